@@ -1,0 +1,136 @@
+#include <iostream>
+#include <sstream>
+
+#include "app/cli/command.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/timing.hpp"
+#include "core/io/csv.hpp"
+#include "core/io/ray_file.hpp"
+
+namespace hitlab::cli {
+namespace {
+
+Result<std::vector<Ray>> read_rays(const Path& path) {
+    const bool is_piped = path == "-";
+    std::ostringstream piped;
+    if (is_piped) piped << std::cin.rdbuf();
+    HITLAB_TRY(text, is_piped ? decode_text(std::move(piped).str()) : read_text(path));
+    auto rays = parse_rays(text);
+    if (!rays) return fail_in(is_piped ? "standard input" : path.string(), rays.error());
+    return rays;
+}
+
+/// Builds every tree of a scene anew. Loading built the colliders' own, between reading and fitting.
+double build_seconds(const Scene& scene) {
+    std::vector<const Collider*> colliders;
+    for (const ObjectId id : scene.all()) colliders.push_back(scene[id].collider.shape.get());
+    std::ranges::sort(colliders);
+    colliders.erase(std::unique(colliders.begin(), colliders.end()), colliders.end());
+    std::erase(colliders, nullptr);
+    const auto build = [&] {
+        for (const Collider* collider : colliders) {
+            for (const Shape& part : collider->parts()) {
+                if (const auto* mesh = std::get_if<MeshShape>(&part))
+                    std::ignore = TriangleTree({std::shared_ptr<void>(), &mesh->mesh()});
+            }
+        }
+        std::ignore = collider_world(scene);
+    };
+    return best_seconds(build, 0.1);
+}
+
+class CastCommand : public Command {
+public:
+    [[nodiscard]] const char* name() const override { return "cast"; }
+    [[nodiscard]] const char* summary() const override {
+        return "Cast rays or spheres from a CSV file, and print the hits";
+    }
+
+    void declare(Options& options) override {
+        options.path("TARGET", target_, "A scene or a model").required();
+        options
+            .path("--rays", rays_path_,
+                  "CSV of ox,oy,oz,dx,dy,dz[,max], or headed ax,ay,az,bx,by,bz; - for standard input")
+            .required();
+        options.flag("--all", all_, "Each object's nearest hit, not only the first");
+        options.flag("--any", any_, "Line of sight: the first hit found, which need not be the nearest");
+        options.flag("--overlap", overlap_, "The objects within --radius of each ray's origin");
+        options.flag("--closest", closest_, "The nearest point to each ray's origin, within its max");
+        options.number("--radius", request_.radius, 0, limits::coordinate, "Sweep a sphere of this radius");
+        options.flag("--backfaces", request_.options.backfaces, "Hit triangles from behind too");
+        options.flag("--from-inside", from_inside_, "Report a solid that a ray starts in, at distance 0");
+        options.layers(request_.options.layers);
+        options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
+            return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
+        });
+        options.import(load_.import);
+        options.flag("--time", time_, "Print timings instead of hits");
+        options.flag("--batch", batch_, "With --time: time the batch call");
+        options.integer("--threads", threads_, 1, 4096, "Threads for the batch call (default all)");
+    }
+
+    [[nodiscard]] Result<> check() const override {
+        if (std::ranges::count(std::array{all_, any_, overlap_, closest_}, true) > 1)
+            return fail("choose one of --all, --any, --overlap and --closest");
+        return {};
+    }
+
+    Result<> run() override {
+        request_.kind = all_       ? QueryKind::all
+                        : any_     ? QueryKind::any
+                        : overlap_ ? QueryKind::overlap
+                        : closest_ ? QueryKind::closest
+                                   : QueryKind::first;
+        request_.options.inside = from_inside_ ? StartInside::report : StartInside::skip;
+        HITLAB_TRY(rays, read_rays(rays_path_));
+        HITLAB_TRY(scene, load_scene(target_, load_));
+        const World world = collider_world(scene);
+        with_threads(threads_, [&] { time_ ? print_timings(scene, world, rays) : print_hits(scene, world, rays); });
+        return {};
+    }
+
+private:
+    void print_hits(const Scene& scene, const World& world, std::span<const Ray> rays) const {
+        constexpr std::size_t block = 1 << 14;
+        print(hit_csv_header);
+        for (std::size_t first = 0; first < rays.size(); first += block) {
+            for (const auto& [ray, hit] :
+                 run_queries(world, request_, rays.subspan(first, std::min(block, rays.size() - first)))) {
+                print(hit_csv_row(first + ray, scene[hit.object].name, hit));
+            }
+        }
+    }
+
+    void print_timings(const Scene& scene, const World& world, std::span<const Ray> rays) const {
+        constexpr double budget = 0.5;
+        std::vector<std::optional<Hit>> firsts(rays.size());
+        const auto batch = [&] {
+            if (request_.kind == QueryKind::first)
+                return cast_batch(world, rays, request_.radius, firsts, request_.options);
+            std::ignore = run_queries(world, request_, rays);
+        };
+        const bool batched = (batch_ || threads_ > 1) && !rays.empty();
+        const double seconds = batched ? best_seconds(batch, budget) / static_cast<double>(rays.size())
+                                       : seconds_per_query(world, request_, rays, budget);
+        print_json({{"queries", rays.size()},
+                    {"hits", run_queries(world, request_, rays).size()},
+                    {"ns_per_query", seconds * 1e9},
+                    {"build_ms", build_seconds(scene) * 1e3}});
+    }
+
+    Path target_, rays_path_;
+    LoadOptions load_;
+    QueryRequest request_;
+    bool all_ = false, any_ = false, overlap_ = false, closest_ = false, from_inside_ = false, time_ = false,
+         batch_ = false;
+    int threads_ = 0;
+};
+
+}  // namespace
+
+CommandPtr cast_command() {
+    return std::make_unique<CastCommand>();
+}
+
+}  // namespace hitlab::cli

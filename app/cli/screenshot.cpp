@@ -1,0 +1,49 @@
+#include "app/cli/command.hpp"
+#include "app/shell/application.hpp"
+#include "core/io/image_file.hpp"
+
+namespace hitlab::cli {
+namespace {
+
+class ScreenshotCommand : public Command {
+public:
+    [[nodiscard]] const char* name() const override { return "screenshot"; }
+    [[nodiscard]] const char* summary() const override {
+        return "Save a picture of a scene or a model, without a display";
+    }
+
+    void declare(Options& options) override {
+        options.path("TARGET", target_, "A scene or a model").required();
+        options.path("-o,--output", output_, "The PNG file to write").required();
+        options.size(window_.size);
+        options.flag("--ui", with_ui_, "The whole window, not only the viewport");
+        options.number("--scale", window_.scale, 0.5, 4, "The size of text and lines; 2 is 200%");
+        options.import(load_.import);
+    }
+
+    [[nodiscard]] Result<> check() const override {
+        if (extension_of(output_) != ".png")
+            return fail("--output: the picture is a PNG, so its name must end in .png");
+        return {};
+    }
+
+    Result<> run() override {
+        HITLAB_TRY(scene, load_scene(target_, load_));
+        HITLAB_TRY(picture, take_screenshot(std::move(scene), window_, with_ui_));
+        return write_png(output_, picture);
+    }
+
+private:
+    Path target_, output_;
+    LoadOptions load_;
+    WindowOptions window_;
+    bool with_ui_ = false;
+};
+
+}  // namespace
+
+CommandPtr screenshot_command() {
+    return std::make_unique<ScreenshotCommand>();
+}
+
+}  // namespace hitlab::cli

@@ -1,0 +1,69 @@
+#include "app/cli/command.hpp"
+#include "app/shell/application.hpp"
+#include "core/base/text.hpp"
+
+namespace hitlab::cli {
+namespace {
+
+class WindowCommand : public Command {
+public:
+    [[nodiscard]] const char* name() const override { return ""; }
+    [[nodiscard]] const char* summary() const override {
+        return "hitlab, a workbench for hit detection. Without a command, it opens the window.";
+    }
+
+    void declare(Options& options) override {
+        options.paths("TARGET", start_.targets, "Scenes or models to open (default a sample)");
+        options.path("--hit-log", start_.hit_log, "Append each click's hits to this CSV file");
+        options.size(window_.size);
+        options.number("--scale", window_.scale, 0.5, 4,
+                       "The size of the interface; 2 is 200% (default the display's)");
+        options.integer("--frames", frames_, 1, 1'000'000,
+                        "Draw this many frames while orbiting, print their cost, and exit");
+        options.import(start_.load.import);
+    }
+
+    Result<> run() override {
+        if (frames_ > 0) return run_frames();
+        // A file that is not there is the likeliest mistake in a script, which must not be left waiting on a window.
+        for (const Path& target : start_.targets) {
+            if (std::error_code error; !exists(target, error))
+                return fail("{}: cannot open it: No such file or directory", target.string());
+        }
+        auto window = Window::open(window_);
+        if (!window) return fail("{}\nThese commands need no display: {}", window.error().message, other_commands());
+        return run_workbench(**window, start_);
+    }
+
+private:
+    static std::string other_commands() {
+        std::vector<std::string> names;
+        for (const CommandPtr& command : all_commands()) names.emplace_back(command->name());
+        return join({names.begin() + 1, names.end()}, ", ");
+    }
+
+    Result<> run_frames() {
+        HITLAB_TRY(loaded,
+                   load_targets(start_.targets.empty() ? std::vector{first_sample()} : start_.targets, start_.load));
+        warn(loaded.warnings);
+        HITLAB_TRY(cost, measure_frames(std::move(loaded.scene), window_, frames_));
+        print_json({{"fps", cost.fps},
+                    {"draw_calls", cost.draw_calls},
+                    {"triangles", cost.triangles},
+                    {"cpu_ms", cost.cpu_seconds * 1e3},
+                    {"renderer", cost.renderer}});
+        return {};
+    }
+
+    StartOptions start_;
+    WindowOptions window_;
+    int frames_ = 0;
+};
+
+}  // namespace
+
+CommandPtr window_command() {
+    return std::make_unique<WindowCommand>();
+}
+
+}  // namespace hitlab::cli

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <deque>
+
+#include "core/io/files.hpp"
+#include "core/scene/stage.hpp"
+
+namespace hitlab {
+
+/// The open scene with its selection and its history. Every change goes through edit(), so every change can be undone.
+class Document {
+public:
+    /// `path` is empty for a scene that has no file of its own yet.
+    explicit Document(Stage stage = Stage(), Path path = {});
+
+    [[nodiscard]] const Stage& stage() const { return stage_; }
+    [[nodiscard]] const Scene& scene() const { return stage_.scene(); }
+    [[nodiscard]] const SceneNotes& notes() const { return scene().notes; }
+    [[nodiscard]] const Path& path() const { return path_; }
+    /// It rises whenever an object changes.
+    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+    /// Edits with the same label become one step until end_gesture(), so a whole drag is undone at once.
+    void edit(std::string label, ObjectChanges changes);
+    void edit(std::string label, SceneNotes notes);
+    void edit_each(std::string label, std::span<const ObjectId> ids, const std::function<void(Object&)>& change);
+    /// Changes objects without a step in the history, and without making the document unsaved.
+    void refresh(ObjectChanges changes);
+    void end_gesture() { in_gesture_ = false; }
+
+    /// Empty if there is nothing to undo or redo.
+    [[nodiscard]] std::string undo_label() const { return undo_.empty() ? "" : undo_.back().label; }
+    [[nodiscard]] std::string redo_label() const { return redo_.empty() ? "" : redo_.back().label; }
+    void undo() { step(undo_, redo_); }
+    void redo() { step(redo_, undo_); }
+
+    /// Tells apart the states that the history passes through.
+    [[nodiscard]] std::uint64_t state() const { return state_; }
+    [[nodiscard]] bool has_unsaved_changes() const { return state_ != saved_state_; }
+    void mark_saved(Path path);
+    void mark_unsaved() { saved_state_ = ~std::uint64_t{0}; }
+
+    /// In the order of selecting.
+    [[nodiscard]] const std::vector<ObjectId>& selection() const { return selection_; }
+    /// The last one selected, or no_object.
+    [[nodiscard]] ObjectId active() const { return selection_.empty() ? no_object : selection_.back(); }
+    [[nodiscard]] bool is_selected(ObjectId id) const { return id < is_selected_.size() && is_selected_[id]; }
+    /// Ids of objects that do not exist are left out.
+    void select(const std::vector<ObjectId>& ids);
+    void toggle_selected(ObjectId id);
+
+private:
+    /// What takes the document back to an earlier or a later state.
+    struct Step {
+        std::string label;
+        ObjectChanges objects;
+        std::optional<SceneNotes> notes;
+        std::uint64_t state = 0;
+    };
+
+    Step apply(Step step);
+    void record(Step step);
+    void step(std::deque<Step>& from, std::deque<Step>& to);
+
+    Stage stage_;
+    Path path_;
+    std::deque<Step> undo_, redo_;
+    std::vector<ObjectId> selection_;
+    std::vector<bool> is_selected_;
+    std::uint64_t revision_ = 0, state_ = 0, saved_state_ = 0, last_state_ = 0;
+    bool in_gesture_ = false;
+};
+
+}  // namespace hitlab

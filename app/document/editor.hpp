@@ -1,0 +1,92 @@
+#pragma once
+
+#include "app/document/document.hpp"
+#include "app/document/hit_log.hpp"
+#include "app/document/jobs.hpp"
+#include "app/document/settings.hpp"
+#include "core/io/scene_file.hpp"
+#include "core/scene/spawner.hpp"
+
+namespace hitlab {
+
+/// A message for the window. Errors stay until they are dismissed.
+struct Notice {
+    enum class Level : std::uint8_t { info, warning, error };
+
+    Level level = Level::info;
+    std::string text;
+    Stopwatch age;
+};
+
+/// The colliders from before the last swap, so that their cost can be measured beside that of the new ones.
+struct SwapRecord {
+    ObjectId object = no_object;  ///< The active one then.
+    ObjectCollider before;
+    /// The colliders of the whole scene before; nothing if there were too many to copy.
+    std::optional<World> world_before;
+    /// The document's state right after. In any other, the comparison means nothing.
+    std::uint64_t state = 0;
+};
+
+/// All that the window works on, and what its menus and panels can do to it. It knows no window.
+class Editor {
+public:
+    Document document;
+    Camera camera;
+    /// The viewport's width over its height, for framing.
+    double aspect = 1.5;
+    Settings settings;
+    HitLog hit_log;
+    std::vector<Notice> notices;
+    std::optional<TimedQuery> last_query;
+    std::optional<SwapRecord> last_swap;
+    /// Models that were loaded, as prefabs for the spawner.
+    std::vector<AssetPtr> models;
+    /// It rises whenever another scene is opened.
+    std::uint64_t generation = 0;
+    /// The file that was opened, without its folder.
+    std::string title;
+    /// Last, so that it is destroyed first.
+    Jobs jobs;
+
+    void tell(Notice::Level level, std::string text);
+    /// Shows the error, if there is one.
+    bool succeeded(const Result<>& result);
+    /// Call it every frame.
+    void update();
+
+    /// In the background. The open scene stays unless all of them load. A sample is not saved over.
+    void open(std::vector<Path> targets, const LoadOptions& options = {}, bool is_sample = false);
+    void show(Stage stage, const Path& path = {});
+    /// Adds the objects of scenes or models to the open scene.
+    void add(std::vector<Path> targets);
+    bool save(const Path& path);
+
+    /// Frames the selection, or everything.
+    void frame_selection();
+    void duplicate_selection();
+    void delete_selection();
+    /// Hides the selection, or shows it if the active object is hidden.
+    void toggle_hidden();
+    void set_colliders(std::span<const ObjectId> ids, ColliderKind kind);
+    /// Gives objects the colliders that `changes` have, and records the swap for the timing overlay.
+    void swap_colliders(std::string label, const ObjectChanges& changes);
+    void spawn(const SpawnOptions& options);
+    void clear_spawned();
+
+    /// Loads a model again with other options, for every object that uses it.
+    void reimport(const AssetPtr& asset, const ImportOptions& options);
+    /// Reloads the models whose files have changed. True if there were any.
+    bool reload_changed_models();
+
+private:
+    void tell_warnings(const std::vector<std::string>& warnings);
+    void remember_models();
+    bool has_room_for(std::size_t objects);
+    void replace_asset(const AssetPtr& old, const ImportOptions& options, bool is_edit);
+
+    /// When each file was last seen to change. It is read only once it has stopped changing.
+    std::map<Path, std::pair<std::filesystem::file_time_type, bool>> watched_;
+};
+
+}  // namespace hitlab

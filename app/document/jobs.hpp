@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <string>
+#include <thread>
+
+#include "core/base/progress.hpp"
+#include "core/base/result.hpp"
+#include "core/base/timing.hpp"
+
+namespace hitlab {
+
+/// Work in the background. It runs on copies, and touches the document only through what it returns.
+class Jobs {
+public:
+    /// Runs on the main thread once the work is done.
+    using Finish = std::function<void()>;
+    using Work = std::function<Result<Finish>(Progress&)>;
+
+    struct Job {
+        std::string label;
+        Progress progress;
+        Stopwatch clock;
+        /// Its result is no longer wanted.
+        bool abandoned = false;
+        std::atomic<bool> done = false;
+        Result<Finish> result;
+        std::jthread thread;
+    };
+
+    Jobs() = default;
+    ~Jobs() { abandon_all(); }
+    Jobs(const Jobs&) = delete;
+    Jobs& operator=(const Jobs&) = delete;
+
+    /// Abandons any job with the same label. A cancelled job may still return a result; its error is not reported.
+    void start(std::string label, Work work);
+    /// Finishes the jobs that are done, and returns their errors.
+    std::vector<Error> poll();
+    /// Waits for every job, also those that the finished ones start.
+    std::vector<Error> finish_all();
+    void abandon(std::string_view label);
+    void abandon_all();
+
+    [[nodiscard]] Job* find(std::string_view label);
+    [[nodiscard]] std::list<Job>& all() { return jobs_; }
+
+private:
+    std::list<Job> jobs_;
+};
+
+}  // namespace hitlab

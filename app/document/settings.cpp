@@ -1,0 +1,61 @@
+#include "app/document/settings.hpp"
+
+#include <cstdlib>
+
+#include "core/io/json.hpp"
+
+namespace hitlab {
+namespace {
+
+constexpr std::array<std::string_view, 3> style_names{"off", "wireframe", "shells"};
+constexpr std::array size_fields{
+    std::pair{"left_width", &Settings::left_width}, std::pair{"right_width", &Settings::right_width},
+    std::pair{"bottom_height", &Settings::bottom_height}, std::pair{"inspector_height", &Settings::inspector_height}};
+constexpr std::array switch_fields{std::pair{"grid", &Settings::grid}, std::pair{"shadows", &Settings::shadows},
+                                   std::pair{"timings", &Settings::timings}};
+
+}  // namespace
+
+Settings Settings::load(const Path& file) {
+    Settings settings;
+    const auto document = read_text(file).and_then(JsonDocument::parse);
+    if (!document) return settings;
+    const JsonView root = document->root();
+    for (const auto& [key, field] : size_fields) settings.*field = root[key].number(settings.*field, 40, 4000);
+    for (const auto& [key, field] : switch_fields) settings.*field = root[key].boolean(settings.*field);
+    settings.colliders =
+        static_cast<ColliderStyle>(root["colliders"].choice(style_names, static_cast<int>(settings.colliders)));
+    for (const JsonView& path : root["recent_files"].items()) {
+        if (path.is_string()) settings.recent_files.emplace_back(path.string());
+    }
+    return settings;
+}
+
+Result<> Settings::save(const Path& file) const {
+    Json::Members members{{"colliders", style_names[static_cast<std::size_t>(colliders)]}};
+    for (const auto& [key, field] : size_fields) members.emplace_back(key, this->*field);
+    for (const auto& [key, field] : switch_fields) members.emplace_back(key, this->*field);
+    std::vector<Json> paths;
+    for (const Path& path : recent_files) paths.emplace_back(path.string());
+    members.emplace_back("recent_files", Json::list(paths));
+    std::error_code ignored;
+    create_directories(file.parent_path(), ignored);
+    return write_file(file, Json::document(members).text() + "\n");
+}
+
+void Settings::add_recent(const Path& path) {
+    const Path full = full_path(path);
+    std::erase(recent_files, full);
+    recent_files.insert(recent_files.begin(), full);
+    recent_files.resize(std::min<std::size_t>(recent_files.size(), 10));
+}
+
+Path configuration_folder() {
+    for (const auto& [variable, below] :
+         {std::pair{"XDG_CONFIG_HOME", "hitlab"}, {"APPDATA", "hitlab"}, {"HOME", ".config/hitlab"}}) {
+        if (const char* value = std::getenv(variable); value && *value) return Path(value) / below;
+    }
+    return {};
+}
+
+}  // namespace hitlab

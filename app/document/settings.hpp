@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/io/files.hpp"
+#include "core/scene/painter.hpp"
+
+namespace hitlab {
+
+/// What the window remembers between runs. Sizes are in points.
+struct Settings {
+    double left_width = 220;
+    double right_width = 310;
+    double bottom_height = 140;
+    double inspector_height = 230;
+    ColliderStyle colliders = ColliderStyle::shells;
+    bool grid = true;
+    bool shadows = true;
+    bool timings = true;
+    std::vector<Path> recent_files;
+
+    /// The defaults stand in for whatever is missing or damaged.
+    static Settings load(const Path& file);
+    [[nodiscard]] Result<> save(const Path& file) const;
+    void add_recent(const Path& path);
+
+    bool operator==(const Settings&) const = default;
+};
+
+/// hitlab's folder in the user's configuration folder; empty if the system names none.
+Path configuration_folder();
+
+}  // namespace hitlab

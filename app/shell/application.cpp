@@ -1,0 +1,141 @@
+#include "app/shell/application.hpp"
+
+#include "app/shell/workbench.hpp"
+#include "app/ui/theme.hpp"
+#include "core/io/json.hpp"
+
+namespace hitlab {
+namespace {
+
+/// ImGui needs this many frames to settle its layout after a change.
+constexpr int settling_frames = 3;
+
+/// Tells a program that drives the window, such as a test, where the controls are and when the window is at rest.
+/// `marks` counts presses of the Pause key, by which that program learns that its earlier input has arrived.
+void write_ui_map(const Path& path, Workbench& workbench, bool at_rest, std::size_t marks) {
+    std::vector<Json> controls;
+    for (const auto& [name, center] : ui::Theme::current().controls)
+        controls.push_back(Json::object({{"name", name}, {"at", Vec2(center.x, center.y)}}));
+    std::vector<std::string> notices;
+    for (const Notice& notice : workbench.editor().notices) notices.push_back(notice.text);
+    std::vector<std::string> selection;
+    const Document& document = workbench.editor().document;
+    for (const ObjectId id : document.selection()) selection.push_back(document.scene()[id].name);
+    const View& view = workbench.viewport().frame().view;
+    const Json state = Json::document({{"at_rest", at_rest},
+                                       {"marks", marks},
+                                       {"viewport", Vec2(view.size())},
+                                       {"eye", view.eye()},
+                                       {"target", view.camera().target},
+                                       {"selection", Json::array(selection)},
+                                       {"notices", Json::array(notices)},
+                                       {"texts", Json::array(ui::Theme::current().texts)},
+                                       {"controls", Json::list(controls)}});
+    Path scratch = path;
+    std::ofstream(scratch += ".new") << state.text();
+    std::error_code ignored;
+    rename(scratch, path, ignored);
+}
+
+}  // namespace
+
+Path first_sample() {
+    const std::vector<Path> samples = sample_scenes();
+    return samples.empty() ? Path("playground.json") : samples[0];
+}
+
+Result<> run_workbench(Window& window, const StartOptions& options) {
+    Profiler::enable(true);
+    Workbench workbench(window);
+    Editor& editor = workbench.editor();
+    if (!options.hit_log.empty()) HITLAB_CHECK(editor.hit_log.copy_to(options.hit_log));
+    const Path folder = configuration_folder();
+    Settings saved = editor.settings = Settings::load(folder / "settings.json");
+    editor.open(options.targets.empty() ? std::vector{first_sample()} : options.targets, options.load,
+                options.targets.empty());
+    const char* ui_map = std::getenv("HITLAB_UI_MAP");
+    ui::Theme::current().records = ui_map != nullptr;
+
+    constexpr double watch_seconds = 0.5;
+    const Stopwatch clock;
+    double next_frame = 0;
+    double next_watch = watch_seconds;
+    int frames_owed = settling_frames;
+    std::size_t marks = 0;
+    while (!workbench.wants_quit()) {
+        const bool is_hidden = window.is_minimized();
+        const WindowEvents events = window.wait((is_hidden         ? next_watch
+                                                 : frames_owed > 0 ? 0
+                                                                   : std::min(next_frame, next_watch)) -
+                                                clock.seconds());
+        marks += std::ranges::count(events.keys, keys::pause, &KeyPress::key);
+        if (events.any) frames_owed = settling_frames;
+        if (clock.seconds() >= next_watch) {
+            next_watch = clock.seconds() + watch_seconds;
+            if (editor.reload_changed_models()) next_frame = 0;
+            if (editor.settings != saved && !folder.empty())
+                std::ignore = (saved = editor.settings).save(folder / "settings.json");
+        }
+        if ((is_hidden && !events.any) || (frames_owed == 0 && clock.seconds() < next_frame)) continue;
+
+        const bool had_jobs = !editor.jobs.all().empty();
+        const double delay = workbench.frame(events);
+        next_frame = clock.seconds() + delay;
+        frames_owed = had_jobs && editor.jobs.all().empty() ? settling_frames : std::max(0, frames_owed - 1);
+        if (ui_map) write_ui_map(ui_map, workbench, frames_owed == 0 && editor.jobs.all().empty(), marks);
+    }
+    if (editor.settings != saved && !folder.empty()) std::ignore = editor.settings.save(folder / "settings.json");
+    return {};
+}
+
+Result<Image> take_screenshot(Scene scene, WindowOptions options, bool with_ui) {
+    options.offscreen = true;
+    HITLAB_TRY(window, Window::open(options));
+    Profiler::enable(true);
+    Workbench workbench(*window);
+    Editor& editor = workbench.editor();
+    // The first frame finds the viewport's shape, which the camera is framed for.
+    if (with_ui) workbench.frame({}, false);
+    if (!with_ui) editor.aspect = static_cast<double>(options.size.x) / options.size.y;
+    editor.show(Stage(std::move(scene)));
+    if (!with_ui) return workbench.viewport_picture();
+    for (int frame = 0; frame < 20; ++frame) {
+        const double delay = workbench.frame({}, false);
+        if (frame >= settling_frames && delay > 1) break;
+        window->wait(std::min(delay, 0.3));
+    }
+    return Renderer::read_window(window->pixels());
+}
+
+Result<FrameCost> measure_frames(Scene scene, WindowOptions options, int frames) {
+    options.vsync = false;
+    auto opened = Window::open(options);
+    options.offscreen = true;
+    HITLAB_TRY(window, opened ? std::move(opened) : Window::open(options));
+    Profiler::enable(true);
+    Workbench workbench(*window);
+    workbench.frame({});
+    workbench.editor().show(Stage(std::move(scene)));
+    const auto draw = [&] {
+        workbench.editor().camera.orbit({0.02, 0});
+        workbench.frame(window->wait(0));
+        Renderer::wait_for_gpu();
+    };
+    // Shaders are compiled and meshes uploaded in the first frames.
+    for (int frame = 0; frame < settling_frames; ++frame) draw();
+
+    FrameCost cost{.renderer = workbench.renderer().device_name()};
+    const Stopwatch clock;
+    for (int frame = 0; frame < frames; ++frame) {
+        draw();
+        cost.draw_calls += workbench.viewport().stats().draw_calls;
+        cost.triangles += workbench.viewport().stats().triangles;
+        cost.cpu_seconds += own_cpu_seconds(workbench.last_scopes()) / frames;
+    }
+    cost.fps = frames / clock.seconds();
+    cost.draw_calls /= frames;
+    cost.triangles /= frames;
+    return cost;
+}
+
+}  // namespace hitlab

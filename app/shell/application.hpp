@@ -1,0 +1,36 @@
+#pragma once
+
+#include "app/shell/window.hpp"
+
+// The ways to run the workbench: for a user, for a picture, and for a measurement.
+
+namespace hitlab {
+
+struct StartOptions {
+    std::vector<Path> targets;
+    LoadOptions load;
+    Path hit_log;
+};
+
+/// The scene that opens when none is named.
+Path first_sample();
+
+/// Until the user quits.
+Result<> run_workbench(Window& window, const StartOptions& options);
+
+/// Of the viewport, or of the whole window. It needs no display.
+Result<Image> take_screenshot(Scene scene, WindowOptions options, bool with_ui);
+
+/// Means over the frames.
+struct FrameCost {
+    double fps = 0;
+    std::size_t draw_calls = 0;
+    std::size_t triangles = 0;
+    double cpu_seconds = 0;
+    std::string renderer;
+};
+
+/// Draws the whole window without vsync while the camera orbits; offscreen if there is no display.
+Result<FrameCost> measure_frames(Scene scene, WindowOptions options, int frames);
+
+}  // namespace hitlab

@@ -1,0 +1,213 @@
+#include "app/shell/menus.hpp"
+
+#include "app/shell/panels.hpp"
+#include "app/shell/window.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/base/text.hpp"
+#include "core/io/image_file.hpp"
+#include "core/io/model_file.hpp"
+
+namespace hitlab {
+namespace {
+
+std::vector<std::string> target_extensions() {
+    std::vector<std::string> extensions{".json"};
+    extensions.insert(extensions.end(), model_extensions.begin(), model_extensions.end());
+    return extensions;
+}
+
+/// "draw_order" as "Draw order".
+std::string sample_title(const Path& path) {
+    std::string title = replace_all(path.stem().string(), "_", " ");
+    title[0] = static_cast<char>(std::toupper(title[0]));
+    return title;
+}
+
+bool begin_dialog(const char* title, bool opens, double width) {
+    if (opens) ImGui::OpenPopup(title);
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize({ui::px(width), 0});
+    return ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+}
+
+}  // namespace
+
+std::vector<Path> sample_scenes() {
+    std::vector<Path> scenes;
+    for (const char* place : {"../share/hitlab/scenes", "../assets/scenes"}) {
+        std::error_code error;
+        for (const auto& entry : std::filesystem::directory_iterator(Window::program_folder() / place, error)) {
+            if (extension_of(entry.path()) == ".json") scenes.push_back(full_path(entry.path()));
+        }
+        if (!scenes.empty()) break;
+    }
+    std::ranges::sort(scenes, {}, [](const Path& path) { return std::pair(path.stem() != "playground", path); });
+    return scenes;
+}
+
+void Menus::leave_scene(Context& context, std::function<void()> action) {
+    if (!context.document().has_unsaved_changes()) return action();
+    after_leaving_ = std::move(action);
+    asking_ = true;
+}
+
+void Menus::save(Context& context, bool ask_for_name, const std::function<void()>& then) {
+    const auto write = [&editor = context.editor, then](const Path& path) {
+        if (editor.save(path) && then) then();
+    };
+    const Path path = context.document().path();
+    if (!ask_for_name && !path.empty()) return write(path);
+    const std::string& title = context.editor.title;
+    context.files.ask(
+        {"Save scene", {".json"}, (title.empty() ? "scene" : Path(title).stem().string()) + ".json", write});
+}
+
+std::vector<Menus::Action> Menus::open_actions(Context& context, const std::vector<Path>& paths, bool are_samples) {
+    std::vector<Action> actions;
+    for (const Path& path : paths) {
+        const auto open = [&editor = context.editor, path, are_samples] { editor.open({path}, {}, are_samples); };
+        actions.push_back({.label = are_samples ? sample_title(path) : as_utf8(path.string()),
+                           .run = [this, &context, open] { leave_scene(context, open); }});
+    }
+    return actions;
+}
+
+std::vector<Menus::Action> Menus::file_actions(Context& context) {
+    Editor& editor = context.editor;
+    const auto open = [&editor, &files = context.files] {
+        files.ask(
+            {"Open a scene or a model", target_extensions(), {}, [&editor](const Path& path) { editor.open({path}); }});
+    };
+    const auto add = [&] {
+        context.files.ask(
+            {"Add to the scene", target_extensions(), {}, [&editor](const Path& path) { editor.add({path}); }});
+    };
+    const auto screenshot = [&] {
+        context.files.ask({"Save screenshot",
+                           {".png"},
+                           "screenshot.png",
+                           [&editor, picture = context.renderer.read_picture()](const Path& path) {
+                               if (editor.succeeded(write_png(path, picture)))
+                                   editor.tell(Notice::Level::info, "Saved " + as_utf8(path.filename().string()));
+                           }});
+    };
+    return {
+        {"New", "Ctrl+N", {'n', true}, [&, this] { leave_scene(context, [&editor] { editor.show(Stage()); }); }},
+        {"Open…", "Ctrl+O", {'o', true}, [&context, open, this] { leave_scene(context, open); }},
+        {.label = "Open recent",
+         .enabled = !editor.settings.recent_files.empty(),
+         .submenu = open_actions(context, editor.settings.recent_files, false)},
+        {"Add model…", "Ctrl+I", {'i', true}, add},
+        {},
+        {"Save", "Ctrl+S", {'s', true}, [&] { save(context, false); }},
+        {"Save as…", "Ctrl+Shift+S", {'s', true, true}, [&] { save(context, true); }},
+        {"Save screenshot…", "F12", {keys::f12}, screenshot},
+        {},
+        {"Quit", "Ctrl+Q", {'q', true}, [&, this] { ask_to_quit(context); }},
+    };
+}
+
+std::vector<Menus::Action> Menus::edit_actions(Context& context) {
+    Editor& editor = context.editor;
+    Document& document = editor.document;
+    const bool any = document.active() != no_object;
+    if (context.pressed({'z', true, true})) document.redo();
+    return {
+        {"Undo " + lower_case(document.undo_label()),
+         "Ctrl+Z",
+         {'z', true},
+         [&] { document.undo(); },
+         !document.undo_label().empty()},
+        {"Redo " + lower_case(document.redo_label()),
+         "Ctrl+Y",
+         {'y', true},
+         [&] { document.redo(); },
+         !document.redo_label().empty()},
+        {},
+        {"Duplicate", "Ctrl+D", {'d', true}, [&] { editor.duplicate_selection(); }, any},
+        {"Delete", "Del", {keys::erase}, [&] { editor.delete_selection(); }, any},
+        {"Hide or show", "H", {'h'}, [&] { editor.toggle_hidden(); }, any},
+        {},
+        {"Select all", "Ctrl+A", {'a', true}, [&] { document.select(document.scene().all()); }},
+        {"Select nothing", "Esc", {keys::escape}, [&] { document.select({}); }, any},
+    };
+}
+
+std::vector<Menus::Action> Menus::view_actions(Context& context, Viewport& viewport) {
+    Settings& settings = context.editor.settings;
+    const auto option = [](const char* label, const char* shortcut, int key, bool& value) {
+        return Action{label, shortcut, {key}, [&value] { value = !value; }, true, value};
+    };
+    return {
+        {"Frame selection", "F", {'f'}, [&] { context.editor.frame_selection(); }},
+        {},
+        option("Grid", "G", 'g', settings.grid),
+        option("Shadows", nullptr, 0, settings.shadows),
+        option("Normals of the selection", "N", 'n', viewport.show_normals),
+        option("Timings", "T", 't', settings.timings),
+    };
+}
+
+void Menus::draw_actions(const std::vector<Action>& actions) {
+    for (const Action& action : actions) {
+        if (action.label.empty()) {
+            ImGui::Separator();
+        } else if (action.run) {
+            if (ui::menu_item(action.label, action.shortcut, action.checked, action.enabled)) action.run();
+        } else if (ui::begin_menu(action.label.c_str(), action.enabled)) {
+            draw_actions(action.submenu);
+            ImGui::EndMenu();
+        }
+    }
+}
+
+float Menus::draw(Context& context, Viewport& viewport) {
+    const std::vector<Action> menus{
+        {.label = "File", .submenu = file_actions(context)},
+        {.label = "Edit", .submenu = edit_actions(context)},
+        {.label = "View", .submenu = view_actions(context, viewport)},
+        {.label = "Samples", .enabled = !samples_.empty(), .submenu = open_actions(context, samples_, true)},
+        {.label = "Help", .submenu = {{"Controls", "F1", {keys::f1}, [this] { helping_ = true; }}}},
+    };
+    float height = 0;
+    if (ImGui::BeginMainMenuBar()) {
+        height = ImGui::GetWindowHeight();
+        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ui::px(12), ui::px(7)});
+        draw_actions(menus);
+        ImGui::PopStyleVar();
+        ImGui::EndMainMenuBar();
+    }
+    // In the middle of a drag or of flying, keys are not shortcuts.
+    for (const Action& menu : menus) {
+        for (const Action& action : menu.submenu) {
+            if (action.shortcut && action.enabled && context.pressed(action.key) && !ImGui::IsAnyMouseDown())
+                action.run();
+        }
+    }
+    draw_dialogs(context);
+    return height;
+}
+
+void Menus::draw_dialogs(Context& context) {
+    const bool escaped = ui::Theme::current().escape_pressed;
+    if (begin_dialog("Unsaved changes", std::exchange(asking_, false), 360)) {
+        ui::note(fmt::format("Save the changes to {} first?",
+                             context.editor.title.empty() ? "this scene" : context.editor.title),
+                 palette::text);
+        int answer = 0;
+        const bool answered = ui::choice(answer, {{"Save##leave"}, {"Discard"}, {"Cancel##leave"}});
+        if (answered || escaped) ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+        if (answered && answer == 0) save(context, false, after_leaving_);
+        if (answered && answer == 1) after_leaving_();
+    }
+    if (begin_dialog("Controls", std::exchange(helping_, false), 440)) {
+        draw_help();
+        if (ui::button("Close", {}, ui::Emphasis::chosen, -1) || escaped) ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+    }
+    context.files.draw();
+}
+
+}  // namespace hitlab

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/shell/viewport.hpp"
+
+namespace hitlab {
+
+/// The scenes in assets/scenes, beside the program or where it is installed.
+std::vector<Path> sample_scenes();
+
+/// The menu bar, its shortcuts, and the dialogs that they open.
+class Menus {
+public:
+    /// Returns the bar's height.
+    float draw(Context& context, Viewport& viewport);
+
+    /// Runs `action` once the user has said what is to become of unsaved work.
+    void leave_scene(Context& context, std::function<void()> action);
+    void ask_to_quit(Context& context) {
+        leave_scene(context, [this] { wants_quit = true; });
+    }
+
+    bool wants_quit = false;
+
+private:
+    /// A menu item. One without a label is a rule.
+    struct Action {
+        std::string label;
+        const char* shortcut = nullptr;
+        KeyPress key;
+        std::function<void()> run;
+        bool enabled = true;
+        bool checked = false;
+        std::vector<Action> submenu;
+    };
+
+    std::vector<Action> file_actions(Context& context);
+    std::vector<Action> open_actions(Context& context, const std::vector<Path>& paths, bool are_samples);
+    static std::vector<Action> edit_actions(Context& context);
+    static std::vector<Action> view_actions(Context& context, Viewport& viewport);
+    static void draw_actions(const std::vector<Action>& actions);
+    static void save(Context& context, bool ask_for_name, const std::function<void()>& then = {});
+    void draw_dialogs(Context& context);
+
+    std::vector<Path> samples_ = sample_scenes();
+    std::function<void()> after_leaving_;
+    bool asking_ = false, helping_ = false;
+};
+
+}  // namespace hitlab

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <unordered_set>
+
+#include "app/tools/tool.hpp"
+
+// The panels round the viewport. Each draws into the current ImGui window, and is defined in the file of its name.
+
+namespace hitlab {
+
+class HierarchyPanel {
+public:
+    void draw(Context& context);
+
+private:
+    struct Row {
+        ObjectId id;
+        int depth;
+        int group = -1;  ///< One of the groups of the object's model, if not -1.
+    };
+
+    void refresh(const Context& context);
+    void add_rows(const Scene& scene, ObjectId id, int depth);
+    void draw_row(Context& context, std::size_t index);
+    void click_row(Context& context, std::size_t index) const;
+
+    std::vector<Row> rows_;
+    std::unordered_set<ObjectId> expanded_;
+    std::string search_;
+    std::uint64_t generation_ = 0, revision_ = 0;
+    ObjectId revealed_ = no_object;
+    bool stale_ = true;
+    std::optional<std::size_t> scroll_to_;
+};
+
+class SpawnerPanel {
+public:
+    void draw(Context& context);
+
+private:
+    std::vector<AssetPtr> choose_prefabs(const Editor& editor);
+
+    SpawnOptions options_;
+    /// Built-ins by name, and models by path.
+    std::vector<std::string> chosen_{"cube", "sphere", "capsule"};
+    bool at_random_ = true;
+};
+
+class ColliderPanel {
+public:
+    void draw(Context& context);
+
+private:
+    enum class Scope : std::uint8_t { selection, subtree, everything };
+    Scope scope_ = Scope::selection;
+};
+
+class InspectorPanel {
+public:
+    void draw(Context& context);
+
+private:
+    void draw_transform(Context& context, const Object& object);
+    void draw_import(Context& context, const AssetPtr& asset);
+
+    /// The angles as last shown. Many angles give one rotation, and they must not jump while they are dragged.
+    Vec3 degrees_{0};
+    Quat degrees_for_ = no_rotation;
+};
+
+void draw_hit_log(Context& context);
+
+/// Progress bars with Cancel for the jobs that have run long enough to notice.
+void draw_jobs(Context& context);
+void draw_notices(Context& context);
+/// The controls, for F1.
+void draw_help();
+
+}  // namespace hitlab

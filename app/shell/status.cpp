@@ -1,0 +1,58 @@
+#include "app/shell/panels.hpp"
+#include "app/ui/layout.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace hitlab {
+
+void draw_jobs(Context& context) {
+    for (Jobs::Job& job : context.editor.jobs.all()) {
+        context.redraw_in(job.clock.seconds() < 0.1 ? 0.005 : 0.08);
+        if (job.abandoned || job.clock.seconds() < 0.1) continue;
+        ImGui::PushID(&job);
+        ImGui::SameLine(0, ui::px(18));
+        ui::text(job.label);
+        ImGui::SameLine();
+        ImGui::ProgressBar(static_cast<float>(job.progress.fraction()), {ui::px(130), 0});
+        ImGui::SameLine();
+        if (ui::button("Cancel", {}, ui::enabled_if(!job.progress.cancelled()))) job.progress.cancel();
+        ImGui::PopID();
+    }
+}
+
+void draw_notices(Context& context) {
+    std::vector<Notice>& notices = context.editor.notices;
+    for (std::size_t i = 0; i < notices.size(); ++i) {
+        const auto level = static_cast<std::size_t>(notices[i].level);
+        if (notices[i].level != Notice::Level::error) context.redraw_in(1);
+        if (i > 0) ImGui::Separator();
+        ImGui::PushID(static_cast<int>(i));
+        const bool dismissed = ui::dismissible([&] {
+            if (level > 0) ui::strong(level == 1 ? "Warning" : "Error", level == 1 ? palette::warning : rgb(0xff7b7d));
+            ui::text(notices[i].text);
+        });
+        if (dismissed) notices.erase(notices.begin() + static_cast<std::ptrdiff_t>(i));
+        ImGui::PopID();
+    }
+}
+
+void draw_help() {
+    const auto list = [](const char* title, std::initializer_list<std::pair<const char*, const char*>> rows) {
+        ui::heading(title);
+        for (const auto& [what, how] : rows) ui::figure(what, how);
+    };
+    list("Camera", {{"Orbit", "Drag, or Alt-drag"},
+                    {"Look round", "Right-drag"},
+                    {"Fly", "Hold the right button, with W A S D and Q E"},
+                    {"Pan", "Middle-drag"},
+                    {"Zoom", "Wheel"},
+                    {"Frame the selection, or all", "F"}});
+    list("Tools", {{"Choose a tool", "1 to 5"},
+                   {"Use it", "Click"},
+                   {"Drag a point off surfaces", "Shift"},
+                   {"Move, turn, scale", "W, E, R"},
+                   {"Snap, or do not", "Ctrl"},
+                   {"Select nothing", "Esc"}});
+    list("Panels", {{"Change a number", "Drag it, or double-click and type"}, {"Re-parent", "Drag in the hierarchy"}});
+}
+
+}  // namespace hitlab

@@ -1,0 +1,106 @@
+#include "app/shell/timing_overlay.hpp"
+
+#include "app/ui/widgets.hpp"
+#include "core/base/text.hpp"
+
+namespace hitlab {
+namespace {
+
+constexpr std::size_t graph_frames = 90;
+constexpr glm::ivec2 view_ray_grid(32, 24);
+constexpr std::size_t object_ray_count = 512;
+
+double ray_seconds(const World& world, std::span<const Ray> rays) {
+    return seconds_per_query(world, {.options = {all_layers}}, rays, 0.002);
+}
+
+}  // namespace
+
+double own_cpu_seconds(const std::vector<ProfileEvent>& events) {
+    return total_seconds(events, "Frame") - total_seconds(events, "OpenGL") - total_seconds(events, "Present");
+}
+
+void TimingOverlay::add_frame(const std::vector<ProfileEvent>& events) {
+    frame_seconds_.push_back(static_cast<float>(total_seconds(events, "Frame")));
+    if (frame_seconds_.size() > graph_frames) frame_seconds_.pop_front();
+    cpu_seconds_ = own_cpu_seconds(events);
+}
+
+void TimingOverlay::measure(Context& context) {
+    const ObjectId active = context.document().active();
+    const Subject subject{context.view, context.editor.generation, context.document().revision(), active};
+    // Measuring takes a few milliseconds, so it waits until things stand still.
+    const bool is_still = std::exchange(seen_, subject) == subject && !ImGui::IsAnyMouseDown();
+    if (subject == measured_) return;
+    if (!is_still) return context.redraw_in(0.05);
+    measured_ = subject;
+
+    const ProfileScope scope("Time ray batches");
+    const std::optional<SwapRecord>& swap = context.editor.last_swap;
+    const bool swap_is_fresh = swap && swap->state == context.document().state();
+    const std::vector<Ray> view_rays = context.view.rays(view_ray_grid);
+    view_cost_ = {ray_seconds(context.stage().colliders(), view_rays)};
+    if (swap_is_fresh && swap->world_before) view_cost_.before = ray_seconds(*swap->world_before, view_rays);
+
+    object_cost_ = {};
+    if (active == no_object || !context.scene()[active].model) return;
+    const Object& object = context.scene()[active];
+    const std::vector<Ray> rays = rays_at(object.model->bounds(), object_ray_count);
+    object_cost_.now = ray_seconds(World(object.collider.shape), rays);
+    if (swap_is_fresh && swap->object == active && swap->before != object.collider)
+        object_cost_.before = ray_seconds(World(swap->before.shape), rays);
+}
+
+void TimingOverlay::draw_graph() const {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 size(ImGui::GetContentRegionAvail().x, ui::px(22));
+    ImGui::Dummy(size);
+    ui::tooltip("The latest frames. The line is 60 frames a second. Nothing is drawn while nothing changes.");
+    ImDrawList& draw = *ImGui::GetWindowDrawList();
+    draw.AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, ui::packed(rgb(0xffffff, 14)), ui::px(2));
+    const float top = std::clamp(frame_seconds_.empty() ? 0 : std::ranges::max(frame_seconds_), 1 / 30.0F, 0.2F);
+    const float step = size.x / graph_frames;
+    float x = corner.x + size.x - step * static_cast<float>(frame_seconds_.size());
+    const auto height_of = [&](float seconds) { return corner.y + size.y * (1 - std::min(seconds / top, 1.0F)); };
+    for (const float seconds : frame_seconds_) {
+        draw.AddRectFilled({x, height_of(seconds)}, {x + step, corner.y + size.y},
+                           ui::packed(faded(palette::accent, 0.8)));
+        x += step;
+    }
+    draw.AddLine({corner.x, height_of(1 / 60.0F)}, {corner.x + size.x, height_of(1 / 60.0F)},
+                 ui::packed(faded(white, 0.35)));
+}
+
+void TimingOverlay::draw(Context& context, const RenderStats& stats) {
+    measure(context);
+    double gpu_seconds = 0;
+    for (const GpuPass& pass : context.renderer.gpu_passes()) gpu_seconds += pass.seconds;
+    ui::figure("Frame", format_seconds(frame_seconds_.empty() ? 0 : frame_seconds_.back()),
+               context.renderer.device_name());
+    draw_graph();
+    ui::figure("CPU / GPU", fmt::format("{:.1f} / {:.1f} ms", cpu_seconds_ * 1e3, gpu_seconds * 1e3),
+               "hitlab's own work in a frame, and the graphics card's.");
+    ui::figure(counted(context.scene().size(), "object"), counted(stats.draw_calls, "draw call"));
+    ui::figure("Triangles", with_commas(stats.triangles), "As drawn, with shadows and levels of detail.");
+
+    if (const std::optional<TimedQuery>& query = context.editor.last_query) {
+        ImGui::Separator();
+        ui::figure("Last query", format_seconds(query->seconds),
+                   "One query is too short for the clock, so it is repeated, and its data is then in the cache.");
+        ui::figure(counted(query->stats.node_visits, "node"), counted(query->stats.shape_tests, "shape test"),
+                   "Tree nodes visited, of eight boxes each, and primitives or triangles tested.");
+    }
+    ImGui::Separator();
+    const auto show = [](const char* label, const RayCost& cost, std::string_view tip) {
+        if (!cost.now) return;
+        ui::figure(label,
+                   cost.before ? fmt::format("{} → {}", format_seconds(*cost.before), format_seconds(*cost.now))
+                               : format_seconds(*cost.now),
+                   tip);
+    };
+    show("Ray, view", view_cost_, "The mean of 768 rays spread over the view. After a swap: before → after.");
+    show("Ray, selected", object_cost_,
+         "The mean of 512 rays from all sides at the selected object alone. After a swap: before → after.");
+}
+
+}  // namespace hitlab

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <deque>
+
+#include "app/shell/viewport.hpp"
+#include "core/base/profiler.hpp"
+
+namespace hitlab {
+
+/// Our own share of a frame: all but what OpenGL and the wait for the display take.
+double own_cpu_seconds(const std::vector<ProfileEvent>& events);
+
+/// What frames and queries cost, in a corner of the viewport.
+class TimingOverlay {
+public:
+    /// The scopes of a frame in which the viewport was drawn anew.
+    void add_frame(const std::vector<ProfileEvent>& events);
+    /// Into the current ImGui window.
+    void draw(Context& context, const RenderStats& stats);
+
+private:
+    /// Seconds a ray, now and with the colliders from before the last swap.
+    struct RayCost {
+        std::optional<double> now, before;
+    };
+
+    void measure(Context& context);
+    void draw_graph() const;
+
+    std::deque<float> frame_seconds_;
+    double cpu_seconds_ = 0;
+    RayCost view_cost_, object_cost_;
+    /// What the costs were measured for, and what was last seen.
+    using Subject = std::tuple<View, std::uint64_t, std::uint64_t, ObjectId>;
+    Subject measured_, seen_;
+};
+
+}  // namespace hitlab

@@ -1,0 +1,132 @@
+#include "app/shell/viewport.hpp"
+
+#include "app/shell/window.hpp"
+#include "app/ui/imgui_backend.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/base/profiler.hpp"
+
+namespace hitlab {
+namespace {
+
+constexpr int left_button = 0, right_button = 1, middle_button = 2;
+
+Vec2 to_vec2(const ImVec2& v) {
+    return {v.x, v.y};
+}
+
+}  // namespace
+
+void Viewport::update(Context& context, Tool& tool, double scale) {
+    const ProfileScope scope("Viewport");
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const Vec2 size = max(to_vec2(ImGui::GetContentRegionAvail()), Vec2(1));
+    const glm::ivec2 pixels(round(size * to_vec2(ImGui::GetIO().DisplayFramebufferScale)));
+    ImGui::InvisibleButton(
+        "viewport", {static_cast<float>(size.x), static_cast<float>(size.y)},
+        ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
+    ui::expose("viewport");
+
+    context.view = View(context.editor.camera, pixels, scale);
+    context.editor.aspect = context.view.aspect();
+    read_pointer(context, to_vec2(corner), size);
+    // While flying, W and E move the camera and are no shortcuts.
+    if (held_[right_button]) context.keys.clear();
+    move_camera(context, tool.input(context));
+    context.view = View(context.editor.camera, pixels, scale);
+
+    render(context, compose(context, &tool));
+    ImGui::SetCursorScreenPos(corner);
+    ui::Backend::image(context.renderer.texture(), static_cast<float>(size.x), static_cast<float>(size.y));
+}
+
+void Viewport::read_pointer(Context& context, const Vec2& corner, const Vec2& size) {
+    const ImGuiIO& io = ImGui::GetIO();
+    Pointer& pointer = context.pointer;
+    pointer = {.over = ImGui::IsItemHovered(), .shift = io.KeyShift, .control = io.KeyCtrl};
+    if (ImGui::IsMousePosValid())
+        pointer.pixel = to_framebuffer(to_vec2(io.MousePos) - corner + 0.5, size, context.view.size());
+    pointer.ray = context.view.ray(pointer.pixel);
+
+    std::array<bool, 3> clicked{};
+    for (int button = 0; button < 3; ++button) {
+        if (pointer.over && ImGui::IsMouseClicked(button)) {
+            held_[button] = true;
+            dragged_[button] = io.KeyAlt;
+        }
+        const double moved = distance(to_vec2(io.MousePos), to_vec2(io.MouseClickedPos[button]));
+        dragged_[button] = dragged_[button] || (held_[button] && moved > ui::px(4));
+        if (!ImGui::IsMouseDown(button)) clicked[button] = std::exchange(held_[button], false) && !dragged_[button];
+    }
+    if (held_[right_button] && Window::flight_keys() != Vec3(0)) dragged_[right_button] = true;
+    pointer.pressed = pointer.over && ImGui::IsMouseClicked(left_button) && !io.KeyAlt;
+    pointer.down = held_[left_button];
+    pointer.clicked = clicked[left_button];
+    pointer.right_clicked = clicked[right_button];
+}
+
+void Viewport::move_camera(Context& context, bool tool_has_mouse) const {
+    const ImGuiIO& io = ImGui::GetIO();
+    Camera& camera = context.editor.camera;
+    const Vec2 points = to_vec2(io.MouseDelta) / static_cast<double>(ui::px(1));
+    const auto is_dragging = [&](int button) {
+        return held_[button] && dragged_[button] && points != Vec2(0) && !ImGui::IsMouseClicked(button);
+    };
+
+    if (is_dragging(left_button) && !tool_has_mouse) camera.orbit(points * 0.007);
+    if (is_dragging(right_button)) camera.look(points * 0.004);
+    if (is_dragging(middle_button))
+        camera.move(Vec3(-points.x, points.y, 0) * context.view.point_size_at(camera.target));
+    if (const Vec3 flight = Window::flight_keys(); held_[right_button] && flight != Vec3(0)) {
+        camera.move(flight * (camera.focus_distance() * (io.KeyShift ? 2.5 : 0.7) * std::min(io.DeltaTime, 0.1F)));
+        context.redraw_in(0);
+    }
+    if (context.pointer.over && io.MouseWheel != 0) {
+        const std::optional<Hit> hit = context.surface_under_pointer();
+        // The pivot moves to the depth of what is under the cursor, so that orbiting then goes round that.
+        const double depth = hit ? context.view.depth(hit->point) : camera.focus_distance();
+        if (depth > context.view.near()) camera.target = camera.position - camera.axes()[2] * depth;
+        camera.zoom(std::pow(0.85, io.MouseWheel),
+                    context.view.unproject(context.pointer.pixel, camera.focus_distance()));
+    }
+}
+
+DrawList Viewport::compose(Context& context, Tool* tool) {
+    const Settings& settings = context.editor.settings;
+    const std::vector<ObjectId> selection = context.scene().subtrees(context.document().selection());
+    PaintOptions options{
+        .colliders = settings.colliders, .grid = settings.grid, .shadows = settings.shadows, .normals = show_normals};
+    // Outlining thousands of objects would cost a second picture, and show nothing that the hierarchy does not.
+    if (tool && selection.size() <= 5000) options.selection = selection;
+    if (context.renderer.is_software()) options.triangle_budget = 300'000;
+
+    DrawList list{context.view};
+    Sketch sketch(list, font_);
+    if (tool) {
+        const ProfileScope scope("Paint tool");
+        tool->draw(context, sketch, options);
+        sketch.flush(fmt::format("{} tool", tool->name()));
+    }
+    painter_.paint(sketch, context.stage(), options);
+    return list;
+}
+
+void Viewport::render(Context& context, DrawList list) {
+    // A software renderer spends as long on smooth edges as on all else, so it adds them once the picture is at rest.
+    constexpr double rest_seconds = 0.25;
+    redrawn_ = list != drawn_;
+    if (redrawn_) {
+        drawn_ = std::move(list);
+        frame_ = sort_and_batch(drawn_);
+        smooth_ = !context.renderer.is_software();
+        stats_ = context.renderer.draw(frame_, smooth_);
+        since_change_ = {};
+        context.redraw_in(0);
+    } else if (!smooth_ && since_change_.seconds() >= rest_seconds) {
+        smooth_ = true;
+        context.renderer.draw(frame_, true);
+    } else if (!smooth_) {
+        context.redraw_in(rest_seconds - since_change_.seconds());
+    }
+}
+
+}  // namespace hitlab

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/tools/tool.hpp"
+#include "render/renderer.hpp"
+
+namespace hitlab {
+
+/// The 3D view: it turns the mouse into a Pointer and into camera moves, and draws the scene with the active tool.
+class Viewport {
+public:
+    /// Fills the current ImGui window.
+    void update(Context& context, Tool& tool, double scale);
+
+    /// Everything to draw for the context's view. Without a tool it is the scene alone.
+    DrawList compose(Context& context, Tool* tool);
+
+    [[nodiscard]] const RenderStats& stats() const { return stats_; }
+    /// Whether the last update drew anew. While nothing changes, the last picture is shown again.
+    [[nodiscard]] bool was_redrawn() const { return redrawn_; }
+    [[nodiscard]] const Frame& frame() const { return frame_; }
+
+    bool show_normals = false;
+
+private:
+    void read_pointer(Context& context, const Vec2& corner, const Vec2& size);
+    void move_camera(Context& context, bool tool_has_mouse) const;
+    void render(Context& context, DrawList list);
+
+    Font font_;
+    Painter painter_;
+    DrawList drawn_;
+    Frame frame_;
+    RenderStats stats_;
+    Stopwatch since_change_;
+    bool redrawn_ = false, smooth_ = false;
+    /// For each mouse button, whether it went down on the viewport and whether it has moved since.
+    std::array<bool, 3> held_{}, dragged_{};
+};
+
+}  // namespace hitlab

@@ -1,0 +1,167 @@
+#include "app/shell/window.hpp"
+
+#include "app/ui/imgui_backend.hpp"
+#include "app/ui/theme.hpp"
+#include "core/base/text.hpp"
+#include "render/renderer.hpp"
+
+namespace hitlab {
+namespace {
+
+static_assert(keys::escape == SDLK_ESCAPE && keys::erase == SDLK_DELETE && keys::f1 == SDLK_F1 &&
+              keys::f12 == SDLK_F12 && keys::pause == SDLK_PAUSE);
+
+struct SdlVideo {
+    bool ready = SDL_Init(SDL_INIT_VIDEO) == 0;
+
+    SdlVideo() = default;
+    SdlVideo(const SdlVideo&) = delete;
+    SdlVideo& operator=(const SdlVideo&) = delete;
+    ~SdlVideo() { SDL_Quit(); }
+};
+
+/// For a desktop that scales by asking programs to draw larger, as X11 and Windows do.
+double desktop_scale(SDL_Window* window) {
+    if (const char* asked = std::getenv("GDK_SCALE")) return std::clamp(parse_number(asked).value_or(1), 1.0, 4.0);
+    float dots_per_inch = 0;
+    if (SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window), nullptr, &dots_per_inch, nullptr) != 0 ||
+        dots_per_inch < 140)
+        return 1;
+    return std::min(3.0, std::round(dots_per_inch / 48.0) / 2);
+}
+
+}  // namespace
+
+struct Window::State {
+    SdlVideo video;
+    std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)> window{nullptr, SDL_DestroyWindow};
+    std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)> context{nullptr, SDL_GL_DeleteContext};
+    std::unique_ptr<ui::Backend> backend;
+    std::unique_ptr<ui::Theme> theme;
+    double scale = 1;
+    std::string title;
+    Stopwatch since_mouse_moved;
+};
+
+Window::Window(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+Window::~Window() = default;
+
+Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
+    if (options.offscreen) SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    auto state = std::make_unique<State>();
+    if (!state->video.ready) return fail("there is no display to open a window on ({})", SDL_GetError());
+    // Without a display SDL falls back on a driver whose windows nobody can see.
+    const std::string_view driver = SDL_GetCurrentVideoDriver();
+    if (!options.offscreen && (driver == "offscreen" || driver == "dummy"))
+        return fail("there is no display to open a window on");
+
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_FLAGS, SDL_GL_CONTEXT_FORWARD_COMPATIBLE_FLAG);
+    for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
+        SDL_GL_SetAttribute(channel, 8);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    state->window.reset(SDL_CreateWindow("hitlab", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options.size.x,
+                                         options.size.y,
+                                         SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
+    if (state->window) state->context.reset(SDL_GL_CreateContext(state->window.get()));
+    if (!state->context) return fail("OpenGL 3.3 is not available ({})", SDL_GetError());
+    HITLAB_CHECK(Renderer::load_gl(SDL_GL_GetProcAddress));
+    SDL_GL_SetSwapInterval(options.vsync ? 1 : 0);
+
+    int width = 1;
+    int pixels = 1;
+    SDL_GetWindowSize(state->window.get(), &width, nullptr);
+    SDL_GL_GetDrawableSize(state->window.get(), &pixels, nullptr);
+    const double density = static_cast<double>(pixels) / width;
+    state->scale = options.scale > 0                  ? options.scale
+                   : density > 1 || options.offscreen ? density
+                                                      : desktop_scale(state->window.get());
+    state->backend = std::make_unique<ui::Backend>(state->window.get(), state->context.get());
+    state->theme = std::make_unique<ui::Theme>(state->scale / density, density);
+    return std::unique_ptr<Window>(new Window(std::move(state)));
+}
+
+WindowEvents Window::wait(double seconds) {
+    WindowEvents events;
+    SDL_Event event;
+    const auto milliseconds = static_cast<int>(std::ceil(std::clamp(seconds, 0.0, 60.0) * 1000));
+    for (bool got = milliseconds > 0 ? SDL_WaitEventTimeout(&event, milliseconds) : SDL_PollEvent(&event); got;
+         got = SDL_PollEvent(&event)) {
+        events.any = true;
+        state_->backend->handle(event);
+        if (event.type == SDL_QUIT) events.close_requested = true;
+        if (event.type == SDL_MOUSEMOTION || event.type == SDL_MOUSEBUTTONUP) state_->since_mouse_moved = {};
+        if (event.type == SDL_DROPFILE) {
+            events.dropped_files.emplace_back(event.drop.file);
+            SDL_free(event.drop.file);
+        }
+        if (event.type == SDL_KEYDOWN) {
+            const SDL_Keysym key = event.key.keysym;
+            events.keys.push_back({key.sym, (key.mod & (KMOD_CTRL | KMOD_GUI)) != 0, (key.mod & KMOD_SHIFT) != 0});
+        }
+        if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP || event.type == SDL_MOUSEBUTTONDOWN ||
+            event.type == SDL_MOUSEBUTTONUP)
+            break;
+    }
+    state_->theme->escape_pressed = std::ranges::count(events.keys, KeyPress{keys::escape}) > 0;
+    return events;
+}
+
+void Window::begin_frame() {
+    ui::Theme& theme = *state_->theme;
+    if (theme.fonts_are_stale()) {
+        theme.bake_fonts();
+        ui::Backend::upload_fonts();
+    }
+    theme.controls.clear();
+    theme.texts.clear();
+    theme.mouse_rest = state_->since_mouse_moved.seconds();
+    state_->backend->begin_frame();
+}
+
+void Window::end_frame() {
+    Renderer::clear_window(pixels());
+    ui::Backend::end_frame();
+}
+
+void Window::present() {
+    SDL_GL_SwapWindow(state_->window.get());
+}
+
+glm::ivec2 Window::pixels() const {
+    glm::ivec2 size(0);
+    SDL_GL_GetDrawableSize(state_->window.get(), &size.x, &size.y);
+    return size;
+}
+
+double Window::scale() const {
+    return state_->scale;
+}
+
+bool Window::is_minimized() const {
+    return (SDL_GetWindowFlags(state_->window.get()) & SDL_WINDOW_MINIMIZED) != 0;
+}
+
+void Window::set_title(const std::string& title) {
+    if (std::exchange(state_->title, title) != title) SDL_SetWindowTitle(state_->window.get(), title.c_str());
+}
+
+Vec3 Window::flight_keys() {
+    const Uint8* held = SDL_GetKeyboardState(nullptr);
+    return {held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A], held[SDL_SCANCODE_E] - held[SDL_SCANCODE_Q],
+            held[SDL_SCANCODE_S] - held[SDL_SCANCODE_W]};
+}
+
+Path Window::program_folder() {
+    const std::unique_ptr<char, decltype(&SDL_free)> folder(SDL_GetBasePath(), SDL_free);
+    return folder ? folder.get() : ".";
+}
+
+}  // namespace hitlab

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+
+#include "app/tools/tool.hpp"
+
+namespace hitlab {
+
+struct WindowOptions {
+    glm::ivec2 size{1280, 720};
+    /// Pixels to the point; 0 for the display's own.
+    double scale = 0;
+    bool offscreen = false;
+    bool vsync = true;
+};
+
+/// What happened since the last frame, apart from what ImGui handles itself.
+struct WindowEvents {
+    bool any = false;
+    bool close_requested = false;
+    std::vector<KeyPress> keys;
+    std::vector<Path> dropped_files;
+};
+
+/// An SDL window with its OpenGL and ImGui contexts.
+class Window {
+public:
+    static Result<std::unique_ptr<Window>> open(const WindowOptions& options);
+    ~Window();
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+
+    /// Waits up to `seconds` for the first event. It stops after a button or a key, so that each gets a frame of its
+    /// own, however slow frames are.
+    WindowEvents wait(double seconds);
+    void begin_frame();
+    void end_frame();
+    void present();
+
+    [[nodiscard]] glm::ivec2 pixels() const;
+    /// Pixels to the point.
+    [[nodiscard]] double scale() const;
+    [[nodiscard]] bool is_minimized() const;
+    void set_title(const std::string& title);
+
+    /// The direction that WASD and QE ask for: right, up and backward.
+    static Vec3 flight_keys();
+    /// The folder of the running program.
+    static Path program_folder();
+
+private:
+    struct State;
+    explicit Window(std::unique_ptr<State> state);
+
+    std::unique_ptr<State> state_;
+};
+
+/// Key codes that are not characters.
+namespace keys {
+inline constexpr int escape = 27;
+inline constexpr int erase = 127;
+inline constexpr int f1 = 1 << 30 | 58;
+inline constexpr int f12 = f1 + 11;
+inline constexpr int pause = f1 + 14;
+}  // namespace keys
+
+}  // namespace hitlab

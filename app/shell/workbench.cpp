@@ -1,0 +1,163 @@
+#include "app/shell/workbench.hpp"
+
+#include "app/ui/layout.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/base/text.hpp"
+#include "core/draw/backdrop.hpp"
+#include "core/io/model_file.hpp"
+
+namespace hitlab {
+namespace {
+
+bool tool_button(const Tool& tool, bool chosen, std::size_t number) {
+    const float side = ui::px(14);
+    ImGui::PushStyleVar(ImGuiStyleVar_ButtonTextAlign, {1, 0.5F});
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {ui::px(11), ui::px(5)});
+    const bool pressed =
+        ui::button(tool.name(), fmt::format("Key {}", number), chosen ? ui::Emphasis::chosen : ui::Emphasis::plain,
+                   ImGui::CalcTextSize(tool.name()).x + side + ui::px(29));
+    ImGui::PopStyleVar(2);
+    const glm::vec2 corner(ImGui::GetItemRectMin().x + ui::px(10),
+                           (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y - side) / 2);
+    for (const std::vector<glm::vec2>& line : tool.icon()) {
+        for (const glm::vec2& point : line)
+            ImGui::GetWindowDrawList()->PathLineTo({corner.x + point.x * side, corner.y + point.y * side});
+        ImGui::GetWindowDrawList()->PathStroke(ui::packed(palette::text), 0, ui::px(1.4));
+    }
+    return pressed;
+}
+
+}  // namespace
+
+double Workbench::frame(const WindowEvents& events, bool present) {
+    {
+        const ProfileScope scope("Frame");
+        window_.begin_frame();
+        take_events(events);
+        lay_out();
+        if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive()) editor_.document.end_gesture();
+        window_.set_title(fmt::format("{}{}{}hitlab", editor_.document.has_unsaved_changes() ? "*" : "", editor_.title,
+                                      editor_.title.empty() ? "" : " - "));
+        const ProfileScope presenting("Present");
+        window_.end_frame();
+        if (present) window_.present();
+    }
+    scopes_ = Profiler::instance().collect();
+    if (viewport_.was_redrawn()) timings_.add_frame(scopes_);
+
+    const ui::Theme& theme = ui::Theme::current();
+    if (theme.fonts_are_stale() || editor_.generation != generation_) context_.redraw_in(0);
+    if (theme.mouse_rest < ui::Theme::tooltip_delay) context_.redraw_in(ui::Theme::tooltip_delay - theme.mouse_rest);
+    if (ImGui::GetIO().WantTextInput) context_.redraw_in(0.4);
+    return context_.next_frame;
+}
+
+Image Workbench::viewport_picture() {
+    context_.view = View(editor_.camera, window_.pixels(), window_.scale());
+    // Levels of detail take a few frames to settle on the triangle budget.
+    for (int i = 0; i < 8; ++i) viewport_.compose(context_, nullptr);
+    renderer_.draw(sort_and_batch(viewport_.compose(context_, nullptr)), true);
+    return renderer_.read_picture();
+}
+
+void Workbench::take_events(const WindowEvents& events) {
+    context_.time = clock_.seconds();
+    context_.next_frame = infinity;
+    const bool keys_are_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    context_.keys = keys_are_taken ? std::vector<KeyPress>() : events.keys;
+    editor_.update();
+    if (events.close_requested) menus_.ask_to_quit(context_);
+    // Dropped models join the scene, and a dropped scene replaces it.
+    if (const std::vector<Path>& dropped = events.dropped_files; !dropped.empty()) {
+        std::ranges::all_of(dropped, is_model_file)
+            ? editor_.add(dropped)
+            : menus_.leave_scene(context_, [this, dropped] { editor_.open(dropped); });
+    }
+    for (std::size_t i = 0; i < tools_.size(); ++i) {
+        if (context_.pressed({'1' + static_cast<int>(i)}) && !ImGui::IsAnyMouseDown()) tool_ = i;
+    }
+}
+
+void Workbench::lay_out() {
+    const ProfileScope scope("Panels");
+    const float menu_height = menus_.draw(context_, viewport_);
+    if (generation_ != editor_.generation) {
+        generation_ = editor_.generation;
+        hint_dismissed_ = false;
+        if (!editor_.document.path().empty()) files_.set_folder(editor_.document.path().parent_path());
+        for (const ToolPtr& each : tools_) each->reset(context_);
+    }
+
+    Settings& settings = editor_.settings;
+    Rect rest{{0, menu_height}, {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}};
+    const Rect strip = ui::cut(rest, ui::Side::top, ui::px(37));
+    const Rect left = ui::split(rest, ui::Side::left, settings.left_width, "left", 0.3);
+    Rect right = ui::split(rest, ui::Side::right, settings.right_width, "right", 0.5);
+    const Rect bottom = ui::split(rest, ui::Side::bottom, settings.bottom_height, "bottom", 0.7);
+    const Rect object = ui::split(right, ui::Side::bottom, settings.inspector_height, "object", 0.8);
+
+    ui::pane("Tools", strip, {10, 6}, ui::bar_color, [&] { draw_tool_strip(); });
+    ui::pane("Viewport", rest, {0, 0}, rgb(0, 0), [&] { viewport_.update(context_, tool(), window_.scale()); });
+    draw_overlays(rest);
+    ui::pane(tool().name(), right, {10, 8}, ui::panel_color, [&] { tool().panel(context_); });
+    ui::pane("Object", object, {10, 6}, ui::panel_color, [&] { draw_object_panel(); });
+    ui::pane("Scene", left, {8, 6}, ui::panel_color, [&] { draw_left_panel(); });
+    ui::pane("Logs", bottom, {10, 6}, ui::panel_color, [&] { draw_bottom_panel(); });
+    if (!editor_.jobs.all().empty()) context_.redraw_in(0.08);
+}
+
+void Workbench::draw_tool_strip() {
+    for (std::size_t i = 0; i < tools_.size(); ++i) {
+        if (i > 0) ImGui::SameLine(0, ui::px(4));
+        if (tool_button(*tools_[i], i == tool_, i + 1)) tool_ = i;
+    }
+    draw_jobs(context_);
+}
+
+void Workbench::draw_overlays(const Rect& area) {
+    const float margin = ui::px(8);
+    const float timings_width = editor_.settings.timings ? ui::px(212) : 0;
+    if (editor_.settings.timings) {
+        ui::overlay("Timings", {area.max.x - margin, area.min.y + margin}, {1, 0}, timings_width, ui::Mouse::hovers,
+                    [&] {
+                        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ui::px(4), ui::px(2)});
+                        timings_.draw(context_, viewport_.stats());
+                        ImGui::PopStyleVar();
+                    });
+    }
+    const std::string& advice = editor_.document.notes().hint;
+    if (!advice.empty() && !hint_dismissed_) {
+        const float width = std::min(ui::px(400), area.size().x - timings_width - 3 * margin);
+        ui::overlay("Advice", area.min + margin, {0, 0}, width, ui::Mouse::taken,
+                    [&] { hint_dismissed_ = ui::dismissible([&] { ui::text(advice); }); });
+    }
+    const std::string hint = tool().hint(context_);
+    const std::string grid = editor_.settings.grid ? "Grid " + format_metres(grid_spacing(context_.view)) : "";
+    const float width = std::min(ImGui::CalcTextSize(hint.c_str()).x + ui::px(20), area.size().x - ui::px(190));
+    ui::overlay("Hint", {area.center().x, area.max.y - margin}, {0.5, 1}, width, ui::Mouse::ignored,
+                [&] { ui::note(hint, palette::text); });
+    if (!grid.empty())
+        ui::overlay("Grid", area.max - margin, {1, 1}, 0, ui::Mouse::ignored, [&] { ui::text(grid, palette::muted); });
+    if (!editor_.notices.empty()) {
+        ui::overlay("Notices", {area.center().x, area.max.y - ui::px(56)}, {0.5, 1},
+                    std::min(ui::px(520), area.size().x - 2 * margin), ui::Mouse::taken,
+                    [&] { draw_notices(context_); });
+    }
+}
+
+void Workbench::draw_left_panel() {
+    ui::tabs({{"Hierarchy", [&] { hierarchy_.draw(context_); }}, {"Spawner", [&] { spawner_.draw(context_); }}});
+}
+
+void Workbench::draw_object_panel() {
+    ui::tabs({{"Collider", [&] { colliders_.draw(context_); }}, {"Inspector", [&] { inspector_.draw(context_); }}});
+}
+
+void Workbench::draw_bottom_panel() {
+    std::vector<ui::Tab> tabs{{"Hit log", [&] { draw_hit_log(context_); }}};
+    if (const char* title = tool().report_title())
+        tabs.push_back({title, [&] { tool().report(context_); }, std::exchange(tool().wants_report, false)});
+    ui::tabs(tabs);
+}
+
+}  // namespace hitlab

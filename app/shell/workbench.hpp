@@ -1,0 +1,60 @@
+#pragma once
+
+#include "app/shell/menus.hpp"
+#include "app/shell/panels.hpp"
+#include "app/shell/timing_overlay.hpp"
+#include "app/shell/window.hpp"
+#include "core/draw/screen_shapes.hpp"
+
+namespace hitlab {
+
+/// Lays out the viewport, the tools and the panels in a window, and runs them for one frame at a time.
+class Workbench {
+public:
+    explicit Workbench(Window& window) : window_(window) {}
+
+    /// Returns the seconds until the next frame is due, if no input comes first.
+    double frame(const WindowEvents& events, bool present = true);
+
+    /// The scene alone, at the size of the window.
+    Image viewport_picture();
+
+    [[nodiscard]] Editor& editor() { return editor_; }
+    [[nodiscard]] const Renderer& renderer() const { return renderer_; }
+    [[nodiscard]] const Viewport& viewport() const { return viewport_; }
+    [[nodiscard]] const std::vector<ProfileEvent>& last_scopes() const { return scopes_; }
+    [[nodiscard]] bool wants_quit() const { return menus_.wants_quit; }
+
+private:
+    void take_events(const WindowEvents& events);
+    void lay_out();
+    void draw_tool_strip();
+    void draw_overlays(const Rect& area);
+    void draw_left_panel();
+    void draw_object_panel();
+    void draw_bottom_panel();
+    [[nodiscard]] Tool& tool() const { return *tools_[tool_]; }
+
+    Window& window_;
+    Renderer renderer_;
+    ui::FileDialog files_;
+    std::vector<ToolPtr> tools_ = all_tools();
+    /// After the tools, so that its jobs have ended before the tools that they report to are gone.
+    Editor editor_;
+    Context context_{editor_, renderer_, files_};
+    std::size_t tool_ = 0;
+    std::uint64_t generation_ = ~std::uint64_t{0};
+    bool hint_dismissed_ = false;
+    Stopwatch clock_;
+    std::vector<ProfileEvent> scopes_;
+
+    Menus menus_;
+    Viewport viewport_;
+    TimingOverlay timings_;
+    HierarchyPanel hierarchy_;
+    SpawnerPanel spawner_;
+    ColliderPanel colliders_;
+    InspectorPanel inspector_;
+};
+
+}  // namespace hitlab

@@ -1,0 +1,231 @@
+#include <deque>
+
+#include "app/tools/cast/shot.hpp"
+#include "app/tools/tool.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+
+namespace hitlab {
+namespace {
+
+enum class CastMode : std::uint8_t { ray, all, line, sphere, any, overlap, closest };
+
+struct CastModeInfo {
+    ui::Choice button;
+    QueryKind kind;
+    const char* hint;
+};
+
+constexpr std::array<CastModeInfo, 7> cast_modes{{
+    {{"Raycast", "The nearest hit along a ray."}, QueryKind::first, "Click to cast a ray through the cursor."},
+    {{"RaycastAll", "Every object along a ray, the nearest first."},
+     QueryKind::all,
+     "Click to list every object behind the cursor."},
+    {{"Linecast", "The nearest hit between two points."},
+     QueryKind::first,
+     "Click to cast a line. Then orbit, and drag either end."},
+    {{"SphereCast", "The first thing that a moving sphere touches."},
+     QueryKind::first,
+     "Click to sweep a sphere through the cursor."},
+    {{"AnyHit", "Line of sight: stops at the first hit found, which need not be the nearest."},
+     QueryKind::any,
+     "Click to ask whether anything is in the way."},
+    {{"Overlap", "Every object within a sphere."},
+     QueryKind::overlap,
+     "Click to place a sphere, and drag it to see what it touches."},
+    {{"Closest", "The nearest point of any collider."},
+     QueryKind::closest,
+     "Click to place a point, and drag it to find the nearest collider."},
+}};
+
+/// Seconds until an older cast's line, and then its markers, are gone.
+constexpr double line_lifetime = 3;
+constexpr double marker_lifetime = 5;
+
+class CastTool : public Tool {
+public:
+    [[nodiscard]] const char* name() const override { return "Cast"; }
+    [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
+        return {{{0, 1}, {0.62, 0.38}}, {{0.3, 0.36}, {0.64, 0.36}, {0.64, 0.7}}, {{0.5, 0}, {1, 0.5}}};
+    }
+    [[nodiscard]] std::string hint(const Context& /*context*/) const override { return info().hint; }
+
+    void reset(Context& context) override {
+        shots_.clear();
+        pinned_.clear();
+        const double size = context.stage().bounds().diagonal();
+        distance_ = round_up_nicely(4 * std::max(size, context.editor.camera.focus_distance()));
+        radius_ = round_up_nicely(context.editor.camera.focus_distance() / 50);
+    }
+
+    bool input(Context& context) override {
+        if (const auto end = handles_.update(context.view, context.pointer, draggable_ends())) {
+            ends_[*end] = mode_ == CastMode::line
+                              ? context.drag_target(ends_[*end])
+                              : context.view.unproject(context.pointer.pixel, context.view.depth(ends_[0]));
+            if (mode_ == CastMode::line) distance_ = distance(ends_[0], ends_[1]);
+        }
+        if (context.pointer.clicked) click(context);
+        keep_up_to_date(context);
+        return handles_.is_held();
+    }
+
+    void panel(Context& context) override {
+        std::array<ui::Choice, cast_modes.size()> buttons{};
+        std::ranges::transform(cast_modes, buttons.begin(), &CastModeInfo::button);
+        if (const auto pressed = ui::choices(buttons, static_cast<int>(mode_), 4)) {
+            const bool was_at_a_point = is_at_a_point();
+            mode_ = static_cast<CastMode>(*pressed);
+            if (was_at_a_point != is_at_a_point()) retire_latest(context);
+        }
+        if (mode_ != CastMode::overlap)
+            ui::number("Distance", distance_, "m", {0, limits::coordinate}, "How far the query reaches.");
+        if (has_radius()) ui::number("Radius", radius_, "m", {0, limits::coordinate}, "Of the sphere.");
+        ui::layer_mask("Layers", options_.layers, context.document().notes().layer_names);
+        ui::slider("Marker size", marker_points_, {4, 24}, "%.0f px");
+        if (!is_at_a_point()) {
+            ui::toggle("Back faces", options_.backfaces, "Hit triangles from behind too.");
+            ImGui::SameLine(0, ui::px(18));
+            bool from_inside = options_.inside == StartInside::report;
+            ui::toggle("From inside", from_inside,
+                       "Report a solid that the cast starts in, at distance 0, instead of skipping it.");
+            options_.inside = from_inside ? StartInside::report : StartInside::skip;
+        }
+        pin_buttons(context);
+        if (const Shot* shot = latest()) describe(context, *shot);
+    }
+
+    void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
+        std::erase_if(shots_, [&](const Shot& shot) { return context.time > shot.replaced_at + marker_lifetime; });
+        for (auto shot = shots_.rbegin(); shot != shots_.rend(); ++shot) {
+            const double age = context.time - shot->replaced_at;
+            const auto opacity = [&](double lifetime) {
+                if (age < lifetime) context.redraw_in(lifetime - 0.5 - age);
+                return std::clamp(2 * (lifetime - age), 0.0, age < 0 ? 1 : 0.6);
+            };
+            draw_shot(sketch, context.scene(), *shot,
+                      {marker_points_, opacity(line_lifetime), opacity(marker_lifetime), age < 0});
+        }
+        for (const Shot& shot : pinned_) {
+            if (!latest() || latest()->query.request != shot.query.request)
+                draw_shot(sketch, context.scene(), shot, {marker_points_});
+        }
+        for (std::size_t i = 0; i < draggable_ends().size(); ++i) {
+            sketch.marker(ends_[i], handles_.is_hot(i) ? palette::warning : palette::accent, 11);
+            if (mode_ == CastMode::line) sketch.label(ends_[i], i == 0 ? "A" : "B", palette::accent);
+        }
+    }
+
+private:
+    [[nodiscard]] const CastModeInfo& info() const { return cast_modes[static_cast<std::size_t>(mode_)]; }
+    [[nodiscard]] bool is_at_a_point() const { return mode_ == CastMode::overlap || mode_ == CastMode::closest; }
+    [[nodiscard]] bool has_radius() const { return mode_ == CastMode::sphere || mode_ == CastMode::overlap; }
+    [[nodiscard]] const Shot* latest() const {
+        return !shots_.empty() && shots_.back().replaced_at == infinity ? &shots_.back() : nullptr;
+    }
+    [[nodiscard]] std::span<const Vec3> draggable_ends() const {
+        return std::span(ends_).first(!latest() ? 0 : mode_ == CastMode::line ? 2 : is_at_a_point() ? 1 : 0);
+    }
+
+    [[nodiscard]] QueryRequest request() const {
+        return {info().kind, {ends_[0], ends_[1] - ends_[0], distance_}, has_radius() ? radius_ : 0, options_};
+    }
+
+    void retire_latest(const Context& context) {
+        if (latest()) shots_.back().replaced_at = context.time;
+        if (shots_.size() > 64) shots_.pop_front();
+    }
+
+    void click(Context& context) {
+        const Ray& ray = context.pointer.ray;
+        ends_[0] = ray.origin;
+        if (is_at_a_point()) {
+            const std::optional<Hit> seen = context.surface_under_pointer();
+            const double standoff = mode_ == CastMode::closest ? 0.9 : 1;
+            ends_[0] = ray.at(seen ? seen->distance * standoff : context.editor.camera.focus_distance());
+        }
+        ends_[1] = ends_[0] + ray.direction * (distance_ > 0 ? distance_ : 1);
+        retire_latest(context);
+        const TimedQuery& query = shots_.emplace_back(Shot::fire(context.stage(), request())).query;
+        context.editor.last_query = query;
+        context.editor.succeeded(context.editor.hit_log.add(context.scene(), info().button.label, query));
+        // What was seen and not hit is selected too: its collider is the one to mend.
+        const std::vector<Surprise>& surprises = shots_.back().surprises;
+        context.document().select({!query.hits.empty()  ? query.hits[0].object
+                                   : !surprises.empty() ? surprises[0].object
+                                                        : no_object});
+    }
+
+    /// The latest and the pinned casts follow every change of the scene or of the panel.
+    void keep_up_to_date(Context& context) {
+        const bool scene_changed = revision_ != context.document().revision();
+        revision_ = context.document().revision();
+        if (const double span = distance(ends_[0], ends_[1]);
+            distance_ > 0 && std::abs(span - distance_) > 1e-9 * distance_ && mode_ == CastMode::line) {
+            ends_[1] = ends_[0] + normalize_or(ends_[1] - ends_[0], {0, 0, -1}) * distance_;
+        }
+        if (latest() && (scene_changed || latest()->query.request != request())) {
+            shots_.back() = Shot::fire(context.stage(), request());
+            context.editor.last_query = shots_.back().query;
+        }
+        const std::vector<QueryRequest>& pins = context.document().notes().pinned_casts;
+        if (!scene_changed &&
+            std::ranges::equal(pins, pinned_, {}, {}, [](const Shot& shot) { return shot.query.request; }))
+            return;
+        pinned_.clear();
+        for (const QueryRequest& pin : pins) pinned_.push_back(Shot::fire(context.stage(), pin));
+    }
+
+    void pin_buttons(Context& context) const {
+        SceneNotes notes = context.document().notes();
+        const bool can_pin = latest() && std::ranges::count(notes.pinned_casts, request()) == 0;
+        if (ui::button("Pin this cast", "Keep it in the scene. It is cast again whenever the scene changes.",
+                       ui::enabled_if(can_pin), -0.5F)) {
+            notes.pinned_casts.push_back(request());
+            context.document().edit("Pin cast", notes);
+        }
+        ImGui::SameLine();
+        if (ui::button("Unpin all", {}, ui::enabled_if(!notes.pinned_casts.empty()), -0.5F)) {
+            notes.pinned_casts.clear();
+            context.document().edit("Unpin casts", notes);
+        }
+    }
+
+    static void describe(const Context& context, const Shot& shot) {
+        const std::vector<Hit>& hits = shot.query.hits;
+        if (hits.empty() || !context.scene().contains(hits[0].object)) {
+            ui::heading("No hit");
+        } else {
+            const std::string& name = context.scene()[hits[0].object].name;
+            ui::heading(hits.size() > 1 ? fmt::format("{}, first {}", counted(hits.size(), "hit"), name)
+                                        : "Hit " + name);
+            ui::figure("Distance", format_metres(hits[0].distance));
+            ui::figure("Point", ui::format_point(hits[0].point, context.editor.camera.focus_distance()) + " m");
+            ui::figure("Normal", ui::format_point(hits[0].normal));
+        }
+        for (const Surprise& surprise :
+             std::span(shot.surprises).first(std::min<std::size_t>(shot.surprises.size(), 4))) {
+            ui::strong(surprise.title, palette::warning);
+            ui::note(surprise.explanation, palette::text);
+        }
+    }
+
+    CastMode mode_ = CastMode::ray;
+    double distance_ = 100, radius_ = 0.25, marker_points_ = 9;
+    QueryOptions options_;
+    /// Of the latest cast.
+    std::array<Vec3, 2> ends_{Vec3(0), Vec3(0, 0, -1)};
+    PointHandles handles_;
+    std::deque<Shot> shots_;
+    std::vector<Shot> pinned_;
+    std::uint64_t revision_ = 0;
+};
+
+}  // namespace
+
+ToolPtr cast_tool() {
+    return std::make_unique<CastTool>();
+}
+
+}  // namespace hitlab

@@ -1,0 +1,83 @@
+#include "app/tools/cast/shot.hpp"
+
+#include "core/base/text.hpp"
+
+namespace hitlab {
+namespace {
+
+/// No more markers than this are drawn for one cast, the nearest first.
+constexpr std::size_t marker_pool = 512;
+
+void draw_path(Sketch& sketch, const TimedQuery& query, double opacity) {
+    const QueryRequest& request = query.request;
+    const Ray ray{request.ray.origin, normalize_or(request.ray.direction, Vec3(0)),
+                  std::min(request.ray.max_distance, 1e4 * sketch.view().camera().focus_distance())};
+    const Pen red{faded(palette::hit, opacity), 2.5};
+    if (request.kind == QueryKind::overlap)
+        return sketch.ball({ray.origin, request.radius}, faded(palette::accent, 0.15 * opacity));
+    if (request.kind == QueryKind::closest) {
+        sketch.dot(ray.origin, {faded(white, opacity), 8, Occlusion::on_top});
+        if (!query.hits.empty()) sketch.dashes(ray.origin, query.hits[0].point, red);
+        return;
+    }
+    const double reached = query.hits.empty() ? 0 : query.hits.back().distance;
+    sketch.line(ray.at(reached), ray.at(ray.max_distance), {faded(rgb(0x07080b), 0.85 * opacity), 2});
+    if (reached > 0) sketch.line(ray.origin, ray.at(reached), red);
+    if (request.radius == 0) return;
+    draw_sweep(sketch, ray.origin, ray.at(query.hits.empty() ? ray.max_distance : reached), request.radius,
+               {faded(palette::hit, 0.5 * opacity), 1});
+    if (!query.hits.empty())
+        sketch.ball({ray.at(query.hits[0].distance), request.radius}, faded(palette::hit, 0.2 * opacity));
+}
+
+void draw_surprise(Sketch& sketch, const Surprise& surprise) {
+    const std::optional<Vec3> anchor =
+        surprise.cause == Surprise::Cause::air || !surprise.seen ? surprise.hit : surprise.seen;
+    if (anchor) sketch.label(*anchor, surprise.title, palette::warning, 14);
+    if (surprise.seen && surprise.hit) sketch.dashes(*surprise.seen, *surprise.hit, {palette::warning, 2});
+    if (surprise.seen) sketch.cross_mark(*surprise.seen, palette::warning, 17);
+}
+
+}  // namespace
+
+Shot Shot::fire(const Stage& stage, const QueryRequest& request) {
+    Shot shot{time_query(stage.colliders(), request)};
+    shot.surprises = explain(stage, request, shot.query.hits);
+    return shot;
+}
+
+void draw_sweep(Sketch& sketch, const Vec3& from, const Vec3& to, double radius, const Pen& pen) {
+    // From inside, its outline would only be two lines across the whole view.
+    if (distance(sketch.view().eye(), from) < 2 * radius) return;
+    const Vec3 along = normalize_or(to - from, {0, 1, 0});
+    const Vec3 side = normalize_or(cross(along, from - sketch.view().eye()), basis_around(along)[0]) * radius;
+    sketch.line(from + side, to + side, pen);
+    sketch.line(from - side, to - side, pen);
+    sketch.circle(from, along, radius, pen);
+}
+
+void draw_shot(Sketch& sketch, const Scene& scene, const Shot& shot, const ShotStyle& style) {
+    const std::vector<Hit>& hits = shot.query.hits;
+    if (style.line_opacity > 0) draw_path(sketch, shot.query, style.line_opacity);
+    const bool numbered = shot.query.request.kind == QueryKind::all || shot.query.request.kind == QueryKind::overlap;
+    const std::size_t shown = std::min(hits.size(), marker_pool);
+    for (std::size_t i = 0; style.labels && i < shown && scene.contains(hits[i].object); ++i) {
+        const std::string text = fmt::format("{}  {}", scene[hits[i].object].name, format_metres(hits[i].distance));
+        sketch.label(hits[i].point,
+                     !numbered         ? text
+                     : hits.size() > 8 ? std::to_string(i + 1)
+                                       : fmt::format("{}  {}", i + 1, text),
+                     palette::text, 14);
+    }
+    for (std::size_t i = 0; style.labels && i < std::min<std::size_t>(shot.surprises.size(), 3); ++i)
+        draw_surprise(sketch, shot.surprises[i]);
+    for (std::size_t i = shown; i-- > 0;) {
+        const Hit& hit = hits[i];
+        const double size = style.marker_points * sketch.view().point_size_at(hit.point);
+        sketch.circle(hit.point, hit.normal, 1.4 * size, {faded(palette::hit, style.marker_opacity), 1.5});
+        sketch.arrow(hit.point, hit.point + hit.normal * (5 * size), {faded(rgb(0x7fe0ff), style.marker_opacity), 2});
+        sketch.marker(hit.point, faded(palette::hit, style.marker_opacity), style.marker_points);
+    }
+}
+
+}  // namespace hitlab

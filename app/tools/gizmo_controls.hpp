@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/tools/tool.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace hitlab {
+
+/// A gizmo with the keys and the row of buttons that choose its mode.
+struct GizmoControls {
+    Gizmo gizmo;
+    GizmoMode mode = GizmoMode::move;
+
+    void take_keys(const Context& context) {
+        for (const auto& [key, its_mode] :
+             {std::pair('w', GizmoMode::move), {'e', GizmoMode::turn}, {'r', GizmoMode::scale}}) {
+            if (context.pressed({key}) && !gizmo.is_held()) mode = its_mode;
+        }
+    }
+    void buttons() { ui::choice(mode, {{"Move", "W"}, {"Turn", "E"}, {"Scale", "R"}}); }
+};
+
+}  // namespace hitlab

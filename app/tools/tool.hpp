@@ -1,0 +1,89 @@
+#pragma once
+
+#include "app/document/editor.hpp"
+#include "app/ui/file_dialog.hpp"
+#include "core/draw/handles.hpp"
+
+namespace hitlab {
+
+class Renderer;
+
+/// A key that went down in this frame, while no text was being typed.
+struct KeyPress {
+    /// An SDL key code, which for letters and digits is the character in lower case.
+    int key = 0;
+    bool control = false, shift = false;
+
+    bool operator==(const KeyPress&) const = default;
+};
+
+/// What tools and panels work with in one frame.
+struct Context {
+    Editor& editor;
+    Renderer& renderer;
+    ui::FileDialog& files;
+    View view;
+    Pointer pointer;
+    std::vector<KeyPress> keys;
+    /// Seconds since the window opened.
+    double time = 0;
+    /// Seconds until something needs to be drawn again, even without input.
+    double next_frame = infinity;
+
+    [[nodiscard]] Document& document() const { return editor.document; }
+    [[nodiscard]] const Stage& stage() const { return editor.document.stage(); }
+    [[nodiscard]] const Scene& scene() const { return editor.document.scene(); }
+    [[nodiscard]] bool pressed(const KeyPress& key) const { return std::ranges::count(keys, key) > 0; }
+    void redraw_in(double seconds) { next_frame = std::min(next_frame, seconds); }
+
+    /// What is seen under the mouse.
+    [[nodiscard]] std::optional<Hit> surface_under_pointer(LayerMask layers = all_layers) const {
+        return raycast(stage().surfaces(), pointer.ray, {layers, true});
+    }
+    /// Where a dragged point goes: onto what is under the mouse, or else across the screen at its own depth.
+    [[nodiscard]] Vec3 drag_target(const Vec3& point) const {
+        const std::optional<Hit> hit = pointer.shift ? std::nullopt : surface_under_pointer();
+        return hit ? hit->point : view.unproject(pointer.pixel, view.depth(point));
+    }
+    /// Asks for a file name, and writes `text` there.
+    void export_text(std::string title, const std::string& suggested_name, std::string text) const;
+};
+
+/// What a click in the viewport does, with its panel and what it draws.
+class Tool {
+public:
+    Tool() = default;
+    Tool(const Tool&) = delete;
+    Tool& operator=(const Tool&) = delete;
+    virtual ~Tool() = default;
+
+    [[nodiscard]] virtual const char* name() const = 0;
+    /// Its picture in the tool strip, as lines through points of the unit square.
+    [[nodiscard]] virtual std::vector<std::vector<glm::vec2>> icon() const = 0;
+    /// What a click will do now.
+    [[nodiscard]] virtual std::string hint(const Context& context) const = 0;
+
+    /// Another scene was opened, so ids and places that it remembers mean nothing.
+    virtual void reset(Context& context) = 0;
+    /// True while it holds the mouse, which then does not move the camera.
+    virtual bool input(Context& context) = 0;
+    virtual void panel(Context& context) = 0;
+    /// It may change how the scene is painted, which happens afterwards.
+    virtual void draw(Context& context, Sketch& sketch, PaintOptions& scene) = 0;
+
+    /// The title of a tab of its own in the lower panel, if it has one.
+    [[nodiscard]] virtual const char* report_title() const { return nullptr; }
+    virtual void report(Context& /*context*/) {}
+    /// Set it to bring that tab forward.
+    bool wants_report = false;
+};
+
+using ToolPtr = std::unique_ptr<Tool>;
+
+/// In the order of the tool strip.
+std::vector<ToolPtr> all_tools();
+
+/// 1, 2 or 5 times a power of ten, not below `value`.
+double round_up_nicely(double value);
+
+}  // namespace hitlab

@@ -1,0 +1,116 @@
+#include "app/ui/layout.hpp"
+
+#include "app/ui/widgets.hpp"
+
+namespace hitlab::ui {
+namespace {
+
+constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                                          ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoCollapse |
+                                          ImGuiWindowFlags_NoFocusOnAppearing;
+
+ImVec2 to_imgui(const glm::vec2& v) {
+    return {v.x, v.y};
+}
+int axis_of(Side side) {
+    return static_cast<int>(side) % 2;
+}
+bool is_leading(Side side) {
+    return side == Side::left || side == Side::top;
+}
+
+}  // namespace
+
+Rect cut(Rect& area, Side side, float size) {
+    const int axis = axis_of(side);
+    size = std::floor(std::clamp(size, 0.0F, std::max(0.0F, area.size()[axis])));
+    Rect strip = area;
+    if (is_leading(side)) {
+        strip.max[axis] = area.min[axis] += size;
+    } else {
+        strip.min[axis] = area.max[axis] -= size;
+    }
+    return strip;
+}
+
+Rect split(Rect& area, Side side, double& points, const char* id, double largest_share) {
+    const int axis = axis_of(side);
+    const double largest = area.size()[axis] * largest_share / px(1);
+    const Rect strip = cut(area, side, px(std::min(points, largest)));
+    const Rect bar = cut(area, side, px(4));
+    pane(fmt::format("{} splitter", id).c_str(), bar, {0, 0}, bar_color, [&] {
+        ImGui::InvisibleButton("bar", to_imgui(max(bar.size(), glm::vec2(1))));
+        expose(fmt::format("{} splitter", id));
+        if (!ImGui::IsItemHovered() && !ImGui::IsItemActive()) return;
+        ImGui::SetMouseCursor(axis == 0 ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS);
+        ImGui::GetWindowDrawList()->AddRectFilled(to_imgui(bar.min), to_imgui(bar.max), packed(palette::accent));
+        if (!ImGui::IsItemActive()) return;
+        const float mouse = axis == 0 ? ImGui::GetMousePos().x : ImGui::GetMousePos().y;
+        const double wanted = (is_leading(side) ? mouse - strip.min[axis] : strip.max[axis] - mouse) / px(1) - 2;
+        points = std::clamp(wanted, 60.0, std::max(60.0, largest));
+    });
+    return strip;
+}
+
+void pane(const char* id, const Rect& area, const glm::vec2& padding, Color background, const Content& content) {
+    ImGui::SetNextWindowPos(to_imgui(area.min));
+    ImGui::SetNextWindowSize(to_imgui(max(area.size(), glm::vec2(1))));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, to_imgui(padding * px(1)));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, packed(background));
+    const bool scrolls = background == panel_color;
+    ImGui::Begin(id, nullptr,
+                 fixed_window | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                     (scrolls ? 0 : ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse));
+    ImGui::PopStyleColor();
+    ImGui::PopStyleVar(2);
+    content();
+    ImGui::End();
+}
+
+void overlay(const char* id, const glm::vec2& place, const glm::vec2& pivot, float width, Mouse mouse,
+             const Content& content) {
+    ImGui::SetNextWindowPos(to_imgui(place), ImGuiCond_Always, to_imgui(pivot));
+    if (width != 0)
+        ImGui::SetNextWindowSizeConstraints({std::max(width, px(60)), 0}, {std::max(width, px(60)), FLT_MAX});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, px(6));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(9), px(6)});
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, packed(faded(palette::ink, mouse == Mouse::taken ? 0.92 : 0.78)));
+    ImGui::Begin(id, nullptr,
+                 fixed_window | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoScrollbar |
+                     (mouse == Mouse::taken ? 0 : ImGuiWindowFlags_NoInputs));
+    ImGui::PopStyleColor();
+    ImGui::PopStyleVar(2);
+    Theme::current().tooltips_by_place = mouse == Mouse::hovers;
+    content();
+    Theme::current().tooltips_by_place = false;
+    ImGui::End();
+}
+
+void tabs(const std::vector<Tab>& pages) {
+    if (!ImGui::BeginTabBar("tabs")) return;
+    for (const Tab& page : pages) {
+        if (!begin_tab(page.title, page.bring_forward)) continue;
+        ImGui::BeginChild("page");
+        page.content();
+        ImGui::EndChild();
+        ImGui::EndTabItem();
+    }
+    ImGui::EndTabBar();
+}
+
+bool dismissible(const Content& content) {
+    const float right = ImGui::GetWindowContentRegionMax().x;
+    ImGui::BeginGroup();
+    ImGui::PushTextWrapPos(right - px(28));
+    content();
+    ImGui::PopTextWrapPos();
+    ImGui::EndGroup();
+    ImGui::SameLine(right - px(18));
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
+    const bool pressed = button("×", "Dismiss", Emphasis::plain, px(18));
+    ImGui::PopStyleVar();
+    return pressed;
+}
+
+}  // namespace hitlab::ui

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/draw/palette.hpp"
+
+namespace hitlab::ui {
+
+/// The look of the panels: colours, sizes and fonts. Widgets reach it through the ImGui context.
+class Theme {
+public:
+    /// `scale` is ImGui units to the point, and `density` pixels to the ImGui unit.
+    Theme(float scale, float density);
+    Theme(const Theme&) = delete;
+    Theme& operator=(const Theme&) = delete;
+
+    static Theme& current() { return *static_cast<Theme*>(ImGui::GetIO().UserData); }
+
+    /// Notes the characters of a text that is about to be shown. Only those in use are baked into the fonts.
+    void want_glyphs(std::string_view text);
+    [[nodiscard]] bool fonts_are_stale() const { return stale_; }
+    /// Call it between frames.
+    void bake_fonts();
+
+    static constexpr double tooltip_delay = 0.45;
+    /// For how many seconds the mouse has not moved.
+    double mouse_rest = 0;
+    /// In this frame. It closes dialogs.
+    bool escape_pressed = false;
+    /// In a window that the mouse passes through, tooltips go by where it is, since nothing there is hovered.
+    bool tooltips_by_place = false;
+    float scale;
+    ImFont* bold = nullptr;
+    /// While this is set, each frame's controls and texts are listed, for programs that drive the window.
+    bool records = false;
+    std::vector<std::pair<std::string, ImVec2>> controls;
+    std::vector<std::string> texts;
+
+private:
+    float density_;
+    std::set<char32_t> extra_characters_;
+    std::vector<ImWchar> ranges_;
+    bool stale_ = true;
+};
+
+inline constexpr Color panel_color = rgb(0x1a1d24);
+inline constexpr Color bar_color = rgb(0x13151b);
+inline constexpr Color field_color = rgb(0x282d38);
+inline constexpr Color line_color = rgb(0x323845);
+
+inline ImU32 packed(Color color) {
+    return IM_COL32(color.r, color.g, color.b, color.a);
+}
+inline ImVec4 unpacked(Color color) {
+    return ImGui::ColorConvertU32ToFloat4(packed(color));
+}
+/// Points as ImGui units.
+inline float px(double points) {
+    return static_cast<float>(points) * Theme::current().scale;
+}
+
+}  // namespace hitlab::ui

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// Sizes past which input is refused. docs/formats.md lists them for users.
+namespace hitlab::limits {
+
+inline constexpr std::uint64_t file_bytes = 2ULL << 30;
+inline constexpr std::size_t triangles = 50'000'000;
+inline constexpr std::size_t polygon_corners = 100'000;
+inline constexpr std::size_t objects = 2'000'000;
+inline constexpr int hierarchy_depth = 256;
+inline constexpr int collider_parts = 10'000;
+inline constexpr int image_side = 16'384;
+/// The largest coordinate, length or scale. Its square still fits a float.
+inline constexpr double coordinate = 1e15;
+
+}  // namespace hitlab::limits

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "core/base/math.hpp"
+
+namespace hitlab {
+
+/// A box in floats, relative to a tree's origin. The fourth lanes only make it two whole SIMD registers.
+struct alignas(16) BvhBox {
+    static constexpr float far = std::numeric_limits<float>::infinity();
+
+    std::array<float, 4> min{far, far, far, far};
+    std::array<float, 4> max{-far, -far, -far, -far};
+
+    /// Rounds to nearest: traversal pads every box by more than that error.
+    static BvhBox from(const Aabb& box, const Vec3& origin) {
+        const glm::vec3 low(box.min - origin);
+        const glm::vec3 high(box.max - origin);
+        return {{low.x, low.y, low.z, 0}, {high.x, high.y, high.z, 0}};
+    }
+    [[nodiscard]] Aabb to_aabb(const Vec3& origin) const {
+        return {Vec3(min[0], min[1], min[2]) + origin, Vec3(max[0], max[1], max[2]) + origin};
+    }
+    void grow(const BvhBox& other) {
+        // Through a copy, so that the compiler sees that nothing overlaps and uses one instruction a side.
+        BvhBox grown;
+        for (int i = 0; i < 4; ++i) grown.min[i] = min[i] < other.min[i] ? min[i] : other.min[i];
+        for (int i = 0; i < 4; ++i) grown.max[i] = max[i] > other.max[i] ? max[i] : other.max[i];
+        *this = grown;
+    }
+    [[nodiscard]] float half_area() const {
+        const float x = max[0] - min[0];
+        const float y = max[1] - min[1];
+        const float z = max[2] - min[2];
+        return x * y + (x + y) * z;
+    }
+    [[nodiscard]] float twice_center(int axis) const { return min[axis] + max[axis]; }
+    bool operator==(const BvhBox&) const = default;
+};
+
+/// Eight boxes, laid out to be tested at once. An unused slot holds an empty box, which nothing hits.
+struct alignas(32) BvhNode {
+    static constexpr int width = 8;
+    /// Set in a child that is a leaf; the other bits are its owner's to define. Without it, a child is a node's index.
+    static constexpr std::uint32_t leaf_bit = 1U << 31;
+    static constexpr std::uint32_t unused = ~0U;
+
+    /// Lower and upper x, then y, then z.
+    std::array<std::array<float, width>, 6> planes;
+    std::array<std::uint32_t, width> children;
+
+    BvhNode() {
+        for (int slot = 0; slot < width; ++slot) set(slot, {}, unused);
+    }
+    void set(int slot, const BvhBox& box, std::uint32_t child) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            planes[2 * axis][slot] = box.min[axis];
+            planes[2 * axis + 1][slot] = box.max[axis];
+        }
+        children[slot] = child;
+    }
+    [[nodiscard]] BvhBox box(int slot) const {
+        return {{planes[0][slot], planes[2][slot], planes[4][slot], 0},
+                {planes[1][slot], planes[3][slot], planes[5][slot], 0}};
+    }
+    [[nodiscard]] BvhBox bounds() const {
+        BvhBox all;
+        for (int slot = 0; slot < width; ++slot) all.grow(box(slot));
+        return all;
+    }
+};
+
+/// A bounding volume hierarchy that knows no shape. Node 0 is the root.
+struct Bvh {
+    /// Bounds the traversal stack. Builds and insertions stay within it.
+    static constexpr int max_depth = 80;
+
+    std::vector<BvhNode> nodes{1};
+    /// Boxes are relative to this point, so their precision does not depend on where the tree stands.
+    Vec3 origin{0};
+    /// No coordinate of any box is larger than this.
+    double reach = 0;
+
+    [[nodiscard]] Aabb bounds() const { return nodes[0].bounds().to_aabb(origin); }
+    /// Bounds of the content under `affine`, from the boxes `levels` below the root: tighter than those of one box.
+    [[nodiscard]] Aabb bounds_under(const Affine& affine, int levels) const;
+    void update_reach();
+};
+
+struct BvhItem {
+    BvhBox box;
+    std::uint32_t id = 0;
+};
+
+/// Turns a leaf's items into the 31 bits that traversal hands back.
+using LeafEncoder = std::function<std::uint32_t(std::span<const BvhItem>)>;
+
+/// Builds by the surface area heuristic, with a leaf priced as one test of up to `leaf_size` items. Reorders `items`,
+/// whose boxes are relative to `origin`.
+Bvh build_bvh(std::span<BvhItem> items, const Vec3& origin, int leaf_size, const LeafEncoder& encode);
+
+/// A tree with one item in each leaf, which is known by its id.
+Bvh build_bvh(std::span<BvhItem> items, const Vec3& origin);
+
+}  // namespace hitlab

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/collider/shape.hpp"
+
+// Shapes as queries meet them. Primitives have their transform baked in; the rest point to shared data, which must
+// outlive them, and carry the way into its space.
+
+namespace hitlab {
+
+/// The way from the space of a query into that of a shape.
+struct LocalSpace {
+    Mat3 to_local{1};
+    Vec3 position{0};
+
+    static LocalSpace of(const Affine& affine) { return {inverse(affine.linear), affine.offset}; }
+    [[nodiscard]] Vec3 point(const Vec3& outer) const { return to_local * (outer - position); }
+    /// How far a unit ball reaches along each local axis.
+    [[nodiscard]] Vec3 unit_ball() const { return column_lengths(transpose(to_local)); }
+};
+
+struct PlacedMesh {
+    LocalSpace space;
+    const TriangleTree* tree;
+    /// The largest factor by which `space` stretches a length, or a little more.
+    float stretch;
+};
+
+/// The same, but solid.
+struct PlacedHull {
+    PlacedMesh surface;
+};
+
+struct PartTree;
+
+/// `space` may turn, mirror and scale evenly, but never stretch, so spheres stay round in it.
+struct PlacedCompound {
+    LocalSpace space;
+    const PartTree* tree;
+    double stretch;
+};
+
+using PlacedPart = std::variant<Sphere, Capsule, Box, PlacedHull, PlacedMesh>;
+using PlacedCollider = std::variant<std::monostate, Sphere, Capsule, Box, PlacedHull, PlacedMesh, PlacedCompound>;
+
+/// The parts of a compound, with a BVH over them.
+struct PartTree {
+    PartTree(std::span<const Shape> shapes, const Affine& affine);
+
+    std::vector<PlacedPart> parts;
+    Bvh bvh;
+};
+
+/// `affine` must be invertible.
+std::pair<PlacedPart, Aabb> place(const Shape& shape, const Affine& affine);
+
+/// The largest factor by which `linear` stretches a length, or up to 1.4 times that if it shears.
+double max_stretch(const Mat3& linear);
+
+}  // namespace hitlab

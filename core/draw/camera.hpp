@@ -1,0 +1,91 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/geometry/primitives.hpp"
+
+namespace hitlab {
+
+/// It looks at `target`, with Y up, and orbits round it.
+struct Camera {
+    Vec3 position{0, 2, 8};
+    Vec3 target{0};
+    double field_of_view = 60;  ///< Vertical, in degrees.
+
+    /// Its right, up and backward directions.
+    [[nodiscard]] Mat3 axes() const;
+    [[nodiscard]] double focus_distance() const { return distance(position, target); }
+
+    /// Angles are radians, to the right and downward. It stops short of the poles.
+    void orbit(const Vec2& angles);
+    void look(const Vec2& angles);
+    /// Along its own axes.
+    void move(const Vec3& offset);
+    /// Scales its distance from `point`, which keeps that point's place on screen.
+    void zoom(double factor, const Vec3& point);
+    /// Keeps its direction, and moves so that `box` fills a view of this width / height.
+    void frame(const Aabb& box, double aspect);
+
+    bool operator==(const Camera&) const = default;
+};
+
+/// A camera with a picture size. Pixels count from the top left corner; a pixel's centre is at + 0.5.
+class View {
+public:
+    View() : View({}, {1, 1}) {}
+    /// `scale` is how many pixels make one of the points in which lines and text are sized.
+    View(const Camera& camera, const glm::ivec2& size, double scale = 1);
+
+    [[nodiscard]] const Camera& camera() const { return camera_; }
+    [[nodiscard]] const Vec3& eye() const { return camera_.position; }
+    [[nodiscard]] const Mat3& axes() const { return axes_; }
+    [[nodiscard]] const glm::ivec2& size() const { return size_; }
+    [[nodiscard]] double scale() const { return scale_; }
+    [[nodiscard]] double aspect() const { return static_cast<double>(size_.x) / size_.y; }
+    [[nodiscard]] double near() const { return near_; }
+
+    /// From offsets from the eye to clip space. Working from the eye keeps floats exact far from the origin.
+    [[nodiscard]] const glm::dmat4& projection() const { return projection_; }
+    [[nodiscard]] glm::dvec4 clip(const Vec3& point) const { return projection_ * glm::dvec4(point - eye(), 1); }
+    /// How far in front of the eye a point is.
+    [[nodiscard]] double depth(const Vec3& point) const { return dot(eye() - point, axes_[2]); }
+    /// Nothing if the point is behind the near plane.
+    [[nodiscard]] std::optional<Vec2> pixel(const Vec3& point) const;
+    [[nodiscard]] Vec2 ndc(const Vec2& pixel) const { return (pixel / Vec2(size_) - 0.5) * Vec2(2, -2); }
+    /// From the eye, with a unit direction.
+    [[nodiscard]] Ray ray(const Vec2& pixel) const;
+    [[nodiscard]] Vec3 unproject(const Vec2& pixel, double depth) const;
+    /// The width of one pixel at a depth.
+    [[nodiscard]] double pixel_size(double depth) const { return 2 * tangents_.y * depth / size_.y; }
+    /// The width of one point of the user interface at a place.
+    [[nodiscard]] double point_size_at(const Vec3& point) const {
+        return pixel_size(std::max(depth(point), near_)) * scale_;
+    }
+    /// Whether any of a ball may be in view.
+    [[nodiscard]] bool may_see(const Sphere& ball) const {
+        const Vec3 local = (ball.center - eye()) * axes_;
+        return std::abs(local.x) + local.z * tangents_.x < ball.radius * secants_.x &&
+               std::abs(local.y) + local.z * tangents_.y < ball.radius * secants_.y;
+    }
+    /// Rays through the centres of an even grid of cells, by rows.
+    [[nodiscard]] std::vector<Ray> rays(const glm::ivec2& cells) const;
+
+    bool operator==(const View&) const = default;
+
+private:
+    Camera camera_;
+    glm::ivec2 size_;
+    double scale_;
+    Mat3 axes_;
+    Vec2 tangents_, secants_;
+    double near_;
+    glm::dmat4 projection_;
+};
+
+/// A cursor position in a window's units as a position in its framebuffer, which has more pixels on a dense display.
+inline Vec2 to_framebuffer(const Vec2& cursor, const Vec2& window_size, const Vec2& framebuffer_size) {
+    return cursor * framebuffer_size / window_size;
+}
+
+}  // namespace hitlab

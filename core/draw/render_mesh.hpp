@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/collider/shape.hpp"
+#include "core/mesh/model.hpp"
+
+namespace hitlab {
+
+struct MeshVertex {
+    glm::vec3 position{0};
+    glm::i8vec4 normal{0};  ///< Times 127.
+    Color color = white;
+    glm::vec2 uv{0};
+};
+
+/// Triangles or lines as the GPU wants them. It never changes, so the renderer uploads it once.
+struct RenderMesh {
+    /// Indices that share a texture.
+    struct Section {
+        std::uint32_t first = 0;
+        std::uint32_t count = 0;
+        ImagePtr texture;
+    };
+
+    std::string name;
+    /// Positions are relative to its centre, so that survey coordinates fit floats.
+    Sphere bounds;
+    bool is_lines = false;
+    /// Whether it faces outward all round, so that its back faces can never be seen from outside.
+    bool is_closed = false;
+    std::vector<MeshVertex> vertices;
+    std::vector<std::uint32_t> indices;
+    std::vector<Section> sections;
+};
+
+using RenderMeshPtr = std::shared_ptr<const RenderMesh>;
+
+/// Where the model has no normals, it is shaded smooth except across sharp edges.
+RenderMeshPtr make_render_mesh(const Model& model, std::string name);
+RenderMeshPtr make_render_mesh(Mesh mesh, std::string name);
+
+/// The edges that show a shape's form: circles on round shapes, and no diagonals on a box's or a hull's flat faces.
+/// Each shape has its own colour.
+RenderMeshPtr make_wireframe(std::span<const Shape> shapes, std::span<const Color> colors, std::string name);
+/// The surfaces of the same.
+RenderMeshPtr make_shells(std::span<const Shape> shapes, std::span<const Color> colors, std::string name);
+
+/// A model at several levels of detail.
+class DetailLevels {
+public:
+    DetailLevels(const Model& model, const std::string& name);
+
+    [[nodiscard]] std::size_t count() const { return levels_.size(); }
+    /// Level 0 is the model itself.
+    [[nodiscard]] const RenderMeshPtr& mesh(std::size_t level) const { return levels_[level].mesh; }
+    /// The coarsest level that strays by at most `tolerance`, as a share of the model's radius.
+    [[nodiscard]] std::size_t level_for(double tolerance) const {
+        std::size_t level = levels_.size() - 1;
+        while (level > 0 && levels_[level].error > tolerance) --level;
+        return level;
+    }
+
+private:
+    struct Level {
+        RenderMeshPtr mesh;
+        double error = 0;
+    };
+    std::vector<Level> levels_;
+};
+
+}  // namespace hitlab

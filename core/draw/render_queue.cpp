@@ -1,0 +1,74 @@
+#include "core/draw/render_queue.hpp"
+
+#include <map>
+#include <numeric>
+
+#include "core/base/profiler.hpp"
+
+namespace hitlab {
+namespace {
+
+/// Empty if `next` can join `last`.
+std::string_view difference(const DrawItem& last, const DrawItem& next) {
+    if (last.sorting_order != next.sorting_order) return "different sorting order";
+    if (last.state.shader != next.state.shader) return "different shader";
+    if (last.mesh != next.mesh) return "different mesh";
+    if (last.state.texture != next.state.texture) return "different texture";
+    if (last.state.transparent != next.state.transparent) return "different blending";
+    if (last.state.depth_test != next.state.depth_test) return "different depth test";
+    if (last.state.depth_write != next.state.depth_write) return "different depth write";
+    if (last.state.cull != next.state.cull) return "different culling";
+    if (last.queue != next.queue) return "different queue";
+    return {};
+}
+
+std::vector<std::uint32_t> drawing_order(const std::vector<DrawItem>& items) {
+    // An opaque mesh is drawn when its nearest instance is due.
+    std::map<std::tuple<int, int, const RenderMesh*>, std::pair<float, std::size_t>> groups;
+    const auto group_of = [&](const DrawItem& item) -> auto& {
+        return groups.try_emplace({item.sorting_order, item.queue, item.mesh.get()}, item.distance, groups.size())
+            .first->second;
+    };
+    const auto is_grouped = [](const DrawItem& item) { return item.mesh && !item.state.transparent; };
+    for (const DrawItem& item : items) {
+        if (is_grouped(item)) group_of(item).first = std::min(group_of(item).first, item.distance);
+    }
+    std::vector<std::tuple<int, int, bool, std::pair<float, std::size_t>, float>> keys;
+    for (const DrawItem& item : items) {
+        const float distance = item.state.transparent ? -item.distance : item.distance;
+        keys.emplace_back(item.sorting_order, item.queue, item.state.transparent,
+                          is_grouped(item) ? group_of(item) : std::pair(distance, items.size()), distance);
+    }
+    std::vector<std::uint32_t> order(items.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, [&](std::uint32_t a, std::uint32_t b) { return keys[a] < keys[b]; });
+    return order;
+}
+
+}  // namespace
+
+Frame sort_and_batch(const DrawList& list) {
+    const ProfileScope scope("Sort and batch");
+    Frame frame{.view = list.view, .shadow_region = list.shadow_region};
+    frame.instances.reserve(list.instances.size());
+    frame.vertices.reserve(list.vertices.size());
+    for (const std::uint32_t index : drawing_order(list.items)) {
+        const DrawItem& item = list.items[index];
+        const std::string_view reason = frame.calls.empty() ? "first call" : difference(frame.calls.back().item, item);
+        if (reason.empty()) {
+            frame.calls.back().item.count += item.count;
+            ++frame.calls.back().merged;
+        } else {
+            frame.calls.push_back({item, 1, reason});
+            frame.calls.back().item.first =
+                static_cast<std::uint32_t>(item.mesh ? frame.instances.size() : frame.vertices.size());
+        }
+        const auto copy = [&](const auto& from, auto& to) {
+            to.insert(to.end(), from.begin() + item.first, from.begin() + item.first + item.count);
+        };
+        item.mesh ? copy(list.instances, frame.instances) : copy(list.vertices, frame.vertices);
+    }
+    return frame;
+}
+
+}  // namespace hitlab

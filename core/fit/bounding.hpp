@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "core/geometry/primitives.hpp"
+
+// One primitive that holds all of some points, of which there must be at least one.
+
+namespace hitlab {
+
+/// The smallest.
+Sphere bounding_sphere(std::span<const Vec3> points);
+/// Nearly the smallest. It stays axis-aligned unless turning it saves more than 3% of its volume.
+Box bounding_box(std::span<const Vec3> points);
+/// The smallest with the given axes.
+Box bounding_box(std::span<const Vec3> points, const Mat3& axes);
+/// Nearly the smallest.
+Capsule bounding_capsule(std::span<const Vec3> points);
+/// Nearly the smallest along a unit axis.
+Capsule bounding_capsule(std::span<const Vec3> points, const Vec3& axis);
+
+/// The directions in which the points spread, the widest first.
+Mat3 spread_axes(std::span<const Vec3> points);
+
+/// `count` unit vectors, spread evenly.
+std::vector<Vec3> even_directions(int count);
+
+/// The points that lie farthest in each of `count` even directions; all of them if there are fewer than that.
+std::vector<Vec3> extreme_points(std::span<const Vec3> points, int count);
+
+inline double volume(const Capsule& capsule) {
+    return pi * square(capsule.radius) * (distance(capsule.a, capsule.b) + capsule.radius * 4 / 3);
+}
+
+}  // namespace hitlab

@@ -1,0 +1,19 @@
+#include "core/fit/wrap.hpp"
+
+#include "core/fit/bounding.hpp"
+
+namespace hitlab {
+
+Result<Shape> wrap(const Mesh& mesh, ColliderKind kind) {
+    const std::vector<Vec3> points = compacted(mesh).vertices;
+    if (points.empty()) return fail("the model has no triangles");
+    switch (kind) {
+        case ColliderKind::sphere: return bounding_sphere(points);
+        case ColliderKind::capsule: return bounding_capsule(points);
+        case ColliderKind::box: return bounding_box(points);
+        case ColliderKind::hull: return Hull::around(points);
+        default: return fail("{} is not a single solid shape", name_of(kind));
+    }
+}
+
+}  // namespace hitlab

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+
+#include "core/base/math.hpp"
+
+namespace hitlab {
+
+/// A half-line, or a stretch of it. Queries accept a direction of any length; distances are in world units.
+struct Ray {
+    Vec3 origin{0};
+    Vec3 direction{0, 0, -1};
+    double max_distance = infinity;
+
+    static Ray between(const Vec3& from, const Vec3& to) { return {from, to - from, distance(from, to)}; }
+    /// The point at parameter `t`, which is a distance if the direction has unit length.
+    [[nodiscard]] Vec3 at(double t) const { return origin + direction * t; }
+    bool operator==(const Ray&) const = default;
+};
+
+struct Sphere {
+    Vec3 center{0};
+    double radius = 0;
+
+    bool operator==(const Sphere&) const = default;
+};
+
+/// The points within `radius` of the segment from `a` to `b`.
+struct Capsule {
+    Vec3 a{0};
+    Vec3 b{0};
+    double radius = 0;
+};
+
+/// An oriented box. It may be flat.
+struct Box {
+    Vec3 center{0};
+    Vec3 half{0};  ///< Half its size along each of its axes.
+    Mat3 axes{1};  ///< Orthonormal columns.
+
+    /// A box is its own mirror image, so left-handed axes have a rotation too.
+    [[nodiscard]] Quat rotation() const {
+        return normalize(quat_cast(Mat3(axes[0], axes[1], cross(axes[0], axes[1]))));
+    }
+    /// Bit i of `index` picks the positive side of axis i.
+    [[nodiscard]] Vec3 corner(int index) const {
+        return center + axes * (half * Vec3(index & 1 ? 1 : -1, index & 2 ? 1 : -1, index & 4 ? 1 : -1));
+    }
+};
+
+/// Counter-clockwise seen from the front.
+using Corners = std::array<Vec3, 3>;
+
+/// Twice the area, along the front normal.
+inline Vec3 area_normal(const Corners& t) {
+    return cross(t[1] - t[0], t[2] - t[0]);
+}
+
+/// A place on a shape's surface, found from a ray or from a point.
+struct Touch {
+    double distance = 0;
+    Vec3 normal{0};  ///< Unit length, out of the shape.
+};
+
+}  // namespace hitlab

@@ -1,0 +1,174 @@
+#include "core/io/files.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <random>
+
+#ifndef _WIN32
+#include <unistd.h>
+#endif
+
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+
+namespace hitlab {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, CloseFile>;
+
+std::string last_system_error() {
+    return std::generic_category().message(errno);
+}
+
+std::string from_wide(std::string_view bytes, std::size_t width, bool big_endian) {
+    const auto unit = [&](std::size_t at) {
+        char32_t value = 0;
+        for (std::size_t i = 0; i < width; ++i)
+            value = value << 8 | static_cast<unsigned char>(bytes[at + (big_endian ? i : width - 1 - i)]);
+        return value;
+    };
+    std::string text;
+    text.reserve(bytes.size() / width);
+    for (std::size_t at = 0; at + width <= bytes.size(); at += width) {
+        char32_t character = unit(at);
+        if (character >> 10 == 0x36 && at + 2 * width <= bytes.size() && unit(at + width) >> 10 == 0x37) {
+            at += width;
+            character = 0x10000 + ((character & 0x3FF) << 10 | (unit(at) & 0x3FF));
+        }
+        append_utf8(text, character > 0x10FFFF ? U'?' : character);
+    }
+    return text;
+}
+
+Result<> write_through(const Path& path, const std::string& bytes, bool to_disk) {
+    const File file(std::fopen(path.string().c_str(), "wb"));
+    bool written =
+        file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() && std::fflush(file.get()) == 0;
+#ifndef _WIN32
+    written = written && (!to_disk || fsync(fileno(file.get())) == 0);
+#endif
+    if (!written) return fail("{}", last_system_error());
+    return {};
+}
+
+/// A file that is written under a temporary name, and removed again unless it is moved into place.
+class PendingFile {
+public:
+    PendingFile() = default;
+    PendingFile(const PendingFile&) = delete;
+    PendingFile& operator=(const PendingFile&) = delete;
+    ~PendingFile() {
+        std::error_code ignored;
+        if (!temporary_.empty()) fs::remove(temporary_, ignored);
+    }
+
+    Result<> write(const OutputFile& file) {
+        std::error_code error;
+        const fs::file_status old = fs::status(file.path, error);
+        if (fs::is_directory(old)) return fail("it is a folder");
+        // A device or a pipe cannot be replaced.
+        if (fs::is_other(old)) return write_through(file.path, file.bytes, false);
+        target_ = fs::exists(old) ? fs::canonical(file.path, error) : file.path;
+        temporary_ = target_.parent_path() / fmt::format(".hitlab-{:08x}.tmp", std::random_device()());
+        HITLAB_CHECK(write_through(temporary_, file.bytes, true));
+        if (fs::exists(old)) fs::permissions(temporary_, old.permissions(), error);
+        return {};
+    }
+
+    Result<> commit() {
+        std::error_code error;
+        if (!temporary_.empty()) fs::rename(temporary_, target_, error);
+        if (error) return fail("{}", error.message());
+        return {};
+    }
+
+private:
+    Path target_, temporary_;
+};
+
+}  // namespace
+
+Result<std::string> read_bytes(const Path& path) {
+    std::error_code error;
+    if (fs::is_directory(path, error)) return fail("{}: it is a folder, not a file", path.string());
+    const File file(std::fopen(path.string().c_str(), "rb"));
+    if (!file) return fail("{}: cannot open it: {}", path.string(), last_system_error());
+
+    // A pipe has no size, and is read in growing steps.
+    const std::uintmax_t size = fs::file_size(path, error);
+    std::string bytes;
+    for (std::size_t filled = 0, wanted = error ? 1 << 16 : size + 1; wanted <= limits::file_bytes + 1; wanted *= 2) {
+        bytes.resize(wanted);
+        filled += std::fread(bytes.data() + filled, 1, wanted - filled, file.get());
+        if (std::ferror(file.get())) return fail("{}: cannot read it: {}", path.string(), last_system_error());
+        if (filled == wanted) continue;
+        bytes.resize(filled);
+        return bytes;
+    }
+    return fail("{}: the file is larger than the limit of {} GB", path.string(), limits::file_bytes >> 30);
+}
+
+std::string decode_text(std::string bytes) {
+    using namespace std::string_view_literals;
+    const auto zero = [&](std::size_t i) { return bytes.size() >= 4 && bytes[i] == 0; };
+    if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) {
+        bytes = from_wide(bytes, 4, bytes[0] == 0);
+    } else if (bytes.starts_with("\xFF\xFE") || (!zero(0) && zero(1) && !zero(2) && zero(3))) {
+        bytes = from_wide(bytes, 2, false);
+    } else if (bytes.starts_with("\xFE\xFF") || (zero(0) && !zero(1) && zero(2) && !zero(3))) {
+        bytes = from_wide(bytes, 2, true);
+    }
+    std::size_t marks = 0;
+    while (std::string_view(bytes).substr(marks).starts_with("\xEF\xBB\xBF")) marks += 3;
+    bytes.erase(0, marks);
+    return bytes;
+}
+
+Result<> write_files(const std::vector<OutputFile>& files) {
+    std::vector<PendingFile> pending(files.size());
+    for (const bool committing : {false, true}) {
+        for (std::size_t i = 0; i < files.size(); ++i) {
+            const Result<> done = committing ? pending[i].commit() : pending[i].write(files[i]);
+            if (!done) return fail("{}: cannot write it: {}", files[i].path.string(), done.error().message);
+        }
+    }
+    return {};
+}
+
+std::string extension_of(const Path& path) {
+    return lower_case(path.extension().string());
+}
+
+Path full_path(const Path& path) {
+    std::error_code error;
+    const Path full = fs::absolute(path, error);
+    // Following ".." by its spelling alone goes wrong after a symbolic link.
+    const Path folder = fs::weakly_canonical(full.parent_path(), error);
+    return error ? full.lexically_normal() : (folder / full.filename()).lexically_normal();
+}
+
+Path resolve_reference(const Path& folder, std::string_view reference) {
+    std::error_code error;
+    Path as_written = folder / reference;
+    if (fs::exists(as_written, error)) return as_written;
+    Path found = folder;
+    for (const Path& step : Path(replace_all(std::string(reference), "\\", "/"))) {
+        Path next = found / step;
+        for (fs::directory_iterator entry(found.empty() ? "." : found, error);
+             !fs::exists(next, error) && entry != fs::directory_iterator(); entry.increment(error)) {
+            if (lower_case(entry->path().filename().string()) == lower_case(step.string()))
+                next = found / entry->path().filename();
+        }
+        found = next;
+    }
+    return fs::exists(found, error) ? found : as_written;
+}
+
+}  // namespace hitlab

@@ -1,0 +1,53 @@
+#include "core/io/image_file.hpp"
+
+#include <stb_image.h>
+#include <stb_image_write.h>
+
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+
+namespace hitlab {
+
+Result<Image> decode_image(std::string_view bytes) {
+    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
+    const int size = static_cast<int>(std::min<std::size_t>(bytes.size(), std::numeric_limits<int>::max()));
+    Image image;
+    if (!stbi_info_from_memory(data, size, &image.width, &image.height, nullptr))
+        return fail("not an image in a known format");
+    if (std::max(image.width, image.height) > limits::image_side)
+        return fail("the image is over {} pixels wide or high", limits::image_side);
+    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
+        stbi_load_from_memory(data, size, &image.width, &image.height, nullptr, 4), stbi_image_free);
+    if (!pixels) return fail("the image is damaged");
+    const auto* colors = reinterpret_cast<const Color*>(pixels.get());
+    image.pixels.assign(colors, colors + static_cast<std::size_t>(image.width) * image.height);
+    return image;
+}
+
+Result<Image> read_image(const Path& path) {
+    HITLAB_TRY(bytes, read_bytes(path));
+    auto image = decode_image(bytes);
+    if (!image) return fail_in(path.string(), image.error());
+    return image;
+}
+
+Result<> write_png(const Path& path, const Image& image) {
+    std::string bytes;
+    const auto append = [](void* target, void* data, int size) {
+        static_cast<std::string*>(target)->append(static_cast<const char*>(data), size);
+    };
+    if (!stbi_write_png_to_func(append, &bytes, image.width, image.height, 4, image.pixels.data(), 0))
+        return fail("{}: cannot encode the picture", path.string());
+    return write_file(path, std::move(bytes));
+}
+
+Result<Image> read_texture(const Path& folder, std::string_view reference) {
+    const std::string name(reference.substr(reference.find_last_of("/\\") + 1));
+    for (const std::string& candidate : {std::string(reference), name, "textures/" + name}) {
+        const Path path = resolve_reference(folder, candidate);
+        if (std::error_code error; is_regular_file(path, error)) return read_image(path);
+    }
+    return fail("texture {} is missing", as_utf8(reference));
+}
+
+}  // namespace hitlab

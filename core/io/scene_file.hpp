@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/io/files.hpp"
+#include "core/scene/scene.hpp"
+
+namespace hitlab {
+
+inline constexpr int scene_file_version = 1;
+
+struct LoadOptions {
+    /// For a model that is loaded by itself. A scene has its own.
+    ImportOptions import;
+    /// Gives every object that has a model this kind of collider, whatever the file says.
+    std::optional<ColliderKind> collider;
+    Progress* progress = nullptr;
+};
+
+struct LoadedScene {
+    Scene scene;
+    std::vector<std::string> warnings;
+};
+
+/// From decoded text. Models are looked for relative to `folder`.
+Result<LoadedScene> parse_scene(std::string_view text, const Path& folder, const LoadOptions& options = {});
+
+/// A scene file, or a model file as a scene of one object. Errors and warnings name the file.
+Result<LoadedScene> load_target(const Path& path, const LoadOptions& options = {});
+
+/// Several targets as one scene, with the camera and notes of the first.
+Result<LoadedScene> load_targets(std::span<const Path> paths, const LoadOptions& options = {});
+
+/// Models are referred to relative to `folder`, so that the two can be moved together.
+std::string scene_text(const Scene& scene, const std::optional<Camera>& camera, const Path& folder);
+Result<> save_scene(const Scene& scene, const std::optional<Camera>& camera, const Path& path);
+
+}  // namespace hitlab

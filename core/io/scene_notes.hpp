@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/io/json.hpp"
+#include "core/scene/scene.hpp"
+
+namespace hitlab {
+
+/// The members of a scene file that SceneNotes holds.
+inline constexpr std::array<std::string_view, 3> scene_note_fields{"hint", "layer_names", "pinned_casts"};
+
+/// Errors are left in the document.
+SceneNotes read_notes(const JsonView& root);
+/// Only what differs from the defaults.
+Json::Members notes_json(const SceneNotes& notes);
+
+}  // namespace hitlab

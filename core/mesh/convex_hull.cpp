@@ -1,0 +1,108 @@
+#include "core/mesh/convex_hull.hpp"
+
+#include <libqhull_r/qhull_ra.h>
+
+#include <cstdio>
+#include <memory>
+#include "core/geometry/outline.hpp"
+
+namespace hitlab {
+namespace {
+
+/// One run of Qhull. It keeps its messages to itself.
+class QhullRun {
+public:
+    QhullRun(std::vector<Vec3>& points, std::string options) {
+#ifdef _WIN32
+        messages_ = std::fopen("NUL", "w");
+#else
+        messages_ = std::fopen("/dev/null", "w");
+#endif
+        qh_zero(state_.get(), messages_);
+        succeeded_ = qh_new_qhull(state_.get(), 3, static_cast<int>(points.size()), &points[0].x, False, options.data(),
+                                  nullptr, messages_) == 0;
+    }
+    ~QhullRun() {
+        int blocks_left = 0;
+        int bytes_left = 0;
+        qh_freeqhull(state_.get(), False);
+        qh_memfreeshort(state_.get(), &blocks_left, &bytes_left);
+        if (messages_) std::fclose(messages_);
+    }
+    QhullRun(const QhullRun&) = delete;
+    QhullRun& operator=(const QhullRun&) = delete;
+
+    /// Empty if it failed. Qhull merges coplanar facets into polygons, which are cut into fans here.
+    [[nodiscard]] std::vector<Triangle> triangles() const {
+        std::vector<Triangle> result;
+        if (!succeeded_) return result;
+        qhT* qh = state_.get();
+        std::vector<std::uint32_t> ring;
+        for (facetT* facet = qh->facet_list; facet && facet->next; facet = facet->next) {
+            setT* vertices = qh_facet3vertex(qh, facet);
+            ring.resize(qh_setsize(qh, vertices));
+            void* const* elements = &vertices->e[0].p;
+            for (std::size_t i = 0; i < ring.size(); ++i)
+                ring[i] = qh_pointid(qh, static_cast<vertexT*>(elements[i])->point);
+            qh_settempfree(qh, &vertices);
+            for (std::size_t i = 2; i < ring.size(); ++i) result.push_back({ring[0], ring[i], ring[i - 1]});
+        }
+        return result;
+    }
+
+private:
+    std::unique_ptr<qhT> state_ = std::make_unique<qhT>();
+    std::FILE* messages_ = nullptr;
+    bool succeeded_ = false;
+};
+
+/// The outline of the x and y of `points`, as a fan that faces both ways.
+std::vector<Triangle> flat_hull(std::span<const Vec3> points) {
+    const std::vector<std::uint32_t> ring = convex_outline(std::vector<Vec2>(points.begin(), points.end()));
+    std::vector<Triangle> triangles;
+    for (std::size_t i = 2; i < ring.size(); ++i) {
+        triangles.push_back({ring[0], ring[i - 1], ring[i]});
+        triangles.push_back({ring[0], ring[i], ring[i - 1]});
+    }
+    return triangles;
+}
+
+}  // namespace
+
+Result<Mesh> convex_hull(std::span<const Vec3> points) {
+    if (points.size() < 3) return fail("a hull needs at least 3 points, and has {}", points.size());
+    if (!std::ranges::all_of(points, is_finite)) return fail("a hull's point is not a finite number");
+
+    const Vec3 anchor = points[0];
+    const auto farthest = [&](const auto& measure) {
+        return *std::ranges::max_element(points, {}, [&](const Vec3& p) { return measure(p - anchor); }) - anchor;
+    };
+    const Vec3 longest = farthest(length_squared);
+    const double size = length(longest);
+    const double noise = 1e-12 * size + 4e-15 * max_magnitude(anchor);
+    if (size <= noise) return fail("a hull's points are all the same");
+    const Vec3 x = longest / size;
+    const Vec3 widest = cross(x, farthest([&](const Vec3& p) { return length_squared(cross(x, p)); }));
+    if (length(widest) <= noise) return fail("a hull's points all lie on one line");
+    const Vec3 z = normalize(widest);
+    const Mat3 axes(x, cross(z, x), z);
+    const double thickness = std::abs(dot(z, farthest([&](const Vec3& p) { return std::abs(dot(z, p)); })));
+
+    std::vector<Vec3> local;
+    local.reserve(points.size());
+    for (const Vec3& point : points) local.push_back((point - anchor) * axes / size);
+
+    Mesh hull{.vertices = {points.begin(), points.end()}};
+    if (thickness <= 1000 * noise) {
+        hull.triangles = flat_hull(local);
+    } else {
+        // C merges facets that only rounding tells apart. Where that fails, QJ jiggles the points until nothing is
+        // coplanar; the corners still keep their true places.
+        hull.triangles = QhullRun(local, fmt::format("qhull Pp C-{:e}", noise / size)).triangles();
+        if (hull.triangles.empty()) hull.triangles = QhullRun(local, "qhull Pp QJ").triangles();
+    }
+    if (hull.triangles.empty()) return fail("a hull's points are too close to a line or a plane");
+    return compacted(hull);
+}
+
+}  // namespace hitlab

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/base/result.hpp"
+#include "core/mesh/mesh.hpp"
+
+namespace hitlab {
+
+/// The convex hull of `points` as a closed mesh, whose vertices are the corners among them. Points in a plane give a
+/// polygon with two sides. Points that span no plane give an error.
+Result<Mesh> convex_hull(std::span<const Vec3> points);
+
+}  // namespace hitlab

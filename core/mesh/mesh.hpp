@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "core/geometry/primitives.hpp"
+
+namespace hitlab {
+
+/// Vertex indices, counter-clockwise seen from the front.
+using Triangle = std::array<std::uint32_t, 3>;
+
+/// A triangle soup with shared vertices. It need not be closed, connected or manifold.
+struct Mesh {
+    std::vector<Vec3> vertices;
+    std::vector<Triangle> triangles;
+
+    [[nodiscard]] Corners corners(std::size_t triangle) const {
+        const Triangle& t = triangles[triangle];
+        return {vertices[t[0]], vertices[t[1]], vertices[t[2]]};
+    }
+    /// Of the vertices that triangles use.
+    [[nodiscard]] Aabb bounds() const;
+    [[nodiscard]] double area() const;
+    /// Meaningful only for a closed mesh; negative if it is inside out.
+    [[nodiscard]] double signed_volume() const;
+
+    /// Adds a transformed copy of `other`. A mirror keeps the outside outside.
+    void append(const Mesh& other, const Affine& affine = {});
+};
+
+/// Without the vertices that no triangle uses.
+Mesh compacted(const Mesh& mesh);
+
+/// For each point, the lowest index of a point at exactly the same place.
+std::vector<std::uint32_t> first_at_same_place(std::span<const Vec3> points);
+
+/// With vertices that lie within `tolerance` of each other merged. Triangles keep their order and number, so some
+/// may be left with a repeated vertex.
+Mesh welded(const Mesh& mesh, double tolerance = 0);
+
+inline bool repeats_a_vertex(const Triangle& t) {
+    return t[0] == t[1] || t[1] == t[2] || t[2] == t[0];
+}
+
+}  // namespace hitlab

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <string>
+
+#include "core/base/image.hpp"
+#include "core/mesh/mesh.hpp"
+
+namespace hitlab {
+
+/// A value for each corner of each triangle. It has either no indices at all, or some for every triangle.
+template <class T>
+struct CornerAttribute {
+    static constexpr std::uint32_t missing = ~0U;
+
+    std::vector<T> values;
+    std::vector<Triangle> indices;
+
+    /// `missing` where the file gave none.
+    [[nodiscard]] std::uint32_t index(std::size_t triangle, int corner) const {
+        return indices.empty() ? missing : indices[triangle][corner];
+    }
+};
+
+struct Material {
+    std::string name;
+    Color color = white;
+    ImagePtr texture;
+};
+
+/// Consecutive triangles of one group and one material.
+struct TriangleRun {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    int group = -1;     ///< -1 for none.
+    int material = -1;  ///< -1 for none.
+};
+
+struct NamedMesh {
+    std::string name;
+    Mesh mesh;
+};
+
+/// How a model file's numbers were turned into ours.
+struct Conversion {
+    double scale = 1;
+    Mat3 axes{1};
+
+    [[nodiscard]] Affine affine() const { return {axes * scale}; }
+    /// The file's axis that became +Y, such as "z" or "-y".
+    [[nodiscard]] std::string up_axis() const;
+};
+
+/// A mesh with all that its file says about its looks and its parts.
+struct Model {
+    Mesh mesh;
+    CornerAttribute<glm::vec3> normals;
+    CornerAttribute<glm::vec2> uvs;
+    std::vector<Color> colors;  ///< One for each vertex, or none.
+    std::vector<std::string> groups;
+    std::vector<Material> materials;
+    std::vector<TriangleRun> runs;  ///< They cover all triangles, in order.
+
+    /// The meshes that the file names as colliders, such as UCX_door_00. They are no part of `mesh`.
+    std::vector<NamedMesh> collision_meshes;
+    Conversion declared;  ///< By the file's own unit and axes.
+    Conversion asked;     ///< By the user's options, after that.
+    std::vector<std::string> warnings;
+
+    static Model of(Mesh mesh);
+
+    /// Puts the triangles that were added since the last call into a run.
+    void end_run(int group, int material);
+    /// The triangles of one group.
+    [[nodiscard]] Mesh group_mesh(int group) const;
+    /// Removes the groups for which `dropped` is set, with their triangles.
+    void drop_groups(const std::vector<bool>& dropped);
+    /// Moves it all by a rotation and an even scale.
+    void convert(const Conversion& conversion);
+};
+
+}  // namespace hitlab

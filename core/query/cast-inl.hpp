@@ -1,0 +1,200 @@
+// A ray or a moving sphere against each kind of placed shape.
+
+#if defined(HITLAB_QUERY_CAST_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef HITLAB_QUERY_CAST_INL
+#undef HITLAB_QUERY_CAST_INL
+#else
+#define HITLAB_QUERY_CAST_INL
+#endif
+
+#include "core/geometry/entry.hpp"
+#include "core/query/leaf_filters-inl.hpp"
+#include "core/query/nearest-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace hitlab::HWY_NAMESPACE {
+
+/// A bound on the rounding error of the exact tests, relative to the largest coordinate involved.
+inline constexpr double double_error = 0x1p-50;
+
+/// `Swept` is whether the radius is above 0.
+template <bool Swept, class Tally>
+struct CastQuery {
+    Vec3 origin;
+    Vec3 direction;  ///< Unit length.
+    double radius;
+    /// The rounding error in the origin. Within it of a surface, the cast starts on that surface.
+    double slack;
+    Sides sides;
+    StartInside inside;
+    bool stop_at_any;
+    Tally& tally;
+
+    template <class Primitive>
+    HWY_INLINE bool test(const Primitive& primitive, Best& best) const {
+        tally.shapes(1);
+        const std::optional<Touch> touch = enter(primitive);
+        if (!touch) return false;
+        if (touch->distance >= -slack) return best.take({std::max(touch->distance, 0.0), touch->normal});
+        return inside != StartInside::skip && start_near(nearest_surface(primitive, origin), no_triangle, best);
+    }
+
+    HWY_INLINE bool test(const PlacedMesh& mesh, Best& best) const { return test_triangles(mesh, sides, best); }
+
+    bool test(const PlacedHull& hull, Best& best) const {
+        // A ray from inside meets only back faces, so skipping takes no test of its own.
+        if (Swept || inside != StartInside::skip) {
+            Best nearest{radius};
+            if (NearestQuery<Tally>{origin, tally}.test(hull, nearest) && nearest.distance < radius - slack) {
+                return inside != StartInside::skip && start_near({nearest.distance, nearest.normal}, no_triangle, best);
+            }
+        }
+        // A sphere can meet a flat hull edge-on.
+        if (!test_triangles(hull.surface, Swept ? Sides::both : Sides::front, best)) return false;
+        best.triangle = no_triangle;
+        return true;
+    }
+
+    bool test(const PlacedCompound& compound, Best& best) const {
+        const double stretch = compound.stretch;
+        const Bvh& bvh = compound.tree->bvh;
+        const CastQuery inner{compound.space.point(origin),
+                              compound.space.to_local * direction * (1 / stretch),
+                              radius * stretch,
+                              slack * stretch + double_error * (max_magnitude(bvh.origin) + bvh.reach),
+                              sides,
+                              inside,
+                              stop_at_any,
+                              tally};
+        Best local{best.distance * stretch};
+        bool found = false;
+        traverse(bvh, inner.probe(bvh), local.distance, tally, [&](std::uint32_t part) HWY_ATTR {
+            if (!visit_shape(compound.tree->parts[part],
+                             [&](const auto& shape) HWY_ATTR { return inner.test(shape, local); }))
+                return local.distance;
+            local.part = part;
+            found = true;
+            return limit_after_hit(local);
+        });
+        if (found)
+            best = {local.distance / stretch, local.normal * compound.space.to_local * (1 / stretch), local.part,
+                    local.triangle};
+        return found;
+    }
+
+    [[nodiscard]] HWY_INLINE LineProbe probe(const Bvh& bvh) const {
+        return {bvh, origin, direction, Vec3(radius + slack)};
+    }
+
+    [[nodiscard]] HWY_INLINE double limit_after_hit(const Best& best) const {
+        return stop_at_any ? -infinity : best.distance;
+    }
+
+private:
+    template <class Round>
+    [[nodiscard]] HWY_INLINE std::optional<Touch> enter(const Round& round) const {
+        return entry(round, origin, direction, radius);
+    }
+
+    [[nodiscard]] HWY_INLINE std::optional<Touch> enter(const Box& box) const {
+        if constexpr (Swept) return sweep_entry(box, origin, direction, radius);
+        return ray_entry(box, origin, direction, slack + double_error * max_component(box.half));
+    }
+
+    /// For a shape that the line enters behind the origin, and whose nearest surface is `surface`.
+    bool start_near(const Touch& surface, std::uint32_t triangle, Best& best) const {
+        if (surface.distance > radius + slack) return false;
+        if (inside == StartInside::report)
+            return surface.distance < radius - slack && best.take({0, -direction}, triangle);
+        return dot(surface.normal, direction) < -1e-9 && best.take({0, surface.normal}, triangle);
+    }
+
+    /// The rounding error of a point of the line, in a mesh's own space.
+    [[nodiscard]] HWY_INLINE double slack_in(const PlacedMesh& mesh, const Vec3& local_origin) const {
+        return slack * mesh.stretch + double_error * (max_magnitude(local_origin) + mesh.tree->bvh().reach);
+    }
+
+    HWY_NOINLINE bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const
+        requires(!Swept)
+    {
+        const TriangleTree& tree = *mesh.tree;
+        // The direction keeps the length that the transform gives it, so parameters stay the caller's distances.
+        const Vec3 local_origin = mesh.space.point(origin);
+        const Vec3 local_direction = mesh.space.to_local * direction;
+        const double local_slack = slack_in(mesh, local_origin);
+        const LineProbe line(tree.bvh(), local_origin, local_direction, Vec3(local_slack));
+        const ShearedRay ray(local_origin, local_direction, local_slack);
+        const RayFilter filter(ray, line, faces);
+
+        std::uint32_t found = no_triangle;
+        double nearest = best.distance;
+        traverse(tree.bvh(), line, nearest, tally, [&](std::uint32_t code) HWY_ATTR {
+            const Leaf leaf = tree.leaf(code);
+            tally.shapes(leaf.count);
+            for (unsigned lanes = filter.candidates(leaf); lanes != 0; lanes &= lanes - 1) {
+                const std::uint32_t triangle = leaf.triangle(std::countr_zero(lanes));
+                const std::optional<double> t = ray.hit(tree.mesh().corners(triangle), faces);
+                if (!t || *t < -slack || *t > nearest) continue;
+                nearest = std::max(*t, 0.0);
+                found = triangle;
+                if (stop_at_any) return -infinity;
+            }
+            return nearest;
+        });
+        if (found == no_triangle) return false;
+        const Vec3 normal = area_normal(tree.mesh().corners(found)) * mesh.space.to_local;
+        return best.take({nearest, normal * std::copysign(1 / length(normal), -dot(normal, direction))}, found);
+    }
+
+    HWY_NOINLINE bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const
+        requires Swept
+    {
+        const TriangleTree& tree = *mesh.tree;
+        const Vec3 local_origin = mesh.space.point(origin);
+        const double local_slack = slack_in(mesh, local_origin);
+        const LineProbe line(tree.bvh(), local_origin, mesh.space.to_local * direction,
+                             mesh.space.unit_ball() * radius + local_slack);
+        // A mirrored mesh gets a left-handed basis, so that its fronts still wind counter-clockwise.
+        Mat3 basis = basis_around(direction);
+        basis[0] *= std::copysign(1.0, determinant(mesh.space.to_local));
+        const Mat3 to_line = inverse(mesh.space.to_local * basis);
+        const SweepFilter filter(to_line, line, radius + slack);
+        const double edge_slack = local_slack / mesh.stretch;
+
+        const auto test_exactly = [&](std::uint32_t triangle) HWY_ATTR {
+            Corners corners = tree.mesh().corners(triangle);
+            for (Vec3& corner : corners) corner = to_line * (corner - local_origin);
+            const std::optional<Touch> touch = sweep_along_z(corners, radius, faces, edge_slack);
+            if (!touch) return false;
+            if (touch->distance >= -edge_slack)
+                return best.take({std::max(touch->distance, 0.0), basis * touch->normal}, triangle);
+            if (inside == StartInside::skip) return false;
+            const Touch surface = nearest_surface(corners, Vec3(0));
+            return start_near({surface.distance, basis * surface.normal}, triangle, best);
+        };
+
+        bool found = false;
+        traverse(tree.bvh(), line, best.distance, tally, [&](std::uint32_t code) HWY_ATTR {
+            const Leaf leaf = tree.leaf(code);
+            tally.shapes(leaf.count);
+            HWY_ALIGN_MAX std::array<float, TriangleTree::leaf_size> keys;
+            // The most promising first: its exact distance usually rules the others out.
+            for (unsigned lanes = filter.candidates(leaf, line.key(best.distance), keys.data()); lanes != 0;) {
+                int lane = std::countr_zero(lanes);
+                for (unsigned rest = lanes & (lanes - 1); rest != 0; rest &= rest - 1) {
+                    if (const int other = std::countr_zero(rest); keys[other] < keys[lane]) lane = other;
+                }
+                if (keys[lane] > line.key(best.distance)) break;
+                lanes &= ~(1U << lane);
+                found |= test_exactly(leaf.triangle(lane));
+            }
+            return found ? limit_after_hit(best) : best.distance;
+        });
+        return found;
+    }
+};
+
+}  // namespace hitlab::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

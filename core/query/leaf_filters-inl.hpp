@@ -1,0 +1,183 @@
+// Float tests of a whole leaf of triangles at once. They only rule triangles out, and err toward keeping them: what
+// they keep goes to the exact tests of geometry/triangle_cast.hpp, whose formulas they share.
+
+#if defined(HITLAB_QUERY_LEAF_FILTERS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef HITLAB_QUERY_LEAF_FILTERS_INL
+#undef HITLAB_QUERY_LEAF_FILTERS_INL
+#else
+#define HITLAB_QUERY_LEAF_FILTERS_INL
+#endif
+
+#include "core/bvh/traverse-inl.hpp"
+#include "core/collider/triangle_tree.hpp"
+#include "core/geometry/triangle_cast.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace hitlab::HWY_NAMESPACE {
+
+using Leaf = TriangleTree::Leaf;
+
+/// One corner of several triangles, in a space where the line is the z axis.
+struct Points {
+    Floats x, y, z;
+};
+
+HWY_INLINE Points difference(const Points& a, const Points& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+HWY_INLINE Floats cross_xy(const Points& a, const Points& b) {
+    return hn::MulSub(a.x, b.y, a.y * b.x);
+}
+HWY_INLINE Floats dot_xy(const Points& a, const Points& b) {
+    return hn::MulAdd(a.x, b.x, a.y * b.y);
+}
+HWY_INLINE Floats size_xy(const Points& a) {
+    return hn::Abs(a.x) + hn::Abs(a.y);
+}
+HWY_INLINE Floats min3(Floats a, Floats b, Floats c) {
+    return hn::Min(a, hn::Min(b, c));
+}
+HWY_INLINE Floats max3(Floats a, Floats b, Floats c) {
+    return hn::Max(a, hn::Max(b, c));
+}
+
+class RayFilter {
+public:
+    HWY_INLINE RayFilter(const ShearedRay& ray, const LineProbe& probe, Sides sides)
+        : ray_(ray), both_sides_(sides == Sides::both) {
+        const Vec3& start = probe.start();
+        shear_ = {static_cast<float>(ray.shear.x), static_cast<float>(ray.shear.y)};
+        shift_ = {static_cast<float>(start[ray.x] - ray.shear.x * start[ray.z]),
+                  static_cast<float>(start[ray.y] - ray.shear.y * start[ray.z])};
+        error_ = static_cast<float>(2 * (probe.error() + ray.slack));
+    }
+
+    /// A bit for each triangle that the line may pass through.
+    [[nodiscard]] HWY_INLINE unsigned candidates(const Leaf& leaf) const {
+        unsigned kept = 0;
+        for (int i = 0; i < TriangleTree::leaf_size; i += lane_count) {
+            const Points a = project(leaf, 0, i);
+            const Points b = project(leaf, 1, i);
+            const Points c = project(leaf, 2, i);
+            const Floats u = cross_xy(c, b);
+            const Floats v = cross_xy(a, c);
+            const Floats w = cross_xy(b, a);
+            const Floats error = hn::Set(Lanes(), error_);
+            const Floats tolerance = error * (size_xy(a) + size_xy(b) + (size_xy(c) + error));
+            Floats outside = hn::Neg(min3(u, v, w));
+            if (both_sides_) outside = hn::Min(outside, max3(u, v, w));
+            kept |= bits_of(hn::Le(outside, tolerance)) << i;
+        }
+        return kept & leaf.lanes();
+    }
+
+private:
+    [[nodiscard]] HWY_INLINE Points project(const Leaf& leaf, int corner, int lane) const {
+        const Lanes d;
+        const Floats z = hn::LoadU(d, leaf.row(corner, ray_.z) + lane);
+        return {hn::NegMulAdd(hn::Set(d, shear_[0]), z,
+                              hn::LoadU(d, leaf.row(corner, ray_.x) + lane) - hn::Set(d, shift_[0])),
+                hn::NegMulAdd(hn::Set(d, shear_[1]), z,
+                              hn::LoadU(d, leaf.row(corner, ray_.y) + lane) - hn::Set(d, shift_[1])),
+                z};
+    }
+
+    const ShearedRay& ray_;
+    std::array<float, 2> shear_, shift_;
+    float error_;
+    bool both_sides_;
+};
+
+/// Sweeps a sphere that is larger by the rounding error, which therefore touches each triangle no later.
+class SweepFilter {
+public:
+    /// `to_line` carries the tree's vectors into a space of world units in which the line is the z axis.
+    HWY_INLINE SweepFilter(const Mat3& to_line, const LineProbe& probe, double radius) {
+        const double gain = max_component(absolute(to_line[0]) + absolute(to_line[1]) + absolute(to_line[2]));
+        const double error = 2 * (probe.error() * gain + float_error * radius);
+        // Lengths are scaled to about 1, since the tests raise them to the fourth power.
+        const double scale = float_error / error;
+        const Vec3 shift = to_line * probe.start() * -scale;
+        for (int row = 0; row < 3; ++row) {
+            matrix_[row] = glm::dvec4(Vec3(to_line[0][row], to_line[1][row], to_line[2][row]) * scale, shift[row]);
+        }
+        radius_ = static_cast<float>((radius + error) * scale);
+        unscale_ = static_cast<float>(1 / scale);
+    }
+
+    /// A bit for each triangle that may be touched with a key of at most `limit`; `keys` gets a lower bound for each.
+    HWY_INLINE unsigned candidates(const Leaf& leaf, float limit, float* keys) const {
+        const Lanes d;
+        const Floats radius = hn::Set(d, radius_);
+        unsigned kept = 0;
+        for (int i = 0; i < static_cast<int>(leaf.count); i += lane_count) {
+            const Points a = project(leaf, 0, i);
+            const Points b = project(leaf, 1, i);
+            const Points c = project(leaf, 2, i);
+            const Floats first =
+                hn::Min(face(a, b, c, radius), min3(edge(a, b, radius), edge(b, c, radius), edge(c, a, radius)));
+            const Floats key = first * hn::Set(d, unscale_);
+            hn::Store(key, d, keys + i);
+            const auto ahead = hn::Ge(max3(a.z, b.z, c.z), hn::Neg(radius));
+            kept |= bits_of(hn::And(ahead, hn::Le(key, hn::Set(d, std::min(limit, 1e37F))))) << i;
+        }
+        return kept & leaf.lanes();
+    }
+
+private:
+    [[nodiscard]] HWY_INLINE Floats transform(int row, const Points& p) const {
+        const Lanes d;
+        const glm::vec4& m = matrix_[row];
+        return hn::MulAdd(hn::Set(d, m.x), p.x,
+                          hn::MulAdd(hn::Set(d, m.y), p.y, hn::MulAdd(hn::Set(d, m.z), p.z, hn::Set(d, m.w))));
+    }
+
+    [[nodiscard]] HWY_INLINE Points project(const Leaf& leaf, int corner, int lane) const {
+        const Lanes d;
+        const Points p{hn::LoadU(d, leaf.row(corner, 0) + lane), hn::LoadU(d, leaf.row(corner, 1) + lane),
+                       hn::LoadU(d, leaf.row(corner, 2) + lane)};
+        return {transform(0, p), transform(1, p), transform(2, p)};
+    }
+
+    static HWY_INLINE Floats never() { return hn::Set(Lanes(), BvhBox::far); }
+    static HWY_INLINE Floats root(Floats x) { return hn::Sqrt(hn::Max(x, hn::Zero(Lanes()))); }
+
+    static HWY_INLINE Floats edge(const Points& a, const Points& b, Floats radius) {
+        const Points e = difference(b, a);
+        const Floats across = dot_xy(e, e) + splat(1e-30);
+        const Floats offset = cross_xy(a, e);
+        const Floats room = hn::NegMulAdd(offset, offset, radius * radius * across);
+        const Floats lean = e.z * root(room / hn::MulAdd(e.z, e.z, across));
+        const Floats fraction = hn::Min(hn::Max(hn::Neg(dot_xy(a, e) + lean) / across, hn::Zero(Lanes())), splat(1));
+        const Points contact{hn::MulAdd(e.x, fraction, a.x), hn::MulAdd(e.y, fraction, a.y),
+                             hn::MulAdd(e.z, fraction, a.z)};
+        const Floats depth_squared = radius * radius - dot_xy(contact, contact);
+        const auto touches = hn::Ge(depth_squared, radius * splat(-2 * float_error));
+        return hn::IfThenElse(touches, contact.z - root(depth_squared), never());
+    }
+
+    static HWY_INLINE Floats face(const Points& a, const Points& b, const Points& c, Floats radius) {
+        const Points u = difference(b, a);
+        const Points v = difference(c, a);
+        const Points n{hn::MulSub(u.y, v.z, u.z * v.y), hn::MulSub(u.z, v.x, u.x * v.z), cross_xy(u, v)};
+        const Floats reach = hn::CopySignToAbs(radius / root(hn::MulAdd(n.z, n.z, dot_xy(n, n)) + splat(1e-36)), n.z);
+        // From corner a to the point of the sphere that leads toward the plane.
+        const Points contact{hn::MulSub(n.x, reach, a.x), hn::MulSub(n.y, reach, a.y), hn::MulSub(n.z, reach, a.z)};
+        const Floats per_area = splat(1) / n.z;
+        const Floats along_u = cross_xy(contact, v) * per_area;
+        const Floats along_v = cross_xy(u, contact) * per_area;
+        const Floats zero = hn::Zero(Lanes());
+        const auto inside =
+            hn::And(hn::And(hn::Ge(along_u, zero), hn::Ge(along_v, zero)), hn::Le(along_u + along_v, splat(1)));
+        return hn::IfThenElse(inside, hn::MulAdd(along_u, u.z, hn::MulSub(along_v, v.z, contact.z)), never());
+    }
+
+    std::array<glm::vec4, 3> matrix_;
+    float radius_;
+    float unscale_;
+};
+
+}  // namespace hitlab::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/query/query.hpp"
+
+namespace hitlab {
+
+enum class QueryKind : std::uint8_t {
+    first,    ///< The nearest hit along the ray.
+    all,      ///< Each object's nearest hit.
+    any,      ///< Whether anything is in the way.
+    overlap,  ///< The objects within the radius of the ray's origin.
+    closest,  ///< The nearest point to the ray's origin, within the ray's length.
+};
+
+/// Any query as one value, for callers that choose at run time.
+struct QueryRequest {
+    QueryKind kind = QueryKind::first;
+    Ray ray;
+    double radius = 0;
+    QueryOptions options;
+
+    bool operator==(const QueryRequest&) const = default;
+};
+
+/// Replaces `hits` with the answer.
+void run_query(const World& world, const QueryRequest& request, std::vector<Hit>& hits, QueryStats* stats = nullptr);
+
+/// A hit, and the index of the ray that found it.
+struct RayHit {
+    std::size_t ray = 0;
+    Hit hit;
+};
+
+/// Runs `request` with each of `rays` in place of its own, on all cores. The hits come in the order of the rays.
+std::vector<RayHit> run_queries(const World& world, const QueryRequest& request, std::span<const Ray> rays);
+
+/// A query with its answer and its cost.
+struct TimedQuery {
+    QueryRequest request;
+    std::vector<Hit> hits;
+    QueryStats stats;
+    /// From repeats, since one query is too short for the clock. Its data is therefore in the cache.
+    double seconds = 0;
+};
+
+TimedQuery time_query(const World& world, const QueryRequest& request);
+
+/// The time of one query, as the mean over `rays` on one thread, in the best of the passes that fit `budget` seconds.
+double seconds_per_query(const World& world, const QueryRequest& request, std::span<const Ray> rays, double budget);
+
+/// The same rays for the same box: from all round it, at points inside it.
+std::vector<Ray> rays_at(const Aabb& box, std::size_t count);
+
+}  // namespace hitlab

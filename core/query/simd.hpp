@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace hitlab {
+
+/// The SIMD targets that this build and this processor share, such as "AVX2", the best first.
+std::vector<std::string> simd_targets();
+
+/// Makes every query use one of simd_targets(); any other name restores the best. Call it while no query runs.
+void use_simd_target(std::string_view name);
+
+}  // namespace hitlab

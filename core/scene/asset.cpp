@@ -1,0 +1,97 @@
+#include "core/scene/asset.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/fit/wrap.hpp"
+#include "core/mesh/shapes.hpp"
+
+namespace hitlab {
+namespace {
+
+constexpr Capsule unity_capsule{{0, -0.5, 0}, {0, 0.5, 0}, 0.5};
+
+/// The collider that Unity gives a built-in shape, where that is not its mesh.
+std::optional<std::pair<ColliderKind, Shape>> unity_collider(const Asset& asset) {
+    if (!asset.is_built_in()) return std::nullopt;
+    if (asset.name() == "cube") return {{ColliderKind::box, Box{Vec3(0), Vec3(0.5)}}};
+    if (asset.name() == "sphere") return {{ColliderKind::sphere, Sphere{Vec3(0), 0.5}}};
+    if (asset.name() == "capsule" || asset.name() == "cylinder") return {{ColliderKind::capsule, unity_capsule}};
+    return std::nullopt;
+}
+
+Result<ColliderPtr> build_collider(const Asset& asset, ColliderKind kind, Progress* /*progress*/) {
+    if (const auto own = unity_collider(asset); own && own->first == kind) return make_collider({own->second});
+    HITLAB_TRY(shape, wrap(asset.model().mesh, kind));
+    return make_collider({shape});
+}
+
+}  // namespace
+
+Conversion ImportOptions::conversion() const {
+    if (up == UpAxis::z) return {scale, Mat3(Vec3(1, 0, 0), Vec3(0, 0, -1), Vec3(0, 1, 0))};
+    if (up == UpAxis::x) return {scale, Mat3(Vec3(0, 1, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1))};
+    return {scale};
+}
+
+Asset::Asset(AssetSource source, Model model)
+    : source_(std::move(source)), model_(std::make_shared<Model>(std::move(model))), bounds_(model_->mesh.bounds()) {}
+
+ColliderKind Asset::default_kind() const {
+    const auto own = unity_collider(*this);
+    return own ? own->first : ColliderKind::mesh;
+}
+
+Result<ColliderPtr> Asset::collider(ColliderKind kind, Progress* progress) const {
+    if (kind == ColliderKind::none) return nullptr;
+    if (kind == ColliderKind::mesh) return surface();
+    {
+        const std::scoped_lock lock(mutex_);
+        if (const auto found = colliders_.find(kind); found != colliders_.end()) return found->second;
+    }
+    const auto built = build_collider(*this, kind, progress);
+    if (!built) return fail("no {} collider for {}: {}", name_of(kind), name(), built.error().message);
+    const std::scoped_lock lock(mutex_);
+    return colliders_.try_emplace(kind, *built).first->second;
+}
+
+const ColliderPtr& Asset::surface() const {
+    return surface_.get([&] { return make_collider({MeshShape(std::shared_ptr<const Mesh>(model_, &model_->mesh))}); });
+}
+
+const DetailLevels& Asset::looks() const {
+    return looks_.get([&] { return DetailLevels(*model_, name()); });
+}
+
+const MeshReport& Asset::report() const {
+    return report_.get([&] { return inspect(model_->mesh); });
+}
+
+void Asset::prepare_for_display() const {
+    parallel_each(2, [&](std::size_t task) {
+        if (task == 0) {
+            std::ignore = looks();
+        } else {
+            std::ignore = surface();
+            std::ignore = report();
+        }
+    });
+}
+
+AssetPtr built_in_asset(std::string_view name) {
+    static const auto assets = [] {
+        std::array meshes{box_mesh(Box{Vec3(0), Vec3(0.5)}),
+                          sphere_mesh({Vec3(0), 0.5}),
+                          capsule_mesh(unity_capsule),
+                          cylinder_mesh(0.5, 2),
+                          grid_mesh({-5, 0, 5}, {10, 0, 0}, {0, 0, -10}),
+                          grid_mesh({-0.5, -0.5, 0}, {1, 0, 0}, {0, 1, 0})};
+        std::array<AssetPtr, built_in_names.size()> made;
+        for (std::size_t i = 0; i < made.size(); ++i)
+            made[i] =
+                std::make_shared<Asset>(AssetSource{std::string(built_in_names[i])}, Model::of(std::move(meshes[i])));
+        return made;
+    }();
+    const auto* const found = std::ranges::find(built_in_names, name);
+    return found == built_in_names.end() ? nullptr : assets[found - built_in_names.begin()];
+}
+
+}  // namespace hitlab

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+
+#include "core/base/progress.hpp"
+#include "core/collider/collider.hpp"
+#include "core/draw/render_mesh.hpp"
+#include "core/fit/kind.hpp"
+#include "core/mesh/adjacency.hpp"
+
+namespace hitlab {
+
+enum class UpAxis : std::uint8_t { x, y, z };
+
+/// What the user says about a model file's numbers, on top of what the file declares.
+struct ImportOptions {
+    double scale = 1;  ///< Metres in one of its units.
+    UpAxis up = UpAxis::y;
+
+    [[nodiscard]] Conversion conversion() const;
+    auto operator<=>(const ImportOptions&) const = default;
+};
+
+/// Where an asset came from: a built-in shape has no path.
+struct AssetSource {
+    std::string name;
+    std::filesystem::path path;
+    ImportOptions options;
+    std::filesystem::file_time_type modified;
+};
+
+/// A model that objects share, with all that is derived from it. Each derived thing is built on first use, once, from
+/// any thread.
+class Asset {
+public:
+    Asset(AssetSource source, Model model);
+
+    [[nodiscard]] const AssetSource& source() const { return source_; }
+    [[nodiscard]] const std::string& name() const { return source_.name; }
+    [[nodiscard]] const Model& model() const { return *model_; }
+    [[nodiscard]] const Aabb& bounds() const { return bounds_; }
+    [[nodiscard]] bool is_built_in() const { return source_.path.empty(); }
+
+    /// Box, sphere or capsule for the built-ins that have one in Unity; otherwise mesh.
+    [[nodiscard]] ColliderKind default_kind() const;
+    /// Null for ColliderKind::none.
+    Result<ColliderPtr> collider(ColliderKind kind, Progress* progress = nullptr) const;
+    /// The visible triangles as a collider.
+    [[nodiscard]] const ColliderPtr& surface() const;
+    [[nodiscard]] const DetailLevels& looks() const;
+    [[nodiscard]] const MeshReport& report() const;
+
+    /// Builds what a window needs, so that it does not have to while it draws.
+    void prepare_for_display() const;
+
+private:
+    template <class T>
+    struct Lazy {
+        std::once_flag once;
+        std::optional<T> value;
+
+        const T& get(const auto& make) {
+            std::call_once(once, [&] { value.emplace(make()); });
+            return value.value();
+        }
+    };
+
+    AssetSource source_;
+    std::shared_ptr<const Model> model_;
+    Aabb bounds_;
+    mutable Lazy<ColliderPtr> surface_;
+    mutable Lazy<DetailLevels> looks_;
+    mutable Lazy<MeshReport> report_;
+    mutable std::mutex mutex_;
+    mutable std::map<ColliderKind, ColliderPtr> colliders_;
+};
+
+using AssetPtr = std::shared_ptr<const Asset>;
+
+inline constexpr std::array<std::string_view, 6> built_in_names{"cube",     "sphere", "capsule",
+                                                                "cylinder", "plane",  "quad"};
+
+/// A shape of Unity's size, or null if `name` is none of built_in_names.
+AssetPtr built_in_asset(std::string_view name);
+
+}  // namespace hitlab

@@ -1,0 +1,166 @@
+#include "core/scene/scene.hpp"
+
+#include <unordered_set>
+
+#include "core/base/text.hpp"
+
+namespace hitlab {
+
+std::string ObjectCollider::description() const {
+    if (kind || !shape) return std::string(name_of(kind.value_or(ColliderKind::none)));
+    return shape->parts().size() == 1 ? std::string(type_name(shape->parts()[0]))
+                                      : counted(shape->parts().size(), "part");
+}
+
+Object Object::of(const AssetPtr& model) {
+    const ColliderKind kind = model->default_kind();
+    return {.name = model->name(), .model = model, .collider = {kind, model->collider(kind).value()}};
+}
+
+ObjectId Scene::add(Object object) {
+    const ObjectId id = next_id();
+    replace(id, std::move(object));
+    return id;
+}
+
+std::optional<Object> Scene::replace(ObjectId id, std::optional<Object> object) {
+    const ObjectId highest = object && object->parent != no_object ? std::max(id, object->parent) : id;
+    if (highest >= slots_.size()) slots_.resize(highest + 1);
+    Slot& slot = slots_[id];
+    std::optional<Object> before;
+    if (slot.present) {
+        --children_of(slot.object.parent).count;
+        --size_;
+        before = std::exchange(slot.object, {});
+    }
+    slot.present = object.has_value();
+    if (object) {
+        slot.object = *std::move(object);
+        Children& siblings = children_of(slot.object.parent);
+        const auto place = std::ranges::lower_bound(siblings.candidates, id);
+        if (place == siblings.candidates.end() || *place != id) siblings.candidates.insert(place, id);
+        ++siblings.count;
+        ++size_;
+    }
+    return before;
+}
+
+std::vector<ObjectId> Scene::children(ObjectId parent) const {
+    std::vector<ObjectId> result = (parent == no_object ? roots_ : slots_[parent].children).candidates;
+    std::erase_if(result, [&](ObjectId id) { return !contains(id) || slots_[id].object.parent != parent; });
+    return result;
+}
+
+std::vector<ObjectId> Scene::topmost(std::span<const ObjectId> ids) const {
+    std::vector<bool> is_given(slots_.size());
+    for (const ObjectId id : ids) is_given[id] = true;
+    std::vector<ObjectId> result;
+    std::ranges::copy_if(ids, std::back_inserter(result), [&](ObjectId id) {
+        if (!contains(id)) return false;
+        do {
+            id = slots_[id].object.parent;
+        } while (id != no_object && !is_given[id]);
+        return id == no_object;
+    });
+    return result;
+}
+
+std::vector<ObjectId> Scene::subtrees(std::span<const ObjectId> tops) const {
+    std::vector<ObjectId> open = topmost(tops);
+    std::ranges::reverse(open);
+    std::vector<ObjectId> result;
+    while (!open.empty()) {
+        result.push_back(open.back());
+        open.pop_back();
+        const std::vector<ObjectId> below = children(result.back());
+        open.insert(open.end(), below.rbegin(), below.rend());
+    }
+    return result;
+}
+
+Affine Scene::world_transform(ObjectId id) const {
+    if (id == no_object) return {};
+    const Object& object = slots_[id].object;
+    return object.parent == no_object ? object.transform.affine()
+                                      : world_transform(object.parent) * object.transform.affine();
+}
+
+bool Scene::is_shown(ObjectId id) const {
+    return id == no_object || (contains(id) && !slots_[id].object.hidden && is_shown(slots_[id].object.parent));
+}
+
+std::vector<AssetPtr> Scene::assets() const {
+    std::vector<AssetPtr> result;
+    std::unordered_set<const Asset*> seen;
+    for (const Slot& slot : slots_) {
+        if (slot.object.model && seen.insert(slot.object.model.get()).second) result.push_back(slot.object.model);
+    }
+    return result;
+}
+
+ObjectChanges copies_of(const Scene& scene, std::span<const ObjectId> tops, ObjectId first_id) {
+    ObjectChanges changes;
+    std::vector<ObjectId> copy_ids(scene.next_id(), no_object);
+    for (const ObjectId id : scene.subtrees(tops)) {
+        Object copy = scene[id];
+        if (copy.parent != no_object && copy_ids[copy.parent] != no_object) copy.parent = copy_ids[copy.parent];
+        copy_ids[id] = first_id++;
+        changes.emplace_back(copy_ids[id], std::move(copy));
+    }
+    return changes;
+}
+
+ObjectChanges removal_of(const Scene& scene, std::span<const ObjectId> tops) {
+    ObjectChanges changes;
+    for (const ObjectId id : scene.subtrees(tops)) changes.emplace_back(id, std::nullopt);
+    return changes;
+}
+
+ObjectChanges states_of(const Scene& scene, std::span<const ObjectId> ids) {
+    ObjectChanges changes;
+    changes.reserve(ids.size());
+    for (const ObjectId id : ids) changes.emplace_back(id, scene[id]);
+    return changes;
+}
+
+ObjectChanges with_model(const Scene& scene, std::span<const ObjectId> ids, const AssetPtr& model) {
+    ObjectChanges changes;
+    for (const ObjectId id : ids) {
+        Object object = scene[id];
+        ObjectCollider& collider = object.collider;
+        const ImportOptions& before = object.model->source().options;
+        if (collider.kind) {
+            collider.shape = model->collider(*collider.kind).value_or(nullptr);
+        } else if (collider.shape && before != model->source().options) {
+            const Affine change =
+                model->source().options.conversion().affine() * before.conversion().affine().inverse();
+            std::vector<Shape> parts;
+            for (const Shape& part : collider.shape->parts()) parts.push_back(transformed(part, change));
+            collider.shape = make_collider(std::move(parts));
+        }
+        object.model = model;
+        changes.emplace_back(id, std::move(object));
+    }
+    return changes;
+}
+
+Result<> fit_colliders(ObjectChanges& changes, ColliderKind kind, Progress* progress) {
+    for (auto& [id, object] : changes) {
+        if (!object || (!object->model && kind != ColliderKind::none)) continue;
+        object->collider = {kind};
+        if (!object->model) continue;
+        HITLAB_TRY(shape, object->model->collider(kind, progress));
+        object->collider.shape = shape;
+    }
+    return {};
+}
+
+World collider_world(const Scene& scene) {
+    std::vector<Instance> instances(scene.next_id());
+    for (ObjectId id = 0; id < instances.size(); ++id) {
+        if (scene.is_shown(id)) instances[id] = {scene[id].collider.shape, scene.world_transform(id), scene[id].layer};
+    }
+    return World(instances);
+}
+
+}  // namespace hitlab

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/scene/scene.hpp"
+
+namespace hitlab {
+
+/// A scene, with everything that follows from it kept up to date: what can be hit, what can be seen, and where.
+class Stage {
+public:
+    /// An object as it stands in the world. It is kept small, since drawing reads all of them every frame.
+    struct Placement {
+        Sphere bounds;                 ///< Round the model.
+        const Asset* model = nullptr;  ///< Null unless it is drawn.
+        glm::mat3 linear{1};
+        Color color = white;
+        std::uint8_t layer = 0;
+    };
+
+    explicit Stage(Scene scene = {});
+
+    [[nodiscard]] const Scene& scene() const { return scene_; }
+    [[nodiscard]] SceneNotes& notes() { return scene_.notes; }
+    [[nodiscard]] const World& colliders() const { return colliders_; }
+    /// The visible meshes.
+    [[nodiscard]] const World& surfaces() const { return surfaces_; }
+    /// By id.
+    [[nodiscard]] const std::vector<Placement>& placements() const { return placements_; }
+    /// Of all models and colliders.
+    [[nodiscard]] Aabb bounds() const;
+    /// Of the given objects and all below them.
+    [[nodiscard]] Aabb bounds(std::span<const ObjectId> ids) const;
+
+    /// Returns the changes that undo these.
+    ObjectChanges apply(ObjectChanges changes);
+
+private:
+    void rebuild();
+    /// Updates its placement, and returns its instance among the surfaces.
+    Instance place(ObjectId id);
+
+    Scene scene_;
+    World colliders_, surfaces_;
+    std::vector<Placement> placements_;
+};
+
+}  // namespace hitlab

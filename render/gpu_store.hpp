@@ -1,0 +1,49 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "core/draw/render_queue.hpp"
+#include "render/gl.hpp"
+
+namespace hitlab {
+
+/// The GPU's copies of meshes and images, each kept for as long as the original lives, and of one frame's data.
+class GpuStore {
+public:
+    GpuStore();
+
+    /// Also frees the copies whose originals are gone.
+    void upload(const Frame& frame);
+    void bind_texture(const ImagePtr& image);
+
+    /// Draws with the program in use.
+    void draw_section(const DrawItem& item, const RenderMesh::Section& section);
+    void draw_mesh(const DrawItem& item) {
+        draw_section(item, {0, static_cast<std::uint32_t>(item.mesh->indices.size())});
+    }
+    void draw_flat(std::uint32_t first, std::uint32_t count);
+    /// Draws a quad over the whole target.
+    void draw_cover(Color color);
+
+    /// Since the last upload.
+    std::size_t draw_calls = 0, triangles = 0;
+
+private:
+    struct MeshCopy {
+        std::weak_ptr<const RenderMesh> original;
+        gl::VertexArray layout;
+        gl::Buffer vertices, indices;
+    };
+    struct ImageCopy {
+        std::weak_ptr<const Image> original;
+        std::uint64_t revision = 0;
+        gl::Texture texture;
+    };
+
+    std::unordered_map<const RenderMesh*, MeshCopy> meshes_;
+    std::unordered_map<const Image*, ImageCopy> images_;
+    gl::Buffer instances_, flat_vertices_, cover_vertices_;
+    gl::VertexArray flat_layout_, cover_layout_;
+};
+
+}  // namespace hitlab

@@ -1,0 +1,297 @@
+#include "render/renderer.hpp"
+
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "core/base/profiler.hpp"
+#include "core/base/text.hpp"
+#include "render/gpu_store.hpp"
+#include "render/gpu_timer.hpp"
+
+namespace hitlab {
+namespace {
+
+const Vec3 to_sun = normalize(Vec3(-0.45, 0.8, 0.5));
+constexpr int shadow_side = 2048;
+constexpr const char* textured = "#define TEXTURED\n";
+
+void set_enabled(GLenum feature, bool on) {
+    on ? glEnable(feature) : glDisable(feature);
+}
+
+void apply(const DrawState& state) {
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(std::array<GLenum, 3>{GL_LEQUAL, GL_GREATER, GL_ALWAYS}[static_cast<std::size_t>(state.depth_test)]);
+    glDepthMask(state.depth_write);
+    set_enabled(GL_BLEND, state.transparent);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    set_enabled(GL_CULL_FACE, state.cull != Cull::none);
+    glCullFace(state.cull == Cull::clockwise ? GL_BACK : GL_FRONT);
+}
+
+void clear(const gl::Target& target, float alpha) {
+    target.bind();
+    apply({});
+    glClearColor(0, 0, 0, alpha);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+Image read_pixels(const glm::ivec2& size) {
+    Image image = Image::filled(size.x, size.y, white);
+    glReadPixels(0, 0, size.x, size.y, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
+    for (int y = 0; y < size.y / 2; ++y)
+        std::swap_ranges(&image.at(0, y), &image.at(0, y) + size.x, &image.at(0, size.y - 1 - y));
+    for (Color& pixel : image.pixels) pixel.a = 255;
+    return image;
+}
+
+bool is_solid(const DrawItem& item) {
+    return item.state.shader == Shader::lit && !item.state.transparent;
+}
+
+/// Makes or remakes a target if it lacks this size.
+template <class... Format>
+gl::Target& sized(std::optional<gl::Target>& target, const glm::ivec2& size, Format... format) {
+    return target && target->size() == size ? *target : target.emplace(size, format...);
+}
+
+/// The pixels that the instances of some calls can touch, as x, y, width and height from the bottom left.
+glm::ivec4 screen_bounds(const Frame& frame, std::span<const DrawCall> calls) {
+    const Vec2 size(frame.view.size());
+    Aabb box;
+    for (const DrawCall& call : calls) {
+        for (const MeshInstance& instance : std::span(frame.instances).subspan(call.item.first, call.item.count)) {
+            const auto& [x, y, z] = instance.rows;
+            const Vec3 center = frame.view.eye() + Vec3(x.w, y.w, z.w);
+            box.grow(
+                Aabb::around(center, column_lengths(Mat3(Vec3(x), Vec3(y), Vec3(z))) * call.item.mesh->bounds.radius));
+        }
+    }
+    Vec2 low = size;
+    Vec2 high(0);
+    for (int i = 0; i < 8; ++i) {
+        const std::optional<Vec2> pixel = frame.view.pixel(Box{box.center(), box.size() / 2.0}.corner(i));
+        low = min(low, pixel ? max(*pixel - 8.0, Vec2(0)) : Vec2(0));
+        high = max(high, pixel ? min(*pixel + 8.0, size) : size);
+    }
+    return {low.x, size.y - high.y, max(high - low, Vec2(0))};
+}
+
+}  // namespace
+
+class Renderer::Passes {
+public:
+    RenderStats draw(const Frame& frame, bool smooth) {
+        glDisable(GL_SCISSOR_TEST);
+        store_.upload(frame);
+        timer.begin_frame();
+        const bool shadowed = frame.shadow_region.radius > 0;
+        if (shadowed) draw_shadows(frame);
+
+        timer.begin_pass("Scene");
+        const gl::Target& result = sized(picture, frame.view.size(), GLenum{GL_RGBA8}, true);
+        const gl::Target& target = smooth ? sized(multisampled_, frame.view.size(), GLenum{GL_RGBA8}, true, 4) : result;
+        clear(target, 1);
+        for (std::span<const DrawCall> rest = frame.calls; !rest.empty();) {
+            // Outlines that follow each other are one silhouette.
+            const auto outlines =
+                std::ranges::find_if(rest,
+                                     [](const DrawCall& call) { return call.item.state.shader != Shader::outline; }) -
+                rest.begin();
+            outlines > 0 ? draw_outline(frame, rest.first(outlines), target) : draw_item(frame, rest[0].item, shadowed);
+            rest = rest.subspan(std::max<std::ptrdiff_t>(outlines, 1));
+        }
+        if (smooth) {
+            timer.begin_pass("Resolve");
+            target.resolve_into(result);
+        }
+        GpuTimer::end_frame();
+        return {store_.draw_calls, store_.triangles};
+    }
+
+    void begin_pick(const Frame& frame) {
+        glDisable(GL_SCISSOR_TEST);
+        store_.upload(frame);
+        clear(pick_target_, 0);
+        depth_.use()
+            .set("projection", glm::mat4(frame.view.projection()))
+            .set("forward", glm::vec3(-frame.view.axes()[2]));
+        for (const DrawCall& call : frame.calls) store_.draw_mesh(call.item);
+        gl::upload(GL_PIXEL_PACK_BUFFER, pick_buffer_, std::vector<float>(1), GL_STREAM_READ);
+        glReadPixels(0, 0, 1, 1, GL_RED, GL_FLOAT, nullptr);
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+        pick_fence_.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+        glFlush();
+    }
+
+    std::optional<double> poll_pick() {
+        if (!pick_fence_ || glClientWaitSync(pick_fence_.get(), 0, 0) == GL_TIMEOUT_EXPIRED) return std::nullopt;
+        pick_fence_.reset();
+        float depth = 0;
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, pick_buffer_);
+        glGetBufferSubData(GL_PIXEL_PACK_BUFFER, 0, sizeof depth, &depth);
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+        return depth > 0 ? depth : infinity;
+    }
+
+    std::optional<gl::Target> picture;
+    GpuTimer timer;
+
+private:
+    void draw_shadows(const Frame& frame) {
+        timer.begin_pass("Shadows");
+        const auto [center, radius] = frame.shadow_region;
+        const glm::dmat4 projection = glm::scale(glm::dmat4(1), Vec3(1, 1, -0.5) / radius) *
+                                      glm::dmat4(transpose(basis_around(to_sun))) *
+                                      glm::translate(glm::dmat4(1), frame.view.eye() - center);
+        to_shadow_ = glm::translate(glm::dmat4(1), Vec3(0.5)) * glm::scale(glm::dmat4(1), Vec3(0.5)) * projection;
+        const gl::Target& map = sized(shadow_map_, glm::ivec2(shadow_side), GLenum{GL_NONE}, true);
+        clear(map, 0);
+        wire_.use().set("projection", glm::mat4(projection)).set("lift", 0.0);
+        glEnable(GL_POLYGON_OFFSET_FILL);
+        glPolygonOffset(2, 4);
+        for (const DrawCall& call : frame.calls) {
+            if (is_solid(call.item)) store_.draw_mesh(call.item);
+        }
+        glDisable(GL_POLYGON_OFFSET_FILL);
+        glActiveTexture(GL_TEXTURE1);
+        glBindTexture(GL_TEXTURE_2D, map.texture());
+        glActiveTexture(GL_TEXTURE0);
+    }
+
+    void draw_item(const Frame& frame, const DrawItem& item, bool shadowed) {
+        apply(item.state);
+        const glm::mat4 projection(frame.view.projection());
+        if (item.state.shader == Shader::flat) {
+            if (item.state.texture) store_.bind_texture(item.state.texture);
+            flat_[item.state.texture ? 1 : 0].use();
+            store_.draw_flat(item.first, item.count);
+        } else if (item.state.shader == Shader::lit) {
+            for (const RenderMesh::Section& section : item.mesh->sections) {
+                if (section.texture) store_.bind_texture(section.texture);
+                lit_[(section.texture ? 1 : 0) + (shadowed ? 2 : 0)]
+                    .use()
+                    .set("projection", projection)
+                    .set("to_sun", glm::vec3(to_sun))
+                    .set("shadow_map", 1)
+                    .set("to_shadow", to_shadow_)
+                    .set("shadow_bias", 4 * frame.shadow_region.radius / shadow_side);
+                store_.draw_section(item, section);
+            }
+        } else {
+            const bool is_shell = item.state.shader == Shader::shell;
+            (is_shell ? shell_ : wire_)
+                .use()
+                .set("projection", projection)
+                .set("lift", (is_shell ? 0.5 : 1.5) * frame.view.pixel_size(1));
+            store_.draw_mesh(item);
+        }
+    }
+
+    void draw_outline(const Frame& frame, std::span<const DrawCall> calls, const gl::Target& target) {
+        const gl::Target& mask = sized(mask_, frame.view.size(), GLenum{GL_R8}, false);
+        clear(mask, 0);
+        wire_.use().set("projection", glm::mat4(frame.view.projection())).set("lift", 0.0);
+        for (const DrawCall& call : calls) store_.draw_mesh(call.item);
+
+        target.bind();
+        apply(DrawState::blended(Shader::flat, DepthTest::always));
+        glBindTexture(GL_TEXTURE_2D, mask.texture());
+        outline_.use().set("width", 2 * frame.view.scale());
+        const glm::ivec4 region = screen_bounds(frame, calls);
+        glEnable(GL_SCISSOR_TEST);
+        glScissor(region.x, region.y, region.z, region.w);
+        store_.draw_cover(frame.instances[calls[0].item.first].color);
+        glDisable(GL_SCISSOR_TEST);
+    }
+
+    struct DeleteFence {
+        void operator()(GLsync fence) const { glDeleteSync(fence); }
+    };
+
+    GpuStore store_;
+    std::array<gl::Program, 4> lit_{{{"mesh.vert", "lit.frag"},
+                                     {"mesh.vert", "lit.frag", textured},
+                                     {"mesh.vert", "lit.frag", "#define SHADOWED\n"},
+                                     {"mesh.vert", "lit.frag", "#define SHADOWED\n#define TEXTURED\n"}}};
+    std::array<gl::Program, 2> flat_{{{"flat.vert", "flat.frag"}, {"flat.vert", "flat.frag", textured}}};
+    gl::Program shell_{"mesh.vert", "shell.frag"};
+    gl::Program wire_{"mesh.vert", "wire.frag"};
+    gl::Program depth_{"mesh.vert", "depth.frag"};
+    gl::Program outline_{"flat.vert", "outline.frag"};
+    std::optional<gl::Target> multisampled_, shadow_map_, mask_;
+    glm::mat4 to_shadow_{1};
+    gl::Target pick_target_{{1, 1}, GL_R32F, true};
+    gl::Buffer pick_buffer_;
+    std::unique_ptr<std::remove_pointer_t<GLsync>, DeleteFence> pick_fence_;
+};
+
+Result<> Renderer::load_gl(ProcLoader loader) {
+    const auto load = [](void* user, const char* name) {
+        return reinterpret_cast<GLADapiproc>((*static_cast<ProcLoader*>(user))(name));
+    };
+    if (gladLoadGLUserPtr(load, &loader) < GLAD_MAKE_VERSION(3, 3))
+        return fail("the graphics driver has no OpenGL 3.3");
+    return {};
+}
+
+Renderer::Renderer() : passes_(std::make_unique<Passes>()) {}
+
+Renderer::~Renderer() = default;
+
+std::string Renderer::device_name() const {
+    return reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+}
+
+bool Renderer::is_software() const {
+    const std::string name = lower_case(device_name());
+    return std::ranges::any_of(std::array{"llvmpipe", "softpipe", "swiftshader", "software", "basic render"},
+                               [&](const char* mark) { return name.find(mark) != std::string::npos; });
+}
+
+RenderStats Renderer::draw(const Frame& frame, bool smooth) {
+    const ProfileScope scope("OpenGL");
+    return passes_->draw(frame, smooth);
+}
+
+unsigned Renderer::texture() const {
+    const auto& picture = passes_->picture;
+    return picture ? picture->texture() : 0;
+}
+
+Image Renderer::read_picture() const {
+    const auto& picture = passes_->picture;
+    if (!picture) return {};
+    picture->bind();
+    return read_pixels(picture->size());
+}
+
+const std::vector<GpuPass>& Renderer::gpu_passes() {
+    return passes_->timer.passes();
+}
+
+void Renderer::begin_depth_pick(const Frame& frame) {
+    const ProfileScope scope("OpenGL");
+    passes_->begin_pick(frame);
+}
+
+std::optional<double> Renderer::poll_depth_pick() {
+    return passes_->poll_pick();
+}
+
+void Renderer::clear_window(const glm::ivec2& size) {
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glViewport(0, 0, size.x, size.y);
+    glClearColor(0.063F, 0.071F, 0.09F, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+Image Renderer::read_window(const glm::ivec2& size) {
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    return read_pixels(size);
+}
+
+void Renderer::wait_for_gpu() {
+    glFinish();
+}
+
+}  // namespace hitlab

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/base/result.hpp"
+#include "core/draw/render_queue.hpp"
+
+namespace hitlab {
+
+struct GpuPass {
+    const char* name;
+    double seconds;
+};
+
+struct RenderStats {
+    std::size_t draw_calls = 0;
+    std::size_t triangles = 0;
+};
+
+/// Draws frames into a texture. It needs a current OpenGL 3.3 context for all of its life.
+class Renderer {
+public:
+    using ProcLoader = void* (*)(const char*);
+    /// Call it once the context is current, before anything else here.
+    static Result<> load_gl(ProcLoader loader);
+
+    Renderer();
+    ~Renderer();
+    Renderer(const Renderer&) = delete;
+    Renderer& operator=(const Renderer&) = delete;
+
+    /// Whether the processor does the drawing, as in a virtual machine.
+    [[nodiscard]] bool is_software() const;
+    [[nodiscard]] std::string device_name() const;
+
+    /// `smooth` turns on 4x multisampling.
+    RenderStats draw(const Frame& frame, bool smooth);
+    /// The last picture, with its bottom row first.
+    [[nodiscard]] unsigned texture() const;
+    [[nodiscard]] Image read_picture() const;
+    const std::vector<GpuPass>& gpu_passes();
+
+    /// Starts to render the depth at the centre of a frame's view into a 1 x 1 target. It does not wait for the GPU.
+    void begin_depth_pick(const Frame& frame);
+    /// The distance in front of the eye, infinite where there is nothing; nothing while the GPU is still at work.
+    std::optional<double> poll_depth_pick();
+
+    static void clear_window(const glm::ivec2& size);
+    static Image read_window(const glm::ivec2& size);
+    static void wait_for_gpu();
+
+private:
+    class Passes;
+    std::unique_ptr<Passes> passes_;
+};
+
+}  // namespace hitlab

@@ -1,0 +1,145 @@
+#!/usr/bin/env python3
+"""Writes the sample models in assets/models. Lengths are metres, and Y is up."""
+import math
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
+
+Vec = tuple[float, float, float]
+FOLDER = Path(__file__).resolve().parent.parent / "assets" / "models"
+COLOURS = {"enamel": (0.83, 0.33, 0.27), "steel": (0.75, 0.77, 0.8), "dark": (0.25, 0.25, 0.28),
+           "wood": (0.76, 0.56, 0.36), "plaster": (0.91, 0.87, 0.78), "tiles": (0.66, 0.36, 0.29),
+           "brass": (0.9, 0.72, 0.33)}
+
+
+def along(a: Vec, b: Vec, t: float) -> Vec:
+    return (a[0] + b[0] * t, a[1] + b[1] * t, a[2] + b[2] * t)
+
+
+def cross(a: Vec, b: Vec) -> Vec:
+    return (a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
+
+
+def unit(a: Vec) -> Vec:
+    return along((0, 0, 0), a, 1 / math.hypot(*a))
+
+
+class Model:
+    def __init__(self) -> None:
+        self.vertices: dict[Vec, int] = {}
+        self.lines: list[str] = []
+
+    def part(self, name: str, material: str) -> None:
+        self.lines += [f"g {name}", f"usemtl {material}"]
+
+    def face(self, corners: Sequence[Vec]) -> None:
+        """Counter-clockwise. Corners that coincide count once."""
+        places = [(round(x, 4) + 0.0, round(y, 4) + 0.0, round(z, 4) + 0.0) for x, y, z in corners]
+        indices = dict.fromkeys(self.vertices.setdefault(place, len(self.vertices) + 1) for place in places)
+        if len(indices) >= 3:
+            self.lines.append("f " + " ".join(map(str, indices)))
+
+    def loft(self, rings: Sequence[Sequence[Vec]], capped: bool = False) -> None:
+        for lower, upper in zip(rings, rings[1:]):
+            for i in range(len(lower)):
+                self.face([lower[i - 1], lower[i], upper[i], upper[i - 1]])
+        if capped:
+            self.face(rings[0][::-1])
+            self.face(rings[-1])
+
+    def lathe(self, profile: Sequence[tuple[float, float]], segments: int = 28) -> None:
+        angles = [math.tau * i / segments for i in range(segments)]
+        self.loft([[(r * math.sin(a), y, r * math.cos(a)) for a in angles] for r, y in profile])
+
+    def tube(self, path: Sequence[tuple[Vec, float]], closed: bool = False, segments: int = 12) -> None:
+        """Through centres with radii. The path must never run along Z."""
+        rings = []
+        for i, (centre, radius) in enumerate(path):
+            before, after = ((i - 1), (i + 1) % len(path)) if closed else (max(i - 1, 0), min(i + 1, len(path) - 1))
+            tangent = unit(along(path[after][0], path[before][0], -1))
+            u = unit(cross((0, 0, 1), tangent))
+            v = cross(tangent, u)
+            angles = (math.tau * k / segments for k in range(segments))
+            rings.append([along(along(centre, u, radius * math.cos(a)), v, radius * math.sin(a)) for a in angles])
+        self.loft(rings + rings[:1] if closed else rings, capped=not closed)
+
+    def prism(self, outline: Sequence[tuple[float, float]], back: float, front: float) -> None:
+        self.loft([[(x, y, z) for x, y in outline] for z in (back, front)], capped=True)
+
+    def solid(self, boxes: Sequence[tuple[Vec, Vec]], holes: Sequence[tuple[Vec, Vec]] = ()) -> None:
+        """The skin of some axis-aligned boxes, less some others."""
+        cuts = [sorted({corner[axis] for box in [*boxes, *holes] for corner in box}) for axis in range(3)]
+
+        def covers(group: Sequence[tuple[Vec, Vec]], cell: Sequence[int]) -> bool:
+            return any(all(low[a] <= cuts[a][cell[a]] < high[a] for a in range(3)) for low, high in group)
+
+        cells = [c for c in product(*(range(len(axis) - 1) for axis in cuts)) if covers(boxes, c) and not covers(holes, c)]
+        for cell, axis, side in product(cells, range(3), (0, 1)):
+            if tuple(c + (2 * side - 1) * (a == axis) for a, c in enumerate(cell)) in cells:
+                continue
+            corners = []
+            for u, v in ((0, 0), (1, 0), (1, 1), (0, 1))[::2 * side - 1]:
+                step = {axis: side, (axis + 1) % 3: u, (axis + 2) % 3: v}
+                corners.append((cuts[0][cell[0] + step[0]], cuts[1][cell[1] + step[1]], cuts[2][cell[2] + step[2]]))
+            self.face(corners)
+
+    def write(self, name: str) -> None:
+        vertices = [f"v {x:g} {y:g} {z:g}" for x, y, z in self.vertices]
+        header = ["# Written by scripts/make_models.py.", "mtllib samples.mtl"]
+        (FOLDER / f"{name}.obj").write_text("\n".join(header + vertices + self.lines) + "\n")
+
+
+def kettle() -> Model:
+    model = Model()
+    model.part("body", "enamel")
+    belly = [(0.2 + 0.42 * math.cos(a), 0.2 + 0.56 * math.sin(a)) for a in (math.radians(d) for d in range(-15, 90, 13))]
+    model.lathe([(0, 0), (0.55, 0), *belly, (0, belly[-1][1])])
+    model.tube([((0.48 + 0.5 * t, 0.28 + 0.15 * t + 0.36 * t * t, 0), 0.14 - 0.075 * t) for t in (i / 7 for i in range(8))])
+    model.part("lid", "steel")
+    model.lathe([(0, 0.74), (0.27, 0.74), (0.27, 0.77), (0.18, 0.81), (0.04, 0.83), (0.07, 0.88), (0.05, 0.92), (0, 0.93)])
+    model.part("handle", "dark")
+    arch = (math.radians(d) for d in range(-40, 221, 13))
+    model.tube([((0.52 * math.cos(a), 0.98 + 0.56 * math.sin(a), 0), 0.055) for a in arch])
+    return model
+
+
+def chair() -> Model:
+    model = Model()
+    model.part("chair", "wood")
+    legs = [((x, 0, z), (x + 0.05, 0.95 if z < 0 else 0.45, z + 0.05)) for x in (-0.22, 0.17) for z in (-0.22, 0.17)]
+    slats = [((-0.22, y, -0.22), (0.22, y + 0.1, -0.17)) for y in (0.64, 0.85)]
+    model.solid([*legs, *slats, ((-0.22, 0.42, -0.22), (0.22, 0.47, 0.25))])
+    return model
+
+
+def knot() -> Model:
+    model = Model()
+    model.part("trefoil", "brass")
+    angles = [math.tau * i / 120 for i in range(120)]
+    centres = [(math.sin(a) + 2 * math.sin(2 * a), math.cos(a) - 2 * math.cos(2 * a), -math.sin(3 * a)) for a in angles]
+    model.tube([(along((0, 0.72, 0), centre, 0.21), 0.09) for centre in centres], closed=True)
+    return model
+
+
+def house() -> Model:
+    model = Model()
+    model.part("walls", "plaster")
+    room, door, window = ((-2.3, 0, -1.8), (2.3, 2.6, 1.8)), ((-1.7, 0, 1.8), (-0.7, 2.1, 2)), ((0.3, 1, 1.8), (1.7, 2.1, 2))
+    model.solid([((-2.5, 0, -2), (2.5, 2.6, 2))], [room, door, window])
+    model.prism([(-2.48, 2.6), (2.48, 2.6), (0, 3.9)], -1.99, 1.99)
+    model.part("window frame", "wood")
+    model.solid([((0.22, 0.92, 1.9), (1.78, 2.18, 2.06))], [((0.32, 1.02, 1.9), (1.68, 2.08, 2.06))])
+    model.part("roof", "tiles")
+    model.prism([(-2.85, 2.4), (0, 3.89), (2.85, 2.4), (2.85, 2.58), (0, 4.08), (-2.85, 2.58)], -2.25, 2.25)
+    return model
+
+
+def main() -> None:
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    (FOLDER / "samples.mtl").write_text("".join(f"newmtl {name}\nKd {r} {g} {b}\n" for name, (r, g, b) in COLOURS.items()))
+    for make in (kettle, chair, knot, house):
+        make().write(make.__name__)
+
+
+if __name__ == "__main__":
+    main()
