@@ -146,7 +146,7 @@ private:
         to_shadow_ = glm::translate(glm::dmat4(1), Vec3(0.5)) * glm::scale(glm::dmat4(1), Vec3(0.5)) * projection;
         const gl::Target& map = sized(shadow_map_, glm::ivec2(shadow_side), GLenum{GL_NONE}, true);
         clear(map, 0);
-        wire_.use().set("projection", glm::mat4(projection)).set("lift", 0.0);
+        cover_.use().set("projection", glm::mat4(projection));
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(2, 4);
         for (const DrawCall& call : frame.calls) {
@@ -190,7 +190,7 @@ private:
     void draw_outline(const Frame& frame, std::span<const DrawCall> calls, const gl::Target& target) {
         const gl::Target& mask = sized(mask_, frame.view.size(), GLenum{GL_R8}, false);
         clear(mask, 0);
-        wire_.use().set("projection", glm::mat4(frame.view.projection())).set("lift", 0.0);
+        cover_.use().set("projection", glm::mat4(frame.view.projection()));
         for (const DrawCall& call : calls) store_.draw_mesh(call.item);
 
         target.bind();
@@ -216,6 +216,7 @@ private:
     std::array<gl::Program, 2> flat_{{{"flat.vert", "flat.frag"}, {"flat.vert", "flat.frag", textured}}};
     gl::Program shell_{"mesh.vert", "shell.frag"};
     gl::Program wire_{"mesh.vert", "wire.frag"};
+    gl::Program cover_{"mesh.vert", "wire.frag", "#define MASK\n"};
     gl::Program depth_{"mesh.vert", "depth.frag"};
     gl::Program outline_{"flat.vert", "outline.frag"};
     std::optional<gl::Target> multisampled_, shadow_map_, mask_;

@@ -10,6 +10,19 @@ constexpr std::size_t graph_frames = 90;
 constexpr glm::ivec2 view_ray_grid(32, 24);
 constexpr std::size_t object_ray_count = 512;
 
+void append(std::deque<float>& history, double seconds) {
+    history.push_back(static_cast<float>(seconds));
+    if (history.size() > graph_frames) history.pop_front();
+}
+
+/// The median of the last few frames, which one that had to compile a shader does not sway.
+double typical(const std::deque<float>& history) {
+    if (history.empty()) return 0;
+    std::vector<float> last(history.end() - std::min<std::ptrdiff_t>(std::ssize(history), 7), history.end());
+    std::ranges::sort(last);
+    return last[(last.size() - 1) / 2];
+}
+
 double ray_seconds(const World& world, std::span<const Ray> rays) {
     return seconds_per_query(world, {.options = {all_layers}}, rays, 0.002);
 }
@@ -20,10 +33,12 @@ double own_cpu_seconds(const std::vector<ProfileEvent>& events) {
     return total_seconds(events, "Frame") - total_seconds(events, "OpenGL") - total_seconds(events, "Present");
 }
 
-void TimingOverlay::add_frame(const std::vector<ProfileEvent>& events) {
-    frame_seconds_.push_back(static_cast<float>(total_seconds(events, "Frame")));
-    if (frame_seconds_.size() > graph_frames) frame_seconds_.pop_front();
-    cpu_seconds_ = own_cpu_seconds(events);
+void TimingOverlay::add_frame(const std::vector<ProfileEvent>& events, const std::vector<GpuPass>& passes) {
+    double gpu_seconds = 0;
+    for (const GpuPass& pass : passes) gpu_seconds += pass.seconds;
+    append(frame_seconds_, total_seconds(events, "Frame"));
+    append(cpu_seconds_, own_cpu_seconds(events));
+    if (!passes.empty()) append(gpu_seconds_, gpu_seconds);
 }
 
 void TimingOverlay::measure(Context& context) {
@@ -73,12 +88,9 @@ void TimingOverlay::draw_graph() const {
 
 void TimingOverlay::draw(Context& context, const RenderStats& stats) {
     measure(context);
-    double gpu_seconds = 0;
-    for (const GpuPass& pass : context.renderer.gpu_passes()) gpu_seconds += pass.seconds;
-    ui::figure("Frame", format_seconds(frame_seconds_.empty() ? 0 : frame_seconds_.back()),
-               context.renderer.device_name());
+    ui::figure("Frame", format_seconds(typical(frame_seconds_)), context.renderer.device_name());
     draw_graph();
-    ui::figure("CPU / GPU", fmt::format("{:.1f} / {:.1f} ms", cpu_seconds_ * 1e3, gpu_seconds * 1e3),
+    ui::figure("CPU / GPU", fmt::format("{:.1f} / {:.1f} ms", typical(cpu_seconds_) * 1e3, typical(gpu_seconds_) * 1e3),
                "hitlab's own work in a frame, and the graphics card's.");
     ui::figure(counted(context.scene().size(), "object"), counted(stats.draw_calls, "draw call"));
     ui::figure("Triangles", with_commas(stats.triangles), "As drawn, with shadows and levels of detail.");

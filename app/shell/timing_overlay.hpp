@@ -14,7 +14,7 @@ double own_cpu_seconds(const std::vector<ProfileEvent>& events);
 class TimingOverlay {
 public:
     /// The scopes of a frame in which the viewport was drawn anew.
-    void add_frame(const std::vector<ProfileEvent>& events);
+    void add_frame(const std::vector<ProfileEvent>& events, const std::vector<GpuPass>& passes);
     /// Into the current ImGui window.
     void draw(Context& context, const RenderStats& stats);
 
@@ -27,8 +27,7 @@ private:
     void measure(Context& context);
     void draw_graph() const;
 
-    std::deque<float> frame_seconds_;
-    double cpu_seconds_ = 0;
+    std::deque<float> frame_seconds_, cpu_seconds_, gpu_seconds_;
     RayCost view_cost_, object_cost_;
     /// What the costs were measured for, and what was last seen.
     using Subject = std::tuple<View, std::uint64_t, std::uint64_t, ObjectId>;

@@ -113,7 +113,10 @@ DrawList Viewport::compose(Context& context, Tool* tool) {
 void Viewport::render(Context& context, DrawList list) {
     // A software renderer spends as long on smooth edges as on all else, so it adds them once the picture is at rest.
     constexpr double rest_seconds = 0.25;
-    redrawn_ = list != drawn_;
+    // A new scene is drawn a few times, so that its level of detail settles and its timings are not the first frame's.
+    if (std::exchange(generation_, context.editor.generation) != context.editor.generation) warm_ups_ = 4;
+    redrawn_ = list != drawn_ || warm_ups_ > 0;
+    warm_ups_ = std::max(0, warm_ups_ - 1);
     if (redrawn_) {
         drawn_ = std::move(list);
         frame_ = sort_and_batch(drawn_);

@@ -32,6 +32,8 @@ private:
     Frame frame_;
     RenderStats stats_;
     Stopwatch since_change_;
+    std::uint64_t generation_ = 0;
+    int warm_ups_ = 0;
     bool redrawn_ = false, smooth_ = false;
     /// For each mouse button, whether it went down on the viewport and whether it has moved since.
     std::array<bool, 3> held_{}, dragged_{};

@@ -43,7 +43,7 @@ double Workbench::frame(const WindowEvents& events, bool present) {
         if (present) window_.present();
     }
     scopes_ = Profiler::instance().collect();
-    if (viewport_.was_redrawn()) timings_.add_frame(scopes_);
+    if (viewport_.was_redrawn()) timings_.add_frame(scopes_, renderer_.gpu_passes());
 
     const ui::Theme& theme = ui::Theme::current();
     if (theme.fonts_are_stale() || editor_.generation != generation_) context_.redraw_in(0);
@@ -85,7 +85,10 @@ void Workbench::lay_out() {
         generation_ = editor_.generation;
         hint_dismissed_ = false;
         if (!editor_.document.path().empty()) files_.set_folder(editor_.document.path().parent_path());
-        for (const ToolPtr& each : tools_) each->reset(context_);
+        for (std::size_t i = 0; i < tools_.size(); ++i) {
+    tools_[i]->reset(context_);
+    if (lower_case(tools_[i]->name()) == lower_case(editor_.document.notes().tool)) tool_ = i;
+}
     }
 
     Settings& settings = editor_.settings;

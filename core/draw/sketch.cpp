@@ -115,6 +115,28 @@ void Sketch::polygon(std::span<const Vec3> convex, Color color, Occlusion occlus
     for (std::size_t i = 2; i < convex.size(); ++i) add(std::array{corner(0), corner(i - 1), corner(i)}, occlusion);
 }
 
+void Sketch::textured(const std::string& name, const Mesh& mesh, std::span<const Vec2> uvs, std::span<const Color> colors, const ImagePtr& texture) {
+    for (const DepthTest test : {DepthTest::farther, DepthTest::nearer}) {
+        std::vector<FlatVertex> vertices;
+        for (const Triangle& triangle : mesh.triangles) {
+            for (const std::uint32_t i : triangle) vertices.push_back({lifted(mesh.vertices[i]), faded(colors[i], test == DepthTest::farther ? 0.3 : 1), uvs[i]});
+        }
+        DrawItem item{.name = name, .queue = queue::transparent, .state = DrawState::blended(Shader::flat, test)};
+        item.state.texture = texture;
+        list_.add(std::move(item), vertices);
+    }
+}
+
+void Sketch::sweep(const Vec3& from, const Vec3& to, double radius, const Pen& pen) {
+    // From inside, its outline would only be two lines across the whole view.
+    if (distance(view().eye(), from) < 2 * radius) return;
+    const Vec3 along = normalize_or(to - from, {0, 1, 0});
+    const Vec3 side = normalize_or(cross(along, from - view().eye()), basis_around(along)[0]) * radius;
+    line(from + side, to + side, pen);
+    line(from - side, to - side, pen);
+    circle(from, normalize(view().eye() - from), radius, pen);
+}
+
 void Sketch::ball(const Sphere& sphere, Color color) {
     static const RenderMeshPtr unit = make_render_mesh(sphere_mesh({Vec3(0), 1}), "ball");
     DrawItem item{.name = "ball", .mesh = unit};

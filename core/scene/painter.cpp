@@ -188,7 +188,10 @@ void Painter::paint_colliders(DrawList& list, const Stage& stage, std::span<cons
         const bool selected = options.selection.size() < 64 && std::ranges::count(options.selection, id) > 0;
         add(wires, looks.wire, mesh ? std::clamp(edge_pixels / 30, 0.15, selected ? 0.7 : 0.35) : selected ? 1 : 0.75);
         if (selected && !mesh) add(hidden, looks.wire, 0.25);
-        if (options.colliders == ColliderStyle::shells && looks.shell) add(shells, looks.shell, selected ? 0.1 : 0.06);
+        // A skin over the ground or a wall would only tint the whole picture.
+        const bool fills_view = pixels * view.scale() > 1.5 * view.size().y && !selected;
+        if (options.colliders == ColliderStyle::shells && looks.shell && !fills_view)
+            add(shells, looks.shell, selected ? 0.07 : 0.045);
     }
     for (const InstanceGroups* groups : {&shells, &hidden, &wires}) groups->submit(list);
 }

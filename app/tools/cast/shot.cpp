@@ -24,7 +24,7 @@ void draw_path(Sketch& sketch, const TimedQuery& query, double opacity) {
     sketch.line(ray.at(reached), ray.at(ray.max_distance), {faded(rgb(0x07080b), 0.85 * opacity), 2});
     if (reached > 0) sketch.line(ray.origin, ray.at(reached), red);
     if (request.radius == 0) return;
-    draw_sweep(sketch, ray.origin, ray.at(query.hits.empty() ? ray.max_distance : reached), request.radius,
+    sketch.sweep(ray.origin, ray.at(query.hits.empty() ? ray.max_distance : reached), request.radius,
                {faded(palette::hit, 0.5 * opacity), 1});
     if (!query.hits.empty())
         sketch.ball({ray.at(query.hits[0].distance), request.radius}, faded(palette::hit, 0.2 * opacity));
@@ -46,15 +46,7 @@ Shot Shot::fire(const Stage& stage, const QueryRequest& request) {
     return shot;
 }
 
-void draw_sweep(Sketch& sketch, const Vec3& from, const Vec3& to, double radius, const Pen& pen) {
-    // From inside, its outline would only be two lines across the whole view.
-    if (distance(sketch.view().eye(), from) < 2 * radius) return;
-    const Vec3 along = normalize_or(to - from, {0, 1, 0});
-    const Vec3 side = normalize_or(cross(along, from - sketch.view().eye()), basis_around(along)[0]) * radius;
-    sketch.line(from + side, to + side, pen);
-    sketch.line(from - side, to - side, pen);
-    sketch.circle(from, along, radius, pen);
-}
+
 
 void draw_shot(Sketch& sketch, const Scene& scene, const Shot& shot, const ShotStyle& style) {
     const std::vector<Hit>& hits = shot.query.hits;

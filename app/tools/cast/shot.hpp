@@ -24,7 +24,6 @@ struct ShotStyle {
 
 void draw_shot(Sketch& sketch, const Scene& scene, const Shot& shot, const ShotStyle& style);
 
-/// The outline of the space that a sphere sweeps between two centres.
-void draw_sweep(Sketch& sketch, const Vec3& from, const Vec3& to, double radius, const Pen& pen);
+
 
 }  // namespace hitlab

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "app/document/editor.hpp"
+#include "core/measure/reading.hpp"
+
+namespace hitlab {
+
+/// The values of a scene's measurements, kept up to date in the background.
+class Readings {
+public:
+    struct Entry {
+        ObjectId object = no_object;
+        std::size_t index = 0;    ///< Among its object's measurements.
+        Measurement measurement;  ///< In world space.
+        /// While a change is being worked on, these are from before it.
+        std::optional<Result<Reading>> reading;
+        std::vector<PlaneSweep> sweeps;
+        bool is_current = false;
+    };
+
+    /// Call it every frame. With `sweep`, paths also get plane sweeps.
+    void update(Editor& editor, const std::optional<SweepOptions>& sweep);
+
+    /// Of the objects that are shown.
+    [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+    [[nodiscard]] const Entry* find(ObjectId object, std::size_t index) const;
+
+private:
+    /// What a surface is built from.
+    struct Source {
+        AssetPtr model;
+        Affine transform;
+        double weld = 0;
+
+        bool operator==(const Source&) const = default;
+    };
+    /// All that a reading depends on.
+    struct Question {
+        Source source;
+        Measurement measurement;
+        std::optional<SweepOptions> sweep;
+
+        bool operator==(const Question&) const = default;
+    };
+
+    void list_measurements(const Scene& scene);
+    void start_job(Editor& editor, std::size_t entry);
+
+    std::vector<Entry> entries_;
+    std::vector<Question> questions_;  ///< One for each entry.
+    std::optional<SweepOptions> sweep_;
+    std::pair<std::uint64_t, std::uint64_t> listed_for_{~std::uint64_t{0}, 0};
+    /// The last one used. Dragging a point needs the same one again and again.
+    Source surface_source_;
+    std::shared_ptr<const Surface> surface_;
+};
+
+}  // namespace hitlab

@@ -1,0 +1,97 @@
+#include "app/tools/throw/arc.hpp"
+
+#include "core/base/timing.hpp"
+
+namespace hitlab {
+namespace {
+
+/// No more points, sweeps or contacts than this get a shape of their own.
+constexpr std::size_t most_marks = 1000;
+
+/// Chevrons that point along the ribbon, between soft edges.
+ImagePtr chevron_texture() {
+    constexpr int side = 64;
+    Image image = Image::filled(side, side, white);
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            const double across = std::abs(2 * (x + 0.5) / side - 1);
+            const double stripe = glm::smoothstep(0.2, 0.3, std::abs(glm::fract((y + 0.5) / side + 0.3 * across) - 0.5));
+            image.at(x, y) = faded(white, (0.55 + 0.45 * stripe) * glm::smoothstep(1.0, 0.85, across));
+        }
+    }
+    return std::make_shared<Image>(std::move(image));
+}
+
+void draw_ribbon(Sketch& sketch, const Flight& flight, const ArcStyle& style, Color color) {
+    static const ImagePtr texture = chevron_texture();
+    Ribbon ribbon = style.ribbon_of(flight, sketch.view());
+    std::vector<Color> colors;
+    for (Vec2& uv : ribbon.uvs) {
+        // It fades in from the hand, and out if it lands nowhere.
+        const double fade_out = flight.ending == Ending::out_of_points ? 4 * (1 - uv.y) : 1;
+        colors.push_back(faded(color, std::min({1.0, 0.2 + 6 * uv.y, fade_out})));
+        uv.y = uv.y * ribbon.length / (2.5 * style.ribbon.width) - glm::fract(style.scroll);
+    }
+    sketch.textured("Ribbon", ribbon.mesh, ribbon.uvs, colors, texture);
+    for (std::size_t i = 0; style.wireframe && i < std::min(ribbon.mesh.triangles.size(), 2 * most_marks); ++i) {
+        const auto [a, b, c] = ribbon.mesh.corners(i);
+        sketch.path(std::array{a, b, c, a}, {white, 1});
+    }
+}
+
+template <class T>
+std::span<const T> first_marks(const std::vector<T>& all) { return std::span(all).first(std::min(all.size(), most_marks)); }
+
+}  // namespace
+
+Result<Arc> Arc::compute(const World& world, const ThrowSetup& setup) {
+    const auto flight_with = [&](const ThrowOptions& options) { return fly(world, setup.from, setup.velocity(), options); };
+    const Stopwatch clock;
+    HITLAB_TRY(flight, flight_with(setup.options));
+    Arc arc{setup, std::move(flight), clock.seconds()};
+    if (arc.seconds < 0.001) arc.seconds = best_seconds([&] { std::ignore = flight_with(setup.options); }, 0.0003);
+    if (setup.options.stride > 1) {
+        ThrowOptions finest = setup.options;
+        finest.stride = 1;
+        arc.finest = flight_with(finest).value();
+    }
+    if (arc.explodes()) arc.blasted = in_blast(world, {arc.flight.end(), setup.blast_radius}, setup.options.layers);
+    return arc;
+}
+
+Ribbon ArcStyle::ribbon_of(const Flight& flight, const View& view) const {
+    RibbonOptions options = ribbon;
+    if (faces_camera) options.eye = view.eye();
+    return make_ribbon(flight.points, options);
+}
+
+void draw_arc(Sketch& sketch, const Arc& arc, const ArcStyle& style, Color color) {
+    const Flight& flight = arc.flight;
+    const double radius = arc.setup.options.radius;
+    draw_ribbon(sketch, flight, style, color);
+    if (style.sample_points) {
+        for (const Vec3& point : first_marks(flight.points)) sketch.ball({point, style.ribbon.width / 4}, white);
+    }
+    if (style.sweeps) {
+        for (const auto& [from, to] : first_marks(flight.sweeps)) sketch.sweep(from, to, radius, {faded(white, 0.7), 1});
+    }
+    for (const Contact& contact : first_marks(flight.contacts)) {
+        const bool is_first = &contact == flight.contacts.data();
+        const double ring = std::max(2 * radius, 8 * sketch.view().point_size_at(contact.point)) * (is_first ? 1.6 : 1);
+        sketch.circle(contact.point, contact.normal, ring, {is_first ? white : color, is_first ? 2.5 : 1.5});
+        if (is_first) sketch.ball({contact.center, radius}, faded(white, 0.35));
+    }
+    sketch.ball({flight.end(), radius}, color);
+    if (arc.finest && distance(arc.finest->end(), flight.end()) > radius) {
+        sketch.cross_mark(arc.finest->end(), palette::warning, 13);
+        sketch.label(arc.finest->end(), "Stride 1 ends here", palette::warning);
+    }
+    if (!arc.explodes()) return;
+    sketch.ball({flight.end(), arc.setup.blast_radius}, faded(palette::hit, 0.06));
+    for (const Hit& hit : first_marks(arc.blasted)) {
+        sketch.dashes(flight.end(), hit.point, {palette::hit, 1.5});
+        sketch.dot(hit.point, {palette::hit, 7});
+    }
+}
+
+}  // namespace hitlab

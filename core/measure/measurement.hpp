@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/base/math.hpp"
+
+namespace hitlab {
+
+/// What a user asked to have measured. Its value follows from the model; see reading.hpp.
+struct Measurement {
+    enum class Kind : std::uint8_t {
+        path,       ///< Over the surface, through two or more points.
+        girth,      ///< Round the plane through one point.
+        angle,      ///< At the second of three points.
+        thickness,  ///< Behind one point.
+    };
+    static constexpr std::array<std::string_view, 4> kind_names{"path", "girth", "angle", "thickness"};
+
+    std::string name;
+    Kind kind = Kind::path;
+    std::vector<Vec3> points;
+    /// Of a girth's plane; for a thickness, the side from which it was clicked.
+    Vec3 normal{0, 1, 0};
+    /// Vertices this near to each other count as joined.
+    double weld = 0;
+
+    [[nodiscard]] std::size_t points_needed() const { return kind == Kind::path ? 2 : kind == Kind::angle ? 3 : 1; }
+    bool operator==(const Measurement&) const = default;
+};
+
+inline Measurement transformed(Measurement measurement, const Affine& affine) {
+    for (Vec3& point : measurement.points) point = affine(point);
+    measurement.normal = normalize_or(measurement.normal * inverse(affine.linear), {0, 1, 0});
+    measurement.weld *= std::cbrt(std::abs(determinant(affine.linear)));
+    return measurement;
+}
+
+}  // namespace hitlab

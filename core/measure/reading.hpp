@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/units.hpp"
+#include "core/measure/geodesic.hpp"
+#include "core/measure/measurement.hpp"
+#include "core/measure/plane_sweep.hpp"
+
+namespace hitlab {
+
+/// The value of a measurement, with what it takes to draw it.
+struct Reading {
+    /// A length, or for an angle, degrees.
+    double value = 0;
+    /// A path's straight distance, or a girth's taut tape.
+    std::optional<double> shortcut;
+    std::vector<Vec3> line, shortcut_line;
+    std::vector<std::pair<Vec3, Vec3>> gaps;
+    bool follows_border = false;
+    double seconds = 0;
+};
+
+/// The measurement's points are in the surface's space, and snap to it.
+Result<Reading> take_reading(const Surface& surface, const Measurement& measurement, Progress* progress = nullptr);
+
+/// A sweep for each leg of a path.
+Result<std::vector<PlaneSweep>> sweep_legs(const Surface& surface, const Measurement& path, const SweepOptions& options);
+
+/// "12.34 cm"
+std::string format_length(double metres, const LengthUnit& unit);
+/// Its value with its unit.
+std::string format_reading(const Measurement& measurement, const Reading& reading, const LengthUnit& unit);
+
+}  // namespace hitlab

@@ -1,0 +1,52 @@
+# Shared by the scripts: the packages that each needs, and how to build. Progress goes to standard error.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(
+  g++ cmake ninja-build pkg-config python3-glad
+  libassimp-dev libcli11-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev libimgui-dev
+  libmeshoptimizer-dev libqhull-dev libsdl2-dev libstb-dev libtbb-dev libtinyobjloader-dev nlohmann-json3-dev
+  libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri fonts-inter fonts-wqy-microhei
+)
+test_packages=(libgtest-dev python3 xvfb xauth xdotool assimp-testmodels)
+benchmark_packages=(libbullet-dev libembree-dev python3)
+
+# need PURPOSE PACKAGE...: installs the Debian packages that are missing.
+need() {
+  local purpose=$1 package missing=() sudo=()
+  shift
+  if ! command -v apt-get >/dev/null; then
+    echo "hitlab: this system has no apt. To $purpose, it needs what Debian calls: $*" >&2
+    return
+  fi
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "hitlab: to $purpose, installing: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    echo "hitlab: that needs root, so it runs apt-get through sudo." >&2
+    sudo=(sudo)
+  fi
+  "${sudo[@]}" apt-get update -qq >&2 </dev/null
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# configure FOLDER [CMAKE_OPTION...]. Options that an earlier call set stay as they are.
+configure() {
+  local folder=$root/$1
+  shift
+  if [[ ! -f $folder/build.ninja ]]; then
+    # Compiling several files as one makes a first build about twice as fast.
+    cmake -S "$root" -B "$folder" -G Ninja -DCMAKE_UNITY_BUILD=ON "$@" >&2
+  elif (($#)); then
+    cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >/dev/null
+  fi
+}
+
+# build FOLDER [TARGET...]
+build() {
+  local folder=$root/$1
+  shift
+  ninja -C "$folder" -j "$(getconf _NPROCESSORS_ONLN)" "$@" >&2 </dev/null
+}

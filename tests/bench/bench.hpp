@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+
+#include "core/io/scene_file.hpp"
+
+namespace hitlab::bench {
+
+struct Folders {
+    Path workloads;  ///< As workloads.py writes them.
+    Path data;       ///< With models/ and reference/.
+};
+
+/// A benchmark has no use for an input that it cannot read.
+template <class T>
+T must(Result<T> result) {
+    if (!result) throw std::runtime_error(result.error().message);
+    if constexpr (!std::is_void_v<T>) return *std::move(result);
+}
+
+struct Workload {
+    Scene scene;
+    World world;
+    std::vector<Ray> rays;
+
+    static Workload load(const Folders& folders, const std::string& name);
+};
+
+/// The best seconds of each contestant. They take turns, so that a busy moment of the machine hits all alike.
+std::vector<double> race(const std::vector<std::function<void()>>& contestants, int rounds = 9);
+
+/// Another engine with the same colliders. A pass returns its number of hits, to show that it did the same work.
+class Peer {
+public:
+    Peer() = default;
+    Peer(const Peer&) = delete;
+    Peer& operator=(const Peer&) = delete;
+    virtual ~Peer() = default;
+
+    /// One query a call, with a full hit record and two-sided triangles.
+    [[nodiscard]] virtual std::size_t cast(std::span<const Ray> rays) const = 0;
+};
+
+/// In its watertight mode and on one thread, with native spheres and capsules, boxes as quads and instanced meshes.
+std::unique_ptr<Peer> embree_peer(const Scene& scene);
+std::unique_ptr<Peer> bullet_peer(const Scene& scene, double radius, bool all_hits);
+
+// Each prints a Markdown table.
+void queries(const Folders& folders);
+void scaling(const Folders& folders); void throwing(const Folders& folders); void measuring(const Folders& folders); void loading(const Folders& folders);
+
+}  // namespace hitlab::bench

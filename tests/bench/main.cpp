@@ -1,0 +1,49 @@
+#include <cstdio>
+
+#include "core/base/timing.hpp"
+#include "core/io/ray_file.hpp"
+#include "tests/bench/bench.hpp"
+
+namespace hitlab::bench {
+
+Workload Workload::load(const Folders& folders, const std::string& name) {
+    Workload workload{must(load_target(folders.workloads / (name + ".json"))).scene};
+    workload.world = collider_world(workload.scene);
+    workload.rays = must(parse_rays(must(read_text(folders.workloads / (name + ".csv")))));
+    return workload;
+}
+
+std::vector<double> race(const std::vector<std::function<void()>>& contestants, int rounds) {
+    std::vector<double> best(contestants.size(), infinity);
+    for (int round = 0; round < rounds; ++round) {
+        for (std::size_t i = 0; i < contestants.size(); ++i) {
+            const Stopwatch clock;
+            contestants[i]();
+            best[i] = std::min(best[i], clock.seconds());
+        }
+    }
+    return best;
+}
+
+}  // namespace hitlab::bench
+
+int main(int argc, char** argv) try {
+    using namespace hitlab::bench;
+    const std::vector<std::pair<std::string, void (*)(const Folders&)>> benchmarks{{"queries", queries},
+                                                                                   {"scaling", scaling}, {"throwing", throwing}, {"measuring", measuring}, {"loading", loading}};
+    if (argc < 3) throw std::runtime_error("run this through scripts/bench");
+    const std::vector<std::string> wanted(argv + 3, argv + argc);
+    for (const std::string& name : wanted) {
+        if (std::ranges::count(benchmarks, name, [](const auto& entry) { return entry.first; }) == 0)
+            throw std::runtime_error("no benchmark is called " + name);
+    }
+    for (const auto& [name, run] : benchmarks) {
+        if (!wanted.empty() && std::ranges::count(wanted, name) == 0) continue;
+        fmt::print("\n## {}\n\n", name);
+        run({argv[1], argv[2]});
+        std::fflush(stdout);
+    }
+} catch (const std::exception& error) {
+    fmt::print(stderr, "hitlab_bench: {}\n", error.what());
+    return 1;
+}

@@ -1,0 +1,65 @@
+#include "core/draw/handles.hpp"
+#include "core/draw/render_queue.hpp"
+#include "tests/support/support.hpp"
+
+namespace hitlab::test {
+namespace {
+
+TEST(View, AClickOnADenseDisplayLandsOnTheSameSpot) {
+    for (const glm::ivec2 framebuffer : {glm::ivec2(900, 600), {1800, 1200}, {1350, 900}}) {
+        EXPECT_EQ(View({}, framebuffer).ndc(to_framebuffer({675, 150}, {900, 600}, framebuffer)), Vec2(0.5));
+    }
+}
+
+TEST(View, RaysAndPixelsAgreeFarFromTheOrigin) {
+    const View view({{1e6, 2, 8}, {1e6, 0, 0}}, {800, 500});
+    EXPECT_LT(distance(must(view.pixel(view.ray({123, 456}).at(7))), Vec2(123, 456)), 1e-6);
+    EXPECT_NEAR(dot(view.ray({400, 0}).direction, view.ray({400, 500}).direction), std::cos(pi / 3), 1e-12);
+}
+
+TEST(Camera, FramesAModelOfAnySize) {
+    for (const double size : {1e-6, 1.0, 1e6}) {
+        Camera camera;
+        const Box box{Vec3(5 * size), Vec3(3, 1, 0.5) * size};
+        camera.frame(bounds(box), 0.5);
+        double widest = 0;
+        const View view(camera, {300, 600});
+        for (int i = 0; i < 8; ++i)
+            widest = std::max(widest, max_magnitude({view.ndc(must(view.pixel(box.corner(i)))), 0}));
+        EXPECT_NEAR(widest, 0.92, 0.05);
+    }
+}
+
+TEST(RenderQueue, SortsByOrderThenQueueThenDistance) {
+    DrawList list;
+    const RenderMeshPtr cube = make_render_mesh(box_mesh(unit_cube), "cube");
+    const RenderMeshPtr ball = make_render_mesh(sphere_mesh({Vec3(0), 1}), "ball");
+    const DrawState glass = DrawState::blended(Shader::shell);
+    for (const DrawItem& item : std::vector<DrawItem>{{"later order", 1, 1000, 0, {}, cube},
+                                                      {"near glass", 0, 3000, 1, glass, cube},
+                                                      {"far glass", 0, 3000, 9, glass, ball},
+                                                      {"far cube", 0, 2000, 9, {}, cube},
+                                                      {"ball", 0, 2000, 5, {}, ball},
+                                                      {"near cube", 0, 2000, 1, {}, cube}}) {
+        list.add(item, std::vector<MeshInstance>(1));
+    }
+    std::string calls;
+    for (const DrawCall& call : sort_and_batch(list).calls)
+        calls += fmt::format("{} x{}, ", call.item.name, call.item.count);
+    EXPECT_EQ(calls, "near cube x2, ball x1, far glass x1, near glass x1, later order x1, ");
+}
+
+TEST(Gizmo, FollowsTheMouseAlongAnAxisAndSnaps) {
+    const View view({{0, 0, 10}, Vec3(0)}, {800, 600});
+    const auto at = [&](const Vec3& point, bool pressed) {
+        const Vec2 pixel = must(view.pixel(point));
+        return Pointer{pixel, view.ray(pixel), true, pressed, true};
+    };
+    Gizmo gizmo;
+    gizmo.update(view, at({1, 0, 0}, true), {});
+    EXPECT_TRUE(close(must(gizmo.update(view, at({3.1, 0, 0}, false), {})).offset, {2.1, 0, 0}));
+    EXPECT_TRUE(close(must(gizmo.update(view, at({3.1, 0.4, 0}, false), {}, {.length = 0.5})).offset, {2, 0, 0}));
+}
+
+}  // namespace
+}  // namespace hitlab::test

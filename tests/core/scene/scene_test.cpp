@@ -1,0 +1,72 @@
+#include "core/io/scene_file.hpp"
+#include "core/scene/arrange.hpp"
+#include "core/scene/explain.hpp"
+#include "core/scene/spawner.hpp"
+#include "tests/support/support.hpp"
+
+namespace hitlab::test {
+namespace {
+
+Scene scene_of(std::string_view objects) {
+    return must(parse_scene(fmt::format(R"({{"objects": [{}]}})", objects), {})).scene;
+}
+
+TEST(Spawner, IsSeededAndLaysOut) {
+    SpawnOptions options{{built_in_asset("cube"), built_in_asset("sphere")}};
+    const std::vector<Object> ball = must(spawn(options));
+    EXPECT_EQ(ball, must(spawn(options)));
+    EXPECT_EQ(ball.size(), 100U);
+    EXPECT_EQ(ball[42].name, ball[42].model->name() + "[42]");
+    EXPECT_TRUE(
+        std::ranges::all_of(ball, [](const Object& object) { return length(object.transform.position) <= 10; }));
+    EXPECT_NEAR(static_cast<double>(std::ranges::count(ball, options.prefabs[0], &Object::model)), 50, 20);
+    options.seed = 2;
+    EXPECT_NE(ball, must(spawn(options)));
+    options.layout = SpawnLayout::line;
+    EXPECT_EQ(must(spawn(options))[9].transform.position, Vec3(0, 0, 20));
+    options.layout = SpawnLayout::grid;
+    EXPECT_EQ(must(spawn(options))[99].transform.position, Vec3(9, 0, 9));
+    options.count = 2'000'000'000;
+    EXPECT_TRUE(fails_with(spawn(options), "from 1 to 2,000,000"));
+}
+
+TEST(Stage, ChildrenFollowTheirParentAndChangesUndo) {
+    Stage stage(scene_of(
+        R"({"position": [0, 1, 0], "scale": [2, 2, 2], "children": [{"model": "cube", "position": [1, 0, 0]}]})"));
+    const auto top_at = [&](double x) {
+        return raycast(stage.colliders(), {{x, 9, 0}, {0, -1, 0}}).value_or(Hit{}).point.y;
+    };
+    EXPECT_EQ(top_at(2), 2);
+    const ObjectChanges undo =
+        stage.apply(moved_by(stage.scene(), {{{0, stage.scene()[0].transform}}}, {.offset = {10, 1, 0}}));
+    EXPECT_EQ(top_at(2), 0);
+    EXPECT_EQ(top_at(12), 3);
+    stage.apply(undo);
+    EXPECT_TRUE(fails_with(reparented(stage.scene(), std::array{0U}, 1), "its own child"));
+    stage.apply(must(reparented(stage.scene(), std::array{1U}, no_object)));
+    stage.apply(removal_of(stage.scene(), std::array{0U}));
+    EXPECT_EQ(top_at(2), 2);
+}
+
+TEST(Explain, NamesEachCause) {
+    using Cause = Surprise::Cause;
+    const auto cause = [](std::string_view object, const Ray& ray) -> std::optional<Cause> {
+        const Stage stage(scene_of(object));
+        const TimedQuery query = time_query(stage.colliders(), {.ray = ray});
+        const std::vector<Surprise> surprises = explain(stage, query.request, query.hits);
+        return surprises.empty() ? std::nullopt : std::optional(surprises[0].cause);
+    };
+    const Ray corner{{0.45, 0.45, 5}, {0, 0, -1}};
+    EXPECT_EQ(cause(R"({"model": "cube"})", corner), std::nullopt);
+    EXPECT_EQ(cause(R"({"model": "sphere"})", {{0.4999, 0, 5}, {0, 0, -1}}), std::nullopt);
+    EXPECT_EQ(cause(R"({"model": "sphere", "collider": "box"})", corner), Cause::air);
+    EXPECT_EQ(cause(R"({"model": "cylinder"})", {{0.45, 0.95, 5}, {0, 0, -1}}), Cause::gap);
+    EXPECT_EQ(cause(R"({"model": "cube", "collider": "none"})", corner), Cause::no_collider);
+    EXPECT_EQ(cause(R"({"model": "cube", "layer": 2})", corner), Cause::layer_masked);
+    EXPECT_EQ(cause(R"({"model": "cube"})", {corner.origin, corner.direction, 4}), Cause::too_short);
+    EXPECT_EQ(cause(R"({"model": "quad", "rotation": [0, 1, 0, 0]})", corner), Cause::back_face);
+    EXPECT_EQ(cause(R"({"model": "cube", "scale": [20, 20, 20]})", corner), Cause::started_inside);
+}
+
+}  // namespace
+}  // namespace hitlab::test

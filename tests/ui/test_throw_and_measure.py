@@ -1,0 +1,67 @@
+import csv
+import json
+import math
+import tempfile
+import unittest
+from pathlib import Path
+
+from driver import ROOT, Window
+
+
+def heading(window):
+    return next(text for text in window.state["texts"] if text.startswith("Hits "))
+
+
+class ThrowTool(unittest.TestCase):
+    def test_a_hull_closes_the_window(self):
+        with Window(ROOT / "assets/scenes/grenade.json") as window:
+            def end():
+                window.click("Points as CSV…")
+                window.enter(name := str(window.folder / f"points{len(list(window.folder.iterdir()))}.csv"))
+                return [float(value) for value in Path(name).read_text().split()[-1].split(",")[1:]]
+
+            window.click("Pin and export")
+            self.assertLess(end()[2], 1.8)
+            window.click("house", "Hull")
+            self.assertIn("Hits house", heading(window))
+            self.assertGreater(end()[2], 2)
+
+    def test_aim_drag_spread_and_play(self):
+        with Window(ROOT / "assets/scenes/grenade.json") as window:
+            window.click((3.9, 1, 2.8))
+            self.assertIn("Hits crate", heading(window))
+            window.click("High arc: clear")
+            least = window.shown("Least speed")
+            window.drag((-1, 1.5, 8), (0, 1.5, 7))
+            self.assertLess(float(window.shown("Least speed").split()[0]), float(least.split()[0]))
+            window.click("Spread", "Throw 1,000")
+            self.assertRegex(window.shown("End within 1 m"), r"^\d+\.\d%$")
+            window.click("Scrub")
+            self.assertTrue(window.find("Resume"))
+
+
+class MeasureTool(unittest.TestCase):
+    def test_measure_by_clicking_at_both_scales(self):
+        with tempfile.TemporaryDirectory() as folder:
+            scene = Path(folder) / "box.json"
+            scene.write_text(json.dumps({"camera": {"position": [1, 2.5, 3], "target": [0, 0, 0]},
+                                         "objects": [{"model": "cube", "scale": [2, 1, 1], "collider": "none"}]}))
+            for scale in (1, 2):
+                with self.subTest(scale=scale), Window(scene, size=(1280 * scale, 720 * scale), scale=scale) as window:
+                    window.click("Measure", "m", "Picking")
+                    for point in ((-0.5, 0.5, 0), (0.5, -0.2, 0.5)):
+                        window.hover(point)
+                        window.until(lambda: "px" in window.shown("Difference"))
+                        self.assertLess(float(window.shown("Difference").split()[0]), 1)
+                        window.click(point)
+                    self.assertAlmostEqual(float(window.shown("Over the surface").split()[0]), math.hypot(1, 1.2), delta=0.03)
+                    window.drag((0.5, -0.2, 0.5), (-0.5, 0, 0.5))
+                    window.click("Girth", (0.6, 0.1, 0.5), "Export…")
+                    window.enter(str(window.folder / "out.csv"))
+                    path, girth = csv.DictReader((window.folder / "out.csv").read_text().splitlines())
+                    self.assertAlmostEqual(float(path["value"]), 1, delta=0.03)
+                    self.assertAlmostEqual(float(girth["value"]), 6)
+
+
+if __name__ == "__main__":
+    unittest.main()
