@@ -30,3 +30,5 @@ target_compile_definitions(hitlab_core PRIVATE
 set(kernels ${sources})
 list(FILTER kernels INCLUDE REGEX "kernels\\.cpp$")
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+hitlab_embed(hitlab_core core/io/export/export.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)

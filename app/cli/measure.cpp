@@ -13,7 +13,8 @@ class SurfaceCommand : public Command {
 protected:
     void declare_model(Options& options) {
         options.path("MODEL", model_, "A model, or a scene whose models count as one surface").required();
-        options.number("--weld", weld_, 0, limits::coordinate, "Join vertices that are this near, such as those of a garment's panels");
+        options.number("--weld", weld_, 0, limits::coordinate,
+                       "Join vertices that are this near, such as those of a garment's panels");
         options.import(load_.import);
     }
 
@@ -22,7 +23,8 @@ protected:
         HITLAB_TRY(scene, load_scene(model_, load_));
         Mesh mesh;
         for (const ObjectId id : scene.all()) {
-            if (scene[id].model && scene.is_shown(id)) mesh.append(scene[id].model->model().mesh, scene.world_transform(id));
+            if (scene[id].model && scene.is_shown(id))
+                mesh.append(scene[id].model->model().mesh, scene.world_transform(id));
         }
         return Surface::of(mesh, weld_);
     }
@@ -35,7 +37,9 @@ protected:
 class MeasureCommand : public SurfaceCommand {
 public:
     [[nodiscard]] const char* name() const override { return "measure"; }
-    [[nodiscard]] const char* summary() const override { return "Find the shortest path between two points over a model's surface"; }
+    [[nodiscard]] const char* summary() const override {
+        return "Find the shortest path between two points over a model's surface";
+    }
 
     void declare(Options& options) override {
         static constexpr std::array<std::string_view, 2> methods{"exact", "sweep"};
@@ -52,13 +56,21 @@ public:
         const Stopwatch clock;
         const SurfacePoint from = surface.snap(from_);
         const SurfacePoint to = surface.snap(to_);
-        const Result<SurfacePath> path = sweeps_ ? plane_sweep(surface, from.position, to.position, sweep_).map([](const PlaneSweep& sweep) {
-            return SurfacePath{sweep.shortest().length, sweep.shortest().points};
-        }) : shortest_path(surface, from, to);
+        const Result<SurfacePath> path =
+            sweeps_ ? plane_sweep(surface, from.position, to.position, sweep_).map([](const PlaneSweep& sweep) {
+                return SurfacePath{sweep.shortest().length, sweep.shortest().points};
+            })
+                    : shortest_path(surface, from, to);
         const double milliseconds = clock.milliseconds();
-        if (!path) return fail("{}: {}{}", model_.string(), path.error().message, sweeps_ ? "" : ". --weld LENGTH joins pieces that nearly touch");
+        if (!path)
+            return fail("{}: {}{}", model_.string(), path.error().message,
+                        sweeps_ ? "" : ". --weld LENGTH joins pieces that nearly touch");
         if (path->follows_border) warn({"the path runs along a border; a hole in the model makes it longer"});
-        print_json({{"length", path->length}, {"straight", distance(from.position, to.position)}, {"path", Json::array(path->points)}, {"ms", milliseconds}, {"follows_border", path->follows_border}});
+        print_json({{"length", path->length},
+                    {"straight", distance(from.position, to.position)},
+                    {"path", Json::array(path->points)},
+                    {"ms", milliseconds},
+                    {"follows_border", path->follows_border}});
         return {};
     }
 
@@ -84,8 +96,12 @@ public:
         const Result<Girth> loop = girth(surface, at_, normal_);
         if (!loop) return fail_in(model_.string(), loop.error());
         std::vector<Json> gaps;
-        for (const auto& [from, to] : loop->gaps) gaps.push_back(Json::object({{"from", from}, {"to", to}, {"length", distance(from, to)}}));
-        print_json({{"length", loop->length}, {"tape", loop->tape}, {"gaps", Json::array(gaps)}, {"path", Json::array(loop->path)}});
+        for (const auto& [from, to] : loop->gaps)
+            gaps.push_back(Json::object({{"from", from}, {"to", to}, {"length", distance(from, to)}}));
+        print_json({{"length", loop->length},
+                    {"tape", loop->tape},
+                    {"gaps", Json::array(gaps)},
+                    {"path", Json::array(loop->path)}});
         return {};
     }
 
@@ -95,7 +111,11 @@ private:
 
 }  // namespace
 
-CommandPtr measure_command() { return std::make_unique<MeasureCommand>(); }
-CommandPtr girth_command() { return std::make_unique<GirthCommand>(); }
+CommandPtr measure_command() {
+    return std::make_unique<MeasureCommand>();
+}
+CommandPtr girth_command() {
+    return std::make_unique<GirthCommand>();
+}
 
 }  // namespace hitlab::cli

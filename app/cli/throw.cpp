@@ -22,14 +22,19 @@ protected:
         options.integer("--points", rules_.points, 1, most, "The most points, with the start");
         options.integer("--stride", rules_.stride, 1, most, "Sweep between every Nth point");
         options.integer("--bounces", rules_.bounces, 0, most, "How often it may bounce");
-        options.number("--bounciness", rules_.bounciness, 0, 1, "The share of the speed along the normal that a bounce keeps");
-        options.number("--friction", rules_.friction, 0, limits::coordinate, "How much a contact slows it across the normal");
+        options.number("--bounciness", rules_.bounciness, 0, 1,
+                       "The share of the speed along the normal that a bounce keeps");
+        options.number("--friction", rules_.friction, 0, limits::coordinate,
+                       "How much a contact slows it across the normal");
         options.vector("--gravity", rules_.gravity, "An acceleration");
-        options.number("--drag", rules_.drag, 0, limits::coordinate, "The share of its speed through the air that it loses in a second");
+        options.number("--drag", rules_.drag, 0, limits::coordinate,
+                       "The share of its speed through the air that it loses in a second");
         options.vector("--wind", rules_.wind, "The air's velocity; it acts through --drag");
         options.number("--fuse", rules_.fuse, 0, limits::coordinate, "End the flight after this many seconds");
         options.layers(rules_.layers);
-        options.optional(load_.collider, [&](ColliderKind& kind) -> auto& { return options.choice("--collider", kind, collider_kind_names, "Give every object this collider"); });
+        options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
+            return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
+        });
         options.import(load_.import);
     }
 
@@ -48,7 +53,8 @@ public:
         declare_start(options);
         options.vector("--velocity", velocity_, "At the start").required();
         declare_rules(options);
-        options.number("--blast-radius", blast_radius_, above_zero, limits::coordinate, "Also list the objects in sight of the end, this near");
+        options.number("--blast-radius", blast_radius_, above_zero, limits::coordinate,
+                       "Also list the objects in sight of the end, this near");
         options.path("--ribbon", ribbon_path_, "Also write the path as a ribbon, in OBJ");
         options.number("--ribbon-width", ribbon_.width, above_zero, limits::coordinate, "Of that ribbon");
     }
@@ -57,16 +63,26 @@ public:
         HITLAB_TRY(scene, load_scene(target_, load_));
         const World world = collider_world(scene);
         HITLAB_TRY(flight, fly(world, from_, velocity_ + carried_, rules_));
-        if (!ribbon_path_.empty()) HITLAB_CHECK(write_file(ribbon_path_, ribbon_obj(make_ribbon(flight.points, ribbon_))));
+        if (!ribbon_path_.empty())
+            HITLAB_CHECK(write_file(ribbon_path_, ribbon_obj(make_ribbon(flight.points, ribbon_))));
         std::vector<Json> contacts;
         for (const Contact& contact : flight.contacts) {
-            contacts.push_back(Json::object({{"time", contact.time}, {"center", contact.center}, {"point", contact.point}, {"normal", contact.normal},
-                {"object", scene[contact.object].name}, {"kind", name_of(contact.kind)}}));
+            contacts.push_back(Json::object({{"time", contact.time},
+                                             {"center", contact.center},
+                                             {"point", contact.point},
+                                             {"normal", contact.normal},
+                                             {"object", scene[contact.object].name},
+                                             {"kind", name_of(contact.kind)}}));
         }
-        Json::Members result{{"points", Json::array(flight.points)}, {"contacts", Json::array(contacts)}, {"end", flight.end()}, {"ended_by", name_of(flight.ending)}, {"time", flight.duration()}};
+        Json::Members result{{"points", Json::array(flight.points)},
+                             {"contacts", Json::array(contacts)},
+                             {"end", flight.end()},
+                             {"ended_by", name_of(flight.ending)},
+                             {"time", flight.duration()}};
         if (blast_radius_ > 0) {
             std::vector<std::string> names;
-            for (const Hit& hit : in_blast(world, {flight.end(), blast_radius_}, rules_.layers)) names.push_back(scene[hit.object].name);
+            for (const Hit& hit : in_blast(world, {flight.end(), blast_radius_}, rules_.layers))
+                names.push_back(scene[hit.object].name);
             result.emplace_back("in_blast", Json::array(names));
         }
         print_json(result);
@@ -97,8 +113,11 @@ public:
         HITLAB_TRY(found, aim(collider_world(scene), from_, to_, speed_, rules_, carried_));
         std::vector<Json> solutions;
         for (const AimSolution& solution : found.solutions) {
-            solutions.push_back(Json::object({{"velocity", solution.velocity}, {"clear", solution.clear()},
-                {"blocked_by", solution.clear() ? Json() : Json(scene[solution.blocked_by].name)}, {"time", solution.time}}));
+            solutions.push_back(
+                Json::object({{"velocity", solution.velocity},
+                              {"clear", solution.clear()},
+                              {"blocked_by", solution.clear() ? Json() : Json(scene[solution.blocked_by].name)},
+                              {"time", solution.time}}));
         }
         print_json({{"solutions", Json::array(solutions)}, {"least_speed", found.least_speed}});
         return {};
@@ -111,7 +130,11 @@ private:
 
 }  // namespace
 
-CommandPtr throw_command() { return std::make_unique<ThrowCommand>(); }
-CommandPtr aim_command() { return std::make_unique<AimCommand>(); }
+CommandPtr throw_command() {
+    return std::make_unique<ThrowCommand>();
+}
+CommandPtr aim_command() {
+    return std::make_unique<AimCommand>();
+}
 
 }  // namespace hitlab::cli

@@ -178,6 +178,13 @@ void Editor::swap_colliders(std::string label, const ObjectChanges& changes) {
     last_swap = std::move(record);
 }
 
+void Editor::set_parts(std::string label, ObjectId id, std::vector<Shape> parts) {
+    if (!document.scene().contains(id)) return;
+    Object object = document.scene()[id];
+    object.collider = parts.empty() ? ObjectCollider{} : ObjectCollider{std::nullopt, make_collider(std::move(parts))};
+    swap_colliders(std::move(label), {{id, object}});
+}
+
 void Editor::spawn(const SpawnOptions& options) {
     auto objects = hitlab::spawn(options);
     if (!objects) return tell(Notice::Level::error, objects.error().message);

@@ -8,7 +8,8 @@ constexpr const char* measuring_job = "Measuring";
 }  // namespace
 
 const Readings::Entry* Readings::find(ObjectId object, std::size_t index) const {
-    const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.object == object && entry.index == index; });
+    const auto found = std::ranges::find_if(
+        entries_, [&](const Entry& entry) { return entry.object == object && entry.index == index; });
     return found == entries_.end() ? nullptr : &*found;
 }
 
@@ -32,8 +33,10 @@ void Readings::list_measurements(const Scene& scene) {
         if (!scene.is_shown(id) || !scene[id].model) continue;
         for (std::size_t index = 0; index < scene[id].measurements.size(); ++index) {
             const Affine transform = scene.world_transform(id);
-            Entry& entry = entries.emplace_back(Entry{id, index, transformed(scene[id].measurements[index], transform)});
-            Question& question = questions.emplace_back(Question{{scene[id].model, transform, entry.measurement.weld}, entry.measurement});
+            Entry& entry =
+                entries.emplace_back(Entry{id, index, transformed(scene[id].measurements[index], transform)});
+            Question& question = questions.emplace_back(
+                Question{{scene[id].model, transform, entry.measurement.weld}, entry.measurement});
             question.measurement.name.clear();
             if (entry.measurement.kind == Measurement::Kind::path) question.sweep = sweep_;
             if (const Entry* old = find(id, index); old && old->measurement.kind == entry.measurement.kind) {
@@ -41,7 +44,8 @@ void Readings::list_measurements(const Scene& scene) {
                 entry.sweeps = old->sweeps;
                 entry.is_current = old->is_current && questions_[old - entries_.data()] == question;
             }
-            if (entry.measurement.points.size() < entry.measurement.points_needed()) entry = {id, index, entry.measurement, {}, {}, true};
+            if (entry.measurement.points.size() < entry.measurement.points_needed())
+                entry = {id, index, entry.measurement, {}, {}, true};
         }
     }
     entries_ = std::move(entries);
@@ -51,27 +55,32 @@ void Readings::list_measurements(const Scene& scene) {
 void Readings::start_job(Editor& editor, std::size_t entry) {
     const Question question = questions_[entry];
     const auto known = question.source == surface_source_ ? surface_ : nullptr;
-    editor.jobs.start(measuring_job, [this, question, known, object = entries_[entry].object, index = entries_[entry].index](Progress& progress) -> Result<Jobs::Finish> {
-        std::shared_ptr<const Surface> surface = known;
-        Result<Reading> reading;
-        if (!surface) {
-            Mesh mesh;
-            mesh.append(question.source.model->model().mesh, question.source.transform);
-            auto built = Surface::of(mesh, question.source.weld);
-            built ? void(surface = std::make_shared<Surface>(*std::move(built))) : void(reading = tl::unexpected(built.error()));
-        }
-        std::vector<PlaneSweep> sweeps;
-        if (surface) reading = take_reading(*surface, question.measurement, &progress);
-        if (surface && question.sweep) sweeps = sweep_legs(*surface, question.measurement, *question.sweep).value_or(sweeps);
-        return [=, this] {
-            surface_source_ = question.source;
-            surface_ = surface;
-            const Entry* found = find(object, index);
-            if (!found || found->is_current) return;
-            const auto at = static_cast<std::size_t>(found - entries_.data());
-            entries_[at] = {object, index, found->measurement, reading, sweeps, questions_[at] == question};
-        };
-    });
+    editor.jobs.start(measuring_job,
+                      [this, question, known, object = entries_[entry].object,
+                       index = entries_[entry].index](Progress& progress) -> Result<Jobs::Finish> {
+                          std::shared_ptr<const Surface> surface = known;
+                          Result<Reading> reading;
+                          if (!surface) {
+                              Mesh mesh;
+                              mesh.append(question.source.model->model().mesh, question.source.transform);
+                              auto built = Surface::of(mesh, question.source.weld);
+                              built ? void(surface = std::make_shared<Surface>(*std::move(built)))
+                                    : void(reading = tl::unexpected(built.error()));
+                          }
+                          std::vector<PlaneSweep> sweeps;
+                          if (surface) reading = take_reading(*surface, question.measurement, &progress);
+                          if (surface && question.sweep)
+                              sweeps = sweep_legs(*surface, question.measurement, *question.sweep).value_or(sweeps);
+                          return [=, this] {
+                              surface_source_ = question.source;
+                              surface_ = surface;
+                              const Entry* found = find(object, index);
+                              if (!found || found->is_current) return;
+                              const auto at = static_cast<std::size_t>(found - entries_.data());
+                              entries_[at] = {object,  index,  found->measurement,
+                                              reading, sweeps, questions_[at] == question};
+                          };
+                      });
 }
 
 }  // namespace hitlab

@@ -10,7 +10,7 @@ struct Settings {
     double left_width = 220;
     double right_width = 310;
     double bottom_height = 140;
-    double inspector_height = 196;
+    double inspector_height = 222;
     ColliderStyle colliders = ColliderStyle::shells;
     bool grid = true;
     bool shadows = true;

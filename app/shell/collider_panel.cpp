@@ -1,18 +1,25 @@
 #include "app/shell/panels.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
+#include "core/io/collider_import.hpp"
 
 namespace hitlab {
 namespace {
 
 /// In the order of ColliderKind.
-constexpr std::array<ui::Choice, 6> kind_buttons{{
+constexpr std::array<ui::Choice, collider_kind_names.size()> kind_buttons{{
     {"None", "Remove the collider. Casts pass through."},
     {"Sphere", "The smallest sphere round the model."},
     {"Capsule", "A tight capsule round the model."},
     {"Box", "A tight box round the model, turned to fit."},
     {"Hull", "The convex hull: like shrink-wrap, it closes holes and dents."},
     {"Mesh", "The model's own triangles. Exact, and hollow."},
+{"Mixed", "Up to 16 boxes, capsules and spheres. The Fit tool has more choices."},
+{"Boxes", "Up to 16 boxes."},
+{"Capsules", "Up to 16 capsules."},
+{"Spheres", "Up to 16 spheres."},
+{"Hulls", "Up to 16 convex hulls."},
+{"Simple", "The mesh, simplified to 500 triangles."},
 }};
 
 void draw_legend() {
@@ -49,7 +56,7 @@ void ColliderPanel::draw(Context& context) {
     }
 
     ImGui::BeginDisabled(scope_ != Scope::everything && active == no_object);
-    const std::optional<int> pressed = ui::choices(kind_buttons, current, 3);
+    const std::optional<int> pressed = ui::choices(kind_buttons, current, 4);
     ImGui::EndDisabled();
     if (pressed) {
         // A group has no model of its own, so it can only mean its children.
@@ -60,7 +67,12 @@ void ColliderPanel::draw(Context& context) {
         context.editor.set_colliders(ids, static_cast<ColliderKind>(*pressed));
     }
 
-    ImGui::Separator();
+    if (active != no_object && scene[active].model && !scene[active].model->model().collision_meshes.empty() &&
+    ui::button("The model's own collision meshes", "Those that its file names UCX_, UBX_, USP_ or UCP_.", ui::Emphasis::plain, -1)) {
+    const auto shapes = embedded_shapes(scene[active].model->model());
+    shapes ? context.editor.set_parts("Use collision meshes", active, *shapes) : context.editor.tell(Notice::Level::error, shapes.error().message);
+}
+ImGui::Separator();
     ui::choice(context.editor.settings.colliders, {{"Hidden", "Do not draw colliders."},
                                                    {"Wireframe", "Draw their edges."},
                                                    {"Shells", "Draw their edges and a tinted skin."}});

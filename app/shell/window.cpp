@@ -109,8 +109,8 @@ WindowEvents Window::wait(double seconds) {
         if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP || event.type == SDL_MOUSEBUTTONDOWN ||
             event.type == SDL_MOUSEBUTTONUP)
             break;
-// Some controls take a click only once they have been hovered for a frame.
-if (event.type == SDL_MOUSEMOTION && SDL_HasEvent(SDL_MOUSEBUTTONDOWN)) break;
+        // Some controls take a click only once they have been hovered for a frame.
+        if (event.type == SDL_MOUSEMOTION && SDL_HasEvent(SDL_MOUSEBUTTONDOWN)) break;
     }
     state_->theme->escape_pressed = std::ranges::count(events.keys, KeyPress{keys::escape}) > 0;
     return events;

@@ -66,7 +66,8 @@ void Workbench::take_events(const WindowEvents& events) {
     const bool keys_are_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     context_.keys = keys_are_taken ? std::vector<KeyPress>() : events.keys;
     editor_.update();
-    if (events.close_requested) menus_.ask_to_quit(context_);
+    if (generation_ == editor_.generation) tool().take_keys(context_);
+if (events.close_requested) menus_.ask_to_quit(context_);
     // Dropped models join the scene, and a dropped scene replaces it.
     if (const std::vector<Path>& dropped = events.dropped_files; !dropped.empty()) {
         std::ranges::all_of(dropped, is_model_file)
@@ -86,9 +87,9 @@ void Workbench::lay_out() {
         hint_dismissed_ = false;
         if (!editor_.document.path().empty()) files_.set_folder(editor_.document.path().parent_path());
         for (std::size_t i = 0; i < tools_.size(); ++i) {
-    tools_[i]->reset(context_);
-    if (lower_case(tools_[i]->name()) == lower_case(editor_.document.notes().tool)) tool_ = i;
-}
+            tools_[i]->reset(context_);
+            if (lower_case(tools_[i]->name()) == lower_case(editor_.document.notes().tool)) tool_ = i;
+        }
     }
 
     Settings& settings = editor_.settings;

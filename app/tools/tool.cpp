@@ -6,11 +6,13 @@ namespace hitlab {
 
 // Each is defined in the file or folder of its name.
 ToolPtr cast_tool();
-ToolPtr select_tool(); ToolPtr throw_tool(); ToolPtr measure_tool();
+ToolPtr select_tool();
+ToolPtr throw_tool();
+ToolPtr measure_tool(); ToolPtr fit_tool();
 
 std::vector<ToolPtr> all_tools() {
     std::vector<ToolPtr> tools;
-    for (const auto make : {cast_tool, select_tool, throw_tool, measure_tool}) tools.push_back(make());
+    for (const auto make : {cast_tool, select_tool, throw_tool, measure_tool, fit_tool}) tools.push_back(make());
     return tools;
 }
 

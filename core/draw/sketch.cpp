@@ -115,11 +115,14 @@ void Sketch::polygon(std::span<const Vec3> convex, Color color, Occlusion occlus
     for (std::size_t i = 2; i < convex.size(); ++i) add(std::array{corner(0), corner(i - 1), corner(i)}, occlusion);
 }
 
-void Sketch::textured(const std::string& name, const Mesh& mesh, std::span<const Vec2> uvs, std::span<const Color> colors, const ImagePtr& texture) {
+void Sketch::textured(const std::string& name, const Mesh& mesh, std::span<const Vec2> uvs,
+                      std::span<const Color> colors, const ImagePtr& texture) {
     for (const DepthTest test : {DepthTest::farther, DepthTest::nearer}) {
         std::vector<FlatVertex> vertices;
         for (const Triangle& triangle : mesh.triangles) {
-            for (const std::uint32_t i : triangle) vertices.push_back({lifted(mesh.vertices[i]), faded(colors[i], test == DepthTest::farther ? 0.3 : 1), uvs[i]});
+            for (const std::uint32_t i : triangle)
+                vertices.push_back(
+                    {lifted(mesh.vertices[i]), faded(colors[i], test == DepthTest::farther ? 0.3 : 1), uvs[i]});
         }
         DrawItem item{.name = name, .queue = queue::transparent, .state = DrawState::blended(Shader::flat, test)};
         item.state.texture = texture;

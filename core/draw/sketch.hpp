@@ -38,10 +38,11 @@ public:
     void cross_mark(const Vec3& point, Color color, double width);
     void polygon(std::span<const Vec3> convex, Color color, Occlusion occlusion);
     /// Triangles with a texture and a colour for each vertex. Their hidden parts are dimmed.
-void textured(const std::string& name, const Mesh& mesh, std::span<const Vec2> uvs, std::span<const Color> colors, const ImagePtr& texture);
-/// The outline of the space that a sphere sweeps between two centres.
-void sweep(const Vec3& from, const Vec3& to, double radius, const Pen& pen);
-/// A solid sphere, or a see-through one with a rim if the colour is.
+    void textured(const std::string& name, const Mesh& mesh, std::span<const Vec2> uvs, std::span<const Color> colors,
+                  const ImagePtr& texture);
+    /// The outline of the space that a sphere sweeps between two centres.
+    void sweep(const Vec3& from, const Vec3& to, double radius, const Pen& pen);
+    /// A solid sphere, or a see-through one with a rim if the colour is.
     void ball(const Sphere& sphere, Color color);
     /// Text on a dark plate beside a point. It steps aside for earlier labels.
     void label(const Vec3& point, std::string_view text, Color color = palette::text, double gap = 12);

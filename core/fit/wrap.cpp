@@ -4,9 +4,8 @@
 
 namespace hitlab {
 
-Result<Shape> wrap(const Mesh& mesh, ColliderKind kind) {
-    const std::vector<Vec3> points = compacted(mesh).vertices;
-    if (points.empty()) return fail("the model has no triangles");
+Result<Shape> wrap(std::span<const Vec3> points, ColliderKind kind) {
+if (points.empty()) return fail("there are no points to wrap");
     switch (kind) {
         case ColliderKind::sphere: return bounding_sphere(points);
         case ColliderKind::capsule: return bounding_capsule(points);

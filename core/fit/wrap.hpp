@@ -5,7 +5,7 @@
 
 namespace hitlab {
 
-/// One tight sphere, capsule, box or hull round all of a mesh.
-Result<Shape> wrap(const Mesh& mesh, ColliderKind kind);
+/// One tight sphere, capsule, box or hull round some points.
+Result<Shape> wrap(std::span<const Vec3> points, ColliderKind kind);
 
 }  // namespace hitlab

@@ -33,7 +33,9 @@ public:
         };
         callbacks.usemtl_cb = [](void* user, const char* name, int) { self(user).restart_run().material_ = name; };
         callbacks.object_cb = [](void* user, const char* name) {
-            self(user).object_ = name; self(user).set_group(name); };
+            self(user).object_ = name;
+            self(user).set_group(name);
+        };
         callbacks.group_cb = [](void* user, const char** names, int count) {
             self(user).set_group(join({names, names + count}, " "));
         };

@@ -32,7 +32,7 @@ std::size_t filled_width(const Cells& cells) {
 /// Spreadsheets in many countries write a decimal comma, and then separate cells by something else.
 std::optional<double> cell_number(const std::string& cell) {
     if (const auto plain = parse_number(cell)) return plain;
-if (cell.ends_with(',')) return std::nullopt;
+    if (cell.ends_with(',')) return std::nullopt;
     return parse_number(replace_all(replace_all(cell, ",", "."), "\xE2\x88\x92", "-"));
 }
 

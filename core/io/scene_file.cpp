@@ -70,16 +70,17 @@ private:
     }
 
     Object read_object(const JsonView& source) {
-        constexpr std::array<std::string_view, 12> fields{"measurements", "name",     "model",  "import",  "position",
-                                                          "rotation", "scale",  "layer",   "collider",
-                                                          "color",    "hidden", "children"};
+        constexpr std::array<std::string_view, 12> fields{"measurements", "name",     "model",  "import",
+                                                          "position",     "rotation", "scale",  "layer",
+                                                          "collider",     "color",    "hidden", "children"};
         Object object{.unknown_fields = source.other_members(fields)};
         const JsonView scale = source["scale"];
         object.transform = {source["position"].vec3(Vec3(0)), source["rotation"].rotation(),
                             scale.is_number() ? Vec3(scale.number()) : scale.vec3(Vec3(1))};
         object.layer = source["layer"].integer(0, 0, layer_count - 1);
         object.hidden = source["hidden"].boolean(false);
-for (const JsonView& measurement : source["measurements"].items()) object.measurements.push_back(read_measurement(measurement));
+        for (const JsonView& measurement : source["measurements"].items())
+            object.measurements.push_back(read_measurement(measurement));
         if (source["color"]) object.color = source["color"].color(white);
         if (source["model"]) object.model = read_model_reference(source);
         if (!source["model"] && !source["children"] && !source["collider"].is_object())
@@ -176,7 +177,7 @@ Json objects_json(const Scene& scene, ObjectId parent, const Path& folder) {
             members.emplace_back("collider", object.collider.description());
         }
         if (!object.measurements.empty()) members.emplace_back("measurements", measurements_json(object.measurements));
-if (scene.has_children(id) || !object.model) members.emplace_back("children", objects_json(scene, id, folder));
+        if (scene.has_children(id) || !object.model) members.emplace_back("children", objects_json(scene, id, folder));
         list.push_back(Json::object(members, object.unknown_fields));
     }
     return Json::list(list);

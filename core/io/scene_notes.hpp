@@ -6,7 +6,8 @@
 namespace hitlab {
 
 /// The members of a scene file that SceneNotes holds.
-inline constexpr std::array<std::string_view, 6> scene_note_fields{"hint", "tool", "layer_names", "pinned_casts", "throw", "pinned_throws"};
+inline constexpr std::array<std::string_view, 6> scene_note_fields{"hint",         "tool",  "layer_names",
+                                                                   "pinned_casts", "throw", "pinned_throws"};
 
 /// Errors are left in the document.
 SceneNotes read_notes(const JsonView& root);

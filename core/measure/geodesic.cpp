@@ -16,7 +16,9 @@ namespace {
 using VertexKind = Surface::VertexKind;
 constexpr std::uint32_t none = ~0U;
 
-double norm(double x, double y) { return std::sqrt(x * x + y * y); }
+double norm(double x, double y) {
+    return std::sqrt(x * x + y * y);
+}
 
 /// In the frame of `side`, about to enter its triangle. The source lies below the side.
 struct Window {
@@ -31,7 +33,7 @@ struct Window {
 /// One step of the way back: a window that was propagated, or a vertex that was a source.
 struct TrailStep {
     Vec2 source;
-    std::uint32_t side;    ///< `none` for a vertex.
+    std::uint32_t side;  ///< `none` for a vertex.
     std::uint32_t vertex;
     std::uint32_t parent;  ///< `none` after the start.
 };
@@ -46,16 +48,24 @@ struct Arrival {
 class PathSearch {
 public:
     PathSearch(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to)
-        : surface_(surface), mesh_(surface.mesh()), start_(from), target_(to.position), floor_(distance(from.position, to.position)),
-          bucket_width_(std::max(surface.mean_edge() / 4, surface.size() / 20'000)), margin_(10 * surface.noise()),
-          distances_(mesh_.vertices.size(), infinity), arrivals_(mesh_.vertices.size()), holds_target_(mesh_.triangles.size()) {
+        : surface_(surface),
+          mesh_(surface.mesh()),
+          start_(from),
+          target_(to.position),
+          floor_(distance(from.position, to.position)),
+          bucket_width_(std::max(surface.mean_edge() / 4, surface.size() / 20'000)),
+          margin_(10 * surface.noise()),
+          distances_(mesh_.vertices.size(), infinity),
+          arrivals_(mesh_.vertices.size()),
+          holds_target_(mesh_.triangles.size()) {
         for (const std::uint32_t triangle : triangles_at(to.position, {to.triangle})) holds_target_[triangle] = true;
     }
 
     Result<SurfacePath> run(Progress* progress) {
         emit_all_round(start_.position, {start_.triangle}, 0, none);
         for (; bucket_ < buckets_.size() && floor_ + static_cast<double>(bucket_) * bucket_width_ < best_; ++bucket_) {
-            if (!keep_going(progress, 1 - floor_ / (floor_ + 3 * static_cast<double>(bucket_ + 1) * bucket_width_))) return fail("cancelled");
+            if (!keep_going(progress, 1 - floor_ / (floor_ + 3 * static_cast<double>(bucket_ + 1) * bucket_width_)))
+                return fail("cancelled");
             // In waves, first in and first out, so that near vertices settle before the windows that they can stop.
             for (std::vector<Window> wave; !buckets_[bucket_].empty(); wave.clear()) {
                 wave.swap(buckets_[bucket_]);
@@ -80,7 +90,9 @@ private:
     }
 
     /// Where the line from a source below a side to a point above it crosses the side.
-    static double crossing(const Vec2& source, const Vec2& point) { return source.x + (point.x - source.x) * source.y / (source.y - point.y); }
+    static double crossing(const Vec2& source, const Vec2& point) {
+        return source.x + (point.x - source.x) * source.y / (source.y - point.y);
+    }
 
     [[nodiscard]] bool lies_on(std::uint32_t side, const Vec3& point) const {
         return distance(nearest_on_segment(start_of(side), start_of(Adjacency::next(side)), point), point) <= margin_;
@@ -99,7 +111,8 @@ private:
 
     void enqueue(const Window& window) {
         if (window.bound >= best_) return;
-        const auto index = std::max(bucket_, static_cast<std::size_t>(std::max(0.0, window.bound - floor_) / bucket_width_));
+        const auto index =
+            std::max(bucket_, static_cast<std::size_t>(std::max(0.0, window.bound - floor_) / bucket_width_));
         if (index >= buckets_.size()) buckets_.resize(index + 1);
         buckets_[index].push_back(window);
     }
@@ -114,12 +127,17 @@ private:
         if (length >= distances_[vertex] - margin_) return;
         distances_[vertex] = length;
         arrivals_[vertex] = arrival;
-        if (surface_.kind(vertex) != VertexKind::convex) enqueue({.behind = length, .bound = length + distance(mesh_.vertices[vertex], target_), .side = none, .parent = vertex});
+        if (surface_.kind(vertex) != VertexKind::convex)
+            enqueue({.behind = length,
+                     .bound = length + distance(mesh_.vertices[vertex], target_),
+                     .side = none,
+                     .parent = vertex});
     }
 
     /// Hands a window that has reached the far side of `exit`'s triangle to the other triangles on that edge.
     /// The source is above `exit`, at the given height.
-    void cross_edge(std::uint32_t exit, double begin, double end, const Vec2& source, double behind, std::uint32_t trail) {
+    void cross_edge(std::uint32_t exit, double begin, double end, const Vec2& source, double behind,
+                    std::uint32_t trail) {
         const Surface::Side& from = surface_.side(exit);
         if (from.across == exit) return;
         const Vec2 goal = in_frame(exit, target_);
@@ -127,7 +145,13 @@ private:
         const double bound = behind + norm(through - source.x, source.y) + norm(goal.x - through, goal.y);
         for (std::uint32_t side = from.across; side != exit; side = surface_.side(side).across) {
             const bool reversed = surface_.side(side).vertex != from.vertex;
-            const Window window{reversed ? from.length - end : begin, reversed ? from.length - begin : end, {reversed ? from.length - source.x : source.x, -source.y}, behind, bound, side, trail};
+            const Window window{reversed ? from.length - end : begin,
+                                reversed ? from.length - begin : end,
+                                {reversed ? from.length - source.x : source.x, -source.y},
+                                behind,
+                                bound,
+                                side,
+                                trail};
             // In the target's own triangle, the bound is the length of a real path.
             if (holds_target_[side / 3]) offer(bound, add_trail({window.source, side, none, trail}));
             enqueue(window);
@@ -140,11 +164,14 @@ private:
     }
 
     /// Whether a path by way of one end of the edge beats the window even where it is furthest from that end.
-    [[nodiscard]] bool is_beaten(std::uint32_t side, double begin, double end, const Vec2& source, double behind) const {
+    [[nodiscard]] bool is_beaten(std::uint32_t side, double begin, double end, const Vec2& source,
+                                 double behind) const {
         const Surface::Side& edge = surface_.side(side);
         const double by_start = distances_[edge.vertex] + end - behind + margin_;
-        const double by_end = distances_[surface_.side(Adjacency::next(side)).vertex] + edge.length - begin - behind + margin_;
-        return by_start < 0 || by_end < 0 || square(by_start) < square(end - source.x) + square(source.y) || square(by_end) < square(begin - source.x) + square(source.y);
+        const double by_end =
+            distances_[surface_.side(Adjacency::next(side)).vertex] + edge.length - begin - behind + margin_;
+        return by_start < 0 || by_end < 0 || square(by_start) < square(end - source.x) + square(source.y) ||
+               square(by_end) < square(begin - source.x) + square(source.y);
     }
 
     void propagate(const Window& window) {
@@ -155,7 +182,8 @@ private:
         // A line that passes this near is longer than the one to the vertex only by rounding error.
         const double slack = 1e-6 * side.length;
         if (split >= window.begin - slack && split <= window.end + slack) {
-            reach_vertex(surface_.side(Adjacency::previous(window.side)).vertex, window.behind + distance(window.source, side.apex), {trail, window.side, split});
+            reach_vertex(surface_.side(Adjacency::previous(window.side)).vertex,
+                         window.behind + distance(window.source, side.apex), {trail, window.side, split});
         }
         if (window.begin < split) pass_on(window, trail, true, window.begin, std::min(window.end, split));
         if (window.end > split) pass_on(window, trail, false, std::max(window.begin, split), window.end);
@@ -182,7 +210,8 @@ private:
         // A path from the corner across the triangle crosses all of these lines, and beats them if it beats the last.
         const Vec2 corner = surface_.side(exit).apex;
         const double last = left ? high : low;
-        const double by_corner = distances_[surface_.side(Adjacency::previous(exit)).vertex] + norm(last - corner.x, corner.y);
+        const double by_corner =
+            distances_[surface_.side(Adjacency::previous(exit)).vertex] + norm(last - corner.x, corner.y);
         if (by_corner + margin_ < window.behind + norm(last - source.x, source.y)) return;
         cross_edge(exit, low, high, source, window.behind, trail);
     }
@@ -203,7 +232,8 @@ private:
         if (event.behind > distances_[vertex]) return;
         const Arrival arrival = arrivals_[vertex];
         const std::uint32_t trail = add_trail({{}, none, vertex, arrival.trail});
-        if (surface_.kind(vertex) == VertexKind::saddle && arrival.side != none) return emit_into_shadow(vertex, arrival, trail);
+        if (surface_.kind(vertex) == VertexKind::saddle && arrival.side != none)
+            return emit_into_shadow(vertex, arrival, trail);
         std::vector<std::uint32_t> triangles;
         for (const std::uint32_t corner : surface_.adjacency().corners_at(vertex)) triangles.push_back(corner / 3);
         emit_all_round(mesh_.vertices[vertex], std::move(triangles), event.behind, trail);
@@ -216,7 +246,9 @@ private:
         const double first = pi - overlap;
         const double last = surface_.angle_at(vertex) - pi + overlap;
         // Angles are measured at the vertex, from the perpendicular to the side across from it.
-        const auto angle_to = [](const Surface::Side& side, double x) { return std::atan2(x - side.apex.x, side.apex.y); };
+        const auto angle_to = [](const Surface::Side& side, double x) {
+            return std::atan2(x - side.apex.x, side.apex.y);
+        };
         std::uint32_t across = arrival.side;
         bool forward = true;
         double entered = angle_to(surface_.side(across), arrival.along);
@@ -226,8 +258,13 @@ private:
             const double span = (angle_to(side, forward ? side.length : 0) - entered) * sign;
             if (turned + span > first) {
                 if (holds_target_[across / 3]) offer(behind + distance(mesh_.vertices[vertex], target_), trail);
-                const auto place = [&](double angle) { return std::clamp(side.apex.x + side.apex.y * std::tan(entered + sign * std::clamp(angle - turned, 0.0, span)), 0.0, side.length); };
-                cross_edge(across, place(forward ? first : last), place(forward ? last : first), side.apex, behind, trail);
+                const auto place = [&](double angle) {
+                    return std::clamp(
+                        side.apex.x + side.apex.y * std::tan(entered + sign * std::clamp(angle - turned, 0.0, span)),
+                        0.0, side.length);
+                };
+                cross_edge(across, place(forward ? first : last), place(forward ? last : first), side.apex, behind,
+                           trail);
             }
             turned += span;
 
@@ -238,7 +275,8 @@ private:
             across = forward ? Adjacency::next(entry) : Adjacency::previous(entry);
             entered = angle_to(surface_.side(across), forward ? 0 : surface_.side(across).length);
             const std::uint32_t facing = forward ? Adjacency::previous(entry) : Adjacency::next(entry);
-            reach_vertex(surface_.side(Adjacency::previous(facing)).vertex, behind + surface_.side(spoke).length, {trail, facing, forward ? surface_.side(facing).length : 0});
+            reach_vertex(surface_.side(Adjacency::previous(facing)).vertex, behind + surface_.side(spoke).length,
+                         {trail, facing, forward ? surface_.side(facing).length : 0});
         }
     }
 
@@ -251,10 +289,12 @@ private:
             const TrailStep& step = trail_[index];
             if (step.side == none) {
                 const Vec3& corner = mesh_.vertices[step.vertex];
-                path.follows_border |= surface_.kind(step.vertex) == VertexKind::border && std::min(distance(corner, target_), distance(corner, start_.position)) > margin_;
+                path.follows_border |= surface_.kind(step.vertex) == VertexKind::border &&
+                                       std::min(distance(corner, target_), distance(corner, start_.position)) > margin_;
                 add(corner);
             } else {
-                const double share = crossing(step.source, in_frame(step.side, path.points.back())) / surface_.side(step.side).length;
+                const double share =
+                    crossing(step.source, in_frame(step.side, path.points.back())) / surface_.side(step.side).length;
                 add(mix(start_of(step.side), start_of(Adjacency::next(step.side)), std::clamp(share, 0.0, 1.0)));
             }
         }
@@ -286,9 +326,11 @@ private:
 
 }  // namespace
 
-Result<SurfacePath> shortest_path(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to, Progress* progress) {
+Result<SurfacePath> shortest_path(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to,
+                                  Progress* progress) {
     const ProfileScope scope("Shortest path");
-    if (surface.piece_of(from) != surface.piece_of(to)) return fail("No path over the surface: the points are on separate pieces");
+    if (surface.piece_of(from) != surface.piece_of(to))
+        return fail("No path over the surface: the points are on separate pieces");
     return PathSearch(surface, from, to).run(progress);
 }
 

@@ -14,6 +14,7 @@ struct SurfacePath {
 };
 
 /// The exact shortest path over the surface. Fails if the points are on separate pieces.
-Result<SurfacePath> shortest_path(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to, Progress* progress = nullptr);
+Result<SurfacePath> shortest_path(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to,
+                                  Progress* progress = nullptr);
 
 }  // namespace hitlab

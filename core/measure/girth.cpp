@@ -31,7 +31,8 @@ std::vector<Chain> slice(const Mesh& mesh, const Vec3& at, const Vec3& normal, d
         std::size_t count = 0;
         for (int i = 0; i < 3; ++i) {
             const auto [low, high] = std::minmax(triangle[i], triangle[(i + 1) % 3]);
-            if ((heights[low] >= 0) != (heights[high] >= 0)) cuts_at.emplace(cut[count++] = Edge{low} << 32 | high, cuts.size());
+            if ((heights[low] >= 0) != (heights[high] >= 0))
+                cuts_at.emplace(cut[count++] = Edge{low} << 32 | high, cuts.size());
         }
         if (count == 2) cuts.push_back(cut);
     }
@@ -59,7 +60,9 @@ std::vector<Chain> slice(const Mesh& mesh, const Vec3& at, const Vec3& normal, d
         chain.closed = extend(chain, cuts[i][0]) == cuts[i][0];
         std::ranges::reverse(chain.points);
         if (!chain.closed) extend(chain, cuts[i][0]);
-        chain.points.erase(std::unique(chain.points.begin(), chain.points.end(), [&](const Vec3& a, const Vec3& b) { return distance(a, b) <= noise; }), chain.points.end());
+        chain.points.erase(std::unique(chain.points.begin(), chain.points.end(),
+                                       [&](const Vec3& a, const Vec3& b) { return distance(a, b) <= noise; }),
+                           chain.points.end());
         if (chain.points.size() < 2) chains.pop_back();
     }
     return chains;
@@ -67,7 +70,8 @@ std::vector<Chain> slice(const Mesh& mesh, const Vec3& at, const Vec3& normal, d
 
 double distance_to(const Chain& chain, const Vec3& point) {
     double nearest = infinity;
-    for (std::size_t i = 1; i < chain.points.size(); ++i) nearest = std::min(nearest, distance(nearest_on_segment(chain.points[i - 1], chain.points[i], point), point));
+    for (std::size_t i = 1; i < chain.points.size(); ++i)
+        nearest = std::min(nearest, distance(nearest_on_segment(chain.points[i - 1], chain.points[i], point), point));
     return nearest;
 }
 
@@ -77,12 +81,15 @@ void close_gaps(Girth& loop, std::vector<Chain> others, double noise) {
     for (;;) {
         const Vec3 end = loop.path.back();
         for (Chain& chain : others) {
-            if (distance(chain.points.back(), end) < distance(chain.points.front(), end)) std::ranges::reverse(chain.points);
+            if (distance(chain.points.back(), end) < distance(chain.points.front(), end))
+                std::ranges::reverse(chain.points);
         }
-        const auto next = std::ranges::min_element(others, {}, [&](const Chain& chain) { return distance(chain.points.front(), end); });
+        const auto next = std::ranges::min_element(
+            others, {}, [&](const Chain& chain) { return distance(chain.points.front(), end); });
         // A short piece's own start is near, but going back there makes no loop.
         const double home = distance(loop.path.front(), end);
-        const bool closes = next == others.end() || (home <= distance(next->points.front(), end) && home < 0.5 * path_length(loop.path));
+        const bool closes = next == others.end() ||
+                            (home <= distance(next->points.front(), end) && home < 0.5 * path_length(loop.path));
         const std::vector<Vec3> piece = closes ? std::vector{loop.path.front()} : next->points;
         if (distance(end, piece.front()) > 1e3 * noise) loop.gaps.emplace_back(end, piece.front());
         loop.path.insert(loop.path.end(), piece.begin(), piece.end());
@@ -94,14 +101,16 @@ void close_gaps(Girth& loop, std::vector<Chain> others, double noise) {
 }  // namespace
 
 Result<Girth> girth(const Surface& surface, const Vec3& at, const Vec3& normal) {
-    if (!is_finite(at + normal) || max_magnitude(normal) == 0) return fail("the plane needs a finite point, and a normal that is not zero");
+    if (!is_finite(at + normal) || max_magnitude(normal) == 0)
+        return fail("the plane needs a finite point, and a normal that is not zero");
     const Vec3 up = normalize(normal / max_magnitude(normal));
     std::vector<Chain> chains = slice(surface.mesh(), at, up, surface.noise());
     // A plane along the very bottom has everything above it.
     if (chains.empty()) chains = slice(surface.mesh(), at, -up, surface.noise());
     if (chains.empty()) return fail("the plane does not cut the model");
 
-    const auto nearest = std::ranges::min_element(chains, {}, [&](const Chain& chain) { return distance_to(chain, at); });
+    const auto nearest =
+        std::ranges::min_element(chains, {}, [&](const Chain& chain) { return distance_to(chain, at); });
     Girth loop{.path = nearest->points};
     if (!nearest->closed) {
         chains.erase(nearest);
@@ -110,7 +119,8 @@ Result<Girth> girth(const Surface& surface, const Vec3& at, const Vec3& normal) 
     loop.path.back() = loop.path.front();
     loop.length = path_length(loop.path);
     for (const auto& [from, to] : loop.gaps) {
-        if (distance(from, to) > widest_gap * loop.length) return fail("the plane cuts no loop here: the surface is open, with a gap of {:.4g}", distance(from, to));
+        if (distance(from, to) > widest_gap * loop.length)
+            return fail("the plane cuts no loop here: the surface is open, with a gap of {:.4g}", distance(from, to));
     }
 
     const Mat3 basis = basis_around(up);
@@ -125,7 +135,8 @@ Result<Girth> girth(const Surface& surface, const Vec3& at, const Vec3& normal) 
 Result<std::pair<Vec3, Vec3>> thickness(const Surface& surface, const SurfacePoint& point, const Vec3& outward) {
     const Vec3 front = normalize_or(area_normal(surface.mesh().corners(point.triangle)), outward);
     const Vec3 inward = dot(front, outward) < 0 ? front : -front;
-    const std::optional<Hit> hit = raycast(surface.world(), {point.position + inward * (1e3 * surface.noise()), inward}, {.backfaces = true});
+    const std::optional<Hit> hit =
+        raycast(surface.world(), {point.position + inward * (1e3 * surface.noise()), inward}, {.backfaces = true});
     if (!hit) return fail("there is no other side behind this point");
     return std::pair(point.position, hit->point);
 }

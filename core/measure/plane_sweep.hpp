@@ -27,6 +27,7 @@ struct PlaneSweep {
 
 /// The approximation that games use. For each direction round the chord, points of the chord are projected onto the
 /// surface from outside; the shortest such line without a miss wins. It may cross between pieces, and may cut corners.
-Result<PlaneSweep> plane_sweep(const Surface& surface, const Vec3& from, const Vec3& to, const SweepOptions& options = {});
+Result<PlaneSweep> plane_sweep(const Surface& surface, const Vec3& from, const Vec3& to,
+                               const SweepOptions& options = {});
 
 }  // namespace hitlab

@@ -34,13 +34,16 @@ Result<Reading> read_kind(const Surface& surface, const Measurement& measurement
     const Vec3 u = stops[0].position - stops[1].position;
     const Vec3 v = stops[2].position - stops[1].position;
     if (u == Vec3(0) || v == Vec3(0)) return fail("an angle needs three different points");
-    return Reading{glm::degrees(std::atan2(length(cross(u, v)), dot(u, v))), {}, {stops[0].position, stops[1].position, stops[2].position}};
+    return Reading{glm::degrees(std::atan2(length(cross(u, v)), dot(u, v))),
+                   {},
+                   {stops[0].position, stops[1].position, stops[2].position}};
 }
 
 }  // namespace
 
 Result<Reading> take_reading(const Surface& surface, const Measurement& measurement, Progress* progress) {
-    if (measurement.points.size() < measurement.points_needed()) return fail("it needs {} points", measurement.points_needed());
+    if (measurement.points.size() < measurement.points_needed())
+        return fail("it needs {} points", measurement.points_needed());
     if (!std::ranges::all_of(measurement.points, is_finite)) return fail("a point is not a finite number");
     const Stopwatch clock;
     Result<Reading> reading = read_kind(surface, measurement, progress);
@@ -48,19 +51,24 @@ Result<Reading> take_reading(const Surface& surface, const Measurement& measurem
     return reading;
 }
 
-Result<std::vector<PlaneSweep>> sweep_legs(const Surface& surface, const Measurement& path, const SweepOptions& options) {
+Result<std::vector<PlaneSweep>> sweep_legs(const Surface& surface, const Measurement& path,
+                                           const SweepOptions& options) {
     std::vector<PlaneSweep> legs;
     for (std::size_t i = 1; i < path.points.size(); ++i) {
-        HITLAB_TRY(leg, plane_sweep(surface, surface.snap(path.points[i - 1]).position, surface.snap(path.points[i]).position, options));
+        HITLAB_TRY(leg, plane_sweep(surface, surface.snap(path.points[i - 1]).position,
+                                    surface.snap(path.points[i]).position, options));
         legs.push_back(std::move(leg));
     }
     return legs;
 }
 
-std::string format_length(double metres, const LengthUnit& unit) { return fmt::format("{:.{}f} {}", metres / unit.metres, unit.decimals, unit.name); }
+std::string format_length(double metres, const LengthUnit& unit) {
+    return fmt::format("{:.{}f} {}", metres / unit.metres, unit.decimals, unit.name);
+}
 
 std::string format_reading(const Measurement& measurement, const Reading& reading, const LengthUnit& unit) {
-    return measurement.kind == Measurement::Kind::angle ? fmt::format("{:.1f}°", reading.value) : format_length(reading.value, unit);
+    return measurement.kind == Measurement::Kind::angle ? fmt::format("{:.1f}°", reading.value)
+                                                        : format_length(reading.value, unit);
 }
 
 }  // namespace hitlab

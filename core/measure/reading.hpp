@@ -23,7 +23,8 @@ struct Reading {
 Result<Reading> take_reading(const Surface& surface, const Measurement& measurement, Progress* progress = nullptr);
 
 /// A sweep for each leg of a path.
-Result<std::vector<PlaneSweep>> sweep_legs(const Surface& surface, const Measurement& path, const SweepOptions& options);
+Result<std::vector<PlaneSweep>> sweep_legs(const Surface& surface, const Measurement& path,
+                                           const SweepOptions& options);
 
 /// "12.34 cm"
 std::string format_length(double metres, const LengthUnit& unit);

@@ -11,16 +11,22 @@ Result<Surface> Surface::of(const Mesh& mesh, double weld_tolerance) {
     const ProfileScope scope("Prepare surface");
     Mesh joined = welded(mesh, weld_tolerance);
     std::erase_if(joined.triangles, repeats_a_vertex);
-    if (joined.triangles.empty()) return fail("no surface is left to measure: every triangle has collapsed to a line or a point");
+    if (joined.triangles.empty())
+        return fail("no surface is left to measure: every triangle has collapsed to a line or a point");
 
     // A search spreads over neighbours, and runs much faster if those are neighbours in memory too.
     const std::vector<glm::vec3> points(joined.vertices.begin(), joined.vertices.end());
-    meshopt_spatialSortTriangles(joined.triangles[0].data(), joined.triangles[0].data(), 3 * joined.triangles.size(), &points[0].x, points.size(), sizeof(glm::vec3));
+    meshopt_spatialSortTriangles(joined.triangles[0].data(), joined.triangles[0].data(), 3 * joined.triangles.size(),
+                                 &points[0].x, points.size(), sizeof(glm::vec3));
     return Surface(std::make_shared<Mesh>(compacted(joined)));
 }
 
 Surface::Surface(std::shared_ptr<const Mesh> mesh)
-    : mesh_(std::move(mesh)), adjacency_(*mesh_), world_(make_collider({MeshShape(mesh_)})), angles_(mesh_->vertices.size()), pieces_(label_pieces(*mesh_)) {
+    : mesh_(std::move(mesh)),
+      adjacency_(*mesh_),
+      world_(make_collider({MeshShape(mesh_)})),
+      angles_(mesh_->vertices.size()),
+      pieces_(label_pieces(*mesh_)) {
     const Aabb box = Aabb::of(mesh_->vertices);
     size_ = box.diagonal();
     noise_ = 1e-12 * size_ + 4e-15 * max_magnitude(box.center());
@@ -44,7 +50,8 @@ Surface::VertexKind Surface::classify(std::uint32_t vertex) const {
     for (const std::uint32_t corner : corners) {
         for (const std::uint32_t each : {corner, Adjacency::previous(corner)}) {
             if (sides_[each].across == each) return VertexKind::border;
-            irregular = irregular || sides_[sides_[each].across].across != each || sides_[each].apex.y < 1e-7 * sides_[each].length + 10 * noise_;
+            irregular = irregular || sides_[sides_[each].across].across != each ||
+                        sides_[each].apex.y < 1e-7 * sides_[each].length + 10 * noise_;
         }
     }
     if (irregular) return VertexKind::irregular;

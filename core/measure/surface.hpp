@@ -17,7 +17,7 @@ public:
     /// A triangle as seen from one of its sides, which runs from (0, 0) to (length, 0).
     struct Side {
         double length;
-        Vec2 apex;  ///< The third corner, at y >= 0.
+        Vec2 apex;             ///< The third corner, at y >= 0.
         std::uint32_t across;  ///< See Adjacency::across.
         std::uint32_t vertex;  ///< Where it starts.
     };
@@ -39,7 +39,9 @@ public:
     [[nodiscard]] VertexKind kind(std::uint32_t vertex) const { return kinds_[vertex]; }
     /// The sum of the angles round a vertex.
     [[nodiscard]] double angle_at(std::uint32_t vertex) const { return angles_[vertex]; }
-    [[nodiscard]] std::uint32_t piece_of(const SurfacePoint& point) const { return pieces_[mesh_->triangles[point.triangle][0]]; }
+    [[nodiscard]] std::uint32_t piece_of(const SurfacePoint& point) const {
+        return pieces_[mesh_->triangles[point.triangle][0]];
+    }
     /// The diagonal of its bounds.
     [[nodiscard]] double size() const { return size_; }
     [[nodiscard]] double mean_edge() const { return mean_edge_; }

@@ -1,7 +1,7 @@
 #include "core/scene/asset.hpp"
 
 #include "core/base/parallel.hpp"
-#include "core/fit/wrap.hpp"
+#include "core/fit/fit.hpp"
 #include "core/mesh/shapes.hpp"
 
 namespace hitlab {
@@ -18,10 +18,12 @@ std::optional<std::pair<ColliderKind, Shape>> unity_collider(const Asset& asset)
     return std::nullopt;
 }
 
-Result<ColliderPtr> build_collider(const Asset& asset, ColliderKind kind, Progress* /*progress*/) {
+Result<ColliderPtr> build_collider(const Asset& asset, ColliderKind kind, Progress* progress) {
     if (const auto own = unity_collider(asset); own && own->first == kind) return make_collider({own->second});
-    HITLAB_TRY(shape, wrap(asset.model().mesh, kind));
-    return make_collider({shape});
+    HITLAB_TRY(parts, fit(asset.surface(), {kind}, {progress}));
+    // What a cancelled search found is not the collider of this kind.
+    if (progress && progress->cancelled()) return fail("cancelled");
+    return make_collider(std::move(parts));
 }
 
 }  // namespace

@@ -129,8 +129,9 @@ ObjectChanges with_model(const Scene& scene, std::span<const ObjectId> ids, cons
         Object object = scene[id];
         ObjectCollider& collider = object.collider;
         const ImportOptions& before = object.model->source().options;
-const Affine change = model->source().options.conversion().affine() * before.conversion().affine().inverse();
-for (Measurement& measurement : object.measurements) measurement = before == model->source().options ? measurement : transformed(measurement, change);
+        const Affine change = model->source().options.conversion().affine() * before.conversion().affine().inverse();
+        for (Measurement& measurement : object.measurements)
+            measurement = before == model->source().options ? measurement : transformed(measurement, change);
         if (collider.kind) {
             collider.shape = model->collider(*collider.kind).value_or(nullptr);
         } else if (collider.shape && before != model->source().options) {

@@ -3,10 +3,10 @@
 #include <functional>
 
 #include "core/draw/camera.hpp"
+#include "core/measure/measurement.hpp"
 #include "core/query/request.hpp"
 #include "core/scene/asset.hpp"
 #include "core/trajectory/setup.hpp"
-#include "core/measure/measurement.hpp"
 
 namespace hitlab {
 
@@ -30,8 +30,8 @@ struct Object {
     std::optional<Color> color;
     /// A hidden object and its children are neither drawn nor hit.
     bool hidden = false;
-/// In the model's coordinates, so they go wherever the object goes.
-std::vector<Measurement> measurements;
+    /// In the model's coordinates, so they go wherever the object goes.
+    std::vector<Measurement> measurements;
     /// The fields of its file that this version does not know, as a JSON object, to be written back.
     std::string unknown_fields;
 
@@ -43,11 +43,11 @@ std::vector<Measurement> measurements;
 /// Everything in a scene but its objects and its camera.
 struct SceneNotes {
     std::string hint;                      ///< What to try first.
-std::string tool; ///< The one to start with.
+    std::string tool;                      ///< The one to start with.
     std::vector<std::string> layer_names;  ///< By layer; it may stop short.
     std::vector<QueryRequest> pinned_casts;
-std::optional<ThrowSetup> throw_setup;
-std::vector<ThrowSetup> pinned_throws;
+    std::optional<ThrowSetup> throw_setup;
+    std::vector<ThrowSetup> pinned_throws;
     std::string unknown_fields;
 
     bool operator==(const SceneNotes&) const = default;

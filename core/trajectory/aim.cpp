@@ -10,24 +10,30 @@
 namespace hitlab {
 namespace {
 
-Result<AimSolution> try_out(const World& world, const Vec3& from, const Vec3& to, AimSolution solution, ThrowOptions options) {
+Result<AimSolution> try_out(const World& world, const Vec3& from, const Vec3& to, AimSolution solution,
+                            ThrowOptions options) {
     options.bounces = 0;
     options.points = ThrowOptions::most_points;
     options.fuse = solution.time;
     HITLAB_TRY(flight, fly(world, from, solution.velocity, options));
     double nearest = distance(flight.end(), to);
-    for (std::size_t i = 1; i < flight.points.size(); ++i) nearest = std::min(nearest, distance(nearest_on_segment(flight.points[i - 1], flight.points[i], to), to));
-    if (!flight.contacts.empty() && nearest > 2 * options.radius + 1e-9 * distance(from, to)) solution.blocked_by = flight.contacts[0].object;
+    for (std::size_t i = 1; i < flight.points.size(); ++i)
+        nearest = std::min(nearest, distance(nearest_on_segment(flight.points[i - 1], flight.points[i], to), to));
+    if (!flight.contacts.empty() && nearest > 2 * options.radius + 1e-9 * distance(from, to))
+        solution.blocked_by = flight.contacts[0].object;
     solution.flight = std::move(flight);
     return solution;
 }
 
 }  // namespace
 
-Result<Aim> aim(const World& world, const Vec3& from, const Vec3& to, double speed, const ThrowOptions& options, const Vec3& carried) {
+Result<Aim> aim(const World& world, const Vec3& from, const Vec3& to, double speed, const ThrowOptions& options,
+                const Vec3& carried) {
     HITLAB_CHECK(validate(options));
-    if (!(length(from) + length(to) + length(carried) <= 10 * limits::coordinate)) return fail("the start and the target must be finite numbers within {:g}", limits::coordinate);
-    if (!(speed >= 0 && speed <= limits::coordinate)) return fail("the speed must be from 0 to {:g}, and is {}", limits::coordinate, speed);
+    if (!(length(from) + length(to) + length(carried) <= 10 * limits::coordinate))
+        return fail("the start and the target must be finite numbers within {:g}", limits::coordinate);
+    if (!(speed >= 0 && speed <= limits::coordinate))
+        return fail("the speed must be from 0 to {:g}, and is {}", limits::coordinate, speed);
     if (from == to) return fail("the target is the start, so there is no direction to aim in");
 
     Aim result;
@@ -51,7 +57,8 @@ Result<Aim> aim(const World& world, const Vec3& from, const Vec3& to, double spe
         result.least_speed = std::min(result.least_speed, length(nearest_on_segment(previous, corner, Vec3(0))));
         const Vec3 edge = corner - previous;
         const double middle = -dot(previous, edge) / length_squared(edge);
-        const double half = std::sqrt((square(speed) - length_squared(previous + edge * middle)) / length_squared(edge));
+        const double half =
+            std::sqrt((square(speed) - length_squared(previous + edge * middle)) / length_squared(edge));
         for (const double s : {middle - half, middle + half}) {
             if (!(s > 0 && s <= 1)) continue;
             const double share = n == 1 ? 1 / (1 + lead * (1 - s)) : s * a_before / (s * a_before + (1 - s) * a);

@@ -25,6 +25,7 @@ struct Aim {
 
 /// The throws whose stepped path runs exactly through `to`, at `speed` relative to a thrower that moves at `carried`.
 /// Flights of up to 20,000 steps count, or up to the options' points if those are more.
-Result<Aim> aim(const World& world, const Vec3& from, const Vec3& to, double speed, const ThrowOptions& options = {}, const Vec3& carried = Vec3(0));
+Result<Aim> aim(const World& world, const Vec3& from, const Vec3& to, double speed, const ThrowOptions& options = {},
+                const Vec3& carried = Vec3(0));
 
 }  // namespace hitlab

@@ -14,7 +14,11 @@ constexpr int most_contacts_a_step = 1000;
 class Thrower {
 public:
     Thrower(const World& world, const Vec3& from, const Vec3& velocity, const ThrowOptions& options)
-        : world_(world), options_(options), position_(from), velocity_(velocity), bounces_left_(options.bounces),
+        : world_(world),
+          options_(options),
+          position_(from),
+          velocity_(velocity),
+          bounces_left_(options.bounces),
           last_step_(std::min<double>(options.points - 1, options.fuse / options.step)) {
         flight_.ending = last_step_ == options.fuse / options.step ? Ending::fuse : Ending::out_of_points;
         flight_.points.reserve(std::min(options.points, 512));
@@ -38,11 +42,14 @@ private:
 
     std::optional<Hit> sweep_to(const Vec3& end) {
         flight_.sweeps.emplace_back(position_, end);
-        return sphere_cast(world_, Ray::between(position_, end), std::max(options_.radius, 4 * skin()), {options_.layers, true, StartInside::block});
+        return sphere_cast(world_, Ray::between(position_, end), std::max(options_.radius, 4 * skin()),
+                           {options_.layers, true, StartInside::block});
     }
 
     void add_point(const Vec3& point, double clock) {
-        if (!flight_.times.empty() && clock * options_.step - flight_.times.back() < 1e-6 * options_.step && distance(point, flight_.points.back()) < 100 * skin()) return;
+        if (!flight_.times.empty() && clock * options_.step - flight_.times.back() < 1e-6 * options_.step &&
+            distance(point, flight_.points.back()) < 100 * skin())
+            return;
         flight_.points.push_back(point);
         flight_.times.push_back(clock * options_.step);
     }
@@ -103,7 +110,8 @@ private:
     bool respond(const Hit& hit) {
         const Vec3& normal = hit.normal;
         const double closing = -dot(velocity_, normal);
-        Contact contact{Contact::Kind::stop, clock_ * options_.step, position_, hit.point, normal, hit.object, velocity_, Vec3(0)};
+        Contact contact{
+            Contact::Kind::stop, clock_ * options_.step, position_, hit.point, normal, hit.object, velocity_, Vec3(0)};
         // With a stride, the chord can meet a surface that the arc is already leaving.
         const bool only_grazes = closing <= 1e-9 * length(velocity_) && (options_.stride == 1 || bounces_left_ > 0);
         if (!only_grazes) {
@@ -117,7 +125,8 @@ private:
             const double rebound = bounces ? options_.bounciness * closing : 0;
             const Vec3 across = velocity_ + normal * closing;
             const double speed = length(across);
-            velocity_ = normal * rebound + across * (speed > 0 ? std::max(0.0, 1 - options_.friction * (closing + rebound) / speed) : 0);
+            velocity_ = normal * rebound +
+                        across * (speed > 0 ? std::max(0.0, 1 - options_.friction * (closing + rebound) / speed) : 0);
             bounces_left_ -= static_cast<int>(bounces);
             if (!bounces) keep_to_crease(hit);
             contact.kind = bounces ? Contact::Kind::bounce : Contact::Kind::slide;
@@ -136,13 +145,17 @@ private:
         if (const auto other = std::ranges::find_if(pressing_, blocks); other != pressing_.end()) {
             const Vec3 crease = normalize_or(cross(*other, hit.normal), Vec3(0));
             velocity_ = crease * dot(velocity_, crease);
-            if (std::ranges::any_of(pressing_, [&](const Vec3& normal) { return dot(velocity_, normal) < -1e-7 * length(velocity_); })) velocity_ = Vec3(0);
+            if (std::ranges::any_of(
+                    pressing_, [&](const Vec3& normal) { return dot(velocity_, normal) < -1e-7 * length(velocity_); }))
+                velocity_ = Vec3(0);
         }
         pressing_.push_back(hit.normal);
     }
 
     bool starts_a_slide(const Hit& hit) {
-        const auto is_same = [&](const Hit& other) { return other.object == hit.object && dot(other.normal, hit.normal) > 0.99; };
+        const auto is_same = [&](const Hit& other) {
+            return other.object == hit.object && dot(other.normal, hit.normal) > 0.99;
+        };
         if (std::ranges::any_of(sliding_on_, is_same)) return false;
         if (sliding_on_.size() == 4) sliding_on_.erase(sliding_on_.begin());
         sliding_on_.push_back(hit);
@@ -162,26 +175,38 @@ private:
     Flight flight_;
 };
 
-Vec3 up_against(const Vec3& gravity) { return normalize_or(-gravity, {0, 1, 0}); }
+Vec3 up_against(const Vec3& gravity) {
+    return normalize_or(-gravity, {0, 1, 0});
+}
 
 }  // namespace
 
 Result<> validate(const ThrowOptions& options) {
-    if (!(options.step > 0 && options.step <= 1e6)) return fail("the step must be above 0 seconds and at most 1,000,000, and is {}", options.step);
+    if (!(options.step > 0 && options.step <= 1e6))
+        return fail("the step must be above 0 seconds and at most 1,000,000, and is {}", options.step);
     constexpr double most = ThrowOptions::most_points;
     constexpr double huge = limits::coordinate;
     for (const auto& [name, value, low, high] : std::initializer_list<std::tuple<const char*, double, double, double>>{
-             {"number of points", options.points, 1, most}, {"stride", options.stride, 1, most}, {"number of bounces", options.bounces, 0, most},
-             {"radius", options.radius, 0, huge}, {"drag", options.drag, 0, huge}, {"bounciness", options.bounciness, 0, 1},
-             {"friction", options.friction, 0, huge}, {"fuse", options.fuse, 0, infinity}, {"gravity", length(options.gravity), 0, huge}, {"wind", length(options.wind), 0, huge}}) {
-        if (!(value >= low && value <= high)) return fail("the {} must be from {:.9g} to {:.9g}, and is {}", name, low, high, value);
+             {"number of points", options.points, 1, most},
+             {"stride", options.stride, 1, most},
+             {"number of bounces", options.bounces, 0, most},
+             {"radius", options.radius, 0, huge},
+             {"drag", options.drag, 0, huge},
+             {"bounciness", options.bounciness, 0, 1},
+             {"friction", options.friction, 0, huge},
+             {"fuse", options.fuse, 0, infinity},
+             {"gravity", length(options.gravity), 0, huge},
+             {"wind", length(options.wind), 0, huge}}) {
+        if (!(value >= low && value <= high))
+            return fail("the {} must be from {:.9g} to {:.9g}, and is {}", name, low, high, value);
     }
     return {};
 }
 
 Result<Flight> fly(const World& world, const Vec3& from, const Vec3& velocity, const ThrowOptions& options) {
     HITLAB_CHECK(validate(options));
-    if (!(length(from) + length(velocity) <= 10 * limits::coordinate)) return fail("the start and the velocity must be finite numbers within {:g}", limits::coordinate);
+    if (!(length(from) + length(velocity) <= 10 * limits::coordinate))
+        return fail("the start and the velocity must be finite numbers within {:g}", limits::coordinate);
     return Thrower(world, from, velocity, options).run();
 }
 
@@ -192,13 +217,20 @@ Vec3 Flight::at(double time) const {
 }
 
 Vec3 Flight::apex(const Vec3& gravity) const {
-    return *std::ranges::max_element(points, {}, [up = up_against(gravity)](const Vec3& point) { return dot(point, up); });
+    return *std::ranges::max_element(points, {},
+                                     [up = up_against(gravity)](const Vec3& point) { return dot(point, up); });
 }
 
-double Flight::range(const Vec3& gravity) const { return length(cross(end() - points.front(), up_against(gravity))); }
+double Flight::range(const Vec3& gravity) const {
+    return length(cross(end() - points.front(), up_against(gravity)));
+}
 
-std::string_view name_of(Contact::Kind kind) { return std::array{"bounce", "slide", "stop"}[static_cast<std::size_t>(kind)]; }
+std::string_view name_of(Contact::Kind kind) {
+    return std::array{"bounce", "slide", "stop"}[static_cast<std::size_t>(kind)];
+}
 
-std::string_view name_of(Ending ending) { return std::array{"contact", "rest", "fuse", "points"}[static_cast<std::size_t>(ending)]; }
+std::string_view name_of(Ending ending) {
+    return std::array{"contact", "rest", "fuse", "points"}[static_cast<std::size_t>(ending)];
+}
 
 }  // namespace hitlab

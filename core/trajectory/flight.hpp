@@ -23,7 +23,9 @@ struct ThrowOptions {
     LayerMask layers = default_layers;
 
     /// The velocity one step later.
-    [[nodiscard]] Vec3 accelerated(const Vec3& velocity) const { return wind + (velocity + gravity * step - wind) * std::max(0.0, 1 - drag * step); }
+    [[nodiscard]] Vec3 accelerated(const Vec3& velocity) const {
+        return wind + (velocity + gravity * step - wind) * std::max(0.0, 1 - drag * step);
+    }
     bool operator==(const ThrowOptions&) const = default;
 };
 

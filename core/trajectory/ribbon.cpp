@@ -28,11 +28,14 @@ Ribbon make_ribbon(std::span<const Vec3> points, const RibbonOptions& options) {
     ribbon.uvs.reserve(2 * points.size());
     for (std::uint32_t i = 0; i < points.size(); ++i) {
         const std::uint32_t before = i - std::min(i, 1U);
-        const Vec3 half = normalize(sides[before] + sides[std::min<std::size_t>(i, sides.size() - 1)]) * (options.width / 2);
+        const Vec3 half =
+            normalize(sides[before] + sides[std::min<std::size_t>(i, sides.size() - 1)]) * (options.width / 2);
         ribbon.length += distance(points[before], points[i]);
         ribbon.mesh.vertices.insert(ribbon.mesh.vertices.end(), {points[i] - half, points[i] + half});
         ribbon.uvs.insert(ribbon.uvs.end(), {{0, ribbon.length}, {1, ribbon.length}});
-        if (i > 0) ribbon.mesh.triangles.insert(ribbon.mesh.triangles.end(), {{2 * i - 2, 2 * i - 1, 2 * i + 1}, {2 * i - 2, 2 * i + 1, 2 * i}});
+        if (i > 0)
+            ribbon.mesh.triangles.insert(ribbon.mesh.triangles.end(),
+                                         {{2 * i - 2, 2 * i - 1, 2 * i + 1}, {2 * i - 2, 2 * i + 1, 2 * i}});
     }
     for (Vec2& uv : ribbon.uvs) uv.y = ribbon.length > 0 ? uv.y / ribbon.length : 0;
     return ribbon;

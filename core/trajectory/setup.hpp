@@ -28,7 +28,8 @@ struct SpreadOptions {
 };
 
 /// Where throws with random errors end. The same options give the same points.
-Result<std::vector<Vec3>> spread(const World& world, const ThrowSetup& setup, const SpreadOptions& options, Progress* progress = nullptr);
+Result<std::vector<Vec3>> spread(const World& world, const ThrowSetup& setup, const SpreadOptions& options,
+                                 Progress* progress = nullptr);
 
 /// From 0 to 1.
 double share_within(std::span<const Vec3> points, const Sphere& target);

@@ -47,6 +47,10 @@ std::unique_ptr<Peer> bullet_peer(const Scene& scene, double radius, bool all_hi
 
 // Each prints a Markdown table.
 void queries(const Folders& folders);
-void scaling(const Folders& folders); void throwing(const Folders& folders); void measuring(const Folders& folders); void loading(const Folders& folders);
+void scaling(const Folders& folders);
+void fitting(const Folders& folders);
+void throwing(const Folders& folders);
+void measuring(const Folders& folders);
+void loading(const Folders& folders);
 
 }  // namespace hitlab::bench

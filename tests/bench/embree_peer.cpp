@@ -44,7 +44,8 @@ public:
 
     ~EmbreePeer() override {
         rtcReleaseScene(top_);
-        for (const auto& [mesh, scene] : prototypes_) rtcReleaseScene(scene); rtcReleaseDevice(device_);
+        for (const auto& [mesh, scene] : prototypes_) rtcReleaseScene(scene);
+        rtcReleaseDevice(device_);
     }
 
     [[nodiscard]] std::size_t cast(std::span<const Ray> rays) const override {
@@ -69,7 +70,7 @@ public:
 private:
     [[nodiscard]] RTCDevice device() const { return device_; }
 
-[[nodiscard]] RTCScene new_scene() const {
+    [[nodiscard]] RTCScene new_scene() const {
         RTCScene scene = rtcNewScene(device());
         rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
         return scene;
@@ -83,7 +84,7 @@ private:
 
     template <class Vertex, class Index>
     void add(RTCScene scene, RTCGeometryType type, const std::vector<Vertex>& vertices,
-                    const std::vector<Index>& indices, RTCFormat index_format) {
+             const std::vector<Index>& indices, RTCFormat index_format) {
         if (vertices.empty()) return;
         RTCGeometry geometry = rtcNewGeometry(device(), type);
         const RTCFormat format = Vertex::length() == 4 ? RTC_FORMAT_FLOAT4 : RTC_FORMAT_FLOAT3;
@@ -116,8 +117,8 @@ private:
     }
 
     /// While it lives, it holds all of TBB to one thread, ours too.
-RTCDevice device_ = rtcNewDevice("threads=1");
-RTCScene top_;
+    RTCDevice device_ = rtcNewDevice("threads=1");
+    RTCScene top_;
     std::map<const Mesh*, RTCScene> prototypes_;
 };
 

@@ -59,9 +59,10 @@ void cast_rows(const Folders& folders, const std::string& name, double speed_tar
         with_threads(threads, [&] { cast_batch(workload.world, rays, 0, hits, two_sided); });
     };
     auto times = race({[&] { our_hits = cast_each(workload.world, rays, 0); }, [&] { their_hits = embree->cast(rays); },
-                       [&] { cast_each(workload.world, rays, radius); }}, 15);
-embree.reset();
-std::ranges::copy(race({[&] { batch(1); }, [&] { batch(2); }}, 15), std::back_inserter(times));
+                       [&] { cast_each(workload.world, rays, radius); }},
+                      15);
+    embree.reset();
+    std::ranges::copy(race({[&] { batch(1); }, [&] { batch(2); }}, 15), std::back_inserter(times));
     auto slow = race({[&] { std::ignore = bullet->cast(std::span(rays).first(bullet_rays)); },
                       [&] { std::ignore = bullet_sweeps->cast(std::span(rays).first(bullet_rays)); }},
                      2);

@@ -36,7 +36,8 @@ std::size_t peak_bytes(const std::function<void()>& work) {
 void write_terrain(const Path& path, int cells) {
     const Mesh mesh = grid_mesh(Vec3(0), {0, 0, 100}, {100, 0, 0}, cells);
     std::ofstream file(path);
-    for (const Vec3& v : mesh.vertices) file << fmt::format("v {:.6f} {:.6f} {:.6f}\n", v.x, std::sin(v.x) * std::cos(v.z), v.z);
+    for (const Vec3& v : mesh.vertices)
+        file << fmt::format("v {:.6f} {:.6f} {:.6f}\n", v.x, std::sin(v.x) * std::cos(v.z), v.z);
     for (const auto& [a, b, c] : mesh.triangles) file << fmt::format("f {} {} {}\n", a + 1, b + 1, c + 1);
 }
 
@@ -54,11 +55,14 @@ void throwing(const Folders& folders) {
         if (flight.points.size() > 90 && !flight.contacts.empty()) throws.push_back(each);
     }
     const auto arcs = [&] {
-        for (const auto& [from, velocity] : throws) make_ribbon(must(fly(crowd.world, from, velocity, options)).points, {});
+        for (const auto& [from, velocity] : throws)
+            make_ribbon(must(fly(crowd.world, from, velocity, options)).points, {});
     };
     const auto times = race({arcs, [&] { std::ignore = embree->cast(crowd.rays); }});
     const double arc = times[0] / static_cast<double>(throws.size());
-    fmt::print("| Work | hitlab | Result | Target |\n|---|--:|---|---|\n| Arc of 100 points, landing and ribbon, crowd | {} | {:.0f} Embree rays | 100 or less |\n",
+    fmt::print(
+        "| Work | hitlab | Result | Target |\n|---|--:|---|---|\n| Arc of 100 points, landing and ribbon, crowd | {} | "
+        "{:.0f} Embree rays | 100 or less |\n",
         format_seconds(arc), arc / (times[1] / static_cast<double>(crowd.rays.size())));
 }
 
@@ -77,18 +81,22 @@ void measuring(const Folders& folders) {
             times.push_back(race({[&] { must(shortest_path(surface, ends[0], ends[1])); }}, 1)[0]);
         }
         std::ranges::sort(times);
-        fmt::print("| {} | {} | {} | {} |\n", name, with_commas(surface.mesh().triangles.size()), format_seconds(times[100]), format_seconds(times[190]));
+        fmt::print("| {} | {} | {} | {} |\n", name, with_commas(surface.mesh().triangles.size()),
+                   format_seconds(times[100]), format_seconds(times[190]));
     }
 }
 
 void loading(const Folders& folders) {
-    fmt::print("| Triangles | hitlab | tinyobjloader alone | Ratio | Peak memory with the BVH |\n|--:|--:|--:|--:|--:|\n");
+    fmt::print(
+        "| Triangles | hitlab | tinyobjloader alone | Ratio | Peak memory with the BVH |\n|--:|--:|--:|--:|--:|\n");
     for (const int cells : {316, 1000}) {
         const Path path = folders.workloads / "terrain.obj";
         write_terrain(path, cells);
         const std::size_t bytes = peak_bytes([&] { must(load_target(path)); });
-        const auto times = race({[&] { must(read_model(path)); }, [&] { tinyobj::ObjReader().ParseFromFile(path.string()); }}, 3);
-        fmt::print("| {} | {} | {} | {:.2f} | {} |\n", with_commas(std::size_t{2} * cells * cells), format_seconds(times[0]), format_seconds(times[1]), times[0] / times[1], format_bytes(bytes));
+        const auto times =
+            race({[&] { must(read_model(path)); }, [&] { tinyobj::ObjReader().ParseFromFile(path.string()); }}, 3);
+        fmt::print("| {} | {} | {} | {:.2f} | {} |\n", with_commas(std::size_t{2} * cells * cells),
+                   format_seconds(times[0]), format_seconds(times[1]), times[0] / times[1], format_bytes(bytes));
     }
 }
 

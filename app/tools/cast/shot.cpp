@@ -25,7 +25,7 @@ void draw_path(Sketch& sketch, const TimedQuery& query, double opacity) {
     if (reached > 0) sketch.line(ray.origin, ray.at(reached), red);
     if (request.radius == 0) return;
     sketch.sweep(ray.origin, ray.at(query.hits.empty() ? ray.max_distance : reached), request.radius,
-               {faded(palette::hit, 0.5 * opacity), 1});
+                 {faded(palette::hit, 0.5 * opacity), 1});
     if (!query.hits.empty())
         sketch.ball({ray.at(query.hits[0].distance), request.radius}, faded(palette::hit, 0.2 * opacity));
 }
@@ -45,8 +45,6 @@ Shot Shot::fire(const Stage& stage, const QueryRequest& request) {
     shot.surprises = explain(stage, request, shot.query.hits);
     return shot;
 }
-
-
 
 void draw_shot(Sketch& sketch, const Scene& scene, const Shot& shot, const ShotStyle& style) {
     const std::vector<Hit>& hits = shot.query.hits;

@@ -24,6 +24,4 @@ struct ShotStyle {
 
 void draw_shot(Sketch& sketch, const Scene& scene, const Shot& shot, const ShotStyle& style);
 
-
-
 }  // namespace hitlab

@@ -16,11 +16,16 @@ class MeasureTool : public Tool {
 public:
     [[nodiscard]] const char* name() const override { return "Measure"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
-        return {{{0, 0.7}, {0.7, 0}, {1, 0.3}, {0.3, 1}, {0, 0.7}}, {{0.23, 0.47}, {0.39, 0.63}}, {{0.47, 0.23}, {0.63, 0.39}}};
+        return {{{0, 0.7}, {0.7, 0}, {1, 0.3}, {0.3, 1}, {0, 0.7}},
+                {{0.23, 0.47}, {0.39, 0.63}},
+                {{0.47, 0.23}, {0.63, 0.39}}};
     }
     [[nodiscard]] std::string hint(const Context& /*context*/) const override {
-        if (kind_ == Kind::path) return takes_more() ? "Click to extend the path, or drag a point. Right-click to finish." : "Click two points on a model.";
-        return std::array{"", "Click where the tape should go round.", "Click three points. The second is the corner.", "Click to measure through to the other side."}[static_cast<std::size_t>(kind_)];
+        if (kind_ == Kind::path)
+            return takes_more() ? "Click to extend the path, or drag a point. Right-click to finish."
+                                : "Click two points on a model.";
+        return std::array{"", "Click where the tape should go round.", "Click three points. The second is the corner.",
+                          "Click to measure through to the other side."}[static_cast<std::size_t>(kind_)];
     }
 
     void reset(Context& context) override {
@@ -38,7 +43,8 @@ public:
         const bool was_on_a_point = handles_.is_held();
         const std::optional<std::size_t> dragged = handles_.update(context.view, pointer, points);
         const std::optional<Hit>& hit = picker_.hit();
-        if (dragged && hit && hit->object == current_.first) change(context, "Move point", [&](Measurement& measurement) { measurement.points[*dragged] = hit->point; });
+        if (dragged && hit && hit->object == current_.first)
+            change(context, "Move point", [&](Measurement& measurement) { measurement.points[*dragged] = hit->point; });
         if (pointer.clicked && hit && !was_on_a_point) add_point(context, *hit);
         if (pointer.right_clicked || context.pressed({'\r'}) || context.pressed({'\x1b'})) extending_ = false;
         refresh(context);
@@ -46,7 +52,11 @@ public:
     }
 
     void panel(Context& context) override {
-        if (ui::choice(kind_, {{"Path", "The exact shortest way over the surface."}, {"Girth", "Round the model, in a plane."}, {"Angle", "Between three points."}, {"Thickness", "Straight through to the other side."}})) extending_ = false;
+        if (ui::choice(kind_, {{"Path", "The exact shortest way over the surface."},
+                               {"Girth", "Round the model, in a plane."},
+                               {"Angle", "Between three points."},
+                               {"Thickness", "Straight through to the other side."}}))
+            extending_ = false;
         ui::row_label("Show in");
         ui::choice(unit_, {{"mm"}, {"cm"}, {"m"}, {"in"}});
         if (const Readings::Entry* entry = current()) current_panel(context, Readings::Entry(*entry));
@@ -58,7 +68,9 @@ public:
     void report(Context& context) override {
         const std::vector<Readings::Entry>& entries = readings_.entries();
         if (entries.empty()) return ui::note("Measurements are listed here, and saved with the scene.");
-        if (!ui::begin_table("measurements", {{"Name", 0}, {"Object", 0}, {"Kind", 70}, {" Value", 100}, {" Straight or tape", 110}})) return;
+        if (!ui::begin_table("measurements",
+                             {{"Name", 0}, {"Object", 0}, {"Kind", 70}, {" Value", 100}, {" Straight or tape", 110}}))
+            return;
         ui::visible_rows(entries.size(), [&](std::size_t row) {
             const Readings::Entry& entry = entries[row];
             const Reading* reading = entry.reading && *entry.reading ? &**entry.reading : nullptr;
@@ -84,7 +96,8 @@ public:
             const double progress = (context.time - animated_at_) / sweep_animation_seconds;
             if (sweeps_) draw_sweeps(sketch, entry->sweeps, progress);
             if (progress < 1) context.redraw_in(0);
-            for (std::size_t i = 0; i < entry->measurement.points.size(); ++i) sketch.marker(entry->measurement.points[i], handles_.is_hot(i) ? palette::warning : palette::accent, 9);
+            for (std::size_t i = 0; i < entry->measurement.points.size(); ++i)
+                sketch.marker(entry->measurement.points[i], handles_.is_hot(i) ? palette::warning : palette::accent, 9);
         }
         for (const Readings::Entry& entry : readings_.entries()) {
             if (&entry != current()) draw_measurement(sketch, entry, unit(), false);
@@ -98,11 +111,15 @@ public:
 private:
     [[nodiscard]] const LengthUnit& unit() const { return length_units[unit_]; }
     [[nodiscard]] const Readings::Entry* current() const { return readings_.find(current_.first, current_.second); }
-    void refresh(const Context& context) { readings_.update(context.editor, sweeps_ ? std::optional(sweep_) : std::nullopt); }
+    void refresh(const Context& context) {
+        readings_.update(context.editor, sweeps_ ? std::optional(sweep_) : std::nullopt);
+    }
 
     [[nodiscard]] bool takes_more() const {
         const Readings::Entry* entry = current();
-        return extending_ && entry && (entry->measurement.kind == Kind::path || entry->measurement.points.size() < entry->measurement.points_needed());
+        return extending_ && entry &&
+               (entry->measurement.kind == Kind::path ||
+                entry->measurement.points.size() < entry->measurement.points_needed());
     }
 
     /// Edits the current measurement in world space.
@@ -118,11 +135,19 @@ private:
 
     void add_point(const Context& context, const Hit& hit) {
         if (takes_more() && hit.object != current_.first) {
-            return context.editor.tell(Notice::Level::warning, "There is no path over the surface between two objects. Right-click to finish, and start a new measurement.");
+            return context.editor.tell(Notice::Level::warning,
+                                       "There is no path over the surface between two objects. Right-click to finish, "
+                                       "and start a new measurement.");
         }
-        if (takes_more()) return change(context, "Add point", [&](Measurement& measurement) { measurement.points.push_back(hit.point); });
-        const auto same_kind = std::ranges::count(readings_.entries(), kind_, [](const Readings::Entry& entry) { return entry.measurement.kind; });
-        const Measurement added{fmt::format("{} {}", kind_titles[static_cast<std::size_t>(kind_)], same_kind + 1), kind_, {hit.point}, kind_ == Kind::girth ? Vec3(0, 1, 0) : hit.normal};
+        if (takes_more())
+            return change(context, "Add point",
+                          [&](Measurement& measurement) { measurement.points.push_back(hit.point); });
+        const auto same_kind = std::ranges::count(readings_.entries(), kind_,
+                                                  [](const Readings::Entry& entry) { return entry.measurement.kind; });
+        const Measurement added{fmt::format("{} {}", kind_titles[static_cast<std::size_t>(kind_)], same_kind + 1),
+                                kind_,
+                                {hit.point},
+                                kind_ == Kind::girth ? Vec3(0, 1, 0) : hit.normal};
         current_ = {hit.object, context.scene()[hit.object].measurements.size()};
         context.document().edit_each("Measure", std::array{hit.object}, [&](Object& object) {
             const double weld = object.measurements.empty() ? 0 : object.measurements.back().weld;
@@ -135,7 +160,9 @@ private:
 
     void draw_live_thickness(const Context& context, Sketch& sketch, const Hit& hit) const {
         std::vector<Hit> behind;
-        raycast_all(context.stage().surfaces(), {hit.point - hit.normal * (1e-9 * hit.distance + 1e-14 * length(hit.point)), -hit.normal}, behind, {all_layers, true});
+        raycast_all(context.stage().surfaces(),
+                    {hit.point - hit.normal * (1e-9 * hit.distance + 1e-14 * length(hit.point)), -hit.normal}, behind,
+                    {all_layers, true});
         const auto far_side = std::ranges::find(behind, hit.object, &Hit::object);
         if (far_side == behind.end()) return;
         sketch.line(hit.point, far_side->point, {palette::selection, 2, Occlusion::on_top});
@@ -146,11 +173,13 @@ private:
         const Vec3 normal = measurement.normal;
         Vec2 tilt = degrees(Vec2(std::asin(std::clamp(normal.z, -1.0, 1.0)), std::atan2(-normal.x, normal.y)));
         const bool tilted = ui::number("Tilt about X", tilt.x, "°", {-90, 90}, {}, 0.3);
-        if (ui::number("Tilt about Z", tilt.y, "°", {-180, 180}, {}, 0.3) || tilted) measurement.normal = Quat(radians(Vec3(tilt.x, 0, tilt.y))) * Vec3(0, 1, 0);
+        if (ui::number("Tilt about Z", tilt.y, "°", {-180, 180}, {}, 0.3) || tilted)
+            measurement.normal = Quat(radians(Vec3(tilt.x, 0, tilt.y))) * Vec3(0, 1, 0);
         const double height = dot(measurement.points[0], normal) / unit().metres;
         double slid = height;
         const double step = context.view.point_size_at(measurement.points[0]) / unit().metres / 2;
-        if (ui::number("Slide", slid, unit().name, {}, "The plane's place along its normal.", step)) measurement.points[0] += normal * ((slid - height) * unit().metres);
+        if (ui::number("Slide", slid, unit().name, {}, "The plane's place along its normal.", step))
+            measurement.points[0] += normal * ((slid - height) * unit().metres);
     }
 
     void current_panel(Context& context, const Readings::Entry& entry) {
@@ -162,18 +191,28 @@ private:
         if (edited.kind == Kind::girth) plane_controls(context, edited);
         if (double weld = edited.weld / unit().metres; edited.kind == Kind::path || edited.kind == Kind::girth) {
             const double step = context.view.point_size_at(edited.points[0]) / unit().metres / 10;
-            if (ui::number("Weld", weld, unit().name, {0, 1e9}, "Joins vertices this near, so that a path can cross between pieces such as a garment's panels.", step)) edited.weld = weld * unit().metres;
+            if (ui::number(
+                    "Weld", weld, unit().name, {0, 1e9},
+                    "Joins vertices this near, so that a path can cross between pieces such as a garment's panels.",
+                    step))
+                edited.weld = weld * unit().metres;
         }
-        if (edited != entry.measurement) change(context, "Change measurement", [&](Measurement& measurement) { measurement = edited; });
+        if (edited != entry.measurement)
+            change(context, "Change measurement", [&](Measurement& measurement) { measurement = edited; });
 
         int pressed = -1;
-        ui::choice(pressed, {{"Finish", "The next click starts a new measurement."}, {"Delete##measurement"}, {"Export…", "All measurements, as CSV."}});
+        ui::choice(pressed, {{"Finish", "The next click starts a new measurement."},
+                             {"Delete##measurement"},
+                             {"Export…", "All measurements, as CSV."}});
         if (pressed == 0) extending_ = false;
         if (pressed == 2) export_all(context);
         if (pressed == 1) {
-            context.document().edit_each("Delete measurement", std::array{entry.object}, [&](Object& object) { object.measurements.erase(object.measurements.begin() + static_cast<std::ptrdiff_t>(entry.index)); });
+            context.document().edit_each("Delete measurement", std::array{entry.object}, [&](Object& object) {
+                object.measurements.erase(object.measurements.begin() + static_cast<std::ptrdiff_t>(entry.index));
+            });
             current_ = {no_object, 0};
-        } else if (edited.kind != Kind::angle && entry.is_current && entry.reading && *entry.reading && ui::section("Scale the model from this")) {
+        } else if (edited.kind != Kind::angle && entry.is_current && entry.reading && *entry.reading &&
+                   ui::section("Scale the model from this")) {
             calibration_panel(context, entry.object, (*entry.reading)->value);
         }
     }
@@ -181,7 +220,8 @@ private:
     void calibration_panel(const Context& context, ObjectId object, double measured) {
         const AssetPtr& model = context.scene()[object].model;
         if (model->is_built_in()) return ui::note("A built-in shape has a fixed size. Scale its object instead.");
-        ui::number("It is really", known_length_, unit().name, {1e-9, 1e9}, "The length that you know this measurement to have.");
+        ui::number("It is really", known_length_, unit().name, {1e-9, 1e9},
+                   "The length that you know this measurement to have.");
         if (!ui::button("Set the model's unit", {}, ui::enabled_if(measured > 0), -1)) return;
         ImportOptions options = model->source().options;
         options.scale *= known_length_ * unit().metres / measured;
@@ -189,14 +229,17 @@ private:
     }
 
     void sweep_panel(const Context& context) {
-        ui::toggle("Compare with a plane sweep", sweeps_, "The cheap approximation that games use: project the chord onto the surface from all sides, and keep the shortest.");
+        ui::toggle("Compare with a plane sweep", sweeps_,
+                   "The cheap approximation that games use: project the chord onto the surface from all sides, and "
+                   "keep the shortest.");
         if (!sweeps_) return;
         ui::integer("Samples", sweep_.samples, 3, 400, "Points along the chord.");
         ui::number("Angle step", sweep_.degrees, "°", {0.5, 180}, "Between two directions.");
         const Readings::Entry* entry = current();
         if (!entry || entry->measurement.kind != Kind::path) return ui::note("Measure a path to see it.");
         describe_sweeps(*entry, unit());
-        if (ui::button("Animate the sweep", {}, ui::enabled_if(!entry->sweeps.empty()), -1)) animated_at_ = context.time;
+        if (ui::button("Animate the sweep", {}, ui::enabled_if(!entry->sweeps.empty()), -1))
+            animated_at_ = context.time;
     }
 
     void export_all(const Context& context) const {
@@ -223,6 +266,8 @@ private:
 
 }  // namespace
 
-ToolPtr measure_tool() { return std::make_unique<MeasureTool>(); }
+ToolPtr measure_tool() {
+    return std::make_unique<MeasureTool>();
+}
 
 }  // namespace hitlab

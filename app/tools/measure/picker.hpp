@@ -14,7 +14,9 @@ public:
     /// By the ray, which is exact, and then snapped to a vertex if that is asked for.
     [[nodiscard]] const std::optional<Hit>& hit() const { return hit_; }
     /// Where to show the cursor's dot. The depth arrives a frame late, since nothing waits for it.
-    [[nodiscard]] std::optional<Vec3> cursor() const { return snaps_ && hit_ ? hit_->point : hit_ ? by_depth_ : std::nullopt; }
+    [[nodiscard]] std::optional<Vec3> cursor() const {
+        return snaps_ && hit_ ? hit_->point : hit_ ? by_depth_ : std::nullopt;
+    }
 
 private:
     /// A depth pick, with the ray's answer to the same question.

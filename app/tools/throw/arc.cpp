@@ -15,7 +15,8 @@ ImagePtr chevron_texture() {
     for (int y = 0; y < side; ++y) {
         for (int x = 0; x < side; ++x) {
             const double across = std::abs(2 * (x + 0.5) / side - 1);
-            const double stripe = glm::smoothstep(0.2, 0.3, std::abs(glm::fract((y + 0.5) / side + 0.3 * across) - 0.5));
+            const double stripe =
+                glm::smoothstep(0.2, 0.3, std::abs(glm::fract((y + 0.5) / side + 0.3 * across) - 0.5));
             image.at(x, y) = faded(white, (0.55 + 0.45 * stripe) * glm::smoothstep(1.0, 0.85, across));
         }
     }
@@ -40,12 +41,16 @@ void draw_ribbon(Sketch& sketch, const Flight& flight, const ArcStyle& style, Co
 }
 
 template <class T>
-std::span<const T> first_marks(const std::vector<T>& all) { return std::span(all).first(std::min(all.size(), most_marks)); }
+std::span<const T> first_marks(const std::vector<T>& all) {
+    return std::span(all).first(std::min(all.size(), most_marks));
+}
 
 }  // namespace
 
 Result<Arc> Arc::compute(const World& world, const ThrowSetup& setup) {
-    const auto flight_with = [&](const ThrowOptions& options) { return fly(world, setup.from, setup.velocity(), options); };
+    const auto flight_with = [&](const ThrowOptions& options) {
+        return fly(world, setup.from, setup.velocity(), options);
+    };
     const Stopwatch clock;
     HITLAB_TRY(flight, flight_with(setup.options));
     Arc arc{setup, std::move(flight), clock.seconds()};
@@ -73,7 +78,8 @@ void draw_arc(Sketch& sketch, const Arc& arc, const ArcStyle& style, Color color
         for (const Vec3& point : first_marks(flight.points)) sketch.ball({point, style.ribbon.width / 4}, white);
     }
     if (style.sweeps) {
-        for (const auto& [from, to] : first_marks(flight.sweeps)) sketch.sweep(from, to, radius, {faded(white, 0.7), 1});
+        for (const auto& [from, to] : first_marks(flight.sweeps))
+            sketch.sweep(from, to, radius, {faded(white, 0.7), 1});
     }
     for (const Contact& contact : first_marks(flight.contacts)) {
         const bool is_first = &contact == flight.contacts.data();

@@ -17,7 +17,9 @@ struct Arc {
 
     static Result<Arc> compute(const World& world, const ThrowSetup& setup);
     /// A fuse goes off also after the grenade has come to rest.
-    [[nodiscard]] bool explodes() const { return setup.options.fuse < infinity && flight.ending != Ending::out_of_points; }
+    [[nodiscard]] bool explodes() const {
+        return setup.options.fuse < infinity && flight.ending != Ending::out_of_points;
+    }
 };
 
 struct ArcStyle {

@@ -11,7 +11,9 @@ namespace {
 constexpr int most_live_points = 20'000;
 
 std::string first_touched(const Scene& scene, const Flight& flight) {
-    return flight.contacts.empty() || !scene.contains(flight.contacts[0].object) ? "nothing" : scene[flight.contacts[0].object].name;
+    return flight.contacts.empty() || !scene.contains(flight.contacts[0].object)
+               ? "nothing"
+               : scene[flight.contacts[0].object].name;
 }
 
 std::string apex_height(const Arc& arc) {
@@ -21,7 +23,9 @@ std::string apex_height(const Arc& arc) {
 
 }  // namespace
 
-Color arc_color(std::size_t number) { return number == 0 ? rgb(0xffb13b) : palette::series(2 * number - 2); }
+Color arc_color(std::size_t number) {
+    return number == 0 ? rgb(0xffb13b) : palette::series(2 * number - 2);
+}
 
 void edit_arc(ThrowSetup& setup) {
     ThrowOptions& options = setup.options;
@@ -31,11 +35,13 @@ void edit_arc(ThrowSetup& setup) {
     double pitch = glm::degrees(std::asin(std::clamp(direction.y, -1.0, 1.0)));
     const bool turned = ui::number("Heading", heading, "°", {-360, 360}, "0 is along -Z, and 90 along +X.", 0.1);
     if (ui::number("Pitch", pitch, "°", {-90, 90}, "Above the level.", 0.1) || turned) {
-        setup.direction = glm::angleAxis(glm::radians(-heading), Vec3(0, 1, 0)) * Vec3(0, std::sin(glm::radians(pitch)), -std::cos(glm::radians(pitch)));
+        setup.direction = glm::angleAxis(glm::radians(-heading), Vec3(0, 1, 0)) *
+                          Vec3(0, std::sin(glm::radians(pitch)), -std::cos(glm::radians(pitch)));
     }
     ui::vector("Thrower, m/s", setup.carried, 0.05, "The thrower's own velocity, which is added.");
     ui::vector("Gravity, m/s²", options.gravity, 0.05);
-    ui::number("Drag", options.drag, "/s", {0, 1e3}, "The share of its speed through the air that it loses in a second.", 0.005);
+    ui::number("Drag", options.drag, "/s", {0, 1e3},
+               "The share of its speed through the air that it loses in a second.", 0.005);
     ui::vector("Wind, m/s", options.wind, 0.05, "It acts through drag, so it does nothing without.");
     ui::number("Step", options.step, "s", {1e-5, 10}, "Between two points. Use your game's fixed time step.");
     ui::integer("Points", options.points, 2, most_live_points, "The flight ends when they run out.");
@@ -45,12 +51,15 @@ void edit_landing(ThrowSetup& setup, std::span<const std::string> layer_names) {
     ThrowOptions& options = setup.options;
     ui::number("Radius", options.radius, "m", {0, 1e6}, "Of the grenade.");
     ui::layer_mask("Layers", options.layers, layer_names);
-    ui::integer("Stride", options.stride, 1, 1000, "Sweep between every Nth point. A larger one is cheaper, and cuts corners.");
+    ui::integer("Stride", options.stride, 1, 1000,
+                "Sweep between every Nth point. A larger one is cheaper, and cuts corners.");
     ui::integer("Bounces", options.bounces, 0, 1000, "The flight ends at the contact after the last bounce.");
-    ui::slider("Bounciness", options.bounciness, {0, 1}, "%.2f", "The share of the speed along the normal that a bounce keeps.");
+    ui::slider("Bounciness", options.bounciness, {0, 1}, "%.2f",
+               "The share of the speed along the normal that a bounce keeps.");
     ui::slider("Friction", options.friction, {0, 2}, "%.2f");
     bool has_fuse = options.fuse < infinity;
-    if (ui::toggle("Fuse", has_fuse, "It goes off after a time, wherever it is.")) options.fuse = has_fuse ? 2 : infinity;
+    if (ui::toggle("Fuse", has_fuse, "It goes off after a time, wherever it is."))
+        options.fuse = has_fuse ? 2 : infinity;
     if (!has_fuse) return;
     ui::number("Fuse time", options.fuse, "s", {0, 1e6});
     ui::number("Blast radius", setup.blast_radius, "m", {0, 1e6});
@@ -70,21 +79,32 @@ void edit_style(ArcStyle& style) {
 void describe_arc(const Scene& scene, const Arc& arc) {
     const Flight& flight = arc.flight;
     constexpr std::array endings{"lands", "comes to rest", "goes off", "runs out of points"};
-    ui::heading(fmt::format("Hits {}, {} at {:.2f} s", first_touched(scene, flight), endings[static_cast<std::size_t>(flight.ending)], flight.duration()));
-    ui::figure("Apex, range", apex_height(arc) + ", " + format_metres(flight.range(arc.setup.options.gravity)), "Its greatest height above the start, and how far from the start it ends.");
+    ui::heading(fmt::format("Hits {}, {} at {:.2f} s", first_touched(scene, flight),
+                            endings[static_cast<std::size_t>(flight.ending)], flight.duration()));
+    ui::figure("Apex, range", apex_height(arc) + ", " + format_metres(flight.range(arc.setup.options.gravity)),
+               "Its greatest height above the start, and how far from the start it ends.");
     ui::figure(counted(flight.sweeps.size(), "sphere cast"), format_seconds(arc.seconds));
     if (const std::optional<Flight>& finest = arc.finest) {
-        const auto landing = [](const Flight& each) { return each.contacts.empty() ? each.end() : each.contacts[0].center; };
-        const auto touched = [](const Flight& each) { return each.contacts.empty() ? no_object : each.contacts[0].object; };
-        ui::figure("Lands off stride 1 by", format_metres(distance(landing(flight), landing(*finest))), fmt::format("Stride 1 takes {}.", counted(finest->sweeps.size(), "cast")));
-        if (touched(flight) != touched(*finest)) ui::note(fmt::format("This stride cuts a corner: stride 1 hits {} instead.", first_touched(scene, *finest)), palette::warning);
+        const auto landing = [](const Flight& each) {
+            return each.contacts.empty() ? each.end() : each.contacts[0].center;
+        };
+        const auto touched = [](const Flight& each) {
+            return each.contacts.empty() ? no_object : each.contacts[0].object;
+        };
+        ui::figure("Lands off stride 1 by", format_metres(distance(landing(flight), landing(*finest))),
+                   fmt::format("Stride 1 takes {}.", counted(finest->sweeps.size(), "cast")));
+        if (touched(flight) != touched(*finest))
+            ui::note(fmt::format("This stride cuts a corner: stride 1 hits {} instead.", first_touched(scene, *finest)),
+                     palette::warning);
     }
     if (!arc.explodes()) return;
     std::vector<std::string> names;
     for (const Hit& hit : arc.blasted) {
         if (names.size() < 12 && scene.contains(hit.object)) names.push_back(scene[hit.object].name);
     }
-    ui::note(fmt::format("In sight of the blast: {}{}", names.empty() ? "nothing" : join(names, ", "), arc.blasted.size() > names.size() ? "…" : ""), palette::text);
+    ui::note(fmt::format("In sight of the blast: {}{}", names.empty() ? "nothing" : join(names, ", "),
+                         arc.blasted.size() > names.size() ? "…" : ""),
+             palette::text);
 }
 
 void export_buttons(const Context& context, const Arc& arc, const ArcStyle& style) {
@@ -93,15 +113,30 @@ void export_buttons(const Context& context, const Arc& arc, const ArcStyle& styl
         context.editor.tell(Notice::Level::info, "Copied the settings.");
     };
     int pressed = -1;
-    ui::choice(pressed, {{"Ribbon as OBJ…"}, {"Points as CSV…"}, {"Copy as JSON"}, {"Copy as C#", "The numbers and the integrator, in Unity's axes."}}, 2);
-    if (pressed == 0) context.export_text("Export the ribbon", "ribbon.obj", ribbon_obj(style.ribbon_of(arc.flight, context.view)));
+    ui::choice(pressed,
+               {{"Ribbon as OBJ…"},
+                {"Points as CSV…"},
+                {"Copy as JSON"},
+                {"Copy as C#", "The numbers and the integrator, in Unity's axes."}},
+               2);
+    if (pressed == 0)
+        context.export_text("Export the ribbon", "ribbon.obj", ribbon_obj(style.ribbon_of(arc.flight, context.view)));
     if (pressed == 1) context.export_text("Export the points", "points.csv", flight_csv(arc.flight));
     if (pressed == 2) copy(throw_json(arc.setup).text());
     if (pressed == 3) copy(throw_csharp(arc.setup));
 }
 
 void arc_table(const Scene& scene, std::span<const Arc* const> arcs) {
-    if (!ui::begin_table("arcs", {{"Arc", 70}, {" Speed", 65}, {" Drag", 45}, {" Stride", 40}, {" Bounces", 55}, {"First hit", 0}, {" Time", 50}, {" Apex", 60}, {" Range", 60}})) return;
+    if (!ui::begin_table("arcs", {{"Arc", 70},
+                                  {" Speed", 65},
+                                  {" Drag", 45},
+                                  {" Stride", 40},
+                                  {" Bounces", 55},
+                                  {"First hit", 0},
+                                  {" Time", 50},
+                                  {" Apex", 60},
+                                  {" Range", 60}}))
+        return;
     for (std::size_t i = 0; i < arcs.size(); ++i) {
         const Arc& arc = *arcs[i];
         ImGui::TableNextColumn();

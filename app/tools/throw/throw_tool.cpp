@@ -16,16 +16,26 @@ class ThrowTool : public Tool {
 public:
     [[nodiscard]] const char* name() const override { return "Throw"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
-        return {{{0, 0.9}, {0.1, 0.5}, {0.25, 0.2}, {0.4, 0.12}, {0.55, 0.25}, {0.66, 0.55}, {0.72, 0.95}, {0.82, 0.72}, {1, 0.66}}};
+        return {{{0, 0.9},
+                 {0.1, 0.5},
+                 {0.25, 0.2},
+                 {0.4, 0.12},
+                 {0.55, 0.25},
+                 {0.66, 0.55},
+                 {0.72, 0.95},
+                 {0.82, 0.72},
+                 {1, 0.66}}};
     }
     [[nodiscard]] std::string hint(const Context& /*context*/) const override {
-        return from_camera_ ? "Point to preview a throw, and click to let go." : "Click a target to aim at it. Drag the launcher or its arrow.";
+        return from_camera_ ? "Point to preview a throw, and click to let go."
+                            : "Click a target to aim at it. Drag the launcher or its arrow.";
     }
 
     void reset(Context& context) override {
         const Camera& camera = context.editor.camera;
         const double size = camera.focus_distance();
-        usual_ = {camera.target + camera.axes() * Vec3(-0.35, 0, 0.3) * size, camera.axes() * Vec3(0.6, 0.6, -0.5), std::round(std::sqrt(6 * size) * 10) / 10};
+        usual_ = {camera.target + camera.axes() * Vec3(-0.35, 0, 0.3) * size, camera.axes() * Vec3(0.6, 0.6, -0.5),
+                  std::round(std::sqrt(6 * size) * 10) / 10};
         usual_.options.bounces = 12;
         style_.ribbon.width = round_up_nicely(size / 100);
         if (size < 2) usual_.options.radius = round_up_nicely(size / 100);
@@ -40,7 +50,8 @@ public:
         ThrowSetup setup = stored(context);
         if (from_camera_ && pointer.over && !ImGui::IsAnyMouseDown()) {
             // From a hand below and beside the eye, since an arc from the eye itself is seen edge-on.
-            setup.from = context.view.eye() + context.view.axes() * Vec3(0.04, -0.04, -0.1) * context.editor.camera.focus_distance();
+            setup.from = context.view.eye() +
+                         context.view.axes() * Vec3(0.04, -0.04, -0.1) * context.editor.camera.focus_distance();
             setup.direction = pointer.ray.direction;
             if (pointer.clicked) store(context, setup);
             if (pointer.clicked) play(context);
@@ -53,7 +64,9 @@ public:
 
     void panel(Context& context) override {
         ThrowSetup setup = stored(context);
-        if (ui::choice(from_camera_, {{"From a launcher", "Drag it in the scene, and click targets."}, {"From the camera", "Toward the cursor, as a player throws."}})) target_.reset();
+        if (ui::choice(from_camera_, {{"From a launcher", "Drag it in the scene, and click targets."},
+                                      {"From the camera", "Toward the cursor, as a player throws."}}))
+            target_.reset();
         ui::number("Speed", setup.speed, "m/s", {0, 1e6});
         playback(context);
         if (!arcs_.empty()) describe_arc(context.scene(), arcs_[0]);
@@ -87,16 +100,20 @@ public:
         }
         for (std::size_t i = arcs_.size(); i-- > 0;) {
             draw_arc(sketch, arcs_[i], style_, arc_color(i));
-            if (i > 0) sketch.label(arcs_[i].flight.apex(arcs_[i].setup.options.gravity), fmt::format("Pin {}", i), arc_color(i));
+            if (i > 0)
+                sketch.label(arcs_[i].flight.apex(arcs_[i].setup.options.gravity), fmt::format("Pin {}", i),
+                             arc_color(i));
         }
         const Arc& arc = arcs_[0];
         if (target_) draw_aim(context, sketch);
-        for (const Vec3& end : spread_ends_) sketch.dot(end, {distance(end, spread_center()) <= spread_radius_ ? palette::good : palette::hit, 3.5});
+        for (const Vec3& end : spread_ends_)
+            sketch.dot(end, {distance(end, spread_center()) <= spread_radius_ ? palette::good : palette::hit, 3.5});
         if (!spread_ends_.empty()) sketch.circle(spread_center(), {0, 1, 0}, spread_radius_, {palette::good, 1.5});
         if (!from_camera_) {
             const auto ends = launcher_handles(arc.setup);
             sketch.arrow(ends[0], ends[1], {palette::accent, 3, Occlusion::on_top});
-            for (std::size_t i = 0; i < 2; ++i) sketch.marker(ends[i], handles_.is_hot(i) ? palette::warning : palette::accent, i == 0 ? 14 : 8);
+            for (std::size_t i = 0; i < 2; ++i)
+                sketch.marker(ends[i], handles_.is_hot(i) ? palette::warning : palette::accent, i == 0 ? 14 : 8);
         }
         if (!play_time_) return;
         if (playing_) {
@@ -109,7 +126,9 @@ public:
     }
 
 private:
-    [[nodiscard]] ThrowSetup stored(const Context& context) const { return context.document().notes().throw_setup.value_or(usual_); }
+    [[nodiscard]] ThrowSetup stored(const Context& context) const {
+        return context.document().notes().throw_setup.value_or(usual_);
+    }
 
     static void store(const Context& context, const ThrowSetup& setup) {
         SceneNotes notes = context.document().notes();
@@ -117,7 +136,9 @@ private:
         context.document().edit("Change throw", notes);
     }
 
-    static std::array<Vec3, 2> launcher_handles(const ThrowSetup& setup) { return {setup.from, setup.from + (setup.velocity() - setup.carried) * arrow_seconds}; }
+    static std::array<Vec3, 2> launcher_handles(const ThrowSetup& setup) {
+        return {setup.from, setup.from + (setup.velocity() - setup.carried) * arrow_seconds};
+    }
 
     void drag_launcher(Context& context, ThrowSetup& setup) {
         const Pointer& pointer = context.pointer;
@@ -137,20 +158,27 @@ private:
     }
 
     [[nodiscard]] Aim solve(const Context& context, const ThrowSetup& setup) const {
-        return target_ ? aim(context.stage().colliders(), setup.from, *target_, setup.speed, setup.options, setup.carried).value_or(Aim{}) : Aim{};
+        return target_
+                   ? aim(context.stage().colliders(), setup.from, *target_, setup.speed, setup.options, setup.carried)
+                         .value_or(Aim{})
+                   : Aim{};
     }
 
     /// Turned toward the target, if there is one in reach.
     [[nodiscard]] ThrowSetup aimed(const Context& context, ThrowSetup setup) const {
         const std::vector<AimSolution> solutions = solve(context, setup).solutions;
-        if (!solutions.empty()) setup.direction = normalize_or((high_arc_ ? solutions.back() : solutions.front()).velocity - setup.carried, setup.direction);
+        if (!solutions.empty())
+            setup.direction = normalize_or((high_arc_ ? solutions.back() : solutions.front()).velocity - setup.carried,
+                                           setup.direction);
         return setup;
     }
 
     void keep_up_to_date(Context& context, const ThrowSetup& current) {
         std::vector<ThrowSetup> setups = context.document().notes().pinned_throws;
         setups.insert(setups.begin(), current);
-        if (revision_ == context.document().revision() && aimed_at_ == target_ && std::ranges::equal(setups, arcs_, {}, {}, &Arc::setup)) return;
+        if (revision_ == context.document().revision() && aimed_at_ == target_ &&
+            std::ranges::equal(setups, arcs_, {}, {}, &Arc::setup))
+            return;
         revision_ = context.document().revision();
         changed_at_ = context.time;
         aimed_at_ = target_;
@@ -174,13 +202,17 @@ private:
     void playback(const Context& context) {
         const double duration = arcs_.empty() ? 0 : arcs_[0].flight.duration();
         const bool is_midway = play_time_ && *play_time_ < duration;
-        if (ui::button(playing_ ? "Pause" : is_midway ? "Resume" : "Throw##play", "Play a grenade along the path.", ui::Emphasis::chosen, ui::px(86))) {
+        if (ui::button(playing_    ? "Pause"
+                       : is_midway ? "Resume"
+                                   : "Throw##play",
+                       "Play a grenade along the path.", ui::Emphasis::chosen, ui::px(86))) {
             playing_ || is_midway ? void(playing_ = !playing_) : play(context);
         }
         ImGui::SameLine();
         auto time = static_cast<float>(play_time_.value_or(0));
         ImGui::SetNextItemWidth(-FLT_MIN);
-        if (ImGui::SliderFloat("##scrub", &time, 0, static_cast<float>(duration), "%.2f s", ImGuiSliderFlags_AlwaysClamp)) {
+        if (ImGui::SliderFloat("##scrub", &time, 0, static_cast<float>(duration), "%.2f s",
+                               ImGuiSliderFlags_AlwaysClamp)) {
             play_time_ = time;
             playing_ = false;
         }
@@ -190,7 +222,8 @@ private:
     [[nodiscard]] std::string verdict(const Context& context, std::size_t index) const {
         const AimSolution& solution = aim_.solutions[index];
         const bool is_clear = !context.scene().contains(solution.blocked_by);
-        return fmt::format("{}: {}", index == 0 ? "Low arc" : "High arc", is_clear ? "clear" : "blocked by " + context.scene()[solution.blocked_by].name);
+        return fmt::format("{}: {}", index == 0 ? "Low arc" : "High arc",
+                           is_clear ? "clear" : "blocked by " + context.scene()[solution.blocked_by].name);
     }
 
     void aim_panel(Context& context, ThrowSetup& setup) {
@@ -202,7 +235,9 @@ private:
             store(context, setup = aimed(context, setup));
         }
         if (aim_.solutions.empty()) ui::note(fmt::format("Out of reach at {:.3g} m/s.", setup.speed), palette::warning);
-        if (aim_.least_speed < infinity) ui::figure("Least speed", fmt::format("{:.3f} m/s", aim_.least_speed), "The slowest throw that reaches the target, if nothing is in the way.");
+        if (aim_.least_speed < infinity)
+            ui::figure("Least speed", fmt::format("{:.3f} m/s", aim_.least_speed),
+                       "The slowest throw that reaches the target, if nothing is in the way.");
     }
 
     void draw_aim(const Context& context, Sketch& sketch) const {
@@ -221,15 +256,19 @@ private:
     void spread_panel(Context& context) {
         ui::number("Aim error", spread_.degrees, "°", {0, 45}, "The standard deviation, on each of two axes.", 0.02);
         ui::number("Speed error", spread_.speed_percent, "%", {0, 100}, "The standard deviation.", 0.05);
-        ui::number("Within", spread_radius_, "m", {0, 1e6}, "Of the target, or without one, of where a perfect throw ends.");
+        ui::number("Within", spread_radius_, "m", {0, 1e6},
+                   "Of the target, or without one, of where a perfect throw ends.");
         if (ui::button("Throw 1,000", "And mark where each one ends.", ui::enabled_if(!arcs_.empty()), -1)) {
-            context.editor.jobs.start(spread_job, [this, world = context.stage().colliders(), setup = arcs_[0].setup, options = spread_](Progress& progress) -> Result<Jobs::Finish> {
-                HITLAB_TRY(ends, spread(world, setup, options, &progress));
-                return [this, ends] { spread_ends_ = ends; };
-            });
+            context.editor.jobs.start(spread_job,
+                                      [this, world = context.stage().colliders(), setup = arcs_[0].setup,
+                                       options = spread_](Progress& progress) -> Result<Jobs::Finish> {
+                                          HITLAB_TRY(ends, spread(world, setup, options, &progress));
+                                          return [this, ends] { spread_ends_ = ends; };
+                                      });
         }
         if (spread_ends_.empty() || arcs_.empty()) return;
-        ui::figure("End within " + format_metres(spread_radius_), fmt::format("{:.1f}%", 100 * share_within(spread_ends_, {spread_center(), spread_radius_})));
+        ui::figure("End within " + format_metres(spread_radius_),
+                   fmt::format("{:.1f}%", 100 * share_within(spread_ends_, {spread_center(), spread_radius_})));
     }
 
     void pin_buttons(const Context& context) {
@@ -239,7 +278,8 @@ private:
             wants_report = true;
         }
         ImGui::SameLine();
-        if (ui::button("Unpin all", {}, ui::enabled_if(!notes.pinned_throws.empty()), -0.5F)) notes.pinned_throws.clear();
+        if (ui::button("Unpin all", {}, ui::enabled_if(!notes.pinned_throws.empty()), -0.5F))
+            notes.pinned_throws.clear();
         context.document().edit("Change pinned arcs", notes);
     }
 
@@ -264,6 +304,8 @@ private:
 
 }  // namespace
 
-ToolPtr throw_tool() { return std::make_unique<ThrowTool>(); }
+ToolPtr throw_tool() {
+    return std::make_unique<ThrowTool>();
+}
 
 }  // namespace hitlab

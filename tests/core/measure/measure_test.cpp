@@ -10,7 +10,8 @@ namespace {
 /// Also checks that the path is the same both ways, and lies on the surface.
 SurfacePath measure(const Surface& surface, const Vec3& from, const Vec3& to) {
     SurfacePath path = must(shortest_path(surface, surface.snap(from), surface.snap(to)));
-    EXPECT_NEAR(must(shortest_path(surface, surface.snap(to), surface.snap(from))).length, path.length, 1e-8 * surface.size());
+    EXPECT_NEAR(must(shortest_path(surface, surface.snap(to), surface.snap(from))).length, path.length,
+                1e-8 * surface.size());
     for (std::size_t i = 1; i < path.points.size(); ++i) {
         const Vec3 middle = (path.points[i - 1] + path.points[i]) / 2.0;
         EXPECT_TRUE(close(surface.snap(middle).position, middle, 1e-8 * surface.size()));
@@ -22,14 +23,16 @@ void expect_length(const Mesh& mesh, const Vec3& from, const Vec3& to, double ex
     for (const Transform& place : placements()) {
         Mesh moved;
         moved.append(mesh, place.affine());
-        EXPECT_NEAR(measure(must(Surface::of(moved)), place.affine()(from), place.affine()(to)).length / place.scale.x, expected, 1e-7);
+        EXPECT_NEAR(measure(must(Surface::of(moved)), place.affine()(from), place.affine()(to)).length / place.scale.x,
+                    expected, 1e-7);
     }
 }
 
 Mesh seamed_cube(int cells) {
     Mesh mesh;
     for (int axis = 0; axis < 3; ++axis) {
-        for (const double side : {0.0, 1.0}) mesh.append(grid_mesh(Mat3(1)[axis] * side, Mat3(1)[(axis + 1) % 3], Mat3(1)[(axis + 2) % 3], cells));
+        for (const double side : {0.0, 1.0})
+            mesh.append(grid_mesh(Mat3(1)[axis] * side, Mat3(1)[(axis + 1) % 3], Mat3(1)[(axis + 2) % 3], cells));
     }
     return mesh;
 }
@@ -39,11 +42,14 @@ TEST(Geodesic, CrossesSeamsAndFlippedFaces) {
     expect_length(seamed_cube(4), {0.5, 0.5, 0}, {0.5, 0.5, 1}, 2);
 }
 
-TEST(Geodesic, CrossesACoarseMeshStraight) { expect_length(grid_mesh(Vec3(0), {3, 0, 0}, {0, 0, 4}), {3, 0, 0}, {0, 0, 4}, 5); }
+TEST(Geodesic, CrossesACoarseMeshStraight) {
+    expect_length(grid_mesh(Vec3(0), {3, 0, 0}, {0, 0, 4}), {3, 0, 0}, {0, 0, 4}, 5);
+}
 
 TEST(Geodesic, CrossesANonManifoldEdgeAndAPinchedVertex) {
     Mesh fins;
-    for (const Vec3& toward : {Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 1, 0)}) fins.append(grid_mesh(Vec3(0), {0, 0, 1}, toward));
+    for (const Vec3& toward : {Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 1, 0)})
+        fins.append(grid_mesh(Vec3(0), {0, 0, 1}, toward));
     expect_length(fins, {1, 0, 0}, {0, 1, 1}, std::sqrt(5));
     Mesh pinched = seamed_cube(2);
     pinched.append(seamed_cube(2), {Mat3(1), Vec3(1)});
@@ -51,7 +57,8 @@ TEST(Geodesic, CrossesANonManifoldEdgeAndAPinchedVertex) {
 }
 
 TEST(Geodesic, CrossesTrianglesWithoutArea) {
-    const Mesh mesh{{{0, 0, 0}, {2, 0, 0}, {1, 0, 0}, {1, 1, 0}, {1, -1, 0}}, {{0, 1, 3}, {0, 2, 1}, {0, 4, 2}, {2, 4, 1}, {0, 0, 3}}};
+    const Mesh mesh{{{0, 0, 0}, {2, 0, 0}, {1, 0, 0}, {1, 1, 0}, {1, -1, 0}},
+                    {{0, 1, 3}, {0, 2, 1}, {0, 4, 2}, {2, 4, 1}, {0, 0, 3}}};
     expect_length(mesh, {1.2, 0.5, 0}, {0.6, -0.3, 0}, 1);
     expect_length(mesh, {1, 0, 0}, {1, 0.5, 0}, 0.5);
 }
@@ -68,7 +75,8 @@ TEST(Geodesic, SeparatePiecesHaveNoPathUntilWelded) {
     Mesh panels = grid_mesh(Vec3(0), {1, 0, 0}, {0, 1, 0});
     panels.append(grid_mesh({1.001, 0, 0}, {1, 0, 0}, {0, 1, 0}));
     const Surface apart = must(Surface::of(panels));
-    EXPECT_TRUE(fails_with(shortest_path(apart, apart.snap(Vec3(0)), apart.snap({2, 0, 0})), "No path over the surface"));
+    EXPECT_TRUE(
+        fails_with(shortest_path(apart, apart.snap(Vec3(0)), apart.snap({2, 0, 0})), "No path over the surface"));
     EXPECT_NEAR(must(plane_sweep(apart, {0, 0.5, 0}, {2, 0.5, 0})).shortest().length, 2, 1e-9);
     EXPECT_NEAR(measure(must(Surface::of(panels, 0.002)), {0, 0.5, 0}, {2, 0.5, 0}).length, 2, 1e-9);
 }
@@ -82,7 +90,9 @@ TEST(Geodesic, SplittingAndFlippingTrianglesChangesNothing) {
         const Triangle t = rough.triangles[i];
         const auto middle = static_cast<std::uint32_t>(split.vertices.size());
         split.vertices.push_back((rough.vertices[t[0]] + rough.vertices[t[1]] + rough.vertices[t[2]]) / 3.0);
-        for (int k = 0; k < 3; ++k) split.triangles.push_back(random.uniform() < 0.5 ? Triangle{t[k], t[(k + 1) % 3], middle} : Triangle{t[(k + 1) % 3], t[k], middle});
+        for (int k = 0; k < 3; ++k)
+            split.triangles.push_back(random.uniform() < 0.5 ? Triangle{t[k], t[(k + 1) % 3], middle}
+                                                             : Triangle{t[(k + 1) % 3], t[k], middle});
     }
     const Surface coarse = must(Surface::of(rough));
     const Surface fine = must(Surface::of(split));
@@ -101,9 +111,13 @@ TEST(Geodesic, MatchesTheReferenceLengths) {
     std::map<std::string, Surface> surfaces;
     while (!rest.empty()) {
         const std::vector<std::string> cells = csv_cells(take_line(rest), ',');
-        if (!surfaces.contains(cells[0])) surfaces.emplace(cells[0], must(Surface::of(must(read_model(data_folder() / "models" / (cells[0] + ".obj"))).mesh)));
+        if (!surfaces.contains(cells[0]))
+            surfaces.emplace(cells[0],
+                             must(Surface::of(must(read_model(data_folder() / "models" / (cells[0] + ".obj"))).mesh)));
         const auto at = [&](int i) { return must(parse_number(cells[i])); };
-        EXPECT_NEAR(measure(surfaces.at(cells[0]), {at(1), at(2), at(3)}, {at(4), at(5), at(6)}).length / at(7), 1, 1e-6) << cells[0];
+        EXPECT_NEAR(measure(surfaces.at(cells[0]), {at(1), at(2), at(3)}, {at(4), at(5), at(6)}).length / at(7), 1,
+                    1e-6)
+            << cells[0];
     }
     EXPECT_EQ(surfaces.size(), 7U);
 }
@@ -148,7 +162,8 @@ TEST(Girth, TakesTheNearestLoopAndSpansHollows) {
 
 TEST(Girth, BridgesSmallGapsOnly) {
     Mesh tube = lathe_mesh(std::array<Vec2, 2>{{{1, 0}, {1, 1}}}, 32);
-    for (const int first : {40, 4}) tube.triangles.erase(tube.triangles.begin() + first, tube.triangles.begin() + first + 2);
+    for (const int first : {40, 4})
+        tube.triangles.erase(tube.triangles.begin() + first, tube.triangles.begin() + first + 2);
     const Girth loop = must(girth(must(Surface::of(tube)), {0, 0.5, 1}));
     EXPECT_EQ(loop.gaps.size(), 2U);
     EXPECT_NEAR(loop.length, 64 * std::sin(pi / 32), 1e-12);
@@ -158,9 +173,11 @@ TEST(Girth, BridgesSmallGapsOnly) {
 
 TEST(Reading, GivesAnglesThicknessesAndLongerPaths) {
     const Surface cube = must(Surface::of(seamed_cube(1)));
-    EXPECT_NEAR(must(take_reading(cube, {"", Measurement::Kind::angle, {{1, 1, 0}, {0, 0, 0}, {0, 1, 1}}})).value, 60, 1e-9);
+    EXPECT_NEAR(must(take_reading(cube, {"", Measurement::Kind::angle, {{1, 1, 0}, {0, 0, 0}, {0, 1, 1}}})).value, 60,
+                1e-9);
     EXPECT_NEAR(must(take_reading(cube, {"", Measurement::Kind::thickness, {{0.3, 1, 0.4}}})).value, 1, 1e-9);
-    EXPECT_NEAR(must(take_reading(cube, {"", Measurement::Kind::path, {Vec3(0), Vec3(1), {1, 1, 0}}})).value, std::sqrt(5) + 1, 1e-9);
+    EXPECT_NEAR(must(take_reading(cube, {"", Measurement::Kind::path, {Vec3(0), Vec3(1), {1, 1, 0}}})).value,
+                std::sqrt(5) + 1, 1e-9);
 }
 
 }  // namespace

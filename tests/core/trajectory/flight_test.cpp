@@ -23,13 +23,15 @@ TEST(Flight, PointsMatchTheClosedForm) {
     for (double n = 0; n < 500; ++n) {
         const auto i = static_cast<std::size_t>(n);
         EXPECT_TRUE(close(plain.points[i], from + velocity * (n * h) + g * (h * h * n * (n + 1) / 2)));
-        EXPECT_TRUE(close(windy.points[i], from + terminal * (n * h) + (velocity - terminal) * (h * k * (1 - std::pow(k, n)) / (1 - k))));
+        EXPECT_TRUE(close(windy.points[i], from + terminal * (n * h) +
+                                               (velocity - terminal) * (h * k * (1 - std::pow(k, n)) / (1 - k))));
     }
     EXPECT_TRUE(close(must(fly({}, from, velocity, {.fuse = 0.11})).end(), (plain.points[5] + plain.points[6]) / 2.0));
 }
 
 TEST(Flight, ABounceFollowsTheRule) {
-    const Flight flight = must(fly(world_of(ground), {0, 1.05, 0}, {10, -4, 0}, {.gravity = Vec3(0), .step = 0.1, .points = 6, .bounces = 1}));
+    const Flight flight = must(
+        fly(world_of(ground), {0, 1.05, 0}, {10, -4, 0}, {.gravity = Vec3(0), .step = 0.1, .points = 6, .bounces = 1}));
     ASSERT_EQ(flight.contacts.size(), 1U);
     EXPECT_NEAR(flight.contacts[0].time, 0.25, 1e-12);
     EXPECT_TRUE(close(flight.contacts[0].point, {2.5, 0, 0}));
@@ -38,22 +40,26 @@ TEST(Flight, ABounceFollowsTheRule) {
 }
 
 TEST(Flight, ItSlidesToRestAndStaysOnAGentleSlope) {
-    const Flight flight = must(fly(world_of(ground), {0, 0.05, 0}, {3, 0, 0}, {.step = 0.001, .points = 5000, .bounces = 1}));
+    const Flight flight =
+        must(fly(world_of(ground), {0, 0.05, 0}, {3, 0, 0}, {.step = 0.001, .points = 5000, .bounces = 1}));
     EXPECT_EQ(flight.ending, Ending::rest);
     EXPECT_EQ(flight.contacts.size(), 1U);
     EXPECT_NEAR(flight.end().x, 9 / (2 * 0.6 * 9.81), 0.005);
     for (const double slope : {0.5, 0.7}) {
         const Affine tilt{mat3_cast(glm::angleAxis(std::atan(slope), Vec3(0, 0, 1)))};
-        EXPECT_EQ(must(fly(world_of(ground, tilt), tilt({0, 0.05, 0}), Vec3(0), {.bounces = 1})).ending, slope < 0.6 ? Ending::rest : Ending::out_of_points);
+        EXPECT_EQ(must(fly(world_of(ground, tilt), tilt({0, 0.05, 0}), Vec3(0), {.bounces = 1})).ending,
+                  slope < 0.6 ? Ending::rest : Ending::out_of_points);
     }
 }
 
 TEST(Flight, TouchingAtTheStartBlocksOnlyTheWayIn) {
     for (const Transform& place : placements()) {
         if (place.scale.x != 1) continue;
-        for (const Shape& floor : {Shape(MeshShape(floor_mesh())), Shape(Box{{2, -1, 2}, {2, 1, 2}}), Shape(must(Hull::around(floor_mesh().vertices)))}) {
+        for (const Shape& floor : {Shape(MeshShape(floor_mesh())), Shape(Box{{2, -1, 2}, {2, 1, 2}}),
+                                   Shape(must(Hull::around(floor_mesh().vertices)))}) {
             const auto thrown = [&](const Vec3& velocity, double height) {
-                return must(fly(world_of(floor, place.affine()), place.affine()({1, height, 2}), place.rotation * velocity, {.gravity = Vec3(0), .radius = 0.5}));
+                return must(fly(world_of(floor, place.affine()), place.affine()({1, height, 2}),
+                                place.rotation * velocity, {.gravity = Vec3(0), .radius = 0.5}));
             };
             for (const double height : {0.5, 0.4}) {
                 const Contact contact = thrown({0, -1, 0}, height).contacts.at(0);
@@ -73,24 +79,36 @@ TEST(Flight, NoGrenadeLeavesAClosedRoomOrGainsEnergy) {
     for (int room = 0; room < 100; ++room) {
         // A needle-sharp tetrahedron, walled with single triangles or with thin boxes.
         const Vec3 center = room % 5 == 0 ? Vec3(4e5, 0, -9e5) : Vec3(0);
-        const Mat3 stretch = mat3_cast(random.rotation()) * scaling({random.uniform(1, 12), random.uniform(0.6, 2), random.uniform(0.6, 2)});
+        const Mat3 stretch = mat3_cast(random.rotation()) *
+                             scaling({random.uniform(1, 12), random.uniform(0.6, 2), random.uniform(0.6, 2)});
         Mesh cell;
-        cell.append({{{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}}, {{0, 1, 2}, {0, 3, 1}, {0, 2, 3}, {1, 3, 2}}}, {stretch, center});
+        cell.append({{{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}}, {{0, 1, 2}, {0, 3, 1}, {0, 2, 3}, {1, 3, 2}}},
+                    {stretch, center});
         std::vector<Instance> walls{{make_collider({MeshShape(cell)})}};
         if (room % 2 == 0) walls.clear();
         for (std::size_t i = 0; room % 2 == 0 && i < 4; ++i) {
             const Vec3 normal = normalize(area_normal(cell.corners(i)));
-            walls.push_back({make_collider({Box{cell.corners(i)[0] + normal * 1e-3, {40, 40, 1e-3}, basis_around(normal)}})});
+            walls.push_back(
+                {make_collider({Box{cell.corners(i)[0] + normal * 1e-3, {40, 40, 1e-3}, basis_around(normal)}})});
         }
         const World world(walls);
         for (int i = 0; i < 100; ++i) {
-            const ThrowOptions options{.points = 25, .stride = i % 4 == 0 ? 3 : 1, .radius = i % 10 == 0 ? 0 : random.uniform(0.001, 0.2), .bounces = 60,
-                .bounciness = i % 7 == 0 ? 1 : random.uniform(), .friction = i % 3 == 0 ? 0 : random.uniform()};
-            const Flight flight = must(fly(world, center, random.direction() * std::pow(10, random.uniform(-1, 3)), options));
+            const ThrowOptions options{.points = 25,
+                                       .stride = i % 4 == 0 ? 3 : 1,
+                                       .radius = i % 10 == 0 ? 0 : random.uniform(0.001, 0.2),
+                                       .bounces = 60,
+                                       .bounciness = i % 7 == 0 ? 1 : random.uniform(),
+                                       .friction = i % 3 == 0 ? 0 : random.uniform()};
+            const Flight flight =
+                must(fly(world, center, random.direction() * std::pow(10, random.uniform(-1, 3)), options));
             for (const Vec3& point : options.stride == 1 ? flight.points : std::vector{flight.end()}) {
-                for (std::size_t face = 0; face < 4; ++face) ASSERT_LT(dot(point - cell.corners(face)[0], normalize(area_normal(cell.corners(face)))), 1e-6 - options.radius) << room << ", " << i;
+                for (std::size_t face = 0; face < 4; ++face)
+                    ASSERT_LT(dot(point - cell.corners(face)[0], normalize(area_normal(cell.corners(face)))),
+                              1e-6 - options.radius)
+                        << room << ", " << i;
             }
-            for (const Contact& contact : flight.contacts) ASSERT_LE(length(contact.velocity_after), length(contact.velocity_before) * (1 + 1e-7));
+            for (const Contact& contact : flight.contacts)
+                ASSERT_LE(length(contact.velocity_after), length(contact.velocity_before) * (1 + 1e-7));
             bounces += flight.contacts.size();
         }
     }
@@ -137,7 +155,10 @@ TEST(Spread, FollowsTheRayleighDistribution) {
 
 TEST(Blast, CoverProtects) {
     const ColliderPtr ball = make_collider({Sphere{Vec3(0), 0.3}});
-    const World world(std::vector<Instance>{{make_collider({Box{{1, 0, 0}, {0.1, 9, 9}}})}, {ball, {Mat3(1), {2, 0, 0}}}, {ball, {Mat3(1), {-2, 0, 0}}}, {ball, {Mat3(1), {0, 5, 0}}}});
+    const World world(std::vector<Instance>{{make_collider({Box{{1, 0, 0}, {0.1, 9, 9}}})},
+                                            {ball, {Mat3(1), {2, 0, 0}}},
+                                            {ball, {Mat3(1), {-2, 0, 0}}},
+                                            {ball, {Mat3(1), {0, 5, 0}}}});
     const std::vector<Hit> seen = in_blast(world, {Vec3(0), 3}, all_layers);
     ASSERT_EQ(seen.size(), 2U);
     EXPECT_EQ(seen[1].object, 2U);
@@ -157,8 +178,11 @@ TEST(Ribbon, HasItsCountsUvsAndWindingAndNeverTwists) {
             for (std::size_t i = 2; i < v.size(); i += 2) {
                 ASSERT_NEAR(distance(v[i], v[i + 1]), 0.2, 1e-12);
                 ASSERT_GT(dot(v[i + 1] - v[i], v[i - 1] - v[i - 2]), 0);
-                ASSERT_NEAR((ribbon.uvs[i].y - ribbon.uvs[i - 2].y) * ribbon.length, distance(flight.points[i / 2], flight.points[i / 2 - 1]), 1e-9);
-                ASSERT_TRUE(eye || velocity.x == 0 || (area_normal(ribbon.mesh.corners(i - 2)).y > 0 && area_normal(ribbon.mesh.corners(i - 1)).y > 0));
+                ASSERT_NEAR((ribbon.uvs[i].y - ribbon.uvs[i - 2].y) * ribbon.length,
+                            distance(flight.points[i / 2], flight.points[i / 2 - 1]), 1e-9);
+                ASSERT_TRUE(
+                    eye || velocity.x == 0 ||
+                    (area_normal(ribbon.mesh.corners(i - 2)).y > 0 && area_normal(ribbon.mesh.corners(i - 1)).y > 0));
             }
         }
     }

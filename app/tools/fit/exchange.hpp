@@ -1,0 +1,20 @@
+#pragma once
+
+#include "app/tools/fit/subject.hpp"
+#include "core/io/export/export.hpp"
+
+namespace hitlab {
+
+/// The Export button, with its menu of formats and options, and the way back in.
+class ColliderExchange {
+public:
+    void export_button(Context& context, const FitSubject& subject, float width);
+    static void ask_to_import(const Context& context, const FitSubject& subject);
+
+private:
+    void ask_to_export(const Context& context, const FitSubject& subject, const ExportFormat& format) const;
+
+    ExportOptions options_{.with_importer = true};
+};
+
+}  // namespace hitlab

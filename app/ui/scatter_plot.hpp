@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+
+#include "app/ui/widgets.hpp"
+
+namespace hitlab::ui {
+
+/// Points with a logarithmic x and a y from 0 to 1.
+struct ScatterPlot {
+    struct Point {
+        Vec2 value;
+        Color color;
+        std::string tip;
+        /// Written beside it where there is room.
+        std::string label;
+        bool is_ringed = false;
+    };
+
+    std::vector<Point> points;
+    /// Indices of the points to join, in order.
+    std::vector<std::size_t> line;
+    std::function<std::string(double)> format_x;
+
+    /// Returns the point that was clicked.
+    [[nodiscard]] std::optional<std::size_t> draw(const ImVec2& size) const;
+};
+
+}  // namespace hitlab::ui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/fit/goal.hpp"
+
+namespace hitlab {
+
+struct Candidate {
+    FitResult fit;
+    /// Of one query in hitlab's engine, on this machine, aimed at the model from all sides.
+    double ray_seconds = 0, sweep_seconds = 0;
+
+    /// "box", "8 hulls" or "mesh of 500 triangles".
+    [[nodiscard]] std::string label() const;
+};
+
+struct Comparison {
+    std::vector<Candidate> candidates;
+    std::size_t recommended = 0;
+    /// A sentence or two, which also say whose engine the times are from.
+    std::string advice;
+
+    /// The candidates that no other beats in both agreement and cost, the cheapest first.
+    [[nodiscard]] std::vector<std::size_t> best_trade_offs(double Candidate::*cost) const;
+};
+
+/// Fits every kind at several sizes, with less effort than a single fit takes, and times them all.
+/// If it is cancelled, it compares what it has.
+Result<Comparison> compare(const ColliderPtr& model, double tolerance = 0, Progress* progress = nullptr);
+
+}  // namespace hitlab

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+
+#include "core/base/progress.hpp"
+#include "core/fit/kind.hpp"
+#include "core/fit/score.hpp"
+
+namespace hitlab {
+
+struct FitOptions {
+    static constexpr int most_parts = 999;
+
+    ColliderKind kind = ColliderKind::primitives;
+    // Hard limits.
+    int parts = 16;
+    int hull_vertices = 64;  ///< For ColliderKind::hulls.
+    int triangles = 500;     ///< For ColliderKind::simplified.
+    /// No point of the model's surface is left outside.
+    bool enclose = false;
+    /// Parts come in mirrored pairs. The model must be symmetric.
+    bool symmetric = false;
+    /// The score's; 0 for 2% of the model's diagonal.
+    double tolerance = 0;
+    /// How much worse a leak is than a phantom; 0 for what suits the kind.
+    double leak_weight = 0;
+    /// Scales the time that the search takes.
+    double effort = 1;
+    /// Parts that stay as they are. They come first in the result, and count toward the limit.
+    std::vector<Shape> locked;
+};
+
+/// Watches a search. Both may be left out.
+struct FitWatcher {
+    /// If it is cancelled, the search finishes early with the best so far.
+    Progress* progress = nullptr;
+    /// Called with each better collider, from the search's thread.
+    std::function<void(std::vector<Shape>)> preview;
+};
+
+/// The parts of a collider for a model, which is given as a collider of its triangles and need not be closed or clean.
+/// The same input gives the same parts with any number of threads.
+Result<std::vector<Shape>> fit(const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher = {});
+
+/// Polishes the given parts, keeping their number and types. The options' locked parts are not among them.
+Result<std::vector<Shape>> refine(const ColliderPtr& model, std::span<const Shape> parts, const FitOptions& options,
+                                  const FitWatcher& watcher = {});
+
+bool has_mirror_symmetry(const ColliderPtr& model);
+
+}  // namespace hitlab

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/query/query.hpp"
+
+namespace hitlab {
+
+/// Shares of the random lines that hit the model or the collider. They add up to 1. See docs/fit.md.
+struct Score {
+    double agreement = 0;
+    double phantom = 0;  ///< The collider is hit early, or alone.
+    double leak = 0;     ///< The model is.
+};
+
+struct ScoreOptions {
+    /// How far apart two hits may be and still agree; 0 for 2% of the model's diagonal.
+    double tolerance = 0;
+    /// How many lines should hit. 100,000 give a standard error of about 0.001.
+    std::size_t lines = 100'000;
+};
+
+/// A place where a shot goes wrong.
+struct Flaw {
+    Vec3 point{0};   ///< On the collider for a phantom, and on the model for a leak.
+    double gap = 0;  ///< From there to the nearest point of the other.
+    bool is_leak = false;
+};
+
+/// A model to score colliders against.
+class Scorer {
+public:
+    /// `model` holds the model's triangles.
+    explicit Scorer(const ColliderPtr& model, const ScoreOptions& options = {});
+
+    /// The same on every call and with any number of threads, from lines that fitting never uses.
+    [[nodiscard]] Score score(const ColliderPtr& collider, std::vector<Flaw>* flaws = nullptr) const;
+
+private:
+    World model_;
+    Aabb bounds_;
+    ScoreOptions options_;
+};
+
+inline constexpr double usual_tolerance = 0.02;
+
+}  // namespace hitlab

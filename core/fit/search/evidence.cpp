@@ -1,0 +1,220 @@
+#include "core/fit/search/evidence.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/base/profiler.hpp"
+#include "core/base/random.hpp"
+#include "core/fit/bounding.hpp"
+
+namespace hitlab::search {
+namespace {
+
+constexpr QueryOptions both_sides{.backfaces = true};
+constexpr std::size_t blocks = 64;
+constexpr std::size_t space_points = 20'000;
+constexpr std::size_t surface_samples = 10'000;
+
+enum class Space : std::uint8_t { open, enclosed, solid };
+
+/// Runs `fill(random, list)` on a fixed number of lists, so that the result does not depend on the threads.
+template <class T, class Fill>
+std::vector<T> in_blocks(std::uint64_t seed, const Fill& fill) {
+    std::vector<std::vector<T>> lists(blocks);
+    parallel_each(blocks, [&](std::size_t block) {
+        Random random(seed * blocks + block);
+        fill(random, lists[block]);
+    });
+    std::vector<T> all;
+    for (const std::vector<T>& list : lists) all.insert(all.end(), list.begin(), list.end());
+    return all;
+}
+
+template <class T>
+void shuffle(std::vector<T>& items) {
+    Random random(9);
+    for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[random.index(i)]);
+}
+
+class Surveyor {
+public:
+    Surveyor(const ColliderPtr& model, const World& locked, double tolerance)
+        : mesh_(std::get<MeshShape>(model->parts()[0]).mesh()),
+          locked_(locked),
+          size_(model->bounds().diagonal()),
+          to_model_{Mat3(size_), model->bounds().center()},
+          tolerance_(tolerance / size_),
+          model_(std::vector<Instance>{{model, to_model_.inverse()}}) {
+        std::vector<Vec3> points = compacted(mesh_).vertices;
+        for (Vec3& point : points) point = (point - to_model_.offset) / size_;
+        box_ = bounding_box(points, bounding_box(extreme_points(points, 64)).axes);
+        for (const Vec3& direction : even_directions(32)) {
+            double extent = -infinity;
+            for (const Vec3& point : points) extent = std::max(extent, dot(point, direction));
+            wrap_.emplace_back(direction, extent);
+        }
+        for (int i = 0; i < 6; ++i) {
+            const Vec3 direction = box_.axes[i / 2] * (i % 2 == 0 ? 1.0 : -1.0);
+            wrap_.emplace_back(direction, dot(direction, box_.center) + box_.half[i / 2]);
+        }
+    }
+
+    Evidence run(std::size_t probe_count) {
+        Evidence evidence{to_model_, static_cast<float>(tolerance_)};
+        std::vector<Sighting> seen = in_blocks<Sighting>(1, [&](Random& random, std::vector<Sighting>& list) {
+            while (list.size() < probe_count / blocks) {
+                if (const std::optional<Ray> ray = line_near_model(random)) list.push_back(look(*ray));
+            }
+        });
+        const auto hits = static_cast<double>(
+            std::ranges::count_if(seen, [](const Sighting& each) { return each.probe.kind == Probe::Kind::hit; }));
+        front_share_ = static_cast<double>(std::ranges::count(seen, true, &Sighting::is_front)) / std::max(hits, 1.0);
+
+        const std::vector<Vec3> enclosed = survey_space(evidence);
+        // Few lines from outside get into a room, so rays that start in it keep it from being filled.
+        const auto inner_count =
+            static_cast<std::size_t>(hits * std::min(0.5, 2.0 * static_cast<double>(enclosed.size()) / space_points));
+        for (const Sighting& inner : in_blocks<Sighting>(3, [&](Random& random, std::vector<Sighting>& list) {
+                 while (list.size() < inner_count / blocks) {
+                     const Vec3& origin = enclosed[random.index(enclosed.size())];
+                     list.push_back(look({origin, random.direction(), 1}));
+                 }
+             })) {
+            seen.push_back(inner);
+        }
+        shuffle(seen);
+
+        std::size_t on_surface = 0;
+        for (const Sighting& each : seen) {
+            evidence.probes.push_back(each.probe);
+            if (each.probe.kind == Probe::Kind::hit && on_surface++ < std::max(surface_samples, probe_count / 16))
+                add_sample(evidence, each.sample);
+        }
+        add_solid_probes(evidence, hits);
+        shuffle(evidence.probes);
+        shuffle(evidence.samples);
+        evidence.hit_share = static_cast<float>(std::max(hits, 1.0) / static_cast<double>(evidence.probes.size()));
+        return evidence;
+    }
+
+private:
+    struct Sighting {
+        Probe probe;
+        Sample sample;
+        bool is_front = false;
+    };
+
+    /// The stretch of a random line that passes near the model's convex wrap, if any does.
+    std::optional<Ray> line_near_model(Random& random) const {
+        constexpr double margin = 0.015;
+        const Vec3 direction = random.direction();
+        const Vec3 through = random.direction() * (0.5 + margin);
+        const Vec3 across = normalize(through - direction * dot(through, direction));
+        const Vec3 middle = across * ((0.5 + margin) * std::sqrt(random.uniform()));
+        double enter = -1;
+        double leave = 1;
+        for (const auto& [normal, extent] : wrap_) {
+            const double rate = dot(normal, direction);
+            const double t = (extent + margin - dot(normal, middle)) / rate;
+            (rate < 0 ? enter : leave) = rate < 0 ? std::max(enter, t) : std::min(leave, t);
+            if (enter > leave) return std::nullopt;
+        }
+        return Ray{middle + direction * (enter - 0.3), direction, leave - enter + 0.6};
+    }
+
+    [[nodiscard]] bool is_front(const Hit& hit) const {
+        return dot(area_normal(mesh_.corners(hit.triangle)), hit.normal) > 0;
+    }
+
+    [[nodiscard]] Sighting look(const Ray& ray) const {
+        const std::optional<Hit> hit = raycast(model_, ray, both_sides);
+        const double free_end = hit ? hit->distance - tolerance_ : ray.max_distance;
+        const double window_end = hit ? hit->distance + tolerance_ : free_end;
+        Sighting sighting{{ray.origin, ray.direction, 0, static_cast<float>(free_end), static_cast<float>(window_end)}};
+        if (hit) {
+            sighting = {sighting.probe, {hit->point, hit->normal, hit->triangle}, is_front(*hit)};
+            sighting.probe.kind = Probe::Kind::hit;
+        }
+        if (locked_.size() == 0) return sighting;
+        if (const auto stopped =
+                raycast(locked_, {to_model_(ray.origin), ray.direction, window_end * size_}, both_sides)) {
+            (stopped->distance < free_end * size_ ? sighting.probe.fixed_free : sighting.probe.fixed_window) = -reach;
+        }
+        return sighting;
+    }
+
+    /// A vote of rays, which needs no closed mesh: a point is solid if it sees mostly the backs of triangles.
+    [[nodiscard]] Space classify(const Vec3& point, Random& random) const {
+        static const std::vector<Vec3> directions = even_directions(12);
+        const Quat turn = random.rotation();
+        // If the outside shows both sides of triangles, their winding says nothing.
+        const bool is_wound = front_share_ > 0.8 || front_share_ < 0.2;
+        int escapes = 0;
+        int backs = 0;
+        int cast = 0;
+        for (std::size_t i = 0; i < directions.size(); ++i, ++cast) {
+            const std::optional<Hit> hit = raycast(model_, {point, turn * directions[i * 5 % 12]}, both_sides);
+            if (!hit && ++escapes > (is_wound ? 3 : 0)) return Space::open;
+            backs += static_cast<int>(hit && is_front(*hit) != (front_share_ > 0.5));
+            if (is_wound && backs == 5 && cast == 4) return Space::solid;
+        }
+        return !is_wound || 2 * backs > cast - escapes ? Space::solid : Space::enclosed;
+    }
+
+    /// Finds the solid points, and returns the free ones from which little of the outside can be seen.
+    std::vector<Vec3> survey_space(Evidence& evidence) const {
+        using Verdict = std::pair<Vec3, Space>;
+        std::vector<Vec3> enclosed;
+        for (const auto& [point, space] : in_blocks<Verdict>(2, [&](Random& random, std::vector<Verdict>& list) {
+                 while (list.size() < space_points / blocks) {
+                     const Vec3 where = box_.center + box_.axes * random.in_box({-box_.half, box_.half});
+                     list.emplace_back(where, classify(where, random));
+                 }
+             })) {
+            if (space == Space::enclosed) enclosed.push_back(point);
+            if (space == Space::solid) evidence.solid.emplace_back(point);
+        }
+        const std::size_t stride = 1 + evidence.solid.size() / 4000;
+        for (std::size_t i = 0; i < evidence.solid.size(); i += stride) add_sample(evidence, {evidence.solid[i]});
+        evidence.sample_volume = static_cast<float>(8 * box_.half.x * box_.half.y * box_.half.z *
+                                                    static_cast<double>(stride) / space_points);
+        return enclosed;
+    }
+
+    [[nodiscard]] bool is_locked_near(const Point& point, double gap) const {
+        return locked_.size() > 0 && closest_point(locked_, to_model_(point), gap * size_);
+    }
+
+    void add_sample(Evidence& evidence, const Sample& sample) const {
+        if (!is_locked_near(sample.position, tolerance_ / 2)) evidence.samples.push_back(sample);
+    }
+
+    /// Lines cannot tell a solid from a shell, so points deep inside ask to be covered.
+    void add_solid_probes(Evidence& evidence, double hits) const {
+        std::vector<Point> deep;
+        std::ranges::copy_if(evidence.solid, std::back_inserter(deep), [&](const Point& point) {
+            return !closest_point(model_, point, tolerance_ / 2) && !is_locked_near(point, 0);
+        });
+        const double share = 0.15 * static_cast<double>(deep.size()) / static_cast<double>(evidence.solid.size() + 1);
+        for (std::size_t i = 0; static_cast<double>(i) < share * hits; ++i)
+            evidence.probes.push_back({.origin = deep[i % deep.size()], .kind = Probe::Kind::solid});
+    }
+
+    const Mesh& mesh_;
+    const World& locked_;
+    double size_;
+    Affine to_model_;
+    double tolerance_;
+    /// In the search's space.
+    World model_;
+    Box box_;
+    std::vector<std::pair<Vec3, double>> wrap_;
+    double front_share_ = 1;
+};
+
+}  // namespace
+
+Evidence gather_evidence(const ColliderPtr& model, const World& locked, double tolerance, std::size_t probe_count) {
+    const ProfileScope scope("Survey the model");
+    return Surveyor(model, locked, tolerance).run(probe_count);
+}
+
+}  // namespace hitlab::search
