@@ -9,13 +9,17 @@ CommandPtr throw_command();
 CommandPtr aim_command();
 CommandPtr measure_command();
 CommandPtr girth_command();
-CommandPtr fit_command(); CommandPtr score_command(); CommandPtr compare_command(); CommandPtr export_command();
+CommandPtr fit_command();
+CommandPtr score_command();
+CommandPtr compare_command();
+CommandPtr export_command();
 CommandPtr screenshot_command();
 
 std::vector<CommandPtr> all_commands() {
     std::vector<CommandPtr> commands;
-    for (const auto make : {window_command, info_command, cast_command, throw_command, aim_command, measure_command,
-                            girth_command, fit_command, score_command, compare_command, export_command, screenshot_command})
+    for (const auto make :
+         {window_command, info_command, cast_command, throw_command, aim_command, measure_command, girth_command,
+          fit_command, score_command, compare_command, export_command, screenshot_command})
         commands.push_back(make());
     return commands;
 }

@@ -11,9 +11,10 @@ class TerminalProgress {
 public:
     explicit TerminalProgress(const char* label);
 
-    Progress progress;
+    Progress* get() { return &progress_; }
 
 private:
+    Progress progress_;
     std::jthread painter_;
 };
 

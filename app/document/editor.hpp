@@ -72,8 +72,8 @@ public:
     /// Gives objects the colliders that `changes` have, and records the swap for the timing overlay.
     void swap_colliders(std::string label, const ObjectChanges& changes);
     /// A collider of parts that were fitted, imported or placed by hand.
-void set_parts(std::string label, ObjectId id, std::vector<Shape> parts);
-void spawn(const SpawnOptions& options);
+    void set_parts(std::string label, ObjectId id, std::vector<Shape> parts);
+    void spawn(const SpawnOptions& options);
     void clear_spawned();
 
     /// Loads a model again with other options, for every object that uses it.

@@ -14,12 +14,12 @@ constexpr std::array<ui::Choice, collider_kind_names.size()> kind_buttons{{
     {"Box", "A tight box round the model, turned to fit."},
     {"Hull", "The convex hull: like shrink-wrap, it closes holes and dents."},
     {"Mesh", "The model's own triangles. Exact, and hollow."},
-{"Mixed", "Up to 16 boxes, capsules and spheres. The Fit tool has more choices."},
-{"Boxes", "Up to 16 boxes."},
-{"Capsules", "Up to 16 capsules."},
-{"Spheres", "Up to 16 spheres."},
-{"Hulls", "Up to 16 convex hulls."},
-{"Simple", "The mesh, simplified to 500 triangles."},
+    {"Mixed", "Up to 16 boxes, capsules and spheres. The Fit tool has more choices."},
+    {"Boxes", "Up to 16 boxes."},
+    {"Capsules", "Up to 16 capsules."},
+    {"Spheres", "Up to 16 spheres."},
+    {"Hulls", "Up to 16 convex hulls."},
+    {"Simple", "The mesh, simplified to 500 triangles."},
 }};
 
 void draw_legend() {
@@ -68,11 +68,13 @@ void ColliderPanel::draw(Context& context) {
     }
 
     if (active != no_object && scene[active].model && !scene[active].model->model().collision_meshes.empty() &&
-    ui::button("The model's own collision meshes", "Those that its file names UCX_, UBX_, USP_ or UCP_.", ui::Emphasis::plain, -1)) {
-    const auto shapes = embedded_shapes(scene[active].model->model());
-    shapes ? context.editor.set_parts("Use collision meshes", active, *shapes) : context.editor.tell(Notice::Level::error, shapes.error().message);
-}
-ImGui::Separator();
+        ui::button("The model's own collision meshes", "Those that its file names UCX_, UBX_, USP_ or UCP_.",
+                   ui::Emphasis::plain, -1)) {
+        const auto shapes = embedded_shapes(scene[active].model->model());
+        shapes ? context.editor.set_parts("Use collision meshes", active, *shapes)
+               : context.editor.tell(Notice::Level::error, shapes.error().message);
+    }
+    ImGui::Separator();
     ui::choice(context.editor.settings.colliders, {{"Hidden", "Do not draw colliders."},
                                                    {"Wireframe", "Draw their edges."},
                                                    {"Shells", "Draw their edges and a tinted skin."}});

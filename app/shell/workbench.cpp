@@ -67,7 +67,7 @@ void Workbench::take_events(const WindowEvents& events) {
     context_.keys = keys_are_taken ? std::vector<KeyPress>() : events.keys;
     editor_.update();
     if (generation_ == editor_.generation) tool().take_keys(context_);
-if (events.close_requested) menus_.ask_to_quit(context_);
+    if (events.close_requested) menus_.ask_to_quit(context_);
     // Dropped models join the scene, and a dropped scene replaces it.
     if (const std::vector<Path>& dropped = events.dropped_files; !dropped.empty()) {
         std::ranges::all_of(dropped, is_model_file)

@@ -8,7 +8,8 @@ namespace hitlab {
 ToolPtr cast_tool();
 ToolPtr select_tool();
 ToolPtr throw_tool();
-ToolPtr measure_tool(); ToolPtr fit_tool();
+ToolPtr measure_tool();
+ToolPtr fit_tool();
 
 std::vector<ToolPtr> all_tools() {
     std::vector<ToolPtr> tools;

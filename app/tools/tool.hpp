@@ -66,8 +66,8 @@ public:
     /// Another scene was opened, so ids and places that it remembers mean nothing.
     virtual void reset(Context& context) = 0;
     /// Its turn at the keys, before the menus have theirs. It removes those that it uses.
-virtual void take_keys(Context& /*context*/) {}
-/// True while it holds the mouse, which then does not move the camera.
+    virtual void take_keys(Context& /*context*/) {}
+    /// True while it holds the mouse, which then does not move the camera.
     virtual bool input(Context& context) = 0;
     virtual void panel(Context& context) = 0;
     /// It may change how the scene is painted, which happens afterwards.

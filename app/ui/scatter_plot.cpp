@@ -9,7 +9,8 @@ std::optional<std::size_t> ScatterPlot::draw(const ImVec2& size) const {
     const bool clicked = ImGui::InvisibleButton("plot", {std::max(size.x, 1.0F), std::max(size.y, 1.0F)});
     if (points.empty()) return std::nullopt;
     const float text_height = ImGui::GetTextLineHeight();
-    const Rect area{{corner.x + px(38), corner.y + px(9)}, {corner.x + size.x - px(8), corner.y + size.y - text_height - px(3)}};
+    const Rect area{{corner.x + px(38), corner.y + px(9)},
+                    {corner.x + size.x - px(8), corner.y + size.y - text_height - px(3)}};
     Aabb range;
     for (const Point& point : points) range.grow(Vec3(std::log10(point.value.x), point.value.y, 0));
     const Vec2 low(range.min.x - 0.08, std::min(0.8, std::floor(range.min.y * 5) / 5));
@@ -32,7 +33,8 @@ std::optional<std::size_t> ScatterPlot::draw(const ImVec2& size) const {
             if (x < area.min.x || x > area.max.x - px(12)) continue;
             const std::string text = format_x(value);
             list.AddLine({x, area.min.y}, {x, area.max.y}, packed(line_color));
-            list.AddText({x - ImGui::CalcTextSize(text.c_str()).x / 2, area.max.y + px(3)}, packed(palette::muted), text.c_str());
+            list.AddText({x - ImGui::CalcTextSize(text.c_str()).x / 2, area.max.y + px(3)}, packed(palette::muted),
+                         text.c_str());
         }
     }
     for (const std::size_t index : line) list.PathLineTo(place(points[index].value));
@@ -57,7 +59,9 @@ std::optional<std::size_t> ScatterPlot::draw(const ImVec2& size) const {
         const float width = ImGui::CalcTextSize(point.label.c_str()).x;
         for (const float x : {at.x - width - px(10), at.x + px(10)}) {
             const Rect box{{x, at.y - text_height / 2}, {x + width, at.y + text_height / 2}};
-            if (point.label.empty() || x < area.min.x || box.max.x > area.max.x || std::ranges::any_of(taken, [&](const Rect& other) { return other.overlaps(box); })) continue;
+            if (point.label.empty() || x < area.min.x || box.max.x > area.max.x ||
+                std::ranges::any_of(taken, [&](const Rect& other) { return other.overlaps(box); }))
+                continue;
             list.AddText({box.min.x, box.min.y}, packed(point.color), point.label.c_str());
             taken.push_back(box);
             break;

@@ -11,28 +11,39 @@ namespace {
 std::vector<FitOptions> comparison_plan(double tolerance) {
     using enum ColliderKind;
     std::vector<FitOptions> plan;
-    for (const ColliderKind kind : {sphere, capsule, box, hull, mesh}) plan.push_back({.kind = kind, .tolerance = tolerance});
-    for (const int triangles : {100, 500, 2000}) plan.push_back({.kind = simplified, .triangles = triangles, .tolerance = tolerance});
+    for (const ColliderKind kind : {sphere, capsule, box, hull, mesh})
+        plan.push_back({.kind = kind, .tolerance = tolerance});
+    for (const int triangles : {100, 500, 2000})
+        plan.push_back({.kind = simplified, .triangles = triangles, .tolerance = tolerance});
     for (const int parts : {4, 8, 16, 32}) {
-        for (const ColliderKind kind : {primitives, boxes, capsules, spheres, hulls}) plan.push_back({.kind = kind, .parts = parts, .tolerance = tolerance, .effort = 0.25});
+        for (const ColliderKind kind : {primitives, boxes, capsules, spheres, hulls})
+            plan.push_back({.kind = kind, .parts = parts, .tolerance = tolerance, .effort = 0.25});
     }
     return plan;
 }
 
-bool is_solid(const Candidate& candidate) { return !std::holds_alternative<MeshShape>(candidate.fit.collider->parts()[0]); }
+bool is_solid(const Candidate& candidate) {
+    return !std::holds_alternative<MeshShape>(candidate.fit.collider->parts()[0]);
+}
 
 void recommend(Comparison& comparison) {
     const std::vector<Candidate>& all = comparison.candidates;
     double best_solid = 0;
     for (const Candidate& each : all) best_solid = std::max(best_solid, is_solid(each) ? each.fit.score.agreement : 0);
     const double wanted = std::min(0.9, best_solid - 0.01);
-    const auto chosen = std::ranges::min_element(all, {}, [&](const Candidate& each) { return is_solid(each) && each.fit.score.agreement >= wanted ? each.ray_seconds : infinity; });
+    const auto chosen = std::ranges::min_element(all, {}, [&](const Candidate& each) {
+        return is_solid(each) && each.fit.score.agreement >= wanted ? each.ray_seconds : infinity;
+    });
     comparison.recommended = chosen - all.begin();
-    comparison.advice = fmt::format("Use {}{}: at {:.1f}% agreement and {} a ray, it is the cheapest solid collider that {}.", chosen->fit.collider->parts().size() == 1 && !is_searched(chosen->fit.kind) ? "a " : "",
-        chosen->label(), 100 * chosen->fit.score.agreement, format_seconds(chosen->ray_seconds), wanted == 0.9 ? "reaches 90%" : "comes near the best");
+    comparison.advice =
+        fmt::format("Use {}{}: at {:.1f}% agreement and {} a ray, it is the cheapest solid collider that {}.",
+                    chosen->fit.collider->parts().size() == 1 && !is_searched(chosen->fit.kind) ? "a " : "",
+                    chosen->label(), 100 * chosen->fit.score.agreement, format_seconds(chosen->ray_seconds),
+                    wanted == 0.9 ? "reaches 90%" : "comes near the best");
     const auto mesh = std::ranges::find(all, ColliderKind::mesh, [](const Candidate& each) { return each.fit.kind; });
     if (mesh != all.end() && mesh->ray_seconds < 1.2 * chosen->ray_seconds && chosen->fit.score.agreement < 0.995) {
-        comparison.advice += fmt::format(" If it never moves, the mesh is exact at {}.", format_seconds(mesh->ray_seconds));
+        comparison.advice +=
+            fmt::format(" If it never moves, the mesh is exact at {}.", format_seconds(mesh->ray_seconds));
     }
     comparison.advice += " Times are from hitlab's engine on this machine; yours will differ.";
 }
@@ -41,7 +52,8 @@ void recommend(Comparison& comparison) {
 
 std::string Candidate::label() const {
     const std::vector<Shape>& parts = fit.collider->parts();
-    if (const auto* mesh = std::get_if<MeshShape>(parts.data())) return fmt::format("{}, {}", name_of(fit.kind), counted(mesh->mesh().triangles.size(), "triangle"));
+    if (const auto* mesh = std::get_if<MeshShape>(parts.data()))
+        return fmt::format("{}, {}", name_of(fit.kind), counted(mesh->mesh().triangles.size(), "triangle"));
     if (!is_searched(fit.kind)) return std::string(name_of(fit.kind));
     return fmt::format("{} {}", parts.size(), parts.size() == 1 ? type_name(parts[0]) : name_of(fit.kind));
 }
@@ -52,7 +64,8 @@ std::vector<std::size_t> Comparison::best_trade_offs(double Candidate::*cost) co
     std::ranges::sort(order, {}, [&](std::size_t i) { return candidates[i].*cost; });
     std::vector<std::size_t> front;
     for (const std::size_t i : order) {
-        if (front.empty() || candidates[i].fit.score.agreement > candidates[front.back()].fit.score.agreement) front.push_back(i);
+        if (front.empty() || candidates[i].fit.score.agreement > candidates[front.back()].fit.score.agreement)
+            front.push_back(i);
     }
     return front;
 }
@@ -60,11 +73,15 @@ std::vector<std::size_t> Comparison::best_trade_offs(double Candidate::*cost) co
 Result<Comparison> compare(const ColliderPtr& model, double tolerance, Progress* progress) {
     Comparison comparison;
     const std::vector<FitOptions> plan = comparison_plan(tolerance);
-    for (std::size_t i = 0; i < plan.size() && (keep_going(progress, static_cast<double>(i) / static_cast<double>(plan.size())) || i == 0); ++i) {
+    for (std::size_t i = 0;
+         i < plan.size() && (keep_going(progress, static_cast<double>(i) / static_cast<double>(plan.size())) || i == 0);
+         ++i) {
         HITLAB_TRY(result, fit_to_goal(model, plan[i]));
         const Candidate candidate{result};
         // A simple model needs no more parts however many are allowed.
-        const auto repeats = [&](const Candidate& other) { return other.fit.kind == candidate.fit.kind && other.label() == candidate.label(); };
+        const auto repeats = [&](const Candidate& other) {
+            return other.fit.kind == candidate.fit.kind && other.label() == candidate.label();
+        };
         if (std::ranges::none_of(comparison.candidates, repeats)) comparison.candidates.push_back(candidate);
     }
 
@@ -73,8 +90,10 @@ Result<Comparison> compare(const ColliderPtr& model, double tolerance, Progress*
     for (int round = 0; round < 3; ++round) {
         for (Candidate& candidate : comparison.candidates) {
             const World world(candidate.fit.collider);
-            for (const auto& [seconds, radius] : {std::pair{&candidate.ray_seconds, 0.0}, {&candidate.sweep_seconds, 0.01 * model->bounds().diagonal()}}) {
-                *seconds = std::min(round == 0 ? infinity : *seconds, seconds_per_query(world, {.radius = radius}, rays, 0));
+            for (const auto& [seconds, radius] : {std::pair{&candidate.ray_seconds, 0.0},
+                                                  {&candidate.sweep_seconds, 0.01 * model->bounds().diagonal()}}) {
+                *seconds =
+                    std::min(round == 0 ? infinity : *seconds, seconds_per_query(world, {.radius = radius}, rays, 0));
             }
         }
     }

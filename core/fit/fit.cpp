@@ -67,7 +67,7 @@ public:
         show(0.1);
         descend(120, 5e-3F, 1e-3F, 2);
         const int rounds =
-            static_cast<int>(std::ceil((options_.kind == ColliderKind::hulls ? 9 : 14) * options_.effort / crowding_));
+            static_cast<int>(std::ceil((options_.kind == ColliderKind::hulls ? 11 : 12) * options_.effort / crowding_));
         const auto trial_probes =
             std::span(probes_).first(std::min(probes_.size(), static_cast<std::size_t>(30'000 * crowding_)));
         std::vector<Part> best = parts_;
@@ -109,9 +109,10 @@ public:
 
 private:
     [[nodiscard]] search::Objective objective() const {
-        const double usual = options_.kind == ColliderKind::hulls ? 1.5 : 1.4;
+        constexpr double usual = 1.6;
+// Witnesses start out light: at full weight, no change of structure could afford the moment of leaving one outside.
         return {std::clamp(evidence_.tolerance / 5, 0.001F, 0.01F),
-                static_cast<float>(options_.leak_weight > 0 ? options_.leak_weight : usual), 3};
+                static_cast<float>(options_.leak_weight > 0 ? options_.leak_weight : usual), 0.5F};
     }
 
     [[nodiscard]] double priced_cost() {
@@ -145,7 +146,7 @@ private:
         for (int stage = 0; stage < 4 && show(0.8 + 0.05 * stage); ++stage, rate *= 0.55F) {
             problem_.objective.blur *= 0.78F;
             if (enclosure_) probes_ = enclosure_->probes(parts_);
-            if (enclosure_) problem_.objective.witness_weight *= 1.7F;
+            if (enclosure_) problem_.objective.witness_weight *= 2.8F;
             descend(steps, rate, rate * 0.5F, 1);
         }
         if (enclosure_) enclosure_->grow(parts_, mirror_);

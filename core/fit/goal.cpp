@@ -14,16 +14,21 @@ public:
     Result<FitResult> cheapest_kind(FitOptions options) const {
         std::optional<FitResult> best;
         double best_work = infinity;
-        for (const ColliderKind kind : {ColliderKind::sphere, ColliderKind::capsule, ColliderKind::box, ColliderKind::hull, ColliderKind::primitives, ColliderKind::hulls, ColliderKind::simplified, ColliderKind::mesh}) {
+        for (const ColliderKind kind :
+             {ColliderKind::sphere, ColliderKind::capsule, ColliderKind::box, ColliderKind::hull,
+              ColliderKind::primitives, ColliderKind::hulls, ColliderKind::simplified, ColliderKind::mesh}) {
             const bool is_surface = kind == ColliderKind::simplified || kind == ColliderKind::mesh;
             // A solid is worth more than a surface, since it also works on a moving body.
-            const bool is_settled = best && best->meets_goal && (is_surface || best->kind <= ColliderKind::box || kind == ColliderKind::hulls);
+            const bool is_settled = best && best->meets_goal &&
+                                    (is_surface || best->kind <= ColliderKind::box || kind == ColliderKind::hulls);
             if (is_settled || (is_surface && options.enclose) || (best && is_cancelled())) break;
             options.kind = kind;
             const Result<FitResult> result = smallest(options);
             if (!result || !is_within_limits(*result, options)) continue;
             const double work = result->meets_goal ? ray_work(result->collider) : infinity;
-            if (best && (best->meets_goal ? work >= best_work : !result->meets_goal && result->score.agreement <= best->score.agreement)) continue;
+            if (best && (best->meets_goal ? work >= best_work
+                                          : !result->meets_goal && result->score.agreement <= best->score.agreement))
+                continue;
             best = *result;
             best_work = work;
         }
@@ -38,7 +43,8 @@ public:
         const bool is_mesh = options.kind == ColliderKind::simplified;
         int& size = is_mesh ? options.triangles : options.parts;
         int enough = is_mesh ? size : static_cast<int>(best.collider->parts().size());
-        for (int too_few = static_cast<int>(options.locked.size()); enough - too_few > 1 + enough / 32 && !is_cancelled();) {
+        for (int too_few = static_cast<int>(options.locked.size());
+             enough - too_few > 1 + enough / 32 && !is_cancelled();) {
             size = std::clamp(static_cast<int>(std::sqrt((too_few + 1.0) * enough)), too_few + 1, enough - 1);
             const Result<FitResult> result = with_leak_bound(options);
             const bool suffices = result && result->meets_goal;
@@ -53,8 +59,10 @@ private:
 
     static bool is_within_limits(const FitResult& result, const FitOptions& options) {
         const Shape& first = result.collider->parts()[0];
-        if (result.kind == ColliderKind::hull) return std::ssize(std::get<Hull>(first).mesh().vertices) <= options.hull_vertices;
-        return result.kind != ColliderKind::mesh || std::ssize(std::get<MeshShape>(first).mesh().triangles) <= options.triangles;
+        if (result.kind == ColliderKind::hull)
+            return std::ssize(std::get<Hull>(first).mesh().vertices) <= options.hull_vertices;
+        return result.kind != ColliderKind::mesh ||
+               std::ssize(std::get<MeshShape>(first).mesh().triangles) <= options.triangles;
     }
 
     [[nodiscard]] double ray_work(const ColliderPtr& collider) const {
@@ -78,9 +86,12 @@ private:
         const bool is_tunable = goal_.max_leak && is_searched(options.kind) && options.kind != ColliderKind::simplified;
         options.enclose = options.enclose || (is_tunable && goal_.max_leak == 0.0);
         Result<FitResult> result = once(options);
-        for (int attempt = 0; is_tunable && result && result->score.leak > *goal_.max_leak && !options.enclose && !is_cancelled(); ++attempt) {
+        for (int attempt = 0;
+             is_tunable && result && result->score.leak > *goal_.max_leak && !options.enclose && !is_cancelled();
+             ++attempt) {
             if (result->score.agreement < goal_.agreement.value_or(0)) break;
-            options.leak_weight = std::max(options.leak_weight, 1.5) * std::clamp(1.3 * result->score.leak / *goal_.max_leak, 1.5, 6.0);
+            options.leak_weight =
+                std::max(options.leak_weight, 1.5) * std::clamp(1.3 * result->score.leak / *goal_.max_leak, 1.5, 6.0);
             options.enclose = attempt == 3;
             result = once(options);
         }
@@ -95,7 +106,8 @@ private:
 
 }  // namespace
 
-Result<FitResult> fit_to_goal(const ColliderPtr& model, const FitOptions& options, const FitGoal& goal, const FitWatcher& watcher) {
+Result<FitResult> fit_to_goal(const ColliderPtr& model, const FitOptions& options, const FitGoal& goal,
+                              const FitWatcher& watcher) {
     const Stopwatch clock;
     FitGoal full = goal;
     if (goal.any_kind) full.agreement = goal.agreement.value_or(0.9);

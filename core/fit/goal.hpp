@@ -12,7 +12,9 @@ struct FitGoal {
     /// Choose the cheapest kind that meets the goal, whose agreement is then 0.9 unless given.
     bool any_kind = false;
 
-    [[nodiscard]] bool is_met_by(const Score& score) const { return score.agreement >= agreement.value_or(0) && score.leak <= max_leak.value_or(1); }
+    [[nodiscard]] bool is_met_by(const Score& score) const {
+        return score.agreement >= agreement.value_or(0) && score.leak <= max_leak.value_or(1);
+    }
 };
 
 struct FitResult {
@@ -26,6 +28,7 @@ struct FitResult {
 
 /// Fits and scores. With a goal that takes several fits. Kinds are priced by the work that rays do in them, which
 /// unlike a time is the same on every run.
-Result<FitResult> fit_to_goal(const ColliderPtr& model, const FitOptions& options, const FitGoal& goal = {}, const FitWatcher& watcher = {});
+Result<FitResult> fit_to_goal(const ColliderPtr& model, const FitOptions& options, const FitGoal& goal = {},
+                              const FitWatcher& watcher = {});
 
 }  // namespace hitlab

@@ -5,7 +5,7 @@
 namespace hitlab {
 
 Result<Shape> wrap(std::span<const Vec3> points, ColliderKind kind) {
-if (points.empty()) return fail("there are no points to wrap");
+    if (points.empty()) return fail("there are no points to wrap");
     switch (kind) {
         case ColliderKind::sphere: return bounding_sphere(points);
         case ColliderKind::capsule: return bounding_capsule(points);

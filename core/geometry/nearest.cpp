@@ -49,7 +49,12 @@ Touch nearest_surface(const Box& box, const Vec3& point) {
 Touch nearest_surface(const Corners& triangle, const Vec3& point) {
     const Vec3 away = -nearest_on_triangle({triangle[0] - point, triangle[1] - point, triangle[2] - point}, Vec3(0));
     const double size = length(away);
-    return {size, size > 0 ? away / size : normalize_or(area_normal(triangle), {0, 1, 0})};
+    // Very near the face, the way to the point is mostly rounding error, and the face's own normal is the truth.
+    const Vec3 front = normalize_or(area_normal(triangle), {0, 1, 0});
+    const double height = dot(point - triangle[0], front);
+    const bool is_over_face =
+        length(away - front * height) <= 1e-15 * (distance(point, triangle[0]) + distance(point, triangle[1]));
+    return {size, is_over_face || size == 0 ? front * (height < 0 ? -1.0 : 1.0) : away / size};
 }
 
 }  // namespace hitlab

@@ -21,7 +21,8 @@ struct FittedFile {
 };
 
 /// Loads, fits and writes. The file is written also if the goal was not met.
-Result<FittedFile> fit_file(const Path& model, const Path& output, const FitRecipe& recipe, Progress* progress = nullptr);
+Result<FittedFile> fit_file(const Path& model, const Path& output, const FitRecipe& recipe,
+                            Progress* progress = nullptr);
 
 struct BatchRow {
     enum class Status : std::uint8_t { fitted, unchanged, failed };
@@ -39,6 +40,7 @@ struct BatchRow {
 /// Fits every model below `folder` into the same place below `out_folder`, and writes summary.csv there, with the
 /// worst first. It goes on past a bad file. A model whose bytes and recipe are as before is skipped.
 /// `report` is called after each model, with how many there are in all.
-Result<std::vector<BatchRow>> fit_folder(const Path& folder, const Path& out_folder, const FitRecipe& recipe, const std::function<void(const BatchRow&, std::size_t)>& report = {});
+Result<std::vector<BatchRow>> fit_folder(const Path& folder, const Path& out_folder, const FitRecipe& recipe,
+                                         const std::function<void(const BatchRow&, std::size_t)>& report = {});
 
 }  // namespace hitlab

@@ -18,7 +18,8 @@ std::vector<Mesh> pieces_of(const Mesh& mesh) {
         new_index.push_back(static_cast<std::uint32_t>(pieces[labels[i]].vertices.size()));
         pieces[labels[i]].vertices.push_back(mesh.vertices[i]);
     }
-    for (const auto& [a, b, c] : mesh.triangles) pieces[labels[a]].triangles.push_back({new_index[a], new_index[b], new_index[c]});
+    for (const auto& [a, b, c] : mesh.triangles)
+        pieces[labels[a]].triangles.push_back({new_index[a], new_index[b], new_index[c]});
     return pieces;
 }
 
@@ -34,7 +35,8 @@ void add_group(const Mesh& group, std::vector<Shape>& shapes) {
 
 Result<std::vector<Shape>> shapes_of(const Model& model) {
     if (!model.collision_meshes.empty()) return embedded_shapes(model);
-    if (std::ssize(model.groups) > limits::collider_parts) return fail("more groups than the limit of {} parts", with_commas(limits::collider_parts));
+    if (std::ssize(model.groups) > limits::collider_parts)
+        return fail("more groups than the limit of {} parts", with_commas(limits::collider_parts));
     std::vector<Shape> shapes;
     if (model.groups.size() <= 1) add_group(compacted(model.mesh), shapes);
     for (int group = -1; model.groups.size() > 1 && group < std::ssize(model.groups); ++group) {
@@ -58,7 +60,10 @@ Result<std::vector<Shape>> embedded_shapes(const Model& model) {
         const std::string prefix = lower_case(name.substr(0, 3));
         // One UCX_ mesh may hold several hulls.
         for (const Mesh& piece : prefix == "ucx" ? pieces_of(mesh) : std::vector{mesh}) {
-            const Result<Shape> shape = prefix == "ubx" ? bounding_box(piece.vertices, 1e-6) : wrap(piece.vertices, prefix == "usp" ? ColliderKind::sphere : prefix == "ucp" ? ColliderKind::capsule : ColliderKind::hull);
+            const Result<Shape> shape = prefix == "ubx" ? bounding_box(piece.vertices, 1e-6)
+                                                        : wrap(piece.vertices, prefix == "usp"   ? ColliderKind::sphere
+                                                                               : prefix == "ucp" ? ColliderKind::capsule
+                                                                                                 : ColliderKind::hull);
             if (!shape) return fail_in(name, shape.error());
             shapes.push_back(*shape);
         }

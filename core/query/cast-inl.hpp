@@ -106,7 +106,7 @@ private:
         if (surface.distance > radius + slack) return false;
         if (inside == StartInside::report)
             return surface.distance < radius - slack && best.take({0, -direction}, triangle);
-        return dot(surface.normal, direction) < -1e-9 && best.take({0, surface.normal}, triangle);
+        return dot(surface.normal, direction) < 0 && best.take({0, surface.normal}, triangle);
     }
 
     /// The rounding error of a point of the line, in a mesh's own space.

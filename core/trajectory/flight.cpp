@@ -134,6 +134,8 @@ private:
             if (bounces) sliding_on_.clear();
             if (bounces || starts_a_slide(hit)) flight_.contacts.push_back(contact);
         }
+        // Leaning away by a hair, so that rounding cannot turn moving along the surface into moving into it.
+        velocity_ += normal * std::max(0.0, 1e-14 * length(velocity_) - dot(velocity_, normal));
         position_ += normal * skin();
         return true;
     }

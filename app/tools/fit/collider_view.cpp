@@ -20,28 +20,38 @@ void ColliderView::update(Context& context, const FitSubject& subject, const Col
     if (!subject.model || wanted == scored_ || context.editor.jobs.find(scoring_job)) return;
     context.editor.jobs.start(scoring_job, [this, wanted](Progress& /*progress*/) -> Result<Jobs::Finish> {
         std::vector<Flaw> flaws;
-        const Score score = Scorer(std::get<0>(wanted)->surface(), {std::get<2>(wanted), 50'000}).score(std::get<1>(wanted), &flaws);
+        const Score score =
+            Scorer(std::get<0>(wanted)->surface(), {std::get<2>(wanted), 50'000}).score(std::get<1>(wanted), &flaws);
         return [this, wanted, score, flaws] {
             scored_ = wanted;
             score_ = score;
             flaws_ = flaws;
             worst_ = {};
-            for (const Flaw& flaw : flaws_) worst_[flaw.is_leak] = std::ranges::max(worst_[flaw.is_leak], flaw, {}, &Flaw::gap);
+            for (const Flaw& flaw : flaws_)
+                worst_[flaw.is_leak] = std::ranges::max(worst_[flaw.is_leak], flaw, {}, &Flaw::gap);
         };
     });
 }
 
 void ColliderView::panel(const FitSubject& subject) {
     if (std::get<0>(scored_) != subject.model) return ui::heading("Scoring…");
-    ui::heading(fmt::format("{:.1f}% of shots agree, with {}", 100 * score_.agreement, counted(shown_ ? shown_->parts().size() : 0, "part")));
-    ui::tooltip("Of random lines that hit the model or the collider, the share that hit both at nearly the same place.");
+    ui::heading(fmt::format("{:.1f}% of shots agree, with {}", 100 * score_.agreement,
+                            counted(shown_ ? shown_->parts().size() : 0, "part")));
+    ui::tooltip(
+        "Of random lines that hit the model or the collider, the share that hit both at nearly the same place.");
     for (const bool is_leak : {false, true}) {
         ui::swatch(flaw_colors[is_leak]);
-        ui::figure(flaw_names[is_leak], fmt::format("{:.1f}%, worst {}", 100 * (is_leak ? score_.leak : score_.phantom), format_metres(worst_[is_leak].gap)),
-            is_leak ? "Leaks: the model is hit first, or alone. The worst gap is in the model's own size, without the object's scale."
-                    : "Phantoms: the collider is hit first, or alone. The worst gap is in the model's own size, without the object's scale.");
+        ui::figure(flaw_names[is_leak],
+                   fmt::format("{:.1f}%, worst {}", 100 * (is_leak ? score_.leak : score_.phantom),
+                               format_metres(worst_[is_leak].gap)),
+                   is_leak ? "Leaks: the model is hit first, or alone. The worst gap is in the model's own size, "
+                             "without the object's scale."
+                           : "Phantoms: the collider is hit first, or alone. The worst gap is in the model's own size, "
+                             "without the object's scale.");
     }
-    ui::choice(mode_, {{"On the model"}, {"Parts alone"}, {"Heat map", "Where shots go wrong. The stronger the dot, the wider the gap."}});
+    ui::choice(mode_, {{"On the model"},
+                       {"Parts alone"},
+                       {"Heat map", "Where shots go wrong. The stronger the dot, the wider the gap."}});
 }
 
 void ColliderView::draw_heat(Sketch& sketch, const FitSubject& subject) const {
@@ -49,16 +59,19 @@ void ColliderView::draw_heat(Sketch& sketch, const FitSubject& subject) const {
     const double widest = std::max(worst_[0].gap, worst_[1].gap);
     for (const Flaw& flaw : std::span(flaws_).first(std::min(flaws_.size(), most_flaw_dots))) {
         const double heat = std::sqrt(flaw.gap / std::max(widest, 1e-300));
-        sketch.dot(subject.to_world(flaw.point), {faded(flaw_colors[flaw.is_leak], 0.15 + 0.85 * heat), 2.5 + 4.5 * heat, Occlusion::hidden});
+        sketch.dot(subject.to_world(flaw.point),
+                   {faded(flaw_colors[flaw.is_leak], 0.15 + 0.85 * heat), 2.5 + 4.5 * heat, Occlusion::hidden});
     }
     for (const Flaw& flaw : worst_) {
         if (flaw.gap == 0) continue;
         sketch.marker(subject.to_world(flaw.point), flaw_colors[flaw.is_leak], 8);
-        sketch.label(subject.to_world(flaw.point), fmt::format("{} by {}", flaw_names[flaw.is_leak], format_metres(flaw.gap)));
+        sketch.label(subject.to_world(flaw.point),
+                     fmt::format("{} by {}", flaw_names[flaw.is_leak], format_metres(flaw.gap)));
     }
 }
 
-void ColliderView::draw(Sketch& sketch, PaintOptions& scene, const FitSubject& subject, const std::set<std::size_t>& selected) {
+void ColliderView::draw(Sketch& sketch, PaintOptions& scene, const FitSubject& subject,
+                        const std::set<std::size_t>& selected) {
     if (!subject.model) return;
     scene.colliders = ColliderStyle::off;
     if (mode_ == Mode::heat) draw_heat(sketch, subject);
@@ -81,13 +94,18 @@ void ColliderView::draw(Sketch& sketch, PaintOptions& scene, const FitSubject& s
         selected_ = chosen.empty() ? nullptr : make_shells(chosen, colors, "selected parts");
     }
     const Affine place{Mat3(1), subject.to_world.offset};
-    const auto add = [&](const char* name, const RenderMeshPtr& mesh, int in_queue, const DrawState& state, Color color) {
+    const auto add = [&](const char* name, const RenderMeshPtr& mesh, int in_queue, const DrawState& state,
+                         Color color) {
         sketch.list().add({.name = name, .queue = in_queue, .state = state, .mesh = mesh}, place, color);
     };
     if (mode_ == Mode::parts) add("Parts", solid_, queue::geometry, {}, white);
-    if (mode_ == Mode::both) add("Parts", solid_, queue::transparent - 2, DrawState::blended(Shader::shell), faded(white, 0.3));
-    add("Edges of the parts", edges_, queue::transparent - 1, DrawState::blended(Shader::wire), mode_ == Mode::parts ? rgb(0x404040, 110) : faded(white, mode_ == Mode::heat ? 0.3 : 1));
-    if (selected_) add("Outline of the selected parts", selected_, queue::overlay - 1, DrawState::blended(Shader::outline, DepthTest::always), palette::selection);
+    if (mode_ == Mode::both)
+        add("Parts", solid_, queue::transparent - 2, DrawState::blended(Shader::shell), faded(white, 0.3));
+    add("Edges of the parts", edges_, queue::transparent - 1, DrawState::blended(Shader::wire),
+        mode_ == Mode::parts ? rgb(0x404040, 110) : faded(white, mode_ == Mode::heat ? 0.3 : 1));
+    if (selected_)
+        add("Outline of the selected parts", selected_, queue::overlay - 1,
+            DrawState::blended(Shader::outline, DepthTest::always), palette::selection);
 }
 
 }  // namespace hitlab

@@ -35,11 +35,13 @@ class FitTool : public Tool {
 public:
     [[nodiscard]] const char* name() const override { return "Fit"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
-        return {{{0, 0.45}, {0.55, 0.45}, {0.55, 1}, {0, 1}, {0, 0.45}}, {{0.35, 0.45}, {0.35, 0.2}, {0.55, 0}, {0.8, 0}, {1, 0.2}, {1, 0.45}, {0.8, 0.65}, {0.55, 0.65}}};
+        return {{{0, 0.45}, {0.55, 0.45}, {0.55, 1}, {0, 1}, {0, 0.45}},
+                {{0.35, 0.45}, {0.35, 0.2}, {0.55, 0}, {0.8, 0}, {1, 0.2}, {1, 0.45}, {0.8, 0.65}, {0.55, 0.65}}};
     }
     [[nodiscard]] std::string hint(const Context& context) const override {
         if (!FitSubject::of(context.document()).model) return "Click the model to fit a collider to.";
-        return parts_.is_marking() ? "Drag over the model to mark a region." : "Click a part to move, turn or resize it (W, E, R). Shift-click selects more.";
+        return parts_.is_marking() ? "Drag over the model to mark a region."
+                                   : "Click a part to move, turn or resize it (W, E, R). Shift-click selects more.";
     }
 
     void reset(Context& /*context*/) override {
@@ -53,7 +55,9 @@ public:
     bool input(Context& context) override {
         if (!context.editor.jobs.find(fitting_job)) preview_.reset();
         const bool taken = !preview_ && parts_.input(context, FitSubject::of(context.document()));
-        if (const std::optional<Hit> hit = context.pointer.clicked && !taken ? context.surface_under_pointer() : std::nullopt) context.document().select({hit->object});
+        if (const std::optional<Hit> hit =
+                context.pointer.clicked && !taken ? context.surface_under_pointer() : std::nullopt)
+            context.document().select({hit->object});
         const FitSubject subject = FitSubject::of(context.document());
         const ColliderPtr previewed = preview_ ? preview_->of(subject.id) : nullptr;
         view_.update(context, subject, previewed ? previewed : subject.collider, options_.tolerance);
@@ -66,7 +70,8 @@ public:
         bool refit = edit_options(subject);
         refit |= ui::button("Fit##run", "Locked parts stay as they are.", ui::Emphasis::chosen, -1.0F / 3);
         ImGui::SameLine();
-        if (ui::button("Compare", "Fit every kind at several sizes, and plot agreement against cost.", ui::Emphasis::plain, -1.0F / 3)) {
+        if (ui::button("Compare", "Fit every kind at several sizes, and plot agreement against cost.",
+                       ui::Emphasis::plain, -1.0F / 3)) {
             compare_.start(context, subject, options_.tolerance, [this, &settings = context.editor.settings] {
                 wants_report = true;
                 settings.bottom_height = std::max(settings.bottom_height, plot_height);
@@ -94,40 +99,61 @@ private:
     /// True if any changed.
     bool edit_options(const FitSubject& subject) {
         int kind = static_cast<int>(options_.kind) - static_cast<int>(ColliderKind::primitives);
-        bool changed = ui::choice(kind, {{"Primitives", "Boxes, capsules and spheres, mixed: cheap in every engine."}, {"Boxes##fit"}, {"Capsules##fit"}, {"Spheres##fit"}, {"Hulls##fit", "Convex hulls: the closest solid fit."}, {"Simplified", "One mesh with fewer triangles."}}, 3);
+        bool changed = ui::choice(kind,
+                                  {{"Primitives", "Boxes, capsules and spheres, mixed: cheap in every engine."},
+                                   {"Boxes##fit"},
+                                   {"Capsules##fit"},
+                                   {"Spheres##fit"},
+                                   {"Hulls##fit", "Convex hulls: the closest solid fit."},
+                                   {"Simplified", "One mesh with fewer triangles."}},
+                                  3);
         options_.kind = static_cast<ColliderKind>(kind + static_cast<int>(ColliderKind::primitives));
-        if (options_.kind == ColliderKind::simplified) return ui::slider("Triangles", options_.triangles, 4, 20'000, "The most that it may have.", true) || changed;
+        if (options_.kind == ColliderKind::simplified)
+            return ui::slider("Triangles", options_.triangles, 4, 20'000, "The most that it may have.", true) ||
+                   changed;
 
-        changed |= ui::slider("Parts", options_.parts, 1, FitOptions::most_parts, "The most that it may use. A part that does not help is dropped.", true);
+        changed |= ui::slider("Parts", options_.parts, 1, FitOptions::most_parts,
+                              "The most that it may use. A part that does not help is dropped.", true);
         constexpr std::array presets{3, 90, FitOptions::most_parts};
         auto preset = static_cast<int>(std::ranges::find(presets, options_.parts) - presets.begin());
         ui::row_label("");
-        if (ui::choice(preset, {{"Low", "Up to 3 parts."}, {"Medium", "Up to 90 parts."}, {"High", "Up to 999 parts."}})) {
+        if (ui::choice(preset,
+                       {{"Low", "Up to 3 parts."}, {"Medium", "Up to 90 parts."}, {"High", "Up to 999 parts."}})) {
             options_.parts = presets[preset];
             changed = true;
         }
-        changed |= ui::toggle("Enclose", options_.enclose, "Leave no point of the model outside, so that no shot passes through.");
+        changed |= ui::toggle("Enclose", options_.enclose,
+                              "Leave no point of the model outside, so that no shot passes through.");
         // Finding out takes a moment on a large model, so there it is left to the fit.
-        if (std::exchange(mirror_known_for_, subject.model) != subject.model) is_symmetric_ = subject.model->model().mesh.triangles.size() > 150'000 || has_mirror_symmetry(subject.model->surface());
+        if (std::exchange(mirror_known_for_, subject.model) != subject.model)
+            is_symmetric_ =
+                subject.model->model().mesh.triangles.size() > 150'000 || has_mirror_symmetry(subject.model->surface());
         options_.symmetric &= is_symmetric_;
         ImGui::SameLine(0, ui::px(18));
         ImGui::BeginDisabled(!is_symmetric_);
-        changed |= ui::toggle("Mirror", options_.symmetric, is_symmetric_ ? "Make the parts mirror images of each other." : "This model is not symmetric.");
+        changed |=
+            ui::toggle("Mirror", options_.symmetric,
+                       is_symmetric_ ? "Make the parts mirror images of each other." : "This model is not symmetric.");
         ImGui::EndDisabled();
         return changed;
     }
 
     void edit_goal(const FitSubject& subject) {
-        const auto share = [](const char* title, const char* label, std::optional<double>& value, double usual, std::string_view tip) {
+        const auto share = [](const char* title, const char* label, std::optional<double>& value, double usual,
+                              std::string_view tip) {
             bool wanted = value.has_value();
             if (ui::toggle(title, wanted, tip)) value = wanted ? std::optional(usual) : std::nullopt;
-            if (double percent = 100 * value.value_or(0); value && ui::number(label, percent, "%", {0, 100}, {}, 0.05)) value = percent / 100;
+            if (double percent = 100 * value.value_or(0); value && ui::number(label, percent, "%", {0, 100}, {}, 0.05))
+                value = percent / 100;
         };
         share("Use the fewest parts", "To reach", goal_.agreement, 0.9, "That reach an agreement.");
         share("Bound the leak", "To at most", goal_.max_leak, 0.01, "The share of shots that pass through the model.");
         ui::toggle("Choose the cheapest kind", goal_.any_kind, "That meets these goals.");
-        double tolerance = options_.tolerance > 0 ? options_.tolerance : usual_tolerance * subject.model->bounds().diagonal();
-        if (ui::number("Tolerance", tolerance, "m", {0, 1e9}, "How far apart two hits may be and still agree. 0 restores 2% of the model's diagonal.")) options_.tolerance = tolerance;
+        double tolerance =
+            options_.tolerance > 0 ? options_.tolerance : usual_tolerance * subject.model->bounds().diagonal();
+        if (ui::number("Tolerance", tolerance, "m", {0, 1e9},
+                       "How far apart two hits may be and still agree. 0 restores 2% of the model's diagonal."))
+            options_.tolerance = tolerance;
         ui::integer("Hull vertices", options_.hull_vertices, 4, 255, "The most that a hull may have.");
     }
 
@@ -135,9 +161,13 @@ private:
         ImGui::BeginDisabled(preview_ != nullptr);
         parts_.panel(context, subject, options_.hull_vertices);
         ImGui::EndDisabled();
-        if (ui::button("Refine", "Polish the parts that are not locked, keeping their number and types.", ui::enabled_if(subject.collider != nullptr), -0.5F)) start(context, subject, true);
+        if (ui::button("Refine", "Polish the parts that are not locked, keeping their number and types.",
+                       ui::enabled_if(subject.collider != nullptr), -0.5F))
+            start(context, subject, true);
         ImGui::SameLine();
-        if (ui::button("Import…", "A collider file, an OBJ of convex groups, or a model with UCX_ meshes.", ui::Emphasis::plain, -0.5F)) ColliderExchange::ask_to_import(context, subject);
+        if (ui::button("Import…", "A collider file, an OBJ of convex groups, or a model with UCX_ meshes.",
+                       ui::Emphasis::plain, -0.5F))
+            ColliderExchange::ask_to_import(context, subject);
     }
 
     void start(Context& context, const FitSubject& subject, bool only_refine) {
@@ -148,16 +178,26 @@ private:
         const ColliderPtr shown = preview_ ? preview_->of(subject.id) : nullptr;
         preview_ = std::make_shared<Preview>(subject.id);
         if (shown) preview_->set(shown->parts());
-        context.editor.jobs.start(fitting_job, [=, this, &editor = context.editor, goal = goal_, preview = preview_](Progress& progress) -> Result<Jobs::Finish> {
-            const FitWatcher watcher{&progress, [&](std::vector<Shape> parts) { preview->set(std::move(parts)); }};
-            const auto polished = [&](const std::vector<Shape>& parts) { return FitResult{.collider = make_collider(parts)}; };
-            HITLAB_TRY(result, only_refine ? refine(subject.model->surface(), free, options, watcher).map(polished) : fit_to_goal(subject.model->surface(), options, goal, watcher));
-            return [=, this, &editor] {
-                subject.set_parts(editor, only_refine ? "Refine collider" : "Fit collider", result.collider->parts());
-                parts_.adopt(FitSubject::of(editor.document).collider, editor.document.active() == subject.id ? options.locked.size() : 0);
-                if (!result.meets_goal) editor.tell(Notice::Level::warning, "The goal is out of reach within these limits. This is the best that was found.");
-            };
-        });
+        context.editor.jobs.start(
+            fitting_job,
+            [=, this, &editor = context.editor, goal = goal_,
+             preview = preview_](Progress& progress) -> Result<Jobs::Finish> {
+                const FitWatcher watcher{&progress, [&](std::vector<Shape> parts) { preview->set(std::move(parts)); }};
+                const auto polished = [&](const std::vector<Shape>& parts) {
+                    return FitResult{.collider = make_collider(parts)};
+                };
+                HITLAB_TRY(result, only_refine ? refine(subject.model->surface(), free, options, watcher).map(polished)
+                                               : fit_to_goal(subject.model->surface(), options, goal, watcher));
+                return [=, this, &editor] {
+                    subject.set_parts(editor, only_refine ? "Refine collider" : "Fit collider",
+                                      result.collider->parts());
+                    parts_.adopt(FitSubject::of(editor.document).collider,
+                                 editor.document.active() == subject.id ? options.locked.size() : 0);
+                    if (!result.meets_goal)
+                        editor.tell(Notice::Level::warning,
+                                    "The goal is out of reach within these limits. This is the best that was found.");
+                };
+            });
     }
 
     FitOptions options_;
@@ -173,6 +213,8 @@ private:
 
 }  // namespace
 
-ToolPtr fit_tool() { return std::make_unique<FitTool>(); }
+ToolPtr fit_tool() {
+    return std::make_unique<FitTool>();
+}
 
 }  // namespace hitlab

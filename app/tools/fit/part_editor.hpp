@@ -16,9 +16,9 @@ public:
     void draw(const Context& context, Sketch& sketch, const FitSubject& subject) const;
 
     [[nodiscard]] const std::set<std::size_t>& selected() const { return selected_; }
-/// The Delete and Duplicate keys go to the selected parts, if there are any, and not to their object.
-void take_keys(Context& context, const FitSubject& subject);
-[[nodiscard]] bool is_marking() const { return marking_; }
+    /// The Delete and Duplicate keys go to the selected parts, if there are any, and not to their object.
+    void take_keys(Context& context, const FitSubject& subject);
+    [[nodiscard]] bool is_marking() const { return marking_; }
     /// The subject's parts, split into the locked ones and the rest.
     [[nodiscard]] std::pair<std::vector<Shape>, std::vector<Shape>> locked_and_free(const FitSubject& subject) const;
     /// After a fit, whose first parts are the locked ones.
@@ -29,7 +29,8 @@ private:
     void follow(const FitSubject& subject);
     void commit(const Context& context, const FitSubject& subject, const char* label, std::vector<Shape> parts);
     /// Replaces the selected parts by new ones, which are then selected.
-    void replace_selected(const Context& context, const FitSubject& subject, const char* label, bool keep_old, const std::vector<Shape>& added);
+    void replace_selected(const Context& context, const FitSubject& subject, const char* label, bool keep_old,
+                          const std::vector<Shape>& added);
     [[nodiscard]] std::vector<Shape> selected_parts(const FitSubject& subject) const;
     [[nodiscard]] GizmoPose pose(const FitSubject& subject) const;
     bool drag_gizmo(Context& context, const FitSubject& subject);

@@ -192,9 +192,9 @@ Approaches approach_round(const Part& part, const Probe& probe) {
     const float axis_along = dot(axis, probe.direction);
     const float fraction =
         (start_along * axis_along - dot(start, axis)) / (dot(axis, axis) - axis_along * axis_along + 1e-9F);
-    const float best = start_along + axis_along * std::min(std::max(fraction, 0.0F), 1.0F);
+    const float best = start_along + axis_along * unit_held(held(fraction, -part.extent - 1, part.extent + 2));
     const auto within = [&](float from, float to) {
-        const float t = std::min(std::max(best, from), to);
+        const float t = held(best, from, to);
         const Point point = probe.at(t);
         return Approach{length(point - part.a - axis * axis_fraction(part, point)) - part.radius, t};
     };

@@ -83,10 +83,19 @@ struct Approaches {
 Approaches approach_planes(const Planes& planes, const Point& center, const Probe& probe);
 Approaches approach_round(const Part& part, const Probe& probe);
 
+/// Held to [0, 1]. Compilers turn a comparison with these constants into a branch, which could not be predicted.
+inline float unit_held(float value) { return 0.5F * (std::abs(value) - std::abs(value - 1) + 1); }
+
+/// Unlike std::clamp on floats, it compiles to no branch.
+inline float held(float value, float low, float high) {
+    value = value > low ? value : low;
+    return value < high ? value : high;
+}
+
 inline bool is_near(const Point& center, float extent, const Probe& probe) {
     const Point offset = center - probe.origin;
     const Point gap =
-        offset - probe.direction * std::min(std::max(dot(offset, probe.direction), probe.start), probe.window_end);
+        offset - probe.direction * held(dot(offset, probe.direction), probe.start, probe.window_end);
     return dot(gap, gap) < (extent + reach / 2) * (extent + reach / 2);
 }
 
@@ -97,7 +106,7 @@ inline Approaches approach(const Part& part, const Probe& probe) {
 /// How far along a round part's axis its nearest point to `point` lies, from 0 to 1.
 inline float axis_fraction(const Part& part, const Point& point) {
     const Point axis = part.b - part.a;
-    return std::min(std::max(dot(point - part.a, axis) / (dot(axis, axis) + 1e-12F), 0.0F), 1.0F);
+    return unit_held(dot(point - part.a, axis) / (dot(axis, axis) + 1e-12F));
 }
 
 }  // namespace hitlab::search

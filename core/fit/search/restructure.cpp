@@ -117,7 +117,7 @@ private:
         }
         const std::vector<Probe> probes = ledger_.probes_without(change.removed, region.center(),
                                                                  static_cast<float>(max_component(region.size()) / 2));
-        descend(change.added, probes, problem_.objective, {40, 384, 5e-3F, 6e-4F, 1.5F}, random);
+        descend(change.added, probes, problem_.objective, {36, 320, 5e-3F, 6e-4F, 1.5F}, random);
         if (std::ranges::any_of(change.added, [](const Part& part) { return part.extent == 0; })) return;
         change.gain =
             total_cost(before, probes, problem_.objective) - total_cost(change.added, probes, problem_.objective);
@@ -204,9 +204,16 @@ Ledger::Ledger(std::span<const Part> parts, std::span<const Probe> probes)
 }
 
 std::vector<Probe> Ledger::probes_without(std::span<const int> removed, const Point& center, float extent) const {
-    std::vector<Probe> result;
-    for (std::size_t i = 0; i < probes_.size(); ++i) {
-        if (!is_near(center, extent, probes_[i])) continue;
+    // Listed first, without a branch for each, since those could not be predicted.
+std::vector<std::uint32_t> near(probes_.size() + 1);
+std::size_t count = 0;
+for (std::uint32_t i = 0; i < probes_.size(); ++i) {
+    near[count] = i;
+    count += static_cast<std::size_t>(is_near(center, extent, probes_[i]));
+}
+std::vector<Probe> result;
+result.reserve(count);
+for (const std::uint32_t i : std::span(near).first(count)) {
         Probe probe = probes_[i];
         for (const Entry& entry : std::span(entries_).subspan(first_entry_[i], first_entry_[i + 1] - first_entry_[i])) {
             if (std::ranges::find(removed, entry.part) != removed.end()) continue;

@@ -14,7 +14,7 @@ struct Problem {
 
     /// How much a part must lower the cost of `probe_count` probes to be worth having.
     [[nodiscard]] double price_of_a_part(std::size_t probe_count) const {
-        return std::min(0.0012, 0.02 / most_parts) * evidence.hit_share * static_cast<double>(probe_count);
+        return std::min(0.0008, 0.013 / most_parts) * evidence.hit_share * static_cast<double>(probe_count);
     }
 };
 

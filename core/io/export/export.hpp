@@ -49,7 +49,8 @@ std::span<const ExportFormat> export_formats();
 std::vector<std::string_view> export_format_names();
 
 /// Writes all of its files or none, and returns the notes.
-Result<std::vector<std::string>> export_collider(const Collider& collider, const ExportFormat& format, const Path& path, const ExportOptions& options = {});
+Result<std::vector<std::string>> export_collider(const Collider& collider, const ExportFormat& format, const Path& path,
+                                                 const ExportOptions& options = {});
 
 /// The files of assets/unity, embedded at build time.
 std::string_view unity_asset(std::string_view name);

@@ -9,7 +9,8 @@ Result<Exported> obj(const ExportJob& job) {
         const Mesh mesh = surface_mesh(job.parts[i]);
         text += fmt::format("g {}\n", part_name(job.parts[i], i));
         for (const Vec3& vertex : mesh.vertices) text += fmt::format("v {}\n", spaced(vertex));
-        for (const auto& [a, b, c] : mesh.triangles) text += fmt::format("f {} {} {}\n", first + a, first + b, first + c);
+        for (const auto& [a, b, c] : mesh.triangles)
+            text += fmt::format("f {} {} {}\n", first + a, first + b, first + c);
         first += mesh.vertices.size();
     }
     return Exported{{{job.path, text}}};

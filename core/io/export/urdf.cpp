@@ -37,8 +37,12 @@ Result<Exported> urdf(const ExportJob& job) {
     Exported exported;
     const std::vector<Shape> parts = with_volume(job.parts, true, exported.notes);
     std::string elements;
-    const auto add = [&](const char* element, const std::string& name, const Transform& pose, const std::string& geometry) {
-        elements += fmt::format("    <{0} name=\"{1}\">\n      <origin xyz=\"{2}\" rpy=\"{3}\"/>\n      <geometry>{4}</geometry>\n    </{0}>\n", element, name, spaced(pose.position), spaced(roll_pitch_yaw(pose.rotation)), geometry);
+    const auto add = [&](const char* element, const std::string& name, const Transform& pose,
+                         const std::string& geometry) {
+        elements += fmt::format(
+            "    <{0} name=\"{1}\">\n      <origin xyz=\"{2}\" rpy=\"{3}\"/>\n      <geometry>{4}</geometry>\n    "
+            "</{0}>\n",
+            element, name, spaced(pose.position), spaced(roll_pitch_yaw(pose.rotation)), geometry);
     };
     const auto mesh_file = [&](const std::string& name, const Mesh& mesh) {
         const std::string file = fmt::format("{}_{}.stl", job.path.stem().string(), name);
@@ -51,23 +55,34 @@ Result<Exported> urdf(const ExportJob& job) {
     for (std::size_t i = 0; i < parts.size(); ++i) {
         const std::string name = part_name(parts[i], i);
         const Transform pose = pose_of(parts[i], 2);
-        std::visit(Overloaded{
-            [&](const Sphere& sphere) { add("collision", name, pose, ball(sphere.radius)); },
-            [&](const Box& box) { add("collision", name, pose, fmt::format("<box size=\"{}\"/>", spaced(box.half * 2.0))); },
-            [&](const Capsule& capsule) {
-                add("collision", name, pose, fmt::format(R"(<cylinder radius="{}" length="{}"/>)", capsule.radius, distance(capsule.a, capsule.b)));
-                add("collision", name + "_a", {capsule.a}, ball(capsule.radius));
-                add("collision", name + "_b", {capsule.b}, ball(capsule.radius));
-            },
-            [&](const auto& faceted) { add("collision", name, {}, mesh_file(name, faceted.mesh())); }}, parts[i]);
+        std::visit(
+            Overloaded{[&](const Sphere& sphere) { add("collision", name, pose, ball(sphere.radius)); },
+                       [&](const Box& box) {
+                           add("collision", name, pose, fmt::format("<box size=\"{}\"/>", spaced(box.half * 2.0)));
+                       },
+                       [&](const Capsule& capsule) {
+                           add("collision", name, pose,
+                               fmt::format(R"(<cylinder radius="{}" length="{}"/>)", capsule.radius,
+                                           distance(capsule.a, capsule.b)));
+                           add("collision", name + "_a", {capsule.a}, ball(capsule.radius));
+                           add("collision", name + "_b", {capsule.b}, ball(capsule.radius));
+                       },
+                       [&](const auto& faceted) { add("collision", name, {}, mesh_file(name, faceted.mesh())); }},
+            parts[i]);
         if (const auto* mesh = std::get_if<MeshShape>(&parts[i]); mesh && !is_convex(mesh->mesh())) {
-            exported.notes.push_back(fmt::format("part {} is a concave mesh, which some simulators replace by its convex hull; fit hulls to keep the hollows", i));
+            exported.notes.push_back(
+                fmt::format("part {} is a concave mesh, which some simulators replace by its convex hull; fit hulls to "
+                            "keep the hollows",
+                            i));
         }
     }
     if (std::ranges::any_of(parts, [](const Shape& part) { return std::holds_alternative<Capsule>(part); })) {
-        exported.notes.emplace_back("URDF has no capsules, so each became a cylinder and two spheres of the same shape");
+        exported.notes.emplace_back(
+            "URDF has no capsules, so each became a cylinder and two spheres of the same shape");
     }
-    exported.files.push_back({job.path, fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<robot name=\"{0}\">\n  <link name=\"{0}\">\n{1}  </link>\n</robot>\n", xml_text(job.name), elements)});
+    exported.files.push_back({job.path, fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<robot "
+                                                    "name=\"{0}\">\n  <link name=\"{0}\">\n{1}  </link>\n</robot>\n",
+                                                    xml_text(job.name), elements)});
     return exported;
 }
 

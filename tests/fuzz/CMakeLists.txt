@@ -1,0 +1,5 @@
+hitlab_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+add_executable(fuzz_readers ${sources})
+hitlab_configure(fuzz_readers)
+target_link_libraries(fuzz_readers PRIVATE hitlab::core)
+target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
