@@ -7,6 +7,7 @@ option(HITLAB_BENCHMARKS "Build the benchmarks (needs Embree and Bullet)" OFF)
 option(HITLAB_FUZZ "Build the fuzzer (needs Clang; see scripts/fuzz)" OFF)
 option(HITLAB_WERROR "Treat warnings as errors" OFF)
 set(HITLAB_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+set(HITLAB_UNITY_BATCH 16 CACHE STRING "With CMAKE_UNITY_BUILD, how many files compile as one; 0 for all")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

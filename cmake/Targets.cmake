@@ -2,7 +2,7 @@
 
 function(hitlab_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD_BATCH_SIZE 16)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF UNITY_BUILD_BATCH_SIZE ${HITLAB_UNITY_BATCH})
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 /utf-8 /fp:precise)
     return()

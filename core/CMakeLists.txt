@@ -30,5 +30,7 @@ target_compile_definitions(hitlab_core PRIVATE
 set(kernels ${sources})
 list(FILTER kernels INCLUDE REGEX "kernels\\.cpp$")
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# GCC pairs up the scalar doubles of the exact tests, and the shuffles cost more than they save.
+set_source_files_properties(query/kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
 
 hitlab_embed(hitlab_core core/io/export/export.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)

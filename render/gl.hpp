@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glad/gl.h>
+#include <string_view>
 
 #include <string>
 #include <utility>

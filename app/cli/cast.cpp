@@ -1,5 +1,6 @@
 #include <iostream>
 #include <sstream>
+#include <tuple>
 
 #include "app/cli/command.hpp"
 #include "core/base/limits.hpp"

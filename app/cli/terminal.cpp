@@ -1,5 +1,7 @@
 #include "app/cli/terminal.hpp"
 
+#include <string>
+
 #include <fmt/core.h>
 
 #include <cstdio>

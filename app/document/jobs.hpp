@@ -4,6 +4,7 @@
 #include <list>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "core/base/progress.hpp"
 #include "core/base/result.hpp"

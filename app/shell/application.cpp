@@ -1,5 +1,7 @@
 #include "app/shell/application.hpp"
 
+#include <cstdlib>
+
 #include "app/shell/workbench.hpp"
 #include "app/ui/theme.hpp"
 #include "core/io/json.hpp"

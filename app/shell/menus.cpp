@@ -145,6 +145,7 @@ std::vector<Menus::Action> Menus::view_actions(Context& context, Viewport& viewp
         option("Grid", "G", 'g', settings.grid),
         option("Shadows", nullptr, 0, settings.shadows),
         option("Normals of the selection", "N", 'n', viewport.show_normals),
+        option("Cost of each pixel's ray", "C", 'c', viewport.show_cost),
         option("Timings", "T", 't', settings.timings),
     };
 }

@@ -106,6 +106,15 @@ DrawList Viewport::compose(Context& context, Tool* tool) {
         tool->draw(context, sketch, options);
         sketch.flush(fmt::format("{} tool", tool->name()));
     }
+    if (show_cost) {
+        const std::tuple subject(context.view, context.editor.generation, context.document().revision());
+        if (!cost_ || subject != cost_of_)
+            cost_.emplace(context.stage().colliders(), context.view, context.view.size().y > 900 ? 2 : 1);
+        cost_of_ = subject;
+        cost_->draw(sketch);
+        options.colliders = ColliderStyle::off;
+        options.shadows = false;
+    }
     painter_.paint(sketch, context.stage(), options);
     return list;
 }

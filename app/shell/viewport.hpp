@@ -1,6 +1,9 @@
 #pragma once
 
+#include <tuple>
+
 #include "app/tools/tool.hpp"
+#include "core/draw/cost_map.hpp"
 #include "render/renderer.hpp"
 
 namespace hitlab {
@@ -20,6 +23,7 @@ public:
     [[nodiscard]] const Frame& frame() const { return frame_; }
 
     bool show_normals = false;
+    bool show_cost = false;
 
 private:
     void read_pointer(Context& context, const Vec2& corner, const Vec2& size);
@@ -28,6 +32,8 @@ private:
 
     Font font_;
     Painter painter_;
+    std::optional<CostMap> cost_;
+    std::tuple<View, std::uint64_t, std::uint64_t> cost_of_;
     DrawList drawn_;
     Frame frame_;
     RenderStats stats_;

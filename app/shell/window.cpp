@@ -1,5 +1,7 @@
 #include "app/shell/window.hpp"
 
+#include <cstdlib>
+
 #include "app/ui/imgui_backend.hpp"
 #include "app/ui/theme.hpp"
 #include "core/base/text.hpp"
@@ -10,15 +12,6 @@ namespace {
 
 static_assert(keys::escape == SDLK_ESCAPE && keys::erase == SDLK_DELETE && keys::f1 == SDLK_F1 &&
               keys::f12 == SDLK_F12 && keys::pause == SDLK_PAUSE);
-
-struct SdlVideo {
-    bool ready = SDL_Init(SDL_INIT_VIDEO) == 0;
-
-    SdlVideo() = default;
-    SdlVideo(const SdlVideo&) = delete;
-    SdlVideo& operator=(const SdlVideo&) = delete;
-    ~SdlVideo() { SDL_Quit(); }
-};
 
 /// For a desktop that scales by asking programs to draw larger, as X11 and Windows do.
 double desktop_scale(SDL_Window* window) {
@@ -33,6 +26,15 @@ double desktop_scale(SDL_Window* window) {
 }  // namespace
 
 struct Window::State {
+    struct SdlVideo {
+        bool ready = SDL_Init(SDL_INIT_VIDEO) == 0;
+
+        SdlVideo() = default;
+        SdlVideo(const SdlVideo&) = delete;
+        SdlVideo& operator=(const SdlVideo&) = delete;
+        ~SdlVideo() { SDL_Quit(); }
+    };
+
     SdlVideo video;
     std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)> window{nullptr, SDL_DestroyWindow};
     std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)> context{nullptr, SDL_GL_DeleteContext};

@@ -1,5 +1,7 @@
 #include "app/ui/file_dialog.hpp"
 
+#include <cstdlib>
+
 #include <imgui_stdlib.h>
 
 #include "app/ui/widgets.hpp"

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <glm/glm.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <limits>
 #include <numbers>
 #include <span>
+#include <variant>
 
 namespace hitlab {
 
@@ -44,10 +46,17 @@ inline double cross(const Vec2& a, const Vec2& b) {
     return a.x * b.y - a.y * b.x;
 }
 
+/// `v[axis]` without a branch. GLM's own is a switch, which is mispredicted when the axis depends on a ray.
+inline double component(const Vec3& v, int axis) {
+    double value = 0;
+    std::memcpy(&value, reinterpret_cast<const char*>(&v) + sizeof(double) * axis, sizeof value);
+    return value;
+}
+
 /// The index of the largest component; the first of equals.
 inline int largest_axis(const Vec3& v) {
-    const int of_two = static_cast<int>(v.y > v.x);
-    return v.z > std::max(v.x, v.y) ? 2 : of_two;
+    const int is_z = static_cast<int>(v.z > std::max(v.x, v.y));
+    return 2 * is_z + (static_cast<int>(v.y > v.x) & ~is_z);
 }
 
 /// `v` at unit length, or `fallback` if it has no direction.
@@ -109,10 +118,8 @@ struct Aabb {
 
     void grow(const Vec3& point) { grow({point, point}); }
     void grow(const Aabb& other) {
-        for (int axis = 0; axis < 3; ++axis) {
-            min[axis] = std::min(min[axis], other.min[axis]);
-            max[axis] = std::max(max[axis], other.max[axis]);
-        }
+        min = {std::min(min.x, other.min.x), std::min(min.y, other.min.y), std::min(min.z, other.min.z)};
+        max = {std::max(max.x, other.max.x), std::max(max.y, other.max.y), std::max(max.z, other.max.z)};
     }
     [[nodiscard]] bool empty() const { return min.x > max.x; }
     [[nodiscard]] Vec3 center() const { return (min + max) * 0.5; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fmt/core.h>
+#include <string_view>
 
 #include <string>
 #include <tl/expected.hpp>

@@ -3,6 +3,7 @@
 // on GPUs Through Compressed Wide BVHs", 2017).
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/profiler.hpp"
 #include "core/bvh/bvh.hpp"
@@ -10,7 +11,7 @@
 namespace hitlab {
 namespace {
 
-constexpr int width = BvhNode::width;
+constexpr int fan_out = BvhNode::width;
 constexpr int max_bins = 32;
 /// Past this depth splits are by count, so that any input stays within Bvh::max_depth.
 constexpr int max_sah_depth = 40;
@@ -21,8 +22,8 @@ struct BinaryNode {
     std::uint32_t left = 0;  ///< The right child follows it. 0 in a leaf.
     /// cost[n - 1] is the least total area of wide nodes with which this subtree fills at most n slots,
     /// and left_slots[n - 1] the share that the left child then gets; 0 if it takes one slot itself.
-    std::array<float, width> cost{};
-    std::array<std::uint8_t, width> left_slots{};
+    std::array<float, fan_out> cost{};
+    std::array<std::uint8_t, fan_out> left_slots{};
     std::uint8_t left_slots_as_node = 0;
 };
 
@@ -152,7 +153,7 @@ private:
     }
 
     static void price(BinaryNode& node, const BinaryNode& left, const BinaryNode& right) {
-        for (int slots = 2; slots <= width; ++slots) {
+        for (int slots = 2; slots <= fan_out; ++slots) {
             node.cost[slots - 1] = BvhBox::far;
             for (int share = 1; share < slots; ++share) {
                 const float cost = left.cost[share - 1] + right.cost[slots - share - 1];
@@ -163,9 +164,9 @@ private:
             }
         }
 
-        node.left_slots_as_node = node.left_slots[width - 1];
-        node.cost[0] = node.box.half_area() + node.cost[width - 1];
-        for (int slots = 2; slots <= width; ++slots) {
+        node.left_slots_as_node = node.left_slots[fan_out - 1];
+        node.cost[0] = node.box.half_area() + node.cost[fan_out - 1];
+        for (int slots = 2; slots <= fan_out; ++slots) {
             if (node.cost[0] >= node.cost[slots - 1]) continue;
             node.cost[slots - 1] = node.cost[0];
             node.left_slots[slots - 1] = 0;
@@ -185,14 +186,14 @@ private:
     }
 
     std::uint32_t emit_node(std::uint32_t index) {
-        std::array<std::uint32_t, width> members{};
+        std::array<std::uint32_t, fan_out> members{};
         std::uint32_t* end = members.data();
         const BinaryNode& top = binary_[index];
         if (top.left == 0) {
             *end++ = index;
         } else {
             gather(top.left, top.left_slots_as_node, end);
-            gather(top.left + 1, width - top.left_slots_as_node, end);
+            gather(top.left + 1, fan_out - top.left_slots_as_node, end);
         }
         const auto result = static_cast<std::uint32_t>(wide_.size());
         wide_.emplace_back();

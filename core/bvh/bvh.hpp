@@ -69,9 +69,16 @@ struct alignas(32) BvhNode {
                 {planes[1][slot], planes[3][slot], planes[5][slot], 0}};
     }
     [[nodiscard]] BvhBox bounds() const {
-        BvhBox all;
-        for (int slot = 0; slot < width; ++slot) all.grow(box(slot));
-        return all;
+        // Halved twice in whole rows, which compilers turn into a few SIMD instructions.
+        const auto fold = [](const std::array<float, width>& row, const auto& pick) {
+            std::array<float, 4> half{};
+            for (int i = 0; i < 4; ++i) half[i] = pick(row[i], row[i + 4]);
+            return pick(pick(half[0], half[2]), pick(half[1], half[3]));
+        };
+        const auto lower = [](float a, float b) { return a < b ? a : b; };
+        const auto upper = [](float a, float b) { return a > b ? a : b; };
+        return {{fold(planes[0], lower), fold(planes[2], lower), fold(planes[4], lower), 0},
+                {fold(planes[1], upper), fold(planes[3], upper), fold(planes[5], upper), 0}};
     }
 };
 

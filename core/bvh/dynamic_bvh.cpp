@@ -3,6 +3,8 @@
 
 #include "core/bvh/dynamic_bvh.hpp"
 
+#include <utility>
+
 #include <algorithm>
 
 namespace hitlab {

@@ -8,6 +8,7 @@
 #define HITLAB_BVH_TRAVERSE_INL
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <bit>
@@ -34,6 +35,11 @@ HWY_INLINE unsigned bits_of(hn::Mask<Lanes> mask) {
     return bytes[0];
 }
 
+/// Probes give each box a key, which says how soon it matters. This is the key of one that does not.
+HWY_INLINE Floats no_key() {
+    return hn::Set(Lanes(), BvhBox::far);
+}
+
 /// A bound on the rounding error of the float kernels, relative to the largest coordinate involved.
 inline constexpr double float_error = 0x1p-21;
 
@@ -55,33 +61,32 @@ public:
         }
         error_ = float_error * (offset + size);
         const auto slowest = static_cast<float>(1e-12 * max_magnitude(direction));
-        for (int axis = 0; axis < 3; ++axis) {
-            const auto speed = static_cast<float>(direction[axis]);
-            const float rate = std::copysign(1 / std::max(std::abs(speed), slowest), speed);
-            const float widening = static_cast<float>(margin[axis] + error_) * std::abs(rate);
-            const float shift = static_cast<float>(start_[axis]) * rate;
-            near_plane_[axis] = 2 * axis + static_cast<int>(std::signbit(speed));
+        const auto set_axis = [&](std::size_t axis, double from, double along, double widened) HWY_ATTR {
+            const auto speed = static_cast<float>(along);
+            const float rate = 1 / (speed + std::copysign(slowest, speed));
+            const float widening = static_cast<float>(widened + error_) * std::abs(rate);
+            const float shift = static_cast<float>(from) * rate;
+            const auto backward = static_cast<std::size_t>(std::signbit(speed));
+            near_row_[axis] = (2 * axis + backward) * BvhNode::width;
+            far_row_[axis] = (2 * axis + 1 - backward) * BvhNode::width;
             rate_[axis] = hn::Set(Lanes(), rate);
             near_shift_[axis] = hn::Set(Lanes(), shift + widening);
             far_shift_[axis] = hn::Set(Lanes(), shift - widening);
-        }
+        };
+        set_axis(0, start_.x, direction.x, margin.x);
+        set_axis(1, start_.y, direction.y, margin.y);
+        set_axis(2, start_.z, direction.z, margin.z);
     }
 
     /// The key that stands for a parameter on the caller's line.
     [[nodiscard]] HWY_INLINE float key(double t) const { return static_cast<float>(t - skipped_); }
 
-    /// A bit for each box whose key is at most `limit`.
-    HWY_INLINE unsigned test(const BvhNode& node, float limit, float* keys) const {
-        unsigned hits = 0;
-        for (int i = 0; i < BvhNode::width; i += lane_count) {
-            const Floats enter =
-                hn::Max(hn::Max(near(node, 0, i), near(node, 1, i)), hn::Max(near(node, 2, i), hn::Zero(Lanes())));
-            const Floats leave =
-                hn::Min(hn::Min(far(node, 0, i), far(node, 1, i)), hn::Min(far(node, 2, i), hn::Set(Lanes(), limit)));
-            hn::Store(enter, Lanes(), keys + i);
-            hits |= bits_of(hn::Le(enter, leave)) << i;
-        }
-        return hits;
+    /// Of the boxes from slot `i` on.
+    [[nodiscard]] HWY_INLINE Floats keys(const BvhNode& node, int i) const {
+        const Floats enter =
+            hn::Max(hn::Max(near(node, 0, i), near(node, 1, i)), hn::Max(near(node, 2, i), hn::Zero(Lanes())));
+        const Floats leave = hn::Min(hn::Min(far(node, 0, i), far(node, 1, i)), far(node, 2, i));
+        return hn::IfThenElse(hn::Le(enter, leave), enter, no_key());
     }
 
     /// The point of the line at key 0, relative to the tree's origin.
@@ -91,14 +96,16 @@ public:
 
 private:
     [[nodiscard]] HWY_INLINE Floats near(const BvhNode& node, int axis, int lane) const {
-        return hn::MulSub(hn::Load(Lanes(), &node.planes[near_plane_[axis]][lane]), rate_[axis], near_shift_[axis]);
+        return hn::MulSub(hn::Load(Lanes(), node.planes[0].data() + near_row_[axis] + lane), rate_[axis],
+                          near_shift_[axis]);
     }
     [[nodiscard]] HWY_INLINE Floats far(const BvhNode& node, int axis, int lane) const {
-        return hn::MulSub(hn::Load(Lanes(), &node.planes[near_plane_[axis] ^ 1][lane]), rate_[axis], far_shift_[axis]);
+        return hn::MulSub(hn::Load(Lanes(), node.planes[0].data() + far_row_[axis] + lane), rate_[axis],
+                          far_shift_[axis]);
     }
 
     std::array<Floats, 3> rate_, near_shift_, far_shift_;
-    std::array<std::size_t, 3> near_plane_;
+    std::array<std::size_t, 3> near_row_, far_row_;
     Vec3 start_;
     double skipped_ = 0;
     double error_;
@@ -115,25 +122,18 @@ public:
     }
 
     [[nodiscard]] HWY_INLINE float key(double distance) const {
-        // Finite, so that an unused slot, which is infinitely far, never passes.
-        return static_cast<float>(std::min(distance * stretch_ + 2 * error_, 1e30));
+        return static_cast<float>(distance * stretch_ + 2 * error_);
     }
 
-    HWY_INLINE unsigned test(const BvhNode& node, float limit, float* keys) const {
-        unsigned hits = 0;
-        for (int i = 0; i < BvhNode::width; i += lane_count) {
-            Floats sum = hn::Zero(Lanes());
-            for (std::size_t axis = 0; axis < 3; ++axis) {
-                const Floats below = hn::Load(Lanes(), &node.planes[2 * axis][i]) - point_[axis];
-                const Floats above = point_[axis] - hn::Load(Lanes(), &node.planes[2 * axis + 1][i]);
-                const Floats gap = hn::Max(hn::Max(below, above), hn::Zero(Lanes()));
-                sum = hn::MulAdd(gap, gap, sum);
-            }
-            const Floats distance = hn::Sqrt(sum);
-            hn::Store(distance, Lanes(), keys + i);
-            hits |= bits_of(hn::Le(distance, hn::Set(Lanes(), limit))) << i;
+    [[nodiscard]] HWY_INLINE Floats keys(const BvhNode& node, int i) const {
+        Floats sum = hn::Zero(Lanes());
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const Floats below = hn::Load(Lanes(), &node.planes[2 * axis][i]) - point_[axis];
+            const Floats above = point_[axis] - hn::Load(Lanes(), &node.planes[2 * axis + 1][i]);
+            const Floats gap = hn::Max(hn::Max(below, above), hn::Zero(Lanes()));
+            sum = hn::MulAdd(gap, gap, sum);
         }
-        return hits;
+        return hn::Sqrt(sum);
     }
 
 private:
@@ -142,50 +142,112 @@ private:
     double error_;
 };
 
-/// Calls `visit(leaf)` for the leaves that `probe` finds within `limit`, roughly the nearest first. `visit` returns
-/// the limit from then on; -infinity ends the walk. `tally.node()` is called for each node tested.
+/// The children of a node that are still to be visited. Each is one integer: the bits of its key, which order as the
+/// key does, with its slot in the last three. So the least of them says both whether to go on and where, and nothing
+/// is ever sorted.
+class Waiting {
+public:
+    /// What ranks the same as the largest key that is within `limit`.
+    static HWY_INLINE std::int32_t rank_of(float limit) {
+        return std::min(std::bit_cast<std::int32_t>(limit), finite) | slot_bits;
+    }
+    static HWY_INLINE int slot_of(std::int32_t rank) { return rank & slot_bits; }
+
+    template <class Probe>
+    HWY_INLINE void fill(const Probe& probe, const BvhNode& node) {
+        for (int i = 0; i < vectors; ++i) {
+            const Ints bits = hn::BitCast(IntLanes(), probe.keys(node, i * lane_count));
+            ranks_[i] = hn::Or(hn::And(bits, hn::Set(IntLanes(), 0x7fffffff & ~slot_bits)),
+                               hn::Iota(IntLanes(), i * lane_count));
+        }
+    }
+
+    /// Removes the least rank and returns it.
+    HWY_INLINE std::int32_t take_first() {
+        Ints least = ranks_[0];
+        for (int i = 1; i < vectors; ++i) least = hn::Min(least, ranks_[i]);
+        least = hn::MinOfLanes(IntLanes(), least);
+        for (Ints& ranks : ranks_) ranks = hn::IfThenElse(hn::Eq(ranks, least), hn::Set(IntLanes(), 0x7fffffff), ranks);
+        return hn::GetLane(least);
+    }
+
+    /// A bit for each slot whose rank is within `limit`.
+    [[nodiscard]] HWY_INLINE unsigned within(std::int32_t limit) const {
+        unsigned slots = 0;
+        for (int i = 0; i < vectors; ++i)
+            slots |= bits_of(hn::RebindMask(Lanes(), hn::Lt(ranks_[i], hn::Set(IntLanes(), limit + 1))))
+                     << i * lane_count;
+        return slots;
+    }
+
+private:
+    using IntLanes = hn::RebindToSigned<Lanes>;
+    using Ints = hn::Vec<IntLanes>;
+    static constexpr int vectors = BvhNode::width / lane_count;
+    static constexpr std::int32_t slot_bits = BvhNode::width - 1;
+    static constexpr std::int32_t finite = 0x7f000000;
+
+    std::array<Ints, vectors> ranks_;
+};
+
+/// Where a tree's leaves are in memory: that of `leaf` is at `data + (leaf >> shift) * stride`.
+struct LeafStore {
+    const void* data = nullptr;
+    int shift = 0;
+    std::size_t stride = 0;
+};
+
+HWY_INLINE void prefetch_child(const BvhNode* nodes, const LeafStore& leaves, std::uint32_t child) {
+    const auto as_node = reinterpret_cast<std::uintptr_t>(nodes) + child * sizeof(BvhNode);
+    const auto as_leaf =
+        reinterpret_cast<std::uintptr_t>(leaves.data) + ((child & ~BvhNode::leaf_bit) >> leaves.shift) * leaves.stride;
+    // A mask, since compilers would make a choice into a branch.
+    const std::uintptr_t start = as_node ^ ((as_node ^ as_leaf) & -static_cast<std::uintptr_t>(child >> 31));
+    const auto* bytes = reinterpret_cast<const char*>(start);  // NOLINT(performance-no-int-to-ptr)
+    hwy::Prefetch(bytes);
+    hwy::Prefetch(bytes + 64);
+    hwy::Prefetch(bytes + 128);
+    hwy::Prefetch(bytes + 192);
+}
+
+/// Calls `visit(leaf)` for the leaves that `probe` finds within `limit`, the nearest of each node first. `visit`
+/// returns the limit from then on; -infinity ends the walk. `tally.node()` is called for each node tested.
+/// With `leaves`, what may be needed next is fetched into the cache early.
 template <class Probe, class Tally, class Visit>
-HWY_INLINE void traverse(const Bvh& bvh, const Probe& probe, double limit, Tally& tally, const Visit& visit) {
-    struct Pending {
-        std::uint32_t child;
-        float key;
-    };
-    std::array<Pending, Bvh::max_depth*(BvhNode::width - 1) + 1> stack;
-    Pending* top = stack.data();
-    const BvhNode* nodes = bvh.nodes.data();
-    float key_limit = probe.key(limit);
-    std::uint32_t current = 0;
-    for (;;) {
+HWY_INLINE void traverse(const Bvh& bvh, const Probe& probe, double limit, Tally& tally, const Visit& visit,
+                         const LeafStore& leaves = {}) {
+    std::array<Waiting, Bvh::max_depth + 1> waiting_above;
+    std::array<const BvhNode*, Bvh::max_depth + 1> nodes_above;
+    std::size_t depth = 0;
+    const BvhNode* const nodes = bvh.nodes.data();
+    std::int32_t last_rank = Waiting::rank_of(probe.key(limit));
+    for (std::uint32_t current = 0;;) {
+        const BvhNode* node = nullptr;
+        Waiting waiting;
+        unsigned slots = 0;
         if (current & BvhNode::leaf_bit) {
-            key_limit = probe.key(visit(current & ~BvhNode::leaf_bit));
+            last_rank = Waiting::rank_of(probe.key(visit(current & ~BvhNode::leaf_bit)));
         } else {
             tally.node();
-            const BvhNode& node = nodes[current];
-            HWY_ALIGN_MAX std::array<float, BvhNode::width> keys;
-            unsigned hits = probe.test(node, key_limit, keys.data());
-            if (hits != 0) {
-                int slot = std::countr_zero(hits);
-                hits &= hits - 1;
-                current = node.children[slot];
-                if (hits == 0) continue;
-                Pending* const bottom = top;
-                *top++ = {current, keys[slot]};
-                do {
-                    slot = std::countr_zero(hits);
-                    hits &= hits - 1;
-                    Pending* place = top++;
-                    for (; place > bottom && place[-1].key < keys[slot]; --place) *place = place[-1];
-                    *place = {node.children[slot], keys[slot]};
-                } while (hits != 0);
-                current = (--top)->child;
-                continue;
+            node = nodes + current;
+            waiting.fill(probe, *node);
+            slots = waiting.within(last_rank);
+            if (leaves.data && slots != 0) {
+                prefetch_child(nodes, leaves, node->children[std::countr_zero(slots)]);
+                prefetch_child(nodes, leaves, node->children[std::bit_width(slots) - 1]);
             }
         }
-        do {
-            if (top == stack.data()) return;
-            --top;
-        } while (top->key > key_limit);
-        current = top->child;
+        while (slots == 0) {
+            if (depth == 0) return;
+            waiting = waiting_above[--depth];
+            node = nodes_above[depth];
+            slots = waiting.within(last_rank);
+        }
+        current = node->children[Waiting::slot_of(waiting.take_first())];
+        // Always stored, but kept only if a child is left: a branch on that could not be predicted.
+        waiting_above[depth] = waiting;
+        nodes_above[depth] = node;
+        depth += static_cast<std::size_t>((slots & (slots - 1)) != 0);
     }
 }
 

@@ -5,10 +5,10 @@
 namespace hitlab {
 namespace {
 
-using Placement = std::pair<PlacedPart, Aabb>;
+using PartAndBox = std::pair<PlacedPart, Aabb>;
 
 template <class Primitive>
-Placement place_primitive(const Primitive& primitive) {
+PartAndBox place_primitive(const Primitive& primitive) {
     return {primitive, bounds(primitive)};
 }
 
@@ -17,11 +17,11 @@ PlacedMesh place_tree(const TriangleTree& tree, const Affine& affine) {
     return {space, &tree, static_cast<float>(max_stretch(space.to_local) * (1 + 1e-6))};
 }
 
-Placement place_hull(const Hull& hull, const Affine& affine) {
+PartAndBox place_hull(const Hull& hull, const Affine& affine) {
     return {PlacedHull{place_tree(hull.tree(), affine)}, hull.tree().bvh().bounds_under(affine, 1)};
 }
 
-Placement place_box(const Box& box, const Affine& affine) {
+PartAndBox place_box(const Box& box, const Affine& affine) {
     if (const auto square_box = transformed(box, affine)) return place_primitive(*square_box);
     static const Hull cube = Hull::around(box_mesh(Box{Vec3(0), Vec3(1)}).vertices).value();
     const Vec3 half = max(box.half, Vec3(1e-9 * max_component(box.half) + 1e-20));
@@ -36,14 +36,14 @@ double max_stretch(const Mat3& linear) {
     return std::sqrt(max_component(absolute(gram[0]) + absolute(gram[1]) + absolute(gram[2])));
 }
 
-Placement place(const Shape& shape, const Affine& affine) {
+PartAndBox place(const Shape& shape, const Affine& affine) {
     return std::visit(
         Overloaded{[&](const Sphere& sphere) { return place_primitive(transformed(sphere, affine)); },
                    [&](const Capsule& capsule) { return place_primitive(transformed(capsule, affine)); },
                    [&](const Box& box) { return place_box(box, affine); },
                    [&](const Hull& hull) { return place_hull(hull, affine); },
                    [&](const MeshShape& mesh) {
-                       return Placement{place_tree(mesh.tree(), affine), mesh.tree().bvh().bounds_under(affine, 2)};
+                       return PartAndBox{place_tree(mesh.tree(), affine), mesh.tree().bvh().bounds_under(affine, 2)};
                    }},
         shape);
 }

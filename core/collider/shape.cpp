@@ -63,7 +63,7 @@ Capsule transformed(const Capsule& capsule, const Affine& affine) {
 std::optional<Box> transformed(const Box& box, const Affine& affine) {
     Mat3 axes = affine.linear * box.axes;
     const Vec3 stretch = column_lengths(axes);
-    for (int axis = 0; axis < 3; ++axis) axes[axis] *= 1 / stretch[axis];
+    axes = {axes[0] * (1 / stretch.x), axes[1] * (1 / stretch.y), axes[2] * (1 / stretch.z)};
     if (!(max_magnitude({dot(axes[0], axes[1]), dot(axes[1], axes[2]), dot(axes[2], axes[0])}) < 1e-13))
         return std::nullopt;
     if (determinant(axes) < 0) axes[0] = -axes[0];

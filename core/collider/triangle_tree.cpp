@@ -1,5 +1,7 @@
 #include "core/collider/triangle_tree.hpp"
 
+#include <utility>
+
 namespace hitlab {
 
 TriangleTree::TriangleTree(std::shared_ptr<const Mesh> mesh) : mesh_(std::move(mesh)), bounds_(mesh_->bounds()) {
@@ -22,7 +24,8 @@ TriangleTree::TriangleTree(std::shared_ptr<const Mesh> mesh) : mesh_(std::move(m
         for (std::size_t lane = 0; lane < count; ++lane) {
             const Triangle& triangle = mesh_->triangles[leaf[lane].id];
             for (std::size_t row = 0; row < 9; ++row) data[row * count + lane] = points[triangle[row / 3]].min[row % 3];
-            data[9 * count + lane] = std::bit_cast<float>(leaf[lane].id);
+            const std::array indices{leaf[lane].id, triangle[0], triangle[1], triangle[2]};
+            std::memcpy(data + 9 * count + 4 * lane, indices.data(), sizeof indices);
         }
         return static_cast<std::uint32_t>(std::exchange(stored, stored + count) * leaf_size + count - 1);
     });

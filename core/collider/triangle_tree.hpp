@@ -15,9 +15,12 @@ namespace hitlab {
 class TriangleTree {
 public:
     static constexpr int leaf_size = 8;
+    /// The values that a leaf holds for each triangle.
+    static constexpr std::size_t rows = 13;
 
-    /// Up to `leaf_size` triangles in ten rows of `count` values: x, y and z of each corner, then the triangles'
-    /// indices. Rows are not padded, so a full-width load also reads values that belong to the next row.
+    /// Up to `leaf_size` triangles in nine rows of `count` values, x, y and z of each corner, and then each one's index
+    /// and vertex indices.
+    /// Rows are not padded, so a full-width load also reads values that belong to the next row.
     struct Leaf {
         const float* data;
         std::size_t count;
@@ -26,7 +29,10 @@ public:
             return data + (3 * corner + axis) * count;
         }
         [[nodiscard]] std::uint32_t triangle(std::size_t lane) const {
-            return std::bit_cast<std::uint32_t>(data[9 * count + lane]);
+            return std::bit_cast<std::uint32_t>(data[9 * count + 4 * lane]);
+        }
+        [[nodiscard]] std::uint32_t vertex(std::size_t lane, std::size_t corner) const {
+            return std::bit_cast<std::uint32_t>(data[9 * count + 4 * lane + 1 + corner]);
         }
         [[nodiscard]] unsigned lanes() const { return (1U << count) - 1; }
     };
@@ -45,8 +51,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t rows = 10;
-
     std::shared_ptr<const Mesh> mesh_;
     Bvh bvh_;
     std::vector<float> leaves_;

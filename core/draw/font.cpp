@@ -1,5 +1,8 @@
 #include "core/draw/font.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include <stb_truetype.h>
 
 #include <fstream>

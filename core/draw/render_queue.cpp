@@ -1,5 +1,7 @@
 #include "core/draw/render_queue.hpp"
 
+#include <tuple>
+
 #include <map>
 #include <numeric>
 

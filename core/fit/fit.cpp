@@ -49,7 +49,8 @@ Result<> check(const ColliderPtr& model, const FitOptions& options) {
 class CompoundSearch {
 public:
     CompoundSearch(const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher, int most_parts)
-        : mesh_(mesh_of(model)),
+        : model_(model),
+          mesh_(mesh_of(model)),
           options_(options),
           watcher_(watcher),
           locked_(make_collider(options.locked)),
@@ -65,7 +66,16 @@ public:
     std::vector<Shape> fit(const std::optional<search::Mirror>& mirror) {
         parts_ = seed_parts(evidence_, problem_.palette, problem_.most_parts);
         show(0.1);
+        // A model that is made of boxes is often solved by its seeds, which the blurred objective would only smudge.
+        const bool may_be_plain = !enclosure_ && !mirror;
+        if (may_be_plain) keep_if_best(with_locked(finish_parts(parts_, mesh_, problem_, true)));
+        if (kept_agreement_ > 0.998) return kept_;
         descend(120, 5e-3F, 1e-3F, 2);
+        if (may_be_plain) {
+            prune(parts_, std::span(probes_).first(probes_.size() / 6), problem_);
+            keep_if_best(with_locked(finish_parts(parts_, mesh_, problem_, true)));
+            if (kept_agreement_ > 0.998) return kept_;
+        }
         const int rounds =
             static_cast<int>(std::ceil((options_.kind == ColliderKind::hulls ? 11 : 12) * options_.effort / crowding_));
         const auto trial_probes =
@@ -91,7 +101,9 @@ public:
             parts_ = pair_up(parts_, *mirror, problem_.most_parts);
             descend(200, 3e-3F, 1e-3F, 1.5F);
         }
-        return finish();
+        if (!may_be_plain) return finish();
+        keep_if_best(finish());
+        return kept_;
     }
 
     std::vector<Shape> refine(std::span<const Shape> shapes) {
@@ -110,9 +122,35 @@ public:
 private:
     [[nodiscard]] search::Objective objective() const {
         constexpr double usual = 1.6;
-// Witnesses start out light: at full weight, no change of structure could afford the moment of leaving one outside.
+        // Witnesses start out light: at full weight, no change of structure could afford the moment of leaving one
+        // outside.
         return {std::clamp(evidence_.tolerance / 5, 0.001F, 0.01F),
                 static_cast<float>(options_.leak_weight > 0 ? options_.leak_weight : usual), 0.5F};
+    }
+
+    /// By the real rule on the search's own lines, with a price on each part.
+    void keep_if_best(std::vector<Shape> shapes) {
+        const World world(make_collider(shapes));
+        const double size = model_->bounds().diagonal();
+        double counted = 0;
+        double agreeing = 0;
+        for (const Probe& probe :
+             std::span(evidence_.probes).last(std::min<std::size_t>(evidence_.probes.size(), 30'000))) {
+            const Vec3 origin = evidence_.to_model(probe.origin);
+            const auto hit = probe.is_point() ? closest_point(world, origin, 0)
+                                              : raycast(world, {origin, probe.direction, probe.window_end * size},
+                                                        {.backfaces = true});
+            counted += static_cast<double>(hit || probe.kind != Probe::Kind::miss);
+            agreeing +=
+                static_cast<double>(hit && probe.kind != Probe::Kind::miss && hit->distance >= probe.free_end * size);
+        }
+        const double agreement = agreeing / std::max(counted, 1.0);
+        const double price = problem_.price_of_a_part(1) / evidence_.hit_share *
+                             static_cast<double>(std::ssize(shapes) - std::ssize(kept_));
+        // What the search ends on has weighed leaks, so only an earlier find that is nearly exact can beat it.
+        if (!kept_.empty() && agreement - price < kept_agreement_ - (kept_agreement_ > 0.97 ? 0 : 0.3)) return;
+        kept_ = std::move(shapes);
+        kept_agreement_ = agreement;
     }
 
     [[nodiscard]] double priced_cost() {
@@ -153,6 +191,7 @@ private:
         return with_locked(finish_parts(parts_, mesh_, problem_, !enclosure_ && !mirror_));
     }
 
+    const ColliderPtr& model_;
     const Mesh& mesh_;
     const FitOptions& options_;
     const FitWatcher& watcher_;
@@ -165,6 +204,8 @@ private:
     std::optional<search::Mirror> mirror_;
     std::vector<Probe> probes_, judges_;
     std::vector<Part> parts_;
+    std::vector<Shape> kept_;
+    double kept_agreement_ = 0;
     Random random_{1};
 };
 
@@ -187,7 +228,9 @@ Result<std::vector<Shape>> fit(const ColliderPtr& model, const FitOptions& optio
     if (options.kind == ColliderKind::none) return std::vector<Shape>();
     if (options.kind == ColliderKind::mesh) return model->parts();
     if (!is_searched(options.kind))
-        return wrap(compacted(mesh_of(model)).vertices, options.kind).map([](const Shape& shape) { return std::vector{shape}; });
+        return wrap(compacted(mesh_of(model)).vertices, options.kind).map([](const Shape& shape) {
+            return std::vector{shape};
+        });
     HITLAB_CHECK(check(model, options));
     if (options.kind != ColliderKind::simplified) return fit_compound(model, options, watcher);
     if (options.enclose) return fail("a simplified mesh has no inside, so it cannot enclose the model; use hulls");

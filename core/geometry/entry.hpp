@@ -53,20 +53,13 @@ inline std::optional<Touch> entry(const Capsule& capsule, const Vec3& origin, co
 inline std::optional<Touch> ray_entry(const Box& box, const Vec3& origin, const Vec3& direction, double slack) {
     const Vec3 start = (origin - box.center) * box.axes;
     const Vec3 heading = direction * box.axes;
-    Vec3 enter;
-    double last_enter = -infinity;
-    double first_leave = infinity;
-    for (int i = 0; i < 3; ++i) {
-        const double rate = 1 / std::max(std::abs(heading[i]), 1e-100);
-        const double ahead = -start[i] * std::copysign(1.0, heading[i]);
-        enter[i] = (ahead - box.half[i] - slack) * rate;
-        last_enter = std::max(last_enter, enter[i]);
-        first_leave = std::min(first_leave, (ahead + box.half[i] + slack) * rate);
-    }
-    if (last_enter > first_leave) return std::nullopt;
+    const Vec3 sign(std::copysign(1.0, heading.x), std::copysign(1.0, heading.y), std::copysign(1.0, heading.z));
+    const Vec3 rate = 1.0 / (absolute(heading) + 1e-100);
+    const Vec3 ahead = -start * sign;
+    const Vec3 enter = (ahead - box.half - slack) * rate;
+    if (max_component(enter) > min_component((ahead + box.half + slack) * rate)) return std::nullopt;
     const int axis = largest_axis(enter);
-    const double side = -std::copysign(1.0, heading[axis]);
-    return Touch{(box.half[axis] * side - start[axis]) / heading[axis], box.axes[axis] * side};
+    return Touch{component((ahead - box.half) * rate, axis), box.axes[axis] * -component(sign, axis)};
 }
 
 /// For a radius above 0. The squared distance to a box is convex and piecewise quadratic along a line, with a new

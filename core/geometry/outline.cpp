@@ -1,5 +1,7 @@
 #include "core/geometry/outline.hpp"
 
+#include <utility>
+
 #include <numeric>
 
 namespace hitlab {

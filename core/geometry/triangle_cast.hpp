@@ -17,21 +17,24 @@ enum class Sides : std::uint8_t { front, both };
 /// their shared edge, so no ray passes between them. Edges are also `slack` wide, which closes the seam between two
 /// objects whose transforms round differently.
 struct ShearedRay {
-    ShearedRay(const Vec3& start, const Vec3& direction, double edge_slack) : origin(start), slack(edge_slack) {
+    ShearedRay(const Vec3& start, const Vec3& direction, double edge_slack) : slack(edge_slack) {
         z = largest_axis(absolute(direction));
         // Looking down a negative axis mirrors the picture; swapping x and y mirrors it back.
-        const int backward = static_cast<int>(direction[z] < 0);
-        x = (z + 1 + backward) % 3;
-        y = (z + 2 - backward) % 3;
-        rate = 1 / direction[z];
-        shear = Vec2(direction[x], direction[y]) * rate;
+        const int backward = static_cast<int>(component(direction, z) < 0);
+        constexpr int axis_after = 0b01'00'10'01;  // Two bits for each of 0, 1, 2 and 3.
+        x = axis_after >> 2 * (z + backward) & 3;
+        y = 3 - x - z;
+        origin = permuted(start);
+        rate = 1 / component(direction, z);
+        shear = Vec2(permuted(direction)) * rate;
     }
 
     /// The line's parameter at the hit, which is negative behind the origin. An edge-on triangle is missed.
-    [[nodiscard]] std::optional<double> hit(const Corners& triangle, Sides sides) const {
-        const Vec3 a = project(triangle[0]);
-        const Vec3 b = project(triangle[1]);
-        const Vec3 c = project(triangle[2]);
+    [[nodiscard]] std::optional<double> hit(const Vec3& first, const Vec3& second, const Vec3& third,
+                                            Sides sides) const {
+        const Vec3 a = project(first);
+        const Vec3 b = project(second);
+        const Vec3 c = project(third);
         const Vec3 weights(cross(Vec2(c), Vec2(b)), cross(Vec2(a), Vec2(c)), cross(Vec2(b), Vec2(a)));
         const double area = weights.x + weights.y + weights.z;
         const double tolerance =
@@ -41,7 +44,9 @@ struct ShearedRay {
         return (a.z + (weights.y * (b.z - a.z) + weights.z * (c.z - a.z)) / area) * rate;
     }
 
-    Vec3 origin;
+    [[nodiscard]] Vec3 permuted(const Vec3& v) const { return {component(v, x), component(v, y), component(v, z)}; }
+
+    Vec3 origin;  ///< Permuted.
     Vec2 shear;
     double rate;
     double slack;
@@ -49,8 +54,8 @@ struct ShearedRay {
 
 private:
     [[nodiscard]] Vec3 project(const Vec3& p) const {
-        const double depth = p[z] - origin[z];
-        return {p[x] - origin[x] - shear.x * depth, p[y] - origin[y] - shear.y * depth, depth};
+        const Vec3 offset = permuted(p) - origin;
+        return {offset.x - shear.x * offset.z, offset.y - shear.y * offset.z, offset.z};
     }
 };
 

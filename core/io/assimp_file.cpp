@@ -1,5 +1,7 @@
 #include "core/io/assimp_file.hpp"
 
+#include <map>
+
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>

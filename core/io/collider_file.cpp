@@ -1,5 +1,7 @@
 #include "core/io/collider_file.hpp"
 
+#include <tuple>
+
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 

@@ -1,5 +1,7 @@
 #include "core/io/image_file.hpp"
 
+#include <algorithm>
+
 #include <stb_image.h>
 #include <stb_image_write.h>
 

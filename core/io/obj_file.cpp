@@ -1,5 +1,7 @@
 #include "core/io/obj_file.hpp"
 
+#include <map>
+
 #include <tiny_obj_loader.h>
 
 #include <set>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/base/progress.hpp"
 #include "core/io/files.hpp"
 #include "core/mesh/model.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <streambuf>
 
 #include "core/base/progress.hpp"

@@ -1,5 +1,7 @@
 #include "core/mesh/adjacency.hpp"
 
+#include <utility>
+
 #include <numeric>
 
 namespace hitlab {

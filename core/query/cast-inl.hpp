@@ -17,6 +17,10 @@ namespace hitlab::HWY_NAMESPACE {
 /// A bound on the rounding error of the exact tests, relative to the largest coordinate involved.
 inline constexpr double double_error = 0x1p-50;
 
+HWY_INLINE LeafStore leaves_of(const TriangleTree& tree) {
+    return {tree.leaf(0).data, std::countr_zero(unsigned{TriangleTree::leaf_size}), TriangleTree::rows * sizeof(float)};
+}
+
 /// `Swept` is whether the radius is above 0.
 template <bool Swept, class Tally>
 struct CastQuery {
@@ -41,7 +45,7 @@ struct CastQuery {
 
     HWY_INLINE bool test(const PlacedMesh& mesh, Best& best) const { return test_triangles(mesh, sides, best); }
 
-    bool test(const PlacedHull& hull, Best& best) const {
+    HWY_NOINLINE bool test(const PlacedHull& hull, Best& best) const {
         // A ray from inside meets only back faces, so skipping takes no test of its own.
         if (Swept || inside != StartInside::skip) {
             Best nearest{radius};
@@ -55,7 +59,7 @@ struct CastQuery {
         return true;
     }
 
-    bool test(const PlacedCompound& compound, Best& best) const {
+    HWY_NOINLINE bool test(const PlacedCompound& compound, Best& best) const {
         const double stretch = compound.stretch;
         const Bvh& bvh = compound.tree->bvh;
         const CastQuery inner{compound.space.point(origin),
@@ -114,7 +118,7 @@ private:
         return slack * mesh.stretch + double_error * (max_magnitude(local_origin) + mesh.tree->bvh().reach);
     }
 
-    HWY_NOINLINE bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const
+    HWY_NOINLINE HWY_FLATTEN bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const
         requires(!Swept)
     {
         const TriangleTree& tree = *mesh.tree;
@@ -126,27 +130,36 @@ private:
         const ShearedRay ray(local_origin, local_direction, local_slack);
         const RayFilter filter(ray, line, faces);
 
+        const Vec3* vertices = tree.mesh().vertices.data();
+        Vec3 normal(0);
         std::uint32_t found = no_triangle;
         double nearest = best.distance;
-        traverse(tree.bvh(), line, nearest, tally, [&](std::uint32_t code) HWY_ATTR {
-            const Leaf leaf = tree.leaf(code);
-            tally.shapes(leaf.count);
-            for (unsigned lanes = filter.candidates(leaf); lanes != 0; lanes &= lanes - 1) {
-                const std::uint32_t triangle = leaf.triangle(std::countr_zero(lanes));
-                const std::optional<double> t = ray.hit(tree.mesh().corners(triangle), faces);
-                if (!t || *t < -slack || *t > nearest) continue;
-                nearest = std::max(*t, 0.0);
-                found = triangle;
-                if (stop_at_any) return -infinity;
-            }
-            return nearest;
-        });
+        traverse(
+            tree.bvh(), line, nearest, tally,
+            [&](std::uint32_t code) HWY_ATTR {
+                const Leaf leaf = tree.leaf(code);
+                tally.shapes(leaf.count);
+                for (unsigned lanes = filter.candidates(leaf); lanes != 0; lanes &= lanes - 1) {
+                    const int lane = std::countr_zero(lanes);
+                    const Vec3& a = vertices[leaf.vertex(lane, 0)];
+                    const Vec3& b = vertices[leaf.vertex(lane, 1)];
+                    const Vec3& c = vertices[leaf.vertex(lane, 2)];
+                    const std::optional<double> t = ray.hit(a, b, c, faces);
+                    if (!t || *t < -slack || *t > nearest) continue;
+                    nearest = std::max(*t, 0.0);
+                    found = leaf.triangle(lane);
+                    normal = cross(b - a, c - a);
+                    if (stop_at_any) return -infinity;
+                }
+                return nearest;
+            },
+            leaves_of(tree));
         if (found == no_triangle) return false;
-        const Vec3 normal = area_normal(tree.mesh().corners(found)) * mesh.space.to_local;
+        normal = normal * mesh.space.to_local;
         return best.take({nearest, normal * std::copysign(1 / length(normal), -dot(normal, direction))}, found);
     }
 
-    HWY_NOINLINE bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const
+    HWY_NOINLINE HWY_FLATTEN bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const
         requires Swept
     {
         const TriangleTree& tree = *mesh.tree;
@@ -161,9 +174,12 @@ private:
         const SweepFilter filter(to_line, line, radius + slack);
         const double edge_slack = local_slack / mesh.stretch;
 
-        const auto test_exactly = [&](std::uint32_t triangle) HWY_ATTR {
-            Corners corners = tree.mesh().corners(triangle);
-            for (Vec3& corner : corners) corner = to_line * (corner - local_origin);
+        const auto test_exactly = [&](const Leaf& leaf, int lane) HWY_ATTR {
+            const std::uint32_t triangle = leaf.triangle(lane);
+            const auto corner = [&](int i) {
+                return to_line * (tree.mesh().vertices[leaf.vertex(lane, i)] - local_origin);
+            };
+            const Corners corners{corner(0), corner(1), corner(2)};
             const std::optional<Touch> touch = sweep_along_z(corners, radius, faces, edge_slack);
             if (!touch) return false;
             if (touch->distance >= -edge_slack)
@@ -174,22 +190,25 @@ private:
         };
 
         bool found = false;
-        traverse(tree.bvh(), line, best.distance, tally, [&](std::uint32_t code) HWY_ATTR {
-            const Leaf leaf = tree.leaf(code);
-            tally.shapes(leaf.count);
-            HWY_ALIGN_MAX std::array<float, TriangleTree::leaf_size> keys;
-            // The most promising first: its exact distance usually rules the others out.
-            for (unsigned lanes = filter.candidates(leaf, line.key(best.distance), keys.data()); lanes != 0;) {
-                int lane = std::countr_zero(lanes);
-                for (unsigned rest = lanes & (lanes - 1); rest != 0; rest &= rest - 1) {
-                    if (const int other = std::countr_zero(rest); keys[other] < keys[lane]) lane = other;
+        traverse(
+            tree.bvh(), line, best.distance, tally,
+            [&](std::uint32_t code) HWY_ATTR {
+                const Leaf leaf = tree.leaf(code);
+                tally.shapes(leaf.count);
+                HWY_ALIGN_MAX std::array<float, TriangleTree::leaf_size> keys;
+                // The most promising first: its exact distance usually rules the others out.
+                for (unsigned lanes = filter.candidates(leaf, line.key(best.distance), keys.data()); lanes != 0;) {
+                    int lane = std::countr_zero(lanes);
+                    for (unsigned rest = lanes & (lanes - 1); rest != 0; rest &= rest - 1) {
+                        if (const int other = std::countr_zero(rest); keys[other] < keys[lane]) lane = other;
+                    }
+                    if (keys[lane] > line.key(best.distance)) break;
+                    lanes &= ~(1U << lane);
+                    found |= test_exactly(leaf, lane);
                 }
-                if (keys[lane] > line.key(best.distance)) break;
-                lanes &= ~(1U << lane);
-                found |= test_exactly(leaf.triangle(lane));
-            }
-            return found ? limit_after_hit(best) : best.distance;
-        });
+                return found ? limit_after_hit(best) : best.distance;
+            },
+            leaves_of(tree));
         return found;
     }
 };

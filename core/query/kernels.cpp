@@ -44,7 +44,11 @@ HWY_INLINE void with_cast(const Ray& ray, double radius, const QueryOptions& opt
                           QueryStats* stats, const Run& run) {
     Vec3 direction = ray.direction;
     double size = length_squared(direction);
-    if (!(std::abs(size - 1) < 4 * double_error)) {
+    if (const double excess = size - 1; std::abs(excess) < 4e-6) {
+        // Nearly every direction is unit length but for rounding. For those, a series is as exact as a root, and
+        // faster.
+        direction *= 1 - excess * (0.5 - 0.375 * excess);
+    } else {
         if (!(size > 1e-200 && size < 1e200)) {
             direction /= max_magnitude(direction);
             size = length_squared(direction);
@@ -64,17 +68,29 @@ HWY_INLINE void with_cast(const Ray& ray, double radius, const QueryOptions& opt
 
 template <class Query>
 HWY_INLINE bool test_object(const World& world, ObjectId id, LayerMask layers, const Query& query, Best& best) {
-    return world.is_in(id, layers) &&
-           visit_shape(world.placed(id), [&](const auto& shape) HWY_ATTR { return query.test(shape, best); });
+    if (!world.is_in(id, layers)) return false;
+    return visit_shape(world.placed(id), [&]<class Placed>(const Placed& shape) HWY_ATTR {
+        if constexpr (std::is_same_v<Placed, Sphere> || std::is_same_v<Placed, Capsule> || std::is_same_v<Placed, Box>)
+            return query.test(shape, best);
+        // These tests are not inlined. They get a copy, so that `best` itself can stay in registers.
+        Best copy{best.distance};
+        if (!query.test(shape, copy)) return false;
+        best = {copy.distance, {copy.normal.x, copy.normal.y, copy.normal.z}, copy.part, copy.triangle};
+        return true;
+    });
 }
 
 template <class Query>
-HWY_INLINE Hit cast_hit(const Query& query, const Best& best, ObjectId id) {
+HWY_INLINE void write_hit(Hit& hit, const Query& query, const Best& best, ObjectId id) {
     const bool started_inside =
         query.inside == StartInside::report && best.distance == 0 && best.normal == -query.direction;
-    const Vec3 point =
-        query.origin + query.direction * best.distance - best.normal * (started_inside ? 0 : query.radius);
-    return {best.distance, point, best.normal, id, best.part, best.triangle};
+    // Field by field: copying a whole Hit that was only just written stalls the processor.
+    hit.distance = best.distance;
+    hit.point = query.origin + query.direction * best.distance - best.normal * (started_inside ? 0 : query.radius);
+    hit.normal = best.normal;
+    hit.object = id;
+    hit.part = best.part;
+    hit.triangle = best.triangle;
 }
 
 HWY_INLINE Hit nearest_hit(const Vec3& point, const Best& best, ObjectId id) {
@@ -102,8 +118,8 @@ HWY_INLINE double reach_of(const Query& query, const Ray& ray) {
     return ray.max_distance * (1 + double_error) + query.slack;
 }
 
-std::optional<Hit> cast_first(const World& world, const Ray& ray, double radius, const QueryOptions& options,
-                              bool stop_at_any, QueryStats* stats) {
+HWY_FLATTEN std::optional<Hit> cast_first(const World& world, const Ray& ray, double radius,
+                                          const QueryOptions& options, bool stop_at_any, QueryStats* stats) {
     std::optional<Hit> hit;
     with_cast(ray, radius, options, stop_at_any, stats, [&](const auto& query) HWY_ATTR {
         Best best{reach_of(query, ray)};
@@ -120,19 +136,19 @@ std::optional<Hit> cast_first(const World& world, const Ray& ray, double radius,
         } else {
             traverse(world.bvh(), query.probe(world.bvh()), best.distance, query.tally, visit);
         }
-        if (found != no_object) hit = cast_hit(query, best, found);
+        if (found != no_object) write_hit(hit.emplace(), query, best, found);
     });
     return hit;
 }
 
-void cast_every(const World& world, const Ray& ray, double radius, const QueryOptions& options, std::vector<Hit>& hits,
-                QueryStats* stats) {
+HWY_FLATTEN void cast_every(const World& world, const Ray& ray, double radius, const QueryOptions& options,
+                            std::vector<Hit>& hits, QueryStats* stats) {
     hits.clear();
     with_cast(ray, radius, options, false, stats, [&](const auto& query) HWY_ATTR {
         const double reach = reach_of(query, ray);
         traverse(world.bvh(), query.probe(world.bvh()), reach, query.tally, [&](ObjectId id) HWY_ATTR {
             Best best{reach};
-            if (test_object(world, id, options.layers, query, best)) hits.push_back(cast_hit(query, best, id));
+            if (test_object(world, id, options.layers, query, best)) write_hit(hits.emplace_back(), query, best, id);
             return reach;
         });
     });

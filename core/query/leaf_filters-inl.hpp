@@ -45,10 +45,10 @@ class RayFilter {
 public:
     HWY_INLINE RayFilter(const ShearedRay& ray, const LineProbe& probe, Sides sides)
         : ray_(ray), both_sides_(sides == Sides::both) {
-        const Vec3& start = probe.start();
+        const Vec3 start = ray.permuted(probe.start());
         shear_ = {static_cast<float>(ray.shear.x), static_cast<float>(ray.shear.y)};
-        shift_ = {static_cast<float>(start[ray.x] - ray.shear.x * start[ray.z]),
-                  static_cast<float>(start[ray.y] - ray.shear.y * start[ray.z])};
+        shift_ = {static_cast<float>(start.x - ray.shear.x * start.z),
+                  static_cast<float>(start.y - ray.shear.y * start.z)};
         error_ = static_cast<float>(2 * (probe.error() + ray.slack));
     }
 

@@ -1,5 +1,7 @@
 #include "core/scene/asset.hpp"
 
+#include <tuple>
+
 #include "core/base/parallel.hpp"
 #include "core/fit/fit.hpp"
 #include "core/mesh/shapes.hpp"

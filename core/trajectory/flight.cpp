@@ -1,5 +1,7 @@
 #include "core/trajectory/flight.hpp"
 
+#include <tuple>
+
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 

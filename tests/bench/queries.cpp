@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"

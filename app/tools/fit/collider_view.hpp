@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <tuple>
 
 #include "app/tools/fit/subject.hpp"
 #include "core/fit/score.hpp"

@@ -1,5 +1,7 @@
 #include "app/tools/throw/arc.hpp"
 
+#include <tuple>
+
 #include "core/base/timing.hpp"
 
 namespace hitlab {

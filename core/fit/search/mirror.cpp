@@ -74,6 +74,7 @@ std::optional<Mirror> find_mirror(const ColliderPtr& model) {
     Mat3 moments(0);
     Vec3 mean(0);
     double area = 0;
+    std::vector<double> area_so_far;
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
         Corners t = mesh.corners(i);
         for (Vec3& corner : t) corner = to_search(corner);
@@ -83,22 +84,31 @@ std::optional<Mirror> find_mirror(const ColliderPtr& model) {
             (outerProduct(sum, sum) + outerProduct(t[0], t[0]) + outerProduct(t[1], t[1]) + outerProduct(t[2], t[2])) *
             (weight / 12);
         mean += sum * (weight / 3);
-        area += weight;
+        area_so_far.push_back(area += weight);
     }
     if (!(area > 0)) return std::nullopt;
+    std::vector<Point> samples;
+    for (Random random(1); samples.size() < 800;) {
+        const Corners t =
+            mesh.corners(std::ranges::lower_bound(area_so_far, random.uniform() * area) - area_so_far.begin());
+        const Vec3 on_edge = mix(t[1], t[2], random.uniform());
+        samples.emplace_back(to_search(mix(t[0], on_edge, std::sqrt(random.uniform()))));
+    }
+    std::optional<Mirror> best;
+    std::ptrdiff_t fewest_strays = 12;
     for (const Mat3& axes :
          {Mat3(1), principal_axes(moments - outerProduct(mean, mean) / area), bounding_box(points).axes}) {
         const Box box = bounding_box(points, axes);
         for (int axis = 0; axis < 3; ++axis) {
             const Mirror mirror{axes[axis], static_cast<float>(dot(box.center, axes[axis]))};
-            Random random(1);
-            int strays = 0;
-            for (int i = 0; i < 500; ++i)
-                strays += static_cast<int>(!closest_point(world, mirror(points[random.index(points.size())]), 0.006));
-            if (strays <= 15 && box.half[axis] > 0.005) return mirror;
+            const auto strays = std::ranges::count_if(
+                samples, [&](const Point& point) { return !closest_point(world, mirror(point), 0.006); });
+            if (strays >= fewest_strays || box.half[axis] < 0.005) continue;
+            fewest_strays = strays;
+            best = mirror;
         }
     }
-    return std::nullopt;
+    return best;
 }
 
 std::vector<Part> pair_up(std::span<const Part> parts, const Mirror& mirror, int most_parts) {

@@ -84,7 +84,9 @@ Approaches approach_planes(const Planes& planes, const Point& center, const Prob
 Approaches approach_round(const Part& part, const Probe& probe);
 
 /// Held to [0, 1]. Compilers turn a comparison with these constants into a branch, which could not be predicted.
-inline float unit_held(float value) { return 0.5F * (std::abs(value) - std::abs(value - 1) + 1); }
+inline float unit_held(float value) {
+    return 0.5F * (std::abs(value) - std::abs(value - 1) + 1);
+}
 
 /// Unlike std::clamp on floats, it compiles to no branch.
 inline float held(float value, float low, float high) {
@@ -94,8 +96,7 @@ inline float held(float value, float low, float high) {
 
 inline bool is_near(const Point& center, float extent, const Probe& probe) {
     const Point offset = center - probe.origin;
-    const Point gap =
-        offset - probe.direction * held(dot(offset, probe.direction), probe.start, probe.window_end);
+    const Point gap = offset - probe.direction * held(dot(offset, probe.direction), probe.start, probe.window_end);
     return dot(gap, gap) < (extent + reach / 2) * (extent + reach / 2);
 }
 

@@ -205,15 +205,15 @@ Ledger::Ledger(std::span<const Part> parts, std::span<const Probe> probes)
 
 std::vector<Probe> Ledger::probes_without(std::span<const int> removed, const Point& center, float extent) const {
     // Listed first, without a branch for each, since those could not be predicted.
-std::vector<std::uint32_t> near(probes_.size() + 1);
-std::size_t count = 0;
-for (std::uint32_t i = 0; i < probes_.size(); ++i) {
-    near[count] = i;
-    count += static_cast<std::size_t>(is_near(center, extent, probes_[i]));
-}
-std::vector<Probe> result;
-result.reserve(count);
-for (const std::uint32_t i : std::span(near).first(count)) {
+    std::vector<std::uint32_t> near(probes_.size() + 1);
+    std::size_t count = 0;
+    for (std::uint32_t i = 0; i < probes_.size(); ++i) {
+        near[count] = i;
+        count += static_cast<std::size_t>(is_near(center, extent, probes_[i]));
+    }
+    std::vector<Probe> result;
+    result.reserve(count);
+    for (const std::uint32_t i : std::span(near).first(count)) {
         Probe probe = probes_[i];
         for (const Entry& entry : std::span(entries_).subspan(first_entry_[i], first_entry_[i + 1] - first_entry_[i])) {
             if (std::ranges::find(removed, entry.part) != removed.end()) continue;

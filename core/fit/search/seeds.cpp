@@ -1,5 +1,7 @@
 #include "core/fit/search/seeds.hpp"
 
+#include <tuple>
+
 #include <queue>
 
 #include "core/base/profiler.hpp"

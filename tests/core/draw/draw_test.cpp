@@ -1,3 +1,4 @@
+#include "core/draw/cost_map.hpp"
 #include "core/draw/handles.hpp"
 #include "core/draw/render_queue.hpp"
 #include "tests/support/support.hpp"
@@ -47,6 +48,12 @@ TEST(RenderQueue, SortsByOrderThenQueueThenDistance) {
     for (const DrawCall& call : sort_and_batch(list).calls)
         calls += fmt::format("{} x{}, ", call.item.name, call.item.count);
     EXPECT_EQ(calls, "near cube x2, ball x1, far glass x1, near glass x1, later order x1, ");
+}
+
+TEST(CostMap, AMeshCostsMoreThanTheSky) {
+    const CostMap map(world_of(MeshShape(sphere_mesh({Vec3(0), 1}))), View({}, {90, 60}), 2);
+    EXPECT_LE(map.work_at({0, 0}), 2);
+    EXPECT_GT(map.work_at({22, 15}), 4);
 }
 
 TEST(Gizmo, FollowsTheMouseAlongAnAxisAndSnaps) {

@@ -1,5 +1,7 @@
 // One suite that every shape runs, in every placement. Each shape spans -0.5 to 0.5 along X, and ends square to it.
 
+#include <tuple>
+
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {
