@@ -10,7 +10,7 @@ hitlab_configure(hitlab_document)
 hitlab_precompile(hitlab_document)
 target_link_libraries(hitlab_document PUBLIC hitlab::core Threads::Threads)
 
-hitlab_sources(sources cli shell tools ui)
+hitlab_sources(sources cli experiments shell tools ui)
 add_executable(hitlab main.cpp ${sources})
 hitlab_configure(hitlab)
 hitlab_precompile(hitlab <imgui.h>)

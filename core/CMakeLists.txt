@@ -1,5 +1,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(assimp REQUIRED)
+find_package(Bullet MODULE REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
@@ -17,9 +18,10 @@ add_library(hitlab::core ALIAS hitlab_core)
 hitlab_configure(hitlab_core)
 hitlab_precompile(hitlab_core)
 target_include_directories(hitlab_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
 target_link_libraries(hitlab_core
   PUBLIC fmt::fmt glm::glm tl::expected
-  PRIVATE assimp::assimp hwy::hwy meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::stb
+  PRIVATE ${BULLET_LIBRARIES} assimp::assimp hwy::hwy meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::stb
           Qhull::qhull_r TBB::tbb tinyobjloader::tinyobjloader_double)
 
 # Left out: targets that our tests have not run on, and those whose vectors cannot be members of a struct.

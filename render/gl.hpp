@@ -78,8 +78,8 @@ void attribute(GLuint index, int components, GLenum type, std::size_t stride, st
 
 /// GL takes offsets into buffers as pointers.
 inline const void* buffer_offset(std::size_t bytes) {
-    return reinterpret_cast<const void*>(bytes);
-}  // NOLINT(performance-no-int-to-ptr)
+    return reinterpret_cast<const void*>(bytes);  // NOLINT(performance-no-int-to-ptr)
+}
 
 template <class T>
 void upload(GLenum target, GLuint buffer, const std::vector<T>& data, GLenum usage) {

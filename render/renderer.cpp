@@ -23,7 +23,7 @@ void apply(const DrawState& state) {
     glDepthFunc(std::array<GLenum, 3>{GL_LEQUAL, GL_GREATER, GL_ALWAYS}[static_cast<std::size_t>(state.depth_test)]);
     glDepthMask(state.depth_write);
     set_enabled(GL_BLEND, state.transparent);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glBlendFuncSeparate(GL_SRC_ALPHA, state.additive ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     set_enabled(GL_CULL_FACE, state.cull != Cull::none);
     glCullFace(state.cull == Cull::clockwise ? GL_BACK : GL_FRONT);
 }
@@ -44,8 +44,12 @@ Image read_pixels(const glm::ivec2& size) {
     return image;
 }
 
-bool is_solid(const DrawItem& item) {
-    return item.state.shader == Shader::lit && !item.state.transparent;
+bool casts_shadow(const DrawItem& item) {
+    return item.state.shader == Shader::lit && !item.state.transparent && !item.projection;
+}
+
+glm::mat4 projection_of(const DrawItem& item, const View& view) {
+    return item.projection.value_or(glm::mat4(view.projection()));
 }
 
 /// Makes or remakes a target if it lacks this size.
@@ -59,6 +63,7 @@ glm::ivec4 screen_bounds(const Frame& frame, std::span<const DrawCall> calls) {
     const Vec2 size(frame.view.size());
     Aabb box;
     for (const DrawCall& call : calls) {
+        if (call.item.projection) return {0, 0, size};
         for (const MeshInstance& instance : std::span(frame.instances).subspan(call.item.first, call.item.count)) {
             const auto& [x, y, z] = instance.rows;
             const Vec3 center = frame.view.eye() + Vec3(x.w, y.w, z.w);
@@ -97,7 +102,8 @@ public:
                 std::ranges::find_if(rest,
                                      [](const DrawCall& call) { return call.item.state.shader != Shader::outline; }) -
                 rest.begin();
-            outlines > 0 ? draw_outline(frame, rest.first(outlines), target) : draw_item(frame, rest[0].item, shadowed);
+            outlines > 0 ? draw_outline(frame, rest.first(outlines), target)
+                         : draw_item(frame, rest[0].item, shadowed && !rest[0].item.projection);
             rest = rest.subspan(std::max<std::ptrdiff_t>(outlines, 1));
         }
         if (smooth) {
@@ -150,7 +156,7 @@ private:
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(2, 4);
         for (const DrawCall& call : frame.calls) {
-            if (is_solid(call.item)) store_.draw_mesh(call.item);
+            if (casts_shadow(call.item)) store_.draw_mesh(call.item);
         }
         glDisable(GL_POLYGON_OFFSET_FILL);
         glActiveTexture(GL_TEXTURE1);
@@ -160,7 +166,7 @@ private:
 
     void draw_item(const Frame& frame, const DrawItem& item, bool shadowed) {
         apply(item.state);
-        const glm::mat4 projection(frame.view.projection());
+        const glm::mat4 projection = projection_of(item, frame.view);
         if (item.state.shader == Shader::flat) {
             if (item.state.texture) store_.bind_texture(item.state.texture);
             flat_[item.state.texture ? 1 : 0].use();
@@ -182,7 +188,7 @@ private:
             (is_shell ? shell_ : wire_)
                 .use()
                 .set("projection", projection)
-                .set("lift", (is_shell ? 0.5 : 1.5) * frame.view.pixel_size(1));
+                .set("lift", item.projection ? 0 : (is_shell ? 0.5 : 1.5) * frame.view.pixel_size(1));
             store_.draw_mesh(item);
         }
     }
@@ -190,8 +196,10 @@ private:
     void draw_outline(const Frame& frame, std::span<const DrawCall> calls, const gl::Target& target) {
         const gl::Target& mask = sized(mask_, frame.view.size(), GLenum{GL_R8}, false);
         clear(mask, 0);
-        cover_.use().set("projection", glm::mat4(frame.view.projection()));
-        for (const DrawCall& call : calls) store_.draw_mesh(call.item);
+        for (const DrawCall& call : calls) {
+            cover_.use().set("projection", projection_of(call.item, frame.view));
+            store_.draw_mesh(call.item);
+        }
 
         target.bind();
         apply(DrawState::blended(Shader::flat, DepthTest::always));
@@ -277,6 +285,12 @@ void Renderer::begin_depth_pick(const Frame& frame) {
 
 std::optional<double> Renderer::poll_depth_pick() {
     return passes_->poll_pick();
+}
+
+double Renderer::pick_depth(const Frame& frame) {
+    begin_depth_pick(frame);
+    wait_for_gpu();
+    return poll_depth_pick().value_or(infinity);
 }
 
 void Renderer::clear_window(const glm::ivec2& size) {

@@ -30,6 +30,8 @@ public:
     /// Whether the processor does the drawing, as in a virtual machine.
     [[nodiscard]] bool is_software() const;
     [[nodiscard]] std::string device_name() const;
+    /// About how many triangles a frame may have and stay fluent.
+    [[nodiscard]] std::size_t triangle_budget() const { return is_software() ? 300'000 : 20'000'000; }
 
     /// `smooth` turns on 4x multisampling.
     RenderStats draw(const Frame& frame, bool smooth);
@@ -42,6 +44,8 @@ public:
     void begin_depth_pick(const Frame& frame);
     /// The distance in front of the eye, infinite where there is nothing; nothing while the GPU is still at work.
     std::optional<double> poll_depth_pick();
+    /// Both in one, waiting for the GPU.
+    double pick_depth(const Frame& frame);
 
     static void clear_window(const glm::ivec2& size);
     static Image read_window(const glm::ivec2& size);

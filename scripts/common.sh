@@ -4,12 +4,12 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
-  libassimp-dev libcli11-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev libimgui-dev
+  libassimp-dev libbullet-dev libcli11-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev libimgui-dev
   libmeshoptimizer-dev libqhull-dev libsdl2-dev libstb-dev libtbb-dev libtinyobjloader-dev nlohmann-json3-dev
   libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri fonts-inter fonts-wqy-microhei
 )
 test_packages=(libgtest-dev python3 xvfb xauth xdotool assimp-testmodels)
-benchmark_packages=(libbullet-dev libembree-dev python3)
+benchmark_packages=(libembree-dev python3)
 
 # need PURPOSE PACKAGE...: installs the Debian packages that are missing.
 need() {

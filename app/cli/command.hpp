@@ -44,9 +44,9 @@ public:
 
     /// An enum whose values are the indices of `names`.
     template <class Enum>
-    Option& choice(std::string name, Enum& value, std::span<const std::string_view> names, std::string help) {
-        return choice_index(std::move(name), names, std::move(help),
-                            [&value](std::size_t index) { value = static_cast<Enum>(index); });
+    Option& choice(const std::string& name, Enum& value, std::span<const std::string_view> names,
+                   const std::string& help) {
+        return choice_index(name, names, help, [&value](std::size_t index) { value = static_cast<Enum>(index); });
     }
     /// For any of the above, an option that may be left out.
     template <class T, class Declare>

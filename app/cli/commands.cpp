@@ -14,12 +14,14 @@ CommandPtr score_command();
 CommandPtr compare_command();
 CommandPtr export_command();
 CommandPtr screenshot_command();
+CommandPtr draw_calls_command();
+CommandPtr experiment_command();
 
 std::vector<CommandPtr> all_commands() {
     std::vector<CommandPtr> commands;
-    for (const auto make :
-         {window_command, info_command, cast_command, throw_command, aim_command, measure_command, girth_command,
-          fit_command, score_command, compare_command, export_command, screenshot_command})
+    for (const auto make : {window_command, info_command, cast_command, throw_command, aim_command, measure_command,
+                            girth_command, fit_command, score_command, compare_command, export_command,
+                            screenshot_command, draw_calls_command, experiment_command})
         commands.push_back(make());
     return commands;
 }

@@ -26,9 +26,16 @@ void Document::refresh(ObjectChanges changes) {
     apply({.objects = std::move(changes), .state = state_});
 }
 
+void Document::set_poses(const Poses& poses) {
+    if (!std::exchange(is_posed_, !poses.empty()) && poses.empty()) return;
+    stage_.set_poses(poses);
+    ++revision_;
+}
+
 Document::Step Document::apply(Step step) {
     if (step.notes) std::swap(*step.notes, stage_.notes());
     if (!step.objects.empty()) {
+        set_poses({});
         step.objects = stage_.apply(std::move(step.objects));
         ++revision_;
         select(std::vector(selection_));

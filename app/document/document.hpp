@@ -26,6 +26,9 @@ public:
     void edit_each(std::string label, std::span<const ObjectId> ids, const std::function<void(Object&)>& change);
     /// Changes objects without a step in the history, and without making the document unsaved.
     void refresh(ObjectChanges changes);
+    /// Shows objects elsewhere without changing them. None, or the next change of any object, puts them back.
+    void set_poses(const Poses& poses);
+    [[nodiscard]] bool is_posed() const { return is_posed_; }
     void end_gesture() { in_gesture_ = false; }
 
     /// Empty if there is nothing to undo or redo.
@@ -68,7 +71,7 @@ private:
     std::vector<ObjectId> selection_;
     std::vector<bool> is_selected_;
     std::uint64_t revision_ = 0, state_ = 0, saved_state_ = 0, last_state_ = 0;
-    bool in_gesture_ = false;
+    bool in_gesture_ = false, is_posed_ = false;
 };
 
 }  // namespace hitlab

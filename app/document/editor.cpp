@@ -11,6 +11,7 @@ namespace {
 
 /// The spawner's objects are the children of groups of this name.
 constexpr std::string_view spawned_group = "Spawned";
+constexpr const char* recovery_job = "Keeping a recovery copy";
 
 }  // namespace
 
@@ -47,6 +48,7 @@ void Editor::open(std::vector<Path> targets, const LoadOptions& options, bool is
                [this, targets = std::move(targets), options, is_sample](Progress& progress) -> Result<Jobs::Finish> {
                    LoadOptions reporting = options;
                    reporting.progress = &progress;
+                   reporting.keeps_missing_models = true;
                    HITLAB_TRY(loaded, load_targets(targets, reporting));
                    const auto stage = std::make_shared<Stage>(std::move(loaded.scene));
                    if (progress.cancelled()) return fail("cancelled");
@@ -60,9 +62,56 @@ void Editor::open(std::vector<Path> targets, const LoadOptions& options, bool is
                });
 }
 
+void Editor::open_made(std::string name, std::function<Result<Scene>(Progress&)> make) {
+    jobs.start("Loading",
+               [this, name = std::move(name), make = std::move(make)](Progress& progress) -> Result<Jobs::Finish> {
+                   HITLAB_TRY(scene, make(progress));
+                   return [this, name, stage = std::make_shared<Stage>(std::move(scene))] {
+                       show(std::move(*stage));
+                       title = name;
+                   };
+               });
+}
+
+void Editor::recover(const std::shared_ptr<Recovery>& lost) {
+    jobs.start("Loading", [this, lost](Progress& progress) -> Result<Jobs::Finish> {
+        HITLAB_TRY(loaded, load_target(lost->scene_file(), {.progress = &progress, .keeps_missing_models = true}));
+        return [this, lost, warnings = loaded.warnings, stage = std::make_shared<Stage>(std::move(loaded.scene))] {
+            show(std::move(*stage), lost->original());
+            title = lost->title();
+            document.mark_unsaved();
+            tell_warnings(warnings);
+            recovery = lost;
+        };
+    });
+}
+
+void Editor::keep_recovery_copy() {
+    if (!recovery || jobs.find(recovery_job)) return;
+    const std::pair state(generation, document.state());
+    if (!document.has_unsaved_changes()) {
+        if (std::exchange(copied_state_, std::nullopt)) recovery->discard();
+        return;
+    }
+    // Copying a large scene takes a moment, so that is done less often.
+    if (copied_state_ == state ||
+        (copied_state_ && since_copy_.seconds() < 2 + static_cast<double>(document.scene().size()) / 5000))
+        return;
+    copied_state_ = state;
+    since_copy_ = {};
+    jobs.start(recovery_job,
+               [keeper = recovery, scene = document.scene(), view = camera, path = document.path(),
+                name = title](Progress&) -> Result<Jobs::Finish> {
+                   if (const Result<> kept = keeper->keep(scene, view, path, name); !kept)
+                       return fail_in("Unsaved work is not safe from a crash", kept.error());
+                   return [] {};
+               });
+}
+
 void Editor::show(Stage stage, const Path& path) {
     jobs.abandon_all();
     document = Document(std::move(stage), path);
+    playback.reset(document);
     const Scene& scene = document.scene();
     camera = scene.camera.value_or(Camera{{3, 2.5, 8}});
     if (!scene.camera) frame_selection();
@@ -79,7 +128,7 @@ void Editor::show(Stage stage, const Path& path) {
 void Editor::add(std::vector<Path> targets) {
     const std::string label = fmt::format("Adding {}", as_utf8(targets[0].filename().string()));
     jobs.start(label, [this, targets = std::move(targets)](Progress& progress) -> Result<Jobs::Finish> {
-        HITLAB_TRY(loaded, load_targets(targets, {.progress = &progress}));
+        HITLAB_TRY(loaded, load_targets(targets, {.progress = &progress, .keeps_missing_models = true}));
         for (const AssetPtr& asset : loaded.scene.assets()) asset->prepare_for_display();
         if (progress.cancelled()) return fail("cancelled");
         return [this, loaded] {
@@ -95,7 +144,7 @@ void Editor::add(std::vector<Path> targets) {
 
 void Editor::remember_models() {
     for (const AssetPtr& asset : document.scene().assets()) {
-        if (asset->is_built_in()) continue;
+        if (asset->is_built_in() || asset->source().is_missing) continue;
         std::erase_if(models, [&](const AssetPtr& known) { return known->source().path == asset->source().path; });
         models.push_back(asset);
     }
@@ -209,11 +258,31 @@ void Editor::clear_spawned() {
     document.edit("Clear", removal_of(scene, groups));
 }
 
-void Editor::reimport(const AssetPtr& asset, const ImportOptions& options) {
-    replace_asset(asset, options, true);
+bool Editor::start_playback() {
+    const auto as_hulls = playback.start(document);
+    if (!as_hulls) tell(Notice::Level::warning, as_hulls.error().message);
+    if (as_hulls && !as_hulls->empty()) {
+        const std::string others =
+            as_hulls->size() > 1 ? fmt::format(" and {} more", with_commas(as_hulls->size() - 1)) : "";
+        tell(Notice::Level::warning,
+             fmt::format("Bullet cannot move a concave mesh, so the convex hull stands in for that of {}{}. "
+                         "To keep hollows, choose the collider Hulls, or make it Fixed under Physics.",
+                         document.scene()[as_hulls->front()].name, others));
+    }
+    return as_hulls.has_value();
 }
 
-void Editor::replace_asset(const AssetPtr& old, const ImportOptions& options, bool is_edit) {
+void Editor::reimport(const AssetPtr& asset, const ImportOptions& options) {
+    replace_asset(asset, asset->source().path, options, "Change import settings");
+}
+
+void Editor::relink(const AssetPtr& asset, const Path& path) {
+    replace_asset(asset, path, asset->source().options, "Relink model");
+}
+
+void Editor::replace_asset(const AssetPtr& old, const Path& path, const ImportOptions& options,
+                           const std::string& label) {
+    const bool is_edit = !label.empty();
     const auto users = [this, old] {
         std::vector<ObjectId> ids = document.scene().all();
         std::erase_if(ids, [&](ObjectId id) { return document.scene()[id].model != old; });
@@ -223,13 +292,12 @@ void Editor::replace_asset(const AssetPtr& old, const ImportOptions& options, bo
     for (const ObjectId id : users()) kinds.insert(document.scene()[id].collider.kind.value_or(ColliderKind::none));
 
     jobs.start(fmt::format("Reloading {}", old->name()), [=, this](Progress& progress) -> Result<Jobs::Finish> {
-        HITLAB_TRY(asset, load_asset(old->source().path, options, &progress));
+        HITLAB_TRY(asset, load_asset(path, options, &progress));
         asset->prepare_for_display();
         for (const ColliderKind kind : kinds) HITLAB_CHECK(asset->collider(kind, &progress));
         return [=, this] {
             ObjectChanges changes = with_model(document.scene(), users(), asset);
-            is_edit ? document.edit("Change import settings", std::move(changes))
-                    : document.refresh(std::move(changes));
+            is_edit ? document.edit(label, std::move(changes)) : document.refresh(std::move(changes));
             is_edit ? frame_selection() : tell(Notice::Level::info, fmt::format("Reloaded {}", asset->name()));
             remember_models();
             tell_warnings(asset->model().warnings);
@@ -250,7 +318,7 @@ bool Editor::reload_changed_models() {
             tried = false;
         } else if (!std::exchange(tried, true) || due.contains(source.path)) {
             due.insert(source.path);
-            replace_asset(asset, source.options, false);
+            replace_asset(asset, source.path, source.options, "");
             any = true;
         }
     }

@@ -3,6 +3,8 @@
 #include "app/document/document.hpp"
 #include "app/document/hit_log.hpp"
 #include "app/document/jobs.hpp"
+#include "app/document/playback.hpp"
+#include "app/document/recovery.hpp"
 #include "app/document/settings.hpp"
 #include "core/io/scene_file.hpp"
 #include "core/scene/spawner.hpp"
@@ -37,6 +39,7 @@ public:
     double aspect = 1.5;
     Settings settings;
     HitLog hit_log;
+    Playback playback;
     std::vector<Notice> notices;
     std::optional<TimedQuery> last_query;
     std::optional<SwapRecord> last_swap;
@@ -46,6 +49,8 @@ public:
     std::uint64_t generation = 0;
     /// The file that was opened, without its folder.
     std::string title;
+    /// Where a copy of unsaved work is kept, if anywhere.
+    std::shared_ptr<Recovery> recovery;
     /// Last, so that it is destroyed first.
     Jobs jobs;
 
@@ -57,10 +62,16 @@ public:
 
     /// In the background. The open scene stays unless all of them load. A sample is not saved over.
     void open(std::vector<Path> targets, const LoadOptions& options = {}, bool is_sample = false);
+    /// The same for a scene that `make` builds.
+    void open_made(std::string name, std::function<Result<Scene>(Progress&)> make);
+    /// Opens work that a crash left behind, as unsaved changes to its own file.
+    void recover(const std::shared_ptr<Recovery>& lost);
     void show(Stage stage, const Path& path = {});
     /// Adds the objects of scenes or models to the open scene.
     void add(std::vector<Path> targets);
     bool save(const Path& path);
+    /// Call it now and then. It brings the recovery copy up to date in the background, or removes it once all is saved.
+    void keep_recovery_copy();
 
     /// Frames the selection, or everything.
     void frame_selection();
@@ -76,8 +87,13 @@ public:
     void spawn(const SpawnOptions& options);
     void clear_spawned();
 
+    /// Starts the simulation, unless it has started, and says what becomes of meshes. False if it cannot start.
+    bool start_playback();
+
     /// Loads a model again with other options, for every object that uses it.
     void reimport(const AssetPtr& asset, const ImportOptions& options);
+    /// Gives every object that uses a model another file in its place.
+    void relink(const AssetPtr& asset, const Path& path);
     /// Reloads the models whose files have changed. True if there were any.
     bool reload_changed_models();
 
@@ -85,8 +101,12 @@ private:
     void tell_warnings(const std::vector<std::string>& warnings);
     void remember_models();
     bool has_room_for(std::size_t objects);
-    void replace_asset(const AssetPtr& old, const ImportOptions& options, bool is_edit);
+    /// Without a `label` for the history, it is no edit.
+    void replace_asset(const AssetPtr& old, const Path& path, const ImportOptions& options, const std::string& label);
 
+    /// The generation and the document's state that the recovery copy holds.
+    std::optional<std::pair<std::uint64_t, std::uint64_t>> copied_state_;
+    Stopwatch since_copy_;
     /// When each file was last seen to change. It is read only once it has stopped changing.
     std::map<Path, std::pair<std::filesystem::file_time_type, bool>> watched_;
 };

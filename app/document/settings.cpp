@@ -8,9 +8,11 @@ namespace hitlab {
 namespace {
 
 constexpr std::array<std::string_view, 3> style_names{"off", "wireframe", "shells"};
-constexpr std::array size_fields{
-    std::pair{"left_width", &Settings::left_width}, std::pair{"right_width", &Settings::right_width},
-    std::pair{"bottom_height", &Settings::bottom_height}, std::pair{"inspector_height", &Settings::inspector_height}};
+constexpr std::array size_fields{std::pair{"left_width", &Settings::left_width},
+                                 std::pair{"right_width", &Settings::right_width},
+                                 std::pair{"bottom_height", &Settings::bottom_height},
+                                 std::pair{"tall_bottom_height", &Settings::tall_bottom_height},
+                                 std::pair{"inspector_height", &Settings::inspector_height}};
 constexpr std::array switch_fields{std::pair{"grid", &Settings::grid}, std::pair{"shadows", &Settings::shadows},
                                    std::pair{"timings", &Settings::timings}};
 

@@ -10,6 +10,8 @@ struct Settings {
     double left_width = 220;
     double right_width = 310;
     double bottom_height = 140;
+    /// For the pages of the lower panel that have charts or long tables.
+    double tall_bottom_height = 270;
     double inspector_height = 222;
     ColliderStyle colliders = ColliderStyle::shells;
     bool grid = true;

@@ -41,11 +41,6 @@ void write_ui_map(const Path& path, Workbench& workbench, bool at_rest, std::siz
 
 }  // namespace
 
-Path first_sample() {
-    const std::vector<Path> samples = sample_scenes();
-    return samples.empty() ? Path("playground.json") : samples[0];
-}
-
 Result<> run_workbench(Window& window, const StartOptions& options) {
     Profiler::enable(true);
     Workbench workbench(window);
@@ -55,6 +50,10 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
     Settings saved = editor.settings = Settings::load(folder / "settings.json");
     editor.open(options.targets.empty() ? std::vector{first_sample()} : options.targets, options.load,
                 options.targets.empty());
+    if (!folder.empty()) {
+        workbench.offer(Recovery::find_lost(folder / "recovery"));
+        editor.recovery = Recovery::begin(folder / "recovery");
+    }
     const char* ui_map = std::getenv("HITLAB_UI_MAP");
     ui::Theme::current().records = ui_map != nullptr;
 
@@ -74,7 +73,8 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
         if (events.any) frames_owed = settling_frames;
         if (clock.seconds() >= next_watch) {
             next_watch = clock.seconds() + watch_seconds;
-            if (editor.reload_changed_models()) next_frame = 0;
+            editor.keep_recovery_copy();
+            if (editor.reload_changed_models() || !editor.jobs.all().empty()) next_frame = 0;
             if (editor.settings != saved && !folder.empty())
                 std::ignore = (saved = editor.settings).save(folder / "settings.json");
         }
@@ -87,6 +87,10 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
         if (ui_map) write_ui_map(ui_map, workbench, frames_owed == 0 && editor.jobs.all().empty(), marks);
     }
     if (editor.settings != saved && !folder.empty()) std::ignore = editor.settings.save(folder / "settings.json");
+    // The user has saved, or chosen not to.
+    editor.jobs.abandon_all();
+    editor.jobs.finish_all();
+    if (editor.recovery) editor.recovery->discard();
     return {};
 }
 

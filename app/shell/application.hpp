@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/shell/samples.hpp"
 #include "app/shell/window.hpp"
 
 // The ways to run the workbench: for a user, for a picture, and for a measurement.
@@ -11,9 +12,6 @@ struct StartOptions {
     LoadOptions load;
     Path hit_log;
 };
-
-/// The scene that opens when none is named.
-Path first_sample();
 
 /// Until the user quits.
 Result<> run_workbench(Window& window, const StartOptions& options);

@@ -5,6 +5,7 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/base/units.hpp"
+#include "core/io/model_file.hpp"
 
 namespace hitlab {
 namespace {
@@ -36,6 +37,15 @@ void draw_model_facts(const Asset& asset) {
     ui::figure("Non-manifold edges", with_commas(report.non_manifold_edges),
                "Edges where more than two triangles meet.");
     for (const std::string& warning : asset.model().warnings) ui::note(warning, palette::warning);
+}
+
+void relink_button(Context& context, const AssetPtr& asset) {
+    if (!ui::button("Relink…", "Choose another file, for every object that uses this model.", ui::Emphasis::plain, -1))
+        return;
+    context.files.ask({"Relink model",
+                       {model_extensions.begin(), model_extensions.end()},
+                       {},
+                       [&editor = context.editor, asset](const Path& path) { editor.relink(asset, path); }});
 }
 
 void draw_layer_name(Context& context, int layer) {
@@ -85,6 +95,11 @@ void InspectorPanel::draw(Context& context) {
         document.edit_each(label, document.selection(), change);
     };
 
+    if (object.model && object.model->source().is_missing) {
+        ui::note(fmt::format("Its model could not be read: {}", as_utf8(object.model->source().path.string())),
+                 palette::warning);
+        relink_button(context, object.model);
+    }
     ui::row_label("Name");
     if (ui::text_field("Name", object.name))
         document.edit_each("Rename", std::array{document.active()},
@@ -93,7 +108,7 @@ void InspectorPanel::draw(Context& context) {
     if (ui::layer("Layer", object.layer, document.notes().layer_names))
         edit_selection("Change layer", [&](Object& changed) { changed.layer = object.layer; });
     draw_layer_name(context, object.layer);
-    if (!object.model) return;
+    if (!object.model || object.model->source().is_missing) return;
     glm::vec4 color = to_unit(object.color.value_or(context.stage().placements()[document.active()].color));
     ui::row_label("Colour");
     if (ImGui::ColorEdit3("##colour", &color.x, ImGuiColorEditFlags_NoInputs))
@@ -103,6 +118,7 @@ void InspectorPanel::draw(Context& context) {
                                                         : as_utf8(object.model->source().path.filename().string())));
     if (!object.model->is_built_in()) draw_import(context, object.model);
     draw_model_facts(*object.model);
+    if (!object.model->is_built_in()) relink_button(context, object.model);
 }
 
 }  // namespace hitlab

@@ -33,19 +33,6 @@ bool begin_dialog(const char* title, bool opens, double width) {
 
 }  // namespace
 
-std::vector<Path> sample_scenes() {
-    std::vector<Path> scenes;
-    for (const char* place : {"../share/hitlab/scenes", "../assets/scenes"}) {
-        std::error_code error;
-        for (const auto& entry : std::filesystem::directory_iterator(Window::program_folder() / place, error)) {
-            if (extension_of(entry.path()) == ".json") scenes.push_back(full_path(entry.path()));
-        }
-        if (!scenes.empty()) break;
-    }
-    std::ranges::sort(scenes, {}, [](const Path& path) { return std::pair(path.stem() != "playground", path); });
-    return scenes;
-}
-
 void Menus::leave_scene(Context& context, std::function<void()> action) {
     if (!context.document().has_unsaved_changes()) return action();
     after_leaving_ = std::move(action);
@@ -202,6 +189,21 @@ void Menus::draw_dialogs(Context& context) {
         ImGui::EndPopup();
         if (answered && answer == 0) save(context, false, after_leaving_);
         if (answered && answer == 1) after_leaving_();
+    }
+    if (begin_dialog("Unsaved work was found", std::exchange(offering_, false), 380)) {
+        ui::note(fmt::format("hitlab ended without saving the changes to {}.",
+                             lost_->title().empty() ? "a new scene" : lost_->title()),
+                 palette::text);
+        int answer = 0;
+        const bool answered =
+            ui::choice(answer, {{"Recover"}, {"Discard##lost"}, {"Later", "Ask again at the next start."}});
+        if (answered && answer == 0) context.editor.recover(lost_);
+        if (answered && answer == 1) lost_->discard();
+        if (answered || escaped) {
+            lost_.reset();
+            ImGui::CloseCurrentPopup();
+        }
+        ImGui::EndPopup();
     }
     if (begin_dialog("Controls", std::exchange(helping_, false), 440)) {
         draw_help();

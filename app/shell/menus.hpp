@@ -1,11 +1,9 @@
 #pragma once
 
+#include "app/shell/samples.hpp"
 #include "app/shell/viewport.hpp"
 
 namespace hitlab {
-
-/// The scenes in assets/scenes, beside the program or where it is installed.
-std::vector<Path> sample_scenes();
 
 /// The menu bar, its shortcuts, and the dialogs that they open.
 class Menus {
@@ -17,6 +15,11 @@ public:
     void leave_scene(Context& context, std::function<void()> action);
     void ask_to_quit(Context& context) {
         leave_scene(context, [this] { wants_quit = true; });
+    }
+
+    void offer(std::shared_ptr<Recovery> lost) {
+        lost_ = std::move(lost);
+        offering_ = lost_ != nullptr;
     }
 
     bool wants_quit = false;
@@ -43,7 +46,8 @@ private:
 
     std::vector<Path> samples_ = sample_scenes();
     std::function<void()> after_leaving_;
-    bool asking_ = false, helping_ = false;
+    std::shared_ptr<Recovery> lost_;
+    bool asking_ = false, helping_ = false, offering_ = false;
 };
 
 }  // namespace hitlab

@@ -8,6 +8,8 @@
 
 namespace hitlab {
 
+class Viewport;
+
 class HierarchyPanel {
 public:
     void draw(Context& context);
@@ -68,7 +70,38 @@ private:
     Quat degrees_for_ = no_rotation;
 };
 
+/// The scene's panels, widgets and effects.
+class HudPanel {
+public:
+    /// Their list. The scene must have some.
+    void draw(Context& context, Viewport& viewport);
+    /// The settings of the selected one; false if none is selected.
+    bool inspect(Context& context);
+
+    /// Set when one is selected.
+    bool wants_inspector = false;
+
+private:
+    /// An effect, a panel, or a widget of a panel.
+    struct Item {
+        bool is_effect = false;
+        std::size_t index = 0;
+        std::optional<std::size_t> widget;
+
+        bool operator==(const Item&) const = default;
+    };
+
+    static void change(Context& context, const char* label, const std::function<void(Hud&)>& edit);
+    void draw_row(Context& context, const Item& item, const std::string& name, bool hidden);
+
+    std::optional<Item> selected_;
+};
+
 void draw_hit_log(Context& context);
+void draw_physics(Context& context, Viewport& viewport);
+/// Play, Step and Reset, at the right end of the current line.
+void draw_playback_buttons(Context& context);
+void draw_draw_order(Viewport& viewport);
 
 /// Progress bars with Cancel for the jobs that have run long enough to notice.
 void draw_jobs(Context& context);

@@ -48,6 +48,8 @@ void draw_help() {
                     {"Frame the selection, or all", "F"}});
     list("Tools", {{"Choose a tool", "1 to 5"},
                    {"Use it", "Click"},
+                   {"Cast through the crosshair", "Space"},
+                   {"Play or pause rigid bodies", "P"},
                    {"Drag a point off surfaces", "Shift"},
                    {"Move, turn, scale", "W, E, R"},
                    {"Snap, or do not", "Ctrl"},

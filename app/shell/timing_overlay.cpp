@@ -95,6 +95,14 @@ void TimingOverlay::draw(Context& context, const RenderStats& stats) {
     ui::figure(counted(context.scene().size(), "object"), counted(stats.draw_calls, "draw call"));
     ui::figure("Triangles", with_commas(stats.triangles), "As drawn, with shadows and levels of detail.");
 
+    if (const Playback& playback = context.editor.playback; playback.simulation()) {
+        ImGui::Separator();
+        ui::figure("Physics step", format_seconds(playback.step_seconds()),
+                   "Bullet's time for one step of 1/120 s: the median of the latest.");
+        ui::figure(fmt::format("{:.2f} s, {} awake", playback.simulation()->time(),
+                               with_commas(playback.simulation()->awake())),
+                   counted(playback.contacts().size(), "contact"));
+    }
     if (const std::optional<TimedQuery>& query = context.editor.last_query) {
         ImGui::Separator();
         ui::figure("Last query", format_seconds(query->seconds),

@@ -14,6 +14,14 @@ Vec2 to_vec2(const ImVec2& v) {
     return {v.x, v.y};
 }
 
+void draw_contacts(Sketch& sketch, std::span<const BodyContact> contacts) {
+    for (const auto& [point, normal] : contacts.first(std::min<std::size_t>(contacts.size(), 4000))) {
+        sketch.line(point, point + normal * (12 * sketch.view().point_size_at(point)), {palette::warning, 1.5});
+        sketch.dot(point, {palette::hit, 5});
+    }
+    sketch.flush("Contacts");
+}
+
 }  // namespace
 
 void Viewport::update(Context& context, Tool& tool, double scale) {
@@ -97,7 +105,17 @@ DrawList Viewport::compose(Context& context, Tool* tool) {
         .colliders = settings.colliders, .grid = settings.grid, .shadows = settings.shadows, .normals = show_normals};
     // Outlining thousands of objects would cost a second picture, and show nothing that the hierarchy does not.
     if (tool && selection.size() <= 5000) options.selection = selection;
-    if (context.renderer.is_software()) options.triangle_budget = 300'000;
+    options.triangle_budget = context.renderer.triangle_budget();
+
+    const HudPtr& hud = context.document().notes().hud;
+    if (hud && !hud->effects.empty() && animates && !replay.calls) {
+        // In whole steps, so that a display without vsync does not draw as fast as it can.
+        const double step = context.renderer.is_software() ? 1.0 / 30 : 1.0 / 120;
+        if (context.time >= composed_at_ + step)
+            effect_time_ += std::min(context.time - std::exchange(composed_at_, context.time), 0.1);
+        context.redraw_in(composed_at_ + step - context.time);
+    }
+    options.time = effect_time_;
 
     DrawList list{context.view};
     Sketch sketch(list, font_);
@@ -106,6 +124,7 @@ DrawList Viewport::compose(Context& context, Tool* tool) {
         tool->draw(context, sketch, options);
         sketch.flush(fmt::format("{} tool", tool->name()));
     }
+    if (show_contacts) draw_contacts(sketch, context.editor.playback.contacts());
     if (show_cost) {
         const std::tuple subject(context.view, context.editor.generation, context.document().revision());
         if (!cost_ || subject != cost_of_)
@@ -124,18 +143,23 @@ void Viewport::render(Context& context, DrawList list) {
     constexpr double rest_seconds = 0.25;
     // A new scene is drawn a few times, so that its level of detail settles and its timings are not the first frame's.
     if (std::exchange(generation_, context.editor.generation) != context.editor.generation) warm_ups_ = 4;
-    redrawn_ = list != drawn_ || warm_ups_ > 0;
+    redrawn_ = list != drawn_ || warm_ups_ > 0 || replay_is_stale();
+    replayed_ = replay;
+    const auto draw = [&] {
+        return replay == Replay{} ? context.renderer.draw(frame_, smooth_)
+                                  : context.renderer.draw(replayed(frame_, replay), smooth_);
+    };
     warm_ups_ = std::max(0, warm_ups_ - 1);
     if (redrawn_) {
         drawn_ = std::move(list);
         frame_ = sort_and_batch(drawn_);
         smooth_ = !context.renderer.is_software();
-        stats_ = context.renderer.draw(frame_, smooth_);
+        stats_ = draw();
         since_change_ = {};
         context.redraw_in(0);
     } else if (!smooth_ && since_change_.seconds() >= rest_seconds) {
         smooth_ = true;
-        context.renderer.draw(frame_, true);
+        draw();
     } else if (!smooth_) {
         context.redraw_in(rest_seconds - since_change_.seconds());
     }

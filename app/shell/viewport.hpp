@@ -4,6 +4,7 @@
 
 #include "app/tools/tool.hpp"
 #include "core/draw/cost_map.hpp"
+#include "core/draw/replay.hpp"
 #include "render/renderer.hpp"
 
 namespace hitlab {
@@ -24,6 +25,11 @@ public:
 
     bool show_normals = false;
     bool show_cost = false;
+    bool show_contacts = true;
+    /// Whether the effects among the scene's panels move. They stand still during a replay.
+    bool animates = true;
+    Replay replay;
+    [[nodiscard]] bool replay_is_stale() const { return replay != replayed_; }
 
 private:
     void read_pointer(Context& context, const Vec2& corner, const Vec2& size);
@@ -36,6 +42,8 @@ private:
     std::tuple<View, std::uint64_t, std::uint64_t> cost_of_;
     DrawList drawn_;
     Frame frame_;
+    Replay replayed_;
+    double effect_time_ = 0, composed_at_ = 0;
     RenderStats stats_;
     Stopwatch since_change_;
     std::uint64_t generation_ = 0;

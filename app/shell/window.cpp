@@ -2,9 +2,11 @@
 
 #include <cstdlib>
 
+#include "app/shell/samples.hpp"
 #include "app/ui/imgui_backend.hpp"
 #include "app/ui/theme.hpp"
 #include "core/base/text.hpp"
+#include "core/io/image_file.hpp"
 #include "render/renderer.hpp"
 
 namespace hitlab {
@@ -36,8 +38,11 @@ struct Window::State {
     };
 
     SdlVideo video;
-    std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)> window{nullptr, SDL_DestroyWindow};
-    std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)> context{nullptr, SDL_GL_DeleteContext};
+    std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)> window{nullptr, SDL_DestroyWindow},
+        hidden_window{nullptr, SDL_DestroyWindow};
+    std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)> context{nullptr, SDL_GL_DeleteContext},
+        background_context{nullptr, SDL_GL_DeleteContext};
+    std::mutex background_mutex;
     std::unique_ptr<ui::Backend> backend;
     std::unique_ptr<ui::Theme> theme;
     double scale = 1;
@@ -77,6 +82,13 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
     HITLAB_CHECK(Renderer::load_gl(SDL_GL_GetProcAddress));
     SDL_GL_SetSwapInterval(options.vsync ? 1 : 0);
 
+    if (auto icon = read_image(program_icon())) {
+        SDL_Surface* surface = SDL_CreateRGBSurfaceWithFormatFrom(icon->pixels.data(), icon->width, icon->height, 32,
+                                                                  4 * icon->width, SDL_PIXELFORMAT_RGBA32);
+        SDL_SetWindowIcon(state->window.get(), surface);
+        SDL_FreeSurface(surface);
+    }
+
     int width = 1;
     int pixels = 1;
     SDL_GetWindowSize(state->window.get(), &width, nullptr);
@@ -98,7 +110,9 @@ WindowEvents Window::wait(double seconds) {
          got = SDL_PollEvent(&event)) {
         events.any = true;
         state_->backend->handle(event);
-        if (event.type == SDL_QUIT) events.close_requested = true;
+        // With a second, hidden window, closing the first is no longer reported as quitting.
+        if (event.type == SDL_QUIT || (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE))
+            events.close_requested = true;
         if (event.type == SDL_MOUSEMOTION || event.type == SDL_MOUSEBUTTONUP) state_->since_mouse_moved = {};
         if (event.type == SDL_DROPFILE) {
             events.dropped_files.emplace_back(event.drop.file);
@@ -155,6 +169,25 @@ bool Window::is_minimized() const {
 
 void Window::set_title(const std::string& title) {
     if (std::exchange(state_->title, title) != title) SDL_SetWindowTitle(state_->window.get(), title.c_str());
+}
+
+Result<Window::GlRunner> Window::background_gl() {
+    State& state = *state_;
+    if (!state.background_context) {
+        state.hidden_window.reset(SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN));
+        if (state.hidden_window) state.background_context.reset(SDL_GL_CreateContext(state.hidden_window.get()));
+        if (!state.background_context) return fail("there is no second OpenGL context ({})", SDL_GetError());
+        SDL_GL_MakeCurrent(state.window.get(), state.context.get());
+    }
+    return [&state](const std::function<void()>& work) -> Result<> {
+        const std::scoped_lock lock(state.background_mutex);
+        if (SDL_GL_MakeCurrent(state.hidden_window.get(), state.background_context.get()) != 0)
+            return fail("OpenGL cannot draw in the background here ({})", SDL_GetError());
+        const auto release = [](SDL_Window* window) { SDL_GL_MakeCurrent(window, nullptr); };
+        const std::unique_ptr<SDL_Window, decltype(release)> current(state.hidden_window.get());
+        work();
+        return {};
+    };
 }
 
 Vec3 Window::flight_keys() {

@@ -43,6 +43,11 @@ public:
     [[nodiscard]] bool is_minimized() const;
     void set_title(const std::string& title);
 
+    /// Makes a second OpenGL context. The function that it returns runs work in that context, on any thread, one at a
+    /// time. The window must outlive it.
+    using GlRunner = std::function<Result<>(const std::function<void()>&)>;
+    Result<GlRunner> background_gl();
+
     /// The direction that WASD and QE ask for: right, up and backward.
     static Vec3 flight_keys();
     /// The folder of the running program.

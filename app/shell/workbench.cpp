@@ -44,6 +44,7 @@ double Workbench::frame(const WindowEvents& events, bool present) {
     }
     scopes_ = Profiler::instance().collect();
     if (viewport_.was_redrawn()) timings_.add_frame(scopes_, renderer_.gpu_passes());
+    profiler_.add_frame(scopes_, viewport_.was_redrawn() ? renderer_.gpu_passes() : std::span<const GpuPass>());
 
     const ui::Theme& theme = ui::Theme::current();
     if (theme.fonts_are_stale() || editor_.generation != generation_) context_.redraw_in(0);
@@ -61,7 +62,8 @@ Image Workbench::viewport_picture() {
 }
 
 void Workbench::take_events(const WindowEvents& events) {
-    context_.time = clock_.seconds();
+    const double before = std::exchange(context_.time, clock_.seconds());
+    editor_.playback.update(editor_.document, context_.time - before);
     context_.next_frame = infinity;
     const bool keys_are_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     context_.keys = keys_are_taken ? std::vector<KeyPress>() : events.keys;
@@ -85,6 +87,9 @@ void Workbench::lay_out() {
     if (generation_ != editor_.generation) {
         generation_ = editor_.generation;
         hint_dismissed_ = false;
+        hud_ = {};
+        viewport_.replay = {};
+        shows_hud_ = editor_.document.notes().hud != nullptr;
         if (!editor_.document.path().empty()) files_.set_folder(editor_.document.path().parent_path());
         for (std::size_t i = 0; i < tools_.size(); ++i) {
             tools_[i]->reset(context_);
@@ -97,7 +102,8 @@ void Workbench::lay_out() {
     const Rect strip = ui::cut(rest, ui::Side::top, ui::px(37));
     const Rect left = ui::split(rest, ui::Side::left, settings.left_width, "left", 0.3);
     Rect right = ui::split(rest, ui::Side::right, settings.right_width, "right", 0.5);
-    const Rect bottom = ui::split(rest, ui::Side::bottom, settings.bottom_height, "bottom", 0.7);
+    const Rect bottom = ui::split(
+        rest, ui::Side::bottom, bottom_is_tall_ ? settings.tall_bottom_height : settings.bottom_height, "bottom", 0.7);
     const Rect object = ui::split(right, ui::Side::bottom, settings.inspector_height, "object", 0.8);
 
     ui::pane("Tools", strip, {10, 6}, ui::bar_color, [&] { draw_tool_strip(); });
@@ -116,6 +122,7 @@ void Workbench::draw_tool_strip() {
         if (tool_button(*tools_[i], i == tool_, i + 1)) tool_ = i;
     }
     draw_jobs(context_);
+    draw_playback_buttons(context_);
 }
 
 void Workbench::draw_overlays(const Rect& area) {
@@ -150,18 +157,43 @@ void Workbench::draw_overlays(const Rect& area) {
 }
 
 void Workbench::draw_left_panel() {
-    ui::tabs({{"Hierarchy", [&] { hierarchy_.draw(context_); }}, {"Spawner", [&] { spawner_.draw(context_); }}});
+    std::vector<ui::Tab> tabs{{"Hierarchy", [&] { hierarchy_.draw(context_); }},
+                              {"Spawner", [&] { spawner_.draw(context_); }}};
+    if (editor_.document.notes().hud) tabs.push_back({"HUD", [&] { hud_.draw(context_, viewport_); }, shows_hud_});
+    ui::tabs(tabs);
 }
 
 void Workbench::draw_object_panel() {
-    ui::tabs({{"Collider", [&] { colliders_.draw(context_); }}, {"Inspector", [&] { inspector_.draw(context_); }}});
+    const auto inspect = [&] {
+        if (!hud_.inspect(context_)) inspector_.draw(context_);
+    };
+    ui::tabs({{"Collider", [&] { colliders_.draw(context_); }},
+              {"Inspector", inspect, std::exchange(hud_.wants_inspector, false)},
+              {"Physics", [&] { draw_physics(context_, viewport_); }}});
 }
 
 void Workbench::draw_bottom_panel() {
-    std::vector<ui::Tab> tabs{{"Hit log", [&] { draw_hit_log(context_); }}};
+    const bool was_tall = std::exchange(bottom_is_tall_, false);
+    // A replay lasts only while its page is open.
+    const std::optional<std::size_t> replayed_calls = std::exchange(viewport_.replay, {}).calls;
+    const auto draw_order = [&] {
+        viewport_.replay.calls = replayed_calls;
+        draw_draw_order(viewport_);
+    };
+    const auto tall = [&](const ui::Content& content) {
+        return [&, content] {
+            bottom_is_tall_ = true;
+            content();
+        };
+    };
+    std::vector<ui::Tab> tabs{{"Hit log", [&] { draw_hit_log(context_); }},
+                              {"Profiler", tall([&] { profiler_.draw(context_); })},
+                              {"Experiments", tall([&] { experiments_.draw(context_, window_, menus_); })},
+                              {"Draw order", tall(draw_order), std::exchange(shows_hud_, false)}};
     if (const char* title = tool().report_title())
         tabs.push_back({title, [&] { tool().report(context_); }, std::exchange(tool().wants_report, false)});
     ui::tabs(tabs);
+    if (bottom_is_tall_ != was_tall || viewport_.replay_is_stale()) context_.redraw_in(0);
 }
 
 }  // namespace hitlab

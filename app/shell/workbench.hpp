@@ -1,7 +1,9 @@
 #pragma once
 
+#include "app/shell/experiments_panel.hpp"
 #include "app/shell/menus.hpp"
 #include "app/shell/panels.hpp"
+#include "app/shell/profiler_panel.hpp"
 #include "app/shell/timing_overlay.hpp"
 #include "app/shell/window.hpp"
 #include "core/draw/screen_shapes.hpp"
@@ -15,6 +17,9 @@ public:
 
     /// Returns the seconds until the next frame is due, if no input comes first.
     double frame(const WindowEvents& events, bool present = true);
+
+    /// Asks whether to recover work that a crash left behind, if there is any.
+    void offer(std::shared_ptr<Recovery> lost) { menus_.offer(std::move(lost)); }
 
     /// The scene alone, at the size of the window.
     Image viewport_picture();
@@ -39,7 +44,8 @@ private:
     Renderer renderer_;
     ui::FileDialog files_;
     std::vector<ToolPtr> tools_ = all_tools();
-    /// After the tools, so that its jobs have ended before the tools that they report to are gone.
+    ExperimentsPanel experiments_;
+    /// After those, so that its jobs have ended before what they report to is gone.
     Editor editor_;
     Context context_{editor_, renderer_, files_};
     std::size_t tool_ = 0;
@@ -55,6 +61,12 @@ private:
     SpawnerPanel spawner_;
     ColliderPanel colliders_;
     InspectorPanel inspector_;
+    HudPanel hud_;
+    ProfilerPanel profiler_;
+    /// Whether the lower panel shows a page that needs more room than the hit log.
+    bool bottom_is_tall_ = false;
+    /// For the first frame of a scene that has panels.
+    bool shows_hud_ = false;
 };
 
 }  // namespace hitlab

@@ -136,9 +136,9 @@ bool number(const char* label, double& value, std::string_view unit, Range range
     return finish_row(label, tip, keep_within(value, before, range));
 }
 
-bool integer(const char* label, int& value, int low, int high, std::string_view tip) {
+bool integer(const char* label, int& value, int low, int high, std::string_view tip, float step) {
     row_label(label, tip);
-    const float speed = std::max(0.1F, std::abs(static_cast<float>(value)) * 0.01F);
+    const float speed = step > 0 ? step : std::max(0.1F, std::abs(static_cast<float>(value)) * 0.01F);
     return finish_row(
         label, tip,
         ImGui::DragInt(hidden_id(label).c_str(), &value, speed, low, high, "%d", ImGuiSliderFlags_AlwaysClamp));
@@ -225,6 +225,20 @@ bool layer(const char* label, int& value, std::span<const std::string> names) {
     for (int i = 0; i < layer_count; ++i) {
         if (selectable(layer_name(i, names), i == value)) value = i;
     }
+    ImGui::EndCombo();
+    return value != before;
+}
+
+bool pick(const char* label, std::string& value, std::span<const std::string> names, std::string_view blank) {
+    const auto shown = [&](const std::string& name) { return name.empty() ? std::string(blank) : name; };
+    row_label(label);
+    Theme::current().want_glyphs(value);
+    if (!ImGui::BeginCombo(hidden_id(label).c_str(), replace_all(shown(value), "##", "# #").c_str()))
+        return finish_row(label, {}, false);
+    const std::string before = value;
+    visible_rows(names.size(), [&](std::size_t i) {
+        if (selectable(shown(names[i]), names[i] == before)) value = names[i];
+    });
     ImGui::EndCombo();
     return value != before;
 }

@@ -10,9 +10,15 @@ inline constexpr std::uint64_t file_bytes = 2ULL << 30;
 inline constexpr std::size_t triangles = 50'000'000;
 inline constexpr std::size_t polygon_corners = 100'000;
 inline constexpr std::size_t objects = 2'000'000;
+/// In one simulation.
+inline constexpr std::size_t bodies = 50'000;
 inline constexpr int hierarchy_depth = 256;
 inline constexpr int collider_parts = 10'000;
 inline constexpr int image_side = 16'384;
+/// The largest depth, sorting order or queue number, either side of 0.
+inline constexpr int draw_order = 1'000'000;
+/// In one layer of an effect.
+inline constexpr int particles = 10'000;
 /// The largest coordinate, length or scale. Its square still fits a float.
 inline constexpr double coordinate = 1e15;
 

@@ -32,6 +32,8 @@ struct DrawState {
     bool transparent = false;
     Cull cull = Cull::none;
     ImagePtr texture;  ///< For Shader::flat. A mesh brings its own.
+    /// A transparent item adds its light, instead of covering what is behind it.
+    bool additive = false;
 
     static DrawState blended(Shader shader, DepthTest depth_test = DepthTest::nearer) {
         return {shader, depth_test, false, true};
@@ -74,6 +76,10 @@ struct DrawItem {
     RenderMeshPtr mesh;
     /// Of the list's instances if it has a mesh, else of its vertices.
     std::uint32_t first = 0, count = 0;
+    /// In place of the view's, for a mesh that stands on the screen and not in the world.
+    std::optional<glm::mat4> projection;
+    /// If given, it never joins the call before it, and this is why. It must outlive the item.
+    std::string_view kept_apart;
 
     bool operator==(const DrawItem&) const = default;
 };

@@ -16,11 +16,14 @@ std::string_view difference(const DrawItem& last, const DrawItem& next) {
     if (last.state.shader != next.state.shader) return "different shader";
     if (last.mesh != next.mesh) return "different mesh";
     if (last.state.texture != next.state.texture) return "different texture";
-    if (last.state.transparent != next.state.transparent) return "different blending";
+    if (last.state.transparent != next.state.transparent || last.state.additive != next.state.additive)
+        return "different blending";
     if (last.state.depth_test != next.state.depth_test) return "different depth test";
     if (last.state.depth_write != next.state.depth_write) return "different depth write";
     if (last.state.cull != next.state.cull) return "different culling";
+    if (!next.kept_apart.empty()) return next.kept_apart;
     if (last.queue != next.queue) return "different queue";
+    if (last.projection != next.projection) return "different projection";
     return {};
 }
 

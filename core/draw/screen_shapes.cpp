@@ -16,7 +16,10 @@ void ScreenShapes::quad(const Rect& rect, Color color, const Rect& uv) {
     patch(rect, color, uv, {}, 1);
 }
 
-void ScreenShapes::rounded(const Rect& rect, float radius, Color color) {
+void ScreenShapes::rounded(const Rect& rect, float radius, Color color, const Rect& uv) {
+    const auto texel = [&](const glm::vec2& pixel) {
+        return uv.min + uv.size() * clamp((pixel - rect.min) / max(rect.size(), 1e-3F), 0.0F, 1.0F);
+    };
     radius = std::min(radius, std::min(rect.size().x, rect.size().y) / 2);
     const float reach = radius + 1;
     const std::array<glm::vec2, 4> cuts{rect.min - 1.0F, rect.min + radius, rect.max - radius, rect.max + 1.0F};
@@ -25,7 +28,8 @@ void ScreenShapes::rounded(const Rect& rect, float radius, Color color) {
         for (std::size_t x = 0; x < 3; ++x) {
             const Rect cell{{cuts[x].x, cuts[y].y}, {cuts[x + 1].x, cuts[y + 1].y}};
             if (cell.size().x > 0 && cell.size().y > 0)
-                patch(cell, color, {}, {{offsets[x], offsets[y]}, {offsets[x + 1], offsets[y + 1]}}, radius);
+                patch(cell, color, {texel(cell.min), texel(cell.max)},
+                      {{offsets[x], offsets[y]}, {offsets[x + 1], offsets[y + 1]}}, radius);
         }
     }
 }

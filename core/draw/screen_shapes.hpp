@@ -25,7 +25,7 @@ public:
 
     void quad(const Rect& rect, Color color, const Rect& uv = {});
     /// With smooth edges. A radius of half its size makes a disc.
-    void rounded(const Rect& rect, float radius, Color color);
+    void rounded(const Rect& rect, float radius, Color color, const Rect& uv = {});
     void disc(const glm::vec2& center, float radius, Color color) {
         rounded({center - radius, center + radius}, radius, color);
     }

@@ -1,8 +1,23 @@
 #include "core/draw/sketch.hpp"
 
+#include "core/draw/hud_painter.hpp"
 #include "core/mesh/shapes.hpp"
 
 namespace hitlab {
+namespace {
+
+// Indices into a sketch's Hud.
+constexpr std::uint32_t label_panel = 0, crosshair_panel = 1, text_material = 1;
+
+}  // namespace
+
+Hud& Sketch::hud() {
+    if (!hud_)
+        hud_ = std::make_shared<Hud>(Hud{{{"plate"}, {"font", WidgetShader::text}},
+                                         {{.name = "Labels", .start_queue = queue::overlay + 10, .anchor = {0, 0}},
+                                          {.name = "Crosshair", .start_queue = queue::overlay + 2}}});
+    return *hud_;
+}
 
 // Toward the eye by a few pixels' worth, so that a line on a surface is not half sunk into it.
 glm::dvec4 Sketch::lifted(const Vec3& point) const {
@@ -168,10 +183,47 @@ void Sketch::label(const Vec3& point, std::string_view text, Color color, double
         if (rect.min.x < 0 || rect.min.y < 0 || rect.max.x > picture.x) continue;
         if (std::ranges::any_of(label_rects_, [&](const Rect& other) { return rect.overlaps(other); })) continue;
         label_rects_.push_back(rect);
-        ScreenShapes shapes(labels_, view().size());
-        shapes.rounded(rect, 5 * scale, faded(palette::ink, 0.85 * color.a / 255));
-        shapes.text(font_, text, {rect.min.x + 6 * scale, rect.center().y}, pixels, color);
+        // Labels never overlap, so all plates can lie at one depth and all text at the next: two calls in all.
+        const Rect plate{rect.min / scale, rect.max / scale};
+        std::vector<Widget>& widgets = hud().panels[label_panel].widgets;
+        widgets.push_back(
+            {.name = "plate", .rect = plate, .color = faded(palette::ink, 0.85 * color.a / 255), .corner_radius = 5});
+        widgets.push_back({.depth = 1,
+                           .material = text_material,
+                           .name = std::string(text),
+                           .rect = plate,
+                           .color = color,
+                           .text = std::string(text),
+                           .centered = true});
         return;
+    }
+}
+
+void Sketch::burst(const Vec3& point, double age, Color color, double width) {
+    const std::optional<Vec2> pixel = view().pixel(point);
+    if (!pixel || !(age >= 0 && age < burst_seconds)) return;
+    const auto sparks = [](int count, double speed, double size) {
+        return Particles{
+            .count = count, .lifetime = burst_seconds, .speed = speed, .gravity = 1.2, .size = size, .loops = false};
+    };
+    Hud& target = hud();
+    target.effects.push_back(
+        {.name = "Burst",
+         .panel = target.panels[label_panel].name,
+         .attachment = Attachment::back,
+         .offset = *pixel / view().scale(),
+         .size = width,
+         .layers = {{.color = color, .particles = sparks(26, 2.6, 0.11)},
+                    {.z = 1, .color = rgb(0xfff0c0), .particles = sparks(16, 1.8, 0.07), .additive = true}},
+         .head_start = age});
+}
+
+void Sketch::crosshair() {
+    std::vector<Widget>& widgets = hud().panels[crosshair_panel].widgets;
+    for (const glm::vec2 way : {glm::vec2(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
+        const Rect arm{min(way * 5.0F, way * 10.0F) - 1.0F, max(way * 5.0F, way * 10.0F) + 1.0F};
+        widgets.push_back({.name = "rim", .rect = {arm.min - 1.0F, arm.max + 1.0F}, .color = faded(palette::ink, 0.5)});
+        widgets.push_back({.depth = 1, .name = "arm", .rect = arm, .color = faded(white, 0.85)});
     }
 }
 
@@ -187,7 +239,7 @@ void Sketch::flush(const std::string& name, int in_queue) {
     submit(in_front_, "", in_queue, DepthTest::nearer, nullptr);
     submit(on_top_, ", markers", queue::overlay, DepthTest::always, nullptr);
     submit(on_screen_, ", on screen", queue::overlay + 1, DepthTest::always, font_.atlas());
-    submit(labels_, ", labels", queue::overlay + 1, DepthTest::always, font_.atlas());
+    if (hud_) HudPainter().paint(list_, font_, std::exchange(hud_, nullptr), 0);
 }
 
 }  // namespace hitlab

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/draw/hud.hpp"
 #include "core/draw/palette.hpp"
-#include "core/draw/screen_shapes.hpp"
 
 namespace hitlab {
 
@@ -46,6 +46,11 @@ public:
     void ball(const Sphere& sphere, Color color);
     /// Text on a dark plate beside a point. It steps aside for earlier labels.
     void label(const Vec3& point, std::string_view text, Color color = palette::text, double gap = 12);
+    /// Sparks that fly from a point, behind the labels, for burst_seconds from an `age` of 0.
+    void burst(const Vec3& point, double age, Color color, double width = 60);
+    static constexpr double burst_seconds = 0.7;
+    /// In the middle of the view.
+    void crosshair();
 
     /// For shapes in pixels, over all of the world.
     ScreenShapes screen() { return {on_screen_, view().size()}; }
@@ -57,10 +62,13 @@ public:
 private:
     [[nodiscard]] glm::dvec4 lifted(const Vec3& point) const;
     void add(std::span<const FlatVertex> vertices, Occlusion occlusion);
+    /// The panels that labels, bursts and the crosshair go into.
+    Hud& hud();
 
     DrawList& list_;
     Font& font_;
-    std::vector<FlatVertex> behind_, in_front_, on_top_, on_screen_, labels_;
+    std::vector<FlatVertex> behind_, in_front_, on_top_, on_screen_;
+    std::shared_ptr<Hud> hud_;
     std::vector<Rect> label_rects_;
 };
 

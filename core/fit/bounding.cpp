@@ -58,7 +58,7 @@ Sphere bounding_sphere(std::span<const Vec3> points) {
     for (int round = 0; round < 200; ++round) {
         const Vec3 outlier = farthest_from(points, ball.center);
         if (distance(outlier, ball.center) <= ball.radius * (1 + 1e-12)) break;
-        std::vector<Vec3> all = std::move(support);
+        std::vector<Vec3> all = std::exchange(support, {});
         all.push_back(outlier);
         ball.radius = infinity;
         for (unsigned subset = 1U << (all.size() - 1); subset < 1U << all.size(); ++subset) {

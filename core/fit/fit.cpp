@@ -64,18 +64,20 @@ public:
     }
 
     std::vector<Shape> fit(const std::optional<search::Mirror>& mirror) {
-        parts_ = seed_parts(evidence_, problem_.palette, problem_.most_parts);
-        show(0.1);
         // A model that is made of boxes is often solved by its seeds, which the blurred objective would only smudge.
         const bool may_be_plain = !enclosure_ && !mirror;
-        if (may_be_plain) keep_if_best(with_locked(finish_parts(parts_, mesh_, problem_, true)));
+        const auto try_as_plain = [&](const std::vector<Part>& parts) {
+            if (may_be_plain) keep_if_best(with_locked(finish_parts(parts, mesh_, problem_, true)));
+        };
+        try_as_plain(seed_parts(evidence_, problem_.palette, 1));
         if (kept_agreement_ > 0.998) return kept_;
+        parts_ = seed_parts(evidence_, problem_.palette, problem_.most_parts);
+        show(0.1);
+        try_as_plain(parts_);
         descend(120, 5e-3F, 1e-3F, 2);
-        if (may_be_plain) {
-            prune(parts_, std::span(probes_).first(probes_.size() / 6), problem_);
-            keep_if_best(with_locked(finish_parts(parts_, mesh_, problem_, true)));
-            if (kept_agreement_ > 0.998) return kept_;
-        }
+        std::vector<Part> pruned = parts_;
+        if (may_be_plain) prune(pruned, std::span(probes_).first(probes_.size() / 6), problem_);
+        try_as_plain(pruned);
         const int rounds =
             static_cast<int>(std::ceil((options_.kind == ColliderKind::hulls ? 11 : 12) * options_.effort / crowding_));
         const auto trial_probes =

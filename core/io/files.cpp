@@ -154,6 +154,14 @@ Path full_path(const Path& path) {
     return error ? full.lexically_normal() : (folder / full.filename()).lexically_normal();
 }
 
+std::string reference_to(const Path& path, const Path& folder) {
+    // A path that shares only the root with the folder is more likely to stay put than to move along with it.
+    const auto top = [](const Path& full) {
+        return full.has_relative_path() ? full.root_path() / *full.relative_path().begin() : full;
+    };
+    return (top(path) == top(folder) ? path.lexically_relative(folder) : path).generic_string();
+}
+
 Path resolve_reference(const Path& folder, std::string_view reference) {
     std::error_code error;
     Path as_written = folder / reference;

@@ -43,4 +43,7 @@ Path full_path(const Path& path);
 /// If there is none, the path as written.
 Path resolve_reference(const Path& folder, std::string_view reference);
 
+/// How a file in `folder` should refer to `path`, so that the two can be moved together. Both are full paths.
+std::string reference_to(const Path& path, const Path& folder);
+
 }  // namespace hitlab

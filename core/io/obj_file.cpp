@@ -180,8 +180,8 @@ void load_materials(Model& model, const Path& folder, const std::vector<std::str
         const auto [texture, is_new] = textures.try_emplace(source.diffuse_texname);
         if (is_new) {
             auto image = read_texture(folder, source.diffuse_texname);
-            if (image) texture->second = std::make_shared<Image>(*std::move(image));
             if (!image) model.warnings.push_back(image.error().message);
+            if (image) texture->second = std::make_shared<Image>(*std::move(image));
         }
         material.texture = texture->second;
         // Exporters write any Kd beside a texture, even black, and mean the texture alone.

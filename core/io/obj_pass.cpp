@@ -104,8 +104,9 @@ Result<double> ObjPass::coordinate(std::string_view word) {
     std::optional<double> value = parse_number(word);
     if (value) {
         has_decimal_points_ = has_decimal_points_ || word.find('.') != std::string_view::npos;
-    } else if (!word.ends_with(',') && (value = parse_number(replace_all(std::string(word), ",", ".")))) {
-        if (!std::exchange(has_decimal_commas_, true)) warn_once("read decimal commas as points");
+    } else if (!word.ends_with(',')) {
+        value = parse_number(replace_all(std::string(word), ",", "."));
+        if (value && !std::exchange(has_decimal_commas_, true)) warn_once("read decimal commas as points");
     }
     if (!value) return fail("not a number (\"{}\")", excerpt(word));
     if (!std::isfinite(*value)) return fail("coordinate is not a finite number");

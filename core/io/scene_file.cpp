@@ -6,6 +6,7 @@
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
 #include "core/io/collider_file.hpp"
+#include "core/io/hud_file.hpp"
 #include "core/io/measurement_file.hpp"
 #include "core/io/model_file.hpp"
 #include "core/io/scene_notes.hpp"
@@ -18,6 +19,21 @@ void add_model_warnings(const Asset& asset, std::vector<std::string>& warnings) 
         warnings.push_back(fmt::format("{}: {}", asset.source().path.filename().string(), warning));
 }
 
+constexpr std::array<std::string_view, 3> motion_names{"automatic", "moving", "fixed"};
+
+BodySettings read_body(const JsonView& source) {
+    const BodySettings usual;
+    return {static_cast<Motion>(source["motion"].choice(motion_names, 0)), source["mass"].number(usual.mass, 1e-6, 1e9),
+            source["bounciness"].number(usual.bounciness, 0, 1), source["friction"].number(usual.friction, 0, 10)};
+}
+
+Json body_json(const BodySettings& body) {
+    return Json::object({{"motion", motion_names[static_cast<std::size_t>(body.motion)]},
+                         {"mass", body.mass},
+                         {"bounciness", body.bounciness},
+                         {"friction", body.friction}});
+}
+
 class SceneReader {
 public:
     SceneReader(const JsonDocument& document, const Path& folder, const LoadOptions& options)
@@ -28,10 +44,12 @@ public:
         check_format(root, "hitlab-scene", scene_file_version);
         std::vector<std::string_view> fields{"format", "version", "camera", "objects"};
         fields.insert(fields.end(), scene_note_fields.begin(), scene_note_fields.end());
+        fields.insert(fields.end(), hud_fields.begin(), hud_fields.end());
         const std::string unknown_fields = root.other_members(fields);
         if (!root["objects"]) root["objects"].reject("missing; a scene needs a list of objects");
         loaded_.scene.notes = read_notes(root);
         loaded_.scene.notes.unknown_fields = unknown_fields;
+        loaded_.scene.notes.hud = read_hud(root, folder_);
         if (root["camera"]) loaded_.scene.camera = read_camera(root["camera"]);
         read_objects(root["objects"], no_object, {}, 1);
         HITLAB_CHECK(document_.status());
@@ -70,15 +88,16 @@ private:
     }
 
     Object read_object(const JsonView& source) {
-        constexpr std::array<std::string_view, 12> fields{"measurements", "name",     "model",  "import",
-                                                          "position",     "rotation", "scale",  "layer",
-                                                          "collider",     "color",    "hidden", "children"};
+        constexpr std::array<std::string_view, 13> fields{"body",     "measurements", "name",    "model", "import",
+                                                          "position", "rotation",     "scale",   "layer", "collider",
+                                                          "color",    "hidden",       "children"};
         Object object{.unknown_fields = source.other_members(fields)};
         const JsonView scale = source["scale"];
         object.transform = {source["position"].vec3(Vec3(0)), source["rotation"].rotation(),
                             scale.is_number() ? Vec3(scale.number()) : scale.vec3(Vec3(1))};
         object.layer = source["layer"].integer(0, 0, layer_count - 1);
         object.hidden = source["hidden"].boolean(false);
+        if (source["body"]) object.body = read_body(source["body"]);
         for (const JsonView& measurement : source["measurements"].items())
             object.measurements.push_back(read_measurement(measurement));
         if (source["color"]) object.color = source["color"].color(white);
@@ -106,7 +125,12 @@ private:
                                                join({built_in_names.begin(), built_in_names.end()}, ", ")));
             return nullptr;
         }
-        const auto loaded = load_asset(resolve_reference(folder_, reference), import, options_.progress);
+        const Path path = resolve_reference(folder_, reference);
+        const auto loaded = load_asset(path, import, options_.progress);
+        if (!loaded && options_.keeps_missing_models) {
+            source["model"].warn(loaded.error().message + "; a placeholder stands in, which the Inspector can relink");
+            return asset = missing_asset(full_path(path), import);
+        }
         if (!loaded) {
             source["model"].reject(loaded.error().message);
             return nullptr;
@@ -143,13 +167,7 @@ private:
 };
 
 std::string model_reference(const Asset& asset, const Path& folder) {
-    if (asset.is_built_in()) return asset.name();
-    const Path& path = asset.source().path;
-    // A path that shares only the root with the scene is more likely to stay put than to move along with it.
-    const auto top = [](const Path& full) {
-        return full.has_relative_path() ? full.root_path() / *full.relative_path().begin() : full;
-    };
-    return (top(path) == top(folder) ? path.lexically_relative(folder) : path).generic_string();
+    return asset.is_built_in() ? asset.name() : reference_to(asset.source().path, folder);
 }
 
 Json objects_json(const Scene& scene, ObjectId parent, const Path& folder) {
@@ -176,6 +194,7 @@ Json objects_json(const Scene& scene, ObjectId parent, const Path& folder) {
         } else if (object.model) {
             members.emplace_back("collider", object.collider.description());
         }
+        if (object.body != BodySettings{}) members.emplace_back("body", body_json(object.body));
         if (!object.measurements.empty()) members.emplace_back("measurements", measurements_json(object.measurements));
         if (scene.has_children(id) || !object.model) members.emplace_back("children", objects_json(scene, id, folder));
         list.push_back(Json::object(members, object.unknown_fields));
@@ -233,6 +252,7 @@ std::string scene_text(const Scene& scene, const std::optional<Camera>& camera, 
     }
     std::ranges::move(notes_json(scene.notes), std::back_inserter(members));
     members.emplace_back("objects", objects_json(scene, no_object, folder));
+    if (scene.notes.hud) std::ranges::move(hud_json(*scene.notes.hud, folder), std::back_inserter(members));
     return Json::document(members, scene.notes.unknown_fields).text() + "\n";
 }
 

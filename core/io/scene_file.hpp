@@ -13,6 +13,8 @@ struct LoadOptions {
     /// Gives every object that has a model this kind of collider, whatever the file says.
     std::optional<ColliderKind> collider;
     Progress* progress = nullptr;
+    /// A scene's model that cannot be read is a warning and a placeholder, not an error.
+    bool keeps_missing_models = false;
 };
 
 struct LoadedScene {

@@ -39,6 +39,8 @@ public:
 
     /// How many objects can be hit.
     [[nodiscard]] std::size_t size() const { return tree_.size(); }
+    /// Above every id that was ever set.
+    [[nodiscard]] ObjectId id_limit() const { return static_cast<ObjectId>(slots_.size()); }
     [[nodiscard]] Aabb bounds() const { return tree_.tree().bounds(); }
 
     // What the query kernels read.

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
 #include "core/fit/fit.hpp"
 #include "core/mesh/shapes.hpp"
 
@@ -45,7 +46,7 @@ ColliderKind Asset::default_kind() const {
 }
 
 Result<ColliderPtr> Asset::collider(ColliderKind kind, Progress* progress) const {
-    if (kind == ColliderKind::none) return nullptr;
+    if (kind == ColliderKind::none || source_.is_missing) return nullptr;
     if (kind == ColliderKind::mesh) return surface();
     {
         const std::scoped_lock lock(mutex_);
@@ -78,6 +79,15 @@ void Asset::prepare_for_display() const {
             std::ignore = report();
         }
     });
+}
+
+AssetPtr missing_asset(const std::filesystem::path& path, const ImportOptions& options) {
+    Model model = Model::of(box_mesh(Box{Vec3(0), Vec3(0.5)}));
+    model.colors.assign(model.mesh.vertices.size(), rgb(0xff40e0));
+    std::error_code ignored;
+    return std::make_shared<Asset>(
+        AssetSource{as_utf8(path.stem().string()), path, options, last_write_time(path, ignored), true},
+        std::move(model));
 }
 
 AssetPtr built_in_asset(std::string_view name) {

@@ -29,6 +29,8 @@ struct AssetSource {
     std::filesystem::path path;
     ImportOptions options;
     std::filesystem::file_time_type modified;
+    /// Its file could not be read. A cube stands in for it, and it has no colliders of its own.
+    bool is_missing = false;
 };
 
 /// A model that objects share, with all that is derived from it. Each derived thing is built on first use, once, from
@@ -81,6 +83,9 @@ using AssetPtr = std::shared_ptr<const Asset>;
 
 inline constexpr std::array<std::string_view, 6> built_in_names{"cube",     "sphere", "capsule",
                                                                 "cylinder", "plane",  "quad"};
+
+/// A placeholder for a file that could not be read, which keeps its path and its options.
+AssetPtr missing_asset(const std::filesystem::path& path, const ImportOptions& options);
 
 /// A shape of Unity's size, or null if `name` is none of built_in_names.
 AssetPtr built_in_asset(std::string_view name);

@@ -145,6 +145,7 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
     // A lone model stands on the grid, wherever its file puts it.
     if (options.grid) draw_grid(sketch, stage.surfaces().size() == 1 ? bounds.min.y : 0);
     draw_axis_widget(sketch);
+    if (const HudPtr& hud = stage.scene().notes.hud) hud_.paint(list, sketch.font(), hud, options.time);
 
     ++frame_;
     std::erase_if(colliders_, [&](const auto& entry) {

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "core/draw/hud_painter.hpp"
 #include "core/draw/sketch.hpp"
 #include "core/scene/stage.hpp"
 
@@ -20,6 +21,8 @@ struct PaintOptions {
     std::span<const ObjectId> selection;
     /// An object that a tool draws in its own way.
     ObjectId skipped = no_object;
+    /// In seconds, for the effects among the scene's panels.
+    double time = 0;
 };
 
 /// Turns a stage into draw items: culled, instanced, and at the level of detail that each object's size calls for.
@@ -44,6 +47,7 @@ private:
     ColliderLooks& looks_of(const ColliderPtr& collider, Affine& transform);
 
     std::unordered_multimap<const Collider*, ColliderLooks> colliders_;
+    HudPainter hud_;
     std::uint64_t frame_ = 0;
     /// How far a level of detail may stray, in pixels. It adapts from frame to frame to meet the triangle budget.
     double tolerance_ = 0.5;

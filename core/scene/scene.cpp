@@ -78,8 +78,15 @@ std::vector<ObjectId> Scene::subtrees(std::span<const ObjectId> tops) const {
     return result;
 }
 
+Poses Scene::set_poses(const Poses& poses) {
+    Poses before(poses_.begin(), poses_.end());
+    poses_ = {poses.begin(), poses.end()};
+    return before;
+}
+
 Affine Scene::world_transform(ObjectId id) const {
     if (id == no_object) return {};
+    if (const auto posed = poses_.find(id); posed != poses_.end()) return posed->second;
     const Object& object = slots_[id].object;
     return object.parent == no_object ? object.transform.affine()
                                       : world_transform(object.parent) * object.transform.affine();
@@ -157,11 +164,25 @@ Result<> fit_colliders(ObjectChanges& changes, ColliderKind kind, Progress* prog
 }
 
 World collider_world(const Scene& scene) {
+    return World(collider_instances(scene));
+}
+
+std::vector<Instance> collider_instances(const Scene& scene) {
     std::vector<Instance> instances(scene.next_id());
     for (ObjectId id = 0; id < instances.size(); ++id) {
         if (scene.is_shown(id)) instances[id] = {scene[id].collider.shape, scene.world_transform(id), scene[id].layer};
     }
-    return World(instances);
+    return instances;
+}
+
+std::vector<Body> bodies_of(const Scene& scene) {
+    std::vector<Body> bodies;
+    const std::vector<Instance> instances = collider_instances(scene);
+    for (ObjectId id = 0; id < instances.size(); ++id) {
+        if (instances[id].collider && !instances[id].collider->parts().empty())
+            bodies.push_back({id, instances[id], scene[id].body});
+    }
+    return bodies;
 }
 
 }  // namespace hitlab

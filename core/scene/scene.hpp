@@ -1,8 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <unordered_map>
 
-#include "core/draw/camera.hpp"
+#include "core/draw/hud.hpp"
+#include "core/dynamics/simulation.hpp"
 #include "core/measure/measurement.hpp"
 #include "core/query/request.hpp"
 #include "core/scene/asset.hpp"
@@ -34,6 +36,7 @@ struct Object {
     std::vector<Measurement> measurements;
     /// The fields of its file that this version does not know, as a JSON object, to be written back.
     std::string unknown_fields;
+    BodySettings body;
 
     /// An object named after the model, with the model's default collider.
     static Object of(const AssetPtr& model);
@@ -48,6 +51,7 @@ struct SceneNotes {
     std::vector<QueryRequest> pinned_casts;
     std::optional<ThrowSetup> throw_setup;
     std::vector<ThrowSetup> pinned_throws;
+    HudPtr hud;  ///< Null if it has no panels and no effects.
     std::string unknown_fields;
 
     bool operator==(const SceneNotes&) const = default;
@@ -79,6 +83,10 @@ public:
     /// Parents first.
     [[nodiscard]] std::vector<ObjectId> all() const { return subtrees(children(no_object)); }
 
+    /// Shows objects somewhere else for a while, as a simulation does. Only world_transform() sees it: the objects stay
+    /// as they are, so nothing has to be restored. It replaces the earlier poses, and returns those.
+    Poses set_poses(const Poses& poses);
+
     /// The identity for no_object.
     [[nodiscard]] Affine world_transform(ObjectId id) const;
     [[nodiscard]] bool is_shown(ObjectId id) const;
@@ -102,6 +110,7 @@ private:
     std::vector<Slot> slots_;
     Children roots_;
     std::size_t size_ = 0;
+    std::unordered_map<ObjectId, Affine> poses_;
 };
 
 /// New states of objects, by id. Nothing stands for an object that does not exist.
@@ -125,5 +134,9 @@ Result<> fit_colliders(ObjectChanges& changes, ColliderKind kind, Progress* prog
 
 /// The shown objects' colliders, under the objects' ids.
 World collider_world(const Scene& scene);
+/// What that world is built from.
+std::vector<Instance> collider_instances(const Scene& scene);
+/// The shown objects that have colliders.
+std::vector<Body> bodies_of(const Scene& scene);
 
 }  // namespace hitlab

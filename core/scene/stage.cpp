@@ -43,14 +43,25 @@ ObjectChanges Stage::apply(ObjectChanges changes) {
         ids.push_back(id);
     }
     std::ranges::reverse(changes);
+    update(ids);
+    return changes;
+}
 
+void Stage::set_poses(const Poses& poses) {
+    const ProfileScope scope("Pose scene");
+    std::vector<ObjectId> ids;
+    for (const auto& [id, pose] : scene_.set_poses(poses)) ids.push_back(id);
+    for (const auto& [id, pose] : poses) ids.push_back(id);
+    std::ranges::sort(ids);
+    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+    update(ids);
+}
+
+void Stage::update(const std::vector<ObjectId>& ids) {
     std::vector<ObjectId> affected = scene_.subtrees(ids);
     std::ranges::copy_if(ids, std::back_inserter(affected), [&](ObjectId id) { return !scene_.contains(id); });
     // When much of the scene changes, building anew is both faster and gives the better tree.
-    if (affected.size() > 64 + scene_.size() / 4) {
-        rebuild();
-        return changes;
-    }
+    if (affected.size() > 64 + scene_.size() / 4) return rebuild();
     placements_.resize(scene_.next_id());
     for (const ObjectId id : affected) {
         Instance instance = place(id);
@@ -58,7 +69,6 @@ ObjectChanges Stage::apply(ObjectChanges changes) {
         instance.collider = scene_.is_shown(id) ? scene_[id].collider.shape : nullptr;
         colliders_.set(id, instance);
     }
-    return changes;
 }
 
 void Stage::rebuild() {

@@ -33,7 +33,12 @@ public:
     /// Returns the changes that undo these.
     ObjectChanges apply(ObjectChanges changes);
 
+    /// See Scene::set_poses.
+    void set_poses(const Poses& poses);
+
 private:
+    /// After these objects have changed.
+    void update(const std::vector<ObjectId>& ids);
     void rebuild();
     /// Updates its placement, and returns its instance among the surfaces.
     Instance place(ObjectId id);

@@ -1,10 +1,8 @@
 find_package(embree REQUIRED)
-find_package(PkgConfig REQUIRED)
 find_package(tinyobjloader REQUIRED)
-pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 
 hitlab_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(hitlab_bench ${sources})
 hitlab_configure(hitlab_bench)
 set_target_properties(hitlab_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(hitlab_bench PRIVATE hitlab::core embree PkgConfig::bullet tinyobjloader::tinyobjloader_double)
+target_link_libraries(hitlab_bench PRIVATE hitlab::core embree tinyobjloader::tinyobjloader_double)

@@ -1,7 +1,7 @@
 #include <deque>
 
 #include "app/tools/cast/shot.hpp"
-#include "app/tools/tool.hpp"
+#include "app/tools/cast/trial.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
@@ -49,10 +49,13 @@ public:
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
         return {{{0, 1}, {0.62, 0.38}}, {{0.3, 0.36}, {0.64, 0.36}, {0.64, 0.7}}, {{0.5, 0}, {1, 0.5}}};
     }
-    [[nodiscard]] std::string hint(const Context& /*context*/) const override { return info().hint; }
+    [[nodiscard]] std::string hint(const Context& /*context*/) const override {
+        return is_exact() ? info().hint : trial_.hint();
+    }
 
     void reset(Context& context) override {
         shots_.clear();
+        trial_.clear();
         pinned_.clear();
         const double size = context.stage().bounds().diagonal();
         distance_ = round_up_nicely(4 * std::max(size, context.editor.camera.focus_distance()));
@@ -66,19 +69,21 @@ public:
                               : context.view.unproject(context.pointer.pixel, context.view.depth(ends_[0]));
             if (mode_ == CastMode::line) distance_ = distance(ends_[0], ends_[1]);
         }
-        if (context.pointer.clicked) click(context);
+        if (context.pointer.clicked) shoot(context, context.pointer.pixel);
+        if (crosshair_ && context.pressed({' '})) shoot(context, Vec2(context.view.size()) / 2.0);
+        if (context.pointer.right_clicked && trial_.method == Trial::Method::formula)
+            click(context, context.pointer.ray);
         keep_up_to_date(context);
         return handles_.is_held();
     }
 
     void panel(Context& context) override {
-        std::array<ui::Choice, cast_modes.size()> buttons{};
-        std::ranges::transform(cast_modes, buttons.begin(), &CastModeInfo::button);
-        if (const auto pressed = ui::choices(buttons, static_cast<int>(mode_), 4)) {
-            const bool was_at_a_point = is_at_a_point();
-            mode_ = static_cast<CastMode>(*pressed);
-            if (was_at_a_point != is_at_a_point()) retire_latest(context);
+        if (trial_.choose_method()) {
+            retire_latest(context);
+            mode_ = trial_.reference() == QueryKind::all && !is_exact() ? CastMode::all : CastMode::ray;
         }
+        ImGui::Separator();
+        is_exact() ? choose_mode(context) : trial_.edit_settings(context);
         if (mode_ != CastMode::overlap)
             ui::number("Distance", distance_, "m", {0, limits::coordinate}, "How far the query reaches.");
         if (has_radius()) ui::number("Radius", radius_, "m", {0, limits::coordinate}, "Of the sphere.");
@@ -86,13 +91,17 @@ public:
         ui::slider("Marker size", marker_points_, {4, 24}, "%.0f px");
         if (!is_at_a_point()) {
             ui::toggle("Back faces", options_.backfaces, "Hit triangles from behind too.");
-            ImGui::SameLine(0, ui::px(18));
+            ImGui::SameLine(0, ui::px(12));
             bool from_inside = options_.inside == StartInside::report;
             ui::toggle("From inside", from_inside,
                        "Report a solid that the cast starts in, at distance 0, instead of skipping it.");
             options_.inside = from_inside ? StartInside::report : StartInside::skip;
         }
-        pin_buttons(context);
+        ImGui::SameLine(0, is_at_a_point() ? 0 : ui::px(12));
+        if (is_at_a_point()) ImGui::NewLine();
+        ui::toggle("Crosshair", crosshair_, "Space casts through it, as a shooter does.");
+        if (is_exact()) pin_buttons(context);
+        trial_.describe(context);
         if (const Shot* shot = latest()) describe(context, *shot);
     }
 
@@ -106,19 +115,28 @@ public:
             };
             draw_shot(sketch, context.scene(), *shot,
                       {marker_points_, opacity(line_lifetime), opacity(marker_lifetime), age < 0});
+            if (const double since = context.time - shot->fired_at;
+                since < Sketch::burst_seconds && !shot->query.hits.empty()) {
+                sketch.burst(shot->query.hits[0].point, since, palette::selection);
+                context.redraw_in(0);
+            }
         }
+        trial_.draw(context, sketch);
+        if (crosshair_) sketch.crosshair();
         for (const Shot& shot : pinned_) {
             if (!latest() || latest()->query.request != shot.query.request)
                 draw_shot(sketch, context.scene(), shot, {marker_points_});
         }
-        for (std::size_t i = 0; i < draggable_ends().size(); ++i) {
-            sketch.marker(ends_[i], handles_.is_hot(i) ? palette::warning : palette::accent, 11);
-            if (mode_ == CastMode::line) sketch.label(ends_[i], i == 0 ? "A" : "B", palette::accent);
+        const std::span<const Vec3> ends = draggable_ends();
+        for (std::size_t i = 0; i < ends.size(); ++i) {
+            sketch.marker(ends[i], handles_.is_hot(i) ? palette::warning : palette::accent, 11);
+            if (mode_ == CastMode::line) sketch.label(ends[i], i == 0 ? "A" : "B", palette::accent);
         }
     }
 
 private:
     [[nodiscard]] const CastModeInfo& info() const { return cast_modes[static_cast<std::size_t>(mode_)]; }
+    [[nodiscard]] bool is_exact() const { return trial_.method == Trial::Method::exact; }
     [[nodiscard]] bool is_at_a_point() const { return mode_ == CastMode::overlap || mode_ == CastMode::closest; }
     [[nodiscard]] bool has_radius() const { return mode_ == CastMode::sphere || mode_ == CastMode::overlap; }
     [[nodiscard]] const Shot* latest() const {
@@ -137,11 +155,32 @@ private:
         if (shots_.size() > 64) shots_.pop_front();
     }
 
-    void click(Context& context) {
-        const Ray& ray = context.pointer.ray;
+    void choose_mode(const Context& context) {
+        std::array<ui::Choice, cast_modes.size()> buttons{};
+        std::ranges::transform(cast_modes, buttons.begin(), &CastModeInfo::button);
+        if (const auto pressed = ui::choices(buttons, static_cast<int>(mode_), 4)) {
+            const bool was_at_a_point = is_at_a_point();
+            mode_ = static_cast<CastMode>(*pressed);
+            if (was_at_a_point != is_at_a_point()) retire_latest(context);
+        }
+    }
+
+    void shoot(Context& context, const Vec2& pixel) {
+        const Ray ray = context.view.ray(pixel);
+        if (is_exact()) return click(context, ray);
+        retire_latest(context);
+        ends_ = {ray.origin, ray.at(1)};
+        context.editor.last_query = time_query(context.stage().colliders(), request());
+        trial_.fire(context, pixel, *context.editor.last_query);
+        context.editor.succeeded(
+            context.editor.hit_log.add(context.scene(), trial_.name(), trial_.answer(context.scene())));
+    }
+
+    void click(Context& context, const Ray& ray) {
+        trial_.clear();
         ends_[0] = ray.origin;
         if (is_at_a_point()) {
-            const std::optional<Hit> seen = context.surface_under_pointer();
+            const std::optional<Hit> seen = raycast(context.stage().surfaces(), ray, {all_layers, true});
             const double standoff = mode_ == CastMode::closest ? 0.9 : 1;
             ends_[0] = ray.at(seen ? seen->distance * standoff : context.editor.camera.focus_distance());
         }
@@ -149,6 +188,7 @@ private:
         retire_latest(context);
         const TimedQuery& query = shots_.emplace_back(Shot::fire(context.stage(), request())).query;
         context.editor.last_query = query;
+        if (!is_at_a_point()) shots_.back().fired_at = context.time;
         context.editor.succeeded(context.editor.hit_log.add(context.scene(), info().button.label, query));
         // What was seen and not hit is selected too: its collider is the one to mend.
         const std::vector<Surprise>& surprises = shots_.back().surprises;
@@ -169,6 +209,8 @@ private:
             shots_.back() = Shot::fire(context.stage(), request());
             context.editor.last_query = shots_.back().query;
         }
+        if (trial_.request() && (scene_changed || *trial_.request() != request()))
+            trial_.repeat(context, time_query(context.stage().colliders(), request()));
         const std::vector<QueryRequest>& pins = context.document().notes().pinned_casts;
         if (!scene_changed &&
             std::ranges::equal(pins, pinned_, {}, {}, [](const Shot& shot) { return shot.query.request; }))
@@ -214,6 +256,8 @@ private:
     CastMode mode_ = CastMode::ray;
     double distance_ = 100, radius_ = 0.25, marker_points_ = 9;
     QueryOptions options_;
+    bool crosshair_ = true;
+    Trial trial_;
     /// Of the latest cast.
     std::array<Vec3, 2> ends_{Vec3(0), Vec3(0, 0, -1)};
     PointHandles handles_;

@@ -11,6 +11,7 @@ struct Shot {
     std::vector<Surprise> surprises;
     /// When a newer one took its place.
     double replaced_at = infinity;
+    double fired_at = -infinity;
 
     static Shot fire(const Stage& stage, const QueryRequest& request);
 };

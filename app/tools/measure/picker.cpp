@@ -2,6 +2,7 @@
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
+#include "core/scene/picking.hpp"
 #include "render/renderer.hpp"
 
 namespace hitlab {
@@ -26,11 +27,7 @@ void SurfacePicker::update(Context& context) {
                           hit_ ? context.view.pixel_size(context.view.depth(hit_->point)) : 0};
     if (!waiting_ && request != asked_) {
         const Stopwatch clock;
-        // A camera that sees one pixel's worth, so that nearly everything is culled.
-        const Camera narrow{ray.origin, ray.at(context.editor.camera.focus_distance()),
-                            context.editor.camera.field_of_view / context.view.size().y};
-        context.renderer.begin_depth_pick(
-            sort_and_batch(Painter::paint_for_picking(View(narrow, {1, 1}), context.stage(), layers_)));
+        context.renderer.begin_depth_pick(depth_pick_frame(context.stage(), context.view, ray, layers_));
         depth_seconds_ = clock.seconds();
         ray_seconds_ = time_query(context.stage().surfaces(), {.ray = ray, .options = {layers_, true}}).seconds;
         asked_ = request;

@@ -115,10 +115,15 @@ public:
             for (std::size_t i = 0; i < 2; ++i)
                 sketch.marker(ends[i], handles_.is_hot(i) ? palette::warning : palette::accent, i == 0 ? 14 : 8);
         }
+        if (const double age = context.time - landed_at_; age < Sketch::burst_seconds) {
+            sketch.burst(arc.flight.end(), age, palette::selection, 130);
+            context.redraw_in(0);
+        }
         if (!play_time_) return;
         if (playing_) {
             play_time_ = std::min(*play_time_ + elapsed, arc.flight.duration());
             playing_ = *play_time_ < arc.flight.duration();
+            if (!playing_) landed_at_ = context.time;
             context.redraw_in(0);
         }
         const Vec3 place = arc.flight.at(*play_time_);
@@ -291,7 +296,7 @@ private:
     /// The current one, then the pinned ones.
     std::vector<Arc> arcs_;
     std::uint64_t revision_ = 0;
-    double changed_at_ = 0, drawn_at_ = 0;
+    double changed_at_ = 0, drawn_at_ = 0, landed_at_ = -infinity;
 
     std::optional<Vec3> target_, aimed_at_;
     Aim aim_;

@@ -1,0 +1,57 @@
+#include "app/cli/command.hpp"
+#include "app/document/editor.hpp"
+#include "core/draw/replay.hpp"
+
+namespace hitlab::cli {
+namespace {
+
+class DrawCallsCommand : public Command {
+public:
+    [[nodiscard]] const char* name() const override { return "draw-calls"; }
+    [[nodiscard]] const char* summary() const override {
+        return "List one frame's draw calls, and why each is a call of its own";
+    }
+
+    void declare(Options& options) override {
+        options.path("TARGET", target_, "A scene or a model").required();
+        options.size(size_);
+        options.import(load_.import);
+    }
+
+    Result<> run() override {
+        HITLAB_TRY(scene, load_scene(target_, load_));
+        Editor editor;
+        editor.aspect = static_cast<double>(size_.x) / size_.y;
+        editor.show(Stage(std::move(scene)));
+        DrawList list{View(editor.camera, size_)};
+        Font font;
+        Sketch sketch(list, font);
+        Painter().paint(sketch, editor.document.stage(), {});
+
+        std::vector<Json> calls;
+        for (const DrawCall& call : sort_and_batch(list).calls) {
+            const DrawItem& item = call.item;
+            calls.push_back(Json::object({{"name", item.name},
+                                          {"queue", item.queue},
+                                          {"sorting_order", item.sorting_order},
+                                          {"reason", call.reason},
+                                          {"state", describe(item.state)},
+                                          {"instances", item.mesh ? item.count : 1}}));
+        }
+        print(Json::list(calls).text() + "\n");
+        return {};
+    }
+
+private:
+    Path target_;
+    LoadOptions load_;
+    glm::ivec2 size_{1280, 720};
+};
+
+}  // namespace
+
+CommandPtr draw_calls_command() {
+    return std::make_unique<DrawCallsCommand>();
+}
+
+}  // namespace hitlab::cli

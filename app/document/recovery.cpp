@@ -1,0 +1,71 @@
+#include "app/document/recovery.hpp"
+
+#include <random>
+
+#include "core/io/json.hpp"
+#include "core/io/scene_file.hpp"
+
+#ifdef _WIN32
+#include <share.h>
+#else
+#include <sys/file.h>
+#endif
+
+namespace hitlab {
+namespace {
+
+/// Null if someone else holds it.
+std::shared_ptr<Recovery> lock_folder(const Path& folder) {
+#ifdef _WIN32
+    std::FILE* lock = _wfsopen((folder / "lock").c_str(), L"a", _SH_DENYRW);
+#else
+    std::FILE* lock = std::fopen((folder / "lock").c_str(), "a");
+    if (lock && flock(fileno(lock), LOCK_EX | LOCK_NB) != 0) std::fclose(std::exchange(lock, nullptr));
+#endif
+    return lock ? std::make_shared<Recovery>(folder, lock) : nullptr;
+}
+
+}  // namespace
+
+std::shared_ptr<Recovery> Recovery::begin(const Path& parent) {
+    const Path folder = full_path(parent / fmt::format("{:08x}", std::random_device()()));
+    std::error_code ignored;
+    create_directories(folder, ignored);
+    return lock_folder(folder);
+}
+
+std::shared_ptr<Recovery> Recovery::find_lost(const Path& parent) {
+    std::vector<std::shared_ptr<Recovery>> lost;
+    std::error_code error;
+    for (const auto& entry : std::filesystem::directory_iterator(parent, error)) {
+        // One that holds no copy removes its folder as it goes.
+        if (auto found = lock_folder(entry.path()); found && exists(found->scene_file(), error))
+            lost.push_back(std::move(found));
+    }
+    if (lost.empty()) return nullptr;
+    auto newest =
+        std::ranges::max(lost, {}, [&](const auto& each) { return last_write_time(each->scene_file(), error); });
+    if (const auto about = read_text(newest->folder_ / "about.json").and_then(JsonDocument::parse)) {
+        newest->original_ = about->root()["file"].string("");
+        newest->title_ = about->root()["title"].string("");
+    }
+    return newest;
+}
+
+Recovery::~Recovery() {
+    std::fclose(lock_);
+    if (std::error_code error; !exists(scene_file(), error) && !error) remove_all(folder_, error);
+}
+
+Result<> Recovery::keep(const Scene& scene, const Camera& camera, const Path& original,
+                        const std::string& title) const {
+    return write_files({{folder_ / "about.json", Json::object({{"file", original.string()}, {"title", title}}).text()},
+                        {scene_file(), scene_text(scene, camera, folder_)}});
+}
+
+void Recovery::discard() const {
+    std::error_code ignored;
+    remove(scene_file(), ignored);
+}
+
+}  // namespace hitlab

@@ -1,0 +1,41 @@
+#include "app/shell/samples.hpp"
+
+#include "app/shell/window.hpp"
+
+namespace hitlab {
+namespace {
+
+Path asset_folder() {
+    const Path program = Window::program_folder();
+    for (const char* place : {"../share/hitlab", "../assets", "../../assets", "../../../assets"}) {
+        if (std::error_code error; exists(program / place / "scenes/playground.json", error))
+            return full_path(program / place);
+    }
+    return full_path(program / "../share/hitlab");
+}
+
+}  // namespace
+
+std::vector<Path> sample_scenes() {
+    std::vector<Path> scenes;
+    std::error_code error;
+    for (const auto& entry : std::filesystem::directory_iterator(asset_folder() / "scenes", error)) {
+        if (extension_of(entry.path()) == ".json") scenes.push_back(entry.path());
+    }
+    std::ranges::sort(scenes, {}, [](const Path& path) { return std::pair(path.stem() != "playground", path); });
+    return scenes;
+}
+
+Path first_sample() {
+    return asset_folder() / "scenes/playground.json";
+}
+
+Path sample_model() {
+    return asset_folder() / "models/kettle.obj";
+}
+
+Path program_icon() {
+    return asset_folder() / "desktop/hitlab.png";
+}
+
+}  // namespace hitlab

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <btBulletCollisionCommon.h>
+#include <deque>
+#include <map>
+#include <tuple>
+
+#include "core/query/world.hpp"
+
+// Bullet's headers are heavy, so only the .cpp files of this folder include this.
+
+namespace hitlab {
+
+inline btVector3 to_bullet(const Vec3& v) {
+    return {static_cast<btScalar>(v.x), static_cast<btScalar>(v.y), static_cast<btScalar>(v.z)};
+}
+inline Vec3 from_bullet(const btVector3& v) {
+    return {v.x(), v.y(), v.z()};
+}
+/// It must only turn and move.
+btTransform to_bullet(const Affine& rigid);
+Affine from_bullet(const btTransform& transform);
+
+/// Our colliders as Bullet's shapes. Instances of one collider at one scale share a shape, which lives as long as this.
+class BulletShapes {
+public:
+    struct Placed {
+        btCollisionShape* shape = nullptr;
+        /// From the shape's own space, whose origin is its centre of mass. It only turns and moves.
+        Affine frame;
+        double volume = 0;
+    };
+
+    /// Bullet cannot move a concave mesh, so with `convex` each mesh becomes its hull. The instance must have parts.
+    Placed place(const Instance& instance, bool convex);
+
+private:
+    Placed convert(const Shape& part, bool convex);
+    Placed convert_convex(const Mesh& mesh);
+    Placed combine(std::vector<Placed> parts);
+    template <class Type, class... Arguments>
+    Type* make(Arguments&&... arguments);
+
+    std::deque<btTriangleMesh> meshes_;
+    std::vector<std::unique_ptr<btCollisionShape>> shapes_;
+    std::map<std::tuple<ColliderPtr, bool, std::array<float, 9>>, Placed> known_;
+};
+
+}  // namespace hitlab

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/dynamics/body.hpp"
+#include "core/query/world.hpp"
+
+namespace hitlab {
+
+struct Body {
+    ObjectId id = no_object;
+    /// Its collider must have parts.
+    Instance instance;
+    BodySettings settings;
+
+    [[nodiscard]] bool moves() const;
+    /// Bullet cannot move a concave mesh. Like Unity, we move its convex hull instead.
+    [[nodiscard]] bool moves_as_hull() const;
+};
+
+struct SimulationOptions {
+    Vec3 gravity{0, -9.81, 0};
+    double step = 1.0 / 120;
+    /// The height of an endless floor.
+    std::optional<double> floor;
+    /// Whether bodies that have come to rest cost nothing until they are hit.
+    bool sleeps = true;
+};
+
+/// Objects and their transforms in the world.
+using Poses = std::vector<std::pair<ObjectId, Affine>>;
+
+struct BodyContact {
+    Vec3 point, normal;
+};
+
+/// Rigid bodies, on Bullet.
+class Simulation {
+public:
+    Simulation(std::span<const Body> bodies, const SimulationOptions& options);
+    ~Simulation();
+    Simulation(const Simulation&) = delete;
+    Simulation& operator=(const Simulation&) = delete;
+
+    void step();
+
+    /// Simulated seconds so far.
+    [[nodiscard]] double time() const;
+    /// Of the moving bodies.
+    [[nodiscard]] Poses poses() const;
+    [[nodiscard]] std::vector<BodyContact> contacts() const;
+    /// How many moving bodies have not come to rest.
+    [[nodiscard]] std::size_t awake() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace hitlab

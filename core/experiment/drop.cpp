@@ -1,0 +1,96 @@
+#include <deque>
+#include <tuple>
+
+#include "core/base/random.hpp"
+#include "core/base/text.hpp"
+#include "core/experiment/lineup.hpp"
+
+namespace hitlab {
+namespace {
+
+constexpr int dropped_copies = 500;
+
+Result<std::vector<Specimen>> dropped_specimens(const Lab& lab) {
+    std::vector<Specimen> specimens;
+    using enum ColliderKind;
+    for (const auto& [name, kind, parts] : {std::tuple("sphere", sphere, 0),
+                                            {"capsule", capsule, 0},
+                                            {"box", box, 0},
+                                            {"hull", hull, 0},
+                                            {"4 primitives", primitives, 4},
+                                            {"4 hulls", hulls, 4}}) {
+        HITLAB_TRY(specimen, Specimen::fitted(name, lab, kind, parts));
+        specimens.push_back(std::move(specimen));
+    }
+    return specimens;
+}
+
+/// Copies in layers of 10 x 10 over a bin that keeps them in a pile.
+Scene drop_scene(const Lab& lab, const Specimen& specimen) {
+    constexpr double spacing = 1.35, half = 5 * spacing + 0.5;
+    Scene scene;
+    for (const Vec3& way : {Vec3(0, -1, 0), Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)}) {
+        Object wall = Object::of(built_in_asset("cube"));
+        wall.name = way.y < 0 ? "floor" : "wall";
+        wall.transform = way.y < 0 ? Transform{way / 2.0, no_rotation, {2 * half + 1, 1, 2 * half + 1}}
+                                   : Transform{way * half + Vec3(0, 2, 0), no_rotation,
+                                               mix(Vec3(2 * half + 1, 4, 2 * half + 1), Vec3(1), absolute(way))};
+        wall.color = rgb(0x55657a);
+        wall.body.motion = Motion::fixed;
+        scene.add(std::move(wall));
+    }
+    Random random(1);
+    const ObjectId group = scene.add({.name = "copies"});
+    for (int i = 0; i < lab.count(dropped_copies); ++i) {
+        const Vec3 place =
+            (Vec3(glm::ivec3(i % 10, i / 100, i / 10 % 10)) - Vec3(4.5, -0.6, 4.5)) * spacing + random.in_ball(0.1);
+        add_copy(scene, specimen, place, random.rotation(), group);
+    }
+    scene.camera = {{10, 16, 14}, {0, 2, 0}};
+    scene.notes.hint = "Press Play, at the top right, to drop them.";
+    return scene;
+}
+
+Result<> measure_drop(const Lab& lab, Report& report) {
+    constexpr int falling_steps = 120;
+    HITLAB_TRY(specimens, dropped_specimens(lab));
+    std::deque<Simulation> piles;
+    Contest contest;
+    for (const Specimen& specimen : specimens) {
+        Simulation& pile = piles.emplace_back(bodies_of(drop_scene(lab, specimen)),
+                                              SimulationOptions{.step = 1.0 / 60, .sleeps = false});
+        contest.add({.timings = {std::string(bullet_engine), specimen.name},
+                     .pass = [&pile] { pile.step(); },
+                     .runs_once = true});
+    }
+    for (int step = 0; step < falling_steps; ++step) {
+        if (!keep_going(lab.progress, 0.7 * step / falling_steps)) return fail("cancelled");
+        for (Simulation& pile : piles) pile.step();
+    }
+    HITLAB_TRY(rows, contest.run(2 * lab.rounds, lab.progress, 0.7));
+    report.unit = fmt::format("one step of a pile of {}", lab.count(dropped_copies));
+    std::vector<std::string> contacts;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        if (i > 0) report.claim_dearer(rows[i], rows[i - 1]);
+        contacts.push_back(fmt::format("{} {}", rows[i].variant, with_commas(piles[i].contacts().size())));
+    }
+    report.rows = std::move(rows);
+    report.notes = {fmt::format("Contact points: {}.", join(contacts, ", ")),
+                    "Bullet cannot move a concave mesh: one falls as its hull, at the hull's cost."};
+    return {};
+}
+
+}  // namespace
+
+const Experiment drop_experiment{
+    "drop",
+    "When 500 copies fall into a pile, a step costs more from sphere to capsule, box, hull, several primitives and "
+    "several hulls.",
+    [](const Lab& lab) {
+        return Specimen::fitted(lab.model->name(), lab, ColliderKind::hull).map([&](const Specimen& hull) {
+            return drop_scene(lab, hull);
+        });
+    },
+    measure_drop};
+
+}  // namespace hitlab
