@@ -1,4 +1,3 @@
-find_package(PkgConfig REQUIRED)
 find_package(assimp REQUIRED)
 find_package(Bullet MODULE REQUIRED)
 find_package(fmt REQUIRED)
@@ -10,19 +9,30 @@ find_package(Qhull REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_package(tl-expected REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+find_library(STB_LIBRARY stb)
 
 hitlab_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 add_library(hitlab_core STATIC ${sources})
 add_library(hitlab::core ALIAS hitlab_core)
+set_target_properties(hitlab_core PROPERTIES EXPORT_NAME core)
 hitlab_configure(hitlab_core)
 hitlab_precompile(hitlab_core)
 target_include_directories(hitlab_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${STB_INCLUDE_DIR})
 target_link_libraries(hitlab_core
   PUBLIC fmt::fmt glm::glm tl::expected
-  PRIVATE ${BULLET_LIBRARIES} assimp::assimp hwy::hwy meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::stb
-          Qhull::qhull_r TBB::tbb tinyobjloader::tinyobjloader_double)
+  PRIVATE ${BULLET_LIBRARIES} assimp::assimp hwy::hwy meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+          $<IF:$<TARGET_EXISTS:Qhull::qhull_r>,Qhull::qhull_r,Qhull::qhullstatic_r> TBB::tbb
+          tinyobjloader::tinyobjloader_double)
+
+# Debian builds stb as a library. Elsewhere it is headers alone.
+if(STB_LIBRARY)
+  target_link_libraries(hitlab_core PRIVATE ${STB_LIBRARY})
+else()
+  set_source_files_properties(io/image_file.cpp draw/font.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_DEFINITIONS "STB_IMAGE_IMPLEMENTATION;STB_IMAGE_WRITE_IMPLEMENTATION;STB_TRUETYPE_IMPLEMENTATION")
+endif()
 
 # Left out: targets that our tests have not run on, and those whose vectors cannot be members of a struct.
 target_compile_definitions(hitlab_core PRIVATE

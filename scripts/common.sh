@@ -44,6 +44,11 @@ configure() {
   fi
 }
 
+# configure_sanitized FOLDER SANITIZERS [CMAKE_OPTION...]
+configure_sanitized() {
+  configure "$1" -DHITLAB_SANITIZE="$2" -DCMAKE_BUILD_TYPE=Debug "-DCMAKE_CXX_FLAGS_DEBUG=-O1 -g1 -D_GLIBCXX_ASSERTIONS" "${@:3}"
+}
+
 # build FOLDER [TARGET...]
 build() {
   local folder=$root/$1

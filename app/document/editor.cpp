@@ -82,6 +82,7 @@ void Editor::recover(const std::shared_ptr<Recovery>& lost) {
             document.mark_unsaved();
             tell_warnings(warnings);
             recovery = lost;
+            copied_state_.emplace(generation, document.state());
         };
     });
 }

@@ -88,7 +88,7 @@ Result<> measure_render(const Lab& lab, Report& report) {
                 {{std::string(both_engines[i]), label("rays after a frame")}, casts[i], 1, cast_and_draw, true});
             contest.add({{std::string(both_engines[i]), label("rays alone")}, casts[i], 1, casts[i], true});
         }
-        HITLAB_TRY(rows, contest.run(lab.rounds, lab.progress, half / 2.0, (half + 1) / 2.0));
+        HITLAB_TRY(rows, contest.run(lab.half_rounds(), lab.progress, half / 2.0, (half + 1) / 2.0));
         std::ranges::move(rows, std::back_inserter(report.rows));
         report.claim_alike(report.row(our_engine, label("frame with colliders")),
                            report.row(our_engine, label("frame without")), 1.1,

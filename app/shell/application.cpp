@@ -24,15 +24,20 @@ void write_ui_map(const Path& path, Workbench& workbench, bool at_rest, std::siz
     const Document& document = workbench.editor().document;
     for (const ObjectId id : document.selection()) selection.push_back(document.scene()[id].name);
     const View& view = workbench.viewport().frame().view;
-    const Json state = Json::document({{"at_rest", at_rest},
-                                       {"marks", marks},
-                                       {"viewport", Vec2(view.size())},
-                                       {"eye", view.eye()},
-                                       {"target", view.camera().target},
-                                       {"selection", Json::array(selection)},
-                                       {"notices", Json::array(notices)},
-                                       {"texts", Json::array(ui::Theme::current().texts)},
-                                       {"controls", Json::list(controls)}});
+    const Json state = Json::document(
+        {{"at_rest", at_rest},
+         {"marks", marks},
+         {"viewport", Vec2(view.size())},
+         {"eye", view.eye()},
+         {"target", view.camera().target},
+         {"selection", Json::array(selection)},
+         {"objects", document.scene().size()},
+         {"scene", document.scene().size() > 1000 ? 0 : std::hash<std::string>()(scene_text(document.scene(), {}, {}))},
+         {"step", document.state()},
+         {"undo", document.undo_label()},
+         {"notices", Json::array(notices)},
+         {"texts", Json::array(ui::Theme::current().texts)},
+         {"controls", Json::list(controls)}});
     Path scratch = path;
     std::ofstream(scratch += ".new") << state.text();
     std::error_code ignored;

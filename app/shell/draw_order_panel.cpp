@@ -14,7 +14,7 @@ void draw_draw_order(Viewport& viewport) {
 
     if (!ui::begin_table(
             "calls",
-            {{" Call", 26}, {"Draws", 0}, {" Order", 36}, {" Queue", 44}, {"State", 196}, {"Apart because", 150}}))
+            {{" Call", 26}, {"Draws", 0}, {" Order", 36}, {" Queue", 44}, {"State", 170}, {"Apart because", 150}}))
         return;
     ui::visible_rows(calls.size(), [&](std::size_t index) {
         const DrawItem& item = calls[index].item;

@@ -1,6 +1,5 @@
 #include "app/ui/imgui_backend.hpp"
 
-#include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 
 #include <array>
@@ -8,9 +7,14 @@
 #include <cstdint>
 
 #if __has_include(<backends/imgui_impl_sdl2.h>)
+#include <backends/imgui_impl_opengl3.h>
 #include <backends/imgui_impl_sdl2.h>
-#else
+#elif __has_include(<backends/imgui_impl_sdl.h>)
+#include <backends/imgui_impl_opengl3.h>
 #include <backends/imgui_impl_sdl.h>
+#else
+#include <imgui_impl_opengl3.h>
+#include <imgui_impl_sdl2.h>
 #endif
 
 namespace hitlab::ui {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "core/base/math.hpp"
 
@@ -22,6 +23,15 @@ public:
     double uniform(double low, double high) { return low + (high - low) * uniform(); }
     /// In [0, count).
     std::size_t index(std::size_t count) { return static_cast<std::size_t>(uniform() * static_cast<double>(count)); }
+    /// The numbers below `count`, in any order.
+    std::vector<std::size_t> shuffled(std::size_t count) {
+        std::vector<std::size_t> order(count);
+        for (std::size_t i = 0; i < count; ++i) {
+            order[i] = i;
+            std::swap(order[i], order[index(i + 1)]);
+        }
+        return order;
+    }
     double normal() {
         const double radius = std::sqrt(-2 * std::log(1 - uniform()));
         return radius * std::cos(2 * pi * uniform());

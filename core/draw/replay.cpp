@@ -40,12 +40,12 @@ Frame replayed(Frame frame, const Replay& replay) {
 
 std::string describe(const DrawState& state) {
     constexpr std::array shaders{"lit", "shell", "wire", "outline", "flat"};
-    constexpr std::array tests{", depth test", ", only where hidden", ""};
+    constexpr std::array tests{", Z test", ", where hidden", ""};
     return fmt::format("{}, {}{}{}", shaders[static_cast<std::size_t>(state.shader)],
                        state.additive      ? "additive"
                        : state.transparent ? "blended"
                                            : "opaque",
-                       tests[static_cast<std::size_t>(state.depth_test)], state.depth_write ? ", depth write" : "");
+                       tests[static_cast<std::size_t>(state.depth_test)], state.depth_write ? ", Z write" : "");
 }
 
 }  // namespace hitlab

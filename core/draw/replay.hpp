@@ -16,7 +16,7 @@ struct Replay {
 
 Frame replayed(Frame frame, const Replay& replay);
 
-/// Such as "lit, opaque, depth test, depth write".
+/// Such as "lit, opaque, Z test, Z write".
 std::string describe(const DrawState& state);
 
 }  // namespace hitlab

@@ -1,5 +1,6 @@
 #include "core/dynamics/bullet_queries.hpp"
 
+#include "core/base/random.hpp"
 #include "core/dynamics/bullet_shapes.hpp"
 
 namespace hitlab {
@@ -23,10 +24,10 @@ BulletQueries::BulletQueries(std::span<const Instance> instances) : state_(std::
         object.setCollisionShape(placed.shape);
         object.setWorldTransform(to_bullet(placed.frame));
         object.setUserIndex(static_cast<int>(id));
-        state_->world.addCollisionObject(&object);
-        // Objects that are added in a row would otherwise make its tree a list, and adding quadratic.
-        if (state_->objects.size() % 16 == 0) state_->broadphase.m_sets[0].optimizeIncremental(1);
     }
+    // Objects that are added in a row would make its tree a list, and adding them quadratic.
+    for (const std::size_t index : Random(1).shuffled(state_->objects.size()))
+        state_->world.addCollisionObject(&state_->objects[index]);
     state_->broadphase.optimize();
 }
 

@@ -61,6 +61,8 @@ Simulation::Simulation(std::span<const Body> bodies, const SimulationOptions& op
     state.step = options.step;
     state.world.setGravity(to_bullet(options.gravity));
     state.world.setForceUpdateAllAabbs(false);
+    // Otherwise it pushes shallow overlaps apart with real speed, and a ball bounces higher than it should.
+    state.world.getSolverInfo().m_splitImpulsePenetrationThreshold = 0;
     Aabb box;
     for (const Body& body : bodies) box.grow(body.instance.transform(body.instance.collider->bounds().center()));
     if (!box.empty()) state.origin = box.center();

@@ -18,7 +18,7 @@ double seconds_of(const Contest::Entry& entry, int repeats) {
 
 /// Warms an entry up, and returns how many of its passes make one sample.
 int repeats_for(const Contest::Entry& entry) {
-    constexpr double shortest_sample = 0.004;
+    constexpr double shortest_sample = 0.002;
     int repeats = 1;
     seconds_of(entry, 1);
     while (!entry.runs_once && repeats < 1 << 24 && seconds_of(entry, repeats) < shortest_sample) repeats *= 2;
@@ -53,11 +53,9 @@ Result<std::vector<Timings>> Contest::run(int rounds, Progress* progress, double
         repeats.push_back(repeats_for(entry));
     }
     Random random(1);
-    std::vector<std::size_t> order(entries_.size());
-    std::iota(order.begin(), order.end(), 0);
+
     for (int round = 0; round < rounds; ++round) {
-        for (std::size_t i = order.size(); i > 1; --i) std::swap(order[i - 1], order[random.index(i)]);
-        for (const std::size_t i : order) {
+        for (const std::size_t i : random.shuffled(entries_.size())) {
             if (!keep_going(progress, std::lerp(from, to, static_cast<double>(round) / rounds)))
                 return fail("cancelled");
             results[i].seconds.push_back(seconds_of(entries_[i], repeats[i]) / repeats[i] /

@@ -67,11 +67,14 @@ Result<> measure_drop(const Lab& lab, Report& report) {
         if (!keep_going(lab.progress, 0.7 * step / falling_steps)) return fail("cancelled");
         for (Simulation& pile : piles) pile.step();
     }
-    HITLAB_TRY(rows, contest.run(2 * lab.rounds, lab.progress, 0.7));
+    HITLAB_TRY(rows, contest.run(lab.rounds, lab.progress, 0.7));
     report.unit = fmt::format("one step of a pile of {}", lab.count(dropped_copies));
     std::vector<std::string> contacts;
     for (std::size_t i = 0; i < rows.size(); ++i) {
-        if (i > 0) report.claim_dearer(rows[i], rows[i - 1]);
+        if (i > 0)
+            report.claim_dearer(
+                rows[i], rows[i - 1],
+                fmt::format("a pile with {} costs more than with {}", rows[i].variant, rows[i - 1].variant));
         contacts.push_back(fmt::format("{} {}", rows[i].variant, with_commas(piles[i].contacts().size())));
     }
     report.rows = std::move(rows);

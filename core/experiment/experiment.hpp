@@ -9,10 +9,12 @@ namespace hitlab {
 struct Lab {
     AssetPtr model;
     Progress* progress = nullptr;
-    int rounds = 21;
+    int rounds = 41;
     /// Scales the numbers of objects. The claims are about 1.
     double size = 1;
 
+    /// For variants that take long.
+    [[nodiscard]] int half_rounds() const { return (rounds + 1) / 2; }
     [[nodiscard]] int count(int usual) const { return std::max(2, static_cast<int>(usual * size)); }
 };
 

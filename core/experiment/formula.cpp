@@ -93,7 +93,7 @@ Result<> measure_formula(const Lab& lab, Report& report) {
             Contest contest;
             add_battle(contest, layout, make(count));
             const double from = std::exchange(done, done + 1.0 / 12);
-            HITLAB_TRY(rows, contest.run(lab.rounds, lab.progress, from, done));
+            HITLAB_TRY(rows, contest.run(lab.half_rounds(), lab.progress, from, done));
             std::ranges::move(rows, std::back_inserter(report.rows));
         }
         for (const std::string_view engine : both_engines)

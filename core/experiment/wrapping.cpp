@@ -21,8 +21,8 @@ Result<> measure_wrapping(const Lab& lab, Report& report) {
         report.claim_ratio(report.row(engine, "mesh"), box, 2, 4.5, "mesh costs 2 to 4.5 times what box does");
     }
     report.notes = {"The few boxes are up to four that the Fit tool places.",
-                    "The times that were reported in Unity, 3.5, 4, 4.5 and 13.2 ms, are whole frames. What else a "
-                    "frame does makes all ratios look smaller."};
+                    "In Unity, 3.5, 4, 4.5 and 13.2 ms were reported. A time that includes the rest of a frame makes "
+                    "every ratio look smaller."};
     return {};
 }
 

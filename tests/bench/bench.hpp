@@ -45,12 +45,15 @@ public:
 std::unique_ptr<Peer> embree_peer(const Scene& scene);
 std::unique_ptr<Peer> bullet_peer(const Scene& scene, double radius, bool all_hits);
 
-// Each prints a Markdown table.
+// Each prints Markdown.
 void queries(const Folders& folders);
 void scaling(const Folders& folders);
 void fitting(const Folders& folders);
 void throwing(const Folders& folders);
 void measuring(const Folders& folders);
 void loading(const Folders& folders);
+void big_scenes(const Folders& folders);
+void batching(const Folders& folders);
+void profiling(const Folders& folders);
 
 }  // namespace hitlab::bench

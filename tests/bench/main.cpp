@@ -30,8 +30,9 @@ std::vector<double> race(const std::vector<std::function<void()>>& contestants, 
 int main(int argc, char** argv) try {
     using namespace hitlab::bench;
     const std::vector<std::pair<std::string, void (*)(const Folders&)>> benchmarks{
-        {"queries", queries},     {"scaling", scaling}, {"throwing", throwing},
-        {"measuring", measuring}, {"loading", loading}, {"fitting", fitting}};
+        {"big-scenes", big_scenes}, {"batching", batching}, {"profiling", profiling},
+        {"queries", queries},       {"scaling", scaling},   {"throwing", throwing},
+        {"measuring", measuring},   {"loading", loading},   {"fitting", fitting}};
     if (argc < 3) throw std::runtime_error("run this through scripts/bench");
     const std::vector<std::string> wanted(argv + 3, argv + argc);
     for (const std::string& name : wanted) {

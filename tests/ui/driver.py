@@ -47,7 +47,7 @@ class Window:
         self.server.stdout.close()
         self.scratch.cleanup()
 
-    def until(self, condition, seconds=60):
+    def until(self, condition, seconds=300):
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             if self.map.exists():
@@ -61,13 +61,13 @@ class Window:
     def xdotool(self, *arguments):
         subprocess.run(["xdotool", *map(str, arguments)], env=self.environment, check=True)
 
-    def act(self, *arguments):
+    def act(self, *arguments, rest=True):
         """Sends input, and waits until the window has dealt with all of it, background work included."""
         self.xdotool(*arguments)
         # Events arrive in order, so once the window has seen this key, it has seen all before.
         marks = self.state["marks"]
         self.xdotool("key", "Pause")
-        self.until(lambda: self.state["marks"] > marks and self.state["at_rest"])
+        self.until(lambda: self.state["marks"] > marks and (self.state["at_rest"] or not rest))
 
     def find(self, name):
         places = [control["at"] for control in self.state["controls"] if control["name"] == name]

@@ -79,7 +79,7 @@ Approaches approach_simd(const Planes& planes, const Point& center, const Probe&
     }
     const auto result = [&](float t, std::uint8_t top) {
         const bool is_blend = (t == best) & ((top == in) | (top == out));
-        return Approach{heights[top] + t * slopes[top], t, is_blend ? in : top, out,
+        return Approach{heights[top] + t * slopes[top], t, is_blend ? in : top, is_blend ? out : top,
                         is_blend ? -slopes[in] * per_slope : 0};
     };
     return {result(free_t, index_of_largest(free_top)), result(window_t, index_of_largest(window_top))};

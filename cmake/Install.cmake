@@ -1,0 +1,45 @@
+# `cmake --install` installs the program and the library. The .deb holds the program alone.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/hitlab)
+install(TARGETS hitlab_core EXPORT hitlab COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hitlab)
+install(DIRECTORY core DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hitlab COMPONENT library
+        FILES_MATCHING PATTERN *.hpp PATTERN *-inl.hpp EXCLUDE PATTERN search EXCLUDE PATTERN bullet_shapes.hpp EXCLUDE)
+install(EXPORT hitlab NAMESPACE hitlab:: FILE hitlab-targets.cmake DESTINATION ${package_folder} COMPONENT library)
+write_basic_package_version_file(hitlab-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/hitlab-config.cmake ${PROJECT_BINARY_DIR}/hitlab-config-version.cmake
+        DESTINATION ${package_folder} COMPONENT library)
+
+if(NOT HITLAB_APP)
+  return()
+endif()
+
+# The program looks for its samples in ../share/hitlab.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+install(TARGETS hitlab)
+install(DIRECTORY assets/desktop assets/models assets/scenes assets/textures assets/unity DESTINATION share/hitlab)
+install(FILES assets/desktop/hitlab.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES assets/desktop/hitlab.png DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/256x256/apps)
+install(FILES docs/hitlab.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES README.md TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(DIRECTORY docs TYPE DOC PATTERN hitlab.1 EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The hitlab authors")
+set(CPACK_PACKAGE_DESCRIPTION
+  "See what a raycast or a grenade hits, compare what colliders cost, fit the best\n"
+  "one and export it to an engine, and measure over a model's surface.")
+string(JOIN "" CPACK_PACKAGE_DESCRIPTION ${CPACK_PACKAGE_DESCRIPTION})
+set(CPACK_COMPONENTS_ALL program)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME hitlab)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What is loaded at run time, and so cannot be read off the program.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri, fonts-inter")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-wqy-microhei)
+include(CPack)

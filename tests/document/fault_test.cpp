@@ -1,0 +1,208 @@
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "app/document/editor.hpp"
+#include "core/base/text.hpp"
+#include "core/scene/arrange.hpp"
+#include "tests/support/support.hpp"
+
+namespace hitlab::test {
+namespace {
+
+constexpr const char* tetrahedron_obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+
+void open_and_wait(Editor& editor, const Path& path) {
+    editor.open({path});
+    ASSERT_TRUE(editor.jobs.finish_all().empty());
+}
+
+Scene many_cubes(std::size_t count) {
+    Scene scene;
+    for (std::size_t i = 0; i < count; ++i) scene.add({.name = "a cube", .model = built_in_asset("cube")});
+    return scene;
+}
+
+/// Runs `work` in a child process, and returns its status.
+int in_child(const std::function<int()>& work, const std::function<void(pid_t)>& meanwhile = {}) {
+    const pid_t child = fork();
+    if (child == 0) _exit(work());
+    if (meanwhile) meanwhile(child);
+    int status = 0;
+    waitpid(child, &status, 0);
+    return status;
+}
+
+TEST(Faults, AKillInTheMiddleOfASaveLeavesAWholeFile) {
+    const ScratchFolder scratch;
+    const std::array texts{scene_text(many_cubes(20'000), {}, "/"), scene_text(many_cubes(30'000), {}, "/")};
+    const Path path = scratch.write("scene.json", texts[0]);
+    for (int attempt = 1; attempt <= 12; ++attempt) {
+        const auto save_for_ever = [&] {
+            for (std::size_t turn = 1; write_file(path, texts[turn % 2]);) ++turn;
+            return 1;
+        };
+        const int status = in_child(save_for_ever, [&](pid_t child) {
+            usleep(1700 * attempt);
+            kill(child, SIGKILL);
+        });
+        ASSERT_TRUE(WIFSIGNALED(status));
+        ASSERT_EQ(std::ranges::count(texts, must(read_bytes(path))), 1);
+    }
+}
+
+TEST(Faults, AFullDiskOrAReadOnlyFolderKeepsTheOldFileAndTheWork) {
+    const ScratchFolder scratch;
+    const Path path = scratch.write("scene.json", "the old file");
+    const Scene scene = many_cubes(1000);
+    EXPECT_EQ(in_child([&] {
+                  // Writing fails part of the way through, as on a full disk.
+                  const rlimit room{4096, 4096};
+                  std::signal(SIGXFSZ, SIG_IGN);
+                  setrlimit(RLIMIT_FSIZE, &room);
+                  return fails_with(save_scene(scene, {}, path), "scene.json") ? 0 : 1;
+              }),
+              0);
+    permissions(scratch.path, std::filesystem::perms(0555));
+    EXPECT_EQ(in_child([&] {
+                  // Root may write anywhere.
+                  if (geteuid() == 0 && setuid(65534) != 0) return 2;
+                  return fails_with(save_scene(scene, {}, path), "Permission denied") ? 0 : 1;
+              }),
+              0);
+    permissions(scratch.path, std::filesystem::perms(0755));
+    EXPECT_EQ(must(read_bytes(path)), "the old file");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path), {}), 1);
+
+    Editor editor;
+    editor.spawn({{built_in_asset("cube")}, 3});
+    EXPECT_FALSE(editor.save("/dev/full"));
+    EXPECT_NE(editor.notices.at(0).text.find("No space left"), std::string::npos);
+    EXPECT_TRUE(editor.document.has_unsaved_changes());
+}
+
+TEST(Faults, TooDeepAndTooManyAreRefused) {
+    std::string nested = R"({"objects": [)";
+    for (int i = 0; i < 100'000; ++i) nested += R"({"children": [)";
+    for (int i = 0; i <= 100'000; ++i) nested += "]}";
+    EXPECT_TRUE(fails_with(parse_scene(nested, ""), "nested too deep"));
+
+    Editor editor;
+    editor.spawn({{built_in_asset("cube")}, 2'000'000'000});
+    EXPECT_NE(editor.notices.at(0).text.find("2,000,000"), std::string::npos);
+    EXPECT_EQ(editor.document.scene().size(), 0U);
+}
+
+TEST(Faults, AZeroScaleIsFlatAndCanBeUndone) {
+    Editor editor;
+    editor.show(Stage(
+        must(
+            parse_scene(
+                R"({"objects": [{"model": "cube", "scale": [1, 0, 1], "children": [{"model": "sphere"}]}, {"model": "capsule", "scale": 0}]})",
+                ""))
+            .scene));
+    EXPECT_NEAR(must(raycast(editor.document.stage().colliders(), {{0.45, 2, 0.45}, {0, -1, 0}})).distance, 2, 1e-6);
+    editor.document.edit("Re-parent",
+                         reparented(editor.document.scene(), std::array{1U}, no_object).value_or(ObjectChanges()));
+    editor.start_playback();
+    editor.playback.step(editor.document);
+    editor.frame_selection();
+    EXPECT_TRUE(is_finite(editor.camera.position));
+    must(parse_scene(scene_text(editor.document.scene(), editor.camera, ""), ""));
+    editor.document.undo();
+    EXPECT_EQ(editor.document.scene()[1].parent, 0U);
+}
+
+TEST(Faults, ClosingTheSceneWhileAFitOrALoadRuns) {
+    Editor editor;
+    for (const int wait : {0, 3, 30}) {
+        open_and_wait(editor, source_folder / "assets/scenes/measuring.json");
+        editor.set_colliders(editor.document.scene().all(), ColliderKind::primitives);
+        editor.add({source_folder / "assets/models/knot.obj"});
+        editor.open({source_folder / "assets/scenes/playground.json"});
+        usleep(1000 * wait);
+        editor.show(Stage(many_cubes(2)));
+        EXPECT_TRUE(editor.jobs.finish_all().empty());
+        EXPECT_EQ(editor.document.scene().size(), 2U);
+        EXPECT_EQ(editor.document.undo_label(), "");
+    }
+}
+
+TEST(Faults, AMissingModelIsKeptAndCanBeRelinked) {
+    const ScratchFolder scratch;
+    const Path path = scratch.write(
+        "scene.json", R"({"objects": [{"model": "props/lost.obj", "collider": "hull", "import": {"scale": 2}}]})");
+    EXPECT_TRUE(fails_with(load_target(path), "lost.obj"));
+    Editor editor;
+    open_and_wait(editor, path);
+    EXPECT_NE(editor.notices.at(0).text.find("placeholder"), std::string::npos);
+    EXPECT_EQ(editor.document.stage().colliders().size(), 0U);
+    ASSERT_TRUE(editor.save(path));
+    for (const char* kept : {"\"props/lost.obj\"", "\"hull\"", "\"scale\": 2"})
+        EXPECT_NE(must(read_text(path)).find(kept), std::string::npos) << kept;
+
+    editor.relink(editor.document.scene()[0].model, scratch.write("found.obj", tetrahedron_obj));
+    editor.jobs.finish_all();
+    EXPECT_NEAR(editor.document.stage().colliders().bounds().max.x, 2, 1e-5);
+    editor.document.undo();
+    EXPECT_TRUE(editor.document.scene()[0].model->source().is_missing);
+}
+
+TEST(Recovery, OffersOnlyWhatNoRunningWindowHolds) {
+    const ScratchFolder scratch;
+    const Path folder = scratch.path / "recovery";
+    scratch.write("part.obj", tetrahedron_obj);
+    const Path path = scratch.write("scene.json", R"({"objects": [{"model": "part.obj"}]})");
+    {
+        Editor crashed;
+        crashed.recovery = Recovery::begin(folder);
+        open_and_wait(crashed, path);
+        crashed.duplicate_selection();
+        crashed.keep_recovery_copy();
+        crashed.jobs.finish_all();
+        EXPECT_FALSE(Recovery::find_lost(folder));
+    }
+    {
+        Editor editor;
+        editor.recover(Recovery::find_lost(folder));
+        ASSERT_TRUE(editor.jobs.finish_all().empty());
+        EXPECT_EQ(editor.document.stage().colliders().size(), 2U);
+        EXPECT_TRUE(editor.document.has_unsaved_changes());
+        ASSERT_EQ(editor.document.path(), path);
+        editor.save(path);
+        editor.keep_recovery_copy();
+    }
+    EXPECT_TRUE(is_empty(folder));
+}
+
+TEST(Playback, ResetRestoresTheSceneExactly) {
+    Editor editor;
+    open_and_wait(editor, source_folder / "assets/scenes/playground.json");
+    Document& document = editor.document;
+    const auto snapshot = [&] {
+        std::vector<double> distances;
+        for (const RayHit& hit :
+             run_queries(document.stage().colliders(), {}, View(editor.camera, {30, 20}).rays({30, 20})))
+            distances.push_back(hit.hit.distance);
+        return distances;
+    };
+    const std::vector<double> before = snapshot();
+    const std::string text = scene_text(document.scene(), {}, "/");
+    for (const bool by_an_edit : {false, true}) {
+        ASSERT_TRUE(editor.start_playback());
+        for (int i = 0; i < 60; ++i) editor.playback.step(document);
+        EXPECT_NE(snapshot(), before);
+        EXPECT_EQ(scene_text(document.scene(), {}, "/"), text);
+        by_an_edit ? document.edit_each("Rename", std::array{0U}, [](Object& object) { object.name = "x"; })
+                   : editor.playback.reset(document);
+        editor.playback.update(document, 0);
+        EXPECT_FALSE(editor.playback.simulation());
+        EXPECT_EQ(snapshot(), before);
+    }
+    EXPECT_NE(editor.notices.at(0).text.find("convex hull stands in for that of knot"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace hitlab::test

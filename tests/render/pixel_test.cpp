@@ -1,0 +1,154 @@
+// Draws with the real renderer into an offscreen context, and looks at pixels.
+
+#include <SDL.h>
+
+#include "core/draw/hud_painter.hpp"
+#include "core/io/scene_file.hpp"
+#include "core/scene/painter.hpp"
+#include "render/renderer.hpp"
+#include "tests/support/support.hpp"
+
+namespace hitlab::test {
+namespace {
+
+constexpr Color red = rgb(0xff0000), green = rgb(0x00ff00), blue = rgb(0x0000ff);
+
+class Pixels : public ::testing::Test {
+protected:
+    void SetUp() override {
+        SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
+        ASSERT_EQ(SDL_Init(SDL_INIT_VIDEO), 0) << SDL_GetError();
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+        SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+        ASSERT_TRUE(SDL_GL_CreateContext(SDL_CreateWindow("", 0, 0, 8, 8, SDL_WINDOW_OPENGL))) << SDL_GetError();
+        must(Renderer::load_gl(SDL_GL_GetProcAddress));
+        renderer.emplace();
+    }
+
+    void TearDown() override {
+        renderer.reset();
+        SDL_Quit();
+    }
+
+    Image picture(DrawList list, const Hud& shown) {
+        HudPainter().paint(list, font, std::make_shared<Hud>(shown), 0.4);
+        renderer->draw(sort_and_batch(list), false);
+        return renderer->read_picture();
+    }
+
+    /// The strongest of red, green and blue at points 0, 20 and 40 to the right of the centre; '.' for none.
+    std::string seen() {
+        const Image image = picture(world, hud);
+        std::string letters;
+        for (const int x : {60, 80, 100}) {
+            const Vec3 color(image.at(x, 60));
+            letters += max_component(color) < 30 ? '.' : "RGB"[largest_axis(color)];
+        }
+        return letters;
+    }
+
+    static Widget square(const char* name, int depth, float half, Color color) {
+        return {depth, 0, false, name, {glm::vec2(-half), glm::vec2(half)}, color};
+    }
+    [[nodiscard]] EffectLayer ball(double z, double scale, Color color) const {
+        return {.z = z, .color = color, .mesh = sphere, .scale = scale};
+    }
+
+    std::optional<Renderer> renderer;
+    Font font;
+    RenderMeshPtr sphere = make_render_mesh(sphere_mesh({Vec3(0), 1}), "ball");
+    DrawList world{View({{0, 0, 8}, Vec3(0)}, {120, 120})};
+    /// A red background and a small blue icon in one batch, and a green ball of a size between them.
+    Hud hud{{{}},
+            {{.name = "panel", .widgets = {square("background", 0, 50, red), square("icon", 1, 10, blue)}}},
+            {{.name = "effect", .panel = "panel", .widget = "background", .size = 60, .layers = {ball(0, 1, green)}}}};
+};
+
+TEST_F(Pixels, FrontAndBack) {
+    EXPECT_EQ(seen(), "BGR");
+    hud.effects[0].attachment = Attachment::back;
+    EXPECT_EQ(seen(), "BRR");
+    hud.effects[0].widget = "icon";
+    EXPECT_EQ(seen(), "BGR");
+    hud.effects[0].attachment = Attachment::front;
+    EXPECT_EQ(seen(), "GGR");
+    hud.panels[0].widgets[1].depth = -1;
+    EXPECT_EQ(seen(), "RRR");
+}
+
+TEST_F(Pixels, EqualLeavesTheOrderToTheQueuesOwnRules) {
+    Effect& effect = hud.effects[0];
+    effect.attachment = Attachment::equal;
+    EXPECT_EQ(seen(), "BRR") << "opaque comes first";
+    effect.layers[0] = ball(1, 1, faded(green, 0.9));
+    EXPECT_EQ(seen(), "GGR") << "transparent goes far to near";
+    effect.layers[0].z = -1;
+    EXPECT_EQ(seen(), "BRR");
+    effect.queue = 3001;
+    EXPECT_EQ(seen(), "GGR");
+}
+
+TEST_F(Pixels, ReversedZ) {
+    hud.panels[0].widgets.pop_back();
+    hud.effects[0].layers = {ball(0, 1, faded(green, 0.9)), ball(1, 0.3, faded(blue, 0.9))};
+    EXPECT_EQ(seen(), "BGR");
+    hud.effects[0].reverse_z = true;
+    EXPECT_EQ(seen(), "GGR");
+}
+
+TEST_F(Pixels, AModelKeepsItsOwnDepthOrderAndALaterEffectCoversIt) {
+    hud.panels[0].widgets.pop_back();
+    hud.effects[0].layers = {ball(0, 1, green), ball(1, 0.3, blue)};
+    hud.effects[0].reverse_z = true;
+    EXPECT_EQ(seen(), "BGR");
+    hud.effects[0].layers[0].depth_test = false;
+    EXPECT_EQ(seen(), "GGR");
+    hud.effects.push_back({.name = "later", .panel = "panel", .size = 60, .layers = {ball(-5, 0.3, red)}});
+    EXPECT_EQ(seen(), "RGR");
+}
+
+TEST_F(Pixels, SortingOrderBeatsQueue) {
+    hud.panels.push_back(
+        {.name = "other", .depth = -1, .start_queue = 1000, .widgets = {square("cover", 0, 25, blue)}});
+    EXPECT_EQ(seen(), "BGR");
+    hud.panels[1].sorting_order = 1;
+    EXPECT_EQ(seen(), "BBR");
+}
+
+TEST_F(Pixels, AnOpaqueItemHidesATransparentOneBehindIt) {
+    hud = {};
+    world.add({.queue = queue::transparent, .state = DrawState::blended(Shader::wire), .mesh = sphere},
+              Affine{Mat3(5), {0, 0, -8}}, faded(green, 0.9));
+    world.add({.mesh = sphere}, Affine{}, red);
+    EXPECT_EQ(seen(), "RG.");
+    world.items[0].state.depth_test = DepthTest::always;
+    EXPECT_EQ(seen(), "GG.");
+    world.items[0].state.depth_test = DepthTest::nearer;
+    world.items[1].state.depth_write = false;
+    EXPECT_EQ(seen(), "GG.");
+}
+
+TEST_F(Pixels, NothingBleedsThroughTheSamplesDialogUnlessNoRoomIsMade) {
+    Hud sample = *must(load_target(source_folder / "assets/scenes/draw_order.json")).scene.notes.hud;
+    const DrawList empty{View({}, {800, 500})};
+    const Panel dialog = sample.panels[1];
+    const Image alone = picture(empty, {sample.materials, {dialog}});
+    const auto pixels_through = [&] {
+        const Image image = picture(empty, sample);
+        const glm::vec2 anchor = dialog.anchor * glm::vec2(800, 500);
+        const glm::ivec2 low(anchor + dialog.widgets[0].rect.min + 5.0F),
+            high(anchor + dialog.widgets[0].rect.max - 5.0F);
+        int count = 0;
+        for (int y = low.y; y < high.y; ++y) {
+            for (int x = low.x; x < high.x; ++x) count += static_cast<int>(image.at(x, y) != alone.at(x, y));
+        }
+        return count;
+    };
+    EXPECT_EQ(pixels_through(), 0);
+    sample.makes_room = false;
+    EXPECT_GT(pixels_through(), 1000);
+}
+
+}  // namespace
+}  // namespace hitlab::test
