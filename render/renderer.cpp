@@ -150,7 +150,8 @@ private:
                                       glm::dmat4(transpose(basis_around(to_sun))) *
                                       glm::translate(glm::dmat4(1), frame.view.eye() - center);
         to_shadow_ = glm::translate(glm::dmat4(1), Vec3(0.5)) * glm::scale(glm::dmat4(1), Vec3(0.5)) * projection;
-        const gl::Target& map = sized(shadow_map_, glm::ivec2(shadow_side), GLenum{GL_NONE}, true);
+        static constexpr glm::ivec2 size(shadow_side);
+        const gl::Target& map = sized(shadow_map_, size, GLenum{GL_NONE}, true);
         clear(map, 0);
         cover_.use().set("projection", glm::mat4(projection));
         glEnable(GL_POLYGON_OFFSET_FILL);

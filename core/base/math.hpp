@@ -27,11 +27,14 @@ constexpr double square(double x) {
 inline double length_squared(const Vec3& v) {
     return dot(v, v);
 }
+// By value, which compiles to no branch. std::max and std::min go by reference, and often do.
 inline double max_component(const Vec3& v) {
-    return std::max(v.x, std::max(v.y, v.z));
+    const auto larger = [](double a, double b) { return a < b ? b : a; };
+    return larger(v.x, larger(v.y, v.z));
 }
 inline double min_component(const Vec3& v) {
-    return std::min(v.x, std::min(v.y, v.z));
+    const auto smaller = [](double a, double b) { return b < a ? b : a; };
+    return smaller(v.x, smaller(v.y, v.z));
 }
 inline Vec3 absolute(const Vec3& v) {
     return {std::abs(v.x), std::abs(v.y), std::abs(v.z)};

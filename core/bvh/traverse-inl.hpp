@@ -1,4 +1,4 @@
-// The one traversal that every query takes, and the two box tests that steer it.
+// The traversal that every query takes, and the two box tests that steer it.
 // Compiled once for each SIMD target: the guard below is Highway's, and lets each pass through.
 
 #if defined(HITLAB_BVH_TRAVERSE_INL) == defined(HWY_TARGET_TOGGLE)
@@ -190,34 +190,40 @@ private:
     std::array<Ints, vectors> ranks_;
 };
 
-/// Where a tree's leaves are in memory: that of `leaf` is at `data + (leaf >> shift) * stride`.
-struct LeafStore {
-    const void* data = nullptr;
-    int shift = 0;
-    std::size_t stride = 0;
+/// Fetches a child's first cache lines ahead of their use. The default does nothing.
+struct NoPrefetch {
+    void operator()(std::uint32_t /*child*/) const {}
 };
 
-HWY_INLINE void prefetch_child(const BvhNode* nodes, const LeafStore& leaves, std::uint32_t child) {
-    const auto as_node = reinterpret_cast<std::uintptr_t>(nodes) + child * sizeof(BvhNode);
-    const auto as_leaf =
-        reinterpret_cast<std::uintptr_t>(leaves.data) + ((child & ~BvhNode::leaf_bit) >> leaves.shift) * leaves.stride;
-    // A mask, since compilers would make a choice into a branch.
-    const std::uintptr_t start = as_node ^ ((as_node ^ as_leaf) & -static_cast<std::uintptr_t>(child >> 31));
-    const auto* bytes = reinterpret_cast<const char*>(start);  // NOLINT(performance-no-int-to-ptr)
-    hwy::Prefetch(bytes);
-    hwy::Prefetch(bytes + 64);
-    hwy::Prefetch(bytes + 128);
-    hwy::Prefetch(bytes + 192);
-}
+/// For a tree whose leaf `n` lies at about `n * half_bytes_per_leaf / 2` from `leaves`.
+class ChildPrefetch {
+public:
+    ChildPrefetch(const Bvh& bvh, const void* leaves, std::size_t half_bytes_per_leaf)
+        : starts_{reinterpret_cast<const char*>(bvh.nodes.data()), static_cast<const char*>(leaves)},
+          steps_{2 * sizeof(BvhNode), half_bytes_per_leaf} {}
+
+    HWY_INLINE void operator()(std::uint32_t child) const {
+        // By table, since a branch on whether it is a leaf could not be predicted.
+        const char* bytes = starts_[child >> 31] + (child & ~BvhNode::leaf_bit) * steps_[child >> 31] / 2;
+        hwy::Prefetch(bytes);
+        hwy::Prefetch(bytes + 64);
+        hwy::Prefetch(bytes + 128);
+        hwy::Prefetch(bytes + 192);
+    }
+
+private:
+    std::array<const char*, 2> starts_;
+    std::array<std::size_t, 2> steps_;
+};
 
 /// Calls `visit(leaf)` for the leaves that `probe` finds within `limit`, the nearest of each node first. `visit`
 /// returns the limit from then on; -infinity ends the walk. `tally.node()` is called for each node tested.
-/// With `leaves`, what may be needed next is fetched into the cache early.
-template <class Probe, class Tally, class Visit>
+template <class Probe, class Tally, class Visit, class Prefetch = NoPrefetch>
 HWY_INLINE void traverse(const Bvh& bvh, const Probe& probe, double limit, Tally& tally, const Visit& visit,
-                         const LeafStore& leaves = {}) {
+                         const Prefetch& prefetch = {}) {
     std::array<Waiting, Bvh::max_depth + 1> waiting_above;
     std::array<const BvhNode*, Bvh::max_depth + 1> nodes_above;
+
     std::size_t depth = 0;
     const BvhNode* const nodes = bvh.nodes.data();
     std::int32_t last_rank = Waiting::rank_of(probe.key(limit));
@@ -232,9 +238,9 @@ HWY_INLINE void traverse(const Bvh& bvh, const Probe& probe, double limit, Tally
             node = nodes + current;
             waiting.fill(probe, *node);
             slots = waiting.within(last_rank);
-            if (leaves.data && slots != 0) {
-                prefetch_child(nodes, leaves, node->children[std::countr_zero(slots)]);
-                prefetch_child(nodes, leaves, node->children[std::bit_width(slots) - 1]);
+            if (slots != 0) {
+                prefetch(node->children[std::countr_zero(slots)]);
+                prefetch(node->children[std::bit_width(slots) - 1]);
             }
         }
         while (slots == 0) {
@@ -247,7 +253,41 @@ HWY_INLINE void traverse(const Bvh& bvh, const Probe& probe, double limit, Tally
         // Always stored, but kept only if a child is left: a branch on that could not be predicted.
         waiting_above[depth] = waiting;
         nodes_above[depth] = node;
+
         depth += static_cast<std::size_t>((slots & (slots - 1)) != 0);
+    }
+}
+
+/// Calls `visit(leaf)` for every leaf within `limit`. With no limit to shrink, sorting a node's children would not pay.
+/// They are only taken from their nearer end, which is in order where they lie in a row, as they do where a line meets
+/// many.
+template <class Probe, class Tally, class Visit>
+HWY_INLINE void traverse_all(const Bvh& bvh, const Probe& probe, double limit, Tally& tally, const Visit& visit) {
+    std::array<std::uint32_t, Bvh::max_depth*(BvhNode::width - 1) + 1> stack;
+    std::size_t size = 0;
+    const Floats last_key = hn::Set(Lanes(), std::min(probe.key(limit), 1e38F));
+    for (stack[size++] = 0; size > 0;) {
+        const std::uint32_t current = stack[--size];
+        if (current & BvhNode::leaf_bit) {
+            visit(current & ~BvhNode::leaf_bit);
+            continue;
+        }
+        tally.node();
+        const BvhNode& node = bvh.nodes[current];
+        HWY_ALIGN_MAX std::array<float, BvhNode::width> keys;
+        unsigned slots = 0;
+        for (int i = 0; i < BvhNode::width; i += lane_count) {
+            const Floats some = probe.keys(node, i);
+            hn::Store(some, Lanes(), keys.data() + i);
+            slots |= bits_of(hn::Le(some, last_key)) << i;
+        }
+        if (slots == 0) continue;
+        const std::size_t count = std::popcount(slots);
+        const bool rises = keys[std::countr_zero(slots)] <= keys[std::bit_width(slots) - 1];
+        std::size_t place = size + (rises ? count - 1 : 0);
+        for (const std::size_t step = rises ? -1 : 1; slots != 0; slots &= slots - 1, place += step)
+            stack[place] = node.children[std::countr_zero(slots)];
+        size += count;
     }
 }
 

@@ -14,7 +14,7 @@ PartAndBox place_primitive(const Primitive& primitive) {
 
 PlacedMesh place_tree(const TriangleTree& tree, const Affine& affine) {
     const LocalSpace space = LocalSpace::of(affine);
-    return {space, &tree, static_cast<float>(max_stretch(space.to_local) * (1 + 1e-6))};
+    return {space, &tree, static_cast<float>(max_stretch(space.to_local) * (1 + 1e-6)), affine.linear == Mat3(1)};
 }
 
 PartAndBox place_hull(const Hull& hull, const Affine& affine) {

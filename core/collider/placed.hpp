@@ -23,6 +23,8 @@ struct PlacedMesh {
     const TriangleTree* tree;
     /// The largest factor by which `space` stretches a length, or a little more.
     float stretch;
+    /// Whether `space` only moves, as that of a level's own geometry usually does.
+    bool is_upright;
 };
 
 /// The same, but solid.

@@ -145,13 +145,24 @@ std::vector<tinyobj::material_t> read_library(const Path& folder, const std::str
         if (!text) continue;
         found = true;
         std::stringstream clean;
+        // Some versions of tinyobjloader cut a name at its first space, so it is given numbers for names.
+        std::vector<std::string> material_names;
         for (std::string_view rest = *text; !rest.empty();) {
             const std::string line(trim(take_line(rest)));
+            if (line.starts_with("newmtl")) {
+                clean << "newmtl " << material_names.size() << '\n';
+                material_names.push_back(line.substr(std::string_view("newmtl").size()));
+                continue;
+            }
             clean << (line.starts_with("Kd") ? replace_all(line, ",", ".") : line) << '\n';
         }
         std::map<std::string, int> by_name;
         std::string messages;
         tinyobj::LoadMtl(&by_name, &materials, &clean, &messages, &messages);
+        for (const auto& [number, index] : by_name) {
+            if (const std::optional<double> at = parse_number(number))
+                materials[index].name = material_names[static_cast<std::size_t>(*at)];
+        }
     }
     if (!found) warnings.push_back(fmt::format("material library {} is missing", as_utf8(names)));
     return materials;

@@ -17,8 +17,8 @@ namespace hitlab::HWY_NAMESPACE {
 /// A bound on the rounding error of the exact tests, relative to the largest coordinate involved.
 inline constexpr double double_error = 0x1p-50;
 
-HWY_INLINE LeafStore leaves_of(const TriangleTree& tree) {
-    return {tree.leaf(0).data, std::countr_zero(unsigned{TriangleTree::leaf_size}), TriangleTree::rows * sizeof(float)};
+HWY_INLINE ChildPrefetch prefetch_in(const TriangleTree& tree) {
+    return {tree.bvh(), tree.leaf(0).data, 2 * TriangleTree::rows * sizeof(float) / TriangleTree::leaf_size};
 }
 
 /// `Swept` is whether the radius is above 0.
@@ -123,8 +123,12 @@ private:
     {
         const TriangleTree& tree = *mesh.tree;
         // The direction keeps the length that the transform gives it, so parameters stay the caller's distances.
-        const Vec3 local_origin = mesh.space.point(origin);
-        const Vec3 local_direction = mesh.space.to_local * direction;
+        Vec3 local_origin = origin - mesh.space.position;
+        Vec3 local_direction = direction;
+        if (!mesh.is_upright) {
+            local_origin = mesh.space.to_local * local_origin;
+            local_direction = mesh.space.to_local * direction;
+        }
         const double local_slack = slack_in(mesh, local_origin);
         const LineProbe line(tree.bvh(), local_origin, local_direction, Vec3(local_slack));
         const ShearedRay ray(local_origin, local_direction, local_slack);
@@ -138,6 +142,8 @@ private:
             tree.bvh(), line, nearest, tally,
             [&](std::uint32_t code) HWY_ATTR {
                 const Leaf leaf = tree.leaf(code);
+                hwy::Prefetch(leaf.data + 10 * leaf.count);
+                hwy::Prefetch(leaf.data + 13 * leaf.count - 1);
                 tally.shapes(leaf.count);
                 for (unsigned lanes = filter.candidates(leaf); lanes != 0; lanes &= lanes - 1) {
                     const int lane = std::countr_zero(lanes);
@@ -153,9 +159,9 @@ private:
                 }
                 return nearest;
             },
-            leaves_of(tree));
+            prefetch_in(tree));
         if (found == no_triangle) return false;
-        normal = normal * mesh.space.to_local;
+        if (!mesh.is_upright) normal = normal * mesh.space.to_local;
         return best.take({nearest, normal * std::copysign(1 / length(normal), -dot(normal, direction))}, found);
     }
 
@@ -208,7 +214,7 @@ private:
                 }
                 return found ? limit_after_hit(best) : best.distance;
             },
-            leaves_of(tree));
+            prefetch_in(tree));
         return found;
     }
 };

@@ -146,10 +146,9 @@ HWY_FLATTEN void cast_every(const World& world, const Ray& ray, double radius, c
     hits.clear();
     with_cast(ray, radius, options, false, stats, [&](const auto& query) HWY_ATTR {
         const double reach = reach_of(query, ray);
-        traverse(world.bvh(), query.probe(world.bvh()), reach, query.tally, [&](ObjectId id) HWY_ATTR {
+        traverse_all(world.bvh(), query.probe(world.bvh()), reach, query.tally, [&](ObjectId id) HWY_ATTR {
             Best best{reach};
             if (test_object(world, id, options.layers, query, best)) write_hit(hits.emplace_back(), query, best, id);
-            return reach;
         });
     });
     sort_hits(hits);
@@ -175,11 +174,12 @@ void nearest_every(const World& world, const Sphere& ball, LayerMask layers, std
     if (!is_finite(ball.center) || !(ball.radius >= 0)) return;
     with_tally(stats, [&]<class Tally>(Tally& tally) HWY_ATTR {
         const NearestQuery<Tally> query{ball.center, tally};
-        traverse(world.bvh(), PointProbe(world.bvh(), ball.center, 1), ball.radius, tally, [&](ObjectId id) HWY_ATTR {
-            Best best{ball.radius};
-            if (test_object(world, id, layers, query, best)) hits.push_back(nearest_hit(ball.center, best, id));
-            return ball.radius;
-        });
+        traverse_all(world.bvh(), PointProbe(world.bvh(), ball.center, 1), ball.radius, tally,
+                     [&](ObjectId id) HWY_ATTR {
+                         Best best{ball.radius};
+                         if (test_object(world, id, layers, query, best))
+                             hits.push_back(nearest_hit(ball.center, best, id));
+                     });
     });
     sort_hits(hits);
 }
