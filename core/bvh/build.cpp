@@ -58,8 +58,7 @@ struct Split {
 
 class BvhBuilder {
 public:
-    BvhBuilder(std::span<BvhItem> items, int leaf_size, const LeafEncoder& encode)
-        : items_(items), leaf_size_(leaf_size), encode_(encode) {}
+    BvhBuilder(std::span<BvhItem> items, const LeafFormat& leaves) : items_(items), leaf_size_(leaves.size), leaves_(leaves) {}
 
     std::vector<BvhNode> build() {
         binary_.reserve(items_.size() * 3 / leaf_size_ + 1);
@@ -140,7 +139,7 @@ private:
     void subdivide(std::uint32_t index, int depth) {
         const std::uint32_t first = binary_[index].first;
         const std::uint32_t count = binary_[index].count;
-        if (count <= leaf_size_) return;
+        if (count == 1 || (count <= leaf_size_ && leaves_.fits(items_.subspan(first, count)))) return;
         const auto [middle, split] = partition(items_.subspan(first, count), binary_[index].box, depth);
         const auto left_count = static_cast<std::uint32_t>(middle);
         const auto left = static_cast<std::uint32_t>(binary_.size());
@@ -200,7 +199,7 @@ private:
         for (int slot = 0; slot < end - members.data(); ++slot) {
             const BinaryNode& member = binary_[members[slot]];
             const std::uint32_t child = member.left == 0
-                                            ? BvhNode::leaf_bit | encode_(items_.subspan(member.first, member.count))
+                                            ? BvhNode::leaf_bit | leaves_.encode(items_.subspan(member.first, member.count))
                                             : emit_node(members[slot]);
             wide_[result].set(slot, member.box, child);
         }
@@ -209,7 +208,7 @@ private:
 
     std::span<BvhItem> items_;
     std::uint32_t leaf_size_;
-    const LeafEncoder& encode_;
+    const LeafFormat& leaves_;
     std::vector<BinaryNode> binary_;
     std::vector<BvhNode> wide_;
     std::array<std::array<Bin, max_bins>, 3> bins_;
@@ -218,16 +217,16 @@ private:
 
 }  // namespace
 
-Bvh build_bvh(std::span<BvhItem> items, const Vec3& origin, int leaf_size, const LeafEncoder& encode) {
+Bvh build_bvh(std::span<BvhItem> items, const Vec3& origin, const LeafFormat& leaves) {
     const ProfileScope scope("Build BVH");
     Bvh bvh{.origin = origin};
-    if (!items.empty()) bvh.nodes = BvhBuilder(items, leaf_size, encode).build();
+    if (!items.empty()) bvh.nodes = BvhBuilder(items, leaves).build();
     bvh.update_reach();
     return bvh;
 }
 
 Bvh build_bvh(std::span<BvhItem> items, const Vec3& origin) {
-    return build_bvh(items, origin, 1, [](std::span<const BvhItem> leaf) { return leaf[0].id; });
+    return build_bvh(items, origin, {.encode = [](std::span<const BvhItem> leaf) { return leaf[0].id; }});
 }
 
 }  // namespace hitlab

@@ -104,12 +104,18 @@ struct BvhItem {
     std::uint32_t id = 0;
 };
 
-/// Turns a leaf's items into the 31 bits that traversal hands back.
-using LeafEncoder = std::function<std::uint32_t(std::span<const BvhItem>)>;
+/// What a tree's owner says about its leaves.
+struct LeafFormat {
+    /// A leaf is priced as one test of up to this many items.
+    int size = 1;
+    /// Whether so few items can share a leaf. One alone must.
+    std::function<bool(std::span<const BvhItem>)> fits;
+    /// Turns them into the 31 bits that traversal hands back.
+    std::function<std::uint32_t(std::span<const BvhItem>)> encode;
+};
 
-/// Builds by the surface area heuristic, with a leaf priced as one test of up to `leaf_size` items. Reorders `items`,
-/// whose boxes are relative to `origin`.
-Bvh build_bvh(std::span<BvhItem> items, const Vec3& origin, int leaf_size, const LeafEncoder& encode);
+/// Builds by the surface area heuristic. Reorders `items`, whose boxes are relative to `origin`.
+Bvh build_bvh(std::span<BvhItem> items, const Vec3& origin, const LeafFormat& leaves);
 
 /// A tree with one item in each leaf, which is known by its id.
 Bvh build_bvh(std::span<BvhItem> items, const Vec3& origin);

@@ -23,6 +23,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 /// Eight floats where the target has them; loops step by `lane_count`.
 using Lanes = hn::CappedTag<float, BvhNode::width>;
 using Floats = hn::Vec<Lanes>;
+using IntLanes = hn::RebindToSigned<Lanes>;
+using Ints = hn::Vec<IntLanes>;
 inline constexpr int lane_count = static_cast<int>(hn::MaxLanes(Lanes()));
 
 HWY_INLINE Floats splat(double value) {
@@ -181,8 +183,6 @@ public:
     }
 
 private:
-    using IntLanes = hn::RebindToSigned<Lanes>;
-    using Ints = hn::Vec<IntLanes>;
     static constexpr int vectors = BvhNode::width / lane_count;
     static constexpr std::int32_t slot_bits = BvhNode::width - 1;
     static constexpr std::int32_t finite = 0x7f000000;
@@ -195,20 +195,18 @@ struct NoPrefetch {
     void operator()(std::uint32_t /*child*/) const {}
 };
 
-/// For a tree whose leaf `n` lies at about `n * half_bytes_per_leaf / 2` from `leaves`.
+/// For a tree whose leaf `n` lies `n * leaf_step` bytes from `leaves`.
 class ChildPrefetch {
 public:
-    ChildPrefetch(const Bvh& bvh, const void* leaves, std::size_t half_bytes_per_leaf)
+    ChildPrefetch(const Bvh& bvh, const void* leaves, std::size_t leaf_step)
         : starts_{reinterpret_cast<const char*>(bvh.nodes.data()), static_cast<const char*>(leaves)},
-          steps_{2 * sizeof(BvhNode), half_bytes_per_leaf} {}
+          steps_{sizeof(BvhNode), leaf_step} {}
 
     HWY_INLINE void operator()(std::uint32_t child) const {
         // By table, since a branch on whether it is a leaf could not be predicted.
-        const char* bytes = starts_[child >> 31] + (child & ~BvhNode::leaf_bit) * steps_[child >> 31] / 2;
-        hwy::Prefetch(bytes);
-        hwy::Prefetch(bytes + 64);
-        hwy::Prefetch(bytes + 128);
-        hwy::Prefetch(bytes + 192);
+        const char* bytes = starts_[child >> 31] + (child & ~BvhNode::leaf_bit) * steps_[child >> 31];
+        HWY_UNROLL(6)
+        for (std::size_t line = 0; line < 6; ++line) hwy::Prefetch(bytes + 64 * line);
     }
 
 private:

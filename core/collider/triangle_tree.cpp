@@ -3,32 +3,80 @@
 #include <utility>
 
 namespace hitlab {
+namespace {
+
+/// Lists the vertices of a few triangles. Those at one place count as one, also where the mesh has a seam.
+class LeafPacker {
+public:
+    explicit LeafPacker(const Mesh& mesh) : mesh_(mesh), same_as_(first_at_same_place(mesh.vertices)), places_(mesh.vertices.size()) {}
+
+    bool fits(std::span<const BvhItem> triangles) {
+        return 3 * triangles.size() <= TriangleTree::leaf_vertices || gather(triangles).vertex_count <= TriangleTree::leaf_vertices;
+    }
+
+    /// Returns where the leaf starts.
+    std::uint32_t append(std::span<const BvhItem> triangles, std::vector<double>& store) {
+        const Header header = gather(triangles);
+        const std::size_t start = store.size();
+        store.resize(start + TriangleTree::Leaf::header_doubles + std::size_t{3} * header.vertex_count + (header.count + 1) / 2);
+        std::memcpy(&store[start], &header, sizeof header);
+        double* out = &store[start + TriangleTree::Leaf::header_doubles];
+        for (int axis = 0; axis < 3; ++axis) {
+            for (std::uint32_t i = 0; i < header.vertex_count; ++i) *out++ = mesh_.vertices[vertices_[i]][axis];
+        }
+        for (std::size_t lane = 0; lane < header.count; ++lane) std::memcpy(reinterpret_cast<char*>(out) + 4 * lane, &triangles[lane].id, 4);
+        return static_cast<std::uint32_t>(start);
+    }
+
+private:
+    using Header = TriangleTree::Leaf::Header;
+
+    Header gather(std::span<const BvhItem> triangles) {
+        Header header;
+        for (const BvhItem& item : triangles) {
+            for (int corner = 0; corner < 3; ++corner) {
+                // A place that is left over from an earlier leaf is told by its not leading back to the vertex.
+                const std::uint32_t vertex = same_as_[mesh_.triangles[item.id][corner]];
+                std::uint8_t& place = places_[vertex];
+                vertices_[header.vertex_count] = vertex;
+                const bool is_known = (place < header.vertex_count) & (vertices_[place] == vertex);
+                place = is_known ? place : static_cast<std::uint8_t>(header.vertex_count);
+                header.vertex_count += static_cast<std::uint32_t>(!is_known);
+                header.corners[header.count] |= static_cast<std::uint16_t>(place << 4 * corner);
+            }
+            ++header.count;
+        }
+        return header;
+    }
+
+    const Mesh& mesh_;
+    std::vector<std::uint32_t> same_as_;
+    std::vector<std::uint8_t> places_;
+    std::array<std::uint32_t, std::size_t{3} * TriangleTree::leaf_size> vertices_{};
+};
+
+std::vector<BvhItem> triangle_items(const Mesh& mesh, const Vec3& origin) {
+    std::vector<BvhBox> points;
+    points.reserve(mesh.vertices.size());
+    for (const Vec3& vertex : mesh.vertices) points.push_back(BvhBox::from({vertex, vertex}, origin));
+    std::vector<BvhItem> items(mesh.triangles.size());
+    for (std::uint32_t i = 0; i < items.size(); ++i) {
+        for (const std::uint32_t vertex : mesh.triangles[i]) items[i].box.grow(points[vertex]);
+        items[i].id = i;
+    }
+    return items;
+}
+
+}  // namespace
 
 TriangleTree::TriangleTree(std::shared_ptr<const Mesh> mesh) : mesh_(std::move(mesh)), bounds_(mesh_->bounds()) {
     const Vec3 origin = bounds_.empty() ? Vec3(0) : bounds_.center();
-    std::vector<BvhBox> points;
-    points.reserve(mesh_->vertices.size());
-    for (const Vec3& vertex : mesh_->vertices) points.push_back(BvhBox::from({vertex, vertex}, origin));
-
-    std::vector<BvhItem> items(mesh_->triangles.size());
-    for (std::uint32_t i = 0; i < items.size(); ++i) {
-        for (const std::uint32_t vertex : mesh_->triangles[i]) items[i].box.grow(points[vertex]);
-        items[i].id = i;
-    }
-
-    leaves_.resize(rows * items.size() + leaf_size);
-    std::size_t stored = 0;
-    bvh_ = build_bvh(items, origin, leaf_size, [&](std::span<const BvhItem> leaf) {
-        const std::size_t count = leaf.size();
-        float* data = &leaves_[rows * stored];
-        for (std::size_t lane = 0; lane < count; ++lane) {
-            const Triangle& triangle = mesh_->triangles[leaf[lane].id];
-            for (std::size_t row = 0; row < 9; ++row) data[row * count + lane] = points[triangle[row / 3]].min[row % 3];
-            const std::array indices{leaf[lane].id, triangle[0], triangle[1], triangle[2]};
-            std::memcpy(data + 9 * count + 4 * lane, indices.data(), sizeof indices);
-        }
-        return static_cast<std::uint32_t>(std::exchange(stored, stored + count) * leaf_size + count - 1);
-    });
+    std::vector<BvhItem> items = triangle_items(*mesh_, origin);
+    LeafPacker packer(*mesh_);
+    leaves_.reserve(items.size() * 11 / 2);
+    bvh_ = build_bvh(items, origin, {leaf_size, [&](std::span<const BvhItem> leaf) { return packer.fits(leaf); },
+                                     [&](std::span<const BvhItem> leaf) { return packer.append(leaf, leaves_); }});
+    leaves_.resize(leaves_.size() + leaf_vertices);
 }
 
 }  // namespace hitlab

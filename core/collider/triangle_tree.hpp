@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bit>
+#include <cstddef>
 #include <memory>
 
 #include "core/bvh/bvh.hpp"
@@ -10,31 +10,48 @@ namespace hitlab {
 
 /// A mesh with a BVH over its triangles.
 ///
-/// Leaves hold float copies of the corners, laid out for SIMD. Those only rule triangles out: every hit is decided
-/// and measured on the mesh's own doubles, so it is the same on every SIMD target.
+/// A leaf holds its own copy of its vertices, each once, so that a query waits for memory only once there.
 class TriangleTree {
 public:
     static constexpr int leaf_size = 8;
-    /// The values that a leaf holds for each triangle.
-    static constexpr std::size_t rows = 13;
+    static constexpr int leaf_vertices = 12;
 
-    /// Up to `leaf_size` triangles in nine rows of `count` values, x, y and z of each corner, and then each one's index
-    /// and vertex indices.
-    /// Rows are not padded, so a full-width load also reads values that belong to the next row.
-    struct Leaf {
-        const float* data;
-        std::size_t count;
+    /// In memory a header, then rows of x, y and z, then each triangle's index in the mesh. Rows are not padded, so
+    /// reading `leaf_vertices` values of one also reads some of what follows.
+    class Leaf {
+    public:
+        struct Header {
+            /// For each triangle, the places of its three vertices, in four bits each.
+            std::array<std::uint16_t, leaf_size> corners{};
+            std::uint32_t count = 0, vertex_count = 0;
+        };
+        static constexpr std::size_t header_doubles = sizeof(Header) / sizeof(double);
 
-        [[nodiscard]] const float* row(std::size_t corner, std::size_t axis) const {
-            return data + (3 * corner + axis) * count;
+        explicit Leaf(const double* data) : data_(data) {}
+
+        [[nodiscard]] const void* address() const { return data_; }
+        [[nodiscard]] std::uint32_t count() const { return read<std::uint32_t>(data_, offsetof(Header, count)); }
+        /// A bit for each triangle.
+        [[nodiscard]] unsigned lanes() const { return (1U << count()) - 1; }
+        [[nodiscard]] const double* row(std::size_t axis) const {
+            return data_ + header_doubles + axis * read<std::uint32_t>(data_, offsetof(Header, vertex_count));
         }
-        [[nodiscard]] std::uint32_t triangle(std::size_t lane) const {
-            return std::bit_cast<std::uint32_t>(data[9 * count + 4 * lane]);
+        /// A corner of a triangle, with its coordinates in the given order.
+        [[nodiscard]] Vec3 corner(std::size_t lane, int which, const glm::ivec3& axes = {0, 1, 2}) const {
+            const int place = read<std::uint16_t>(data_, 2 * lane) >> 4 * which & 15;
+            return {row(axes.x)[place], row(axes.y)[place], row(axes.z)[place]};
         }
-        [[nodiscard]] std::uint32_t vertex(std::size_t lane, std::size_t corner) const {
-            return std::bit_cast<std::uint32_t>(data[9 * count + 4 * lane + 1 + corner]);
+        [[nodiscard]] std::uint32_t triangle(std::size_t lane) const { return read<std::uint32_t>(row(3), 4 * lane); }
+
+    private:
+        template <class T>
+        static T read(const double* start, std::size_t byte) {
+            T value;
+            std::memcpy(&value, reinterpret_cast<const char*>(start) + byte, sizeof value);
+            return value;
         }
-        [[nodiscard]] unsigned lanes() const { return (1U << count) - 1; }
+
+        const double* data_;
     };
 
     explicit TriangleTree(std::shared_ptr<const Mesh> mesh);
@@ -42,18 +59,16 @@ public:
     [[nodiscard]] const Mesh& mesh() const { return *mesh_; }
     [[nodiscard]] const Bvh& bvh() const { return bvh_; }
     [[nodiscard]] const Aabb& bounds() const { return bounds_; }
-    [[nodiscard]] Leaf leaf(std::uint32_t code) const {
-        return {leaves_.data() + rows * (code / leaf_size), code % leaf_size + 1};
-    }
+    [[nodiscard]] Leaf leaf(std::uint32_t code) const { return Leaf(leaves_.data() + code); }
     /// Of the nodes and leaves, without the mesh.
     [[nodiscard]] std::size_t bytes() const {
-        return bvh_.nodes.size() * sizeof(BvhNode) + leaves_.size() * sizeof(float);
+        return bvh_.nodes.size() * sizeof(BvhNode) + leaves_.size() * sizeof(double);
     }
 
 private:
     std::shared_ptr<const Mesh> mesh_;
     Bvh bvh_;
-    std::vector<float> leaves_;
+    std::vector<double> leaves_;
     Aabb bounds_;
 };
 

@@ -32,7 +32,12 @@ struct ShearedRay {
     /// The line's parameter at the hit, which is negative behind the origin. An edge-on triangle is missed.
     [[nodiscard]] std::optional<double> hit(const Vec3& first, const Vec3& second, const Vec3& third,
                                             Sides sides) const {
-        const Vec3 a = project(first);
+        return hit_permuted(permuted(first), permuted(second), permuted(third), sides);
+}
+
+/// The same, for corners whose coordinates are already in the order x, y, z of this ray.
+[[nodiscard]] std::optional<double> hit_permuted(const Vec3& first, const Vec3& second, const Vec3& third, Sides sides) const {
+const Vec3 a = project(first);
         const Vec3 b = project(second);
         const Vec3 c = project(third);
         const Vec3 weights(cross(Vec2(c), Vec2(b)), cross(Vec2(a), Vec2(c)), cross(Vec2(b), Vec2(a)));
@@ -54,7 +59,7 @@ struct ShearedRay {
 
 private:
     [[nodiscard]] Vec3 project(const Vec3& p) const {
-        const Vec3 offset = permuted(p) - origin;
+        const Vec3 offset = p - origin;
         return {offset.x - shear.x * offset.z, offset.y - shear.y * offset.z, offset.z};
     }
 };

@@ -18,7 +18,7 @@ namespace hitlab::HWY_NAMESPACE {
 inline constexpr double double_error = 0x1p-50;
 
 HWY_INLINE ChildPrefetch prefetch_in(const TriangleTree& tree) {
-    return {tree.bvh(), tree.leaf(0).data, 2 * TriangleTree::rows * sizeof(float) / TriangleTree::leaf_size};
+    return {tree.bvh(), tree.leaf(0).address(), sizeof(double)};
 }
 
 /// `Swept` is whether the radius is above 0.
@@ -132,36 +132,32 @@ private:
         const double local_slack = slack_in(mesh, local_origin);
         const LineProbe line(tree.bvh(), local_origin, local_direction, Vec3(local_slack));
         const ShearedRay ray(local_origin, local_direction, local_slack);
-        const RayFilter filter(ray, line, faces);
+        const RayFilter filter(ray, line, tree.bvh().origin, faces);
 
-        const Vec3* vertices = tree.mesh().vertices.data();
-        Vec3 normal(0);
-        std::uint32_t found = no_triangle;
-        double nearest = best.distance;
-        traverse(
-            tree.bvh(), line, nearest, tally,
-            [&](std::uint32_t code) HWY_ATTR {
-                const Leaf leaf = tree.leaf(code);
-                hwy::Prefetch(leaf.data + 10 * leaf.count);
-                hwy::Prefetch(leaf.data + 13 * leaf.count - 1);
-                tally.shapes(leaf.count);
-                for (unsigned lanes = filter.candidates(leaf); lanes != 0; lanes &= lanes - 1) {
-                    const int lane = std::countr_zero(lanes);
-                    const Vec3& a = vertices[leaf.vertex(lane, 0)];
-                    const Vec3& b = vertices[leaf.vertex(lane, 1)];
-                    const Vec3& c = vertices[leaf.vertex(lane, 2)];
-                    const std::optional<double> t = ray.hit(a, b, c, faces);
-                    if (!t || *t < -slack || *t > nearest) continue;
-                    nearest = std::max(*t, 0.0);
-                    found = leaf.triangle(lane);
-                    normal = cross(b - a, c - a);
-                    if (stop_at_any) return -infinity;
-                }
-                return nearest;
-            },
-            prefetch_in(tree));
-        if (found == no_triangle) return false;
-        if (!mesh.is_upright) normal = normal * mesh.space.to_local;
+std::uint32_t found_leaf = 0;
+int found_lane = -1;
+double nearest = best.distance;
+const auto visit = [&](std::uint32_t code) HWY_ATTR {
+    const Leaf leaf = tree.leaf(code);
+    tally.shapes(leaf.count());
+    for (unsigned lanes = filter.candidates(leaf); lanes != 0; lanes &= lanes - 1) {
+        const int lane = std::countr_zero(lanes);
+        const auto corner = [&](int which) { return leaf.corner(lane, which, {ray.x, ray.y, ray.z}); };
+        const std::optional<double> t = ray.hit_permuted(corner(0), corner(1), corner(2), faces);
+        if (!t || *t < -slack || *t > nearest) continue;
+        nearest = std::max(*t, 0.0);
+        found_leaf = code;
+        found_lane = lane;
+        if (stop_at_any) return -infinity;
+    }
+    return nearest;
+};
+traverse(tree.bvh(), line, nearest, tally, visit, prefetch_in(tree));
+if (found_lane < 0) return false;
+const Leaf leaf = tree.leaf(found_leaf);
+const std::uint32_t found = leaf.triangle(found_lane);
+Vec3 normal = area_normal({leaf.corner(found_lane, 0), leaf.corner(found_lane, 1), leaf.corner(found_lane, 2)});
+if (!mesh.is_upright) normal = normal * mesh.space.to_local;
         return best.take({nearest, normal * std::copysign(1 / length(normal), -dot(normal, direction))}, found);
     }
 
@@ -177,13 +173,13 @@ private:
         Mat3 basis = basis_around(direction);
         basis[0] *= std::copysign(1.0, determinant(mesh.space.to_local));
         const Mat3 to_line = inverse(mesh.space.to_local * basis);
-        const SweepFilter filter(to_line, line, radius + slack);
+        const SweepFilter filter(to_line, line, tree.bvh().origin, radius + slack);
         const double edge_slack = local_slack / mesh.stretch;
 
         const auto test_exactly = [&](const Leaf& leaf, int lane) HWY_ATTR {
             const std::uint32_t triangle = leaf.triangle(lane);
             const auto corner = [&](int i) {
-                return to_line * (tree.mesh().vertices[leaf.vertex(lane, i)] - local_origin);
+                return to_line * (leaf.corner(lane, i) - local_origin);
             };
             const Corners corners{corner(0), corner(1), corner(2)};
             const std::optional<Touch> touch = sweep_along_z(corners, radius, faces, edge_slack);
@@ -200,7 +196,7 @@ private:
             tree.bvh(), line, best.distance, tally,
             [&](std::uint32_t code) HWY_ATTR {
                 const Leaf leaf = tree.leaf(code);
-                tally.shapes(leaf.count);
+                tally.shapes(leaf.count());
                 HWY_ALIGN_MAX std::array<float, TriangleTree::leaf_size> keys;
                 // The most promising first: its exact distance usually rules the others out.
                 for (unsigned lanes = filter.candidates(leaf, line.key(best.distance), keys.data()); lanes != 0;) {

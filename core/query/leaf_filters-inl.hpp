@@ -41,24 +41,76 @@ HWY_INLINE Floats max3(Floats a, Floats b, Floats c) {
     return hn::Max(a, hn::Max(b, c));
 }
 
+/// One float for each vertex of a leaf.
+using VertexValues = std::array<Floats, (TriangleTree::leaf_vertices + lane_count - 1) / lane_count>;
+
+/// One coordinate of a leaf's vertices, less `origin`.
+HWY_INLINE VertexValues load_row(const Leaf& leaf, int axis, double origin) {
+    VertexValues values;
+    const double* row = leaf.row(axis);
+    HWY_UNROLL(3)
+    for (int i = 0; i < TriangleTree::leaf_vertices; i += lane_count) {
+#if HWY_TARGET == HWY_SCALAR
+        values[i] = splat(row[i] - origin);
+#else
+        const hn::Half<Lanes> half;
+        const hn::Rebind<double, hn::Half<Lanes>> doubles;
+        const auto load = [&](int at) HWY_ATTR { return hn::DemoteTo(half, hn::LoadU(doubles, row + at) - hn::Set(doubles, origin)); };
+        const int middle = i + lane_count / 2;
+        values[i / lane_count] = middle < TriangleTree::leaf_vertices ? hn::Combine(Lanes(), load(middle), load(i)) : hn::ZeroExtendVector(Lanes(), load(i));
+#endif
+    }
+    return values;
+}
+
+/// Finds one corner of several triangles among their leaf's vertices.
+class CornerPicker {
+public:
+    HWY_INLINE CornerPicker(const Leaf& leaf, int corner, int lane) {
+        const auto* packed = static_cast<const std::uint16_t*>(leaf.address()) + lane;
+        places_ = hn::And(hn::ShiftRightSame(hn::PromoteTo(IntLanes(), hn::LoadU(hn::Rebind<std::uint16_t, Lanes>(), packed)), 4 * corner), hn::Set(IntLanes(), 15));
+    }
+
+    [[nodiscard]] HWY_INLINE Floats pick(const VertexValues& values) const {
+        const auto lanes = hn::IndicesFromVec(Lanes(), hn::And(places_, hn::Set(IntLanes(), lane_count - 1)));
+        Floats result = hn::TableLookupLanes(values[0], lanes);
+        HWY_UNROLL(2)
+        for (int i = 1; i < static_cast<int>(values.size()); ++i) {
+            const auto is_here = hn::RebindMask(Lanes(), hn::Gt(places_, hn::Set(IntLanes(), i * lane_count - 1)));
+            result = hn::IfThenElse(is_here, hn::TableLookupLanes(values[i], lanes), result);
+        }
+        return result;
+    }
+
+private:
+    Ints places_;
+};
+
 class RayFilter {
 public:
-    HWY_INLINE RayFilter(const ShearedRay& ray, const LineProbe& probe, Sides sides)
-        : ray_(ray), both_sides_(sides == Sides::both) {
-        const Vec3 start = ray.permuted(probe.start());
-        shear_ = {static_cast<float>(ray.shear.x), static_cast<float>(ray.shear.y)};
-        shift_ = {static_cast<float>(start.x - ray.shear.x * start.z),
-                  static_cast<float>(start.y - ray.shear.y * start.z)};
+    /// `origin` is the tree's.
+HWY_INLINE RayFilter(const ShearedRay& ray, const LineProbe& probe, const Vec3& origin, Sides sides)
+        : ray_(ray), start_(ray.permuted(origin + probe.start())), shear_(ray.shear), both_sides_(sides == Sides::both) {
         error_ = static_cast<float>(2 * (probe.error() + ray.slack));
     }
 
     /// A bit for each triangle that the line may pass through.
     [[nodiscard]] HWY_INLINE unsigned candidates(const Leaf& leaf) const {
-        unsigned kept = 0;
-        for (int i = 0; i < TriangleTree::leaf_size; i += lane_count) {
-            const Points a = project(leaf, 0, i);
-            const Points b = project(leaf, 1, i);
-            const Points c = project(leaf, 2, i);
+        VertexValues x = load_row(leaf, ray_.x, start_.x);
+VertexValues y = load_row(leaf, ray_.y, start_.y);
+const VertexValues z = load_row(leaf, ray_.z, start_.z);
+HWY_UNROLL(3)
+for (std::size_t i = 0; i < z.size(); ++i) {
+    x[i] = hn::NegMulAdd(hn::Set(Lanes(), shear_.x), z[i], x[i]);
+    y[i] = hn::NegMulAdd(hn::Set(Lanes(), shear_.y), z[i], y[i]);
+}
+unsigned kept = 0;
+for (int i = 0; i < TriangleTree::leaf_size; i += lane_count) {
+    const auto corner = [&](int which) HWY_ATTR {
+        const CornerPicker picker(leaf, which, i);
+        return Points{picker.pick(x), picker.pick(y), hn::Zero(Lanes())};
+    };
+    const Points a = corner(0), b = corner(1), c = corner(2);
             const Floats u = cross_xy(c, b);
             const Floats v = cross_xy(a, c);
             const Floats w = cross_xy(b, a);
@@ -72,18 +124,10 @@ public:
     }
 
 private:
-    [[nodiscard]] HWY_INLINE Points project(const Leaf& leaf, int corner, int lane) const {
-        const Lanes d;
-        const Floats z = hn::LoadU(d, leaf.row(corner, ray_.z) + lane);
-        return {hn::NegMulAdd(hn::Set(d, shear_[0]), z,
-                              hn::LoadU(d, leaf.row(corner, ray_.x) + lane) - hn::Set(d, shift_[0])),
-                hn::NegMulAdd(hn::Set(d, shear_[1]), z,
-                              hn::LoadU(d, leaf.row(corner, ray_.y) + lane) - hn::Set(d, shift_[1])),
-                z};
-    }
-
     const ShearedRay& ray_;
-    std::array<float, 2> shear_, shift_;
+/// A point of the line near the tree, permuted.
+Vec3 start_;
+glm::vec2 shear_;
     float error_;
     bool both_sides_;
 };
@@ -92,7 +136,7 @@ private:
 class SweepFilter {
 public:
     /// `to_line` carries the tree's vectors into a space of world units in which the line is the z axis.
-    HWY_INLINE SweepFilter(const Mat3& to_line, const LineProbe& probe, double radius) {
+    HWY_INLINE SweepFilter(const Mat3& to_line, const LineProbe& probe, const Vec3& origin, double radius) : origin_(origin) {
         const double gain = max_component(absolute(to_line[0]) + absolute(to_line[1]) + absolute(to_line[2]));
         const double error = 2 * (probe.error() * gain + float_error * radius);
         // Lengths are scaled to about 1, since the tests raise them to the fourth power.
@@ -110,10 +154,20 @@ public:
         const Lanes d;
         const Floats radius = hn::Set(d, radius_);
         unsigned kept = 0;
-        for (int i = 0; i < static_cast<int>(leaf.count); i += lane_count) {
-            const Points a = project(leaf, 0, i);
-            const Points b = project(leaf, 1, i);
-            const Points c = project(leaf, 2, i);
+        VertexValues x = load_row(leaf, 0, origin_.x), y = load_row(leaf, 1, origin_.y), z = load_row(leaf, 2, origin_.z);
+HWY_UNROLL(3)
+for (std::size_t i = 0; i < z.size(); ++i) {
+    const Points p{x[i], y[i], z[i]};
+    x[i] = transform(0, p);
+    y[i] = transform(1, p);
+    z[i] = transform(2, p);
+}
+for (int i = 0; i < static_cast<int>(leaf.count()); i += lane_count) {
+    const auto corner = [&](int which) HWY_ATTR {
+        const CornerPicker picker(leaf, which, i);
+        return Points{picker.pick(x), picker.pick(y), picker.pick(z)};
+    };
+    const Points a = corner(0), b = corner(1), c = corner(2);
             const Floats first =
                 hn::Min(face(a, b, c, radius), min3(edge(a, b, radius), edge(b, c, radius), edge(c, a, radius)));
             const Floats key = first * hn::Set(d, unscale_);
@@ -132,12 +186,7 @@ private:
                           hn::MulAdd(hn::Set(d, m.y), p.y, hn::MulAdd(hn::Set(d, m.z), p.z, hn::Set(d, m.w))));
     }
 
-    [[nodiscard]] HWY_INLINE Points project(const Leaf& leaf, int corner, int lane) const {
-        const Lanes d;
-        const Points p{hn::LoadU(d, leaf.row(corner, 0) + lane), hn::LoadU(d, leaf.row(corner, 1) + lane),
-                       hn::LoadU(d, leaf.row(corner, 2) + lane)};
-        return {transform(0, p), transform(1, p), transform(2, p)};
-    }
+    
 
     static HWY_INLINE Floats never() { return hn::Set(Lanes(), BvhBox::far); }
     static HWY_INLINE Floats root(Floats x) { return hn::Sqrt(hn::Max(x, hn::Zero(Lanes()))); }
@@ -172,7 +221,8 @@ private:
         return hn::IfThenElse(inside, hn::MulAdd(along_u, u.z, hn::MulSub(along_v, v.z, contact.z)), never());
     }
 
-    std::array<glm::vec4, 3> matrix_;
+    Vec3 origin_;
+std::array<glm::vec4, 3> matrix_;
     float radius_;
     float unscale_;
 };

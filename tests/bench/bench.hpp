@@ -26,7 +26,8 @@ struct Workload {
     static Workload load(const Folders& folders, const std::string& name);
 };
 
-/// The best seconds of each contestant. They take turns, so that a busy moment of the machine hits all alike.
+/// The best seconds of each contestant. They take turns, so that a busy moment of the machine hits all alike. Each
+/// runs twice in its turn and is timed the second time, so that none finds the caches full of another's data.
 std::vector<double> race(const std::vector<std::function<void()>>& contestants, int rounds = 9);
 
 /// Another engine with the same colliders. A pass returns its number of hits, to show that it did the same work.

@@ -17,6 +17,7 @@ std::vector<double> race(const std::vector<std::function<void()>>& contestants, 
     std::vector<double> best(contestants.size(), infinity);
     for (int round = 0; round < rounds; ++round) {
         for (std::size_t i = 0; i < contestants.size(); ++i) {
+            if (contestants.size() > 1) contestants[i]();
             const Stopwatch clock;
             contestants[i]();
             best[i] = std::min(best[i], clock.seconds());

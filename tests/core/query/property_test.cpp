@@ -1,3 +1,4 @@
+#include <bit>
 #include <thread>
 
 #include "core/query/request.hpp"
