@@ -24,7 +24,7 @@ def throw(window: Window) -> None:
 
 
 def measure(window: Window) -> None:
-    window.click("×", (-0.07, 0.085, 0.055), (0.125, 0.085, 0.015), "Plane sweep", "Compare with a plane sweep")
+    window.click("×", (-0.085, 0.075, 0.04), (0.075, 0.09, 0.02), "Plane sweep", "Compare with a plane sweep")
 
 
 def fit(window: Window) -> None:

@@ -5,7 +5,7 @@ namespace hitlab {
 Document::Document(Stage stage, Path path) : stage_(std::move(stage)), path_(std::move(path)) {}
 
 void Document::edit(std::string label, ObjectChanges changes) {
-    if (!changes.empty()) record({std::move(label), std::move(changes)});
+    if (!changes.empty()) record({std::move(label), {std::move(changes)}});
 }
 
 void Document::edit(std::string label, SceneNotes notes) {
@@ -23,7 +23,7 @@ void Document::edit_each(std::string label, std::span<const ObjectId> ids, const
 }
 
 void Document::refresh(ObjectChanges changes) {
-    apply({.objects = std::move(changes), .state = state_});
+    apply({.edit = {std::move(changes)}, .state = state_});
 }
 
 void Document::set_poses(const Poses& poses) {
@@ -34,9 +34,9 @@ void Document::set_poses(const Poses& poses) {
 
 Document::Step Document::apply(Step step) {
     if (step.notes) std::swap(*step.notes, stage_.notes());
-    if (!step.objects.empty()) {
+    if (!step.edit.objects.empty() || !step.edit.removed.empty()) {
         set_poses({});
-        step.objects = stage_.apply(std::move(step.objects));
+        step.edit = stage_.apply(std::move(step.edit));
         ++revision_;
         select(std::vector(selection_));
     }
@@ -51,7 +51,8 @@ void Document::record(Step step) {
     const auto id_of = &ObjectChanges::value_type::first;
     const bool continues = in_gesture_ && !undo_.empty() && undo_.back().label == inverse.label &&
                            undo_.back().notes.has_value() == inverse.notes.has_value() &&
-                           std::ranges::equal(undo_.back().objects, inverse.objects, {}, id_of, id_of);
+                           undo_.back().edit.removed == inverse.edit.removed &&
+                           std::ranges::equal(undo_.back().edit.objects, inverse.edit.objects, {}, id_of, id_of);
     if (!continues) undo_.push_back(std::move(inverse));
     in_gesture_ = true;
 }

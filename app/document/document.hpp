@@ -56,7 +56,7 @@ private:
     /// What takes the document back to an earlier or a later state.
     struct Step {
         std::string label;
-        ObjectChanges objects;
+        Stage::Edit edit;
         std::optional<SceneNotes> notes;
         std::uint64_t state = 0;
     };

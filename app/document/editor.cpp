@@ -94,16 +94,17 @@ void Editor::keep_recovery_copy() {
         if (std::exchange(copied_state_, std::nullopt)) recovery->discard();
         return;
     }
-    // Copying a large scene takes a moment, so that is done less often.
+    // The text of a large scene takes a moment, so that is done less often. A copy for another thread would double its
+    // memory.
     if (copied_state_ == state ||
         (copied_state_ && since_copy_.seconds() < 2 + static_cast<double>(document.scene().size()) / 5000))
         return;
     copied_state_ = state;
     since_copy_ = {};
     jobs.start(recovery_job,
-               [keeper = recovery, scene = document.scene(), view = camera, path = document.path(),
-                name = title](Progress&) -> Result<Jobs::Finish> {
-                   if (const Result<> kept = keeper->keep(scene, view, path, name); !kept)
+               [keeper = recovery, text = recovery->text_of(document.scene(), camera), path = document.path(),
+                name = title](Progress&) mutable -> Result<Jobs::Finish> {
+                   if (const Result<> kept = keeper->keep(std::move(text), path, name); !kept)
                        return fail_in("Unsaved work is not safe from a crash", kept.error());
                    return [] {};
                });

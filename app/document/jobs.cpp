@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "core/base/memory.hpp"
+
 namespace hitlab {
 
 void Jobs::start(std::string label, Work work) {
     abandon(label);
     Job& job = jobs_.emplace_back();
     job.label = std::move(label);
-    job.thread = std::jthread([&job, work = std::move(work)] {
+    job.thread = std::jthread([&job, work = std::move(work)]() mutable {
         try {
             job.result = work(job.progress);
         } catch (const std::bad_alloc&) {
@@ -16,6 +18,9 @@ void Jobs::start(std::string label, Work work) {
         } catch (const std::exception& error) {
             job.result = fail("{}: {}", job.label, error.what());
         }
+        // What the work held, such as a copy of a large scene, goes now.
+        work = nullptr;
+        if (job.clock.seconds() > 0.2) release_free_memory();
         job.done = true;
     });
 }

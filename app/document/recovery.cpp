@@ -57,15 +57,24 @@ Recovery::~Recovery() {
     if (std::error_code error; !exists(scene_file(), error) && !error) remove_all(folder_, error);
 }
 
-Result<> Recovery::keep(const Scene& scene, const Camera& camera, const Path& original,
-                        const std::string& title) const {
-    return write_files({{folder_ / "about.json", Json::object({{"file", original.string()}, {"title", title}}).text()},
-                        {scene_file(), scene_text(scene, camera, folder_)}});
+std::string Recovery::text_of(const Scene& scene, const Camera& camera) const {
+    return scene_text(scene, camera, folder_);
+}
+
+Result<> Recovery::keep(std::string text, const Path& original, const std::string& title) const {
+    // One scene is never left under another's name, which would have it saved over that one's file.
+    const std::string about = Json::object({{"file", original.string()}, {"title", title}}).text();
+    if (read_bytes(folder_ / "about.json").value_or("") != about) {
+        discard();
+        HITLAB_CHECK(write_file(folder_ / "about.json", about));
+    }
+    return write_file(scene_file(), std::move(text));
 }
 
 void Recovery::discard() const {
     std::error_code ignored;
     remove(scene_file(), ignored);
+    remove(folder_ / "about.json", ignored);
 }
 
 }  // namespace hitlab

@@ -22,9 +22,9 @@ public:
     Recovery(const Recovery&) = delete;
     Recovery& operator=(const Recovery&) = delete;
 
+    [[nodiscard]] std::string text_of(const Scene& scene, const Camera& camera) const;
     /// `original` is the scene's own file, if it has one.
-    [[nodiscard]] Result<> keep(const Scene& scene, const Camera& camera, const Path& original,
-                                const std::string& title) const;
+    [[nodiscard]] Result<> keep(std::string text, const Path& original, const std::string& title) const;
     void discard() const;
 
     [[nodiscard]] Path scene_file() const { return folder_ / "scene.json"; }

@@ -64,7 +64,7 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
 
     constexpr double watch_seconds = 0.5;
     const Stopwatch clock;
-    double next_frame = 0;
+    double next_frame = 0, last_input = 0;
     double next_watch = watch_seconds;
     int frames_owed = settling_frames;
     std::size_t marks = 0;
@@ -76,9 +76,10 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
                                                 clock.seconds());
         marks += std::ranges::count(events.keys, keys::pause, &KeyPress::key);
         if (events.any) frames_owed = settling_frames;
+        if (events.any) last_input = clock.seconds();
         if (clock.seconds() >= next_watch) {
             next_watch = clock.seconds() + watch_seconds;
-            editor.keep_recovery_copy();
+            if (clock.seconds() > last_input + 1 || editor.document.scene().size() < 5000) editor.keep_recovery_copy();
             if (editor.reload_changed_models() || !editor.jobs.all().empty()) next_frame = 0;
             if (editor.settings != saved && !folder.empty())
                 std::ignore = (saved = editor.settings).save(folder / "settings.json");

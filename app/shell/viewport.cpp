@@ -143,7 +143,7 @@ void Viewport::render(Context& context, DrawList list) {
     constexpr double rest_seconds = 0.25;
     // A new scene is drawn a few times, so that its level of detail settles and its timings are not the first frame's.
     if (std::exchange(generation_, context.editor.generation) != context.editor.generation) warm_ups_ = 4;
-    redrawn_ = list != drawn_ || warm_ups_ > 0 || replay_is_stale();
+    redrawn_ = !frame_.shows(list) || warm_ups_ > 0 || replay_is_stale();
     replayed_ = replay;
     const auto draw = [&] {
         return replay == Replay{} ? context.renderer.draw(frame_, smooth_)
@@ -151,10 +151,12 @@ void Viewport::render(Context& context, DrawList list) {
     };
     warm_ups_ = std::max(0, warm_ups_ - 1);
     if (redrawn_) {
-        drawn_ = std::move(list);
-        frame_ = sort_and_batch(drawn_);
+        frame_ = sort_and_batch(std::move(list));
         smooth_ = !context.renderer.is_software();
+        const Stopwatch clock;
         stats_ = draw();
+        // Where a plain picture is already slow, a smooth one would hold up the next click.
+        smooth_ = smooth_ || clock.seconds() > 0.15;
         since_change_ = {};
         context.redraw_in(0);
     } else if (!smooth_ && since_change_.seconds() >= rest_seconds) {

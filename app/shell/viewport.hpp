@@ -40,7 +40,7 @@ private:
     Painter painter_;
     std::optional<CostMap> cost_;
     std::tuple<View, std::uint64_t, std::uint64_t> cost_of_;
-    DrawList drawn_;
+
     Frame frame_;
     Replay replayed_;
     double effect_time_ = 0, composed_at_ = 0;

@@ -56,6 +56,12 @@ Window::~Window() = default;
 
 Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
     if (options.offscreen) SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
+#ifdef __linux__
+    // Asking Wayland would only print a complaint of its own.
+    if (std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"},
+                             [](const char* name) { return std::getenv(name) != nullptr; }))
+        return fail("there is no display to open a window on");
+#endif
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");

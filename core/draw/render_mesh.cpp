@@ -101,6 +101,15 @@ std::pair<RenderMesh, float> coarsened(const RenderMesh& fine, double share) {
             std::min(source.size(), std::max<std::size_t>(48, static_cast<std::size_t>(share * section.count)));
         kept.resize(meshopt_simplify(kept.data(), source.data(), source.size(), positions, fine.vertices.size(),
                                      sizeof(MeshVertex), target, 0.3F, 0, &error));
+        // Collapsing edges keeps every thin piece and hole, so it stalls. From far away those may go.
+        if (2 * kept.size() > source.size() + target) {
+            std::vector<std::uint32_t> clustered(source.size());
+            float clustered_error = 0;
+            clustered.resize(meshopt_simplifySloppy(clustered.data(), source.data(), source.size(), positions,
+                                                    fine.vertices.size(), sizeof(MeshVertex), target, 0.5F,
+                                                    &clustered_error));
+            if (!clustered.empty()) std::tie(kept, error) = std::pair(std::move(clustered), clustered_error);
+        }
         worst = std::max(worst, error);
         coarse.sections.push_back({static_cast<std::uint32_t>(coarse.indices.size()),
                                    static_cast<std::uint32_t>(kept.size()), section.texture});

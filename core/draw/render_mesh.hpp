@@ -54,8 +54,10 @@ public:
     [[nodiscard]] const RenderMeshPtr& mesh(std::size_t level) const { return levels_[level].mesh; }
     /// The coarsest level that strays by at most `tolerance`, as a share of the model's radius.
     [[nodiscard]] std::size_t level_for(double tolerance) const {
-        std::size_t level = levels_.size() - 1;
-        while (level > 0 && levels_[level].error > tolerance) --level;
+        // Errors rise with the level. Counting takes no branch that depends on the object.
+        std::size_t level = 0;
+        for (std::size_t i = 1; i < levels_.size(); ++i)
+            level += static_cast<std::size_t>(levels_[i].error <= tolerance);
         return level;
     }
 

@@ -50,28 +50,47 @@ std::vector<std::uint32_t> drawing_order(const std::vector<DrawItem>& items) {
     return order;
 }
 
+/// Extends a call's range of `store` by an item's.
+template <class T>
+void join(DrawItem& call, const DrawItem& item, std::vector<T>& store) {
+    const auto copy_to_end = [&](const DrawItem& source) {
+        store.resize(store.size() + source.count);
+        std::copy_n(store.begin() + source.first, source.count, store.end() - source.count);
+        return static_cast<std::uint32_t>(store.size()) - source.count;
+    };
+    if (call.first + call.count != item.first) {
+        if (call.first + call.count != store.size()) call.first = copy_to_end(call);
+        copy_to_end(item);
+    }
+    call.count += item.count;
+}
+
+template <class T>
+bool begins_with(const std::vector<T>& store, const std::vector<T>& start) {
+    return store.size() >= start.size() && std::equal(start.begin(), start.end(), store.begin());
+}
+
 }  // namespace
 
-Frame sort_and_batch(const DrawList& list) {
+bool Frame::shows(const DrawList& list) const {
+    return view == list.view && shadow_region == list.shadow_region && items == list.items &&
+           begins_with(vertices, list.vertices) && begins_with(instances, list.instances);
+}
+
+Frame sort_and_batch(DrawList list) {
     const ProfileScope scope("Sort and batch");
-    Frame frame{.view = list.view, .shadow_region = list.shadow_region};
-    frame.instances.reserve(list.instances.size());
-    frame.vertices.reserve(list.vertices.size());
-    for (const std::uint32_t index : drawing_order(list.items)) {
-        const DrawItem& item = list.items[index];
+    Frame frame{
+        list.view, {}, std::move(list.instances), std::move(list.vertices), list.shadow_region, std::move(list.items)};
+    for (const std::uint32_t index : drawing_order(frame.items)) {
+        const DrawItem& item = frame.items[index];
         const std::string_view reason = frame.calls.empty() ? "first call" : difference(frame.calls.back().item, item);
         if (reason.empty()) {
-            frame.calls.back().item.count += item.count;
-            ++frame.calls.back().merged;
+            DrawCall& call = frame.calls.back();
+            item.mesh ? join(call.item, item, frame.instances) : join(call.item, item, frame.vertices);
+            ++call.merged;
         } else {
             frame.calls.push_back({item, 1, reason});
-            frame.calls.back().item.first =
-                static_cast<std::uint32_t>(item.mesh ? frame.instances.size() : frame.vertices.size());
         }
-        const auto copy = [&](const auto& from, auto& to) {
-            to.insert(to.end(), from.begin() + item.first, from.begin() + item.first + item.count);
-        };
-        item.mesh ? copy(list.instances, frame.instances) : copy(list.vertices, frame.vertices);
     }
     return frame;
 }

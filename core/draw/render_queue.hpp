@@ -16,13 +16,19 @@ struct DrawCall {
 struct Frame {
     View view;
     std::vector<DrawCall> calls;
+    /// The list's, and after them copies for the calls that join items which were not neighbours there.
     std::vector<MeshInstance> instances;
     std::vector<FlatVertex> vertices;
     Sphere shadow_region;
+    /// The list's, as they came.
+    std::vector<DrawItem> items;
+
+    /// Whether it was made from an equal list.
+    [[nodiscard]] bool shows(const DrawList& list) const;
 };
 
 /// Orders items by sorting order, then by queue. Within a queue opaque items come first, near to far and grouped by
 /// mesh, and then transparent ones, far to near; equals keep their order. Neighbours that agree in all share a call.
-Frame sort_and_batch(const DrawList& list);
+Frame sort_and_batch(DrawList list);
 
 }  // namespace hitlab

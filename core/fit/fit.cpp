@@ -78,8 +78,10 @@ public:
         std::vector<Part> pruned = parts_;
         if (may_be_plain) prune(pruned, std::span(probes_).first(probes_.size() / 6), problem_);
         try_as_plain(pruned);
-        const int rounds =
-            static_cast<int>(std::ceil((options_.kind == ColliderKind::hulls ? 11 : 12) * options_.effort / crowding_));
+        const int rounds = static_cast<int>(std::ceil((options_.kind == ColliderKind::hulls ? 11
+                                                       : enclosure_                         ? 18
+                                                                                            : 12) *
+                                                      options_.effort / crowding_));
         const auto trial_probes =
             std::span(probes_).first(std::min(probes_.size(), static_cast<std::size_t>(30'000 * crowding_)));
         std::vector<Part> best = parts_;
@@ -181,7 +183,8 @@ private:
 
     /// Sharpens the objective toward the real score, in smaller and smaller steps.
     std::vector<Shape> finish() {
-        const auto steps = static_cast<int>(std::max(40.0, 130 * options_.effort / std::sqrt(crowding_)));
+        const auto steps =
+            static_cast<int>(std::max(40.0, (enclosure_ ? 200 : 130) * options_.effort / std::sqrt(crowding_)));
         float rate = 1.2e-3F;
         for (int stage = 0; stage < 4 && show(0.8 + 0.05 * stage); ++stage, rate *= 0.55F) {
             problem_.objective.blur *= 0.78F;

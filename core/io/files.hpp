@@ -30,7 +30,10 @@ struct OutputFile {
 Result<> write_files(const std::vector<OutputFile>& files);
 
 inline Result<> write_file(const Path& path, std::string bytes) {
-    return write_files({{path, std::move(bytes)}});
+    // A braced list would copy the bytes.
+    std::vector<OutputFile> files;
+    files.push_back({path, std::move(bytes)});
+    return write_files(files);
 }
 
 /// In lower case, with its dot.

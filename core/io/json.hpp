@@ -111,7 +111,7 @@ public:
     template <class Range>
     static Json array(const Range& items) {
         Json result;
-        result.text_ = "[";
+        result.text_.assign(1, '[');
         for (const auto& item : items)
             result.text_.append(result.text_.size() > 1 ? ", " : "").append(Json(item).text_);
         result.text_ += ']';

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "core/base/limits.hpp"
+#include "core/base/memory.hpp"
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
 #include "core/io/collider_file.hpp"
@@ -170,36 +171,48 @@ std::string model_reference(const Asset& asset, const Path& folder) {
     return asset.is_built_in() ? asset.name() : reference_to(asset.source().path, folder);
 }
 
-Json objects_json(const Scene& scene, ObjectId parent, const Path& folder) {
-    std::vector<Json> list;
-    for (const ObjectId id : scene.children(parent)) {
-        const Object& object = scene[id];
-        const Transform& transform = object.transform;
-        Json::Members members{{"name", object.name}};
-        if (object.model) {
-            members.emplace_back("model", model_reference(*object.model, folder));
-            const ImportOptions& import = object.model->source().options;
-            if (import != ImportOptions{})
-                members.emplace_back(
-                    "import", Json::object({{"scale", import.scale}, {"up", std::string(1, name_of(import.up))}}));
-        }
-        if (transform.position != Vec3(0)) members.emplace_back("position", transform.position);
-        if (transform.rotation != no_rotation) members.emplace_back("rotation", transform.rotation);
-        if (transform.scale != Vec3(1)) members.emplace_back("scale", transform.scale);
-        if (object.layer != 0) members.emplace_back("layer", object.layer);
-        if (object.color) members.emplace_back("color", *object.color);
-        if (object.hidden) members.emplace_back("hidden", true);
-        if (!object.collider.kind && object.collider.shape) {
-            members.emplace_back("collider", Json::object({{"parts", parts_json(object.collider.shape->parts())}}));
-        } else if (object.model) {
-            members.emplace_back("collider", object.collider.description());
-        }
-        if (object.body != BodySettings{}) members.emplace_back("body", body_json(object.body));
-        if (!object.measurements.empty()) members.emplace_back("measurements", measurements_json(object.measurements));
-        if (scene.has_children(id) || !object.model) members.emplace_back("children", objects_json(scene, id, folder));
-        list.push_back(Json::object(members, object.unknown_fields));
+/// Without its children.
+Json object_json(const Object& object, const Path& folder) {
+    const Transform& transform = object.transform;
+    Json::Members members{{"name", object.name}};
+    if (object.model) {
+        members.emplace_back("model", model_reference(*object.model, folder));
+        const ImportOptions& import = object.model->source().options;
+        if (import != ImportOptions{})
+            members.emplace_back("import",
+                                 Json::object({{"scale", import.scale}, {"up", std::string(1, name_of(import.up))}}));
     }
-    return Json::list(list);
+    if (transform.position != Vec3(0)) members.emplace_back("position", transform.position);
+    if (transform.rotation != no_rotation) members.emplace_back("rotation", transform.rotation);
+    if (transform.scale != Vec3(1)) members.emplace_back("scale", transform.scale);
+    if (object.layer != 0) members.emplace_back("layer", object.layer);
+    if (object.color) members.emplace_back("color", *object.color);
+    if (object.hidden) members.emplace_back("hidden", true);
+    if (!object.collider.kind && object.collider.shape) {
+        members.emplace_back("collider", Json::object({{"parts", parts_json(object.collider.shape->parts())}}));
+    } else if (object.model) {
+        members.emplace_back("collider", object.collider.description());
+    }
+    if (object.body != BodySettings{}) members.emplace_back("body", body_json(object.body));
+    if (!object.measurements.empty()) members.emplace_back("measurements", measurements_json(object.measurements));
+    return Json::object(members, object.unknown_fields);
+}
+
+/// Straight into the file's text. A large scene would take several times the memory as nested values.
+void append_objects(std::string& text, const Scene& scene, ObjectId parent, const Path& folder,
+                    const std::string& new_line) {
+    const std::string inner = new_line + "  ";
+    text += '[';
+    for (const ObjectId id : scene.children(parent)) {
+        text.append(text.back() == '[' ? "" : ",")
+            .append(inner)
+            .append(replace_all(object_json(scene[id], folder).text(), "\n", inner));
+        if (!scene.has_children(id) && scene[id].model) continue;
+        text.back() = ',';
+        append_objects(text += " \"children\": ", scene, id, folder, inner);
+        text += '}';
+    }
+    text.append(text.back() == '[' ? "" : new_line) += ']';
 }
 
 }  // namespace
@@ -226,6 +239,7 @@ Result<LoadedScene> load_target(const Path& path, const LoadOptions& options) {
                     join({model_extensions.begin(), model_extensions.end()}, " "));
     }
     auto loaded = parse_scene(text, path.parent_path(), options);
+    if (text.size() > 4'000'000) release_free_memory();
     if (!loaded) return fail_in(path.string(), loaded.error());
     for (std::string& warning : loaded->warnings) warning = fmt::format("{}: {}", path.filename().string(), warning);
     return loaded;
@@ -251,9 +265,15 @@ std::string scene_text(const Scene& scene, const std::optional<Camera>& camera, 
             Json::object({{"position", camera->position}, {"target", camera->target}, {"fov", camera->field_of_view}}));
     }
     std::ranges::move(notes_json(scene.notes), std::back_inserter(members));
-    members.emplace_back("objects", objects_json(scene, no_object, folder));
+
     if (scene.notes.hud) std::ranges::move(hud_json(*scene.notes.hud, folder), std::back_inserter(members));
-    return Json::document(members, scene.notes.unknown_fields).text() + "\n";
+    std::string text = Json::document(members, scene.notes.unknown_fields).text();
+    text.reserve(text.size() + 300 * scene.size());
+    text.resize(text.rfind('\n'));
+    text += ",\n  \"objects\": ";
+    append_objects(text, scene, no_object, folder, "\n  ");
+    text += "\n}\n";
+    return text;
 }
 
 Result<> save_scene(const Scene& scene, const std::optional<Camera>& camera, const Path& path) {

@@ -20,7 +20,8 @@ class InstanceGroups {
 public:
     explicit InstanceGroups(DrawItem prototype) : prototype_(std::move(prototype)) {}
 
-    void add(const RenderMeshPtr& mesh, Cull cull, const MeshInstance& instance, float distance) {
+    /// `source` is what submit() makes the instance from.
+    void add(const RenderMeshPtr& mesh, Cull cull, float distance, std::uint32_t source) {
         Group*& recent =
             recent_[(std::hash<const void*>()(mesh.get()) / 16 + static_cast<std::size_t>(cull)) % recent_.size()];
         if (!recent || recent->mesh != mesh || recent->cull != cull) {
@@ -29,23 +30,40 @@ public:
             if (is_new) order_.push_back(recent);
         }
         recent->nearest = std::min(recent->nearest, distance);
-        recent->instances.push_back(instance);
+        recent->sources.push_back(source);
+        ++count_;
     }
 
-    void submit(DrawList& list) const {
+    /// Instances are made only here, in their final places, since a large scene has megabytes of them.
+    template <class MakeInstance>
+    void submit(DrawList& list, const MakeInstance& make_instance) const {
+        // With room for the few that follow a scene's models.
+        if (list.instances.size() + count_ > list.instances.capacity())
+            list.instances.reserve(list.instances.size() + count_ + 3 * most_colliders);
         for (const Group* group : order_) {
-            DrawItem item = prototype_;
+            DrawItem& item = list.items.emplace_back(prototype_);
             item.name += group->mesh->name;
             item.mesh = group->mesh;
             item.distance = group->nearest;
             item.state.cull = group->cull;
-            list.add(std::move(item), group->instances);
+            item.first = static_cast<std::uint32_t>(list.instances.size());
+            item.count = static_cast<std::uint32_t>(group->sources.size());
+            for (const std::uint32_t source : group->sources) list.instances.push_back(make_instance(source));
         }
+    }
+
+    /// For sources that are the ids of objects, in their own colours unless one is given.
+    void submit_objects(DrawList& list, const Stage& stage, std::optional<Color> color = {}) const {
+        submit(list, [&](ObjectId id) {
+            const Placement& placed = stage.placements()[id];
+            return MeshInstance::at(placed.linear, placed.bounds.center - list.view.eye(),
+                                    color.value_or(placed.color));
+        });
     }
 
     [[nodiscard]] std::size_t triangles() const {
         std::size_t total = 0;
-        for (const Group* group : order_) total += group->instances.size() * group->mesh->indices.size() / 3;
+        for (const Group* group : order_) total += group->sources.size() * group->mesh->indices.size() / 3;
         return total;
     }
 
@@ -54,26 +72,24 @@ private:
         RenderMeshPtr mesh;
         Cull cull;
         float nearest;
-        std::vector<MeshInstance> instances;
+        std::vector<std::uint32_t> sources;
     };
 
     DrawItem prototype_;
     std::map<std::pair<const RenderMesh*, Cull>, Group> groups_;
     std::vector<const Group*> order_;
     std::array<Group*, 61> recent_{};
+    std::size_t count_ = 0;
 };
 
-/// Adds an object's model, and returns its radius in pixels.
-double add_model(InstanceGroups& groups, const View& view, const Placement& placed, double tolerance, Color color) {
-    const Vec3 offset = placed.bounds.center - view.eye();
-    const double gap = length(offset) - placed.bounds.radius;
-    const double pixels = placed.bounds.radius / view.pixel_size(std::max(gap, view.near()));
-    const DetailLevels& looks = placed.model->looks();
-    const RenderMeshPtr& mesh = looks.mesh(tolerance > 0 ? looks.level_for(tolerance / pixels) : 0);
-    const Cull backs = determinant(placed.linear) > 0 ? Cull::clockwise : Cull::counter_clockwise;
-    groups.add(mesh, mesh->is_closed && gap > 0 ? backs : Cull::none, MeshInstance::at(placed.linear, offset, color),
-               static_cast<float>(gap));
-    return pixels;
+/// Adds an object's model, and returns the width of a pixel there as a share of its radius.
+double add_model(InstanceGroups& groups, const View& view, const Placement& placed, ObjectId id, double tolerance) {
+    const double gap = distance(placed.bounds.center, view.eye()) - placed.bounds.radius;
+    const double pixel = view.pixel_size(std::max(gap, view.near())) / placed.bounds.radius;
+    const RenderMeshPtr& mesh = placed.looks->mesh(tolerance > 0 ? placed.looks->level_for(tolerance * pixel) : 0);
+    const Cull backs = placed.is_mirrored ? Cull::counter_clockwise : Cull::clockwise;
+    groups.add(mesh, mesh->is_closed && gap > 0 ? backs : Cull::none, static_cast<float>(gap), id);
+    return pixel;
 }
 
 void draw_normals(Sketch& sketch, const Placement& placed) {
@@ -110,11 +126,11 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
         if (!placed.model) {
             if (stage.scene().is_shown(id) && stage.scene()[id].collider.shape) large.push_back(id);
         } else if (is_small || view.may_see(placed.bounds)) {
-            if (add_model(models, view, placed, tolerance_, placed.color) > smallest_collider_pixels * view.scale())
+            if (add_model(models, view, placed, id, tolerance_) * smallest_collider_pixels * view.scale() < 1)
                 large.push_back(id);
         }
     }
-    models.submit(list);
+    models.submit_objects(list, stage);
     const std::size_t triangles = models.triangles();
     if (triangles > options.triangle_budget) tolerance_ = std::min(tolerance_ * 1.5, 8.0);
     if (triangles < options.triangle_budget / 4) tolerance_ = std::max(tolerance_ / 1.5, finest_tolerance);
@@ -125,10 +141,10 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
     std::size_t with_normals = 0;
     for (const ObjectId id : options.selection) {
         if (!placements[id].model || id == options.skipped || !view.may_see(placements[id].bounds)) continue;
-        add_model(outlines, view, placements[id], tolerance_, palette::selection);
+        add_model(outlines, view, placements[id], id, tolerance_);
         if (options.normals && with_normals++ < 8) draw_normals(sketch, placements[id]);
     }
-    outlines.submit(list);
+    outlines.submit_objects(list, stage, palette::selection);
     sketch.flush("Normals");
 
     if (options.colliders != ColliderStyle::off) {
@@ -162,6 +178,7 @@ void Painter::paint_colliders(DrawList& list, const Stage& stage, std::span<cons
     InstanceGroups shells = layer("Shell of ", Shader::shell, DepthTest::nearer, 0);
     InstanceGroups hidden = layer("Hidden edges of ", Shader::wire, DepthTest::farther, 1);
     InstanceGroups wires = layer("Edges of ", Shader::wire, DepthTest::nearer, 2);
+    std::vector<MeshInstance> instances;
     const View& view = list.view;
     for (const ObjectId id : ids) {
         const Object& object = stage.scene()[id];
@@ -171,8 +188,9 @@ void Painter::paint_colliders(DrawList& list, const Stage& stage, std::span<cons
         if (!view.may_see({box.center(), box.diagonal()})) continue;
         const auto add = [&](InstanceGroups& groups, const RenderMeshPtr& mesh, double opacity, Color color = white) {
             const Vec3 offset = transform(mesh->bounds.center) - view.eye();
-            groups.add(mesh, Cull::none, MeshInstance::at(transform.linear, offset, faded(color, opacity)),
-                       static_cast<float>(length(offset)));
+            groups.add(mesh, Cull::none, static_cast<float>(length(offset)),
+                       static_cast<std::uint32_t>(instances.size()));
+            instances.push_back(MeshInstance::at(transform.linear, offset, faded(color, opacity)));
         };
 
         // Edges fade as they crowd, and a mesh too fine to show any is tinted instead.
@@ -194,7 +212,8 @@ void Painter::paint_colliders(DrawList& list, const Stage& stage, std::span<cons
         if (options.colliders == ColliderStyle::shells && looks.shell && !fills_view)
             add(shells, looks.shell, selected ? 0.07 : 0.045);
     }
-    for (const InstanceGroups* groups : {&shells, &hidden, &wires}) groups->submit(list);
+    for (const InstanceGroups* groups : {&shells, &hidden, &wires})
+        groups->submit(list, [&](std::uint32_t index) { return instances[index]; });
 }
 
 Painter::ColliderLooks& Painter::looks_of(const ColliderPtr& collider, Affine& transform) {
@@ -229,11 +248,12 @@ Painter::ColliderLooks& Painter::looks_of(const ColliderPtr& collider, Affine& t
 DrawList Painter::paint_for_picking(const View& view, const Stage& stage, LayerMask layers) {
     DrawList list{view};
     InstanceGroups models({});
-    for (const Placement& placed : stage.placements()) {
+    for (ObjectId id = 0; id < stage.placements().size(); ++id) {
+        const Placement& placed = stage.placements()[id];
         if (placed.model && (layers >> placed.layer & 1) != 0 && view.may_see(placed.bounds))
-            add_model(models, view, placed, 0, white);
+            add_model(models, view, placed, id, 0);
     }
-    models.submit(list);
+    models.submit_objects(list, stage);
     return list;
 }
 

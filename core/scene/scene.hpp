@@ -64,6 +64,9 @@ public:
     SceneNotes notes;
 
     ObjectId add(Object object);
+    void reserve(std::size_t ids) {
+        if (ids > slots_.capacity()) slots_.reserve(std::max(ids, 2 * slots_.size()));
+    }
     /// Sets, restores or, given nothing, removes an object, and returns what was there. Its children stay its own.
     std::optional<Object> replace(ObjectId id, std::optional<Object> object);
 

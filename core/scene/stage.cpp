@@ -1,5 +1,6 @@
 #include "core/scene/stage.hpp"
 
+#include "core/base/memory.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
 
@@ -35,16 +36,21 @@ Aabb Stage::bounds(std::span<const ObjectId> ids) const {
     return box;
 }
 
-ObjectChanges Stage::apply(ObjectChanges changes) {
+Stage::Edit Stage::apply(Edit edit) {
     const ProfileScope scope("Edit scene");
+    Edit inverse;
     std::vector<ObjectId> ids;
-    for (auto& [id, object] : changes) {
-        object = scene_.replace(id, std::move(object));
+    const auto replace = [&](ObjectId id, std::optional<Object> object) {
+        std::optional<Object> before = scene_.replace(id, std::move(object));
+        before ? void(inverse.objects.emplace_back(id, std::move(before))) : inverse.removed.push_back(id);
         ids.push_back(id);
-    }
-    std::ranges::reverse(changes);
+    };
+    if (!edit.objects.empty()) scene_.reserve(std::size_t{edit.objects.back().first} + 1);
+    for (auto& [id, object] : std::exchange(edit.objects, {})) replace(id, std::move(object));
+    for (const ObjectId id : edit.removed) replace(id, std::nullopt);
     update(ids);
-    return changes;
+    if (ids.size() > 10'000) release_free_memory();
+    return inverse;
 }
 
 void Stage::set_poses(const Poses& poses) {
@@ -95,9 +101,11 @@ Instance Stage::place(ObjectId id) {
     const Sphere ball = object.model->looks().mesh(0)->bounds;
     placements_[id] = {{transform(ball.center), ball.radius * max_stretch(transpose(transform.linear))},
                        object.model.get(),
+                       &object.model->looks(),
                        transform.linear,
                        object.color.value_or(default_color(object.model->model())),
-                       static_cast<std::uint8_t>(object.layer)};
+                       static_cast<std::uint8_t>(object.layer),
+                       determinant(transform.linear) <= 0};
     return {object.model->surface(), transform, object.layer};
 }
 

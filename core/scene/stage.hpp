@@ -9,11 +9,13 @@ class Stage {
 public:
     /// An object as it stands in the world. It is kept small, since drawing reads all of them every frame.
     struct Placement {
-        Sphere bounds;                 ///< Round the model.
-        const Asset* model = nullptr;  ///< Null unless it is drawn.
+        Sphere bounds;                        ///< Round the model.
+        const Asset* model = nullptr;         ///< Null unless it is drawn.
+        const DetailLevels* looks = nullptr;  ///< The model's.
         glm::mat3 linear{1};
         Color color = white;
         std::uint8_t layer = 0;
+        bool is_mirrored = false;
     };
 
     explicit Stage(Scene scene = {});
@@ -30,8 +32,13 @@ public:
     /// Of the given objects and all below them.
     [[nodiscard]] Aabb bounds(std::span<const ObjectId> ids) const;
 
-    /// Returns the changes that undo these.
-    ObjectChanges apply(ObjectChanges changes);
+    struct Edit {
+        ObjectChanges objects;
+        /// The same as entries without an object, which take seventy times the memory.
+        std::vector<ObjectId> removed;
+    };
+    /// Returns the edit that undoes this one. No object may be in it twice.
+    Edit apply(Edit edit);
 
     /// See Scene::set_poses.
     void set_poses(const Poses& poses);

@@ -37,14 +37,14 @@ TEST(Stage, ChildrenFollowTheirParentAndChangesUndo) {
         return raycast(stage.colliders(), {{x, 9, 0}, {0, -1, 0}}).value_or(Hit{}).point.y;
     };
     EXPECT_EQ(top_at(2), 2);
-    const ObjectChanges undo =
-        stage.apply(moved_by(stage.scene(), {{{0, stage.scene()[0].transform}}}, {.offset = {10, 1, 0}}));
+    const Stage::Edit undo =
+        stage.apply({moved_by(stage.scene(), {{{0, stage.scene()[0].transform}}}, {.offset = {10, 1, 0}})});
     EXPECT_EQ(top_at(2), 0);
     EXPECT_EQ(top_at(12), 3);
     stage.apply(undo);
     EXPECT_TRUE(fails_with(reparented(stage.scene(), std::array{0U}, 1), "its own child"));
-    stage.apply(must(reparented(stage.scene(), std::array{1U}, no_object)));
-    stage.apply(removal_of(stage.scene(), std::array{0U}));
+    stage.apply({must(reparented(stage.scene(), std::array{1U}, no_object))});
+    stage.apply({removal_of(stage.scene(), std::array{0U})});
     EXPECT_EQ(top_at(2), 2);
 }
 
