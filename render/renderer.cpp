@@ -172,6 +172,9 @@ private:
             if (item.state.texture) store_.bind_texture(item.state.texture);
             flat_[item.state.texture ? 1 : 0].use();
             store_.draw_flat(item.first, item.count);
+        } else if (item.state.shader == Shader::clay) {
+            clay_.use().set("projection", projection).set("to_sun", glm::vec3(to_sun));
+            store_.draw_mesh(item);
         } else if (item.state.shader == Shader::lit) {
             for (const RenderMesh::Section& section : item.mesh->sections) {
                 if (section.texture) store_.bind_texture(section.texture);
@@ -223,6 +226,7 @@ private:
                                      {"mesh.vert", "lit.frag", "#define SHADOWED\n"},
                                      {"mesh.vert", "lit.frag", "#define SHADOWED\n#define TEXTURED\n"}}};
     std::array<gl::Program, 2> flat_{{{"flat.vert", "flat.frag"}, {"flat.vert", "flat.frag", textured}}};
+    gl::Program clay_{"mesh.vert", "lit.frag", "#define CLAY\n"};
     gl::Program shell_{"mesh.vert", "shell.frag"};
     gl::Program wire_{"mesh.vert", "wire.frag"};
     gl::Program cover_{"mesh.vert", "wire.frag", "#define MASK\n"};

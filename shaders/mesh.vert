@@ -28,6 +28,9 @@ void main() {
     outward = handedness * vec3(dot(cofactor_x, normal), dot(cross(row_z.xyz, row_x.xyz), normal),
                                 dot(cross(row_x.xyz, row_y.xyz), normal));
     tint = color * instance_color;
+#ifdef CLAY
+    tint = instance_color;
+#endif
     texel = uv;
     gl_Position = projection * vec4(place * (1.0 - lift), 1.0);
 }

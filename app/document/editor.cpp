@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/base/limits.hpp"
+#include "core/base/memory.hpp"
 #include "core/base/text.hpp"
 #include "core/io/model_file.hpp"
 
@@ -101,6 +102,7 @@ void Editor::keep_recovery_copy() {
         return;
     copied_state_ = state;
     since_copy_ = {};
+    release_free_memory();
     jobs.start(recovery_job,
                [keeper = recovery, text = recovery->text_of(document.scene(), camera), path = document.path(),
                 name = title](Progress&) mutable -> Result<Jobs::Finish> {

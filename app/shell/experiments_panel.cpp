@@ -69,10 +69,10 @@ void ExperimentsPanel::run(Context& context, Window& window) {
 void ExperimentsPanel::draw_buttons(Context& context, Window& window, Menus& menus) {
     const AssetPtr model = chosen_model(context);
     const bool is_running = context.editor.jobs.find(experiment_job) != nullptr;
-    if (ui::button(
-            "Run",
-            fmt::format("On {}. To test your own model, select it first.", model ? model->name() : "the sample kettle"),
-            is_running ? ui::Emphasis::disabled : ui::Emphasis::chosen, ui::px(56)))
+    if (ui::button("Run",
+                   model ? fmt::format("On {}, which is selected.", model->name())
+                         : "On the sample kettle. To test your own model, select it first.",
+                   is_running ? ui::Emphasis::disabled : ui::Emphasis::chosen, ui::px(56)))
         run(context, window);
     ImGui::SameLine();
     if (ui::button("Open its scene", "In place of the open one.", ui::enabled_if(!is_running))) {

@@ -61,8 +61,10 @@ void Backend::end_frame() {
 }
 
 void Backend::upload_fonts() {
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
-    ImGui_ImplOpenGL3_CreateDeviceObjects();
+    // Only the texture: 1.86 remembers the sizes of buffers that it has destroyed, and would then draw nothing.
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 
 void Backend::image(unsigned texture, float width, float height) {

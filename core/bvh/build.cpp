@@ -58,7 +58,8 @@ struct Split {
 
 class BvhBuilder {
 public:
-    BvhBuilder(std::span<BvhItem> items, const LeafFormat& leaves) : items_(items), leaf_size_(leaves.size), leaves_(leaves) {}
+    BvhBuilder(std::span<BvhItem> items, const LeafFormat& leaves)
+        : items_(items), leaf_size_(leaves.size), leaves_(leaves) {}
 
     std::vector<BvhNode> build() {
         binary_.reserve(items_.size() * 3 / leaf_size_ + 1);
@@ -198,9 +199,9 @@ private:
         wide_.emplace_back();
         for (int slot = 0; slot < end - members.data(); ++slot) {
             const BinaryNode& member = binary_[members[slot]];
-            const std::uint32_t child = member.left == 0
-                                            ? BvhNode::leaf_bit | leaves_.encode(items_.subspan(member.first, member.count))
-                                            : emit_node(members[slot]);
+            const std::uint32_t child =
+                member.left == 0 ? BvhNode::leaf_bit | leaves_.encode(items_.subspan(member.first, member.count))
+                                 : emit_node(members[slot]);
             wide_[result].set(slot, member.box, child);
         }
         return result;

@@ -8,23 +8,27 @@ namespace {
 /// Lists the vertices of a few triangles. Those at one place count as one, also where the mesh has a seam.
 class LeafPacker {
 public:
-    explicit LeafPacker(const Mesh& mesh) : mesh_(mesh), same_as_(first_at_same_place(mesh.vertices)), places_(mesh.vertices.size()) {}
+    explicit LeafPacker(const Mesh& mesh)
+        : mesh_(mesh), same_as_(first_at_same_place(mesh.vertices)), places_(mesh.vertices.size()) {}
 
     bool fits(std::span<const BvhItem> triangles) {
-        return 3 * triangles.size() <= TriangleTree::leaf_vertices || gather(triangles).vertex_count <= TriangleTree::leaf_vertices;
+        return 3 * triangles.size() <= TriangleTree::leaf_vertices ||
+               gather(triangles).vertex_count <= TriangleTree::leaf_vertices;
     }
 
     /// Returns where the leaf starts.
     std::uint32_t append(std::span<const BvhItem> triangles, std::vector<double>& store) {
         const Header header = gather(triangles);
         const std::size_t start = store.size();
-        store.resize(start + TriangleTree::Leaf::header_doubles + std::size_t{3} * header.vertex_count + (header.count + 1) / 2);
+        store.resize(start + TriangleTree::Leaf::header_doubles + std::size_t{3} * header.vertex_count +
+                     (header.count + 1) / 2);
         std::memcpy(&store[start], &header, sizeof header);
         double* out = &store[start + TriangleTree::Leaf::header_doubles];
         for (int axis = 0; axis < 3; ++axis) {
             for (std::uint32_t i = 0; i < header.vertex_count; ++i) *out++ = mesh_.vertices[vertices_[i]][axis];
         }
-        for (std::size_t lane = 0; lane < header.count; ++lane) std::memcpy(reinterpret_cast<char*>(out) + 4 * lane, &triangles[lane].id, 4);
+        for (std::size_t lane = 0; lane < header.count; ++lane)
+            std::memcpy(reinterpret_cast<char*>(out) + 4 * lane, &triangles[lane].id, 4);
         return static_cast<std::uint32_t>(start);
     }
 
@@ -74,8 +78,9 @@ TriangleTree::TriangleTree(std::shared_ptr<const Mesh> mesh) : mesh_(std::move(m
     std::vector<BvhItem> items = triangle_items(*mesh_, origin);
     LeafPacker packer(*mesh_);
     leaves_.reserve(items.size() * 11 / 2);
-    bvh_ = build_bvh(items, origin, {leaf_size, [&](std::span<const BvhItem> leaf) { return packer.fits(leaf); },
-                                     [&](std::span<const BvhItem> leaf) { return packer.append(leaf, leaves_); }});
+    bvh_ = build_bvh(items, origin,
+                     {leaf_size, [&](std::span<const BvhItem> leaf) { return packer.fits(leaf); },
+                      [&](std::span<const BvhItem> leaf) { return packer.append(leaf, leaves_); }});
     leaves_.resize(leaves_.size() + leaf_vertices);
 }
 

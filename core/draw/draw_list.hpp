@@ -16,6 +16,7 @@ inline constexpr int overlay = 4000;
 
 enum class Shader : std::uint8_t {
     lit,      ///< Meshes, with light and shadow.
+    clay,     ///< The same, but all in the instance's colour.
     shell,    ///< Meshes, see-through, and denser toward their silhouette.
     wire,     ///< Meshes, in their plain colour.
     outline,  ///< A line round the silhouette of meshes.

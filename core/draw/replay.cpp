@@ -39,7 +39,7 @@ Frame replayed(Frame frame, const Replay& replay) {
 }
 
 std::string describe(const DrawState& state) {
-    constexpr std::array shaders{"lit", "shell", "wire", "outline", "flat"};
+    constexpr std::array shaders{"lit", "clay", "shell", "wire", "outline", "flat"};
     constexpr std::array tests{", Z test", ", where hidden", ""};
     return fmt::format("{}, {}{}{}", shaders[static_cast<std::size_t>(state.shader)],
                        state.additive      ? "additive"

@@ -33,11 +33,12 @@ struct ShearedRay {
     [[nodiscard]] std::optional<double> hit(const Vec3& first, const Vec3& second, const Vec3& third,
                                             Sides sides) const {
         return hit_permuted(permuted(first), permuted(second), permuted(third), sides);
-}
+    }
 
-/// The same, for corners whose coordinates are already in the order x, y, z of this ray.
-[[nodiscard]] std::optional<double> hit_permuted(const Vec3& first, const Vec3& second, const Vec3& third, Sides sides) const {
-const Vec3 a = project(first);
+    /// The same, for corners whose coordinates are already in the order x, y, z of this ray.
+    [[nodiscard]] std::optional<double> hit_permuted(const Vec3& first, const Vec3& second, const Vec3& third,
+                                                     Sides sides) const {
+        const Vec3 a = project(first);
         const Vec3 b = project(second);
         const Vec3 c = project(third);
         const Vec3 weights(cross(Vec2(c), Vec2(b)), cross(Vec2(a), Vec2(c)), cross(Vec2(b), Vec2(a)));

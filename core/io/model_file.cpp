@@ -4,6 +4,7 @@
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
 #include "core/io/assimp_file.hpp"
+#include "core/io/cut_off.hpp"
 #include "core/io/obj_file.hpp"
 
 namespace hitlab {
@@ -41,7 +42,9 @@ Result<Model> read_by_format(const Path& path, Progress* progress) {
         if (bytes.empty()) return fail("empty file");
         if (bytes.starts_with("version https://git-lfs"))
             return fail("not a model (Git LFS pointer); run \"git lfs pull\"");
-        bytes = std::string();
+        if (extension_of(path) == ".stl") HITLAB_CHECK(check_whole_stl(bytes));
+        if (extension_of(path) == ".ply") HITLAB_CHECK(check_whole_ply(bytes));
+        std::string().swap(bytes);
         return read_with_assimp(path, progress);
     };
     auto model = parse();

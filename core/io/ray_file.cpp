@@ -29,6 +29,15 @@ std::size_t filled_width(const Cells& cells) {
     return width;
 }
 
+/// A spreadsheet's errors start with # too, such as #N/A or #DIV/0! in the language of its user.
+bool is_comment(std::string_view line) {
+    const std::string_view first = line.substr(0, line.find_first_of(",;|\t "));
+    const bool is_error = first.size() < line.size() && first.size() > 2 &&
+                          (first.ends_with('!') || first.ends_with('?') || first.starts_with("#N/") || first == "#NV" ||
+                           (first.starts_with("####") && line[first.size()] != ' '));
+    return line.starts_with('#') && !is_error;
+}
+
 /// Spreadsheets in many countries write a decimal comma, and then separate cells by something else.
 std::optional<double> cell_number(const std::string& cell) {
     if (const auto plain = parse_number(cell)) return plain;
@@ -76,7 +85,7 @@ Result<std::optional<RayLayout>> detect_layout(std::string_view line) {
         most_numbers = numbers;
         likeliest = separator;
     }
-    if (line.starts_with('#')) return std::nullopt;
+    if (is_comment(line)) return std::nullopt;
     if (most_numbers > 0 && 2 * most_numbers > filled_width(csv_cells(line, likeliest))) return RayLayout{likeliest};
     if (most_cells >= 6) return fail("expected numbers, or the header ox,oy,oz,dx,dy,dz,max or ax,ay,az,bx,by,bz");
     return std::nullopt;
@@ -130,11 +139,11 @@ Result<std::vector<Ray>> parse_rays(std::string_view text) {
             const auto detected = detect_layout(raw);
             if (!detected) return fail("line {}: {}", number, detected.error().message);
             layout = *detected;
-            if (!layout && !line.starts_with('#')) title = line;
+            if (!layout && !is_comment(line)) title = line;
             if (layout && layout->has_header) header = line;
             if (!layout || layout->has_header) continue;
         }
-        if (line.starts_with('#')) continue;
+        if (is_comment(line)) continue;
         const auto ray = parse_ray(csv_cells(raw, layout->separator), *layout);
         if (!ray) return fail("line {}: {}", number, ray.error().message);
         rays.push_back(*ray);

@@ -134,30 +134,30 @@ private:
         const ShearedRay ray(local_origin, local_direction, local_slack);
         const RayFilter filter(ray, line, tree.bvh().origin, faces);
 
-std::uint32_t found_leaf = 0;
-int found_lane = -1;
-double nearest = best.distance;
-const auto visit = [&](std::uint32_t code) HWY_ATTR {
-    const Leaf leaf = tree.leaf(code);
-    tally.shapes(leaf.count());
-    for (unsigned lanes = filter.candidates(leaf); lanes != 0; lanes &= lanes - 1) {
-        const int lane = std::countr_zero(lanes);
-        const auto corner = [&](int which) { return leaf.corner(lane, which, {ray.x, ray.y, ray.z}); };
-        const std::optional<double> t = ray.hit_permuted(corner(0), corner(1), corner(2), faces);
-        if (!t || *t < -slack || *t > nearest) continue;
-        nearest = std::max(*t, 0.0);
-        found_leaf = code;
-        found_lane = lane;
-        if (stop_at_any) return -infinity;
-    }
-    return nearest;
-};
-traverse(tree.bvh(), line, nearest, tally, visit, prefetch_in(tree));
-if (found_lane < 0) return false;
-const Leaf leaf = tree.leaf(found_leaf);
-const std::uint32_t found = leaf.triangle(found_lane);
-Vec3 normal = area_normal({leaf.corner(found_lane, 0), leaf.corner(found_lane, 1), leaf.corner(found_lane, 2)});
-if (!mesh.is_upright) normal = normal * mesh.space.to_local;
+        std::uint32_t found_leaf = 0;
+        int found_lane = -1;
+        double nearest = best.distance;
+        const auto visit = [&](std::uint32_t code) HWY_ATTR {
+            const Leaf leaf = tree.leaf(code);
+            tally.shapes(leaf.count());
+            for (unsigned lanes = filter.candidates(leaf); lanes != 0; lanes &= lanes - 1) {
+                const int lane = std::countr_zero(lanes);
+                const auto corner = [&](int which) { return leaf.corner(lane, which, {ray.x, ray.y, ray.z}); };
+                const std::optional<double> t = ray.hit_permuted(corner(0), corner(1), corner(2), faces);
+                if (!t || *t < -slack || *t > nearest) continue;
+                nearest = std::max(*t, 0.0);
+                found_leaf = code;
+                found_lane = lane;
+                if (stop_at_any) return -infinity;
+            }
+            return nearest;
+        };
+        traverse(tree.bvh(), line, nearest, tally, visit, prefetch_in(tree));
+        if (found_lane < 0) return false;
+        const Leaf leaf = tree.leaf(found_leaf);
+        const std::uint32_t found = leaf.triangle(found_lane);
+        Vec3 normal = area_normal({leaf.corner(found_lane, 0), leaf.corner(found_lane, 1), leaf.corner(found_lane, 2)});
+        if (!mesh.is_upright) normal = normal * mesh.space.to_local;
         return best.take({nearest, normal * std::copysign(1 / length(normal), -dot(normal, direction))}, found);
     }
 
@@ -178,9 +178,7 @@ if (!mesh.is_upright) normal = normal * mesh.space.to_local;
 
         const auto test_exactly = [&](const Leaf& leaf, int lane) HWY_ATTR {
             const std::uint32_t triangle = leaf.triangle(lane);
-            const auto corner = [&](int i) {
-                return to_line * (leaf.corner(lane, i) - local_origin);
-            };
+            const auto corner = [&](int i) { return to_line * (leaf.corner(lane, i) - local_origin); };
             const Corners corners{corner(0), corner(1), corner(2)};
             const std::optional<Touch> touch = sweep_along_z(corners, radius, faces, edge_slack);
             if (!touch) return false;

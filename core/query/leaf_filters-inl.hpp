@@ -54,10 +54,13 @@ HWY_INLINE VertexValues load_row(const Leaf& leaf, int axis, double origin) {
         values[i] = splat(row[i] - origin);
 #else
         const hn::Half<Lanes> half;
-        const hn::Rebind<double, hn::Half<Lanes>> doubles;
-        const auto load = [&](int at) HWY_ATTR { return hn::DemoteTo(half, hn::LoadU(doubles, row + at) - hn::Set(doubles, origin)); };
+        const hn::Rebind<double, hn::Half<Lanes> > doubles;
+        const auto load = [&](int at) HWY_ATTR {
+            return hn::DemoteTo(half, hn::LoadU(doubles, row + at) - hn::Set(doubles, origin));
+        };
         const int middle = i + lane_count / 2;
-        values[i / lane_count] = middle < TriangleTree::leaf_vertices ? hn::Combine(Lanes(), load(middle), load(i)) : hn::ZeroExtendVector(Lanes(), load(i));
+        values[i / lane_count] = middle < TriangleTree::leaf_vertices ? hn::Combine(Lanes(), load(middle), load(i))
+                                                                      : hn::ZeroExtendVector(Lanes(), load(i));
 #endif
     }
     return values;
@@ -68,7 +71,10 @@ class CornerPicker {
 public:
     HWY_INLINE CornerPicker(const Leaf& leaf, int corner, int lane) {
         const auto* packed = static_cast<const std::uint16_t*>(leaf.address()) + lane;
-        places_ = hn::And(hn::ShiftRightSame(hn::PromoteTo(IntLanes(), hn::LoadU(hn::Rebind<std::uint16_t, Lanes>(), packed)), 4 * corner), hn::Set(IntLanes(), 15));
+        places_ =
+            hn::And(hn::ShiftRightSame(hn::PromoteTo(IntLanes(), hn::LoadU(hn::Rebind<std::uint16_t, Lanes>(), packed)),
+                                       4 * corner),
+                    hn::Set(IntLanes(), 15));
     }
 
     [[nodiscard]] HWY_INLINE Floats pick(const VertexValues& values) const {
@@ -89,28 +95,31 @@ private:
 class RayFilter {
 public:
     /// `origin` is the tree's.
-HWY_INLINE RayFilter(const ShearedRay& ray, const LineProbe& probe, const Vec3& origin, Sides sides)
-        : ray_(ray), start_(ray.permuted(origin + probe.start())), shear_(ray.shear), both_sides_(sides == Sides::both) {
+    HWY_INLINE RayFilter(const ShearedRay& ray, const LineProbe& probe, const Vec3& origin, Sides sides)
+        : ray_(ray),
+          start_(ray.permuted(origin + probe.start())),
+          shear_(ray.shear),
+          both_sides_(sides == Sides::both) {
         error_ = static_cast<float>(2 * (probe.error() + ray.slack));
     }
 
     /// A bit for each triangle that the line may pass through.
     [[nodiscard]] HWY_INLINE unsigned candidates(const Leaf& leaf) const {
         VertexValues x = load_row(leaf, ray_.x, start_.x);
-VertexValues y = load_row(leaf, ray_.y, start_.y);
-const VertexValues z = load_row(leaf, ray_.z, start_.z);
-HWY_UNROLL(3)
-for (std::size_t i = 0; i < z.size(); ++i) {
-    x[i] = hn::NegMulAdd(hn::Set(Lanes(), shear_.x), z[i], x[i]);
-    y[i] = hn::NegMulAdd(hn::Set(Lanes(), shear_.y), z[i], y[i]);
-}
-unsigned kept = 0;
-for (int i = 0; i < TriangleTree::leaf_size; i += lane_count) {
-    const auto corner = [&](int which) HWY_ATTR {
-        const CornerPicker picker(leaf, which, i);
-        return Points{picker.pick(x), picker.pick(y), hn::Zero(Lanes())};
-    };
-    const Points a = corner(0), b = corner(1), c = corner(2);
+        VertexValues y = load_row(leaf, ray_.y, start_.y);
+        const VertexValues z = load_row(leaf, ray_.z, start_.z);
+        HWY_UNROLL(3)
+        for (std::size_t i = 0; i < z.size(); ++i) {
+            x[i] = hn::NegMulAdd(hn::Set(Lanes(), shear_.x), z[i], x[i]);
+            y[i] = hn::NegMulAdd(hn::Set(Lanes(), shear_.y), z[i], y[i]);
+        }
+        unsigned kept = 0;
+        for (int i = 0; i < TriangleTree::leaf_size; i += lane_count) {
+            const auto corner = [&](int which) HWY_ATTR {
+                const CornerPicker picker(leaf, which, i);
+                return Points{picker.pick(x), picker.pick(y), hn::Zero(Lanes())};
+            };
+            const Points a = corner(0), b = corner(1), c = corner(2);
             const Floats u = cross_xy(c, b);
             const Floats v = cross_xy(a, c);
             const Floats w = cross_xy(b, a);
@@ -125,9 +134,9 @@ for (int i = 0; i < TriangleTree::leaf_size; i += lane_count) {
 
 private:
     const ShearedRay& ray_;
-/// A point of the line near the tree, permuted.
-Vec3 start_;
-glm::vec2 shear_;
+    /// A point of the line near the tree, permuted.
+    Vec3 start_;
+    glm::vec2 shear_;
     float error_;
     bool both_sides_;
 };
@@ -136,7 +145,8 @@ glm::vec2 shear_;
 class SweepFilter {
 public:
     /// `to_line` carries the tree's vectors into a space of world units in which the line is the z axis.
-    HWY_INLINE SweepFilter(const Mat3& to_line, const LineProbe& probe, const Vec3& origin, double radius) : origin_(origin) {
+    HWY_INLINE SweepFilter(const Mat3& to_line, const LineProbe& probe, const Vec3& origin, double radius)
+        : origin_(origin) {
         const double gain = max_component(absolute(to_line[0]) + absolute(to_line[1]) + absolute(to_line[2]));
         const double error = 2 * (probe.error() * gain + float_error * radius);
         // Lengths are scaled to about 1, since the tests raise them to the fourth power.
@@ -154,20 +164,21 @@ public:
         const Lanes d;
         const Floats radius = hn::Set(d, radius_);
         unsigned kept = 0;
-        VertexValues x = load_row(leaf, 0, origin_.x), y = load_row(leaf, 1, origin_.y), z = load_row(leaf, 2, origin_.z);
-HWY_UNROLL(3)
-for (std::size_t i = 0; i < z.size(); ++i) {
-    const Points p{x[i], y[i], z[i]};
-    x[i] = transform(0, p);
-    y[i] = transform(1, p);
-    z[i] = transform(2, p);
-}
-for (int i = 0; i < static_cast<int>(leaf.count()); i += lane_count) {
-    const auto corner = [&](int which) HWY_ATTR {
-        const CornerPicker picker(leaf, which, i);
-        return Points{picker.pick(x), picker.pick(y), picker.pick(z)};
-    };
-    const Points a = corner(0), b = corner(1), c = corner(2);
+        VertexValues x = load_row(leaf, 0, origin_.x), y = load_row(leaf, 1, origin_.y),
+                     z = load_row(leaf, 2, origin_.z);
+        HWY_UNROLL(3)
+        for (std::size_t i = 0; i < z.size(); ++i) {
+            const Points p{x[i], y[i], z[i]};
+            x[i] = transform(0, p);
+            y[i] = transform(1, p);
+            z[i] = transform(2, p);
+        }
+        for (int i = 0; i < static_cast<int>(leaf.count()); i += lane_count) {
+            const auto corner = [&](int which) HWY_ATTR {
+                const CornerPicker picker(leaf, which, i);
+                return Points{picker.pick(x), picker.pick(y), picker.pick(z)};
+            };
+            const Points a = corner(0), b = corner(1), c = corner(2);
             const Floats first =
                 hn::Min(face(a, b, c, radius), min3(edge(a, b, radius), edge(b, c, radius), edge(c, a, radius)));
             const Floats key = first * hn::Set(d, unscale_);
@@ -185,8 +196,6 @@ private:
         return hn::MulAdd(hn::Set(d, m.x), p.x,
                           hn::MulAdd(hn::Set(d, m.y), p.y, hn::MulAdd(hn::Set(d, m.z), p.z, hn::Set(d, m.w))));
     }
-
-    
 
     static HWY_INLINE Floats never() { return hn::Set(Lanes(), BvhBox::far); }
     static HWY_INLINE Floats root(Floats x) { return hn::Sqrt(hn::Max(x, hn::Zero(Lanes()))); }
@@ -222,7 +231,7 @@ private:
     }
 
     Vec3 origin_;
-std::array<glm::vec4, 3> matrix_;
+    std::array<glm::vec4, 3> matrix_;
     float radius_;
     float unscale_;
 };

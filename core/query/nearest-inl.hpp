@@ -62,9 +62,9 @@ struct NearestQuery {
                  [&](std::uint32_t code) HWY_ATTR {
                      const TriangleTree::Leaf leaf = tree.leaf(code);
                      tally.shapes(leaf.count());
-for (std::size_t lane = 0; lane < leaf.count(); ++lane) {
-    const auto corner = [&](int which) { return to_outer * (leaf.corner(lane, which) - local); };
-    const Corners corners{corner(0), corner(1), corner(2)};
+                     for (std::size_t lane = 0; lane < leaf.count(); ++lane) {
+                         const auto corner = [&](int which) { return to_outer * (leaf.corner(lane, which) - local); };
+                         const Corners corners{corner(0), corner(1), corner(2)};
                          found |= best.take(nearest_surface(corners, Vec3(0)), leaf.triangle(lane));
                      }
                      return best.distance;

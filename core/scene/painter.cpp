@@ -205,7 +205,16 @@ void Painter::paint_colliders(DrawList& list, const Stage& stage, std::span<cons
         }
         const ColliderLooks& looks = looks_of(object.collider.shape, transform);
         const bool selected = options.selection.size() < 64 && std::ranges::count(options.selection, id) > 0;
-        add(wires, looks.wire, mesh ? std::clamp(edge_pixels / 30, 0.15, selected ? 0.7 : 0.35) : selected ? 1 : 0.75);
+        const bool is_hull = std::holds_alternative<Hull>(object.collider.shape->parts()[0]);
+        const double hull_edge_pixels =
+            is_hull ? pixels / std::sqrt(static_cast<double>(looks.wire->indices.size())) : infinity;
+        if (hull_edge_pixels < 1.5 && !selected) {
+            add(shells, looks.shell, 0.12);
+            continue;
+        }
+        add(wires, looks.wire,
+            mesh ? std::clamp(edge_pixels / 30, 0.15, selected ? 0.7 : 0.35)
+                 : std::clamp(hull_edge_pixels / 12, 0.2, selected ? 1 : 0.75));
         if (selected && !mesh) add(hidden, looks.wire, 0.25);
         // A skin over the ground or a wall would only tint the whole picture.
         const bool fills_view = pixels * view.scale() > 1.5 * view.size().y && !selected;

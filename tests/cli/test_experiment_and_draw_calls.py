@@ -41,6 +41,13 @@ class DrawCalls(CommandTest):
         self.assertEqual([call["name"].split(":")[0] for call in panels], ["inventory"] + 4 * ["kettle"] + 2 * ["inventory"] + 2 * ["dialog"])
         self.assertTrue(all(call["reason"] for call in calls))
 
+    def test_the_panels_still_draw_once_a_name_needs_more_glyphs(self):
+        sizes = []
+        for name in ("spider", "蜘蛛"):
+            self.run_hitlab("screenshot", self.scene({"name": name, "model": "cube"}), "--ui", "-o", "window.png")
+            sizes.append((self.folder / "window.png").stat().st_size)
+        self.assertAlmostEqual(sizes[1] / sizes[0], 1, delta=0.1)
+
     def test_a_missing_target_is_a_warning(self):
         scene = self.scene(effects=[{"name": "glow", "panel": "shop", "layers": [{"model": "sphere"}]}])
         self.assertIn('no panel "shop"', self.run_hitlab("draw-calls", scene).stderr)

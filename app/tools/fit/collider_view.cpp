@@ -74,7 +74,14 @@ void ColliderView::draw(Sketch& sketch, PaintOptions& scene, const FitSubject& s
                         const std::set<std::size_t>& selected) {
     if (!subject.model) return;
     scene.colliders = ColliderStyle::off;
-    if (mode_ == Mode::heat) draw_heat(sketch, subject);
+    if (mode_ == Mode::heat) {
+        // In grey, since the model's own colours could be taken for the map's.
+        scene.skipped = subject.id;
+        sketch.list().add(
+            {.name = subject.model->name(), .state = {Shader::clay}, .mesh = subject.model->looks().mesh(0)},
+            subject.to_world, rgb(0xb4b8c0));
+        draw_heat(sketch, subject);
+    }
     if (!shown_ || shown_ == subject.model->surface()) return;
     scene.selection = {};
     if (mode_ == Mode::parts) scene.skipped = subject.id;

@@ -50,8 +50,8 @@ TEST(Simulation, AMeshFallsAsItsHullAndAFlatOneStays) {
     EXPECT_FALSE(ground.moves());
     const Affine rest = pose_after({mesh, ground}, 2, {});
     // Bullet finds one new contact a step, so it rocks aside a little as it lands.
-EXPECT_TRUE(close(rest({0, 5, 0}), {2, 9, 2}, 0.5));
-EXPECT_NEAR(rest({0, 5, 0}).y, 9, 0.02);
+    EXPECT_TRUE(close(rest({0, 5, 0}), {2, 9, 2}, 0.5));
+    EXPECT_NEAR(rest({0, 5, 0}).y, 9, 0.02);
     EXPECT_NEAR(determinant(rest.linear), -2, 1e-5);
 }
 

@@ -24,6 +24,8 @@ TEST(RayFile, ReadsWhatSpreadsheetsSave) {
 TEST(RayFile, NamesTheLineAndTheCause) {
     EXPECT_TRUE(fails_with(parse_rays("0,0,0,1,0,0\n0,0,x,1,0,0"), "line 2: oz is not a plain number"));
     EXPECT_TRUE(fails_with(parse_rays("0,0,x,1,0,0\n0,0,0,1,0,0"), "line 1: oz"));
+    EXPECT_TRUE(fails_with(parse_rays("#N/A,0,0,1,0,0\n0,0,0,1,0,0"), "line 1: ox"));
+    EXPECT_TRUE(fails_with(parse_rays("0;0;0;1;0;0\n#DIV/0!;0;0;1;0;0"), "line 2: ox"));
     EXPECT_TRUE(fails_with(parse_rays("0,0,0,1,0"), "line 1: expected 6 or 7 values"));
     EXPECT_TRUE(fails_with(parse_rays("0,0,nan,1,0,0"), "not a finite number"));
     EXPECT_TRUE(fails_with(parse_rays("0,0,0,1,0,0,-1"), "max must be 0 or more"));

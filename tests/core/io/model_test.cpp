@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "core/base/text.hpp"
 #include "core/io/image_file.hpp"
 #include "core/io/model_file.hpp"
@@ -99,6 +101,27 @@ TEST(ModelFile, AZUpFbxInCentimetresWithAnOffsetPivotStandsRight) {
     EXPECT_EQ(model.declared.scale, 0.01);
     EXPECT_EQ(model.groups, std::vector<std::string>{"wedge"});
     EXPECT_EQ(model.collision_meshes.size(), 1U);
+}
+
+TEST(ModelFile, AnStlOrPlyThatIsCutOffIsRefused) {
+    const ScratchFolder scratch;
+    const std::string facet =
+        "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n";
+    const std::string layout =
+        " 1.0\nelement vertex 3\nproperty uchar x\nproperty uchar y\nproperty uchar z\nelement face 2\nproperty list "
+        "uchar uchar vertex_indices\nend_header\n";
+    using namespace std::string_literals;
+    const std::string binary_facet =
+        std::string(24, 0) + "\0\0\x80\x3f"s + std::string(12, 0) + "\0\0\x80\x3f"s + std::string(6, 0);
+    for (const auto& [name, bytes, lost] :
+         {std::tuple("text.stl", "solid a\n" + facet + facet + "endsolid a\n", 11 + facet.size()),
+          {"binary.stl", std::string(80, ' ') + "\2\0\0\0"s + binary_facet + binary_facet, 50},
+          {"text.ply", "ply\nformat ascii" + layout + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n3 0 2 1\n", 3},
+          {"binary.ply", "ply\nformat binary_little_endian" + layout + "\0\0\0\1\0\0\0\1\0\3\0\1\2\3\0\2\1"s, 1}}) {
+        EXPECT_EQ(must(read_model(scratch.write(name, bytes))).mesh.area(), 1) << name;
+        EXPECT_TRUE(fails_with(read_model(scratch.write(name, bytes.substr(0, bytes.size() - lost))), "cut off"))
+            << name;
+    }
 }
 
 TEST(ModelFile, LoadingCanBeCancelled) {
