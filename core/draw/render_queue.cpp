@@ -52,7 +52,7 @@ std::vector<std::uint32_t> drawing_order(const std::vector<DrawItem>& items) {
 
 /// Extends a call's range of `store` by an item's.
 template <class T>
-void join(DrawItem& call, const DrawItem& item, std::vector<T>& store) {
+void extend_call(DrawItem& call, const DrawItem& item, std::vector<T>& store) {
     const auto copy_to_end = [&](const DrawItem& source) {
         store.resize(store.size() + source.count);
         std::copy_n(store.begin() + source.first, source.count, store.end() - source.count);
@@ -86,7 +86,7 @@ Frame sort_and_batch(DrawList list) {
         const std::string_view reason = frame.calls.empty() ? "first call" : difference(frame.calls.back().item, item);
         if (reason.empty()) {
             DrawCall& call = frame.calls.back();
-            item.mesh ? join(call.item, item, frame.instances) : join(call.item, item, frame.vertices);
+            item.mesh ? extend_call(call.item, item, frame.instances) : extend_call(call.item, item, frame.vertices);
             ++call.merged;
         } else {
             frame.calls.push_back({item, 1, reason});

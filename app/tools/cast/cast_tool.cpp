@@ -127,10 +127,9 @@ public:
             if (!latest() || latest()->query.request != shot.query.request)
                 draw_shot(sketch, context.scene(), shot, {marker_points_});
         }
-        const std::span<const Vec3> ends = draggable_ends();
-        for (std::size_t i = 0; i < ends.size(); ++i) {
-            sketch.marker(ends[i], handles_.is_hot(i) ? palette::warning : palette::accent, 11);
-            if (mode_ == CastMode::line) sketch.label(ends[i], i == 0 ? "A" : "B", palette::accent);
+        for (std::size_t i = 0, count = draggable_ends().size(); i < count; ++i) {
+            sketch.marker(ends_[i], handles_.is_hot(i) ? palette::warning : palette::accent, 11);
+            if (mode_ == CastMode::line) sketch.label(ends_[i], i == 0 ? "A" : "B", palette::accent);
         }
     }
 

@@ -116,8 +116,9 @@ TEST(ModelFile, AnStlOrPlyThatIsCutOffIsRefused) {
     for (const auto& [name, bytes, lost] :
          {std::tuple("text.stl", "solid a\n" + facet + facet + "endsolid a\n", 11 + facet.size()),
           {"binary.stl", std::string(80, ' ') + "\2\0\0\0"s + binary_facet + binary_facet, 50},
-          {"text.ply", "ply\nformat ascii" + layout + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n3 0 2 1\n", 3},
-          {"binary.ply", "ply\nformat binary_little_endian" + layout + "\0\0\0\1\0\0\0\1\0\3\0\1\2\3\0\2\1"s, 1}}) {
+          {"text.ply", fmt::format("ply\nformat ascii{}0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n3 0 2 1\n", layout), 3},
+          {"binary.ply",
+           fmt::format("ply\nformat binary_little_endian{}", layout) + "\0\0\0\1\0\0\0\1\0\3\0\1\2\3\0\2\1"s, 1}}) {
         EXPECT_EQ(must(read_model(scratch.write(name, bytes))).mesh.area(), 1) << name;
         EXPECT_TRUE(fails_with(read_model(scratch.write(name, bytes.substr(0, bytes.size() - lost))), "cut off"))
             << name;
