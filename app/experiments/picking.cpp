@@ -39,7 +39,10 @@ Result<> measure_picking(const Lab& lab, Report& report) {
         return object_of(raycast(stage.surfaces(), ray_at(pixel), {.backfaces = true}));
     };
     Random random(4);
-    std::vector<Vec2> cursors(lab.count(1000));
+    // A depth pick draws a few whole models, so a dense model gets fewer cursors.
+    const auto affordable =
+        static_cast<int>(std::max<std::size_t>(20, 20'000'000 / lab.model->model().mesh.triangles.size()));
+    std::vector<Vec2> cursors(std::min(lab.count(1000), affordable));
     for (Vec2& cursor : cursors) cursor = Vec2(random.in_box({Vec3(120), Vec3(600)}));
 
     Contest contest;
@@ -60,7 +63,7 @@ Result<> measure_picking(const Lab& lab, Report& report) {
         [&](const Vec2& at) { return object_of(raycast(stage.colliders(), ray_at(at))); });
     add(our_engine, "ray at boxes", 1000, [&](const Vec2& at) { return object_of(raycast(box_world, ray_at(at))); });
     add(our_engine, "screen space", 1000, [&](const Vec2& at) { return screen.pick(view, at); });
-    add(our_engine, "depth buffer", 20, [&](const Vec2& at) {
+    add(our_engine, "depth buffer", 1 + cursors.size() / 50, [&](const Vec2& at) {
         return object_at_depth(stage, ray_at(at),
                                renderer.pick_depth(depth_pick_frame(stage, view, ray_at(at), all_layers)), all_layers);
     });
@@ -83,8 +86,11 @@ Result<> measure_picking(const Lab& lab, Report& report) {
                                        *ray.wrong <= *rival.wrong + 0.002 ? Verdict::holds : Verdict::does_not_hold});
         }
     }
-    report.notes = {"A pick is wrong if it is not the object whose triangles are seen at that point.",
-                    fmt::format("The depth pick renders one pixel on {}, and waits for it.", renderer.device_name())};
+    report.notes = {
+        fmt::format(
+            "A pick is wrong if it is not the object whose triangles are seen at that point. There are {} of them.",
+            with_commas(cursors.size())),
+        fmt::format("The depth pick renders one pixel on {}, and waits for it.", renderer.device_name())};
     return {};
 }
 

@@ -30,6 +30,7 @@ bool fold_arrow(bool open) {
 void accept_drop(Context& context, ObjectId parent) {
     if (!ImGui::BeginDragDropTarget()) return;
     if (ImGui::AcceptDragDropPayload(drag_payload)) {
+        context.editor.playback.reset(context.document());
         auto changes = reparented(context.scene(), context.document().selection(), parent);
         changes ? context.document().edit("Re-parent", *std::move(changes))
                 : context.editor.tell(Notice::Level::warning, changes.error().message);

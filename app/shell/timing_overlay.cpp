@@ -57,6 +57,10 @@ void TimingOverlay::measure(Context& context) {
     view_cost_ = {ray_seconds(context.stage().colliders(), view_rays)};
     if (swap_is_fresh && swap->world_before) view_cost_.before = ray_seconds(*swap->world_before, view_rays);
 
+    std::vector<std::optional<Hit>> hits(view_rays.size());
+    batch_cost_ = {best_seconds([&] { cast_batch(context.stage().colliders(), view_rays, 0, hits, {all_layers}); }) /
+                   static_cast<double>(hits.size())};
+
     object_cost_ = {};
     if (active == no_object || !context.scene()[active].model) return;
     const Object& object = context.scene()[active];
@@ -119,6 +123,7 @@ void TimingOverlay::draw(Context& context, const RenderStats& stats) {
                    tip);
     };
     show("Ray, view", view_cost_, "The mean of 768 rays spread over the view. After a swap: before → after.");
+    show("As a batch", batch_cost_, "The same rays in one call, on all cores.");
     show("Ray, selected", object_cost_,
          "The mean of 512 rays from all sides at the selected object alone. After a swap: before → after.");
 }

@@ -28,7 +28,7 @@ private:
     void draw_graph() const;
 
     std::deque<float> frame_seconds_, cpu_seconds_, gpu_seconds_;
-    RayCost view_cost_, object_cost_;
+    RayCost view_cost_, batch_cost_, object_cost_;
     /// What the costs were measured for, and what was last seen.
     using Subject = std::tuple<View, std::uint64_t, std::uint64_t, ObjectId>;
     Subject measured_, seen_;

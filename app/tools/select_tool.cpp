@@ -11,7 +11,8 @@ public:
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
         return {{{0.2, 0}, {0.2, 0.85}, {0.43, 0.65}, {0.6, 1}, {0.72, 0.93}, {0.57, 0.6}, {0.86, 0.58}, {0.2, 0}}};
     }
-    [[nodiscard]] std::string hint(const Context& /*context*/) const override {
+    [[nodiscard]] std::string hint(const Context& context) const override {
+        if (context.document().is_posed()) return "Click to select. Press Reset to move objects again.";
         return "Click to select, Shift-click to add, Shift-drag a box. W, E, R: move, turn, scale.";
     }
 
@@ -56,13 +57,17 @@ public:
     }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
-        if (context.document().active() != no_object) controls_.gizmo.draw(sketch, pose(context));
+        if (has_gizmo(context)) controls_.gizmo.draw(sketch, pose(context));
         if (!box_start_) return;
         const Rect box{min(*box_start_, context.pointer.pixel), max(*box_start_, context.pointer.pixel)};
         sketch.screen().quad(box, faded(palette::accent, 0.2));
     }
 
 private:
+    static bool has_gizmo(const Context& context) {
+        return context.document().active() != no_object && !context.document().is_posed();
+    }
+
     [[nodiscard]] GizmoPose pose(const Context& context) const {
         const Transform world = Transform::from(context.scene().world_transform(context.document().active()));
         return {controls_.mode, world.position,
@@ -72,7 +77,7 @@ private:
     bool drag_gizmo(Context& context) {
         Document& document = context.document();
         Gizmo& gizmo = controls_.gizmo;
-        if (document.active() == no_object) {
+        if (!has_gizmo(context)) {
             gizmo = {};
             return false;
         }

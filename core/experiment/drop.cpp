@@ -19,7 +19,7 @@ Result<std::vector<Specimen>> dropped_specimens(const Lab& lab) {
                                             {"hull", hull, 0},
                                             {"4 primitives", primitives, 4},
                                             {"4 hulls", hulls, 4}}) {
-        HITLAB_TRY(specimen, Specimen::fitted(name, lab, kind, parts));
+        HITLAB_TRY(specimen, kind == hull ? Specimen::convex(name, lab) : Specimen::fitted(name, lab, kind, parts));
         specimens.push_back(std::move(specimen));
     }
     return specimens;
@@ -79,7 +79,8 @@ Result<> measure_drop(const Lab& lab, Report& report) {
     }
     report.rows = std::move(rows);
     report.notes = {fmt::format("Contact points: {}.", join(contacts, ", ")),
-                    "Bullet cannot move a concave mesh: one falls as its hull, at the hull's cost."};
+                    "The hull has at most 255 triangles, as in Unity. Bullet cannot move a concave mesh: one falls as "
+                    "its whole hull."};
     return {};
 }
 
@@ -90,7 +91,7 @@ const Experiment drop_experiment{
     "When 500 copies fall into a pile, a step costs more from sphere to capsule, box, hull, several primitives and "
     "several hulls.",
     [](const Lab& lab) {
-        return Specimen::fitted(lab.model->name(), lab, ColliderKind::hull).map([&](const Specimen& hull) {
+        return Specimen::convex(lab.model->name(), lab).map([&](const Specimen& hull) {
             return drop_scene(lab, hull);
         });
     },

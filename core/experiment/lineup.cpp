@@ -2,6 +2,7 @@
 
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
+#include "core/fit/bounding.hpp"
 #include "core/fit/fit.hpp"
 
 namespace hitlab {
@@ -18,6 +19,18 @@ Result<Specimen> Specimen::fitted(std::string name, const Lab& lab, ColliderKind
     }
     HITLAB_TRY(shapes, fit(lab.model->surface(), {.kind = kind, .parts = parts, .hull_vertices = 16, .effort = 0.3}));
     return Specimen{std::move(name), lab.model, {{std::nullopt, make_collider(std::move(shapes))}}};
+}
+
+Result<Specimen> Specimen::convex(std::string name, const Lab& lab, std::size_t triangles) {
+    HITLAB_TRY(full, Hull::around(compacted(lab.model->model().mesh).vertices));
+    Hull best = full;
+    for (int directions = 8; full.mesh().triangles.size() > triangles && directions < 4000;
+         directions += 1 + directions / 40) {
+        const Result<Hull> hull = Hull::around(extreme_points(full.mesh().vertices, directions));
+        if (hull && hull->mesh().triangles.size() > triangles) break;
+        if (hull) best = *hull;
+    }
+    return of(std::move(name), lab.model, best);
 }
 
 Specimen Specimen::of(std::string name, const AssetPtr& model, Shape shape) {

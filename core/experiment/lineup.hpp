@@ -15,6 +15,9 @@ struct Specimen {
 
     /// With the model's usual collider of a kind, or with at most `parts` of that kind.
     static Result<Specimen> fitted(std::string name, const Lab& lab, ColliderKind kind, int parts = 0);
+    /// With a hull of the model's outermost points, of as many triangles as it can have within a limit: by default
+    /// Unity's.
+    static Result<Specimen> convex(std::string name, const Lab& lab, std::size_t triangles = 255);
     static Specimen of(std::string name, const AssetPtr& model, Shape shape);
 };
 

@@ -1,23 +1,9 @@
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
 #include "core/experiment/lineup.hpp"
-#include "core/fit/bounding.hpp"
 
 namespace hitlab {
 namespace {
-
-/// A hull of the model's outermost points, with as many triangles as it can have within a limit.
-Result<Hull> hull_within(const Mesh& mesh, std::size_t triangles) {
-    HITLAB_TRY(full, Hull::around(compacted(mesh).vertices));
-    if (full.mesh().triangles.size() <= triangles) return full;
-    Result<Hull> best = fail("its hull cannot be reduced");
-    for (int directions = 8; directions < 4000; directions += 1 + directions / 40) {
-        const Result<Hull> hull = Hull::around(extreme_points(full.mesh().vertices, directions));
-        if (hull && hull->mesh().triangles.size() > triangles) break;
-        if (hull) best = hull;
-    }
-    return best;
-}
 
 /// Cuts a mesh in halves, across its longest side, `cuts` times over.
 void cut_up(Mesh mesh, int cuts, std::vector<ObjectCollider>& pieces) {
@@ -35,13 +21,14 @@ void cut_up(Mesh mesh, int cuts, std::vector<ObjectCollider>& pieces) {
 Result<std::vector<Specimen>> piece_specimens(const Lab& lab) {
     const Mesh& mesh = lab.model->model().mesh;
     HITLAB_TRY(whole, Specimen::fitted("concave mesh", lab, ColliderKind::mesh));
-    HITLAB_TRY(full, hull_within(mesh, 255));
-    HITLAB_TRY(reduced, hull_within(mesh, 28));
+    HITLAB_TRY(full, Specimen::convex("full hull", lab));
+    HITLAB_TRY(reduced, Specimen::convex("reduced hull", lab, 28));
     Specimen pieces{"many small meshes", lab.model};
     cut_up(mesh, 6, pieces.colliders);
-    return std::vector{whole, Specimen::of("full hull", lab.model, full),
-                       Specimen::of("reduced hull", lab.model, reduced),
-                       Specimen::of("reduced hull as a mesh", lab.model, MeshShape(reduced.mesh())), pieces};
+    return std::vector{whole, full, reduced,
+                       Specimen::of("reduced hull as a mesh", lab.model,
+                                    MeshShape(surface_mesh(reduced.colliders[0].shape->parts()[0]))),
+                       pieces};
 }
 
 /// On a wall of 10 x 10.

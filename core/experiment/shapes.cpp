@@ -9,7 +9,7 @@ Result<std::vector<Specimen>> shape_specimens(const Lab& lab) {
         return Specimen{name, object.model, {object.collider}};
     };
     HITLAB_TRY(none, Specimen::fitted("no collider", lab, ColliderKind::none));
-    HITLAB_TRY(hull, Specimen::fitted("convex mesh", lab, ColliderKind::hull));
+    HITLAB_TRY(hull, Specimen::convex("convex mesh", lab));
     HITLAB_TRY(mesh, Specimen::fitted("concave mesh", lab, ColliderKind::mesh));
     HITLAB_TRY(prism, Specimen::fitted("cylinder as a hull", {built_in_asset("cylinder")}, ColliderKind::hull));
     return std::vector{none,
