@@ -34,7 +34,8 @@ else()
     COMPILE_DEFINITIONS "STB_IMAGE_IMPLEMENTATION;STB_IMAGE_WRITE_IMPLEMENTATION;STB_TRUETYPE_IMPLEMENTATION")
 endif()
 
-# Left out: targets that our tests have not run on, and those whose vectors cannot be members of a struct.
+# Left out: AVX-512, which measured no faster, and targets that our tests have not run on or whose vectors cannot be
+# members of a struct.
 target_compile_definitions(hitlab_core PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
@@ -44,5 +45,9 @@ list(FILTER kernels INCLUDE REGEX "kernels\\.cpp$")
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # GCC pairs up the scalar doubles of the exact tests, and the shuffles cost more than they save.
 set_source_files_properties(query/kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
+
+if(HITLAB_SANITIZE)
+  set_source_files_properties(query/kernels.cpp PROPERTIES COMPILE_DEFINITIONS HITLAB_SANITIZED)
+endif()
 
 hitlab_embed(hitlab_core core/io/export/export.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)

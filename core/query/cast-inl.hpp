@@ -11,6 +11,13 @@
 #include "core/query/leaf_filters-inl.hpp"
 #include "core/query/nearest-inl.hpp"
 
+// A query is one function, so that its state stays in registers. With sanitizers that would take minutes to compile.
+#ifdef HITLAB_SANITIZED
+#define HITLAB_FLATTEN
+#else
+#define HITLAB_FLATTEN HWY_FLATTEN
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace hitlab::HWY_NAMESPACE {
 
@@ -118,7 +125,7 @@ private:
         return slack * mesh.stretch + double_error * (max_magnitude(local_origin) + mesh.tree->bvh().reach);
     }
 
-    HWY_NOINLINE HWY_FLATTEN bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const
+    HWY_NOINLINE HITLAB_FLATTEN bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const
         requires(!Swept)
     {
         const TriangleTree& tree = *mesh.tree;
@@ -161,7 +168,7 @@ private:
         return best.take({nearest, normal * std::copysign(1 / length(normal), -dot(normal, direction))}, found);
     }
 
-    HWY_NOINLINE HWY_FLATTEN bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const
+    HWY_NOINLINE HITLAB_FLATTEN bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const
         requires Swept
     {
         const TriangleTree& tree = *mesh.tree;

@@ -118,8 +118,8 @@ HWY_INLINE double reach_of(const Query& query, const Ray& ray) {
     return ray.max_distance * (1 + double_error) + query.slack;
 }
 
-HWY_FLATTEN std::optional<Hit> cast_first(const World& world, const Ray& ray, double radius,
-                                          const QueryOptions& options, bool stop_at_any, QueryStats* stats) {
+HITLAB_FLATTEN std::optional<Hit> cast_first(const World& world, const Ray& ray, double radius,
+                                             const QueryOptions& options, bool stop_at_any, QueryStats* stats) {
     std::optional<Hit> hit;
     with_cast(ray, radius, options, stop_at_any, stats, [&](const auto& query) HWY_ATTR {
         Best best{reach_of(query, ray)};
@@ -141,8 +141,8 @@ HWY_FLATTEN std::optional<Hit> cast_first(const World& world, const Ray& ray, do
     return hit;
 }
 
-HWY_FLATTEN void cast_every(const World& world, const Ray& ray, double radius, const QueryOptions& options,
-                            std::vector<Hit>& hits, QueryStats* stats) {
+HITLAB_FLATTEN void cast_every(const World& world, const Ray& ray, double radius, const QueryOptions& options,
+                               std::vector<Hit>& hits, QueryStats* stats) {
     hits.clear();
     with_cast(ray, radius, options, false, stats, [&](const auto& query) HWY_ATTR {
         const double reach = reach_of(query, ray);

@@ -31,7 +31,8 @@ public:
         std::size_t count = 0;
         for (std::size_t i = 0; i < balls_.size(); ++i) {
             near_[count] = static_cast<int>(i);
-            count += static_cast<std::size_t>(is_near(balls_[i], balls_[i].w, probe) & (balls_[i].w > 0));
+            count += static_cast<std::size_t>(is_near(balls_[i], balls_[i].w, probe)) &
+                     static_cast<std::size_t>(balls_[i].w > 0);
         }
         Nearest result{{{probe.fixed_free}, {probe.fixed_window}}};
         for (const int index : std::span(near_).first(count)) {
