@@ -48,6 +48,8 @@ set_source_files_properties(query/kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX
 
 if(HITLAB_SANITIZE)
   set_source_files_properties(query/kernels.cpp PROPERTIES COMPILE_DEFINITIONS HITLAB_SANITIZED)
+  # Clang's optimiser would still spend many minutes on it.
+  set_property(SOURCE query/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-O0>)
 endif()
 
 hitlab_embed(hitlab_core core/io/export/export.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)
