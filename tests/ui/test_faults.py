@@ -7,9 +7,9 @@ from pathlib import Path
 
 from driver import Window
 
-# Those that would leave the scene, write files, or take long.
-AVOIDED = {"File", "Samples", "Run", "Open its scene", "Spawn"}
-KEYS = [*"12345werfgnthpcq", "space", "Delete", "Escape", "Escape", "F1", "Return", "ctrl+d", "ctrl+d", "Delete", "ctrl+z", "ctrl+y", "ctrl+a"]
+# Those that would leave the scene, or take minutes under a sanitizer.
+AVOIDED = {"File", "Samples", "Run", "Open its scene", "Spawn", "Compare", "Medium", "High", "Cost of each pixel's ray"}
+KEYS = [*"12345werfgnthpq", "space", "Delete", "Escape", "Escape", "F1", "Return", "ctrl+d", "ctrl+d", "Delete", "ctrl+z", "ctrl+y", "ctrl+a"]
 
 
 class Faults(unittest.TestCase):
@@ -41,14 +41,15 @@ class Faults(unittest.TestCase):
     def test_random_input_and_then_undoing_everything(self):
         """scripts/stress runs this with 5,000 events, under AddressSanitizer."""
         rng = random.Random(int(os.environ.get("HITLAB_SEED", 1)))
-        with Window() as window:
+        # The usual layout in a quarter of the pixels, which a software renderer draws that much faster.
+        with Window(size=(640, 360), scale=0.5) as window:
             first = window.state["scene"]
             window.click("kettle")
             scenes = set()
 
             def somewhere():
                 controls = [c["at"] for c in window.state["controls"] if c["name"] not in AVOIDED]
-                x, y = rng.choice(controls) if controls and rng.random() < 0.6 else (rng.uniform(240, 950), rng.uniform(70, 430))
+                x, y = rng.choice(controls) if controls and rng.random() < 0.6 else (rng.uniform(120, 475), rng.uniform(35, 215))
                 return max(0, int(x)), max(0, int(y))
 
             for _ in range(int(os.environ.get("HITLAB_EVENTS", 150))):
@@ -59,7 +60,7 @@ class Faults(unittest.TestCase):
                 elif kind < 0.55:
                     command = ["mousemove", x, y, "click", rng.choice([1] * 12 + [3, 4, 5])]
                 elif kind < 0.8:
-                    button, angle, reach = rng.choice([1, 1, 1, 2, 3]), rng.uniform(0, math.tau), rng.uniform(5, 80)
+                    button, angle, reach = rng.choice([1, 1, 1, 2, 3]), rng.uniform(0, math.tau), rng.uniform(3, 40)
                     end = max(0, int(x + reach * math.cos(angle))), max(0, int(y + reach * math.sin(angle)))
                     window.act("mousemove", x, y, "mousedown", button, rest=False)
                     command = ["mousemove", *end, "mouseup", button]
