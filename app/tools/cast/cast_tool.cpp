@@ -107,17 +107,18 @@ public:
 
     void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
         std::erase_if(shots_, [&](const Shot& shot) { return context.time > shot.replaced_at + marker_lifetime; });
-        for (auto shot = shots_.rbegin(); shot != shots_.rend(); ++shot) {
-            const double age = context.time - shot->replaced_at;
+        for (std::size_t i = shots_.size(); i-- > 0;) {
+            const Shot& shot = shots_[i];
+            const double age = context.time - shot.replaced_at;
             const auto opacity = [&](double lifetime) {
                 if (age < lifetime) context.redraw_in(lifetime - 0.5 - age);
                 return std::clamp(2 * (lifetime - age), 0.0, age < 0 ? 1 : 0.6);
             };
-            draw_shot(sketch, context.scene(), *shot,
+            draw_shot(sketch, context.scene(), shot,
                       {marker_points_, opacity(line_lifetime), opacity(marker_lifetime), age < 0});
-            if (const double since = context.time - shot->fired_at;
-                since < Sketch::burst_seconds && !shot->query.hits.empty()) {
-                sketch.burst(shot->query.hits[0].point, since, palette::selection);
+            if (const double since = context.time - shot.fired_at;
+                since < Sketch::burst_seconds && !shot.query.hits.empty()) {
+                sketch.burst(shot.query.hits[0].point, since, palette::selection);
                 context.redraw_in(0);
             }
         }

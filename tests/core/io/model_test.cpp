@@ -113,9 +113,11 @@ TEST(ModelFile, AnStlOrPlyThatIsCutOffIsRefused) {
     using namespace std::string_literals;
     const std::string binary_facet =
         std::string(24, 0) + "\0\0\x80\x3f"s + std::string(12, 0) + "\0\0\x80\x3f"s + std::string(6, 0);
+    const std::string text_stl = "solid a\n" + facet + facet + "endsolid a\n";
+    const std::string binary_stl = std::string(80, ' ') + "\2\0\0\0"s + binary_facet + binary_facet;
     for (const auto& [name, bytes, lost] :
-         {std::tuple("text.stl", "solid a\n" + facet + facet + "endsolid a\n", 11 + facet.size()),
-          {"binary.stl", std::string(80, ' ') + "\2\0\0\0"s + binary_facet + binary_facet, 50},
+         {std::tuple("text.stl", text_stl, 11 + facet.size()),
+          {"binary.stl", binary_stl, 50},
           {"text.ply", fmt::format("ply\nformat ascii{}0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n3 0 2 1\n", layout), 3},
           {"binary.ply",
            fmt::format("ply\nformat binary_little_endian{}", layout) + "\0\0\0\1\0\0\0\1\0\3\0\1\2\3\0\2\1"s, 1}}) {
