@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(hitlab VERSION 0.1.0 DESCRIPTION "A workbench for hit detection" LANGUAGES C CXX)
 
+option(HITLAB_CORE "Build hitlab::core; without it, only hitlab::query" ON)
 option(HITLAB_APP "Build the window and the commands (needs SDL2, Dear ImGui and OpenGL)" ${PROJECT_IS_TOP_LEVEL})
 option(HITLAB_TESTS "Build the tests" OFF)
 option(HITLAB_BENCHMARKS "Build the benchmarks (needs Embree)" OFF)
@@ -16,6 +17,10 @@ endif()
 if(PROJECT_IS_TOP_LEVEL)
   # The kernels are vectorised by hand, so -O3 would mostly add compile time.
   string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+endif()
+
+if(NOT HITLAB_CORE)
+  set(HITLAB_APP OFF)
 endif()
 
 include(cmake/Targets.cmake)

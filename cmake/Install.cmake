@@ -3,10 +3,21 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/hitlab)
-install(TARGETS hitlab_core EXPORT hitlab COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hitlab)
-install(DIRECTORY core DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hitlab COMPONENT library
-        FILES_MATCHING PATTERN *.hpp PATTERN *-inl.hpp EXCLUDE PATTERN search EXCLUDE PATTERN bullet_shapes.hpp EXCLUDE)
-install(EXPORT hitlab NAMESPACE hitlab:: FILE hitlab-targets.cmake DESTINATION ${package_folder} COMPONENT library)
+set(include_folder ${CMAKE_INSTALL_INCLUDEDIR}/hitlab)
+
+# Each library has a file of its own, so that finding one does not need the other's dependencies.
+install(TARGETS hitlab_query EXPORT query COMPONENT library INCLUDES DESTINATION ${include_folder})
+install(EXPORT query NAMESPACE hitlab:: FILE hitlab-query.cmake DESTINATION ${package_folder} COMPONENT library)
+if(HITLAB_CORE)
+  install(TARGETS hitlab_core EXPORT core COMPONENT library INCLUDES DESTINATION ${include_folder}/compat)
+  install(EXPORT core NAMESPACE hitlab:: FILE hitlab-core.cmake DESTINATION ${package_folder} COMPONENT library)
+  install(DIRECTORY compat DESTINATION ${include_folder} COMPONENT library FILES_MATCHING PATTERN *.hpp)
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/PublicHeaders.cmake)
+foreach(header IN LISTS hitlab_public_headers)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION ${include_folder}/${folder} COMPONENT library)
+endforeach()
 write_basic_package_version_file(hitlab-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/hitlab-config.cmake ${PROJECT_BINARY_DIR}/hitlab-config-version.cmake
         DESTINATION ${package_folder} COMPONENT library)

@@ -1,30 +1,65 @@
-find_package(assimp REQUIRED)
-find_package(Bullet MODULE REQUIRED)
+# hitlab::query is the engine: shapes, trees and queries. hitlab::core adds all the rest.
+
+# hitlab_library(NAME FOLDER...) makes hitlab::NAME.
+function(hitlab_library name)
+  hitlab_sources(sources ${ARGN})
+  add_library(hitlab_${name} STATIC ${sources})
+  add_library(hitlab::${name} ALIAS hitlab_${name})
+  set_target_properties(hitlab_${name} PROPERTIES EXPORT_NAME ${name})
+  hitlab_configure(hitlab_${name})
+  hitlab_precompile(hitlab_${name})
+  target_link_libraries(hitlab_${name} PRIVATE hwy::hwy meshoptimizer::meshoptimizer)
+
+  # Left out: AVX-512, which measured no faster, and targets that our tests have not run on or whose vectors cannot be
+  # members of a struct.
+  target_compile_definitions(hitlab_${name} PRIVATE
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+  # Highway compiles these once for each SIMD target, by having them include themselves.
+  list(FILTER sources INCLUDE REGEX "kernels\\.cpp$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(Qhull REQUIRED)
 find_package(TBB REQUIRED)
-find_package(tinyobjloader REQUIRED)
 find_package(tl-expected REQUIRED)
+
+hitlab_library(query base geometry bvh mesh collider query)
+target_include_directories(hitlab_query PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_link_libraries(hitlab_query
+  PUBLIC fmt::fmt glm::glm tl::expected
+  PRIVATE $<IF:$<TARGET_EXISTS:Qhull::qhull_r>,Qhull::qhull_r,Qhull::qhullstatic_r> TBB::tbb)
+
+# GCC pairs up the scalar doubles of the exact tests, and the shuffles cost more than they save.
+set_source_files_properties(query/kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
+if(HITLAB_SANITIZE)
+  set_source_files_properties(query/kernels.cpp PROPERTIES COMPILE_DEFINITIONS HITLAB_SANITIZED)
+  # Clang's optimiser would still spend many minutes on it.
+  set_property(SOURCE query/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-O0>)
+endif()
+
+if(NOT HITLAB_CORE)
+  return()
+endif()
+
+find_package(assimp REQUIRED)
+find_package(Bullet MODULE REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tinyobjloader REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY stb)
 
-hitlab_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
-add_library(hitlab_core STATIC ${sources})
-add_library(hitlab::core ALIAS hitlab_core)
-set_target_properties(hitlab_core PROPERTIES EXPORT_NAME core)
-hitlab_configure(hitlab_core)
-hitlab_precompile(hitlab_core)
-target_include_directories(hitlab_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+hitlab_library(core asset fit measure trajectory dynamics draw hud scene paint pick io convert batch experiment
+               ${PROJECT_SOURCE_DIR}/compat)
+target_include_directories(hitlab_core INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/compat>)
 target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${STB_INCLUDE_DIR})
 target_link_libraries(hitlab_core
-  PUBLIC fmt::fmt glm::glm tl::expected
-  PRIVATE ${BULLET_LIBRARIES} assimp::assimp hwy::hwy meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
-          $<IF:$<TARGET_EXISTS:Qhull::qhull_r>,Qhull::qhull_r,Qhull::qhullstatic_r> TBB::tbb
-          tinyobjloader::tinyobjloader_double)
+  PUBLIC hitlab_query
+  PRIVATE ${BULLET_LIBRARIES} assimp::assimp nlohmann_json::nlohmann_json tinyobjloader::tinyobjloader_double)
+hitlab_embed(hitlab_core core/io/export/export.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)
 
 # Debian builds stb as a library. Elsewhere it is headers alone.
 if(STB_LIBRARY)
@@ -33,23 +68,4 @@ else()
   set_source_files_properties(io/image_file.cpp draw/font.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_DEFINITIONS "STB_IMAGE_IMPLEMENTATION;STB_IMAGE_WRITE_IMPLEMENTATION;STB_TRUETYPE_IMPLEMENTATION")
 endif()
-
-# Left out: AVX-512, which measured no faster, and targets that our tests have not run on or whose vectors cannot be
-# members of a struct.
-target_compile_definitions(hitlab_core PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-
-# Highway compiles these once for each SIMD target, by having them include themselves.
-set(kernels ${sources})
-list(FILTER kernels INCLUDE REGEX "kernels\\.cpp$")
-set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# GCC pairs up the scalar doubles of the exact tests, and the shuffles cost more than they save.
-set_source_files_properties(query/kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
-
-if(HITLAB_SANITIZE)
-  set_source_files_properties(query/kernels.cpp PROPERTIES COMPILE_DEFINITIONS HITLAB_SANITIZED)
-  # Clang's optimiser would still spend many minutes on it.
-  set_property(SOURCE query/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-O0>)
-endif()
-
-hitlab_embed(hitlab_core core/io/export/export.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)
+include(${PROJECT_SOURCE_DIR}/cmake/Jolt.cmake OPTIONAL)

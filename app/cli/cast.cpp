@@ -7,7 +7,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/timing.hpp"
 #include "core/io/csv.hpp"
-#include "core/io/ray_file.hpp"
+#include "core/io/documents/ray_file.hpp"
 
 namespace hitlab::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
+#include "core/io/documents/scene_file.hpp"
 #include "core/io/json.hpp"
-#include "core/io/scene_file.hpp"
 
 namespace hitlab::cli {
 

@@ -4,7 +4,7 @@
 #include "app/cli/terminal.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/io/model_file.hpp"
+#include "core/io/models/model_file.hpp"
 
 namespace hitlab::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include "core/base/text.hpp"
 #include "core/experiment/report_text.hpp"
 #include "core/io/csv.hpp"
-#include "core/io/model_file.hpp"
+#include "core/io/models/model_file.hpp"
 
 namespace hitlab::cli {
 namespace {

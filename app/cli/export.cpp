@@ -1,6 +1,6 @@
 #include "app/cli/export.hpp"
 
-#include "core/io/collider_import.hpp"
+#include "core/convert/collider_import.hpp"
 
 namespace hitlab::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/base/limits.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
-#include "core/io/batch_fit.hpp"
+#include "core/batch/batch_fit.hpp"
 
 namespace hitlab::cli {
 namespace {

@@ -1,5 +1,5 @@
 #include "app/cli/command.hpp"
-#include "core/io/model_file.hpp"
+#include "core/io/models/model_file.hpp"
 
 namespace hitlab::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include "app/cli/command.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/timing.hpp"
-#include "core/io/collider_import.hpp"
+#include "core/convert/collider_import.hpp"
 
 namespace hitlab::cli {
 namespace {

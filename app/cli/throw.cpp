@@ -1,6 +1,6 @@
 #include "app/cli/command.hpp"
 #include "core/base/limits.hpp"
-#include "core/io/throw_file.hpp"
+#include "core/io/documents/throw_file.hpp"
 #include "core/trajectory/aim.hpp"
 
 namespace hitlab::cli {

@@ -5,7 +5,7 @@
 #include "core/base/limits.hpp"
 #include "core/base/memory.hpp"
 #include "core/base/text.hpp"
-#include "core/io/model_file.hpp"
+#include "core/io/models/model_file.hpp"
 
 namespace hitlab {
 namespace {

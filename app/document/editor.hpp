@@ -6,7 +6,7 @@
 #include "app/document/playback.hpp"
 #include "app/document/recovery.hpp"
 #include "app/document/settings.hpp"
-#include "core/io/scene_file.hpp"
+#include "core/io/documents/scene_file.hpp"
 #include "core/scene/spawner.hpp"
 
 namespace hitlab {

@@ -2,8 +2,8 @@
 
 #include <random>
 
+#include "core/io/documents/scene_file.hpp"
 #include "core/io/json.hpp"
-#include "core/io/scene_file.hpp"
 
 #ifdef _WIN32
 #include <share.h>

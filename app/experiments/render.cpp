@@ -1,7 +1,7 @@
 #include "app/experiments/experiments.hpp"
 #include "core/base/text.hpp"
 #include "core/dynamics/bullet_queries.hpp"
-#include "core/scene/painter.hpp"
+#include "core/paint/painter.hpp"
 #include "core/scene/spawner.hpp"
 #include "render/renderer.hpp"
 

@@ -1,7 +1,7 @@
 #include "app/shell/panels.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/io/collider_import.hpp"
+#include "core/convert/collider_import.hpp"
 
 namespace hitlab {
 namespace {

@@ -3,7 +3,7 @@
 #include "app/ui/timing_chart.hpp"
 #include "core/base/text.hpp"
 #include "core/experiment/report_text.hpp"
-#include "core/io/model_file.hpp"
+#include "core/io/models/model_file.hpp"
 
 namespace hitlab {
 namespace {

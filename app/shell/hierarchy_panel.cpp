@@ -1,7 +1,7 @@
 #include "app/shell/panels.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/scene/arrange.hpp"
+#include "core/pick/arrange.hpp"
 
 namespace hitlab {
 namespace {

@@ -3,7 +3,7 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/draw/hud_order.hpp"
+#include "core/hud/hud_order.hpp"
 
 namespace hitlab {
 namespace {

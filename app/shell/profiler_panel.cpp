@@ -2,7 +2,7 @@
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/io/trace_file.hpp"
+#include "core/io/documents/trace_file.hpp"
 
 namespace hitlab {
 namespace {

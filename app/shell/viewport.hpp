@@ -3,8 +3,8 @@
 #include <tuple>
 
 #include "app/tools/tool.hpp"
-#include "core/draw/cost_map.hpp"
 #include "core/draw/replay.hpp"
+#include "core/paint/cost_map.hpp"
 #include "render/renderer.hpp"
 
 namespace hitlab {

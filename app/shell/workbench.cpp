@@ -3,8 +3,8 @@
 #include "app/ui/layout.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/draw/backdrop.hpp"
-#include "core/io/model_file.hpp"
+#include "core/io/models/model_file.hpp"
+#include "core/paint/backdrop.hpp"
 
 namespace hitlab {
 namespace {

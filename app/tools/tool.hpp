@@ -2,7 +2,7 @@
 
 #include "app/document/editor.hpp"
 #include "app/ui/file_dialog.hpp"
-#include "core/draw/handles.hpp"
+#include "core/paint/handles.hpp"
 
 namespace hitlab {
 

@@ -1,8 +1,15 @@
 #include "core/collider/collider.hpp"
 
+#include <cassert>
+
 namespace hitlab {
 
-Collider::Collider(std::vector<Shape> parts) : parts_(std::move(parts)) {
+Collider::Collider(std::vector<Shape> parts) : Collider(std::move(parts), {}) {}
+
+Collider::Collider(std::vector<Shape> parts, std::vector<std::string> names)
+    : parts_(std::move(parts)), names_(std::move(names)) {
+    assert(names_.size() <= parts_.size());
+    names_.resize(parts_.size());
     for (const Shape& part : parts_) bounds_.grow(hitlab::bounds(part));
     if (parts_.size() > 1) part_tree_ = std::make_unique<PartTree>(parts_, Affine{});
 }
@@ -10,17 +17,19 @@ Collider::Collider(std::vector<Shape> parts) : parts_(std::move(parts)) {
 std::size_t Collider::bytes() const {
     std::size_t total = parts_.size() * sizeof(Shape);
     if (part_tree_) total += parts_.size() * sizeof(PlacedPart) + part_tree_->bvh.nodes.size() * sizeof(BvhNode);
-    const auto add = [&](const auto* faceted) {
-        if (!faceted) return;
-        const Mesh& mesh = faceted->mesh();
+    const auto add = [&](const Faceted auto& faceted) {
+        const Mesh& mesh = faceted.mesh();
         total +=
-            faceted->tree().bytes() + mesh.vertices.size() * sizeof(Vec3) + mesh.triangles.size() * sizeof(Triangle);
+            faceted.tree().bytes() + mesh.vertices.size() * sizeof(Vec3) + mesh.triangles.size() * sizeof(Triangle);
     };
-    for (const Shape& part : parts_) {
-        add(std::get_if<Hull>(&part));
-        add(std::get_if<MeshShape>(&part));
-    }
+    for (const Shape& part : parts_) match(part, add, [](const Primitive auto&) {});
     return total;
+}
+
+ColliderPtr transformed(const Collider& collider, const Affine& affine) {
+    std::vector<Shape> parts;
+    for (const Shape& part : collider.parts()) parts.push_back(transformed(part, affine));
+    return make_named_collider(std::move(parts), collider.names());
 }
 
 }  // namespace hitlab

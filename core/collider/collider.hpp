@@ -8,8 +8,12 @@ namespace hitlab {
 class Collider {
 public:
     explicit Collider(std::vector<Shape> parts);
+    /// `names` has one for each part, or fewer.
+    Collider(std::vector<Shape> parts, std::vector<std::string> names);
 
     [[nodiscard]] const std::vector<Shape>& parts() const { return parts_; }
+    /// One for each part; empty for a part that has none.
+    [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
     [[nodiscard]] const Aabb& bounds() const { return bounds_; }
     /// Only a collider of several parts has one.
     [[nodiscard]] const PartTree* part_tree() const { return part_tree_.get(); }
@@ -18,6 +22,7 @@ public:
 
 private:
     std::vector<Shape> parts_;
+    std::vector<std::string> names_;
     std::unique_ptr<const PartTree> part_tree_;
     Aabb bounds_;
 };
@@ -27,5 +32,12 @@ using ColliderPtr = std::shared_ptr<const Collider>;
 inline ColliderPtr make_collider(std::vector<Shape> parts) {
     return std::make_shared<const Collider>(std::move(parts));
 }
+
+inline ColliderPtr make_named_collider(std::vector<Shape> parts, std::vector<std::string> names) {
+    return std::make_shared<const Collider>(std::move(parts), std::move(names));
+}
+
+/// With each part transformed by the rules of its shape. The names stay.
+ColliderPtr transformed(const Collider& collider, const Affine& affine);
 
 }  // namespace hitlab

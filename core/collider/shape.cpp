@@ -12,34 +12,84 @@ Result<Hull> Hull::around(std::span<const Vec3> points) {
     return Hull(std::move(mesh));
 }
 
+Result<Hull> Hull::of(const Cylinder& cylinder) {
+    if (!(cylinder.radius > 0 && distance(cylinder.a, cylinder.b) > 0))
+        return fail("a cylinder needs a radius above 0, and ends that lie apart");
+    HITLAB_TRY(hull, around(cylinder_mesh(cylinder).vertices));
+    hull.cylinder_ = std::make_shared<Cylinder>(cylinder);
+    return hull;
+}
+
 MeshShape::MeshShape(std::shared_ptr<const Mesh> mesh) : tree_(std::make_shared<TriangleTree>(std::move(mesh))) {}
 
 MeshShape::MeshShape(Mesh mesh) : MeshShape(std::make_shared<Mesh>(std::move(mesh))) {}
 
+ShapeType type_of(const Shape& shape) {
+    return match(
+        shape, [](const Sphere&) { return ShapeType::sphere; }, [](const Capsule&) { return ShapeType::capsule; },
+        [](const Box&) { return ShapeType::box; }, [](const Cylinder&) { return ShapeType::cylinder; },
+        [](const Hull&) { return ShapeType::hull; }, [](const MeshShape&) { return ShapeType::mesh; });
+}
+
 std::string_view type_name(const Shape& shape) {
-    constexpr std::array<std::string_view, std::variant_size_v<Shape>> names{"sphere", "capsule", "box", "hull",
-                                                                             "mesh"};
-    return names[shape.index()];
+    return shape_type_names[static_cast<std::size_t>(type_of(shape))];
+}
+
+const Mesh* as_mesh(const Shape& shape) {
+    const auto* surface = std::get_if<MeshShape>(&shape);
+    return surface ? &surface->mesh() : nullptr;
+}
+
+Vec3 support(const Shape& shape, const Vec3& direction) {
+    const Vec3 unit = normalize_or(direction, Vec3(0));
+    const auto farther = [&](const Vec3& a, const Vec3& b) { return dot(b - a, unit) > 0 ? b : a; };
+    return match(
+        shape, [&](const Sphere& sphere) { return sphere.center + unit * sphere.radius; },
+        [&](const Capsule& capsule) { return farther(capsule.a, capsule.b) + unit * capsule.radius; },
+        [&](const Box& box) {
+            const Vec3 local = transpose(box.axes) * unit;
+            return box.corner((local.x > 0 ? 1 : 0) | (local.y > 0 ? 2 : 0) | (local.z > 0 ? 4 : 0));
+        },
+        [&](const Cylinder& cylinder) {
+            // In the plane of its end, so that what rounding leaves of a direction along the axis stays in that plane.
+            const Mat3 frame = basis_around(normalize(cylinder.b - cylinder.a));
+            const Vec3 across = normalize_or({dot(unit, frame[0]), dot(unit, frame[1]), 0}, Vec3(0));
+            return farther(cylinder.a, cylinder.b) + frame * across * cylinder.radius;
+        },
+        [&](const Faceted auto& faceted) {
+            const Mesh& mesh = faceted.mesh();
+            Vec3 best = mesh.triangles.empty() ? Vec3(0) : mesh.vertices[mesh.triangles[0][0]];
+            for (const Triangle& triangle : mesh.triangles) {
+                for (const std::uint32_t corner : triangle) best = farther(best, mesh.vertices[corner]);
+            }
+            return best;
+        });
 }
 
 Aabb bounds(const Shape& shape) {
-    return std::visit(Overloaded{[](const Sphere& sphere) { return Aabb::around(sphere.center, Vec3(sphere.radius)); },
-                                 [](const Capsule& capsule) {
-                                     return Aabb::of(std::array{capsule.a, capsule.b}).inflated(capsule.radius);
-                                 },
-                                 [](const Box& box) {
-                                     return Aabb{-box.half, box.half}.transformed({box.axes, box.center});
-                                 },
-                                 [](const auto& faceted) { return faceted.tree().bounds(); }},
-                      shape);
+    return match(
+        shape, [](const Sphere& sphere) { return Aabb::around(sphere.center, Vec3(sphere.radius)); },
+        [](const Capsule& capsule) {
+            return Aabb::of(std::array{capsule.a, capsule.b}).inflated(capsule.radius);
+        },
+        [](const Box& box) {
+            return Aabb{-box.half, box.half}.transformed({box.axes, box.center});
+        },
+        [](const Cylinder& cylinder) {
+            const Mat3 frame = basis_around(normalize(cylinder.b - cylinder.a));
+            const Vec3 reach = sqrt(frame[0] * frame[0] + frame[1] * frame[1]) * cylinder.radius;
+            return Aabb{min(cylinder.a, cylinder.b) - reach, max(cylinder.a, cylinder.b) + reach};
+        },
+        [](const Faceted auto& faceted) { return faceted.tree().bounds(); });
 }
 
 Mesh surface_mesh(const Shape& shape, int segments) {
-    return std::visit(
-        Overloaded{[&](const Sphere& sphere) { return sphere_mesh(sphere, segments); },
-                   [&](const Capsule& capsule) { return capsule_mesh(capsule, segments); },
-                   [](const Box& box) { return box_mesh(box); }, [](const auto& faceted) { return faceted.mesh(); }},
-        shape);
+    return match(
+        shape, [&](const Sphere& sphere) { return sphere_mesh(sphere, segments); },
+        [&](const Capsule& capsule) { return capsule_mesh(capsule, segments); },
+        [](const Box& box) { return box_mesh(box); },
+        [&](const Cylinder& cylinder) { return cylinder_mesh(cylinder, segments); },
+        [](const Faceted auto& faceted) { return faceted.mesh(); });
 }
 
 Sphere transformed(const Sphere& sphere, const Affine& affine) {
@@ -70,18 +120,34 @@ std::optional<Box> transformed(const Box& box, const Affine& affine) {
     return Box{affine(box.center), box.half * stretch, axes};
 }
 
+std::optional<Cylinder> transformed(const Cylinder& cylinder, const Affine& affine) {
+    const Box frame{Vec3(0), Vec3(1), basis_around(normalize(cylinder.b - cylinder.a))};
+    const std::optional<Box> moved = transformed(frame, affine);
+    if (!moved || std::abs(moved->half.x - moved->half.y) > 1e-12 * moved->half.x) return std::nullopt;
+    return Cylinder{affine(cylinder.a), affine(cylinder.b), cylinder.radius * moved->half.x};
+}
+
 Shape transformed(const Shape& shape, const Affine& affine) {
-    if (const auto* sphere = std::get_if<Sphere>(&shape)) return transformed(*sphere, affine);
-    if (const auto* capsule = std::get_if<Capsule>(&shape)) return transformed(*capsule, affine);
-    if (const auto* box = std::get_if<Box>(&shape)) {
-        if (const auto square_box = transformed(*box, affine)) return *square_box;
-    }
-    Mesh mesh;
-    mesh.append(surface_mesh(shape), affine);
-    if (!std::holds_alternative<MeshShape>(shape)) {
-        if (auto hull = Hull::around(mesh.vertices)) return *std::move(hull);
-    }
-    return MeshShape(std::move(mesh));
+    const auto stretched = [&]() -> Shape {
+        Mesh mesh;
+        mesh.append(surface_mesh(shape), affine);
+        if (is_solid(shape)) {
+            if (auto hull = Hull::around(mesh.vertices)) return *std::move(hull);
+        }
+        return MeshShape(std::move(mesh));
+    };
+    return match(
+        shape, [&](const Sphere& sphere) -> Shape { return transformed(sphere, affine); },
+        [&](const Capsule& capsule) -> Shape { return transformed(capsule, affine); },
+        [&](const Box& box) {
+            const std::optional<Box> moved = transformed(box, affine);
+            return moved ? Shape(*moved) : stretched();
+        },
+        [&](const Cylinder& cylinder) {
+            const Result<Hull> moved = Hull::of(transformed(cylinder, affine).value_or(Cylinder{}));
+            return moved ? Shape(*moved) : stretched();
+        },
+        [&](const Faceted auto&) { return stretched(); });
 }
 
 }  // namespace hitlab

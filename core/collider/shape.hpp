@@ -10,19 +10,25 @@
 
 namespace hitlab {
 
-/// A solid convex polyhedron, which may be flat. Copies share their data.
+/// A solid convex polyhedron, which may be flat; or a cylinder. Copies share their data.
 class Hull {
 public:
     /// Fails if the points span no plane.
     static Result<Hull> around(std::span<const Vec3> points);
+    /// A hull that knows that it is a cylinder. Its mesh is the prism of 32 sides within that. Fails if it has no
+    /// radius or no length.
+    static Result<Hull> of(const Cylinder& cylinder);
 
     [[nodiscard]] const Mesh& mesh() const { return tree_->mesh(); }
     [[nodiscard]] const TriangleTree& tree() const { return *tree_; }
+    /// Null unless it is one.
+    [[nodiscard]] const Cylinder* cylinder() const { return cylinder_.get(); }
 
 private:
     explicit Hull(Mesh mesh);
 
     std::shared_ptr<const TriangleTree> tree_;
+    std::shared_ptr<const Cylinder> cylinder_;
 };
 
 /// A surface of triangles, with no inside. Copies share their data.
@@ -38,11 +44,46 @@ private:
     std::shared_ptr<const TriangleTree> tree_;
 };
 
-/// One part of a collider, in its model's coordinates.
+/// The shapes that are made of triangles.
+template <class T>
+concept Faceted = std::same_as<T, Hull> || std::same_as<T, MeshShape>;
+
+/// The shapes that a few numbers describe.
+template <class T>
+concept Primitive =
+    std::same_as<T, Sphere> || std::same_as<T, Capsule> || std::same_as<T, Box> || std::same_as<T, Cylinder>;
+
+/// One part of a collider, in its model's coordinates. Programs visit these five alternatives, so a cylinder is not a
+/// sixth, but a Hull. match() and type_of() tell it apart.
 using Shape = std::variant<Sphere, Capsule, Box, Hull, MeshShape>;
 
-/// "sphere", "capsule", "box", "hull" or "mesh".
+/// Calls the one of `cases` that takes the shape: a Sphere, Capsule, Box, Cylinder, Hull or MeshShape. It does not
+/// compile unless all six are taken.
+template <class... Cases>
+auto match(const Shape& shape, Cases&&... cases) {
+    const Overloaded take{std::forward<Cases>(cases)...};
+    const auto take_hull = [&](const Hull& hull) { return hull.cylinder() ? take(*hull.cylinder()) : take(hull); };
+    return std::visit(Overloaded{take_hull, [&](const auto& other) { return take(other); }}, shape);
+}
+
+enum class ShapeType : std::uint8_t { sphere, capsule, box, hull, mesh, cylinder };
+
+/// As files and options spell them, in the order of ShapeType.
+inline constexpr std::array<std::string_view, 6> shape_type_names{"sphere", "capsule", "box",
+                                                                  "hull",   "mesh",    "cylinder"};
+
+ShapeType type_of(const Shape& shape);
+/// One of shape_type_names.
 std::string_view type_name(const Shape& shape);
+/// Whether it has an inside, as all but a mesh have.
+inline bool is_solid(const Shape& shape) {
+    return type_of(shape) != ShapeType::mesh;
+}
+/// The triangles of a mesh, or null for a solid.
+const Mesh* as_mesh(const Shape& shape);
+
+/// The point of a shape that lies farthest along `direction`, which need not have unit length.
+Vec3 support(const Shape& shape, const Vec3& direction);
 Aabb bounds(const Shape& shape);
 /// Its surface as triangles; round shapes get `segments` round their axis.
 Mesh surface_mesh(const Shape& shape, int segments = 32);
@@ -52,9 +93,11 @@ Sphere transformed(const Sphere& sphere, const Affine& affine);
 /// A capsule stays round. Its radius takes the largest scale across its axis, and its total height the scale along
 /// it, but never less than the diameter.
 Capsule transformed(const Capsule& capsule, const Affine& affine);
+/// Nothing if `affine` makes it oval, or slants its ends.
+std::optional<Cylinder> transformed(const Cylinder& cylinder, const Affine& affine);
 /// Nothing if `affine` shears the box.
 std::optional<Box> transformed(const Box& box, const Affine& affine);
-/// By the rules above. Hulls and meshes stretch, and a sheared box becomes a hull.
+/// By the rules above. Hulls and meshes stretch, and a sheared box or an oval cylinder becomes a plain hull.
 Shape transformed(const Shape& shape, const Affine& affine);
 
 }  // namespace hitlab

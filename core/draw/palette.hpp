@@ -20,6 +20,10 @@ inline constexpr std::array axes{rgb(0xf2635f), rgb(0x86d160), rgb(0x559df5)};
 inline constexpr std::array<Color, std::variant_size_v<Shape>> shapes{rgb(0x3fd9f0), rgb(0xc08cff), rgb(0x62f08a),
                                                                       rgb(0xffd84d), rgb(0xff8ac8)};
 
+inline Color of(ShapeType type) {
+    return type == ShapeType::cylinder ? rgb(0xff9d5c) : shapes[static_cast<std::size_t>(type)];
+}
+
 /// Colours that neighbours in a list can be told apart by.
 inline Color series(std::size_t index) {
     constexpr std::array colors{rgb(0x5aa9f5), rgb(0xf59b4c), rgb(0x66cc88), rgb(0xef6f7c),

@@ -32,6 +32,13 @@ struct Capsule {
     double radius = 0;
 };
 
+/// The points within `radius` of the line through `a` and `b`, between flat ends there. `a` and `b` must differ.
+struct Cylinder {
+    Vec3 a{0};
+    Vec3 b{0};
+    double radius = 0;
+};
+
 /// An oriented box. It may be flat.
 struct Box {
     Vec3 center{0};

@@ -6,6 +6,8 @@
 #include <memory>
 #include "core/geometry/outline.hpp"
 
+#include "core/mesh/adjacency.hpp"
+
 namespace hitlab {
 namespace {
 
@@ -103,6 +105,12 @@ Result<Mesh> convex_hull(std::span<const Vec3> points) {
     }
     if (hull.triangles.empty()) return fail("a hull's points are too close to a line or a plane");
     return compacted(hull);
+}
+
+bool is_convex(const Mesh& mesh) {
+    const Result<Mesh> hull = convex_hull(compacted(mesh).vertices);
+    if (!hull || !(hull->signed_volume() > 0)) return false;
+    return std::abs(inspect(mesh).volume.value_or(0) / hull->signed_volume() - 1) < 0.01;
 }
 
 }  // namespace hitlab

@@ -9,4 +9,7 @@ namespace hitlab {
 /// polygon with two sides. Points that span no plane give an error.
 Result<Mesh> convex_hull(std::span<const Vec3> points);
 
+/// Whether a mesh is closed, and fills its convex hull to within 1%.
+bool is_convex(const Mesh& mesh);
+
 }  // namespace hitlab

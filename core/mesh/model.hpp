@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "core/base/image.hpp"
@@ -25,6 +26,12 @@ struct Material {
     std::string name;
     Color color = white;
     ImagePtr texture;
+    /// Stands in for `texture` in a model that was read without its textures. It decodes the image on its first call,
+    /// from any thread, and gives null if that fails.
+    std::function<ImagePtr()> texture_on_demand;
+
+    [[nodiscard]] bool has_texture() const { return texture || texture_on_demand; }
+    [[nodiscard]] ImagePtr load_texture() const { return texture_on_demand ? texture_on_demand() : texture; }
 };
 
 /// Consecutive triangles of one group and one material.

@@ -73,6 +73,14 @@ Mesh cylinder_mesh(double radius, double height, int segments) {
     return lathe_mesh(std::array<Vec2, 4>{{{0, -half}, {radius, -half}, {radius, half}, {0, half}}}, segments);
 }
 
+Mesh cylinder_mesh(const Cylinder& cylinder, int segments) {
+    const Mat3 frame = basis_around(normalize_or(cylinder.b - cylinder.a, {0, 1, 0}));
+    Mesh mesh;
+    mesh.append(cylinder_mesh(cylinder.radius, distance(cylinder.a, cylinder.b), segments),
+                {Mat3(frame[1], frame[2], frame[0]), (cylinder.a + cylinder.b) * 0.5});
+    return mesh;
+}
+
 Mesh grid_mesh(const Vec3& corner, const Vec3& u, const Vec3& v, int cells) {
     Mesh mesh;
     const auto side = static_cast<std::uint32_t>(cells + 1);

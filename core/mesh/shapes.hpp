@@ -13,6 +13,7 @@ Mesh sphere_mesh(const Sphere& sphere, int segments = 32);
 Mesh capsule_mesh(const Capsule& capsule, int segments = 32);
 /// Along Y, about the origin.
 Mesh cylinder_mesh(double radius, double height, int segments = 32);
+Mesh cylinder_mesh(const Cylinder& cylinder, int segments = 32);
 
 /// The parallelogram from `corner` along `u` and `v`, in `cells` x `cells` pairs of triangles, facing along u x v.
 Mesh grid_mesh(const Vec3& corner, const Vec3& u, const Vec3& v, int cells = 1);

@@ -3,8 +3,8 @@
 #include <functional>
 #include <unordered_map>
 
-#include "core/draw/hud.hpp"
 #include "core/dynamics/simulation.hpp"
+#include "core/hud/hud.hpp"
 #include "core/measure/measurement.hpp"
 #include "core/query/request.hpp"
 #include "core/scene/asset.hpp"

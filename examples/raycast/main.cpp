@@ -1,4 +1,4 @@
-#include "core/io/model_file.hpp"
+#include "core/io/models/model_file.hpp"
 #include "core/query/query.hpp"
 
 int main(int argc, char** argv) {

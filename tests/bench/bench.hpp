@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/io/scene_file.hpp"
+#include "core/io/documents/scene_file.hpp"
 
 namespace hitlab::bench {
 

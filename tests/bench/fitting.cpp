@@ -1,6 +1,6 @@
 #include "core/base/timing.hpp"
 #include "core/fit/fit.hpp"
-#include "core/io/model_file.hpp"
+#include "core/io/models/model_file.hpp"
 #include "tests/bench/bench.hpp"
 
 namespace hitlab::bench {

@@ -1,7 +1,7 @@
 #include <cstdio>
 
 #include "core/base/timing.hpp"
-#include "core/io/ray_file.hpp"
+#include "core/io/documents/ray_file.hpp"
 #include "tests/bench/bench.hpp"
 
 namespace hitlab::bench {

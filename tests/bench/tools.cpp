@@ -5,7 +5,7 @@
 
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
-#include "core/io/model_file.hpp"
+#include "core/io/models/model_file.hpp"
 #include "core/measure/geodesic.hpp"
 #include "core/mesh/shapes.hpp"
 #include "core/trajectory/flight.hpp"

@@ -6,7 +6,7 @@
 
 #include "app/document/editor.hpp"
 #include "core/base/text.hpp"
-#include "core/scene/arrange.hpp"
+#include "core/pick/arrange.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/io/collider_file.hpp"
-#include "core/io/obj_file.hpp"
-#include "core/io/ray_file.hpp"
-#include "core/io/scene_file.hpp"
+#include "core/io/documents/collider_file.hpp"
+#include "core/io/documents/ray_file.hpp"
+#include "core/io/documents/scene_file.hpp"
+#include "core/io/models/obj_file.hpp"
 
 namespace hitlab::test {
 

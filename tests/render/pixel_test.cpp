@@ -2,9 +2,9 @@
 
 #include <SDL.h>
 
-#include "core/draw/hud_painter.hpp"
-#include "core/io/scene_file.hpp"
-#include "core/scene/painter.hpp"
+#include "core/hud/hud_painter.hpp"
+#include "core/io/documents/scene_file.hpp"
+#include "core/paint/painter.hpp"
 #include "render/renderer.hpp"
 #include "tests/support/support.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/draw/sketch.hpp"
-#include "core/scene/explain.hpp"
+#include "core/paint/sketch.hpp"
+#include "core/pick/explain.hpp"
 
 namespace hitlab {
 

@@ -2,8 +2,8 @@
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/io/collider_file.hpp"
-#include "core/io/collider_import.hpp"
+#include "core/convert/collider_import.hpp"
+#include "core/io/documents/collider_file.hpp"
 
 namespace hitlab {
 

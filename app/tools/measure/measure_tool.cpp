@@ -2,7 +2,7 @@
 #include "app/tools/measure/picker.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/io/measurement_file.hpp"
+#include "core/io/documents/measurement_file.hpp"
 
 namespace hitlab {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/draw/sketch.hpp"
+#include "core/paint/sketch.hpp"
 #include "core/trajectory/ribbon.hpp"
 #include "core/trajectory/setup.hpp"
 

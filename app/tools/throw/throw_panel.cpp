@@ -2,7 +2,7 @@
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/io/throw_file.hpp"
+#include "core/io/documents/throw_file.hpp"
 
 namespace hitlab {
 namespace {

@@ -1,6 +1,6 @@
 #include "core/base/text.hpp"
-#include "core/io/collider_import.hpp"
 #include "core/io/export/exporters.hpp"
+#include "core/mesh/convex_hull.hpp"
 
 namespace hitlab::exporters {
 

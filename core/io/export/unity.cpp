@@ -2,7 +2,7 @@
 // JsonUtility can read, so that the editor script only has to copy numbers.
 
 #include "core/fit/handwork.hpp"
-#include "core/io/collider_file.hpp"
+#include "core/io/documents/collider_file.hpp"
 #include "core/io/export/exporters.hpp"
 
 namespace hitlab::exporters {

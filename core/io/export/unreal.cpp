@@ -5,8 +5,8 @@
 #include "core/base/text.hpp"
 #include "core/fit/fit.hpp"
 #include "core/fit/handwork.hpp"
-#include "core/io/collider_import.hpp"
 #include "core/io/export/exporters.hpp"
+#include "core/mesh/convex_hull.hpp"
 
 namespace hitlab::exporters {
 namespace {

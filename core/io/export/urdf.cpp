@@ -1,7 +1,7 @@
 #include <bit>
 
-#include "core/io/collider_import.hpp"
 #include "core/io/export/exporters.hpp"
+#include "core/mesh/convex_hull.hpp"
 
 namespace hitlab::exporters {
 namespace {

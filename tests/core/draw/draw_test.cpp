@@ -1,6 +1,6 @@
-#include "core/draw/cost_map.hpp"
-#include "core/draw/handles.hpp"
 #include "core/draw/render_queue.hpp"
+#include "core/paint/cost_map.hpp"
+#include "core/paint/handles.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

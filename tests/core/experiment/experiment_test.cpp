@@ -6,8 +6,8 @@
 
 #include "core/base/profile_history.hpp"
 #include "core/experiment/report_text.hpp"
+#include "core/io/documents/trace_file.hpp"
 #include "core/io/json.hpp"
-#include "core/io/trace_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

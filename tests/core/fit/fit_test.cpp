@@ -1,7 +1,7 @@
 #include "core/base/parallel.hpp"
 #include "core/fit/compare.hpp"
 #include "core/fit/handwork.hpp"
-#include "core/io/collider_file.hpp"
+#include "core/io/documents/collider_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

@@ -1,7 +1,7 @@
 #include "core/base/text.hpp"
-#include "core/io/collider_file.hpp"
-#include "core/io/ray_file.hpp"
-#include "core/io/scene_file.hpp"
+#include "core/io/documents/collider_file.hpp"
+#include "core/io/documents/ray_file.hpp"
+#include "core/io/documents/scene_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

@@ -1,5 +1,5 @@
 #include "core/base/text.hpp"
-#include "core/io/model_file.hpp"
+#include "core/io/models/model_file.hpp"
 #include "core/measure/girth.hpp"
 #include "core/measure/reading.hpp"
 #include "tests/support/support.hpp"

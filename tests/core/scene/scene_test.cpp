@@ -1,6 +1,6 @@
-#include "core/io/scene_file.hpp"
-#include "core/scene/arrange.hpp"
-#include "core/scene/explain.hpp"
+#include "core/io/documents/scene_file.hpp"
+#include "core/pick/arrange.hpp"
+#include "core/pick/explain.hpp"
 #include "core/scene/spawner.hpp"
 #include "tests/support/support.hpp"
 

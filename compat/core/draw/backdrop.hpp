@@ -1,0 +1,1 @@
+#include "core/paint/backdrop.hpp"

@@ -1,0 +1,1 @@
+#include "core/hud/hud.hpp"

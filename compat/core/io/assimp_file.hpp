@@ -1,0 +1,1 @@
+#include "core/io/models/assimp_file.hpp"

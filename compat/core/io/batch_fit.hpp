@@ -1,0 +1,1 @@
+#include "core/batch/batch_fit.hpp"

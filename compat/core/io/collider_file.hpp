@@ -1,0 +1,1 @@
+#include "core/io/documents/collider_file.hpp"

@@ -1,0 +1,1 @@
+#include "core/io/models/cut_off.hpp"

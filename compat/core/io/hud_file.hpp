@@ -1,0 +1,1 @@
+#include "core/io/documents/hud_file.hpp"

@@ -1,0 +1,1 @@
+#include "core/io/documents/measurement_file.hpp"

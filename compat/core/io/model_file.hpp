@@ -1,0 +1,1 @@
+#include "core/io/models/model_file.hpp"

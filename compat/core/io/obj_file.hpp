@@ -1,0 +1,1 @@
+#include "core/io/models/obj_file.hpp"

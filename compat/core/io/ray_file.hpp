@@ -1,0 +1,1 @@
+#include "core/io/documents/ray_file.hpp"

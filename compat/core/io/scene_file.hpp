@@ -1,0 +1,1 @@
+#include "core/io/documents/scene_file.hpp"

@@ -1,0 +1,1 @@
+#include "core/io/documents/throw_file.hpp"

@@ -1,0 +1,1 @@
+#include "core/io/documents/trace_file.hpp"

@@ -1,0 +1,1 @@
+#include "core/pick/explain.hpp"

@@ -1,0 +1,82 @@
+#include "core/convert/collider_import.hpp"
+
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+#include "core/fit/bounding.hpp"
+#include "core/fit/wrap.hpp"
+#include "core/io/documents/collider_file.hpp"
+#include "core/mesh/convex_hull.hpp"
+
+namespace hitlab {
+namespace {
+
+std::vector<Mesh> pieces_of(const Mesh& mesh) {
+    const std::vector<std::uint32_t> labels = label_pieces(mesh);
+    std::vector<Mesh> pieces(std::ranges::max(labels) + 1);
+    std::vector<std::uint32_t> new_index;
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        new_index.push_back(static_cast<std::uint32_t>(pieces[labels[i]].vertices.size()));
+        pieces[labels[i]].vertices.push_back(mesh.vertices[i]);
+    }
+    for (const auto& [a, b, c] : mesh.triangles)
+        pieces[labels[a]].triangles.push_back({new_index[a], new_index[b], new_index[c]});
+    return pieces;
+}
+
+/// One hull, or one for each piece, or failing that the mesh itself.
+void add_group(const Mesh& group, std::vector<Shape>& shapes) {
+    for (const std::vector<Mesh>& pieces : {std::vector{group}, pieces_of(group)}) {
+        if (!std::ranges::all_of(pieces, is_convex)) continue;
+        for (const Mesh& piece : pieces) shapes.emplace_back(Hull::around(piece.vertices).value());
+        return;
+    }
+    shapes.emplace_back(MeshShape(group));
+}
+
+Result<std::vector<Shape>> shapes_of(const Model& model) {
+    if (!model.collision_meshes.empty()) return embedded_shapes(model);
+    if (std::ssize(model.groups) > limits::collider_parts)
+        return fail("more groups than the limit of {} parts", with_commas(limits::collider_parts));
+    std::vector<Shape> shapes;
+    if (model.groups.size() <= 1) add_group(compacted(model.mesh), shapes);
+    for (int group = -1; model.groups.size() > 1 && group < std::ssize(model.groups); ++group) {
+        if (const Mesh mesh = model.group_mesh(group); !mesh.triangles.empty()) add_group(mesh, shapes);
+    }
+    return shapes;
+}
+
+}  // namespace
+
+Result<std::vector<Shape>> embedded_shapes(const Model& model) {
+    std::vector<Shape> shapes;
+    for (const auto& [name, mesh] : model.collision_meshes) {
+        if (mesh.triangles.empty()) continue;
+        const std::string prefix = lower_case(name.substr(0, 3));
+        // One UCX_ mesh may hold several hulls.
+        for (const Mesh& piece : prefix == "ucx" ? pieces_of(mesh) : std::vector{mesh}) {
+            const Result<Shape> shape = prefix == "ubx" ? bounding_box(piece.vertices, 1e-6)
+                                                        : wrap(piece.vertices, prefix == "usp"   ? ColliderKind::sphere
+                                                                               : prefix == "ucp" ? ColliderKind::capsule
+                                                                                                 : ColliderKind::hull);
+            if (!shape) return fail_in(name, shape.error());
+            shapes.push_back(*shape);
+        }
+    }
+    if (shapes.empty()) return fail("it has no UCX_, UBX_, USP_ or UCP_ meshes");
+    return shapes;
+}
+
+Result<ColliderPtr> load_collider(const Path& path, const ImportOptions& import) {
+    Result<ColliderPtr> collider;
+    if (is_model_file(path)) {
+        HITLAB_TRY(model, read_model(path, import));
+        collider = shapes_of(model).map(make_collider);
+    } else {
+        HITLAB_TRY(text, read_text(path));
+        collider = parse_collider(text);
+    }
+    if (!collider) return fail_in(path.string(), collider.error());
+    return collider;
+}
+
+}  // namespace hitlab

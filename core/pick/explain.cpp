@@ -1,0 +1,152 @@
+#include "core/pick/explain.hpp"
+
+#include "core/base/text.hpp"
+
+namespace hitlab {
+namespace {
+
+using Cause = Surprise::Cause;
+
+constexpr std::size_t most_surprises = 16;
+
+const Hit* hit_on(std::span<const Hit> hits, ObjectId object) {
+    const auto found = std::ranges::find(hits, object, &Hit::object);
+    return found == hits.end() ? nullptr : &*found;
+}
+
+class Explainer {
+public:
+    Explainer(const Stage& stage, const QueryRequest& request) : stage_(stage), request_(request) {
+        seen_ = cast(stage.surfaces(), {all_layers, true});
+    }
+
+    /// Everything that the picture shows along the ray, however far.
+    [[nodiscard]] const std::vector<Hit>& seen() const { return seen_; }
+
+    [[nodiscard]] std::optional<Surprise> about_hit(const Hit& hit) const {
+        const Object& object = stage_.scene()[hit.object];
+        if (hit.distance == 0 && request_.options.inside != StartInside::skip) {
+            return Surprise{
+                Cause::started_inside,
+                hit.object,
+                {},
+                hit.point,
+                "Started inside",
+                fmt::format("The cast starts inside the collider of {}, and From inside reports that at distance 0.",
+                            object.name)};
+        }
+        const Hit* visible = hit_on(seen_, hit.object);
+        if ((visible && visible->distance <= hit.distance) || is_near(stage_.surfaces(), hit)) return std::nullopt;
+        Surprise surprise{Cause::air, hit.object, {}, hit.point, "Collider in the air"};
+        const auto behind =
+            std::ranges::find_if(seen_, [&](const Hit& other) { return other.distance > hit.distance; });
+        if (behind != seen_.end()) surprise.seen = (visible ? *visible : *behind).point;
+        const std::string where =
+            visible ? fmt::format("{} before the model", format_metres(visible->distance - hit.distance))
+                    : "where there is only air";
+        surprise.explanation =
+            fmt::format("The collider of {} ({}) stops the cast {}. A tighter collider would let it pass.", object.name,
+                        object.collider.description(), where);
+        return surprise;
+    }
+
+    [[nodiscard]] std::optional<Surprise> about_seen(const Hit& visible, const Hit* hit) const {
+        if (hit && hit->distance <= visible.distance + tolerance(visible.object)) return std::nullopt;
+        const Object& object = stage_.scene()[visible.object];
+        const auto because = [&](Cause cause, const char* title, std::string explanation) {
+            return Surprise{cause, visible.object,        visible.point, hit ? std::optional(hit->point) : std::nullopt,
+                            title, std::move(explanation)};
+        };
+        if (!object.collider.shape) {
+            return because(
+                Cause::no_collider, "No collider",
+                fmt::format("{} has no collider, so casts pass through it. Give it one in the Collider panel.",
+                            object.name));
+        }
+        if ((request_.options.layers >> object.layer & 1) == 0) {
+            return because(
+                Cause::layer_masked, "Layer masked",
+                fmt::format("{} is on layer {}, which the cast's layers leave out.", object.name, object.layer));
+        }
+        if (visible.distance > request_.ray.max_distance) {
+            return because(
+                Cause::too_short, "Too short",
+                fmt::format("The cast ends after {}, but {} is {} away.", format_metres(request_.ray.max_distance),
+                            object.name, format_metres(visible.distance)));
+        }
+        const auto with = [&](const QueryOptions& options) {
+            const std::vector<Hit> hits = cast(stage_.colliders(), options);
+            const Hit* found = hit_on(hits, visible.object);
+            return found ? found->distance : infinity;
+        };
+        if (with({all_layers, false, StartInside::report}) == 0) {
+            return because(
+                Cause::started_inside, "Started inside",
+                fmt::format("The cast starts inside the collider of {}, so it skips it. From inside would report it.",
+                            object.name));
+        }
+        if (!request_.options.backfaces && with({all_layers, true}) < with({all_layers, false})) {
+            return because(
+                Cause::back_face, "Back face",
+                fmt::format("The cast meets a triangle of {} from behind. Turn on Back faces to hit it.", object.name));
+        }
+        if (is_near(stage_.colliders(), visible)) return std::nullopt;
+        return because(
+            Cause::gap, "Gap in the collider",
+            fmt::format("The model of {} sticks out of its collider ({}) here, so the cast passes through it.",
+                        object.name, object.collider.description()));
+    }
+
+private:
+    [[nodiscard]] std::vector<Hit> cast(const World& world, const QueryOptions& options) const {
+        std::vector<Hit> hits;
+        sphere_cast_all(world, {request_.ray.origin, request_.ray.direction}, request_.radius, hits, options);
+        return hits;
+    }
+
+    [[nodiscard]] double tolerance(ObjectId object) const { return 0.01 * stage_.placements()[object].bounds.radius; }
+
+    /// Whether the same object is within the tolerance in the other world. A cast that grazes a facet of a round
+    /// model can differ from its collider by a long way along the ray, and still be right.
+    [[nodiscard]] bool is_near(const World& other, const Hit& hit) const {
+        std::vector<Hit> nearby;
+        overlap_sphere(other, {hit.point, tolerance(hit.object)}, nearby, all_layers);
+        return hit_on(nearby, hit.object) != nullptr;
+    }
+
+    const Stage& stage_;
+    const QueryRequest& request_;
+    std::vector<Hit> seen_;
+};
+
+}  // namespace
+
+std::vector<Surprise> explain(const Stage& stage, const QueryRequest& request, std::span<const Hit> hits) {
+    if (request.kind != QueryKind::first && request.kind != QueryKind::all) return {};
+    const Explainer explainer(stage, request);
+    // A raycast sees nothing past its hit.
+    const double horizon = request.kind == QueryKind::first && !hits.empty() ? hits[0].distance : infinity;
+    std::vector<Surprise> surprises;
+    const auto add = [&](std::optional<Surprise> surprise) {
+        if (surprise) surprises.push_back(*std::move(surprise));
+    };
+    for (const Hit& visible : explainer.seen()) {
+        if (visible.distance >= horizon || surprises.size() >= most_surprises) break;
+        const bool out_of_reach = visible.distance > request.ray.max_distance;
+        if (out_of_reach && !hits.empty()) break;
+        add(explainer.about_seen(visible, hit_on(hits, visible.object)));
+        if (out_of_reach) break;
+    }
+    for (const Hit& hit : hits) {
+        if (surprises.size() < most_surprises) add(explainer.about_hit(hit));
+    }
+    std::ranges::stable_sort(surprises, {}, [&](const Surprise& surprise) {
+        const auto away = [&](const std::optional<Vec3>& point) {
+            return point ? distance(*point, request.ray.origin) : infinity;
+        };
+        return std::min(away(surprise.seen), away(surprise.hit));
+    });
+    return surprises;
+}
+
+}  // namespace hitlab
