@@ -26,11 +26,12 @@ public:
             if (std::error_code ignored; equivalent(input, output_, ignored))
                 return fail("{}: the output would replace one of the inputs", output_.string());
         }
-        HITLAB_TRY(collider, load_collider(collider_, import_));
-        HITLAB_TRY(model, model_.empty() ? Model{} : read_model(model_, import_));
+        HITLAB_TRY(file, open_collider(collider_, import_));
+        warn(file.warnings);
+        HITLAB_TRY(model, model_.empty() ? Model{} : read_model(model_, file.import.value_or(import_)));
         if (!model_.empty()) settings_.model = &model;
         if (settings_.name.empty()) settings_.name = model_.stem().string();
-        HITLAB_TRY(notes, export_collider(*collider, export_formats()[format_.value()], output_, settings_));
+        HITLAB_TRY(notes, export_collider(*file.collider, export_formats()[format_.value()], output_, settings_));
         warn(notes);
         return {};
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.hpp"
-#include "core/io/export/export.hpp"
+#include "core/convert/export.hpp"
 
 namespace hitlab::cli {
 

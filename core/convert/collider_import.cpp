@@ -4,7 +4,6 @@
 #include "core/base/text.hpp"
 #include "core/fit/bounding.hpp"
 #include "core/fit/wrap.hpp"
-#include "core/io/documents/collider_file.hpp"
 #include "core/mesh/convex_hull.hpp"
 
 namespace hitlab {
@@ -45,6 +44,32 @@ Result<std::vector<Shape>> shapes_of(const Model& model) {
     return shapes;
 }
 
+Result<ColliderFile> read_any_collider(const Path& path, const ImportOptions& import) {
+    Result<ColliderFile> file;
+    if (is_model_file(path)) {
+        HITLAB_TRY(model, read_model(path, import));
+        file = shapes_of(model).map([&](const std::vector<Shape>& parts) {
+            return ColliderFile{make_collider(parts), import};
+        });
+    } else {
+        HITLAB_TRY(text, read_text(path));
+        file = parse_collider_file(text);
+    }
+    if (!file) return fail_in(path.string(), file.error());
+    for (std::string& warning : file->warnings) warning = fmt::format("{}: {}", path.string(), warning);
+    return file;
+}
+
+/// A file that records no import is taken to lie on the model as it is read now.
+ColliderFile moved_to(ColliderFile file, const ImportOptions& import) {
+    if (file.import && *file.import != import) {
+        const Affine change = import.conversion().affine() * file.import->conversion().affine().inverse();
+        file.collider = transformed(*file.collider, change);
+    }
+    file.import = import;
+    return file;
+}
+
 }  // namespace
 
 Result<std::vector<Shape>> embedded_shapes(const Model& model) {
@@ -66,17 +91,23 @@ Result<std::vector<Shape>> embedded_shapes(const Model& model) {
     return shapes;
 }
 
+Result<ColliderFile> open_collider_for(const Path& path, const ImportOptions& import) {
+    HITLAB_TRY(file, read_any_collider(path, import));
+    return moved_to(std::move(file), import);
+}
+
+Result<ColliderFile> open_collider(const Path& path, const ImportOptions& asked) {
+    HITLAB_TRY(file, read_any_collider(path, asked));
+    const ImportOptions usual;
+    ImportOptions import = file.import.value_or(usual);
+    if (asked.scale != usual.scale) import.scale = asked.scale;
+    if (asked.up != usual.up) import.up = asked.up;
+    return moved_to(std::move(file), import);
+}
+
 Result<ColliderPtr> load_collider(const Path& path, const ImportOptions& import) {
-    Result<ColliderPtr> collider;
-    if (is_model_file(path)) {
-        HITLAB_TRY(model, read_model(path, import));
-        collider = shapes_of(model).map(make_collider);
-    } else {
-        HITLAB_TRY(text, read_text(path));
-        collider = parse_collider(text);
-    }
-    if (!collider) return fail_in(path.string(), collider.error());
-    return collider;
+    HITLAB_TRY(file, open_collider(path, import));
+    return file.collider;
 }
 
 }  // namespace hitlab

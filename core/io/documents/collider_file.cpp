@@ -1,9 +1,11 @@
 #include "core/io/documents/collider_file.hpp"
 
+#include <set>
 #include <tuple>
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/io/models/model_file.hpp"
 
 namespace hitlab {
 namespace {
@@ -49,42 +51,104 @@ Shape read_mesh(const JsonView& part) {
     return MeshShape(std::move(mesh));
 }
 
-Shape read_part(const JsonView& part) {
-    constexpr std::array<std::string_view, 5> types{"sphere", "capsule", "box", "hull", "mesh"};
-    constexpr std::array<std::string_view, 9> fields{"type", "center",   "radius",   "a",        "b",
-                                                     "size", "rotation", "vertices", "triangles"};
-    std::ignore = part.other_members(fields);
-    const std::string_view type = types[part["type"].choice(types)];
-    if (type == "sphere") return Sphere{part["center"].vec3(Vec3(0)), read_radius(part)};
-    if (type == "capsule") return Capsule{part["a"].vec3(), part["b"].vec3(), read_radius(part)};
-    if (type == "box") return read_box(part);
-    return type == "hull" ? read_hull(part) : read_mesh(part);
+Shape read_cylinder(const JsonView& part) {
+    auto hull = Hull::of(Cylinder{part["a"].vec3(), part["b"].vec3(), read_radius(part)});
+    if (hull) return *std::move(hull);
+    part.reject(hull.error().message);
+    return {};
 }
 
-Json part_json(const Shape& part) {
+/// Warns of each member of `object` that is neither `strict` nor `lenient`. One that is `strict` but for its letter
+/// case is an error. Files in which the `lenient` ones were unknown fields, in any case, must still open.
+void warn_of_unknown(const JsonView& object, std::vector<std::string_view> strict,
+                     std::initializer_list<std::string_view> lenient) {
+    for (const std::string_view field : lenient) {
+        if (object[field]) strict.push_back(field);
+    }
+    std::ignore = object.other_members(strict);
+}
+
+/// A field of another type of part, such as a capsule's `center`, is reported once: `reported` has those that were.
+void check_fields(const JsonView& part, ShapeType type, std::set<std::string_view>& reported) {
+    const std::vector<std::string_view> all{"type", "center",   "radius",   "a",        "b",
+                                            "size", "rotation", "vertices", "triangles"};
+    static const std::array<std::vector<std::string_view>, shape_type_names.size()> by_type{
+        {{"center", "radius"},
+         {"a", "b", "radius"},
+         {"center", "size", "rotation"},
+         {"vertices"},
+         {"vertices", "triangles"},
+         {"a", "b", "radius"}}};
+    warn_of_unknown(part, all, {"name"});
+    const auto index = static_cast<std::size_t>(type);
+    for (const std::string_view field : std::span(all).subspan(1)) {
+        if (part[field] && std::ranges::count(by_type[index], field) == 0 && reported.insert(field).second)
+            part[field].warn(fmt::format("a {} has no such field, so it is ignored", shape_type_names[index]));
+    }
+}
+
+Shape read_part(const JsonView& part, std::set<std::string_view>& reported) {
+    const auto type = static_cast<ShapeType>(part["type"].choice(shape_type_names));
+    check_fields(part, type, reported);
+    switch (type) {
+        case ShapeType::sphere: return Sphere{part["center"].vec3(Vec3(0)), read_radius(part)};
+        case ShapeType::capsule: return Capsule{part["a"].vec3(), part["b"].vec3(), read_radius(part)};
+        case ShapeType::box: return read_box(part);
+        case ShapeType::hull: return read_hull(part);
+        case ShapeType::mesh: return read_mesh(part);
+        case ShapeType::cylinder: return read_cylinder(part);
+    }
+    return {};
+}
+
+/// A name that is no text, such as a number, is taken as it is written.
+std::string read_part_name(const JsonView& name) {
+    if (name.is_string()) return name.string();
+    return name ? name.text() : "";
+}
+
+std::optional<ImportOptions> read_recorded_import(const JsonView& source) {
+    if (!source) return std::nullopt;
+    constexpr std::array<std::string_view, 3> axes{"x", "y", "z"};
+    warn_of_unknown(source, {"scale", "up"}, {});
+    return ImportOptions{source["scale"].number(1, 1e-15, limits::coordinate),
+                         static_cast<UpAxis>(source["up"].choice(axes, 1))};
+}
+
+Json::Members shape_members(const Shape& part) {
     using Members = Json::Members;
-    Members members = std::visit(
-        Overloaded{
-            [](const Sphere& sphere) {
-                return Members{{"center", sphere.center}, {"radius", sphere.radius}};
-            },
-            [](const Capsule& capsule) {
-                return Members{{"a", capsule.a}, {"b", capsule.b}, {"radius", capsule.radius}};
-            },
-            [](const Box& box) {
-                return Members{{"center", box.center}, {"size", box.half * 2.0}, {"rotation", box.rotation()}};
-            },
-            [](const Hull& hull) {
-                return Members{{"vertices", Json::array(hull.mesh().vertices)}};
-            },
-            [](const MeshShape& shape) {
-                std::vector<Json> triangles;
-                for (const Triangle& triangle : shape.mesh().triangles) triangles.push_back(Json::array(triangle));
-                return Members{{"vertices", Json::array(shape.mesh().vertices)}, {"triangles", Json::array(triangles)}};
-            }},
-        part);
-    members.insert(members.begin(), {"type", type_name(part)});
-    return Json::object(members);
+    const auto rod = [](const auto& round) {
+        return Members{{"a", round.a}, {"b", round.b}, {"radius", round.radius}};
+    };
+    return match(
+        part,
+        [](const Sphere& sphere) {
+            return Members{{"center", sphere.center}, {"radius", sphere.radius}};
+        },
+        [&](const Capsule& capsule) { return rod(capsule); }, [&](const Cylinder& cylinder) { return rod(cylinder); },
+        [](const Box& box) {
+            return Members{{"center", box.center}, {"size", box.half * 2.0}, {"rotation", box.rotation()}};
+        },
+        [](const Hull& hull) {
+            return Members{{"vertices", Json::array(hull.mesh().vertices)}};
+        },
+        [](const MeshShape& shape) {
+            std::vector<Json> triangles;
+            for (const Triangle& triangle : shape.mesh().triangles) triangles.push_back(Json::array(triangle));
+            return Members{{"vertices", Json::array(shape.mesh().vertices)}, {"triangles", Json::array(triangles)}};
+        });
+}
+
+/// `names` has one for each part, or none.
+Json part_list(std::span<const Shape> parts, std::span<const std::string> names) {
+    std::vector<Json> items;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        Json::Members members{{"type", type_name(parts[i])}};
+        if (!names.empty() && !names[i].empty()) members.emplace_back("name", names[i]);
+        std::ranges::move(shape_members(parts[i]), std::back_inserter(members));
+        items.push_back(Json::object(members));
+    }
+    return Json::list(items);
 }
 
 }  // namespace
@@ -97,29 +161,60 @@ std::vector<Shape> read_parts(const JsonView& parts) {
         parts.reject(fmt::format("more parts than the limit of {}", with_commas(limits::collider_parts)));
         return shapes;
     }
-    for (const JsonView& item : items) shapes.push_back(read_part(item));
+    std::set<std::string_view> reported;
+    for (const JsonView& item : items) shapes.push_back(read_part(item, reported));
     return shapes;
 }
 
+ColliderPtr read_named_parts(const JsonView& parts) {
+    std::vector<Shape> shapes = read_parts(parts);
+    const std::vector<JsonView> items = parts.items();
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < shapes.size(); ++i) names.push_back(read_part_name(items[i]["name"]));
+    return make_named_collider(std::move(shapes), std::move(names));
+}
+
 Json parts_json(std::span<const Shape> parts) {
-    std::vector<Json> items;
-    for (const Shape& part : parts) items.push_back(part_json(part));
-    return Json::list(items);
+    return part_list(parts, {});
+}
+
+Json named_parts_json(const Collider& collider) {
+    return part_list(collider.parts(), collider.names());
+}
+
+int version_needed(const Collider& collider) {
+    return std::ranges::count(collider.parts(), ShapeType::cylinder, type_of) > 0 ? 2 : 1;
+}
+
+Result<ColliderFile> parse_collider_file(std::string_view text) {
+    HITLAB_TRY(document, JsonDocument::parse(text));
+    const JsonView root = document.root();
+    check_format(root, "hitlab-collider", collider_file_version);
+    ColliderFile file{read_named_parts(root["parts"]), read_recorded_import(root["import"])};
+    warn_of_unknown(root, {}, {"format", "version", "import", "parts", "unity"});
+    HITLAB_CHECK(document.status());
+    file.warnings = document.warnings();
+    return file;
+}
+
+std::string collider_file_text(const Collider& collider, const std::optional<ImportOptions>& import,
+                               const Json::Members& more) {
+    Json::Members members{{"format", "hitlab-collider"}, {"version", version_needed(collider)}};
+    if (import)
+        members.emplace_back("import",
+                             Json::object({{"scale", import->scale}, {"up", std::string(1, name_of(import->up))}}));
+    members.insert(members.end(), more.begin(), more.end());
+    members.emplace_back("parts", named_parts_json(collider));
+    return Json::document(members).text() + "\n";
 }
 
 Result<ColliderPtr> parse_collider(std::string_view text) {
-    HITLAB_TRY(document, JsonDocument::parse(text));
-    check_format(document.root(), "hitlab-collider", collider_file_version);
-    std::vector<Shape> parts = read_parts(document.root()["parts"]);
-    HITLAB_CHECK(document.status());
-    return make_collider(std::move(parts));
+    HITLAB_TRY(file, parse_collider_file(text));
+    return file.collider;
 }
 
 std::string collider_text(const Collider& collider, const Json::Members& more) {
-    Json::Members members{{"format", "hitlab-collider"}, {"version", collider_file_version}};
-    members.insert(members.end(), more.begin(), more.end());
-    members.emplace_back("parts", parts_json(collider.parts()));
-    return Json::document(members).text() + "\n";
+    return collider_file_text(collider, std::nullopt, more);
 }
 
 }  // namespace hitlab

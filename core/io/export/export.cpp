@@ -7,11 +7,11 @@ namespace hitlab {
 std::span<const ExportFormat> export_formats() {
     static constexpr std::array<ExportFormat, 7> formats{{
         {"unity", "Unity", ".json", UpAxis::y, true, exporters::unity},
-        {"godot", "Godot 4", ".tscn", UpAxis::y, true, exporters::godot},
+        {"godot", "Godot 4", ".tscn", UpAxis::y, true, exporters::godot, true},
         {"unreal", "Unreal (FBX)", ".fbx", UpAxis::y, false, exporters::unreal},
-        {"gltf", "glTF physics", ".gltf", UpAxis::y, false, exporters::gltf},
-        {"mjcf", "MuJoCo (MJCF)", ".xml", UpAxis::z, false, exporters::mjcf},
-        {"urdf", "ROS (URDF)", ".urdf", UpAxis::z, false, exporters::urdf},
+        {"gltf", "glTF physics", ".gltf", UpAxis::y, false, exporters::gltf, true},
+        {"mjcf", "MuJoCo (MJCF)", ".xml", UpAxis::z, false, exporters::mjcf, true},
+        {"urdf", "ROS (URDF)", ".urdf", UpAxis::z, false, exporters::urdf, true},
         {"obj", "OBJ", ".obj", UpAxis::y, false, exporters::obj},
     }};
     return formats;

@@ -43,6 +43,8 @@ struct ExportFormat {
     /// Whether the engine reads the model's own file, and so knows nothing of a unit or an up axis that was set here.
     bool follows_model_file;
     Result<Exported> (*write)(const ExportJob&);
+    /// Whether the engine has a shape for them. Elsewhere a cylinder is written as a hull.
+    bool has_cylinders = false;
 };
 
 std::span<const ExportFormat> export_formats();
