@@ -21,9 +21,9 @@ public:
     Result<> run() override {
         HITLAB_TRY(scene, load_scene(target_, load_));
         Editor editor;
-        editor.aspect = static_cast<double>(size_.x) / size_.y;
+        editor.viewpoint.aspect = static_cast<double>(size_.x) / size_.y;
         editor.show(Stage(std::move(scene)));
-        DrawList list{View(editor.camera, size_)};
+        DrawList list{View(editor.viewpoint.camera, size_)};
         Font font;
         Sketch sketch(list, font);
         Painter().paint(sketch, editor.document.stage(), {});

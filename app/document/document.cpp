@@ -2,7 +2,13 @@
 
 namespace hitlab {
 
-Document::Document(Stage stage, Path path) : stage_(std::move(stage)), path_(std::move(path)) {}
+void Document::open(Stage stage, Path path) {
+    const std::uint64_t generation = generation_ + 1;
+    *this = {};
+    generation_ = generation;
+    stage_ = std::move(stage);
+    path_ = std::move(path);
+}
 
 void Document::edit(std::string label, ObjectChanges changes) {
     if (!changes.empty()) record({std::move(label), {std::move(changes)}});
@@ -26,18 +32,17 @@ void Document::refresh(ObjectChanges changes) {
     apply({.edit = {std::move(changes)}, .state = state_});
 }
 
-void Document::set_poses(const Poses& poses) {
-    if (!std::exchange(is_posed_, !poses.empty()) && poses.empty()) return;
-    stage_.set_poses(poses);
-    ++revision_;
+void Document::show_pose(const Poses& poses) {
+    if (poses.empty() && !stage_.is_posed()) return;
+    stage_.show(poses);
+    ++pose_changes_;
 }
 
 Document::Step Document::apply(Step step) {
     if (step.notes) std::swap(*step.notes, stage_.notes());
     if (!step.edit.objects.empty() || !step.edit.removed.empty()) {
-        set_poses({});
         step.edit = stage_.apply(std::move(step.edit));
-        ++revision_;
+        ++object_changes_;
         select(std::vector(selection_));
     }
     std::swap(step.state, state_);

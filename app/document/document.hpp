@@ -10,15 +10,19 @@ namespace hitlab {
 /// The open scene with its selection and its history. Every change goes through edit(), so every change can be undone.
 class Document {
 public:
-    /// `path` is empty for a scene that has no file of its own yet.
-    explicit Document(Stage stage = Stage(), Path path = {});
+    /// Starts afresh with another scene. `path` is empty for one that has no file of its own yet.
+    void open(Stage stage, Path path = {});
 
     [[nodiscard]] const Stage& stage() const { return stage_; }
     [[nodiscard]] const Scene& scene() const { return stage_.scene(); }
     [[nodiscard]] const SceneNotes& notes() const { return scene().notes; }
     [[nodiscard]] const Path& path() const { return path_; }
+    /// It rises whenever another scene is opened.
+    [[nodiscard]] std::uint64_t generation() const { return generation_; }
     /// It rises whenever an object changes.
-    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+    [[nodiscard]] std::uint64_t object_changes() const { return object_changes_; }
+    /// It rises whenever an object changes, or is shown in another pose.
+    [[nodiscard]] std::uint64_t revision() const { return object_changes_ + pose_changes_; }
 
     /// Edits with the same label become one step until end_gesture(), so a whole drag is undone at once.
     void edit(std::string label, ObjectChanges changes);
@@ -26,9 +30,8 @@ public:
     void edit_each(std::string label, std::span<const ObjectId> ids, const std::function<void(Object&)>& change);
     /// Changes objects without a step in the history, and without making the document unsaved.
     void refresh(ObjectChanges changes);
-    /// Shows objects elsewhere without changing them. None, or the next change of any object, puts them back.
-    void set_poses(const Poses& poses);
-    [[nodiscard]] bool is_posed() const { return is_posed_; }
+    /// See Stage::show. A pose is no edit: the scene and its history know nothing of it.
+    void show_pose(const Poses& poses);
     void end_gesture() { in_gesture_ = false; }
 
     /// Empty if there is nothing to undo or redo.
@@ -70,8 +73,9 @@ private:
     std::deque<Step> undo_, redo_;
     std::vector<ObjectId> selection_;
     std::vector<bool> is_selected_;
-    std::uint64_t revision_ = 0, state_ = 0, saved_state_ = 0, last_state_ = 0;
-    bool in_gesture_ = false, is_posed_ = false;
+    std::uint64_t generation_ = 0, object_changes_ = 0, pose_changes_ = 0;
+    std::uint64_t state_ = 0, saved_state_ = 0, last_state_ = 0;
+    bool in_gesture_ = false;
 };
 
 }  // namespace hitlab

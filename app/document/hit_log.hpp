@@ -22,10 +22,16 @@ public:
     /// From now on hits are also appended to this file, in the CSV of `hitlab cast`.
     Result<> copy_to(const Path& path);
     Result<> add(const Scene& scene, std::string_view query, const TimedQuery& result);
-    void clear() { rows_.clear(); }
+    void clear() {
+        rows_.clear();
+        last_query.reset();
+    }
 
     /// The newest click first.
     [[nodiscard]] const std::deque<Row>& rows() const { return rows_; }
+
+    /// The latest cast, logged or not, for the timing overlay.
+    std::optional<TimedQuery> last_query;
 
 private:
     std::deque<Row> rows_;

@@ -6,51 +6,74 @@
 #include "core/base/timing.hpp"
 
 namespace hitlab {
+namespace {
 
-Result<std::vector<ObjectId>> Playback::start(Document& document) {
-    std::vector<ObjectId> as_hulls;
-    if (simulation_) return as_hulls;
-    const std::vector<Body> bodies = bodies_of(document.scene());
+Result<> check_droppable(std::span<const Body> bodies) {
     if (bodies.size() > limits::bodies)
         return fail("At most {} objects can be dropped, and the scene has {} with colliders.",
                     with_commas(limits::bodies), with_commas(bodies.size()));
     if (std::ranges::none_of(bodies, &Body::moves))
-        return fail("Nothing can fall: every object is fixed, flat or without a collider.");
+        return fail(
+            "Nothing can fall: every object is fixed, flat or without a collider. "
+            "To drop one, select it and choose Moving under Physics.");
+    return {};
+}
+
+std::string hull_warning(const Scene& scene, std::span<const ObjectId> ids) {
+    const std::string others = ids.size() > 1 ? fmt::format(" and {} more", with_commas(ids.size() - 1)) : "";
+    return fmt::format(
+        "Bullet cannot move a concave mesh, so the convex hull stands in for that of {}{}. "
+        "To keep hollows, choose the collider Hulls, or make it Fixed under Physics.",
+        scene[ids.front()].name, others);
+}
+
+}  // namespace
+
+bool Playback::start() {
+    if (simulation_) return true;
+    const std::vector<Body> bodies = bodies_of(document_.scene());
+    if (const Result<> droppable = check_droppable(bodies); !droppable) {
+        notices_.tell(Notice::Level::warning, droppable.error().message);
+        return false;
+    }
+    std::vector<ObjectId> as_hulls;
     double lowest = 0;
     for (const Body& body : bodies) {
         if (body.moves_as_hull()) as_hulls.push_back(body.id);
         lowest = std::min(lowest, body.instance.collider->bounds().transformed(body.instance.transform).min.y);
     }
+    if (!as_hulls.empty()) notices_.tell(Notice::Level::warning, hull_warning(document_.scene(), as_hulls));
     simulation_ = std::make_unique<Simulation>(
         bodies, SimulationOptions{.floor = has_floor ? std::optional(lowest) : std::nullopt});
-    show(document);
-    return as_hulls;
+    started_at_ = document_.object_changes();
+    show();
+    return true;
 }
 
-void Playback::step(Document& document) {
+void Playback::step() {
     playing_ = false;
     if (!simulation_) return;
     timed_step();
-    show(document);
+    show();
 }
 
-void Playback::reset(Document& document) {
+void Playback::reset() {
     simulation_.reset();
     playing_ = false;
     owed_ = 0;
     step_seconds_.clear();
     contacts_.clear();
-    document.set_poses({});
+    document_.show_pose({});
 }
 
-void Playback::update(Document& document, double elapsed) {
-    if (simulation_ && !document.is_posed()) reset(document);
+void Playback::update(double elapsed) {
+    if (simulation_ && started_at_ != document_.object_changes()) reset();
     if (!playing_) return;
     const double step = SimulationOptions().step;
     owed_ = std::min(owed_ + elapsed, 0.1);
     if (owed_ < step) return;
     for (const Stopwatch clock; owed_ >= step && clock.seconds() < 0.03; owed_ -= step) timed_step();
-    show(document);
+    show();
     playing_ = simulation_->awake() > 0;
 }
 
@@ -65,8 +88,8 @@ void Playback::timed_step() {
     step_seconds_.push_back(clock.seconds());
 }
 
-void Playback::show(Document& document) {
-    document.set_poses(simulation_->poses());
+void Playback::show() {
+    document_.show_pose(simulation_->poses());
     contacts_ = simulation_->contacts();
 }
 

@@ -13,26 +13,27 @@ const Readings::Entry* Readings::find(ObjectId object, std::size_t index) const 
     return found == entries_.end() ? nullptr : &*found;
 }
 
-void Readings::update(Editor& editor, const std::optional<SweepOptions>& sweep) {
-    const std::pair now(editor.generation, editor.document.revision());
+void Readings::update(const Document& document, Jobs& jobs, const std::optional<SweepOptions>& sweep) {
+    const std::pair now(document.generation(), document.revision());
     if (now.first != listed_for_.first) *this = {};
     if (now != listed_for_ || sweep != sweep_) {
         listed_for_ = now;
         sweep_ = sweep;
-        list_measurements(editor.document.scene());
+        list_measurements(document.stage());
     }
     // One at a time. A drag's next place is taken up when its last one is done, which makes the preview live.
     const auto stale = std::ranges::find(entries_, false, &Entry::is_current);
-    if (stale != entries_.end() && !editor.jobs.find(measuring_job)) start_job(editor, stale - entries_.begin());
+    if (stale != entries_.end() && !jobs.find(measuring_job)) start_job(jobs, stale - entries_.begin());
 }
 
-void Readings::list_measurements(const Scene& scene) {
+void Readings::list_measurements(const Stage& stage) {
+    const Scene& scene = stage.scene();
     std::vector<Entry> entries;
     std::vector<Question> questions;
     for (ObjectId id = 0; id < scene.next_id(); ++id) {
         if (!scene.is_shown(id) || !scene[id].model) continue;
         for (std::size_t index = 0; index < scene[id].measurements.size(); ++index) {
-            const Affine transform = scene.world_transform(id);
+            const Affine transform = stage.world_transform(id);
             Entry& entry =
                 entries.emplace_back(Entry{id, index, transformed(scene[id].measurements[index], transform)});
             Question& question = questions.emplace_back(
@@ -52,35 +53,34 @@ void Readings::list_measurements(const Scene& scene) {
     questions_ = std::move(questions);
 }
 
-void Readings::start_job(Editor& editor, std::size_t entry) {
+void Readings::start_job(Jobs& jobs, std::size_t entry) {
     const Question question = questions_[entry];
     const auto known = question.source == surface_source_ ? surface_ : nullptr;
-    editor.jobs.start(measuring_job,
-                      [this, question, known, object = entries_[entry].object,
-                       index = entries_[entry].index](Progress& progress) -> Result<Jobs::Finish> {
-                          std::shared_ptr<const Surface> surface = known;
-                          Result<Reading> reading;
-                          if (!surface) {
-                              Mesh mesh;
-                              mesh.append(question.source.model->model().mesh, question.source.transform);
-                              auto built = Surface::of(mesh, question.source.weld);
-                              built ? void(surface = std::make_shared<Surface>(*std::move(built)))
-                                    : void(reading = tl::unexpected(built.error()));
-                          }
-                          std::vector<PlaneSweep> sweeps;
-                          if (surface) reading = take_reading(*surface, question.measurement, &progress);
-                          if (surface && question.sweep)
-                              sweeps = sweep_legs(*surface, question.measurement, *question.sweep).value_or(sweeps);
-                          return [=, this] {
-                              surface_source_ = question.source;
-                              surface_ = surface;
-                              const Entry* found = find(object, index);
-                              if (!found || found->is_current) return;
-                              const auto at = static_cast<std::size_t>(found - entries_.data());
-                              entries_[at] = {object,  index,  found->measurement,
-                                              reading, sweeps, questions_[at] == question};
-                          };
-                      });
+    jobs.start(measuring_job,
+               [this, question, known, object = entries_[entry].object,
+                index = entries_[entry].index](Progress& progress) -> Result<Jobs::Finish> {
+                   std::shared_ptr<const Surface> surface = known;
+                   Result<Reading> reading;
+                   if (!surface) {
+                       Mesh mesh;
+                       mesh.append(question.source.model->model().mesh, question.source.transform);
+                       auto built = Surface::of(mesh, question.source.weld);
+                       built ? void(surface = std::make_shared<Surface>(*std::move(built)))
+                             : void(reading = tl::unexpected(built.error()));
+                   }
+                   std::vector<PlaneSweep> sweeps;
+                   if (surface) reading = take_reading(*surface, question.measurement, &progress);
+                   if (surface && question.sweep)
+                       sweeps = sweep_legs(*surface, question.measurement, *question.sweep).value_or(sweeps);
+                   return [=, this] {
+                       surface_source_ = question.source;
+                       surface_ = surface;
+                       const Entry* found = find(object, index);
+                       if (!found || found->is_current) return;
+                       const auto at = static_cast<std::size_t>(found - entries_.data());
+                       entries_[at] = {object, index, found->measurement, reading, sweeps, questions_[at] == question};
+                   };
+               });
 }
 
 }  // namespace hitlab

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/document/editor.hpp"
+#include "app/document/document.hpp"
+#include "app/document/jobs.hpp"
 #include "core/measure/reading.hpp"
 
 namespace hitlab {
@@ -19,7 +20,7 @@ public:
     };
 
     /// Call it every frame. With `sweep`, paths also get plane sweeps.
-    void update(Editor& editor, const std::optional<SweepOptions>& sweep);
+    void update(const Document& document, Jobs& jobs, const std::optional<SweepOptions>& sweep);
 
     /// Of the objects that are shown.
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
@@ -43,8 +44,8 @@ private:
         bool operator==(const Question&) const = default;
     };
 
-    void list_measurements(const Scene& scene);
-    void start_job(Editor& editor, std::size_t entry);
+    void list_measurements(const Stage& stage);
+    void start_job(Jobs& jobs, std::size_t entry);
 
     std::vector<Entry> entries_;
     std::vector<Question> questions_;  ///< One for each entry.

@@ -19,7 +19,7 @@ void write_ui_map(const Path& path, Workbench& workbench, bool at_rest, std::siz
     for (const auto& [name, center] : ui::Theme::current().controls)
         controls.push_back(Json::object({{"name", name}, {"at", Vec2(center.x, center.y)}}));
     std::vector<std::string> notices;
-    for (const Notice& notice : workbench.editor().notices) notices.push_back(notice.text);
+    for (const Notice& notice : workbench.editor().notices.all()) notices.push_back(notice.text);
     std::vector<std::string> selection;
     const Document& document = workbench.editor().document;
     for (const ObjectId id : document.selection()) selection.push_back(document.scene()[id].name);
@@ -80,7 +80,7 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
         if (clock.seconds() >= next_watch) {
             next_watch = clock.seconds() + watch_seconds;
             if (clock.seconds() > last_input + 1 || editor.document.scene().size() < 5000) editor.keep_recovery_copy();
-            if (editor.reload_changed_models() || !editor.jobs.all().empty()) next_frame = 0;
+            if (editor.models.reload_changed() || !editor.jobs.all().empty()) next_frame = 0;
             if (editor.settings != saved && !folder.empty())
                 std::ignore = (saved = editor.settings).save(folder / "settings.json");
         }
@@ -108,7 +108,7 @@ Result<Image> take_screenshot(Scene scene, WindowOptions options, bool with_ui) 
     Editor& editor = workbench.editor();
     // The first frame finds the viewport's shape, which the camera is framed for.
     if (with_ui) workbench.frame({}, false);
-    if (!with_ui) editor.aspect = static_cast<double>(options.size.x) / options.size.y;
+    if (!with_ui) editor.viewpoint.aspect = static_cast<double>(options.size.x) / options.size.y;
     editor.show(Stage(std::move(scene)));
     if (!with_ui) return workbench.viewport_picture();
     for (int frame = 0; frame < 20; ++frame) {
@@ -129,7 +129,7 @@ Result<FrameCost> measure_frames(Scene scene, WindowOptions options, int frames)
     workbench.frame({});
     workbench.editor().show(Stage(std::move(scene)));
     const auto draw = [&] {
-        workbench.editor().camera.orbit({0.02, 0});
+        workbench.editor().viewpoint.camera.orbit({0.02, 0});
         workbench.frame(window->wait(0));
         Renderer::wait_for_gpu();
     };

@@ -2,6 +2,7 @@
 
 #include "app/shell/samples.hpp"
 #include "app/shell/window.hpp"
+#include "core/io/documents/scene_file.hpp"
 
 // The ways to run the workbench: for a user, for a picture, and for a measurement.
 

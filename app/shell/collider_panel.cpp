@@ -1,4 +1,5 @@
-#include "app/shell/panels.hpp"
+#include "app/shell/collider_panel.hpp"
+
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/convert/collider_import.hpp"
@@ -33,8 +34,8 @@ void draw_legend() {
 
 }  // namespace
 
-void ColliderPanel::draw(Context& context) {
-    const Document& document = context.document();
+void ColliderPanel::draw(Context& context, ColliderStyle& style) {
+    const Document& document = context.document;
     const Scene& scene = context.scene();
     const ObjectId active = document.active();
     ui::choice(scope_, {{"Selection", "Only the selected objects."},
@@ -64,20 +65,20 @@ void ColliderPanel::draw(Context& context) {
         const std::vector<ObjectId> ids = scope_ == Scope::everything ? scene.all()
                                           : descends                  ? scene.subtrees(document.selection())
                                                                       : document.selection();
-        context.editor.set_colliders(ids, static_cast<ColliderKind>(*pressed));
+        context.edits.set_colliders(ids, static_cast<ColliderKind>(*pressed));
     }
 
     if (active != no_object && scene[active].model && !scene[active].model->model().collision_meshes.empty() &&
         ui::button("The model's own collision meshes", "Those that its file names UCX_, UBX_, USP_ or UCP_.",
                    ui::Emphasis::plain, -1)) {
         const auto shapes = embedded_shapes(scene[active].model->model());
-        shapes ? context.editor.set_parts("Use collision meshes", active, *shapes)
-               : context.editor.tell(Notice::Level::error, shapes.error().message);
+        shapes ? context.edits.set_parts("Use collision meshes", active, make_collider(*shapes))
+               : context.notices.tell(Notice::Level::error, shapes.error().message);
     }
     ImGui::Separator();
-    ui::choice(context.editor.settings.colliders, {{"Hidden", "Do not draw colliders."},
-                                                   {"Wireframe", "Draw their edges."},
-                                                   {"Shells", "Draw their edges and a tinted skin."}});
+    ui::choice(style, {{"Hidden", "Do not draw colliders."},
+                       {"Wireframe", "Draw their edges."},
+                       {"Shells", "Draw their edges and a tinted skin."}});
     draw_legend();
 }
 

@@ -16,7 +16,7 @@ Color color_of(Verdict verdict) {
 
 /// The selected object's model, if that came from a file.
 AssetPtr chosen_model(const Context& context) {
-    const ObjectId active = context.document().active();
+    const ObjectId active = context.document.active();
     const AssetPtr model = active == no_object ? nullptr : context.scene()[active].model;
     return model && !model->is_built_in() && !model->source().is_missing ? model : nullptr;
 }
@@ -50,25 +50,25 @@ void draw_timings_table(const Report& report) {
 void ExperimentsPanel::run(Context& context, Window& window) {
     const Experiment& experiment = *all_experiments[chosen_];
     const Result<Window::GlRunner> in_gl = experiment.draws ? window.background_gl() : Window::GlRunner();
-    if (!in_gl) return context.editor.tell(Notice::Level::error, in_gl.error().message);
+    if (!in_gl) return context.notices.tell(Notice::Level::error, in_gl.error().message);
     // Anything else at work would be measured too.
-    context.editor.playback.set_playing(false);
-    context.editor.jobs.start(experiment_job,
-                              [this, &experiment, in_gl = *in_gl, index = chosen_,
-                               model = chosen_model(context)](Progress& progress) -> Result<Jobs::Finish> {
-                                  HITLAB_TRY(lab, lab_for(model, progress));
-                                  Result<Report> report;
-                                  const auto measure = [&] { report = experiment.run(lab); };
-                                  if (in_gl) HITLAB_CHECK(in_gl(measure));
-                                  if (!in_gl) measure();
-                                  HITLAB_CHECK(report);
-                                  return [this, index, found = *report] { reports_[index] = found; };
-                              });
+    playback_.set_playing(false);
+    context.jobs.start(experiment_job,
+                       [this, &experiment, in_gl = *in_gl, index = chosen_,
+                        model = chosen_model(context)](Progress& progress) -> Result<Jobs::Finish> {
+                           HITLAB_TRY(lab, lab_for(model, progress));
+                           Result<Report> report;
+                           const auto measure = [&] { report = experiment.run(lab); };
+                           if (in_gl) HITLAB_CHECK(in_gl(measure));
+                           if (!in_gl) measure();
+                           HITLAB_CHECK(report);
+                           return [this, index, found = *report] { reports_[index] = found; };
+                       });
 }
 
 void ExperimentsPanel::draw_buttons(Context& context, Window& window, Menus& menus) {
     const AssetPtr model = chosen_model(context);
-    const bool is_running = context.editor.jobs.find(experiment_job) != nullptr;
+    const bool is_running = context.jobs.find(experiment_job) != nullptr;
     if (ui::button("Run",
                    model ? fmt::format("On {}, which is selected.", model->name())
                          : "On the sample kettle. To test your own model, select it first.",
@@ -76,10 +76,9 @@ void ExperimentsPanel::draw_buttons(Context& context, Window& window, Menus& men
         run(context, window);
     ImGui::SameLine();
     if (ui::button("Open its scene", "In place of the open one.", ui::enabled_if(!is_running))) {
-        menus.leave_scene(context, [&editor = context.editor, &experiment = *all_experiments[chosen_], model] {
-            editor.open_made(std::string(experiment.name), [&experiment, model](Progress& progress) {
-                return lab_for(model, progress).and_then(experiment.scene);
-            });
+        const Experiment& experiment = *all_experiments[chosen_];
+        menus.open_made(std::string(experiment.name), [&experiment, model](Progress& progress) {
+            return lab_for(model, progress).and_then(experiment.scene);
         });
     }
     const std::optional<Report>& report = reports_[chosen_];

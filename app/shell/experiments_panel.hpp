@@ -9,6 +9,8 @@ namespace hitlab {
 /// Runs the experiments in the background, and shows what each last found.
 class ExperimentsPanel {
 public:
+    explicit ExperimentsPanel(Playback& playback) : playback_(playback) {}
+
     void draw(Context& context, Window& window, Menus& menus);
 
 private:
@@ -18,6 +20,7 @@ private:
     void draw_report(const Report& report) const;
     void run(Context& context, Window& window);
 
+    Playback& playback_;
     std::size_t chosen_ = 0;
     Page page_ = Page::chart;
     std::array<std::optional<Report>, all_experiments.size()> reports_;

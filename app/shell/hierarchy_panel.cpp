@@ -30,21 +30,20 @@ bool fold_arrow(bool open) {
 void accept_drop(Context& context, ObjectId parent) {
     if (!ImGui::BeginDragDropTarget()) return;
     if (ImGui::AcceptDragDropPayload(drag_payload)) {
-        context.editor.playback.reset(context.document());
-        auto changes = reparented(context.scene(), context.document().selection(), parent);
-        changes ? context.document().edit("Re-parent", *std::move(changes))
-                : context.editor.tell(Notice::Level::warning, changes.error().message);
+        auto changes = reparented(context.scene(), context.document.selection(), parent);
+        if (changes) context.document.edit("Re-parent", *std::move(changes));
+        if (!changes) context.notices.tell(Notice::Level::warning, changes.error().message);
     }
     ImGui::EndDragDropTarget();
 }
 
 void object_menu(Context& context, ObjectId id) {
     if (!ImGui::BeginPopupContextItem()) return;
-    if (!context.document().is_selected(id)) context.document().select({id});
-    if (ui::menu_item("Frame", "F")) context.editor.frame_selection();
-    if (ui::menu_item(context.scene()[id].hidden ? "Show" : "Hide", "H")) context.editor.toggle_hidden();
-    if (ui::menu_item("Duplicate", "Ctrl+D")) context.editor.duplicate_selection();
-    if (ui::menu_item("Delete", "Del")) context.editor.delete_selection();
+    if (!context.document.is_selected(id)) context.document.select({id});
+    if (ui::menu_item("Frame", "F")) context.viewpoint.frame_selection(context.document);
+    if (ui::menu_item(context.scene()[id].hidden ? "Show" : "Hide", "H")) context.edits.toggle_hidden();
+    if (ui::menu_item("Duplicate", "Ctrl+D")) context.edits.duplicate_selection();
+    if (ui::menu_item("Delete", "Del")) context.edits.delete_selection();
     ImGui::EndPopup();
 }
 
@@ -53,7 +52,7 @@ void collider_tag(const Object& object, float name_end) {
     if (!object.model && !object.collider.shape) return;
     const std::string tag = object.collider.description();
     const bool is_one_shape = object.collider.shape && object.collider.shape->parts().size() == 1;
-    const Color color = is_one_shape ? palette::shapes[object.collider.shape->parts()[0].index()] : palette::muted;
+    const Color color = is_one_shape ? palette::of(type_of(object.collider.shape->parts()[0])) : palette::muted;
     const ImVec2 place(ImGui::GetItemRectMax().x - ImGui::CalcTextSize(tag.c_str()).x - ui::px(5),
                        ImGui::GetItemRectMin().y + ImGui::GetStyle().ItemSpacing.y / 2);
     if (place.x > name_end + ui::px(6))
@@ -72,20 +71,20 @@ void HierarchyPanel::add_rows(const Scene& scene, ObjectId id, int depth) {
 
 void HierarchyPanel::refresh(const Context& context) {
     const Scene& scene = context.scene();
-    if (generation_ != context.editor.generation) {
-        generation_ = context.editor.generation;
+    if (generation_ != context.document.generation()) {
+        generation_ = context.document.generation();
         expanded_.clear();
         if (scene.size() < 30) std::ranges::copy(scene.children(no_object), std::inserter(expanded_, expanded_.end()));
         stale_ = true;
     }
     // What is selected in the viewport is unfolded and scrolled to.
-    const ObjectId active = context.document().active();
+    const ObjectId active = context.document.active();
     const bool reveals = std::exchange(revealed_, active) != active && active != no_object;
     for (ObjectId above = reveals ? scene[active].parent : no_object; above != no_object; above = scene[above].parent)
         stale_ |= expanded_.insert(above).second;
 
-    if (std::exchange(stale_, false) || revision_ != context.document().revision()) {
-        revision_ = context.document().revision();
+    if (std::exchange(stale_, false) || revision_ != context.document.revision()) {
+        revision_ = context.document.revision();
         rows_.clear();
         const std::string wanted = lower_case(trim(search_));
         for (const ObjectId id : wanted.empty() ? scene.children(no_object) : scene.all()) {
@@ -98,7 +97,7 @@ void HierarchyPanel::refresh(const Context& context) {
 }
 
 void HierarchyPanel::click_row(Context& context, std::size_t index) const {
-    Document& document = context.document();
+    Document& document = context.document;
     const ObjectId id = rows_[index].id;
     const auto anchor = static_cast<std::size_t>(std::ranges::find(rows_, document.active(), &Row::id) - rows_.begin());
     if (ImGui::GetIO().KeyCtrl) {
@@ -110,7 +109,7 @@ void HierarchyPanel::click_row(Context& context, std::size_t index) const {
     } else {
         document.select({id});
     }
-    if (ImGui::IsMouseDoubleClicked(0)) context.editor.frame_selection();
+    if (ImGui::IsMouseDoubleClicked(0)) context.viewpoint.frame_selection(context.document);
 }
 
 void HierarchyPanel::draw_row(Context& context, std::size_t index) {
@@ -135,16 +134,16 @@ void HierarchyPanel::draw_row(Context& context, std::size_t index) {
         ImGuiCol_Text,
         ui::packed(group < 0 && context.scene().is_shown(id) ? palette::text : faded(palette::muted, 0.8)));
     const bool pressed =
-        ui::selectable(name, group < 0 && context.document().is_selected(id), ImGuiSelectableFlags_AllowDoubleClick);
+        ui::selectable(name, group < 0 && context.document.is_selected(id), ImGuiSelectableFlags_AllowDoubleClick);
     ImGui::PopStyleColor();
     if (pressed) click_row(context, index);
     if (group >= 0) return ui::tooltip("A group of the model's file. It shares its object's collider.");
     collider_tag(object, name_end);
     if (ImGui::BeginDragDropSource()) {
-        if (!context.document().is_selected(id)) context.document().select({id});
+        if (!context.document.is_selected(id)) context.document.select({id});
         ImGui::SetDragDropPayload(drag_payload, nullptr, 0);
-        ui::text(context.document().selection().size() > 1 ? counted(context.document().selection().size(), "object")
-                                                           : name);
+        ui::text(context.document.selection().size() > 1 ? counted(context.document.selection().size(), "object")
+                                                         : name);
         ImGui::EndDragDropSource();
     }
     accept_drop(context, id);
@@ -167,7 +166,7 @@ void HierarchyPanel::draw(Context& context) {
         ui::note(search_.empty() ? "The scene is empty. Drop a model here, or use the Spawner."
                                  : "No object has that in its name.");
     if (ImGui::InvisibleButton("top level", {-FLT_MIN, std::max(ImGui::GetContentRegionAvail().y, row_height)}))
-        context.document().select({});
+        context.document.select({});
     accept_drop(context, no_object);
     ImGui::EndChild();
 }

@@ -4,8 +4,8 @@
 
 namespace hitlab {
 
-void draw_hit_log(Context& context) {
-    const auto& rows = context.editor.hit_log.rows();
+void draw_hit_log(const HitLog& log, Document& document) {
+    const auto& rows = log.rows();
     if (rows.empty()) return ui::note("What each click of the Cast tool hits is listed here.");
     if (!ui::begin_table("hits", {{"Click", 30},
                                   {"Query", 72},
@@ -20,9 +20,9 @@ void draw_hit_log(Context& context) {
         ImGui::TableNextRow();
         ImGui::TableNextColumn();
         const ObjectId object = row.hit ? row.hit->object : no_object;
-        if (ui::selectable(std::to_string(row.click), context.document().is_selected(object),
+        if (ui::selectable(std::to_string(row.click), document.is_selected(object),
                            ImGuiSelectableFlags_SpanAllColumns))
-            context.document().select({object});
+            document.select({object});
         ui::expose(fmt::format("hit {}", index));
         ui::cell(row.query, palette::muted);
         ui::cell(row.hit ? row.object : "no hit", row.hit ? palette::text : palette::muted);

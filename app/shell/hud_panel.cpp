@@ -51,11 +51,11 @@ bool edit_effect(Effect& effect, const Hud& hud) {
 }  // namespace
 
 void HudPanel::change(Context& context, const char* label, const std::function<void(Hud&)>& edit) {
-    SceneNotes notes = context.document().notes();
+    SceneNotes notes = context.document.notes();
     auto hud = std::make_shared<Hud>(*notes.hud);
     edit(*hud);
     notes.hud = std::move(hud);
-    context.document().edit(label, std::move(notes));
+    context.document.edit(label, std::move(notes));
 }
 
 void HudPanel::draw_row(Context& context, const Item& item, const std::string& name, bool hidden) {
@@ -72,14 +72,14 @@ void HudPanel::draw_row(Context& context, const Item& item, const std::string& n
     ImGui::SameLine();
     if (ui::selectable(name, selected_ == item)) {
         selected_ = item;
-        context.document().select({});
+        context.document.select({});
         wants_inspector = true;
     }
     if (item.widget) ImGui::Unindent(ui::px(16));
 }
 
 void HudPanel::draw(Context& context, Viewport& viewport) {
-    const HudPtr hud = context.document().notes().hud;
+    const HudPtr hud = context.document.notes().hud;
     bool makes_room = hud->makes_room;
     if (ui::toggle("Make room for effects", makes_room,
                    "Batches split, and later calls move up. Without that, an effect bleeds through the next panel."))
@@ -106,8 +106,8 @@ void HudPanel::draw(Context& context, Viewport& viewport) {
 }
 
 bool HudPanel::inspect(Context& context) {
-    const HudPtr hud = context.document().notes().hud;
-    if (!hud || context.document().active() != no_object) selected_.reset();
+    const HudPtr hud = context.document.notes().hud;
+    if (!hud || context.document.active() != no_object) selected_.reset();
     if (!selected_) return false;
     const auto [is_effect, index, widget_index] = *selected_;
     if (is_effect) {

@@ -39,37 +39,23 @@ void draw_model_facts(const Asset& asset) {
     for (const std::string& warning : asset.model().warnings) ui::note(warning, palette::warning);
 }
 
-void relink_button(Context& context, const AssetPtr& asset) {
+void relink_button(ui::FileDialog& files, Models& models, const AssetPtr& asset) {
     if (!ui::button("Relink…", "Choose another file, for every object that uses this model.", ui::Emphasis::plain, -1))
         return;
-    context.files.ask({"Relink model",
-                       {model_extensions.begin(), model_extensions.end()},
-                       {},
-                       [&editor = context.editor, asset](const Path& path) { editor.relink(asset, path); }});
+    files.ask(
+        {"Relink model", {model_extensions.begin(), model_extensions.end()}, {}, [&models, asset](const Path& path) {
+             models.relink(asset, path);
+         }});
 }
 
 void draw_layer_name(Context& context, int layer) {
-    SceneNotes notes = context.document().notes();
+    SceneNotes notes = context.document.notes();
     notes.layer_names.resize(std::max<std::size_t>(notes.layer_names.size(), layer + 1));
     ui::row_label("Layer name", "For every object on this layer.");
-    if (ui::text_field("Layer name", notes.layer_names[layer], "unnamed")) context.document().edit("Name layer", notes);
+    if (ui::text_field("Layer name", notes.layer_names[layer], "unnamed")) context.document.edit("Name layer", notes);
 }
 
-}  // namespace
-
-void InspectorPanel::draw_transform(Context& context, const Object& object) {
-    Transform transform = object.transform;
-    if (degrees_for_ != transform.rotation) degrees_ = to_degrees(transform.rotation);
-    ui::vector("Position, m", transform.position, context.editor.camera.focus_distance() / 500,
-               "Relative to its parent.");
-    if (ui::vector("Rotation, °", degrees_, 0.5)) transform.rotation = from_degrees(degrees_);
-    degrees_for_ = transform.rotation;
-    ui::vector("Scale", transform.scale, 0.01);
-    context.document().edit_each("Change transform", std::array{context.document().active()},
-                                 [&](Object& changed) { changed.transform = transform; });
-}
-
-void InspectorPanel::draw_import(Context& context, const AssetPtr& asset) {
+void draw_import(Models& models, const AssetPtr& asset) {
     const Conversion& declared = asset->model().declared;
     if (declared.affine() != Affine{})
         ui::note(fmt::format("The file declares units of {} and {} up, which are applied.",
@@ -84,11 +70,24 @@ void InspectorPanel::draw_import(Context& context, const AssetPtr& asset) {
     if (current == std::ssize(length_units)) ui::figure("One unit is", format_metres(options.scale));
     ui::row_label("Up axis");
     ui::choice(options.up, {{"X"}, {"Y"}, {"Z", "As in Blender, 3ds Max and most CAD programs."}});
-    if (options != asset->source().options) context.editor.reimport(asset, options);
+    if (options != asset->source().options) models.reimport(asset, options);
 }
 
-void InspectorPanel::draw(Context& context) {
-    Document& document = context.document();
+}  // namespace
+
+void InspectorPanel::draw_transform(Context& context, const Object& object) {
+    Transform transform = object.transform;
+    if (degrees_for_ != transform.rotation) degrees_ = to_degrees(transform.rotation);
+    ui::vector("Position, m", transform.position, context.camera().focus_distance() / 500, "Relative to its parent.");
+    if (ui::vector("Rotation, °", degrees_, 0.5)) transform.rotation = from_degrees(degrees_);
+    degrees_for_ = transform.rotation;
+    ui::vector("Scale", transform.scale, 0.01);
+    context.document.edit_each("Change transform", std::array{context.document.active()},
+                               [&](Object& changed) { changed.transform = transform; });
+}
+
+void InspectorPanel::draw(Context& context, Models& models) {
+    Document& document = context.document;
     if (document.active() == no_object) return ui::note("Click an object to select it.");
     Object object = context.scene()[document.active()];
     const auto edit_selection = [&](const char* label, const std::function<void(Object&)>& change) {
@@ -98,7 +97,7 @@ void InspectorPanel::draw(Context& context) {
     if (object.model && object.model->source().is_missing) {
         ui::note(fmt::format("Its model could not be read: {}", as_utf8(object.model->source().path.string())),
                  palette::warning);
-        relink_button(context, object.model);
+        relink_button(context.files, models, object.model);
     }
     ui::row_label("Name");
     if (ui::text_field("Name", object.name))
@@ -116,9 +115,9 @@ void InspectorPanel::draw(Context& context) {
 
     ui::heading("Model " + (object.model->is_built_in() ? object.model->name()
                                                         : as_utf8(object.model->source().path.filename().string())));
-    if (!object.model->is_built_in()) draw_import(context, object.model);
+    if (!object.model->is_built_in()) draw_import(models, object.model);
     draw_model_facts(*object.model);
-    if (!object.model->is_built_in()) relink_button(context, object.model);
+    if (!object.model->is_built_in()) relink_button(context.files, models, object.model);
 }
 
 }  // namespace hitlab

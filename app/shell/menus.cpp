@@ -33,35 +33,35 @@ bool begin_dialog(const char* title, bool opens, double width) {
 
 }  // namespace
 
-void Menus::leave_scene(Context& context, std::function<void()> action) {
-    if (!context.document().has_unsaved_changes()) return action();
+void Menus::leave_scene(std::function<void()> action) {
+    if (!editor_.document.has_unsaved_changes()) return action();
     after_leaving_ = std::move(action);
     asking_ = true;
 }
 
 void Menus::save(Context& context, bool ask_for_name, const std::function<void()>& then) {
-    const auto write = [&editor = context.editor, then](const Path& path) {
+    const auto write = [&editor = editor_, then](const Path& path) {
         if (editor.save(path) && then) then();
     };
-    const Path path = context.document().path();
+    const Path path = context.document.path();
     if (!ask_for_name && !path.empty()) return write(path);
-    const std::string& title = context.editor.title;
+    const std::string& title = editor_.title;
     context.files.ask(
         {"Save scene", {".json"}, (title.empty() ? "scene" : Path(title).stem().string()) + ".json", write});
 }
 
-std::vector<Menus::Action> Menus::open_actions(Context& context, const std::vector<Path>& paths, bool are_samples) {
+std::vector<Menus::Action> Menus::open_actions(const std::vector<Path>& paths, bool are_samples) {
     std::vector<Action> actions;
     for (const Path& path : paths) {
-        const auto open = [&editor = context.editor, path, are_samples] { editor.open({path}, {}, are_samples); };
+        const auto open = [&editor = editor_, path, are_samples] { editor.open({path}, {}, are_samples); };
         actions.push_back({.label = are_samples ? sample_title(path) : as_utf8(path.string()),
-                           .run = [this, &context, open] { leave_scene(context, open); }});
+                           .run = [this, open] { leave_scene(open); }});
     }
     return actions;
 }
 
 std::vector<Menus::Action> Menus::file_actions(Context& context) {
-    Editor& editor = context.editor;
+    Editor& editor = editor_;
     const auto open = [&editor, &files = context.files] {
         files.ask(
             {"Open a scene or a model", target_extensions(), {}, [&editor](const Path& path) { editor.open({path}); }});
@@ -75,29 +75,30 @@ std::vector<Menus::Action> Menus::file_actions(Context& context) {
                            {".png"},
                            "screenshot.png",
                            [&editor, picture = context.renderer.read_picture()](const Path& path) {
-                               if (editor.succeeded(write_png(path, picture)))
-                                   editor.tell(Notice::Level::info, "Saved " + as_utf8(path.filename().string()));
+                               if (editor.notices.succeeded(write_png(path, picture)))
+                                   editor.notices.tell(Notice::Level::info,
+                                                       "Saved " + as_utf8(path.filename().string()));
                            }});
     };
     return {
-        {"New", "Ctrl+N", {'n', true}, [&, this] { leave_scene(context, [&editor] { editor.show(Stage()); }); }},
-        {"Open…", "Ctrl+O", {'o', true}, [&context, open, this] { leave_scene(context, open); }},
+        {"New", "Ctrl+N", {'n', true}, [&, this] { leave_scene([&editor] { editor.show(Stage()); }); }},
+        {"Open…", "Ctrl+O", {'o', true}, [this, open] { leave_scene(open); }},
         {.label = "Open recent",
          .enabled = !editor.settings.recent_files.empty(),
-         .submenu = open_actions(context, editor.settings.recent_files, false)},
+         .submenu = open_actions(editor.settings.recent_files, false)},
         {"Add model…", "Ctrl+I", {'i', true}, add},
         {},
         {"Save", "Ctrl+S", {'s', true}, [&] { save(context, false); }},
         {"Save as…", "Ctrl+Shift+S", {'s', true, true}, [&] { save(context, true); }},
         {"Save screenshot…", "F12", {keys::f12}, screenshot},
         {},
-        {"Quit", "Ctrl+Q", {'q', true}, [&, this] { ask_to_quit(context); }},
+        {"Quit", "Ctrl+Q", {'q', true}, [&, this] { ask_to_quit(); }},
     };
 }
 
 std::vector<Menus::Action> Menus::edit_actions(Context& context) {
-    Editor& editor = context.editor;
-    Document& document = editor.document;
+    Edits& edits = context.edits;
+    Document& document = context.document;
     const bool any = document.active() != no_object;
     if (context.pressed({'z', true, true})) document.redo();
     return {
@@ -112,9 +113,9 @@ std::vector<Menus::Action> Menus::edit_actions(Context& context) {
          [&] { document.redo(); },
          !document.redo_label().empty()},
         {},
-        {"Duplicate", "Ctrl+D", {'d', true}, [&] { editor.duplicate_selection(); }, any},
-        {"Delete", "Del", {keys::erase}, [&] { editor.delete_selection(); }, any},
-        {"Hide or show", "H", {'h'}, [&] { editor.toggle_hidden(); }, any},
+        {"Duplicate", "Ctrl+D", {'d', true}, [&] { edits.duplicate_selection(); }, any},
+        {"Delete", "Del", {keys::erase}, [&] { edits.delete_selection(); }, any},
+        {"Hide or show", "H", {'h'}, [&] { edits.toggle_hidden(); }, any},
         {},
         {"Select all", "Ctrl+A", {'a', true}, [&] { document.select(document.scene().all()); }},
         {"Select nothing", "Esc", {keys::escape}, [&] { document.select({}); }, any},
@@ -122,12 +123,12 @@ std::vector<Menus::Action> Menus::edit_actions(Context& context) {
 }
 
 std::vector<Menus::Action> Menus::view_actions(Context& context, Viewport& viewport) {
-    Settings& settings = context.editor.settings;
+    Settings& settings = editor_.settings;
     const auto option = [](const char* label, const char* shortcut, int key, bool& value) {
         return Action{label, shortcut, {key}, [&value] { value = !value; }, true, value};
     };
     return {
-        {"Frame selection", "F", {'f'}, [&] { context.editor.frame_selection(); }},
+        {"Frame selection", "F", {'f'}, [&] { context.viewpoint.frame_selection(context.document); }},
         {},
         option("Grid", "G", 'g', settings.grid),
         option("Shadows", nullptr, 0, settings.shadows),
@@ -155,7 +156,7 @@ float Menus::draw(Context& context, Viewport& viewport) {
         {.label = "File", .submenu = file_actions(context)},
         {.label = "Edit", .submenu = edit_actions(context)},
         {.label = "View", .submenu = view_actions(context, viewport)},
-        {.label = "Samples", .enabled = !samples_.empty(), .submenu = open_actions(context, samples_, true)},
+        {.label = "Samples", .enabled = !samples_.empty(), .submenu = open_actions(samples_, true)},
         {.label = "Help", .submenu = {{"Controls", "F1", {keys::f1}, [this] { helping_ = true; }}}},
     };
     float height = 0;
@@ -180,8 +181,7 @@ float Menus::draw(Context& context, Viewport& viewport) {
 void Menus::draw_dialogs(Context& context) {
     const bool escaped = ui::Theme::current().escape_pressed;
     if (begin_dialog("Unsaved changes", std::exchange(asking_, false), 360)) {
-        ui::note(fmt::format("Save the changes to {} first?",
-                             context.editor.title.empty() ? "this scene" : context.editor.title),
+        ui::note(fmt::format("Save the changes to {} first?", editor_.title.empty() ? "this scene" : editor_.title),
                  palette::text);
         int answer = 0;
         const bool answered = ui::choice(answer, {{"Save##leave"}, {"Discard"}, {"Cancel##leave"}});
@@ -197,7 +197,7 @@ void Menus::draw_dialogs(Context& context) {
         int answer = 0;
         const bool answered =
             ui::choice(answer, {{"Recover"}, {"Discard##lost"}, {"Later", "Ask again at the next start."}});
-        if (answered && answer == 0) context.editor.recover(lost_);
+        if (answered && answer == 0) editor_.recover(lost_);
         if (answered && answer == 1) lost_->discard();
         if (answered || escaped) {
             lost_.reset();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/document/editor.hpp"
 #include "app/shell/samples.hpp"
 #include "app/shell/viewport.hpp"
 
@@ -8,13 +9,19 @@ namespace hitlab {
 /// The menu bar, its shortcuts, and the dialogs that they open.
 class Menus {
 public:
+    explicit Menus(Editor& editor) : editor_(editor) {}
+
     /// Returns the bar's height.
     float draw(Context& context, Viewport& viewport);
 
     /// Runs `action` once the user has said what is to become of unsaved work.
-    void leave_scene(Context& context, std::function<void()> action);
-    void ask_to_quit(Context& context) {
-        leave_scene(context, [this] { wants_quit = true; });
+    void leave_scene(std::function<void()> action);
+    void ask_to_quit() {
+        leave_scene([this] { wants_quit = true; });
+    }
+    /// Editor::open_made, after that question.
+    void open_made(std::string name, std::function<Result<Scene>(Progress&)> make) {
+        leave_scene([this, name = std::move(name), make = std::move(make)] { editor_.open_made(name, make); });
     }
 
     void offer(std::shared_ptr<Recovery> lost) {
@@ -37,13 +44,14 @@ private:
     };
 
     std::vector<Action> file_actions(Context& context);
-    std::vector<Action> open_actions(Context& context, const std::vector<Path>& paths, bool are_samples);
+    std::vector<Action> open_actions(const std::vector<Path>& paths, bool are_samples);
     static std::vector<Action> edit_actions(Context& context);
-    static std::vector<Action> view_actions(Context& context, Viewport& viewport);
+    std::vector<Action> view_actions(Context& context, Viewport& viewport);
     static void draw_actions(const std::vector<Action>& actions);
-    static void save(Context& context, bool ask_for_name, const std::function<void()>& then = {});
+    void save(Context& context, bool ask_for_name, const std::function<void()>& then = {});
     void draw_dialogs(Context& context);
 
+    Editor& editor_;
     std::vector<Path> samples_ = sample_scenes();
     std::function<void()> after_leaving_;
     std::shared_ptr<Recovery> lost_;

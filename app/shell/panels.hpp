@@ -2,6 +2,10 @@
 
 #include <unordered_set>
 
+#include "app/document/hit_log.hpp"
+#include "app/document/models.hpp"
+#include "app/document/playback.hpp"
+#include "app/document/settings.hpp"
 #include "app/tools/tool.hpp"
 
 // The panels round the viewport. Each draws into the current ImGui window, and is defined in the file of its name.
@@ -37,10 +41,10 @@ private:
 
 class SpawnerPanel {
 public:
-    void draw(Context& context);
+    void draw(Edits& edits, std::span<const AssetPtr> models);
 
 private:
-    std::vector<AssetPtr> choose_prefabs(const Editor& editor);
+    std::vector<AssetPtr> choose_prefabs(std::span<const AssetPtr> models);
 
     SpawnOptions options_;
     /// Built-ins by name, and models by path.
@@ -48,22 +52,12 @@ private:
     bool at_random_ = true;
 };
 
-class ColliderPanel {
-public:
-    void draw(Context& context);
-
-private:
-    enum class Scope : std::uint8_t { selection, subtree, everything };
-    Scope scope_ = Scope::selection;
-};
-
 class InspectorPanel {
 public:
-    void draw(Context& context);
+    void draw(Context& context, Models& models);
 
 private:
     void draw_transform(Context& context, const Object& object);
-    void draw_import(Context& context, const AssetPtr& asset);
 
     /// The angles as last shown. Many angles give one rotation, and they must not jump while they are dragged.
     Vec3 degrees_{0};
@@ -97,10 +91,10 @@ private:
     std::optional<Item> selected_;
 };
 
-void draw_hit_log(Context& context);
-void draw_physics(Context& context, Viewport& viewport);
+void draw_hit_log(const HitLog& log, Document& document);
+void draw_physics(Document& document, Playback& playback, Viewport& viewport);
 /// Play, Step and Reset, at the right end of the current line.
-void draw_playback_buttons(Context& context);
+void draw_playback_buttons(Context& context, Playback& playback);
 void draw_draw_order(Viewport& viewport);
 
 /// Progress bars with Cancel for the jobs that have run long enough to notice.

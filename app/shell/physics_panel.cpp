@@ -4,39 +4,34 @@
 
 namespace hitlab {
 
-void draw_playback_buttons(Context& context) {
-    Editor& editor = context.editor;
-    Playback& playback = editor.playback;
+void draw_playback_buttons(Context& context, Playback& playback) {
     const float width = ui::px(56);
     const float gap = ui::px(4);
     ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - 3 * width - 2 * gap);
     const bool pressed = ui::button(playback.is_playing() ? "Pause##bodies" : "Play",
                                     "Drop the objects as rigid bodies, with their present colliders. Key P",
                                     playback.simulation() ? ui::Emphasis::chosen : ui::Emphasis::plain, width);
-    if ((pressed || context.pressed({'p'})) && editor.start_playback()) playback.set_playing(!playback.is_playing());
+    if ((pressed || context.pressed({'p'})) && playback.start()) playback.set_playing(!playback.is_playing());
     ImGui::SameLine(0, gap);
-    if (ui::button("Step", "Go on by 1/120 s.", ui::Emphasis::plain, width) && editor.start_playback())
-        playback.step(editor.document);
+    if (ui::button("Step", "Go on by 1/120 s.", ui::Emphasis::plain, width) && playback.start()) playback.step();
     ImGui::SameLine(0, gap);
     if (ui::button("Reset", "Put everything back. So does any edit of an object.",
                    ui::enabled_if(playback.simulation()), width))
-        playback.reset(editor.document);
+        playback.reset();
     if (playback.is_playing()) context.redraw_in(1.0 / 120);
 }
 
-void draw_physics(Context& context, Viewport& viewport) {
-    Document& document = context.document();
-    if (ui::toggle("Endless floor", context.editor.playback.has_floor, "At height 0, or under the lowest object."))
-        context.editor.playback.reset(document);
+void draw_physics(Document& document, Playback& playback, Viewport& viewport) {
+    if (ui::toggle("Endless floor", playback.has_floor, "At height 0, or under the lowest object.")) playback.reset();
     ImGui::SameLine(0, ui::px(18));
     ui::toggle("Contact points", viewport.show_contacts);
     if (document.active() == no_object)
         return ui::note("Press Play to drop the objects. Select some to set their mass, bounciness and friction.");
 
-    const Object object = context.scene()[document.active()];
+    const Object object = document.scene()[document.active()];
     BodySettings body = object.body;
     const auto apply = [&]<class T>(T BodySettings::*field) {
-        document.edit_each("Change body", context.scene().subtrees(document.selection()),
+        document.edit_each("Change body", document.scene().subtrees(document.selection()),
                            [&](Object& changed) { changed.body.*field = body.*field; });
     };
     if (ui::choice(body.motion, {{"Automatic", "Fixed if its collider is flat, else moving."}, {"Moving"}, {"Fixed"}}))

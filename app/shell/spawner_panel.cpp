@@ -4,10 +4,10 @@
 
 namespace hitlab {
 
-std::vector<AssetPtr> SpawnerPanel::choose_prefabs(const Editor& editor) {
+std::vector<AssetPtr> SpawnerPanel::choose_prefabs(std::span<const AssetPtr> models) {
     std::vector<AssetPtr> offered;
     std::ranges::transform(built_in_names, std::back_inserter(offered), built_in_asset);
-    offered.insert(offered.end(), editor.models.begin(), editor.models.end());
+    offered.insert(offered.end(), models.begin(), models.end());
 
     if (ui::choice(at_random_, {{"One prefab", "Every object is the same."},
                                 {"At random", "Each object is one of the chosen prefabs."}}) &&
@@ -38,9 +38,9 @@ std::vector<AssetPtr> SpawnerPanel::choose_prefabs(const Editor& editor) {
     return prefabs;
 }
 
-void SpawnerPanel::draw(Context& context) {
+void SpawnerPanel::draw(Edits& edits, std::span<const AssetPtr> models) {
     SpawnOptions options = options_;
-    const std::vector<AssetPtr> prefabs = choose_prefabs(context.editor);
+    const std::vector<AssetPtr> prefabs = choose_prefabs(models);
     ui::integer("Count", options_.count, 1, static_cast<int>(limits::objects), "Drag, or double-click to type.");
     int seed = static_cast<int>(options_.seed);
     if (ui::integer("Seed", seed, 0, 1'000'000'000, "The same seed gives the same scene.")) options_.seed = seed;
@@ -55,11 +55,10 @@ void SpawnerPanel::draw(Context& context) {
     ui::toggle("Turn at random", options_.random_rotation);
     if (ui::button("Spawn", "Add them to the scene, in a group called Spawned.", ui::Emphasis::chosen, -0.5F)) {
         options.prefabs = prefabs;
-        context.editor.spawn(options);
+        edits.spawn(options);
     }
     ImGui::SameLine();
-    if (ui::button("Clear", "Remove everything that was spawned.", ui::Emphasis::plain, -0.5F))
-        context.editor.clear_spawned();
+    if (ui::button("Clear", "Remove everything that was spawned.", ui::Emphasis::plain, -0.5F)) edits.clear_spawned();
 }
 
 }  // namespace hitlab

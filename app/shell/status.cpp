@@ -5,7 +5,7 @@
 namespace hitlab {
 
 void draw_jobs(Context& context) {
-    for (Jobs::Job& job : context.editor.jobs.all()) {
+    for (Jobs::Job& job : context.jobs.all()) {
         context.redraw_in(job.clock.seconds() < 0.1 ? 0.005 : 0.08);
         if (job.abandoned || job.clock.seconds() < 0.1) continue;
         ImGui::PushID(&job);
@@ -20,7 +20,7 @@ void draw_jobs(Context& context) {
 }
 
 void draw_notices(Context& context) {
-    std::vector<Notice>& notices = context.editor.notices;
+    const std::vector<Notice>& notices = context.notices.all();
     for (std::size_t i = 0; i < notices.size(); ++i) {
         const auto level = static_cast<std::size_t>(notices[i].level);
         if (notices[i].level != Notice::Level::error) context.redraw_in(1);
@@ -30,7 +30,7 @@ void draw_notices(Context& context) {
             if (level > 0) ui::strong(level == 1 ? "Warning" : "Error", level == 1 ? palette::warning : rgb(0xff7b7d));
             ui::text(notices[i].text);
         });
-        if (dismissed) notices.erase(notices.begin() + static_cast<std::ptrdiff_t>(i));
+        if (dismissed) context.notices.dismiss(i);
         ImGui::PopID();
     }
 }

@@ -42,8 +42,8 @@ void TimingOverlay::add_frame(const std::vector<ProfileEvent>& events, const std
 }
 
 void TimingOverlay::measure(Context& context) {
-    const ObjectId active = context.document().active();
-    const Subject subject{context.view, context.editor.generation, context.document().revision(), active};
+    const ObjectId active = context.document.active();
+    const Subject subject{context.view, context.document.generation(), context.document.revision(), active};
     // Measuring takes a few milliseconds, so it waits until things stand still.
     const bool is_still = std::exchange(seen_, subject) == subject && !ImGui::IsAnyMouseDown();
     if (subject == measured_) return;
@@ -51,11 +51,10 @@ void TimingOverlay::measure(Context& context) {
     measured_ = subject;
 
     const ProfileScope scope("Time ray batches");
-    const std::optional<SwapRecord>& swap = context.editor.last_swap;
-    const bool swap_is_fresh = swap && swap->state == context.document().state();
+    const SwapRecord* swap = context.edits.fresh_swap();
     const std::vector<Ray> view_rays = context.view.rays(view_ray_grid);
     view_cost_ = {ray_seconds(context.stage().colliders(), view_rays)};
-    if (swap_is_fresh && swap->world_before) view_cost_.before = ray_seconds(*swap->world_before, view_rays);
+    if (swap && swap->world_before) view_cost_.before = ray_seconds(*swap->world_before, view_rays);
 
     std::vector<std::optional<Hit>> hits(view_rays.size());
     batch_cost_ = {best_seconds([&] { cast_batch(context.stage().colliders(), view_rays, 0, hits, {all_layers}); }) /
@@ -66,7 +65,7 @@ void TimingOverlay::measure(Context& context) {
     const Object& object = context.scene()[active];
     const std::vector<Ray> rays = rays_at(object.model->bounds(), object_ray_count);
     object_cost_.now = ray_seconds(World(object.collider.shape), rays);
-    if (swap_is_fresh && swap->object == active && swap->before != object.collider)
+    if (swap && swap->object == active && swap->before != object.collider)
         object_cost_.before = ray_seconds(World(swap->before.shape), rays);
 }
 
@@ -90,7 +89,7 @@ void TimingOverlay::draw_graph() const {
                  ui::packed(faded(white, 0.35)));
 }
 
-void TimingOverlay::draw(Context& context, const RenderStats& stats) {
+void TimingOverlay::draw(Context& context, const RenderStats& stats, const Playback& playback, const HitLog& hit_log) {
     measure(context);
     ui::figure("Frame", format_seconds(typical(frame_seconds_)), context.renderer.device_name());
     draw_graph();
@@ -99,7 +98,7 @@ void TimingOverlay::draw(Context& context, const RenderStats& stats) {
     ui::figure(counted(context.scene().size(), "object"), counted(stats.draw_calls, "draw call"));
     ui::figure("Triangles", with_commas(stats.triangles), "As drawn, with shadows and levels of detail.");
 
-    if (const Playback& playback = context.editor.playback; playback.simulation()) {
+    if (playback.simulation()) {
         ImGui::Separator();
         ui::figure("Physics step", format_seconds(playback.step_seconds()),
                    "Bullet's time for one step of 1/120 s: the median of the latest.");
@@ -107,7 +106,7 @@ void TimingOverlay::draw(Context& context, const RenderStats& stats) {
                                with_commas(playback.simulation()->awake())),
                    counted(playback.contacts().size(), "contact"));
     }
-    if (const std::optional<TimedQuery>& query = context.editor.last_query) {
+    if (const std::optional<TimedQuery>& query = hit_log.last_query) {
         ImGui::Separator();
         ui::figure("Last query", format_seconds(query->seconds),
                    "One query is too short for the clock, so it is repeated, and its data is then in the cache.");

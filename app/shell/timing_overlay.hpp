@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "app/document/hit_log.hpp"
 #include "app/shell/viewport.hpp"
 #include "core/base/profiler.hpp"
 
@@ -16,7 +17,7 @@ public:
     /// The scopes of a frame in which the viewport was drawn anew.
     void add_frame(const std::vector<ProfileEvent>& events, const std::vector<GpuPass>& passes);
     /// Into the current ImGui window.
-    void draw(Context& context, const RenderStats& stats);
+    void draw(Context& context, const RenderStats& stats, const Playback& playback, const HitLog& hit_log);
 
 private:
     /// Seconds a ray, now and with the colliders from before the last swap.

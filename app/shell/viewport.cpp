@@ -34,13 +34,13 @@ void Viewport::update(Context& context, Tool& tool, double scale) {
         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight | ImGuiButtonFlags_MouseButtonMiddle);
     ui::expose("viewport");
 
-    context.view = View(context.editor.camera, pixels, scale);
-    context.editor.aspect = context.view.aspect();
+    context.view = View(context.camera(), pixels, scale);
+    context.viewpoint.aspect = context.view.aspect();
     read_pointer(context, to_vec2(corner), size);
     // While flying, W and E move the camera and are no shortcuts.
     if (held_[right_button]) context.keys.clear();
     move_camera(context, tool.input(context));
-    context.view = View(context.editor.camera, pixels, scale);
+    context.view = View(context.camera(), pixels, scale);
 
     render(context, compose(context, &tool));
     ImGui::SetCursorScreenPos(corner);
@@ -74,7 +74,7 @@ void Viewport::read_pointer(Context& context, const Vec2& corner, const Vec2& si
 
 void Viewport::move_camera(Context& context, bool tool_has_mouse) const {
     const ImGuiIO& io = ImGui::GetIO();
-    Camera& camera = context.editor.camera;
+    Camera& camera = context.camera();
     const Vec2 points = to_vec2(io.MouseDelta) / static_cast<double>(ui::px(1));
     const auto is_dragging = [&](int button) {
         return held_[button] && dragged_[button] && points != Vec2(0) && !ImGui::IsMouseClicked(button);
@@ -99,15 +99,16 @@ void Viewport::move_camera(Context& context, bool tool_has_mouse) const {
 }
 
 DrawList Viewport::compose(Context& context, Tool* tool) {
-    const Settings& settings = context.editor.settings;
-    const std::vector<ObjectId> selection = context.scene().subtrees(context.document().selection());
-    PaintOptions options{
-        .colliders = settings.colliders, .grid = settings.grid, .shadows = settings.shadows, .normals = show_normals};
+    const std::vector<ObjectId> selection = context.scene().subtrees(context.document.selection());
+    PaintOptions options{.colliders = settings_.colliders,
+                         .grid = settings_.grid,
+                         .shadows = settings_.shadows,
+                         .normals = show_normals};
     // Outlining thousands of objects would cost a second picture, and show nothing that the hierarchy does not.
     if (tool && selection.size() <= 5000) options.selection = selection;
     options.triangle_budget = context.renderer.triangle_budget();
 
-    const HudPtr& hud = context.document().notes().hud;
+    const HudPtr& hud = context.document.notes().hud;
     if (hud && !hud->effects.empty() && animates && !replay.calls) {
         // In whole steps, so that a display without vsync does not draw as fast as it can.
         const double step = context.renderer.is_software() ? 1.0 / 30 : 1.0 / 120;
@@ -124,9 +125,9 @@ DrawList Viewport::compose(Context& context, Tool* tool) {
         tool->draw(context, sketch, options);
         sketch.flush(fmt::format("{} tool", tool->name()));
     }
-    if (show_contacts) draw_contacts(sketch, context.editor.playback.contacts());
+    if (show_contacts) draw_contacts(sketch, playback_.contacts());
     if (show_cost) {
-        const std::tuple subject(context.view, context.editor.generation, context.document().revision());
+        const std::tuple subject(context.view, context.document.generation(), context.document.revision());
         if (!cost_ || subject != cost_of_)
             cost_.emplace(context.stage().colliders(), context.view, context.view.size().y > 900 ? 2 : 1);
         cost_of_ = subject;
@@ -142,7 +143,7 @@ void Viewport::render(Context& context, DrawList list) {
     // A software renderer spends as long on smooth edges as on all else, so it adds them once the picture is at rest.
     constexpr double rest_seconds = 0.25;
     // A new scene is drawn a few times, so that its level of detail settles and its timings are not the first frame's.
-    if (std::exchange(generation_, context.editor.generation) != context.editor.generation) warm_ups_ = 4;
+    if (std::exchange(generation_, context.document.generation()) != context.document.generation()) warm_ups_ = 4;
     redrawn_ = !frame_.shows(list) || warm_ups_ > 0 || replay_is_stale();
     replayed_ = replay;
     const auto draw = [&] {

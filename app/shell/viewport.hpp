@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "app/document/playback.hpp"
+#include "app/document/settings.hpp"
 #include "app/tools/tool.hpp"
 #include "core/draw/replay.hpp"
 #include "core/paint/cost_map.hpp"
@@ -12,6 +14,8 @@ namespace hitlab {
 /// The 3D view: it turns the mouse into a Pointer and into camera moves, and draws the scene with the active tool.
 class Viewport {
 public:
+    Viewport(const Settings& settings, const Playback& playback) : settings_(settings), playback_(playback) {}
+
     /// Fills the current ImGui window.
     void update(Context& context, Tool& tool, double scale);
 
@@ -36,6 +40,8 @@ private:
     void move_camera(Context& context, bool tool_has_mouse) const;
     void render(Context& context, DrawList list);
 
+    const Settings& settings_;
+    const Playback& playback_;
     Font font_;
     Painter painter_;
     std::optional<CostMap> cost_;

@@ -29,6 +29,11 @@ bool tool_button(const Tool& tool, bool chosen, std::size_t number) {
 
 }  // namespace
 
+Workbench::~Workbench() {
+    editor_.jobs.abandon_all();
+    editor_.jobs.finish_all();
+}
+
 double Workbench::frame(const WindowEvents& events, bool present) {
     {
         const ProfileScope scope("Frame");
@@ -47,14 +52,14 @@ double Workbench::frame(const WindowEvents& events, bool present) {
     profiler_.add_frame(scopes_, viewport_.was_redrawn() ? renderer_.gpu_passes() : std::span<const GpuPass>());
 
     const ui::Theme& theme = ui::Theme::current();
-    if (theme.fonts_are_stale() || editor_.generation != generation_) context_.redraw_in(0);
+    if (theme.fonts_are_stale() || editor_.document.generation() != generation_) context_.redraw_in(0);
     if (theme.mouse_rest < ui::Theme::tooltip_delay) context_.redraw_in(ui::Theme::tooltip_delay - theme.mouse_rest);
     if (ImGui::GetIO().WantTextInput) context_.redraw_in(0.4);
     return context_.next_frame;
 }
 
 Image Workbench::viewport_picture() {
-    context_.view = View(editor_.camera, window_.pixels(), window_.scale());
+    context_.view = View(editor_.viewpoint.camera, window_.pixels(), window_.scale());
     // Levels of detail take a few frames to settle on the triangle budget.
     for (int i = 0; i < 8; ++i) viewport_.compose(context_, nullptr);
     renderer_.draw(sort_and_batch(viewport_.compose(context_, nullptr)), true);
@@ -63,18 +68,20 @@ Image Workbench::viewport_picture() {
 
 void Workbench::take_events(const WindowEvents& events) {
     const double before = std::exchange(context_.time, clock_.seconds());
-    editor_.playback.update(editor_.document, context_.time - before);
+    editor_.playback.update(context_.time - before);
     context_.next_frame = infinity;
     const bool keys_are_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     context_.keys = keys_are_taken ? std::vector<KeyPress>() : events.keys;
     editor_.update();
-    if (generation_ == editor_.generation) tool().take_keys(context_);
-    if (events.close_requested) menus_.ask_to_quit(context_);
+    if (generation_ == editor_.document.generation()) tool().take_keys(context_);
+    if (events.close_requested) menus_.ask_to_quit();
     // Dropped models join the scene, and a dropped scene replaces it.
     if (const std::vector<Path>& dropped = events.dropped_files; !dropped.empty()) {
-        std::ranges::all_of(dropped, is_model_file)
-            ? editor_.add(dropped)
-            : menus_.leave_scene(context_, [this, dropped] { editor_.open(dropped); });
+        if (std::ranges::all_of(dropped, is_model_file)) {
+            editor_.add(dropped);
+        } else {
+            menus_.leave_scene([this, dropped] { editor_.open(dropped); });
+        }
     }
     for (std::size_t i = 0; i < tools_.size(); ++i) {
         if (context_.pressed({'1' + static_cast<int>(i)}) && !ImGui::IsAnyMouseDown()) tool_ = i;
@@ -84,8 +91,8 @@ void Workbench::take_events(const WindowEvents& events) {
 void Workbench::lay_out() {
     const ProfileScope scope("Panels");
     const float menu_height = menus_.draw(context_, viewport_);
-    if (generation_ != editor_.generation) {
-        generation_ = editor_.generation;
+    if (generation_ != editor_.document.generation()) {
+        generation_ = editor_.document.generation();
         hint_dismissed_ = false;
         hud_ = {};
         viewport_.replay = {};
@@ -122,7 +129,7 @@ void Workbench::draw_tool_strip() {
         if (tool_button(*tools_[i], i == tool_, i + 1)) tool_ = i;
     }
     draw_jobs(context_);
-    draw_playback_buttons(context_);
+    draw_playback_buttons(context_, editor_.playback);
 }
 
 void Workbench::draw_overlays(const Rect& area) {
@@ -132,7 +139,7 @@ void Workbench::draw_overlays(const Rect& area) {
         ui::overlay("Timings", {area.max.x - margin, area.min.y + margin}, {1, 0}, timings_width, ui::Mouse::hovers,
                     [&] {
                         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ui::px(4), ui::px(2)});
-                        timings_.draw(context_, viewport_.stats());
+                        timings_.draw(context_, viewport_.stats(), editor_.playback, editor_.hit_log);
                         ImGui::PopStyleVar();
                     });
     }
@@ -149,7 +156,7 @@ void Workbench::draw_overlays(const Rect& area) {
                 [&] { ui::note(hint, palette::text); });
     if (!grid.empty())
         ui::overlay("Grid", area.max - margin, {1, 1}, 0, ui::Mouse::ignored, [&] { ui::text(grid, palette::muted); });
-    if (!editor_.notices.empty()) {
+    if (!editor_.notices.all().empty()) {
         ui::overlay("Notices", {area.center().x, area.max.y - ui::px(56)}, {0.5, 1},
                     std::min(ui::px(520), area.size().x - 2 * margin), ui::Mouse::taken,
                     [&] { draw_notices(context_); });
@@ -158,18 +165,18 @@ void Workbench::draw_overlays(const Rect& area) {
 
 void Workbench::draw_left_panel() {
     std::vector<ui::Tab> tabs{{"Hierarchy", [&] { hierarchy_.draw(context_); }},
-                              {"Spawner", [&] { spawner_.draw(context_); }}};
+                              {"Spawner", [&] { spawner_.draw(editor_.edits, editor_.models.prefabs()); }}};
     if (editor_.document.notes().hud) tabs.push_back({"HUD", [&] { hud_.draw(context_, viewport_); }, shows_hud_});
     ui::tabs(tabs);
 }
 
 void Workbench::draw_object_panel() {
     const auto inspect = [&] {
-        if (!hud_.inspect(context_)) inspector_.draw(context_);
+        if (!hud_.inspect(context_)) inspector_.draw(context_, editor_.models);
     };
-    ui::tabs({{"Collider", [&] { colliders_.draw(context_); }},
+    ui::tabs({{"Collider", [&] { colliders_.draw(context_, editor_.settings.colliders); }},
               {"Inspector", inspect, std::exchange(hud_.wants_inspector, false)},
-              {"Physics", [&] { draw_physics(context_, viewport_); }}});
+              {"Physics", [&] { draw_physics(editor_.document, editor_.playback, viewport_); }}});
 }
 
 void Workbench::draw_bottom_panel() {
@@ -186,7 +193,7 @@ void Workbench::draw_bottom_panel() {
             content();
         };
     };
-    std::vector<ui::Tab> tabs{{"Hit log", [&] { draw_hit_log(context_); }},
+    std::vector<ui::Tab> tabs{{"Hit log", [&] { draw_hit_log(editor_.hit_log, editor_.document); }},
                               {"Profiler", tall([&] { profiler_.draw(context_); })},
                               {"Experiments", tall([&] { experiments_.draw(context_, window_, menus_); })},
                               {"Draw order", tall(draw_order), std::exchange(shows_hud_, false)}};

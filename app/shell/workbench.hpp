@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/shell/collider_panel.hpp"
 #include "app/shell/experiments_panel.hpp"
 #include "app/shell/menus.hpp"
 #include "app/shell/panels.hpp"
@@ -14,6 +15,10 @@ namespace hitlab {
 class Workbench {
 public:
     explicit Workbench(Window& window) : window_(window) {}
+    /// Jobs report to the tools and panels, so they end first.
+    ~Workbench();
+    Workbench(const Workbench&) = delete;
+    Workbench& operator=(const Workbench&) = delete;
 
     /// Returns the seconds until the next frame is due, if no input comes first.
     double frame(const WindowEvents& events, bool present = true);
@@ -43,19 +48,19 @@ private:
     Window& window_;
     Renderer renderer_;
     ui::FileDialog files_;
-    std::vector<ToolPtr> tools_ = all_tools();
-    ExperimentsPanel experiments_;
-    /// After those, so that its jobs have ended before what they report to is gone.
     Editor editor_;
-    Context context_{editor_, renderer_, files_};
+    Context context_{editor_.document,  editor_.edits, editor_.jobs, editor_.notices,
+                     editor_.viewpoint, renderer_,     files_};
+    std::vector<ToolPtr> tools_ = all_tools(editor_);
     std::size_t tool_ = 0;
     std::uint64_t generation_ = ~std::uint64_t{0};
     bool hint_dismissed_ = false;
     Stopwatch clock_;
     std::vector<ProfileEvent> scopes_;
 
-    Menus menus_;
-    Viewport viewport_;
+    Menus menus_{editor_};
+    Viewport viewport_{editor_.settings, editor_.playback};
+    ExperimentsPanel experiments_{editor_.playback};
     TimingOverlay timings_;
     HierarchyPanel hierarchy_;
     SpawnerPanel spawner_;

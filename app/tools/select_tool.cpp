@@ -12,7 +12,7 @@ public:
         return {{{0.2, 0}, {0.2, 0.85}, {0.43, 0.65}, {0.6, 1}, {0.72, 0.93}, {0.57, 0.6}, {0.86, 0.58}, {0.2, 0}}};
     }
     [[nodiscard]] std::string hint(const Context& context) const override {
-        if (context.document().is_posed()) return "Click to select. Press Reset to move objects again.";
+        if (context.stage().is_posed()) return "Click to select. Press Reset to move objects again.";
         return "Click to select, Shift-click to add, Shift-drag a box. W, E, R: move, turn, scale.";
     }
 
@@ -29,12 +29,12 @@ public:
         if (pointer.clicked) {
             const std::optional<Hit> hit = context.surface_under_pointer();
             const ObjectId id = hit ? hit->object : no_object;
-            pointer.shift || pointer.control ? context.document().toggle_selected(id) : context.document().select({id});
+            pointer.shift || pointer.control ? context.document.toggle_selected(id) : context.document.select({id});
         } else if (box_start_ && !pointer.down) {
-            std::vector<ObjectId> ids = context.document().selection();
+            std::vector<ObjectId> ids = context.document.selection();
             std::ranges::copy(objects_within(context.stage(), context.view, *box_start_, pointer.pixel),
                               std::back_inserter(ids));
-            context.document().select(ids);
+            context.document.select(ids);
         }
         if (!pointer.down) box_start_.reset();
         return box_start_.has_value();
@@ -49,11 +49,11 @@ public:
         ui::number("Turn step", snap_.degrees, "°", {0, 180});
         ui::number("Scale step", snap_.scale, "×", {0, 10});
 
-        const std::size_t count = context.document().selection().size();
+        const std::size_t count = context.document.selection().size();
         ui::heading(count == 0 ? "Nothing selected" : counted(count, "object") + " selected");
-        if (ui::button("Duplicate", "Ctrl+D", ui::enabled_if(count > 0), -0.5F)) context.editor.duplicate_selection();
+        if (ui::button("Duplicate", "Ctrl+D", ui::enabled_if(count > 0), -0.5F)) context.edits.duplicate_selection();
         ImGui::SameLine();
-        if (ui::button("Delete", "Del", ui::enabled_if(count > 0), -0.5F)) context.editor.delete_selection();
+        if (ui::button("Delete", "Del", ui::enabled_if(count > 0), -0.5F)) context.edits.delete_selection();
     }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
@@ -65,17 +65,17 @@ public:
 
 private:
     static bool has_gizmo(const Context& context) {
-        return context.document().active() != no_object && !context.document().is_posed();
+        return context.document.active() != no_object && !context.stage().is_posed();
     }
 
     [[nodiscard]] GizmoPose pose(const Context& context) const {
-        const Transform world = Transform::from(context.scene().world_transform(context.document().active()));
+        const Transform world = Transform::from(context.stage().world_transform(context.document.active()));
         return {controls_.mode, world.position,
                 local_axes_ || controls_.mode == GizmoMode::scale ? mat3_cast(world.rotation) : Mat3(1)};
     }
 
     bool drag_gizmo(Context& context) {
-        Document& document = context.document();
+        Document& document = context.document;
         Gizmo& gizmo = controls_.gizmo;
         if (!has_gizmo(context)) {
             gizmo = {};

@@ -1,19 +1,24 @@
 #include "app/tools/tool.hpp"
 
+#include "app/document/editor.hpp"
 #include "core/base/text.hpp"
 
 namespace hitlab {
 
 // Each is defined in the file or folder of its name.
-ToolPtr cast_tool();
+ToolPtr cast_tool(HitLog& hit_log);
 ToolPtr select_tool();
 ToolPtr throw_tool();
-ToolPtr measure_tool();
-ToolPtr fit_tool();
+ToolPtr measure_tool(Models& models);
+ToolPtr fit_tool(Settings& settings);
 
-std::vector<ToolPtr> all_tools() {
+std::vector<ToolPtr> all_tools(Editor& editor) {
     std::vector<ToolPtr> tools;
-    for (const auto make : {cast_tool, select_tool, throw_tool, measure_tool, fit_tool}) tools.push_back(make());
+    tools.push_back(cast_tool(editor.hit_log));
+    tools.push_back(select_tool());
+    tools.push_back(throw_tool());
+    tools.push_back(measure_tool(editor.models));
+    tools.push_back(fit_tool(editor.settings));
     return tools;
 }
 
@@ -21,7 +26,7 @@ void Context::export_text(std::string title, const std::string& suggested_name, 
     files.ask({std::move(title),
                {extension_of(suggested_name)},
                suggested_name,
-               [&target = editor, text = std::move(text)](const Path& path) {
+               [&target = notices, text = std::move(text)](const Path& path) {
                    if (target.succeeded(write_file(path, text)))
                        target.tell(Notice::Level::info, "Wrote " + as_utf8(path.filename().string()));
                }});

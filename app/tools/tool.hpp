@@ -1,11 +1,13 @@
 #pragma once
 
-#include "app/document/editor.hpp"
+#include "app/document/edits.hpp"
 #include "app/ui/file_dialog.hpp"
 #include "core/paint/handles.hpp"
+#include "core/paint/painter.hpp"
 
 namespace hitlab {
 
+class Editor;
 class Renderer;
 
 /// A key that went down in this frame, while no text was being typed.
@@ -17,9 +19,14 @@ struct KeyPress {
     bool operator==(const KeyPress&) const = default;
 };
 
-/// What tools and panels work with in one frame.
+/// What every tool and panel works with in one frame. One that needs more, such as the settings, is handed that.
+/// It lives as long as the window, so dialogs and jobs may keep a reference to it.
 struct Context {
-    Editor& editor;
+    Document& document;
+    Edits& edits;
+    Jobs& jobs;
+    Notices& notices;
+    Viewpoint& viewpoint;
     Renderer& renderer;
     ui::FileDialog& files;
     View view;
@@ -30,9 +37,9 @@ struct Context {
     /// Seconds until something needs to be drawn again, even without input.
     double next_frame = infinity;
 
-    [[nodiscard]] Document& document() const { return editor.document; }
-    [[nodiscard]] const Stage& stage() const { return editor.document.stage(); }
-    [[nodiscard]] const Scene& scene() const { return editor.document.scene(); }
+    [[nodiscard]] const Stage& stage() const { return document.stage(); }
+    [[nodiscard]] const Scene& scene() const { return document.scene(); }
+    [[nodiscard]] Camera& camera() const { return viewpoint.camera; }
     [[nodiscard]] bool pressed(const KeyPress& key) const { return std::ranges::count(keys, key) > 0; }
     void redraw_in(double seconds) { next_frame = std::min(next_frame, seconds); }
 
@@ -82,8 +89,8 @@ public:
 
 using ToolPtr = std::unique_ptr<Tool>;
 
-/// In the order of the tool strip.
-std::vector<ToolPtr> all_tools();
+/// In the order of the tool strip, each with the parts of the editor that it uses.
+std::vector<ToolPtr> all_tools(Editor& editor);
 
 /// 1, 2 or 5 times a power of ten, not below `value`.
 double round_up_nicely(double value);

@@ -183,7 +183,7 @@ void Painter::paint_colliders(DrawList& list, const Stage& stage, std::span<cons
     for (const ObjectId id : ids) {
         const Object& object = stage.scene()[id];
         if (!object.collider.shape || object.collider.shape->parts().empty()) continue;
-        Affine transform = stage.scene().world_transform(id);
+        Affine transform = stage.world_transform(id);
         const Aabb box = object.collider.shape->bounds().transformed(transform);
         if (!view.may_see({box.center(), box.diagonal()})) continue;
         const auto add = [&](InstanceGroups& groups, const RenderMeshPtr& mesh, double opacity, Color color = white) {

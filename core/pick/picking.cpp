@@ -19,9 +19,9 @@ std::vector<ObjectId> drawn_objects(const Stage& stage, LayerMask layers) {
     return ids;
 }
 
-std::vector<Vec3> positions_of(const Scene& scene, std::span<const ObjectId> ids) {
+std::vector<Vec3> positions_of(const Stage& stage, std::span<const ObjectId> ids) {
     std::vector<Vec3> positions;
-    for (const ObjectId id : ids) positions.push_back(scene.world_transform(id).offset);
+    for (const ObjectId id : ids) positions.push_back(stage.world_transform(id).offset);
     return positions;
 }
 
@@ -35,7 +35,7 @@ bool outline_holds(std::span<const Vec2> outline, const Vec2& point) {
 }  // namespace
 
 FormulaPicker::FormulaPicker(const Stage& stage, LayerMask layers)
-    : ids_(drawn_objects(stage, layers)), positions_(positions_of(stage.scene(), ids_)) {}
+    : ids_(drawn_objects(stage, layers)), positions_(positions_of(stage, ids_)) {}
 
 void FormulaPicker::pick(const Ray& ray, double threshold, FormulaForm form, std::vector<ObjectId>& hits) const {
     positions_.near_line(ray.origin, ray.origin + normalize_or(ray.direction, Vec3(0)) * ray.max_distance, threshold,

@@ -78,12 +78,6 @@ std::vector<ObjectId> Scene::subtrees(std::span<const ObjectId> tops) const {
     return result;
 }
 
-Poses Scene::set_poses(const Poses& poses) {
-    Poses before(poses_.begin(), poses_.end());
-    poses_ = {poses.begin(), poses.end()};
-    return before;
-}
-
 Affine Scene::world_transform(ObjectId id) const {
     if (id == no_object) return {};
     if (const auto posed = poses_.find(id); posed != poses_.end()) return posed->second;

@@ -86,8 +86,8 @@ public:
     /// Parents first.
     [[nodiscard]] std::vector<ObjectId> all() const { return subtrees(children(no_object)); }
 
-    /// Shows objects somewhere else for a while, as a simulation does. Only world_transform() sees it: the objects stay
-    /// as they are, so nothing has to be restored. It replaces the earlier poses, and returns those.
+    /// Makes world_transform() give these places, and returns the earlier ones. Kept for programs written against 0.1:
+    /// Stage::show poses objects without touching the scene.
     Poses set_poses(const Poses& poses);
 
     /// The identity for no_object.

@@ -31,7 +31,7 @@ Aabb Stage::bounds(std::span<const ObjectId> ids) const {
         const Aabb own = object.model            ? object.model->bounds()
                          : object.collider.shape ? object.collider.shape->bounds()
                                                  : Aabb{};
-        if (!own.empty()) box.grow(own.transformed(scene_.world_transform(id)));
+        if (!own.empty()) box.grow(own.transformed(world_transform(id)));
     }
     return box;
 }
@@ -42,7 +42,11 @@ Stage::Edit Stage::apply(Edit edit) {
     std::vector<ObjectId> ids;
     const auto replace = [&](ObjectId id, std::optional<Object> object) {
         std::optional<Object> before = scene_.replace(id, std::move(object));
-        before ? void(inverse.objects.emplace_back(id, std::move(before))) : inverse.removed.push_back(id);
+        if (before) {
+            inverse.objects.emplace_back(id, std::move(before));
+        } else {
+            inverse.removed.push_back(id);
+        }
         ids.push_back(id);
     };
     if (!edit.objects.empty()) scene_.reserve(std::size_t{edit.objects.back().first} + 1);
@@ -53,14 +57,27 @@ Stage::Edit Stage::apply(Edit edit) {
     return inverse;
 }
 
-void Stage::set_poses(const Poses& poses) {
+void Stage::show(const Poses& poses) {
     const ProfileScope scope("Pose scene");
+    const auto before = std::exchange(poses_, {poses.begin(), poses.end()});
     std::vector<ObjectId> ids;
-    for (const auto& [id, pose] : scene_.set_poses(poses)) ids.push_back(id);
-    for (const auto& [id, pose] : poses) ids.push_back(id);
+    for (const auto& [id, pose] : poses_) ids.push_back(id);
+    for (const auto& [id, pose] : before) {
+        if (!poses_.contains(id)) ids.push_back(id);
+    }
     std::ranges::sort(ids);
-    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
     update(ids);
+}
+
+Affine Stage::world_transform(ObjectId id) const {
+    if (poses_.empty() || id == no_object) return scene_.world_transform(id);
+    if (const auto posed = poses_.find(id); posed != poses_.end()) return posed->second;
+    return world_transform(scene_[id].parent) * scene_[id].transform.affine();
+}
+
+Instance Stage::collider_instance(ObjectId id) const {
+    if (!scene_.is_shown(id)) return {};
+    return {scene_[id].collider.shape, world_transform(id), scene_[id].layer};
 }
 
 void Stage::update(const std::vector<ObjectId>& ids) {
@@ -70,10 +87,8 @@ void Stage::update(const std::vector<ObjectId>& ids) {
     if (affected.size() > 64 + scene_.size() / 4) return rebuild();
     placements_.resize(scene_.next_id());
     for (const ObjectId id : affected) {
-        Instance instance = place(id);
-        surfaces_.set(id, instance);
-        instance.collider = scene_.is_shown(id) ? scene_[id].collider.shape : nullptr;
-        colliders_.set(id, instance);
+        surfaces_.set(id, place(id));
+        colliders_.set(id, collider_instance(id));
     }
 }
 
@@ -82,13 +97,11 @@ void Stage::rebuild() {
     placements_.resize(scene_.next_id());
     for (const AssetPtr& asset : scene_.assets()) asset->prepare_for_display();
     parallel_each(2, [&](std::size_t task) {
-        if (task == 0) {
-            colliders_ = collider_world(scene_);
-            return;
-        }
+        const bool is_for_colliders = task == 0;
         std::vector<Instance> instances(scene_.next_id());
-        for (ObjectId id = 0; id < instances.size(); ++id) instances[id] = place(id);
-        surfaces_ = World(instances);
+        for (ObjectId id = 0; id < instances.size(); ++id)
+            instances[id] = is_for_colliders ? collider_instance(id) : place(id);
+        (is_for_colliders ? colliders_ : surfaces_) = World(instances);
     });
 }
 
@@ -96,7 +109,7 @@ Instance Stage::place(ObjectId id) {
     placements_[id] = {};
     if (!scene_.is_shown(id)) return {};
     const Object& object = scene_[id];
-    const Affine transform = scene_.world_transform(id);
+    const Affine transform = world_transform(id);
     if (!object.model) return {nullptr, transform, object.layer};
     const Sphere ball = object.model->looks().mesh(0)->bounds;
     placements_[id] = {{transform(ball.center), ball.radius * max_stretch(transpose(transform.linear))},

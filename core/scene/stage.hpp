@@ -40,7 +40,14 @@ public:
     /// Returns the edit that undoes this one. No object may be in it twice.
     Edit apply(Edit edit);
 
-    /// See Scene::set_poses.
+    /// Shows objects at other places in the world, in place of any earlier pose. Their children go with them. Queries
+    /// and pictures see it, while the scene stays as it is, so nothing has to be restored.
+    void show(const Poses& poses);
+    [[nodiscard]] bool is_posed() const { return !poses_.empty(); }
+    /// As it is shown. The identity for no_object.
+    [[nodiscard]] Affine world_transform(ObjectId id) const;
+
+    /// Like show(), but it writes the poses into the scene. Kept for programs written against 0.1.
     void set_poses(const Poses& poses);
 
 private:
@@ -49,8 +56,10 @@ private:
     void rebuild();
     /// Updates its placement, and returns its instance among the surfaces.
     Instance place(ObjectId id);
+    [[nodiscard]] Instance collider_instance(ObjectId id) const;
 
     Scene scene_;
+    std::unordered_map<ObjectId, Affine> poses_;
     World colliders_, surfaces_;
     std::vector<Placement> placements_;
 };

@@ -51,16 +51,16 @@ void big_scenes(const Folders& folders) {
 
     Editor editor;
     const Stopwatch clock;
-    editor.spawn({.prefabs = {built_in_asset("sphere"), built_in_asset("cube"), built_in_asset("capsule")},
-                  .count = 200'000,
-                  .radius = 130});
+    editor.edits.spawn({.prefabs = {built_in_asset("sphere"), built_in_asset("cube"), built_in_asset("capsule")},
+                        .count = 200'000,
+                        .radius = 130});
     const double spawning = clock.seconds();
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     const Stage& stage = editor.document.stage();
-    const QueryRequest click{.ray = View(editor.camera, {1280, 720}).ray({640, 360})};
+    const QueryRequest click{.ray = View(editor.viewpoint.camera, {1280, 720}).ray({640, 360})};
     const double clicking = race({[&] { explain(stage, click, time_query(stage.colliders(), click).hits); }})[0];
-    must(save_scene(stage.scene(), editor.camera, folders.workloads / "large.json"));
+    must(save_scene(stage.scene(), editor.viewpoint.camera, folders.workloads / "large.json"));
     frames_row("200,000 objects", folders.workloads / "large.json", 10);
     frames_row("2 million triangles", write_dense_model(folders.workloads), 30);
     fmt::print("\nSpawning 200,000 objects takes {} and {} MB at its peak. A click's answer takes {}.\n",

@@ -23,14 +23,14 @@ TEST(Editor, UndoingEverythingRestoresTheFirstScene) {
     const std::string first = text_of(editor);
     Random random(1);
     const std::vector<std::function<void()>> actions{
-        [&] { editor.duplicate_selection(); },
-        [&] { editor.delete_selection(); },
-        [&] { editor.toggle_hidden(); },
-        [&] { editor.clear_spawned(); },
+        [&] { editor.edits.duplicate_selection(); },
+        [&] { editor.edits.delete_selection(); },
+        [&] { editor.edits.toggle_hidden(); },
+        [&] { editor.edits.clear_spawned(); },
         [&] {
-            editor.spawn({{built_in_asset("cube")}, 90});
+            editor.edits.spawn({{built_in_asset("cube")}, 90});
         },
-        [&] { editor.set_colliders(document.selection(), ColliderKind::sphere); },
+        [&] { editor.edits.set_colliders(document.selection(), ColliderKind::sphere); },
         [&] { document.undo(); },
         [&] { document.redo(); }};
     for (int step = 0; step < 200; ++step) {
@@ -72,15 +72,15 @@ TEST(Editor, AModelReloadsOnceItsFileHasStoppedChanging) {
     Editor editor;
     editor.open({path});
     editor.jobs.finish_all();
-    EXPECT_FALSE(editor.reload_changed_models());
+    EXPECT_FALSE(editor.models.reload_changed());
     scratch.write("part.obj", std::string(triangle_obj) + "v 0 0 7\nf 1 2 4\n");
     last_write_time(path, last_write_time(path) + std::chrono::seconds(2));
-    EXPECT_FALSE(editor.reload_changed_models());
-    EXPECT_TRUE(editor.reload_changed_models());
+    EXPECT_FALSE(editor.models.reload_changed());
+    EXPECT_TRUE(editor.models.reload_changed());
     editor.jobs.finish_all();
     EXPECT_NEAR(editor.document.stage().colliders().bounds().max.z, 7, 1e-5);
 
-    editor.reimport(editor.document.scene()[0].model, {0.01, UpAxis::z});
+    editor.models.reimport(editor.document.scene()[0].model, {0.01, UpAxis::z});
     editor.jobs.finish_all();
     EXPECT_TRUE(close(editor.document.scene()[0].model->bounds().max, {0.01, 0.07, 0}));
 }

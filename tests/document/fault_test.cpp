@@ -77,9 +77,9 @@ TEST(Faults, AFullDiskOrAReadOnlyFolderKeepsTheOldFileAndTheWork) {
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path), {}), 1);
 
     Editor editor;
-    editor.spawn({{built_in_asset("cube")}, 3});
+    editor.edits.spawn({{built_in_asset("cube")}, 3});
     EXPECT_FALSE(editor.save("/dev/full"));
-    EXPECT_NE(editor.notices.at(0).text.find("No space left"), std::string::npos);
+    EXPECT_NE(editor.notices.all().at(0).text.find("No space left"), std::string::npos);
     EXPECT_TRUE(editor.document.has_unsaved_changes());
 }
 
@@ -90,8 +90,8 @@ TEST(Faults, TooDeepAndTooManyAreRefused) {
     EXPECT_TRUE(fails_with(parse_scene(nested, ""), "nested too deep"));
 
     Editor editor;
-    editor.spawn({{built_in_asset("cube")}, 2'000'000'000});
-    EXPECT_NE(editor.notices.at(0).text.find("2,000,000"), std::string::npos);
+    editor.edits.spawn({{built_in_asset("cube")}, 2'000'000'000});
+    EXPECT_NE(editor.notices.all().at(0).text.find("2,000,000"), std::string::npos);
     EXPECT_EQ(editor.document.scene().size(), 0U);
 }
 
@@ -106,11 +106,11 @@ TEST(Faults, AZeroScaleIsFlatAndCanBeUndone) {
     EXPECT_NEAR(must(raycast(editor.document.stage().colliders(), {{0.45, 2, 0.45}, {0, -1, 0}})).distance, 2, 1e-6);
     editor.document.edit("Re-parent",
                          reparented(editor.document.scene(), std::array{1U}, no_object).value_or(ObjectChanges()));
-    editor.start_playback();
-    editor.playback.step(editor.document);
-    editor.frame_selection();
-    EXPECT_TRUE(is_finite(editor.camera.position));
-    must(parse_scene(scene_text(editor.document.scene(), editor.camera, ""), ""));
+    editor.playback.start();
+    editor.playback.step();
+    editor.viewpoint.frame_selection(editor.document);
+    EXPECT_TRUE(is_finite(editor.viewpoint.camera.position));
+    must(parse_scene(scene_text(editor.document.scene(), editor.viewpoint.camera, ""), ""));
     editor.document.undo();
     EXPECT_EQ(editor.document.scene()[1].parent, 0U);
 }
@@ -119,7 +119,7 @@ TEST(Faults, ClosingTheSceneWhileAFitOrALoadRuns) {
     Editor editor;
     for (const int wait : {0, 3, 30}) {
         open_and_wait(editor, source_folder / "assets/scenes/measuring.json");
-        editor.set_colliders(editor.document.scene().all(), ColliderKind::primitives);
+        editor.edits.set_colliders(editor.document.scene().all(), ColliderKind::primitives);
         editor.add({source_folder / "assets/models/knot.obj"});
         editor.open({source_folder / "assets/scenes/playground.json"});
         usleep(1000 * wait);
@@ -137,13 +137,13 @@ TEST(Faults, AMissingModelIsKeptAndCanBeRelinked) {
     EXPECT_TRUE(fails_with(load_target(path), "lost.obj"));
     Editor editor;
     open_and_wait(editor, path);
-    EXPECT_NE(editor.notices.at(0).text.find("placeholder"), std::string::npos);
+    EXPECT_NE(editor.notices.all().at(0).text.find("placeholder"), std::string::npos);
     EXPECT_EQ(editor.document.stage().colliders().size(), 0U);
     ASSERT_TRUE(editor.save(path));
     for (const char* kept : {"\"props/lost.obj\"", "\"hull\"", "\"scale\": 2"})
         EXPECT_NE(must(read_text(path)).find(kept), std::string::npos) << kept;
 
-    editor.relink(editor.document.scene()[0].model, scratch.write("found.obj", tetrahedron_obj));
+    editor.models.relink(editor.document.scene()[0].model, scratch.write("found.obj", tetrahedron_obj));
     editor.jobs.finish_all();
     EXPECT_NEAR(editor.document.stage().colliders().bounds().max.x, 2, 1e-5);
     editor.document.undo();
@@ -159,7 +159,7 @@ TEST(Recovery, OffersOnlyWhatNoRunningWindowHolds) {
         Editor crashed;
         crashed.recovery = Recovery::begin(folder);
         open_and_wait(crashed, path);
-        crashed.duplicate_selection();
+        crashed.edits.duplicate_selection();
         crashed.keep_recovery_copy();
         crashed.jobs.finish_all();
         EXPECT_FALSE(Recovery::find_lost(folder));
@@ -184,24 +184,24 @@ TEST(Playback, ResetRestoresTheSceneExactly) {
     const auto snapshot = [&] {
         std::vector<double> distances;
         for (const RayHit& hit :
-             run_queries(document.stage().colliders(), {}, View(editor.camera, {30, 20}).rays({30, 20})))
+             run_queries(document.stage().colliders(), {}, View(editor.viewpoint.camera, {30, 20}).rays({30, 20})))
             distances.push_back(hit.hit.distance);
         return distances;
     };
     const std::vector<double> before = snapshot();
     const std::string text = scene_text(document.scene(), {}, "/");
     for (const bool by_an_edit : {false, true}) {
-        ASSERT_TRUE(editor.start_playback());
-        for (int i = 0; i < 60; ++i) editor.playback.step(document);
+        ASSERT_TRUE(editor.playback.start());
+        for (int i = 0; i < 60; ++i) editor.playback.step();
         EXPECT_NE(snapshot(), before);
         EXPECT_EQ(scene_text(document.scene(), {}, "/"), text);
         by_an_edit ? document.edit_each("Rename", std::array{0U}, [](Object& object) { object.name = "x"; })
-                   : editor.playback.reset(document);
-        editor.playback.update(document, 0);
+                   : editor.playback.reset();
+        editor.playback.update(0);
         EXPECT_FALSE(editor.playback.simulation());
         EXPECT_EQ(snapshot(), before);
     }
-    EXPECT_NE(editor.notices.at(0).text.find("convex hull stands in for that of knot"), std::string::npos);
+    EXPECT_NE(editor.notices.all().at(0).text.find("convex hull stands in for that of knot"), std::string::npos);
 }
 
 }  // namespace

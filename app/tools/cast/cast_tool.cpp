@@ -1,5 +1,6 @@
 #include <deque>
 
+#include "app/document/hit_log.hpp"
 #include "app/tools/cast/shot.hpp"
 #include "app/tools/cast/trial.hpp"
 #include "app/ui/widgets.hpp"
@@ -45,6 +46,8 @@ constexpr double marker_lifetime = 5;
 
 class CastTool : public Tool {
 public:
+    explicit CastTool(HitLog& hit_log) : hit_log_(hit_log) {}
+
     [[nodiscard]] const char* name() const override { return "Cast"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
         return {{{0, 1}, {0.62, 0.38}}, {{0.3, 0.36}, {0.64, 0.36}, {0.64, 0.7}}, {{0.5, 0}, {1, 0.5}}};
@@ -58,8 +61,8 @@ public:
         trial_.clear();
         pinned_.clear();
         const double size = context.stage().bounds().diagonal();
-        distance_ = round_up_nicely(4 * std::max(size, context.editor.camera.focus_distance()));
-        radius_ = round_up_nicely(context.editor.camera.focus_distance() / 50);
+        distance_ = round_up_nicely(4 * std::max(size, context.camera().focus_distance()));
+        radius_ = round_up_nicely(context.camera().focus_distance() / 50);
     }
 
     bool input(Context& context) override {
@@ -87,7 +90,7 @@ public:
         if (mode_ != CastMode::overlap)
             ui::number("Distance", distance_, "m", {0, limits::coordinate}, "How far the query reaches.");
         if (has_radius()) ui::number("Radius", radius_, "m", {0, limits::coordinate}, "Of the sphere.");
-        ui::layer_mask("Layers", options_.layers, context.document().notes().layer_names);
+        ui::layer_mask("Layers", options_.layers, context.document.notes().layer_names);
         ui::slider("Marker size", marker_points_, {4, 24}, "%.0f px");
         if (!is_at_a_point()) {
             ui::toggle("Back faces", options_.backfaces, "Hit triangles from behind too.");
@@ -170,10 +173,9 @@ private:
         if (is_exact()) return click(context, ray);
         retire_latest(context);
         ends_ = {ray.origin, ray.at(1)};
-        context.editor.last_query = time_query(context.stage().colliders(), request());
-        trial_.fire(context, pixel, *context.editor.last_query);
-        context.editor.succeeded(
-            context.editor.hit_log.add(context.scene(), trial_.name(), trial_.answer(context.scene())));
+        hit_log_.last_query = time_query(context.stage().colliders(), request());
+        trial_.fire(context, pixel, *hit_log_.last_query);
+        context.notices.succeeded(hit_log_.add(context.scene(), trial_.name(), trial_.answer(context.stage())));
     }
 
     void click(Context& context, const Ray& ray) {
@@ -182,36 +184,36 @@ private:
         if (is_at_a_point()) {
             const std::optional<Hit> seen = raycast(context.stage().surfaces(), ray, {all_layers, true});
             const double standoff = mode_ == CastMode::closest ? 0.9 : 1;
-            ends_[0] = ray.at(seen ? seen->distance * standoff : context.editor.camera.focus_distance());
+            ends_[0] = ray.at(seen ? seen->distance * standoff : context.camera().focus_distance());
         }
         ends_[1] = ends_[0] + ray.direction * (distance_ > 0 ? distance_ : 1);
         retire_latest(context);
         const TimedQuery& query = shots_.emplace_back(Shot::fire(context.stage(), request())).query;
-        context.editor.last_query = query;
+        hit_log_.last_query = query;
         if (!is_at_a_point()) shots_.back().fired_at = context.time;
-        context.editor.succeeded(context.editor.hit_log.add(context.scene(), info().button.label, query));
+        context.notices.succeeded(hit_log_.add(context.scene(), info().button.label, query));
         // What was seen and not hit is selected too: its collider is the one to mend.
         const std::vector<Surprise>& surprises = shots_.back().surprises;
-        context.document().select({!query.hits.empty()  ? query.hits[0].object
-                                   : !surprises.empty() ? surprises[0].object
-                                                        : no_object});
+        context.document.select({!query.hits.empty()  ? query.hits[0].object
+                                 : !surprises.empty() ? surprises[0].object
+                                                      : no_object});
     }
 
     /// The latest and the pinned casts follow every change of the scene or of the panel.
     void keep_up_to_date(Context& context) {
-        const bool scene_changed = revision_ != context.document().revision();
-        revision_ = context.document().revision();
+        const bool scene_changed = revision_ != context.document.revision();
+        revision_ = context.document.revision();
         if (const double span = distance(ends_[0], ends_[1]);
             distance_ > 0 && std::abs(span - distance_) > 1e-9 * distance_ && mode_ == CastMode::line) {
             ends_[1] = ends_[0] + normalize_or(ends_[1] - ends_[0], {0, 0, -1}) * distance_;
         }
         if (latest() && (scene_changed || latest()->query.request != request())) {
             shots_.back() = Shot::fire(context.stage(), request());
-            context.editor.last_query = shots_.back().query;
+            hit_log_.last_query = shots_.back().query;
         }
         if (trial_.request() && (scene_changed || *trial_.request() != request()))
             trial_.repeat(context, time_query(context.stage().colliders(), request()));
-        const std::vector<QueryRequest>& pins = context.document().notes().pinned_casts;
+        const std::vector<QueryRequest>& pins = context.document.notes().pinned_casts;
         if (!scene_changed &&
             std::ranges::equal(pins, pinned_, {}, {}, [](const Shot& shot) { return shot.query.request; }))
             return;
@@ -220,17 +222,17 @@ private:
     }
 
     void pin_buttons(Context& context) const {
-        SceneNotes notes = context.document().notes();
+        SceneNotes notes = context.document.notes();
         const bool can_pin = latest() && std::ranges::count(notes.pinned_casts, request()) == 0;
         if (ui::button("Pin this cast", "Keep it in the scene. It is cast again whenever the scene changes.",
                        ui::enabled_if(can_pin), -0.5F)) {
             notes.pinned_casts.push_back(request());
-            context.document().edit("Pin cast", notes);
+            context.document.edit("Pin cast", notes);
         }
         ImGui::SameLine();
         if (ui::button("Unpin all", {}, ui::enabled_if(!notes.pinned_casts.empty()), -0.5F)) {
             notes.pinned_casts.clear();
-            context.document().edit("Unpin casts", notes);
+            context.document.edit("Unpin casts", notes);
         }
     }
 
@@ -243,7 +245,7 @@ private:
             ui::heading(hits.size() > 1 ? fmt::format("{}, first {}", counted(hits.size(), "hit"), name)
                                         : "Hit " + name);
             ui::figure("Distance", format_metres(hits[0].distance));
-            ui::figure("Point", ui::format_point(hits[0].point, context.editor.camera.focus_distance()) + " m");
+            ui::figure("Point", ui::format_point(hits[0].point, context.camera().focus_distance()) + " m");
             ui::figure("Normal", ui::format_point(hits[0].normal));
         }
         for (const Surprise& surprise :
@@ -264,12 +266,13 @@ private:
     std::deque<Shot> shots_;
     std::vector<Shot> pinned_;
     std::uint64_t revision_ = 0;
+    HitLog& hit_log_;
 };
 
 }  // namespace
 
-ToolPtr cast_tool() {
-    return std::make_unique<CastTool>();
+ToolPtr cast_tool(HitLog& hit_log) {
+    return std::make_unique<CastTool>(hit_log);
 }
 
 }  // namespace hitlab

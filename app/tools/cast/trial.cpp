@@ -112,7 +112,7 @@ void Trial::run(Context& context, Outcome& outcome) const {
     outcome.disagreement = Disagreement::between(hits, exact);
 }
 
-TimedQuery Trial::answer(const Scene& scene) const {
+TimedQuery Trial::answer(const Stage& stage) const {
     if (!latest_) return {};
     TimedQuery result = latest_->exact;
     result.seconds = latest_->seconds;
@@ -120,7 +120,7 @@ TimedQuery Trial::answer(const Scene& scene) const {
                   [&](const Hit& hit) { return std::ranges::binary_search(latest_->disagreement.misses, hit.object); });
     const Ray& ray = result.request.ray;
     for (const ObjectId id : latest_->disagreement.false_hits) {
-        const Vec3 position = scene.world_transform(id).offset;
+        const Vec3 position = stage.world_transform(id).offset;
         result.hits.push_back(
             {dot(position - ray.origin, normalize(ray.direction)), position, -normalize(ray.direction), id});
     }

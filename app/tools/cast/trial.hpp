@@ -29,7 +29,7 @@ public:
     void clear() { latest_.reset(); }
     [[nodiscard]] const QueryRequest* request() const { return latest_ ? &latest_->exact.request : nullptr; }
     /// What the method found, with the exact hit where there is one, and else the object's position.
-    [[nodiscard]] TimedQuery answer(const Scene& scene) const;
+    [[nodiscard]] TimedQuery answer(const Stage& stage) const;
     [[nodiscard]] const char* name() const;
 
     void draw(const Context& context, Sketch& sketch) const;

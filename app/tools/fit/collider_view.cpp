@@ -17,8 +17,8 @@ constexpr std::size_t most_flaw_dots = 9000;
 void ColliderView::update(Context& context, const FitSubject& subject, const ColliderPtr& collider, double tolerance) {
     shown_ = collider;
     const Scored wanted{subject.model, collider, tolerance};
-    if (!subject.model || wanted == scored_ || context.editor.jobs.find(scoring_job)) return;
-    context.editor.jobs.start(scoring_job, [this, wanted](Progress& /*progress*/) -> Result<Jobs::Finish> {
+    if (!subject.model || wanted == scored_ || context.jobs.find(scoring_job)) return;
+    context.jobs.start(scoring_job, [this, wanted](Progress& /*progress*/) -> Result<Jobs::Finish> {
         std::vector<Flaw> flaws;
         const Score score =
             Scorer(std::get<0>(wanted)->surface(), {std::get<2>(wanted), 50'000}).score(std::get<1>(wanted), &flaws);

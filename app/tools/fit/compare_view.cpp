@@ -16,15 +16,15 @@ Color color_of(ColliderKind kind) {
 
 void CompareView::start(Context& context, const FitSubject& subject, double tolerance,
                         const std::function<void()>& when_done) {
-    context.editor.jobs.start(
-        "Comparing", [this, model = subject.model, tolerance, when_done](Progress& progress) -> Result<Jobs::Finish> {
-            HITLAB_TRY(comparison, compare(model->surface(), tolerance, &progress));
-            return [=, this] {
-                model_ = model;
-                comparison_ = comparison;
-                when_done();
-            };
-        });
+    context.jobs.start("Comparing",
+                       [this, model = subject.model, tolerance, when_done](Progress& progress) -> Result<Jobs::Finish> {
+                           HITLAB_TRY(comparison, compare(model->surface(), tolerance, &progress));
+                           return [=, this] {
+                               model_ = model;
+                               comparison_ = comparison;
+                               when_done();
+                           };
+                       });
 }
 
 std::optional<std::size_t> CompareView::draw_plot(const ColliderPtr& current) const {
@@ -81,7 +81,7 @@ void CompareView::draw(Context& context, const FitSubject& subject) {
     Object object = context.scene()[subject.id];
     object.collider = {is_searched(fit.kind) ? std::nullopt : std::optional(fit.kind),
                        fit.kind == ColliderKind::mesh ? subject.model->surface() : fit.collider};
-    context.editor.swap_colliders("Apply collider", {{subject.id, object}});
+    context.edits.swap_colliders("Apply collider", {{subject.id, object}});
 }
 
 }  // namespace hitlab

@@ -10,12 +10,12 @@ namespace hitlab {
 void ColliderExchange::ask_to_import(const Context& context, const FitSubject& subject) {
     std::vector<std::string> extensions{".json"};
     extensions.insert(extensions.end(), model_extensions.begin(), model_extensions.end());
-    context.files.ask({"Import a collider", extensions, {}, [&editor = context.editor, subject](const Path& path) {
-                           editor.jobs.start(
-                               "Importing", [&editor, subject, path](Progress& /*progress*/) -> Result<Jobs::Finish> {
+    context.files.ask({"Import a collider", extensions, {}, [&context, subject](const Path& path) {
+                           context.jobs.start(
+                               "Importing", [&context, subject, path](Progress& /*progress*/) -> Result<Jobs::Finish> {
                                    HITLAB_TRY(collider, load_collider(path, subject.model->source().options));
-                                   return [&editor, subject, collider] {
-                                       subject.set_parts(editor, "Import collider", collider->parts());
+                                   return [&context, subject, collider] {
+                                       subject.set_parts(context, "Import collider", collider->parts());
                                    };
                                });
                        }});
@@ -23,18 +23,18 @@ void ColliderExchange::ask_to_import(const Context& context, const FitSubject& s
 
 void ColliderExchange::ask_to_export(const Context& context, const FitSubject& subject,
                                      const ExportFormat& format) const {
-    const auto write = [&editor = context.editor, subject, &format, settings = options_](const Path& path) {
-        editor.jobs.start("Exporting",
-                          [&editor, subject, &format, settings, path](Progress& /*progress*/) -> Result<Jobs::Finish> {
-                              ExportOptions options = settings;
-                              options.model = &subject.model->model();
-                              options.name = subject.model->name();
-                              HITLAB_TRY(notes, export_collider(*subject.collider, format, path, options));
-                              return [&editor, notes, path] {
-                                  editor.tell(Notice::Level::info, "Wrote " + as_utf8(path.filename().string()));
-                                  if (!notes.empty()) editor.tell(Notice::Level::warning, join(notes, "\n"));
-                              };
-                          });
+    const auto write = [&context, subject, &format, settings = options_](const Path& path) {
+        context.jobs.start(
+            "Exporting", [&context, subject, &format, settings, path](Progress& /*progress*/) -> Result<Jobs::Finish> {
+                ExportOptions options = settings;
+                options.model = &subject.model->model();
+                options.name = subject.model->name();
+                HITLAB_TRY(notes, export_collider(*subject.collider, format, path, options));
+                return [&context, notes, path] {
+                    context.notices.tell(Notice::Level::info, "Wrote " + as_utf8(path.filename().string()));
+                    if (!notes.empty()) context.notices.tell(Notice::Level::warning, join(notes, "\n"));
+                };
+            });
     };
     context.files.ask({fmt::format("Export for {}", format.title),
                        {std::string(format.extension)},

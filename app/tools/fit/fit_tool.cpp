@@ -1,3 +1,4 @@
+#include "app/document/settings.hpp"
 #include "app/tools/fit/collider_view.hpp"
 #include "app/tools/fit/compare_view.hpp"
 #include "app/tools/fit/exchange.hpp"
@@ -33,13 +34,15 @@ private:
 
 class FitTool : public Tool {
 public:
+    explicit FitTool(Settings& settings) : settings_(settings) {}
+
     [[nodiscard]] const char* name() const override { return "Fit"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
         return {{{0, 0.45}, {0.55, 0.45}, {0.55, 1}, {0, 1}, {0, 0.45}},
                 {{0.35, 0.45}, {0.35, 0.2}, {0.55, 0}, {0.8, 0}, {1, 0.2}, {1, 0.45}, {0.8, 0.65}, {0.55, 0.65}}};
     }
     [[nodiscard]] std::string hint(const Context& context) const override {
-        if (!FitSubject::of(context.document()).model) return "Click the model to fit a collider to.";
+        if (!FitSubject::of(context.document).model) return "Click the model to fit a collider to.";
         return parts_.is_marking() ? "Drag over the model to mark a region."
                                    : "Click a part to move, turn or resize it (W, E, R). Shift-click selects more.";
     }
@@ -50,31 +53,31 @@ public:
         options_.tolerance = 0;
     }
 
-    void take_keys(Context& context) override { parts_.take_keys(context, FitSubject::of(context.document())); }
+    void take_keys(Context& context) override { parts_.take_keys(context, FitSubject::of(context.document)); }
 
     bool input(Context& context) override {
-        if (!context.editor.jobs.find(fitting_job)) preview_.reset();
-        const bool taken = !preview_ && parts_.input(context, FitSubject::of(context.document()));
+        if (!context.jobs.find(fitting_job)) preview_.reset();
+        const bool taken = !preview_ && parts_.input(context, FitSubject::of(context.document));
         if (const std::optional<Hit> hit =
                 context.pointer.clicked && !taken ? context.surface_under_pointer() : std::nullopt)
-            context.document().select({hit->object});
-        const FitSubject subject = FitSubject::of(context.document());
+            context.document.select({hit->object});
+        const FitSubject subject = FitSubject::of(context.document);
         const ColliderPtr previewed = preview_ ? preview_->of(subject.id) : nullptr;
         view_.update(context, subject, previewed ? previewed : subject.collider, options_.tolerance);
         return taken;
     }
 
     void panel(Context& context) override {
-        const FitSubject subject = FitSubject::of(context.document());
+        const FitSubject subject = FitSubject::of(context.document);
         if (!subject.model) return ui::note("Click a model, or select one in the hierarchy, to fit a collider to it.");
         bool refit = edit_options(subject);
         refit |= ui::button("Fit##run", "Locked parts stay as they are.", ui::Emphasis::chosen, -1.0F / 3);
         ImGui::SameLine();
         if (ui::button("Compare", "Fit every kind at several sizes, and plot agreement against cost.",
                        ui::Emphasis::plain, -1.0F / 3)) {
-            compare_.start(context, subject, options_.tolerance, [this, &settings = context.editor.settings] {
+            compare_.start(context, subject, options_.tolerance, [this] {
                 wants_report = true;
-                settings.bottom_height = std::max(settings.bottom_height, plot_height);
+                settings_.bottom_height = std::max(settings_.bottom_height, plot_height);
             });
         }
         ImGui::SameLine();
@@ -82,14 +85,14 @@ public:
         view_.panel(subject);
         if (ui::section("Goals")) edit_goal(subject);
         if (ui::section("By hand")) hand_panel(context, subject);
-        if (refit) start(context, FitSubject::of(context.document()), false);
+        if (refit) start(context, FitSubject::of(context.document), false);
     }
 
     [[nodiscard]] const char* report_title() const override { return "Comparison"; }
-    void report(Context& context) override { compare_.draw(context, FitSubject::of(context.document())); }
+    void report(Context& context) override { compare_.draw(context, FitSubject::of(context.document)); }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& scene) override {
-        const FitSubject subject = FitSubject::of(context.document());
+        const FitSubject subject = FitSubject::of(context.document);
         view_.draw(sketch, scene, subject, preview_ ? std::set<std::size_t>() : parts_.selected());
         if (subject.model && !preview_) parts_.draw(context, sketch, subject);
         if (parts_.is_marking()) scene.skipped = no_object;
@@ -178,24 +181,24 @@ private:
         const ColliderPtr shown = preview_ ? preview_->of(subject.id) : nullptr;
         preview_ = std::make_shared<Preview>(subject.id);
         if (shown) preview_->set(shown->parts());
-        context.editor.jobs.start(
+        context.jobs.start(
             fitting_job,
-            [=, this, &editor = context.editor, goal = goal_,
-             preview = preview_](Progress& progress) -> Result<Jobs::Finish> {
+            [=, this, &context, goal = goal_, preview = preview_](Progress& progress) -> Result<Jobs::Finish> {
                 const FitWatcher watcher{&progress, [&](std::vector<Shape> parts) { preview->set(std::move(parts)); }};
                 const auto polished = [&](const std::vector<Shape>& parts) {
                     return FitResult{.collider = make_collider(parts)};
                 };
                 HITLAB_TRY(result, only_refine ? refine(subject.model->surface(), free, options, watcher).map(polished)
                                                : fit_to_goal(subject.model->surface(), options, goal, watcher));
-                return [=, this, &editor] {
-                    subject.set_parts(editor, only_refine ? "Refine collider" : "Fit collider",
+                return [=, this, &context] {
+                    subject.set_parts(context, only_refine ? "Refine collider" : "Fit collider",
                                       result.collider->parts());
-                    parts_.adopt(FitSubject::of(editor.document).collider,
-                                 editor.document.active() == subject.id ? options.locked.size() : 0);
+                    parts_.adopt(FitSubject::of(context.document).collider,
+                                 context.document.active() == subject.id ? options.locked.size() : 0);
                     if (!result.meets_goal)
-                        editor.tell(Notice::Level::warning,
-                                    "The goal is out of reach within these limits. This is the best that was found.");
+                        context.notices.tell(
+                            Notice::Level::warning,
+                            "The goal is out of reach within these limits. This is the best that was found.");
                 };
             });
     }
@@ -209,12 +212,13 @@ private:
     PartEditor parts_;
     CompareView compare_;
     ColliderExchange exchange_;
+    Settings& settings_;
 };
 
 }  // namespace
 
-ToolPtr fit_tool() {
-    return std::make_unique<FitTool>();
+ToolPtr fit_tool(Settings& settings) {
+    return std::make_unique<FitTool>(settings);
 }
 
 }  // namespace hitlab

@@ -45,7 +45,7 @@ std::vector<Shape> PartEditor::selected_parts(const FitSubject& subject) const {
 
 void PartEditor::commit(const Context& context, const FitSubject& subject, const char* label,
                         std::vector<Shape> parts) {
-    subject.set_parts(context.editor, label, std::move(parts));
+    subject.set_parts(context, label, std::move(parts));
     known_ = context.scene()[subject.id].collider.shape;
 }
 
@@ -80,7 +80,7 @@ bool PartEditor::drag_gizmo(Context& context, const FitSubject& subject) {
     Gizmo& gizmo = controls_.gizmo;
     const bool was_held = gizmo.is_held();
     const GizmoSnap snap = context.pointer.control
-                               ? GizmoSnap{round_up_nicely(context.editor.camera.focus_distance() / 100), 15, 0.1}
+                               ? GizmoSnap{round_up_nicely(context.camera().focus_distance() / 100), 15, 0.1}
                                : GizmoSnap{};
     const std::optional<GizmoChange> change = gizmo.update(context.view, context.pointer, pose(subject), snap);
     if (!change && gizmo.is_held()) at_start_ = subject.parts();
@@ -184,7 +184,7 @@ void PartEditor::region_panel(const Context& context, const FitSubject& subject,
                   .vertices;
     const Result<Shape> part = part_for_region(
         points, static_cast<ColliderKind>(*pressed + static_cast<int>(ColliderKind::sphere)), hull_vertices);
-    if (!part) return context.editor.tell(Notice::Level::error, part.error().message);
+    if (!part) return context.notices.tell(Notice::Level::error, part.error().message);
     // The model's own mesh is no part of a compound that is being built to replace it.
     const bool replaces_surface = subject.collider == subject.model->surface();
     if (replaces_surface) selected_ = {0};
@@ -217,10 +217,10 @@ void PartEditor::panel(Context& context, const FitSubject& subject, int hull_ver
     if (pressed == 3 || pressed == 4) {
         const Result<Shape> merged = pressed == 3 ? merged_into_hull(chosen, hull_vertices) : merged_into_mesh(chosen);
         merged ? replace_selected(context, subject, "Merge parts", false, {*merged})
-               : context.editor.tell(Notice::Level::error, merged.error().message);
+               : context.notices.tell(Notice::Level::error, merged.error().message);
     }
     if (pressed == 5) selected_.clear();
-    region_panel(context, FitSubject::of(context.document()), hull_vertices);
+    region_panel(context, FitSubject::of(context.document), hull_vertices);
 }
 
 void PartEditor::draw(const Context& context, Sketch& sketch, const FitSubject& subject) const {

@@ -15,14 +15,14 @@ struct FitSubject {
         const ObjectId id = document.active();
         if (id == no_object || !document.scene()[id].model) return {};
         return {id, document.scene()[id].model, document.scene()[id].collider.shape,
-                document.scene().world_transform(id)};
+                document.stage().world_transform(id)};
     }
     [[nodiscard]] std::vector<Shape> parts() const { return collider ? collider->parts() : std::vector<Shape>(); }
 
     /// Unless the object has gone or got another model since.
-    void set_parts(Editor& editor, std::string label, std::vector<Shape> shapes) const {
-        if (editor.document.scene().contains(id) && editor.document.scene()[id].model == model)
-            editor.set_parts(std::move(label), id, std::move(shapes));
+    void set_parts(const Context& context, std::string label, std::vector<Shape> shapes) const {
+        if (context.scene().contains(id) && context.scene()[id].model == model)
+            context.edits.set_parts(std::move(label), id, make_collider(std::move(shapes)));
     }
 };
 

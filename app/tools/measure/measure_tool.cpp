@@ -1,3 +1,4 @@
+#include "app/document/models.hpp"
 #include "app/tools/measure/measure_view.hpp"
 #include "app/tools/measure/picker.hpp"
 #include "app/ui/widgets.hpp"
@@ -14,6 +15,8 @@ constexpr double sweep_animation_seconds = 5;
 
 class MeasureTool : public Tool {
 public:
+    explicit MeasureTool(Models& models) : models_(models) {}
+
     [[nodiscard]] const char* name() const override { return "Measure"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
         return {{{0, 0.7}, {0.7, 0}, {1, 0.3}, {0.3, 1}, {0, 0.7}},
@@ -30,7 +33,7 @@ public:
 
     void reset(Context& context) override {
         current_ = {no_object, 0};
-        const double size = context.editor.camera.focus_distance();
+        const double size = context.camera().focus_distance();
         unit_ = size < 0.5 ? 0 : size < 5 ? 1 : 2;
     }
 
@@ -112,7 +115,7 @@ private:
     [[nodiscard]] const LengthUnit& unit() const { return length_units[unit_]; }
     [[nodiscard]] const Readings::Entry* current() const { return readings_.find(current_.first, current_.second); }
     void refresh(const Context& context) {
-        readings_.update(context.editor, sweeps_ ? std::optional(sweep_) : std::nullopt);
+        readings_.update(context.document, context.jobs, sweeps_ ? std::optional(sweep_) : std::nullopt);
     }
 
     [[nodiscard]] bool takes_more() const {
@@ -124,8 +127,8 @@ private:
 
     /// Edits the current measurement in world space.
     void change(const Context& context, const char* label, const std::function<void(Measurement&)>& edit) const {
-        const Affine to_world = context.scene().world_transform(current_.first);
-        context.document().edit_each(label, std::array{current_.first}, [&](Object& object) {
+        const Affine to_world = context.stage().world_transform(current_.first);
+        context.document.edit_each(label, std::array{current_.first}, [&](Object& object) {
             const Measurement before = transformed(object.measurements[current_.second], to_world);
             Measurement after = before;
             edit(after);
@@ -135,9 +138,9 @@ private:
 
     void add_point(const Context& context, const Hit& hit) {
         if (takes_more() && hit.object != current_.first) {
-            return context.editor.tell(Notice::Level::warning,
-                                       "There is no path over the surface between two objects. Right-click to finish, "
-                                       "and start a new measurement.");
+            return context.notices.tell(Notice::Level::warning,
+                                        "There is no path over the surface between two objects. Right-click to finish, "
+                                        "and start a new measurement.");
         }
         if (takes_more())
             return change(context, "Add point",
@@ -149,12 +152,12 @@ private:
                                 {hit.point},
                                 kind_ == Kind::girth ? Vec3(0, 1, 0) : hit.normal};
         current_ = {hit.object, context.scene()[hit.object].measurements.size()};
-        context.document().edit_each("Measure", std::array{hit.object}, [&](Object& object) {
+        context.document.edit_each("Measure", std::array{hit.object}, [&](Object& object) {
             const double weld = object.measurements.empty() ? 0 : object.measurements.back().weld;
-            object.measurements.push_back(transformed(added, context.scene().world_transform(hit.object).inverse()));
+            object.measurements.push_back(transformed(added, context.stage().world_transform(hit.object).inverse()));
             object.measurements.back().weld = weld;
         });
-        context.document().select({hit.object});
+        context.document.select({hit.object});
         extending_ = wants_report = true;
     }
 
@@ -207,7 +210,7 @@ private:
         if (pressed == 0) extending_ = false;
         if (pressed == 2) export_all(context);
         if (pressed == 1) {
-            context.document().edit_each("Delete measurement", std::array{entry.object}, [&](Object& object) {
+            context.document.edit_each("Delete measurement", std::array{entry.object}, [&](Object& object) {
                 object.measurements.erase(object.measurements.begin() + static_cast<std::ptrdiff_t>(entry.index));
             });
             current_ = {no_object, 0};
@@ -225,7 +228,7 @@ private:
         if (!ui::button("Set the model's unit", {}, ui::enabled_if(measured > 0), -1)) return;
         ImportOptions options = model->source().options;
         options.scale *= known_length_ * unit().metres / measured;
-        context.editor.reimport(model, options);
+        models_.reimport(model, options);
     }
 
     void sweep_panel(const Context& context) {
@@ -262,12 +265,13 @@ private:
     SweepOptions sweep_;
     double animated_at_ = -infinity;
     double known_length_ = 1;
+    Models& models_;
 };
 
 }  // namespace
 
-ToolPtr measure_tool() {
-    return std::make_unique<MeasureTool>();
+ToolPtr measure_tool(Models& models) {
+    return std::make_unique<MeasureTool>(models);
 }
 
 }  // namespace hitlab

@@ -22,7 +22,7 @@ void SurfacePicker::update(Context& context) {
     if (!context.pointer.over) return;
 
     const Ray& ray = context.pointer.ray;
-    const Request request{ray, context.document().revision(), layers_,
+    const Request request{ray, context.document.revision(), layers_,
                           hit_ ? std::optional(hit_->distance) : std::nullopt,
                           hit_ ? context.view.pixel_size(context.view.depth(hit_->point)) : 0};
     if (!waiting_ && request != asked_) {
@@ -36,7 +36,7 @@ void SurfacePicker::update(Context& context) {
     }
     if (hit_ && snaps_) {
         Corners corners = context.scene()[hit_->object].model->model().mesh.corners(hit_->triangle);
-        for (Vec3& corner : corners) corner = context.scene().world_transform(hit_->object)(corner);
+        for (Vec3& corner : corners) corner = context.stage().world_transform(hit_->object)(corner);
         hit_->point =
             *std::ranges::min_element(corners, {}, [&](const Vec3& corner) { return distance(corner, hit_->point); });
     }
@@ -44,7 +44,7 @@ void SurfacePicker::update(Context& context) {
 
 void SurfacePicker::panel(const Context& context) {
     ui::toggle("Snap to vertices", snaps_);
-    ui::layer_mask("Layers", layers_, context.document().notes().layer_names);
+    ui::layer_mask("Layers", layers_, context.document.notes().layer_names);
     ui::figure("Depth pick", format_seconds(depth_seconds_),
                "The processor's time to render one pixel and read it back. The dot at the cursor comes from this.");
     ui::figure("Ray", format_seconds(ray_seconds_),

@@ -110,7 +110,7 @@ void describe_arc(const Scene& scene, const Arc& arc) {
 void export_buttons(const Context& context, const Arc& arc, const ArcStyle& style) {
     const auto copy = [&](const std::string& text) {
         ImGui::SetClipboardText(text.c_str());
-        context.editor.tell(Notice::Level::info, "Copied the settings.");
+        context.notices.tell(Notice::Level::info, "Copied the settings.");
     };
     int pressed = -1;
     ui::choice(pressed,

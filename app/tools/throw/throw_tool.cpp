@@ -32,7 +32,7 @@ public:
     }
 
     void reset(Context& context) override {
-        const Camera& camera = context.editor.camera;
+        const Camera& camera = context.camera();
         const double size = camera.focus_distance();
         usual_ = {camera.target + camera.axes() * Vec3(-0.35, 0, 0.3) * size, camera.axes() * Vec3(0.6, 0.6, -0.5),
                   std::round(std::sqrt(6 * size) * 10) / 10};
@@ -50,8 +50,8 @@ public:
         ThrowSetup setup = stored(context);
         if (from_camera_ && pointer.over && !ImGui::IsAnyMouseDown()) {
             // From a hand below and beside the eye, since an arc from the eye itself is seen edge-on.
-            setup.from = context.view.eye() +
-                         context.view.axes() * Vec3(0.04, -0.04, -0.1) * context.editor.camera.focus_distance();
+            setup.from =
+                context.view.eye() + context.view.axes() * Vec3(0.04, -0.04, -0.1) * context.camera().focus_distance();
             setup.direction = pointer.ray.direction;
             if (pointer.clicked) store(context, setup);
             if (pointer.clicked) play(context);
@@ -72,7 +72,7 @@ public:
         if (!arcs_.empty()) describe_arc(context.scene(), arcs_[0]);
         if (target_) aim_panel(context, setup);
         if (ui::section("Arc")) edit_arc(setup);
-        if (ui::section("Landing and bounces")) edit_landing(setup, context.document().notes().layer_names);
+        if (ui::section("Landing and bounces")) edit_landing(setup, context.document.notes().layer_names);
         if (ui::section("Spread")) spread_panel(context);
         if (ui::section("Ribbon")) edit_style(style_);
         if (ui::section("Pin and export") && !arcs_.empty()) {
@@ -132,13 +132,13 @@ public:
 
 private:
     [[nodiscard]] ThrowSetup stored(const Context& context) const {
-        return context.document().notes().throw_setup.value_or(usual_);
+        return context.document.notes().throw_setup.value_or(usual_);
     }
 
     static void store(const Context& context, const ThrowSetup& setup) {
-        SceneNotes notes = context.document().notes();
+        SceneNotes notes = context.document.notes();
         notes.throw_setup = setup;
-        context.document().edit("Change throw", notes);
+        context.document.edit("Change throw", notes);
     }
 
     static std::array<Vec3, 2> launcher_handles(const ThrowSetup& setup) {
@@ -179,21 +179,21 @@ private:
     }
 
     void keep_up_to_date(Context& context, const ThrowSetup& current) {
-        std::vector<ThrowSetup> setups = context.document().notes().pinned_throws;
+        std::vector<ThrowSetup> setups = context.document.notes().pinned_throws;
         setups.insert(setups.begin(), current);
-        if (revision_ == context.document().revision() && aimed_at_ == target_ &&
+        if (revision_ == context.document.revision() && aimed_at_ == target_ &&
             std::ranges::equal(setups, arcs_, {}, {}, &Arc::setup))
             return;
-        revision_ = context.document().revision();
+        revision_ = context.document.revision();
         changed_at_ = context.time;
         aimed_at_ = target_;
         aim_ = solve(context, current);
         spread_ends_.clear();
-        context.editor.jobs.abandon(spread_job);
+        context.jobs.abandon(spread_job);
         arcs_.clear();
         for (const ThrowSetup& setup : setups) {
             auto arc = Arc::compute(context.stage().colliders(), setup);
-            if (!arc) return context.editor.tell(Notice::Level::error, arc.error().message);
+            if (!arc) return context.notices.tell(Notice::Level::error, arc.error().message);
             arcs_.push_back(*std::move(arc));
         }
     }
@@ -264,12 +264,12 @@ private:
         ui::number("Within", spread_radius_, "m", {0, 1e6},
                    "Of the target, or without one, of where a perfect throw ends.");
         if (ui::button("Throw 1,000", "And mark where each one ends.", ui::enabled_if(!arcs_.empty()), -1)) {
-            context.editor.jobs.start(spread_job,
-                                      [this, world = context.stage().colliders(), setup = arcs_[0].setup,
-                                       options = spread_](Progress& progress) -> Result<Jobs::Finish> {
-                                          HITLAB_TRY(ends, spread(world, setup, options, &progress));
-                                          return [this, ends] { spread_ends_ = ends; };
-                                      });
+            context.jobs.start(spread_job,
+                               [this, world = context.stage().colliders(), setup = arcs_[0].setup,
+                                options = spread_](Progress& progress) -> Result<Jobs::Finish> {
+                                   HITLAB_TRY(ends, spread(world, setup, options, &progress));
+                                   return [this, ends] { spread_ends_ = ends; };
+                               });
         }
         if (spread_ends_.empty() || arcs_.empty()) return;
         ui::figure("End within " + format_metres(spread_radius_),
@@ -277,7 +277,7 @@ private:
     }
 
     void pin_buttons(const Context& context) {
-        SceneNotes notes = context.document().notes();
+        SceneNotes notes = context.document.notes();
         if (ui::button("Pin this arc", "Keep it in the scene, to compare settings.", ui::Emphasis::plain, -0.5F)) {
             notes.pinned_throws.push_back(arcs_[0].setup);
             wants_report = true;
@@ -285,7 +285,7 @@ private:
         ImGui::SameLine();
         if (ui::button("Unpin all", {}, ui::enabled_if(!notes.pinned_throws.empty()), -0.5F))
             notes.pinned_throws.clear();
-        context.document().edit("Change pinned arcs", notes);
+        context.document.edit("Change pinned arcs", notes);
     }
 
     /// For a scene that has no throw of its own yet.

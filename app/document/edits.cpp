@@ -1,0 +1,110 @@
+#include "app/document/edits.hpp"
+
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+
+namespace hitlab {
+namespace {
+
+/// The spawner's objects are the children of groups of this name.
+constexpr std::string_view spawned_group = "Spawned";
+
+}  // namespace
+
+void Edits::duplicate_selection() {
+    const ObjectId first = document_.scene().next_id();
+    ObjectChanges copies = copies_of(document_.scene(), document_.selection(), first);
+    if (!has_room_for(copies.size())) return;
+    std::vector<ObjectId> tops;
+    for (const auto& [id, copy] : copies) {
+        if (copy && (copy->parent == no_object || copy->parent < first)) tops.push_back(id);
+    }
+    document_.edit("Duplicate", std::move(copies));
+    document_.select(tops);
+}
+
+void Edits::delete_selection() {
+    document_.edit("Delete", removal_of(document_.scene(), document_.selection()));
+}
+
+void Edits::toggle_hidden() {
+    if (document_.active() == no_object) return;
+    const bool hidden = !document_.scene()[document_.active()].hidden;
+    document_.edit_each(hidden ? "Hide" : "Show", document_.selection(),
+                        [&](Object& object) { object.hidden = hidden; });
+}
+
+bool Edits::has_room_for(std::size_t objects) {
+    if (document_.scene().size() + objects <= limits::objects) return true;
+    return notices_.succeeded(fail("A scene holds at most {} objects.", with_commas(limits::objects)));
+}
+
+void Edits::set_colliders(std::span<const ObjectId> ids, ColliderKind kind) {
+    jobs_.start(
+        "Fitting colliders",
+        [this, changes = states_of(document_.scene(), ids), kind](Progress& progress) mutable -> Result<Jobs::Finish> {
+            HITLAB_CHECK(fit_colliders(changes, kind, &progress));
+            return [this, changes = std::move(changes), kind] {
+                swap_colliders(fmt::format("Set collider to {}", name_of(kind)), changes);
+            };
+        });
+}
+
+void Edits::swap_colliders(std::string label, const ObjectChanges& changes) {
+    // The objects may have been edited or removed since the colliders were asked for.
+    const Scene& scene = document_.scene();
+    ObjectChanges current;
+    for (const auto& [id, object] : changes) {
+        if (!object || !scene.contains(id) || scene[id].model != object->model ||
+            scene[id].collider == object->collider)
+            continue;
+        Object changed = scene[id];
+        changed.collider = object->collider;
+        current.emplace_back(id, std::move(changed));
+    }
+    if (current.empty()) return;
+    const ObjectId active = document_.active();
+    SwapRecord record{active, active == no_object ? ObjectCollider{} : scene[active].collider};
+    if (scene.size() <= 250'000) record.world_before = document_.stage().colliders();
+    document_.edit(std::move(label), std::move(current));
+    record.state = document_.state();
+    last_swap_ = std::move(record);
+}
+
+void Edits::set_parts(std::string label, ObjectId id, ColliderPtr parts) {
+    if (!document_.scene().contains(id)) return;
+    Object object = document_.scene()[id];
+    object.collider =
+        parts && !parts->parts().empty() ? ObjectCollider{std::nullopt, std::move(parts)} : ObjectCollider{};
+    swap_colliders(std::move(label), {{id, object}});
+}
+
+void Edits::spawn(const SpawnOptions& options) {
+    auto objects = hitlab::spawn(options);
+    if (!objects) return notices_.tell(Notice::Level::error, objects.error().message);
+    if (!has_room_for(objects->size() + 1)) return;
+    const ObjectId group = document_.scene().next_id();
+    ObjectChanges changes;
+    changes.reserve(objects->size() + 1);
+    changes.emplace_back(group, Object{.name = std::string(spawned_group)});
+    for (Object& object : *objects) {
+        object.parent = group;
+        changes.emplace_back(group + changes.size(), std::move(object));
+    }
+    objects = {};
+    document_.edit("Spawn", std::move(changes));
+    viewpoint_.frame(document_.stage().bounds(std::array{group}));
+}
+
+void Edits::clear_spawned() {
+    const Scene& scene = document_.scene();
+    std::vector<ObjectId> groups = scene.children(no_object);
+    std::erase_if(groups, [&](ObjectId id) { return scene[id].model || scene[id].name != spawned_group; });
+    document_.edit("Clear", removal_of(scene, groups));
+}
+
+const SwapRecord* Edits::fresh_swap() const {
+    return last_swap_ && last_swap_->state == document_.state() ? &*last_swap_ : nullptr;
+}
+
+}  // namespace hitlab

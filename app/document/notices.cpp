@@ -1,0 +1,42 @@
+#include "app/document/notices.hpp"
+
+#include <cassert>
+
+#include "core/base/text.hpp"
+
+namespace hitlab {
+
+void Notices::tell(Notice::Level level, std::string text) {
+    constexpr std::size_t most_notices = 4;
+    std::erase_if(notices_, [&](const Notice& notice) { return notice.text == text; });
+    if (notices_.size() == most_notices) notices_.erase(notices_.begin());
+    notices_.push_back({level, std::move(text)});
+}
+
+bool Notices::succeeded(const Result<>& result) {
+    if (!result) tell(Notice::Level::error, result.error().message);
+    return result.has_value();
+}
+
+void Notices::warn(const std::vector<std::string>& warnings) {
+    if (warnings.empty()) return;
+    const std::size_t shown = std::min<std::size_t>(warnings.size(), 3);
+    std::string text = join({warnings.begin(), warnings.begin() + static_cast<std::ptrdiff_t>(shown)}, "\n");
+    if (warnings.size() > shown) text += fmt::format("\nand {} more", warnings.size() - shown);
+    tell(Notice::Level::warning, std::move(text));
+}
+
+void Notices::dismiss(std::size_t index) {
+    assert(index < notices_.size());
+    notices_.erase(notices_.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
+void Notices::expire() {
+    constexpr double info_seconds = 4, warning_seconds = 12;
+    std::erase_if(notices_, [](const Notice& notice) {
+        if (notice.level == Notice::Level::error) return false;
+        return notice.age.seconds() > (notice.level == Notice::Level::info ? info_seconds : warning_seconds);
+    });
+}
+
+}  // namespace hitlab
