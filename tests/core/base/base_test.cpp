@@ -54,7 +54,7 @@ TEST(Layers, IncludesPointOneWay) {
                 const bool is_windowed =
                     line.find("SDL") != std::string::npos || line.find("imgui") != std::string::npos;
                 EXPECT_TRUE(line[9] == '<' || rank(line.substr(10)) <= rank(file)) << file << ": " << line;
-                EXPECT_TRUE(!is_windowed || rank(file) >= rank("app/ui")) << file << ": " << line;
+                EXPECT_TRUE(!is_windowed || rank(file) >= rank("app/ui/")) << file << ": " << line;
                 EXPECT_TRUE(line.find("glad") == std::string::npos || file.starts_with("render"))
                     << file << ": " << line;
             }
