@@ -1,5 +1,6 @@
 #include "core/collider/placed.hpp"
 
+#include "core/geometry/cylinder.hpp"
 #include "core/mesh/shapes.hpp"
 
 namespace hitlab {
@@ -18,7 +19,9 @@ PlacedMesh place_tree(const TriangleTree& tree, const Affine& affine) {
 }
 
 PartAndBox place_hull(const Hull& hull, const Affine& affine) {
-    return {PlacedHull{place_tree(hull.tree(), affine)}, hull.tree().bvh().bounds_under(affine, 1)};
+    const PlacedHull placed{place_tree(hull.tree(), affine), hull.cylinder()};
+    if (hull.cylinder()) return {placed, OvalCylinder(*hull.cylinder(), affine).bounds()};
+    return {placed, hull.tree().bvh().bounds_under(affine, 1)};
 }
 
 PartAndBox place_box(const Box& box, const Affine& affine) {

@@ -30,6 +30,8 @@ struct PlacedMesh {
 /// The same, but solid.
 struct PlacedHull {
     PlacedMesh surface;
+    /// If it is one, in the space of `surface`, whose triangles then only come near it.
+    const Cylinder* cylinder = nullptr;
 };
 
 struct PartTree;

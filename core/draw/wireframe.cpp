@@ -9,26 +9,41 @@ class WireBuilder {
 public:
     WireBuilder(RenderMesh& lines, Color color) : lines_(lines), color_(color) {}
 
-    void operator()(const Sphere& sphere) { (*this)(Capsule{sphere.center, sphere.center, sphere.radius}); }
+    void add_shape(const Shape& shape) {
+        match(
+            shape,
+            [&](const Sphere& sphere) {
+                add_capsule({sphere.center, sphere.center, sphere.radius});
+            },
+            [&](const Capsule& capsule) { add_capsule(capsule); },
+            [&](const Cylinder& cylinder) { add_tube(cylinder.a, cylinder.b, cylinder.radius); },
+            [&](const Box& box) { edges(box_mesh(box), false); }, [&](const Hull& hull) { edges(hull.mesh(), false); },
+            [&](const MeshShape& surface) { edges(surface.mesh(), true); });
+    }
 
-    void operator()(const Capsule& capsule) {
-        const Mat3 basis = basis_around(normalize_or(capsule.b - capsule.a, {0, 1, 0})) * capsule.radius;
+private:
+    /// A circle about each end, and four lines between them. Returns its axes, each as long as the radius.
+    Mat3 add_tube(const Vec3& a, const Vec3& b, double radius) {
+        const Mat3 basis = basis_around(normalize_or(b - a, {0, 1, 0})) * radius;
         for (const double sign : {1.0, -1.0}) {
-            const Vec3& end = sign > 0 ? capsule.b : capsule.a;
+            half_circle(a, basis[0], basis[1] * sign);
+            half_circle(b, basis[0], basis[1] * sign);
             for (int i = 0; i < 2; ++i) {
-                half_circle(end, basis[i], basis[2] * sign);
-                half_circle(end, basis[0], basis[1] * (i == 0 ? 1.0 : -1.0));
-                lines_.indices.push_back(add(capsule.a + basis[i] * sign));
-                lines_.indices.push_back(add(capsule.b + basis[i] * sign));
+                lines_.indices.push_back(add(a + basis[i] * sign));
+                lines_.indices.push_back(add(b + basis[i] * sign));
             }
+        }
+        return basis;
+    }
+
+    void add_capsule(const Capsule& capsule) {
+        const Mat3 basis = add_tube(capsule.a, capsule.b, capsule.radius);
+        for (int i = 0; i < 2; ++i) {
+            half_circle(capsule.a, basis[i], -basis[2]);
+            half_circle(capsule.b, basis[i], basis[2]);
         }
     }
 
-    void operator()(const Box& box) { edges(box_mesh(box), false); }
-    void operator()(const Hull& hull) { edges(hull.mesh(), false); }
-    void operator()(const MeshShape& shape) { edges(shape.mesh(), true); }
-
-private:
     std::uint32_t add(const Vec3& point) {
         lines_.vertices.push_back({.position = point - lines_.bounds.center, .color = color_});
         return static_cast<std::uint32_t>(lines_.vertices.size() - 1);
@@ -69,7 +84,7 @@ RenderMeshPtr make_wireframe(std::span<const Shape> shapes, std::span<const Colo
     for (const Shape& shape : shapes) all.grow(bounds(shape));
     auto lines = std::make_shared<RenderMesh>(
         RenderMesh{std::move(name), {all.empty() ? Vec3(0) : all.center(), all.diagonal() / 2}, true});
-    for (std::size_t i = 0; i < shapes.size(); ++i) std::visit(WireBuilder(*lines, colors[i]), shapes[i]);
+    for (std::size_t i = 0; i < shapes.size(); ++i) WireBuilder(*lines, colors[i]).add_shape(shapes[i]);
     lines->sections.push_back({0, static_cast<std::uint32_t>(lines->indices.size())});
     return lines;
 }

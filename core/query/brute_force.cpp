@@ -1,5 +1,6 @@
 #include "core/query/brute_force.hpp"
 
+#include "core/collider/placed_cylinder.hpp"
 #include "core/geometry/entry.hpp"
 #include "core/geometry/triangle_cast.hpp"
 
@@ -18,7 +19,10 @@ struct PlainRayTest {
     bool operator()(const Sphere& sphere) const { return reaches(entry(sphere, ray.origin, ray.direction, 0)); }
     bool operator()(const Capsule& capsule) const { return reaches(entry(capsule, ray.origin, ray.direction, 0)); }
     bool operator()(const Box& box) const { return reaches(ray_entry(box, ray.origin, ray.direction, 0)); }
-    bool operator()(const PlacedHull& hull) const { return PlainRayTest{ray, Sides::front}(hull.surface); }
+    bool operator()(const PlacedHull& hull) const {
+        if (hull.cylinder) return reaches(entry(PlacedCylinder{hull}, ray.origin, ray.direction, 0, 0));
+        return PlainRayTest{ray, Sides::front}(hull.surface);
+    }
 
     bool operator()(const PlacedMesh& placed) const {
         const ShearedRay local(placed.space.point(ray.origin), placed.space.to_local * ray.direction, 0);

@@ -53,6 +53,7 @@ struct CastQuery {
     HWY_INLINE bool test(const PlacedMesh& mesh, Best& best) const { return test_triangles(mesh, sides, best); }
 
     HWY_NOINLINE bool test(const PlacedHull& hull, Best& best) const {
+        if (hull.cylinder) return test(PlacedCylinder{hull}, best);
         // A ray from inside meets only back faces, so skipping takes no test of its own.
         if (Swept || inside != StartInside::skip) {
             Best nearest{radius};
@@ -110,6 +111,10 @@ private:
     [[nodiscard]] HWY_INLINE std::optional<Touch> enter(const Box& box) const {
         if constexpr (Swept) return sweep_entry(box, origin, direction, radius);
         return ray_entry(box, origin, direction, slack + double_error * max_component(box.half));
+    }
+
+    [[nodiscard]] HWY_INLINE std::optional<Touch> enter(const PlacedCylinder& cylinder) const {
+        return entry(cylinder, origin, direction, radius, slack);
     }
 
     /// For a shape that the line enters behind the origin, and whose nearest surface is `surface`.

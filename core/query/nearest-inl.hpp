@@ -8,6 +8,7 @@
 #endif
 
 #include "core/bvh/traverse-inl.hpp"
+#include "core/collider/placed_cylinder.hpp"
 #include "core/geometry/nearest.hpp"
 #include "core/query/query.hpp"
 
@@ -73,6 +74,7 @@ struct NearestQuery {
     }
 
     bool test(const PlacedHull& hull, Best& best) const {
+        if (hull.cylinder) return test(PlacedCylinder{hull}, best);
         const bool inside = contains(*hull.surface.tree, hull.surface.space.point(point));
         Best surface{inside ? infinity : best.distance};
         if (!test(hull.surface, surface)) return false;
