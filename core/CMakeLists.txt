@@ -59,7 +59,7 @@ target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${S
 target_link_libraries(hitlab_core
   PUBLIC hitlab_query
   PRIVATE ${BULLET_LIBRARIES} assimp::assimp nlohmann_json::nlohmann_json tinyobjloader::tinyobjloader_double)
-hitlab_embed(hitlab_core core/io/export/export.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)
+hitlab_embed(hitlab_core core/io/export/common.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)
 
 # Debian builds stb as a library. Elsewhere it is headers alone.
 if(STB_LIBRARY)

@@ -1,47 +1,153 @@
 #include "app/cli/export.hpp"
 
+#include "app/cli/terminal.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
 #include "core/convert/collider_import.hpp"
 
 namespace hitlab::cli {
 namespace {
 
+bool is_scene_file(const Path& path) {
+    // A pipe can be read only once, and holds a collider.
+    if (std::error_code ignored; is_model_file(path) || !is_regular_file(path, ignored)) return false;
+    const auto document = read_text(path).and_then(JsonDocument::parse);
+    if (!document) return false;
+    const JsonView root = document->root();
+    return root["format"] ? root["format"].string("") == "hitlab-scene" : root["objects"] && !root["parts"];
+}
+
+/// Every object that has one of the names. A name with a comma in it is found if it is given alone.
+Result<std::vector<ObjectId>> objects_named(const Scene& scene, const std::string& list) {
+    std::multimap<std::string_view, ObjectId> by_name;
+    for (const ObjectId id : scene.all()) by_name.emplace(scene[id].name, id);
+    std::vector<ObjectId> ids;
+    for (const std::string_view name :
+         by_name.contains(list) ? std::vector<std::string_view>{list} : split(list, ',')) {
+        const auto [first, last] = by_name.equal_range(by_name.contains(name) ? name : trim(name));
+        if (first == last) return fail("no object is called \"{}\"", excerpt(name));
+        for (auto found = first; found != last; ++found) ids.push_back(found->second);
+    }
+    return ids;
+}
+
 class ExportCommand : public Command {
 public:
     [[nodiscard]] const char* name() const override { return "export"; }
     [[nodiscard]] const char* summary() const override {
-        return "Write a collider for Unity, Godot, Unreal, glTF, MuJoCo, ROS or OBJ";
+        return "Write a collider or a scene for Unity, Godot, Unreal, glTF, MuJoCo, ROS or OBJ";
     }
 
     void declare(Options& options) override {
-        options.path("COLLIDER", collider_, "A collider file, an OBJ of convex groups, or a model with UCX_ meshes")
+        options
+            .path("COLLIDER", input_,
+                  "A collider file, an OBJ of convex groups or a model with UCX_ meshes; or a scene, or a model with "
+                  "--split")
             .required();
         options.path("-o,--output", output_, "The file to write").required();
-        options.path("--model", model_, "The model that it belongs to");
+        options.path("--model", model_, "The model that a collider belongs to");
+        options.flag("--split", splits_, "Export a model as a scene, with an object for each of its nodes");
+        options.add("--only", "NAME,...", "Of a scene, these objects and all below them",
+                    [this](const std::string& text) {
+                        only_ = text;
+                        return Result<>();
+                    });
         declare_export(options, format_, settings_).required();
         options.import(import_);
     }
 
+    [[nodiscard]] Result<> check() const override {
+        if (!is_scene()) return only_ ? fail("--only needs a scene, or a model with --split") : Result<>();
+        if (!format().takes_scenes())
+            return fail("--to {} takes one collider; a scene goes to unity, godot, unreal or gltf", format().name);
+        if (!model_.empty()) return fail("--model goes with a collider; a scene has its own models");
+        return {};
+    }
+
     Result<> run() override {
-        for (const Path& input : {model_, collider_}) {
-            if (std::error_code ignored; equivalent(input, output_, ignored))
-                return fail("{}: the output would replace one of the inputs", output_.string());
+        HITLAB_TRY(exported, is_scene() ? prepare_scene() : prepare_collider());
+        for (const OutputFile& file : exported.files) {
+            if (std::error_code ignored; equivalent(input_, file.path, ignored))
+                return fail("{}: the output would replace one of the inputs", file.path.string());
         }
-        HITLAB_TRY(file, open_collider(collider_, import_));
-        warn(file.warnings);
-        HITLAB_TRY(model, model_.empty() ? Model{} : read_model(model_, file.import.value_or(import_)));
-        if (!model_.empty()) settings_.model = &model;
-        if (settings_.name.empty()) settings_.name = model_.stem().string();
-        HITLAB_TRY(notes, export_collider(*file.collider, export_formats()[format_.value()], output_, settings_));
+        HITLAB_TRY(notes, write_export(std::move(exported)));
         warn(notes);
         return {};
     }
 
 private:
-    Path collider_, output_, model_;
+    [[nodiscard]] const ExportFormat& format() const { return export_formats()[format_.value()]; }
+    [[nodiscard]] bool is_scene() const { return (splits_ && is_model_file(input_)) || is_scene_file(input_); }
+
+    [[nodiscard]] Result<Exported> prepare_collider() const {
+        HITLAB_TRY(file, open_collider(input_, import_));
+        warn(file.warnings);
+        HITLAB_TRY(model, model_.empty() ? Model{} : read_model(model_, file.import.value_or(import_)));
+        warn(model.warnings);
+        ExportOptions options = settings_;
+        options.model = model_.empty() ? nullptr : &model;
+        options.model_file = model_;
+        if (options.name.empty()) options.name = model_.stem().string();
+        return prepare_export(*file.collider, format(), output_, options);
+    }
+
+    [[nodiscard]] Result<Exported> prepare_scene() const {
+        HITLAB_TRY(scene, load_scene(input_, {.import = import_}));
+        const auto objects = only_ ? objects_named(scene, *only_) : std::vector<ObjectId>();
+        if (!objects) return fail_in(input_.string(), objects.error());
+        return prepare_scene_export(scene, *objects, format(), output_, settings_, TerminalProgress("Exporting").get());
+    }
+
+    Path input_, output_, model_;
+    bool splits_ = false;
+    std::optional<std::string> only_;
     ImportOptions import_;
     std::optional<std::size_t> format_;
     ExportOptions settings_;
 };
+
+/// Has `option` refuse a value that leaves `is_wrong` true, whichever of two options comes second.
+void refuse_if(Options::Option& option, std::function<bool()> is_wrong, const char* message) {
+    option.parse = [parse = option.parse, is_wrong = std::move(is_wrong),
+                    message](const std::string& text) -> Result<> {
+        HITLAB_CHECK(parse(text));
+        return is_wrong() ? fail("{}", message) : Result<>();
+    };
+}
+
+void declare_body(Options& options, ExportBody& body) {
+    const auto set_type = [&body](BodyType type) -> Result<> {
+        if (body.type.value_or(type) != type) return fail("--free is --body moving, so give only one of them");
+        body.type = type;
+        return {};
+    };
+    options.add("--body", "NAME", "What it is to the engine: static, moving, trigger",
+                [set_type](const std::string& text) -> Result<> {
+                    const auto* const found = std::ranges::find(body_type_names, lower_case(text));
+                    if (found == body_type_names.end())
+                        return fail("\"{}\" is none of static, moving, trigger", excerpt(text));
+                    return set_type(static_cast<BodyType>(found - body_type_names.begin()));
+                });
+    options.add("--free", "", "The same as --body moving: in MJCF and URDF, a free joint",
+                [set_type](const std::string& /*text*/) { return set_type(BodyType::moving); });
+
+    const auto number = [&](const char* name, std::optional<double>& value, double low, double high,
+                            const char* help) -> auto& {
+        return options.optional(value,
+                                [&](double& read) -> auto& { return options.number(name, read, low, high, help); });
+    };
+    const auto has_both = [&body] { return body.mass && body.density; };
+    const char* const not_both = "give --mass or --density, not both";
+    refuse_if(number("--mass", body.mass, above_zero, limits::coordinate, "In kilograms"), has_both, not_both);
+    refuse_if(
+        number("--density", body.density, above_zero, limits::coordinate, "In kg a cubic metre; 1000 unless given"),
+        has_both, not_both);
+    number("--friction", body.friction, 0, 100, "Of its surface");
+    number("--bounciness", body.bounciness, 0, 1, "Of its surface");
+    options.optional(body.layer, [&](int& layer) -> auto& {
+        return options.integer("--layer", layer, 0, layer_count - 1, "Its layer, counted from 0");
+    });
+}
 
 }  // namespace
 
@@ -52,12 +158,14 @@ Options::Option& declare_export(Options& options, std::optional<std::size_t>& fo
                     settings.name = text;
                     return Result<>();
                 });
+    declare_body(options, settings.body);
     options.number("--unit-scale", settings.scale, above_zero, 1e15, "Multiply every exported length by this");
     options.optional(settings.up, [&](UpAxis& up) -> auto& {
         return options.choice("--up-axis", up, axes,
                               "The exported axis that our Y becomes; z for mjcf and urdf, else y");
     });
-    options.flag("--importer", settings.with_importer, "With --to unity: also write the editor script beside it");
+    options.flag("--importer", settings.with_importer,
+                 "With --to unity: also write the editor script, once in a project");
     return options.optional(format, [&](std::size_t& index) -> auto& {
         return options.choice("--to", index, export_format_names(), "The format");
     });

@@ -1,4 +1,4 @@
-// Puts colliders from hitlab on prefabs, and writes a prefab's colliders out for hitlab to grade.
+// Puts colliders from hitlab on prefabs, builds its levels, and writes a prefab's colliders out for hitlab to grade.
 // Its commands are in the Project window's menu, under hitlab. MIT licence, like hitlab.
 #if UNITY_EDITOR
 using System;
@@ -8,11 +8,15 @@ using System.IO;
 using System.Linq;
 using UnityEditor;
 using UnityEngine;
+#if !UNITY_6000_0_OR_NEWER
+using PhysicsMaterial = UnityEngine.PhysicMaterial;
+#endif
 
 public static class HitlabColliders
 {
     // The child that holds what this script made. Nothing else is ever replaced.
-    const string HolderName = "hitlab colliders";
+    const string HolderName = "hitlab colliders", LevelHolderName = "hitlab level";
+    const string LevelFormat = "hitlab-unity-level";
 
     [Serializable]
     public class Part
@@ -25,20 +29,99 @@ public static class HitlabColliders
         public int[] triangles;
     }
 
+    // An empty type, or a number below 0, leaves that as it is.
     [Serializable]
-    public class Body
+    public class BodySettings
     {
-        public string name;
-        public bool hasBounds;
-        public Vector3 boundsCenter, boundsSize;
-        public Part[] parts;
+        public string type = "";
+        public int layer = -1;
+        public float friction = -1, bounciness = -1, mass;
+        public Vector3 centerOfMass, inertia;
+        public Quaternion inertiaRotation;
     }
 
     [Serializable]
-    public class ColliderFile
+    public class Shape
+    {
+        public string name;
+        public Part[] parts;
+    }
+
+    // An object of a level. Its parent comes before it.
+    [Serializable]
+    public class Node
+    {
+        public string name, model;
+        public int parent, collider;
+        public Vector3 position, modelScale, colliderScale;
+        public Quaternion rotation;
+        public BodySettings physics;
+    }
+
+    [Serializable]
+    public class Contents
+    {
+        public string name;
+        // Of one collider.
+        public bool hasBounds;
+        public Vector3 boundsCenter, boundsSize;
+        public BodySettings physics = new BodySettings();
+        public Part[] parts;
+        // Of a level.
+        public string models;
+        public Shape[] colliders;
+        public Node[] nodes;
+    }
+
+    [Serializable]
+    public class ExportFile
     {
         public string format;
-        public Body unity;
+        public int version;
+        public Contents unity;
+    }
+
+    // The meshes and materials of one prefab, in one asset beside it. Each is made once, however many objects use it.
+    class Store
+    {
+        readonly string path;
+        readonly Dictionary<Part, Mesh> meshes = new Dictionary<Part, Mesh>();
+        readonly Dictionary<string, PhysicsMaterial> materials = new Dictionary<string, PhysicsMaterial>();
+        bool exists;
+
+        public Store(string prefabPath)
+        {
+            path = Path.ChangeExtension(prefabPath, null) + " hitlab meshes.asset";
+            AssetDatabase.DeleteAsset(path);
+        }
+
+        public Mesh MeshOf(Part part)
+        {
+            if (meshes.ContainsKey(part)) return meshes[part];
+            var mesh = new Mesh { name = part.name, indexFormat = UnityEngine.Rendering.IndexFormat.UInt32 };
+            mesh.vertices = part.vertices;
+            mesh.triangles = part.triangles;
+            return meshes[part] = Keep(mesh);
+        }
+
+        public PhysicsMaterial MaterialOf(BodySettings body)
+        {
+            if (body.friction < 0 && body.bounciness < 0) return null;
+            string name = "friction " + Number(body.friction) + ", bounciness " + Number(body.bounciness);
+            if (materials.ContainsKey(name)) return materials[name];
+            var material = new PhysicsMaterial { name = name };
+            if (body.friction >= 0) material.staticFriction = material.dynamicFriction = body.friction;
+            if (body.bounciness >= 0) material.bounciness = body.bounciness;
+            return materials[name] = Keep(material);
+        }
+
+        T Keep<T>(T asset) where T : UnityEngine.Object
+        {
+            if (exists) AssetDatabase.AddObjectToAsset(asset, path);
+            else AssetDatabase.CreateAsset(asset, path);
+            exists = true;
+            return asset;
+        }
     }
 
     [MenuItem("Assets/hitlab/Apply collider files")]
@@ -56,92 +139,204 @@ public static class HitlabColliders
         AssetDatabase.SaveAssets();
     }
 
-    // Finds the prefab of the file's model by its name, or makes one from the model.
     public static void Apply(string file)
     {
         string text = File.ReadAllText(file);
-        if (!text.Contains("hitlab-collider")) return;
-        Body body = JsonUtility.FromJson<ColliderFile>(text).unity;
-        if (body == null || body.parts == null || body.parts.Length == 0) throw new Exception("export it with --to unity");
+        if (!text.Contains("hitlab-collider") && !text.Contains(LevelFormat)) return;
+        ExportFile export = JsonUtility.FromJson<ExportFile>(text);
+        if (export.format == LevelFormat && export.version > 1) throw new Exception("it needs a newer HitlabColliders.cs; export with --importer");
+        if (export.format == LevelFormat) ApplyLevel(export.unity, file);
+        else if (export.unity != null && export.unity.parts != null && export.unity.parts.Length > 0) ApplyCollider(export.unity, file);
+        else throw new Exception("export it with --to unity");
+    }
 
-        string folder = Path.GetDirectoryName(file).Replace('\\', '/');
-        string prefabPath = FindAsset(body.name, "t:Prefab", folder) ?? MakePrefab(body.name, folder);
-        GameObject root = PrefabUtility.LoadPrefabContents(prefabPath);
+    // Finds the prefab of the file's model by its name, or makes one from the model.
+    static void ApplyCollider(Contents contents, string file)
+    {
+        string modelPath = FindAsset(contents.name, false, FolderOf(file));
+        GameObject model = modelPath == null ? null : AssetDatabase.LoadAssetAtPath<GameObject>(modelPath);
+        string prefabPath = FindAsset(contents.name, true, FolderOf(file)) ?? MakePrefab(contents.name, model, modelPath);
+        if (model != null && contents.hasBounds) WarnIfBoundsDiffer(model, contents, file);
+        EditPrefab(prefabPath, HolderName, (root, holder) =>
+        {
+            if (model != null) Attach(holder.transform, root, model);
+            AddParts(holder, contents.parts, contents.physics, new Store(prefabPath));
+            SetUpBody(root, holder, contents.physics);
+        });
+    }
+
+    // Makes a prefab beside the file, with an object for each of its nodes.
+    static void ApplyLevel(Contents level, string file)
+    {
+        GameObject models = level.models.Length == 0 ? null : AssetDatabase.LoadAssetAtPath<GameObject>(FolderOf(file) + "/" + level.models);
+        if (models == null && level.models.Length > 0) throw new Exception(level.models + " must lie beside it");
+        string prefabPath = Path.ChangeExtension(file, ".prefab");
+        if (AssetDatabase.LoadAssetAtPath<GameObject>(prefabPath) == null) SaveAndDestroy(new GameObject(level.name), prefabPath);
+        EditPrefab(prefabPath, LevelHolderName, (root, holder) =>
+        {
+            var store = new Store(prefabPath);
+            var made = new List<GameObject>();
+            foreach (Node node in level.nodes)
+            {
+                GameObject target = AddChild(node.parent < 0 ? holder : made[node.parent], node.name, node.position, node.rotation);
+                target.layer = Math.Max(node.physics.layer, 0);
+                made.Add(target);
+                if (node.model.Length > 0) AddModel(Scaled(target, "model", node.modelScale), models, node.model);
+                if (node.collider < 0) continue;
+                AddParts(Scaled(target, "colliders", node.colliderScale), level.colliders[node.collider].parts, node.physics, store);
+                SetUpBody(target, target, node.physics);
+            }
+        });
+    }
+
+    // Replaces what an earlier run made by a new holder, which `fill` is given after the prefab's root.
+    static void EditPrefab(string path, string holderName, Action<GameObject, GameObject> fill)
+    {
+        GameObject root = PrefabUtility.LoadPrefabContents(path);
         try
         {
-            Transform old = root.transform.Find(HolderName);
+            // One that comes from a nested prefab is that prefab's own.
+            Transform old = root.GetComponentsInChildren<Transform>(true)
+                .FirstOrDefault(each => each.name == holderName && !PrefabUtility.IsPartOfPrefabInstance(each.gameObject));
             if (old != null) UnityEngine.Object.DestroyImmediate(old.gameObject);
-            WarnIfBoundsDiffer(root, body, file);
-
-            // An imported model's root often carries a turn, a scale and a pivot. The parts are in the space outside it.
-            var holder = new GameObject(HolderName) { layer = root.layer };
-            holder.transform.SetParent(root.transform, true);
-            string meshPath = Path.ChangeExtension(prefabPath, null) + " hitlab meshes.asset";
-            AssetDatabase.DeleteAsset(meshPath);
-            foreach (Part part in body.parts) AddPart(holder, part, meshPath);
-            PrefabUtility.SaveAsPrefabAsset(root, prefabPath);
+            fill(root, AddChild(root, holderName, Vector3.zero, Quaternion.identity));
+            PrefabUtility.SaveAsPrefabAsset(root, path);
         }
         finally { PrefabUtility.UnloadPrefabContents(root); }
     }
 
-    // One in the same folder is preferred.
-    static string FindAsset(string name, string filter, string folder)
+    // Hangs the holder from the model, wherever the prefab has put that. An imported model's root often carries a turn, a
+    // scale and a pivot of its own. The parts are in the space outside those, so the holder undoes them.
+    static void Attach(Transform holder, GameObject root, GameObject model)
     {
-        var paths = AssetDatabase.FindAssets(filter).Select(guid => AssetDatabase.GUIDToAssetPath(guid))
-            .Where(path => Path.GetFileNameWithoutExtension(path) == name && (filter == "t:Prefab") == path.EndsWith(".prefab")).ToList();
-        var beside = paths.Where(path => Path.GetDirectoryName(path).Replace('\\', '/') == folder).ToList();
+        Transform instance = root.GetComponentsInChildren<Transform>(true)
+            .FirstOrDefault(each => PrefabUtility.GetCorrespondingObjectFromOriginalSource(each.gameObject) == model);
+        if (instance == null) return;
+        Transform imported = model.transform;
+        holder.SetParent(instance, false);
+        holder.localPosition = imported.InverseTransformPoint(Vector3.zero);
+        holder.localRotation = Quaternion.Inverse(imported.localRotation);
+        holder.localScale = new Vector3(1 / imported.localScale.x, 1 / imported.localScale.y, 1 / imported.localScale.z);
+    }
+
+    static string FolderOf(string path) => Path.GetDirectoryName(path).Replace('\\', '/');
+
+    // One in the same folder is preferred. A glTF is no "t:Model", as a plug-in imports it.
+    static string FindAsset(string name, bool prefab, string folder)
+    {
+        var paths = AssetDatabase.FindAssets("t:GameObject").Select(guid => AssetDatabase.GUIDToAssetPath(guid)).Distinct()
+            .Where(path => Path.GetFileNameWithoutExtension(path) == name && prefab == path.EndsWith(".prefab")).ToList();
+        var beside = paths.Where(path => FolderOf(path) == folder).ToList();
         if (beside.Count == 0 && paths.Count > 1) throw new Exception("several assets are called " + name + "; move the file beside the right one");
         return beside.Concat(paths).FirstOrDefault();
     }
 
-    static string MakePrefab(string name, string folder)
+    static string MakePrefab(string name, GameObject model, string modelPath)
     {
-        string modelPath = FindAsset(name, "t:Model", folder);
-        if (modelPath == null) throw new Exception("there is no prefab or model called " + name);
+        if (model == null) throw new Exception("there is no prefab or model called " + name);
         string prefabPath = Path.ChangeExtension(modelPath, ".prefab");
-        var instance = (GameObject)PrefabUtility.InstantiatePrefab(AssetDatabase.LoadAssetAtPath<GameObject>(modelPath));
-        PrefabUtility.SaveAsPrefabAsset(instance, prefabPath);
-        UnityEngine.Object.DestroyImmediate(instance);
+        SaveAndDestroy((GameObject)PrefabUtility.InstantiatePrefab(model), prefabPath);
         return prefabPath;
     }
 
-    static void WarnIfBoundsDiffer(GameObject root, Body body, string file)
+    static void SaveAndDestroy(GameObject instance, string prefabPath)
     {
-        Renderer[] renderers = root.GetComponentsInChildren<Renderer>();
-        if (!body.hasBounds || renderers.Length == 0) return;
-        Bounds bounds = renderers[0].bounds;
-        foreach (Renderer renderer in renderers) bounds.Encapsulate(renderer.bounds);
+        PrefabUtility.SaveAsPrefabAsset(instance, prefabPath);
+        UnityEngine.Object.DestroyImmediate(instance);
+    }
+
+    static void WarnIfBoundsDiffer(GameObject model, Contents body, string file)
+    {
+        var instance = (GameObject)PrefabUtility.InstantiatePrefab(model);
+        Bounds[] all = instance.GetComponentsInChildren<Renderer>().Select(renderer => renderer.bounds).ToArray();
+        UnityEngine.Object.DestroyImmediate(instance);
+        if (all.Length == 0) return;
+        Bounds bounds = all[0];
+        foreach (Bounds each in all) bounds.Encapsulate(each);
         if ((bounds.center - body.boundsCenter).magnitude + (bounds.size - body.boundsSize).magnitude < 0.05f * body.boundsSize.magnitude) return;
         Debug.LogWarning("hitlab: " + file + " was made for a model of size " + body.boundsSize + " at " + body.boundsCenter + ", but Unity imports it with size " +
                          bounds.size + " at " + bounds.center + ". Check its Scale Factor, or export with --unit-scale.");
     }
 
-    static void AddPart(GameObject holder, Part part, string meshPath)
+    static GameObject AddChild(GameObject parent, string name, Vector3 position, Quaternion rotation)
     {
-        var child = new GameObject(part.name) { layer = holder.layer };
-        child.transform.SetParent(holder.transform, false);
-        child.transform.localPosition = part.position;
-        child.transform.localRotation = part.rotation;
-        if (part.type == "box") child.AddComponent<BoxCollider>().size = part.size;
-        else if (part.type == "sphere") child.AddComponent<SphereCollider>().radius = part.radius;
-        else if (part.type == "capsule")
+        var child = new GameObject(name) { layer = parent.layer };
+        child.transform.SetParent(parent.transform, false);
+        child.transform.localPosition = position;
+        child.transform.localRotation = rotation;
+        return child;
+    }
+
+    // The object itself, or a child with the scale, which must not reach the object's other children.
+    static GameObject Scaled(GameObject target, string name, Vector3 scale)
+    {
+        if (scale == Vector3.one) return target;
+        GameObject child = AddChild(target, name, Vector3.zero, Quaternion.identity);
+        child.transform.localScale = scale;
+        return child;
+    }
+
+    static void AddModel(GameObject target, GameObject models, string name)
+    {
+        // Unity makes a file's only node its root, and names that after the file.
+        Transform source = models.transform.Find(name) ?? models.transform;
+        if (source.GetComponent<MeshFilter>() == null) throw new Exception(models.name + " has no mesh called " + name);
+        target.AddComponent<MeshFilter>().sharedMesh = source.GetComponent<MeshFilter>().sharedMesh;
+        target.AddComponent<MeshRenderer>().sharedMaterials = source.GetComponent<MeshRenderer>().sharedMaterials;
+    }
+
+    static void AddParts(GameObject holder, Part[] parts, BodySettings body, Store store)
+    {
+        if (body.layer >= 0) holder.layer = body.layer;
+        foreach (Part part in parts)
         {
-            var capsule = child.AddComponent<CapsuleCollider>();
+            Collider collider = AddCollider(AddChild(holder, part.name, part.position, part.rotation), part, store);
+            collider.isTrigger = body.type == "trigger";
+            collider.sharedMaterial = store.MaterialOf(body);
+        }
+    }
+
+    static Collider AddCollider(GameObject target, Part part, Store store)
+    {
+        if (part.type == "box")
+        {
+            var box = target.AddComponent<BoxCollider>();
+            box.size = part.size;
+            return box;
+        }
+        if (part.type == "sphere")
+        {
+            var sphere = target.AddComponent<SphereCollider>();
+            sphere.radius = part.radius;
+            return sphere;
+        }
+        if (part.type == "capsule")
+        {
+            var capsule = target.AddComponent<CapsuleCollider>();
             capsule.direction = 1;
             capsule.radius = part.radius;
             capsule.height = part.height;
+            return capsule;
         }
-        else
-        {
-            var mesh = new Mesh { name = part.name, indexFormat = UnityEngine.Rendering.IndexFormat.UInt32 };
-            mesh.vertices = part.vertices;
-            mesh.triangles = part.triangles;
-            if (File.Exists(meshPath)) AssetDatabase.AddObjectToAsset(mesh, meshPath);
-            else AssetDatabase.CreateAsset(mesh, meshPath);
-            var collider = child.AddComponent<MeshCollider>();
-            collider.convex = part.type == "hull";
-            collider.sharedMesh = mesh;
-        }
+        var faceted = target.AddComponent<MeshCollider>();
+        faceted.convex = part.type == "hull";
+        faceted.sharedMesh = store.MeshOf(part);
+        return faceted;
+    }
+
+    // The figures are in the space of `frame`. A Rigidbody wants them in its own, but without its scale.
+    static void SetUpBody(GameObject target, GameObject frame, BodySettings body)
+    {
+        Rigidbody rigid = target.GetComponent<Rigidbody>();
+        if (body.type == "static" && rigid != null) rigid.isKinematic = true;
+        if (body.type != "moving") return;
+        if (rigid == null) rigid = target.AddComponent<Rigidbody>();
+        Quaternion toBody = Quaternion.Inverse(target.transform.rotation);
+        rigid.isKinematic = false;
+        rigid.mass = body.mass;
+        rigid.centerOfMass = toBody * (frame.transform.TransformPoint(body.centerOfMass) - target.transform.position);
+        rigid.inertiaTensor = body.inertia;
+        rigid.inertiaTensorRotation = toBody * frame.transform.rotation * body.inertiaRotation;
     }
 
     [MenuItem("Assets/hitlab/Write this prefab's colliders")]

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/convert/export.hpp"
 #include "core/fit/goal.hpp"
-#include "core/io/export/export.hpp"
 
 namespace hitlab {
 

@@ -1,45 +1,11 @@
 #include "core/mesh/adjacency.hpp"
 
+#include <numeric>
 #include <utility>
 
-#include <numeric>
+#include "core/mesh/solid.hpp"
 
 namespace hitlab {
-namespace {
-
-/// The volume of a closed mesh, some of whose triangles may be flipped. Each patch that hangs together across
-/// two-sided edges is made consistent, and then faces the way that most of its area does.
-std::optional<double> enclosed_volume(const Mesh& mesh, const Adjacency& adjacency) {
-    std::vector<std::int8_t> facing(mesh.triangles.size(), 0);
-    std::vector<std::uint32_t> open;
-    double sixfold = 0;
-    for (std::uint32_t seed = 0; seed < mesh.triangles.size(); ++seed) {
-        if (facing[seed] != 0) continue;
-        facing[seed] = 1;
-        open = {seed};
-        double patch_volume = 0;
-        double patch_area = 0;
-        while (!open.empty()) {
-            const std::uint32_t triangle = open.back();
-            open.pop_back();
-            const Corners corners = mesh.corners(triangle);
-            patch_volume += facing[triangle] * dot(corners[0] - mesh.vertices[0], area_normal(corners));
-            patch_area += facing[triangle] * length(area_normal(corners));
-            for (std::uint32_t side = 3 * triangle; side < 3 * triangle + 3; ++side) {
-                const std::uint32_t other = adjacency.across(side);
-                if (other == side || adjacency.across(other) != side) continue;
-                const bool agrees = vertex_at(mesh, other) != vertex_at(mesh, side);
-                const auto wanted = static_cast<std::int8_t>(agrees ? facing[triangle] : -facing[triangle]);
-                if (facing[other / 3] == -wanted) return std::nullopt;  // One-sided, like a Klein bottle.
-                if (std::exchange(facing[other / 3], wanted) == 0) open.push_back(other / 3);
-            }
-        }
-        sixfold += patch_area < 0 ? -patch_volume : patch_volume;
-    }
-    return std::abs(sixfold) / 6;
-}
-
-}  // namespace
 
 Adjacency::Adjacency(const Mesh& mesh) : first_corner_(mesh.vertices.size() + 2), across_(3 * mesh.triangles.size()) {
     std::iota(across_.begin(), across_.end(), 0);
@@ -90,14 +56,13 @@ std::vector<std::uint32_t> label_pieces(const Mesh& mesh) {
 
 MeshReport inspect(const Mesh& mesh) {
     if (mesh.triangles.empty()) return {};
-    const Mesh whole = welded(mesh);
+    Mesh whole = welded(mesh);
     const Adjacency adjacency(whole);
     MeshReport report{.vertices = whole.vertices.size(),
                       .triangles = whole.triangles.size(),
                       .pieces = std::ranges::max(label_pieces(whole)) + std::size_t{1},
                       .area = whole.area(),
                       .bounds = Aabb::of(whole.vertices)};
-    bool closed = true;
     for (std::uint32_t side = 0; side < 3 * whole.triangles.size(); ++side) {
         if (repeats_a_vertex(whole.triangles[side / 3])) continue;
         // Each edge is counted once, at its lowest side.
@@ -107,9 +72,9 @@ MeshReport inspect(const Mesh& mesh) {
         if (other != side) continue;
         report.open_edges += static_cast<std::size_t>(count == 1);
         report.non_manifold_edges += static_cast<std::size_t>(count > 2);
-        closed = closed && count % 2 == 0;
     }
-    if (closed) report.volume = enclosed_volume(whole, adjacency);
+    if (const std::optional<Mesh> solid = closed_outward(std::move(whole), adjacency))
+        report.volume = std::abs(solid->signed_volume());
     return report;
 }
 

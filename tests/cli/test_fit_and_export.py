@@ -56,7 +56,7 @@ class Fit(CommandTest):
 class Export(CommandTest):
     def export(self, target, name, *options, collider=LOPSIDED):
         self.notes = self.run_hitlab("export", collider, "--to", target, "-o", name, *options).stderr
-        return (self.folder / name).read_text()
+        return (self.folder / name).read_text(errors="replace")
 
     def test_godot_against_values_worked_out_by_hand(self):
         text = self.export("godot", "a.tscn", "--name", ODD_NAME)
@@ -90,7 +90,7 @@ class Export(CommandTest):
         self.export("unreal", "a.fbx", "--model", FIXTURES / "z_up_centimetres.fbx", "--name", ODD_NAME)
         self.assertIn("converted to", self.notes)
         info, name = self.json("info", "a.fbx"), ODD_NAME.replace('"', "'")
-        self.assertEqual((info["groups"], info["file_unit"]), ([name], 1))
+        self.assertEqual((info["groups"], info["file_unit"]), ([name], 0.01))
         self.assertEqual(info["collision_meshes"][:4], [f"{p}_{name}_0{i}" for i, p in enumerate(("UBX", "USP", "UCP", "UCX"))])
         self.assert_close(info["bounds"]["max"], [1.1, 3.3, 0.8], 1e-5)
         box, sphere, capsule = json.loads(self.export("unity", "back.json", collider="a.fbx"))["parts"][:3]

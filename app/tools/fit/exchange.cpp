@@ -3,65 +3,181 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/convert/collider_import.hpp"
-#include "core/io/documents/collider_file.hpp"
 
 namespace hitlab {
+namespace {
+
+using WriteExport = std::function<Result<std::vector<std::string>>(Progress&)>;
+
+/// `write` runs in the background, and returns the notes.
+void start_export(const Context& context, const Path& path, const WriteExport& write) {
+    const std::string name = as_utf8(path.filename().string());
+    context.jobs.start("Exporting " + name, [&context, name, write](Progress& progress) -> Result<Jobs::Finish> {
+        HITLAB_TRY(notes, write(progress));
+        return [&context, name, notes]() mutable {
+            constexpr std::size_t most_shown = 5;
+            if (const std::size_t count = notes.size(); count > most_shown + 1) {
+                notes.resize(most_shown);
+                notes.push_back(fmt::format("and {} more", count - most_shown));
+            }
+            context.notices.tell(Notice::Level::info, "Wrote " + name);
+            if (!notes.empty()) context.notices.tell(Notice::Level::warning, join(notes, "\n"));
+        };
+    });
+}
+
+/// An empty list stands for the whole scene.
+void ask_to_export_objects(const Context& context, const std::vector<ObjectId>& objects, const ExportFormat& format,
+                           const std::string& name) {
+    const auto start = [&context, objects, &format](const Path& path) {
+        start_export(context, path, [scene = context.scene(), objects, &format, path](Progress& progress) {
+            return export_scene(scene, objects, format, path, {.with_importer = true}, &progress);
+        });
+    };
+    // Not the bare name, which may be that of the scene's own file, or of its model's.
+    context.files.ask({fmt::format("Export for {}", format.title),
+                       {std::string(format.extension)},
+                       fmt::format("{}.{}{}", name, format.name, format.extension),
+                       start});
+}
+
+void format_menu(const Context& context, const char* title, bool is_enabled, const std::vector<ObjectId>& objects) {
+    if (!ui::begin_menu(title, is_enabled)) return;
+    for (const ExportFormat& format : export_formats()) {
+        if (!format.takes_scenes() || !ui::menu_item(format.title, format.extension.data())) continue;
+        const std::string name =
+            objects.size() == 1 ? replace_all(context.scene()[objects[0]].name, "/", "_") : "level";
+        ask_to_export_objects(context, objects, format, name);
+    }
+    ImGui::EndMenu();
+}
+
+bool edit_body_type(ExportBody& body) {
+    // A static body is every engine's default, and a robot's link is better left without a type.
+    BodyType type = body.type.value_or(BodyType::fixed);
+    if (!ui::choice(type, {{"Static", "It stays where it is put."},
+                           {"Moving", "A rigid body, with the mass and the inertia of the model's solid."},
+                           {"Trigger", "It reports what overlaps it, and stops nothing."}}))
+        return false;
+    body.type = type == BodyType::fixed ? std::nullopt : std::optional(type);
+    return true;
+}
+
+bool edit_weight(ExportBody& body) {
+    bool changed = false;
+    int by_mass = body.mass ? 1 : 0;
+    ui::row_label("Weigh by");
+    if (ui::choice(by_mass, {{"Density", "The mass follows from the volume."}, {"Mass"}})) {
+        body.mass = by_mass == 1 ? std::optional(1.0) : std::nullopt;
+        body.density.reset();
+        changed = true;
+    }
+    if (body.mass) return ui::number("Mass", *body.mass, "kg", {1e-9, 1e9}) || changed;
+    double density = body.density.value_or(ExportBody::usual_density);
+    if (!ui::number("Density", density, "kg/m³", {1e-3, 1e6}, "Pine has 500, water 1,000 and steel 7,800."))
+        return changed;
+    body.density = density;
+    return true;
+}
+
+bool edit_surface(ExportBody& body) {
+    const BodySettings usual;
+    bool has_material = body.has_material();
+    bool changed = ui::toggle("Its own material", has_material, "Without one, the engine's default holds.");
+    if (changed) {
+        body.friction = has_material ? std::optional(usual.friction) : std::nullopt;
+        body.bounciness = has_material ? std::optional(usual.bounciness) : std::nullopt;
+    }
+    if (body.friction) changed |= ui::slider("Friction", *body.friction, {0, 2}, "%.2f");
+    if (body.bounciness) changed |= ui::slider("Bounciness", *body.bounciness, {0, 1}, "%.2f");
+    return changed;
+}
+
+bool edit_frame(ExportOptions& options) {
+    const bool changed = ui::number("Unit scale", options.scale, "×", {1e-9, 1e9}, "Multiplies every length.");
+    int up = !options.up ? 0 : static_cast<int>(*options.up);
+    ui::row_label("Up axis");
+    if (!ui::choice(up, {{"Usual", "Z for MuJoCo and ROS, else Y."}, {"Y"}, {"Z"}})) return changed;
+    options.up = up == 0 ? std::nullopt : std::optional(static_cast<UpAxis>(up));
+    return true;
+}
+
+}  // namespace
+
+bool edit_export_options(ExportOptions& options) {
+    ExportBody& body = options.body;
+    bool changed = edit_body_type(body);
+    if (body.type == BodyType::moving) {
+        changed |= edit_weight(body);
+    } else {
+        body.mass.reset();
+        body.density.reset();
+    }
+    if (!ui::section("Layer, material and frame")) return changed;
+    if (int layer = body.layer.value_or(0); ui::layer("Layer", layer, {})) {
+        body.layer = layer == 0 ? std::nullopt : std::optional(layer);
+        changed = true;
+    }
+    changed |= edit_surface(body);
+    changed |= edit_frame(options);
+    changed |= ui::toggle("With Unity's importer script", options.with_importer,
+                          "Writes HitlabColliders.cs, unless the project has it already.");
+    return changed;
+}
+
+void scene_export_menus(Context& context) {
+    format_menu(context, "Export scene", context.scene().size() > 0, {});
+    const std::vector<ObjectId>& selection = context.document.selection();
+    format_menu(context, "Export selection", !selection.empty(), selection);
+}
 
 void ColliderExchange::ask_to_import(const Context& context, const FitSubject& subject) {
+    const auto start = [&context, subject](const Path& path) {
+        context.jobs.start("Importing", [&context, subject, path](Progress& /*progress*/) -> Result<Jobs::Finish> {
+            HITLAB_TRY(file, open_collider_for(path, subject.model->source().options));
+            return [&context, subject, file] {
+                subject.set_parts(context, "Import collider", file.collider->parts());
+                if (!file.warnings.empty()) context.notices.tell(Notice::Level::warning, join(file.warnings, "\n"));
+            };
+        });
+    };
     std::vector<std::string> extensions{".json"};
     extensions.insert(extensions.end(), model_extensions.begin(), model_extensions.end());
-    context.files.ask({"Import a collider", extensions, {}, [&context, subject](const Path& path) {
-                           context.jobs.start(
-                               "Importing", [&context, subject, path](Progress& /*progress*/) -> Result<Jobs::Finish> {
-                                   HITLAB_TRY(collider, load_collider(path, subject.model->source().options));
-                                   return [&context, subject, collider] {
-                                       subject.set_parts(context, "Import collider", collider->parts());
-                                   };
-                               });
-                       }});
+    context.files.ask({"Import a collider", extensions, {}, start});
 }
 
 void ColliderExchange::ask_to_export(const Context& context, const FitSubject& subject,
                                      const ExportFormat& format) const {
-    const auto write = [&context, subject, &format, settings = options_](const Path& path) {
-        context.jobs.start(
-            "Exporting", [&context, subject, &format, settings, path](Progress& /*progress*/) -> Result<Jobs::Finish> {
-                ExportOptions options = settings;
-                options.model = &subject.model->model();
-                options.name = subject.model->name();
-                HITLAB_TRY(notes, export_collider(*subject.collider, format, path, options));
-                return [&context, notes, path] {
-                    context.notices.tell(Notice::Level::info, "Wrote " + as_utf8(path.filename().string()));
-                    if (!notes.empty()) context.notices.tell(Notice::Level::warning, join(notes, "\n"));
-                };
-            });
+    ExportOptions options = options_;
+    options.model = &subject.model->model();
+    options.model_file = subject.model->source().path;
+    options.name = subject.model->name();
+    const auto start = [&context, subject, &format, options](const Path& path) {
+        start_export(context, path, [subject, &format, options, path](Progress& /*progress*/) {
+            return export_collider(*subject.collider, format, path, options);
+        });
     };
     context.files.ask({fmt::format("Export for {}", format.title),
                        {std::string(format.extension)},
                        fmt::format("{}.collider{}", subject.model->name(), format.extension),
-                       write});
+                       start});
 }
 
 void ColliderExchange::export_button(Context& context, const FitSubject& subject, float width) {
-    if (ui::button("Export…", "Take the collider into an engine.", ui::enabled_if(subject.collider != nullptr), width))
+    const bool has_collider = subject.collider != nullptr;
+    if (ui::button("Export…", "Take the collider into an engine.", ui::enabled_if(has_collider), width))
         ImGui::OpenPopup("export");
-    ImGui::SetNextWindowSize({ui::px(270), 0});
+    ImGui::SetNextWindowSize({ui::px(290), 0});
     if (!ImGui::BeginPopup("export")) return;
+    edit_export_options(options_);
+    ImGui::Separator();
     for (const ExportFormat& format : export_formats()) {
-        if (ui::menu_item(format.title, format.extension.data(), false, subject.collider != nullptr))
+        if (ui::menu_item(format.title, format.extension.data(), false, has_collider))
             ask_to_export(context, subject, format);
     }
-    if (ui::menu_item("Collider file", ".json", false, subject.collider != nullptr))
+    if (ui::menu_item("Collider file", ".json", false, has_collider))
         context.export_text("Save the collider", subject.model->name() + ".collider.json",
-                            collider_text(*subject.collider));
-    ImGui::Separator();
-    ui::number("Unit scale", options_.scale, "×", {1e-9, 1e9}, "Multiplies every length.");
-    int up = !options_.up ? 0 : static_cast<int>(*options_.up);
-    ui::row_label("Up axis");
-    if (ui::choice(up, {{"Usual", "Z for MuJoCo and ROS, else Y."}, {"Y"}, {"Z"}}))
-        options_.up = up == 0 ? std::nullopt : std::optional(static_cast<UpAxis>(up));
-    ui::toggle("With Unity's importer script", options_.with_importer,
-               "Writes HitlabColliders.cs beside the file. A project needs it once.");
+                            collider_file_text(*subject.collider, subject.model->source().options));
     ImGui::EndPopup();
 }
 

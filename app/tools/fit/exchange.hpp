@@ -1,9 +1,15 @@
 #pragma once
 
 #include "app/tools/fit/subject.hpp"
-#include "core/io/export/export.hpp"
+#include "core/convert/export.hpp"
 
 namespace hitlab {
+
+/// The controls for all that an export can be told. True if the user changed one.
+bool edit_export_options(ExportOptions& options);
+
+/// Draws "Export scene" and "Export selection", each with its formats, in the menu that is open.
+void scene_export_menus(Context& context);
 
 /// The Export button, with its menu of formats and options, and the way back in.
 class ColliderExchange {

@@ -1,167 +1,172 @@
-#include <bit>
+// KHR_implicit_shapes and KHR_physics_rigid_bodies as drafted in January 2026, since when a collider's geometry names a
+// mesh, and no longer a node.
 
-#include "core/io/export/exporters.hpp"
-#include "core/io/json.hpp"
+#include "core/io/export/gltf_meshes.hpp"
 
-namespace hitlab::exporters {
+namespace hitlab::writers {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "glTF's buffers are copied from memory as they are");
-
-template <class T>
-std::string bytes_of(std::span<const T> values) {
-    return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+Json::Members gltf_node(const std::string& name, const Transform& transform) {
+    Json::Members members{{"name", name}, {"translation", transform.position}, {"rotation", transform.rotation}};
+    if (transform.scale != Vec3(1)) members.emplace_back("scale", transform.scale);
+    return members;
 }
 
-std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t at = 0; at < bytes.size(); at += 3) {
-        std::uint32_t group = 0;
-        for (std::size_t i = 0; i < 3; ++i)
-            group = group << 8 | (at + i < bytes.size() ? static_cast<unsigned char>(bytes[at + i]) : 0);
-        for (std::size_t i = 0; i < 4; ++i) text += at + i <= bytes.size() ? digits[group >> (18 - 6 * i) & 63] : '=';
-    }
-    return text;
+Json rigid_bodies_extension(const Json::Members& members) {
+    return Json::object({{"KHR_physics_rigid_bodies", Json::object(members)}});
 }
 
 class GltfWriter {
 public:
-    void add_part(const Shape& part, std::size_t index) {
-        const auto implicit = [&](const char* type, const Json::Members& parameters) {
-            shapes_.push_back(Json::object({{"type", type}, {type, Json::object(parameters)}}));
-            return Json::object({{"shape", shapes_.size() - 1}});
-        };
-        const Json geometry =
-            std::visit(Overloaded{[&](const Sphere& sphere) {
-                                      return implicit("sphere", {{"radius", sphere.radius}});
-                                  },
-                                  [&](const Capsule& capsule) {
-                                      return implicit("capsule", {{"height", distance(capsule.a, capsule.b)},
-                                                                  {"radiusTop", capsule.radius},
-                                                                  {"radiusBottom", capsule.radius}});
-                                  },
-                                  [&](const Box& box) {
-                                      return implicit("box", {{"size", box.half * 2.0}});
-                                  },
-                                  [&](const auto& faceted) {
-                                      const Mesh& mesh = faceted.mesh();
-                                      const std::vector<glm::vec3> points(mesh.vertices.begin(), mesh.vertices.end());
-                                      return Json::object(
-                                          {{"mesh", add_mesh({{"POSITION", add_vectors(points)}},
-                                                             {mesh.triangles[0].data(), 3 * mesh.triangles.size()})},
-                                           {"convexHull", std::holds_alternative<Hull>(part)}});
-                                  }},
-                       part);
-        const Transform pose = pose_of(part);
-        const Json physics = Json::object({{"collider", Json::object({{"geometry", geometry}})}});
-        nodes_.push_back(Json::object({{"name", part_name(part, index)},
-                                       {"translation", pose.position},
-                                       {"rotation", pose.rotation},
-                                       {"extensions", Json::object({{"KHR_physics_rigid_bodies", physics}})}}));
-    }
-
-    void add_model(const Model& model) {
-        const RenderMeshPtr mesh = make_render_mesh(model, "model");
-        std::vector<glm::vec3> points, normals, colors;
-        for (const MeshVertex& vertex : mesh->vertices) {
-            points.emplace_back(Vec3(vertex.position) + mesh->bounds.center);
-            normals.push_back(normalize(glm::vec3(vertex.normal)));
-            colors.push_back(pow(glm::vec3(to_unit(vertex.color)), glm::vec3(2.2F)));
+    explicit GltfWriter(const ExportScene& scene) : scene_(scene), nodes_(scene.nodes.size()) {
+        for (const ExportCollider& collider : scene.colliders) {
+            const std::vector<std::string>& names = part_names_.emplace_back(part_names(collider));
+            std::vector<Json>& geometries = geometries_.emplace_back();
+            for (std::size_t i = 0; i < names.size(); ++i)
+                geometries.push_back(add_geometry(collider.parts[i].shape, names[i]));
         }
-        nodes_.push_back(Json::object({{"name", "model"},
-                                       {"mesh", add_mesh({{"POSITION", add_vectors(points)},
-                                                          {"NORMAL", add_vectors(normals)},
-                                                          {"COLOR_0", add_vectors(colors)}},
-                                                         mesh->indices)}}));
+        std::vector<std::vector<std::size_t>> children = scene.children();
+        for (std::size_t i = 0; i < scene.nodes.size(); ++i) add_node(i, std::move(children[i]));
     }
 
-    [[nodiscard]] std::string file(const std::string& name, bool binary) const {
-        std::vector<std::size_t> children;
-        for (std::size_t i = 1; i <= nodes_.size(); ++i) children.push_back(i);
-        std::vector<Json> nodes{Json::object({{"name", name}, {"children", Json::array(children)}})};
-        nodes.insert(nodes.end(), nodes_.begin(), nodes_.end());
-        Json::Members members{
-            {"asset", Json::object({{"version", "2.0"}, {"generator", "hitlab"}})},
-            {"extensionsUsed", Json::array(std::array{"KHR_implicit_shapes", "KHR_physics_rigid_bodies"})},
-            {"scene", 0},
-            {"scenes", Json::array(std::array{Json::object({{"nodes", Json::array(std::array{0})}})})},
-            {"nodes", Json::list(nodes)}};
+    [[nodiscard]] std::string file() const {
+        Json::Members extensions, physics;
         if (!shapes_.empty())
-            members.emplace_back(
-                "extensions", Json::object({{"KHR_implicit_shapes", Json::object({{"shapes", Json::list(shapes_)}})}}));
-        if (!buffer_.empty()) {
-            Json::Members buffer{{"byteLength", buffer_.size()}};
-            if (!binary) buffer.emplace_back("uri", "data:application/octet-stream;base64," + base64(buffer_));
-            members.insert(members.end(), {{"meshes", Json::list(meshes_)},
-                                           {"accessors", Json::list(accessors_)},
-                                           {"bufferViews", Json::list(views_)},
-                                           {"buffers", Json::list({Json::object(buffer)})}});
-        }
-        std::string text = Json::document(members).text() + "\n";
-        if (!binary) return text;
-
-        const auto word = [](std::size_t value) {
-            return bytes_of<std::uint32_t>(std::array{static_cast<std::uint32_t>(value)});
-        };
-        text.append((4 - text.size() % 4) % 4, ' ');
-        const std::string chunks = word(text.size()) + "JSON" + text +
-                                   (buffer_.empty() ? "" : word(buffer_.size()) + std::string("BIN\0", 4) + buffer_);
-        return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
+            extensions.emplace_back("KHR_implicit_shapes", Json::object({{"shapes", Json::list(shapes_)}}));
+        if (!materials_.empty()) physics.emplace_back("physicsMaterials", Json::list(materials_));
+        if (!filters_.empty()) physics.emplace_back("collisionFilters", Json::list(filters_));
+        if (!physics.empty()) extensions.emplace_back("KHR_physics_rigid_bodies", Json::object(physics));
+        Json::Members more{
+            {"extensionsUsed", Json::array(std::array{"KHR_implicit_shapes", "KHR_physics_rigid_bodies"})}};
+        if (!extensions.empty()) more.emplace_back("extensions", Json::object(extensions));
+        return meshes_.file(nodes_, roots_, more, extension_of(scene_.path) == ".glb");
     }
 
 private:
-    std::size_t add_accessor(const std::string& bytes, int target, Json::Members members) {
-        members.emplace_back("bufferView", views_.size());
-        accessors_.push_back(Json::object(members));
-        views_.push_back(Json::object(
-            {{"buffer", 0}, {"byteOffset", buffer_.size()}, {"byteLength", bytes.size()}, {"target", target}}));
-        buffer_ += bytes;
-        return accessors_.size() - 1;
+    static std::size_t index_in(std::vector<Json>& list, const Json& item) {
+        const auto index = static_cast<std::size_t>(std::ranges::find(list, item.text(), &Json::text) - list.begin());
+        if (index == list.size()) list.push_back(item);
+        return index;
     }
 
-    std::size_t add_vectors(std::span<const glm::vec3> vectors) {
-        constexpr int array_buffer = 34962, float_type = 5126;
-        Aabb box;
-        for (const glm::vec3& vector : vectors) box.grow(Vec3(vector));
-        return add_accessor(bytes_of(vectors), array_buffer,
-                            {{"componentType", float_type},
-                             {"type", "VEC3"},
-                             {"count", vectors.size()},
-                             {"min", box.min},
-                             {"max", box.max}});
+    std::size_t append_node(const Json::Members& members) {
+        nodes_.push_back(Json::object(members));
+        return nodes_.size() - 1;
     }
 
-    std::size_t add_mesh(const Json::Members& attributes, std::span<const std::uint32_t> indices) {
-        constexpr int element_buffer = 34963, unsigned_type = 5125;
-        const std::size_t accessor =
-            add_accessor(bytes_of(indices), element_buffer,
-                         {{"componentType", unsigned_type}, {"type", "SCALAR"}, {"count", indices.size()}});
-        meshes_.push_back(
-            Json::object({{"primitives", Json::array(std::array{Json::object(
-                                             {{"attributes", Json::object(attributes)}, {"indices", accessor}})})}}));
-        return meshes_.size() - 1;
+    Json add_geometry(const Shape& part, const std::string& name) {
+        const auto implicit = [&](const Json::Members& parameters) {
+            const std::string type(type_name(part));
+            shapes_.push_back(Json::object({{"type", type}, {type, Json::object(parameters)}}));
+            return Json::object({{"shape", shapes_.size() - 1}});
+        };
+        const auto rod = [&](const Vec3& a, const Vec3& b, double radius) {
+            return implicit({{"height", distance(a, b)}, {"radiusTop", radius}, {"radiusBottom", radius}});
+        };
+        return match(
+            part,
+            [&](const Sphere& sphere) {
+                return implicit({{"radius", sphere.radius}});
+            },
+            [&](const Capsule& capsule) { return rod(capsule.a, capsule.b, capsule.radius); },
+            [&](const Cylinder& cylinder) { return rod(cylinder.a, cylinder.b, cylinder.radius); },
+            [&](const Box& box) {
+                return implicit({{"size", box.half * 2.0}});
+            },
+            [&](const Faceted auto& faceted) {
+                return Json::object({{"mesh", meshes_.add_bare(faceted.mesh(), name)}, {"convexHull", is_solid(part)}});
+            });
     }
 
-    std::vector<Json> nodes_, shapes_, meshes_, accessors_, views_;
-    std::string buffer_;
+    /// What each of a body's parts says, besides its geometry.
+    Json::Members add_response(const ExportBody& body) {
+        Json::Members response, material;
+        if (body.friction) material = {{"staticFriction", *body.friction}, {"dynamicFriction", *body.friction}};
+        if (body.bounciness) material.emplace_back("restitution", *body.bounciness);
+        if (!material.empty() && body.type != BodyType::trigger)
+            response.emplace_back("physicsMaterial", index_in(materials_, Json::object(material)));
+        if (body.layer) {
+            const Json systems = Json::array(std::array{fmt::format("layer_{}", *body.layer)});
+            response.emplace_back("collisionFilter", index_in(filters_, Json::object({{"collisionSystems", systems}})));
+        }
+        return response;
+    }
+
+    /// Returns their nodes.
+    std::vector<std::size_t> add_parts(const ExportNode& node, std::size_t collider) {
+        const Json::Members response = add_response(node.body);
+        std::vector<std::size_t> added;
+        for (std::size_t i = 0; i < geometries_[collider].size(); ++i) {
+            Json::Members role{{"geometry", geometries_[collider][i]}};
+            role.insert(role.end(), response.begin(), response.end());
+            Json::Members members =
+                gltf_node(part_names_[collider][i], node.place(scene_.colliders[collider].parts[i].shape));
+            members.emplace_back(
+                "extensions", rigid_bodies_extension(
+                                  {{node.type() == BodyType::trigger ? "trigger" : "collider", Json::object(role)}}));
+            added.push_back(append_node(members));
+        }
+        return added;
+    }
+
+    static Json motion_of(const MassProperties& mass) {
+        const auto [turn, diagonal] = mass.principal();
+        return Json::object({{"mass", mass.mass},
+                             {"centerOfMass", mass.center},
+                             {"inertiaDiagonal", diagonal},
+                             {"inertiaOrientation", turn}});
+    }
+
+    void add_node(std::size_t index, std::vector<std::size_t> children) {
+        ExportNode node = scene_.nodes[index];
+        if (!node.parent) roots_.push_back(index);
+        // Where a scale reaches nothing that it should not, it stays on the object, as its author had it.
+        if (children.empty() && !node.mass && (!node.collider || node.collider_scale == node.model_scale)) {
+            node.pose.scale = node.model_scale;
+            node.model_scale = node.collider_scale = Vec3(1);
+        }
+        Json::Members members = gltf_node(node.name, node.pose);
+        const std::vector<std::size_t> parts =
+            node.collider ? add_parts(node, *node.collider) : std::vector<std::size_t>();
+        children.insert(children.end(), parts.begin(), parts.end());
+
+        if (node.model) {
+            const std::size_t mesh = meshes_.add_model(scene_.models[*node.model], node.tint);
+            if (scene_.is_level && node.model_scale == Vec3(1)) {
+                members.emplace_back("mesh", mesh);
+            } else {
+                Json::Members looks =
+                    gltf_node(scene_.is_level ? node.name + "_model" : "model", {.scale = node.model_scale});
+                looks.emplace_back("mesh", mesh);
+                children.push_back(append_node(looks));
+            }
+        }
+        if (!children.empty()) members.emplace_back("children", Json::array(children));
+        if (node.mass) members.emplace_back("extensions", rigid_bodies_extension({{"motion", motion_of(*node.mass)}}));
+        // Several parts are one trigger, which reports a thing once as it passes from one into the next.
+        if (node.type() == BodyType::trigger && parts.size() > 1)
+            members.emplace_back("extensions",
+                                 rigid_bodies_extension({{"trigger", Json::object({{"nodes", Json::array(parts)}})}}));
+        nodes_[index] = Json::object(members);
+    }
+
+    const ExportScene& scene_;
+    GltfMeshes meshes_;
+    /// Those of the scene, under their own indices, and then those of parts and models.
+    std::vector<Json> nodes_;
+    std::vector<std::size_t> roots_;
+    std::vector<Json> shapes_, materials_, filters_;
+    /// By collider and part.
+    std::vector<std::vector<Json>> geometries_;
+    std::vector<std::vector<std::string>> part_names_;
 };
 
 }  // namespace
 
-Result<Exported> gltf(const ExportJob& job) {
+Exported gltf(const ExportScene& scene) {
     Exported exported;
-    const std::vector<Shape> parts = with_volume(job.parts, false, exported.notes);
-    GltfWriter writer;
-    for (std::size_t i = 0; i < parts.size(); ++i) writer.add_part(parts[i], i);
-    if (job.model) {
-        writer.add_model(*job.model);
-        if (std::ranges::any_of(job.model->materials,
-                                [](const Material& material) { return material.texture != nullptr; }))
-            exported.notes.emplace_back("the model's textures are left out");
-    }
-    exported.files.push_back({job.path, writer.file(job.name, extension_of(job.path) == ".glb")});
+    exported.files.push_back({scene.path, GltfWriter(scene).file()});
     return exported;
 }
 
-}  // namespace hitlab::exporters
+}  // namespace hitlab::writers

@@ -1,124 +1,142 @@
-#include <assimp/scene.h>
-
-#include <assimp/Exporter.hpp>
+// Unreal takes the siblings of a mesh that are named UBX_, USP_, UCP_ or UCX_, then as it is, then with a number, for
+// its collision. It rebuilds boxes, spheres and capsules from their triangles.
 
 #include "core/base/text.hpp"
-#include "core/fit/fit.hpp"
-#include "core/fit/handwork.hpp"
-#include "core/io/export/exporters.hpp"
-#include "core/mesh/convex_hull.hpp"
+#include "core/io/export/fbx_scene.hpp"
 
-namespace hitlab::exporters {
+namespace hitlab::writers {
 namespace {
 
-/// Assimp's scene owns, and deletes, all that it points to.
-template <class T>
-T* owned_array(const std::vector<T>& values) {
-    T* array = new T[values.size()];
-    std::ranges::copy(values, array);
-    return array;
+constexpr int unreal_segments = 16;
+
+const char* collision_prefix(const Shape& part) {
+    return match(
+        part, [](const Sphere&) { return "USP"; }, [](const Capsule&) { return "UCP"; },
+        [](const Box&) { return "UBX"; }, [](const Cylinder&) { return "UCX"; },
+        [](const Faceted auto&) { return "UCX"; });
 }
 
-/// As one mesh with one material, since Unreal matches collision meshes to a single render mesh by its name.
-aiMesh* to_assimp(const std::string& name, const Model& model) {
-    std::vector<aiVector3D> points, normals, uvs;
-    std::vector<aiFace> faces;
-    const auto to_vector = [](const glm::vec3& v) { return aiVector3D(v.x, v.y, v.z); };
-    for (std::size_t t = 0; t < model.mesh.triangles.size(); ++t) {
-        aiFace& face = faces.emplace_back();
-        face.mNumIndices = 3;
-        face.mIndices = new unsigned[3];
-        for (int corner = 0; corner < 3; ++corner) {
-            const std::uint32_t normal = model.normals.index(t, corner);
-            const std::uint32_t uv = model.uvs.index(t, corner);
-            face.mIndices[corner] = static_cast<unsigned>(points.size());
-            points.push_back(to_vector(model.mesh.corners(t)[corner]));
-            normals.push_back(to_vector(normal < model.normals.values.size()
-                                            ? model.normals.values[normal]
-                                            : glm::vec3(normalize_or(area_normal(model.mesh.corners(t)), {0, 1, 0}))));
-            uvs.push_back(uv < model.uvs.values.size()
-                              ? aiVector3D(model.uvs.values[uv].x, 1 - model.uvs.values[uv].y, 0)
-                              : aiVector3D());
+/// FBX has no place for a body, so it goes along as metadata.
+std::vector<std::pair<std::string, std::string>> body_properties(const ExportNode& node) {
+    std::vector<std::pair<std::string, std::string>> properties;
+    const auto add = [&](const char* name, const auto& value) {
+        if (value) properties.emplace_back(name, fmt::format("{}", *value));
+    };
+    if (node.body.type) properties.emplace_back("body", body_type_names[static_cast<std::size_t>(node.type())]);
+    add("layer", node.body.layer);
+    add("friction", node.body.friction);
+    add("bounciness", node.body.bounciness);
+    if (node.mass) add("mass", &node.mass->mass);
+    return properties;
+}
+
+class UnrealWriter {
+public:
+    UnrealWriter(const ExportScene& scene, Exported& exported)
+        : scene_(scene), notes_(exported.notes), side_files_(scene, exported) {
+        for (const ExportCollider& collider : scene.colliders) {
+            const std::vector<std::string> names = part_names(collider, ":");
+            std::vector<FbxScene::Id>& geometries = part_geometries_.emplace_back();
+            for (std::size_t i = 0; i < names.size(); ++i)
+                geometries.push_back(
+                    fbx_.add_geometry(names[i], Model::of(surface_mesh(collider.parts[i].shape, unreal_segments))));
         }
     }
 
-    auto* mesh = new aiMesh;
-    mesh->mName = name;
-    mesh->mPrimitiveTypes = aiPrimitiveType_TRIANGLE;
+    std::string file() {
+        const std::vector<std::vector<std::size_t>> children = scene_.children();
+        std::vector<FbxScene::Id> ids;
+        for (const ExportNode& node : scene_.nodes)
+            ids.push_back(
+                add_node(node, node.parent ? ids[*node.parent] : FbxScene::root, !children[ids.size()].empty()));
 
-    mesh->mNumVertices = static_cast<unsigned>(points.size());
-    mesh->mVertices = owned_array(points);
-    mesh->mNumFaces = static_cast<unsigned>(faces.size());
-    mesh->mFaces = owned_array(faces);
-    if (!model.normals.values.empty()) mesh->mNormals = owned_array(normals);
-    if (!model.uvs.values.empty()) {
-        mesh->mTextureCoords[0] = owned_array(uvs);
-        mesh->mNumUVComponents[0] = 2;
+        const auto note_first = [&](const std::vector<std::string>& notes) {
+            if (!notes.empty())
+                notes_.push_back(notes[0] +
+                                 (notes.size() > 1 ? fmt::format("; likewise {} more", notes.size() - 1) : ""));
+        };
+        note_first(renamed_);
+        note_first(stand_ins_);
+        if (std::ranges::any_of(scene_.nodes, [](const ExportNode& node) { return !body_properties(node).empty(); }))
+            notes_.emplace_back(
+                "FBX holds a body's type, layer, material and mass only as metadata; set them in Unreal");
+        return fbx_.finish();
     }
-    return mesh;
-}
 
-/// Unreal's simple collision has no concave meshes.
-Result<std::vector<Shape>> without_meshes(const ExportJob& job, std::vector<std::string>& notes) {
-    std::vector<Shape> shapes;
-    const std::vector<Shape> parts = with_volume(job.parts, true, notes);
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        const auto* mesh = std::get_if<MeshShape>(&parts[i]);
-        if (!mesh) {
-            shapes.push_back(parts[i]);
-            continue;
+private:
+    /// Returns what its children hang from.
+    FbxScene::Id add_node(const ExportNode& node, FbxScene::Id parent, bool has_children) {
+        FbxScene::Node written{names_.take(fbx_name(node.name)), parent, node.pose, {}, body_properties(node)};
+        if (written.name != node.name) {
+            written.properties.emplace_back("source_name", node.name);
+            renamed_.push_back(
+                fmt::format("{} is called {}, so that importers find it and keep it", node.name, written.name));
         }
-        HITLAB_TRY(hulls,
-                   fit(make_collider({*mesh}), {is_convex(mesh->mesh()) ? ColliderKind::hull : ColliderKind::hulls}));
-        notes.push_back(
-            fmt::format("part {} is a mesh, which Unreal's simple collision cannot hold, and was converted to {}", i,
-                        counted(hulls.size(), "hull")));
-        shapes.insert(shapes.end(), hulls.begin(), hulls.end());
+        if (!node.model && !node.collider) return fbx_.add_node(written);
+
+        const Vec3 scale = node.model ? node.model_scale : node.collider_scale;
+        // The scale must not reach the children.
+        const bool needs_pivot = has_children && scale != Vec3(1);
+        if (needs_pivot) {
+            written.parent = fbx_.add_node({names_.take(written.name + "_pivot"), parent, node.pose});
+            written.transform = {};
+        }
+        written.transform.scale = scale;
+        written.geometry = render_geometry(node, written.name);
+        const FbxScene::Id id = fbx_.add_node(written);
+        if (node.model) fbx_.add_materials(id, *scene_.models[*node.model].model, node.tint);
+
+        written.transform.scale = node.collider_scale;
+        if (node.collider) add_collision(*node.collider, written);
+        return needs_pivot ? written.parent : id;
     }
-    return shapes;
-}
+
+    /// Collision belongs to Unreal's mesh asset, so nodes share a mesh only if they share a collider too.
+    FbxScene::Id render_geometry(const ExportNode& node, const std::string& name) {
+        if (!node.model)
+            stand_ins_.push_back(fmt::format("{} has no model, so its collider stands in as the render mesh", name));
+        const auto [found, is_new] = render_geometries_.try_emplace({node.model, node.collider});
+        if (!is_new) return found->second;
+        if (node.model) {
+            const ExportModel& model = scene_.models[*node.model];
+            found->second = fbx_.add_geometry(geometry_names_.take(fbx_name(model.name)), *model.model);
+        } else if (node.collider) {
+            Mesh all;
+            for (const ExportPart& part : scene_.colliders[*node.collider].parts) all.append(surface_mesh(part.shape));
+            found->second = fbx_.add_geometry(geometry_names_.take(name), Model::of(std::move(all)));
+        }
+        return found->second;
+    }
+
+    void add_collision(std::size_t collider, const FbxScene::Node& beside) {
+        const std::vector<ExportPart>& parts = scene_.colliders[collider].parts;
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            FbxScene::Node part{fmt::format("{}_{}_{:02}", collision_prefix(parts[i].shape), beside.name, i),
+                                beside.parent, beside.transform, part_geometries_[collider][i]};
+            if (!parts[i].name.empty()) part.properties.emplace_back("part", plain_name(parts[i].name));
+            fbx_.add_node(part);
+        }
+    }
+
+    const ExportScene& scene_;
+    std::vector<std::string>& notes_;
+    SideFiles side_files_;
+    FbxScene fbx_{side_files_};
+    /// Collision finds its mesh by name, so no two nodes of the file may share one.
+    UniqueNames names_, geometry_names_;
+    std::vector<std::vector<FbxScene::Id>> part_geometries_;
+    /// By model and collider.
+    std::map<std::pair<std::optional<std::size_t>, std::optional<std::size_t>>, FbxScene::Id> render_geometries_;
+    std::vector<std::string> renamed_, stand_ins_;
+};
 
 }  // namespace
 
-Result<Exported> unreal(const ExportJob& job) {
+Exported unreal(const ExportScene& scene) {
     Exported exported;
-    HITLAB_TRY(parts, without_meshes(job, exported.notes));
-    // An ASCII FBX has no way to write a quote, and aiString holds only so much.
-    const std::string name = as_utf8(replace_all(job.name, "\"", "'").substr(0, 900));
-    if (name != job.name)
-        exported.notes.push_back(fmt::format("an FBX name cannot hold a double quote, so the mesh is called {}", name));
-    if (!job.model) exported.notes.emplace_back("no model was given, so the collider stands in as the render mesh");
-    if (job.model && job.model->materials.size() > 1)
-        exported.notes.emplace_back("the render mesh has one material slot; its materials and textures are left out");
-
-    std::vector<aiMesh*> meshes{
-        to_assimp(name, job.model ? *job.model : Model::of(std::get<MeshShape>(merged_into_mesh(parts)).mesh()))};
-    constexpr std::array prefixes{"USP", "UCP", "UBX", "UCX"};
-    for (std::size_t i = 0; i < parts.size(); ++i)
-        meshes.push_back(to_assimp(fmt::format("{}_{}_{:02}", prefixes[parts[i].index()], name, i),
-                                   Model::of(surface_mesh(parts[i], 16))));
-
-    aiScene scene;
-    scene.mNumMeshes = static_cast<unsigned>(meshes.size());
-    scene.mMeshes = owned_array(meshes);
-    scene.mNumMaterials = 1;
-    scene.mMaterials = owned_array(std::vector{new aiMaterial});
-    scene.mRootNode = new aiNode("root");
-    for (unsigned i = 0; i < meshes.size(); ++i) {
-        auto* node = new aiNode(meshes[i]->mName.C_Str());
-        node->mNumMeshes = 1;
-        node->mMeshes = owned_array(std::vector{i});
-        scene.mRootNode->addChildren(1, &node);
-    }
-    scene.mMetaData = aiMetadata::Alloc(1);
-    scene.mMetaData->Set(0, "UnitScaleFactor", 100.0);
-
-    // Assimp's binary FBX writer makes corrupt files.
-    Assimp::Exporter exporter;
-    const aiExportDataBlob* blob = exporter.ExportToBlob(&scene, "fbxa");
-    if (!blob) return fail("cannot write FBX: {}", exporter.GetErrorString());
-    exported.files.push_back({job.path, std::string(static_cast<const char*>(blob->data), blob->size)});
+    std::string bytes = UnrealWriter(scene, exported).file();
+    exported.files.push_back({scene.path, std::move(bytes)});
     return exported;
 }
 
-}  // namespace hitlab::exporters
+}  // namespace hitlab::writers

@@ -1,89 +1,152 @@
-#include <bit>
-
-#include "core/io/export/exporters.hpp"
+#include "core/io/export/bytes.hpp"
+#include "core/io/export/names.hpp"
 #include "core/mesh/convex_hull.hpp"
 
-namespace hitlab::exporters {
+namespace hitlab::writers {
 namespace {
 
+using exporters::spaced;
+using exporters::xml_text;
+
 std::string binary_stl(const Mesh& mesh) {
-    std::string bytes = fmt::format("{:80}", "hitlab");
-    const auto add = [&](std::uint32_t word) {
-        for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(word >> shift);
-    };
-    add(static_cast<std::uint32_t>(mesh.triangles.size()));
+    std::string bytes = fmt::format("{:80}", "hitlab") + word_bytes(mesh.triangles.size());
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
         const Corners t = mesh.corners(i);
-        for (const glm::vec3 v : {normalize_or(area_normal(t), Vec3(0)), t[0], t[1], t[2]}) {
-            for (int axis = 0; axis < 3; ++axis) add(std::bit_cast<std::uint32_t>(v[axis]));
-        }
+        for (const glm::vec3 v : {normalize_or(area_normal(t), Vec3(0)), t[0], t[1], t[2]}) bytes += value_bytes(v);
         bytes.append(2, '\0');
     }
     return bytes;
 }
 
-/// Roll, pitch and yaw about the fixed X, Y and Z. The yaw is found from what the roll leaves, so the three still
-/// give the right rotation where the pitch is a quarter turn and the roll is only noise.
-Vec3 roll_pitch_yaw(const Quat& rotation) {
-    const Mat3 m = mat3_cast(rotation);
-    const double roll = std::atan2(m[1].z, m[2].z);
-    const Vec3 y = m[1] * std::cos(roll) - m[2] * std::sin(roll);
-    return {roll, std::atan2(-m[0].z, std::hypot(m[1].z, m[2].z)), std::atan2(-y.x, y.y)};
-}
+class UrdfWriter {
+public:
+    UrdfWriter(const ExportScene& scene, Exported& exported)
+        : scene_(scene),
+          node_(scene.nodes.at(0)),
+          exported_(exported),
+          side_files_(scene, exported),
+          // A link of that name is the fixed world.
+          link_(xml_text(node_.name == "world" ? "world_collider" : node_.name)) {}
+
+    std::string file() {
+        if (node_.mass) add_inertial(*node_.mass);
+        if (node_.model) add("visual", "model", {}, mesh_file("model", scene_.models[*node_.model].model->mesh));
+        const ExportCollider& collider = scene_.colliders.at(0);
+        const std::vector<std::string> names = part_names(collider);
+        for (std::size_t i = 0; i < names.size(); ++i) add_part(collider.parts[i].shape, names[i], i);
+        add_notes(collider);
+        return fmt::format(
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<robot name=\"{}\">\n  <link name=\"{}\">\n{}  "
+            "</link>\n{}</robot>\n",
+            xml_text(node_.name), link_, elements_, settings());
+    }
+
+private:
+    void add_inertial(const MassProperties& mass) {
+        const Mat3 i = mass.inertia + 0.0;
+        elements_ += fmt::format(
+            "    <inertial>\n      <origin xyz=\"{}\" rpy=\"0 0 0\"/>\n      <mass value=\"{}\"/>\n      <inertia "
+            "ixx=\"{}\" ixy=\"{}\" ixz=\"{}\" iyy=\"{}\" iyz=\"{}\" izz=\"{}\"/>\n    </inertial>\n",
+            spaced(mass.center), mass.mass, i[0][0], i[0][1], i[0][2], i[1][1], i[1][2], i[2][2]);
+    }
+
+    void add(const char* element, const std::string& name, const Transform& pose, const std::string& geometry) {
+        elements_ += fmt::format(
+            "    <{0} name=\"{1}\">\n      <origin xyz=\"{2}\" rpy=\"{3}\"/>\n      <geometry>{4}</geometry>\n    "
+            "</{0}>\n",
+            element, xml_text(names_.take(name)), spaced(pose.position),
+            spaced(exporters::roll_pitch_yaw(pose.rotation)), geometry);
+    }
+
+    std::string mesh_file(const std::string& name, const Mesh& mesh) {
+        const std::string uri = scene_.folder_uri + side_files_.add(name, ".stl", binary_stl(mesh));
+        return fmt::format("<mesh filename=\"{}\"/>", xml_text(uri));
+    }
+
+    void add_part(const Shape& part, const std::string& name, std::size_t index) {
+        const Transform pose = exporters::pose_of(part, 2);
+        const auto add_ball = [&](const std::string& ball_name, const Vec3& center, double radius) {
+            add("collision", ball_name, {center}, fmt::format("<sphere radius=\"{}\"/>", radius));
+        };
+        const auto add_rod = [&](double radius, double size) {
+            add("collision", name, pose, fmt::format(R"(<cylinder radius="{}" length="{}"/>)", radius, size));
+        };
+        match(
+            part, [&](const Sphere& sphere) { add_ball(name, sphere.center, sphere.radius); },
+            [&](const Box& box) {
+                add("collision", name, pose, fmt::format("<box size=\"{}\"/>", spaced(box.half * 2.0)));
+            },
+            [&](const Cylinder& cylinder) { add_rod(cylinder.radius, distance(cylinder.a, cylinder.b)); },
+            [&](const Capsule& capsule) {
+                add_rod(capsule.radius, distance(capsule.a, capsule.b));
+                add_ball(name + "_a", capsule.a, capsule.radius);
+                add_ball(name + "_b", capsule.b, capsule.radius);
+            },
+            [&](const Faceted auto& faceted) { add("collision", name, {}, mesh_file(name, faceted.mesh())); });
+        if (const Mesh* mesh = as_mesh(part); mesh && !is_convex(*mesh)) {
+            exported_.notes.push_back(
+                fmt::format("part {} is a concave mesh, which some simulators replace by its convex hull; fit hulls to "
+                            "keep the hollows",
+                            index));
+        }
+    }
+
+    void add_notes(const ExportCollider& collider) {
+        std::vector<std::string>& notes = exported_.notes;
+        if (std::ranges::any_of(collider.parts,
+                                [](const ExportPart& part) { return type_of(part.shape) == ShapeType::capsule; }))
+            notes.emplace_back("URDF has no capsules, so each became a cylinder and two spheres of the same shape");
+        if (!exported_.files.empty() && scene_.folder_uri.starts_with("file:"))
+            notes.emplace_back(
+                "the meshes are named by their full paths; export into a ROS package to get package:// ones");
+        if (node_.body.layer) notes.emplace_back("URDF has no layers, so that is left out");
+    }
+
+    /// What URDF leaves to each simulator.
+    [[nodiscard]] std::string settings() const {
+        const ExportBody& body = node_.body;
+        std::string text;
+        if (body.type == BodyType::moving) {
+            // The first link is fixed in MuJoCo. Gazebo sets a body free by itself, and passes over this joint.
+            text += fmt::format(
+                "  <link name=\"world\"/>\n  <joint name=\"{0}_free\" type=\"floating\">\n    <parent "
+                "link=\"world\"/>\n    "
+                "<child link=\"{0}\"/>\n  </joint>\n",
+                link_);
+        } else if (body.type) {
+            text += "  <gazebo><static>true</static></gazebo>\n";
+        }
+        std::string own, surface;
+        if (body.friction) own += fmt::format("<mu1>{0}</mu1><mu2>{0}</mu2>", *body.friction);
+        if (body.bounciness)
+            surface += fmt::format(
+                "<bounce><restitution_coefficient>{}</restitution_coefficient><threshold>0.1</threshold></bounce>",
+                *body.bounciness);
+        if (body.type == BodyType::trigger)
+            surface += "<contact><collide_without_contact>true</collide_without_contact></contact>";
+        if (!surface.empty()) own += fmt::format("<collision><surface>{}</surface></collision>", surface);
+        if (!own.empty()) text += fmt::format("  <gazebo reference=\"{}\">{}</gazebo>\n", link_, own);
+        // MuJoCo knows no URIs. This has it look beside the file.
+        if (!exported_.files.empty()) text += "  <mujoco><compiler strippath=\"true\"/></mujoco>\n";
+        return text;
+    }
+
+    const ExportScene& scene_;
+    const ExportNode& node_;
+    Exported& exported_;
+    SideFiles side_files_;
+    std::string link_;
+    UniqueNames names_;
+    std::string elements_;
+};
 
 }  // namespace
 
-Result<Exported> urdf(const ExportJob& job) {
+Exported urdf(const ExportScene& scene) {
     Exported exported;
-    const std::vector<Shape> parts = with_volume(job.parts, true, exported.notes);
-    std::string elements;
-    const auto add = [&](const char* element, const std::string& name, const Transform& pose,
-                         const std::string& geometry) {
-        elements += fmt::format(
-            "    <{0} name=\"{1}\">\n      <origin xyz=\"{2}\" rpy=\"{3}\"/>\n      <geometry>{4}</geometry>\n    "
-            "</{0}>\n",
-            element, name, spaced(pose.position), spaced(roll_pitch_yaw(pose.rotation)), geometry);
-    };
-    const auto mesh_file = [&](const std::string& name, const Mesh& mesh) {
-        const std::string file = fmt::format("{}_{}.stl", job.path.stem().string(), name);
-        exported.files.push_back({job.path.parent_path() / file, binary_stl(mesh)});
-        return fmt::format("<mesh filename=\"{}\"/>", xml_text(file));
-    };
-    const auto ball = [](double radius) { return fmt::format("<sphere radius=\"{}\"/>", radius); };
-
-    if (job.model) add("visual", "model", {}, mesh_file("model", job.model->mesh));
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        const std::string name = part_name(parts[i], i);
-        const Transform pose = pose_of(parts[i], 2);
-        std::visit(
-            Overloaded{[&](const Sphere& sphere) { add("collision", name, pose, ball(sphere.radius)); },
-                       [&](const Box& box) {
-                           add("collision", name, pose, fmt::format("<box size=\"{}\"/>", spaced(box.half * 2.0)));
-                       },
-                       [&](const Capsule& capsule) {
-                           add("collision", name, pose,
-                               fmt::format(R"(<cylinder radius="{}" length="{}"/>)", capsule.radius,
-                                           distance(capsule.a, capsule.b)));
-                           add("collision", name + "_a", {capsule.a}, ball(capsule.radius));
-                           add("collision", name + "_b", {capsule.b}, ball(capsule.radius));
-                       },
-                       [&](const auto& faceted) { add("collision", name, {}, mesh_file(name, faceted.mesh())); }},
-            parts[i]);
-        if (const auto* mesh = std::get_if<MeshShape>(&parts[i]); mesh && !is_convex(mesh->mesh())) {
-            exported.notes.push_back(
-                fmt::format("part {} is a concave mesh, which some simulators replace by its convex hull; fit hulls to "
-                            "keep the hollows",
-                            i));
-        }
-    }
-    if (std::ranges::any_of(parts, [](const Shape& part) { return std::holds_alternative<Capsule>(part); })) {
-        exported.notes.emplace_back(
-            "URDF has no capsules, so each became a cylinder and two spheres of the same shape");
-    }
-    exported.files.push_back({job.path, fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<robot "
-                                                    "name=\"{0}\">\n  <link name=\"{0}\">\n{1}  </link>\n</robot>\n",
-                                                    xml_text(job.name), elements)});
+    std::string text = UrdfWriter(scene, exported).file();
+    exported.files.push_back({scene.path, std::move(text)});
     return exported;
 }
 
-}  // namespace hitlab::exporters
+}  // namespace hitlab::writers

@@ -1,0 +1,1 @@
+#include "core/convert/exporters.hpp"

@@ -1,0 +1,165 @@
+#include "core/convert/export_engine.hpp"
+#include "core/convert/exporters.hpp"
+#include "core/io/export/names.hpp"
+
+namespace hitlab {
+namespace {
+
+using Meshes = ExportEngine::Meshes;
+
+/// A closed mesh with this many vertices has Unity's limit of 255 triangles, less one.
+constexpr int most_unity_hull_vertices = 129;
+
+constexpr ExportEngine unity_engine{.title = "Unity",
+                                    .write = writers::unity,
+                                    .meshes = Meshes::if_static,
+                                    .has_cylinders = false,
+                                    .most_hull_vertices = most_unity_hull_vertices};
+constexpr ExportEngine godot_engine{
+    .title = "Godot", .write = writers::godot, .meshes = Meshes::if_static, .stretches = false};
+constexpr ExportEngine unreal_engine{
+    .title = "Unreal", .write = writers::unreal, .meshes = Meshes::never, .has_cylinders = false};
+constexpr ExportEngine gltf_engine{.title = "glTF", .write = writers::gltf};
+constexpr ExportEngine mjcf_engine{.title = "MuJoCo", .write = writers::mjcf, .is_for_robots = true};
+constexpr ExportEngine urdf_engine{.title = "URDF", .write = writers::urdf, .is_for_robots = true};
+constexpr ExportEngine obj_engine{.title = "OBJ", .write = writers::obj, .has_cylinders = false, .is_only_shown = true};
+
+Result<Exported> write_job(const ExportJob& job, const ExportEngine& engine) {
+    if (job.parts.empty()) return fail("the collider has no parts, so there is nothing to export");
+    ExportScene scene{.name = job.name, .path = job.path, .is_in_file_frame = job.is_in_file_frame};
+    ExportNode& node = scene.nodes.emplace_back(ExportNode{.name = job.name, .collider = 0, .body = job.body});
+    ExportCollider& collider = scene.colliders.emplace_back(ExportCollider{job.name});
+    for (std::size_t i = 0; i < job.parts.size(); ++i)
+        collider.parts.push_back({job.parts[i], i < job.part_names.size() ? job.part_names[i] : ""});
+    if (job.model && !job.model->mesh.triangles.empty()) {
+        node.model = 0;
+        // The job outlives the scene, so this pointer owns nothing.
+        scene.models.push_back({job.name, std::shared_ptr<const Model>(std::shared_ptr<void>(), &*job.model)});
+        if (job.is_in_file_frame && &engine == &godot_engine)
+            scene.models[0].reference = godot_reference(job.model_file, job.path);
+    }
+    HITLAB_TRY(exported, write_for_engine(std::move(scene), engine, std::span(&job.model_file, 1)));
+    if (job.with_importer) add_importer(exported, engine);
+    return std::move(exported);
+}
+
+/// Whether nothing says which way is up in the model's file, as in one from a CAD program.
+bool is_up_a_guess(const Model& model, const Path& file) {
+    const std::string extension = extension_of(file);
+    const bool declares_none = file.empty() || extension == ".stl" || extension == ".obj" || extension == ".ply";
+    return declares_none && model.asked.axes == Mat3(1) && model.declared.axes == Mat3(1);
+}
+
+}  // namespace
+
+namespace exporters {
+
+Result<Exported> unity(const ExportJob& job) {
+    return write_job(job, unity_engine);
+}
+Result<Exported> godot(const ExportJob& job) {
+    return write_job(job, godot_engine);
+}
+Result<Exported> unreal(const ExportJob& job) {
+    return write_job(job, unreal_engine);
+}
+Result<Exported> gltf(const ExportJob& job) {
+    return write_job(job, gltf_engine);
+}
+Result<Exported> mjcf(const ExportJob& job) {
+    return write_job(job, mjcf_engine);
+}
+Result<Exported> urdf(const ExportJob& job) {
+    return write_job(job, urdf_engine);
+}
+Result<Exported> obj(const ExportJob& job) {
+    return write_job(job, obj_engine);
+}
+
+}  // namespace exporters
+
+std::span<const ExportFormat> export_formats() {
+    static constexpr std::array<ExportFormat, 7> formats{{
+        {"unity", "Unity", ".json", UpAxis::y, true, exporters::unity, unity_engine.has_cylinders, &unity_engine},
+        {"godot", "Godot 4", ".tscn", UpAxis::y, true, exporters::godot, godot_engine.has_cylinders, &godot_engine},
+        {"unreal", "Unreal (FBX)", ".fbx", UpAxis::y, false, exporters::unreal, unreal_engine.has_cylinders,
+         &unreal_engine},
+        {"gltf", "glTF physics", ".gltf", UpAxis::y, false, exporters::gltf, gltf_engine.has_cylinders, &gltf_engine},
+        {"mjcf", "MuJoCo (MJCF)", ".xml", UpAxis::z, false, exporters::mjcf, mjcf_engine.has_cylinders},
+        {"urdf", "ROS (URDF)", ".urdf", UpAxis::z, false, exporters::urdf, urdf_engine.has_cylinders},
+        {"obj", "OBJ", ".obj", UpAxis::y, false, exporters::obj, obj_engine.has_cylinders},
+    }};
+    return formats;
+}
+
+std::vector<std::string_view> export_format_names() {
+    std::vector<std::string_view> names;
+    for (const ExportFormat& format : export_formats()) names.push_back(format.name);
+    return names;
+}
+
+void add_importer(Exported& exported, const ExportEngine& engine) {
+    if (&engine != &unity_engine) return;
+    exported.files.insert(exported.files.begin(), unity_importer_for(exported.files.back().path.parent_path()));
+}
+
+Result<> check_export_options(const ExportOptions& options) {
+    const ExportBody& body = options.body;
+    for (const auto& [what, value] :
+         {std::pair{"scale", options.scale}, {"mass", body.mass.value_or(1)}, {"density", body.density.value_or(1)}}) {
+        if (!(value > 0 && std::isfinite(value))) return fail("the {} must be above 0, and is {}", what, value);
+    }
+    for (const auto& [what, value] :
+         {std::pair{"friction", body.friction.value_or(0)}, {"bounciness", body.bounciness.value_or(0)}}) {
+        if (!(value >= 0 && std::isfinite(value))) return fail("the {} must be 0 or more, and is {}", what, value);
+    }
+    if (body.layer && (*body.layer < 0 || *body.layer >= layer_count))
+        return fail("the layer must be from 0 to {}, and is {}", layer_count - 1, *body.layer);
+    return {};
+}
+
+Conversion output_frame(const ExportFormat& format, const ExportOptions& options) {
+    return {options.scale, transpose(ImportOptions{1, options.up.value_or(format.up)}.conversion().axes)};
+}
+
+Result<Exported> prepare_export(const Collider& collider, const ExportFormat& format, const Path& path,
+                                const ExportOptions& options) {
+    if (collider.parts().empty()) return fail("the collider has no parts, so there is nothing to export");
+    HITLAB_CHECK(check_export_options(options));
+    Conversion conversion = output_frame(format, options);
+    ExportJob job{.name = writers::plain_name(options.name.empty() ? path.stem().string() : options.name),
+                  .path = path,
+                  .with_importer = options.with_importer,
+                  .part_names = collider.names(),
+                  .body = options.body,
+                  .model_file = options.model_file,
+                  .is_in_file_frame = format.follows_model_file && options.model && conversion.affine() == Affine{}};
+    const bool undoes_import = format.follows_model_file && options.model && options.model->asked.affine() != Affine{};
+    if (undoes_import) {
+        const Conversion& asked = options.model->asked;
+        conversion = {conversion.scale / asked.scale, conversion.axes * transpose(asked.axes)};
+        // The thing weighs the same, though its numbers are no longer metres.
+        if (job.body.density || job.body.type == BodyType::moving)
+            job.body.density = job.body.density.value_or(ExportBody::usual_density) * std::pow(asked.scale, 3);
+    }
+    for (const Shape& part : collider.parts())
+        job.parts.push_back(conversion.affine() == Affine{} ? part : transformed(part, conversion.affine()));
+    if (options.model) job.model.emplace(*options.model).convert(conversion);
+
+    HITLAB_TRY(exported, format.write(job));
+    if (undoes_import)
+        exported.notes.push_back(
+            fmt::format("the collider is in the unit and axes of the model's file, as {} imports it", format.title));
+    if (format.up == UpAxis::z && !options.up && options.model && is_up_a_guess(*options.model, options.model_file))
+        exported.notes.emplace_back(
+            "the model is taken to have Y up, and is turned by 90 degrees to have Z up; if its file has Z up already, "
+            "read it with --up z");
+    return std::move(exported);
+}
+
+Result<std::vector<std::string>> export_collider(const Collider& collider, const ExportFormat& format, const Path& path,
+                                                 const ExportOptions& options) {
+    return prepare_export(collider, format, path, options).and_then(write_export);
+}
+
+}  // namespace hitlab

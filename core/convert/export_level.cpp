@@ -1,0 +1,243 @@
+// A scene's transforms can stretch, mirror and shear, and an engine's bodies should only turn and move. So each
+// object's transform is split into a rigid pose and a stretch that remains. The stretch passes on to the children, and
+// ends up as a scale of the model and of the collider where the engine gets that right, and in a copy of their numbers
+// elsewhere.
+
+#include <set>
+
+#include "core/base/text.hpp"
+#include "core/convert/export_engine.hpp"
+#include "core/io/export/names.hpp"
+
+namespace hitlab {
+namespace {
+
+/// Less than engines' floats can hold.
+constexpr double negligible_stretch = 1e-7;
+
+/// Nothing if `stretch` shears or turns.
+std::optional<Vec3> as_scale(const Mat3& stretch) {
+    const Vec3 diagonal(stretch[0][0], stretch[1][1], stretch[2][2]);
+    const Vec3 rest = column_lengths(stretch - scaling(diagonal));
+    if (!all(lessThanEqual(rest, negligible_stretch * absolute(diagonal)))) return std::nullopt;
+    return diagonal;
+}
+
+/// Whether it can take an uneven scale along the collider's axes, and every engine then agrees with us on its shape.
+bool stretches_faithfully(const Shape& part) {
+    return match(
+        part, [](const Box& box) { return as_scale(box.axes).has_value(); }, [](const Faceted auto&) { return true; },
+        [](const Sphere&) { return false; }, [](const Capsule&) { return false; },
+        [](const Cylinder&) { return false; });
+}
+
+Model stretched_model(Model model, const Mat3& linear) {
+    const Mat3 for_normals = transpose(inverse(linear));
+    for (Vec3& vertex : model.mesh.vertices) vertex = linear * vertex;
+    for (glm::vec3& normal : model.normals.values) normal = normalize_or(for_normals * Vec3(normal), Vec3(0));
+    if (determinant(linear) > 0) return model;
+    for (std::vector<Triangle>* list : {&model.mesh.triangles, &model.normals.indices, &model.uvs.indices}) {
+        for (Triangle& triangle : *list) std::swap(triangle[1], triangle[2]);
+    }
+    return model;
+}
+
+ExportBody body_of(const Object& object, ExportBody body) {
+    const BodySettings usual;
+    if (!body.type && object.body.motion == Motion::moving) body.type = BodyType::moving;
+    if (!body.layer && object.layer != 0) body.layer = object.layer;
+    const bool moves = body.type == BodyType::moving;
+    if (moves || object.body.friction != usual.friction || object.body.bounciness != usual.bounciness) {
+        body.friction = body.friction.value_or(object.body.friction);
+        body.bounciness = body.bounciness.value_or(object.body.bounciness);
+    }
+    if (moves && !body.mass && !body.density) body.mass = object.body.mass;
+    return body;
+}
+
+class LevelBuilder {
+public:
+    LevelBuilder(const Scene& scene, const ExportEngine& engine, const Conversion& frame, const ExportBody& body)
+        : scene_(scene), engine_(engine), frame_(frame), body_(body) {}
+
+    /// After its parent, if that is exported too.
+    void add(ObjectId id) {
+        const Object& object = scene_[id];
+        ExportNode node{writers::plain_name(object.name.empty() ? "object" : object.name)};
+        Affine above;
+        if (const auto parent = node_indices_.find(object.parent); parent != node_indices_.end()) {
+            node.parent = parent->second;
+            above.linear = stretches_[parent->second];
+        } else {
+            above = scene_.world_transform(object.parent);
+        }
+        const Affine local = above * object.transform.affine();
+        // Its own rotation, so that its numbers stay as they were typed, unless what is above it turns it.
+        Quat rotation = object.transform.rotation;
+        if (!as_scale(transpose(mat3_cast(rotation)) * local.linear)) rotation = Transform::from(local).rotation;
+        Mat3 stretch = transpose(mat3_cast(rotation)) * local.linear;
+        if (const std::optional<Vec3> scale = as_scale(stretch)) stretch = scaling(snapped(*scale));
+        node.pose = {frame_.affine()(local.offset),
+                     Quat(rotation.w, frame_.axes * Vec3(rotation.x, rotation.y, rotation.z))};
+
+        const Mat3 output_stretch = frame_.axes * stretch * transpose(frame_.axes);
+        if (object.model && !object.model->source().is_missing && !object.model->model().mesh.triangles.empty())
+            add_model(node, object.model, output_stretch);
+        if (object.collider.shape && !object.collider.shape->parts().empty()) {
+            add_collider(node, object, output_stretch);
+            node.body = body_of(object, body_);
+        }
+        node.tint = object.color.value_or(white);
+        node_indices_[id] = level_.nodes.size();
+        stretches_.push_back(stretch);
+        level_.nodes.push_back(std::move(node));
+    }
+
+    ExportScene finish() { return std::move(level_); }
+
+private:
+    /// Instances are told apart by what is baked into them, as floats, so that rounding does not part them.
+    using Baked = std::array<float, 9>;
+
+    static Baked key_of(const Mat3& linear) {
+        const double noise = negligible_stretch * max_component(column_lengths(linear));
+        Baked key{};
+        for (int i = 0; i < 9; ++i)
+            key[i] = std::abs(linear[i / 3][i % 3]) < noise ? 0 : static_cast<float>(linear[i / 3][i % 3]);
+        return key;
+    }
+
+    /// Files hold transforms as floats, so a scale of 1 often comes as 0.99999994.
+    static Vec3 snapped(Vec3 scale) {
+        constexpr double float_noise = 1e-6;
+        const double size = std::abs(std::abs(scale.x) - 1) < float_noise ? 1 : std::abs(scale.x);
+        for (int axis = 0; axis < 3; ++axis) {
+            for (const double round : {size, 1.0}) {
+                if (std::abs(std::abs(scale[axis]) - round) < float_noise * round)
+                    scale[axis] = std::copysign(round, scale[axis]);
+            }
+        }
+        return scale;
+    }
+
+    void add_model(ExportNode& node, const AssetPtr& asset, const Mat3& stretch) {
+        const std::optional<Vec3> scale = as_scale(stretch);
+        node.model_scale = scale.value_or(Vec3(1));
+        const Mat3 baked = (scale ? Mat3(1) : stretch) * frame_.affine().linear;
+        const auto [found, is_new] = models_.try_emplace({asset.get(), key_of(baked)}, level_.models.size());
+        node.model = found->second;
+        if (!is_new) return;
+        std::shared_ptr<const Model> model(asset, &asset->model());
+        if (baked != Mat3(1)) model = std::make_shared<Model>(stretched_model(*model, baked));
+        level_.models.push_back({writers::plain_name(asset->name().empty() ? node.name : asset->name()), model});
+    }
+
+    void add_collider(ExportNode& node, const Object& object, const Mat3& stretch) {
+        const Collider& collider = *object.collider.shape;
+        Mat3 baked = stretch;
+        if (const std::optional<Vec3> scale = as_scale(stretch)) {
+            const Vec3 size = absolute(*scale);
+            const bool is_faithful = engine_.stretches && frame_.axes == Mat3(1) &&
+                                     std::ranges::all_of(collider.parts(), stretches_faithfully);
+            // No engine mirrors all of its shapes, so a mirror is always baked.
+            if (size == Vec3(size.x) || is_faithful) {
+                node.collider_scale = size;
+                baked = scaling(sign(*scale));
+            }
+        }
+        const auto [found, is_new] = colliders_.try_emplace({&collider, key_of(baked)}, level_.colliders.size());
+        node.collider = found->second;
+        if (!is_new) return;
+        const Affine change{baked * frame_.affine().linear};
+        ExportCollider& copy = level_.colliders.emplace_back(ExportCollider{node.name});
+        for (std::size_t i = 0; i < collider.parts().size(); ++i) {
+            const Shape& part = collider.parts()[i];
+            copy.parts.push_back({upright(change == Affine{} ? part : transformed(part, change)), collider.names()[i]});
+        }
+    }
+
+    /// A mirror leaves an upright box with a half turn, which changes nothing but would keep it from being scaled.
+    static Shape upright(const Shape& part) {
+        return match(
+            part,
+            [&](const Box& box) -> Shape {
+                return as_scale(box.axes) ? Box{box.center, box.half} : box;
+            },
+            [&](const auto&) { return part; });
+    }
+
+    const Scene& scene_;
+    const ExportEngine& engine_;
+    Conversion frame_;
+    ExportBody body_;
+    ExportScene level_{.is_level = true};
+    std::unordered_map<ObjectId, std::size_t> node_indices_;
+    /// By node, in our frame.
+    std::vector<Mat3> stretches_;
+    std::map<std::pair<const Asset*, Baked>, std::size_t> models_;
+    std::map<std::pair<const Collider*, Baked>, std::size_t> colliders_;
+};
+
+/// "door and 2 more"
+std::string first_and_count(const std::vector<std::string>& names) {
+    return names.size() == 1 ? names[0] : fmt::format("{} and {} more", names[0], names.size() - 1);
+}
+
+/// The bodies that lie below a moving one.
+std::vector<std::string> carried_bodies(const ExportScene& level) {
+    std::vector<bool> moves;
+    std::vector<std::string> names;
+    for (const ExportNode& node : level.nodes) {
+        const bool is_carried = node.parent && moves[*node.parent];
+        if (is_carried && node.collider) names.push_back(node.name);
+        moves.push_back(is_carried || node.type() == BodyType::moving);
+    }
+    return names;
+}
+
+}  // namespace
+
+Result<Exported> prepare_scene_export(const Scene& scene, std::span<const ObjectId> objects, const ExportFormat& format,
+                                      const Path& path, const ExportOptions& options, Progress* progress) {
+    if (!format.takes_scenes())
+        return fail("{} takes one collider; a scene goes to Unity, Godot, Unreal or glTF", format.title);
+    HITLAB_CHECK(check_export_options(options));
+    LevelBuilder builder(scene, *format.scene_engine, output_frame(format, options), options.body);
+    std::vector<std::string> hidden, missing;
+    for (const ObjectId id : objects.empty() ? scene.all() : scene.subtrees(objects)) {
+        const Object& object = scene[id];
+        if (!scene.is_shown(id)) {
+            hidden.push_back(object.name);
+            continue;
+        }
+        if (object.model && object.model->source().is_missing) missing.push_back(object.name);
+        builder.add(id);
+    }
+    ExportScene level = builder.finish();
+    if (level.nodes.empty())
+        return fail("there is nothing to export: {}", hidden.empty() ? "no objects" : "every object is hidden");
+    level.name = writers::plain_name(options.name.empty() ? path.stem().string() : options.name);
+    level.path = path;
+    const std::vector<std::string> carried = carried_bodies(level);
+
+    std::set<Path> files;
+    for (const AssetPtr& asset : scene.assets()) files.insert(asset->source().path);
+    const std::vector<Path> inputs(files.begin(), files.end());
+    HITLAB_TRY(exported, write_for_engine(std::move(level), *format.scene_engine, inputs, progress));
+    if (options.with_importer) add_importer(exported, *format.scene_engine);
+    if (!hidden.empty()) exported.notes.push_back("hidden, and so left out: " + first_and_count(hidden));
+    if (!missing.empty())
+        exported.notes.push_back("without a model, as its file is missing: " + first_and_count(missing));
+    if (!carried.empty())
+        exported.notes.push_back("below a moving body, and so carried along by it in the engine: " +
+                                 first_and_count(carried));
+    return std::move(exported);
+}
+
+Result<std::vector<std::string>> export_scene(const Scene& scene, std::span<const ObjectId> objects,
+                                              const ExportFormat& format, const Path& path,
+                                              const ExportOptions& options, Progress* progress) {
+    return prepare_scene_export(scene, objects, format, path, options, progress).and_then(write_export);
+}
+
+}  // namespace hitlab

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/collider/shape.hpp"
+#include "core/io/files.hpp"
+
+// What the callers and the writers of exports share.
+
+namespace hitlab {
+
+enum class BodyType : std::uint8_t {
+    fixed,
+    moving,
+    trigger,  ///< It reports what overlaps it, and stops nothing.
+};
+
+/// As options spell them, in the order of BodyType.
+inline constexpr std::array<std::string_view, 3> body_type_names{"static", "moving", "trigger"};
+
+/// What an exported collider is to its engine. What is left out stays as the engine, or the scene's object, has it.
+struct ExportBody {
+    static constexpr double usual_density = 1000;
+
+    std::optional<BodyType> type;
+    std::optional<int> layer;  ///< From 0.
+    std::optional<double> friction, bounciness;
+    /// In kilograms. It goes before the density.
+    std::optional<double> mass;
+    /// In kilograms for a cubic metre; water's if neither is given.
+    std::optional<double> density;
+
+    [[nodiscard]] bool has_material() const { return friction || bounciness; }
+    bool operator==(const ExportBody&) const = default;
+};
+
+struct Exported {
+    /// The last is the one that was asked for. Those before it go with it.
+    std::vector<OutputFile> files;
+    /// What had to be converted, or what the engine will treat differently.
+    std::vector<std::string> notes;
+};
+
+/// The files of assets/unity, embedded at build time.
+std::string_view unity_asset(std::string_view name);
+
+namespace exporters {
+
+/// "box_3"
+std::string part_name(const Shape& part, std::size_t index);
+
+/// Where a primitive stands, with a capsule or a cylinder along `capsule_axis` (1 for Y, 2 for Z). The identity for the
+/// rest.
+Transform pose_of(const Shape& part, int capsule_axis = 1);
+
+/// In radians, about the fixed X, then Y, then Z.
+Vec3 roll_pitch_yaw(const Quat& rotation);
+
+/// For an attribute in double quotes. What XML cannot hold becomes U+FFFD.
+std::string xml_text(std::string_view text);
+/// "1 2 3"
+std::string spaced(const Vec3& v);
+
+}  // namespace exporters
+}  // namespace hitlab

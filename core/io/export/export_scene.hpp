@@ -1,0 +1,93 @@
+#pragma once
+
+#include <functional>
+
+#include "core/collider/mass.hpp"
+#include "core/io/export/common.hpp"
+#include "core/mesh/model.hpp"
+
+// What the writers are given. It is in the output's frame, and holds only what their engine can take, so they convert
+// nothing, and touch no file.
+
+namespace hitlab {
+
+struct ExportPart {
+    Shape shape;
+    std::string name;  ///< Empty if it has none.
+};
+
+struct ExportCollider {
+    std::string name;
+    std::vector<ExportPart> parts;
+};
+
+struct ExportModel {
+    std::string name;
+    std::shared_ptr<const Model> model;
+    /// How the output can refer to the model's own file, if the engine reads that just as it is here. Else empty.
+    std::string reference;
+};
+
+/// Engines take scaled bodies badly, each in its own way. So a node only turns and moves its children, and its model
+/// and its collider each have a scale of their own.
+struct ExportNode {
+    std::string name;
+    std::optional<std::size_t> parent;
+    Transform pose;  ///< Relative to the parent, without a scale.
+    std::optional<std::size_t> model, collider;
+    Vec3 model_scale{1};
+    /// Above 0, and uneven only if no part of the collider is round or turned.
+    Vec3 collider_scale{1};
+    Color tint = white;
+    ExportBody body;
+    /// In the node's space. Set where the engine wants it.
+    std::optional<MassProperties> mass;
+
+    [[nodiscard]] BodyType type() const { return body.type.value_or(BodyType::fixed); }
+    /// Of one of its collider's parts, in the node's space.
+    [[nodiscard]] Transform place(const Shape& part) const {
+        const Transform own = exporters::pose_of(part);
+        return {own.position * collider_scale, own.rotation, collider_scale};
+    }
+};
+
+/// Nodes over shared models and colliders. A single collider is a scene of one node.
+struct ExportScene {
+    std::string name;
+    Path path;
+    /// Whether it came from a scene. If not, it has one node, with a collider, at the origin and without a scale.
+    bool is_level = false;
+    std::vector<ExportNode> nodes;  ///< Parents first.
+    std::vector<ExportModel> models;
+    std::vector<ExportCollider> colliders;
+
+    /// Whether the parts lie on the model as its file has it.
+    bool is_in_file_frame = false;
+    /// For URDF: what stands before the name of a file beside the output, such as "package://arm/urdf/".
+    std::string folder_uri;
+    /// Whether a file beside the output is somebody else's, so that another name must be found.
+    std::function<bool(const Path&)> is_taken;
+
+    /// For each node.
+    [[nodiscard]] std::vector<std::vector<std::size_t>> children() const {
+        std::vector<std::vector<std::size_t>> lists(nodes.size());
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            if (const std::optional<std::size_t> parent = nodes[i].parent) lists[*parent].push_back(i);
+        }
+        return lists;
+    }
+};
+
+// Each is defined in the file of its name. The last three take no level.
+namespace writers {
+
+Exported unity(const ExportScene& scene);
+Exported godot(const ExportScene& scene);
+Exported unreal(const ExportScene& scene);
+Exported gltf(const ExportScene& scene);
+Exported mjcf(const ExportScene& scene);
+Exported urdf(const ExportScene& scene);
+Exported obj(const ExportScene& scene);
+
+}  // namespace writers
+}  // namespace hitlab

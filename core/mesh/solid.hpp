@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/mesh/adjacency.hpp"
+
+namespace hitlab {
+
+/// The mesh, welded, with every triangle facing out of the solid that it encloses: stray triangles and whole bodies
+/// that are inside out are turned over, and cavities stay cavities. Nothing if it is open or has only one side.
+std::optional<Mesh> closed_outward(const Mesh& mesh);
+/// The same, for one that is welded already.
+std::optional<Mesh> closed_outward(Mesh welded_mesh, const Adjacency& adjacency);
+
+}  // namespace hitlab
