@@ -25,6 +25,19 @@ Result<int> integer_between(std::string_view text, int low, int high) {
     return static_cast<int>(value);
 }
 
+Result<double> length_above_zero(std::string_view text) {
+    const std::string lower = lower_case(trim(text));
+    // "mm" and "cm" come before "m".
+    const auto* const unit =
+        std::ranges::find_if(length_units, [&](const LengthUnit& known) { return lower.ends_with(known.name); });
+    const bool has_unit = unit != length_units.end();
+    const std::string number = lower.substr(0, lower.size() - (has_unit ? unit->name.size() : 0));
+    if (!parse_number(trim(number)))
+        return fail("expected a length such as 0.02, 0.5mm, 2cm, 1m or 1in, and found \"{}\"", excerpt(text));
+    HITLAB_TRY(value, number_between(number, above_zero, limits::coordinate));
+    return has_unit ? value * unit->metres : value;
+}
+
 }  // namespace
 
 Options::Option& Options::add(std::string name, std::string value_name, std::string help, Parse parse) {
@@ -59,6 +72,12 @@ Options::Option& Options::number(std::string name, double& value, double low, do
     if (value >= low && value <= high) help += fmt::format(" (default {})", value);
     return add(std::move(name), "NUMBER", std::move(help), [&value, low, high](const std::string& text) {
         return number_between(text, low, high).map([&](double read) { value = read; });
+    });
+}
+
+Options::Option& Options::length(std::string name, double& value, std::string help) {
+    return add(std::move(name), "LENGTH", std::move(help), [&value](const std::string& text) {
+        return length_above_zero(text).map([&](double read) { value = read; });
     });
 }
 
@@ -106,6 +125,19 @@ Options::Option& Options::layers(LayerMask& value) {
                    }
                    return {};
                });
+}
+
+Options::Option& Options::shapes(std::vector<ShapeType>& value, const std::string& help) {
+    return add("--shapes", "NAME,NAME", help, [&value](const std::string& text) -> Result<> {
+        value.clear();
+        for (const std::string_view word : split(text, ',')) {
+            const auto* const name = std::ranges::find(shape_type_names, lower_case(trim(word)));
+            if (name == shape_type_names.end() || *name == "mesh")
+                return fail("\"{}\" is none of box, hull, capsule, sphere, cylinder", excerpt(word));
+            value.push_back(static_cast<ShapeType>(name - shape_type_names.begin()));
+        }
+        return {};
+    });
 }
 
 void Options::import(ImportOptions& value) {

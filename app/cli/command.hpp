@@ -35,10 +35,14 @@ public:
     Option& path(std::string name, Path& value, std::string help);
     Option& paths(std::string name, std::vector<Path>& values, std::string help);
     Option& number(std::string name, double& value, double low, double high, std::string help);
+    /// In metres, or with a unit after it, as in 0.5mm. It must be above 0.
+    Option& length(std::string name, double& value, std::string help);
     Option& integer(std::string name, int& value, int low, int high, std::string help);
     Option& vector(std::string name, Vec3& value, std::string help);
     Option& size(glm::ivec2& value);
     Option& layers(LayerMask& value);
+    /// --shapes: a list of the solid ones.
+    Option& shapes(std::vector<ShapeType>& value, const std::string& help);
     /// --unit and --up.
     void import(ImportOptions& value);
 

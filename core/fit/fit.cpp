@@ -2,6 +2,7 @@
 
 #include "core/base/profiler.hpp"
 #include "core/fit/bounding.hpp"
+#include "core/fit/contact/contact_fit.hpp"
 #include "core/fit/search/enclose.hpp"
 #include "core/fit/search/snap.hpp"
 #include "core/fit/wrap.hpp"
@@ -40,6 +41,7 @@ Result<> check(const ColliderPtr& model, const FitOptions& options) {
     if (options.triangles < 1) return fail("a mesh needs at least 1 triangle, and the limit is {}", options.triangles);
     if (!(options.tolerance >= 0 && options.effort > 0 && options.effort <= 100))
         return fail("the tolerance must be 0 or more, and the effort above 0 and at most 100");
+    if (!(options.max_gap >= 0 && std::isfinite(options.max_gap))) return fail("the gap must be a length of 0 or more");
     if (!(mesh_of(model).area() > 1e-12 * square(model->bounds().diagonal())))
         return fail("the model has no area: all of its triangles are lines or points");
     return {};
@@ -232,6 +234,10 @@ Result<std::vector<Shape>> fit(const ColliderPtr& model, const FitOptions& optio
     const ProfileScope scope("Fit");
     if (options.kind == ColliderKind::none) return std::vector<Shape>();
     if (options.kind == ColliderKind::mesh) return model->parts();
+    if (options.purpose == FitPurpose::contact && options.kind != ColliderKind::simplified) {
+        HITLAB_CHECK(check(model, options));
+        return contact::fit_for_contact(model, options, watcher);
+    }
     if (!is_searched(options.kind))
         return wrap(compacted(mesh_of(model)).vertices, options.kind).map([](const Shape& shape) {
             return std::vector{shape};

@@ -8,6 +8,14 @@
 
 namespace hitlab {
 
+enum class FitPurpose : std::uint8_t {
+    shots,    ///< Lines hit the collider where they would hit the model.
+    contact,  ///< The fewest parts that pass the checks of contact/checks.hpp.
+};
+
+/// As options spell them, in the order of FitPurpose.
+inline constexpr std::array<std::string_view, 2> fit_purpose_names{"shots", "contact"};
+
 struct FitOptions {
     static constexpr int most_parts = 999;
 
@@ -28,6 +36,12 @@ struct FitOptions {
     double effort = 1;
     /// Parts that stay as they are. They come first in the result, and count toward the limit.
     std::vector<Shape> locked;
+    FitPurpose purpose = FitPurpose::shots;
+    /// For contact: detail smaller than this is ignored. 0 for default_max_gap().
+    double max_gap = 0;
+    /// For contact: what parts may be. If it is empty the kind decides, and `primitives` stands for boxes, hulls,
+    /// capsules and spheres.
+    std::vector<ShapeType> shapes;
 };
 
 /// Watches a search. Both may be left out.

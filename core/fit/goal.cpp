@@ -109,6 +109,15 @@ private:
 Result<FitResult> fit_to_goal(const ColliderPtr& model, const FitOptions& options, const FitGoal& goal,
                               const FitWatcher& watcher) {
     const Stopwatch clock;
+    if (options.purpose == FitPurpose::contact) {
+        HITLAB_TRY(parts, fit(model, options, watcher));
+        FitResult result{options.kind, make_collider(std::move(parts))};
+        result.score = Scorer(model, {options.tolerance}).score(result.collider);
+        result.contact = check_contact(model, result.collider, options.max_gap);
+        result.meets_goal = result.contact->passes() && goal.is_met_by(result.score);
+        result.seconds = clock.seconds();
+        return result;
+    }
     FitGoal full = goal;
     if (goal.any_kind) full.agreement = goal.agreement.value_or(0.9);
     const GoalSeeker seeker(model, options.tolerance, full, watcher);

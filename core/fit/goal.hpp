@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/fit/contact/checks.hpp"
 #include "core/fit/fit.hpp"
 
 namespace hitlab {
@@ -24,6 +25,8 @@ struct FitResult {
     double seconds = 0;
     /// If not, this is the nearest that the limits allow.
     bool meets_goal = true;
+    /// Of a fit for contact, whose goal is to pass them.
+    std::optional<ContactReport> contact;
 };
 
 /// Fits and scores. With a goal that takes several fits. Kinds are priced by the work that rays do in them, which

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/fit/contact/distance.hpp"
+
+namespace hitlab::contact {
+
+/// The space that a ball about as large as the gap can reach from outside a model, which stands on the floor. All
+/// else is as good as solid. This needs no closed mesh and no right normals: a tile without a bottom is a slab, a
+/// barrel with cracks is full, and a room with a door is hollow.
+class Air {
+public:
+    /// `model` must outlive it.
+    Air(const Target& model, const Mat3& frame, double gap);
+
+    /// For a point that is at least about the gap away from the model.
+    [[nodiscard]] bool has_ball_at(const Vec3& point) const;
+    /// For any point: whether it has a view of the air.
+    [[nodiscard]] bool is_seen_from(const Vec3& point) const;
+
+private:
+    [[nodiscard]] Vec3 place_of(const glm::ivec3& node) const { return origin_ + Vec3(node) * spacing_; }
+    [[nodiscard]] std::size_t index_of(const glm::ivec3& node) const {
+        return (static_cast<std::size_t>(node.z) * nodes_.y + node.y) * nodes_.x + node.x;
+    }
+    [[nodiscard]] bool has(const glm::ivec3& node) const;
+    void flood(std::span<const float> clearances);
+    [[nodiscard]] bool sees_open_node(const Vec3& point, double radius) const;
+    [[nodiscard]] bool leads_out(const Vec3& point, const Vec3& direction, double radius) const;
+
+    const Target& model_;
+    double gap_, floor_;
+    /// A grid of nodes, each open or not.
+    double spacing_;
+    Vec3 origin_;
+    glm::ivec3 nodes_;
+    std::vector<std::uint8_t> is_open_;
+    /// Of the ball that goes from node to node.
+    double radius_;
+    std::vector<Vec3> directions_;
+};
+
+}  // namespace hitlab::contact

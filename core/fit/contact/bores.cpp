@@ -1,0 +1,199 @@
+#include "core/fit/contact/bores.hpp"
+
+#include <cassert>
+#include <set>
+
+#include "core/base/parallel.hpp"
+#include "core/fit/bounding.hpp"
+
+namespace hitlab::contact {
+namespace {
+
+constexpr std::size_t seed_samples = 1500;
+/// A ball is through once it has this much more room than at the narrowest place.
+constexpr double widening = 1.3;
+/// In radii. Between two such steps a thin rim is missed by half a percent at most.
+constexpr double marching_step = 0.2;
+
+/// The room round a point or a stretch of a line, and the way in which it grows.
+struct Room {
+    double radius = infinity;
+    Vec3 away{0};
+};
+
+/// Measures the room round lines of one direction.
+class Gauge {
+public:
+    Gauge(const Target& target, const Vec3& axis, double floor)
+        : target_(target), axis_(axis), floor_(std::abs(axis.y) < 0.1 ? floor : -infinity) {}
+
+    [[nodiscard]] Room at(const Vec3& point) const {
+        const Hit hit = closest_point(target_.world(), point).value_or(Hit{infinity});
+        return point.y - floor_ < hit.distance ? Room{point.y - floor_, upward} : Room{hit.distance, hit.normal};
+    }
+
+    [[nodiscard]] Room along(const Vec3& point, const Vec2& stretch, double step) const {
+        Room least;
+        const int steps = static_cast<int>(std::min(std::ceil((stretch.y - stretch.x) / step), 400.0));
+        for (int i = 0; i <= steps; ++i) {
+            const Room room = at(point + axis_ * std::lerp(stretch.x, stretch.y, i / std::max(1.0, 1.0 * steps)));
+            if (room.radius < least.radius) least = room;
+        }
+        return least;
+    }
+
+    /// Moves a line sideways to where it has most room, by steps away from what is nearest that shrink each time.
+    [[nodiscard]] Sphere centered(const Sphere& start, const Vec2& stretch, double first_step, double enough) const {
+        Sphere best{start.center, 0};
+        Vec3 point = start.center;
+        for (double step = first_step; step > 0.002 * start.radius && best.radius < enough; step *= 0.82) {
+            const Room room = along(point, stretch, marching_step * start.radius);
+            if (room.radius > best.radius) best = {point, room.radius};
+            point += normalize_or(room.away - axis_ * dot(room.away, axis_), Vec3(0)) * step;
+        }
+        return best;
+    }
+
+    /// The middle of the ring round a ball; nothing if the ball can leave sideways.
+    [[nodiscard]] std::optional<Vec3> ring_round(const Sphere& ball) const {
+        constexpr int spokes = 16;
+        const Mat3 basis = basis_around(axis_);
+        Vec3 sum(0);
+        for (int i = 0; i < spokes; ++i) {
+            // Far apart in turn, so that a way out is found early.
+            const double angle = 2 * pi * (i * 7 % spokes) / spokes;
+            const Vec3 spoke = basis * Vec3(std::cos(angle), std::sin(angle), 0);
+            const double to_floor = spoke.y < -0.9 ? (floor_ - ball.center.y) / spoke.y : infinity;
+            const std::optional<Hit> hit = sphere_cast(target_.world(), {ball.center, spoke}, ball.radius, two_sided);
+            const double free = hit ? hit->distance : floor_reach(ball.center, spoke, to_floor);
+            if (free == infinity) return std::nullopt;
+            sum += spoke * free;
+        }
+        return ball.center + sum / static_cast<double>(spokes);
+    }
+
+    /// How far a ball goes each way until it is through; nothing if it gets stuck.
+    [[nodiscard]] std::optional<Vec2> passage_of(const Sphere& ball, double least_radius) const {
+        const Aabb around = target_.collider()->bounds().inflated(ball.radius / 2);
+        Vec2 ends(0);
+        double narrowest = ball.radius;
+        for (const int side : {0, 1}) {
+            for (Vec3 point = ball.center; around.overlaps({point, point}); point = ball.center + axis_ * ends[side]) {
+                const double room = target_.distance(point);
+                if (room < least_radius) return std::nullopt;
+                if (room > widening * narrowest && point.y - floor_ > widening * narrowest) break;
+                narrowest = std::min(narrowest, room);
+                ends[side] += (side == 0 ? -2 : 2) * marching_step * narrowest;
+            }
+        }
+        return ends;
+    }
+
+private:
+    /// The floor closes a ring only under the model.
+    [[nodiscard]] double floor_reach(const Vec3& from, const Vec3& spoke, double straight_down) const {
+        if (straight_down < infinity || spoke.y > -1e-9 || floor_ == -infinity) return straight_down;
+        const double free = (floor_ - from.y) / spoke.y;
+        const Vec3 landing = from + spoke * free;
+        return target_.collider()->bounds().inflated(1e-6 * free).overlaps({landing, landing}) ? free : infinity;
+    }
+
+    const Target& target_;
+    Vec3 axis_;
+    double floor_;
+};
+
+/// Points in the air, about the gap away from the model: off its faces, and off its edges for the holes in a sheet.
+std::vector<Vec3> seeds_near(const Target& model, const Mesh& mesh, const Air& air, double gap) {
+    const Aabb within = model.collider()->bounds().inflated(0.01 * gap);
+    std::set<std::array<long long, 3>> taken;
+    std::vector<Vec3> seeds;
+    const auto offer = [&](const Vec3& from, const Vec3& direction) {
+        const Vec3 point = from + direction * gap;
+        if (!within.overlaps({point, point})) return;
+        const Vec3 cell = (point - within.min) / (0.8 * gap);
+        const std::array key{std::llround(cell.x), std::llround(cell.y), std::llround(cell.z)};
+        if (taken.contains(key) || model.distance(point, gap) < 0.8 * gap) return;
+        taken.insert(key);
+        if (air.has_ball_at(point)) seeds.push_back(point);
+    };
+    // A small hole has little area, but many triangles.
+    for (std::size_t i = 0; i < mesh.triangles.size(); i += 1 + mesh.triangles.size() / seed_samples) {
+        const Corners t = mesh.corners(i);
+        const Vec3 normal = normalize_or(area_normal(t), upward);
+        for (const double side : {1, -1}) offer((t[0] + t[1] + t[2]) / 3.0, normal * side);
+        for (int k = 0; k < 3; ++k)
+            offer((t[k] + t[(k + 1) % 3]) / 2.0, normalize_or(cross(t[(k + 1) % 3] - t[k], normal), upward));
+    }
+    for (const SurfacePoint& at : spread_over(mesh, seed_samples)) {
+        for (const double side : {1, -1}) offer(at.point, at.normal * side);
+    }
+    return seeds;
+}
+
+std::vector<Bore> bores_along(const Target& model, const Vec3& axis, std::span<const Vec3> seeds, double gap) {
+    const Gauge gauge(model, axis, model.collider()->bounds().min.y);
+    std::vector<Bore> bores;
+    const auto is_known = [&](const Vec3& point, double share) {
+        return std::ranges::any_of(bores, [&](const Bore& bore) {
+            const Vec2 stretch = bore.passage.value_or(Vec2(0));
+            const double along = std::clamp(dot(point - bore.center, axis), stretch.x, stretch.y);
+            return distance(point, bore.center + axis * along) < share * bore.radius;
+        });
+    };
+    for (const Vec3& seed : seeds) {
+        if (is_known(seed, 1)) continue;
+        const std::optional<Vec3> middle = gauge.ring_round({seed, 0.7 * gap});
+        if (!middle) continue;
+        // The middle of a ring that is not convex may lie in the model.
+        const bool is_in_sight = !any_hit(model.world(), Ray::between(seed, *middle), 0.5 * gap, two_sided);
+        const Vec3 start = is_in_sight ? *middle : seed;
+        if (is_known(start, 0.7)) continue;
+        const double room = std::max(gauge.at(start).radius, gap);
+        Sphere ball = gauge.centered({start, room}, Vec2(0), 0.5 * room, infinity);
+        if (ball.radius <= gap || is_known(ball.center, 0.5) || !gauge.ring_round({ball.center, 0.7 * gap})) continue;
+        std::optional<Vec2> passage = gauge.passage_of(ball, 0.8 * gap);
+        if (passage) {
+            const Sphere through = gauge.centered(ball, *passage, 0.15 * ball.radius, ball.radius * 0.998);
+            if (through.radius > gap) {
+                ball = through;
+            } else {
+                passage.reset();
+            }
+        }
+        bores.push_back({ball.center, axis, ball.radius, passage});
+    }
+    return bores;
+}
+
+}  // namespace
+
+std::vector<Bore> find_bores(const Target& model, const Mesh& mesh, const Air& air, const Mat3& frame, double gap) {
+    std::vector<Vec3> points;
+    for (const SurfacePoint& at : spread_over(mesh, 4 * seed_samples)) points.push_back(at.point);
+    if (points.empty()) return {};
+    std::vector<Vec3> axes;
+    for (const Mat3& some : {frame, Mat3(1), spread_axes(points)}) {
+        for (int i = 0; i < 3; ++i) {
+            // Within about 20 degrees of one that is known, it would find the same holes, askew.
+            const auto is_same = [&](const Vec3& axis) { return std::abs(dot(axis, some[i])) > 0.94; };
+            if (std::ranges::none_of(axes, is_same)) axes.push_back(some[i]);
+        }
+    }
+    const std::vector<Vec3> seeds = seeds_near(model, mesh, air, gap);
+    std::vector<std::vector<Bore>> by_axis(axes.size());
+    parallel_each(axes.size(), [&](std::size_t i) { by_axis[i] = bores_along(model, axes[i], seeds, gap); });
+    std::vector<Bore> bores;
+    for (const std::vector<Bore>& some : by_axis) bores.insert(bores.end(), some.begin(), some.end());
+    return bores;
+}
+
+double radius_through(const Bore& opening, const Target& collider, double enough) {
+    assert(opening.passage);
+    // The steps add up to less than the radius, so the ball stays in the same hole.
+    return Gauge(collider, opening.axis, -infinity)
+        .centered({opening.center, opening.radius}, *opening.passage, 0.15 * opening.radius, enough)
+        .radius;
+}
+
+}  // namespace hitlab::contact

@@ -1,0 +1,144 @@
+#include "core/fit/contact/bulge.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/geometry/outline.hpp"
+
+namespace hitlab::contact {
+namespace {
+
+/// A face counts as facing down within 45 degrees.
+constexpr double facing_down = -0.707;
+
+/// Enough for the triangles of a round part to lie within `slack` of it.
+int segments_for(const Shape& shape, double slack) {
+    const double radius = min_component(bounds(shape).size()) / 2;
+    const double needed = pi * std::sqrt(radius / slack);
+    return 4 * static_cast<int>(std::clamp(std::ceil(needed / 4), 6.0, 24.0));
+}
+
+/// The sides of the prism under a convex part's shadow on a face, where only what lies from `low` to `high` above the
+/// face casts it. Empty if there is no shadow.
+std::vector<Plane> shadow_on(const Corners& face, const Vec3& normal, const Mesh& part, double low, double high) {
+    const Mat3 basis = basis_around(normal);
+    std::vector<Vec3> local;
+    std::vector<Vec2> flat;
+    for (const Vec3& vertex : part.vertices) {
+        const Vec3& point = local.emplace_back((vertex - face[0]) * basis);
+        if (point.z >= low && point.z <= high) flat.emplace_back(point);
+    }
+    for (const Triangle& triangle : part.triangles) {
+        for (int i = 0; i < 3; ++i) {
+            // Each edge is met twice, and rises once.
+            const Vec3& a = local[triangle[i]];
+            const Vec3& b = local[triangle[(i + 1) % 3]];
+            for (const double level : {low, high}) {
+                if (a.z < level && b.z > level) flat.emplace_back(mix(a, b, (level - a.z) / (b.z - a.z)));
+            }
+        }
+    }
+    std::vector<Vec2> ring;
+    for (const std::uint32_t i : convex_outline(flat)) {
+        // The direction of a side shorter than this is noise.
+        const bool is_new = ring.empty() || std::min(distance(flat[i], ring.back()), distance(flat[i], ring[0])) > low;
+        if (is_new) ring.push_back(flat[i]);
+    }
+    std::vector<Plane> sides;
+    for (std::size_t i = 0; ring.size() >= 3 && i < ring.size(); ++i) {
+        const Vec2 along = normalize(ring[(i + 1) % ring.size()] - ring[i]);
+        const Plane side = Plane::through(face[0] + basis * Vec3(ring[i], 0), basis * Vec3(along.y, -along.x, 0));
+        // Wider by a hair, so that no line is left between two parts that touch.
+        sides.push_back(side.raised(2 * low));
+    }
+    return sides;
+}
+
+/// Cuts from each face what other solid parts and the floor hide. That is exact, where samples would miss a crack.
+class OuterSurface {
+public:
+    OuterSurface(const Collider& collider, const Aabb& model, double slack)
+        : parts_(collider.parts()),
+          reach_(hiding_reach * model.diagonal()),
+          hair_(1e-6 * model.diagonal()),
+          floor_{{{upward, model.min.y + reach_}, {-upward, reach_ - model.min.y}}} {
+        for (const Shape& part : parts_) {
+            meshes_.push_back(surface_mesh(part, segments_for(part, slack)));
+            bounds_.push_back(bounds(part).inflated(reach_));
+            worlds_.emplace_back(make_collider({part}));
+        }
+    }
+
+    /// A patch's tag is its part.
+    [[nodiscard]] std::vector<Patch> patches_of_part(std::uint32_t part) const {
+        std::vector<std::size_t> neighbours;
+        for (std::size_t other = 0; other < parts_.size(); ++other) {
+            if (other != part && is_solid(parts_[other]) && bounds_[other].overlaps(bounds_[part]))
+                neighbours.push_back(other);
+        }
+        std::vector<Patch> patches;
+        for (std::size_t i = 0; i < meshes_[part].triangles.size(); ++i) {
+            for (const Polygon& polygon : outer_part_of(meshes_[part].corners(i), neighbours))
+                add_patches(patches, polygon, part);
+        }
+        return patches;
+    }
+
+    /// A mesh casts no convex shadow, so what it hides is asked point by point.
+    [[nodiscard]] bool is_hidden_by_a_mesh(const Vec3& point, std::uint32_t part) const {
+        const Vec3 normal = outward_at(point, part);
+        const Ray ray{point + normal * hair_, normal, reach_};
+        for (std::size_t other = 0; other < parts_.size(); ++other) {
+            if (other != part && !is_solid(parts_[other]) && any_hit(worlds_[other], ray, 0, two_sided)) return true;
+        }
+        return false;
+    }
+
+private:
+    [[nodiscard]] Vec3 outward_at(const Vec3& point, std::uint32_t part) const {
+        const Hit hit = closest_point(worlds_[part], point).value_or(Hit{});
+        if (const Mesh* mesh = as_mesh(parts_[part]))
+            return normalize_or(area_normal(mesh->corners(hit.triangle)), upward);
+        // On a solid's very surface, rounding may turn the normal inward.
+        return dot(hit.normal, point - bounds_[part].center()) < 0 ? -hit.normal : hit.normal;
+    }
+
+    [[nodiscard]] std::vector<Polygon> outer_part_of(const Corners& face, std::span<const std::size_t> others) const {
+        if (length(area_normal(face)) <= square(hair_)) return {};
+        const Vec3 normal = normalize(area_normal(face));
+        const Aabb box = Aabb::of(face);
+        std::vector<Polygon> left{Polygon(face.begin(), face.end())};
+        if (normal.y < facing_down) subtract(left, floor_, hair_);
+        for (const std::size_t other : others) {
+            if (left.empty() || !bounds_[other].overlaps(box)) continue;
+            if (!closest_point(worlds_[other], box.center(), box.diagonal() / 2 + reach_)) continue;
+            const std::vector<Plane> shadow = shadow_on(face, normal, meshes_[other], hair_, reach_);
+            if (!shadow.empty()) subtract(left, shadow, hair_);
+        }
+        return left;
+    }
+
+    const std::vector<Shape>& parts_;
+    double reach_, hair_;
+    std::array<Plane, 2> floor_;
+    std::vector<Mesh> meshes_;
+    std::vector<Aabb> bounds_;
+    std::vector<World> worlds_;
+};
+
+}  // namespace
+
+Farthest largest_bulge(const Target& model, const Collider& collider, double slack) {
+    const Aabb& model_bounds = model.collider()->bounds();
+    const OuterSurface outer(collider, model_bounds, slack);
+    std::vector<std::vector<Patch>> by_part(collider.parts().size());
+    parallel_each(by_part.size(),
+                  [&](std::size_t i) { by_part[i] = outer.patches_of_part(static_cast<std::uint32_t>(i)); });
+    std::vector<Patch> patches;
+    for (const std::vector<Patch>& some : by_part) patches.insert(patches.end(), some.begin(), some.end());
+
+    FarthestOptions options{.slack = slack, .finest = hiding_reach * model_bounds.diagonal()};
+    if (by_part.size() > 1 && !std::ranges::all_of(collider.parts(), is_solid))
+        options.counts = [&](const Vec3& point, std::uint32_t part) { return !outer.is_hidden_by_a_mesh(point, part); };
+    return farthest_from(model, patches, options);
+}
+
+}  // namespace hitlab::contact

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/fit/contact/distance.hpp"
+
+namespace hitlab::contact {
+
+/// As a share of the model's diagonal: how near another part, or the floor, has to be to hide a face.
+inline constexpr double hiding_reach = 0.005;
+
+/// The point of a collider's outer surface that is farthest from a model, to within `slack`.
+Farthest largest_bulge(const Target& model, const Collider& collider, double slack);
+
+}  // namespace hitlab::contact

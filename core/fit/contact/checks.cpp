@@ -1,0 +1,195 @@
+#include "core/fit/contact/checks.hpp"
+
+#include "core/base/profiler.hpp"
+#include "core/base/text.hpp"
+#include "core/fit/contact/bulge.hpp"
+#include "core/fit/contact/frame.hpp"
+#include "core/fit/contact/study.hpp"
+
+namespace hitlab {
+namespace {
+
+using Study = ContactChecker::Study;
+
+constexpr double least_top_share = 0.9;
+constexpr double least_opening_share = 0.75;
+
+Mesh triangles_with_area(const Collider& model) {
+    Mesh mesh;
+    for (const Shape& part : model.parts()) mesh.append(surface_mesh(part));
+    std::vector<Triangle> kept;
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+        if (length(area_normal(mesh.corners(i))) > 0) kept.push_back(mesh.triangles[i]);
+    }
+    if (!kept.empty()) mesh.triangles = std::move(kept);
+    return compacted(mesh);
+}
+
+Verdict verdict_of(bool passed) {
+    return passed ? Verdict::passed : Verdict::failed;
+}
+
+std::optional<bool> outcome_of(const ContactCheck& check) {
+    if (check.verdict == Verdict::not_applicable) return std::nullopt;
+    return check.verdict == Verdict::passed;
+}
+
+ContactCheck check_gap(const Study& study, const contact::Target& collider, ContactReport& report) {
+    // Far below anything that decides a check, or that one would read off a report.
+    const double slack = 0.002 * std::min(study.max_gap, default_max_gap(study.bounds));
+    const contact::Farthest bulge = largest_bulge(study.model, *collider.collider(), slack);
+    const contact::Farthest uncovered = farthest_from(collider, contact::patches_of(study.mesh), {.slack = slack});
+    const double rounding = 1e-12 * study.size + 1e-14 * max_magnitude(study.bounds.max);
+    report.bulge = bulge.distance > rounding ? bulge.distance : 0;
+    report.uncovered = uncovered.distance > rounding ? uncovered.distance : 0;
+    report.gap = std::max(report.bulge, report.uncovered);
+    if (report.gap == 0) return {"gap", Verdict::passed, "It matches the model.", study.bounds.center()};
+
+    const bool bulges = report.bulge >= report.uncovered;
+    const std::string what = bulges ? fmt::format("It bulges {} from the model", format_metres(report.gap))
+                                    : fmt::format("The model sticks out by {}", format_metres(report.gap));
+    const std::string allowed = format_metres(study.max_gap);
+    return {"gap", verdict_of(report.gap <= study.max_gap),
+            report.gap <= study.max_gap ? fmt::format("{}, within the {} allowed.", what, allowed)
+                                        : fmt::format("{}, which is {} more than the {} allowed.", what,
+                                                      format_metres(report.gap - study.max_gap), allowed),
+            bulges ? bulge.point : uncovered.point};
+}
+
+ContactCheck check_stands(const Study& study, const Collider& collider) {
+    const contact::Stance& stance = study.stance;
+    const Vec3 below(stance.center.x, study.bounds.min.y, stance.center.z);
+    if (!stance.stands) return {"stands", Verdict::not_applicable, "The model does not stand by itself.", below};
+    const double lift = collider.bounds().min.y - below.y;
+    if (std::abs(lift) > contact::floor_tolerance * study.size) {
+        const Shape& lowest =
+            *std::ranges::min_element(collider.parts(), {}, [](const Shape& part) { return bounds(part).min.y; });
+        return {
+            "stands", Verdict::failed,
+            fmt::format("It ends {} {} the model's feet.", format_metres(std::abs(lift)), lift > 0 ? "above" : "below"),
+            support(lowest, -contact::upward)};
+    }
+    const double margin = contact::margin_of(collider, stance.center, contact::foot_height * study.size);
+    if (margin >= stance.margin / 2) return {"stands", Verdict::passed, "It stands as the model does.", below};
+    if (margin <= 0) return {"stands", Verdict::failed, "It falls over: its feet do not surround its centre.", below};
+    return {"stands", Verdict::failed,
+            fmt::format("It tips easily: its feet reach {} from its centre, and the model's {}.", format_metres(margin),
+                        format_metres(stance.margin)),
+            below};
+}
+
+ContactCheck check_top(const Study& study, const contact::Target& collider) {
+    if (!study.top.applies())
+        return {"top", Verdict::not_applicable, "The model has no level top.", study.bounds.center()};
+    const contact::TopMatch match = match_top(study.top, collider, contact::top_tolerance * study.size);
+    if (match.share >= least_top_share) return {"top", Verdict::passed, "Its top is the model's.", match.miss};
+    return {"top", Verdict::failed,
+            fmt::format("It is too high or too low over {:.0f}% of the model's level top.", 100 * (1 - match.share)),
+            match.miss};
+}
+
+ContactCheck check_openings(const Study& study, const contact::Target& collider) {
+    const contact::Bore* worst = nullptr;
+    double worst_share = infinity;
+    for (const contact::Bore& bore : study.bores) {
+        if (!bore.passage) continue;
+        const double share = radius_through(bore, collider, least_opening_share * bore.radius) / bore.radius;
+        if (share >= worst_share) continue;
+        worst = &bore;
+        worst_share = share;
+    }
+    if (!worst)
+        return {"openings", Verdict::not_applicable, "The model has no opening wider than twice the gap.",
+                study.bounds.center()};
+    if (worst_share >= least_opening_share)
+        return {"openings", Verdict::passed, "The model's openings stay open.", worst->center};
+    const std::string left =
+        worst_share < 0.05 ? "closed" : "narrowed to " + format_metres(2 * worst->radius * worst_share);
+    return {"openings", Verdict::failed, fmt::format("An opening of {} is {}.", format_metres(2 * worst->radius), left),
+            worst->center};
+}
+
+ContactCheck check_crooked(const Collider& collider) {
+    for (std::size_t i = 0; i < collider.parts().size(); ++i) {
+        if (type_of(collider.parts()[i]) != ShapeType::box) continue;
+        const Box& box = std::get<Box>(collider.parts()[i]);
+        if (!contact::is_crooked(box.axes)) continue;
+        return {"crooked", Verdict::failed,
+                fmt::format("Part {} is a box that is {:.2g} degrees off the model's axes.", i + 1,
+                            glm::degrees(contact::turn_from_upright(box.axes))),
+                box.center};
+    }
+    return {"crooked", Verdict::passed, "No box is crooked.", collider.bounds().center()};
+}
+
+/// Of a collider without parts: it fails all that applies.
+std::vector<ContactCheck> checks_of_nothing(const Study& study) {
+    const auto lacking = [&](std::string_view name, bool applies) {
+        return ContactCheck{name, applies ? Verdict::failed : Verdict::not_applicable, "There is no collider.",
+                            study.bounds.center()};
+    };
+    return {lacking("gap", true), lacking("stands", study.stance.stands), lacking("top", study.top.applies()),
+            lacking("openings", false), lacking("crooked", false)};
+}
+
+}  // namespace
+
+ContactChecker::Study::Study(const ColliderPtr& triangles, double allowed_gap)
+    : model(triangles),
+      mesh(triangles_with_area(*triangles)),
+      bounds(triangles->bounds()),
+      size(bounds.diagonal()),
+      max_gap(allowed_gap > 0 ? allowed_gap : default_max_gap(bounds)),
+      frame(contact::own_axes(contact::spread_over(mesh, 600))),
+      air(model, frame, std::min(max_gap, size)),
+      stance(contact::stance_of(mesh)),
+      top(level_top_of(model)),
+      bores(find_bores(model, mesh, air, frame, max_gap)) {}
+
+ContactChecker::ContactChecker(const ColliderPtr& model, double max_gap) {
+    const ProfileScope scope("Study for contact");
+    // A model that is one point has no size to measure by.
+    const bool has_size = model && model->bounds().diagonal() > 0;
+    if (has_size) study_ = std::make_shared<Study>(model, max_gap);
+}
+
+ContactReport ContactChecker::check(const ColliderPtr& collider) const {
+    const ProfileScope scope("Contact checks");
+    if (!study_)
+        return {infinity, 0, infinity, 0, {}, {}, {}, false, {{"gap", Verdict::failed, "The model is empty."}}};
+    ContactReport report{infinity, 0, infinity, study_->max_gap};
+    if (collider && !collider->bounds().empty()) {
+        const contact::Target target(collider);
+        report.checks = {check_gap(*study_, target, report), check_stands(*study_, *collider),
+                         check_top(*study_, target), check_openings(*study_, target), check_crooked(*collider)};
+    } else {
+        report.checks = checks_of_nothing(*study_);
+    }
+    report.stands = outcome_of(report.checks[1]);
+    report.top = outcome_of(report.checks[2]);
+    report.openings = outcome_of(report.checks[3]);
+    report.crooked = report.checks[4].verdict == Verdict::failed;
+    return report;
+}
+
+std::string ContactReport::faults() const {
+    std::vector<std::string> sentences;
+    for (const ContactCheck& check : checks) {
+        if (check.verdict != Verdict::failed) continue;
+        const std::string_view words = std::string_view(check.sentence).substr(0, check.sentence.size() - 1);
+        sentences.push_back(
+            fmt::format("{}, at {:.6g},{:.6g},{:.6g}.", words, check.place.x, check.place.y, check.place.z));
+    }
+    return join(sentences, " ");
+}
+
+double default_max_gap(const Aabb& bounds) {
+    return std::min(0.075 * bounds.diagonal(), 0.3);
+}
+
+// Few things that get a collider of their own are 30 m across, and few parts are smaller than 30 mm.
+bool looks_like_millimetres(const Aabb& bounds) {
+    return bounds.diagonal() > 30;
+}
+
+}  // namespace hitlab

@@ -1,0 +1,141 @@
+#include "core/fit/contact/distance.hpp"
+
+#include <cassert>
+#include <queue>
+
+#include "core/base/parallel.hpp"
+#include "core/geometry/nearest.hpp"
+
+namespace hitlab::contact {
+namespace {
+
+/// Only a near-perfect match along many seams gets this far, and by then the result is as good as found.
+constexpr int most_splits = 40'000;
+
+struct BoundedPatch {
+    Patch patch;
+    /// No point of the patch is farther than this.
+    double bound = 0;
+    /// The farthest that was seen.
+    Farthest seen;
+
+    bool operator<(const BoundedPatch& other) const { return bound < other.bound; }
+};
+
+// The distance to a convex thing is a convex function, so over a triangle it is largest at a corner. The thing
+// nearest to the centre thus gives a bound, which is exact wherever one face or one part is the nearest throughout.
+BoundedPatch bounded(const Target& target, const Patch& patch, const FarthestOptions& options, double known) {
+    const Corners& t = patch.corners;
+    if (target.holds(t)) return {patch};
+    const Vec3 center = (t[0] + t[1] + t[2]) / 3.0;
+    const std::optional<Hit> nearest = closest_point(target.world(), center);
+    assert(nearest);
+    const double radius = std::max({distance(center, t[0]), distance(center, t[1]), distance(center, t[2])});
+    const auto counts = [&](const Vec3& point) { return !options.counts || options.counts(point, patch.tag); };
+    BoundedPatch result{patch, nearest->distance + radius};
+    if (result.bound <= known) return result;
+
+    const Vec3 to_corners(target.distance_to(*nearest, t[0]), target.distance_to(*nearest, t[1]),
+                          target.distance_to(*nearest, t[2]));
+    result.bound = max_component(to_corners);
+    if (nearest->distance > known && !counts(center)) {
+        if (radius < options.finest || (options.leaves_out_inside && radius < nearest->distance)) result.bound = 0;
+        return result;
+    }
+    if (nearest->distance > known) result.seen = {nearest->distance, center};
+    if (result.bound <= known) return result;
+    // Just within the patch, since its edge may be shared with what does not count.
+    const Vec3 corner = options.counts ? mix(center, t[largest_axis(to_corners)], 0.99) : t[largest_axis(to_corners)];
+    const double at_corner = target.distance(corner);
+    if (at_corner > std::max(known, result.seen.distance) && counts(corner)) result.seen = {at_corner, corner};
+    return result;
+}
+
+/// Across its longest side.
+std::array<Patch, 2> halves_of(const Patch& patch) {
+    const Corners& t = patch.corners;
+    const int i = largest_axis({length_squared(t[1] - t[0]), length_squared(t[2] - t[1]), length_squared(t[0] - t[2])});
+    const Vec3 middle = (t[i] + t[(i + 1) % 3]) / 2.0;
+    return {{{{t[i], middle, t[(i + 2) % 3]}, patch.tag}, {{middle, t[(i + 1) % 3], t[(i + 2) % 3]}, patch.tag}}};
+}
+
+}  // namespace
+
+Target::Target(const ColliderPtr& collider)
+    : collider_(collider),
+      world_(collider),
+      rounding_(1e-12 * collider->bounds().diagonal() + 1e-15 * max_magnitude(collider->bounds().max)) {
+    for (const Shape& part : collider->parts()) {
+        Solid& solid = solids_.emplace_back();
+        if (!is_solid(part)) continue;
+        solid.world = World(make_collider({part}));
+        solid.bounds = bounds(part).inflated(rounding_);
+        if (type_of(part) != ShapeType::box && type_of(part) != ShapeType::hull) continue;
+        const Mesh mesh = surface_mesh(part);
+        // The planes of a flat part do not close it.
+        if (mesh.signed_volume() > 1e-9 * std::pow(solid.bounds.diagonal(), 3)) solid.planes = face_planes(mesh);
+    }
+}
+
+double Target::distance(const Vec3& point, double limit) const {
+    return closest_point(world_, point, limit).value_or(Hit{limit}).distance;
+}
+
+double Target::distance_to(const Hit& hit, const Vec3& point) const {
+    if (const Mesh* mesh = as_mesh(collider_->parts()[hit.part]))
+        return glm::distance(point, nearest_on_triangle(mesh->corners(hit.triangle), point));
+    const Solid& solid = solids_[hit.part];
+    if (!solid.planes.empty() && height_above(solid.planes, point) <= 0) return 0;
+    return closest_point(solid.world, point).value_or(Hit{infinity}).distance;
+}
+
+bool Target::holds(const Corners& triangle) const {
+    return std::ranges::any_of(solids_, [&](const Solid& solid) {
+        if (solid.planes.empty() || !solid.bounds.overlaps({triangle[0], triangle[0]})) return false;
+        return std::ranges::all_of(triangle, [&](const Vec3& p) { return height_above(solid.planes, p) <= rounding_; });
+    });
+}
+
+// Branch and bound: the patch that could hold the farthest point is halved, until none could beat the best by much.
+Farthest farthest_from(const Target& target, std::span<const Patch> surface, const FarthestOptions& options) {
+    Farthest best;
+    std::priority_queue<BoundedPatch> open;
+    const auto known = [&] { return std::max(best.distance, options.above); };
+    const auto could_matter = [&](const BoundedPatch& patch) {
+        return patch.bound > known() + std::max(options.slack, options.relative_slack * best.distance);
+    };
+    const auto take = [&](const BoundedPatch& patch) {
+        if (patch.seen.distance > best.distance) best = patch.seen;
+        if (could_matter(patch)) open.push(patch);
+    };
+
+    // In rounds of a fixed size, so that later ones skip more, and threads change nothing.
+    constexpr std::size_t round = 4096;
+    std::vector<BoundedPatch> batch;
+    for (std::size_t first = 0; first < surface.size(); first += round) {
+        batch.resize(std::min(round, surface.size() - first));
+        parallel_for(batch.size(), 256, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) batch[i] = bounded(target, surface[first + i], options, known());
+        });
+        std::ranges::for_each(batch, take);
+    }
+    for (int split = 0; split < most_splits && best.distance <= options.enough; ++split) {
+        if (open.empty() || !could_matter(open.top())) break;
+        const Patch patch = open.top().patch;
+        open.pop();
+        for (const Patch& half : halves_of(patch)) take(bounded(target, half, options, known()));
+    }
+    return best;
+}
+
+std::vector<Patch> patches_of(const Mesh& mesh) {
+    std::vector<Patch> patches(mesh.triangles.size());
+    for (std::size_t i = 0; i < patches.size(); ++i) patches[i].corners = mesh.corners(i);
+    return patches;
+}
+
+void add_patches(std::vector<Patch>& patches, std::span<const Vec3> polygon, std::uint32_t tag) {
+    for (std::size_t i = 2; i < polygon.size(); ++i) patches.push_back({{polygon[0], polygon[i - 1], polygon[i]}, tag});
+}
+
+}  // namespace hitlab::contact
