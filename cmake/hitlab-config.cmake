@@ -9,7 +9,7 @@ if(hitlab_FIND_COMPONENTS STREQUAL "query")
   return()
 endif()
 
-foreach(package assimp nlohmann_json tinyobjloader)
+foreach(package assimp draco nlohmann_json pugixml TinyGLTF tinyobjloader)
   find_dependency(${package})
 endforeach()
 include(${CMAKE_CURRENT_LIST_DIR}/hitlab-core.cmake)

@@ -47,7 +47,10 @@ endif()
 
 find_package(assimp REQUIRED)
 find_package(Bullet MODULE REQUIRED)
+find_package(draco REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY stb)
@@ -56,9 +59,11 @@ hitlab_library(core asset fit measure trajectory dynamics draw hud scene paint p
                ${PROJECT_SOURCE_DIR}/compat)
 target_include_directories(hitlab_core INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/compat>)
 target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${STB_INCLUDE_DIR})
+# TinyGLTF must come before Draco, which exports an older copy of it with structs of other sizes.
 target_link_libraries(hitlab_core
   PUBLIC hitlab_query
-  PRIVATE ${BULLET_LIBRARIES} assimp::assimp nlohmann_json::nlohmann_json tinyobjloader::tinyobjloader_double)
+  PRIVATE ${BULLET_LIBRARIES} assimp::assimp TinyGLTF::TinyGLTF draco::draco nlohmann_json::nlohmann_json
+          pugixml::pugixml tinyobjloader::tinyobjloader_double)
 hitlab_embed(hitlab_core core/io/export/common.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)
 
 # Debian builds stb as a library. Elsewhere it is headers alone.

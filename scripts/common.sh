@@ -4,8 +4,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
-  libassimp-dev libbullet-dev libcli11-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev libimgui-dev
-  libmeshoptimizer-dev libqhull-dev libsdl2-dev libstb-dev libtbb-dev libtinyobjloader-dev nlohmann-json3-dev
+  libassimp-dev libbullet-dev libcli11-dev libdraco-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev libimgui-dev
+  libmeshoptimizer-dev libpugixml-dev libqhull-dev libsdl2-dev libstb-dev libtbb-dev libtinygltf-dev
+  libtinyobjloader-dev nlohmann-json3-dev
   libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri fonts-inter fonts-wqy-microhei
 )
 test_packages=(libgtest-dev python3 xvfb xauth xdotool assimp-testmodels)

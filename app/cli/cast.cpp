@@ -2,7 +2,7 @@
 #include <sstream>
 #include <tuple>
 
-#include "app/cli/command.hpp"
+#include "app/cli/target.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/timing.hpp"
@@ -65,7 +65,7 @@ public:
         options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
             return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
         });
-        options.import(load_.import);
+        declare_target_options(options, load_);
         options.flag("--time", time_, "Print timings instead of hits");
         options.flag("--batch", batch_, "With --time: time the batch call");
         options.integer("--threads", threads_, 1, 4096, "Threads for the batch call (default all)");

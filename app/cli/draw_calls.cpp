@@ -1,4 +1,4 @@
-#include "app/cli/command.hpp"
+#include "app/cli/target.hpp"
 #include "app/document/editor.hpp"
 #include "core/draw/replay.hpp"
 
@@ -15,7 +15,7 @@ public:
     void declare(Options& options) override {
         options.path("TARGET", target_, "A scene or a model").required();
         options.size(size_);
-        options.import(load_.import);
+        declare_target_options(options, load_);
     }
 
     Result<> run() override {

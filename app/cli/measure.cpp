@@ -1,4 +1,4 @@
-#include "app/cli/command.hpp"
+#include "app/cli/target.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/timing.hpp"
 #include "core/measure/geodesic.hpp"
@@ -15,7 +15,7 @@ protected:
         options.path("MODEL", model_, "A model, or a scene whose models count as one surface").required();
         options.number("--weld", weld_, 0, limits::coordinate,
                        "Join vertices that are this near, such as those of a garment's panels");
-        options.import(load_.import);
+        declare_target_options(options, load_);
     }
 
     Result<Surface> load_surface() {

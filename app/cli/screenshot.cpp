@@ -1,4 +1,4 @@
-#include "app/cli/command.hpp"
+#include "app/cli/target.hpp"
 #include "app/shell/application.hpp"
 #include "core/io/image_file.hpp"
 
@@ -18,7 +18,7 @@ public:
         options.size(window_.size);
         options.flag("--ui", with_ui_, "The whole window, not only the viewport");
         options.number("--scale", window_.scale, 0.5, 4, "The size of text and lines; 2 is 200%");
-        options.import(load_.import);
+        declare_target_options(options, load_);
     }
 
     [[nodiscard]] Result<> check() const override {

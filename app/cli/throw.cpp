@@ -1,4 +1,4 @@
-#include "app/cli/command.hpp"
+#include "app/cli/target.hpp"
 #include "core/base/limits.hpp"
 #include "core/io/documents/throw_file.hpp"
 #include "core/trajectory/aim.hpp"
@@ -35,7 +35,7 @@ protected:
         options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
             return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
         });
-        options.import(load_.import);
+        declare_target_options(options, load_);
     }
 
     Path target_;

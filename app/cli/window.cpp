@@ -1,4 +1,4 @@
-#include "app/cli/command.hpp"
+#include "app/cli/target.hpp"
 #include "app/shell/application.hpp"
 #include "core/base/text.hpp"
 
@@ -20,10 +20,12 @@ public:
                        "The size of the interface; 2 is 200% (default the display's)");
         options.integer("--frames", frames_, 1, 1'000'000,
                         "Draw this many frames while orbiting, print their cost, and exit");
-        options.import(start_.load.import);
+        declare_target_options(options, start_.load);
     }
 
     Result<> run() override {
+        // A log that a script reads names objects as `cast` does.
+        start_.load.splits_trees = start_.hit_log.empty();
         if (frames_ > 0) return run_frames();
         // A file that is not there is the likeliest mistake in a script, which must not be left waiting on a window.
         for (const Path& target : start_.targets) {

@@ -1,6 +1,42 @@
 #include "app/document/document.hpp"
 
+#include <unordered_set>
+
+#include "core/base/limits.hpp"
+
 namespace hitlab {
+namespace {
+
+/// Since a step of the history was taken, a file may have added, removed and moved nodes. This keeps the hierarchy a
+/// tree: what was added below an object that the step removes goes with it, and an object whose parent is gone, or is
+/// now its child, goes to the top.
+void fit_to_scene(Stage::Edit& edit, const Scene& scene) {
+    std::unordered_map<ObjectId, Object*> restored;
+    for (auto& [id, object] : edit.objects) restored.emplace(id, &*object);
+    std::unordered_set<ObjectId> removed(edit.removed.begin(), edit.removed.end());
+    for (std::size_t i = 0; i < edit.removed.size(); ++i) {
+        for (const ObjectId child : scene.children(edit.removed[i])) {
+            if (!restored.contains(child) && removed.insert(child).second) edit.removed.push_back(child);
+        }
+    }
+
+    const auto object_after = [&](ObjectId id) -> const Object* {
+        if (const auto found = restored.find(id); found != restored.end()) return found->second;
+        return scene.contains(id) && !removed.contains(id) ? &scene[id] : nullptr;
+    };
+    for (auto& [id, object] : edit.objects) {
+        if (object->parent != no_object && !object_after(object->parent)) object->parent = no_object;
+    }
+    for (auto& [id, object] : edit.objects) {
+        // A walk that has not ended by then is caught in another object's cycle, which that object will break.
+        ObjectId above = object->parent;
+        for (int step = 0; step <= limits::hierarchy_depth && above != no_object && above != id; ++step)
+            above = object_after(above)->parent;
+        if (above == id) object->parent = no_object;
+    }
+}
+
+}  // namespace
 
 void Document::open(Stage stage, Path path) {
     const std::uint64_t generation = generation_ + 1;
@@ -8,6 +44,7 @@ void Document::open(Stage stage, Path path) {
     generation_ = generation;
     stage_ = std::move(stage);
     path_ = std::move(path);
+    assets_.gather(scene());
 }
 
 void Document::edit(std::string label, ObjectChanges changes) {
@@ -28,8 +65,22 @@ void Document::edit_each(std::string label, std::span<const ObjectId> ids, const
     edit(std::move(label), std::move(changes));
 }
 
-void Document::refresh(ObjectChanges changes) {
-    apply({.edit = {std::move(changes)}, .state = state_});
+std::vector<std::string> Document::take_version(const AssetSource& file, const AssetStore::Version& version) {
+    assets_.put(file, version);
+    has_outdated_steps_ = true;
+    return follow_files();
+}
+
+std::vector<std::string> Document::take_versions_in_use() {
+    assets_.gather(scene());
+    return follow_files();
+}
+
+std::vector<std::string> Document::follow_files() {
+    AssetUpdate update = assets_.update(scene());
+    has_outdated_steps_ = has_outdated_steps_ || !update.changes.empty();
+    apply({.edit = {std::move(update.changes)}, .state = state_});
+    return std::move(update.reports);
 }
 
 void Document::show_pose(const Poses& poses) {
@@ -64,8 +115,10 @@ void Document::record(Step step) {
 
 void Document::step(std::deque<Step>& from, std::deque<Step>& to) {
     if (from.empty()) return;
+    if (has_outdated_steps_) fit_to_scene(from.back().edit, scene());
     to.push_back(apply(std::move(from.back())));
     from.pop_back();
+    if (has_outdated_steps_) follow_files();
     in_gesture_ = false;
 }
 

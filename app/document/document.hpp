@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "core/io/files.hpp"
+#include "core/scene/asset_store.hpp"
 #include "core/scene/stage.hpp"
 
 namespace hitlab {
@@ -28,8 +29,13 @@ public:
     void edit(std::string label, ObjectChanges changes);
     void edit(std::string label, SceneNotes notes);
     void edit_each(std::string label, std::span<const ObjectId> ids, const std::function<void(Object&)>& change);
-    /// Changes objects without a step in the history, and without making the document unsaved.
-    void refresh(ObjectChanges changes);
+    /// The current version of each model file that the scene uses, or has used.
+    [[nodiscard]] const AssetStore& assets() const { return assets_; }
+    /// A file has changed on disk. Its objects follow it, now and whenever undo or redo brings one back. That is no
+    /// step in the history, and leaves the document saved. Returns what to tell the user.
+    std::vector<std::string> take_version(const AssetSource& file, const AssetStore::Version& version);
+    /// The same for the versions that an edit has brought into the scene.
+    std::vector<std::string> take_versions_in_use();
     /// See Stage::show. A pose is no edit: the scene and its history know nothing of it.
     void show_pose(const Poses& poses);
     void end_gesture() { in_gesture_ = false; }
@@ -67,8 +73,12 @@ private:
     Step apply(Step step);
     void record(Step step);
     void step(std::deque<Step>& from, std::deque<Step>& to);
+    std::vector<std::string> follow_files();
 
     Stage stage_;
+    AssetStore assets_;
+    /// Whether a step of the history may hold an older version of a file.
+    bool has_outdated_steps_ = false;
     Path path_;
     std::deque<Step> undo_, redo_;
     std::vector<ObjectId> selection_;

@@ -9,6 +9,17 @@ namespace {
 
 constexpr const char* recovery_job = "Keeping a recovery copy";
 
+/// Its one object, or the one node of a split model that has a mesh. Else nothing.
+std::vector<ObjectId> only_model_of(const Scene& scene) {
+    if (scene.size() == 1) return scene.all();
+    std::vector<ObjectId> found;
+    for (ObjectId id = 0; id < scene.next_id(); ++id) {
+        if (scene.contains(id) && !scene[id].node) return {};
+        if (scene[id].model) found.push_back(id);
+    }
+    return found.size() == 1 ? found : std::vector<ObjectId>();
+}
+
 }  // namespace
 
 void Editor::update() {
@@ -22,6 +33,7 @@ void Editor::open(std::vector<Path> targets, const LoadOptions& options, bool is
                    LoadOptions reporting = options;
                    reporting.progress = &progress;
                    reporting.keeps_missing_models = true;
+                   reporting.textures = Textures::on_demand;
                    HITLAB_TRY(loaded, load_targets(targets, reporting));
                    const auto stage = std::make_shared<Stage>(std::move(loaded.scene));
                    if (progress.cancelled()) return fail("cancelled");
@@ -91,7 +103,7 @@ void Editor::show(Stage stage, const Path& path) {
     const Scene& scene = document.scene();
     viewpoint.camera = scene.camera.value_or(Camera{{3, 2.5, 8}});
     if (!scene.camera) viewpoint.frame_selection(document);
-    if (scene.size() == 1) document.select(scene.all());
+    document.select(only_model_of(scene));
     title = as_utf8(path.filename().string());
     hit_log.clear();
     notices.clear();
@@ -102,7 +114,8 @@ void Editor::show(Stage stage, const Path& path) {
 void Editor::add(std::vector<Path> targets) {
     const std::string label = fmt::format("Adding {}", as_utf8(targets[0].filename().string()));
     jobs.start(label, [this, targets = std::move(targets)](Progress& progress) -> Result<Jobs::Finish> {
-        HITLAB_TRY(loaded, load_targets(targets, {.progress = &progress, .keeps_missing_models = true}));
+        HITLAB_TRY(loaded,
+                   load_targets(targets, {.progress = &progress, .keeps_missing_models = true, .splits_trees = true}));
         for (const AssetPtr& asset : loaded.scene.assets()) asset->prepare_for_display();
         if (progress.cancelled()) return fail("cancelled");
         return [this, loaded] {

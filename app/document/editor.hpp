@@ -33,7 +33,7 @@ public:
     void update();
 
     /// In the background. The open scene stays unless all of them load. A sample is not saved over.
-    void open(std::vector<Path> targets, const LoadOptions& options = {}, bool is_sample = false);
+    void open(std::vector<Path> targets, const LoadOptions& options = {.splits_trees = true}, bool is_sample = false);
     /// The same for a scene that `make` builds.
     void open_made(std::string name, std::function<Result<Scene>(Progress&)> make);
     /// Opens work that a crash left behind, as unsaved changes to its own file.

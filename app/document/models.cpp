@@ -1,73 +1,158 @@
 #include "app/document/models.hpp"
 
-#include <set>
-
+#include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
 
 namespace hitlab {
+namespace {
+
+/// What the scene needs of a file, so that a job can have it all ready.
+struct Needs {
+    bool whole = false, split = false;
+    /// The kinds of collider in use, each with its node's key, or with nothing for the whole model.
+    std::set<std::pair<std::optional<std::string>, ColliderKind>> colliders;
+
+    static Needs of(const Document& document, const AssetSource& file) {
+        const AssetStore::Version known = document.assets().find(file);
+        Needs needs{known.whole != nullptr, known.split != nullptr};
+        const Scene& scene = document.scene();
+        for (ObjectId id = 0; id < scene.next_id(); ++id) {
+            const AssetSource* own = file_of(scene[id]);
+            if (!own || !own->is_same_file(file)) continue;
+            const std::optional<std::string> key(node_key_of(scene[id]));
+            (key ? needs.split : needs.whole) = true;
+            const ColliderKind kind = scene[id].collider.kind.value_or(ColliderKind::mesh);
+            if (kind != ColliderKind::mesh) needs.colliders.emplace(key, kind);
+        }
+        return needs;
+    }
+};
+
+Result<AssetStore::Version> load_version(const Path& path, const ImportOptions& options, const Needs& needs,
+                                         Progress& progress) {
+    AssetStore::Version version;
+    if (needs.whole) {
+        HITLAB_TRY(whole, load_asset(path, options, &progress, Textures::on_demand));
+        whole->prepare_for_display();
+        version.whole = whole;
+    }
+    if (needs.split) {
+        HITLAB_TRY(split, load_split_model(path, options, &progress));
+        for (const AssetPtr& mesh : split->meshes()) mesh->prepare_for_display();
+        version.split = split;
+    }
+    for (const auto& [key, kind] : needs.colliders) {
+        const FileNode* node = key ? version.split->find(*key) : nullptr;
+        const AssetPtr model = node ? node->model : key ? nullptr : version.whole;
+        if (model) HITLAB_CHECK(model->collider(kind, &progress));
+    }
+    return version;
+}
+
+}  // namespace
 
 void Models::remember() {
-    for (const AssetPtr& asset : document_.scene().assets()) {
-        if (asset->is_built_in() || asset->source().is_missing) continue;
-        std::erase_if(prefabs_, [&](const AssetPtr& known) { return known->source().path == asset->source().path; });
-        prefabs_.push_back(asset);
-    }
-    // Models of scenes that were closed stay on offer, unless they are large.
-    std::erase_if(prefabs_, [](const AssetPtr& asset) {
-        return asset.use_count() == 1 && asset->model().mesh.triangles.size() > 200'000;
+    if (std::exchange(generation_, document_.generation()) != document_.generation()) watched_.clear();
+    notices_.warn(document_.take_versions_in_use());
+    std::vector<AssetPtr> in_use = document_.scene().assets();
+    std::erase_if(in_use, [](const AssetPtr& asset) { return asset->is_built_in() || asset->source().is_missing; });
+    std::set<Path> files;
+    for (const AssetPtr& asset : in_use) files.insert(asset->source().path);
+    // Models of scenes that were closed stay on offer, unless they are large, or pieces of a level.
+    std::erase_if(prefabs_, [&](const AssetPtr& asset) {
+        const AssetSource& source = asset->source();
+        return files.contains(source.path) || !source.node.empty() || asset->model().mesh.triangles.size() > 200'000;
+    });
+    prefabs_.insert(prefabs_.end(), in_use.begin(), in_use.end());
+}
+
+void Models::reimport(const AssetSource& file, const ImportOptions& options) {
+    replace(file, file.path, options, "Change import settings");
+}
+
+void Models::relink(const AssetSource& file, const Path& path) {
+    replace(file, path, file.options, "Relink model");
+}
+
+void Models::replace(const AssetSource& old, const Path& path, const ImportOptions& options, const std::string& label) {
+    // Jobs are known by their label, and two files may have one name.
+    std::string title = fmt::format("Reloading {}", as_utf8(old.path.filename().string()));
+    while (label.empty() && jobs_.find(title)) title += ' ';
+    jobs_.start(title, [=, this, needs = Needs::of(document_, old)](Progress& progress) -> Result<Jobs::Finish> {
+        HITLAB_TRY(version, load_version(path, options, needs, progress));
+        return [=, this] { take(old, version, label); };
     });
 }
 
-void Models::reimport(const AssetPtr& asset, const ImportOptions& options) {
-    replace_asset(asset, asset->source().path, options, "Change import settings");
+void Models::take(const AssetSource& old, const AssetStore::Version& version, const std::string& label) {
+    if (!version.whole && !version.split) return;
+    if (label.empty()) {
+        notices_.tell(Notice::Level::info, fmt::format("Reloaded {}", as_utf8(old.path.filename().string())));
+        notices_.warn(document_.take_version(old, version));
+    } else {
+        AssetStore replacement;
+        replacement.put(old, version);
+        AssetUpdate update = replacement.update(document_.scene());
+        document_.edit(label, std::move(update.changes));
+        viewpoint_.frame_selection(document_);
+        notices_.warn(update.reports);
+    }
+    remember();
+    notices_.warn(version.split ? version.split->warnings : version.whole->model().warnings);
 }
 
-void Models::relink(const AssetPtr& asset, const Path& path) {
-    replace_asset(asset, path, asset->source().options, "Relink model");
-}
-
-void Models::replace_asset(const AssetPtr& old, const Path& path, const ImportOptions& options,
-                           const std::string& label) {
-    const bool is_edit = !label.empty();
-    const auto users = [this, old] {
-        std::vector<ObjectId> ids = document_.scene().all();
-        std::erase_if(ids, [&](ObjectId id) { return document_.scene()[id].model != old; });
-        return ids;
-    };
-    std::set<ColliderKind> kinds;
-    for (const ObjectId id : users()) kinds.insert(document_.scene()[id].collider.kind.value_or(ColliderKind::none));
-
-    jobs_.start(fmt::format("Reloading {}", old->name()), [=, this](Progress& progress) -> Result<Jobs::Finish> {
-        HITLAB_TRY(asset, load_asset(path, options, &progress));
-        asset->prepare_for_display();
-        for (const ColliderKind kind : kinds) HITLAB_CHECK(asset->collider(kind, &progress));
+void Models::split(ObjectId id) {
+    const Object object = document_.scene()[id];
+    jobs_.start(fmt::format("Splitting {}", object.name), [=, this](Progress& progress) -> Result<Jobs::Finish> {
+        const AssetSource& file = object.model->source();
+        HITLAB_TRY(version, load_version(file.path, file.options, {.split = true}, progress));
+        for (const AssetPtr& mesh : version.split->meshes())
+            HITLAB_CHECK(mesh->collider(object.collider.kind.value_or(ColliderKind::mesh), &progress));
         return [=, this] {
-            ObjectChanges changes = with_model(document_.scene(), users(), asset);
-            is_edit ? document_.edit(label, std::move(changes)) : document_.refresh(std::move(changes));
-            is_edit ? viewpoint_.frame_selection(document_)
-                    : notices_.tell(Notice::Level::info, fmt::format("Reloaded {}", asset->name()));
+            const Scene& scene = document_.scene();
+            if (!scene.contains(id) || scene[id].model != object.model) return;
+            Result<ObjectChanges> changes = split_object(scene, id, *version.split);
+            if (!changes)
+                return notices_.tell(Notice::Level::error,
+                                     fmt::format("Cannot split {}: {}", object.name, changes.error().message));
+            const ObjectId root = scene.next_id();
+            document_.edit("Split", *std::move(changes));
+            document_.select({root});
             remember();
-            notices_.warn(asset->model().warnings);
+        };
+    });
+}
+
+void Models::join(ObjectId root) {
+    const Object object = document_.scene()[root];
+    jobs_.start(fmt::format("Joining {}", object.name), [=, this](Progress& progress) -> Result<Jobs::Finish> {
+        const AssetSource& file = *file_of(object);
+        HITLAB_TRY(version, load_version(file.path, file.options, {.whole = true}, progress));
+        return [=, this] {
+            const Scene& scene = document_.scene();
+            if (!scene.contains(root) || scene[root].node != object.node) return;
+            const ObjectId whole = scene.next_id();
+            document_.edit("Join", joined_object(scene, root, version.whole));
+            document_.select({whole});
+            remember();
         };
     });
 }
 
 bool Models::reload_changed() {
+    std::map<Path, bool> has_settled;
     bool any = false;
-    std::set<Path> due;
-    for (const AssetPtr& asset : document_.scene().assets()) {
-        const AssetSource& source = asset->source();
+    for (const AssetSource* file : files_of(document_.scene())) {
         std::error_code error;
-        const auto modified = last_write_time(source.path, error);
-        if (error || modified == source.modified) continue;
-        auto& [seen, tried] = watched_[source.path];
-        if (std::exchange(seen, modified) != modified) {
-            tried = false;
-        } else if (!std::exchange(tried, true) || due.contains(source.path)) {
-            due.insert(source.path);
-            replace_asset(asset, source.path, source.options, "");
-            any = true;
-        }
+        const auto modified = last_write_time(file->path, error);
+        if (error || modified == file->modified) continue;
+        Watch& watch = watched_[file->path];
+        // All meshes of a file come by here, and only the first can tell whether it has changed since the last call.
+        const bool is_settled = has_settled.try_emplace(file->path, watch.seen == modified).first->second;
+        if (!is_settled) watch = {modified};
+        if (!is_settled || !watch.tried.emplace(file->options, file->modified).second) continue;
+        replace(*file, file->path, file->options, "");
+        any = true;
     }
     return any;
 }

@@ -37,11 +37,14 @@ void accept_drop(Context& context, ObjectId parent) {
     ImGui::EndDragDropTarget();
 }
 
-void object_menu(Context& context, ObjectId id) {
+void object_menu(Context& context, Models& models, ObjectId id) {
     if (!ImGui::BeginPopupContextItem()) return;
     if (!context.document.is_selected(id)) context.document.select({id});
     if (ui::menu_item("Frame", "F")) context.viewpoint.frame_selection(context.document);
     if (ui::menu_item(context.scene()[id].hidden ? "Show" : "Hide", "H")) context.edits.toggle_hidden();
+    const Object& object = context.scene()[id];
+    if (shown_groups(object) > 0 && ui::menu_item("Split")) models.split(id);
+    if (object.node && object.node->is_root() && !object.node->is_gone && ui::menu_item("Join")) models.join(id);
     if (ui::menu_item("Duplicate", "Ctrl+D")) context.edits.duplicate_selection();
     if (ui::menu_item("Delete", "Del")) context.edits.delete_selection();
     ImGui::EndPopup();
@@ -49,10 +52,12 @@ void object_menu(Context& context, ObjectId id) {
 
 /// The collider's kind at the right end of the last item, where the name leaves room for it.
 void collider_tag(const Object& object, float name_end) {
-    if (!object.model && !object.collider.shape) return;
-    const std::string tag = object.collider.description();
+    const bool is_gone = object.node && object.node->is_gone;
+    if (!object.model && !object.collider.shape && !is_gone) return;
+    const std::string tag = is_gone ? "missing" : object.collider.description();
     const bool is_one_shape = object.collider.shape && object.collider.shape->parts().size() == 1;
-    const Color color = is_one_shape ? palette::of(type_of(object.collider.shape->parts()[0])) : palette::muted;
+    Color color = is_one_shape ? palette::of(type_of(object.collider.shape->parts()[0])) : palette::muted;
+    if (is_gone) color = palette::warning;
     const ImVec2 place(ImGui::GetItemRectMax().x - ImGui::CalcTextSize(tag.c_str()).x - ui::px(5),
                        ImGui::GetItemRectMin().y + ImGui::GetStyle().ItemSpacing.y / 2);
     if (place.x > name_end + ui::px(6))
@@ -74,7 +79,10 @@ void HierarchyPanel::refresh(const Context& context) {
     if (generation_ != context.document.generation()) {
         generation_ = context.document.generation();
         expanded_.clear();
-        if (scene.size() < 30) std::ranges::copy(scene.children(no_object), std::inserter(expanded_, expanded_.end()));
+        const std::vector<ObjectId> tops = scene.children(no_object);
+        for (const ObjectId top : tops) {
+            if (scene.size() < 30 || (tops.size() == 1 && scene[top].node)) expanded_.insert(top);
+        }
         stale_ = true;
     }
     // What is selected in the viewport is unfolded and scrolled to.
@@ -137,7 +145,8 @@ void HierarchyPanel::draw_row(Context& context, std::size_t index) {
         ui::selectable(name, group < 0 && context.document.is_selected(id), ImGuiSelectableFlags_AllowDoubleClick);
     ImGui::PopStyleColor();
     if (pressed) click_row(context, index);
-    if (group >= 0) return ui::tooltip("A group of the model's file. It shares its object's collider.");
+    if (group >= 0)
+        return ui::tooltip("A group of the model's file. It shares its object's collider, unless you split the model.");
     collider_tag(object, name_end);
     if (ImGui::BeginDragDropSource()) {
         if (!context.document.is_selected(id)) context.document.select({id});
@@ -147,7 +156,7 @@ void HierarchyPanel::draw_row(Context& context, std::size_t index) {
         ImGui::EndDragDropSource();
     }
     accept_drop(context, id);
-    object_menu(context, id);
+    object_menu(context, models_, id);
 }
 
 void HierarchyPanel::draw(Context& context) {

@@ -12,7 +12,7 @@ namespace {
 
 std::vector<std::string> target_extensions() {
     std::vector<std::string> extensions{".json"};
-    extensions.insert(extensions.end(), model_extensions.begin(), model_extensions.end());
+    extensions.insert(extensions.end(), model_file_extensions.begin(), model_file_extensions.end());
     return extensions;
 }
 

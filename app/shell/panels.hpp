@@ -16,6 +16,8 @@ class Viewport;
 
 class HierarchyPanel {
 public:
+    explicit HierarchyPanel(Models& models) : models_(models) {}
+
     void draw(Context& context);
 
 private:
@@ -30,6 +32,7 @@ private:
     void draw_row(Context& context, std::size_t index);
     void click_row(Context& context, std::size_t index) const;
 
+    Models& models_;
     std::vector<Row> rows_;
     std::unordered_set<ObjectId> expanded_;
     std::string search_;
@@ -63,6 +66,12 @@ private:
     Vec3 degrees_{0};
     Quat degrees_for_ = no_rotation;
 };
+
+// The Inspector's parts about an object's model file, in model_sections.cpp.
+/// What the object is of its file, with Split, Join or Revert; or what is wrong with that file.
+void draw_origin(Context& context, Models& models, ObjectId id);
+/// Its unit and up axis, and the figures of its mesh.
+void draw_model_section(ui::FileDialog& files, Models& models, const Object& object);
 
 /// The scene's panels, widgets and effects.
 class HudPanel {

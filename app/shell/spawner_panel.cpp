@@ -22,7 +22,8 @@ std::vector<AssetPtr> SpawnerPanel::choose_prefabs(std::span<const AssetPtr> mod
         true);
     std::vector<AssetPtr> prefabs;
     for (const AssetPtr& asset : offered) {
-        const std::string key = asset->is_built_in() ? asset->name() : asset->source().path.string();
+        const std::string key =
+            asset->is_built_in() ? asset->name() : asset->source().path.string() + asset->source().node;
         const bool is_chosen = std::ranges::count(chosen_, key) > 0;
         if (is_chosen) prefabs.push_back(asset);
         ImGui::PushID(asset.get());

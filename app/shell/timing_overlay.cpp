@@ -69,6 +69,16 @@ void TimingOverlay::measure(Context& context) {
         object_cost_.before = ray_seconds(World(swap->before.shape), rays);
 }
 
+void TimingOverlay::count_objects(const Document& document) {
+    const std::pair now(document.generation(), document.object_changes());
+    const Scene& scene = document.scene();
+    if (std::exchange(counted_for_, now) == now) return;
+    objects_ = scene.size();
+    for (const ObjectId top : scene.children(no_object)) {
+        if (scene[top].node && scene[top].node->is_root()) --objects_;
+    }
+}
+
 void TimingOverlay::draw_graph() const {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size(ImGui::GetContentRegionAvail().x, ui::px(22));
@@ -95,7 +105,8 @@ void TimingOverlay::draw(Context& context, const RenderStats& stats, const Playb
     draw_graph();
     ui::figure("CPU / GPU", fmt::format("{:.1f} / {:.1f} ms", typical(cpu_seconds_) * 1e3, typical(gpu_seconds_) * 1e3),
                "hitlab's own work in a frame, and the graphics card's.");
-    ui::figure(counted(context.scene().size(), "object"), counted(stats.draw_calls, "draw call"));
+    count_objects(context.document);
+    ui::figure(counted(objects_, "object"), counted(stats.draw_calls, "draw call"));
     ui::figure("Triangles", with_commas(stats.triangles), "As drawn, with shadows and levels of detail.");
 
     if (playback.simulation()) {

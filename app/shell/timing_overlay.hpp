@@ -26,6 +26,8 @@ private:
     };
 
     void measure(Context& context);
+    /// Without the roots of split models, which only stand for their files.
+    void count_objects(const Document& document);
     void draw_graph() const;
 
     std::deque<float> frame_seconds_, cpu_seconds_, gpu_seconds_;
@@ -33,6 +35,8 @@ private:
     /// What the costs were measured for, and what was last seen.
     using Subject = std::tuple<View, std::uint64_t, std::uint64_t, ObjectId>;
     Subject measured_, seen_;
+    std::size_t objects_ = 0;
+    std::pair<std::uint64_t, std::uint64_t> counted_for_;
 };
 
 }  // namespace hitlab

@@ -62,7 +62,7 @@ private:
     Viewport viewport_{editor_.settings, editor_.playback};
     ExperimentsPanel experiments_{editor_.playback};
     TimingOverlay timings_;
-    HierarchyPanel hierarchy_;
+    HierarchyPanel hierarchy_{editor_.models};
     SpawnerPanel spawner_;
     ColliderPanel colliders_;
     InspectorPanel inspector_;

@@ -12,6 +12,8 @@ inline constexpr std::size_t polygon_corners = 100'000;
 inline constexpr std::size_t objects = 2'000'000;
 /// In one model file, with each instance counted.
 inline constexpr std::size_t nodes = 1'000'000;
+/// Of the nodes in a model file.
+inline constexpr int node_depth = 1024;
 /// In one simulation.
 inline constexpr std::size_t bodies = 50'000;
 inline constexpr int hierarchy_depth = 256;

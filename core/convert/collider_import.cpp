@@ -2,25 +2,11 @@
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/fit/bounding.hpp"
-#include "core/fit/wrap.hpp"
 #include "core/mesh/convex_hull.hpp"
+#include "core/scene/split.hpp"
 
 namespace hitlab {
 namespace {
-
-std::vector<Mesh> pieces_of(const Mesh& mesh) {
-    const std::vector<std::uint32_t> labels = label_pieces(mesh);
-    std::vector<Mesh> pieces(std::ranges::max(labels) + 1);
-    std::vector<std::uint32_t> new_index;
-    for (std::size_t i = 0; i < labels.size(); ++i) {
-        new_index.push_back(static_cast<std::uint32_t>(pieces[labels[i]].vertices.size()));
-        pieces[labels[i]].vertices.push_back(mesh.vertices[i]);
-    }
-    for (const auto& [a, b, c] : mesh.triangles)
-        pieces[labels[a]].triangles.push_back({new_index[a], new_index[b], new_index[c]});
-    return pieces;
-}
 
 /// One hull, or one for each piece, or failing that the mesh itself.
 void add_group(const Mesh& group, std::vector<Shape>& shapes) {
@@ -76,16 +62,8 @@ Result<std::vector<Shape>> embedded_shapes(const Model& model) {
     std::vector<Shape> shapes;
     for (const auto& [name, mesh] : model.collision_meshes) {
         if (mesh.triangles.empty()) continue;
-        const std::string prefix = lower_case(name.substr(0, 3));
-        // One UCX_ mesh may hold several hulls.
-        for (const Mesh& piece : prefix == "ucx" ? pieces_of(mesh) : std::vector{mesh}) {
-            const Result<Shape> shape = prefix == "ubx" ? bounding_box(piece.vertices, 1e-6)
-                                                        : wrap(piece.vertices, prefix == "usp"   ? ColliderKind::sphere
-                                                                               : prefix == "ucp" ? ColliderKind::capsule
-                                                                                                 : ColliderKind::hull);
-            if (!shape) return fail_in(name, shape.error());
-            shapes.push_back(*shape);
-        }
+        HITLAB_TRY(named, named_shapes(name, mesh));
+        shapes.insert(shapes.end(), named.begin(), named.end());
     }
     if (shapes.empty()) return fail("it has no UCX_, UBX_, USP_ or UCP_ meshes");
     return shapes;

@@ -140,15 +140,16 @@ RenderMeshPtr make_render_mesh(const Model& model, std::string name) {
         return run.material < 0 ? plain : model.materials[run.material];
     };
     std::vector<TriangleRun> runs = model.runs;
-    std::ranges::stable_sort(runs, {},
-                             [&](const TriangleRun& run) { return material_of(run).texture ? run.material : -1; });
+    std::ranges::stable_sort(
+        runs, {}, [&](const TriangleRun& run) { return material_of(run).has_texture() ? run.material : -1; });
 
     VertexPool pool(*result, model.mesh.vertices.size());
     result->indices.reserve(3 * model.mesh.triangles.size());
     for (const TriangleRun& run : runs) {
         const Material& material = material_of(run);
-        if (result->sections.empty() || result->sections.back().texture != material.texture) {
-            result->sections.push_back({static_cast<std::uint32_t>(result->indices.size()), 0, material.texture});
+        const ImagePtr texture = material.load_texture();
+        if (result->sections.empty() || result->sections.back().texture != texture) {
+            result->sections.push_back({static_cast<std::uint32_t>(result->indices.size()), 0, texture});
         }
         result->sections.back().count += 3 * run.count;
         for (std::uint32_t corner = 3 * run.first; corner < 3 * (run.first + run.count); ++corner) {
@@ -160,7 +161,7 @@ RenderMeshPtr make_render_mesh(const Model& model, std::string name) {
             pool.add(vertex, {model.mesh.vertices[vertex] - result->bounds.center,
                               packed(has_normal ? Vec3(model.normals.values[normal]) : smooth.at(corner)),
                               model.colors.empty() ? material.color : model.colors[vertex],
-                              material.texture && uv < model.uvs.values.size() ? model.uvs.values[uv] : glm::vec2(0)});
+                              texture && uv < model.uvs.values.size() ? model.uvs.values[uv] : glm::vec2(0)});
         }
     }
     return result;

@@ -9,15 +9,41 @@
 #include "core/base/text.hpp"
 
 namespace hitlab {
+namespace {
+
+Result<> check_header(bool is_known, int width, int height) {
+    if (!is_known) return fail("not an image in a known format");
+    if (std::max(width, height) > limits::image_side)
+        return fail("the image is over {} pixels wide or high", limits::image_side);
+    return {};
+}
+
+int stb_size(std::string_view bytes) {
+    return static_cast<int>(std::min<std::size_t>(bytes.size(), std::numeric_limits<int>::max()));
+}
+
+}  // namespace
+
+Result<> check_image(std::string_view bytes) {
+    int width = 0, height = 0;
+    const bool is_known = stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), stb_size(bytes), &width,
+                                                &height, nullptr) != 0;
+    return check_header(is_known, width, height);
+}
+
+Result<> check_image_file(const Path& path) {
+    int width = 0, height = 0;
+    const bool is_known = stbi_info(path.string().c_str(), &width, &height, nullptr) != 0;
+    if (const Result<> sound = check_header(is_known, width, height); !sound)
+        return fail_in(path.string(), sound.error());
+    return {};
+}
 
 Result<Image> decode_image(std::string_view bytes) {
+    HITLAB_CHECK(check_image(bytes));
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
-    const int size = static_cast<int>(std::min<std::size_t>(bytes.size(), std::numeric_limits<int>::max()));
+    const int size = stb_size(bytes);
     Image image;
-    if (!stbi_info_from_memory(data, size, &image.width, &image.height, nullptr))
-        return fail("not an image in a known format");
-    if (std::max(image.width, image.height) > limits::image_side)
-        return fail("the image is over {} pixels wide or high", limits::image_side);
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
         stbi_load_from_memory(data, size, &image.width, &image.height, nullptr, 4), stbi_image_free);
     if (!pixels) return fail("the image is damaged");
@@ -44,10 +70,14 @@ Result<> write_png(const Path& path, const Image& image) {
 }
 
 Result<Image> read_texture(const Path& folder, std::string_view reference) {
+    return find_texture(folder, reference).and_then(read_image);
+}
+
+Result<Path> find_texture(const Path& folder, std::string_view reference) {
     const std::string name(reference.substr(reference.find_last_of("/\\") + 1));
     for (const std::string& candidate : {std::string(reference), name, "textures/" + name}) {
-        const Path path = resolve_reference(folder, candidate);
-        if (std::error_code error; is_regular_file(path, error)) return read_image(path);
+        Path path = resolve_reference(folder, candidate);
+        if (std::error_code error; is_regular_file(path, error)) return path;
     }
     return fail("texture {} is missing", as_utf8(reference));
 }

@@ -54,6 +54,19 @@ std::vector<std::uint32_t> label_pieces(const Mesh& mesh) {
     return parent;
 }
 
+std::vector<Mesh> pieces_of(const Mesh& mesh) {
+    const std::vector<std::uint32_t> labels = label_pieces(mesh);
+    std::vector<Mesh> pieces(std::ranges::max(labels) + 1);
+    std::vector<std::uint32_t> new_index;
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+        new_index.push_back(static_cast<std::uint32_t>(pieces[labels[i]].vertices.size()));
+        pieces[labels[i]].vertices.push_back(mesh.vertices[i]);
+    }
+    for (const auto& [a, b, c] : mesh.triangles)
+        pieces[labels[a]].triangles.push_back({new_index[a], new_index[b], new_index[c]});
+    return pieces;
+}
+
 MeshReport inspect(const Mesh& mesh) {
     if (mesh.triangles.empty()) return {};
     Mesh whole = welded(mesh);

@@ -33,6 +33,9 @@ inline std::uint32_t vertex_at(const Mesh& mesh, std::uint32_t corner) {
 /// For each vertex, the number of its piece. Pieces count from 0; triangles that share a vertex are one piece.
 std::vector<std::uint32_t> label_pieces(const Mesh& mesh);
 
+/// Those pieces as meshes. Every vertex must be in use.
+std::vector<Mesh> pieces_of(const Mesh& mesh);
+
 struct MeshReport {
     std::size_t vertices = 0;  ///< Distinct places that triangles use.
     std::size_t triangles = 0;

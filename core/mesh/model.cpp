@@ -1,6 +1,67 @@
 #include "core/mesh/model.hpp"
 
+#include <unordered_map>
+
 namespace hitlab {
+namespace {
+
+template <class T>
+void append_attribute(CornerAttribute<T>& to, const CornerAttribute<T>& from, std::size_t earlier, std::size_t added) {
+    constexpr std::uint32_t missing = CornerAttribute<T>::missing;
+    if (to.indices.empty() && from.indices.empty()) return;
+    to.indices.resize(earlier, {missing, missing, missing});
+    const auto base = static_cast<std::uint32_t>(to.values.size());
+    for (Triangle triangle : from.indices) {
+        for (std::uint32_t& index : triangle) index = index == missing ? missing : base + index;
+        to.indices.push_back(triangle);
+    }
+    to.indices.resize(earlier + added, {missing, missing, missing});
+    to.values.insert(to.values.end(), from.values.begin(), from.values.end());
+}
+
+/// Copies the triangles of some runs, numbering anew what they point to, and returns the old index of each new one.
+/// An index of `count` or more stays.
+std::vector<std::uint32_t> copy_renumbered(const std::vector<Triangle>& from, std::span<const TriangleRun> runs,
+                                           std::size_t count, std::vector<Triangle>& to) {
+    std::vector<std::uint32_t> old_indices;
+    if (from.empty()) return old_indices;
+    // A map, since a table as long as the model would make thousands of small groups slow.
+    std::unordered_map<std::uint32_t, std::uint32_t> new_indices;
+    for (const TriangleRun& run : runs) {
+        for (Triangle triangle : std::span(from).subspan(run.first, run.count)) {
+            for (std::uint32_t& index : triangle) {
+                if (index >= count) continue;
+                const auto [entry, is_new] = new_indices.try_emplace(index, old_indices.size());
+                if (is_new) old_indices.push_back(index);
+                index = entry->second;
+            }
+            to.push_back(triangle);
+        }
+    }
+    return old_indices;
+}
+
+template <class T>
+CornerAttribute<T> attribute_piece(const CornerAttribute<T>& whole, std::span<const TriangleRun> runs) {
+    CornerAttribute<T> piece;
+    for (const std::uint32_t index : copy_renumbered(whole.indices, runs, whole.values.size(), piece.indices))
+        piece.values.push_back(whole.values[index]);
+    return piece;
+}
+
+/// Its own, or else those of its materials, which vertex colours take the place of.
+std::vector<Color> vertex_colors(const Model& model, std::span<const Material> materials) {
+    if (!model.colors.empty()) return model.colors;
+    std::vector<Color> colors(model.mesh.vertices.size(), white);
+    for (const TriangleRun& run : model.runs) {
+        if (run.material < 0 || run.material >= std::ssize(materials)) continue;
+        for (const Triangle& triangle : std::span(model.mesh.triangles).subspan(run.first, run.count))
+            colors[triangle[0]] = colors[triangle[1]] = colors[triangle[2]] = materials[run.material].color;
+    }
+    return colors;
+}
+
+}  // namespace
 
 std::string Conversion::up_axis() const {
     const Vec3 up = transpose(axes)[1];
@@ -57,14 +118,56 @@ void Model::drop_groups(const std::vector<bool>& dropped) {
     for (std::vector<Triangle>* list : lists) list->resize(std::min<std::size_t>(list->size(), kept));
 }
 
-void Model::convert(const Conversion& conversion) {
-    const Affine affine = conversion.affine();
+void Model::transform(const Affine& affine) {
     if (affine == Affine{}) return;
     for (Vec3& vertex : mesh.vertices) vertex = affine(vertex);
-    for (glm::vec3& normal : normals.values) normal = conversion.axes * Vec3(normal);
+    const Mat3 normal_matrix = transpose(inverse(affine.linear));
+    for (glm::vec3& normal : normals.values) normal = turned_normal(normal_matrix, normal);
+    if (determinant(affine.linear) < 0) turn_inside_out();
     for (NamedMesh& named : collision_meshes) {
-        for (Vec3& vertex : named.mesh.vertices) vertex = affine(vertex);
+        Mesh moved;
+        moved.append(named.mesh, affine);
+        named.mesh = std::move(moved);
     }
+}
+
+void Model::turn_inside_out() {
+    for (std::vector<Triangle>* list : {&mesh.triangles, &normals.indices, &uvs.indices}) {
+        for (Triangle& triangle : *list) std::swap(triangle[1], triangle[2]);
+    }
+}
+
+void Model::append(const Model& other, int group) {
+    const auto earlier = static_cast<std::uint32_t>(mesh.triangles.size());
+    append_attribute(normals, other.normals, earlier, other.mesh.triangles.size());
+    append_attribute(uvs, other.uvs, earlier, other.mesh.triangles.size());
+    if (!colors.empty() || !other.colors.empty()) {
+        if (colors.empty()) colors = vertex_colors(*this, materials);
+        const std::vector<Color> added = vertex_colors(other, materials);
+        colors.insert(colors.end(), added.begin(), added.end());
+    }
+    mesh.append(other.mesh);
+    for (const TriangleRun& run : other.runs) runs.push_back({earlier + run.first, run.count, group, run.material});
+}
+
+Model Model::piece(std::span<const TriangleRun> some) const {
+    Model result{.normals = attribute_piece(normals, some), .uvs = attribute_piece(uvs, some)};
+    for (const std::uint32_t vertex :
+         copy_renumbered(mesh.triangles, some, mesh.vertices.size(), result.mesh.triangles)) {
+        result.mesh.vertices.push_back(mesh.vertices[vertex]);
+        if (!colors.empty()) result.colors.push_back(colors[vertex]);
+    }
+    std::uint32_t first = 0;
+    for (const TriangleRun& run : some) {
+        result.runs.push_back({first, run.count, run.group, run.material});
+        first += run.count;
+    }
+    return result;
+}
+
+glm::vec3 turned_normal(const Mat3& normal_matrix, const glm::vec3& normal) {
+    const Vec3 turned = normal_matrix * Vec3(normal);
+    return is_finite(turned) ? normalize_or(turned, Vec3(0)) : Vec3(0);
 }
 
 }  // namespace hitlab

@@ -22,6 +22,12 @@ struct CornerAttribute {
     }
 };
 
+/// When a reader decodes a model's textures.
+enum class Textures : std::uint8_t {
+    loaded,     ///< At once, into Material::texture.
+    on_demand,  ///< When Material::load_texture() first asks, as drawing does. Queries never do.
+};
+
 struct Material {
     std::string name;
     Color color = white;
@@ -82,7 +88,18 @@ struct Model {
     /// Removes the groups for which `dropped` is set, with their triangles.
     void drop_groups(const std::vector<bool>& dropped);
     /// Moves it all by a rotation and an even scale.
-    void convert(const Conversion& conversion);
+    void convert(const Conversion& conversion) { transform(conversion.affine()); }
+    /// Moves it all. A mirror keeps the outside outside.
+    void transform(const Affine& affine);
+    /// Reverses the order of each triangle's corners.
+    void turn_inside_out();
+    /// Adds the triangles of another, as one group. The materials of its runs must count this one's.
+    void append(const Model& other, int group);
+    /// Some of its runs, with only the vertices that they use. It has no groups or materials, but its runs keep theirs.
+    [[nodiscard]] Model piece(std::span<const TriangleRun> some) const;
 };
+
+/// At unit length, or zero if it has no direction left. `normal_matrix` is the inverse transpose of the points' matrix.
+glm::vec3 turned_normal(const Mat3& normal_matrix, const glm::vec3& normal);
 
 }  // namespace hitlab

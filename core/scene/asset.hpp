@@ -31,6 +31,13 @@ struct AssetSource {
     std::filesystem::file_time_type modified;
     /// Its file could not be read. A cube stands in for it, and it has no colliders of its own.
     bool is_missing = false;
+    /// If it is one mesh of its file, the key of the first node that shows it. See FileNode.
+    std::string node;
+
+    /// Read with the same options.
+    [[nodiscard]] bool is_same_file(const AssetSource& other) const {
+        return this == &other || (path.native() == other.path.native() && options == other.options);
+    }
 };
 
 /// A model that objects share, with all that is derived from it. Each derived thing is built on first use, once, from
@@ -80,6 +87,9 @@ private:
 };
 
 using AssetPtr = std::shared_ptr<const Asset>;
+
+class SplitModel;
+using SplitModelPtr = std::shared_ptr<const SplitModel>;
 
 inline constexpr std::array<std::string_view, 6> built_in_names{"cube",     "sphere", "capsule",
                                                                 "cylinder", "plane",  "quad"};

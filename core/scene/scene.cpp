@@ -125,25 +125,26 @@ ObjectChanges states_of(const Scene& scene, std::span<const ObjectId> ids) {
 }
 
 ObjectChanges with_model(const Scene& scene, std::span<const ObjectId> ids, const AssetPtr& model) {
-    ObjectChanges changes;
-    for (const ObjectId id : ids) {
-        Object object = scene[id];
-        ObjectCollider& collider = object.collider;
-        const ImportOptions& before = object.model->source().options;
-        const Affine change = model->source().options.conversion().affine() * before.conversion().affine().inverse();
-        for (Measurement& measurement : object.measurements)
-            measurement = before == model->source().options ? measurement : transformed(measurement, change);
-        if (collider.kind) {
-            collider.shape = model->collider(*collider.kind).value_or(nullptr);
-        } else if (collider.shape && before != model->source().options) {
-            std::vector<Shape> parts;
-            for (const Shape& part : collider.shape->parts()) parts.push_back(transformed(part, change));
-            collider.shape = make_collider(std::move(parts));
-        }
-        object.model = model;
-        changes.emplace_back(id, std::move(object));
+    ObjectChanges changes = states_of(scene, ids);
+    for (auto& [id, object] : changes) {
+        follow_import(*object, object->model->source().options, model->source().options);
+        if (const std::optional<ColliderKind> kind = object->collider.kind)
+            object->collider.shape = model->collider(*kind).value_or(nullptr);
+        object->model = model;
     }
     return changes;
+}
+
+Affine import_change(const ImportOptions& before, const ImportOptions& after) {
+    return before == after ? Affine{} : after.conversion().affine() * before.conversion().affine().inverse();
+}
+
+void follow_import(Object& object, const ImportOptions& before, const ImportOptions& after) {
+    if (before == after) return;
+    const Affine change = import_change(before, after);
+    for (Measurement& measurement : object.measurements) measurement = transformed(measurement, change);
+    ObjectCollider& collider = object.collider;
+    if (!collider.kind && collider.shape) collider.shape = transformed(*collider.shape, change);
 }
 
 Result<> fit_colliders(ObjectChanges& changes, ColliderKind kind, Progress* progress) {

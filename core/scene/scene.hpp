@@ -22,6 +22,8 @@ struct ObjectCollider {
     bool operator==(const ObjectCollider&) const = default;
 };
 
+struct FileNode;
+
 struct Object {
     std::string name;
     ObjectId parent = no_object;
@@ -37,6 +39,8 @@ struct Object {
     /// The fields of its file that this version does not know, as a JSON object, to be written back.
     std::string unknown_fields;
     BodySettings body;
+    /// The node of a model file that it stands for, if any. See core/scene/split.hpp.
+    std::shared_ptr<const FileNode> node;
 
     /// An object named after the model, with the model's default collider.
     static Object of(const AssetPtr& model);
@@ -131,6 +135,11 @@ ObjectChanges states_of(const Scene& scene, std::span<const ObjectId> ids);
 /// The changes that give objects a new version of their model. Fitted colliders are fitted anew; those placed by hand
 /// follow a change of the model's unit or up axis.
 ObjectChanges with_model(const Scene& scene, std::span<const ObjectId> ids, const AssetPtr& model);
+
+/// Takes a model's coordinates from those of one import to those of another.
+Affine import_change(const ImportOptions& before, const ImportOptions& after);
+/// Moves along with that what was placed on an object's model by hand: its parts and its measurements.
+void follow_import(Object& object, const ImportOptions& before, const ImportOptions& after);
 
 /// Gives the changed objects colliders of one kind. It needs no scene, so it can run while that is edited.
 Result<> fit_colliders(ObjectChanges& changes, ColliderKind kind, Progress* progress = nullptr);

@@ -95,7 +95,8 @@ void Stage::update(const std::vector<ObjectId>& ids) {
 void Stage::rebuild() {
     colliders_ = surfaces_ = {};
     placements_.resize(scene_.next_id());
-    for (const AssetPtr& asset : scene_.assets()) asset->prepare_for_display();
+    const std::vector<AssetPtr> assets = scene_.assets();
+    parallel_each(assets.size(), [&](std::size_t i) { assets[i]->prepare_for_display(); });
     parallel_each(2, [&](std::size_t task) {
         const bool is_for_colliders = task == 0;
         std::vector<Instance> instances(scene_.next_id());

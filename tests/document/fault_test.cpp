@@ -143,7 +143,7 @@ TEST(Faults, AMissingModelIsKeptAndCanBeRelinked) {
     for (const char* kept : {"\"props/lost.obj\"", "\"hull\"", "\"scale\": 2"})
         EXPECT_NE(must(read_text(path)).find(kept), std::string::npos) << kept;
 
-    editor.models.relink(editor.document.scene()[0].model, scratch.write("found.obj", tetrahedron_obj));
+    editor.models.relink(editor.document.scene()[0].model->source(), scratch.write("found.obj", tetrahedron_obj));
     editor.jobs.finish_all();
     EXPECT_NEAR(editor.document.stage().colliders().bounds().max.x, 2, 1e-5);
     editor.document.undo();

@@ -142,7 +142,7 @@ void ColliderExchange::ask_to_import(const Context& context, const FitSubject& s
         });
     };
     std::vector<std::string> extensions{".json"};
-    extensions.insert(extensions.end(), model_extensions.begin(), model_extensions.end());
+    extensions.insert(extensions.end(), model_file_extensions.begin(), model_file_extensions.end());
     context.files.ask({"Import a collider", extensions, {}, start});
 }
 

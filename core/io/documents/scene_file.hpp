@@ -5,7 +5,8 @@
 
 namespace hitlab {
 
-inline constexpr int scene_file_version = 1;
+/// The newest that can be read. A scene is written as version 1 unless it has nodes of a split model, or cylinders.
+inline constexpr int scene_file_version = 2;
 
 struct LoadOptions {
     /// For a model that is loaded by itself. A scene has its own.
@@ -15,6 +16,12 @@ struct LoadOptions {
     Progress* progress = nullptr;
     /// A scene's model that cannot be read is a warning and a placeholder, not an error.
     bool keeps_missing_models = false;
+    /// Each node of a model is an object, below one that stands for the file. In a scene, a model that has a collider
+    /// of parts, or measurements, stays whole.
+    bool split = false;
+    /// The same, but only for a glTF, an FBX or a DAE that is loaded by itself.
+    bool splits_trees = false;
+    Textures textures = Textures::loaded;
 };
 
 struct LoadedScene {
@@ -25,7 +32,7 @@ struct LoadedScene {
 /// From decoded text. Models are looked for relative to `folder`.
 Result<LoadedScene> parse_scene(std::string_view text, const Path& folder, const LoadOptions& options = {});
 
-/// A scene file, or a model file as a scene of one object. Errors and warnings name the file.
+/// A scene file, or a model file as a scene. Errors and warnings name the file.
 Result<LoadedScene> load_target(const Path& path, const LoadOptions& options = {});
 
 /// Several targets as one scene, with the camera and notes of the first.

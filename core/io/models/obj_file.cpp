@@ -10,8 +10,8 @@
 
 #include "core/base/text.hpp"
 #include "core/io/csv.hpp"
-#include "core/io/image_file.hpp"
 #include "core/io/models/obj_pass.hpp"
+#include "core/io/models/textures.hpp"
 #include "core/mesh/triangulate.hpp"
 
 namespace hitlab {
@@ -177,7 +177,7 @@ void load_materials(Model& model, const Path& folder, const std::vector<std::str
     }
     const bool all_libraries_read = model.warnings.size() == earlier_warnings;
 
-    std::unordered_map<std::string, ImagePtr> textures;
+    TextureShelf textures(folder, model.warnings);
     std::vector<std::string> undefined;
     for (Material& material : model.materials) {
         const auto found = known.find(material.name);
@@ -188,15 +188,9 @@ void load_materials(Model& model, const Path& folder, const std::vector<std::str
         const tinyobj::material_t& source = found->second;
         material.color = to_color({source.diffuse[0], source.diffuse[1], source.diffuse[2], 1});
         if (source.diffuse_texname.empty()) continue;
-        const auto [texture, is_new] = textures.try_emplace(source.diffuse_texname);
-        if (is_new) {
-            auto image = read_texture(folder, source.diffuse_texname);
-            if (!image) model.warnings.push_back(image.error().message);
-            if (image) texture->second = std::make_shared<Image>(*std::move(image));
-        }
-        material.texture = texture->second;
+        material.texture_on_demand = textures.from_file(source.diffuse_texname);
         // Exporters write any Kd beside a texture, even black, and mean the texture alone.
-        if (material.texture) material.color = white;
+        if (material.has_texture()) material.color = white;
     }
     if (all_libraries_read && !undefined.empty())
         model.warnings.push_back(fmt::format("no definition of material {}", excerpt(join(undefined, ", "))));
@@ -204,7 +198,8 @@ void load_materials(Model& model, const Path& folder, const std::vector<std::str
 
 }  // namespace
 
-Result<Model> parse_obj(std::string_view text, const std::optional<Path>& folder, Progress* progress) {
+Result<Model> parse_obj(std::string_view text, const std::optional<Path>& folder, Progress* progress,
+                        Textures textures) {
     if (trim(text).empty()) return fail("empty file");
     if (text.starts_with("version https://git-lfs"))
         return fail("not an OBJ model (Git LFS pointer); run \"git lfs pull\"");
@@ -219,6 +214,7 @@ Result<Model> parse_obj(std::string_view text, const std::optional<Path>& folder
     HITLAB_CHECK(pass.finish());
     collector.finish();
     if (folder) load_materials(model, *folder, pass.material_libraries());
+    if (textures == Textures::loaded) load_textures(model.materials, model.warnings);
     return model;
 }
 

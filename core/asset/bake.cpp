@@ -1,0 +1,43 @@
+#include "core/asset/bake.hpp"
+
+#include "core/asset/roles.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+
+namespace hitlab {
+
+Result<Model> bake(const AssetTree& tree, const TreePose& pose) {
+    const std::vector<Role> roles = roles_of(tree);
+    std::size_t vertices = 0;
+    std::size_t triangles = 0;
+    for (std::size_t node = 0; node < roles.size(); ++node) {
+        if (tree.nodes[node].mesh < 0 || roles[node].is_coarse) continue;
+        const Mesh& mesh = tree.meshes[tree.nodes[node].mesh].model.mesh;
+        vertices += mesh.vertices.size();
+        triangles += mesh.triangles.size();
+    }
+    if (triangles > limits::triangles || vertices > 3 * limits::triangles) {
+        return fail(
+            "as one model it has {} and {} vertices, and the limit is {} triangles; split into objects, its "
+            "instances share their meshes",
+            counted(triangles, "triangle"), with_commas(vertices), with_commas(limits::triangles));
+    }
+
+    Model model{.materials = tree.materials, .declared = tree.declared, .asked = tree.asked, .warnings = tree.warnings};
+    model.mesh.vertices.reserve(vertices);
+    model.mesh.triangles.reserve(triangles);
+    const std::vector<Affine> world = world_transforms(tree, pose);
+    const std::vector<std::string_view> names = inherited_names(tree);
+    for (int node = 0; node < std::ssize(roles); ++node) {
+        if (tree.nodes[node].mesh < 0 || roles[node].is_coarse) continue;
+        const Model posed = posed_mesh(tree, pose, world, node);
+        if (roles[node].has_own_collider())
+            model.collision_meshes.push_back({std::string(names[node]), welded(posed.mesh)});
+        if (!roles[node].is_drawn) continue;
+        model.append(posed, names[node].empty() ? -1 : static_cast<int>(model.groups.size()));
+        if (!names[node].empty()) model.groups.emplace_back(names[node]);
+    }
+    return model;
+}
+
+}  // namespace hitlab

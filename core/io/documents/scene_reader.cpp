@@ -1,0 +1,284 @@
+#include <unordered_map>
+
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+#include "core/io/documents/collider_file.hpp"
+#include "core/io/documents/hud_file.hpp"
+#include "core/io/documents/measurement_file.hpp"
+#include "core/io/documents/scene_file.hpp"
+#include "core/io/documents/scene_notes.hpp"
+#include "core/io/models/model_file.hpp"
+#include "core/scene/asset_store.hpp"
+
+namespace hitlab {
+namespace {
+
+BodySettings read_body(const JsonView& source) {
+    const BodySettings usual;
+    return {static_cast<Motion>(source["motion"].choice(motion_names, 0)), source["mass"].number(usual.mass, 1e-6, 1e9),
+            source["bounciness"].number(usual.bounciness, 0, 1), source["friction"].number(usual.friction, 0, 10)};
+}
+
+Transform read_transform(const JsonView& source) {
+    const JsonView scale = source["scale"];
+    return {source["position"].vec3(Vec3(0)), source["rotation"].rotation(),
+            scale.is_number() ? Vec3(scale.number()) : scale.vec3(Vec3(1))};
+}
+
+ImportOptions read_import_options(const JsonView& source) {
+    constexpr std::array<std::string_view, 3> axes{"x", "y", "z"};
+    return {source["scale"].number(1, 1e-15, limits::coordinate), static_cast<UpAxis>(source["up"].choice(axes, 1))};
+}
+
+/// The nodes of split models are first read as if their files were missing: known by their keys, with the edits that
+/// the scene has for them. They then meet their files just as they do when one changes on disk.
+class SceneReader {
+public:
+    SceneReader(const JsonDocument& document, const Path& folder, const LoadOptions& options)
+        : document_(document), folder_(folder), options_(options) {}
+
+    Result<LoadedScene> read() {
+        const JsonView root = document_.root();
+        check_format(root, "hitlab-scene", scene_file_version);
+        std::vector<std::string_view> fields{"format", "version", "camera", "objects"};
+        fields.insert(fields.end(), scene_note_fields.begin(), scene_note_fields.end());
+        fields.insert(fields.end(), hud_fields.begin(), hud_fields.end());
+        const std::string unknown_fields = root.other_members(fields);
+        if (!root["objects"]) root["objects"].reject("missing; a scene needs a list of objects");
+        loaded_.scene.notes = read_notes(root);
+        loaded_.scene.notes.unknown_fields = unknown_fields;
+        loaded_.scene.notes.hud = read_hud(root, folder_);
+        if (root["camera"]) loaded_.scene.camera = read_camera(root["camera"]);
+        read_objects(root["objects"], no_object, {}, 1, nullptr);
+        HITLAB_CHECK(document_.status());
+        HITLAB_CHECK(meet_files());
+        loaded_.warnings.insert(loaded_.warnings.end(), document_.warnings().begin(), document_.warnings().end());
+        return std::move(loaded_);
+    }
+
+private:
+    static Camera read_camera(const JsonView& source) {
+        const Camera camera{source["position"].vec3(Camera().position), source["target"].vec3(Vec3(0)),
+                            source["fov"].number(60, 1, 170)};
+        if (!(camera.focus_distance() > 1e-12)) source.reject("the camera's position and target are the same");
+        return camera;
+    }
+
+    /// `listed` takes the nodes that name no model of their own.
+    void read_objects(const JsonView& list, ObjectId parent, const Affine& above, int depth, SplitModel* listed) {
+        for (const JsonView& source : list.items()) {
+            if (depth > limits::hierarchy_depth)
+                source.reject(
+                    fmt::format("nested too deep: the limit is {} levels of objects", limits::hierarchy_depth));
+            if (loaded_.scene.size() >= limits::objects)
+                list.reject(fmt::format("more objects than the limit of {}", with_commas(limits::objects)));
+            if (options_.progress && options_.progress->cancelled()) list.reject("cancelled");
+            if (!document_.status()) return;
+            const bool is_split = source["split"].boolean(false) || source["node"];
+            SplitModel* own_listed = is_split && source["model"] ? list_split_model(source) : listed;
+            Object object = read_object(source, is_split);
+            if (is_split) link_to_node(source, own_listed, object);
+            object.parent = parent;
+            const Affine world = above * object.transform.affine();
+            if (max_magnitude(world.offset) + max_component(column_lengths(world.linear)) *
+                                                  (object.model ? object.model->bounds().diagonal() : 1) >
+                10 * limits::coordinate) {
+                source.reject(
+                    fmt::format("its place or size in the world is beyond the limit of {:g}", limits::coordinate));
+            }
+            const ObjectId id = loaded_.scene.add(std::move(object));
+            if (source["split"].boolean(false) && source["collider"].is_string())
+                kinds_for_nodes_.emplace_back(
+                    id, static_cast<ColliderKind>(source["collider"].choice(collider_kind_names)));
+            read_objects(source["children"], id, world, depth + 1, own_listed);
+        }
+    }
+
+    Object read_object(const JsonView& source, bool is_split) {
+        static const std::vector<std::string_view> fields{
+            "name",  "model", "import",   "split", "removed", "node", "last_seen",    "position", "rotation",
+            "scale", "layer", "collider", "color", "hidden",  "body", "measurements", "children"};
+        Object object{.transform = read_transform(source), .unknown_fields = source.other_members(fields)};
+        object.layer = source["layer"].integer(0, 0, layer_count - 1);
+        object.hidden = source["hidden"].boolean(false);
+        if (source["body"]) object.body = read_body(source["body"]);
+        for (const JsonView& measurement : source["measurements"].items())
+            object.measurements.push_back(read_measurement(measurement));
+        if (source["color"]) object.color = source["color"].color(white);
+        if (source["model"] && !is_split) object.model = read_model_reference(source);
+        if (!source["model"] && !is_split && !source["children"] && !source["collider"].is_object())
+            source["model"].reject("missing; only a group with children may leave it out");
+        const JsonView name = source["name"];
+        object.name = name.is_number() ? name.text() : name.string(object.model ? object.model->name() : "group");
+        const JsonView collider = source["collider"];
+        if (!is_split || !collider.is_string()) {
+            object.collider = read_collider(collider, object.model);
+        } else if (source["node"]) {
+            object.collider = {static_cast<ColliderKind>(collider.choice(collider_kind_names))};
+        }
+        return object;
+    }
+
+    /// Nothing after an error.
+    std::optional<Path> model_path(const JsonView& model) {
+        const std::string reference = model.string();
+        if (document_.status() && is_model_file(reference)) return resolve_reference(folder_, reference);
+        model.reject(fmt::format("\"{}\" is neither a model file ({}) nor a built-in shape ({})", excerpt(reference),
+                                 join({model_file_extensions.begin(), model_file_extensions.end()}, " "),
+                                 join({built_in_names.begin(), built_in_names.end()}, ", ")));
+        return std::nullopt;
+    }
+
+    void add_warnings(const AssetSource& file, const std::vector<std::string>& warnings) {
+        for (const std::string& warning : warnings)
+            loaded_.warnings.push_back(fmt::format("{}: {}", file.path.filename().string(), warning));
+    }
+
+    void fail_or_warn(const JsonView& model, const Error& error) const {
+        if (!options_.keeps_missing_models) return model.reject(error.message);
+        model.warn(error.message + "; a placeholder stands in, which the Inspector can relink");
+    }
+
+    AssetPtr read_model_reference(const JsonView& source) {
+        const std::string reference = source["model"].string();
+        if (AssetPtr built_in = built_in_asset(lower_case(trim(reference)))) return built_in;
+        const ImportOptions import = read_import_options(source["import"]);
+        AssetPtr& asset = assets_[{reference, import}];
+        const std::optional<Path> path = asset ? std::nullopt : model_path(source["model"]);
+        if (!path) return asset;
+        const Result<AssetPtr> loaded = load_asset(*path, import, options_.progress, options_.textures);
+        if (!loaded) fail_or_warn(source["model"], loaded.error());
+        asset = loaded ? *loaded : missing_asset(full_path(*path), import);
+        add_warnings(asset->source(), asset->model().warnings);
+        return asset;
+    }
+
+    /// Loads it, unless that was tried, and returns a list for the nodes that the scene names. Null after an error.
+    SplitModel* list_split_model(const JsonView& source) {
+        const ImportOptions import = read_import_options(source["import"]);
+        const std::string reference = source["model"].string();
+        std::shared_ptr<SplitModel>& loose = loose_nodes_[{reference, import}];
+        if (!loose) {
+            if (built_in_asset(lower_case(trim(reference)))) source["model"].reject("a built-in shape has no nodes");
+            const std::optional<Path> path = model_path(source["model"]);
+            if (!path) return nullptr;
+            loose = std::make_shared<SplitModel>(missing_asset(full_path(*path), import)->source());
+            if (const Result<> loaded = load_split(loose->source()); !loaded)
+                fail_or_warn(source["model"], loaded.error());
+        }
+        // A root has a list of its own, since that also says which nodes it has had.
+        return source["node"] ? loose.get() : roots_.emplace_back(std::make_shared<SplitModel>(loose->source())).get();
+    }
+
+    Result<> load_split(const AssetSource& file) {
+        if (store_.find(file).split) return {};
+        HITLAB_TRY(split, load_split_model(file.path, file.options, options_.progress, options_.textures));
+        store_.put(file, {.split = split});
+        add_warnings(file, split->warnings);
+        return {};
+    }
+
+    void link_to_node(const JsonView& source, SplitModel* listed, Object& object) {
+        if (!listed || (!source["node"] && !source["model"]))
+            return source["model"].reject("missing; only a node below a split model may leave it out");
+        if (!source["node"]) {
+            if (!source["name"]) object.name = listed->source().name;
+            for (const JsonView& key : source["removed"].items()) listed->add({.key = key.string(), .is_gone = true});
+            object.node = listed->share(listed->nodes().front());
+            return;
+        }
+        const std::string key = source["node"].string();
+        if (key.empty()) source["node"].reject("expected the name of a node");
+        const NodeEdits edits{bool(source["name"]), source["position"] || source["rotation"] || source["scale"],
+                              bool(source["collider"]), bool(source["body"]["motion"])};
+        if (!edits.name) object.name = key.substr(key.rfind('/') + 1);
+        if (!edits.place) object.transform = read_transform(source["last_seen"]);
+        object.node = listed->share(listed->add({.key = key,
+                                                 .name = object.name,
+                                                 .transform = object.transform,
+                                                 .collider = object.collider,
+                                                 .motion = object.body.motion,
+                                                 .is_gone = true,
+                                                 .kept_edits = edits}));
+    }
+
+    void apply(ObjectChanges changes) {
+        for (auto& [id, object] : changes) loaded_.scene.replace(id, std::move(object));
+    }
+
+    Result<> meet_files() {
+        Scene& scene = loaded_.scene;
+        const ObjectId first_unlisted = scene.next_id();
+        AssetUpdate update = store_.update(scene);
+        apply(std::move(update.changes));
+        loaded_.warnings.insert(loaded_.warnings.end(), update.reports.begin(), update.reports.end());
+        for (const auto& [root, kind] : kinds_for_nodes_) {
+            std::vector<ObjectId> unlisted = scene.subtrees(std::array{root});
+            std::erase_if(unlisted, [&](ObjectId id) { return id < first_unlisted; });
+            HITLAB_CHECK(give_colliders(unlisted, kind));
+        }
+        if (options_.split) HITLAB_CHECK(split_whole_models());
+        if (!options_.collider) return {};
+        std::vector<ObjectId> nodes = scene.all();
+        std::erase_if(nodes, [&](ObjectId id) { return !scene[id].node; });
+        return give_colliders(nodes, *options_.collider);
+    }
+
+    Result<> give_colliders(std::span<const ObjectId> ids, ColliderKind kind) {
+        ObjectChanges changes = states_of(loaded_.scene, ids);
+        return fit_colliders(changes, kind, options_.progress).map([&] { apply(std::move(changes)); });
+    }
+
+    Result<> split_whole_models() {
+        const Scene& scene = loaded_.scene;
+        for (const ObjectId id : scene.all()) {
+            const Object& object = scene[id];
+            const AssetSource* file = object.node ? nullptr : file_of(object);
+            if (!file || file->is_missing || !object.collider.kind || !object.measurements.empty()) continue;
+            if (object.model->model().groups.empty() && !is_tree_file(file->path)) continue;
+            HITLAB_CHECK(load_split(*file));
+            HITLAB_TRY(changes, split_object(scene, id, *store_.find(*file).split));
+            apply(std::move(changes));
+        }
+        return {};
+    }
+
+    ObjectCollider read_collider(const JsonView& source, const AssetPtr& model) {
+        if (source && !source.is_string() && !(model && options_.collider)) {
+            // Objects that spell out the same parts share one collider.
+            ColliderPtr& shape = colliders_[source.text()];
+            if (!shape) shape = read_named_parts(source["parts"]);
+            return {std::nullopt, shape};
+        }
+        ColliderKind kind = model ? model->default_kind() : ColliderKind::none;
+        if (source.is_string()) kind = static_cast<ColliderKind>(source.choice(collider_kind_names));
+        if (!model && kind != ColliderKind::none)
+            source.warn("a group has no model to fit a collider to; set it on the children");
+        if (!model || !document_.status()) return {};
+        kind = options_.collider.value_or(kind);
+        const auto shape = model->collider(kind, options_.progress);
+        if (!shape) source.reject(shape.error().message);
+        return {kind, shape.value_or(nullptr)};
+    }
+
+    const JsonDocument& document_;
+    const Path& folder_;
+    const LoadOptions& options_;
+    LoadedScene loaded_;
+    std::map<std::pair<std::string, ImportOptions>, AssetPtr> assets_;
+    std::unordered_map<std::string, ColliderPtr> colliders_;
+    AssetStore store_;
+    std::map<std::pair<std::string, ImportOptions>, std::shared_ptr<SplitModel>> loose_nodes_;
+    std::vector<std::shared_ptr<SplitModel>> roots_;
+    /// A root's kind of collider is for those of its nodes that the scene does not list.
+    std::vector<std::pair<ObjectId, ColliderKind>> kinds_for_nodes_;
+};
+
+}  // namespace
+
+Result<LoadedScene> parse_scene(std::string_view text, const Path& folder, const LoadOptions& options) {
+    HITLAB_TRY(document, JsonDocument::parse(text));
+    return SceneReader(document, folder, options).read();
+}
+
+}  // namespace hitlab

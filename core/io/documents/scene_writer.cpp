@@ -1,0 +1,162 @@
+#include <set>
+#include <unordered_set>
+
+#include "core/base/text.hpp"
+#include "core/io/documents/collider_file.hpp"
+#include "core/io/documents/hud_file.hpp"
+#include "core/io/documents/measurement_file.hpp"
+#include "core/io/documents/scene_file.hpp"
+#include "core/io/documents/scene_notes.hpp"
+#include "core/io/models/model_file.hpp"
+#include "core/scene/split.hpp"
+
+namespace hitlab {
+namespace {
+
+Json body_json(const BodySettings& body, bool with_motion) {
+    Json::Members members{{"mass", body.mass}, {"bounciness", body.bounciness}, {"friction", body.friction}};
+    if (with_motion) members.insert(members.begin(), {"motion", motion_names[static_cast<std::size_t>(body.motion)]});
+    return Json::object(members);
+}
+
+/// What differs from the identity.
+Json::Members transform_json(const Transform& transform) {
+    Json::Members members;
+    if (transform.position != Vec3(0)) members.emplace_back("position", transform.position);
+    if (transform.rotation != no_rotation) members.emplace_back("rotation", transform.rotation);
+    if (transform.scale != Vec3(1)) members.emplace_back("scale", transform.scale);
+    return members;
+}
+
+int version_needed(const Scene& scene) {
+    std::unordered_set<const Collider*> seen;
+    for (ObjectId id = 0; id < scene.next_id(); ++id) {
+        if (node_key_of(scene[id])) return 2;
+        const auto& [kind, shape] = scene[id].collider;
+        if (!kind && shape && seen.insert(shape.get()).second && version_needed(*shape) > 1) return 2;
+    }
+    return 1;
+}
+
+/// Straight into the file's text. A large scene would take several times the memory as nested values.
+class ObjectWriter {
+public:
+    ObjectWriter(const Scene& scene, const Path& folder, std::string& text)
+        : scene_(scene), folder_(folder), text_(text) {}
+
+    void append_children(ObjectId parent, const std::string& new_line) {
+        const std::string inner = new_line + "  ";
+        text_ += '[';
+        for (const ObjectId id : scene_.children(parent)) {
+            text_.append(text_.back() == '[' ? "" : ",")
+                .append(inner)
+                .append(replace_all(object_json(id).text(), "\n", inner));
+            if (!scene_.has_children(id) && (scene_[id].model || scene_[id].node)) continue;
+            text_.back() = ',';
+            text_ += " \"children\": ";
+            append_children(id, inner);
+            text_ += '}';
+        }
+        text_.append(text_.back() == '[' ? "" : new_line) += ']';
+    }
+
+private:
+    /// The keys of a root's nodes that have no object below it. Reading adds all others that are not listed.
+    [[nodiscard]] std::set<std::string_view> removed_nodes(ObjectId root) const {
+        std::unordered_set<std::string_view> present{""};
+        for (const ObjectId id : scene_.subtrees(std::array{root})) {
+            if (scene_[id].node && root_above(scene_, id) == root) present.insert(scene_[id].node->key);
+        }
+        std::set<std::string_view> removed;
+        for (const FileNode& node : scene_[root].node->file->nodes()) {
+            if (!present.contains(node.key)) removed.insert(node.key);
+        }
+        return removed;
+    }
+
+    void add_origin(ObjectId id, Json::Members& members) const {
+        const Object& object = scene_[id];
+        const AssetSource* file = file_of(object);
+        const bool is_implied = object.node && scene_[id].parent != no_object && scene_[object.parent].node &&
+                                root_above(scene_, id) != no_object &&
+                                file_of(scene_[object.parent])->is_same_file(*file);
+        if (object.model && !file) members.emplace_back("model", object.model->name());
+        if (file && !is_implied) {
+            members.emplace_back("model", reference_to(file->path, folder_));
+            const ImportOptions& import = file->options;
+            if (import != ImportOptions{})
+                members.emplace_back(
+                    "import", Json::object({{"scale", import.scale}, {"up", std::string(1, name_of(import.up))}}));
+        }
+        const std::optional<std::string_view> key = node_key_of(object);
+        if (key && !key->empty()) members.emplace_back("node", *key);
+        if (!key || !key->empty()) return;
+        members.emplace_back("split", true);
+        if (const auto removed = removed_nodes(id); !removed.empty())
+            members.emplace_back("removed", Json::array(removed));
+    }
+
+    /// Without its children. Of a node, only what the user has changed is written, so that the rest follows its file.
+    [[nodiscard]] Json object_json(ObjectId id) const {
+        const Object& object = scene_[id];
+        const bool is_node = !node_key_of(object).value_or("").empty();
+        const NodeEdits own =
+            is_node ? edits_of(scene_, id)
+                    : NodeEdits{true, true, object.model || object.collider.shape, object.body != BodySettings{}};
+        Json::Members members;
+        if (own.name) members.emplace_back("name", object.name);
+        add_origin(id, members);
+        const std::size_t plain_size = members.size() - static_cast<std::size_t>(own.name);
+
+        const Json::Members place = transform_json(object.transform);
+        if (own.place) members.insert(members.end(), place.begin(), place.end());
+        if (own.place && is_node && place.empty()) members.emplace_back("position", Vec3(0));
+        if (object.layer != 0) members.emplace_back("layer", object.layer);
+        if (object.color) members.emplace_back("color", *object.color);
+        if (object.hidden) members.emplace_back("hidden", true);
+        if (own.collider && !object.collider.kind && object.collider.shape) {
+            members.emplace_back("collider", Json::object({{"parts", named_parts_json(*object.collider.shape)}}));
+        } else if (own.collider) {
+            members.emplace_back("collider", object.collider.description());
+        }
+        if (own.motion || object.body != BodySettings{object.body.motion})
+            members.emplace_back("body", body_json(object.body, own.motion));
+        if (!object.measurements.empty()) members.emplace_back("measurements", measurements_json(object.measurements));
+        // Should the node go, what is kept of it stays at this place.
+        const bool may_be_kept = members.size() > plain_size || scene_.has_children(id);
+        if (is_node && !own.place && may_be_kept && !place.empty())
+            members.emplace_back("last_seen", Json::object(place));
+        return Json::object(members, object.unknown_fields);
+    }
+
+    const Scene& scene_;
+    const Path& folder_;
+    std::string& text_;
+};
+
+}  // namespace
+
+std::string scene_text(const Scene& scene, const std::optional<Camera>& camera, const Path& folder) {
+    Json::Members members{{"format", "hitlab-scene"}, {"version", version_needed(scene)}};
+    if (camera) {
+        members.emplace_back(
+            "camera",
+            Json::object({{"position", camera->position}, {"target", camera->target}, {"fov", camera->field_of_view}}));
+    }
+    std::ranges::move(notes_json(scene.notes), std::back_inserter(members));
+
+    if (scene.notes.hud) std::ranges::move(hud_json(*scene.notes.hud, folder), std::back_inserter(members));
+    std::string text = Json::document(members, scene.notes.unknown_fields).text();
+    text.reserve(text.size() + 300 * scene.size());
+    text.resize(text.rfind('\n'));
+    text += ",\n  \"objects\": ";
+    ObjectWriter(scene, folder, text).append_children(no_object, "\n  ");
+    text += "\n}\n";
+    return text;
+}
+
+Result<> save_scene(const Scene& scene, const std::optional<Camera>& camera, const Path& path) {
+    return write_file(path, scene_text(scene, camera, full_path(path).parent_path()));
+}
+
+}  // namespace hitlab

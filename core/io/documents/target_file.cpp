@@ -1,0 +1,71 @@
+#include "core/base/memory.hpp"
+#include "core/base/profiler.hpp"
+#include "core/base/text.hpp"
+#include "core/io/documents/scene_file.hpp"
+#include "core/io/models/model_file.hpp"
+#include "core/scene/split.hpp"
+
+namespace hitlab {
+namespace {
+
+Result<LoadedScene> scene_of_whole_model(const Path& path, const LoadOptions& options) {
+    HITLAB_TRY(asset, load_asset(path, options.import, options.progress, options.textures));
+    const ColliderKind kind = options.collider.value_or(ColliderKind::mesh);
+    HITLAB_TRY(shape, asset->collider(kind, options.progress));
+    LoadedScene loaded{.warnings = asset->model().warnings};
+    loaded.scene.add({.name = asset->name(), .model = asset, .collider = {kind, shape}});
+    return loaded;
+}
+
+Result<LoadedScene> scene_of_split_model(const Path& path, const LoadOptions& options) {
+    const Result<SplitModelPtr> file = load_split_model(path, options.import, options.progress, options.textures);
+    if (!file && !options.split && file.error().message.ends_with(only_whole)) {
+        HITLAB_TRY(whole, scene_of_whole_model(path, options));
+        whole.warnings.push_back(fmt::format("its nodes are nested too deep for a scene, {}", only_whole));
+        return std::move(whole);
+    }
+    HITLAB_CHECK(file);
+    ObjectChanges objects = objects_of(**file, 0);
+    if (options.collider) HITLAB_CHECK(fit_colliders(objects, *options.collider, options.progress));
+    LoadedScene loaded{.warnings = (*file)->warnings};
+    loaded.scene.reserve(objects.size());
+    for (auto& [id, object] : objects) loaded.scene.replace(id, std::move(object));
+    return loaded;
+}
+
+Result<LoadedScene> scene_of_file(const Path& path, const LoadOptions& options) {
+    HITLAB_TRY(text, read_text(path));
+    if (extension_of(path) != ".json" && !trim(text).starts_with('{')) {
+        return fail("{}: neither a scene (.json) nor a model ({})", path.string(),
+                    join({model_file_extensions.begin(), model_file_extensions.end()}, " "));
+    }
+    auto loaded = parse_scene(text, path.parent_path(), options);
+    if (text.size() > 4'000'000) release_free_memory();
+    if (!loaded) return fail_in(path.string(), loaded.error());
+    return loaded;
+}
+
+}  // namespace
+
+Result<LoadedScene> load_target(const Path& path, const LoadOptions& options) {
+    const ProfileScope scope("Load");
+    const bool splits = options.split || (options.splits_trees && is_tree_file(path));
+    const auto load = !is_model_file(path) ? scene_of_file : splits ? scene_of_split_model : scene_of_whole_model;
+    HITLAB_TRY(loaded, load(path, options));
+    for (std::string& warning : loaded.warnings) warning = fmt::format("{}: {}", path.filename().string(), warning);
+    return std::move(loaded);
+}
+
+Result<LoadedScene> load_targets(std::span<const Path> paths, const LoadOptions& options) {
+    if (paths.empty()) return LoadedScene{};
+    HITLAB_TRY(all, load_target(paths[0], options));
+    for (const Path& path : paths.subspan(1)) {
+        HITLAB_TRY(next, load_target(path, options));
+        for (auto& [id, object] : copies_of(next.scene, next.scene.children(no_object), all.scene.next_id()))
+            all.scene.replace(id, std::move(object));
+        all.warnings.insert(all.warnings.end(), next.warnings.begin(), next.warnings.end());
+    }
+    return std::move(all);
+}
+
+}  // namespace hitlab

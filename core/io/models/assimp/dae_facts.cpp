@@ -1,0 +1,135 @@
+#include <pugixml.hpp>
+#include <sstream>
+#include <unordered_map>
+
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+#include "core/io/models/assimp/facts.hpp"
+#include "core/io/models/reading.hpp"
+
+namespace hitlab::assimp {
+namespace {
+
+std::string_view without_hash(std::string_view url) {
+    return url.substr(url.starts_with('#') ? 1 : 0);
+}
+
+/// All elements of a document, without recursion, and with those that have an id at hand.
+class DaeIndex : public pugi::xml_tree_walker {
+public:
+    std::vector<pugi::xml_node> nodes, counted_lists, morphs, skins;
+    int deepest = 0;
+
+    bool for_each(pugi::xml_node& element) override {
+        const std::string_view name = element.name();
+        deepest = std::max(deepest, depth());
+        if (name == "node") nodes.push_back(element);
+        if (name == "morph") morphs.push_back(element);
+        if (name == "skin") skins.push_back(element);
+        if (element.attribute("count")) counted_lists.push_back(element);
+        if (const pugi::xml_attribute id = element.attribute("id")) by_id_.try_emplace(id.value(), element);
+        return true;
+    }
+
+    [[nodiscard]] pugi::xml_node find(std::string_view url) const {
+        const auto found = by_id_.find(without_hash(url));
+        return found == by_id_.end() ? pugi::xml_node() : found->second;
+    }
+
+    /// The text of the array behind one of an element's inputs.
+    [[nodiscard]] std::string_view input(pugi::xml_node element, const char* semantic) const {
+        const pugi::xml_node source =
+            find(element.find_child_by_attribute("input", "semantic", semantic).attribute("source").value());
+        return source
+            .find_child([](pugi::xml_node child) { return std::string_view(child.name()).ends_with("_array"); })
+            .child_value();
+    }
+
+private:
+    std::unordered_map<std::string_view, pugi::xml_node> by_id_;
+};
+
+/// A node's children are those within it, and those that it names by <instance_node>.
+Result<> check_dae_nodes(const DaeIndex& index) {
+    std::map<pugi::xml_node, int> numbers;
+    for (const pugi::xml_node node : index.nodes) numbers.try_emplace(node, numbers.size());
+    std::vector<std::vector<int>> children(index.nodes.size());
+    for (std::size_t i = 0; i < children.size(); ++i) {
+        for (const pugi::xml_node child : index.nodes[i].children()) {
+            const bool is_instance = std::string_view(child.name()) == "instance_node";
+            const auto found = numbers.find(is_instance ? index.find(child.attribute("url").value()) : child);
+            if (found != numbers.end()) children[i].push_back(found->second);
+        }
+    }
+    return check_node_graph(
+        children.size(), [&](int node) { return std::span<const int>(children[node]); },
+        [&](int node) { return fmt::format("node \"{}\"", excerpt(index.nodes[node].attribute("id").value())); });
+}
+
+/// Assimp would leave the vertices of a joint that it cannot find wherever they happen to be.
+Result<> check_dae_joints(const DaeIndex& index) {
+    std::unordered_map<std::string_view, bool> is_named;
+    for (const pugi::xml_node node : index.nodes) {
+        for (const char* attribute : {"sid", "id", "name"}) is_named[node.attribute(attribute).value()] = true;
+    }
+    for (const pugi::xml_node skin : index.skins) {
+        WordReader joints(index.input(skin.child("joints"), "JOINT"));
+        for (std::string_view joint = joints.word(); !joint.empty(); joint = joints.word()) {
+            if (!is_named.contains(joint)) return fail("the joint \"{}\" of a skin is missing", excerpt(joint));
+        }
+    }
+    return {};
+}
+
+Conversion dae_conversion(pugi::xml_node asset) {
+    const double metres = WordReader(asset.child("unit").attribute("meter").value()).number().value_or(1);
+    const std::string_view up = trim(asset.child_value("up_axis"));
+    Conversion conversion{metres > 0 && std::isfinite(metres) ? metres : 1};
+    if (up == "Z_UP") conversion.axes = {Vec3(1, 0, 0), Vec3(0, 0, -1), Vec3(0, 1, 0)};
+    if (up == "X_UP") conversion.axes = {Vec3(0, 1, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1)};
+    return conversion;
+}
+
+}  // namespace
+
+Result<FileFacts> dae_facts(std::string& bytes) {
+    pugi::xml_document document;
+    const pugi::xml_parse_result parsed =
+        document.load_buffer(bytes.data(), bytes.size(), pugi::parse_default | pugi::parse_trim_pcdata);
+    if (!parsed) {
+        const auto lines =
+            std::ranges::count(std::string_view(bytes).substr(0, static_cast<std::size_t>(parsed.offset)), '\n');
+        return fail("the file is cut off, or not valid XML: {}, line {}", lower_case(parsed.description()), lines + 1);
+    }
+    pugi::xml_node root = document.child("COLLADA");
+    if (!root) return fail("not a DAE file: it has no <COLLADA>");
+    DaeIndex index;
+    root.traverse(index);
+    HITLAB_CHECK(check_dae_nodes(index));
+    // A node's own elements go a few levels deeper than it.
+    if (index.deepest > limits::node_depth + 16)
+        return fail("elements are nested more than {} deep", limits::node_depth);
+    HITLAB_CHECK(check_dae_joints(index));
+    for (const pugi::xml_node list : index.counted_lists) {
+        const std::string_view count = list.attribute("count").value();
+        if (const double stated = parse_number(trim(count)).value_or(0);
+            stated < 0 || stated > static_cast<double>(bytes.size()))
+            return fail("the count of {} in <{}> is larger than the file can hold", excerpt(count),
+                        excerpt(list.name()));
+    }
+
+    FileFacts facts{.declared = dae_conversion(root.child("asset"))};
+    for (const pugi::xml_node morph : index.morphs) {
+        WordReader targets(index.input(morph.child("targets"), "MORPH_TARGET"));
+        WordReader weights(index.input(morph.child("targets"), "MORPH_WEIGHT"));
+        for (std::string_view target = targets.word(); !target.empty(); target = targets.word())
+            facts.morph_weights[{"", std::string(target)}] =
+                facts.morph_weights[{"", index.find(target).attribute("name").value()}] = weights.number().value_or(0);
+    }
+    std::ostringstream clean;
+    document.save(clean, "", pugi::format_raw);
+    bytes = std::move(clean).str();
+    return facts;
+}
+
+}  // namespace hitlab::assimp

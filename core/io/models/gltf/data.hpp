@@ -1,0 +1,73 @@
+#pragma once
+
+#include <tiny_gltf.h>
+
+#include <optional>
+
+#include "core/base/math.hpp"
+#include "core/io/files.hpp"
+
+// tinygltf's header stays within this folder.
+
+namespace hitlab::gltf {
+
+/// `count` items of `width` numbers, of any stored type.
+struct Numbers {
+    std::size_t count = 0, width = 0;
+    // Either a place in a buffer,
+    const char* bytes = nullptr;
+    std::size_t stride = 0;
+    int type = TINYGLTF_COMPONENT_TYPE_FLOAT;
+    bool is_normalized = false;
+    // or, where they had to be decoded, the numbers themselves.
+    std::vector<double> decoded;
+
+    [[nodiscard]] double at(std::size_t item, std::size_t component = 0) const;
+    [[nodiscard]] Vec3 vec3(std::size_t item) const { return {at(item, 0), at(item, 1), at(item, 2)}; }
+};
+
+/// Where a buffer or an image is.
+struct Source {
+    std::string uri;
+    int view = -1;
+};
+
+/// The bytes behind a glTF's accessors. A buffer is read, and a view unpacked, when it is first needed.
+class Data {
+public:
+    /// `model` and `binary`, the chunk of a GLB, must outlive it. Without a `folder` no file is read.
+    Data(const tinygltf::Model& model, std::vector<Source> buffers, std::string_view binary,
+         std::optional<Path> folder);
+
+    Result<std::string_view> view(int index);
+    /// Its items must have at least `least_width` numbers. One that is not backed by a view may have `most_zeros`
+    /// items.
+    Result<Numbers> numbers(int accessor, std::size_t least_width, std::size_t most_zeros = 1 << 16);
+
+private:
+    Result<std::string_view> buffer(int index);
+    Result<std::string_view> slice(int index, double offset, double length);
+    Result<std::string> unpack_meshopt(const tinygltf::Value& packed);
+    Result<> attach(Numbers& numbers, int index, std::size_t offset);
+    Result<> apply_sparse(Numbers& numbers, const tinygltf::Accessor& accessor);
+
+    const tinygltf::Model& model_;
+    std::vector<Source> buffers_;
+    std::string_view binary_;
+    std::optional<Path> folder_;
+    std::map<int, std::string> read_buffers_, unpacked_views_;
+};
+
+/// The bytes of a "data:" URI.
+Result<std::string> decode_data_uri(std::string_view uri);
+/// The file's name that a relative URI stands for. Some exporters do not encode it, so a file of that very name wins.
+std::string file_named_by(const Path& folder, const std::string& uri);
+
+// Of an extension's object. These take anything, and give nothing where it is not of the right type.
+const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key);
+const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const std::string& key);
+double number_or(const tinygltf::Value& value, double fallback);
+int index_or_none(const tinygltf::Value& value);
+double item_or(const tinygltf::Value& list, int index, double fallback);
+
+}  // namespace hitlab::gltf
