@@ -95,8 +95,11 @@ bool Air::has_ball_at(const Vec3& point) const {
     // A fine grid has an open node beside every such point, but a coarse one may have none in a whole bore.
     if (spacing_ < radius_) return sees_open_node(point, 0);
     const double radius = 0.6 * gap_;
-    return sees_open_node(point, radius) ||
-           std::ranges::any_of(directions_, [&](const Vec3& direction) { return leads_out(point, direction, radius); });
+    // Rays are far cheaper than balls, and settle most points.
+    const auto is_way_out = [&](const Vec3& direction) {
+        return leads_out(point, direction, 0) && leads_out(point, direction, radius);
+    };
+    return sees_open_node(point, radius) || std::ranges::any_of(directions_, is_way_out);
 }
 
 bool Air::is_seen_from(const Vec3& point) const {

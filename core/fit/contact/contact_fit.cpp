@@ -1,21 +1,208 @@
 #include "core/fit/contact/contact_fit.hpp"
 
-#include "core/fit/contact/checks.hpp"
+#include "core/fit/bounding.hpp"
+#include "core/fit/contact/division.hpp"
+#include "core/fit/contact/shaping.hpp"
+#include "core/mesh/convex_hull.hpp"
 
 namespace hitlab::contact {
+namespace {
+
+/// The gap grows by this factor until the parts suffice, and the last step is then halved a few times.
+constexpr double relaxing_factor = 2;
+constexpr int relaxing_halvings = 3;
+constexpr double relaxing_effort = 0.2;
+
+std::vector<ShapeType> shapes_for(const FitOptions& options) {
+    if (!options.shapes.empty()) return options.shapes;
+    switch (options.kind) {
+        case ColliderKind::box:
+        case ColliderKind::boxes: return {ShapeType::box};
+        case ColliderKind::sphere:
+        case ColliderKind::spheres: return {ShapeType::sphere};
+        case ColliderKind::capsule:
+        case ColliderKind::capsules: return {ShapeType::capsule};
+        case ColliderKind::hull:
+        case ColliderKind::hulls: return {ShapeType::hull};
+        default: return {ShapeType::box, ShapeType::hull, ShapeType::capsule, ShapeType::sphere};
+    }
+}
+
+/// Larger by at least `margin` all round, but not past the model's floor or top if it is flat there.
+Shape grown(const Shape& part, double margin, const Aabb& model) {
+    const auto grown_box = [&](const Box& box) -> Shape {
+        if (box.axes[1] != upward) return Box{box.center, box.half + margin, box.axes};
+        const double low =
+            std::max(box.center.y - box.half.y - margin, std::min(model.min.y, box.center.y - box.half.y));
+        const double high =
+            std::min(box.center.y + box.half.y + margin, std::max(model.max.y, box.center.y + box.half.y));
+        return Box{{box.center.x, (low + high) / 2, box.center.z},
+                   {box.half.x + margin, (high - low) / 2, box.half.z + margin},
+                   box.axes};
+    };
+    const auto grown_cylinder = [&](const Cylinder& cylinder) -> Shape {
+        Cylinder larger{cylinder.a, cylinder.b, cylinder.radius + margin};
+        const Vec3 along = normalize(cylinder.b - cylinder.a);
+        larger.a -= along * margin;
+        larger.b += along * margin;
+        for (Vec3* end : {&larger.a, &larger.b}) {
+            if (std::abs(along.y) == 1)
+                end->y = std::clamp(end->y, model.min.y - 1e-6 * margin, model.max.y + 1e-6 * margin);
+        }
+        return *Hull::of(larger);
+    };
+    // A hull is scaled about its centre, which keeps its number of corners.
+    const auto grown_hull = [&](const Faceted auto& hull) -> Shape {
+        std::vector<Vec3> corners = hull.mesh().vertices;
+        Vec3 center(0);
+        for (const Vec3& corner : corners) center += corner / static_cast<double>(corners.size());
+        double factor = 0;
+        for (const Plane& face : face_planes(hull.mesh())) factor = std::max(factor, -margin / face.height(center));
+        for (Vec3& corner : corners) {
+            corner = center + (corner - center) * (1 + factor);
+            corner.y = std::clamp(corner.y, std::min(model.min.y, bounds(part).min.y),
+                                  std::max(model.max.y, bounds(part).max.y));
+        }
+        const Result<Hull> larger = Hull::around(corners);
+        return larger ? Shape(*larger) : part;
+    };
+    return match(
+        part,
+        [&](const Sphere& sphere) -> Shape {
+            return Sphere{sphere.center, sphere.radius + margin};
+        },
+        [&](const Capsule& capsule) -> Shape {
+            return Capsule{capsule.a, capsule.b, capsule.radius + margin};
+        },
+        grown_box, grown_cylinder, grown_hull);
+}
+
+/// Runs searches, and keeps the best that any of them finds.
+class ContactFit {
+public:
+    ContactFit(const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher, int room)
+        : model_(model), options_(options), watcher_(watcher), room_(room), checker_(model, options.max_gap) {}
+
+    Result<std::vector<Shape>> run() {
+        Task task(checker_.study(), options_, shapes_for(options_));
+        if (options_.symmetric && task.mirrors.empty()) return fail("the model has no mirror symmetry");
+        const Piece whole = whole_piece(task);
+        if (whole.points.empty()) return options_.locked;
+
+        const std::size_t needed = attempt(task, whole, options_.effort);
+        if (std::cmp_greater(needed, room_) && !options_.enclose && !is_cancelled()) {
+            // A little short of parts: they may cut deeper into the model instead.
+            task.deepest_shave = 0.7 * task.gap;
+            attempt(task, whole, options_.effort);
+        }
+        if (!best_ && !is_cancelled()) relax();
+        if (!best_) offer({shape_for(task, whole, {}, task.all_mirrors(), std::array{Affine{}}).part});
+        return best_->parts;
+    }
+
+private:
+    struct Candidate {
+        std::vector<Shape> parts;
+        ContactReport report;
+    };
+
+    [[nodiscard]] bool is_cancelled() const { return watcher_.progress && watcher_.progress->cancelled(); }
+
+    [[nodiscard]] std::vector<Shape> with_locked(std::vector<Shape> parts) const {
+        parts.insert(parts.begin(), options_.locked.begin(), options_.locked.end());
+        return parts;
+    }
+
+    /// Those that pass by their number of parts, and the others by their gap.
+    static auto rank_of(const Candidate& candidate) {
+        const ContactReport& report = candidate.report;
+        const auto failures = std::ranges::count(report.checks, Verdict::failed, &ContactCheck::verdict);
+        return std::tuple(std::max(report.gap, report.max_gap), failures, candidate.parts.size(), report.gap);
+    }
+
+    ContactReport offer(std::vector<Shape> parts) {
+        Candidate next{with_locked(parts)};
+        next.report = checker_.check(make_collider(next.parts));
+        // Stand-ins and mirror images leave a little out, and so does rounding.
+        for (int round = 0; options_.enclose && round < 8 && (round == 0 || next.report.uncovered > 0); ++round) {
+            const ContactChecker::Study& study = checker_.study();
+            const double margin =
+                next.report.uncovered > 0 ? 1.05 * next.report.uncovered + 0.003 * next.report.max_gap : 0;
+            for (Shape& part : parts) part = grown(part, margin + 1e-9 * study.size, study.bounds);
+            next.parts = with_locked(parts);
+            next.report = checker_.check(make_collider(next.parts));
+        }
+        if (!best_ || rank_of(next) < rank_of(*best_)) best_ = next;
+        return next.report;
+    }
+
+    /// Returns how many parts it takes; 0 if that is far more than there is room for.
+    std::size_t attempt(Task& task, const Piece& whole, double effort) {
+        FitWatcher inner{watcher_.progress};
+        if (watcher_.preview)
+            inner.preview = [&](std::vector<Shape> parts) {
+                if (std::cmp_less_equal(parts.size(), room_)) watcher_.preview(with_locked(std::move(parts)));
+            };
+        for (int round = 0;; ++round) {
+            const Division division = divide(task, whole, room_, effort, inner);
+            if (division.parts.empty() || std::cmp_greater(division.parts.size(), room_)) return division.parts.size();
+            const ContactReport report = offer(division.parts);
+            const bool is_relaxed = task.gap > report.max_gap;
+            if (report.passes() || is_relaxed || round == 2 || is_cancelled()) return division.parts.size();
+            // Each part is sound, but not the whole. The next round plays safer.
+            if (report.bulge > report.max_gap) task.add_witness(report.checks[0].place);
+            task.takes_liberties = false;
+            if (round == 0) continue;
+            task.deepest_shave = 0;
+            if (!options_.symmetric) task.mirrors.clear();
+        }
+    }
+
+    /// Finds the least gap for which the parts suffice.
+    void relax() {
+        const auto suffices = [&](double gap) {
+            const ContactChecker looser(model_, gap);
+            Task task(looser.study(), options_, shapes_for(options_));
+            if (options_.symmetric && task.mirrors.empty()) return false;
+            if (!options_.enclose) task.deepest_shave = 0.6 * gap;
+            const Piece whole = whole_piece(task);
+            const std::size_t needed =
+                whole.points.empty() ? 0 : attempt(task, whole, relaxing_effort * options_.effort);
+            return needed > 0 && std::cmp_less_equal(needed, room_);
+        };
+        const double size = checker_.study().size;
+        double too_small = checker_.study().max_gap;
+        // A curved surface takes about this many parts for this gap, and one that is flat would have been done.
+        double enough = std::max(too_small * relaxing_factor, 0.1 * size / room_);
+        for (; enough < size && !is_cancelled() && !suffices(enough); enough *= relaxing_factor) too_small = enough;
+        for (int halving = 0; halving < relaxing_halvings && best_ && !is_cancelled(); ++halving) {
+            const double gap = std::sqrt(too_small * enough);
+            if (suffices(gap)) {
+                enough = gap;
+            } else {
+                too_small = gap;
+            }
+        }
+    }
+
+    const ColliderPtr& model_;
+    const FitOptions& options_;
+    const FitWatcher& watcher_;
+    int room_;
+    ContactChecker checker_;
+    std::optional<Candidate> best_;
+};
+
+}  // namespace
 
 Result<std::vector<Shape>> fit_for_contact(const ColliderPtr& model, const FitOptions& options,
                                            const FitWatcher& watcher) {
-    const ContactChecker checker(model, options.max_gap);
-    std::vector<FitOptions> attempts{{.kind = ColliderKind::box}, {.kind = ColliderKind::hull}};
-    for (int parts = 2; parts <= options.parts; parts *= 2)
-        attempts.push_back({.kind = ColliderKind::hulls, .parts = parts, .effort = 0.2, .locked = options.locked});
-    Result<std::vector<Shape>> result;
-    for (const FitOptions& attempt : attempts) {
-        result = fit(model, attempt, watcher);
-        if (result && checker.check(make_collider(*result)).passes()) break;
-    }
-    return result;
+    if (std::ranges::count(options.shapes, ShapeType::mesh) > 0)
+        return fail("a fit for contact is made of solid parts, so a mesh cannot be among its shapes");
+    const int locked = static_cast<int>(options.locked.size());
+    const int room = is_searched(options.kind) ? options.parts - locked : 1;
+    if (room < 1) return fail("all {} parts are locked, so there is nothing to fit; allow more parts", locked);
+    return ContactFit(model, options, watcher, room).run();
 }
 
 }  // namespace hitlab::contact

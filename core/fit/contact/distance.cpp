@@ -47,7 +47,12 @@ BoundedPatch bounded(const Target& target, const Patch& patch, const FarthestOpt
     // Just within the patch, since its edge may be shared with what does not count.
     const Vec3 corner = options.counts ? mix(center, t[largest_axis(to_corners)], 0.99) : t[largest_axis(to_corners)];
     const double at_corner = target.distance(corner);
-    if (at_corner > std::max(known, result.seen.distance) && counts(corner)) result.seen = {at_corner, corner};
+    if (at_corner <= std::max(known, result.seen.distance)) return result;
+    if (counts(corner)) {
+        result.seen = {at_corner, corner};
+    } else if (radius < options.finest) {
+        result.bound = 0;
+    }
     return result;
 }
 

@@ -60,7 +60,7 @@ struct FarthestOptions {
     double enough = infinity;
     /// Leaves points out. It is asked only about those that would raise the result.
     std::function<bool(const Vec3& point, std::uint32_t tag)> counts;
-    /// A patch whose centre is left out is dropped once its radius is below this, or below the centre's distance if
+    /// A patch with a point that is left out is dropped once its radius is below this, or below that distance if
     /// what is left out is the model's inside.
     double finest = 0;
     bool leaves_out_inside = false;

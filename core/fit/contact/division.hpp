@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/fit/contact/piece.hpp"
+
+namespace hitlab::contact {
+
+struct Division {
+    /// None if it found no way.
+    std::vector<Shape> parts;
+    double looseness = infinity;
+};
+
+/// Cuts a model into the fewest pieces that one part each can stand for, and returns those parts. It aims at no more
+/// than `most_parts`, but may return somewhat more. `effort` scales how long it looks for better ones. The watcher sees
+/// each better result.
+Division divide(Task& task, const Piece& whole, int most_parts, double effort, const FitWatcher& watcher);
+
+}  // namespace hitlab::contact

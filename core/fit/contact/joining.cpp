@@ -1,0 +1,158 @@
+#include "core/fit/contact/joining.hpp"
+
+#include <set>
+
+#include "core/base/parallel.hpp"
+#include "core/fit/bounding.hpp"
+#include "core/fit/contact/primitive_parts.hpp"
+#include "core/fit/contact/shaping.hpp"
+
+namespace hitlab::contact {
+namespace {
+
+using Group = std::set<std::size_t>;
+
+/// Of a joined part's volume, no more than this may lie in other parts.
+constexpr double most_overlap = 0.15;
+
+class Joiner {
+public:
+    Joiner(const Task& task, std::vector<Member> members) : task_(task), members_(std::move(members)) {}
+
+    std::vector<Shape> run() {
+        while (join_some()) {
+        }
+        for (std::size_t i = 0; i < members_.size() && task_.takes_liberties; ++i) drop_if_detail(i);
+        std::vector<Shape> parts;
+        for (std::size_t i = 0; i < members_.size(); ++i) {
+            if (!gone_.contains(i)) parts.push_back(members_[i].part);
+        }
+        return parts;
+    }
+
+private:
+    /// Empty unless each of them has an image among the parts.
+    [[nodiscard]] Group image_of(const Group& group, const Affine& image) const {
+        Group twins;
+        for (const std::size_t i : group) {
+            const Aabb box = bounds(mirrored(members_[i].part, image));
+            for (std::size_t k = 0; k < members_.size(); ++k) {
+                const Aabb other = bounds(members_[k].part);
+                if (!gone_.contains(k) && distance(box.min, other.min) + distance(box.max, other.max) < task_.flush)
+                    twins.insert(k);
+            }
+        }
+        return twins.size() == group.size() ? twins : Group();
+    }
+
+    [[nodiscard]] Piece piece_of(const Group& group) const {
+        Piece piece;
+        for (const std::size_t i : group) piece.add(members_[i].piece, {});
+        std::erase_if(piece.cuts, [&](const Plane& cut) {
+            return extent_along(piece.points, cut.normal).y > cut.offset + 2 * task_.flush;
+        });
+        return piece;
+    }
+
+    [[nodiscard]] bool overlaps_others(const Shape& part, const Group& group) const {
+        const Aabb box = bounds(part);
+        const Polytope solid =
+            Polytope({box.center(), box.size() / 2.0}).clipped_by(face_planes(surface_mesh(part, 12)));
+        double shared = 0;
+        for (std::size_t i = 0; i < members_.size(); ++i) {
+            if (gone_.contains(i) || group.contains(i) || !bounds(members_[i].part).overlaps(box)) continue;
+            shared += solid.clipped_by(face_planes(surface_mesh(members_[i].part, 12))).volume();
+        }
+        return shared > most_overlap * solid.volume();
+    }
+
+    /// A pair that shares a part with its own image has to be joined with that too.
+    bool join(Group group) {
+        MirrorSet own = 0;
+        for (MirrorSet one = 1; one <= task_.all_mirrors(); one *= 2) {
+            const Group twins = image_of(group, task_.images(one).back());
+            if (std::ranges::none_of(twins, [&](std::size_t i) { return group.contains(i); })) continue;
+            group.insert(twins.begin(), twins.end());
+            own |= one;
+        }
+        std::vector<Affine> images;
+        Group all;
+        for (const Affine& image : task_.images(task_.all_mirrors() & ~own)) {
+            const Group twins = image_of(group, image);
+            if (twins.empty() || std::ranges::any_of(twins, [&](std::size_t i) { return all.contains(i); })) continue;
+            all.insert(twins.begin(), twins.end());
+            images.push_back(image);
+        }
+        const Piece piece = piece_of(group);
+        const Appraisal appraisal = appraise(task_, piece);
+        if (images.empty() || !appraisal.fits) return false;
+        const Shaped shaped = shape_for(task_, piece, appraisal.shaves, own, images);
+        if (!shaped.is_sound || overlaps_others(shaped.part, group)) return false;
+        gone_.insert(all.begin(), all.end());
+        for (const Affine& image : images) {
+            members_.push_back({mirrored(shaped.part, image)});
+            members_.back().piece.add(piece, image);
+        }
+        return true;
+    }
+
+    /// Tries the pairs that have not been tried, those that add the least volume first.
+    bool join_some() {
+        std::vector<std::pair<double, Group>> pairs;
+        for (; paired_ < members_.size(); ++paired_) {
+            const Aabb around = bounds(members_[paired_].part).inflated(task_.gap);
+            for (std::size_t i = 0; i < paired_; ++i) {
+                if (!gone_.contains(i) && around.overlaps(bounds(members_[i].part)))
+                    pairs.push_back({infinity, {i, paired_}});
+            }
+        }
+        parallel_each(pairs.size(), [&](std::size_t i) {
+            auto& [growth, group] = pairs[i];
+            const Appraisal appraisal = appraise(task_, piece_of(group));
+            if (appraisal.fits)
+                growth = appraisal.volume - volume_of(members_[*group.begin()].part) -
+                         volume_of(members_[*group.rbegin()].part);
+        });
+        std::ranges::sort(pairs);
+        bool has_joined = false;
+        for (const auto& [growth, group] : pairs) {
+            const bool is_left = std::ranges::none_of(group, [&](std::size_t i) { return gone_.contains(i); });
+            if (growth < infinity && is_left && join(group)) has_joined = true;
+        }
+        return has_joined;
+    }
+
+    /// A knob goes, but not a foot, and nothing that fills the model's inside.
+    void drop_if_detail(std::size_t index) {
+        if (gone_.contains(index) || bounds(members_[index].part).min.y < task_.study.bounds.min.y + task_.flush)
+            return;
+        Group all;
+        for (const Affine& image : task_.images(task_.all_mirrors())) all.merge(image_of({index}, image));
+        const std::vector<Vec3> corners = surface_mesh(members_[index].part, 12).vertices;
+        const Aabb around = bounds(members_[index].part).inflated(task_.gap);
+        for (std::size_t i = 0; i < members_.size(); ++i) {
+            if (gone_.contains(i) || all.contains(i) || !around.overlaps(bounds(members_[i].part))) continue;
+            const World other(make_collider({members_[i].part}));
+            const auto is_near = [&](const Vec3& corner) {
+                return closest_point(other, corner, 0.85 * task_.gap).has_value();
+            };
+            if (!std::ranges::all_of(corners, is_near)) continue;
+            gone_.insert(all.begin(), all.end());
+            return;
+        }
+    }
+
+    const Task& task_;
+    std::vector<Member> members_;
+    Group gone_;
+    /// The members before this one have been tried with each other.
+    std::size_t paired_ = 0;
+};
+
+}  // namespace
+
+std::vector<Shape> joined(const Task& task, std::vector<Member> members) {
+    return Joiner(task, std::move(members)).run();
+}
+
+}  // namespace hitlab::contact

@@ -1,0 +1,349 @@
+#include "core/fit/contact/moves.hpp"
+
+#include <atomic>
+#include <bit>
+#include <map>
+
+#include "core/base/parallel.hpp"
+#include "core/fit/bounding.hpp"
+
+namespace hitlab::contact {
+namespace {
+
+using Cells = std::vector<std::vector<Plane>>;
+
+// What an artist would give up in closeness for a cut along a face, along an axis, or alike on both sides; and for a
+// box, or a part that holds all of its piece.
+constexpr double price_off_a_face = 0.004;
+constexpr double price_of_a_slant = 0.03;
+constexpr double price_of_asymmetry = 0.06;
+constexpr double price_of_a_hull = 0.01;
+constexpr double price_of_a_shave = 0.04;
+
+constexpr std::size_t flats_an_axis = 7;
+constexpr std::size_t levels_an_axis = 3;
+constexpr std::size_t slanted_flats = 5;
+constexpr std::size_t most_open_moves = 24;
+constexpr std::size_t most_final_moves = 8;
+constexpr int most_wedges = 96;
+
+struct Proposal {
+    Cells cells;
+    double price = 0;
+};
+
+template <class Measure>
+double sum_over(const Move& move, const Measure& measure) {
+    double sum = 0;
+    for (const Share& share : move.shares) sum += static_cast<double>(share.images.size()) * measure(share);
+    return sum;
+}
+
+class MoveFinder {
+public:
+    MoveFinder(const Task& task, const Piece& piece, MirrorSet mirrors)
+        : task_(task),
+          piece_(piece),
+          mirrors_(mirrors),
+          hull_(rough_hull(piece.points, task.flush, 64)),
+          center_(bounding_box(hull_.corners, task.frame).center) {}
+
+    /// Unranked.
+    Moves find() {
+        const std::vector<Flat> flats = flats_of(piece_, task_.flush);
+        for (int axis = 0; axis < 3; ++axis) propose_along(task_.frame[axis], flats);
+        propose_slants(flats);
+        std::array<std::optional<Plane>, 6> peels;
+        parallel_each(6, [&](std::size_t i) {
+            peels[i] = thickest_peel(task_.frame[static_cast<int>(i / 2)] * (i % 2 ? 1.0 : -1.0));
+        });
+        for (const std::optional<Plane>& peel : peels) {
+            if (peel) propose(*peel, 2 * price_off_a_face);
+        }
+        propose_fans();
+
+        Moves moves{std::vector<Move>(proposals_.size())};
+        parallel_each(proposals_.size(), [&](std::size_t i) { moves.ranked[i] = tried(proposals_[i]); });
+        std::erase_if(moves.ranked, [](const Move& move) { return move.shares.empty(); });
+        moves.work = work_;
+        return moves;
+    }
+
+private:
+    [[nodiscard]] bool is_same(const Plane& a, const Plane& b) const {
+        return dot(a.normal, b.normal) > 1 - 1e-7 &&
+               std::abs(a.height(center_) - b.height(center_)) < 0.5 * task_.flush;
+    }
+
+    void propose(const Plane& plane, double price) {
+        const Vec2 heights = extent_along(hull_.corners, plane.normal) - plane.offset;
+        if (heights.x > -1.1 * task_.flush || heights.y < 1.1 * task_.flush) return;
+        const auto is_known = [&](const Plane& known) {
+            return is_same(known, plane) || is_same(known.flipped(), plane);
+        };
+        if (std::ranges::any_of(planes_, is_known)) return;
+        planes_.push_back(plane);
+        proposals_.push_back({{{plane}, {plane.flipped()}}, price});
+
+        for (std::size_t i = 0; i < task_.mirrors.size(); ++i) {
+            const Plane& mirror = task_.mirrors[i];
+            const double from_mirror = plane.height(mirror.normal * mirror.offset);
+            if (!(mirrors_ >> i & 1) || std::abs(dot(mirror.normal, plane.normal)) < 1 - 1e-7) continue;
+            if (std::abs(from_mirror) < 2 * task_.flush) continue;
+            const Plane inner = from_mirror < 0 ? plane : plane.flipped();
+            const Plane image = mirror.mirrored(inner);
+            planes_.push_back(image);
+            proposals_.push_back({{{inner, image}, {inner.flipped()}, {image.flipped()}}, price});
+        }
+    }
+
+    /// A sheet has no side that is solid, so it may go with either, as a thin slab.
+    void propose_on(const Flat& flat, double price) {
+        if (!flat.is_sheet) return propose(flat.plane, price);
+        for (const double side : {2, -2}) propose(flat.plane.raised(side * task_.flush), price);
+    }
+
+    void propose_along(const Vec3& axis, std::span<const Flat> flats) {
+        const Vec2 extent = extent_along(hull_.corners, axis);
+        const std::size_t first = planes_.size();
+        for (const Flat& flat : flats) {
+            if (std::abs(dot(flat.plane.normal, axis)) < 0.9995 || planes_.size() >= first + flats_an_axis) continue;
+            const Vec3 on_it = center_ - flat.plane.normal * flat.plane.height(center_);
+            propose_on({Plane::through(on_it, axis), flat.area, flat.is_sheet}, 0);
+        }
+        // Where many corners are level, the outline changes.
+        std::map<long long, std::pair<int, double>> tallies;
+        for (const Vec3& point : piece_.points) {
+            auto& [count, level] = tallies[std::llround((dot(point, axis) - extent.x) / task_.flush)];
+            ++count;
+            level = dot(point, axis);
+        }
+        std::vector<std::pair<int, double>> levels;
+        for (const auto& [key, tally] : tallies) levels.push_back(tally);
+        std::ranges::sort(levels, std::greater());
+        const std::size_t enough = planes_.size() + levels_an_axis;
+        for (std::size_t i = 0; i < levels.size() && planes_.size() < enough; ++i)
+            propose({axis, levels[i].second}, price_off_a_face / 2);
+        for (std::size_t i = 0; i < task_.mirrors.size(); ++i) {
+            if ((mirrors_ >> i & 1) && std::abs(dot(task_.mirrors[i].normal, axis)) > 0.99)
+                propose(task_.mirrors[i], 0);
+        }
+        for (const double share : {0.5, 0.3, 0.7})
+            propose({axis, std::lerp(extent.x, extent.y, share)}, price_off_a_face);
+    }
+
+    void propose_slants(std::span<const Flat> flats) {
+        const auto is_slanted = [&](const Vec3& normal) { return max_magnitude(normal * task_.frame) < 0.99; };
+        const std::size_t enough = planes_.size() + slanted_flats;
+        for (std::size_t i = 0; i < flats.size() && planes_.size() < enough; ++i) {
+            if (is_slanted(flats[i].plane.normal)) propose_on(flats[i], price_of_a_slant / 2);
+        }
+        // Across a limb that leans.
+        const Mat3 spread = spread_axes(hull_.corners);
+        for (int i = 0; i < 2; ++i) {
+            if (!is_slanted(spread[i])) continue;
+            const Vec2 extent = extent_along(hull_.corners, spread[i]);
+            for (const double share : {0.5, 0.3, 0.7})
+                propose({spread[i], std::lerp(extent.x, extent.y, share)}, price_of_a_slant);
+        }
+        // Through the bottom of the deepest hollow, which leaves none of it in either half.
+        const auto height = [&](const Vec3& witness) { return height_above(hull_.planes, witness); };
+        if (task_.witnesses.empty()) return;
+        const Vec3 deepest = std::ranges::min(task_.witnesses, {}, height);
+        if (height(deepest) > 0) return;
+        const Vec3 out = std::ranges::max(hull_.planes, {}, [&](const Plane& p) { return p.height(deepest); }).normal;
+        for (int i = 0; i < 3; ++i) {
+            propose(Plane::through(deepest, task_.frame[i]), price_off_a_face);
+            const Vec3 normal = cross(out, task_.frame[i]);
+            if (length(normal) > 0.5 && is_slanted(normalize(normal)))
+                propose(Plane::through(deepest, normalize(normal)), price_of_a_slant);
+        }
+    }
+
+    /// By bisection, the plane that takes off as much at one end as a single part can stand for.
+    [[nodiscard]] std::optional<Plane> thickest_peel(const Vec3& normal) const {
+        const Vec2 extent = extent_along(hull_.corners, normal);
+        Vec2 range = extent;
+        for (int step = 0; step < 5; ++step) {
+            const double middle = (range.x + range.y) / 2;
+            range[fits({{normal, middle}}) ? 0 : 1] = middle;
+        }
+        if (range.x == extent.x) return std::nullopt;
+        return Plane{normal, range.x};
+    }
+
+    /// The first wedge starts `phase` wedges from one of the model's axes.
+    [[nodiscard]] Cells wedges(const Ray& line, int count, double phase) const {
+        const int across = largest_axis(-absolute(line.direction * task_.frame));
+        const Vec3 y = normalize(cross(line.direction, task_.frame[across]));
+        const auto side = [&](int i) {
+            const double angle = 2 * pi * (i + phase) / count;
+            return Plane::through(line.origin, y * std::cos(angle) - cross(y, line.direction) * std::sin(angle));
+        };
+        Cells cells;
+        for (int i = 0; i < count; ++i) cells.push_back({side(i).flipped(), side(i + 1)});
+        return cells;
+    }
+
+    /// The axes of the bores that the piece surrounds.
+    [[nodiscard]] std::vector<Ray> bore_lines() const {
+        std::vector<Ray> lines;
+        for (const Bore& bore : task_.study.bores) {
+            Vec3 origin = bore.center + bore.axis * dot(center_ - bore.center, bore.axis);
+            for (const Plane& mirror : task_.mirrors) {
+                if (std::abs(mirror.height(origin)) < 0.05 * bore.radius)
+                    origin -= mirror.normal * mirror.height(origin);
+            }
+            const Mat3 basis = basis_around(bore.axis) * task_.gap;
+            const auto is_within = [&](const Vec3& off) {
+                return height_above(hull_.planes, origin + off) < task_.flush;
+            };
+            const auto is_known = [&](const Ray& line) {
+                return line.direction == bore.axis && distance(line.origin, origin) < bore.radius / 2;
+            };
+            if (std::ranges::all_of(std::array{basis[0], basis[1], -basis[0], -basis[1]}, is_within) &&
+                std::ranges::none_of(lines, is_known) && lines.size() < 3)
+                lines.push_back({origin, bore.axis});
+        }
+        return lines;
+    }
+
+    /// A ring takes the fewest parts in equal wedges, which no halving finds unless their number is a power of two.
+    void propose_fans() {
+        for (const Ray& line : bore_lines()) {
+            // A handle may spoil one side.
+            const auto has_a_fit = [&](int count) {
+                const Cells cells = wedges(line, count, 0);
+                return fits(cells[0]) || fits(cells[count / 2]);
+            };
+            int enough = std::clamp(task_.options.parts + 4, 4, most_wedges);
+            if (!has_a_fit(enough)) continue;
+            for (int too_few = 2; enough - too_few > 1;) {
+                const int count = (too_few + enough) / 2;
+                if (has_a_fit(count)) {
+                    enough = count;
+                } else {
+                    too_few = count;
+                }
+            }
+            for (int count = enough; count <= enough + 2; ++count) {
+                for (const double phase : {0.0, 0.5})
+                    proposals_.push_back({wedges(line, count, phase), price_of_a_slant});
+            }
+        }
+    }
+
+    [[nodiscard]] Piece cut(std::span<const Plane> planes) const {
+        Piece part = cut_out(task_, piece_, planes);
+        work_ += 600 + piece_.points.size() / 4 + part.points.size();
+        return part;
+    }
+
+    [[nodiscard]] bool fits(const std::vector<Plane>& planes) const {
+        const Piece part = cut(planes);
+        return part.points.empty() || appraise(task_, part).fits;
+    }
+
+    /// The number of cells if there is none.
+    [[nodiscard]] std::size_t image_of(const Cells& cells, std::size_t cell, const Affine& image) const {
+        const auto is_image = [&](const std::vector<Plane>& other) {
+            const auto has_image = [&](const Plane& plane) {
+                const Plane moved = Plane::through(image(plane.normal * plane.offset), image.linear * plane.normal);
+                return std::ranges::any_of(other, [&](const Plane& side) { return is_same(side, moved); });
+            };
+            return other.size() == cells[cell].size() && std::ranges::all_of(cells[cell], has_image);
+        };
+        return std::ranges::find_if(cells, is_image) - cells.begin();
+    }
+
+    /// Those of the piece's mirrors that turn each cell into one of the cells.
+    [[nodiscard]] MirrorSet mirrors_of(const Cells& cells) const {
+        MirrorSet kept = mirrors_;
+        for (MirrorSet one = 1; one <= mirrors_; one *= 2) {
+            const Affine image = task_.images(one).back();
+            for (std::size_t i = 0; i < cells.size() && (kept & one); ++i) {
+                if (image_of(cells, i, image) == cells.size()) kept &= ~one;
+            }
+        }
+        return kept;
+    }
+
+    /// Without shares if it is of no use. Of cells that mirror each other, only one is looked into.
+    [[nodiscard]] Move tried(const Proposal& proposal) const {
+        const Cells& cells = proposal.cells;
+        const MirrorSet kept = mirrors_of(cells);
+        if (task_.options.symmetric && (mirrors_ & ~kept & 1)) return {};
+        Move move{.price = proposal.price + price_of_asymmetry * std::popcount(mirrors_ & ~kept)};
+        std::vector<bool> is_done(cells.size() + 1);
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            if (is_done[i]) continue;
+            Share share{cells[i]};
+            for (const Affine& image : task_.images(kept)) {
+                const std::size_t twin = image_of(cells, i, image);
+                if (!is_done[twin]) share.images.push_back(image);
+                is_done[twin] = true;
+            }
+            for (MirrorSet one = 1; one <= kept; one *= 2) {
+                if ((kept & one) && image_of(cells, i, task_.images(one).back()) == i) share.mirrors |= one;
+            }
+            const Piece part = cut(share.planes);
+            if (part.points.empty()) continue;
+            share.appraisal = appraise(task_, part);
+            for (const Piece::Face& face : part.faces) share.area += part.area_of(face);
+            move.shares.push_back(std::move(share));
+        }
+        return sum_over(move, [](const Share&) { return 1; }) >= 2 ? move : Move{};
+    }
+
+    const Task& task_;
+    const Piece& piece_;
+    MirrorSet mirrors_;
+    RoughHull hull_;
+    Vec3 center_;
+    std::vector<Plane> planes_;
+    std::vector<Proposal> proposals_;
+    mutable std::atomic<std::size_t> work_ = 0;
+};
+
+}  // namespace
+
+double looseness_of(const Task& task, const Appraisal& appraisal, double model_area) {
+    return appraisal.volume / (task.gap * model_area) + (appraisal.is_boxy ? 0 : price_of_a_hull) +
+           (appraisal.shaves.empty() ? 0 : price_of_a_shave);
+}
+
+// No one measure foresees how many parts a cut leads to, so three take turns to name the next move.
+Moves moves_for(const Task& task, const Piece& piece, const Appraisal& whole, MirrorSet mirrors, double model_area) {
+    Moves found = MoveFinder(task, piece, mirrors).find();
+    const auto looseness = [&](const Move& move) {
+        return move.price + sum_over(move, [&](const Share& s) { return looseness_of(task, s.appraisal, model_area); });
+    };
+    const auto likely_parts = [&](const Move& move) {
+        const auto parts = [&](const Share& s) {
+            return s.appraisal.fits ? 1 : 2 + 5 * s.appraisal.burden / (whole.burden + 1);
+        };
+        return sum_over(move, parts) + looseness(move);
+    };
+    const auto least_peeled = [&](const Move& move) {
+        const double parts = sum_over(move, [](const Share& s) { return s.appraisal.fits; });
+        const double area = sum_over(move, [](const Share& s) { return s.appraisal.fits ? s.area : 0; });
+        return looseness(move) / 4 - area / model_area / std::sqrt(std::max(parts, 1.0));
+    };
+    const std::array<std::function<double(const Move&)>, 3> measures{likely_parts, least_peeled, looseness};
+
+    Moves result{.work = found.work};
+    std::vector<Move> open;
+    for (Move& move : found.ranked) (move.is_final() ? result.ranked : open).push_back(std::move(move));
+    std::ranges::stable_sort(result.ranked, {}, [&](const Move& move) {
+        return std::pair(sum_over(move, [](const Share&) { return 1; }), looseness(move));
+    });
+    result.ranked.resize(std::min(result.ranked.size(), most_final_moves));
+    for (std::size_t turn = 0; turn < most_open_moves && !open.empty(); ++turn) {
+        const auto next = std::ranges::min_element(open, {}, measures[turn % measures.size()]);
+        result.ranked.push_back(std::move(*next));
+        open.erase(next);
+    }
+    return result;
+}
+
+}  // namespace hitlab::contact

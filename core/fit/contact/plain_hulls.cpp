@@ -1,0 +1,231 @@
+#include "core/fit/contact/plain_hulls.hpp"
+
+#include "core/fit/bounding.hpp"
+#include "core/fit/contact/primitive_parts.hpp"
+#include "core/geometry/nearest.hpp"
+#include "core/geometry/outline.hpp"
+
+namespace hitlab::contact {
+namespace {
+
+/// Of the faces that would cut off a corner, this many of the largest are tried.
+constexpr std::size_t bevels_tried = 12;
+/// In radians. Engines let a player up 45 degrees by default.
+constexpr double steepest_walk = 44 * pi / 180;
+constexpr double steepest_stairs = 55 * pi / 180;
+constexpr double flattest_stairs = 12 * pi / 180;
+
+/// The faces of a convex mesh, the largest first.
+std::vector<Flat> faces_of(const Mesh& outline, double flush) {
+    Piece piece;
+    for (std::size_t i = 0; i < outline.triangles.size(); ++i)
+        piece.add(outline.corners(i), {.normal = normalize_or(area_normal(outline.corners(i)), upward)});
+    return flats_of(piece, flush);
+}
+
+Plane touching(const Mesh& outline, const Vec3& normal) {
+    return {normal, extent_along(outline.vertices, normal).y};
+}
+
+/// Douglas and Peucker: adds the points after `first`, up to `last`, that keep a line within `tolerance`.
+void thin_out(std::span<const Vec3> line, double tolerance, std::vector<Vec3>& kept) {
+    const auto offset = [&](const Vec3& point) {
+        return distance(point, nearest_on_segment(line.front(), line.back(), point));
+    };
+    const auto farthest = std::ranges::max_element(line, {}, offset);
+    if (offset(*farthest) <= tolerance) return kept.push_back(line.back());
+    thin_out({line.begin(), farthest + 1}, tolerance, kept);
+    thin_out({farthest, line.end()}, tolerance, kept);
+}
+
+/// Rings of `sides` about the Y axis of `box`, whose sides touch the outline.
+std::vector<Vec3> rings_round(const Mesh& outline, const Box& box, int sides, double phase, double tolerance) {
+    const double step = 2 * pi / sides;
+    // The profile is the distance of a ring's sides from the axis, against height.
+    std::vector<Vec2> flat{{0, -box.half.y}, {0, box.half.y}};
+    for (const Vec3& vertex : outline.vertices) {
+        Vec3 local = (vertex - box.center) * box.axes;
+        if (std::abs(local.y) > box.half.y - tolerance / 4) local.y = std::copysign(box.half.y, local.y);
+        const double off_side = std::remainder(std::atan2(local.z, local.x) - phase * step, step);
+        flat.emplace_back(std::hypot(local.x, local.z) * std::cos(off_side), local.y);
+    }
+    std::vector<Vec3> profile;
+    for (const std::uint32_t i : convex_outline(flat)) profile.emplace_back(flat[i], 0);
+    if (profile.size() < 3) return {};
+    // It starts and ends on the axis, which only matters where it comes to a point.
+    if (profile[profile.size() - 2].y == profile.back().y) profile.pop_back();
+    if (profile[1].y == profile[0].y) profile.erase(profile.begin());
+    std::vector<Vec3> kept{profile[0]};
+    thin_out(profile, tolerance, kept);
+
+    std::vector<Vec3> corners;
+    for (const Vec3& level : kept) {
+        for (int i = 0; i < sides; ++i) {
+            const double angle = (i + phase + 0.5) * step;
+            const double radius = level.x / std::cos(step / 2);
+            corners.push_back(box.center +
+                              box.axes * Vec3(radius * std::cos(angle), level.y, radius * std::sin(angle)));
+        }
+    }
+    return corners;
+}
+
+/// How many levels of tread lie close under a slope.
+int treads_under(const Task& task, const Piece& piece, const Plane& slope, double least_area) {
+    std::vector<std::pair<double, double>> levels;
+    for (const Piece::Face& face : piece.faces) {
+        const std::span<const Vec3> corners = piece.corners_of(face);
+        if (face.normal.y > 0.99 && extent_along(corners, slope.normal).y > slope.offset - task.gap)
+            levels.emplace_back(corners[0].y, piece.area_of(face));
+    }
+    std::ranges::sort(levels);
+    int treads = 0;
+    for (std::size_t i = 0; i < levels.size();) {
+        double area = 0;
+        for (const double level = levels[i].first; i < levels.size() && levels[i].first < level + 2 * task.flush; ++i)
+            area += levels[i].second;
+        treads += static_cast<int>(area > least_area);
+    }
+    return treads;
+}
+
+}  // namespace
+
+std::vector<Vec3> carved_hull(const Task& task, const Mesh& outline, std::span<const Plane> cuts, MirrorSet mirrors,
+                              double tolerance) {
+    const std::vector<Flat> faces = faces_of(outline, 0.01 * task.flush);
+    const std::vector<Plane> planes = face_planes(outline);
+    const std::vector<Affine> images = task.images(mirrors);
+    Polytope start(mirrors != 0 ? bounding_box(outline.vertices, task.frame) : box_round(task, outline.vertices));
+    for (const Vec3& normal : {upward, -upward}) start.clip(touching(outline, normal));
+    for (const Plane& cut : cuts) {
+        const Plane side = touching(outline, cut.normal);
+        if (side.offset < cut.offset - task.flush) continue;
+        for (const Affine& image : images) start.clip(touching(outline, image.linear * cut.normal));
+    }
+    const auto bevelled = [&](Polytope solid, const Vec3& normal) {
+        for (const Affine& image : images) solid.clip(touching(outline, image.linear * normal));
+        return solid;
+    };
+    const auto worst_of = [&](const Polytope& solid) {
+        std::pair<double, Vec3> worst(0, Vec3(0));
+        for (const Vec3& corner : solid.corners()) {
+            if (const double height = height_above(planes, corner); height > worst.first) worst = {height, corner};
+        }
+        return worst;
+    };
+
+    // The corner that stands out most is cut off, by the face that takes most away with it.
+    Polytope solid = start;
+    std::vector<Vec3> bevels;
+    for (auto worst = worst_of(solid); worst.first > tolerance && bevels.size() < faces.size();
+         worst = worst_of(solid)) {
+        Polytope best = solid;
+        bevels.push_back(upward);
+        std::size_t tried = 0;
+        for (const Flat& face : faces) {
+            if (face.plane.height(worst.second) < worst.first / 2 || tried++ >= bevels_tried) continue;
+            Polytope next = bevelled(solid, face.plane.normal);
+            if (next.volume() >= best.volume()) continue;
+            best = std::move(next);
+            bevels.back() = face.plane.normal;
+        }
+        if (best.volume() >= solid.volume() || std::ssize(best.corners()) > task.options.hull_vertices)
+            return solid.corners();
+        solid = std::move(best);
+    }
+    // Later bevels may have made earlier ones needless.
+    for (std::size_t left_out = 0; left_out < bevels.size();) {
+        Polytope plainer = start;
+        for (std::size_t i = 0; i < bevels.size(); ++i) {
+            if (i != left_out) plainer = bevelled(std::move(plainer), bevels[i]);
+        }
+        if (worst_of(plainer).first > tolerance) {
+            ++left_out;
+            continue;
+        }
+        solid = std::move(plainer);
+        bevels.erase(bevels.begin() + static_cast<std::ptrdiff_t>(left_out));
+    }
+    return solid.corners();
+}
+
+std::vector<Vec3> turned_hull(const Task& task, const Mesh& outline, double tolerance) {
+    const std::vector<Plane> planes = face_planes(outline);
+    const auto is_near = [&](const Vec3& corner) { return height_above(planes, corner) <= tolerance; };
+    for (const int axis : {1, 0, 2}) {
+        const Mat3& frame = task.frame;
+        const Box box = bounding_box(outline.vertices, Mat3(frame[(axis + 2) % 3], frame[axis], frame[(axis + 1) % 3]));
+        const bool spoils_feet = task.study.stance.stands && std::abs(frame[axis].y) < 1 - 1e-9;
+        if (spoils_feet || std::abs(box.half.x - box.half.z) > tolerance + 0.15 * box.half.x) continue;
+        for (const int sides : {6, 8, 12, 16, 24, 32}) {
+            for (const double phase : {0.0, 0.5}) {
+                std::vector<Vec3> corners =
+                    rings_round(outline, box, sides, phase, task.options.enclose ? tolerance / 4 : tolerance / 2);
+                if (!corners.empty() && std::ssize(corners) <= task.options.hull_vertices &&
+                    std::ranges::all_of(corners, is_near))
+                    return corners;
+            }
+        }
+    }
+    return {};
+}
+
+std::vector<Vec3> inscribed_hull(const Task& task, const Mesh& outline, MirrorSet mirrors) {
+    const auto most = static_cast<std::size_t>(task.options.hull_vertices);
+    std::vector<Vec3> corners;
+    for (const Vec3& corner : rough_hull(outline.vertices, 0.01 * task.flush, most).corners) {
+        std::vector<Vec3> more = corners;
+        for (const Affine& image : task.images(task.options.symmetric ? mirrors & 1 : 0)) {
+            const auto is_same = [&](const Vec3& known) { return distance(known, image(corner)) < 0.01 * task.flush; };
+            if (std::ranges::none_of(more, is_same)) more.push_back(image(corner));
+        }
+        if (more.size() <= most) corners = std::move(more);
+    }
+    return corners;
+}
+
+// The hull of stairs runs over the noses of their steps, and so starts with the first step's full height. A ramp
+// through the middle of the steps reaches the floor half a tread before them.
+std::vector<std::vector<Vec3>> ramps_over(const Task& task, const Piece& piece, const Mesh& outline) {
+    const std::vector<Flat> faces = faces_of(outline, task.flush);
+    const auto slope = std::ranges::find_if(faces, [](const Flat& face) {
+        return face.plane.normal.y > std::cos(steepest_stairs) && face.plane.normal.y < std::cos(flattest_stairs);
+    });
+    if (slope == faces.end() || slope->area < 0.08 * outline.area()) return {};
+    if (treads_under(task, piece, slope->plane, 0.04 * slope->area) < 3) return {};
+
+    Vec3 down_hill = normalize(slope->plane.normal * Vec3(1, 0, 1));
+    for (const int axis : {0, 2}) {
+        const double along = dot(down_hill, task.frame[axis]);
+        if (std::abs(along) > 0.999 && task.frame[axis].y == 0)
+            down_hill = task.frame[axis] * std::copysign(1.0, along);
+    }
+    Box box = bounding_box(outline.vertices, Mat3(down_hill, upward, cross(down_hill, upward)));
+    // How far down hill from the box's centre the slope is at some height above that.
+    const auto run_at = [&](double height) {
+        return -slope->plane.height(box.center + upward * height) / dot(slope->plane.normal, down_hill);
+    };
+    const double tread = run_at(-box.half.y) - box.half.x;
+    if (tread < task.flush) return {};
+    const double toe = box.half.x + std::min(tread / 2, 0.9 * task.gap);
+    const double middle_crest = run_at(box.half.y) - tread / 2;
+    const double walkable_crest = toe - 2 * box.half.y / std::tan(steepest_walk);
+
+    std::vector<std::vector<Vec3>> ramps;
+    for (const double crest : {std::min(middle_crest, walkable_crest), middle_crest}) {
+        const Vec3 normal = normalize(down_hill * (2 * box.half.y) + upward * (toe - crest));
+        Polytope ramp({box.center + down_hill * task.gap, box.half + Vec3(task.gap, 0, 0), box.axes});
+        ramp.clip(Plane::through(box.center + down_hill * toe - upward * box.half.y, normal));
+        ramps.push_back(ramp.corners());
+        // With its underside, if it is open there.
+        const auto underside =
+            std::ranges::find_if(faces, [&](const Flat& face) { return dot(face.plane.normal, normal) < -0.9; });
+        if (underside == faces.end() || underside->plane.normal.y < -0.99) continue;
+        ramp.clip(touching(outline, underside->plane.normal));
+        ramps.push_back(ramp.corners());
+    }
+    return ramps;
+}
+
+}  // namespace hitlab::contact

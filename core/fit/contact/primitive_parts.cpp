@@ -1,0 +1,110 @@
+#include "core/fit/contact/primitive_parts.hpp"
+
+#include "core/fit/bounding.hpp"
+#include "core/fit/contact/frame.hpp"
+#include "core/geometry/nearest.hpp"
+#include "core/geometry/outline.hpp"
+
+namespace hitlab::contact {
+namespace {
+
+/// A turned box has to be this much smaller.
+constexpr double worth_a_turn = 0.85;
+
+/// The axes, one of them `axis`, along which the box round some points is smallest.
+Mat3 best_turn_about(std::span<const Vec3> points, const Vec3& axis) {
+    const Mat3 basis = basis_around(axis);
+    std::vector<Vec2> flat;
+    for (const Vec3& point : points) flat.emplace_back((point - points[0]) * basis);
+    std::vector<Vec3> ring;
+    for (const std::uint32_t i : convex_outline(flat)) ring.emplace_back(flat[i], 0);
+    Mat3 best(1);
+    double least = infinity;
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+        const Vec3 along = normalize_or(ring[(i + 1) % ring.size()] - ring[i], {1, 0, 0});
+        const Mat3 turn(along, Vec3(-along.y, along.x, 0), Vec3(0, 0, 1));
+        const Vec3 half = bounding_box(ring, turn).half;
+        if (half.x * half.y >= least) continue;
+        least = half.x * half.y;
+        best = turn;
+    }
+    return nearest_upright(basis * best);
+}
+
+Cylinder cylinder_round(std::span<const Vec3> points, const Vec3& axis) {
+    std::vector<Vec3> flat;
+    for (const Vec3& point : points) flat.push_back(point - axis * dot(point - points[0], axis));
+    const Sphere disc = bounding_sphere(flat);
+    const Vec2 ends = extent_along(points, axis) - dot(disc.center, axis);
+    return {disc.center + axis * ends.x, disc.center + axis * ends.y, disc.radius};
+}
+
+double volume_of(const Cylinder& cylinder) {
+    return pi * square(cylinder.radius) * distance(cylinder.a, cylinder.b);
+}
+
+}  // namespace
+
+Box box_round(const Task& task, std::span<const Vec3> points) {
+    const auto size_of = [&](const Box& box) {
+        const Vec3 half = box.half + task.flush;
+        return half.x * half.y * half.z;
+    };
+    Box best = bounding_box(points, task.frame);
+    const Mat3 spread = spread_axes(points);
+    for (const Vec3& axis : {task.frame[1], task.frame[0], task.frame[2], spread[0], spread[2]}) {
+        const Box turned = bounding_box(points, best_turn_about(points, axis));
+        if (size_of(turned) < worth_a_turn * size_of(best) && !is_crooked(turned.axes)) best = turned;
+    }
+    return is_crooked(best.axes) ? bounding_box(points, Mat3(1)) : best;
+}
+
+std::vector<Shape> primitives_round(const Task& task, std::span<const Vec3> points) {
+    const Box box = box_round(task, points);
+    const std::array axes{box.axes[1], box.axes[0], box.axes[2], spread_axes(points)[0]};
+    std::vector<Shape> parts;
+    if (task.allows(ShapeType::box)) parts.emplace_back(box);
+    if (task.allows(ShapeType::sphere)) parts.emplace_back(bounding_sphere(points));
+    if (task.allows(ShapeType::cylinder)) {
+        Cylinder best = cylinder_round(points, axes[0]);
+        for (const Vec3& axis : std::span(axes).subspan(1)) {
+            const Cylinder next = cylinder_round(points, axis);
+            if (volume_of(next) < 0.97 * volume_of(best)) best = next;
+        }
+        if (const Result<Hull> cylinder = Hull::of(best)) parts.emplace_back(*cylinder);
+    }
+    if (task.allows(ShapeType::capsule)) {
+        Capsule best = bounding_capsule(points, axes[0]);
+        for (const Vec3& axis : std::span(axes).subspan(1)) {
+            const Capsule next = bounding_capsule(points, axis);
+            if (volume(next) < 0.97 * volume(best)) best = next;
+        }
+        parts.emplace_back(best);
+    }
+    return parts;
+}
+
+double volume_of(const Shape& solid) {
+    return match(
+        solid,
+        [](const Sphere& sphere) {
+            return volume(Capsule{sphere.center, sphere.center, sphere.radius});
+        },
+        [](const Capsule& capsule) { return volume(capsule); },
+        [](const Box& box) { return 8 * box.half.x * box.half.y * box.half.z; },
+        [](const Cylinder& cylinder) { return volume_of(cylinder); },
+        [](const Faceted auto& faceted) { return faceted.mesh().signed_volume(); });
+}
+
+double depth_in(const Shape& primitive, const Vec3& point) {
+    const auto in_cylinder = [&](const Cylinder& cylinder) {
+        const Vec3 axis = normalize(cylinder.b - cylinder.a);
+        return std::min({dot(point - cylinder.a, axis), dot(cylinder.b - point, axis),
+                         cylinder.radius - length(cross(point - cylinder.a, axis))});
+    };
+    return match(
+        primitive, in_cylinder, [&](const Primitive auto& shape) { return -nearest_surface(shape, point).distance; },
+        [](const Faceted auto&) { return -infinity; });
+}
+
+}  // namespace hitlab::contact

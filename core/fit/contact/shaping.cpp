@@ -1,0 +1,246 @@
+#include "core/fit/contact/shaping.hpp"
+
+#include "core/fit/bounding.hpp"
+#include "core/fit/contact/frame.hpp"
+#include "core/fit/contact/plain_hulls.hpp"
+#include "core/fit/contact/primitive_parts.hpp"
+#include "core/mesh/convex_hull.hpp"
+
+namespace hitlab::contact {
+namespace {
+
+/// Of a round part's volume, its piece's hull has to fill this much.
+constexpr double round_fill = 0.86;
+constexpr double cylinder_fill = 0.8;
+/// A knob covers no more than this of its side of a box.
+constexpr double knob_share = 0.12;
+/// Of the gap: how much of its piece a part may leave out.
+constexpr double most_left_out = 0.92;
+/// No plainer hull is looked for than one of this many corners.
+constexpr std::size_t plain_enough = 10;
+
+/// Gives a sheet the thickness that engines need, on the side where it changes neither the floor nor the top.
+void thicken(const Task& task, const Piece& piece, std::vector<Vec3>& points) {
+    const Aabb& model = task.study.bounds;
+    const Box box = box_round(task, points);
+    const bool has_sheets = std::ranges::any_of(piece.faces, &Piece::Face::is_sheet);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (2 * box.half[axis] > task.flush * (has_sheets ? 2.5 : 0.01)) continue;
+        const Vec3& normal = box.axes[axis];
+        const double thickness = std::min(0.3 * task.gap, 0.02 * task.study.size);
+        const bool is_level = std::abs(normal.y) > 0.99;
+        const bool is_floor = is_level && box.center.y < model.min.y + 2 * task.flush;
+        const bool is_top = is_level && box.center.y > model.max.y - 2 * task.flush;
+        const double under_floor = std::min(thickness, 0.75 * floor_tolerance * task.study.size);
+        const double down = is_top ? (is_floor ? under_floor : thickness) : is_floor ? 0 : thickness / 2;
+        const double up = is_top ? 0 : thickness - down;
+        const Vec3 rising = normal * std::copysign(1.0, normal.y);
+        for (std::size_t i = 0, count = points.size(); i < count; ++i) {
+            points.push_back(points[i] - rising * down);
+            points[i] += rising * up;
+        }
+    }
+}
+
+/// The hull of a piece and its images.
+Mesh outline_of(const Task& task, const Piece& piece, std::span<const Plane> shaves, MirrorSet mirrors) {
+    const RoughHull rough = rough_hull(piece.points, 0.01 * task.flush, 256);
+    std::vector<Vec3> points;
+    for (const Affine& image : task.images(mirrors)) {
+        for (const Vec3& corner : rough.corners) points.push_back(image(corner));
+    }
+    thicken(task, piece, points);
+    if (!shaves.empty()) {
+        Polytope shaved(bounding_box(points, task.frame));
+        for (const Affine& image : task.images(mirrors)) {
+            for (const Plane& plane : shaves)
+                shaved.clip(Plane::through(image(plane.normal * plane.offset), image.linear * plane.normal));
+        }
+        shaved = shaved.clipped_by(face_planes(convex_hull(points).value_or(Mesh())));
+        if (!shaved.empty()) points = shaved.corners();
+    }
+    return convex_hull(points).value_or(surface_mesh(bounding_box(points, task.frame)));
+}
+
+/// Moves each upright side of a box in to a large flat face, if only knobs stand out from that.
+Box without_knobs(const Task& task, const Piece& piece, Box box) {
+    for (int side = 0; side < 6; ++side) {
+        const int axis = side / 2;
+        const Vec3 normal = box.axes[axis] * (side % 2 ? 1.0 : -1.0);
+        if (std::abs(normal.y) > 0.1) continue;
+        const Plane outer = Plane::through(box.center + normal * box.half[axis], normal);
+        const auto is_cut = [&](const Plane& cut) { return dot(cut.normal, normal) > 0.9; };
+        if (std::ranges::any_of(piece.cuts, is_cut)) continue;
+        std::vector<std::pair<double, double>> layers;
+        for (const Piece::Face& face : piece.faces) {
+            const double depth = outer.offset - extent_along(piece.corners_of(face), normal).y;
+            const double facing = dot(face.normal, normal);
+            if (facing > 0.01) layers.emplace_back(depth, facing * piece.area_of(face));
+        }
+        std::ranges::sort(layers);
+        const double side_area = 4 * box.half[(axis + 1) % 3] * box.half[(axis + 2) % 3];
+        double seen = 0;
+        const auto first_flat = std::ranges::find_if(
+            layers, [&](const auto& layer) { return (seen += layer.second) > knob_share * side_area; });
+        if (first_flat == layers.end()) continue;
+        const double depth = first_flat->first;
+        if (depth < task.flush || depth > std::min(0.8 * task.gap, box.half[axis] / 2)) continue;
+        box.center -= normal * (depth / 2);
+        box.half[axis] -= depth / 2;
+    }
+    return box;
+}
+
+/// Tries parts from the plainest on, and keeps the first that is sound.
+class Shaper {
+public:
+    Shaper(const Task& task, const Piece& piece, std::span<const Plane> shaves, MirrorSet mirrors,
+           std::span<const Affine> images)
+        : task_(task),
+          piece_(piece),
+          mirrors_(mirrors),
+          images_(images),
+          outline_(outline_of(task, piece, shaves, mirrors)),
+          result_{box_round(task, outline_.vertices)} {}
+
+    Shaped run() {
+        std::vector<Shape> primitives = primitives_round(task_, outline_.vertices);
+        if (task_.allows(ShapeType::hull)) {
+            if (try_ramp() || try_primitives(primitives) || try_hulls()) return result_;
+        }
+        const Shaped nearest_hull = result_;
+        std::ranges::stable_sort(primitives, {},
+                                 [&](const Shape& part) { return std::pair(!keeps_level(part), volume_of(part)); });
+        if (std::ranges::any_of(primitives, [&](const Shape& part) { return take(part); })) return result_;
+        if (task_.allows(ShapeType::hull) || primitives.empty()) return nearest_hull;
+        take(primitives[0]);
+        return result_;
+    }
+
+private:
+    bool take(const Shape& part) {
+        const Shape even = symmetrised(part);
+        result_ = {even};
+        for (const Affine& image : images_) {
+            result_.fault = task_.fault_of(mirrored(even, image));
+            if (!result_.fault) continue;
+            result_.fault = image.inverse()(*result_.fault);
+            return false;
+        }
+        const World world(make_collider({even}));
+        const auto is_near = [&](const Vec3& point) {
+            return closest_point(world, point, most_left_out * task_.gap).has_value();
+        };
+        result_.is_sound = std::ranges::all_of(outline_.vertices, is_near);
+        return result_.is_sound;
+    }
+
+    /// A box that has lost a knob on one side loses as much on the other.
+    [[nodiscard]] Shape symmetrised(const Shape& part) const {
+        if (type_of(part) != ShapeType::box || mirrors_ == 0) return part;
+        std::vector<Vec3> corners;
+        for (const Affine& image : task_.images(mirrors_)) {
+            for (int i = 0; i < 8; ++i) corners.push_back(image(std::get<Box>(part).corner(i)));
+        }
+        return bounding_box(corners, std::get<Box>(part).axes);
+    }
+
+    bool take_hull(std::span<const Vec3> corners) {
+        const Result<Hull> hull = Hull::around(corners);
+        return hull && std::ssize(hull->mesh().vertices) <= task_.options.hull_vertices && take(*hull);
+    }
+
+    /// Whether a part is flat where its piece is a foot or a level top.
+    [[nodiscard]] bool keeps_level(const Shape& part) const {
+        const ContactChecker::Study& study = task_.study;
+        const Aabb box = outline_.bounds();
+        const bool is_foot =
+            study.stance.stands && bounds(part).min.y < study.bounds.min.y + floor_tolerance * study.size;
+        const bool is_top = study.top.applies() && box.max.y > study.bounds.max.y - 2 * top_tolerance * study.size;
+        const bool is_upright = match(
+            part, [](const Box& upright) { return max_magnitude(upward * upright.axes) > 1 - 1e-9; },
+            [](const Cylinder& cylinder) { return std::abs(normalize(cylinder.b - cylinder.a).y) > 1 - 1e-9; },
+            [](const auto&) { return false; });
+        return is_upright || (!is_foot && !is_top);
+    }
+
+    bool try_ramp() {
+        if (!task_.takes_liberties) return false;
+        return std::ranges::any_of(ramps_over(task_, piece_, outline_),
+                                   [&](const auto& corners) { return take_hull(corners); });
+    }
+
+    /// Only those that are much like the piece.
+    bool try_primitives(std::span<const Shape> primitives) {
+        const double volume = outline_.signed_volume();
+        const auto is_like = [&](const Shape& part, double fill) {
+            return keeps_level(part) && volume >= fill * volume_of(part);
+        };
+        for (const Shape& part : primitives) {
+            if (type_of(part) == ShapeType::box && task_.takes_liberties) {
+                const Box trimmed = without_knobs(task_, piece_, std::get<Box>(part));
+                const bool is_trimmed = trimmed.half != std::get<Box>(part).half;
+                if (is_trimmed && is_like(part, 0.9 * boxy_fill) && is_like(trimmed, boxy_fill) && take(trimmed))
+                    return true;
+            }
+            if (is_like(part, least_fill_of(part)) && take(part)) return true;
+        }
+        return false;
+    }
+
+    /// Among other parts, a box has to be the fuller the more its corners stand out.
+    [[nodiscard]] double least_fill_of(const Shape& part) const {
+        if (type_of(part) == ShapeType::cylinder) return cylinder_fill;
+        if (type_of(part) != ShapeType::box) return round_fill;
+        if (piece_.cuts.empty()) return boxy_fill;
+        const std::vector<Plane> planes = face_planes(outline_);
+        double farthest = 0;
+        for (const Vec3& corner : surface_mesh(part).vertices)
+            farthest = std::max(farthest, height_above(planes, corner));
+        return farthest < 0.35 * task_.gap ? 0.6 : farthest < 0.7 * task_.gap ? boxy_fill : 0.93;
+    }
+
+    bool try_hulls() {
+        const std::vector<Vec3>& exact = outline_.vertices;
+        if (exact.size() <= plain_enough && take_hull(exact)) return true;
+        const Vec3 half = box_round(task_, exact).half;
+        const double width = 2 * (half.x + half.y + half.z - max_component(half) - min_component(half));
+        for (const double share : {1.0, 0.6, 0.3, 0.12, 0.04}) {
+            const double tolerance = share * std::min(0.4 * task_.gap, 0.09 * width);
+            std::vector<Vec3> corners = turned_hull(task_, outline_, tolerance);
+            if (corners.empty()) corners = carved_hull(task_, outline_, piece_.cuts, mirrors_, 0.7 * tolerance);
+            if (corners.size() < exact.size() && take_hull(corners)) return true;
+            if (corners.size() >= exact.size() && take_hull(exact)) return true;
+        }
+        if (take_hull(exact) || std::ssize(exact) <= task_.options.hull_vertices) return result_.is_sound;
+        return take_hull(inscribed_hull(task_, outline_, mirrors_));
+    }
+
+    const Task& task_;
+    const Piece& piece_;
+    MirrorSet mirrors_;
+    std::span<const Affine> images_;
+    Mesh outline_;
+    Shaped result_;
+};
+
+}  // namespace
+
+Shaped shape_for(const Task& task, const Piece& piece, std::span<const Plane> shaves, MirrorSet mirrors,
+                 std::span<const Affine> images) {
+    return Shaper(task, piece, shaves, mirrors, images).run();
+}
+
+Shape mirrored(const Shape& part, const Affine& image) {
+    if (image == Affine{}) return part;
+    if (type_of(part) != ShapeType::box) return transformed(part, image);
+    const Box& box = std::get<Box>(part);
+    const Mat3 turned = image.linear * box.axes;
+    const Mat3 axes = nearest_upright(turned);
+    return Box{image(box.center),
+               {dot(absolute(axes[0] * turned), box.half), dot(absolute(axes[1] * turned), box.half),
+                dot(absolute(axes[2] * turned), box.half)},
+               axes};
+}
+
+}  // namespace hitlab::contact

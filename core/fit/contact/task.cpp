@@ -1,0 +1,160 @@
+#include "core/fit/contact/task.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/fit/bounding.hpp"
+#include "core/fit/contact/bulge.hpp"
+#include "core/fit/contact/frame.hpp"
+#include "core/fit/contact/polytope.hpp"
+#include "core/fit/search/mirror.hpp"
+
+namespace hitlab::contact {
+namespace {
+
+using Study = ContactChecker::Study;
+
+// Shares of the gap. What is left to 1 is for whoever measures it in another way.
+constexpr double witness_distance = 0.975;
+constexpr double fault_distance = 0.985;
+// Shares of an opening's width, of which the check asks for 0.75.
+constexpr double witness_width = 0.82;
+constexpr double fault_width = 0.79;
+
+constexpr std::size_t witness_samples = 4000;
+
+/// A point off one wall that is too near to another slides into the crease between them, which is where a hull that
+/// spans the corner bulges first.
+std::optional<Vec3> witness_off(const Study& study, const SurfacePoint& at, std::span<const Plane> hull) {
+    const double wanted = witness_distance * study.max_gap;
+    Vec3 point = at.point + at.normal * wanted;
+    for (int push = 0; push < 6; ++push) {
+        if (height_above(hull, point) > 0) return std::nullopt;
+        const std::optional<Hit> near_by = closest_point(study.model.world(), point, 0.995 * wanted);
+        if (!near_by) return study.air.has_ball_at(point) ? std::optional(point) : std::nullopt;
+        if (dot(near_by->normal, at.normal) < -0.9) return std::nullopt;
+        point = near_by->point + near_by->normal * wanted;
+    }
+    return std::nullopt;
+}
+
+/// Those outside `hull` are left out.
+std::vector<Vec3> witnesses_of(const Study& study, std::span<const Plane> hull) {
+    const std::vector<SurfacePoint> samples = spread_over(study.mesh, witness_samples);
+    std::vector<std::optional<Vec3>> found(2 * samples.size());
+    parallel_for(found.size(), 256, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i)
+            found[i] = witness_off(study, {samples[i / 2].point, samples[i / 2].normal * (i % 2 ? -1.0 : 1.0)}, hull);
+    });
+    std::vector<Vec3> witnesses;
+    for (const std::optional<Vec3>& point : found) {
+        if (point) witnesses.push_back(*point);
+    }
+    for (const Bore& bore : study.bores) {
+        if (!bore.passage || witnesses.size() > 2 * witness_samples) continue;
+        const Mat3 basis = basis_around(bore.axis);
+        constexpr int count = 160;
+        for (int i = 0; i < count; ++i) {
+            const double angle = 2 * pi * std::numbers::phi * i;
+            const Vec3 point =
+                bore.center + basis * Vec3(witness_width * bore.radius * Vec2(std::cos(angle), std::sin(angle)),
+                                           std::lerp(bore.passage->x, bore.passage->y, (i + 0.5) / count));
+            if (height_above(hull, point) <= 0) witnesses.push_back(point);
+        }
+    }
+    return witnesses;
+}
+
+/// Props are often a little uneven on purpose. Detail well under the gap does not make them asymmetric.
+bool is_symmetric_in(const Study& study, const Plane& mirror, double tolerance) {
+    const std::vector<SurfacePoint> samples = spread_over(study.mesh, 400);
+    double sum = 0;
+    for (const SurfacePoint& at : samples) sum += study.model.distance(mirror.mirrored(at.point), study.max_gap);
+    if (sum > 0.1 * tolerance * static_cast<double>(samples.size())) return false;
+    std::vector<Patch> image = patches_of(study.mesh);
+    for (Patch& patch : image) {
+        for (Vec3& corner : patch.corners) corner = mirror.mirrored(corner);
+    }
+    const FarthestOptions options{.slack = 0.1 * tolerance, .above = tolerance, .enough = tolerance};
+    return farthest_from(study.model, image, options).distance == 0;
+}
+
+}  // namespace
+
+Task::Task(const Study& model, const FitOptions& asked, std::vector<ShapeType> allowed)
+    : study(model),
+      options(asked),
+      shapes(std::move(allowed)),
+      gap(model.max_gap),
+      flush(std::min(0.03 * gap, 0.002 * model.size)),
+      frame(model.frame),
+      deepest_shave(asked.enclose ? 0 : 0.1 * gap),
+      takes_liberties(!asked.enclose) {
+    const Vec3 center = bounding_box(study.mesh.vertices, frame).center;
+    const double tolerance = std::min(0.6 * gap, 0.035 * study.size);
+    for (const int axis : {0, 2}) {
+        const Plane mirror = Plane::through(center, frame[axis]);
+        if ((options.locked.empty() || options.symmetric) && is_symmetric_in(study, mirror, tolerance))
+            mirrors.push_back(mirror);
+    }
+    const auto other =
+        options.symmetric && mirrors.empty() ? search::find_mirror(study.model.collider()) : std::nullopt;
+    if (other) {
+        const Vec3 normal = normalize(Vec3(other->normal));
+        mirrors.push_back(Plane::through(study.bounds.center() + normal * (other->offset * study.size), normal));
+        if (max_magnitude(normal * frame) < 1 - 1e-9) frame = nearest_upright(basis_around(normal));
+    }
+    // A hull stays within the model's own, but other shapes do not.
+    const bool has_hulls = allows(ShapeType::hull);
+    witnesses =
+        witnesses_of(study, has_hulls ? rough_hull(study.mesh.vertices, flush, 128).planes : std::vector<Plane>());
+}
+
+std::vector<Affine> Task::images(MirrorSet set) const {
+    std::vector<Affine> all(1);
+    for (std::size_t i = 0; i < mirrors.size(); ++i) {
+        if (!(set >> i & 1)) continue;
+        const Vec3& normal = mirrors[i].normal;
+        const Affine reflection{Mat3(1) - 2.0 * outerProduct(normal, normal), normal * (2 * mirrors[i].offset)};
+        for (std::size_t k = 0, count = all.size(); k < count; ++k) all.push_back(reflection * all[k]);
+    }
+    return all;
+}
+
+// What lies in the model's solid needs no test: other parts cover all of that, and so hide it.
+std::optional<Vec3> Task::fault_of(const Shape& part) const {
+    const double floor = study.bounds.min.y;
+    std::vector<Patch> patches = patches_of(surface_mesh(part));
+    std::erase_if(patches, [&](const Patch& patch) {
+        const Vec2 heights = extent_along(patch.corners, upward) - floor;
+        return normalize_or(area_normal(patch.corners), -upward).y < -0.99 &&
+               std::max(-heights.x, heights.y) < 0.8 * hiding_reach * study.size;
+    });
+    const Farthest worst =
+        farthest_from(study.model, patches,
+                      {.slack = 0.005 * gap,
+                       .above = fault_distance * gap,
+                       .enough = fault_distance * gap,
+                       .counts = [&](const Vec3& point,
+                                     std::uint32_t) { return point.y < floor - flush || study.air.has_ball_at(point); },
+                       // So small a patch cannot reach from deep in the solid to far into the air.
+                       .finest = 0.9 * gap,
+                       .leaves_out_inside = true});
+    if (worst.distance > 0) return worst.point;
+
+    const World world(make_collider({part}));
+    for (const Bore& bore : study.bores) {
+        if (!bore.passage) continue;
+        const Ray ray{bore.center + bore.axis * bore.passage->x, bore.axis, bore.passage->y - bore.passage->x};
+        std::optional<Hit> hit = closest_point(world, ray.origin, fault_width * bore.radius);
+        if (!hit) hit = sphere_cast(world, ray, fault_width * bore.radius);
+        if (hit) return hit->point;
+    }
+    return std::nullopt;
+}
+
+void Task::add_witness(const Vec3& fault) {
+    const std::optional<Hit> nearest = closest_point(study.model.world(), fault);
+    const Vec3 point = nearest->point + nearest->normal * std::min(nearest->distance, witness_distance * gap);
+    witnesses.push_back(point);
+}
+
+}  // namespace hitlab::contact
