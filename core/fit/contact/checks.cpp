@@ -25,13 +25,13 @@ Mesh triangles_with_area(const Collider& model) {
     return compacted(mesh);
 }
 
-Verdict verdict_of(bool passed) {
-    return passed ? Verdict::passed : Verdict::failed;
+CheckVerdict verdict_of(bool passed) {
+    return passed ? CheckVerdict::passed : CheckVerdict::failed;
 }
 
 std::optional<bool> outcome_of(const ContactCheck& check) {
-    if (check.verdict == Verdict::not_applicable) return std::nullopt;
-    return check.verdict == Verdict::passed;
+    if (check.verdict == CheckVerdict::not_applicable) return std::nullopt;
+    return check.verdict == CheckVerdict::passed;
 }
 
 ContactCheck check_gap(const Study& study, const contact::Target& collider, ContactReport& report) {
@@ -43,7 +43,7 @@ ContactCheck check_gap(const Study& study, const contact::Target& collider, Cont
     report.bulge = bulge.distance > rounding ? bulge.distance : 0;
     report.uncovered = uncovered.distance > rounding ? uncovered.distance : 0;
     report.gap = std::max(report.bulge, report.uncovered);
-    if (report.gap == 0) return {"gap", Verdict::passed, "It matches the model.", study.bounds.center()};
+    if (report.gap == 0) return {"gap", CheckVerdict::passed, "It matches the model.", study.bounds.center()};
 
     const bool bulges = report.bulge >= report.uncovered;
     const std::string what = bulges ? fmt::format("It bulges {} from the model", format_metres(report.gap))
@@ -59,20 +59,21 @@ ContactCheck check_gap(const Study& study, const contact::Target& collider, Cont
 ContactCheck check_stands(const Study& study, const Collider& collider) {
     const contact::Stance& stance = study.stance;
     const Vec3 below(stance.center.x, study.bounds.min.y, stance.center.z);
-    if (!stance.stands) return {"stands", Verdict::not_applicable, "The model does not stand by itself.", below};
+    if (!stance.stands) return {"stands", CheckVerdict::not_applicable, "The model does not stand by itself.", below};
     const double lift = collider.bounds().min.y - below.y;
     if (std::abs(lift) > contact::floor_tolerance * study.size) {
         const Shape& lowest =
             *std::ranges::min_element(collider.parts(), {}, [](const Shape& part) { return bounds(part).min.y; });
         return {
-            "stands", Verdict::failed,
+            "stands", CheckVerdict::failed,
             fmt::format("It ends {} {} the model's feet.", format_metres(std::abs(lift)), lift > 0 ? "above" : "below"),
             support(lowest, -contact::upward)};
     }
     const double margin = contact::margin_of(collider, stance.center, contact::foot_height * study.size);
-    if (margin >= stance.margin / 2) return {"stands", Verdict::passed, "It stands as the model does.", below};
-    if (margin <= 0) return {"stands", Verdict::failed, "It falls over: its feet do not surround its centre.", below};
-    return {"stands", Verdict::failed,
+    if (margin >= stance.margin / 2) return {"stands", CheckVerdict::passed, "It stands as the model does.", below};
+    if (margin <= 0)
+        return {"stands", CheckVerdict::failed, "It falls over: its feet do not surround its centre.", below};
+    return {"stands", CheckVerdict::failed,
             fmt::format("It tips easily: its feet reach {} from its centre, and the model's {}.", format_metres(margin),
                         format_metres(stance.margin)),
             below};
@@ -80,10 +81,10 @@ ContactCheck check_stands(const Study& study, const Collider& collider) {
 
 ContactCheck check_top(const Study& study, const contact::Target& collider) {
     if (!study.top.applies())
-        return {"top", Verdict::not_applicable, "The model has no level top.", study.bounds.center()};
+        return {"top", CheckVerdict::not_applicable, "The model has no level top.", study.bounds.center()};
     const contact::TopMatch match = match_top(study.top, collider, contact::top_tolerance * study.size);
-    if (match.share >= least_top_share) return {"top", Verdict::passed, "Its top is the model's.", match.miss};
-    return {"top", Verdict::failed,
+    if (match.share >= least_top_share) return {"top", CheckVerdict::passed, "Its top is the model's.", match.miss};
+    return {"top", CheckVerdict::failed,
             fmt::format("It is too high or too low over {:.0f}% of the model's level top.", 100 * (1 - match.share)),
             match.miss};
 }
@@ -99,14 +100,14 @@ ContactCheck check_openings(const Study& study, const contact::Target& collider)
         worst_share = share;
     }
     if (!worst)
-        return {"openings", Verdict::not_applicable, "The model has no opening wider than twice the gap.",
+        return {"openings", CheckVerdict::not_applicable, "The model has no opening wider than twice the gap.",
                 study.bounds.center()};
     if (worst_share >= least_opening_share)
-        return {"openings", Verdict::passed, "The model's openings stay open.", worst->center};
+        return {"openings", CheckVerdict::passed, "The model's openings stay open.", worst->center};
     const std::string left =
         worst_share < 0.05 ? "closed" : "narrowed to " + format_metres(2 * worst->radius * worst_share);
-    return {"openings", Verdict::failed, fmt::format("An opening of {} is {}.", format_metres(2 * worst->radius), left),
-            worst->center};
+    return {"openings", CheckVerdict::failed,
+            fmt::format("An opening of {} is {}.", format_metres(2 * worst->radius), left), worst->center};
 }
 
 ContactCheck check_crooked(const Collider& collider) {
@@ -114,19 +115,19 @@ ContactCheck check_crooked(const Collider& collider) {
         if (type_of(collider.parts()[i]) != ShapeType::box) continue;
         const Box& box = std::get<Box>(collider.parts()[i]);
         if (!contact::is_crooked(box.axes)) continue;
-        return {"crooked", Verdict::failed,
+        return {"crooked", CheckVerdict::failed,
                 fmt::format("Part {} is a box that is {:.2g} degrees off the model's axes.", i + 1,
                             glm::degrees(contact::turn_from_upright(box.axes))),
                 box.center};
     }
-    return {"crooked", Verdict::passed, "No box is crooked.", collider.bounds().center()};
+    return {"crooked", CheckVerdict::passed, "No box is crooked.", collider.bounds().center()};
 }
 
 /// Of a collider without parts: it fails all that applies.
 std::vector<ContactCheck> checks_of_nothing(const Study& study) {
     const auto lacking = [&](std::string_view name, bool applies) {
-        return ContactCheck{name, applies ? Verdict::failed : Verdict::not_applicable, "There is no collider.",
-                            study.bounds.center()};
+        return ContactCheck{name, applies ? CheckVerdict::failed : CheckVerdict::not_applicable,
+                            "There is no collider.", study.bounds.center()};
     };
     return {lacking("gap", true), lacking("stands", study.stance.stands), lacking("top", study.top.applies()),
             lacking("openings", false), lacking("crooked", false)};
@@ -156,7 +157,7 @@ ContactChecker::ContactChecker(const ColliderPtr& model, double max_gap) {
 ContactReport ContactChecker::check(const ColliderPtr& collider) const {
     const ProfileScope scope("Contact checks");
     if (!study_)
-        return {infinity, 0, infinity, 0, {}, {}, {}, false, {{"gap", Verdict::failed, "The model is empty."}}};
+        return {infinity, 0, infinity, 0, {}, {}, {}, false, {{"gap", CheckVerdict::failed, "The model is empty."}}};
     ContactReport report{infinity, 0, infinity, study_->max_gap};
     if (collider && !collider->bounds().empty()) {
         const contact::Target target(collider);
@@ -168,14 +169,14 @@ ContactReport ContactChecker::check(const ColliderPtr& collider) const {
     report.stands = outcome_of(report.checks[1]);
     report.top = outcome_of(report.checks[2]);
     report.openings = outcome_of(report.checks[3]);
-    report.crooked = report.checks[4].verdict == Verdict::failed;
+    report.crooked = report.checks[4].verdict == CheckVerdict::failed;
     return report;
 }
 
 std::string ContactReport::faults() const {
     std::vector<std::string> sentences;
     for (const ContactCheck& check : checks) {
-        if (check.verdict != Verdict::failed) continue;
+        if (check.verdict != CheckVerdict::failed) continue;
         const std::string_view words = std::string_view(check.sentence).substr(0, check.sentence.size() - 1);
         sentences.push_back(
             fmt::format("{}, at {:.6g},{:.6g},{:.6g}.", words, check.place.x, check.place.y, check.place.z));

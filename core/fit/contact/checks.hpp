@@ -8,12 +8,12 @@
 
 namespace hitlab {
 
-enum class Verdict : std::uint8_t { passed, failed, not_applicable };
+enum class CheckVerdict : std::uint8_t { passed, failed, not_applicable };
 
 struct ContactCheck {
     /// "gap", "stands", "top", "openings" or "crooked".
     std::string_view name;
-    Verdict verdict = Verdict::not_applicable;
+    CheckVerdict verdict = CheckVerdict::not_applicable;
     /// For the user, with lengths read as metres.
     std::string sentence;
     /// Where it fails, or comes nearest to that, in the model's coordinates.

@@ -116,7 +116,7 @@ private:
     /// Those that pass by their number of parts, and the others by their gap.
     static auto rank_of(const Candidate& candidate) {
         const ContactReport& report = candidate.report;
-        const auto failures = std::ranges::count(report.checks, Verdict::failed, &ContactCheck::verdict);
+        const auto failures = std::ranges::count(report.checks, CheckVerdict::failed, &ContactCheck::verdict);
         return std::tuple(std::max(report.gap, report.max_gap), failures, candidate.parts.size(), report.gap);
     }
 
