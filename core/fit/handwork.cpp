@@ -1,5 +1,7 @@
 #include "core/fit/handwork.hpp"
 
+#include <cassert>
+
 #include "core/fit/bounding.hpp"
 #include "core/fit/wrap.hpp"
 #include "core/geometry/nearest.hpp"
@@ -22,33 +24,265 @@ void collect_within(const Corners& t, const Sphere& ball, std::vector<Vec3>& poi
         collect_within({end, (t[i] + t[(i + 1) % 3]) / 2.0, t[(i + 2) % 3]}, ball, points);
 }
 
+/// The factor that is furthest from 1.
+double strongest_factor(const Vec3& factors) {
+    return factors[largest_axis(absolute(factors - 1.0))];
+}
+
+/// The radius and the whole length of a capsule or a cylinder, about its centre.
+struct Rod {
+    Vec3 center{0};
+    Vec3 axis{0, 1, 0};
+    double radius = 0;
+    double half_length = 0;
+
+    static Rod of(const Capsule& capsule) {
+        return {(capsule.a + capsule.b) / 2.0, normalize_or(capsule.b - capsule.a, {0, 1, 0}), capsule.radius,
+                distance(capsule.a, capsule.b) / 2 + capsule.radius};
+    }
+    static Rod of(const Cylinder& cylinder) {
+        Rod rod = of(Capsule{cylinder.a, cylinder.b, 0});
+        rod.radius = cylinder.radius;
+        return rod;
+    }
+    /// As a shape of the type of `like`.
+    [[nodiscard]] Result<Shape> shape(const Capsule& /*like*/) const {
+        const Vec3 half = axis * std::max(0.0, half_length - radius);
+        return Capsule{center - half, center + half, radius};
+    }
+    [[nodiscard]] Result<Shape> shape(const Cylinder& /*like*/) const {
+        return Hull::of({center - axis * half_length, center + axis * half_length, radius});
+    }
+};
+
+template <class T>
+concept RodLike = std::same_as<T, Capsule> || std::same_as<T, Cylinder>;
+
+/// The least rotation that takes one unit vector to another, which must not be its opposite.
+Mat3 turn_between(const Vec3& from, const Vec3& to) {
+    return mat3_cast(normalize(Quat(1 + dot(from, to), cross(from, to))));
+}
+
+Vec3 nearest_model_axis(const Vec3& direction) {
+    const int axis = largest_axis(absolute(direction));
+    return Mat3(1)[axis] * std::copysign(1.0, direction[axis]);
+}
+
+/// The same three lines, reordered and reversed to lie as near to X, Y and Z as they can.
+Mat3 nearest_to_upright(const Mat3& axes) {
+    Mat3 best(1);
+    double best_trace = -infinity;
+    std::array order{0, 1, 2};
+    do {
+        Mat3 tried(axes[order[0]], axes[order[1]], axes[order[2]]);
+        for (int i = 0; i < 3; ++i) tried[i] *= std::copysign(1.0, tried[i][i]);
+        const double trace = tried[0].x + tried[1].y + tried[2].z;
+        if (trace <= best_trace || determinant(tried) < 0) continue;
+        best = tried;
+        best_trace = trace;
+    } while (std::ranges::next_permutation(order).found);
+    return best;
+}
+
+/// The axes along which the most of a mesh's area faces. Each pair of its largest faces proposes some.
+Mat3 axes_of_faces(const Mesh& mesh) {
+    // Faces count as parallel as far as floats can tell. Pairs of more faces than this would only add small ones.
+    constexpr double parallel = 1 - 1e-10;
+    constexpr std::size_t proposing_faces = 16;
+    std::vector<Vec3> faces;
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) faces.push_back(area_normal(mesh.corners(i)));
+    std::erase(faces, Vec3(0));
+    std::ranges::stable_sort(faces, std::greater(), length_squared);
+    const auto area_along = [&](const Mat3& axes) {
+        double area = 0;
+        for (const Vec3& face : faces) {
+            if (max_magnitude(face * axes) > parallel * length(face)) area += length(face);
+        }
+        return area;
+    };
+    const std::span largest = std::span(faces).first(std::min(faces.size(), proposing_faces));
+    Mat3 best(1);
+    double best_area = 0;
+    for (const Vec3& first : largest) {
+        const Vec3 x = normalize(first);
+        for (const Vec3& second : largest) {
+            const Vec3 y = normalize_or(cross(x, second), Vec3(0));
+            const bool is_parallel = std::abs(dot(x, normalize(second))) > parallel;
+            const Mat3 axes =
+                is_parallel ? turn_between(nearest_model_axis(x), x) : nearest_to_upright({x, y, cross(x, y)});
+            const double area = area_along(axes);
+            if (area <= best_area * (1 + 1e-9)) continue;
+            best = axes;
+            best_area = area;
+        }
+    }
+    return area_along(Mat3(1)) >= best_area * (1 + 1e-9) ? Mat3(1) : best;
+}
+
+std::string name_of_other_side(const std::string& name) {
+    constexpr std::array<std::array<std::string_view, 2>, 3> words{
+        {{"left", "right"}, {"Left", "Right"}, {"LEFT", "RIGHT"}}};
+    for (const auto& sides : words) {
+        for (const int side : {0, 1}) {
+            const std::size_t at = name.find(sides[side]);
+            if (at == std::string::npos) continue;
+            // Not the end of a word such as "upright".
+            const bool starts_word = at == 0 || sides[side][0] < 'a' || name[at - 1] < 'a';
+            if (starts_word) return std::string(name).replace(at, sides[side].size(), sides[1 - side]);
+        }
+    }
+    // As in "arm.L" or "leg_r". Each of these letters is followed by its opposite.
+    constexpr std::string_view letters = "lrlLRL";
+    const bool has_suffix =
+        name.size() > 2 && std::string_view("._- ").find(name[name.size() - 2]) != std::string::npos;
+    if (has_suffix && letters.find(name.back()) != std::string::npos)
+        return name.substr(0, name.size() - 1) + letters[letters.find(name.back()) + 1];
+    return name.empty() ? name : name + " mirrored";
+}
+
 }  // namespace
 
+std::vector<NamedPart> named_parts(const ColliderPtr& collider) {
+    std::vector<NamedPart> parts;
+    for (std::size_t i = 0; collider && i < collider->parts().size(); ++i)
+        parts.push_back({collider->parts()[i], collider->names()[i]});
+    return parts;
+}
+
+ColliderPtr collider_of(std::span<const NamedPart> parts) {
+    if (parts.empty()) return nullptr;
+    std::vector<Shape> shapes;
+    std::vector<std::string> names;
+    for (const auto& [shape, name] : parts) {
+        shapes.push_back(shape);
+        names.push_back(name);
+    }
+    return make_named_collider(std::move(shapes), std::move(names));
+}
+
 Box frame_of(const Shape& part) {
-    if (const auto* box = std::get_if<Box>(&part)) return *box;
-    const auto* capsule = std::get_if<Capsule>(&part);
-    return {bounds(part).center(), bounds(part).size() / 2.0,
-            capsule ? basis_around(normalize_or(capsule->b - capsule->a, {0, 1, 0})) : Mat3(1)};
+    const Box upright{bounds(part).center(), bounds(part).size() / 2.0};
+    return match(
+        part, [](const Box& box) { return box; }, [&](const Sphere&) { return upright; },
+        [&](const RodLike auto& rod) {
+            return Box{upright.center, upright.half, basis_around(Rod::of(rod).axis)};
+        },
+        [&](const Faceted auto&) { return upright; });
 }
 
 Shape resized(const Shape& part, const Vec3& factors) {
-    const auto strongest = [](const Vec3& f) { return f[largest_axis(absolute(f - 1.0))]; };
-    const Box frame = frame_of(part);
-    if (const auto* box = std::get_if<Box>(&part)) return Box{box->center, box->half * factors, box->axes};
-    if (const auto* sphere = std::get_if<Sphere>(&part))
-        return Sphere{sphere->center, sphere->radius * strongest(factors)};
-    if (const auto* capsule = std::get_if<Capsule>(&part)) {
-        const double radius = capsule->radius * strongest({factors.x, factors.y, 1});
-        const double height = (distance(capsule->a, capsule->b) / 2 + capsule->radius) * factors.z;
-        const Vec3 half = frame.axes[2] * std::max(0.0, height - radius);
-        return Capsule{frame.center - half, frame.center + half, radius};
-    }
-    return transformed(part, Affine{scaling(factors), frame.center - frame.center * factors});
+    return match(
+        part,
+        [&](const Box& box) -> Shape {
+            return Box{box.center, box.half * factors, box.axes};
+        },
+        [&](const Sphere& sphere) -> Shape {
+            return Sphere{sphere.center, sphere.radius * strongest_factor(factors)};
+        },
+        [&](const RodLike auto& round) {
+            Rod rod = Rod::of(round);
+            rod.radius *= strongest_factor({factors.x, factors.y, 1});
+            rod.half_length *= factors.z;
+            return rod.shape(round).value_or(part);
+        },
+        [&](const Faceted auto&) {
+            const Vec3 center = bounds(part).center();
+            return transformed(part, Affine{scaling(factors), center - center * factors});
+        });
+}
+
+Box placement_of(const Shape& part, const Mat3& last_axes) {
+    return match(
+        part,
+        [](const Box& box) {
+            return Box{box.center, box.half, mat3_cast(box.rotation())};
+        },
+        [&](const Sphere& sphere) {
+            return Box{sphere.center, Vec3(sphere.radius), last_axes};
+        },
+        [&](const RodLike auto& round) {
+            const Rod rod = Rod::of(round);
+            const Vec3 axis = dot(rod.axis, last_axes[1]) < 0 ? -rod.axis : rod.axis;
+            const bool has_axis = round.a != round.b;
+            return Box{rod.center,
+                       {rod.radius, rod.half_length, rod.radius},
+                       has_axis ? turn_between(last_axes[1], axis) * last_axes : last_axes};
+        },
+        [&](const Faceted auto& faceted) { return bounding_box(faceted.mesh().vertices, last_axes); });
+}
+
+Result<Shape> with_placement(const Shape& part, const Box& from, const Box& to) {
+    if (min_component(to.half) < 0) return fail("a size cannot be negative");
+    const auto most_changed = [&](const Vec3& among) {
+        return to.half[largest_axis(absolute(to.half - from.half) * among)];
+    };
+    return match(
+        part, [&](const Box&) -> Result<Shape> { return to; },
+        [&](const Sphere&) -> Result<Shape> {
+            return Sphere{to.center, most_changed({1, 1, 1})};
+        },
+        [&](const RodLike auto& round) {
+            return Rod{to.center, to.axes[1], most_changed({1, 0, 1}), to.half.y}.shape(round);
+        },
+        [&](const Faceted auto&) -> Result<Shape> {
+            Vec3 factors(1);
+            for (int i = 0; i < 3; ++i) {
+                if (to.half[i] == from.half[i]) continue;
+                if (to.half[i] == 0 || from.half[i] == 0) return fail("a flat {} cannot be stretched", type_name(part));
+                factors[i] = to.half[i] / from.half[i];
+            }
+            const Mat3 linear = to.axes * scaling(factors) * transpose(from.axes);
+            return transformed(part, Affine{linear, to.center - linear * from.center});
+        });
+}
+
+Shape straightened(const Shape& part) {
+    return match(
+        part, [&](const Sphere&) { return part; },
+        [](const Box& box) -> Shape {
+            // Rounded, these are the entries of a matrix that only reorders.
+            const Mat3 order = transpose(nearest_to_upright(box.axes)) * box.axes;
+            return Box{box.center, absolute(Mat3(round(order[0]), round(order[1]), round(order[2])) * box.half)};
+        },
+        [&](const RodLike auto& round) {
+            Rod rod = Rod::of(round);
+            rod.axis = nearest_model_axis(rod.axis);
+            return rod.shape(round).value_or(part);
+        },
+        [&](const Faceted auto& faceted) {
+            const Box from = placement_of(part, axes_of_faces(faceted.mesh()));
+            return with_placement(part, from, {from.center, from.half}).value_or(part);
+        });
+}
+
+NamedPart mirror_image(const NamedPart& part, int axis, const Vec3& point) {
+    assert(axis >= 0 && axis < 3);
+    Affine mirror;
+    mirror.linear[axis][axis] = -1;
+    mirror.offset[axis] = 2 * point[axis];
+    // Sizes are copied, and so stay as they were typed. A straight box keeps the model's axes, and no half turn of
+    // them.
+    Shape image = match(
+        part.shape,
+        [&](const Sphere& sphere) -> Shape {
+            return Sphere{mirror(sphere.center), sphere.radius};
+        },
+        [&](const Capsule& capsule) -> Shape {
+            return Capsule{mirror(capsule.a), mirror(capsule.b), capsule.radius};
+        },
+        [&](const Box& box) -> Shape {
+            return Box{mirror(box.center), box.half, mirror.linear * box.axes * mirror.linear};
+        },
+        [&](const Cylinder& cylinder) {
+            return Result<Shape>(Hull::of({mirror(cylinder.a), mirror(cylinder.b), cylinder.radius}))
+                .value_or(part.shape);
+        },
+        [&](const Faceted auto&) { return transformed(part.shape, mirror); });
+    return {std::move(image), name_of_other_side(part.name)};
 }
 
 Result<Shape> merged_into_hull(std::span<const Shape> parts, int most_vertices) {
-    return part_for_region(std::get<MeshShape>(merged_into_mesh(parts)).mesh().vertices, ColliderKind::hull,
-                           most_vertices);
+    return part_for_region(surface_mesh(merged_into_mesh(parts)).vertices, ColliderKind::hull, most_vertices);
 }
 
 Shape merged_into_mesh(std::span<const Shape> parts) {
@@ -69,6 +303,23 @@ Result<Shape> part_for_region(std::span<const Vec3> points, ColliderKind kind, i
         corners = std::move(more);
     }
     return wrap(corners, kind);
+}
+
+Result<Shape> cylinder_for_region(std::span<const Vec3> points) {
+    if (points.empty()) return fail("there are no points to wrap");
+    const auto volume_of = [](const Rod& rod) { return square(rod.radius) * rod.half_length; };
+    const Mat3 spread = spread_axes(points);
+    std::optional<Rod> least;
+    for (const Vec3& axis : {Vec3(0, 1, 0), Vec3(1, 0, 0), Vec3(0, 0, 1), spread[0], spread[2]}) {
+        const Box box = bounding_box(points, basis_around(axis));
+        std::vector<Vec3> flattened;
+        for (const Vec3& point : points) flattened.push_back(point - axis * dot(point - box.center, axis));
+        const Sphere section = bounding_sphere(flattened);
+        const Rod rod{section.center, axis, section.radius, box.half.z};
+        // A later axis has to save 3%, so that a straight cylinder is preferred.
+        if (!least || volume_of(rod) < 0.97 * volume_of(*least)) least = rod;
+    }
+    return least.value_or(Rod{}).shape(Cylinder{});
 }
 
 std::vector<Vec3> surface_within(const Mesh& mesh, std::span<const Sphere> balls) {
