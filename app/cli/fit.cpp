@@ -23,7 +23,8 @@ public:
         FitOptions& fit = recipe_.options;
         options.path("MODEL", model_, "A model, or with --out-dir a folder of them").required();
         options.path("-o,--output", output_, "The collider file to write");
-        options.path("--out-dir", out_folder_, "Mirror the folder here, with summary.csv");
+        options.path("--out-dir", out_folder_, "Mirror the folder here, with summary.csv and sheet.png");
+        options.flag("--refit", refits_, "With --out-dir: ignore stored fits, and the choices of a review");
         options.choice("--for", fit.purpose, fit_purpose_names, "What the collider is for (default shots)");
         declare_max_gap(options, fit.max_gap);
         options.shapes(fit.shapes,
@@ -72,8 +73,9 @@ public:
         if (format_) recipe_.format = &export_formats()[*format_];
         warn_of_a_missing_format();
         Result<> done;
-        with_threads(threads_,
-                     [&] { done = out_folder_.empty() ? run_one() : run_fit_folder(model_, out_folder_, recipe_); });
+        with_threads(threads_, [&] {
+            done = out_folder_.empty() ? run_one() : run_fit_folder(model_, out_folder_, recipe_, refits_);
+        });
         return done;
     }
 
@@ -141,6 +143,7 @@ private:
     std::size_t kind_ = static_cast<std::size_t>(ColliderKind::primitives);
     std::optional<std::size_t> format_;
     int threads_ = 0;
+    bool refits_ = false;
 };
 
 }  // namespace

@@ -25,7 +25,12 @@ Result<FittedFile> fit_file(const Path& model, const Path& output, const FitReci
                             Progress* progress = nullptr);
 
 struct BatchRow {
-    enum class Status : std::uint8_t { fitted, unchanged, failed };
+    enum class Status : std::uint8_t {
+        fitted,
+        unchanged,
+        failed,
+        exported,  ///< Written anew from a stored fit.
+    };
 
     Path model, output;  ///< Relative to their folders.
     Status status = Status::failed;
@@ -35,10 +40,14 @@ struct BatchRow {
     double seconds = 0;
     /// Why it failed, or that it missed its goal.
     std::string problem;
+    std::vector<std::string> warnings;
+    /// Whether a review accepted it. It then has no problem, whatever it misses.
+    bool is_accepted = false;
 };
 
 /// Fits every model below `folder` into the same place below `out_folder`, and writes summary.csv there, with the
-/// worst first. It goes on past a bad file. A model whose bytes and recipe are as before is skipped.
+/// worst first, and sheet.png. It goes on past a bad file. A model is not fitted again while its triangles and the
+/// options of its fit are as before, nor if a review has settled its collider.
 /// `report` is called after each model, with how many there are in all.
 Result<std::vector<BatchRow>> fit_folder(const Path& folder, const Path& out_folder, const FitRecipe& recipe,
                                          const std::function<void(const BatchRow&, std::size_t)>& report = {});

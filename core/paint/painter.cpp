@@ -195,17 +195,17 @@ void Painter::paint_colliders(DrawList& list, const Stage& stage, std::span<cons
 
         // Edges fade as they crowd, and a mesh too fine to show any is tinted instead.
         const double pixels = box.diagonal() / view.point_size_at(box.center());
-        const auto* mesh = std::get_if<MeshShape>(object.collider.shape->parts().data());
-        const double edge_pixels =
-            mesh ? pixels / std::sqrt(static_cast<double>(mesh->mesh().triangles.size())) : infinity;
+        const Shape& first = object.collider.shape->parts()[0];
+        const Mesh* mesh = as_mesh(first);
+        const double edge_pixels = mesh ? pixels / std::sqrt(static_cast<double>(mesh->triangles.size())) : infinity;
         if (edge_pixels < 2.5 && object.model && object.collider.shape == object.model->surface()) {
             const DetailLevels& looks = object.model->looks();
-            add(shells, looks.mesh(looks.level_for(2 * tolerance_ / pixels)), 0.1, palette::shapes.back());
+            add(shells, looks.mesh(looks.level_for(2 * tolerance_ / pixels)), 0.1, palette::of(ShapeType::mesh));
             continue;
         }
         const ColliderLooks& looks = looks_of(object.collider.shape, transform);
         const bool selected = options.selection.size() < 64 && std::ranges::count(options.selection, id) > 0;
-        const bool is_hull = std::holds_alternative<Hull>(object.collider.shape->parts()[0]);
+        const bool is_hull = type_of(first) == ShapeType::hull;
         const double hull_edge_pixels =
             is_hull ? pixels / std::sqrt(static_cast<double>(looks.wire->indices.size())) : infinity;
         if (hull_edge_pixels < 1.5 && !selected) {
@@ -228,7 +228,7 @@ void Painter::paint_colliders(DrawList& list, const Stage& stage, std::span<cons
 Painter::ColliderLooks& Painter::looks_of(const ColliderPtr& collider, Affine& transform) {
     // Round parts do not stretch with their object, so they are drawn from a copy that is already scaled.
     const auto is_round = [](const Shape& part) {
-        return std::holds_alternative<Sphere>(part) || std::holds_alternative<Capsule>(part);
+        return type_of(part) == ShapeType::sphere || type_of(part) == ShapeType::capsule;
     };
     const Vec3 scale = column_lengths(transform.linear);
     Mat3 baked(1);
@@ -242,13 +242,12 @@ Painter::ColliderLooks& Painter::looks_of(const ColliderPtr& collider, Affine& t
         std::vector<Color> colors;
         for (const Shape& part : collider->parts()) {
             parts.push_back(baked == Mat3(1) ? part : transformed(part, Affine{baked}));
-            colors.push_back(palette::shapes[part.index()]);
+            colors.push_back(palette::of(type_of(part)));
         }
         const std::string name = fmt::format("{} collider", parts.size() == 1 ? type_name(parts[0]) : "compound");
-        const bool is_solid = !std::holds_alternative<MeshShape>(parts[0]);
         entry = colliders_.insert({collider.get(),
                                    {collider, baked, make_wireframe(parts, colors, name),
-                                    is_solid ? make_shells(parts, colors, name) : nullptr}});
+                                    is_solid(parts[0]) ? make_shells(parts, colors, name) : nullptr}});
     }
     entry->second.last_used = frame_;
     return entry->second;

@@ -1,0 +1,178 @@
+#include "core/batch/fit_store.hpp"
+
+#include <cassert>
+#include <chrono>
+
+#include "core/base/limits.hpp"
+#include "core/batch/output_folder.hpp"
+#include "core/io/documents/collider_file.hpp"
+
+namespace hitlab {
+namespace {
+
+constexpr std::array<std::string_view, 3> stored_axis_names{"x", "y", "z"};
+
+Path fit_path(const Path& folder, const Path& model) {
+    return (folder / store_folder_name / "fits" / model) += ".json";
+}
+
+Path settings_path(const Path& folder) {
+    return folder / store_folder_name / "settings.json";
+}
+
+Json settings_json(const FitSettings& settings) {
+    const auto& [import, options, goal] = settings;
+    std::vector<std::string_view> shapes;
+    for (const ShapeType type : options.shapes) shapes.push_back(shape_type_names[static_cast<std::size_t>(type)]);
+    return Json::object({{"scale", import.scale},
+                         {"up", stored_axis_names[static_cast<std::size_t>(import.up)]},
+                         {"for", fit_purpose_names[static_cast<std::size_t>(options.purpose)]},
+                         {"max_gap", options.max_gap},
+                         {"shapes", Json::array(shapes)},
+                         {"kind", name_of(options.kind)},
+                         {"parts", options.parts},
+                         {"hull_vertices", options.hull_vertices},
+                         {"triangles", options.triangles},
+                         {"enclose", options.enclose},
+                         {"symmetric", options.symmetric},
+                         {"tolerance", options.tolerance},
+                         {"leak_weight", options.leak_weight},
+                         {"effort", options.effort},
+                         {"target", goal.agreement},
+                         {"max_leak", goal.max_leak},
+                         {"any_kind", goal.any_kind}});
+}
+
+FitSettings read_fit_settings(const JsonView& json) {
+    FitSettings settings;
+    auto& [import, options, goal] = settings;
+    import = {json["scale"].number(1, 1e-15, limits::coordinate),
+              static_cast<UpAxis>(json["up"].choice(stored_axis_names, 1))};
+    options.purpose = static_cast<FitPurpose>(json["for"].choice(fit_purpose_names));
+    options.max_gap = json["max_gap"].number(0, 0);
+    options.shapes.clear();
+    for (const JsonView& shape : json["shapes"].items())
+        options.shapes.push_back(static_cast<ShapeType>(shape.choice(shape_type_names)));
+    options.kind = static_cast<ColliderKind>(json["kind"].choice(collider_kind_names));
+    options.parts = json["parts"].integer(options.parts, 1, FitOptions::most_parts);
+    options.hull_vertices = json["hull_vertices"].integer(options.hull_vertices, 4, 1'000'000);
+    options.triangles = json["triangles"].integer(options.triangles, 1, static_cast<int>(limits::triangles));
+    options.enclose = json["enclose"].boolean(false);
+    options.symmetric = json["symmetric"].boolean(false);
+    options.tolerance = json["tolerance"].number(0, 0);
+    options.leak_weight = json["leak_weight"].number(0, 0);
+    options.effort = json["effort"].number(1, 0.01, 100);
+    if (json["target"]) goal.agreement = json["target"].number({}, 0, 1);
+    if (json["max_leak"]) goal.max_leak = json["max_leak"].number({}, 0, 1);
+    goal.any_kind = json["any_kind"].boolean(false);
+    return settings;
+}
+
+Result<StoredFit> parse_stored_fit(std::string_view text) {
+    HITLAB_TRY(document, JsonDocument::parse(text));
+    const JsonView root = document.root();
+    check_format(root, "hitlab-fit", 1);
+    StoredFit fit{read_fit_settings(root["settings"]), root["geometry"].string("")};
+    const Vec3 score = root["score"].vec3(Vec3(0));
+    fit.result.kind = static_cast<ColliderKind>(root["kind"].choice(collider_kind_names));
+    fit.result.score = {score.x, score.y, score.z};
+    fit.result.seconds = root["seconds"].number(0);
+    fit.result.meets_goal = root["meets_goal"].boolean(true);
+    fit.has_own_settings = root["own_settings"].boolean(false);
+    fit.is_by_hand = root["by_hand"].boolean(false);
+    fit.is_accepted = root["accepted"].boolean(false);
+    fit.chosen_at = root["chosen_at"].number(0);
+    fit.result.collider = root["parts"] ? read_named_parts(root["parts"]) : make_collider({});
+    if (root["parts"]) fit.collider_text = fmt::format("{{\"parts\": {}}}", root["parts"].text());
+    HITLAB_CHECK(document.status());
+    return fit;
+}
+
+Result<> write_into_store(const Path& path, const Json& json) {
+    std::error_code ignored;
+    create_directories(path.parent_path(), ignored);
+    return write_file(path, json.text() + "\n");
+}
+
+}  // namespace
+
+bool FitSettings::operator==(const FitSettings& other) const {
+    return settings_json(*this).text() == settings_json(other).text();
+}
+
+void StoredFit::mark_chosen_now() {
+    chosen_at = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+Result<> StoredFit::set_collider(const Collider& collider) {
+    const std::string text = Json::object({{"parts", named_parts_json(collider)}}).text();
+    HITLAB_TRY(read_back, parse_collider(text));
+    result.collider = read_back;
+    collider_text = text;
+    return {};
+}
+
+FitStore::FitStore(const std::vector<Path>& folders) {
+    assert(!folders.empty());
+    for (const Path& folder : folders) {
+        std::error_code ignored;
+        const auto is_same = [&](const Path& other) { return equivalent(folder, other, ignored); };
+        if (std::ranges::none_of(folders_, is_same)) folders_.push_back(folder);
+    }
+}
+
+std::optional<StoredFit> FitStore::read(const Path& model, const FitSettings& usual,
+                                        std::vector<std::string>& warnings) const {
+    const auto worth = [&](const StoredFit& fit) { return std::pair(fit.chosen_at, fit.settings == usual); };
+    std::optional<StoredFit> best;
+    for (const Path& folder : folders_) {
+        const Path path = fit_path(folder, model);
+        if (std::error_code ignored; !exists(path, ignored)) continue;
+        const Result<StoredFit> fit = read_text(path).and_then(parse_stored_fit);
+        if (!fit) warnings.push_back(fmt::format("{} is ignored: {}", path.string(), fit.error().message));
+        if (fit && (!best || worth(*fit) > worth(*best))) best = *fit;
+    }
+    return best;
+}
+
+Result<> FitStore::write(const Path& model, const StoredFit& fit) const {
+    const Path path = fit_path(folders_[0], model);
+    // It may be someone's work with a merge conflict in it, or come from a later hitlab.
+    if (std::error_code error; exists(path, error) && !read_text(path).and_then(parse_stored_fit))
+        rename(path, Path(path) += ".bak", error);
+    const Score& score = fit.result.score;
+    return write_into_store(path, Json::document({{"format", "hitlab-fit"},
+                                                  {"version", 1},
+                                                  {"accepted", fit.is_accepted},
+                                                  {"own_settings", fit.has_own_settings},
+                                                  {"by_hand", fit.is_by_hand},
+                                                  {"chosen_at", fit.chosen_at},
+                                                  {"settings", settings_json(fit.settings)},
+                                                  {"geometry", fit.geometry},
+                                                  {"kind", name_of(fit.result.kind)},
+                                                  {"score", Vec3(score.agreement, score.phantom, score.leak)},
+                                                  {"seconds", fit.result.seconds},
+                                                  {"meets_goal", fit.result.meets_goal}},
+                                                 fit.collider_text));
+}
+
+std::optional<FitSettings> FitStore::read_settings() const {
+    // The latest, since a folder that cannot be written to may have older ones.
+    std::vector<Path> paths;
+    for (const Path& folder : folders_) paths.push_back(settings_path(folder));
+    std::error_code ignored;
+    const Path latest = std::ranges::max(paths, {}, [&](const Path& path) { return last_write_time(path, ignored); });
+    const auto document = read_text(latest).and_then(JsonDocument::parse);
+    if (!document) return std::nullopt;
+    check_format(document->root(), "hitlab-fit-settings", 1);
+    const FitSettings settings = read_fit_settings(document->root()["settings"]);
+    return document->status() ? std::optional(settings) : std::nullopt;
+}
+
+Result<> FitStore::write_settings(const FitSettings& settings) const {
+    return write_into_store(
+        settings_path(folders_[0]),
+        Json::document({{"format", "hitlab-fit-settings"}, {"version", 1}, {"settings", settings_json(settings)}}));
+}
+
+}  // namespace hitlab

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "core/io/files.hpp"
+
+// Which files of a folder a batch takes, and what it names their outputs.
+
+namespace hitlab {
+
+struct FileList {
+    /// Relative to the folder, in order.
+    std::vector<Path> files;
+    /// What was left out, and why.
+    std::vector<std::string> warnings;
+};
+
+/// Every file below a folder that is not hidden. Links to folders are followed, and no folder is listed twice.
+/// `skips` says which folders are not to be entered.
+Result<FileList> files_below(const Path& folder, const std::function<bool(const Path&)>& skips);
+
+/// The models among those, but for what batches wrote: `out_folder`, which may be empty, and the output of earlier
+/// ones. Fails if there are none.
+Result<FileList> models_below(const Path& folder, const Path& out_folder);
+
+/// For each model, the path of its output up to the extension: "chair.collider" for "chair.obj". No two are the same,
+/// even on a disk that ignores letter case.
+std::vector<Path> output_stems(std::span<const Path> models);
+
+}  // namespace hitlab

@@ -1,0 +1,212 @@
+#include "core/batch/batch.hpp"
+
+#include "core/base/text.hpp"
+#include "core/draw/palette.hpp"
+#include "core/io/documents/collider_file.hpp"
+#include "core/io/image_file.hpp"
+#include "core/paint/thumbnail.hpp"
+#include "tests/support/props.hpp"
+
+namespace hitlab::test {
+namespace {
+
+using Status = BatchRow::Status;
+
+class Batch : public ::testing::Test {
+protected:
+    Batch() { scratch.write("in/crate.obj", crate_obj()); }
+
+    BatchResult run(const BatchOptions& options = {}) { return must(run_batch(in, out, recipe, options)); }
+    Status status() { return run().rows.at(0).status; }
+    void export_to(std::string_view name) {
+        recipe.format = &*std::ranges::find(export_formats(), name, &ExportFormat::name);
+    }
+    [[nodiscard]] Vec3 written_size() const {
+        return must(read_text(out / "crate.collider.json").and_then(parse_collider))->bounds().size();
+    }
+    static bool mentions(const std::vector<std::string>& warnings, std::string_view words) {
+        return join(warnings, "\n").find(words) != std::string::npos;
+    }
+
+    ScratchFolder scratch;
+    Path in = scratch.path / "in", out = scratch.path / "out";
+    FitRecipe recipe{.options = {.kind = ColliderKind::hull}};
+};
+
+TEST_F(Batch, AnotherFormatOrAMissingFileRefitsNothing) {
+    EXPECT_EQ(status(), Status::fitted);
+    EXPECT_EQ(status(), Status::unchanged);
+    export_to("mjcf");
+    EXPECT_EQ(status(), Status::exported);
+    EXPECT_EQ(status(), Status::unchanged);
+    for (const Path& file : must(files_below(out, [](const Path&) { return false; })).files) {
+        if (file.extension() != ".xml" && file.extension() != ".stl" && file.extension() != ".obj") continue;
+        remove(out / file);
+        EXPECT_EQ(status(), Status::exported) << file;
+        EXPECT_TRUE(exists(out / file));
+    }
+    recipe.export_options.scale = 2;
+    EXPECT_EQ(status(), Status::exported);
+    recipe.options.kind = ColliderKind::box;
+    EXPECT_EQ(status(), Status::fitted);
+    EXPECT_EQ(run({.reuse = Reuse::never}).rows[0].status, Status::fitted);
+    EXPECT_FALSE(exists(in / ".hitlab"));
+}
+
+TEST_F(Batch, WritesUnitysImporterOnceAndAlsoOnARerun) {
+    scratch.write("in/sub/other.obj", crate_obj());
+    export_to("unity");
+    run();
+    recipe.export_options.with_importer = true;
+    run();
+    EXPECT_TRUE(exists(out / "HitlabColliders.cs"));
+    EXPECT_FALSE(exists(out / "sub/HitlabColliders.cs"));
+}
+
+TEST_F(Batch, NoticesAChangeInAnyFileOfAModel) {
+    remove(in / "crate.obj");
+    scratch.write("in/crate.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0],
+        "max": [5, 5, 5]}], "buffers": [{"uri": "data/points.bin", "byteLength": 36}]})");
+    for (const float height : {1.0F, 4.0F}) {
+        const std::array<float, 9> points{0, 0, 0, 1, 0, 0, 0, height, 0};
+        scratch.write("in/data/points.bin", {reinterpret_cast<const char*>(points.data()), sizeof points});
+        EXPECT_EQ(status(), Status::fitted);
+        EXPECT_EQ(written_size().y, height);
+    }
+}
+
+TEST_F(Batch, NoTwoModelsShareAnOutput) {
+    const std::vector<Path> models{"Chair.obj", "chair.obj", "chair.obj.stl", "chair.stl", "sub/chair.obj"};
+    EXPECT_EQ(output_stems(models),
+              (std::vector<Path>{"Chair.obj.collider", "chair.obj.2.collider", "chair.obj.stl.collider",
+                                 "chair.stl.collider", "sub/chair.collider"}));
+}
+
+TEST_F(Batch, FollowsLinksAndSaysWhatItLeavesOut) {
+    scratch.write("elsewhere/linked.obj", crate_obj());
+    create_directory_symlink(scratch.path / "elsewhere", in / "link");
+    create_directory_symlink(in, in / "loop");
+    for (const char* name : {"in/my.collider.test.obj", "in/crate.collider.obj", "in/statue.blend", "in/crate.png"})
+        scratch.write(name, crate_obj());
+    const FileList list = must(models_below(in, out));
+    EXPECT_EQ(list.files, (std::vector<Path>{"crate.obj", "link/linked.obj", "my.collider.test.obj"}));
+    for (const char* name : {"loop", "crate.collider.obj", "statue.blend"})
+        EXPECT_TRUE(mentions(list.warnings, name)) << name;
+    EXPECT_FALSE(mentions(list.warnings, "crate.png"));
+}
+
+TEST_F(Batch, NeverTakesItsOwnOutputForModels) {
+    export_to("obj");
+    for (const Path& folder : {in / "colliders", in, in}) {
+        out = folder;
+        const BatchResult batch = run();
+        EXPECT_EQ(batch.rows.size(), 1U);
+        EXPECT_EQ(batch.warnings, std::vector<std::string>());
+    }
+}
+
+TEST_F(Batch, PassesOnWarningsAndGoesPastBadFiles) {
+    scratch.write("in/crate.obj", "mtllib gone.mtl\n" + crate_obj());
+    scratch.write("in/bad.obj", "v 1 2");
+    for (int round = 0; round < 2; ++round) {
+        const BatchResult batch = run();
+        EXPECT_EQ(batch.rows[0].status, Status::failed);
+        EXPECT_TRUE(mentions(batch.rows[1].warnings, "gone.mtl"));
+    }
+}
+
+TEST_F(Batch, LosesNothingThatItDidNotWrite) {
+    scratch.write("out/summary.csv", "mine");
+    EXPECT_TRUE(mentions(run().warnings, "summary.csv.bak"));
+    EXPECT_EQ(must(read_bytes(out / "summary.csv.bak")), "mine");
+    EXPECT_EQ(run().warnings, std::vector<std::string>());
+
+    scratch.write("out/crate.collider.json", "edited");
+    EXPECT_TRUE(mentions(run().rows[0].warnings, "is left as it is"));
+    scratch.write("in/crate.obj", crate_obj(3));
+    run();
+    EXPECT_EQ(must(read_bytes(out / "crate.collider.json.bak")), "edited");
+    EXPECT_EQ(written_size(), Vec3(3));
+
+    scratch.write("out/.hitlab/fits/crate.obj.json", "<<<<<<< a conflict");
+    EXPECT_TRUE(mentions(run().rows[0].warnings, "is ignored"));
+    EXPECT_EQ(must(read_bytes(out / ".hitlab/fits/crate.obj.json.bak")), "<<<<<<< a conflict");
+}
+
+TEST_F(Batch, PartsByHandOutlastOptionsAndAChangedModel) {
+    StoredFit fit{.is_by_hand = true, .is_accepted = true};
+    must(fit.set_collider(*make_named_collider({Sphere{Vec3(0), 4}}, {"ball"})));
+    fit.mark_chosen_now();
+    must(FitStore({in}).write("crate.obj", fit));
+    EXPECT_TRUE(run().rows[0].is_accepted);
+    EXPECT_EQ(written_size(), Vec3(8));
+
+    run({.reuse = Reuse::never});
+    EXPECT_EQ(written_size(), Vec3(1));
+    scratch.write("in/crate.obj", crate_obj(2));
+    const BatchRow row = run().rows[0];
+    EXPECT_FALSE(row.is_accepted);
+    EXPECT_TRUE(mentions(row.warnings, "placed by hand"));
+    EXPECT_EQ(must(read_text(out / "crate.collider.json").and_then(parse_collider))->names()[0], "ball");
+}
+
+TEST_F(Batch, ReadsAStoreOfVersion1) {
+    scratch.write("in/.hitlab/fits/crate.obj.json",
+                  must(read_bytes(source_folder / "tests/fixtures/stored_fit_v1.json")));
+    const BatchRow row = run().rows[0];
+    EXPECT_TRUE(row.is_accepted);
+    EXPECT_EQ(row.status, Status::exported);
+    EXPECT_EQ(written_size(), Vec3(1.02));
+}
+
+TEST_F(Batch, SummarisesTheChecksOnlyForContactAndFailuresFirst) {
+    scratch.write("in/table.obj", table_obj());
+    run();
+    EXPECT_TRUE(must(read_text(out / "summary.csv"))
+                    .starts_with("model,status,kind,parts,agreement,phantom,leak,seconds,output,problem\ntable.obj"));
+    recipe.options = {.parts = 1, .purpose = FitPurpose::contact};
+    EXPECT_FALSE(run().rows[1].problem.empty());
+    const std::string text = must(read_text(out / "summary.csv"));
+    const std::vector<std::string_view> lines = split(text, '\n');
+    const auto cell = [&](std::size_t line, std::string_view column) {
+        const std::vector<std::string> header = csv_cells(lines[0], ',');
+        return csv_cells(lines[line], ',').at(std::ranges::find(header, column) - header.begin());
+    };
+    EXPECT_EQ(cell(1, "model"), "table.obj");
+    EXPECT_EQ(cell(1, "passes"), "false");
+    EXPECT_GT(parse_number(cell(1, "gap")), parse_number(cell(1, "max_gap")));
+    for (const char* check : {"passes", "stands", "top", "straight"}) EXPECT_EQ(cell(2, check), "true") << check;
+    EXPECT_EQ(cell(2, "accepted"), "false");
+    EXPECT_GT(must(read_image(out / "sheet.png")).width, 2 * sheet_picture_points.x);
+}
+
+TEST_F(Batch, ExportsAFolderWithoutFitting) {
+    export_to("godot");
+    const ExportFormat& godot = *std::exchange(recipe.format, nullptr);
+    EXPECT_TRUE(fails_with(export_folder(in, scratch.path / "godot", godot, {}), "no collider files"));
+    run();
+    scratch.write("out/crate.collider.json", R"({"parts": [{"type": "sphere", "radius": 7}]})");
+    EXPECT_EQ(must(export_folder(out, scratch.path / "godot", godot, {})).rows.at(0).status, Status::exported);
+    EXPECT_NE(must(read_text(scratch.path / "godot/crate.collider.tscn")).find("radius = 7"), std::string::npos);
+    remove(out / "crate.collider.json");
+    must(export_folder(out, scratch.path / "godot", godot, {}));
+    EXPECT_NE(must(read_text(scratch.path / "godot/crate.collider.tscn")).find("ConvexPolygon"), std::string::npos);
+}
+
+TEST(Thumbnail, TintsTheModelWhereItsColliderIs) {
+    const ColliderPtr model = make_collider({MeshShape(sphere_mesh({Vec3(0), 1}))});
+    const Image bare = paint_thumbnail(model, nullptr, {}, {40, 40});
+    EXPECT_EQ(bare.at(0, 0), thumbnail_background);
+    EXPECT_NEAR(bare.at(20, 18).g, bare.at(20, 18).r, 6);
+    // A box is green.
+    const Image boxed = paint_thumbnail(model, make_collider({Box{Vec3(0), Vec3(1)}}), {}, {40, 40});
+    EXPECT_GT(boxed.at(18, 22).g, boxed.at(18, 22).r + 15);
+    // The ring round a mark in the middle has a radius of 7 pixels.
+    const Color ring = paint_thumbnail(model, nullptr, std::array{Vec3(0)}, {40, 40}).at(26, 20);
+    EXPECT_GT(ring.r, ring.g + 100);
+}
+
+}  // namespace
+}  // namespace hitlab::test
