@@ -40,14 +40,44 @@ bool Edits::has_room_for(std::size_t objects) {
 }
 
 void Edits::set_colliders(std::span<const ObjectId> ids, ColliderKind kind) {
-    jobs_.start(
-        "Fitting colliders",
-        [this, changes = states_of(document_.scene(), ids), kind](Progress& progress) mutable -> Result<Jobs::Finish> {
-            HITLAB_CHECK(fit_colliders(changes, kind, &progress));
-            return [this, changes = std::move(changes), kind] {
-                swap_colliders(fmt::format("Set collider to {}", name_of(kind)), changes);
-            };
-        });
+    make_colliders(fmt::format("Set collider to {}", name_of(kind)), ids,
+                   [kind](ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {
+                       HITLAB_CHECK(fit_colliders(changes, kind, &progress));
+                       return [] {};
+                   });
+}
+
+void Edits::make_colliders(std::string label, std::span<const ObjectId> ids, ColliderWork work) {
+    if (ids.empty()) return;
+    const std::uint32_t request = ++last_request_;
+    requests_.resize(std::max<std::size_t>(requests_.size(), document_.scene().next_id()));
+    for (const ObjectId id : ids) requests_[id] = request;
+    const auto finish = [this, request, label = std::move(label)](ObjectChanges& changes, const Jobs::Finish& then) {
+        std::erase_if(changes, [&](const auto& change) { return requests_[change.first] != request; });
+        if (changes.empty()) return;
+        swap_colliders(label, changes);
+        then();
+    };
+    jobs_.start(fitting_job_for(ids),
+                [changes = states_of(document_.scene(), ids), work = std::move(work),
+                 finish](Progress& progress) mutable -> Result<Jobs::Finish> {
+                    HITLAB_TRY(then, work(changes, progress));
+                    return [changes = std::move(changes), then, finish]() mutable { finish(changes, then); };
+                });
+}
+
+std::string Edits::fitting_job_for(std::span<const ObjectId> ids) {
+    std::erase_if(fitting_jobs_, [&](const auto& entry) { return !jobs_.find(entry.first); });
+    // A job replaces one with the same label, which is right only if that is for the same objects.
+    for (const auto& [label, its_ids] : fitting_jobs_) {
+        if (std::ranges::equal(its_ids, ids)) return label;
+    }
+    const std::string plain =
+        "Fitting " + (ids.size() == 1 ? excerpt(document_.scene()[ids[0]].name) : counted(ids.size(), "object"));
+    std::string label = plain;
+    for (int number = 2; jobs_.find(label); ++number) label = fmt::format("{} ({})", plain, number);
+    fitting_jobs_[label].assign(ids.begin(), ids.end());
+    return label;
 }
 
 void Edits::swap_colliders(std::string label, const ObjectChanges& changes) {
@@ -55,6 +85,7 @@ void Edits::swap_colliders(std::string label, const ObjectChanges& changes) {
     const Scene& scene = document_.scene();
     ObjectChanges current;
     for (const auto& [id, object] : changes) {
+        if (id < requests_.size()) requests_[id] = 0;
         if (!object || !scene.contains(id) || scene[id].model != object->model ||
             scene[id].collider == object->collider)
             continue;

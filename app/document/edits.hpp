@@ -32,6 +32,11 @@ public:
 
     /// In the background.
     void set_colliders(std::span<const ObjectId> ids, ColliderKind kind);
+    /// What finds new colliders for copies of objects, in the background. What it returns runs after the edit.
+    using ColliderWork = std::function<Result<Jobs::Finish>(ObjectChanges&, Progress&)>;
+    /// Gives objects the colliders that `work` finds. Several may run at once, and an object gets what was last asked
+    /// for it, whichever ends first.
+    void make_colliders(std::string label, std::span<const ObjectId> ids, ColliderWork work);
     /// Gives objects the colliders that `changes` have, and records the swap for the timing overlay.
     void swap_colliders(std::string label, const ObjectChanges& changes);
     /// A collider of parts that were fitted, imported or placed by hand. Null or no parts remove the collider.
@@ -43,12 +48,18 @@ public:
 
 private:
     bool has_room_for(std::size_t objects);
+    std::string fitting_job_for(std::span<const ObjectId> ids);
 
     Document& document_;
     Jobs& jobs_;
     Notices& notices_;
     Viewpoint& viewpoint_;
     std::optional<SwapRecord> last_swap_;
+    /// By id, the number of the latest request for its collider.
+    std::vector<std::uint32_t> requests_;
+    std::uint32_t last_request_ = 0;
+    /// The objects of each job that makes colliders, by its label.
+    std::map<std::string, std::vector<ObjectId>> fitting_jobs_;
 };
 
 }  // namespace hitlab

@@ -53,8 +53,12 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
     if (!options.hit_log.empty()) HITLAB_CHECK(editor.hit_log.copy_to(options.hit_log));
     const Path folder = configuration_folder();
     Settings saved = editor.settings = Settings::load(folder / "settings.json");
-    editor.open(options.targets.empty() ? std::vector{first_sample()} : options.targets, options.load,
-                options.targets.empty());
+    if (std::error_code ignored; options.targets.size() == 1 && is_directory(options.targets[0], ignored)) {
+        workbench.open_folder(options.targets[0], options.load.import);
+    } else {
+        editor.open(options.targets.empty() ? std::vector{first_sample()} : options.targets, options.load,
+                    options.targets.empty());
+    }
     if (!folder.empty()) {
         workbench.offer(Recovery::find_lost(folder / "recovery"));
         editor.recovery = Recovery::begin(folder / "recovery");
@@ -86,11 +90,11 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
         }
         if ((is_hidden && !events.any) || (frames_owed == 0 && clock.seconds() < next_frame)) continue;
 
-        const bool had_jobs = !editor.jobs.all().empty();
+        const bool was_busy = workbench.is_busy();
         const double delay = workbench.frame(events);
         next_frame = clock.seconds() + delay;
-        frames_owed = had_jobs && editor.jobs.all().empty() ? settling_frames : std::max(0, frames_owed - 1);
-        if (ui_map) write_ui_map(ui_map, workbench, frames_owed == 0 && editor.jobs.all().empty(), marks);
+        frames_owed = was_busy && !workbench.is_busy() ? settling_frames : std::max(0, frames_owed - 1);
+        if (ui_map) write_ui_map(ui_map, workbench, frames_owed == 0 && !workbench.is_busy(), marks);
     }
     if (editor.settings != saved && !folder.empty()) std::ignore = editor.settings.save(folder / "settings.json");
     // The user has saved, or chosen not to.

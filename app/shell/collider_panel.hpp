@@ -1,17 +1,11 @@
 #pragma once
 
+#include "app/document/fitter.hpp"
 #include "app/tools/tool.hpp"
 
 namespace hitlab {
 
 /// Swaps the colliders of objects, and chooses how colliders are drawn.
-class ColliderPanel {
-public:
-    void draw(Context& context, ColliderStyle& style);
-
-private:
-    enum class Scope : std::uint8_t { selection, subtree, everything };
-    Scope scope_ = Scope::selection;
-};
+void draw_collider_panel(Context& context, Fitter& fitter, ColliderStyle& style);
 
 }  // namespace hitlab

@@ -2,6 +2,7 @@
 
 #include "app/shell/panels.hpp"
 #include "app/shell/window.hpp"
+#include "app/tools/fit/exchange.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/io/image_file.hpp"
@@ -87,9 +88,16 @@ std::vector<Menus::Action> Menus::file_actions(Context& context) {
          .enabled = !editor.settings.recent_files.empty(),
          .submenu = open_actions(editor.settings.recent_files, false)},
         {"Add model…", "Ctrl+I", {'i', true}, add},
+        {"Review a folder…",
+         "Ctrl+Shift+O",
+         {'o', true, true},
+         [&, this] {
+             context.files.ask({"Review a folder of models", {}, {}, open_folder_});
+         }},
         {},
         {"Save", "Ctrl+S", {'s', true}, [&] { save(context, false); }},
         {"Save as…", "Ctrl+Shift+S", {'s', true, true}, [&] { save(context, true); }},
+        {.draw = [&] { scene_export_menus(context); }},
         {"Save screenshot…", "F12", {keys::f12}, screenshot},
         {},
         {"Quit", "Ctrl+Q", {'q', true}, [&, this] { ask_to_quit(); }},
@@ -140,7 +148,9 @@ std::vector<Menus::Action> Menus::view_actions(Context& context, Viewport& viewp
 
 void Menus::draw_actions(const std::vector<Action>& actions) {
     for (const Action& action : actions) {
-        if (action.label.empty()) {
+        if (action.draw) {
+            action.draw();
+        } else if (action.label.empty()) {
             ImGui::Separator();
         } else if (action.run) {
             if (ui::menu_item(action.label, action.shortcut, action.checked, action.enabled)) action.run();

@@ -9,7 +9,8 @@ namespace hitlab {
 /// The menu bar, its shortcuts, and the dialogs that they open.
 class Menus {
 public:
-    explicit Menus(Editor& editor) : editor_(editor) {}
+    Menus(Editor& editor, std::function<void(const Path&)> open_folder)
+        : editor_(editor), open_folder_(std::move(open_folder)) {}
 
     /// Returns the bar's height.
     float draw(Context& context, Viewport& viewport);
@@ -41,6 +42,8 @@ private:
         bool enabled = true;
         bool checked = false;
         std::vector<Action> submenu;
+        /// Draws items of its own, in place of all that.
+        std::function<void()> draw;
     };
 
     std::vector<Action> file_actions(Context& context);
@@ -52,6 +55,7 @@ private:
     void draw_dialogs(Context& context);
 
     Editor& editor_;
+    std::function<void(const Path&)> open_folder_;
     std::vector<Path> samples_ = sample_scenes();
     std::function<void()> after_leaving_;
     std::shared_ptr<Recovery> lost_;

@@ -66,18 +66,27 @@ Image Workbench::viewport_picture() {
     return renderer_.read_picture();
 }
 
+void Workbench::open_folder(const Path& folder, const ImportOptions& import) {
+    for (std::size_t i = 0; i < tools_.size(); ++i) {
+        if (tools_[i]->open_folder(context_, folder, import)) tool_ = i;
+    }
+}
+
 void Workbench::take_events(const WindowEvents& events) {
     const double before = std::exchange(context_.time, clock_.seconds());
     editor_.playback.update(context_.time - before);
     context_.next_frame = infinity;
+    context_.is_moving = false;
     const bool keys_are_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     context_.keys = keys_are_taken ? std::vector<KeyPress>() : events.keys;
     editor_.update();
     if (generation_ == editor_.document.generation()) tool().take_keys(context_);
     if (events.close_requested) menus_.ask_to_quit();
-    // Dropped models join the scene, and a dropped scene replaces it.
+    // Dropped models join the scene, a dropped scene replaces it, and a dropped folder is reviewed.
     if (const std::vector<Path>& dropped = events.dropped_files; !dropped.empty()) {
-        if (std::ranges::all_of(dropped, is_model_file)) {
+        if (std::error_code ignored; is_directory(dropped[0], ignored)) {
+            open_folder(dropped[0]);
+        } else if (std::ranges::all_of(dropped, is_model_file)) {
             editor_.add(dropped);
         } else {
             menus_.leave_scene([this, dropped] { editor_.open(dropped); });
@@ -104,23 +113,32 @@ void Workbench::lay_out() {
         }
     }
 
-    Settings& settings = editor_.settings;
     Rect rest{{0, menu_height}, {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}};
     const Rect strip = ui::cut(rest, ui::Side::top, ui::px(37));
+    ui::pane("Tools", strip, {10, 6}, ui::bar_color, [&] { draw_tool_strip(); });
+    if (tool().has_page(context_)) {
+        tool().page(context_, rest);
+        draw_notices_over(rest);
+    } else {
+        lay_out_panels(rest);
+    }
+    if (!editor_.jobs.all().empty()) context_.redraw_in(0.08);
+}
+
+void Workbench::lay_out_panels(Rect rest) {
+    Settings& settings = editor_.settings;
     const Rect left = ui::split(rest, ui::Side::left, settings.left_width, "left", 0.3);
     Rect right = ui::split(rest, ui::Side::right, settings.right_width, "right", 0.5);
     const Rect bottom = ui::split(
         rest, ui::Side::bottom, bottom_is_tall_ ? settings.tall_bottom_height : settings.bottom_height, "bottom", 0.7);
     const Rect object = ui::split(right, ui::Side::bottom, settings.inspector_height, "object", 0.8);
 
-    ui::pane("Tools", strip, {10, 6}, ui::bar_color, [&] { draw_tool_strip(); });
     ui::pane("Viewport", rest, {0, 0}, rgb(0, 0), [&] { viewport_.update(context_, tool(), window_.scale()); });
     draw_overlays(rest);
     ui::pane(tool().name(), right, {10, 8}, ui::panel_color, [&] { tool().panel(context_); });
     ui::pane("Object", object, {10, 6}, ui::panel_color, [&] { draw_object_panel(); });
     ui::pane("Scene", left, {8, 6}, ui::panel_color, [&] { draw_left_panel(); });
     ui::pane("Logs", bottom, {10, 6}, ui::panel_color, [&] { draw_bottom_panel(); });
-    if (!editor_.jobs.all().empty()) context_.redraw_in(0.08);
 }
 
 void Workbench::draw_tool_strip() {
@@ -129,7 +147,7 @@ void Workbench::draw_tool_strip() {
         if (tool_button(*tools_[i], i == tool_, i + 1)) tool_ = i;
     }
     draw_jobs(context_);
-    draw_playback_buttons(context_, editor_.playback);
+    if (!tool().has_page(context_)) draw_playback_buttons(context_, editor_.playback);
 }
 
 void Workbench::draw_overlays(const Rect& area) {
@@ -156,11 +174,13 @@ void Workbench::draw_overlays(const Rect& area) {
                 [&] { ui::note(hint, palette::text); });
     if (!grid.empty())
         ui::overlay("Grid", area.max - margin, {1, 1}, 0, ui::Mouse::ignored, [&] { ui::text(grid, palette::muted); });
-    if (!editor_.notices.all().empty()) {
-        ui::overlay("Notices", {area.center().x, area.max.y - ui::px(56)}, {0.5, 1},
-                    std::min(ui::px(520), area.size().x - 2 * margin), ui::Mouse::taken,
-                    [&] { draw_notices(context_); });
-    }
+    draw_notices_over(area);
+}
+
+void Workbench::draw_notices_over(const Rect& area) {
+    if (editor_.notices.all().empty()) return;
+    ui::overlay("Notices", {area.center().x, area.max.y - ui::px(56)}, {0.5, 1},
+                std::min(ui::px(520), area.size().x - ui::px(16)), ui::Mouse::taken, [&] { draw_notices(context_); });
 }
 
 void Workbench::draw_left_panel() {
@@ -174,9 +194,12 @@ void Workbench::draw_object_panel() {
     const auto inspect = [&] {
         if (!hud_.inspect(context_)) inspector_.draw(context_, editor_.models);
     };
-    ui::tabs({{"Collider", [&] { colliders_.draw(context_, editor_.settings.colliders); }},
-              {"Inspector", inspect, std::exchange(hud_.wants_inspector, false)},
-              {"Physics", [&] { draw_physics(editor_.document, editor_.playback, viewport_); }}});
+    const auto pick = [&] { draw_collider_panel(context_, fitter_, editor_.settings.colliders); };
+    const bool had_collider_tab = std::exchange(has_collider_tab_, !tool().picks_colliders());
+    std::vector<ui::Tab> tabs{{"Inspector", inspect, std::exchange(hud_.wants_inspector, false)},
+                              {"Physics", [&] { draw_physics(editor_.document, editor_.playback, viewport_); }}};
+    if (has_collider_tab_) tabs.insert(tabs.begin(), {"Collider", pick, !had_collider_tab});
+    ui::tabs(tabs);
 }
 
 void Workbench::draw_bottom_panel() {

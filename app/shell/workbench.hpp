@@ -26,6 +26,9 @@ public:
     /// Asks whether to recover work that a crash left behind, if there is any.
     void offer(std::shared_ptr<Recovery> lost) { menus_.offer(std::move(lost)); }
 
+    /// Turns to the tool that reviews a folder of models.
+    void open_folder(const Path& folder, const ImportOptions& import = {});
+
     /// The scene alone, at the size of the window.
     Image viewport_picture();
 
@@ -33,12 +36,16 @@ public:
     [[nodiscard]] const Renderer& renderer() const { return renderer_; }
     [[nodiscard]] const Viewport& viewport() const { return viewport_; }
     [[nodiscard]] const std::vector<ProfileEvent>& last_scopes() const { return scopes_; }
+    /// Whether work or a motion is under way that will end by itself.
+    [[nodiscard]] bool is_busy() { return context_.is_moving || !editor_.jobs.all().empty(); }
     [[nodiscard]] bool wants_quit() const { return menus_.wants_quit; }
 
 private:
     void take_events(const WindowEvents& events);
     void lay_out();
+    void lay_out_panels(Rect rest);
     void draw_tool_strip();
+    void draw_notices_over(const Rect& area);
     void draw_overlays(const Rect& area);
     void draw_left_panel();
     void draw_object_panel();
@@ -49,22 +56,29 @@ private:
     Renderer renderer_;
     ui::FileDialog files_;
     Editor editor_;
-    Context context_{editor_.document,  editor_.edits, editor_.jobs, editor_.notices,
-                     editor_.viewpoint, renderer_,     files_};
-    std::vector<ToolPtr> tools_ = all_tools(editor_);
+    Fitter fitter_{editor_.document, editor_.edits, editor_.notices};
+    Context context_{editor_.document,
+                     editor_.edits,
+                     editor_.jobs,
+                     editor_.notices,
+                     editor_.viewpoint,
+                     renderer_,
+                     files_,
+                     [this](std::function<void()> action) { menus_.leave_scene(std::move(action)); }};
+    std::vector<ToolPtr> tools_ = all_tools(editor_, fitter_);
     std::size_t tool_ = 0;
     std::uint64_t generation_ = ~std::uint64_t{0};
     bool hint_dismissed_ = false;
+    bool has_collider_tab_ = true;
     Stopwatch clock_;
     std::vector<ProfileEvent> scopes_;
 
-    Menus menus_{editor_};
+    Menus menus_{editor_, [this](const Path& folder) { open_folder(folder); }};
     Viewport viewport_{editor_.settings, editor_.playback};
     ExperimentsPanel experiments_{editor_.playback};
     TimingOverlay timings_;
     HierarchyPanel hierarchy_{editor_.models};
     SpawnerPanel spawner_;
-    ColliderPanel colliders_;
     InspectorPanel inspector_;
     HudPanel hud_;
     ProfilerPanel profiler_;

@@ -10,15 +10,19 @@ ToolPtr cast_tool(HitLog& hit_log);
 ToolPtr select_tool();
 ToolPtr throw_tool();
 ToolPtr measure_tool(Models& models);
-ToolPtr fit_tool(Settings& settings);
+ToolPtr fit_tool(Settings& settings, Models& models, Fitter& fitter, std::function<void(Stage, std::string)> show);
 
-std::vector<ToolPtr> all_tools(Editor& editor) {
+std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter) {
     std::vector<ToolPtr> tools;
     tools.push_back(cast_tool(editor.hit_log));
     tools.push_back(select_tool());
     tools.push_back(throw_tool());
     tools.push_back(measure_tool(editor.models));
-    tools.push_back(fit_tool(editor.settings));
+    const auto show = [&editor](Stage stage, std::string title) {
+        editor.show(std::move(stage));
+        editor.title = std::move(title);
+    };
+    tools.push_back(fit_tool(editor.settings, editor.models, fitter, show));
     return tools;
 }
 

@@ -8,6 +8,7 @@
 namespace hitlab {
 
 class Editor;
+class Fitter;
 class Renderer;
 
 /// A key that went down in this frame, while no text was being typed.
@@ -29,6 +30,8 @@ struct Context {
     Viewpoint& viewpoint;
     Renderer& renderer;
     ui::FileDialog& files;
+    /// Runs what would replace the open scene, once the user has said what is to become of unsaved work.
+    std::function<void(std::function<void()>)> leave_scene;
     View view;
     Pointer pointer;
     std::vector<KeyPress> keys;
@@ -36,12 +39,19 @@ struct Context {
     double time = 0;
     /// Seconds until something needs to be drawn again, even without input.
     double next_frame = infinity;
+    /// Whether something is on its way to a place where it will stop.
+    bool is_moving = false;
 
     [[nodiscard]] const Stage& stage() const { return document.stage(); }
     [[nodiscard]] const Scene& scene() const { return document.scene(); }
     [[nodiscard]] Camera& camera() const { return viewpoint.camera; }
     [[nodiscard]] bool pressed(const KeyPress& key) const { return std::ranges::count(keys, key) > 0; }
     void redraw_in(double seconds) { next_frame = std::min(next_frame, seconds); }
+    /// Call it in each frame of such a motion.
+    void keep_moving() {
+        is_moving = true;
+        redraw_in(0);
+    }
 
     /// What is seen under the mouse.
     [[nodiscard]] std::optional<Hit> surface_under_pointer(LayerMask layers = all_layers) const {
@@ -80,17 +90,28 @@ public:
     /// It may change how the scene is painted, which happens afterwards.
     virtual void draw(Context& context, Sketch& sketch, PaintOptions& scene) = 0;
 
+    /// Whether its panel has the collider picker, so that the Collider tab would only repeat it.
+    [[nodiscard]] virtual bool picks_colliders() const { return false; }
+
     /// The title of a tab of its own in the lower panel, if it has one.
     [[nodiscard]] virtual const char* report_title() const { return nullptr; }
     virtual void report(Context& /*context*/) {}
     /// Set it to bring that tab forward.
     bool wants_report = false;
+
+    /// False if it has no use for a folder of models. `import` is how to read them.
+    virtual bool open_folder(Context& /*context*/, const Path& /*folder*/, const ImportOptions& /*import*/) {
+        return false;
+    }
+    /// True while it shows a page of its own, in place of the viewport and all panels.
+    [[nodiscard]] virtual bool has_page(const Context& /*context*/) const { return false; }
+    virtual void page(Context& /*context*/, const Rect& /*area*/) {}
 };
 
 using ToolPtr = std::unique_ptr<Tool>;
 
 /// In the order of the tool strip, each with the parts of the editor that it uses.
-std::vector<ToolPtr> all_tools(Editor& editor);
+std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter);
 
 /// 1, 2 or 5 times a power of ten, not below `value`.
 double round_up_nicely(double value);

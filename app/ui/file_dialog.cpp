@@ -26,8 +26,10 @@ void FileDialog::set_folder(const Path& folder) {
     for (; entry != std::filesystem::directory_iterator(); entry.increment(error)) {
         const std::string name = entry->path().filename().string();
         const bool is_file = !entry->is_directory(error);
-        if (!name.starts_with('.') && (!is_file || std::ranges::count(request_.extensions, extension_of(name)) > 0))
-            entries_.push_back({is_file, name});
+        // Files help to recognise a folder, though they cannot be chosen then.
+        const bool is_listed =
+            !is_file || wants_folder() || std::ranges::count(request_.extensions, extension_of(name));
+        if (is_listed && !name.starts_with('.')) entries_.push_back({is_file, name});
     }
     std::ranges::sort(entries_, {}, [](const Entry& each) { return std::pair(each.is_file, lower_case(each.name)); });
     focus_name_ = true;
@@ -39,6 +41,7 @@ void FileDialog::draw_entries() {
     std::optional<Path> entered;
     visible_rows(entries_.size(), [&](std::size_t i) {
         const Entry& entry = entries_[i];
+        if (entry.is_file && wants_folder()) return text(as_utf8(entry.name), palette::muted);
         swatch(entry.is_file ? palette::accent : palette::warning);
         if (!selectable(as_utf8(entry.name) + (entry.is_file ? "" : "/"), entry.name == name_,
                         ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_DontClosePopups))
@@ -50,7 +53,9 @@ void FileDialog::draw_entries() {
             entered = folder_ / entry.name;
         }
     });
-    if (entries_.empty()) note(fmt::format("No {} files here.", join(request_.extensions, " ")));
+    if (entries_.empty())
+        note(wants_folder() ? "This folder is empty."
+                            : fmt::format("No {} files here.", join(request_.extensions, " ")));
     ImGui::EndChild();
     ImGui::PopStyleColor();
     if (entered) set_folder(*entered);
@@ -61,23 +66,39 @@ bool FileDialog::accept() {
     Path path = home && name_.starts_with("~/") ? Path(home) / name_.substr(2) : folder_ / name_;
     std::error_code error;
     focus_name_ = true;
+    if (wants_folder()) return accept_folder(path);
     if (is_directory(path, error)) {
         set_folder(path);
         name_ = request_.suggested_name;
         return false;
     }
-    const bool saving = !request_.suggested_name.empty();
+    const bool saving = is_saving();
     if (saving && std::ranges::count(request_.extensions, extension_of(path)) == 0) path += request_.extensions[0];
     if (exists(path, error) == saving && (!saving || std::exchange(confirmed_, path) != path)) {
         problem_ =
             as_utf8(path.filename().string()) + (saving ? " exists. Save again to replace it." : " is not there.");
         return false;
     }
+    finish(path);
+    return true;
+}
+
+bool FileDialog::accept_folder(const Path& path) {
+    std::error_code error;
+    if (!is_directory(path, error) && (!is_saving() || exists(path, error))) {
+        problem_ = as_utf8(name_) + " is no folder.";
+        return false;
+    }
+    const Path folder = path.lexically_normal();
+    finish(folder.has_filename() ? folder : folder.parent_path());
+    return true;
+}
+
+void FileDialog::finish(const Path& path) {
     folder_ = path.parent_path();
     // The callback may ask for another file.
     const auto chosen = std::move(request_.on_chosen);
     chosen(path);
-    return true;
 }
 
 void FileDialog::draw() {
@@ -96,17 +117,20 @@ void FileDialog::draw() {
     if (std::exchange(focus_name_, false)) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-FLT_MIN);
     Theme::current().want_glyphs(name_);
-    bool accepted = ImGui::InputTextWithHint("##name", "Pick a file, or type a name or a path", &name_,
+    const char* hint =
+        wants_folder() ? "This folder; or type a name or a path" : "Pick a file, or type a name or a path";
+    bool accepted = ImGui::InputTextWithHint("##name", hint, &name_,
                                              ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     ImGui::AlignTextToFramePadding();
     text(problem_, palette::warning);
     ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - px(166));
     const bool cancelled = button("Cancel##file", {}, Emphasis::plain, px(80)) || Theme::current().escape_pressed;
     ImGui::SameLine();
-    accepted |= button(request_.suggested_name.empty() ? "Open##file" : "Save##file", {},
-                       name_.empty() ? Emphasis::disabled : Emphasis::chosen, px(80));
+    const bool can_accept = wants_folder() || !name_.empty();
+    accepted |= button(is_saving() ? "Save##file" : "Open##file", {},
+                       can_accept ? Emphasis::chosen : Emphasis::disabled, px(80));
     accepted |= std::exchange(entry_chosen_, false);
-    if (cancelled || (accepted && !name_.empty() && accept())) ImGui::CloseCurrentPopup();
+    if (cancelled || (accepted && can_accept && accept())) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }
 

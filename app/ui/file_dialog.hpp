@@ -11,7 +11,8 @@ class FileDialog {
 public:
     struct Request {
         std::string title;
-        /// With their dots. When saving, the first is added to a name that has none of them.
+        /// With their dots. When saving, the first is added to a name that has none of them. With none at all, a
+        /// folder is chosen, which need not exist yet if it is for saving.
         std::vector<std::string> extensions;
         /// Given for saving, and empty for opening.
         std::string suggested_name;
@@ -32,6 +33,10 @@ private:
     void draw_entries();
     /// True once a file is settled on.
     bool accept();
+    bool accept_folder(const Path& path);
+    void finish(const Path& path);
+    [[nodiscard]] bool wants_folder() const { return request_.extensions.empty(); }
+    [[nodiscard]] bool is_saving() const { return !request_.suggested_name.empty(); }
 
     Request request_;
     Path folder_, confirmed_;

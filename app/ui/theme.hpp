@@ -33,6 +33,8 @@ public:
     bool escape_pressed = false;
     /// In a window that the mouse passes through, tooltips go by where it is, since nothing there is hovered.
     bool tooltips_by_place = false;
+    /// What the length field that has the keyboard holds so far.
+    std::string typed_length;
     float scale;
     ImFont* bold = nullptr;
     /// While this is set, each frame's controls and texts are listed, for programs that drive the window.

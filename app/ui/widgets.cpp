@@ -28,6 +28,29 @@ bool finish_row(const char* label, std::string_view tip, bool changed) {
     return changed;
 }
 
+/// ImGui would also break a line after a full stop, as in "17.4 cm". It still breaks a word that is wider than a line.
+std::string broken_at_spaces(std::string_view text, float width) {
+    std::string lines(text);
+    std::size_t line_start = 0;
+    std::size_t last_space = 0;
+    for (std::size_t i = 0; i <= lines.size(); ++i) {
+        if (i < lines.size() && lines[i] != ' ' && lines[i] != '\n') continue;
+        if (last_space > line_start && ImGui::CalcTextSize(&lines[line_start], &lines[i]).x >= width) {
+            lines[last_space] = '\n';
+            line_start = last_space + 1;
+        }
+        last_space = i;
+        if (lines[i] == '\n') line_start = i + 1;
+    }
+    return lines;
+}
+
+/// So that it fits a third of a row.
+const char* format_of_component(double value) {
+    if (value != 0 && std::abs(value) < 0.001) return "%.2g";
+    return std::abs(value) < 1e3 ? "%.4g" : "%.8g";
+}
+
 /// Typing can go past a drag's limits, and can enter what is not a number.
 bool keep_within(double& value, double before, Range range) {
     value = std::isnan(value) ? before : std::clamp(value, range.low, range.high);
@@ -40,6 +63,11 @@ void text(std::string_view text, Color color) {
     Theme::current().want_glyphs(text);
     if (Theme::current().records) Theme::current().texts.emplace_back(text);
     ImGui::PushStyleColor(ImGuiCol_Text, packed(color));
+    const ImGuiWindowTempData& layout = ImGui::GetCurrentWindow()->DC;
+    const bool wraps = layout.TextWrapPos >= 0;
+    const std::string lines =
+        wraps ? broken_at_spaces(text, ImGui::CalcWrapWidthForPos(layout.CursorPos, layout.TextWrapPos)) : "";
+    if (wraps) text = lines;
     ImGui::TextUnformatted(text.empty() ? "" : text.data(), text.empty() ? nullptr : text.data() + text.size());
     ImGui::PopStyleColor();
 }
@@ -96,12 +124,29 @@ void swatch(Color color) {
     ImGui::SameLine(0, px(4));
 }
 
+std::string shortened(std::string_view text, float width) {
+    const auto width_of = [](std::string_view part) {
+        return part.empty() ? 0 : ImGui::CalcTextSize(part.data(), part.data() + part.size()).x;
+    };
+    text = text.substr(0, text.find('\n'));
+    if (width_of(text) <= width) return std::string(text);
+    std::size_t kept = 0;
+    for (std::string_view rest = text; !rest.empty(); kept = text.size() - rest.size()) {
+        take_character(rest);
+        if (width_of(text.substr(0, text.size() - rest.size())) + width_of("…") > width) break;
+    }
+    return std::string(text.substr(0, kept)) + "…";
+}
+
 void tooltip(std::string_view tip) {
     const bool hovered = Theme::current().tooltips_by_place
                              ? ImGui::IsMouseHoveringRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax())
                              : ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled);
     if (tip.empty() || !hovered || ImGui::IsAnyItemActive()) return;
     if (Theme::current().mouse_rest < Theme::tooltip_delay) return;
+    // After a click it would cover what the click did, so it waits for the mouse to move on.
+    const ImGuiIO& io = ImGui::GetIO();
+    if (io.MousePos.x == io.MouseClickedPos[0].x && io.MousePos.y == io.MouseClickedPos[0].y) return;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(9), px(6)});
     ImGui::BeginTooltip();
     ImGui::PushTextWrapPos(px(300));
@@ -158,7 +203,7 @@ bool slider(const char* label, double& value, Range range, const char* format, s
 }
 
 bool vector(const char* label, Vec3& value, double step, std::string_view tip) {
-    row_label(label, tip);
+    row_label({label, ImGui::FindRenderedTextEnd(label)}, tip);
     const float gap = px(3);
     const float width = (ImGui::GetContentRegionAvail().x - 2 * gap) / 3;
     bool changed = false;
@@ -169,7 +214,7 @@ bool vector(const char* label, Vec3& value, double step, std::string_view tip) {
         double shown = std::abs(value[axis]) < 1e-7 * step ? 0 : value[axis];
         ImGui::SetNextItemWidth(width);
         if (ImGui::DragScalar(hidden_id(name).c_str(), ImGuiDataType_Double, &shown, static_cast<float>(step), nullptr,
-                              nullptr, std::abs(shown) < 1e3 ? "%.4g" : "%.8g") &&
+                              nullptr, format_of_component(shown)) &&
             keep_within(shown, value[axis], {})) {
             value[axis] = shown;
             changed = true;
@@ -282,6 +327,27 @@ bool menu_item(std::string_view label, const char* shortcut, bool checked, bool 
     return pressed;
 }
 
+bool begin_drop_down(const char* id, std::string_view label, bool chosen, std::string_view tip) {
+    const std::string shown = fmt::format("{}   ###{}", label, id);
+    if (button(shown.c_str(), tip, chosen ? Emphasis::chosen : Emphasis::plain, ImGui::GetContentRegionAvail().x))
+        ImGui::OpenPopup(id);
+    expose(id);
+    const ImRect box(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+    const ImVec2 tip_of_arrow(box.Max.x - px(11), box.GetCenter().y + px(2.5));
+    ImGui::GetWindowDrawList()->AddTriangleFilled(tip_of_arrow, {tip_of_arrow.x - px(4), tip_of_arrow.y - px(5)},
+                                                  {tip_of_arrow.x + px(4), tip_of_arrow.y - px(5)},
+                                                  ImGui::GetColorU32(ImGuiCol_Text));
+    if (!ImGui::IsPopupOpen(id)) return false;
+    // It opens toward the middle of the window, where there is room.
+    const bool opens_up = box.Min.y > 0.6F * ImGui::GetIO().DisplaySize.y;
+    ImGui::SetNextWindowPos({box.Min.x, opens_up ? box.Min.y - px(2) : box.Max.y + px(2)}, ImGuiCond_Always,
+                            {0, opens_up ? 1.0F : 0.0F});
+    ImGui::SetNextWindowSize({box.GetWidth(), 0});
+    if (!ImGui::BeginPopup(id)) return false;
+    if (Theme::current().escape_pressed) ImGui::CloseCurrentPopup();
+    return true;
+}
+
 bool begin_menu(const char* label, bool enabled) {
     const bool open = ImGui::BeginMenu(label, enabled);
     if (!open) expose(label);
@@ -294,6 +360,23 @@ bool begin_tab(const char* label, bool bring_forward) {
     return open;
 }
 
+void segments(bool& is_second, const char* first, const char* second) {
+    const float width = std::max(ImGui::GetContentRegionAvail().x / 2, 1.0F);
+    for (const bool side : {false, true}) {
+        if (side) ImGui::SameLine(0, 0);
+        const bool is_open = side == is_second;
+        ImGui::PushStyleColor(ImGuiCol_Button, packed(rgb(0, 0)));
+        ImGui::PushStyleColor(ImGuiCol_Text, packed(is_open ? palette::text : palette::muted));
+        ImGui::PushFont(Theme::current().bold);
+        if (button(side ? second : first, {}, Emphasis::plain, width)) is_second = side;
+        ImGui::PopFont();
+        ImGui::PopStyleColor(2);
+        const ImVec2 end = ImGui::GetItemRectMax();
+        ImGui::GetWindowDrawList()->AddRectFilled({end.x - width, end.y - px(is_open ? 2 : 1)}, end,
+                                                  packed(is_open ? palette::accent : line_color));
+    }
+}
+
 std::optional<int> choices(std::span<const Choice> options, int chosen, int columns) {
     if (columns == 0) columns = static_cast<int>(options.size());
     const float gap = px(3);
@@ -303,6 +386,25 @@ std::optional<int> choices(std::span<const Choice> options, int chosen, int colu
     std::optional<int> pressed;
     for (int i = 0; i < std::ssize(options); ++i) {
         i % columns == 0 ? ImGui::SetCursorPosX(start) : ImGui::SameLine(0, gap);
+        if (button(options[i].label, options[i].tip, i == chosen ? Emphasis::chosen : Emphasis::plain,
+                   std::max(width, 1.0F)))
+            pressed = i;
+    }
+    ImGui::PopStyleVar();
+    return pressed;
+}
+
+std::optional<int> choice_row(std::span<const Choice> options, int chosen) {
+    const float gap = px(3);
+    const auto label_width = [](const Choice& option) { return ImGui::CalcTextSize(option.label, nullptr, true).x; };
+    float spare = ImGui::GetContentRegionAvail().x + gap;
+    for (const Choice& option : options) spare -= label_width(option) + gap;
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+    std::optional<int> pressed;
+    for (int i = 0; i < std::ssize(options); ++i) {
+        if (i > 0) ImGui::SameLine(0, gap);
+        const float share = std::floor(label_width(options[i]) + spare / static_cast<float>(options.size()));
+        const float width = i + 1 == std::ssize(options) ? ImGui::GetContentRegionAvail().x : share;
         if (button(options[i].label, options[i].tip, i == chosen ? Emphasis::chosen : Emphasis::plain,
                    std::max(width, 1.0F)))
             pressed = i;

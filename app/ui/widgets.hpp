@@ -24,6 +24,9 @@ bool section(const char* title, bool open_at_first = false);
 void figure(std::string_view label, std::string_view value, std::string_view tip = {});
 void swatch(Color color);
 
+/// The start of `text` with an ellipsis, if it is wider than `width`.
+std::string shortened(std::string_view text, float width);
+
 /// For the last item, after the mouse has rested on it.
 void tooltip(std::string_view tip);
 /// Names the last item, for programs that drive the window.
@@ -43,6 +46,7 @@ bool number(const char* label, double& value, std::string_view unit, Range range
 bool integer(const char* label, int& value, int low, int high, std::string_view tip = {}, float step = 0);
 bool slider(const char* label, int& value, int low, int high, std::string_view tip = {}, bool logarithmic = false);
 bool slider(const char* label, double& value, Range range, const char* format, std::string_view tip = {});
+/// As in ImGui, what follows "##" in its label only tells it from others.
 bool vector(const char* label, Vec3& value, double step, std::string_view tip = {});
 bool text_field(const char* label, std::string& value, const char* placeholder = "");
 bool toggle(const char* label, bool& value, std::string_view tip = {});
@@ -61,8 +65,13 @@ inline Emphasis enabled_if(bool condition) {
 /// A row of a list.
 bool selectable(std::string_view label, bool selected, ImGuiSelectableFlags flags = 0);
 bool menu_item(std::string_view label, const char* shortcut = nullptr, bool checked = false, bool enabled = true);
+/// A button that fills the rest of the row, with a popup below it. If true, end that with ImGui::EndPopup().
+bool begin_drop_down(const char* id, std::string_view label, bool chosen, std::string_view tip = {});
 bool begin_menu(const char* label, bool enabled = true);
 bool begin_tab(const char* label, bool bring_forward = false);
+
+/// Two tabs across the row, for two pages of one panel.
+void segments(bool& is_second, const char* first, const char* second);
 
 struct Choice {
     const char* label;
@@ -71,6 +80,9 @@ struct Choice {
 
 /// Buttons that share the row evenly, `columns` to a row, or all in one. Returns the one that was pressed.
 std::optional<int> choices(std::span<const Choice> options, int chosen, int columns = 0);
+
+/// The same in one row, in which a longer label gets a wider button.
+std::optional<int> choice_row(std::span<const Choice> options, int chosen);
 
 template <class Enum>
 bool choice(Enum& value, std::initializer_list<Choice> options, int columns = 0) {

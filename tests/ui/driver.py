@@ -122,6 +122,12 @@ class Window:
         self.act("mousemove", *self.place(name), "keydown", "ctrl", "click", 1, "keyup", "ctrl")
         self.enter(str(value))
 
+    def type_into(self, name, text):
+        """Replaces what a text field holds."""
+        self.click(name)
+        self.key("ctrl+a")
+        self.enter(text)
+
     def shown(self, label):
         """The text that follows a label."""
         return self.state["texts"][self.state["texts"].index(label) + 1]

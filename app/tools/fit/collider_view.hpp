@@ -8,31 +8,23 @@
 
 namespace hitlab {
 
-/// Shows a collider on its model, each part in its own colour or as a heat map, and keeps its score up to date.
+/// Shows a collider on its model, each part in its own colour, or where shots go wrong.
 class ColliderView {
 public:
-    /// `collider` may be a preview that the object does not have yet.
-    void update(Context& context, const FitSubject& subject, const ColliderPtr& collider, double tolerance);
-    void panel(const FitSubject& subject);
-    void draw(Sketch& sketch, PaintOptions& scene, const FitSubject& subject, const std::set<std::size_t>& selected);
+    void mode_buttons();
+    /// `subject` may have a collider or a place that its object does not. `flaws` are those of its score.
+    void draw(Sketch& sketch, PaintOptions& scene, const FitSubject& subject, const std::set<std::size_t>& selected,
+              std::span<const Flaw> flaws);
 
 private:
     enum class Mode : std::uint8_t { both, parts, heat };
-    using Scored = std::tuple<AssetPtr, ColliderPtr, double>;
 
-    void draw_heat(Sketch& sketch, const FitSubject& subject) const;
+    void make_meshes(const FitSubject& subject, const std::set<std::size_t>& selected);
 
-    Mode mode_ = Mode::parts;
-    ColliderPtr shown_;
+    Mode mode_ = Mode::both;
     /// What the meshes were made from.
-    std::tuple<ColliderPtr, Mat3, std::set<std::size_t>> meshed_;
+    std::tuple<ColliderPtr, Vec3, std::set<std::size_t>> meshed_;
     RenderMeshPtr solid_, edges_, selected_;
-
-    Scored scored_;
-    Score score_;
-    std::vector<Flaw> flaws_;
-    /// The worst phantom and the worst leak.
-    std::array<Flaw, 2> worst_{};
 };
 
 }  // namespace hitlab

@@ -1,40 +1,26 @@
+#include "app/document/models.hpp"
 #include "app/document/settings.hpp"
+#include "app/tools/fit/card_view.hpp"
+#include "app/tools/fit/collider_picker.hpp"
 #include "app/tools/fit/collider_view.hpp"
 #include "app/tools/fit/compare_view.hpp"
 #include "app/tools/fit/exchange.hpp"
+#include "app/tools/fit/fit_options.hpp"
 #include "app/tools/fit/part_editor.hpp"
+#include "app/tools/fit/report_view.hpp"
+#include "app/tools/fit/review_page.hpp"
+#include "core/base/text.hpp"
 
 namespace hitlab {
 namespace {
 
-constexpr const char* fitting_job = "Fitting";
 /// The lower panel grows to this many points for the plot.
 constexpr double plot_height = 290;
 
-/// The latest collider of a running search, from its thread to the window's.
-class Preview {
-public:
-    explicit Preview(ObjectId object) : object_(object) {}
-
-    void set(std::vector<Shape> parts) {
-        ColliderPtr collider = make_collider(std::move(parts));
-        const std::scoped_lock lock(mutex_);
-        collider_ = std::move(collider);
-    }
-    [[nodiscard]] ColliderPtr of(ObjectId object) const {
-        const std::scoped_lock lock(mutex_);
-        return object == object_ ? collider_ : nullptr;
-    }
-
-private:
-    ObjectId object_;
-    mutable std::mutex mutex_;
-    ColliderPtr collider_;
-};
-
 class FitTool : public Tool {
 public:
-    explicit FitTool(Settings& settings) : settings_(settings) {}
+    FitTool(Settings& settings, Models& models, Fitter& fitter, std::function<void(Stage, std::string)> show)
+        : settings_(settings), models_(models), fitter_(fitter), review_(std::move(show)) {}
 
     [[nodiscard]] const char* name() const override { return "Fit"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
@@ -42,183 +28,229 @@ public:
                 {{0.35, 0.45}, {0.35, 0.2}, {0.55, 0}, {0.8, 0}, {1, 0.2}, {1, 0.45}, {0.8, 0.65}, {0.55, 0.65}}};
     }
     [[nodiscard]] std::string hint(const Context& context) const override {
-        if (!FitSubject::of(context.document).model) return "Click the model to fit a collider to.";
-        return parts_.is_marking() ? "Drag over the model to mark a region."
-                                   : "Click a part to move, turn or resize it (W, E, R). Shift-click selects more.";
+        const FitSubject subject = FitSubject::of(context.document);
+        if (!subject.model) return "Click the model to fit a collider to.";
+        if (report_.is_dropping()) return report_.drop_verdict(context);
+        if (parts_.is_marking()) return "Drag over the model to mark a region.";
+        if (!subject.collider || subject.collider == subject.model->surface())
+            return "Press Fit to give it a collider of a few simple parts.";
+        return "Click a part to move, turn or resize it (W, E, R). Shift-click selects more.";
     }
 
-    void reset(Context& /*context*/) override {
+    void reset(Context& context) override {
         parts_ = {};
-        preview_.reset();
-        options_.tolerance = 0;
+        report_ = {};
+        is_by_hand_ = unit_is_right_ = false;
+        fitter_.options.max_gap = fitter_.options.tolerance = 0;
+        if (const ReviewPage::Visit* visit = review_.visit(context)) {
+            fitter_.options = visit->settings.options;
+            if (!visit->check.empty()) report_.look_at(visit->check);
+        }
     }
 
-    void take_keys(Context& context) override { parts_.take_keys(context, FitSubject::of(context.document)); }
+    void take_keys(Context& context) override {
+        if (has_page(context)) return review_.take_keys(context);
+        if (context.pressed({'\x1b'}) && report_.clear()) std::erase(context.keys, KeyPress{'\x1b'});
+        parts_.take_keys(context, FitSubject::of(context.document));
+    }
 
     bool input(Context& context) override {
-        if (!context.jobs.find(fitting_job)) preview_.reset();
-        const bool taken = !preview_ && parts_.input(context, FitSubject::of(context.document));
-        if (const std::optional<Hit> hit =
-                context.pointer.clicked && !taken ? context.surface_under_pointer() : std::nullopt)
-            context.document.select({hit->object});
+        review_.update();
+        const bool taken = can_edit(context) && parts_.input(context, FitSubject::of(context.document));
+        if (taken && !parts_.selected().empty()) is_by_hand_ = true;
+        if (context.pointer.clicked && !taken && !report_.clear()) {
+            if (const std::optional<Hit> hit = context.surface_under_pointer()) context.document.select({hit->object});
+        }
+        // A search has the cores to itself, and is graded when it has ended.
         const FitSubject subject = FitSubject::of(context.document);
-        const ColliderPtr previewed = preview_ ? preview_->of(subject.id) : nullptr;
-        view_.update(context, subject, previewed ? previewed : subject.collider, options_.tolerance);
+        if (!fitter_.is_fitting(subject.model))
+            report_.update(context, subject, fitter_.options.max_gap, fitter_.options.tolerance);
         return taken;
     }
 
     void panel(Context& context) override {
+        if (review_.visit(context)) review_.visit_bar(context, fitter_.options.max_gap);
         const FitSubject subject = FitSubject::of(context.document);
-        if (!subject.model) return ui::note("Click a model, or select one in the hierarchy, to fit a collider to it.");
-        bool refit = edit_options(subject);
-        refit |= ui::button("Fit##run", "Locked parts stay as they are.", ui::Emphasis::chosen, -1.0F / 3);
+        if (!subject.model) return scene_panel(context);
+        const bool was_by_hand = is_by_hand_;
+        ui::segments(is_by_hand_, "Automatic", "By hand");
+        if (was_by_hand && !is_by_hand_) parts_.put_down();
+        if (is_by_hand_) {
+            hand_panel(context, subject);
+        } else {
+            automatic_panel(context, subject);
+        }
+    }
+
+    void draw(Context& context, Sketch& sketch, PaintOptions& scene) override {
+        FitSubject shown = FitSubject::of(context.document);
+        if (!shown.model || !context.scene().is_shown(shown.id)) return;
+        if (can_edit(context)) parts_.draw(context, sketch, shown);
+        report_.draw(sketch, shown);
+        if (const ColliderPtr preview = fitter_.preview_of(shown.model)) shown.collider = preview;
+        shown.to_world = report_.pose(context, shown);
+        if (parts_.is_marking()) shown.collider = nullptr;
+        const Grades* grades = report_.grades(shown);
+        view_.draw(sketch, scene, shown, can_edit(context) ? parts_.selected() : std::set<std::size_t>(),
+                   grades ? grades->flaws : std::span<const Flaw>());
+    }
+
+    [[nodiscard]] bool picks_colliders() const override { return true; }
+    [[nodiscard]] const char* report_title() const override { return "Comparison"; }
+    void report(Context& context) override { compare_.draw(context, FitSubject::of(context.document)); }
+
+    bool open_folder(Context& context, const Path& folder, const ImportOptions& import) override {
+        review_.open(context, folder, import);
+        return true;
+    }
+    [[nodiscard]] bool has_page(const Context& context) const override { return review_.is_shown(context); }
+    void page(Context& context, const Rect& area) override { review_.draw(context, area); }
+
+private:
+    [[nodiscard]] bool can_edit(const Context& context) const {
+        return !report_.is_dropping() && !fitter_.is_fitting(FitSubject::of(context.document).model);
+    }
+
+    /// With a group selected, or nothing.
+    void scene_panel(Context& context) {
+        const ObjectId group = context.document.active();
+        if (context.scene().size() > 0) {
+            edit_gap(fitter_.options.max_gap, 0);
+            std::optional<ColliderChoice> picked = pick_collider(ColliderChoice::of(fitter_.options));
+            if (ui::button(group == no_object ? "Fit everything" : "Fit all that is in it",
+                           "Objects that share a model are fitted once.", ui::Emphasis::chosen, -1))
+                picked = ColliderChoice::of(fitter_.options);
+            if (picked) {
+                picked->apply_to(fitter_.options);
+                fitter_.fit(group == no_object ? FitScope::everything : FitScope::subtree);
+            }
+            ui::note("Click a model to fit it alone, and to see its report card.");
+        }
+        const FileNodePtr node = group == no_object ? nullptr : context.scene()[group].node;
+        if (node && node->is_root() && !node->is_gone &&
+            ui::button("Join it into one model", "To give the whole file one collider. Edits of its nodes are dropped.",
+                       ui::Emphasis::plain, -1))
+            models_.join(group);
+        if (context.scene().size() > 0) ImGui::Separator();
+        review_.entry_button(context);
+    }
+
+    void automatic_panel(Context& context, const FitSubject& subject) {
+        question_unit(subject);
+        const bool refits = choose_fit(context, subject);
+        action_buttons(context, subject, refits);
+
+        ImGui::BeginDisabled(fitter_.is_fitting(subject.model));
+        report_.panel(context, subject, false);
+        ImGui::EndDisabled();
+        view_buttons(context, subject);
+        if (!ui::section("More")) return;
+        finer_options_.draw(fitter_, subject.model);
+        if (!review_.visit(context)) review_.entry_button(context);
+    }
+
+    void question_unit(const FitSubject& subject) {
+        if (unit_is_right_ || !seems_in_millimetres(*subject.model) || !looks_like_millimetres(subject.scaled_bounds()))
+            return;
+        if (offer_millimetres(max_component(subject.scaled_bounds().size()), -0.62F)) {
+            fitter_.options.max_gap = 0;
+            models_.reimport(subject.model, {0.001, subject.model->source().options.up});
+        }
         ImGui::SameLine();
-        if (ui::button("Compare", "Fit every kind at several sizes, and plot agreement against cost.",
-                       ui::Emphasis::plain, -1.0F / 3)) {
-            compare_.start(context, subject, options_.tolerance, [this] {
+        unit_is_right_ = ui::button("It is that large", {}, ui::Emphasis::plain, -0.38F);
+        ImGui::Separator();
+    }
+
+    /// True if the choice calls for a new fit.
+    bool choose_fit(const Context& context, const FitSubject& subject) {
+        FitOptions& options = fitter_.options;
+        const ObjectCollider& collider = context.scene()[subject.id].collider;
+        const std::optional<ColliderChoice> made_by = fitter_.choice_of(collider);
+        const double usual = default_max_gap(subject.scaled_bounds());
+        // The dial is also what the card checks against, so it leaves alone a collider that it did not make.
+        const bool is_ours = (made_by && made_by->is_for_contact) || collider.shape == subject.model->surface();
+        bool refits = edit_gap(options.max_gap, usual) && is_ours && ColliderChoice::of(options).is_for_contact;
+        if (const std::optional<ColliderChoice> picked = pick_collider(ColliderChoice::of(options))) {
+            picked->apply_to(options);
+            refits = true;
+        }
+        if (ColliderChoice::of(options).is_for_shots()) refits |= edit_size_limit(options);
+        if (context.scene().size() > 1) pick_scope(fitter_.scope);
+        return refits;
+    }
+
+    void action_buttons(Context& context, const FitSubject& subject, bool refits) {
+        refits |= ui::button("Fit##run", "Locked parts stay as they are.", ui::Emphasis::chosen, -1.0F / 3);
+        if (refits) {
+            const std::vector<NamedPart> locked = parts_.locked_and_free(subject).first;
+            report_.clear();
+            fitter_.fit(fitter_.scope, locked, keeping_locks(context, subject, locked.size()));
+        }
+        ImGui::SameLine();
+        if (ui::button("Compare", "Fit every kind at several sizes, and see what each costs.", ui::Emphasis::plain,
+                       -1.0F / 3)) {
+            compare_.start(context, subject, fitter_.options.tolerance, [this] {
                 wants_report = true;
                 settings_.bottom_height = std::max(settings_.bottom_height, plot_height);
             });
         }
         ImGui::SameLine();
         exchange_.export_button(context, subject, -1.0F / 3);
-        view_.panel(subject);
-        if (ui::section("Goals")) edit_goal(subject);
-        if (ui::section("By hand")) hand_panel(context, subject);
-        if (refit) start(context, FitSubject::of(context.document), false);
     }
 
-    [[nodiscard]] const char* report_title() const override { return "Comparison"; }
-    void report(Context& context) override { compare_.draw(context, FitSubject::of(context.document)); }
-
-    void draw(Context& context, Sketch& sketch, PaintOptions& scene) override {
-        const FitSubject subject = FitSubject::of(context.document);
-        view_.draw(sketch, scene, subject, preview_ ? std::set<std::size_t>() : parts_.selected());
-        if (subject.model && !preview_) parts_.draw(context, sketch, subject);
-        if (parts_.is_marking()) scene.skipped = no_object;
-    }
-
-private:
-    /// True if any changed.
-    bool edit_options(const FitSubject& subject) {
-        int kind = static_cast<int>(options_.kind) - static_cast<int>(ColliderKind::primitives);
-        bool changed = ui::choice(kind,
-                                  {{"Primitives", "Boxes, capsules and spheres, mixed: cheap in every engine."},
-                                   {"Boxes##fit"},
-                                   {"Capsules##fit"},
-                                   {"Spheres##fit"},
-                                   {"Hulls##fit", "Convex hulls: the closest solid fit."},
-                                   {"Simplified", "One mesh with fewer triangles."}},
-                                  3);
-        options_.kind = static_cast<ColliderKind>(kind + static_cast<int>(ColliderKind::primitives));
-        if (options_.kind == ColliderKind::simplified)
-            return ui::slider("Triangles", options_.triangles, 4, 20'000, "The most that it may have.", true) ||
-                   changed;
-
-        changed |= ui::slider("Parts", options_.parts, 1, FitOptions::most_parts,
-                              "The most that it may use. A part that does not help is dropped.", true);
-        constexpr std::array presets{3, 90, FitOptions::most_parts};
-        auto preset = static_cast<int>(std::ranges::find(presets, options_.parts) - presets.begin());
-        ui::row_label("");
-        if (ui::choice(preset,
-                       {{"Low", "Up to 3 parts."}, {"Medium", "Up to 90 parts."}, {"High", "Up to 999 parts."}})) {
-            options_.parts = presets[preset];
-            changed = true;
-        }
-        changed |= ui::toggle("Enclose", options_.enclose,
-                              "Leave no point of the model outside, so that no shot passes through.");
-        // Finding out takes a moment on a large model, so there it is left to the fit.
-        if (std::exchange(mirror_known_for_, subject.model) != subject.model)
-            is_symmetric_ =
-                subject.model->model().mesh.triangles.size() > 150'000 || has_mirror_symmetry(subject.model->surface());
-        options_.symmetric &= is_symmetric_;
-        ImGui::SameLine(0, ui::px(18));
-        ImGui::BeginDisabled(!is_symmetric_);
-        changed |=
-            ui::toggle("Mirror", options_.symmetric,
-                       is_symmetric_ ? "Make the parts mirror images of each other." : "This model is not symmetric.");
-        ImGui::EndDisabled();
-        return changed;
-    }
-
-    void edit_goal(const FitSubject& subject) {
-        const auto share = [](const char* title, const char* label, std::optional<double>& value, double usual,
-                              std::string_view tip) {
-            bool wanted = value.has_value();
-            if (ui::toggle(title, wanted, tip)) value = wanted ? std::optional(usual) : std::nullopt;
-            if (double percent = 100 * value.value_or(0); value && ui::number(label, percent, "%", {0, 100}, {}, 0.05))
-                value = percent / 100;
-        };
-        share("Use the fewest parts", "To reach", goal_.agreement, 0.9, "That reach an agreement.");
-        share("Bound the leak", "To at most", goal_.max_leak, 0.01, "The share of shots that pass through the model.");
-        ui::toggle("Choose the cheapest kind", goal_.any_kind, "That meets these goals.");
-        double tolerance =
-            options_.tolerance > 0 ? options_.tolerance : usual_tolerance * subject.model->bounds().diagonal();
-        if (ui::number("Tolerance", tolerance, "m", {0, 1e9},
-                       "How far apart two hits may be and still agree. 0 restores 2% of the model's diagonal."))
-            options_.tolerance = tolerance;
-        ui::integer("Hull vertices", options_.hull_vertices, 4, 255, "The most that a hull may have.");
+    void view_buttons(Context& context, const FitSubject& subject) {
+        report_.drop_button(context, subject, ui::px(74));
+        ImGui::SameLine();
+        view_.mode_buttons();
     }
 
     void hand_panel(Context& context, const FitSubject& subject) {
-        ImGui::BeginDisabled(preview_ != nullptr);
-        parts_.panel(context, subject, options_.hull_vertices);
+        ImGui::BeginDisabled(!can_edit(context));
+        parts_.panel(context, subject, fitter_.options.hull_vertices);
+        const FitSubject edited = FitSubject::of(context.document);
+        if (parts_.selected().empty()) {
+            const bool has_parts = edited.collider && edited.collider != edited.model->surface();
+            if (ui::button("Refine for shots", "Polish the parts that are not locked, keeping their number and types.",
+                           ui::enabled_if(has_parts), -0.5F)) {
+                const auto [locked, free] = parts_.locked_and_free(edited);
+                fitter_.refine(locked, free, keeping_locks(context, edited, locked.size()));
+            }
+            ImGui::SameLine();
+            if (ui::button("Import…", "A collider file, an OBJ of convex groups, or a model with UCX_ meshes.",
+                           ui::Emphasis::plain, -0.5F))
+                ColliderExchange::ask_to_import(context, edited);
+        }
         ImGui::EndDisabled();
-        if (ui::button("Refine", "Polish the parts that are not locked, keeping their number and types.",
-                       ui::enabled_if(subject.collider != nullptr), -0.5F))
-            start(context, subject, true);
-        ImGui::SameLine();
-        if (ui::button("Import…", "A collider file, an OBJ of convex groups, or a model with UCX_ meshes.",
-                       ui::Emphasis::plain, -0.5F))
-            ColliderExchange::ask_to_import(context, subject);
+        report_.panel(context, edited, !parts_.selected().empty());
+        view_buttons(context, edited);
     }
 
-    void start(Context& context, const FitSubject& subject, bool only_refine) {
-        FitOptions options = options_;
-        std::vector<Shape> free;
-        std::tie(options.locked, free) = parts_.locked_and_free(subject);
-        options.enclose &= options.kind != ColliderKind::simplified;
-        const ColliderPtr shown = preview_ ? preview_->of(subject.id) : nullptr;
-        preview_ = std::make_shared<Preview>(subject.id);
-        if (shown) preview_->set(shown->parts());
-        context.jobs.start(
-            fitting_job,
-            [=, this, &context, goal = goal_, preview = preview_](Progress& progress) -> Result<Jobs::Finish> {
-                const FitWatcher watcher{&progress, [&](std::vector<Shape> parts) { preview->set(std::move(parts)); }};
-                const auto polished = [&](const std::vector<Shape>& parts) {
-                    return FitResult{.collider = make_collider(parts)};
-                };
-                HITLAB_TRY(result, only_refine ? refine(subject.model->surface(), free, options, watcher).map(polished)
-                                               : fit_to_goal(subject.model->surface(), options, goal, watcher));
-                return [=, this, &context] {
-                    subject.set_parts(context, only_refine ? "Refine collider" : "Fit collider",
-                                      result.collider->parts());
-                    parts_.adopt(FitSubject::of(context.document).collider,
-                                 context.document.active() == subject.id ? options.locked.size() : 0);
-                    if (!result.meets_goal)
-                        context.notices.tell(
-                            Notice::Level::warning,
-                            "The goal is out of reach within these limits. This is the best that was found.");
-                };
-            });
+    /// What to do after a fit whose first parts are the locked ones.
+    std::function<void()> keeping_locks(const Context& context, const FitSubject& subject, std::size_t count) {
+        return [this, &context, id = subject.id, count] {
+            if (context.document.active() == id) parts_.adopt(FitSubject::of(context.document), count);
+        };
     }
 
-    FitOptions options_;
-    FitGoal goal_;
-    AssetPtr mirror_known_for_;
-    bool is_symmetric_ = false;
-    std::shared_ptr<Preview> preview_;
+    Settings& settings_;
+    Models& models_;
+    Fitter& fitter_;
+    bool is_by_hand_ = false;
+    /// The user has said so of this scene.
+    bool unit_is_right_ = false;
+    FinerOptions finer_options_;
     ColliderView view_;
+    ReportView report_;
     PartEditor parts_;
     CompareView compare_;
     ColliderExchange exchange_;
-    Settings& settings_;
+    ReviewPage review_;
 };
 
 }  // namespace
 
-ToolPtr fit_tool(Settings& settings) {
-    return std::make_unique<FitTool>(settings);
+ToolPtr fit_tool(Settings& settings, Models& models, Fitter& fitter, std::function<void(Stage, std::string)> show) {
+    return std::make_unique<FitTool>(settings, models, fitter, std::move(show));
 }
 
 }  // namespace hitlab

@@ -4,10 +4,13 @@
 
 #include "app/tools/fit/subject.hpp"
 #include "app/tools/gizmo_controls.hpp"
+#include "app/ui/rotation_field.hpp"
+#include "core/fit/handwork.hpp"
 
 namespace hitlab {
 
-/// Placing a collider's parts by hand.
+/// Placing a collider's parts by hand. The viewport's side of it is in part_editor.cpp, and the panel in
+/// part_panel.cpp.
 class PartEditor {
 public:
     /// True if it took the mouse, or this frame's click.
@@ -19,29 +22,45 @@ public:
     /// The Delete and Duplicate keys go to the selected parts, if there are any, and not to their object.
     void take_keys(Context& context, const FitSubject& subject);
     [[nodiscard]] bool is_marking() const { return marking_; }
+    /// Lets go of the selection and the brush, and keeps the locks.
+    void put_down();
     /// The subject's parts, split into the locked ones and the rest.
-    [[nodiscard]] std::pair<std::vector<Shape>, std::vector<Shape>> locked_and_free(const FitSubject& subject) const;
+    [[nodiscard]] std::pair<std::vector<NamedPart>, std::vector<NamedPart>> locked_and_free(const FitSubject& subject);
     /// After a fit, whose first parts are the locked ones.
-    void adopt(const ColliderPtr& collider, std::size_t locked_count);
+    void adopt(const FitSubject& subject, std::size_t locked_count);
 
 private:
     /// Forgets its selection and its locks if the parts are no longer the ones that they stood for.
     void follow(const FitSubject& subject);
-    void commit(const Context& context, const FitSubject& subject, const char* label, std::vector<Shape> parts);
+    void commit(const Context& context, const FitSubject& subject, const char* label, std::span<const NamedPart> parts);
     /// Replaces the selected parts by new ones, which are then selected.
     void replace_selected(const Context& context, const FitSubject& subject, const char* label, bool keep_old,
-                          const std::vector<Shape>& added);
-    [[nodiscard]] std::vector<Shape> selected_parts(const FitSubject& subject) const;
+                          const std::vector<NamedPart>& added);
+    [[nodiscard]] std::vector<NamedPart> selected_parts(const FitSubject& subject) const;
+    void toggle_selected(std::size_t index);
     [[nodiscard]] GizmoPose pose(const FitSubject& subject) const;
     bool drag_gizmo(Context& context, const FitSubject& subject);
     bool mark(const Context& context, const FitSubject& subject);
-    void region_panel(const Context& context, const FitSubject& subject, int hull_vertices);
-    void part_list(const FitSubject& subject);
 
+    void part_list(const FitSubject& subject);
+    void part_fields(const Context& context, const FitSubject& subject);
+    void shape_buttons(const Context& context, const FitSubject& subject);
+    void list_buttons(const Context& context, const FitSubject& subject, int hull_vertices);
+    void merge_selected(const Context& context, const FitSubject& subject, const Result<Shape>& merged);
+    void region_panel(const Context& context, const FitSubject& subject, int hull_vertices);
+
+    ObjectId known_object_ = no_object;
     ColliderPtr known_;
     std::set<std::size_t> selected_, locked_;
     GizmoControls controls_;
-    std::vector<Shape> at_start_;
+    std::vector<NamedPart> at_start_;
+    /// The list is to scroll to this part.
+    std::optional<std::size_t> revealed_;
+
+    /// The axes that were last typed, and the collider and the part that they made.
+    Mat3 typed_axes_{1};
+    std::pair<ColliderPtr, std::size_t> typed_into_;
+    ui::RotationField rotation_;
 
     bool marking_ = false, stroking_ = false;
     /// As a share of the model's diagonal.

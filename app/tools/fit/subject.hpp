@@ -17,12 +17,19 @@ struct FitSubject {
         return {id, document.scene()[id].model, document.scene()[id].collider.shape,
                 document.stage().world_transform(id)};
     }
-    [[nodiscard]] std::vector<Shape> parts() const { return collider ? collider->parts() : std::vector<Shape>(); }
+    /// Along the model's own axes. Rounded, so that turning the object does not change it.
+    [[nodiscard]] Vec3 scale() const { return glm::vec3(column_lengths(to_world.linear)); }
+    /// The model's bounds at that scale.
+    [[nodiscard]] Aabb scaled_bounds() const { return {model->bounds().min * scale(), model->bounds().max * scale()}; }
+    bool operator==(const FitSubject&) const = default;
 
     /// Unless the object has gone or got another model since.
-    void set_parts(const Context& context, std::string label, std::vector<Shape> shapes) const {
+    void set_collider(const Context& context, std::string label, ColliderPtr parts) const {
         if (context.scene().contains(id) && context.scene()[id].model == model)
-            context.edits.set_parts(std::move(label), id, make_collider(std::move(shapes)));
+            context.edits.set_parts(std::move(label), id, std::move(parts));
+    }
+    void set_parts(const Context& context, std::string label, std::vector<Shape> shapes) const {
+        set_collider(context, std::move(label), make_collider(std::move(shapes)));
     }
 };
 

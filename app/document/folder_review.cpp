@@ -1,0 +1,222 @@
+#include "app/document/folder_review.hpp"
+
+#include <cassert>
+#include <numeric>
+
+#include "app/document/fitter.hpp"
+#include "core/base/text.hpp"
+#include "core/batch/output_folder.hpp"
+
+namespace hitlab {
+namespace {
+
+constexpr const char* export_all_job = "Exporting all";
+/// More than a large screen shows. At 200% they take about 100 MB.
+constexpr std::size_t most_held_pictures = 256;
+
+}  // namespace
+
+Result<FolderReview::Opened> FolderReview::open(const Path& folder, const ImportOptions& import,
+                                                const Path& spare_folder) {
+    std::error_code error;
+    const Path given = weakly_canonical(full_path(folder), error);
+    const Path models = OutputFolder::holds_only_output(given) ? OutputFolder(given).models() : given;
+    HITLAB_TRY(list, models_below(models, {}));
+
+    std::vector<Path> stores{given};
+    if (models != given) stores.push_back(models);
+    const Path spare = spare_folder / fingerprint(given.generic_string());
+    if (!spare_folder.empty()) stores.push_back(spare);
+    FitSettings usual;
+    ColliderChoice{}.apply_to(usual.options);
+    usual = FitStore(stores).read_settings().value_or(usual);
+    if (import != ImportOptions{}) usual.import = import;
+
+    if (const Result<> written = FitStore(stores).write_settings(usual); !written) {
+        if (spare_folder.empty()) return tl::unexpected(written.error());
+        std::ranges::rotate(stores, stores.end() - 1);
+        HITLAB_CHECK(FitStore(stores).write_settings(usual));
+        list.warnings.push_back(fmt::format(
+            "{} cannot be written to, so choices are kept in {}. Export all puts them where a batch finds them.",
+            given.string(), spare.string()));
+    }
+    return Opened{models, list, FitStore(stores), usual};
+}
+
+FolderReview::FolderReview(Opened opened, Jobs& jobs, Notices& notices, const glm::ivec2& picture_points, double scale)
+    : jobs_(jobs),
+      notices_(notices),
+      folder_(std::move(opened.models)),
+      store_(std::move(opened.store)),
+      options_{opened.usual, true, picture_points, scale},
+      order_(opened.list.files.size()),
+      is_due_(opened.list.files.size(), true) {
+    for (const Path& model : opened.list.files) models_.push_back({model});
+    std::iota(order_.begin(), order_.end(), 0);
+    queue_.assign(order_.begin(), order_.end());
+    notices_.warn(opened.list.warnings);
+    update();
+}
+
+FolderReview::~FolderReview() {
+    for (const std::size_t index : queue_) jobs_.abandon(job_label(index));
+}
+
+std::string FolderReview::job_label(std::size_t index) const {
+    return fmt::format("Fitting {} of {}", with_commas(index + 1), with_commas(models_.size()));
+}
+
+const FitSettings& FolderReview::settings_of(std::size_t index) const {
+    return models_[index].fit.is_chosen() ? models_[index].fit.settings : options_.usual;
+}
+
+void FolderReview::update() {
+    while (!queue_.empty() && !is_due_[queue_.front()]) queue_.pop_front();
+    if (!queue_.empty() && !is_paused && !jobs_.find(job_label(queue_.front()))) start(queue_.front());
+}
+
+void FolderReview::start(std::size_t index) {
+    const auto work = [this, index, folder = folder_, model = models_[index].model, store = store_,
+                       options = options_](Progress& progress) -> Result<Jobs::Finish> {
+        ModelReview review = review_model(folder, model, store, options, &progress);
+        review.asset.reset();
+        if (progress.cancelled()) return [this] { is_paused = true; };
+        return [this, index, review] { finish(index, review); };
+    };
+    jobs_.start(job_label(index), work);
+}
+
+void FolderReview::finish(std::size_t index, ModelReview review) {
+    if (review.is_new) notices_.succeeded(store_.write(review.model, review.fit));
+    models_[index] = std::move(review);
+    is_due_[index] = false;
+    std::erase(pictured_, index);
+    pictured_.push_back(index);
+    if (pictured_.size() > most_held_pictures) {
+        models_[pictured_.front()].picture.reset();
+        pictured_.pop_front();
+    }
+    sort();
+    update();
+}
+
+void FolderReview::sort() {
+    std::ranges::sort(order_, {}, [&](std::size_t index) { return std::pair(models_[index].rank(), index); });
+}
+
+void FolderReview::want_picture(std::size_t index) {
+    if (is_due_[index] || models_[index].picture || !models_[index].problem.empty()) return;
+    is_due_[index] = true;
+    queue_.insert(queue_.begin() + (queue_.empty() ? 0 : 1), index);
+}
+
+void FolderReview::set_usual(const FitSettings& settings) {
+    if (settings == options_.usual || !notices_.succeeded(store_.write_settings(settings))) return;
+    options_.usual = settings;
+    for (const std::size_t index : order_) {
+        if (is_due_[index]) jobs_.abandon(job_label(index));
+        if (is_due_[index] || models_[index].fit.is_chosen()) continue;
+        is_due_[index] = true;
+        queue_.push_back(index);
+    }
+    is_paused = false;
+    update();
+}
+
+bool FolderReview::choose(std::size_t index, StoredFit fit) {
+    fit.mark_chosen_now();
+    if (!notices_.succeeded(store_.write(models_[index].model, fit))) return false;
+    models_[index].fit = std::move(fit);
+    return true;
+}
+
+void FolderReview::choose_and_review(std::size_t index, StoredFit fit) {
+    if (!choose(index, std::move(fit))) return;
+    is_due_[index] = true;
+    queue_.push_back(index);
+    start(index);
+}
+
+void FolderReview::change(std::size_t index, const std::optional<FitSettings>& settings) {
+    // What is stored for a model that still waits has not been read, and could not be brought back.
+    if (models_[index].is_waiting()) return;
+    if (models_[index].fit.is_by_hand)
+        notices_.tell(Notice::Level::warning,
+                      "The parts that were placed by hand are replaced. Undo brings them back.");
+    history_.push_back({{index, models_[index].fit}});
+    choose_and_review(index, {.settings = settings.value_or(options_.usual),
+                              .result = models_[index].fit.result,
+                              .has_own_settings = settings.has_value()});
+}
+
+void FolderReview::keep(std::size_t index, const ColliderPtr& collider, const FitSettings& settings, bool is_accepted) {
+    StoredFit fit{.settings = settings, .is_by_hand = true, .is_accepted = is_accepted};
+    if (!notices_.succeeded(fit.set_collider(collider ? *collider : *make_collider({})))) return;
+    history_.push_back({{index, models_[index].fit}});
+    choose_and_review(index, std::move(fit));
+}
+
+bool FolderReview::can_accept(std::size_t index) const {
+    return !is_due_[index] && models_[index].problem.empty();
+}
+
+void FolderReview::set_accepted(std::span<const std::size_t> indices, bool is_accepted) {
+    Earlier earlier;
+    for (const std::size_t index : indices) {
+        StoredFit fit = models_[index].fit;
+        if (!can_accept(index) || fit.is_accepted == is_accepted) continue;
+        earlier.emplace_back(index, fit);
+        fit.is_accepted = is_accepted;
+        // Without its acceptance, it follows the folder's settings again, which may have changed since.
+        if (!fit.is_chosen() && fit.settings != options_.usual) {
+            choose_and_review(index, fit);
+        } else if (!choose(index, fit)) {
+            break;
+        }
+    }
+    if (!earlier.empty()) history_.push_back(std::move(earlier));
+}
+
+std::size_t FolderReview::undo() {
+    assert(can_undo());
+    const Earlier earlier = std::move(history_.back());
+    history_.pop_back();
+    for (const auto& [index, fit] : earlier) {
+        jobs_.abandon(job_label(index));
+        if (!choose(index, fit)) break;
+        is_due_[index] = true;
+        queue_.push_back(index);
+    }
+    const std::size_t first = earlier.front().first;
+    if (is_due_[first]) start(first);
+    return first;
+}
+
+void FolderReview::export_all(const Path& out_folder, const ExportFormat* format, const ExportOptions& options) {
+    const FitSettings& usual = options_.usual;
+    const FitRecipe recipe{usual.import, usual.options, usual.goal, format, options};
+    const auto tell = [&notices = notices_, out_folder](const BatchResult& batch) {
+        std::vector<std::string> warnings = batch.warnings;
+        std::size_t written = 0;
+        for (const BatchRow& row : batch.rows) {
+            if (row.status != BatchRow::Status::failed) ++written;
+            if (row.status == BatchRow::Status::failed) warnings.insert(warnings.begin(), row.problem);
+            for (const std::string& warning : row.warnings)
+                warnings.push_back(fmt::format("{}: {}", row.model.string(), warning));
+        }
+        notices.tell(Notice::Level::info, fmt::format("Exported {} to {}", counted(written, "collider"),
+                                                      as_utf8(out_folder.filename().string())));
+        notices.warn(warnings);
+    };
+    jobs_.start(export_all_job,
+                [=, folder = folder_, stores = store_.folders()](Progress& progress) -> Result<Jobs::Finish> {
+                    HITLAB_TRY(batch, run_batch(folder, out_folder, recipe, {.stores = stores, .progress = &progress}));
+                    return [tell, batch] { tell(batch); };
+                });
+}
+
+bool FolderReview::is_exporting() const {
+    return jobs_.find(export_all_job) != nullptr;
+}
+
+}  // namespace hitlab

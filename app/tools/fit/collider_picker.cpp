@@ -1,0 +1,131 @@
+#include "app/tools/fit/collider_picker.hpp"
+
+#include "app/ui/length_field.hpp"
+#include "core/base/text.hpp"
+
+namespace hitlab {
+namespace {
+
+/// In the order of ColliderKind. The labels are the names that files and commands use.
+constexpr std::array<ui::Choice, collider_kind_names.size()> kind_words{{
+    {"None", "Remove the collider. Casts pass through."},
+    {"Sphere", "The smallest sphere round the model."},
+    {"Capsule", "A tight capsule round the model."},
+    {"Box", "A tight box round the model."},
+    {"Hull", "The convex hull: like shrink-wrap, it closes holes and dents."},
+    {"Mesh", "The model's own triangles. Exact, and hollow."},
+    {"Primitives", "Boxes, capsules and spheres, mixed: cheap in every engine."},
+    {"Boxes", "Only boxes."},
+    {"Capsules", "Only capsules."},
+    {"Spheres", "Only spheres."},
+    {"Hulls", "Convex hulls: the closest solid fit."},
+    {"Simplified", "One mesh with fewer triangles."},
+}};
+
+const ui::Choice& words_for(ColliderKind kind) {
+    return kind_words[static_cast<std::size_t>(kind)];
+}
+
+std::optional<ColliderChoice> pick_for_shots(const std::optional<ColliderChoice>& current) {
+    const bool is_chosen = current && current->is_for_shots();
+    const std::string label = is_chosen ? fmt::format("Shots: {}", words_for(current->kind).label) : "For shots";
+    if (!ui::begin_drop_down("For shots", label, is_chosen,
+                             "Many parts that follow the model closely, so that rays land where they would on it."))
+        return std::nullopt;
+    std::optional<ColliderChoice> picked;
+    for (const ColliderKind kind : {ColliderKind::primitives, ColliderKind::boxes, ColliderKind::capsules,
+                                    ColliderKind::spheres, ColliderKind::hulls, ColliderKind::simplified}) {
+        if (ui::selectable(words_for(kind).label, is_chosen && current->kind == kind))
+            picked = ColliderChoice::of(kind);
+        ui::tooltip(words_for(kind).tip);
+    }
+    ImGui::EndPopup();
+    return picked;
+}
+
+std::optional<ColliderChoice> pick_one_shape(const std::optional<ColliderChoice>& current) {
+    constexpr std::array kinds{ColliderKind::box,  ColliderKind::sphere, ColliderKind::capsule,
+                               ColliderKind::hull, ColliderKind::mesh,   ColliderKind::none};
+    std::vector<ui::Choice> buttons;
+    int chosen = -1;
+    for (const ColliderKind kind : kinds) {
+        if (current && !current->is_for_contact && current->kind == kind) chosen = static_cast<int>(buttons.size());
+        buttons.push_back(words_for(kind));
+    }
+    const std::optional<int> pressed = ui::choice_row(buttons, chosen);
+    return pressed ? std::optional(ColliderChoice::of(kinds[*pressed])) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<ColliderChoice> pick_collider(const std::optional<ColliderChoice>& current) {
+    std::optional<ColliderChoice> picked;
+    if (ui::button("For contact", "The fewest parts that things can touch, stand on and pass as they would the model.",
+                   current && current->is_for_contact ? ui::Emphasis::chosen : ui::Emphasis::plain, -0.5F))
+        picked = ColliderChoice{};
+    ImGui::SameLine(0, ui::px(3));
+    if (const auto kind = pick_for_shots(current)) picked = kind;
+    if (const auto kind = pick_one_shape(current)) picked = kind;
+    return picked;
+}
+
+std::optional<ColliderChoice> pick_collider(const Document& document, const Fitter& fitter) {
+    const ObjectId active = document.active();
+    const bool has_model = active != no_object && document.scene()[active].model;
+    ImGui::BeginDisabled(fitter.scope != FitScope::everything && active == no_object);
+    const auto picked = pick_collider(has_model ? fitter.choice_of(document.scene()[active].collider) : std::nullopt);
+    ImGui::EndDisabled();
+    return picked;
+}
+
+void pick_scope(FitScope& scope) {
+    ui::choice(scope, {{"Selection", "Only the selected objects."},
+                       {"With children", "The selected objects and all below them."},
+                       {"Everything", "Every object in the scene."}});
+}
+
+bool edit_gap(double& gap, double usual, const char* id) {
+    constexpr std::string_view tip =
+        "The widest gap that may open between the collider and the model. The larger it is, the fewer parts it takes. "
+        "Slide it, or type a length such as 5 mm.";
+    ImGui::AlignTextToFramePadding();
+    ui::text("Ignore detail under", palette::muted);
+    ui::tooltip(tip);
+    ImGui::SameLine();
+    const float auto_width = ui::px(46);
+    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - auto_width - ui::px(3));
+    double shown = gap > 0 ? gap : usual;
+    bool settled = ui::length_field(id, shown, "per model");
+    ui::tooltip(tip);
+    if (settled) gap = shown;
+    ImGui::SameLine(0, ui::px(3));
+    ImGui::PushID(id);
+    if (ui::button("Auto", "7.5% of the model's diagonal, and at most 30 cm.",
+                   gap > 0 ? ui::Emphasis::plain : ui::Emphasis::chosen, auto_width))
+        settled = std::exchange(gap, 0) > 0;
+    // From far finer than anyone needs to where one shape does for anything.
+    const double middle = usual > 0 ? usual : 0.1;
+    const ui::Slid slid = ui::length_slider("Detail", shown, {middle / 50, middle * 5});
+    if (slid.moved) gap = shown;
+    ImGui::PopID();
+    return settled || slid.released;
+}
+
+bool edit_size_limit(FitOptions& options) {
+    if (options.kind == ColliderKind::simplified && !ColliderChoice::of(options).is_for_contact)
+        return ui::slider("Triangles", options.triangles, 4, 20'000, "The most that it may have.", true);
+    return ui::slider("Most parts", options.parts, 1, FitOptions::most_parts,
+                      "The most that it may use. A part that does not help is dropped.", true);
+}
+
+void draw_shape_legend() {
+    const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+    for (std::size_t i = 0; i < shape_type_names.size(); ++i) {
+        const float width = ui::px(21) + ImGui::CalcTextSize(shape_type_names[i].data()).x;
+        if (i > 0 && ImGui::GetItemRectMax().x + width <= right) ImGui::SameLine(0, ui::px(9));
+        ui::swatch(palette::of(static_cast<ShapeType>(i)));
+        ui::text(shape_type_names[i], palette::muted);
+    }
+}
+
+}  // namespace hitlab

@@ -1,0 +1,186 @@
+#include "app/tools/fit/report_view.hpp"
+
+#include "app/tools/fit/card_view.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/fit/bounding.hpp"
+#include "core/mesh/shapes.hpp"
+
+namespace hitlab {
+namespace {
+
+constexpr const char* grading_job = "Checking";
+/// Half as many as the command's, for a standard error of 0.2% in half the time.
+constexpr std::size_t graded_lines = 50'000;
+constexpr double camera_move_seconds = 0.45;
+/// A dropped copy hangs for this long first, so that the eye finds it.
+constexpr double drop_pause_seconds = 0.3;
+
+/// The direction from which a place is seen past the least, and which is nearest to `wanted` of those.
+Vec3 clear_direction(const World& surfaces, const Vec3& place, const Vec3& wanted, double reach) {
+    std::vector<Vec3> directions = even_directions(200);
+    // Straight above and below, the camera has no sideways.
+    std::erase_if(directions, [](const Vec3& direction) { return std::abs(direction.y) > 0.9; });
+    directions.push_back(wanted);
+    std::ranges::stable_sort(directions, std::greater(), [&](const Vec3& direction) { return dot(direction, wanted); });
+    // A ball, so that the place is not merely glimpsed past an edge. It starts clear of the surface that the place is
+    // on.
+    const double radius = 0.02 * reach;
+    for (const Vec3& direction : directions) {
+        if (!any_hit(surfaces, {place + direction * (3 * radius), direction, reach}, radius,
+                     {all_layers, true, StartInside::report}))
+            return direction;
+    }
+    return wanted;
+}
+
+}  // namespace
+
+void ReportView::update(Context& context, const FitSubject& subject, double max_gap, double tolerance) {
+    const Question question{subject.model, subject.collider, subject.scale(), max_gap, tolerance};
+    // One at a time: during a drag, the card follows as fast as it can.
+    if (subject.model && question != graded_ && !context.jobs.find(grading_job)) grade(context, question);
+    if (std::exchange(focus_object_, subject.id) != subject.id && !wants_flight_) focus_.clear();
+    if (wants_flight_ && question == graded_) {
+        wants_flight_ = false;
+        if (const CardRow* row = focused_row(subject)) begin_flight(context, subject, *row);
+    }
+    move_camera(context);
+    if (drop_ && drop_->subject != subject) drop_.reset();
+    if (drop_ && context.time < drop_->started + drop_->test.seconds()) context.keep_moving();
+}
+
+void ReportView::grade(Context& context, const Question& question) {
+    const bool is_same_study =
+        question.model == graded_.model && question.scale == graded_.scale && question.max_gap == graded_.max_gap;
+    const std::shared_ptr<const CardGrader> known = is_same_study ? grader_ : nullptr;
+    context.jobs.start(grading_job, [this, question, known](Progress& /*progress*/) -> Result<Jobs::Finish> {
+        const ColliderPtr& surface = question.model->surface();
+        const auto grader =
+            known ? known : std::make_shared<const CardGrader>(surface, question.max_gap, question.scale);
+        Grades grades{grader->grade(question.collider)};
+        grades.score = Scorer(surface, {question.tolerance, graded_lines}).score(question.collider, &grades.flaws);
+        return [this, question, grades, grader] {
+            grader_ = grader;
+            graded_ = question;
+            grades_ = grades;
+        };
+    });
+}
+
+const Grades* ReportView::grades(const FitSubject& subject) const {
+    return subject.model && graded_.model == subject.model ? &grades_ : nullptr;
+}
+
+const CardRow* ReportView::focused_row(const FitSubject& subject) const {
+    const auto found = std::ranges::find(grades_.card.rows, focus_, &CardRow::name);
+    return grades(subject) && found != grades_.card.rows.end() && found->place ? &*found : nullptr;
+}
+
+void ReportView::begin_flight(const Context& context, const FitSubject& subject, const CardRow& row) {
+    // Near enough to see the fault, and far enough to see where on the model it is.
+    const double reach = 1.05 * subject.scaled_bounds().diagonal();
+    const Camera& from = context.camera();
+    Camera to = from;
+    to.target = subject.to_world(row.place.value_or(Vec3(0)));
+    // From a little above, between where the camera is and the side of the model that the place is on.
+    const auto level = [](const Vec3& v) { return normalize_or({v.x, 0, v.z}, Vec3(0)); };
+    const Vec3 outward = to.target - subject.to_world(subject.model->bounds().center());
+    const Vec3 wanted = normalize(level(level(outward) + 0.9 * level(from.axes()[2])) + Vec3(0.01, 0.4, 0));
+    to.position = to.target + clear_direction(context.stage().surfaces(), to.target, wanted, reach) * reach;
+    if (reach > 0) move_ = {from, to, from, context.time};
+    drop_.reset();
+}
+
+void ReportView::move_camera(Context& context) {
+    if (move_ && context.camera() != move_->last) move_.reset();
+    if (!move_) return;
+    const double share = glm::smoothstep(0.0, camera_move_seconds, context.time - move_->started);
+    // It swings round its target, and so does not pass through the model.
+    const Mat3 axes = mat3_cast(slerp(quat_cast(move_->from.axes()), quat_cast(move_->to.axes()), share));
+    Camera& camera = context.camera();
+    camera.target = mix(move_->from.target, move_->to.target, share);
+    camera.position =
+        camera.target + axes[2] * std::lerp(move_->from.focus_distance(), move_->to.focus_distance(), share);
+    move_->last = camera;
+    context.keep_moving();
+    if (share >= 1) move_.reset();
+}
+
+bool ReportView::clear() {
+    const bool had_any = drop_ || !focus_.empty();
+    drop_.reset();
+    focus_.clear();
+    return had_any;
+}
+
+void ReportView::panel(Context& context, const FitSubject& subject, bool brief) {
+    ImGui::Separator();
+    if (!grades(subject)) return ui::strong("Checking…", palette::muted);
+    draw_card_verdict(grades_.card);
+    if (const std::optional<CardRow> row = draw_card_rows(grades_.card, brief, focus_)) {
+        look_at(row->name);
+        context.redraw_in(0);
+    }
+    if (!brief) draw_card_figures(graded_.collider, grades_.score);
+}
+
+void ReportView::drop_button(Context& context, const FitSubject& subject, float width) {
+    if (drop_) {
+        if (ui::button("Put back", "Esc", ui::Emphasis::chosen, width)) drop_.reset();
+        return;
+    }
+    const bool can_drop = subject.collider && !subject.collider->parts().empty();
+    if (!ui::button("Drop it", "Let it fall onto level ground, and see whether it stands. The scene does not change.",
+                    ui::enabled_if(can_drop), width))
+        return;
+    context.jobs.start("Dropping", [this, &context, subject](Progress& /*progress*/) -> Result<Jobs::Finish> {
+        const DropTest test = DropTest::run(*subject.model->surface(), {subject.collider, subject.to_world});
+        return [this, &context, subject, test] {
+            focus_.clear();
+            drop_ = {test, subject, context.time + drop_pause_seconds};
+            // All of the fall should be in view.
+            Aabb seen = subject.model->bounds().transformed(test.poses.front());
+            seen.grow(subject.model->bounds().transformed(test.poses.back()));
+            Camera to = context.camera();
+            to.frame(seen.inflated(0.08 * seen.diagonal()), context.viewpoint.aspect);
+            // In a level, a wall may stand in the way. The model itself does not count.
+            World others = context.stage().surfaces();
+            others.remove(subject.id);
+            to.position =
+                to.target + clear_direction(others, to.target, to.axes()[2], to.focus_distance()) * to.focus_distance();
+            move_ = {context.camera(), to, context.camera(), context.time};
+        };
+    });
+}
+
+Affine ReportView::pose(const Context& context, const FitSubject& subject) const {
+    return drop_ ? drop_->test.pose_at(context.time - drop_->started) : subject.to_world;
+}
+
+std::string ReportView::drop_verdict(const Context& context) const {
+    return drop_ && context.time >= drop_->started + drop_->test.seconds() ? drop_->test.verdict() : "Falling…";
+}
+
+void ReportView::draw_ground(Sketch& sketch) const {
+    static const RenderMeshPtr disc = make_render_mesh(cylinder_mesh({{0, -0.02, 0}, Vec3(0), 1}, 96), "ground");
+    Vec3 center = drop_->subject.to_world(drop_->subject.model->bounds().center());
+    const double radius = 1.1 * drop_->subject.scaled_bounds().diagonal();
+    // A hair above the grid, which would otherwise show through.
+    center.y = drop_->test.ground + 0.001 * radius;
+    sketch.list().add({.name = "Ground", .state = {Shader::clay}, .mesh = disc}, {Mat3(radius), center}, rgb(0x59637a));
+}
+
+void ReportView::draw(Sketch& sketch, const FitSubject& subject) const {
+    if (drop_) return draw_ground(sketch);
+    const CardRow* row = focused_row(subject);
+    if (!row) return;
+    const Vec3 place = subject.to_world(row->place.value_or(Vec3(0)));
+    const Color color = row->verdict == CheckVerdict::failed ? palette::hit : palette::good;
+    const double point = sketch.view().point_size_at(place);
+    sketch.circle(place, sketch.view().axes()[2], 20 * point, {palette::ink, 5, Occlusion::on_top});
+    sketch.circle(place, sketch.view().axes()[2], 20 * point, {color, 2.5, Occlusion::on_top});
+    sketch.marker(place, color, 7);
+    sketch.label(place, fmt::format("{}: {}", row->name, row->value), palette::text, 26);
+}
+
+}  // namespace hitlab

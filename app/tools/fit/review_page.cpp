@@ -1,0 +1,274 @@
+#include "app/tools/fit/review_page.hpp"
+
+#include "app/document/settings.hpp"
+#include "app/tools/fit/card_view.hpp"
+#include "app/tools/fit/collider_picker.hpp"
+#include "app/tools/fit/exchange.hpp"
+#include "app/ui/layout.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/base/text.hpp"
+#include "core/base/units.hpp"
+
+namespace hitlab {
+namespace {
+
+/// True if the user changed either.
+bool edit_unit_and_axis(ImportOptions& import) {
+    const ImportOptions before = import;
+    std::vector<ui::Choice> buttons;
+    for (const LengthUnit& unit : length_units) buttons.push_back({unit.name.data(), "What one unit of the files is."});
+    const auto current = std::ranges::find(length_units, import.scale, &LengthUnit::metres) - length_units.begin();
+    ui::row_label("Unit");
+    if (const auto pressed = ui::choices(buttons, static_cast<int>(current)))
+        import.scale = length_units[*pressed].metres;
+    ui::row_label("Up axis");
+    ui::choice(import.up, {{"X"}, {"Y"}, {"Z", "As in Blender, 3ds Max and most CAD programs."}});
+    return import != before;
+}
+
+}  // namespace
+
+void ReviewPage::open(Context& context, const Path& folder, const ImportOptions& import) {
+    const Path configuration = configuration_folder();
+    const Path spare = configuration.empty() ? Path() : configuration / "reviews";
+    context.jobs.start("Listing the folder", [=, this, &context](Progress& /*progress*/) -> Result<Jobs::Finish> {
+        HITLAB_TRY(opened, FolderReview::open(folder, import, spare));
+        return [this, &context, opened] {
+            review_.reset();
+            review_ = std::make_unique<FolderReview>(opened, context.jobs, context.notices, TileGrid::picture_points,
+                                                     ui::px(ImGui::GetIO().DisplayFramebufferScale.x));
+            grid_ = {};
+            visit_.reset();
+            shown_over_ = context.document.generation();
+            context.files.set_folder(opened.models.parent_path());
+        };
+    });
+}
+
+void ReviewPage::update() {
+    if (review_) review_->update();
+}
+
+bool ReviewPage::is_shown(const Context& context) const {
+    return review_ && shown_over_ == context.document.generation();
+}
+
+void ReviewPage::take_keys(Context& context) {
+    grid_.take_keys(context, *review_);
+    if (context.pressed({'\r'})) accept_and_advance(grid_.selected(*review_));
+    if (context.pressed({'e'})) begin_visit(context, grid_.selected(*review_), {});
+    if (context.pressed({'z', true}) && review_->can_undo()) grid_.select(review_->undo());
+    // These would edit a scene that cannot be seen.
+    std::erase_if(context.keys, [](const KeyPress& press) {
+        return press.key < 128 &&
+               std::string_view("adhpyz\x7f").find(static_cast<char>(press.key)) != std::string::npos;
+    });
+}
+
+void ReviewPage::accept_and_advance(std::size_t index) {
+    if (!review_->can_accept(index)) return;
+    review_->set_accepted(std::array{index}, true);
+    const std::vector<std::size_t>& order = review_->order();
+    const auto next = std::find_if(std::ranges::find(order, index), order.end(),
+                                   [&](std::size_t other) { return !review_->models()[other].fit.is_accepted; });
+    grid_.select(next == order.end() ? index : *next);
+}
+
+void ReviewPage::draw(Context& context, const Rect& area) {
+    update();
+    Rect sheet = area;
+    Rect side = ui::cut(sheet, ui::Side::right, std::min(ui::px(310), area.size().x / 2));
+    ui::cut(sheet, ui::Side::right, ui::px(4));
+    const Rect header = ui::cut(sheet, ui::Side::top, ui::px(32));
+    const Rect folder = ui::cut(side, ui::Side::bottom, std::min(ui::px(196), side.size().y / 2));
+    ui::cut(side, ui::Side::bottom, ui::px(4));
+
+    ui::pane("Review header", header, {12, 8}, ui::panel_color, [&] { draw_header(); });
+    ui::pane("Review sheet", sheet, {12, 4}, ui::panel_color, [&] {
+        if (grid_.draw(*review_)) begin_visit(context, grid_.selected(*review_), {});
+    });
+    ui::pane("Review model", side, {10, 8}, ui::panel_color,
+             [&] { draw_model_panel(context, grid_.selected(*review_)); });
+    ui::pane("Review folder", folder, {10, 8}, ui::panel_color, [&] { draw_folder_panel(context); });
+    if (!shown_over_) review_.reset();
+}
+
+void ReviewPage::draw_header() const {
+    const float width = ImGui::GetContentRegionAvail().x;
+    ui::strong(ui::shortened(as_utf8(review_->folder().filename().string()), width / 4));
+    ui::tooltip(as_utf8(review_->folder().string()));
+    ImGui::SameLine(0, ui::px(12));
+    ui::text(review_summary(review_->models()), palette::muted);
+    const float legend_start = width - ui::px(350);
+    if (ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x > legend_start - ui::px(12)) return;
+    ImGui::SameLine(legend_start);
+    draw_shape_legend();
+}
+
+void ReviewPage::draw_model_panel(Context& context, std::size_t index) {
+    const ModelReview& model = review_->models()[index];
+    // While it is worked on, it stays selected, wherever its new verdict puts it.
+    if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(0)) grid_.select(index);
+    ui::strong(model.tile().name);
+    if (model.is_waiting()) return ui::note("Its turn has not come yet.");
+
+    if (!model.fit.is_accepted) {
+        if (ui::button("Accept", "Keep this collider whatever the folder is fitted with, and go on to the next. Enter",
+                       review_->can_accept(index) ? ui::Emphasis::chosen : ui::Emphasis::disabled, -0.5F))
+            accept_and_advance(index);
+    } else if (ui::button("Take back", "It is then no longer accepted.", ui::Emphasis::plain, -0.5F)) {
+        review_->set_accepted(std::array{index}, false);
+    }
+    ImGui::SameLine();
+    if (ui::button("Open it", "Look at it from all sides, drop it, or edit it by hand. E, or a double click",
+                   ui::enabled_if(review_->can_accept(index) && !review_->is_exporting()), -0.5F))
+        begin_visit(context, index, {});
+
+    ImGui::Separator();
+    draw_model_settings(index);
+    ImGui::Separator();
+    if (!model.problem.empty()) ui::note(model.problem, failure_color);
+    if (model.card) {
+        draw_card_verdict(*model.card);
+        if (const std::optional<CardRow> row = draw_card_rows(*model.card, false))
+            begin_visit(context, index, row->name);
+        draw_card_figures(model.fit.result.collider, model.fit.result.score);
+    }
+    for (const std::string& warning : model.warnings) ui::note(warning, palette::warning);
+}
+
+void ReviewPage::draw_model_settings(std::size_t index) {
+    const ModelReview& model = review_->models()[index];
+    FitSettings settings = model_draft_.value_or(review_->settings_of(index));
+    bool changed = edit_gap(settings.options.max_gap, model.usual_gap);
+    const ColliderChoice current = ColliderChoice::of(settings.options);
+    if (const auto picked = pick_collider(model.fit.is_by_hand ? std::nullopt : std::optional(current))) {
+        picked->apply_to(settings.options);
+        changed = true;
+    }
+    if (current.is_for_shots() && !model.fit.is_by_hand) {
+        edit_size_limit(settings.options);
+        changed |= ImGui::IsItemDeactivatedAfterEdit();
+    }
+    if (model.looks_like_millimetres && offer_millimetres(model.longest_side)) {
+        settings.import.scale = 0.001;
+        changed = true;
+    }
+    model_draft_ =
+        ImGui::IsAnyItemActive() && settings != review_->settings_of(index) ? std::optional(settings) : std::nullopt;
+    if (changed) review_->change(index, settings);
+
+    const bool is_own = model.fit.has_own_settings || model.fit.is_by_hand;
+    if (ui::button("As the folder", "Fit it with the folder's settings again.", ui::enabled_if(is_own), -0.5F))
+        review_->change(index, std::nullopt);
+    ImGui::SameLine();
+    if (ui::button("Undo", "Take back the last choice. Ctrl+Z", ui::enabled_if(review_->can_undo()), -0.5F))
+        grid_.select(review_->undo());
+}
+
+void ReviewPage::draw_folder_panel(Context& context) {
+    ui::strong("The whole folder");
+    ui::tooltip("These apply to the models that you have neither changed nor accepted.");
+    FitSettings settings = folder_draft_.value_or(review_->usual());
+    bool changed = edit_gap(settings.options.max_gap, 0, "Ignore detail in the folder under");
+    changed |= edit_unit_and_axis(settings.import);
+    folder_draft_ = ImGui::IsAnyItemActive() ? std::optional(settings) : std::nullopt;
+    if (changed) review_->set_usual(settings);
+
+    if (review_->is_paused) {
+        if (ui::button("Go on fitting", {}, ui::Emphasis::chosen, -0.5F)) review_->is_paused = false;
+    } else if (ui::button("Accept all that pass", {}, ui::Emphasis::plain, -0.5F)) {
+        std::vector<std::size_t> passing = review_->order();
+        std::erase_if(passing, [&](std::size_t index) { return review_->models()[index].falls_short(); });
+        review_->set_accepted(passing, true);
+    }
+    ImGui::SameLine();
+    if (ui::button("Close the review", "Every choice is stored already.", ui::Emphasis::plain, -0.5F))
+        shown_over_.reset();
+    export_button(context);
+}
+
+void ReviewPage::export_button(Context& context) {
+    if (!ui::begin_drop_down("Export all…", "Export all…", true, "Write a collider for every model, accepted or not."))
+        return;
+    const auto offer = [&](std::string_view title, const char* extension, const ExportFormat* format) {
+        if (!ui::menu_item(title, extension)) return;
+        const auto write = [this, format](const Path& folder) {
+            if (review_) review_->export_all(folder, format, export_options_);
+        };
+        context.files.ask(
+            {"Export all into a folder", {}, review_->folder().filename().string() + "_colliders", write});
+    };
+    for (const ExportFormat& format : export_formats()) offer(format.title, format.extension.data(), &format);
+    offer("Collider files", ".json", nullptr);
+    ImGui::Separator();
+    edit_export_options(export_options_);
+    ImGui::EndPopup();
+}
+
+void ReviewPage::begin_visit(Context& context, std::size_t index, std::string_view check) {
+    if (!review_->can_accept(index) || review_->is_exporting()) return;
+    grid_.select(index);
+    const ModelReview& model = review_->models()[index];
+    const Visit wanted{.index = index, .settings = model.fit.settings, .check = std::string(check)};
+    const auto arrive = [this, &context, wanted, title = model.tile().name](const Object& object) {
+        Scene scene;
+        scene.add(object);
+        show_(Stage(std::move(scene)), title);
+        visit_ = wanted;
+        visit_->generation = context.document.generation();
+        visit_->subject = FitSubject::of(context.document);
+    };
+    const auto load = [arrive, path = review_->folder() / model.model,
+                       fit = model.fit](Progress& progress) -> Result<Jobs::Finish> {
+        HITLAB_TRY(asset, load_asset(path, fit.settings.import, &progress));
+        asset->prepare_for_display();
+        Object object = Object::of(asset);
+        if (fit.result.kind != ColliderKind::mesh) object.collider = {std::nullopt, fit.result.collider};
+        if (fit.result.collider->parts().empty()) object.collider = {};
+        return [arrive, object] { arrive(object); };
+    };
+    context.leave_scene([&context, load] { context.jobs.start("Loading", load); });
+}
+
+const ReviewPage::Visit* ReviewPage::visit(const Context& context) const {
+    const bool is_on = review_ && visit_ && visit_->generation == context.document.generation();
+    return is_on && context.scene().contains(visit_->subject.id) ? &*visit_ : nullptr;
+}
+
+void ReviewPage::visit_bar(Context& context, double max_gap) {
+    if (ui::button("← To the sheet", "What you have changed here is kept.", ui::Emphasis::plain, -0.5F))
+        return end_visit(context, max_gap, false);
+    ImGui::SameLine();
+    if (ui::button("Accept", "Keep this collider, and go back to the sheet.", ui::Emphasis::chosen, -0.5F))
+        end_visit(context, max_gap, true);
+}
+
+void ReviewPage::end_visit(Context& context, double max_gap, bool accepts) {
+    if (!visit_) return;
+    const Visit ended = *std::exchange(visit_, std::nullopt);
+    const Object& object = context.scene()[ended.subject.id];
+    if (object.model && object.collider.shape != ended.subject.collider) {
+        FitSettings settings = ended.settings;
+        settings.import = object.model->source().options;
+        settings.options.max_gap = max_gap;
+        review_->keep(ended.index, object.collider.shape, settings, accepts);
+    } else if (accepts) {
+        accept_and_advance(ended.index);
+    }
+    // The review has the collider now, so there is nothing to ask about, unless more was put into the scene.
+    if (context.scene().size() == 1 && context.document.path().empty()) context.document.mark_saved({});
+    shown_over_ = context.document.generation();
+}
+
+void ReviewPage::entry_button(Context& context) {
+    if (review_) {
+        if (ui::button("Back to the review", {}, ui::Emphasis::plain, -1)) shown_over_ = context.document.generation();
+    } else if (ui::button("Review a folder…", "Fit every model in a folder, look them over, and export them all.",
+                          ui::Emphasis::plain, -1)) {
+        context.files.ask(
+            {"Review a folder of models", {}, {}, [this, &context](const Path& folder) { open(context, folder, {}); }});
+    }
+}
+
+}  // namespace hitlab

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "app/document/folder_review.hpp"
+#include "app/tools/fit/subject.hpp"
+#include "app/tools/fit/tile_grid.hpp"
+
+namespace hitlab {
+
+/// The review of a folder: a sheet of thumbnails that fills the window, and the way from there to the viewport and
+/// back.
+class ReviewPage {
+public:
+    /// `show` opens a scene under a title, in place of the document's.
+    explicit ReviewPage(std::function<void(Stage, std::string)> show) : show_(std::move(show)) {}
+
+    void open(Context& context, const Path& folder, const ImportOptions& import);
+    /// Call it every frame.
+    void update();
+    [[nodiscard]] bool is_shown(const Context& context) const;
+    void take_keys(Context& context);
+    void draw(Context& context, const Rect& area);
+
+    /// The model that was opened from the sheet, while the document is that.
+    struct Visit {
+        std::size_t index = 0;
+        std::uint64_t generation = 0;
+        FitSubject subject;
+        FitSettings settings;
+        /// The check that was clicked to get there, if any.
+        std::string check;
+    };
+    [[nodiscard]] const Visit* visit(const Context& context) const;
+    /// During a visit, the buttons that lead back. `max_gap` is the one that the collider is being checked with.
+    void visit_bar(Context& context, double max_gap);
+    /// Asks for a folder, or returns to the one that is open.
+    void entry_button(Context& context);
+
+private:
+    void draw_header() const;
+    void draw_model_panel(Context& context, std::size_t index);
+    void draw_model_settings(std::size_t index);
+    void draw_folder_panel(Context& context);
+    void export_button(Context& context);
+    void accept_and_advance(std::size_t index);
+    void begin_visit(Context& context, std::size_t index, std::string_view check);
+    void end_visit(Context& context, double max_gap, bool accepts);
+
+    std::function<void(Stage, std::string)> show_;
+    std::unique_ptr<FolderReview> review_;
+    TileGrid grid_;
+    /// The document's generation when the page came up. Opening another scene puts it away.
+    std::optional<std::uint64_t> shown_over_;
+    std::optional<Visit> visit_;
+    /// Settings while a slider is held, before they are applied.
+    std::optional<FitSettings> model_draft_, folder_draft_;
+    ExportOptions export_options_{.with_importer = true};
+};
+
+}  // namespace hitlab
