@@ -99,7 +99,7 @@ private:
             const auto members = present.find(&node);
             if (members != present.end()) {
                 for (const Member& member : members->second) {
-                    if (member.follows && parent != ids.end()) place(member.id, parent->second, node);
+                    if (member.follows) place(member.id, parent == ids.end() ? no_object : parent->second, node);
                 }
                 ids.emplace(&node, members->second.front().id);
             } else if (parent != ids.end() && !known.contains(&node)) {
@@ -112,7 +112,11 @@ private:
         }
     }
 
+    /// `parent` is the first object of the node's parent, if that has any.
     void place(ObjectId id, ObjectId parent, const FileNode& node) {
+        // One below a copy of its parent stays with that copy.
+        if (const ObjectId present = current(id).parent; current(present).node.get() == node.parent) parent = present;
+        if (parent == no_object) return;
         // The user may have put that parent below it.
         for (ObjectId above = parent; above != no_object; above = current(above).parent) {
             if (above == id) return;

@@ -1,4 +1,6 @@
+find_package(assimp REQUIRED)
 find_package(embree REQUIRED)
+find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 
 hitlab_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
@@ -6,4 +8,5 @@ add_executable(hitlab_bench ${sources})
 hitlab_configure(hitlab_bench)
 set_target_properties(hitlab_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(hitlab_bench PRIVATE HITLAB_PROGRAM="$<TARGET_FILE:hitlab>")
-target_link_libraries(hitlab_bench PRIVATE hitlab_document embree tinyobjloader::tinyobjloader_double)
+target_link_libraries(hitlab_bench PRIVATE TinyGLTF::TinyGLTF hitlab_document assimp::assimp embree
+                      tinyobjloader::tinyobjloader_double)

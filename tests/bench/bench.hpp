@@ -30,6 +30,9 @@ struct Workload {
 /// runs twice in its turn and is timed the second time, so that none finds the caches full of another's data.
 std::vector<double> race(const std::vector<std::function<void()>>& contestants, int rounds = 9);
 
+/// The most memory that the process holds while `work` runs, as Linux counts it; 0 elsewhere.
+std::size_t peak_bytes(const std::function<void()>& work);
+
 /// Another engine with the same colliders. A pass returns its number of hits, to show that it did the same work.
 class Peer {
 public:
@@ -53,6 +56,7 @@ void fitting(const Folders& folders);
 void throwing(const Folders& folders);
 void measuring(const Folders& folders);
 void loading(const Folders& folders);
+void reading(const Folders& folders);
 void big_scenes(const Folders& folders);
 void batching(const Folders& folders);
 void profiling(const Folders& folders);

@@ -1,8 +1,13 @@
 #include <cstdio>
+#include <fstream>
 
 #include "core/base/timing.hpp"
 #include "core/io/documents/ray_file.hpp"
 #include "tests/bench/bench.hpp"
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace hitlab::bench {
 
@@ -26,14 +31,28 @@ std::vector<double> race(const std::vector<std::function<void()>>& contestants, 
     return best;
 }
 
+std::size_t peak_bytes(const std::function<void()>& work) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+    std::ofstream("/proc/self/clear_refs") << "5";
+    work();
+    std::ifstream status("/proc/self/status");
+    std::size_t kilobytes = 0;
+    for (std::string word; status >> word;) {
+        if (word == "VmHWM:") status >> kilobytes;
+    }
+    return kilobytes * 1024;
+}
+
 }  // namespace hitlab::bench
 
 int main(int argc, char** argv) try {
     using namespace hitlab::bench;
     const std::vector<std::pair<std::string, void (*)(const Folders&)>> benchmarks{
-        {"big-scenes", big_scenes}, {"batching", batching}, {"profiling", profiling},
-        {"queries", queries},       {"scaling", scaling},   {"throwing", throwing},
-        {"measuring", measuring},   {"loading", loading},   {"fitting", fitting}};
+        {"big-scenes", big_scenes}, {"batching", batching}, {"profiling", profiling}, {"queries", queries},
+        {"scaling", scaling},       {"throwing", throwing}, {"measuring", measuring}, {"loading", loading},
+        {"reading", reading},       {"fitting", fitting}};
     if (argc < 3) throw std::runtime_error("run this through scripts/bench");
     const std::vector<std::string> wanted(argv + 3, argv + argc);
     for (const std::string& name : wanted) {

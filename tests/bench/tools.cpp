@@ -12,27 +12,8 @@
 #include "core/trajectory/ribbon.hpp"
 #include "tests/bench/bench.hpp"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 namespace hitlab::bench {
 namespace {
-
-/// The most memory that the process holds while `work` runs, as Linux counts it; 0 elsewhere.
-std::size_t peak_bytes(const std::function<void()>& work) {
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-    std::ofstream("/proc/self/clear_refs") << "5";
-    work();
-    std::ifstream status("/proc/self/status");
-    std::size_t kilobytes = 0;
-    for (std::string word; status >> word;) {
-        if (word == "VmHWM:") status >> kilobytes;
-    }
-    return kilobytes * 1024;
-}
 
 void write_terrain(const Path& path, int cells) {
     const Mesh mesh = grid_mesh(Vec3(0), {0, 0, 100}, {100, 0, 0}, cells);

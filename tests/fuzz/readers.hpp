@@ -1,11 +1,39 @@
 #pragma once
 
+#include "core/asset/bake.hpp"
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/documents/ray_file.hpp"
 #include "core/io/documents/scene_file.hpp"
+#include "core/io/models/assimp/facts.hpp"
+#include "core/io/models/gltf/gltf_file.hpp"
 #include "core/io/models/obj_file.hpp"
+#include "core/io/models/ply_file.hpp"
+#include "core/io/models/stl_file.hpp"
+#include "core/scene/split.hpp"
 
 namespace hitlab::test {
+
+/// Bakes it, plays it and splits it.
+inline void use_tree(const AssetTree& tree) {
+    // A few bytes can ask for a million instances, which is within the limits but would stall the fuzzer.
+    if (tree.nodes.size() > 1000 || !is_finite(rough_bounds(tree).size())) return;
+    std::ignore =
+        bake(tree, tree.clips.empty() ? TreePose::at_rest(tree) : TreePose::in_clip(tree, tree.clips[0], 0.4));
+    if (rough_bounds(tree).diagonal() < 1e15) std::ignore = SplitModel::of({"fuzzed", "fuzzed.glb"}, tree);
+}
+
+/// Those for STL, PLY and glTF, and the look at an FBX before Assimp has it. Returns how many accept the bytes.
+inline int try_model_readers(std::string_view bytes) {
+    const Result<Model> stl = parse_stl(bytes);
+    const Result<Model> ply = parse_ply(bytes);
+    for (const Result<Model>* model : {&stl, &ply}) {
+        if (*model) use_tree(AssetTree::of(**model));
+    }
+    const std::optional<AssetTree> gltf = parse_gltf(bytes).value_or(std::nullopt);
+    if (gltf) use_tree(*gltf);
+    return static_cast<int>(std::ranges::count(
+        std::array{stl.has_value(), ply.has_value(), gltf.has_value(), assimp::fbx_facts(bytes).has_value()}, true));
+}
 
 /// Hands the same bytes to every reader of our own, and uses what they accept. Returns how many did.
 /// Throws if a scene that was accepted cannot be read again after saving.
@@ -27,8 +55,9 @@ inline int try_every_reader(std::string_view bytes) {
         const auto again = parse_scene(scene_text(scene->scene, scene->scene.camera, "/"), "/");
         if (!again) throw std::logic_error(again.error().message);
     }
-    return static_cast<int>(std::ranges::count(
-        std::array{model.has_value(), collider.has_value(), rays.has_value(), scene.has_value()}, true));
+    return try_model_readers(bytes) +
+           static_cast<int>(std::ranges::count(
+               std::array{model.has_value(), collider.has_value(), rays.has_value(), scene.has_value()}, true));
 }
 
 }  // namespace hitlab::test

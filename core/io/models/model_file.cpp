@@ -120,7 +120,9 @@ Result<AssetTree> read_tree(const Path& path, const ImportOptions& options, Prog
 Result<Model> read_model(const Path& path, const ImportOptions& options, Progress* progress, Textures textures) {
     const ProfileScope scope("Read model");
     HITLAB_TRY(model, read_whole(path, options, progress));
-    HITLAB_CHECK(in_file(path, check_placed(model.mesh.bounds(), options)));
+    // The reader of a flat format has checked its coordinates, so only a unit can take them too far.
+    if (is_tree_file(path) || options.scale != 1)
+        HITLAB_CHECK(in_file(path, check_placed(model.mesh.bounds(), options)));
     if (textures == Textures::loaded) load_textures(model.materials, model.warnings);
     return std::move(model);
 }

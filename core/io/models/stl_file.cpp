@@ -1,5 +1,6 @@
 #include "core/io/models/stl_file.hpp"
 
+#include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/io/files.hpp"
 #include "core/io/models/reading.hpp"
@@ -62,22 +63,26 @@ Result<Model> parse_binary_stl(std::string_view bytes) {
     Mesh& mesh = model.mesh;
     mesh.vertices.reserve(3 * count);
     mesh.triangles.reserve(count);
-    Aabb bounds;
+    glm::vec3 low(std::numeric_limits<float>::max()), high = -low;
     for (std::uint32_t i = 0; i < count; ++i) {
         const char* facet = bytes.data() + stl_header_bytes + i * stl_facet_bytes;
         for (std::size_t corner = 1; corner <= 3; ++corner) {
             const char* at = facet + 12 * corner;
-            const Vec3 point(stored_as<float>(at), stored_as<float>(at + 4), stored_as<float>(at + 8));
-            if (const Result<> sound = check_coordinate(point); !sound)
-                return fail("{}, triangle {}", sound.error().message, i + 1);
-            mesh.vertices.push_back(point);
-            bounds.grow(point);
+            const glm::vec3 point(stored_as<float>(at), stored_as<float>(at + 4), stored_as<float>(at + 8));
+            // A quick test first, which a NaN fails too.
+            if (!(std::abs(point.x) + std::abs(point.y) + std::abs(point.z) <= limits::coordinate)) {
+                if (const Result<> sound = check_coordinate(point); !sound)
+                    return fail("{}, triangle {}", sound.error().message, i + 1);
+            }
+            mesh.vertices.emplace_back(point);
+            low = min(low, point);
+            high = max(high, point);
         }
         mesh.triangles.push_back({3 * i, 3 * i + 1, 3 * i + 2});
     }
     model.end_run(-1, -1);
     read_facet_colors(bytes, model);
-    warn_of_lost_digits(bounds, 5e-4, "a binary STL is stored", model.warnings);
+    warn_of_lost_digits({low, high}, 5e-4, "a binary STL is stored", model.warnings);
     return model;
 }
 

@@ -143,6 +143,9 @@ private:
         merged.mesh = static_cast<int>(tree_.meshes.size());
         tree_.meshes.push_back(std::move(mesh));
         if (skin.bones.empty()) return merged;
+        if (facts_.binds_in_parent && determinant(node.own.linear) != 0) {
+            for (Skin::Bone& bone : skin.bones) bone.from_mesh = bone.from_mesh * node.own.inverse() * node.world;
+        }
         merged.skin = static_cast<int>(tree_.skins.size());
         tree_.skins.push_back(std::move(skin));
         return merged;
@@ -151,10 +154,8 @@ private:
     [[nodiscard]] double morph_weight(const std::string& node, const std::string& target) const {
         // Some versions of Assimp put the name of the deformer and a dot in front.
         for (const std::string& name : {target, target.substr(target.find('.') + 1)}) {
-            for (const std::string& owner : {node, std::string()}) {
-                if (const auto found = facts_.morph_weights.find({owner, name}); found != facts_.morph_weights.end())
-                    return found->second;
-            }
+            if (const auto found = facts_.morph_weights.find({node, name}); found != facts_.morph_weights.end())
+                return found->second;
         }
         return 0;
     }

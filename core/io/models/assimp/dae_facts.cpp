@@ -17,7 +17,7 @@ std::string_view without_hash(std::string_view url) {
 /// All elements of a document, without recursion, and with those that have an id at hand.
 class DaeIndex : public pugi::xml_tree_walker {
 public:
-    std::vector<pugi::xml_node> nodes, counted_lists, morphs, skins;
+    std::vector<pugi::xml_node> nodes, counted_lists, morphs, skins, controller_uses;
     int deepest = 0;
 
     bool for_each(pugi::xml_node& element) override {
@@ -25,6 +25,7 @@ public:
         deepest = std::max(deepest, depth());
         if (name == "node") nodes.push_back(element);
         if (name == "morph") morphs.push_back(element);
+        if (name == "instance_controller") controller_uses.push_back(element);
         if (name == "skin") skins.push_back(element);
         if (element.attribute("count")) counted_lists.push_back(element);
         if (const pugi::xml_attribute id = element.attribute("id")) by_id_.try_emplace(id.value(), element);
@@ -36,13 +37,16 @@ public:
         return found == by_id_.end() ? pugi::xml_node() : found->second;
     }
 
-    /// The text of the array behind one of an element's inputs.
-    [[nodiscard]] std::string_view input(pugi::xml_node element, const char* semantic) const {
+    /// The array behind one of an element's inputs.
+    [[nodiscard]] pugi::xml_node input(pugi::xml_node element, const char* semantic) const {
         const pugi::xml_node source =
             find(element.find_child_by_attribute("input", "semantic", semantic).attribute("source").value());
-        return source
-            .find_child([](pugi::xml_node child) { return std::string_view(child.name()).ends_with("_array"); })
-            .child_value();
+        return source.find_child(
+            [](pugi::xml_node child) { return std::string_view(child.name()).ends_with("_array"); });
+    }
+
+    [[nodiscard]] pugi::xml_node positions(std::string_view geometry) const {
+        return input(find(geometry).child("mesh").child("vertices"), "POSITION");
     }
 
 private:
@@ -73,12 +77,66 @@ Result<> check_dae_joints(const DaeIndex& index) {
         for (const char* attribute : {"sid", "id", "name"}) is_named[node.attribute(attribute).value()] = true;
     }
     for (const pugi::xml_node skin : index.skins) {
-        WordReader joints(index.input(skin.child("joints"), "JOINT"));
+        WordReader joints(index.input(skin.child("joints"), "JOINT").child_value());
         for (std::string_view joint = joints.word(); !joint.empty(); joint = joints.word()) {
             if (!is_named.contains(joint)) return fail("the joint \"{}\" of a skin is missing", excerpt(joint));
         }
     }
     return {};
+}
+
+std::vector<double> numbers_in(pugi::xml_node array) {
+    std::vector<double> numbers;
+    WordReader words(array.child_value());
+    for (Result<double> number = words.number(); number; number = words.number()) numbers.push_back(*number);
+    return numbers;
+}
+
+/// Blends a morph's targets into its base geometry.
+Result<> apply_morph(const DaeIndex& index, pugi::xml_node morph) {
+    const pugi::xml_node base = index.positions(morph.attribute("source").value());
+    const std::vector<double> plain = numbers_in(base);
+    const bool is_relative = std::string_view(morph.attribute("method").value()) == "RELATIVE";
+    std::vector<double> blended = plain;
+    WordReader targets(index.input(morph.child("targets"), "MORPH_TARGET").child_value());
+    for (const double weight : numbers_in(index.input(morph.child("targets"), "MORPH_WEIGHT"))) {
+        const std::string_view name = targets.word();
+        if (weight == 0) continue;
+        const std::vector<double> target = numbers_in(index.positions(name));
+        if (target.size() != plain.size())
+            return fail("the morph target \"{}\" does not have its mesh's vertices", excerpt(name));
+        for (std::size_t i = 0; i < plain.size(); ++i)
+            blended[i] += weight * (is_relative ? target[i] : target[i] - plain[i]);
+    }
+    if (blended == plain) return {};
+    std::string text;
+    for (const double number : blended) text += fmt::format("{} ", number);
+    base.text() = text.c_str();
+    return {};
+}
+
+/// Assimp 5.2 cannot read any morph. So each is applied, and what used it then uses its geometry.
+Result<> dissolve_morphs(const DaeIndex& index) {
+    for (const pugi::xml_node morph : index.morphs) HITLAB_CHECK(apply_morph(index, morph));
+    const auto bypass = [&](pugi::xml_attribute reference) {
+        const pugi::xml_node morph = index.find(reference.value()).child("morph");
+        return morph && reference.set_value(morph.attribute("source").value());
+    };
+    for (const pugi::xml_node skin : index.skins) bypass(skin.attribute("source"));
+    for (pugi::xml_node use : index.controller_uses) {
+        if (bypass(use.attribute("url"))) use.set_name("instance_geometry");
+    }
+    // Renamed and not removed, since the index points into them.
+    for (const pugi::xml_node morph : index.morphs) morph.parent().set_name("extra");
+    return {};
+}
+
+bool is_by_modern_blender(pugi::xml_node asset) {
+    // Such as "Blender 2.80.40 commit date".
+    WordReader tool(asset.child("contributor").child_value("authoring_tool"));
+    if (tool.word() != "Blender") return false;
+    const std::string_view version = tool.word();
+    return parse_number(version.substr(0, version.find('.', version.find('.') + 1))).value_or(0) >= 2.8;
 }
 
 Conversion dae_conversion(pugi::xml_node asset) {
@@ -118,18 +176,12 @@ Result<FileFacts> dae_facts(std::string& bytes) {
                         excerpt(list.name()));
     }
 
-    FileFacts facts{.declared = dae_conversion(root.child("asset"))};
-    for (const pugi::xml_node morph : index.morphs) {
-        WordReader targets(index.input(morph.child("targets"), "MORPH_TARGET"));
-        WordReader weights(index.input(morph.child("targets"), "MORPH_WEIGHT"));
-        for (std::string_view target = targets.word(); !target.empty(); target = targets.word())
-            facts.morph_weights[{"", std::string(target)}] =
-                facts.morph_weights[{"", index.find(target).attribute("name").value()}] = weights.number().value_or(0);
-    }
+    HITLAB_CHECK(dissolve_morphs(index));
     std::ostringstream clean;
     document.save(clean, "", pugi::format_raw);
     bytes = std::move(clean).str();
-    return facts;
+    return FileFacts{.binds_in_parent = is_by_modern_blender(root.child("asset")),
+                     .declared = dae_conversion(root.child("asset"))};
 }
 
 }  // namespace hitlab::assimp

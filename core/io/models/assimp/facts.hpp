@@ -19,7 +19,7 @@ enum class ScaleInheritance : std::uint8_t {
 };
 
 struct FileFacts {
-    /// The name of a node with a mesh, or "" for any, and that of something of it.
+    /// The name of a node with a mesh, and that of something of it.
     using Key = std::pair<std::string, std::string>;
 
     /// Assimp gives a morph target that is off the weight 1.
@@ -29,12 +29,15 @@ struct FileFacts {
     std::map<Key, std::optional<Affine>> bind_matrices;
     /// For a node that does not say.
     ScaleInheritance usual_inheritance = ScaleInheritance::plain;
+    /// Since 2.8, Blender writes a mesh's place in its parent as a DAE's bind shape, where its place in the world
+    /// belongs.
+    bool binds_in_parent = false;
     /// A DAE's, in all its digits.
     std::optional<Conversion> declared;
 };
 
 Result<FileFacts> fbx_facts(std::string_view bytes);
-/// It also writes `bytes` anew without blanks round its numbers, on which Assimp trips.
+/// It also writes `bytes` anew without what Assimp trips on: blanks round its numbers, and morphs, which are applied.
 Result<FileFacts> dae_facts(std::string& bytes);
 
 }  // namespace hitlab::assimp
