@@ -125,7 +125,10 @@ class Window:
     def type_into(self, name, text):
         """Replaces what a text field holds."""
         self.click(name)
-        self.key("ctrl+a")
+        # A slow frame would see Ctrl go down and up at once, and then no Ctrl.
+        self.act("keydown", "ctrl")
+        self.key("a")
+        self.act("keyup", "ctrl")
         self.enter(text)
 
     def shown(self, label):
