@@ -5,7 +5,7 @@
 namespace hitlab {
 
 enum class Motion : std::uint8_t {
-    automatic,  ///< Fixed if its collider is flat, as a floor's is; else moving.
+    automatic,  ///< Fixed if its collider is flat, as a floor's is, or a large concave mesh, as a level's is.
     moving,
     fixed,
 };

@@ -6,7 +6,7 @@
 namespace hitlab {
 
 struct BulletQueries::State {
-    BulletShapes shapes;
+    BulletShapes shapes{false};
     std::deque<btCollisionObject> objects;
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher{&configuration};
@@ -33,7 +33,7 @@ BulletQueries::BulletQueries(std::span<const Instance> instances) : state_(std::
 
 BulletQueries::~BulletQueries() = default;
 
-std::optional<Hit> BulletQueries::sphere_cast(const Ray& ray, double radius) const {
+std::optional<Hit> BulletQueries::first_hit(const Ray& ray, double radius) const {
     const btVector3 from = to_bullet(ray.origin);
     const btVector3 to = to_bullet(ray.at(ray.max_distance));
     const auto hit = [&](const auto& result, const btCollisionObject* object) -> std::optional<Hit> {

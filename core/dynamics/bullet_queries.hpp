@@ -1,24 +1,21 @@
 #pragma once
 
-#include "core/query/query.hpp"
+#include "core/dynamics/engine.hpp"
 
 namespace hitlab {
 
-/// The same instances in Bullet's collision world, to set its costs and its answers beside ours. It works in floats,
-/// sees both sides of every triangle, and knows no layers. Rays must end, and have unit directions.
-class BulletQueries {
+class BulletQueries final : public EngineQueries {
 public:
     explicit BulletQueries(std::span<const Instance> instances);
-    ~BulletQueries();
+    ~BulletQueries() override;
     BulletQueries(const BulletQueries&) = delete;
     BulletQueries& operator=(const BulletQueries&) = delete;
 
-    /// Radius 0 is a raycast.
-    [[nodiscard]] std::optional<Hit> sphere_cast(const Ray& ray, double radius = 0) const;
-    /// How many hits its RaycastAll reports. On a mesh, that is one for each triangle met.
-    [[nodiscard]] std::size_t count_all(const Ray& ray) const;
+    [[nodiscard]] std::size_t count_all(const Ray& ray) const override;
 
 private:
+    [[nodiscard]] std::optional<Hit> first_hit(const Ray& ray, double radius) const override;
+
     struct State;
     std::unique_ptr<State> state_;
 };

@@ -1,7 +1,6 @@
 #include "core/dynamics/bullet_shapes.hpp"
 
 #include "core/fit/bounding.hpp"
-#include "core/mesh/convex_hull.hpp"
 
 namespace hitlab {
 namespace {
@@ -26,6 +25,21 @@ Vec3 centroid(const Mesh& mesh) {
     return total > 1e-9 * std::pow(box.diagonal(), 3) ? box.center() + moment / total : box.center();
 }
 
+/// From a point within a convex mesh to its surface.
+double depth_within(const Mesh& mesh, const Vec3& point) {
+    double depth = infinity;
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+        const Vec3 normal = normalize_or(area_normal(mesh.corners(i)), Vec3(0));
+        if (normal != Vec3(0)) depth = std::min(depth, std::abs(dot(mesh.corners(i)[0] - point, normal)));
+    }
+    return depth;
+}
+
+/// With its Z along the line from `a` to `b`, and its origin half way.
+Affine frame_between(const Vec3& a, const Vec3& b) {
+    return {basis_around(normalize_or(b - a, {0, 0, 1})), (a + b) / 2.0};
+}
+
 }  // namespace
 
 btTransform to_bullet(const Affine& rigid) {
@@ -47,59 +61,55 @@ Type* BulletShapes::make(Arguments&&... arguments) {
 }
 
 BulletShapes::Placed BulletShapes::place(const Instance& instance, bool convex) {
-    // Bullet's transforms cannot scale, so all but the rotation is baked into the shape.
-    const Affine rigid{mat3_cast(Transform::from(instance.transform).rotation), instance.transform.offset};
-    Mat3 baked = transpose(rigid.linear) * instance.transform.linear;
-    const double noise = 1e-9 * max_component(column_lengths(baked));
-    std::array<float, 9> key{};
-    for (int i = 0; i < 9; ++i) {
-        double& entry = baked[i / 3][i % 3];
-        if (i / 3 != i % 3 && std::abs(entry) < noise) entry = 0;
-        key[i] = static_cast<float>(entry);
-    }
-    Placed& known = known_[{instance.collider, convex, key}];
+    const BakedInstance baked(instance, convex);
+    Placed& known = known_[baked.key];
     if (!known.shape) {
         std::vector<Placed> parts;
-        for (const Shape& part : instance.collider->parts())
-            parts.push_back(convert(transformed(part, Affine{baked}), convex));
+        for (const Shape& part : baked.parts()) parts.push_back(convert(part));
         known = parts.size() == 1 ? parts[0] : combine(std::move(parts));
     }
-    return {known.shape, rigid * known.frame, known.volume};
+    return {known.shape, baked.rigid * known.frame, known.volume, known.cores};
 }
 
-BulletShapes::Placed BulletShapes::convert(const Shape& part, bool convex) {
-    return std::visit(
-        Overloaded{
-            [&](const Sphere& sphere) -> Placed {
-                return {make<btSphereShape>(static_cast<btScalar>(sphere.radius)),
-                        {Mat3(1), sphere.center},
-                        volume({sphere.center, sphere.center, sphere.radius})};
-            },
-            [&](const Capsule& capsule) -> Placed {
-                return {make<btCapsuleShapeZ>(static_cast<btScalar>(capsule.radius),
-                                              static_cast<btScalar>(distance(capsule.a, capsule.b))),
-                        {basis_around(normalize_or(capsule.b - capsule.a, {0, 0, 1})), (capsule.a + capsule.b) / 2.0},
-                        volume(capsule)};
-            },
-            [&](const Box& box) -> Placed {
-                const btScalar margin = margin_for(2 * length(box.half));
-                auto* const shape = make<btBoxShape>(to_bullet(max(box.half, Vec3(margin))));
-                shape->setMargin(margin);
-                return {shape, {mat3_cast(box.rotation()), box.center}, 8 * box.half.x * box.half.y * box.half.z};
-            },
-            [&](const Hull& hull) { return convert_convex(hull.mesh()); },
-            [&](const MeshShape& surface) -> Placed {
-                const Mesh& mesh = surface.mesh();
-                if (convex) return convert_convex(convex_hull(compacted(mesh).vertices).value_or(mesh));
-                const Vec3 center = mesh.bounds().center();
-                btTriangleMesh& copy = meshes_.emplace_back();
-                for (const auto& [a, b, c] : mesh.triangles)
-                    copy.addTriangle(to_bullet(mesh.vertices[a] - center), to_bullet(mesh.vertices[b] - center),
-                                     to_bullet(mesh.vertices[c] - center));
-                // Its compact tree has room for the numbers of 2^21 triangles.
-                return {make<btBvhTriangleMeshShape>(&copy, mesh.triangles.size() < 1U << 21), {Mat3(1), center}};
-            }},
-        part);
+BulletShapes::Placed BulletShapes::convert(const Shape& part) {
+    return match(
+        part,
+        [&](const Sphere& sphere) -> Placed {
+            return {make<btSphereShape>(static_cast<btScalar>(sphere.radius)),
+                    {Mat3(1), sphere.center},
+                    volume({sphere.center, sphere.center, sphere.radius}),
+                    {{Vec3(0), sphere.radius}}};
+        },
+        [&](const Capsule& capsule) -> Placed {
+            return {make<btCapsuleShapeZ>(static_cast<btScalar>(capsule.radius),
+                                          static_cast<btScalar>(distance(capsule.a, capsule.b))),
+                    frame_between(capsule.a, capsule.b),
+                    volume(capsule),
+                    {{Vec3(0), capsule.radius}}};
+        },
+        [&](const Cylinder& cylinder) -> Placed {
+            const Vec3 half(cylinder.radius, cylinder.radius, distance(cylinder.a, cylinder.b) / 2);
+            return {make_padded<btCylinderShapeZ>(half),
+                    frame_between(cylinder.a, cylinder.b),
+                    2 * pi * half.x * half.y * half.z,
+                    {{Vec3(0), min_component(half)}}};
+        },
+        [&](const Box& box) -> Placed {
+            return {make_padded<btBoxShape>(box.half),
+                    {mat3_cast(box.rotation()), box.center},
+                    8 * box.half.x * box.half.y * box.half.z,
+                    {{Vec3(0), min_component(box.half)}}};
+        },
+        [&](const Hull& hull) { return convert_convex(hull.mesh()); },
+        [&](const MeshShape& surface) { return convert_concave(surface.mesh()); });
+}
+
+template <class Type>
+Type* BulletShapes::make_padded(const Vec3& half) {
+    const btScalar margin = margin_for(2 * length(half));
+    auto* const shape = make<Type>(to_bullet(max(half, Vec3(margin))));
+    shape->setMargin(margin);
+    return shape;
 }
 
 BulletShapes::Placed BulletShapes::convert_convex(const Mesh& mesh) {
@@ -108,7 +118,21 @@ BulletShapes::Placed BulletShapes::convert_convex(const Mesh& mesh) {
     for (const Vec3& vertex : mesh.vertices) shape->addPoint(to_bullet(vertex - center), false);
     shape->setMargin(margin_for(mesh.bounds().diagonal()));
     shape->recalcLocalAabb();
-    return {shape, {Mat3(1), center}, std::abs(mesh.signed_volume())};
+    return {shape, {Mat3(1), center}, std::abs(mesh.signed_volume()), {{Vec3(0), depth_within(mesh, center)}}};
+}
+
+BulletShapes::Placed BulletShapes::convert_concave(const Mesh& mesh) {
+    const Vec3 center = mesh.bounds().center();
+    Mesh centered;
+    centered.append(mesh, {Mat3(1), -center});
+    btTriangleMesh& copy = meshes_.emplace_back();
+    for (const auto& [a, b, c] : centered.triangles)
+        copy.addTriangle(to_bullet(centered.vertices[a]), to_bullet(centered.vertices[b]),
+                         to_bullet(centered.vertices[c]));
+    // Its compact tree has room for the numbers of 2^21 triangles.
+    auto* const shape = make<btBvhTriangleMeshShape>(&copy, mesh.triangles.size() < 1U << 21);
+    if (finds_edges_) shape->setUserPointer(&edges_.emplace_back(centered));
+    return {shape, {Mat3(1), center}};
 }
 
 BulletShapes::Placed BulletShapes::combine(std::vector<Placed> parts) {
@@ -120,7 +144,11 @@ BulletShapes::Placed BulletShapes::combine(std::vector<Placed> parts) {
         whole.volume += part.volume;
     }
     whole.frame.offset /= whole.volume;
-    for (const Placed& part : parts) compound->addChildShape(to_bullet(whole.frame.inverse() * part.frame), part.shape);
+    for (const Placed& part : parts) {
+        const Affine place = whole.frame.inverse() * part.frame;
+        compound->addChildShape(to_bullet(place), part.shape);
+        for (const Sphere& core : part.cores) whole.cores.push_back({place(core.center), core.radius});
+    }
     return whole;
 }
 

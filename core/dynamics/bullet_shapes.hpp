@@ -3,9 +3,9 @@
 #include <btBulletCollisionCommon.h>
 #include <deque>
 #include <map>
-#include <tuple>
 
-#include "core/query/world.hpp"
+#include "core/dynamics/active_edges.hpp"
+#include "core/dynamics/back_ends.hpp"
 
 // Bullet's headers are heavy, so only the .cpp files of this folder include this.
 
@@ -29,21 +29,32 @@ public:
         /// From the shape's own space, whose origin is its centre of mass. It only turns and moves.
         Affine frame;
         double volume = 0;
+        /// A ball within each solid part, in the shape's own space.
+        std::vector<Sphere> cores;
     };
+
+    /// With `finds_edges`, the user pointer of each mesh is its ActiveEdges.
+    explicit BulletShapes(bool finds_edges) : finds_edges_(finds_edges) {}
 
     /// Bullet cannot move a concave mesh, so with `convex` each mesh becomes its hull. The instance must have parts.
     Placed place(const Instance& instance, bool convex);
 
 private:
-    Placed convert(const Shape& part, bool convex);
+    Placed convert(const Shape& part);
     Placed convert_convex(const Mesh& mesh);
+    Placed convert_concave(const Mesh& mesh);
     Placed combine(std::vector<Placed> parts);
     template <class Type, class... Arguments>
     Type* make(Arguments&&... arguments);
+    /// A box or a cylinder, with a margin that suits its size.
+    template <class Type>
+    Type* make_padded(const Vec3& half);
 
+    bool finds_edges_;
+    std::deque<ActiveEdges> edges_;
     std::deque<btTriangleMesh> meshes_;
     std::vector<std::unique_ptr<btCollisionShape>> shapes_;
-    std::map<std::tuple<ColliderPtr, bool, std::array<float, 9>>, Placed> known_;
+    std::map<BakedInstance::Key, Placed> known_;
 };
 
 }  // namespace hitlab

@@ -1,132 +1,104 @@
 #include "core/dynamics/simulation.hpp"
 
-#include <btBulletDynamicsCommon.h>
-
 #include "core/base/profiler.hpp"
-#include "core/dynamics/bullet_shapes.hpp"
+#include "core/dynamics/engine.hpp"
 
 namespace hitlab {
+namespace {
+
+/// Whether some of a mesh lies well in front of one of its triangles, and some well behind. A sample is enough to tell,
+/// and keeps this cheap enough to ask in every frame.
+bool is_clearly_concave(const Mesh& mesh, double size) {
+    constexpr std::size_t samples = 64;
+    const double depth = 0.01 * size;
+    const std::size_t stride = mesh.triangles.size() / samples + 1;
+    for (std::size_t i = 0; i < mesh.triangles.size(); i += stride) {
+        const Corners plane = mesh.corners(i);
+        const Vec3 normal = normalize_or(area_normal(plane), Vec3(0));
+        double lowest = 0, highest = 0;
+        for (std::size_t k = 0; k < mesh.triangles.size(); k += stride) {
+            const double height = dot(mesh.corners(k)[k % 3] - plane[0], normal);
+            lowest = std::min(lowest, height);
+            highest = std::max(highest, height);
+        }
+        if (lowest < -depth && highest > depth) return true;
+    }
+    return false;
+}
+
+/// Of the triangles that face straight up in the world. That of a large mesh is estimated from a sample.
+double floor_area(const Mesh& mesh, const Mat3& linear) {
+    constexpr std::size_t most_triangles = 50'000;
+    constexpr double least_cosine = 0.999;
+    const Mat3 for_areas = transpose(inverse(linear)) * std::abs(determinant(linear));
+    const std::size_t stride = mesh.triangles.size() / most_triangles + 1;
+    double area = 0;
+    for (std::size_t i = 0; i < mesh.triangles.size(); i += stride) {
+        const Vec3 normal = for_areas * area_normal(mesh.corners(i));
+        if (normal.y > least_cosine * length(normal)) area += normal.y / 2;
+    }
+    return area * static_cast<double>(stride);
+}
+
+/// A concave mesh with room to walk about: a building, which has floors, or a terrain, which is low.
+bool is_like_a_level(const Instance& instance) {
+    constexpr double least_footprint = 16;  // Square metres.
+    constexpr double least_floor_share = 0.25, most_terrain_height = 1.0 / 3;
+    const Vec3 size = instance.collider->bounds().transformed(instance.transform).size();
+    const double footprint = size.x * size.z;
+    if (footprint < least_footprint) return false;
+    return std::ranges::any_of(instance.collider->parts(), [&](const Shape& part) {
+        const Mesh* mesh = as_mesh(part);
+        if (!mesh || !is_clearly_concave(*mesh, min_component(bounds(part).size()))) return false;
+        return size.y < most_terrain_height * std::min(size.x, size.z) ||
+               floor_area(*mesh, instance.transform.linear) > least_floor_share * footprint;
+    });
+}
+
+}  // namespace
 
 bool Body::moves() const {
     if (settings.motion != Motion::automatic) return settings.motion == Motion::moving;
     const Vec3 size = instance.collider->bounds().size() * column_lengths(instance.transform.linear);
-    return min_component(size) > 1e-4 * max_component(size);
+    return min_component(size) > 1e-4 * max_component(size) && !is_like_a_level(instance);
 }
 
 bool Body::moves_as_hull() const {
-    return moves() && std::ranges::any_of(instance.collider->parts(),
-                                          [](const Shape& part) { return std::holds_alternative<MeshShape>(part); });
+    return !std::ranges::all_of(instance.collider->parts(), is_solid) && moves();
 }
 
-struct Simulation::State {
-    struct Mover {
-        ObjectId id;
-        const btRigidBody* body;
-        /// From its object's space to its body's.
-        Affine to_body;
-    };
-
-    /// Bullet works in floats, so it works about this point.
-    Vec3 origin{0};
-    double step = 0;
-    std::size_t steps = 0;
-    BulletShapes shapes;
-    btStaticPlaneShape floor{{0, 1, 0}, 0};
-    std::deque<btRigidBody> bodies;
-    std::vector<Mover> movers;
-    btDefaultCollisionConfiguration configuration;
-    btCollisionDispatcher dispatcher{&configuration};
-    btDbvtBroadphase broadphase;
-    btSequentialImpulseConstraintSolver solver;
-    btDiscreteDynamicsWorld world{&dispatcher, &broadphase, &solver, &configuration};
-
-    btRigidBody& add(btCollisionShape* shape, const Affine& frame, const BodySettings& settings) {
-        const auto mass = static_cast<btScalar>(settings.mass);
-        btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, shape);
-        if (mass > 0) shape->calculateLocalInertia(mass, info.m_localInertia);
-        info.m_startWorldTransform = to_bullet(Affine{frame.linear, frame.offset - origin});
-        info.m_restitution = static_cast<btScalar>(settings.bounciness);
-        info.m_friction = static_cast<btScalar>(settings.friction);
-        // Unity's default, without which a ball rolls for ever.
-        info.m_angularDamping = 0.05F;
-        world.addRigidBody(&bodies.emplace_back(info));
-        return bodies.back();
-    }
-};
-
-Simulation::Simulation(std::span<const Body> bodies, const SimulationOptions& options)
-    : state_(std::make_unique<State>()) {
+Simulation::Simulation(std::span<const Body> bodies, const SimulationOptions& options) : step_(options.step) {
     const ProfileScope scope("Set up rigid bodies");
-    State& state = *state_;
-    state.step = options.step;
-    state.world.setGravity(to_bullet(options.gravity));
-    state.world.setForceUpdateAllAabbs(false);
-    // Otherwise it pushes shallow overlaps apart with real speed, and a ball bounces higher than it should.
-    state.world.getSolverInfo().m_splitImpulsePenetrationThreshold = 0;
-    Aabb box;
-    for (const Body& body : bodies) box.grow(body.instance.transform(body.instance.collider->bounds().center()));
-    if (!box.empty()) state.origin = box.center();
-
-    // Bullet multiplies the two sides' values, so these leave a moving body its own.
-    const BodySettings fixed{Motion::fixed, 0, 1, 1};
-    if (options.floor) state.add(&state.floor, {Mat3(1), {state.origin.x, *options.floor, state.origin.z}}, fixed);
-    for (const Body& body : bodies) {
-        const bool moves = body.moves();
-        const BulletShapes::Placed placed = state.shapes.place(body.instance, moves);
-        btRigidBody& rigid = state.add(placed.shape, placed.frame, moves ? body.settings : fixed);
-        if (!moves) continue;
-        rigid.setSleepingThresholds(static_cast<btScalar>(0.1 * std::min(1.0, std::cbrt(placed.volume))), 0.2F);
-        if (!options.sleeps) rigid.setActivationState(DISABLE_DEACTIVATION);
-        state.movers.push_back({body.id, &rigid, placed.frame.inverse() * body.instance.transform});
-    }
+    const PhysicsEngine& engine = options.engine ? *options.engine : physics_engines()[0];
+    bodies_ = engine.make_bodies(bodies, options);
 }
 
-Simulation::~Simulation() {
-    // Bullet searches all pairs for each body that it drops, which takes minutes for a large pile.
-    struct DropAll : btOverlapCallback {
-        bool processOverlap(btBroadphasePair& /*pair*/) override { return true; }
-    } drop_all;
-    state_->broadphase.getOverlappingPairCache()->processAllOverlappingPairs(&drop_all, &state_->dispatcher);
-}
+Simulation::~Simulation() = default;
 
 void Simulation::step() {
     const ProfileScope scope("Physics step");
-    state_->world.stepSimulation(static_cast<btScalar>(state_->step), 0);
-    ++state_->steps;
+    bodies_->step();
+    ++steps_;
 }
 
 double Simulation::time() const {
-    return static_cast<double>(state_->steps) * state_->step;
+    return static_cast<double>(steps_) * step_;
 }
 
 Poses Simulation::poses() const {
-    Poses poses;
-    poses.reserve(state_->movers.size());
-    for (const State::Mover& mover : state_->movers) {
-        const Affine pose =
-            Affine{Mat3(1), state_->origin} * from_bullet(mover.body->getWorldTransform()) * mover.to_body;
-        // A body beyond the range of floats stays where it was last seen.
-        if (is_finite(pose.offset + column_lengths(pose.linear))) poses.emplace_back(mover.id, pose);
-    }
+    Poses poses = bodies_->poses();
+    // A body beyond the range of floats stays where it was last seen.
+    std::erase_if(poses,
+                  [](const auto& pose) { return !is_finite(pose.second.offset + column_lengths(pose.second.linear)); });
     return poses;
 }
 
 std::vector<BodyContact> Simulation::contacts() const {
-    std::vector<BodyContact> contacts;
-    for (int i = 0; i < state_->dispatcher.getNumManifolds(); ++i) {
-        const btPersistentManifold& manifold = *state_->dispatcher.getManifoldByIndexInternal(i);
-        for (int k = 0; k < manifold.getNumContacts(); ++k) {
-            const btManifoldPoint& point = manifold.getContactPoint(k);
-            if (point.getDistance() <= 0 || point.getAppliedImpulse() > 0)
-                contacts.push_back(
-                    {from_bullet(point.getPositionWorldOnB()) + state_->origin, from_bullet(point.m_normalWorldOnB)});
-        }
-    }
-    return contacts;
+    return bodies_->contacts();
 }
 
 std::size_t Simulation::awake() const {
-    return std::ranges::count_if(state_->movers, [](const State::Mover& mover) { return mover.body->isActive(); });
+    return bodies_->awake();
 }
 
 }  // namespace hitlab

@@ -5,6 +5,9 @@
 
 namespace hitlab {
 
+class EngineBodies;
+struct PhysicsEngine;
+
 struct Body {
     ObjectId id = no_object;
     /// Its collider must have parts.
@@ -12,7 +15,7 @@ struct Body {
     BodySettings settings;
 
     [[nodiscard]] bool moves() const;
-    /// Bullet cannot move a concave mesh. Like Unity, we move its convex hull instead.
+    /// Engines cannot move a concave mesh. Like Unity, we move its convex hull instead.
     [[nodiscard]] bool moves_as_hull() const;
 };
 
@@ -23,6 +26,8 @@ struct SimulationOptions {
     std::optional<double> floor;
     /// Whether bodies that have come to rest cost nothing until they are hit.
     bool sleeps = true;
+    /// One of physics_engines(); null for Bullet.
+    const PhysicsEngine* engine = nullptr;
 };
 
 /// Objects and their transforms in the world.
@@ -32,7 +37,7 @@ struct BodyContact {
     Vec3 point, normal;
 };
 
-/// Rigid bodies, on Bullet.
+/// Rigid bodies. None passes through a fixed one, however small and fast it is.
 class Simulation {
 public:
     Simulation(std::span<const Body> bodies, const SimulationOptions& options);
@@ -51,8 +56,9 @@ public:
     [[nodiscard]] std::size_t awake() const;
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    std::unique_ptr<EngineBodies> bodies_;
+    double step_;
+    std::size_t steps_ = 0;
 };
 
 }  // namespace hitlab
