@@ -1,5 +1,6 @@
 #include "app/cli/export.hpp"
 
+#include "app/cli/target.hpp"
 #include "app/cli/terminal.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
@@ -46,14 +47,13 @@ public:
             .required();
         options.path("-o,--output", output_, "The file to write").required();
         options.path("--model", model_, "The model that a collider belongs to");
-        options.flag("--split", splits_, "Export a model as a scene, with an object for each of its nodes");
         options.add("--only", "NAME,...", "Of a scene, these objects and all below them",
                     [this](const std::string& text) {
                         only_ = text;
                         return Result<>();
                     });
         declare_export(options, format_, settings_).required();
-        options.import(import_);
+        declare_target_options(options, load_);
     }
 
     [[nodiscard]] Result<> check() const override {
@@ -77,12 +77,14 @@ public:
 
 private:
     [[nodiscard]] const ExportFormat& format() const { return export_formats()[format_.value()]; }
-    [[nodiscard]] bool is_scene() const { return (splits_ && is_model_file(input_)) || is_scene_file(input_); }
+    [[nodiscard]] bool is_scene() const { return (load_.split && is_model_file(input_)) || is_scene_file(input_); }
 
     [[nodiscard]] Result<Exported> prepare_collider() const {
-        HITLAB_TRY(file, open_collider(input_, import_));
+        HITLAB_TRY(file, open_collider(input_, load_.import));
         warn(file.warnings);
-        HITLAB_TRY(model, model_.empty() ? Model{} : read_model(model_, file.import.value_or(import_)));
+        HITLAB_TRY(model, model_.empty()
+                              ? Model{}
+                              : read_model(model_, file.import.value_or(load_.import), nullptr, load_.textures));
         warn(model.warnings);
         ExportOptions options = settings_;
         options.model = model_.empty() ? nullptr : &model;
@@ -92,16 +94,15 @@ private:
     }
 
     [[nodiscard]] Result<Exported> prepare_scene() const {
-        HITLAB_TRY(scene, load_scene(input_, {.import = import_}));
+        HITLAB_TRY(scene, load_scene(input_, load_));
         const auto objects = only_ ? objects_named(scene, *only_) : std::vector<ObjectId>();
         if (!objects) return fail_in(input_.string(), objects.error());
         return prepare_scene_export(scene, *objects, format(), output_, settings_, TerminalProgress("Exporting").get());
     }
 
     Path input_, output_, model_;
-    bool splits_ = false;
     std::optional<std::string> only_;
-    ImportOptions import_;
+    LoadOptions load_;
     std::optional<std::size_t> format_;
     ExportOptions settings_;
 };

@@ -33,7 +33,7 @@ Result<std::vector<Shape>> shapes_of(const Model& model) {
 Result<ColliderFile> read_any_collider(const Path& path, const ImportOptions& import) {
     Result<ColliderFile> file;
     if (is_model_file(path)) {
-        HITLAB_TRY(model, read_model(path, import));
+        HITLAB_TRY(model, read_model(path, import, nullptr, Textures::on_demand));
         file = shapes_of(model).map([&](const std::vector<Shape>& parts) {
             return ColliderFile{make_collider(parts), import};
         });
@@ -48,10 +48,8 @@ Result<ColliderFile> read_any_collider(const Path& path, const ImportOptions& im
 
 /// A file that records no import is taken to lie on the model as it is read now.
 ColliderFile moved_to(ColliderFile file, const ImportOptions& import) {
-    if (file.import && *file.import != import) {
-        const Affine change = import.conversion().affine() * file.import->conversion().affine().inverse();
-        file.collider = transformed(*file.collider, change);
-    }
+    if (file.import && *file.import != import)
+        file.collider = transformed(*file.collider, import_change(*file.import, import));
     file.import = import;
     return file;
 }

@@ -17,8 +17,11 @@ constexpr ExportEngine unity_engine{.title = "Unity",
                                     .most_hull_vertices = most_unity_hull_vertices};
 constexpr ExportEngine godot_engine{
     .title = "Godot", .write = writers::godot, .meshes = Meshes::if_static, .stretches = false};
-constexpr ExportEngine unreal_engine{
-    .title = "Unreal", .write = writers::unreal, .meshes = Meshes::never, .has_cylinders = false};
+constexpr ExportEngine unreal_engine{.title = "Unreal",
+                                     .write = writers::unreal,
+                                     .meshes = Meshes::never,
+                                     .has_cylinders = false,
+                                     .scales_as_one = true};
 constexpr ExportEngine gltf_engine{.title = "glTF", .write = writers::gltf};
 constexpr ExportEngine mjcf_engine{.title = "MuJoCo", .write = writers::mjcf, .is_for_robots = true};
 constexpr ExportEngine urdf_engine{.title = "URDF", .write = writers::urdf, .is_for_robots = true};

@@ -16,7 +16,9 @@ std::vector<Shape> shapes_in(const ExportCollider& collider) {
 }
 
 Result<std::vector<Shape>> hulls_for(const Shape& mesh) {
-    return fit(make_collider({mesh}), {is_convex(*as_mesh(mesh)) ? ColliderKind::hull : ColliderKind::hulls});
+    if (is_convex(*as_mesh(mesh))) return fit(make_collider({mesh}), {ColliderKind::hull});
+    // For contact, so that a door stays open.
+    return fit(make_collider({mesh}), {.kind = ColliderKind::hulls, .purpose = FitPurpose::contact});
 }
 
 /// Makes one collider into what an engine can take, and says what that changed.

@@ -20,6 +20,8 @@ struct ExportEngine {
     int most_hull_vertices = 0;
     /// Whether it can scale a box, a hull or a mesh unevenly.
     bool stretches = true;
+    /// Whether a collider belongs to its mesh, and so must have the same scale.
+    bool scales_as_one = false;
     /// A robot's simulator wants a mass for every body, and a volume in every mesh.
     bool is_for_robots = false;
     /// Whether it only shows the shapes, so that any will do.

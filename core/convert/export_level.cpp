@@ -31,17 +31,6 @@ bool stretches_faithfully(const Shape& part) {
         [](const Cylinder&) { return false; });
 }
 
-Model stretched_model(Model model, const Mat3& linear) {
-    const Mat3 for_normals = transpose(inverse(linear));
-    for (Vec3& vertex : model.mesh.vertices) vertex = linear * vertex;
-    for (glm::vec3& normal : model.normals.values) normal = normalize_or(for_normals * Vec3(normal), Vec3(0));
-    if (determinant(linear) > 0) return model;
-    for (std::vector<Triangle>* list : {&model.mesh.triangles, &model.normals.indices, &model.uvs.indices}) {
-        for (Triangle& triangle : *list) std::swap(triangle[1], triangle[2]);
-    }
-    return model;
-}
-
 ExportBody body_of(const Object& object, ExportBody body) {
     const BodySettings usual;
     if (!body.type && object.body.motion == Motion::moving) body.type = BodyType::moving;
@@ -81,12 +70,12 @@ public:
                      Quat(rotation.w, frame_.axes * Vec3(rotation.x, rotation.y, rotation.z))};
 
         const Mat3 output_stretch = frame_.axes * stretch * transpose(frame_.axes);
-        if (object.model && !object.model->source().is_missing && !object.model->model().mesh.triangles.empty())
-            add_model(node, object.model, output_stretch);
         if (object.collider.shape && !object.collider.shape->parts().empty()) {
             add_collider(node, object, output_stretch);
             node.body = body_of(object, body_);
         }
+        if (object.model && !object.model->source().is_missing && !object.model->model().mesh.triangles.empty())
+            add_model(node, object.model, output_stretch);
         node.tint = object.color.value_or(white);
         node_indices_[id] = level_.nodes.size();
         stretches_.push_back(stretch);
@@ -121,14 +110,19 @@ private:
     }
 
     void add_model(ExportNode& node, const AssetPtr& asset, const Mat3& stretch) {
-        const std::optional<Vec3> scale = as_scale(stretch);
-        node.model_scale = scale.value_or(Vec3(1));
-        const Mat3 baked = (scale ? Mat3(1) : stretch) * frame_.affine().linear;
+        const bool follows_collider = engine_.scales_as_one && node.collider;
+        node.model_scale = follows_collider ? node.collider_scale : as_scale(stretch).value_or(Vec3(1));
+        const Vec3& scale = node.model_scale;
+        const Mat3 baked = Mat3(stretch[0] / scale, stretch[1] / scale, stretch[2] / scale) * frame_.affine().linear;
         const auto [found, is_new] = models_.try_emplace({asset.get(), key_of(baked)}, level_.models.size());
         node.model = found->second;
         if (!is_new) return;
         std::shared_ptr<const Model> model(asset, &asset->model());
-        if (baked != Mat3(1)) model = std::make_shared<Model>(stretched_model(*model, baked));
+        if (baked != Mat3(1)) {
+            Model copy = *model;
+            copy.transform({baked});
+            model = std::make_shared<Model>(std::move(copy));
+        }
         level_.models.push_back({writers::plain_name(asset->name().empty() ? node.name : asset->name()), model});
     }
 

@@ -1,42 +1,60 @@
 #include "core/mesh/normals.hpp"
 
+#include <numeric>
+
 #include "core/mesh/adjacency.hpp"
 
 namespace hitlab {
+namespace {
 
-std::vector<glm::vec3> corner_normals(const Model& model) {
+/// For each corner, the first of its fan: the corners round its vertex that it reaches without crossing a sharp edge.
+std::vector<std::uint32_t> smooth_fans(const Mesh& mesh, std::span<const Vec3> faces) {
     // About 37 degrees: a tube of ten sides is round, and a chamfer is not.
     constexpr double least_smooth_cosine = 0.8;
-    // Each corner looks at all the others round its vertex, so the hub of a large fan stays flat.
-    constexpr std::size_t most_neighbours = 256;
-    const Mesh mesh = welded(model.mesh);
+    std::vector<std::uint32_t> first(3 * faces.size());
+    std::iota(first.begin(), first.end(), 0);
+    const auto root = [&](std::uint32_t corner) {
+        while (first[corner] != corner) corner = first[corner] = first[first[corner]];
+        return corner;
+    };
     const Adjacency adjacency(mesh);
+    for (std::uint32_t side = 0; side < first.size(); ++side) {
+        const std::uint32_t neighbour = Adjacency::next(adjacency.across(side));
+        if (vertex_at(mesh, neighbour) != vertex_at(mesh, side)) continue;
+        if (dot(faces[side / 3], faces[neighbour / 3]) <= least_smooth_cosine) continue;
+        const std::uint32_t a = root(side);
+        const std::uint32_t b = root(neighbour);
+        first[std::max(a, b)] = std::min(a, b);
+    }
+    for (std::uint32_t corner = 0; corner < first.size(); ++corner) first[corner] = root(corner);
+    return first;
+}
+
+}  // namespace
+
+std::vector<glm::vec3> corner_normals(const Model& model) {
+    const Mesh mesh = welded(model.mesh);
     std::vector<Vec3> faces;
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i)
         faces.push_back(normalize_or(area_normal(mesh.corners(i)), {0, 1, 0}));
+    const std::vector<std::uint32_t> fans = smooth_fans(mesh, faces);
 
     // Weighing each face by its angle at the vertex makes the result independent of how a quad was cut.
-    std::vector<double> angles;
-    for (std::uint32_t corner = 0; corner < 3 * faces.size(); ++corner) {
+    std::vector<Vec3> sums(fans.size(), Vec3(0));
+    for (std::uint32_t corner = 0; corner < fans.size(); ++corner) {
         const Vec3& tip = mesh.vertices[vertex_at(mesh, corner)];
         const Vec3 u = mesh.vertices[vertex_at(mesh, Adjacency::next(corner))] - tip;
         const Vec3 v = mesh.vertices[vertex_at(mesh, Adjacency::previous(corner))] - tip;
-        angles.push_back(std::atan2(length(cross(u, v)), dot(u, v)));
+        sums[fans[corner]] += faces[corner / 3] * std::atan2(length(cross(u, v)), dot(u, v));
     }
 
     std::vector<glm::vec3> normals;
-    normals.reserve(angles.size());
-    for (std::uint32_t corner = 0; corner < angles.size(); ++corner) {
-        const Vec3& face = faces[corner / 3];
-        const std::uint32_t own = model.normals.index(corner / 3, static_cast<int>(corner % 3));
-        Vec3 sum = own < model.normals.values.size() ? Vec3(model.normals.values[own]) : Vec3(0);
-        const auto around = adjacency.corners_at(vertex_at(mesh, corner));
-        if (sum == Vec3(0) && around.size() <= most_neighbours) {
-            for (const std::uint32_t other : around) {
-                if (dot(faces[other / 3], face) > least_smooth_cosine) sum += faces[other / 3] * angles[other];
-            }
-        }
-        normals.emplace_back(is_finite(sum) ? normalize_or(sum, face) : face);
+    normals.reserve(fans.size());
+    for (std::uint32_t corner = 0; corner < fans.size(); ++corner) {
+        const Vec3 smooth = normalize_or(sums[fans[corner]], faces[corner / 3]);
+        const std::uint32_t index = model.normals.index(corner / 3, static_cast<int>(corner % 3));
+        const Vec3 own = index < model.normals.values.size() ? Vec3(model.normals.values[index]) : Vec3(0);
+        normals.emplace_back(is_finite(own) ? normalize_or(own, smooth) : smooth);
     }
     return normals;
 }

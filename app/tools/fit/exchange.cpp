@@ -150,7 +150,8 @@ void ColliderExchange::ask_to_export(const Context& context, const FitSubject& s
                                      const ExportFormat& format) const {
     ExportOptions options = options_;
     options.model = &subject.model->model();
-    options.model_file = subject.model->source().path;
+    // One mesh of a file is not that file.
+    if (subject.model->source().node.empty()) options.model_file = subject.model->source().path;
     options.name = subject.model->name();
     const auto start = [&context, subject, &format, options](const Path& path) {
         start_export(context, path, [subject, &format, options, path](Progress& /*progress*/) {

@@ -18,7 +18,8 @@ Json rigid_bodies_extension(const Json::Members& members) {
 
 class GltfWriter {
 public:
-    explicit GltfWriter(const ExportScene& scene) : scene_(scene), nodes_(scene.nodes.size()) {
+    GltfWriter(const ExportScene& scene, std::vector<std::string>& notes)
+        : scene_(scene), notes_(notes), nodes_(scene.nodes.size()) {
         for (const ExportCollider& collider : scene.colliders) {
             const std::vector<std::string>& names = part_names_.emplace_back(part_names(collider));
             std::vector<Json>& geometries = geometries_.emplace_back();
@@ -125,7 +126,13 @@ private:
             node.pose.scale = node.model_scale;
             node.model_scale = node.collider_scale = Vec3(1);
         }
-        Json::Members members = gltf_node(node.name, node.pose);
+        // Importers would take some names of a mesh for a hint to leave it out.
+        const std::string name = scene_.is_level && node.model ? mesh_name(node.name) : node.name;
+        Json::Members members = gltf_node(name, node.pose);
+        if (name != node.name) {
+            members.emplace_back("extras", Json::object({{"source_name", node.name}}));
+            notes_.push_back(fmt::format("{} is called {}, so that importers keep it", node.name, name));
+        }
         const std::vector<std::size_t> parts =
             node.collider ? add_parts(node, *node.collider) : std::vector<std::size_t>();
         children.insert(children.end(), parts.begin(), parts.end());
@@ -136,7 +143,7 @@ private:
                 members.emplace_back("mesh", mesh);
             } else {
                 Json::Members looks =
-                    gltf_node(scene_.is_level ? node.name + "_model" : "model", {.scale = node.model_scale});
+                    gltf_node(scene_.is_level ? name + "_model" : "model", {.scale = node.model_scale});
                 looks.emplace_back("mesh", mesh);
                 children.push_back(append_node(looks));
             }
@@ -151,6 +158,7 @@ private:
     }
 
     const ExportScene& scene_;
+    std::vector<std::string>& notes_;
     GltfMeshes meshes_;
     /// Those of the scene, under their own indices, and then those of parts and models.
     std::vector<Json> nodes_;
@@ -165,7 +173,8 @@ private:
 
 Exported gltf(const ExportScene& scene) {
     Exported exported;
-    exported.files.push_back({scene.path, GltfWriter(scene).file()});
+    std::string bytes = GltfWriter(scene, exported.notes).file();
+    exported.files.push_back({scene.path, std::move(bytes)});
     return exported;
 }
 

@@ -80,9 +80,12 @@ public:
 
     std::string file() {
         for (const ExportCollider& collider : scene_.colliders) add_shapes(collider);
-        Branch root{"."};
-        if (scene_.is_level)
-            nodes_ += fmt::format("\n[node name={} type=\"Node3D\"]\n", godot_string(allowed(scene_.name)));
+        Branch root;
+        // A Godot scene has one root, which stands at the origin.
+        const auto is_top = [](const ExportNode& node) { return !node.parent; };
+        const bool needs_root = std::ranges::count_if(scene_.nodes, is_top) > 1 || scene_.nodes[0].pose != Transform{};
+        if (needs_root) nodes_ += fmt::format("\n[node name={} type=\"Node3D\"]\n", godot_string(allowed(scene_.name)));
+        if (needs_root) root.path = ".";
         std::vector<Branch> branches(scene_.nodes.size());
         for (std::size_t i = 0; i < branches.size(); ++i) {
             const ExportNode& node = scene_.nodes[i];
@@ -102,7 +105,7 @@ public:
 private:
     /// A node, as its children see it.
     struct Branch {
-        std::string path;
+        std::string path;  ///< Empty above the root.
         UniqueNames names;
     };
 
@@ -160,14 +163,14 @@ private:
         const std::string name = parent.names.take(allowed(node.name));
         nodes_ += fmt::format("\n[node name={} type=\"{}\"{}]\n", godot_string(name),
                               node.collider ? classes[static_cast<std::size_t>(node.type())] : "Node3D",
-                              scene_.is_level ? " parent=" + godot_string(parent.path) : "");
+                              parent.path.empty() ? "" : " parent=" + godot_string(parent.path));
         if (node.pose != Transform{}) nodes_ += godot_transform(node.pose);
         if (node.collider) add_settings(node);
         if (name != node.name) {
             nodes_ += fmt::format("metadata/source_name = {}\n", godot_string(node.name));
             renamed_.push_back(fmt::format("{} is called {}", node.name, name));
         }
-        if (!scene_.is_level) return ".";
+        if (parent.path.empty()) return ".";
         return parent.path == "." ? name : parent.path + "/" + name;
     }
 

@@ -86,7 +86,6 @@ private:
         const FbxScene::Id id = fbx_.add_node(written);
         if (node.model) fbx_.add_materials(id, *scene_.models[*node.model].model, node.tint);
 
-        written.transform.scale = node.collider_scale;
         if (node.collider) add_collision(*node.collider, written);
         return needs_pivot ? written.parent : id;
     }

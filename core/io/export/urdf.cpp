@@ -26,7 +26,10 @@ public:
           exported_(exported),
           side_files_(scene, exported),
           // A link of that name is the fixed world.
-          link_(xml_text(node_.name == "world" ? "world_collider" : node_.name)) {}
+          link_(xml_text(node_.name == "world" ? "world_collider" : node_.name)) {
+        // Gazebo gives a link's surface only to the parts whose names start with the link's.
+        if (node_.body.has_material() || node_.body.type == BodyType::trigger) prefix_ = link_ + "_";
+    }
 
     std::string file() {
         if (node_.mass) add_inertial(*node_.mass);
@@ -54,7 +57,7 @@ private:
         elements_ += fmt::format(
             "    <{0} name=\"{1}\">\n      <origin xyz=\"{2}\" rpy=\"{3}\"/>\n      <geometry>{4}</geometry>\n    "
             "</{0}>\n",
-            element, xml_text(names_.take(name)), spaced(pose.position),
+            element, prefix_ + xml_text(names_.take(name)), spaced(pose.position),
             spaced(exporters::roll_pitch_yaw(pose.rotation)), geometry);
     }
 
@@ -107,11 +110,12 @@ private:
         const ExportBody& body = node_.body;
         std::string text;
         if (body.type == BodyType::moving) {
-            // The first link is fixed in MuJoCo. Gazebo sets a body free by itself, and passes over this joint.
+            // The first link is fixed in MuJoCo. Gazebo sets a body free by itself, and drops this joint, but still
+            // looks for a frame of its name.
             text += fmt::format(
                 "  <link name=\"world\"/>\n  <joint name=\"{0}_free\" type=\"floating\">\n    <parent "
                 "link=\"world\"/>\n    "
-                "<child link=\"{0}\"/>\n  </joint>\n",
+                "<child link=\"{0}\"/>\n  </joint>\n  <gazebo><frame name=\"{0}_free\"/></gazebo>\n",
                 link_);
         } else if (body.type) {
             text += "  <gazebo><static>true</static></gazebo>\n";
@@ -135,7 +139,7 @@ private:
     const ExportNode& node_;
     Exported& exported_;
     SideFiles side_files_;
-    std::string link_;
+    std::string link_, prefix_;
     UniqueNames names_;
     std::string elements_;
 };

@@ -1,0 +1,185 @@
+import json
+import math
+import os
+import shutil
+import unittest
+from xml.etree import ElementTree
+
+from command import FIXTURES, MODELS
+from exported import LEVEL, ExportTest, gltf_parts, godot_numbers, godot_parts, godot_sections
+
+DRUM = {"parts": [{"type": "cylinder", "name": 'a "drum" <1>', "a": [0, 0, 0], "b": [0, 2, 0], "radius": 0.5}]}
+WEDGE = FIXTURES / "wedge.obj"
+
+
+class OneCollider(ExportTest):
+    def setUp(self):
+        super().setUp()
+        self.drum = self.write("drum.json", DRUM)
+
+    def xml(self, *arguments):
+        return ElementTree.parse(self.export(*arguments)).getroot()
+
+    def test_a_cylinder_stays_one_where_the_engine_has_them_and_keeps_its_name(self):
+        name = DRUM["parts"][0]["name"]
+        geom = self.xml(self.drum, "mjcf", "a.xml").find(".//geom").attrib
+        self.assertEqual(geom, {"name": name, "type": "cylinder", "fromto": "0 0 0 0 0 2", "size": "0.5"})
+        collision = self.xml(self.drum, "urdf", "a.urdf").find(".//collision")
+        self.assertEqual((collision.get("name"), collision.find(".//cylinder").attrib), (name, {"radius": "0.5", "length": "2"}))
+        _, shape, _, node = godot_sections(self.export(self.drum, "godot", "a.tscn").read_text())
+        self.assertEqual((shape["type"], shape["height"], node["name"]), ("CylinderShape3D", "2", "a _drum_ <1>"))
+        gltf = json.loads(self.export(self.drum, "gltf", "a.gltf").read_text())
+        self.assertEqual(gltf["extensions"]["KHR_implicit_shapes"]["shapes"][0]["cylinder"]["height"], 2)
+        self.assertEqual((gltf["nodes"][1]["name"], self.notes), (name, ""))
+        unity = json.loads(self.export(self.drum, "unity", "u.json").read_text())
+        self.assertEqual((unity["version"], unity["parts"][0]["type"], unity["unity"]["parts"][0]["name"]), (1, "hull", name))
+        self.assertIn("Unity has no cylinders", self.notes)
+        self.assertEqual(self.json("info", self.export(self.drum, "unreal", "a.fbx"))["collision_meshes"], ["UCX_a_00"])
+
+    def test_mass_is_the_models_or_else_the_parts(self):
+        inertial = self.xml(self.drum, "urdf", "a.urdf", "--mass", "12").find(".//inertial")
+        self.assert_close(inertial.find("origin").get("xyz").split(), [0, 0, 1])
+        self.assert_close(inertial.find("inertia").attrib.values(), [4.75, 0, 0, 4.75, 0, 1.5])
+        twice = self.write("twice.json", {"parts": DRUM["parts"] * 2})
+        self.assertAlmostEqual(float(self.xml(twice, "mjcf", "a.xml").find(".//inertial").get("mass")), 500 * math.pi, delta=0.5)
+        body = self.xml(self.drum, "mjcf", "a.xml", "--model", WEDGE, "--density", "30", "--free").find(".//body")
+        self.assertEqual([child.tag for child in body], ["freejoint", "inertial", "geom", "geom"])
+        self.assert_close([body[1].get("mass"), *body[1].get("pos").split()], [30, 0.25, -0.75, 0.5])
+        self.assertIn("turned by 90 degrees", self.notes)
+        self.export(self.drum, "mjcf", "a.xml", "--model", self.write("sheet.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"))
+        self.assertIn("sheet is not a closed solid", self.notes)
+        self.refuses(2, "not both", "export", self.drum, "--to", "mjcf", "-o", "a.xml", "--mass", "1", "--density", "1")
+        self.refuses(2, "only one of them", "export", self.drum, "--to", "mjcf", "-o", "a.xml", "--free", "--body", "static")
+
+    def test_the_file_remembers_its_frame(self):
+        recorded = self.write("r.json", {**DRUM, "import": {"scale": 0.1, "up": "z"}, "centre": 1})
+        inertial = self.xml(recorded, "mjcf", "a.xml", "--model", WEDGE).find(".//inertial")
+        self.assert_close([inertial.get("mass"), *inertial.get("pos").split()], [1, 0.025, 0.05, 0.075])
+        self.assertEqual(self.notes, f"hitlab: warning: {recorded}: centre: unknown field, ignored\n")
+        # Godot reads the model's own numbers, in which it weighs the same.
+        body = next(each for each in godot_sections(self.export(recorded, "godot", "a.tscn", "--model", WEDGE, "--free").read_text()) if "mass" in each)
+        self.assert_close([body["mass"], *godot_numbers(body["center_of_mass"])], [1, 0.25, 0.5, 0.75])
+
+    def test_bodies_layers_and_materials(self):
+        options = ["--layer", "4", "--friction", "0.3", "--bounciness", "0.5"]
+        *_, material, body, _ = godot_sections(self.export(self.drum, "godot", "a.tscn", "--body", "moving", "--mass", "12", *options).read_text())
+        self.assertEqual((body["type"], body["collision_layer"], material["friction"], material["bounce"]), ("RigidBody3D", "16", "0.3", "0.5"))
+        self.assert_close(godot_numbers(body["inertia"]), [4.75, 1.5, 4.75])
+        self.assertIn('type="Area3D"', self.export(self.drum, "godot", "a.tscn", "--body", "trigger").read_text())
+        gltf = json.loads(self.export(self.drum, "gltf", "a.gltf", "--free", "--mass", "12", *options).read_text())
+        body, part = (node["extensions"]["KHR_physics_rigid_bodies"] for node in gltf["nodes"])
+        self.assert_close(body["motion"]["inertiaDiagonal"], [4.75, 1.5, 4.75])
+        self.assertEqual(gltf["extensions"]["KHR_physics_rigid_bodies"]["physicsMaterials"][part["collider"]["physicsMaterial"]]["restitution"], 0.5)
+        self.assertIn('"trigger"', self.export(self.drum, "gltf", "a.gltf", "--body", "trigger").read_text())
+        self.export(FIXTURES / "lopsided.json", "godot", "a.tscn", "--free")
+        self.assertNotIn("Concave", (self.folder / "a.tscn").read_text())
+        self.assertIn("moving bodies and triggers cannot hold", self.notes)
+
+    def test_godot_gets_the_models_own_file_if_it_can_and_else_a_copy(self):
+        self.write("game/project.godot", "")
+        shutil.copy(WEDGE, self.write("game/art/wedge.obj", ""))
+        self.write("game/bodies/keep", "")
+        text = self.export(self.drum, "godot", "game/bodies/a.tscn", "--model", "game/art/wedge.obj").read_text()
+        self.assertIn('[ext_resource type="ArrayMesh" path="../art/wedge.obj"', text)
+        self.assertIn('path="a_model.glb"', self.export(self.drum, "godot", "game/a.tscn", "--model", WEDGE).read_text())
+        self.assertAlmostEqual(self.json("info", "game/a_model.glb")["volume"], 1)
+
+    def test_ros_finds_the_meshes(self):
+        def uri(name):
+            return self.xml(self.drum, "urdf", name, "--model", WEDGE).find(".//mesh").get("filename")
+
+        self.assertEqual(uri("a.urdf"), f"file://{self.folder.resolve()}/a_model.stl")
+        self.write("src/package.xml", "<package>\n  <name>arm</name>\n</package>")
+        self.write("src/urdf/keep", "")
+        self.assertEqual(uri("src/urdf/a.urdf"), "package://arm/urdf/a_model.stl")
+
+    def test_a_side_file_replaces_nobodys_work(self):
+        theirs = self.write("arm_model.stl", "solid theirs")
+        self.export(self.drum, "urdf", "arm.urdf", "--model", WEDGE)
+        self.assertEqual(theirs.read_text(), "solid theirs")
+        ours = (self.folder / "arm_model_2.stl").read_bytes()
+        self.assertIn("arm_model_3.stl", self.export(self.drum, "urdf", "arm.urdf", "--model", "arm_model_2.stl").read_text())
+        self.assertEqual((self.folder / "arm_model_2.stl").read_bytes(), ours)
+
+    def test_a_unity_project_gets_one_importer_and_keeps_an_edited_one(self):
+        edited = self.write("Assets/Editor/HitlabColliders.cs", "// mine")
+        self.write("Assets/Props/keep", "")
+        self.export(self.drum, "unity", "Assets/Props/a.json", "--importer")
+        self.assertIn("is kept as HitlabColliders.cs.bak", self.notes)
+        self.export(self.drum, "unity", "Assets/b.json", "--importer")
+        self.assertEqual(sorted(path.name for path in self.folder.rglob("Hitlab*")), [edited.name, edited.name + ".bak"])
+        self.assertEqual(edited.with_suffix(".cs.bak").read_text(), "// mine")
+
+    def test_odd_names_give_valid_files_with_the_model_in_them(self):
+        latin = os.fsdecode(b"ma\xdfe")
+        self.write(f"{latin}/keep", "")
+        for target in ("mjcf", "urdf"):
+            root = self.xml(self.drum, target, f"{latin}/{latin}.xml", "--model", WEDGE, "--name", "a\ufffeb")
+            self.assertIn("a\ufffdb", root.attrib.values())
+        self.assertTrue(root.find(".//mesh").get("filename").endswith("/ma%DFe/maße_model.stl"))
+        self.assertTrue((self.folder / latin / "maße_model.stl").exists())
+        for name, written in (("UCX_thing", "thing"), ("Rock_LOD1", "Rock_L1"), ("Rock_LOD0", "Rock_LOD0"), ("a::b-colonly", "a__bcolonly")):
+            info = self.json("info", self.export(self.drum, "unreal", "a.fbx", "--model", WEDGE, "--name", name))
+            self.assertEqual((info["groups"], info["triangles"], info["collision_meshes"]), ([written], 4, [f"UCX_{written}_00"]))
+
+
+class Levels(ExportTest):
+    def test_godot_has_the_hierarchy_and_is_hit_as_the_scene_is(self):
+        text = self.export(LEVEL, "godot", "l.tscn").read_text()
+        self.assert_hit_as_the_level(godot_parts(text))
+        self.assertIn("hidden, and so left out: secret", self.notes)
+        sections = godot_sections(text)
+        room = {each["name"]: each for each in sections if each.get("parent") == "room_ _A__1"}
+        self.assertEqual({name: each["type"] for name, each in room.items()}, {"crate": "RigidBody3D", "crate_2": "StaticBody3D"})
+        self.assertEqual((room["crate"]["mass"], room["crate"]["collision_layer"]), ("12", "8"))
+        contents = [[each.get("shape") or each["instance"] for each in sections if each.get("parent") == f"room_ _A__1/{name}"] for name in room]
+        self.assertEqual(contents[0], contents[1])
+        self.assertTrue(all((self.folder / each["path"]).exists() for each in sections if each["tag"] == "ext_resource"))
+
+    def test_gltf_looks_and_is_hit_as_the_scene_is(self):
+        gltf = json.loads(self.export(LEVEL, "gltf", "l.gltf").read_text())
+        self.assert_hit_as_the_level(gltf_parts(gltf))
+        self.assert_close(self.distances("l.gltf"), self.seen(), 1e-3)
+        room = next(node for node in gltf["nodes"] if node["name"] == 'room: "A"/1')
+        crates = [gltf["nodes"][child] for child in room["children"]]
+        self.assertEqual([(node["name"], node["mesh"]) for node in crates], [("crate", crates[0]["mesh"])] * 2)
+        self.assertEqual([shape["type"] for shape in gltf["extensions"]["KHR_implicit_shapes"]["shapes"]], ["box", "sphere", "capsule", "box"])
+
+    def test_unreal_looks_and_is_hit_as_the_scene_is(self):
+        self.export(LEVEL, "unreal", "l.fbx")
+        self.assert_hit_as_the_level(json.loads(self.export("l.fbx", "unity", "back.json").read_text())["parts"])
+        self.export(LEVEL, "unreal", "l.fbx", "--only", self.WITH_MODELS)
+        self.assert_close(self.distances("l.fbx"), self.seen(), 1e-3)
+
+    def test_a_split_model_goes_round_with_its_instances_and_colliders(self):
+        self.export(LEVEL, "unreal", "l.fbx", "--only", self.WITH_MODELS.replace("ghost", "fence"))
+        text = self.export("l.fbx", "godot", "l.tscn", "--split").read_text()
+        self.assert_hit_as_the_level(godot_parts(text))
+        crates = [each for each in godot_sections(text) if each.get("parent", "").endswith(("/crate", "/crate_2")) and "instance" in each]
+        self.assertEqual([each["instance"] for each in crates], [crates[0]["instance"]] * 2)
+
+    def test_a_selection_keeps_its_place_in_the_world(self):
+        gltf = json.loads(self.export(LEVEL, "gltf", "l.gltf", "--only", "crate, egg").read_text())
+        roots = [gltf["nodes"][index] for index in gltf["scenes"][0]["nodes"]]
+        self.assertEqual([node["name"] for node in roots], ["crate", "crate", "egg"])
+        self.assert_close(roots[0]["translation"] + roots[0]["rotation"], [4.28, 0.5, -3.96, 0, 0.6, 0, 0.8])
+
+    def test_refusals(self):
+        self.refuses(1, 'no object is called "crat"', "export", LEVEL, "--to", "godot", "-o", "a.tscn", "--only", "crat")
+        self.refuses(1, "every object is hidden", "export", LEVEL, "--to", "godot", "-o", "a.tscn", "--only", "secret")
+        self.refuses(2, "takes one collider", "export", LEVEL, "--to", "mjcf", "-o", "a.xml")
+        self.refuses(2, "--only needs a scene", "export", MODELS / "chair.obj", "--to", "godot", "-o", "a.tscn", "--only", "seat")
+        scene = self.scene({"model": str(self.export(LEVEL, "gltf", "l.glb"))})
+        self.refuses(1, "would replace one of the inputs", "export", scene, "--to", "gltf", "-o", "l.glb")
+        self.refuses(1, "would replace one of the inputs", "export", scene, "--to", "unity", "-o", scene)
+
+    WITH_MODELS = 'floor,room: "A"/1,wall,mirrored,UCX_wedge_LOD1,egg,ghost'
+
+    def seen(self):
+        """The distances to the level's visible surfaces."""
+        level = json.loads(LEVEL.read_text().replace("wedge.obj", str(WEDGE)))
+        return self.distances(self.scene(*(each for each in level["objects"] if each["name"] != "fence")), "--collider", "mesh")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,215 @@
+// As much of Unity as HitlabColliders.cs uses, written from its documentation, so that the script can be compiled and run
+// without Unity. It checks the script's own logic and its reading of our files, not how Unity behaves.
+#pragma warning disable 626, 660, 661
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Globalization;
+using System.Linq;
+using System.Text.RegularExpressions;
+
+namespace UnityEngine
+{
+    public struct Vector3
+    {
+        public float x, y, z;
+        public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; }
+        public static Vector3 zero => new Vector3();
+        public static Vector3 one => new Vector3(1, 1, 1);
+        public float magnitude => (float)Math.Sqrt(x * x + y * y + z * z);
+        public static Vector3 Scale(Vector3 a, Vector3 b) => new Vector3(a.x * b.x, a.y * b.y, a.z * b.z);
+        public static Vector3 Cross(Vector3 a, Vector3 b) => new Vector3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+        public static Vector3 operator +(Vector3 a, Vector3 b) => new Vector3(a.x + b.x, a.y + b.y, a.z + b.z);
+        public static Vector3 operator -(Vector3 a, Vector3 b) => a + b * -1;
+        public static Vector3 operator *(Vector3 a, float b) => new Vector3(a.x * b, a.y * b, a.z * b);
+        public static bool operator ==(Vector3 a, Vector3 b) => (a - b).magnitude < 1e-5f;
+        public static bool operator !=(Vector3 a, Vector3 b) => !(a == b);
+    }
+
+    public struct Quaternion
+    {
+        public float x, y, z, w;
+        public Quaternion(float x, float y, float z, float w) { this.x = x; this.y = y; this.z = z; this.w = w; }
+        Vector3 Axis => new Vector3(x, y, z);
+        public static Quaternion identity => new Quaternion(0, 0, 0, 1);
+        public static Quaternion Inverse(Quaternion q) => new Quaternion(-q.x, -q.y, -q.z, q.w);
+        public static Vector3 operator *(Quaternion q, Vector3 v) => v + Vector3.Cross(q.Axis, Vector3.Cross(q.Axis, v) + v * q.w) * 2;
+        public static Quaternion operator *(Quaternion a, Quaternion b)
+        {
+            Vector3 v = a.Axis * b.w + b.Axis * a.w + Vector3.Cross(a.Axis, b.Axis);
+            return new Quaternion(v.x, v.y, v.z, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
+        }
+    }
+
+    public class Object
+    {
+        public virtual string name { get; set; }
+        public static void DestroyImmediate(Object target) => ((GameObject)target).transform.SetParent(null, false);
+    }
+
+    public class Component : Object
+    {
+        public GameObject gameObject;
+        public Transform transform => gameObject.transform;
+        public override string name => gameObject.name;
+        public T GetComponent<T>() => gameObject.GetComponent<T>();
+    }
+
+    public class GameObject : Object
+    {
+        readonly List<Component> components = new List<Component>();
+        public int layer;
+        public readonly Transform transform;
+        public GameObject Source;
+        public GameObject(string name) { this.name = name; transform = AddComponent<Transform>(); }
+        public T AddComponent<T>() where T : Component, new() { var made = new T { gameObject = this }; components.Add(made); return made; }
+        public T GetComponent<T>() => components.OfType<T>().FirstOrDefault();
+        public T[] GetComponentsInChildren<T>(bool inactiveToo = false) =>
+            components.OfType<T>().Concat(transform.Children.SelectMany(child => child.gameObject.GetComponentsInChildren<T>())).ToArray();
+    }
+
+    public class Transform : Component
+    {
+        public readonly List<Transform> Children = new List<Transform>();
+        public Transform parent;
+        public Vector3 localPosition, localScale = Vector3.one;
+        public Quaternion localRotation = Quaternion.identity;
+        public Vector3 position => TransformPoint(Vector3.zero);
+        public Quaternion rotation => parent == null ? localRotation : parent.rotation * localRotation;
+        public Vector3 lossyScale => new Vector3(Stretch(1, 0, 0), Stretch(0, 1, 0), Stretch(0, 0, 1));
+        float Stretch(float x, float y, float z) => (TransformPoint(new Vector3(x, y, z)) - position).magnitude;
+        public Transform Find(string name) => Children.FirstOrDefault(child => child.name == name);
+        public void SetParent(Transform next, bool worldPositionStays) { parent?.Children.Remove(this); parent = next; next?.Children.Add(this); }
+        public Vector3 TransformPoint(Vector3 point)
+        {
+            Vector3 above = localPosition + localRotation * Vector3.Scale(localScale, point);
+            return parent == null ? above : parent.TransformPoint(above);
+        }
+        public Vector3 InverseTransformPoint(Vector3 point) => Vector3.Scale(new Vector3(1 / localScale.x, 1 / localScale.y, 1 / localScale.z),
+            Quaternion.Inverse(localRotation) * ((parent == null ? point : parent.InverseTransformPoint(point)) - localPosition));
+    }
+
+    public struct Bounds { public Vector3 center, size; public extern void Encapsulate(Bounds other); }
+    public class Material : Object { }
+    public class Renderer : Component { public Bounds bounds; public Material[] sharedMaterials; }
+    public class MeshRenderer : Renderer { }
+    public class MeshFilter : Component { public Mesh sharedMesh; }
+    public class Mesh : Object { public Vector3[] vertices; public int[] triangles; public Rendering.IndexFormat indexFormat; }
+    public class PhysicMaterial : Object { public float staticFriction, dynamicFriction, bounciness; }
+    public class Rigidbody : Component { public bool isKinematic; public float mass; public Vector3 centerOfMass, inertiaTensor; public Quaternion inertiaTensorRotation; }
+    public class Collider : Component { public bool enabled = true, isTrigger; public PhysicMaterial sharedMaterial; }
+    public class BoxCollider : Collider { public Vector3 center, size; }
+    public class SphereCollider : Collider { public Vector3 center; public float radius; }
+    public class CapsuleCollider : Collider { public Vector3 center; public float radius, height; public int direction; }
+    public class MeshCollider : Collider { public bool convex; public Mesh sharedMesh; }
+    public static class Debug { public static void LogWarning(object text) => Console.Error.WriteLine(text); public static void LogError(object text) => LogWarning(text); }
+    namespace Rendering { public enum IndexFormat { UInt16, UInt32 } }
+
+    public static class JsonUtility
+    {
+        public static T FromJson<T>(string json) =>
+            (T)Read(new Queue<string>(Regex.Matches(json, @"""(?:[^""\\]|\\.)*""|[\[\]{}]|[^\s,:\[\]{}]+").Cast<Match>().Select(match => match.Value)), typeof(T));
+
+        // Without a type, the value is passed over.
+        static object Read(Queue<string> words, Type type)
+        {
+            string word = words.Dequeue();
+            if (word == "[")
+            {
+                var items = new ArrayList();
+                while (words.Peek() != "]") items.Add(Read(words, type?.GetElementType()));
+                words.Dequeue();
+                return type == null ? null : items.ToArray(type.GetElementType());
+            }
+            if (word != "{")
+                return type == null ? null : type == typeof(string) ? Regex.Unescape(word.Substring(1, word.Length - 2)) : Convert.ChangeType(word, type, CultureInfo.InvariantCulture);
+            object made = type == null ? null : Activator.CreateInstance(type);
+            while ((word = words.Dequeue()) != "}")
+            {
+                var field = type?.GetField(word.Trim('"'));
+                object value = Read(words, field?.FieldType);
+                field?.SetValue(made, value);
+            }
+            return made;
+        }
+    }
+}
+
+namespace UnityEditor
+{
+    using UnityEngine;
+
+    public class MenuItem : Attribute { public MenuItem(string path) { } }
+    public static class Selection { public static string[] assetGUIDs; public static GameObject[] gameObjects; }
+    public static class EditorUtility { public static extern string SaveFilePanel(string title, string directory, string name, string extension); }
+
+    public static class AssetDatabase
+    {
+        public static readonly Dictionary<string, Object> All = new Dictionary<string, Object>();
+        public static string GUIDToAssetPath(string guid) => guid;
+        public static string[] FindAssets(string filter) => All.Keys.Where(path => filter == "t:" + All[path].GetType().Name).ToArray();
+        public static T LoadAssetAtPath<T>(string path) where T : Object => All.ContainsKey(path) ? (T)All[path] : null;
+        public static void CreateAsset(Object asset, string path) => All.Add(path, asset);
+        public static void AddObjectToAsset(Object asset, string path) { if (!All.ContainsKey(path)) throw new Exception("no asset at " + path); }
+        public static bool DeleteAsset(string path) => All.Remove(path);
+        public static void SaveAssets() { }
+    }
+
+    public static class PrefabUtility
+    {
+        public static GameObject LoadPrefabContents(string path) => (GameObject)AssetDatabase.All[path];
+        public static void UnloadPrefabContents(GameObject root) { }
+        public static void SaveAsPrefabAsset(GameObject root, string path) => AssetDatabase.All[path] = root;
+        public static bool IsPartOfPrefabInstance(GameObject target) => target.Source != null;
+        public static GameObject GetCorrespondingObjectFromOriginalSource(GameObject target) => target.Source;
+        public static Object InstantiatePrefab(Object asset)
+        {
+            var source = (GameObject)asset;
+            var instance = new GameObject(source.name) { Source = source };
+            instance.transform.localPosition = source.transform.localPosition;
+            instance.transform.localRotation = source.transform.localRotation;
+            instance.transform.localScale = source.transform.localScale;
+            return instance;
+        }
+    }
+
+    // run FILE MODEL [NODE...]: applies FILE twice in a project with that model, and prints the prefab's colliders, and
+    // then a line about each of its bodies. A model without nodes is turned and scaled as Unity imports one from Blender,
+    // and has a prefab whose root was then moved by 10 along X.
+    static class Program
+    {
+        static void Main(string[] arguments)
+        {
+            var model = new GameObject("model");
+            AssetDatabase.All[arguments[1]] = model;
+            foreach (string name in arguments.Skip(2))
+            {
+                var node = new GameObject(name);
+                node.AddComponent<MeshFilter>().sharedMesh = new Mesh();
+                node.AddComponent<MeshRenderer>();
+                node.transform.SetParent(model.transform, false);
+            }
+            if (arguments.Length == 2)
+            {
+                model.transform.localPosition = new Vector3(1, 2, 3);
+                model.transform.localRotation = new Quaternion(-0.6f, 0, 0, 0.8f);
+                model.transform.localScale = Vector3.one * 100;
+                var moved = (GameObject)PrefabUtility.InstantiatePrefab(model);
+                moved.transform.localPosition += new Vector3(10, 0, 0);
+                AssetDatabase.All[System.IO.Path.ChangeExtension(arguments[1], ".prefab")] = moved;
+            }
+            HitlabColliders.Apply(arguments[0]);
+            HitlabColliders.Apply(arguments[0]);
+            var root = (GameObject)AssetDatabase.All.Single(asset => asset.Key.EndsWith(".prefab")).Value;
+            Console.WriteLine(HitlabColliders.Describe(root).Replace("\n", ""));
+            Console.WriteLine(root.GetComponentsInChildren<MeshFilter>().Length + " meshes");
+            foreach (Rigidbody body in root.GetComponentsInChildren<Rigidbody>())
+            {
+                Collider part = body.gameObject.GetComponentsInChildren<Collider>()[0];
+                Vector3 center = body.transform.position + body.transform.rotation * body.centerOfMass;
+                Console.WriteLine(FormattableString.Invariant(
+                    $"{body.mass:F1} kg at {center.x:F2} {center.y:F2} {center.z:F2}, layer {part.gameObject.layer}, friction {part.sharedMaterial.dynamicFriction}"));
+            }
+        }
+    }
+}
