@@ -33,4 +33,4 @@ hitlab_public(io/documents collider_file hud_file measurement_file ray_file scen
 hitlab_public(io/export common)
 hitlab_public(convert collider_import export exporters)
 hitlab_public(batch batch_fit)
-hitlab_public(experiment contest experiment lineup report report_text)
+hitlab_public(experiment contact_comparison contest experiment lineup report report_text)

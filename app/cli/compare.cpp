@@ -1,97 +1,195 @@
-#include "core/fit/compare.hpp"
-
-#include "app/cli/command.hpp"
+#include "app/cli/score.hpp"
 #include "app/cli/terminal.hpp"
-#include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/experiment/contact_comparison.hpp"
+#include "core/experiment/engine_costs.hpp"
 #include "core/io/models/model_file.hpp"
 
 namespace hitlab::cli {
 namespace {
 
+bool is_best_trade_off(const Comparison& comparison, std::size_t index) {
+    return std::ranges::count(comparison.best_trade_offs(&Candidate::ray_seconds), index) > 0;
+}
+
+std::string shots_table(const Comparison& comparison) {
+    constexpr auto line = "{:1} {:<30}{:>10}{:>9}{:>7}{:>10}{:>13}{:>11}{:>10}\n";
+    std::string table =
+        fmt::format(line, "", "Collider", "Agreement", "Phantom", "Leak", "Ray", "Sphere cast", "Memory", "Fit");
+    for (std::size_t i = 0; i < comparison.candidates.size(); ++i) {
+        const Candidate& each = comparison.candidates[i];
+        const auto share = [](double value) { return fmt::format("{:.3f}", value); };
+        table += fmt::format(line, is_best_trade_off(comparison, i) ? "*" : "", each.label(),
+                             share(each.fit.score.agreement), share(each.fit.score.phantom), share(each.fit.score.leak),
+                             format_seconds(each.ray_seconds), format_seconds(each.sweep_seconds),
+                             format_bytes(each.fit.collider->bytes()), format_seconds(each.fit.seconds));
+    }
+    return table + fmt::format("\n* Nothing else is both closer and cheaper for a ray.\n{}\n", comparison.advice);
+}
+
+std::vector<Json::Members> shots_records(const Comparison& comparison) {
+    std::vector<Json::Members> records;
+    for (std::size_t i = 0; i < comparison.candidates.size(); ++i) {
+        const auto& [fit, ray_seconds, sweep_seconds] = comparison.candidates[i];
+        const Mesh* mesh = as_mesh(fit.collider->parts()[0]);
+        records.push_back({{"kind", name_of(fit.kind)},
+                           {"parts", fit.collider->parts().size()},
+                           {"triangles", mesh ? mesh->triangles.size() : 0},
+                           {"agreement", fit.score.agreement},
+                           {"phantom", fit.score.phantom},
+                           {"leak", fit.score.leak},
+                           {"ray_ns", ray_seconds * 1e9},
+                           {"sphere_cast_ns", sweep_seconds * 1e9},
+                           {"bytes", fit.collider->bytes()},
+                           {"seconds", fit.seconds},
+                           {"best_trade_off", is_best_trade_off(comparison, i)},
+                           {"recommended", i == comparison.recommended}});
+    }
+    return records;
+}
+
+std::string contact_table(const ContactComparison& comparison) {
+    constexpr auto line = "{:1} {:<34}{:>10}{:>10}{:>10}{:>11}  {}\n";
+    std::string table = fmt::format(line, "", "Collider", "Gap", "Step", "Contacts", "Agreement", "Checks");
+    for (std::size_t i = 0; i < comparison.candidates.size(); ++i) {
+        const ContactCandidate& each = comparison.candidates[i];
+        table += fmt::format(line, i == comparison.recommended ? "*" : "", each.label(), format_metres(each.checks.gap),
+                             format_seconds(each.step_seconds), each.contacts,
+                             fmt::format("{:.3f}", each.fit.score.agreement),
+                             each.checks.passes() ? "passes" : "fails " + each.failures());
+    }
+    return table + fmt::format("\n{}\n", comparison.advice);
+}
+
+std::vector<Json::Members> contact_records(const ContactComparison& comparison) {
+    std::vector<Json::Members> records;
+    for (std::size_t i = 0; i < comparison.candidates.size(); ++i) {
+        const ContactCandidate& each = comparison.candidates[i];
+        const ContactReport& checks = each.checks;
+        records.push_back({{"kind", name_of(each.fit.kind)},
+                           {"collider", each.label()},
+                           {"shapes", each.shapes()},
+                           {"parts", each.fit.collider->parts().size()},
+                           {"passes", checks.passes()},
+                           {"gap", checks.gap},
+                           {"bulge", checks.bulge},
+                           {"uncovered", checks.uncovered},
+                           {"stands", checks.stands},
+                           {"top", checks.top},
+                           {"openings", checks.openings},
+                           {"crooked", checks.crooked},
+                           {"agreement", each.fit.score.agreement},
+                           {"step_ms", each.step_seconds * 1e3},
+                           {"contacts", each.contacts},
+                           {"seconds", each.fit.seconds},
+                           {"recommended", i == comparison.recommended}});
+    }
+    return records;
+}
+
+/// A null is an empty cell. No text of ours holds a quote, so JSON's quotes serve where it has a comma.
+std::string records_csv(const std::vector<Json::Members>& records) {
+    std::vector<std::string> cells;
+    for (const auto& [key, value] : records.at(0)) cells.push_back(key);
+    std::string text = join(cells, ",") + "\n";
+    for (const Json::Members& record : records) {
+        cells.clear();
+        for (const auto& [key, value] : record) {
+            const std::string& cell = value.text();
+            const bool has_comma = cell.find(',') != std::string::npos;
+            cells.push_back(cell == "null" ? "" : has_comma ? cell : replace_all(cell, "\"", ""));
+        }
+        text += join(cells, ",") + "\n";
+    }
+    return text;
+}
+
 class CompareCommand : public Command {
 public:
     [[nodiscard]] const char* name() const override { return "compare"; }
     [[nodiscard]] const char* summary() const override {
-        return "Fit every kind of collider, and weigh agreement against cost";
+        return "Fit every kind of collider, and weigh how well each does its job against its cost";
     }
 
     void declare(Options& options) override {
         static constexpr std::array<std::string_view, 3> formats{"table", "json", "csv"};
+        FitOptions& fit = contact_.fit;
         options.path("MODEL", model_, "A model file").required();
+        options.choice("--for", fit.purpose, fit_purpose_names, "The collider's job (default shots)");
         options.choice("--format", format_, formats, "Of the output");
-        options.number("--tolerance", tolerance_, above_zero, limits::coordinate,
+        options.optional(engine_, [&](std::size_t& index) -> auto& {
+            return options.choice("--engine", index, physics_engine_names,
+                                  "Whose costs to measure, if not ours for shots and Bullet's for contact");
+        });
+        options.length("--tolerance", fit.tolerance,
                        "How far apart two hits may be and agree (default 2% of the diagonal)");
+        declare_max_gap(options, fit.max_gap);
+        options.shapes(fit.shapes, "For contact: what parts may be (default box,hull,capsule,sphere)");
+        options.integer("--parts", fit.parts, 1, FitOptions::most_parts, "For contact: the most parts");
+        options.integer("--copies", contact_.copies, 1, 2000, "For contact: how many are in the pile");
         options.import(import_);
     }
 
+    [[nodiscard]] Result<> check() const override {
+        const FitOptions& fit = contact_.fit;
+        const ContactComparisonOptions usual;
+        const bool has_any =
+            fit.max_gap > 0 || !fit.shapes.empty() || fit.parts != usual.fit.parts || contact_.copies != usual.copies;
+        if (fit.purpose == FitPurpose::shots && has_any)
+            return fail("--max-gap, --shapes, --parts and --copies need --for contact");
+        return {};
+    }
+
     Result<> run() override {
+        if (engine_) {
+            HITLAB_TRY(engine, find_physics_engine(physics_engine_names[*engine_]));
+            contact_.engine = engine;
+        }
         HITLAB_TRY(asset, load_asset(model_, import_));
         warn(asset->model().warnings);
-        const Result<Comparison> comparison =
-            compare(asset->surface(), tolerance_, TerminalProgress("Comparing").get());
-        if (!comparison) return fail_in(model_.string(), comparison.error());
-        format_ == Format::table ? print_table(*comparison) : print_records(*comparison);
+        const Result<> done = contact_.fit.purpose == FitPurpose::contact ? for_contact(*asset) : for_shots(*asset);
+        if (!done) return fail_in(model_.string(), done.error());
         return {};
     }
 
 private:
     enum class Format : std::uint8_t { table, json, csv };
 
-    static bool is_best(const Comparison& comparison, std::size_t index) {
-        return std::ranges::count(comparison.best_trade_offs(&Candidate::ray_seconds), index) > 0;
+    [[nodiscard]] Result<> for_shots(const Asset& asset) const {
+        HITLAB_TRY(comparison, compare(asset.surface(), contact_.fit.tolerance, TerminalProgress("Comparing").get()));
+        const PhysicsEngine* engine = contact_.engine;
+        if (engine) HITLAB_CHECK(retime_in(comparison, *engine, asset.bounds(), TerminalProgress("Timing").get()));
+        print_as_asked(shots_table(comparison), shots_records(comparison),
+                       {{"engine", engine ? engine->name : "hitlab"}, {"recommendation", comparison.advice}});
+        return {};
     }
 
-    static void print_table(const Comparison& comparison) {
-        constexpr auto line = "{:1} {:<30}{:>10}{:>9}{:>7}{:>10}{:>13}{:>11}{:>10}\n";
-        print(fmt::format(line, "", "Collider", "Agreement", "Phantom", "Leak", "Ray", "Sphere cast", "Memory", "Fit"));
-        for (std::size_t i = 0; i < comparison.candidates.size(); ++i) {
-            const Candidate& each = comparison.candidates[i];
-            const auto share = [](double value) { return fmt::format("{:.3f}", value); };
-            print(fmt::format(line, is_best(comparison, i) ? "*" : "", each.label(), share(each.fit.score.agreement),
-                              share(each.fit.score.phantom), share(each.fit.score.leak),
-                              format_seconds(each.ray_seconds), format_seconds(each.sweep_seconds),
-                              format_bytes(each.fit.collider->bytes()), format_seconds(each.fit.seconds)));
-        }
-        print(fmt::format("\n* Nothing else is both closer and cheaper for a ray.\n{}\n", comparison.advice));
+    [[nodiscard]] Result<> for_contact(const Asset& asset) const {
+        if (import_.scale == 1) warn_of_millimetres(model_, asset.bounds());
+        HITLAB_TRY(comparison, compare_for_contact(asset.surface(), contact_, TerminalProgress("Comparing").get()));
+        print_as_asked(contact_table(comparison), contact_records(comparison),
+                       {{"engine", comparison.engine->name},
+                        {"copies", comparison.copies},
+                        {"max_gap", comparison.candidates[0].checks.max_gap},
+                        {"recommendation", comparison.advice}});
+        return {};
     }
 
-    void print_records(const Comparison& comparison) const {
-        std::vector<Json> records;
-        for (std::size_t i = 0; i < comparison.candidates.size(); ++i) {
-            const auto& [fit, ray_seconds, sweep_seconds] = comparison.candidates[i];
-            const auto* mesh = std::get_if<MeshShape>(fit.collider->parts().data());
-            const Json::Members fields{{"kind", name_of(fit.kind)},
-                                       {"parts", fit.collider->parts().size()},
-                                       {"triangles", mesh ? mesh->mesh().triangles.size() : 0},
-                                       {"agreement", fit.score.agreement},
-                                       {"phantom", fit.score.phantom},
-                                       {"leak", fit.score.leak},
-                                       {"ray_ns", ray_seconds * 1e9},
-                                       {"sphere_cast_ns", sweep_seconds * 1e9},
-                                       {"bytes", fit.collider->bytes()},
-                                       {"seconds", fit.seconds},
-                                       {"best_trade_off", is_best(comparison, i)},
-                                       {"recommended", i == comparison.recommended}};
-            records.push_back(Json::object(fields));
-            std::vector<std::string> names, values;
-            for (const auto& [key, value] : fields) {
-                names.push_back(key);
-                values.push_back(replace_all(value.text(), "\"", ""));
-            }
-            if (format_ == Format::csv) print((i == 0 ? join(names, ",") + "\n" : "") + join(values, ",") + "\n");
-        }
-        if (format_ == Format::json)
-            print(Json::document(
-                      {{"engine", "hitlab"}, {"recommendation", comparison.advice}, {"colliders", Json::list(records)}})
-                      .text() +
-                  "\n");
+    void print_as_asked(const std::string& table, const std::vector<Json::Members>& records,
+                        Json::Members heading) const {
+        if (format_ == Format::table) return print(table);
+        if (format_ == Format::csv) return print(records_csv(records));
+        std::vector<Json> list;
+        for (const Json::Members& record : records) list.push_back(Json::object(record));
+        heading.emplace_back("colliders", Json::list(list));
+        print(Json::document(heading).text() + "\n");
     }
 
     Path model_;
     ImportOptions import_;
     Format format_ = Format::table;
-    double tolerance_ = 0;
+    std::optional<std::size_t> engine_;
+    ContactComparisonOptions contact_;
 };
 
 }  // namespace

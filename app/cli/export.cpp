@@ -1,5 +1,6 @@
 #include "app/cli/export.hpp"
 
+#include "app/cli/batch.hpp"
 #include "app/cli/target.hpp"
 #include "app/cli/terminal.hpp"
 #include "core/base/limits.hpp"
@@ -45,7 +46,9 @@ public:
                   "A collider file, an OBJ of convex groups or a model with UCX_ meshes; or a scene, or a model with "
                   "--split")
             .required();
-        options.path("-o,--output", output_, "The file to write").required();
+        options.path("-o,--output", output_, "The file to write");
+        options.path("--out-dir", out_folder_,
+                     "For a folder of collider files, or one that fit has written: mirror it here");
         options.path("--model", model_, "The model that a collider belongs to");
         options.add("--only", "NAME,...", "Of a scene, these objects and all below them",
                     [this](const std::string& text) {
@@ -57,6 +60,13 @@ public:
     }
 
     [[nodiscard]] Result<> check() const override {
+        if (std::error_code ignored; is_directory(input_, ignored)) {
+            if (out_folder_.empty() || !output_.empty())
+                return fail("{} is a folder, so it needs --out-dir DIR, and no -o", input_.string());
+            return model_.empty() && !only_ ? Result<>() : fail("--model and --only do not go with a folder");
+        }
+        if (output_.empty() || !out_folder_.empty())
+            return fail("--output is required for a file; --out-dir is for a folder");
         if (!is_scene()) return only_ ? fail("--only needs a scene, or a model with --split") : Result<>();
         if (!format().takes_scenes())
             return fail("--to {} takes one collider; a scene goes to unity, godot, unreal or gltf", format().name);
@@ -65,6 +75,7 @@ public:
     }
 
     Result<> run() override {
+        if (!out_folder_.empty()) return run_export_folder(input_, out_folder_, format(), settings_);
         HITLAB_TRY(exported, is_scene() ? prepare_scene() : prepare_collider());
         for (const OutputFile& file : exported.files) {
             if (std::error_code ignored; equivalent(input_, file.path, ignored))
@@ -100,7 +111,7 @@ private:
         return prepare_scene_export(scene, *objects, format(), output_, settings_, TerminalProgress("Exporting").get());
     }
 
-    Path input_, output_, model_;
+    Path input_, output_, out_folder_, model_;
     std::optional<std::string> only_;
     LoadOptions load_;
     std::optional<std::size_t> format_;

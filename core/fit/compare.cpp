@@ -23,10 +23,12 @@ std::vector<FitOptions> comparison_plan(double tolerance) {
 }
 
 bool is_solid(const Candidate& candidate) {
-    return !std::holds_alternative<MeshShape>(candidate.fit.collider->parts()[0]);
+    return is_solid(candidate.fit.collider->parts()[0]);
 }
 
-void recommend(Comparison& comparison) {
+}  // namespace
+
+void recommend(Comparison& comparison, std::string_view engine) {
     const std::vector<Candidate>& all = comparison.candidates;
     double best_solid = 0;
     for (const Candidate& each : all) best_solid = std::max(best_solid, is_solid(each) ? each.fit.score.agreement : 0);
@@ -45,15 +47,13 @@ void recommend(Comparison& comparison) {
         comparison.advice +=
             fmt::format(" If it never moves, the mesh is exact at {}.", format_seconds(mesh->ray_seconds));
     }
-    comparison.advice += " Times are from hitlab's engine on this machine; yours will differ.";
+    comparison.advice += fmt::format(" Times are from {} on this machine; yours will differ.", engine);
 }
-
-}  // namespace
 
 std::string Candidate::label() const {
     const std::vector<Shape>& parts = fit.collider->parts();
-    if (const auto* mesh = std::get_if<MeshShape>(parts.data()))
-        return fmt::format("{}, {}", name_of(fit.kind), counted(mesh->mesh().triangles.size(), "triangle"));
+    if (const Mesh* mesh = as_mesh(parts[0]))
+        return fmt::format("{}, {}", name_of(fit.kind), counted(mesh->triangles.size(), "triangle"));
     if (!is_searched(fit.kind)) return std::string(name_of(fit.kind));
     return fmt::format("{} {}", parts.size(), parts.size() == 1 ? type_name(parts[0]) : name_of(fit.kind));
 }
@@ -97,7 +97,7 @@ Result<Comparison> compare(const ColliderPtr& model, double tolerance, Progress*
             }
         }
     }
-    recommend(comparison);
+    recommend(comparison, "hitlab's engine");
     return comparison;
 }
 

@@ -23,7 +23,10 @@ struct Comparison {
     [[nodiscard]] std::vector<std::size_t> best_trade_offs(double Candidate::*cost) const;
 };
 
-/// Fits every kind at several sizes, with less effort than a single fit takes, and times them all.
+/// Advises the cheapest solid candidate that agrees well enough. `engine` is whose times they have, such as "Bullet".
+void recommend(Comparison& comparison, std::string_view engine);
+
+/// For shots. Fits every kind at several sizes, with less effort than a single fit takes, and times them all.
 /// If it is cancelled, it compares what it has.
 Result<Comparison> compare(const ColliderPtr& model, double tolerance = 0, Progress* progress = nullptr);
 

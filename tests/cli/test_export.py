@@ -110,6 +110,14 @@ class OneCollider(ExportTest):
         self.assertEqual(sorted(path.name for path in self.folder.rglob("Hitlab*")), [edited.name, edited.name + ".bak"])
         self.assertEqual(edited.with_suffix(".cs.bak").read_text(), "// mine")
 
+    def test_a_folder_is_mirrored(self):
+        self.write("in/sub/drum.collider.json", DRUM)
+        self.run_hitlab("export", "in", "--to", "godot", "--out-dir", "out", "--body", "trigger")
+        (scene,) = (self.folder / "out/sub").glob("*.tscn")
+        self.assertIn("Area3D", scene.read_text())
+        self.refuses(2, "needs --out-dir", "export", "in", "--to", "godot", "-o", "a.tscn")
+        self.refuses(2, "--output is required", "export", self.drum, "--to", "godot")
+
     def test_odd_names_give_valid_files_with_the_model_in_them(self):
         latin = os.fsdecode(b"ma\xdfe")
         self.write(f"{latin}/keep", "")

@@ -52,6 +52,17 @@ class Fit(CommandTest):
         self.assertEqual(len({row["kind"] for row in rows}), 11)
         self.assertEqual([row["parts"] for row in rows if row["recommended"] == "true"], ["1"])
 
+    def test_compare_for_contact_ranks_by_the_checks_and_a_step(self):
+        wedge = [FIXTURES / "wedge.obj", "--for", "contact", "--copies", "9", "--parts", "2"]
+        result = self.json("compare", *wedge, "--format", "json")
+        best, *others = result["colliders"]
+        self.assertEqual((result["engine"], best["kind"], best["passes"], best["recommended"]), ("bullet", "hull", True, True))
+        self.assertTrue(all(not each["passes"] or each["step_ms"] >= best["step_ms"] for each in others))
+        self.assertIn(("sphere", False, False), [(each["kind"], each["passes"], each["recommended"]) for each in others])
+        (row,) = self.rows("compare", *wedge, "--shapes", "hull", "--max-gap", "1mm", "--format", "csv")
+        self.assertEqual((row["collider"], row["top"]), ("hull of 4 vertices", ""))
+        self.refuses(2, "need --for contact", "compare", wedge[0], "--max-gap", "1mm")
+
 
 class Export(CommandTest):
     def export(self, target, name, *options, collider=LOPSIDED):

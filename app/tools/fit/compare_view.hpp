@@ -1,22 +1,27 @@
 #pragma once
 
 #include "app/tools/fit/subject.hpp"
+#include "core/experiment/contact_comparison.hpp"
 #include "core/fit/compare.hpp"
 
 namespace hitlab {
 
-/// Every kind of collider for one model, as a plot and a table. Clicking one applies it.
+/// Several colliders for one model, with how well each does its job and what it costs. Clicking one applies it.
 class CompareView {
 public:
-    void start(Context& context, const FitSubject& subject, double tolerance, const std::function<void()>& when_done);
+    /// For the purpose of `options`, whose gap is in the world's metres.
+    void start(Context& context, const FitSubject& subject, const FitOptions& options,
+               const std::function<void()>& when_done);
     void draw(Context& context, const FitSubject& subject);
 
 private:
-    [[nodiscard]] std::optional<std::size_t> draw_plot(const ColliderPtr& current) const;
-    [[nodiscard]] std::optional<std::size_t> draw_table(const ColliderPtr& current) const;
+    void start_for_contact(Context& context, const FitSubject& subject, const std::function<void()>& when_done);
+    void draw_for_contact(Context& context, const FitSubject& subject, const ContactComparison& comparison);
+    void draw_for_shots(Context& context, const FitSubject& subject, const Comparison& comparison);
 
     AssetPtr model_;
-    Comparison comparison_;
+    std::variant<Comparison, ContactComparison> result_;
+    ContactComparisonOptions contact_options_;
     bool by_sweeps_ = false;
 };
 

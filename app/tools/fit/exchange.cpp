@@ -136,7 +136,7 @@ void ColliderExchange::ask_to_import(const Context& context, const FitSubject& s
         context.jobs.start("Importing", [&context, subject, path](Progress& /*progress*/) -> Result<Jobs::Finish> {
             HITLAB_TRY(file, open_collider_for(path, subject.model->source().options));
             return [&context, subject, file] {
-                subject.set_parts(context, "Import collider", file.collider->parts());
+                subject.set_collider(context, "Import collider", file.collider);
                 if (!file.warnings.empty()) context.notices.tell(Notice::Level::warning, join(file.warnings, "\n"));
             };
         });

@@ -189,7 +189,7 @@ private:
         ImGui::SameLine();
         if (ui::button("Compare", "Fit every kind at several sizes, and see what each costs.", ui::Emphasis::plain,
                        -1.0F / 3)) {
-            compare_.start(context, subject, fitter_.options.tolerance, [this] {
+            compare_.start(context, subject, fitter_.options, [this] {
                 wants_report = true;
                 settings_.bottom_height = std::max(settings_.bottom_height, plot_height);
             });

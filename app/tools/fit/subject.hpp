@@ -28,9 +28,6 @@ struct FitSubject {
         if (context.scene().contains(id) && context.scene()[id].model == model)
             context.edits.set_parts(std::move(label), id, std::move(parts));
     }
-    void set_parts(const Context& context, std::string label, std::vector<Shape> shapes) const {
-        set_collider(context, std::move(label), make_collider(std::move(shapes)));
-    }
 };
 
 }  // namespace hitlab
