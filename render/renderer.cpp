@@ -45,7 +45,8 @@ Image read_pixels(const glm::ivec2& size) {
 }
 
 bool casts_shadow(const DrawItem& item) {
-    return item.state.shader == Shader::lit && !item.state.transparent && !item.projection;
+    const bool is_solid_mesh = item.state.shader == Shader::lit || item.state.shader == Shader::clay;
+    return is_solid_mesh && !item.state.transparent && !item.projection;
 }
 
 glm::mat4 projection_of(const DrawItem& item, const View& view) {

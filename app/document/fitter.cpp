@@ -3,6 +3,41 @@
 #include "core/base/text.hpp"
 
 namespace hitlab {
+namespace {
+
+/// The options' locked parts, and then each of `free` in its place, so that names can follow by index. The search has
+/// no cylinders or meshes, and may lose a part that shrinks to nothing: those stay as they are.
+Result<std::vector<Shape>> refined_in_order(const ColliderPtr& model, std::span<const NamedPart> free,
+                                            FitOptions options, const FitWatcher& watcher) {
+    std::vector<Shape> result = options.locked;
+    std::vector<Shape> moving;
+    std::vector<std::size_t> places;
+    for (const NamedPart& part : free) {
+        const bool stays = type_of(part.shape) == ShapeType::cylinder || !is_solid(part.shape);
+        if (stays) {
+            options.locked.push_back(part.shape);
+        } else {
+            moving.push_back(part.shape);
+            places.push_back(result.size());
+        }
+        result.push_back(part.shape);
+    }
+    if (moving.empty()) return fail("there is nothing to refine: every part is locked, a cylinder or a mesh");
+    HITLAB_TRY(refined, refine(model, moving, options, watcher));
+    const std::span moved = std::span(refined).subspan(options.locked.size());
+    const bool has_lost_any = moved.size() < moving.size();
+    for (const Shape& part : moved) {
+        const auto away = [&](std::size_t place) {
+            return distance(bounds(result[place]).center(), bounds(part).center());
+        };
+        const auto place = has_lost_any ? std::ranges::min_element(places, {}, away) : places.begin();
+        result[*place] = part;
+        places.erase(place);
+    }
+    return result;
+}
+
+}  // namespace
 
 ColliderChoice ColliderChoice::of(const FitOptions& options) {
     return {options.purpose == FitPurpose::contact, options.kind};
@@ -147,13 +182,9 @@ void Fitter::refine(const std::vector<NamedPart>& locked, const std::vector<Name
     const std::shared_ptr<Run> run = begin_run(ids, locked);
     if (ids.empty()) return;
     ColliderChoice::of(ColliderKind::primitives).apply_to(run->tasks[0].options);
-    std::vector<Shape> shapes;
-    for (const NamedPart& part : free) {
-        shapes.push_back(part.shape);
-        run->tasks[0].names.push_back(part.name);
-    }
-    const auto find = [shapes](const Run::Task& task, const FitWatcher& watcher) -> Result<FitResult> {
-        HITLAB_TRY(parts, hitlab::refine(task.model->surface(), shapes, task.options, watcher));
+    for (const NamedPart& part : free) run->tasks[0].names.push_back(part.name);
+    const auto find = [free](const Run::Task& task, const FitWatcher& watcher) -> Result<FitResult> {
+        HITLAB_TRY(parts, refined_in_order(task.model->surface(), free, task.options, watcher));
         return FitResult{.collider = make_collider(parts)};
     };
     const auto finish = [this, run, when_done] {
@@ -176,7 +207,7 @@ void Fitter::report(const Run& run, const std::optional<ColliderChoice>& choice)
         if (!result) warnings.push_back(fmt::format("{}: {}", task.model->name(), result.error().message));
         if (!result) continue;
         ++fitted;
-        if (choice) made_[result->collider] = *choice;
+        if (choice) remember(result->collider, *choice);
         if (!result->meets_goal) {
             warnings.push_back(fmt::format("{} falls short with up to {}. Its report card says where, and by how much.",
                                            task.model->name(), counted(task.options.parts, "part")));
@@ -205,6 +236,10 @@ ColliderPtr Fitter::preview_of(const AssetPtr& model) const {
     if (!run) return nullptr;
     const std::scoped_lock lock(run->preview_mutex);
     return run->tasks[run->task_of.at(model)].preview;
+}
+
+void Fitter::remember(const ColliderPtr& collider, const ColliderChoice& choice) {
+    if (collider) made_[collider] = choice;
 }
 
 std::optional<ColliderChoice> Fitter::choice_of(const ObjectCollider& collider) const {

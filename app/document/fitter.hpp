@@ -45,6 +45,7 @@ public:
     [[nodiscard]] bool is_fitting(const AssetPtr& model) const;
     /// The best that it has found so far; null if there is none.
     [[nodiscard]] ColliderPtr preview_of(const AssetPtr& model) const;
+    void remember(const ColliderPtr& collider, const ColliderChoice& choice);
     /// What made a collider, if that is known.
     [[nodiscard]] std::optional<ColliderChoice> choice_of(const ObjectCollider& collider) const;
 

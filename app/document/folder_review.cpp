@@ -141,8 +141,7 @@ void FolderReview::change(std::size_t index, const std::optional<FitSettings>& s
     // What is stored for a model that still waits has not been read, and could not be brought back.
     if (models_[index].is_waiting()) return;
     if (models_[index].fit.is_by_hand)
-        notices_.tell(Notice::Level::warning,
-                      "The parts that were placed by hand are replaced. Undo brings them back.");
+        notices_.tell(Notice::Level::warning, "The edited collider is replaced. Undo brings it back.");
     history_.push_back({{index, models_[index].fit}});
     choose_and_review(index, {.settings = settings.value_or(options_.usual),
                               .result = models_[index].fit.result,

@@ -131,14 +131,30 @@ void Workbench::lay_out_panels(Rect rest) {
     Rect right = ui::split(rest, ui::Side::right, settings.right_width, "right", 0.5);
     const Rect bottom = ui::split(
         rest, ui::Side::bottom, bottom_is_tall_ ? settings.tall_bottom_height : settings.bottom_height, "bottom", 0.7);
-    const Rect object = ui::split(right, ui::Side::bottom, settings.inspector_height, "object", 0.8);
+    const Rect object = split_off_object_panel(right);
 
     ui::pane("Viewport", rest, {0, 0}, rgb(0, 0), [&] { viewport_.update(context_, tool(), window_.scale()); });
     draw_overlays(rest);
-    ui::pane(tool().name(), right, {10, 8}, ui::panel_color, [&] { tool().panel(context_); });
+    ui::pane(tool().name(), right, {10, 8}, ui::panel_color, [&] {
+        tool().panel(context_);
+        tool_panel_height_ = ImGui::GetCursorPosY() / ui::px(1);
+    });
     ui::pane("Object", object, {10, 6}, ui::panel_color, [&] { draw_object_panel(); });
     ui::pane("Scene", left, {8, 6}, ui::panel_color, [&] { draw_left_panel(); });
     ui::pane("Logs", bottom, {10, 6}, ui::panel_color, [&] { draw_bottom_panel(); });
+}
+
+Rect Workbench::split_off_object_panel(Rect& right) {
+    // It gives way to a tool that has taken over its first tab, down to its tabs and two rows.
+    constexpr double least_height = 90;
+    constexpr double margins = 10;
+    double& wanted = editor_.settings.inspector_height;
+    const double spare = std::max(right.size().y / ui::px(1) - tool_panel_height_ - margins, least_height);
+    const double shown = tool().picks_colliders() ? std::min(wanted, spare) : wanted;
+    double dragged = shown;
+    const Rect object = ui::split(right, ui::Side::bottom, dragged, "object", 0.8);
+    if (dragged != shown) wanted = dragged;
+    return object;
 }
 
 void Workbench::draw_tool_strip() {

@@ -44,6 +44,7 @@ private:
     void take_events(const WindowEvents& events);
     void lay_out();
     void lay_out_panels(Rect rest);
+    Rect split_off_object_panel(Rect& right);
     void draw_tool_strip();
     void draw_notices_over(const Rect& area);
     void draw_overlays(const Rect& area);
@@ -70,6 +71,8 @@ private:
     std::uint64_t generation_ = ~std::uint64_t{0};
     bool hint_dismissed_ = false;
     bool has_collider_tab_ = true;
+    /// What the tool's panel held in the last frame, in points.
+    double tool_panel_height_ = 0;
     Stopwatch clock_;
     std::vector<ProfileEvent> scopes_;
 

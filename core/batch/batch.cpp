@@ -60,15 +60,16 @@ std::string shortfall_of(const ModelReview& review) {
 }
 
 /// Stores the review's fit, and writes its collider.
-Result<> settle_row(BatchRow& row, const ModelReview& review, const FitStore& store, const ReviewOptions& options,
-                    BatchWriter& writer) {
+Result<> settle_row(BatchRow& row, const ModelReview& review, const ReviewOptions& options, BatchWriter& writer) {
     if (!review.problem.empty()) return fail("{}", review.problem);
     const StoredFit& fit = review.fit;
     // The output folder gets its own copy of what was found in another store, but no choice there is overwritten
     // for a fit that ignored it.
     std::vector<std::string> reported_already;
-    const auto own = FitStore({writer.output.path()}).read(row.model, options.usual, reported_already);
-    const bool is_there = own && !review.is_new && own->chosen_at == fit.chosen_at && own->settings == fit.settings;
+    const FitStore store({writer.output.path()});
+    const auto own = store.read(row.model, options.usual, reported_already);
+    const bool is_there = own && !review.is_new && own->chosen_at == fit.chosen_at && own->settings == fit.settings &&
+                          own->geometry == fit.geometry && own->collider_text == fit.collider_text;
     if (!is_there && !(options.reuse == Reuse::never && own && own->is_chosen()))
         HITLAB_CHECK(store.write(row.model, fit));
 
@@ -122,13 +123,13 @@ Result<BatchResult> run_batch(const Path& folder, const Path& out_folder, const 
     BatchResult batch{{}, models.warnings};
     BatchWriter writer(out_folder, recipe);
     HITLAB_CHECK(writer.begin(folder, batch.warnings));
-    std::vector<Path> stores{out_folder, folder};
-    stores.insert(stores.end(), options.stores.begin(), options.stores.end());
+    std::vector<Path> stores = options.stores;
+    stores.insert(stores.end(), {out_folder, folder});
     const FitStore store(stores);
     const ReviewOptions reviewing{.usual = {recipe.import, recipe.options, recipe.goal},
                                   .reuse = options.reuse,
                                   .has_cylinders = recipe.format && recipe.format->has_cylinders};
-    if (options.reuse != Reuse::only) HITLAB_CHECK(store.write_settings(reviewing.usual));
+    if (options.reuse != Reuse::only) HITLAB_CHECK(FitStore({out_folder}).write_settings(reviewing.usual));
 
     const std::vector<Path> stems = output_stems(models.files);
     BatchSummary summary;
@@ -136,7 +137,7 @@ Result<BatchResult> run_batch(const Path& folder, const Path& out_folder, const 
         ModelReview review = review_model(folder, models.files[i], store, reviewing);
         BatchRow& row = batch.rows.emplace_back(BatchRow{review.model, writer.output_name(stems[i])});
         row.warnings = review.warnings;
-        if (const Result<> settled = settle_row(row, review, store, reviewing, writer); !settled)
+        if (const Result<> settled = settle_row(row, review, reviewing, writer); !settled)
             row.problem = settled.error().message;
         summary.add(row, std::move(review));
         if (options.report) options.report(row, stems.size());

@@ -11,7 +11,7 @@ inline constexpr std::string_view sheet_file_name = "sheet.png";
 
 struct BatchOptions {
     Reuse reuse = Reuse::if_it_holds;
-    /// Folders whose stores are read, besides those of the output and of the models.
+    /// Folders whose stores are read, besides those of the output and of the models. Among equal fits, theirs win.
     std::vector<Path> stores;
     /// If it is cancelled, the batch fails, and keeps what it has done for the next.
     Progress* progress = nullptr;

@@ -92,9 +92,9 @@ void paint_tile(SheetPage& page, const SheetTile& tile, const glm::ivec2& corner
 
 Image paint_sheet(std::string_view title, std::span<const SheetTile> tiles, std::span<const ShapeType> legend,
                   double scale) {
-    // About as wide as high, and wide enough for the title.
+    // About as wide as high, and wide enough for the title and the legend.
     const auto count = static_cast<int>(tiles.size());
-    const int columns = std::max(3, static_cast<int>(std::ceil(std::sqrt(count))));
+    const int columns = std::max(4, static_cast<int>(std::ceil(std::sqrt(count))));
     const int rows = (count + columns - 1) / columns;
     const glm::ivec2 step = sheet_picture_points + sheet_gap + glm::ivec2(0, sheet_caption_height);
     const glm::ivec2 first(sheet_gap, sheet_title_height);

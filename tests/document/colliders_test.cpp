@@ -115,6 +115,20 @@ TEST_F(Fitting, LockedPartsKeepTheirNames) {
     EXPECT_EQ(std::get<Box>(collider(0).shape->parts()[0]).half, top.half);
 }
 
+TEST_F(Fitting, RefiningKeepsEveryNameWithItsPart) {
+    show(R"({"model": "props/table.obj"})");
+    const Shape round = must(Hull::of({{0.05, 0, 0.5}, {0.05, 0.9, 0.5}, 0.1}));
+    fitter.options.effort = 0.1;
+    fitter.refine(
+        {{Box{{1, 0.95, 0.5}, {1, 0.05, 0.5}}, "top"}},
+        {{Sphere{{1, 0.3, 0.5}, 0.01}, "stray"}, {round, "left"}, {Box{{1.9, 0.4, 0.5}, {0.1, 0.4, 0.4}}, "right"}},
+        [] {});
+    finish();
+    ASSERT_EQ(collider(0).shape->names(), (std::vector<std::string>{"top", "stray", "left", "right"}));
+    EXPECT_EQ(type_of(collider(0).shape->parts()[2]), ShapeType::cylinder);
+    EXPECT_NEAR(bounds(collider(0).shape->parts()[3]).center().x, 1.95, 0.04);
+}
+
 TEST_F(Fitting, RequestsForOtherObjectsBothFinishAndTheLatestWins) {
     show(R"({"model": "props/table.obj"}, {"model": "props/table.obj"})");
     std::promise<void> gate;

@@ -69,7 +69,7 @@ void ColliderView::make_meshes(const FitSubject& subject, const std::set<std::si
 
 void ColliderView::draw(Sketch& sketch, PaintOptions& scene, const FitSubject& subject,
                         const std::set<std::size_t>& selected, std::span<const Flaw> flaws) {
-    const bool has_parts = subject.collider && subject.collider != subject.model->surface();
+    const bool has_parts = subject.collider && !subject.has_own_mesh();
     scene.skipped = subject.id;
     if (mode_ != Mode::parts || !has_parts) draw_clay_model(sketch, subject);
     if (mode_ == Mode::heat) draw_heat(sketch, subject, flaws);

@@ -32,7 +32,7 @@ public:
         if (!subject.model) return "Click the model to fit a collider to.";
         if (report_.is_dropping()) return report_.drop_verdict(context);
         if (parts_.is_marking()) return "Drag over the model to mark a region.";
-        if (!subject.collider || subject.collider == subject.model->surface())
+        if (!subject.collider || subject.has_own_mesh())
             return "Press Fit to give it a collider of a few simple parts.";
         return "Click a part to move, turn or resize it (W, E, R). Shift-click selects more.";
     }
@@ -44,6 +44,7 @@ public:
         fitter_.options.max_gap = fitter_.options.tolerance = 0;
         if (const ReviewPage::Visit* visit = review_.visit(context)) {
             fitter_.options = visit->settings.options;
+            if (visit->is_fitted) fitter_.remember(visit->subject.collider, ColliderChoice::of(fitter_.options));
             if (!visit->check.empty()) report_.look_at(visit->check);
         }
     }
@@ -75,6 +76,7 @@ public:
         const bool was_by_hand = is_by_hand_;
         ui::segments(is_by_hand_, "Automatic", "By hand");
         if (was_by_hand && !is_by_hand_) parts_.put_down();
+        if (!was_by_hand && is_by_hand_ && report_.is_dropping()) report_.clear();
         if (is_by_hand_) {
             hand_panel(context, subject);
         } else {
@@ -87,6 +89,7 @@ public:
         if (!shown.model || !context.scene().is_shown(shown.id)) return;
         if (can_edit(context)) parts_.draw(context, sketch, shown);
         report_.draw(sketch, shown);
+        scene.grid &= !report_.is_dropping();
         if (const ColliderPtr preview = fitter_.preview_of(shown.model)) shown.collider = preview;
         shown.to_world = report_.pose(context, shown);
         if (parts_.is_marking()) shown.collider = nullptr;
@@ -168,7 +171,7 @@ private:
         const std::optional<ColliderChoice> made_by = fitter_.choice_of(collider);
         const double usual = default_max_gap(subject.scaled_bounds());
         // The dial is also what the card checks against, so it leaves alone a collider that it did not make.
-        const bool is_ours = (made_by && made_by->is_for_contact) || collider.shape == subject.model->surface();
+        const bool is_ours = (made_by && made_by->is_for_contact) || subject.has_own_mesh();
         bool refits = edit_gap(options.max_gap, usual) && is_ours && ColliderChoice::of(options).is_for_contact;
         if (const std::optional<ColliderChoice> picked = pick_collider(ColliderChoice::of(options))) {
             picked->apply_to(options);
@@ -209,7 +212,7 @@ private:
         parts_.panel(context, subject, fitter_.options.hull_vertices);
         const FitSubject edited = FitSubject::of(context.document);
         if (parts_.selected().empty()) {
-            const bool has_parts = edited.collider && edited.collider != edited.model->surface();
+            const bool has_parts = edited.collider && !edited.has_own_mesh();
             if (ui::button("Refine for shots", "Polish the parts that are not locked, keeping their number and types.",
                            ui::enabled_if(has_parts), -0.5F)) {
                 const auto [locked, free] = parts_.locked_and_free(edited);

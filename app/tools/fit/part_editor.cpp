@@ -141,8 +141,7 @@ bool PartEditor::input(Context& context, const FitSubject& subject) {
     if (!subject.model) return false;
     if (marking_) return mark(context, subject);
     if (drag_gizmo(context, subject)) return true;
-    // The model's own mesh is no part to edit.
-    if (!context.pointer.clicked || subject.collider == subject.model->surface()) return false;
+    if (!context.pointer.clicked || subject.has_own_mesh()) return false;
 
     const World parts(std::vector<Instance>{{subject.collider, subject.to_world}});
     const std::optional<Hit> hit = raycast(parts, context.pointer.ray, {.backfaces = true});

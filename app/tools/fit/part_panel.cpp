@@ -149,7 +149,7 @@ void PartEditor::region_panel(const Context& context, const FitSubject& subject,
     if (!part) return context.notices.tell(Notice::Level::error, part.error().message);
     put_down();
     // The model's own mesh is no part of a compound that is being built to replace it.
-    const bool replaces_surface = subject.collider == subject.model->surface();
+    const bool replaces_surface = subject.has_own_mesh();
     if (replaces_surface) selected_ = {0};
     replace_selected(context, subject, "Add part", !replaces_surface, {{*part}});
 }

@@ -38,8 +38,10 @@ Vec3 clear_direction(const World& surfaces, const Vec3& place, const Vec3& wante
 void ReportView::update(Context& context, const FitSubject& subject, double max_gap, double tolerance) {
     const Question question{subject.model, subject.collider, subject.scale(), max_gap, tolerance};
     // One at a time: during a drag, the card follows as fast as it can.
-    if (subject.model && question != graded_ && !context.jobs.find(grading_job)) grade(context, question);
+    if (subject.model && !subject.has_own_mesh() && question != graded_ && !context.jobs.find(grading_job))
+        grade(context, question);
     if (std::exchange(focus_object_, subject.id) != subject.id && !wants_flight_) focus_.clear();
+    if (subject.has_own_mesh()) wants_flight_ = false;
     if (wants_flight_ && question == graded_) {
         wants_flight_ = false;
         if (const CardRow* row = focused_row(subject)) begin_flight(context, subject, *row);
@@ -68,7 +70,7 @@ void ReportView::grade(Context& context, const Question& question) {
 }
 
 const Grades* ReportView::grades(const FitSubject& subject) const {
-    return subject.model && graded_.model == subject.model ? &grades_ : nullptr;
+    return subject.model && !subject.has_own_mesh() && graded_.model == subject.model ? &grades_ : nullptr;
 }
 
 const CardRow* ReportView::focused_row(const FitSubject& subject) const {
@@ -78,7 +80,7 @@ const CardRow* ReportView::focused_row(const FitSubject& subject) const {
 
 void ReportView::begin_flight(const Context& context, const FitSubject& subject, const CardRow& row) {
     // Near enough to see the fault, and far enough to see where on the model it is.
-    const double reach = 1.05 * subject.scaled_bounds().diagonal();
+    const double reach = 1.35 * subject.scaled_bounds().diagonal();
     const Camera& from = context.camera();
     Camera to = from;
     to.target = subject.to_world(row.place.value_or(Vec3(0)));
@@ -115,6 +117,11 @@ bool ReportView::clear() {
 
 void ReportView::panel(Context& context, const FitSubject& subject, bool brief) {
     ImGui::Separator();
+    if (subject.has_own_mesh()) {
+        ui::strong("Its own " + describe_parts(subject.collider));
+        return ui::note(
+            "That is exact, but hollow, and engines move no body that has it. Fit gives it a few solid parts.");
+    }
     if (!grades(subject)) return ui::strong("Checking…", palette::muted);
     draw_card_verdict(grades_.card);
     if (const std::optional<CardRow> row = draw_card_rows(grades_.card, brief, focus_)) {
@@ -167,7 +174,7 @@ void ReportView::draw_ground(Sketch& sketch) const {
     const double radius = 1.1 * drop_->subject.scaled_bounds().diagonal();
     // A hair above the grid, which would otherwise show through.
     center.y = drop_->test.ground + 0.001 * radius;
-    sketch.list().add({.name = "Ground", .state = {Shader::clay}, .mesh = disc}, {Mat3(radius), center}, rgb(0x59637a));
+    sketch.list().add({.name = "Ground", .mesh = disc}, {Mat3(radius), center}, rgb(0x59637a));
 }
 
 void ReportView::draw(Sketch& sketch, const FitSubject& subject) const {

@@ -210,7 +210,10 @@ void ReviewPage::begin_visit(Context& context, std::size_t index, std::string_vi
     if (!review_->can_accept(index) || review_->is_exporting()) return;
     grid_.select(index);
     const ModelReview& model = review_->models()[index];
-    const Visit wanted{.index = index, .settings = model.fit.settings, .check = std::string(check)};
+    const Visit wanted{.index = index,
+                       .settings = model.fit.settings,
+                       .is_fitted = !model.fit.is_by_hand,
+                       .check = std::string(check)};
     const auto arrive = [this, &context, wanted, title = model.tile().name](const Object& object) {
         Scene scene;
         scene.add(object);

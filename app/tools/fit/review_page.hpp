@@ -26,6 +26,8 @@ public:
         std::uint64_t generation = 0;
         FitSubject subject;
         FitSettings settings;
+        /// Whether those made its collider, which then has not been edited.
+        bool is_fitted = false;
         /// The check that was clicked to get there, if any.
         std::string check;
     };

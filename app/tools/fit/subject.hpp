@@ -21,6 +21,8 @@ struct FitSubject {
     [[nodiscard]] Vec3 scale() const { return glm::vec3(column_lengths(to_world.linear)); }
     /// The model's bounds at that scale.
     [[nodiscard]] Aabb scaled_bounds() const { return {model->bounds().min * scale(), model->bounds().max * scale()}; }
+    /// Whether its collider is the model's own triangles, which are no parts to edit or to check.
+    [[nodiscard]] bool has_own_mesh() const { return model && collider == model->surface(); }
     bool operator==(const FitSubject&) const = default;
 
     /// Unless the object has gone or got another model since.

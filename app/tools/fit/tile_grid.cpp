@@ -77,7 +77,7 @@ bool TileGrid::draw_tile(FolderReview& review, std::size_t index) {
     } else if (model.looks_like_millimetres) {
         draw_tile_badge("Millimetres?", badge, palette::warning, palette::ink);
     } else if (model.fit.is_chosen()) {
-        draw_tile_badge(model.fit.is_by_hand ? "By hand" : "Changed", badge, ui::line_color, palette::text);
+        draw_tile_badge(model.fit.is_by_hand ? "Edited" : "Changed", badge, ui::line_color, palette::text);
     }
     draw_tile_caption(model, {corner.x, picture_end.y});
 
