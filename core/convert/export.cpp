@@ -5,21 +5,19 @@
 namespace hitlab {
 namespace {
 
-using Meshes = ExportEngine::Meshes;
-
 /// A closed mesh with this many vertices has Unity's limit of 255 triangles, less one.
 constexpr int most_unity_hull_vertices = 129;
 
 constexpr ExportEngine unity_engine{.title = "Unity",
                                     .write = writers::unity,
-                                    .meshes = Meshes::if_static,
+                                    .meshes = ExportEngine::Meshes::if_static,
                                     .has_cylinders = false,
                                     .most_hull_vertices = most_unity_hull_vertices};
 constexpr ExportEngine godot_engine{
-    .title = "Godot", .write = writers::godot, .meshes = Meshes::if_static, .stretches = false};
+    .title = "Godot", .write = writers::godot, .meshes = ExportEngine::Meshes::if_static, .stretches = false};
 constexpr ExportEngine unreal_engine{.title = "Unreal",
                                      .write = writers::unreal,
-                                     .meshes = Meshes::never,
+                                     .meshes = ExportEngine::Meshes::never,
                                      .has_cylinders = false,
                                      .scales_as_one = true};
 constexpr ExportEngine gltf_engine{.title = "glTF", .write = writers::gltf};

@@ -22,7 +22,7 @@ std::vector<FitOptions> comparison_plan(double tolerance) {
     return plan;
 }
 
-bool is_solid(const Candidate& candidate) {
+bool has_inside(const Candidate& candidate) {
     return is_solid(candidate.fit.collider->parts()[0]);
 }
 
@@ -31,10 +31,11 @@ bool is_solid(const Candidate& candidate) {
 void recommend(Comparison& comparison, std::string_view engine) {
     const std::vector<Candidate>& all = comparison.candidates;
     double best_solid = 0;
-    for (const Candidate& each : all) best_solid = std::max(best_solid, is_solid(each) ? each.fit.score.agreement : 0);
+    for (const Candidate& each : all)
+        best_solid = std::max(best_solid, has_inside(each) ? each.fit.score.agreement : 0);
     const double wanted = std::min(0.9, best_solid - 0.01);
     const auto chosen = std::ranges::min_element(all, {}, [&](const Candidate& each) {
-        return is_solid(each) && each.fit.score.agreement >= wanted ? each.ray_seconds : infinity;
+        return has_inside(each) && each.fit.score.agreement >= wanted ? each.ray_seconds : infinity;
     });
     comparison.recommended = chosen - all.begin();
     comparison.advice =

@@ -75,7 +75,7 @@ std::optional<std::size_t> draw_contact_table(const ContactComparison& compariso
         if (ui::selectable(each.label(), each.fit.collider == current, ImGuiSelectableFlags_SpanAllColumns))
             clicked = i;
         if (passes) {
-            ui::cell(i == comparison.recommended ? "Passes, and is cheapest" : "Passes", palette::good);
+            ui::cell(i == comparison.recommended ? "Passes, recommended" : "Passes", palette::good);
         } else {
             ui::tooltip(each.checks.faults());
             ui::cell("Fails: " + each.failures(), palette::warning);

@@ -1,6 +1,7 @@
 #include "core/dynamics/simulation.hpp"
 
 #include "core/dynamics/engine.hpp"
+#include "core/io/models/model_file.hpp"
 #include "core/query/request.hpp"
 #include "tests/support/support.hpp"
 
@@ -147,6 +148,15 @@ TEST(Simulation, ALevelStaysAndAPropFalls) {
     Mesh hills = grid_mesh({0, 0, 0}, {0, 0, 50}, {50, 0, 0}, 40);
     for (Vec3& vertex : hills.vertices) vertex.y = 3 * std::sin(vertex.x / 4) * std::cos(vertex.z / 5);
     EXPECT_FALSE(body_at(MeshShape(hills), {}).moves());
+}
+
+TEST(Simulation, ARealLevelStaysAndRealPropsFall) {
+    SKIP_WITHOUT_DATA();
+    const auto moves = [](const char* name) {
+        return Body{0, {must(load_asset(data_folder() / "models" / name))->surface()}}.moves();
+    };
+    EXPECT_FALSE(moves("levels/dungeon.glb"));
+    for (const char* prop : {"teapot.obj", "props/couch.obj", "props/table_long.obj"}) EXPECT_TRUE(moves(prop)) << prop;
 }
 
 TEST_P(OnEachEngine, QueriesSeeTheSameShapesAsOurs) {
