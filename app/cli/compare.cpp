@@ -145,7 +145,7 @@ public:
             HITLAB_TRY(engine, find_physics_engine(physics_engine_names[*engine_]));
             contact_.engine = engine;
         }
-        HITLAB_TRY(asset, load_asset(model_, import_));
+        HITLAB_TRY(asset, load_asset(model_, import_, nullptr, Textures::on_demand));
         warn(asset->model().warnings);
         const Result<> done = contact_.fit.purpose == FitPurpose::contact ? for_contact(*asset) : for_shots(*asset);
         if (!done) return fail_in(model_.string(), done.error());
