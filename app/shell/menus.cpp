@@ -184,7 +184,6 @@ float Menus::draw(Context& context, Viewport& viewport) {
                 action.run();
         }
     }
-    draw_dialogs(context);
     return height;
 }
 

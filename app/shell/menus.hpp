@@ -14,6 +14,9 @@ public:
 
     /// Returns the bar's height.
     float draw(Context& context, Viewport& viewport);
+    /// Call it last in a frame. ImGui 1.86 aborts if a tooltip or any other window appears after a dialog in the frame
+    /// that opens it.
+    void draw_dialogs(Context& context);
 
     /// Runs `action` once the user has said what is to become of unsaved work.
     void leave_scene(std::function<void()> action);
@@ -52,7 +55,6 @@ private:
     std::vector<Action> view_actions(Context& context, Viewport& viewport);
     static void draw_actions(const std::vector<Action>& actions);
     void save(Context& context, bool ask_for_name, const std::function<void()>& then = {});
-    void draw_dialogs(Context& context);
 
     Editor& editor_;
     std::function<void(const Path&)> open_folder_;

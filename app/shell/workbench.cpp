@@ -122,6 +122,7 @@ void Workbench::lay_out() {
     } else {
         lay_out_panels(rest);
     }
+    menus_.draw_dialogs(context_);
     if (!editor_.jobs.all().empty()) context_.redraw_in(0.08);
 }
 
