@@ -25,8 +25,11 @@ void draw_collider_panel(Context& context, Fitter& fitter, ColliderStyle& style)
     }
 
     if (const std::optional<ColliderChoice> picked = pick_collider(document, fitter)) {
+        // What is tried here does not change what the Fit tool is set to.
+        const FitOptions options = fitter.options;
         picked->apply_to(fitter.options);
         fitter.fit(fitter.scope);
+        fitter.options = options;
     }
 
     if (active != no_object && scene[active].model && !scene[active].model->model().collision_meshes.empty() &&

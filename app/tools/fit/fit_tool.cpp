@@ -42,6 +42,7 @@ public:
         report_ = {};
         is_by_hand_ = unit_is_right_ = false;
         fitter_.options.max_gap = fitter_.options.tolerance = 0;
+        ColliderChoice{}.apply_to(fitter_.options);
         if (const ReviewPage::Visit* visit = review_.visit(context)) {
             fitter_.options = visit->settings.options;
             if (visit->is_fitted) fitter_.remember(visit->subject.collider, ColliderChoice::of(fitter_.options));
