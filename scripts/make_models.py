@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes the sample models in assets/models. Lengths are metres, and Y is up."""
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from pathlib import Path
 
@@ -10,6 +10,9 @@ FOLDER = Path(__file__).resolve().parent.parent / "assets" / "models"
 COLOURS = {"enamel": (0.83, 0.33, 0.27), "steel": (0.75, 0.77, 0.8), "dark": (0.25, 0.25, 0.28),
            "wood": (0.76, 0.56, 0.36), "plaster": (0.91, 0.87, 0.78), "tiles": (0.66, 0.36, 0.29),
            "brass": (0.9, 0.72, 0.33)}
+PROP_COLOURS = {"pine": (0.8, 0.62, 0.4), "oak": (0.58, 0.4, 0.25), "iron": (0.33, 0.35, 0.39), "stone": (0.66, 0.67, 0.68),
+                "sandstone": (0.82, 0.75, 0.62), "glaze": (0.33, 0.55, 0.75), "glass": (0.27, 0.55, 0.4),
+                "paper": (0.93, 0.9, 0.8), "cloth": (0.72, 0.3, 0.28)}
 
 
 def along(a: Vec, b: Vec, t: float) -> Vec:
@@ -83,10 +86,10 @@ class Model:
                 corners.append((cuts[0][cell[0] + step[0]], cuts[1][cell[1] + step[1]], cuts[2][cell[2] + step[2]]))
             self.face(corners)
 
-    def write(self, name: str) -> None:
+    def write(self, path: Path) -> None:
         vertices = [f"v {x:g} {y:g} {z:g}" for x, y, z in self.vertices]
         header = ["# Written by scripts/make_models.py.", "mtllib samples.mtl"]
-        (FOLDER / f"{name}.obj").write_text("\n".join(header + vertices + self.lines) + "\n")
+        path.write_text("\n".join(header + vertices + self.lines) + "\n")
 
 
 def kettle() -> Model:
@@ -134,11 +137,105 @@ def house() -> Model:
     return model
 
 
+def crate() -> Model:
+    model = Model()
+    model.part("frame", "oak")
+    panels = [((-0.4, 0.09, -0.31), (0.4, 0.71, 0.31)), ((-0.31, 0, -0.31), (0.31, 0.8, 0.31)), ((-0.31, 0.09, -0.4), (0.31, 0.71, 0.4))]
+    model.solid([((-0.4, 0, -0.4), (0.4, 0.8, 0.4))], panels)
+    model.part("boards", "pine")
+    model.solid([((-0.365, 0.035, -0.365), (0.365, 0.765, 0.365))])
+    model.part("braces", "oak")
+    for back in (-0.39, 0.365):
+        model.prism([(-0.31, 0.09), (-0.25, 0.09), (0.31, 0.65), (0.31, 0.71), (0.25, 0.71), (-0.31, 0.15)], back, back + 0.025)
+    return model
+
+
+def barrel() -> Model:
+    def radius(height: float) -> float:
+        return 0.28 + 0.08 * math.sin(math.pi * height / 0.9)
+
+    model = Model()
+    model.part("staves", "oak")
+    staves = [(radius(0.1 * i), 0.1 * i) for i in range(10)]
+    model.lathe([(0, 0.03), (0.255, 0.03), (0.255, 0), *staves, (0.255, 0.9), (0.255, 0.87), (0, 0.87)], 16)
+    model.part("hoops", "iron")
+    for low in (0.08, 0.28, 0.57, 0.77):
+        high = low + 0.05
+        model.lathe([(radius(low) - 0.01, low), (radius(low) + 0.01, low), (radius(high) + 0.01, high), (radius(high) - 0.01, high)], 16)
+    return model
+
+
+def table() -> Model:
+    model = Model()
+    model.part("top", "pine")
+    model.solid([((-0.7, 0.71, z), (0.7, 0.76, z + 0.22)) for z in (-0.4475, -0.2225, 0.0025, 0.2275)])
+    model.part("frame", "oak")
+    legs = [((x, 0, z), (x + 0.08, 0.71, z + 0.08)) for x in (-0.63, 0.55) for z in (-0.39, 0.31)]
+    model.solid([*legs, ((-0.62, 0.66, -0.38), (0.62, 0.71, 0.38))])
+    return model
+
+
+def bench() -> Model:
+    model = Model()
+    model.part("ends", "stone")
+    model.solid([((x, 0, -0.22), (x + 0.14, 0.4, 0.22)) for x in (-0.72, 0.58)] + [((x, 0.4, -0.22), (x + 0.14, 0.9, -0.15)) for x in (-0.72, 0.58)])
+    model.part("slats", "pine")
+    seat = [((-0.85, 0.4, z), (0.85, 0.45, z + 0.115)) for z in (-0.12, 0.005, 0.13)]
+    model.solid(seat + [((-0.85, y, -0.15), (0.85, y + 0.125, -0.12)) for y in (0.49, 0.635, 0.78)])
+    return model
+
+
+def stairs() -> Model:
+    model = Model()
+    model.part("steps", "stone")
+    model.solid([((-0.7, 0, -1.12), (0.7, 0.18 * (i + 1), 1.12 - 0.28 * i)) for i in range(8)])
+    model.part("treads", "sandstone")
+    model.solid([((-0.72, 0.18 * i + 0.15, 0.84 - 0.28 * i), (0.72, 0.18 * i + 0.185, 1.14 - 0.28 * i)) for i in range(8)])
+    return model
+
+
+def doorway() -> Model:
+    model = Model()
+    model.part("wall", "sandstone")
+    door = ((-0.6, 0, -0.3), (0.6, 2.2, 0.3))
+    model.solid([((-1.5, 0, -0.15), (1.5, 3, 0.15))], [door])
+    model.part("trim", "stone")
+    model.solid([((-1.5, 0, -0.19), (1.5, 0.25, 0.19)), ((-1.5, 2.82, -0.19), (1.5, 3.01, 0.19))], [((-0.74, 0, -0.3), (0.74, 1, 0.3))])
+    model.part("frame", "oak")
+    model.solid([((-0.74, 0, -0.19), (0.74, 2.34, 0.19))], [((-0.59, 0, -0.3), (0.59, 2.19, 0.3))])
+    return model
+
+
+def mug() -> Model:
+    model = Model()
+    model.part("mug", "glaze")
+    model.lathe([(0, 0), (0.038, 0), (0.042, 0.004), (0.042, 0.1), (0.038, 0.1), (0.038, 0.007), (0, 0.007)], 24)
+    handle = (math.radians(d) for d in range(-90, 91, 18))
+    model.tube([((0.041 + 0.042 * math.cos(a), 0.052 + 0.034 * math.sin(a), 0), 0.005) for a in handle], segments=8)
+    return model
+
+
+def bottle() -> Model:
+    model = Model()
+    model.part("bottle", "glass")
+    model.lathe([(0, 0), (0.04, 0), (0.046, 0.008), (0.046, 0.12), (0.04, 0.15), (0.024, 0.19), (0.016, 0.22), (0.015, 0.25), (0, 0.25)], 20)
+    model.part("label", "paper")
+    model.lathe([(0.0465, 0.035), (0.0465, 0.1)], 20)
+    model.part("seal", "cloth")
+    model.lathe([(0, 0.24), (0.017, 0.24), (0.017, 0.265), (0, 0.265)], 20)
+    return model
+
+
+def write_all(folder: Path, colours: dict[str, Vec], makers: Sequence[Callable[[], Model]]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "samples.mtl").write_text("".join(f"newmtl {name}\nKd {r} {g} {b}\n" for name, (r, g, b) in colours.items()))
+    for make in makers:
+        make().write(folder / f"{make.__name__}.obj")
+
+
 def main() -> None:
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    (FOLDER / "samples.mtl").write_text("".join(f"newmtl {name}\nKd {r} {g} {b}\n" for name, (r, g, b) in COLOURS.items()))
-    for make in (kettle, chair, knot, house):
-        make().write(make.__name__)
+    write_all(FOLDER, COLOURS, (kettle, chair, knot, house))
+    write_all(FOLDER / "props", PROP_COLOURS, (crate, barrel, table, bench, stairs, doorway, mug, bottle))
 
 
 if __name__ == "__main__":

@@ -134,7 +134,7 @@ private:
 
     /// A fit for shots comes without them.
     [[nodiscard]] Result<ContactReport> checks_of(const ColliderPtr& collider) const {
-        HITLAB_TRY(asset, load_asset(model_, recipe_.import));
+        HITLAB_TRY(asset, load_asset(model_, recipe_.import, nullptr, Textures::on_demand));
         return check_contact(asset->surface(), collider, recipe_.options.max_gap);
     }
 

@@ -32,7 +32,7 @@ public:
             collider = file.collider;
             import_ = *file.import;
         }
-        HITLAB_TRY(asset, load_asset(model_, import_));
+        HITLAB_TRY(asset, load_asset(model_, import_, nullptr, Textures::on_demand));
         warn(asset->model().warnings);
         if (import_.scale == 1) warn_of_millimetres(model_, asset->surface()->bounds());
         if (!collider) {

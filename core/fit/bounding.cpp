@@ -29,26 +29,6 @@ double padded_volume(const Box& box) {
     return half.x * half.y * half.z;
 }
 
-/// Keeps one axis, and lays the other two along the edge of the outline that gives the least area.
-Box best_box_around(std::span<const Vec3> points, const Vec3& axis) {
-    const Mat3 basis = basis_around(axis);
-    std::vector<Vec2> flat;
-    for (const Vec3& point : points) flat.emplace_back((point - points[0]) * basis);
-    std::vector<Vec3> outline;
-    for (const std::uint32_t i : convex_outline(flat)) outline.emplace_back(flat[i], 0);
-    Mat3 best(1);
-    double best_area = infinity;
-    for (std::size_t i = 0; i < outline.size(); ++i) {
-        const Vec3 along = normalize_or(outline[(i + 1) % outline.size()] - outline[i], {1, 0, 0});
-        const Mat3 turn(along, Vec3(-along.y, along.x, 0), Vec3(0, 0, 1));
-        const Vec3 half = bounding_box(outline, turn).half;
-        if (half.x * half.y >= best_area) continue;
-        best_area = half.x * half.y;
-        best = turn;
-    }
-    return bounding_box(points, basis * best);
-}
-
 }  // namespace
 
 // Gärtner's pivoting ("Fast and Robust Smallest Enclosing Balls", 1999), with the small case solved by trying subsets.
@@ -83,6 +63,25 @@ Box bounding_box(std::span<const Vec3> points, const Mat3& axes) {
     return {points[0] + axes * local.center(), local.size() / 2.0, axes};
 }
 
+Mat3 best_turn_about(std::span<const Vec3> points, const Vec3& axis) {
+    const Mat3 basis = basis_around(axis);
+    std::vector<Vec2> flat;
+    for (const Vec3& point : points) flat.emplace_back((point - points[0]) * basis);
+    std::vector<Vec3> ring;
+    for (const std::uint32_t i : convex_outline(flat)) ring.emplace_back(flat[i], 0);
+    Mat3 best(1);
+    double least = infinity;
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+        const Vec3 along = normalize_or(ring[(i + 1) % ring.size()] - ring[i], {1, 0, 0});
+        const Mat3 turn(along, Vec3(-along.y, along.x, 0), Vec3(0, 0, 1));
+        const Vec3 half = bounding_box(ring, turn).half;
+        if (half.x * half.y >= least) continue;
+        least = half.x * half.y;
+        best = turn;
+    }
+    return basis * best;
+}
+
 // The best box nearly always lies flush with a large face of the hull.
 Box bounding_box(std::span<const Vec3> points, double least_saving) {
     const std::vector<Vec3> few = extreme_points(points, 256);
@@ -95,7 +94,7 @@ Box bounding_box(std::span<const Vec3> points, double least_saving) {
 
     Box best = bounding_box(few, spread_axes(few));
     const auto consider = [&](const Vec3& axis) {
-        const Box box = best_box_around(few, normalize_or(axis, {0, 1, 0}));
+        const Box box = bounding_box(few, best_turn_about(few, normalize_or(axis, {0, 1, 0})));
         if (padded_volume(box) < padded_volume(best)) best = box;
     };
     for (const Vec3& normal : normals) consider(normal);

@@ -19,6 +19,9 @@ Capsule bounding_capsule(std::span<const Vec3> points);
 /// Nearly the smallest along a unit axis.
 Capsule bounding_capsule(std::span<const Vec3> points, const Vec3& axis);
 
+/// The axes, one of them `axis`, along which the box round some points is smallest.
+Mat3 best_turn_about(std::span<const Vec3> points, const Vec3& axis);
+
 /// The directions in which the points spread, the widest first.
 Mat3 spread_axes(std::span<const Vec3> points);
 

@@ -1,9 +1,13 @@
 #include "core/fit/fit.hpp"
 
+#include <cassert>
+
 #include "core/base/profiler.hpp"
 #include "core/fit/bounding.hpp"
+#include "core/fit/contact/checks.hpp"
 #include "core/fit/contact/contact_fit.hpp"
 #include "core/fit/search/enclose.hpp"
+#include "core/fit/search/exact.hpp"
 #include "core/fit/search/snap.hpp"
 #include "core/fit/wrap.hpp"
 #include "core/mesh/shapes.hpp"
@@ -16,8 +20,13 @@ using search::Part;
 using search::PartType;
 using search::Probe;
 
+/// An agreement that no more parts or time would add to.
+constexpr double all_but_exact = 0.998;
+
 const Mesh& mesh_of(const ColliderPtr& model) {
-    return std::get<MeshShape>(model->parts().at(0)).mesh();
+    const Mesh* mesh = as_mesh(model->parts().at(0));
+    assert(mesh);
+    return *mesh;
 }
 
 search::Palette palette_for(const FitOptions& options) {
@@ -72,7 +81,12 @@ public:
             if (may_be_plain) keep_if_best(with_locked(finish_parts(parts, mesh_, problem_, true)));
         };
         try_as_plain(seed_parts(evidence_, problem_.palette, 1));
-        if (kept_agreement_ > 0.998) return kept_;
+        if (kept_agreement_ > all_but_exact) return kept_;
+        if (std::vector<Shape> blocks =
+                mirror ? std::vector<Shape>() : search::exact_blocks(model_, options_, watcher_.progress);
+            !blocks.empty())
+            keep_if_best(std::move(blocks));
+        if (kept_agreement_ > all_but_exact) return kept_;
         parts_ = seed_parts(evidence_, problem_.palette, problem_.most_parts);
         show(0.1);
         try_as_plain(parts_);
@@ -107,21 +121,25 @@ public:
             parts_ = pair_up(parts_, *mirror, problem_.most_parts);
             descend(200, 3e-3F, 1e-3F, 1.5F);
         }
-        if (!may_be_plain) return finish();
         keep_if_best(finish());
         return kept_;
     }
 
-    std::vector<Shape> refine(std::span<const Shape> shapes) {
-        std::vector<Shape> meshes;
+    std::vector<Shape> refine(std::span<const Shape> shapes, bool are_close = false) {
+        // Descent has no way to move these.
+        std::vector<Shape> unmoved;
         for (const Shape& shape : shapes) {
             const std::optional<Part> part =
                 search::to_part(transformed(shape, evidence_.to_model.inverse()), problem_.palette.plane_count);
-            part ? parts_.push_back(*part) : meshes.push_back(shape);
+            if (part && type_of(shape) != ShapeType::cylinder) {
+                parts_.push_back(*part);
+            } else {
+                unmoved.push_back(shape);
+            }
         }
-        descend(200, 4e-3F, 1e-3F, 2);
+        if (!are_close) descend(200, 4e-3F, 1e-3F, 2);
         std::vector<Shape> result = finish();
-        result.insert(result.end(), meshes.begin(), meshes.end());
+        result.insert(result.end(), unmoved.begin(), unmoved.end());
         return result;
     }
 
@@ -216,6 +234,33 @@ private:
     Random random_{1};
 };
 
+/// At a tolerance far below what the parts can reach, a line that is wrong by a hair costs as much as one that is
+/// stopped by a filled handle. So the shape is found at the usual tolerance, and is only polished at the finer one, for
+/// as long as that leaves it no farther from the model.
+std::vector<Shape> fit_finely(const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher,
+                              int room) {
+    FitOptions step = options;
+    step.tolerance = usual_tolerance * model->bounds().diagonal();
+    std::vector<Shape> best = CompoundSearch(model, step, watcher, room).fit(std::nullopt);
+    if (best.empty()) return best;
+    const ContactChecker checker(model);
+    const Scorer scorer(model, {options.tolerance, 20'000});
+    const double widest_gap = std::max(checker.check(make_collider(best)).gap, options.tolerance);
+    double agreement = scorer.score(make_collider(best)).agreement;
+    std::vector<Shape> polished = best;
+    while (step.tolerance > options.tolerance && agreement < all_but_exact && keep_going(watcher.progress, 0.95)) {
+        step.tolerance = std::max(options.tolerance, step.tolerance / 3);
+        polished =
+            CompoundSearch(model, step, watcher, room).refine(std::span(polished).subspan(options.locked.size()), true);
+        const ColliderPtr collider = make_collider(polished);
+        const double next = scorer.score(collider).agreement;
+        if (next <= agreement || checker.check(collider).gap > widest_gap) break;
+        best = polished;
+        agreement = next;
+    }
+    return best;
+}
+
 Result<std::vector<Shape>> fit_compound(const ColliderPtr& model, const FitOptions& options,
                                         const FitWatcher& watcher) {
     const int room = options.parts - static_cast<int>(options.locked.size());
@@ -223,7 +268,13 @@ Result<std::vector<Shape>> fit_compound(const ColliderPtr& model, const FitOptio
         return fail("all {} parts are locked, so there is nothing to fit; allow more parts", options.locked.size());
     const std::optional<search::Mirror> mirror = options.symmetric ? search::find_mirror(model) : std::nullopt;
     if (options.symmetric && !mirror) return fail("the model has no mirror symmetry");
-    std::vector<Shape> shapes = CompoundSearch(model, options, watcher, room).fit(mirror);
+    if (const std::optional<Shape> whole = search::convex_whole(model, options)) return std::vector{*whole};
+    const bool is_fine =
+        options.tolerance > 0 && options.tolerance < 0.99 * usual_tolerance * model->bounds().diagonal();
+    FitOptions usual = options;
+    if (is_fine) usual.tolerance = 0;
+    std::vector<Shape> shapes = is_fine && !mirror ? fit_finely(model, options, watcher, room)
+                                                   : CompoundSearch(model, usual, watcher, room).fit(mirror);
     if (shapes.empty()) return fail("the model is too thin for random lines to find");
     return shapes;
 }

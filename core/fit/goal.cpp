@@ -1,10 +1,16 @@
 #include "core/fit/goal.hpp"
 
+#include <map>
+
 #include "core/base/timing.hpp"
 #include "core/query/request.hpp"
 
 namespace hitlab {
 namespace {
+
+/// How much better a search with fewer parts may happen to do.
+constexpr double luck = 0.03;
+constexpr int most_parts_scanned = 32;
 
 class GoalSeeker {
 public:
@@ -39,17 +45,35 @@ public:
     /// Bisects on the number of parts or triangles.
     Result<FitResult> smallest(FitOptions options) const {
         HITLAB_TRY(best, with_leak_bound(options));
-        if (!goal_.agreement || !best.meets_goal || !is_searched(options.kind)) return best;
+        if (!goal_.agreement || !is_searched(options.kind)) return best;
         const bool is_mesh = options.kind == ColliderKind::simplified;
         int& size = is_mesh ? options.triangles : options.parts;
-        int enough = is_mesh ? size : static_cast<int>(best.collider->parts().size());
-        for (int too_few = static_cast<int>(options.locked.size());
-             enough - too_few > 1 + enough / 32 && !is_cancelled();) {
-            size = std::clamp(static_cast<int>(std::sqrt((too_few + 1.0) * enough)), too_few + 1, enough - 1);
+        const auto size_of = [&](const FitResult& result) {
+            return is_mesh ? size : static_cast<int>(result.collider->parts().size());
+        };
+        // The agreement at each size that was tried.
+        std::map<int, double> tried{{size, best.score.agreement}};
+        int enough = size_of(best);
+        const auto suffices = [&](int count) {
+            size = count;
             const Result<FitResult> result = with_leak_bound(options);
-            const bool suffices = result && result->meets_goal;
-            (suffices ? enough : too_few) = size;
-            if (suffices) best = *result;
+            tried[count] = result ? result->score.agreement : 0;
+            if (!result || !result->meets_goal) return false;
+            best = *result;
+            enough = size_of(best);
+            return true;
+        };
+        const int locked = static_cast<int>(options.locked.size());
+        for (int too_few = locked; best.meets_goal && enough - too_few > 1 + enough / 32 && !is_cancelled();) {
+            const int count =
+                std::clamp(static_cast<int>(std::sqrt((too_few + 1.0) * enough)), too_few + 1, enough - 1);
+            if (!suffices(count)) too_few = count;
+        }
+        if (is_mesh || enough > most_parts_scanned || best.score.agreement < *goal_.agreement - luck) return best;
+        // Agreement does not rise steadily with parts, so a size that only just fails says little about those below.
+        for (int count = enough - 1; count > locked && !is_cancelled(); count = std::min(count, enough) - 1) {
+            if (!tried.contains(count)) suffices(count);
+            if (tried[count] < *goal_.agreement - luck) break;
         }
         return best;
     }
@@ -59,10 +83,8 @@ private:
 
     static bool is_within_limits(const FitResult& result, const FitOptions& options) {
         const Shape& first = result.collider->parts()[0];
-        if (result.kind == ColliderKind::hull)
-            return std::ssize(std::get<Hull>(first).mesh().vertices) <= options.hull_vertices;
-        return result.kind != ColliderKind::mesh ||
-               std::ssize(std::get<MeshShape>(first).mesh().triangles) <= options.triangles;
+        if (result.kind == ColliderKind::hull) return std::ssize(surface_mesh(first).vertices) <= options.hull_vertices;
+        return result.kind != ColliderKind::mesh || std::ssize(as_mesh(first)->triangles) <= options.triangles;
     }
 
     [[nodiscard]] double ray_work(const ColliderPtr& collider) const {

@@ -1,9 +1,10 @@
 #include "core/fit/contact/contact_fit.hpp"
 
-#include "core/fit/bounding.hpp"
+#include <cassert>
 #include "core/fit/contact/division.hpp"
+#include "core/fit/contact/frame.hpp"
+#include "core/fit/contact/growing.hpp"
 #include "core/fit/contact/shaping.hpp"
-#include "core/mesh/convex_hull.hpp"
 
 namespace hitlab::contact {
 namespace {
@@ -28,55 +29,6 @@ std::vector<ShapeType> shapes_for(const FitOptions& options) {
     }
 }
 
-/// Larger by at least `margin` all round, but not past the model's floor or top if it is flat there.
-Shape grown(const Shape& part, double margin, const Aabb& model) {
-    const auto grown_box = [&](const Box& box) -> Shape {
-        if (box.axes[1] != upward) return Box{box.center, box.half + margin, box.axes};
-        const double low =
-            std::max(box.center.y - box.half.y - margin, std::min(model.min.y, box.center.y - box.half.y));
-        const double high =
-            std::min(box.center.y + box.half.y + margin, std::max(model.max.y, box.center.y + box.half.y));
-        return Box{{box.center.x, (low + high) / 2, box.center.z},
-                   {box.half.x + margin, (high - low) / 2, box.half.z + margin},
-                   box.axes};
-    };
-    const auto grown_cylinder = [&](const Cylinder& cylinder) -> Shape {
-        Cylinder larger{cylinder.a, cylinder.b, cylinder.radius + margin};
-        const Vec3 along = normalize(cylinder.b - cylinder.a);
-        larger.a -= along * margin;
-        larger.b += along * margin;
-        for (Vec3* end : {&larger.a, &larger.b}) {
-            if (std::abs(along.y) == 1)
-                end->y = std::clamp(end->y, model.min.y - 1e-6 * margin, model.max.y + 1e-6 * margin);
-        }
-        return *Hull::of(larger);
-    };
-    // A hull is scaled about its centre, which keeps its number of corners.
-    const auto grown_hull = [&](const Faceted auto& hull) -> Shape {
-        std::vector<Vec3> corners = hull.mesh().vertices;
-        Vec3 center(0);
-        for (const Vec3& corner : corners) center += corner / static_cast<double>(corners.size());
-        double factor = 0;
-        for (const Plane& face : face_planes(hull.mesh())) factor = std::max(factor, -margin / face.height(center));
-        for (Vec3& corner : corners) {
-            corner = center + (corner - center) * (1 + factor);
-            corner.y = std::clamp(corner.y, std::min(model.min.y, bounds(part).min.y),
-                                  std::max(model.max.y, bounds(part).max.y));
-        }
-        const Result<Hull> larger = Hull::around(corners);
-        return larger ? Shape(*larger) : part;
-    };
-    return match(
-        part,
-        [&](const Sphere& sphere) -> Shape {
-            return Sphere{sphere.center, sphere.radius + margin};
-        },
-        [&](const Capsule& capsule) -> Shape {
-            return Capsule{capsule.a, capsule.b, capsule.radius + margin};
-        },
-        grown_box, grown_cylinder, grown_hull);
-}
-
 /// Runs searches, and keeps the best that any of them finds.
 class ContactFit {
 public:
@@ -98,6 +50,17 @@ public:
         if (!best_ && !is_cancelled()) relax();
         if (!best_) offer({shape_for(task, whole, {}, task.all_mirrors(), std::array{Affine{}}).part});
         return best_->parts;
+    }
+
+    std::vector<Shape> run_strictly() {
+        Task task(checker_.study(), options_, shapes_for(options_));
+        task.takes_liberties = false;
+        task.deepest_shave = 0;
+        wants_only_blocks_ = true;
+        const Piece whole = whole_piece(task);
+        if (whole.points.empty()) return {};
+        attempt(task, whole, options_.effort);
+        return best_ && best_->report.gap <= task.gap ? best_->parts : std::vector<Shape>();
     }
 
 private:
@@ -124,16 +87,31 @@ private:
         Candidate next{with_locked(parts)};
         next.report = checker_.check(make_collider(next.parts));
         // Stand-ins and mirror images leave a little out, and so does rounding.
-        for (int round = 0; options_.enclose && round < 8 && (round == 0 || next.report.uncovered > 0); ++round) {
+        for (int round = 0; options_.enclose && round < 4 && (round == 0 || next.report.uncovered > 0); ++round) {
             const ContactChecker::Study& study = checker_.study();
             const double margin =
                 next.report.uncovered > 0 ? 1.05 * next.report.uncovered + 0.003 * next.report.max_gap : 0;
-            for (Shape& part : parts) part = grown(part, margin + 1e-9 * study.size, study.bounds);
+            for (Shape& part : parts)
+                part = grown(part, margin + 1e-9 * study.size, study.bounds, options_.hull_vertices);
             next.parts = with_locked(parts);
             next.report = checker_.check(make_collider(next.parts));
         }
         if (!best_ || rank_of(next) < rank_of(*best_)) best_ = next;
         return next.report;
+    }
+
+    /// Among all cuts, the few that solve a blocky model exactly are easily missed, so they get a search of their own.
+    Division best_division(Task& task, const Piece& whole, double effort, const FitWatcher& watcher) const {
+        Division blocks;
+        if (is_blocky(task.study.mesh)) {
+            task.follows_faces = true;
+            blocks = divide(task, whole, room_, 0.3 * effort, watcher);
+            task.follows_faces = false;
+            if (blocks.parts.size() == 1 || wants_only_blocks_) return blocks;
+        }
+        const int most_parts = blocks.parts.empty() ? room_ : std::min(room_, static_cast<int>(blocks.parts.size()));
+        Division free = divide(task, whole, most_parts, blocks.parts.empty() ? effort : 0.7 * effort, watcher);
+        return free.is_better_than(blocks) ? free : blocks;
     }
 
     /// Returns how many parts it takes; 0 if that is far more than there is room for.
@@ -144,11 +122,14 @@ private:
                 if (std::cmp_less_equal(parts.size(), room_)) watcher_.preview(with_locked(std::move(parts)));
             };
         for (int round = 0;; ++round) {
-            const Division division = divide(task, whole, room_, effort, inner);
+            const Division division = best_division(task, whole, effort, inner);
             if (division.parts.empty() || std::cmp_greater(division.parts.size(), room_)) return division.parts.size();
             const ContactReport report = offer(division.parts);
             const bool is_relaxed = task.gap > report.max_gap;
-            if (report.passes() || is_relaxed || round == 2 || is_cancelled()) return division.parts.size();
+            const bool can_be_flat = task.allows(ShapeType::hull) || task.allows(ShapeType::box);
+            const bool is_hopeless = !can_be_flat && report.gap <= report.max_gap;
+            if (report.passes() || is_relaxed || is_hopeless || round == 2 || is_cancelled())
+                return division.parts.size();
             // Each part is sound, but not the whole. The next round plays safer.
             if (report.bulge > report.max_gap) task.add_witness(report.checks[0].place);
             task.takes_liberties = false;
@@ -191,6 +172,7 @@ private:
     int room_;
     ContactChecker checker_;
     std::optional<Candidate> best_;
+    bool wants_only_blocks_ = false;
 };
 
 }  // namespace
@@ -203,6 +185,12 @@ Result<std::vector<Shape>> fit_for_contact(const ColliderPtr& model, const FitOp
     const int room = is_searched(options.kind) ? options.parts - locked : 1;
     if (room < 1) return fail("all {} parts are locked, so there is nothing to fit; allow more parts", locked);
     return ContactFit(model, options, watcher, room).run();
+}
+
+std::vector<Shape> parts_within_gap(const ColliderPtr& model, const FitOptions& options, Progress* progress) {
+    const int room = options.parts - static_cast<int>(options.locked.size());
+    assert(room >= 1);
+    return ContactFit(model, options, {progress}, room).run_strictly();
 }
 
 }  // namespace hitlab::contact

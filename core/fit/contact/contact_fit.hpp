@@ -8,4 +8,7 @@ namespace hitlab::contact {
 Result<std::vector<Shape>> fit_for_contact(const ColliderPtr& model, const FitOptions& options,
                                            const FitWatcher& watcher);
 
+/// The same if the options' limits suffice, and else no parts, which is much quicker to find.
+std::vector<Shape> parts_within_gap(const ColliderPtr& model, const FitOptions& options, Progress* progress);
+
 }  // namespace hitlab::contact

@@ -55,7 +55,7 @@ public:
         Division best;
         Outcome last;
         // Joining may yet bring a few too many within the limit.
-        int limit = most_parts + most_parts / 2 + 2;
+        int limit = most_parts == 1 ? 1 : most_parts + most_parts / 2 + 2;
         for (int width = 1; width <= widest_pass && (width == 1 || can_go_on()); width += (width + 1) / 2) {
             is_first_pass_ = width == 1;
             const Outcome outcome = verified_pass(width, limit);
@@ -65,10 +65,11 @@ public:
             limit = outcome.parts;
             std::vector<Member> members;
             collect(root_, Affine{}, members);
-            const Division next{joined(task_, std::move(members)), outcome.looseness};
-            if (!best.parts.empty() &&
-                std::pair(next.parts.size(), next.looseness) >= std::pair(best.parts.size(), best.looseness))
-                continue;
+            Division next{joined(task_, std::move(members)), outcome.looseness};
+            // The search could only guess which pieces would become boxes.
+            next.looseness +=
+                price_of_a_hull * static_cast<double>(std::ranges::count(next.parts, ShapeType::hull, type_of));
+            if (!next.is_better_than(best)) continue;
             best = next;
             if (watcher_.preview) watcher_.preview(best.parts);
             if (best.parts.size() == 1) break;
@@ -80,9 +81,10 @@ private:
     /// The first pass has longer, since without it there is no result.
     [[nodiscard]] bool can_go_on() const {
         const double spent = static_cast<double>(work_) / budget_;
-        const double most =
-            is_first_pass_ ? std::max(4.0, 4 * usual_work / budget_) * (1 + task_.options.parts / 16) : 1;
-        return keep_going(watcher_.progress, 0.1 + 0.8 * std::min(spent, 1.0)) && spent < most;
+        const double first_pass =
+            std::max(budget_, task_.follows_faces ? 0 : usual_work / 2) * (2 + task_.options.parts / 8.0);
+        return keep_going(watcher_.progress, 0.1 + 0.8 * std::min(spent, 1.0)) &&
+               static_cast<double>(work_) < (is_first_pass_ ? first_pass : budget_);
     }
 
     Outcome verified_pass(int width, int limit) {
@@ -198,6 +200,7 @@ private:
                 continue;
             }
             are_sound = false;
+
             const std::size_t old_shaves = node.share.appraisal.shaves.size();
             if (shaped[i].fault) task_.add_witness(*shaped[i].fault);
             node.share.appraisal = appraise(task_, *node.piece);

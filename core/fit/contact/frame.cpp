@@ -7,6 +7,7 @@ namespace {
 constexpr double same_facing = 0.99996;
 /// Another frame has to gain this share of the surface.
 constexpr double clear_gain = 0.15;
+constexpr double blocky_share = 0.6;
 
 double share_along(std::span<const SurfacePoint> surface, const Mat3& axes) {
     const auto is_along = [&](const SurfacePoint& at) { return max_magnitude(at.normal * axes) > same_facing; };
@@ -52,6 +53,11 @@ Mat3 own_axes(std::span<const SurfacePoint> surface) {
         }
     }
     return nearest_upright(best);
+}
+
+bool is_blocky(const Mesh& mesh) {
+    const std::vector<SurfacePoint> samples = spread_over(mesh, 600);
+    return !samples.empty() && share_along(samples, own_axes(samples)) >= blocky_share;
 }
 
 Mat3 nearest_upright(const Mat3& axes) {

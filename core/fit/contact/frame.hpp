@@ -8,6 +8,9 @@ namespace hitlab::contact {
 /// second is the one that is nearest to Y.
 Mat3 own_axes(std::span<const SurfacePoint> surface);
 
+/// Whether most of a surface faces along three axes, as that of a building or a piece of furniture does.
+bool is_blocky(const Mesh& mesh);
+
 /// In radians: the smallest turn that lines some axes up with X, Y and Z, in any order.
 double turn_from_upright(const Mat3& axes);
 

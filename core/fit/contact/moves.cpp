@@ -13,11 +13,11 @@ namespace {
 using Cells = std::vector<std::vector<Plane>>;
 
 // What an artist would give up in closeness for a cut along a face, along an axis, or alike on both sides; and for a
-// box, or a part that holds all of its piece.
+// part that holds all of its piece.
 constexpr double price_off_a_face = 0.004;
 constexpr double price_of_a_slant = 0.03;
 constexpr double price_of_asymmetry = 0.06;
-constexpr double price_of_a_hull = 0.01;
+
 constexpr double price_of_a_shave = 0.04;
 
 constexpr std::size_t flats_an_axis = 7;
@@ -26,6 +26,8 @@ constexpr std::size_t slanted_flats = 5;
 constexpr std::size_t most_open_moves = 24;
 constexpr std::size_t most_final_moves = 8;
 constexpr int most_wedges = 96;
+/// A face with this share of a piece's surface is large.
+constexpr double wall_share = 0.03;
 
 struct Proposal {
     Cells cells;
@@ -51,16 +53,16 @@ public:
     /// Unranked.
     Moves find() {
         const std::vector<Flat> flats = flats_of(piece_, task_.flush);
-        for (int axis = 0; axis < 3; ++axis) propose_along(task_.frame[axis], flats);
-        propose_slants(flats);
-        std::array<std::optional<Plane>, 6> peels;
-        parallel_each(6, [&](std::size_t i) {
-            peels[i] = thickest_peel(task_.frame[static_cast<int>(i / 2)] * (i % 2 ? 1.0 : -1.0));
-        });
-        for (const std::optional<Plane>& peel : peels) {
-            if (peel) propose(*peel, 2 * price_off_a_face);
+        double area = 0;
+        for (const Flat& flat : flats) area += flat.area;
+        for (const Flat& flat : flats) {
+            const bool faces_inward = extent_along(hull_.corners, flat.plane.normal).y > flat.plane.offset + task_.gap;
+            const bool is_square = max_magnitude(flat.plane.normal * task_.frame) > 0.9995;
+            if (flat.area > wall_share * area && is_square && (faces_inward || flat.is_sheet))
+                walls_.push_back(flat.plane);
         }
-        propose_fans();
+        for (int axis = 0; axis < 3; ++axis) propose_along(task_.frame[axis], flats);
+        if (!task_.follows_faces) propose_freely(flats);
 
         Moves moves{std::vector<Move>(proposals_.size())};
         parallel_each(proposals_.size(), [&](std::size_t i) { moves.ranked[i] = tried(proposals_[i]); });
@@ -76,15 +78,27 @@ private:
     }
 
     void propose(const Plane& plane, double price) {
+        if (task_.follows_faces && price > 0) return;
         const Vec2 heights = extent_along(hull_.corners, plane.normal) - plane.offset;
         if (heights.x > -1.1 * task_.flush || heights.y < 1.1 * task_.flush) return;
         const auto is_known = [&](const Plane& known) {
             return is_same(known, plane) || is_same(known.flipped(), plane);
         };
         if (std::ranges::any_of(planes_, is_known)) return;
+        // Beside a large face, a cut would only raise a floor or thicken a wall.
+        const auto is_beside = [&](const Plane& wall) {
+            const double apart =
+                distance(center_ - wall.normal * wall.height(center_), center_ - plane.normal * plane.height(center_));
+            return std::abs(dot(wall.normal, plane.normal)) > 0.999 && apart > 3 * task_.flush &&
+                   apart < 1.1 * task_.gap;
+        };
+        if (price >= price_off_a_face && std::ranges::any_of(walls_, is_beside)) return;
         planes_.push_back(plane);
         proposals_.push_back({{{plane}, {plane.flipped()}}, price});
+        propose_with_image(plane, price);
+    }
 
+    void propose_with_image(const Plane& plane, double price) {
         for (std::size_t i = 0; i < task_.mirrors.size(); ++i) {
             const Plane& mirror = task_.mirrors[i];
             const double from_mirror = plane.height(mirror.normal * mirror.offset);
@@ -132,6 +146,19 @@ private:
             propose({axis, std::lerp(extent.x, extent.y, share)}, price_off_a_face);
     }
 
+    void propose_freely(std::span<const Flat> flats) {
+        propose_slants(flats);
+        std::array<std::optional<Plane>, 6> peels;
+        parallel_each(6, [&](std::size_t i) {
+            peels[i] = thickest_peel(task_.frame[static_cast<int>(i / 2)] * (i % 2 ? 1.0 : -1.0));
+        });
+        for (const std::optional<Plane>& peel : peels) {
+            if (peel) propose(*peel, 2 * price_off_a_face);
+        }
+        propose_pairs();
+        propose_fans();
+    }
+
     void propose_slants(std::span<const Flat> flats) {
         const auto is_slanted = [&](const Vec3& normal) { return max_magnitude(normal * task_.frame) < 0.99; };
         const std::size_t enough = planes_.size() + slanted_flats;
@@ -157,6 +184,22 @@ private:
             const Vec3 normal = cross(out, task_.frame[i]);
             if (length(normal) > 0.5 && is_slanted(normalize(normal)))
                 propose(Plane::through(deepest, normalize(normal)), price_of_a_slant);
+        }
+    }
+
+    /// Under an arch, only a narrow range of cuts leaves both the posts and the lintel fit.
+    void propose_pairs() {
+        for (std::size_t i = 0; i < task_.mirrors.size(); ++i) {
+            const Plane& mirror = task_.mirrors[i];
+            const auto is_across = [&](const Bore& bore) {
+                return bore.passage && std::abs(dot(bore.axis, mirror.normal)) < 0.1 &&
+                       std::abs(mirror.height(bore.center)) < bore.radius / 2 &&
+                       height_above(hull_.planes, bore.center) < task_.gap;
+            };
+            const auto opening = std::ranges::find_if(task_.study.bores, is_across);
+            if (!(mirrors_ >> i & 1) || opening == task_.study.bores.end()) continue;
+            for (int step = 4; step < 12; ++step)
+                propose_with_image(mirror.raised(opening->radius * step / 12), price_off_a_face);
         }
     }
 
@@ -227,15 +270,15 @@ private:
                 }
             }
             for (int count = enough; count <= enough + 2; ++count) {
-                for (const double phase : {0.0, 0.5})
-                    proposals_.push_back({wedges(line, count, phase), price_of_a_slant});
+                for (const double phase : {0.0, 0.5}) proposals_.push_back({wedges(line, count, phase)});
             }
         }
     }
 
     [[nodiscard]] Piece cut(std::span<const Plane> planes) const {
         Piece part = cut_out(task_, piece_, planes);
-        work_ += 600 + piece_.points.size() / 4 + part.points.size();
+        // Wrapping a piece in each of the other shapes costs more than its hull.
+        work_ += (task_.allows(ShapeType::hull) ? 600 : 2500) + piece_.points.size() / 4 + part.points.size();
         return part;
     }
 
@@ -300,7 +343,8 @@ private:
     MirrorSet mirrors_;
     RoughHull hull_;
     Vec3 center_;
-    std::vector<Plane> planes_;
+    /// Those proposed so far, and those of the large faces.
+    std::vector<Plane> planes_, walls_;
     std::vector<Proposal> proposals_;
     mutable std::atomic<std::size_t> work_ = 0;
 };

@@ -30,6 +30,9 @@ struct Move {
 /// parts.
 double looseness_of(const Task& task, const Appraisal& appraisal, double model_area);
 
+/// What an artist would give up in closeness to have a box instead, in the same units.
+inline constexpr double price_of_a_hull = 0.03;
+
 struct Moves {
     /// Those that end the matter, and then the others, the most promising first.
     std::vector<Move> ranked;

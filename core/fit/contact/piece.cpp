@@ -301,9 +301,12 @@ Appraisal appraise(const Task& task, const Piece& piece) {
     const bool has_hulls = task.allows(ShapeType::hull);
     Appraisal result = has_hulls ? appraise_hull(task, piece, hull) : appraise_primitives(task, hull);
     if (has_hulls && miss > 0.7) {
-        // No hull of so few corners is near enough, but another shape may be.
-        const auto is_near = [&](const Shape& part) { return !task.fault_of(part); };
-        result.fits = result.burden == 0 && std::ranges::any_of(primitives_round(task, hull.corners), is_near);
+        // No hull of so few corners is near enough, but a model may be a ball or a drum as a whole.
+        const auto is_near = [&](const Shape& part) {
+            return hull.volume >= boxy_fill * volume_of(part) && !task.fault_of(part);
+        };
+        result.fits = piece.cuts.empty() && result.burden == 0 &&
+                      std::ranges::any_of(primitives_round(task, hull.corners), is_near);
         if (!result.fits) result.burden += miss;
     }
     result.witnesses_seen = task.witnesses.size();

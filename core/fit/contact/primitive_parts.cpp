@@ -3,33 +3,12 @@
 #include "core/fit/bounding.hpp"
 #include "core/fit/contact/frame.hpp"
 #include "core/geometry/nearest.hpp"
-#include "core/geometry/outline.hpp"
 
 namespace hitlab::contact {
 namespace {
 
 /// A turned box has to be this much smaller.
 constexpr double worth_a_turn = 0.85;
-
-/// The axes, one of them `axis`, along which the box round some points is smallest.
-Mat3 best_turn_about(std::span<const Vec3> points, const Vec3& axis) {
-    const Mat3 basis = basis_around(axis);
-    std::vector<Vec2> flat;
-    for (const Vec3& point : points) flat.emplace_back((point - points[0]) * basis);
-    std::vector<Vec3> ring;
-    for (const std::uint32_t i : convex_outline(flat)) ring.emplace_back(flat[i], 0);
-    Mat3 best(1);
-    double least = infinity;
-    for (std::size_t i = 0; i < ring.size(); ++i) {
-        const Vec3 along = normalize_or(ring[(i + 1) % ring.size()] - ring[i], {1, 0, 0});
-        const Mat3 turn(along, Vec3(-along.y, along.x, 0), Vec3(0, 0, 1));
-        const Vec3 half = bounding_box(ring, turn).half;
-        if (half.x * half.y >= least) continue;
-        least = half.x * half.y;
-        best = turn;
-    }
-    return nearest_upright(basis * best);
-}
 
 Cylinder cylinder_round(std::span<const Vec3> points, const Vec3& axis) {
     std::vector<Vec3> flat;
@@ -53,7 +32,7 @@ Box box_round(const Task& task, std::span<const Vec3> points) {
     Box best = bounding_box(points, task.frame);
     const Mat3 spread = spread_axes(points);
     for (const Vec3& axis : {task.frame[1], task.frame[0], task.frame[2], spread[0], spread[2]}) {
-        const Box turned = bounding_box(points, best_turn_about(points, axis));
+        const Box turned = bounding_box(points, nearest_upright(best_turn_about(points, axis)));
         if (size_of(turned) < worth_a_turn * size_of(best) && !is_crooked(turned.axes)) best = turned;
     }
     return is_crooked(best.axes) ? bounding_box(points, Mat3(1)) : best;

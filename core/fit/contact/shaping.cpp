@@ -197,7 +197,10 @@ private:
         double farthest = 0;
         for (const Vec3& corner : surface_mesh(part).vertices)
             farthest = std::max(farthest, height_above(planes, corner));
-        return farthest < 0.35 * task_.gap ? 0.6 : farthest < 0.7 * task_.gap ? boxy_fill : 0.93;
+        if (farthest < 0.35 * task_.gap) return 0.6;
+        // The corners of a thin plate would stand out like spurs.
+        if (farthest > min_component(bounds(part).size())) return 1;
+        return farthest < 0.7 * task_.gap ? boxy_fill : 0.93;
     }
 
     bool try_hulls() {
@@ -205,8 +208,10 @@ private:
         if (exact.size() <= plain_enough && take_hull(exact)) return true;
         const Vec3 half = box_round(task_, exact).half;
         const double width = 2 * (half.x + half.y + half.z - max_component(half) - min_component(half));
+        // A small part among others need not be finer than the rest.
+        const double coarsest = std::clamp(0.09 * width, piece_.cuts.empty() ? 0 : 0.22 * task_.gap, 0.4 * task_.gap);
         for (const double share : {1.0, 0.6, 0.3, 0.12, 0.04}) {
-            const double tolerance = share * std::min(0.4 * task_.gap, 0.09 * width);
+            const double tolerance = share * coarsest;
             std::vector<Vec3> corners = turned_hull(task_, outline_, tolerance);
             if (corners.empty()) corners = carved_hull(task_, outline_, piece_.cuts, mirrors_, 0.7 * tolerance);
             if (corners.size() < exact.size() && take_hull(corners)) return true;

@@ -89,7 +89,9 @@ Task::Task(const Study& model, const FitOptions& asked, std::vector<ShapeType> a
       deepest_shave(asked.enclose ? 0 : 0.1 * gap),
       takes_liberties(!asked.enclose) {
     const Vec3 center = bounding_box(study.mesh.vertices, frame).center;
-    const double tolerance = std::min(0.6 * gap, 0.035 * study.size);
+    // The image of a part encloses its piece only if the model is exactly even.
+    const double tolerance =
+        options.enclose && !options.symmetric ? 0.02 * gap : std::min(0.6 * gap, 0.035 * study.size);
     for (const int axis : {0, 2}) {
         const Plane mirror = Plane::through(center, frame[axis]);
         if ((options.locked.empty() || options.symmetric) && is_symmetric_in(study, mirror, tolerance))

@@ -40,6 +40,8 @@ struct Task {
     double deepest_shave;
     /// Whether parts may leave out knobs and the noses of steps.
     bool takes_liberties;
+    /// Whether cuts have to lie in faces of the model that are square to its axes.
+    bool follows_faces = false;
 };
 
 }  // namespace hitlab::contact

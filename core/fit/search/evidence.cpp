@@ -4,6 +4,8 @@
 #include "core/base/profiler.hpp"
 #include "core/base/random.hpp"
 #include "core/fit/bounding.hpp"
+#include "core/fit/contact/air.hpp"
+#include "core/fit/contact/frame.hpp"
 
 namespace hitlab::search {
 namespace {
@@ -12,6 +14,8 @@ constexpr QueryOptions both_sides{.backfaces = true};
 constexpr std::size_t blocks = 64;
 constexpr std::size_t space_points = 20'000;
 constexpr std::size_t surface_samples = 10'000;
+/// Half its width, as a share of the diagonal.
+constexpr double smallest_door = 0.035;
 
 enum class Space : std::uint8_t { open, enclosed, solid };
 
@@ -37,12 +41,13 @@ void shuffle(std::vector<T>& items) {
 class Surveyor {
 public:
     Surveyor(const ColliderPtr& model, const World& locked, double tolerance)
-        : mesh_(std::get<MeshShape>(model->parts()[0]).mesh()),
+        : mesh_(*as_mesh(model->parts()[0])),
           locked_(locked),
           size_(model->bounds().diagonal()),
           to_model_{Mat3(size_), model->bounds().center()},
           tolerance_(tolerance / size_),
           model_(std::vector<Instance>{{model, to_model_.inverse()}}) {
+        if (contact::is_blocky(mesh_)) air_.emplace(target_.emplace(model), Mat3(1), smallest_door * size_);
         std::vector<Vec3> points = compacted(mesh_).vertices;
         for (Vec3& point : points) point = (point - to_model_.offset) / size_;
         box_ = bounding_box(points, bounding_box(extreme_points(points, 64)).axes);
@@ -141,6 +146,12 @@ private:
         return sighting;
     }
 
+    /// A room of single sheets has the winding of a solid, but one can walk into it.
+    [[nodiscard]] Space solid_unless_entered(const Vec3& point) const {
+        const bool is_entered = air_ && air_->is_seen_from(to_model_(point));
+        return is_entered ? Space::enclosed : Space::solid;
+    }
+
     /// A vote of rays, which needs no closed mesh: a point is solid if it sees mostly the backs of triangles.
     [[nodiscard]] Space classify(const Vec3& point, Random& random) const {
         static const std::vector<Vec3> directions = even_directions(12);
@@ -154,9 +165,9 @@ private:
             const std::optional<Hit> hit = raycast(model_, {point, turn * directions[i * 5 % 12]}, both_sides);
             if (!hit && ++escapes > (is_wound ? 3 : 0)) return Space::open;
             backs += static_cast<int>(hit && is_front(*hit) != (front_share_ > 0.5));
-            if (is_wound && backs == 5 && cast == 4) return Space::solid;
+            if (is_wound && backs == 5 && cast == 4) return solid_unless_entered(point);
         }
-        return !is_wound || 2 * backs > cast - escapes ? Space::solid : Space::enclosed;
+        return !is_wound || 2 * backs > cast - escapes ? solid_unless_entered(point) : Space::enclosed;
     }
 
     /// Finds the solid points, and returns the free ones from which little of the outside can be seen.
@@ -208,6 +219,9 @@ private:
     Box box_;
     std::vector<std::pair<Vec3, double>> wrap_;
     double front_share_ = 1;
+    std::optional<contact::Target> target_;
+    /// Only of a model that may be a building.
+    std::optional<contact::Air> air_;
 };
 
 }  // namespace

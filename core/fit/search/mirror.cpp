@@ -64,7 +64,7 @@ Part Mirror::operator()(const Part& part) const {
 }
 
 std::optional<Mirror> find_mirror(const ColliderPtr& model) {
-    const Mesh& mesh = std::get<MeshShape>(model->parts()[0]).mesh();
+    const Mesh& mesh = *as_mesh(model->parts()[0]);
     const Affine to_search = Affine{Mat3(model->bounds().diagonal()), model->bounds().center()}.inverse();
     const World world(std::vector<Instance>{{model, to_search}});
     std::vector<Vec3> points = compacted(mesh).vertices;

@@ -147,30 +147,48 @@ Part part_around(std::span<const Vec3> points, const Box& frame, PartType type, 
     return part;
 }
 
-std::optional<Part> to_part(const Shape& shape, int plane_count) {
-    if (std::holds_alternative<MeshShape>(shape)) return std::nullopt;
-    Part part;
-    if (const auto* sphere = std::get_if<Sphere>(&shape))
-        part = {PartType::sphere, {}, 0, sphere->center, sphere->center, static_cast<float>(sphere->radius)};
-    if (const auto* capsule = std::get_if<Capsule>(&shape))
-        part = {PartType::capsule, {}, 0, capsule->a, capsule->b, static_cast<float>(capsule->radius)};
-    if (const auto* box = std::get_if<Box>(&shape)) part.set_box(*box);
-    if (const auto* hull = std::get_if<Hull>(&shape)) {
-        // Its largest faces take the place of the planes that would only have wrapped it.
-        const Mesh& mesh = hull->mesh();
-        part = part_around(mesh.vertices, bounding_box(mesh.vertices), PartType::hull, plane_count);
-        std::vector<Vec3> faces;
-        for (std::size_t i = 0; i < mesh.triangles.size(); ++i) faces.push_back(area_normal(mesh.corners(i)));
-        std::ranges::stable_sort(faces, std::greater(), length_squared);
-        int next = part.planes.count - 1;
-        for (std::size_t i = 0; i < faces.size() && next >= 6; ++i) {
-            const Point normal = normalize_or(faces[i], {0, 1, 0});
-            bool is_known = false;
-            for (int known = next + 1; known < part.planes.count; ++known)
-                is_known |= dot(part.planes.normal(known), normal) > 0.9999F;
-            if (!is_known) part.planes.set(next--, normal, support(mesh.vertices, part.center, normal));
-        }
+namespace {
+
+Part hull_part(const Mesh& mesh, int plane_count) {
+    // Its largest faces take the place of the planes that would only have wrapped it.
+    Part part = part_around(mesh.vertices, bounding_box(mesh.vertices), PartType::hull, plane_count);
+    std::vector<Vec3> faces;
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) faces.push_back(area_normal(mesh.corners(i)));
+    std::ranges::stable_sort(faces, std::greater(), length_squared);
+    int next = part.planes.count - 1;
+    for (std::size_t i = 0; i < faces.size() && next >= 6; ++i) {
+        const Point normal = normalize_or(faces[i], {0, 1, 0});
+        bool is_known = false;
+        for (int known = next + 1; known < part.planes.count; ++known)
+            is_known |= dot(part.planes.normal(known), normal) > 0.9999F;
+        if (!is_known) part.planes.set(next--, normal, support(mesh.vertices, part.center, normal));
     }
+    return part;
+}
+
+Part capsule_part(PartType type, const Capsule& capsule) {
+    return {type, {}, 0, capsule.a, capsule.b, static_cast<float>(capsule.radius)};
+}
+
+Part box_part(const Box& box) {
+    Part part;
+    part.set_box(box);
+    return part;
+}
+
+}  // namespace
+
+std::optional<Part> to_part(const Shape& shape, int plane_count) {
+    if (!is_solid(shape)) return std::nullopt;
+    Part part = match(
+        shape,
+        [](const Sphere& ball) {
+            return capsule_part(PartType::sphere, {ball.center, ball.center, ball.radius});
+        },
+        [](const Capsule& capsule) { return capsule_part(PartType::capsule, capsule); },
+        [](const Box& box) { return box_part(box); },
+        [&](const Cylinder&) { return hull_part(surface_mesh(shape), plane_count); },
+        [&](const Faceted auto& hull) { return hull_part(hull.mesh(), plane_count); });
     part.refresh();
     return part;
 }

@@ -1,58 +1,12 @@
 #include "core/base/parallel.hpp"
 #include "core/fit/compare.hpp"
+#include "core/fit/goal.hpp"
 #include "core/fit/handwork.hpp"
 #include "core/io/documents/collider_file.hpp"
-#include "tests/support/support.hpp"
+#include "tests/core/fit/models.hpp"
 
 namespace hitlab::test {
 namespace {
-
-Mesh boxes(const std::vector<Aabb>& list) {
-    Mesh mesh;
-    for (const Aabb& box : list) mesh.append(box_mesh(box));
-    return mesh;
-}
-
-Mesh table() {
-    std::vector<Aabb> parts{{{-0.8, 0.7, -0.5}, {0.8, 0.78, 0.5}}};
-    for (const Vec3& foot : {Vec3(-0.7, 0, -0.4), Vec3(0.6, 0, -0.4), Vec3(-0.7, 0, 0.3), Vec3(0.6, 0, 0.3)})
-        parts.push_back({foot, foot + Vec3(0.1, 0.7, 0.1)});
-    return boxes(parts);
-}
-
-Mesh stairs() {
-    std::vector<Aabb> steps;
-    for (const double i : {0, 1, 2, 3, 4}) steps.push_back({{0.3 * i, 0, 0}, {0.3 * i + 0.3, 0.2 * i + 0.2, 1}});
-    return boxes(steps);
-}
-
-/// Its door is at x = 0, in the wall at z = 2.
-Mesh room() {
-    return boxes({{{-2, 0, -2}, {2, 0.2, 2}},
-                  {{-2, 2.6, -2}, {2, 2.8, 2}},
-                  {{-2, 0.2, -2}, {-1.8, 2.6, 2}},
-                  {{1.8, 0.2, -2}, {2, 2.6, 2}},
-                  {{-1.8, 0.2, -2}, {1.8, 2.6, -1.8}},
-                  {{-1.8, 0.2, 1.8}, {-0.5, 2.6, 2}},
-                  {{0.5, 0.2, 1.8}, {1.8, 2.6, 2}},
-                  {{-0.5, 2.1, 1.8}, {0.5, 2.6, 2}}});
-}
-
-/// Its handle's hole is at (0.65, 0.5, 0).
-Mesh mug() {
-    Mesh mesh = lathe_mesh(std::array<Vec2, 6>{{{0, 0}, {0.5, 0}, {0.5, 1}, {0.42, 1}, {0.42, 0.1}, {0, 0.1}}}, 32);
-    std::vector<Sphere> handle;
-    for (int i = -6; i <= 6; ++i)
-        handle.push_back({{0.48 + 0.38 * std::cos(i * pi / 12), 0.5 + 0.33 * std::sin(i * pi / 12), 0}, 0.05});
-    mesh.append(tube_mesh(handle, false, 10));
-    return mesh;
-}
-
-ColliderPtr model_of(const Mesh& mesh, const Affine& place = {}) {
-    Mesh moved;
-    moved.append(mesh, place);
-    return make_collider({MeshShape(std::move(moved))});
-}
 
 /// A kind, and the scale of a model that is turned at an odd angle.
 class HardSurface : public ::testing::TestWithParam<std::pair<ColliderKind, double>> {
@@ -214,6 +168,44 @@ TEST(Fit, CancellingKeepsTheBestSoFar) {
     const ColliderPtr model = model_of(table());
     EXPECT_GT(Scorer(model).score(make_collider(must(fit(model, {}, {&progress, stop_soon})))).agreement, 0.8);
     EXPECT_LE(previews, 3);
+}
+
+TEST(Fit, LeavesAConvexModelInOnePart) {
+    const ColliderPtr peg = model_of(cylinder_mesh(0.01, 0.06, 48));
+    for (const double tolerance : {0.0, 0.0002}) {
+        const ColliderPtr collider =
+            make_collider(must(fit(peg, {.kind = ColliderKind::hulls, .tolerance = tolerance})));
+        EXPECT_EQ(collider->parts().size(), 1U);
+        EXPECT_LT(check_contact(peg, collider).gap, 0.0002);
+    }
+    EXPECT_EQ(must(fit(model_of(capsule_mesh({Vec3(0), Vec3(1), 0.3})), {})).size(), 1U);
+}
+
+TEST(Fit, EnclosesABlockyModelExactlyAndLeavesItsDoor) {
+    const ColliderPtr model = model_of(room());
+    const ContactReport report =
+        check_contact(model, make_collider(must(fit(model, {.enclose = true, .effort = 0.1}))));
+    EXPECT_EQ(report.uncovered, 0);
+    EXPECT_LT(report.bulge, 1e-6);
+}
+
+TEST(Fit, AFinerToleranceGivesNoWorseShape) {
+    const ColliderPtr model = model_of(mug());
+    const auto gap_at = [&](double tolerance) {
+        const FitOptions options{.kind = ColliderKind::hulls, .parts = 10, .tolerance = tolerance, .effort = 0.1};
+        return check_contact(model, make_collider(must(fit(model, options)))).gap;
+    };
+    EXPECT_LE(gap_at(0.004), gap_at(0));
+}
+
+TEST(Fit, KeepsOneBoxUprightUnlessATurnGainsMuch) {
+    const auto box_for = [](const ColliderPtr& model) {
+        return std::get<Box>(must(fit(model, {ColliderKind::box})).at(0));
+    };
+    EXPECT_EQ(box_for(model_of(stairs())).axes, Mat3(1));
+    EXPECT_EQ(box_for(model_of(mug())).axes, Mat3(1));
+    const Transform slightly{Vec3(0), angleAxis(0.06, Vec3(1, 0, 0))};
+    EXPECT_TRUE(close(box_for(model_of(box_mesh(unit_cube), slightly.affine())).half, Vec3(0.5)));
 }
 
 TEST(Goal, FindsTheFewestPartsAndTheCheapestKind) {
