@@ -2,7 +2,7 @@
 
 #include <cassert>
 #include "core/fit/contact/division.hpp"
-#include "core/fit/contact/frame.hpp"
+
 #include "core/fit/contact/growing.hpp"
 #include "core/fit/contact/shaping.hpp"
 
@@ -103,7 +103,7 @@ private:
     /// Among all cuts, the few that solve a blocky model exactly are easily missed, so they get a search of their own.
     Division best_division(Task& task, const Piece& whole, double effort, const FitWatcher& watcher) const {
         Division blocks;
-        if (is_blocky(task.study.mesh)) {
+        if (task.is_blocky) {
             task.follows_faces = true;
             blocks = divide(task, whole, room_, 0.3 * effort, watcher);
             task.follows_faces = false;
@@ -111,7 +111,15 @@ private:
         }
         const int most_parts = blocks.parts.empty() ? room_ : std::min(room_, static_cast<int>(blocks.parts.size()));
         Division free = divide(task, whole, most_parts, blocks.parts.empty() ? effort : 0.7 * effort, watcher);
-        return free.is_better_than(blocks) ? free : blocks;
+        const Division& best = free.is_better_than(blocks) ? free : blocks;
+        const bool has_hulls = std::ranges::count(best.parts, ShapeType::hull, type_of) > 0;
+        if (!task.is_blocky || !has_hulls || best.parts.size() < 2 || !task.allows(ShapeType::box)) return best;
+        // As many boxes are better still, even if they are looser.
+        Task only_boxes = task;
+        only_boxes.shapes = {ShapeType::box};
+        const Division boxes =
+            divide(only_boxes, whole, static_cast<int>(best.parts.size()), 0.4 * effort, {watcher.progress});
+        return !boxes.parts.empty() && boxes.parts.size() <= best.parts.size() ? boxes : best;
     }
 
     /// Returns how many parts it takes; 0 if that is far more than there is room for.

@@ -164,7 +164,12 @@ RoughHull rough_hull(std::span<const Vec3> points, double tolerance, std::size_t
     const Vec3 lacking = distance(points[b], origin) <= thin ? x : z;
     std::vector<Vec3> thicker(points.begin(), points.end());
     for (const Vec3& point : points) thicker.push_back(point + lacking * (10 * thin));
-    return rough_hull(thicker, tolerance, most_corners);
+    RoughHull hull = rough_hull(thicker, tolerance, most_corners);
+    for (Vec3& corner : hull.corners) {
+        const auto place = static_cast<std::size_t>(std::ranges::find(thicker, corner) - thicker.begin());
+        corner = points[place % points.size()];
+    }
+    return hull;
 }
 
 Polytope::Polytope(const Box& box) : rounding_(1e-7 * length(box.half) + 1e-14 * max_magnitude(box.center)) {

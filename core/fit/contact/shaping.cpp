@@ -131,8 +131,25 @@ private:
         const auto is_near = [&](const Vec3& point) {
             return closest_point(world, point, most_left_out * task_.gap).has_value();
         };
-        result_.is_sound = std::ranges::all_of(outline_.vertices, is_near);
+        result_.is_sound = std::ranges::all_of(outline_.vertices, is_near) && keeps_top(world);
         return result_.is_sound;
+    }
+
+    /// Whether a part has nearly all of its piece's share of a level top.
+    [[nodiscard]] bool keeps_top(const World& part) const {
+        const LevelTop& top = task_.study.top;
+        if (!top.applies()) return true;
+        const double tolerance = 0.9 * top_tolerance * task_.study.size;
+        const std::vector<Plane> planes = face_planes(outline_);
+        int within = 0;
+        int lost = 0;
+        for (std::size_t i = 0; i < top.points.size(); i += 7) {
+            if (height_above(planes, top.points[i] - upward * tolerance) > 0) continue;
+            ++within;
+            lost += static_cast<int>(
+                !raycast(part, {top.points[i] + upward * task_.study.size, -upward, task_.study.size + tolerance}));
+        }
+        return lost <= 1 + within / 15;
     }
 
     /// A box that has lost a knob on one side loses as much on the other.
@@ -198,8 +215,8 @@ private:
         for (const Vec3& corner : surface_mesh(part).vertices)
             farthest = std::max(farthest, height_above(planes, corner));
         if (farthest < 0.35 * task_.gap) return 0.6;
-        // The corners of a thin plate would stand out like spurs.
-        if (farthest > min_component(bounds(part).size())) return 1;
+        // In a round model, the corners of a thin plate would stand out like spurs.
+        if (!task_.is_blocky && farthest > min_component(bounds(part).size())) return 1;
         return farthest < 0.7 * task_.gap ? boxy_fill : 0.93;
     }
 

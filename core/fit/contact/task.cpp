@@ -86,6 +86,7 @@ Task::Task(const Study& model, const FitOptions& asked, std::vector<ShapeType> a
       gap(model.max_gap),
       flush(std::min(0.03 * gap, 0.002 * model.size)),
       frame(model.frame),
+      is_blocky(contact::is_blocky(model.mesh)),
       deepest_shave(asked.enclose ? 0 : 0.1 * gap),
       takes_liberties(!asked.enclose) {
     const Vec3 center = bounding_box(study.mesh.vertices, frame).center;

@@ -30,6 +30,7 @@ struct Task {
     /// Faces this near to each other are taken to be in one plane.
     double flush;
     Mat3 frame;
+    bool is_blocky;
     /// At right angles to each other.
     std::vector<Plane> mirrors;
     /// Points that no part may hold: in the air at the gap's distance from the model, and round the balls that pass
