@@ -1,12 +1,15 @@
 """What scripts/pictures does in the window before each picture."""
+import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from driver import Window  # type: ignore[import]
+from driver import HITLAB, Window  # type: ignore[import]
 
 ROOT = Path(__file__).resolve().parent.parent
+PROPS = ROOT / "assets" / "models" / "props"
 
 
 def cast(window: Window) -> None:
@@ -28,8 +31,16 @@ def measure(window: Window) -> None:
 
 
 def fit(window: Window) -> None:
-    window.click("×", "Compare", "Primitives")
-    window.key("f")
+    window.click("×", "Fit##run")
+
+
+def by_hand(window: Window) -> None:
+    window.click("×", "Fit##run", (0, 0.47, 0.1))
+    window.type_into("Part name", "seat")
+
+
+def review(window: Window) -> None:
+    window.click("tile crate.obj", "Accept", "tile barrel.obj", "Capsule")
 
 
 def experiments(window: Window) -> None:
@@ -43,20 +54,42 @@ def draw_order(window: Window) -> None:
 
 PICTURES: list[tuple[str, Callable[[Window], None]]] = [
     ("playground", cast), ("playground", select), ("grenade", throw), ("measuring", measure), ("fitting", fit),
-    ("playground", experiments), ("draw_order", draw_order)]
+    ("fitting", by_hand), ("props", review), ("playground", experiments), ("draw_order", draw_order)]
+
+
+def picture_path(name: str) -> Path:
+    return ROOT / "docs" / "pictures" / f"{name}.png"
+
+
+def shrink(path: Path) -> None:
+    subprocess.run(["pngquant", "--force", "--strip", "--ext", ".png", path], check=True)
+
+
+def take(target: Path, prepare: Callable[[Window], None]) -> None:
+    with Window(target, size=(1100, 660) if target.is_dir() else (1400, 820)) as window:
+        prepare(window)
+        window.hover((700, 8))
+        window.screenshot(picture_path(prepare.__name__))
+    shrink(picture_path(prepare.__name__))
+
+
+def take_sheet(scratch: Path) -> None:
+    """The picture that the batch command writes for the sample props."""
+    subprocess.run([HITLAB, "fit", PROPS, "--for", "contact", "--out-dir", scratch / "colliders"], check=True)
+    shutil.copy(scratch / "colliders" / "sheet.png", picture_path("sheet"))
+    shrink(picture_path("sheet"))
 
 
 def main(names: list[str]) -> None:
-    for scene, prepare in PICTURES:
-        if names and prepare.__name__ not in names:
-            continue
-        path = ROOT / "docs" / "pictures" / f"{prepare.__name__}.png"
-        path.parent.mkdir(exist_ok=True)
-        with Window(ROOT / "assets" / "scenes" / f"{scene}.json", size=(1400, 820)) as window:
-            prepare(window)
-            window.hover((700, 8))
-            window.screenshot(path)
-        subprocess.run(["pngquant", "--force", "--strip", "--ext", ".png", path], check=True)
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        # A review stores its choices beside the models, so it gets a copy of them.
+        shutil.copytree(PROPS, scratch / "props", ignore=shutil.ignore_patterns(".hitlab"))
+        for scene, prepare in PICTURES:
+            if not names or prepare.__name__ in names:
+                take(scratch / scene if scene == "props" else ROOT / "assets" / "scenes" / f"{scene}.json", prepare)
+        if not names or "sheet" in names:
+            take_sheet(scratch)
 
 
 if __name__ == "__main__":
