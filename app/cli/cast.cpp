@@ -32,8 +32,7 @@ double build_seconds(const Scene& scene) {
     const auto build = [&] {
         for (const Collider* collider : colliders) {
             for (const Shape& part : collider->parts()) {
-                if (const auto* mesh = std::get_if<MeshShape>(&part))
-                    std::ignore = TriangleTree({std::shared_ptr<void>(), &mesh->mesh()});
+                if (const Mesh* mesh = as_mesh(part)) std::ignore = TriangleTree({std::shared_ptr<void>(), mesh});
             }
         }
         std::ignore = collider_world(scene);

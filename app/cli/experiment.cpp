@@ -44,7 +44,7 @@ public:
     Result<> run() override {
         if (!chosen_) return print_list();
         const Experiment& experiment = *all_experiments[*chosen_];
-        HITLAB_TRY(asset, load_asset(model_.empty() ? sample_model() : model_, import_));
+        HITLAB_TRY(asset, load_asset(model_.empty() ? sample_model() : model_, import_, nullptr, Textures::on_demand));
         warn(asset->model().warnings);
         TerminalProgress progress("Measuring");
         lab_.model = asset;

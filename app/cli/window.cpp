@@ -13,7 +13,7 @@ public:
     }
 
     void declare(Options& options) override {
-        options.paths("TARGET", start_.targets, "Scenes or models to open (default a sample)");
+        options.paths("TARGET", start_.targets, "Scenes or models to open, or a folder to review (default a sample)");
         options.path("--hit-log", start_.hit_log, "Append each click's hits to this CSV file");
         options.size(window_.size);
         options.number("--scale", window_.scale, 0.5, 4,

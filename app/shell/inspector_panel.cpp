@@ -1,23 +1,8 @@
-#define GLM_ENABLE_EXPERIMENTAL
-#include <glm/gtx/euler_angles.hpp>
-
 #include "app/shell/panels.hpp"
 #include "app/ui/widgets.hpp"
 
 namespace hitlab {
 namespace {
-
-// Turned about Z, then X, then Y, as Unity's inspector has it.
-Quat from_degrees(const Vec3& degrees) {
-    const Vec3 angles = radians(degrees);
-    return quat_cast(glm::eulerAngleYXZ(angles.y, angles.x, angles.z));
-}
-
-Vec3 to_degrees(const Quat& rotation) {
-    Vec3 angles(0);
-    glm::extractEulerAngleYXZ(mat4_cast(rotation), angles.y, angles.x, angles.z);
-    return degrees(angles);
-}
 
 void draw_layer_name(Context& context, int layer) {
     SceneNotes notes = context.document.notes();
@@ -30,10 +15,9 @@ void draw_layer_name(Context& context, int layer) {
 
 void InspectorPanel::draw_transform(Context& context, const Object& object) {
     Transform transform = object.transform;
-    if (degrees_for_ != transform.rotation) degrees_ = to_degrees(transform.rotation);
     ui::vector("Position, m", transform.position, context.camera().focus_distance() / 500, "Relative to its parent.");
-    if (ui::vector("Rotation, °", degrees_, 0.5)) transform.rotation = from_degrees(degrees_);
-    degrees_for_ = transform.rotation;
+    if (Mat3 axes = mat3_cast(transform.rotation); rotation_.edit("Rotation, °", axes))
+        transform.rotation = normalize(quat_cast(axes));
     ui::vector("Scale", transform.scale, 0.01);
     context.document.edit_each("Change transform", std::array{context.document.active()},
                                [&](Object& changed) { changed.transform = transform; });

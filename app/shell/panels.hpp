@@ -7,6 +7,7 @@
 #include "app/document/playback.hpp"
 #include "app/document/settings.hpp"
 #include "app/tools/tool.hpp"
+#include "app/ui/rotation_field.hpp"
 
 // The panels round the viewport. Each draws into the current ImGui window, and is defined in the file of its name.
 
@@ -62,9 +63,7 @@ public:
 private:
     void draw_transform(Context& context, const Object& object);
 
-    /// The angles as last shown. Many angles give one rotation, and they must not jump while they are dragged.
-    Vec3 degrees_{0};
-    Quat degrees_for_ = no_rotation;
+    ui::RotationField rotation_;
 };
 
 // The Inspector's parts about an object's model file, in model_sections.cpp.

@@ -75,13 +75,7 @@ private:
         object.model = nullptr;
         if (!edits.collider) object.collider = {};
         if (object.collider.kind) object.collider.shape = nullptr;
-        object.node = gone_->share(gone_->add({.key = std::string(key),
-                                               .name = object.name,
-                                               .transform = object.transform,
-                                               .collider = object.collider,
-                                               .motion = object.body.motion,
-                                               .is_gone = true,
-                                               .kept_edits = edits}));
+        object.node = gone_->add_gone(std::string(key), object, edits);
         orphans_.push_back(id);
     }
 

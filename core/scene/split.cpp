@@ -33,6 +33,16 @@ FileNode& SplitModel::add(FileNode node) {
     return nodes_.emplace_back(std::move(node));
 }
 
+FileNodePtr SplitModel::add_gone(std::string key, const Object& object, const NodeEdits& edits) {
+    return share(add({.key = std::move(key),
+                      .name = object.name,
+                      .transform = object.transform,
+                      .collider = object.collider,
+                      .motion = object.body.motion,
+                      .is_gone = true,
+                      .kept_edits = edits}));
+}
+
 const FileNode* SplitModel::find(std::string_view key) const {
     std::call_once(indexed_, [&] {
         for (const FileNode& node : nodes_) by_key_.try_emplace(node.key, &node);

@@ -56,6 +56,8 @@ public:
     SplitModel(const SplitModel&) = delete;
     SplitModel& operator=(const SplitModel&) = delete;
     FileNode& add(FileNode node);
+    /// For an object whose node is only known by its key.
+    FileNodePtr add_gone(std::string key, const Object& object, const NodeEdits& edits);
 
     [[nodiscard]] const AssetSource& source() const { return source_; }
     /// The root comes first, and each node after its parent.

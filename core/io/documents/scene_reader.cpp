@@ -40,6 +40,9 @@ public:
     Result<LoadedScene> read() {
         const JsonView root = document_.root();
         check_format(root, "hitlab-scene", scene_file_version);
+        // Version 1 kept fields that it did not know, so a file of it may have these names with another meaning.
+        knows_nodes_ = root["version"].number(scene_file_version) > 1;
+        if (knows_nodes_) object_fields_.insert(object_fields_.end(), {"split", "removed", "node", "last_seen"});
         std::vector<std::string_view> fields{"format", "version", "camera", "objects"};
         fields.insert(fields.end(), scene_note_fields.begin(), scene_note_fields.end());
         fields.insert(fields.end(), hud_fields.begin(), hud_fields.end());
@@ -74,7 +77,7 @@ private:
                 list.reject(fmt::format("more objects than the limit of {}", with_commas(limits::objects)));
             if (options_.progress && options_.progress->cancelled()) list.reject("cancelled");
             if (!document_.status()) return;
-            const bool is_split = source["split"].boolean(false) || source["node"];
+            const bool is_split = knows_nodes_ && (source["split"].boolean(false) || source["node"]);
             SplitModel* own_listed = is_split && source["model"] ? list_split_model(source) : listed;
             Object object = read_object(source, is_split);
             if (is_split) link_to_node(source, own_listed, object);
@@ -87,7 +90,7 @@ private:
                     fmt::format("its place or size in the world is beyond the limit of {:g}", limits::coordinate));
             }
             const ObjectId id = loaded_.scene.add(std::move(object));
-            if (source["split"].boolean(false) && source["collider"].is_string())
+            if (is_split && !source["node"] && source["collider"].is_string())
                 kinds_for_nodes_.emplace_back(
                     id, static_cast<ColliderKind>(source["collider"].choice(collider_kind_names)));
             read_objects(source["children"], id, world, depth + 1, own_listed);
@@ -95,10 +98,7 @@ private:
     }
 
     Object read_object(const JsonView& source, bool is_split) {
-        static const std::vector<std::string_view> fields{
-            "name",  "model", "import",   "split", "removed", "node", "last_seen",    "position", "rotation",
-            "scale", "layer", "collider", "color", "hidden",  "body", "measurements", "children"};
-        Object object{.transform = read_transform(source), .unknown_fields = source.other_members(fields)};
+        Object object{.transform = read_transform(source), .unknown_fields = source.other_members(object_fields_)};
         object.layer = source["layer"].integer(0, 0, layer_count - 1);
         object.hidden = source["hidden"].boolean(false);
         if (source["body"]) object.body = read_body(source["body"]);
@@ -193,13 +193,7 @@ private:
                               bool(source["collider"]), bool(source["body"]["motion"])};
         if (!edits.name) object.name = key.substr(key.rfind('/') + 1);
         if (!edits.place) object.transform = read_transform(source["last_seen"]);
-        object.node = listed->share(listed->add({.key = key,
-                                                 .name = object.name,
-                                                 .transform = object.transform,
-                                                 .collider = object.collider,
-                                                 .motion = object.body.motion,
-                                                 .is_gone = true,
-                                                 .kept_edits = edits}));
+        object.node = listed->add_gone(key, object, edits);
     }
 
     void apply(ObjectChanges changes) {
@@ -267,6 +261,10 @@ private:
     LoadedScene loaded_;
     std::map<std::pair<std::string, ImportOptions>, AssetPtr> assets_;
     std::unordered_map<std::string, ColliderPtr> colliders_;
+    std::vector<std::string_view> object_fields_{"name",  "model",        "import",   "position", "rotation",
+                                                 "scale", "layer",        "collider", "color",    "hidden",
+                                                 "body",  "measurements", "children"};
+    bool knows_nodes_ = true;
     AssetStore store_;
     std::map<std::pair<std::string, ImportOptions>, std::shared_ptr<SplitModel>> loose_nodes_;
     std::vector<std::shared_ptr<SplitModel>> roots_;

@@ -274,6 +274,14 @@ TEST(SceneFile, VersionTwoOpensAndSurvivesItsModelGoingMissing) {
     EXPECT_TRUE(fails_with(parse_scene(R"({"objects": [{"model": "cube", "split": true}]})", ""), "has no nodes"));
 }
 
+TEST(SceneFile, InVersionOneTheFieldsOfVersionTwoAreAUsersOwn) {
+    const Scene scene =
+        must(parse_scene(R"({"version": 1, "objects": [{"model": "cube", "node": 7, "split": "later"}]})", "")).scene;
+    EXPECT_EQ(top_at(scene, 0), named_at("cube", 0.5));
+    for (const char* kept : {"\"version\": 1", "\"node\"", "\"later\""})
+        EXPECT_NE(scene_text(scene, {}, "/").find(kept), std::string::npos) << kept;
+}
+
 TEST(SplitModel, TheDungeonIs32ObjectsOver12MeshesInBothFormats) {
     SKIP_WITHOUT_DATA();
     const Scene glb = must(load_target(data_folder() / "models/levels/dungeon.glb", {.split = true})).scene;
