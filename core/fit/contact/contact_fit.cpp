@@ -117,9 +117,11 @@ private:
         // As many boxes are better still, even if they are looser.
         Task only_boxes = task;
         only_boxes.shapes = {ShapeType::box};
+        only_boxes.takes_liberties = false;
         const Division boxes =
             divide(only_boxes, whole, static_cast<int>(best.parts.size()), 0.4 * effort, {watcher.progress});
-        return !boxes.parts.empty() && boxes.parts.size() <= best.parts.size() ? boxes : best;
+        if (boxes.parts.empty() || boxes.parts.size() > best.parts.size()) return best;
+        return checker_.check(make_collider(with_locked(boxes.parts))).passes() ? boxes : best;
     }
 
     /// Returns how many parts it takes; 0 if that is far more than there is room for.

@@ -31,7 +31,14 @@ Box box_round(const Task& task, std::span<const Vec3> points) {
     };
     Box best = bounding_box(points, task.frame);
     const Mat3 spread = spread_axes(points);
-    for (const Vec3& axis : {task.frame[1], task.frame[0], task.frame[2], spread[0], spread[2]}) {
+    std::vector<Vec3> axes{task.frame[1], task.frame[0], task.frame[2], spread[0], spread[2]};
+    // A foot and a top have to stay level.
+    const ContactChecker::Study& study = task.study;
+    const Vec2 levels = extent_along(points, upward);
+    const bool is_foot = study.stance.stands && levels.x < study.bounds.min.y + floor_tolerance * study.size;
+    const bool is_top = study.top.applies() && levels.y > study.bounds.max.y - 2 * top_tolerance * study.size;
+    if (is_foot || is_top) axes = {upward};
+    for (const Vec3& axis : axes) {
         const Box turned = bounding_box(points, nearest_upright(best_turn_about(points, axis)));
         if (size_of(turned) < worth_a_turn * size_of(best) && !is_crooked(turned.axes)) best = turned;
     }

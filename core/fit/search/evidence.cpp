@@ -16,6 +16,8 @@ constexpr std::size_t space_points = 20'000;
 constexpr std::size_t surface_samples = 10'000;
 /// Half its width, as a share of the diagonal.
 constexpr double smallest_door = 0.035;
+/// A point this near to the surface sees the air on both sides of it.
+constexpr double on_a_sheet = 1e-4;
 
 enum class Space : std::uint8_t { open, enclosed, solid };
 
@@ -148,7 +150,8 @@ private:
 
     /// A room of single sheets has the winding of a solid, but one can walk into it.
     [[nodiscard]] Space solid_unless_entered(const Vec3& point) const {
-        const bool is_entered = air_ && air_->is_seen_from(to_model_(point));
+        const bool is_entered =
+            air_ && !closest_point(model_, point, on_a_sheet) && air_->is_seen_from(to_model_(point));
         return is_entered ? Space::enclosed : Space::solid;
     }
 
