@@ -18,7 +18,7 @@ Cylinder cylinder_round(std::span<const Vec3> points, const Vec3& axis) {
     return {disc.center + axis * ends.x, disc.center + axis * ends.y, disc.radius};
 }
 
-double volume_of(const Cylinder& cylinder) {
+double cylinder_volume(const Cylinder& cylinder) {
     return pi * square(cylinder.radius) * distance(cylinder.a, cylinder.b);
 }
 
@@ -55,7 +55,7 @@ std::vector<Shape> primitives_round(const Task& task, std::span<const Vec3> poin
         Cylinder best = cylinder_round(points, axes[0]);
         for (const Vec3& axis : std::span(axes).subspan(1)) {
             const Cylinder next = cylinder_round(points, axis);
-            if (volume_of(next) < 0.97 * volume_of(best)) best = next;
+            if (cylinder_volume(next) < 0.97 * cylinder_volume(best)) best = next;
         }
         if (const Result<Hull> cylinder = Hull::of(best)) parts.emplace_back(*cylinder);
     }
@@ -78,7 +78,7 @@ double volume_of(const Shape& solid) {
         },
         [](const Capsule& capsule) { return volume(capsule); },
         [](const Box& box) { return 8 * box.half.x * box.half.y * box.half.z; },
-        [](const Cylinder& cylinder) { return volume_of(cylinder); },
+        [](const Cylinder& cylinder) { return cylinder_volume(cylinder); },
         [](const Faceted auto& faceted) { return faceted.mesh().signed_volume(); });
 }
 

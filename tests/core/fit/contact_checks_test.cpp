@@ -13,7 +13,7 @@ ContactReport report_on(const Mesh& model, std::vector<Shape> parts, double max_
     return check_contact(model_of(model), make_collider(std::move(parts)), max_gap);
 }
 
-const Aabb block{Vec3(0), Vec3(1)};
+const Aabb unit_block{Vec3(0), Vec3(1)};
 
 TEST(ContactChecks, MeasureKnownGapsAtAnyPlaceAndScale) {
     for (const Transform& place : placements()) {
@@ -58,14 +58,14 @@ TEST(ContactChecks, AgreeWithDenseSamples) {
 
 TEST(ContactChecks, HideOnlyFacesThatTouchAPartOrTheFloor) {
     const auto split_by = [&](double crack) {
-        return report_on(box_mesh(block),
+        return report_on(box_mesh(unit_block),
                          {box_between(Vec3(0), {0.5, 1, 1}), box_between({0.5 + crack, 0, 0}, Vec3(1))})
             .bulge;
     };
     EXPECT_LT(split_by(0.008), 0.001);
     EXPECT_NEAR(split_by(0.01), 0.5, 0.003);
 
-    Mesh bottomless = box_mesh(block);
+    Mesh bottomless = box_mesh(unit_block);
     std::erase_if(bottomless.triangles, [&](const Triangle& t) {
         return bottomless.vertices[t[0]].y + bottomless.vertices[t[1]].y + bottomless.vertices[t[2]].y == 0;
     });
@@ -74,7 +74,7 @@ TEST(ContactChecks, HideOnlyFacesThatTouchAPartOrTheFloor) {
 }
 
 TEST(ContactChecks, TellWhatStandsAndKeepsItsTop) {
-    const Mesh cube = box_mesh(block);
+    const Mesh cube = box_mesh(unit_block);
     const ContactReport exact = report_on(cube, {box_between(Vec3(0), Vec3(1))});
     EXPECT_EQ(std::tuple(exact.gap, exact.stands, exact.top, exact.openings), std::tuple(0, true, true, std::nullopt));
     EXPECT_EQ(report_on(cube, {box_between({0, 0.004, 0}, Vec3(1))}).stands, false);
