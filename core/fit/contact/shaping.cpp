@@ -108,7 +108,7 @@ public:
         if (task_.allows(ShapeType::hull)) {
             if (try_ramp() || try_primitives(primitives) || try_hulls()) return result_;
         }
-        const Shaped nearest_hull = result_;
+        Shaped nearest_hull = result_;
         std::ranges::stable_sort(primitives, {},
                                  [&](const Shape& part) { return std::pair(!keeps_level(part), volume_of(part)); });
         if (std::ranges::any_of(primitives, [&](const Shape& part) { return take(part); })) return result_;
