@@ -176,6 +176,7 @@ Options::Option& declare_export(Options& options, std::optional<std::size_t>& fo
         return options.choice("--up-axis", up, axes,
                               "The exported axis that our Y becomes; z for mjcf and urdf, else y");
     });
+    options.flag("--visual", settings.with_visual, "With --to mjcf: also a geom that only shows the model");
     options.flag("--importer", settings.with_importer,
                  "With --to unity: also write the editor script, once in a project");
     return options.optional(format, [&](std::size_t& index) -> auto& {

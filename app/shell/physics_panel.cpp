@@ -34,7 +34,9 @@ void draw_physics(Document& document, Playback& playback, Viewport& viewport) {
         document.edit_each("Change body", document.scene().subtrees(document.selection()),
                            [&](Object& changed) { changed.body.*field = body.*field; });
     };
-    if (ui::choice(body.motion, {{"Automatic", "Fixed if its collider is flat, else moving."}, {"Moving"}, {"Fixed"}}))
+    if (ui::choice(
+            body.motion,
+            {{"Automatic", "Fixed if its collider is flat or like a level, else moving."}, {"Moving"}, {"Fixed"}}))
         apply(&BodySettings::motion);
     if (body.motion == Motion::fixed) return;
     if (ui::number("Mass", body.mass, "kg", {1e-6, 1e9})) apply(&BodySettings::mass);

@@ -27,7 +27,8 @@ constexpr ExportEngine obj_engine{.title = "OBJ", .write = writers::obj, .has_cy
 
 Result<Exported> write_job(const ExportJob& job, const ExportEngine& engine) {
     if (job.parts.empty()) return fail("the collider has no parts, so there is nothing to export");
-    ExportScene scene{.name = job.name, .path = job.path, .is_in_file_frame = job.is_in_file_frame};
+    ExportScene scene{
+        .name = job.name, .path = job.path, .is_in_file_frame = job.is_in_file_frame, .with_visual = job.with_visual};
     ExportNode& node = scene.nodes.emplace_back(ExportNode{.name = job.name, .collider = 0, .body = job.body});
     ExportCollider& collider = scene.colliders.emplace_back(ExportCollider{job.name});
     for (std::size_t i = 0; i < job.parts.size(); ++i)
@@ -134,7 +135,8 @@ Result<Exported> prepare_export(const Collider& collider, const ExportFormat& fo
                   .part_names = collider.names(),
                   .body = options.body,
                   .model_file = options.model_file,
-                  .is_in_file_frame = format.follows_model_file && options.model && conversion.affine() == Affine{}};
+                  .is_in_file_frame = format.follows_model_file && options.model && conversion.affine() == Affine{},
+                  .with_visual = options.with_visual};
     const bool undoes_import = format.follows_model_file && options.model && options.model->asked.affine() != Affine{};
     if (undoes_import) {
         const Conversion& asked = options.model->asked;

@@ -21,6 +21,8 @@ struct ExportOptions {
     ExportBody body;
     /// Where `model` was read from, if that is known. The export may refer to it, and never replaces it.
     Path model_file;
+    /// For MJCF: also a geom that only shows the model. MuJoCo's rays meet it too, unless they leave out its group.
+    bool with_visual = false;
 };
 
 /// What an exporter is given. The shapes and the model are already in the output's frame.
@@ -37,6 +39,7 @@ struct ExportJob {
     Path model_file;
     /// Whether that frame is the one that the model's file has.
     bool is_in_file_frame = false;
+    bool with_visual = false;
 };
 
 struct ExportEngine;

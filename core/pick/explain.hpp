@@ -6,7 +6,16 @@ namespace hitlab {
 
 /// A place where a cast's answer is not what the picture suggests.
 struct Surprise {
-    enum class Cause : std::uint8_t { gap, air, too_short, layer_masked, back_face, no_collider, started_inside };
+    enum class Cause : std::uint8_t {
+        gap,
+        air,
+        too_short,
+        layer_masked,
+        back_face,
+        no_collider,
+        started_inside,
+        unlike_unity
+    };
 
     Cause cause = Cause::gap;
     ObjectId object = no_object;
@@ -19,5 +28,9 @@ struct Surprise {
 /// Repeats a cast against the visible meshes, and explains where `hits`, its answer, differs by more than 1% of an
 /// object's radius. The nearest surprise comes first.
 std::vector<Surprise> explain(const Stage& stage, const QueryRequest& request, std::span<const Hit> hits);
+
+/// Where one of the rules in which we differ from Unity decides `hits`, the answer to a query. See docs/queries.md.
+std::vector<Surprise> differences_from_unity(const Stage& stage, const QueryRequest& request,
+                                             std::span<const Hit> hits);
 
 }  // namespace hitlab

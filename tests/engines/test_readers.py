@@ -116,7 +116,9 @@ class Readers(ExportTest):
         body = mujoco_body(self.export("mjcf", "a.xml", LOPSIDED, "--model", knot, "--layer", "31", "--friction", "0.2"))
         self.assertAlmostEqual(body["body_mass"][0] / self.json("info", knot)["volume"], 1000, delta=1e-6)
         for model in (self.textured_quad(), MODELS / "kettle.obj", MODELS / "house.obj"):
-            self.assertEqual(mujoco_body(self.export("mjcf", "a.xml", LOPSIDED, "--model", model, "--mass", "2"))["body_mass"], [2])
+            self.assertEqual(mujoco_body(self.export("mjcf", "a.xml", LOPSIDED, "--model", model, "--mass", "2", "--visual"))["body_mass"], [2])
+            self.assertIn('group="2"', (self.folder / "a.xml").read_text())
+        self.assertNotIn("group", self.export("mjcf", "a.xml", LOPSIDED, "--model", knot).read_text())
 
     def test_gazebo_keeps_the_link_with_its_settings(self):
         for options, is_static in (([], "false"), (["--free"], "false"), (["--body", "trigger"], "true")):

@@ -43,6 +43,7 @@ void draw_surprise(Sketch& sketch, const Surprise& surprise) {
 Shot Shot::fire(const Stage& stage, const QueryRequest& request) {
     Shot shot{time_query(stage.colliders(), request)};
     shot.surprises = explain(stage, request, shot.query.hits);
+    std::ranges::move(differences_from_unity(stage, request, shot.query.hits), std::back_inserter(shot.surprises));
     return shot;
 }
 

@@ -63,6 +63,8 @@ struct ExportScene {
 
     /// Whether the parts lie on the model as its file has it.
     bool is_in_file_frame = false;
+    /// For MJCF: whether the model is written, and not only weighed.
+    bool with_visual = false;
     /// For URDF: what stands before the name of a file beside the output, such as "package://arm/urdf/".
     std::string folder_uri;
     /// Whether a file beside the output is somebody else's, so that another name must be found.

@@ -44,10 +44,10 @@ std::string mjcf_geometry(const Shape& part, const std::string& asset_name, std:
 }
 
 /// What each geom of the collider says, besides its shape.
-std::string mjcf_response(const ExportNode& node, std::vector<std::string>& notes) {
+std::string mjcf_response(const ExportNode& node, bool shows_model, std::vector<std::string>& notes) {
     const ExportBody& body = node.body;
     // By custom, group 2 is what is seen, and group 3, which a viewer hides at first, is what collides.
-    std::string attributes = node.model ? R"( group="3")" : "";
+    std::string attributes = shows_model ? R"( group="3")" : "";
     if (body.type == BodyType::trigger) {
         attributes += R"( contype="0" conaffinity="0")";
         notes.emplace_back("MuJoCo has no triggers, so the parts make no contacts; rays still meet them");
@@ -77,7 +77,8 @@ Exported mjcf(const ExportScene& scene) {
                                 spaced(node.mass->center), mjcf_quaternion(turn), node.mass->mass, spaced(diagonal));
     }
 
-    const std::string response = mjcf_response(node, exported.notes);
+    const bool shows_model = node.model && scene.with_visual;
+    const std::string response = mjcf_response(node, shows_model, exported.notes);
     const std::vector<std::string> names = part_names(collider);
     UniqueNames geoms;
     for (std::size_t i = 0; i < names.size(); ++i) {
@@ -93,7 +94,7 @@ Exported mjcf(const ExportScene& scene) {
                             i));
         }
     }
-    if (node.model) {
+    if (shows_model) {
         // The parts' assets all have a longer name.
         assets += mjcf_mesh(body, scene.models[*node.model].model->mesh);
         contents += fmt::format(

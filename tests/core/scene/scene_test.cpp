@@ -48,6 +48,31 @@ TEST(Stage, ChildrenFollowTheirParentAndChangesUndo) {
     EXPECT_EQ(top_at(2), 2);
 }
 
+TEST(Explain, SaysWhenADifferenceFromUnityDecides) {
+    const auto said = [](const char* object, const QueryRequest& request) {
+        const Stage stage(must(parse_scene(fmt::format(R"({{"objects": [{}]}})", object), "")).scene);
+        std::vector<Hit> hits;
+        run_query(stage.colliders(), request, hits);
+        const std::vector<Surprise> found = differences_from_unity(stage, request, hits);
+        return found.empty() ? "" : found[0].explanation;
+    };
+    const Ray ahead{{0.1, 0.2, 5}, {0, 0, -1}};
+    const char* hollow = R"({"model": "cube", "collider": "mesh", "scale": 11})";
+    EXPECT_NE(said(hollow, {.ray = ahead, .options = {.backfaces = true}}).find("from behind"), std::string::npos);
+    EXPECT_NE(said(hollow, {.ray = ahead, .radius = 0.6, .options = {.backfaces = true}}).find("skip all"),
+              std::string::npos);
+    EXPECT_NE(said(R"({"model": "cube", "layer": 2})", {QueryKind::overlap, ahead, 9}).find("Ignore Raycast"),
+              std::string::npos);
+    EXPECT_NE(
+        said(R"({"scale": [3, 1, 1], "children": [{"model": "cube", "rotation": [0, 0.3, 0, 1]}]})", {.ray = ahead})
+            .find("sheared"),
+        std::string::npos);
+    EXPECT_EQ(said(R"({"model": "cube", "scale": [3, 1, 1]})", {.ray = ahead}), "");
+    EXPECT_EQ(said(R"({"model": "cube", "collider": "mesh", "scale": -1})",
+                   {.ray = ahead, .radius = 0.2, .options = {.backfaces = true}}),
+              "");
+}
+
 TEST(Explain, NamesEachCause) {
     using Cause = Surprise::Cause;
     const auto cause = [](std::string_view object, const Ray& ray) -> std::optional<Cause> {
