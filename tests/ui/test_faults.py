@@ -8,7 +8,7 @@ from pathlib import Path
 from driver import Window
 
 # Those that would leave the scene, or take minutes under a sanitizer.
-AVOIDED = {"File", "Samples", "Run", "Open its scene", "Spawn", "Compare", "Medium", "High", "Cost of each pixel's ray"}
+AVOIDED = {"Review a folder…", "File", "Samples", "Run", "Open its scene", "Spawn", "Compare", "Medium", "High", "Cost of each pixel's ray"}
 KEYS = [*"12345werfgnthpq", "space", "Delete", "Escape", "Escape", "F1", "Return", "ctrl+d", "ctrl+d", "Delete", "ctrl+z", "ctrl+y", "ctrl+a"]
 
 
