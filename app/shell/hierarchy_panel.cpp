@@ -31,8 +31,11 @@ void accept_drop(Context& context, ObjectId parent) {
     if (!ImGui::BeginDragDropTarget()) return;
     if (ImGui::AcceptDragDropPayload(drag_payload)) {
         auto changes = reparented(context.scene(), context.document.selection(), parent);
-        if (changes) context.document.edit("Re-parent", *std::move(changes));
-        if (!changes) context.notices.tell(Notice::Level::warning, changes.error().message);
+        if (changes) {
+            context.document.edit("Re-parent", *std::move(changes));
+        } else {
+            context.notices.tell(Notice::Level::warning, changes.error().message);
+        }
     }
     ImGui::EndDragDropTarget();
 }

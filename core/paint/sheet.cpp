@@ -103,11 +103,11 @@ Image paint_sheet(std::string_view title, std::span<const SheetTile> tiles, std:
 
     constexpr int base_line = 27;
     int right = size.x - sheet_gap;
-    for (auto type = legend.rbegin(); type != legend.rend(); ++type) {
-        const std::string_view name = shape_type_names[static_cast<std::size_t>(*type)];
+    for (const ShapeType type : std::vector(legend.rbegin(), legend.rend())) {
+        const std::string_view name = shape_type_names[static_cast<std::size_t>(type)];
         right -= page.width(name, 12);
         page.write(name, {right, base_line}, 12, size.x, palette::muted);
-        page.fill({right - 13, base_line - 8}, {8, 8}, palette::of(*type));
+        page.fill({right - 13, base_line - 8}, {8, 8}, palette::of(type));
         right -= 26;
     }
     page.write(title, {sheet_gap, base_line}, 14, right - sheet_gap, palette::text);

@@ -123,16 +123,17 @@ private:
     std::vector<std::string> drop_idle_orphans() {
         std::vector<std::string> kept;
         // Children first, so that a group that has lost all its nodes goes with them.
-        for (auto id = orphans_.rbegin(); id != orphans_.rend(); ++id) {
-            const Object& object = *objects_[*id];
+        std::ranges::reverse(orphans_);
+        for (const ObjectId id : orphans_) {
+            const Object& object = *objects_[id];
             const auto stays_below = [&](ObjectId child) {
                 const auto changed = objects_.find(child);
-                return changed == objects_.end() || (changed->second && changed->second->parent == *id);
+                return changed == objects_.end() || (changed->second && changed->second->parent == id);
             };
             if (has_own_work(object, object.node->kept_edits)) {
                 kept.push_back(object.node->key);
-            } else if (std::ranges::none_of(scene_.children(*id), stays_below)) {
-                objects_[*id].reset();
+            } else if (std::ranges::none_of(scene_.children(id), stays_below)) {
+                objects_[id].reset();
             }
         }
         return kept;

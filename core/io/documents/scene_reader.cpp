@@ -196,7 +196,7 @@ private:
         object.node = listed->add_gone(key, object, edits);
     }
 
-    void apply(ObjectChanges changes) {
+    void apply(ObjectChanges&& changes) {
         for (auto& [id, object] : changes) loaded_.scene.replace(id, std::move(object));
     }
 

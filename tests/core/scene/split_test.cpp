@@ -32,7 +32,7 @@ void change_named(Scene& scene, std::string_view name, const std::function<void(
     scene.replace(id, std::move(object));
 }
 
-void apply_to(Scene& scene, ObjectChanges changes) {
+void apply_to(Scene& scene, ObjectChanges&& changes) {
     for (auto& [id, object] : changes) scene.replace(id, std::move(object));
 }
 
