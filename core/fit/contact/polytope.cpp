@@ -1,6 +1,7 @@
 #include "core/fit/contact/polytope.hpp"
 
 #include <cassert>
+#include <utility>
 
 #include "core/geometry/nearest.hpp"
 #include "core/geometry/outline.hpp"
