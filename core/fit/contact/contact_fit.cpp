@@ -1,9 +1,10 @@
 #include "core/fit/contact/contact_fit.hpp"
 
 #include <cassert>
-#include "core/fit/contact/division.hpp"
 
+#include "core/fit/contact/division.hpp"
 #include "core/fit/contact/growing.hpp"
+#include "core/fit/contact/seams.hpp"
 #include "core/fit/contact/shaping.hpp"
 
 namespace hitlab::contact {
@@ -13,6 +14,8 @@ namespace {
 constexpr double relaxing_factor = 2;
 constexpr int relaxing_halvings = 3;
 constexpr double relaxing_effort = 0.2;
+/// A door of its full width is worth a gap of up to this share of what is allowed.
+constexpr double slid_gap_share = 0.985;
 
 std::vector<ShapeType> shapes_for(const FitOptions& options) {
     if (!options.shapes.empty()) return options.shapes;
@@ -49,7 +52,8 @@ public:
         }
         if (!best_ && !is_cancelled()) relax();
         if (!best_) offer({shape_for(task, whole, {}, task.all_mirrors(), std::array{Affine{}}).part});
-        return best_->parts;
+        const bool may_slide = best_->report.passes() && !options_.enclose && !options_.symmetric && !is_cancelled();
+        return may_slide ? with_full_openings(task) : best_->parts;
     }
 
     std::vector<Shape> run_strictly() {
@@ -98,6 +102,17 @@ private:
         }
         if (!best_ || rank_of(next) < rank_of(*best_)) best_ = next;
         return next.report;
+    }
+
+    /// The best parts, with jambs stood upright where the checks still pass with the room to spare that they had.
+    [[nodiscard]] std::vector<Shape> with_full_openings(const Task& task) const {
+        const double widest = std::max(best_->report.gap, slid_gap_share * task.gap);
+        const auto is_acceptable = [&](const std::vector<Shape>& parts) {
+            const ContactReport report = checker_.check(make_collider(with_locked(parts)));
+            return report.passes() && report.gap <= widest;
+        };
+        const std::vector<Shape> free(best_->parts.begin() + std::ssize(options_.locked), best_->parts.end());
+        return with_locked(with_upright_jambs(task, free, is_acceptable));
     }
 
     /// Among all cuts, the few that solve a blocky model exactly are easily missed, so they get a search of their own.

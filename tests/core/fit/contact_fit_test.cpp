@@ -40,6 +40,27 @@ TEST(ContactFit, GivesTheSamplePropsTheirPlainestParts) {
         EXPECT_EQ(types_in(passing_fit(model_of(sample_prop(name)))), types) << name;
 }
 
+TEST(ContactFit, AnArchedDoorKeepsItsWidthAtEveryHeightBelowTheArch) {
+    // A wall 4 wide, 4 high and 0.5 thick, with a door 2 wide whose arch rises from 2 to 2.7.
+    Mesh wall = box_mesh(Aabb{{-2, 0, -0.25}, {-1, 4, 0.25}});
+    wall.append(box_mesh(Aabb{{1, 0, -0.25}, {2, 4, 0.25}}));
+    for (int stone = 0; stone < 8; ++stone) {
+        std::vector<Vec3> corners;
+        for (const double angle : {pi * stone / 8, pi * (stone + 1) / 8}) {
+            for (const double z : {-0.25, 0.25})
+                corners.insert(corners.end(),
+                               {{std::cos(angle), 2 + 0.7 * std::sin(angle), z}, {std::cos(angle), 4, z}});
+        }
+        wall.append(must(convex_hull(corners)));
+    }
+    const ColliderPtr collider = passing_fit(model_of(wall));
+    EXPECT_EQ(collider->parts().size(), 3U);
+    for (const double height : {0.1, 1.0, 1.9}) {
+        for (const double side : {-1, 1})
+            EXPECT_NEAR(must(raycast(World(collider), {{0, height, 0}, {side, 0, 0}})).distance, 1, 1e-6) << height;
+    }
+}
+
 TEST(ContactFit, CutsARoomAlongItsFacesWhereverItLies) {
     const Quat turn = angleAxis(0.6, Vec3(0, 1, 0));
     for (const Transform& place :
