@@ -42,7 +42,7 @@ class OneCollider(ExportTest):
         self.assert_close(inertial.find("inertia").attrib.values(), [4.75, 0, 0, 4.75, 0, 1.5])
         twice = self.write("twice.json", {"parts": DRUM["parts"] * 2})
         self.assertAlmostEqual(float(self.xml(twice, "mjcf", "a.xml").find(".//inertial").get("mass")), 500 * math.pi, delta=0.5)
-        body = self.xml(self.drum, "mjcf", "a.xml", "--model", WEDGE, "--density", "30", "--free").find(".//body")
+        body = self.xml(self.drum, "mjcf", "a.xml", "--model", WEDGE, "--density", "30", "--free", "--visual").find(".//body")
         self.assertEqual([child.tag for child in body], ["freejoint", "inertial", "geom", "geom"])
         self.assert_close([body[1].get("mass"), *body[1].get("pos").split()], [30, 0.25, -0.75, 0.5])
         self.assertIn("turned by 90 degrees", self.notes)
