@@ -6,6 +6,7 @@
 #include "core/base/limits.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/timing.hpp"
+#include "core/convert/collider_import.hpp"
 #include "core/io/csv.hpp"
 #include "core/io/documents/ray_file.hpp"
 
@@ -64,6 +65,9 @@ public:
         options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
             return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
         });
+        options.path("--collider-file", collider_path_, "Give every object that has a model the collider in this file");
+        options.flag("--with-part", with_part_,
+                     "Add a last column with the name of the part that was hit, or its index");
         declare_target_options(options, load_);
         options.flag("--time", time_, "Print timings instead of hits");
         options.flag("--batch", batch_, "With --time: time the batch call");
@@ -73,6 +77,7 @@ public:
     [[nodiscard]] Result<> check() const override {
         if (std::ranges::count(std::array{all_, any_, overlap_, closest_}, true) > 1)
             return fail("choose one of --all, --any, --overlap and --closest");
+        if (load_.collider && !collider_path_.empty()) return fail("choose one of --collider and --collider-file");
         return {};
     }
 
@@ -84,20 +89,50 @@ public:
                                    : QueryKind::first;
         request_.options.inside = from_inside_ ? StartInside::report : StartInside::skip;
         HITLAB_TRY(rays, read_rays(rays_path_));
-        HITLAB_TRY(scene, load_scene(target_, load_));
+        HITLAB_TRY(scene, collider_path_.empty() ? load_scene(target_, load_) : load_with_collider());
         const World world = collider_world(scene);
         with_threads(threads_, [&] { time_ ? print_timings(scene, world, rays) : print_hits(scene, world, rays); });
         return {};
     }
 
 private:
+    /// A model alone is read in the unit and axes that the collider's file records.
+    Result<Scene> load_with_collider() {
+        HITLAB_TRY(file, open_collider(collider_path_, load_.import));
+        warn(file.warnings);
+        load_.import = *file.import;
+        load_.collider = ColliderKind::none;
+        HITLAB_TRY(scene, load_scene(target_, load_));
+        std::map<ImportOptions, ColliderPtr> by_import{{load_.import, file.collider}};
+        for (auto& [id, object] : states_of(scene, scene.all())) {
+            if (!object->model) continue;
+            const ImportOptions& import = object->model->source().options;
+            ColliderPtr& collider = by_import[import];
+            if (!collider) {
+                HITLAB_TRY(moved, open_collider_for(collider_path_, import));
+                collider = moved.collider;
+            }
+            object->collider = {std::nullopt, collider};
+            scene.replace(id, std::move(object));
+        }
+        return std::move(scene);
+    }
+
+    /// A line of CSV, with one more cell if parts were asked for.
+    [[nodiscard]] std::string with_part(std::string line, std::string_view name, std::uint32_t index = 0) const {
+        if (with_part_) line.insert(line.size() - 1, "," + (name.empty() ? std::to_string(index) : csv_text(name)));
+        return line;
+    }
+
     void print_hits(const Scene& scene, const World& world, std::span<const Ray> rays) const {
         constexpr std::size_t block = 1 << 14;
-        print(hit_csv_header);
+        print(with_part(std::string(hit_csv_header), "part"));
         for (std::size_t first = 0; first < rays.size(); first += block) {
             for (const auto& [ray, hit] :
                  run_queries(world, request_, rays.subspan(first, std::min(block, rays.size() - first)))) {
-                print(hit_csv_row(first + ray, scene[hit.object].name, hit));
+                const Object& object = scene[hit.object];
+                print(with_part(hit_csv_row(first + ray, object.name, hit), object.collider.shape->names()[hit.part],
+                                hit.part));
             }
         }
     }
@@ -119,11 +154,11 @@ private:
                     {"build_ms", build_seconds(scene) * 1e3}});
     }
 
-    Path target_, rays_path_;
+    Path target_, rays_path_, collider_path_;
     LoadOptions load_;
     QueryRequest request_;
     bool all_ = false, any_ = false, overlap_ = false, closest_ = false, from_inside_ = false, time_ = false,
-         batch_ = false;
+         batch_ = false, with_part_ = false;
     int threads_ = 0;
 };
 

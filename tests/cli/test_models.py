@@ -31,6 +31,14 @@ class Trees(CommandTest):
         self.assertIn("no longer has the node barrel", done.stderr)
         self.assertIn("crate", done.stdout)
 
+    def test_a_collider_file_is_cast_at_in_its_own_frame_and_its_parts_are_named(self):
+        parts = [{"type": "cylinder", "name": "=drum, left", "a": [0, 0, 0], "b": [0, 2, 0], "radius": 1},
+                 {"type": "sphere", "center": [5, 0, 0], "radius": 1}]
+        collider = self.write("c.json", {"version": 2, "import": {"scale": 0.001}, "parts": parts})
+        rows = self.rows("cast", CASES / "stl_upper.stl", "--collider-file", collider, "--with-part", "--rays", "-",
+                         stdin="0.9,9,0,0,-1,0\n5,9,0,0,-1,0")
+        self.assertEqual([(row["part"], float(row["py"])) for row in rows], [("'=drum, left", 2), ("1", 1)])
+
     @unittest.skipUnless(os.environ.get("HITLAB_DATA"), "HITLAB_DATA is not set")
     def test_the_knight_has_its_clips(self):
         info = self.json("info", Path(os.environ["HITLAB_DATA"]) / "models/characters/Knight.glb")
