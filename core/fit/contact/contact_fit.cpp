@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "core/fit/contact/division.hpp"
+#include "core/fit/contact/feet.hpp"
 #include "core/fit/contact/growing.hpp"
 #include "core/fit/contact/seams.hpp"
 #include "core/fit/contact/shaping.hpp"
@@ -149,7 +150,8 @@ private:
         for (int round = 0;; ++round) {
             const Division division = best_division(task, whole, effort, inner);
             if (division.parts.empty() || std::cmp_greater(division.parts.size(), room_)) return division.parts.size();
-            const ContactReport report = offer(division.parts);
+            ContactReport report = offer(division.parts);
+            if (report.stands == false && !options_.symmetric) report = offer(with_feet(task, division.parts));
             const bool is_relaxed = task.gap > report.max_gap;
             const bool can_be_flat = task.allows(ShapeType::hull) || task.allows(ShapeType::box);
             const bool is_hopeless = !can_be_flat && report.gap <= report.max_gap;

@@ -61,6 +61,21 @@ TEST(ContactFit, AnArchedDoorKeepsItsWidthAtEveryHeightBelowTheArch) {
     }
 }
 
+TEST(ContactFit, ARoundBellyStandsOnItsSmallFlatSpot) {
+    Random random(3);
+    std::vector<Vec3> points;
+    for (int i = 0; i < 3000; ++i) {
+        Vec3 point = normalize(random.in_ball(1)) * Vec3(1, 0.6, 0.8);
+        point.y = std::max(point.y, -0.595);
+        points.push_back(point);
+    }
+    const ColliderPtr pebble = model_of(must(convex_hull(points)));
+    const ColliderPtr collider = passing_fit(pebble, {.hull_vertices = 32});
+    EXPECT_EQ(check_contact(pebble, collider).stands, true);
+    ASSERT_EQ(types_in(collider), "h");
+    EXPECT_LE(surface_mesh(collider->parts()[0]).vertices.size(), 32U);
+}
+
 TEST(ContactFit, CutsARoomAlongItsFacesWhereverItLies) {
     const Quat turn = angleAxis(0.6, Vec3(0, 1, 0));
     for (const Transform& place :
