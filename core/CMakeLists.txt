@@ -14,9 +14,10 @@ function(hitlab_library name)
   # members of a struct.
   target_compile_definitions(hitlab_${name} PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-  # Highway compiles these once for each SIMD target, by having them include themselves.
+  # Highway compiles these once for each SIMD target, by having them include themselves. After a precompiled
+  # header, GCC takes such a file for optimised when it is not, and fails on its intrinsics.
   list(FILTER sources INCLUDE REGEX "kernels\\.cpp$")
-  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 find_package(fmt REQUIRED)
