@@ -60,6 +60,11 @@ TEST(StlFile, TextAsPeopleSaveItReadsAndFaultsNameTheirLine) {
     EXPECT_TRUE(fails_with(parse_stl("<html>Not found</html>"), "not an STL file"));
 }
 
+TEST(StlFile, ABinaryFileWithoutACountIsReadAlsoWhenItIsPadded) {
+    const std::string bytes = must(read_bytes(source_folder / "tests/core/io/file_cases/stl_count_zero.stl"));
+    EXPECT_EQ(must(parse_stl(bytes + "\r\n")).mesh.area(), 23.125);
+}
+
 TEST(PlyFile, AnyOrderAndEndiannessReadAndAShortLineIsRefused) {
     using namespace std::string_literals;
     const std::string layout =
