@@ -33,6 +33,8 @@ public:
     bool escape_pressed = false;
     /// In a window that the mouse passes through, tooltips go by where it is, since nothing there is hovered.
     bool tooltips_by_place = false;
+    /// The corners of what was clicked last, until the mouse leaves it.
+    ImVec4 last_clicked;
     /// What the length field that has the keyboard holds so far.
     std::string typed_length;
     float scale;

@@ -1,0 +1,114 @@
+#include "app/ui/labels.hpp"
+
+#include <imgui_internal.h>
+
+#include "core/base/text.hpp"
+
+namespace hitlab::ui {
+namespace {
+
+/// ImGui would also break a line after a full stop, as in "17.4 cm". It still breaks a word that is wider than a line.
+std::string broken_at_spaces(std::string_view text, float width) {
+    std::string lines(text);
+    std::size_t line_start = 0;
+    std::size_t last_space = 0;
+    for (std::size_t i = 0; i <= lines.size(); ++i) {
+        if (i < lines.size() && lines[i] != ' ' && lines[i] != '\n') continue;
+        if (last_space > line_start && ImGui::CalcTextSize(&lines[line_start], &lines[i]).x >= width) {
+            lines[last_space] = '\n';
+            line_start = last_space + 1;
+        }
+        last_space = i;
+        if (lines[i] == '\n') line_start = i + 1;
+    }
+    return lines;
+}
+
+}  // namespace
+
+void text(std::string_view text, Color color) {
+    Theme::current().want_glyphs(text);
+    if (Theme::current().records) Theme::current().texts.emplace_back(text);
+    ImGui::PushStyleColor(ImGuiCol_Text, packed(color));
+    const ImGuiWindowTempData& layout = ImGui::GetCurrentWindow()->DC;
+    const bool wraps = layout.TextWrapPos >= 0;
+    const std::string lines =
+        wraps ? broken_at_spaces(text, ImGui::CalcWrapWidthForPos(layout.CursorPos, layout.TextWrapPos)) : "";
+    if (wraps) text = lines;
+    ImGui::TextUnformatted(text.empty() ? "" : text.data(), text.empty() ? nullptr : text.data() + text.size());
+    ImGui::PopStyleColor();
+}
+
+void note(std::string_view text, Color color) {
+    ImGui::PushTextWrapPos(std::max(0.0F, ImGui::GetCurrentWindow()->DC.TextWrapPos));
+    ui::text(text, color);
+    ImGui::PopTextWrapPos();
+}
+
+void strong(std::string_view text, Color color) {
+    ImGui::PushFont(Theme::current().bold);
+    note(text, color);
+    ImGui::PopFont();
+}
+
+void text_right(std::string_view text, Color color) {
+    const float spare =
+        ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(text.data(), text.data() + text.size()).x;
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(0.0F, spare));
+    ui::text(text, color);
+}
+
+void heading(std::string_view title) {
+    if (ImGui::GetCursorPosY() > px(12)) ImGui::Separator();
+    strong(title);
+}
+
+bool section(const char* title, bool open_at_first) {
+    ImGui::Separator();
+    ImGui::PushFont(Theme::current().bold);
+    const bool open = ImGui::TreeNodeEx(title, ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth |
+                                                   (open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0));
+    ImGui::PopFont();
+    expose(title);
+    return open;
+}
+
+void figure(std::string_view label, std::string_view value, std::string_view tip) {
+    ImGui::BeginGroup();
+    text(label, palette::muted);
+    ImGui::SameLine();
+    text_right(value);
+    ImGui::EndGroup();
+    tooltip(tip);
+}
+
+void swatch(Color color) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const float height = ImGui::GetTextLineHeight();
+    ImGui::GetWindowDrawList()->AddRectFilled({corner.x, corner.y + height / 2 - px(4)},
+                                              {corner.x + px(8), corner.y + height / 2 + px(4)}, packed(color), px(2));
+    ImGui::Dummy({px(8), height});
+    ImGui::SameLine(0, px(4));
+}
+
+std::string shortened(std::string_view text, float width) {
+    const auto width_of = [](std::string_view part) {
+        return part.empty() ? 0 : ImGui::CalcTextSize(part.data(), part.data() + part.size()).x;
+    };
+    text = text.substr(0, text.find('\n'));
+    if (width_of(text) <= width) return std::string(text);
+    std::size_t kept = 0;
+    for (std::string_view rest = text; !rest.empty(); kept = text.size() - rest.size()) {
+        take_character(rest);
+        if (width_of(text.substr(0, text.size() - rest.size())) + width_of("…") > width) break;
+    }
+    return std::string(text.substr(0, kept)) + "…";
+}
+
+std::string format_point(const Vec3& point, double size) {
+    const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(std::max(size, 1e-9)))), 0, 9);
+    const Vec3 shown = round(point * std::pow(10.0, decimals)) / std::pow(10.0, decimals) + 0.0;
+    return fmt::format("({0:.{3}f}, {1:.{3}f}, {2:.{3}f})", shown.x, shown.y, shown.z, decimals);
+}
+
+}  // namespace hitlab::ui
