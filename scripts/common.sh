@@ -9,7 +9,7 @@ build_packages=(
   libtinyobjloader-dev nlohmann-json3-dev
   libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri fonts-inter fonts-wqy-microhei
 )
-test_packages=(libgtest-dev python3 xvfb xauth xdotool assimp-testmodels)
+test_packages=(libgtest-dev python3 xvfb xauth xdotool x11-xkb-utils assimp-testmodels)
 benchmark_packages=(libembree-dev python3)
 
 # need PURPOSE PACKAGE...: installs the Debian packages that are missing.

@@ -42,7 +42,7 @@ public:
             return options.number("--target", value, 0, 1, "Use the fewest parts that reach this agreement");
         });
         options.optional(recipe_.goal.max_leak, [&](double& value) -> auto& {
-            return options.number("--max-leak", value, 0, 1, "The largest share of lines that may pass through");
+            return options.number("--max-leak", value, 0, 1, "The largest share of lines that may hit late or never");
         });
         options.length("--tolerance", fit.tolerance,
                        "How far apart two hits may be and agree (default 2% of the diagonal)");

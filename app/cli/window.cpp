@@ -15,7 +15,8 @@ public:
     void declare(Options& options) override {
         options.paths("TARGET", start_.targets, "Scenes or models to open, or a folder to review (default a sample)");
         options.path("--hit-log", start_.hit_log, "Append each click's hits to this CSV file");
-        options.size(window_.size);
+        options.optional(size_, [&](glm::ivec2& size) -> auto& { return options.size(size); }).help +=
+            " (default 1280x720, times the scale)";
         options.number("--scale", window_.scale, 0.5, 4,
                        "The size of the interface; 2 is 200% (default the display's)");
         options.integer("--frames", frames_, 1, 1'000'000,
@@ -26,7 +27,9 @@ public:
     Result<> run() override {
         // A log that a script reads names objects as `cast` does.
         start_.load.splits_trees = start_.hit_log.empty();
+        window_.size = size_.value_or(window_.size);
         if (frames_ > 0) return run_frames();
+        window_.size_follows_scale = !size_;
         // A file that is not there is the likeliest mistake in a script, which must not be left waiting on a window.
         for (const Path& target : start_.targets) {
             if (std::error_code error; !exists(target, error))
@@ -59,6 +62,7 @@ private:
 
     StartOptions start_;
     WindowOptions window_;
+    std::optional<glm::ivec2> size_;
     int frames_ = 0;
 };
 

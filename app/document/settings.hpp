@@ -13,6 +13,8 @@ struct Settings {
     /// For the pages of the lower panel that have charts or long tables.
     double tall_bottom_height = 270;
     double inspector_height = 222;
+    /// Whether the lower panel on the right may be taller or shorter than that, as its content and the tool's ask.
+    bool panels_by_need = true;
     ColliderStyle colliders = ColliderStyle::shells;
     bool grid = true;
     bool shadows = true;

@@ -84,7 +84,7 @@ void HudPanel::draw(Context& context, Viewport& viewport) {
     if (ui::toggle("Make room for effects", makes_room,
                    "Batches split, and later calls move up. Without that, an effect bleeds through the next panel."))
         change(context, "Switch room-making", [&](Hud& changed) { changed.makes_room = makes_room; });
-    ui::toggle("Animate", viewport.animates);
+    ui::toggle("Animate", viewport.animates, "Effects move while you use the window, and stop a few seconds later.");
 
     ui::heading("Effects");
     ImGui::PushID("effects");

@@ -143,6 +143,7 @@ std::vector<Menus::Action> Menus::view_actions(Context& context, Viewport& viewp
         option("Normals of the selection", "N", 'n', viewport.show_normals),
         option("Cost of each pixel's ray", "C", 'c', viewport.show_cost),
         option("Timings", "T", 't', settings.timings),
+        option("Size side panels by need", nullptr, 0, settings.panels_by_need),
     };
 }
 

@@ -16,8 +16,7 @@ void draw_model_facts(const Asset& asset) {
     const Vec3 size = report.bounds.size();
     ui::figure("Size", fmt::format("{:.4g} × {:.4g} × {:.4g} m", size.x, size.y, size.z),
                "Of the model itself, without the object's scale.");
-    ui::figure("Triangles", with_commas(report.triangles));
-    ui::figure("Vertices", with_commas(report.vertices));
+    ui::figure("Triangles / vertices", with_commas(report.triangles) + " / " + with_commas(report.vertices));
     ui::figure("Area", fmt::format("{:.5g} m²", report.area));
     ui::figure("Volume", report.volume ? fmt::format("{:.5g} m³", *report.volume) : "not closed");
     ui::figure("Pieces", with_commas(report.pieces));

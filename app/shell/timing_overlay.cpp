@@ -99,9 +99,13 @@ void TimingOverlay::draw_graph() const {
                  ui::packed(faded(white, 0.35)));
 }
 
+void TimingOverlay::draw_frame_time(const Context& context) const {
+    ui::figure("Frame", format_seconds(typical(frame_seconds_)), context.renderer.device_name());
+}
+
 void TimingOverlay::draw(Context& context, const RenderStats& stats, const Playback& playback, const HitLog& hit_log) {
     measure(context);
-    ui::figure("Frame", format_seconds(typical(frame_seconds_)), context.renderer.device_name());
+    draw_frame_time(context);
     draw_graph();
     ui::figure("CPU / GPU", fmt::format("{:.1f} / {:.1f} ms", typical(cpu_seconds_) * 1e3, typical(gpu_seconds_) * 1e3),
                "hitlab's own work in a frame, and the graphics card's.");

@@ -18,6 +18,8 @@ public:
     void add_frame(const std::vector<ProfileEvent>& events, const std::vector<GpuPass>& passes);
     /// Into the current ImGui window.
     void draw(Context& context, const RenderStats& stats, const Playback& playback, const HitLog& hit_log);
+    /// Its first line alone.
+    void draw_frame_time(const Context& context) const;
 
 private:
     /// Seconds a ray, now and with the colliders from before the last swap.

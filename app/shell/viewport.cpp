@@ -9,6 +9,8 @@ namespace hitlab {
 namespace {
 
 constexpr int left_button = 0, right_button = 1, middle_button = 2;
+/// Long enough to watch an effect play through after a click.
+constexpr double effect_seconds = 4;
 
 Vec2 to_vec2(const ImVec2& v) {
     return {v.x, v.y};
@@ -109,7 +111,7 @@ DrawList Viewport::compose(Context& context, Tool* tool) {
     options.triangle_budget = context.renderer.triangle_budget();
 
     const HudPtr& hud = context.document.notes().hud;
-    if (hud && !hud->effects.empty() && animates && !replay.calls) {
+    if (hud && !hud->effects.empty() && animates && !replay.calls && context.time < stirred_at_ + effect_seconds) {
         // In whole steps, so that a display without vsync does not draw as fast as it can.
         const double step = context.renderer.is_software() ? 1.0 / 30 : 1.0 / 120;
         if (context.time >= composed_at_ + step)

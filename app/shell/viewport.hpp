@@ -32,6 +32,8 @@ public:
     bool show_contacts = true;
     /// Whether the effects among the scene's panels move. They stand still during a replay.
     bool animates = true;
+    /// They move only for a few seconds after this, so that a window that nobody touches costs nothing.
+    void stir(double time) { stirred_at_ = time; }
     Replay replay;
     [[nodiscard]] bool replay_is_stale() const { return replay != replayed_; }
 
@@ -49,7 +51,7 @@ private:
 
     Frame frame_;
     Replay replayed_;
-    double effect_time_ = 0, composed_at_ = 0;
+    double effect_time_ = 0, composed_at_ = 0, stirred_at_ = 0;
     RenderStats stats_;
     Stopwatch since_change_;
     std::uint64_t generation_ = 0;

@@ -25,6 +25,24 @@ double desktop_scale(SDL_Window* window) {
     return std::min(3.0, std::round(dots_per_inch / 48.0) / 2);
 }
 
+void enlarge(SDL_Window* window, const glm::ivec2& points, double factor) {
+    glm::ivec2 size(round(Vec2(points) * factor));
+    const int display = SDL_GetWindowDisplayIndex(window);
+    if (SDL_Rect room; SDL_GetDisplayUsableBounds(display, &room) == 0) size = min(size, {room.w, room.h});
+    SDL_SetWindowSize(window, size.x, size.y);
+    const auto middle = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(static_cast<unsigned>(display)));
+    SDL_SetWindowPosition(window, middle, middle);
+}
+
+/// The key that shortcuts go by. A layout without Latin letters, such as a Cyrillic one, gets those of the same keys on
+/// a US keyboard. The top row is always digits, also where they need Shift, as on a French one.
+SDL_Keycode shortcut_key(const SDL_Keysym& key) {
+    if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_9) return '1' + (key.scancode - SDL_SCANCODE_1);
+    if (key.scancode < SDL_SCANCODE_A || key.scancode > SDL_SCANCODE_Z) return key.sym;
+    const SDL_Keycode latin = 'a' + (key.scancode - SDL_SCANCODE_A);
+    return SDL_GetScancodeFromKey(latin) == SDL_SCANCODE_UNKNOWN ? latin : key.sym;
+}
+
 }  // namespace
 
 struct Window::State {
@@ -103,6 +121,8 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
     state->scale = options.scale > 0                  ? options.scale
                    : density > 1 || options.offscreen ? density
                                                       : desktop_scale(state->window.get());
+    if (options.size_follows_scale && state->scale > density)
+        enlarge(state->window.get(), options.size, state->scale / density);
     state->backend = std::make_unique<ui::Backend>(state->window.get(), state->context.get());
     state->theme = std::make_unique<ui::Theme>(state->scale / density, density);
     return std::unique_ptr<Window>(new Window(std::move(state)));
@@ -115,6 +135,7 @@ WindowEvents Window::wait(double seconds) {
     for (bool got = milliseconds > 0 ? SDL_WaitEventTimeout(&event, milliseconds) : SDL_PollEvent(&event); got;
          got = SDL_PollEvent(&event)) {
         events.any = true;
+        if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) event.key.keysym.sym = shortcut_key(event.key.keysym);
         state_->backend->handle(event);
         // With a second, hidden window, closing the first is no longer reported as quitting.
         if (event.type == SDL_QUIT || (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE))

@@ -8,6 +8,8 @@ namespace hitlab {
 
 struct WindowOptions {
     glm::ivec2 size{1280, 720};
+    /// Whether `size` is in points, and so grows with the scale as far as the display has room.
+    bool size_follows_scale = false;
     /// Pixels to the point; 0 for the display's own.
     double scale = 0;
     bool offscreen = false;

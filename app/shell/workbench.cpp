@@ -75,6 +75,7 @@ void Workbench::open_folder(const Path& folder, const ImportOptions& import) {
 void Workbench::take_events(const WindowEvents& events) {
     const double before = std::exchange(context_.time, clock_.seconds());
     editor_.playback.update(context_.time - before);
+    if (events.any) viewport_.stir(context_.time);
     context_.next_frame = infinity;
     context_.is_moving = false;
     const bool keys_are_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
@@ -102,7 +103,6 @@ void Workbench::lay_out() {
     const float menu_height = menus_.draw(context_, viewport_);
     if (generation_ != editor_.document.generation()) {
         generation_ = editor_.document.generation();
-        hint_dismissed_ = false;
         hud_ = {};
         viewport_.replay = {};
         shows_hud_ = editor_.document.notes().hud != nullptr;
@@ -111,6 +111,8 @@ void Workbench::lay_out() {
             tools_[i]->reset(context_);
             if (lower_case(tools_[i]->name()) == lower_case(editor_.document.notes().tool)) tool_ = i;
         }
+        advised_tool_ = &tool();
+        viewport_.stir(context_.time);
     }
 
     Rect rest{{0, menu_height}, {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}};
@@ -129,33 +131,15 @@ void Workbench::lay_out() {
 void Workbench::lay_out_panels(Rect rest) {
     Settings& settings = editor_.settings;
     const Rect left = ui::split(rest, ui::Side::left, settings.left_width, "left", 0.3);
-    Rect right = ui::split(rest, ui::Side::right, settings.right_width, "right", 0.5);
+    const Rect right = ui::split(rest, ui::Side::right, settings.right_width, "right", 0.5);
     const Rect bottom = ui::split(
         rest, ui::Side::bottom, bottom_is_tall_ ? settings.tall_bottom_height : settings.bottom_height, "bottom", 0.7);
-    const Rect object = split_off_object_panel(right);
 
     ui::pane("Viewport", rest, {0, 0}, rgb(0, 0), [&] { viewport_.update(context_, tool(), window_.scale()); });
     draw_overlays(rest);
-    ui::pane(tool().name(), right, {10, 8}, ui::panel_color, [&] {
-        tool().panel(context_);
-        tool_panel_height_ = ImGui::GetCursorPosY() / ui::px(1);
-    });
-    ui::pane("Object", object, {10, 6}, ui::panel_color, [&] { draw_object_panel(); });
+    side_panels_.draw(context_, tool(), settings, right, [&] { return draw_object_panel(); });
     ui::pane("Scene", left, {8, 6}, ui::panel_color, [&] { draw_left_panel(); });
     ui::pane("Logs", bottom, {10, 6}, ui::panel_color, [&] { draw_bottom_panel(); });
-}
-
-Rect Workbench::split_off_object_panel(Rect& right) {
-    // It gives way to a tool that has taken over its first tab, down to its tabs and two rows.
-    constexpr double least_height = 90;
-    constexpr double margins = 10;
-    double& wanted = editor_.settings.inspector_height;
-    const double spare = std::max(right.size().y / ui::px(1) - tool_panel_height_ - margins, least_height);
-    const double shown = tool().picks_colliders() ? std::min(wanted, spare) : wanted;
-    double dragged = shown;
-    const Rect object = ui::split(right, ui::Side::bottom, dragged, "object", 0.8);
-    if (dragged != shown) wanted = dragged;
-    return object;
 }
 
 void Workbench::draw_tool_strip() {
@@ -169,20 +153,24 @@ void Workbench::draw_tool_strip() {
 
 void Workbench::draw_overlays(const Rect& area) {
     const float margin = ui::px(8);
-    const float timings_width = editor_.settings.timings ? ui::px(212) : 0;
+    // In a small viewport the timings would hide the scene, so they shrink to their first line.
+    const bool is_small = area.size().x < ui::px(540) || area.size().y < ui::px(320);
+    const float timings_width = editor_.settings.timings ? ui::px(is_small ? 124 : 212) : 0;
     if (editor_.settings.timings) {
         ui::overlay("Timings", {area.max.x - margin, area.min.y + margin}, {1, 0}, timings_width, ui::Mouse::hovers,
                     [&] {
+                        if (is_small) return timings_.draw_frame_time(context_);
                         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ui::px(4), ui::px(2)});
                         timings_.draw(context_, viewport_.stats(), editor_.playback, editor_.hit_log);
                         ImGui::PopStyleVar();
                     });
     }
     const std::string& advice = editor_.document.notes().hint;
-    if (!advice.empty() && !hint_dismissed_) {
+    if (!advice.empty() && advised_tool_ == &tool()) {
         const float width = std::min(ui::px(400), area.size().x - timings_width - 3 * margin);
-        ui::overlay("Advice", area.min + margin, {0, 0}, width, ui::Mouse::taken,
-                    [&] { hint_dismissed_ = ui::dismissible([&] { ui::text(advice); }); });
+        ui::overlay("Advice", area.min + margin, {0, 0}, width, ui::Mouse::taken, [&] {
+            if (ui::dismissible([&] { ui::text(advice); })) advised_tool_ = nullptr;
+        });
     }
     const std::string hint = tool().hint(context_);
     const std::string grid = editor_.settings.grid ? "Grid " + format_metres(grid_spacing(context_.view)) : "";
@@ -207,7 +195,7 @@ void Workbench::draw_left_panel() {
     ui::tabs(tabs);
 }
 
-void Workbench::draw_object_panel() {
+float Workbench::draw_object_panel() {
     const auto inspect = [&] {
         if (!hud_.inspect(context_)) inspector_.draw(context_, editor_.models);
     };
@@ -216,7 +204,7 @@ void Workbench::draw_object_panel() {
     std::vector<ui::Tab> tabs{{"Inspector", inspect, std::exchange(hud_.wants_inspector, false)},
                               {"Physics", [&] { draw_physics(editor_.document, editor_.playback, viewport_); }}};
     if (has_collider_tab_) tabs.insert(tabs.begin(), {"Collider", pick, !had_collider_tab});
-    ui::tabs(tabs);
+    return ui::tabs(tabs);
 }
 
 void Workbench::draw_bottom_panel() {

@@ -5,6 +5,7 @@
 #include "app/shell/menus.hpp"
 #include "app/shell/panels.hpp"
 #include "app/shell/profiler_panel.hpp"
+#include "app/shell/side_panels.hpp"
 #include "app/shell/timing_overlay.hpp"
 #include "app/shell/window.hpp"
 #include "core/draw/screen_shapes.hpp"
@@ -44,12 +45,11 @@ private:
     void take_events(const WindowEvents& events);
     void lay_out();
     void lay_out_panels(Rect rest);
-    Rect split_off_object_panel(Rect& right);
     void draw_tool_strip();
     void draw_notices_over(const Rect& area);
     void draw_overlays(const Rect& area);
     void draw_left_panel();
-    void draw_object_panel();
+    float draw_object_panel();
     void draw_bottom_panel();
     [[nodiscard]] Tool& tool() const { return *tools_[tool_]; }
 
@@ -69,16 +69,16 @@ private:
     std::vector<ToolPtr> tools_ = all_tools(editor_, fitter_);
     std::size_t tool_ = 0;
     std::uint64_t generation_ = ~std::uint64_t{0};
-    bool hint_dismissed_ = false;
+    /// The tool that the scene's hint is about: the one that it opened with. Null once the hint is dismissed.
+    const Tool* advised_tool_ = nullptr;
     bool has_collider_tab_ = true;
-    /// What the tool's panel held in the last frame, in points.
-    double tool_panel_height_ = 0;
     Stopwatch clock_;
     std::vector<ProfileEvent> scopes_;
 
     Menus menus_{editor_, [this](const Path& folder) { open_folder(folder); }};
     Viewport viewport_{editor_.settings, editor_.playback};
     ExperimentsPanel experiments_{editor_.playback};
+    SidePanels side_panels_;
     TimingOverlay timings_;
     HierarchyPanel hierarchy_{editor_.models};
     SpawnerPanel spawner_;

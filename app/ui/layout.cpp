@@ -87,16 +87,20 @@ void overlay(const char* id, const glm::vec2& place, const glm::vec2& pivot, flo
     ImGui::End();
 }
 
-void tabs(const std::vector<Tab>& pages) {
-    if (!ImGui::BeginTabBar("tabs")) return;
+float tabs(const std::vector<Tab>& pages) {
+    float needed = 0;
+    if (!ImGui::BeginTabBar("tabs")) return needed;
     for (const Tab& page : pages) {
         if (!begin_tab(page.title, page.bring_forward)) continue;
+        needed = ImGui::GetCursorPosY();
         ImGui::BeginChild("page");
         page.content();
+        needed += ImGui::GetCursorPosY();
         ImGui::EndChild();
         ImGui::EndTabItem();
     }
     ImGui::EndTabBar();
+    return needed;
 }
 
 bool dismissible(const Content& content) {

@@ -37,8 +37,8 @@ struct Tab {
     bool bring_forward = false;
 };
 
-/// The tabs stay in place while their content scrolls.
-void tabs(const std::vector<Tab>& pages);
+/// The tabs stay in place while their content scrolls. Returns the height at which it would not have to.
+float tabs(const std::vector<Tab>& pages);
 
 /// Wrapped content with a button to close it. True if that was pressed.
 bool dismissible(const Content& content);

@@ -15,7 +15,8 @@ HITLAB = os.environ.get("HITLAB", str(ROOT / "build" / "hitlab"))
 class Window:
     """The window says where its controls are, and what it shows, in the file named by HITLAB_UI_MAP."""
 
-    def __init__(self, *arguments, size=(1280, 720), scale=1, folder=None):
+    def __init__(self, *arguments, size=(1280, 720), scale=1, folder=None, desktop=None):
+        """With `desktop`, a dictionary of environment variables, `size` is the screen's alone, and the window chooses its own."""
         self.scratch = tempfile.TemporaryDirectory()
         self.folder = Path(folder or self.scratch.name)
         self.map = Path(self.scratch.name) / "map.json"
@@ -23,8 +24,8 @@ class Window:
         self.server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", f"{size[0]}x{size[1]}x24"],
                                        stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
         self.environment = {**os.environ, "DISPLAY": ":" + self.server.stdout.readline().strip(), "SDL_VIDEODRIVER": "x11",
-                            "HITLAB_UI_MAP": str(self.map), "XDG_CONFIG_HOME": str(self.folder / "config")}
-        options = ["--size", f"{size[0]}x{size[1]}", "--scale", str(scale), "--hit-log", str(self.log)]
+                            "HITLAB_UI_MAP": str(self.map), "XDG_CONFIG_HOME": str(self.folder / "config"), **(desktop or {})}
+        options = ["--hit-log", str(self.log)] + ([] if desktop else ["--size", f"{size[0]}x{size[1]}", "--scale", str(scale)])
         self.process = subprocess.Popen([HITLAB, *map(str, arguments), *options], env=self.environment, cwd=self.folder)
         self.state = {}
         try:

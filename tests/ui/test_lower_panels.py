@@ -9,6 +9,7 @@ THROUGH_THE_HANDLE = (0.3, 1.5, 2)
 class LowerPanels(unittest.TestCase):
     def test_other_hit_tests_are_held_against_the_exact_one(self):
         with Window() as window:
+            window.click("Other ways to hit-test")
             for method, difference in (("Brute", None), ("Depth", "Missed by this: kettle"), ("Screen", None)):
                 window.click(method, THROUGH_THE_HANDLE)
                 self.assertIn(difference or "It agrees with the exact query", window.state["texts"])
@@ -16,6 +17,8 @@ class LowerPanels(unittest.TestCase):
             self.assertTrue(any(text.startswith("Hit by this alone") for text in window.state["texts"]))
             window.click(THROUGH_THE_HANDLE, button=3)
             self.assertIn("4 hits, first kettle", window.state["texts"])
+            window.click("Raycast", THROUGH_THE_HANDLE)
+            self.assertIn("Hit kettle", window.state["texts"])
 
     def test_profiler_bodies_and_an_experiment_that_draws(self):
         with Window() as window:

@@ -40,6 +40,9 @@ constexpr std::array<CastModeInfo, 7> cast_modes{{
      "Click to place a point, and drag it to find the nearest collider."},
 }};
 
+/// This many have the first row to themselves.
+constexpr int main_modes = 3;
+
 /// Seconds until an older cast's line, and then its markers, are gone.
 constexpr double line_lifetime = 3;
 constexpr double marker_lifetime = 5;
@@ -81,29 +84,17 @@ public:
     }
 
     void panel(Context& context) override {
-        if (trial_.choose_method()) {
-            retire_latest(context);
-            mode_ = trial_.reference() == QueryKind::all && !is_exact() ? CastMode::all : CastMode::ray;
-        }
-        ImGui::Separator();
-        is_exact() ? choose_mode(context) : trial_.edit_settings(context);
+        choose_mode(context);
         if (mode_ != CastMode::overlap)
             ui::number("Distance", distance_, "m", {0, limits::coordinate}, "How far the query reaches.");
         if (has_radius()) ui::number("Radius", radius_, "m", {0, limits::coordinate}, "Of the sphere.");
         ui::layer_mask("Layers", options_.layers, context.document.notes().layer_names);
-        ui::slider("Marker size", marker_points_, {4, 24}, "%.0f px");
-        if (!is_at_a_point()) {
-            ui::toggle("Back faces", options_.backfaces, "Hit triangles from behind too.");
-            ImGui::SameLine(0, ui::px(12));
-            bool from_inside = options_.inside == StartInside::report;
-            ui::toggle("From inside", from_inside,
-                       "Report a solid that the cast starts in, at distance 0, instead of skipping it.");
-            options_.inside = from_inside ? StartInside::report : StartInside::skip;
+        if (ui::section("Options and pins")) {
+            edit_options();
+            pin_buttons(context);
         }
-        ImGui::SameLine(0, is_at_a_point() ? 0 : ui::px(12));
-        if (is_at_a_point()) ImGui::NewLine();
-        ui::toggle("Crosshair", crosshair_, "Space casts through it, as a shooter does.");
-        if (is_exact()) pin_buttons(context);
+        if (ui::section("Other ways to hit-test")) choose_trial(context);
+        // The answer comes last, so that no control moves when it changes.
         trial_.describe(context);
         if (const Shot* shot = latest()) describe(context, *shot);
     }
@@ -161,11 +152,38 @@ private:
     void choose_mode(const Context& context) {
         std::array<ui::Choice, cast_modes.size()> buttons{};
         std::ranges::transform(cast_modes, buttons.begin(), &CastModeInfo::button);
-        if (const auto pressed = ui::choices(buttons, static_cast<int>(mode_), 4)) {
-            const bool was_at_a_point = is_at_a_point();
-            mode_ = static_cast<CastMode>(*pressed);
-            if (was_at_a_point != is_at_a_point()) retire_latest(context);
+        const int chosen = is_exact() ? static_cast<int>(mode_) : -1;
+        std::optional<int> pressed = ui::choices(std::span(buttons).first(main_modes), chosen);
+        if (const auto other = ui::choice_row(std::span(buttons).subspan(main_modes), chosen - main_modes))
+            pressed = *other + main_modes;
+        if (!pressed) return;
+        const bool was_at_a_point = is_at_a_point();
+        mode_ = static_cast<CastMode>(*pressed);
+        if (was_at_a_point != is_at_a_point()) retire_latest(context);
+        trial_.method = Trial::Method::exact;
+        trial_.clear();
+    }
+
+    void choose_trial(Context& context) {
+        if (trial_.choose_method()) {
+            retire_latest(context);
+            mode_ = trial_.reference() == QueryKind::all && !is_exact() ? CastMode::all : CastMode::ray;
         }
+        trial_.edit_settings(context);
+    }
+
+    void edit_options() {
+        if (!is_at_a_point()) {
+            ui::toggle("Back faces", options_.backfaces, "Hit triangles from behind too.");
+            ImGui::SameLine(0, ui::px(12));
+            bool from_inside = options_.inside == StartInside::report;
+            ui::toggle("From inside", from_inside,
+                       "Report a solid that the cast starts in, at distance 0, instead of skipping it.");
+            options_.inside = from_inside ? StartInside::report : StartInside::skip;
+            ImGui::SameLine(0, ui::px(12));
+        }
+        ui::toggle("Crosshair", crosshair_, "Space casts through it, as a shooter does.");
+        ui::slider("Marker size", marker_points_, {4, 24}, "%.0f px");
     }
 
     void shoot(Context& context, const Vec2& pixel) {

@@ -52,9 +52,11 @@ const char* Trial::hint() const {
 }
 
 bool Trial::choose_method() {
-    const std::optional<int> pressed = ui::choices(trial_methods, static_cast<int>(method));
-    if (!pressed || *pressed == static_cast<int>(method)) return false;
-    method = static_cast<Method>(*pressed);
+    // The exact method has the queries for its buttons. Pressing the chosen one again goes back to it.
+    const int chosen = static_cast<int>(method) - 1;
+    const std::optional<int> pressed = ui::choices(std::span(trial_methods).subspan(1), chosen);
+    if (!pressed) return false;
+    method = *pressed == chosen ? Method::exact : static_cast<Method>(*pressed + 1);
     clear();
     return true;
 }

@@ -1,0 +1,48 @@
+#include "app/shell/side_panels.hpp"
+
+#include "app/ui/layout.hpp"
+#include "app/ui/theme.hpp"
+
+namespace hitlab {
+
+double SidePanels::object_height(const Settings& settings, double total) const {
+    // It gives way to a tool that has taken over its first tab, down to its tabs and two rows.
+    constexpr double tabs_and_two_rows = 90;
+    const double usual = settings.inspector_height;
+    double least = usual;
+    double most = usual;
+    if (settings.panels_by_need) {
+        least = std::min(usual, std::max(object_need_, tabs_and_two_rows));
+        most = std::max(usual, most_object_need_);
+    }
+    if (tool_->picks_colliders()) least = std::min(usual, tabs_and_two_rows);
+    return std::clamp(total - tool_need_, least, most);
+}
+
+void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect area,
+                      const std::function<float()>& object_panel) {
+    // Below the last row: the rest of the pane's padding, and the splitter.
+    constexpr double margin = 8;
+    if (std::exchange(tool_, &tool) != &tool) tool_need_ = most_object_need_ = 0;
+    const double total = area.size().y / ui::px(1);
+    const double shown = object_height(settings, total);
+    double dragged = shown;
+    const Rect below = ui::split(area, ui::Side::bottom, dragged, "object", 0.8);
+    if (dragged != shown) {
+        settings.inspector_height = dragged;
+        settings.panels_by_need = false;
+    }
+
+    const glm::vec2 mouse(ImGui::GetMousePos().x, ImGui::GetMousePos().y);
+    ui::pane(tool.name(), area, {10, 8}, ui::panel_color, [&] {
+        tool.panel(context);
+        // A button below may shorten the tool's answer, and must not then move from under the mouse.
+        const double need = ImGui::GetCursorPosY() / ui::px(1) + margin;
+        tool_need_ = below.overlaps({mouse, mouse}) ? std::max(tool_need_, need) : need;
+    });
+    ui::pane("Object", below, {10, 6}, ui::panel_color, [&] { object_need_ = object_panel() / ui::px(1) + margin; });
+    most_object_need_ = std::max(most_object_need_, object_need_);
+    if (object_height(settings, total) != shown) context.redraw_in(0);
+}
+
+}  // namespace hitlab
