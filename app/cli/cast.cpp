@@ -125,16 +125,12 @@ private:
     }
 
     void print_hits(const Scene& scene, const World& world, std::span<const Ray> rays) const {
-        constexpr std::size_t block = 1 << 14;
         print(with_part(std::string(hit_csv_header), "part"));
-        for (std::size_t first = 0; first < rays.size(); first += block) {
-            for (const auto& [ray, hit] :
-                 run_queries(world, request_, rays.subspan(first, std::min(block, rays.size() - first)))) {
-                const Object& object = scene[hit.object];
-                print(with_part(hit_csv_row(first + ray, object.name, hit), object.collider.shape->names()[hit.part],
-                                hit.part));
-            }
-        }
+        for_each_hit(world, request_, rays, [&](const RayHit& found) {
+            const auto& [ray, hit] = found;
+            const Object& object = scene[hit.object];
+            print(with_part(hit_csv_row(ray, object.name, hit), object.collider.shape->names()[hit.part], hit.part));
+        });
     }
 
     void print_timings(const Scene& scene, const World& world, std::span<const Ray> rays) const {
@@ -143,13 +139,13 @@ private:
         const auto batch = [&] {
             if (request_.kind == QueryKind::first)
                 return cast_batch(world, rays, request_.radius, firsts, request_.options);
-            std::ignore = run_queries(world, request_, rays);
+            std::ignore = count_hits(world, request_, rays);
         };
         const bool batched = (batch_ || threads_ > 1) && !rays.empty();
         const double seconds = batched ? best_seconds(batch, budget) / static_cast<double>(rays.size())
                                        : seconds_per_query(world, request_, rays, budget);
         print_json({{"queries", rays.size()},
-                    {"hits", run_queries(world, request_, rays).size()},
+                    {"hits", count_hits(world, request_, rays)},
                     {"ns_per_query", seconds * 1e9},
                     {"build_ms", build_seconds(scene) * 1e3}});
     }

@@ -1,5 +1,7 @@
 #include "core/query/request.hpp"
 
+#include <atomic>
+
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
 #include "core/base/random.hpp"
@@ -25,6 +27,32 @@ void run_along(const World& world, const QueryRequest& request, const Ray& ray, 
     }
 }
 
+/// One thread's share of a batch.
+struct RayBlock {
+    static constexpr std::size_t most_rays = 256;
+
+    std::size_t next, end;  ///< The rays that are left.
+    std::vector<RayHit> found;
+
+    /// Replaces `found` with the hits of the next rays, until there are `enough` or no ray is left.
+    void advance(const World& world, const QueryRequest& request, std::span<const Ray> rays, std::size_t enough) {
+        std::vector<Hit> hits;
+        found.clear();
+        found.reserve(most_rays);
+        for (; next < end && found.size() < enough; ++next) {
+            run_along(world, request, rays[next], hits, nullptr);
+            for (const Hit& hit : hits) found.push_back({next, hit});
+        }
+    }
+};
+
+std::vector<RayBlock> ray_blocks(std::size_t begin, std::size_t end) {
+    std::vector<RayBlock> blocks;
+    for (; begin < end; begin += RayBlock::most_rays)
+        blocks.push_back({begin, std::min(end, begin + RayBlock::most_rays)});
+    return blocks;
+}
+
 }  // namespace
 
 void run_query(const World& world, const QueryRequest& request, std::vector<Hit>& hits, QueryStats* stats) {
@@ -33,24 +61,45 @@ void run_query(const World& world, const QueryRequest& request, std::vector<Hit>
 
 std::vector<RayHit> run_queries(const World& world, const QueryRequest& request, std::span<const Ray> rays) {
     const ProfileScope scope("Query batch");
-    constexpr std::size_t block_size = 256;
-    std::vector<std::vector<RayHit>> blocks((rays.size() + block_size - 1) / block_size);
-    parallel_each(blocks.size(), [&](std::size_t block) {
-        std::vector<Hit> hits;
-        std::vector<RayHit> found;
-        found.reserve(block_size);
-        for (std::size_t i = block * block_size; i < std::min(rays.size(), (block + 1) * block_size); ++i) {
-            run_along(world, request, rays[i], hits, nullptr);
-            for (const Hit& hit : hits) found.push_back({i, hit});
-        }
-        blocks[block] = std::move(found);
-    });
+    std::vector<RayBlock> blocks = ray_blocks(0, rays.size());
+    parallel_each(blocks.size(), [&](std::size_t i) { blocks[i].advance(world, request, rays, ~std::size_t{0}); });
     std::size_t total = 0;
-    for (const auto& block : blocks) total += block.size();
+    for (const RayBlock& block : blocks) total += block.found.size();
     std::vector<RayHit> all;
     all.reserve(total);
-    for (const auto& block : blocks) all.insert(all.end(), block.begin(), block.end());
+    for (const RayBlock& block : blocks) all.insert(all.end(), block.found.begin(), block.found.end());
     return all;
+}
+
+// The blocks of a round run ahead on all cores, each until it holds its share of hits. What a block has left is done
+// as its turn comes: with that many hits to a ray, the visitor costs more than the queries.
+void for_each_hit(const World& world, const QueryRequest& request, std::span<const Ray> rays,
+                  const std::function<void(const RayHit&)>& visit) {
+    constexpr std::size_t rays_a_round = 64 * RayBlock::most_rays;
+    constexpr std::size_t hits_a_block = 8 * RayBlock::most_rays;
+    for (std::size_t first = 0; first < rays.size(); first += rays_a_round) {
+        std::vector<RayBlock> blocks = ray_blocks(first, std::min(rays.size(), first + rays_a_round));
+        parallel_each(blocks.size(), [&](std::size_t i) { blocks[i].advance(world, request, rays, hits_a_block); });
+        for (RayBlock& block : blocks) {
+            for (; !block.found.empty(); block.advance(world, request, rays, hits_a_block)) {
+                for (const RayHit& hit : block.found) visit(hit);
+            }
+        }
+    }
+}
+
+std::size_t count_hits(const World& world, const QueryRequest& request, std::span<const Ray> rays) {
+    std::atomic<std::size_t> total = 0;
+    parallel_for(rays.size(), RayBlock::most_rays, [&](std::size_t begin, std::size_t end) {
+        std::vector<Hit> hits;
+        std::size_t count = 0;
+        for (std::size_t i = begin; i < end; ++i) {
+            run_along(world, request, rays[i], hits, nullptr);
+            count += hits.size();
+        }
+        total += count;
+    });
+    return total;
 }
 
 TimedQuery time_query(const World& world, const QueryRequest& request) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/query/query.hpp"
 
 namespace hitlab {
@@ -33,6 +35,14 @@ struct RayHit {
 
 /// Runs `request` with each of `rays` in place of its own, on all cores. The hits come in the order of the rays.
 std::vector<RayHit> run_queries(const World& world, const QueryRequest& request, std::span<const Ray> rays);
+
+/// The same hits in the same order, handed to `visit` on the calling thread. Its memory does not grow with their
+/// number.
+void for_each_hit(const World& world, const QueryRequest& request, std::span<const Ray> rays,
+                  const std::function<void(const RayHit&)>& visit);
+
+/// Their number, found on all cores.
+std::size_t count_hits(const World& world, const QueryRequest& request, std::span<const Ray> rays);
 
 /// A query with its answer and its cost.
 struct TimedQuery {
