@@ -17,8 +17,9 @@ struct Measurement {
         girth,      ///< Round the plane through one point.
         angle,      ///< At the second of three points.
         thickness,  ///< Behind one point.
+        ruler,      ///< Straight between two points, which need not be on the surface.
     };
-    static constexpr std::array<std::string_view, 4> kind_names{"path", "girth", "angle", "thickness"};
+    static constexpr std::array<std::string_view, 5> kind_names{"path", "girth", "angle", "thickness", "ruler"};
 
     std::string name;
     Kind kind = Kind::path;
@@ -27,8 +28,14 @@ struct Measurement {
     Vec3 normal{0, 1, 0};
     /// Vertices this near to each other count as joined.
     double weld = 0;
+    /// An object holds only its own end of a ruler, as one point. The start has a number above 0 here, and the other
+    /// end has its negative.
+    int link = 0;
 
-    [[nodiscard]] std::size_t points_needed() const { return kind == Kind::path ? 2 : kind == Kind::angle ? 3 : 1; }
+    [[nodiscard]] std::size_t points_needed() const {
+        if (kind == Kind::path || kind == Kind::ruler) return 2;
+        return kind == Kind::angle ? 3 : 1;
+    }
     bool operator==(const Measurement&) const = default;
 };
 

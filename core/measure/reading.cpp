@@ -20,6 +20,7 @@ Result<Reading> read_path(const Surface& surface, std::span<const SurfacePoint> 
 }
 
 Result<Reading> read_kind(const Surface& surface, const Measurement& measurement, Progress* progress) {
+    if (measurement.kind == Measurement::Kind::ruler) return straight_reading(measurement.points);
     std::vector<SurfacePoint> stops;
     for (const Vec3& point : measurement.points) stops.push_back(surface.snap(point));
     if (measurement.kind == Measurement::Kind::path) return read_path(surface, stops, progress);
@@ -40,6 +41,10 @@ Result<Reading> read_kind(const Surface& surface, const Measurement& measurement
 }
 
 }  // namespace
+
+Reading straight_reading(std::span<const Vec3> points) {
+    return {path_length(points), {}, {points.begin(), points.end()}};
+}
 
 Result<Reading> take_reading(const Surface& surface, const Measurement& measurement, Progress* progress) {
     if (measurement.points.size() < measurement.points_needed())

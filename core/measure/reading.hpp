@@ -19,7 +19,10 @@ struct Reading {
     double seconds = 0;
 };
 
-/// The measurement's points are in the surface's space, and snap to it.
+/// That of a ruler, which needs no surface.
+Reading straight_reading(std::span<const Vec3> points);
+
+/// The measurement's points are in the surface's space. But for a ruler's, they snap to it.
 Result<Reading> take_reading(const Surface& surface, const Measurement& measurement, Progress* progress = nullptr);
 
 /// A sweep for each leg of a path.

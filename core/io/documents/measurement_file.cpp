@@ -6,8 +6,10 @@
 namespace hitlab {
 
 Measurement read_measurement(const JsonView& source) {
+    // A ruler is no measurement of one object.
+    const auto kinds = std::span(Measurement::kind_names).first(static_cast<std::size_t>(Measurement::Kind::ruler));
     Measurement measurement{source["name"].string(""),
-                            static_cast<Measurement::Kind>(source["kind"].choice(Measurement::kind_names, 0)),
+                            static_cast<Measurement::Kind>(source["kind"].choice(kinds, 0)),
                             {},
                             source["normal"].vec3(Vec3(0, 1, 0)),
                             source["weld"].number(0, 0)};
@@ -19,6 +21,7 @@ Measurement read_measurement(const JsonView& source) {
 Json measurements_json(std::span<const Measurement> measurements) {
     std::vector<Json> list;
     for (const Measurement& each : measurements) {
+        if (each.kind == Measurement::Kind::ruler) continue;
         list.push_back(Json::object({{"name", each.name},
                                      {"kind", Measurement::kind_names[static_cast<std::size_t>(each.kind)]},
                                      {"points", Json::array(each.points)},
@@ -28,19 +31,42 @@ Json measurements_json(std::span<const Measurement> measurements) {
     return Json::list(list);
 }
 
+Measurement read_ruler_end(const JsonView& source) {
+    constexpr int most = 1'000'000'000;
+    const int link = source["link"].integer({}, -most, most);
+    if (link == 0) source["link"].reject("must be above 0 for a ruler's start, and the negative of that for its end");
+    return {.name = source["name"].string(""),
+            .kind = Measurement::Kind::ruler,
+            .points = {source["point"].vec3()},
+            .link = link};
+}
+
+void add_measurements(std::span<const Measurement> measurements, Json::Members& members) {
+    std::vector<Json> ends;
+    for (const Measurement& each : measurements) {
+        if (each.kind == Measurement::Kind::ruler)
+            ends.push_back(Json::object({{"name", each.name}, {"point", each.points.at(0)}, {"link", each.link}}));
+    }
+    if (ends.size() < measurements.size()) members.emplace_back("measurements", measurements_json(measurements));
+    if (!ends.empty()) members.emplace_back("ruler_ends", Json::list(ends));
+}
+
 std::string measurement_csv_row(std::string_view object, const Measurement& measurement, const Result<Reading>& reading,
                                 const LengthUnit& unit) {
     const bool is_angle = measurement.kind == Measurement::Kind::angle;
     const auto number = [&](const std::optional<double>& value) {
         return value ? fmt::format("{}", *value / (is_angle ? 1 : unit.metres)) : "";
     };
+    // Where there is no way over the surface, there is still a straight one.
+    const bool is_path = measurement.kind == Measurement::Kind::path && measurement.points.size() > 1;
+    const std::string straight = is_path ? number(path_length(measurement.points)) : "";
     const std::string note = !reading                  ? reading.error().message
                              : reading->follows_border ? "runs along a border"
                              : reading->gaps.empty()   ? ""
                                                        : "bridges " + counted(reading->gaps.size(), "gap");
     return fmt::format("{},{},{},{},{},{},{}\n", csv_text(measurement.name), csv_text(object),
                        Measurement::kind_names[static_cast<std::size_t>(measurement.kind)],
-                       reading ? number(reading->value) : "", reading ? number(reading->shortcut) : "",
+                       reading ? number(reading->value) : "", reading ? number(reading->shortcut) : straight,
                        is_angle ? "degrees" : unit.name, csv_text(note));
 }
 

@@ -7,7 +7,13 @@ namespace hitlab {
 
 /// Errors are left in the document.
 Measurement read_measurement(const JsonView& source);
+/// Without the ends of rulers.
 Json measurements_json(std::span<const Measurement> measurements);
+
+// The ends of rulers have a list of their own, which a hitlab without rulers keeps as it is.
+Measurement read_ruler_end(const JsonView& source);
+/// Adds `measurements` and `ruler_ends` to an object's members, each if it has any.
+void add_measurements(std::span<const Measurement> measurements, Json::Members& members);
 
 inline constexpr std::string_view measurement_csv_header = "name,object,kind,value,straight_or_tape,unit,note\n";
 std::string measurement_csv_row(std::string_view object, const Measurement& measurement, const Result<Reading>& reading,
