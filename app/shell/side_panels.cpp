@@ -5,8 +5,9 @@
 
 namespace hitlab {
 
-double SidePanels::object_height(const Settings& settings, double total) const {
-    // It gives way to a tool that has taken over its first tab, down to its tabs and two rows.
+double SidePanels::object_height(const Settings& settings, double total, bool has_selection) const {
+    // It gives way, down to its tabs and two rows, if it has no object to show or the tool has taken over its first
+    // tab.
     constexpr double tabs_and_two_rows = 90;
     const double usual = settings.inspector_height;
     double least = usual;
@@ -15,7 +16,8 @@ double SidePanels::object_height(const Settings& settings, double total) const {
         least = std::min(usual, std::max(object_need_, tabs_and_two_rows));
         most = std::max(usual, most_object_need_);
     }
-    if (tool_->picks_colliders()) least = std::min(usual, tabs_and_two_rows);
+    if (tool_->picks_colliders() || (settings.panels_by_need && !has_selection))
+        least = std::min(usual, tabs_and_two_rows);
     return std::clamp(total - tool_need_, least, most);
 }
 
@@ -25,7 +27,8 @@ void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect are
     constexpr double margin = 8;
     if (std::exchange(tool_, &tool) != &tool) tool_need_ = most_object_need_ = 0;
     const double total = area.size().y / ui::px(1);
-    const double shown = object_height(settings, total);
+    const bool has_selection = context.document.active() != no_object;
+    const double shown = object_height(settings, total, has_selection);
     double dragged = shown;
     const Rect below = ui::split(area, ui::Side::bottom, dragged, "object", 0.8);
     if (dragged != shown) {
@@ -42,7 +45,7 @@ void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect are
     });
     ui::pane("Object", below, {10, 6}, ui::panel_color, [&] { object_need_ = object_panel() / ui::px(1) + margin; });
     most_object_need_ = std::max(most_object_need_, object_need_);
-    if (object_height(settings, total) != shown) context.redraw_in(0);
+    if (object_height(settings, total, has_selection) != shown) context.redraw_in(0);
 }
 
 }  // namespace hitlab

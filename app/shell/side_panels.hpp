@@ -12,7 +12,7 @@ public:
     void draw(Context& context, Tool& tool, Settings& settings, Rect area, const std::function<float()>& object_panel);
 
 private:
-    [[nodiscard]] double object_height(const Settings& settings, double total) const;
+    [[nodiscard]] double object_height(const Settings& settings, double total, bool has_selection) const;
 
     /// In points, as of the last frame.
     double tool_need_ = 0, object_need_ = 0;
