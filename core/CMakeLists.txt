@@ -66,6 +66,7 @@ target_link_libraries(hitlab_core
   PRIVATE ${BULLET_LIBRARIES} assimp::assimp TinyGLTF::TinyGLTF draco::draco nlohmann_json::nlohmann_json
           pugixml::pugixml tinyobjloader::tinyobjloader_double)
 hitlab_embed(hitlab_core core/io/export/common.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)
+hitlab_embed(hitlab_core core/io/documents/throw_preview.hpp preview_asset ${PROJECT_SOURCE_DIR}/assets/previews)
 
 # Debian builds stb as a library. Elsewhere it is headers alone.
 if(STB_LIBRARY)

@@ -1,10 +1,21 @@
 #include "app/cli/target.hpp"
 #include "core/base/limits.hpp"
 #include "core/io/documents/throw_file.hpp"
+#include "core/io/documents/throw_preview.hpp"
+#include "core/scene/stage.hpp"
 #include "core/trajectory/aim.hpp"
+#include "core/trajectory/spread.hpp"
 
 namespace hitlab::cli {
 namespace {
+
+Json opening_json(const Opening& opening) {
+    return Json::object({{"center", opening.center},
+                         {"normal", opening.normal},
+                         {"width", opening.width},
+                         {"area", opening.area},
+                         {"depth", opening.depth}});
+}
 
 /// What `throw` and `aim` share.
 class FlightCommand : public Command {
@@ -38,10 +49,62 @@ protected:
         declare_target_options(options, load_);
     }
 
+    void declare_spread(Options& options, const char* through_help) {
+        options.optional(through_,
+                         [&](Vec3& point) -> auto& { return options.vector("--through", point, through_help); });
+        options.optional(spread_count_, [&](int& count) -> auto& {
+            return options.integer("--spread", count, 1, 1'000'000,
+                                   "Also throw this many with random errors, and count those that get through");
+        });
+        options.number("--aim-error", errors_.degrees, 0, 180, "Their standard deviation on each axis, in degrees");
+        options.number("--speed-error", errors_.speed_percent, 0, 100, "That of their speed, in percent");
+        options.length("--within", within_, "Count those that end this near a perfect throw's end");
+    }
+
+    /// Among what is seen, so that a collider that closes it shows as blocking the way.
+    [[nodiscard]] Result<std::optional<Opening>> find_opening(const Scene& scene) const {
+        if (!through_) return std::nullopt;
+        std::optional<Opening> opening = opening_at(Stage(scene).surfaces(), *through_, {all_layers});
+        if (!opening) {
+            return fail("--through: {},{},{} is in no opening with a rim all round. To aim at any point, use --to",
+                        through_->x, through_->y, through_->z);
+        }
+        return opening;
+    }
+
+    /// `velocity` leaves out the thrower's own.
+    [[nodiscard]] ThrowSetup setup_for(const Vec3& velocity) const {
+        return {from_, velocity, length(velocity), carried_, rules_};
+    }
+
+    /// Adds the member "spread", if that was asked for.
+    Result<> add_spread(Json::Members& members, const World& world, const ThrowSetup& setup,
+                        const std::optional<Opening>& opening) const {
+        if (!spread_count_) return {};
+        SpreadOptions options = errors_;
+        options.count = *spread_count_;
+        HITLAB_TRY(perfect, fly(world, setup.from, setup.velocity(), setup.options));
+        HITLAB_TRY(thrown, throw_many(world, setup, options, opening));
+        const auto is_near = [&, end = perfect.end()](const Vec3& each) { return distance(each, end) <= within_; };
+        Json::Members counts{{"throws", thrown.ends.size()},
+                             {"within", static_cast<std::size_t>(std::ranges::count_if(thrown.ends, is_near))}};
+        if (thrown.opening) {
+            counts.emplace_back("through", thrown.through());
+            counts.emplace_back("untouched", thrown.untouched());
+            counts.emplace_back("opening", opening_json(*thrown.opening));
+        }
+        members.emplace_back("spread", Json::object(counts));
+        return {};
+    }
+
     Path target_;
     LoadOptions load_;
     Vec3 from_{0}, carried_{0};
     ThrowOptions rules_;
+    std::optional<Vec3> through_;
+    std::optional<int> spread_count_;
+    SpreadOptions errors_;
+    double within_ = 1;
 };
 
 class ThrowCommand : public FlightCommand {
@@ -57,14 +120,23 @@ public:
                        "Also list the objects in sight of the end, this near");
         options.path("--ribbon", ribbon_path_, "Also write the path as a ribbon, in OBJ");
         options.number("--ribbon-width", ribbon_.width, above_zero, limits::coordinate, "Of that ribbon");
+        options.path("--script", script_path_,
+                     "Also write a preview for a game: FILE.cs for Unity, FILE.gd for Godot 4");
+        declare_spread(options, "A point in the opening that --spread counts for, if not the first on the way");
+    }
+
+    [[nodiscard]] Result<> check() const override {
+        if (!script_path_.empty() && extension_of(script_path_) != ".cs" && extension_of(script_path_) != ".gd")
+            return fail("--script: {} must end in .cs or .gd", script_path_.string());
+        return {};
     }
 
     Result<> run() override {
         HITLAB_TRY(scene, load_scene(target_, load_));
         const World world = collider_world(scene);
         HITLAB_TRY(flight, fly(world, from_, velocity_ + carried_, rules_));
-        if (!ribbon_path_.empty())
-            HITLAB_CHECK(write_file(ribbon_path_, ribbon_obj(make_ribbon(flight.points, ribbon_))));
+        HITLAB_TRY(opening, find_opening(scene));
+        HITLAB_CHECK(write_files(outputs(flight)));
         std::vector<Json> contacts;
         for (const Contact& contact : flight.contacts) {
             contacts.push_back(Json::object({{"time", contact.time},
@@ -85,14 +157,24 @@ public:
                 names.push_back(scene[hit.object].name);
             result.emplace_back("in_blast", Json::array(names));
         }
+        HITLAB_CHECK(add_spread(result, world, setup_for(velocity_), opening));
         print_json(result);
         return {};
     }
 
 private:
+    [[nodiscard]] std::vector<OutputFile> outputs(const Flight& flight) const {
+        std::vector<OutputFile> files;
+        if (!ribbon_path_.empty()) files.push_back({ribbon_path_, ribbon_obj(make_ribbon(flight.points, ribbon_))});
+        if (script_path_.empty()) return files;
+        const auto language = extension_of(script_path_) == ".cs" ? PreviewLanguage::csharp : PreviewLanguage::gdscript;
+        files.push_back({script_path_, throw_preview(language, setup_for(velocity_), ribbon_)});
+        return files;
+    }
+
     Vec3 velocity_{0};
     double blast_radius_ = 0;
-    Path ribbon_path_;
+    Path ribbon_path_, script_path_;
     RibbonOptions ribbon_;
 };
 
@@ -103,28 +185,43 @@ public:
 
     void declare(Options& options) override {
         declare_start(options);
-        options.vector("--to", to_, "The point that the centre must pass through").required();
+        options.optional(to_, [&](Vec3& point) -> auto& {
+            return options.vector("--to", point,
+                                  "The point that the centre must pass through, which may be in the air");
+        });
         options.number("--speed", speed_, 0, limits::coordinate, "At the start").required();
+        declare_spread(options, "In place of --to, a point in an opening such as a window: it aims at the middle");
         declare_rules(options);
+    }
+
+    [[nodiscard]] Result<> check() const override {
+        if (!to_ && !through_) return fail("--to is required, or else --through");
+        if (to_ && through_) return fail("--to and --through do not go together");
+        return {};
     }
 
     Result<> run() override {
         HITLAB_TRY(scene, load_scene(target_, load_));
-        HITLAB_TRY(found, aim(collider_world(scene), from_, to_, speed_, rules_, carried_));
+        const World world = collider_world(scene);
+        HITLAB_TRY(opening, find_opening(scene));
+        HITLAB_TRY(found, aim(world, from_, opening ? opening->center : *to_, speed_, rules_, carried_));
         std::vector<Json> solutions;
         for (const AimSolution& solution : found.solutions) {
-            solutions.push_back(
-                Json::object({{"velocity", solution.velocity},
-                              {"clear", solution.clear()},
-                              {"blocked_by", solution.clear() ? Json() : Json(scene[solution.blocked_by].name)},
-                              {"time", solution.time}}));
+            Json::Members members{{"velocity", solution.velocity},
+                                  {"clear", solution.clear()},
+                                  {"blocked_by", solution.clear() ? Json() : Json(scene[solution.blocked_by].name)},
+                                  {"time", solution.time}};
+            HITLAB_CHECK(add_spread(members, world, setup_for(solution.velocity - carried_), opening));
+            solutions.push_back(Json::object(members));
         }
-        print_json({{"solutions", Json::array(solutions)}, {"least_speed", found.least_speed}});
+        Json::Members result{{"solutions", Json::array(solutions)}, {"least_speed", found.least_speed}};
+        if (opening) result.emplace_back("opening", opening_json(*opening));
+        print_json(result);
         return {};
     }
 
 private:
-    Vec3 to_{0};
+    std::optional<Vec3> to_;
     double speed_ = -1;
 };
 

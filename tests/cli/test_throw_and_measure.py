@@ -1,6 +1,6 @@
 import unittest
 
-from command import CommandTest
+from command import ROOT, CommandTest
 
 
 class Commands(CommandTest):
@@ -21,6 +21,33 @@ class Commands(CommandTest):
         self.refuses(2, "is not a number", *start, "0,nan,0")
         self.refuses(2, "--step: it must be above 0", *start, "0,0,0", "--step", "0")
         self.refuses(2, "--points: it must be from 1 to 1000000", *start, "0,0,0", "--points", "99999999999")
+
+    def test_aim_through_a_window_and_count(self):
+        scene = ROOT / "assets/scenes/grenade.json"
+        start = ["aim", scene, "--from=-1,1.5,8", "--speed", 9, "--bounces", 9]
+        found = self.json(*start, "--through", "0.6,1.8,2", "--spread", 200)
+        # The frame's hole is 1.36 by 1.06 about (1, 1.55), and with the wall it reaches from z = 1.8 to 2.06.
+        opening = found["opening"]
+        self.assert_close([*opening["center"], opening["width"], opening["depth"]], [1, 1.55, 1.93, 1.06, 0.26], 0.01)
+        low, high = found["solutions"]
+        self.assertTrue(low["clear"])
+        self.assertLess(high["spread"]["through"], low["spread"]["through"], "from above, the window is a slit")
+        self.assertTrue(150 < low["spread"]["untouched"] <= low["spread"]["through"] < 200, low)
+        closed = self.json(*start, "--through", "0.6,1.8,2", "--spread", 20, "--collider", "hull")["solutions"][0]
+        self.assertEqual((closed["blocked_by"], closed["spread"]["through"]), ("house", 0))
+        thrown = self.json("throw", scene, "--from=-1,1.5,8", "--velocity=" + ",".join(map(str, low["velocity"])), "--bounces", 9, "--spread", 200)
+        self.assertEqual(thrown["spread"]["through"], low["spread"]["through"], "it finds the window by itself")
+        self.refuses(1, "is in no opening", *start, "--through", "0,2,6")
+        self.refuses(2, "--to is required", *start)
+        self.refuses(2, "do not go together", *start, "--to", "0,0,0", "--through", "0,0,0")
+
+    def test_a_gdscript_preview_has_the_numbers(self):
+        start = ["throw", self.scene({"model": "cube"}), "--from", "1,2,3", "--velocity=-4,0,0", "--layers", "0,31", "--radius", 0.25, "--script"]
+        self.run_hitlab(*start, "a.gd")
+        script = (self.folder / "a.gd").read_text()
+        for line in ("start: Vector3 = Vector3(1, 2, 3)", "collision_layers: int = 2147483649", "radius: float = 0.25", "fuse: float = INF"):
+            self.assertIn(f" var {line}\n", script)
+        self.refuses(2, "must end in .cs or .gd", *start, "a.txt")
 
     def test_measure_and_girth(self):
         scene = self.scene({"model": "cube"}, {"model": "cube", "position": [3, 0, 0]})

@@ -10,7 +10,7 @@ using System.Text.RegularExpressions;
 
 namespace UnityEngine
 {
-    public struct Vector3
+    public partial struct Vector3
     {
         public float x, y, z;
         public Vector3(float x, float y, float z) { this.x = x; this.y = y; this.z = z; }
@@ -90,11 +90,11 @@ namespace UnityEngine
     }
 
     public struct Bounds { public Vector3 center, size; public extern void Encapsulate(Bounds other); }
-    public class Material : Object { }
+    public partial class Material : Object { }
     public class Renderer : Component { public Bounds bounds; public Material[] sharedMaterials; }
     public class MeshRenderer : Renderer { }
     public class MeshFilter : Component { public Mesh sharedMesh; }
-    public class Mesh : Object { public Vector3[] vertices; public int[] triangles; public Rendering.IndexFormat indexFormat; }
+    public partial class Mesh : Object { public Vector3[] vertices; public int[] triangles; public Rendering.IndexFormat indexFormat; }
     public class PhysicMaterial : Object { public float staticFriction, dynamicFriction, bounciness; }
     public class Rigidbody : Component { public bool isKinematic; public float mass; public Vector3 centerOfMass, inertiaTensor; public Quaternion inertiaTensorRotation; }
     public class Collider : Component { public bool enabled = true, isTrigger; public PhysicMaterial sharedMaterial; }

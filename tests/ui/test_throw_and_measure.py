@@ -16,7 +16,7 @@ class ThrowTool(unittest.TestCase):
     def test_a_hull_closes_the_window(self):
         with Window(ROOT / "assets/scenes/grenade.json") as window:
             def end():
-                window.click("Points as CSV…")
+                window.click("Points…")
                 window.enter(name := str(window.folder / f"points{len(list(window.folder.iterdir()))}.csv"))
                 return [float(value) for value in Path(name).read_text().split()[-1].split(",")[1:]]
 
@@ -38,6 +38,38 @@ class ThrowTool(unittest.TestCase):
             self.assertRegex(window.shown("End within 1 m"), r"^\d+\.\d%$")
             window.click("Scrub")
             self.assertTrue(window.find("Resume"))
+
+    def test_aim_through_the_window_and_at_a_point_in_the_air(self):
+        with Window(ROOT / "assets/scenes/grenade.json") as window:
+            def through():
+                window.click("Throw 1,000")
+                return int(window.shown("Get through").split()[0].replace(",", ""))
+
+            window.click("Spread")
+            self.assertTrue(700 < through() < 1000, "the sample's own throw goes through the window")
+            window.hover((0.7, 1.7, 2))
+            self.assertTrue(any(text.startswith("Click to aim through") for text in window.state["texts"]))
+            window.click((0.7, 1.7, 2))
+            self.assertIn("Aim through an opening 1.06 m wide", window.state["texts"])
+            in_the_middle = through()
+            window.drag((1, 1.55, 1.93), (1, 1.15, 1.93))
+            self.assertLess(through(), in_the_middle - 200)
+            window.drag((1, 1.15, 1.93), (1, 5.5, 1.93))
+            self.assertIn("Aim", window.state["texts"])
+            window.click("Throw hard enough")
+            self.assertTrue(window.find("Low arc: clear"))
+
+            window.click((0.7, 1.7, 2), "house", "Hull")
+            self.assertTrue(window.find("Low arc: blocked by house"))
+            self.assertEqual(through(), 0)
+
+    def test_a_model_alone_has_a_ground(self):
+        with Window(ROOT / "assets/models/chair.obj") as window:
+            window.click("Throw")
+            self.assertRegex(heading(window), "Hits chair, comes to rest")
+            window.click("Landing and bounces", "Level ground under everything")
+            self.assertIn("runs out of points", heading(window))
+            self.assertEqual((window.state["objects"], window.state["undo"]), (1, ""))
 
 
 class MeasureTool(unittest.TestCase):

@@ -9,8 +9,10 @@ namespace {
 
 /// No more points, sweeps or contacts than this get a shape of their own.
 constexpr std::size_t most_marks = 1000;
+/// On screen, however far away it is.
+constexpr double least_ribbon_points = 9;
 
-/// Chevrons that point along the ribbon, between soft edges.
+/// Chevrons that point along the ribbon, between dark edges that set it off from a light floor.
 ImagePtr chevron_texture() {
     constexpr int side = 64;
     Image image = Image::filled(side, side, white);
@@ -19,7 +21,8 @@ ImagePtr chevron_texture() {
             const double across = std::abs(2 * (x + 0.5) / side - 1);
             const double stripe =
                 glm::smoothstep(0.2, 0.3, std::abs(glm::fract((y + 0.5) / side + 0.3 * across) - 0.5));
-            image.at(x, y) = faded(white, (0.55 + 0.45 * stripe) * glm::smoothstep(1.0, 0.85, across));
+            const double light = (0.72 + 0.28 * stripe) * (1 - 0.75 * glm::smoothstep(0.7, 0.85, across));
+            image.at(x, y) = to_color(glm::vec4(Vec3(light), glm::smoothstep(1.0, 0.92, across)));
         }
     }
     return std::make_shared<Image>(std::move(image));
@@ -27,13 +30,19 @@ ImagePtr chevron_texture() {
 
 void draw_ribbon(Sketch& sketch, const Flight& flight, const ArcStyle& style, Color color) {
     static const ImagePtr texture = chevron_texture();
-    Ribbon ribbon = style.ribbon_of(flight, sketch.view());
+    Ribbon ribbon = make_ribbon(flight.points, style.options_for(sketch.view()));
     std::vector<Color> colors;
-    for (Vec2& uv : ribbon.uvs) {
+    // The way so far, in the ribbon's own widths.
+    double widths = 0;
+    for (std::size_t i = 0; i < ribbon.uvs.size(); ++i) {
+        const Vec3& point = flight.points[i / 2];
+        const double width = std::max(style.ribbon.width, least_ribbon_points * sketch.view().point_size_at(point));
+        ribbon.mesh.vertices[i] = point + (ribbon.mesh.vertices[i] - point) * (width / style.ribbon.width);
+        if (i > 0) widths += distance(flight.points[(i - 1) / 2], point) / width;
         // It fades in from the hand, and out if it lands nowhere.
-        const double fade_out = flight.ending == Ending::out_of_points ? 4 * (1 - uv.y) : 1;
-        colors.push_back(faded(color, std::min({1.0, 0.2 + 6 * uv.y, fade_out})));
-        uv.y = uv.y * ribbon.length / (2.5 * style.ribbon.width) - glm::fract(style.scroll);
+        const double fade_out = flight.ending == Ending::out_of_points ? 4 * (1 - ribbon.uvs[i].y) : 1;
+        colors.push_back(faded(color, std::min({1.0, 0.5 + widths / 8, fade_out})));
+        ribbon.uvs[i].y = widths / 2.5 - glm::fract(style.scroll);
     }
     sketch.textured("Ribbon", ribbon.mesh, ribbon.uvs, colors, texture);
     for (std::size_t i = 0; style.wireframe && i < std::min(ribbon.mesh.triangles.size(), 2 * most_marks); ++i) {
@@ -66,10 +75,10 @@ Result<Arc> Arc::compute(const World& world, const ThrowSetup& setup) {
     return arc;
 }
 
-Ribbon ArcStyle::ribbon_of(const Flight& flight, const View& view) const {
+RibbonOptions ArcStyle::options_for(const View& view) const {
     RibbonOptions options = ribbon;
     if (faces_camera) options.eye = view.eye();
-    return make_ribbon(flight.points, options);
+    return options;
 }
 
 void draw_arc(Sketch& sketch, const Arc& arc, const ArcStyle& style, Color color) {

@@ -29,7 +29,7 @@ struct ArcStyle {
     /// How far the texture has scrolled, in its own lengths.
     double scroll = 0;
 
-    [[nodiscard]] Ribbon ribbon_of(const Flight& flight, const View& view) const;
+    [[nodiscard]] RibbonOptions options_for(const View& view) const;
 };
 
 /// Its ribbon, its contacts and its blast.

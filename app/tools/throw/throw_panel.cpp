@@ -3,6 +3,7 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/io/documents/throw_file.hpp"
+#include "core/io/documents/throw_preview.hpp"
 
 namespace hitlab {
 namespace {
@@ -11,9 +12,7 @@ namespace {
 constexpr int most_live_points = 20'000;
 
 std::string first_touched(const Scene& scene, const Flight& flight) {
-    return flight.contacts.empty() || !scene.contains(flight.contacts[0].object)
-               ? "nothing"
-               : scene[flight.contacts[0].object].name;
+    return flight.contacts.empty() ? "nothing" : touched_name(scene, flight.contacts[0].object);
 }
 
 std::string apex_height(const Arc& arc) {
@@ -22,6 +21,10 @@ std::string apex_height(const Arc& arc) {
 }
 
 }  // namespace
+
+std::string touched_name(const Scene& scene, ObjectId id) {
+    return scene.contains(id) ? scene[id].name : "the ground";
+}
 
 Color arc_color(std::size_t number) {
     return number == 0 ? rgb(0xffb13b) : palette::series(2 * number - 2);
@@ -66,7 +69,8 @@ void edit_landing(ThrowSetup& setup, std::span<const std::string> layer_names) {
 }
 
 void edit_style(ArcStyle& style) {
-    ui::number("Width", style.ribbon.width, "m", {1e-6, 1e6});
+    ui::number("Width", style.ribbon.width, "m", {1e-6, 1e6},
+               "From far away it is drawn wider, so that it stays in sight.");
     ui::choice(style.faces_camera, {{"Face up"}, {"Face the camera"}});
     if (!style.faces_camera) ui::vector("Up", style.ribbon.up, 0.01);
     ui::toggle("Wireframe##ribbon", style.wireframe);
@@ -100,7 +104,7 @@ void describe_arc(const Scene& scene, const Arc& arc) {
     if (!arc.explodes()) return;
     std::vector<std::string> names;
     for (const Hit& hit : arc.blasted) {
-        if (names.size() < 12 && scene.contains(hit.object)) names.push_back(scene[hit.object].name);
+        if (names.size() < 12) names.push_back(touched_name(scene, hit.object));
     }
     ui::note(fmt::format("In sight of the blast: {}{}", names.empty() ? "nothing" : join(names, ", "),
                          arc.blasted.size() > names.size() ? "…" : ""),
@@ -108,22 +112,25 @@ void describe_arc(const Scene& scene, const Arc& arc) {
 }
 
 void export_buttons(const Context& context, const Arc& arc, const ArcStyle& style) {
-    const auto copy = [&](const std::string& text) {
+    const auto copy = [&](const std::string& text, const char* notice) {
         ImGui::SetClipboardText(text.c_str());
-        context.notices.tell(Notice::Level::info, "Copied the settings.");
+        context.notices.tell(Notice::Level::info, notice);
     };
-    int pressed = -1;
-    ui::choice(pressed,
-               {{"Ribbon as OBJ…"},
-                {"Points as CSV…"},
-                {"Copy as JSON"},
-                {"Copy as C#", "The numbers and the integrator, in Unity's axes."}},
-               2);
-    if (pressed == 0)
-        context.export_text("Export the ribbon", "ribbon.obj", ribbon_obj(style.ribbon_of(arc.flight, context.view)));
-    if (pressed == 1) context.export_text("Export the points", "points.csv", flight_csv(arc.flight));
-    if (pressed == 2) copy(throw_json(arc.setup).text());
-    if (pressed == 3) copy(throw_csharp(arc.setup));
+    const RibbonOptions ribbon = style.options_for(context.view);
+    if (ui::button("Copy as C#", "A Unity component that casts, bounces and draws this arc.", ui::Emphasis::plain,
+                   -0.5F))
+        copy(throw_preview(PreviewLanguage::csharp, arc.setup, ribbon),
+             "Copied. Paste it into ThrowPreview.cs, and add that to any object.");
+    ImGui::SameLine();
+    if (ui::button("Copy as GDScript", "The same for Godot 4.", ui::Emphasis::plain, -0.5F))
+        copy(throw_preview(PreviewLanguage::gdscript, arc.setup, ribbon),
+             "Copied. Paste it into the script of a MeshInstance3D.");
+    constexpr std::array<ui::Choice, 3> others{{{"Copy as JSON"}, {"Ribbon…", "As OBJ."}, {"Points…", "As CSV."}}};
+    const std::optional<int> pressed = ui::choice_row(others, -1);
+    if (pressed == 0) copy(throw_json(arc.setup).text(), "Copied the settings.");
+    if (pressed == 1)
+        context.export_text("Export the ribbon", "ribbon.obj", ribbon_obj(make_ribbon(arc.flight.points, ribbon)));
+    if (pressed == 2) context.export_text("Export the points", "points.csv", flight_csv(arc.flight));
 }
 
 void arc_table(const Scene& scene, std::span<const Arc* const> arcs) {

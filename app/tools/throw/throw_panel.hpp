@@ -17,6 +17,9 @@ void export_buttons(const Context& context, const Arc& arc, const ArcStyle& styl
 /// A row for each arc, to compare them.
 void arc_table(const Scene& scene, std::span<const Arc* const> arcs);
 
+/// An object that is not in the scene is the tool's own ground.
+std::string touched_name(const Scene& scene, ObjectId id);
+
 /// The current arc is number 0.
 Color arc_color(std::size_t number);
 

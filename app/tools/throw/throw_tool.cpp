@@ -1,16 +1,18 @@
+#include "app/tools/throw/ground.hpp"
+#include "app/tools/throw/spread_view.hpp"
 #include "app/tools/throw/throw_panel.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/trajectory/aim.hpp"
+#include "core/trajectory/launcher.hpp"
 
 namespace hitlab {
 namespace {
 
-constexpr const char* spread_job = "Throwing grenades";
 /// The launcher's arrow is as long as the way that its speed covers in this time.
 constexpr double arrow_seconds = 0.15;
 /// The texture scrolls for this long after a change, so that an idle window costs nothing.
 constexpr double scroll_seconds = 2.5;
+constexpr std::size_t launcher_handle = 0, arrow_handle = 1, target_handle = 2;
 
 class ThrowTool : public Tool {
 public:
@@ -27,26 +29,28 @@ public:
                  {1, 0.66}}};
     }
     [[nodiscard]] std::string hint(const Context& /*context*/) const override {
-        return from_camera_ ? "Point to preview a throw, and click to let go."
-                            : "Click a target to aim at it. Drag the launcher or its arrow.";
+        if (from_camera_) return "Point to preview a throw, and click to let go.";
+        if (handles_.is_hot(launcher_handle))
+            return "Drag the launcher over the ground, or with Shift through the air.";
+        if (handles_.is_hot(target_handle)) return "Drag the target anywhere in the air.";
+        if (aiming_.points_at_opening())
+            return "Click to aim through this opening. Shift-click aims at what is behind it.";
+        return "Click a surface or an opening to aim at it. Drag the launcher or its arrow.";
     }
 
     void reset(Context& context) override {
-        const Camera& camera = context.camera();
-        const double size = camera.focus_distance();
-        usual_ = {camera.target + camera.axes() * Vec3(-0.35, 0, 0.3) * size, camera.axes() * Vec3(0.6, 0.6, -0.5),
-                  std::round(std::sqrt(6 * size) * 10) / 10};
-        usual_.options.bounces = 12;
-        style_.ribbon.width = round_up_nicely(size / 100);
-        if (size < 2) usual_.options.radius = round_up_nicely(size / 100);
+        usual_.reset();
+        ground_.reset(context.scene());
         arcs_.clear();
-        target_.reset();
-        spread_ends_.clear();
+        aiming_ = {};
+        spread_.clear(context);
         play_time_.reset();
     }
 
     bool input(Context& context) override {
         const Pointer& pointer = context.pointer;
+        ground_.update(context, stored(context).options.layers);
+        if (!usual_) suit_the_view(context);
         ThrowSetup setup = stored(context);
         if (from_camera_ && pointer.over && !ImGui::IsAnyMouseDown()) {
             // From a hand below and beside the eye, since an arc from the eye itself is seen edge-on.
@@ -56,7 +60,7 @@ public:
             if (pointer.clicked) store(context, setup);
             if (pointer.clicked) play(context);
         } else if (!from_camera_) {
-            drag_launcher(context, setup);
+            drag_and_aim(context, setup);
         }
         keep_up_to_date(context, setup);
         return handles_.is_held();
@@ -66,22 +70,25 @@ public:
         ThrowSetup setup = stored(context);
         if (ui::choice(from_camera_, {{"From a launcher", "Drag it in the scene, and click targets."},
                                       {"From the camera", "Toward the cursor, as a player throws."}}))
-            target_.reset();
+            aiming_ = {};
         ui::number("Speed", setup.speed, "m/s", {0, 1e6});
         playback(context);
         if (!arcs_.empty()) describe_arc(context.scene(), arcs_[0]);
-        if (target_) aim_panel(context, setup);
+        const bool is_retargeted = aiming_.panel(context, setup);
         if (ui::section("Arc")) edit_arc(setup);
-        if (ui::section("Landing and bounces")) edit_landing(setup, context.document.notes().layer_names);
-        if (ui::section("Spread")) spread_panel(context);
+        if (ui::section("Landing and bounces")) {
+            ui::toggle("Level ground under everything", ground_.is_on, "For throws alone. It is no part of the scene.");
+            edit_landing(setup, context.document.notes().layer_names);
+        }
+        if (ui::section("Spread") && !arcs_.empty()) spread_.panel(context, ground_.world(context), arcs_[0], aiming_);
         if (ui::section("Ribbon")) edit_style(style_);
         if (ui::section("Pin and export") && !arcs_.empty()) {
             pin_buttons(context);
             export_buttons(context, arcs_[0], style_);
         }
         // A direction that is set by hand no longer aims at the target.
-        if (setup.direction != stored(context).direction) target_.reset();
-        if (setup != stored(context)) store(context, aimed(context, setup));
+        if (setup.direction != stored(context).direction) aiming_.clear();
+        if (is_retargeted || setup != stored(context)) store(context, aiming_.aimed(ground_.world(context), setup));
     }
 
     [[nodiscard]] const char* report_title() const override { return "Arcs"; }
@@ -92,6 +99,7 @@ public:
     }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
+        ground_.draw(sketch);
         if (arcs_.empty()) return;
         const double elapsed = context.time - std::exchange(drawn_at_, context.time);
         if (context.time < changed_at_ + scroll_seconds) {
@@ -105,16 +113,9 @@ public:
                              arc_color(i));
         }
         const Arc& arc = arcs_[0];
-        if (target_) draw_aim(context, sketch);
-        for (const Vec3& end : spread_ends_)
-            sketch.dot(end, {distance(end, spread_center()) <= spread_radius_ ? palette::good : palette::hit, 3.5});
-        if (!spread_ends_.empty()) sketch.circle(spread_center(), {0, 1, 0}, spread_radius_, {palette::good, 1.5});
-        if (!from_camera_) {
-            const auto ends = launcher_handles(arc.setup);
-            sketch.arrow(ends[0], ends[1], {palette::accent, 3, Occlusion::on_top});
-            for (std::size_t i = 0; i < 2; ++i)
-                sketch.marker(ends[i], handles_.is_hot(i) ? palette::warning : palette::accent, i == 0 ? 14 : 8);
-        }
+        spread_.draw(sketch, aiming_);
+        aiming_.draw(context.scene(), sketch);
+        if (!from_camera_) draw_launcher(context, sketch, arc.setup);
         if (const double age = context.time - landed_at_; age < Sketch::burst_seconds) {
             sketch.burst(arc.flight.end(), age, palette::selection, 130);
             context.redraw_in(0);
@@ -132,7 +133,7 @@ public:
 
 private:
     [[nodiscard]] ThrowSetup stored(const Context& context) const {
-        return context.document.notes().throw_setup.value_or(usual_);
+        return context.document.notes().throw_setup.value_or(usual_.value_or(ThrowSetup{}));
     }
 
     static void store(const Context& context, const ThrowSetup& setup) {
@@ -141,58 +142,73 @@ private:
         context.document.edit("Change throw", notes);
     }
 
-    static std::array<Vec3, 2> launcher_handles(const ThrowSetup& setup) {
-        return {setup.from, setup.from + (setup.velocity() - setup.carried) * arrow_seconds};
+    void suit_the_view(const Context& context) {
+        // Low in the picture and to one side, from where an arc to its middle is seen whole.
+        constexpr std::array<Vec2, 6> places{
+            {{0.2, 0.8}, {0.8, 0.8}, {0.3, 0.85}, {0.7, 0.85}, {0.15, 0.65}, {0.5, 0.85}}};
+        std::vector<Ray> sights;
+        for (const Vec2& place : places) sights.push_back(context.view.ray(place * Vec2(context.view.size())));
+        const Camera& camera = context.camera();
+        usual_ = usual_throw(ground_.world(context), sights, camera.target, camera.focus_distance());
+        style_.ribbon.width = round_up_nicely(camera.focus_distance() / 100);
     }
 
-    void drag_launcher(Context& context, ThrowSetup& setup) {
+    [[nodiscard]] std::vector<Vec3> handle_points(const ThrowSetup& setup) const {
+        std::vector<Vec3> points{setup.from, setup.from + (setup.velocity() - setup.carried) * arrow_seconds};
+        if (aiming_.target()) points.push_back(*aiming_.target());
+        return points;
+    }
+
+    void drag_and_aim(Context& context, ThrowSetup& setup) {
         const Pointer& pointer = context.pointer;
-        const auto ends = launcher_handles(setup);
-        const std::optional<std::size_t> dragged = handles_.update(context.view, pointer, ends);
-        const Vec3 moved = context.view.unproject(pointer.pixel, context.view.depth(ends[dragged.value_or(0)]));
-        const std::optional<Hit> clicked = pointer.clicked ? context.surface_under_pointer() : std::nullopt;
-        if (dragged == 0U) setup.from = moved;
-        if (dragged == 1U) {
+        const World& world = ground_.world(context);
+        const std::vector<Vec3> points = handle_points(setup);
+        const std::optional<std::size_t> dragged = handles_.update(context.view, pointer, points);
+        const bool is_on_launcher = handles_.is_hot(launcher_handle) || handles_.is_hot(arrow_handle);
+        aiming_.hover(context, setup.options, !is_on_launcher && !ImGui::IsAnyMouseDown());
+        const Vec3 moved = context.view.unproject(pointer.pixel, context.view.depth(points[dragged.value_or(0)]));
+        if (dragged == launcher_handle)
+            setup.from = pointer.shift ? moved : slid_launcher(world, setup.from, pointer.ray).value_or(moved);
+        if (dragged == arrow_handle) {
             setup.direction = normalize_or(moved - setup.from, setup.direction);
             setup.speed = distance(moved, setup.from) / arrow_seconds;
-            target_.reset();
+            aiming_.clear();
         }
-        // The centre of a grenade that touches the clicked point.
-        if (clicked) target_ = clicked->point + clicked->normal * setup.options.radius;
-        if (dragged || clicked) store(context, setup = aimed(context, setup));
+        if (dragged == target_handle) aiming_.move_to(moved);
+        const bool clicked = pointer.clicked && !is_on_launcher && aiming_.click(context, world, setup.options.radius);
+        if (!dragged && !clicked) return;
+        setup = aiming_.aimed(world, setup);
+        store(context, setup);
     }
 
-    [[nodiscard]] Aim solve(const Context& context, const ThrowSetup& setup) const {
-        return target_
-                   ? aim(context.stage().colliders(), setup.from, *target_, setup.speed, setup.options, setup.carried)
-                         .value_or(Aim{})
-                   : Aim{};
-    }
-
-    /// Turned toward the target, if there is one in reach.
-    [[nodiscard]] ThrowSetup aimed(const Context& context, ThrowSetup setup) const {
-        const std::vector<AimSolution> solutions = solve(context, setup).solutions;
-        if (!solutions.empty())
-            setup.direction = normalize_or((high_arc_ ? solutions.back() : solutions.front()).velocity - setup.carried,
-                                           setup.direction);
-        return setup;
+    void draw_launcher(const Context& context, Sketch& sketch, const ThrowSetup& setup) const {
+        if (const std::optional<Hit> foot = foot_of(ground_.world(context), setup.from)) {
+            // A tripod, which also shows where on the ground it is.
+            const double spread = std::min(0.22 * foot->distance, 30 * sketch.view().point_size_at(foot->point));
+            for (const double turn : {0.5, 2.6, 4.7})
+                sketch.line(setup.from, foot->point + Vec3(std::cos(turn), 0, std::sin(turn)) * spread,
+                            {rgb(0xc5d6ee), 2.5});
+            sketch.circle(foot->point, {0, 1, 0}, spread, {palette::accent, 1.5});
+        }
+        const std::vector<Vec3> points = handle_points(setup);
+        sketch.arrow(points[launcher_handle], points[arrow_handle], {palette::accent, 3, Occlusion::on_top});
+        for (const std::size_t i : {launcher_handle, arrow_handle})
+            sketch.marker(points[i], handles_.is_hot(i) ? palette::warning : palette::accent,
+                          i == launcher_handle ? 14 : 8);
     }
 
     void keep_up_to_date(Context& context, const ThrowSetup& current) {
         std::vector<ThrowSetup> setups = context.document.notes().pinned_throws;
         setups.insert(setups.begin(), current);
-        if (revision_ == context.document.revision() && aimed_at_ == target_ &&
-            std::ranges::equal(setups, arcs_, {}, {}, &Arc::setup))
+        const Subject subject{context.document.revision(), aiming_.target(), ground_.is_on};
+        if (std::exchange(computed_for_, subject) == subject && std::ranges::equal(setups, arcs_, {}, {}, &Arc::setup))
             return;
-        revision_ = context.document.revision();
         changed_at_ = context.time;
-        aimed_at_ = target_;
-        aim_ = solve(context, current);
-        spread_ends_.clear();
-        context.jobs.abandon(spread_job);
+        aiming_.solve(ground_.world(context), current);
+        spread_.clear(context);
         arcs_.clear();
         for (const ThrowSetup& setup : setups) {
-            auto arc = Arc::compute(context.stage().colliders(), setup);
+            auto arc = Arc::compute(ground_.world(context), setup);
             if (!arc) return context.notices.tell(Notice::Level::error, arc.error().message);
             arcs_.push_back(*std::move(arc));
         }
@@ -224,58 +240,6 @@ private:
         ui::expose("Scrub");
     }
 
-    [[nodiscard]] std::string verdict(const Context& context, std::size_t index) const {
-        const AimSolution& solution = aim_.solutions[index];
-        const bool is_clear = !context.scene().contains(solution.blocked_by);
-        return fmt::format("{}: {}", index == 0 ? "Low arc" : "High arc",
-                           is_clear ? "clear" : "blocked by " + context.scene()[solution.blocked_by].name);
-    }
-
-    void aim_panel(Context& context, ThrowSetup& setup) {
-        ui::heading("Aim");
-        for (std::size_t i = 0; i < aim_.solutions.size(); ++i) {
-            ui::swatch(aim_.solutions[i].clear() ? palette::good : palette::hit);
-            if (!ui::selectable(verdict(context, i), high_arc_ == (i == 1))) continue;
-            high_arc_ = i == 1;
-            store(context, setup = aimed(context, setup));
-        }
-        if (aim_.solutions.empty()) ui::note(fmt::format("Out of reach at {:.3g} m/s.", setup.speed), palette::warning);
-        if (aim_.least_speed < infinity)
-            ui::figure("Least speed", fmt::format("{:.3f} m/s", aim_.least_speed),
-                       "The slowest throw that reaches the target, if nothing is in the way.");
-    }
-
-    void draw_aim(const Context& context, Sketch& sketch) const {
-        for (std::size_t i = 0; i < aim_.solutions.size(); ++i) {
-            const Flight& flight = aim_.solutions[i].flight;
-            const Color color = aim_.solutions[i].clear() ? palette::good : rgb(0xff7b7d);
-            if (high_arc_ != (i == 1)) sketch.path(flight.points, {color, 1.5});
-            sketch.label(flight.at(flight.duration() * (i == 0 ? 0.6 : 0.08)), verdict(context, i), color);
-        }
-        if (aim_.solutions.empty()) sketch.label(*target_, "Out of reach", palette::warning);
-        sketch.cross_mark(*target_, aim_.solutions.empty() ? palette::warning : white, 11);
-    }
-
-    [[nodiscard]] Vec3 spread_center() const { return target_.value_or(arcs_[0].flight.end()); }
-
-    void spread_panel(Context& context) {
-        ui::number("Aim error", spread_.degrees, "°", {0, 45}, "The standard deviation, on each of two axes.", 0.02);
-        ui::number("Speed error", spread_.speed_percent, "%", {0, 100}, "The standard deviation.", 0.05);
-        ui::number("Within", spread_radius_, "m", {0, 1e6},
-                   "Of the target, or without one, of where a perfect throw ends.");
-        if (ui::button("Throw 1,000", "And mark where each one ends.", ui::enabled_if(!arcs_.empty()), -1)) {
-            context.jobs.start(spread_job,
-                               [this, world = context.stage().colliders(), setup = arcs_[0].setup,
-                                options = spread_](Progress& progress) -> Result<Jobs::Finish> {
-                                   HITLAB_TRY(ends, spread(world, setup, options, &progress));
-                                   return [this, ends] { spread_ends_ = ends; };
-                               });
-        }
-        if (spread_ends_.empty() || arcs_.empty()) return;
-        ui::figure("End within " + format_metres(spread_radius_),
-                   fmt::format("{:.1f}%", 100 * share_within(spread_ends_, {spread_center(), spread_radius_})));
-    }
-
     void pin_buttons(const Context& context) {
         SceneNotes notes = context.document.notes();
         if (ui::button("Pin this arc", "Keep it in the scene, to compare settings.", ui::Emphasis::plain, -0.5F)) {
@@ -289,20 +253,19 @@ private:
     }
 
     /// For a scene that has no throw of its own yet.
-    ThrowSetup usual_;
-    bool from_camera_ = false, high_arc_ = false;
+    std::optional<ThrowSetup> usual_;
+    bool from_camera_ = false;
+    Ground ground_;
+    Aiming aiming_;
+    SpreadView spread_;
     ArcStyle style_;
     PointHandles handles_;
     /// The current one, then the pinned ones.
     std::vector<Arc> arcs_;
-    std::uint64_t revision_ = 0;
+    /// All that they depend on beside their setups: the scene's revision, the target and the ground.
+    using Subject = std::tuple<std::uint64_t, std::optional<Vec3>, bool>;
+    Subject computed_for_;
     double changed_at_ = 0, drawn_at_ = 0, landed_at_ = -infinity;
-
-    std::optional<Vec3> target_, aimed_at_;
-    Aim aim_;
-    SpreadOptions spread_;
-    double spread_radius_ = 1;
-    std::vector<Vec3> spread_ends_;
     std::optional<double> play_time_;
     bool playing_ = false;
 };

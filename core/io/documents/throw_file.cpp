@@ -2,6 +2,7 @@
 
 #include "core/base/limits.hpp"
 #include "core/io/csv.hpp"
+#include "core/io/documents/throw_preview.hpp"
 
 namespace hitlab {
 
@@ -61,36 +62,7 @@ Json throw_json(const ThrowSetup& setup) {
 }
 
 std::string throw_csharp(const ThrowSetup& setup) {
-    const auto number = [](double value) {
-        return value == infinity ? std::string("float.PositiveInfinity")
-                                 : fmt::format("{}f", static_cast<float>(value + 0.0));
-    };
-    const auto vector = [&](const Vec3& v) {
-        return fmt::format("new Vector3({}, {}, {})", number(-v.x), number(v.y), number(v.z));
-    };
-    const ThrowOptions& o = setup.options;
-    return fmt::format(R"(// A throw from hitlab, in Unity's axes.
-Vector3 position = {};
-Vector3 velocity = {};
-Vector3 gravity = {};
-Vector3 wind = {};
-float step = {}, drag = {}, radius = {};
-float bounciness = {}, friction = {}, fuse = {}, blastRadius = {};
-int points = {}, stride = {}, bounces = {}, layerMask = {};
-
-var arc = new Vector3[points];
-arc[0] = position;
-for (int i = 1; i < points; i++)
-{{
-    velocity += gravity * step;
-    velocity = wind + (velocity - wind) * Mathf.Max(0f, 1f - drag * step);
-    position += velocity * step;
-    arc[i] = position;
-}}
-)",
-                       vector(setup.from), vector(setup.velocity()), vector(o.gravity), vector(o.wind), number(o.step),
-                       number(o.drag), number(o.radius), number(o.bounciness), number(o.friction), number(o.fuse),
-                       number(setup.blast_radius), o.points, o.stride, o.bounces, static_cast<std::int32_t>(o.layers));
+    return throw_preview(PreviewLanguage::csharp, setup);
 }
 
 std::string ribbon_obj(const Ribbon& ribbon) {

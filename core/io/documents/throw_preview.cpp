@@ -1,0 +1,78 @@
+#include "core/io/documents/throw_preview.hpp"
+
+#include <cassert>
+#include <variant>
+
+namespace hitlab {
+namespace {
+
+struct PreviewSetting {
+    const char* csharp_name;
+    const char* gdscript_name;
+    std::variant<bool, std::int64_t, double, Vec3> value;
+};
+
+/// As a float, without a minus sign on zero.
+std::string float_text(double value) {
+    return fmt::format("{}", static_cast<float>(value + 0.0));
+}
+
+std::string csharp_number(double value) {
+    return std::isinf(static_cast<float>(value)) ? "float.PositiveInfinity" : float_text(value) + "f";
+}
+
+std::string gdscript_number(double value) {
+    return std::isinf(static_cast<float>(value)) ? "INF" : float_text(value);
+}
+
+std::string preview_literal(const PreviewSetting& setting, PreviewLanguage language) {
+    const bool is_csharp = language == PreviewLanguage::csharp;
+    const auto number = is_csharp ? csharp_number : gdscript_number;
+    // Unity's layer mask is signed.
+    const auto integer = [&](std::int64_t value) {
+        return std::to_string(is_csharp ? static_cast<std::int32_t>(value) : value);
+    };
+    const auto vector = [&](const Vec3& v) {
+        return fmt::format("{}Vector3({}, {}, {})", is_csharp ? "new " : "", number(is_csharp ? -v.x : v.x),
+                           number(v.y), number(v.z));
+    };
+    return std::visit(Overloaded{[](bool value) { return fmt::format("{}", value); }, integer,
+                                 [&](double value) { return number(value); }, vector},
+                      setting.value);
+}
+
+}  // namespace
+
+std::string throw_preview(PreviewLanguage language, const ThrowSetup& setup, const RibbonOptions& ribbon) {
+    const bool is_csharp = language == PreviewLanguage::csharp;
+    const ThrowOptions& options = setup.options;
+    std::string script(preview_asset(is_csharp ? "ThrowPreview.cs" : "throw_preview.gd"));
+    for (const PreviewSetting& setting :
+         std::initializer_list<PreviewSetting>{{"start", "start", setup.from},
+                                               {"startVelocity", "start_velocity", setup.velocity()},
+                                               {"gravity", "gravity", options.gravity},
+                                               {"wind", "wind", options.wind},
+                                               {"drag", "drag", options.drag},
+                                               {"step", "step", options.step},
+                                               {"maxPoints", "max_points", std::int64_t{options.points}},
+                                               {"stride", "stride", std::int64_t{options.stride}},
+                                               {"fuse", "fuse", options.fuse},
+                                               {"radius", "radius", options.radius},
+                                               {"layers", "collision_layers", std::int64_t{options.layers}},
+                                               {"bounces", "bounces", std::int64_t{options.bounces}},
+                                               {"bounciness", "bounciness", options.bounciness},
+                                               {"friction", "friction", options.friction},
+                                               {"ribbonWidth", "ribbon_width", ribbon.width},
+                                               {"ribbonUp", "ribbon_up", ribbon.up},
+                                               {"facesCamera", "faces_camera", ribbon.eye.has_value()}}) {
+        // The settings come first in each script, a line for each: "TYPE name = VALUE;" or "var name: TYPE = VALUE".
+        const std::size_t name = script.find(is_csharp ? fmt::format(" {} = ", setting.csharp_name)
+                                                       : fmt::format("var {}: ", setting.gdscript_name));
+        assert(name != std::string::npos);
+        const std::size_t value = script.find("= ", name) + 2;
+        script.replace(value, script.find_first_of(";\r\n", value) - value, preview_literal(setting, language));
+    }
+    return script;
+}
+
+}  // namespace hitlab
