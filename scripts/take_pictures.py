@@ -23,7 +23,7 @@ def select(window: Window) -> None:
 
 
 def throw(window: Window) -> None:
-    window.click("×", "Spread", "Throw 1,000", "Arcs")
+    window.click("×", (0.7, 1.7, 2), "Spread", "Throw 1,000", "Arcs")
 
 
 def measure(window: Window) -> None:

@@ -24,7 +24,7 @@ constexpr int cone_sides = 12;
 constexpr double first_cone_slope = 0.004, last_cone_slope = 3, cone_growth = 1.3;
 
 /// A section with this many times the area is no longer part of the opening.
-constexpr double widening = 1.5;
+constexpr double widened_area = 1.5;
 
 struct WallPlane {
     Vec3 point, normal;
@@ -73,7 +73,7 @@ public:
     [[nodiscard]] std::optional<double> widens_after(const Opening& start, const Vec3& way, double limit) const {
         const auto is_wider = [&](double offset) {
             const std::optional<Opening> moved = section(start.center + way * offset);
-            return !moved || moved->area > widening * start.area;
+            return !moved || moved->area > widened_area * start.area;
         };
         double narrow = 0;
         double wide = 2 * ball_;
