@@ -62,9 +62,12 @@ public:
             })
                     : shortest_path(surface, from, to);
         const double milliseconds = clock.milliseconds();
-        if (!path)
-            return fail("{}: {}{}", model_.string(), path.error().message,
-                        sweeps_ ? "" : ". --weld LENGTH joins pieces that nearly touch");
+        if (!path) {
+            const bool are_apart = !sweeps_ && surface.piece_of(from) != surface.piece_of(to);
+            return fail("{}: {}. The straight distance is {}{}", model_.string(), path.error().message,
+                        distance(from.position, to.position),
+                        are_apart ? "; --weld LENGTH joins pieces that nearly touch" : "");
+        }
         if (path->follows_border) warn({"the path runs along a border; a hole in the model makes it longer"});
         print_json({{"length", path->length},
                     {"straight", distance(from.position, to.position)},

@@ -1,14 +1,20 @@
 // Window propagation: Xin and Wang, "Improving Chen and Han's Algorithm on the Discrete Geodesic Problem", 2009.
 // A window is a stretch of an edge that straight lines from one source reach, once the triangles between are laid flat.
-// Two things are added. Windows are taken in A* order, with the straight distance to the target as the bound. And a
-// saddle vertex sends windows only into its shadow, the narrow wedge that no line past it can reach.
+// Two things are added. Windows are taken in A* order: the estimate of what is left is the straight distance to the
+// target, and on a long path also the distance_floor. And a saddle vertex sends windows only into its shadow, the
+// narrow wedge that no line past it can reach.
 
 #include "core/measure/geodesic.hpp"
 
 #include <deque>
+#include <unordered_map>
+#include <utility>
 
 #include "core/base/profiler.hpp"
+#include "core/base/text.hpp"
 #include "core/geometry/nearest.hpp"
+#include "core/measure/distance_floor.hpp"
+#include "core/measure/path_search.hpp"
 
 namespace hitlab {
 namespace {
@@ -47,13 +53,17 @@ struct Arrival {
 
 class PathSearch {
 public:
-    PathSearch(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to)
+    PathSearch(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to,
+               const PathSearchOptions& options, bool sees_spares)
         : surface_(surface),
           mesh_(surface.mesh()),
+          options_(options),
+          sees_spares_(sees_spares),
           start_(from),
+          goal_(to),
           target_(to.position),
           floor_(distance(from.position, to.position)),
-          bucket_width_(std::max(surface.mean_edge() / 4, surface.size() / 20'000)),
+          bucket_width_(std::max(surface.mean_edge() / 8, surface.size() / 20'000)),
           margin_(10 * surface.noise()),
           distances_(mesh_.vertices.size(), infinity),
           arrivals_(mesh_.vertices.size()),
@@ -61,25 +71,87 @@ public:
         for (const std::uint32_t triangle : triangles_at(to.position, {to.triangle})) holds_target_[triangle] = true;
     }
 
-    Result<SurfacePath> run(Progress* progress) {
+    /// Nothing if there is no path.
+    Result<std::optional<SurfacePath>> run(Progress* progress) {
         emit_all_round(start_.position, {start_.triangle}, 0, none);
-        for (; bucket_ < buckets_.size() && floor_ + static_cast<double>(bucket_) * bucket_width_ < best_; ++bucket_) {
-            if (!keep_going(progress, 1 - floor_ / (floor_ + 3 * static_cast<double>(bucket_ + 1) * bucket_width_)))
-                return fail("cancelled");
+        for (; bucket_ < buckets_.size() && bucket_bound() < best_; ++bucket_) {
             // In waves, first in and first out, so that near vertices settle before the windows that they can stop.
             for (std::vector<Window> wave; !buckets_[bucket_].empty(); wave.clear()) {
+                if (!keep_going(progress, 1 - floor_ / (3 * (bucket_bound() + bucket_width_) - 2 * floor_)))
+                    return fail("cancelled");
                 wave.swap(buckets_[bucket_]);
-                for (const Window& window : wave) {
-                    if (window.bound < best_ - margin_) window.side == none ? leave_vertex(window) : propagate(window);
-                }
+                HITLAB_CHECK(take_wave(wave));
+                if (!has_tried_floor_ && is_flooding()) improve_estimate();
             }
             buckets_[bucket_].shrink_to_fit();
         }
-        if (best_ == infinity) return fail("No path over the surface");
-        return trace_back();
+        return best_ == infinity ? std::nullopt : std::optional(trace_back());
     }
 
 private:
+    [[nodiscard]] double bucket_bound() const { return floor_ + static_cast<double>(bucket_) * bucket_width_; }
+
+    Result<> take_wave(const std::vector<Window>& wave) {
+        for (const Window& window : wave) {
+            // A list may have room for twice what it holds.
+            if (2 * (waiting_ + remembered_) * sizeof(Window) + trail_.size() * sizeof(TrailStep) >
+                options_.most_bytes) {
+                return fail(
+                    "the search for this path needs more memory than its limit of {}; measure it in shorter legs, on a "
+                    "simpler model, or with the plane sweep",
+                    format_bytes(options_.most_bytes));
+            }
+            if (window.bound >= best_ - margin_) continue;
+            if (window.side == none) {
+                leave_vertex(window);
+            } else {
+                propagate(window);
+            }
+        }
+        waiting_ -= wave.size();
+        return {};
+    }
+
+    /// Whether it has cost about as much as a distance_floor would, which covers a disc as wide as the path is long.
+    [[nodiscard]] bool is_flooding() const {
+        constexpr double triangles_in_unit_disc = 7;
+        const auto all = static_cast<double>(mesh_.triangles.size());
+        // Setting one up costs a little for every triangle.
+        const double within_reach =
+            std::clamp(triangles_in_unit_disc * square(bucket_bound() / surface_.mean_edge()), all / 30, all);
+        return static_cast<double>(trail_.size()) >= options_.patience * within_reach;
+    }
+
+    void improve_estimate() {
+        has_tried_floor_ = true;
+        heights_ = distance_floor(surface_, goal_, start_);
+        if (heights_.empty()) return;
+        std::vector<std::vector<Window>> old(bucket_ + 1);
+        old.swap(buckets_);
+        waiting_ = 0;
+        for (const std::vector<Window>& bucket : old) {
+            for (Window window : bucket) {
+                const double left = window.side == none
+                                        ? heights_[window.parent]
+                                        : least_by_floor(window.side, window.begin, window.end, window.source);
+                window.bound = std::max(window.bound, window.behind + left);
+                enqueue(window);
+            }
+        }
+    }
+
+    /// No way from the source through a stretch of a side to the target is shorter. From a point of the side the target
+    /// is at least as far as from an end, less the way to that end. The sum is least where the two ends say the same.
+    [[nodiscard]] double least_by_floor(std::uint32_t side, double begin, double end, const Vec2& source) const {
+        const Surface::Side& edge = surface_.side(side);
+        const double height = heights_[edge.vertex];
+        const double other = heights_[surface_.side(Adjacency::next(side)).vertex];
+        const double x = std::clamp((height - other + edge.length) / 2, begin, end);
+        return norm(x - source.x, source.y) + std::max(height - x, other - edge.length + x);
+    }
+
+    [[nodiscard]] bool is_open(std::uint32_t triangle) const { return sees_spares_ || !surface_.is_spare(triangle); }
+
     [[nodiscard]] const Vec3& start_of(std::uint32_t side) const { return mesh_.vertices[surface_.side(side).vertex]; }
 
     /// A point in the frame of a side, turned about the side into the plane of its triangle.
@@ -115,6 +187,7 @@ private:
             std::max(bucket_, static_cast<std::size_t>(std::max(0.0, window.bound - floor_) / bucket_width_));
         if (index >= buckets_.size()) buckets_.resize(index + 1);
         buckets_[index].push_back(window);
+        ++waiting_;
     }
 
     void offer(double length, std::uint32_t trail) {
@@ -127,11 +200,10 @@ private:
         if (length >= distances_[vertex] - margin_) return;
         distances_[vertex] = length;
         arrivals_[vertex] = arrival;
-        if (surface_.kind(vertex) != VertexKind::convex)
-            enqueue({.behind = length,
-                     .bound = length + distance(mesh_.vertices[vertex], target_),
-                     .side = none,
-                     .parent = vertex});
+        if (surface_.kind(vertex) == VertexKind::convex) return;
+        const double left =
+            std::max(distance(mesh_.vertices[vertex], target_), heights_.empty() ? 0 : heights_[vertex]);
+        enqueue({.behind = length, .bound = length + left, .side = none, .parent = vertex});
     }
 
     /// Hands a window that has reached the far side of `exit`'s triangle to the other triangles on that edge.
@@ -142,20 +214,48 @@ private:
         if (from.across == exit) return;
         const Vec2 goal = in_frame(exit, target_);
         const double through = std::clamp(crossing({source.x, -source.y}, goal), begin, end);
-        const double bound = behind + norm(through - source.x, source.y) + norm(goal.x - through, goal.y);
+        const double straight = behind + norm(through - source.x, source.y) + norm(goal.x - through, goal.y);
+        const double bound =
+            heights_.empty() ? straight : std::max(straight, behind + least_by_floor(exit, begin, end, source));
+        const bool branches = surface_.side(from.across).across != exit;
         for (std::uint32_t side = from.across; side != exit; side = surface_.side(side).across) {
+            if (!is_open(side / 3)) continue;
             const bool reversed = surface_.side(side).vertex != from.vertex;
-            const Window window{reversed ? from.length - end : begin,
-                                reversed ? from.length - begin : end,
-                                {reversed ? from.length - source.x : source.x, -source.y},
-                                behind,
-                                bound,
-                                side,
-                                trail};
-            // In the target's own triangle, the bound is the length of a real path.
-            if (holds_target_[side / 3]) offer(bound, add_trail({window.source, side, none, trail}));
+            Window window{reversed ? from.length - end : begin,
+                          reversed ? from.length - begin : end,
+                          {reversed ? from.length - source.x : source.x, -source.y},
+                          behind,
+                          bound,
+                          side,
+                          trail};
+            if (branches && !keep_what_is_new(window)) continue;
+            // In the target's own triangle, the straight way is the length of a real path.
+            if (holds_target_[side / 3]) offer(straight, add_trail({window.source, side, none, trail}));
             enqueue(window);
         }
+    }
+
+    /// Where sheets part and meet again, as faces do that overlap, the same lines arrive by several ways, and would
+    /// double at each such edge. This trims off the ends of a window that have passed before. False if nothing is left.
+    bool keep_what_is_new(Window& window) {
+        std::vector<Window>& passed = passed_at_branches_[window.side];
+        for (bool is_trimmed = true; std::exchange(is_trimmed, false);) {
+            for (const Window& old : passed) {
+                if (std::abs(old.source.x - window.source.x) > margin_ ||
+                    std::abs(old.source.y - window.source.y) > margin_ || old.behind > window.behind + margin_)
+                    continue;
+                const bool holds_begin = old.begin <= window.begin + margin_ && old.end > window.begin;
+                const bool holds_end = old.end >= window.end - margin_ && old.begin < window.end;
+                if (holds_begin && holds_end) return false;
+                if (holds_begin) window.begin = old.end;
+                if (holds_end) window.end = old.begin;
+                if (window.begin > window.end) return false;
+                is_trimmed = is_trimmed || holds_begin || holds_end;
+            }
+        }
+        passed.push_back(window);
+        ++remembered_;
+        return true;
     }
 
     std::uint32_t add_trail(const TrailStep& step) {
@@ -218,6 +318,7 @@ private:
 
     void emit_all_round(const Vec3& point, std::vector<std::uint32_t> triangles, double behind, std::uint32_t trail) {
         for (const std::uint32_t triangle : triangles_at(point, std::move(triangles))) {
+            if (!is_open(triangle)) continue;
             if (holds_target_[triangle]) offer(behind + distance(point, target_), trail);
             for (std::uint32_t side = 3 * triangle; side < 3 * triangle + 3; ++side) {
                 reach_vertex(surface_.side(side).vertex, behind + distance(point, start_of(side)), {trail});
@@ -309,7 +410,9 @@ private:
 
     const Surface& surface_;
     const Mesh& mesh_;
-    SurfacePoint start_;
+    const PathSearchOptions& options_;
+    bool sees_spares_;
+    SurfacePoint start_, goal_;
     Vec3 target_;
     double floor_, bucket_width_, margin_;
 
@@ -318,7 +421,12 @@ private:
     std::vector<bool> holds_target_;
     /// Windows by their bound, in steps of bucket_width_ from floor_. One without a side stands for a vertex.
     std::vector<std::vector<Window>> buckets_;
-    std::size_t bucket_ = 0;
+    std::size_t bucket_ = 0, waiting_ = 0, remembered_ = 0;
+    /// By side, for edges with more than two triangles.
+    std::unordered_map<std::uint32_t, std::vector<Window>> passed_at_branches_;
+    /// The distance_floor, once there is one.
+    std::vector<double> heights_;
+    bool has_tried_floor_ = false;
     std::deque<TrailStep> trail_;
     double best_ = infinity;
     std::uint32_t best_trail_ = none;
@@ -326,12 +434,23 @@ private:
 
 }  // namespace
 
-Result<SurfacePath> shortest_path(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to,
-                                  Progress* progress) {
+Result<SurfacePath> search_path(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to,
+                                const PathSearchOptions& options, Progress* progress) {
     const ProfileScope scope("Shortest path");
     if (surface.piece_of(from) != surface.piece_of(to))
         return fail("No path over the surface: the points are on separate pieces");
-    return PathSearch(surface, from, to).run(progress);
+    // A fin or an inner wall is crossed only where there is no other way.
+    for (const bool sees_spares : {false, true}) {
+        if (!sees_spares && (surface.is_spare(from.triangle) || surface.is_spare(to.triangle))) continue;
+        HITLAB_TRY(path, PathSearch(surface, from, to, options, sees_spares).run(progress));
+        if (path) return *std::move(path);
+    }
+    return fail("No path over the surface");
+}
+
+Result<SurfacePath> shortest_path(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to,
+                                  Progress* progress) {
+    return search_path(surface, from, to, {}, progress);
 }
 
 }  // namespace hitlab

@@ -13,7 +13,8 @@ struct SurfacePath {
     bool follows_border = false;
 };
 
-/// The exact shortest path over the surface. Fails if the points are on separate pieces.
+/// The exact shortest path over the surface. Fails if the points are on separate pieces, or if the search would
+/// take more than 1 GB of memory.
 Result<SurfacePath> shortest_path(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to,
                                   Progress* progress = nullptr);
 

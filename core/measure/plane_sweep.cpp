@@ -12,6 +12,8 @@ Result<PlaneSweep> plane_sweep(const Surface& surface, const Vec3& from, const V
     const Vec3 chord = normalize(to - from);
     // The first direction is the one nearest to straight up, or along X for a vertical chord.
     const Vec3 side = normalize(cross(chord, std::abs(chord.y) > 0.999999 ? Vec3(1, 0, 0) : Vec3(0, 1, 0)));
+    const bool sees_spares =
+        surface.is_spare(surface.snap(from).triangle) || surface.is_spare(surface.snap(to).triangle);
     PlaneSweep sweep;
     for (int step = 0; step * options.degrees < 360; ++step) {
         const double angle = glm::radians(step * options.degrees);
@@ -19,7 +21,7 @@ Result<PlaneSweep> plane_sweep(const Surface& surface, const Vec3& from, const V
         for (int i = 1; i + 1 < options.samples && !attempt.points.empty(); ++i) {
             const Vec3 outside =
                 mix(from, to, i / (options.samples - 1.0)) + attempt.direction * (1.01 * surface.size());
-            const std::optional<Hit> hit = raycast(surface.world(), {outside, -attempt.direction}, {.backfaces = true});
+            const std::optional<Hit> hit = surface.cast({outside, -attempt.direction}, sees_spares);
             hit ? attempt.points.push_back(hit->point) : attempt.points.clear();
         }
         if (!attempt.points.empty()) {

@@ -4,13 +4,14 @@
 
 #include "core/base/profiler.hpp"
 #include "core/geometry/nearest.hpp"
+#include "core/measure/cleaning.hpp"
+#include "core/measure/patches.hpp"
 
 namespace hitlab {
 
 Result<Surface> Surface::of(const Mesh& mesh, double weld_tolerance) {
     const ProfileScope scope("Prepare surface");
-    Mesh joined = welded(mesh, weld_tolerance);
-    std::erase_if(joined.triangles, repeats_a_vertex);
+    Mesh joined = cleaned(mesh, weld_tolerance);
     if (joined.triangles.empty())
         return fail("no surface is left to measure: every triangle has collapsed to a line or a point");
 
@@ -26,10 +27,11 @@ Surface::Surface(std::shared_ptr<const Mesh> mesh)
       adjacency_(*mesh_),
       world_(make_collider({MeshShape(mesh_)})),
       angles_(mesh_->vertices.size()),
-      pieces_(label_pieces(*mesh_)) {
+      pieces_(label_pieces(*mesh_)),
+      spare_(spare_triangles(*mesh_, adjacency_)) {
     const Aabb box = Aabb::of(mesh_->vertices);
     size_ = box.diagonal();
-    noise_ = 1e-12 * size_ + 4e-15 * max_magnitude(box.center());
+    noise_ = rounding_noise(box);
     sides_.reserve(3 * mesh_->triangles.size());
     for (std::uint32_t corner = 0; corner < 3 * mesh_->triangles.size(); ++corner) {
         const std::uint32_t vertex = vertex_at(*mesh_, corner);
@@ -71,7 +73,26 @@ Surface::VertexKind Surface::classify(std::uint32_t vertex) const {
 SurfacePoint Surface::snap(const Vec3& point) const {
     const Hit hit = closest_point(world_, point).value();
     // Found anew from the triangle itself, so that a far point does not cost the result its digits.
-    return {nearest_on_triangle(mesh_->corners(hit.triangle), hit.point), hit.triangle};
+    const SurfacePoint found{nearest_on_triangle(mesh_->corners(hit.triangle), hit.point), hit.triangle};
+    if (!spare_[hit.triangle]) return found;
+    // The foot of a fin belongs to the surface beneath it.
+    for (const std::uint32_t vertex : mesh_->triangles[hit.triangle]) {
+        for (const std::uint32_t corner : adjacency_.corners_at(vertex)) {
+            const Vec3 beneath = nearest_on_triangle(mesh_->corners(corner / 3), found.position);
+            if (!spare_[corner / 3] && distance(beneath, found.position) <= 10 * noise_) return {beneath, corner / 3};
+        }
+    }
+    return found;
+}
+
+std::optional<Hit> Surface::cast(Ray ray, bool sees_spares) const {
+    for (;;) {
+        const std::optional<Hit> hit = raycast(world_, ray, {.backfaces = true});
+        if (!hit || sees_spares || !spare_[hit->triangle]) return hit;
+        // Where a wall ends at the outside, the ray can meet both at once.
+        if (const SurfacePoint foot = snap(hit->point); !spare_[foot.triangle]) return hit;
+        ray.origin = ray.at(hit->distance + 10 * noise_);
+    }
 }
 
 double path_length(std::span<const Vec3> path) {

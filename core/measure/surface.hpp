@@ -10,8 +10,9 @@ struct SurfacePoint {
     std::uint32_t triangle = 0;
 };
 
-/// A mesh made ready for measuring over: welded across its seams, with its triangles laid flat. It need not be closed,
-/// manifold or consistently wound. It never changes, so any number of threads may use it.
+/// A mesh made ready for measuring over: welded across its seams and T-junctions, with each face once, and with its
+/// triangles laid flat. It need not be closed, manifold or consistently wound. It never changes, so any number of
+/// threads may use it.
 class Surface {
 public:
     /// A triangle as seen from one of its sides, which runs from (0, 0) to (length, 0).
@@ -37,6 +38,8 @@ public:
     [[nodiscard]] const World& world() const { return world_; }
     [[nodiscard]] const Side& side(std::uint32_t corner) const { return sides_[corner]; }
     [[nodiscard]] VertexKind kind(std::uint32_t vertex) const { return kinds_[vertex]; }
+    /// Whether a triangle belongs to a fin or an inner wall. Only a measurement that has a point on one sees them.
+    [[nodiscard]] bool is_spare(std::uint32_t triangle) const { return spare_[triangle]; }
     /// The sum of the angles round a vertex.
     [[nodiscard]] double angle_at(std::uint32_t vertex) const { return angles_[vertex]; }
     [[nodiscard]] std::uint32_t piece_of(const SurfacePoint& point) const {
@@ -50,6 +53,8 @@ public:
 
     /// The nearest point of the surface. `point` must be finite.
     [[nodiscard]] SurfacePoint snap(const Vec3& point) const;
+    /// The first hit, from either side. The direction has unit length.
+    [[nodiscard]] std::optional<Hit> cast(Ray ray, bool sees_spares) const;
 
 private:
     explicit Surface(std::shared_ptr<const Mesh> mesh);
@@ -62,6 +67,7 @@ private:
     std::vector<double> angles_;
     std::vector<VertexKind> kinds_;
     std::vector<std::uint32_t> pieces_;
+    std::vector<bool> spare_;
     double size_ = 0, mean_edge_ = 0, noise_ = 0;
 };
 

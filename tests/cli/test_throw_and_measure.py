@@ -54,7 +54,8 @@ class Commands(CommandTest):
         found = self.json("measure", scene, "--from=-1,-1,-1", "--to", "1,1,1")
         self.assert_close([found["length"], found["straight"]], [5 ** 0.5, 3 ** 0.5])
         self.assertAlmostEqual(self.json("measure", scene, "--from", "0,1,0", "--to", "0,0,1", "--method", "sweep")["length"], 1, delta=0.02)
-        self.refuses(1, "No path over the surface", "measure", scene, "--from", "0,1,0", "--to", "3,1,0")
+        self.refuses(1, "No path over the surface: the points are on separate pieces. The straight distance is 3;",
+                     "measure", scene, "--from", "0,1,0", "--to", "3,1,0")
         loop = self.json("girth", scene, "--at", "0,0,0", "--normal", "0,0,2")
         self.assertEqual((loop["length"], loop["tape"], loop["gaps"]), (4, 4, []))
 

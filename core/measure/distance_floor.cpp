@@ -1,0 +1,296 @@
+// A front marches out from the goal as in fast marching, but it rounds down where that interpolates. Along each edge
+// the floor is a V: straight from each end to one dip. The least distance across a triangle from such a V is a convex
+// function along each of its other sides, so it lies above its two tangents at that side's ends, and they make the next
+// V. Once no edge can lower another, a shortest path cannot get under the floor at any edge that it crosses.
+
+#include "core/measure/distance_floor.hpp"
+
+namespace hitlab {
+namespace {
+
+/// Vertices take their turns by height, but in any order within this share of an edge. That costs a few second turns.
+constexpr double step_in_edges = 1.0 / 16;
+/// On a scan a side is crossed 1.2 times. In a bundle of long slivers, dips can keep lowering each other by a little.
+constexpr std::size_t most_crossings_a_side = 12;
+
+/// Which way a front moves whose distance has this slope along the x axis.
+Vec2 heading_for(double slope) {
+    const double along = std::clamp(slope, -1.0, 1.0);
+    return {along, std::sqrt(1 - along * along)};
+}
+
+class FloorMarcher {
+public:
+    FloorMarcher(const Surface& surface, const SurfacePoint& goal)
+        : surface_(surface),
+          step_(std::max(surface.mean_edge() * step_in_edges, surface.size() / 100'000)),
+          tolerance_(surface.noise()),
+          heights_(surface.mesh().vertices.size(), infinity),
+          is_passed_(heights_.size()),
+          dips_(3 * surface.mesh().triangles.size(), Vec2(0)),
+          is_due_(dips_.size()),
+          is_seed_(surface.mesh().triangles.size()) {
+        seed(goal);
+    }
+
+    std::vector<double> march_past(const SurfacePoint& start) && {
+        const Triangle& last = surface_.mesh().triangles[start.triangle];
+        // An edge that has not had its turn may lie this low, and so may all that is behind it.
+        const auto level = [&] { return static_cast<double>(bucket_) * step_ - longest_edge_; };
+        for (; waiting_ > 0 && level() < std::max({heights_[last[0]], heights_[last[1]], heights_[last[2]]});
+             ++bucket_) {
+            while (heads_[bucket_] != no_entry) {
+                const Entry entry = entries_[heads_[bucket_]];
+                heads_[bucket_] = entry.next;
+                --waiting_;
+                if (is_passed_[entry.vertex] == 0 && !pass(entry.vertex)) return {};
+            }
+        }
+        // The last factor makes up for the changes that were too small to follow.
+        const double top = waiting_ == 0 ? infinity : level();
+        for (double& height : heights_) height = std::min(height, top) * (1 - 1e-6);
+        return std::move(heights_);
+    }
+
+private:
+    static constexpr std::uint32_t no_entry = ~0U;
+    struct Entry {
+        std::uint32_t vertex, next;
+    };
+    /// At one end of an edge, with the slope toward the other.
+    struct Tangent {
+        double height, slope;
+    };
+
+    [[nodiscard]] std::uint32_t start_of(std::uint32_t side) const { return surface_.side(side).vertex; }
+    [[nodiscard]] std::uint32_t end_of(std::uint32_t side) const { return start_of(Adjacency::next(side)); }
+
+    /// Round the goal, the straight distance is the floor. The front there is so curved that a V would lose much, and
+    /// on a regular grid a deep dip can run on between the vertices for ever. Seven rings out it loses a third of a
+    /// percent.
+    void seed(const SurfacePoint& goal) {
+        const std::size_t most_triangles = std::min<std::size_t>(300, is_seed_.size() / 100 + 1);
+        std::vector<std::uint32_t> triangles{goal.triangle};
+        is_seed_[goal.triangle] = true;
+        for (std::size_t next = 0; next < triangles.size(); ++next) {
+            for (std::uint32_t side = 3 * triangles[next]; side < 3 * triangles[next] + 3; ++side) {
+                seed_side(side, goal.position);
+                const std::uint32_t other = surface_.side(side).across / 3;
+                if (is_seed_[other] || triangles.size() == most_triangles) continue;
+                is_seed_[other] = true;
+                triangles.push_back(other);
+            }
+        }
+    }
+
+    void seed_side(std::uint32_t side, const Vec3& goal) {
+        const auto tangent = [&](std::uint32_t vertex, std::uint32_t other) {
+            const Vec3& place = surface_.mesh().vertices[vertex];
+            const Vec3 along = normalize(surface_.mesh().vertices[other] - place);
+            lower(vertex, distance(place, goal));
+            return Tangent{distance(place, goal), dot(normalize_or(place - goal, along), along)};
+        };
+        const Tangent at_start = tangent(start_of(side), end_of(side));
+        const Tangent at_end = tangent(end_of(side), start_of(side));
+        lower_edge(side, meeting(at_start, at_end, surface_.side(side).length));
+    }
+
+    void lower(std::uint32_t vertex, double height) {
+        if (height >= heights_[vertex] - tolerance_) return;
+        heights_[vertex] = height;
+        is_passed_[vertex] = 0;
+        const std::size_t bucket = std::max(bucket_, static_cast<std::size_t>(std::max(height, 0.0) / step_));
+        if (bucket >= heads_.size()) heads_.resize(bucket + 1, no_entry);
+        entries_.push_back({vertex, heads_[bucket]});
+        heads_[bucket] = static_cast<std::uint32_t>(entries_.size() - 1);
+        ++waiting_;
+    }
+
+    /// The slopes of a side's V, from each of its ends toward the other.
+    [[nodiscard]] Vec2 slopes_of(std::uint32_t side, const Vec2& ends) const {
+        const double size = surface_.side(side).length;
+        const Vec2& dip = dips_[side];
+        if (dip.x == 0 || (dip.y - ends.x) * size >= (ends.y - ends.x) * dip.x)
+            return Vec2(1, -1) * ((ends.y - ends.x) / size);
+        return {(dip.y - ends.x) / dip.x, (dip.y - ends.y) / (size - dip.x)};
+    }
+
+    /// Where two tangents meet, as the way along their side and the height.
+    static Vec2 meeting(const Tangent& at_start, const Tangent& at_end, double size) {
+        const double x = (at_end.height + at_end.slope * size - at_start.height) / (at_start.slope + at_end.slope);
+        return {x, at_start.height + at_start.slope * x};
+    }
+
+    /// Brings a side's V down to a point, given from the side's start, or else from its end.
+    void lower_edge(std::uint32_t side, Vec2 dip, bool from_start = true) {
+        const double size = surface_.side(side).length;
+        const auto is_within = [&](const Vec2& point) { return point.x > tolerance_ && point.x < size - tolerance_; };
+        if (!is_within(dip)) return;
+        if (!from_start) dip.x = size - dip.x;
+        const Vec2 ends(heights_[start_of(side)], heights_[end_of(side)]);
+        const Vec2 old = slopes_of(side, ends);
+        const Vec2 under_old(ends.x + old.x * dip.x - dip.y, ends.y + old.y * (size - dip.x) - dip.y);
+        if (std::max(under_old.x, under_old.y) <= tolerance_) return;
+        if (std::min(under_old.x, under_old.y) < 0) {
+            // Each dip is the lower on one side, so the V must hold both.
+            dip = meeting({ends.x, std::min(old.x, (dip.y - ends.x) / dip.x)},
+                          {ends.y, std::min(old.y, (dip.y - ends.y) / (size - dip.x))}, size);
+            if (!is_within(dip)) return;
+        }
+        std::uint32_t each = side;
+        do {
+            dips_[each] = {start_of(each) == start_of(side) ? dip.x : size - dip.x, dip.y};
+            each = surface_.side(each).across;
+        } while (each != side);
+        if (is_passed_[start_of(side)] != 0 && is_passed_[end_of(side)] != 0) make_due(side);
+    }
+
+    void make_due(std::uint32_t side) {
+        const std::uint32_t edge = std::min(side, surface_.side(side).across);
+        if (is_due_[edge] == 0) due_.push_back(edge);
+        is_due_[edge] = 1;
+    }
+
+    /// A triangle as seen from one end of the side that the front enters by, which runs along the x axis from there.
+    struct Wing {
+        std::uint32_t exit;  ///< The other side at this end.
+        bool is_first;       ///< Whether this is the entered side's start, and so the exit's end.
+        double height, exit_length;
+        Vec2 apex, heading;  ///< The wing at the side's end is seen in a mirror, so that both look alike.
+
+        /// Whether the front crosses the exit. If not, it leaves this end into the triangle, and lands on the other
+        /// exit.
+        [[nodiscard]] bool is_lit() const { return cross(apex, heading) >= 0 && heading.x < 1; }
+        [[nodiscard]] double rise() const { return is_lit() ? dot(apex, heading) : exit_length; }
+    };
+
+    /// Carries the V of a side across its triangle.
+    void cross_triangle(std::uint32_t from) {
+        const Surface::Side& side = surface_.side(from);
+        const std::uint32_t left_side = Adjacency::previous(from);
+        const std::uint32_t right_side = Adjacency::next(from);
+        const Vec2 ends(heights_[side.vertex], heights_[start_of(right_side)]);
+        const Vec2 slopes = slopes_of(from, ends);
+        const std::uint32_t apex = start_of(left_side);
+        // Most that look back the way that the front came end here, before the square roots.
+        if (heights_[apex] <=
+            std::min(ends.x + slopes.x * side.apex.x, ends.y + slopes.y * (side.length - side.apex.x)))
+            return;
+        const Wing left{left_side, true, ends.x, surface_.side(left_side).length, side.apex, heading_for(slopes.x)};
+        const Wing right{right_side,
+                         false,
+                         ends.y,
+                         surface_.side(right_side).length,
+                         {side.length - side.apex.x, side.apex.y},
+                         heading_for(slopes.y)};
+        if (heights_[apex] <= std::min(left.height + left.rise(), right.height + right.rise()) + tolerance_) return;
+        if (!right.is_lit()) return land_on(left, right, side.length, apex);
+        if (!left.is_lit()) return land_on(right, left, side.length, apex);
+
+        // The shortest way to the apex is from one of the two lines, or from the dip between them.
+        const Vec2 dip = slopes.x + slopes.y < 0 ? dips_[from] : Vec2(side.length, ends.y);
+        const Vec2 from_dip(side.apex.x - dip.x, side.apex.y);
+        const bool is_past_left = cross(from_dip, left.heading) > 0;
+        const bool is_past_right = cross({-from_dip.x, from_dip.y}, right.heading) > 0;
+        double height = is_past_left ? right.height + right.rise() : left.height + left.rise();
+        Vec2 heading = is_past_left ? Vec2(-right.heading.x, right.heading.y) : left.heading;
+        if (is_past_left && is_past_right) {
+            height = dip.y + length(from_dip);
+            heading = normalize(from_dip);
+        }
+        lower(apex, height);
+        if (is_past_left) bend(left, {height, -dot(left.apex, heading) / left.exit_length});
+        if (is_past_right || !is_past_left)
+            bend(right, {height, -dot(right.apex, Vec2(-heading.x, heading.y)) / right.exit_length});
+    }
+
+    /// Lowers a wing's exit to where the tangents at its two ends meet.
+    void bend(const Wing& wing, const Tangent& at_apex) {
+        const Tangent own{wing.height, wing.rise() / wing.exit_length};
+        if (own.slope + at_apex.slope < 0)
+            lower_edge(wing.exit, meeting(own, at_apex, wing.exit_length), !wing.is_first);
+    }
+
+    /// All that enters lands on the exit of `lit`, up to where the line from `dark`'s end does. The rest of that exit
+    /// is lit from the third side, but for a wedge between the two, as behind a saddle.
+    void land_on(const Wing& lit, const Wing& dark, double size, std::uint32_t apex) {
+        lower(apex, dark.height + dark.exit_length);
+        const Vec2 along = lit.apex / lit.exit_length;
+        // A straight front from `dark`'s end, on the exit.
+        const auto line = [&](const Vec2& heading) {
+            return Tangent{dark.height + dot(dark.apex, heading), dot(along, Vec2(heading.x, -heading.y))};
+        };
+        const Tangent last = line(dark.heading);
+        bend(lit, last);
+        const double landing = size * dark.heading.y / (along.x * dark.heading.y + along.y * dark.heading.x);
+        const Tangent onward{last.height + last.slope * lit.exit_length, -last.slope};
+        Vec2 point(landing, onward.height + onward.slope * landing);
+        if (is_passed_[apex] != 0) {
+            const Vec2 third_ends =
+                dark.is_first ? Vec2(heights_[apex], dark.height) : Vec2(dark.height, heights_[apex]);
+            const Vec2 turn = heading_for(slopes_of(dark.exit, third_ends)[dark.is_first ? 1 : 0]);
+            const Vec2 spoke = dark.apex / dark.exit_length;
+            const Vec2 other = spoke * turn.x + Vec2(spoke.y, -spoke.x) * turn.y;
+            // Lines that are closer to parallel have no meeting point to speak of, and no wedge.
+            if (cross(dark.heading, other) > 1e-7) point = meeting(onward, line(other), lit.exit_length);
+        }
+        lower_edge(lit.exit, point, !lit.is_first);
+    }
+
+    /// Carries on each edge between this vertex and one that the front has passed. False if that does not settle.
+    bool pass(std::uint32_t vertex) {
+        is_passed_[vertex] = 1;
+        spokes_.clear();
+        const auto visit = [&](std::uint32_t side, std::uint32_t neighbour) {
+            const Surface::Side& spoke = surface_.side(side);
+            // Each edge is met from two triangles.
+            if (side > spoke.across) return;
+            longest_edge_ = std::max(longest_edge_, spoke.length);
+            lower(neighbour, heights_[vertex] + spoke.length);
+            if (is_passed_[neighbour] != 0) spokes_.emplace_back(heights_[neighbour], side);
+        };
+        for (const std::uint32_t corner : surface_.adjacency().corners_at(vertex)) {
+            visit(corner, end_of(corner));
+            visit(Adjacency::previous(corner), start_of(Adjacency::previous(corner)));
+        }
+        std::ranges::sort(spokes_);
+        due_.clear();
+        for (const auto& [height, side] : spokes_) make_due(side);
+        // The list grows meanwhile.
+        for (std::size_t next = 0; next < due_.size();) {
+            const std::uint32_t edge = due_[next++];
+            is_due_[edge] = 0;
+            std::uint32_t side = edge;
+            do {
+                if (!is_seed_[side / 3]) cross_triangle(side);
+                side = surface_.side(side).across;
+                if (++crossings_ > most_crossings_a_side * dips_.size()) return false;
+            } while (side != edge);
+        }
+        return true;
+    }
+
+    const Surface& surface_;
+    double step_, tolerance_;
+    std::vector<double> heights_;
+    std::vector<std::uint8_t> is_passed_;
+    /// For each side, how far along it the dip is, and how high. It has none at 0, or if that is above the ends' chord.
+    std::vector<Vec2> dips_;
+    /// The vertices that wait, as a linked list for each step of height.
+    std::vector<std::uint32_t> heads_;
+    std::vector<Entry> entries_;
+    std::size_t bucket_ = 0, waiting_ = 0, crossings_ = 0;
+    double longest_edge_ = 0;
+    std::vector<std::pair<double, std::uint32_t>> spokes_;
+    std::vector<std::uint32_t> due_;
+    std::vector<std::uint8_t> is_due_;
+    std::vector<bool> is_seed_;
+};
+
+}  // namespace
+
+std::vector<double> distance_floor(const Surface& surface, const SurfacePoint& goal, const SurfacePoint& start) {
+    return FloorMarcher(surface, goal).march_past(start);
+}
+
+}  // namespace hitlab

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/measure/geodesic.hpp"
+
+namespace hitlab {
+
+/// What shortest_path leaves at its defaults. None of it changes the path that is found.
+struct PathSearchOptions {
+    /// For the windows that wait and the ways back. Past it, the search fails.
+    std::size_t most_bytes = 1'000'000'000;
+    /// The search starts with the straight distance as its estimate. It takes the time to make a better one once it has
+    /// spent this many windows for each triangle within its reach. That takes as long as three, and most paths are
+    /// found before.
+    double patience = 2;
+};
+
+Result<SurfacePath> search_path(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to,
+                                const PathSearchOptions& options, Progress* progress = nullptr);
+
+}  // namespace hitlab

@@ -1,0 +1,178 @@
+#include "core/measure/section.hpp"
+
+#include <queue>
+#include <unordered_map>
+
+#include "core/measure/point_tree.hpp"
+
+namespace hitlab {
+namespace {
+
+/// The ends of each cut through a triangle, in pairs. A vertex in the plane counts as above it, so a triangle is cut
+/// across two edges or none, and an edge gives the very same point to each of its triangles.
+std::vector<Vec3> cut_ends(const Surface& surface, const Vec3& at, const Vec3& normal) {
+    const Mesh& mesh = surface.mesh();
+    std::vector<double> heights;
+    heights.reserve(mesh.vertices.size());
+    for (const Vec3& vertex : mesh.vertices) heights.push_back(dot(vertex - at, normal));
+    for (double& height : heights) height = std::abs(height) < surface.noise() ? 0 : height;
+
+    std::vector<Vec3> ends;
+    for (std::uint32_t corner = 0; corner < 3 * mesh.triangles.size(); ++corner) {
+        const std::uint32_t a = std::min(vertex_at(mesh, corner), vertex_at(mesh, Adjacency::next(corner)));
+        const std::uint32_t b = std::max(vertex_at(mesh, corner), vertex_at(mesh, Adjacency::next(corner)));
+        if ((heights[a] >= 0) != (heights[b] >= 0) && !surface.is_spare(corner / 3))
+            ends.push_back(mix(mesh.vertices[a], mesh.vertices[b], heights[a] / (heights[a] - heights[b])));
+    }
+    return ends;
+}
+
+/// The cuts as a graph in the plane. They are split where another ends on them, so that what overlaps is there once.
+class SectionGraph {
+public:
+    SectionGraph(std::vector<Vec3> ends, const Vec3& normal, double reach)
+        : points_(std::move(ends)),
+          basis_(basis_around(normal)),
+          neighbours_(points_.size()),
+          is_taken_(points_.size()) {
+        const std::vector<double> reaches(points_.size(), reach);
+        const PointTree tree(points_, reaches);
+        const std::vector<std::uint32_t> node_of = tree.merged();
+        std::vector<std::uint32_t> stops;
+        for (std::size_t i = 0; i < points_.size(); i += 2) {
+            const std::uint32_t first = std::min(node_of[i], node_of[i + 1]);
+            const std::uint32_t last = std::max(node_of[i], node_of[i + 1]);
+            tree.find_on(points_[first], points_[last], stops);
+            std::erase_if(stops, [&](std::uint32_t stop) { return node_of[stop] != stop; });
+            for (std::size_t k = 1; k < stops.size(); ++k) {
+                neighbours_[stops[k - 1]].push_back(stops[k]);
+                neighbours_[stops[k]].push_back(stops[k - 1]);
+            }
+        }
+        for (std::uint32_t node = 0; node < points_.size(); ++node) {
+            std::vector<std::uint32_t>& around = neighbours_[node];
+            std::ranges::sort(around, {}, [&](std::uint32_t other) {
+                const Vec3 heading = (points_[other] - points_[node]) * basis_;
+                return std::pair(std::atan2(heading.y, heading.x), other);
+            });
+            around.erase(std::unique(around.begin(), around.end()), around.end());
+        }
+    }
+
+    std::vector<SectionLine> lines() {
+        std::vector<SectionLine> result;
+        for (std::uint32_t node = 0; node < points_.size(); ++node) {
+            if (!is_taken_[node] && !neighbours_[node].empty()) add_lines_of_piece(node, result);
+        }
+        return result;
+    }
+
+private:
+    /// How a node is reached from another, by the shortest way.
+    struct Way {
+        double length;
+        std::uint32_t previous;
+    };
+    using Ways = std::unordered_map<std::uint32_t, Way>;
+
+    [[nodiscard]] Ways ways_from(std::uint32_t start) const {
+        Ways ways{{start, {0, start}}};
+        using Entry = std::pair<double, std::uint32_t>;
+        std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
+        for (queue.emplace(0, start); !queue.empty();) {
+            const auto [behind, node] = queue.top();
+            queue.pop();
+            for (const std::uint32_t next : neighbours_[node]) {
+                const Way way{behind + distance(points_[node], points_[next]), node};
+                const auto [known, is_new] = ways.try_emplace(next, way);
+                if (!is_new && way.length >= known->second.length) continue;
+                known->second = way;
+                queue.emplace(way.length, next);
+            }
+        }
+        return ways;
+    }
+
+    [[nodiscard]] std::optional<std::uint32_t> farthest_loose_end(const Ways& ways) const {
+        std::optional<std::pair<double, std::uint32_t>> best;
+        for (const auto& [node, way] : ways) {
+            if (neighbours_[node].size() == 1) best = std::max(best, std::optional(std::pair(way.length, node)));
+        }
+        return best ? std::optional(best->second) : std::nullopt;
+    }
+
+    /// Between the two loose ends of a piece that are farthest apart; empty if it has none.
+    [[nodiscard]] SectionLine longest_open_line(const Ways& piece) const {
+        const std::optional<std::uint32_t> start = farthest_loose_end(piece);
+        if (!start) return {};
+        const Ways ways = ways_from(*start);
+        SectionLine line;
+        for (std::uint32_t node = *farthest_loose_end(ways); node != *start; node = ways.at(node).previous)
+            line.points.push_back(points_[node]);
+        line.points.push_back(points_[*start]);
+        return line;
+    }
+
+    /// Walks round the outside of a piece from its leftmost node, always taking the next way out counter-clockwise.
+    /// Coming back to a node closes a loop, or ends a stub if the walk has only gone out and back.
+    [[nodiscard]] std::vector<SectionLine> outer_loops(std::uint32_t leftmost) const {
+        std::vector<SectionLine> loops;
+        std::vector<std::uint32_t> trail{leftmost};
+        std::unordered_map<std::uint32_t, std::size_t> place_in_trail{{leftmost, 0}};
+        const std::pair first_step(leftmost, neighbours_[leftmost].front());
+        auto step = first_step;
+        do {
+            const auto [from, node] = step;
+            const auto [entry, is_new] = place_in_trail.try_emplace(node, trail.size());
+            if (is_new) trail.push_back(node);
+            SectionLine loop{{points_[node]}, true};
+            for (const std::size_t place = entry->second; trail.size() > place + 1; trail.pop_back()) {
+                loop.points.push_back(points_[trail.back()]);
+                place_in_trail.erase(trail.back());
+            }
+            loop.points.push_back(points_[node]);
+            if (loop.points.size() > 3) loops.push_back(std::move(loop));
+            const std::vector<std::uint32_t>& around = neighbours_[node];
+            step = {node, around[(std::ranges::find(around, from) - around.begin() + 1) % std::ssize(around)]};
+        } while (step != first_step);
+        return loops;
+    }
+
+    void add_lines_of_piece(std::uint32_t member, std::vector<SectionLine>& result) {
+        const Ways piece = ways_from(member);
+        const auto across = [&](std::uint32_t node) {
+            return std::pair(dot(points_[node] - points_[member], basis_[0]), node);
+        };
+        std::uint32_t leftmost = member;
+        for (const auto& [node, way] : piece) {
+            is_taken_[node] = true;
+            if (across(node) < across(leftmost)) leftmost = node;
+        }
+        std::vector<SectionLine> loops = outer_loops(leftmost);
+        SectionLine open = longest_open_line(piece);
+        // A loop that is shorter than the line on which it sits is a blister, and no girth.
+        const double open_length = path_length(open.points);
+        if (std::ranges::any_of(loops,
+                                [&](const SectionLine& loop) { return path_length(loop.points) > open_length; })) {
+            std::ranges::move(loops, std::back_inserter(result));
+        } else if (open.points.size() > 1) {
+            result.push_back(std::move(open));
+        }
+    }
+
+    std::vector<Vec3> points_;
+    Mat3 basis_;
+    /// Counter-clockwise, from the left. A point that is merged into another has none.
+    std::vector<std::vector<std::uint32_t>> neighbours_;
+    std::vector<bool> is_taken_;
+};
+
+}  // namespace
+
+std::vector<SectionLine> section(const Surface& surface, const Vec3& at, const Vec3& normal) {
+    std::vector<Vec3> ends = cut_ends(surface, at, normal);
+    if (ends.empty()) return {};
+    return SectionGraph(std::move(ends), normal, 10 * surface.noise()).lines();
+}
+
+}  // namespace hitlab
