@@ -4,9 +4,10 @@
 
 #include <cstdio>
 #include <memory>
-#include "core/geometry/outline.hpp"
 
+#include "core/geometry/outline.hpp"
 #include "core/mesh/adjacency.hpp"
+#include "core/mesh/hull_faces.hpp"
 
 namespace hitlab {
 namespace {
@@ -34,7 +35,7 @@ public:
     QhullRun(const QhullRun&) = delete;
     QhullRun& operator=(const QhullRun&) = delete;
 
-    /// Empty if it failed. Qhull merges coplanar facets into polygons, which are cut into fans here.
+    /// Empty if it failed. Qhull merges coplanar facets into polygons, which are cut into triangles here.
     [[nodiscard]] std::vector<Triangle> triangles() const {
         std::vector<Triangle> result;
         if (!succeeded_) return result;
@@ -47,7 +48,10 @@ public:
             for (std::size_t i = 0; i < ring.size(); ++i)
                 ring[i] = qh_pointid(qh, static_cast<vertexT*>(elements[i])->point);
             qh_settempfree(qh, &vertices);
-            for (std::size_t i = 2; i < ring.size(); ++i) result.push_back({ring[0], ring[i], ring[i - 1]});
+            std::reverse(ring.begin() + 1, ring.end());
+            const std::size_t first = result.size();
+            append_hull_face(ring, result);
+            std::reverse(result.begin() + static_cast<std::ptrdiff_t>(first), result.end());
         }
         return result;
     }
@@ -67,6 +71,19 @@ std::vector<Triangle> flat_hull(std::span<const Vec3> points) {
         triangles.push_back({ring[0], ring[i], ring[i - 1]});
     }
     return triangles;
+}
+
+/// Qhull's option C merges facets that only rounding tells apart, in a time that is quadratic in the corners of a face.
+/// QJ jiggles the points until nothing is coplanar, and the corners still keep their true places.
+std::vector<Triangle> solid_hull(std::vector<Vec3> points, double noise) {
+    constexpr std::size_t most_to_merge = 1000;
+    const auto jiggled = [&] { return QhullRun(points, "qhull Pp QJ").triangles(); };
+    if (points.size() > most_to_merge) {
+        std::optional<std::vector<Triangle>> whole = with_whole_faces({points, jiggled()}, noise);
+        if (whole && !whole->empty()) return *std::move(whole);
+    }
+    std::vector<Triangle> merged = QhullRun(points, fmt::format("qhull Pp C-{:e}", noise)).triangles();
+    return merged.empty() ? jiggled() : merged;
 }
 
 }  // namespace
@@ -98,10 +115,7 @@ Result<Mesh> convex_hull(std::span<const Vec3> points) {
     if (thickness <= 1000 * noise) {
         hull.triangles = flat_hull(local);
     } else {
-        // C merges facets that only rounding tells apart. Where that fails, QJ jiggles the points until nothing is
-        // coplanar; the corners still keep their true places.
-        hull.triangles = QhullRun(local, fmt::format("qhull Pp C-{:e}", noise / size)).triangles();
-        if (hull.triangles.empty()) hull.triangles = QhullRun(local, "qhull Pp QJ").triangles();
+        hull.triangles = solid_hull(std::move(local), noise / size);
     }
     if (hull.triangles.empty()) return fail("a hull's points are too close to a line or a plane");
     return compacted(hull);

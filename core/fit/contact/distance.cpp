@@ -11,6 +11,8 @@ namespace {
 
 /// Only a near-perfect match along many seams gets this far, and by then the result is as good as found.
 constexpr int most_splits = 40'000;
+/// A ray costs about as much as this many planes.
+constexpr std::size_t most_planes_to_try = 400;
 
 struct BoundedPatch {
     Patch patch;
@@ -79,7 +81,16 @@ Target::Target(const ColliderPtr& collider)
         const Mesh mesh = surface_mesh(part);
         // The planes of a flat part do not close it.
         if (mesh.signed_volume() > 1e-9 * std::pow(solid.bounds.diagonal(), 3)) solid.planes = face_planes(mesh);
+        if (solid.planes.size() <= most_planes_to_try) continue;
+        solid.skin = World(make_collider({MeshShape(mesh)}));
+        for (const Vec3& vertex : mesh.vertices) solid.middle += vertex / static_cast<double>(mesh.vertices.size());
     }
+}
+
+bool Target::Solid::surrounds(const Vec3& point, double slack) const {
+    // The only plane that matters is the one by which the line from the middle leaves.
+    const std::optional<Hit> exit = skin ? raycast(*skin, {middle, point - middle}, two_sided) : std::nullopt;
+    return (exit ? dot(exit->point - point, exit->normal) : height_above(planes, point)) <= slack;
 }
 
 double Target::distance(const Vec3& point, double limit) const {
@@ -90,14 +101,14 @@ double Target::distance_to(const Hit& hit, const Vec3& point) const {
     if (const Mesh* mesh = as_mesh(collider_->parts()[hit.part]))
         return glm::distance(point, nearest_on_triangle(mesh->corners(hit.triangle), point));
     const Solid& solid = solids_[hit.part];
-    if (!solid.planes.empty() && height_above(solid.planes, point) <= 0) return 0;
+    if (!solid.planes.empty() && solid.surrounds(point, 0)) return 0;
     return closest_point(solid.world, point).value_or(Hit{infinity}).distance;
 }
 
 bool Target::holds(const Corners& triangle) const {
     return std::ranges::any_of(solids_, [&](const Solid& solid) {
         if (solid.planes.empty() || !solid.bounds.overlaps({triangle[0], triangle[0]})) return false;
-        return std::ranges::all_of(triangle, [&](const Vec3& p) { return height_above(solid.planes, p) <= rounding_; });
+        return std::ranges::all_of(triangle, [&](const Vec3& p) { return solid.surrounds(p, rounding_); });
     });
 }
 

@@ -30,6 +30,12 @@ private:
         World world;
         Aabb bounds;
         std::vector<Plane> planes;
+        /// Only of a hull with many planes: its triangles, and a point well inside.
+        std::optional<World> skin;
+        Vec3 middle{0};
+
+        /// Whether a point is below all of its planes, or at most `slack` above.
+        [[nodiscard]] bool surrounds(const Vec3& point, double slack) const;
     };
 
     ColliderPtr collider_;

@@ -1,7 +1,9 @@
 #include "core/fit/bounding.hpp"
 #include "core/geometry/nearest.hpp"
 #include "core/mesh/adjacency.hpp"
+#include "core/mesh/convex_hull.hpp"
 #include "core/mesh/triangulate.hpp"
+#include "tests/support/polygons.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {
@@ -28,7 +30,7 @@ TEST(Triangulate, CoversAnyStarShapedPolygonExactly) {
     Random random(3);
     for (int round = 0; round < 300; ++round) {
         const Affine place = placements()[round % 6].affine();
-        const std::size_t count = 4 + random.index(30);
+        const std::size_t count = 4 + random.index(round % 10 == 0 ? 600 : 30);
         std::vector<Vec3> polygon;
         for (std::size_t i = 0; i < count; ++i) {
             const double angle = 2 * pi * static_cast<double>(i) / static_cast<double>(count);
@@ -41,6 +43,38 @@ TEST(Triangulate, CoversAnyStarShapedPolygonExactly) {
         triangulate(polygon, mesh.triangles);
         ASSERT_EQ(mesh.triangles.size(), count - 2);
         ASSERT_NEAR(mesh.area() / area, 1, 1e-7);
+    }
+}
+
+TEST(Triangulate, CoversLargePolygonsOfEveryKindWithoutATriangleTurnedOver) {
+    for (const auto& [name, polygon] : large_polygons(2000)) {
+        double area = 0;
+        for (std::size_t i = 0; i < polygon.size(); ++i)
+            area += cross(polygon[i], polygon[(i + 1) % polygon.size()]).z / 2;
+        Mesh mesh{polygon};
+        triangulate(polygon, mesh.triangles);
+        ASSERT_EQ(mesh.triangles.size(), polygon.size() - 2) << name;
+        EXPECT_NEAR(mesh.area() / area, 1, 1e-10) << name;
+    }
+}
+
+TEST(ConvexHull, OfManyPointsHasOnlyCornersAndIsClosed) {
+    constexpr int sides = 600;
+    for (const Transform& place : placements()) {
+        Mesh prism;
+        prism.append(cylinder_mesh(1, 2, sides), place.affine());
+        prism.append(cylinder_mesh(1, 1, sides), place.affine());
+        prism.append(cylinder_mesh(0.5, 2, sides), place.affine());
+        const MeshReport round = inspect(must(convex_hull(prism.vertices)));
+        EXPECT_EQ(round.vertices, 2U * sides);
+        EXPECT_NEAR(must(round.volume) / std::pow(place.scale.x, 3), sides * std::sin(2 * pi / sides), 1e-7);
+
+        Mesh lattice;
+        for (int layer = 0; layer <= 12; ++layer)
+            lattice.append(grid_mesh({0, 0, layer / 12.0}, {1, 0, 0}, {0, 1, 0}, 12), place.affine());
+        const MeshReport cube = inspect(must(convex_hull(lattice.vertices)));
+        EXPECT_EQ(cube.vertices, 8U);
+        EXPECT_NEAR(must(cube.volume) / std::pow(place.scale.x, 3), 1, 1e-7);
     }
 }
 
