@@ -12,6 +12,8 @@ namespace {
 constexpr double bounce_speed = 0.5;
 /// With more contacts than this in one step it is jammed, and stays where it is until the next.
 constexpr int most_contacts_a_step = 1000;
+/// So it is after this many in a row that neither move it on nor are listed.
+constexpr int most_idle_contacts = 32;
 
 class Thrower {
 public:
@@ -91,13 +93,15 @@ private:
     bool finish_step(const Hit& first, double step_end, const Vec3& start, double start_clock) {
         pressing_.clear();
         std::optional<Hit> hit = first;
-        for (int count = 0; hit && count < most_contacts_a_step; ++count) {
+        for (int count = 0, idle = 0; hit && count < most_contacts_a_step && idle < most_idle_contacts; ++count) {
+            const std::size_t listed = flight_.contacts.size();
             if (!respond(*hit)) return false;
             const Vec3 rest = velocity_ * ((step_end - clock_) * options_.step);
             hit = sweep_to(position_ + rest);
             const double share = hit ? std::min(1.0, hit->distance / length(rest)) : 1;
             position_ += rest * share;
             clock_ += (step_end - clock_) * share;
+            idle = share == 0 && flight_.contacts.size() == listed ? idle + 1 : 0;
         }
         clock_ = step_end;
         if (length(velocity_) < 1e-9 && distance(position_, start) < 100 * skin() && step_end - start_clock >= 1) {

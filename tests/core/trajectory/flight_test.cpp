@@ -188,5 +188,13 @@ TEST(Ribbon, HasItsCountsUvsAndWindingAndNeverTwists) {
     }
 }
 
+TEST(Flight, JammedInASlotItCastsLittle) {
+    const ColliderPtr wall = make_collider({Box{Vec3(0), {0.5, 5e4, 5e4}}});
+    const World slot(std::vector<Instance>{{wall, {Mat3(1), {-0.54, 0, 0}}}, {wall, {Mat3(1), {0.54, 0, 0}}}});
+    const Flight flight = must(fly(slot, Vec3(0), Vec3(1), {.points = 50, .bounces = 1'000'000}));
+    EXPECT_TRUE(close(flight.end(), Vec3(0)));
+    EXPECT_LT(flight.sweeps.size(), 50U * 40);
+}
+
 }  // namespace
 }  // namespace hitlab::test
