@@ -5,6 +5,7 @@
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/documents/hud_file.hpp"
 #include "core/io/documents/measurement_file.hpp"
+#include "core/io/documents/object_count.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/io/documents/scene_notes.hpp"
 #include "core/io/models/model_file.hpp"
@@ -275,6 +276,9 @@ private:
 }  // namespace
 
 Result<LoadedScene> parse_scene(std::string_view text, const Path& folder, const LoadOptions& options) {
+    // An object takes three characters at least.
+    if (text.size() > 3 * limits::objects && count_listed_objects(text) > limits::objects)
+        return fail("objects: more objects than the limit of {}", with_commas(limits::objects));
     HITLAB_TRY(document, JsonDocument::parse(text));
     return SceneReader(document, folder, options).read();
 }

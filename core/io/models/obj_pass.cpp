@@ -23,10 +23,31 @@ bool is_harmless(std::string_view keyword) {
     return std::ranges::find(known, keyword) != known.end();
 }
 
+/// Counts the triangles of the faces that are spelled in the usual way, so never too many, and stops past the limit.
+/// That takes a small share of the time of reading them.
+std::size_t plain_triangles_in(std::string_view text) {
+    std::size_t triangles = 0;
+    for (std::size_t at = 0; at < text.size() && triangles <= limits::triangles;) {
+        const std::size_t end = std::min(text.find('\n', at), text.size());
+        std::size_t corners = 0;
+        if (text[at] == 'f' && end - at > 1 && text[at + 1] == ' ') {
+            for (std::size_t i = at + 2; i < end && text[i] != '#' && text[i] != '\r'; ++i)
+                corners += static_cast<std::size_t>(text[i - 1] == ' ' && text[i] >= '-' && text[i] <= '9');
+        }
+        triangles += std::max<std::size_t>(corners, 2) - 2;
+        at = end + 1;
+    }
+    return triangles;
+}
+
 }  // namespace
 
 ObjPass::ObjPass(std::string_view text, Model& model, Progress* progress)
-    : text_(text), size_(text.size()), model_(model), progress_(progress) {}
+    : text_(text), size_(text.size()), model_(model), progress_(progress) {
+    // A triangle takes two characters at least.
+    if (size_ > 2 * limits::triangles && plain_triangles_in(text) > limits::triangles)
+        error_ = Error{fmt::format("more triangles than the limit of {}", with_commas(limits::triangles))};
+}
 
 ObjPass::int_type ObjPass::underflow() {
     constexpr std::size_t block_size = 1 << 16;

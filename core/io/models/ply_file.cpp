@@ -181,7 +181,7 @@ private:
             corners_.push_back(static_cast<std::uint32_t>(corner));
         }
         face_sizes_.push_back(static_cast<std::uint32_t>(corners.size()));
-        return {};
+        return check_triangle_count(triangle_count_ += std::max<std::size_t>(corners.size(), 2) - 2);
     }
 
     /// -1 starts another strip. Every second triangle of one runs backward, and those that repeat a vertex only stitch.
@@ -220,7 +220,7 @@ private:
             model_.uvs.indices = mesh.triangles;
         }
         if (!model_.normals.values.empty()) model_.normals.indices = mesh.triangles;
-        return check_triangle_count(mesh.triangles.size());
+        return {};
     }
 
     const Header& header_;
@@ -229,6 +229,7 @@ private:
     Model model_;
     std::vector<std::uint32_t> corners_, face_sizes_;
     std::vector<glm::vec2> corner_uvs_;
+    std::size_t triangle_count_ = 0;
     bool has_float_points_ = false;
 };
 

@@ -81,6 +81,7 @@ public:
         }
         tree_.nodes.reserve(model_.nodes.size());
         HITLAB_TRY(tops, top_nodes());
+        HITLAB_CHECK(check_triangle_count(declared_triangles(tops)));
         for (const int top : tops) HITLAB_CHECK(add_subtree(top, -1));
         HITLAB_CHECK(add_skins());
         add_clips();
@@ -94,6 +95,33 @@ private:
     [[nodiscard]] std::string describe(int node) const {
         const std::string& name = model_.nodes[node].name;
         return name.empty() ? fmt::format("node {}", node) : fmt::format("node \"{}\"", excerpt(name));
+    }
+
+    /// Of the meshes at and below some nodes, each once, by their accessors' counts alone.
+    [[nodiscard]] std::size_t declared_triangles(std::vector<int> nodes) const {
+        std::vector<bool> is_counted(model_.meshes.size());
+        std::size_t triangles = 0;
+        while (!nodes.empty()) {
+            const tinygltf::Node& node = model_.nodes[nodes.back()];
+            nodes.pop_back();
+            nodes.insert(nodes.end(), node.children.begin(), node.children.end());
+            if (node.mesh < 0 || node.mesh >= std::ssize(is_counted) || is_counted[node.mesh]) continue;
+            is_counted[node.mesh] = true;
+            for (const tinygltf::Primitive& primitive : model_.meshes[node.mesh].primitives)
+                triangles += declared_triangles(primitive);
+        }
+        return triangles;
+    }
+
+    [[nodiscard]] std::size_t declared_triangles(const tinygltf::Primitive& primitive) const {
+        const auto positions = primitive.attributes.find("POSITION");
+        if (positions == primitive.attributes.end() ||
+            (primitive.mode >= 0 && primitive.mode < TINYGLTF_MODE_TRIANGLES))
+            return 0;
+        const int accessor = primitive.indices >= 0 ? primitive.indices : positions->second;
+        if (accessor < 0 || accessor >= std::ssize(model_.accessors)) return 0;
+        const std::size_t corners = std::min(model_.accessors[accessor].count, 4 * limits::triangles);
+        return primitive.mode > TINYGLTF_MODE_TRIANGLES ? std::max<std::size_t>(corners, 2) - 2 : corners / 3;
     }
 
     Result<std::vector<int>> top_nodes() {
