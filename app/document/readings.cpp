@@ -30,23 +30,23 @@ void Readings::list_measurements(const Stage& stage) {
     const Scene& scene = stage.scene();
     std::vector<Entry> entries;
     std::vector<Question> questions;
-    for (ObjectId id = 0; id < scene.next_id(); ++id) {
-        if (!scene.is_shown(id) || !scene[id].model) continue;
-        for (std::size_t index = 0; index < scene[id].measurements.size(); ++index) {
-            const Affine transform = stage.world_transform(id);
-            Entry& entry =
-                entries.emplace_back(Entry{id, index, transformed(scene[id].measurements[index], transform)});
-            Question& question = questions.emplace_back(
-                Question{{scene[id].model, transform, entry.measurement.weld}, entry.measurement});
-            question.measurement.name.clear();
-            if (entry.measurement.kind == Measurement::Kind::path) question.sweep = sweep_;
-            if (const Entry* old = find(id, index); old && old->measurement.kind == entry.measurement.kind) {
-                entry.reading = old->reading;
-                entry.sweeps = old->sweeps;
-                entry.is_current = old->is_current && questions_[old - entries_.data()] == question;
-            }
-            if (entry.measurement.points.size() < entry.measurement.points_needed())
-                entry = {id, index, entry.measurement, {}, {}, true};
+    for (const auto& [place, measurement, other_end] : measurements_of(stage)) {
+        const auto [id, index] = place;
+        Entry& entry = entries.emplace_back(Entry{id, index, measurement, {}, {}, true, other_end});
+        Question& question = questions.emplace_back(
+            Question{{scene[id].model, stage.world_transform(id), measurement.weld}, measurement});
+        question.measurement.name.clear();
+        if (measurement.kind == Measurement::Kind::path) question.sweep = sweep_;
+        if (measurement.points.size() < measurement.points_needed()) continue;
+        if (measurement.kind == Measurement::Kind::ruler) {
+            entry.reading = straight_reading(measurement.points);
+            continue;
+        }
+        entry.is_current = false;
+        if (const Entry* old = find(id, index); old && old->measurement.kind == measurement.kind) {
+            entry.reading = old->reading;
+            entry.sweeps = old->sweeps;
+            entry.is_current = old->is_current && questions_[old - entries_.data()] == question;
         }
     }
     entries_ = std::move(entries);

@@ -3,6 +3,7 @@
 #include "app/document/document.hpp"
 #include "app/document/jobs.hpp"
 #include "core/measure/reading.hpp"
+#include "core/pick/rulers.hpp"
 
 namespace hitlab {
 
@@ -17,6 +18,13 @@ public:
         std::optional<Result<Reading>> reading;
         std::vector<PlaneSweep> sweeps;
         bool is_current = false;
+        std::optional<MeasurementPlace> other_end;  ///< Of a ruler.
+
+        /// Where it is stored.
+        [[nodiscard]] std::vector<MeasurementPlace> places() const {
+            if (other_end) return {{object, index}, *other_end};
+            return {{object, index}};
+        }
     };
 
     /// Call it every frame. With `sweep`, paths also get plane sweeps.

@@ -94,6 +94,48 @@ class MeasureTool(unittest.TestCase):
                     self.assertAlmostEqual(float(path["value"]), 1, delta=0.03)
                     self.assertAlmostEqual(float(girth["value"]), 6)
 
+    def test_a_ruler_snaps_and_spans_two_objects(self):
+        with tempfile.TemporaryDirectory() as folder:
+            scene = Path(folder) / "two.json"
+            scene.write_text(json.dumps({"camera": {"position": [1, 2.5, 4], "target": [1, 0, 0]},
+                                         "objects": [{"name": "left", "model": "cube"},
+                                                     {"name": "right", "model": "cube", "position": [2.5, 0, 0]}]}))
+            with Window(scene) as window:
+                def beside(point: tuple[float, float, float], right: int, down: int) -> tuple[float, float]:
+                    x, y = window.pixel(point)
+                    return x + right, y + down
+
+                window.click("Measure", "mm", "Ruler")
+                window.hover(beside((0.5, -0.5, 0.5), 4, 4))
+                self.assertIn("Snaps to a vertex. Hold Shift to move freely.", window.state["texts"])
+                window.click(beside((0.5, -0.5, 0.5), 4, 4), beside((2, 0.5, -0.5), -3, -4))
+                self.assertAlmostEqual(float(window.shown("Distance").split()[0]), 1000 * math.hypot(1.5, 1, 1), delta=0.06)
+                self.assertIn("left to right", window.state["texts"])
+
+                window.drag((2, 0.5, -0.5), beside((0, 0.5, 0.5), 0, 5))
+                self.assertEqual([float(window.shown(f"Along {axis}").split()[0]) for axis in "YZ"], [1000, 0])
+                self.assertNotIn("left to right", window.state["texts"])
+                window.key("ctrl+z")
+                self.assertIn("left to right", window.state["texts"])
+
+                # A path cannot leave its object, so its second click makes a ruler.
+                window.click("Path", (0, 0, 0.5), (2.5, 0, 0.5))
+                self.assertAlmostEqual(float(window.shown("Distance").split()[0]), 2500, delta=30)
+                window.key("ctrl+s")
+                left, right = json.loads(scene.read_text())["objects"]
+                self.assertEqual([end["name"] for end in left["ruler_ends"]], ["Ruler 1", "Ruler 2"])
+                self.assertEqual([-end["link"] for end in left["ruler_ends"]], [end["link"] for end in right["ruler_ends"]])
+                self.assertNotIn("measurements", left)
+
+    def test_separate_pieces_have_a_straight_distance(self):
+        with tempfile.TemporaryDirectory() as folder:
+            (Path(folder) / "tiles.obj").write_text("".join(
+                f"v {x} 0 0\nv {x} 0 1\nv {x + 1} 0 1\nv {x + 1} 0 0\nf -4 -3 -2 -1\n" for x in (0, 2)))
+            with Window(Path(folder) / "tiles.obj") as window:
+                window.click("Measure", "m", (0.5, 0, 0.5), (2.5, 0, 0.5))
+                self.assertAlmostEqual(float(window.shown("Straight").split()[0]), 2, delta=0.05)
+                self.assertIn("No path over the surface: the points are on separate pieces", window.state["texts"])
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "app/document/models.hpp"
 #include "app/tools/measure/measure_view.hpp"
 #include "app/tools/measure/picker.hpp"
@@ -10,7 +12,8 @@ namespace {
 
 using Kind = Measurement::Kind;
 
-constexpr std::array<const char*, 4> kind_titles{"Path", "Girth", "Angle", "Thickness"};
+constexpr std::array<const char*, 5> kind_titles{"Path", "Girth", "Angle", "Thickness", "Ruler"};
+constexpr std::array<Kind, 5> offered_kinds{Kind::ruler, Kind::path, Kind::girth, Kind::angle, Kind::thickness};
 constexpr double sweep_animation_seconds = 5;
 
 class MeasureTool : public Tool {
@@ -24,42 +27,67 @@ public:
                 {{0.47, 0.23}, {0.63, 0.39}}};
     }
     [[nodiscard]] std::string hint(const Context& /*context*/) const override {
-        if (kind_ == Kind::path)
-            return takes_more() ? "Click to extend the path, or drag a point. Right-click to finish."
-                                : "Click two points on a model.";
-        return std::array{"", "Click where the tape should go round.", "Click three points. The second is the corner.",
-                          "Click to measure through to the other side."}[static_cast<std::size_t>(kind_)];
+        if (const char* feature = picker_.snapped_to())
+            return fmt::format("Snaps to {}. Hold Shift to move freely.", feature);
+        switch (kind_) {
+            case Kind::ruler:
+                return takes_more() ? "Click the other end, on any object." : "Click two points, or drag an end.";
+            case Kind::path:
+                return takes_more() ? "Click to extend the path, or drag a point. Right-click to finish."
+                                    : "Click two points on a model.";
+            case Kind::girth: return "Click where the tape should go round.";
+            case Kind::angle: return "Click three points. The second is the corner.";
+            case Kind::thickness: return "Click to measure through to the other side.";
+        }
+        return {};
     }
 
     void reset(Context& context) override {
         current_ = {no_object, 0};
+        dragged_end_.reset();
         const double size = context.camera().focus_distance();
         unit_ = size < 0.5 ? 0 : size < 5 ? 1 : 2;
     }
 
     bool input(Context& context) override {
         const Pointer& pointer = context.pointer;
-        picker_.update(context);
+        picker_.update(context, snap());
         refresh(context);
         const Readings::Entry* entry = current();
         const std::vector<Vec3> points = entry ? entry->measurement.points : std::vector<Vec3>();
         const bool was_on_a_point = handles_.is_held();
         const std::optional<std::size_t> dragged = handles_.update(context.view, pointer, points);
-        const std::optional<Hit>& hit = picker_.hit();
-        if (dragged && hit && hit->object == current_.first)
+        const std::optional<Hit> hit = picker_.hit();
+        if (dragged && hit && entry->measurement.kind == Kind::ruler) {
+            dragged_end_ = {*dragged, *hit};
+        } else if (dragged && hit && hit->object == current_.first) {
             change(context, "Move point", [&](Measurement& measurement) { measurement.points[*dragged] = hit->point; });
-        if (pointer.clicked && hit && !was_on_a_point) add_point(context, *hit);
+        }
+        // Only now, so that a drag across several objects is one step to undo.
+        if (dragged_end_ && !handles_.is_held()) drop_ruler_end(context);
+        // The next ruler may well start where the last one ends.
+        const bool starts_a_ruler = kind_ == Kind::ruler && !takes_more();
+        if (pointer.clicked && hit && (!was_on_a_point || starts_a_ruler)) add_point(context, *hit);
         if (pointer.right_clicked || context.pressed({'\r'}) || context.pressed({'\x1b'})) extending_ = false;
         refresh(context);
         return handles_.is_held();
     }
 
     void panel(Context& context) override {
-        if (ui::choice(kind_, {{"Path", "The exact shortest way over the surface."},
-                               {"Girth", "Round the model, in a plane."},
-                               {"Angle", "Between three points."},
-                               {"Thickness", "Straight through to the other side."}}))
+        const std::array<ui::Choice, 5> kinds{{{"Ruler", "Straight between two points, on any objects."},
+                                               {"Path", "The exact shortest way over the surface."},
+                                               {"Girth", "Round the model, in a plane."},
+                                               {"Angle", "Between three points."},
+                                               {"Thickness", "Straight through to the other side."}}};
+        const auto chosen = static_cast<int>(std::ranges::find(offered_kinds, kind_) - offered_kinds.begin());
+        if (const std::optional<int> pressed = ui::choice_row(kinds, chosen)) {
+            kind_ = offered_kinds[*pressed];
             extending_ = false;
+        }
+        ui::row_label("Snap to");
+        const std::array<ui::Choice, 4> snaps{{{"Off"}, {"Vertex"}, {"Edge"}, {"Both", "A vertex comes first."}}};
+        if (const std::optional<int> pressed = ui::choice_row(snaps, static_cast<int>(snap())))
+            snaps_[static_cast<std::size_t>(kind_)] = static_cast<SnapTo>(*pressed);
         ui::row_label("Show in");
         ui::choice(unit_, {{"mm"}, {"cm"}, {"m"}, {"in"}});
         if (const Readings::Entry* entry = current()) current_panel(context, Readings::Entry(*entry));
@@ -82,10 +110,11 @@ public:
                 current_ = {entry.object, entry.index};
                 extending_ = false;
             }
-            ui::cell(context.scene().contains(entry.object) ? context.scene()[entry.object].name : "");
+            ui::cell(objects_under(context.scene(), entry));
             ui::cell(kind_titles[static_cast<std::size_t>(entry.measurement.kind)], palette::muted);
             ui::cell_right(reading ? format_reading(entry.measurement, *reading, unit()) : "");
-            ui::cell_right(reading && reading->shortcut ? format_length(*reading->shortcut, unit()) : "");
+            const std::optional<double> shortcut = shortcut_of(entry);
+            ui::cell_right(shortcut ? format_length(*shortcut, unit()) : "");
         });
         ImGui::EndTable();
     }
@@ -94,7 +123,8 @@ public:
         // Measuring is about the model itself, which colliders and outlines would only cover.
         scene.colliders = ColliderStyle::off;
         scene.selection = {};
-        if (const Readings::Entry* entry = current()) {
+        const Readings::Entry* entry = current();
+        if (entry) {
             draw_measurement(sketch, *entry, unit(), true);
             const double progress = (context.time - animated_at_) / sweep_animation_seconds;
             if (sweeps_) draw_sweeps(sketch, entry->sweeps, progress);
@@ -102,17 +132,24 @@ public:
             for (std::size_t i = 0; i < entry->measurement.points.size(); ++i)
                 sketch.marker(entry->measurement.points[i], handles_.is_hot(i) ? palette::warning : palette::accent, 9);
         }
-        for (const Readings::Entry& entry : readings_.entries()) {
-            if (&entry != current()) draw_measurement(sketch, entry, unit(), false);
+        for (const Readings::Entry& other : readings_.entries()) {
+            if (&other != entry) draw_measurement(sketch, other, unit(), false);
         }
-        const std::optional<Vec3> cursor = picker_.cursor();
-        if (!cursor || handles_.is_held()) return;
-        sketch.marker(*cursor, palette::selection, 5);
-        if (kind_ == Kind::thickness) draw_live_thickness(context, sketch, *picker_.hit());
+        const std::optional<Hit> hit = picker_.hit();
+        if (dragged_end_ && entry && entry->other_end)
+            draw_open_ruler(sketch, entry->measurement.points[1 - dragged_end_->first], dragged_end_->second.point,
+                            unit());
+        if (!hit) return;
+        if (!handles_.is_held() || picker_.snapped_to()) picker_.draw_cursor(sketch);
+        if (handles_.is_held()) return;
+        if (takes_more() && entry->measurement.kind == Kind::ruler)
+            draw_open_ruler(sketch, entry->measurement.points[0], hit->point, unit());
+        if (kind_ == Kind::thickness) draw_live_thickness(context, sketch, *hit);
     }
 
 private:
     [[nodiscard]] const LengthUnit& unit() const { return length_units[unit_]; }
+    [[nodiscard]] SnapTo snap() const { return snaps_[static_cast<std::size_t>(kind_)]; }
     [[nodiscard]] const Readings::Entry* current() const { return readings_.find(current_.first, current_.second); }
     void refresh(const Context& context) {
         readings_.update(context.document, context.jobs, sweeps_ ? std::optional(sweep_) : std::nullopt);
@@ -136,21 +173,66 @@ private:
         });
     }
 
+    [[nodiscard]] static std::string objects_under(const Scene& scene, const Readings::Entry& entry) {
+        const auto name_of = [&](ObjectId id) { return scene.contains(id) ? scene[id].name : ""; };
+        if (!entry.other_end || entry.other_end->object == entry.object) return name_of(entry.object);
+        return name_of(entry.object) + " to " + name_of(entry.other_end->object);
+    }
+
+    [[nodiscard]] std::string next_name(Kind kind) const {
+        const auto same_kind = std::ranges::count(readings_.entries(), kind,
+                                                  [](const Readings::Entry& entry) { return entry.measurement.kind; });
+        return fmt::format("{} {}", kind_titles[static_cast<std::size_t>(kind)], same_kind + 1);
+    }
+
+    /// Makes it the current measurement.
+    void put_ruler(const Context& context, const char* label, const std::vector<MeasurementPlace>& replaced,
+                   const std::string& name, const std::vector<RulerEnd>& ends) {
+        context.document.edit(label, with_ruler(context.stage(), replaced, name, ends));
+        const ObjectId first = ends[0].object;
+        const auto on_first = static_cast<std::size_t>(std::ranges::count(ends, first, &RulerEnd::object));
+        current_ = {first, context.scene()[first].measurements.size() - on_first};
+        wants_report = true;
+    }
+
+    void drop_ruler_end(const Context& context) {
+        const auto [index, hit] = *std::exchange(dragged_end_, std::nullopt);
+        const Readings::Entry* entry = current();
+        if (!entry || index >= entry->places().size() || !context.scene().contains(hit.object)) return;
+        std::vector<RulerEnd> ends;
+        for (const MeasurementPlace& place : entry->places())
+            ends.push_back({place.object, entry->measurement.points[ends.size()]});
+        ends[index] = {hit.object, hit.point};
+        put_ruler(context, "Move point", entry->places(), entry->measurement.name, ends);
+    }
+
+    /// A ruler from the current measurement's last point. It takes the place of one that has no other point.
+    void rule_to(const Context& context, const Hit& hit) {
+        const Readings::Entry& entry = *current();
+        const Measurement& from = entry.measurement;
+        if (from.kind != Kind::ruler)
+            context.notices.tell(Notice::Level::info,
+                                 "No path leads over the surface to another object, so this is a straight ruler.");
+        put_ruler(context, "Add point", from.points.size() == 1 ? entry.places() : std::vector<MeasurementPlace>(),
+                  from.kind == Kind::ruler ? from.name : next_name(Kind::ruler),
+                  {{entry.object, from.points.back()}, {hit.object, hit.point}});
+    }
+
     void add_point(const Context& context, const Hit& hit) {
-        if (takes_more() && hit.object != current_.first) {
-            return context.notices.tell(Notice::Level::warning,
-                                        "There is no path over the surface between two objects. Right-click to finish, "
-                                        "and start a new measurement.");
+        const std::optional<Kind> open = takes_more() ? std::optional(current()->measurement.kind) : std::nullopt;
+        const bool is_elsewhere = hit.object != current_.first;
+        if (open == Kind::angle && is_elsewhere)
+            return context.notices.tell(Notice::Level::warning, "The three points of an angle must be on one object.");
+        if (open == Kind::ruler || (open == Kind::path && is_elsewhere)) return rule_to(context, hit);
+        if (!open && kind_ == Kind::ruler) {
+            extending_ = true;
+            return put_ruler(context, "Measure", {}, next_name(kind_), {{hit.object, hit.point}});
         }
-        if (takes_more())
+        if (open)
             return change(context, "Add point",
                           [&](Measurement& measurement) { measurement.points.push_back(hit.point); });
-        const auto same_kind = std::ranges::count(readings_.entries(), kind_,
-                                                  [](const Readings::Entry& entry) { return entry.measurement.kind; });
-        const Measurement added{fmt::format("{} {}", kind_titles[static_cast<std::size_t>(kind_)], same_kind + 1),
-                                kind_,
-                                {hit.point},
-                                kind_ == Kind::girth ? Vec3(0, 1, 0) : hit.normal};
+        const Measurement added{
+            next_name(kind_), kind_, {hit.point}, kind_ == Kind::girth ? Vec3(0, 1, 0) : hit.normal};
         current_ = {hit.object, context.scene()[hit.object].measurements.size()};
         context.document.edit_each("Measure", std::array{hit.object}, [&](Object& object) {
             const double weld = object.measurements.empty() ? 0 : object.measurements.back().weld;
@@ -200,8 +282,13 @@ private:
                     step))
                 edited.weld = weld * unit().metres;
         }
-        if (edited != entry.measurement)
-            change(context, "Change measurement", [&](Measurement& measurement) { measurement = edited; });
+        if (edited != entry.measurement) {
+            change(context, "Change measurement", [&](Measurement& measurement) {
+                // Of a ruler, this is only the start.
+                if (edited.kind == Kind::ruler) edited.points = measurement.points;
+                measurement = edited;
+            });
+        }
 
         int pressed = -1;
         ui::choice(pressed, {{"Finish", "The next click starts a new measurement."},
@@ -210,12 +297,10 @@ private:
         if (pressed == 0) extending_ = false;
         if (pressed == 2) export_all(context);
         if (pressed == 1) {
-            context.document.edit_each("Delete measurement", std::array{entry.object}, [&](Object& object) {
-                object.measurements.erase(object.measurements.begin() + static_cast<std::ptrdiff_t>(entry.index));
-            });
+            context.document.edit("Delete measurement", without_measurements(context.stage(), entry.places()));
             current_ = {no_object, 0};
-        } else if (edited.kind != Kind::angle && entry.is_current && entry.reading && *entry.reading &&
-                   ui::section("Scale the model from this")) {
+        } else if (edited.kind != Kind::angle && entry.places().back().object == entry.object && entry.is_current &&
+                   entry.reading && *entry.reading && ui::section("Scale the model from this")) {
             calibration_panel(context, entry.object, (*entry.reading)->value);
         }
     }
@@ -249,18 +334,22 @@ private:
         std::string csv(measurement_csv_header);
         for (const Readings::Entry& entry : readings_.entries()) {
             const Result<Reading> reading = entry.reading && entry.is_current ? *entry.reading : fail("unfinished");
-            csv += measurement_csv_row(context.scene()[entry.object].name, entry.measurement, reading, unit());
+            csv += measurement_csv_row(objects_under(context.scene(), entry), entry.measurement, reading, unit());
         }
         context.export_text("Export the measurements", "measurements.csv", csv);
     }
 
     Kind kind_ = Kind::path;
+    /// By kind. On a dense model a vertex is always near, which would only make a path jump.
+    std::array<SnapTo, 5> snaps_{SnapTo::nothing, SnapTo::nothing, SnapTo::both, SnapTo::nothing, SnapTo::both};
     std::size_t unit_ = 2;
     SurfacePicker picker_;
     Readings readings_;
     PointHandles handles_;
     /// An object, and an index among its measurements.
     std::pair<ObjectId, std::size_t> current_{no_object, 0};
+    /// Which end of the current ruler is held, and where it would go.
+    std::optional<std::pair<std::size_t, Hit>> dragged_end_;
     bool extending_ = false, sweeps_ = false;
     SweepOptions sweep_;
     double animated_at_ = -infinity;

@@ -44,8 +44,12 @@ void draw_measurement(Sketch& sketch, const Readings::Entry& entry, const Length
     for (const Vec3& point : measurement.points) sketch.dot(point, {color, 7});
     const Reading* reading = reading_of(entry);
     if (!reading) {
-        if (entry.reading) sketch.label(measurement.points.back(), measurement.name + ": no answer", palette::warning);
-        return;
+        if (!entry.reading) return;
+        const std::optional<double> straight = shortcut_of(entry);
+        for (std::size_t i = 1; straight && i < measurement.points.size(); ++i)
+            sketch.dashes(measurement.points[i - 1], measurement.points[i], {white, 1.5});
+        const std::string answer = straight ? "no path, " + format_length(*straight, unit) + " straight" : "no answer";
+        return sketch.label(measurement.points.back(), measurement.name + ": " + answer, palette::warning);
     }
     const bool is_on_surface = measurement.kind == Kind::path || measurement.kind == Kind::girth;
     const Occlusion occlusion = is_on_surface ? Occlusion::dimmed : Occlusion::on_top;
@@ -60,10 +64,16 @@ void draw_measurement(Sketch& sketch, const Readings::Entry& entry, const Length
     for (std::size_t i = 1; is_current && measurement.kind == Kind::path && i < reading->shortcut_line.size(); ++i)
         sketch.dashes(reading->shortcut_line[i - 1], reading->shortcut_line[i], {white, 1.5});
     if (measurement.kind == Kind::angle) draw_angle_arc(sketch, *reading);
-    const Vec3& anchor =
-        measurement.kind == Kind::girth ? measurement.points[0] : reading->line[reading->line.size() / 2];
+    Vec3 anchor = reading->line[reading->line.size() / 2];
+    if (measurement.kind == Kind::girth) anchor = measurement.points[0];
+    if (measurement.kind == Kind::ruler) anchor = (reading->line.front() + reading->line.back()) / 2.0;
     sketch.label(anchor, fmt::format("{}  {}", measurement.name, format_reading(measurement, *reading, unit)),
                  is_current ? white : palette::muted);
+}
+
+void draw_open_ruler(Sketch& sketch, const Vec3& from, const Vec3& to, const LengthUnit& unit) {
+    sketch.dashes(from, to, {white, 2, Occlusion::on_top});
+    sketch.label(to, format_length(distance(from, to), unit), white, 18);
 }
 
 void draw_sweeps(Sketch& sketch, std::span<const PlaneSweep> sweeps, double progress) {
@@ -86,14 +96,30 @@ void draw_sweeps(Sketch& sketch, std::span<const PlaneSweep> sweeps, double prog
     }
 }
 
+std::optional<double> shortcut_of(const Readings::Entry& entry) {
+    if (const Reading* reading = reading_of(entry)) return reading->shortcut;
+    if (!entry.reading || entry.measurement.kind != Kind::path) return std::nullopt;
+    return path_length(entry.measurement.points);
+}
+
 void describe_reading(const Readings::Entry& entry, const LengthUnit& unit) {
-    if (entry.reading && !*entry.reading) return ui::note(entry.reading->error().message, palette::warning);
+    if (entry.reading && !*entry.reading) {
+        if (const std::optional<double> straight = shortcut_of(entry))
+            ui::figure("Straight", format_length(*straight, unit));
+        return ui::note(entry.reading->error().message, palette::warning);
+    }
     const Reading* reading = reading_of(entry);
     if (!reading) return ui::note(entry.is_current ? "Click the next point." : "Measuring…");
     const Kind kind = entry.measurement.kind;
-    ui::figure(
-        std::array{"Over the surface", "Round the surface", "Angle", "Thickness"}[static_cast<std::size_t>(kind)],
-        format_reading(entry.measurement, *reading, unit));
+    ui::figure(std::array{"Over the surface", "Round the surface", "Angle", "Thickness",
+                          "Distance"}[static_cast<std::size_t>(kind)],
+               format_reading(entry.measurement, *reading, unit));
+    if (kind == Kind::ruler) {
+        const Vec3 span = absolute(reading->line.back() - reading->line.front());
+        for (int axis = 0; axis < 3; ++axis)
+            ui::figure(fmt::format("Along {}", "XYZ"[axis]), format_length(span[axis], unit));
+        return;
+    }
     if (reading->shortcut)
         ui::figure(kind == Kind::path ? "Straight" : "Taut tape", format_length(*reading->shortcut, unit));
     ui::figure("Found in", format_seconds(reading->seconds));

@@ -7,7 +7,7 @@
 
 namespace hitlab {
 
-void SurfacePicker::update(Context& context) {
+void SurfacePicker::update(Context& context, SnapTo snap) {
     const Stopwatch polling;
     if (const std::optional<double> depth = waiting_ ? context.renderer.poll_depth_pick() : std::nullopt) {
         waiting_ = false;
@@ -18,13 +18,16 @@ void SurfacePicker::update(Context& context) {
             difference_ = Vec2(1, 1 / asked_.pixel_size) * std::abs(*depth - *asked_.ray_distance);
     }
     if (waiting_) context.redraw_in(0);
-    hit_ = context.pointer.over ? context.surface_under_pointer(layers_) : std::nullopt;
+    found_.reset();
     if (!context.pointer.over) return;
+    found_ = snap_to_surface(context.stage(), context.view, context.pointer.pixel,
+                             context.pointer.shift ? SnapTo::nothing : snap, layers_);
 
+    const std::optional<Hit> under = context.surface_under_pointer(layers_);
     const Ray& ray = context.pointer.ray;
     const Request request{ray, context.document.revision(), layers_,
-                          hit_ ? std::optional(hit_->distance) : std::nullopt,
-                          hit_ ? context.view.pixel_size(context.view.depth(hit_->point)) : 0};
+                          under ? std::optional(under->distance) : std::nullopt,
+                          under ? context.view.pixel_size(context.view.depth(under->point)) : 0};
     if (!waiting_ && request != asked_) {
         const Stopwatch clock;
         context.renderer.begin_depth_pick(depth_pick_frame(context.stage(), context.view, ray, layers_));
@@ -34,16 +37,33 @@ void SurfacePicker::update(Context& context) {
         waiting_ = true;
         context.redraw_in(0);
     }
-    if (hit_ && snaps_) {
-        Corners corners = context.scene()[hit_->object].model->model().mesh.corners(hit_->triangle);
-        for (Vec3& corner : corners) corner = context.stage().world_transform(hit_->object)(corner);
-        hit_->point =
-            *std::ranges::min_element(corners, {}, [&](const Vec3& corner) { return distance(corner, hit_->point); });
+}
+
+void SurfacePicker::draw_cursor(Sketch& sketch) const {
+    if (!found_) return;
+    if (found_->feature == SnappedPoint::Feature::face) {
+        if (by_depth_) sketch.marker(*by_depth_, palette::selection, 5);
+        return;
     }
+    const Vec3& point = found_->hit.point;
+    const Pen pen{palette::selection, 2.5, Occlusion::on_top};
+    if (found_->feature == SnappedPoint::Feature::edge) {
+        sketch.line(found_->edge.first, found_->edge.second, pen);
+        return sketch.marker(point, palette::selection, 7);
+    }
+    const Mat3 axes = sketch.view().axes() * (7 * sketch.view().point_size_at(point));
+    const Vec3 rising = axes[0] + axes[1];
+    const Vec3 falling = axes[0] - axes[1];
+    sketch.path(std::array{point + rising, point + falling, point - rising, point - falling, point + rising}, pen);
+    sketch.dot(point, {palette::selection, 4, Occlusion::on_top});
+}
+
+const char* SurfacePicker::snapped_to() const {
+    if (!found_ || found_->feature == SnappedPoint::Feature::face) return nullptr;
+    return found_->feature == SnappedPoint::Feature::edge ? "an edge" : "a vertex";
 }
 
 void SurfacePicker::panel(const Context& context) {
-    ui::toggle("Snap to vertices", snaps_);
     ui::layer_mask("Layers", layers_, context.document.notes().layer_names);
     ui::figure("Depth pick", format_seconds(depth_seconds_),
                "The processor's time to render one pixel and read it back. The dot at the cursor comes from this.");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/tools/tool.hpp"
+#include "core/pick/snapping.hpp"
 
 namespace hitlab {
 
@@ -8,15 +9,17 @@ namespace hitlab {
 /// there, and by a ray against the visible meshes.
 class SurfacePicker {
 public:
-    void update(Context& context);
+    /// Shift turns the snapping off.
+    void update(Context& context, SnapTo snap);
     void panel(const Context& context);
 
-    /// By the ray, which is exact, and then snapped to a vertex if that is asked for.
-    [[nodiscard]] const std::optional<Hit>& hit() const { return hit_; }
-    /// Where to show the cursor's dot. The depth arrives a frame late, since nothing waits for it.
-    [[nodiscard]] std::optional<Vec3> cursor() const {
-        return snaps_ && hit_ ? hit_->point : hit_ ? by_depth_ : std::nullopt;
-    }
+    /// By the ray, which is exact, and then snapped.
+    [[nodiscard]] std::optional<Hit> hit() const { return found_ ? std::optional(found_->hit) : std::nullopt; }
+    /// A square on a vertex, a dot on a lit edge, or else a dot where the depth says. That arrives a frame late, since
+    /// nothing waits for it.
+    void draw_cursor(Sketch& sketch) const;
+    /// "a vertex" or "an edge" while it snaps to one.
+    [[nodiscard]] const char* snapped_to() const;
 
 private:
     /// A depth pick, with the ray's answer to the same question.
@@ -31,8 +34,7 @@ private:
     };
 
     LayerMask layers_ = all_layers;
-    bool snaps_ = false;
-    std::optional<Hit> hit_;
+    std::optional<SnappedPoint> found_;
     std::optional<Vec3> by_depth_;
     Request asked_;
     bool waiting_ = false;

@@ -105,6 +105,7 @@ private:
         if (source["body"]) object.body = read_body(source["body"]);
         for (const JsonView& measurement : source["measurements"].items())
             object.measurements.push_back(read_measurement(measurement));
+        for (const JsonView& end : source["ruler_ends"].items()) object.measurements.push_back(read_ruler_end(end));
         if (source["color"]) object.color = source["color"].color(white);
         if (source["model"] && !is_split) object.model = read_model_reference(source);
         if (!source["model"] && !is_split && !source["children"] && !source["collider"].is_object())
@@ -262,9 +263,9 @@ private:
     LoadedScene loaded_;
     std::map<std::pair<std::string, ImportOptions>, AssetPtr> assets_;
     std::unordered_map<std::string, ColliderPtr> colliders_;
-    std::vector<std::string_view> object_fields_{"name",  "model",        "import",   "position", "rotation",
-                                                 "scale", "layer",        "collider", "color",    "hidden",
-                                                 "body",  "measurements", "children"};
+    std::vector<std::string_view> object_fields_{"name",  "model",        "import",   "position",  "rotation",
+                                                 "scale", "layer",        "collider", "color",     "hidden",
+                                                 "body",  "measurements", "children", "ruler_ends"};
     bool knows_nodes_ = true;
     AssetStore store_;
     std::map<std::pair<std::string, ImportOptions>, std::shared_ptr<SplitModel>> loose_nodes_;

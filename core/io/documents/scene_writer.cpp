@@ -121,7 +121,7 @@ private:
         }
         if (own.motion || object.body != BodySettings{object.body.motion})
             members.emplace_back("body", body_json(object.body, own.motion));
-        if (!object.measurements.empty()) members.emplace_back("measurements", measurements_json(object.measurements));
+        add_measurements(object.measurements, members);
         // Should the node go, what is kept of it stays at this place.
         const bool may_be_kept = members.size() > plain_size || scene_.has_children(id);
         if (is_node && !own.place && may_be_kept && !place.empty())

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/scene/stage.hpp"
+
+// Each end of a ruler is among the measurements of the object that it lies on. So it is moved, copied, hidden and
+// deleted with that object, and no object has to name another.
+
+namespace hitlab {
+
+struct MeasurementPlace {
+    ObjectId object = no_object;
+    std::size_t index = 0;  ///< Among its object's measurements.
+
+    auto operator<=>(const MeasurementPlace&) const = default;
+};
+
+/// A measurement as the user sees it.
+struct PlacedMeasurement {
+    MeasurementPlace place;
+    /// In world space. A ruler has both of its points.
+    Measurement measurement;
+    /// Of a ruler that has one.
+    std::optional<MeasurementPlace> other_end;
+};
+
+/// Those of the objects that are shown. Where copying has left a ruler's number on several starts and ends, they pair
+/// up in order, and what is left over is a ruler with one point.
+std::vector<PlacedMeasurement> measurements_of(const Stage& stage);
+
+/// The changes that take these away.
+ObjectChanges without_measurements(const Stage& stage, std::vector<MeasurementPlace> removed);
+
+struct RulerEnd {
+    ObjectId object = no_object;
+    Vec3 point{0};  ///< In world space.
+};
+
+/// The changes that put a ruler in the place of `removed`. Its one or two ends become their objects' last measurements.
+ObjectChanges with_ruler(const Stage& stage, std::vector<MeasurementPlace> removed, const std::string& name,
+                         std::span<const RulerEnd> ends);
+
+}  // namespace hitlab
