@@ -14,7 +14,7 @@ constexpr double step_in_edges = 1.0 / 16;
 constexpr std::size_t most_crossings_a_side = 12;
 
 /// Which way a front moves whose distance has this slope along the x axis.
-Vec2 heading_for(double slope) {
+Vec2 front_heading(double slope) {
     const double along = std::clamp(slope, -1.0, 1.0);
     return {along, std::sqrt(1 - along * along)};
 }
@@ -176,13 +176,13 @@ private:
         if (heights_[apex] <=
             std::min(ends.x + slopes.x * side.apex.x, ends.y + slopes.y * (side.length - side.apex.x)))
             return;
-        const Wing left{left_side, true, ends.x, surface_.side(left_side).length, side.apex, heading_for(slopes.x)};
+        const Wing left{left_side, true, ends.x, surface_.side(left_side).length, side.apex, front_heading(slopes.x)};
         const Wing right{right_side,
                          false,
                          ends.y,
                          surface_.side(right_side).length,
                          {side.length - side.apex.x, side.apex.y},
-                         heading_for(slopes.y)};
+                         front_heading(slopes.y)};
         if (heights_[apex] <= std::min(left.height + left.rise(), right.height + right.rise()) + tolerance_) return;
         if (!right.is_lit()) return land_on(left, right, side.length, apex);
         if (!left.is_lit()) return land_on(right, left, side.length, apex);
@@ -228,7 +228,7 @@ private:
         if (is_passed_[apex] != 0) {
             const Vec2 third_ends =
                 dark.is_first ? Vec2(heights_[apex], dark.height) : Vec2(dark.height, heights_[apex]);
-            const Vec2 turn = heading_for(slopes_of(dark.exit, third_ends)[dark.is_first ? 1 : 0]);
+            const Vec2 turn = front_heading(slopes_of(dark.exit, third_ends)[dark.is_first ? 1 : 0]);
             const Vec2 spoke = dark.apex / dark.exit_length;
             const Vec2 other = spoke * turn.x + Vec2(spoke.y, -spoke.x) * turn.y;
             // Lines that are closer to parallel have no meeting point to speak of, and no wedge.

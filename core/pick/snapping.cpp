@@ -5,9 +5,9 @@
 namespace hitlab {
 namespace {
 
-class Snapper {
+class CursorSnapper {
 public:
-    Snapper(const Stage& stage, const View& view, const Vec2& pixel, LayerMask layers)
+    CursorSnapper(const Stage& stage, const View& view, const Vec2& pixel, LayerMask layers)
         : stage_(stage), view_(view), pixel_(pixel), layers_(layers), reach_(snapping_reach * view.scale()) {}
 
     [[nodiscard]] std::optional<Hit> seen_at(const Vec2& pixel) const {
@@ -100,7 +100,7 @@ private:
 
 std::optional<SnappedPoint> snap_to_surface(const Stage& stage, const View& view, const Vec2& pixel, SnapTo wanted,
                                             LayerMask layers) {
-    Snapper snapper(stage, view, pixel, layers);
+    CursorSnapper snapper(stage, view, pixel, layers);
     const std::vector<Hit> around = wanted == SnapTo::nothing ? std::vector<Hit>() : snapper.triangles_around();
     if (wanted != SnapTo::edges) {
         for (const Hit& hit : around) snapper.offer_vertices(hit);
