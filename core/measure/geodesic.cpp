@@ -112,14 +112,8 @@ private:
         return {};
     }
 
-    /// Whether it has cost about as much as a distance_floor would, which covers a disc as wide as the path is long.
     [[nodiscard]] bool is_flooding() const {
-        constexpr double triangles_in_unit_disc = 7;
-        const auto all = static_cast<double>(mesh_.triangles.size());
-        // Setting one up costs a little for every triangle.
-        const double within_reach =
-            std::clamp(triangles_in_unit_disc * square(bucket_bound() / surface_.mean_edge()), all / 30, all);
-        return static_cast<double>(trail_.size()) >= options_.patience * within_reach;
+        return static_cast<double>(trail_.size()) >= options_.patience * static_cast<double>(mesh_.triangles.size());
     }
 
     void improve_estimate() {
