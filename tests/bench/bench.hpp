@@ -55,6 +55,7 @@ void scaling(const Folders& folders);
 void fitting(const Folders& folders);
 void throwing(const Folders& folders);
 void measuring(const Folders& folders);
+void growth(const Folders& folders);
 void loading(const Folders& folders);
 void reading(const Folders& folders);
 void big_scenes(const Folders& folders);

@@ -6,7 +6,7 @@
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
-#include "core/measure/geodesic.hpp"
+#include "core/measure/path_search.hpp"
 #include "core/mesh/shapes.hpp"
 #include "core/trajectory/flight.hpp"
 #include "core/trajectory/ribbon.hpp"
@@ -49,7 +49,10 @@ void throwing(const Folders& folders) {
 }
 
 void measuring(const Folders& folders) {
-    fmt::print("| Model | Triangles | Median | 95th percentile |\n|---|--:|--:|--:|\n");
+    fmt::print(
+        "| Model | Triangles | Median | 95th percentile | Slowest | Without the floor: median | 95th percentile | "
+        "Slowest |\n"
+        "|---|--:|--:|--:|--:|--:|--:|--:|\n");
     for (const std::string name : {"spot", "fandisk", "bunny", "koala"}) {
         const Surface surface = must(Surface::of(must(read_model(folders.data / "models" / (name + ".obj"))).mesh));
         Random random(1);
@@ -57,14 +60,20 @@ void measuring(const Folders& folders) {
             const Corners corners = surface.mesh().corners(random.index(surface.mesh().triangles.size()));
             return surface.snap(mix(corners[0], mix(corners[1], corners[2], 0.4), random.uniform()));
         };
-        std::vector<double> times;
-        while (times.size() < 200) {
+        std::array<std::vector<double>, 2> times;
+        while (times[0].size() < 200) {
             const std::array ends{anywhere(), anywhere()};
-            times.push_back(race({[&] { must(shortest_path(surface, ends[0], ends[1])); }}, 1)[0]);
+            const auto both = race({[&] { must(shortest_path(surface, ends[0], ends[1])); },
+                                    [&] { must(search_path(surface, ends[0], ends[1], {.patience = infinity})); }},
+                                   1);
+            for (const int i : {0, 1}) times[i].push_back(both[i]);
         }
-        std::ranges::sort(times);
-        fmt::print("| {} | {} | {} | {} |\n", name, with_commas(surface.mesh().triangles.size()),
-                   format_seconds(times[100]), format_seconds(times[190]));
+        fmt::print("| {} | {} |", name, with_commas(surface.mesh().triangles.size()));
+        for (std::vector<double>& some : times) {
+            std::ranges::sort(some);
+            for (const int rank : {100, 190, 199}) fmt::print(" {} |", format_seconds(some[rank]));
+        }
+        fmt::print("\n");
     }
 }
 
