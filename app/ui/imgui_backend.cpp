@@ -34,6 +34,15 @@ Backend::~Backend() {
 
 void Backend::handle(const SDL_Event& event) {
     ImGui_ImplSDL2_ProcessEvent(&event);
+#if IMGUI_VERSION_NUM < 18700
+    // This version asks which modifiers are held now, so after a slow frame a Ctrl-click has lost its Ctrl.
+    if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
+        ImGuiIO& io = ImGui::GetIO();
+        io.KeyCtrl = (event.key.keysym.mod & KMOD_CTRL) != 0;
+        io.KeyShift = (event.key.keysym.mod & KMOD_SHIFT) != 0;
+        io.KeyAlt = (event.key.keysym.mod & KMOD_ALT) != 0;
+    }
+#endif
     if (event.type == SDL_MOUSEMOTION)
         mouse_ = {static_cast<float>(event.motion.x), static_cast<float>(event.motion.y)};
     if (event.type == SDL_MOUSEBUTTONDOWN) buttons_ |= SDL_BUTTON(event.button.button);

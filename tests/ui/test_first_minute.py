@@ -1,4 +1,5 @@
 """What a new user meets before anything else."""
+import signal
 import subprocess
 import time
 import unittest
@@ -61,6 +62,17 @@ class FirstMinute(unittest.TestCase):
                 window.click("ball")
             window.key(f"0{two}")
             self.assertIn("Duplicate", names(window))
+
+    def test_a_ctrl_click_during_a_slow_frame_keeps_its_ctrl(self) -> None:
+        with Window(size=(640, 360), scale=0.5) as window:
+            window.click("ball")
+            window.process.send_signal(signal.SIGSTOP)
+            try:
+                window.xdotool("mousemove", *window.place("knot"), "keydown", "ctrl", "click", 1, "keyup", "ctrl")
+            finally:
+                window.process.send_signal(signal.SIGCONT)
+            window.key("shift")
+            self.assertEqual(sorted(window.state["selection"]), ["ball", "knot"])
 
     def test_at_200_percent_it_opens_at_twice_the_pixels(self) -> None:
         for screen, expected in (((2600, 1500), "2560x1440"), ((1600, 900), "1600x900")):
