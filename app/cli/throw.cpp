@@ -128,6 +128,7 @@ public:
     [[nodiscard]] Result<> check() const override {
         if (!script_path_.empty() && extension_of(script_path_) != ".cs" && extension_of(script_path_) != ".gd")
             return fail("--script: {} must end in .cs or .gd", script_path_.string());
+        if (through_ && !spread_count_) return fail("--through needs --spread. To aim through an opening, use `aim`");
         return {};
     }
 

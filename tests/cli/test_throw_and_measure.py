@@ -38,6 +38,7 @@ class Commands(CommandTest):
         thrown = self.json("throw", scene, "--from=-1,1.5,8", "--velocity=" + ",".join(map(str, low["velocity"])), "--bounces", 9, "--spread", 200)
         self.assertEqual(thrown["spread"]["through"], low["spread"]["through"], "it finds the window by itself")
         self.refuses(1, "is in no opening", *start, "--through", "0,2,6")
+        self.refuses(2, "--through needs --spread", "throw", scene, "--from", "0,1,5", "--velocity", "0,0,0", "--through", "1,1.5,2")
         self.refuses(2, "--to is required", *start)
         self.refuses(2, "do not go together", *start, "--to", "0,0,0", "--through", "0,0,0")
 
