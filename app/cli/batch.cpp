@@ -37,6 +37,9 @@ std::size_t print_batch(const BatchResult& batch, const Json::Members& more) {
                           {"unchanged", count(BatchRow::Status::unchanged)},
                           {"failed", count(BatchRow::Status::failed)},
                           {"exported", count(BatchRow::Status::exported)}};
+    std::vector<std::string> left_out;
+    for (const Path& file : batch.left_out) left_out.push_back(file.generic_string());
+    members.insert(members.end(), {{"left_out", Json::array(left_out)}, {"other_files", batch.other_files}});
     members.insert(members.end(), more.begin(), more.end());
     print_json(members);
     return std::ranges::count_if(batch.rows, [](const BatchRow& row) { return !row.problem.empty(); });

@@ -18,8 +18,11 @@ Result<std::vector<Ray>> read_rays(const Path& path) {
     std::ostringstream piped;
     if (is_piped) piped << std::cin.rdbuf();
     HITLAB_TRY(text, is_piped ? decode_text(std::move(piped).str()) : read_text(path));
-    auto rays = parse_rays(text);
-    if (!rays) return fail_in(is_piped ? "standard input" : path.string(), rays.error());
+    const std::string name = is_piped ? "standard input" : path.string();
+    std::vector<std::string> warnings;
+    auto rays = parse_rays(text, warnings);
+    if (!rays) return fail_in(name, rays.error());
+    for (const std::string& warning : warnings) warn({fmt::format("{}: {}", name, warning)});
     return rays;
 }
 
@@ -72,6 +75,11 @@ public:
         options.flag("--time", time_, "Print timings instead of hits");
         options.flag("--batch", batch_, "With --time: time the batch call");
         options.integer("--threads", threads_, 1, 4096, "Threads for the batch call (default all)");
+        options.ignored({"--batch"}, "without --time", [this] { return !time_; });
+        options.ignored({"--with-part"}, "with --time", [this] { return time_; });
+        options.ignored({"--radius"}, "with --closest", [this] { return closest_; });
+        options.ignored({"--backfaces", "--from-inside"}, "with --overlap or --closest",
+                        [this] { return overlap_ || closest_; });
     }
 
     [[nodiscard]] Result<> check() const override {
@@ -100,10 +108,10 @@ private:
     Result<Scene> load_with_collider() {
         HITLAB_TRY(file, open_collider(collider_path_, load_.import));
         warn(file.warnings);
-        load_.import = *file.import;
+        if (is_model_file(target_)) load_.import = *file.import;
         load_.collider = ColliderKind::none;
         HITLAB_TRY(scene, load_scene(target_, load_));
-        std::map<ImportOptions, ColliderPtr> by_import{{load_.import, file.collider}};
+        std::map<ImportOptions, ColliderPtr> by_import{{*file.import, file.collider}};
         for (auto& [id, object] : states_of(scene, scene.all())) {
             if (!object->model) continue;
             const ImportOptions& import = object->model->source().options;

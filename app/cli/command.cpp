@@ -108,8 +108,8 @@ Options::Option& Options::size(glm::ivec2& value) {
                    const auto parts = split(lower, 'x');
                    if (parts.size() != 2)
                        return fail("expected a size such as 1280x720, and found \"{}\"", excerpt(text));
-                   HITLAB_TRY(width, integer_between(parts[0], 1, 8192));
-                   HITLAB_TRY(height, integer_between(parts[1], 1, 8192));
+                   HITLAB_TRY(width, integer_between(parts[0], 1, limits::image_side));
+                   HITLAB_TRY(height, integer_between(parts[1], 1, limits::image_side));
                    value = {width, height};
                    return {};
                });

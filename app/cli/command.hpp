@@ -64,13 +64,26 @@ public:
         return option;
     }
 
+    /// Options that have no effect in some case. One that is given all the same gets a warning.
+    struct Ignored {
+        std::vector<std::string> names;
+        std::string when;  ///< Such as "without --time".
+        /// It is asked once all options are read.
+        std::function<bool()> applies;
+    };
+    void ignored(std::vector<std::string> names, std::string when, std::function<bool()> applies) {
+        ignored_.push_back({std::move(names), std::move(when), std::move(applies)});
+    }
+
     [[nodiscard]] const std::vector<Option>& all() const { return options_; }
+    [[nodiscard]] const std::vector<Ignored>& all_ignored() const { return ignored_; }
 
 private:
     Option& choice_index(std::string name, std::span<const std::string_view> names, std::string help,
                          const std::function<void(std::size_t)>& store);
 
     std::vector<Option> options_;
+    std::vector<Ignored> ignored_;
 };
 
 class Command {

@@ -7,6 +7,7 @@
 #include "core/experiment/report_text.hpp"
 #include "core/io/csv.hpp"
 #include "core/io/models/model_file.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace hitlab::cli {
 namespace {
@@ -33,6 +34,9 @@ public:
         options.number("--scale", lab_.size, 0.001, 1, "Scales the numbers of objects, for a quick look");
         options.path("--save-scene", scene_, "Write the experiment's scene to this file instead of measuring");
         options.import(import_);
+        options.ignored({"--rounds", "--scale", "--unit", "--up"}, "on the list of experiments",
+                        [this] { return !chosen_; });
+        options.ignored({"--rounds", "--format"}, "with --save-scene", [this] { return !scene_.empty(); });
     }
 
     [[nodiscard]] Result<> check() const override {
@@ -50,6 +54,8 @@ public:
         lab_.model = asset;
         lab_.progress = progress.get();
         if (!scene_.empty()) {
+            const OutputGuard guard(inputs_of(asset->model(), asset->source().path));
+            HITLAB_CHECK(guard.check(scene_, OutputGuard::Content::scene));
             HITLAB_TRY(scene, experiment.scene(lab_));
             return save_scene(scene, scene.camera, scene_);
         }

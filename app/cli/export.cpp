@@ -6,18 +6,10 @@
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/convert/collider_import.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace hitlab::cli {
 namespace {
-
-bool is_scene_file(const Path& path) {
-    // A pipe can be read only once, and holds a collider.
-    if (std::error_code ignored; is_model_file(path) || !is_regular_file(path, ignored)) return false;
-    const auto document = read_text(path).and_then(JsonDocument::parse);
-    if (!document) return false;
-    const JsonView root = document->root();
-    return root["format"] ? root["format"].string("") == "hitlab-scene" : root["objects"] && !root["parts"];
-}
 
 /// Every object that has one of the names. A name with a comma in it is found if it is given alone.
 Result<std::vector<ObjectId>> objects_named(const Scene& scene, const std::string& list) {
@@ -57,6 +49,8 @@ public:
                     });
         declare_export(options, format_, settings_).required();
         declare_target_options(options, load_);
+        options.ignored({"--unit", "--up", "--split"}, "on a folder", [this] { return !out_folder_.empty(); });
+        options.ignored({"--split"}, "on a collider file", [this] { return out_folder_.empty() && !is_scene(); });
     }
 
     [[nodiscard]] Result<> check() const override {
@@ -76,11 +70,9 @@ public:
 
     Result<> run() override {
         if (!out_folder_.empty()) return run_export_folder(input_, out_folder_, format(), settings_);
+        HITLAB_CHECK(OutputGuard(std::span(&input_, 1)).check(output_));
         HITLAB_TRY(exported, is_scene() ? prepare_scene() : prepare_collider());
-        for (const OutputFile& file : exported.files) {
-            if (std::error_code ignored; equivalent(input_, file.path, ignored))
-                return fail("{}: the output would replace one of the inputs", file.path.string());
-        }
+        exported.inputs.push_back(input_);
         HITLAB_TRY(notes, write_export(std::move(exported)));
         warn(notes);
         return {};
@@ -179,6 +171,15 @@ Options::Option& declare_export(Options& options, std::optional<std::size_t>& fo
     options.flag("--visual", settings.with_visual, "With --to mjcf: also a geom that only shows the model");
     options.flag("--importer", settings.with_importer,
                  "With --to unity: also write the editor script, once in a project");
+    const auto format_is = [&format](std::string_view name) { return export_formats()[*format].name == name; };
+    options.ignored({"--name", "--body", "--free", "--mass", "--density", "--friction", "--bounciness", "--layer",
+                     "--unit-scale", "--up-axis", "--visual", "--importer"},
+                    "without --to", [&format] { return !format; });
+    options.ignored({"--body", "--free", "--mass", "--density", "--friction", "--bounciness", "--layer"},
+                    "in an OBJ, which holds only shapes", [&format, format_is] { return format && format_is("obj"); });
+    options.ignored({"--visual"}, "without --to mjcf", [&format, format_is] { return format && !format_is("mjcf"); });
+    options.ignored({"--importer"}, "without --to unity",
+                    [&format, format_is] { return format && !format_is("unity"); });
     return options.optional(format, [&](std::size_t& index) -> auto& {
         return options.choice("--to", index, export_format_names(), "The format");
     });

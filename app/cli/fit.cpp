@@ -50,6 +50,13 @@ public:
         options.integer("--threads", threads_, 1, 4096, "The result is the same with any number (default all)");
         declare_export(options, format_, recipe_.export_options);
         options.import(recipe_.import);
+        options.ignored({"--refit"}, "without --out-dir", [this] { return out_folder_.empty(); });
+        options.ignored({"--triangles"}, "without --kind simplified or auto",
+                        [this] { return kind_ < collider_kind_names.size() && kind() != ColliderKind::simplified; });
+        options.ignored({"--symmetric", "--effort"}, "on this kind, which is found without a search",
+                        [this] { return !searches(); });
+        options.ignored({"--vertices"}, "on this kind; for one hull with few vertices, use --kind hulls --parts 1",
+                        [this] { return !limits_hulls(); });
     }
 
     [[nodiscard]] Result<> check() const override {
@@ -83,6 +90,18 @@ private:
     /// `auto` starts from the usual one.
     [[nodiscard]] ColliderKind kind() const {
         return kind_ < collider_kind_names.size() ? static_cast<ColliderKind>(kind_) : ColliderKind::primitives;
+    }
+
+    [[nodiscard]] bool is_for_contact() const { return recipe_.options.purpose == FitPurpose::contact; }
+
+    [[nodiscard]] bool searches() const {
+        if (kind() == ColliderKind::mesh || kind() == ColliderKind::simplified) return false;
+        return is_searched(kind()) || is_for_contact();
+    }
+
+    [[nodiscard]] bool limits_hulls() const {
+        if (kind_ == collider_kind_names.size() || kind() == ColliderKind::hulls) return true;
+        return is_for_contact() && (kind() == ColliderKind::primitives || kind() == ColliderKind::hull);
     }
 
     /// Not for a folder, whose stored fits serve every format.

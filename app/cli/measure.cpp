@@ -49,6 +49,7 @@ public:
         options.choice("--method", sweeps_, methods, "The exact path (default), or the plane sweep that games use");
         options.integer("--samples", sweep_.samples, 3, 2000, "Of the sweep, along the chord");
         options.number("--step", sweep_.degrees, 0.1, 360, "Of the sweep, in degrees");
+        options.ignored({"--samples", "--step"}, "without --method sweep", [this] { return !sweeps_; });
     }
 
     Result<> run() override {

@@ -12,9 +12,7 @@ namespace {
 constexpr int bad_input = 1;
 constexpr int bad_usage = 2;
 
-void add_options(CLI::App& app, Command& command) {
-    Options options;
-    command.declare(options);
+void add_options(CLI::App& app, const Options& options) {
     for (const Options::Option& option : options.all()) {
         const auto take = [option](const std::vector<std::string>& values) {
             for (const std::string& value : values) {
@@ -31,6 +29,14 @@ void add_options(CLI::App& app, Command& command) {
                                      ->type_name(option.value_name)
                                      ->required(option.is_required);
             if (option.repeats) added->expected(0, -1)->allow_extra_args();
+        }
+    }
+}
+
+void warn_of_ignored(const CLI::App& app, const Options& options) {
+    for (const auto& [names, when, applies] : options.all_ignored()) {
+        for (const std::string& name : names) {
+            if (app.count(name) > 0 && applies()) warn({fmt::format("{} has no effect {}", name, when)});
         }
     }
 }
@@ -64,7 +70,9 @@ int parse_and_run(std::vector<std::string> arguments) {
     }
 
     CLI::App app(command.summary(), is_window ? "hitlab" : fmt::format("hitlab {}", command.name()));
-    add_options(app, command);
+    Options options;
+    command.declare(options);
+    add_options(app, options);
     if (is_window) app.footer(command_list(commands))->set_version_flag("--version", "hitlab " HITLAB_VERSION);
     try {
         std::reverse(arguments.begin(), arguments.end());
@@ -74,6 +82,7 @@ int parse_and_run(std::vector<std::string> arguments) {
         return complain(bad_usage, fmt::format("{}\nSee \"{} --help\".", error.what(), app.get_name()));
     }
     if (const Result<> usable = command.check(); !usable) return complain(bad_usage, usable.error().message);
+    warn_of_ignored(app, options);
     if (const Result<> done = command.run(); !done) return complain(bad_input, done.error().message);
     if (std::fflush(stdout) != 0 || std::ferror(stdout))
         return complain(bad_input, "cannot write the result to standard output");

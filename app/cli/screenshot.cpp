@@ -1,6 +1,7 @@
 #include "app/cli/target.hpp"
 #include "app/shell/application.hpp"
 #include "core/io/image_file.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace hitlab::cli {
 namespace {
@@ -29,8 +30,10 @@ public:
 
     Result<> run() override {
         HITLAB_TRY(scene, load_scene(target_, load_));
+        const OutputGuard guard(inputs_of(scene, target_));
+        HITLAB_CHECK(guard.check(output_));
         HITLAB_TRY(picture, take_screenshot(std::move(scene), window_, with_ui_));
-        return write_png(output_, picture);
+        return guard.write(output_, png_bytes(picture));
     }
 
 private:

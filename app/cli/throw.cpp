@@ -2,6 +2,7 @@
 #include "core/base/limits.hpp"
 #include "core/io/documents/throw_file.hpp"
 #include "core/io/documents/throw_preview.hpp"
+#include "core/io/output_guard.hpp"
 #include "core/scene/stage.hpp"
 #include "core/trajectory/aim.hpp"
 #include "core/trajectory/spread.hpp"
@@ -41,6 +42,8 @@ protected:
         options.number("--drag", rules_.drag, 0, limits::coordinate,
                        "The share of its speed through the air that it loses in a second");
         options.vector("--wind", rules_.wind, "The air's velocity; it acts through --drag");
+        options.ignored({"--wind"}, "without --drag", [this] { return rules_.drag == 0; });
+        options.ignored({"--bounciness"}, "without --bounces", [this] { return rules_.bounces == 0; });
         options.number("--fuse", rules_.fuse, 0, limits::coordinate, "End the flight after this many seconds");
         options.layers(rules_.layers);
         options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
@@ -59,6 +62,8 @@ protected:
         options.number("--aim-error", errors_.degrees, 0, 180, "Their standard deviation on each axis, in degrees");
         options.number("--speed-error", errors_.speed_percent, 0, 100, "That of their speed, in percent");
         options.length("--within", within_, "Count those that end this near a perfect throw's end");
+        options.ignored({"--aim-error", "--speed-error", "--within"}, "without --spread",
+                        [this] { return !spread_count_; });
     }
 
     /// Among what is seen, so that a collider that closes it shows as blocking the way.
@@ -120,6 +125,8 @@ public:
                        "Also list the objects in sight of the end, this near");
         options.path("--ribbon", ribbon_path_, "Also write the path as a ribbon, in OBJ");
         options.number("--ribbon-width", ribbon_.width, above_zero, limits::coordinate, "Of that ribbon");
+        options.ignored({"--ribbon-width"}, "without --ribbon or --script",
+                        [this] { return ribbon_path_.empty() && script_path_.empty(); });
         options.path("--script", script_path_,
                      "Also write a preview for a game: FILE.cs for Unity, FILE.gd for Godot 4");
         declare_spread(options, "A point in the opening that --spread counts for, if not the first on the way");
@@ -137,7 +144,7 @@ public:
         const World world = collider_world(scene);
         HITLAB_TRY(flight, fly(world, from_, velocity_ + carried_, rules_));
         HITLAB_TRY(opening, find_opening(scene));
-        HITLAB_CHECK(write_files(outputs(flight)));
+        HITLAB_CHECK(OutputGuard(inputs_of(scene, target_)).write(outputs(flight)));
         std::vector<Json> contacts;
         for (const Contact& contact : flight.contacts) {
             contacts.push_back(Json::object({{"time", contact.time},

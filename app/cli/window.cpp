@@ -1,6 +1,8 @@
 #include "app/cli/target.hpp"
 #include "app/shell/application.hpp"
 #include "core/base/text.hpp"
+#include "core/io/models/model_file.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace hitlab::cli {
 namespace {
@@ -22,6 +24,7 @@ public:
         options.integer("--frames", frames_, 1, 1'000'000,
                         "Draw this many frames while orbiting, print their cost, and exit");
         declare_target_options(options, start_.load);
+        options.ignored({"--hit-log"}, "with --frames", [this] { return frames_ > 0; });
     }
 
     Result<> run() override {
@@ -35,6 +38,7 @@ public:
             if (std::error_code error; !exists(target, error))
                 return fail("{}: cannot open it: No such file or directory", target.string());
         }
+        if (!start_.hit_log.empty()) HITLAB_CHECK(check_hit_log());
         auto window = Window::open(window_);
         if (!window) return fail("{}\nThese commands need no display: {}", window.error().message, other_commands());
         return run_workbench(**window, start_);
@@ -45,6 +49,14 @@ private:
         std::vector<std::string> names;
         for (const CommandPtr& command : all_commands()) names.emplace_back(command->name());
         return join({names.begin() + 1, names.end()}, ", ");
+    }
+
+    /// A scene's models are not known until it has loaded. The window then checks again.
+    [[nodiscard]] Result<> check_hit_log() const {
+        const Path& log = start_.hit_log;
+        HITLAB_CHECK(OutputGuard(start_.targets).check(log));
+        if (is_model_file(log)) return fail("{}: the hit log is a CSV file, and would spoil a model", log.string());
+        return {};
     }
 
     Result<> run_frames() {

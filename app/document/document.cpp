@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "core/base/limits.hpp"
+#include "core/io/documents/scene_limits.hpp"
 
 namespace hitlab {
 namespace {
@@ -47,22 +48,33 @@ void Document::open(Stage stage, Path path) {
     assets_.gather(scene());
 }
 
-void Document::edit(std::string label, ObjectChanges changes) {
-    if (!changes.empty()) record({std::move(label), {std::move(changes)}});
+bool Document::admits(std::string_view label, const Result<>& check) {
+    if (!check) refusal_ = fail("\"{}\" is refused: {}", label, check.error().message);
+    return check.has_value();
 }
 
-void Document::edit(std::string label, SceneNotes notes) {
-    if (notes != this->notes()) record({std::move(label), {}, std::move(notes)});
+bool Document::edit(std::string label, ObjectChanges changes) {
+    if (changes.empty()) return true;
+    if (!admits(label, check_changes(scene(), changes))) return false;
+    record({std::move(label), {std::move(changes)}});
+    return true;
 }
 
-void Document::edit_each(std::string label, std::span<const ObjectId> ids, const std::function<void(Object&)>& change) {
+bool Document::edit(std::string label, SceneNotes notes) {
+    if (notes == this->notes()) return true;
+    if (!admits(label, check_notes(notes))) return false;
+    record({std::move(label), {}, std::move(notes)});
+    return true;
+}
+
+bool Document::edit_each(std::string label, std::span<const ObjectId> ids, const std::function<void(Object&)>& change) {
     ObjectChanges changes;
     for (const ObjectId id : ids) {
         Object object = scene()[id];
         change(object);
         if (object != scene()[id]) changes.emplace_back(id, std::move(object));
     }
-    edit(std::move(label), std::move(changes));
+    return edit(std::move(label), std::move(changes));
 }
 
 std::vector<std::string> Document::take_version(const AssetSource& file, const AssetStore::Version& version) {
@@ -122,9 +134,9 @@ void Document::step(std::deque<Step>& from, std::deque<Step>& to) {
     in_gesture_ = false;
 }
 
-void Document::mark_saved(Path path) {
+void Document::mark_saved(Path path, std::uint64_t state) {
     path_ = std::move(path);
-    saved_state_ = state_;
+    saved_state_ = state;
 }
 
 void Document::select(const std::vector<ObjectId>& ids) {

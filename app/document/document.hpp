@@ -26,9 +26,12 @@ public:
     [[nodiscard]] std::uint64_t revision() const { return object_changes_ + pose_changes_; }
 
     /// Edits with the same label become one step until end_gesture(), so a whole drag is undone at once.
-    void edit(std::string label, ObjectChanges changes);
-    void edit(std::string label, SceneNotes notes);
-    void edit_each(std::string label, std::span<const ObjectId> ids, const std::function<void(Object&)>& change);
+    /// One that a scene file could not hold is refused: it changes nothing, and returns false.
+    bool edit(std::string label, ObjectChanges changes);
+    bool edit(std::string label, SceneNotes notes);
+    bool edit_each(std::string label, std::span<const ObjectId> ids, const std::function<void(Object&)>& change);
+    /// Why an edit was refused since the last call, if one was.
+    Result<> take_refusal() { return std::exchange(refusal_, {}); }
     /// The current version of each model file that the scene uses, or has used.
     [[nodiscard]] const AssetStore& assets() const { return assets_; }
     /// A file has changed on disk. Its objects follow it, now and whenever undo or redo brings one back. That is no
@@ -49,7 +52,8 @@ public:
     /// Tells apart the states that the history passes through.
     [[nodiscard]] std::uint64_t state() const { return state_; }
     [[nodiscard]] bool has_unsaved_changes() const { return state_ != saved_state_; }
-    void mark_saved(Path path);
+    /// `state` is the one that was saved, which edits may have left since.
+    void mark_saved(Path path, std::uint64_t state);
     void mark_unsaved() { saved_state_ = ~std::uint64_t{0}; }
 
     /// In the order of selecting.
@@ -70,6 +74,7 @@ private:
         std::uint64_t state = 0;
     };
 
+    bool admits(std::string_view label, const Result<>& check);
     Step apply(Step step);
     void record(Step step);
     void step(std::deque<Step>& from, std::deque<Step>& to);
@@ -86,6 +91,7 @@ private:
     std::uint64_t generation_ = 0, object_changes_ = 0, pose_changes_ = 0;
     std::uint64_t state_ = 0, saved_state_ = 0, last_state_ = 0;
     bool in_gesture_ = false;
+    Result<> refusal_;
 };
 
 }  // namespace hitlab

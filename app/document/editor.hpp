@@ -4,13 +4,13 @@
 #include "app/document/hit_log.hpp"
 #include "app/document/models.hpp"
 #include "app/document/playback.hpp"
-#include "app/document/recovery.hpp"
+#include "app/document/saver.hpp"
 #include "app/document/settings.hpp"
 #include "core/io/documents/scene_file.hpp"
 
 namespace hitlab {
 
-/// Owns the parts that the window works on, and opens and saves the document. It knows no window. Only the workbench
+/// Owns the parts that the window works on, and opens the document. It knows no window. Only the workbench
 /// and the File menu see it whole: a panel or a tool is handed the parts that it uses.
 class Editor {
 public:
@@ -22,12 +22,16 @@ public:
     Playback playback{document, notices};
     Edits edits{document, jobs, notices, viewpoint};
     Models models{document, jobs, notices, viewpoint};
+    Saver saver{document, jobs, notices, viewpoint};
     /// The file that was opened, without its folder.
     std::string title;
-    /// Where a copy of unsaved work is kept, if anywhere.
-    std::shared_ptr<Recovery> recovery;
+    /// Asks what is to become of unsaved work, and then runs the action that replaces the scene, or does not. Without
+    /// it, a scene that was edited while another was loading stays.
+    std::function<void(std::function<void()>)> ask_to_leave;
     /// After all that its jobs report to, so that it is destroyed first.
     Jobs jobs;
+
+    Editor();
 
     /// Call it every frame.
     void update();
@@ -36,19 +40,13 @@ public:
     void open(std::vector<Path> targets, const LoadOptions& options = {.splits_trees = true}, bool is_sample = false);
     /// The same for a scene that `make` builds.
     void open_made(std::string name, std::function<Result<Scene>(Progress&)> make);
+    /// What those share: what `work` returns shows the new scene. If the open one is edited meanwhile, it asks first.
+    void load(Jobs::Work work);
     /// Opens work that a crash left behind, as unsaved changes to its own file.
     void recover(const std::shared_ptr<Recovery>& lost);
     void show(Stage stage, const Path& path = {});
     /// Adds the objects of scenes or models to the open scene.
     void add(std::vector<Path> targets);
-    bool save(const Path& path);
-    /// Call it now and then. It brings the recovery copy up to date in the background, or removes it once all is saved.
-    void keep_recovery_copy();
-
-private:
-    /// The document's generation and state that the recovery copy holds.
-    std::optional<std::pair<std::uint64_t, std::uint64_t>> copied_state_;
-    Stopwatch since_copy_;
 };
 
 }  // namespace hitlab

@@ -1,6 +1,5 @@
 #include "app/document/edits.hpp"
 
-#include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 
 namespace hitlab {
@@ -14,13 +13,11 @@ constexpr std::string_view spawned_group = "Spawned";
 void Edits::duplicate_selection() {
     const ObjectId first = document_.scene().next_id();
     ObjectChanges copies = copies_of(document_.scene(), document_.selection(), first);
-    if (!has_room_for(copies.size())) return;
     std::vector<ObjectId> tops;
     for (const auto& [id, copy] : copies) {
         if (copy && (copy->parent == no_object || copy->parent < first)) tops.push_back(id);
     }
-    document_.edit("Duplicate", std::move(copies));
-    document_.select(tops);
+    if (document_.edit("Duplicate", std::move(copies))) document_.select(tops);
 }
 
 void Edits::delete_selection() {
@@ -32,11 +29,6 @@ void Edits::toggle_hidden() {
     const bool hidden = !document_.scene()[document_.active()].hidden;
     document_.edit_each(hidden ? "Hide" : "Show", document_.selection(),
                         [&](Object& object) { object.hidden = hidden; });
-}
-
-bool Edits::has_room_for(std::size_t objects) {
-    if (document_.scene().size() + objects <= limits::objects) return true;
-    return notices_.succeeded(fail("A scene holds at most {} objects.", with_commas(limits::objects)));
 }
 
 void Edits::set_colliders(std::span<const ObjectId> ids, ColliderKind kind) {
@@ -58,26 +50,15 @@ void Edits::make_colliders(std::string label, std::span<const ObjectId> ids, Col
         swap_colliders(label, changes);
         then();
     };
-    jobs_.start(fitting_job_for(ids),
-                [changes = states_of(document_.scene(), ids), work = std::move(work),
-                 finish](Progress& progress) mutable -> Result<Jobs::Finish> {
-                    HITLAB_TRY(then, work(changes, progress));
-                    return [changes = std::move(changes), then, finish]() mutable { finish(changes, then); };
-                });
-}
-
-std::string Edits::fitting_job_for(std::span<const ObjectId> ids) {
-    std::erase_if(fitting_jobs_, [&](const auto& entry) { return !jobs_.find(entry.first); });
-    // A job replaces one with the same label, which is right only if that is for the same objects.
-    for (const auto& [label, its_ids] : fitting_jobs_) {
-        if (std::ranges::equal(its_ids, ids)) return label;
-    }
-    const std::string plain =
-        "Fitting " + (ids.size() == 1 ? excerpt(document_.scene()[ids[0]].name) : counted(ids.size(), "object"));
-    std::string label = plain;
-    for (int number = 2; jobs_.find(label); ++number) label = fmt::format("{} ({})", plain, number);
-    fitting_jobs_[label].assign(ids.begin(), ids.end());
-    return label;
+    jobs_.start(
+        "Fitting " + (ids.size() == 1 ? excerpt(document_.scene()[ids[0]].name) : counted(ids.size(), "object")),
+        [changes = states_of(document_.scene(), ids), work = std::move(work),
+         finish](Progress& progress) mutable -> Result<Jobs::Finish> {
+            HITLAB_TRY(then, work(changes, progress));
+            return [changes = std::move(changes), then, finish]() mutable { finish(changes, then); };
+        },
+        // It replaces a job for the very same objects.
+        std::string(reinterpret_cast<const char*>(ids.data()), ids.size_bytes()));
 }
 
 void Edits::swap_colliders(std::string label, const ObjectChanges& changes) {
@@ -97,7 +78,7 @@ void Edits::swap_colliders(std::string label, const ObjectChanges& changes) {
     const ObjectId active = document_.active();
     SwapRecord record{active, active == no_object ? ObjectCollider{} : scene[active].collider};
     if (scene.size() <= 250'000) record.world_before = document_.stage().colliders();
-    document_.edit(std::move(label), std::move(current));
+    if (!document_.edit(std::move(label), std::move(current))) return;
     record.state = document_.state();
     last_swap_ = std::move(record);
 }
@@ -113,7 +94,6 @@ void Edits::set_parts(std::string label, ObjectId id, ColliderPtr parts) {
 void Edits::spawn(const SpawnOptions& options) {
     auto objects = hitlab::spawn(options);
     if (!objects) return notices_.tell(Notice::Level::error, objects.error().message);
-    if (!has_room_for(objects->size() + 1)) return;
     const ObjectId group = document_.scene().next_id();
     ObjectChanges changes;
     changes.reserve(objects->size() + 1);
@@ -123,8 +103,7 @@ void Edits::spawn(const SpawnOptions& options) {
         changes.emplace_back(group + changes.size(), std::move(object));
     }
     objects = {};
-    document_.edit("Spawn", std::move(changes));
-    viewpoint_.frame(document_.stage().bounds(std::array{group}));
+    if (document_.edit("Spawn", std::move(changes))) viewpoint_.frame(document_.stage().bounds(std::array{group}));
 }
 
 void Edits::clear_spawned() {

@@ -47,9 +47,6 @@ public:
     void forget_swap() { last_swap_.reset(); }
 
 private:
-    bool has_room_for(std::size_t objects);
-    std::string fitting_job_for(std::span<const ObjectId> ids);
-
     Document& document_;
     Jobs& jobs_;
     Notices& notices_;
@@ -58,8 +55,6 @@ private:
     /// By id, the number of the latest request for its collider.
     std::vector<std::uint32_t> requests_;
     std::uint32_t last_request_ = 0;
-    /// The objects of each job that makes colliders, by its label.
-    std::map<std::string, std::vector<ObjectId>> fitting_jobs_;
 };
 
 }  // namespace hitlab

@@ -29,7 +29,7 @@ Result<FolderReview::Opened> FolderReview::open(const Path& folder, const Import
     if (!spare_folder.empty()) stores.push_back(spare);
     FitSettings usual;
     ColliderChoice{}.apply_to(usual.options);
-    usual = FitStore(stores).read_settings().value_or(usual);
+    usual = FitStore(stores).read_settings(list.warnings).value_or(usual);
     if (import != ImportOptions{}) usual.import = import;
 
     if (const Result<> written = FitStore(stores).write_settings(usual); !written) {

@@ -1,6 +1,7 @@
 #include "app/document/hit_log.hpp"
 
 #include "core/io/csv.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace hitlab {
 
@@ -12,6 +13,12 @@ Result<> HitLog::copy_to(const Path& path) {
     if (!has_rows) file_ << hit_csv_header << std::flush;
     if (!file_) return fail("{}: cannot write the hit log: {}", path.string(), std::generic_category().message(errno));
     return {};
+}
+
+Result<> HitLog::keep_off(std::span<const Path> inputs) {
+    if (!OutputGuard(inputs).is_input(path_)) return {};
+    file_.close();
+    return fail("{}: no hits are logged, as the scene reads that file", std::exchange(path_, {}).string());
 }
 
 Result<> HitLog::add(const Scene& scene, std::string_view query, const TimedQuery& result) {

@@ -21,6 +21,9 @@ public:
 
     /// From now on hits are also appended to this file, in the CSV of `hitlab cast`.
     Result<> copy_to(const Path& path);
+    [[nodiscard]] const Path& file() const { return path_; }
+    /// Ends that, with an error, if the file turns out to be one of these.
+    Result<> keep_off(std::span<const Path> inputs);
     Result<> add(const Scene& scene, std::string_view query, const TimedQuery& result);
     void clear() {
         rows_.clear();

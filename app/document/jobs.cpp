@@ -5,11 +5,23 @@
 #include "core/base/memory.hpp"
 
 namespace hitlab {
+namespace {
 
-void Jobs::start(std::string label, Work work) {
-    abandon(label);
+void give_up(Jobs::Job& job) {
+    if (job.is_essential) return;
+    job.abandoned = true;
+    job.progress.cancel();
+}
+
+}  // namespace
+
+Jobs::Job& Jobs::start(std::string label, Work work, std::string subject) {
+    for (Job& other : jobs_) {
+        if (other.label == label && other.subject == subject) give_up(other);
+    }
     Job& job = jobs_.emplace_back();
     job.label = std::move(label);
+    job.subject = std::move(subject);
     job.thread = std::jthread([&job, work = std::move(work)]() mutable {
         try {
             job.result = work(job.progress);
@@ -23,6 +35,7 @@ void Jobs::start(std::string label, Work work) {
         if (job.clock.seconds() > 0.2) release_free_memory();
         job.done = true;
     });
+    return job;
 }
 
 std::vector<Error> Jobs::poll() {
@@ -50,14 +63,13 @@ std::vector<Error> Jobs::finish_all() {
 }
 
 void Jobs::abandon(std::string_view label) {
-    if (Job* job = find(label)) {
-        job->abandoned = true;
-        job->progress.cancel();
+    for (Job& job : jobs_) {
+        if (job.label == label) give_up(job);
     }
 }
 
 void Jobs::abandon_all() {
-    for (const Job& job : jobs_) abandon(job.label);
+    for (Job& job : jobs_) give_up(job);
 }
 
 Jobs::Job* Jobs::find(std::string_view label) {

@@ -21,10 +21,14 @@ public:
 
     struct Job {
         std::string label;
+        /// Tells apart jobs with one label, such as the reloads of two files of one name.
+        std::string subject;
         Progress progress;
         Stopwatch clock;
         /// Its result is no longer wanted.
         bool abandoned = false;
+        /// It cannot be abandoned or cancelled, as a save must not be.
+        bool is_essential = false;
         std::atomic<bool> done = false;
         Result<Finish> result;
         std::jthread thread;
@@ -35,8 +39,13 @@ public:
     Jobs(const Jobs&) = delete;
     Jobs& operator=(const Jobs&) = delete;
 
-    /// Abandons any job with the same label. A cancelled job may still return a result; its error is not reported.
-    void start(std::string label, Work work);
+    /// Abandons any job with the same label and subject. A cancelled job may still return a result; its error is not
+    /// reported.
+    Job& start(std::string label, Work work, std::string subject = {});
+    /// The same beside all others, whatever their labels.
+    Job& start_another(std::string label, Work work) {
+        return start(std::move(label), std::move(work), std::to_string(++others_));
+    }
     /// Finishes the jobs that are done, and returns their errors.
     std::vector<Error> poll();
     /// Waits for every job, also those that the finished ones start.
@@ -49,6 +58,7 @@ public:
 
 private:
     std::list<Job> jobs_;
+    std::uint64_t others_ = 0;
 };
 
 }  // namespace hitlab

@@ -75,13 +75,12 @@ void Models::relink(const AssetSource& file, const Path& path) {
 }
 
 void Models::replace(const AssetSource& old, const Path& path, const ImportOptions& options, const std::string& label) {
-    // Jobs are known by their label, and two files may have one name.
-    std::string title = fmt::format("Reloading {}", as_utf8(old.path.filename().string()));
-    while (label.empty() && jobs_.find(title)) title += ' ';
-    jobs_.start(title, [=, this, needs = Needs::of(document_, old)](Progress& progress) -> Result<Jobs::Finish> {
+    const auto work = [=, this, needs = Needs::of(document_, old)](Progress& progress) -> Result<Jobs::Finish> {
         HITLAB_TRY(version, load_version(path, options, needs, progress));
         return [=, this] { take(old, version, label); };
-    });
+    };
+    jobs_.start(fmt::format("Reloading {}", as_utf8(old.path.filename().string())), work,
+                fmt::format("{} {} {} {}", label, old.options.scale, name_of(old.options.up), old.path.string()));
 }
 
 void Models::take(const AssetSource& old, const AssetStore::Version& version, const std::string& label) {
@@ -93,7 +92,7 @@ void Models::take(const AssetSource& old, const AssetStore::Version& version, co
         AssetStore replacement;
         replacement.put(old, version);
         AssetUpdate update = replacement.update(document_.scene());
-        document_.edit(label, std::move(update.changes));
+        if (!document_.edit(label, std::move(update.changes))) return;
         viewpoint_.frame_selection(document_);
         notices_.warn(update.reports);
     }
@@ -103,36 +102,37 @@ void Models::take(const AssetSource& old, const AssetStore::Version& version, co
 
 void Models::split(ObjectId id) {
     const Object object = document_.scene()[id];
-    jobs_.start(fmt::format("Splitting {}", object.name), [=, this](Progress& progress) -> Result<Jobs::Finish> {
-        const AssetSource& file = object.model->source();
-        HITLAB_TRY(version, load_version(file.path, file.options, {.split = true}, progress));
-        for (const AssetPtr& mesh : version.split->meshes())
-            HITLAB_CHECK(mesh->collider(object.collider.kind.value_or(ColliderKind::mesh), &progress));
-        return [=, this] {
-            const Scene& scene = document_.scene();
-            if (!scene.contains(id) || scene[id].model != object.model) return;
-            Result<ObjectChanges> changes = split_object(scene, id, *version.split);
-            if (!changes)
-                return notices_.tell(Notice::Level::error,
-                                     fmt::format("Cannot split {}: {}", object.name, changes.error().message));
-            const ObjectId root = scene.next_id();
-            document_.edit("Split", *std::move(changes));
-            document_.select({root});
-            remember();
-        };
-    });
+    jobs_.start_another(
+        fmt::format("Splitting {}", object.name), [=, this](Progress& progress) -> Result<Jobs::Finish> {
+            const AssetSource& file = object.model->source();
+            HITLAB_TRY(version, load_version(file.path, file.options, {.split = true}, progress));
+            for (const AssetPtr& mesh : version.split->meshes())
+                HITLAB_CHECK(mesh->collider(object.collider.kind.value_or(ColliderKind::mesh), &progress));
+            return [=, this] {
+                const Scene& scene = document_.scene();
+                if (!scene.contains(id) || scene[id].model != object.model) return;
+                Result<ObjectChanges> changes = split_object(scene, id, *version.split);
+                if (!changes)
+                    return notices_.tell(Notice::Level::error,
+                                         fmt::format("Cannot split {}: {}", object.name, changes.error().message));
+                const ObjectId root = scene.next_id();
+                if (!document_.edit("Split", *std::move(changes))) return;
+                document_.select({root});
+                remember();
+            };
+        });
 }
 
 void Models::join(ObjectId root) {
     const Object object = document_.scene()[root];
-    jobs_.start(fmt::format("Joining {}", object.name), [=, this](Progress& progress) -> Result<Jobs::Finish> {
+    jobs_.start_another(fmt::format("Joining {}", object.name), [=, this](Progress& progress) -> Result<Jobs::Finish> {
         const AssetSource& file = *file_of(object);
         HITLAB_TRY(version, load_version(file.path, file.options, {.whole = true}, progress));
         return [=, this] {
             const Scene& scene = document_.scene();
             if (!scene.contains(root) || scene[root].node != object.node) return;
             const ObjectId whole = scene.next_id();
-            document_.edit("Join", joined_object(scene, root, version.whole));
+            if (!document_.edit("Join", joined_object(scene, root, version.whole))) return;
             document_.select({whole});
             remember();
         };

@@ -1,6 +1,7 @@
 #include "app/document/notices.hpp"
 
 #include <cassert>
+#include <span>
 
 #include "core/base/text.hpp"
 
@@ -22,8 +23,12 @@ void Notices::warn(const std::vector<std::string>& warnings) {
     if (warnings.empty()) return;
     const std::size_t shown = std::min<std::size_t>(warnings.size(), 3);
     std::string text = join({warnings.begin(), warnings.begin() + static_cast<std::ptrdiff_t>(shown)}, "\n");
-    if (warnings.size() > shown) text += fmt::format("\nand {} more", warnings.size() - shown);
+    if (warnings.size() > shown) text += fmt::format("\nand {} more; point here to read on", warnings.size() - shown);
     tell(Notice::Level::warning, std::move(text));
+    // As many as a tooltip has room for in a small window.
+    constexpr std::size_t most_in_tooltip = 12;
+    const std::span more = std::span(warnings).subspan(shown, std::min(warnings.size() - shown, most_in_tooltip));
+    notices_.back().more = join({more.begin(), more.end()}, "\n");
 }
 
 void Notices::dismiss(std::size_t index) {

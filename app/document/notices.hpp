@@ -15,13 +15,15 @@ struct Notice {
     Level level = Level::info;
     std::string text;
     Stopwatch age;
+    /// What `text` has no room for.
+    std::string more;
 };
 
 /// The few latest messages.
 class Notices {
 public:
     void tell(Notice::Level level, std::string text);
-    /// As one notice, with the first few spelt out. None make no notice.
+    /// As one notice, with the first few spelt out and more for a tooltip. None make no notice.
     void warn(const std::vector<std::string>& warnings);
     /// Shows the error, if there is one.
     bool succeeded(const Result<>& result);

@@ -46,8 +46,10 @@ std::shared_ptr<Recovery> Recovery::find_lost(const Path& parent) {
     auto newest =
         std::ranges::max(lost, {}, [&](const auto& each) { return last_write_time(each->scene_file(), error); });
     if (const auto about = read_text(newest->folder_ / "about.json").and_then(JsonDocument::parse)) {
-        newest->original_ = about->root()["file"].string("");
-        newest->title_ = about->root()["title"].string("");
+        const JsonView root = about->root();
+        const std::string file = root["file"].string("");
+        newest->origin_ = {file.empty() ? Path() : resolve_reference("", file), root["title"].string(""),
+                           root["fingerprint"].string("")};
     }
     return newest;
 }
@@ -57,13 +59,12 @@ Recovery::~Recovery() {
     if (std::error_code error; !exists(scene_file(), error) && !error) remove_all(folder_, error);
 }
 
-std::string Recovery::text_of(const Scene& scene, const Camera& camera) const {
-    return scene_text(scene, camera, folder_);
-}
-
-Result<> Recovery::keep(std::string text, const Path& original, const std::string& title) const {
+Result<> Recovery::keep(const Scene& scene, const Camera& camera, const Origin& origin) const {
+    std::string text = scene_text(scene, camera, folder_);
     // One scene is never left under another's name, which would have it saved over that one's file.
-    const std::string about = Json::object({{"file", original.string()}, {"title", title}}).text();
+    const std::string about =
+        Json::object({{"file", origin.file.string()}, {"title", origin.title}, {"fingerprint", origin.fingerprint}})
+            .text();
     if (read_bytes(folder_ / "about.json").value_or("") != about) {
         discard();
         HITLAB_CHECK(write_file(folder_ / "about.json", about));

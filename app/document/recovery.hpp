@@ -11,6 +11,14 @@ namespace hitlab {
 /// system lifts when the program ends in any way. So a copy that is not locked was left by a crash.
 class Recovery {
 public:
+    /// Whose copy it is.
+    struct Origin {
+        Path file;  ///< The scene's own, if it has one.
+        std::string title;
+        /// Of that file when it was last opened or saved.
+        std::string fingerprint;
+    };
+
     /// In a new folder below `parent`. Null if that cannot be made.
     static std::shared_ptr<Recovery> begin(const Path& parent);
     /// Takes over the newest copy below `parent` that no running window holds. Null if there is none.
@@ -22,19 +30,16 @@ public:
     Recovery(const Recovery&) = delete;
     Recovery& operator=(const Recovery&) = delete;
 
-    [[nodiscard]] std::string text_of(const Scene& scene, const Camera& camera) const;
-    /// `original` is the scene's own file, if it has one.
-    [[nodiscard]] Result<> keep(std::string text, const Path& original, const std::string& title) const;
+    [[nodiscard]] Result<> keep(const Scene& scene, const Camera& camera, const Origin& origin) const;
     void discard() const;
 
     [[nodiscard]] Path scene_file() const { return folder_ / "scene.json"; }
-    /// As they were when it was found.
-    [[nodiscard]] const Path& original() const { return original_; }
-    [[nodiscard]] const std::string& title() const { return title_; }
+    /// As it was when it was found.
+    [[nodiscard]] const Origin& origin() const { return origin_; }
 
 private:
-    Path folder_, original_;
-    std::string title_;
+    Path folder_;
+    Origin origin_;
     std::FILE* lock_;
 };
 

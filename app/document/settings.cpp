@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "core/io/json.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace hitlab {
 namespace {
@@ -17,20 +18,37 @@ constexpr std::array switch_fields{std::pair{"grid", &Settings::grid}, std::pair
                                    std::pair{"timings", &Settings::timings},
                                    std::pair{"panels_by_need", &Settings::panels_by_need}};
 
-}  // namespace
-
-Settings Settings::load(const Path& file) {
+Settings settings_in(const JsonView& root) {
     Settings settings;
-    const auto document = read_text(file).and_then(JsonDocument::parse);
-    if (!document) return settings;
-    const JsonView root = document->root();
     for (const auto& [key, field] : size_fields) settings.*field = root[key].number(settings.*field, 40, 4000);
     for (const auto& [key, field] : switch_fields) settings.*field = root[key].boolean(settings.*field);
     settings.colliders =
         static_cast<ColliderStyle>(root["colliders"].choice(style_names, static_cast<int>(settings.colliders)));
     for (const JsonView& path : root["recent_files"].items()) {
-        if (path.is_string()) settings.recent_files.emplace_back(path.string());
+        if (const std::string name = path.string(); !name.empty()) settings.recent_files.emplace_back(name);
     }
+    std::vector<std::string_view> known{"colliders", "recent_files"};
+    for (const auto& field : size_fields) known.emplace_back(field.first);
+    for (const auto& field : switch_fields) known.emplace_back(field.first);
+    settings.unknown_fields = root.other_members(known);
+    return settings;
+}
+
+}  // namespace
+
+Settings Settings::load(const Path& file, std::vector<std::string>& warnings) {
+    if (std::error_code ignored; !exists(file, ignored)) return {};
+    const auto document = read_text(file).and_then(JsonDocument::parse);
+    Settings settings = document ? settings_in(document->root()) : Settings();
+    if (const Result<> sound = document.and_then(&JsonDocument::status); !sound) {
+        const Result<std::string> backup = keep_as_backup(file);
+        warnings.push_back(fmt::format("{}: {}. Defaults stand in{}.", file.string(), sound.error().message,
+                                       backup ? ", and the file is kept as " + *backup : ""));
+    }
+    if (!document) return settings;
+    document->warn_of_unread_members();
+    for (const std::string& warning : document->warnings())
+        warnings.push_back(fmt::format("{}: {}", file.string(), warning));
     return settings;
 }
 
@@ -43,7 +61,7 @@ Result<> Settings::save(const Path& file) const {
     members.emplace_back("recent_files", Json::list(paths));
     std::error_code ignored;
     create_directories(file.parent_path(), ignored);
-    return write_file(file, Json::document(members).text() + "\n");
+    return write_file(file, Json::document(members, unknown_fields).text() + "\n");
 }
 
 void Settings::add_recent(const Path& path) {

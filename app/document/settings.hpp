@@ -20,9 +20,11 @@ struct Settings {
     bool shadows = true;
     bool timings = true;
     std::vector<Path> recent_files;
+    /// Those of another version, as a JSON object, to be written back.
+    std::string unknown_fields;
 
-    /// The defaults stand in for whatever is missing or damaged.
-    static Settings load(const Path& file);
+    /// The defaults stand in for whatever is missing or damaged. A damaged file gets a warning and a copy as .bak.
+    static Settings load(const Path& file, std::vector<std::string>& warnings);
     [[nodiscard]] Result<> save(const Path& file) const;
     void add_recent(const Path& path);
 

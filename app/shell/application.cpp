@@ -23,6 +23,9 @@ void write_ui_map(const Path& path, Workbench& workbench, bool at_rest, std::siz
     std::vector<std::string> selection;
     const Document& document = workbench.editor().document;
     for (const ObjectId id : document.selection()) selection.push_back(document.scene()[id].name);
+    std::vector<std::string> tools, jobs;
+    for (const ToolPtr& tool : workbench.tools()) tools.emplace_back(tool->name());
+    for (const Jobs::Job& job : workbench.editor().jobs.all()) jobs.push_back(job.label);
     const View& view = workbench.viewport().frame().view;
     const Json state = Json::document(
         {{"at_rest", at_rest},
@@ -33,6 +36,10 @@ void write_ui_map(const Path& path, Workbench& workbench, bool at_rest, std::siz
          {"selection", Json::array(selection)},
          {"objects", document.scene().size()},
          {"scene", document.scene().size() > 1000 ? 0 : std::hash<std::string>()(scene_text(document.scene(), {}, {}))},
+         {"tools", Json::array(tools)},
+         {"tool", workbench.tool().name()},
+         {"jobs", Json::array(jobs)},
+         {"generation", document.generation()},
          {"step", document.state()},
          {"undo", document.undo_label()},
          {"notices", Json::array(notices)},
@@ -52,7 +59,9 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
     Editor& editor = workbench.editor();
     if (!options.hit_log.empty()) HITLAB_CHECK(editor.hit_log.copy_to(options.hit_log));
     const Path folder = configuration_folder();
-    Settings saved = editor.settings = Settings::load(folder / "settings.json");
+    std::vector<std::string> complaints;
+    if (!folder.empty()) editor.settings = Settings::load(folder / "settings.json", complaints);
+    Settings saved = editor.settings;
     if (std::error_code ignored; options.targets.size() == 1 && is_directory(options.targets[0], ignored)) {
         workbench.open_folder(options.targets[0], options.load.import);
     } else {
@@ -61,8 +70,11 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
     }
     if (!folder.empty()) {
         workbench.offer(Recovery::find_lost(folder / "recovery"));
-        editor.recovery = Recovery::begin(folder / "recovery");
+        editor.saver.recovery = Recovery::begin(folder / "recovery");
     }
+    if (!editor.saver.recovery)
+        complaints.emplace_back(
+            "Unsaved work is not safe from a crash, as there is no configuration folder to keep a copy in.");
     const char* ui_map = std::getenv("HITLAB_UI_MAP");
     ui::Theme::current().records = ui_map != nullptr;
 
@@ -83,15 +95,21 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
         if (events.any) last_input = clock.seconds();
         if (clock.seconds() >= next_watch) {
             next_watch = clock.seconds() + watch_seconds;
-            if (clock.seconds() > last_input + 1 || editor.document.scene().size() < 5000) editor.keep_recovery_copy();
+            if (clock.seconds() > last_input + 1 || editor.document.scene().size() < 5000)
+                editor.saver.keep_recovery_copy(editor.title);
             if (editor.models.reload_changed() || !editor.jobs.all().empty()) next_frame = 0;
-            if (editor.settings != saved && !folder.empty())
-                std::ignore = (saved = editor.settings).save(folder / "settings.json");
+            if (editor.settings != saved && !folder.empty()) {
+                saved = editor.settings;
+                if (const Result<> kept = saved.save(folder / "settings.json"); !kept)
+                    complaints.push_back(kept.error().message);
+            }
         }
         if ((is_hidden && !events.any) || (frames_owed == 0 && clock.seconds() < next_frame)) continue;
 
         const bool was_busy = workbench.is_busy();
         const double delay = workbench.frame(events);
+        // Not before the first scene is open, which clears the notices.
+        if (!workbench.is_busy()) editor.notices.warn(std::exchange(complaints, {}));
         next_frame = clock.seconds() + delay;
         frames_owed = was_busy && !workbench.is_busy() ? settling_frames : std::max(0, frames_owed - 1);
         if (ui_map) write_ui_map(ui_map, workbench, frames_owed == 0 && !workbench.is_busy(), marks);
@@ -100,7 +118,7 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
     // The user has saved, or chosen not to.
     editor.jobs.abandon_all();
     editor.jobs.finish_all();
-    if (editor.recovery) editor.recovery->discard();
+    if (editor.saver.recovery) editor.saver.recovery->discard();
     return {};
 }
 

@@ -34,16 +34,26 @@ bool begin_dialog(const char* title, bool opens, double width) {
 
 }  // namespace
 
+Menus::Menus(Editor& editor, std::function<void(const Path&)> open_folder)
+    : editor_(editor), open_folder_(std::move(open_folder)) {
+    editor.ask_to_leave = [this](std::function<void()> action) { leave_scene(std::move(action)); };
+    editor.saver.ask_to_replace = [this](const Path& path, std::function<void()> replace) {
+        contested_ = path;
+        replace_contested_ = std::move(replace);
+        has_new_conflict_ = true;
+    };
+}
+
 void Menus::leave_scene(std::function<void()> action) {
-    if (!editor_.document.has_unsaved_changes()) return action();
-    after_leaving_ = std::move(action);
-    asking_ = true;
+    editor_.saver.when_idle([this, action = std::move(action)] {
+        if (!editor_.document.has_unsaved_changes()) return action();
+        after_leaving_ = action;
+        asking_ = true;
+    });
 }
 
 void Menus::save(Context& context, bool ask_for_name, const std::function<void()>& then) {
-    const auto write = [&editor = editor_, then](const Path& path) {
-        if (editor.save(path) && then) then();
-    };
+    const auto write = [&saver = editor_.saver, then](const Path& path) { saver.save(path, then); };
     const Path path = context.document.path();
     if (!ask_for_name && !path.empty()) return write(path);
     const std::string& title = editor_.title;
@@ -72,14 +82,8 @@ std::vector<Menus::Action> Menus::file_actions(Context& context) {
             {"Add to the scene", target_extensions(), {}, [&editor](const Path& path) { editor.add({path}); }});
     };
     const auto screenshot = [&] {
-        context.files.ask({"Save screenshot",
-                           {".png"},
-                           "screenshot.png",
-                           [&editor, picture = context.renderer.read_picture()](const Path& path) {
-                               if (editor.notices.succeeded(write_png(path, picture)))
-                                   editor.notices.tell(Notice::Level::info,
-                                                       "Saved " + as_utf8(path.filename().string()));
-                           }});
+        context.export_file("Save screenshot", "screenshot.png",
+                            [picture = context.renderer.read_picture()] { return png_bytes(picture); });
     };
     return {
         {"New", "Ctrl+N", {'n', true}, [&, this] { leave_scene([&editor] { editor.show(Stage()); }); }},
@@ -188,21 +192,44 @@ float Menus::draw(Context& context, Viewport& viewport) {
     return height;
 }
 
+void Menus::draw_leaving_dialog(Context& context) {
+    if (!begin_dialog("Unsaved changes", std::exchange(asking_, false), 360)) return;
+    ui::note(fmt::format("Save the changes to {} first?", editor_.title.empty() ? "this scene" : editor_.title),
+             palette::text);
+    int answer = 0;
+    const bool answered = ui::choice(answer, {{"Save##leave"}, {"Discard"}, {"Cancel##leave"}});
+    const bool closes = answered || ui::Theme::current().escape_pressed;
+    if (closes) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+    if (!closes) return;
+    // It may hold a whole scene that has been loaded.
+    const std::function<void()> action = std::exchange(after_leaving_, nullptr);
+    // The scene can be edited while it is being saved, and then the question is a new one.
+    if (answered && answer == 0) save(context, false, [this, action] { leave_scene(action); });
+    if (answered && answer == 1) action();
+}
+
+void Menus::draw_conflict_dialog(Context& context) {
+    if (!begin_dialog("The file has changed", std::exchange(has_new_conflict_, false), 400)) return;
+    ui::note(fmt::format("Another program has changed {} since you opened or saved it. If you replace it, that version "
+                         "is kept beside it as a .bak file.",
+                         as_utf8(contested_.filename().string())),
+             palette::text);
+    int answer = 0;
+    const bool answered = ui::choice(answer, {{"Replace"}, {"Save as…##conflict"}, {"Cancel##conflict"}});
+    if (answered || ui::Theme::current().escape_pressed) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+    if (answered && answer == 0) replace_contested_();
+    if (answered && answer == 1) save(context, true);
+}
+
 void Menus::draw_dialogs(Context& context) {
     const bool escaped = ui::Theme::current().escape_pressed;
-    if (begin_dialog("Unsaved changes", std::exchange(asking_, false), 360)) {
-        ui::note(fmt::format("Save the changes to {} first?", editor_.title.empty() ? "this scene" : editor_.title),
-                 palette::text);
-        int answer = 0;
-        const bool answered = ui::choice(answer, {{"Save##leave"}, {"Discard"}, {"Cancel##leave"}});
-        if (answered || escaped) ImGui::CloseCurrentPopup();
-        ImGui::EndPopup();
-        if (answered && answer == 0) save(context, false, after_leaving_);
-        if (answered && answer == 1) after_leaving_();
-    }
+    draw_leaving_dialog(context);
+    draw_conflict_dialog(context);
     if (begin_dialog("Unsaved work was found", std::exchange(offering_, false), 380)) {
         ui::note(fmt::format("hitlab ended without saving the changes to {}.",
-                             lost_->title().empty() ? "a new scene" : lost_->title()),
+                             lost_->origin().title.empty() ? "a new scene" : lost_->origin().title),
                  palette::text);
         int answer = 0;
         const bool answered =

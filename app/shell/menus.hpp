@@ -9,8 +9,9 @@ namespace hitlab {
 /// The menu bar, its shortcuts, and the dialogs that they open.
 class Menus {
 public:
-    Menus(Editor& editor, std::function<void(const Path&)> open_folder)
-        : editor_(editor), open_folder_(std::move(open_folder)) {}
+    Menus(Editor& editor, std::function<void(const Path&)> open_folder);
+    Menus(const Menus&) = delete;
+    Menus& operator=(const Menus&) = delete;
 
     /// Returns the bar's height.
     float draw(Context& context, Viewport& viewport);
@@ -55,13 +56,18 @@ private:
     std::vector<Action> view_actions(Context& context, Viewport& viewport);
     static void draw_actions(const std::vector<Action>& actions);
     void save(Context& context, bool ask_for_name, const std::function<void()>& then = {});
+    void draw_leaving_dialog(Context& context);
+    void draw_conflict_dialog(Context& context);
 
     Editor& editor_;
     std::function<void(const Path&)> open_folder_;
     std::vector<Path> samples_ = sample_scenes();
     std::function<void()> after_leaving_;
     std::shared_ptr<Recovery> lost_;
-    bool asking_ = false, helping_ = false, offering_ = false;
+    /// A save that met changes of another program, and what goes through with it.
+    Path contested_;
+    std::function<void()> replace_contested_;
+    bool has_new_conflict_ = false, asking_ = false, helping_ = false, offering_ = false;
 };
 
 }  // namespace hitlab

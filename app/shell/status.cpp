@@ -8,9 +8,10 @@ void draw_jobs(Context& context) {
     for (Jobs::Job& job : context.jobs.all()) {
         context.redraw_in(job.clock.seconds() < 0.1 ? 0.005 : 0.08);
         if (job.abandoned || job.clock.seconds() < 0.1) continue;
-        ImGui::PushID(&job);
         ImGui::SameLine(0, ui::px(18));
-        ui::text(job.label);
+        ui::text(job.is_essential ? job.label + "…" : job.label);
+        if (job.is_essential) continue;
+        ImGui::PushID(&job);
         ImGui::SameLine();
         ImGui::ProgressBar(static_cast<float>(job.progress.fraction()), {ui::px(130), 0});
         ImGui::SameLine();
@@ -29,6 +30,7 @@ void draw_notices(Context& context) {
         const bool dismissed = ui::dismissible([&] {
             if (level > 0) ui::strong(level == 1 ? "Warning" : "Error", level == 1 ? palette::warning : rgb(0xff7b7d));
             ui::text(notices[i].text);
+            ui::tooltip(notices[i].more);
         });
         if (dismissed) context.notices.dismiss(i);
         ImGui::PopID();

@@ -107,12 +107,15 @@ void Workbench::lay_out() {
         viewport_.replay = {};
         shows_hud_ = editor_.document.notes().hud != nullptr;
         if (!editor_.document.path().empty()) files_.set_folder(editor_.document.path().parent_path());
+        const std::string& wanted = editor_.document.notes().tool;
         for (std::size_t i = 0; i < tools_.size(); ++i) {
             tools_[i]->reset(context_);
-            if (lower_case(tools_[i]->name()) == lower_case(editor_.document.notes().tool)) tool_ = i;
+            if (lower_case(tools_[i]->name()) == lower_case(wanted)) tool_ = i;
         }
         advised_tool_ = &tool();
         viewport_.stir(context_.time);
+        if (!wanted.empty() && lower_case(tool().name()) != lower_case(wanted))
+            editor_.notices.warn({fmt::format("The scene's tool \"{}\" is none of those above.", excerpt(wanted))});
     }
 
     Rect rest{{0, menu_height}, {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}};

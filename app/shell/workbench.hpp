@@ -33,6 +33,9 @@ public:
     /// The scene alone, at the size of the window.
     Image viewport_picture();
 
+    /// In the order of the strip.
+    [[nodiscard]] const std::vector<ToolPtr>& tools() const { return tools_; }
+    [[nodiscard]] Tool& tool() const { return *tools_[tool_]; }
     [[nodiscard]] Editor& editor() { return editor_; }
     [[nodiscard]] const Renderer& renderer() const { return renderer_; }
     [[nodiscard]] const Viewport& viewport() const { return viewport_; }
@@ -51,7 +54,6 @@ private:
     void draw_left_panel();
     float draw_object_panel();
     void draw_bottom_panel();
-    [[nodiscard]] Tool& tool() const { return *tools_[tool_]; }
 
     Window& window_;
     Renderer renderer_;
@@ -65,7 +67,7 @@ private:
                      editor_.viewpoint,
                      renderer_,
                      files_,
-                     [this](std::function<void()> action) { menus_.leave_scene(std::move(action)); }};
+                     [this](const Jobs::Work& work) { menus_.leave_scene([this, work] { editor_.load(work); }); }};
     std::vector<ToolPtr> tools_ = all_tools(editor_, fitter_);
     std::size_t tool_ = 0;
     std::uint64_t generation_ = ~std::uint64_t{0};

@@ -2,6 +2,7 @@
 
 #include "app/document/editor.hpp"
 #include "core/base/text.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace hitlab {
 
@@ -26,14 +27,22 @@ std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter) {
     return tools;
 }
 
+void Context::export_file(std::string title, const std::string& suggested_name,
+                          std::function<std::string()> make) const {
+    const auto start = [this, make = std::move(make)](const Path& path) {
+        const std::string name = as_utf8(path.filename().string());
+        const auto work =
+            [=, this, inputs = inputs_of(scene(), document.path())](Progress& /*progress*/) -> Result<Jobs::Finish> {
+            HITLAB_CHECK(OutputGuard(inputs).write(path, make()));
+            return [this, name] { notices.tell(Notice::Level::info, "Wrote " + name); };
+        };
+        jobs.start_another("Writing " + name, work).is_essential = true;
+    };
+    files.ask({std::move(title), {extension_of(suggested_name)}, suggested_name, start});
+}
+
 void Context::export_text(std::string title, const std::string& suggested_name, std::string text) const {
-    files.ask({std::move(title),
-               {extension_of(suggested_name)},
-               suggested_name,
-               [&target = notices, text = std::move(text)](const Path& path) {
-                   if (target.succeeded(write_file(path, text)))
-                       target.tell(Notice::Level::info, "Wrote " + as_utf8(path.filename().string()));
-               }});
+    export_file(std::move(title), suggested_name, [text = std::move(text)] { return text; });
 }
 
 double round_up_nicely(double value) {

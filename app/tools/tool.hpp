@@ -30,8 +30,8 @@ struct Context {
     Viewpoint& viewpoint;
     Renderer& renderer;
     ui::FileDialog& files;
-    /// Runs what would replace the open scene, once the user has said what is to become of unsaved work.
-    std::function<void(std::function<void()>)> leave_scene;
+    /// Editor::load, once the user has said what is to become of unsaved work.
+    std::function<void(Jobs::Work)> load_scene;
     View view;
     Pointer pointer;
     std::vector<KeyPress> keys;
@@ -62,7 +62,9 @@ struct Context {
         const std::optional<Hit> hit = pointer.shift ? std::nullopt : surface_under_pointer();
         return hit ? hit->point : view.unproject(pointer.pixel, view.depth(point));
     }
-    /// Asks for a file name, and writes `text` there.
+    /// Asks for a file name, and in the background writes there what `make` returns. It replaces no scene, and no file
+    /// that the open one reads.
+    void export_file(std::string title, const std::string& suggested_name, std::function<std::string()> make) const;
     void export_text(std::string title, const std::string& suggested_name, std::string text) const;
 };
 

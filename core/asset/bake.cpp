@@ -23,7 +23,11 @@ Result<Model> bake(const AssetTree& tree, const TreePose& pose) {
             counted(triangles, "triangle"), with_commas(vertices), with_commas(limits::triangles));
     }
 
-    Model model{.materials = tree.materials, .declared = tree.declared, .asked = tree.asked, .warnings = tree.warnings};
+    Model model{.materials = tree.materials,
+                .declared = tree.declared,
+                .asked = tree.asked,
+                .warnings = tree.warnings,
+                .side_files = tree.side_files};
     model.mesh.vertices.reserve(vertices);
     model.mesh.triangles.reserve(triangles);
     const std::vector<Affine> world = world_transforms(tree, pose);

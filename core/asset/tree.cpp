@@ -104,7 +104,8 @@ Affine NodePlace::affine() const {
 AssetTree AssetTree::of(Model model) {
     AssetTree tree{.materials = std::exchange(model.materials, {}),
                    .declared = model.declared,
-                   .warnings = std::exchange(model.warnings, {})};
+                   .warnings = std::exchange(model.warnings, {}),
+                   .side_files = std::exchange(model.side_files, {})};
     const std::vector<std::string> groups = std::exchange(model.groups, {});
     const auto add = [&](int group, Model piece) {
         const std::string name = group < 0 ? "" : groups[group];

@@ -101,6 +101,7 @@ struct AssetTree {
     Conversion declared;  ///< By the file's own unit and axes.
     Conversion asked;     ///< By the user's options, after that.
     std::vector<std::string> warnings;
+    std::vector<std::filesystem::path> side_files;  ///< As a Model has them.
 
     /// A node and a mesh for each group of a model that has no hierarchy, such as an OBJ.
     static AssetTree of(Model model);

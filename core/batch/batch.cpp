@@ -4,6 +4,7 @@
 #include "core/batch/output_folder.hpp"
 #include "core/batch/summary.hpp"
 #include "core/convert/collider_import.hpp"
+#include "core/io/image_file.hpp"
 
 namespace hitlab {
 namespace {
@@ -26,12 +27,18 @@ public:
         return {};
     }
 
+    /// `files` are relative to `folder`. All are known before the first is read, as a link may lead to a later one.
+    void will_read(const Path& folder, std::span<const Path> files) {
+        for (const Path& file : files) output.guard.add(std::array{folder / file});
+    }
+
     [[nodiscard]] Path output_name(Path stem) const {
         return stem += recipe_.format ? recipe_.format->extension : ".json";
     }
 
     /// Sets the row's status to `unchanged` or `exported`. `asset` may be null.
     Result<> write(BatchRow& row, const Collider& collider, const AssetPtr& asset) {
+        if (asset) output.guard.add(asset->model().side_files);
         HITLAB_TRY(exported, prepare(output.path() / row.output, collider, asset));
         HITLAB_TRY(changed, output.write(std::move(exported.files), row.warnings));
         row.warnings.insert(row.warnings.end(), exported.notes.begin(), exported.notes.end());
@@ -105,8 +112,6 @@ bool holds_a_collider(const Path& path) {
 }
 
 Result<> export_collider_file(BatchRow& row, const Path& file, const Path& model, BatchWriter& writer) {
-    if (std::error_code ignored; equivalent(file, writer.output.path() / row.output, ignored))
-        return fail("{}: the output would replace it", file.string());
     HITLAB_TRY(opened, open_collider(file));
     row.warnings = opened.warnings;
     HITLAB_TRY(asset, model.empty()
@@ -120,8 +125,9 @@ Result<> export_collider_file(BatchRow& row, const Path& file, const Path& model
 Result<BatchResult> run_batch(const Path& folder, const Path& out_folder, const FitRecipe& recipe,
                               const BatchOptions& options) {
     HITLAB_TRY(models, models_below(folder, out_folder));
-    BatchResult batch{{}, models.warnings};
+    BatchResult batch{{}, models.warnings, models.left_out, models.others};
     BatchWriter writer(out_folder, recipe);
+    writer.will_read(folder, models.files);
     HITLAB_CHECK(writer.begin(folder, batch.warnings));
     std::vector<Path> stores = options.stores;
     stores.insert(stores.end(), {out_folder, folder});
@@ -148,7 +154,7 @@ Result<BatchResult> run_batch(const Path& folder, const Path& out_folder, const 
     const bool with_checks = recipe.options.purpose == FitPurpose::contact;
     HITLAB_CHECK(writer.output.replace(out_folder / summary_file_name, summary.csv(with_checks), batch.warnings));
     const Image sheet = summary.sheet(writer.output.models().filename().string());
-    HITLAB_CHECK(writer.output.replace(out_folder / sheet_file_name, sheet, batch.warnings));
+    HITLAB_CHECK(writer.output.replace(out_folder / sheet_file_name, png_bytes(sheet), batch.warnings));
     HITLAB_CHECK(writer.output.finish());
     return batch;
 }
@@ -160,17 +166,20 @@ Result<BatchResult> export_folder(const Path& folder, const Path& out_folder, co
                    std::error_code ignored;
                    return equivalent(below, out_folder, ignored) || OutputFolder::holds_only_output(below);
                }));
-    std::erase_if(list.files, [&](const Path& file) { return !holds_a_collider(folder / file); });
+    list.others += std::erase_if(list.files, [&](const Path& file) { return !holds_a_collider(folder / file); });
     const Path models = OutputFolder::holds_only_output(folder) ? OutputFolder(folder).models() : folder;
     // Among models, collider files are an earlier export of the stored fits, which a review may have changed since.
-    if (const std::optional<FitSettings> usual = FitStore({folder}).read_settings()) {
+    if (const std::optional<FitSettings> usual = FitStore({folder}).read_settings(list.warnings)) {
         recipe.options = usual->options;
         BatchOptions from_store = options;
         from_store.reuse = Reuse::only;
         from_store.stores.push_back(folder);
         if (list.files.empty() || models == folder) return run_batch(models, out_folder, recipe, from_store);
     }
-    if (list.files.empty()) return fail("{}: there are no collider files in it, and no fits", folder.string());
+    if (list.files.empty()) {
+        list.warnings.insert(list.warnings.begin(), "there are no collider files in it, and no fits");
+        return fail("{}: {}", folder.string(), join(list.warnings, "; "));
+    }
 
     // A collider file belongs to the model that a batch would name it after.
     std::map<Path, Path> model_of;
@@ -178,8 +187,10 @@ Result<BatchResult> export_folder(const Path& folder, const Path& out_folder, co
     const std::vector<Path> stems = output_stems(model_files);
     for (std::size_t i = 0; i < stems.size(); ++i) model_of[stems[i]] = models / model_files[i];
 
-    BatchResult batch{{}, list.warnings};
+    BatchResult batch{{}, list.warnings, list.left_out, list.others};
     BatchWriter writer(out_folder, recipe);
+    writer.will_read(folder, list.files);
+    writer.will_read(models, model_files);
     HITLAB_CHECK(writer.begin(models, batch.warnings));
     for (std::size_t i = 0; i < list.files.size() && is_still_wanted(options, i, list.files.size()); ++i) {
         const Path stem = Path(list.files[i]).replace_extension();

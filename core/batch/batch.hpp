@@ -23,6 +23,9 @@ struct BatchResult {
     std::vector<BatchRow> rows;
     /// Those that are about no one model.
     std::vector<std::string> warnings;
+    /// The folder's files that have no row, as FileList has them.
+    std::vector<Path> left_out;
+    std::size_t other_files = 0;
 };
 
 /// fit_folder(), with all that it has to say. It writes nothing into `folder`, unless that is `out_folder` too.

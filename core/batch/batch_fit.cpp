@@ -2,18 +2,19 @@
 
 #include "core/batch/batch.hpp"
 #include "core/io/documents/collider_file.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace hitlab {
 
 Result<FittedFile> fit_file(const Path& model, const Path& output, const FitRecipe& recipe, Progress* progress) {
-    if (std::error_code ignored; equivalent(model, output, ignored))
-        return fail("{}: the output would replace the model itself", output.string());
     HITLAB_TRY(asset, load_asset(model, recipe.import, nullptr, Textures::on_demand));
+    const OutputGuard guard(inputs_of(asset->model(), model));
+    HITLAB_CHECK(guard.check(output));
     const Result<FitResult> result = fit_to_goal(asset->surface(), recipe.options, recipe.goal, {progress});
     if (!result) return fail_in(model.string(), result.error());
     FittedFile fitted{*result, asset->model().warnings};
     if (!recipe.format)
-        return write_file(output, collider_file_text(*result->collider, recipe.import)).map([&] { return fitted; });
+        return guard.write(output, collider_file_text(*result->collider, recipe.import)).map([&] { return fitted; });
 
     ExportOptions options = recipe.export_options;
     options.model = &asset->model();

@@ -68,9 +68,12 @@ FitSettings read_fit_settings(const JsonView& json) {
     return settings;
 }
 
-Result<StoredFit> parse_stored_fit(std::string_view text) {
-    HITLAB_TRY(document, JsonDocument::parse(text));
-    const JsonView root = document.root();
+FitSettings parse_stored_settings(const JsonView& root) {
+    check_format(root, "hitlab-fit-settings", 1);
+    return read_fit_settings(root["settings"]);
+}
+
+StoredFit parse_stored_fit(const JsonView& root) {
     check_format(root, "hitlab-fit", 1);
     StoredFit fit{read_fit_settings(root["settings"]), root["geometry"].string("")};
     const Vec3 score = root["score"].vec3(Vec3(0));
@@ -84,8 +87,32 @@ Result<StoredFit> parse_stored_fit(std::string_view text) {
     fit.chosen_at = root["chosen_at"].number(0);
     fit.result.collider = root["parts"] ? read_named_parts(root["parts"]) : make_collider({});
     if (root["parts"]) fit.collider_text = fmt::format("{{\"parts\": {}}}", root["parts"].text());
-    HITLAB_CHECK(document.status());
     return fit;
+}
+
+/// Nothing for a file that cannot be read, which gets a warning, as does each field that is not known.
+template <class T>
+std::optional<T> read_stored(const Path& path, T (*parse)(const JsonView&), std::vector<std::string>& warnings) {
+    const auto document = read_text(path).and_then(JsonDocument::parse);
+    std::optional<T> stored;
+    if (document) stored = parse(document->root());
+    if (const Result<> sound = document.and_then(&JsonDocument::status); !sound) {
+        warnings.push_back(fmt::format("{} is ignored: {}", path.string(), sound.error().message));
+        return std::nullopt;
+    }
+    document->warn_of_unread_members();
+    for (const std::string& warning : document->warnings())
+        warnings.push_back(fmt::format("{}: {}", path.string(), warning));
+    return stored;
+}
+
+/// A file that we cannot read whole may be someone's work with a merge conflict in it, or come from a later hitlab.
+template <class T>
+Result<> keep_unless_understood(const Path& path, T (*parse)(const JsonView&)) {
+    std::vector<std::string> doubts;
+    if (std::error_code ignored; exists(path, ignored)) read_stored(path, parse, doubts);
+    if (!doubts.empty()) HITLAB_CHECK(keep_as_backup(path));
+    return {};
 }
 
 Result<> write_into_store(const Path& path, const Json& json) {
@@ -128,8 +155,7 @@ std::optional<StoredFit> FitStore::read(const Path& model, const FitSettings& us
     for (const Path& folder : folders_) {
         const Path path = fit_path(folder, model);
         if (std::error_code ignored; !exists(path, ignored)) continue;
-        const Result<StoredFit> fit = read_text(path).and_then(parse_stored_fit);
-        if (!fit) warnings.push_back(fmt::format("{} is ignored: {}", path.string(), fit.error().message));
+        const std::optional<StoredFit> fit = read_stored(path, parse_stored_fit, warnings);
         if (fit && (!best || worth(*fit) > worth(*best))) best = *fit;
     }
     return best;
@@ -137,9 +163,7 @@ std::optional<StoredFit> FitStore::read(const Path& model, const FitSettings& us
 
 Result<> FitStore::write(const Path& model, const StoredFit& fit) const {
     const Path path = fit_path(folders_[0], model);
-    // It may be someone's work with a merge conflict in it, or come from a later hitlab.
-    if (std::error_code error; exists(path, error) && !read_text(path).and_then(parse_stored_fit))
-        rename(path, Path(path) += ".bak", error);
+    HITLAB_CHECK(keep_unless_understood(path, parse_stored_fit));
     const Score& score = fit.result.score;
     return write_into_store(path, Json::document({{"format", "hitlab-fit"},
                                                   {"version", 1},
@@ -156,20 +180,18 @@ Result<> FitStore::write(const Path& model, const StoredFit& fit) const {
                                                  fit.collider_text));
 }
 
-std::optional<FitSettings> FitStore::read_settings() const {
+std::optional<FitSettings> FitStore::read_settings(std::vector<std::string>& warnings) const {
     // The latest, since a folder that cannot be written to may have older ones.
     std::vector<Path> paths;
     for (const Path& folder : folders_) paths.push_back(settings_path(folder));
     std::error_code ignored;
     const Path latest = std::ranges::max(paths, {}, [&](const Path& path) { return last_write_time(path, ignored); });
-    const auto document = read_text(latest).and_then(JsonDocument::parse);
-    if (!document) return std::nullopt;
-    check_format(document->root(), "hitlab-fit-settings", 1);
-    const FitSettings settings = read_fit_settings(document->root()["settings"]);
-    return document->status() ? std::optional(settings) : std::nullopt;
+    if (!exists(latest, ignored)) return std::nullopt;
+    return read_stored(latest, parse_stored_settings, warnings);
 }
 
 Result<> FitStore::write_settings(const FitSettings& settings) const {
+    HITLAB_CHECK(keep_unless_understood(settings_path(folders_[0]), parse_stored_settings));
     return write_into_store(
         settings_path(folders_[0]),
         Json::document({{"format", "hitlab-fit-settings"}, {"version", 1}, {"settings", settings_json(settings)}}));

@@ -54,8 +54,8 @@ public:
                                                 std::vector<std::string>& warnings) const;
     [[nodiscard]] Result<> write(const Path& model, const StoredFit& fit) const;
 
-    /// What the folder was last fitted with.
-    [[nodiscard]] std::optional<FitSettings> read_settings() const;
+    /// What the folder was last fitted with. A file that cannot be read gets a warning.
+    [[nodiscard]] std::optional<FitSettings> read_settings(std::vector<std::string>& warnings) const;
     [[nodiscard]] Result<> write_settings(const FitSettings& settings) const;
 
 private:

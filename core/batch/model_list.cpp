@@ -40,6 +40,16 @@ bool is_named_as_output(const Path& file, const std::set<std::string>& stems) {
            stems.contains(name.substr(0, mark));
 }
 
+void pass_over_hidden(const Path& file, FileList& list) {
+    // macOS leaves a "._" file beside each one that it copies to a foreign disk.
+    if (!is_model_file(file) || file.filename().string().starts_with("._")) {
+        ++list.others;
+        return;
+    }
+    list.left_out.push_back(file);
+    list.warnings.push_back("left out, as it is hidden: " + file.string());
+}
+
 }  // namespace
 
 Result<FileList> files_below(const Path& folder, const std::function<bool(const Path&)>& skips) {
@@ -64,7 +74,10 @@ Result<FileList> files_below(const Path& folder, const std::function<bool(const 
         std::sort(entries.begin(), entries.end());
         for (const std::filesystem::directory_entry& entry : entries) {
             const Path name = entry.path().filename();
-            if (name.string().starts_with('.')) continue;
+            if (name.string().starts_with('.')) {
+                if (!entry.is_directory(error)) pass_over_hidden(below / name, list);
+                continue;
+            }
             if (!entry.is_directory(error)) {
                 list.files.push_back(below / name);
             } else if (!skips(entry.path())) {
@@ -82,13 +95,13 @@ Result<FileList> models_below(const Path& folder, const Path& out_folder) {
                    return equivalent(below, out_folder, ignored) || OutputFolder::holds_only_output(below);
                }));
     const OutputFolder earlier(folder);
-    std::erase_if(all.files, [&](const Path& file) { return earlier.has_written(file); });
+    all.others += std::erase_if(all.files, [&](const Path& file) { return earlier.has_written(file); });
     std::set<std::string> stems;
     for (const Path& file : all.files) {
         if (is_model_file(file)) stems.insert({folded_name(file), folded_name(Path(file).replace_extension())});
     }
 
-    FileList models{{}, all.warnings};
+    FileList models{{}, all.warnings, all.left_out, all.others};
     std::vector<std::string> outputs, unread;
     for (const Path& file : all.files) {
         const bool is_output = is_named_as_output(file, stems);
@@ -96,6 +109,9 @@ Result<FileList> models_below(const Path& folder, const Path& out_folder) {
         if (is_model_file(file) && is_output) outputs.push_back(file.string());
         if (!is_model_file(file) && !is_output && !is_companion_file(file)) unread.push_back(file.string());
     }
+    models.others += all.files.size() - models.files.size() - outputs.size() - unread.size();
+    for (const auto& names : {outputs, unread})
+        models.left_out.insert(models.left_out.end(), names.begin(), names.end());
     if (!outputs.empty())
         models.warnings.push_back("left out, as the name is that of another model's collider: " + some_of(outputs));
     const std::string unread_note = "left out, as hitlab does not read the format: " + some_of(unread);

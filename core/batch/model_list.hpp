@@ -14,6 +14,10 @@ struct FileList {
     std::vector<Path> files;
     /// What was left out, and why.
     std::vector<std::string> warnings;
+    /// All files that those warnings are about, of which they name only a few.
+    std::vector<Path> left_out;
+    /// How many more there are that need no word: textures, buffers, notes, hidden files and the output of batches.
+    std::size_t others = 0;
 };
 
 /// Every file below a folder that is not hidden. Links to folders are followed, and no folder is listed twice.

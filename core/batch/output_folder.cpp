@@ -1,7 +1,6 @@
 #include "core/batch/output_folder.hpp"
 
 #include "core/base/text.hpp"
-#include "core/io/image_file.hpp"
 #include "core/io/json.hpp"
 
 namespace hitlab {
@@ -56,17 +55,13 @@ Result<> OutputFolder::begin(const Path& models) {
     return finish();
 }
 
-Result<> OutputFolder::keep_if_foreign(const Path& file, std::vector<std::string>& warnings) const {
-    std::error_code error;
-    if (!is_regular_file(file, error)) return {};
+Result<> OutputFolder::make_way_for(const Path& file, std::vector<std::string>& warnings) const {
+    HITLAB_CHECK(guard.check(file));
+    if (std::error_code ignored; !is_regular_file(file, ignored)) return {};
     const auto known = written_.find(key_of(file));
     if (known != written_.end() && known->second == fingerprint(read_bytes(file).value_or(""))) return {};
-    Path copy = Path(file) += ".bak";
-    for (int number = 2; exists(copy, error); ++number) copy = Path(file) += fmt::format(".{}.bak", number);
-    copy_file(file, copy, error);
-    if (error) return fail("{}: cannot keep a copy of it: {}", file.string(), error.message());
-    warnings.push_back(
-        fmt::format("{} is not as a batch left it, so it is kept as {}", file.string(), copy.filename().string()));
+    HITLAB_TRY(backup, keep_as_backup(file));
+    warnings.push_back(fmt::format("{} is not as a batch left it, so it is kept as {}", file.string(), backup));
     return {};
 }
 
@@ -83,27 +78,20 @@ Result<bool> OutputFolder::write(std::vector<OutputFile> files, std::vector<std:
                                            file.path.string()));
             continue;
         }
-        HITLAB_CHECK(keep_if_foreign(file.path, warnings));
+        HITLAB_CHECK(make_way_for(file.path, warnings));
         std::error_code ignored;
         create_directories(file.path.parent_path(), ignored);
         due.push_back(std::move(file));
     }
-    HITLAB_CHECK(write_files(due));
+    HITLAB_CHECK(guard.write(due));
     for (const auto& [key, print] : prints) written_[key] = print;
     return !due.empty();
 }
 
 Result<> OutputFolder::replace(const Path& file, const std::string& bytes, std::vector<std::string>& warnings) {
-    HITLAB_CHECK(keep_if_foreign(file, warnings));
-    HITLAB_CHECK(write_file(file, bytes));
+    HITLAB_CHECK(make_way_for(file, warnings));
+    HITLAB_CHECK(guard.write(file, bytes));
     written_[key_of(file)] = fingerprint(bytes);
-    return {};
-}
-
-Result<> OutputFolder::replace(const Path& file, const Image& picture, std::vector<std::string>& warnings) {
-    HITLAB_CHECK(keep_if_foreign(file, warnings));
-    HITLAB_CHECK(write_png(file, picture));
-    written_[key_of(file)] = fingerprint(read_bytes(file).value_or(""));
     return {};
 }
 

@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include "core/base/image.hpp"
-#include "core/io/files.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace hitlab {
 
@@ -36,14 +35,16 @@ public:
     Result<bool> write(std::vector<OutputFile> files, std::vector<std::string>& warnings);
     /// For a report, which is to be up to date whatever was done to the last one.
     Result<> replace(const Path& file, const std::string& bytes, std::vector<std::string>& warnings);
-    /// The same as a PNG.
-    Result<> replace(const Path& file, const Image& picture, std::vector<std::string>& warnings);
     /// Saves what it remembers.
     Result<> finish() const;
 
+    /// Add to it all that the batch reads.
+    OutputGuard guard;
+
 private:
     [[nodiscard]] std::string key_of(const Path& file) const;
-    Result<> keep_if_foreign(const Path& file, std::vector<std::string>& warnings) const;
+    /// Fails if the guard does.
+    Result<> make_way_for(const Path& file, std::vector<std::string>& warnings) const;
 
     Path folder_, models_;
     /// Fingerprints, by the path below the folder.

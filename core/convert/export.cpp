@@ -1,6 +1,7 @@
 #include "core/convert/export_engine.hpp"
 #include "core/convert/exporters.hpp"
 #include "core/io/export/names.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace hitlab {
 namespace {
@@ -40,7 +41,8 @@ Result<Exported> write_job(const ExportJob& job, const ExportEngine& engine) {
         if (job.is_in_file_frame && &engine == &godot_engine)
             scene.models[0].reference = godot_reference(job.model_file, job.path);
     }
-    HITLAB_TRY(exported, write_for_engine(std::move(scene), engine, std::span(&job.model_file, 1)));
+    const std::vector<Path> inputs = job.model ? inputs_of(*job.model, job.model_file) : std::vector{job.model_file};
+    HITLAB_TRY(exported, write_for_engine(std::move(scene), engine, inputs));
     if (job.with_importer) add_importer(exported, engine);
     return std::move(exported);
 }

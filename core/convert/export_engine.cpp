@@ -4,6 +4,7 @@
 #include "core/convert/exporters.hpp"
 #include "core/fit/fit.hpp"
 #include "core/fit/handwork.hpp"
+#include "core/io/output_guard.hpp"
 #include "core/mesh/convex_hull.hpp"
 
 namespace hitlab {
@@ -168,12 +169,9 @@ void thicken_models(ExportScene& scene) {
 
 Result<Exported> write_for_engine(ExportScene scene, const ExportEngine& engine, std::span<const Path> inputs,
                                   Progress* progress) {
-    const auto is_input = [&](const Path& path) {
-        std::error_code ignored;
-        return std::ranges::any_of(inputs, [&](const Path& input) { return equivalent(input, path, ignored); });
-    };
-    if (is_input(scene.path)) return fail("{}: the output would replace one of the inputs", scene.path.string());
-    scene.is_taken = [&](const Path& path) { return is_input(path) || is_somebody_elses(path); };
+    const OutputGuard guard(inputs);
+    HITLAB_CHECK(guard.check(scene.path));
+    scene.is_taken = [&](const Path& path) { return guard.is_input(path) || is_somebody_elses(path); };
 
     std::vector<std::string> notes;
     if (!engine.is_only_shown) {
@@ -186,6 +184,7 @@ Result<Exported> write_for_engine(ExportScene scene, const ExportEngine& engine,
     }
     Exported exported = engine.write(scene);
     exported.notes.insert(exported.notes.begin(), notes.begin(), notes.end());
+    exported.inputs.assign(inputs.begin(), inputs.end());
     return exported;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/convert/export_engine.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace hitlab {
 namespace {
@@ -99,20 +100,16 @@ bool is_somebody_elses(const Path& path) {
 }
 
 Result<std::vector<std::string>> write_export(Exported exported) {
-    std::vector<OutputFile> backups;
+    const OutputGuard guard(exported.inputs);
+    // A refusal leaves no backup behind either.
+    for (const OutputFile& file : exported.files) HITLAB_CHECK(guard.check(file.path));
     for (const OutputFile& file : exported.files) {
-        if (file.path.filename() != importer_name) continue;
-        const Result<std::string> old = read_bytes(file.path);
-        if (!old || *old == file.bytes) continue;
-        Path backup = Path(file.path) += ".bak";
-        for (int number = 2; read_bytes(backup).value_or(*old) != *old; ++number)
-            backup = Path(file.path) += fmt::format(".{}.bak", number);
-        backups.push_back({backup, *old});
-        exported.notes.push_back(fmt::format("{} was edited or is of another version, and is kept as {}",
-                                             file.path.string(), backup.filename().string()));
+        if (file.path.filename() != importer_name || read_bytes(file.path).value_or(file.bytes) == file.bytes) continue;
+        HITLAB_TRY(backup, keep_as_backup(file.path));
+        exported.notes.push_back(
+            fmt::format("{} was edited or is of another version, and is kept as {}", file.path.string(), backup));
     }
-    exported.files.insert(exported.files.begin(), backups.begin(), backups.end());
-    HITLAB_CHECK(write_files(exported.files));
+    HITLAB_CHECK(guard.write(exported.files));
     return std::move(exported.notes);
 }
 

@@ -8,6 +8,7 @@
 #include "core/base/text.hpp"
 #include "core/convert/export_engine.hpp"
 #include "core/io/export/names.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace hitlab {
 namespace {
@@ -214,10 +215,7 @@ Result<Exported> prepare_scene_export(const Scene& scene, std::span<const Object
     level.path = path;
     const std::vector<std::string> carried = carried_bodies(level);
 
-    std::set<Path> files;
-    for (const AssetPtr& asset : scene.assets()) files.insert(asset->source().path);
-    const std::vector<Path> inputs(files.begin(), files.end());
-    HITLAB_TRY(exported, write_for_engine(std::move(level), *format.scene_engine, inputs, progress));
+    HITLAB_TRY(exported, write_for_engine(std::move(level), *format.scene_engine, inputs_of(scene), progress));
     if (options.with_importer) add_importer(exported, *format.scene_engine);
     if (!hidden.empty()) exported.notes.push_back("hidden, and so left out: " + first_and_count(hidden));
     if (!missing.empty())

@@ -166,13 +166,14 @@ Path resolve_reference(const Path& folder, std::string_view reference) {
     std::error_code error;
     Path as_written = folder / reference;
     if (fs::exists(as_written, error)) return as_written;
+    // Our files are UTF-8, also where they refer to one whose name is Latin-1.
+    const auto folded = [](const Path& name) { return lower_case(as_utf8(name.string())); };
     Path found = folder;
     for (const Path& step : Path(replace_all(std::string(reference), "\\", "/"))) {
         Path next = found / step;
         for (fs::directory_iterator entry(found.empty() ? "." : found, error);
              !fs::exists(next, error) && entry != fs::directory_iterator(); entry.increment(error)) {
-            if (lower_case(entry->path().filename().string()) == lower_case(step.string()))
-                next = found / entry->path().filename();
+            if (folded(entry->path().filename()) == folded(step)) next = found / entry->path().filename();
         }
         found = next;
     }

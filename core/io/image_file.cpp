@@ -59,14 +59,19 @@ Result<Image> read_image(const Path& path) {
     return image;
 }
 
-Result<> write_png(const Path& path, const Image& image) {
+std::string png_bytes(const Image& image) {
     std::string bytes;
     const auto append = [](void* target, void* data, int size) {
         static_cast<std::string*>(target)->append(static_cast<const char*>(data), size);
     };
+    // It fails only where it cannot allocate.
     if (!stbi_write_png_to_func(append, &bytes, image.width, image.height, 4, image.pixels.data(), 0))
-        return fail("{}: cannot encode the picture", path.string());
-    return write_file(path, std::move(bytes));
+        throw std::bad_alloc();
+    return bytes;
+}
+
+Result<> write_png(const Path& path, const Image& image) {
+    return write_file(path, png_bytes(image));
 }
 
 Result<Image> read_texture(const Path& folder, std::string_view reference) {

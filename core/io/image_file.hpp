@@ -11,6 +11,7 @@ Result<Image> read_image(const Path& path);
 /// Whether those two are likely to succeed, by the header alone.
 Result<> check_image(std::string_view bytes);
 Result<> check_image_file(const Path& path);
+std::string png_bytes(const Image& image);
 Result<> write_png(const Path& path, const Image& image);
 
 /// The texture that a model in `folder` refers to. Exporters often write a path that held on another machine, so

@@ -12,15 +12,49 @@ namespace {
 
 using Value = nlohmann::json;
 
+/// Each of these keys gets a warning with its place, which takes a search of the document to find.
+constexpr std::size_t most_placed_keys = 10;
+
 const Value& as_value(const void* pointer) {
     return *static_cast<const Value*>(pointer);
 }
 
+/// Finds the keys that an object has twice, of which the parser keeps the last without a word.
+class RepeatedKeys {
+public:
+    explicit RepeatedKeys(std::string_view text) : text_(text) {}
+
+    void open_object() { starts_.push_back(keys_.size()); }
+    void add(std::string_view key) { keys_.push_back(key); }
+    void close_object(std::vector<std::string>& warnings) {
+        if (starts_.empty()) return;
+        const std::span own = std::span(keys_).subspan(starts_.back());
+        std::ranges::sort(own, {}, [](std::string_view key) { return std::pair(key, key.data()); });
+        for (std::size_t i = 1; i < own.size(); ++i) {
+            if (own[i] != own[i - 1] || !reported_.insert(own[i]).second || reported_.size() > most_placed_keys)
+                continue;
+            warnings.push_back(fmt::format("line {}: \"{}\" is given twice, and only the last counts",
+                                           1 + std::count(text_.data(), own[i].data(), '\n'), excerpt(own[i])));
+        }
+        keys_.resize(starts_.back());
+        starts_.pop_back();
+    }
+
+private:
+    std::string_view text_;
+    /// Of all objects that are open, and where each one's begin.
+    std::vector<std::string_view> keys_;
+    std::vector<std::size_t> starts_;
+    std::set<std::string_view> reported_;
+};
+
 /// Blanks what editors and people add and JSON forbids: trailing commas and no-break spaces. Refuses deep nesting,
 /// which would overflow the stack of whatever walks the document.
-Result<> tidy(std::string& text) {
+Result<> tidy(std::string& text, std::vector<std::string>& warnings) {
     constexpr int deepest = 2 * limits::hierarchy_depth + 16;
     int depth = 0;
+    RepeatedKeys keys(text);
+    std::string_view last_string;
     std::size_t open_comma = std::string::npos;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char c = text[at];
@@ -40,8 +74,13 @@ Result<> tidy(std::string& text) {
             depth += c == '[' || c == '{' ? 1 : -static_cast<int>(closes);
             if (depth > deepest)
                 return fail("nested too deep: the limit is {} levels of objects", limits::hierarchy_depth);
+            if (c == '{') keys.open_object();
+            if (c == ':') keys.add(last_string);
+            if (c == '}') keys.close_object(warnings);
             if (c != '"') continue;
+            const std::size_t start = at + 1;
             for (++at; at < text.size() && text[at] != '"'; ++at) at += static_cast<std::size_t>(text[at] == '\\');
+            last_string = std::string_view(text).substr(start, at - start);
         }
     }
     return {};
@@ -67,14 +106,36 @@ struct JsonView::State {
     std::optional<Error> error;
     std::vector<std::string> warnings;
     std::set<std::string> reported_keys;
+    /// Those past most_placed_keys.
+    std::vector<std::string> unplaced_keys;
+    /// The objects in which a member was looked up, and the members that were found.
+    std::vector<const void*> opened, read;
+
+    void report_unknown(const JsonView& member, const std::string& key) {
+        if (!reported_keys.insert(key).second) return;
+        if (reported_keys.size() <= most_placed_keys) return member.warn("unknown field, ignored");
+        unplaced_keys.push_back(excerpt(key));
+    }
+
+    /// `opened` and `read` must be sorted.
+    void report_unread(const Value& value) {
+        if (value.is_object() && !std::ranges::binary_search(opened, &value)) return;
+        for (auto it = value.begin(); it != value.end(); ++it) {
+            if (value.is_object() && !std::ranges::binary_search(read, &*it)) {
+                report_unknown(JsonView(this, &*it, &value, {}), it.key());
+            } else if (it->is_structured()) {
+                report_unread(*it);
+            }
+        }
+    }
 };
 
 Result<JsonDocument> JsonDocument::parse(std::string_view text) {
     if (trim(text).empty()) return fail("empty file");
     std::string clean = as_utf8(text);
-    HITLAB_CHECK(tidy(clean));
     JsonDocument document;
     document.state_ = std::make_shared<JsonView::State>();
+    HITLAB_CHECK(tidy(clean, document.state_->warnings));
     try {
         document.state_->root = Value::parse(clean, nullptr, true, true);
     } catch (const Value::exception& error) {
@@ -94,6 +155,19 @@ Result<> JsonDocument::status() const {
     return {};
 }
 
+void JsonDocument::warn_of_unread_members() const {
+    std::ranges::sort(state_->opened);
+    std::ranges::sort(state_->read);
+    state_->report_unread(state_->root);
+    std::vector<std::string> keys = std::exchange(state_->unplaced_keys, {});
+    if (keys.empty()) return;
+    constexpr std::size_t most_named = 100;
+    const std::size_t count = keys.size();
+    keys.resize(std::min(count, most_named));
+    if (count > most_named) keys.emplace_back("...");
+    state_->warnings.push_back(fmt::format("{}, ignored: {}", counted(count, "more unknown field"), join(keys, ", ")));
+}
+
 const std::vector<std::string>& JsonDocument::warnings() const {
     return state_->warnings;
 }
@@ -111,6 +185,8 @@ bool JsonView::is_object() const {
 JsonView JsonView::operator[](std::string_view key) const {
     if (!expect(is_object(), true, "an object, in braces")) return {state_, nullptr, parent_, key};
     const auto found = as_value(value_).find(key);
+    if (state_->opened.empty() || state_->opened.back() != value_) state_->opened.push_back(value_);
+    if (found != as_value(value_).end()) state_->read.push_back(&*found);
     return {state_, found == as_value(value_).end() || found->is_null() ? nullptr : &*found, value_, key};
 }
 
@@ -211,8 +287,7 @@ std::string JsonView::other_members(std::span<const std::string_view> known) con
         const auto meant = std::ranges::find(known, lower_case(trim(it.key())));
         if (meant != known.end()) member.reject(fmt::format("write it as \"{}\"", *meant));
         others[it.key()] = *it;
-        if (state_->reported_keys.size() < 10 && state_->reported_keys.insert(it.key()).second)
-            member.warn("unknown field, ignored");
+        state_->report_unknown(member, it.key());
     }
     return others.is_null() ? "" : others.dump();
 }

@@ -75,6 +75,10 @@ public:
     [[nodiscard]] JsonView root() const;
     /// The first error that reading its values met.
     [[nodiscard]] Result<> status() const;
+    /// Call it once all is read. It warns of each member that nobody asked for, at any depth, unless no member of its
+    /// object was asked for either. So a reader need not list the fields that it knows.
+    void warn_of_unread_members() const;
+    /// A key that an object has twice is one from the start.
     [[nodiscard]] const std::vector<std::string>& warnings() const;
 
 private:

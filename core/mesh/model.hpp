@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <string>
 
@@ -78,6 +79,8 @@ struct Model {
     Conversion declared;  ///< By the file's own unit and axes.
     Conversion asked;     ///< By the user's options, after that.
     std::vector<std::string> warnings;
+    /// The files that its own names and that are there, as full paths: buffers, material libraries and textures.
+    std::vector<std::filesystem::path> side_files;
 
     static Model of(Mesh mesh);
 

@@ -21,6 +21,14 @@ bool is_storable(const Transform& transform) {
            is_finite(transform.position + transform.scale + transform.rotation.w);
 }
 
+/// Whether each axis is the same within a thousandth. Transforms that were floats in their file have less shear than
+/// that, and a flattened axis counts as a billionth of the longest.
+bool has_same_shape(const Affine& before, const Affine& after) {
+    const Vec3 lengths = column_lengths(before.linear);
+    const Vec3 errors = column_lengths(after.linear - before.linear);
+    return max_component(errors - 1e-3 * lengths) <= 1e-8 * max_component(lengths);
+}
+
 }  // namespace
 
 ObjectChanges moved_by(const Scene& scene, std::span<const std::pair<ObjectId, Transform>> at_start,
@@ -58,6 +66,12 @@ Result<ObjectChanges> reparented(const Scene& scene, std::span<const ObjectId> i
         object.transform = Transform::from(into_parent * scene.world_transform(id));
         if (!is_storable(object.transform))
             return fail("{} cannot keep its place under a parent whose scale is 0.", object.name);
+        if (!has_same_shape(scene.world_transform(id), scene.world_transform(parent) * object.transform.affine())) {
+            return fail(
+                "{} would change its shape, as it is turned against a parent whose scale is uneven. Put both into a "
+                "group without a scale instead.",
+                object.name);
+        }
         changes.emplace_back(id, std::move(object));
     }
     return changes;

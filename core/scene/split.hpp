@@ -71,6 +71,7 @@ public:
 
     Conversion declared;  ///< By the file's own unit and axes.
     std::vector<std::string> warnings;
+    std::vector<std::filesystem::path> side_files;  ///< As a Model has them.
 
 private:
     friend class Splitter;

@@ -66,6 +66,7 @@ public:
     Result<> split() {
         file_.declared = tree_.declared;
         file_.warnings = std::move(tree_.warnings);
+        file_.side_files = std::move(tree_.side_files);
         HITLAB_CHECK(add_nodes());
         give_keys();
         give_named_colliders();

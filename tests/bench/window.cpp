@@ -60,11 +60,18 @@ void big_scenes(const Folders& folders) {
     const Stage& stage = editor.document.stage();
     const QueryRequest click{.ray = View(editor.viewpoint.camera, {1280, 720}).ray({640, 360})};
     const double clicking = race({[&] { explain(stage, click, time_query(stage.colliders(), click).hits); }})[0];
-    must(save_scene(stage.scene(), editor.viewpoint.camera, folders.workloads / "large.json"));
+    const Stopwatch save_clock;
+    editor.saver.save(folders.workloads / "large.json");
+    const double holding = save_clock.seconds();
+    editor.jobs.finish_all();
+    const double saving = save_clock.seconds();
+    if (editor.document.has_unsaved_changes()) throw std::runtime_error(editor.notices.all().back().text);
     frames_row("200,000 objects", folders.workloads / "large.json", 10);
     frames_row("2 million triangles", write_dense_model(folders.workloads), 30);
     fmt::print("\nSpawning 200,000 objects takes {} and {} MB at its peak. A click's answer takes {}.\n",
                format_seconds(spawning), usage.ru_maxrss / 1024, format_seconds(clicking));
+    fmt::print("Saving them takes {}, of which the window waits for {:.2f}.\n", format_seconds(saving),
+               holding / saving);
 }
 
 void batching(const Folders& /*folders*/) {

@@ -89,9 +89,20 @@ TEST(Settings, RoundTripAndSurviveDamage) {
     const ScratchFolder scratch;
     const Settings changed{.left_width = 333, .grid = false, .recent_files = {"/a/b.json"}};
     must(changed.save(scratch.path / "new/settings.json"));
-    EXPECT_EQ(Settings::load(scratch.path / "new/settings.json"), changed);
-    EXPECT_EQ(Settings::load(scratch.write("cut.json", R"({"left_wi)")), Settings());
-    EXPECT_EQ(Settings::load(scratch.write("odd.json", R"({"left_width": -5, "grid": 3})")), Settings());
+    std::vector<std::string> warnings;
+    EXPECT_EQ(Settings::load(scratch.path / "new/settings.json", warnings), changed);
+    EXPECT_EQ(Settings::load(scratch.path / "absent.json", warnings), Settings());
+    EXPECT_TRUE(warnings.empty());
+    EXPECT_EQ(Settings::load(scratch.write("cut.json", R"({"left_wi)"), warnings), Settings());
+    EXPECT_TRUE(warnings.at(0).ends_with("kept as cut.json.bak."));
+    EXPECT_EQ(must(read_text(scratch.path / "cut.json.bak")), R"({"left_wi)");
+    EXPECT_EQ(Settings::load(scratch.write("odd.json", R"({"left_width": -5, "grid": 3})"), warnings), Settings());
+    EXPECT_NE(warnings.at(1).find("left_width: must be from 40"), std::string::npos);
+
+    const Path later = scratch.write("later.json", R"({"theme": "light"})");
+    must(Settings::load(later, warnings).save(later));
+    EXPECT_TRUE(warnings.at(2).ends_with("theme: unknown field, ignored"));
+    EXPECT_NE(must(read_text(later)).find(R"("theme":"light")"), std::string::npos);
 }
 
 }  // namespace

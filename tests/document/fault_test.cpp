@@ -78,7 +78,8 @@ TEST(Faults, AFullDiskOrAReadOnlyFolderKeepsTheOldFileAndTheWork) {
 
     Editor editor;
     editor.edits.spawn({{built_in_asset("cube")}, 3});
-    EXPECT_FALSE(editor.save("/dev/full"));
+    editor.saver.save("/dev/full");
+    editor.jobs.finish_all();
     EXPECT_NE(editor.notices.all().at(0).text.find("No space left"), std::string::npos);
     EXPECT_TRUE(editor.document.has_unsaved_changes());
 }
@@ -139,7 +140,8 @@ TEST(Faults, AMissingModelIsKeptAndCanBeRelinked) {
     open_and_wait(editor, path);
     EXPECT_NE(editor.notices.all().at(0).text.find("placeholder"), std::string::npos);
     EXPECT_EQ(editor.document.stage().colliders().size(), 0U);
-    ASSERT_TRUE(editor.save(path));
+    editor.saver.save(path);
+    editor.jobs.finish_all();
     for (const char* kept : {"\"props/lost.obj\"", "\"hull\"", "\"scale\": 2"})
         EXPECT_NE(must(read_text(path)).find(kept), std::string::npos) << kept;
 
@@ -157,10 +159,10 @@ TEST(Recovery, OffersOnlyWhatNoRunningWindowHolds) {
     const Path path = scratch.write("scene.json", R"({"objects": [{"model": "part.obj"}]})");
     {
         Editor crashed;
-        crashed.recovery = Recovery::begin(folder);
+        crashed.saver.recovery = Recovery::begin(folder);
         open_and_wait(crashed, path);
         crashed.edits.duplicate_selection();
-        crashed.keep_recovery_copy();
+        crashed.saver.keep_recovery_copy(crashed.title);
         crashed.jobs.finish_all();
         EXPECT_FALSE(Recovery::find_lost(folder));
     }
@@ -171,8 +173,9 @@ TEST(Recovery, OffersOnlyWhatNoRunningWindowHolds) {
         EXPECT_EQ(editor.document.stage().colliders().size(), 2U);
         EXPECT_TRUE(editor.document.has_unsaved_changes());
         ASSERT_EQ(editor.document.path(), path);
-        editor.save(path);
-        editor.keep_recovery_copy();
+        editor.saver.save(path);
+        editor.jobs.finish_all();
+        editor.saver.keep_recovery_copy(editor.title);
     }
     EXPECT_TRUE(is_empty(folder));
 }
@@ -195,8 +198,8 @@ TEST(Playback, ResetRestoresTheSceneExactly) {
         for (int i = 0; i < 60; ++i) editor.playback.step();
         EXPECT_NE(snapshot(), before);
         EXPECT_EQ(scene_text(document.scene(), {}, "/"), text);
-        by_an_edit ? document.edit_each("Rename", std::array{0U}, [](Object& object) { object.name = "x"; })
-                   : editor.playback.reset();
+        if (by_an_edit) document.edit_each("Rename", std::array{0U}, [](Object& object) { object.name = "x"; });
+        if (!by_an_edit) editor.playback.reset();
         editor.playback.update(0);
         EXPECT_FALSE(editor.playback.simulation());
         EXPECT_EQ(snapshot(), before);

@@ -155,7 +155,9 @@ TEST_F(OpenLevel, AnyMixOfEditsUndoAndExportsLeavesASceneThatSavesAndOpensTheSam
 }
 
 TEST(Settings, TheReleasedFormatOpens) {
-    const Settings settings = Settings::load(source_folder / "tests/fixtures/settings_v1.json");
+    std::vector<std::string> warnings;
+    const Settings settings = Settings::load(source_folder / "tests/fixtures/settings_v1.json", warnings);
+    EXPECT_TRUE(warnings.empty());
     EXPECT_EQ(settings.colliders, ColliderStyle::wireframe);
     EXPECT_EQ(settings.left_width, 300);
     EXPECT_FALSE(settings.grid);

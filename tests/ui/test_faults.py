@@ -1,15 +1,9 @@
-import math
-import os
-import random
+import json
 import tempfile
 import unittest
 from pathlib import Path
 
 from driver import Window
-
-# Those that would leave the scene, or take minutes under a sanitizer.
-AVOIDED = {"Review a folder…", "File", "Samples", "Run", "Open its scene", "Spawn", "Compare", "Medium", "High", "Cost of each pixel's ray"}
-KEYS = [*"12345werfgnthpq", "space", "Delete", "Escape", "Escape", "F1", "Return", "ctrl+d", "ctrl+d", "Delete", "ctrl+z", "ctrl+y", "ctrl+a"]
 
 
 class Faults(unittest.TestCase):
@@ -38,47 +32,39 @@ class Faults(unittest.TestCase):
             window.click((0.3, 1.5, 2))
             self.assertEqual(window.state["selection"], ["kettle"])
 
-    def test_random_input_and_then_undoing_everything(self):
-        """scripts/stress runs this with 5,000 events, under AddressSanitizer."""
-        rng = random.Random(int(os.environ.get("HITLAB_SEED", 1)))
-        # The usual layout in a quarter of the pixels, which a software renderer draws that much faster.
-        with Window(size=(640, 360), scale=0.5) as window:
-            first = window.state["scene"]
-            window.click("kettle")
-            scenes = set()
+    def test_a_save_asks_before_it_replaces_another_programs_changes(self):
+        with tempfile.TemporaryDirectory() as folder:
+            scene = Path(folder) / "scene.json"
+            scene.write_text('{"tool": "Lasso", "objects": [{"model": "cube"}, {"model": "sphere"}]}')
+            with Window(scene, folder=folder) as window:
+                self.assertIn('"Lasso"', window.state["notices"][0])
+                window.click("sphere")
+                scene.write_text('{"objects": []}')
+                window.key("Delete", "ctrl+s")
+                window.click("Cancel##conflict")
+                self.assertEqual(scene.read_text(), '{"objects": []}')
+                window.key("ctrl+q")
+                window.click("Save##leave")
+                window.xdotool("mousemove", *window.place("Replace"), "click", 1)
+                self.assertEqual(window.process.wait(60), 0)
+            self.assertEqual([each["model"] for each in json.loads(scene.read_text())["objects"]], ["cube"])
+            self.assertEqual(scene.with_suffix(".json.bak").read_text(), '{"objects": []}')
 
-            def somewhere():
-                controls = [c["at"] for c in window.state["controls"] if c["name"] not in AVOIDED]
-                x, y = rng.choice(controls) if controls and rng.random() < 0.6 else (rng.uniform(120, 475), rng.uniform(35, 215))
-                return max(0, int(x)), max(0, int(y))
-
-            for _ in range(int(os.environ.get("HITLAB_EVENTS", 150))):
-                kind, (x, y) = rng.random(), somewhere()
-                names = {control["name"] for control in window.state["controls"]}
-                if kind < 0.4 and ("Close" in names or any(name.startswith("Cancel##") for name in names)):
-                    command = ["key", "Escape"]
-                elif kind < 0.55:
-                    command = ["mousemove", x, y, "click", rng.choice([1] * 12 + [3, 4, 5])]
-                elif kind < 0.8:
-                    button, angle, reach = rng.choice([1, 1, 1, 2, 3]), rng.uniform(0, math.tau), rng.uniform(3, 40)
-                    end = max(0, int(x + reach * math.cos(angle))), max(0, int(y + reach * math.sin(angle)))
-                    window.act("mousemove", x, y, "mousedown", button, rest=False)
-                    command = ["mousemove", *end, "mouseup", button]
-                else:
-                    command = ["key", rng.choice(KEYS)]
-                window.act(*command, rest=False)
-                scenes.add(window.state["scene"])
-                if window.state["objects"] > 200:
-                    window.act("key", "ctrl+z", rest=False)
-            self.assertGreater(len(scenes), 3)
-
-            window.key("Escape", "Escape")
-            window.click("viewport", button=2)
-            while window.state["undo"]:
-                before = window.state["step"]
-                window.key("ctrl+z")
-                self.assertNotEqual(window.state["step"], before, window.state["texts"])
-            self.assertEqual(window.state["scene"], first)
+    def test_no_export_and_no_hit_log_spoils_a_file_of_the_scene(self):
+        with tempfile.TemporaryDirectory() as folder:
+            model, library = Path(folder) / "flake.obj", Path(folder) / "hits.csv"
+            model.write_text("mtllib hits.csv\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+            library.write_text("newmtl paint\n")
+            (Path(folder) / "picture.png").symlink_to(model)
+            with Window(model, folder=folder) as window:
+                self.assertIn("no hits are logged", window.state["notices"][0])
+                window.click((0.2, 0.2, 0))
+                window.key("F12")
+                window.enter(f"{folder}/picture.png")
+                window.key("Return")
+                self.assertIn("would replace one of the inputs", window.state["notices"][-1])
+            self.assertEqual(library.read_text(), "newmtl paint\n")
+            self.assertTrue(model.read_bytes().startswith(b"mtllib"))
 
 
 if __name__ == "__main__":

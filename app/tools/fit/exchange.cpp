@@ -3,27 +3,27 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/convert/collider_import.hpp"
+#include "core/io/output_guard.hpp"
 
 namespace hitlab {
 namespace {
 
-using WriteExport = std::function<Result<std::vector<std::string>>(Progress&)>;
+using PrepareExport = std::function<Result<Exported>(Progress&)>;
 
-/// `write` runs in the background, and returns the notes.
-void start_export(const Context& context, const Path& path, const WriteExport& write) {
+/// `prepare` runs in the background. What it gives replaces no file of the open scene, exported or not.
+void start_export(const Context& context, const Path& path, const PrepareExport& prepare) {
     const std::string name = as_utf8(path.filename().string());
-    context.jobs.start("Exporting " + name, [&context, name, write](Progress& progress) -> Result<Jobs::Finish> {
-        HITLAB_TRY(notes, write(progress));
-        return [&context, name, notes]() mutable {
-            constexpr std::size_t most_shown = 5;
-            if (const std::size_t count = notes.size(); count > most_shown + 1) {
-                notes.resize(most_shown);
-                notes.push_back(fmt::format("and {} more", count - most_shown));
-            }
+    const std::vector<Path> in_use = inputs_of(context.scene(), context.document.path());
+    const auto work = [&context, name, prepare, in_use](Progress& progress) -> Result<Jobs::Finish> {
+        HITLAB_TRY(exported, prepare(progress));
+        exported.inputs.insert(exported.inputs.end(), in_use.begin(), in_use.end());
+        HITLAB_TRY(notes, write_export(std::move(exported)));
+        return [&context, name, notes] {
             context.notices.tell(Notice::Level::info, "Wrote " + name);
-            if (!notes.empty()) context.notices.tell(Notice::Level::warning, join(notes, "\n"));
+            context.notices.warn(notes);
         };
-    });
+    };
+    context.jobs.start("Exporting " + name, work, path.string());
 }
 
 /// An empty list stands for the whole scene.
@@ -31,7 +31,7 @@ void ask_to_export_objects(const Context& context, const std::vector<ObjectId>& 
                            const std::string& name) {
     const auto start = [&context, objects, &format](const Path& path) {
         start_export(context, path, [scene = context.scene(), objects, &format, path](Progress& progress) {
-            return export_scene(scene, objects, format, path, {.with_importer = true}, &progress);
+            return prepare_scene_export(scene, objects, format, path, {.with_importer = true}, &progress);
         });
     };
     // Not the bare name, which may be that of the scene's own file, or of its model's.
@@ -136,13 +136,15 @@ void scene_export_menus(Context& context) {
 
 void ColliderExchange::ask_to_import(const Context& context, const FitSubject& subject) {
     const auto start = [&context, subject](const Path& path) {
-        context.jobs.start("Importing", [&context, subject, path](Progress& /*progress*/) -> Result<Jobs::Finish> {
-            HITLAB_TRY(file, open_collider_for(path, subject.model->source().options));
-            return [&context, subject, file] {
-                subject.set_collider(context, "Import collider", file.collider);
-                if (!file.warnings.empty()) context.notices.tell(Notice::Level::warning, join(file.warnings, "\n"));
-            };
-        });
+        context.jobs.start_another("Importing",
+                                   [&context, subject, path](Progress& /*progress*/) -> Result<Jobs::Finish> {
+                                       HITLAB_TRY(file, open_collider_for(path, subject.model->source().options));
+                                       return [&context, subject, file] {
+                                           subject.set_collider(context, "Import collider", file.collider);
+                                           if (!file.warnings.empty())
+                                               context.notices.tell(Notice::Level::warning, join(file.warnings, "\n"));
+                                       };
+                                   });
     };
     std::vector<std::string> extensions{".json"};
     extensions.insert(extensions.end(), model_file_extensions.begin(), model_file_extensions.end());
@@ -158,7 +160,7 @@ void ColliderExchange::ask_to_export(const Context& context, const FitSubject& s
     options.name = subject.model->name();
     const auto start = [&context, subject, &format, options](const Path& path) {
         start_export(context, path, [subject, &format, options, path](Progress& /*progress*/) {
-            return export_collider(*subject.collider, format, path, options);
+            return prepare_export(*subject.collider, format, path, options);
         });
     };
     context.files.ask({fmt::format("Export for {}", format.title),

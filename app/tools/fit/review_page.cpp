@@ -231,7 +231,7 @@ void ReviewPage::begin_visit(Context& context, std::size_t index, std::string_vi
         if (fit.result.collider->parts().empty()) object.collider = {};
         return [arrive, object] { arrive(object); };
     };
-    context.leave_scene([&context, load] { context.jobs.start("Loading", load); });
+    context.load_scene(load);
 }
 
 const ReviewPage::Visit* ReviewPage::visit(const Context& context) const {
@@ -260,7 +260,8 @@ void ReviewPage::end_visit(Context& context, double max_gap, bool accepts) {
         accept_and_advance(ended.index);
     }
     // The review has the collider now, so there is nothing to ask about, unless more was put into the scene.
-    if (context.scene().size() == 1 && context.document.path().empty()) context.document.mark_saved({});
+    if (context.scene().size() == 1 && context.document.path().empty())
+        context.document.mark_saved({}, context.document.state());
     shown_over_ = context.document.generation();
 }
 

@@ -193,6 +193,7 @@ Result<ColliderFile> parse_collider_file(std::string_view text) {
     ColliderFile file{read_named_parts(root["parts"]), read_recorded_import(root["import"])};
     warn_of_unknown(root, {}, {"format", "version", "import", "parts", "unity"});
     HITLAB_CHECK(document.status());
+    document.warn_of_unread_members();
     file.warnings = document.warnings();
     return file;
 }

@@ -21,6 +21,8 @@ struct RayLayout {
     const ColumnNames* names = &ray_columns;
     std::array<std::size_t, 7> columns{0, 1, 2, 3, 4, 5, 6};
     std::size_t width = 7;
+    /// As they are written.
+    Cells titles;
 };
 
 std::size_t filled_width(const Cells& cells) {
@@ -45,7 +47,8 @@ std::optional<double> cell_number(const std::string& cell) {
     return parse_number(replace_all(replace_all(cell, ",", "."), "\xE2\x88\x92", "-"));
 }
 
-Result<std::optional<RayLayout>> header_layout(Cells cells, char separator) {
+Result<std::optional<RayLayout>> header_layout(const Cells& titles, char separator) {
+    Cells cells = titles;
     for (std::string& cell : cells) {
         // "OX", "# ox" and "ox (m)" all name the column ox.
         cell = lower_case(cell.substr(0, cell.find_first_of("([")));
@@ -55,7 +58,7 @@ Result<std::optional<RayLayout>> header_layout(Cells cells, char separator) {
     for (const ColumnNames* names : {&ray_columns, &line_columns}) {
         const auto is_there = [&](std::string_view name) { return std::ranges::count(cells, name) > 0; };
         if (std::count_if(names->begin(), names->begin() + max_column, is_there) < 3) continue;
-        RayLayout layout{separator, true, names, {}, cells.size()};
+        RayLayout layout{separator, true, names, {}, cells.size(), titles};
         for (std::size_t i = 0; i < names->size(); ++i) {
             const std::string_view name = (*names)[i];
             if (std::ranges::count(cells, name) > 1) return fail("the header has two columns called {}", name);
@@ -124,10 +127,62 @@ Result<Ray> parse_ray(const Cells& cells, const RayLayout& layout) {
     return ray;
 }
 
+/// "1.200" is a thousand and more among numbers with decimal commas, as "1,200" is among those with points. A file that
+/// has such a cell, and the other mark too, is refused.
+class DecimalMarks {
+public:
+    Result<> add(std::string_view cell) {
+        const std::size_t at = cell.find_first_of(".,");
+        if (at == std::string_view::npos) return {};
+        const std::size_t mark = cell[at] == ',' ? 1 : 0;
+        is_used_[mark] = true;
+        const std::string_view whole = cell.substr(0, at).substr(cell.find_first_not_of("+-"));
+        const bool may_group = cell.size() == at + 4 && !whole.empty() && whole.size() <= 3 && whole[0] != '0';
+        if (may_group) doubtful_[mark] = cell;
+        for (const std::size_t own : {mark, 1 - mark}) {
+            if (!doubtful_[own].empty() && is_used_[1 - own])
+                return fail(
+                    "numbers have both commas and points, so \"{}\" may be in thousands; save the file without "
+                    "thousands separators",
+                    doubtful_[own]);
+        }
+        return {};
+    }
+
+private:
+    /// For the point, and for the comma.
+    std::array<bool, 2> is_used_{};
+    std::array<std::string, 2> doubtful_;
+};
+
+/// `is_filled` says of each column whether any row has something in it.
+void warn_of_columns(const RayLayout& layout, const std::vector<bool>& is_filled, std::vector<std::string>& warnings) {
+    for (std::size_t column = 0; column < layout.titles.size(); ++column) {
+        const std::string& title = layout.titles[column];
+        if (!is_filled[column]) continue;
+        if (std::ranges::count(layout.columns, column) == 0) {
+            warnings.push_back(fmt::format(
+                "column {} is ignored{}", title.empty() ? std::to_string(column + 1) : '"' + excerpt(title) + '"',
+                layout.columns[max_column] == absent ? "; if it is how far a ray reaches, call it max" : ""));
+            continue;
+        }
+        const std::string unit = lower_case(title.substr(std::min(title.find_first_of("(["), title.size())));
+        if (!unit.empty() && unit != "(m)" && unit != "[m]")
+            warnings.push_back(fmt::format("column \"{}\" is read as it stands, in the target's unit", excerpt(title)));
+    }
+}
+
 }  // namespace
 
 Result<std::vector<Ray>> parse_rays(std::string_view text) {
+    std::vector<std::string> ignored;
+    return parse_rays(text, ignored);
+}
+
+Result<std::vector<Ray>> parse_rays(std::string_view text, std::vector<std::string>& warnings) {
     std::vector<Ray> rays;
+    std::vector<bool> is_filled;
+    DecimalMarks marks;
     std::optional<RayLayout> layout;
     std::string_view header;
     std::string_view title;
@@ -144,12 +199,21 @@ Result<std::vector<Ray>> parse_rays(std::string_view text) {
             if (!layout || layout->has_header) continue;
         }
         if (is_comment(line)) continue;
-        const auto ray = parse_ray(csv_cells(raw, layout->separator), *layout);
+        const Cells cells = csv_cells(raw, layout->separator);
+        is_filled.resize(layout->titles.size());
+        for (std::size_t i = 0; i < std::min(cells.size(), is_filled.size()); ++i)
+            is_filled[i] = is_filled[i] || !cells[i].empty();
+        const auto ray = parse_ray(cells, *layout);
         if (!ray) return fail("line {}: {}", number, ray.error().message);
+        for (const std::size_t column : layout->columns) {
+            if (const Result<> plain = column < cells.size() ? marks.add(cells[column]) : Result<>(); !plain)
+                return fail("line {}: {}", number, plain.error().message);
+        }
         rays.push_back(*ray);
     }
     if (!layout && !title.empty())
         return fail("no rays found: expected rows of ox,oy,oz,dx,dy,dz[,max], not \"{}\"", excerpt(title));
+    if (!rays.empty()) warn_of_columns(*layout, is_filled, warnings);
     return rays;
 }
 

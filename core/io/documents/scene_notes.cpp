@@ -41,6 +41,8 @@ SceneNotes read_notes(const JsonView& root) {
     if (root["throw"]) notes.throw_setup = read_throw(root["throw"]);
     for (const JsonView& setup : root["pinned_throws"].items()) notes.pinned_throws.push_back(read_throw(setup));
     for (const JsonView& name : root["layer_names"].items()) notes.layer_names.push_back(name.string());
+    if (std::ssize(notes.layer_names) > layer_count)
+        root["layer_names"].warn(fmt::format("there are {} layers, so the names after that are not used", layer_count));
     for (const JsonView& cast : root["pinned_casts"].items()) notes.pinned_casts.push_back(read_cast(cast));
     return notes;
 }

@@ -7,6 +7,7 @@
 #include "core/io/documents/measurement_file.hpp"
 #include "core/io/documents/object_count.hpp"
 #include "core/io/documents/scene_file.hpp"
+#include "core/io/documents/scene_limits.hpp"
 #include "core/io/documents/scene_notes.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/scene/asset_store.hpp"
@@ -55,6 +56,7 @@ public:
         if (root["camera"]) loaded_.scene.camera = read_camera(root["camera"]);
         read_objects(root["objects"], no_object, {}, 1, nullptr);
         HITLAB_CHECK(document_.status());
+        document_.warn_of_unread_members();
         HITLAB_CHECK(meet_files());
         loaded_.warnings.insert(loaded_.warnings.end(), document_.warnings().begin(), document_.warnings().end());
         return std::move(loaded_);
@@ -84,12 +86,7 @@ private:
             if (is_split) link_to_node(source, own_listed, object);
             object.parent = parent;
             const Affine world = above * object.transform.affine();
-            if (max_magnitude(world.offset) + max_component(column_lengths(world.linear)) *
-                                                  (object.model ? object.model->bounds().diagonal() : 1) >
-                10 * limits::coordinate) {
-                source.reject(
-                    fmt::format("its place or size in the world is beyond the limit of {:g}", limits::coordinate));
-            }
+            if (const Result<> within = check_place(object, world); !within) source.reject(within.error().message);
             const ObjectId id = loaded_.scene.add(std::move(object));
             if (is_split && !source["node"] && source["collider"].is_string())
                 kinds_for_nodes_.emplace_back(
@@ -143,7 +140,11 @@ private:
 
     AssetPtr read_model_reference(const JsonView& source) {
         const std::string reference = source["model"].string();
-        if (AssetPtr built_in = built_in_asset(lower_case(trim(reference)))) return built_in;
+        if (AssetPtr built_in = built_in_asset(lower_case(trim(reference)))) {
+            if (source["import"] && !std::exchange(has_warned_of_import_, true))
+                source["import"].warn("a built-in shape is not imported, so this is ignored; use scale and rotation");
+            return built_in;
+        }
         const ImportOptions import = read_import_options(source["import"]);
         AssetPtr& asset = assets_[{reference, import}];
         const std::optional<Path> path = asset ? std::nullopt : model_path(source["model"]);
@@ -267,6 +268,7 @@ private:
                                                  "scale", "layer",        "collider", "color",     "hidden",
                                                  "body",  "measurements", "children", "ruler_ends"};
     bool knows_nodes_ = true;
+    bool has_warned_of_import_ = false;
     AssetStore store_;
     std::map<std::pair<std::string, ImportOptions>, std::shared_ptr<SplitModel>> loose_nodes_;
     std::vector<std::shared_ptr<SplitModel>> roots_;

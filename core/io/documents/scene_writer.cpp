@@ -6,8 +6,10 @@
 #include "core/io/documents/hud_file.hpp"
 #include "core/io/documents/measurement_file.hpp"
 #include "core/io/documents/scene_file.hpp"
+#include "core/io/documents/scene_limits.hpp"
 #include "core/io/documents/scene_notes.hpp"
 #include "core/io/models/model_file.hpp"
+#include "core/io/output_guard.hpp"
 #include "core/scene/split.hpp"
 
 namespace hitlab {
@@ -138,7 +140,8 @@ private:
 
 std::string scene_text(const Scene& scene, const std::optional<Camera>& camera, const Path& folder) {
     Json::Members members{{"format", "hitlab-scene"}, {"version", version_needed(scene)}};
-    if (camera) {
+    // Without one, opening frames the whole scene.
+    if (camera && is_storable(*camera)) {
         members.emplace_back(
             "camera",
             Json::object({{"position", camera->position}, {"target", camera->target}, {"fov", camera->field_of_view}}));
@@ -156,7 +159,10 @@ std::string scene_text(const Scene& scene, const std::optional<Camera>& camera, 
 }
 
 Result<> save_scene(const Scene& scene, const std::optional<Camera>& camera, const Path& path) {
-    return write_file(path, scene_text(scene, camera, full_path(path).parent_path()));
+    if (const Result<> within = check_scene(scene); !within)
+        return fail("{}: it is not saved, as it could not be opened again: {}", path.string(), within.error().message);
+    return OutputGuard(inputs_of(scene))
+        .write(path, scene_text(scene, camera, full_path(path).parent_path()), OutputGuard::Content::scene);
 }
 
 }  // namespace hitlab

@@ -37,6 +37,8 @@ struct Exported {
     std::vector<OutputFile> files;
     /// What had to be converted, or what the engine will treat differently.
     std::vector<std::string> notes;
+    /// The files that it was made from, none of which it may replace.
+    std::vector<Path> inputs;
 };
 
 /// The files of assets/unity, embedded at build time.

@@ -1,4 +1,5 @@
 #include "core/io/export/gltf_meshes.hpp"
+#include "core/io/image_file.hpp"
 
 #include <tuple>
 

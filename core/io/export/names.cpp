@@ -1,8 +1,7 @@
 #include "core/io/export/names.hpp"
 
-#include <stb_image_write.h>
-
 #include "core/base/text.hpp"
+#include "core/io/image_file.hpp"
 #include "core/io/models/model_file.hpp"
 
 namespace hitlab::writers {
@@ -83,15 +82,6 @@ std::string SideFiles::add_texture(const ImagePtr& image) {
     if (texture_names_.insert(file).second)
         exported_.files.push_back({scene_.path.parent_path() / file, std::move(bytes)});
     return file;
-}
-
-std::string png_bytes(const Image& image) {
-    std::string bytes;
-    const auto append = [](void* target, void* data, int size) {
-        static_cast<std::string*>(target)->append(static_cast<const char*>(data), size);
-    };
-    stbi_write_png_to_func(append, &bytes, image.width, image.height, 4, image.pixels.data(), 0);
-    return bytes;
 }
 
 }  // namespace hitlab::writers

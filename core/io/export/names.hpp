@@ -48,6 +48,4 @@ private:
     std::set<std::string> texture_names_;
 };
 
-std::string png_bytes(const Image& image);
-
 }  // namespace hitlab::writers

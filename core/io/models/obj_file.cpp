@@ -131,8 +131,7 @@ private:
 };
 
 /// The name after `mtllib` may be one with spaces, or several.
-std::vector<tinyobj::material_t> read_library(const Path& folder, const std::string& names,
-                                              std::vector<std::string>& warnings) {
+std::vector<tinyobj::material_t> read_library(const Path& folder, const std::string& names, Model& model) {
     std::vector<std::string> candidates{names, names.substr(names.find_last_of("/\\") + 1)};
     for (const std::string& word : csv_cells(names, ' ')) candidates.push_back(word);
     std::vector<tinyobj::material_t> materials;
@@ -144,6 +143,7 @@ std::vector<tinyobj::material_t> read_library(const Path& folder, const std::str
         const auto text = read_text(path);
         if (!text) continue;
         found = true;
+        model.side_files.push_back(full_path(path));
         std::stringstream clean;
         // Some versions of tinyobjloader cut a name at its first space, so it is given numbers for names.
         std::vector<std::string> material_names;
@@ -164,7 +164,7 @@ std::vector<tinyobj::material_t> read_library(const Path& folder, const std::str
                 materials[index].name = material_names[static_cast<std::size_t>(*at)];
         }
     }
-    if (!found) warnings.push_back(fmt::format("material library {} is missing", as_utf8(names)));
+    if (!found) model.warnings.push_back(fmt::format("material library {} is missing", as_utf8(names)));
     return materials;
 }
 
@@ -172,12 +172,20 @@ void load_materials(Model& model, const Path& folder, const std::vector<std::str
     const std::size_t earlier_warnings = model.warnings.size();
     std::unordered_map<std::string, tinyobj::material_t> known;
     for (const std::string& library : std::set(libraries.begin(), libraries.end())) {
-        for (const auto& material : read_library(folder, library, model.warnings))
+        for (const auto& material : read_library(folder, library, model))
             known.try_emplace(as_utf8(trim(material.name)), material);
     }
     const bool all_libraries_read = model.warnings.size() == earlier_warnings;
 
-    TextureShelf textures(folder, model.warnings);
+    TextureShelf textures(folder, model.warnings, model.side_files);
+    for (const auto& [name, maps] : known) {
+        for (const std::string* map :
+             {&maps.ambient_texname, &maps.diffuse_texname, &maps.specular_texname, &maps.specular_highlight_texname,
+              &maps.bump_texname, &maps.displacement_texname, &maps.alpha_texname, &maps.reflection_texname,
+              &maps.roughness_texname, &maps.metallic_texname, &maps.sheen_texname, &maps.emissive_texname,
+              &maps.normal_texname})
+            textures.note_file(*map);
+    }
     std::vector<std::string> undefined;
     for (Material& material : model.materials) {
         const auto found = known.find(material.name);

@@ -243,7 +243,8 @@ Result<Model> parse_ply(std::string_view bytes, const std::optional<Path>& folde
     HITLAB_TRY(header, ply::parse_header(is_plain ? bytes : decoded));
     HITLAB_TRY(model, ply::ModelReader(header, progress).read());
     if (folder && !header.texture_file.empty()) {
-        TextureShelf::Loader texture = TextureShelf(*folder, model.warnings).from_file(header.texture_file);
+        TextureShelf::Loader texture =
+            TextureShelf(*folder, model.warnings, model.side_files).from_file(header.texture_file);
         if (texture) model.materials.push_back({as_utf8(header.texture_file), white, nullptr, std::move(texture)});
     }
     model.end_run(-1, model.materials.empty() ? -1 : 0);

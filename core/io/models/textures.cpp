@@ -31,11 +31,17 @@ TextureShelf::Loader decoded_once(std::function<Result<Image>()> decode) {
 TextureShelf::Loader TextureShelf::from_file(const std::string& reference) {
     const auto [entry, is_new] = known_.try_emplace(reference);
     if (!is_new) return entry->second;
+    note_file(reference);
     const Result<Path> path = find_texture(folder_, reference);
     const Result<> readable = path.and_then(check_image_file);
     if (readable) entry->second = decoded_once([file = full_path(*path)] { return read_image(file); });
     if (!readable) warnings_.push_back(readable.error().message);
     return entry->second;
+}
+
+void TextureShelf::note_file(const std::string& reference) {
+    if (reference.empty() || !noted_.insert(reference).second) return;
+    if (const Result<Path> path = find_texture(folder_, reference)) side_files_.push_back(full_path(*path));
 }
 
 TextureShelf::Loader TextureShelf::from_bytes(const std::string& name, std::string_view bytes) {

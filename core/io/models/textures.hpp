@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "core/io/files.hpp"
 #include "core/mesh/model.hpp"
@@ -14,16 +15,22 @@ public:
     /// Empty after a warning.
     using Loader = std::function<ImagePtr()>;
 
-    TextureShelf(Path folder, std::vector<std::string>& warnings) : folder_(std::move(folder)), warnings_(warnings) {}
+    /// The files that it finds are added to `side_files`.
+    TextureShelf(Path folder, std::vector<std::string>& warnings, std::vector<Path>& side_files)
+        : folder_(std::move(folder)), warnings_(warnings), side_files_(side_files) {}
 
     Loader from_file(const std::string& reference);
+    /// For a texture that is not drawn, such as a normal map. It belongs to the model all the same.
+    void note_file(const std::string& reference);
     /// One that lies in the model's own file. `name` tells it from the others.
     Loader from_bytes(const std::string& name, std::string_view bytes);
 
 private:
     Path folder_;
     std::vector<std::string>& warnings_;
+    std::vector<Path>& side_files_;
     std::map<std::string, Loader> known_;
+    std::set<std::string> noted_;
 };
 
 /// Decodes every texture now, and puts it into Material::texture.

@@ -26,10 +26,23 @@ TEST(RayFile, NamesTheLineAndTheCause) {
     EXPECT_TRUE(fails_with(parse_rays("0,0,x,1,0,0\n0,0,0,1,0,0"), "line 1: oz"));
     EXPECT_TRUE(fails_with(parse_rays("#N/A,0,0,1,0,0\n0,0,0,1,0,0"), "line 1: ox"));
     EXPECT_TRUE(fails_with(parse_rays("0;0;0;1;0;0\n#DIV/0!;0;0;1;0;0"), "line 2: ox"));
+    EXPECT_TRUE(
+        fails_with(parse_rays("-1.200;0;0;1;0;0\n0,5;0;0;1;0;0"), "line 2: numbers have both commas and points"));
+    EXPECT_TRUE(fails_with(parse_rays("0.5\t0\t0\t1\t0\t0\t1,000"), "\"1,000\" may be in thousands"));
     EXPECT_TRUE(fails_with(parse_rays("0,0,0,1,0"), "line 1: expected 6 or 7 values"));
     EXPECT_TRUE(fails_with(parse_rays("0,0,nan,1,0,0"), "not a finite number"));
     EXPECT_TRUE(fails_with(parse_rays("0,0,0,1,0,0,-1"), "max must be 0 or more"));
     EXPECT_TRUE(fails_with(parse_rays("ox,oy,oz,dx,dy\n"), "no column dz"));
+}
+
+TEST(RayFile, NamesAColumnThatItDoesNotUse) {
+    std::vector<std::string> warnings;
+    EXPECT_EQ(must(parse_rays("ox (mm),oy (m),oz,dx,dy,dz,length,,empty\n0,0,0,1,0,0,5,x,", warnings))[0].max_distance,
+              infinity);
+    ASSERT_EQ(warnings.size(), 3U);
+    EXPECT_EQ(warnings[0], "column \"ox (mm)\" is read as it stands, in the target's unit");
+    EXPECT_EQ(warnings[1], "column \"length\" is ignored; if it is how far a ray reaches, call it max");
+    EXPECT_TRUE(warnings[2].starts_with("column 8 is ignored"));
 }
 
 TEST(Csv, TextNeverBecomesAFormula) {
@@ -73,6 +86,46 @@ TEST(SceneFile, NamesTheFieldAndTheCause) {
     EXPECT_TRUE(fails_with(parse("\n{1}"), "line 2"));
     EXPECT_TRUE(fails_with(parse_scene(R"({"version": 3, "objects": []})", {}), "newer hitlab"));
     EXPECT_TRUE(fails_with(parse(replace_all(std::string(100'000, '.'), ".", R"({"children": [)")), "nested too deep"));
+}
+
+TEST(SceneFile, NamesAnUnknownFieldInEveryObjectOfEverySample) {
+    std::vector<Path> scenes{source_folder / "tests/fixtures/scene_v1.json"};
+    for (const auto& entry : std::filesystem::directory_iterator(source_folder / "assets/scenes"))
+        scenes.push_back(entry.path());
+    for (const Path& path : scenes) {
+        const std::string plain = must(read_text(path));
+        std::string marked;
+        std::size_t objects = 0;
+        // The fixture's unknown field has an object as its value, which is not looked into.
+        for (const char c : replace_all(plain, R"({"id": 7})", "7")) {
+            marked += c;
+            if (c == '{') marked += fmt::format(R"("odd{}": 1, )", objects++);
+        }
+        const std::string told =
+            join(must(parse_scene(marked, path.parent_path(), {.textures = Textures::on_demand})).warnings, ",") + ",";
+        for (std::size_t i = 0; i < objects; ++i) {
+            const bool is_named = told.find(fmt::format("odd{}:", i)) != std::string::npos ||
+                                  told.find(fmt::format("odd{},", i)) != std::string::npos;
+            EXPECT_TRUE(is_named) << path << " " << i;
+        }
+    }
+}
+
+TEST(SceneFile, NamesWhatHasNoEffect) {
+    const auto warning_for = [](std::string_view object) {
+        return join(must(parse_scene(fmt::format(R"({{"objects": [{}]}})", object), {})).warnings, "\n");
+    };
+    EXPECT_EQ(warning_for(R"({"model": "cube", "body": {"mass": 2, "friction": null}})"), "");
+    EXPECT_EQ(warning_for(R"({"model": "cube", "body": {"weight": 2}})"),
+              "objects[0].body.weight: unknown field, ignored");
+    EXPECT_EQ(warning_for(R"({"model": "cube", "layer": 1,)"
+                          "\n"
+                          R"("layer": 2})"),
+              "line 2: \"layer\" is given twice, and only the last counts");
+    EXPECT_TRUE(
+        warning_for(R"({"model": "cube", "import": {"scale": 2}})").starts_with("objects[0].import: a built-in"));
+    EXPECT_EQ(warning_for(R"({"collider": {"offset": 1, "parts": []}})"),
+              "objects[0].collider.offset: unknown field, ignored");
 }
 
 TEST(ColliderFile, VersionOneOpensWholeAndRoundTrips) {

@@ -93,5 +93,18 @@ TEST(Explain, NamesEachCause) {
     EXPECT_EQ(cause(R"({"model": "cube", "scale": [20, 20, 20]})", corner), Cause::started_inside);
 }
 
+TEST(Scene, ReparentingKeepsTheShapeOrIsRefused) {
+    Scene scene;
+    const ObjectId wall = scene.add({.name = "wall", .transform = {Vec3(0), no_rotation, {4, 1, 0.2}}});
+    const auto turned_under_wall = [&](double degrees) {
+        const ObjectId crate =
+            scene.add({.name = "crate", .transform = {{1, 0, 2}, angleAxis(glm::radians(degrees), Vec3(0, 1, 0))}});
+        return reparented(scene, std::array{crate}, wall);
+    };
+    EXPECT_TRUE(fails_with(turned_under_wall(45), "crate would change its shape"));
+    const Affine square_on = scene.world_transform(wall) * must(turned_under_wall(90)).at(0).second->transform.affine();
+    EXPECT_TRUE(close(square_on(Vec3(1, 2, 3)), {4, 2, 1}));
+}
+
 }  // namespace
 }  // namespace hitlab::test

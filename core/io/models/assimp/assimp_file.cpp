@@ -1,5 +1,6 @@
 #include "core/io/models/assimp/assimp_file.hpp"
 
+#include <assimp/DefaultIOSystem.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 
@@ -41,6 +42,21 @@ Color to_opaque(const aiColor4D& color) {
     return std::isfinite(color.r + color.g + color.b) ? to_color({color.r, color.g, color.b, 1}) : white;
 }
 
+/// Lists the files that Assimp opens by itself: the buffers of a glTF of version 1.
+class ListingFileSystem : public Assimp::DefaultIOSystem {
+public:
+    explicit ListingFileSystem(std::vector<Path>& opened) : opened_(opened) {}
+
+    Assimp::IOStream* Open(const char* file, const char* mode) override {
+        Assimp::IOStream* stream = DefaultIOSystem::Open(file, mode);
+        if (stream) opened_.push_back(full_path(file));
+        return stream;
+    }
+
+private:
+    std::vector<Path>& opened_;
+};
+
 std::vector<Material> read_materials(const aiScene& scene, TextureShelf shelf) {
     std::vector<Material> materials;
     for (const aiMaterial* source : std::span(scene.mMaterials, scene.mNumMaterials)) {
@@ -48,6 +64,10 @@ std::vector<Material> read_materials(const aiScene& scene, TextureShelf shelf) {
         source->Get(AI_MATKEY_COLOR_DIFFUSE, color);
         Material& material = materials.emplace_back(Material{as_utf8(source->GetName().C_Str()), to_opaque(color)});
         aiString reference;
+        for (int type = aiTextureType_DIFFUSE; type <= aiTextureType_UNKNOWN; ++type) {
+            if (source->GetTexture(static_cast<aiTextureType>(type), 0, &reference) == AI_SUCCESS)
+                shelf.note_file(reference.C_Str());
+        }
         if (source->GetTexture(aiTextureType_DIFFUSE, 0, &reference) != AI_SUCCESS) continue;
         const aiTexture* embedded = scene.GetEmbeddedTexture(reference.C_Str());
         // Without a height, its width counts the bytes of an image file.
@@ -260,6 +280,7 @@ Result<AssetTree> parse_with_assimp(std::string bytes, const Path& path, Progres
     AssetTree tree;
     Assimp::Importer importer;
     importer.SetProgressHandler(new assimp::ProgressRelay(progress));  // The importer owns it.
+    if (!is_fbx && !is_dae) importer.SetIOHandler(new assimp::ListingFileSystem(tree.side_files));  // This too.
     const Result<const aiScene*> imported = assimp::import_scene(importer, bytes, path, tree.warnings);
     if (!keep_going(progress, 1)) return fail("cancelled");
     HITLAB_CHECK(imported);
@@ -268,7 +289,7 @@ Result<AssetTree> parse_with_assimp(std::string bytes, const Path& path, Progres
 
     // Assimp puts its own idea of this into the root's transform, which is left out.
     tree.declared = is_fbx ? assimp::fbx_conversion(scene.mMetaData) : facts.declared.value_or(Conversion());
-    tree.materials = assimp::read_materials(scene, TextureShelf(path.parent_path(), tree.warnings));
+    tree.materials = assimp::read_materials(scene, TextureShelf(path.parent_path(), tree.warnings, tree.side_files));
     const std::vector<assimp::SourceNode> nodes = assimp::source_nodes(scene, facts, !is_fbx && !is_dae);
     HITLAB_CHECK(assimp::SceneConverter(scene, facts, nodes, tree).add_nodes());
     if (tree.meshes.empty())

@@ -67,6 +67,21 @@ Data::Data(const tinygltf::Model& model, std::vector<Source> buffers, std::strin
            std::optional<Path> folder)
     : model_(model), buffers_(std::move(buffers)), binary_(binary), folder_(std::move(folder)) {}
 
+Path Data::file_of(const std::string& uri) const {
+    if (!folder_ || uri.empty() || uri.starts_with("data:")) return {};
+    const Path path = resolve_reference(*folder_, file_named_by(*folder_, uri));
+    std::error_code ignored;
+    return is_regular_file(path, ignored) ? path : Path();
+}
+
+std::vector<Path> Data::files() const {
+    std::vector<Path> found;
+    for (const Source& source : buffers_) {
+        if (const Path path = file_of(source.uri); !path.empty()) found.push_back(full_path(path));
+    }
+    return found;
+}
+
 Result<std::string_view> Data::buffer(int index) {
     if (index < 0 || index >= std::ssize(buffers_)) return fail("buffer {} is missing", index);
     const std::string& uri = buffers_[index].uri;
@@ -75,8 +90,8 @@ Result<std::string_view> Data::buffer(int index) {
     if (const auto known = read_buffers_.find(index); known != read_buffers_.end()) return known->second;
 
     const bool is_embedded = uri.starts_with("data:");
-    const Path path = is_embedded || !folder_ ? Path() : resolve_reference(*folder_, file_named_by(*folder_, uri));
-    if (std::error_code ignored; !is_embedded && !is_regular_file(path, ignored))
+    const Path path = file_of(uri);
+    if (!is_embedded && path.empty())
         return fail("its buffer {} is missing; a .gltf needs the files that were exported with it",
                     excerpt(percent_decoded(uri)));
     HITLAB_TRY(bytes, is_embedded ? decode_data_uri(uri) : read_bytes(path));

@@ -43,8 +43,12 @@ public:
     /// Its items must have at least `least_width` numbers. One that is not backed by a view may have `most_zeros`
     /// items.
     Result<Numbers> numbers(int accessor, std::size_t least_width, std::size_t most_zeros = 1 << 16);
+    /// Those of all buffers that have one, as full paths.
+    [[nodiscard]] std::vector<Path> files() const;
 
 private:
+    /// Empty if the buffer has no file of its own, or that is missing.
+    [[nodiscard]] Path file_of(const std::string& uri) const;
     Result<std::string_view> buffer(int index);
     Result<std::string_view> slice(int index, double offset, double length);
     Result<std::string> unpack_meshopt(const tinygltf::Value& packed);

@@ -272,7 +272,10 @@ private:
     }
 
     void add_materials(const std::vector<Source>& images, const std::optional<Path>& folder) {
-        TextureShelf shelf(folder.value_or(""), tree_.warnings);
+        TextureShelf shelf(folder.value_or(""), tree_.warnings, tree_.side_files);
+        for (const Source& image : images) {
+            if (folder && !image.uri.starts_with("data:")) shelf.note_file(file_named_by(*folder, image.uri));
+        }
         for (const tinygltf::Material& material : model_.materials) {
             const BaseColor base = BaseColor::of(material);
             tree_.materials.push_back(
@@ -315,6 +318,7 @@ Result<std::optional<AssetTree>> parse_gltf(std::string_view bytes, const std::o
     HITLAB_CHECK(lists.status());
     HITLAB_TRY(tree, gltf::TreeReader(model, data, progress).read(images, folder));
     HITLAB_CHECK(check(tree));
+    std::ranges::copy(data.files(), std::back_inserter(tree.side_files));
     return std::move(tree);
 }
 

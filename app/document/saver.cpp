@@ -1,0 +1,137 @@
+#include "app/document/saver.hpp"
+
+#include "core/base/text.hpp"
+#include "core/batch/output_folder.hpp"
+#include "core/io/documents/scene_file.hpp"
+
+namespace hitlab {
+namespace {
+
+constexpr const char* recovery_job = "Keeping a recovery copy";
+
+}  // namespace
+
+struct Saver::Outcome {
+    /// Nothing was written, as the file is not what it was.
+    bool has_conflict = false;
+    std::string fingerprint, backup;
+};
+
+std::string fingerprint_of_file(const Path& path) {
+    std::error_code ignored;
+    return is_regular_file(path, ignored) ? read_bytes(path).map(fingerprint).value_or("") : "";
+}
+
+void Saver::save(const Path& path, Action then) {
+    enqueue(full_path(path), std::move(then), false);
+}
+
+void Saver::when_idle(Action action) {
+    if (!is_saving()) return action();
+    when_idle_ = std::move(action);
+}
+
+void Saver::enqueue(const Path& path, Action then, bool replaces_changes) {
+    // A held key must not fill the memory with copies.
+    if (waiting_.size() > 1 && waiting_.back().path == path && !waiting_.back().then) waiting_.pop_back();
+    waiting_.push_back({path, std::make_shared<Scene>(document_.scene()), viewpoint_.camera, version(), std::move(then),
+                        replaces_changes});
+    // The rest of a drag is another step, so that undo can come back to what was saved.
+    document_.end_gesture();
+    if (waiting_.size() == 1) start_first();
+}
+
+void Saver::start_first() {
+    Request& first = waiting_.front();
+    const Path own_file = first.version.first == document_.generation() ? document_.path() : Path();
+    // The job holds the only pointer to the copy, so that it is also freed in the background.
+    Request request{first.path, std::move(first.scene), first.camera, {}, {}, first.replaces_changes};
+    auto work = [this, request = std::move(request), own_file,
+                 expected = fingerprint_](Progress& /*progress*/) -> Result<Jobs::Finish> {
+        Result<Outcome> outcome;
+        // The queue has to go on, whatever happens.
+        try {
+            outcome = write(request, own_file, expected);
+        } catch (const std::exception& error) {
+            outcome = fail("{}: cannot write it: {}", request.path.string(), error.what());
+        }
+        return [this, outcome] { finish_first(outcome); };
+    };
+    jobs_.start_another("Saving", std::move(work)).is_essential = true;
+}
+
+Result<Saver::Outcome> Saver::write(const Request& request, const Path& own_file, const std::string& expected) {
+    Outcome outcome;
+    if (std::error_code ignored;
+        equivalent(request.path, own_file, ignored) && fingerprint_of_file(own_file) != expected) {
+        if (!request.replaces_changes) return Outcome{.has_conflict = true};
+        HITLAB_TRY(backup, keep_as_backup(own_file));
+        outcome.backup = backup;
+    }
+    HITLAB_CHECK(save_scene(*request.scene, request.camera, request.path));
+    outcome.fingerprint = fingerprint_of_file(request.path);
+    return outcome;
+}
+
+void Saver::finish_first(const Result<Outcome>& outcome) {
+    const Request request = std::move(waiting_.front());
+    waiting_.pop_front();
+    const bool is_saved = outcome && !outcome->has_conflict;
+    if (!outcome) notices_.tell(Notice::Level::error, outcome.error().message);
+    if (outcome) report(request, *outcome);
+    if (is_saving()) start_first();
+    if (is_saved && request.then) request.then();
+    // The question about a conflict comes first.
+    if (outcome && outcome->has_conflict) when_idle_ = nullptr;
+    if (!is_saving() && when_idle_) std::exchange(when_idle_, nullptr)();
+}
+
+void Saver::report(const Request& request, const Outcome& outcome) {
+    const std::string name = as_utf8(request.path.filename().string());
+    const bool is_still_open = request.version.first == document_.generation();
+    if (outcome.has_conflict && is_still_open && ask_to_replace) {
+        return ask_to_replace(request.path, [this, request] {
+            if (request.version.first == document_.generation()) enqueue(request.path, request.then, true);
+        });
+    }
+    if (outcome.has_conflict)
+        return notices_.tell(Notice::Level::error, name + " is not saved, as another program has changed it");
+    if (is_still_open) {
+        document_.mark_saved(request.path, request.version.second);
+        fingerprint_ = outcome.fingerprint;
+        if (on_saved) on_saved(request.path);
+    }
+    notices_.tell(Notice::Level::info,
+                  "Saved " + name + (outcome.backup.empty() ? "" : "; the other version is " + outcome.backup));
+}
+
+void Saver::note_recovered(const std::shared_ptr<Recovery>& lost) {
+    document_.mark_unsaved();
+    fingerprint_ = lost->origin().fingerprint;
+    recovery = lost;
+    copied_ = version();
+}
+
+void Saver::keep_recovery_copy(const std::string& title) {
+    if (!recovery || jobs_.find(recovery_job)) return;
+    if (!document_.has_unsaved_changes()) {
+        if (std::exchange(copied_, std::nullopt)) recovery->discard();
+        return;
+    }
+    // Even copying a large scene holds up a frame, so that is done less often.
+    const double pause = 2 + static_cast<double>(document_.scene().size()) / 5000;
+    if (copied_ == version() || (copied_ && since_copy_.seconds() < pause)) return;
+    copied_ = version();
+    since_copy_ = {};
+    auto work = [keeper = recovery, scene = document_.scene(), camera = viewpoint_.camera,
+                 origin = Recovery::Origin{document_.path(), title, fingerprint_}](
+                    Progress& /*progress*/) -> Result<Jobs::Finish> {
+        if (const Result<> kept = keeper->keep(scene, camera, origin); !kept)
+            return fail_in("Unsaved work is not safe from a crash", kept.error());
+        return [] {};
+    };
+    // If it were abandoned, it could still put its copy in place after that has been discarded.
+    jobs_.start(recovery_job, std::move(work)).is_essential = true;
+}
+
+}  // namespace hitlab

@@ -1,0 +1,165 @@
+#include "core/io/documents/scene_limits.hpp"
+
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+#include "core/io/documents/measurement_file.hpp"
+#include "core/io/documents/scene_notes.hpp"
+#include "core/scene/split.hpp"
+
+namespace hitlab {
+namespace {
+
+bool is_within_limit(const Vec3& v) {
+    return is_finite(v) && max_magnitude(v) <= limits::coordinate;
+}
+
+/// Writes a few members and reads them again, so that their limits need no second list.
+Result<> reads_back(const Json::Members& members, const std::function<void(const JsonView&)>& read) {
+    HITLAB_TRY(document, JsonDocument::parse(Json::object(members).text()));
+    read(document.root());
+    return document.status();
+}
+
+Result<> check_part_count(const ObjectCollider& collider) {
+    if (collider.kind || !collider.shape || std::ssize(collider.shape->parts()) <= limits::collider_parts) return {};
+    return fail("its collider has {}, and the limit is {}", counted(collider.shape->parts().size(), "part"),
+                with_commas(limits::collider_parts));
+}
+
+/// Reading the hulls and meshes back would take too long for each frame of a drag, so it goes by their bounds.
+Result<> check_parts(const ObjectCollider& collider) {
+    HITLAB_CHECK(check_part_count(collider));
+    if (collider.kind || !collider.shape) return {};
+    for (const Shape& part : collider.shape->parts()) {
+        const Aabb box = bounds(part);
+        if (!is_within_limit(box.min) || !is_within_limit(box.max) || !(box.diagonal() <= limits::coordinate))
+            return fail("a part of its collider reaches beyond the limit of {:g}", limits::coordinate);
+    }
+    return {};
+}
+
+/// An object where it stands, with `depth` 1 at the top.
+Result<> check_standing(const Object& object, const Affine& world, int depth) {
+    if (depth > limits::hierarchy_depth)
+        return fail("a hierarchy can be at most {} levels deep", limits::hierarchy_depth);
+    const Transform& own = object.transform;
+    if (!is_within_limit(own.position) || !is_within_limit(own.scale) || !std::isfinite(length(own.rotation)))
+        return fail("its position or scale is beyond the limit of {:g}", limits::coordinate);
+    HITLAB_CHECK(check_part_count(object.collider));
+    return check_place(object, world);
+}
+
+/// Sees a scene as it would be after some changes.
+class ChangeCheck {
+public:
+    ChangeCheck(const Scene& scene, const ObjectChanges& changes) : scene_(scene) {
+        changed_.reserve(changes.size());
+        for (const auto& [id, object] : changes) changed_.emplace_back(id, object ? &*object : nullptr);
+        if (!std::ranges::is_sorted(changed_)) std::ranges::sort(changed_);
+    }
+
+    Result<> run() {
+        std::size_t size = scene_.size();
+        for (const auto& [id, object] : changed_) {
+            if (object && !scene_.contains(id)) ++size;
+            if (!object && scene_.contains(id)) --size;
+        }
+        if (size > limits::objects) return fail("a scene holds at most {} objects", with_commas(limits::objects));
+        // Siblings mostly follow each other, so their parent's place is worked out once.
+        ObjectId parent = no_object;
+        Standing above;
+        for (const auto& [id, object] : changed_) {
+            if (!object) continue;
+            if (std::exchange(parent, object->parent) != object->parent) above = standing_of(parent);
+            if (const Result<> sound = check_content(id, *object); !sound)
+                return fail_in(excerpt(object->name), sound.error());
+            HITLAB_CHECK(check_below(id, *object, above));
+        }
+        return {};
+    }
+
+    struct Standing {
+        Affine world;
+        int depth = 0;
+    };
+
+    /// The object, and those below it that are not changed themselves.
+    Result<> check_below(ObjectId id, const Object& object, const Standing& above) const {
+        const Standing own{above.world * object.transform.affine(), above.depth + 1};
+        if (const Result<> sound = check_standing(object, own.world, own.depth); !sound)
+            return fail_in(excerpt(object.name), sound.error());
+        if (!scene_.contains(id) || !scene_.has_children(id)) return {};
+        for (const ObjectId child : scene_.children(id)) {
+            if (!find(child)) HITLAB_CHECK(check_below(child, scene_[child], own));
+        }
+        return {};
+    }
+
+private:
+    using Change = std::pair<ObjectId, const Object*>;
+
+    [[nodiscard]] const Change* find(ObjectId id) const {
+        const auto found = std::ranges::lower_bound(changed_, id, {}, &Change::first);
+        return found != changed_.end() && found->first == id ? &*found : nullptr;
+    }
+
+    /// From the top down, as the reader multiplies.
+    [[nodiscard]] Standing standing_of(ObjectId id) const {
+        if (id == no_object) return {};
+        const Change* change = find(id);
+        const Object& object = change && change->second ? *change->second : scene_[id];
+        const Standing above = standing_of(object.parent);
+        return {above.world * object.transform.affine(), above.depth + 1};
+    }
+
+    /// Of what is new to the object.
+    Result<> check_content(ObjectId id, const Object& object) {
+        const Object* before = scene_.contains(id) ? &scene_[id] : nullptr;
+        const bool is_new_collider = !before || before->collider != object.collider;
+        if (is_new_collider && std::exchange(last_collider_, object.collider) != object.collider)
+            HITLAB_CHECK(check_parts(object.collider));
+        if (object.measurements.empty() || (before && before->measurements == object.measurements)) return {};
+        return reads_back({{"measurements", measurements_json(object.measurements)}}, [](const JsonView& root) {
+            for (const JsonView& each : root["measurements"].items()) read_measurement(each);
+        });
+    }
+
+    const Scene& scene_;
+    /// By id. Null stands for a removal.
+    std::vector<Change> changed_;
+    /// Many objects may get the same.
+    ObjectCollider last_collider_;
+};
+
+}  // namespace
+
+Result<> check_place(const Object& object, const Affine& world) {
+    double extent = object.model ? object.model->bounds().diagonal() : 1;
+    // The reader meets a node before its mesh, and then takes that for 1. A placeholder's size is not its model's.
+    if (node_key_of(object)) extent = std::max(extent, 1.0);
+    if (object.model && object.model->source().is_missing) extent = 0;
+    const double size = max_component(column_lengths(world.linear)) * extent;
+    if (max_magnitude(world.offset) + size <= 10 * limits::coordinate) return {};
+    return fail("its place or size in the world is beyond the limit of {:g}", limits::coordinate);
+}
+
+Result<> check_changes(const Scene& scene, const ObjectChanges& changes) {
+    return ChangeCheck(scene, changes).run();
+}
+
+Result<> check_notes(const SceneNotes& notes) {
+    return reads_back(notes_json(notes), read_notes);
+}
+
+Result<> check_scene(const Scene& scene) {
+    ChangeCheck as_it_is(scene, {});
+    HITLAB_CHECK(as_it_is.run());
+    for (const ObjectId id : scene.children(no_object)) HITLAB_CHECK(as_it_is.check_below(id, scene[id], {}));
+    return check_notes(scene.notes);
+}
+
+bool is_storable(const Camera& camera) {
+    return is_within_limit(camera.position) && is_within_limit(camera.target) && camera.focus_distance() > 1e-12;
+}
+
+}  // namespace hitlab
