@@ -5,7 +5,7 @@
 
 namespace hitlab {
 
-Hull::Hull(Mesh mesh) : tree_(std::make_shared<TriangleTree>(std::make_shared<Mesh>(std::move(mesh)))) {}
+Hull::Hull(Mesh mesh) : tree_(std::make_shared<TriangleTree>(TriangleTree::of_hull(std::move(mesh)))) {}
 
 Result<Hull> Hull::around(std::span<const Vec3> points) {
     HITLAB_TRY(mesh, convex_hull(points));

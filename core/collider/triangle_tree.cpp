@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/geometry/hull_rows.hpp"
+
 namespace hitlab {
 namespace {
 
@@ -82,6 +84,12 @@ TriangleTree::TriangleTree(std::shared_ptr<const Mesh> mesh) : mesh_(std::move(m
                      {leaf_size, [&](std::span<const BvhItem> leaf) { return packer.fits(leaf); },
                       [&](std::span<const BvhItem> leaf) { return packer.append(leaf, leaves_); }});
     leaves_.resize(leaves_.size() + leaf_vertices);
+}
+
+TriangleTree TriangleTree::of_hull(Mesh mesh) {
+    TriangleTree tree(std::make_shared<Mesh>(std::move(mesh)));
+    tree.hull_rows_ = std::make_shared<HullRows>(tree.mesh().vertices, tree.mesh().triangles);
+    return tree;
 }
 
 }  // namespace hitlab

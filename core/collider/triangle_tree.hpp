@@ -8,6 +8,8 @@
 
 namespace hitlab {
 
+class HullRows;
+
 /// A mesh with a BVH over its triangles.
 ///
 /// A leaf holds its own copy of its vertices, each once, so that a query waits for memory only once there.
@@ -55,11 +57,14 @@ public:
     };
 
     explicit TriangleTree(std::shared_ptr<const Mesh> mesh);
+    /// For the mesh of a convex hull. It also has hull_rows().
+    static TriangleTree of_hull(Mesh mesh);
 
     [[nodiscard]] const Mesh& mesh() const { return *mesh_; }
     [[nodiscard]] const Bvh& bvh() const { return bvh_; }
     [[nodiscard]] const Aabb& bounds() const { return bounds_; }
     [[nodiscard]] Leaf leaf(std::uint32_t code) const { return Leaf(leaves_.data() + code); }
+    [[nodiscard]] const HullRows* hull_rows() const { return hull_rows_.get(); }
     /// Of the nodes and leaves, without the mesh.
     [[nodiscard]] std::size_t bytes() const {
         return bvh_.nodes.size() * sizeof(BvhNode) + leaves_.size() * sizeof(double);
@@ -70,6 +75,7 @@ private:
     Bvh bvh_;
     std::vector<double> leaves_;
     Aabb bounds_;
+    std::shared_ptr<const HullRows> hull_rows_;
 };
 
 }  // namespace hitlab

@@ -4,6 +4,15 @@
 #include "core/dynamics/bullet_shapes.hpp"
 
 namespace hitlab {
+namespace {
+
+std::optional<Hit> hit_from_bullet(const Ray& ray, const auto& result, const btCollisionObject* object) {
+    if (!result.hasHit()) return std::nullopt;
+    return Hit{result.m_closestHitFraction * ray.max_distance, from_bullet(result.m_hitPointWorld),
+               from_bullet(result.m_hitNormalWorld), static_cast<ObjectId>(object->getUserIndex())};
+}
+
+}  // namespace
 
 struct BulletQueries::State {
     BulletShapes shapes{false};
@@ -33,24 +42,24 @@ BulletQueries::BulletQueries(std::span<const Instance> instances) : state_(std::
 
 BulletQueries::~BulletQueries() = default;
 
-std::optional<Hit> BulletQueries::first_hit(const Ray& ray, double radius) const {
-    const btVector3 from = to_bullet(ray.origin);
-    const btVector3 to = to_bullet(ray.at(ray.max_distance));
-    const auto hit = [&](const auto& result, const btCollisionObject* object) -> std::optional<Hit> {
-        if (!result.hasHit()) return std::nullopt;
-        return Hit{result.m_closestHitFraction * ray.max_distance, from_bullet(result.m_hitPointWorld),
-                   from_bullet(result.m_hitNormalWorld), static_cast<ObjectId>(object->getUserIndex())};
+std::optional<Hit> BulletQueries::first_hit(const Ray& ray) const {
+    btCollisionWorld::ClosestRayResultCallback result(to_bullet(ray.origin), to_bullet(ray.at(ray.max_distance)));
+    state_->world.rayTest(result.m_rayFromWorld, result.m_rayToWorld, result);
+    return hit_from_bullet(ray, result, result.m_collisionObject);
+}
+
+std::optional<Hit> BulletQueries::shape_cast(const Ray& ray, const QueryShape& shape) const {
+    const auto sweep_with = [&](const btConvexShape& convex) {
+        const btTransform from = to_bullet(Affine{shape.axes, ray.origin});
+        const btTransform to = to_bullet(Affine{shape.axes, ray.at(ray.max_distance)});
+        btCollisionWorld::ClosestConvexResultCallback result(from.getOrigin(), to.getOrigin());
+        state_->world.convexSweepTest(&convex, from, to, result);
+        return hit_from_bullet(ray, result, result.m_hitCollisionObject);
     };
-    if (radius > 0) {
-        const btSphereShape ball(static_cast<btScalar>(radius));
-        btCollisionWorld::ClosestConvexResultCallback result(from, to);
-        state_->world.convexSweepTest(&ball, btTransform(btMatrix3x3::getIdentity(), from),
-                                      btTransform(btMatrix3x3::getIdentity(), to), result);
-        return hit(result, result.m_hitCollisionObject);
-    }
-    btCollisionWorld::ClosestRayResultCallback result(from, to);
-    state_->world.rayTest(from, to, result);
-    return hit(result, result.m_collisionObject);
+    const auto radius = static_cast<btScalar>(shape.radius);
+    if (!shape.is_round()) return sweep_with(btBoxShape(to_bullet(shape.half)));
+    if (shape.half.y > 0) return sweep_with(btCapsuleShape(radius, static_cast<btScalar>(2 * shape.half.y)));
+    return sweep_with(btSphereShape(radius));
 }
 
 std::size_t BulletQueries::count_all(const Ray& ray) const {

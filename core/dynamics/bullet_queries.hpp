@@ -11,10 +11,11 @@ public:
     BulletQueries(const BulletQueries&) = delete;
     BulletQueries& operator=(const BulletQueries&) = delete;
 
+    [[nodiscard]] std::optional<Hit> shape_cast(const Ray& ray, const QueryShape& shape) const override;
     [[nodiscard]] std::size_t count_all(const Ray& ray) const override;
 
 private:
-    [[nodiscard]] std::optional<Hit> first_hit(const Ray& ray, double radius) const override;
+    [[nodiscard]] std::optional<Hit> first_hit(const Ray& ray) const override;
 
     struct State;
     std::unique_ptr<State> state_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/dynamics/simulation.hpp"
-#include "core/query/query.hpp"
+#include "core/query/shape_query.hpp"
 
 // Other engines, behind one face: our colliders go in, and hits and poses come out.
 
@@ -18,13 +18,15 @@ public:
 
     /// Radius 0 is a raycast.
     [[nodiscard]] std::optional<Hit> sphere_cast(const Ray& ray, double radius = 0) const {
-        return first_hit(ray, radius);
+        return radius > 0 ? shape_cast(ray, {.radius = radius}) : first_hit(ray);
     }
+    /// `shape` must have a volume.
+    [[nodiscard]] virtual std::optional<Hit> shape_cast(const Ray& ray, const QueryShape& shape) const = 0;
     /// How many hits its RaycastAll reports. On a mesh, that is one for each triangle met.
     [[nodiscard]] virtual std::size_t count_all(const Ray& ray) const = 0;
 
 private:
-    [[nodiscard]] virtual std::optional<Hit> first_hit(const Ray& ray, double radius) const = 0;
+    [[nodiscard]] virtual std::optional<Hit> first_hit(const Ray& ray) const = 0;
 };
 
 /// What a Simulation runs on, one thread at a time. See there for each function.

@@ -6,6 +6,8 @@
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
@@ -34,6 +36,13 @@ public:
         add_to_jolt(world_.system(), std::move(ids));
     }
 
+    [[nodiscard]] std::optional<Hit> shape_cast(const Ray& ray, const QueryShape& shape) const override {
+        const auto radius = static_cast<float>(shape.radius);
+        if (!shape.is_round()) return first_touch(ray, JPH::BoxShape(to_jolt(shape.half), 0), shape.axes);
+        if (shape.half.y == 0) return first_touch(ray, JPH::SphereShape(radius), shape.axes);
+        return first_touch(ray, JPH::CapsuleShape(static_cast<float>(shape.half.y), radius), shape.axes);
+    }
+
     [[nodiscard]] std::size_t count_all(const Ray& ray) const override {
         JPH::AllHitCollisionCollector<JPH::CastRayCollector> all;
         cast_ray(ray, all);
@@ -54,8 +63,7 @@ private:
             collector);
     }
 
-    [[nodiscard]] std::optional<Hit> first_hit(const Ray& ray, double radius) const override {
-        if (radius > 0) return first_touch(ray, radius);
+    [[nodiscard]] std::optional<Hit> first_hit(const Ray& ray) const override {
         JPH::ClosestHitCollisionCollector<JPH::CastRayCollector> closest;
         cast_ray(ray, closest);
         if (!closest.HadHit()) return std::nullopt;
@@ -67,11 +75,11 @@ private:
                    static_cast<ObjectId>(struck.GetUserData())};
     }
 
-    [[nodiscard]] std::optional<Hit> first_touch(const Ray& ray, double radius) const {
-        const JPH::SphereShape ball(static_cast<float>(radius));
-        ball.SetEmbedded();
+    [[nodiscard]] std::optional<Hit> first_touch(const Ray& ray, const JPH::Shape& shape, const Mat3& axes) const {
+        shape.SetEmbedded();
         const JPH::RVec3 start(to_jolt(ray.origin));
-        const JPH::RShapeCast cast(&ball, JPH::Vec3::sReplicate(1), JPH::RMat44::sTranslation(start),
+        const JPH::RShapeCast cast(&shape, JPH::Vec3::sReplicate(1),
+                                   JPH::RMat44::sRotationTranslation(to_jolt(quat_cast(axes)), start),
                                    to_jolt(ray.direction * ray.max_distance));
         JPH::ShapeCastSettings settings;
         settings.mBackFaceModeTriangles = JPH::EBackFaceMode::CollideWithBackFaces;

@@ -24,10 +24,6 @@ namespace hitlab::HWY_NAMESPACE {
 /// A bound on the rounding error of the exact tests, relative to the largest coordinate involved.
 inline constexpr double double_error = 0x1p-50;
 
-HWY_INLINE ChildPrefetch prefetch_in(const TriangleTree& tree) {
-    return {tree.bvh(), tree.leaf(0).address(), sizeof(double)};
-}
-
 /// `Swept` is whether the radius is above 0.
 template <bool Swept, class Tally>
 struct CastQuery {
@@ -208,14 +204,9 @@ private:
                 const Leaf leaf = tree.leaf(code);
                 tally.shapes(leaf.count());
                 HWY_ALIGN_MAX std::array<float, TriangleTree::leaf_size> keys;
-                // The most promising first: its exact distance usually rules the others out.
                 for (unsigned lanes = filter.candidates(leaf, line.key(best.distance), keys.data()); lanes != 0;) {
-                    int lane = std::countr_zero(lanes);
-                    for (unsigned rest = lanes & (lanes - 1); rest != 0; rest &= rest - 1) {
-                        if (const int other = std::countr_zero(rest); keys[other] < keys[lane]) lane = other;
-                    }
+                    const int lane = take_earliest(lanes, keys.data());
                     if (keys[lane] > line.key(best.distance)) break;
-                    lanes &= ~(1U << lane);
                     found |= test_exactly(leaf, lane);
                 }
                 return found ? limit_after_hit(best) : best.distance;

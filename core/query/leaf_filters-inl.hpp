@@ -17,10 +17,25 @@ namespace hitlab::HWY_NAMESPACE {
 
 using Leaf = TriangleTree::Leaf;
 
-/// One corner of several triangles, in a space where the line is the z axis.
+HWY_INLINE ChildPrefetch prefetch_in(const TriangleTree& tree) {
+    return {tree.bvh(), tree.leaf(0).address(), sizeof(double)};
+}
+
+/// Removes the lane with the least key and returns it. Its exact distance usually rules the others out.
+HWY_INLINE int take_earliest(unsigned& lanes, const float* keys) {
+    int lane = std::countr_zero(lanes);
+    for (unsigned rest = lanes & (lanes - 1); rest != 0; rest &= rest - 1) {
+        if (const int other = std::countr_zero(rest); keys[other] < keys[lane]) lane = other;
+    }
+    lanes &= ~(1U << lane);
+    return lane;
+}
+
+/// One corner of several triangles.
 struct Points {
     Floats x, y, z;
 };
+using Triangles = std::array<Points, 3>;
 
 HWY_INLINE Points difference(const Points& a, const Points& b) {
     return {a.x - b.x, a.y - b.y, a.z - b.z};
@@ -30,6 +45,13 @@ HWY_INLINE Floats cross_xy(const Points& a, const Points& b) {
 }
 HWY_INLINE Floats dot_xy(const Points& a, const Points& b) {
     return hn::MulAdd(a.x, b.x, a.y * b.y);
+}
+HWY_INLINE Floats dot_xyz(const Points& a, const Points& b) {
+    return hn::MulAdd(a.z, b.z, dot_xy(a, b));
+}
+HWY_INLINE Points normal_of(const Triangles& t) {
+    const Points u = difference(t[1], t[0]), v = difference(t[2], t[0]);
+    return {hn::MulSub(u.y, v.z, u.z * v.y), hn::MulSub(u.z, v.x, u.x * v.z), cross_xy(u, v)};
 }
 HWY_INLINE Floats size_xy(const Points& a) {
     return hn::Abs(a.x) + hn::Abs(a.y);
@@ -90,6 +112,39 @@ public:
 
 private:
     Ints places_;
+};
+
+/// A leaf's vertices, less `origin`, and then under the rows of an affine map.
+class LeafVertices {
+public:
+    HWY_INLINE LeafVertices(const Leaf& leaf, const Vec3& origin, const std::array<glm::vec4, 3>& rows)
+        : x_(load_row(leaf, 0, origin.x)), y_(load_row(leaf, 1, origin.y)), z_(load_row(leaf, 2, origin.z)) {
+        HWY_UNROLL(3)
+        for (std::size_t i = 0; i < z_.size(); ++i) {
+            const Points p{x_[i], y_[i], z_[i]};
+            x_[i] = transform(rows[0], p);
+            y_[i] = transform(rows[1], p);
+            z_[i] = transform(rows[2], p);
+        }
+    }
+
+    /// Those from `lane` on.
+    [[nodiscard]] HWY_INLINE Triangles triangles(const Leaf& leaf, int lane) const {
+        const auto corner = [&](int which) HWY_ATTR {
+            const CornerPicker picker(leaf, which, lane);
+            return Points{picker.pick(x_), picker.pick(y_), picker.pick(z_)};
+        };
+        return {corner(0), corner(1), corner(2)};
+    }
+
+private:
+    static HWY_INLINE Floats transform(const glm::vec4& m, const Points& p) {
+        const Lanes d;
+        return hn::MulAdd(hn::Set(d, m.x), p.x,
+                          hn::MulAdd(hn::Set(d, m.y), p.y, hn::MulAdd(hn::Set(d, m.z), p.z, hn::Set(d, m.w))));
+    }
+
+    VertexValues x_, y_, z_;
 };
 
 class RayFilter {
@@ -164,21 +219,9 @@ public:
         const Lanes d;
         const Floats radius = hn::Set(d, radius_);
         unsigned kept = 0;
-        VertexValues x = load_row(leaf, 0, origin_.x), y = load_row(leaf, 1, origin_.y),
-                     z = load_row(leaf, 2, origin_.z);
-        HWY_UNROLL(3)
-        for (std::size_t i = 0; i < z.size(); ++i) {
-            const Points p{x[i], y[i], z[i]};
-            x[i] = transform(0, p);
-            y[i] = transform(1, p);
-            z[i] = transform(2, p);
-        }
+        const LeafVertices vertices(leaf, origin_, matrix_);
         for (int i = 0; i < static_cast<int>(leaf.count()); i += lane_count) {
-            const auto corner = [&](int which) HWY_ATTR {
-                const CornerPicker picker(leaf, which, i);
-                return Points{picker.pick(x), picker.pick(y), picker.pick(z)};
-            };
-            const Points a = corner(0), b = corner(1), c = corner(2);
+            const auto [a, b, c] = vertices.triangles(leaf, i);
             const Floats first =
                 hn::Min(face(a, b, c, radius), min3(edge(a, b, radius), edge(b, c, radius), edge(c, a, radius)));
             const Floats key = first * hn::Set(d, unscale_);
@@ -190,13 +233,6 @@ public:
     }
 
 private:
-    [[nodiscard]] HWY_INLINE Floats transform(int row, const Points& p) const {
-        const Lanes d;
-        const glm::vec4& m = matrix_[row];
-        return hn::MulAdd(hn::Set(d, m.x), p.x,
-                          hn::MulAdd(hn::Set(d, m.y), p.y, hn::MulAdd(hn::Set(d, m.z), p.z, hn::Set(d, m.w))));
-    }
-
     static HWY_INLINE Floats never() { return hn::Set(Lanes(), BvhBox::far); }
     static HWY_INLINE Floats root(Floats x) { return hn::Sqrt(hn::Max(x, hn::Zero(Lanes()))); }
 
@@ -217,8 +253,8 @@ private:
     static HWY_INLINE Floats face(const Points& a, const Points& b, const Points& c, Floats radius) {
         const Points u = difference(b, a);
         const Points v = difference(c, a);
-        const Points n{hn::MulSub(u.y, v.z, u.z * v.y), hn::MulSub(u.z, v.x, u.x * v.z), cross_xy(u, v)};
-        const Floats reach = hn::CopySignToAbs(radius / root(hn::MulAdd(n.z, n.z, dot_xy(n, n)) + splat(1e-36)), n.z);
+        const Points n = normal_of({a, b, c});
+        const Floats reach = hn::CopySignToAbs(radius / root(dot_xyz(n, n) + splat(1e-36)), n.z);
         // From corner a to the point of the sphere that leads toward the plane.
         const Points contact{hn::MulSub(n.x, reach, a.x), hn::MulSub(n.y, reach, a.y), hn::MulSub(n.z, reach, a.z)};
         const Floats per_area = splat(1) / n.z;

@@ -16,11 +16,22 @@ void run_along(const World& world, const QueryRequest& request, const Ray& ray, 
         hits.clear();
         if (hit) hits.push_back(*hit);
     };
+    const std::optional<QueryShape>& shape = request.shape;
+    const QueryOptions& options = request.options;
     switch (request.kind) {
-        case QueryKind::first: return keep(sphere_cast(world, ray, request.radius, request.options, stats));
-        case QueryKind::all: return sphere_cast_all(world, ray, request.radius, hits, request.options, stats);
-        case QueryKind::any: return keep(any_hit(world, ray, request.radius, request.options, stats));
+        case QueryKind::first:
+            if (shape) return keep(shape_cast(world, ray, *shape, options, stats));
+            return keep(sphere_cast(world, ray, request.radius, options, stats));
+        case QueryKind::all:
+            if (shape) return shape_cast_all(world, ray, *shape, hits, options, stats);
+            return sphere_cast_all(world, ray, request.radius, hits, options, stats);
+        case QueryKind::any:
+            if (shape) return keep(shape_cast_any(world, ray, *shape, options, stats));
+            return keep(any_hit(world, ray, request.radius, options, stats));
+        case QueryKind::penetration:
+            return penetration(world, ray.origin, request.swept(), hits, options.layers, stats);
         case QueryKind::overlap:
+            if (shape) return overlap_shape(world, ray.origin, *shape, hits, options.layers, stats);
             return overlap_sphere(world, {ray.origin, request.radius}, hits, request.options.layers, stats);
         case QueryKind::closest:
             return keep(closest_point(world, ray.origin, ray.max_distance, request.options.layers, stats));

@@ -1,17 +1,19 @@
 #pragma once
 
 #include <functional>
+#include <tuple>
 
-#include "core/query/query.hpp"
+#include "core/query/shape_query.hpp"
 
 namespace hitlab {
 
 enum class QueryKind : std::uint8_t {
-    first,    ///< The nearest hit along the ray.
-    all,      ///< Each object's nearest hit.
-    any,      ///< Whether anything is in the way.
-    overlap,  ///< The objects within the radius of the ray's origin.
-    closest,  ///< The nearest point to the ray's origin, within the ray's length.
+    first,        ///< The nearest hit along the ray.
+    all,          ///< Each object's nearest hit.
+    any,          ///< Whether anything is in the way.
+    overlap,      ///< The objects within the radius of the ray's origin.
+    closest,      ///< The nearest point to the ray's origin, within the ray's length.
+    penetration,  ///< The objects of an overlap, each with its depth and the way out.
 };
 
 /// Any query as one value, for callers that choose at run time.
@@ -20,9 +22,21 @@ struct QueryRequest {
     Ray ray;
     double radius = 0;
     QueryOptions options;
+    /// A capsule or a box in place of the sphere of `radius`, for any kind but `closest`.
+    std::optional<QueryShape> shape;
 
+    [[nodiscard]] QueryShape swept() const { return shape.value_or(QueryShape{.radius = radius}); }
+    /// Whether it stays at the ray's origin.
+    [[nodiscard]] bool is_at_rest() const { return kind > QueryKind::any; }
     bool operator==(const QueryRequest&) const = default;
 };
+
+/// A structured binding takes the first four members, as programs written against 0.1 expect.
+template <std::size_t Index, class Request>
+    requires std::same_as<std::remove_cvref_t<Request>, QueryRequest>
+auto& get(Request&& request) {
+    return std::get<Index>(std::tie(request.kind, request.ray, request.radius, request.options));
+}
 
 /// Replaces `hits` with the answer.
 void run_query(const World& world, const QueryRequest& request, std::vector<Hit>& hits, QueryStats* stats = nullptr);
@@ -62,3 +76,9 @@ double seconds_per_query(const World& world, const QueryRequest& request, std::s
 std::vector<Ray> rays_at(const Aabb& box, std::size_t count);
 
 }  // namespace hitlab
+
+template <>
+struct std::tuple_size<hitlab::QueryRequest> : std::integral_constant<std::size_t, 4> {};
+template <std::size_t Index>
+struct std::tuple_element<Index, hitlab::QueryRequest>
+    : std::tuple_element<Index, std::tuple<hitlab::QueryKind, hitlab::Ray, double, hitlab::QueryOptions>> {};

@@ -1,80 +1,14 @@
 #include <bit>
 #include <thread>
 
-#include "core/query/request.hpp"
 #include "core/query/simd.hpp"
-#include "tests/support/brute_force.hpp"
+#include "tests/support/random_scene.hpp"
 
 namespace hitlab::test {
 namespace {
 
-Shape random_shape(Random& random, std::size_t type) {
-    const Vec3 center = random.in_ball(0.8);
-    std::vector<Vec3> points(9);
-    for (Vec3& point : points) point = center + random.in_ball(1);
-    if (type == 0) return Sphere{center, random.uniform(0.2, 0.8)};
-    if (type == 1) return Capsule{center, center + Vec3(0, random.uniform(0, 1.5), 0), random.uniform(0.1, 0.6)};
-    if (type == 2) return Box{center, random.in_box({Vec3(0.05), Vec3(0.9)}), mat3_cast(random.rotation())};
-    if (type == 3) return must(Hull::around(points));
-    Mesh mesh = sphere_mesh({center, 0.9}, 12);
-    for (Vec3& vertex : mesh.vertices) vertex += random.in_ball(0.2);
-    return MeshShape(mesh);
-}
-
-/// Every kind of shape and compound, turned, stretched and mirrored, on several layers.
-struct RandomScene {
-    RandomScene(std::uint64_t seed, double unit, const Vec3& offset) : random(seed), size(unit), center(offset) {
-        for (int i = 0; i < 24; ++i) instances.push_back(random_instance(i));
-        world = World(instances);
-    }
-
-    Instance random_instance(std::size_t id) {
-        std::vector<Shape> parts;
-        for (std::size_t part = 0; part < (id % 6 == 5 ? 5 : 1); ++part)
-            parts.push_back(random_shape(random, id % 6 == 5 ? part : id % 6));
-        Vec3 scale = random.uniform() < 0.5 ? Vec3(random.uniform(0.5, 2)) : random.in_box({Vec3(0.4), Vec3(2)});
-        if (random.uniform() < 0.3) scale.y = -scale.y;
-        const Transform transform{center + random.in_ball(5 * size), random.rotation(), scale * size};
-        Instance instance{make_collider(parts), transform.affine(), static_cast<int>(random.index(8))};
-        pieces.resize(std::max(pieces.size(), id + 1));
-        pieces[id] = pieces_of(*instance.collider, transform);
-        return instance;
-    }
-
-    QueryRequest random_request() {
-        const Vec3 origin = center + random.in_ball(size * (random.uniform() < 0.2 ? 1e4 : 8));
-        QueryRequest request{QueryKind::all, {origin, normalize(center + random.in_ball(4 * size) - origin)}};
-        if (random.uniform() < 0.1) request.ray.direction = Mat3(1)[static_cast<int>(random.index(3))];
-        if (random.uniform() < 0.3) request.ray.max_distance = random.uniform(0, 10 * size);
-        if (random.uniform() < 0.5) request.radius = size * std::pow(10, random.uniform(-3, 0));
-        request.options = {random.uniform() < 0.7 ? default_layers : static_cast<LayerMask>(random.bits()),
-                           random.uniform() < 0.5, random.uniform() < 0.3 ? StartInside::report : StartInside::skip};
-        return request;
-    }
-
-    /// The objects for which `measure` of some piece is within `limit`, the nearest first.
-    template <class Measure>
-    [[nodiscard]] std::vector<Hit> brute_force(LayerMask layers, double limit, const Measure& measure) const {
-        std::vector<Hit> hits;
-        for (ObjectId id = 0; id < pieces.size(); ++id) {
-            double nearest = infinity;
-            for (const Piece& piece : pieces[id]) nearest = std::min(nearest, measure(piece));
-            if ((layers >> instances[id].layer & 1) != 0 && nearest < infinity && nearest <= limit)
-                hits.push_back({.distance = nearest, .object = id});
-        }
-        std::ranges::stable_sort(hits, {}, &Hit::distance);
-        return hits;
-    }
-
-    [[nodiscard]] double tolerance() const { return 1e-8 * size + 1e-13 * max_magnitude(center); }
-
-    void expect_same(const std::vector<Hit>& hits, const std::vector<Hit>& expected) const {
-        ASSERT_EQ(hits.size(), expected.size());
-        for (std::size_t i = 0; i < hits.size(); ++i) {
-            EXPECT_NEAR(hits[i].distance, expected[i].distance, tolerance());
-            EXPECT_EQ(hits[i].object, expected[i].object);
-        }
-    }
+struct SphereScene : RandomScene {
+    using RandomScene::RandomScene;
 
     /// Returns how many hits there were.
     std::size_t check_cast() {
@@ -125,13 +59,6 @@ struct RandomScene {
                         expected.empty() ? -size : expected[0].distance, tolerance());
         }
     }
-
-    Random random;
-    double size;
-    Vec3 center;
-    std::vector<Instance> instances;
-    std::vector<std::vector<Piece>> pieces;
-    World world;
 };
 
 class QueryProperty : public ::testing::TestWithParam<std::pair<double, double>> {
@@ -141,7 +68,7 @@ class QueryProperty : public ::testing::TestWithParam<std::pair<double, double>>
 TEST_P(QueryProperty, EqualsBruteForceOnEverySimdTarget) {
     std::size_t hits = 0;
     for (std::uint64_t seed = 0; seed < 4 && !HasFailure(); ++seed) {
-        RandomScene scene(seed + std::bit_cast<std::uint64_t>(GetParam().first), GetParam().first,
+        SphereScene scene(seed + std::bit_cast<std::uint64_t>(GetParam().first), GetParam().first,
                           Vec3(1, -0.3, 0.6) * GetParam().second);
         for (int i = 0; i < 120; ++i) hits += scene.check_cast();
         for (int i = 0; i < 15; ++i) scene.check_nearest();
@@ -154,7 +81,7 @@ INSTANTIATE_TEST_SUITE_P(SizesAndOffsets, QueryProperty,
                                            std::pair(1.1, 1e6)));
 
 TEST(World, StaysRightWhileObjectsComeGoAndMove) {
-    RandomScene scene(11, 1, Vec3(0));
+    SphereScene scene(11, 1, Vec3(0));
     for (int step = 0; step < 300 && !HasFailure(); ++step) {
         const auto id = static_cast<ObjectId>(scene.random.index(scene.instances.size() + 8));
         scene.instances.resize(std::max<std::size_t>(scene.instances.size(), id + 1));
@@ -181,7 +108,7 @@ TEST(World, AddingInOrderKeepsQueriesLogarithmic) {
 }
 
 TEST(World, ManyThreadsGetTheAnswersOfOne) {
-    const RandomScene scene(5, 1, Vec3(0));
+    const SphereScene scene(5, 1, Vec3(0));
     const std::vector<Ray> rays = rays_at(scene.world.bounds(), 3000);
     std::vector<std::vector<std::optional<Hit>>> answers(4, std::vector<std::optional<Hit>>(rays.size()));
     {

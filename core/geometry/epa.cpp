@@ -1,0 +1,106 @@
+// The expanding polytope algorithm (van den Bergen, "Proximity Queries and Penetration Depth Computation on 3D Game
+// Objects", 2001). A polytope inside the Difference has its nearest face pushed out, until that face cannot move.
+// Distances are signed, so it may start from any tetrahedron, also one that leaves the origin outside.
+
+#include <vector>
+
+#include "core/geometry/simplex.hpp"
+
+namespace hitlab {
+namespace {
+
+/// Only a shape on the axis of a cylinder needs more, since every side is then as near as any other.
+constexpr int most_expansions = 256;
+
+class ExpandingPolytope {
+public:
+    /// The fourth corner lies behind the first three.
+    explicit ExpandingPolytope(const std::array<Vec3, 4>& corners) : corners_(corners.begin(), corners.end()) {
+        add_face(0, 1, 2);
+        add_face(1, 0, 3);
+        add_face(2, 1, 3);
+        add_face(0, 2, 3);
+    }
+
+    [[nodiscard]] Touch nearest_face() const {
+        return std::ranges::min(faces_, {}, [](const Face& face) { return face.plane.distance; }).plane;
+    }
+
+    /// Replaces the faces that `point` lies more than `tolerance` beyond. False if that leaves no polytope.
+    bool expand(const Vec3& point, double tolerance) {
+        std::vector<std::pair<int, int>> horizon;
+        std::erase_if(faces_, [&](const Face& face) {
+            if (dot(face.plane.normal, point) - face.plane.distance <= tolerance) return false;
+            for (int i = 0; i < 3; ++i) {
+                const std::pair edge(face.corners[i], face.corners[(i + 1) % 3]);
+                if (std::erase(horizon, std::pair(edge.second, edge.first)) == 0) horizon.push_back(edge);
+            }
+            return true;
+        });
+        corners_.push_back(point);
+        const int tip = static_cast<int>(corners_.size()) - 1;
+        return !horizon.empty() &&
+               std::ranges::all_of(horizon, [&](const auto& edge) { return add_face(edge.first, edge.second, tip); });
+    }
+
+private:
+    struct Face {
+        std::array<int, 3> corners;
+        Touch plane;
+    };
+
+    bool add_face(int a, int b, int c) {
+        const Vec3 normal = normalize(area_normal({corners_[a], corners_[b], corners_[c]}));
+        if (!is_finite(normal)) return false;
+        faces_.push_back({{a, b, c}, {dot(normal, corners_[a]), normal}});
+        return true;
+    }
+
+    std::vector<Vec3> corners_;
+    std::vector<Face> faces_;
+};
+
+/// Of the supports on both sides of each axis, the one that lies farthest from `from` along its own.
+std::pair<Vec3, double> farthest_across(const Difference& difference, const Vec3& from, std::span<const Vec3> axes) {
+    std::pair farthest(from, 0.0);
+    for (const Vec3& axis : axes) {
+        for (const Vec3& direction : {axis, -axis}) {
+            const Vec3 point = difference.support(direction).move;
+            if (const double way = dot(point - from, direction); way > farthest.second) farthest = {point, way};
+        }
+    }
+    return farthest;
+}
+
+}  // namespace
+
+Touch shallowest_side(const Difference& difference, double tolerance) {
+    const auto side_along = [&](const Vec3& unit) { return Touch{dot(difference.support(unit).move, unit), unit}; };
+    const auto shallower = [&](const Vec3& unit) {
+        return std::min(side_along(unit), side_along(-unit), [](auto a, auto b) { return a.distance < b.distance; });
+    };
+    // Two crossing segments, for one, have a flat difference, which is left along its normal.
+    const double thin = 16 * tolerance;
+    const Vec3 a = difference.support({0.8, 0.5, 0.3}).move;
+    const auto [b, long_way] = farthest_across(difference, a, std::array{Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)});
+    if (long_way <= thin) return side_along({0, 1, 0});
+    const Mat3 basis = basis_around(normalize(b - a));
+    const auto [c, wide_way] = farthest_across(difference, a, std::array{basis[0], basis[1]});
+    if (wide_way <= thin) return shallower(basis[1]);
+    const Vec3 normal = normalize(area_normal({a, b, c}));
+    const auto [d, thick_way] = farthest_across(difference, a, std::array{normal});
+    if (thick_way <= thin) return shallower(normal);
+
+    ExpandingPolytope polytope(dot(d - a, normal) < 0 ? std::array{a, b, c, d} : std::array{b, a, c, d});
+    // Each direction that is tried is a true way out, so an early end only gives a longer one.
+    Touch best{infinity};
+    for (int step = 0; step < most_expansions; ++step) {
+        const Touch face = polytope.nearest_face();
+        const Vec3 point = difference.support(face.normal).move;
+        if (const double way = dot(point, face.normal); way < best.distance) best = {way, face.normal};
+        if (best.distance - face.distance <= tolerance || !polytope.expand(point, tolerance / 2)) break;
+    }
+    return best;
+}
+
+}  // namespace hitlab

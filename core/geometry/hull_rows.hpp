@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/geometry/primitives.hpp"
+
+namespace hitlab {
+
+/// A convex hull's vertices and planes, laid out to be tested eight at a time.
+class HullRows {
+public:
+    using Face = std::array<std::uint32_t, 3>;
+    static constexpr std::size_t width = 8;
+
+    /// Both must outlive it. The faces wind counter-clockwise from outside, and use every vertex.
+    HullRows(std::span<const Vec3> vertices, std::span<const Face> faces);
+
+    [[nodiscard]] const Aabb& bounds() const { return bounds_; }
+    [[nodiscard]] Corners face(std::size_t index) const {
+        return {vertices_[faces_[index][0]], vertices_[faces_[index][1]], vertices_[faces_[index][2]]};
+    }
+    /// The same on every SIMD target.
+    [[nodiscard]] const Vec3& farthest(const Vec3& direction) const;
+
+    /// A box with a radius round it that moves along a line, in the hull's space.
+    struct Mover {
+        Vec3 origin, direction;
+        Mat3 arms;  ///< From its centre to its faces.
+        double radius = 0;
+        double limit = 0;  ///< Of the line's parameter, which starts at 0.
+    };
+    /// Clips the line by every plane, moved out by the mover's reach. If some is left, the mover may touch the hull,
+    /// and this is the face whose plane it crosses last. It errs only toward a face.
+    [[nodiscard]] std::optional<std::size_t> facing(const Mover& mover) const;
+
+    /// Rows are filled up with copies of the last entry.
+    struct alignas(32) VertexRow {
+        std::array<double, width> x, y, z;
+    };
+    /// Unit normals, and heights above the centre of the bounds.
+    struct alignas(32) PlaneRow {
+        std::array<float, width> x, y, z, height;
+    };
+
+private:
+    std::span<const Vec3> vertices_;
+    std::span<const Face> faces_;
+    Aabb bounds_;
+    std::vector<VertexRow> vertex_rows_;
+    std::vector<PlaneRow> plane_rows_;
+};
+
+}  // namespace hitlab

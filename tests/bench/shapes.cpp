@@ -1,0 +1,49 @@
+#include "core/base/text.hpp"
+#include "core/dynamics/engine.hpp"
+#include "tests/bench/bench.hpp"
+
+namespace hitlab::bench {
+namespace {
+
+/// Jolt takes half a second for these on the teapots.
+constexpr std::size_t shape_cast_count = 20'000;
+
+void shape_rows(const Folders& folders, const std::string& name, double radius, std::optional<double> target) {
+    const Workload workload = Workload::load(folders, name);
+    const auto rays = std::span(workload.rays).first(shape_cast_count);
+    const Result<const PhysicsEngine*> engine = find_physics_engine("jolt");
+    const auto jolt = engine ? (*engine)->make_queries(collider_instances(workload.scene)) : nullptr;
+    for (const QueryShape& shape : {QueryShape::capsule(radius, 6 * radius), QueryShape::box(Vec3(2 * radius))}) {
+        std::ptrdiff_t ours = 0, theirs = 0;
+        const auto we_hit = [&](const Ray& ray) {
+            return shape_cast(workload.world, ray, shape, {.backfaces = true}).has_value();
+        };
+        const auto they_hit = [&](const Ray& ray) { return jolt && jolt->shape_cast(ray, shape).has_value(); };
+        const auto times = race({[&] { ours = std::ranges::count_if(rays, we_hit); },
+                                 [&] { theirs = std::ranges::count_if(rays, they_hit); }},
+                                5);
+        fmt::print("| {} cast, {} | {} | ", shape.is_round() ? "Capsule" : "Box", name,
+                   format_seconds(times[0] / shape_cast_count));
+        if (!jolt) {
+            fmt::print("not in this build | | | |\n");
+            continue;
+        }
+        if (std::abs(ours - theirs) > std::ssize(rays) / 200)
+            throw std::runtime_error(fmt::format("{}: {} hits, but Jolt has {}", name, ours, theirs));
+        fmt::print(
+            "{} | {:.2f} x | {} |\n", format_seconds(times[1] / shape_cast_count), times[1] / times[0],
+            target ? fmt::format("{} or more | {}", *target, times[1] / times[0] >= *target ? "yes" : "no") : "|");
+    }
+}
+
+}  // namespace
+
+void shapes(const Folders& folders) {
+    fmt::print("| Work | hitlab | Jolt | Speed | Target | Met |\n|---|--:|--:|--:|---|---|\n");
+    shape_rows(folders, "crowd", 0.25, 2);
+    shape_rows(folders, "rocks", 0.25, 2.5);
+    shape_rows(folders, "teapots", 0.25, 4);
+    shape_rows(folders, "model", 0.0025, std::nullopt);
+}
+
+}  // namespace hitlab::bench
