@@ -162,6 +162,13 @@ World collider_world(const Scene& scene) {
     return World(collider_instances(scene));
 }
 
+World surface_world(const Scene& scene) {
+    std::vector<Instance> instances = collider_instances(scene);
+    for (ObjectId id = 0; id < instances.size(); ++id)
+        instances[id].collider = scene.is_shown(id) && scene[id].model ? scene[id].model->surface() : nullptr;
+    return World(instances);
+}
+
 std::vector<Instance> collider_instances(const Scene& scene) {
     std::vector<Instance> instances(scene.next_id());
     for (ObjectId id = 0; id < instances.size(); ++id) {

@@ -9,6 +9,7 @@
 #include "core/query/request.hpp"
 #include "core/scene/asset.hpp"
 #include "core/trajectory/setup.hpp"
+#include "core/walk/player.hpp"
 
 namespace hitlab {
 
@@ -57,6 +58,7 @@ struct SceneNotes {
     std::vector<ThrowSetup> pinned_throws;
     HudPtr hud;  ///< Null if it has no panels and no effects.
     std::string unknown_fields;
+    WalkSetup walk;
 
     bool operator==(const SceneNotes&) const = default;
 };
@@ -146,7 +148,9 @@ Result<> fit_colliders(ObjectChanges& changes, ColliderKind kind, Progress* prog
 
 /// The shown objects' colliders, under the objects' ids.
 World collider_world(const Scene& scene);
-/// What that world is built from.
+/// The same for their visible meshes.
+World surface_world(const Scene& scene);
+/// What the colliders' world is built from.
 std::vector<Instance> collider_instances(const Scene& scene);
 /// The shown objects that have colliders.
 std::vector<Body> bodies_of(const Scene& scene);

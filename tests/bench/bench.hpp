@@ -51,6 +51,8 @@ std::unique_ptr<Peer> bullet_peer(const Scene& scene, double radius, bool all_hi
 
 // Each prints Markdown.
 void queries(const Folders& folders);
+void shapes(const Folders& folders);
+void walking(const Folders& folders);
 void scaling(const Folders& folders);
 void fitting(const Folders& folders);
 void throwing(const Folders& folders);

@@ -52,7 +52,8 @@ int main(int argc, char** argv) try {
     const std::vector<std::pair<std::string, void (*)(const Folders&)>> benchmarks{
         {"growth", growth},   {"big-scenes", big_scenes}, {"batching", batching}, {"profiling", profiling},
         {"queries", queries}, {"scaling", scaling},       {"throwing", throwing}, {"measuring", measuring},
-        {"loading", loading}, {"reading", reading},       {"fitting", fitting}};
+        {"loading", loading}, {"reading", reading},       {"fitting", fitting},   {"shapes", shapes},
+        {"walking", walking}};
     if (argc < 3) throw std::runtime_error("run this through scripts/bench");
     const std::vector<std::string> wanted(argv + 3, argv + argc);
     for (const std::string& name : wanted) {

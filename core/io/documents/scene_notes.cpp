@@ -2,11 +2,12 @@
 
 #include "core/base/limits.hpp"
 #include "core/io/documents/throw_file.hpp"
+#include "core/io/documents/walk_file.hpp"
 
 namespace hitlab {
 namespace {
 
-constexpr std::array<std::string_view, 5> query_names{"first", "all", "any", "overlap", "closest"};
+constexpr std::array<std::string_view, 6> query_names{"first", "all", "any", "overlap", "closest", "penetration"};
 
 QueryRequest read_cast(const JsonView& cast) {
     return {static_cast<QueryKind>(cast["query"].choice(query_names, 0)),
@@ -16,15 +17,35 @@ QueryRequest read_cast(const JsonView& cast) {
              cast["from_inside"].boolean(false) ? StartInside::report : StartInside::skip}};
 }
 
+/// A capsule has a `height`, a box a `size`, and a sphere neither.
+QueryRequest read_shape_cast(const JsonView& cast) {
+    QueryRequest request = read_cast(cast);
+    if (cast["size"]) {
+        request.shape = QueryShape::box(cast["size"].vec3(), cast["rotation"].rotation());
+        if (min_component(request.shape->half) < 0) cast["size"].reject("it must not be negative");
+    } else if (cast["height"]) {
+        const double height = cast["height"].number({}, 2 * request.radius, limits::coordinate);
+        request.shape = QueryShape::capsule(std::exchange(request.radius, 0), height, cast["rotation"].rotation());
+    }
+    return request;
+}
+
 Json cast_json(const QueryRequest& cast) {
-    return Json::object({{"query", query_names[static_cast<std::size_t>(cast.kind)]},
-                         {"origin", cast.ray.origin},
-                         {"direction", cast.ray.direction},
-                         {"max", cast.ray.max_distance},
-                         {"radius", cast.radius},
-                         {"backfaces", cast.options.backfaces},
-                         {"from_inside", cast.options.inside == StartInside::report},
-                         {"layers", layers_json(cast.options.layers)}});
+    const QueryShape shape = cast.swept();
+    Json::Members members{{"query", query_names[static_cast<std::size_t>(cast.kind)]},
+                          {"origin", cast.ray.origin},
+                          {"direction", cast.ray.direction},
+                          {"max", cast.ray.max_distance},
+                          {"radius", shape.radius},
+                          {"backfaces", cast.options.backfaces},
+                          {"from_inside", cast.options.inside == StartInside::report},
+                          {"layers", layers_json(cast.options.layers)}};
+    if (cast.shape) {
+        if (shape.is_round()) members.emplace_back("height", 2 * (shape.half.y + shape.radius));
+        if (!shape.is_round()) members.emplace_back("size", shape.half * 2.0);
+        members.emplace_back("rotation", quat_cast(shape.axes));
+    }
+    return Json::object(members);
 }
 
 template <class T, class Write>
@@ -44,6 +65,8 @@ SceneNotes read_notes(const JsonView& root) {
     if (std::ssize(notes.layer_names) > layer_count)
         root["layer_names"].warn(fmt::format("there are {} layers, so the names after that are not used", layer_count));
     for (const JsonView& cast : root["pinned_casts"].items()) notes.pinned_casts.push_back(read_cast(cast));
+    for (const JsonView& cast : root["pinned_shapes"].items()) notes.pinned_casts.push_back(read_shape_cast(cast));
+    if (root["walk"]) notes.walk = read_walk(root["walk"]);
     return notes;
 }
 
@@ -52,7 +75,14 @@ Json::Members notes_json(const SceneNotes& notes) {
     if (!notes.hint.empty()) members.emplace_back("hint", notes.hint);
     if (!notes.layer_names.empty()) members.emplace_back("layer_names", Json::array(notes.layer_names));
     if (!notes.tool.empty()) members.emplace_back("tool", notes.tool);
-    add_list(members, "pinned_casts", notes.pinned_casts, cast_json);
+    // In a list of their own, which 0.1 keeps as an unknown field. Among the others it would take them for spheres.
+    std::vector<QueryRequest> shapes, others;
+    std::ranges::partition_copy(
+        notes.pinned_casts, std::back_inserter(shapes), std::back_inserter(others),
+        [](const QueryRequest& cast) { return cast.shape || cast.kind == QueryKind::penetration; });
+    add_list(members, "pinned_casts", others, cast_json);
+    add_list(members, "pinned_shapes", shapes, cast_json);
+    if (notes.walk != WalkSetup{}) members.emplace_back("walk", walk_json(notes.walk));
     if (notes.throw_setup) members.emplace_back("throw", throw_json(*notes.throw_setup));
     add_list(members, "pinned_throws", notes.pinned_throws, throw_json);
     return members;

@@ -6,8 +6,8 @@
 namespace hitlab {
 
 /// The members of a scene file that SceneNotes holds.
-inline constexpr std::array<std::string_view, 6> scene_note_fields{"hint",         "tool",  "layer_names",
-                                                                   "pinned_casts", "throw", "pinned_throws"};
+inline constexpr std::array<std::string_view, 8> scene_note_fields{
+    "hint", "tool", "layer_names", "pinned_casts", "throw", "pinned_throws", "pinned_shapes", "walk"};
 
 /// In the order of Motion.
 inline constexpr std::array<std::string_view, 3> motion_names{"automatic", "moving", "fixed"};

@@ -1,0 +1,53 @@
+#include "core/base/text.hpp"
+#include "core/walk/check.hpp"
+#include "tests/bench/bench.hpp"
+
+namespace hitlab::bench {
+namespace {
+
+/// The level is 12 by 16 m. One wall between each two copies is left out, so that the player reaches them all.
+std::vector<Instance> tiled(const Scene& scene, const std::vector<Instance>& one, int side) {
+    std::vector<Instance> all;
+    for (int copy = 0; copy < side * side; ++copy) {
+        const glm::ivec2 place(copy % side, copy / side);
+        for (ObjectId id = 0; id < one.size(); ++id) {
+            const bool is_between =
+                (place.x > 0 && scene[id].name == "wall.005") || (place.y > 0 && scene[id].name == "wall.001");
+            all.push_back(is_between ? Instance{} : one[id]);
+            all.back().transform.offset += Vec3(12 * place.x, 0, 16 * place.y);
+        }
+    }
+    return all;
+}
+
+double check_row(const Scene& scene, int side, double one_copy) {
+    std::vector<Instance> seen = collider_instances(scene);
+    for (ObjectId id = 0; id < seen.size(); ++id)
+        seen[id].collider = scene[id].model ? scene[id].model->surface() : nullptr;
+    const World colliders(tiled(scene, collider_instances(scene), side)), surfaces(tiled(scene, seen, side));
+    const Walker walker(colliders, {});
+    double area = 0;
+    std::size_t findings = 0;
+    const auto check = [&] {
+        const Reach reach = must(Reach::from(walker, must(walker.drop_at({-2, 0.1, 3}, [](ObjectId) { return ""; }))));
+        area = reach.area();
+        findings = must(check_level(walker, surfaces, reach)).size();
+    };
+    const double seconds = race({check}, side == 1 ? 5 : 1)[0];
+    fmt::print("| {} | {} m² | {} | {} | ", counted(std::size_t{1} * side * side, "dungeon"),
+               with_commas(static_cast<std::size_t>(area)), with_commas(findings), format_seconds(seconds));
+    if (side == 1) fmt::print("under 2 s | {} |\n", seconds < 2 ? "yes" : "no");
+    if (side > 1)
+        fmt::print("150 x or less: {:.0f} x | {} |\n", seconds / one_copy, seconds <= 150 * one_copy ? "yes" : "no");
+    return seconds;
+}
+
+}  // namespace
+
+void walking(const Folders& folders) {
+    const Scene scene = must(load_target(folders.data / "models" / "levels" / "dungeon.glb", {.split = true})).scene;
+    fmt::print("| Level | Reach | Findings | Check | Target | Met |\n|---|--:|--:|--:|---|---|\n");
+    check_row(scene, 10, check_row(scene, 1, 0));
+}
+
+}  // namespace hitlab::bench
