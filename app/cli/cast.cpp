@@ -2,8 +2,8 @@
 #include <sstream>
 #include <tuple>
 
+#include "app/cli/shape_options.hpp"
 #include "app/cli/target.hpp"
-#include "core/base/limits.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/timing.hpp"
 #include "core/convert/collider_import.hpp"
@@ -48,7 +48,7 @@ class CastCommand : public Command {
 public:
     [[nodiscard]] const char* name() const override { return "cast"; }
     [[nodiscard]] const char* summary() const override {
-        return "Cast rays or spheres from a CSV file, and print the hits";
+        return "Cast rays, spheres, capsules or boxes from a CSV file, and print the hits";
     }
 
     void declare(Options& options) override {
@@ -59,9 +59,10 @@ public:
             .required();
         options.flag("--all", all_, "Each object's nearest hit, not only the first");
         options.flag("--any", any_, "Line of sight: the first hit found, which need not be the nearest");
-        options.flag("--overlap", overlap_, "The objects within --radius of each ray's origin");
+        options.flag("--overlap", overlap_, "The objects that the shape touches at each ray's origin");
+        options.flag("--penetration", penetration_, "The same, with the depth as distance and the way out as normal");
         options.flag("--closest", closest_, "The nearest point to each ray's origin, within its max");
-        options.number("--radius", request_.radius, 0, limits::coordinate, "Sweep a sphere of this radius");
+        shape_.declare(options);
         options.flag("--backfaces", request_.options.backfaces, "Hit triangles from behind too");
         options.flag("--from-inside", from_inside_, "Report a solid that a ray starts in, at distance 0");
         options.layers(request_.options.layers);
@@ -83,18 +84,22 @@ public:
     }
 
     [[nodiscard]] Result<> check() const override {
-        if (std::ranges::count(std::array{all_, any_, overlap_, closest_}, true) > 1)
-            return fail("choose one of --all, --any, --overlap and --closest");
+        if (std::ranges::count(std::array{all_, any_, overlap_ || penetration_, closest_}, true) > 1)
+            return fail("choose one of --all, --any, --overlap, --penetration and --closest");
+        if (closest_ && !shape_.is_sphere()) return fail("--closest is from a point, and takes no --shape");
+        HITLAB_CHECK(shape_.check());
         if (load_.collider && !collider_path_.empty()) return fail("choose one of --collider and --collider-file");
         return {};
     }
 
     Result<> run() override {
-        request_.kind = all_       ? QueryKind::all
-                        : any_     ? QueryKind::any
-                        : overlap_ ? QueryKind::overlap
-                        : closest_ ? QueryKind::closest
-                                   : QueryKind::first;
+        request_.kind = all_           ? QueryKind::all
+                        : any_         ? QueryKind::any
+                        : penetration_ ? QueryKind::penetration
+                        : overlap_     ? QueryKind::overlap
+                        : closest_     ? QueryKind::closest
+                                       : QueryKind::first;
+        shape_.apply_to(request_);
         request_.options.inside = from_inside_ ? StartInside::report : StartInside::skip;
         HITLAB_TRY(rays, read_rays(rays_path_));
         HITLAB_TRY(scene, collider_path_.empty() ? load_scene(target_, load_) : load_with_collider());
@@ -145,7 +150,7 @@ private:
         constexpr double budget = 0.5;
         std::vector<std::optional<Hit>> firsts(rays.size());
         const auto batch = [&] {
-            if (request_.kind == QueryKind::first)
+            if (request_.kind == QueryKind::first && !request_.shape)
                 return cast_batch(world, rays, request_.radius, firsts, request_.options);
             std::ignore = count_hits(world, request_, rays);
         };
@@ -160,9 +165,10 @@ private:
 
     Path target_, rays_path_, collider_path_;
     LoadOptions load_;
+    ShapeOptions shape_;
     QueryRequest request_;
-    bool all_ = false, any_ = false, overlap_ = false, closest_ = false, from_inside_ = false, time_ = false,
-         batch_ = false, with_part_ = false;
+    bool all_ = false, any_ = false, overlap_ = false, penetration_ = false, closest_ = false, from_inside_ = false,
+         time_ = false, batch_ = false, with_part_ = false;
     int threads_ = 0;
 };
 

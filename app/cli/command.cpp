@@ -25,7 +25,7 @@ Result<int> integer_between(std::string_view text, int low, int high) {
     return static_cast<int>(value);
 }
 
-Result<double> length_above_zero(std::string_view text) {
+Result<double> length_from(double low, std::string_view text) {
     const std::string lower = lower_case(trim(text));
     // "mm" and "cm" come before "m".
     const auto* const unit =
@@ -34,7 +34,7 @@ Result<double> length_above_zero(std::string_view text) {
     const std::string number = lower.substr(0, lower.size() - (has_unit ? unit->name.size() : 0));
     if (!parse_number(trim(number)))
         return fail("expected a length such as 0.02, 0.5mm, 2cm, 1m or 1in, and found \"{}\"", excerpt(text));
-    HITLAB_TRY(value, number_between(number, above_zero, limits::coordinate));
+    HITLAB_TRY(value, number_between(number, low, limits::coordinate));
     return has_unit ? value * unit->metres : value;
 }
 
@@ -77,7 +77,13 @@ Options::Option& Options::number(std::string name, double& value, double low, do
 
 Options::Option& Options::length(std::string name, double& value, std::string help) {
     return add(std::move(name), "LENGTH", std::move(help), [&value](const std::string& text) {
-        return length_above_zero(text).map([&](double read) { value = read; });
+        return length_from(above_zero, text).map([&](double read) { value = read; });
+    });
+}
+
+Options::Option& Options::length_or_zero(std::string name, double& value, std::string help) {
+    return add(std::move(name), "LENGTH", std::move(help), [&value](const std::string& text) {
+        return length_from(0, text).map([&](double read) { value = read; });
     });
 }
 
@@ -97,6 +103,21 @@ Options::Option& Options::vector(std::string name, Vec3& value, std::string help
             HITLAB_TRY(component, number_between(parts[axis], -limits::coordinate, limits::coordinate));
             value[axis] = component;
         }
+        return {};
+    });
+}
+
+Options::Option& Options::rotation(std::string name, Quat& value, std::string help) {
+    return add(std::move(name), "X,Y,Z,W", std::move(help), [&value](const std::string& text) -> Result<> {
+        const auto parts = split(text, ',');
+        if (parts.size() != 4) return fail("expected a quaternion such as 0,0,0,1, and found \"{}\"", excerpt(text));
+        glm::dvec4 read(0);
+        for (int i = 0; i < 4; ++i) {
+            HITLAB_TRY(component, number_between(parts[i], -limits::coordinate, limits::coordinate));
+            read[i] = component;
+        }
+        if (!(glm::length(read) > 0)) return fail("a quaternion of zeros is no rotation; none is 0,0,0,1");
+        value = normalize(Quat(read.w, read.x, read.y, read.z));
         return {};
     });
 }

@@ -37,8 +37,10 @@ public:
     Option& number(std::string name, double& value, double low, double high, std::string help);
     /// In metres, or with a unit after it, as in 0.5mm. It must be above 0.
     Option& length(std::string name, double& value, std::string help);
+    Option& length_or_zero(std::string name, double& value, std::string help);
     Option& integer(std::string name, int& value, int low, int high, std::string help);
     Option& vector(std::string name, Vec3& value, std::string help);
+    Option& rotation(std::string name, Quat& value, std::string help);
     Option& size(glm::ivec2& value);
     Option& layers(LayerMask& value);
     /// --shapes: a list of the solid ones.

@@ -1,0 +1,165 @@
+#include "app/cli/target.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+#include "core/walk/check.hpp"
+#include "core/walk/route.hpp"
+
+namespace hitlab::cli {
+namespace {
+
+/// What `walk` and `check` share.
+class PlayerCommand : public Command {
+public:
+    Result<> run() final {
+        HITLAB_TRY(scene, load_scene(target_, load_));
+        WalkSetup setup = scene.notes.walk;
+        Player& player = setup.player;
+        player = {radius_.value_or(player.radius), height_.value_or(player.height), step_.value_or(player.step),
+                  slope_.value_or(player.slope), layers_.value_or(player.layers)};
+        // The usual step is no reason to refuse a small player.
+        if (!step_) player.step = std::min(player.step, player.height);
+        HITLAB_CHECK(player.check());
+        if (!from_ && !setup.start)
+            return fail("{}: it has no player's start, so give one with --from", target_.string());
+
+        const World world = collider_world(scene);
+        const Walker walker(world, player);
+        const auto start = walker.drop_at(from_ ? *from_ : *setup.start, [&](ObjectId id) { return scene[id].name; });
+        if (!start) return fail_in(target_.string(), start.error());
+        return run_from(scene, setup, walker, *start);
+    }
+
+protected:
+    void declare_start(Options& options) {
+        options.path("TARGET", target_, "A scene or a model").required();
+        options.optional(from_, [&](Vec3& from) -> auto& {
+            return options.vector("--from", from, "Where the player's feet start, unless the scene says");
+        });
+    }
+
+    void declare_player(Options& options) {
+        const auto length = [&](const char* name, std::optional<double>& value, const char* help) {
+            options.optional(value, [&](double& read) -> auto& { return options.length(name, read, help); });
+        };
+        length("--radius", radius_, "Of the player: 0.3, unless the scene says");
+        length("--height", height_, "Of the player: 1.8");
+        options.optional(step_, [&](double& step) -> auto& {
+            return options.length_or_zero("--step", step, "The highest lip that it climbs: 0.35");
+        });
+        options.optional(slope_, [&](double& slope) -> auto& {
+            return options.number("--slope", slope, 0, Player::steepest, "The steepest ground, in degrees: 45");
+        });
+        options.optional(layers_, [&](LayerMask& layers) -> auto& { return options.layers(layers); }).help =
+            "The layers that stop it: all";
+        options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
+            return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
+        });
+        declare_target_options(options, load_);
+    }
+
+private:
+    virtual Result<> run_from(const Scene& scene, const WalkSetup& setup, const Walker& walker,
+                              const Stance& start) = 0;
+
+    Path target_;
+    LoadOptions load_;
+    std::optional<Vec3> from_;
+    std::optional<double> radius_, height_, step_, slope_;
+    std::optional<LayerMask> layers_;
+};
+
+class WalkCommand : public PlayerCommand {
+public:
+    [[nodiscard]] const char* name() const override { return "walk"; }
+    [[nodiscard]] const char* summary() const override { return "Find a player's way to a place, or what blocks it"; }
+
+    void declare(Options& options) override {
+        declare_start(options);
+        options.vector("--to", to_, "On the ground, or above it").required();
+        declare_player(options);
+    }
+
+private:
+    Result<> run_from(const Scene& scene, const WalkSetup& setup, const Walker& walker, const Stance& start) override {
+        HITLAB_TRY(route, find_route(walker, start, to_));
+        Json blocked_by, stop;
+        if (const std::optional<Obstacle>& obstacle = route.obstacle) {
+            const std::string& name = scene[obstacle->object].name;
+            if (obstacle->kind != Obstacle::Kind::brink) blocked_by = name;
+            stop = Json::object({{"cause", obstacle_kind_names[static_cast<std::size_t>(obstacle->kind)]},
+                                 {"point", obstacle->point},
+                                 {"by", obstacle->excess},
+                                 {"text", describe(*obstacle, setup.player, name)}});
+        }
+        print_json({{"reached", route.reached()},
+                    {"path", Json::array(route.path)},
+                    {"blocked_by", blocked_by},
+                    {"length", route.length()},
+                    {"stop", stop}});
+        return {};
+    }
+
+    Vec3 to_{0};
+};
+
+class CheckCommand : public PlayerCommand {
+public:
+    [[nodiscard]] const char* name() const override { return "check"; }
+    [[nodiscard]] const char* summary() const override {
+        return "Find a level's cracks, narrow openings, falls, ghosts, invisible walls and snags";
+    }
+
+    void declare(Options& options) override {
+        declare_start(options);
+        options.add("--fail-on", "KIND,...", "Exit with 1 if there is a finding of these kinds, or of all",
+                    [this](const std::string& text) { return read_kinds(text); });
+        declare_player(options);
+    }
+
+private:
+    Result<> read_kinds(std::string_view text) {
+        for (const std::string_view word : split(text, ',')) {
+            const std::string name = lower_case(trim(word));
+            if (name != "all" && std::ranges::count(finding_kind_names, name) == 0)
+                return fail("\"{}\" is none of crack, narrow, fall, ghost, invisible, snag, all", excerpt(word));
+            fails_on_.push_back(name);
+        }
+        return {};
+    }
+
+    Result<> run_from(const Scene& scene, const WalkSetup& setup, const Walker& walker, const Stance& start) override {
+        HITLAB_TRY(reach, Reach::from(walker, start));
+        HITLAB_TRY(findings, check_level(walker, surface_world(scene), reach));
+        std::vector<Json> open, meant;
+        std::size_t failing = 0;
+        for (const Finding& finding : findings) {
+            const std::string_view kind = finding_kind_names[static_cast<std::size_t>(finding.kind)];
+            std::vector<std::string> names;
+            for (const ObjectId id : finding.objects) names.push_back(scene[id].name);
+            const bool is_meant = finding.is_meant(setup);
+            (is_meant ? meant : open)
+                .push_back(Json::object({{"kind", kind},
+                                         {"point", finding.point},
+                                         {"objects", Json::array(names)},
+                                         {"size", finding.size}}));
+            const auto is_named = [&](const std::string& name) { return name == kind || name == "all"; };
+            if (!is_meant && std::ranges::any_of(fails_on_, is_named)) ++failing;
+        }
+        print_json({{"findings", Json::array(open)}, {"meant", Json::array(meant)}, {"area", reach.area()}});
+        if (failing > 0) return fail("the level has {} that --fail-on names", counted(failing, "finding"));
+        return {};
+    }
+
+    std::vector<std::string> fails_on_;
+};
+
+}  // namespace
+
+CommandPtr walk_command() {
+    return std::make_unique<WalkCommand>();
+}
+CommandPtr check_command() {
+    return std::make_unique<CheckCommand>();
+}
+
+}  // namespace hitlab::cli

@@ -1,0 +1,104 @@
+import json
+import math
+import os
+import unittest
+from pathlib import Path
+
+from command import ROOT, CommandTest
+
+DATA = os.environ.get("HITLAB_DATA")
+YARD = ROOT / "assets" / "scenes" / "walking.json"
+
+
+class Shapes(CommandTest):
+    def cast(self, *options, rays="0,5,0,0,-1,0\n"):
+        scene = self.scene({"name": "floor", "model": "plane"}, {"name": "slab", "model": "cube", "position": [0, -3, 0]})
+        return [(row["object"], round(float(row["distance"]), 9), round(float(row["ny"]), 9))
+                for row in self.rows("cast", scene, "--rays", "-", *options, stdin=rays)]
+
+    def test_casts(self):
+        capsule = ("--shape", "capsule", "--radius", "30cm", "--height", 1.8)
+        self.assertEqual(self.cast(*capsule), [("floor", 4.1, 1)])
+        self.assertEqual(self.cast(*capsule, "--all"), [("floor", 4.1, 1), ("slab", 6.6, 1)])
+        self.assertEqual(self.cast(*capsule, "--rotation", "0,0,1,1"), [("floor", 4.7, 1)])
+        self.assertEqual(len(self.cast(*capsule, "--any")), 1)
+        tilted = f"0,0,{math.sin(math.pi / 8)},{math.cos(math.pi / 8)}"
+        self.assertEqual(self.cast("--shape", "box", "--size", "1,1,1", "--rotation", tilted),
+                         [("floor", round(5 - math.sqrt(0.5), 9), 1)])
+
+    def test_overlap_and_penetration(self):
+        box, rays = ("--shape", "box", "--size", "1,2,1"), "0,0.75,0,1,0,0\n0,1.1,0,1,0,0\n"
+        self.assertEqual(self.cast(*box, "--overlap", rays=rays), [("floor", 0, 1)])
+        self.assertEqual(self.cast(*box, "--penetration", rays=rays), [("floor", 0.25, 1)])
+        self.assertEqual(self.cast("--radius", 1, "--penetration", rays=rays), [("floor", 0.25, 1)])
+
+    def test_sizes_that_do_not_fit_the_shape_are_bad_usage(self):
+        for words, *options in [("needs --radius and --height", "--shape", "capsule", "--radius", 1),
+                                ("at least twice", "--shape", "capsule", "--radius", 1, "--height", 1),
+                                ("needs --size", "--shape", "box"),
+                                ("negative", "--shape", "box", "--size", "1,-1,1"),
+                                ("is for --shape box", "--size", "1,1,1"),
+                                ("no rotation", "--shape", "box", "--size", "1,1,1", "--rotation", "0,0,0,0")]:
+            self.refuses(2, words, "cast", YARD, "--rays", "-", *options)
+
+
+class Walk(CommandTest):
+    def test_the_way_goes_round_by_the_door_that_fits(self):
+        way = self.json("walk", YARD, "--from", "1.25,0,2", "--to", "1.25,0,-2")
+        self.assertEqual((way["reached"], way["blocked_by"]), (True, None))
+        self.assert_close(way["path"][0] + way["path"][-1], [1.25, 0, 2, 1.25, 0, -2], 1e-3)
+        self.assertLess(min(x for x, _, _ in way["path"]), -4.09)
+        slim = self.json("walk", YARD, "--from", "1.25,0,2", "--to", "1.25,0,-2", "--radius", "24cm")
+        self.assertAlmostEqual(slim["length"], 4, delta=1e-3)
+
+    def test_what_blocks_it_is_named(self):
+        way = self.json("walk", YARD, "--to=-2,0,-3", "--radius", 0.65)
+        self.assertEqual((way["reached"], way["stop"]["cause"]), (False, "too_wide"))
+        self.assertIn(way["blocked_by"], ("west screen", "middle screen"))
+        self.assertAlmostEqual(way["stop"]["by"], 0.1, delta=1e-3)
+
+    def test_the_sample_has_one_finding_of_each_kind(self):
+        findings = self.json("check", YARD)["findings"]
+        self.assertEqual([(f["kind"], sorted(f["objects"])) for f in findings],
+                         [("crack", ["east floor", "west floor"]), ("narrow", ["east screen", "middle screen"]),
+                          ("fall", ["east floor"]), ("ghost", ["barrel"]), ("invisible", ["crate"]), ("snag", ["stairs"])])
+        self.assert_close([findings[i]["size"] for i in (0, 1, 5)], [0.08, 0.5, 1.445], 1e-3)
+        self.assertAlmostEqual(findings[2]["size"], 2, delta=0.1)
+
+    def test_fail_on_passes_what_is_meant(self):
+        scene = self.scene({"name": "floor", "model": "cube", "position": [0, -0.5, 0], "scale": [3, 1, 3]})
+        self.run_hitlab("check", scene, "--from", "0,0,0", "--fail-on", "crack,ghost")
+        fall, = json.loads(self.run_hitlab("check", scene, "--from", "0,0,0", "--fail-on", "crack,fall", code=1).stdout)["findings"]
+        meant = self.scene(*json.loads(scene.read_text())["objects"],
+                           walk={"from": [1, 0, 1], "meant": [{"kind": "fall", "point": fall["point"]}]})
+        result = self.json("check", meant, "--fail-on", "all")
+        self.assertEqual((result["findings"], len(result["meant"])), ([], 1))
+        self.refuses(2, '"hole" is none of', "check", meant, "--fail-on", "hole")
+
+    def test_a_bad_start_or_player_is_refused(self):
+        self.refuses(1, 'inside "terrace"', "check", YARD, "--from", "4.5,0,-3.5")
+        self.refuses(1, "nothing below", "walk", YARD, "--from", "20,0,0", "--to", "0,0,3")
+        self.refuses(2, "above 0", "walk", YARD, "--to", "0,0,3", "--radius", 0)
+        self.refuses(1, "at least twice its radius", "check", YARD, "--height", 0.4)
+        self.refuses(1, "--from", "check", self.scene({"model": "plane"}))
+        self.refuses(1, "radius must be above 0", "check", self.scene({"model": "plane"}, walk={"radius": 0}))
+
+
+@unittest.skipUnless(DATA, "HITLAB_DATA is not set")
+class Dungeon(CommandTest):
+    def level(self):
+        return Path(DATA) / "models/levels/dungeon.glb"
+
+    def test_the_planted_faults_and_the_open_sides_are_all_that_is_found(self):
+        for options in ([], ["--split"]):
+            findings = self.json("check", self.level(), "--from=-2,0,3", *options)["findings"]
+            floor, wall, door, *falls = findings
+            self.assertEqual([f["kind"] for f in findings], ["crack", "crack", "narrow", "fall", "fall"])
+            self.assert_close([floor["point"][0], floor["size"]], [2.075, 0.15], 1e-3)
+            self.assert_close([wall["point"][0], wall["size"]], [-2.04, 0.08], 1e-3)
+            self.assert_close([door["point"][2], door["size"]], [-2, 0.56], 0.01)
+            self.assertTrue(all(x > 5.9 or z > 7.9 for x, _, z in (f["point"] for f in falls)))
+
+
+if __name__ == "__main__":
+    unittest.main()
