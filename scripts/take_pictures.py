@@ -30,6 +30,10 @@ def measure(window: Window) -> None:
     window.click("×", (-0.085, 0.075, 0.04), (0.075, 0.09, 0.02), "Plane sweep", "Compare with a plane sweep")
 
 
+def walk(window: Window) -> None:
+    window.click("×", "Tint reach", "Check the level", (-1, 0, -3.5))
+
+
 def fit(window: Window) -> None:
     window.click("×", "Fit##run")
 
@@ -53,7 +57,8 @@ def draw_order(window: Window) -> None:
 
 
 PICTURES: list[tuple[str, Callable[[Window], None]]] = [
-    ("playground", cast), ("playground", select), ("grenade", throw), ("measuring", measure), ("fitting", fit),
+    ("playground", cast), ("playground", select), ("grenade", throw), ("measuring", measure), ("walking", walk),
+    ("fitting", fit),
     ("fitting", by_hand), ("props", review), ("playground", experiments), ("draw_order", draw_order)]
 
 

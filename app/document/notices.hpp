@@ -27,6 +27,10 @@ public:
     void warn(const std::vector<std::string>& warnings);
     /// Shows the error, if there is one.
     bool succeeded(const Result<>& result);
+    template <class T>
+    bool succeeded(const Result<T>& result) {
+        return result || succeeded(Result<>(tl::unexpected(result.error())));
+    }
 
     [[nodiscard]] const std::vector<Notice>& all() const { return notices_; }
     void dismiss(std::size_t index);

@@ -40,8 +40,13 @@ void Viewport::update(Context& context, Tool& tool, double scale) {
     context.viewpoint.aspect = context.view.aspect();
     read_pointer(context, to_vec2(corner), size);
     // While flying, W and E move the camera and are no shortcuts.
-    if (held_[right_button]) context.keys.clear();
+    context.is_flying = held_[right_button];
+    if (context.is_flying) std::erase_if(context.keys, [](const KeyPress& press) { return press.key != ' '; });
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool keys_are_taken = io.WantTextInput || io.KeyCtrl || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    context.steering = keys_are_taken ? Vec2(0) : Vec2(Window::flight_keys().x, -Window::flight_keys().z);
     move_camera(context, tool.input(context));
+    tool.place_camera(context);
     context.view = View(context.camera(), pixels, scale);
 
     render(context, compose(context, &tool));

@@ -11,6 +11,7 @@ ToolPtr cast_tool(HitLog& hit_log);
 ToolPtr select_tool();
 ToolPtr throw_tool();
 ToolPtr measure_tool(Models& models);
+ToolPtr walk_tool(HitLog& hit_log, Fitter& fitter);
 ToolPtr fit_tool(Settings& settings, Models& models, Fitter& fitter, std::function<void(Stage, std::string)> show);
 
 std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter) {
@@ -24,6 +25,7 @@ std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter) {
         editor.title = std::move(title);
     };
     tools.push_back(fit_tool(editor.settings, editor.models, fitter, show));
+    tools.push_back(walk_tool(editor.hit_log, fitter));
     return tools;
 }
 

@@ -35,6 +35,10 @@ struct Context {
     View view;
     Pointer pointer;
     std::vector<KeyPress> keys;
+    /// The WASD keys that are held: X is to the right, and Y ahead.
+    Vec2 steering{0};
+    /// Whether the right button is held, with which they also fly the camera.
+    bool is_flying = false;
     /// Seconds since the window opened.
     double time = 0;
     /// Seconds until something needs to be drawn again, even without input.
@@ -88,6 +92,8 @@ public:
     virtual void take_keys(Context& /*context*/) {}
     /// True while it holds the mouse, which then does not move the camera.
     virtual bool input(Context& context) = 0;
+    /// It has the last word on the camera, after the mouse.
+    virtual void place_camera(Context& /*context*/) {}
     virtual void panel(Context& context) = 0;
     /// It may change how the scene is painted, which happens afterwards.
     virtual void draw(Context& context, Sketch& sketch, PaintOptions& scene) = 0;

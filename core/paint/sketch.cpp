@@ -167,6 +167,43 @@ void Sketch::ball(const Sphere& sphere, Color color) {
     list_.add(std::move(item), Affine{Mat3(sphere.radius), sphere.center}, color);
 }
 
+void Sketch::shape(const QueryShape& shape, const Vec3& center, Color color) {
+    if (shape.half == Vec3(0)) return ball({center, shape.radius}, color);
+    const auto add_mesh = [&](const RenderMeshPtr& mesh, const Vec3& scale, const Vec3& at) {
+        DrawItem item{.name = "shape", .mesh = mesh};
+        if (color.a < 255) {
+            item.queue = queue::transparent;
+            item.state = DrawState::blended(Shader::shell);
+        }
+        list_.add(std::move(item), Affine{shape.axes * scaling(scale), at}, color);
+    };
+    const Pen rim{{glm::u8vec3(color), std::min(255, 3 * color.a)}, 1.5};
+    if (!shape.is_round()) {
+        static const RenderMeshPtr cube = make_render_mesh(box_mesh(Box{Vec3(0), Vec3(1)}), "cube");
+        add_mesh(cube, max(shape.half, 1e-4 * max_component(shape.half)), center);
+        const Box box{center, shape.half, shape.axes};
+        for (int corner = 0; corner < 8 && color.a < 255; ++corner) {
+            for (const int axis : {1, 2, 4}) {
+                if ((corner & axis) == 0) line(box.corner(corner), box.corner(corner | axis), rim);
+            }
+        }
+        return;
+    }
+    // Two caps and a tube, so that one set of meshes serves every length.
+    static const RenderMeshPtr tube = make_render_mesh(lathe_mesh(std::array{Vec2(1, -1), Vec2(1, 1)}, 32), "tube");
+    static const RenderMeshPtr cap = [] {
+        std::array<Vec2, 9> profile{};
+        for (int i = 0; i < 9; ++i) profile[i] = {i < 8 ? std::cos(i * pi / 16) : 0, std::sin(i * pi / 16)};
+        return make_render_mesh(lathe_mesh(profile, 32), "cap");
+    }();
+    const double radius = shape.radius;
+    add_mesh(tube, {radius, shape.half.y, radius}, center);
+    for (const double end : {1.0, -1.0}) {
+        add_mesh(cap, Vec3(end, end, 1) * radius, center + shape.arm() * end);
+        if (color.a < 255) circle(center + shape.arm() * end, shape.axes[1], radius, rim);
+    }
+}
+
 void Sketch::label(const Vec3& point, std::string_view text, Color color, double gap) {
     const std::optional<Vec2> anchor = view().pixel(point);
     const glm::vec2 picture(view().size());

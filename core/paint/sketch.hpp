@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/draw/palette.hpp"
+#include "core/geometry/query_shape.hpp"
 #include "core/hud/hud.hpp"
 
 namespace hitlab {
@@ -44,6 +45,8 @@ public:
     void sweep(const Vec3& from, const Vec3& to, double radius, const Pen& pen);
     /// A solid sphere, or a see-through one with a rim if the colour is.
     void ball(const Sphere& sphere, Color color);
+    /// The same for a capsule or a box.
+    void shape(const QueryShape& shape, const Vec3& center, Color color);
     /// Text on a dark plate beside a point. It steps aside for earlier labels.
     void label(const Vec3& point, std::string_view text, Color color = palette::text, double gap = 12);
     /// Sparks that fly from a point, behind the labels, for burst_seconds from an `age` of 0.

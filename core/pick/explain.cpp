@@ -97,10 +97,29 @@ public:
                         object.name, object.collider.description()));
     }
 
+    /// A capsule or a box that is stopped by its rim, on something that the ray through its centre passes.
+    [[nodiscard]] std::optional<Surprise> about_rim(const Hit& hit) const {
+        if (!request_.shape || hit.distance == 0) return std::nullopt;
+        const Vec3 direction = normalize(request_.ray.direction);
+        const double reach = hit.distance + 4 * (length(request_.shape->half) + request_.shape->radius);
+        std::vector<Hit> ahead;
+        raycast_all(stage_.colliders(), {request_.ray.origin, direction, reach}, ahead, request_.options);
+        if (hit_on(ahead, hit.object)) return std::nullopt;
+        const double aside = length(cross(hit.point - request_.ray.origin, direction));
+        return Surprise{Cause::clipped,
+                        hit.object,
+                        {},
+                        hit.point,
+                        "Clipped by its side",
+                        fmt::format("The {} catches on {}, {} from the line of its centre. A ray passes there.",
+                                    request_.shape->is_round() ? "capsule" : "box", stage_.scene()[hit.object].name,
+                                    format_metres(aside))};
+    }
+
 private:
     [[nodiscard]] std::vector<Hit> cast(const World& world, const QueryOptions& options) const {
         std::vector<Hit> hits;
-        sphere_cast_all(world, {request_.ray.origin, request_.ray.direction}, request_.radius, hits, options);
+        shape_cast_all(world, {request_.ray.origin, request_.ray.direction}, request_.swept(), hits, options);
         return hits;
     }
 
@@ -119,9 +138,27 @@ private:
     std::vector<Hit> seen_;
 };
 
+/// Where leaving one object as its hit says leads into another.
+std::vector<Surprise> explain_depths(const Stage& stage, const QueryRequest& request, std::span<const Hit> hits) {
+    if (hits.size() < 2) return {};
+    std::vector<Hit> after;
+    const Vec3 freed = request.ray.origin + hits[0].normal * hits[0].distance;
+    penetration(stage.colliders(), freed, request.swept(), after, request.options.layers);
+    const Hit* before = after.empty() ? nullptr : hit_on(hits, after[0].object);
+    if (!before || after[0].distance < before->distance + hits[0].distance / 4) return {};
+    return {{Cause::wedged,
+             before->object,
+             {},
+             before->point,
+             "Wedged",
+             fmt::format("The way out of {} leads deeper into {}. Each depth is for one object alone.",
+                         stage.scene()[hits[0].object].name, stage.scene()[before->object].name)}};
+}
+
 }  // namespace
 
 std::vector<Surprise> explain(const Stage& stage, const QueryRequest& request, std::span<const Hit> hits) {
+    if (request.kind == QueryKind::penetration) return explain_depths(stage, request, hits);
     if (request.kind != QueryKind::first && request.kind != QueryKind::all) return {};
     const Explainer explainer(stage, request);
     // A raycast sees nothing past its hit.
@@ -140,6 +177,7 @@ std::vector<Surprise> explain(const Stage& stage, const QueryRequest& request, s
     for (const Hit& hit : hits) {
         if (surprises.size() < most_surprises) add(explainer.about_hit(hit));
     }
+    if (surprises.empty() && !hits.empty()) add(explainer.about_rim(hits[0]));
     std::ranges::stable_sort(surprises, {}, [&](const Surprise& surprise) {
         const auto away = [&](const std::optional<Vec3>& point) {
             return point ? distance(*point, request.ray.origin) : infinity;

@@ -14,7 +14,9 @@ struct Surprise {
         back_face,
         no_collider,
         started_inside,
-        unlike_unity
+        unlike_unity,
+        clipped,
+        wedged
     };
 
     Cause cause = Cause::gap;

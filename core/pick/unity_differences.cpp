@@ -9,7 +9,7 @@ Surprise unlike_unity(const Hit& hit, std::string explanation) {
 
 std::vector<Hit> touched_at_start(const Stage& stage, const QueryRequest& request, LayerMask layers) {
     std::vector<Hit> touched;
-    overlap_sphere(stage.colliders(), {request.ray.origin, request.radius}, touched, layers);
+    run_query(stage.colliders(), {QueryKind::overlap, request.ray, request.radius, {layers}, request.shape}, touched);
     return touched;
 }
 
@@ -25,10 +25,10 @@ std::string difference_in(const Stage& stage, const QueryRequest& request, const
 
     const Mesh* mesh = as_mesh(part);
     if (!mesh || hit.triangle == no_triangle) return {};
-    if (request.radius > 0 &&
+    if ((request.radius > 0 || request.shape) &&
         std::ranges::count(touched_at_start(stage, request, all_layers), hit.object, &Hit::object) > 0)
-        return fmt::format("The sphere starts out touching the mesh of {}. Unity would skip all of that mesh.",
-                           object.name);
+        return fmt::format("The {} starts out touching the mesh of {}. Unity would skip all of that mesh.",
+                           request.shape ? "shape" : "sphere", object.name);
     const Vec3 front = transpose(inverse(place.linear)) * area_normal(mesh->corners(hit.triangle));
     if (request.options.backfaces && dot(front, request.ray.direction) > 0)
         return fmt::format("The cast meets {} from behind. Our normal faces the cast, and Unity's would face away.",
@@ -49,7 +49,7 @@ std::vector<Surprise> differences_from_unity(const Stage& stage, const QueryRequ
             fmt::format("{} is on the layer Ignore Raycast. We leave it out, and Unity's OverlapSphere would not.",
                         stage.scene()[left_out[0].object].name))};
     }
-    if (request.kind == QueryKind::overlap || request.kind == QueryKind::closest) return {};
+    if (request.is_at_rest()) return {};
     for (const Hit& hit : hits) {
         if (std::string text = difference_in(stage, request, hit); !text.empty())
             return {unlike_unity(hit, std::move(text))};

@@ -1,6 +1,7 @@
 #include <deque>
 
 #include "app/document/hit_log.hpp"
+#include "app/tools/cast/shape_fields.hpp"
 #include "app/tools/cast/shot.hpp"
 #include "app/tools/cast/trial.hpp"
 #include "app/ui/widgets.hpp"
@@ -10,7 +11,7 @@
 namespace hitlab {
 namespace {
 
-enum class CastMode : std::uint8_t { ray, all, line, sphere, any, overlap, closest };
+enum class CastMode : std::uint8_t { ray, all, line, sphere, capsule, box, any, overlap, closest };
 
 struct CastModeInfo {
     ui::Choice button;
@@ -18,7 +19,7 @@ struct CastModeInfo {
     const char* hint;
 };
 
-constexpr std::array<CastModeInfo, 7> cast_modes{{
+constexpr std::array<CastModeInfo, 9> cast_modes{{
     {{"Raycast", "The nearest hit along a ray."}, QueryKind::first, "Click to cast a ray through the cursor."},
     {{"RaycastAll", "Every object along a ray, the nearest first."},
      QueryKind::all,
@@ -29,19 +30,22 @@ constexpr std::array<CastModeInfo, 7> cast_modes{{
     {{"SphereCast", "The first thing that a moving sphere touches."},
      QueryKind::first,
      "Click to sweep a sphere through the cursor."},
+    {{"CapsuleCast", "The first thing that a moving capsule touches, as a player would."},
+     QueryKind::first,
+     "Click to sweep a capsule through the cursor."},
+    {{"BoxCast", "The first thing that a moving box touches."},
+     QueryKind::first,
+     "Click to sweep a box through the cursor."},
     {{"AnyHit", "Line of sight: stops at the first hit found, which need not be the nearest."},
      QueryKind::any,
      "Click to ask whether anything is in the way."},
-    {{"Overlap", "Every object within a sphere."},
+    {{"Overlap", "Every object that a sphere, a capsule or a box touches, and how deep."},
      QueryKind::overlap,
-     "Click to place a sphere, and drag it to see what it touches."},
+     "Click to place the shape, and drag it to see what it touches."},
     {{"Closest", "The nearest point of any collider."},
      QueryKind::closest,
      "Click to place a point, and drag it to find the nearest collider."},
 }};
-
-/// This many have the first row to themselves.
-constexpr int main_modes = 3;
 
 /// Seconds until an older cast's line, and then its markers, are gone.
 constexpr double line_lifetime = 3;
@@ -65,7 +69,7 @@ public:
         pinned_.clear();
         const double size = context.stage().bounds().diagonal();
         distance_ = round_up_nicely(4 * std::max(size, context.camera().focus_distance()));
-        radius_ = round_up_nicely(context.camera().focus_distance() / 50);
+        shape_.reset(round_up_nicely(context.camera().focus_distance() / 50));
     }
 
     bool input(Context& context) override {
@@ -87,7 +91,7 @@ public:
         choose_mode(context);
         if (mode_ != CastMode::overlap)
             ui::number("Distance", distance_, "m", {0, limits::coordinate}, "How far the query reaches.");
-        if (has_radius()) ui::number("Radius", radius_, "m", {0, limits::coordinate}, "Of the sphere.");
+        edit_shape();
         ui::layer_mask("Layers", options_.layers, context.document.notes().layer_names);
         if (ui::section("Options and pins")) {
             edit_options();
@@ -132,7 +136,12 @@ private:
     [[nodiscard]] const CastModeInfo& info() const { return cast_modes[static_cast<std::size_t>(mode_)]; }
     [[nodiscard]] bool is_exact() const { return trial_.method == Trial::Method::exact; }
     [[nodiscard]] bool is_at_a_point() const { return mode_ == CastMode::overlap || mode_ == CastMode::closest; }
-    [[nodiscard]] bool has_radius() const { return mode_ == CastMode::sphere || mode_ == CastMode::overlap; }
+    [[nodiscard]] bool is_sweep() const { return mode_ >= CastMode::sphere && mode_ <= CastMode::box; }
+    [[nodiscard]] std::optional<ShapeFields::Kind> shape_kind() const {
+        if (mode_ == CastMode::overlap) return placed_shape_;
+        if (!is_sweep()) return std::nullopt;
+        return static_cast<ShapeFields::Kind>(static_cast<int>(mode_) - static_cast<int>(CastMode::sphere));
+    }
     [[nodiscard]] const Shot* latest() const {
         return !shots_.empty() && shots_.back().replaced_at == infinity ? &shots_.back() : nullptr;
     }
@@ -141,7 +150,22 @@ private:
     }
 
     [[nodiscard]] QueryRequest request() const {
-        return {info().kind, {ends_[0], ends_[1] - ends_[0], distance_}, has_radius() ? radius_ : 0, options_};
+        QueryRequest request{
+            is_sweep() ? sweep_kind_ : info().kind, {ends_[0], ends_[1] - ends_[0], distance_}, 0, options_};
+        if (mode_ == CastMode::overlap && finds_depth_) request.kind = QueryKind::penetration;
+        if (shape_kind()) shape_.apply_to(request, *shape_kind());
+        return request;
+    }
+
+    void edit_shape() {
+        if (mode_ == CastMode::overlap) {
+            ui::row_label("Shape");
+            ui::choice(placed_shape_, {{"Sphere"}, {"Capsule"}, {"Box"}});
+        }
+        if (shape_kind()) shape_.edit(*shape_kind());
+        if (mode_ == CastMode::overlap)
+            ui::toggle("Depth and way out", finds_depth_,
+                       "How far the shape must move to be free of each object, and where to.");
     }
 
     void retire_latest(const Context& context) {
@@ -153,9 +177,7 @@ private:
         std::array<ui::Choice, cast_modes.size()> buttons{};
         std::ranges::transform(cast_modes, buttons.begin(), &CastModeInfo::button);
         const int chosen = is_exact() ? static_cast<int>(mode_) : -1;
-        std::optional<int> pressed = ui::choices(std::span(buttons).first(main_modes), chosen);
-        if (const auto other = ui::choice_row(std::span(buttons).subspan(main_modes), chosen - main_modes))
-            pressed = *other + main_modes;
+        const std::optional<int> pressed = ui::choices(buttons, chosen, 3);
         if (!pressed) return;
         const bool was_at_a_point = is_at_a_point();
         mode_ = static_cast<CastMode>(*pressed);
@@ -173,6 +195,10 @@ private:
     }
 
     void edit_options() {
+        if (is_sweep()) {
+            ui::row_label("Hits");
+            ui::choice(sweep_kind_, {{"Nearest"}, {"All", "Each object's nearest."}, {"Any", "The first one found."}});
+        }
         if (!is_at_a_point()) {
             ui::toggle("Back faces", options_.backfaces, "Hit triangles from behind too.");
             ImGui::SameLine(0, ui::px(12));
@@ -262,9 +288,10 @@ private:
             const std::string& name = context.scene()[hits[0].object].name;
             ui::heading(hits.size() > 1 ? fmt::format("{}, first {}", counted(hits.size(), "hit"), name)
                                         : "Hit " + name);
-            ui::figure("Distance", format_metres(hits[0].distance));
+            const bool is_depth = shot.query.request.kind == QueryKind::penetration;
+            ui::figure(is_depth ? "Depth" : "Distance", format_metres(hits[0].distance));
             ui::figure("Point", ui::format_point(hits[0].point, context.camera().focus_distance()) + " m");
-            ui::figure("Normal", ui::format_point(hits[0].normal));
+            ui::figure(is_depth ? "Way out" : "Normal", ui::format_point(hits[0].normal));
         }
         for (const Surprise& surprise :
              std::span(shot.surprises).first(std::min<std::size_t>(shot.surprises.size(), 4))) {
@@ -274,7 +301,11 @@ private:
     }
 
     CastMode mode_ = CastMode::ray;
-    double distance_ = 100, radius_ = 0.25, marker_points_ = 9;
+    double distance_ = 100, marker_points_ = 9;
+    ShapeFields shape_;
+    ShapeFields::Kind placed_shape_ = ShapeFields::Kind::sphere;
+    QueryKind sweep_kind_ = QueryKind::first;
+    bool finds_depth_ = false;
     QueryOptions options_;
     bool crosshair_ = true;
     Trial trial_;

@@ -13,8 +13,14 @@ void draw_path(Sketch& sketch, const TimedQuery& query, double opacity) {
     const Ray ray{request.ray.origin, normalize_or(request.ray.direction, Vec3(0)),
                   std::min(request.ray.max_distance, 1e4 * sketch.view().camera().focus_distance())};
     const Pen red{faded(palette::hit, opacity), 2.5};
-    if (request.kind == QueryKind::overlap)
-        return sketch.ball({ray.origin, request.radius}, faded(palette::accent, 0.15 * opacity));
+    const QueryShape shape = request.swept();
+    if (request.kind == QueryKind::penetration && !query.hits.empty()) {
+        const Vec3 freed = ray.origin + query.hits[0].normal * query.hits[0].distance;
+        sketch.shape(shape, freed, faded(palette::good, 0.15 * opacity));
+        sketch.arrow(ray.origin, freed, {faded(palette::good, opacity), 3, Occlusion::on_top});
+    }
+    if (request.kind == QueryKind::overlap || request.kind == QueryKind::penetration)
+        return sketch.shape(shape, ray.origin, faded(palette::accent, 0.15 * opacity));
     if (request.kind == QueryKind::closest) {
         sketch.dot(ray.origin, {faded(white, opacity), 8, Occlusion::on_top});
         if (!query.hits.empty()) sketch.dashes(ray.origin, query.hits[0].point, red);
@@ -23,11 +29,11 @@ void draw_path(Sketch& sketch, const TimedQuery& query, double opacity) {
     const double reached = query.hits.empty() ? 0 : query.hits.back().distance;
     sketch.line(ray.at(reached), ray.at(ray.max_distance), {faded(rgb(0x07080b), 0.85 * opacity), 2});
     if (reached > 0) sketch.line(ray.origin, ray.at(reached), red);
-    if (request.radius == 0) return;
-    sketch.sweep(ray.origin, ray.at(query.hits.empty() ? ray.max_distance : reached), request.radius,
+    if (request.radius == 0 && !request.shape) return;
+    const Vec3 across = normalize_or(cross(ray.direction, ray.origin - sketch.view().eye()), shape.axes[0]);
+    sketch.sweep(ray.origin, ray.at(query.hits.empty() ? ray.max_distance : reached), shape.reach(across),
                  {faded(palette::hit, 0.5 * opacity), 1});
-    if (!query.hits.empty())
-        sketch.ball({ray.at(query.hits[0].distance), request.radius}, faded(palette::hit, 0.2 * opacity));
+    if (!query.hits.empty()) sketch.shape(shape, ray.at(query.hits[0].distance), faded(palette::hit, 0.2 * opacity));
 }
 
 void draw_surprise(Sketch& sketch, const Surprise& surprise) {
@@ -50,7 +56,8 @@ Shot Shot::fire(const Stage& stage, const QueryRequest& request) {
 void draw_shot(Sketch& sketch, const Scene& scene, const Shot& shot, const ShotStyle& style) {
     const std::vector<Hit>& hits = shot.query.hits;
     if (style.line_opacity > 0) draw_path(sketch, shot.query, style.line_opacity);
-    const bool numbered = shot.query.request.kind == QueryKind::all || shot.query.request.kind == QueryKind::overlap;
+    const bool numbered = shot.query.request.kind == QueryKind::all || shot.query.request.kind == QueryKind::overlap ||
+                          shot.query.request.kind == QueryKind::penetration;
     const std::size_t shown = std::min(hits.size(), marker_pool);
     for (std::size_t i = 0; style.labels && i < shown && scene.contains(hits[i].object); ++i) {
         const std::string text = fmt::format("{}  {}", scene[hits[i].object].name, format_metres(hits[i].distance));

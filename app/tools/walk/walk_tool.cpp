@@ -1,0 +1,259 @@
+#include "app/document/hit_log.hpp"
+#include "app/tools/cast/shot.hpp"
+#include "app/tools/throw/arc.hpp"
+#include "app/tools/walk/driver.hpp"
+#include "app/tools/walk/findings_view.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/base/text.hpp"
+#include "core/pick/chase.hpp"
+#include "core/trajectory/aim.hpp"
+#include "core/walk/ground.hpp"
+#include "core/walk/route.hpp"
+
+namespace hitlab {
+namespace {
+
+constexpr const char* route_job = "Finding the way";
+
+class WalkTool : public Tool {
+public:
+    WalkTool(HitLog& hit_log, Fitter& fitter) : findings_(fitter), hit_log_(hit_log) {}
+
+    [[nodiscard]] const char* name() const override { return "Walk"; }
+    [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
+        return {{{0.46, 0}, {0.62, 0}, {0.62, 0.15}, {0.46, 0.15}, {0.46, 0}},
+                {{0.52, 0.27}, {0.45, 0.6}, {0.7, 0.78}, {0.72, 1}},
+                {{0.45, 0.6}, {0.2, 1}},
+                {{0.18, 0.55}, {0.28, 0.36}, {0.52, 0.3}, {0.66, 0.48}, {0.86, 0.52}}};
+    }
+    [[nodiscard]] std::string hint(const Context& /*context*/) const override {
+        if (!driver_.news().empty()) return driver_.news() + ".";
+        if (!driver_.stance()) return "Click the floor to drop the player.";
+        constexpr std::array clicks{"Click to move the start", "Click a place to see the way there", "Click to shoot",
+                                    "Click to throw a grenade"};
+        return fmt::format("WASD walks, Space jumps. {}.", clicks[static_cast<std::size_t>(click_)]);
+    }
+    [[nodiscard]] const char* report_title() const override { return "Findings"; }
+
+    void reset(Context& context) override {
+        driver_ = {};
+        survey_.reset(context);
+        forget_answers(context);
+        click_ = context.document.notes().walk.start ? Click::way : Click::place;
+    }
+
+    bool input(Context& context) override {
+        if (context.pointer.clicked) click(context);
+        driver_.update(context);
+        if (std::exchange(object_changes_, context.document.object_changes()) != context.document.object_changes())
+            forget_answers(context);
+        survey_.keep_up_to_date(context, context.document.notes().walk.start);
+        return false;
+    }
+
+    void place_camera(Context& context) override { driver_.place_camera(context); }
+
+    void panel(Context& context) override {
+        ui::row_label("Click");
+        ui::choice(click_, {{"Place", "Drop the player, and make that its start."},
+                            {"Way", "Find the way from where it stands, or what blocks it."},
+                            {"Shoot", "Cast a ray from its eyes."},
+                            {"Throw", "Throw the Throw tool's grenade from where it stands."}});
+        ui::row_label("View");
+        if (PlayerDriver::Sight sight = driver_.sight();
+            ui::choice(sight, {{"Free", "The usual camera."},
+                               {"Behind", "Follow the player. Drag to turn."},
+                               {"Eyes", "See what it sees. Drag to turn."}})) {
+            ensure_start(context);
+            driver_.update(context);
+            driver_.look(context, sight);
+        }
+        if (ui::button("Check the level", "Look for cracks, narrow openings, falls, ghosts, invisible walls and snags.",
+                       ui::Emphasis::plain, -0.58F)) {
+            ensure_start(context);
+            survey_.check_anew();
+            wants_report = true;
+        }
+        ImGui::SameLine();
+        if (ui::button("Tint reach", "Colour the floor that it can get to from its start, without jumping.",
+                       survey_.tints ? ui::Emphasis::chosen : ui::Emphasis::plain, -0.42F)) {
+            survey_.tints = !survey_.tints;
+            ensure_start(context);
+        }
+        if (ui::section("Player", true)) edit_player(context);
+        describe_answers(context);
+    }
+
+    void report(Context& context) override {
+        const Finding* finding = findings_.list(context, survey_);
+        if (!finding) return;
+        context.document.select({finding->objects[0]});
+        driver_.fly_to(context, view_of(*finding, player(context), context.stage().surfaces(), context.camera()));
+        context.keep_moving();
+    }
+
+    void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
+        if (const RenderMeshPtr carpet = survey_.carpet()) {
+            sketch.list().add({.name = "Reach",
+                               .queue = queue::transparent - 10,
+                               .state = DrawState::blended(Shader::wire),
+                               .mesh = carpet},
+                              Affine{}, faded(palette::accent, 0.4));
+        }
+        if (route_) draw_route(context, sketch);
+        if (shot_) draw_shot(sketch, context.scene(), *shot_, {});
+        if (arc_) draw_arc(sketch, *arc_, {.ribbon = {.width = player(context).radius / 3}}, palette::selection);
+        findings_.draw(context, survey_, sketch);
+        driver_.draw(context, sketch);
+    }
+
+private:
+    enum class Click : std::uint8_t { place, way, shoot, grenade };
+
+    static const Player& player(const Context& context) { return context.document.notes().walk.player; }
+
+    void forget_answers(Context& context) {
+        context.jobs.abandon(route_job);
+        route_.reset();
+        shot_.reset();
+        arc_.reset();
+    }
+
+    void set_start(Context& context, const Vec3& feet) {
+        SceneNotes notes = context.document.notes();
+        notes.walk.start = feet;
+        context.document.edit("Place player", notes);
+        driver_.return_to_start();
+        if (click_ == Click::place) click_ = Click::way;
+    }
+
+    /// So that checking takes one click.
+    void ensure_start(Context& context) {
+        if (context.document.notes().walk.start) return;
+        const Walker walker(context.stage().colliders(), player(context));
+        if (const std::optional<Stance> floor = find_main_floor(walker, context.camera().target))
+            return set_start(context, floor->feet);
+        context.notices.tell(Notice::Level::warning, "There is no ground on which this player could stand.");
+    }
+
+    void click(Context& context) {
+        const Walker walker(context.stage().colliders(), player(context));
+        const std::optional<Hit> seen = context.surface_under_pointer();
+        const Stance* stance = driver_.stance();
+        forget_answers(context);
+        if (stance && click_ == Click::shoot) return shoot(context, *stance, seen);
+        if (!seen) return;
+        if (stance && click_ == Click::grenade) return throw_at(context, *stance, seen->point);
+        // A click on a wall means the floor before it.
+        const Vec3 point = walker.is_walkable(seen->normal)
+                               ? seen->point
+                               : seen->point + normalize_or(level_part(seen->normal), Vec3(0)) * player(context).radius;
+        if (stance && click_ == Click::way) return find_way(context, walker.fall(stance->feet), point);
+        const Result<Stance> start = walker.drop_at(point, [&](ObjectId id) { return context.scene()[id].name; });
+        if (context.notices.succeeded(start)) set_start(context, start->feet);
+    }
+
+    void find_way(Context& context, const Stance& from, const Vec3& goal) {
+        if (!from.is_grounded()) return;
+        context.jobs.start(route_job,
+                           [this, from, goal, world = context.stage().colliders(),
+                            who = player(context)](Progress& progress) -> Result<Jobs::Finish> {
+                               HITLAB_TRY(route, find_route(Walker(world, who), from, goal, &progress));
+                               return [this, route = std::move(route), goal] {
+                                   route_ = route;
+                                   goal_ = goal;
+                               };
+                           });
+    }
+
+    void shoot(Context& context, const Stance& from, const std::optional<Hit>& seen) {
+        const Vec3 eyes = eyes_of(player(context), from.feet);
+        const double range = 4 * context.stage().bounds().diagonal();
+        const Vec3 target = seen ? seen->point : context.pointer.ray.at(range);
+        shot_ = Shot::fire(context.stage(), {QueryKind::first, {eyes, target - eyes, range}});
+        hit_log_.last_query = shot_->query;
+        context.notices.succeeded(hit_log_.add(context.scene(), "Raycast", shot_->query));
+    }
+
+    void throw_at(Context& context, const Stance& from, const Vec3& target) {
+        const World& world = context.stage().colliders();
+        ThrowSetup setup = context.document.notes().throw_setup.value_or(ThrowSetup{.options = {.bounces = 3}});
+        setup.from = eyes_of(player(context), from.feet);
+        setup.carried = Vec3(0);
+        const auto found = aim(world, setup.from, target, setup.speed, setup.options);
+        if (!context.notices.succeeded(found)) return;
+        // Out of range, it throws as far as it can.
+        setup.direction = normalize_or(level_part(target - setup.from), Vec3(0)) + upward;
+        const auto clear = std::ranges::find_if(found->solutions, &AimSolution::clear);
+        if (!found->solutions.empty())
+            setup.direction = (clear != found->solutions.end() ? *clear : found->solutions[0]).velocity;
+        Result<Arc> arc = Arc::compute(world, setup);
+        if (context.notices.succeeded(arc)) arc_ = *std::move(arc);
+    }
+
+    void edit_player(Context& context) {
+        SceneNotes notes = context.document.notes();
+        Player& player = notes.walk.player;
+        ui::number("Radius", player.radius, "m", {1e-3, 1e3}, "Of its capsule.");
+        ui::number("Height", player.height, "m", {2 * player.radius, 1e4}, "With the capsule's caps.");
+        ui::number("Step", player.step, "m", {0, player.height}, "The highest lip that it climbs.",
+                   player.radius / 200);
+        ui::number("Slope", player.slope, "degrees", {0, Player::steepest}, "The steepest ground that it stands on.",
+                   0.25);
+        if (!notes.layer_names.empty() || player.layers != all_layers)
+            ui::layer_mask("Layers", player.layers, notes.layer_names);
+        player.height = std::max(player.height, 2 * player.radius);
+        player.step = std::min(player.step, player.height);
+        if (player == context.document.notes().walk.player || !player.check()) return;
+        context.document.edit("Change player", notes);
+        forget_answers(context);
+    }
+
+    [[nodiscard]] std::string route_text(const Context& context) const {
+        if (route_->reached()) return format_metres(route_->length()) + " to walk";
+        return describe(*route_->obstacle, player(context), context.scene()[route_->obstacle->object].name);
+    }
+
+    /// They come last, so that no control moves when they change.
+    void describe_answers(const Context& context) const {
+        if (const Stance* stance = driver_.stance())
+            ui::figure("Feet", ui::format_point(stance->feet, 10 * player(context).height) + " m");
+        if (survey_.area())
+            ui::figure("Reach", with_commas(static_cast<std::size_t>(std::lround(*survey_.area()))) + " m²");
+        if (survey_.rows()) ui::figure("Check", FindingsView::summary(*survey_.rows(), context.document.notes().walk));
+        if (route_) ui::note(route_text(context) + ".", route_->reached() ? palette::good : palette::warning);
+    }
+
+    void draw_route(const Context& context, Sketch& sketch) const {
+        const Color color = route_->reached() ? palette::good : palette::warning;
+        std::vector<Vec3> path = route_->path;
+        for (Vec3& point : path) point += upward * (player(context).radius / 4);
+        sketch.path(path, {color, 4});
+        sketch.marker(goal_, route_->reached() ? color : palette::muted, 10);
+        if (route_->reached()) return sketch.label(goal_, route_text(context), color, 14);
+        sketch.dashes(path.back(), goal_, {palette::muted, 2});
+        sketch.shape(player(context).shape(), player(context).center(route_->path.back()), faded(color, 0.25));
+        sketch.cross_mark(route_->obstacle->point, color, 15);
+        sketch.label(route_->obstacle->point, route_text(context), color, 14);
+    }
+
+    Click click_ = Click::place;
+    PlayerDriver driver_;
+    LevelSurvey survey_;
+    FindingsView findings_;
+    /// The answer to the latest click.
+    std::optional<Route> route_;
+    Vec3 goal_{0};
+    std::optional<Shot> shot_;
+    std::optional<Arc> arc_;
+    std::uint64_t object_changes_ = 0;
+    HitLog& hit_log_;
+};
+
+}  // namespace
+
+ToolPtr walk_tool(HitLog& hit_log, Fitter& fitter) {
+    return std::make_unique<WalkTool>(hit_log, fitter);
+}
+
+}  // namespace hitlab

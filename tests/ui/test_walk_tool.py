@@ -1,0 +1,69 @@
+import json
+import re
+import unittest
+
+from driver import ROOT, Window
+
+YARD = ROOT / "assets/scenes/walking.json"
+
+
+def feet(window):
+    return [float(x) for x in re.findall(r"-?[\d.]+", window.shown("Feet"))]
+
+
+def says(window, words):
+    return any(words in text for text in window.state["texts"])
+
+
+class WalkTool(unittest.TestCase):
+    def test_the_player_is_driven_into_a_narrow_door_and_told_why(self):
+        with Window(YARD) as window:
+            window.click("×", "Place", (1.45, 0, 1.5))
+            self.assertAlmostEqual(feet(window)[0], 1.45, delta=0.03)
+            window.click("Behind")
+            window.act("keydown", "w", rest=False)
+            window.until(lambda: says(window, "Too wide"))
+            window.act("keyup", "w")
+            self.assertTrue(says(window, "by 10 cm: the opening is 50 cm"), window.state["texts"])
+            window.act("key", "space", rest=False)
+            window.until(lambda: window.state["at_rest"])
+            self.assertAlmostEqual(feet(window)[1], 0, delta=0.01)
+
+            window.click("Eyes", "Shoot", "viewport")
+            self.assertAlmostEqual(window.state["eye"][1], 1.62, delta=0.01)
+            self.assertEqual(window.hits()[-1]["object"], "north wall")
+
+    def test_findings_are_mended_or_marked_and_the_scene_keeps_that(self):
+        with Window(YARD) as window:
+            window.click("×", (-2, 0, -3.5))
+            self.assertTrue(says(window, "m to walk"))
+            window.click("Check the level")
+            self.assertEqual(window.shown("Check"), "6 findings")
+            window.click("finding narrow")
+            self.assertAlmostEqual(window.state["target"][0], 1.25, delta=0.01)
+            window.click("meant narrow", "meant fall", "mend crack")
+            self.assertEqual(window.shown("Check"), "3 findings, and 2 meant")
+            window.click("mend ghost", "mend invisible", "mend snag")
+            self.assertEqual(window.shown("Check"), "Nothing is wrong, and 2 meant")
+            window.key("ctrl+shift+s")
+            window.enter(str(window.folder / "yard.json"))
+            saved = json.loads((window.folder / "yard.json").read_text())
+            self.assertEqual([meant["kind"] for meant in saved["walk"]["meant"]], ["narrow", "fall"])
+
+    def test_a_capsule_is_cast_and_pinned(self):
+        with Window(YARD) as window:
+            window.click("×", "Cast", "CapsuleCast")
+            window.set("Radius", 0.3)
+            window.set("Height", 1.8)
+            window.click((1.25, 1, 0))
+            self.assertIn(window.hits()[-1]["object"], ("middle screen", "east screen"))
+            self.assertTrue(says(window, "Clipped by its side"))
+            window.click("Options and pins", "Pin this cast")
+            window.key("ctrl+shift+s")
+            window.enter(str(window.folder / "yard.json"))
+            pin, = json.loads((window.folder / "yard.json").read_text())["pinned_shapes"]
+            self.assertAlmostEqual(pin["height"], 1.8)
+
+
+if __name__ == "__main__":
+    unittest.main()
