@@ -48,7 +48,8 @@ void draw_help() {
                     {"Pan", "Middle-drag"},
                     {"Zoom", "Wheel"},
                     {"Frame the selection, or all", "F"}});
-    list("Tools", {{"Choose a tool", "1 to 5"},
+    list("Tools", {{"Choose a tool", "1 to 6"},
+                   {"Walk, jump", "W A S D and Space, with the Walk tool"},
                    {"Use it", "Click"},
                    {"Cast through the crosshair", "Space"},
                    {"Play or pause rigid bodies", "P"},

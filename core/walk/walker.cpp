@@ -40,7 +40,7 @@ Walker::Walker(const World& world, const Player& player)
       least_normal_y_(std::cos(glm::radians(player.slope + 0.001))),
       skin_(skin_share * player.radius),
       bottom_(world.bounds().min.y - player.height) {
-    assert(player.check());
+    assert(player.radius > 0 && player.height >= 2 * player.radius);
     // A ball would take the sphere's own cast, to which a graze can be a hit.
     shape_.half.y = std::max(shape_.half.y, 1e-3 * skin_);
 }

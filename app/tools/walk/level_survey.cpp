@@ -30,7 +30,9 @@ bool LevelSurvey::is_running(const Context& context) {
 
 void LevelSurvey::reset(Context& context) {
     context.jobs.abandon(survey_job);
+    const std::uint64_t version = version_;
     *this = {};
+    version_ = version + 1;
 }
 
 void LevelSurvey::keep_up_to_date(Context& context, const std::optional<Vec3>& start) {
