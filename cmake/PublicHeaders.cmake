@@ -10,7 +10,7 @@ endmacro()
 
 hitlab_public(base image limits math memory parallel profile_history profiler progress random result statistics text
   timing units)
-hitlab_public(geometry entry nearest outline primitives query_shape triangle_cast)
+hitlab_public(geometry entry nearest outline primitives query_shape triangle_cast upright)
 hitlab_public(bvh bvh dynamic_bvh)
 hitlab_public(mesh adjacency convex_hull mesh model shapes simplify triangulate)
 hitlab_public(collider collider mass placed shape triangle_tree)

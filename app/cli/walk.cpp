@@ -13,7 +13,7 @@ public:
     Result<> run() final {
         HITLAB_TRY(scene, load_scene(target_, load_));
         WalkSetup setup = scene.notes.walk;
-        Player& player = setup.player;
+        PlayerCapsule& player = setup.player;
         player = {radius_.value_or(player.radius), height_.value_or(player.height), step_.value_or(player.step),
                   slope_.value_or(player.slope), layers_.value_or(player.layers)};
         // The usual step is no reason to refuse a small player.
@@ -47,7 +47,7 @@ protected:
             return options.length_or_zero("--step", step, "The highest lip that it climbs: 0.35");
         });
         options.optional(slope_, [&](double& slope) -> auto& {
-            return options.number("--slope", slope, 0, Player::steepest, "The steepest ground, in degrees: 45");
+            return options.number("--slope", slope, 0, PlayerCapsule::steepest, "The steepest ground, in degrees: 45");
         });
         options.optional(layers_, [&](LayerMask& layers) -> auto& { return options.layers(layers); }).help =
             "The layers that stop it: all";
@@ -132,7 +132,7 @@ private:
         HITLAB_TRY(findings, check_level(walker, surface_world(scene), reach));
         std::vector<Json> open, meant;
         std::size_t failing = 0;
-        for (const Finding& finding : findings) {
+        for (const LevelFinding& finding : findings) {
             const std::string_view kind = finding_kind_names[static_cast<std::size_t>(finding.kind)];
             std::vector<std::string> names;
             for (const ObjectId id : finding.objects) names.push_back(scene[id].name);

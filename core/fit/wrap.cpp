@@ -27,7 +27,7 @@ Box upright_box(std::span<const Vec3> points) {
     if (hull && hull->signed_volume() >= true_box_fill * volume_of(tilted) && !contact::is_crooked(tilted.axes))
         return tilted;
 
-    const Box turned = bounding_box(points, contact::nearest_upright(best_turn_about(few, contact::upward)));
+    const Box turned = bounding_box(points, contact::nearest_upright(best_turn_about(few, upward)));
     const bool turns =
         volume_of(turned) < (1 - gain_for_a_turn) * volume_of(aligned) && !contact::is_crooked(turned.axes);
     const Box& upright = turns ? turned : aligned;

@@ -9,7 +9,7 @@ double room_along(const World& surfaces, const Ray& ray, double clearance) {
 
 }  // namespace
 
-Vec3 eyes_of(const Player& player, const Vec3& feet) {
+Vec3 eyes_of(const PlayerCapsule& player, const Vec3& feet) {
     return feet + upward * (player.height - 0.6 * player.radius);
 }
 
@@ -19,7 +19,7 @@ Camera behind(const Camera& camera, const World& surfaces, const Vec3& target, d
     return {target + back * room, target, camera.field_of_view};
 }
 
-Camera view_of(const Finding& finding, const Player& player, const World& surfaces, const Camera& camera) {
+Camera view_of(const LevelFinding& finding, const PlayerCapsule& player, const World& surfaces, const Camera& camera) {
     const double away = std::clamp(0.9 * Aabb::of(finding.spots).diagonal(), 2.2 * player.height, 12 * player.height);
     const Vec3 side = normalize_or(level_part(finding.seen_from - finding.point), {0, 0, 1});
     // From a little clear of the surface that it lies on.

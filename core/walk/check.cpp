@@ -86,7 +86,8 @@ Sightings all_sightings(const Survey& survey, Progress* progress) {
 /// Sightings that belong to one fault.
 class Faults {
 public:
-    Faults(const Sightings& sightings, const Player& player) : sightings_(sightings), leaders_(sightings.size()) {
+    Faults(const Sightings& sightings, const PlayerCapsule& player)
+        : sightings_(sightings), leaders_(sightings.size()) {
         std::iota(leaders_.begin(), leaders_.end(), 0);
         join_neighbours(player);
         join_by_cause();
@@ -108,7 +109,7 @@ private:
     void join(std::size_t a, std::size_t b) { leaders_[leader(a)] = leader(b); }
 
     /// Places are up to two radii apart, and the sections through a wall a third of the player's height.
-    void join_neighbours(const Player& player) {
+    void join_neighbours(const PlayerCapsule& player) {
         const Vec3 reach(2.2 * player.radius, std::max(0.45 * player.height, 2.2 * player.radius), 2.2 * player.radius);
         std::map<std::pair<FindingKind, GridCell>, std::vector<std::pair<Vec3, std::size_t>>> grid;
         for (std::size_t i = 0; i < sightings_.size(); ++i) {
@@ -165,9 +166,9 @@ std::vector<Vec3> spaced_spots(const Sightings& group, double spacing) {
     return spots;
 }
 
-Finding finding_of(const Survey& survey, Sightings& group) {
+LevelFinding finding_of(const Survey& survey, Sightings& group) {
     const FindingKind kind = group[0].kind;
-    Finding finding{kind};
+    LevelFinding finding{kind};
     finding.spots = spaced_spots(group, 0.6 * survey.player().radius);
     const Vec3 middle = Aabb::of(finding.spots).center();
     const Sighting central = std::ranges::min(group, {}, [&](const Sighting& s) { return distance(s.point, middle); });
@@ -198,19 +199,19 @@ Finding finding_of(const Survey& survey, Sightings& group) {
 
 }  // namespace
 
-bool Finding::is_meant_by(const MeantFinding& meant, const Player& player) const {
+bool LevelFinding::is_meant_by(const MeantFinding& meant, const PlayerCapsule& player) const {
     return meant.kind == kind && std::ranges::any_of(spots, [&](const Vec3& spot) {
                return distance(spot, meant.point) <= 2 * player.radius;
            });
 }
 
-bool Finding::is_meant(const WalkSetup& setup) const {
+bool LevelFinding::is_meant(const WalkSetup& setup) const {
     return std::ranges::any_of(setup.meant,
                                [&](const MeantFinding& meant) { return is_meant_by(meant, setup.player); });
 }
 
-Result<std::vector<Finding>> check_level(const Walker& walker, const World& surfaces, const Reach& reach,
-                                         Progress* progress) {
+Result<std::vector<LevelFinding>> check_level(const Walker& walker, const World& surfaces, const Reach& reach,
+                                              Progress* progress) {
     const ProfileScope scope("Check the level");
     const Survey survey{walker, surfaces, reach};
     Sightings sightings = all_sightings(survey, progress);
@@ -225,15 +226,15 @@ Result<std::vector<Finding>> check_level(const Walker& walker, const World& surf
         return s.kind == FindingKind::invisible && s.part && snags.contains({s.objects[0], *s.part});
     });
 
-    std::vector<Finding> findings;
+    std::vector<LevelFinding> findings;
     for (Sightings& group : Faults(sightings, walker.player()).groups()) findings.push_back(finding_of(survey, group));
     const Vec3& start = reach.places()[0].stance.feet;
     std::ranges::stable_sort(findings, {},
-                             [&](const Finding& f) { return std::pair(f.kind, distance(f.point, start)); });
+                             [&](const LevelFinding& f) { return std::pair(f.kind, distance(f.point, start)); });
     return findings;
 }
 
-std::string describe(const Finding& finding) {
+std::string describe(const LevelFinding& finding) {
     const std::string size = format_metres(finding.size);
     switch (finding.kind) {
         case FindingKind::crack: return fmt::format("Crack, {} wide", size);

@@ -112,7 +112,7 @@ std::optional<double> mouth_of(const Survey& survey, const Slit& slit, const Sec
 /// is hidden from the section's origin, or if its ray ends before that, as in a groove.
 std::optional<std::pair<Vec3, Vec3>> passage_of(const Survey& survey, const Slit& slit, const Section& section,
                                                 double room) {
-    const Player& player = survey.player();
+    const PlayerCapsule& player = survey.player();
     if (survey.collider_along(Ray::between(section.origin, slit.ray.origin))) return std::nullopt;
     const std::optional<double> mouth = mouth_of(survey, slit, section);
     if (!mouth) return std::nullopt;
@@ -142,7 +142,7 @@ std::optional<double> true_width(const Survey& survey, const Slit& slit, Section
 /// knee to the head. Less will do where the far side is out of reach, since the slit then shows what is not meant to be
 /// seen.
 bool is_in_a_wall(const Survey& survey, const Vec3& feet, const Vec3& mouth, const Vec3& exit, const Vec3& inward) {
-    const Player& player = survey.player();
+    const PlayerCapsule& player = survey.player();
     const Vec3 sideways = cross(upward, inward);
     const Vec3 before = mouth - inward * (0.9 * player.radius);
     int misses = 0;
@@ -166,7 +166,7 @@ std::vector<Vec3> inward_directions(const Survey& survey, const Vec3& feet, cons
         const auto is_same = [&](const Vec3& known) { return dot(known, direction) > 1 - 1e-10; };
         if (dot(direction, toward) > 0.7 && std::ranges::none_of(directions, is_same)) directions.push_back(direction);
     };
-    const Player& player = survey.player();
+    const PlayerCapsule& player = survey.player();
     for (const double height : {0.3, 0.8}) {
         const auto hit = survey.collider_along({feet + upward * (height * player.height), toward, 3 * player.radius});
         if (hit) add(-normalize_or(level_part(hit->normal), Vec3(0)));
@@ -180,7 +180,7 @@ constexpr double off_grid = 0.0137;
 }  // namespace
 
 void sight_floor_cracks(const Survey& survey, const Stance& place, bool is_at_edge, Sightings& found) {
-    const Player& player = survey.player();
+    const PlayerCapsule& player = survey.player();
     const double radius = player.radius;
     const Vec3& normal = place.ground.normal;
     const double half_length = (is_at_edge ? 3 : 1.25) * radius;
@@ -201,7 +201,7 @@ void sight_floor_cracks(const Survey& survey, const Stance& place, bool is_at_ed
 }
 
 void sight_wall_cracks(const Survey& survey, const Reach::Stop& stop, Sightings& found) {
-    const Player& player = survey.player();
+    const PlayerCapsule& player = survey.player();
     const double radius = player.radius;
     const Vec3& feet = stop.stride.end.feet;
     for (const Vec3& inward : inward_directions(survey, feet, stop.stride.walls.back())) {

@@ -4,7 +4,7 @@ namespace hitlab {
 
 std::optional<Stance> find_main_floor(const Walker& walker, const Vec3& near) {
     constexpr int cells = 16, most_storeys = 8;
-    const Player& player = walker.player();
+    const PlayerCapsule& player = walker.player();
     const Aabb bounds = walker.world().bounds();
     std::vector<Stance> stances;
     for (int cell = 0; cell < cells * cells && !bounds.empty(); ++cell) {

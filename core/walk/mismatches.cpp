@@ -9,7 +9,7 @@ namespace {
 /// From where a wall touches the player to the nearest thing that it could take for that wall: one that is visible, and
 /// neither low enough to step over nor above its head. Infinite if there is none within `most`.
 double gap_to_visible(const Survey& survey, const Stance& stance, const Vec3& contact, double most) {
-    const Player& player = survey.player();
+    const PlayerCapsule& player = survey.player();
     const double lowest = std::max(std::min(stance.level + player.step, contact.y - 1e-3 * player.radius),
                                    stance.level + 0.2 * player.radius);
     const double highest = stance.feet.y + player.height;
@@ -30,7 +30,7 @@ double gap_to_visible(const Survey& survey, const Stance& stance, const Vec3& co
 
 /// How high the top of what stopped the player is above its ground, if that is below its head.
 std::optional<double> height_of_lip(const Survey& survey, const Stance& stance, const Bump& wall, const Vec3& inward) {
-    const Player& player = survey.player();
+    const PlayerCapsule& player = survey.player();
     const Vec3 above(stance.feet.x, stance.feet.y + 0.99 * player.height, stance.feet.z);
     const Vec3 over = above + inward * (length(level_part(wall.point - above)) + player.radius / 4);
     if (survey.collider_along(Ray::between(above, over))) return std::nullopt;
@@ -41,7 +41,7 @@ std::optional<double> height_of_lip(const Survey& survey, const Stance& stance, 
 
 /// The visible floor on which the player would get a radius past a wall, if it went by what it sees.
 ObjectId visible_floor_beyond(const Survey& survey, const Stance& stance, const Vec3& inward) {
-    const Player& player = survey.player();
+    const PlayerCapsule& player = survey.player();
     const Walker believer = survey.believer();
     const Stance start = believer.fall(stance.feet + upward * player.step, 2 * player.step + player.radius);
     if (!start.is_grounded() || std::abs(start.level - stance.level) > player.step || !believer.fits(start.feet))
@@ -60,7 +60,7 @@ bool is_mesh(const PlacedCollider& placed, std::uint32_t part) {
 }  // namespace
 
 void sight_ghosts(const Survey& survey, const Stance& place, Sightings& found) {
-    const Player& player = survey.player();
+    const PlayerCapsule& player = survey.player();
     const double floor = place.level + player.step;
     const double lowest = std::min(floor + player.radius, place.feet.y + player.height - player.radius);
     const double span = place.feet.y + player.height - player.radius - lowest;
@@ -83,7 +83,7 @@ void sight_ghosts(const Survey& survey, const Stance& place, Sightings& found) {
 }
 
 void sight_unseen(const Survey& survey, const Reach::Stop& stop, Sightings& found) {
-    const Player& player = survey.player();
+    const PlayerCapsule& player = survey.player();
     const Stance& stance = stop.stride.end;
     const Bump& wall = stop.stride.walls.back();
     const Vec3 inward = -normalize_or(level_part(wall.normal), -stop.heading);

@@ -10,7 +10,7 @@ Obstacle what_stops(const Walker& walker, const Stride& stride, const Vec3& head
     if (stride.fell || stride.walls.empty()) return {Kind::brink, stride.end.ground.object, stride.end.ground.point};
     const Bump wall = std::ranges::min(stride.walls, {}, [&](const Bump& bump) { return dot(bump.normal, heading); });
     Obstacle obstacle{Kind::wall, wall.object, wall.point};
-    const Player& player = walker.player();
+    const PlayerCapsule& player = walker.player();
     // Straight at the wall, or between the two that hold it.
     Vec3 inward = -normalize_or(level_part(wall.normal), -heading);
     const auto sides = opposed_pair(stride.walls);
@@ -20,15 +20,15 @@ Obstacle what_stops(const Walker& walker, const Stride& stride, const Vec3& head
 
     struct Change {
         Kind kind;
-        double Player::*size;
+        double PlayerCapsule::*size;
         double easiest;
         double scale;  ///< From the size to the excess.
         double much;   ///< Changes are compared as shares of this.
     };
-    const std::array changes{Change{Kind::too_steep, &Player::slope, 75, 1, 90},
-                             Change{Kind::too_high, &Player::step, player.height, 1, player.height / 2},
-                             Change{Kind::too_tall, &Player::height, 2 * player.radius, 1, player.height},
-                             Change{Kind::too_wide, &Player::radius, player.radius / 4, 2, 4 * player.radius}};
+    const std::array changes{Change{Kind::too_steep, &PlayerCapsule::slope, 75, 1, 90},
+                             Change{Kind::too_high, &PlayerCapsule::step, player.height, 1, player.height / 2},
+                             Change{Kind::too_tall, &PlayerCapsule::height, 2 * player.radius, 1, player.height},
+                             Change{Kind::too_wide, &PlayerCapsule::radius, player.radius / 4, 2, 4 * player.radius}};
     double least = infinity;
     for (const Change& change : changes) {
         if (change.kind == Kind::too_steep && player.slope >= change.easiest) continue;
@@ -44,7 +44,7 @@ Obstacle what_stops(const Walker& walker, const Stride& stride, const Vec3& head
     return obstacle;
 }
 
-std::string describe(const Obstacle& obstacle, const Player& player, std::string_view name) {
+std::string describe(const Obstacle& obstacle, const PlayerCapsule& player, std::string_view name) {
     const double excess = obstacle.excess;
     const std::string by = format_metres(excess);
     switch (obstacle.kind) {

@@ -22,6 +22,6 @@ inline constexpr std::array<std::string_view, 6> obstacle_kind_names{"wall",    
 Obstacle what_stops(const Walker& walker, const Stride& stride, const Vec3& heading);
 
 /// As "Too wide for Door by 4 cm: the opening is 56 cm".
-std::string describe(const Obstacle& obstacle, const Player& player, std::string_view name);
+std::string describe(const Obstacle& obstacle, const PlayerCapsule& player, std::string_view name);
 
 }  // namespace hitlab

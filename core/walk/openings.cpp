@@ -18,13 +18,13 @@ std::optional<Reach::Stop> wedge_beyond(const Survey& survey, const Reach::Stop&
 }
 
 void sight_narrow(const Survey& survey, const Reach::Stop& wedge, Sightings& found) {
-    const Player& player = survey.player();
+    const PlayerCapsule& player = survey.player();
     // A passage that goes on for this long is an opening, wherever it ends.
     const SizeTrial trial{survey.walker, wedge.stride.end, wedge.heading, 30 * player.radius};
-    const std::optional<double> widest = trial.limit_of(&Player::radius, 0.5005 * player.radius);
+    const std::optional<double> widest = trial.limit_of(&PlayerCapsule::radius, 0.5005 * player.radius);
     if (!widest || trial.with(player).passed) return;
 
-    Player other = player;
+    PlayerCapsule other = player;
     other.radius = std::min(*widest + 1e-3 * player.radius, player.radius);
     const Stride stuck = trial.with(other).end;
     other.radius = *widest - 1e-3 * player.radius;
@@ -79,7 +79,7 @@ double length_of_edge(const Survey& survey, std::span<const Vec3> spots) {
         at = next;
     }
     // Each end goes on to the wall that kept the player from it, or else by half the spacing.
-    const Player& player = survey.player();
+    const PlayerCapsule& player = survey.player();
     for (std::size_t i = 0; i < spots.size(); ++i) {
         if (links[i] != 1) continue;
         const Ray onward{spots[i] + upward * (player.step + player.radius), spots[i] - spots[nearest[i]],

@@ -9,7 +9,7 @@
 namespace hitlab {
 
 /// An upright capsule. Its feet are its lowest point.
-struct Player {
+struct PlayerCapsule {
     double radius = 0.3;
     double height = 1.8;
     double step = 0.35;  ///< The highest lip that it climbs.
@@ -24,7 +24,7 @@ struct Player {
     [[nodiscard]] QueryShape shape() const { return {{0, height / 2 - radius, 0}, radius}; }
     [[nodiscard]] Vec3 center(const Vec3& feet) const { return feet + Vec3(0, height / 2, 0); }
 
-    bool operator==(const Player&) const = default;
+    bool operator==(const PlayerCapsule&) const = default;
 };
 
 /// docs/walk.md defines each.
@@ -42,7 +42,7 @@ struct MeantFinding {
 
 /// What a scene keeps of walking in it.
 struct WalkSetup {
-    Player player;
+    PlayerCapsule player;
     std::optional<Vec3> start;
     std::vector<MeantFinding> meant;
 

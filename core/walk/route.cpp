@@ -13,7 +13,7 @@ constexpr std::size_t most_searched = 2'000'000;
 
 /// A goal may be given a little sunk in the ground, or above it.
 Vec3 ground_under(const Walker& walker, const Vec3& goal) {
-    const Player& player = walker.player();
+    const PlayerCapsule& player = walker.player();
     const Vec3 above = goal + upward * std::max(player.step, player.radius);
     const std::optional<Hit> ground =
         raycast(walker.world(), {above, -upward}, {player.layers, true, StartInside::report});
@@ -22,7 +22,7 @@ Vec3 ground_under(const Walker& walker, const Vec3& goal) {
 
 /// The last stretch, if the goal is a few paces off and the player gets to it.
 std::optional<Stance> finish(const Walker& walker, const Stance& from, const Vec3& goal) {
-    const Player& player = walker.player();
+    const PlayerCapsule& player = walker.player();
     if (length(level_part(goal - from.feet)) > 2.5 * player.radius) return std::nullopt;
     const Stance end = walker.travel(from, goal).end;
     const Vec3 left = goal - end.feet;
@@ -89,7 +89,7 @@ struct Attempt {
 
 /// What best shows why the player cannot get to the goal.
 Attempt likeliest_attempt(const Walker& walker, const Reach& reach, const Vec3& goal, Progress* progress) {
-    const Player& player = walker.player();
+    const PlayerCapsule& player = walker.player();
     const double height = std::max(0.6 * player.height, player.radius);
     const Walker nimble(walker.world(), {player.radius / 2, height, std::min(1.6 * player.step, height),
                                          std::max(player.slope, std::min(player.slope + 20, 70.0)), player.layers});
@@ -116,7 +116,7 @@ Attempt likeliest_attempt(const Walker& walker, const Reach& reach, const Vec3& 
 
 /// Adds to `way` as far as the player follows the points, and says what then holds it.
 Obstacle follow_until_stopped(const Walker& walker, std::span<const Vec3> points, std::vector<Stance>& way) {
-    const Player& player = walker.player();
+    const PlayerCapsule& player = walker.player();
     const Vec3& goal = points.back();
     Vec3 heading(1, 0, 0);
     Stride stride{way.back()};

@@ -27,10 +27,10 @@ struct Survey {
     const World& surfaces;
     const Reach& reach;
 
-    [[nodiscard]] const Player& player() const { return walker.player(); }
+    [[nodiscard]] const PlayerCapsule& player() const { return walker.player(); }
     /// The same player, if it went by what it sees.
     [[nodiscard]] Walker believer() const {
-        Player same = player();
+        PlayerCapsule same = player();
         same.layers = all_layers;
         return {surfaces, same};
     }

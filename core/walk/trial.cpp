@@ -22,7 +22,7 @@ Vec3 way_between(const std::pair<Bump, Bump>& sides, const Vec3& heading) {
     return length(out) > 1e-6 ? -normalize(out) : heading;
 }
 
-SizeTrial::Outcome SizeTrial::with(const Player& other) const {
+SizeTrial::Outcome SizeTrial::with(const PlayerCapsule& other) const {
     const Walker stand_in(walker.world(), other);
     const double radius = walker.player().radius;
     Outcome outcome{.end = {stand_in.fall(from.feet, radius)}};
@@ -39,9 +39,9 @@ SizeTrial::Outcome SizeTrial::with(const Player& other) const {
     return outcome;
 }
 
-std::optional<double> SizeTrial::limit_of(double Player::*size, double easiest) const {
+std::optional<double> SizeTrial::limit_of(double PlayerCapsule::*size, double easiest) const {
     const auto passes = [&](double value) {
-        Player other = walker.player();
+        PlayerCapsule other = walker.player();
         other.*size = value;
         other.step = std::min(other.step, other.height);
         return with(other).passed;

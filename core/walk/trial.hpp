@@ -16,9 +16,9 @@ struct SizeTrial {
         Stride end;
         std::vector<Vec3> trail;
     };
-    [[nodiscard]] Outcome with(const Player& other) const;
+    [[nodiscard]] Outcome with(const PlayerCapsule& other) const;
     /// The value of one size, between this player's and `easiest`, at which another just passes. Nothing if none does.
-    [[nodiscard]] std::optional<double> limit_of(double Player::*size, double easiest) const;
+    [[nodiscard]] std::optional<double> limit_of(double PlayerCapsule::*size, double easiest) const;
 };
 
 /// The two walls that face each other most, if any wedge the player. The sides of an opening half as wide as the player

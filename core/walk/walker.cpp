@@ -20,7 +20,7 @@ Bump bump_of(const Hit& hit) {
 
 }  // namespace
 
-Result<> Player::check() const {
+Result<> PlayerCapsule::check() const {
     if (!(radius >= 1e-6 && radius <= 1e6)) return fail("the player's radius must be above 0, and is {}", radius);
     if (!(height >= 2 * radius && height <= 1e7))
         return fail("the player's height must be at least twice its radius of {}, and is {}", radius, height);
@@ -31,7 +31,7 @@ Result<> Player::check() const {
     return {};
 }
 
-Walker::Walker(const World& world, const Player& player)
+Walker::Walker(const World& world, const PlayerCapsule& player)
     : world_(world),
       player_(player),
       shape_(player.shape()),

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/geometry/upright.hpp"
 #include "core/walk/player.hpp"
 
 // A character controller. Every move is a capsule cast that sees both sides of a triangle and stops a hair short of
@@ -9,13 +10,6 @@
 // inner edges of a flat mesh, that it never meets, cannot catch it.
 
 namespace hitlab {
-
-inline constexpr Vec3 upward{0, 1, 0};
-
-/// Without its Y.
-inline Vec3 level_part(const Vec3& v) {
-    return {v.x, 0, v.z};
-}
 
 /// Where the player touches a collider.
 struct Bump {
@@ -50,10 +44,10 @@ using ObjectNames = std::function<std::string(ObjectId)>;
 class Walker {
 public:
     /// `world` must outlive it, and `player` have passed its check.
-    Walker(const World& world, const Player& player);
+    Walker(const World& world, const PlayerCapsule& player);
 
     [[nodiscard]] const World& world() const { return world_; }
-    [[nodiscard]] const Player& player() const { return player_; }
+    [[nodiscard]] const PlayerCapsule& player() const { return player_; }
     [[nodiscard]] bool is_walkable(const Vec3& normal) const { return normal.y >= least_normal_y_; }
     /// Whether the player, with its feet there, overlaps nothing.
     [[nodiscard]] bool fits(const Vec3& feet) const;
@@ -84,7 +78,7 @@ private:
     [[nodiscard]] ObjectId mesh_around(const Vec3& point) const;
 
     const World& world_;
-    Player player_;
+    PlayerCapsule player_;
     QueryShape shape_;
     QueryOptions solid_;
     double least_normal_y_;

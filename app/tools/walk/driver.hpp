@@ -34,7 +34,7 @@ private:
     std::optional<Pawn> pawn_;
     /// What the pawn was made for.
     std::optional<Vec3> start_;
-    Player player_;
+    PlayerCapsule player_;
     std::uint64_t revision_ = 0;
     Vec3 facing_{0, 0, -1};
     std::optional<double> moved_at_;

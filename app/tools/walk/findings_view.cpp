@@ -22,11 +22,11 @@ constexpr std::array<FindingLooks, 6> finding_looks{{
     {rgb(0xff8ac8), "A collider's lip, higher than the step, where the visible floor has none."},
 }};
 
-const FindingLooks& looks_of(const Finding& finding) {
+const FindingLooks& looks_of(const LevelFinding& finding) {
     return finding_looks[static_cast<std::size_t>(finding.kind)];
 }
 
-std::string object_names(const Scene& scene, const Finding& finding) {
+std::string object_names(const Scene& scene, const LevelFinding& finding) {
     std::vector<std::string> names;
     for (const ObjectId id : finding.objects) {
         if (scene.contains(id) && names.size() < 3) names.push_back(scene[id].name);
@@ -35,7 +35,7 @@ std::string object_names(const Scene& scene, const Finding& finding) {
     return join(names, ", ") + (more > 0 ? fmt::format(" and {} more", more) : "");
 }
 
-void set_meant(Document& document, const Finding& finding, bool is_meant) {
+void set_meant(Document& document, const LevelFinding& finding, bool is_meant) {
     SceneNotes notes = document.notes();
     std::erase_if(notes.walk.meant,
                   [&](const MeantFinding& meant) { return finding.is_meant_by(meant, notes.walk.player); });
@@ -71,7 +71,7 @@ void FindingsView::fit_for_player(Context& context, ObjectId id) {
 }
 
 void FindingsView::offer_mend(Context& context, const LevelSurvey::Row& row) {
-    const Finding& finding = row.finding;
+    const LevelFinding& finding = row.finding;
     const Scene& scene = context.scene();
     if (!std::ranges::all_of(finding.objects, [&](ObjectId id) { return scene.contains(id); })) return;
     const ObjectId first = finding.objects[0];
@@ -101,7 +101,7 @@ void FindingsView::offer_mend(Context& context, const LevelSurvey::Row& row) {
     }
 }
 
-const Finding* FindingsView::list(Context& context, const LevelSurvey& survey) {
+const LevelFinding* FindingsView::list(Context& context, const LevelSurvey& survey) {
     if (!survey.rows() || survey.rows()->empty()) {
         ui::note(LevelSurvey::is_running(context) ? "Checking…"
                  : survey.rows()                  ? "Nothing is wrong within the player's reach."
@@ -110,7 +110,7 @@ const Finding* FindingsView::list(Context& context, const LevelSurvey& survey) {
         return nullptr;
     }
     if (!ui::begin_table("findings", {{"Finding", 232}, {"Objects", 0}, {"Mend", 88}, {"Meant", 42}})) return nullptr;
-    const Finding* clicked = nullptr;
+    const LevelFinding* clicked = nullptr;
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {ui::px(6), 0});
     ui::visible_rows(survey.rows()->size(), [&](std::size_t index) {
         const LevelSurvey::Row& row = (*survey.rows())[index];
@@ -141,7 +141,7 @@ const Finding* FindingsView::list(Context& context, const LevelSurvey& survey) {
 void FindingsView::draw(const Context& context, const LevelSurvey& survey, Sketch& sketch) const {
     constexpr std::size_t most_marked = 500, most_spots = 2000;
     if (!survey.rows()) return;
-    const auto mark = [&](const Finding& finding, bool is_strong) {
+    const auto mark = [&](const LevelFinding& finding, bool is_strong) {
         const bool is_meant = finding.is_meant(context.document.notes().walk);
         if (is_meant && !is_strong) return;
         const Color color = is_meant ? palette::muted : looks_of(finding).color;

@@ -10,7 +10,7 @@ public:
     explicit FindingsView(Fitter& fitter) : fitter_(fitter) {}
 
     /// Returns the finding whose row was clicked, if any.
-    const Finding* list(Context& context, const LevelSurvey& survey);
+    const LevelFinding* list(Context& context, const LevelSurvey& survey);
     void draw(const Context& context, const LevelSurvey& survey, Sketch& sketch) const;
 
     /// As "3 findings, and 1 that is meant".

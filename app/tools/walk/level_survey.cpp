@@ -15,7 +15,7 @@ Result<std::vector<LevelSurvey::Row>> rows_of(const Walker& walker, const World&
                                               Progress& progress) {
     HITLAB_TRY(findings, check_level(walker, surfaces, reach, &progress));
     std::vector<LevelSurvey::Row> rows;
-    for (Finding& finding : findings) {
+    for (LevelFinding& finding : findings) {
         const std::optional<Box> plug = finding.kind == FindingKind::crack ? plug_for(walker, finding) : std::nullopt;
         rows.push_back({std::move(finding), plug});
     }

@@ -9,7 +9,7 @@ namespace hitlab {
 class LevelSurvey {
 public:
     struct Row {
-        Finding finding;
+        LevelFinding finding;
         std::optional<Box> plug;  ///< For a crack.
     };
 
@@ -36,7 +36,7 @@ public:
 private:
     struct Question {
         std::uint64_t object_changes = 0;
-        Player player;
+        PlayerCapsule player;
         Vec3 start{0};
         bool checks = false;
 

@@ -85,7 +85,7 @@ public:
     }
 
     void report(Context& context) override {
-        const Finding* finding = findings_.list(context, survey_);
+        const LevelFinding* finding = findings_.list(context, survey_);
         if (!finding) return;
         context.document.select({finding->objects[0]});
         driver_.fly_to(context, view_of(*finding, player(context), context.stage().surfaces(), context.camera()));
@@ -110,7 +110,7 @@ public:
 private:
     enum class Click : std::uint8_t { place, way, shoot, grenade };
 
-    static const Player& player(const Context& context) { return context.document.notes().walk.player; }
+    static const PlayerCapsule& player(const Context& context) { return context.document.notes().walk.player; }
 
     void forget_answers(Context& context) {
         context.jobs.abandon(route_job);
@@ -193,13 +193,13 @@ private:
 
     void edit_player(Context& context) {
         SceneNotes notes = context.document.notes();
-        Player& player = notes.walk.player;
+        PlayerCapsule& player = notes.walk.player;
         ui::number("Radius", player.radius, "m", {1e-3, 1e3}, "Of its capsule.");
         ui::number("Height", player.height, "m", {2 * player.radius, 1e4}, "With the capsule's caps.");
         ui::number("Step", player.step, "m", {0, player.height}, "The highest lip that it climbs.",
                    player.radius / 200);
-        ui::number("Slope", player.slope, "degrees", {0, Player::steepest}, "The steepest ground that it stands on.",
-                   0.25);
+        ui::number("Slope", player.slope, "degrees", {0, PlayerCapsule::steepest},
+                   "The steepest ground that it stands on.", 0.25);
         if (!notes.layer_names.empty() || player.layers != all_layers)
             ui::layer_mask("Layers", player.layers, notes.layer_names);
         player.height = std::max(player.height, 2 * player.radius);

@@ -67,7 +67,7 @@ ContactCheck check_stands(const Study& study, const Collider& collider) {
         return {
             "stands", CheckVerdict::failed,
             fmt::format("It ends {} {} the model's feet.", format_metres(std::abs(lift)), lift > 0 ? "above" : "below"),
-            support(lowest, -contact::upward)};
+            support(lowest, -upward)};
     }
     const double margin = contact::margin_of(collider, stance.center, contact::foot_height * study.size);
     if (margin >= stance.margin / 2) return {"stands", CheckVerdict::passed, "It stands as the model does.", below};

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "core/geometry/upright.hpp"
 #include "core/mesh/mesh.hpp"
 
 namespace hitlab::contact {
-
-inline constexpr Vec3 upward{0, 1, 0};
 
 /// Also the half-space below it, away from its normal.
 struct Plane {

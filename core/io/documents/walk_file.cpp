@@ -6,7 +6,7 @@ namespace hitlab {
 
 WalkSetup read_walk(const JsonView& source) {
     WalkSetup setup;
-    Player& player = setup.player;
+    PlayerCapsule& player = setup.player;
     player.radius = source["radius"].number(player.radius);
     player.height = source["height"].number(player.height);
     player.step = source["step"].number(player.step);
@@ -21,7 +21,7 @@ WalkSetup read_walk(const JsonView& source) {
 }
 
 Json walk_json(const WalkSetup& setup) {
-    const Player& player = setup.player;
+    const PlayerCapsule& player = setup.player;
     Json::Members members{
         {"radius", player.radius}, {"height", player.height}, {"step", player.step}, {"slope", player.slope}};
     if (player.layers != all_layers) members.emplace_back("layers", layers_json(player.layers));

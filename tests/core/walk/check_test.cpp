@@ -4,15 +4,17 @@
 namespace hitlab::test {
 namespace {
 
-std::vector<std::string> described(const std::vector<Finding>& findings) {
+std::vector<std::string> described(const std::vector<LevelFinding>& findings) {
     std::vector<std::string> texts;
-    for (const Finding& finding : findings) texts.push_back(describe(finding) + " at " + csv_vector(finding.point));
+    for (const LevelFinding& finding : findings)
+        texts.push_back(describe(finding) + " at " + csv_vector(finding.point));
     return texts;
 }
 
 /// The level has this one finding, within `box`.
-Finding only_finding(const Blocks& level, FindingKind kind, double size, const Aabb& box, double tolerance = 1e-4) {
-    const std::vector<Finding> findings = level.findings();
+LevelFinding only_finding(const Blocks& level, FindingKind kind, double size, const Aabb& box,
+                          double tolerance = 1e-4) {
+    const std::vector<LevelFinding> findings = level.findings();
     EXPECT_EQ(findings.size(), 1U) << ::testing::PrintToString(described(findings));
     if (findings.empty()) return {};
     const Vec3 point = level.back(findings[0].point);
@@ -60,7 +62,7 @@ TEST(LevelCheck, FindsACrackInAFloorHoweverThinAndPlugsIt) {
             const ObjectId left = level.add({-4, -0.5, -4}, {1, 0, 4});
             const ObjectId right = level.add({1 + width, -0.5, -4}, {4, 0, 4});
             level.add_walls();
-            Finding crack = only_finding(level, FindingKind::crack, width, {{1, -0.5, -4}, {1 + width, 0, 4}});
+            LevelFinding crack = only_finding(level, FindingKind::crack, width, {{1, -0.5, -4}, {1 + width, 0, 4}});
             std::ranges::sort(crack.objects);
             EXPECT_EQ(crack.objects, (std::vector{left, right}));
 

@@ -53,7 +53,7 @@ public:
     [[nodiscard]] Vec3 back(const Vec3& point) const { return (point - place.offset) * place.linear; }
 
     /// In the level's own coordinates, as are the answers.
-    [[nodiscard]] Route route(const Vec3& from, const Vec3& to, const Player& player = {}) const {
+    [[nodiscard]] Route route(const Vec3& from, const Vec3& to, const PlayerCapsule& player = {}) const {
         const World world = colliders();
         const Walker walker(world, player);
         Route route = must(find_route(walker, must(walker.drop_at(place(from), name_of)), place(to)));
@@ -64,7 +64,8 @@ public:
         return route;
     }
 
-    [[nodiscard]] std::vector<Finding> findings(const Vec3& from = {0.1, 0, 2.1}, const Player& player = {}) const {
+    [[nodiscard]] std::vector<LevelFinding> findings(const Vec3& from = {0.1, 0, 2.1},
+                                                     const PlayerCapsule& player = {}) const {
         const World world = colliders();
         const Walker walker(world, player);
         const Reach reach = must(Reach::from(walker, must(walker.drop_at(place(from), name_of))));

@@ -149,10 +149,10 @@ TEST(Walk, ABadStartOrPlayerIsRefusedWithItsCause) {
         EXPECT_TRUE(fails_with(drop({3, -4, 0}), "nothing below"));
         EXPECT_TRUE(close(level.back(must(drop({1.2, -0.05, 0})).feet), {1.3, 0, 0}, 1e-4));
     });
-    EXPECT_TRUE(fails_with(Player{.radius = 0}.check(), "radius must be above 0"));
-    EXPECT_TRUE(fails_with(Player{.height = 0.5}.check(), "at least twice its radius"));
-    EXPECT_TRUE(fails_with(Player{.step = -1}.check(), "step"));
-    EXPECT_TRUE(fails_with(Player{.slope = 90}.check(), "slope"));
+    EXPECT_TRUE(fails_with(PlayerCapsule{.radius = 0}.check(), "radius must be above 0"));
+    EXPECT_TRUE(fails_with(PlayerCapsule{.height = 0.5}.check(), "at least twice its radius"));
+    EXPECT_TRUE(fails_with(PlayerCapsule{.step = -1}.check(), "step"));
+    EXPECT_TRUE(fails_with(PlayerCapsule{.slope = 90}.check(), "slope"));
 }
 
 TEST(Pawn, JumpsToItsHeightAtAnyRate) {
@@ -196,7 +196,7 @@ struct SharpRoom {
     }
 
     /// The least room between the capsule and any plane.
-    [[nodiscard]] double clearance(const Player& player, const Vec3& feet) const {
+    [[nodiscard]] double clearance(const PlayerCapsule& player, const Vec3& feet) const {
         double least = infinity;
         for (const auto& [out, away] : planes)
             least = std::min(least, away - dot(player.center(feet) - center, out) - player.shape().reach(out));
@@ -214,7 +214,7 @@ TEST(Pawn, AMillionRandomMovesInSharpRoomsLetNoneOutAndLeaveNoneStuck) {
 #else
     constexpr int rooms = 50, bursts = 200, moves_a_burst = 100;
 #endif
-    const Player player;
+    const PlayerCapsule player;
     std::size_t stopped = 0;
     for (int seed = 0; seed < rooms && !HasFailure(); ++seed) {
         SCOPED_TRACE(seed);
