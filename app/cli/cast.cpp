@@ -79,8 +79,8 @@ public:
         options.ignored({"--batch"}, "without --time", [this] { return !time_; });
         options.ignored({"--with-part"}, "with --time", [this] { return time_; });
         options.ignored({"--radius"}, "with --closest", [this] { return closest_; });
-        options.ignored({"--backfaces", "--from-inside"}, "with --overlap or --closest",
-                        [this] { return overlap_ || closest_; });
+        options.ignored({"--backfaces", "--from-inside"}, "with --overlap, --penetration or --closest",
+                        [this] { return overlap_ || penetration_ || closest_; });
     }
 
     [[nodiscard]] Result<> check() const override {

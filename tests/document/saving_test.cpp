@@ -264,10 +264,12 @@ private:
         SceneNotes notes = document_.notes();
         ThrowSetup setup{vector(), vector(), number()};
         setup.options.step = number();
-        switch (random_.index(4)) {
+        switch (random_.index(6)) {
             case 0: notes.pinned_casts.push_back({QueryKind::all, {vector(), vector()}, number()}); break;
             case 1: notes.pinned_throws.push_back(setup); break;
             case 2: notes.layer_names = {name(), name()}; break;
+            case 4: notes.walk = {{number(), number(), number()}, vector(), {{FindingKind::snag, vector()}}}; break;
+            case 5: notes.pinned_casts.push_back({.shape = QueryShape::capsule(number(), number())}); break;
             default:
                 editor_.viewpoint.camera = {vector(),
                                             random_.index(2) == 0 ? vector() : editor_.viewpoint.camera.position};
