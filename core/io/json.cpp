@@ -274,7 +274,7 @@ int JsonView::choice(std::span<const std::string_view> names, std::optional<int>
     const auto found = std::ranges::find(names, lower_case(trim(name)));
     if (found != names.end()) return static_cast<int>(found - names.begin());
     reject(fmt::format("\"{}\" is none of {}", excerpt(name), join({names.begin(), names.end()}, ", ")));
-    return 0;
+    return fallback.value_or(0);
 }
 
 std::string JsonView::other_members(std::span<const std::string_view> known) const {

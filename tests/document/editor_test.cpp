@@ -96,7 +96,8 @@ TEST(Settings, RoundTripAndSurviveDamage) {
     EXPECT_EQ(Settings::load(scratch.write("cut.json", R"({"left_wi)"), warnings), Settings());
     EXPECT_TRUE(warnings.at(0).ends_with("kept as cut.json.bak."));
     EXPECT_EQ(must(read_text(scratch.path / "cut.json.bak")), R"({"left_wi)");
-    EXPECT_EQ(Settings::load(scratch.write("odd.json", R"({"left_width": -5, "grid": 3})"), warnings), Settings());
+    EXPECT_EQ(Settings::load(scratch.write("odd.json", R"({"left_width": -5, "grid": 3, "colliders": "x"})"), warnings),
+              Settings());
     EXPECT_NE(warnings.at(1).find("left_width: must be from 40"), std::string::npos);
 
     const Path later = scratch.write("later.json", R"({"theme": "light"})");
