@@ -196,7 +196,10 @@ class Monkey:
         if not any(self.click(Path(name).stem) for name in PROPS):
             self.act("key", "ctrl+a")
         for tool in self.window.state["tools"]:
-            if self.click(tool) and self.click("Compare"):
+            self.click(tool)
+            # A click on a collider's part may have turned the panel to its other page.
+            self.click("Automatic")
+            if self.click("Compare"):
                 return
 
     def change_a_model(self) -> None:
