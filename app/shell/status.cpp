@@ -4,20 +4,29 @@
 
 namespace hitlab {
 
+// The strip has room for one job. That is the oldest that can still be cancelled, so that Cancel gets to each in turn.
 void draw_jobs(Context& context) {
+    const auto can_cancel = [](const Jobs::Job& job) { return !job.is_essential && !job.progress.cancelled(); };
+    Jobs::Job* shown = nullptr;
+    std::size_t count = 0;
     for (Jobs::Job& job : context.jobs.all()) {
         context.redraw_in(job.clock.seconds() < 0.1 ? 0.005 : 0.08);
         if (job.abandoned || job.clock.seconds() < 0.1) continue;
-        ImGui::SameLine(0, ui::px(18));
-        ui::text(job.is_essential ? job.label + "…" : job.label);
-        if (job.is_essential) continue;
-        ImGui::PushID(&job);
-        ImGui::SameLine();
-        ImGui::ProgressBar(static_cast<float>(job.progress.fraction()), {ui::px(130), 0});
-        ImGui::SameLine();
-        if (ui::button("Cancel", {}, ui::enabled_if(!job.progress.cancelled()))) job.progress.cancel();
-        ImGui::PopID();
+        ++count;
+        if (!shown || (!can_cancel(*shown) && can_cancel(job))) shown = &job;
     }
+    if (!shown) return;
+    ImGui::SameLine(0, ui::px(18));
+    ui::text(ui::shortened(shown->label, ui::px(240)) + (shown->is_essential ? "…" : ""));
+    if (!shown->is_essential) {
+        ImGui::SameLine();
+        ImGui::ProgressBar(static_cast<float>(shown->progress.fraction()), {ui::px(130), 0});
+        ImGui::SameLine();
+        if (ui::button("Cancel", {}, ui::enabled_if(can_cancel(*shown)))) shown->progress.cancel();
+    }
+    if (count == 1) return;
+    ImGui::SameLine();
+    ui::text(fmt::format("and {} more", count - 1), palette::muted);
 }
 
 void draw_notices(Context& context) {

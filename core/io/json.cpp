@@ -54,7 +54,8 @@ Result<> tidy(std::string& text, std::vector<std::string>& warnings) {
     constexpr int deepest = 2 * limits::hierarchy_depth + 16;
     int depth = 0;
     RepeatedKeys keys(text);
-    std::string_view last_string;
+    // Within the text even before the first string, since a key's place gives its line.
+    std::string_view last_string(text.data(), 0);
     std::size_t open_comma = std::string::npos;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char c = text[at];

@@ -139,7 +139,7 @@ TEST_P(ShapeQueryProperty, EqualsBruteForceOnEverySimdTarget) {
     for (std::uint64_t seed = 0; seed < 2 && !HasFailure(); ++seed) {
         ShapeScene scene(seed + std::bit_cast<std::uint64_t>(size), size, Vec3(1, -0.3, 0.6) * offset);
         for (int i = 0; i < 120; ++i) hits += scene.check_cast();
-        for (int i = 0; i < 60; ++i) overlaps += scene.check_overlap();
+        for (int i = 0; i < 100; ++i) overlaps += scene.check_overlap();
     }
     EXPECT_GT(hits, 150U);
     EXPECT_GT(overlaps, 50U);
