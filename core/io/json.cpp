@@ -55,7 +55,7 @@ Result<> tidy(std::string& text, std::vector<std::string>& warnings) {
     int depth = 0;
     RepeatedKeys keys(text);
     // Within the text even before the first string, since a key's place gives its line.
-    std::string_view last_string(text.data(), 0);
+    std::string_view last_string = std::string_view(text).substr(0, 0);
     std::size_t open_comma = std::string::npos;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char c = text[at];
