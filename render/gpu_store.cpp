@@ -22,6 +22,13 @@ void GpuStore::upload(const Frame& frame) {
     std::erase_if(images_, is_orphan);
     gl::upload(GL_ARRAY_BUFFER, instances_, frame.instances, GL_STREAM_DRAW);
     gl::upload(GL_ARRAY_BUFFER, flat_vertices_, frame.vertices, GL_STREAM_DRAW);
+    if (!frame.bones.empty()) {
+        gl::upload(GL_TEXTURE_BUFFER, bones_, frame.bones, GL_STREAM_DRAW);
+        glActiveTexture(GL_TEXTURE0 + bones_unit);
+        glBindTexture(GL_TEXTURE_BUFFER, bone_texture_);
+        glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, bones_);
+        glActiveTexture(GL_TEXTURE0);
+    }
     draw_calls = triangles = 0;
 }
 
@@ -54,6 +61,11 @@ void GpuStore::draw_section(const DrawItem& item, const RenderMesh::Section& sec
         gl::attribute(1, 4, GL_BYTE, sizeof(MeshVertex), offsetof(MeshVertex, normal));
         gl::attribute(2, 4, GL_UNSIGNED_BYTE, sizeof(MeshVertex), offsetof(MeshVertex, color));
         gl::attribute(3, 2, GL_FLOAT, sizeof(MeshVertex), offsetof(MeshVertex, uv));
+        if (!item.mesh->skin.empty()) {
+            gl::upload(GL_ARRAY_BUFFER, copy.skin, item.mesh->skin, GL_STATIC_DRAW);
+            gl::attribute(8, 4, GL_FLOAT, sizeof(SkinVertex), offsetof(SkinVertex, bones));
+            gl::attribute(9, 4, GL_UNSIGNED_SHORT, sizeof(SkinVertex), offsetof(SkinVertex, shares));
+        }
     }
     // OpenGL 3.3 has no base instance, so the attributes move to the item's first.
     glBindBuffer(GL_ARRAY_BUFFER, instances_);

@@ -10,6 +10,9 @@ namespace hitlab {
 /// The GPU's copies of meshes and images, each kept for as long as the original lives, and of one frame's data.
 class GpuStore {
 public:
+    /// The texture unit that has the frame's bones.
+    static constexpr int bones_unit = 2;
+
     GpuStore();
 
     /// Also frees the copies whose originals are gone.
@@ -32,7 +35,7 @@ private:
     struct MeshCopy {
         std::weak_ptr<const RenderMesh> original;
         gl::VertexArray layout;
-        gl::Buffer vertices, indices;
+        gl::Buffer vertices, indices, skin;
     };
     struct ImageCopy {
         std::weak_ptr<const Image> original;
@@ -42,7 +45,8 @@ private:
 
     std::unordered_map<const RenderMesh*, MeshCopy> meshes_;
     std::unordered_map<const Image*, ImageCopy> images_;
-    gl::Buffer instances_, flat_vertices_, cover_vertices_;
+    gl::Buffer instances_, bones_, flat_vertices_, cover_vertices_;
+    gl::Texture bone_texture_;
     gl::VertexArray flat_layout_, cover_layout_;
 };
 

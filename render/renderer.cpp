@@ -4,8 +4,8 @@
 
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
-#include "render/gpu_store.hpp"
 #include "render/gpu_timer.hpp"
+#include "render/mesh_program.hpp"
 
 namespace hitlab {
 namespace {
@@ -64,7 +64,7 @@ glm::ivec4 screen_bounds(const Frame& frame, std::span<const DrawCall> calls) {
     const Vec2 size(frame.view.size());
     Aabb box;
     for (const DrawCall& call : calls) {
-        if (call.item.projection) return {0, 0, size};
+        if (call.item.projection || call.item.mesh->bone_count > 0) return {0, 0, size};
         for (const MeshInstance& instance : std::span(frame.instances).subspan(call.item.first, call.item.count)) {
             const auto& [x, y, z] = instance.rows;
             const Vec3 center = frame.view.eye() + Vec3(x.w, y.w, z.w);
@@ -119,10 +119,12 @@ public:
         glDisable(GL_SCISSOR_TEST);
         store_.upload(frame);
         clear(pick_target_, 0);
-        depth_.use()
-            .set("projection", glm::mat4(frame.view.projection()))
-            .set("forward", glm::vec3(-frame.view.axes()[2]));
-        for (const DrawCall& call : frame.calls) store_.draw_mesh(call.item);
+        for (const DrawCall& call : frame.calls) {
+            depth_.use(call.item)
+                .set("projection", glm::mat4(frame.view.projection()))
+                .set("forward", glm::vec3(-frame.view.axes()[2]));
+            store_.draw_mesh(call.item);
+        }
         gl::upload(GL_PIXEL_PACK_BUFFER, pick_buffer_, std::vector<float>(1), GL_STREAM_READ);
         glReadPixels(0, 0, 1, 1, GL_RED, GL_FLOAT, nullptr);
         glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
@@ -154,11 +156,12 @@ private:
         static constexpr glm::ivec2 size(shadow_side);
         const gl::Target& map = sized(shadow_map_, size, GLenum{GL_NONE}, true);
         clear(map, 0);
-        cover_.use().set("projection", glm::mat4(projection));
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(2, 4);
         for (const DrawCall& call : frame.calls) {
-            if (casts_shadow(call.item)) store_.draw_mesh(call.item);
+            if (!casts_shadow(call.item)) continue;
+            cover_.use(call.item).set("projection", glm::mat4(projection));
+            store_.draw_mesh(call.item);
         }
         glDisable(GL_POLYGON_OFFSET_FILL);
         glActiveTexture(GL_TEXTURE1);
@@ -174,13 +177,13 @@ private:
             flat_[item.state.texture ? 1 : 0].use();
             store_.draw_flat(item.first, item.count);
         } else if (item.state.shader == Shader::clay) {
-            clay_.use().set("projection", projection).set("to_sun", glm::vec3(to_sun));
+            clay_.use(item).set("projection", projection).set("to_sun", glm::vec3(to_sun));
             store_.draw_mesh(item);
         } else if (item.state.shader == Shader::lit) {
             for (const RenderMesh::Section& section : item.mesh->sections) {
                 if (section.texture) store_.bind_texture(section.texture);
                 lit_[(section.texture ? 1 : 0) + (shadowed ? 2 : 0)]
-                    .use()
+                    .use(item)
                     .set("projection", projection)
                     .set("to_sun", glm::vec3(to_sun))
                     .set("shadow_map", 1)
@@ -191,7 +194,7 @@ private:
         } else {
             const bool is_shell = item.state.shader == Shader::shell;
             (is_shell ? shell_ : wire_)
-                .use()
+                .use(item)
                 .set("projection", projection)
                 .set("lift", item.projection ? 0 : (is_shell ? 0.5 : 1.5) * frame.view.pixel_size(1));
             store_.draw_mesh(item);
@@ -202,7 +205,7 @@ private:
         const gl::Target& mask = sized(mask_, frame.view.size(), GLenum{GL_R8}, false);
         clear(mask, 0);
         for (const DrawCall& call : calls) {
-            cover_.use().set("projection", projection_of(call.item, frame.view));
+            cover_.use(call.item).set("projection", projection_of(call.item, frame.view));
             store_.draw_mesh(call.item);
         }
 
@@ -222,16 +225,16 @@ private:
     };
 
     GpuStore store_;
-    std::array<gl::Program, 4> lit_{{{"mesh.vert", "lit.frag"},
-                                     {"mesh.vert", "lit.frag", textured},
-                                     {"mesh.vert", "lit.frag", "#define SHADOWED\n"},
-                                     {"mesh.vert", "lit.frag", "#define SHADOWED\n#define TEXTURED\n"}}};
+    std::array<MeshProgram, 4> lit_{{{"lit.frag"},
+                                     {"lit.frag", textured},
+                                     {"lit.frag", "#define SHADOWED\n"},
+                                     {"lit.frag", "#define SHADOWED\n#define TEXTURED\n"}}};
     std::array<gl::Program, 2> flat_{{{"flat.vert", "flat.frag"}, {"flat.vert", "flat.frag", textured}}};
-    gl::Program clay_{"mesh.vert", "lit.frag", "#define CLAY\n"};
-    gl::Program shell_{"mesh.vert", "shell.frag"};
-    gl::Program wire_{"mesh.vert", "wire.frag"};
-    gl::Program cover_{"mesh.vert", "wire.frag", "#define MASK\n"};
-    gl::Program depth_{"mesh.vert", "depth.frag"};
+    MeshProgram clay_{"lit.frag", "#define CLAY\n"};
+    MeshProgram shell_{"shell.frag"};
+    MeshProgram wire_{"wire.frag"};
+    MeshProgram cover_{"wire.frag", "#define MASK\n"};
+    MeshProgram depth_{"depth.frag"};
     gl::Program outline_{"flat.vert", "outline.frag"};
     std::optional<gl::Target> multisampled_, shadow_map_, mask_;
     glm::mat4 to_shadow_{1};

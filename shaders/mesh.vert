@@ -10,6 +10,26 @@ layout(location = 5) in vec4 row_y;
 layout(location = 6) in vec4 row_z;
 layout(location = 7) in vec4 instance_color;
 
+#ifdef SKINNED
+layout(location = 8) in vec4 bone_indices;
+layout(location = 9) in vec4 bone_shares;
+// Three rows for each bone. Each instance has `bone_count` of its own, from `first_bone` on.
+uniform samplerBuffer bones;
+uniform int first_bone;
+uniform int bone_count;
+
+// Its columns are the rows of the blend, so it multiplies from the right.
+mat3x4 blended_bones() {
+    mat3x4 blend = mat3x4(0.0);
+    // The shares fall, and most vertices have fewer than four.
+    for (int i = 0; i < 4 && bone_shares[i] > 0.0; ++i) {
+        int row = 3 * (first_bone + gl_InstanceID * bone_count + int(bone_indices[i]));
+        blend += bone_shares[i] * mat3x4(texelFetch(bones, row), texelFetch(bones, row + 1), texelFetch(bones, row + 2));
+    }
+    return blend;
+}
+#endif
+
 uniform mat4 projection;
 // Draws this share of its distance nearer, which settles a tie with a surface in the same place.
 uniform float lift;
@@ -22,11 +42,17 @@ flat out float handedness;
 
 void main() {
     vec4 point = vec4(position, 1.0);
+    vec3 facing = normal;
+#ifdef SKINNED
+    mat3x4 skin = blended_bones();
+    point.xyz = point * skin;
+    facing = vec4(normal, 0.0) * skin;
+#endif
     place = vec3(dot(row_x, point), dot(row_y, point), dot(row_z, point));
     vec3 cofactor_x = cross(row_y.xyz, row_z.xyz);
     handedness = dot(row_x.xyz, cofactor_x) < 0.0 ? -1.0 : 1.0;
-    outward = handedness * vec3(dot(cofactor_x, normal), dot(cross(row_z.xyz, row_x.xyz), normal),
-                                dot(cross(row_x.xyz, row_y.xyz), normal));
+    outward = handedness * vec3(dot(cofactor_x, facing), dot(cross(row_z.xyz, row_x.xyz), facing),
+                                dot(cross(row_x.xyz, row_y.xyz), facing));
     tint = color * instance_color;
 #ifdef CLAY
     tint = instance_color;

@@ -2,6 +2,7 @@
 #include <sstream>
 #include <tuple>
 
+#include "app/cli/clip_options.hpp"
 #include "app/cli/shape_options.hpp"
 #include "app/cli/target.hpp"
 #include "core/base/parallel.hpp"
@@ -9,6 +10,7 @@
 #include "core/convert/collider_import.hpp"
 #include "core/io/csv.hpp"
 #include "core/io/documents/ray_file.hpp"
+#include "core/scene/figure.hpp"
 
 namespace hitlab::cli {
 namespace {
@@ -72,6 +74,7 @@ public:
         options.path("--collider-file", collider_path_, "Give every object that has a model the collider in this file");
         options.flag("--with-part", with_part_,
                      "Add a last column with the name of the part that was hit, or its index");
+        clip_.declare(options);
         declare_target_options(options, load_);
         options.flag("--time", time_, "Print timings instead of hits");
         options.flag("--batch", batch_, "With --time: time the batch call");
@@ -88,6 +91,7 @@ public:
             return fail("choose one of --all, --any, --overlap, --penetration and --closest");
         if (closest_ && !shape_.is_sphere()) return fail("--closest is from a point, and takes no --shape");
         HITLAB_CHECK(shape_.check());
+        HITLAB_CHECK(clip_.check());
         if (load_.collider && !collider_path_.empty()) return fail("choose one of --collider and --collider-file");
         return {};
     }
@@ -103,6 +107,7 @@ public:
         request_.options.inside = from_inside_ ? StartInside::report : StartInside::skip;
         HITLAB_TRY(rays, read_rays(rays_path_));
         HITLAB_TRY(scene, collider_path_.empty() ? load_scene(target_, load_) : load_with_collider());
+        HITLAB_CHECK(clip_.apply_to(scene));
         const World world = collider_world(scene);
         with_threads(threads_, [&] { time_ ? print_timings(scene, world, rays) : print_hits(scene, world, rays); });
         return {};
@@ -126,6 +131,9 @@ private:
                 collider = moved.collider;
             }
             object->collider = {std::nullopt, collider};
+            // In a scene, the characters have to have the bones, and its props take the parts as they lie.
+            const Result<> has_bones = rig_of(*object) || is_model_file(target_) ? check_bones(*object) : Result<>();
+            if (!has_bones) return fail("{} does not fit {}", collider_path_.string(), has_bones.error().message);
             scene.replace(id, std::move(object));
         }
         return std::move(scene);
@@ -166,6 +174,7 @@ private:
     Path target_, rays_path_, collider_path_;
     LoadOptions load_;
     ShapeOptions shape_;
+    ClipOptions clip_;
     QueryRequest request_;
     bool all_ = false, any_ = false, overlap_ = false, penetration_ = false, closest_ = false, from_inside_ = false,
          time_ = false, batch_ = false, with_part_ = false;

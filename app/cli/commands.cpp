@@ -14,6 +14,7 @@ CommandPtr girth_command();
 CommandPtr fit_command();
 CommandPtr score_command();
 CommandPtr compare_command();
+CommandPtr hitboxes_command();
 CommandPtr export_command();
 CommandPtr screenshot_command();
 CommandPtr draw_calls_command();
@@ -21,9 +22,10 @@ CommandPtr experiment_command();
 
 std::vector<CommandPtr> all_commands() {
     std::vector<CommandPtr> commands;
-    for (const auto make : {window_command, info_command, cast_command, throw_command, aim_command, walk_command,
-                            check_command, measure_command, girth_command, fit_command, score_command, compare_command,
-                            export_command, screenshot_command, draw_calls_command, experiment_command})
+    for (const auto make :
+         {window_command, info_command, cast_command, throw_command, aim_command, walk_command, check_command,
+          measure_command, girth_command, fit_command, score_command, compare_command, hitboxes_command, export_command,
+          screenshot_command, draw_calls_command, experiment_command})
         commands.push_back(make());
     return commands;
 }

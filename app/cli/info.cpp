@@ -1,5 +1,6 @@
 #include "app/cli/command.hpp"
 #include "core/asset/bake.hpp"
+#include "core/asset/rig.hpp"
 #include "core/io/models/model_file.hpp"
 
 namespace hitlab::cli {
@@ -12,7 +13,8 @@ Json::Members tree_json(const AssetTree& tree) {
     for (const AssetNode& node : tree.nodes)
         nodes.push_back(
             Json::object({{"name", node.name}, {"parent", index(node.parent)}, {"mesh", index(node.mesh)}}));
-    for (const int bone : tree.bones()) bones.emplace_back(tree.nodes[bone].name);
+    const std::vector<std::string> names = tree.skins.empty() ? std::vector<std::string>() : unique_node_names(tree);
+    for (const int bone : tree.bones()) bones.emplace_back(names[bone]);
     for (const Clip& clip : tree.clips) clips.push_back(Json::object({{"name", clip.name}, {"seconds", clip.seconds}}));
     return {{"nodes", Json::array(nodes)},
             {"meshes", tree.meshes.size()},

@@ -4,6 +4,7 @@
 #include "core/measure/geodesic.hpp"
 #include "core/measure/girth.hpp"
 #include "core/measure/plane_sweep.hpp"
+#include "core/scene/figure.hpp"
 
 namespace hitlab::cli {
 namespace {
@@ -24,7 +25,7 @@ protected:
         Mesh mesh;
         for (const ObjectId id : scene.all()) {
             if (scene[id].model && scene.is_shown(id))
-                mesh.append(scene[id].model->model().mesh, scene.world_transform(id));
+                mesh.append(*as_mesh(posed_surface(scene[id])->parts()[0]), scene.world_transform(id));
         }
         return Surface::of(mesh, weld_);
     }

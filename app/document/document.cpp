@@ -101,6 +101,12 @@ void Document::show_pose(const Poses& poses) {
     ++pose_changes_;
 }
 
+void Document::show_time(double seconds) {
+    if (seconds == stage_.time()) return;
+    stage_.show_time(seconds);
+    ++pose_changes_;
+}
+
 Document::Step Document::apply(Step step) {
     if (step.notes) std::swap(*step.notes, stage_.notes());
     if (!step.edit.objects.empty() || !step.edit.removed.empty()) {

@@ -41,6 +41,8 @@ public:
     std::vector<std::string> take_versions_in_use();
     /// See Stage::show. A pose is no edit: the scene and its history know nothing of it.
     void show_pose(const Poses& poses);
+    /// See Stage::show_time. Nor is that.
+    void show_time(double seconds);
     void end_gesture() { in_gesture_ = false; }
 
     /// Empty if there is nothing to undo or redo.

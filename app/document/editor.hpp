@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/document/animator.hpp"
 #include "app/document/edits.hpp"
 #include "app/document/hit_log.hpp"
 #include "app/document/models.hpp"
@@ -20,6 +21,7 @@ public:
     Settings settings;
     HitLog hit_log;
     Playback playback{document, notices};
+    Animator animator{document};
     Edits edits{document, jobs, notices, viewpoint};
     Models models{document, jobs, notices, viewpoint};
     Saver saver{document, jobs, notices, viewpoint};

@@ -55,7 +55,7 @@ struct Fitter::Run {
         AssetPtr model;
         FitOptions options;
         /// Of the first parts of the result.
-        std::vector<std::string> names;
+        std::vector<std::string> names, bones;
         ColliderPtr preview;
         std::optional<Result<FitResult>> result;
     };
@@ -82,7 +82,8 @@ struct Fitter::Run {
         Result<FitResult> result = find(task, {&watched, show});
         if (result && !task.names.empty()) {
             task.names.resize(result->collider->parts().size());
-            result->collider = make_named_collider(result->collider->parts(), task.names);
+            task.bones.resize(task.names.size());
+            result->collider = make_named_collider(result->collider->parts(), task.names, task.bones);
         }
         task.result = std::move(result);
     }
@@ -130,7 +131,7 @@ std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids, std::
         const AssetPtr& model = scene[id].model;
         const auto [entry, is_new] = run->task_of.try_emplace(model, run->tasks.size());
         if (is_new) {
-            run->tasks.push_back({model, options, {}, preview_of(model)});
+            run->tasks.push_back({model, options, {}, {}, preview_of(model)});
             run->tasks.back().options.max_gap = infinity;
         }
         // The largest of the objects that share a model needs the finest collider.
@@ -149,6 +150,7 @@ std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids, std::
         for (const NamedPart& part : task.model == active ? locked : std::span<const NamedPart>()) {
             task.options.locked.push_back(part.shape);
             task.names.push_back(part.name);
+            task.bones.push_back(part.bone);
         }
     }
     std::erase_if(runs_, [](const std::weak_ptr<Run>& ended) { return ended.expired(); });
@@ -182,7 +184,10 @@ void Fitter::refine(const std::vector<NamedPart>& locked, const std::vector<Name
     const std::shared_ptr<Run> run = begin_run(ids, locked);
     if (ids.empty()) return;
     ColliderChoice::of(ColliderKind::primitives).apply_to(run->tasks[0].options);
-    for (const NamedPart& part : free) run->tasks[0].names.push_back(part.name);
+    for (const NamedPart& part : free) {
+        run->tasks[0].names.push_back(part.name);
+        run->tasks[0].bones.push_back(part.bone);
+    }
     const auto find = [free](const Run::Task& task, const FitWatcher& watcher) -> Result<FitResult> {
         HITLAB_TRY(parts, refined_in_order(task.model->surface(), free, task.options, watcher));
         return FitResult{.collider = make_collider(parts)};

@@ -32,7 +32,8 @@ Result<> HitLog::add(const Scene& scene, std::string_view query, const TimedQuer
         std::string collider = parts.size() > 1 ? fmt::format("{}, part {}", type_name(parts[hit.part]), hit.part)
                                                 : object.collider.description();
         if (hit.triangle != no_triangle) collider += fmt::format(", triangle {}", hit.triangle);
-        rows.push_back({miss.click, miss.query, hit, object.name, collider, result.seconds});
+        rows.push_back({miss.click, miss.query, hit, object.name, collider, result.seconds,
+                        object.collider.shape->names()[hit.part]});
         csv += hit_csv_row(miss.click, object.name, hit);
     }
     if (rows.empty()) rows.push_back(miss);

@@ -17,6 +17,8 @@ public:
         std::optional<Hit> hit;  ///< Nothing for a miss.
         std::string object, collider;
         double seconds = 0;
+        /// The name of the part that was hit, if it has one.
+        std::string part;
     };
 
     /// From now on hits are also appended to this file, in the CSV of `hitlab cast`.

@@ -27,14 +27,13 @@ void Readings::update(const Document& document, Jobs& jobs, const std::optional<
 }
 
 void Readings::list_measurements(const Stage& stage) {
-    const Scene& scene = stage.scene();
     std::vector<Entry> entries;
     std::vector<Question> questions;
     for (const auto& [place, measurement, other_end] : measurements_of(stage)) {
         const auto [id, index] = place;
         Entry& entry = entries.emplace_back(Entry{id, index, measurement, {}, {}, true, other_end});
         Question& question = questions.emplace_back(
-            Question{{scene[id].model, stage.world_transform(id), measurement.weld}, measurement});
+            Question{{stage.surface_of(id), stage.world_transform(id), measurement.weld}, measurement});
         question.measurement.name.clear();
         if (measurement.kind == Measurement::Kind::path) question.sweep = sweep_;
         if (measurement.points.size() < measurement.points_needed()) continue;
@@ -63,7 +62,7 @@ void Readings::start_job(Jobs& jobs, std::size_t entry) {
                    Result<Reading> reading;
                    if (!surface) {
                        Mesh mesh;
-                       mesh.append(question.source.model->model().mesh, question.source.transform);
+                       mesh.append(*as_mesh(question.source.triangles->parts()[0]), question.source.transform);
                        auto built = Surface::of(mesh, question.source.weld);
                        built ? void(surface = std::make_shared<Surface>(*std::move(built)))
                              : void(reading = tl::unexpected(built.error()));

@@ -37,7 +37,7 @@ public:
 private:
     /// What a surface is built from.
     struct Source {
-        AssetPtr model;
+        ColliderPtr triangles;
         Affine transform;
         double weld = 0;
 

@@ -52,12 +52,13 @@ Result<> measure_picking(const Lab& lab, Report& report) {
             return keep_going(lab.progress, 0) && pick(cursor) != seen_at(cursor);
         });
         const auto some = std::span(cursors).first(std::min(timed, cursors.size()));
-        contest.add(
-            {{std::string(engine), variant, {}, {}, static_cast<double>(wrong) / static_cast<double>(cursors.size())},
-             [some, pick] {
-                 for (const Vec2& cursor : some) pick(cursor);
-             },
-             some.size()});
+        const Timings blank{
+            std::string(engine), variant, {}, {}, static_cast<double>(wrong) / static_cast<double>(cursors.size())};
+        contest.add({blank,
+                     [some, pick] {
+                         for (const Vec2& cursor : some) pick(cursor);
+                     },
+                     some.size()});
     };
     add(our_engine, "ray at meshes", 1000,
         [&](const Vec2& at) { return object_of(raycast(stage.colliders(), ray_at(at))); });

@@ -26,6 +26,10 @@ void draw_hit_log(const HitLog& log, Document& document) {
         ui::expose(fmt::format("hit {}", index));
         ui::cell(row.query, palette::muted);
         ui::cell(row.hit ? row.object : "no hit", row.hit ? palette::text : palette::muted);
+        if (!row.part.empty()) {
+            ImGui::SameLine();
+            ui::strong(row.part, palette::selection);
+        }
         ui::cell_right(row.hit ? format_metres(row.hit->distance) : "");
         ui::cell(row.hit ? ui::format_point(row.hit->point, row.hit->distance) : "");
         ui::cell(row.collider);

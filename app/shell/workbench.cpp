@@ -81,6 +81,7 @@ void Workbench::take_events(const WindowEvents& events) {
     const bool keys_are_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     context_.keys = keys_are_taken ? std::vector<KeyPress>() : events.keys;
     editor_.update();
+    editor_.animator.update(context_.time - before);
     if (generation_ == editor_.document.generation()) tool().take_keys(context_);
     if (events.close_requested) menus_.ask_to_quit();
     // Dropped models join the scene, a dropped scene replaces it, and a dropped folder is reviewed.

@@ -59,7 +59,7 @@ struct Context {
 
     /// What is seen under the mouse.
     [[nodiscard]] std::optional<Hit> surface_under_pointer(LayerMask layers = all_layers) const {
-        return raycast(stage().surfaces(), pointer.ray, {layers, true});
+        return raycast(stage().surfaces_along(pointer.ray), pointer.ray, {layers, true});
     }
     /// Where a dragged point goes: onto what is under the mouse, or else across the screen at its own depth.
     [[nodiscard]] Vec3 drag_target(const Vec3& point) const {

@@ -10,39 +10,42 @@ Quat to_rotation(std::span<const double> xyzw) {
     return length(rotation) > 0 ? normalize(rotation) : no_rotation;
 }
 
-/// By the rules of glTF 2.0, appendix C.
-std::vector<double> value_at(const Channel& channel, double seconds) {
+bool is_cubic(const Channel& channel) {
+    return channel.interpolation == Channel::Interpolation::cubic;
+}
+
+std::size_t width_of(const Channel& channel) {
+    return channel.values.size() / (channel.times.size() * (is_cubic(channel) ? 3 : 1));
+}
+
+/// By the rules of glTF 2.0, appendix C. `value` has the channel's width.
+void value_at(const Channel& channel, double seconds, std::span<double> value) {
     const std::vector<float>& times = channel.times;
-    const bool is_cubic = channel.interpolation == Channel::Interpolation::cubic;
-    const std::size_t values_a_key = is_cubic ? 3 : 1;
-    const std::size_t width = channel.values.size() / (times.size() * values_a_key);
     // `side` is -1 for a cubic key's slope in, and 1 for its slope out.
     const auto key = [&](std::size_t index, int side = 0) {
-        const float* first = channel.values.data() + width * (index * values_a_key + (is_cubic ? 1 + side : 0));
-        return std::vector<double>(first, first + width);
+        return std::span(channel.values).subspan(value.size() * (is_cubic(channel) ? 3 * index + 1 + side : index));
     };
-
     const auto next = static_cast<std::size_t>(std::ranges::upper_bound(times, seconds) - times.begin());
-    if (next == 0) return key(0);
-    if (next == times.size() || channel.interpolation == Channel::Interpolation::step) return key(next - 1);
+    std::copy_n(key(next == 0 ? 0 : next - 1).begin(), value.size(), value.begin());
+    if (next == 0 || next == times.size() || channel.interpolation == Channel::Interpolation::step) return;
+
     const double span = static_cast<double>(times[next]) - times[next - 1];
     const double t = (seconds - times[next - 1]) / span;
-    std::vector<double> value = key(next - 1);
-    const std::vector<double> to = key(next);
-    if (is_cubic) {
-        const std::vector<double> leaving = key(next - 1, 1);
-        const std::vector<double> arriving = key(next, -1);
-        for (std::size_t i = 0; i < width; ++i) {
+    const std::span<const float> to = key(next);
+    if (is_cubic(channel)) {
+        const std::span<const float> leaving = key(next - 1, 1);
+        const std::span<const float> arriving = key(next, -1);
+        for (std::size_t i = 0; i < value.size(); ++i) {
             value[i] = std::lerp(value[i], to[i], t * t * (3 - 2 * t)) +
                        span * t * (1 - t) * ((1 - t) * leaving[i] - t * arriving[i]);
         }
     } else if (channel.property == Channel::Property::rotation) {
-        const Quat between = slerp(to_rotation(value), to_rotation(to), t);
-        value = {between.x, between.y, between.z, between.w};
+        const std::array<double, 4> end{to[0], to[1], to[2], to[3]};
+        const Quat between = slerp(to_rotation(value), to_rotation(end), t);
+        std::ranges::copy(std::array{between.x, between.y, between.z, between.w}, value.begin());
     } else {
-        for (std::size_t i = 0; i < width; ++i) value[i] = std::lerp(value[i], to[i], t);
+        for (std::size_t i = 0; i < value.size(); ++i) value[i] = std::lerp(value[i], to[i], t);
     }
-    return value;
 }
 
 /// For each vertex, the weighted mean of its bones' transforms; `unbound` for one that no bone moves.
@@ -98,13 +101,11 @@ TreePose TreePose::at_rest(const AssetTree& tree) {
 TreePose TreePose::in_clip(const AssetTree& tree, const Clip& clip, double seconds) {
     TreePose pose = at_rest(tree);
     for (const Channel& channel : clip.channels) {
-        const std::vector<double> value = value_at(channel, seconds);
-        Transform& transform = pose.places[channel.node].transform;
-        switch (channel.property) {
-            case Channel::Property::position: transform.position = {value[0], value[1], value[2]}; break;
-            case Channel::Property::rotation: transform.rotation = to_rotation(value); break;
-            case Channel::Property::scale: transform.scale = {value[0], value[1], value[2]}; break;
-            case Channel::Property::morph_weights: pose.morph_weights[channel.node] = value; break;
+        if (channel.property == Channel::Property::morph_weights) {
+            pose.morph_weights[channel.node].resize(width_of(channel));
+            value_at(channel, seconds, pose.morph_weights[channel.node]);
+        } else {
+            apply_channel(channel, seconds, pose.places[channel.node].transform);
         }
     }
     return pose;
@@ -121,6 +122,18 @@ TreePose TreePose::at_joints(const AssetTree& tree, std::span<const double> valu
         pose.places[joint.node] = NodePlace::of(pose.places[joint.node].affine() * motion);
     }
     return pose;
+}
+
+void apply_channel(const Channel& channel, double seconds, Transform& transform) {
+    assert(channel.property != Channel::Property::morph_weights);
+    std::array<double, 4> value{};
+    value_at(channel, seconds, std::span(value).first(width_of(channel)));
+    if (channel.property == Channel::Property::rotation) {
+        transform.rotation = to_rotation(value);
+    } else {
+        Vec3& target = channel.property == Channel::Property::position ? transform.position : transform.scale;
+        target = {value[0], value[1], value[2]};
+    }
 }
 
 std::vector<Affine> world_transforms(const AssetTree& tree, const TreePose& pose) {

@@ -6,6 +6,14 @@
 
 namespace hitlab {
 
+/// A moment of one of a tree's clips, or its rest pose.
+struct ClipTime {
+    int clip = -1;  ///< -1 at rest.
+    double seconds = 0;
+
+    bool operator==(const ClipTime&) const = default;
+};
+
 /// The state of each node of one tree.
 struct TreePose {
     std::vector<NodePlace> places;
@@ -18,6 +26,9 @@ struct TreePose {
     /// With a value for each of the tree's joints, which is held within its range.
     static TreePose at_joints(const AssetTree& tree, std::span<const double> values);
 };
+
+/// Gives the property of a transform that `channel` moves its value at a time. It must not be one of morph weights.
+void apply_channel(const Channel& channel, double seconds, Transform& transform);
 
 /// For each node, the way from its coordinates into ours, with the tree's conversions.
 std::vector<Affine> world_transforms(const AssetTree& tree, const TreePose& pose);

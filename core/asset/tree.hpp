@@ -57,6 +57,8 @@ struct AssetNode {
     int skin = -1;
     /// Of the mesh's morph targets when no clip plays. Those that it stops short of have 0.
     std::vector<double> morph_weights;
+    /// Its index in a glTF file, for exports that add to that file.
+    int in_file = -1;
 };
 
 /// One property of one node, over time.

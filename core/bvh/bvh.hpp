@@ -97,6 +97,29 @@ struct Bvh {
     /// Bounds of the content under `affine`, from the boxes `levels` below the root: tighter than those of one box.
     [[nodiscard]] Aabb bounds_under(const Affine& affine, int levels) const;
     void update_reach();
+
+    /// Gives each leaf the BvhBox that `box_of(code)` returns, and fits the nodes above round them.
+    template <class BoxOf>
+    void refit(const BoxOf& box_of) {
+        refit_node(0, box_of);
+        update_reach();
+    }
+
+private:
+    template <class BoxOf>
+    BvhBox refit_node(std::uint32_t index, const BoxOf& box_of) {
+        BvhNode& node = nodes[index];
+        BvhBox all;
+        for (int slot = 0; slot < BvhNode::width; ++slot) {
+            const std::uint32_t child = node.children[slot];
+            if (child == BvhNode::unused) continue;
+            const bool is_leaf = (child & BvhNode::leaf_bit) != 0;
+            const BvhBox box = is_leaf ? box_of(child & ~BvhNode::leaf_bit) : refit_node(child, box_of);
+            node.set(slot, box, child);
+            all.grow(box);
+        }
+        return all;
+    }
 };
 
 struct BvhItem {

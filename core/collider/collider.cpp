@@ -6,10 +6,12 @@ namespace hitlab {
 
 Collider::Collider(std::vector<Shape> parts) : Collider(std::move(parts), {}) {}
 
-Collider::Collider(std::vector<Shape> parts, std::vector<std::string> names)
-    : parts_(std::move(parts)), names_(std::move(names)) {
-    assert(names_.size() <= parts_.size());
+Collider::Collider(std::vector<Shape> parts, std::vector<std::string> names, std::vector<std::string> bones)
+    : parts_(std::move(parts)), names_(std::move(names)), bones_(std::move(bones)) {
+    assert(names_.size() <= parts_.size() && bones_.size() <= parts_.size());
+    has_bones_ = !std::ranges::all_of(bones_, &std::string::empty);
     names_.resize(parts_.size());
+    bones_.resize(parts_.size());
     for (const Shape& part : parts_) bounds_.grow(hitlab::bounds(part));
     if (parts_.size() > 1) part_tree_ = std::make_unique<PartTree>(parts_, Affine{});
 }
@@ -29,7 +31,14 @@ std::size_t Collider::bytes() const {
 ColliderPtr transformed(const Collider& collider, const Affine& affine) {
     std::vector<Shape> parts;
     for (const Shape& part : collider.parts()) parts.push_back(transformed(part, affine));
-    return make_named_collider(std::move(parts), collider.names());
+    return make_named_collider(std::move(parts), collider.names(), collider.bones());
+}
+
+ColliderPtr carried(const Collider& collider, std::span<const Affine> motions) {
+    assert(motions.size() == collider.parts().size());
+    std::vector<Shape> parts;
+    for (const Shape& part : collider.parts()) parts.push_back(carried(part, motions[parts.size()]));
+    return make_named_collider(std::move(parts), collider.names(), collider.bones());
 }
 
 }  // namespace hitlab

@@ -50,6 +50,10 @@ using PlacedCollider = std::variant<std::monostate, Sphere, Capsule, Box, Placed
 struct PartTree {
     PartTree(std::span<const Shape> shapes, const Affine& affine);
 
+    /// Places each of the shapes that it was built from anew, as carried() does, and refits the tree. It allocates
+    /// nothing.
+    void carry(std::span<const Shape> shapes, std::span<const Affine> motions);
+
     std::vector<PlacedPart> parts;
     Bvh bvh;
 };

@@ -22,6 +22,12 @@ Result<Hull> Hull::of(const Cylinder& cylinder) {
 
 MeshShape::MeshShape(std::shared_ptr<const Mesh> mesh) : tree_(std::make_shared<TriangleTree>(std::move(mesh))) {}
 
+MeshShape MeshShape::deformed(std::vector<Vec3> vertices) const {
+    MeshShape shape = *this;
+    shape.tree_ = std::make_shared<TriangleTree>(tree_->refitted(std::move(vertices)));
+    return shape;
+}
+
 MeshShape::MeshShape(Mesh mesh) : MeshShape(std::make_shared<Mesh>(std::move(mesh))) {}
 
 ShapeType type_of(const Shape& shape) {

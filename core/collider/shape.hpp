@@ -37,6 +37,9 @@ public:
     explicit MeshShape(std::shared_ptr<const Mesh> mesh);
     explicit MeshShape(Mesh mesh);
 
+    /// The same triangles between other vertices. See TriangleTree::refitted().
+    [[nodiscard]] MeshShape deformed(std::vector<Vec3> vertices) const;
+
     [[nodiscard]] const Mesh& mesh() const { return tree_->mesh(); }
     [[nodiscard]] const TriangleTree& tree() const { return *tree_; }
 
@@ -99,5 +102,9 @@ std::optional<Cylinder> transformed(const Cylinder& cylinder, const Affine& affi
 std::optional<Box> transformed(const Box& box, const Affine& affine);
 /// By the rules above. Hulls and meshes stretch, and a sheared box or an oval cylinder becomes a plain hull.
 Shape transformed(const Shape& shape, const Affine& affine);
+
+/// A part as a bone carries it. That is by the rules above, except that a box stays square, as it does in Unity: the
+/// keys of a clip are floats, and always shear a little. A motion that flattens it leaves a point.
+Shape carried(const Shape& shape, const Affine& motion);
 
 }  // namespace hitlab

@@ -1,5 +1,6 @@
 #include "core/collider/triangle_tree.hpp"
 
+#include <cassert>
 #include <utility>
 
 #include "core/geometry/hull_rows.hpp"
@@ -73,6 +74,30 @@ std::vector<BvhItem> triangle_items(const Mesh& mesh, const Vec3& origin) {
     return items;
 }
 
+/// Copies a leaf's vertices anew from `mesh`, and grows `box` by them. False if two that share a place now differ.
+bool refill_leaf(double* data, const Mesh& mesh, Aabb& box) {
+    const TriangleTree::Leaf leaf(data);
+    TriangleTree::Leaf::Header header;
+    std::memcpy(static_cast<void*>(&header), data, sizeof header);
+    std::array<const Vec3*, TriangleTree::leaf_vertices> at_place{};
+    for (std::size_t lane = 0; lane < header.count; ++lane) {
+        for (int corner = 0; corner < 3; ++corner) {
+            const Vec3* vertex = &mesh.vertices[mesh.triangles[leaf.triangle(lane)][corner]];
+            const Vec3* earlier = std::exchange(at_place[header.corners[lane] >> 4 * corner & 15], vertex);
+            if (earlier && earlier != vertex && *earlier != *vertex) return false;
+        }
+    }
+    double* const rows = data + TriangleTree::Leaf::header_doubles;
+    for (std::size_t place = 0; place < header.vertex_count; ++place) {
+        const Vec3& vertex = *at_place[place];
+        rows[place] = vertex.x;
+        rows[place + header.vertex_count] = vertex.y;
+        rows[place + std::size_t{2} * header.vertex_count] = vertex.z;
+        box.grow(vertex);
+    }
+    return true;
+}
+
 }  // namespace
 
 TriangleTree::TriangleTree(std::shared_ptr<const Mesh> mesh) : mesh_(std::move(mesh)), bounds_(mesh_->bounds()) {
@@ -84,6 +109,24 @@ TriangleTree::TriangleTree(std::shared_ptr<const Mesh> mesh) : mesh_(std::move(m
                      {leaf_size, [&](std::span<const BvhItem> leaf) { return packer.fits(leaf); },
                       [&](std::span<const BvhItem> leaf) { return packer.append(leaf, leaves_); }});
     leaves_.resize(leaves_.size() + leaf_vertices);
+}
+
+TriangleTree TriangleTree::refitted(std::vector<Vec3> vertices) const {
+    assert(vertices.size() == mesh_->vertices.size() && !hull_rows_);
+    TriangleTree tree = *this;
+    tree.mesh_ = std::make_shared<Mesh>(Mesh{std::move(vertices), mesh_->triangles});
+    if (mesh_->triangles.empty()) return tree;
+    tree.bounds_ = {};
+    tree.bvh_.origin = tree.mesh_->corners(0)[0];
+    bool holds = true;
+    tree.bvh_.refit([&](std::uint32_t code) {
+        Aabb box;
+        holds &= refill_leaf(&tree.leaves_[code], *tree.mesh_, box);
+        tree.bounds_.grow(box);
+        return BvhBox::from(box, tree.bvh_.origin);
+    });
+    if (!holds) return TriangleTree(tree.mesh_);
+    return tree;
 }
 
 TriangleTree TriangleTree::of_hull(Mesh mesh) {

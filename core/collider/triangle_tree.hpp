@@ -59,6 +59,9 @@ public:
     explicit TriangleTree(std::shared_ptr<const Mesh> mesh);
     /// For the mesh of a convex hull. It also has hull_rows().
     static TriangleTree of_hull(Mesh mesh);
+    /// For the same triangles between other vertices. It keeps the tree's structure, which is about ten times as fast
+    /// as building one, unless vertices that were at one place have parted.
+    [[nodiscard]] TriangleTree refitted(std::vector<Vec3> vertices) const;
 
     [[nodiscard]] const Mesh& mesh() const { return *mesh_; }
     [[nodiscard]] const Bvh& bvh() const { return bvh_; }

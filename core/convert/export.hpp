@@ -23,6 +23,8 @@ struct ExportOptions {
     Path model_file;
     /// For MJCF: also a geom that only shows the model. MuJoCo's rays meet it too, unless they leave out its group.
     bool with_visual = false;
+    /// That of `model`, if it has one. Parts that have a bone then go onto it.
+    const Rig* rig = nullptr;
 };
 
 /// What an exporter is given. The shapes and the model are already in the output's frame.

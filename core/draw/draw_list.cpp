@@ -28,4 +28,15 @@ void DrawList::add(DrawItem item, const Affine& transform, Color color) {
     add(std::move(item), std::array{MeshInstance::at(transform.linear, center, color)});
 }
 
+void DrawList::add(DrawItem item, const Affine& transform, Color color, std::span<const Affine> places) {
+    item.first_bone = places.empty() ? 0 : static_cast<std::uint32_t>(bones.size());
+    add_bones(places, item.mesh->bounds.center);
+    add(std::move(item), transform, color);
+}
+
+void DrawList::add_bones(std::span<const Affine> places, const Vec3& center) {
+    for (const Affine& place : places)
+        bones.push_back(MeshInstance::at(place.linear, place.offset - center, white).rows);
+}
+
 }  // namespace hitlab

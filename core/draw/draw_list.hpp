@@ -57,6 +57,9 @@ struct MeshInstance {
     bool operator==(const MeshInstance&) const = default;
 };
 
+/// The rows of the matrix from a skinned mesh's positions to those that its instance takes on from there.
+using BoneRows = std::array<glm::vec4, 3>;
+
 struct FlatVertex {
     glm::vec4 clip{0};
     Color color = white;
@@ -81,6 +84,8 @@ struct DrawItem {
     std::optional<glm::mat4> projection;
     /// If given, it never joins the call before it, and this is why. It must outlive the item.
     std::string_view kept_apart;
+    /// For a skinned mesh, where the bones of its first instance start among the list's. The others' follow.
+    std::uint32_t first_bone = 0;
 
     bool operator==(const DrawItem&) const = default;
 };
@@ -93,11 +98,16 @@ struct DrawList {
     std::vector<FlatVertex> vertices;
     /// Shadows are cast inside this ball; none if it has no radius.
     Sphere shadow_region;
+    std::vector<BoneRows> bones;
 
     void add(DrawItem item, std::span<const MeshInstance> its_instances);
     void add(DrawItem item, std::span<const FlatVertex> its_vertices);
     /// One instance of the item's mesh, whose model's coordinates `transform` takes to the world.
     void add(DrawItem item, const Affine& transform, Color color);
+    /// The same for a mesh that may be skinned, whose bones then stand at `places` in the model.
+    void add(DrawItem item, const Affine& transform, Color color, std::span<const Affine> places);
+    /// The bones of one instance, which has `center` of the model at its own centre.
+    void add_bones(std::span<const Affine> places, const Vec3& center);
 
     bool operator==(const DrawList&) const = default;
 };

@@ -72,6 +72,7 @@ public:
         if (index == none) {
             index = static_cast<std::uint32_t>(mesh_.vertices.size());
             mesh_.vertices.push_back(vertex);
+            mesh_.sources.push_back(model_vertex);
             older_.push_back(std::exchange(newest_[model_vertex], index));
         }
         mesh_.indices.push_back(index);
@@ -125,6 +126,7 @@ std::pair<RenderMesh, float> coarsened(const RenderMesh& fine, double share) {
         if (dot(glm::vec3(face), glm::vec3(vertex.normal)) < 0.5F * 127 * 127) vertex.normal = face;
         pool.add(indices[i], vertex);
     }
+    for (std::uint32_t& source : coarse.sources) source = fine.sources[source];
     return {std::move(coarse), worst};
 }
 
@@ -179,6 +181,12 @@ DetailLevels::DetailLevels(const Model& model, const std::string& name) : levels
         if (coarse.indices.empty() || 4 * coarse.indices.size() > 3 * fine.indices.size()) break;
         levels_.push_back({std::make_shared<RenderMesh>(std::move(coarse)), levels_.back().error + 2.0 * error});
     }
+}
+
+DetailLevels DetailLevels::remade(const std::function<RenderMesh(const RenderMesh&)>& make) const {
+    DetailLevels other = *this;
+    for (Level& level : other.levels_) level.mesh = std::make_shared<RenderMesh>(make(*level.mesh));
+    return other;
 }
 
 }  // namespace hitlab

@@ -12,6 +12,12 @@ struct MeshVertex {
     glm::vec2 uv{0};
 };
 
+/// The four bones with the largest shares in a vertex.
+struct SkinVertex {
+    glm::vec4 bones{0};
+    glm::u16vec4 shares{0};  ///< Times 65,535.
+};
+
 /// Triangles or lines as the GPU wants them. It never changes, so the renderer uploads it once.
 struct RenderMesh {
     /// Indices that share a texture.
@@ -30,6 +36,11 @@ struct RenderMesh {
     std::vector<MeshVertex> vertices;
     std::vector<std::uint32_t> indices;
     std::vector<Section> sections;
+    /// For each vertex, the model's that it was made from. Empty if it was not made from a model.
+    std::vector<std::uint32_t> sources;
+    /// Empty unless the GPU skins it. Then its positions are unskinned, and each instance brings `bone_count` bones.
+    std::vector<SkinVertex> skin;
+    std::uint32_t bone_count = 0;
 };
 
 using RenderMeshPtr = std::shared_ptr<const RenderMesh>;
@@ -48,6 +59,9 @@ RenderMeshPtr make_shells(std::span<const Shape> shapes, std::span<const Color> 
 class DetailLevels {
 public:
     DetailLevels(const Model& model, const std::string& name);
+
+    /// The same levels, each made into another mesh.
+    [[nodiscard]] DetailLevels remade(const std::function<RenderMesh(const RenderMesh&)>& make) const;
 
     [[nodiscard]] std::size_t count() const { return levels_.size(); }
     /// Level 0 is the model itself.

@@ -21,6 +21,7 @@ std::string_view difference(const DrawItem& last, const DrawItem& next) {
     if (last.state.depth_test != next.state.depth_test) return "different depth test";
     if (last.state.depth_write != next.state.depth_write) return "different depth write";
     if (last.state.cull != next.state.cull) return "different culling";
+    if (next.mesh && next.mesh->bone_count > 0) return "different bones";
     if (!next.kept_apart.empty()) return next.kept_apart;
     if (last.queue != next.queue) return "different queue";
     if (last.projection != next.projection) return "different projection";
@@ -73,14 +74,19 @@ bool begins_with(const std::vector<T>& store, const std::vector<T>& start) {
 }  // namespace
 
 bool Frame::shows(const DrawList& list) const {
-    return view == list.view && shadow_region == list.shadow_region && items == list.items &&
+    return view == list.view && shadow_region == list.shadow_region && items == list.items && bones == list.bones &&
            begins_with(vertices, list.vertices) && begins_with(instances, list.instances);
 }
 
 Frame sort_and_batch(DrawList list) {
     const ProfileScope scope("Sort and batch");
-    Frame frame{
-        list.view, {}, std::move(list.instances), std::move(list.vertices), list.shadow_region, std::move(list.items)};
+    Frame frame{list.view,
+                {},
+                std::move(list.instances),
+                std::move(list.vertices),
+                list.shadow_region,
+                std::move(list.items),
+                std::move(list.bones)};
     for (const std::uint32_t index : drawing_order(frame.items)) {
         const DrawItem& item = frame.items[index];
         const std::string_view reason = frame.calls.empty() ? "first call" : difference(frame.calls.back().item, item);

@@ -22,6 +22,7 @@ struct Frame {
     Sphere shadow_region;
     /// The list's, as they came.
     std::vector<DrawItem> items;
+    std::vector<BoneRows> bones;
 
     /// Whether it was made from an equal list.
     [[nodiscard]] bool shows(const DrawList& list) const;

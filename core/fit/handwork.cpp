@@ -145,19 +145,20 @@ std::string name_of_other_side(const std::string& name) {
 std::vector<NamedPart> named_parts(const ColliderPtr& collider) {
     std::vector<NamedPart> parts;
     for (std::size_t i = 0; collider && i < collider->parts().size(); ++i)
-        parts.push_back({collider->parts()[i], collider->names()[i]});
+        parts.push_back({collider->parts()[i], collider->names()[i], collider->bones()[i]});
     return parts;
 }
 
 ColliderPtr collider_of(std::span<const NamedPart> parts) {
     if (parts.empty()) return nullptr;
     std::vector<Shape> shapes;
-    std::vector<std::string> names;
-    for (const auto& [shape, name] : parts) {
+    std::vector<std::string> names, bones;
+    for (const auto& [shape, name, bone] : parts) {
         shapes.push_back(shape);
         names.push_back(name);
+        bones.push_back(bone);
     }
-    return make_named_collider(std::move(shapes), std::move(names));
+    return make_named_collider(std::move(shapes), std::move(names), std::move(bones));
 }
 
 Box frame_of(const Shape& part) {
@@ -278,7 +279,7 @@ NamedPart mirror_image(const NamedPart& part, int axis, const Vec3& point) {
                 .value_or(part.shape);
         },
         [&](const Faceted auto&) { return transformed(part.shape, mirror); });
-    return {std::move(image), name_of_other_side(part.name)};
+    return {std::move(image), name_of_other_side(part.name), part.bone};
 }
 
 Result<Shape> merged_into_hull(std::span<const Shape> parts, int most_vertices) {

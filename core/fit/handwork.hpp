@@ -7,10 +7,11 @@
 
 namespace hitlab {
 
-/// A part that keeps its name through every edit.
+/// A part that keeps its name and its bone through every edit.
 struct NamedPart {
     Shape shape;
     std::string name;
+    std::string bone;
 };
 
 /// None if there is no collider.

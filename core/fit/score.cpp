@@ -8,7 +8,7 @@ namespace hitlab {
 namespace {
 
 constexpr QueryOptions both_sides{.backfaces = true};
-constexpr int lines_a_block = 4096;
+constexpr std::size_t largest_block = 4096, smallest_block = 128;
 /// A model as thin as a wire is hit by next to nothing, and this ends the wait for it.
 constexpr std::size_t most_blocks = 4096;
 
@@ -34,9 +34,10 @@ Score Scorer::score(const ColliderPtr& collider, std::vector<Flaw>* flaws) const
     if (collider) both.grow(collider->bounds());
     const double reach = std::min(radius, length(max(both.max - bounds_.center(), bounds_.center() - both.min)));
 
+    const std::size_t lines_a_block = std::clamp(options_.lines / 4, smallest_block, largest_block);
     const auto run_block = [&](std::size_t block, Tally& tally) {
-        Random random(0x5c03e000 + block);
-        for (int i = 0; i < lines_a_block; ++i) {
+        Random random(0x5c03e000 + block + (std::uint64_t{options_.seed} << 32));
+        for (std::size_t i = 0; i < lines_a_block; ++i) {
             const Vec3 from = random.direction() * reach;
             const Vec3 direction = normalize(random.direction() * reach - from);
             const Vec3 middle = from - direction * dot(from, direction);

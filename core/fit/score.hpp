@@ -16,6 +16,8 @@ struct ScoreOptions {
     double tolerance = 0;
     /// How many lines should hit. 100,000 give a standard error of about 0.001.
     std::size_t lines = 100'000;
+    /// Another number draws other lines.
+    std::uint32_t seed = 0;
 };
 
 /// A place where a shot goes wrong.

@@ -39,10 +39,17 @@ private:
         Mat3 baked{1};
         RenderMeshPtr wire, shell;
         std::uint64_t last_used = 0;
+        /// For one on bones, each part as a collider of its own.
+        std::vector<ColliderPtr> apart;
     };
+
+    class ColliderLayers;
 
     void paint_colliders(DrawList& list, const Stage& stage, std::span<const ObjectId> ids,
                          const PaintOptions& options);
+    void paint_collider(ColliderLayers& layers, const ColliderPtr& collider, Affine transform, bool selected,
+                        const PaintOptions& options);
+    const std::vector<ColliderPtr>& parts_of(const ColliderPtr& collider);
     /// The looks of a collider under `transform`, which loses what had to be baked into them.
     ColliderLooks& looks_of(const ColliderPtr& collider, Affine& transform);
 

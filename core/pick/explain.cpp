@@ -1,6 +1,7 @@
 #include "core/pick/explain.hpp"
 
 #include "core/base/text.hpp"
+#include "core/scene/figure.hpp"
 
 namespace hitlab {
 namespace {
@@ -14,11 +15,30 @@ const Hit* hit_on(std::span<const Hit> hits, ObjectId object) {
     return found == hits.end() ? nullptr : &*found;
 }
 
+/// How far from its ray a cast can touch anything.
+double reach_across(const QueryRequest& request) {
+    return length(request.swept().half) + request.swept().radius;
+}
+
+Ray endless(const Ray& ray) {
+    return {ray.origin, ray.direction};
+}
+
+/// The name of the rigid mesh, such as a weapon, that was seen on a character with hitboxes. Else null.
+const std::string* attachment_at(const Object& object, const Hit& seen) {
+    const Rig* rig = object.collider.shape->has_bones() ? rig_of(object) : nullptr;
+    if (!rig || rig->piece_of(seen.triangle).is_skinned) return nullptr;
+    return &rig->name(rig->piece_of(seen.triangle).node);
+}
+
 class Explainer {
 public:
-    Explainer(const Stage& stage, const QueryRequest& request) : stage_(stage), request_(request) {
-        seen_ = cast(stage.surfaces(), {all_layers, true});
-    }
+    Explainer(const Stage& stage, const QueryRequest& request)
+        : stage_(stage),
+          request_(request),
+          colliders_(colliders_for(stage, request)),
+          surfaces_(stage.surfaces_along(endless(request.ray), reach_across(request))),
+          seen_(cast(surfaces_, {all_layers, true})) {}
 
     /// Everything that the picture shows along the ray, however far.
     [[nodiscard]] const std::vector<Hit>& seen() const { return seen_; }
@@ -36,7 +56,7 @@ public:
                             object.name)};
         }
         const Hit* visible = hit_on(seen_, hit.object);
-        if ((visible && visible->distance <= hit.distance) || is_near(stage_.surfaces(), hit)) return std::nullopt;
+        if ((visible && visible->distance <= hit.distance) || is_near(surfaces_, hit)) return std::nullopt;
         Surprise surprise{Cause::air, hit.object, {}, hit.point, "Collider in the air"};
         const auto behind =
             std::ranges::find_if(seen_, [&](const Hit& other) { return other.distance > hit.distance; });
@@ -75,7 +95,7 @@ public:
                             object.name, format_metres(visible.distance)));
         }
         const auto with = [&](const QueryOptions& options) {
-            const std::vector<Hit> hits = cast(stage_.colliders(), options);
+            const std::vector<Hit> hits = cast(colliders_, options);
             const Hit* found = hit_on(hits, visible.object);
             return found ? found->distance : infinity;
         };
@@ -90,7 +110,13 @@ public:
                 Cause::back_face, "Back face",
                 fmt::format("The cast meets a triangle of {} from behind. Turn on Back faces to hit it.", object.name));
         }
-        if (is_near(stage_.colliders(), visible)) return std::nullopt;
+        if (is_near(colliders_, visible)) return std::nullopt;
+        if (const std::string* attachment = attachment_at(object, visible)) {
+            return because(Cause::gap, "No hitbox here",
+                           fmt::format("{} is only attached to {}, and no hitbox covers it here. To cover it, tick it "
+                                       "under Attachments in the Hitboxes tool, and fit again.",
+                                       *attachment, object.name));
+        }
         return because(
             Cause::gap, "Gap in the collider",
             fmt::format("The model of {} sticks out of its collider ({}) here, so the cast passes through it.",
@@ -103,7 +129,7 @@ public:
         const Vec3 direction = normalize(request_.ray.direction);
         const double reach = hit.distance + 4 * (length(request_.shape->half) + request_.shape->radius);
         std::vector<Hit> ahead;
-        raycast_all(stage_.colliders(), {request_.ray.origin, direction, reach}, ahead, request_.options);
+        raycast_all(colliders_, {request_.ray.origin, direction, reach}, ahead, request_.options);
         if (hit_on(ahead, hit.object)) return std::nullopt;
         const double aside = length(cross(hit.point - request_.ray.origin, direction));
         return Surprise{Cause::clipped,
@@ -135,6 +161,8 @@ private:
 
     const Stage& stage_;
     const QueryRequest& request_;
+    const World& colliders_;
+    const World& surfaces_;
     std::vector<Hit> seen_;
 };
 
@@ -156,6 +184,19 @@ std::vector<Surprise> explain_depths(const Stage& stage, const QueryRequest& req
 }
 
 }  // namespace
+
+const World& colliders_for(const Stage& stage, const QueryRequest& request) {
+    const bool is_cast =
+        request.kind == QueryKind::first || request.kind == QueryKind::all || request.kind == QueryKind::any;
+    return is_cast ? stage.colliders_along(endless(request.ray), reach_across(request)) : stage.colliders();
+}
+
+std::string name_of_hit(const Scene& scene, const Hit& hit) {
+    const Object& object = scene[hit.object];
+    const ColliderPtr& collider = object.collider.shape;
+    const bool is_named = collider && hit.part < collider->names().size() && !collider->names()[hit.part].empty();
+    return is_named ? fmt::format("{}: {}", object.name, collider->names()[hit.part]) : object.name;
+}
 
 std::vector<Surprise> explain(const Stage& stage, const QueryRequest& request, std::span<const Hit> hits) {
     if (request.kind == QueryKind::penetration) return explain_depths(stage, request, hits);

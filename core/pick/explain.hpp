@@ -35,4 +35,10 @@ std::vector<Surprise> explain(const Stage& stage, const QueryRequest& request, s
 std::vector<Surprise> differences_from_unity(const Stage& stage, const QueryRequest& request,
                                              std::span<const Hit> hits);
 
+/// The stage's colliders, for which no character is skinned that the query cannot reach.
+const World& colliders_for(const Stage& stage, const QueryRequest& request);
+
+/// "Knight: head", or only the object's name if the part that was hit has none.
+std::string name_of_hit(const Scene& scene, const Hit& hit);
+
 }  // namespace hitlab

@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "core/pick/on_skin.hpp"
+
 namespace hitlab {
 namespace {
 
@@ -28,7 +30,7 @@ std::vector<PlacedMeasurement> measurements_of(const Stage& stage) {
     for (ObjectId id = 0; id < scene.next_id(); ++id) {
         if (!scene.contains(id) || !scene[id].model) continue;
         for (std::size_t index = 0; index < scene[id].measurements.size(); ++index) {
-            PlacedMeasurement own{{id, index}, transformed(scene[id].measurements[index], stage.world_transform(id))};
+            PlacedMeasurement own{{id, index}, shown_on(stage, id, scene[id].measurements[index])};
             const int link = own.measurement.link;
             std::deque<std::size_t>& partners = single[-link];
             if (partners.empty()) {
@@ -65,7 +67,7 @@ ObjectChanges with_ruler(const Stage& stage, std::vector<MeasurementPlace> remov
     for (const auto& [id, index] : removed) list_of(id).erase(list_of(id).begin() + static_cast<std::ptrdiff_t>(index));
     int link = unused_link(stage.scene());
     for (const auto& [id, point] : ends) {
-        const Vec3 local = stage.world_transform(id).inverse()(point);
+        const Vec3 local = stored_on(stage, id, {.points = {point}}).points[0];
         list_of(id).push_back({.name = name, .kind = Measurement::Kind::ruler, .points = {local}, .link = link});
         link = -link;
     }

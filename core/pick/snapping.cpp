@@ -55,7 +55,7 @@ public:
 
 private:
     [[nodiscard]] Corners corners_of(const Hit& hit) const {
-        Corners corners = stage_.scene()[hit.object].model->model().mesh.corners(hit.triangle);
+        Corners corners = as_mesh(stage_.surface_of(hit.object)->parts()[0])->corners(hit.triangle);
         const Affine to_world = stage_.world_transform(hit.object);
         for (Vec3& corner : corners) corner = to_world(corner);
         return corners;

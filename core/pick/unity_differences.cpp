@@ -9,16 +9,20 @@ Surprise unlike_unity(const Hit& hit, std::string explanation) {
 
 std::vector<Hit> touched_at_start(const Stage& stage, const QueryRequest& request, LayerMask layers) {
     std::vector<Hit> touched;
-    run_query(stage.colliders(), {QueryKind::overlap, request.ray, request.radius, {layers}, request.shape}, touched);
+    run_query(colliders_for(stage, request), {QueryKind::overlap, request.ray, request.radius, {layers}, request.shape},
+              touched);
     return touched;
 }
 
 /// What Unity would do in place of one hit of a ray or a sweep; empty if it does the same.
 std::string difference_in(const Stage& stage, const QueryRequest& request, const Hit& hit) {
     const Object& object = stage.scene()[hit.object];
-    const Shape& part = object.collider.shape->parts()[hit.part];
+    const bool is_own_mesh = object.model && object.collider.shape == object.model->surface();
+    const ColliderPtr collider = is_own_mesh ? stage.surface_of(hit.object) : object.collider.shape;
+    const Shape& part = collider->parts()[hit.part];
     const Affine place = stage.world_transform(hit.object);
-    if (type_of(part) == ShapeType::box && type_of(transformed(part, place)) != ShapeType::box)
+    const bool is_on_bone = collider->has_bones() && stage.figure(hit.object);
+    if (type_of(part) == ShapeType::box && !is_on_bone && type_of(transformed(part, place)) != ShapeType::box)
         return fmt::format(
             "The box of {} is sheared by an uneven scale. Unity keeps it square, and so is hit elsewhere.",
             object.name);

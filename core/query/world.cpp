@@ -47,6 +47,17 @@ void World::move(ObjectId id, const Affine& transform) {
     tree_.set(id, place(id, transform));
 }
 
+void World::move_parts(ObjectId id, std::span<const Affine> motions, const Vec3& offset) {
+    assert(id < slots_.size() && owners_[id].collider);
+    auto& [collider, parts] = owners_[id];
+    if (parts.use_count() != 1) parts = std::make_shared<PartTree>(collider->parts(), Affine{});
+    parts->carry(collider->parts(), motions);
+    slots_[id].placed = PlacedCompound{{Mat3(1), offset}, parts.get(), 1};
+    const Bvh& bvh = parts->bvh;
+    const Aabb box = bvh.nodes[0].bounds().to_aabb(bvh.origin + offset);
+    tree_.set(id, box.empty() || !is_finite(offset) ? Aabb{} : box.inflated(bvh.reach * 0x1p-23));
+}
+
 void World::assign(ObjectId id, const Instance& instance) {
     assert(instance.layer >= 0 && instance.layer < layer_count);
     layers_[id] = static_cast<std::uint8_t>(instance.layer);
@@ -68,8 +79,8 @@ Aabb World::place(ObjectId id, const Affine& transform) {
     }
     Affine rest = transform;
     if (!scales_evenly(transform.linear)) {
-        owner.stretched = std::make_shared<PartTree>(owner.collider->parts(), Affine{transform.linear});
-        parts = owner.stretched.get();
+        owner.own_tree = std::make_shared<PartTree>(owner.collider->parts(), Affine{transform.linear});
+        parts = owner.own_tree.get();
         rest.linear = Mat3(1);
     }
     placed = PlacedCompound{LocalSpace::of(rest), parts, 1 / length(rest.linear[0])};

@@ -35,6 +35,9 @@ public:
     /// Adds or replaces an object. Like move() and remove(), it touches only one path of the tree.
     void set(ObjectId id, const Instance& instance);
     void move(ObjectId id, const Affine& transform);
+    /// Poses a character: each part of the object's collider is carried() by a motion of its own, and then moved by
+    /// `offset`. From the second call on it allocates nothing.
+    void move_parts(ObjectId id, std::span<const Affine> motions, const Vec3& offset);
     void remove(ObjectId id) { set(id, {}); }
 
     /// How many objects can be hit.
@@ -56,8 +59,9 @@ private:
     /// Keeps alive what a slot points to.
     struct Owner {
         ColliderPtr collider;
-        /// A stretched compound cannot share its collider's tree, since its round parts do not stretch with it.
-        std::shared_ptr<const PartTree> stretched;
+        /// A posed compound cannot share its collider's tree. Nor can a stretched one, since its round parts do not
+        /// stretch with it. Copies of the world share this one until either changes it.
+        std::shared_ptr<PartTree> own_tree;
     };
 
     void assign(ObjectId id, const Instance& instance);

@@ -1,9 +1,11 @@
 #include "core/scene/asset.hpp"
 
+#include <cassert>
 #include <tuple>
 
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/draw/skinned_looks.hpp"
 #include "core/fit/fit.hpp"
 #include "core/mesh/shapes.hpp"
 
@@ -37,8 +39,11 @@ Conversion ImportOptions::conversion() const {
     return {scale};
 }
 
-Asset::Asset(AssetSource source, Model model)
-    : source_(std::move(source)), model_(std::make_shared<Model>(std::move(model))), bounds_(model_->mesh.bounds()) {}
+Asset::Asset(AssetSource source, Model model, RigPtr rig)
+    : source_(std::move(source)),
+      model_(std::make_shared<Model>(std::move(model))),
+      rig_(std::move(rig)),
+      bounds_(model_->mesh.bounds()) {}
 
 ColliderKind Asset::default_kind() const {
     const auto own = unity_collider(*this);
@@ -68,6 +73,18 @@ const DetailLevels& Asset::looks() const {
 
 const MeshReport& Asset::report() const {
     return report_.get([&] { return inspect(model_->mesh); });
+}
+
+ColliderPtr Asset::surface_at(const ClipTime& at) const {
+    assert(rig_);
+    if (at.clip < 0) return surface();
+    const MeshShape& pattern = skin_pattern_.get([&] { return rig_->pattern_of(rig_->triangles()); });
+    return make_collider({pattern.deformed(rig_->vertices(at))});
+}
+
+const DetailLevels& Asset::skinned_looks() const {
+    assert(rig_);
+    return skinned_looks_.get([&] { return skinned_levels(looks(), *rig_); });
 }
 
 void Asset::prepare_for_display() const {

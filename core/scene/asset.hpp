@@ -12,6 +12,9 @@
 
 namespace hitlab {
 
+class Rig;
+struct ClipTime;
+
 enum class UpAxis : std::uint8_t { x, y, z };
 
 /// What the user says about a model file's numbers, on top of what the file declares.
@@ -44,7 +47,8 @@ struct AssetSource {
 /// any thread.
 class Asset {
 public:
-    Asset(AssetSource source, Model model);
+    /// A `rig` must be of the tree that `model` was baked from.
+    Asset(AssetSource source, Model model, std::shared_ptr<const Rig> rig = nullptr);
 
     [[nodiscard]] const AssetSource& source() const { return source_; }
     [[nodiscard]] const std::string& name() const { return source_.name; }
@@ -60,6 +64,13 @@ public:
     [[nodiscard]] const ColliderPtr& surface() const;
     [[nodiscard]] const DetailLevels& looks() const;
     [[nodiscard]] const MeshReport& report() const;
+
+    /// Null unless its file has a skin or clips. All of the above is of the model at rest.
+    [[nodiscard]] const std::shared_ptr<const Rig>& rig() const { return rig_; }
+    /// The visible triangles in a pose. Each call skins them anew. It must have a rig.
+    [[nodiscard]] ColliderPtr surface_at(const ClipTime& at) const;
+    /// For the GPU to skin. It must have a rig.
+    [[nodiscard]] const DetailLevels& skinned_looks() const;
 
     /// Builds what a window needs, so that it does not have to while it draws.
     void prepare_for_display() const;
@@ -78,9 +89,11 @@ private:
 
     AssetSource source_;
     std::shared_ptr<const Model> model_;
+    std::shared_ptr<const Rig> rig_;
     Aabb bounds_;
     mutable Lazy<ColliderPtr> surface_;
-    mutable Lazy<DetailLevels> looks_;
+    mutable Lazy<MeshShape> skin_pattern_;
+    mutable Lazy<DetailLevels> looks_, skinned_looks_;
     mutable Lazy<MeshReport> report_;
     mutable std::mutex mutex_;
     mutable std::map<ColliderKind, ColliderPtr> colliders_;

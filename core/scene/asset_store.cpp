@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "core/base/text.hpp"
+#include "core/scene/figure.hpp"
 
 namespace hitlab {
 namespace {
@@ -162,6 +163,14 @@ private:
     std::vector<ObjectId> orphans_;
 };
 
+void take_whole_model(const Scene& scene, ObjectId id, const AssetPtr& model, AssetUpdate& update) {
+    const auto& [same_id, object] =
+        update.changes.emplace_back(std::move(with_model(scene, std::array{id}, model).front()));
+    for (std::string& warning : rig_warnings(*object)) {
+        if (std::ranges::count(update.reports, warning) == 0) update.reports.push_back(std::move(warning));
+    }
+}
+
 bool is_same_version(const AssetSource& a, const AssetSource& b) {
     return a.is_same_file(b) && a.modified == b.modified && a.is_missing == b.is_missing;
 }
@@ -213,7 +222,7 @@ AssetUpdate AssetStore::update(const Scene& scene) const {
         if (found == current.end()) continue;
         const auto& [whole, split] = found->second;
         if (!node_key_of(scene[id])) {
-            if (whole) update.changes.push_back(std::move(with_model(scene, std::array{id}, whole).front()));
+            if (whole) take_whole_model(scene, id, whole, update);
         } else if (split) {
             auto list = std::ranges::find(stale_nodes, split, &decltype(stale_nodes)::value_type::first);
             if (list == stale_nodes.end()) list = stale_nodes.insert(list, {split, {}});

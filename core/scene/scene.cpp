@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "core/base/text.hpp"
+#include "core/scene/figure.hpp"
 
 namespace hitlab {
 
@@ -163,16 +164,17 @@ World collider_world(const Scene& scene) {
 }
 
 World surface_world(const Scene& scene) {
-    std::vector<Instance> instances = collider_instances(scene);
-    for (ObjectId id = 0; id < instances.size(); ++id)
-        instances[id].collider = scene.is_shown(id) && scene[id].model ? scene[id].model->surface() : nullptr;
+    std::vector<Instance> instances(scene.next_id());
+    for (ObjectId id = 0; id < instances.size(); ++id) {
+        if (scene.is_shown(id)) instances[id] = {posed_surface(scene[id]), scene.world_transform(id), scene[id].layer};
+    }
     return World(instances);
 }
 
 std::vector<Instance> collider_instances(const Scene& scene) {
     std::vector<Instance> instances(scene.next_id());
     for (ObjectId id = 0; id < instances.size(); ++id) {
-        if (scene.is_shown(id)) instances[id] = {scene[id].collider.shape, scene.world_transform(id), scene[id].layer};
+        if (scene.is_shown(id)) instances[id] = {posed_collider(scene[id]), scene.world_transform(id), scene[id].layer};
     }
     return instances;
 }

@@ -25,6 +25,15 @@ struct ObjectCollider {
 
 struct FileNode;
 
+/// What an object's model plays. How far it has got is not the scene's to know: see Stage::show_time().
+struct Animation {
+    std::string clip;  ///< Empty for its rest pose.
+    /// Where in the clip it is at time 0, in seconds. That is the pose in which a Scene's own worlds have it.
+    double start = 0;
+
+    bool operator==(const Animation&) const = default;
+};
+
 struct Object {
     std::string name;
     ObjectId parent = no_object;
@@ -42,6 +51,7 @@ struct Object {
     BodySettings body;
     /// The node of a model file that it stands for, if any. See core/scene/split.hpp.
     std::shared_ptr<const FileNode> node;
+    Animation animation;
 
     /// An object named after the model, with the model's default collider.
     static Object of(const AssetPtr& model);

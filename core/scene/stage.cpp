@@ -3,6 +3,7 @@
 #include "core/base/memory.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
+#include "core/scene/figure.hpp"
 
 namespace hitlab {
 namespace {
@@ -19,7 +20,7 @@ Stage::Stage(Scene scene) : scene_(std::move(scene)) {
 }
 
 Aabb Stage::bounds() const {
-    Aabb box = surfaces_.bounds();
+    Aabb box = visible_bounds();
     box.grow(colliders_.bounds());
     return box;
 }
@@ -28,9 +29,8 @@ Aabb Stage::bounds(std::span<const ObjectId> ids) const {
     Aabb box;
     for (const ObjectId id : scene_.subtrees(ids)) {
         const Object& object = scene_[id];
-        const Aabb own = object.model            ? object.model->bounds()
-                         : object.collider.shape ? object.collider.shape->bounds()
-                                                 : Aabb{};
+        Aabb own = object.collider.shape ? object.collider.shape->bounds() : Aabb{};
+        if (object.model) own = figure(id) ? figure(id)->bounds : object.model->bounds();
         if (!own.empty()) box.grow(own.transformed(world_transform(id)));
     }
     return box;
@@ -89,6 +89,7 @@ void Stage::update(const std::vector<ObjectId>& ids) {
     for (const ObjectId id : affected) {
         surfaces_.set(id, place(id));
         colliders_.set(id, collider_instance(id));
+        cast_actor(id);
     }
 }
 
@@ -104,6 +105,9 @@ void Stage::rebuild() {
             instances[id] = is_for_colliders ? collider_instance(id) : place(id);
         (is_for_colliders ? colliders_ : surfaces_) = World(instances);
     });
+    actors_.clear();
+    skins_.clear();
+    for (ObjectId id = 0; id < placements_.size(); ++id) cast_actor(id);
 }
 
 Instance Stage::place(ObjectId id) {

@@ -226,7 +226,7 @@ private:
         trial_.clear();
         ends_[0] = ray.origin;
         if (is_at_a_point()) {
-            const std::optional<Hit> seen = raycast(context.stage().surfaces(), ray, {all_layers, true});
+            const std::optional<Hit> seen = raycast(context.stage().surfaces_along(ray), ray, {all_layers, true});
             const double standoff = mode_ == CastMode::closest ? 0.9 : 1;
             ends_[0] = ray.at(seen ? seen->distance * standoff : context.camera().focus_distance());
         }
@@ -285,7 +285,7 @@ private:
         if (hits.empty() || !context.scene().contains(hits[0].object)) {
             ui::heading("No hit");
         } else {
-            const std::string& name = context.scene()[hits[0].object].name;
+            const std::string name = name_of_hit(context.scene(), hits[0]);
             ui::heading(hits.size() > 1 ? fmt::format("{}, first {}", counted(hits.size(), "hit"), name)
                                         : "Hit " + name);
             const bool is_depth = shot.query.request.kind == QueryKind::penetration;

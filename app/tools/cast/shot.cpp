@@ -47,7 +47,7 @@ void draw_surprise(Sketch& sketch, const Surprise& surprise) {
 }  // namespace
 
 Shot Shot::fire(const Stage& stage, const QueryRequest& request) {
-    Shot shot{time_query(stage.colliders(), request)};
+    Shot shot{time_query(colliders_for(stage, request), request)};
     shot.surprises = explain(stage, request, shot.query.hits);
     std::ranges::move(differences_from_unity(stage, request, shot.query.hits), std::back_inserter(shot.surprises));
     return shot;
@@ -60,7 +60,7 @@ void draw_shot(Sketch& sketch, const Scene& scene, const Shot& shot, const ShotS
                           shot.query.request.kind == QueryKind::penetration;
     const std::size_t shown = std::min(hits.size(), marker_pool);
     for (std::size_t i = 0; style.labels && i < shown && scene.contains(hits[i].object); ++i) {
-        const std::string text = fmt::format("{}  {}", scene[hits[i].object].name, format_metres(hits[i].distance));
+        const std::string text = fmt::format("{}  {}", name_of_hit(scene, hits[i]), format_metres(hits[i].distance));
         sketch.label(hits[i].point,
                      !numbered         ? text
                      : hits.size() > 8 ? std::to_string(i + 1)

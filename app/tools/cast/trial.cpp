@@ -4,6 +4,7 @@
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/query/brute_force.hpp"
+#include "core/scene/figure.hpp"
 #include "render/renderer.hpp"
 
 namespace hitlab {
@@ -29,14 +30,14 @@ void mark_objects(const Stage& stage, Sketch& sketch, std::span<const ObjectId> 
         sketch.dot(placed.bounds.center, {color, 6, Occlusion::on_top});
         // A tint on the ground would hide all others.
         if (sketch.view().depth(placed.bounds.center) < placed.bounds.radius) continue;
-        const DetailLevels& looks = placed.model->looks();
+        const double pixel = sketch.view().point_size_at(placed.bounds.center) / (2 * placed.bounds.radius);
+        const Figure* figure = stage.figure(ids[i]);
         sketch.list().add({.name = "Marked objects",
                            .queue = queue::transparent - 10,
                            .state = DrawState::blended(Shader::shell),
-                           .mesh = looks.mesh(looks.level_for(sketch.view().point_size_at(placed.bounds.center) /
-                                                              (2 * placed.bounds.radius)))},
-                          std::array{MeshInstance::at(placed.linear, placed.bounds.center - sketch.view().eye(),
-                                                      faded(color, 0.45))});
+                           .mesh = placed.looks->mesh(placed.looks->level_for(pixel))},
+                          stage.world_transform(ids[i]), faded(color, 0.45),
+                          figure ? figure->skin : std::span<const Affine>());
     }
 }
 

@@ -6,6 +6,7 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/io/documents/measurement_file.hpp"
+#include "core/pick/on_skin.hpp"
 
 namespace hitlab {
 namespace {
@@ -164,12 +165,12 @@ private:
 
     /// Edits the current measurement in world space.
     void change(const Context& context, const char* label, const std::function<void(Measurement&)>& edit) const {
-        const Affine to_world = context.stage().world_transform(current_.first);
         context.document.edit_each(label, std::array{current_.first}, [&](Object& object) {
-            const Measurement before = transformed(object.measurements[current_.second], to_world);
+            const Measurement before = shown_on(context.stage(), current_.first, object.measurements[current_.second]);
             Measurement after = before;
             edit(after);
-            if (after != before) object.measurements[current_.second] = transformed(after, to_world.inverse());
+            if (after != before)
+                object.measurements[current_.second] = stored_on(context.stage(), current_.first, after);
         });
     }
 
@@ -236,7 +237,7 @@ private:
         current_ = {hit.object, context.scene()[hit.object].measurements.size()};
         context.document.edit_each("Measure", std::array{hit.object}, [&](Object& object) {
             const double weld = object.measurements.empty() ? 0 : object.measurements.back().weld;
-            object.measurements.push_back(transformed(added, context.stage().world_transform(hit.object).inverse()));
+            object.measurements.push_back(stored_on(context.stage(), hit.object, added));
             object.measurements.back().weld = weld;
         });
         context.document.select({hit.object});

@@ -32,7 +32,8 @@ void SurfacePicker::update(Context& context, SnapTo snap) {
         const Stopwatch clock;
         context.renderer.begin_depth_pick(depth_pick_frame(context.stage(), context.view, ray, layers_));
         depth_seconds_ = clock.seconds();
-        ray_seconds_ = time_query(context.stage().surfaces(), {.ray = ray, .options = {layers_, true}}).seconds;
+        ray_seconds_ =
+            time_query(context.stage().surfaces_along(ray), {.ray = ray, .options = {layers_, true}}).seconds;
         asked_ = request;
         waiting_ = true;
         context.redraw_in(0);

@@ -23,20 +23,39 @@ struct Nearest {
 /// Finds the parts near a probe without a branch for each, since those could not be predicted.
 class PartFinder {
 public:
-    explicit PartFinder(std::span<const Part> parts) : parts_(parts), near_(parts.size() + 1) {
+    PartFinder(std::span<const Part> parts, const Motions* motions)
+        : parts_(parts), motions_(motions), near_(parts.size() + 1) {
         for (const Part& part : parts) balls_.emplace_back(part.center, part.extent);
     }
 
+    /// A probe as one of the parts sees it.
+    [[nodiscard]] Probe seen_by(int part, const Probe& probe) const {
+        return motions_ ? motions_->at_rest(probe, parts_[part].bone) : probe;
+    }
+
     Nearest nearest(const Probe& probe) {
+        if (!motions_)
+            return nearest_of(list_near([&](std::size_t i) { return is_near(balls_[i], balls_[i].w, probe); }), probe);
+        const auto is_posed_near = [&](std::size_t i) {
+            return motions_->is_near(balls_[i], balls_[i].w, parts_[i].bone, probe);
+        };
+        return nearest_of(list_near(is_posed_near), probe);
+    }
+
+private:
+    std::span<const int> list_near(const auto& is_part_near) {
         std::size_t count = 0;
         for (std::size_t i = 0; i < balls_.size(); ++i) {
             near_[count] = static_cast<int>(i);
-            count += static_cast<std::size_t>(is_near(balls_[i], balls_[i].w, probe)) &
-                     static_cast<std::size_t>(balls_[i].w > 0);
+            count += static_cast<std::size_t>(is_part_near(i)) & static_cast<std::size_t>(balls_[i].w > 0);
         }
+        return std::span(near_).first(count);
+    }
+
+    [[nodiscard]] Nearest nearest_of(std::span<const int> indices, const Probe& probe) const {
         Nearest result{{{probe.fixed_free}, {probe.fixed_window}}};
-        for (const int index : std::span(near_).first(count)) {
-            const Approaches found = approach(parts_[index], probe);
+        for (const int index : indices) {
+            const Approaches found = approach(parts_[index], seen_by(index, probe));
             if (found.free.distance < result.approaches.free.distance) {
                 result.approaches.free = found.free;
                 result.free_part = index;
@@ -49,8 +68,8 @@ public:
         return result;
     }
 
-private:
     std::span<const Part> parts_;
+    const Motions* motions_;
     std::vector<glm::vec4> balls_;
     std::vector<int> near_;
 };
@@ -147,7 +166,7 @@ double total_cost(std::span<const Part> parts, std::span<const Probe> probes, co
     constexpr std::size_t piece_size = 8 * probes_a_piece;
     std::vector<double> sums((probes.size() + piece_size - 1) / piece_size);
     parallel_each(sums.size(), [&](std::size_t piece) {
-        PartFinder finder(parts);
+        PartFinder finder(parts, objective.motions);
         double sum = 0;
         for (const Probe& probe :
              probes.subspan(piece * piece_size, std::min(piece_size, probes.size() - piece * piece_size))) {
@@ -181,7 +200,7 @@ void descend(std::span<Part> parts, std::span<const Probe> probes, Objective obj
         parallel_each(pieces.size(), [&](std::size_t piece) {
             std::vector<Slope>& slopes = pieces[piece];
             slopes.assign(first_slope.back(), Slope(0));
-            PartFinder finder(parts);
+            PartFinder finder(parts, objective.motions);
             std::size_t index = (cursor + piece * probes_a_piece) % probes.size();
             for (std::size_t left = std::min(probes_a_piece, batch - piece * probes_a_piece); left > 0; --left) {
                 const Probe& probe = probes[index];
@@ -190,9 +209,10 @@ void descend(std::span<Part> parts, std::span<const Probe> probes, Objective obj
                 if (free_part < 0 && window_part < 0) continue;
                 const Objective::Cost cost = objective.cost(probe, found.free.distance, found.window.distance);
                 if (free_part >= 0)
-                    add_slope(parts[free_part], probe, found.free, cost.by_free, &slopes[first_slope[free_part]]);
+                    add_slope(parts[free_part], finder.seen_by(free_part, probe), found.free, cost.by_free,
+                              &slopes[first_slope[free_part]]);
                 if (window_part >= 0)
-                    add_slope(parts[window_part], probe, found.window, cost.by_window,
+                    add_slope(parts[window_part], finder.seen_by(window_part, probe), found.window, cost.by_window,
                               &slopes[first_slope[window_part]]);
             }
         });

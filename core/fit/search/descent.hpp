@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/fit/search/part.hpp"
+#include "core/fit/search/motions.hpp"
 
 namespace hitlab::search {
 
@@ -13,6 +13,8 @@ struct Objective {
     /// Of a leak, against 1 for a phantom.
     float leak_weight = 1;
     float witness_weight = 0;
+    /// Null unless the parts are on the bones of a character.
+    const Motions* motions = nullptr;
 
     struct Cost {
         float value = 0;

@@ -26,6 +26,8 @@ struct Probe {
     /// The signed distances of the two stretches from the parts that are not being moved.
     float fixed_free = reach, fixed_window = reach;
     Kind kind = Kind::miss;
+    /// Of a character, the pose that the line was cast at. See Motions.
+    std::uint16_t pose = 0;
 
     [[nodiscard]] bool is_point() const { return kind == Kind::solid || kind == Kind::witness; }
     [[nodiscard]] Point at(float t) const { return origin + direction * t; }

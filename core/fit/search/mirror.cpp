@@ -5,6 +5,24 @@
 namespace hitlab::search {
 namespace {
 
+/// Gives the first half of a hull's planes to its side of the mirror, since center_on() copies those to the second.
+Part with_planes_in_halves(const Part& hull, const Mirror& mirror) {
+    const std::vector<Vec3> corners = hull.corners();
+    Part result{PartType::hull, hull.center, hull.extent};
+    result.planes.count = hull.planes.count / 2 * 2;
+    const std::vector<Vec3> directions = even_directions(result.planes.count);
+    const Mat3 basis = basis_around(mirror.normal);
+    for (int i = 0; i < result.planes.count / 2; ++i) {
+        const Vec3 normal = basis * directions[i];
+        double furthest = -infinity;
+        for (const Vec3& corner : corners) furthest = std::max(furthest, dot(corner - Vec3(hull.center), normal));
+        result.planes.set(i, normal, static_cast<float>(furthest));
+    }
+    return result;
+}
+
+}  // namespace
+
 void center_on(Part& part, const Mirror& mirror) {
     const Point& normal = mirror.normal;
     const auto onto_plane = [&](const Point& point) { return point - normal * mirror.side(point); };
@@ -31,24 +49,6 @@ void center_on(Part& part, const Mirror& mirror) {
                             image.planes.offset[i] + dot(image.planes.normal(i), image.center - part.center));
     }
 }
-
-/// Gives the first half of a hull's planes to its side of the mirror, since center_on() copies those to the second.
-Part with_planes_in_halves(const Part& hull, const Mirror& mirror) {
-    const std::vector<Vec3> corners = hull.corners();
-    Part result{PartType::hull, hull.center, hull.extent};
-    result.planes.count = hull.planes.count / 2 * 2;
-    const std::vector<Vec3> directions = even_directions(result.planes.count);
-    const Mat3 basis = basis_around(mirror.normal);
-    for (int i = 0; i < result.planes.count / 2; ++i) {
-        const Vec3 normal = basis * directions[i];
-        double furthest = -infinity;
-        for (const Vec3& corner : corners) furthest = std::max(furthest, dot(corner - Vec3(hull.center), normal));
-        result.planes.set(i, normal, static_cast<float>(furthest));
-    }
-    return result;
-}
-
-}  // namespace
 
 Part Mirror::operator()(const Part& part) const {
     Part image = part;

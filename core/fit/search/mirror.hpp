@@ -13,6 +13,9 @@ struct Mirror {
     [[nodiscard]] Part operator()(const Part& part) const;
 };
 
+/// Makes a part its own mirror image.
+void center_on(Part& part, const Mirror& mirror);
+
 /// A plane in which the model is its own mirror image, to within about half a percent of its size.
 std::optional<Mirror> find_mirror(const ColliderPtr& model);
 

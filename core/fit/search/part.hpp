@@ -40,6 +40,8 @@ struct Part {
 
     /// With mirror symmetry, the index of its mirror image, which may be its own.
     int twin = -1;
+    /// Of a character, what it moves with. It is as it lies at rest. See Motions.
+    int bone = 0;
 
     [[nodiscard]] bool is_round() const { return type <= PartType::capsule; }
     /// Negative inside. Outside a polyhedron it is the distance from the furthest plane.

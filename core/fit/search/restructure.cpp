@@ -1,5 +1,7 @@
 #include "core/fit/search/restructure.hpp"
 
+#include <cassert>
+
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
 
@@ -184,15 +186,16 @@ private:
 
 }  // namespace
 
-Ledger::Ledger(std::span<const Part> parts, std::span<const Probe> probes)
-    : probes_(probes), first_entry_(probes.size() + 1) {
+Ledger::Ledger(std::span<const Part> parts, std::span<const Probe> probes, const Motions* motions)
+    : probes_(probes), motions_(motions), first_entry_(probes.size() + 1) {
     constexpr std::size_t piece_size = 2048;
     std::vector<std::vector<Entry>> pieces((probes.size() + piece_size - 1) / piece_size);
     parallel_each(pieces.size(), [&](std::size_t piece) {
         for (std::size_t i = piece * piece_size; i < std::min(probes.size(), (piece + 1) * piece_size); ++i) {
             for (int part = 0; part < std::ssize(parts); ++part) {
-                if (!is_near(parts[part].center, parts[part].extent, probes[i])) continue;
-                const auto [free, window] = approach(parts[part], probes[i]);
+                const Probe probe = motions ? motions->at_rest(probes[i], parts[part].bone) : probes[i];
+                if (!is_near(parts[part].center, parts[part].extent, probe)) continue;
+                const auto [free, window] = approach(parts[part], probe);
                 if (std::min(free.distance, window.distance) >= reach) continue;
                 pieces[piece].push_back({part, free.distance, window.distance});
                 ++first_entry_[i + 1];
@@ -203,13 +206,13 @@ Ledger::Ledger(std::span<const Part> parts, std::span<const Probe> probes)
     for (const std::vector<Entry>& piece : pieces) entries_.insert(entries_.end(), piece.begin(), piece.end());
 }
 
-std::vector<Probe> Ledger::probes_without(std::span<const int> removed, const Point& center, float extent) const {
+std::vector<Probe> Ledger::probes_where(std::span<const int> removed, const auto& is_wanted) const {
     // Listed first, without a branch for each, since those could not be predicted.
     std::vector<std::uint32_t> near(probes_.size() + 1);
     std::size_t count = 0;
     for (std::uint32_t i = 0; i < probes_.size(); ++i) {
         near[count] = i;
-        count += static_cast<std::size_t>(is_near(center, extent, probes_[i]));
+        count += static_cast<std::size_t>(is_wanted(probes_[i]));
     }
     std::vector<Probe> result;
     result.reserve(count);
@@ -223,6 +226,19 @@ std::vector<Probe> Ledger::probes_without(std::span<const int> removed, const Po
         result.push_back(probe);
     }
     return result;
+}
+
+std::vector<Probe> Ledger::probes_without(std::span<const int> removed, const Point& center, float extent) const {
+    return probes_where(removed, [&](const Probe& probe) { return is_near(center, extent, probe); });
+}
+
+std::vector<Probe> Ledger::probes_without(std::span<const int> removed, std::span<const Part> around) const {
+    assert(motions_);
+    return probes_where(removed, [&](const Probe& probe) {
+        bool is_near_any = false;
+        for (const Part& part : around) is_near_any |= motions_->is_near(part.center, part.extent, part.bone, probe);
+        return is_near_any;
+    });
 }
 
 std::vector<Point> Ledger::leaks() const {

@@ -21,11 +21,14 @@ struct Problem {
 /// Each part's distances from the probes near it, so that a few parts can be tried out while the rest stand still.
 class Ledger {
 public:
-    Ledger(std::span<const Part> parts, std::span<const Probe> probes);
+    /// `motions` are a character's, and must outlive it.
+    Ledger(std::span<const Part> parts, std::span<const Probe> probes, const Motions* motions = nullptr);
 
     /// The probes near `removed` or within a ball, with the distances of all other parts as their fixed ones.
     [[nodiscard]] std::vector<Probe> probes_without(std::span<const int> removed, const Point& center,
                                                     float extent) const;
+    /// The same for the probes near any of `around`, which are on a character's bones.
+    [[nodiscard]] std::vector<Probe> probes_without(std::span<const int> removed, std::span<const Part> around) const;
     /// Where lines pass through the model.
     [[nodiscard]] std::vector<Point> leaks() const;
 
@@ -35,7 +38,10 @@ private:
         float free, window;
     };
 
+    [[nodiscard]] std::vector<Probe> probes_where(std::span<const int> removed, const auto& is_wanted) const;
+
     std::span<const Probe> probes_;
+    const Motions* motions_;
     std::vector<Entry> entries_;
     std::vector<std::uint32_t> first_entry_;
 };

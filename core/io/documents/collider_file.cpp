@@ -79,7 +79,7 @@ void check_fields(const JsonView& part, ShapeType type, std::set<std::string_vie
          {"vertices"},
          {"vertices", "triangles"},
          {"a", "b", "radius"}}};
-    warn_of_unknown(part, all, {"name"});
+    warn_of_unknown(part, all, {"name", "bone"});
     const auto index = static_cast<std::size_t>(type);
     for (const std::string_view field : std::span(all).subspan(1)) {
         if (part[field] && std::ranges::count(by_type[index], field) == 0 && reported.insert(field).second)
@@ -139,12 +139,13 @@ Json::Members shape_members(const Shape& part) {
         });
 }
 
-/// `names` has one for each part, or none.
-Json part_list(std::span<const Shape> parts, std::span<const std::string> names) {
+/// `names` and `bones` have one for each part, or none.
+Json part_list(std::span<const Shape> parts, std::span<const std::string> names, std::span<const std::string> bones) {
     std::vector<Json> items;
     for (std::size_t i = 0; i < parts.size(); ++i) {
         Json::Members members{{"type", type_name(parts[i])}};
         if (!names.empty() && !names[i].empty()) members.emplace_back("name", names[i]);
+        if (!bones.empty() && !bones[i].empty()) members.emplace_back("bone", bones[i]);
         std::ranges::move(shape_members(parts[i]), std::back_inserter(members));
         items.push_back(Json::object(members));
     }
@@ -169,17 +170,20 @@ std::vector<Shape> read_parts(const JsonView& parts) {
 ColliderPtr read_named_parts(const JsonView& parts) {
     std::vector<Shape> shapes = read_parts(parts);
     const std::vector<JsonView> items = parts.items();
-    std::vector<std::string> names;
-    for (std::size_t i = 0; i < shapes.size(); ++i) names.push_back(read_part_name(items[i]["name"]));
-    return make_named_collider(std::move(shapes), std::move(names));
+    std::vector<std::string> names, bones;
+    for (std::size_t i = 0; i < shapes.size(); ++i) {
+        names.push_back(read_part_name(items[i]["name"]));
+        bones.push_back(read_part_name(items[i]["bone"]));
+    }
+    return make_named_collider(std::move(shapes), std::move(names), std::move(bones));
 }
 
 Json parts_json(std::span<const Shape> parts) {
-    return part_list(parts, {});
+    return part_list(parts, {}, {});
 }
 
 Json named_parts_json(const Collider& collider) {
-    return part_list(collider.parts(), collider.names());
+    return part_list(collider.parts(), collider.names(), collider.bones());
 }
 
 int version_needed(const Collider& collider) {

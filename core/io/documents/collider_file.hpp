@@ -10,8 +10,8 @@ namespace hitlab {
 /// The newest that can be read. A file is written with the oldest that holds it: see version_needed().
 inline constexpr int collider_file_version = 2;
 
-/// The `parts` of a collider file, or of an object in a scene file, with their names. Errors and warnings are left in
-/// the document.
+/// The `parts` of a collider file, or of an object in a scene file, with their names and bones. Errors and warnings are
+/// left in the document.
 ColliderPtr read_named_parts(const JsonView& parts);
 Json named_parts_json(const Collider& collider);
 /// 2 if it has a cylinder, which version 1 does not know; else 1. Scene files count the same way.

@@ -5,7 +5,8 @@
 
 namespace hitlab {
 
-/// The newest that can be read. A scene is written as version 1 unless it has nodes of a split model, or cylinders.
+/// The newest that can be read. A scene is written as version 1 unless it has nodes of a split model, cylinders, or
+/// an object that plays a clip.
 inline constexpr int scene_file_version = 2;
 
 struct LoadOptions {
@@ -17,9 +18,9 @@ struct LoadOptions {
     /// A scene's model that cannot be read is a warning and a placeholder, not an error.
     bool keeps_missing_models = false;
     /// Each node of a model is an object, below one that stands for the file. In a scene, a model that has a collider
-    /// of parts, or measurements, stays whole.
+    /// of parts, measurements or a clip to play stays whole.
     bool split = false;
-    /// The same, but only for a glTF, an FBX or a DAE that is loaded by itself.
+    /// The same, but only for a glTF, an FBX or a DAE that is loaded by itself, and is no character.
     bool splits_trees = false;
     Textures textures = Textures::loaded;
 };

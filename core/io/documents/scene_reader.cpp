@@ -11,6 +11,7 @@
 #include "core/io/documents/scene_notes.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/scene/asset_store.hpp"
+#include "core/scene/figure.hpp"
 
 namespace hitlab {
 namespace {
@@ -25,6 +26,10 @@ Transform read_transform(const JsonView& source) {
     const JsonView scale = source["scale"];
     return {source["position"].vec3(Vec3(0)), source["rotation"].rotation(),
             scale.is_number() ? Vec3(scale.number()) : scale.vec3(Vec3(1))};
+}
+
+Animation read_animation(const JsonView& source) {
+    return {source["clip"].string(), source["start"].number(0, -1e9, 1e9)};
 }
 
 ImportOptions read_import_options(const JsonView& source) {
@@ -44,7 +49,8 @@ public:
         check_format(root, "hitlab-scene", scene_file_version);
         // Version 1 kept fields that it did not know, so a file of it may have these names with another meaning.
         knows_nodes_ = root["version"].number(scene_file_version) > 1;
-        if (knows_nodes_) object_fields_.insert(object_fields_.end(), {"split", "removed", "node", "last_seen"});
+        if (knows_nodes_)
+            object_fields_.insert(object_fields_.end(), {"split", "removed", "node", "last_seen", "animation"});
         std::vector<std::string_view> fields{"format", "version", "camera", "objects"};
         fields.insert(fields.end(), scene_note_fields.begin(), scene_note_fields.end());
         fields.insert(fields.end(), hud_fields.begin(), hud_fields.end());
@@ -115,7 +121,17 @@ private:
         } else if (source["node"]) {
             object.collider = {static_cast<ColliderKind>(collider.choice(collider_kind_names))};
         }
+        if (knows_nodes_ && source["animation"]) object.animation = read_animation(source["animation"]);
+        if (!is_split) check_against_rig(source, object);
         return object;
+    }
+
+    void check_against_rig(const JsonView& source, const Object& object) {
+        if (const Result<> plays = check_clip(object); !plays && !options_.keeps_missing_models)
+            source["animation"]["clip"].reject(plays.error().message);
+        for (std::string& warning : rig_warnings(object)) {
+            if (std::ranges::count(loaded_.warnings, warning) == 0) loaded_.warnings.push_back(std::move(warning));
+        }
     }
 
     /// Nothing after an error.
@@ -232,6 +248,7 @@ private:
             const Object& object = scene[id];
             const AssetSource* file = object.node ? nullptr : file_of(object);
             if (!file || file->is_missing || !object.collider.kind || !object.measurements.empty()) continue;
+            if (!object.animation.clip.empty()) continue;
             if (object.model->model().groups.empty() && !is_tree_file(file->path)) continue;
             HITLAB_CHECK(load_split(*file));
             HITLAB_TRY(changes, split_object(scene, id, *store_.find(*file).split));

@@ -33,7 +33,7 @@ Json::Members transform_json(const Transform& transform) {
 int version_needed(const Scene& scene) {
     std::unordered_set<const Collider*> seen;
     for (ObjectId id = 0; id < scene.next_id(); ++id) {
-        if (node_key_of(scene[id])) return 2;
+        if (node_key_of(scene[id]) || !scene[id].animation.clip.empty()) return 2;
         const auto& [kind, shape] = scene[id].collider;
         if (!kind && shape && seen.insert(shape.get()).second && version_needed(*shape) > 1) return 2;
     }
@@ -123,6 +123,8 @@ private:
         }
         if (own.motion || object.body != BodySettings{object.body.motion})
             members.emplace_back("body", body_json(object.body, own.motion));
+        if (const auto& [clip, start] = object.animation; !clip.empty())
+            members.emplace_back("animation", Json::object({{"clip", clip}, {"start", start}}));
         add_measurements(object.measurements, members);
         // Should the node go, what is kept of it stays at this place.
         const bool may_be_kept = members.size() > plain_size || scene_.has_children(id);

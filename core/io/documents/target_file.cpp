@@ -8,8 +8,7 @@
 namespace hitlab {
 namespace {
 
-Result<LoadedScene> scene_of_whole_model(const Path& path, const LoadOptions& options) {
-    HITLAB_TRY(asset, load_asset(path, options.import, options.progress, options.textures));
+Result<LoadedScene> scene_of_asset(const AssetPtr& asset, const LoadOptions& options) {
     const ColliderKind kind = options.collider.value_or(ColliderKind::mesh);
     HITLAB_TRY(shape, asset->collider(kind, options.progress));
     LoadedScene loaded{.warnings = asset->model().warnings};
@@ -17,20 +16,35 @@ Result<LoadedScene> scene_of_whole_model(const Path& path, const LoadOptions& op
     return loaded;
 }
 
-Result<LoadedScene> scene_of_split_model(const Path& path, const LoadOptions& options) {
-    const Result<SplitModelPtr> file = load_split_model(path, options.import, options.progress, options.textures);
-    if (!file && !options.split && file.error().message.ends_with(only_whole)) {
+Result<LoadedScene> scene_of_nodes(const SplitModel& file, const LoadOptions& options) {
+    ObjectChanges objects = objects_of(file, 0);
+    if (options.collider) HITLAB_CHECK(fit_colliders(objects, *options.collider, options.progress));
+    LoadedScene loaded{.warnings = file.warnings};
+    loaded.scene.reserve(objects.size());
+    for (auto& [id, object] : objects) loaded.scene.replace(id, std::move(object));
+    return loaded;
+}
+
+Result<LoadedScene> scene_of_whole_model(const Path& path, const LoadOptions& options) {
+    HITLAB_TRY(asset, load_asset(path, options.import, options.progress, options.textures));
+    return scene_of_asset(asset, options);
+}
+
+Result<LoadedScene> scene_of_model(const Path& path, const LoadOptions& options) {
+    if (options.split) {
+        HITLAB_TRY(file, load_split_model(path, options.import, options.progress, options.textures));
+        return scene_of_nodes(*file, options);
+    }
+    if (!options.splits_trees || !is_tree_file(path)) return scene_of_whole_model(path, options);
+    const auto either = load_level_or_character(path, options.import, options.progress, options.textures);
+    if (!either && either.error().message.ends_with(only_whole)) {
         HITLAB_TRY(whole, scene_of_whole_model(path, options));
         whole.warnings.push_back(fmt::format("its nodes are nested too deep for a scene, {}", only_whole));
         return std::move(whole);
     }
-    HITLAB_CHECK(file);
-    ObjectChanges objects = objects_of(**file, 0);
-    if (options.collider) HITLAB_CHECK(fit_colliders(objects, *options.collider, options.progress));
-    LoadedScene loaded{.warnings = (*file)->warnings};
-    loaded.scene.reserve(objects.size());
-    for (auto& [id, object] : objects) loaded.scene.replace(id, std::move(object));
-    return loaded;
+    HITLAB_CHECK(either);
+    const auto& [level, character] = *either;
+    return level ? scene_of_nodes(*level, options) : scene_of_asset(character, options);
 }
 
 Result<LoadedScene> scene_of_file(const Path& path, const LoadOptions& options) {
@@ -53,8 +67,7 @@ Result<LoadedScene> scene_of_file(const Path& path, const LoadOptions& options) 
 
 Result<LoadedScene> load_target(const Path& path, const LoadOptions& options) {
     const ProfileScope scope("Load");
-    const bool splits = options.split || (options.splits_trees && is_tree_file(path));
-    const auto load = !is_model_file(path) ? scene_of_file : splits ? scene_of_split_model : scene_of_whole_model;
+    const auto load = is_model_file(path) ? scene_of_model : scene_of_file;
     HITLAB_TRY(loaded, load(path, options));
     for (std::string& warning : loaded.warnings) warning = fmt::format("{}: {}", path.filename().string(), warning);
     return std::move(loaded);

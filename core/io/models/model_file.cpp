@@ -1,6 +1,7 @@
 #include "core/io/models/model_file.hpp"
 
 #include "core/asset/bake.hpp"
+#include "core/asset/rig.hpp"
 #include "core/asset/roles.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/profiler.hpp"
@@ -92,6 +93,13 @@ AssetSource source_of(const Path& path, const ImportOptions& options) {
     return {as_utf8(path.stem().string()), full_path(path), options, last_write_time(path, ignored)};
 }
 
+Result<AssetPtr> asset_of_tree(AssetSource source, AssetTree tree) {
+    HITLAB_TRY(model, bake(tree, TreePose::at_rest(tree)));
+    HITLAB_CHECK(check_placed(model.mesh.bounds(), source.options));
+    const RigPtr rig = Rig::is_needed_for(tree) ? std::make_shared<Rig>(std::move(tree), model.mesh) : nullptr;
+    return std::make_shared<Asset>(std::move(source), std::move(model), rig);
+}
+
 }  // namespace
 
 bool is_model_file(const Path& path) {
@@ -129,6 +137,10 @@ Result<Model> read_model(const Path& path, const ImportOptions& options, Progres
 
 Result<AssetPtr> load_asset(const Path& path, const ImportOptions& options, Progress* progress, Textures textures) {
     AssetSource source = source_of(path, options);
+    if (is_tree_file(path)) {
+        HITLAB_TRY(tree, read_tree(path, options, progress, textures));
+        return in_file(path, asset_of_tree(std::move(source), std::move(tree)));
+    }
     HITLAB_TRY(model, read_model(path, options, progress, textures));
     return std::make_shared<Asset>(std::move(source), std::move(model));
 }
@@ -138,6 +150,18 @@ Result<SplitModelPtr> load_split_model(const Path& path, const ImportOptions& op
     AssetSource source = source_of(path, options);
     HITLAB_TRY(tree, read_tree(path, options, progress, textures));
     return in_file(path, SplitModel::of(std::move(source), std::move(tree)));
+}
+
+Result<std::pair<SplitModelPtr, AssetPtr>> load_level_or_character(const Path& path, const ImportOptions& options,
+                                                                   Progress* progress, Textures textures) {
+    AssetSource source = source_of(path, options);
+    HITLAB_TRY(tree, read_tree(path, options, progress, textures));
+    if (is_character(tree)) {
+        HITLAB_TRY(whole, in_file(path, asset_of_tree(std::move(source), std::move(tree))));
+        return std::pair<SplitModelPtr, AssetPtr>(nullptr, whole);
+    }
+    HITLAB_TRY(split, in_file(path, SplitModel::of(std::move(source), std::move(tree))));
+    return std::pair<SplitModelPtr, AssetPtr>(split, nullptr);
 }
 
 Result<UpAxis> parse_up_axis(std::string_view name) {

@@ -28,13 +28,17 @@ Result<AssetTree> read_tree(const Path& path, const ImportOptions& options = {},
 Result<Model> read_model(const Path& path, const ImportOptions& options = {}, Progress* progress = nullptr,
                          Textures textures = Textures::loaded);
 
-/// That as an asset, named after the file's stem.
+/// That as an asset, named after the file's stem. It has a rig if the file has a skin or clips.
 Result<AssetPtr> load_asset(const Path& path, const ImportOptions& options = {}, Progress* progress = nullptr,
                             Textures textures = Textures::loaded);
 
 /// With an asset for each of its meshes, for a scene to make an object of each node.
 Result<SplitModelPtr> load_split_model(const Path& path, const ImportOptions& options = {},
                                        Progress* progress = nullptr, Textures textures = Textures::on_demand);
+
+/// A level split, and a character as one asset, whose clips can then play. The other of the two is null.
+Result<std::pair<SplitModelPtr, AssetPtr>> load_level_or_character(const Path& path, const ImportOptions& options,
+                                                                   Progress* progress, Textures textures);
 
 /// "y", in either case.
 Result<UpAxis> parse_up_axis(std::string_view name);

@@ -154,7 +154,7 @@ private:
         if (!place) return fail_in(describe(index), place.error());
         HITLAB_CHECK(make_room(1));
         const auto added = static_cast<int>(tree_.nodes.size());
-        tree_.nodes.push_back({model_.nodes[index].name, parent, *place});
+        tree_.nodes.push_back({.name = model_.nodes[index].name, .parent = parent, .place = *place, .in_file = index});
         if (tree_nodes_[index] < 0) tree_nodes_[index] = added;
         return added;
     }

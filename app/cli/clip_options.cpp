@@ -1,0 +1,57 @@
+#include "app/cli/clip_options.hpp"
+
+#include <set>
+
+#include "core/base/text.hpp"
+#include "core/scene/figure.hpp"
+
+namespace hitlab::cli {
+
+void ClipOptions::declare(Options& options) {
+    options.add("--clip", "NAME", "Pose the models in this clip of theirs",
+                [this](const std::string& text) -> Result<> {
+                    if (text.empty()) return fail("the name of the clip is empty");
+                    clip_ = text;
+                    return {};
+                });
+    options.optional(seconds_, [&](double& seconds) -> auto& {
+        return options.number("--at", seconds, 0, 1e9, "With --clip: this many seconds into it");
+    });
+}
+
+Result<> ClipOptions::check() const {
+    return seconds_ && !clip_ ? fail("--at needs --clip") : Result<>();
+}
+
+Result<> ClipOptions::apply_to(Scene& scene) const {
+    if (!clip_) return {};
+    Result<> why_not = fail("there is no model to play the clip \"{}\"", excerpt(*clip_));
+    bool is_played = false, has_rig = false;
+    std::set<std::string> warnings;
+    for (const ObjectId id : scene.all()) {
+        Object object = scene[id];
+        if (!object.model) continue;
+        object.animation = {*clip_};
+        const Rig* rig = rig_of(object);
+        if (const Result<> plays = check_clip(object); !plays) {
+            // What a character lacks says more than that a floor has no clips.
+            if (!has_rig) why_not = plays;
+            if (rig) warnings.insert(plays.error().message);
+            has_rig = has_rig || rig;
+            continue;
+        }
+        const double length = rig->seconds_of(clip_time(object).clip);
+        object.animation.start = std::min(seconds_.value_or(0), length);
+        // A clip's length is a float, which a time that was typed may just pass.
+        if (seconds_.value_or(0) > length + 1e-3)
+            warnings.insert(
+                fmt::format("the clip \"{}\" ends after {:.4g} s, so its last pose is taken", excerpt(*clip_), length));
+        scene.replace(id, std::move(object));
+        is_played = true;
+    }
+    if (!is_played) return why_not;
+    warn({warnings.begin(), warnings.end()});
+    return {};
+}
+
+}  // namespace hitlab::cli

@@ -1,0 +1,143 @@
+#include "core/fit/hitboxes/footage.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/fit/score.hpp"
+
+namespace hitlab::hitboxes {
+namespace {
+
+using search::Probe;
+
+/// Each pose costs a skinning, so a fine mesh gets fewer.
+constexpr std::size_t most_poses = 256, fewest_poses = 48, triangles_in_all_poses = 6'000'000;
+/// Lines that pass no nearer than this to a limb say nothing about its parts.
+constexpr double limb_margin = 0.02;
+/// For a character as thin as wire.
+constexpr std::size_t most_lines_a_hit = 400;
+/// Of a joint that is bent at random, in radians.
+constexpr double largest_bend = 0.6;
+
+/// The place of each node. The clips take turns, each at any time. A few poses are bent further at random, and all if
+/// there is no clip: else a joint that the clips hold still could be spanned by one part.
+std::vector<Affine> draw_pose(const Physique& physique, const Limbs& limbs, std::size_t index, Random& random,
+                              ClipTime& at) {
+    const AssetTree& tree = physique.rig().tree();
+    const std::vector<int>& clips = physique.clips();
+    // In steps of the golden ratio, which are even also where there are more clips than poses.
+    const double turn = std::fmod(static_cast<double>(index) * std::numbers::phi, 1.0);
+    if (!clips.empty()) at.clip = clips[static_cast<std::size_t>(turn * static_cast<double>(clips.size()))];
+    at.seconds = random.uniform() * physique.rig().seconds_of(at.clip);
+    TreePose pose = at.clip < 0 ? TreePose::at_rest(tree) : TreePose::in_clip(tree, tree.clips[at.clip], at.seconds);
+    const double bent_share = clips.empty() ? 0.7 : 0.15 / std::sqrt(static_cast<double>(clips.size()));
+    if (random.uniform() < bent_share) {
+        for (const Limb& limb : limbs.all) {
+            const double angle = largest_bend * random.uniform();
+            pose.places[limb.bone].transform.rotation *= angleAxis(angle, random.direction());
+        }
+    }
+    return world_transforms(tree, pose);
+}
+
+/// The lines of one pose.
+class Take {
+public:
+    Take(const Physique& physique, const Limbs& limbs, std::uint16_t pose, search::Motions& motions)
+        : limbs_(limbs), pose_(pose), random_(0x7a4e + pose) {
+        const Rig& rig = physique.rig();
+        ClipTime at;
+        const std::vector<Affine> nodes = draw_pose(physique, limbs, pose, random_, at);
+        std::vector<Affine> anchors;
+        for (const Skin::Bone& anchor : rig.anchors()) anchors.push_back(nodes[anchor.node] * anchor.from_mesh);
+        const ColliderPtr surface = physique.surface(rig.vertices(anchors, at));
+        // A clip may shrink all of it away.
+        if (!(surface->bounds().diagonal() > 1e-3 * physique.bounds().diagonal())) return;
+        const Affine into_pose = Affine{Mat3(surface->bounds().diagonal()), surface->bounds().center()}.inverse();
+        world_ = World(std::vector<Instance>{{surface, into_pose}});
+        for (std::size_t i = 0; i < limbs.all.size(); ++i) {
+            const Limb& limb = limbs.all[i];
+            motions.set(pose, i, into_pose * nodes[limb.bone] * rig.rest()[limb.bone].inverse() * limb.home);
+        }
+        find_balls(*as_mesh(surface->parts()[0]), into_pose);
+    }
+
+    /// Lines are drawn as the score draws them.
+    void shoot(std::size_t hits, std::vector<Probe>& probes, std::vector<Footage::Sighting>& sightings) {
+        constexpr double radius = 0.5 + limb_margin;
+        for (std::size_t line = 0; sightings.size() < hits && line < most_lines_a_hit * hits && !balls_.empty();
+             ++line) {
+            const Vec3 from = random_.direction() * radius;
+            const Vec3 direction = normalize(random_.direction() * radius - from);
+            const auto is_near = [&](const Sphere& ball) {
+                return length_squared(cross(ball.center - from, direction)) < square(ball.radius);
+            };
+            if (std::ranges::none_of(balls_, is_near)) continue;
+            const Ray ray{from - direction * 0.1, direction, 2 * radius + 0.2};
+            const std::optional<Hit> hit = raycast(world_, ray, {.backfaces = true});
+            const auto free_end = static_cast<float>(hit ? hit->distance - usual_tolerance : ray.max_distance);
+            const auto window_end = static_cast<float>(hit ? hit->distance + usual_tolerance : ray.max_distance);
+            probes.push_back({.origin = ray.origin,
+                              .direction = direction,
+                              .free_end = free_end,
+                              .window_end = window_end,
+                              .kind = hit ? Probe::Kind::hit : Probe::Kind::miss,
+                              .pose = pose_});
+            if (hit) sightings.push_back({hit->point, pose_, limbs_.of_triangle[hit->triangle]});
+        }
+    }
+
+private:
+    void find_balls(const Mesh& mesh, const Affine& into_pose) {
+        std::vector<Aabb> boxes(limbs_.all.size());
+        for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+            for (const std::uint32_t vertex : mesh.triangles[i])
+                boxes[limbs_.of_triangle[i]].grow(mesh.vertices[vertex]);
+        }
+        for (const Aabb& box : boxes) {
+            if (box.empty()) continue;
+            const Aabb sized = box.transformed(into_pose);
+            balls_.push_back({sized.center(), sized.diagonal() / 2 + limb_margin});
+        }
+    }
+
+    const Limbs& limbs_;
+    std::uint16_t pose_;
+    Random random_;
+    World world_;
+    /// Round each limb's skin.
+    std::vector<Sphere> balls_;
+};
+
+template <class T>
+std::vector<T> shuffled_together(const std::vector<std::vector<T>>& lists) {
+    std::vector<T> all;
+    Random random(9);
+    for (const std::vector<T>& list : lists) {
+        for (const T& item : list) {
+            all.push_back(item);
+            std::swap(all.back(), all[random.index(all.size())]);
+        }
+    }
+    return all;
+}
+
+}  // namespace
+
+Footage Footage::of(const Physique& physique, const Limbs& limbs, std::size_t hits, const Progress* progress) {
+    const std::size_t poses =
+        std::clamp(triangles_in_all_poses / physique.triangles().size(), fewest_poses, most_poses);
+    Footage footage{{poses, limbs.all.size()}};
+    std::vector<std::vector<Probe>> probes(poses);
+    std::vector<std::vector<Sighting>> sightings(poses);
+    parallel_each(poses, [&](std::size_t pose) {
+        if (progress && progress->cancelled()) return;
+        Take(physique, limbs, static_cast<std::uint16_t>(pose), footage.motions)
+            .shoot(hits / poses, probes[pose], sightings[pose]);
+    });
+    if (progress && progress->cancelled()) return footage;
+    footage.probes = shuffled_together(probes);
+    footage.sightings = shuffled_together(sightings);
+    footage.hit_share = static_cast<double>(footage.sightings.size()) / static_cast<double>(footage.probes.size() + 1);
+    return footage;
+}
+
+}  // namespace hitlab::hitboxes

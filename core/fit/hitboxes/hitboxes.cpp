@@ -1,0 +1,163 @@
+#include "core/fit/hitboxes/hitboxes.hpp"
+
+#include <set>
+
+#include "core/base/profiler.hpp"
+#include "core/fit/bounding.hpp"
+#include "core/fit/hitboxes/rework.hpp"
+#include "core/fit/score.hpp"
+
+namespace hitlab::hitboxes {
+namespace {
+
+using search::Part;
+using search::PartType;
+
+constexpr double footage_hits = 90'000, trial_probes = 36'000, rework_rounds = 9;
+/// A shot that passes through a player is resented more than one that counts by a hair.
+constexpr float leak_weight = 1.5F;
+constexpr float hitbox_blur = 0.004F;
+const search::Schedule first_descent{120, 2048, 5e-3F, 1e-3F, 2}, settling_descent{40, 2048, 2e-3F, 5e-4F, 1},
+    last_descent{160, 4096, 1e-3F, 1e-4F, 1};
+
+Result<std::vector<PartType>> part_types(std::span<const ShapeType> shapes) {
+    std::vector<PartType> types;
+    for (const ShapeType shape : shapes) {
+        if (shape > ShapeType::box)
+            return fail("a hitbox is a capsule, a box or a sphere, and cannot be a {}",
+                        shape_type_names[static_cast<std::size_t>(shape)]);
+        // The two list them in the same order.
+        types.push_back(static_cast<PartType>(shape));
+    }
+    if (types.empty()) return fail("allow at least one of capsule, box and sphere");
+    std::ranges::sort(types);
+    types.erase(std::unique(types.begin(), types.end()), types.end());
+    // A capsule can become a sphere, and is written as one if it does.
+    if (std::ranges::count(types, PartType::capsule) > 0) std::erase(types, PartType::sphere);
+    return types;
+}
+
+/// One run of the search.
+class HitboxSearch {
+public:
+    HitboxSearch(const Casting& casting, double effort, Progress* progress)
+        : casting_(casting),
+          effort_(effort),
+          progress_(progress),
+          probes_(casting.footage.probes),
+          parts_(part_for_each_limb(casting)) {}
+
+    std::vector<Part> run() {
+        casting_.descend(parts_, probes_, first_descent, random_);
+        meet_the_limit();
+        std::vector<Part> best = parts_;
+        double best_cost = cost();
+        const int rounds = static_cast<int>(std::ceil(rework_rounds * effort_));
+        for (int round = 0; round < rounds && keep_going(progress_, 0.3 + 0.6 * round / rounds); ++round) {
+            rework(parts_, next_trial_probes(), casting_, random_);
+            casting_.descend(parts_, probes_, settling_descent, random_);
+            const double now = cost();
+            // A round that loses a little may still lead somewhere better.
+            if (now > best_cost * 1.02) parts_ = best;
+            if (now >= best_cost) continue;
+            best = parts_;
+            best_cost = now;
+        }
+        casting_.objective.blur /= 2;
+        casting_.descend(best, probes_, last_descent, random_);
+        return best;
+    }
+
+private:
+    void meet_the_limit() {
+        for (std::size_t before = 0; std::ssize(parts_) > casting_.most_parts && parts_.size() != before;) {
+            before = parts_.size();
+            thin_out(parts_, next_trial_probes(), casting_, random_);
+            casting_.descend(parts_, probes_, settling_descent, random_);
+        }
+        // What is left may be two twins, of which neither can go alone. Symmetry is off if the limit is 1.
+        parts_.resize(std::min<std::size_t>(parts_.size(), casting_.most_parts));
+    }
+
+    /// Others each time, so that no round builds on the luck of the last.
+    std::span<const search::Probe> next_trial_probes() {
+        const auto count = static_cast<std::ptrdiff_t>(std::min(static_cast<double>(probes_.size()), trial_probes));
+        std::rotate(probes_.begin(), probes_.begin() + count, probes_.end());
+        return std::span(probes_).first(count);
+    }
+
+    [[nodiscard]] double cost() const {
+        return total_cost(parts_, std::span(casting_.footage.probes).first(probes_.size() / 3), casting_.objective);
+    }
+
+    Casting casting_;
+    double effort_;
+    Progress* progress_;
+    std::vector<search::Probe> probes_;
+    std::vector<Part> parts_;
+    Random random_{17};
+};
+
+Shape shape_at_rest(const Part& part, const Limb& limb, bool allows_spheres) {
+    constexpr float shortest_capsule = 0.15F;
+    const bool is_ball = part.is_round() && allows_spheres && distance(part.a, part.b) < shortest_capsule * part.radius;
+    if (is_ball) return carried(Sphere{part.center, part.radius + distance(part.a, part.b) / 4}, limb.home);
+    if (part.is_round()) return carried(Capsule{part.a, part.b, part.radius}, limb.home);
+    return carried(part.box(), limb.home);
+}
+
+double bulk_of_part(const Part& part) {
+    if (part.is_round()) return volume(Capsule{part.a, part.b, part.radius});
+    const Vec3 half = part.box().half;
+    return 8 * half.x * half.y * half.z;
+}
+
+/// In the order of the skeleton. A bone's largest part has its name, and the others a number after it.
+ColliderPtr named_after_bones(std::vector<Part> parts, const Limbs& limbs, const Rig& rig, bool allows_spheres) {
+    std::ranges::stable_sort(parts, {}, [](const Part& part) { return std::pair(part.bone, -bulk_of_part(part)); });
+    std::set<std::string> taken;
+    for (const Limb& limb : limbs.all) taken.insert(rig.name(limb.bone));
+    std::vector<Shape> shapes;
+    std::vector<std::string> names, bones;
+    for (const Part& part : parts) {
+        const Limb& limb = limbs.all[part.bone];
+        std::string name = rig.name(limb.bone);
+        const bool is_first = bones.empty() || bones.back() != name;
+        bones.push_back(name);
+        for (int number = 2; !is_first && !taken.insert(name).second; ++number)
+            name = fmt::format("{}_{}", bones.back(), number);
+        names.push_back(name);
+        shapes.push_back(shape_at_rest(part, limb, allows_spheres));
+    }
+    return make_named_collider(std::move(shapes), std::move(names), std::move(bones));
+}
+
+}  // namespace
+}  // namespace hitlab::hitboxes
+
+namespace hitlab {
+
+Result<ColliderPtr> fit_hitboxes(const Physique& physique, const HitboxOptions& options, Progress* progress) {
+    const ProfileScope scope("Fit hitboxes");
+    if (options.parts < 1 || options.parts > HitboxOptions::most_parts)
+        return fail("the number of parts must be from 1 to {}, and is {}", HitboxOptions::most_parts, options.parts);
+    if (!(options.effort > 0 && options.effort <= 100)) return fail("the effort must be above 0 and at most 100");
+    HITLAB_TRY(types, hitboxes::part_types(options.shapes));
+
+    // The search chooses among somewhat more limbs than it may keep.
+    const auto limbs =
+        hitboxes::Limbs::of(physique, std::max(24, 3 * options.parts / 2 + 8), options.mirrors && options.parts > 1);
+    const auto hits =
+        static_cast<std::size_t>(hitboxes::footage_hits * std::sqrt(std::clamp(options.effort, 0.1, 9.0)));
+    const auto footage = hitboxes::Footage::of(physique, limbs, hits, progress);
+    if (!keep_going(progress, 0.15)) return fail("cancelled");
+    const search::Objective objective{
+        .blur = hitboxes::hitbox_blur, .leak_weight = hitboxes::leak_weight, .motions = &footage.motions};
+    const hitboxes::Casting casting{limbs, footage, types, objective, options.parts};
+    if (footage.sightings.size() < 1000) return fail("its skin is too thin or too small to be hit in its clips");
+    const std::vector<search::Part> parts = hitboxes::HitboxSearch(casting, options.effort, progress).run();
+    return hitboxes::named_after_bones(parts, limbs, physique.rig(),
+                                       std::ranges::count(options.shapes, ShapeType::sphere) > 0);
+}
+
+}  // namespace hitlab

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/progress.hpp"
+#include "core/fit/hitboxes/physique.hpp"
+
+namespace hitlab {
+
+struct HitboxOptions {
+    static constexpr int most_parts = 128;
+
+    /// A hard limit.
+    int parts = 16;
+    /// Any of capsule, box and sphere.
+    std::vector<ShapeType> shapes{ShapeType::capsule, ShapeType::box, ShapeType::sphere};
+    /// Whether left and right get the same parts, where the rig and its skin are the same on both sides.
+    bool mirrors = true;
+    /// Scales the time that the search takes.
+    double effort = 1;
+
+    bool operator==(const HitboxOptions&) const = default;
+};
+
+/// Parts that are each on one bone, and named after it. They are chosen and shaped so that lines hit them where they
+/// hit the skin, over all of the clips at once. docs/hitboxes.md describes the method.
+///
+/// The same input gives the same parts with any number of threads. If `progress` is cancelled, it finishes early with
+/// the best so far, or fails if there is none yet.
+Result<ColliderPtr> fit_hitboxes(const Physique& physique, const HitboxOptions& options = {},
+                                 Progress* progress = nullptr);
+
+}  // namespace hitlab

@@ -1,0 +1,175 @@
+#include "core/fit/hitboxes/limbs.hpp"
+
+#include "core/base/text.hpp"
+
+namespace hitlab::hitboxes {
+namespace {
+
+// As shares of the skin's area, for a bone and all below it.
+/// Less than this is a finger, a toe or an eyelid, whatever it is called.
+constexpr double least_limb_area = 0.006;
+/// More than this is no finger, though it be called "middle".
+constexpr double most_finger_area = 0.03;
+
+/// In lower case. "LeftHandIndex1" has left, hand and index.
+std::vector<std::string> words_in(std::string_view name) {
+    const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
+    const auto is_upper = [](char c) { return c >= 'A' && c <= 'Z'; };
+    std::vector<std::string> words(1);
+    for (std::size_t i = 0; i < name.size(); ++i) {
+        const bool is_letter = is_lower(name[i]) || is_upper(name[i]);
+        if (!is_letter || (i > 0 && is_upper(name[i]) && is_lower(name[i - 1]))) words.emplace_back();
+        if (is_letter) words.back() += lower_case(name.substr(i, 1));
+    }
+    return words;
+}
+
+bool has_word_among(std::string_view name, std::initializer_list<std::string_view> wanted) {
+    const std::vector<std::string> words = words_in(name);
+    return std::ranges::find_first_of(words, wanted) != words.end();
+}
+
+/// The bones that move any skin, as a tree of their own, in which the lesser ones are merged into their parents.
+class BoneMerger {
+public:
+    BoneMerger(const Rig& rig, std::vector<double> areas)
+        : rig_(rig), areas_(std::move(areas)), parents_(areas_.size(), -1), into_(areas_.size(), -1), below_(areas_) {
+        for (int node = 0; node < std::ssize(areas_); ++node) {
+            const int above = rig.tree().nodes[node].parent;
+            if (above >= 0) parents_[node] = areas_[above] > 0 ? above : parents_[above];
+            if (areas_[node] > 0) bones_.push_back(node);
+        }
+        for (auto bone = bones_.rbegin(); bone != bones_.rend(); ++bone) {
+            if (parents_[*bone] >= 0) below_[parents_[*bone]] += below_[*bone];
+        }
+    }
+
+    void merge_lesser_bones() {
+        std::vector<int> lesser;
+        std::ranges::copy_if(bones_, std::back_inserter(lesser), [&](int bone) { return is_lesser(bone); });
+        for (const int bone : lesser) merge(bone);
+    }
+
+    /// The smallest go first. Both of two that are equal go, as they may be twins.
+    void merge_down_to(std::size_t most) {
+        std::vector<int> left = kept();
+        for (double last = 0; !left.empty();) {
+            const auto smallest = std::ranges::min_element(
+                left, {}, [&](int bone) { return parents_[bone] < 0 ? infinity : areas_[bone]; });
+            if (parents_[*smallest] < 0 || (left.size() <= most && areas_[*smallest] > 1.01 * last)) return;
+            last = left.size() > most ? areas_[*smallest] : 0;
+            merge(*smallest);
+            left.erase(smallest);
+        }
+    }
+
+    [[nodiscard]] std::vector<int> kept() const {
+        std::vector<int> bones = bones_;
+        std::erase_if(bones, [&](int bone) { return into_[bone] >= 0; });
+        return bones;
+    }
+    /// The bone itself, if it is kept.
+    [[nodiscard]] int merged_into(int bone) const {
+        while (bone >= 0 && into_[bone] >= 0) bone = into_[bone];
+        return bone;
+    }
+    [[nodiscard]] int kept_above(int bone) const { return merged_into(parents_[bone]); }
+    [[nodiscard]] double area(int bone) const { return areas_[bone]; }
+
+private:
+    void merge(int bone) {
+        into_[bone] = kept_above(bone);
+        areas_[into_[bone]] += areas_[bone];
+    }
+
+    [[nodiscard]] bool is_lesser(int bone) const {
+        if (parents_[bone] < 0) return false;
+        const std::string& name = rig_.tree().nodes[bone].name;
+        if (below_[bone] < least_limb_area || lies_along_its_parent(bone)) return true;
+        if (has_word_among(name, {"twist", "roll", "helper", "corrective", "jiggle"})) return true;
+        return below_[bone] < most_finger_area && has_word_among(name, {"finger", "thumb", "index", "middle", "ring",
+                                                                        "pinky", "little", "metacarpal", "palm"});
+    }
+
+    /// A twist bone by its place: nothing hangs from it, and it sits on the way from its parent to the next joint.
+    [[nodiscard]] bool lies_along_its_parent(int bone) const {
+        if (below_[bone] > areas_[bone]) return false;
+        const Vec3 start = rig_.rest()[parents_[bone]].offset;
+        const Vec3 own = rig_.rest()[bone].offset - start;
+        return std::ranges::any_of(bones_, [&](int sibling) {
+            const Vec3 way = rig_.rest()[sibling].offset - start;
+            const double along = dot(own, way) / length_squared(way);
+            return parents_[sibling] == parents_[bone] && along > 0.1 && along < 0.9 &&
+                   distance(own, way * along) < 0.03 * length(way);
+        });
+    }
+
+    const Rig& rig_;
+    // By node.
+    std::vector<double> areas_;
+    std::vector<int> parents_, into_;
+    /// Its own area before any merging, and that of all below it.
+    std::vector<double> below_;
+    std::vector<int> bones_;
+};
+
+/// Of those that are not skipped, the key with the largest share in a triangle.
+int strongest_in(const Physique& physique, const Triangle& triangle, const auto& key_of_bone) {
+    std::vector<std::pair<double, int>> shares;
+    for (const std::uint32_t vertex : triangle) {
+        for (const auto& [anchor, share] : physique.rig().weights(vertex)) {
+            const int key = physique.skips(physique.bone_of(anchor)) ? -1 : key_of_bone(physique.bone_of(anchor));
+            if (key < 0) continue;
+            auto found = std::ranges::find(shares, key, &std::pair<double, int>::second);
+            if (found == shares.end()) found = shares.insert(found, {0, key});
+            found->first += share;
+        }
+    }
+    return std::ranges::max(shares).second;
+}
+
+}  // namespace
+
+Limbs Limbs::of(const Physique& physique, std::size_t most, bool mirrors) {
+    const Rig& rig = physique.rig();
+    const Mesh mesh{rig.vertices(ClipTime{}), physique.triangles()};
+    const double whole = 2 * mesh.area();
+    // By weight, and not by the strongest bone, which would depend on how quads were cut and so differ between twins.
+    std::vector<double> areas(rig.tree().nodes.size());
+    std::vector<Vec3> moments(areas.size(), Vec3(0));
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+        // Even a triangle without area keeps its bones on the list.
+        const double area = std::max(length(area_normal(mesh.corners(i))) / whole, 1e-30) / 3;
+        for (const std::uint32_t vertex : mesh.triangles[i]) {
+            for (const auto& [anchor, share] : rig.weights(vertex)) {
+                if (physique.skips(physique.bone_of(anchor)) || share <= 0) continue;
+                areas[physique.bone_of(anchor)] += area * share;
+                moments[physique.bone_of(anchor)] += mesh.vertices[vertex] * (area * share);
+            }
+        }
+    }
+    BoneMerger merger(rig, areas);
+    merger.merge_lesser_bones();
+    merger.merge_down_to(most);
+
+    Limbs limbs;
+    std::vector<int> of_bone(areas.size(), -1);
+    const Affine home{Mat3(physique.bounds().diagonal()), physique.bounds().center()};
+    for (const int bone : merger.kept()) {
+        of_bone[bone] = static_cast<int>(limbs.all.size());
+        const int above = merger.kept_above(bone);
+        limbs.all.push_back({bone, above < 0 ? -1 : of_bone[above], merger.area(bone), -1, home});
+    }
+    const auto limb_of = [&](int bone) { return of_bone[merger.merged_into(bone)]; };
+    for (const Triangle& triangle : mesh.triangles)
+        limbs.of_triangle.push_back(strongest_in(physique, triangle, limb_of));
+
+    std::vector<Vec3> centers(limbs.all.size(), Vec3(0));
+    for (int bone = 0; bone < std::ssize(areas); ++bone) {
+        if (areas[bone] > 0) centers[limb_of(bone)] += moments[bone] / limbs.all[limb_of(bone)].area;
+    }
+    if (mirrors) pair_limbs(limbs.all, centers, physique);
+    return limbs;
+}
+
+}  // namespace hitlab::hitboxes

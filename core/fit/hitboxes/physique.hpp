@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/asset/rig.hpp"
+
+namespace hitlab {
+
+/// What of a character its hitboxes stand for. Names are those of its Rig.
+struct PhysiqueChoice {
+    /// The rigid meshes that count too, such as a helmet. A skinned mesh always does.
+    std::vector<std::string> attachments;
+    /// Their skin does not count, nor that of the bones below them: a cape's, or a tail's.
+    std::vector<std::string> skipped_bones;
+    std::vector<std::string> skipped_clips;
+
+    bool operator==(const PhysiqueChoice&) const = default;
+};
+
+/// The names of a rig's meshes that are not skinned.
+std::vector<std::string> attachments_of(const Rig& rig);
+
+/// The triangles and the clips that a character's hitboxes are fitted to and proved on. Copies share their data.
+class Physique {
+public:
+    /// Fails for a null rig or one without a skin, for a name that it lacks, and if nothing is left.
+    static Result<Physique> of(const RigPtr& rig, const PhysiqueChoice& choice = {});
+
+    [[nodiscard]] const Rig& rig() const { return *rig_; }
+    /// Between the rig's vertices.
+    [[nodiscard]] const std::vector<Triangle>& triangles() const { return pattern_.mesh().triangles; }
+    [[nodiscard]] const std::vector<int>& clips() const { return clips_; }
+    /// At rest.
+    [[nodiscard]] const Aabb& bounds() const { return pattern_.tree().bounds(); }
+    /// The bone that moves one of the rig's anchors. For an attachment that hangs from none, its own node.
+    [[nodiscard]] int bone_of(std::uint32_t anchor) const { return (*anchor_bones_)[anchor]; }
+    [[nodiscard]] bool skips(int bone) const { return (*skipped_)[bone]; }
+
+    [[nodiscard]] ColliderPtr surface(const ClipTime& at) const { return surface(rig_->vertices(at)); }
+    [[nodiscard]] ColliderPtr surface(std::vector<Vec3> vertices) const;
+
+private:
+    Physique(RigPtr rig, MeshShape pattern) : rig_(std::move(rig)), pattern_(std::move(pattern)) {}
+
+    RigPtr rig_;
+    MeshShape pattern_;
+    std::vector<int> clips_;
+    std::shared_ptr<const std::vector<int>> anchor_bones_;
+    std::shared_ptr<const std::vector<bool>> skipped_;
+};
+
+}  // namespace hitlab
