@@ -85,12 +85,15 @@ private:
     [[nodiscard]] Result<Exported> prepare_collider() const {
         HITLAB_TRY(file, open_collider(input_, load_.import));
         warn(file.warnings);
-        HITLAB_TRY(model, model_.empty()
-                              ? Model{}
-                              : read_model(model_, file.import.value_or(load_.import), nullptr, load_.textures));
-        warn(model.warnings);
+        HITLAB_TRY(asset, model_.empty()
+                              ? AssetPtr()
+                              : load_asset(model_, file.import.value_or(load_.import), nullptr, load_.textures));
         ExportOptions options = settings_;
-        options.model = model_.empty() ? nullptr : &model;
+        if (asset) {
+            warn(asset->model().warnings);
+            options.model = &asset->model();
+            options.rig = asset->rig().get();
+        }
         options.model_file = model_;
         if (options.name.empty()) options.name = model_.stem().string();
         return prepare_export(*file.collider, format(), output_, options);

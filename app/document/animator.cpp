@@ -35,6 +35,7 @@ ClipTime Animator::at() const {
 }
 
 void Animator::set_playing(bool playing) {
+    find_lead();
     if (playing && !document_.stage().has_figures()) choose_clip(0);
     playing_ = playing && document_.stage().has_figures();
 }

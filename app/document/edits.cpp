@@ -94,11 +94,15 @@ void Edits::set_parts(std::string label, ObjectId id, ColliderPtr parts) {
 void Edits::spawn(const SpawnOptions& options) {
     auto objects = hitlab::spawn(options);
     if (!objects) return notices_.tell(Notice::Level::error, objects.error().message);
+    spawn(*std::move(objects));
+}
+
+void Edits::spawn(std::vector<Object> objects) {
     const ObjectId group = document_.scene().next_id();
     ObjectChanges changes;
-    changes.reserve(objects->size() + 1);
+    changes.reserve(objects.size() + 1);
     changes.emplace_back(group, Object{.name = std::string(spawned_group)});
-    for (Object& object : *objects) {
+    for (Object& object : objects) {
         object.parent = group;
         changes.emplace_back(group + changes.size(), std::move(object));
     }

@@ -28,6 +28,8 @@ public:
     /// Hides the selection, or shows it if the active object is hidden.
     void toggle_hidden();
     void spawn(const SpawnOptions& options);
+    /// The same for objects that are made already.
+    void spawn(std::vector<Object> objects);
     void clear_spawned();
 
     /// In the background.

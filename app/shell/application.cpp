@@ -152,6 +152,7 @@ Result<FrameCost> measure_frames(Scene scene, WindowOptions options, int frames)
     workbench.editor().show(Stage(std::move(scene)));
     const auto draw = [&] {
         workbench.editor().viewpoint.camera.orbit({0.02, 0});
+        workbench.editor().animator.set_playing(workbench.editor().document.stage().has_figures());
         workbench.frame(window->wait(0));
         Renderer::wait_for_gpu();
     };

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "app/document/animator.hpp"
 #include "app/document/hit_log.hpp"
 #include "app/document/models.hpp"
 #include "app/document/playback.hpp"
@@ -102,6 +103,7 @@ private:
 void draw_hit_log(const HitLog& log, Document& document);
 void draw_physics(Document& document, Playback& playback, Viewport& viewport);
 /// Play, Step and Reset, at the right end of the current line.
+void draw_timeline(Context& context, Animator& animator, bool& shows_bones);
 void draw_playback_buttons(Context& context, Playback& playback);
 void draw_draw_order(Viewport& viewport);
 

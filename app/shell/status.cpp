@@ -57,11 +57,12 @@ void draw_help() {
                     {"Pan", "Middle-drag"},
                     {"Zoom", "Wheel"},
                     {"Frame the selection, or all", "F"}});
-    list("Tools", {{"Choose a tool", "1 to 6"},
+    list("Tools", {{"Choose a tool", "Its number in the strip"},
                    {"Walk, jump", "W A S D and Space, with the Walk tool"},
                    {"Use it", "Click"},
                    {"Cast through the crosshair", "Space"},
                    {"Play or pause rigid bodies", "P"},
+                   {"Play or pause a clip, and step", "K, comma and period"},
                    {"Drag a point off surfaces", "Shift"},
                    {"Move, turn, scale", "W, E, R"},
                    {"Snap, or do not", "Ctrl"},

@@ -4,6 +4,8 @@
 #include "app/ui/imgui_backend.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/profiler.hpp"
+#include "core/paint/skeleton.hpp"
+#include "core/scene/figure.hpp"
 
 namespace hitlab {
 namespace {
@@ -22,6 +24,18 @@ void draw_contacts(Sketch& sketch, std::span<const BodyContact> contacts) {
         sketch.dot(point, {palette::hit, 5});
     }
     sketch.flush("Contacts");
+}
+
+void draw_active_skeleton(Sketch& sketch, const Document& document) {
+    // On a small figure they would hide all else.
+    constexpr double fewest_points = 60;
+    const ObjectId id = document.active();
+    const Stage& stage = document.stage();
+    if (id == no_object || !stage.placements()[id].model || !rig_of(stage.scene()[id])) return;
+    const Sphere& ball = stage.placements()[id].bounds;
+    if (ball.radius < fewest_points * sketch.view().point_size_at(ball.center)) return;
+    const Object& object = stage.scene()[id];
+    draw_skeleton(sketch, *rig_of(object), clip_time(object, stage.time()), stage.world_transform(id));
 }
 
 }  // namespace
@@ -127,6 +141,7 @@ DrawList Viewport::compose(Context& context, Tool* tool) {
 
     DrawList list{context.view};
     Sketch sketch(list, font_);
+    if (tool && show_bones) draw_active_skeleton(sketch, context.document);
     if (tool) {
         const ProfileScope scope("Paint tool");
         tool->draw(context, sketch, options);

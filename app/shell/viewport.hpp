@@ -28,6 +28,8 @@ public:
     [[nodiscard]] const Frame& frame() const { return frame_; }
 
     bool show_normals = false;
+    /// Those of the active object.
+    bool show_bones = true;
     bool show_cost = false;
     bool show_contacts = true;
     /// Whether the effects among the scene's panels move. They stand still during a replay.

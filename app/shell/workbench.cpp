@@ -139,6 +139,10 @@ void Workbench::lay_out_panels(Rect rest) {
     const Rect bottom = ui::split(
         rest, ui::Side::bottom, bottom_is_tall_ ? settings.tall_bottom_height : settings.bottom_height, "bottom", 0.7);
 
+    if (editor_.animator.lead() != no_object) {
+        ui::pane("Timeline", ui::cut(rest, ui::Side::bottom, ui::px(33)), {8, 5}, ui::bar_color,
+                 [&] { draw_timeline(context_, editor_.animator, viewport_.show_bones); });
+    }
     ui::pane("Viewport", rest, {0, 0}, rgb(0, 0), [&] { viewport_.update(context_, tool(), window_.scale()); });
     draw_overlays(rest);
     side_panels_.draw(context_, tool(), settings, right, [&] { return draw_object_panel(); });

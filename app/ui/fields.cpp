@@ -151,17 +151,42 @@ bool layer(const char* label, int& value, std::span<const std::string> names) {
 }
 
 bool pick(const char* label, std::string& value, std::span<const std::string> names, std::string_view blank) {
-    const auto shown = [&](const std::string& name) { return name.empty() ? std::string(blank) : name; };
     row_label(label);
+    return bare_pick(label, value, names, blank);
+}
+
+bool bare_pick(const char* id, std::string& value, std::span<const std::string> names, std::string_view blank,
+               std::string_view tip) {
+    const auto shown = [&](const std::string& name) { return name.empty() ? std::string(blank) : name; };
     Theme::current().want_glyphs(value);
-    if (!ImGui::BeginCombo(hidden_id(label).c_str(), replace_all(shown(value), "##", "# #").c_str()))
-        return finish_control(label, {}, false);
+    if (!ImGui::BeginCombo(hidden_id(id).c_str(), replace_all(shown(value), "##", "# #").c_str(),
+                           ImGuiComboFlags_HeightLarge))
+        return finish_control(id, tip, false);
     const std::string before = value;
-    visible_rows(names.size(), [&](std::size_t i) {
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        ImGui::PushID(static_cast<int>(i));
         if (selectable(shown(names[i]), names[i] == before)) value = names[i];
-    });
+        if (names[i] == before && ImGui::IsWindowAppearing()) ImGui::SetScrollHereY();
+        ImGui::PopID();
+    }
     ImGui::EndCombo();
     return value != before;
+}
+
+bool named_toggle(std::string_view name, bool& value) {
+    ImGui::PushID(name.data(), name.data() + name.size());
+    ImGui::BeginGroup();
+    bool changed = toggle("##named", value);
+    ImGui::SameLine();
+    text(name);
+    if (ImGui::IsItemClicked()) {
+        value = !value;
+        changed = true;
+    }
+    ImGui::EndGroup();
+    ImGui::PopID();
+    expose(name);
+    return changed;
 }
 
 }  // namespace hitlab::ui

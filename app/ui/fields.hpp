@@ -32,5 +32,10 @@ bool layer_mask(const char* label, LayerMask& mask, std::span<const std::string>
 bool layer(const char* label, int& value, std::span<const std::string> names);
 /// One of some names, from a list that drops down. An empty name is shown as `blank`.
 bool pick(const char* label, std::string& value, std::span<const std::string> names, std::string_view blank = {});
+/// The same without a row or a visible label.
+bool bare_pick(const char* id, std::string& value, std::span<const std::string> names, std::string_view blank,
+               std::string_view tip = {});
+/// A toggle whose label is a name of the user's.
+bool named_toggle(std::string_view name, bool& value);
 
 }  // namespace hitlab::ui

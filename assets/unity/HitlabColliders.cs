@@ -1,5 +1,5 @@
-// Puts colliders from hitlab on prefabs, builds its levels, and writes a prefab's colliders out for hitlab to grade.
-// Its commands are in the Project window's menu, under hitlab. MIT licence, like hitlab.
+// Puts colliders from hitlab on prefabs and hitboxes on their bones, builds its levels, and writes a prefab's colliders out
+// for hitlab to grade. Its commands are in the Project window's menu, under hitlab. MIT licence, like hitlab.
 #if UNITY_EDITOR
 using System;
 using System.Collections.Generic;
@@ -27,6 +27,11 @@ public static class HitlabColliders
         public float radius, height;
         public Vector3[] vertices;
         public int[] triangles;
+        // Of a hitbox.
+        public string bone = "";
+        public bool hasBonePlace;
+        public Vector3 bonePosition;
+        public int nodesBelowBone;
     }
 
     // An empty type, or a number below 0, leaves that as it is.
@@ -66,7 +71,7 @@ public static class HitlabColliders
         public bool hasBounds;
         public Vector3 boundsCenter, boundsSize;
         public BodySettings physics = new BodySettings();
-        public Part[] parts;
+        public Part[] parts, hitboxes;
         // Of a level.
         public string models;
         public Shape[] colliders;
@@ -146,9 +151,11 @@ public static class HitlabColliders
         ExportFile export = JsonUtility.FromJson<ExportFile>(text);
         if (export.format == LevelFormat && export.version > 1) throw new Exception("it needs a newer HitlabColliders.cs; export with --importer");
         if (export.format == LevelFormat) ApplyLevel(export.unity, file);
-        else if (export.unity != null && export.unity.parts != null && export.unity.parts.Length > 0) ApplyCollider(export.unity, file);
+        else if (export.unity != null && (HasAny(export.unity.parts) || HasAny(export.unity.hitboxes))) ApplyCollider(export.unity, file);
         else throw new Exception("export it with --to unity");
     }
+
+    static bool HasAny(Part[] parts) => parts != null && parts.Length > 0;
 
     // Finds the prefab of the file's model by its name, or makes one from the model.
     static void ApplyCollider(Contents contents, string file)
@@ -156,13 +163,70 @@ public static class HitlabColliders
         string modelPath = FindAsset(contents.name, false, FolderOf(file));
         GameObject model = modelPath == null ? null : AssetDatabase.LoadAssetAtPath<GameObject>(modelPath);
         string prefabPath = FindAsset(contents.name, true, FolderOf(file)) ?? MakePrefab(contents.name, model, modelPath);
-        if (model != null && contents.hasBounds) WarnIfBoundsDiffer(model, contents, file);
+        // A skinned mesh's bounds leave room for its clips, and say little.
+        if (model != null && contents.hasBounds && !HasAny(contents.hitboxes)) WarnIfBoundsDiffer(model, contents, file);
         EditPrefab(prefabPath, HolderName, (root, holder) =>
         {
             if (model != null) Attach(holder.transform, root, model);
-            AddParts(holder, contents.parts, contents.physics, new Store(prefabPath));
+            var store = new Store(prefabPath);
+            if (HasAny(contents.hitboxes)) AddHitboxes(root, holder, model == null ? root : model, contents, store);
+            else AddParts(holder, contents.parts, contents.physics, store);
             SetUpBody(root, holder, contents.physics);
         });
+    }
+
+    // The parts lie on the model at rest. So their places on the bones are taken from the model, which nobody has posed,
+    // and given to the same bones in the prefab.
+    static void AddHitboxes(GameObject root, GameObject loose, GameObject model, Contents contents, Store store)
+    {
+        // All are found first, since the model may be the prefab itself.
+        var groups = contents.hitboxes.GroupBy(part => part.bone).Select(parts => new { parts, rest = FindBone(model, parts.First()) }).ToList();
+        foreach (var group in groups)
+        {
+            GameObject holder = loose;
+            if (group.rest != null)
+            {
+                Transform bone = SameIn(root, group.rest);
+                Vector3 scale = group.rest.lossyScale;
+                holder = AddChild(bone.gameObject, HolderName, Vector3.zero, Quaternion.identity);
+                holder.transform.localScale = new Vector3(1 / scale.x, 1 / scale.y, 1 / scale.z);
+                foreach (Part part in group.parts)
+                {
+                    part.position = Quaternion.Inverse(group.rest.rotation) * (part.position - group.rest.position);
+                    part.rotation = Quaternion.Inverse(group.rest.rotation) * part.rotation;
+                }
+            }
+            // A humanoid's avatar allows no second object with a bone's name.
+            foreach (Part part in group.parts) part.name += " hitbox";
+            AddParts(holder, group.parts.ToArray(), contents.physics, store);
+        }
+    }
+
+    // Null for a part that is on none. Where the name does not decide, the bone's place does.
+    static Transform FindBone(GameObject model, Part part)
+    {
+        if (part.bone.Length == 0) return null;
+        Transform[] all = model.GetComponentsInChildren<Transform>(true);
+        Transform[] named = all.Where(each => each.name == part.bone).ToArray();
+        float size = all.Max(each => (each.position - part.bonePosition).magnitude);
+        if (named.Length == 1 && part.hasBonePlace && (named[0].position - part.bonePosition).magnitude > 0.02f * size)
+            Debug.LogWarning("hitlab: the bone " + part.bone + " of " + model.name + " is at " + named[0].position + ", but its hitboxes were made for one at " +
+                             part.bonePosition + ". Check the model's Scale Factor, or export with --unit-scale.");
+        if (named.Length == 1) return named[0];
+        Transform found = all.Where(each => part.hasBonePlace && (each.position - part.bonePosition).magnitude <= 1e-3f * size)
+            .OrderBy(each => Math.Abs(each.GetComponentsInChildren<Transform>(true).Length - 1 - part.nodesBelowBone)).FirstOrDefault();
+        if (found == null) throw new Exception(model.name + " has no bone called " + part.bone + ". If it is imported with Optimize Game Objects, expose that bone.");
+        return found;
+    }
+
+    // A prefab that was unpacked has only names to go by.
+    static Transform SameIn(GameObject root, Transform original)
+    {
+        Transform[] all = root.GetComponentsInChildren<Transform>(true);
+        Transform found = all.FirstOrDefault(each => each == original || PrefabUtility.GetCorrespondingObjectFromOriginalSource(each.gameObject) == original.gameObject);
+        if (found == null) found = all.FirstOrDefault(each => each.name == original.name);
+        if (found == null) throw new Exception("the prefab " + root.name + " has no bone called " + original.name);
+        return found;
     }
 
     // Makes a prefab beside the file, with an object for each of its nodes.
@@ -196,9 +260,9 @@ public static class HitlabColliders
         try
         {
             // One that comes from a nested prefab is that prefab's own.
-            Transform old = root.GetComponentsInChildren<Transform>(true)
-                .FirstOrDefault(each => each.name == holderName && !PrefabUtility.IsPartOfPrefabInstance(each.gameObject));
-            if (old != null) UnityEngine.Object.DestroyImmediate(old.gameObject);
+            var earlier = root.GetComponentsInChildren<Transform>(true)
+                .Where(each => each.name == holderName && !PrefabUtility.IsPartOfPrefabInstance(each.gameObject)).ToList();
+            foreach (Transform old in earlier) UnityEngine.Object.DestroyImmediate(old.gameObject);
             fill(root, AddChild(root, holderName, Vector3.zero, Quaternion.identity));
             PrefabUtility.SaveAsPrefabAsset(root, path);
         }

@@ -53,6 +53,7 @@ private:
         ExportOptions options = recipe_.export_options;
         options.with_importer = false;
         options.model = asset ? &asset->model() : nullptr;
+        options.rig = asset ? asset->rig().get() : nullptr;
         options.model_file = asset ? asset->source().path : Path();
         if (options.name.empty()) options.name = asset ? asset->name() : path.stem().stem().string();
         return prepare_export(collider, *recipe_.format, path, options);

@@ -1,3 +1,4 @@
+#include "core/asset/rig.hpp"
 #include "core/convert/export_engine.hpp"
 #include "core/convert/exporters.hpp"
 #include "core/io/export/names.hpp"
@@ -28,13 +29,19 @@ constexpr ExportEngine obj_engine{.title = "OBJ", .write = writers::obj, .has_cy
 
 Result<Exported> write_job(const ExportJob& job, const ExportEngine& engine) {
     if (job.parts.empty()) return fail("the collider has no parts, so there is nothing to export");
-    ExportScene scene{
-        .name = job.name, .path = job.path, .is_in_file_frame = job.is_in_file_frame, .with_visual = job.with_visual};
+    ExportScene scene{.name = job.name,
+                      .path = job.path,
+                      .character = job.character,
+                      .is_in_file_frame = job.is_in_file_frame,
+                      .with_visual = job.with_visual};
     ExportNode& node = scene.nodes.emplace_back(ExportNode{.name = job.name, .collider = 0, .body = job.body});
     ExportCollider& collider = scene.colliders.emplace_back(ExportCollider{job.name});
+    const auto item = [](const std::vector<std::string>& list, std::size_t i) {
+        return i < list.size() ? list[i] : "";
+    };
     for (std::size_t i = 0; i < job.parts.size(); ++i)
-        collider.parts.push_back({job.parts[i], i < job.part_names.size() ? job.part_names[i] : ""});
-    if (job.model && !job.model->mesh.triangles.empty()) {
+        collider.parts.push_back({job.parts[i], item(job.part_names, i), item(job.part_bones, i)});
+    if (job.model && !job.model->mesh.triangles.empty() && !job.character) {
         node.model = 0;
         // The job outlives the scene, so this pointer owns nothing.
         scene.models.push_back({job.name, std::shared_ptr<const Model>(std::shared_ptr<void>(), &*job.model)});
@@ -52,6 +59,32 @@ bool is_up_a_guess(const Model& model, const Path& file) {
     const std::string extension = extension_of(file);
     const bool declares_none = file.empty() || extension == ".stl" || extension == ".obj" || extension == ".ply";
     return declares_none && model.asked.axes == Mat3(1) && model.declared.axes == Mat3(1);
+}
+
+/// Whether a collider's parts go onto bones. If they have some and do not, `notes` says why.
+Result<bool> goes_onto_bones(const Collider& collider, const ExportFormat& format, const ExportOptions& options,
+                             std::vector<std::string>& notes) {
+    if (!collider.has_bones()) return false;
+    if (!format.takes_bones) {
+        notes.push_back(fmt::format(
+            "{} gets the hitboxes as they lie at rest; they go onto bones in unity, godot and gltf", format.title));
+        return false;
+    }
+    // Unity's script finds the bones itself.
+    if (!options.model && format.name != "unity") {
+        notes.emplace_back(
+            "the hitboxes are written as they lie at rest; to put them onto their bones, name the character with "
+            "--model");
+        return false;
+    }
+    if (options.body.type == BodyType::moving)
+        return fail("hitboxes move with their bones, so they are static or triggers, and no moving body");
+    if (!options.model) return true;
+    const Result<> has_bones =
+        options.rig ? options.rig->check_bones(collider) : fail("it has no skin, and so no bones for the hitboxes");
+    if (!has_bones)
+        return fail_in(options.model_file.empty() ? "the model" : options.model_file.string(), has_bones.error());
+    return true;
 }
 
 }  // namespace
@@ -84,11 +117,13 @@ Result<Exported> obj(const ExportJob& job) {
 
 std::span<const ExportFormat> export_formats() {
     static constexpr std::array<ExportFormat, 7> formats{{
-        {"unity", "Unity", ".json", UpAxis::y, true, exporters::unity, unity_engine.has_cylinders, &unity_engine},
-        {"godot", "Godot 4", ".tscn", UpAxis::y, true, exporters::godot, godot_engine.has_cylinders, &godot_engine},
+        {"unity", "Unity", ".json", UpAxis::y, true, exporters::unity, unity_engine.has_cylinders, &unity_engine, true},
+        {"godot", "Godot 4", ".tscn", UpAxis::y, true, exporters::godot, godot_engine.has_cylinders, &godot_engine,
+         true},
         {"unreal", "Unreal (FBX)", ".fbx", UpAxis::y, false, exporters::unreal, unreal_engine.has_cylinders,
          &unreal_engine},
-        {"gltf", "glTF physics", ".gltf", UpAxis::y, false, exporters::gltf, gltf_engine.has_cylinders, &gltf_engine},
+        {"gltf", "glTF physics", ".gltf", UpAxis::y, false, exporters::gltf, gltf_engine.has_cylinders, &gltf_engine,
+         true},
         {"mjcf", "MuJoCo (MJCF)", ".xml", UpAxis::z, false, exporters::mjcf, mjcf_engine.has_cylinders},
         {"urdf", "ROS (URDF)", ".urdf", UpAxis::z, false, exporters::urdf, urdf_engine.has_cylinders},
         {"obj", "OBJ", ".obj", UpAxis::y, false, exporters::obj, obj_engine.has_cylinders},
@@ -130,16 +165,22 @@ Result<Exported> prepare_export(const Collider& collider, const ExportFormat& fo
                                 const ExportOptions& options) {
     if (collider.parts().empty()) return fail("the collider has no parts, so there is nothing to export");
     HITLAB_CHECK(check_export_options(options));
+    std::vector<std::string> notes;
+    HITLAB_TRY(is_on_bones, goes_onto_bones(collider, format, options, notes));
+    const bool follows_model_file = format.follows_model_file || is_on_bones;
     Conversion conversion = output_frame(format, options);
+    if (is_on_bones && format.name != "unity" && std::exchange(conversion, {}).affine() != Affine{})
+        notes.emplace_back(
+            "hitboxes take their unit and axes from their bones, so those that were given have no effect");
     ExportJob job{.name = writers::plain_name(options.name.empty() ? path.stem().string() : options.name),
                   .path = path,
                   .with_importer = options.with_importer,
                   .part_names = collider.names(),
                   .body = options.body,
                   .model_file = options.model_file,
-                  .is_in_file_frame = format.follows_model_file && options.model && conversion.affine() == Affine{},
+                  .is_in_file_frame = follows_model_file && options.model && conversion.affine() == Affine{},
                   .with_visual = options.with_visual};
-    const bool undoes_import = format.follows_model_file && options.model && options.model->asked.affine() != Affine{};
+    const bool undoes_import = follows_model_file && options.model && options.model->asked.affine() != Affine{};
     if (undoes_import) {
         const Conversion& asked = options.model->asked;
         conversion = {conversion.scale / asked.scale, conversion.axes * transpose(asked.axes)};
@@ -150,8 +191,15 @@ Result<Exported> prepare_export(const Collider& collider, const ExportFormat& fo
     for (const Shape& part : collider.parts())
         job.parts.push_back(conversion.affine() == Affine{} ? part : transformed(part, conversion.affine()));
     if (options.model) job.model.emplace(*options.model).convert(conversion);
+    HITLAB_TRY(character, is_on_bones && options.rig ? export_character(format, path, options, conversion.affine())
+                                                     : ExportCharacter{});
+    if (character.rig) job.character = &character;
+    if (is_on_bones) job.part_bones = collider.bones();
+    // A solid hitbox would push its own character's controller about.
+    if (is_on_bones && format.name != "gltf") job.body.type = job.body.type.value_or(BodyType::trigger);
 
     HITLAB_TRY(exported, format.write(job));
+    exported.notes.insert(exported.notes.begin(), notes.begin(), notes.end());
     if (undoes_import)
         exported.notes.push_back(
             fmt::format("the collider is in the unit and axes of the model's file, as {} imports it", format.title));

@@ -27,6 +27,8 @@ struct ExportOptions {
     const Rig* rig = nullptr;
 };
 
+struct ExportCharacter;
+
 /// What an exporter is given. The shapes and the model are already in the output's frame.
 struct ExportJob {
     std::vector<Shape> parts;
@@ -42,6 +44,10 @@ struct ExportJob {
     /// Whether that frame is the one that the model's file has.
     bool is_in_file_frame = false;
     bool with_visual = false;
+    /// One for each part, or fewer.
+    std::vector<std::string> part_bones;
+    /// Null unless the parts are to go onto its bones.
+    const ExportCharacter* character = nullptr;
 };
 
 struct ExportEngine;
@@ -58,6 +64,8 @@ struct ExportFormat {
     bool has_cylinders = false;
     /// Null unless it takes scenes.
     const ExportEngine* scene_engine = nullptr;
+    /// Whether parts can go onto bones. Elsewhere they are written as they lie at rest.
+    bool takes_bones = false;
 
     [[nodiscard]] bool takes_scenes() const { return scene_engine != nullptr; }
 };

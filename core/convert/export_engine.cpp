@@ -30,7 +30,8 @@ public:
     Result<std::vector<std::string>> convert(ExportCollider& collider) {
         const std::vector<Shape> shapes =
             exporters::with_volume(shapes_in(collider), engine_.is_for_robots || !keeps_meshes_, notes_);
-        for (std::size_t i = 0; i < shapes.size(); ++i) HITLAB_CHECK(add({shapes[i], collider.parts[i].name}, i));
+        for (std::size_t i = 0; i < shapes.size(); ++i)
+            HITLAB_CHECK(add({shapes[i], collider.parts[i].name, collider.parts[i].bone}, i));
         if (cylinders_ > 0)
             notes_.push_back(fmt::format("{} has no cylinders, so {} became a hull of 32 sides", engine_.title,
                                          cylinders_ == 1 ? "one" : fmt::format("each of {}", cylinders_)));
@@ -58,7 +59,7 @@ private:
             "part {} is a mesh, which {}'s {} cannot hold, and was converted to {}", index, engine_.title,
             engine_.meshes == ExportEngine::Meshes::never ? "simple collision" : "moving bodies and triggers",
             counted(hulls.size(), "hull")));
-        for (const Shape& hull : hulls) HITLAB_CHECK(add({hull, part.name}, index));
+        for (const Shape& hull : hulls) HITLAB_CHECK(add({hull, part.name, part.bone}, index));
         return {};
     }
 

@@ -40,6 +40,10 @@ Result<Exported> write_for_engine(ExportScene scene, const ExportEngine& engine,
 /// Adds the script, if the format is Unity's.
 void add_importer(Exported& exported, const ExportEngine& engine);
 
+/// For a collider with bones, whose parts `frame` takes into the output's frame. `options.rig` must have its bones.
+Result<ExportCharacter> export_character(const ExportFormat& format, const Path& path, const ExportOptions& options,
+                                         const Affine& frame);
+
 /// How a Godot scene at `output` can refer to a model's file. Empty if Godot would not find it or could not read it.
 std::string godot_reference(const Path& model_file, const Path& output);
 /// What a URDF in `folder` writes before the name of a file beside it.

@@ -198,7 +198,7 @@ Result<Exported> prepare_scene_export(const Scene& scene, std::span<const Object
         return fail("{} takes one collider; a scene goes to Unity, Godot, Unreal or glTF", format.title);
     HITLAB_CHECK(check_export_options(options));
     LevelBuilder builder(scene, *format.scene_engine, output_frame(format, options), options.body);
-    std::vector<std::string> hidden, missing;
+    std::vector<std::string> hidden, missing, characters;
     for (const ObjectId id : objects.empty() ? scene.all() : scene.subtrees(objects)) {
         const Object& object = scene[id];
         if (!scene.is_shown(id)) {
@@ -206,6 +206,8 @@ Result<Exported> prepare_scene_export(const Scene& scene, std::span<const Object
             continue;
         }
         if (object.model && object.model->source().is_missing) missing.push_back(object.name);
+        if (!object.animation.clip.empty() || (object.collider.shape && object.collider.shape->has_bones()))
+            characters.push_back(object.name);
         builder.add(id);
     }
     ExportScene level = builder.finish();
@@ -220,6 +222,10 @@ Result<Exported> prepare_scene_export(const Scene& scene, std::span<const Object
     if (!hidden.empty()) exported.notes.push_back("hidden, and so left out: " + first_and_count(hidden));
     if (!missing.empty())
         exported.notes.push_back("without a model, as its file is missing: " + first_and_count(missing));
+    if (!characters.empty())
+        exported.notes.push_back(
+            "written at rest and without bones, which only the export of its own hitboxes keeps: " +
+            first_and_count(characters));
     if (!carried.empty())
         exported.notes.push_back("below a moving body, and so carried along by it in the engine: " +
                                  first_and_count(carried));

@@ -44,6 +44,23 @@ DetailLevels morphed_levels(const DetailLevels& skinned, std::span<const Vec3> u
     });
 }
 
+std::pair<RenderMeshPtr, RenderMeshPtr> divided_mesh(const RenderMesh& mesh, std::span<const Triangle> triangles) {
+    std::vector<bool> is_used(mesh.sources.empty() ? 0 : std::ranges::max(mesh.sources) + 1);
+    for (const Triangle& triangle : triangles) {
+        for (const std::uint32_t vertex : triangle) is_used.at(vertex) = true;
+    }
+    std::array halves{std::make_shared<RenderMesh>(mesh), std::make_shared<RenderMesh>(mesh)};
+    for (const auto& half : halves) half->indices.clear();
+    for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+        const std::span corners = std::span(mesh.indices).subspan(first, 3);
+        const bool is_in =
+            std::ranges::all_of(corners, [&](std::uint32_t index) { return is_used[mesh.sources[index]]; });
+        std::ranges::copy(corners, std::back_inserter(halves[is_in ? 0 : 1]->indices));
+    }
+    for (const auto& half : halves) half->sections = {{0, static_cast<std::uint32_t>(half->indices.size())}};
+    return {halves[0], halves[1]};
+}
+
 Affine blended_bones(const SkinVertex& vertex, std::span<const Affine> bones) {
     Affine blend{Mat3(0)};
     for (int i = 0; i < 4; ++i) {

@@ -31,11 +31,7 @@ ClipTime clip_time(const Object& object, double time) {
     const Rig* rig = object.animation.clip.empty() ? nullptr : rig_of(object);
     const int clip = rig ? rig->find_clip(object.animation.clip).value_or(-1) : -1;
     if (clip < 0) return {};
-    const double length = rig->seconds_of(clip);
-    const double seconds = object.animation.start + time;
-    // Its very end is still its last frame.
-    if (seconds >= 0 && seconds <= length) return {clip, seconds};
-    return {clip, length > 0 ? seconds - length * std::floor(seconds / length) : 0};
+    return {clip, looped(object.animation.start + time, rig->seconds_of(clip))};
 }
 
 ColliderPtr posed_surface(const Object& object) {

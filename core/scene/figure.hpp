@@ -10,6 +10,12 @@ namespace hitlab {
 /// Null unless it has a model with a skin or clips.
 const Rig* rig_of(const Object& object);
 
+/// A time within a clip of this length that plays round and round. Its very end is still its last frame.
+inline double looped(double seconds, double length) {
+    if (seconds >= 0 && seconds <= length) return seconds;
+    return length > 0 ? seconds - length * std::floor(seconds / length) : 0;
+}
+
 /// Where an object's clip, which loops, has got to at a time. At rest if it has none, or one that its model lacks.
 ClipTime clip_time(const Object& object, double time = 0);
 

@@ -33,6 +33,11 @@ std::vector<double> race(const std::vector<std::function<void()>>& contestants, 
 /// The most memory that the process holds while `work` runs, as Linux counts it; 0 elsewhere.
 std::size_t peak_bytes(const std::function<void()>& work);
 
+/// Runs the real program on a scene, in a process of its own, and prints a row of the table below this header.
+void frames_row(std::string_view what, const Path& target, int frames);
+inline constexpr std::string_view frames_header =
+    "| Scene | Frames a second | Draw calls | Triangles | Own CPU time | Peak memory |\n|---|--:|--:|--:|--:|--:|\n";
+
 /// Another engine with the same colliders. A pass returns its number of hits, to show that it did the same work.
 class Peer {
 public:
@@ -53,6 +58,7 @@ std::unique_ptr<Peer> bullet_peer(const Scene& scene, double radius, bool all_hi
 void queries(const Folders& folders);
 void shapes(const Folders& folders);
 void walking(const Folders& folders);
+void characters(const Folders& folders);
 void scaling(const Folders& folders);
 void fitting(const Folders& folders);
 void throwing(const Folders& folders);

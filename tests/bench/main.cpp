@@ -53,7 +53,7 @@ int main(int argc, char** argv) try {
         {"growth", growth},   {"big-scenes", big_scenes}, {"batching", batching}, {"profiling", profiling},
         {"queries", queries}, {"scaling", scaling},       {"throwing", throwing}, {"measuring", measuring},
         {"loading", loading}, {"reading", reading},       {"fitting", fitting},   {"shapes", shapes},
-        {"walking", walking}};
+        {"walking", walking}, {"characters", characters}};
     if (argc < 3) throw std::runtime_error("run this through scripts/bench");
     const std::vector<std::string> wanted(argv + 3, argv + argc);
     for (const std::string& name : wanted) {

@@ -13,21 +13,6 @@
 namespace hitlab::bench {
 namespace {
 
-/// Runs the real program, in a process of its own.
-void frames_row(std::string_view what, const Path& target, int frames) {
-    const Path output = target.parent_path() / "frames.json";
-    const std::string command = fmt::format("'{}' '{}' --size 1280x720 --frames {} > '{}'", HITLAB_PROGRAM,
-                                            target.string(), frames, output.string());
-    if (std::system(command.c_str()) != 0) throw std::runtime_error("this failed: " + command);
-    const JsonDocument result = must(JsonDocument::parse(must(read_text(output))));
-    const JsonView cost = result.root();
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    fmt::print("| {} | {:.1f} | {} | {} | {:.2f} ms | {} MB |\n", what, cost["fps"].number(),
-               cost["draw_calls"].number(), with_commas(static_cast<std::size_t>(cost["triangles"].number())),
-               cost["cpu_ms"].number(), usage.ru_maxrss / 1024);
-}
-
 Path write_dense_model(const Path& folder) {
     Mesh mesh = sphere_mesh({Vec3(0), 1}, 1416);
     std::string text;
@@ -42,11 +27,23 @@ Path write_dense_model(const Path& folder) {
 
 }  // namespace
 
+void frames_row(std::string_view what, const Path& target, int frames) {
+    const Path output = target.parent_path() / "frames.json";
+    const std::string command = fmt::format("'{}' '{}' --size 1280x720 --frames {} > '{}'", HITLAB_PROGRAM,
+                                            target.string(), frames, output.string());
+    if (std::system(command.c_str()) != 0) throw std::runtime_error("this failed: " + command);
+    const JsonDocument result = must(JsonDocument::parse(must(read_text(output))));
+    const JsonView cost = result.root();
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    fmt::print("| {} | {:.1f} | {} | {} | {:.2f} ms | {} MB |\n", what, cost["fps"].number(),
+               cost["draw_calls"].number(), with_commas(static_cast<std::size_t>(cost["triangles"].number())),
+               cost["cpu_ms"].number(), usage.ru_maxrss / 1024);
+}
+
 void big_scenes(const Folders& folders) {
     // A child starts with its parent's peak of memory, so those rows come first, from the smallest on.
-    fmt::print(
-        "| Scene | Frames a second | Draw calls | Triangles | Own CPU time | Peak memory "
-        "|\n|---|--:|--:|--:|--:|--:|\n");
+    fmt::print("{}", frames_header);
     frames_row("crowd", folders.workloads / "crowd.json", 60);
 
     Editor editor;

@@ -29,14 +29,13 @@ void draw_heat(Sketch& sketch, const FitSubject& subject, std::span<const Flaw> 
     }
 }
 
-/// In grey, since the model's own colours could be taken for those of the parts or the dots.
 void draw_clay_model(Sketch& sketch, const FitSubject& subject) {
     const DetailLevels& looks = subject.model->looks();
     const Aabb box = subject.model->bounds().transformed(subject.to_world);
     const double gap = std::max(distance(box.center(), sketch.view().eye()) - box.diagonal() / 2, sketch.view().near());
     const std::size_t level = looks.level_for(sketch.view().pixel_size(gap) / std::max(box.diagonal() / 2, 1e-300));
     sketch.list().add({.name = subject.model->name(), .state = {Shader::clay}, .mesh = looks.mesh(level)},
-                      subject.to_world, rgb(0xb4b8c0));
+                      subject.to_world, ColliderView::clay);
 }
 
 }  // namespace
@@ -46,8 +45,8 @@ void ColliderView::mode_buttons() {
         {{"On the model"},
          {"Parts alone"},
          {"Shots", "Where shots go wrong: blue if they hit air, red if they hit late or never."}}};
-    if (const std::optional<int> pressed = ui::choice_row(modes, static_cast<int>(mode_)))
-        mode_ = static_cast<Mode>(*pressed);
+    if (const std::optional<int> pressed = ui::choice_row(modes, static_cast<int>(mode)))
+        mode = static_cast<Mode>(*pressed);
 }
 
 void ColliderView::make_meshes(const FitSubject& subject, const std::set<std::size_t>& selected) {
@@ -69,11 +68,15 @@ void ColliderView::make_meshes(const FitSubject& subject, const std::set<std::si
 
 void ColliderView::draw(Sketch& sketch, PaintOptions& scene, const FitSubject& subject,
                         const std::set<std::size_t>& selected, std::span<const Flaw> flaws) {
-    const bool has_parts = subject.collider && !subject.has_own_mesh();
     scene.skipped = subject.id;
-    if (mode_ != Mode::parts || !has_parts) draw_clay_model(sketch, subject);
-    if (mode_ == Mode::heat) draw_heat(sketch, subject, flaws);
-    if (!has_parts) return;
+    if (shows_model(subject)) draw_clay_model(sketch, subject);
+    draw_over_model(sketch, subject, selected, flaws);
+}
+
+void ColliderView::draw_over_model(Sketch& sketch, const FitSubject& subject, const std::set<std::size_t>& selected,
+                                   std::span<const Flaw> flaws) {
+    if (mode == Mode::heat) draw_heat(sketch, subject, flaws);
+    if (!subject.collider || subject.has_own_mesh()) return;
 
     make_meshes(subject, selected);
     const Affine place{subject.to_world.linear * scaling(1.0 / subject.scale()), subject.to_world.offset};
@@ -81,14 +84,14 @@ void ColliderView::draw(Sketch& sketch, PaintOptions& scene, const FitSubject& s
                          Color color) {
         sketch.list().add({.name = name, .queue = in_queue, .state = state, .mesh = mesh}, place, color);
     };
-    if (mode_ == Mode::parts) add("Parts", solid_, queue::geometry, {}, white);
-    if (mode_ == Mode::both) {
+    if (mode == Mode::parts) add("Parts", solid_, queue::geometry, {}, white);
+    if (mode == Mode::both) {
         add("Parts", solid_, queue::transparent - 3, DrawState::blended(Shader::shell), faded(white, 0.2));
         add("Hidden edges of the parts", edges_, queue::transparent - 2,
             DrawState::blended(Shader::wire, DepthTest::farther), faded(white, 0.3));
     }
     add("Edges of the parts", edges_, queue::transparent - 1, DrawState::blended(Shader::wire),
-        mode_ == Mode::parts ? rgb(0x404040, 110) : faded(white, mode_ == Mode::heat ? 0.3 : 1));
+        mode == Mode::parts ? rgb(0x404040, 110) : faded(white, mode == Mode::heat ? 0.3 : 1));
     if (selected_)
         add("Outline of the selected parts", selected_, queue::overlay - 1,
             DrawState::blended(Shader::outline, DepthTest::always), palette::selection);

@@ -102,6 +102,18 @@ bool edit_frame(ExportOptions& options) {
     return true;
 }
 
+void edit_hitbox_options(ExportOptions& options) {
+    ExportBody& body = options.body;
+    int is_solid = body.type == BodyType::fixed ? 1 : 0;
+    ui::choice(is_solid,
+               {{"Triggers", "Shots find them, and they push nothing."}, {"Solid", "They also stop bodies."}});
+    int layer = body.layer.value_or(0);
+    ui::layer("Layer", layer, {});
+    body = {is_solid == 1 ? BodyType::fixed : BodyType::trigger, layer == 0 ? std::nullopt : std::optional(layer)};
+    ui::toggle("With Unity's importer script", options.with_importer,
+               "Writes HitlabColliders.cs, unless the project has it already.");
+}
+
 }  // namespace
 
 bool edit_export_options(ExportOptions& options) {
@@ -155,6 +167,7 @@ void ColliderExchange::ask_to_export(const Context& context, const FitSubject& s
                                      const ExportFormat& format) const {
     ExportOptions options = options_;
     options.model = &subject.model->model();
+    options.rig = subject.model->rig().get();
     // One mesh of a file is not that file.
     if (subject.model->source().node.empty()) options.model_file = subject.model->source().path;
     options.name = subject.model->name();
@@ -163,9 +176,10 @@ void ColliderExchange::ask_to_export(const Context& context, const FitSubject& s
             return prepare_export(*subject.collider, format, path, options);
         });
     };
+    const char* const what = subject.collider->has_bones() ? "hitboxes" : "collider";
     context.files.ask({fmt::format("Export for {}", format.title),
                        {std::string(format.extension)},
-                       fmt::format("{}.collider{}", subject.model->name(), format.extension),
+                       fmt::format("{}.{}{}", subject.model->name(), what, format.extension),
                        start});
 }
 
@@ -175,9 +189,15 @@ void ColliderExchange::export_button(Context& context, const FitSubject& subject
         ImGui::OpenPopup("export");
     ImGui::SetNextWindowSize({ui::px(290), 0});
     if (!ImGui::BeginPopup("export")) return;
-    edit_export_options(options_);
+    const bool has_bones = has_collider && subject.collider->has_bones();
+    if (has_bones) {
+        edit_hitbox_options(options_);
+    } else {
+        edit_export_options(options_);
+    }
     ImGui::Separator();
     for (const ExportFormat& format : export_formats()) {
+        if (has_bones && !format.takes_bones) continue;
         if (ui::menu_item(format.title, format.extension.data(), false, has_collider))
             ask_to_export(context, subject, format);
     }

@@ -30,6 +30,7 @@ public:
     [[nodiscard]] std::string hint(const Context& context) const override {
         const FitSubject subject = FitSubject::of(context.document);
         if (!subject.model) return "Click the model to fit a collider to.";
+        if (is_in_a_clip(context)) return "A character in a clip gets its colliders from the Hitboxes tool.";
         if (report_.is_dropping()) return report_.drop_verdict(context);
         if (parts_.is_marking()) return "Drag over the model to mark a region.";
         if (!subject.collider || subject.has_own_mesh())
@@ -65,7 +66,7 @@ public:
         }
         // A search has the cores to itself, and is graded when it has ended.
         const FitSubject subject = FitSubject::of(context.document);
-        if (!fitter_.is_fitting(subject.model))
+        if (!fitter_.is_fitting(subject.model) && !is_in_a_clip(context))
             report_.update(context, subject, fitter_.options.max_gap, fitter_.options.tolerance);
         return taken;
     }
@@ -74,6 +75,7 @@ public:
         if (review_.visit(context)) review_.visit_bar(context, fitter_.options.max_gap);
         const FitSubject subject = FitSubject::of(context.document);
         if (!subject.model) return scene_panel(context);
+        if (is_in_a_clip(context)) return clip_panel(context);
         const bool was_by_hand = is_by_hand_;
         ui::segments(is_by_hand_, "Automatic", "By hand");
         if (was_by_hand && !is_by_hand_) parts_.put_down();
@@ -87,7 +89,7 @@ public:
 
     void draw(Context& context, Sketch& sketch, PaintOptions& scene) override {
         FitSubject shown = FitSubject::of(context.document);
-        if (!shown.model || !context.scene().is_shown(shown.id)) return;
+        if (!shown.model || !context.scene().is_shown(shown.id) || is_in_a_clip(context)) return;
         if (can_edit(context)) parts_.draw(context, sketch, shown);
         report_.draw(sketch, shown);
         scene.grid &= !report_.is_dropping();
@@ -112,7 +114,21 @@ public:
 
 private:
     [[nodiscard]] bool can_edit(const Context& context) const {
-        return !report_.is_dropping() && !fitter_.is_fitting(FitSubject::of(context.document).model);
+        return !report_.is_dropping() && !is_in_a_clip(context) &&
+               !fitter_.is_fitting(FitSubject::of(context.document).model);
+    }
+
+    static bool is_in_a_clip(const Context& context) {
+        return context.stage().figure(context.document.active()) != nullptr;
+    }
+
+    static void clip_panel(const Context& context) {
+        ui::note(
+            "This tool fits colliders that stay as they are, to a model at rest. For parts that follow the bones, "
+            "use the Hitboxes tool.");
+        if (ui::button("Put it at rest", {}, ui::Emphasis::plain, -1))
+            context.document.edit_each("Choose a clip", std::array{context.document.active()},
+                                       [](Object& object) { object.animation = {}; });
     }
 
     /// With a group selected, or nothing.

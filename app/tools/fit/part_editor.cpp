@@ -4,6 +4,17 @@
 #include "core/base/text.hpp"
 
 namespace hitlab {
+namespace {
+
+/// A drag in the coordinates that `to_world` starts from, kept rigid even if that stretches.
+Affine drag_within(const Affine& to_world, const GizmoChange& change) {
+    const Affine to_model = to_world.inverse();
+    const Vec3 pivot = to_model(change.start.position);
+    const Mat3 turn = mat3_cast(Transform::from({to_model.linear * mat3_cast(change.turn) * to_world.linear}).rotation);
+    return {turn, pivot - turn * pivot + to_model.linear * change.offset};
+}
+
+}  // namespace
 
 void PartEditor::follow(const FitSubject& subject) {
     if (known_ == subject.collider && known_object_ == subject.id) return;
@@ -39,7 +50,8 @@ std::pair<std::vector<NamedPart>, std::vector<NamedPart>> PartEditor::locked_and
 
 std::vector<NamedPart> PartEditor::selected_parts(const FitSubject& subject) const {
     std::vector<NamedPart> parts;
-    for (const std::size_t i : selected_) parts.push_back({subject.collider->parts()[i], subject.collider->names()[i]});
+    for (const std::size_t i : selected_)
+        parts.push_back({subject.collider->parts()[i], subject.collider->names()[i], subject.collider->bones()[i]});
     return parts;
 }
 
@@ -78,9 +90,10 @@ void PartEditor::replace_selected(const Context& context, const FitSubject& subj
 
 GizmoPose PartEditor::pose(const FitSubject& subject) const {
     const Box frame = frame_of(subject.collider->parts()[*selected_.rbegin()]);
-    Mat3 axes = subject.to_world.linear * frame.axes;
+    const Affine to_world = subject.part_to_world(*selected_.rbegin());
+    Mat3 axes = to_world.linear * frame.axes;
     for (int i = 0; i < 3; ++i) axes[i] = normalize_or(axes[i], Mat3(1)[i]);
-    return {controls_.mode, subject.to_world(frame.center), axes};
+    return {controls_.mode, to_world(frame.center), axes};
 }
 
 bool PartEditor::drag_gizmo(Context& context, const FitSubject& subject) {
@@ -93,16 +106,13 @@ bool PartEditor::drag_gizmo(Context& context, const FitSubject& subject) {
     const std::optional<GizmoChange> change = gizmo.update(context.view, context.pointer, pose(subject), snap);
     if (!change && gizmo.is_held()) at_start_ = named_parts(subject.collider);
     if (change && (ImGui::GetIO().MouseDelta.x != 0 || ImGui::GetIO().MouseDelta.y != 0)) {
-        // The same motion in the model's space, kept rigid even if the object is stretched.
-        const Affine to_model = subject.to_world.inverse();
-        const Vec3 pivot = to_model(change->start.position);
-        const Mat3 turn =
-            mat3_cast(Transform::from({to_model.linear * mat3_cast(change->turn) * subject.to_world.linear}).rotation);
-        const Affine motion{turn, pivot - turn * pivot + to_model.linear * change->offset};
         std::vector<NamedPart> parts = at_start_;
         for (const std::size_t i : selected_) {
+            const Affine to_world = subject.part_to_world(i);
+            if (!std::isnormal(determinant(to_world.linear))) continue;
             Shape& part = parts[i].shape;
-            part = controls_.mode == GizmoMode::scale ? resized(part, change->scale) : transformed(part, motion);
+            part = controls_.mode == GizmoMode::scale ? resized(part, change->scale)
+                                                      : transformed(part, drag_within(to_world, *change));
         }
         commit(context, subject, "Change part", parts);
     }
@@ -117,8 +127,9 @@ bool PartEditor::mark(const Context& context, const FitSubject& subject) {
     if (stroking_ && is_on_model) {
         const Sphere dab{subject.to_world.inverse()(hit->point), brush_ * subject.model->bounds().diagonal()};
         if (!last_dab_ || distance(*last_dab_, dab.center) > dab.radius / 2) {
-            std::ranges::copy(surface_within(subject.model->model().mesh, std::array{dab}),
-                              std::back_inserter(marked_));
+            std::ranges::copy(
+                surface_within(*as_mesh(context.stage().surface_of(subject.id)->parts()[0]), std::array{dab}),
+                std::back_inserter(marked_));
             last_dab_ = dab.center;
         }
     }
@@ -143,7 +154,7 @@ bool PartEditor::input(Context& context, const FitSubject& subject) {
     if (drag_gizmo(context, subject)) return true;
     if (!context.pointer.clicked || subject.has_own_mesh()) return false;
 
-    const World parts(std::vector<Instance>{{subject.collider, subject.to_world}});
+    const World parts(std::vector<Instance>{{subject.posed_collider(), subject.to_world}});
     const std::optional<Hit> hit = raycast(parts, context.pointer.ray, {.backfaces = true});
     if (!context.pointer.shift) selected_.clear();
     if (!hit) return false;

@@ -1,5 +1,6 @@
 #include "app/tools/fit/part_editor.hpp"
 #include "core/base/text.hpp"
+#include "core/fit/hitboxes/by_hand.hpp"
 
 namespace hitlab {
 namespace {
@@ -12,6 +13,18 @@ Result<Shape> new_part(std::span<const Vec3> points, ShapeType type, int hull_ve
     if (type == ShapeType::cylinder) return cylinder_for_region(points);
     HITLAB_TRY(kind, parse_collider_kind(shape_type_names[static_cast<std::size_t>(type)]));
     return part_for_region(points, kind, hull_vertices);
+}
+
+/// True if the user put the part on another bone.
+bool pick_bone(NamedPart& part, const FitSubject& subject) {
+    if (!subject.pose) return false;
+    const Rig& rig = *subject.model->rig();
+    std::vector<std::string> names{""};
+    for (const int bone : rig.bones()) names.push_back(rig.name(bone));
+    std::string bone = part.bone;
+    if (!ui::pick("Bone", bone, names, "None: it stays")) return false;
+    part = on_other_bone(rig, *subject.pose, part, bone);
+    return true;
 }
 
 }  // namespace
@@ -52,24 +65,26 @@ void PartEditor::part_fields(const Context& context, const FitSubject& subject) 
     ui::row_label("Name", "Exports and hits name the part by it.");
     const bool renamed =
         ui::text_field("Part name", part.name, fmt::format("{} {}", type_name(part.shape), index).c_str());
+    const bool rebound = pick_bone(part, subject);
 
     if (typed_into_ != std::pair(subject.collider, index)) typed_axes_ = Mat3(1);
     const Box from = placement_of(part.shape, typed_axes_);
     Box to = from;
     Vec3 size = from.half * 2.0;
     const double step = subject.model->bounds().diagonal() / 500;
-    bool placed = ui::vector("Position, m##part", to.center, step, "Of its centre, in the model's own coordinates.");
+    bool placed =
+        ui::vector("Position, m##part", to.center, step, "Of its centre, in the model's own coordinates at rest.");
     placed |= ui::vector("Size, m##part", size, step, "Along its own axes. A capsule or a cylinder lies along Y.");
     placed |= rotation_.edit("Rotation, °##part", to.axes);
     ImGui::PopID();
-    if (!renamed && !placed) return;
+    if (!renamed && !rebound && !placed) return;
 
     to.half = size / 2.0;
     const Result<Shape> shape = placed ? with_placement(part.shape, from, to) : part.shape;
     // A size passes through 0 while "0.5" is typed, so one that the part cannot have is only left out.
     if (!shape || (min_component(to.half) <= 0 && to.half != from.half)) return;
     std::vector<NamedPart> parts = named_parts(subject.collider);
-    parts[index] = {*shape, part.name};
+    parts[index] = {*shape, part.name, part.bone};
     commit(context, subject, renamed ? "Name part" : "Place part", parts);
     typed_axes_ = to.axes;
     typed_into_ = {known_, index};
@@ -89,7 +104,10 @@ void PartEditor::shape_buttons(const Context& context, const FitSubject& subject
         return commit(context, subject, "Straighten parts", parts);
     }
     std::vector<NamedPart> images = selected_parts(subject);
-    for (NamedPart& image : images) image = mirror_image(image, *pressed - 1, subject.model->bounds().center());
+    for (NamedPart& image : images) {
+        image = subject.pose ? mirrored_hitbox(*subject.model->rig(), image, *pressed - 1)
+                             : mirror_image(image, *pressed - 1, subject.model->bounds().center());
+    }
     replace_selected(context, subject, "Mirror parts", true, images);
 }
 
@@ -98,6 +116,7 @@ void PartEditor::merge_selected(const Context& context, const FitSubject& subjec
     NamedPart whole{*merged};
     for (const NamedPart& part : selected_parts(subject)) {
         if (whole.name.empty()) whole.name = part.name;
+        if (whole.bone.empty()) whole.bone = part.bone;
     }
     replace_selected(context, subject, "Merge parts", false, {whole});
 }
@@ -111,7 +130,9 @@ void PartEditor::list_buttons(const Context& context, const FitSubject& subject,
          {all_locked ? "Unlock" : "Lock", "A new fit leaves locked parts as they are."},
          {"One hull", "Merge the selected parts into one hull."},
          {"One mesh", "Merge the selected parts into one mesh."}}};
-    const std::optional<int> pressed = ui::choice_row(buttons, -1);
+    // A fit of hitboxes knows no locks, and parts on two bones cannot be one.
+    const std::optional<int> pressed =
+        ui::choice_row(std::span(buttons).first(subject.pose ? std::size_t{lock} : buttons.size()), -1);
     if (!pressed) return;
     std::vector<Shape> shapes;
     for (const std::size_t index : selected_) shapes.push_back(subject.collider->parts()[index]);
@@ -142,7 +163,7 @@ void PartEditor::region_panel(const Context& context, const FitSubject& subject,
     if (!pressed) return;
 
     // Without a region, a new part starts out small, in the middle of the model.
-    const Aabb& model = subject.model->bounds();
+    const Aabb model = context.stage().surface_of(subject.id)->bounds();
     const Capsule seed{model.center(), model.center() + Vec3(0, model.diagonal() / 6, 0), model.diagonal() / 12};
     const Result<Shape> part =
         new_part(marking_ ? marked_ : surface_mesh(seed, 8).vertices, addable_types[*pressed], hull_vertices);
@@ -151,14 +172,15 @@ void PartEditor::region_panel(const Context& context, const FitSubject& subject,
     // The model's own mesh is no part of a compound that is being built to replace it.
     const bool replaces_surface = subject.has_own_mesh();
     if (replaces_surface) selected_ = {0};
-    replace_selected(context, subject, "Add part", !replaces_surface, {{*part}});
+    replace_selected(context, subject, "Add part", !replaces_surface,
+                     {subject.pose ? hitbox_at(*subject.model->rig(), *subject.pose, *part) : NamedPart{*part}});
 }
 
 void PartEditor::panel(Context& context, const FitSubject& subject, int hull_vertices) {
     follow(subject);
     part_list(subject);
     // Each step may edit the collider, so the next one looks it up anew.
-    const auto now = [&] { return FitSubject::of(context.document); };
+    const auto now = [&] { return subject.anew(context.document); };
     region_panel(context, subject, hull_vertices);
     if (selected_.empty() || marking_) return;
     if (selected_.size() == 1) part_fields(context, now());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/tools/tool.hpp"
+#include "core/scene/figure.hpp"
 
 namespace hitlab {
 
@@ -10,12 +11,39 @@ struct FitSubject {
     AssetPtr model;
     ColliderPtr collider;
     Affine to_world;
+    /// Set if its parts are hitboxes, which are worked on in this pose of its rig.
+    std::optional<ClipTime> pose;
+    /// For each part, how that pose moves it; or none.
+    std::vector<Affine> motions;
 
     static FitSubject of(const Document& document) {
         const ObjectId id = document.active();
         if (id == no_object || !document.scene()[id].model) return {};
         return {id, document.scene()[id].model, document.scene()[id].collider.shape,
                 document.stage().world_transform(id)};
+    }
+    /// A character as it is shown. Its model must have a rig.
+    static FitSubject in_pose(const Document& document, ObjectId id) {
+        const Object& object = document.scene()[id];
+        const Figure* figure = document.stage().figure(id);
+        return {id,
+                object.model,
+                object.collider.shape,
+                document.stage().world_transform(id),
+                figure ? figure->at : ClipTime{},
+                figure ? figure->parts : std::vector<Affine>()};
+    }
+    /// The same object, after an edit.
+    [[nodiscard]] FitSubject anew(const Document& document) const {
+        return pose ? in_pose(document, id) : of(document);
+    }
+
+    /// From the coordinates that a part is stored in.
+    [[nodiscard]] Affine part_to_world(std::size_t part) const {
+        return motions.empty() ? to_world : to_world * motions[part];
+    }
+    [[nodiscard]] ColliderPtr posed_collider() const {
+        return motions.empty() ? collider : carried(*collider, motions);
     }
     /// Along the model's own axes. Rounded, so that turning the object does not change it.
     [[nodiscard]] Vec3 scale() const { return glm::vec3(column_lengths(to_world.linear)); }

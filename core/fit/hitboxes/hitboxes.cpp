@@ -15,7 +15,7 @@ using search::PartType;
 
 constexpr double footage_hits = 90'000, trial_probes = 36'000, rework_rounds = 9;
 /// A shot that passes through a player is resented more than one that counts by a hair.
-constexpr float leak_weight = 1.5F;
+constexpr float leak_weight = 1.8F;
 constexpr float hitbox_blur = 0.004F;
 const search::Schedule first_descent{120, 2048, 5e-3F, 1e-3F, 2}, settling_descent{40, 2048, 2e-3F, 5e-4F, 1},
     last_descent{160, 4096, 1e-3F, 1e-4F, 1};

@@ -14,6 +14,28 @@ namespace hitlab {
 struct ExportPart {
     Shape shape;
     std::string name;  ///< Empty if it has none.
+    std::string bone;  ///< The same.
+};
+
+class Rig;
+
+/// The character whose bones the parts of a single collider go onto.
+struct ExportCharacter {
+    /// It has every bone that a part names.
+    const Rig* rig = nullptr;
+    /// From the rig's coordinates into the output's.
+    Affine frame;
+    /// For Godot and glTF: the character as one glTF file, which names no other.
+    std::string gltf;
+    /// For each of the rig's nodes, its index in that file.
+    std::vector<int> gltf_nodes;
+    /// The name of a node that this file has above all of those, if it has one.
+    std::string gltf_top;
+    /// For Godot: how the output can refer to the model's own file, if that will do in place of `gltf`.
+    std::string reference;
+
+    /// Where a part stands in its bone; or, if it has none, in that file.
+    [[nodiscard]] Transform place(const ExportPart& part) const;
 };
 
 struct ExportCollider {
@@ -60,6 +82,8 @@ struct ExportScene {
     std::vector<ExportNode> nodes;  ///< Parents first.
     std::vector<ExportModel> models;
     std::vector<ExportCollider> colliders;
+    /// Null unless the parts are to go onto its bones.
+    const ExportCharacter* character = nullptr;
 
     /// Whether the parts lie on the model as its file has it.
     bool is_in_file_frame = false;
@@ -90,6 +114,11 @@ Exported gltf(const ExportScene& scene);
 Exported mjcf(const ExportScene& scene);
 Exported urdf(const ExportScene& scene);
 Exported obj(const ExportScene& scene);
+
+// What godot() and gltf() hand a character to.
+Exported godot_character(const ExportScene& scene);
+/// `parts` is the glTF of the collider alone.
+std::string gltf_character(const ExportScene& scene, std::string_view parts);
 
 }  // namespace writers
 }  // namespace hitlab

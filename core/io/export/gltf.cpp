@@ -174,6 +174,7 @@ private:
 Exported gltf(const ExportScene& scene) {
     Exported exported;
     std::string bytes = GltfWriter(scene, exported.notes).file();
+    if (scene.character) bytes = gltf_character(scene, bytes);
     exported.files.push_back({scene.path, std::move(bytes)});
     return exported;
 }

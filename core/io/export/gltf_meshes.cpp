@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/io/export/bytes.hpp"
+#include "core/io/export/gltf_container.hpp"
 #include "core/mesh/adjacency.hpp"
 #include "core/mesh/normals.hpp"
 
@@ -11,19 +12,8 @@ namespace hitlab::writers {
 namespace {
 
 // glTF uses OpenGL's numbers.
-constexpr int gltf_vertex_buffer = 34962, gltf_index_buffer = 34963, gltf_float = 5126, gltf_unsigned = 5125;
-
-std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t at = 0; at < bytes.size(); at += 3) {
-        std::uint32_t group = 0;
-        for (std::size_t i = 0; i < 3; ++i)
-            group = group << 8 | (at + i < bytes.size() ? static_cast<unsigned char>(bytes[at + i]) : 0);
-        for (std::size_t i = 0; i < 4; ++i) text += at + i <= bytes.size() ? digits[group >> (18 - 6 * i) & 63] : '=';
-    }
-    return text;
-}
+constexpr int gltf_vertex_buffer = 34962, gltf_index_buffer = 34963, gltf_float = 5126, gltf_unsigned = 5125,
+              gltf_unsigned_short = 5123;
 
 glm::vec3 linear_light(Color color) {
     return pow(glm::vec3(to_unit(color)), glm::vec3(2.2F));
@@ -48,15 +38,31 @@ std::size_t index_once(const Json& item, std::vector<Json>& list, std::map<std::
 
 std::size_t GltfMeshes::add_model(const ExportModel& model, Color tint) {
     std::vector<Section>& sections = sections_[model.model.get()];
-    if (sections.empty()) sections = add_sections(*model.model);
+    if (sections.empty()) sections = add_sections(*model.model, model.model->materials, nullptr);
+    return add_mesh(model.name, sections, tint);
+}
+
+std::size_t GltfMeshes::add_moving(const AssetMesh& mesh, std::span<const Material> materials,
+                                   std::optional<std::uint32_t> spare_bone) {
+    Movement movement{mesh.morphs};
+    if (spare_bone) movement.influences.resize(mesh.model.mesh.vertices.size());
+    for (const Influence& influence : mesh.influences) {
+        if (spare_bone && influence.weight > 0) movement.influences[influence.vertex].push_back(influence);
+    }
+    for (std::vector<Influence>& of_vertex : movement.influences) {
+        if (of_vertex.empty()) of_vertex.push_back({0, spare_bone.value_or(0), 1});
+    }
+    return add_mesh(mesh.name, add_sections(mesh.model, materials, &movement), white);
+}
+
+std::size_t GltfMeshes::add_mesh(const std::string& name, std::span<const Section> sections, Color tint) {
     std::vector<Json> primitives;
     for (const Section& section : sections) {
         Json::Members members = section.members;
         members.emplace_back("material", add_material(section, tint));
         primitives.push_back(Json::object(members));
     }
-    return index_once(Json::object({{"name", model.name}, {"primitives", Json::array(primitives)}}), meshes_,
-                      mesh_indices_);
+    return index_once(Json::object({{"name", name}, {"primitives", Json::array(primitives)}}), meshes_, mesh_indices_);
 }
 
 std::size_t GltfMeshes::add_bare(const Mesh& mesh, const std::string& name) {
@@ -67,7 +73,8 @@ std::size_t GltfMeshes::add_bare(const Mesh& mesh, const std::string& name) {
     return meshes_.size() - 1;
 }
 
-std::vector<GltfMeshes::Section> GltfMeshes::add_sections(const Model& model) {
+std::vector<GltfMeshes::Section> GltfMeshes::add_sections(const Model& model, std::span<const Material> materials,
+                                                          const Movement* movement) {
     std::map<int, std::vector<std::uint32_t>> corners_by_material;
     for (const TriangleRun& run : model.runs) {
         std::vector<std::uint32_t>& corners = corners_by_material[run.material];
@@ -76,9 +83,9 @@ std::vector<GltfMeshes::Section> GltfMeshes::add_sections(const Model& model) {
     const std::vector<glm::vec3> normals = corner_normals(model);
     std::vector<Section> sections;
     for (const auto& [index, corners] : corners_by_material) {
-        const Material material = index < 0 ? Material{"plain"} : model.materials[index];
+        const Material material = index < 0 ? Material{"plain"} : materials[index];
         // Colours of vertices stand in for that of the material, and glTF would multiply the two.
-        Section section{add_corners(model, normals, corners), material.name,
+        Section section{add_corners(model, normals, corners, movement), material.name,
                         model.colors.empty() ? material.color : white};
         if (const ImagePtr image = model.uvs.values.empty() ? nullptr : material.load_texture())
             section.texture = add_texture(image);
@@ -88,10 +95,10 @@ std::vector<GltfMeshes::Section> GltfMeshes::add_sections(const Model& model) {
 }
 
 Json::Members GltfMeshes::add_corners(const Model& model, std::span<const glm::vec3> normals,
-                                      std::span<const std::uint32_t> corners) {
+                                      std::span<const std::uint32_t> corners, const Movement* movement) {
     std::vector<glm::vec3> points, used_normals, colors;
     std::vector<glm::vec2> uvs;
-    std::vector<std::uint32_t> indices;
+    std::vector<std::uint32_t> indices, sources;
     // Corners that agree in everything share a vertex.
     std::map<std::tuple<std::uint32_t, std::uint32_t, float, float, float>, std::uint32_t> vertices;
     for (const std::uint32_t corner : corners) {
@@ -103,6 +110,7 @@ Json::Members GltfMeshes::add_corners(const Model& model, std::span<const glm::v
         indices.push_back(found->second);
         if (!is_new) continue;
         points.emplace_back(model.mesh.vertices[vertex]);
+        sources.push_back(vertex);
         used_normals.push_back(normal);
         uvs.push_back(uv < model.uvs.values.size() ? model.uvs.values[uv] : glm::vec2(0));
         if (!model.colors.empty()) colors.push_back(linear_light(model.colors[vertex]));
@@ -110,7 +118,51 @@ Json::Members GltfMeshes::add_corners(const Model& model, std::span<const glm::v
     Json::Members attributes{{"POSITION", add_positions(points)}, {"NORMAL", add_vectors(used_normals)}};
     if (!model.uvs.values.empty()) attributes.emplace_back("TEXCOORD_0", add_vectors(uvs));
     if (!colors.empty()) attributes.emplace_back("COLOR_0", add_vectors(colors));
-    return {{"attributes", Json::object(attributes)}, {"indices", add_indices(array_bytes(indices))}};
+    if (movement && !movement->influences.empty()) add_weights(*movement, sources, attributes);
+    Json::Members members{{"attributes", Json::object(attributes)}, {"indices", add_indices(array_bytes(indices))}};
+    if (movement && !movement->morphs.empty()) members.emplace_back("targets", add_morphs(*movement, sources));
+    return members;
+}
+
+void GltfMeshes::add_weights(const Movement& movement, std::span<const std::uint32_t> sources,
+                             Json::Members& attributes) {
+    std::size_t most = 0;
+    for (const std::uint32_t source : sources) most = std::max(most, movement.influences[source].size());
+    for (std::size_t first = 0; first < most; first += 4) {
+        std::vector<glm::u16vec4> joints(sources.size(), glm::u16vec4(0));
+        std::vector<glm::vec4> weights(sources.size(), glm::vec4(0));
+        for (std::size_t i = 0; i < sources.size(); ++i) {
+            const std::vector<Influence>& all = movement.influences[sources[i]];
+            double total = 0;
+            for (const Influence& influence : all) total += influence.weight;
+            for (int slot = 0; slot < 4 && first + slot < all.size(); ++slot) {
+                joints[i][slot] = static_cast<std::uint16_t>(all[first + slot].bone);
+                weights[i][slot] = static_cast<float>(all[first + slot].weight / total);
+            }
+        }
+        attributes.emplace_back(fmt::format("JOINTS_{}", first / 4), add_vectors(joints));
+        attributes.emplace_back(fmt::format("WEIGHTS_{}", first / 4), add_vectors(weights));
+    }
+}
+
+Json GltfMeshes::add_morphs(const Movement& movement, std::span<const std::uint32_t> sources) {
+    std::vector<Json> targets;
+    for (const MorphTarget& morph : movement.morphs) {
+        std::vector<glm::vec3> offsets;
+        for (const std::uint32_t source : sources) offsets.push_back(morph.offsets[source]);
+        targets.push_back(Json::object({{"POSITION", add_positions(offsets)}}));
+    }
+    return Json::array(targets);
+}
+
+std::size_t GltfMeshes::add_floats(const std::vector<float>& values, std::size_t width, Json::Members more) {
+    const std::string type = width == 1 ? "SCALAR" : width == 16 ? "MAT4" : fmt::format("VEC{}", width);
+    more.insert(more.begin(), {{"bufferView", add_view(array_bytes(values), {})},
+                               {"componentType", gltf_float},
+                               {"type", type},
+                               {"count", values.size() / width}});
+    accessors_.push_back(Json::object(more));
+    return accessors_.size() - 1;
 }
 
 std::size_t GltfMeshes::add_material(const Section& section, Color tint) {
@@ -145,10 +197,11 @@ std::size_t GltfMeshes::add_view(std::string_view bytes, std::optional<int> targ
 
 template <class Vector>
 std::size_t GltfMeshes::add_vectors(const std::vector<Vector>& vectors, Json::Members more) {
-    more.insert(more.begin(), {{"bufferView", add_view(array_bytes(vectors), gltf_vertex_buffer)},
-                               {"componentType", gltf_float},
-                               {"type", fmt::format("VEC{}", Vector::length())},
-                               {"count", vectors.size()}});
+    more.insert(more.begin(),
+                {{"bufferView", add_view(array_bytes(vectors), gltf_vertex_buffer)},
+                 {"componentType", std::is_integral_v<typename Vector::value_type> ? gltf_unsigned_short : gltf_float},
+                 {"type", fmt::format("VEC{}", Vector::length())},
+                 {"count", vectors.size()}});
     accessors_.push_back(Json::object(more));
     return accessors_.size() - 1;
 }
@@ -185,17 +238,11 @@ std::string GltfMeshes::file(const std::vector<Json>& nodes, std::span<const std
     }
     if (!buffer_.empty()) {
         Json::Members buffer{{"byteLength", buffer_.size()}};
-        if (!binary) buffer.emplace_back("uri", "data:application/octet-stream;base64," + base64(buffer_));
+        if (!binary) buffer.emplace_back("uri", data_uri("application/octet-stream", buffer_));
         members.emplace_back("buffers", Json::list({Json::object(buffer)}));
     }
     std::string text = Json::document(members).text() + "\n";
-    if (!binary) return text;
-
-    text.append((4 - text.size() % 4) % 4, ' ');
-    std::string chunks = word_bytes(text.size()) + "JSON" + text;
-    if (!buffer_.empty()) chunks += word_bytes(buffer_.size()) + std::string("BIN\0", 4) + buffer_;
-    constexpr std::size_t header_size = 12;
-    return "glTF" + word_bytes(2) + word_bytes(header_size + chunks.size()) + chunks;
+    return binary ? glb_bytes(std::move(text), buffer_) : text;
 }
 
 }  // namespace hitlab::writers

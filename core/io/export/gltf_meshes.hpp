@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/asset/tree.hpp"
 #include "core/io/export/names.hpp"
 #include "core/io/json.hpp"
 
@@ -14,6 +15,11 @@ public:
     /// Each returns the index of a mesh. A model's vertices are stored once, however often it is added.
     std::size_t add_model(const ExportModel& model, Color tint);
     std::size_t add_bare(const Mesh& mesh, const std::string& name);
+    /// With its morphs. Given a `spare_bone`, also with its skin: a vertex that no bone moves is bound to that one.
+    std::size_t add_moving(const AssetMesh& mesh, std::span<const Material> materials,
+                           std::optional<std::uint32_t> spare_bone);
+    /// For skins and clips. Returns the index of an accessor, whose items are each `width` numbers.
+    std::size_t add_floats(const std::vector<float>& values, std::size_t width, Json::Members more = {});
 
     /// The whole file, with these nodes and further members.
     [[nodiscard]] std::string file(const std::vector<Json>& nodes, std::span<const std::size_t> roots,
@@ -28,9 +34,20 @@ private:
         std::optional<std::size_t> texture;
     };
 
-    std::vector<Section> add_sections(const Model& model);
+    struct Movement {
+        std::span<const MorphTarget> morphs;
+        /// For each vertex, at least one; or none at all.
+        std::vector<std::vector<Influence>> influences;
+    };
+
+    std::size_t add_mesh(const std::string& name, std::span<const Section> sections, Color tint);
+    std::vector<Section> add_sections(const Model& model, std::span<const Material> materials,
+                                      const Movement* movement);
     Json::Members add_corners(const Model& model, std::span<const glm::vec3> normals,
-                              std::span<const std::uint32_t> corners);
+                              std::span<const std::uint32_t> corners, const Movement* movement);
+    /// `sources` has the model's vertex for each that was written.
+    void add_weights(const Movement& movement, std::span<const std::uint32_t> sources, Json::Members& attributes);
+    Json add_morphs(const Movement& movement, std::span<const std::uint32_t> sources);
     std::size_t add_material(const Section& section, Color tint);
     std::size_t add_texture(const ImagePtr& image);
     std::size_t add_view(std::string_view bytes, std::optional<int> target);

@@ -2,64 +2,10 @@
 
 #include "core/base/text.hpp"
 #include "core/io/export/gltf_meshes.hpp"
+#include "core/io/export/godot_text.hpp"
 
 namespace hitlab::writers {
 namespace {
-
-constexpr std::string_view not_in_godot_names = ".:@/\"%";
-
-std::string listed(const Vec3& v) {
-    return replace_all(exporters::spaced(v), " ", ", ");
-}
-
-std::string godot_string(const std::string& text) {
-    return "\"" + replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\"") + "\"";
-}
-
-std::string godot_transform(const Transform& transform) {
-    const Mat3 rows = transpose(transform.affine().linear);
-    return fmt::format("transform = Transform3D({}, {}, {}, {})\n", listed(rows[0]), listed(rows[1]), listed(rows[2]),
-                       listed(transform.position));
-}
-
-std::string packed_vectors(std::span<const Vec3> points) {
-    std::vector<std::string> items;
-    for (const Vec3& point : points) items.push_back(listed(point));
-    return fmt::format("PackedVector3Array({})", join(items, ", "));
-}
-
-/// Its class and its properties.
-std::pair<std::string, std::string> godot_shape(const Shape& part) {
-    using Resource = std::pair<std::string, std::string>;
-    const auto rod = [](const char* type, double radius, double height) {
-        return Resource{type, fmt::format("radius = {}\nheight = {}", radius, height)};
-    };
-    return match(
-        part,
-        [](const Sphere& sphere) {
-            return Resource{"SphereShape3D", fmt::format("radius = {}", sphere.radius)};
-        },
-        [&](const Capsule& capsule) {
-            return rod("CapsuleShape3D", capsule.radius, distance(capsule.a, capsule.b) + 2 * capsule.radius);
-        },
-        [&](const Cylinder& cylinder) {
-            return rod("CylinderShape3D", cylinder.radius, distance(cylinder.a, cylinder.b));
-        },
-        [](const Box& box) {
-            return Resource{"BoxShape3D", fmt::format("size = Vector3({})", listed(box.half * 2.0))};
-        },
-        [](const Hull& hull) {
-            return Resource{"ConvexPolygonShape3D", "points = " + packed_vectors(hull.mesh().vertices)};
-        },
-        [](const MeshShape& shape) {
-            // Godot's front faces are clockwise.
-            const std::vector<Vec3>& vertices = shape.mesh().vertices;
-            std::vector<Vec3> corners;
-            for (const auto& [a, b, c] : shape.mesh().triangles)
-                corners.insert(corners.end(), {vertices[a], vertices[c], vertices[b]});
-            return Resource{"ConcavePolygonShape3D", "data = " + packed_vectors(corners)};
-        });
-}
 
 /// Godot takes an inertia only along the body's own axes. Where that would be wrong, it works one out from the shapes.
 std::string godot_mass(const MassProperties& mass) {
@@ -219,6 +165,7 @@ private:
 }  // namespace
 
 Exported godot(const ExportScene& scene) {
+    if (scene.character) return godot_character(scene);
     Exported exported;
     std::string text = GodotWriter(scene, exported).file();
     exported.files.push_back({scene.path, std::move(text)});

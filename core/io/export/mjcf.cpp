@@ -82,7 +82,7 @@ Exported mjcf(const ExportScene& scene) {
     const std::vector<std::string> names = part_names(collider);
     UniqueNames geoms;
     for (std::size_t i = 0; i < names.size(); ++i) {
-        const auto& [shape, own_name] = collider.parts[i];
+        const auto& [shape, own_name, bone] = collider.parts[i];
         const std::string prefixed = body + "_" + xml_text(names[i]);
         contents += fmt::format("      <geom name=\"{}\" {}{}/>\n",
                                 geoms.take(own_name.empty() ? prefixed : xml_text(names[i])),

@@ -49,7 +49,7 @@ std::string UniqueNames::take(const std::string& wanted) {
 std::vector<std::string> part_names(const ExportCollider& collider, std::string_view forbidden) {
     UniqueNames unique;
     std::vector<std::string> names;
-    for (const auto& [shape, name] : collider.parts)
+    for (const auto& [shape, name, bone] : collider.parts)
         names.push_back(
             unique.take(name.empty() ? exporters::part_name(shape, names.size()) : plain_name(name, forbidden)));
     return names;

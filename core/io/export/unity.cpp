@@ -5,6 +5,7 @@
 #include <bit>
 #include <cassert>
 
+#include "core/asset/rig.hpp"
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/export/fbx_scene.hpp"
 
@@ -49,7 +50,25 @@ Json::Members unity_shape(const Shape& part) {
         [](const Faceted auto& faceted) { return unity_mesh(faceted.mesh()); });
 }
 
-Json unity_parts(const ExportCollider& collider) {
+/// Unity renames bones that share a name or have none, so the script also knows one by its place and by what it bears.
+Json::Members unity_bone(const std::string& bone, const ExportCharacter* character) {
+    if (!character) return {{"bone", bone}};
+    const Rig& rig = *character->rig;
+    const int node = rig.find_bone(bone).value();
+    const auto is_below = [&](int other) {
+        while (other > node) other = rig.tree().nodes[other].parent;
+        return other == node;
+    };
+    std::size_t below = 0;
+    for (int other = node + 1; other < std::ssize(rig.rest()); ++other)
+        below += static_cast<std::size_t>(is_below(other));
+    return {{"bone", bone},
+            {"hasBonePlace", true},
+            {"bonePosition", mirrored_point(character->frame(rig.rest()[node].offset))},
+            {"nodesBelowBone", below}};
+}
+
+Json unity_parts(const ExportCollider& collider, const ExportCharacter* character = nullptr) {
     // A slash would make it a path.
     const std::vector<std::string> names = part_names(collider, "/");
     std::vector<Json> parts;
@@ -61,6 +80,8 @@ Json unity_parts(const ExportCollider& collider) {
                               {"position", mirrored_point(pose.position)},
                               {"rotation", mirrored_turn(pose.rotation)}};
         std::ranges::move(unity_shape(shape), std::back_inserter(members));
+        if (const std::string& bone = collider.parts[i].bone; !bone.empty())
+            std::ranges::move(unity_bone(bone, character), std::back_inserter(members));
         parts.push_back(Json::object(members));
     }
     return Json::list(parts);
@@ -91,18 +112,23 @@ std::string unity_collider_file(const ExportScene& scene, std::vector<std::strin
         details.insert(details.end(),
                        {{"boundsCenter", mirrored_point(box.center())}, {"boundsSize", xyz(box.size())}});
     }
-    details.insert(details.end(), {{"physics", unity_physics(node)}, {"parts", unity_parts(scene.colliders.at(0))}});
+    // Under a name of their own, which a script that knows no bones refuses.
+    const bool has_bones = !std::ranges::all_of(scene.colliders.at(0).parts, &std::string::empty, &ExportPart::bone);
+    details.insert(details.end(),
+                   {{"physics", unity_physics(node)},
+                    {has_bones ? "hitboxes" : "parts", unity_parts(scene.colliders[0], scene.character)}});
 
     std::vector<Shape> shapes;
-    std::vector<std::string> names;
-    for (const auto& [shape, name] : scene.colliders[0].parts) {
+    std::vector<std::string> names, bones;
+    for (const auto& [shape, name, bone] : scene.colliders[0].parts) {
         if (!is_solid(shape))
             notes.push_back(
                 fmt::format("part {} is a mesh, which Unity allows only on static or kinematic bodies", shapes.size()));
         shapes.push_back(shape);
         names.push_back(name);
+        bones.push_back(bone);
     }
-    return collider_file_text(Collider(shapes, names),
+    return collider_file_text(Collider(shapes, names, bones),
                               scene.is_in_file_frame ? std::optional(ImportOptions{}) : std::nullopt,
                               {{"unity", Json::document(details)}});
 }

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "core/base/math.hpp"
-#include "core/io/files.hpp"
+#include "core/io/models/gltf/text_pass.hpp"
 
 // tinygltf's header stays within this folder.
 
@@ -64,8 +64,6 @@ private:
 
 /// The bytes of a "data:" URI.
 Result<std::string> decode_data_uri(std::string_view uri);
-/// The file's name that a relative URI stands for. Some exporters do not encode it, so a file of that very name wins.
-std::string file_named_by(const Path& folder, const std::string& uri);
 
 // Of an extension's object. These take anything, and give nothing where it is not of the right type.
 const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/base/result.hpp"
+#include "core/io/files.hpp"
 
 namespace hitlab::gltf {
 
@@ -30,5 +30,8 @@ struct Chunks {
 
 /// Of a file that starts with "glTF". Its chunks need not be padded.
 Result<Chunks> split_glb(std::string_view bytes);
+
+/// The file's name that a relative URI stands for. Some exporters do not encode it, so a file of that very name wins.
+std::string file_named_by(const Path& folder, const std::string& uri);
 
 }  // namespace hitlab::gltf

@@ -1,0 +1,235 @@
+#include "app/document/models.hpp"
+#include "app/tools/fit/collider_view.hpp"
+#include "app/tools/fit/exchange.hpp"
+#include "app/tools/fit/part_editor.hpp"
+#include "app/tools/hitboxes/crowd_view.hpp"
+#include "app/tools/hitboxes/physique_view.hpp"
+#include "app/tools/hitboxes/proof_view.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/fit/fit.hpp"
+#include "core/fit/hitboxes/hitboxes.hpp"
+
+namespace hitlab {
+namespace {
+
+class HitboxesTool : public Tool {
+public:
+    HitboxesTool(Animator& animator, Models& models) : animator_(animator), models_(models) {}
+
+    [[nodiscard]] const char* name() const override { return "Hitboxes"; }
+    [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
+        return {{{0.36, 0}, {0.64, 0}, {0.64, 0.26}, {0.36, 0.26}, {0.36, 0}},
+                {{0.08, 0.6}, {0.5, 0.38}, {0.92, 0.6}},
+                {{0.5, 0.26}, {0.5, 0.66}},
+                {{0.24, 1}, {0.5, 0.66}, {0.76, 1}}};
+    }
+    [[nodiscard]] std::string hint(const Context& context) const override {
+        const FitSubject subject = character(context);
+        if (!subject.model) return "Open a skinned glTF or FBX to give it hitboxes.";
+        if (parts_.is_marking()) return "Drag over the character to mark a region.";
+        if (!has_parts(subject)) return "Press Fit to give it hitboxes that follow its bones.";
+        if (view_.mode == ColliderView::Mode::heat && animator_.is_playing())
+            return "Pause the clip to see where shots go wrong.";
+        return "Click a hitbox to move, turn or resize it (W, E, R), in any pose.";
+    }
+
+    void reset(Context& /*context*/) override {
+        parts_ = {};
+        prover_ = {};
+        crowd_ = {};
+        physique_ = {};
+        view_.mode = ColliderView::Mode::both;
+        is_by_hand_ = false;
+    }
+
+    void take_keys(Context& context) override { parts_.take_keys(context, character(context)); }
+
+    bool input(Context& context) override {
+        const bool was_held = is_dragging_;
+        is_dragging_ = parts_.input(context, character(context));
+        // A part that ran away under the mouse could not be placed.
+        if (is_dragging_ && !was_held) animator_.set_playing(false);
+        if (is_dragging_ && !parts_.selected().empty()) is_by_hand_ = true;
+        if (context.pointer.clicked && !is_dragging_) {
+            if (const std::optional<Hit> hit = context.surface_under_pointer()) context.document.select({hit->object});
+        }
+        keep_proved(context);
+        return is_dragging_;
+    }
+
+    void panel(Context& context) override {
+        const FitSubject subject = character(context);
+        if (!subject.model) return empty_panel(context);
+        physique_.follow(subject.model);
+        const bool was_by_hand = is_by_hand_;
+        ui::segments(is_by_hand_, "Automatic", "By hand");
+        if (was_by_hand && !is_by_hand_) parts_.put_down();
+        if (is_by_hand_) {
+            parts_.panel(context, subject, FitOptions().hull_vertices);
+            if (parts_.selected().empty() &&
+                ui::button("Import…", "Hitboxes from a collider file.", ui::Emphasis::plain, -1))
+                ColliderExchange::ask_to_import(context, subject);
+        } else {
+            fit_controls(context, subject);
+        }
+        results(character(context));
+        if (is_by_hand_) return;
+        physique_.panel();
+        crowd_.panel(context, animator_, character(context), physique_.physique());
+    }
+
+    void draw(Context& context, Sketch& sketch, PaintOptions& scene) override {
+        const FitSubject subject = character(context);
+        if (!subject.model) return;
+        physique_.follow(subject.model);
+        parts_.draw(context, sketch, subject);
+        scene.skipped = subject.id;
+        if (view_.shows_model(subject)) physique_.draw(sketch, context.stage(), subject);
+        if (subject != drawn_) posed_ = subject.posed_collider();
+        drawn_ = subject;
+        FitSubject posed = subject;
+        posed.collider = posed_;
+        const HitboxProver::Frame* frame = prover_.frame();
+        view_.draw_over_model(sketch, posed, parts_.selected(), frame ? frame->flaws : std::span<const Flaw>());
+        if (has_parts(subject) && context.pointer.over && !context.pointer.down)
+            name_part_under_pointer(context, sketch, posed);
+    }
+
+    [[nodiscard]] bool picks_colliders() const override { return true; }
+    [[nodiscard]] const char* report_title() const override { return "Proof"; }
+
+    void report(Context& context) override {
+        const FitSubject subject = character(context);
+        if (!has_parts(subject))
+            return ui::note("Once a character has hitboxes, this shows how well they follow each of its clips.");
+        const ClipTime now = animator_.at();
+        ImGui::BeginChild("table", {std::min(ui::px(330), 0.5F * ImGui::GetContentRegionAvail().x), 0});
+        if (const Result<HitboxProof>* proof = prover_.proof(); proof && *proof)
+            show_frame(proof_table(**proof, *subject.model->rig(), now.clip));
+        ImGui::EndChild();
+        ImGui::SameLine();
+        ImGui::BeginChild("chart", {0, 0}, false, ImGuiWindowFlags_NoScrollbar);
+        const std::vector<FrameScore>* frames = prover_.along_clip();
+        if (now.clip < 0) ui::note("Choose a clip for a chart along it.");
+        if (frames && !frames->empty()) {
+            if (const std::optional<ClipTime> scrubbed = clip_chart(*frames, now)) animator_.go_to(*scrubbed);
+        }
+        ImGui::EndChild();
+    }
+
+private:
+    /// The one whose clip the timeline shows, if it has a skin.
+    [[nodiscard]] FitSubject character(const Context& context) const {
+        const ObjectId id = animator_.lead();
+        const Rig* rig = id != no_object && context.scene().is_shown(id) ? rig_of(context.scene()[id]) : nullptr;
+        return rig && rig->has_skin() ? FitSubject::in_pose(context.document, id) : FitSubject{};
+    }
+
+    static bool has_parts(const FitSubject& subject) { return subject.collider && !subject.has_own_mesh(); }
+
+    void keep_proved(Context& context) {
+        const FitSubject subject = character(context);
+        if (subject.model) physique_.follow(subject.model);
+        const bool wants_heat = view_.mode == ColliderView::Mode::heat && !animator_.is_playing();
+        const bool is_changing = ImGui::IsAnyMouseDown();
+        prover_.update(context.jobs, {physique_.physique(), has_parts(subject) ? subject.collider : nullptr},
+                       animator_.at().clip, wants_heat ? subject.pose : std::nullopt, is_changing);
+    }
+
+    void show_frame(const std::optional<ClipTime>& frame) {
+        if (!frame) return;
+        animator_.go_to(*frame);
+        view_.mode = ColliderView::Mode::heat;
+    }
+
+    void empty_panel(const Context& context) {
+        ui::note(
+            "Hitboxes go onto the bones of a skinned glTF or FBX, and no model here has a skin. Open one, or the "
+            "sample "
+            "Hitboxes from the File menu.");
+        const ObjectId active = context.document.active();
+        const ObjectId root =
+            active == no_object || !context.scene()[active].node ? no_object : root_above(context.scene(), active);
+        if (root == no_object) return;
+        ui::note("A file that is split into its nodes has no skeleton.");
+        if (ui::button("Join it into one model", "Edits of its nodes are dropped.", ui::Emphasis::plain, -1))
+            models_.join(root);
+    }
+
+    void shape_toggles() {
+        constexpr std::array<std::pair<ShapeType, const char*>, 3> kinds{
+            {{ShapeType::capsule, "Capsules"}, {ShapeType::box, "Boxes"}, {ShapeType::sphere, "Spheres"}}};
+        for (const auto& [type, label] : kinds) {
+            if (type != kinds[0].first) ImGui::SameLine(0, ui::px(12));
+            bool is_allowed = std::ranges::count(options_.shapes, type) > 0;
+            if (!ui::toggle(label, is_allowed)) continue;
+            if (is_allowed) options_.shapes.push_back(type);
+            if (!is_allowed && options_.shapes.size() > 1) std::erase(options_.shapes, type);
+        }
+    }
+
+    void fit_controls(Context& context, const FitSubject& subject) {
+        ui::slider("At most", options_.parts, 1, 48, "Parts. Ctrl-click to type another number.");
+        shape_toggles();
+        ui::toggle("The same left and right", options_.mirrors,
+                   "Where the rig and its skin are the same on both sides.");
+        if (ui::button("Fit##hitboxes", "To all ticked clips at once. Copies that share its collider get them too.",
+                       physique_.physique() ? ui::Emphasis::chosen : ui::Emphasis::disabled, -0.5F))
+            fit(context, subject);
+        ImGui::SameLine();
+        FitSubject exported = subject;
+        if (!has_parts(subject)) exported.collider = nullptr;
+        exchange_.export_button(context, exported, -0.5F);
+    }
+
+    void fit(Context& context, const FitSubject& subject) {
+        std::vector<ObjectId> copies = context.scene().all();
+        std::erase_if(copies, [&](ObjectId id) {
+            return context.scene()[id].model != subject.model || context.scene()[id].collider.shape != subject.collider;
+        });
+        const auto work = [this, physique = physique_.physique(), options = options_](
+                              ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {
+            HITLAB_TRY(hitboxes, fit_hitboxes(*physique, options, &progress));
+            for (auto& [id, object] : changes) object.value().collider = {std::nullopt, hitboxes};
+            return [this] { wants_report = true; };
+        };
+        context.edits.make_colliders("Fit hitboxes", copies, work);
+    }
+
+    void results(const FitSubject& subject) {
+        if (!physique_.physique()) return ui::note("Nothing to fit to: " + physique_.fault(), palette::warning);
+        if (!has_parts(subject)) return;
+        // While a part is being placed, its own fields need the room.
+        if (parts_.selected().empty()) show_frame(proof_figures(prover_, *subject.model->rig()));
+        view_.mode_buttons();
+    }
+
+    static void name_part_under_pointer(const Context& context, Sketch& sketch, const FitSubject& posed) {
+        const World parts(std::vector<Instance>{{posed.collider, posed.to_world}});
+        const std::optional<Hit> hit = raycast(parts, context.pointer.ray);
+        if (hit && !posed.collider->names()[hit->part].empty())
+            sketch.label(hit->point, posed.collider->names()[hit->part], palette::series(hit->part), 18);
+    }
+
+    Animator& animator_;
+    Models& models_;
+    HitboxOptions options_;
+    bool is_by_hand_ = false, is_dragging_ = false;
+    PhysiqueView physique_;
+    HitboxProver prover_;
+    PartEditor parts_;
+    ColliderView view_;
+    /// What was last drawn, and its collider in that pose. A new one in every frame would be drawn anew.
+    FitSubject drawn_;
+    ColliderPtr posed_;
+    ColliderExchange exchange_;
+    CrowdView crowd_;
+};
+
+}  // namespace
+
+ToolPtr hitboxes_tool(Animator& animator, Models& models) {
+    return std::make_unique<HitboxesTool>(animator, models);
+}
+
+}  // namespace hitlab

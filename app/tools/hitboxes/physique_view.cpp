@@ -1,0 +1,90 @@
+#include "app/tools/hitboxes/physique_view.hpp"
+
+#include "app/tools/fit/collider_view.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/draw/skinned_looks.hpp"
+
+namespace hitlab {
+namespace {
+
+/// A section with a tick for each name. `listed` has those that are ticked, or else those that are not.
+void tick_list(const char* title, const std::vector<std::string>& names, std::vector<std::string>& listed,
+               bool lists_ticked, const char* note) {
+    if (names.empty()) return;
+    const std::size_t ticked = lists_ticked ? listed.size() : names.size() - listed.size();
+    const bool is_open = ui::section(fmt::format("{}: {} of {}###{}", title, ticked, names.size(), title).c_str());
+    ui::expose(title);
+    if (!is_open) return;
+    ImGui::PushID(title);
+    ui::note(note);
+    if (ui::button("All", {}, ui::Emphasis::plain, -0.5F)) listed = lists_ticked ? names : std::vector<std::string>();
+    ImGui::SameLine();
+    if (ui::button("None", {}, ui::Emphasis::plain, -0.5F)) listed = lists_ticked ? std::vector<std::string>() : names;
+    for (const std::string& name : names) {
+        bool is_ticked = (std::ranges::count(listed, name) > 0) == lists_ticked;
+        if (ui::named_toggle(name, is_ticked) && std::erase(listed, name) == 0) listed.push_back(name);
+    }
+    ImGui::PopID();
+}
+
+/// Those that move any of the mesh themselves.
+std::vector<std::string> skinning_bones(const Rig& rig) {
+    std::vector<std::string> names;
+    for (const int bone : rig.bones()) {
+        if (std::ranges::count(rig.anchors(), bone, &Skin::Bone::node) > 0) names.push_back(rig.name(bone));
+    }
+    return names;
+}
+
+void keep_only(std::vector<std::string>& names, const std::vector<std::string>& known) {
+    std::erase_if(names, [&](const std::string& name) { return std::ranges::count(known, name) == 0; });
+}
+
+}  // namespace
+
+void PhysiqueView::follow(const AssetPtr& model) {
+    PhysiqueChoice& choice = choices_[model->source().path];
+    if (model == model_ && choice == followed_) return;
+    const Rig& rig = *model->rig();
+    keep_only(choice.attachments, attachments_of(rig));
+    keep_only(choice.skipped_bones, skinning_bones(rig));
+    keep_only(choice.skipped_clips, rig.clip_names());
+    model_ = model;
+    followed_ = choice;
+    Result<Physique> made = Physique::of(model->rig(), choice);
+    fault_ = made ? "" : made.error().message;
+    physique_ = made ? std::make_shared<Physique>(*std::move(made)) : nullptr;
+    whole_ = nullptr;
+}
+
+void PhysiqueView::panel() {
+    const Rig& rig = *model_->rig();
+    PhysiqueChoice& choice = choices_[model_->source().path];
+    tick_list("Attachments", attachments_of(rig), choice.attachments, true,
+              "Rigid meshes, such as a helmet or a weapon. Those with a tick are covered too.");
+    tick_list("Bones", skinning_bones(rig), choice.skipped_bones, false,
+              "Without its tick, the skin of a bone and of all below it does not count.");
+    tick_list("Clips", rig.clip_names(), choice.skipped_clips, false,
+              "The hitboxes are fitted to these, and proved on them.");
+}
+
+void PhysiqueView::draw(Sketch& sketch, const Stage& stage, const FitSubject& subject) {
+    const Figure* figure = stage.figure(subject.id);
+    const RenderMeshPtr& whole =
+        (figure ? *stage.placements()[subject.id].looks : subject.model->skinned_looks()).mesh(0);
+    if (std::exchange(whole_, whole) != whole)
+        std::tie(counted_, ghost_) =
+            divided_mesh(*whole, physique_ ? std::span(physique_->triangles()) : std::span<const Triangle>());
+    const std::vector<Affine> bones = figure ? figure->skin : subject.model->rig()->skin().pose({});
+    if (!counted_->indices.empty())
+        sketch.list().add({.name = subject.model->name(), .state = {Shader::clay}, .mesh = counted_}, subject.to_world,
+                          ColliderView::clay, bones);
+    if (!ghost_->indices.empty())
+        sketch.list().add({.name = "What is left out",
+                           .queue = queue::transparent - 4,
+                           .state = DrawState::blended(Shader::shell),
+                           .mesh = ghost_},
+                          subject.to_world, faded(white, 0.035), bones);
+}
+
+}  // namespace hitlab

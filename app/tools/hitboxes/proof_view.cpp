@@ -1,0 +1,130 @@
+#include "app/tools/hitboxes/proof_view.hpp"
+
+#include "app/ui/widgets.hpp"
+#include "core/base/text.hpp"
+#include "core/draw/screen_shapes.hpp"
+
+namespace hitlab {
+namespace {
+
+struct ScoreCurve {
+    const char* name;
+    double Score::*share;
+    Color color;
+    const char* tip;
+};
+
+/// Phantoms and leaks have the colours of the heat map.
+constexpr std::array<ScoreCurve, 3> score_curves{
+    {{"Agree", &Score::agreement, palette::good,
+      "Shots that hit a hitbox where they hit the skin, to within 2% of its size."},
+     {"Hit air", &Score::phantom, rgb(0x5aa9ff), "Shots that hit a hitbox too early, or that would have missed."},
+     {"Late or never", &Score::leak, rgb(0xff6b6b), "Shots at the skin that hit a hitbox too late, or not at all."}}};
+
+std::string as_percent(double share) {
+    return fmt::format("{:.1f}%", 100 * share);
+}
+
+std::string clip_title(const Rig& rig, int clip) {
+    return clip < 0 ? "Rest pose" : rig.clip_names()[clip];
+}
+
+void chart_legend(const Score& score) {
+    for (const ScoreCurve& curve : score_curves) {
+        if (&curve != score_curves.data()) ImGui::SameLine(0, ui::px(10));
+        ui::text(fmt::format("{} {:.0f}%", curve.name, 100 * score.*curve.share), curve.color);
+        ui::tooltip(curve.tip);
+    }
+}
+
+}  // namespace
+
+std::optional<ClipTime> proof_figures(const HitboxProver& prover, const Rig& rig) {
+    const Result<HitboxProof>* found = prover.proof();
+    if (found && !*found) {
+        ui::note("Not proved: " + found->error().message, palette::warning);
+        return std::nullopt;
+    }
+    // While it is worked on its rows stay, so that nothing below them moves.
+    const HitboxProof* proof = found ? &**found : nullptr;
+    const bool has_clips = !proof || proof->worst.at.clip >= 0;
+    ui::heading(!proof      ? "Proving…"
+                : has_clips ? "Shots over " + counted(proof->clips.size(), "clip")
+                            : "Shots at rest");
+    for (const ScoreCurve& curve : score_curves)
+        ui::figure(curve.name, proof ? as_percent(proof->score.*curve.share) : "", curve.tip);
+    const std::string where =
+        proof ? fmt::format("{} at {:.2f} s.", clip_title(rig, proof->worst.at.clip), proof->worst.at.seconds) : "";
+    const std::string label =
+        proof ? fmt::format("Show the worst frame, {}###worst", as_percent(proof->worst.score.agreement))
+              : "Show the worst frame###worst";
+    const bool pressed = ui::button(label.c_str(), where, ui::enabled_if(proof), -1);
+    ui::expose("Worst frame");
+    return pressed && proof ? std::optional(proof->worst.at) : std::nullopt;
+}
+
+std::optional<ClipTime> proof_table(const HitboxProof& proof, const Rig& rig, int current_clip) {
+    if (!ui::begin_table("clips", {{"Clip", 0}, {" Agree", 42}, {" Late", 36}, {" Worst", 42}})) return std::nullopt;
+    std::vector<ClipScore> rows = proof.clips;
+    std::ranges::stable_sort(rows, {}, [](const ClipScore& row) { return row.worst.score.agreement; });
+    std::optional<ClipTime> clicked;
+    ui::visible_rows(rows.size(), [&](std::size_t index) {
+        const auto& [score, worst] = rows[index];
+        ImGui::TableNextRow();
+        ImGui::TableNextColumn();
+        if (ui::selectable(clip_title(rig, worst.at.clip), worst.at.clip == current_clip,
+                           ImGuiSelectableFlags_SpanAllColumns))
+            clicked = worst.at;
+        ui::expose(fmt::format("clip row {}", index));
+        ui::tooltip(fmt::format("{}. Click for its worst frame, at {:.2f} s.", clip_title(rig, worst.at.clip),
+                                worst.at.seconds));
+        ui::cell_right(as_percent(score.agreement));
+        ui::cell_right(as_percent(score.leak));
+        ui::cell_right(as_percent(worst.score.agreement));
+    });
+    ImGui::EndTable();
+    return clicked;
+}
+
+std::optional<ClipTime> clip_chart(std::span<const FrameScore> frames, const ClipTime& now) {
+    const double length = frames.back().at.seconds;
+    chart_legend(std::ranges::min(frames, {}, [&](const FrameScore& frame) {
+                     return std::abs(frame.at.seconds - now.seconds);
+                 }).score);
+
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 size(std::max(ImGui::GetContentRegionAvail().x, ui::px(80)),
+                      std::max(ImGui::GetContentRegionAvail().y, ui::px(40)));
+    ImGui::InvisibleButton("chart", size);
+    ui::expose("Chart");
+    const float text_height = ImGui::GetTextLineHeight();
+    const Rect area{{corner.x + ui::px(36), corner.y + text_height / 2},
+                    {corner.x + size.x - ui::px(4), corner.y + size.y - text_height / 2}};
+    const auto place = [&](double seconds, double share) {
+        const double along = length > 0 ? seconds / length : 0.5;
+        return ImVec2(glm::mix(area.min.x, area.max.x, static_cast<float>(along)),
+                      glm::mix(area.max.y, area.min.y, static_cast<float>(share)));
+    };
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const int steps = area.size().y > 7 * text_height ? 4 : 2;
+    for (int step = 0; step <= steps; ++step) {
+        const float y = place(0, 1.0 * step / steps).y;
+        list.AddLine({area.min.x, y}, {area.max.x, y}, ui::packed(ui::line_color));
+        list.AddText({corner.x, y - text_height / 2}, ui::packed(palette::muted),
+                     fmt::format("{}%", 100 * step / steps).c_str());
+    }
+    list.AddLine(place(now.seconds, 0), place(now.seconds, 1), ui::packed(faded(white, 0.7)), ui::px(1.5));
+    for (const ScoreCurve& curve : score_curves) {
+        for (const FrameScore& frame : frames) list.PathLineTo(place(frame.at.seconds, frame.score.*curve.share));
+        list.PathStroke(ui::packed(curve.color), 0, ui::px(1.8));
+    }
+    const FrameScore worst =
+        std::ranges::min(frames, {}, [](const FrameScore& frame) { return frame.score.agreement; });
+    list.AddCircle(place(worst.at.seconds, worst.score.agreement), ui::px(4), ui::packed(palette::warning), 0,
+                   ui::px(1.5));
+
+    if (!ImGui::IsItemActive()) return std::nullopt;
+    return ClipTime{now.clip, length * std::clamp((ImGui::GetMousePos().x - area.min.x) / area.size().x, 0.0F, 1.0F)};
+}
+
+}  // namespace hitlab

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/document/hitbox_prover.hpp"
+
+// How a proof is shown. Each returns the frame that was clicked, if one was.
+
+namespace hitlab {
+
+/// The figures over all clips, with a button for the worst frame.
+std::optional<ClipTime> proof_figures(const HitboxProver& prover, const Rig& rig);
+
+/// A row for each clip, the worst first. A click is for its worst frame.
+std::optional<ClipTime> proof_table(const HitboxProof& proof, const Rig& rig, int current_clip);
+
+/// Agreement, phantoms and leaks along a clip, with a line where it is. It fills its window, and can be scrubbed.
+std::optional<ClipTime> clip_chart(std::span<const FrameScore> frames, const ClipTime& now);
+
+}  // namespace hitlab

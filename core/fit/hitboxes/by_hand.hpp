@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/asset/rig.hpp"
+#include "core/fit/handwork.hpp"
+
+// What a user does to hitboxes while their character stands in any pose. Each gives the part as it lies at rest.
+
+namespace hitlab {
+
+/// A new part that is to lie at `posed`. It goes onto the bone that moves the skin nearest to it, and takes its name.
+NamedPart hitbox_at(const Rig& rig, const ClipTime& at, const Shape& posed);
+
+/// On another bone, or on none, without moving in this pose. A name that was its bone's follows.
+NamedPart on_other_bone(const Rig& rig, const ClipTime& at, NamedPart part, const std::string& bone);
+
+/// Its mirror image across the middle of the skeleton, on the bone that is there.
+NamedPart mirrored_hitbox(const Rig& rig, const NamedPart& part, int axis);
+
+}  // namespace hitlab

@@ -1,0 +1,74 @@
+#include "core/base/text.hpp"
+#include "core/base/timing.hpp"
+#include "core/experiment/crowd_costs.hpp"
+#include "core/fit/hitboxes/hitboxes.hpp"
+#include "core/io/models/model_file.hpp"
+#include "tests/bench/bench.hpp"
+
+namespace hitlab::bench {
+namespace {
+
+const char* met_if(bool condition) {
+    return condition ? "yes" : "no";
+}
+
+/// Returns the character with its hitboxes.
+Object hitboxes_row(const Path& file) {
+    Object character = Object::of(must(load_asset(file)));
+    const Physique physique = must(Physique::of(character.model->rig()));
+    const Stopwatch clock;
+    character.collider = {std::nullopt, must(fit_hitboxes(physique))};
+    const double fitting = clock.seconds();
+    const HitboxProof proof = must(prove_hitboxes(physique, *character.collider.shape));
+    fmt::print("| {} | {} | {} | {:.3f} | {:.3f} | {:.3f} | {} | {} |\n", character.name, physique.clips().size(),
+               character.collider.shape->parts().size(), proof.score.agreement, proof.score.leak,
+               proof.worst.score.agreement, format_seconds(fitting), format_seconds(clock.seconds() - fitting));
+    return character;
+}
+
+std::size_t cast_each(const World& world, std::span<const Ray> rays) {
+    return std::ranges::count_if(rays, [&](const Ray& ray) { return raycast(world, ray).has_value(); });
+}
+
+void crowd_row(const Object& character, const std::vector<int>& clips, const Workload& reference) {
+    const std::vector<Object> members = crowd_of(character, {}, {1000, clips});
+    PosedCrowd crowd(members);
+    double time = 0;
+    const double posing = race({[&] { crowd.pose(time += 1.0 / 60); }}, 200)[0];
+    const std::vector<Ray> shots = shots_into(crowd.world().bounds(), reference.rays.size());
+    std::size_t hits = 0;
+    const auto times =
+        race({[&] { hits = cast_each(crowd.world(), shots); }, [&] { cast_each(reference.world, reference.rays); }});
+    const auto count = static_cast<double>(shots.size());
+    fmt::print("| {}, {} | {} | {} | {} | {:.0f}% | {:.2f} x | {} |\n", character.name, counted(clips.size(), "clip"),
+               format_seconds(posing), met_if(posing < 2e-3), format_seconds(times[0] / count),
+               100 * static_cast<double>(hits) / count, times[0] / times[1], met_if(times[0] <= 2 * times[1]));
+}
+
+}  // namespace
+
+void characters(const Folders& folders) {
+    const Path folder = folders.data / "models" / "characters";
+    fmt::print(
+        "| Character | Clips | Parts | Agreement | Leak | Worst frame | Fit | Proof "
+        "|\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
+    const Object knight = hitboxes_row(folder / "Knight.glb");
+    const Object rigged = hitboxes_row(folder / "RiggedFigure.glb");
+
+    fmt::print(
+        "\n| 1,000 of | Posing | Under 2 ms | A ray | Hit | Of one in `crowd` | 2 x or less "
+        "|\n|---|--:|---|--:|--:|--:|---|\n");
+    const Workload reference = Workload::load(folders, "crowd");
+    const Rig& rig = *rig_of(knight);
+    crowd_row(knight, {must(rig.find_clip("Running_A"))}, reference);
+    crowd_row(knight, must(Physique::of(knight.model->rig())).clips(), reference);
+    crowd_row(rigged, {0}, reference);
+
+    Scene scene;
+    for (Object& member : crowd_of(knight, {}, {100, {must(rig.find_clip("Running_A"))}})) scene.add(std::move(member));
+    must(save_scene(scene, std::nullopt, folders.workloads / "knights.json"));
+    fmt::print("\n{}", frames_header);
+    frames_row("100 Knights that play", folders.workloads / "knights.json", 30);
+}
+
+}  // namespace hitlab::bench
