@@ -35,7 +35,7 @@ void HitboxProver::update(Jobs& jobs, const Question& question, int clip, const 
                !jobs.find(frame_job), [question, at = frame.value_or(ClipTime{})](Progress& /*progress*/) {
                    Frame found;
                    found.score =
-                       score_frame(*question.physique, *question.collider, at, {.lines = 40'000}, &found.flaws);
+                       score_frame(*question.physique, *question.collider, at, {.lines = 20'000}, &found.flaws);
                    return found;
                });
 }

@@ -36,7 +36,7 @@ void scrubber(Animator& animator, const Rig& rig, float width) {
     double seconds = at.seconds;
     ImGui::SetNextItemWidth(width);
     ImGui::BeginDisabled(length == 0);
-    const std::string format = fmt::format("%.2f of {:.2f} s", length);
+    const std::string format = length > 0 ? fmt::format("%.2f of {:.2f} s", length) : "";
     const bool changed = ImGui::SliderScalar("##time", ImGuiDataType_Double, &seconds, &start, &length, format.c_str(),
                                              ImGuiSliderFlags_NoRoundToFormat);
     ImGui::EndDisabled();

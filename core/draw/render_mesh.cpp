@@ -130,6 +130,51 @@ std::pair<RenderMesh, float> coarsened(const RenderMesh& fine, double share) {
     return {std::move(coarse), worst};
 }
 
+/// With the colour of its texture at each vertex, in place of that texture.
+RenderMesh with_textures_baked(RenderMesh mesh) {
+    std::vector<bool> is_baked(mesh.vertices.size());
+    for (RenderMesh::Section& section : mesh.sections) {
+        const ImagePtr image = std::exchange(section.texture, nullptr);
+        for (const std::uint32_t index : std::span(mesh.indices).subspan(section.first, image ? section.count : 0)) {
+            if (is_baked[index]) continue;
+            is_baked[index] = true;
+            MeshVertex& vertex = mesh.vertices[index];
+            const Vec2 place = fract(Vec2(std::exchange(vertex.uv, glm::vec2(0)))) * Vec2(image->width, image->height);
+            const glm::ivec2 texel = std::isfinite(place.x + place.y) ? glm::ivec2(place) : glm::ivec2(0);
+            const Color seen =
+                image
+                    ->pixels[std::min(texel.y, image->height - 1) * image->width + std::min(texel.x, image->width - 1)];
+            vertex.color = {glm::ivec3(vertex.color) * glm::ivec3(seen) / 255, vertex.color.a};
+        }
+    }
+    return mesh;
+}
+
+/// About the length of its edges, as a share of its width.
+float grain_of(const RenderMesh& mesh) {
+    double area = 0;
+    for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+        const auto corner = [&](std::size_t k) { return Vec3(mesh.vertices[mesh.indices[i + k]].position); };
+        area += length(area_normal({corner(0), corner(1), corner(2)})) / 2;
+    }
+    return static_cast<float>(std::sqrt(3 * area / static_cast<double>(mesh.indices.size())) /
+                              (2 * mesh.bounds.radius));
+}
+
+/// A texture's seams have to stay, and a mesh that is all seams, as a low-poly character is, can only be mangled. That
+/// gives up its texture instead, and then strays by the detail that is lost with it.
+std::pair<RenderMesh, float> next_level(const RenderMesh& fine) {
+    constexpr double share = 0.3;
+    constexpr float harmless_error = 0.02F;
+    auto seamed = coarsened(fine, share);
+    const auto has_texture = [](const RenderMesh::Section& section) { return section.texture != nullptr; };
+    if (seamed.second < harmless_error || std::ranges::none_of(fine.sections, has_texture)) return seamed;
+    auto plain = coarsened(with_textures_baked(fine), share);
+    if (plain.first.indices.empty()) return seamed;
+    plain.second += grain_of(plain.first) / 2;
+    return std::move(plain.second < seamed.second ? plain : seamed);
+}
+
 }  // namespace
 
 RenderMeshPtr make_render_mesh(const Model& model, std::string name) {
@@ -177,7 +222,7 @@ DetailLevels::DetailLevels(const Model& model, const std::string& name) : levels
     const ProfileScope scope("Levels of detail");
     while (levels_.back().mesh->indices.size() > 60) {
         const RenderMesh& fine = *levels_.back().mesh;
-        auto [coarse, error] = coarsened(fine, 0.3);
+        auto [coarse, error] = next_level(fine);
         if (coarse.indices.empty() || 4 * coarse.indices.size() > 3 * fine.indices.size()) break;
         levels_.push_back({std::make_shared<RenderMesh>(std::move(coarse)), levels_.back().error + 2.0 * error});
     }

@@ -48,7 +48,7 @@ private:
     void paint_colliders(DrawList& list, const Stage& stage, std::span<const ObjectId> ids,
                          const PaintOptions& options);
     void paint_collider(ColliderLayers& layers, const ColliderPtr& collider, Affine transform, bool selected,
-                        const PaintOptions& options);
+                        ColliderStyle style);
     const std::vector<ColliderPtr>& parts_of(const ColliderPtr& collider);
     /// The looks of a collider under `transform`, which loses what had to be baked into them.
     ColliderLooks& looks_of(const ColliderPtr& collider, Affine& transform);

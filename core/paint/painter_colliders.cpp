@@ -6,8 +6,8 @@
 namespace hitlab {
 namespace {
 
-/// A smaller character is drawn without its hitboxes, which would hide it.
-constexpr double smallest_hitboxes_pixels = 90;
+/// A smaller character is drawn without its hitboxes, which would hide it, or with only their edges.
+constexpr double smallest_hitboxes_pixels = 160, smallest_shells_pixels = 400;
 
 /// How long a mesh's edges look, about, if all of it is `pixels` across.
 double edge_pixels(const Mesh& mesh, double pixels) {
@@ -85,18 +85,20 @@ void Painter::paint_colliders(DrawList& list, const Stage& stage, std::span<cons
         }
         const bool selected = options.selection.size() < 64 && std::ranges::count(options.selection, id) > 0;
         if (!figure || figure->parts.empty()) {
-            paint_collider(layers, collider, transform, selected, options);
+            paint_collider(layers, collider, transform, selected, options.colliders);
         } else if (selected || pixels >= smallest_hitboxes_pixels) {
             const std::vector<ColliderPtr>& parts = parts_of(collider);
+            const ColliderStyle style =
+                selected || pixels >= smallest_shells_pixels ? options.colliders : ColliderStyle::wireframe;
             for (std::size_t i = 0; i < parts.size(); ++i)
-                paint_collider(layers, parts[i], transform * figure->parts[i], selected, options);
+                paint_collider(layers, parts[i], transform * figure->parts[i], selected, style);
         }
     }
     layers.submit();
 }
 
 void Painter::paint_collider(ColliderLayers& layers, const ColliderPtr& collider, Affine transform, bool selected,
-                             const PaintOptions& options) {
+                             ColliderStyle style) {
     const View& view = layers.view();
     const Aabb box = collider->bounds().transformed(transform);
     const double pixels = box.diagonal() / view.point_size_at(box.center());
@@ -118,7 +120,7 @@ void Painter::paint_collider(ColliderLayers& layers, const ColliderPtr& collider
     if (selected && !mesh) add(layers.hidden, looks.wire, 0.25);
     // A skin over the ground or a wall would only tint the whole picture.
     const bool fills_view = pixels * view.scale() > 1.5 * view.size().y && !selected;
-    if (options.colliders == ColliderStyle::shells && looks.shell && !fills_view)
+    if (style == ColliderStyle::shells && looks.shell && !fills_view)
         add(layers.shells, looks.shell, selected ? 0.07 : 0.045);
 }
 

@@ -1,4 +1,5 @@
 #include "app/document/models.hpp"
+#include "app/document/settings.hpp"
 #include "app/tools/fit/collider_view.hpp"
 #include "app/tools/fit/exchange.hpp"
 #include "app/tools/fit/part_editor.hpp"
@@ -12,16 +13,23 @@
 namespace hitlab {
 namespace {
 
+/// The lower panel grows to this many points for the table and the chart.
+constexpr double proof_height = 180;
+
 class HitboxesTool : public Tool {
 public:
-    HitboxesTool(Animator& animator, Models& models) : animator_(animator), models_(models) {}
+    HitboxesTool(Animator& animator, Models& models, Settings& settings)
+        : animator_(animator), models_(models), settings_(settings) {}
 
     [[nodiscard]] const char* name() const override { return "Hitboxes"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
-        return {{{0.36, 0}, {0.64, 0}, {0.64, 0.26}, {0.36, 0.26}, {0.36, 0}},
-                {{0.08, 0.6}, {0.5, 0.38}, {0.92, 0.6}},
-                {{0.5, 0.26}, {0.5, 0.66}},
-                {{0.24, 1}, {0.5, 0.66}, {0.76, 1}}};
+        const auto box = [](float left, float top, float right, float bottom) {
+            return std::vector<glm::vec2>{{left, top}, {right, top}, {right, bottom}, {left, bottom}, {left, top}};
+        };
+        return {box(0.34F, 0, 0.66F, 0.3F),
+                box(0.25F, 0.45F, 0.75F, 1),
+                {{0.02, 0.45}, {0.02, 0.9}},
+                {{0.98, 0.45}, {0.98, 0.9}}};
     }
     [[nodiscard]] std::string hint(const Context& context) const override {
         const FitSubject subject = character(context);
@@ -72,7 +80,7 @@ public:
         } else {
             fit_controls(context, subject);
         }
-        results(character(context));
+        results(context);
         if (is_by_hand_) return;
         physique_.panel();
         crowd_.panel(context, animator_, character(context), physique_.physique());
@@ -105,7 +113,7 @@ public:
         const ClipTime now = animator_.at();
         ImGui::BeginChild("table", {std::min(ui::px(330), 0.5F * ImGui::GetContentRegionAvail().x), 0});
         if (const Result<HitboxProof>* proof = prover_.proof(); proof && *proof)
-            show_frame(proof_table(**proof, *subject.model->rig(), now.clip));
+            show_frame(context, proof_table(**proof, *subject.model->rig(), now.clip));
         ImGui::EndChild();
         ImGui::SameLine();
         ImGui::BeginChild("chart", {0, 0}, false, ImGuiWindowFlags_NoScrollbar);
@@ -136,17 +144,19 @@ private:
                        animator_.at().clip, wants_heat ? subject.pose : std::nullopt, is_changing);
     }
 
-    void show_frame(const std::optional<ClipTime>& frame) {
-        if (!frame) return;
+    /// With its heat map, and in the middle of the view, wherever its clip takes it.
+    void show_frame(const Context& context, const std::optional<ClipTime>& frame) {
+        if (!frame || !physique_.physique()) return;
         animator_.go_to(*frame);
         view_.mode = ColliderView::Mode::heat;
+        context.viewpoint.frame(
+            physique_.physique()->surface(*frame)->bounds().transformed(character(context).to_world));
     }
 
     void empty_panel(const Context& context) {
         ui::note(
-            "Hitboxes go onto the bones of a skinned glTF or FBX, and no model here has a skin. Open one, or the "
-            "sample "
-            "Hitboxes from the File menu.");
+            "Hitboxes go onto the bones of a skinned glTF or FBX, and no model here has a skin. Open one, or try "
+            "Hitboxes in the Samples menu.");
         const ObjectId active = context.document.active();
         const ObjectId root =
             active == no_object || !context.scene()[active].node ? no_object : root_above(context.scene(), active);
@@ -191,16 +201,20 @@ private:
                               ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {
             HITLAB_TRY(hitboxes, fit_hitboxes(*physique, options, &progress));
             for (auto& [id, object] : changes) object.value().collider = {std::nullopt, hitboxes};
-            return [this] { wants_report = true; };
+            return [this] {
+                wants_report = true;
+                settings_.bottom_height = std::max(settings_.bottom_height, proof_height);
+            };
         };
         context.edits.make_colliders("Fit hitboxes", copies, work);
     }
 
-    void results(const FitSubject& subject) {
+    void results(const Context& context) {
+        const FitSubject subject = character(context);
         if (!physique_.physique()) return ui::note("Nothing to fit to: " + physique_.fault(), palette::warning);
         if (!has_parts(subject)) return;
         // While a part is being placed, its own fields need the room.
-        if (parts_.selected().empty()) show_frame(proof_figures(prover_, *subject.model->rig()));
+        if (parts_.selected().empty()) show_frame(context, proof_figures(prover_, *subject.model->rig()));
         view_.mode_buttons();
     }
 
@@ -213,6 +227,7 @@ private:
 
     Animator& animator_;
     Models& models_;
+    Settings& settings_;
     HitboxOptions options_;
     bool is_by_hand_ = false, is_dragging_ = false;
     PhysiqueView physique_;
@@ -228,8 +243,8 @@ private:
 
 }  // namespace
 
-ToolPtr hitboxes_tool(Animator& animator, Models& models) {
-    return std::make_unique<HitboxesTool>(animator, models);
+ToolPtr hitboxes_tool(Animator& animator, Models& models, Settings& settings) {
+    return std::make_unique<HitboxesTool>(animator, models, settings);
 }
 
 }  // namespace hitlab

@@ -100,27 +100,29 @@ std::optional<ClipTime> clip_chart(std::span<const FrameScore> frames, const Cli
     const float text_height = ImGui::GetTextLineHeight();
     const Rect area{{corner.x + ui::px(36), corner.y + text_height / 2},
                     {corner.x + size.x - ui::px(4), corner.y + size.y - text_height / 2}};
-    const auto place = [&](double seconds, double share) {
-        const double along = length > 0 ? seconds / length : 0.5;
-        return ImVec2(glm::mix(area.min.x, area.max.x, static_cast<float>(along)),
-                      glm::mix(area.max.y, area.min.y, static_cast<float>(share)));
+    // In whole steps of five percent, round what there is to see.
+    const auto [worst, best] =
+        std::ranges::minmax(frames, {}, [](const FrameScore& frame) { return frame.score.agreement; });
+    const int low = 5 * std::clamp(static_cast<int>(20 * worst.score.agreement - 0.1), 0, 18);
+    const int high = std::clamp(5 * static_cast<int>(20 * best.score.agreement + 1.1), low + 10, 100);
+    const auto place = [&](double seconds, double percent) {
+        const glm::vec2 share(length > 0 ? seconds / length : 0.5, (percent - low) / (high - low));
+        return ImVec2(glm::mix(area.min.x, area.max.x, share.x), glm::mix(area.max.y, area.min.y, share.y));
     };
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    const int steps = area.size().y > 7 * text_height ? 4 : 2;
-    for (int step = 0; step <= steps; ++step) {
-        const float y = place(0, 1.0 * step / steps).y;
+    int step = 5;
+    while (area.size().y * static_cast<float>(step) < 1.2F * text_height * static_cast<float>(high - low) &&
+           step < high - low)
+        step += 5;
+    for (int percent = low; percent <= high; percent += step) {
+        const float y = place(0, percent).y;
         list.AddLine({area.min.x, y}, {area.max.x, y}, ui::packed(ui::line_color));
-        list.AddText({corner.x, y - text_height / 2}, ui::packed(palette::muted),
-                     fmt::format("{}%", 100 * step / steps).c_str());
+        list.AddText({corner.x, y - text_height / 2}, ui::packed(palette::muted), fmt::format("{}%", percent).c_str());
     }
-    list.AddLine(place(now.seconds, 0), place(now.seconds, 1), ui::packed(faded(white, 0.7)), ui::px(1.5));
-    for (const ScoreCurve& curve : score_curves) {
-        for (const FrameScore& frame : frames) list.PathLineTo(place(frame.at.seconds, frame.score.*curve.share));
-        list.PathStroke(ui::packed(curve.color), 0, ui::px(1.8));
-    }
-    const FrameScore worst =
-        std::ranges::min(frames, {}, [](const FrameScore& frame) { return frame.score.agreement; });
-    list.AddCircle(place(worst.at.seconds, worst.score.agreement), ui::px(4), ui::packed(palette::warning), 0,
+    list.AddLine(place(now.seconds, low), place(now.seconds, high), ui::packed(faded(white, 0.7)), ui::px(1.5));
+    for (const FrameScore& frame : frames) list.PathLineTo(place(frame.at.seconds, 100 * frame.score.agreement));
+    list.PathStroke(ui::packed(palette::good), 0, ui::px(1.8));
+    list.AddCircle(place(worst.at.seconds, 100 * worst.score.agreement), ui::px(4), ui::packed(palette::warning), 0,
                    ui::px(1.5));
 
     if (!ImGui::IsItemActive()) return std::nullopt;

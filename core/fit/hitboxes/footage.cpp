@@ -75,13 +75,13 @@ public:
             const std::optional<Hit> hit = raycast(world_, ray, {.backfaces = true});
             const auto free_end = static_cast<float>(hit ? hit->distance - usual_tolerance : ray.max_distance);
             const auto window_end = static_cast<float>(hit ? hit->distance + usual_tolerance : ray.max_distance);
-            probes.push_back({.origin = ray.origin,
-                              .direction = direction,
-                              .free_end = free_end,
-                              .window_end = window_end,
-                              .kind = hit ? Probe::Kind::hit : Probe::Kind::miss,
-                              .pose = pose_});
-            if (hit) sightings.push_back({hit->point, pose_, limbs_.of_triangle[hit->triangle]});
+            Probe& probe = probes.emplace_back(Probe{ray.origin, direction, 0, free_end, window_end});
+            probe.pose = pose_;
+            if (!hit) continue;
+            const int limb = limbs_.of_triangle[hit->triangle];
+            probe.kind = Probe::Kind::hit;
+            probe.zones = limbs_.all[limb].covered_by;
+            sightings.push_back({hit->point, pose_, limb});
         }
     }
 

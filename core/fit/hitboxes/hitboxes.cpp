@@ -13,9 +13,10 @@ namespace {
 using search::Part;
 using search::PartType;
 
-constexpr double footage_hits = 90'000, trial_probes = 36'000, rework_rounds = 9;
+constexpr double footage_hits = 90'000, trial_probes = 28'000, rework_rounds = 8;
 /// A shot that passes through a player is resented more than one that counts by a hair.
 constexpr float leak_weight = 1.8F;
+constexpr double bearable_loss = 0.003;
 constexpr float hitbox_blur = 0.004F;
 const search::Schedule first_descent{120, 2048, 5e-3F, 1e-3F, 2}, settling_descent{40, 2048, 2e-3F, 5e-4F, 1},
     last_descent{160, 4096, 1e-3F, 1e-4F, 1};
@@ -56,9 +57,10 @@ public:
         for (int round = 0; round < rounds && keep_going(progress_, 0.3 + 0.6 * round / rounds); ++round) {
             rework(parts_, next_trial_probes(), casting_, random_);
             casting_.descend(parts_, probes_, settling_descent, random_);
+            meet_the_limit();
             const double now = cost();
             // A round that loses a little may still lead somewhere better.
-            if (now > best_cost * 1.02) parts_ = best;
+            if (now > best_cost + bearable_loss) parts_ = best;
             if (now >= best_cost) continue;
             best = parts_;
             best_cost = now;
@@ -87,7 +89,9 @@ private:
     }
 
     [[nodiscard]] double cost() const {
-        return total_cost(parts_, std::span(casting_.footage.probes).first(probes_.size() / 3), casting_.objective);
+        const std::span probes = std::span(casting_.footage.probes).first(probes_.size() / 3);
+        const double hits = casting_.footage.hit_share * static_cast<double>(probes.size());
+        return total_cost(parts_, probes, casting_.objective) / hits - casting_.bonus(parts_);
     }
 
     Casting casting_;
@@ -144,9 +148,7 @@ Result<ColliderPtr> fit_hitboxes(const Physique& physique, const HitboxOptions& 
     if (!(options.effort > 0 && options.effort <= 100)) return fail("the effort must be above 0 and at most 100");
     HITLAB_TRY(types, hitboxes::part_types(options.shapes));
 
-    // The search chooses among somewhat more limbs than it may keep.
-    const auto limbs =
-        hitboxes::Limbs::of(physique, std::max(24, 3 * options.parts / 2 + 8), options.mirrors && options.parts > 1);
+    const auto limbs = hitboxes::Limbs::of(physique, options.parts, options.mirrors);
     const auto hits =
         static_cast<std::size_t>(hitboxes::footage_hits * std::sqrt(std::clamp(options.effort, 0.1, 9.0)));
     const auto footage = hitboxes::Footage::of(physique, limbs, hits, progress);

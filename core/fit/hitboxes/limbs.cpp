@@ -87,8 +87,9 @@ private:
         const std::string& name = rig_.tree().nodes[bone].name;
         if (below_[bone] < least_limb_area || lies_along_its_parent(bone)) return true;
         if (has_word_among(name, {"twist", "roll", "helper", "corrective", "jiggle"})) return true;
-        return below_[bone] < most_finger_area && has_word_among(name, {"finger", "thumb", "index", "middle", "ring",
-                                                                        "pinky", "little", "metacarpal", "palm"});
+        return below_[bone] < most_finger_area &&
+               has_word_among(name, {"finger", "thumb", "index", "middle", "ring", "pinky", "little", "metacarpal",
+                                     "palm", "toe", "toes"});
     }
 
     /// A twist bone by its place: nothing hangs from it, and it sits on the way from its parent to the next joint.
@@ -128,9 +129,21 @@ int strongest_in(const Physique& physique, const Triangle& triangle, const auto&
     return std::ranges::max(shares).second;
 }
 
+/// The head is known by its name alone.
+void set_zones(std::span<Limb> limbs, const Rig& rig) {
+    for (Limb& limb : limbs) {
+        const std::string& name = rig.tree().nodes[limb.bone].name;
+        if (limb.parent >= 0 && (limbs[limb.parent].zone == head_zone || has_word_among(name, {"head", "skull"})))
+            limb.zone = limb.covered_by = head_zone;
+        if (has_word_among(name, {"neck"})) limb.covered_by = body_zone | head_zone;
+    }
+}
+
 }  // namespace
 
-Limbs Limbs::of(const Physique& physique, std::size_t most, bool mirrors) {
+Limbs Limbs::of(const Physique& physique, int parts, bool mirrors) {
+    // With fewer, a part has to span whatever it can.
+    constexpr int fewest_parts_for_zones = 3;
     const Rig& rig = physique.rig();
     const Mesh mesh{rig.vertices(ClipTime{}), physique.triangles()};
     const double whole = 2 * mesh.area();
@@ -150,7 +163,7 @@ Limbs Limbs::of(const Physique& physique, std::size_t most, bool mirrors) {
     }
     BoneMerger merger(rig, areas);
     merger.merge_lesser_bones();
-    merger.merge_down_to(most);
+    merger.merge_down_to(std::max(24, 3 * parts / 2 + 8));
 
     Limbs limbs;
     std::vector<int> of_bone(areas.size(), -1);
@@ -159,7 +172,9 @@ Limbs Limbs::of(const Physique& physique, std::size_t most, bool mirrors) {
         of_bone[bone] = static_cast<int>(limbs.all.size());
         const int above = merger.kept_above(bone);
         limbs.all.push_back({bone, above < 0 ? -1 : of_bone[above], merger.area(bone), -1, home});
+        if (above >= 0) limbs.all[of_bone[above]].is_end = false;
     }
+    if (parts >= fewest_parts_for_zones) set_zones(limbs.all, rig);
     const auto limb_of = [&](int bone) { return of_bone[merger.merged_into(bone)]; };
     for (const Triangle& triangle : mesh.triangles)
         limbs.of_triangle.push_back(strongest_in(physique, triangle, limb_of));
@@ -168,7 +183,7 @@ Limbs Limbs::of(const Physique& physique, std::size_t most, bool mirrors) {
     for (int bone = 0; bone < std::ssize(areas); ++bone) {
         if (areas[bone] > 0) centers[limb_of(bone)] += moments[bone] / limbs.all[limb_of(bone)].area;
     }
-    if (mirrors) pair_limbs(limbs.all, centers, physique);
+    if (mirrors && parts > 1) pair_limbs(limbs.all, centers, physique);
     return limbs;
 }
 

@@ -4,6 +4,9 @@
 
 namespace hitlab::hitboxes {
 
+// A shot at the head has to count as one, and no other may, so neither zone's parts stand in for the other's.
+inline constexpr std::uint8_t body_zone = 1, head_zone = 2;
+
 /// A bone that may get hitboxes, with the lesser bones that were merged into it.
 struct Limb {
     int bone = -1;
@@ -16,6 +19,12 @@ struct Limb {
     /// From the coordinates in which its parts are searched into the model's at rest. There the body has a size of 1
     /// and its mirror is the plane x = 0. Of two twins one is mirrored, so that both have the very same parts.
     Affine home;
+    /// That of its parts.
+    std::uint8_t zone = body_zone;
+    /// Those whose parts may cover its skin. A neck's may be covered by either.
+    std::uint8_t covered_by = body_zone;
+    /// Whether no limb hangs from it, as from a hand.
+    bool is_end = true;
 };
 
 struct Limbs {
@@ -24,8 +33,8 @@ struct Limbs {
     /// For each of the physique's triangles, the limb that moves it most.
     std::vector<int> of_triangle;
 
-    /// There are at most `most` of them, unless they hang from no common bone.
-    static Limbs of(const Physique& physique, std::size_t most, bool mirrors);
+    /// For a search to choose `parts` among.
+    static Limbs of(const Physique& physique, int parts, bool mirrors);
 };
 
 /// Sets the twins and the homes. `centers` has the middle of each limb's skin at rest.

@@ -15,20 +15,34 @@ using Sightings = std::vector<Footage::Sighting>;
 constexpr std::size_t used_sightings = 5000, fewest_sightings = 6;
 /// The agreement that a part must add to be worth having.
 constexpr double price_of_a_part = 0.0008;
-/// A game wants to know that a hand was hit, so a limb gives up its last part only for this many times its worth.
-constexpr double last_part_weight = 2.5;
+/// A game wants to know what was hit, so a limb's first part is worth this much more; and that of a hand or a foot,
+/// which no other part follows, more still.
+constexpr double limb_bonus = 0.001, end_bonus = 0.004;
+/// A forearm's part follows the hand about, while a hand's would swing far off the forearm. So a limb stands in for
+/// the one above it only if it has this many times the skin.
+constexpr double upper_hand = 3;
+/// By how many parts a round may go over the limit, so that the next can see which are then least missed.
+constexpr int overdraft = 2;
 const search::Schedule trial_schedule{40, 384, 5e-3F, 6e-4F, 1.5F};
 
-/// How many parts change with this one, itself included.
-int set_size(const Part& part, const Limbs& limbs) {
-    const int twin = limbs.all[part.bone].twin;
-    return twin >= 0 && twin != part.bone ? 2 : 1;
+/// How many parts change together, if one is on this limb.
+int set_size(int limb, const Limbs& limbs) {
+    const int twin = limbs.all[limb].twin;
+    return twin >= 0 && twin != limb ? 2 : 1;
 }
 
 /// Of two twins, the one that comes first.
 int leading_limb(int limb, const Limbs& limbs) {
     const int twin = limbs.all[limb].twin;
     return twin < 0 ? limb : std::min(limb, twin);
+}
+
+double bonus_for(std::span<const int> limbs_with_parts, const Limbs& limbs) {
+    double bonus = 0;
+    for (int limb = 0; limb < std::ssize(limbs.all); ++limb) {
+        if (std::ranges::count(limbs_with_parts, limb) > 0) bonus += limbs.all[limb].is_end ? end_bonus : limb_bonus;
+    }
+    return bonus;
 }
 
 /// Twins start out the same and take steps of their own. Both get the mean.
@@ -49,8 +63,8 @@ void average_twins(Part& a, Part& b) {
 }
 
 void keep_symmetric(std::span<Part> parts, const Limbs& limbs) {
-    for (std::size_t i = 0; i < parts.size(); i += set_size(parts[i], limbs)) {
-        if (set_size(parts[i], limbs) == 2) average_twins(parts[i], parts[i + 1]);
+    for (std::size_t i = 0; i < parts.size(); i += set_size(parts[i].bone, limbs)) {
+        if (set_size(parts[i].bone, limbs) == 2) average_twins(parts[i], parts[i + 1]);
         if (limbs.all[parts[i].bone].twin == parts[i].bone) search::center_on(parts[i], {});
     }
 }
@@ -75,6 +89,7 @@ void add_guess(std::vector<Part>& parts, int limb, std::vector<search::Sample> s
     const search::Palette palette{casting.types};
     Part part = type ? cluster.part(*type, palette) : cluster.part(palette);
     part.bone = limb;
+    part.zone = casting.limbs.all[limb].zone;
     parts.push_back(part);
     part.bone = casting.limbs.all[limb].twin;
     if (part.bone > limb) parts.push_back(part);
@@ -86,7 +101,7 @@ struct Swap {
         restart,  ///< The first set, of any type.
         split,    ///< The first set, as two.
         add,      ///< One more where the skin is bare.
-        merge,    ///< Both sets, as one.
+        merge,    ///< Both sets, as one on the limb of the second.
         cede,     ///< The second set grows into the place of the first, if there is a second.
     };
 
@@ -112,7 +127,7 @@ public:
           hits_(casting.footage.hit_share * static_cast<double>(probes.size())),
           owned_(parts.size()),
           contacts_(parts.size()) {
-        for (int i = 0; i < std::ssize(parts); i += set_size(parts[i], casting.limbs)) sets_.push_back(i);
+        for (int i = 0; i < std::ssize(parts); i += set_size(parts[i].bone, casting.limbs)) sets_.push_back(i);
         const Sightings& all = casting.footage.sightings;
         for (const Footage::Sighting& sighting : std::span(all).first(std::min(all.size(), used_sightings)))
             assign(sighting);
@@ -121,16 +136,25 @@ public:
     [[nodiscard]] const std::vector<int>& sets() const { return sets_; }
     [[nodiscard]] bool has_bare_skin() const { return !bare_.empty(); }
 
+    /// Whether a set would stay true to its name if it took over the skin of another.
+    [[nodiscard]] bool may_take_over(int set, int other) const {
+        const int own = parts_[set].bone, others = parts_[other].bone;
+        const double ratio = static_cast<double>(owned_[set].size()) / static_cast<double>(owned_[other].size() + 1);
+        if (casting_.limbs.all[own].parent == others) return ratio > upper_hand;
+        if (casting_.limbs.all[others].parent == own) return ratio > 1 / upper_hand;
+        return own == others || ratio >= 1;
+    }
+    /// How much of the skin is nearest to a set.
+    [[nodiscard]] double share_of(int set) const { return static_cast<double>(owned_[set].size()) / used_sightings; }
+
     /// A set that this one touches, the more likely the more they touch; -1 if there is none.
     [[nodiscard]] int neighbour_of(int set, Random& random) const {
         return contacts_[set].empty() ? -1 : contacts_[set][random.index(contacts_[set].size())];
     }
 
-    /// The best comes first.
     void try_out(std::vector<Swap>& swaps, Random& random) const {
         for (Swap& swap : swaps) swap.seed = random.bits();
         parallel_each(swaps.size(), [&](std::size_t i) { try_out(swaps[i]); });
-        std::ranges::stable_sort(swaps, std::greater(), &Swap::gain);
     }
 
 private:
@@ -138,7 +162,7 @@ private:
         std::pair<float, int> nearest(infinity, -1), next = nearest;
         for (const int set : sets_) {
             std::pair<float, int> found(infinity, set);
-            for (const Part& part : parts_.subspan(set, set_size(parts_[set], casting_.limbs)))
+            for (const Part& part : parts_.subspan(set, set_size(parts_[set].bone, casting_.limbs)))
                 found.first = std::min(found.first, part.distance_to(casting_.footage.seen_from(part.bone, sighting)));
             next = std::min(next, std::max(nearest, found));
             nearest = std::min(nearest, found);
@@ -168,7 +192,6 @@ private:
         if (samples.size() >= fewest_sightings) add_guess(swap.added, limb, samples, any_type(random), casting_);
     }
 
-    /// Each half goes onto the limb that moves most of it, if that is one of the same kind.
     void guess_halves(Swap& swap, Random& random) const {
         const Sightings& owned = owned_[swap.first];
         const std::vector<search::Sample> samples = samples_for(parts_[swap.first].bone, owned, casting_);
@@ -180,30 +203,36 @@ private:
             halves[dot(Vec3(samples[i].position) - through, across) > 0 ? 1 : 0].push_back(owned[i]);
         if (std::min(halves[0].size(), halves[1].size()) < fewest_sightings) return;
         for (const Sightings& half : halves) {
-            const int limb = likely_limb(half, swap.first, random);
+            const int limb = main_limb(half, swap.first, 1);
             add_guess(swap.added, limb, samples_for(limb, half, casting_), any_type(random), casting_);
         }
     }
 
-    /// That of one of the sightings, if its parts come in sets of the same size as `like`.
-    [[nodiscard]] int likely_limb(const Sightings& sightings, int like, Random& random) const {
-        const int limb = leading_limb(sightings[random.index(sightings.size())].limb, casting_.limbs);
-        const bool is_alike = set_size({.bone = limb}, casting_.limbs) == set_size(parts_[like], casting_.limbs);
-        return is_alike ? limb : parts_[like].bone;
+    /// The one that moves most of the sightings, among those whose parts come in sets of the same size as `like`. Each
+    /// that is of that set's own limb has `own_votes`.
+    [[nodiscard]] int main_limb(const Sightings& sightings, int like, double own_votes) const {
+        const Limbs& limbs = casting_.limbs;
+        const int own = parts_[like].bone;
+        std::vector<double> votes(limbs.all.size());
+        for (const Footage::Sighting& sighting : sightings) {
+            if (set_size(sighting.limb, limbs) == set_size(own, limbs)) ++votes[leading_limb(sighting.limb, limbs)];
+        }
+        votes[own] = (votes[own] + 1) * own_votes;
+        return static_cast<int>(std::ranges::max_element(votes) - votes.begin());
     }
 
     void guess(Swap& swap, Random& random) const {
         if (swap.kind == Swap::Kind::add) return guess_addition(swap, random);
         if (swap.kind == Swap::Kind::cede) {
             if (swap.second < 0) return;
-            const auto kept = parts_.subspan(swap.second, set_size(parts_[swap.second], casting_.limbs));
+            const auto kept = parts_.subspan(swap.second, set_size(parts_[swap.second].bone, casting_.limbs));
             return swap.added.assign(kept.begin(), kept.end());
         }
         Sightings owned = owned_[swap.first];
         if (swap.second >= 0) owned.insert(owned.end(), owned_[swap.second].begin(), owned_[swap.second].end());
         if (owned.size() < fewest_sightings) return;
         if (swap.kind == Swap::Kind::split) return guess_halves(swap, random);
-        const int limb = likely_limb(owned, swap.second >= 0 ? swap.second : swap.first, random);
+        const int limb = swap.second >= 0 ? parts_[swap.second].bone : main_limb(owned, swap.first, upper_hand);
         add_guess(swap.added, limb, samples_for(limb, owned, casting_), any_type(random), casting_);
     }
 
@@ -213,7 +242,7 @@ private:
         if (swap.added.empty() && swap.kind != Swap::Kind::cede) return;
         std::vector<Part> before;
         for (const int set : {swap.first, swap.second}) {
-            for (int i = set; set >= 0 && i < set + set_size(parts_[set], casting_.limbs); ++i) {
+            for (int i = set; set >= 0 && i < set + set_size(parts_[set].bone, casting_.limbs); ++i) {
                 swap.removed.push_back(i);
                 before.push_back(parts_[i]);
             }
@@ -226,6 +255,12 @@ private:
         swap.gain =
             (total_cost(before, probes, casting_.objective) - total_cost(swap.added, probes, casting_.objective)) /
             hits_;
+        std::vector<int> limbs_after;
+        for (int i = 0; i < std::ssize(parts_); ++i) {
+            if (std::ranges::count(swap.removed, i) == 0) limbs_after.push_back(parts_[i].bone);
+        }
+        for (const Part& part : swap.added) limbs_after.push_back(part.bone);
+        swap.gain += bonus_for(limbs_after, casting_.limbs) - casting_.bonus(parts_);
     }
 
     std::span<const Part> parts_;
@@ -256,17 +291,6 @@ public:
                (swap.growth() <= 0 || std::ranges::none_of(swap.added, is_on_a_changed_limb));
     }
 
-    /// Its gain, with a loss weighed more if it leaves a limb without a part.
-    [[nodiscard]] double worth(const Swap& swap) const {
-        const auto is_last = [&](int index) {
-            const int limb = parts_[index].bone;
-            const auto going = std::ranges::count(swap.removed, limb, [&](int other) { return parts_[other].bone; });
-            return std::ranges::count(parts_, limb, &Part::bone) == going &&
-                   std::ranges::count(swap.added, limb, &Part::bone) == 0;
-        };
-        return swap.gain < 0 && std::ranges::any_of(swap.removed, is_last) ? last_part_weight * swap.gain : swap.gain;
-    }
-
     void make(const Swap& swap) {
         for (const int index : swap.removed) is_removed_[index] = true;
         added_.insert(added_.end(), swap.added.begin(), swap.added.end());
@@ -289,25 +313,12 @@ private:
 };
 
 void propose_losing(int set, const Audition& audition, std::vector<Swap>& swaps, Random& random) {
-    const int neighbour = audition.neighbour_of(set, random);
-    swaps.push_back({Swap::Kind::cede, set, neighbour});
-    if (neighbour >= 0) swaps.push_back({Swap::Kind::merge, set, audition.neighbour_of(set, random)});
-}
-
-/// Makes `wanted` in the place of the parts that are worth least, if it is worth more than they.
-void trade_for(const Swap& wanted, std::span<const Swap> swaps, int most_parts, SwapList& list) {
-    SwapList trial = list;
-    trial.make(wanted);
-    double balance = wanted.gain - price_of_a_part;
-    while (trial.count() > most_parts && balance > 0) {
-        const auto value = [&](const Swap& swap) {
-            return swap.growth() < 0 && trial.allows(swap) ? trial.worth(swap) : -infinity;
-        };
-        const Swap& cheapest = *std::ranges::max_element(swaps, {}, value);
-        balance += value(cheapest);
-        if (balance > 0) trial.make(cheapest);
-    }
-    if (balance > 0) list = trial;
+    const auto heir = [&] {
+        const int neighbour = audition.neighbour_of(set, random);
+        return neighbour >= 0 && audition.may_take_over(neighbour, set) ? neighbour : -1;
+    };
+    swaps.push_back({Swap::Kind::cede, set, heir()});
+    if (const int other = heir(); other >= 0) swaps.push_back({Swap::Kind::merge, set, other});
 }
 
 }  // namespace
@@ -316,6 +327,12 @@ void Casting::descend(std::span<Part> parts, std::span<const Probe> probes, sear
                       Random& random) const {
     schedule.constrain = [this](std::span<Part> moved) { keep_symmetric(moved, limbs); };
     search::descend(parts, probes, objective, schedule, random);
+}
+
+double Casting::bonus(std::span<const Part> parts) const {
+    std::vector<int> bones;
+    for (const Part& part : parts) bones.push_back(part.bone);
+    return bonus_for(bones, limbs);
 }
 
 std::vector<Part> part_for_each_limb(const Casting& casting) {
@@ -337,38 +354,43 @@ void thin_out(std::vector<Part>& parts, std::span<const Probe> probes, const Cas
     std::vector<Swap> swaps;
     for (const int set : audition.sets()) propose_losing(set, audition, swaps, random);
     audition.try_out(swaps, random);
-    std::ranges::stable_sort(swaps, std::greater(),
-                             [](const Swap& swap) { return swap.gain / std::max(-swap.growth(), 1); });
     // Half of the way at a time, since neighbours that both go are missed more than each alone.
-    const int goal = (static_cast<int>(parts.size()) + casting.most_parts) / 2;
+    const int excess = static_cast<int>(parts.size()) - casting.most_parts;
+    const int goal = casting.most_parts + (excess > overdraft + 1 ? excess / 2 : 0);
     SwapList list(parts);
-    for (const Swap& swap : swaps) {
-        if (list.count() > goal && list.allows(swap)) list.make(swap);
+    while (list.count() > goal) {
+        // Where one part has to go, two twins cost as much as both.
+        const auto loss_a_part = [&](const Swap& swap) {
+            const int useful = std::min(-swap.growth(), list.count() - casting.most_parts);
+            return list.allows(swap) && useful > 0 ? -swap.gain / useful : infinity;
+        };
+        const Swap& cheapest = *std::ranges::min_element(swaps, {}, loss_a_part);
+        if (loss_a_part(cheapest) == infinity) break;
+        list.make(cheapest);
     }
     parts = list.result();
 }
 
 void rework(std::vector<Part>& parts, std::span<const Probe> probes, const Casting& casting, Random& random) {
-    constexpr int additions = 4;
+    constexpr int additions = 4, splits_of_all = 12;
     const Audition audition(parts, probes, casting);
     std::vector<Swap> swaps;
     for (const int set : audition.sets()) {
         swaps.push_back({Swap::Kind::restart, set});
-        swaps.push_back({Swap::Kind::split, set});
-        propose_losing(set, audition, swaps, random);
+        // Most is to be had from a large part.
+        for (int i = 0; i <= static_cast<int>(splits_of_all * audition.share_of(set)); ++i)
+            swaps.push_back({Swap::Kind::split, set});
     }
     for (int i = 0; i < additions && audition.has_bare_skin(); ++i) swaps.push_back({Swap::Kind::add});
     audition.try_out(swaps, random);
+    std::ranges::stable_sort(swaps, std::greater(),
+                             [](const Swap& swap) { return swap.gain / std::max(swap.growth(), 1); });
     SwapList list(parts);
     for (const Swap& swap : swaps) {
-        // Less than this is noise, for which a part is not changed. To be dropped, it has to be all but useless.
-        const double needed = price_of_a_part * (swap.growth() < 0 ? -0.25 : std::max(0.25, 1.0 * swap.growth()));
-        if (!list.allows(swap) || list.worth(swap) <= needed) continue;
-        if (list.count() + swap.growth() <= casting.most_parts) {
+        // Less than this is noise, for which a part is not changed.
+        const double needed = price_of_a_part * std::max(0.25, 1.0 * swap.growth());
+        if (list.allows(swap) && swap.gain > needed && list.count() + swap.growth() <= casting.most_parts + overdraft)
             list.make(swap);
-        } else {
-            trade_for(swap, swaps, casting.most_parts, list);
-        }
     }
     parts = list.result();
 }

@@ -19,6 +19,8 @@ struct Casting {
     /// Moves parts down the slope, and keeps them symmetric.
     void descend(std::span<search::Part> parts, std::span<const search::Probe> probes, search::Schedule schedule,
                  Random& random) const;
+    /// What having parts on these limbs is worth, beside the agreement and in its unit.
+    [[nodiscard]] double bonus(std::span<const search::Part> parts) const;
 };
 
 /// One part for each limb that is seen at all, however many that makes.
@@ -28,7 +30,7 @@ std::vector<search::Part> part_for_each_limb(const Casting& casting);
 void thin_out(std::vector<search::Part>& parts, std::span<const search::Probe> probes, const Casting& casting,
               Random& random);
 
-/// Gives parts another type or a new start, splits them, and adds more where there is room or another is worth less.
+/// Gives parts another type or a new start, splits them, and adds more. It may go a little beyond the limit.
 void rework(std::vector<search::Part>& parts, std::span<const search::Probe> probes, const Casting& casting,
             Random& random);
 

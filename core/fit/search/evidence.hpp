@@ -26,6 +26,8 @@ struct Probe {
     /// The signed distances of the two stretches from the parts that are not being moved.
     float fixed_free = reach, fixed_window = reach;
     Kind kind = Kind::miss;
+    /// Only a part that has one of these bits may fill its window.
+    std::uint8_t zones = 1;
     /// Of a character, the pose that the line was cast at. See Motions.
     std::uint16_t pose = 0;
 

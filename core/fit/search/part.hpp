@@ -42,6 +42,8 @@ struct Part {
     int twin = -1;
     /// Of a character, what it moves with. It is as it lies at rest. See Motions.
     int bone = 0;
+    /// See Probe::zones.
+    std::uint8_t zone = 1;
 
     [[nodiscard]] bool is_round() const { return type <= PartType::capsule; }
     /// Negative inside. Outside a polyhedron it is the distance from the furthest plane.
@@ -103,7 +105,9 @@ inline bool is_near(const Point& center, float extent, const Probe& probe) {
 }
 
 inline Approaches approach(const Part& part, const Probe& probe) {
-    return part.is_round() ? approach_round(part, probe) : approach_planes(part.planes, part.center, probe);
+    Approaches found = part.is_round() ? approach_round(part, probe) : approach_planes(part.planes, part.center, probe);
+    if ((part.zone & probe.zones) == 0) found.window = {};
+    return found;
 }
 
 /// How far along a round part's axis its nearest point to `point` lies, from 0 to 1.
