@@ -29,7 +29,8 @@ endif()
 # The program looks for its samples in ../share/hitlab.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install(TARGETS hitlab)
-install(DIRECTORY assets/desktop assets/models assets/scenes assets/textures assets/unity DESTINATION share/hitlab)
+install(DIRECTORY assets/desktop assets/models assets/robots assets/scenes assets/textures assets/unity
+        DESTINATION share/hitlab)
 install(FILES assets/desktop/hitlab.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES assets/desktop/hitlab.png DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/256x256/apps)
 install(FILES docs/hitlab.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -56,8 +56,8 @@ find_package(tinyobjloader REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY stb)
 
-hitlab_library(core asset fit measure trajectory walk dynamics draw hud scene paint pick io convert batch experiment
-               ${PROJECT_SOURCE_DIR}/compat)
+hitlab_library(core asset fit robot measure trajectory walk dynamics draw hud scene paint pick io convert batch
+               experiment ${PROJECT_SOURCE_DIR}/compat)
 target_include_directories(hitlab_core INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/compat>)
 target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${STB_INCLUDE_DIR})
 # TinyGLTF must come before Draco, which exports an older copy of it with structs of other sizes.

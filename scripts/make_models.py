@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the sample models in assets/models. Lengths are metres, and Y is up."""
+"""Writes the sample models in assets/models, and the meshes of the sample arm. Lengths are metres, and Y is up."""
 import math
 from collections.abc import Callable, Sequence
 from itertools import product
@@ -13,6 +13,7 @@ COLOURS = {"enamel": (0.83, 0.33, 0.27), "steel": (0.75, 0.77, 0.8), "dark": (0.
 PROP_COLOURS = {"pine": (0.8, 0.62, 0.4), "oak": (0.58, 0.4, 0.25), "iron": (0.33, 0.35, 0.39), "stone": (0.66, 0.67, 0.68),
                 "sandstone": (0.82, 0.75, 0.62), "glaze": (0.33, 0.55, 0.75), "glass": (0.27, 0.55, 0.4),
                 "paper": (0.93, 0.9, 0.8), "cloth": (0.72, 0.3, 0.28)}
+ARM_COLOURS = {"shell": (0.9, 0.9, 0.88), "trim": (0.93, 0.5, 0.16), "metal": (0.36, 0.38, 0.42), "rubber": (0.16, 0.16, 0.18)}
 
 
 def along(a: Vec, b: Vec, t: float) -> Vec:
@@ -226,6 +227,83 @@ def bottle() -> Model:
     return model
 
 
+def arc(height: float, radius: float, first: int, last: int) -> list[tuple[float, float]]:
+    """Round a point of the Y axis, from one angle in degrees to another."""
+    return [(radius * math.cos(a), height + radius * math.sin(a)) for a in map(math.radians, range(first, last + 1, 15))]
+
+
+def fork(model: Model, root: tuple[float, float], hub: tuple[float, float], inner: float, outer: float) -> None:
+    """Two cheeks that hold a joint about Z. `root` and `hub` are each a height and a half width."""
+    outline = [(-root[1], root[0]), (root[1], root[0]), *arc(*hub, 0, 180)]
+    model.part("cheeks", "shell")
+    for back, front in ((-outer, -inner), (inner, outer)):
+        model.prism(outline, back, front)
+    model.part("caps", "trim")
+    for back, front in ((-outer - 0.004, -outer), (outer, outer + 0.004)):
+        model.prism(arc(hub[0], 0.7 * hub[1], 0, 345), back, front)
+
+
+def base() -> Model:
+    model = Model()
+    model.part("flange", "metal")
+    model.lathe([(0, 0), (0.12, 0), (0.12, 0.014), (0, 0.014)], 36)
+    model.part("housing", "shell")
+    model.lathe([(0, 0.014), (0.09, 0.014), (0.082, 0.09), (0.076, 0.1), (0, 0.1)], 36)
+    return model
+
+
+def turret() -> Model:
+    model = Model()
+    model.part("table", "trim")
+    model.lathe([(0, 0.002), (0.076, 0.002), (0.076, 0.024), (0, 0.024)], 36)
+    fork(model, (0.024, 0.044), (0.11, 0.044), 0.04, 0.058)
+    return model
+
+
+def upper_arm() -> Model:
+    model = Model()
+    model.part("beam", "shell")
+    model.prism([*arc(0, 0.042, 180, 360), (0.032, 0.24), (-0.032, 0.24)], -0.037, 0.037)
+    fork(model, (0.24, 0.032), (0.32, 0.032), 0.025, 0.037)
+    return model
+
+
+def forearm() -> Model:
+    model = Model()
+    model.part("hub", "metal")
+    model.prism([*arc(0, 0.03, 180, 360), (0.022, 0.07), (-0.022, 0.07)], -0.022, 0.022)
+    model.part("tube", "shell")
+    model.lathe([(0, 0.06), (0.022, 0.06), (0.031, 0.09), (0.028, 0.24), (0, 0.24)])
+    return model
+
+
+def wrist() -> Model:
+    model = Model()
+    model.part("ring", "trim")
+    model.lathe([(0, 0.002), (0.032, 0.002), (0.032, 0.016), (0, 0.016)])
+    fork(model, (0.016, 0.02), (0.06, 0.02), 0.015, 0.024)
+    return model
+
+
+def palm() -> Model:
+    model = Model()
+    model.part("hub", "metal")
+    model.prism([*arc(0, 0.018, 180, 360), (0.014, 0.04), (-0.014, 0.04)], -0.013, 0.013)
+    model.part("rail", "shell")
+    model.prism([(-0.018, 0.04), (0.018, 0.04), (0.022, 0.05), (0.022, 0.07), (-0.022, 0.07), (-0.022, 0.05)], -0.06, 0.06)
+    return model
+
+
+def finger() -> Model:
+    model = Model()
+    model.part("finger", "metal")
+    model.solid([((-0.011, 0.001, -0.024), (0.011, 0.014, -0.004)), ((-0.011, 0.014, -0.024), (0.011, 0.04, -0.015)),
+                 ((-0.011, 0.04, -0.024), (0.011, 0.049, -0.004)), ((-0.011, 0.049, -0.012), (0.011, 0.075, -0.004))])
+    model.part("pad", "rubber")
+    model.solid([((-0.01, 0.047, -0.004), (0.01, 0.074, -0.001))])
+    return model
+
+
 def write_all(folder: Path, colours: dict[str, Vec], makers: Sequence[Callable[[], Model]]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "samples.mtl").write_text("".join(f"newmtl {name}\nKd {r} {g} {b}\n" for name, (r, g, b) in colours.items()))
@@ -236,6 +314,7 @@ def write_all(folder: Path, colours: dict[str, Vec], makers: Sequence[Callable[[
 def main() -> None:
     write_all(FOLDER, COLOURS, (kettle, chair, knot, house))
     write_all(FOLDER / "props", PROP_COLOURS, (crate, barrel, table, bench, stairs, doorway, mug, bottle))
+    write_all(FOLDER.parent / "robots" / "sample_arm" / "meshes", ARM_COLOURS, (base, turret, upper_arm, forearm, wrist, palm, finger))
 
 
 if __name__ == "__main__":

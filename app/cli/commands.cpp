@@ -16,6 +16,7 @@ CommandPtr score_command();
 CommandPtr compare_command();
 CommandPtr hitboxes_command();
 CommandPtr export_command();
+CommandPtr robot_command();
 CommandPtr screenshot_command();
 CommandPtr draw_calls_command();
 CommandPtr experiment_command();
@@ -25,7 +26,7 @@ std::vector<CommandPtr> all_commands() {
     for (const auto make :
          {window_command, info_command, cast_command, throw_command, aim_command, walk_command, check_command,
           measure_command, girth_command, fit_command, score_command, compare_command, hitboxes_command, export_command,
-          screenshot_command, draw_calls_command, experiment_command})
+          robot_command, screenshot_command, draw_calls_command, experiment_command})
         commands.push_back(make());
     return commands;
 }

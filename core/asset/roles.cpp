@@ -113,6 +113,8 @@ std::vector<std::string_view> inherited_names(const AssetTree& tree) {
 }
 
 std::vector<Role> roles_of(const AssetTree& tree) {
+    // The names of a mechanism's links mean nothing to an engine.
+    if (!tree.joints.empty()) return std::vector<Role>(tree.nodes.size());
     std::vector<Role> roles;
     roles.reserve(tree.nodes.size());
     bool shows_any = false;

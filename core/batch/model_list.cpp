@@ -21,6 +21,11 @@ bool is_companion_file(const Path& path) {
     return std::ranges::count(extensions, extension_of(path)) > 0;
 }
 
+/// A robot is no one model: it has a command of its own.
+bool is_fittable_file(const Path& path) {
+    return is_model_file(path) && !is_robot_file(path);
+}
+
 std::string folded_name(const Path& path) {
     return lower_case(path.generic_string());
 }
@@ -42,7 +47,7 @@ bool is_named_as_output(const Path& file, const std::set<std::string>& stems) {
 
 void pass_over_hidden(const Path& file, FileList& list) {
     // macOS leaves a "._" file beside each one that it copies to a foreign disk.
-    if (!is_model_file(file) || file.filename().string().starts_with("._")) {
+    if (!is_fittable_file(file) || file.filename().string().starts_with("._")) {
         ++list.others;
         return;
     }
@@ -98,22 +103,25 @@ Result<FileList> models_below(const Path& folder, const Path& out_folder) {
     all.others += std::erase_if(all.files, [&](const Path& file) { return earlier.has_written(file); });
     std::set<std::string> stems;
     for (const Path& file : all.files) {
-        if (is_model_file(file)) stems.insert({folded_name(file), folded_name(Path(file).replace_extension())});
+        if (is_fittable_file(file)) stems.insert({folded_name(file), folded_name(Path(file).replace_extension())});
     }
 
     FileList models{{}, all.warnings, all.left_out, all.others};
-    std::vector<std::string> outputs, unread;
+    std::vector<std::string> outputs, unread, robots;
     for (const Path& file : all.files) {
         const bool is_output = is_named_as_output(file, stems);
-        if (is_model_file(file) && !is_output) models.files.push_back(file);
-        if (is_model_file(file) && is_output) outputs.push_back(file.string());
-        if (!is_model_file(file) && !is_output && !is_companion_file(file)) unread.push_back(file.string());
+        if (is_fittable_file(file) && !is_output) models.files.push_back(file);
+        if (is_fittable_file(file) && is_output) outputs.push_back(file.string());
+        if (!is_fittable_file(file) && !is_output && !is_companion_file(file))
+            (is_robot_file(file) ? robots : unread).push_back(file.string());
     }
-    models.others += all.files.size() - models.files.size() - outputs.size() - unread.size();
-    for (const auto& names : {outputs, unread})
+    models.others += all.files.size() - models.files.size() - outputs.size() - unread.size() - robots.size();
+    for (const auto& names : {outputs, unread, robots})
         models.left_out.insert(models.left_out.end(), names.begin(), names.end());
     if (!outputs.empty())
         models.warnings.push_back("left out, as the name is that of another model's collider: " + some_of(outputs));
+    if (!robots.empty())
+        models.warnings.push_back("left out, as a robot is fitted by hitlab robot: " + some_of(robots));
     const std::string unread_note = "left out, as hitlab does not read the format: " + some_of(unread);
     if (!unread.empty()) models.warnings.push_back(unread_note);
     if (models.files.empty())

@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/convert/export_engine.hpp"
+#include "core/io/models/urdf/packages.hpp"
 #include "core/io/output_guard.hpp"
 
 namespace hitlab {
@@ -40,16 +41,6 @@ Path find_importer_below(const Path& assets) {
         if (name == importer_name) return entry->path();
     }
     return {};
-}
-
-/// The name that a ROS package gives itself, or else that of its folder.
-std::string ros_package_name(const Path& package) {
-    const std::string manifest = read_text(package / "package.xml").value_or("");
-    const std::string_view tag = "<name>";
-    const std::size_t start = manifest.find(tag);
-    const std::size_t end = manifest.find("</name>", start);
-    if (end == std::string::npos) return package.filename().string();
-    return std::string(trim(std::string_view(manifest).substr(start + tag.size(), end - start - tag.size())));
 }
 
 }  // namespace

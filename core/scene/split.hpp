@@ -10,6 +10,8 @@
 
 namespace hitlab {
 
+struct Robot;
+
 /// What the user has changed of a node's object, of all that its file has a say in.
 struct NodeEdits {
     bool name = false;
@@ -50,6 +52,8 @@ public:
     /// Meshes that are named as colliders become the colliders of their nodes, and coarse levels of detail are left
     /// out. If more than one mesh is drawn it is taken for a level, whose nodes are fixed.
     static Result<SplitModelPtr> of(AssetSource source, AssetTree tree);
+    /// With a node for each link, in their order after the root, and the robot's own collision geometry.
+    static Result<SplitModelPtr> of_robot(AssetSource source, std::shared_ptr<const Robot> robot);
 
     /// With only a root, to be filled by add(). It must be owned by a shared_ptr.
     explicit SplitModel(AssetSource source);
@@ -72,6 +76,7 @@ public:
     Conversion declared;  ///< By the file's own unit and axes.
     std::vector<std::string> warnings;
     std::vector<std::filesystem::path> side_files;  ///< As a Model has them.
+    std::shared_ptr<const Robot> robot;             ///< Null unless the file is one.
 
 private:
     friend class Splitter;

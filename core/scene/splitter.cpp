@@ -6,6 +6,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
+#include "core/robot/robot.hpp"
 #include "core/scene/split.hpp"
 
 namespace hitlab {
@@ -71,6 +72,7 @@ public:
         give_keys();
         give_named_colliders();
         give_meshes();
+        if (file_.robot) give_link_colliders(*file_.robot);
         return {};
     }
 
@@ -241,6 +243,16 @@ private:
         }
     }
 
+    /// A link without collision geometry touches nothing. But a robot with none at all is only a model so far, and
+    /// keeps the mesh colliders that any model gets.
+    void give_link_colliders(const Robot& robot) {
+        if (std::ranges::none_of(robot.links, [](const Link& link) { return link.collision != nullptr; })) return;
+        for (std::size_t i = 0; i < parts_.size(); ++i) {
+            const ColliderPtr& own = robot.links[i].collision;
+            parts_[i].node->collider = own ? ObjectCollider{std::nullopt, transformed(*own, frame_)} : ObjectCollider{};
+        }
+    }
+
     AssetTree tree_;
     SplitModel& file_;
     TreePose pose_;
@@ -257,6 +269,13 @@ Result<SplitModelPtr> SplitModel::of(AssetSource source, AssetTree tree) {
     const ProfileScope scope("Split model");
     const auto file = std::make_shared<SplitModel>(std::move(source));
     HITLAB_CHECK(Splitter(std::move(tree), *file).split());
+    return file;
+}
+
+Result<SplitModelPtr> SplitModel::of_robot(AssetSource source, std::shared_ptr<const Robot> robot) {
+    const auto file = std::make_shared<SplitModel>(std::move(source));
+    file->robot = std::move(robot);
+    HITLAB_CHECK(Splitter(file->robot->tree, *file).split());
     return file;
 }
 

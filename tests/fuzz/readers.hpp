@@ -4,11 +4,13 @@
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/documents/ray_file.hpp"
 #include "core/io/documents/scene_file.hpp"
+#include "core/io/export/robot_writers.hpp"
 #include "core/io/models/assimp/facts.hpp"
 #include "core/io/models/gltf/gltf_file.hpp"
 #include "core/io/models/obj_file.hpp"
 #include "core/io/models/ply_file.hpp"
 #include "core/io/models/stl_file.hpp"
+#include "core/io/models/urdf/urdf_file.hpp"
 #include "core/scene/split.hpp"
 
 namespace hitlab::test {
@@ -35,6 +37,18 @@ inline int try_model_readers(std::string_view bytes) {
         std::array{stl.has_value(), ply.has_value(), gltf.has_value(), assimp::fbx_facts(bytes).has_value()}, true));
 }
 
+/// Poses a URDF, and writes it back with other colliders. Throws if that cannot be read again.
+inline bool try_robot_reader(const std::string& text) {
+    const Path path = "/nonexistent/robot.urdf";
+    const Result<Robot> robot = parse_urdf(text, path);
+    if (!robot) return false;
+    std::ignore = robot->places(sampled_pose(*robot, 1));
+    const LinkColliders balls(robot->links.size(), make_collider({Sphere{Vec3(0), 1}}));
+    const Result<Robot> again = parse_urdf(writers::robot_urdf({*robot, balls, {}, path}).files.back().bytes, path);
+    if (!again) throw std::logic_error(again.error().message);
+    return true;
+}
+
 /// Hands the same bytes to every reader of our own, and uses what they accept. Returns how many did.
 /// Throws if a scene that was accepted cannot be read again after saving.
 inline int try_every_reader(std::string_view bytes) {
@@ -55,7 +69,7 @@ inline int try_every_reader(std::string_view bytes) {
         const auto again = parse_scene(scene_text(scene->scene, scene->scene.camera, "/"), "/");
         if (!again) throw std::logic_error(again.error().message);
     }
-    return try_model_readers(bytes) +
+    return try_model_readers(bytes) + static_cast<int>(try_robot_reader(text)) +
            static_cast<int>(std::ranges::count(
                std::array{model.has_value(), collider.has_value(), rays.has_value(), scene.has_value()}, true));
 }

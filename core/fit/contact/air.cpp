@@ -21,16 +21,16 @@ double spacing_for(const Aabb& bounds, double gap) {
 
 }  // namespace
 
-Air::Air(const Target& model, const Mat3& frame, double gap)
+Air::Air(const Target& model, const Mat3& frame, double gap, double floor)
     : model_(model),
       gap_(gap),
-      floor_(model.collider()->bounds().min.y),
+      floor_(floor),
       spacing_(spacing_for(model.collider()->bounds(), gap)),
       radius_(flooding_radius * gap),
       directions_(even_directions(20)) {
     for (int i = 0; i < 6; ++i) directions_.insert(directions_.begin(), frame[i / 2] * (i % 2 ? 1.0 : -1.0));
     Aabb box = model.collider()->bounds().inflated(gap + spacing_ / 2);
-    box.min.y = floor_ + std::min(gap, spacing_) / 8;
+    box.min.y = std::max(box.min.y, floor_ + std::min(gap, spacing_) / 8);
     origin_ = box.min;
     nodes_ = glm::ivec3(ceil(box.size() / spacing_)) + 1;
 

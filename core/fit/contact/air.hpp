@@ -4,13 +4,15 @@
 
 namespace hitlab::contact {
 
-/// The space that a ball about as large as the gap can reach from outside a model, which stands on the floor. All
+/// The space that a ball about as large as the gap can reach from outside a model, above the floor. All
 /// else is as good as solid. This needs no closed mesh and no right normals: a tile without a bottom is a slab, a
 /// barrel with cracks is full, and a room with a door is hollow.
 class Air {
 public:
-    /// `model` must outlive it.
-    Air(const Target& model, const Mat3& frame, double gap);
+    /// `model` must outlive it. `floor` is its lowest level, or minus infinity for none.
+    Air(const Target& model, const Mat3& frame, double gap, double floor);
+
+    [[nodiscard]] double floor_level() const { return floor_; }
 
     /// For a point that is at least about the gap away from the model.
     [[nodiscard]] bool has_ball_at(const Vec3& point) const;

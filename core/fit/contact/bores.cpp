@@ -131,8 +131,9 @@ std::vector<Vec3> seeds_near(const Target& model, const Mesh& mesh, const Air& a
     return seeds;
 }
 
-std::vector<Bore> bores_along(const Target& model, const Vec3& axis, std::span<const Vec3> seeds, double gap) {
-    const Gauge gauge(model, axis, model.collider()->bounds().min.y);
+std::vector<Bore> bores_along(const Target& model, const Vec3& axis, std::span<const Vec3> seeds, double gap,
+                              double floor) {
+    const Gauge gauge(model, axis, floor);
     std::vector<Bore> bores;
     const auto is_known = [&](const Vec3& point, double share) {
         return std::ranges::any_of(bores, [&](const Bore& bore) {
@@ -182,7 +183,8 @@ std::vector<Bore> find_bores(const Target& model, const Mesh& mesh, const Air& a
     }
     const std::vector<Vec3> seeds = seeds_near(model, mesh, air, gap);
     std::vector<std::vector<Bore>> by_axis(axes.size());
-    parallel_each(axes.size(), [&](std::size_t i) { by_axis[i] = bores_along(model, axes[i], seeds, gap); });
+    parallel_each(axes.size(),
+                  [&](std::size_t i) { by_axis[i] = bores_along(model, axes[i], seeds, gap, air.floor_level()); });
     std::vector<Bore> bores;
     for (const std::vector<Bore>& some : by_axis) bores.insert(bores.end(), some.begin(), some.end());
     return bores;

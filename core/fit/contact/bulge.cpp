@@ -55,11 +55,12 @@ std::vector<Plane> shadow_on(const Corners& face, const Vec3& normal, const Mesh
 /// Cuts from each face what other solid parts and the floor hide. That is exact, where samples would miss a crack.
 class OuterSurface {
 public:
-    OuterSurface(const Collider& collider, const Aabb& model, double slack)
+    OuterSurface(const Collider& collider, const Aabb& model, double slack, double floor)
         : parts_(collider.parts()),
           reach_(hiding_reach * model.diagonal()),
           hair_(1e-6 * model.diagonal()),
-          floor_{{{upward, model.min.y + reach_}, {-upward, reach_ - model.min.y}}} {
+          has_floor_(floor > -infinity),
+          floor_{{{upward, floor + reach_}, {-upward, reach_ - floor}}} {
         for (const Shape& part : parts_) {
             meshes_.push_back(surface_mesh(part, segments_for(part, slack)));
             bounds_.push_back(bounds(part).inflated(reach_));
@@ -105,8 +106,16 @@ private:
         if (length(area_normal(face)) <= square(hair_)) return {};
         const Vec3 normal = normalize(area_normal(face));
         const Aabb box = Aabb::of(face);
+        // Most faces that are hidden at all lie deep in one part, which is far quicker to see than its shadow.
+        const auto swallows = [&](std::size_t other) {
+            const auto is_inside = [&](const Vec3& corner) {
+                return closest_point(worlds_[other], corner + normal * (reach_ / 2), 0).has_value();
+            };
+            return bounds_[other].overlaps(box) && std::ranges::all_of(face, is_inside);
+        };
+        if (std::ranges::any_of(others, swallows)) return {};
         std::vector<Polygon> left{Polygon(face.begin(), face.end())};
-        if (normal.y < facing_down) subtract(left, floor_, hair_);
+        if (has_floor_ && normal.y < facing_down) subtract(left, floor_, hair_);
         for (const std::size_t other : others) {
             if (left.empty() || !bounds_[other].overlaps(box)) continue;
             if (!closest_point(worlds_[other], box.center(), box.diagonal() / 2 + reach_)) continue;
@@ -118,6 +127,7 @@ private:
 
     const std::vector<Shape>& parts_;
     double reach_, hair_;
+    bool has_floor_;
     std::array<Plane, 2> floor_;
     std::vector<Mesh> meshes_;
     std::vector<Aabb> bounds_;
@@ -126,9 +136,9 @@ private:
 
 }  // namespace
 
-Farthest largest_bulge(const Target& model, const Collider& collider, double slack) {
+Farthest largest_bulge(const Target& model, const Collider& collider, double slack, double floor) {
     const Aabb& model_bounds = model.collider()->bounds();
-    const OuterSurface outer(collider, model_bounds, slack);
+    const OuterSurface outer(collider, model_bounds, slack, floor);
     std::vector<std::vector<Patch>> by_part(collider.parts().size());
     parallel_each(by_part.size(),
                   [&](std::size_t i) { by_part[i] = outer.patches_of_part(static_cast<std::uint32_t>(i)); });

@@ -37,7 +37,7 @@ std::optional<bool> outcome_of(const ContactCheck& check) {
 ContactCheck check_gap(const Study& study, const contact::Target& collider, ContactReport& report) {
     // Far below anything that decides a check, or that one would read off a report.
     const double slack = 0.002 * std::min(study.max_gap, default_max_gap(study.bounds));
-    const contact::Farthest bulge = largest_bulge(study.model, *collider.collider(), slack);
+    const contact::Farthest bulge = largest_bulge(study.model, *collider.collider(), slack, study.floor);
     const contact::Farthest uncovered = farthest_from(collider, contact::patches_of(study.mesh), {.slack = slack});
     const double rounding = 1e-12 * study.size + 1e-14 * max_magnitude(study.bounds.max);
     report.bulge = bulge.distance > rounding ? bulge.distance : 0;
@@ -135,23 +135,24 @@ std::vector<ContactCheck> checks_of_nothing(const Study& study) {
 
 }  // namespace
 
-ContactChecker::Study::Study(const ColliderPtr& triangles, double allowed_gap)
+ContactChecker::Study::Study(const ColliderPtr& triangles, double allowed_gap, Footing footing)
     : model(triangles),
       mesh(triangles_with_area(*triangles)),
       bounds(triangles->bounds()),
       size(bounds.diagonal()),
       max_gap(allowed_gap > 0 ? allowed_gap : default_max_gap(bounds)),
+      floor(footing == Footing::floor ? bounds.min.y : -infinity),
       frame(contact::own_axes(contact::spread_over(mesh, 600))),
-      air(model, frame, std::min(max_gap, size)),
-      stance(contact::stance_of(mesh)),
-      top(level_top_of(model)),
+      air(model, frame, std::min(max_gap, size), floor),
+      stance(footing == Footing::floor ? contact::stance_of(mesh) : contact::Stance{}),
+      top(footing == Footing::floor ? level_top_of(model) : contact::LevelTop{}),
       bores(find_bores(model, mesh, air, frame, max_gap)) {}
 
-ContactChecker::ContactChecker(const ColliderPtr& model, double max_gap) {
+ContactChecker::ContactChecker(const ColliderPtr& model, double max_gap, Footing footing) {
     const ProfileScope scope("Study for contact");
     // A model that is one point has no size to measure by.
     const bool has_size = model && model->bounds().diagonal() > 0;
-    if (has_size) study_ = std::make_shared<Study>(model, max_gap);
+    if (has_size) study_ = std::make_shared<Study>(model, max_gap, footing);
 }
 
 ContactReport ContactChecker::check(const ColliderPtr& collider) const {

@@ -49,11 +49,17 @@ double default_max_gap(const Aabb& bounds);
 /// Whether a model of this size was more likely drawn in millimetres than in metres.
 bool looks_like_millimetres(const Aabb& bounds);
 
+/// What a model is among.
+enum class Footing : std::uint8_t {
+    floor,   ///< It rests on one, which hides its underside.
+    afloat,  ///< It can be touched from all sides, as a robot's link can, and neither stands nor has a top.
+};
+
 /// A model to check colliders against. It studies the model once, so keep it while a collider is edited.
 class ContactChecker {
 public:
     /// `model` holds the model's triangles. A `max_gap` of 0 is the default.
-    explicit ContactChecker(const ColliderPtr& model, double max_gap = 0);
+    explicit ContactChecker(const ColliderPtr& model, double max_gap = 0, Footing footing = Footing::floor);
 
     /// The same on every call and with any number of threads. The collider may be null, and may have mesh parts.
     [[nodiscard]] ContactReport check(const ColliderPtr& collider) const;

@@ -36,8 +36,14 @@ std::vector<ShapeType> shapes_for(const FitOptions& options) {
 /// Runs searches, and keeps the best that any of them finds.
 class ContactFit {
 public:
-    ContactFit(const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher, int room)
-        : model_(model), options_(options), watcher_(watcher), room_(room), checker_(model, options.max_gap) {}
+    ContactFit(const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher, int room,
+               Footing footing)
+        : model_(model),
+          options_(options),
+          watcher_(watcher),
+          room_(room),
+          footing_(footing),
+          checker_(model, options.max_gap, footing) {}
 
     Result<std::vector<Shape>> run() {
         Task task(checker_.study(), options_, shapes_for(options_));
@@ -169,7 +175,7 @@ private:
     /// Finds the least gap for which the parts suffice.
     void relax() {
         const auto suffices = [&](double gap) {
-            const ContactChecker looser(model_, gap);
+            const ContactChecker looser(model_, gap, footing_);
             Task task(looser.study(), options_, shapes_for(options_));
             if (options_.symmetric && task.mirrors.empty()) return false;
             if (!options_.enclose) task.deepest_shave = 0.6 * gap;
@@ -197,6 +203,7 @@ private:
     const FitOptions& options_;
     const FitWatcher& watcher_;
     int room_;
+    Footing footing_;
     ContactChecker checker_;
     std::optional<Candidate> best_;
     bool wants_only_blocks_ = false;
@@ -205,19 +212,19 @@ private:
 }  // namespace
 
 Result<std::vector<Shape>> fit_for_contact(const ColliderPtr& model, const FitOptions& options,
-                                           const FitWatcher& watcher) {
+                                           const FitWatcher& watcher, Footing footing) {
     if (std::ranges::count(options.shapes, ShapeType::mesh) > 0)
         return fail("a fit for contact is made of solid parts, so a mesh cannot be among its shapes");
     const int locked = static_cast<int>(options.locked.size());
     const int room = is_searched(options.kind) ? options.parts - locked : 1;
     if (room < 1) return fail("all {} parts are locked, so there is nothing to fit; allow more parts", locked);
-    return ContactFit(model, options, watcher, room).run();
+    return ContactFit(model, options, watcher, room, footing).run();
 }
 
 std::vector<Shape> parts_within_gap(const ColliderPtr& model, const FitOptions& options, Progress* progress) {
     const int room = options.parts - static_cast<int>(options.locked.size());
     assert(room >= 1);
-    return ContactFit(model, options, {progress}, room).run_strictly();
+    return ContactFit(model, options, {progress}, room, Footing::floor).run_strictly();
 }
 
 }  // namespace hitlab::contact

@@ -56,7 +56,7 @@ Piece::Face facing_of(const Task& task, const Corners& triangle) {
     const Vec3 off = normal * (0.1 * task.flush);
     // Under the floor there is no air, but a sheet that lies on it is a sheet all the same.
     const auto is_air = [&](const Vec3& point) {
-        return point.y < task.study.bounds.min.y || task.study.air.is_seen_from(point);
+        return point.y < task.study.floor || task.study.air.is_seen_from(point);
     };
     const bool has_front = is_air(center + off);
     const bool has_back = is_air(center - off);
@@ -194,7 +194,7 @@ Appraisal appraise_primitives(const Task& task, const RoughHull& hull) {
             if (depth > 0) next.burden += burden_at(task, depth);
         }
         // There are no witnesses under the floor.
-        const double sunk = task.study.bounds.min.y - box.min.y - 0.95 * task.gap;
+        const double sunk = task.study.floor - box.min.y - 0.95 * task.gap;
         if (sunk > 0) next.burden += burden_at(task, sunk);
         next.fits = next.burden == 0;
         if (std::pair(next.burden, next.volume) < std::pair(best.burden, best.volume)) best = next;

@@ -9,7 +9,7 @@ namespace hitlab {
 
 /// What the checks ask of any collider for one model, at one gap.
 struct ContactChecker::Study {
-    Study(const ColliderPtr& triangles, double allowed_gap);
+    Study(const ColliderPtr& triangles, double allowed_gap, Footing footing);
 
     contact::Target model;
     /// Without triangles that have no area.
@@ -18,6 +18,8 @@ struct ContactChecker::Study {
     /// The diagonal of the bounds.
     double size;
     double max_gap;
+    /// Its level. Minus infinity for a model that is afloat.
+    double floor;
     /// The model's own axes, which differ from those of its file if it was saved at an angle.
     Mat3 frame;
     contact::Air air;

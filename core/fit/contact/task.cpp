@@ -124,7 +124,7 @@ std::vector<Affine> Task::images(MirrorSet set) const {
 
 // What lies in the model's solid needs no test: other parts cover all of that, and so hide it.
 std::optional<Vec3> Task::fault_of(const Shape& part) const {
-    const double floor = study.bounds.min.y;
+    const double floor = study.floor;
     std::vector<Patch> patches = patches_of(surface_mesh(part));
     std::erase_if(patches, [&](const Patch& patch) {
         const Vec2 heights = extent_along(patch.corners, upward) - floor;

@@ -49,7 +49,8 @@ public:
           to_model_{Mat3(size_), model->bounds().center()},
           tolerance_(tolerance / size_),
           model_(std::vector<Instance>{{model, to_model_.inverse()}}) {
-        if (contact::is_blocky(mesh_)) air_.emplace(target_.emplace(model), Mat3(1), smallest_door * size_);
+        if (contact::is_blocky(mesh_))
+            air_.emplace(target_.emplace(model), Mat3(1), smallest_door * size_, model->bounds().min.y);
         std::vector<Vec3> points = compacted(mesh_).vertices;
         for (Vec3& point : points) point = (point - to_model_.offset) / size_;
         box_ = bounding_box(points, bounding_box(extreme_points(points, 64)).axes);

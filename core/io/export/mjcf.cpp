@@ -1,3 +1,5 @@
+#include "core/io/export/mjcf.hpp"
+
 #include "core/base/text.hpp"
 #include "core/io/export/names.hpp"
 #include "core/mesh/convex_hull.hpp"
@@ -8,10 +10,6 @@ namespace {
 using exporters::spaced;
 using exporters::xml_text;
 
-std::string mjcf_quaternion(const Quat& q) {
-    return fmt::format("{} {}", q.w + 0.0, spaced({q.x, q.y, q.z}));
-}
-
 std::string mjcf_mesh(const std::string& name, const Mesh& source) {
     const Mesh mesh = compacted(source);
     std::vector<std::string> vertices, faces;
@@ -19,28 +17,6 @@ std::string mjcf_mesh(const std::string& name, const Mesh& source) {
     for (const auto& [a, b, c] : mesh.triangles) faces.push_back(fmt::format("{} {} {}", a, b, c));
     return fmt::format("    <mesh name=\"{}\" vertex=\"{}\" face=\"{}\"/>\n", name, join(vertices, " "),
                        join(faces, " "));
-}
-
-/// A hull or a mesh is added to `assets`, as `asset_name`.
-std::string mjcf_geometry(const Shape& part, const std::string& asset_name, std::string& assets) {
-    const auto rod = [&](const Vec3& a, const Vec3& b, double radius) {
-        return fmt::format(R"(type="{}" fromto="{} {}" size="{}")", type_name(part), spaced(a), spaced(b), radius);
-    };
-    return match(
-        part,
-        [](const Sphere& sphere) {
-            return fmt::format(R"(type="sphere" pos="{}" size="{}")", spaced(sphere.center), sphere.radius);
-        },
-        [&](const Capsule& capsule) { return rod(capsule.a, capsule.b, capsule.radius); },
-        [&](const Cylinder& cylinder) { return rod(cylinder.a, cylinder.b, cylinder.radius); },
-        [](const Box& box) {
-            return fmt::format(R"(type="box" pos="{}" quat="{}" size="{}")", spaced(box.center),
-                               mjcf_quaternion(box.rotation()), spaced(box.half));
-        },
-        [&](const Faceted auto& faceted) {
-            assets += mjcf_mesh(asset_name, faceted.mesh());
-            return fmt::format(R"(type="mesh" mesh="{}")", asset_name);
-        });
 }
 
 /// What each geom of the collider says, besides its shape.
@@ -62,6 +38,36 @@ std::string mjcf_response(const ExportNode& node, bool shows_model, std::vector<
 
 }  // namespace
 
+std::string mjcf_quaternion(const Quat& q) {
+    return fmt::format("{} {}", q.w + 0.0, spaced({q.x, q.y, q.z}));
+}
+
+std::string mjcf_geometry(const Shape& part, const std::string& asset_name, std::string& assets) {
+    const auto rod = [&](const Vec3& a, const Vec3& b, double radius) {
+        return fmt::format(R"(type="{}" fromto="{} {}" size="{}")", type_name(part), spaced(a), spaced(b), radius);
+    };
+    return match(
+        part,
+        [](const Sphere& sphere) {
+            return fmt::format(R"(type="sphere" pos="{}" size="{}")", spaced(sphere.center), sphere.radius);
+        },
+        [&](const Capsule& capsule) { return rod(capsule.a, capsule.b, capsule.radius); },
+        [&](const Cylinder& cylinder) { return rod(cylinder.a, cylinder.b, cylinder.radius); },
+        [](const Box& box) {
+            return fmt::format(R"(type="box" pos="{}" quat="{}" size="{}")", spaced(box.center),
+                               mjcf_quaternion(box.rotation()), spaced(box.half));
+        },
+        [&](const Faceted auto& faceted) {
+            assets += mjcf_mesh(asset_name, faceted.mesh());
+            return fmt::format(R"(type="mesh" mesh="{}")", asset_name);
+        });
+}
+
+std::string mjcf_inertial(double mass, const Vec3& center, const Quat& turn, const Vec3& moments) {
+    return fmt::format(R"(<inertial pos="{}" quat="{}" mass="{}" diaginertia="{}"/>)", spaced(center),
+                       mjcf_quaternion(turn), mass, spaced(moments));
+}
+
 Exported mjcf(const ExportScene& scene) {
     Exported exported;
     const ExportNode& node = scene.nodes.at(0);
@@ -72,9 +78,8 @@ Exported mjcf(const ExportScene& scene) {
     std::string contents;
     if (node.type() == BodyType::moving) contents += "      <freejoint/>\n";
     if (node.mass) {
-        const auto [turn, diagonal] = node.mass->principal();
-        contents += fmt::format("      <inertial pos=\"{}\" quat=\"{}\" mass=\"{}\" diaginertia=\"{}\"/>\n",
-                                spaced(node.mass->center), mjcf_quaternion(turn), node.mass->mass, spaced(diagonal));
+        const auto [turn, moments] = node.mass->principal();
+        contents += "      " + mjcf_inertial(node.mass->mass, node.mass->center, turn, moments) + "\n";
     }
 
     const bool shows_model = node.model && scene.with_visual;

@@ -1,3 +1,5 @@
+#include "core/io/export/urdf.hpp"
+
 #include "core/io/export/bytes.hpp"
 #include "core/io/export/names.hpp"
 #include "core/mesh/convex_hull.hpp"
@@ -7,16 +9,6 @@ namespace {
 
 using exporters::spaced;
 using exporters::xml_text;
-
-std::string binary_stl(const Mesh& mesh) {
-    std::string bytes = fmt::format("{:80}", "hitlab") + word_bytes(mesh.triangles.size());
-    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
-        const Corners t = mesh.corners(i);
-        for (const glm::vec3 v : {normalize_or(area_normal(t), Vec3(0)), t[0], t[1], t[2]}) bytes += value_bytes(v);
-        bytes.append(2, '\0');
-    }
-    return bytes;
-}
 
 class UrdfWriter {
 public:
@@ -67,25 +59,8 @@ private:
     }
 
     void add_part(const Shape& part, const std::string& name, std::size_t index) {
-        const Transform pose = exporters::pose_of(part, 2);
-        const auto add_ball = [&](const std::string& ball_name, const Vec3& center, double radius) {
-            add("collision", ball_name, {center}, fmt::format("<sphere radius=\"{}\"/>", radius));
-        };
-        const auto add_rod = [&](double radius, double size) {
-            add("collision", name, pose, fmt::format(R"(<cylinder radius="{}" length="{}"/>)", radius, size));
-        };
-        match(
-            part, [&](const Sphere& sphere) { add_ball(name, sphere.center, sphere.radius); },
-            [&](const Box& box) {
-                add("collision", name, pose, fmt::format("<box size=\"{}\"/>", spaced(box.half * 2.0)));
-            },
-            [&](const Cylinder& cylinder) { add_rod(cylinder.radius, distance(cylinder.a, cylinder.b)); },
-            [&](const Capsule& capsule) {
-                add_rod(capsule.radius, distance(capsule.a, capsule.b));
-                add_ball(name + "_a", capsule.a, capsule.radius);
-                add_ball(name + "_b", capsule.b, capsule.radius);
-            },
-            [&](const Faceted auto& faceted) { add("collision", name, {}, mesh_file(name, faceted.mesh())); });
+        for (const UrdfShape& shape : urdf_shapes(part, [&](const Mesh& mesh) { return mesh_file(name, mesh); }))
+            add("collision", name + shape.suffix, shape.pose, shape.geometry);
         if (const Mesh* mesh = as_mesh(part); mesh && !is_convex(*mesh)) {
             exported_.notes.push_back(
                 fmt::format("part {} is a concave mesh, which some simulators replace by its convex hull; fit hulls to "
@@ -145,6 +120,40 @@ private:
 };
 
 }  // namespace
+
+std::string binary_stl(const Mesh& mesh) {
+    std::string bytes = fmt::format("{:80}", "hitlab") + word_bytes(mesh.triangles.size());
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+        const Corners t = mesh.corners(i);
+        for (const glm::vec3 v : {normalize_or(area_normal(t), Vec3(0)), t[0], t[1], t[2]}) bytes += value_bytes(v);
+        bytes.append(2, '\0');
+    }
+    return bytes;
+}
+
+std::vector<UrdfShape> urdf_shapes(const Shape& part, const std::function<std::string(const Mesh&)>& mesh_element) {
+    using Shapes = std::vector<UrdfShape>;
+    const Transform pose = exporters::pose_of(part, 2);
+    const auto ball = [](const Vec3& center, double radius, const char* suffix) {
+        return UrdfShape{{center}, fmt::format("<sphere radius=\"{}\"/>", radius), suffix};
+    };
+    const auto rod = [&](double radius, double size) {
+        return UrdfShape{pose, fmt::format(R"(<cylinder radius="{}" length="{}"/>)", radius, size)};
+    };
+    return match(
+        part, [&](const Sphere& sphere) { return Shapes{ball(sphere.center, sphere.radius, "")}; },
+        [&](const Box& box) {
+            return Shapes{{pose, fmt::format("<box size=\"{}\"/>", spaced(box.half * 2.0))}};
+        },
+        [&](const Cylinder& cylinder) { return Shapes{rod(cylinder.radius, distance(cylinder.a, cylinder.b))}; },
+        [&](const Capsule& capsule) {
+            return Shapes{rod(capsule.radius, distance(capsule.a, capsule.b)), ball(capsule.a, capsule.radius, "_a"),
+                          ball(capsule.b, capsule.radius, "_b")};
+        },
+        [&](const Faceted auto& faceted) {
+            return Shapes{{{}, mesh_element(faceted.mesh())}};
+        });
+}
 
 Exported urdf(const ExportScene& scene) {
     Exported exported;

@@ -12,12 +12,14 @@
 #include "core/io/models/ply_file.hpp"
 #include "core/io/models/stl_file.hpp"
 #include "core/io/models/textures.hpp"
+#include "core/io/models/urdf/urdf_file.hpp"
 #include "core/scene/split.hpp"
 
 namespace hitlab {
 namespace {
 
 Result<> check_is_model(std::string_view bytes, const Path& path) {
+    if (extension_of(path) == ".xacro") return fail("{}", xacro_advice);
     if (!is_model_file(path))
         return fail("not a model file; the formats are {}",
                     join({model_file_extensions.begin(), model_file_extensions.end()}, ", "));
@@ -39,6 +41,10 @@ Result<Model> parse_flat_file(std::string bytes, const Path& path, Progress* pro
 Result<AssetTree> parse_any_file(std::string bytes, const Path& path, Progress* progress) {
     if (!is_tree_file(path)) return parse_flat_file(std::move(bytes), path, progress).map(AssetTree::of);
     HITLAB_CHECK(check_is_model(bytes, path));
+    if (is_robot_file(path)) {
+        HITLAB_TRY(robot, parse_urdf(decode_text(std::move(bytes)), path, {}, progress));
+        return std::move(robot.tree);
+    }
     if (extension_of(path).starts_with(".gl")) {
         HITLAB_TRY(tree, parse_gltf(bytes, path.parent_path(), progress));
         if (tree) return *std::move(tree);
@@ -108,7 +114,12 @@ bool is_model_file(const Path& path) {
 
 bool is_tree_file(const Path& path) {
     const std::string extension = extension_of(path);
-    return extension == ".gltf" || extension == ".glb" || extension == ".fbx" || extension == ".dae";
+    return extension == ".gltf" || extension == ".glb" || extension == ".fbx" || extension == ".dae" ||
+           is_robot_file(path);
+}
+
+bool is_robot_file(const Path& path) {
+    return extension_of(path) == ".urdf";
 }
 
 bool is_collision_name(std::string_view name) {
@@ -148,12 +159,23 @@ Result<AssetPtr> load_asset(const Path& path, const ImportOptions& options, Prog
 Result<SplitModelPtr> load_split_model(const Path& path, const ImportOptions& options, Progress* progress,
                                        Textures textures) {
     AssetSource source = source_of(path, options);
+    if (is_robot_file(path)) {
+        HITLAB_TRY(robot, read_robot(path, {}, progress));
+        robot.tree.asked = options.conversion();
+        HITLAB_CHECK(in_file(path, check_placed(rough_bounds(robot.tree), options)));
+        if (textures == Textures::loaded) load_textures(robot.tree.materials, robot.tree.warnings);
+        return in_file(path, SplitModel::of_robot(std::move(source), std::make_shared<Robot>(std::move(robot))));
+    }
     HITLAB_TRY(tree, read_tree(path, options, progress, textures));
     return in_file(path, SplitModel::of(std::move(source), std::move(tree)));
 }
 
 Result<std::pair<SplitModelPtr, AssetPtr>> load_level_or_character(const Path& path, const ImportOptions& options,
                                                                    Progress* progress, Textures textures) {
+    if (is_robot_file(path)) {
+        HITLAB_TRY(links, load_split_model(path, options, progress, textures));
+        return std::pair<SplitModelPtr, AssetPtr>(links, nullptr);
+    }
     AssetSource source = source_of(path, options);
     HITLAB_TRY(tree, read_tree(path, options, progress, textures));
     if (is_character(tree)) {

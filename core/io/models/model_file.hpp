@@ -6,14 +6,15 @@
 
 namespace hitlab {
 
-inline constexpr std::array<std::string_view, 7> model_file_extensions{".obj", ".fbx", ".gltf", ".glb",
-                                                                       ".dae", ".stl", ".ply"};
+inline constexpr std::array<std::string_view, 8> model_file_extensions{".obj", ".fbx", ".gltf", ".glb",
+                                                                       ".dae", ".stl", ".ply",  ".urdf"};
 /// Those of release 0.1, whose programs may count on there being six.
 inline constexpr std::array<std::string_view, 6> model_extensions{".obj", ".fbx", ".gltf", ".glb", ".stl", ".ply"};
 
 bool is_model_file(const Path& path);
-/// Whether its format has nodes with transforms, as glTF, FBX and DAE have.
+/// Whether its format has nodes with transforms, as glTF, FBX, DAE and URDF have.
 bool is_tree_file(const Path& path);
+bool is_robot_file(const Path& path);
 
 /// Whether a mesh of this name is a collider by Unreal's convention: UCX_, UBX_, USP_ or UCP_.
 bool is_collision_name(std::string_view name);

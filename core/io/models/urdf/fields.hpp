@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/math.hpp"
+#include "core/io/xml_source.hpp"
+
+namespace hitlab::urdf {
+
+/// Reads the attributes of a URDF's elements. An error names the line.
+class Fields {
+public:
+    Fields(const XmlSource& xml, std::vector<std::string>& warnings) : xml_(xml), warnings_(warnings) {}
+
+    [[nodiscard]] tl::unexpected<Error> fail_at(pugi::xml_node element, std::string_view cause) const;
+    void warn_at(pugi::xml_node element, std::string_view cause) const;
+
+    /// It must be there, and not be empty.
+    [[nodiscard]] Result<std::string> text(pugi::xml_node element, const char* attribute) const;
+    // Without a fallback, an absent attribute is an error. With one, the element may be absent too.
+    [[nodiscard]] Result<double> number(pugi::xml_node element, const char* attribute,
+                                        std::optional<double> fallback = {}) const;
+    [[nodiscard]] Result<Vec3> vector(pugi::xml_node element, const char* attribute,
+                                      std::optional<Vec3> fallback = {}) const;
+    [[nodiscard]] Result<> numbers(pugi::xml_node element, const char* attribute, std::span<double> values) const;
+    /// What the <origin> within `owner` says.
+    [[nodiscard]] Result<Transform> origin(pugi::xml_node owner) const;
+
+private:
+    const XmlSource& xml_;
+    std::vector<std::string>& warnings_;
+    mutable bool has_seen_comma_ = false;
+};
+
+}  // namespace hitlab::urdf

@@ -1,0 +1,352 @@
+#include "core/io/models/urdf/geometry.hpp"
+
+#include "core/asset/bake.hpp"
+#include "core/base/limits.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/io/models/model_file.hpp"
+#include "core/io/models/reading.hpp"
+#include "core/io/models/textures.hpp"
+#include "core/mesh/convex_hull.hpp"
+
+namespace hitlab::urdf {
+namespace {
+
+/// A round visual's triangles then lie within 0.12% of its radius.
+constexpr int visual_segments = 64;
+/// A binary STL of this size has no triangles. CAD exporters write one for a link that is only a frame.
+constexpr std::uintmax_t empty_stl_bytes = 84;
+/// What a visual has that names no material, and whose mesh has none.
+constexpr Color plain_link_color = rgb(0xc9c2b6);
+
+/// A <visual> or a <collision>.
+struct Piece {
+    pugi::xml_node element;
+    /// Into the link's frame, with the mesh's scale.
+    Affine place;
+    /// About the origin. Without one, it shows the file of the index `file`.
+    std::optional<Shape> primitive;
+    std::size_t file = 0;
+};
+
+struct MeshFile {
+    Path path;
+    pugi::xml_node first_use;
+    Result<Model> model;
+    /// Where its materials start among the tree's, once a visual shows it.
+    std::optional<int> first_material;
+};
+
+/// ROS takes the unit that a file declares, but not its up axis.
+Result<Model> read_as_ros_does(const Path& path) {
+    if (is_robot_file(path)) return fail("{}: a robot cannot be the mesh of a link", path.string());
+    if (!is_tree_file(path)) return read_model(path, {}, nullptr, Textures::on_demand);
+    HITLAB_TRY(tree, read_tree(path));
+    tree.declared.axes = Mat3(1);
+    return bake(tree, TreePose::at_rest(tree));
+}
+
+bool is_near_to(const Affine& a, const Affine& b, double tolerance) {
+    const double size = max_component(column_lengths(a.linear));
+    return max_component(column_lengths(a.linear - b.linear)) <= tolerance * size &&
+           distance(a.offset, b.offset) <= tolerance;
+}
+
+/// The turn, shift or mirror that takes the meshes of one link to those of another, if there is one.
+std::optional<Affine> motion_between(std::span<const Piece> from, std::span<const Piece> to) {
+    constexpr double rounding = 1e-9;
+    if (from.empty() || from.size() != to.size()) return std::nullopt;
+    const Affine motion = to[0].place * from[0].place.inverse();
+    if (!is_near_to({transpose(motion.linear) * motion.linear}, {}, rounding)) return std::nullopt;
+    const auto is_moved = [&](const Piece& a, const Piece& b) {
+        return !a.primitive && !b.primitive && a.file == b.file && is_near_to(motion * a.place, b.place, rounding);
+    };
+    if (!std::ranges::equal(from, to, is_moved)) return std::nullopt;
+    return from[0].place == to[0].place ? Affine{} : motion;
+}
+
+class GeometryReader {
+public:
+    GeometryReader(const Fields& fields, const PackageFolders& packages, Robot& robot)
+        : fields_(fields),
+          packages_(packages),
+          robot_(robot),
+          tree_(robot.tree),
+          textures_(robot.source.path.parent_path(), tree_.warnings, tree_.side_files) {}
+
+    Result<> read(std::span<const pugi::xml_node> links, Progress* progress) {
+        std::vector<std::vector<Piece>> visuals, collisions;
+        for (const pugi::xml_node link : links) {
+            HITLAB_CHECK(read_pieces(link, "visual", visuals.emplace_back()));
+            HITLAB_CHECK(read_pieces(link, "collision", collisions.emplace_back()));
+        }
+        HITLAB_CHECK(load_files(progress));
+        HITLAB_CHECK(check_triangle_count(triangles_in(visuals) + triangles_in(collisions)));
+        for (const pugi::xml_node material : links[0].parent().children("material")) name_material(material);
+        for (const std::vector<Piece>& pieces : visuals) {
+            for (const Piece& piece : pieces) name_material(piece.element.child("material"));
+        }
+        for (int link = 0; link < robot_.link_count(); ++link) {
+            HITLAB_CHECK(show(link, visuals[link]));
+            HITLAB_CHECK(give_collision(link, collisions[link]));
+            find_original(link, visuals);
+        }
+        if (tree_.meshes.empty()) show_collision_geometry();
+        if (tree_.meshes.empty()) return fail("no link has a <visual> or a <collision> with any geometry");
+        parallel_each(links.size(), [&](std::size_t link) {
+            if (const int mesh = tree_.nodes[link].mesh; mesh >= 0)
+                robot_.links[link].visual = make_collider({MeshShape(tree_.meshes[mesh].model.mesh)});
+        });
+        return {};
+    }
+
+private:
+    Result<> read_pieces(pugi::xml_node link, const char* kind, std::vector<Piece>& pieces) {
+        for (const pugi::xml_node element : link.children(kind)) {
+            HITLAB_TRY(origin, fields_.origin(element));
+            Piece piece{element, origin.affine()};
+            const pugi::xml_node shape = element.child("geometry").find_child([](pugi::xml_node child) {
+                return child.type() == pugi::node_element;
+            });
+            const bool is_mesh = std::string_view(shape.name()) == "mesh";
+            HITLAB_TRY(has_geometry, !shape ? false : is_mesh ? read_mesh(shape, piece) : read_primitive(shape, piece));
+            if (has_geometry) pieces.push_back(std::move(piece));
+            if (!has_geometry)
+                fields_.warn_at(element, fmt::format("left out a <{}> that is empty or has no size", kind));
+            if (std::ssize(pieces) > limits::collider_parts)
+                return fields_.fail_at(
+                    link, fmt::format("a link has more than {} <{}>", with_commas(limits::collider_parts), kind));
+        }
+        return {};
+    }
+
+    /// False if it has no size.
+    Result<bool> read_primitive(pugi::xml_node shape, Piece& piece) const {
+        const std::string_view name = shape.name();
+        const auto negative = [&] {
+            return fields_.fail_at(shape,
+                                   fmt::format("a <{}> has a size below 0 or beyond {:g}", name, limits::coordinate));
+        };
+        if (name == "box") {
+            HITLAB_TRY(size, fields_.vector(shape, "size"));
+            if (min_component(size) < 0) return negative();
+            piece.primitive = Box{Vec3(0), size / 2.0};
+            return size.x * size.y + size.y * size.z + size.z * size.x > 0;
+        }
+        if (name != "sphere" && name != "cylinder" && name != "capsule" && name != "drake:capsule")
+            return fields_.fail_at(
+                shape, fmt::format("<{}> is none of mesh, box, cylinder, sphere and capsule", excerpt(name)));
+        HITLAB_TRY(radius, fields_.number(shape, "radius"));
+        HITLAB_TRY(height, name == "sphere" ? 0.0 : fields_.number(shape, "length"));
+        if (std::min(radius, height) < 0 || std::max(radius, height) > limits::coordinate) return negative();
+        const Vec3 end(0, 0, height / 2);
+        if (name != "cylinder") {
+            piece.primitive = height > 0 ? Shape(Capsule{-end, end, radius}) : Shape(Sphere{Vec3(0), radius});
+        } else if (const Result<Hull> cylinder = Hull::of({-end, end, radius})) {
+            piece.primitive = *cylinder;
+        }
+        return piece.primitive && radius > 0;
+    }
+
+    Result<Path> find_file(pugi::xml_node element) {
+        HITLAB_TRY(name, fields_.text(element, "filename"));
+        RobotSource& source = robot_.source;
+        if (const auto known = source.files.find(name); known != source.files.end()) return known->second;
+        const Result<FoundFile> found = find_robot_file(name, source.path.parent_path(), packages_);
+        if (!found)
+            return fields_.fail_at(element, fmt::format("{} \"{}\": {}", element.name(), name, found.error().message));
+        if (!found->package.empty()) source.packages.try_emplace(found->package, found->package_folder);
+        tree_.side_files.push_back(found->path);
+        return source.files[name] = found->path;
+    }
+
+    /// False if it names nothing, or a file with nothing in it.
+    Result<bool> read_mesh(pugi::xml_node mesh, Piece& piece) {
+        if (mesh.attribute("filename") && trim(mesh.attribute("filename").value()).empty()) return false;
+        HITLAB_TRY(path, find_file(mesh));
+        if (std::error_code ignored; extension_of(path) == ".stl" && file_size(path, ignored) == empty_stl_bytes)
+            return false;
+        HITLAB_TRY(scale, fields_.vector(mesh, "scale", Vec3(1)));
+        if (!std::isnormal(scale.x * scale.y * scale.z))
+            return fields_.fail_at(mesh, "the scale of <mesh> flattens it");
+        piece.place.linear = piece.place.linear * scaling(scale);
+        piece.file = static_cast<std::size_t>(std::ranges::find(files_, path, &MeshFile::path) - files_.begin());
+        if (piece.file == files_.size()) files_.push_back({path, mesh});
+        return true;
+    }
+
+    Result<> load_files(Progress* progress) {
+        std::atomic<std::size_t> done = 0;
+        parallel_each(files_.size(), [&](std::size_t i) {
+            if (keep_going(progress, static_cast<double>(done++) / static_cast<double>(files_.size())))
+                files_[i].model = read_as_ros_does(files_[i].path);
+        });
+        if (!keep_going(progress, 1)) return fail("cancelled");
+        for (const MeshFile& file : files_) {
+            if (!file.model) return fields_.fail_at(file.first_use, file.model.error().message);
+            for (const std::string& warning : file.model->warnings)
+                tree_.warnings.push_back(fmt::format("{}: {}", as_utf8(file.path.filename().string()), warning));
+            tree_.side_files.insert(tree_.side_files.end(), file.model->side_files.begin(),
+                                    file.model->side_files.end());
+        }
+        return {};
+    }
+
+    [[nodiscard]] std::size_t triangles_in(const std::vector<std::vector<Piece>>& links) const {
+        std::size_t count = 0;
+        for (const std::vector<Piece>& pieces : links) {
+            for (const Piece& piece : pieces)
+                count += piece.primitive ? visual_segments * visual_segments
+                                         : files_[piece.file].model->mesh.triangles.size();
+        }
+        return count;
+    }
+
+    static bool defines_material(pugi::xml_node material) {
+        return material.child("color") || material.child("texture");
+    }
+
+    /// A material may be defined in any one place, and used by its name in all others.
+    void name_material(pugi::xml_node material) {
+        if (defines_material(material)) named_materials_.try_emplace(material.attribute("name").value(), material);
+    }
+
+    /// The index of what a visual's <material> says, or of the plain one.
+    Result<int> material_of(pugi::xml_node element) {
+        if (!defines_material(element)) {
+            const auto named = named_materials_.find(element.attribute("name").value());
+            element = element && named != named_materials_.end() ? named->second : pugi::xml_node();
+        }
+        if (const auto known = material_indices_.find(element); known != material_indices_.end()) return known->second;
+        Material material{element.attribute("name").as_string("plain"), plain_link_color};
+        if (const pugi::xml_node color = element.child("color"); color.attribute("rgba")) {
+            std::array<double, 4> rgba{};
+            HITLAB_CHECK(fields_.numbers(color, "rgba", rgba));
+            material.color = to_color(glm::vec4(clamp(Vec3(rgba[0], rgba[1], rgba[2]), 0.0, 1.0), 1));
+        }
+        if (const pugi::xml_node texture = element.child("texture"); *texture.attribute("filename").value() != '\0') {
+            const Result<Path> path = find_file(texture);
+            if (path) material.texture_on_demand = textures_.from_file(path->string());
+            if (!path) tree_.warnings.push_back(path.error().message);
+            if (material.has_texture() && !element.child("color")) material.color = white;
+        }
+        tree_.materials.push_back(std::move(material));
+        return material_indices_[element] = static_cast<int>(tree_.materials.size()) - 1;
+    }
+
+    /// In the link's frame, with the tree's materials. As in RViz, a mesh's own go before the visual's.
+    Result<Model> model_of(const Piece& piece) {
+        Model model =
+            piece.primitive ? Model::of(surface_mesh(*piece.primitive, visual_segments)) : *files_[piece.file].model;
+        model.transform(piece.place);
+        for (TriangleRun& run : model.runs) {
+            if (run.material < 0) {
+                HITLAB_TRY(material, material_of(piece.element.child("material")));
+                run.material = material;
+                continue;
+            }
+            std::optional<int>& first = files_[piece.file].first_material;
+            if (!first) {
+                first = static_cast<int>(tree_.materials.size());
+                tree_.materials.insert(tree_.materials.end(), model.materials.begin(), model.materials.end());
+            }
+            run.material += *first;
+        }
+        return model;
+    }
+
+    void add_mesh(int link, Model model) {
+        const auto is_same = [&](const AssetMesh& other) {
+            return other.model.mesh.vertices == model.mesh.vertices &&
+                   other.model.mesh.triangles == model.mesh.triangles &&
+                   std::ranges::equal(other.model.runs, model.runs, {}, &TriangleRun::material, &TriangleRun::material);
+        };
+        const auto shared = std::ranges::find_if(tree_.meshes, is_same);
+        tree_.nodes[link].mesh = static_cast<int>(shared - tree_.meshes.begin());
+        if (shared == tree_.meshes.end()) tree_.meshes.push_back({robot_.link_name(link), std::move(model)});
+    }
+
+    Result<> show(int link, std::span<const Piece> visuals) {
+        if (visuals.empty()) return {};
+        Model whole;
+        std::vector<Shape> primitives;
+        for (const Piece& piece : visuals) {
+            HITLAB_TRY(model, model_of(piece));
+            // Vertex colours take the place of materials, for which append() has to see them.
+            if (!whole.colors.empty() || !model.colors.empty()) whole.materials = tree_.materials;
+            whole.append(model, -1);
+            if (piece.primitive) primitives.push_back(transformed(*piece.primitive, piece.place));
+        }
+        whole.materials.clear();
+        const Aabb box = whole.mesh.bounds();
+        if (const Result<> within = check_coordinate(max(absolute(box.min), absolute(box.max))); !within)
+            return fields_.fail_at(visuals[0].element, within.error().message);
+        if (primitives.size() == visuals.size()) robot_.links[link].primitives = std::move(primitives);
+        add_mesh(link, std::move(whole));
+        return {};
+    }
+
+    Result<> give_collision(int link, std::span<const Piece> collisions) {
+        std::vector<Shape> parts;
+        std::vector<std::string> names;
+        for (const Piece& piece : collisions) {
+            names.emplace_back(piece.element.attribute("name").value());
+            if (piece.primitive) {
+                parts.push_back(transformed(*piece.primitive, piece.place));
+                continue;
+            }
+            Mesh mesh;
+            mesh.append(welded(files_[piece.file].model->mesh), piece.place);
+            const Aabb box = mesh.bounds();
+            if (const Result<> within = check_coordinate(max(absolute(box.min), absolute(box.max))); !within)
+                return fields_.fail_at(piece.element, within.error().message);
+            const Result<Hull> hull = is_convex(mesh) ? Hull::around(compacted(mesh).vertices) : fail("concave");
+            parts.push_back(hull ? Shape(*hull) : Shape(MeshShape(std::move(mesh))));
+        }
+        if (!parts.empty()) robot_.links[link].collision = make_named_collider(std::move(parts), std::move(names));
+        return {};
+    }
+
+    void find_original(int link, const std::vector<std::vector<Piece>>& visuals) {
+        for (int earlier = 0; earlier < link; ++earlier) {
+            const std::optional<Affine> motion = motion_between(visuals[earlier], visuals[link]);
+            if (!motion || robot_.links[earlier].original != earlier) continue;
+            robot_.links[link].original = earlier;
+            robot_.links[link].from_original = *motion;
+            return;
+        }
+    }
+
+    /// For a robot without a single visual, of which there would be nothing to see or to fit.
+    void show_collision_geometry() {
+        for (int index = 0; index < robot_.link_count(); ++index) {
+            Link& link = robot_.links[index];
+            if (!link.collision) continue;
+            const std::vector<Shape>& parts = link.collision->parts();
+            Mesh mesh;
+            for (const Shape& part : parts) mesh.append(surface_mesh(part, visual_segments));
+            if (std::ranges::all_of(parts, is_solid)) link.primitives = parts;
+            add_mesh(index, Model::of(std::move(mesh)));
+        }
+        if (!tree_.meshes.empty())
+            tree_.warnings.emplace_back("no link has a <visual>, so the collision geometry stands in for those");
+    }
+
+    const Fields& fields_;
+    const PackageFolders& packages_;
+    Robot& robot_;
+    AssetTree& tree_;
+    TextureShelf textures_;
+    std::vector<MeshFile> files_;
+    std::map<std::string, pugi::xml_node> named_materials_;
+    std::map<pugi::xml_node, int> material_indices_;
+};
+
+}  // namespace
+
+Result<> read_geometry(const Fields& fields, std::span<const pugi::xml_node> elements, const PackageFolders& packages,
+                       Progress* progress, Robot& robot) {
+    return GeometryReader(fields, packages, robot).read(elements, progress);
+}
+
+}  // namespace hitlab::urdf

@@ -1,0 +1,225 @@
+#include "core/robot/self_collision.hpp"
+
+#include <cassert>
+
+#include "core/base/parallel.hpp"
+#include "core/base/profiler.hpp"
+#include "core/base/random.hpp"
+
+namespace hitlab {
+namespace {
+
+/// MoveIt's share of the poses from which a pair counts as always touching.
+constexpr double nearly_always = 0.95;
+/// The share from which false contacts between links that never touch are worth ignoring the pair for.
+constexpr double often = 0.01;
+
+// Samples miss a contact that takes several joints near their limits at once. So from the poses in which a pair came
+// nearest, a search draws it together, before it is said never to touch.
+
+/// Shares of the robot's size: a pair that came no nearer than the first is not searched, and the visual meshes of one
+/// whose colliders stay farther apart than the second are not.
+constexpr double searched_within = 0.15;
+constexpr double meshes_searched_within = 0.01;
+constexpr int search_starts = 4;
+constexpr int search_steps = 250;
+/// Distances between meshes cost a hundred times as much.
+constexpr int mesh_search_steps = 40;
+/// Shares of a joint's range, by which the first and the last step move it.
+constexpr double first_search_step = 0.3, last_search_step = 0.01;
+
+/// The joints on the way from one link of a pair to the other.
+std::vector<int> joints_between(const Robot& robot, LinkPair pair) {
+    std::vector<int> joints;
+    while (pair.first != pair.second) {
+        // A link comes after its parent, so the later one is not above the other.
+        int& later = pair.first > pair.second ? pair.first : pair.second;
+        joints.push_back(later);
+        later = robot.parent_of(later);
+    }
+    return joints;
+}
+
+/// What sampling finds of one pair.
+class PairSurvey {
+public:
+    PairSurvey(const LinkShapes& shapes, const LinkPair& pair, double robot_size)
+        : shapes_(shapes), robot_(shapes.robot()), size_(robot_size), finding_{pair} {
+        for (const int joint : joints_between(robot_, pair)) {
+            const Link& link = robot_.links[joint];
+            const int driver = link.mimic ? link.mimic->leader : joint;
+            is_loose_ = is_loose_ || link.is_loose();
+            if (robot_.is_driven(driver)) drivers_.push_back(driver);
+        }
+        is_adjacent_ = !is_loose_ && shapes.are_adjacent(pair);
+        starts_.fill({searched_within * size_, -1});
+    }
+
+    /// Poses must come in their order.
+    void try_pose(int pose, std::span<const Affine> places) {
+        if (is_adjacent_) return;
+        // Links that nothing moves against each other stay as they were.
+        if (pose == 0 || !drivers_.empty()) last_ = verdicts_in(pose, places);
+        if (last_.by_colliders) collider_poses_.push_back(pose);
+        if (last_.really) real_poses_.push_back(pose);
+    }
+
+    PairFinding conclude(int poses) {
+        if (is_adjacent_) return {finding_.links, PairClass::adjacent};
+        std::vector<int> both;
+        std::ranges::set_intersection(collider_poses_, real_poses_, std::back_inserter(both));
+        const auto share = [&](std::size_t count) { return static_cast<double>(count) / poses; };
+        finding_.touching = share(collider_poses_.size());
+        finding_.false_contacts = share(collider_poses_.size() - both.size());
+        finding_.missed = share(real_poses_.size() - both.size());
+        if (finding_.example.empty() && has_touched())
+            finding_.example = sampled_pose(robot_, (collider_poses_.empty() ? real_poses_ : collider_poses_).front());
+        finding_.verdict = verdict();
+        return finding_;
+    }
+
+    [[nodiscard]] const std::vector<int>& collider_poses() const { return collider_poses_; }
+    [[nodiscard]] const std::vector<int>& real_poses() const { return real_poses_; }
+
+private:
+    struct Verdicts {
+        bool by_colliders = false, really = false;
+    };
+
+    [[nodiscard]] bool has_touched() const { return !collider_poses_.empty() || !real_poses_.empty(); }
+
+    Verdicts verdicts_in(int pose, std::span<const Affine> places) {
+        const LinkPair& pair = finding_.links;
+        if (auto& start = starts_[pose % search_starts];
+            !has_touched() && shapes_.may_meet(pair, places, start.first)) {
+            const double apart = shapes_.collider_clearance(pair, places, start.first);
+            if (apart < start.first) start = {apart, pose};
+        }
+        if (!shapes_.may_meet(pair, places, 0)) return {};
+        const Verdicts verdicts{shapes_.colliders_touch(pair, places), shapes_.really_within(pair, places, 0)};
+        if (verdicts.by_colliders && !verdicts.really) note_false_contact(pose, places);
+        return verdicts;
+    }
+
+    void note_false_contact(int pose, std::span<const Affine> places) {
+        double& widest = finding_.widest_false_contact;
+        if (widest > 0 && shapes_.really_within(finding_.links, places, widest)) return;
+        widest = shapes_.real_clearance(finding_.links, places, size_);
+        finding_.example = sampled_pose(robot_, pose);
+    }
+
+    PairClass verdict() {
+        if (is_loose_) return PairClass::sometimes;
+        if (finding_.touching >= nearly_always) return PairClass::always;
+        if (!real_poses_.empty()) return PairClass::sometimes;
+        if (collider_poses_.empty()) return can_be_drawn_together() ? PairClass::sometimes : PairClass::never;
+        // Colliders that touch at rest, or often, would have a planner refuse much to guard against nothing.
+        const bool is_a_nuisance = collider_poses_.front() == 0 || finding_.touching > often;
+        if (!is_a_nuisance) return PairClass::sometimes;
+        for (std::size_t start = 0; start < search_starts; ++start) {
+            const int pose = collider_poses_[start * collider_poses_.size() / search_starts];
+            if (can_meshes_be_drawn_together(sampled_pose(robot_, pose), size_)) return PairClass::sometimes;
+        }
+        return PairClass::never;
+    }
+
+    bool can_be_drawn_together() {
+        std::pair<double, JointValues> best{infinity, {}};
+        const auto by_colliders = [&](std::span<const Affine> places, double limit) {
+            return shapes_.collider_clearance(finding_.links, places, limit);
+        };
+        for (const auto& [apart, pose] : starts_) {
+            if (pose < 0) continue;
+            JointValues values = sampled_pose(robot_, pose);
+            const double nearest = draw_together(values, apart, search_steps, by_colliders);
+            if (nearest == 0) return true;
+            if (nearest < best.first) best = {nearest, std::move(values)};
+        }
+        const double reach = meshes_searched_within * size_;
+        return best.first < reach && can_meshes_be_drawn_together(best.second, reach);
+    }
+
+    bool can_meshes_be_drawn_together(JointValues values, double reach) {
+        const auto really = [&](std::span<const Affine> places, double limit) {
+            return shapes_.real_clearance(finding_.links, places, limit);
+        };
+        return draw_together(values, really(robot_.places(values), reach), mesh_search_steps, really) == 0;
+    }
+
+    /// By random steps that shrink, each kept if it brings the two nearer. Returns how near they came.
+    template <class Clearance>
+    double draw_together(JointValues& values, double apart, int steps, const Clearance& clearance_at) {
+        Random random(steps);
+        for (int step = 0; step < steps && apart > 0 && !drivers_.empty(); ++step) {
+            const double stride =
+                first_search_step * std::pow(last_search_step / first_search_step, 1.0 * step / steps);
+            JointValues next = values;
+            for (const int joint : drivers_) {
+                const Vec2 range = robot_.range_of(joint);
+                if (random.uniform() < 0.5 && drivers_.size() > 1) continue;
+                next[joint] =
+                    std::clamp(next[joint] + random.normal() * stride * (range.y - range.x), range.x, range.y);
+            }
+            const double nearer = clearance_at(robot_.places(next), apart);
+            if (nearer >= apart) continue;
+            apart = nearer;
+            values = std::move(next);
+        }
+        if (apart == 0) finding_.example = values;
+        return apart;
+    }
+
+    const LinkShapes& shapes_;
+    const Robot& robot_;
+    double size_;
+    PairFinding finding_;
+    /// The driven joints that move one against the other.
+    std::vector<int> drivers_;
+    bool is_adjacent_ = false;
+    /// A planar or a floating joint lies between them, so they could be anywhere.
+    bool is_loose_ = false;
+    Verdicts last_;
+    std::vector<int> collider_poses_, real_poses_;
+    /// For each of some sets of poses, how near the colliders came, and in which.
+    std::array<std::pair<double, int>, search_starts> starts_;
+};
+
+void sum_up(std::span<const PairSurvey> surveys, SelfCollision& result) {
+    std::vector<bool> by_colliders(result.poses), really(result.poses);
+    for (std::size_t i = 0; i < surveys.size(); ++i) {
+        if (result.pairs[i].is_ignored()) continue;
+        for (const int pose : surveys[i].collider_poses()) by_colliders[pose] = true;
+        for (const int pose : surveys[i].real_poses()) really[pose] = true;
+        result.widest_false_contact = std::max(result.widest_false_contact, result.pairs[i].widest_false_contact);
+    }
+    for (int pose = 0; pose < result.poses; ++pose) {
+        result.colliding += static_cast<double>(really[pose]);
+        result.false_alarms += static_cast<double>(by_colliders[pose] && !really[pose]);
+        result.missed += static_cast<double>(really[pose] && !by_colliders[pose]);
+    }
+    for (double* count : {&result.colliding, &result.false_alarms, &result.missed}) *count /= result.poses;
+}
+
+}  // namespace
+
+Result<SelfCollision> survey_self_collision(const LinkShapes& shapes, int poses, Progress* progress) {
+    assert(poses > 0);
+    const ProfileScope scope("Self-collision");
+    const Robot& robot = shapes.robot();
+    const double size = robot.size();
+    std::vector<PairSurvey> surveys;
+    for (const LinkPair& pair : shapes.pairs()) surveys.emplace_back(shapes, pair, size);
+
+    for_each_pose(
+        robot, poses, surveys.size(), progress,
+        [&](std::size_t pair, int pose, std::span<const Affine> places) { surveys[pair].try_pose(pose, places); });
+    SelfCollision result{std::vector<PairFinding>(surveys.size()), poses};
+    parallel_each(surveys.size(), [&](std::size_t i) {
+        if (keep_going(progress, 1)) result.pairs[i] = surveys[i].conclude(poses);
+    });
+    if (!keep_going(progress, 1)) return fail("cancelled");
+    sum_up(surveys, result);
+    return result;
+}
+
+}  // namespace hitlab

@@ -1,0 +1,202 @@
+// One collider is taken apart into convex pieces, and the other is asked for what each may touch, by the search that
+// box queries use. A mesh is taken apart down its tree, so a branch whose box touches nothing is skipped whole.
+
+#include "core/robot/touch.hpp"
+
+#include <cassert>
+
+#include "core/fit/bounding.hpp"
+#include "core/query/pieces.hpp"
+
+namespace hitlab {
+namespace {
+
+/// As a share of a pair's size: what is nearer than this touches, so that faces which lie flush always do.
+constexpr double touch_rounding = 1e-9;
+/// The boxes of a tree are rounded to floats.
+constexpr double tree_box_rounding = 1e-6;
+
+Convex convex_of(const Shape& solid, const Affine& place) {
+    assert(is_solid(solid));
+    return match(
+        solid,
+        [&](const Sphere& sphere) {
+            return Convex(Sphere{place(sphere.center), sphere.radius});
+        },
+        [&](const Capsule& capsule) {
+            return Convex(Capsule{place(capsule.a), place(capsule.b), capsule.radius});
+        },
+        [&](const Box& box) {
+            return Convex(Box{place(box.center), box.half, place.linear * box.axes});
+        },
+        [&](const Cylinder& cylinder) { return Convex(cylinder, place); },
+        [&](const Faceted auto& hull) { return Convex(*hull.tree().hull_rows(), place, 0); });
+}
+
+/// Flat, and along the longest side, so that it is tight round a sliver too.
+Box box_round_triangle(const Corners& t) {
+    const int i = largest_axis({length_squared(t[1] - t[0]), length_squared(t[2] - t[1]), length_squared(t[0] - t[2])});
+    const Vec3 along = normalize_or(t[(i + 1) % 3] - t[i], {1, 0, 0});
+    const Mat3 around = basis_around(along);
+    const Vec2 apex((t[(i + 2) % 3] - t[i]) * around);
+    const Vec3 across = normalize_or(around * Vec3(apex, 0), around[0]);
+    const Vec3 half(distance(t[i], t[(i + 1) % 3]) / 2, length(apex) / 2, 0);
+    return {t[i] + along * half.x + across * half.y, half, Mat3(along, across, cross(along, across))};
+}
+
+/// One search for the nearest pieces of two colliders. It works in the coordinates of the one that is asked.
+class PairSearch {
+public:
+    /// It looks no farther than `limit`, and stops at a distance of `enough`.
+    PairSearch(const PlacedTouchable& a, const PlacedTouchable& b, double limit, double enough)
+        // Asking a mesh is cheaper than taking it apart.
+        : taken_(a.shape.has_mesh() ? b : a),
+          asked_(a.shape.has_mesh() ? a : b),
+          into_asked_(asked_.place.inverse() * taken_.place),
+          rounding_(touch_rounding * (a.shape.collider().bounds().diagonal() + b.shape.collider().bounds().diagonal())),
+          nearest_(std::max(limit, rounding_)),
+          enough_(std::max(enough, rounding_)) {
+        const Collider& taken = taken_.shape.collider();
+        if (!taken.bounds().transformed(into_asked_).inflated(nearest_).overlaps(asked_.shape.collider().bounds()))
+            return;
+        if (limit > 0 && taken_.shape.has_mesh()) start_near();
+        for (const Shape& part : taken.parts()) {
+            if (const auto* mesh = std::get_if<MeshShape>(&part)) {
+                descend(mesh->tree(), 0);
+            } else {
+                try_piece(convex_of(part, into_asked_), placed_box(bounds(part)));
+            }
+        }
+    }
+
+    /// Whether two pieces are within `enough`.
+    [[nodiscard]] bool is_done() const { return found_.has_value(); }
+    [[nodiscard]] double distance() const { return is_done() ? 0 : nearest_; }
+    [[nodiscard]] Vec3 place() const {
+        assert(is_done());
+        return asked_.place(separation(found_->first, found_->second).point);
+    }
+
+private:
+    [[nodiscard]] Box placed_box(const Aabb& box) const {
+        return {into_asked_(box.center()), box.size() / 2.0, into_asked_.linear};
+    }
+
+    /// What lies within the distance so far of a box. Far from it, a capsule holds that more tightly than a box does.
+    [[nodiscard]] QueryShape reach_of(const Box& box) const {
+        const int along = largest_axis(box.half);
+        const int first = (along + 2) % 3, second = (along + 1) % 3;
+        const double width = std::hypot(box.half[first], box.half[second]);
+        if (nearest_ < width) return {box.half + nearest_, 0, box.axes};
+        return {{0, box.half[along], 0}, width + nearest_, Mat3(box.axes[first], box.axes[along], box.axes[second])};
+    }
+
+    template <class Visit>
+    void visit_pieces_near(const Box& box, const Visit& visit) const {
+        const World& world = asked_.shape.world();
+        // The search for a nearest point goes straight there, where that for a large shape meets much on its way.
+        const double radius = length(box.half);
+        if (nearest_ > radius / 2 && !closest_point(world, box.center, nearest_ + radius)) return;
+        find_pieces_at(world, box.center, reach_of(box), all_layers, 0, visit);
+    }
+
+    /// To and fro between the nearest points of the two. That often ends at the nearest pair, and else still bounds it.
+    void start_near() {
+        constexpr int rounds = 3;
+        const Affine into_taken = into_asked_.inverse();
+        Vec3 there = asked_.shape.collider().bounds().center();
+        for (int round = 0; round < rounds; ++round) {
+            const Vec3 here = into_asked_(closest_point(taken_.shape.world(), into_taken(there))->point);
+            there = closest_point(asked_.shape.world(), here)->point;
+            nearest_ = std::min(nearest_, glm::distance(here, there));
+            if (glm::distance(here, there) > enough_) continue;
+            found_.emplace(Convex(Sphere{here}), Convex(Sphere{there}));
+            return;
+        }
+    }
+
+    void try_piece(const Convex& piece, const Box& around) {
+        if (is_done()) return;
+        const Convex mover = piece.moved(-around.center);
+        visit_pieces_near(around, [&](const ConvexPiece& other, PieceLimits& limits) {
+            const Convex fixed = other.convex();
+            if (!is_within(mover, fixed, nearest_)) return;
+            if (nearest_ > enough_ && !is_within(mover, fixed, enough_)) {
+                nearest_ = std::min(nearest_, separation(mover, fixed).distance);
+                return;
+            }
+            found_.emplace(piece, fixed.moved(around.center));
+            limits = {-infinity, -infinity};
+        });
+    }
+
+    [[nodiscard]] bool may_touch(const Box& box) const {
+        bool has_any = false;
+        visit_pieces_near(box, [&](const ConvexPiece& /*piece*/, PieceLimits& limits) {
+            has_any = true;
+            limits = {-infinity, -infinity};
+        });
+        return has_any;
+    }
+
+    void descend(const TriangleTree& tree, std::uint32_t index) {
+        const Bvh& bvh = tree.bvh();
+        const BvhNode& node = bvh.nodes[index];
+        for (int slot = 0; slot < BvhNode::width && !is_done(); ++slot) {
+            const std::uint32_t child = node.children[slot];
+            if (child == BvhNode::unused) continue;
+            if (!may_touch(placed_box(node.box(slot).to_aabb(bvh.origin).inflated(tree_box_rounding * bvh.reach))))
+                continue;
+            if (child & BvhNode::leaf_bit) {
+                try_leaf(tree.leaf(child & ~BvhNode::leaf_bit));
+            } else {
+                descend(tree, child);
+            }
+        }
+    }
+
+    void try_leaf(const TriangleTree::Leaf& leaf) {
+        for (std::uint32_t lane = 0; lane < leaf.count(); ++lane) {
+            const Corners triangle{into_asked_(leaf.corner(lane, 0)), into_asked_(leaf.corner(lane, 1)),
+                                   into_asked_(leaf.corner(lane, 2))};
+            try_piece(Convex(triangle), box_round_triangle(triangle));
+        }
+    }
+
+    const PlacedTouchable& taken_;
+    const PlacedTouchable& asked_;
+    Affine into_asked_;
+    double rounding_, nearest_, enough_;
+    std::optional<std::pair<Convex, Convex>> found_;
+};
+
+}  // namespace
+
+Touchable::Touchable(const ColliderPtr& collider)
+    : collider_(collider), world_(collider), has_mesh_(!std::ranges::all_of(collider->parts(), is_solid)) {}
+
+bool are_within(const PlacedTouchable& a, const PlacedTouchable& b, double gap) {
+    return PairSearch(a, b, gap, gap).is_done();
+}
+
+double clearance(const PlacedTouchable& a, const PlacedTouchable& b, double limit) {
+    return std::min(limit, PairSearch(a, b, limit, 0).distance());
+}
+
+std::optional<Vec3> touching_place(const PlacedTouchable& a, const PlacedTouchable& b) {
+    const PairSearch search(a, b, 0, 0);
+    return search.is_done() ? std::optional(search.place()) : std::nullopt;
+}
+
+bool is_enclosed(const World& surface, const Vec3& point) {
+    // A mesh may have cracks.
+    constexpr int rays = 14, leaks_allowed = 1;
+    static const std::vector<Vec3> directions = even_directions(rays);
+    int leaks = 0;
+    for (const Vec3& direction : directions) {
+        if (!any_hit(surface, {point, direction}, 0, {.backfaces = true}) && ++leaks > leaks_allowed) return false;
+    }
+    return true;
+}
+
+}  // namespace hitlab

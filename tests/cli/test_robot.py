@@ -1,0 +1,151 @@
+import os
+import re
+import shutil
+import unittest
+from pathlib import Path
+from xml.etree import ElementTree
+
+from command import ROOT, CommandTest
+
+ARM = ROOT / "assets/robots/sample_arm/arm.urdf"
+DATA = os.environ.get("HITLAB_DATA")
+QUICK = ("--poses", 200, "--max-gap", "2cm")
+WEDGE = "v 0 0 0\nv .1 0 0\nv 0 .1 0\nv 0 0 .1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
+BY_HAND = """<?xml version='1.0' encoding='{encoding}'?>
+<!DOCTYPE robot>
+<!-- Größe <collision> in a comment -->
+<robot   name = 'a &amp; b' xmlns:drake="x">
+\t<link name='yes'>
+\t\t<!-- first -->
+\t\t<collision name="bumper"><geometry><box size="1 1 1"/></geometry><drake:soft  level='2' /></collision>
+\t\t<visual><geometry><mesh filename='meshes/wedge.obj' /></geometry></visual>
+\t\t<!-- second -->
+\t\t<collision/>
+\t\t<own><![CDATA[</link>]]></own>
+\t</link>
+\t<link name="1e3: &quot;&lt;ü&gt;"><visual><geometry><box size=".1 .2 .3"/></geometry></visual></link>
+\t<link name="kept"><collision><geometry><sphere  radius="0.010"/></geometry></collision></link>
+\t<joint name="a" type="continuous"><parent link="yes"/><child link="1e3: &quot;&lt;ü&gt;"/></joint>
+\t<joint name="b" type="fixed"><parent link="yes"/><child link="kept"/><origin xyz="5 0 0"/></joint>
+\t<gazebo reference="yes"><collision><surface/></collision></gazebo>
+</robot>
+<!-- the end -->
+"""
+
+
+def without_collisions(text):
+    return re.sub(r'\s*<collision( name="\w+")?>\s*<(origin|geometry)\b.*?</collision>|\s*<collision/>', "", text, flags=re.S)
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+class RobotCommand(CommandTest):
+    def by_hand(self, encoding="UTF-8", newline="\n"):
+        self.write("in/meshes/wedge.obj", WEDGE)
+        (self.folder / "in/robot.urdf").write_bytes(BY_HAND.format(encoding=encoding).replace("\n", newline).encode(encoding))
+        return "in/robot.urdf"
+
+    def test_nothing_but_collision_changes_not_even_a_blank(self):
+        for newline in ("\n", "\r\n"):
+            source = self.by_hand(newline=newline)
+            self.json("robot", source, "-o", "in/new.urdf", *QUICK)
+            old, new = ((self.folder / name).read_bytes().decode() for name in (source, "in/new.urdf"))
+            self.assertEqual(without_collisions(new), without_collisions(old))
+            self.assertEqual(new.count("\r"), new.count("\n") if "\r" in newline else 0)
+            self.assertIn('<sphere  radius="0.010"/>', new)
+            first, second, _ = ElementTree.fromstring(new).findall("link")
+            collision, = first.findall("collision")
+            self.assertEqual(collision.get("name"), "bumper")
+            self.assertEqual(collision.find("{x}soft").get("level"), "2")
+            self.assertEqual(second.find("collision/geometry/box").get("size"), "0.1 0.2 0.3")
+
+    def test_other_encodings_come_back_as_utf8(self):
+        for encoding in ("UTF-16", "ISO-8859-1"):
+            self.json("robot", self.by_hand(encoding), "-o", "in/new.urdf", *QUICK)
+            self.assertEqual(ElementTree.parse(self.folder / "in/new.urdf").findall("link")[1].get("name"), '1e3: "<ü>')
+
+    def test_meshes_are_found_from_the_new_place(self):
+        (self.folder / "far/away").mkdir(parents=True)
+        for source in (self.by_hand(), ARM):
+            fitted = self.json("robot", source, "-o", "far/away/new.urdf", *QUICK)
+            graded = self.json("robot", "far/away/new.urdf", *QUICK)
+            self.assertEqual([link["parts"] for link in graded["links"]], [link["parts"] for link in fitted["links"]])
+            self.assert_close([link["gap"] for link in graded["links"]], [link["gap"] for link in fitted["links"]], 2e-4)
+        self.assertIn('"package://sample_arm/meshes/base.obj"', (self.folder / "far/away/new.urdf").read_text())
+
+    def test_in_a_ros_package_new_meshes_get_its_name(self):
+        self.write("in/package.xml", "<package><name>my_robot</name></package>")
+        self.json("robot", self.by_hand(), "-o", "in/new.urdf", *QUICK)
+        name = ElementTree.parse(self.folder / "in/new.urdf").find("link/collision/geometry/mesh").get("filename")
+        self.assertTrue((self.folder / name.replace("package://my_robot", "in")).is_file(), name)
+
+    def test_the_srdf_lists_the_ignored_pairs_and_keeps_what_the_user_wrote(self):
+        report = self.json("robot", ARM, "-o", "arm.urdf", *QUICK)
+        pairs = ElementTree.parse(self.folder / "arm.srdf").findall("disable_collisions")
+        self.assertEqual([[pair.get("link1"), pair.get("link2")] for pair in pairs], report["ignored_pairs"])
+        self.assertIn(["base", "turret"], report["ignored_pairs"])
+        self.assertNotIn(["base", "palm"], report["ignored_pairs"])
+
+        own = ('<robot name="sample_arm">\n  <group name="arm"/>\n  <disable_collisions link1="turret" link2="base" reason="User"/>\n'
+               '  <disable_collisions link1="base" link2="palm" reason="Never"/>\n</robot>\n')
+        path = self.write("arm.srdf", own)
+        self.assertIn("left as it is", self.run_hitlab("robot", ARM, "-o", "arm.urdf", "--keep", "--poses", 200).stderr)
+        self.assertEqual(path.read_text(), own)
+        self.json("robot", ARM, "-o", "arm.urdf", "--srdf", path, *QUICK)
+        self.assertTrue(path.read_text().startswith(own[:own.index('  <disable_collisions link1="base"')]))
+        self.assertEqual(len(ElementTree.parse(path).findall("disable_collisions")), len(report["ignored_pairs"]))
+
+    def test_limits_on_parts_and_shapes_hold(self):
+        report = self.json("robot", ARM, "-o", "arm.urdf", "--parts", 2, "--shapes", "box", "--poses", 1)
+        for link, figures in zip(ElementTree.parse(self.folder / "arm.urdf").findall("link"), report["links"]):
+            self.assertEqual([shape.tag for shape in link.findall("collision/geometry/*")], ["box"] * figures["parts"])
+            self.assertLessEqual(figures["parts"], 2)
+        self.refuses(1, "the gap is above 1 mm on base", "robot", ARM, "-o", "best.urdf", "--parts", 1, "--max-gap", "1mm", "--poses", 1)
+        self.assertTrue((self.folder / "best.urdf").exists())
+
+    def test_a_pose_is_reported(self):
+        pose = self.json("robot", ARM, "--poses", 500, "--at", "shoulder=1.7,elbow=2.2,pitch=0.5")["pose"]
+        self.assertIn(["base", "left_finger"], pose["touching"])
+        self.refuses(1, "goes from -2.2 to 2.2", "robot", ARM, "--at", "elbow=3")
+        self.refuses(1, 'no joint "grip_right" that moves by itself', "robot", ARM, "--at", "grip_right=0")
+
+    def test_the_source_is_never_written_to(self):
+        package = Path(shutil.copytree(ARM.parent, self.folder / "sample_arm"))
+        (self.folder / "link.urdf").symlink_to(package / "arm.urdf")
+        before = contents(self.folder)
+        for output in ("sample_arm/arm.urdf", "link.urdf", "sample_arm/meshes/base.obj", "sample_arm/meshes/samples.mtl"):
+            self.refuses(1, "would replace one of the inputs", "robot", package / "arm.urdf", "-o", output)
+        self.refuses(1, "would replace one of the inputs", "robot", package / "arm.urdf", "-o", "new.urdf", "--srdf", "link.urdf")
+        self.refuses(1, "its folder is not there", "robot", package / "arm.urdf", "-o", "nowhere/new.urdf")
+        self.assertEqual(contents(self.folder), before)
+
+    def test_a_package_can_be_named(self):
+        shutil.copy(ARM, self.folder)
+        self.refuses(1, 'the package "sample_arm" is neither above', "robot", "arm.urdf", "-o", "new.urdf")
+        self.json("robot", "--package", f"sample_arm={ARM.parent}", "arm.urdf", "--poses", 1)
+        self.refuses(2, "NAME=DIR", "robot", "arm.urdf", "--package", "sample_arm")
+        self.refuses(1, "xacro", "info", self.write("arm.urdf.xacro", "<robot/>"))
+
+    def test_other_commands_take_a_robot(self):
+        self.assertEqual([node["name"] for node in self.json("info", ARM)["nodes"]][:3], ["base", "turret", "upper_arm"])
+        hit, = self.rows("cast", ARM, "--split", "--rays", "-", stdin="1,0.05,0,-1,0,0")
+        self.assertEqual(hit["object"], "base")
+        self.assertAlmostEqual(float(hit["distance"]), 0.88)
+
+    @unittest.skipUnless(DATA, "HITLAB_DATA is not set")
+    def test_the_panda_is_closer_than_its_makers_have_it_with_no_more_parts(self):
+        folder = Path(DATA) / "models/robots/example-robot-data/robots/panda_description"
+        makers = self.json("robot", folder / "urdf/panda_collision.urdf", "--poses", 1)
+        ours = self.json("robot", folder / "urdf/panda.urdf", "-o", "panda.urdf", "--parts", 3)
+        for theirs, own in zip(makers["links"], ours["links"]):
+            self.assertLessEqual(own["parts"], theirs["parts"], own["name"])
+            self.assertTrue(own["gap"] < theirs["gap"] or theirs["parts"] == 0, (own, theirs))
+        # Whatever we ignore, MoveIt does too, of the links that it has.
+        moveit = {frozenset((pair.get("link1"), pair.get("link2"))) for pair in ElementTree.parse(folder / "srdf/panda.srdf").iter("disable_collisions")}
+        self.assertEqual(set(map(frozenset, ours["ignored_pairs"])) - moveit, set())
+
+
+if __name__ == "__main__":
+    unittest.main()

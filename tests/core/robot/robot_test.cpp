@@ -1,0 +1,238 @@
+#include "core/base/parallel.hpp"
+#include "core/geometry/nearest.hpp"
+#include "core/robot/robot_fit.hpp"
+#include "tests/core/robot/robots.hpp"
+
+namespace hitlab::test {
+namespace {
+
+/// Between a segment and a triangle. The distance along the segment is convex, so thirds find its least.
+double segment_to_triangle(const Vec3& a, const Vec3& b, const Corners& triangle) {
+    const auto at = [&](double t) { return distance(mix(a, b, t), nearest_on_triangle(triangle, mix(a, b, t))); };
+    double low = 0, high = 1;
+    for (int i = 0; i < 60; ++i) {
+        const double third = (high - low) / 3;
+        if (at(low + third) < at(high - third)) {
+            high -= third;
+        } else {
+            low += third;
+        }
+    }
+    return at(low);
+}
+
+double distance_by_every_pair(const Mesh& a, const Mesh& b) {
+    double least = infinity;
+    for (const auto& [edges, faces] : {std::pair{&a, &b}, {&b, &a}}) {
+        for (std::size_t i = 0; i < 3 * edges->triangles.size(); ++i) {
+            const Corners t = edges->corners(i / 3);
+            for (std::size_t k = 0; k < faces->triangles.size(); ++k)
+                least = std::min(least, segment_to_triangle(t[i % 3], t[(i + 1) % 3], faces->corners(k)));
+        }
+    }
+    return least;
+}
+
+Mesh scattered_triangles(Random& random) {
+    Mesh mesh;
+    for (std::uint32_t i = 0; i < 60; i += 3) {
+        const Vec3 center = random.in_ball(1);
+        for (int k = 0; k < 3; ++k) mesh.vertices.push_back(center + random.in_ball(0.4));
+        mesh.triangles.push_back({i, i + 1, i + 2});
+    }
+    return mesh;
+}
+
+const PairFinding& finding_for(const Robot& robot, const SelfCollision& survey, std::string_view a,
+                               std::string_view b) {
+    const auto [first, second] = std::minmax({link_named(robot, a), link_named(robot, b)});
+    return *std::ranges::find(survey.pairs, LinkPair{first, second}, &PairFinding::links);
+}
+
+/// Each link's primitives, larger by `padding`.
+SelfCollision survey_of_balls(const Robot& robot, double padding = 0, int poses = 4000) {
+    LinkColliders colliders;
+    for (const Link& link : robot.links) {
+        const Sphere ball = link.visual ? std::get<Sphere>(link.primitives.at(0)) : Sphere{};
+        colliders.push_back(link.visual ? make_collider({Sphere{ball.center, ball.radius + padding}}) : nullptr);
+    }
+    return must(survey_self_collision(LinkShapes(robot, colliders), poses));
+}
+
+TEST(Touch, MeshesAreAsFarApartAsTheirNearestTriangles) {
+    Random random(3);
+    int touching = 0;
+    for (int i = 0; i < 16; ++i) {
+        const Mesh first = scattered_triangles(random), second = scattered_triangles(random);
+        const Affine here = Transform{random.in_ball(1), random.rotation()}.affine(),
+                     there = Transform{random.in_ball(1), random.rotation()}.affine();
+        Mesh placed_first, placed_second;
+        placed_first.append(first, here);
+        placed_second.append(second, there);
+        const double expected = distance_by_every_pair(placed_first, placed_second);
+        const Touchable a(make_collider({MeshShape(first)})), b(make_collider({MeshShape(second)}));
+        EXPECT_NEAR(clearance({a, here}, {b, there}, 10), expected, 1e-8);
+        EXPECT_TRUE(are_within({a, here}, {b, there}, expected + 1e-6));
+        EXPECT_EQ(are_within({b, there}, {a, here}, 0), expected < 1e-8);
+        touching += static_cast<int>(expected < 1e-8);
+    }
+    EXPECT_TRUE(touching > 2 && touching < 14) << touching;
+}
+
+TEST(Touch, EverySolidMeetsAMeshAndABallWhereItsSupportSays) {
+    const std::vector<Shape> solids{Sphere{{0, 1, 0}, 0.5}, Capsule{Vec3(0), Vec3(1), 0.3}, Box{Vec3(0), {1, 2, 0.5}},
+                                    must(Hull::of({Vec3(0), {0, 0, 2}, 0.7})),
+                                    must(Hull::around(sphere_mesh({Vec3(0), 1}, 8).vertices))};
+    const Touchable floor(make_collider({MeshShape(grid_mesh({-9, 0, -9}, {0, 0, 18}, {18, 0, 0}, 7))}));
+    const Touchable slab(make_collider({Sphere{{50, 0, 0}, 1}, Box{{0, -1, 0}, {9, 1, 9}}}));
+    Random random(4);
+    for (const Shape& solid : solids) {
+        const Affine place = Transform{{0, 4, 0}, random.rotation()}.affine();
+        const double lowest = place(support(solid, Vec3(0, -1, 0) * place.linear)).y;
+        const Touchable shape(make_collider({solid}));
+        const Affine unmoved;
+        EXPECT_NEAR(clearance({shape, place}, {floor, unmoved}, 9), lowest, 1e-7) << type_name(solid);
+        EXPECT_NEAR(clearance({slab, unmoved}, {shape, place}, 9), lowest, 1e-7) << type_name(solid);
+    }
+}
+
+TEST(SelfCollision, SharesOfPosesAreThoseOfTheClosedForm) {
+    // A ball circles at 1 past a post at 1. They touch within an angle whose chord is the sum of their radii.
+    const Robot robot = must(robot_of(ball_link_xml("base", 0.1) + ball_link_xml("post", 0.2, "-1 0 0") +
+                                      ball_link_xml("ball", 0.2, "1 0 0") + joint_xml("fixed", "base", "post") +
+                                      joint_xml("continuous", "base", "ball", "<axis xyz='0 0 1'/>")));
+    const auto share_within = [](double chord) { return 2 * std::asin(chord / 2) / pi; };
+    const SelfCollision padded = survey_of_balls(robot, 0.1);
+    const PairFinding& pair = finding_for(robot, padded, "post", "ball");
+    // Three standard errors of 4,000 poses.
+    EXPECT_NEAR(pair.touching, share_within(0.6), 0.019);
+    EXPECT_NEAR(pair.false_contacts, share_within(0.6) - share_within(0.4), 0.012);
+    EXPECT_NEAR(pair.widest_false_contact, 0.2, 0.005);
+    EXPECT_EQ(pair.missed, 0);
+    EXPECT_EQ(padded.disagreement(), pair.false_contacts);
+    EXPECT_NEAR(survey_of_balls(robot, -0.1).missed, share_within(0.4) - share_within(0.2), 0.012);
+}
+
+TEST(SelfCollision, PairsFallIntoFourClasses) {
+    const std::string turns = "<axis xyz='0 0 1'/>";
+    const Robot robot =
+        must(robot_of(ball_link_xml("base", 0.3) + link_xml("frame") + ball_link_xml("hub", 0.3, "0 0 0.2") +
+                      ball_link_xml("cap", 0.3, "0 0 0.4") + ball_link_xml("far", 0.1, "2 0 0") +
+                      ball_link_xml("post", 0.1, "0 2 0") + ball_link_xml("drone", 0.1, "9 9 9") +
+                      joint_xml("continuous", "base", "frame", turns) + joint_xml("continuous", "frame", "hub", turns) +
+                      joint_xml("continuous", "hub", "cap", turns) + joint_xml("fixed", "cap", "far") +
+                      joint_xml("fixed", "base", "post") + joint_xml("floating", "base", "drone")));
+    const SelfCollision survey = survey_of_balls(robot, 0, 500);
+    EXPECT_EQ(finding_for(robot, survey, "base", "hub").verdict, PairClass::adjacent);
+    EXPECT_EQ(finding_for(robot, survey, "base", "cap").verdict, PairClass::always);
+    EXPECT_EQ(finding_for(robot, survey, "base", "far").verdict, PairClass::never);
+    EXPECT_EQ(finding_for(robot, survey, "far", "post").verdict, PairClass::sometimes);
+    EXPECT_EQ(finding_for(robot, survey, "base", "drone").verdict, PairClass::sometimes);
+}
+
+TEST(SelfCollision, AContactThatNoSampleFindsIsSearchedFor) {
+    // The tip meets the post only with all three slides within about 3% of their ends: in one pose of 100,000.
+    const auto slide = [](const char* axis) {
+        return fmt::format("<axis xyz='{}'/><limit lower='0' upper='1'/>", axis);
+    };
+    const auto robot_with_post_at = [&](const char* place) {
+        return must(robot_of(ball_link_xml("base", 0.01, "-1 -1 -1") + ball_link_xml("post", 0.02, place) +
+                             link_xml("x") + link_xml("y") + ball_link_xml("tip", 0.02) +
+                             joint_xml("fixed", "base", "post") + joint_xml("prismatic", "base", "x", slide("1 0 0")) +
+                             joint_xml("prismatic", "x", "y", slide("0 1 0")) +
+                             joint_xml("prismatic", "y", "tip", slide("0 0 1"))));
+    };
+    const Robot within = robot_with_post_at("1.01 1.01 1.01"), beyond = robot_with_post_at("1.03 1.03 1.03");
+    const PairFinding rare = finding_for(within, survey_of_balls(within, 0, 1000), "post", "tip");
+    EXPECT_EQ(rare.touching, 0);
+    EXPECT_EQ(rare.verdict, PairClass::sometimes);
+    EXPECT_EQ(finding_for(beyond, survey_of_balls(beyond, 0, 1000), "post", "tip").verdict, PairClass::never);
+}
+
+/// How far the farthest of many points of a link's visuals lies outside its collider.
+double farthest_outside(const Link& link, const ColliderPtr& collider) {
+    const Mesh& mesh = *as_mesh(link.visual->parts()[0]);
+    const World world(collider);
+    Random random(5);
+    double farthest = 0;
+    for (std::size_t i = 0; i < 20 * mesh.triangles.size(); ++i) {
+        const Corners t = mesh.corners(i / 20);
+        const Vec3 point =
+            i % 20 < 3 ? t[i % 20] : mix(t[0], mix(t[1], t[2], random.uniform()), std::sqrt(random.uniform()));
+        farthest = std::max(farthest, closest_point(world, point)->distance);
+    }
+    return farthest;
+}
+
+TEST(RobotFit, AHollowIsKeptWhicheverWayItOpens) {
+    // On a floor, a hollow that opens downward is as good as solid.
+    const ScratchFolder folder;
+    Mesh cup;
+    for (const Aabb& wall : {Aabb{{-1, 0.8, -1}, {1, 1, 1}},
+                             {{-1, 0, -1}, {-0.8, 1, 1}},
+                             {{0.8, 0, -1}, {1, 1, 1}},
+                             {{-1, 0, -1}, {1, 1, -0.8}},
+                             {{-1, 0, 0.8}, {1, 1, 1}}})
+        cup.append(box_mesh(wall));
+    folder.write("cup.obj", obj_text_of(cup));
+    const Robot robot =
+        must(robot_of(link_xml("cup", visual_xml("<mesh filename='cup.obj'/>")), folder.path / "robot.urdf"));
+    const ColliderPtr collider = must(fit_links(robot, {.max_gap = 0.05}))[0];
+    EXPECT_NEAR(must(raycast(World(collider), {{0, -1, 0}, {0, 1, 0}})).point.y, 0.8, 0.05);
+    EXPECT_NEAR(measure_gap(robot.links[0].visual, make_collider({Box{{0, 0.5, 0}, {1, 0.5, 1}}})).bulge, 0.8, 0.004);
+}
+
+TEST(RobotFit, TheSampleArmKeepsToItsGapAloneAndInEveryPose) {
+    constexpr double gap = 0.004;
+    const Robot robot = must(read_robot(sample_arm_file));
+    const RobotFit fit = must(fit_robot(robot, {.max_gap = gap, .poses = 2000}));
+    for (int link = 0; link < robot.link_count(); ++link) {
+        if (!robot.links[link].visual) continue;
+        EXPECT_LE(fit.links[link].gap.gap(), gap) << robot.link_name(link);
+        EXPECT_LE(farthest_outside(robot.links[link], fit.links[link].collider), gap) << robot.link_name(link);
+    }
+    EXPECT_FALSE(fit.links[link_named(robot, "tool")].collider);
+    for (const PairFinding& pair : fit.self_collision.pairs) EXPECT_LE(pair.widest_false_contact, gap);
+    const RobotFit rough = must(grade_robot(robot, robot.own_colliders(), {.poses = 2000}));
+    EXPECT_LT(5 * fit.self_collision.disagreement(), rough.self_collision.disagreement());
+}
+
+TEST(RobotFit, SpheresEncloseEveryLinkWithinOneBudget) {
+    const Robot robot = must(read_robot(sample_arm_file));
+    const auto fit_spheres = [&](int budget, double padding) {
+        return must(fit_links(robot, {.shapes = {ShapeType::sphere}, .spheres = budget, .padding = padding}));
+    };
+    const LinkColliders few = fit_spheres(12, 0), many = fit_spheres(40, 0), padded = fit_spheres(12, 0.01);
+    std::size_t count = 0;
+    double worst_of_few = 0, worst_of_many = 0;
+    for (int index = 0; index < robot.link_count(); ++index) {
+        const Link& link = robot.links[index];
+        if (!link.visual) continue;
+        count += many[index]->parts().size();
+        EXPECT_EQ(farthest_outside(link, many[index]), 0) << robot.link_name(index);
+        EXPECT_NEAR(padded[index]->bounds().max.z - few[index]->bounds().max.z, 0.01, 1e-12);
+        worst_of_few = std::max(worst_of_few, measure_gap(link.visual, few[index]).bulge);
+        worst_of_many = std::max(worst_of_many, measure_gap(link.visual, many[index]).bulge);
+    }
+    EXPECT_EQ(count, 40);
+    EXPECT_LT(worst_of_many, 0.7 * worst_of_few);
+    EXPECT_TRUE(fails_with(fit_links(robot, {.shapes = {ShapeType::sphere}, .spheres = 7}),
+                           "7 spheres cannot enclose 8 links"));
+}
+
+TEST(RobotFit, TheResultIsTheSameWithOneThreadAndCanBeCancelled) {
+    const Robot robot = must(read_robot(sample_arm_file));
+    const RobotFitOptions options{.max_gap = 0.02, .poses = 300};
+    const RobotFit all = must(fit_robot(robot, options));
+    RobotFit one;
+    with_threads(1, [&] { one = must(fit_robot(robot, options)); });
+    EXPECT_TRUE(std::ranges::equal(all.links, one.links,
+                                   [](const LinkFit& a, const LinkFit& b) { return a.gap.bulge == b.gap.bulge; }));
+    EXPECT_EQ(all.self_collision.disagreement(), one.self_collision.disagreement());
+    Progress progress;
+    progress.cancel();
+    EXPECT_TRUE(fails_with(fit_robot(robot, options, &progress), "cancelled"));
+}
+
+}  // namespace
+}  // namespace hitlab::test
