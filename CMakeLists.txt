@@ -3,6 +3,7 @@ project(hitlab VERSION 0.1.0 DESCRIPTION "A workbench for hit detection" LANGUAG
 
 option(HITLAB_CORE "Build hitlab::core; without it, only hitlab::query" ON)
 option(HITLAB_APP "Build the window and the commands (needs SDL2, Dear ImGui and OpenGL)" ${PROJECT_IS_TOP_LEVEL})
+option(HITLAB_PYTHON "Build the Python module (needs pybind11)" OFF)
 option(HITLAB_TESTS "Build the tests" OFF)
 option(HITLAB_BENCHMARKS "Build the benchmarks (needs Embree)" OFF)
 option(HITLAB_FUZZ "Build the fuzzer (needs Clang; see scripts/fuzz)" OFF)
@@ -23,6 +24,10 @@ if(NOT HITLAB_CORE)
   set(HITLAB_APP OFF)
 endif()
 
+if(HITLAB_PYTHON)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+endif()
+
 include(cmake/Targets.cmake)
 
 add_subdirectory(core)
@@ -32,6 +37,9 @@ endif()
 if(HITLAB_APP)
   add_subdirectory(render)
   add_subdirectory(app)
+endif()
+if(HITLAB_PYTHON)
+  add_subdirectory(python)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Install.cmake)

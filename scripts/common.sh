@@ -10,6 +10,7 @@ build_packages=(
   libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri fonts-inter fonts-wqy-microhei
 )
 test_packages=(libgtest-dev python3 xvfb xauth xdotool x11-xkb-utils assimp-testmodels)
+python_packages=(pybind11-dev python3-dev python3-numpy)
 benchmark_packages=(libembree-dev python3)
 
 # need PURPOSE PACKAGE...: installs the Debian packages that are missing.
@@ -38,8 +39,9 @@ configure() {
   local folder=$root/$1
   shift
   if [[ ! -f $folder/build.ninja ]]; then
-    # Compiling several files as one makes a first build about twice as fast.
-    cmake -S "$root" -B "$folder" -G Ninja -DCMAKE_UNITY_BUILD=ON "$@" >&2
+    # Compiling several files as one makes a first build about twice as fast. As position-independent code, the same
+    # libraries also serve the Python module.
+    cmake -S "$root" -B "$folder" -G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_POSITION_INDEPENDENT_CODE=ON "$@" >&2
   elif (($#)); then
     cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >/dev/null
   fi

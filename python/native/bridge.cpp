@@ -1,0 +1,80 @@
+#include "python/native/bridge.hpp"
+
+#include <future>
+
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/io/models/reading.hpp"
+
+namespace hitlab::python {
+
+void raise(const Error& error) {
+    const std::string message = as_utf8(error.message);
+    const auto says = [&](std::string_view words) { return message.find(words) != std::string::npos; };
+    const bool is_of_the_system = says(": cannot open it") || says(": cannot read it") || says(": cannot write it");
+    PyErr_SetString(is_of_the_system ? PyExc_OSError : PyExc_ValueError, message.c_str());
+    throw py::error_already_set();
+}
+
+void warn(const std::vector<std::string>& warnings) {
+    // One level above the wrapper in python/hitlab.
+    constexpr int callers_level = 2;
+    for (const std::string& warning : warnings) {
+        if (PyErr_WarnEx(PyExc_UserWarning, as_utf8(warning).c_str(), callers_level) != 0)
+            throw py::error_already_set();
+    }
+}
+
+// Python sees a signal only on its own thread, so the work gets another.
+void run_released(int threads, const std::function<void(Progress&)>& work) {
+    constexpr std::chrono::milliseconds between_checks(50);
+    Progress progress;
+    std::future<void> done = std::async(std::launch::async, [&] { with_threads(threads, [&] { work(progress); }); });
+    const auto ends_soon = [&] {
+        const py::gil_scoped_release unlocked;
+        return done.wait_for(between_checks) == std::future_status::ready;
+    };
+    while (!ends_soon()) {
+        if (PyErr_CheckSignals() == 0) continue;
+        progress.cancel();
+        while (!ends_soon()) continue;
+        throw py::error_already_set();
+    }
+    done.get();
+}
+
+Mesh mesh_from(const py::buffer& vertices, const py::buffer& triangles) {
+    const View<const Vec3> points(vertices);
+    const View<const Triangle> corners(triangles);
+    or_raise(check_triangle_count(corners.size()));
+    Mesh mesh{{points.begin(), points.end()}, {corners.begin(), corners.end()}};
+    for (const Vec3& vertex : mesh.vertices) or_raise(check_coordinate(vertex));
+    const auto is_sound = [&](const Triangle& triangle) { return std::ranges::max(triangle) < mesh.vertices.size(); };
+    if (mesh.triangles.empty() || !std::ranges::all_of(mesh.triangles, is_sound))
+        throw py::value_error("there is no triangle, or one has a vertex that is not there");
+    return mesh;
+}
+
+std::size_t index_among(std::span<const std::string_view> names, const std::string& name, std::string_view what) {
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end())
+        raise(fail("{} must be one of {}, and is \"{}\"", what, join({names.begin(), names.end()}, ", "), excerpt(name))
+                  .value());
+    return static_cast<std::size_t>(found - names.begin());
+}
+
+std::vector<ShapeType> shape_types_from(const std::vector<std::string>& names) {
+    std::vector<ShapeType> types;
+    for (const std::string& name : names)
+        types.push_back(static_cast<ShapeType>(index_among(shape_type_names, name, "a shape")));
+    return types;
+}
+
+}  // namespace hitlab::python
+
+PYBIND11_MODULE(_core, module) {
+    module.attr("version") = HITLAB_VERSION;
+    hitlab::python::bind_files(module);
+    hitlab::python::bind_fitting(module);
+    hitlab::python::bind_world(module);
+}

@@ -1,0 +1,80 @@
+// Paths come as the bytes that os.fsencode() gives.
+
+#include "core/convert/collider_import.hpp"
+#include "core/convert/export.hpp"
+#include "core/io/output_guard.hpp"
+#include "python/native/bridge.hpp"
+
+namespace hitlab::python {
+namespace {
+
+ImportOptions import_from(double unit, const std::string& up) {
+    return {unit, or_raise(parse_up_axis(up))};
+}
+
+Shared parse_shared(const std::string& text) {
+    return {released(0, [&](Progress& /*progress*/) { return parse_collider(text); })};
+}
+
+Shared surface_of(const py::buffer& vertices, const py::buffer& triangles) {
+    Mesh mesh = mesh_from(vertices, triangles);
+    return {released(
+        0, [&](Progress& /*progress*/) -> Result<ColliderPtr> { return make_collider({MeshShape(std::move(mesh))}); })};
+}
+
+py::tuple load_mesh(const std::string& path, double unit, const std::string& up) {
+    const ImportOptions import = import_from(unit, up);
+    const Model model =
+        released(0, [&](Progress& progress) { return read_model(path, import, &progress, Textures::on_demand); });
+    warn(model.warnings);
+    return py::make_tuple(bytes_of(model.mesh.vertices), bytes_of(model.mesh.triangles));
+}
+
+std::string load_collider_text(const std::string& path) {
+    const ColliderFile file = released(0, [&](Progress& /*progress*/) { return open_collider(path); });
+    warn(file.warnings);
+    return collider_text(*file.collider);
+}
+
+void save_text(const std::string& path, const std::string& text) {
+    released(0, [&](Progress& /*progress*/) { return OutputGuard().write(path, text); });
+}
+
+py::tuple part_mesh(const Shared& shared, std::size_t index, int segments) {
+    const Mesh mesh = surface_mesh(shared.collider->parts().at(index), segments);
+    return py::make_tuple(bytes_of(mesh.vertices), bytes_of(mesh.triangles));
+}
+
+std::vector<std::string> export_to(const Shared& shared, const std::string& path, const std::string& to,
+                                   const std::optional<Shared>& surface, const std::string& name, const std::string& up,
+                                   std::optional<double> mass, std::optional<double> density, bool moves) {
+    const ExportFormat& format = export_formats()[index_among(export_format_names(), to, "the format")];
+    const Affine upright = import_from(1, up).conversion().affine();
+    // The caller has said what is up, so there is no guess to make a note of.
+    ExportOptions options{.name = name, .up = format.up, .body = {.mass = mass, .density = density}};
+    if (moves) options.body.type = BodyType::moving;
+    return released(0, [&](Progress& /*progress*/) {
+        Model model;
+        if (surface) {
+            model = Model::of(surface_mesh(surface->collider->parts()[0]));
+            model.transform(upright);
+            options.model = &model;
+        }
+        const ColliderPtr collider = upright == Affine{} ? shared.collider : transformed(*shared.collider, upright);
+        return export_collider(*collider, format, path, options);
+    });
+}
+
+}  // namespace
+
+void bind_files(py::module_& module) {
+    py::class_<Shared>(module, "Collider")
+        .def_static("parse", parse_shared)
+        .def_static("surface", surface_of)
+        .def("text", [](const Shared& shared) { return collider_text(*shared.collider); })
+        .def("part_mesh", part_mesh)
+        .def("export", export_to);
+    module.def("load_mesh", load_mesh).def("load_collider", load_collider_text).def("save", save_text);
+}
+
+}  // namespace hitlab::python

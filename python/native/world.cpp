@@ -1,0 +1,128 @@
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/io/documents/scene_file.hpp"
+#include "core/io/models/reading.hpp"
+#include "core/query/shape_query.hpp"
+#include "python/native/bridge.hpp"
+
+namespace hitlab::python {
+namespace {
+
+struct NamedWorld {
+    World world;
+    /// By id.
+    std::vector<std::string> names;
+};
+
+/// `matrices` has the top three rows of each object's.
+NamedWorld world_from(const std::vector<Shared>& colliders, const py::buffer& matrices,
+                      const std::vector<int>& layers) {
+    const View<const std::array<double, 12>> rows(matrices);
+    if (rows.size() != colliders.size() || layers.size() != colliders.size())
+        throw py::value_error("each object needs a matrix and a layer");
+    std::vector<Instance> instances;
+    for (std::size_t i = 0; i < colliders.size(); ++i) {
+        const auto column = [&](std::size_t k) { return Vec3(rows[i][k], rows[i][4 + k], rows[i][8 + k]); };
+        for (std::size_t k = 0; k < 4; ++k) or_raise(check_coordinate(column(k)));
+        if (layers[i] < 0 || layers[i] >= layer_count)
+            raise(fail("a layer must be from 0 to {}, and is {}", layer_count - 1, layers[i]).value());
+        instances.push_back({colliders[i].collider, {Mat3(column(0), column(1), column(2)), column(3)}, layers[i]});
+    }
+    return {released(0, [&](Progress& /*progress*/) -> Result<World> { return World(instances); })};
+}
+
+NamedWorld load_world(const std::string& path, bool splits) {
+    std::vector<std::string> warnings;
+    NamedWorld loaded = released(0, [&](Progress& progress) -> Result<NamedWorld> {
+        HITLAB_TRY(target,
+                   load_target(path, {.progress = &progress, .split = splits, .textures = Textures::on_demand}));
+        warnings = std::move(target.warnings);
+        NamedWorld named{collider_world(target.scene)};
+        for (ObjectId id = 0; id < target.scene.next_id(); ++id) named.names.push_back(as_utf8(target.scene[id].name));
+        return named;
+    });
+    warn(warnings);
+    return loaded;
+}
+
+/// One call's arrays. An input with one row serves every ray.
+struct Batch {
+    View<const Vec3> origins, directions;
+    View<const double> limits;
+    View<double> distances;
+    View<Vec3> points, normals;
+    View<std::int32_t> objects, parts;
+
+    [[nodiscard]] std::size_t size() const { return distances.size(); }
+
+    [[nodiscard]] bool has_matching_sizes() const {
+        const auto fits = [&](std::size_t rows) { return rows == 1 || rows == size(); };
+        return fits(origins.size()) && fits(directions.size()) && fits(limits.size()) && points.size() == size() &&
+               normals.size() == size() && objects.size() == size() && parts.size() == size();
+    }
+
+    [[nodiscard]] Ray ray(std::size_t i) const {
+        return {origins[std::min(i, origins.size() - 1)], directions[std::min(i, directions.size() - 1)],
+                limits[std::min(i, limits.size() - 1)]};
+    }
+
+    void store(std::size_t i, const std::optional<Hit>& hit) const {
+        constexpr Vec3 nowhere(std::numeric_limits<double>::quiet_NaN());
+        distances[i] = hit ? hit->distance : infinity;
+        points[i] = hit ? hit->point : nowhere;
+        normals[i] = hit ? hit->normal : nowhere;
+        objects[i] = hit ? static_cast<std::int32_t>(hit->object) : -1;
+        parts[i] = hit ? static_cast<std::int32_t>(hit->part) : -1;
+    }
+};
+
+/// Returns false if a ray has a number that is not finite. That is seen here, as a pass of its own would cost a tenth.
+bool cast_rays(const World& world, const Batch& batch, const QueryShape& shape, const QueryOptions& options,
+               const Progress& progress) {
+    constexpr std::size_t grain = 256;
+    const bool is_ball = shape.half == Vec3(0);
+    std::atomic<bool> is_sound = true;
+    parallel_for(batch.size(), grain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end && !progress.cancelled(); ++i) {
+            const Ray ray = batch.ray(i);
+            if (!is_finite(ray.origin + ray.direction)) is_sound.store(false, std::memory_order_relaxed);
+            batch.store(
+                i, is_ball ? sphere_cast(world, ray, shape.radius, options) : shape_cast(world, ray, shape, options));
+        }
+    });
+    return is_sound;
+}
+
+/// `arrays` are those of a Batch. `shape` is the half size of a core, a radius round it, and a quaternion.
+bool cast(const NamedWorld& named, const std::array<py::buffer, 8>& arrays, const std::array<double, 8>& shape,
+          LayerMask layers, bool backfaces, bool from_inside, int threads) {
+    const Batch batch{View<const Vec3>(arrays[0]),   View<const Vec3>(arrays[1]),  View<const double>(arrays[2]),
+                      View<double>(arrays[3]),       View<Vec3>(arrays[4]),        View<Vec3>(arrays[5]),
+                      View<std::int32_t>(arrays[6]), View<std::int32_t>(arrays[7])};
+    if (!batch.has_matching_sizes()) throw py::value_error("the arrays differ in length");
+    const QueryShape swept{
+        {shape[0], shape[1], shape[2]}, shape[3], mat3_cast(normalize(Quat(shape[7], shape[4], shape[5], shape[6])))};
+    const QueryOptions options{layers, backfaces, from_inside ? StartInside::report : StartInside::skip};
+    // So few end before anybody could press a key, and a thread to watch for that would cost more than they do.
+    constexpr std::size_t few_rays = 20'000, few_sweeps = 1000;
+    if (batch.size() > (swept == QueryShape{} ? few_rays : few_sweeps))
+        return released(threads, [&](Progress& progress) -> Result<bool> {
+            return cast_rays(named.world, batch, swept, options, progress);
+        });
+    const py::gil_scoped_release unlocked;
+    bool is_sound = false;
+    with_threads(threads, [&] { is_sound = cast_rays(named.world, batch, swept, options, {}); });
+    return is_sound;
+}
+
+}  // namespace
+
+void bind_world(py::module_& module) {
+    py::class_<NamedWorld>(module, "World")
+        .def_static("of", world_from)
+        .def_static("load", load_world)
+        .def_readonly("names", &NamedWorld::names)
+        .def("cast", cast);
+}
+
+}  // namespace hitlab::python
