@@ -34,6 +34,10 @@ def walk(window: Window) -> None:
     window.click("×", "Tint reach", "Check the level", (-1, 0, -3.5))
 
 
+def robot(window: Window) -> None:
+    window.click("×", "Fit all links", "base and palm")
+
+
 def fit(window: Window) -> None:
     window.click("×", "Fit##run")
 
@@ -58,7 +62,7 @@ def draw_order(window: Window) -> None:
 
 PICTURES: list[tuple[str, Callable[[Window], None]]] = [
     ("playground", cast), ("playground", select), ("grenade", throw), ("measuring", measure), ("walking", walk),
-    ("fitting", fit),
+    ("fitting", fit), ("robot", robot),
     ("fitting", by_hand), ("props", review), ("playground", experiments), ("draw_order", draw_order)]
 
 

@@ -31,6 +31,7 @@ void Editor::update() {
     for (const Error& error : jobs.poll()) notices.tell(Notice::Level::error, error.message);
     notices.succeeded(document.take_refusal());
     notices.expire();
+    robots.update();
 }
 
 void Editor::load(Jobs::Work work) {

@@ -5,6 +5,7 @@
 #include "app/document/hit_log.hpp"
 #include "app/document/models.hpp"
 #include "app/document/playback.hpp"
+#include "app/document/robots.hpp"
 #include "app/document/saver.hpp"
 #include "app/document/settings.hpp"
 #include "core/io/documents/scene_file.hpp"
@@ -24,6 +25,7 @@ public:
     Animator animator{document};
     Edits edits{document, jobs, notices, viewpoint};
     Models models{document, jobs, notices, viewpoint};
+    Robots robots{document, edits, jobs, notices, playback};
     Saver saver{document, jobs, notices, viewpoint};
     /// The file that was opened, without its folder.
     std::string title;

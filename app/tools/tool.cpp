@@ -13,6 +13,7 @@ ToolPtr throw_tool();
 ToolPtr measure_tool(Models& models);
 ToolPtr walk_tool(HitLog& hit_log, Fitter& fitter);
 ToolPtr hitboxes_tool(Animator& animator, Models& models, Settings& settings);
+ToolPtr robot_tool(Robots& robots);
 ToolPtr fit_tool(Settings& settings, Models& models, Fitter& fitter, std::function<void(Stage, std::string)> show);
 
 std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter) {
@@ -28,6 +29,7 @@ std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter) {
     tools.push_back(fit_tool(editor.settings, editor.models, fitter, show));
     tools.push_back(walk_tool(editor.hit_log, fitter));
     tools.push_back(hitboxes_tool(editor.animator, editor.models, editor.settings));
+    tools.push_back(robot_tool(editor.robots));
     return tools;
 }
 

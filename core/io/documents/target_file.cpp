@@ -20,6 +20,7 @@ Result<LoadedScene> scene_of_nodes(const SplitModel& file, const LoadOptions& op
     ObjectChanges objects = objects_of(file, 0);
     if (options.collider) HITLAB_CHECK(fit_colliders(objects, *options.collider, options.progress));
     LoadedScene loaded{.warnings = file.warnings};
+    if (file.robot) loaded.scene.notes.tool = "robot";
     loaded.scene.reserve(objects.size());
     for (auto& [id, object] : objects) loaded.scene.replace(id, std::move(object));
     return loaded;

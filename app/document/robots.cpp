@@ -1,0 +1,217 @@
+#include "app/document/robots.hpp"
+
+#include <cassert>
+#include <set>
+
+#include "core/base/text.hpp"
+#include "core/io/output_guard.hpp"
+
+namespace hitlab {
+namespace {
+
+constexpr const char* grading_job = "Trying poses";
+
+/// Null unless the object is the root of one.
+std::shared_ptr<const Robot> robot_at(const Scene& scene, ObjectId id) {
+    const FileNode* node = scene.contains(id) ? scene[id].node.get() : nullptr;
+    return node && node->is_root() ? node->file->robot : nullptr;
+}
+
+/// For each link, its object below `root`, or no_object.
+std::vector<ObjectId> link_objects(const Scene& scene, ObjectId root) {
+    const std::deque<FileNode>& nodes = scene[root].node->file->nodes();
+    std::unordered_map<const FileNode*, ObjectId> by_node;
+    for (const ObjectId id : scene.subtrees(std::array{root})) by_node.try_emplace(scene[id].node.get(), id);
+    std::vector<ObjectId> objects;
+    for (int link = 0; link < robot_at(scene, root)->link_count(); ++link) {
+        const auto found = by_node.find(&nodes[link + 1]);
+        objects.push_back(found == by_node.end() ? no_object : found->second);
+    }
+    return objects;
+}
+
+/// Each joint's motion is applied to its object as that stands, so a link that the user has moved stays moved.
+void add_link_poses(const Scene& scene, ObjectId root, const JointValues& values, Poses& poses) {
+    const Robot& robot = *robot_at(scene, root);
+    const std::vector<Affine> places = robot.places(values);
+    const std::vector<ObjectId> objects = link_objects(scene, root);
+    const Affine upright = robot.tree.conversion();
+    std::unordered_map<ObjectId, Affine> motions;
+    for (int link = 1; link < robot.link_count(); ++link) {
+        const Affine unmoved = places[robot.parent_of(link)] * robot.tree.nodes[link].place.affine();
+        motions.emplace(objects[link], upright * unmoved.inverse() * places[link] * upright.inverse());
+    }
+    std::unordered_map<ObjectId, Affine> world{{scene[root].parent, scene.world_transform(scene[root].parent)}};
+    for (const ObjectId id : scene.subtrees(std::array{root})) {
+        const Affine place = world.at(scene[id].parent) * scene[id].transform.affine() * motions[id];
+        world.emplace(id, place);
+        poses.emplace_back(id, place);
+    }
+}
+
+}  // namespace
+
+void Robots::update() {
+    if (std::exchange(generation_, document_.generation()) != document_.generation()) {
+        values_.clear();
+        in_hand_ = {};
+        chosen_at_.reset();
+        grade_ = nullptr;
+        asked_.clear();
+    }
+    if (!values_.empty() && (shown_changes_ != document_.object_changes() || !document_.stage().is_posed())) show();
+}
+
+void Robots::show() {
+    touches_.reset();
+    // A simulation has the stage to itself.
+    if (playback_.simulation()) return;
+    shown_changes_ = document_.object_changes();
+    Poses poses;
+    for (const auto& [root, values] : values_) {
+        const std::shared_ptr<const Robot> robot = robot_at(document_.scene(), root);
+        if (robot && robot->links.size() == values.size()) add_link_poses(document_.scene(), root, values, poses);
+    }
+    document_.show_pose(poses);
+}
+
+ObjectId Robots::root_to_take() const {
+    const Scene& scene = document_.scene();
+    for (ObjectId id = document_.active(); id != no_object; id = scene[id].parent) {
+        if (robot_at(scene, id)) return id;
+    }
+    if (robot_at(scene, in_hand_.root)) return in_hand_.root;
+    for (ObjectId id = 0; id < scene.next_id(); ++id) {
+        if (robot_at(scene, id)) return id;
+    }
+    return no_object;
+}
+
+void Robots::choose() {
+    update();
+    const std::pair now(document_.object_changes(), document_.active());
+    if (std::exchange(chosen_at_, now) != now) take(root_to_take());
+}
+
+void Robots::take(ObjectId root) {
+    const Scene& scene = document_.scene();
+    const InHand before = std::exchange(in_hand_, {root, robot_at(scene, root)});
+    if (!robot()) return;
+    const bool is_same = before.robot == in_hand_.robot;
+    if (!is_same) {
+        grade_ = nullptr;
+        asked_.clear();
+        jobs_.abandon(grading_job);
+    }
+    in_hand_.objects = link_objects(scene, root);
+    in_hand_.colliders = robot()->own_colliders();
+    for (int link = 0; link < robot()->link_count(); ++link) {
+        const ObjectId id = object_of(link);
+        const ColliderPtr& shape =
+            in_hand_.in_objects.emplace_back(id == no_object ? nullptr : scene[id].collider.shape);
+        if (id == no_object || scene[id].collider == scene[id].node->collider) continue;
+        ColliderPtr& collider = in_hand_.colliders[link];
+        if (!shape || shape->parts().empty()) {
+            collider = nullptr;
+        } else if (is_same && before.in_objects[link] == shape && before.colliders[link] != collider) {
+            collider = before.colliders[link];
+        } else {
+            collider = transformed(*shape, robot()->tree.conversion().inverse());
+        }
+    }
+    const bool has_same_shapes = is_same && before.colliders == in_hand_.colliders;
+    in_hand_.shapes = has_same_shapes ? before.shapes : std::make_shared<LinkShapes>(*robot(), in_hand_.colliders);
+    JointValues& values = values_[root];
+    set_values(values.size() == robot()->links.size() ? values : robot()->rest_values());
+}
+
+Affine Robots::place_of(int link) const {
+    assert(robot() && object_of(link) != no_object);
+    return document_.stage().world_transform(object_of(link)) * robot()->tree.conversion();
+}
+
+void Robots::set_values(JointValues values) {
+    assert(robot() && values.size() == robot()->links.size());
+    for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = std::clamp(values[i], robot()->tree.joints[i].lower, robot()->tree.joints[i].upper);
+    values_[in_hand_.root] = std::move(values);
+    show();
+}
+
+const std::vector<Robots::Touch>& Robots::touches() {
+    if (!touches_) find_touches();
+    return *touches_;
+}
+
+void Robots::find_touches() {
+    touches_.emplace();
+    const LinkShapes& shapes = *in_hand_.shapes;
+    const std::vector<Affine> places = robot()->places(values());
+    const Affine to_world = document_.stage().world_transform(in_hand_.root);
+    // The last grade will do while a new one is on its way.
+    std::set<LinkPair> ignored;
+    for (const PairFinding& pair : grade_ ? std::span(grade_->self_collision.pairs) : std::span<const PairFinding>()) {
+        if (pair.verdict == PairClass::always) ignored.insert(pair.links);
+    }
+    for (const LinkPair& pair : shapes.pairs()) {
+        if (shapes.are_adjacent(pair) || ignored.contains(pair) || !shapes.may_meet(pair, places, 0)) continue;
+        const std::optional<Vec3> by_colliders = shapes.where_colliders_touch(pair, places);
+        const std::optional<Vec3> really = shapes.where_really_touch(pair, places);
+        if (really) {
+            touches_->push_back({pair, by_colliders ? Touch::Kind::real : Touch::Kind::only_meshes, to_world(*really)});
+        } else if (by_colliders) {
+            touches_->push_back({pair, Touch::Kind::only_colliders, to_world(*by_colliders)});
+        }
+    }
+}
+
+void Robots::keep_graded() {
+    if (std::exchange(asked_, in_hand_.colliders) == in_hand_.colliders) return;
+    jobs_.start(grading_job,
+                [this, robot = in_hand_.robot, colliders = asked_](Progress& progress) -> Result<Jobs::Finish> {
+                    HITLAB_TRY(grade, grade_robot(*robot, colliders, {}, &progress));
+                    return [this, colliders, shared = std::make_shared<const RobotFit>(std::move(grade))] {
+                        grade_ = shared;
+                        graded_ = colliders;
+                        touches_.reset();
+                    };
+                });
+}
+
+void Robots::fit() {
+    std::vector<ObjectId> ids;
+    std::vector<int> links;
+    for (int link = 0; link < robot()->link_count(); ++link) {
+        const bool is_fitted =
+            robot()->links[link].visual || (options.is_of_spheres() && robot()->links[link].collision);
+        if (object_of(link) == no_object || !is_fitted) continue;
+        ids.push_back(object_of(link));
+        links.push_back(link);
+    }
+    const auto work = [robot = in_hand_.robot, asked = options, links](ObjectChanges& changes,
+                                                                       Progress& progress) -> Result<Jobs::Finish> {
+        HITLAB_TRY(colliders, fit_links(*robot, asked, &progress));
+        for (std::size_t i = 0; i < links.size(); ++i)
+            changes[i].second->collider = {std::nullopt, transformed(*colliders[links[i]], robot->tree.conversion())};
+        return [] {};
+    };
+    edits_.make_colliders("Fit all links", ids, work);
+}
+
+void Robots::export_to(const RobotOutput& output) {
+    const std::string name = as_utf8(output.path.filename().string());
+    const auto work =
+        [=, this, robot = in_hand_.robot, colliders = in_hand_.colliders, known = grade() ? grade_ : nullptr,
+         inputs = inputs_of(document_.scene(), document_.path())](Progress& progress) -> Result<Jobs::Finish> {
+        HITLAB_CHECK(OutputGuard(inputs).check(output.path));
+        HITLAB_TRY(fit, known ? Result<RobotFit>(*known) : grade_robot(*robot, colliders, {}, &progress));
+        HITLAB_TRY(notes, export_robot(*robot, fit, output));
+        return [this, name, notes] {
+            notices_.tell(Notice::Level::info, "Wrote " + name);
+            notices_.warn(notes);
+        };
+    };
+    jobs_.start_another("Writing " + name, work).is_essential = true;
+}
+
+}  // namespace hitlab

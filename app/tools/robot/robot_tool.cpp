@@ -1,0 +1,221 @@
+#include "app/tools/robot/joint_drag.hpp"
+#include "app/tools/robot/robot_tables.hpp"
+#include "app/ui/length_field.hpp"
+#include "core/base/text.hpp"
+#include "core/fit/fit.hpp"
+
+namespace hitlab {
+namespace {
+
+struct TouchLooks {
+    Color color;
+    const char* words;
+};
+
+/// In the order of Robots::Touch::Kind.
+constexpr std::array<TouchLooks, 3> touch_looks{{{palette::hit, "touch"},
+                                                 {palette::warning, "touch only by their colliders"},
+                                                 {rgb(0xc08cff), "touch, but not their colliders"}}};
+
+class RobotTool : public Tool {
+public:
+    explicit RobotTool(Robots& robots) : robots_(robots) {}
+
+    [[nodiscard]] const char* name() const override { return "Robot"; }
+    [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
+        return {{{0, 1}, {0.55, 1}},
+                {{0.28, 1}, {0.08, 0.45}, {0.6, 0.12}},
+                {{0.98, 0.12}, {0.75, -0.04}, {0.6, 0.12}, {0.66, 0.36}, {0.92, 0.46}}};
+    }
+    [[nodiscard]] std::string hint(const Context& /*context*/) const override {
+        const Robot* robot = robots_.robot();
+        if (!robot) return "Open a URDF, or drop one here.";
+        const int joint = drag_.joint().value_or(robot->link_count());
+        if (joint >= robot->link_count()) return "Drag a link to move its joint, or click to select it.";
+        return fmt::format("Drag to {} {}.", robot->tree.joints[joint].slides ? "slide" : "turn",
+                           excerpt(robot->tree.joints[joint].name));
+    }
+    [[nodiscard]] const char* report_title() const override { return "Links and pairs"; }
+    [[nodiscard]] bool picks_colliders() const override { return true; }
+
+    void reset(Context& /*context*/) override {
+        drag_ = {};
+        has_reported_ = false;
+    }
+
+    bool input(Context& context) override {
+        robots_.choose();
+        if (!robots_.robot()) return false;
+        if (!std::exchange(has_reported_, true)) wants_report = true;
+        // While a collider is being dragged about, each answer would be out of date before it came.
+        if (!ImGui::IsAnyMouseDown()) robots_.keep_graded();
+        if (context.pointer.clicked) {
+            const std::optional<Hit> hit = context.surface_under_pointer();
+            context.document.select({hit ? hit->object : no_object});
+        }
+        return drag_.update(context, robots_);
+    }
+
+    void panel(Context& context) override {
+        robots_.choose();
+        if (!robots_.robot())
+            return ui::note(
+                "There is no robot here. Open a URDF, or Robot among the samples, to move its joints, see which links "
+                "touch, and fit them all.");
+        edit_options();
+        if (ui::button("Fit all links", "Give every link a new collider.", ui::Emphasis::chosen, -0.58F)) robots_.fit();
+        ImGui::SameLine();
+        offer_export(context);
+        describe_grade();
+        ui::heading("Joints");
+        edit_joints();
+    }
+
+    void report(Context& context) override {
+        robots_.choose();
+        if (robots_.robot()) return draw_robot_tables(context, robots_);
+        ui::note("A robot's links are listed here with their gaps, and the pairs of them with how often they touch.");
+    }
+
+    void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
+        constexpr std::size_t most_labels = 6;
+        robots_.choose();
+        if (!robots_.robot()) return;
+        const ShortNames names(*robots_.robot());
+        std::size_t labels = 0;
+        for (const Robots::Touch& touch : robots_.touches()) {
+            const TouchLooks& looks = touch_looks[static_cast<std::size_t>(touch.kind)];
+            for (const int link : {touch.links.first, touch.links.second}) outline(context, sketch, link, looks.color);
+            sketch.marker(touch.point, looks.color, 10);
+            if (labels++ < most_labels)
+                sketch.label(touch.point, fmt::format("{} {}", names.pair(touch.links), looks.words), looks.color, 16);
+        }
+        drag_.draw(robots_, sketch);
+    }
+
+private:
+    enum class Parts : std::uint8_t { contact, spheres };
+
+    void edit_options() {
+        RobotFitOptions& options = robots_.options;
+        Parts parts = options.is_of_spheres() ? Parts::spheres : Parts::contact;
+        ui::row_label("Fit for");
+        if (ui::choice(parts, {{"Contact", "Boxes, cylinders, spheres and hulls within one gap, for a simulator."},
+                               {"Spheres", "Spheres that enclose the robot, for a planner such as cuRobo."}})) {
+            options = {};
+            if (parts == Parts::spheres) options.shapes = {ShapeType::sphere};
+        }
+        parts == Parts::spheres ? edit_sphere_options(options) : edit_contact_options(options);
+    }
+
+    void edit_contact_options(RobotFitOptions& options) const {
+        ui::row_label("Gap", "How far a collider may be from its link.");
+        ui::length_field("Gap", options.max_gap,
+                         ("at most " + format_metres(usual_robot_gap(*robots_.robot()))).c_str());
+        int parts = options.most_parts();
+        if (ui::integer("Parts", parts, 1, FitOptions::most_parts, "The most for one link.")) options.parts = parts;
+    }
+
+    void edit_sphere_options(RobotFitOptions& options) const {
+        int spheres = options.spheres.value_or(usual_sphere_budget(*robots_.robot()));
+        ui::integer("Budget", spheres, 1, RobotFitOptions::most_spheres, "How many spheres the whole robot gets.");
+        options.spheres = spheres;
+        double padding = 1000 * options.padding;
+        if (ui::number("Padding", padding, "mm", {0, 1e6}, "Added to each radius.", 0.1))
+            options.padding = padding / 1000;
+    }
+
+    void offer_export(Context& context) const {
+        struct Target {
+            const char* title;
+            const char* suffix;
+        };
+        // In the order of RobotFormat.
+        constexpr std::array<Target, 3> targets{
+            {{"URDF, with an SRDF", "_fitted.urdf"}, {"MuJoCo (MJCF)", ".xml"}, {"cuRobo's spheres", ".yml"}}};
+        if (!ui::begin_drop_down("Export robot", "Export", false,
+                                 "Write the robot with its colliders as they are now."))
+            return;
+        for (std::size_t i = 0; i < targets.size(); ++i) {
+            if (!ui::menu_item(targets[i].title)) continue;
+            const std::string name = as_utf8(robots_.robot()->source.path.stem().string()) + targets[i].suffix;
+            context.files.ask(
+                {"Export the robot", {extension_of(name)}, name, [&robots = robots_, i](const Path& path) {
+                     robots.choose();
+                     if (robots.robot()) robots.export_to({path, static_cast<RobotFormat>(i)});
+                 }});
+        }
+        ImGui::EndPopup();
+    }
+
+    /// It has the same rows with or without a grade, so that no slider moves when one comes.
+    void describe_grade() {
+        std::string colliders = "…", verdicts = "…";
+        if (const RobotFit* grade = robots_.grade()) {
+            std::size_t parts = 0;
+            double gap = 0;
+            for (const LinkFit& link : grade->links) {
+                parts += link.collider ? link.collider->parts().size() : 0;
+                gap = std::max(gap, link.collider ? link.gap.gap() : 0);
+            }
+            colliders = parts == 0 ? "None" : fmt::format("{}, within {:.1f} mm", counted(parts, "part"), 1000 * gap);
+            verdicts = fmt::format("in {} of poses", format_share_of_poses(grade->self_collision.disagreement()));
+        }
+        ui::figure("Colliders", colliders, "Of all links, with the largest gap between one and its visual meshes.");
+        ui::figure("Wrong", verdicts,
+                   "How often the colliders say that the robot touches itself where its visual meshes do not, or the "
+                   "other way round.");
+        const std::size_t touches = robots_.touches().size();
+        ui::figure("Touching", touches == 0 ? "Nothing" : counted(touches, "pair"),
+                   "In this pose, without the pairs that are adjacent or always touch.");
+    }
+
+    void edit_joints() {
+        const Robot& robot = *robots_.robot();
+        const ShortNames names(robot);
+        JointValues values = robots_.values();
+        bool has_any = false;
+        for (int link = 0; link < robot.link_count(); ++link) {
+            if (!robot.is_driven(link)) continue;
+            has_any = true;
+            const Joint& joint = robot.tree.joints[link];
+            const double unit = joint.slides ? 1000 : 180 / pi;
+            const Vec2 range = robot.range_of(link) * unit;
+            double shown = values[link] * unit;
+            ImGui::PushID(link);
+            const std::string label = ui::shortened(names.joint(link), ui::px(86));
+            if (ui::slider(label.c_str(), shown, {range.x, range.y}, joint.slides ? "%.1f mm" : "%.1f°", joint.name))
+                values[link] = shown / unit;
+            ImGui::PopID();
+        }
+        if (!has_any) return ui::note("None of its joints moves.");
+        if (ui::button("Rest", "Put each joint as near to 0 as it goes.", ui::Emphasis::plain, -0.5F))
+            values = robot.rest_values();
+        ImGui::SameLine();
+        if (ui::button("Random pose", {}, ui::Emphasis::plain, -0.5F)) values = sampled_pose(robot, ++random_poses_);
+        if (values != robots_.values()) robots_.set_values(std::move(values));
+    }
+
+    void outline(const Context& context, Sketch& sketch, int link, Color color) const {
+        const ObjectId id = robots_.object_of(link);
+        if (id == no_object || !context.scene().is_shown(id) || !context.scene()[id].model) return;
+        sketch.list().add({.name = "Touching link",
+                           .queue = queue::overlay - 1,
+                           .state = DrawState::blended(Shader::outline, DepthTest::always),
+                           .mesh = context.scene()[id].model->looks().mesh(0)},
+                          context.stage().world_transform(id), color);
+    }
+
+    Robots& robots_;
+    JointDrag drag_;
+    int random_poses_ = 0;
+    bool has_reported_ = false;
+};
+
+}  // namespace
+
+ToolPtr robot_tool(Robots& robots) {
+    return std::make_unique<RobotTool>(robots);
+}
+
+}  // namespace hitlab

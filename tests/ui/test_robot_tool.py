@@ -1,0 +1,42 @@
+import re
+import unittest
+from xml.etree import ElementTree
+
+from driver import ROOT, Window
+
+SAMPLE = ROOT / "assets/scenes/robot.json"
+
+
+def first_number(text):
+    return float(re.findall(r"[\d.]+", text)[0])
+
+
+class RobotTool(unittest.TestCase):
+    def test_joints_are_moved_and_other_tools_see_the_pose(self):
+        with Window(SAMPLE) as window:
+            window.click("×")
+            self.assertEqual(window.shown("Touching"), "Nothing")
+            window.drag((0.03, 0.42, 0.037), (0.21, 0.21, 0.037))
+            window.click("Cast", (0.22, 0.21, 0.037))
+            self.assertEqual(window.hits()[-1]["object"], "upper_arm")
+            window.click("Robot")
+            window.set("elbow", 126)
+            window.set("pitch", 30)
+            self.assertRegex(window.shown("Touching"), "pair")
+
+    def test_all_links_are_fitted_and_the_robot_is_exported(self):
+        with Window(SAMPLE) as window:
+            window.click("×")
+            before = first_number(window.shown("Wrong"))
+            window.click("Fit all links")
+            self.assertLess(first_number(window.shown("Wrong")), before / 3)
+            parts = first_number(window.shown("Colliders"))
+            window.click("Export robot", "URDF, with an SRDF")
+            window.enter(str(window.folder / "fitted.urdf"))
+            self.assertEqual(len(ElementTree.parse(window.folder / "fitted.urdf").findall("link/collision")), parts)
+            window.key("ctrl+z")
+            self.assertEqual(first_number(window.shown("Wrong")), before)
+
+
+if __name__ == "__main__":
+    unittest.main()
