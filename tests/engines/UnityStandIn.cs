@@ -53,6 +53,7 @@ namespace UnityEngine
         public Transform transform => gameObject.transform;
         public override string name => gameObject.name;
         public T GetComponent<T>() => gameObject.GetComponent<T>();
+        public T[] GetComponentsInChildren<T>(bool inactiveToo = false) => gameObject.GetComponentsInChildren<T>();
     }
 
     public class GameObject : Object
@@ -173,15 +174,47 @@ namespace UnityEditor
         }
     }
 
-    // run FILE MODEL [NODE...]: applies FILE twice in a project with that model, and prints the prefab's colliders, and
-    // then a line about each of its bodies. A model without nodes is turned and scaled as Unity imports one from Blender,
-    // and has a prefab whose root was then moved by 10 along X.
     static class Program
     {
+        // run FILE MODEL --bones LIST: as below, for a character whose prefab is posed, with a line about each collider. The
+        // list has a line for each node: its name, its parent, and its position and rotation at rest and in the pose.
+        static void RunOnCharacter(string[] arguments, GameObject model)
+        {
+            var rows = System.IO.File.ReadAllLines(arguments[3]).Select(line => line.Split(' ')).ToArray();
+            var prefab = (GameObject)PrefabUtility.InstantiatePrefab(model);
+            AssetDatabase.All[System.IO.Path.ChangeExtension(arguments[1], ".prefab")] = prefab;
+            var originals = rows.Select(row => new GameObject(row[0])).ToArray();
+            var copies = originals.Select(original => (GameObject)PrefabUtility.InstantiatePrefab(original)).ToArray();
+            foreach (var nodes in new[] { originals, copies })
+            {
+                for (int i = 0; i < rows.Length; ++i)
+                {
+                    float[] n = rows[i].Skip(nodes == copies ? 9 : 2).Select(word => float.Parse(word, CultureInfo.InvariantCulture)).ToArray();
+                    int parent = int.Parse(rows[i][1]);
+                    nodes[i].transform.SetParent((parent >= 0 ? nodes[parent] : nodes == copies ? prefab : model).transform, false);
+                    nodes[i].transform.localPosition = new Vector3(n[0], n[1], n[2]);
+                    nodes[i].transform.localRotation = new Quaternion(n[3], n[4], n[5], n[6]);
+                }
+            }
+            HitlabColliders.Apply(arguments[0]);
+            HitlabColliders.Apply(arguments[0]);
+            Console.WriteLine(HitlabColliders.Describe(prefab).Replace("\n", ""));
+            foreach (Collider part in prefab.GetComponentsInChildren<Collider>())
+                Console.WriteLine($"{(part.isTrigger ? "trigger" : "solid")} {part.name} on {part.transform.parent.parent.name}");
+        }
+
+        // run FILE MODEL [NODE...]: applies FILE twice in a project with that model, and prints the prefab's colliders, and
+        // then a line about each of its bodies. A model without nodes is turned and scaled as Unity imports one from Blender,
+        // and has a prefab whose root was then moved by 10 along X.
         static void Main(string[] arguments)
         {
             var model = new GameObject("model");
             AssetDatabase.All[arguments[1]] = model;
+            if (arguments.Contains("--bones"))
+            {
+                RunOnCharacter(arguments, model);
+                return;
+            }
             foreach (string name in arguments.Skip(2))
             {
                 var node = new GameObject(name);

@@ -5,8 +5,9 @@
 #include "core/hud/hud_painter.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/paint/painter.hpp"
+#include "core/scene/crowd.hpp"
 #include "render/renderer.hpp"
-#include "tests/support/support.hpp"
+#include "tests/support/characters.hpp"
 
 namespace hitlab::test {
 namespace {
@@ -148,6 +149,38 @@ TEST_F(Pixels, NothingBleedsThroughTheSamplesDialogUnlessNoRoomIsMade) {
     EXPECT_EQ(pixels_through(), 0);
     sample.makes_room = false;
     EXPECT_GT(pixels_through(), 1000);
+}
+
+TEST_F(Pixels, TheGpuSkinsAsQueriesDo) {
+    // The figure also swells in its first clip.
+    AssetTree tree = sample_figure()->rig()->tree();
+    const int body = static_cast<int>(tree.nodes.size()) - 1;
+    AssetMesh& mesh = tree.meshes[tree.nodes[body].mesh];
+    mesh.morphs.emplace_back();
+    for (const Vec3& vertex : mesh.model.mesh.vertices) mesh.morphs[0].offsets.emplace_back(0, 0, vertex.z);
+    tree.clips[0].channels.push_back(
+        {body, Channel::Property::morph_weights, Channel::Interpolation::linear, {0, 1}, {0.3F, 1}});
+    const Model& model = sample_figure()->model();
+    const auto asset =
+        std::make_shared<Asset>(sample_figure()->source(), model, std::make_shared<Rig>(tree, model.mesh));
+
+    Scene scene;
+    for (Object& member : crowd_of(Object::of(asset), {Mat3(1), {1e5, 0, 0}}, {9, {0, 1, 2}}))
+        scene.add(std::move(member));
+    Stage stage(scene);
+    stage.show_time(0.35);
+    Random random(1);
+    for (int hits = 0; hits < 40;) {
+        const Vec3 eye = stage.bounds().center() + random.direction() * 8.0;
+        const Vec3 target = random.in_box(stage.bounds());
+        const std::optional<Hit> hit = raycast(stage.surfaces(), {eye, target - eye}, {.backfaces = true});
+        // At a grazing angle, the rounding of the raster would be all that is measured.
+        if (!hit || std::abs(dot(hit->normal, normalize(target - eye))) < 0.5) continue;
+        ++hits;
+        const View view({eye, target, 1}, {1, 1});
+        EXPECT_NEAR(renderer->pick_depth(sort_and_batch(Painter::paint_for_picking(view, stage, all_layers))),
+                    hit->distance, 2e-3);
+    }
 }
 
 }  // namespace

@@ -88,8 +88,8 @@ private:
         if (below_[bone] < least_limb_area || lies_along_its_parent(bone)) return true;
         if (has_word_among(name, {"twist", "roll", "helper", "corrective", "jiggle"})) return true;
         return below_[bone] < most_finger_area &&
-               has_word_among(name, {"finger", "thumb", "index", "middle", "ring", "pinky", "little", "metacarpal",
-                                     "palm", "toe", "toes"});
+               has_word_among(name, {"finger", "fingers", "thumb", "index", "middle", "ring", "pinky", "little",
+                                     "metacarpal", "palm", "toe", "toes"});
     }
 
     /// A twist bone by its place: nothing hangs from it, and it sits on the way from its parent to the next joint.

@@ -1,0 +1,74 @@
+import json
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+
+from driver import ROOT, Window
+
+SAMPLE = ROOT / "assets/scenes/hitboxes.json"
+# The middle of the head, standing and at the bottom of the crouch.
+STANDING, CROUCHED = (0, 1.68, 0.03), (0, 1.14, 0.13)
+
+
+def says(window, words):
+    return any(words in text for text in window.state["texts"])
+
+
+def percent(window, label):
+    return float(window.shown(label).rstrip("%"))
+
+
+class HitboxesTool(unittest.TestCase):
+    def test_a_clip_is_scrubbed_and_a_click_on_the_head_reads_head(self):
+        with Window(SAMPLE) as window:
+            window.click("×", "Fit##hitboxes")
+            self.assertGreater(percent(window, "Agree"), 85)
+            window.click("Cast", "Hit log", "Clip", "Crouch")
+            x, y = window.find("Time")
+            window.drag((x - 100, y), (x, y))
+            window.click(STANDING)
+            self.assertTrue(says(window, "No hit"))
+            window.click(CROUCHED)
+            self.assertTrue(says(window, "Hit figure: head"), window.state["texts"])
+            self.assertIn("head", window.state["texts"])
+            # The shot is cast anew as the figure stands up.
+            window.drag((x, y), (x - 400, y))
+            self.assertFalse(says(window, "Hit figure: head"))
+
+    def test_a_part_is_edited_in_the_worst_frame_and_the_scene_keeps_it(self):
+        with tempfile.TemporaryDirectory() as folder:
+            shutil.copy(ROOT / "assets/models/figure.glb", folder)
+            scene = Path(folder, "scene.json")
+            scene.write_text(SAMPLE.read_text().replace("../models/", ""))
+            with Window(scene, folder=folder) as window:
+                window.click("×", "Fit##hitboxes")
+                before = percent(window, "Agree")
+                window.click("Worst frame")
+                window.click("On the model", "Hit log", "Clip", "Crouch")
+                window.set("Time", 1.2)
+                window.click(CROUCHED)
+                window.type_into("Part name", "skull")
+                window.set("Position, m##part y", 2.2)
+                window.key("Escape")
+                self.assertLess(percent(window, "Agree"), before - 3)
+                window.act("keydown", "ctrl")
+                window.key("s")
+                window.act("keyup", "ctrl")
+            (figure,) = json.loads(scene.read_text())["objects"]
+            self.assertEqual(figure["animation"]["clip"], "Crouch")
+            self.assertEqual([part["bone"] for part in figure["collider"]["parts"] if part["name"] == "skull"], ["head"])
+
+    def test_a_crowd_plays_and_its_costs_are_compared(self):
+        with Window(SAMPLE) as window:
+            window.click("×", "Fit##hitboxes", "Crowd")
+            window.act("mousemove", *window.place("Crowd"), "click", "--repeat", 8, 5)
+            window.set("Count", 12)
+            window.click("Compare costs")
+            self.assertTrue(says(window, "Skinned mesh") and says(window, "One capsule"))
+            window.click("Spawn##crowd", "Pause##clip")
+            self.assertTrue(says(window, "figure[11]") or says(window, "14 objects"), window.state["texts"])
+
+
+if __name__ == "__main__":
+    unittest.main()
