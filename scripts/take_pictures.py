@@ -38,6 +38,11 @@ def robot(window: Window) -> None:
     window.click("×", "Fit all links", "base and palm")
 
 
+def hitboxes(window: Window) -> None:
+    window.click("×", "Fit##hitboxes", "Crouch", "On the model")
+    window.set("Time", 0.62)
+
+
 def fit(window: Window) -> None:
     window.click("×", "Fit##run")
 
@@ -62,7 +67,7 @@ def draw_order(window: Window) -> None:
 
 PICTURES: list[tuple[str, Callable[[Window], None]]] = [
     ("playground", cast), ("playground", select), ("grenade", throw), ("measuring", measure), ("walking", walk),
-    ("fitting", fit), ("robot", robot),
+    ("fitting", fit), ("robot", robot), ("hitboxes", hitboxes),
     ("fitting", by_hand), ("props", review), ("playground", experiments), ("draw_order", draw_order)]
 
 

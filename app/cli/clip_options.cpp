@@ -7,7 +7,8 @@
 
 namespace hitlab::cli {
 
-void ClipOptions::declare(Options& options) {
+void ClipOptions::declare(Options& options, const char* time_option) {
+    time_option_ = time_option;
     options.add("--clip", "NAME", "Pose the models in this clip of theirs",
                 [this](const std::string& text) -> Result<> {
                     if (text.empty()) return fail("the name of the clip is empty");
@@ -15,12 +16,12 @@ void ClipOptions::declare(Options& options) {
                     return {};
                 });
     options.optional(seconds_, [&](double& seconds) -> auto& {
-        return options.number("--at", seconds, 0, 1e9, "With --clip: this many seconds into it");
+        return options.number(time_option, seconds, 0, 1e9, "With --clip: this many seconds into it");
     });
 }
 
 Result<> ClipOptions::check() const {
-    return seconds_ && !clip_ ? fail("--at needs --clip") : Result<>();
+    return seconds_ && !clip_ ? fail("{} needs --clip", time_option_) : Result<>();
 }
 
 Result<> ClipOptions::apply_to(Scene& scene) const {
@@ -52,6 +53,12 @@ Result<> ClipOptions::apply_to(Scene& scene) const {
     if (!is_played) return why_not;
     warn({warnings.begin(), warnings.end()});
     return {};
+}
+
+Result<Scene> ClipOptions::load_posed(const Path& target, const LoadOptions& options) const {
+    HITLAB_TRY(scene, load_scene(target, options));
+    HITLAB_CHECK(apply_to(scene));
+    return std::move(scene);
 }
 
 }  // namespace hitlab::cli

@@ -7,14 +7,18 @@ namespace hitlab::cli {
 /// --clip and --at, which pose the characters of a target.
 class ClipOptions {
 public:
-    void declare(Options& options);
+    /// For a command in which --at is taken, the time has another name.
+    void declare(Options& options, const char* time_option = "--at");
     [[nodiscard]] Result<> check() const;
     /// Gives the clip to every object whose model has it. Fails if none has.
     Result<> apply_to(Scene& scene) const;
+    /// load_scene(), and then that.
+    [[nodiscard]] Result<Scene> load_posed(const Path& target, const LoadOptions& options) const;
 
 private:
     std::optional<std::string> clip_;
     std::optional<double> seconds_;
+    const char* time_option_ = "";
 };
 
 }  // namespace hitlab::cli

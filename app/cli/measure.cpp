@@ -1,3 +1,4 @@
+#include "app/cli/clip_options.hpp"
 #include "app/cli/target.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/timing.hpp"
@@ -19,9 +20,11 @@ protected:
         declare_target_options(options, load_);
     }
 
+    [[nodiscard]] Result<> check() const override { return clip_.check(); }
+
     Result<Surface> load_surface() {
         load_.collider = ColliderKind::none;
-        HITLAB_TRY(scene, load_scene(model_, load_));
+        HITLAB_TRY(scene, clip_.load_posed(model_, load_));
         Mesh mesh;
         for (const ObjectId id : scene.all()) {
             if (scene[id].model && scene.is_shown(id))
@@ -32,6 +35,7 @@ protected:
 
     Path model_;
     LoadOptions load_;
+    ClipOptions clip_;
     double weld_ = 0;
 };
 
@@ -51,6 +55,7 @@ public:
         options.integer("--samples", sweep_.samples, 3, 2000, "Of the sweep, along the chord");
         options.number("--step", sweep_.degrees, 0.1, 360, "Of the sweep, in degrees");
         options.ignored({"--samples", "--step"}, "without --method sweep", [this] { return !sweeps_; });
+        clip_.declare(options);
     }
 
     Result<> run() override {
@@ -94,6 +99,7 @@ public:
         declare_model(options);
         options.vector("--at", at_, "A point of the plane; the loop nearest to it is measured").required();
         options.vector("--normal", normal_, "Of the plane");
+        clip_.declare(options, "--clip-at");
     }
 
     Result<> run() override {

@@ -40,6 +40,10 @@ public:
             if (!shapes) return fail("{}: {}; name a collider to score", model_.string(), shapes.error().message);
             collider = make_collider(*shapes);
         }
+        if (collider->has_bones())
+            warn(
+                {"this grades the hitboxes at rest, against the whole model; hitboxes --prove grades them over its "
+                 "clips"});
         const Stopwatch clock;
         const Score score = Scorer(asset->surface(), settings_).score(collider);
         const ContactReport report = check_contact(asset->surface(), collider, max_gap_);

@@ -1,3 +1,4 @@
+#include "app/cli/clip_options.hpp"
 #include "app/cli/target.hpp"
 #include "app/shell/application.hpp"
 #include "core/io/image_file.hpp"
@@ -19,17 +20,19 @@ public:
         options.size(window_.size);
         options.flag("--ui", with_ui_, "The whole window, not only the viewport");
         options.number("--scale", window_.scale, 0.5, 4, "The size of text and lines; 2 is 200%");
+        clip_.declare(options);
         declare_target_options(options, load_);
     }
 
     [[nodiscard]] Result<> check() const override {
+        HITLAB_CHECK(clip_.check());
         if (extension_of(output_) != ".png")
             return fail("--output: the picture is a PNG, so its name must end in .png");
         return {};
     }
 
     Result<> run() override {
-        HITLAB_TRY(scene, load_scene(target_, load_));
+        HITLAB_TRY(scene, clip_.load_posed(target_, load_));
         const OutputGuard guard(inputs_of(scene, target_));
         HITLAB_CHECK(guard.check(output_));
         HITLAB_TRY(picture, take_screenshot(std::move(scene), window_, with_ui_));
@@ -39,6 +42,7 @@ public:
 private:
     Path target_, output_;
     LoadOptions load_;
+    ClipOptions clip_;
     WindowOptions window_;
     bool with_ui_ = false;
 };

@@ -1,3 +1,4 @@
+#include "app/cli/clip_options.hpp"
 #include "app/cli/target.hpp"
 #include "core/base/limits.hpp"
 #include "core/io/documents/throw_file.hpp"
@@ -49,6 +50,7 @@ protected:
         options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
             return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
         });
+        clip_.declare(options);
         declare_target_options(options, load_);
     }
 
@@ -104,6 +106,7 @@ protected:
 
     Path target_;
     LoadOptions load_;
+    ClipOptions clip_;
     Vec3 from_{0}, carried_{0};
     ThrowOptions rules_;
     std::optional<Vec3> through_;
@@ -133,6 +136,7 @@ public:
     }
 
     [[nodiscard]] Result<> check() const override {
+        HITLAB_CHECK(clip_.check());
         if (!script_path_.empty() && extension_of(script_path_) != ".cs" && extension_of(script_path_) != ".gd")
             return fail("--script: {} must end in .cs or .gd", script_path_.string());
         if (through_ && !spread_count_) return fail("--through needs --spread. To aim through an opening, use `aim`");
@@ -140,7 +144,7 @@ public:
     }
 
     Result<> run() override {
-        HITLAB_TRY(scene, load_scene(target_, load_));
+        HITLAB_TRY(scene, clip_.load_posed(target_, load_));
         const World world = collider_world(scene);
         HITLAB_TRY(flight, fly(world, from_, velocity_ + carried_, rules_));
         HITLAB_TRY(opening, find_opening(scene));
@@ -203,13 +207,14 @@ public:
     }
 
     [[nodiscard]] Result<> check() const override {
+        HITLAB_CHECK(clip_.check());
         if (!to_ && !through_) return fail("--to is required, or else --through");
         if (to_ && through_) return fail("--to and --through do not go together");
         return {};
     }
 
     Result<> run() override {
-        HITLAB_TRY(scene, load_scene(target_, load_));
+        HITLAB_TRY(scene, clip_.load_posed(target_, load_));
         const World world = collider_world(scene);
         HITLAB_TRY(opening, find_opening(scene));
         HITLAB_TRY(found, aim(world, from_, opening ? opening->center : *to_, speed_, rules_, carried_));

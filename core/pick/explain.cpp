@@ -149,7 +149,11 @@ private:
         return hits;
     }
 
-    [[nodiscard]] double tolerance(ObjectId object) const { return 0.01 * stage_.placements()[object].bounds.radius; }
+    /// Hitboxes are coarse by design, and get about what the fit score allows.
+    [[nodiscard]] double tolerance(ObjectId object) const {
+        const ColliderPtr& collider = stage_.scene()[object].collider.shape;
+        return (collider && collider->has_bones() ? 0.03 : 0.01) * stage_.placements()[object].bounds.radius;
+    }
 
     /// Whether the same object is within the tolerance in the other world. A cast that grazes a facet of a round
     /// model can differ from its collider by a long way along the ray, and still be right.

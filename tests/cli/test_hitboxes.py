@@ -38,6 +38,10 @@ class Posing(CharacterTest):
             return len(self.json("throw", scene, "--from", "0,1.69,3", "--velocity", "0,0,-20", "--gravity", "0,0,0")["contacts"])
 
         self.assertEqual([thrown_at(0), thrown_at(1.2)], [1, 0])
+        # Round the chest, and round the head that a crouch brings down to that height.
+        girths = [self.json("girth", FIGURE, "--at", "0,1.2,0.3", "--normal", "0,1,0", *pose)["tape"] for pose in ([], ["--clip", "Crouch", "--clip-at", 1.2])]
+        self.assertGreater(girths[0], 0.8)
+        self.assertLess(girths[1], 0.6)
 
     def test_what_is_missing_is_named(self):
         cast = ["--rays", "-"]

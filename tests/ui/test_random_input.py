@@ -15,8 +15,8 @@ from pathlib import Path
 from driver import HITLAB, ROOT, Window
 
 # Those that end the run, or take minutes under a sanitizer with no way to cancel. Spawning is an errand, with a count.
-AVOIDED = {"Quit", "Spawn", "Samples", "Open its scene", "Medium", "High", "Cost of each pixel's ray"}
-KEYS = [*"werfgnthpq", "space", "Escape", "Escape", "Return", "ctrl+d", "ctrl+d", "Delete", "Delete", "ctrl+z", "ctrl+y", "ctrl+a"]
+AVOIDED = {"Quit", "Spawn", "Spawn##crowd", "Samples", "Open its scene", "Medium", "High", "Cost of each pixel's ray"}
+KEYS = [*"werfgnthpqk", "period", "space", "Escape", "Escape", "Return", "ctrl+d", "ctrl+d", "Delete", "Delete", "ctrl+z", "ctrl+y", "ctrl+a"]
 DIALOG_KEYS = ["F1", "ctrl+o", "ctrl+i", "ctrl+shift+s", "F12", "ctrl+shift+o", "ctrl+n", "ctrl+s"]
 DIALOG_ANSWERS = {"Close", "Save##leave", "Discard", "Cancel##leave", "Replace", "Save as…##conflict", "Cancel##conflict"}
 TOOLTIP_SECONDS = 0.45
@@ -30,7 +30,7 @@ def wedge(size: float) -> str:
 
 
 def write_project(folder: Path) -> Path:
-    """The playground, with copies of its models and two more that change on disk."""
+    """The playground, with copies of its models, two more that change on disk, and a character."""
     scene = json.loads((ROOT / "assets/scenes/playground.json").read_text())
     (folder / "props").mkdir()
     shutil.copy(ROOT / "assets/models/samples.mtl", folder)
@@ -40,6 +40,9 @@ def write_project(folder: Path) -> Path:
     for place, name in enumerate(PROPS):
         (folder / "props" / name).write_text(wedge(1))
         scene["objects"].insert(0, {"model": f"props/{name}", "position": [2 * place - 1, 0, 4]})
+    shutil.copy(ROOT / "assets/models/figure.glb", folder)
+    scene["objects"].insert(0, {"model": "figure.glb", "position": [0, 0, 5.5], "animation": {"clip": "Crouch", "start": 1}})
+    scene["version"] = 2
     shutil.copy(ROOT / "tests/core/io/file_cases/gltf_instancing.glb", folder / "nodes.glb")
     (folder / "scene.json").write_text(json.dumps(scene))
     return folder / "scene.json"

@@ -13,8 +13,8 @@ constexpr double proof_frame_rate = 30;
 constexpr double most_proved_frames = 480, triangles_in_all_frames = 8e6;
 /// The lines of a whole survey, and their limits for one frame. 1,000 give a standard error of 0.012.
 constexpr double survey_lines = 400'000, fewest_frame_lines = 800, most_frame_lines = 12'000;
-/// How many of the worst frames are looked at again, with their neighbours.
-constexpr std::size_t suspect_frames = 6;
+/// In how many of the worst clips the frames beside the worst one are looked at too.
+constexpr std::size_t suspect_clips = 4;
 constexpr double most_chart_frames = 90;
 
 class FrameScorer {
@@ -67,19 +67,35 @@ void add_share(Score& sum, const Score& score, std::size_t of) {
     sum.leak += score.leak / static_cast<double>(of);
 }
 
-/// The worst of a survey, each with two frames between it and its neighbours there.
-std::vector<FrameScore> suspects_among(std::vector<FrameScore> frames, const Rig& rig, double step) {
-    std::ranges::stable_sort(frames, {}, agreement_in);
-    frames.resize(std::min(frames.size(), suspect_frames));
-    for (const FrameScore& frame : std::vector(frames)) {
-        for (const double side : {-0.4, 0.4}) {
-            const double seconds = std::round((frame.at.seconds + side * step) * proof_frame_rate) / proof_frame_rate;
-            const bool is_another = std::abs(seconds - frame.at.seconds) > 0.5 / proof_frame_rate;
-            if (is_another && seconds > 0 && seconds < rig.seconds_of(frame.at.clip))
-                frames.push_back({{frame.at.clip, seconds}});
-        }
+/// The frames halfway to a frame's neighbours in a survey, if that has passed over any.
+std::vector<FrameScore> frames_beside(const ClipTime& at, const Rig& rig, double step) {
+    std::vector<FrameScore> frames;
+    for (const double side : {-0.4, 0.4}) {
+        const double seconds = std::round((at.seconds + side * step) * proof_frame_rate) / proof_frame_rate;
+        const bool is_another = std::abs(seconds - at.seconds) > 0.5 / proof_frame_rate;
+        if (is_another && seconds > 0 && seconds < rig.seconds_of(at.clip)) frames.push_back({{at.clip, seconds}});
     }
     return frames;
+}
+
+/// The lowest of many rough scores is low by luck as well. So the clips that seem worst get a closer look at that frame
+/// and beside it, until no other seems worse than they are.
+Result<> confirm_worst(std::span<ClipScore> clips, const FrameScorer& scorer, const Rig& rig, double step,
+                       Progress* progress) {
+    std::vector<ClipScore*> waiting;
+    for (ClipScore& clip : clips) waiting.push_back(&clip);
+    std::ranges::stable_sort(waiting, {}, [](const ClipScore* clip) { return clip->worst.score.agreement; });
+    double lowest = infinity;
+    for (std::size_t i = 0; i < waiting.size() && waiting[i]->worst.score.agreement < lowest; ++i) {
+        std::vector<FrameScore> frames =
+            i < suspect_clips ? frames_beside(waiting[i]->worst.at, rig, step) : std::vector<FrameScore>();
+        frames.push_back(waiting[i]->worst);
+        HITLAB_CHECK(scorer.score_all(frames, i < suspect_clips ? most_frame_lines : most_frame_lines / 3, false,
+                                      progress, Vec2(0.9)));
+        waiting[i]->worst = std::ranges::min(frames, {}, agreement_in);
+        lowest = std::min(lowest, waiting[i]->worst.score.agreement);
+    }
+    return {};
 }
 
 }  // namespace
@@ -100,22 +116,19 @@ Result<HitboxProof> prove_hitboxes(const Physique& physique, const Collider& col
     const FrameScorer scorer(physique, collider);
     const double lines =
         std::clamp(survey_lines / static_cast<double>(frames.size()), fewest_frame_lines, most_frame_lines);
-    HITLAB_CHECK(scorer.score_all(frames, lines, true, progress, {0, 0.75}));
-    // The lowest of many rough scores is low by luck as well, so the worst ones are measured anew.
-    std::vector<FrameScore> suspects = suspects_among(frames, rig, step);
-    HITLAB_CHECK(scorer.score_all(suspects, most_frame_lines, false, progress, {0.75, 1}));
+    HITLAB_CHECK(scorer.score_all(frames, lines, true, progress, {0, 0.9}));
 
-    HitboxProof proof{.worst = std::ranges::min(suspects, {}, agreement_in)};
-    const auto clip_of = [](const FrameScore& frame) { return frame.at.clip; };
-    std::ranges::stable_sort(suspects, {}, clip_of);
+    HitboxProof proof;
     for (const int clip : clips) {
-        const auto own = std::ranges::equal_range(frames, clip, {}, clip_of);
-        const auto measured = std::ranges::equal_range(suspects, clip, {}, clip_of);
-        ClipScore& row = proof.clips.emplace_back(
-            ClipScore{{}, std::ranges::min(measured.empty() ? own : measured, {}, agreement_in)});
+        const auto own =
+            std::ranges::equal_range(frames, clip, {}, [](const FrameScore& frame) { return frame.at.clip; });
+        ClipScore& row = proof.clips.emplace_back(ClipScore{{}, std::ranges::min(own, {}, agreement_in)});
         for (const FrameScore& frame : own) add_share(row.score, frame.score, own.size());
         add_share(proof.score, row.score, clips.size());
     }
+    HITLAB_CHECK(confirm_worst(proof.clips, scorer, rig, step, progress));
+    proof.worst =
+        std::ranges::min(proof.clips, {}, [](const ClipScore& row) { return row.worst.score.agreement; }).worst;
     return proof;
 }
 

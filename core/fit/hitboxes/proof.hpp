@@ -29,7 +29,7 @@ struct HitboxProof {
 };
 
 /// From frames and lines that a fit does not use. Frames are spread evenly over each clip, at most 30 a second, and
-/// fewer where there is much to do. Round the worst ones every frame is then scored, with more lines.
+/// fewer where there is much to do. The worst ones are then scored again, with more lines.
 Result<HitboxProof> prove_hitboxes(const Physique& physique, const Collider& collider, Progress* progress = nullptr);
 
 /// Frames of one clip from its start to its end, for a chart.
