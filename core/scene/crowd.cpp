@@ -26,7 +26,8 @@ std::vector<Object> crowd_of(const Object& character, const Affine& place, const
                            .collider = character.collider,
                            .layer = character.layer,
                            .color = character.color,
-                           .animation = {rig.clip_names()[clip], random.uniform() * rig.seconds_of(clip)}});
+                           .animation = {rig.clip_names()[clip], random.uniform() * rig.seconds_of(clip)},
+                           .hitboxes_for = character.hitboxes_for});
     }
     return members;
 }

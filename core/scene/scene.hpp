@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "core/dynamics/simulation.hpp"
+#include "core/fit/hitboxes/choice.hpp"
 #include "core/hud/hud.hpp"
 #include "core/measure/measurement.hpp"
 #include "core/query/request.hpp"
@@ -52,6 +53,8 @@ struct Object {
     /// The node of a model file that it stands for, if any. See core/scene/split.hpp.
     std::shared_ptr<const FileNode> node;
     Animation animation;
+    /// What its hitboxes are fitted to and proved on. Null for the usual.
+    std::shared_ptr<const PhysiqueChoice> hitboxes_for;
 
     /// An object named after the model, with the model's default collider.
     static Object of(const AssetPtr& model);

@@ -43,6 +43,10 @@ class HitboxesTool(unittest.TestCase):
             scene.write_text(SAMPLE.read_text().replace("../models/", ""))
             with Window(scene, folder=folder) as window:
                 window.click("×", "Fit##hitboxes")
+                window.click("Hit log", "Clips")
+                window.act("mousemove", *window.place("Clips"), "click", "--repeat", 8, 5)
+                window.click("Wave", "Clips")
+                self.assertTrue(says(window, "Shots over 2 clips"))
                 before = percent(window, "Agree")
                 window.click("Worst frame")
                 window.click("On the model", "Hit log", "Clip", "Crouch")
@@ -57,6 +61,7 @@ class HitboxesTool(unittest.TestCase):
                 window.act("keyup", "ctrl")
             (figure,) = json.loads(scene.read_text())["objects"]
             self.assertEqual(figure["animation"]["clip"], "Crouch")
+            self.assertEqual(figure["hitboxes_for"]["skipped_clips"], ["Wave"])
             self.assertEqual([part["bone"] for part in figure["collider"]["parts"] if part["name"] == "skull"], ["head"])
 
     def test_a_crowd_plays_and_its_costs_are_compared(self):

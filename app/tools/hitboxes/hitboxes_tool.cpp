@@ -68,7 +68,7 @@ public:
     void panel(Context& context) override {
         const FitSubject subject = character(context);
         if (!subject.model) return empty_panel(context);
-        physique_.follow(subject.model);
+        physique_.follow(context.scene()[subject.id]);
         const bool was_by_hand = is_by_hand_;
         ui::segments(is_by_hand_, "Automatic", "By hand");
         if (was_by_hand && !is_by_hand_) parts_.put_down();
@@ -82,14 +82,14 @@ public:
         }
         results(context);
         if (is_by_hand_) return;
-        physique_.panel();
+        physique_.panel(context.document, subject.id);
         crowd_.panel(context, animator_, character(context), physique_.physique());
     }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& scene) override {
         const FitSubject subject = character(context);
         if (!subject.model) return;
-        physique_.follow(subject.model);
+        physique_.follow(context.scene()[subject.id]);
         parts_.draw(context, sketch, subject);
         scene.skipped = subject.id;
         if (view_.shows_model(subject)) physique_.draw(sketch, context.stage(), subject);
@@ -137,7 +137,7 @@ private:
 
     void keep_proved(Context& context) {
         const FitSubject subject = character(context);
-        if (subject.model) physique_.follow(subject.model);
+        if (subject.model) physique_.follow(context.scene()[subject.id]);
         const bool wants_heat = view_.mode == ColliderView::Mode::heat && !animator_.is_playing();
         const bool is_changing = ImGui::IsAnyMouseDown();
         prover_.update(context.jobs, {physique_.physique(), has_parts(subject) ? subject.collider : nullptr},

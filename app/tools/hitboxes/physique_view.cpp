@@ -37,35 +37,42 @@ std::vector<std::string> skinning_bones(const Rig& rig) {
 }
 
 void keep_only(std::vector<std::string>& names, const std::vector<std::string>& known) {
-    std::erase_if(names, [&](const std::string& name) { return std::ranges::count(known, name) == 0; });
+    std::vector<std::string> kept;
+    std::ranges::copy_if(known, std::back_inserter(kept),
+                         [&](const std::string& name) { return std::ranges::count(names, name) > 0; });
+    names = std::move(kept);
 }
 
 }  // namespace
 
-void PhysiqueView::follow(const AssetPtr& model) {
-    PhysiqueChoice& choice = choices_[model->source().path];
-    if (model == model_ && choice == followed_) return;
-    const Rig& rig = *model->rig();
-    keep_only(choice.attachments, attachments_of(rig));
-    keep_only(choice.skipped_bones, skinning_bones(rig));
-    keep_only(choice.skipped_clips, rig.clip_names());
-    model_ = model;
-    followed_ = choice;
-    Result<Physique> made = Physique::of(model->rig(), choice);
+void PhysiqueView::follow(const Object& character) {
+    if (character.model == model_ && character.hitboxes_for == stored_) return;
+    model_ = character.model;
+    stored_ = character.hitboxes_for;
+    choice_ = stored_ ? *stored_ : PhysiqueChoice{};
+    const Rig& rig = *model_->rig();
+    keep_only(choice_.attachments, attachments_of(rig));
+    keep_only(choice_.skipped_bones, skinning_bones(rig));
+    keep_only(choice_.skipped_clips, rig.clip_names());
+    Result<Physique> made = Physique::of(model_->rig(), choice_);
     fault_ = made ? "" : made.error().message;
     physique_ = made ? std::make_shared<Physique>(*std::move(made)) : nullptr;
     whole_ = nullptr;
 }
 
-void PhysiqueView::panel() {
+void PhysiqueView::panel(Document& document, ObjectId id) const {
     const Rig& rig = *model_->rig();
-    PhysiqueChoice& choice = choices_[model_->source().path];
+    PhysiqueChoice choice = choice_;
     tick_list("Attachments", attachments_of(rig), choice.attachments, true,
               "Rigid meshes, such as a helmet or a weapon. Those with a tick are covered too.");
     tick_list("Bones", skinning_bones(rig), choice.skipped_bones, false,
               "Without its tick, the skin of a bone and of all below it does not count.");
     tick_list("Clips", rig.clip_names(), choice.skipped_clips, false,
               "The hitboxes are fitted to these, and proved on them.");
+    if (choice == choice_) return;
+    document.edit_each("Choose what hitboxes are for", std::array{id}, [&](Object& object) {
+        object.hitboxes_for = choice == PhysiqueChoice{} ? nullptr : std::make_shared<PhysiqueChoice>(choice);
+    });
 }
 
 void PhysiqueView::draw(Sketch& sketch, const Stage& stage, const FitSubject& subject) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "app/tools/fit/subject.hpp"
 #include "core/fit/hitboxes/physique.hpp"
 
@@ -10,24 +8,24 @@ namespace hitlab {
 /// What of a character its hitboxes are for: the ticks that choose that, and the character drawn by them.
 class PhysiqueView {
 public:
-    /// Call it first in each frame. `model` must have a rig.
-    void follow(const AssetPtr& model);
+    /// Call it first in each frame. The character's model must have a rig.
+    void follow(const Object& character);
 
     /// Null if the choice leaves none. It is the same object until the choice or the model changes.
     [[nodiscard]] const std::shared_ptr<const Physique>& physique() const { return physique_; }
     /// Why it is null.
     [[nodiscard]] const std::string& fault() const { return fault_; }
 
-    /// Sections for the attachments, the bones and the clips.
-    void panel();
+    /// Sections for the attachments, the bones and the clips. A tick is an edit of the character.
+    void panel(Document& document, ObjectId id) const;
     /// What counts in clay, and the rest as a ghost.
     void draw(Sketch& sketch, const Stage& stage, const FitSubject& subject);
 
 private:
     AssetPtr model_;
-    /// By the model's file, so that one that is exported anew keeps them.
-    std::map<Path, PhysiqueChoice> choices_;
-    PhysiqueChoice followed_;
+    std::shared_ptr<const PhysiqueChoice> stored_;
+    /// That without the names which the model no longer has.
+    PhysiqueChoice choice_;
     std::shared_ptr<const Physique> physique_;
     std::string fault_;
     /// The mesh that was last divided, and its two parts.

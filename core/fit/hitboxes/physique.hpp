@@ -1,19 +1,9 @@
 #pragma once
 
 #include "core/asset/rig.hpp"
+#include "core/fit/hitboxes/choice.hpp"
 
 namespace hitlab {
-
-/// What of a character its hitboxes stand for. Names are those of its Rig.
-struct PhysiqueChoice {
-    /// The rigid meshes that count too, such as a helmet. A skinned mesh always does.
-    std::vector<std::string> attachments;
-    /// Their skin does not count, nor that of the bones below them: a cape's, or a tail's.
-    std::vector<std::string> skipped_bones;
-    std::vector<std::string> skipped_clips;
-
-    bool operator==(const PhysiqueChoice&) const = default;
-};
 
 /// The names of a rig's meshes that are not skinned.
 std::vector<std::string> attachments_of(const Rig& rig);

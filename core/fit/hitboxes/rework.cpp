@@ -17,7 +17,7 @@ constexpr std::size_t used_sightings = 5000, fewest_sightings = 6;
 constexpr double price_of_a_part = 0.0008;
 /// A game wants to know what was hit, so a limb's first part is worth this much more; and that of a hand or a foot,
 /// which no other part follows, more still.
-constexpr double limb_bonus = 0.001, end_bonus = 0.004;
+constexpr double limb_bonus = 0.001, end_bonus = 0.006;
 /// A forearm's part follows the hand about, while a hand's would swing far off the forearm. So a limb stands in for
 /// the one above it only if it has this many times the skin.
 constexpr double upper_hand = 3;
@@ -37,10 +37,17 @@ int leading_limb(int limb, const Limbs& limbs) {
     return twin < 0 ? limb : std::min(limb, twin);
 }
 
+/// The end of an arm or a leg, which an ear or a tail is not.
+bool is_hand_or_foot(int limb, const Limbs& limbs) {
+    const Limb& own = limbs.all[limb];
+    return own.is_end && own.parent >= 0 && set_size(own.parent, limbs) == 2;
+}
+
 double bonus_for(std::span<const int> limbs_with_parts, const Limbs& limbs) {
     double bonus = 0;
     for (int limb = 0; limb < std::ssize(limbs.all); ++limb) {
-        if (std::ranges::count(limbs_with_parts, limb) > 0) bonus += limbs.all[limb].is_end ? end_bonus : limb_bonus;
+        if (std::ranges::count(limbs_with_parts, limb) > 0)
+            bonus += is_hand_or_foot(limb, limbs) ? end_bonus : limb_bonus;
     }
     return bonus;
 }

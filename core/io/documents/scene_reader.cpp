@@ -32,6 +32,15 @@ Animation read_animation(const JsonView& source) {
     return {source["clip"].string(), source["start"].number(0, -1e9, 1e9)};
 }
 
+PhysiqueChoice read_physique_choice(const JsonView& source) {
+    const auto names = [&](std::string_view field) {
+        std::vector<std::string> list;
+        for (const JsonView& name : source[field].items()) list.push_back(name.string());
+        return list;
+    };
+    return {names("attachments"), names("skipped_bones"), names("skipped_clips")};
+}
+
 ImportOptions read_import_options(const JsonView& source) {
     constexpr std::array<std::string_view, 3> axes{"x", "y", "z"};
     return {source["scale"].number(1, 1e-15, limits::coordinate), static_cast<UpAxis>(source["up"].choice(axes, 1))};
@@ -122,6 +131,8 @@ private:
             object.collider = {static_cast<ColliderKind>(collider.choice(collider_kind_names))};
         }
         if (knows_nodes_ && source["animation"]) object.animation = read_animation(source["animation"]);
+        if (source["hitboxes_for"])
+            object.hitboxes_for = std::make_shared<PhysiqueChoice>(read_physique_choice(source["hitboxes_for"]));
         if (!is_split) check_against_rig(source, object);
         return object;
     }
@@ -281,9 +292,9 @@ private:
     LoadedScene loaded_;
     std::map<std::pair<std::string, ImportOptions>, AssetPtr> assets_;
     std::unordered_map<std::string, ColliderPtr> colliders_;
-    std::vector<std::string_view> object_fields_{"name",  "model",        "import",   "position",  "rotation",
-                                                 "scale", "layer",        "collider", "color",     "hidden",
-                                                 "body",  "measurements", "children", "ruler_ends"};
+    std::vector<std::string_view> object_fields_{"name",  "model",        "import",   "position",   "rotation",
+                                                 "scale", "layer",        "collider", "color",      "hidden",
+                                                 "body",  "measurements", "children", "ruler_ends", "hitboxes_for"};
     bool knows_nodes_ = true;
     bool has_warned_of_import_ = false;
     AssetStore store_;

@@ -21,6 +21,12 @@ Json body_json(const BodySettings& body, bool with_motion) {
     return Json::object(members);
 }
 
+Json physique_json(const PhysiqueChoice& choice) {
+    return Json::object({{"attachments", Json::array(choice.attachments)},
+                         {"skipped_bones", Json::array(choice.skipped_bones)},
+                         {"skipped_clips", Json::array(choice.skipped_clips)}});
+}
+
 /// What differs from the identity.
 Json::Members transform_json(const Transform& transform) {
     Json::Members members;
@@ -125,6 +131,7 @@ private:
             members.emplace_back("body", body_json(object.body, own.motion));
         if (const auto& [clip, start] = object.animation; !clip.empty())
             members.emplace_back("animation", Json::object({{"clip", clip}, {"start", start}}));
+        if (object.hitboxes_for) members.emplace_back("hitboxes_for", physique_json(*object.hitboxes_for));
         add_measurements(object.measurements, members);
         // Should the node go, what is kept of it stays at this place.
         const bool may_be_kept = members.size() > plain_size || scene_.has_children(id);
