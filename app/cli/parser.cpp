@@ -28,7 +28,9 @@ void add_options(CLI::App& app, const Options& options) {
             CLI::Option* added = app.add_option(option.name, take, option.help)
                                      ->type_name(option.value_name)
                                      ->required(option.is_required);
-            if (option.repeats) added->expected(0, -1)->allow_extra_args();
+            // A named option takes one value each time, or it would swallow the file that follows it.
+            if (option.repeats && option.name.starts_with('-')) added->take_all();
+            if (option.repeats && !option.name.starts_with('-')) added->expected(0, -1)->allow_extra_args();
         }
     }
 }

@@ -165,7 +165,8 @@ Result<std::vector<std::string>> export_robot(const Robot& robot, const RobotFit
                                 output.path,
                                 names.package_uri(),
                                 names.renamed(),
-                                [&](const Path& path) { return guard.is_input(path) || is_somebody_elses(path); }};
+                                [&](const Path& path) { return guard.is_input(path) || is_somebody_elses(path); },
+                                output.mends_inertia};
     Exported exported;
     switch (output.format) {
         case RobotFormat::urdf:

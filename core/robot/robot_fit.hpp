@@ -24,7 +24,7 @@ struct RobotFitOptions {
     int poses = usual_robot_poses;
 
     /// A gap that is asked for goes before a low number of parts that is not.
-    [[nodiscard]] int most_parts() const { return parts.value_or(max_gap > 0 ? 64 : 16); }
+    [[nodiscard]] int most_parts() const { return parts.value_or(max_gap > 0 ? 128 : 16); }
     [[nodiscard]] bool is_of_spheres() const { return shapes == std::vector{ShapeType::sphere}; }
 };
 

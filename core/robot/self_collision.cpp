@@ -13,6 +13,8 @@ namespace {
 constexpr double nearly_always = 0.95;
 /// The share from which false contacts between links that never touch are worth ignoring the pair for.
 constexpr double often = 0.01;
+/// Within this share of its joint's range from one end, a gripper is closed.
+constexpr double closed_share = 0.05;
 
 // Samples miss a contact that takes several joints near their limits at once. So from the poses in which a pair came
 // nearest, a search draws it together, before it is said never to touch.
@@ -49,7 +51,8 @@ public:
             const Link& link = robot_.links[joint];
             const int driver = link.mimic ? link.mimic->leader : joint;
             is_loose_ = is_loose_ || link.is_loose();
-            if (robot_.is_driven(driver)) drivers_.push_back(driver);
+            has_mimic_ = has_mimic_ || link.mimic;
+            if (robot_.is_driven(driver) && std::ranges::count(drivers_, driver) == 0) drivers_.push_back(driver);
         }
         is_adjacent_ = !is_loose_ && shapes.are_adjacent(pair);
         starts_.fill({searched_within * size_, -1});
@@ -111,6 +114,7 @@ private:
     PairClass verdict() {
         if (is_loose_) return PairClass::sometimes;
         if (finding_.touching >= nearly_always) return PairClass::always;
+        if (are_jaws()) return PairClass::closing;
         if (!real_poses_.empty()) return PairClass::sometimes;
         if (collider_poses_.empty()) return can_be_drawn_together() ? PairClass::sometimes : PairClass::never;
         // Colliders that touch at rest, or often, would have a planner refuse much to guard against nothing.
@@ -121,6 +125,26 @@ private:
             if (can_meshes_be_drawn_together(sampled_pose(robot_, pose), size_)) return PairClass::sometimes;
         }
         return PairClass::never;
+    }
+
+    /// If these were tested, no planner could close the gripper.
+    [[nodiscard]] bool are_jaws() const {
+        if (!has_mimic_ || drivers_.size() != 1 || robot_.links[drivers_[0]].joint == JointType::continuous)
+            return false;
+        const int joint = drivers_[0];
+        const Vec2 range = robot_.range_of(joint);
+        for (const double end : {range.x, range.y}) {
+            const auto is_closed = [&](int pose) {
+                return std::abs(sampled_pose(robot_, pose)[joint] - end) <= closed_share * (range.y - range.x);
+            };
+            JointValues closed = robot_.rest_values();
+            closed[joint] = end;
+            const std::vector<Affine> places = robot_.places(closed);
+            const bool meet =
+                shapes_.colliders_touch(finding_.links, places) || shapes_.really_within(finding_.links, places, 0);
+            if (meet && std::ranges::all_of(real_poses_, is_closed)) return true;
+        }
+        return false;
     }
 
     bool can_be_drawn_together() {
@@ -175,7 +199,7 @@ private:
     PairFinding finding_;
     /// The driven joints that move one against the other.
     std::vector<int> drivers_;
-    bool is_adjacent_ = false;
+    bool is_adjacent_ = false, has_mimic_ = false;
     /// A planar or a floating joint lies between them, so they could be anywhere.
     bool is_loose_ = false;
     Verdicts last_;

@@ -11,10 +11,12 @@ enum class PairClass : std::uint8_t {
     adjacent,  ///< A joint connects them, perhaps through links that have no shape.
     always,    ///< They touch in nearly every pose.
     never,
+    closing,    ///< A gripper's jaws, which meet only where their joint ends.
     sometimes,  ///< The only ones that a planner or a simulator has to test.
 };
 
-inline constexpr std::array<std::string_view, 4> pair_class_names{"adjacent", "always", "never", "sometimes"};
+inline constexpr std::array<std::string_view, 5> pair_class_names{"adjacent", "always", "never", "closing",
+                                                                  "sometimes"};
 
 struct PairFinding {
     LinkPair links;

@@ -106,9 +106,9 @@ class RobotCommand(CommandTest):
         self.assertTrue((self.folder / "best.urdf").exists())
 
     def test_a_pose_is_reported(self):
-        pose = self.json("robot", ARM, "--poses", 500, "--at", "shoulder=1.7,elbow=2.2,pitch=0.5")["pose"]
-        self.assertIn(["base", "left_finger"], pose["touching"])
-        self.refuses(1, "goes from -2.2 to 2.2", "robot", ARM, "--at", "elbow=3")
+        pose = self.json("robot", ARM, "--poses", 500, "--at", "shoulder=1.7,elbow=0.63,pitch=-1.07")["pose"]
+        self.assertEqual(pose["touching"], [["base", "wrist"]])
+        self.refuses(1, "goes from -2.6 to 1.1", "robot", ARM, "--at", "elbow=3")
         self.refuses(1, 'no joint "grip_right" that moves by itself', "robot", ARM, "--at", "grip_right=0")
 
     def test_the_source_is_never_written_to(self):

@@ -33,7 +33,7 @@ protected:
 };
 
 TEST_F(RobotInDocument, APoseIsSeenByQueriesIsNoEditAndFollowsTheRoot) {
-    set_joints({{"upper_arm", pi / 2}});
+    set_joints({{"upper_arm", pi / 2}, {"forearm", -pi / 2}, {"palm", -pi / 2}});
     EXPECT_TRUE(close(tool_position(), {0.75, 0.21, 0}));
     const Hit hit = must(raycast(editor.document.stage().colliders(), {{0.45, 1, 0}, {0, -1, 0}}));
     EXPECT_EQ(editor.document.scene()[hit.object].name, "forearm");
@@ -80,7 +80,7 @@ TEST_F(RobotInDocument, AnExportHasWhatWasPlacedByHandInTheLinksFrame) {
 }
 
 TEST_F(RobotInDocument, ALinkOrTheWholeRobotMayBeDeleted) {
-    set_joints({{"upper_arm", 1}});
+    set_joints({{"upper_arm", 1}, {"forearm", -pi / 2}, {"palm", -pi / 2}});
     for (const int link : {link_named(*robots.robot(), "wrist"), 0}) {
         editor.document.select({link == 0 ? 0 : robots.object_of(link)});
         editor.edits.delete_selection();

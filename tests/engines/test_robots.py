@@ -84,8 +84,8 @@ class Robots(CommandTest):
                 axes = np.reshape(body["axes"], (3, 3))
                 np.testing.assert_allclose(axes @ np.diag(body["moments"]) @ axes.T, inertia, atol=1e-9 * large)
 
-    def comes_back(self, source, free_pose):
-        report = self.json("robot", source, "-o", "robot.urdf")
+    def comes_back(self, source, free_pose, *options):
+        report = self.json("robot", source, "-o", "robot.urdf", *options)
         self.assertIn("Successfully Parsed", self.quietly("check_urdf", "robot.urdf"))
         self.assertEqual(len(gazebo_model(self.folder / "robot.urdf").findall("link/collision")), sum(link["parts"] for link in report["links"]))
 
@@ -114,7 +114,17 @@ class Robots(CommandTest):
 
     @needs_data
     def test_the_allegro_hand(self):
-        self.comes_back(REAL / "allegro_hand_description/urdf/allegro_right_hand.urdf", {"joint_12.0": 0.263})
+        source = REAL / "allegro_hand_description/urdf/allegro_right_hand.urdf"
+        self.comes_back(source, {"joint_12.0": 0.263}, "--mend-inertia")
+
+        # Gazebo refuses the makers' own file for its inertias. Unless those are mended, it says just that of ours.
+        self.assertIn("Gazebo refuses", self.run_hitlab("robot", source, "-o", "unmended.urdf", "--parts", 1, "--poses", 1).stderr)
+        complaints = []
+        for path in (self.write("source.urdf", source.read_text()), self.folder / "unmended.urdf"):
+            with self.assertRaisesRegex(AssertionError, "invalid inertia") as refusal:
+                gazebo_model(path)
+            complaints.append(str(refusal.exception))
+        self.assertEqual(*complaints)
 
     def test_every_kind_of_joint_and_links_without_a_sound_mass(self):
         source = self.write("odd.urdf", ODD)

@@ -20,8 +20,8 @@ class RobotTool(unittest.TestCase):
             window.click("Cast", (0.22, 0.21, 0.037))
             self.assertEqual(window.hits()[-1]["object"], "upper_arm")
             window.click("Robot")
-            window.set("elbow", 126)
-            window.set("pitch", 30)
+            window.set("elbow", 38)
+            window.set("pitch", -60)
             self.assertRegex(window.shown("Touching"), "pair")
 
     def test_all_links_are_fitted_and_the_robot_is_exported(self):

@@ -21,12 +21,6 @@ std::size_t shared_prefix_length(const std::vector<std::string_view>& names) {
     return length;
 }
 
-void select_links(Context& context, const Robots& robots, std::initializer_list<int> links) {
-    std::vector<ObjectId> ids;
-    for (const int link : links) ids.push_back(robots.object_of(link));
-    context.document.select(ids);
-}
-
 void draw_link_table(Context& context, const Robots& robots, const RobotFit& grade, const ShortNames& names) {
     std::vector<int> rows;
     for (int link = 0; link < std::ssize(grade.links); ++link) {
@@ -40,7 +34,7 @@ void draw_link_table(Context& context, const Robots& robots, const RobotFit& gra
         ImGui::TableNextColumn();
         if (ui::selectable(names.link(link), context.document.is_selected(robots.object_of(link)),
                            ImGuiSelectableFlags_SpanAllColumns))
-            select_links(context, robots, {link});
+            context.document.select({robots.object_of(link)});
         const bool has_gap = fit.collider && robots.robot()->links[link].visual;
         if (has_gap)
             ui::tooltip(fmt::format("Its collider bulges by {}, and it sticks out of that by {}.",
@@ -52,11 +46,12 @@ void draw_link_table(Context& context, const Robots& robots, const RobotFit& gra
     ImGui::EndTable();
 }
 
-void draw_pair_table(Context& context, Robots& robots, const RobotFit& grade, const ShortNames& names) {
-    constexpr std::array<const char*, 4> meanings{"A joint connects them, so they are ignored.",
-                                                  "They touch in nearly every pose, so they are ignored.",
-                                                  "The links touch in no pose that was found, so they are ignored.",
-                                                  "They have to be tested. Click to see them touch."};
+void draw_pair_table(Robots& robots, const RobotFit& grade, const ShortNames& names) {
+    constexpr std::array<const char*, pair_class_names.size()> meanings{
+        "A joint connects them, so they are ignored.", "They touch in nearly every pose, so they are ignored.",
+        "The links touch in no pose that was found, so they are ignored.",
+        "They meet only as the gripper closes, so they are ignored.",
+        "They have to be tested. Click to see them touch."};
     std::vector<const PairFinding*> rows;
     for (const PairFinding& pair : grade.self_collision.pairs) rows.push_back(&pair);
     std::ranges::stable_sort(rows, {}, [](const PairFinding* pair) {
@@ -66,16 +61,12 @@ void draw_pair_table(Context& context, Robots& robots, const RobotFit& grade, co
         return;
     ui::visible_rows(rows.size(), [&](std::size_t row) {
         const PairFinding& pair = *rows[row];
-        const auto [first, second] = pair.links;
-        const Document& document = context.document;
-        const bool is_chosen =
-            document.is_selected(robots.object_of(first)) && document.is_selected(robots.object_of(second));
         ImGui::TableNextRow();
         ImGui::TableNextColumn();
-        if (ui::selectable(names.pair(pair.links), is_chosen, ImGuiSelectableFlags_SpanAllColumns)) {
-            select_links(context, robots, {first, second});
-            if (!pair.example.empty()) robots.set_values(pair.example);
-        }
+        if (ui::selectable(names.pair(pair.links), pair.example == robots.values(),
+                           ImGuiSelectableFlags_SpanAllColumns) &&
+            !pair.example.empty())
+            robots.set_values(pair.example);
         const auto verdict = static_cast<std::size_t>(pair.verdict);
         std::string tip = meanings[verdict];
         if (pair.false_contacts > 0)
@@ -118,7 +109,7 @@ void draw_robot_tables(Context& context, Robots& robots) {
         draw_link_table(context, robots, *grade, names);
     ImGui::EndChild();
     ImGui::SameLine(0, ui::px(14));
-    if (ImGui::BeginChild("Pairs")) draw_pair_table(context, robots, *grade, names);
+    if (ImGui::BeginChild("Pairs")) draw_pair_table(robots, *grade, names);
     ImGui::EndChild();
 }
 

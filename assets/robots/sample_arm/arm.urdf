@@ -138,15 +138,15 @@
     <child link="upper_arm"/>
     <origin xyz="0 0 0.11"/>
     <axis xyz="0 1 0"/>
-    <limit lower="-1.7" upper="1.7" effort="60" velocity="2"/>
+    <limit lower="-1" upper="1.7" effort="60" velocity="2"/>
     <dynamics damping="0.5"/>
   </joint>
   <joint name="elbow" type="revolute">
     <parent link="upper_arm"/>
     <child link="forearm"/>
-    <origin xyz="0 0 0.32"/>
+    <origin xyz="0 0 0.32" rpy="0 1.5707963267948966 0"/>
     <axis xyz="0 1 0"/>
-    <limit lower="-2.2" upper="2.2" effort="30" velocity="2"/>
+    <limit lower="-2.6" upper="1.1" effort="30" velocity="2"/>
     <dynamics damping="0.5"/>
   </joint>
   <joint name="roll" type="revolute">
@@ -160,9 +160,9 @@
   <joint name="pitch" type="revolute">
     <parent link="wrist"/>
     <child link="palm"/>
-    <origin xyz="0 0 0.06"/>
+    <origin xyz="0 0 0.06" rpy="0 1.5707963267948966 0"/>
     <axis xyz="0 1 0"/>
-    <limit lower="-1.6" upper="1.6" effort="10" velocity="2"/>
+    <limit lower="-3.2" upper="0.1" effort="10" velocity="2"/>
     <dynamics damping="0.5"/>
   </joint>
   <joint name="grip" type="prismatic">

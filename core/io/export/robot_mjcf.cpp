@@ -3,6 +3,7 @@
 #include "core/io/export/mjcf.hpp"
 #include "core/io/export/robot_writers.hpp"
 #include "core/mesh/convex_hull.hpp"
+#include "core/robot/inertia.hpp"
 
 namespace hitlab::writers {
 namespace {
@@ -41,18 +42,6 @@ std::vector<std::pair<Color, Mesh>> coloured_pieces(const Model& model, std::spa
     return pieces;
 }
 
-/// The nearest moments that a solid could have: all above 0, and none larger than the other two together.
-Vec3 possible_moments(Vec3 moments, double mass) {
-    const double largest = max_component(moments) > 0 ? max_component(moments) : mass * token_spread;
-    moments = max(moments, Vec3(std::max(1e-6 * largest, 1e-14)));
-    if (max_component(moments) < largest) return Vec3(largest);
-    // By a hair more, so that MuJoCo's own rounding finds no fault.
-    const double lack = 2 * largest * (1 + 1e-12) - (moments.x + moments.y + moments.z);
-    const int axis = largest_axis(moments);
-    for (const int other : {(axis + 1) % 3, (axis + 2) % 3}) moments[other] += std::max(lack, 0.0) / 2;
-    return moments;
-}
-
 class RobotMjcf {
 public:
     RobotMjcf(const RobotJob& job, Exported& exported)
@@ -69,12 +58,12 @@ public:
                                         body_name(pair.links.second));
         }
         note_links(
-            weighed_,
+            notes_, weighed_,
             "had no mass, which MuJoCo needs in what moves, and got that of the collider in water, or a milligram");
-        note_links(mended_,
+        note_links(notes_, mended_,
                    "had an inertia that no solid can have, which MuJoCo refuses, and got the nearest that one can");
-        note_links(concave_, "kept a concave mesh, of which MuJoCo takes the convex hull");
-        note_links(flat_, "had visuals without any thickness, which MuJoCo refuses, so they are left out");
+        note_links(notes_, concave_, "kept a concave mesh, of which MuJoCo takes the convex hull");
+        note_links(notes_, flat_, "had visuals without any thickness, which MuJoCo refuses, so they are left out");
         return fmt::format(
             "<mujoco model=\"{}\">\n  <compiler angle=\"radian\" inertiafromgeom=\"false\"/>\n  <default>\n"
             "    <default class=\"visual\">\n      <geom contype=\"0\" conaffinity=\"0\" group=\"2\"/>\n    "
@@ -88,13 +77,6 @@ public:
 private:
     static std::string section(std::string_view name, const std::string& content) {
         return content.empty() ? "" : fmt::format("  <{0}>\n{1}  </{0}>\n", name, content);
-    }
-
-    void note_links(const std::vector<std::string>& links, std::string_view what) {
-        if (links.empty()) return;
-        const std::string others =
-            links.size() > 1 ? fmt::format(" and {}", counted(links.size() - 1, "other link")) : "";
-        notes_.push_back(fmt::format("\"{}\"{} {}", excerpt(links[0]), others, what));
     }
 
     /// A root of this name is MuJoCo's own world.
@@ -140,11 +122,10 @@ private:
     }
 
     std::string inertial_of(int link, const MassProperties& mass) {
-        const auto [turn, moments] = mass.principal();
-        const Vec3 possible = possible_moments(moments, mass.mass);
-        if (max_magnitude(possible - moments) > 1e-9 * max_component(possible))
-            mended_.push_back(robot_.link_name(link));
-        return mjcf_inertial(mass.mass, mass.center, turn, possible);
+        const std::optional<MassProperties> possible = with_possible_inertia(mass);
+        if (possible) mended_.push_back(robot_.link_name(link));
+        const auto [turn, moments] = possible.value_or(mass).principal();
+        return mjcf_inertial(mass.mass, mass.center, turn, moments);
     }
 
     std::vector<std::string> joints_of(int index) {

@@ -10,7 +10,7 @@
 namespace hitlab::writers {
 namespace {
 
-/// As MoveIt spells them, in the order of PairClass. The last is its word for a pair that touches at rest.
+/// As MoveIt spells them, in the order of PairClass.
 constexpr std::array<std::string_view, 4> srdf_reasons{"Adjacent", "Always", "Never", "Default"};
 
 /// YAML reads JSON's strings, so no name can be taken for a number, a truth value or more YAML.

@@ -1,7 +1,8 @@
 #include "core/base/text.hpp"
 #include "core/io/export/robot_writers.hpp"
 #include "core/io/export/urdf.hpp"
-#include "core/io/xml_source.hpp"
+#include "core/io/models/urdf/fields.hpp"
+#include "core/robot/inertia.hpp"
 
 namespace hitlab::writers {
 namespace {
@@ -84,7 +85,22 @@ void rename_files_in(pugi::xml_node owner, const RobotJob& job, XmlSource& xml) 
     }
 }
 
+/// `inertia` is in the link's frame.
+void set_inertia(pugi::xml_node inertial, const Mat3& inertia, XmlSource& xml) {
+    std::vector<std::string> warned_already;
+    const Mat3 turn = mat3_cast(hitlab::urdf::Fields(xml, warned_already).origin(inertial)->rotation);
+    const std::string element = urdf_inertia(transpose(turn) * inertia * turn);
+    if (const pugi::xml_node old = inertial.child("inertia")) return xml.replace(old, element);
+    xml.append_to(inertial, element);
+}
+
 }  // namespace
+
+void note_links(std::vector<std::string>& notes, const std::vector<std::string>& links, std::string_view what) {
+    if (links.empty()) return;
+    const std::string others = links.size() > 1 ? " and " + counted(links.size() - 1, "other link") : "";
+    notes.push_back(fmt::format("\"{}\"{} {}", excerpt(links[0]), others, what));
+}
 
 std::string RobotMeshes::add(std::string_view name, const Mesh& mesh) {
     const auto [entry, is_new] = by_content_.try_emplace(binary_stl(mesh));
@@ -103,17 +119,28 @@ Exported robot_urdf(const RobotJob& job) {
     Exported exported;
     XmlSource xml = XmlSource::parse(robot.source.text).value();
     CollisionSplicer splicer(job, xml, exported);
+    std::vector<std::string> impossible;
     for (const pugi::xml_node material : xml.root().children("material")) rename_files_in(material, job, xml);
     for (int link = 0; link < robot.link_count(); ++link) {
         const pugi::xml_node element =
             xml.root().find_child_by_attribute("link", "name", robot.link_name(link).c_str());
         for (const pugi::xml_node visual : element.children("visual")) rename_files_in(visual, job, xml);
+        if (const std::optional<MassProperties> possible =
+                with_possible_inertia(robot.links[link].inertial.value_or(MassProperties{}))) {
+            impossible.push_back(robot.link_name(link));
+            if (job.mends_inertia) set_inertia(element.child("inertial"), possible->inertia, xml);
+        }
         if (job.colliders[link] != robot.links[link].collision) {
             splicer.rewrite(element, link);
             continue;
         }
         for (const pugi::xml_node collision : element.children("collision")) rename_files_in(collision, job, xml);
     }
+    note_links(
+        exported.notes, impossible,
+        job.mends_inertia
+            ? "had an inertia that no solid can have, and got the nearest that one can"
+            : "came with an inertia that no solid can have, which Gazebo refuses; --mend-inertia puts that right");
     exported.files.push_back({job.path, xml.edited_text()});
     return exported;
 }

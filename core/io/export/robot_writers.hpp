@@ -19,7 +19,12 @@ struct RobotJob {
     std::map<std::string, std::string> renamed;
     /// Whether a file is somebody else's, so that another name must be found.
     std::function<bool(const Path&)> is_taken;
+    /// For URDF: whether an inertia that no solid can have is changed too.
+    bool mends_inertia = false;
 };
+
+/// One note on all of some links, if there are any.
+void note_links(std::vector<std::string>& notes, const std::vector<std::string>& links, std::string_view what);
 
 /// Collects the meshes that go into a folder beside an output, which is named after it.
 class RobotMeshes {

@@ -38,11 +38,10 @@ public:
 
 private:
     void add_inertial(const MassProperties& mass) {
-        const Mat3 i = mass.inertia + 0.0;
         elements_ += fmt::format(
-            "    <inertial>\n      <origin xyz=\"{}\" rpy=\"0 0 0\"/>\n      <mass value=\"{}\"/>\n      <inertia "
-            "ixx=\"{}\" ixy=\"{}\" ixz=\"{}\" iyy=\"{}\" iyz=\"{}\" izz=\"{}\"/>\n    </inertial>\n",
-            spaced(mass.center), mass.mass, i[0][0], i[0][1], i[0][2], i[1][1], i[1][2], i[2][2]);
+            "    <inertial>\n      <origin xyz=\"{}\" rpy=\"0 0 0\"/>\n      <mass value=\"{}\"/>\n      {}\n    "
+            "</inertial>\n",
+            spaced(mass.center), mass.mass, urdf_inertia(mass.inertia));
     }
 
     void add(const char* element, const std::string& name, const Transform& pose, const std::string& geometry) {
@@ -120,6 +119,12 @@ private:
 };
 
 }  // namespace
+
+std::string urdf_inertia(const Mat3& inertia) {
+    const Mat3 i = inertia + 0.0;
+    return fmt::format(R"(<inertia ixx="{}" ixy="{}" ixz="{}" iyy="{}" iyz="{}" izz="{}"/>)", i[0][0], i[0][1], i[0][2],
+                       i[1][1], i[1][2], i[2][2]);
+}
 
 std::string binary_stl(const Mesh& mesh) {
     std::string bytes = fmt::format("{:80}", "hitlab") + word_bytes(mesh.triangles.size());

@@ -18,6 +18,9 @@ struct UrdfShape {
 /// A capsule takes three: a cylinder and two spheres. `mesh_element` gives the <mesh> for a hull or a mesh.
 std::vector<UrdfShape> urdf_shapes(const Shape& part, const std::function<std::string(const Mesh&)>& mesh_element);
 
+/// The <inertia> element.
+std::string urdf_inertia(const Mat3& inertia);
+
 std::string binary_stl(const Mesh& mesh);
 
 }  // namespace hitlab::writers

@@ -130,6 +130,27 @@ TEST(SelfCollision, PairsFallIntoFourClasses) {
     EXPECT_EQ(finding_for(robot, survey, "base", "drone").verdict, PairClass::sometimes);
 }
 
+TEST(SelfCollision, JawsAreIgnoredOnlyIfTheyMeetWhereTheirJointEnds) {
+    const auto verdict_with = [](double lower) {
+        const std::string range = fmt::format("<limit lower='{}' upper='1'/>", lower);
+        const Robot robot = must(
+            robot_of(ball_link_xml("palm", 0.1, "0 0 9") + ball_link_xml("left", 0.1, "0.1 0 0") +
+                     ball_link_xml("right", 0.1, "-0.1 0 0") + joint_xml("prismatic", "palm", "left", range) +
+                     joint_xml("prismatic", "palm", "right", range + "<axis xyz='-1 0 0'/><mimic joint='jleft'/>")));
+        return finding_for(robot, survey_of_balls(robot, 0, 300), "left", "right").verdict;
+    };
+    EXPECT_EQ(verdict_with(-0.002), PairClass::closing);
+    EXPECT_EQ(verdict_with(-0.15), PairClass::sometimes);
+    EXPECT_EQ(verdict_with(0.05), PairClass::never);
+}
+
+TEST(SelfCollision, ALinkWhollyInsideAnotherTouchesIt) {
+    const Robot robot = must(robot_of(ball_link_xml("base", 0.1, "0 0 9") + ball_link_xml("large", 1) +
+                                      ball_link_xml("small", 0.1) + joint_xml("fixed", "base", "large") +
+                                      joint_xml("prismatic", "base", "small", "<limit lower='0' upper='0.8'/>")));
+    EXPECT_EQ(finding_for(robot, survey_of_balls(robot, 0, 50), "large", "small").false_contacts, 0);
+}
+
 TEST(SelfCollision, AContactThatNoSampleFindsIsSearchedFor) {
     // The tip meets the post only with all three slides within about 3% of their ends: in one pose of 100,000.
     const auto slide = [](const char* axis) {

@@ -31,15 +31,16 @@ TEST(Urdf, AnArmsTipIsWhereTheClosedFormPutsIt) {
     const Robot robot = must(read_robot(sample_arm_file));
     Random random(1);
     for (int i = 0; i < 50; ++i) {
-        const double waist = random.uniform(-9, 9), shoulder = random.uniform(-1.7, 1.7), elbow = random.uniform(-2, 2);
-        const double pitch = random.uniform(-1.6, 1.6);
+        const double waist = random.uniform(-9, 9), shoulder = random.uniform(-1, 1.7),
+                     elbow = random.uniform(-2.6, 1.1);
+        const double pitch = random.uniform(-3.2, 0.1);
         JointValues values = robot.rest_values();
         for (const auto& [link, value] :
              {std::pair{"turret", waist}, {"upper_arm", shoulder}, {"forearm", elbow}, {"palm", pitch}})
             values[link_named(robot, link)] = value;
         Vec2 reach(0, 0.21);
         for (const auto& [size, angle] :
-             {std::pair{0.32, shoulder}, {0.3, shoulder + elbow}, {0.13, shoulder + elbow + pitch}})
+             {std::pair{0.32, shoulder}, {0.3, shoulder + elbow + pi / 2}, {0.13, shoulder + elbow + pitch + pi}})
             reach += size * Vec2(std::sin(angle), std::cos(angle));
         EXPECT_TRUE(close(link_origin(robot, "tool", values),
                           {reach.x * std::cos(waist), reach.x * std::sin(waist), reach.y}, 1e-12));
