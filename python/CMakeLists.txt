@@ -19,5 +19,6 @@ endif()
 
 file(GLOB files CONFIGURE_DEPENDS hitlab/*.py hitlab/*.pyi hitlab/py.typed)
 foreach(file IN LISTS files)
-  configure_file(${file} ${package}/ COPYONLY)
+  cmake_path(GET file FILENAME name)
+  configure_file(${file} ${package}/${name} COPYONLY)
 endforeach()

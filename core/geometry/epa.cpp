@@ -11,6 +11,8 @@ namespace {
 
 /// Only a shape on the axis of a cylinder needs more, since every side is then as near as any other.
 constexpr int most_expansions = 256;
+/// A convex polytope gains two faces a step. Among faces in one plane rounding can tear it, and then they multiply.
+constexpr int most_faces = 8 * most_expansions;
 
 class ExpandingPolytope {
 public:
@@ -39,7 +41,7 @@ public:
         });
         corners_.push_back(point);
         const int tip = static_cast<int>(corners_.size()) - 1;
-        return !horizon.empty() &&
+        return !horizon.empty() && faces_.size() + horizon.size() <= most_faces &&
                std::ranges::all_of(horizon, [&](const auto& edge) { return add_face(edge.first, edge.second, tip); });
     }
 

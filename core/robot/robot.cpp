@@ -11,8 +11,13 @@ bool Robot::is_driven(int link) const {
 }
 
 Vec2 Robot::range_of(int link) const {
-    if (links[link].joint == JointType::continuous) return {-pi, pi};
-    return {tree.joints[link].lower, tree.joints[link].upper};
+    // Some files say "no limit" by a huge number. These are radians, or metres.
+    constexpr double unlimited = 1000, long_slide = 10;
+    const Joint& joint = tree.joints[link];
+    if (joint.upper - joint.lower < unlimited) return {joint.lower, joint.upper};
+    const double rest = std::clamp(0.0, joint.lower, joint.upper);
+    const double reach = joint.slides ? long_slide : pi;
+    return {std::max(joint.lower, rest - reach), std::min(joint.upper, rest + reach)};
 }
 
 JointValues Robot::rest_values() const {
