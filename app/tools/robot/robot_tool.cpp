@@ -61,7 +61,7 @@ public:
         if (!robots_.robot())
             return ui::note(
                 "There is no robot here. Open a URDF, or Robot among the samples, to move its joints, see which links "
-                "touch, and fit them all.");
+                "touch, and fit them all. One that is a single object has to be split first, in the Inspector.");
         edit_options();
         if (ui::button("Fit all links", "Give every link a new collider.", ui::Emphasis::chosen, -0.58F)) robots_.fit();
         ImGui::SameLine();
