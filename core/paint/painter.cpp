@@ -10,7 +10,9 @@ namespace {
 
 using Placement = Stage::Placement;
 
-constexpr double finest_tolerance = 0.5;
+constexpr double finest_tolerance = 0.5, coarsest_tolerance = 8;
+/// Shadows draw each triangle again, so they go once the models have had to get visibly coarse.
+constexpr double coarsest_with_shadows = 2;
 /// Smaller objects are drawn without their colliders, which would only blur them.
 constexpr double smallest_collider_pixels = 12;
 /// With more objects than this, there are no shadows, and what is out of view is left out.
@@ -79,9 +81,10 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
         }
     }
     models.submit_objects(list, stage);
-    const std::size_t triangles = models.triangles();
-    if (triangles > options.triangle_budget) tolerance_ = std::min(tolerance_ * 1.5, 8.0);
-    if (triangles < options.triangle_budget / 4) tolerance_ = std::max(tolerance_ / 1.5, finest_tolerance);
+    const bool has_shadows = options.shadows && is_small && tolerance_ <= coarsest_with_shadows;
+    const double load = static_cast<double>(models.triangles()) / static_cast<double>(options.triangle_budget);
+    if (load > 1) tolerance_ = std::min(tolerance_ * std::max(1.5, std::sqrt(load)), coarsest_tolerance);
+    if (load < 0.25) tolerance_ = std::max(tolerance_ / 1.5, finest_tolerance);
 
     InstanceGroups outlines({.name = "Outline of ",
                              .queue = queue::overlay - 1,
@@ -104,7 +107,7 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
         paint_colliders(list, stage, large, options);
     }
     const Aabb bounds = stage.visible_bounds();
-    if (options.shadows && is_small && !bounds.empty()) list.shadow_region = shadow_region(view, bounds);
+    if (has_shadows && !bounds.empty()) list.shadow_region = shadow_region(view, bounds);
     draw_sky(list);
     if (options.grid) draw_grid(sketch, grid_level(stage, bounds));
     draw_axis_widget(sketch);

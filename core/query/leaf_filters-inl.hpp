@@ -196,6 +196,76 @@ private:
     bool both_sides_;
 };
 
+/// Bounds each triangle's distance from a point on both sides. Any point of a triangle gives an upper bound, and its
+/// least height along any direction a lower one. So a poor guess at the nearest point, as on a sliver, only keeps more.
+class DistanceFilter {
+public:
+    /// `point` is in the tree's space, and `to_outer` carries vectors from there into the one that distances are in.
+    /// The way back stretches them by at most `stretch`.
+    HWY_INLINE DistanceFilter(const Vec3& point, const Mat3& to_outer, double stretch) : point_(point) {
+        const double gain = max_component(absolute(to_outer[0]) + absolute(to_outer[1]) + absolute(to_outer[2]));
+        error_ = static_cast<float>(4 * float_error * gain * stretch);
+        for (int row = 0; row < 3; ++row) matrix_[row] = {to_outer[0][row], to_outer[1][row], to_outer[2][row], 0};
+    }
+
+    /// A bit for each triangle that may be the leaf's nearest, and within `limit`.
+    [[nodiscard]] HWY_INLINE unsigned candidates(const Leaf& leaf, double limit) const {
+        const Lanes d;
+        const LeafVertices vertices(leaf, point_, matrix_);
+        Floats reach = splat(std::min(limit, 1e37));
+        unsigned dropped = 0;
+        for (int i = 0; i < static_cast<int>(leaf.count()); i += lane_count) {
+            const auto [a, b, c] = vertices.triangles(leaf, i);
+            const Points guess = nearer(nearer(on_edge(a, b), on_edge(b, c)), nearer(on_edge(c, a), on_face(a, b, c)));
+            const Floats apart = hn::Sqrt(dot_xyz(guess, guess) + splat(tiny));
+            const Floats size = max3(dot_xyz(a, a), dot_xyz(b, b), dot_xyz(c, c));
+            const Floats error = hn::Sqrt(size + splat(tiny)) * hn::Set(d, error_);
+            const Floats least = min3(dot_xyz(a, guess), dot_xyz(b, guess), dot_xyz(c, guess)) / apart - error;
+            // A number that has overflowed fails both comparisons.
+            reach = hn::MinOfLanes(d, hn::IfThenElse(hn::Lt(apart + error, reach), apart + error, reach));
+            dropped |= bits_of(hn::Gt(least, reach)) << i;
+        }
+        return ~dropped & leaf.lanes();
+    }
+
+private:
+    static constexpr double tiny = 1e-30;
+
+    static HWY_INLINE Points nearer(const Points& a, const Points& b) {
+        const auto is_second = hn::Lt(dot_xyz(b, b), dot_xyz(a, a));
+        return {hn::IfThenElse(is_second, b.x, a.x), hn::IfThenElse(is_second, b.y, a.y),
+                hn::IfThenElse(is_second, b.z, a.z)};
+    }
+
+    static HWY_INLINE Points moved(const Points& from, const Points& way, Floats share) {
+        return {hn::MulAdd(way.x, share, from.x), hn::MulAdd(way.y, share, from.y), hn::MulAdd(way.z, share, from.z)};
+    }
+
+    static HWY_INLINE Floats within(Floats share, Floats most) {
+        return hn::Min(hn::Max(share, hn::Zero(Lanes())), most);
+    }
+
+    static HWY_INLINE Points on_edge(const Points& a, const Points& b) {
+        const Points e = difference(b, a);
+        return moved(a, e, within(hn::Neg(dot_xyz(a, e)) / (dot_xyz(e, e) + splat(tiny)), splat(1)));
+    }
+
+    /// The foot on the triangle's plane, or if that lies outside it, some other point of it.
+    static HWY_INLINE Points on_face(const Points& a, const Points& b, const Points& c) {
+        const Points u = difference(b, a), v = difference(c, a);
+        const Floats uu = dot_xyz(u, u), uv = dot_xyz(u, v), vv = dot_xyz(v, v), au = dot_xyz(a, u), av = dot_xyz(a, v);
+        const Floats per_area = splat(1) / (hn::Abs(hn::MulSub(uu, vv, uv * uv)) + splat(tiny));
+        const Floats along_u = within(hn::MulSub(av, uv, au * vv) * per_area, splat(1));
+        const Floats along_v = within(hn::MulSub(au, uv, av * uu) * per_area, splat(1) - along_u);
+        return moved(moved(a, u, along_u), v, along_v);
+    }
+
+    Vec3 point_;
+    std::array<glm::vec4, 3> matrix_;
+    /// For each unit of a triangle's farthest corner.
+    float error_;
+};
+
 /// Sweeps a sphere that is larger by the rounding error, which therefore touches each triangle no later.
 class SweepFilter {
 public:

@@ -7,9 +7,9 @@
 #define HITLAB_QUERY_NEAREST_INL
 #endif
 
-#include "core/bvh/traverse-inl.hpp"
 #include "core/collider/placed_cylinder.hpp"
 #include "core/geometry/nearest.hpp"
+#include "core/query/leaf_filters-inl.hpp"
 #include "core/query/query.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -57,19 +57,23 @@ struct NearestQuery {
     bool test(const PlacedMesh& mesh, Best& best) const {
         const TriangleTree& tree = *mesh.tree;
         const Vec3 local = mesh.space.point(point);
-        const Mat3 to_outer = inverse(mesh.space.to_local);
+        const Mat3 to_outer = mesh.is_upright ? Mat3(1) : inverse(mesh.space.to_local);
+        const DistanceFilter filter(local, to_outer, mesh.stretch);
         bool found = false;
-        traverse(tree.bvh(), PointProbe(tree.bvh(), local, mesh.stretch), best.distance, tally,
-                 [&](std::uint32_t code) HWY_ATTR {
-                     const TriangleTree::Leaf leaf = tree.leaf(code);
-                     tally.shapes(leaf.count());
-                     for (std::size_t lane = 0; lane < leaf.count(); ++lane) {
-                         const auto corner = [&](int which) { return to_outer * (leaf.corner(lane, which) - local); };
-                         const Corners corners{corner(0), corner(1), corner(2)};
-                         found |= best.take(nearest_surface(corners, Vec3(0)), leaf.triangle(lane));
-                     }
-                     return best.distance;
-                 });
+        traverse(
+            tree.bvh(), PointProbe(tree.bvh(), local, mesh.stretch), best.distance, tally,
+            [&](std::uint32_t code) HWY_ATTR {
+                const TriangleTree::Leaf leaf = tree.leaf(code);
+                tally.shapes(leaf.count());
+                for (unsigned lanes = filter.candidates(leaf, best.distance); lanes != 0; lanes &= lanes - 1) {
+                    const int lane = std::countr_zero(lanes);
+                    const auto corner = [&](int which) { return to_outer * (leaf.corner(lane, which) - local); };
+                    const Corners corners{corner(0), corner(1), corner(2)};
+                    found |= best.take(nearest_surface(corners, Vec3(0)), leaf.triangle(lane));
+                }
+                return best.distance;
+            },
+            prefetch_in(tree));
         return found;
     }
 

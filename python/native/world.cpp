@@ -45,6 +45,15 @@ NamedWorld load_world(const std::string& path, bool splits) {
     return loaded;
 }
 
+/// Its object and its part read as -1.
+const Hit miss = [] {
+    Hit hit;
+    hit.distance = infinity;
+    hit.point = hit.normal = Vec3(std::numeric_limits<double>::quiet_NaN());
+    hit.object = hit.part = ~0U;
+    return hit;
+}();
+
 /// One call's arrays. An input with one row serves every ray.
 struct Batch {
     View<const Vec3> origins, directions;
@@ -67,12 +76,13 @@ struct Batch {
     }
 
     void store(std::size_t i, const std::optional<Hit>& hit) const {
-        constexpr Vec3 nowhere(std::numeric_limits<double>::quiet_NaN());
-        distances[i] = hit ? hit->distance : infinity;
-        points[i] = hit ? hit->point : nowhere;
-        normals[i] = hit ? hit->normal : nowhere;
-        objects[i] = hit ? static_cast<std::int32_t>(hit->object) : -1;
-        parts[i] = hit ? static_cast<std::int32_t>(hit->part) : -1;
+        // Choosing between two records needs no branch, which would be guessed wrong for every other ray.
+        const Hit& found = hit ? *hit : miss;
+        distances[i] = found.distance;
+        points[i] = found.point;
+        normals[i] = found.normal;
+        objects[i] = static_cast<std::int32_t>(found.object);
+        parts[i] = static_cast<std::int32_t>(found.part);
     }
 };
 
@@ -83,11 +93,17 @@ bool cast_rays(const World& world, const Batch& batch, const QueryShape& shape, 
     const bool is_ball = shape.half == Vec3(0);
     std::atomic<bool> is_sound = true;
     parallel_for(batch.size(), grain, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end && !progress.cancelled(); ++i) {
-            const Ray ray = batch.ray(i);
-            if (!is_finite(ray.origin + ray.direction)) is_sound.store(false, std::memory_order_relaxed);
-            batch.store(
-                i, is_ball ? sphere_cast(world, ray, shape.radius, options) : shape_cast(world, ray, shape, options));
+        std::array<Ray, grain> rays;
+        std::array<std::optional<Hit>, grain> hits;
+        for (std::size_t first = begin; first < end && !progress.cancelled(); first += grain) {
+            const std::size_t count = std::min(grain, end - first);
+            for (std::size_t i = 0; i < count; ++i) {
+                rays[i] = batch.ray(first + i);
+                if (!is_finite(rays[i].origin + rays[i].direction)) is_sound.store(false, std::memory_order_relaxed);
+                if (!is_ball && !progress.cancelled()) hits[i] = shape_cast(world, rays[i], shape, options);
+            }
+            if (is_ball) cast_batch(world, {rays.data(), count}, shape.radius, {hits.data(), count}, options);
+            for (std::size_t i = 0; i < count; ++i) batch.store(first + i, hits[i]);
         }
     });
     return is_sound;

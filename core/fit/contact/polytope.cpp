@@ -14,6 +14,10 @@ using Lattice = glm::i64vec3;
 /// Coordinates below 2^20 keep every determinant within 64 bits.
 constexpr double lattice_size = 1'000'000;
 
+std::int64_t lattice_dot(const Lattice& normal, const Lattice& place) {
+    return normal.x * place.x + normal.y * place.y + normal.z * place.z;
+}
+
 /// Barber, Dobkin and Huhdanpaa's Quickhull, on points that are stretched to fill a cube and rounded to whole numbers.
 /// Every test is then exact, and a thin piece is resolved as well as a fat one.
 class Quickhull {
@@ -59,6 +63,7 @@ private:
     struct Facet {
         std::array<std::size_t, 3> corners;
         Lattice normal;
+        std::int64_t offset;
         double per_length;
         /// The points above it, as a list through `next_`.
         std::size_t first = none, farthest = none;
@@ -69,12 +74,11 @@ private:
         const Lattice u = places_[b] - places_[a];
         const Lattice v = places_[c] - places_[a];
         const Lattice normal(u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x);
-        return {{a, b, c}, normal, 1 / length(Vec3(normal))};
+        return {{a, b, c}, normal, lattice_dot(normal, places_[a]), 1 / length(Vec3(normal))};
     }
 
     [[nodiscard]] std::int64_t height(const Facet& face, std::size_t point) const {
-        const Lattice terms = face.normal * (places_[point] - places_[face.corners[0]]);
-        return terms.x + terms.y + terms.z;
+        return lattice_dot(face.normal, places_[point]) - face.offset;
     }
 
     [[nodiscard]] Plane plane_of(const Facet& face) const {
@@ -84,8 +88,10 @@ private:
     void assign(std::size_t point, std::size_t first_facet) {
         bool is_level_with_one = false;
         for (Facet& face : std::span(facets_).subspan(first_facet)) {
-            const double above = static_cast<double>(height(face, point)) * face.per_length;
-            is_level_with_one = is_level_with_one || above >= 0;
+            const std::int64_t scaled = height(face, point);
+            if (scaled < 0) continue;
+            is_level_with_one = true;
+            const double above = static_cast<double>(scaled) * face.per_length;
             if (above <= tolerance_) continue;
             next_[point] = std::exchange(face.first, point);
             if (above > face.farthest_height) {

@@ -1,6 +1,8 @@
 #include "core/draw/render_queue.hpp"
+#include "core/io/models/model_file.hpp"
 #include "core/paint/cost_map.hpp"
 #include "core/paint/handles.hpp"
+#include "core/paint/painter.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {
@@ -54,6 +56,27 @@ TEST(CostMap, AMeshCostsMoreThanTheSky) {
     const CostMap map(world_of(MeshShape(sphere_mesh({Vec3(0), 1}))), View({}, {90, 60}), 2);
     EXPECT_LE(map.work_at({0, 0}), 2);
     EXPECT_GT(map.work_at({22, 15}), 4);
+}
+
+TEST(Painter, GivesUpShadowsOnlyWhileTheBudgetIsFarTooSmall) {
+    Scene scene;
+    scene.add(Object::of(must(load_asset(source_folder / "assets/models/knot.obj"))));
+    const Stage stage(scene);
+    const std::size_t triangles = scene[0].model->model().mesh.triangles.size();
+    Painter painter;
+    Font font;
+    const auto settles_with_shadows = [&](std::size_t budget) {
+        DrawList list{View({{0, 1, 8}, Vec3(0)}, {800, 500})};
+        Sketch sketch(list, font);
+        for (int frame = 0; frame < 12; ++frame) {
+            list.shadow_region = {Vec3(0), 0};
+            painter.paint(sketch, stage, {.triangle_budget = budget});
+        }
+        return list.shadow_region.radius > 0;
+    };
+    EXPECT_TRUE(settles_with_shadows(triangles));
+    EXPECT_FALSE(settles_with_shadows(2));
+    EXPECT_TRUE(settles_with_shadows(4 * triangles));
 }
 
 TEST(Gizmo, FollowsTheMouseAlongAnAxisAndSnaps) {
