@@ -60,14 +60,6 @@ public:
         });
     }
 
-    /// One that is skinned counts as several, by what it costs a software renderer.
-    [[nodiscard]] std::size_t triangles() const {
-        std::size_t total = 0;
-        for (const Group* group : order_)
-            total += group->sources.size() * group->mesh->indices.size() / 3 * (group->mesh->bone_count > 0 ? 3 : 1);
-        return total;
-    }
-
 private:
     struct Group {
         RenderMeshPtr mesh;

@@ -10,13 +10,20 @@ namespace {
 
 using Placement = Stage::Placement;
 
-constexpr double finest_tolerance = 0.5, coarsest_tolerance = 8;
+constexpr double finest_tolerance = 0.5, coarsest_tolerance = 8, tolerance_step = 1.5;
 /// Shadows draw each triangle again, so they go once the models have had to get visibly coarse.
 constexpr double coarsest_with_shadows = 2;
 /// Smaller objects are drawn without their colliders, which would only blur them.
 constexpr double smallest_collider_pixels = 12;
 /// With more objects than this, there are no shadows, and what is out of view is left out.
 constexpr std::size_t most_shadow_casters = 2000;
+
+/// The triangles of a model that may stray by this share of its radius. One that is skinned counts as several, by what
+/// it costs a software renderer.
+std::size_t triangle_load(const Placement& placed, double error) {
+    const RenderMesh& mesh = *placed.looks->mesh(placed.looks->level_for(error));
+    return mesh.indices.size() / 3 * (mesh.bone_count > 0 ? 3 : 1);
+}
 
 /// Adds an object's model, and returns the width of a pixel there as a share of its radius.
 double add_model(InstanceGroups& groups, const View& view, const Placement& placed, ObjectId id, double tolerance) {
@@ -70,21 +77,26 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
 
     InstanceGroups models({});
     std::vector<ObjectId> large;
+    const double finer = std::max(tolerance_ / tolerance_step, finest_tolerance);
+    std::size_t triangles = 0, triangles_if_finer = 0;
     for (ObjectId id = 0; id < placements.size(); ++id) {
         const Placement& placed = placements[id];
         if (id == options.skipped) continue;
         if (!placed.model) {
             if (stage.scene().is_shown(id) && stage.scene()[id].collider.shape) large.push_back(id);
         } else if (is_small || view.may_see(placed.bounds)) {
-            if (add_model(models, view, placed, id, tolerance_) * smallest_collider_pixels * view.scale() < 1)
-                large.push_back(id);
+            const double pixel = add_model(models, view, placed, id, tolerance_);
+            if (pixel * smallest_collider_pixels * view.scale() < 1) large.push_back(id);
+            triangles += triangle_load(placed, tolerance_ * pixel);
+            triangles_if_finer += triangle_load(placed, finer * pixel);
         }
     }
     models.submit_objects(list, stage);
     const bool has_shadows = options.shadows && is_small && tolerance_ <= coarsest_with_shadows;
-    const double load = static_cast<double>(models.triangles()) / static_cast<double>(options.triangle_budget);
-    if (load > 1) tolerance_ = std::min(tolerance_ * std::max(1.5, std::sqrt(load)), coarsest_tolerance);
-    if (load < 0.25) tolerance_ = std::max(tolerance_ / 1.5, finest_tolerance);
+    const double load = static_cast<double>(triangles) / static_cast<double>(options.triangle_budget);
+    if (load > 1) tolerance_ = std::min(tolerance_ * std::max(tolerance_step, std::sqrt(load)), coarsest_tolerance);
+    // With room to spare, so that a slow turn of the camera does not go back and forth.
+    if (triangles_if_finer < options.triangle_budget / 4 * 3) tolerance_ = finer;
 
     InstanceGroups outlines({.name = "Outline of ",
                              .queue = queue::overlay - 1,

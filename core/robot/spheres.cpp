@@ -177,10 +177,13 @@ private:
             double least = cost_of(seat, held[index]);
             for (double step = first_step; step > first_step / 30 && least > 0; step *= 0.93) {
                 const Vec3 center = seat.center + random.direction() * step;
-                // A step that is shorter than the way to the skin stays on the same side of it.
-                const Seat next{center, step < std::abs(seat.depth) ? std::copysign(solid_.to_skin(center), seat.depth)
-                                                                    : solid_.at(center)};
-                const double cost = cost_of(next, held[index]);
+                // Most steps are no gain even if they end inside, and need not be asked whether they do.
+                Seat next{center, solid_.to_skin(center)};
+                double cost = cost_of(next, held[index]);
+                if (cost < least && !solid_.is_inside(center)) {
+                    next.depth = -next.depth;
+                    cost = cost_of(next, held[index]);
+                }
                 if (cost >= least) continue;
                 least = cost;
                 seat = next;

@@ -20,9 +20,9 @@ class RobotTool(unittest.TestCase):
             window.click("Cast", (0.22, 0.21, 0.037))
             self.assertEqual(window.hits()[-1]["object"], "upper_arm")
             window.click("Robot")
-            window.set("elbow", 38)
-            window.set("pitch", -60)
-            self.assertRegex(window.shown("Touching"), "pair")
+            for joint, degrees in (("shoulder", 40), ("elbow", 57), ("pitch", -29)):
+                window.set(joint, degrees)
+            self.assertEqual(window.shown("Touching"), "4 pairs")
 
     def test_all_links_are_fitted_and_the_robot_is_exported(self):
         with Window(SAMPLE) as window:

@@ -76,7 +76,7 @@ TEST(Painter, GivesUpShadowsOnlyWhileTheBudgetIsFarTooSmall) {
     };
     EXPECT_TRUE(settles_with_shadows(triangles));
     EXPECT_FALSE(settles_with_shadows(2));
-    EXPECT_TRUE(settles_with_shadows(4 * triangles));
+    EXPECT_TRUE(settles_with_shadows(2 * triangles));
 }
 
 TEST(Gizmo, FollowsTheMouseAlongAnAxisAndSnaps) {
