@@ -75,7 +75,7 @@ Result<std::array<CrowdCost, 3>> crowd_costs(const Physique& physique, std::span
     if (!keep_going(progress, 0.3)) return fail("cancelled");
 
     const ColliderPtr standing = make_collider({standing_capsule(physique, scored)});
-    const World capsules(crowd_instances(members, [&](std::size_t /*index*/) { return standing; }));
+    const World capsules(crowd_instances(members, [&](std::size_t /*index*/) -> auto& { return standing; }));
     const CrowdCost capsule{"One capsule", 0, shot_seconds(capsules), mean_agreement(physique, *standing, scored)};
     if (!keep_going(progress, 0.6)) return fail("cancelled");
 

@@ -16,7 +16,7 @@ namespace {
 /// A robot has many links, and most of what a longer search finds is a part less on one of them.
 constexpr double link_effort = 0.25;
 /// The share of the time that fitting takes. Sampling poses takes the rest.
-constexpr double fitting_share = 0.75;
+constexpr double link_fitting_share = 0.75;
 /// Of that, the share before any link is fitted again.
 constexpr double first_fit_share = 0.8;
 /// A link that bulges into another is fitted again, to this share of its bulge, and at most so often.
@@ -270,8 +270,8 @@ Result<LinkColliders> fit_links(const Robot& robot, const RobotFitOptions& optio
 }
 
 Result<RobotFit> fit_robot(const Robot& robot, const RobotFitOptions& options, Progress* progress) {
-    HITLAB_TRY(colliders, fit_links(robot, options, StageProgress(progress, 0, fitting_share).get()));
-    return grade_robot(robot, colliders, options, StageProgress(progress, fitting_share, 1).get());
+    HITLAB_TRY(colliders, fit_links(robot, options, StageProgress(progress, 0, link_fitting_share).get()));
+    return grade_robot(robot, colliders, options, StageProgress(progress, link_fitting_share, 1).get());
 }
 
 }  // namespace hitlab

@@ -19,7 +19,7 @@ TURNS = 5
 def print_row(program: str, scene: Path, rays: Path) -> None:
     table = np.loadtxt(rays, delimiter=",", skiprows=1)
     origins, directions = table[:, :3].copy(), table[:, 3:6].copy()
-    limits = table[:, 6].copy() if table.shape[1] > 6 else np.inf
+    limits = table[:, 6].copy() if table.shape[1] > 6 else np.full(len(table), np.inf)
     world = hitlab.World.load(scene)
 
     def cast() -> hitlab.Hits:

@@ -1,5 +1,7 @@
 #include "core/fit/hitboxes/limbs.hpp"
 
+#include <ranges>
+
 #include "core/base/text.hpp"
 
 namespace hitlab::hitboxes {
@@ -39,8 +41,8 @@ public:
             if (above >= 0) parents_[node] = areas_[above] > 0 ? above : parents_[above];
             if (areas_[node] > 0) bones_.push_back(node);
         }
-        for (auto bone = bones_.rbegin(); bone != bones_.rend(); ++bone) {
-            if (parents_[*bone] >= 0) below_[parents_[*bone]] += below_[*bone];
+        for (const int bone : std::views::reverse(bones_)) {
+            if (parents_[bone] >= 0) below_[parents_[bone]] += below_[bone];
         }
     }
 

@@ -196,7 +196,7 @@ private:
         std::size_t count = 0;
         for (const std::vector<Piece>& pieces : links) {
             for (const Piece& piece : pieces)
-                count += piece.primitive ? visual_segments * visual_segments
+                count += piece.primitive ? std::size_t{visual_segments} * visual_segments
                                          : files_[piece.file].model->mesh.triangles.size();
         }
         return count;
