@@ -146,6 +146,8 @@ class Faults(InFolder):
 
 class Threads(unittest.TestCase):
     def test_other_threads_run_during_a_long_call_and_ctrl_c_ends_it(self):
+        # A shell's background job starts with Ctrl-C ignored.
+        self.addCleanup(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
         # Neither call would end for many minutes, and the thread that interrupts it could not run without the lock.
         knot = hitlab.load_mesh(MODELS / "knot.obj")
         world = hitlab.World([knot] * 2000)
