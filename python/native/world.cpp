@@ -89,21 +89,14 @@ struct Batch {
 /// Returns false if a ray has a number that is not finite. That is seen here, as a pass of its own would cost a tenth.
 bool cast_rays(const World& world, const Batch& batch, const QueryShape& shape, const QueryOptions& options,
                const Progress& progress) {
-    constexpr std::size_t grain = 256;
     const bool is_ball = shape.half == Vec3(0);
     std::atomic<bool> is_sound = true;
-    parallel_for(batch.size(), grain, [&](std::size_t begin, std::size_t end) {
-        std::array<Ray, grain> rays;
-        std::array<std::optional<Hit>, grain> hits;
-        for (std::size_t first = begin; first < end && !progress.cancelled(); first += grain) {
-            const std::size_t count = std::min(grain, end - first);
-            for (std::size_t i = 0; i < count; ++i) {
-                rays[i] = batch.ray(first + i);
-                if (!is_finite(rays[i].origin + rays[i].direction)) is_sound.store(false, std::memory_order_relaxed);
-                if (!is_ball && !progress.cancelled()) hits[i] = shape_cast(world, rays[i], shape, options);
-            }
-            if (is_ball) cast_batch(world, {rays.data(), count}, shape.radius, {hits.data(), count}, options);
-            for (std::size_t i = 0; i < count; ++i) batch.store(first + i, hits[i]);
+    parallel_for(batch.size(), 256, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end && !progress.cancelled(); ++i) {
+            const Ray ray = batch.ray(i);
+            if (!is_finite(ray.origin + ray.direction)) is_sound.store(false, std::memory_order_relaxed);
+            batch.store(i, is_ball ? sphere_cast(world, ray, shape.radius, options)
+                                   : shape_cast(world, ray, shape, options));
         }
     });
     return is_sound;

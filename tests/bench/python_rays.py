@@ -3,6 +3,7 @@
 usage: python_rays.py HITLAB WORKLOADS
 """
 import json
+import math
 import statistics
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import numpy as np
 import hitlab
 
 TURNS = 5
+BUDGET = 0.5  # `cast --time` takes the best pass of so many seconds.
 
 
 def print_row(program: str, scene: Path, rays: Path) -> None:
@@ -32,7 +34,8 @@ def print_row(program: str, scene: Path, rays: Path) -> None:
         if report["hits"] != cast().hit.sum():
             raise SystemExit(f"{scene}: the two count different hits")
         native.append(report["ns_per_query"])
-        ours.append(1e9 * min(timeit.repeat(cast, number=1, repeat=10)) / len(table))
+        passes = math.ceil(1e9 * BUDGET / (native[-1] * len(table)))
+        ours.append(1e9 * min(timeit.repeat(cast, number=1, repeat=passes)) / len(table))
     ratio = statistics.median(a / b for a, b in zip(ours, native))
     print(f"| {scene.stem} | {statistics.median(ours):.0f} ns | {statistics.median(native):.0f} ns | {ratio:.2f} |"
           f" {'yes' if ratio <= 1.1 else 'no'} |")
