@@ -95,8 +95,8 @@ bool cast_rays(const World& world, const Batch& batch, const QueryShape& shape, 
         for (std::size_t i = begin; i < end && !progress.cancelled(); ++i) {
             const Ray ray = batch.ray(i);
             if (!is_finite(ray.origin + ray.direction)) is_sound.store(false, std::memory_order_relaxed);
-            batch.store(i, is_ball ? sphere_cast(world, ray, shape.radius, options)
-                                   : shape_cast(world, ray, shape, options));
+            batch.store(
+                i, is_ball ? sphere_cast(world, ray, shape.radius, options) : shape_cast(world, ray, shape, options));
         }
     });
     return is_sound;

@@ -158,6 +158,15 @@ class Threads(unittest.TestCase):
                 call()
 
 
+class Manual(InFolder):
+    def test_its_example_runs(self):
+        example = (ROOT / "docs/python.md").read_text().split("```python")[1].split("```")[0]
+        (self.folder / "assets").symlink_to(ROOT / "assets")
+        printed = subprocess.check_output([sys.executable, "-B", "-c", example], cwd=self.folder, text=True)
+        self.assertEqual(printed.splitlines()[-1], "[1.53]")
+        self.assertEqual(ElementTree.parse(self.folder / "chair.xml").getroot().tag, "mujoco")
+
+
 class OnDask(InFolder):
     def test_a_cluster_fits_what_one_process_does_and_survives_a_bad_mesh(self):
         models = Path(shutil.copytree(MODELS / "props", self.folder / "models"))
