@@ -1,5 +1,8 @@
+#include <thread>
+
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/base/timing.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/io/models/reading.hpp"
 #include "core/query/shape_query.hpp"
@@ -70,14 +73,20 @@ struct Batch {
                normals.size() == size() && objects.size() == size() && parts.size() == size();
     }
 
-    [[nodiscard]] Ray ray(std::size_t i) const {
-        return {origins[std::min(i, origins.size() - 1)], directions[std::min(i, directions.size() - 1)],
-                limits[std::min(i, limits.size() - 1)]};
+    /// Returns whether its numbers are finite. It fills `ray` in place, as copying one just put together stalls.
+    bool load(std::size_t i, Ray& ray) const {
+        const Vec3& origin = origins[std::min(i, origins.size() - 1)];
+        const Vec3& direction = directions[std::min(i, directions.size() - 1)];
+        ray.origin = origin;
+        ray.direction = direction;
+        ray.max_distance = limits[std::min(i, limits.size() - 1)];
+        return is_finite(origin + direction);
     }
 
     void store(std::size_t i, const std::optional<Hit>& hit) const {
-        // Choosing between two records needs no branch, which would be guessed wrong for every other ray.
-        const Hit& found = hit ? *hit : miss;
+        // An index needs no branch, which would be guessed wrong for every other ray.
+        const std::array<const Hit*, 2> records{&miss, hit ? &*hit : nullptr};
+        const Hit& found = *records[hit.has_value() ? 1 : 0];
         distances[i] = found.distance;
         points[i] = found.point;
         normals[i] = found.normal;
@@ -86,17 +95,29 @@ struct Batch {
     }
 };
 
-/// Returns false if a ray has a number that is not finite. That is seen here, as a pass of its own would cost a tenth.
-bool cast_rays(const World& world, const Batch& batch, const QueryShape& shape, const QueryOptions& options,
-               const Progress& progress) {
+/// Copying between the arrays and records so many rays at a time is quicker than doing so between casts.
+constexpr std::size_t block = 128;
+
+/// Casts the rays from `from` up to `to`. Returns false if one has a number that is not finite. That is seen here, as a
+/// pass of its own would cost a tenth.
+bool cast_rays(const World& world, const Batch& batch, std::size_t from, std::size_t to, const QueryShape& shape,
+               const QueryOptions& options) {
     const bool is_ball = shape.half == Vec3(0);
     std::atomic<bool> is_sound = true;
-    parallel_for(batch.size(), 256, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end && !progress.cancelled(); ++i) {
-            const Ray ray = batch.ray(i);
-            if (!is_finite(ray.origin + ray.direction)) is_sound.store(false, std::memory_order_relaxed);
-            batch.store(
-                i, is_ball ? sphere_cast(world, ray, shape.radius, options) : shape_cast(world, ray, shape, options));
+    parallel_for(to - from, block, [&](std::size_t begin, std::size_t end) {
+        std::array<Ray, block> rays;
+        std::array<std::optional<Hit>, block> hits;
+        for (std::size_t first = from + begin; first < from + end; first += block) {
+            const std::size_t count = std::min(block, from + end - first);
+            for (std::size_t i = 0; i < count; ++i) {
+                if (!batch.load(first + i, rays[i])) is_sound.store(false, std::memory_order_relaxed);
+            }
+            if (is_ball) {
+                cast_batch(world, std::span(rays).first(count), shape.radius, std::span(hits).first(count), options);
+            } else {
+                for (std::size_t i = 0; i < count; ++i) hits[i] = shape_cast(world, rays[i], shape, options);
+            }
+            for (std::size_t i = 0; i < count; ++i) batch.store(first + i, hits[i]);
         }
     });
     return is_sound;
@@ -112,15 +133,19 @@ bool cast(const NamedWorld& named, const std::array<py::buffer, 8>& arrays, cons
     const QueryShape swept{
         {shape[0], shape[1], shape[2]}, shape[3], mat3_cast(normalize(Quat(shape[7], shape[4], shape[5], shape[6])))};
     const QueryOptions options{layers, backfaces, from_inside ? StartInside::report : StartInside::skip};
-    // So few end before anybody could press a key, and a thread to watch for that would cost more than they do.
-    constexpr std::size_t few_rays = 20'000, few_sweeps = 1000;
-    if (batch.size() > (swept == QueryShape{} ? few_rays : few_sweeps))
-        return released(threads, [&](Progress& progress) -> Result<bool> {
-            return cast_rays(named.world, batch, swept, options, progress);
-        });
-    const py::gil_scoped_release unlocked;
-    bool is_sound = false;
-    with_threads(threads, [&] { is_sound = cast_rays(named.world, batch, swept, options, {}); });
+    // Ctrl-C is seen between slices, which grow until they take a moment. A worker thread would start with cold caches.
+    constexpr double moment = 0.025;
+    static const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+    std::size_t slice = block * cores;
+    bool is_sound = true;
+    for (std::size_t from = 0, to = 0; from < batch.size() && is_sound; from = to) {
+        to = std::min(from + slice, batch.size());
+        if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+        const py::gil_scoped_release unlocked;
+        const Stopwatch watch;
+        with_threads(threads, [&] { is_sound = cast_rays(named.world, batch, from, to, swept, options); });
+        if (watch.seconds() < moment) slice *= 4;
+    }
     return is_sound;
 }
 

@@ -14,7 +14,7 @@ import numpy as np
 
 import hitlab
 
-TURNS = 5
+TURNS = 21
 BUDGET = 0.5  # `cast --time` takes the best pass of so many seconds.
 
 

@@ -132,6 +132,7 @@ class Faults(InFolder):
             (ValueError, "max_gap must be a length", lambda: hitlab.fit(*CUBE, max_gap=math.nan)),
             (ValueError, "must be one of", lambda: hitlab.fit(*CUBE, shapes=["cone"])),
             (ValueError, r"directions\[1, 0\] is NaN", lambda: world.raycast((0, 0, 0), [(1, 0, 0), (math.nan, 0, 0)])),
+            (ValueError, r"origins\[9999, 2\] is infinite", lambda: world.raycast([(0, 0, 5)] * 9999 + [(0, 0, math.inf)], (1, 0, 0))),
             (ValueError, "2 origins, 3 directions", lambda: world.raycast(np.ones((2, 3)), np.ones((3, 3)))),
             (ValueError, "last row", lambda: hitlab.World([hitlab.Instance(BALL, np.ones((4, 4)))])),
             (ValueError, "radius", lambda: hitlab.Collider([hitlab.Sphere((0, 0, 0), -1)])),
