@@ -138,12 +138,12 @@ bool cast(const NamedWorld& named, const std::array<py::buffer, 8>& arrays, cons
     static const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
     std::size_t slice = block * cores;
     bool is_sound = true;
-    for (std::size_t from = 0, to = 0; from < batch.size() && is_sound; from = to) {
+    for (std::size_t from = 0, to = 0; from < batch.size(); from = to) {
         to = std::min(from + slice, batch.size());
         if (PyErr_CheckSignals() != 0) throw py::error_already_set();
         const py::gil_scoped_release unlocked;
         const Stopwatch watch;
-        with_threads(threads, [&] { is_sound = cast_rays(named.world, batch, from, to, swept, options); });
+        with_threads(threads, [&] { is_sound = cast_rays(named.world, batch, from, to, swept, options) && is_sound; });
         if (watch.seconds() < moment) slice *= 4;
     }
     return is_sound;

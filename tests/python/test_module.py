@@ -93,6 +93,11 @@ class Casting(unittest.TestCase):
             np.testing.assert_allclose(hits.point[hits.hit], hits.normal[hits.hit], atol=1e-9)
             self.assertTrue(np.isinf(hits.distance[~hits.hit]).all() and np.isnan(hits.point[~hits.hit]).all())
 
+    def test_a_ray_of_huge_numbers_leaves_the_others_their_hits(self):
+        origins = np.tile([0.0, 10.0, 0.0], (50_000, 1))
+        origins[0] = 1e308
+        np.testing.assert_array_equal(hitlab.World([CUBE]).raycast(origins, (0, -1, 0)).distance[1:], 9.5)
+
     def test_instances_layers_limits_and_swept_shapes(self):
         moved = np.eye(4)
         moved[:3, 3] = 0, 3, 0
