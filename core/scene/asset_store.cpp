@@ -26,6 +26,10 @@ public:
 
     /// `ids` are those objects, parents first.
     void run(std::span<const ObjectId> ids, AssetUpdate& update) {
+        for (const ObjectId id : ids) {
+            if (const std::string_view key = *node_key_of(scene_[id]); is_path(key))
+                named_by_path_.insert(file_.find(key));
+        }
         for (const ObjectId id : ids) take_over(id);
         for (const ObjectId id : ids) {
             if (scene_[id].node && scene_[id].node->is_root()) arrange_below(id);
@@ -47,13 +51,23 @@ private:
         return found == objects_.end() ? scene_[id] : *found->second;
     }
 
+    static bool is_path(std::string_view key) { return key.find('/') != std::string_view::npos; }
+
+    /// A name alone follows its node to another parent, unless another object was that parent's all along.
+    [[nodiscard]] bool is_anothers(const FileNode& node, ObjectId id, std::string_view key) const {
+        if (is_path(key) || !named_by_path_.contains(&node)) return false;
+        const ObjectId parent = scene_[id].parent;
+        const auto parents_key = parent == no_object ? std::nullopt : node_key_of(scene_[parent]);
+        return parents_key && file_.find(*parents_key) != node.parent;
+    }
+
     void take_over(ObjectId id) {
         const NodeEdits edits = edits_of(scene_, id);
         const std::string_view key = *node_key_of(scene_[id]);
         Object& object = objects_[id].emplace(scene_[id]);
         follow_import(object, file_of(object)->options, file_.source().options);
         const FileNode* node = file_.find(key);
-        if (!node) return make_orphan(id, key, edits);
+        if (!node || is_anothers(*node, id, key)) return make_orphan(id, key, edits);
 
         if (!node->is_root()) {
             const Affine change = import_change(file_of(object)->options, file_.source().options);
@@ -161,6 +175,7 @@ private:
     /// By their root.
     std::unordered_map<ObjectId, std::vector<Member>> members_;
     std::vector<ObjectId> orphans_;
+    std::unordered_set<const FileNode*> named_by_path_;
 };
 
 void take_whole_model(const Scene& scene, ObjectId id, const AssetPtr& model, AssetUpdate& update) {

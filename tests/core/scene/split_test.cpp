@@ -231,6 +231,7 @@ TEST_P(ChangingFile, NamesakesAreToldApartByTheirParents) {
     EXPECT_TRUE(change_to(rooms({{"cellar", 5}})).empty());
     EXPECT_EQ(top_at(scene, 5), named_at("trapdoor", 0.5));
     EXPECT_EQ(top_at(scene, 0), named_at("", 0));
+    EXPECT_EQ(collider_world(scene).size(), 1U);
 }
 
 TEST_P(ChangingFile, ANodeFollowsToAnotherParentAndSpawnedCopiesGetTheNewMesh) {
