@@ -1,4 +1,4 @@
-// The traversal that every query takes, and the two box tests that steer it.
+// The traversal of a tree in depth, and the two box tests that steer it.
 // Compiled once for each SIMD target: the guard below is Highway's, and lets each pass through.
 
 #if defined(HITLAB_BVH_TRAVERSE_INL) == defined(HWY_TARGET_TOGGLE)
@@ -13,6 +13,7 @@
 
 #include <bit>
 
+#include "core/base/memory.hpp"
 #include "core/bvh/bvh.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -31,10 +32,21 @@ HWY_INLINE Floats splat(double value) {
     return hn::Set(Lanes(), static_cast<float>(value));
 }
 
-HWY_INLINE unsigned bits_of(hn::Mask<Lanes> mask) {
+template <class Tag = Lanes>
+HWY_INLINE unsigned bits_of(hn::Mask<std::type_identity_t<Tag>> mask, Tag tag = {}) {
     std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(Lanes(), mask, bytes.data());
+    hn::StoreMaskBits(tag, mask, bytes.data());
     return bytes[0];
+}
+
+/// Chooses by the sign bit, also that of a zero or a NaN.
+HWY_INLINE Floats by_sign(Floats sign, Floats if_set, Floats if_clear) {
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+    return hn::IfThenElse(hn::RebindMask(Lanes(), hn::Lt(hn::BitCast(IntLanes(), sign), hn::Zero(IntLanes()))), if_set,
+                          if_clear);
+#else
+    return hn::IfNegativeThenElse(sign, if_set, if_clear);
+#endif
 }
 
 /// Probes give each box a key, which says how soon it matters. This is the key of one that does not.
@@ -45,71 +57,134 @@ HWY_INLINE Floats no_key() {
 /// A bound on the rounding error of the float kernels, relative to the largest coordinate involved.
 inline constexpr double float_error = 0x1p-21;
 
+/// Number by number. A plain copy moves two at a time, which stalls the processor if they were only just written.
+HWY_INLINE void assign(Vec3& to, const Vec3& from) {
+    to.x = from.x;
+    to.y = from.y;
+    to.z = from.z;
+}
+
+/// A line as the float kernels take it. Floats cannot aim from far away, so a distant origin first moves up to the
+/// tree, in doubles.
+struct NearLine {
+    Vec3 start;          ///< Relative to the tree's origin.
+    double skipped = 0;  ///< The line's parameter there.
+    /// How far a float kernel that works from `start` may misplace a point within `margin` of the tree.
+    double error;
+
+    HWY_INLINE NearLine(const Bvh& bvh, const Vec3& origin, const Vec3& direction, double margin)
+        : start(origin - bvh.origin) {
+        const double size = bvh.reach + margin;
+        double offset = max_magnitude(start);
+        if (HWY_UNLIKELY(offset > 128 * size)) {
+            const double speed_squared = length_squared(direction);
+            skipped = std::max(0.0, (-dot(start, direction) - 2 * size * std::sqrt(speed_squared)) / speed_squared);
+            start += direction * skipped;
+            offset = max_magnitude(start);
+        }
+        error = float_error * (offset + size);
+    }
+};
+
+/// A value for each axis, and a fourth that makes it a whole SIMD register.
+struct alignas(16) AxisValues : std::array<float, 4> {};
+
 /// Finds the boxes that a line meets, each widened by a margin. A box's key is the line's parameter on entering it.
 /// It errs only toward reporting a box.
 class LineProbe {
 public:
+    LineProbe() = default;
     /// `direction` need not have unit length.
-    HWY_INLINE LineProbe(const Bvh& bvh, const Vec3& origin, const Vec3& direction, const Vec3& margin)
-        : start_(origin - bvh.origin) {
-        // Floats cannot aim from far away, so a distant origin first moves up to the tree, in doubles.
-        const double size = bvh.reach + max_component(margin);
-        double offset = max_magnitude(start_);
-        if (offset > 32 * size) {
-            const double speed_squared = length_squared(direction);
-            skipped_ = std::max(0.0, (-dot(start_, direction) - 2 * size * std::sqrt(speed_squared)) / speed_squared);
-            start_ += direction * skipped_;
-            offset = max_magnitude(start_);
+    HWY_INLINE LineProbe(const Bvh& bvh, const Vec3& origin, const Vec3& direction, const Vec3& margin) {
+        aim(bvh, origin, direction, margin);
+    }
+
+    /// The same in place, since a copy of values that were only just written stalls the processor.
+    HWY_INLINE void aim(const Bvh& bvh, const Vec3& origin, const Vec3& direction, const Vec3& margin) {
+        const NearLine line(bvh, origin, direction, max_component(margin));
+        skipped_ = line.skipped;
+        error_ = line.error;
+        const Axes d;
+        const auto slowest = hn::Set(d, static_cast<float>(1e-12 * max_magnitude(direction)));
+        unsigned backward = 0;
+        for (int i = 0; i < 4; i += static_cast<int>(hn::MaxLanes(d))) {
+            const auto from = lanes_of(line.start, i), speed = lanes_of(direction, i);
+            const auto rate = hn::Set(d, 1.0F) / (speed + hn::CopySignToAbs(slowest, speed));
+            const auto widening = lanes_of(margin + line.error, i) * hn::Abs(rate);
+            hn::Store(from, d, &from_[i]);
+            hn::Store(speed, d, &speed_[i]);
+            hn::Store(rate, d, &rate_[i]);
+            hn::Store(hn::MulAdd(from, rate, widening), d, &near_shift_[i]);
+            hn::Store(hn::MulSub(from, rate, widening), d, &far_shift_[i]);
+            backward |= bits_of(hn::Lt(hn::CopySignToAbs(hn::Set(d, 1.0F), speed), hn::Zero(d)), d) << i;
         }
-        error_ = float_error * (offset + size);
-        const auto slowest = static_cast<float>(1e-12 * max_magnitude(direction));
-        const auto set_axis = [&](std::size_t axis, double from, double along, double widened) HWY_ATTR {
-            const auto speed = static_cast<float>(along);
-            const float rate = 1 / (speed + std::copysign(slowest, speed));
-            const float widening = static_cast<float>(widened + error_) * std::abs(rate);
-            const float shift = static_cast<float>(from) * rate;
-            const auto backward = static_cast<std::size_t>(std::signbit(speed));
-            near_row_[axis] = (2 * axis + backward) * BvhNode::width;
-            far_row_[axis] = (2 * axis + 1 - backward) * BvhNode::width;
-            rate_[axis] = hn::Set(Lanes(), rate);
-            near_shift_[axis] = hn::Set(Lanes(), shift + widening);
-            far_shift_[axis] = hn::Set(Lanes(), shift - widening);
-        };
-        set_axis(0, start_.x, direction.x, margin.x);
-        set_axis(1, start_.y, direction.y, margin.y);
-        set_axis(2, start_.z, direction.z, margin.z);
+        HWY_UNROLL(3)
+        for (unsigned axis = 0; axis < 3; ++axis) {
+            near_row_[axis] = (2 * axis + (backward >> axis & 1)) * BvhNode::width;
+            far_row_[axis] = near_row_[axis] ^ BvhNode::width;
+        }
     }
 
     /// The key that stands for a parameter on the caller's line.
     [[nodiscard]] HWY_INLINE float key(double t) const { return static_cast<float>(t - skipped_); }
 
+    struct Meeting {
+        Floats keys;  ///< They mean something only where it is met.
+        hn::Mask<Lanes> is_met;
+    };
+
+    /// With the boxes from slot `i` on, up to the key `limit`.
+    [[nodiscard]] HWY_INLINE Meeting meet(const BvhNode& node, int i, Floats limit) const {
+        const Floats enter = entering(node, i);
+        const Floats leave = hn::Min(hn::Min(far(node, 0, i), far(node, 1, i)), hn::Min(far(node, 2, i), limit));
+        return {enter, hn::Le(enter, leave)};
+    }
+
     /// Of the boxes from slot `i` on.
     [[nodiscard]] HWY_INLINE Floats keys(const BvhNode& node, int i) const {
-        const Floats enter =
-            hn::Max(hn::Max(near(node, 0, i), near(node, 1, i)), hn::Max(near(node, 2, i), hn::Zero(Lanes())));
+        const Floats enter = entering(node, i);
         const Floats leave = hn::Min(hn::Min(far(node, 0, i), far(node, 1, i)), far(node, 2, i));
         return hn::IfThenElse(hn::Le(enter, leave), enter, no_key());
     }
 
     /// The point of the line at key 0, relative to the tree's origin.
-    [[nodiscard]] const Vec3& start() const { return start_; }
+    [[nodiscard]] const AxisValues& from() const { return from_; }
+    [[nodiscard]] Vec3 start() const { return {from_[0], from_[1], from_[2]}; }
+    /// The direction, and its reciprocals.
+    [[nodiscard]] const AxisValues& speed() const { return speed_; }
+    [[nodiscard]] const AxisValues& rate() const { return rate_; }
     /// How far a float kernel that works from start() may misplace a point of the tree.
     [[nodiscard]] double error() const { return error_; }
 
 private:
-    [[nodiscard]] HWY_INLINE Floats near(const BvhNode& node, int axis, int lane) const {
-        return hn::MulSub(hn::Load(Lanes(), node.planes[0].data() + near_row_[axis] + lane), rate_[axis],
-                          near_shift_[axis]);
-    }
-    [[nodiscard]] HWY_INLINE Floats far(const BvhNode& node, int axis, int lane) const {
-        return hn::MulSub(hn::Load(Lanes(), node.planes[0].data() + far_row_[axis] + lane), rate_[axis],
-                          far_shift_[axis]);
+    using AxesInDoubles = hn::CappedTag<double, 4>;
+    using Axes = hn::Rebind<float, AxesInDoubles>;
+
+    /// The coordinates from `first` on. They are put together in registers: through memory, that would stall.
+    static HWY_INLINE hn::Vec<Axes> lanes_of(const Vec3& v, int first) {
+        const AxesInDoubles d;
+        const auto is_before = [&](int axis) HWY_ATTR { return hn::FirstN(d, std::max(axis - first, 0)); };
+        return hn::DemoteTo(Axes(), hn::IfThenElse(is_before(1), hn::Set(d, v.x),
+                                                   hn::IfThenElse(is_before(2), hn::Set(d, v.y), hn::Set(d, v.z))));
     }
 
-    std::array<Floats, 3> rate_, near_shift_, far_shift_;
-    std::array<std::size_t, 3> near_row_, far_row_;
-    Vec3 start_;
-    double skipped_ = 0;
+    [[nodiscard]] HWY_INLINE Floats entering(const BvhNode& node, int i) const {
+        return hn::Max(hn::Max(near(node, 0, i), near(node, 1, i)), hn::Max(near(node, 2, i), hn::Zero(Lanes())));
+    }
+    [[nodiscard]] HWY_INLINE Floats near(const BvhNode& node, int axis, int lane) const {
+        return crossing(node.planes[0].data() + near_row_[axis] + lane, rate_[axis], near_shift_[axis]);
+    }
+    [[nodiscard]] HWY_INLINE Floats far(const BvhNode& node, int axis, int lane) const {
+        return crossing(node.planes[0].data() + far_row_[axis] + lane, rate_[axis], far_shift_[axis]);
+    }
+    static HWY_INLINE Floats crossing(const float* planes, float rate, float shift) {
+        return hn::MulSub(hn::Load(Lanes(), planes), hn::Set(Lanes(), rate), hn::Set(Lanes(), shift));
+    }
+
+    AxisValues rate_, near_shift_, far_shift_;
+    std::array<std::uint32_t, 3> near_row_, far_row_;
+    AxisValues from_, speed_;
+    double skipped_;
     double error_;
 };
 
@@ -198,6 +273,7 @@ struct NoPrefetch {
 /// For a tree whose leaf `n` lies `n * leaf_step` bytes from `leaves`.
 class ChildPrefetch {
 public:
+    ChildPrefetch() = default;
     ChildPrefetch(const Bvh& bvh, const void* leaves, std::size_t leaf_step)
         : starts_{reinterpret_cast<const char*>(bvh.nodes.data()), static_cast<const char*>(leaves)},
           steps_{sizeof(BvhNode), leaf_step} {}
@@ -205,8 +281,8 @@ public:
     HWY_INLINE void operator()(std::uint32_t child) const {
         // By table, since a branch on whether it is a leaf could not be predicted.
         const char* bytes = starts_[child >> 31] + (child & ~BvhNode::leaf_bit) * steps_[child >> 31];
-        HWY_UNROLL(6)
-        for (std::size_t line = 0; line < 6; ++line) hwy::Prefetch(bytes + 64 * line);
+        HWY_UNROLL(4)
+        for (std::size_t line = 0; line < 4; ++line) hwy::Prefetch(bytes + line * cache_line);
     }
 
 private:

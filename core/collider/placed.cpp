@@ -21,7 +21,7 @@ PlacedMesh place_tree(const TriangleTree& tree, const Affine& affine) {
 PartAndBox place_hull(const Hull& hull, const Affine& affine) {
     const PlacedHull placed{place_tree(hull.tree(), affine), hull.cylinder()};
     if (hull.cylinder()) return {placed, OvalCylinder(*hull.cylinder(), affine).bounds()};
-    return {placed, hull.tree().bvh().bounds_under(affine, 1)};
+    return {placed, hull.tree().bounds_under(affine)};
 }
 
 PartAndBox place_box(const Box& box, const Affine& affine) {
@@ -46,7 +46,7 @@ PartAndBox place(const Shape& shape, const Affine& affine) {
                    [&](const Box& box) { return place_box(box, affine); },
                    [&](const Hull& hull) { return place_hull(hull, affine); },
                    [&](const MeshShape& mesh) {
-                       return PartAndBox{place_tree(mesh.tree(), affine), mesh.tree().bvh().bounds_under(affine, 2)};
+                       return PartAndBox{place_tree(mesh.tree(), affine), mesh.tree().bounds_under(affine)};
                    }},
         shape);
 }

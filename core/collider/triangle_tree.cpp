@@ -8,6 +8,24 @@
 namespace hitlab {
 namespace {
 
+using Leaf = TriangleTree::Leaf;
+using LeafStore = std::vector<double, LineAllocator<double>>;
+
+/// Writes both copies of the vertices of the leaf that starts at `start`.
+void write_vertices(double* start, std::span<const Vec3* const> vertices, const Vec3& origin) {
+    std::array<std::array<float, TriangleTree::leaf_vertices>, 3> floats{};
+    double* const rows = start + Leaf::float_doubles + Leaf::header_doubles;
+    for (std::size_t place = 0; place < vertices.size(); ++place) {
+        for (int axis = 0; axis < 3; ++axis) {
+            const double value = component(*vertices[place], axis);
+            rows[place + axis * vertices.size()] = value;
+            floats[axis][place] = static_cast<float>(value - component(origin, axis));
+        }
+    }
+    for (auto& row : floats) std::fill(row.begin() + std::ssize(vertices), row.end(), row[0]);
+    std::memcpy(start, floats.data(), sizeof floats);
+}
+
 /// Lists the vertices of a few triangles. Those at one place count as one, also where the mesh has a seam.
 class LeafPacker {
 public:
@@ -20,23 +38,23 @@ public:
     }
 
     /// Returns where the leaf starts.
-    std::uint32_t append(std::span<const BvhItem> triangles, std::vector<double>& store) {
+    std::uint32_t append(std::span<const BvhItem> triangles, const Vec3& origin, LeafStore& store) {
+        constexpr std::size_t line = cache_line / sizeof(double);
         const Header header = gather(triangles);
         const std::size_t start = store.size();
-        store.resize(start + TriangleTree::Leaf::header_doubles + std::size_t{3} * header.vertex_count +
-                     (header.count + 1) / 2);
-        std::memcpy(&store[start], &header, sizeof header);
-        double* out = &store[start + TriangleTree::Leaf::header_doubles];
-        for (int axis = 0; axis < 3; ++axis) {
-            for (std::uint32_t i = 0; i < header.vertex_count; ++i) *out++ = mesh_.vertices[vertices_[i]][axis];
-        }
+        const std::size_t ids = Leaf::float_doubles + Leaf::header_doubles + std::size_t{3} * header.vertex_count;
+        store.resize(start + (ids + (header.count + 1) / 2 + line - 1) / line * line);
+        std::memcpy(&store[start + Leaf::float_doubles], &header, sizeof header);
+        std::array<const Vec3*, TriangleTree::leaf_vertices> vertices{};
+        for (std::uint32_t i = 0; i < header.vertex_count; ++i) vertices[i] = &mesh_.vertices[vertices_[i]];
+        write_vertices(&store[start], std::span(vertices).first(header.vertex_count), origin);
         for (std::size_t lane = 0; lane < header.count; ++lane)
-            std::memcpy(reinterpret_cast<char*>(out) + 4 * lane, &triangles[lane].id, 4);
+            std::memcpy(reinterpret_cast<char*>(&store[start + ids]) + 4 * lane, &triangles[lane].id, 4);
         return static_cast<std::uint32_t>(start);
     }
 
 private:
-    using Header = TriangleTree::Leaf::Header;
+    using Header = Leaf::Header;
 
     Header gather(std::span<const BvhItem> triangles) {
         Header header;
@@ -75,28 +93,82 @@ std::vector<BvhItem> triangle_items(const Mesh& mesh, const Vec3& origin) {
 }
 
 /// Copies a leaf's vertices anew from `mesh`, and grows `box` by them. False if two that share a place now differ.
-bool refill_leaf(double* data, const Mesh& mesh, Aabb& box) {
-    const TriangleTree::Leaf leaf(data);
-    TriangleTree::Leaf::Header header;
-    std::memcpy(static_cast<void*>(&header), data, sizeof header);
+bool refill_leaf(double* start, const Mesh& mesh, const Vec3& origin, Aabb& box) {
+    const Leaf leaf(start + Leaf::float_doubles);
     std::array<const Vec3*, TriangleTree::leaf_vertices> at_place{};
-    for (std::size_t lane = 0; lane < header.count; ++lane) {
+    for (std::size_t lane = 0; lane < leaf.count(); ++lane) {
         for (int corner = 0; corner < 3; ++corner) {
             const Vec3* vertex = &mesh.vertices[mesh.triangles[leaf.triangle(lane)][corner]];
-            const Vec3* earlier = std::exchange(at_place[header.corners[lane] >> 4 * corner & 15], vertex);
+            const Vec3* earlier = std::exchange(at_place[leaf.place(lane, corner)], vertex);
             if (earlier && earlier != vertex && *earlier != *vertex) return false;
         }
     }
-    double* const rows = data + TriangleTree::Leaf::header_doubles;
-    for (std::size_t place = 0; place < header.vertex_count; ++place) {
-        const Vec3& vertex = *at_place[place];
-        rows[place] = vertex.x;
-        rows[place + header.vertex_count] = vertex.y;
-        rows[place + std::size_t{2} * header.vertex_count] = vertex.z;
-        box.grow(vertex);
-    }
+    const std::span vertices(at_place.begin(), std::ranges::find(at_place, nullptr));
+    write_vertices(start, vertices, origin);
+    for (const Vec3* vertex : vertices) box.grow(*vertex);
     return true;
 }
+
+/// Finds how far a mesh reaches along a direction, by branch and bound.
+class ExtentSearch {
+public:
+    ExtentSearch(const TriangleTree& tree, const Vec3& direction)
+        : tree_(tree), unit_(max_magnitude(direction)), direction_(direction / unit_) {
+        tolerance_ = static_cast<float>(0.01 * tree.bvh().reach);
+        search(0);
+    }
+
+    /// From the tree's origin. It errs only toward too far.
+    [[nodiscard]] double extent() const { return (std::max(reached_, bound_) + 0x1p-19 * tree_.bvh().reach) * unit_; }
+
+private:
+    void search(std::uint32_t index) {
+        const BvhNode& node = tree_.bvh().nodes[index];
+        const auto row = [&](int axis) -> const auto& {
+            return node.planes[2 * axis + (direction_[axis] > 0 ? 1 : 0)];
+        };
+        const auto &x = row(0), &y = row(1), &z = row(2);
+        std::array<float, BvhNode::width> corners{};
+        for (int slot = 0; slot < BvhNode::width; ++slot) {
+            const float corner = x[slot] * direction_.x + y[slot] * direction_.y + z[slot] * direction_.z;
+            // An unused slot can give NaN.
+            corners[slot] = corner > -BvhBox::far ? corner : -BvhBox::far;
+        }
+        for (;;) {
+            const auto slot = std::ranges::max_element(corners) - corners.begin();
+            if (!(corners[slot] > reached_ + tolerance_)) {
+                bound_ = std::max(bound_, corners[slot]);
+                return;
+            }
+            corners[slot] = -BvhBox::far;
+            const std::uint32_t child = node.children[slot];
+            if (child & BvhNode::leaf_bit) {
+                search(tree_.leaf(child & ~BvhNode::leaf_bit));
+            } else {
+                search(child);
+            }
+        }
+    }
+
+    void search(const Leaf& leaf) {
+        const float *x = leaf.float_row(0), *y = leaf.float_row(1), *z = leaf.float_row(2);
+        std::array<float, TriangleTree::leaf_vertices> heights{};
+        for (std::size_t i = 0; i < heights.size(); ++i)
+            heights[i] = x[i] * direction_.x + y[i] * direction_.y + z[i] * direction_.z;
+        for (std::size_t half = heights.size() / 2; half > 0; half /= 2) {
+            for (std::size_t i = 0; i < half; ++i)
+                heights[i] = heights[i] > heights[i + half] ? heights[i] : heights[i + half];
+        }
+        reached_ = std::max(reached_, heights[0]);
+    }
+
+    const TriangleTree& tree_;
+    double unit_;
+    glm::vec3 direction_;
+    float tolerance_;
+    /// The farthest vertex so far, and the farthest box that was not worth opening.
+    float reached_ = -BvhBox::far, bound_ = -BvhBox::far;
+};
 
 }  // namespace
 
@@ -104,11 +176,10 @@ TriangleTree::TriangleTree(std::shared_ptr<const Mesh> mesh) : mesh_(std::move(m
     const Vec3 origin = bounds_.empty() ? Vec3(0) : bounds_.center();
     std::vector<BvhItem> items = triangle_items(*mesh_, origin);
     LeafPacker packer(*mesh_);
-    leaves_.reserve(items.size() * 11 / 2);
+    leaves_.reserve(items.size() * 13 / 2);
     bvh_ = build_bvh(items, origin,
                      {leaf_size, [&](std::span<const BvhItem> leaf) { return packer.fits(leaf); },
-                      [&](std::span<const BvhItem> leaf) { return packer.append(leaf, leaves_); }});
-    leaves_.resize(leaves_.size() + leaf_vertices);
+                      [&](std::span<const BvhItem> leaf) { return packer.append(leaf, origin, leaves_); }});
 }
 
 TriangleTree TriangleTree::refitted(std::vector<Vec3> vertices) const {
@@ -121,12 +192,27 @@ TriangleTree TriangleTree::refitted(std::vector<Vec3> vertices) const {
     bool holds = true;
     tree.bvh_.refit([&](std::uint32_t code) {
         Aabb box;
-        holds &= refill_leaf(&tree.leaves_[code], *tree.mesh_, box);
+        holds &= refill_leaf(&tree.leaves_[code], *tree.mesh_, tree.bvh_.origin, box);
         tree.bounds_.grow(box);
         return BvhBox::from(box, tree.bvh_.origin);
     });
     if (!holds) return TriangleTree(tree.mesh_);
     return tree;
+}
+
+Aabb TriangleTree::bounds_under(const Affine& affine) const {
+    if (mesh_->triangles.empty()) return {};
+    Aabb box = bounds_.inflated(bvh_.reach * 0x1p-23).transformed(affine);
+    const Vec3 middle = affine(bvh_.origin);
+    const Mat3 rows = transpose(affine.linear);
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec3 size = absolute(rows[axis]);
+        // Along one of the mesh's own axes, its box is tight already.
+        if (size.x + size.y + size.z <= 1.005 * max_component(size)) continue;
+        box.min[axis] = middle[axis] - ExtentSearch(*this, -rows[axis]).extent();
+        box.max[axis] = middle[axis] + ExtentSearch(*this, rows[axis]).extent();
+    }
+    return box;
 }
 
 TriangleTree TriangleTree::of_hull(Mesh mesh) {

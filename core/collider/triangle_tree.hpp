@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 
+#include "core/base/memory.hpp"
 #include "core/bvh/bvh.hpp"
 #include "core/mesh/mesh.hpp"
 
@@ -12,14 +13,15 @@ class HullRows;
 
 /// A mesh with a BVH over its triangles.
 ///
-/// A leaf holds its own copy of its vertices, each once, so that a query waits for memory only once there.
+/// A leaf holds its own copy of its vertices, each once, so that a query waits for memory only once there. It has them
+/// in floats to rule triangles out, and in doubles for the few that are left.
 class TriangleTree {
 public:
-    static constexpr int leaf_size = 8;
-    static constexpr int leaf_vertices = 12;
+    static constexpr int leaf_size = 16;
+    static constexpr int leaf_vertices = 16;
 
-    /// In memory a header, then rows of x, y and z, then each triangle's index in the mesh. Rows are not padded, so
-    /// reading `leaf_vertices` values of one also reads some of what follows.
+    /// In memory a header, then rows of x, y and z, then each triangle's index in the mesh. The floats come just before
+    /// the header, and fill four cache lines with it.
     class Leaf {
     public:
         struct Header {
@@ -28,6 +30,7 @@ public:
             std::uint32_t count = 0, vertex_count = 0;
         };
         static constexpr std::size_t header_doubles = sizeof(Header) / sizeof(double);
+        static constexpr std::size_t float_doubles = sizeof(float) * 3 * leaf_vertices / sizeof(double);
 
         explicit Leaf(const double* data) : data_(data) {}
 
@@ -38,10 +41,18 @@ public:
         [[nodiscard]] const double* row(std::size_t axis) const {
             return data_ + header_doubles + axis * read<std::uint32_t>(data_, offsetof(Header, vertex_count));
         }
+        /// `leaf_vertices` floats, relative to the tree's origin. The spare ones repeat the first.
+        [[nodiscard]] const float* float_row(std::size_t axis) const {
+            return static_cast<const float*>(static_cast<const void*>(data_ - float_doubles)) + axis * leaf_vertices;
+        }
+        /// Which of the leaf's vertices a corner of a triangle is.
+        [[nodiscard]] int place(std::size_t lane, int which) const {
+            return read<std::uint16_t>(data_, 2 * lane) >> 4 * which & 15;
+        }
         /// A corner of a triangle, with its coordinates in the given order.
         [[nodiscard]] Vec3 corner(std::size_t lane, int which, const glm::ivec3& axes = {0, 1, 2}) const {
-            const int place = read<std::uint16_t>(data_, 2 * lane) >> 4 * which & 15;
-            return {row(axes.x)[place], row(axes.y)[place], row(axes.z)[place]};
+            const int at = place(lane, which);
+            return {row(axes.x)[at], row(axes.y)[at], row(axes.z)[at]};
         }
         [[nodiscard]] std::uint32_t triangle(std::size_t lane) const { return read<std::uint32_t>(row(3), 4 * lane); }
 
@@ -66,7 +77,10 @@ public:
     [[nodiscard]] const Mesh& mesh() const { return *mesh_; }
     [[nodiscard]] const Bvh& bvh() const { return bvh_; }
     [[nodiscard]] const Aabb& bounds() const { return bounds_; }
-    [[nodiscard]] Leaf leaf(std::uint32_t code) const { return Leaf(leaves_.data() + code); }
+    /// Bounds of the mesh under `affine`, to within a percent of its size. Those of a turned box can have twice the
+    /// area, and so let in twice the rays.
+    [[nodiscard]] Aabb bounds_under(const Affine& affine) const;
+    [[nodiscard]] Leaf leaf(std::uint32_t code) const { return Leaf(leaves_.data() + code + Leaf::float_doubles); }
     [[nodiscard]] const HullRows* hull_rows() const { return hull_rows_.get(); }
     /// Of the nodes and leaves, without the mesh.
     [[nodiscard]] std::size_t bytes() const {
@@ -76,7 +90,7 @@ public:
 private:
     std::shared_ptr<const Mesh> mesh_;
     Bvh bvh_;
-    std::vector<double> leaves_;
+    std::vector<double, LineAllocator<double>> leaves_;
     Aabb bounds_;
     std::shared_ptr<const HullRows> hull_rows_;
 };

@@ -43,6 +43,8 @@ public:
     struct alignas(32) PlaneRow {
         std::array<float, width> x, y, z, height;
     };
+    [[nodiscard]] std::span<const PlaneRow> plane_rows() const { return plane_rows_; }
+    [[nodiscard]] std::size_t face_count() const { return faces_.size(); }
 
 private:
     std::span<const Vec3> vertices_;

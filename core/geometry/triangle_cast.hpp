@@ -18,15 +18,23 @@ enum class Sides : std::uint8_t { front, both };
 /// objects whose transforms round differently.
 struct ShearedRay {
     ShearedRay(const Vec3& start, const Vec3& direction, double edge_slack) : slack(edge_slack) {
-        z = largest_axis(absolute(direction));
-        // Looking down a negative axis mirrors the picture; swapping x and y mirrors it back.
-        const int backward = static_cast<int>(component(direction, z) < 0);
-        constexpr int axis_after = 0b01'00'10'01;  // Two bits for each of 0, 1, 2 and 3.
-        x = axis_after >> 2 * (z + backward) & 3;
-        y = 3 - x - z;
+        const glm::ivec3 axes = axes_along(direction);
+        x = axes.x;
+        y = axes.y;
+        z = axes.z;
         origin = permuted(start);
         rate = 1 / component(direction, z);
         shear = Vec2(permuted(direction)) * rate;
+    }
+
+    /// The axes that serve as x, y and z. The last is the one that `direction` runs most along.
+    static glm::ivec3 axes_along(const Vec3& direction) {
+        const int main = largest_axis(absolute(direction));
+        // Looking down a negative axis mirrors the picture; swapping x and y mirrors it back.
+        const int backward = static_cast<int>(component(direction, main) < 0);
+        constexpr int axis_after = 0b01'00'10'01;  // Two bits for each of 0, 1, 2 and 3.
+        const int first = axis_after >> 2 * (main + backward) & 3;
+        return {first, 3 - first - main, main};
     }
 
     /// The line's parameter at the hit, which is negative behind the origin. An edge-on triangle is missed.

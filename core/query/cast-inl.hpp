@@ -8,7 +8,7 @@
 #endif
 
 #include "core/geometry/entry.hpp"
-#include "core/query/leaf_filters-inl.hpp"
+#include "core/query/hull_ray-inl.hpp"
 #include "core/query/nearest-inl.hpp"
 
 // A query is one function, so that its state stays in registers. With sanitizers that would take minutes to compile.
@@ -20,9 +20,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace hitlab::HWY_NAMESPACE {
-
-/// A bound on the rounding error of the exact tests, relative to the largest coordinate involved.
-inline constexpr double double_error = 0x1p-50;
 
 /// `Swept` is whether the radius is above 0.
 template <bool Swept, class Tally>
@@ -56,6 +53,10 @@ struct CastQuery {
             if (NearestQuery<Tally>{origin, tally}.test(hull, nearest) && nearest.distance < radius - slack) {
                 return inside != StartInside::skip && start_near({nearest.distance, nearest.normal}, no_triangle, best);
             }
+        }
+        if constexpr (!Swept) {
+            const HullEntry entry = enter_by_planes(hull.surface, origin, direction, slack, best.distance, tally);
+            if (entry.is_settled) return entry.touch && best.take(*entry.touch);
         }
         // A sphere can meet a flat hull edge-on.
         if (!test_triangles(hull.surface, Swept ? Sides::both : Sides::front, best)) return false;
@@ -121,52 +122,20 @@ private:
         return dot(surface.normal, direction) < 0 && best.take({0, surface.normal}, triangle);
     }
 
-    /// The rounding error of a point of the line, in a mesh's own space.
-    [[nodiscard]] HWY_INLINE double slack_in(const PlacedMesh& mesh, const Vec3& local_origin) const {
-        return slack * mesh.stretch + double_error * (max_magnitude(local_origin) + mesh.tree->bvh().reach);
-    }
-
     HWY_NOINLINE HITLAB_FLATTEN bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const
         requires(!Swept)
     {
         const TriangleTree& tree = *mesh.tree;
-        // The direction keeps the length that the transform gives it, so parameters stay the caller's distances.
-        Vec3 local_origin = origin - mesh.space.position;
-        Vec3 local_direction = direction;
-        if (!mesh.is_upright) {
-            local_origin = mesh.space.to_local * local_origin;
-            local_direction = mesh.space.to_local * direction;
-        }
-        const double local_slack = slack_in(mesh, local_origin);
-        const LineProbe line(tree.bvh(), local_origin, local_direction, Vec3(local_slack));
-        const ShearedRay ray(local_origin, local_direction, local_slack);
-        const RayFilter filter(ray, line, tree.bvh().origin, faces);
-
-        std::uint32_t found_leaf = 0;
-        int found_lane = -1;
-        double nearest = best.distance;
+        MeshRay ray;
+        ray.start(mesh, origin, direction, slack, faces, best.distance);
         const auto visit = [&](std::uint32_t code) HWY_ATTR {
             const Leaf leaf = tree.leaf(code);
+            prefetch_doubles(leaf);
             tally.shapes(leaf.count());
-            for (unsigned lanes = filter.candidates(leaf); lanes != 0; lanes &= lanes - 1) {
-                const int lane = std::countr_zero(lanes);
-                const auto corner = [&](int which) { return leaf.corner(lane, which, {ray.x, ray.y, ray.z}); };
-                const std::optional<double> t = ray.hit_permuted(corner(0), corner(1), corner(2), faces);
-                if (!t || *t < -slack || *t > nearest) continue;
-                nearest = std::max(*t, 0.0);
-                found_leaf = code;
-                found_lane = lane;
-                if (stop_at_any) return -infinity;
-            }
-            return nearest;
+            return ray.test(code, ray.candidates(leaf)) && stop_at_any ? -infinity : ray.nearest();
         };
-        traverse(tree.bvh(), line, nearest, tally, visit, prefetch_in(tree));
-        if (found_lane < 0) return false;
-        const Leaf leaf = tree.leaf(found_leaf);
-        const std::uint32_t found = leaf.triangle(found_lane);
-        Vec3 normal = area_normal({leaf.corner(found_lane, 0), leaf.corner(found_lane, 1), leaf.corner(found_lane, 2)});
-        if (!mesh.is_upright) normal = normal * mesh.space.to_local;
-        return best.take({nearest, normal * std::copysign(1 / length(normal), -dot(normal, direction))}, found);
+        traverse(tree.bvh(), ray.line(), best.distance, tally, visit, prefetch_in(tree));
+        return ray.has_hit() && best.take({ray.nearest(), ray.normal(direction)}, ray.triangle());
     }
 
     HWY_NOINLINE HITLAB_FLATTEN bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const
@@ -174,14 +143,14 @@ private:
     {
         const TriangleTree& tree = *mesh.tree;
         const Vec3 local_origin = mesh.space.point(origin);
-        const double local_slack = slack_in(mesh, local_origin);
+        const double local_slack = slack_in(mesh, local_origin, slack);
         const LineProbe line(tree.bvh(), local_origin, mesh.space.to_local * direction,
                              mesh.space.unit_ball() * radius + local_slack);
         // A mirrored mesh gets a left-handed basis, so that its fronts still wind counter-clockwise.
         Mat3 basis = basis_around(direction);
         basis[0] *= std::copysign(1.0, determinant(mesh.space.to_local));
         const Mat3 to_line = inverse(mesh.space.to_local * basis);
-        const SweepFilter filter(to_line, line, tree.bvh().origin, radius + slack);
+        const SweepFilter filter(to_line, line, radius + slack);
         const double edge_slack = local_slack / mesh.stretch;
 
         const auto test_exactly = [&](const Leaf& leaf, int lane) HWY_ATTR {
@@ -202,6 +171,7 @@ private:
             tree.bvh(), line, best.distance, tally,
             [&](std::uint32_t code) HWY_ATTR {
                 const Leaf leaf = tree.leaf(code);
+                prefetch_doubles(leaf);
                 tally.shapes(leaf.count());
                 HWY_ALIGN_MAX std::array<float, TriangleTree::leaf_size> keys;
                 for (unsigned lanes = filter.candidates(leaf, line.key(best.distance), keys.data()); lanes != 0;) {

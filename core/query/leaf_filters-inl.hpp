@@ -18,7 +18,14 @@ namespace hitlab::HWY_NAMESPACE {
 using Leaf = TriangleTree::Leaf;
 
 HWY_INLINE ChildPrefetch prefetch_in(const TriangleTree& tree) {
-    return {tree.bvh(), tree.leaf(0).address(), sizeof(double)};
+    return {tree.bvh(), tree.leaf(0).float_row(0), sizeof(double)};
+}
+
+/// Fetches a leaf's doubles while its floats are being tested.
+HWY_INLINE void prefetch_doubles(const Leaf& leaf) {
+    const auto* start = static_cast<const char*>(leaf.address());
+    HWY_UNROLL(7)
+    for (std::size_t line = 1; line <= 7; ++line) hwy::Prefetch(start + line * cache_line);
 }
 
 /// Removes the lane with the least key and returns it. Its exact distance usually rules the others out.
@@ -64,27 +71,13 @@ HWY_INLINE Floats max3(Floats a, Floats b, Floats c) {
 }
 
 /// One float for each vertex of a leaf.
-using VertexValues = std::array<Floats, (TriangleTree::leaf_vertices + lane_count - 1) / lane_count>;
+using VertexValues = std::array<Floats, TriangleTree::leaf_vertices / lane_count>;
 
-/// One coordinate of a leaf's vertices, less `origin`.
-HWY_INLINE VertexValues load_row(const Leaf& leaf, int axis, double origin) {
+HWY_INLINE VertexValues load_row(const Leaf& leaf, std::size_t axis) {
     VertexValues values;
-    const double* row = leaf.row(axis);
-    HWY_UNROLL(3)
-    for (int i = 0; i < TriangleTree::leaf_vertices; i += lane_count) {
-#if HWY_TARGET == HWY_SCALAR
-        values[i] = splat(row[i] - origin);
-#else
-        const hn::Half<Lanes> half;
-        const hn::Rebind<double, hn::Half<Lanes> > doubles;
-        const auto load = [&](int at) HWY_ATTR {
-            return hn::DemoteTo(half, hn::LoadU(doubles, row + at) - hn::Set(doubles, origin));
-        };
-        const int middle = i + lane_count / 2;
-        values[i / lane_count] = middle < TriangleTree::leaf_vertices ? hn::Combine(Lanes(), load(middle), load(i))
-                                                                      : hn::ZeroExtendVector(Lanes(), load(i));
-#endif
-    }
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = hn::Load(Lanes(), leaf.float_row(axis) + i * lane_count);
     return values;
 }
 
@@ -93,33 +86,35 @@ class CornerPicker {
 public:
     HWY_INLINE CornerPicker(const Leaf& leaf, int corner, int lane) {
         const auto* packed = static_cast<const std::uint16_t*>(leaf.address()) + lane;
-        places_ =
-            hn::And(hn::ShiftRightSame(hn::PromoteTo(IntLanes(), hn::LoadU(hn::Rebind<std::uint16_t, Lanes>(), packed)),
-                                       4 * corner),
-                    hn::Set(IntLanes(), 15));
+        places_ = hn::ShiftRightSame(hn::PromoteTo(IntLanes(), hn::LoadU(hn::Rebind<std::uint16_t, Lanes>(), packed)),
+                                     4 * corner);
     }
 
     [[nodiscard]] HWY_INLINE Floats pick(const VertexValues& values) const {
         const auto lanes = hn::IndicesFromVec(Lanes(), hn::And(places_, hn::Set(IntLanes(), lane_count - 1)));
-        Floats result = hn::TableLookupLanes(values[0], lanes);
-        HWY_UNROLL(2)
-        for (int i = 1; i < static_cast<int>(values.size()); ++i) {
-            const auto is_here = hn::RebindMask(Lanes(), hn::Gt(places_, hn::Set(IntLanes(), i * lane_count - 1)));
-            result = hn::IfThenElse(is_here, hn::TableLookupLanes(values[i], lanes), result);
+        VertexValues picked;
+        HWY_UNROLL(4)
+        for (std::size_t i = 0; i < values.size(); ++i) picked[i] = hn::TableLookupLanes(values[i], lanes);
+        // Each bit of the place, from the highest, halves the choice. Shifted into the sign, it is a mask already.
+        HWY_UNROLL(4)
+        for (std::size_t half = values.size() / 2, bit = 3; half > 0; half /= 2, --bit) {
+            const Floats is_upper = hn::BitCast(Lanes(), hn::ShiftLeftSame(places_, static_cast<int>(31 - bit)));
+            HWY_UNROLL(2)
+            for (std::size_t i = 0; i < half; ++i) picked[i] = by_sign(is_upper, picked[i + half], picked[i]);
         }
-        return result;
+        return picked[0];
     }
 
 private:
     Ints places_;
 };
 
-/// A leaf's vertices, less `origin`, and then under the rows of an affine map.
+/// A leaf's vertices under the rows of an affine map, which starts from the tree's origin.
 class LeafVertices {
 public:
-    HWY_INLINE LeafVertices(const Leaf& leaf, const Vec3& origin, const std::array<glm::vec4, 3>& rows)
-        : x_(load_row(leaf, 0, origin.x)), y_(load_row(leaf, 1, origin.y)), z_(load_row(leaf, 2, origin.z)) {
-        HWY_UNROLL(3)
+    HWY_INLINE LeafVertices(const Leaf& leaf, const std::array<glm::vec4, 3>& rows)
+        : x_(load_row(leaf, 0)), y_(load_row(leaf, 1)), z_(load_row(leaf, 2)) {
+        HWY_UNROLL(4)
         for (std::size_t i = 0; i < z_.size(); ++i) {
             const Points p{x_[i], y_[i], z_[i]};
             x_[i] = transform(rows[0], p);
@@ -147,79 +142,67 @@ private:
     VertexValues x_, y_, z_;
 };
 
-class RayFilter {
-public:
-    /// `origin` is the tree's.
-    HWY_INLINE RayFilter(const ShearedRay& ray, const LineProbe& probe, const Vec3& origin, Sides sides)
-        : ray_(ray),
-          start_(ray.permuted(origin + probe.start())),
-          shear_(ray.shear),
-          both_sides_(sides == Sides::both) {
-        error_ = static_cast<float>(2 * (probe.error() + ray.slack));
+/// A bit for each triangle that a line may pass through. It looks along the line as ShearedRay does.
+HWY_INLINE unsigned ray_candidates(const Leaf& leaf, const LineProbe& line, double slack, Sides sides) {
+    const Lanes d;
+    const AxisValues &from = line.from(), &speed = line.speed();
+    const glm::ivec3 axes = ShearedRay::axes_along({speed[0], speed[1], speed[2]});
+    const VertexValues z = load_row(leaf, axes.z);
+    const auto across = [&](int axis) HWY_ATTR {
+        const float shear = speed[axis] * line.rate()[axes.z];
+        const Floats crossing = hn::Set(d, from[axis] - shear * from[axes.z]);
+        VertexValues values = load_row(leaf, axis);
+        HWY_UNROLL(4)
+        for (std::size_t i = 0; i < z.size(); ++i)
+            values[i] = hn::NegMulAdd(hn::Set(d, shear), z[i], values[i]) - crossing;
+        return values;
+    };
+    const VertexValues x = across(axes.x), y = across(axes.y);
+    const Floats error = splat(3 * (line.error() + slack));
+    unsigned kept = 0;
+    HWY_UNROLL(2)
+    for (int i = 0; i < TriangleTree::leaf_size; i += lane_count) {
+        const auto corner = [&](int which) HWY_ATTR {
+            const CornerPicker picker(leaf, which, i);
+            return Points{picker.pick(x), picker.pick(y), hn::Zero(d)};
+        };
+        const Points a = corner(0), b = corner(1), c = corner(2);
+        const Floats u = cross_xy(c, b);
+        const Floats v = cross_xy(a, c);
+        const Floats w = cross_xy(b, a);
+        const Floats tolerance = error * (size_xy(a) + size_xy(b) + (size_xy(c) + error));
+        Floats outside = hn::Neg(min3(u, v, w));
+        if (sides == Sides::both) outside = hn::Min(outside, max3(u, v, w));
+        kept |= bits_of(hn::Le(outside, tolerance)) << i;
     }
-
-    /// A bit for each triangle that the line may pass through.
-    [[nodiscard]] HWY_INLINE unsigned candidates(const Leaf& leaf) const {
-        VertexValues x = load_row(leaf, ray_.x, start_.x);
-        VertexValues y = load_row(leaf, ray_.y, start_.y);
-        const VertexValues z = load_row(leaf, ray_.z, start_.z);
-        HWY_UNROLL(3)
-        for (std::size_t i = 0; i < z.size(); ++i) {
-            x[i] = hn::NegMulAdd(hn::Set(Lanes(), shear_.x), z[i], x[i]);
-            y[i] = hn::NegMulAdd(hn::Set(Lanes(), shear_.y), z[i], y[i]);
-        }
-        unsigned kept = 0;
-        for (int i = 0; i < TriangleTree::leaf_size; i += lane_count) {
-            const auto corner = [&](int which) HWY_ATTR {
-                const CornerPicker picker(leaf, which, i);
-                return Points{picker.pick(x), picker.pick(y), hn::Zero(Lanes())};
-            };
-            const Points a = corner(0), b = corner(1), c = corner(2);
-            const Floats u = cross_xy(c, b);
-            const Floats v = cross_xy(a, c);
-            const Floats w = cross_xy(b, a);
-            const Floats error = hn::Set(Lanes(), error_);
-            const Floats tolerance = error * (size_xy(a) + size_xy(b) + (size_xy(c) + error));
-            Floats outside = hn::Neg(min3(u, v, w));
-            if (both_sides_) outside = hn::Min(outside, max3(u, v, w));
-            kept |= bits_of(hn::Le(outside, tolerance)) << i;
-        }
-        return kept & leaf.lanes();
-    }
-
-private:
-    const ShearedRay& ray_;
-    /// A point of the line near the tree, permuted.
-    Vec3 start_;
-    glm::vec2 shear_;
-    float error_;
-    bool both_sides_;
-};
+    return kept & leaf.lanes();
+}
 
 /// Bounds each triangle's distance from a point on both sides. Any point of a triangle gives an upper bound, and its
 /// least height along any direction a lower one. So a poor guess at the nearest point, as on a sliver, only keeps more.
 class DistanceFilter {
 public:
     /// `point` is in the tree's space, and `to_outer` carries vectors from there into the one that distances are in.
-    /// The way back stretches them by at most `stretch`.
-    HWY_INLINE DistanceFilter(const Vec3& point, const Mat3& to_outer, double stretch) : point_(point) {
+    HWY_INLINE DistanceFilter(const Bvh& bvh, const Vec3& point, const Mat3& to_outer) {
         const double gain = max_component(absolute(to_outer[0]) + absolute(to_outer[1]) + absolute(to_outer[2]));
-        error_ = static_cast<float>(4 * float_error * gain * stretch);
-        for (int row = 0; row < 3; ++row) matrix_[row] = {to_outer[0][row], to_outer[1][row], to_outer[2][row], 0};
+        const Vec3 away = bvh.origin - point;
+        error_ = static_cast<float>(6 * float_error * gain * (max_magnitude(away) + bvh.reach));
+        const Vec3 shift = to_outer * away;
+        for (int row = 0; row < 3; ++row)
+            matrix_[row] = {to_outer[0][row], to_outer[1][row], to_outer[2][row], shift[row]};
     }
 
     /// A bit for each triangle that may be the leaf's nearest, and within `limit`.
     [[nodiscard]] HWY_INLINE unsigned candidates(const Leaf& leaf, double limit) const {
         const Lanes d;
-        const LeafVertices vertices(leaf, point_, matrix_);
+        const LeafVertices vertices(leaf, matrix_);
         Floats reach = splat(std::min(limit, 1e37));
         unsigned dropped = 0;
         for (int i = 0; i < static_cast<int>(leaf.count()); i += lane_count) {
             const auto [a, b, c] = vertices.triangles(leaf, i);
             const Points guess = nearer(nearer(on_edge(a, b), on_edge(b, c)), nearer(on_edge(c, a), on_face(a, b, c)));
             const Floats apart = hn::Sqrt(dot_xyz(guess, guess) + splat(tiny));
-            const Floats size = max3(dot_xyz(a, a), dot_xyz(b, b), dot_xyz(c, c));
-            const Floats error = hn::Sqrt(size + splat(tiny)) * hn::Set(d, error_);
+            const Floats error = hn::Set(d, error_);
             const Floats least = min3(dot_xyz(a, guess), dot_xyz(b, guess), dot_xyz(c, guess)) / apart - error;
             // A number that has overflowed fails both comparisons.
             reach = hn::MinOfLanes(d, hn::IfThenElse(hn::Lt(apart + error, reach), apart + error, reach));
@@ -260,9 +243,7 @@ private:
         return moved(moved(a, u, along_u), v, along_v);
     }
 
-    Vec3 point_;
     std::array<glm::vec4, 3> matrix_;
-    /// For each unit of a triangle's farthest corner.
     float error_;
 };
 
@@ -270,8 +251,7 @@ private:
 class SweepFilter {
 public:
     /// `to_line` carries the tree's vectors into a space of world units in which the line is the z axis.
-    HWY_INLINE SweepFilter(const Mat3& to_line, const LineProbe& probe, const Vec3& origin, double radius)
-        : origin_(origin) {
+    HWY_INLINE SweepFilter(const Mat3& to_line, const LineProbe& probe, double radius) {
         const double gain = max_component(absolute(to_line[0]) + absolute(to_line[1]) + absolute(to_line[2]));
         const double error = 2 * (probe.error() * gain + float_error * radius);
         // Lengths are scaled to about 1, since the tests raise them to the fourth power.
@@ -289,17 +269,22 @@ public:
         const Lanes d;
         const Floats radius = hn::Set(d, radius_);
         unsigned kept = 0;
-        const LeafVertices vertices(leaf, origin_, matrix_);
+        const LeafVertices vertices(leaf, matrix_);
         for (int i = 0; i < static_cast<int>(leaf.count()); i += lane_count) {
             const auto [a, b, c] = vertices.triangles(leaf, i);
+            // Most are ruled out by their bounds, at a tenth of the cost.
+            const Floats beside = hn::Max(hn::Max(min3(a.x, b.x, c.x), hn::Neg(max3(a.x, b.x, c.x))),
+                                          hn::Max(min3(a.y, b.y, c.y), hn::Neg(max3(a.y, b.y, c.y))));
+            const Floats behind = hn::Neg(max3(a.z, b.z, c.z));
+            const unsigned near = bits_of(hn::Le(hn::Max(beside, behind), radius)) << i & leaf.lanes();
+            if (near == 0) continue;
             const Floats first =
                 hn::Min(face(a, b, c, radius), min3(edge(a, b, radius), edge(b, c, radius), edge(c, a, radius)));
             const Floats key = first * hn::Set(d, unscale_);
             hn::Store(key, d, keys + i);
-            const auto ahead = hn::Ge(max3(a.z, b.z, c.z), hn::Neg(radius));
-            kept |= bits_of(hn::And(ahead, hn::Le(key, hn::Set(d, std::min(limit, 1e37F))))) << i;
+            kept |= bits_of(hn::Le(key, hn::Set(d, std::min(limit, 1e37F)))) << i & near;
         }
-        return kept & leaf.lanes();
+        return kept;
     }
 
 private:
@@ -336,7 +321,6 @@ private:
         return hn::IfThenElse(inside, hn::MulAdd(along_u, u.z, hn::MulSub(along_v, v.z, contact.z)), never());
     }
 
-    Vec3 origin_;
     std::array<glm::vec4, 3> matrix_;
     float radius_;
     float unscale_;

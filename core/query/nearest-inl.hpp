@@ -24,8 +24,15 @@ struct Best {
 
     HWY_INLINE bool take(const Touch& touch, std::uint32_t touched_triangle = no_triangle) {
         if (!(touch.distance <= distance)) return false;
-        *this = {touch.distance, touch.normal, 0, touched_triangle};
+        assign({touch.distance, {touch.normal.x, touch.normal.y, touch.normal.z}, 0, touched_triangle});
         return true;
+    }
+
+    HWY_INLINE void assign(const Best& other) {
+        distance = other.distance;
+        HWY_NAMESPACE::assign(normal, other.normal);
+        part = other.part;
+        triangle = other.triangle;
     }
 };
 
@@ -58,12 +65,13 @@ struct NearestQuery {
         const TriangleTree& tree = *mesh.tree;
         const Vec3 local = mesh.space.point(point);
         const Mat3 to_outer = mesh.is_upright ? Mat3(1) : inverse(mesh.space.to_local);
-        const DistanceFilter filter(local, to_outer, mesh.stretch);
+        const DistanceFilter filter(tree.bvh(), local, to_outer);
         bool found = false;
         traverse(
             tree.bvh(), PointProbe(tree.bvh(), local, mesh.stretch), best.distance, tally,
             [&](std::uint32_t code) HWY_ATTR {
                 const TriangleTree::Leaf leaf = tree.leaf(code);
+                prefetch_doubles(leaf);
                 tally.shapes(leaf.count());
                 for (unsigned lanes = filter.candidates(leaf, best.distance); lanes != 0; lanes &= lanes - 1) {
                     const int lane = std::countr_zero(lanes);

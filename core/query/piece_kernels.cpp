@@ -167,12 +167,13 @@ private:
         const LineProbe line = probe(tree.bvh(), space, slack);
         ShapeSpace seen(search_.sweep, space.to_world, line);
         seen.error += 2 * slack;
-        const ShapeFilter filter(seen, tree.bvh().origin);
+        const ShapeFilter filter(seen);
         // A mirror keeps the outside outside.
         const int second = determinant(space.to_local) < 0 ? 2 : 1;
 
         const auto visit = [&](std::uint32_t code) HWY_ATTR {
             const Leaf leaf = tree.leaf(code);
+            prefetch_doubles(leaf);
             tally.stats.shape_tests += leaf.count();
             HWY_ALIGN_MAX std::array<float, TriangleTree::leaf_size> keys;
             for (unsigned lanes = filter.candidates(leaf, line.key(limits_.this_object), keys.data()); lanes != 0;) {

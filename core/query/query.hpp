@@ -79,7 +79,8 @@ std::optional<Hit> closest_point(const World& world, const Vec3& point, double m
 void overlap_sphere(const World& world, const Sphere& sphere, std::vector<Hit>& hits, LayerMask layers = default_layers,
                     QueryStats* stats = nullptr);
 
-/// sphere_cast for each ray, on all cores. `hits` has a place for each.
+/// sphere_cast for each ray, on all cores. Rays are faster this way on each core too, with the same hits.
+/// `hits` has a place for each.
 void cast_batch(const World& world, std::span<const Ray> rays, double radius, std::span<std::optional<Hit>> hits,
                 const QueryOptions& options = {});
 

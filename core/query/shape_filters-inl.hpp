@@ -92,9 +92,7 @@ private:
 /// Gives each triangle of a leaf a key that is no later than its touch. For a box it is exact but for rounding.
 class ShapeFilter {
 public:
-    /// `origin` is the tree's.
-    HWY_INLINE ShapeFilter(const ShapeSpace& space, const Vec3& origin)
-        : origin_(origin), heading_(space.sweep.heading()) {
+    HWY_INLINE explicit ShapeFilter(const ShapeSpace& space) : heading_(space.sweep.heading()) {
         // Lengths are scaled to about 1, since a normal's length takes them to the fourth power.
         const double scale = float_error / space.error;
         for (int row = 0; row < 3; ++row) {
@@ -108,7 +106,7 @@ public:
 
     /// A bit for each triangle that may be touched with a key of at most `limit`; `keys` gets a lower bound for each.
     HWY_INLINE unsigned candidates(const Leaf& leaf, float limit, float* keys) const {
-        const LeafVertices vertices(leaf, origin_, matrix_);
+        const LeafVertices vertices(leaf, matrix_);
         unsigned kept = 0;
         for (int i = 0; i < static_cast<int>(leaf.count()); i += lane_count) {
             const Triangles corners = vertices.triangles(leaf, i);
@@ -203,7 +201,6 @@ private:
         }
     }
 
-    Vec3 origin_;
     std::array<glm::vec4, 3> matrix_;
     glm::vec3 heading_;
     glm::vec3 half_;

@@ -96,7 +96,7 @@ struct Batch {
 };
 
 /// Copying between the arrays and records so many rays at a time is quicker than doing so between casts.
-constexpr std::size_t block = 128;
+constexpr std::size_t block = 512;
 
 /// Casts the rays from `from` up to `to`. Returns false if one has a number that is not finite. That is seen here, as a
 /// pass of its own would cost a tenth.

@@ -7,7 +7,7 @@
 namespace hitlab::bench {
 
 struct Folders {
-    Path workloads;  ///< As workloads.py writes them.
+    Path workloads;  ///< As workloads.py writes them. Its folders 1, 2 and so on hold those of further runs.
     Path data;       ///< With models/ and reference/.
 };
 
@@ -26,9 +26,29 @@ struct Workload {
     static Workload load(const Folders& folders, const std::string& name);
 };
 
-/// The best seconds of each contestant. They take turns, so that a busy moment of the machine hits all alike. Each
-/// runs twice in its turn and is timed the second time, so that none finds the caches full of another's data.
+/// Repeated measurements of one thing.
+struct Sample {
+    std::vector<double> values;
+
+    [[nodiscard]] double median() const;
+    /// Each value over the one of `other` that was measured beside it.
+    [[nodiscard]] Sample over(const Sample& other) const;
+    [[nodiscard]] Sample times(double factor) const;
+    /// "1.21 (1.17 to 1.30)": the median and the range.
+    [[nodiscard]] std::string with_range(int decimals = 2) const;
+};
+
+/// The seconds of each contestant in each round. They take turns, so that a busy moment of the machine hits all alike.
+/// Each runs twice in its turn and is timed the second time, so that none finds the caches full of another's data.
+std::vector<Sample> race_turns(const std::vector<std::function<void()>>& contestants, int rounds = 9);
+/// The medians of the same.
 std::vector<double> race(const std::vector<std::function<void()>>& contestants, int rounds = 9);
+
+/// Throws unless a peer counted as many hits as we did, to within this share of the queries.
+void check_hits(std::string_view what, std::size_t ours, std::size_t theirs, std::size_t queries, double share);
+
+/// One query a call, with two-sided triangles. Returns the number of hits.
+std::size_t cast_each(const World& world, std::span<const Ray> rays, double radius = 0);
 
 /// The most memory that the process holds while `work` runs, as Linux counts it; 0 elsewhere.
 std::size_t peak_bytes(const std::function<void()>& work);
@@ -50,11 +70,25 @@ public:
     [[nodiscard]] virtual std::size_t cast(std::span<const Ray> rays) const = 0;
 };
 
-/// In its watertight mode and on one thread, with native spheres and capsules, boxes as quads and instanced meshes.
-std::unique_ptr<Peer> embree_peer(const Scene& scene);
-std::unique_ptr<Peer> bullet_peer(const Scene& scene, double radius, bool all_hits);
+/// In its watertight mode and on one thread. Spheres and capsules are its own, a box is six quads, and meshes and hulls
+/// are instanced triangles.
+class Embree : public Peer {
+public:
+    /// Builds its trees anew, on the device that it has.
+    virtual void rebuild() = 0;
+    /// Eight rays a call.
+    [[nodiscard]] virtual std::size_t cast_packets(std::span<const Ray> rays) const = 0;
+    /// 256 rays a call. Embree 4 has no streams, and takes packets.
+    [[nodiscard]] virtual std::size_t cast_streams(std::span<const Ray> rays) const = 0;
+};
+
+/// `scene` must outlive it.
+std::unique_ptr<Embree> embree_peer(const Scene& scene);
+/// One of physics_engines(), or null if this build lacks it.
+std::unique_ptr<Peer> engine_peer(std::string_view name, const Scene& scene, double radius = 0, bool all_hits = false);
 
 // Each prints Markdown.
+void rays(const Folders& folders);
 void queries(const Folders& folders);
 void shapes(const Folders& folders);
 void walking(const Folders& folders);

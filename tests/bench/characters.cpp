@@ -26,10 +26,6 @@ Object hitboxes_row(const Path& file) {
     return character;
 }
 
-std::size_t cast_each(const World& world, std::span<const Ray> rays) {
-    return std::ranges::count_if(rays, [&](const Ray& ray) { return raycast(world, ray).has_value(); });
-}
-
 void crowd_row(const Object& character, const std::vector<int>& clips, const Workload& reference) {
     const std::vector<Object> members = crowd_of(character, {}, {1000, clips});
     PosedCrowd crowd(members);

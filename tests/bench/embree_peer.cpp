@@ -9,18 +9,122 @@
 namespace hitlab::bench {
 namespace {
 
-class EmbreePeer : public Peer {
+RTCRayHit query_of(const Ray& ray) {
+    const glm::vec3 o(ray.origin);
+    const glm::vec3 d(ray.direction);
+    RTCRayHit query{{o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, static_cast<float>(ray.max_distance), ~0U, 0, 0}, {}};
+    query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
+    return query;
+}
+
+#if RTC_VERSION_MAJOR >= 4
+void intersect(RTCScene scene, RTCRayHit& query) {
+    rtcIntersect1(scene, &query);
+}
+void intersect(RTCScene scene, const int* valid, RTCRayHit8& packet) {
+    rtcIntersect8(valid, scene, &packet);
+}
+#else
+RTCIntersectContext new_context() {
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    return context;
+}
+void intersect(RTCScene scene, RTCRayHit& query) {
+    RTCIntersectContext context = new_context();
+    rtcIntersect1(scene, &context, &query);
+}
+void intersect(RTCScene scene, const int* valid, RTCRayHit8& packet) {
+    RTCIntersectContext context = new_context();
+    rtcIntersect8(valid, scene, &context, &packet);
+}
+#endif
+
+class EmbreePeer final : public Embree {
 public:
-    explicit EmbreePeer(const Scene& scene) : top_(new_scene()) {
+    explicit EmbreePeer(const Scene& scene) : scene_(scene) { build(); }
+
+    ~EmbreePeer() override {
+        release();
+        rtcReleaseDevice(device_);
+    }
+
+    void rebuild() override {
+        release();
+        build();
+    }
+
+    [[nodiscard]] std::size_t cast(std::span<const Ray> rays) const override {
+        std::size_t hits = 0;
+        for (const Ray& ray : rays) {
+            RTCRayHit query = query_of(ray);
+            intersect(top_, query);
+            hits += static_cast<std::size_t>(query.hit.geomID != RTC_INVALID_GEOMETRY_ID);
+        }
+        return hits;
+    }
+
+    [[nodiscard]] std::size_t cast_packets(std::span<const Ray> rays) const override {
+        std::size_t hits = 0;
+        for (std::size_t first = 0; first < rays.size(); first += 8) {
+            alignas(32) std::array<int, 8> valid{};
+            RTCRayHit8 packet{};
+            const std::size_t count = std::min(valid.size(), rays.size() - first);
+            for (std::size_t i = 0; i < count; ++i) {
+                const RTCRay ray = query_of(rays[first + i]).ray;
+                valid[i] = -1;
+                packet.ray.org_x[i] = ray.org_x;
+                packet.ray.org_y[i] = ray.org_y;
+                packet.ray.org_z[i] = ray.org_z;
+                packet.ray.dir_x[i] = ray.dir_x;
+                packet.ray.dir_y[i] = ray.dir_y;
+                packet.ray.dir_z[i] = ray.dir_z;
+                packet.ray.tfar[i] = ray.tfar;
+                packet.ray.mask[i] = ray.mask;
+                packet.hit.geomID[i] = packet.hit.instID[0][i] = RTC_INVALID_GEOMETRY_ID;
+            }
+            intersect(top_, valid.data(), packet);
+            hits += count - std::ranges::count(std::span(packet.hit.geomID).first(count), RTC_INVALID_GEOMETRY_ID);
+        }
+        return hits;
+    }
+
+    [[nodiscard]] std::size_t cast_streams(std::span<const Ray> rays) const override {
+#if RTC_VERSION_MAJOR >= 4
+        return cast_packets(rays);
+#else
+        std::size_t hits = 0;
+        std::vector<RTCRayHit> stream;
+        for (std::size_t first = 0; first < rays.size(); first += stream.size()) {
+            stream.clear();
+            for (const Ray& ray : rays.subspan(first, std::min<std::size_t>(256, rays.size() - first)))
+                stream.push_back(query_of(ray));
+            RTCIntersectContext context = new_context();
+            rtcIntersect1M(top_, &context, stream.data(), static_cast<unsigned>(stream.size()), sizeof(RTCRayHit));
+            for (const RTCRayHit& query : stream)
+                hits += static_cast<std::size_t>(query.hit.geomID != RTC_INVALID_GEOMETRY_ID);
+        }
+        return hits;
+#endif
+    }
+
+private:
+    void build() {
+        top_ = new_scene();
         std::vector<glm::vec4> balls, capsule_ends;
         std::vector<glm::vec3> box_corners;
         std::vector<std::uint32_t> capsule_starts;
         std::vector<glm::uvec4> quads;
-        for (const ObjectId id : scene.all()) {
-            const Shape& shape = scene[id].collider.shape->parts().at(0);
-            const Affine transform = scene.world_transform(id);
-            if (const auto* mesh = std::get_if<MeshShape>(&shape)) {
-                scene.size() == 1 ? add_mesh(top_, mesh->mesh()) : add_instance(mesh->mesh(), transform);
+        for (const ObjectId id : scene_.all()) {
+            const Shape& shape = scene_[id].collider.shape->parts().at(0);
+            const Affine transform = scene_.world_transform(id);
+            const auto* hull = std::get_if<Hull>(&shape);
+            if (const Mesh* mesh = hull ? &hull->mesh() : as_mesh(shape)) {
+                if (scene_.size() == 1) {
+                    add_mesh(top_, *mesh);
+                } else {
+                    add_instance(*mesh, transform);
+                }
                 continue;
             }
             const Shape placed = transformed(shape, transform);
@@ -42,32 +146,11 @@ public:
         rtcCommitScene(top_);
     }
 
-    ~EmbreePeer() override {
+    void release() {
         rtcReleaseScene(top_);
-        for (const auto& [mesh, scene] : prototypes_) rtcReleaseScene(scene);
-        rtcReleaseDevice(device_);
+        for (const auto& [mesh, scene] : std::exchange(prototypes_, {})) rtcReleaseScene(scene);
     }
 
-    [[nodiscard]] std::size_t cast(std::span<const Ray> rays) const override {
-        std::size_t hits = 0;
-        for (const Ray& ray : rays) {
-            const glm::vec3 o(ray.origin);
-            const glm::vec3 d(ray.direction);
-            RTCRayHit query{{o.x, o.y, o.z, 0, d.x, d.y, d.z, 0, static_cast<float>(ray.max_distance), ~0U, 0, 0}, {}};
-            query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
-#if RTC_VERSION_MAJOR >= 4
-            rtcIntersect1(top_, &query);
-#else
-            RTCIntersectContext context;
-            rtcInitIntersectContext(&context);
-            rtcIntersect1(top_, &context, &query);
-#endif
-            hits += static_cast<std::size_t>(query.hit.geomID != RTC_INVALID_GEOMETRY_ID);
-        }
-        return hits;
-    }
-
-private:
     [[nodiscard]] RTCDevice device() const { return device_; }
 
     [[nodiscard]] RTCScene new_scene() const {
@@ -118,13 +201,14 @@ private:
 
     /// While it lives, it holds all of TBB to one thread, ours too.
     RTCDevice device_ = rtcNewDevice("threads=1");
-    RTCScene top_;
+    const Scene& scene_;
+    RTCScene top_ = nullptr;
     std::map<const Mesh*, RTCScene> prototypes_;
 };
 
 }  // namespace
 
-std::unique_ptr<Peer> embree_peer(const Scene& scene) {
+std::unique_ptr<Embree> embree_peer(const Scene& scene) {
     return std::make_unique<EmbreePeer>(scene);
 }
 

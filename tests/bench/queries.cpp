@@ -1,10 +1,8 @@
 #include <tuple>
 
-#include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
 #include "core/mesh/shapes.hpp"
-#include "core/query/simd.hpp"
 #include "core/scene/spawner.hpp"
 #include "tests/bench/bench.hpp"
 
@@ -14,13 +12,6 @@ namespace {
 constexpr QueryOptions two_sided{.backfaces = true};
 /// Bullet is too slow for a whole workload.
 constexpr std::size_t bullet_rays = 500;
-
-std::size_t cast_each(const World& world, std::span<const Ray> rays, double radius) {
-    std::size_t hits = 0;
-    for (const Ray& ray : rays)
-        hits += static_cast<std::size_t>(sphere_cast(world, ray, radius, two_sided).has_value());
-    return hits;
-}
 
 void row(std::string_view work, double ours, std::string_view peer, std::string_view result, std::string_view target,
          bool met) {
@@ -47,67 +38,55 @@ void moving_row(Workload& crowd, double embree_ray) {
         seconds <= 500 * embree_ray);
 }
 
-void cast_rows(const Folders& folders, const std::string& name, double speed_target, double radius,
-               double sweep_target) {
+void sweep_row(const Folders& folders, const std::string& name, double radius, double target) {
     Workload workload = Workload::load(folders, name);
     const std::vector<Ray>& rays = workload.rays;
-    auto embree = embree_peer(workload.scene);
-    const auto bullet = bullet_peer(workload.scene, 0, false);
-    const auto bullet_sweeps = bullet_peer(workload.scene, radius, false);
-    std::size_t our_hits = 0;
-    std::size_t their_hits = 0;
-    std::vector<std::optional<Hit>> hits(rays.size());
-    const auto batch = [&](int threads) {
-        with_threads(threads, [&] { cast_batch(workload.world, rays, 0, hits, two_sided); });
-    };
-    auto times = race({[&] { our_hits = cast_each(workload.world, rays, 0); }, [&] { their_hits = embree->cast(rays); },
-                       [&] { cast_each(workload.world, rays, radius); }},
-                      15);
-    embree.reset();
-    std::ranges::copy(race({[&] { batch(1); }, [&] { batch(2); }}, 15), std::back_inserter(times));
-    auto slow = race({[&] { std::ignore = bullet->cast(std::span(rays).first(bullet_rays)); },
-                      [&] { std::ignore = bullet_sweeps->cast(std::span(rays).first(bullet_rays)); }},
-                     2);
-    for (double& seconds : times) seconds /= static_cast<double>(rays.size());
-    for (double& seconds : slow) seconds /= bullet_rays;
-    if (std::max(our_hits, their_hits) - std::min(our_hits, their_hits) > rays.size() / 1000)
-        throw std::runtime_error(fmt::format("{}: {} hits, but Embree has {}", name, our_hits, their_hits));
+    const auto embree = embree_peer(workload.scene);
+    const auto turns =
+        race_turns({[&] { cast_each(workload.world, rays, radius); }, [&] { std::ignore = embree->cast(rays); }});
+    const auto bullet = engine_peer("bullet", workload.scene, radius);
+    const auto few = std::span(rays).first(bullet_rays);
+    const std::size_t hits = cast_each(workload.world, few, radius);
+    const double slow = race({[&] { check_hits("Bullet", hits, bullet->cast(few), few.size(), 0.02); }}, 3)[0];
 
-    row("Ray, " + name, times[0],
-        fmt::format("Embree {}, Bullet {}", format_seconds(times[1]), format_seconds(slow[0])),
-        fmt::format("{:.2f} x Embree's speed", times[1] / times[0]), fmt::format("{} or more", speed_target),
-        times[1] / times[0] >= speed_target);
-    row("Sphere cast, " + name, times[2], "Bullet " + format_seconds(slow[1]),
-        fmt::format("{:.2f} Embree rays", times[2] / times[1]), fmt::format("{} or less", sweep_target),
-        times[2] / times[1] <= sweep_target);
-    row("Batch on 2 threads, " + name, times[4], "1 thread " + format_seconds(times[3]),
-        fmt::format("{:.2f} x one thread", times[3] / times[4]), "1.8 or more", times[3] / times[4] >= 1.8);
-    if (name == "crowd") moving_row(workload, times[1]);
+    const auto count = static_cast<double>(rays.size());
+    const Sample cost = turns[0].over(turns[1]);
+    row("Sphere cast, " + name, turns[0].median() / count, "Bullet " + format_seconds(slow / bullet_rays),
+        cost.with_range() + " Embree rays", fmt::format("{} or less", target), cost.median() <= target);
+    if (name == "crowd") moving_row(workload, turns[1].median() / count);
 }
 
 void all_hits_row(const Folders& folders) {
     const Workload line = Workload::load(folders, "line");
-    const auto bullet = bullet_peer(line.scene, 0, true);
+    const auto bullet = engine_peer("bullet", line.scene, 0, true);
     const auto rays = std::span(line.rays).first(bullet_rays);
     std::vector<Hit> hits;
+    std::size_t our_hits = 0;
     const auto ours = [&] {
-        for (const Ray& ray : rays) raycast_all(line.world, ray, hits);
+        our_hits = 0;
+        for (const Ray& ray : rays) {
+            raycast_all(line.world, ray, hits);
+            our_hits += hits.size();
+        }
     };
-    const auto times = race({ours, [&] { std::ignore = bullet->cast(rays); }});
-    row("RaycastAll, line", times[0] / bullet_rays, "Bullet " + format_seconds(times[1] / bullet_rays),
-        fmt::format("{:.0f} x Bullet's speed", times[1] / times[0]), "42 or more", times[1] / times[0] >= 42);
+    const auto turns = race_turns({ours, [&] { check_hits("Bullet", our_hits, bullet->cast(rays), our_hits, 0.02); }});
+    const Sample speed = turns[1].over(turns[0]);
+    row("RaycastAll, line", turns[0].median() / bullet_rays,
+        "Bullet " + format_seconds(turns[1].median() / bullet_rays), speed.with_range(0) + " x Bullet's speed",
+        "42 or more", speed.median() >= 42);
 }
 
 void build_row(const Folders& folders) {
     const Scene scene = Workload::load(folders, "model").scene;
     const auto mesh = std::make_shared<Mesh>(scene[0].model->model().mesh);
+    const auto embree = embree_peer(scene);
     std::size_t bytes = 0;
-    const auto times =
-        race({[&] { with_threads(1, [&] { bytes = TriangleTree(mesh).bytes(); }); }, [&] { embree_peer(scene); }});
+    const auto turns = race_turns({[&] { bytes = TriangleTree(mesh).bytes(); }, [&] { embree->rebuild(); }});
+    const Sample speed = turns[1].over(turns[0]);
     const double per_triangle = static_cast<double>(bytes) / static_cast<double>(mesh->triangles.size());
-    row("Building the model's BVH", times[0], "Embree " + format_seconds(times[1]),
-        fmt::format("{:.2f} x Embree's speed, {:.0f} bytes a triangle", times[1] / times[0], per_triangle),
-        "1 or more, 64 or less", times[0] <= times[1] && per_triangle <= 64);
+    row("Building the model's BVH", turns[0].median(), "Embree " + format_seconds(turns[1].median()),
+        fmt::format("{} x Embree's speed, {:.0f} bytes a triangle", speed.with_range(), per_triangle),
+        "1 or more, 64 or less", speed.median() >= 1 && per_triangle <= 64);
 }
 
 void scaling_row(std::string_view what, const World& world, const std::vector<Ray>& rays) {
@@ -122,11 +101,10 @@ void scaling_row(std::string_view what, const World& world, const std::vector<Ra
 }  // namespace
 
 void queries(const Folders& folders) {
-    fmt::print("SIMD target: {}\n\n| Work | hitlab | Peers | Result | Target | Met |\n|---|--:|---|---|---|---|\n",
-               simd_targets()[0]);
-    cast_rows(folders, "model", 1.1, 0.0025, 5);
-    cast_rows(folders, "teapots", 1.1, 0.25, 5);
-    cast_rows(folders, "crowd", 2, 0.25, 0.65);
+    fmt::print("| Work | hitlab | Peers | Result | Target | Met |\n|---|--:|---|---|---|---|\n");
+    sweep_row(folders, "model", 0.0025, 5);
+    sweep_row(folders, "teapots", 0.25, 5);
+    sweep_row(folders, "crowd", 0.25, 0.65);
     all_hits_row(folders);
     build_row(folders);
 }

@@ -19,20 +19,19 @@ void shape_rows(const Folders& folders, const std::string& name, double radius, 
             return shape_cast(workload.world, ray, shape, {.backfaces = true}).has_value();
         };
         const auto they_hit = [&](const Ray& ray) { return jolt && jolt->shape_cast(ray, shape).has_value(); };
-        const auto times = race({[&] { ours = std::ranges::count_if(rays, we_hit); },
-                                 [&] { theirs = std::ranges::count_if(rays, they_hit); }},
-                                5);
+        const auto turns = race_turns({[&] { ours = std::ranges::count_if(rays, we_hit); },
+                                       [&] { theirs = std::ranges::count_if(rays, they_hit); }},
+                                      5);
+        const Sample speed = turns[1].over(turns[0]);
         fmt::print("| {} cast, {} | {} | ", shape.is_round() ? "Capsule" : "Box", name,
-                   format_seconds(times[0] / shape_cast_count));
+                   format_seconds(turns[0].median() / shape_cast_count));
         if (!jolt) {
             fmt::print("not in this build | | | |\n");
             continue;
         }
-        if (std::abs(ours - theirs) > std::ssize(rays) / 200)
-            throw std::runtime_error(fmt::format("{}: {} hits, but Jolt has {}", name, ours, theirs));
-        fmt::print(
-            "{} | {:.2f} x | {} |\n", format_seconds(times[1] / shape_cast_count), times[1] / times[0],
-            target ? fmt::format("{} or more | {}", *target, times[1] / times[0] >= *target ? "yes" : "no") : "|");
+        check_hits("Jolt", ours, theirs, rays.size(), 0.005);
+        fmt::print("{} | {} | {} |\n", format_seconds(turns[1].median() / shape_cast_count), speed.with_range(),
+                   target ? fmt::format("{} or more | {}", *target, speed.median() >= *target ? "yes" : "no") : "|");
     }
 }
 

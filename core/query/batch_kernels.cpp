@@ -1,0 +1,326 @@
+// Many rays at once, on one thread. Highway compiles this file once for each SIMD target.
+//
+// A single ray spends most of its time waiting: each step needs the one before it, and then a cache line, and then a
+// branch that the processor guesses wrong. Here some dozens of rays are under way, each in the queue for the kind of
+// step that it takes next. A loop over one queue does the same to every ray, so it has nothing to guess, and the rays'
+// waits overlap. The tests are those of a single ray, and so are the hits, to the bit.
+
+#include <cassert>
+#include <utility>
+
+#include "core/base/parallel.hpp"
+#include "core/query/query.hpp"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/query/batch_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include "core/bvh/descent-inl.hpp"
+#include "core/query/world_cast-inl.hpp"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace hitlab::HWY_NAMESPACE {
+namespace {
+
+/// Enough that a loop's end is seldom, and few enough that their state stays in the first-level cache.
+constexpr std::size_t flight_count = 64;
+/// Most steps are through nodes, so each round takes several, and the other queues have time to fill.
+constexpr int steps_a_round = 3;
+/// Fewer rays than this do not pay for setting up.
+constexpr std::size_t fewest_rays = 48;
+
+/// A ray that is under way.
+struct Flight {
+    MeshRay mesh_ray;
+    LineProbe line;
+    Vec3 origin, direction;
+    double slack;
+    FirstHit first;
+    std::size_t index;
+    /// The triangles of its leaf that the floats have left.
+    unsigned candidates;
+    Descent in_mesh, in_world;
+};
+
+class Queue {
+public:
+    /// Adds to a queue without a branch, and from a register. The queue has them once this ends.
+    class Adder {
+    public:
+        explicit Adder(Queue& queue) : queue_(queue), end_(queue.end_) {}
+        Adder(const Adder&) = delete;
+        Adder& operator=(const Adder&) = delete;
+        ~Adder() { queue_.end_ = end_; }
+
+        HWY_INLINE void operator()(Flight* flight, bool is_wanted = true) {
+            *end_ = flight;
+            end_ += static_cast<std::ptrdiff_t>(is_wanted);
+        }
+
+    private:
+        Queue& queue_;
+        Flight** end_;
+    };
+
+    /// Empties it. While they are gone through, each may be added again.
+    HWY_INLINE std::span<Flight* const> take() { return {flights_.data(), std::exchange(end_, flights_.data())}; }
+    [[nodiscard]] bool is_full() const { return end_ == &flights_[flight_count]; }
+
+private:
+    std::array<Flight*, flight_count + 1> flights_;
+    Flight** end_ = flights_.data();
+};
+using Adder = Queue::Adder;
+
+/// The rays that are in one kind of tree, by what they do next.
+struct Level {
+    Queue at_node, choosing, at_leaf, at_end;
+};
+
+HWY_INLINE void prefetch(const void* start, std::size_t lines) {
+    HWY_UNROLL(4)
+    for (std::size_t line = 0; line < lines; ++line) hwy::Prefetch(static_cast<const char*>(start) + line * cache_line);
+}
+
+class RayBatch {
+public:
+    RayBatch(const World& world, std::span<const Ray> rays, std::span<std::optional<Hit>> hits,
+             const QueryOptions& options)
+        : world_(world), rays_(rays), hits_(hits), options_(options), is_lone_(is_lone(world)) {
+        Adder idle(idle_);
+        for (Flight& flight : flights_) idle(&flight);
+    }
+
+    void run() {
+        while (next_ray_ < rays_.size() || !idle_.is_full()) {
+            start_rays();
+            for (int i = 0; i < steps_a_round && !is_lone_; ++i) step<&Flight::in_world>(in_world_);
+            test_objects();
+            for (int i = 0; i < steps_a_round; ++i) step<&Flight::in_mesh>(in_meshes_);
+            test_triangles();
+            filter_leaves();
+            leave_meshes();
+            finish_rays();
+        }
+    }
+
+private:
+    HWY_NOINLINE HITLAB_FLATTEN void start_rays() {
+        const auto flights = idle_.take();
+        Adder idle(idle_), started(is_lone_ ? in_world_.at_leaf : in_world_.at_node);
+        for (Flight* flight : flights) {
+            if (next_ray_ == rays_.size()) {
+                idle(flight);
+                continue;
+            }
+            const std::size_t index = next_ray_++;
+            const Ray& ray = rays_[index];
+            hwy::Prefetch(&rays_[std::min(index + flight_count, rays_.size() - 1)]);
+            prefetch(&hits_[index], 2);
+            const std::optional<Vec3> direction = unit_direction(ray, 0);
+            if (!direction) {
+                hits_[index].reset();
+                idle(flight);
+                continue;
+            }
+            const double slack = slack_at(ray.origin, 0), reach = reach_of(ray, slack);
+            if (!is_lone_) {
+                flight->line.aim(world_.bvh(), ray.origin, *direction, Vec3(slack));
+                flight->in_world.start(world_.bvh(), flight->line.key(reach));
+            }
+            flight->in_world.current = 0;
+            flight->index = index;
+            flight->origin = ray.origin;
+            assign(flight->direction, *direction);
+            flight->slack = slack;
+            flight->first.best.distance = reach;
+            flight->first.object = no_object;
+            started(flight);
+        }
+    }
+
+    /// In four short loops: a processor overlaps their turns far better than those of one long one.
+    template <Descent Flight::*Which>
+    HWY_NOINLINE HITLAB_FLATTEN void step(Level& level) {
+        constexpr bool is_world = Which == &Flight::in_world;
+        {
+            Adder choosing(level.choosing);
+            for (Flight* flight : level.at_node.take()) {
+                if (HWY_UNLIKELY((flight->*Which).is_full())) {
+                    cast_alone(flight);
+                    continue;
+                }
+                (flight->*Which).open(is_world ? flight->line : flight->mesh_ray.line());
+                choosing(flight);
+            }
+        }
+        const auto flights = level.choosing.take();
+        for (Flight* flight : flights) (flight->*Which).choose();
+        {
+            Adder at_node(level.at_node), elsewhere(sorting_);
+            for (Flight* flight : flights) {
+                const bool is_leaf = (flight->*Which).current >> 31;
+                at_node(flight, !is_leaf);
+                elsewhere(flight, is_leaf);
+            }
+        }
+        Adder at_leaf(level.at_leaf), at_end(level.at_end), again(level.choosing);
+        for (Flight* flight : sorting_.take()) {
+            const Descent& descent = flight->*Which;
+            const std::uint32_t current = descent.current;
+            const bool is_leaf = current < Descent::end;
+            const std::uint32_t leaf = descent.leaf() & (0U - static_cast<std::uint32_t>(is_leaf));
+            if constexpr (is_world) {
+                prefetch(&world_.placed(leaf), 2);
+            } else {
+                prefetch(flight->mesh_ray.tree().leaf(leaf).float_row(0), 4);
+            }
+            at_leaf(flight, is_leaf);
+            at_end(flight, current == Descent::end);
+            again(flight, current == Descent::passed);
+        }
+    }
+
+    HWY_NOINLINE void cast_alone(Flight* flight) {
+        hits_[flight->index] = raycast(world_, rays_[flight->index], options_);
+        Adder{idle_}(flight);
+    }
+
+    HWY_NOINLINE HITLAB_FLATTEN void test_objects() {
+        Adder entering(in_meshes_.at_node), tested(past_object());
+        for (Flight* flight : in_world_.at_leaf.take()) {
+            const ObjectId object = flight->in_world.leaf();
+            const PlacedMesh* mesh = std::get_if<PlacedMesh>(&world_.placed(object));
+            if (mesh && world_.is_in(object, options_.layers)) {
+                const double limit = flight->first.best.distance;
+                const Sides sides = options_.backfaces ? Sides::both : Sides::front;
+                flight->mesh_ray.start(*mesh, flight->origin, flight->direction, flight->slack, sides, limit);
+                flight->in_mesh.start(mesh->tree->bvh(), flight->mesh_ray.line().key(limit));
+                entering(flight);
+            } else {
+                test_whole(*flight, object);
+                tested(flight);
+            }
+        }
+    }
+
+    /// All but a mesh take one step.
+    HWY_NOINLINE HITLAB_FLATTEN void test_whole(Flight& flight, ObjectId object) {
+        const auto query = cast_query<false>(flight.origin, flight.direction, 0, options_, false, no_tally_);
+        Best best{flight.first.best.distance};
+        if (test_object(world_, object, options_.layers, query, best)) take_hit(flight, best);
+    }
+
+    [[nodiscard]] Queue& past_object() { return is_lone_ ? in_world_.at_end : in_world_.choosing; }
+
+    HWY_INLINE void take_hit(Flight& flight, const Best& best) const {
+        if (flight.first.take(flight.in_world.leaf(), best) && !is_lone_)
+            flight.in_world.set_limit(flight.line.key(best.distance));
+    }
+
+    HWY_NOINLINE HITLAB_FLATTEN void filter_leaves() {
+        {
+            Adder with_candidates(at_triangles_), without(in_meshes_.choosing);
+            for (Flight* flight : in_meshes_.at_leaf.take()) {
+                flight->candidates = flight->mesh_ray.candidates(flight->mesh_ray.tree().leaf(flight->in_mesh.leaf()));
+                with_candidates(flight, flight->candidates != 0);
+                without(flight, flight->candidates == 0);
+            }
+        }
+        // They are tested in the next round, by when their doubles have come.
+        const auto flights = at_triangles_.take();
+        Adder again(at_triangles_);
+        for (Flight* flight : flights) {
+            prefetch_doubles(flight->mesh_ray.tree().leaf(flight->in_mesh.leaf()));
+            again(flight);
+        }
+    }
+
+    HWY_NOINLINE HITLAB_FLATTEN void test_triangles() {
+        Adder tested(in_meshes_.choosing);
+        for (Flight* flight : at_triangles_.take()) {
+            MeshRay& ray = flight->mesh_ray;
+            if (ray.test(flight->in_mesh.leaf(), flight->candidates))
+                flight->in_mesh.set_limit(ray.line().key(ray.nearest()));
+            tested(flight);
+        }
+    }
+
+    HWY_NOINLINE HITLAB_FLATTEN void leave_meshes() {
+        {
+            Adder with_hit(sorting_), past(past_object());
+            for (Flight* flight : in_meshes_.at_end.take()) {
+                with_hit(flight, flight->mesh_ray.has_hit());
+                past(flight);
+            }
+        }
+        for (Flight* flight : sorting_.take()) {
+            const MeshRay& ray = flight->mesh_ray;
+            take_hit(*flight, {ray.nearest(), ray.normal(flight->direction), 0, ray.triangle()});
+        }
+    }
+
+    HWY_NOINLINE HITLAB_FLATTEN void finish_rays() {
+        {
+            Adder with_hit(sorting_), idle(idle_);
+            for (Flight* flight : in_world_.at_end.take()) {
+                std::construct_at(&hits_[flight->index]);
+                with_hit(flight, flight->first.object != no_object);
+                idle(flight);
+            }
+        }
+        for (const Flight* flight : sorting_.take()) {
+            const auto query = cast_query<false>(flight->origin, flight->direction, 0, options_, false, no_tally_);
+            write_hit(hits_[flight->index].emplace(), query, flight->first.best, flight->first.object);
+        }
+    }
+
+    const World& world_;
+    std::span<const Ray> rays_;
+    std::span<std::optional<Hit>> hits_;
+    const QueryOptions& options_;
+    bool is_lone_;
+    static constexpr NoTally no_tally_{};
+    std::size_t next_ray_ = 0;
+
+    Queue idle_, at_triangles_;
+    /// Between the two loops of one step.
+    Queue sorting_;
+    Level in_world_, in_meshes_;
+    std::array<Flight, flight_count> flights_;
+};
+
+void cast_rays(const World& world, std::span<const Ray> rays, std::span<std::optional<Hit>> hits,
+               const QueryOptions& options) {
+    if (rays.size() >= fewest_rays && world.size() > 0) {
+        std::make_unique<RayBatch>(world, rays, hits, options)->run();
+        return;
+    }
+    for (std::size_t i = 0; i < rays.size(); ++i) hits[i] = raycast(world, rays[i], options);
+}
+
+}  // namespace
+}  // namespace hitlab::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hitlab {
+
+HWY_EXPORT(cast_rays);
+
+void cast_batch(const World& world, std::span<const Ray> rays, double radius, std::span<std::optional<Hit>> hits,
+                const QueryOptions& options) {
+    assert(hits.size() == rays.size());
+    parallel_for(rays.size(), radius > 0 ? 256 : 2048, [&](std::size_t begin, std::size_t end) {
+        const std::size_t count = end - begin;
+        if (radius == 0) {
+            HWY_DYNAMIC_DISPATCH(cast_rays)(world, rays.subspan(begin, count), hits.subspan(begin, count), options);
+            return;
+        }
+        for (std::size_t i = begin; i < end; ++i) hits[i] = sphere_cast(world, rays[i], radius, options);
+    });
+}
+
+}  // namespace hitlab
+#endif

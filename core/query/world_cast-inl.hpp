@@ -1,0 +1,118 @@
+// What a cast at a whole world does before, between and after the tests of its objects.
+
+#if defined(HITLAB_QUERY_WORLD_CAST_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef HITLAB_QUERY_WORLD_CAST_INL
+#undef HITLAB_QUERY_WORLD_CAST_INL
+#else
+#define HITLAB_QUERY_WORLD_CAST_INL
+#endif
+
+#include "core/query/cast-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace hitlab::HWY_NAMESPACE {
+
+struct NoTally {
+    void node() const {}
+    void shapes(std::size_t /*count*/) const {}
+};
+
+/// Nothing if the ray goes nowhere.
+HWY_INLINE std::optional<Vec3> unit_direction(const Ray& ray, double radius) {
+    Vec3 direction = ray.direction;
+    double size = length_squared(direction);
+    if (const double excess = size - 1; std::abs(excess) < 4e-6) {
+        // Nearly every direction is unit length but for rounding. For those, a series is as exact as a root, and
+        // faster.
+        direction *= 1 - excess * (0.5 - 0.375 * excess);
+    } else {
+        if (!(size > 1e-200 && size < 1e200)) {
+            direction /= max_magnitude(direction);
+            size = length_squared(direction);
+        }
+        direction /= std::sqrt(size);
+    }
+    if (!is_finite(ray.origin + direction + radius) || !(ray.max_distance > 0)) return std::nullopt;
+    return direction;
+}
+
+/// The rounding error in a cast's origin.
+HWY_INLINE double slack_at(const Vec3& origin, double radius) {
+    return double_error * max_magnitude(origin) + double_error * radius;
+}
+
+template <bool Swept, class Tally>
+HWY_INLINE CastQuery<Swept, Tally> cast_query(const Vec3& origin, const Vec3& direction, double radius,
+                                              const QueryOptions& options, bool stop_at_any, Tally& tally) {
+    const Sides sides = options.backfaces ? Sides::both : Sides::front;
+    return {{origin.x, origin.y, origin.z},
+            {direction.x, direction.y, direction.z},
+            radius,
+            slack_at(origin, radius),
+            sides,
+            options.inside,
+            stop_at_any,
+            tally};
+}
+
+/// A hit at the very end of a ray counts, whichever way its distance was rounded.
+HWY_INLINE double reach_of(const Ray& ray, double slack) {
+    return ray.max_distance * (1 + double_error) + slack;
+}
+
+/// A lone object's own tests reject a miss as soon as the tree above it would.
+HWY_INLINE bool is_lone(const World& world) {
+    return world.size() == 1 && world.bvh().nodes[0].children[0] == BvhNode::leaf_bit;
+}
+
+/// The world must have an object.
+HWY_INLINE ChildPrefetch prefetch_in(const World& world) {
+    return {world.bvh(), &world.placed(0), sizeof(PlacedCollider)};
+}
+
+/// The nearest of the objects that a cast has hit. Of two that are equally near the lower id counts, so that the order
+/// of the search does not matter.
+struct FirstHit {
+    Best best;
+    ObjectId object = no_object;
+
+    /// For a hit that is no farther than `best`.
+    HWY_INLINE bool take(ObjectId id, const Best& hit) {
+        if (hit.distance == best.distance && id > object) return false;
+        best.assign(hit);
+        object = id;
+        return true;
+    }
+};
+
+template <class Query>
+HWY_INLINE bool test_object(const World& world, ObjectId id, LayerMask layers, const Query& query, Best& best) {
+    if (!world.is_in(id, layers)) return false;
+    return visit_shape(world.placed(id), [&]<class Placed>(const Placed& shape) HWY_ATTR {
+        if constexpr (std::is_same_v<Placed, Sphere> || std::is_same_v<Placed, Capsule> || std::is_same_v<Placed, Box>)
+            return query.test(shape, best);
+        // These tests are not inlined. They get a copy, so that `best` itself can stay in registers.
+        Best copy{best.distance};
+        if (!query.test(shape, copy)) return false;
+        best.assign(copy);
+        return true;
+    });
+}
+
+template <class Query>
+HWY_INLINE void write_hit(Hit& hit, const Query& query, const Best& best, ObjectId id) {
+    const bool started_inside =
+        query.inside == StartInside::report && best.distance == 0 && best.normal == -query.direction;
+    // Field by field: copying a whole Hit that was only just written stalls the processor.
+    hit.distance = best.distance;
+    hit.point = query.origin + query.direction * best.distance - best.normal * (started_inside ? 0 : query.radius);
+    assign(hit.normal, best.normal);
+    hit.object = id;
+    hit.part = best.part;
+    hit.triangle = best.triangle;
+}
+
+}  // namespace hitlab::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,114 @@
+// Rays against Embree, Jolt and Bullet. Each run has a seed and a model of its own, and counts with its median turn.
+
+#include <map>
+
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/query/simd.hpp"
+#include "tests/bench/bench.hpp"
+
+namespace hitlab::bench {
+namespace {
+
+/// For each contestant, the seconds of a ray in each run.
+using RayTimes = std::map<std::string, Sample>;
+
+struct Contestant {
+    std::string name;
+    /// Returns its number of hits.
+    std::function<std::size_t(std::span<const Ray>)> cast;
+};
+
+/// All must count the hits that we do, to within `share` of the rays.
+void run(const Workload& workload, std::size_t ray_count, double share, std::span<const Contestant> contestants,
+         int rounds, RayTimes& times) {
+    const auto some = std::span(workload.rays).first(ray_count);
+    const std::size_t ours = cast_each(workload.world, some);
+    std::vector<std::function<void()>> passes;
+    for (const Contestant& each : contestants)
+        passes.emplace_back([&] { check_hits(each.name, ours, each.cast(some), ray_count, share); });
+    const std::vector<double> seconds = race(passes, rounds);
+    for (std::size_t i = 0; i < contestants.size(); ++i)
+        times[contestants[i].name].values.push_back(seconds[i] / static_cast<double>(ray_count));
+}
+
+void run(const Workload& workload, RayTimes& times) {
+    std::vector<std::optional<Hit>> hits(workload.rays.size());
+    const auto batch = [&](int threads) {
+        return [&, threads](std::span<const Ray> rays) {
+            with_threads(threads, [&] { cast_batch(workload.world, rays, 0, hits, {.backfaces = true}); });
+            // A sample, since a pass over all of the records would cost a tenth of the casts.
+            return std::ranges::count_if(std::span(hits).first(1000), &std::optional<Hit>::has_value);
+        };
+    };
+    const std::size_t all_hits = cast_each(workload.world, workload.rays);
+    const std::size_t first_hits = cast_each(workload.world, std::span(workload.rays).first(1000));
+    const auto checked = [&](const auto& cast) {
+        return [&, cast](std::span<const Ray> rays) { return std::cmp_equal(cast(rays), first_hits) ? all_hits : 0; };
+    };
+
+    std::unique_ptr<Embree> embree = embree_peer(workload.scene);
+    const std::array<Contestant, 5> alone{{{"Embree", [&](auto rays) { return embree->cast(rays); }},
+                                           {"hitlab", [&](auto rays) { return cast_each(workload.world, rays); }},
+                                           {"batch", checked(batch(1))},
+                                           {"packets", [&](auto rays) { return embree->cast_packets(rays); }},
+                                           {"streams", [&](auto rays) { return embree->cast_streams(rays); }}}};
+    run(workload, workload.rays.size(), 0.001, alone, 9, times);
+    embree.reset();
+    const std::array<Contestant, 2> threaded{{{"1 thread", checked(batch(1))}, {"2 threads", checked(batch(2))}}};
+    run(workload, workload.rays.size(), 0, threaded, 9, times);
+
+    // Bullet is too slow for a whole workload, and its hulls have a margin.
+    if (const std::unique_ptr<Peer> jolt = engine_peer("jolt", workload.scene))
+        run(workload, 20'000, 0.005, std::array{Contestant{"Jolt", [&](auto rays) { return jolt->cast(rays); }}}, 3,
+            times);
+    const std::unique_ptr<Peer> bullet = engine_peer("bullet", workload.scene);
+    run(workload, 1000, 0.02, std::array{Contestant{"Bullet", [&](auto rays) { return bullet->cast(rays); }}}, 3,
+        times);
+}
+
+std::string verdict(const Sample& speeds, std::optional<double> target) {
+    if (!target) return speeds.with_range() + " | |";
+    return fmt::format("{} | {} | {}", speeds.with_range(), *target, speeds.median() >= *target ? "yes" : "no");
+}
+
+}  // namespace
+
+void rays(const Folders& folders) {
+    struct Row {
+        std::string name;
+        double target;
+        std::optional<double> batch_target;
+        RayTimes times;
+
+        [[nodiscard]] std::string time(const std::string& who) const {
+            return times.contains(who) ? format_seconds(times.at(who).median()) : "not in this build";
+        }
+        [[nodiscard]] Sample speed(const std::string& who, const std::string& against) const {
+            return times.at(against).over(times.at(who));
+        }
+    };
+    std::array<Row, 4> rows{{{"model", 1.1, 1.5}, {"teapots", 1.3, 1.5}, {"rocks", 1.5}, {"crowd", 2.3}}};
+    for (int i = 1; std::filesystem::exists(folders.workloads / std::to_string(i)); ++i) {
+        for (Row& row : rows) run(Workload::load({folders.workloads / std::to_string(i)}, row.name), row.times);
+    }
+
+    fmt::print("SIMD target: {}\n\n", simd_targets()[0]);
+    fmt::print(
+        "| One ray | hitlab | Embree | Jolt | Bullet | Times Embree's speed | Target | Met |\n"
+        "|---|--:|--:|--:|--:|--:|--:|---|\n");
+    for (const Row& row : rows) {
+        fmt::print("| {} | {} | {} | {} | {} | {} |\n", row.name, row.time("hitlab"), row.time("Embree"),
+                   row.time("Jolt"), row.time("Bullet"), verdict(row.speed("hitlab", "Embree"), row.target));
+    }
+    fmt::print(
+        "\n| A ray in a batch | hitlab | Embree's packets | Embree's streams | Times our single ray's speed | "
+        "Target | Met | Gain of a second thread |\n|---|--:|--:|--:|--:|--:|---|--:|\n");
+    for (const Row& row : rows) {
+        fmt::print("| {} | {} | {} | {} | {} | {} |\n", row.name, row.time("batch"), row.time("packets"),
+                   row.time("streams"), verdict(row.speed("batch", "hitlab"), row.batch_target),
+                   row.speed("2 threads", "1 thread").with_range());
+    }
+}
+
+}  // namespace hitlab::bench

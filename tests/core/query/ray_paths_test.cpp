@@ -1,0 +1,149 @@
+// A ray has several ways through the kernels: alone or in a batch, by a hull's planes or by its triangles, and on each
+// SIMD target. All must give the same hit to the bit, also where it is a tie.
+
+#include "core/query/simd.hpp"
+#include "tests/support/random_scene.hpp"
+
+namespace hitlab::test {
+namespace {
+
+using Hits = std::vector<std::optional<Hit>>;
+
+auto fields_of(const std::optional<Hit>& found) {
+    const Hit hit = found.value_or(Hit{-1});
+    return std::tuple(hit.distance, hit.point.x, hit.point.y, hit.point.z, hit.normal.x, hit.normal.y, hit.normal.z,
+                      hit.object, hit.part, hit.triangle);
+}
+
+/// Returns the hits.
+Hits expect_one_answer(const World& world, std::span<const Ray> rays, const QueryOptions& options) {
+    Hits expected;
+    for (const Ray& ray : rays) expected.push_back(raycast(world, ray, options));
+    for (const std::string& target : simd_targets()) {
+        use_simd_target(target);
+        Hits batch(rays.size(), Hit{7});
+        cast_batch(world, rays, 0, batch, options);
+        for (std::size_t i = 0; i < rays.size() && !::testing::Test::HasFailure(); ++i) {
+            EXPECT_EQ(fields_of(batch[i]), fields_of(expected[i])) << target << ", batch, ray " << i;
+            EXPECT_EQ(fields_of(raycast(world, rays[i], options)), fields_of(expected[i])) << target << ", ray " << i;
+        }
+    }
+    use_simd_target("");
+    return expected;
+}
+
+std::ptrdiff_t count_of(const Hits& hits) {
+    return std::ranges::count_if(hits, &std::optional<Hit>::has_value);
+}
+
+/// At vertices, at the middles of edges and into faces; from near, from far and from the surface itself.
+std::vector<Ray> rays_at_features(const Mesh& mesh, const Affine& place, Random& random, std::size_t count) {
+    const double size = mesh.bounds().transformed(place).diagonal();
+    std::vector<Ray> rays;
+    while (rays.size() < count) {
+        const auto [a, b, c] = mesh.corners(random.index(mesh.triangles.size()));
+        const Vec3 target = place(std::array{a, (a + b) / 2.0, (a + b + c) / 3.0}[random.index(3)]);
+        const Vec3 away = random.index(4) == 0 ? Mat3(1)[static_cast<int>(random.index(3))] : random.direction();
+        rays.push_back({target + away * size * std::array{0.0, 0.01, 2.0, 1e4}[random.index(4)], -away});
+    }
+    return rays;
+}
+
+TEST(RayPaths, AgreeAmongAllKindsOfShapes) {
+    for (const double size : {1e-8, 1.0, 1e8}) {
+        RandomScene scene(3, size, Vec3(size));
+        std::vector<Ray> rays(700);
+        for (Ray& ray : rays) ray = scene.random_request().ray;
+        rays[5].direction = Vec3(0);
+        rays[70].origin.x = std::nan("");
+        rays.back().max_distance = 0;
+        for (const QueryOptions& options : {QueryOptions{}, {0xf0, true}, {all_layers, false, StartInside::report}})
+            EXPECT_GT(count_of(expect_one_answer(scene.world, rays, options)), 100);
+    }
+}
+
+TEST(RayPaths, TheFirstTriangleAndTheFirstObjectWinATie) {
+    const Mesh grid = grid_mesh(Vec3(0), {0, 0, 16}, {16, 0, 0}, 16);
+    const std::vector<Instance> copies(40, {make_collider({MeshShape(grid)})});
+    std::vector<Ray> rays;
+    for (const Vec3& vertex : grid.vertices) rays.push_back({vertex + Vec3(0, 4, 0), {0, -1, 0}});
+    const Hits hits = expect_one_answer(World(copies), rays, {.backfaces = true});
+    for (std::uint32_t vertex = 0; vertex < hits.size(); ++vertex) {
+        const auto first = std::ranges::find_if(
+            grid.triangles, [&](const Triangle& corners) { return std::ranges::count(corners, vertex) > 0; });
+        EXPECT_EQ(must(hits[vertex]).triangle, first - grid.triangles.begin());
+        EXPECT_EQ(must(hits[vertex]).object, 0U);
+    }
+}
+
+TEST(RayPaths, AgreeAtTheEdgesOfALoneMesh) {
+    Random random(4);
+    const Mesh ball = sphere_mesh({Vec3(3), 1}, 40);
+    const std::vector<Ray> rays = rays_at_features(ball, {}, random, 2000);
+    EXPECT_GT(count_of(expect_one_answer(World(make_collider({MeshShape(ball)})), rays, {.backfaces = true})), 1900);
+    EXPECT_EQ(count_of(expect_one_answer(World(), rays, {})), 0);
+}
+
+TEST(RayPaths, AHullsPlanesGiveTheHitOfItsTriangles) {
+    Random random(6);
+    std::vector<Vec3> rock(48), sheet(9), needle(12);
+    for (Vec3& point : rock) point = random.direction() * Vec3(3, 2, 1.5);
+    for (Vec3& point : sheet) point = random.in_ball(1) * Vec3(1, 0, 1);
+    for (Vec3& point : needle) point = random.in_ball(1) * Vec3(1, 1e-5, 1e-5) + 50.0;
+    for (const std::vector<Vec3>& points : {rock, sheet, needle, box_mesh(Box{Vec3(0), Vec3(1)}).vertices,
+                                            cylinder_mesh({Vec3(0), {0, 1, 0}, 1}).vertices}) {
+        const Hull hull = must(Hull::around(points));
+        for (const Transform& transform : {Transform{}, {Vec3(1e6, 2, 3), random.rotation(), {2, -0.5, 1}}}) {
+            const Affine place = transform.affine();
+            const std::vector<Ray> rays = rays_at_features(hull.mesh(), place, random, 600);
+            const Hits hits = expect_one_answer(World(std::array{Instance{make_collider({hull}), place}}), rays, {});
+            const World triangles(std::array{Instance{make_collider({MeshShape(hull.mesh())}), place}});
+            for (std::size_t i = 0; i < rays.size(); ++i) {
+                std::optional<Hit> expected = raycast(triangles, rays[i]);
+                if (expected) expected->triangle = no_triangle;
+                ASSERT_EQ(fields_of(hits[i]), fields_of(expected)) << points.size() << " points, ray " << i;
+            }
+            EXPECT_GT(count_of(hits), 200);
+        }
+    }
+}
+
+// Shells within shells, each of which a ray has to enter, fill every list that a traversal has.
+TEST(RayPaths, AgreeWithRaycastAllWhereEveryBoxIsMet) {
+    Random random(8);
+    std::vector<Instance> shells, crowd;
+    const ColliderPtr ball = make_collider({Sphere{Vec3(0), 1}});
+    for (int i = 0; i < 1500; ++i) shells.push_back({ball, {Mat3(std::pow(1.02, i)), Vec3(0)}});
+    for (int i = 0; i < 6000; ++i) crowd.push_back({ball, {Mat3(0.2), random.in_ball(6)}});
+    for (const World& world : {World(shells), World(crowd)}) {
+        std::vector<Ray> rays = rays_at(Aabb::around(Vec3(0), Vec3(0.6)), 60);
+        for (Ray& ray : rays) ray.origin -= ray.direction * (random.index(2) == 0 ? 20.0 : -1.0);
+        const Hits hits = expect_one_answer(world, rays, {});
+        std::vector<Hit> all;
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            raycast_all(world, rays[i], all);
+            EXPECT_EQ(fields_of(hits[i]), fields_of(all.empty() ? std::nullopt : std::optional(all[0])));
+        }
+        EXPECT_GT(count_of(hits), 30);
+    }
+}
+
+TEST(TriangleTree, BoundsUnderATransformHoldTheMeshTightly) {
+    Random random(2);
+    Mesh mesh = sphere_mesh({Vec3(100), 1}, 60);
+    for (Vec3& vertex : mesh.vertices) vertex += random.in_ball(0.1);
+    const MeshShape shape(mesh);
+    for (int i = 0; i < 50; ++i) {
+        const Quat turn = i % 5 == 0 ? angleAxis(random.uniform(0, 0.01), random.direction()) : random.rotation();
+        const Affine place = Transform{random.in_ball(9), turn, random.in_box({Vec3(-2), Vec3(2)})}.affine();
+        Aabb exact;
+        for (const Vec3& vertex : mesh.vertices) exact.grow(place(vertex));
+        const Aabb box = shape.tree().bounds_under(place);
+        const Vec3 spare = min(exact.min - box.min, box.max - exact.max);
+        EXPECT_GE(min_component(spare), 0);
+        EXPECT_LT(max_component(box.size() - exact.size()), 0.02 * exact.diagonal());
+    }
+}
+
+}  // namespace
+}  // namespace hitlab::test
