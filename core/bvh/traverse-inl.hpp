@@ -67,8 +67,12 @@ HWY_INLINE void assign(Vec3& to, const Vec3& from) {
 /// A line as the float kernels take it. Floats cannot aim from far away, so a distant origin first moves up to the
 /// tree, in doubles.
 struct NearLine {
+    /// In sizes of the tree.
+    static constexpr int farthest = 128;
+
     Vec3 start;          ///< Relative to the tree's origin.
     double skipped = 0;  ///< The line's parameter there.
+    double lost = 0;     ///< By rounding, on the way there.
     /// How far a float kernel that works from `start` may misplace a point within `margin` of the tree.
     double error;
 
@@ -76,13 +80,14 @@ struct NearLine {
         : start(origin - bvh.origin) {
         const double size = bvh.reach + margin;
         double offset = max_magnitude(start);
-        if (HWY_UNLIKELY(offset > 128 * size)) {
+        if (HWY_UNLIKELY(offset > farthest * size)) {
             const double speed_squared = length_squared(direction);
             skipped = std::max(0.0, (-dot(start, direction) - 2 * size * std::sqrt(speed_squared)) / speed_squared);
             start += direction * skipped;
+            lost = 0x1p-49 * offset;
             offset = max_magnitude(start);
         }
-        error = float_error * (offset + size);
+        error = float_error * (offset + size) + lost;
     }
 };
 
@@ -101,32 +106,48 @@ public:
 
     /// The same in place, since a copy of values that were only just written stalls the processor.
     HWY_INLINE void aim(const Bvh& bvh, const Vec3& origin, const Vec3& direction, const Vec3& margin) {
+        if (HWY_LIKELY(aim_from_near(bvh, origin - bvh.origin, direction, margin))) return;
         const NearLine line(bvh, origin, direction, max_component(margin));
+        aim_from_near(bvh, line.start, direction, margin + line.lost);
         skipped_ = line.skipped;
-        error_ = line.error;
+        least_error_ += line.lost;
+    }
+
+    /// For a `start` that is relative to the tree's origin. False if that is too far away for floats to aim from.
+    HWY_INLINE bool aim_from_near(const Bvh& bvh, const Vec3& start, const Vec3& direction, const Vec3& margin) {
         const Axes d;
-        const auto slowest = hn::Set(d, static_cast<float>(1e-12 * max_magnitude(direction)));
-        unsigned backward = 0;
+        const double size = bvh.reach + max_component(margin);
+        const auto sizes = hn::Set(d, static_cast<float>(size));
+        // No rate may overflow, also when it is multiplied by a coordinate.
+        const auto slowest = hn::MulAdd(sizes, hn::Set(d, 1e-30F), hn::Set(d, 1e-37F));
+        unsigned backward = 0, is_near = 0;
         for (int i = 0; i < 4; i += static_cast<int>(hn::MaxLanes(d))) {
-            const auto from = lanes_of(line.start, i), speed = lanes_of(direction, i);
-            const auto rate = hn::Set(d, 1.0F) / (speed + hn::CopySignToAbs(slowest, speed));
-            const auto widening = lanes_of(margin + line.error, i) * hn::Abs(rate);
+            const auto from = lanes_of(start, i), speed = lanes_of(direction, i);
+            const auto moving = speed + hn::CopySignToAbs(slowest, speed);
+            const auto rate = hn::Set(d, 1.0F) / moving;
+            // The first node waits for all of this, so each axis has an error of its own, which needs no maximum.
+            const auto room = hn::MulAdd(hn::Abs(from) + sizes, hn::Set(d, float{float_error}), lanes_of(margin, i));
+            const auto widening = room * hn::Abs(rate);
             hn::Store(from, d, &from_[i]);
             hn::Store(speed, d, &speed_[i]);
             hn::Store(rate, d, &rate_[i]);
+            hn::Store(room, d, &room_[i]);
             hn::Store(hn::MulAdd(from, rate, widening), d, &near_shift_[i]);
             hn::Store(hn::MulSub(from, rate, widening), d, &far_shift_[i]);
-            backward |= bits_of(hn::Lt(hn::CopySignToAbs(hn::Set(d, 1.0F), speed), hn::Zero(d)), d) << i;
+            backward |= bits_of(hn::Lt(moving, hn::Zero(d)), d) << i;
+            is_near |= bits_of(hn::Le(hn::Abs(from), sizes * hn::Set(d, float{NearLine::farthest})), d) << i;
         }
-        HWY_UNROLL(3)
-        for (unsigned axis = 0; axis < 3; ++axis) {
-            near_row_[axis] = (2 * axis + (backward >> axis & 1)) * BvhNode::width;
-            far_row_[axis] = near_row_[axis] ^ BvhNode::width;
-        }
+        rows_ = rows_by_signs[backward & 7];
+        skipped_ = 0;
+        least_error_ = float_error * size;
+        return is_near == 15;
     }
 
     /// The key that stands for a parameter on the caller's line.
     [[nodiscard]] HWY_INLINE float key(double t) const { return static_cast<float>(t - skipped_); }
+
+    /// One that is a key already.
+    [[nodiscard]] static HWY_INLINE float key(float known) { return known; }
 
     struct Meeting {
         Floats keys;  ///< They mean something only where it is met.
@@ -154,9 +175,26 @@ public:
     [[nodiscard]] const AxisValues& speed() const { return speed_; }
     [[nodiscard]] const AxisValues& rate() const { return rate_; }
     /// How far a float kernel that works from start() may misplace a point of the tree.
-    [[nodiscard]] double error() const { return error_; }
+    [[nodiscard]] double error() const { return float_error * max_magnitude(start()) + least_error_; }
+    /// The same with the margin, for each axis.
+    [[nodiscard]] const AxisValues& room() const { return room_; }
 
 private:
+    /// Where in a node the planes are that the line crosses first and last on each axis.
+    struct alignas(32) Rows {
+        std::array<std::uint32_t, 3> near, far;
+    };
+    static constexpr auto rows_by_signs = [] {
+        std::array<Rows, 8> table{};
+        for (unsigned signs = 0; signs < table.size(); ++signs) {
+            for (unsigned axis = 0; axis < 3; ++axis) {
+                table[signs].near[axis] = (2 * axis + (signs >> axis & 1)) * BvhNode::width;
+                table[signs].far[axis] = table[signs].near[axis] ^ BvhNode::width;
+            }
+        }
+        return table;
+    }();
+
     using AxesInDoubles = hn::CappedTag<double, 4>;
     using Axes = hn::Rebind<float, AxesInDoubles>;
 
@@ -172,20 +210,18 @@ private:
         return hn::Max(hn::Max(near(node, 0, i), near(node, 1, i)), hn::Max(near(node, 2, i), hn::Zero(Lanes())));
     }
     [[nodiscard]] HWY_INLINE Floats near(const BvhNode& node, int axis, int lane) const {
-        return crossing(node.planes[0].data() + near_row_[axis] + lane, rate_[axis], near_shift_[axis]);
+        return crossing(node.planes[0].data() + rows_.near[axis] + lane, rate_[axis], near_shift_[axis]);
     }
     [[nodiscard]] HWY_INLINE Floats far(const BvhNode& node, int axis, int lane) const {
-        return crossing(node.planes[0].data() + far_row_[axis] + lane, rate_[axis], far_shift_[axis]);
+        return crossing(node.planes[0].data() + rows_.far[axis] + lane, rate_[axis], far_shift_[axis]);
     }
     static HWY_INLINE Floats crossing(const float* planes, float rate, float shift) {
         return hn::MulSub(hn::Load(Lanes(), planes), hn::Set(Lanes(), rate), hn::Set(Lanes(), shift));
     }
 
-    AxisValues rate_, near_shift_, far_shift_;
-    std::array<std::uint32_t, 3> near_row_, far_row_;
-    AxisValues from_, speed_;
-    double skipped_;
-    double error_;
+    Rows rows_;
+    AxisValues rate_, near_shift_, far_shift_, from_, speed_, room_;
+    double skipped_, least_error_;
 };
 
 /// Finds the boxes near a point. A box's key is at most its distance.

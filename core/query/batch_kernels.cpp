@@ -32,8 +32,8 @@ constexpr std::size_t fewest_rays = 48;
 
 /// A ray that is under way.
 struct Flight {
-    MeshRay mesh_ray;
-    LineProbe line;
+    LineProbe line, mesh_line;
+    TriangleHit on_mesh;
     Vec3 origin, direction;
     double slack;
     FirstHit first;
@@ -41,6 +41,8 @@ struct Flight {
     /// The triangles of its leaf that the floats have left.
     unsigned candidates;
     Descent in_mesh, in_world;
+
+    [[nodiscard]] Leaf leaf() const { return on_mesh.tree().leaf(in_mesh.leaf()); }
 };
 
 class Queue {
@@ -151,7 +153,7 @@ private:
                     cast_alone(flight);
                     continue;
                 }
-                (flight->*Which).open(is_world ? flight->line : flight->mesh_ray.line());
+                (flight->*Which).open(is_world ? flight->line : flight->mesh_line);
                 choosing(flight);
             }
         }
@@ -174,7 +176,7 @@ private:
             if constexpr (is_world) {
                 prefetch(&world_.placed(leaf), 2);
             } else {
-                prefetch(flight->mesh_ray.tree().leaf(leaf).float_row(0), 4);
+                prefetch(flight->on_mesh.tree().leaf(leaf).float_row(0), 4);
             }
             at_leaf(flight, is_leaf);
             at_end(flight, current == Descent::end);
@@ -194,9 +196,11 @@ private:
             const PlacedMesh* mesh = std::get_if<PlacedMesh>(&world_.placed(object));
             if (mesh && world_.is_in(object, options_.layers)) {
                 const double limit = flight->first.best.distance;
-                const Sides sides = options_.backfaces ? Sides::both : Sides::front;
-                flight->mesh_ray.start(*mesh, flight->origin, flight->direction, flight->slack, sides, limit);
-                flight->in_mesh.start(mesh->tree->bvh(), flight->mesh_ray.line().key(limit));
+                const LocalRay local = LocalRay::in(*mesh, flight->origin, flight->direction);
+                flight->mesh_line.aim(mesh->tree->bvh(), local.origin, local.direction,
+                                      margin_in(*mesh, flight->slack));
+                flight->on_mesh = {*mesh, limit};
+                flight->in_mesh.start(mesh->tree->bvh(), flight->mesh_line.key(limit));
                 entering(flight);
             } else {
                 test_whole(*flight, object);
@@ -212,6 +216,7 @@ private:
         if (test_object(world_, object, options_.layers, query, best)) take_hit(flight, best);
     }
 
+    [[nodiscard]] Sides sides() const { return options_.backfaces ? Sides::both : Sides::front; }
     [[nodiscard]] Queue& past_object() { return is_lone_ ? in_world_.at_end : in_world_.choosing; }
 
     HWY_INLINE void take_hit(Flight& flight, const Best& best) const {
@@ -223,7 +228,7 @@ private:
         {
             Adder with_candidates(at_triangles_), without(in_meshes_.choosing);
             for (Flight* flight : in_meshes_.at_leaf.take()) {
-                flight->candidates = flight->mesh_ray.candidates(flight->mesh_ray.tree().leaf(flight->in_mesh.leaf()));
+                flight->candidates = RayFilter(flight->mesh_line, sides()).candidates(flight->leaf());
                 with_candidates(flight, flight->candidates != 0);
                 without(flight, flight->candidates == 0);
             }
@@ -232,7 +237,7 @@ private:
         const auto flights = at_triangles_.take();
         Adder again(at_triangles_);
         for (Flight* flight : flights) {
-            prefetch_doubles(flight->mesh_ray.tree().leaf(flight->in_mesh.leaf()));
+            prefetch_doubles(flight->leaf());
             again(flight);
         }
     }
@@ -240,9 +245,9 @@ private:
     HWY_NOINLINE HITLAB_FLATTEN void test_triangles() {
         Adder tested(in_meshes_.choosing);
         for (Flight* flight : at_triangles_.take()) {
-            MeshRay& ray = flight->mesh_ray;
-            if (ray.test(flight->in_mesh.leaf(), flight->candidates))
-                flight->in_mesh.set_limit(ray.line().key(ray.nearest()));
+            const ExactRay ray{flight->origin, flight->direction, flight->slack};
+            if (flight->on_mesh.test(ray, sides(), flight->leaf(), flight->candidates))
+                flight->in_mesh.set_limit(flight->mesh_line.key(flight->on_mesh.distance()));
             tested(flight);
         }
     }
@@ -251,13 +256,13 @@ private:
         {
             Adder with_hit(sorting_), past(past_object());
             for (Flight* flight : in_meshes_.at_end.take()) {
-                with_hit(flight, flight->mesh_ray.has_hit());
+                with_hit(flight, flight->on_mesh.exists());
                 past(flight);
             }
         }
         for (Flight* flight : sorting_.take()) {
-            const MeshRay& ray = flight->mesh_ray;
-            take_hit(*flight, {ray.nearest(), ray.normal(flight->direction), 0, ray.triangle()});
+            const TriangleHit& hit = flight->on_mesh;
+            take_hit(*flight, {hit.distance(), hit.normal(flight->direction), 0, hit.triangle()});
         }
     }
 

@@ -17,6 +17,12 @@
 #else
 #define HITLAB_FLATTEN HWY_FLATTEN
 #endif
+// For a lambda, which flattening does not reach.
+#if defined(__GNUC__) && !defined(HITLAB_SANITIZED)
+#define HITLAB_INLINED __attribute__((always_inline))
+#else
+#define HITLAB_INLINED
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace hitlab::HWY_NAMESPACE {
@@ -125,17 +131,12 @@ private:
     HWY_NOINLINE HITLAB_FLATTEN bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const
         requires(!Swept)
     {
-        const TriangleTree& tree = *mesh.tree;
-        MeshRay ray;
-        ray.start(mesh, origin, direction, slack, faces, best.distance);
-        const auto visit = [&](std::uint32_t code) HWY_ATTR {
-            const Leaf leaf = tree.leaf(code);
-            prefetch_doubles(leaf);
-            tally.shapes(leaf.count());
-            return ray.test(code, ray.candidates(leaf)) && stop_at_any ? -infinity : ray.nearest();
-        };
-        traverse(tree.bvh(), ray.line(), best.distance, tally, visit, prefetch_in(tree));
-        return ray.has_hit() && best.take({ray.nearest(), ray.normal(direction)}, ray.triangle());
+        const LocalRay local = LocalRay::in(mesh, origin, direction);
+        const LineProbe line(mesh.tree->bvh(), local.origin, local.direction, margin_in(mesh, slack));
+        const auto exact_ray = [&] { return ExactRay{origin, direction, slack}; };
+        TriangleHit hit(mesh, best.distance);
+        return hit.search(line, exact_ray, faces, stop_at_any, tally) &&
+               best.take({hit.distance(), hit.normal(direction)}, hit.triangle());
     }
 
     HWY_NOINLINE HITLAB_FLATTEN bool test_triangles(const PlacedMesh& mesh, Sides faces, Best& best) const

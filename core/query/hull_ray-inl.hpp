@@ -56,7 +56,7 @@ HWY_INLINE std::optional<std::size_t> last_face_entered(const HullRows& hull, co
     return std::min<std::size_t>(stored[std::countr_zero(bits_of(hn::Eq(enter, last)))], hull.face_count() - 1);
 }
 
-/// As a MeshRay at the front faces of `surface`, which is a hull's.
+/// As a search of the front faces of `surface`, which is a hull's.
 template <class Tally>
 HWY_INLINE HullEntry enter_by_planes(const PlacedMesh& surface, const Vec3& origin, const Vec3& direction, double slack,
                                      double limit, Tally& tally) {

@@ -63,8 +63,9 @@ void sort_hits(std::vector<Hit>& hits) {
     }
 }
 
-HITLAB_FLATTEN std::optional<Hit> cast_first(const World& world, const Ray& ray, double radius,
-                                             const QueryOptions& options, bool stop_at_any, QueryStats* stats) {
+HWY_NOINLINE HITLAB_FLATTEN std::optional<Hit> cast_first_anywhere(const World& world, const Ray& ray, double radius,
+                                                                   const QueryOptions& options, bool stop_at_any,
+                                                                   QueryStats* stats) {
     std::optional<Hit> hit;
     with_cast(ray, radius, options, stop_at_any, stats, [&](const auto& query) HWY_ATTR {
         FirstHit first{{reach_of(ray, query.slack)}};
@@ -84,15 +85,50 @@ HITLAB_FLATTEN std::optional<Hit> cast_first(const World& world, const Ray& ray,
     return hit;
 }
 
+/// For the commonest ray of fitting, scoring and measuring: one that starts near a model that is alone and upright.
+/// The floats start on it as it is, and only a hit pays for the doubles. That saves a tenth on a small model.
+HWY_NOINLINE HITLAB_FLATTEN std::optional<Hit> cast_at_lone_mesh(const World& world, const PlacedMesh& mesh,
+                                                                 const Ray& ray, const QueryOptions& options,
+                                                                 bool stop_at_any) {
+    const Bvh& bvh = mesh.tree->bvh();
+    const Vec3& position = mesh.space.position;
+    const Vec3 margin(4 * double_error * max_component(absolute(position) + absolute(bvh.origin)));
+    LineProbe line;
+    if (!is_nearly_unit(ray.direction) || !(ray.max_distance > 0) ||
+        !line.aim_from_near(bvh, ray.origin - position - bvh.origin, ray.direction, margin))
+        return cast_first_anywhere(world, ray, 0, options, stop_at_any, nullptr);
+
+    Vec3 direction;
+    const auto exact_ray = [&]() HWY_ATTR {
+        assign(direction, made_unit(ray.direction));
+        return ExactRay{ray.origin, direction, slack_at(ray.origin, 0)};
+    };
+    const NoTally tally;
+    TriangleHit hit(mesh, reach_of(ray, slack_at(ray.origin, 0)));
+    if (!hit.search(line, exact_ray, options.backfaces ? Sides::both : Sides::front, stop_at_any, tally))
+        return std::nullopt;
+    return Hit{hit.distance(), ray.origin + direction * hit.distance(), hit.normal(direction), 0, 0, hit.triangle()};
+}
+
+std::optional<Hit> cast_first(const World& world, const Ray& ray, double radius, const QueryOptions& options,
+                              bool stop_at_any, QueryStats* stats) {
+    const PlacedMesh* mesh = is_lone(world) ? std::get_if<PlacedMesh>(&world.placed(0)) : nullptr;
+    if (mesh && mesh->is_upright && radius == 0 && !stats && world.is_in(0, options.layers))
+        return cast_at_lone_mesh(world, *mesh, ray, options, stop_at_any);
+    return cast_first_anywhere(world, ray, radius, options, stop_at_any, stats);
+}
+
 HITLAB_FLATTEN void cast_every(const World& world, const Ray& ray, double radius, const QueryOptions& options,
                                std::vector<Hit>& hits, QueryStats* stats) {
     hits.clear();
     with_cast(ray, radius, options, false, stats, [&](const auto& query) HWY_ATTR {
         const double reach = reach_of(ray, query.slack);
-        traverse_all(world.bvh(), query.probe(world.bvh()), reach, query.tally, [&](ObjectId id) HWY_ATTR {
-            Best best{reach};
-            if (test_object(world, id, options.layers, query, best)) write_hit(hits.emplace_back(), query, best, id);
-        });
+        traverse_all(world.bvh(), query.probe(world.bvh()), reach, query.tally,
+                     [&](ObjectId id) HITLAB_INLINED HWY_ATTR {
+                         Best best{reach};
+                         if (test_object(world, id, options.layers, query, best))
+                             write_hit(hits.emplace_back(), query, best, id);
+                     });
     });
     sort_hits(hits);
 }

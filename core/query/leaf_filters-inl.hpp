@@ -142,41 +142,70 @@ private:
     VertexValues x_, y_, z_;
 };
 
-/// A bit for each triangle that a line may pass through. It looks along the line as ShearedRay does.
-HWY_INLINE unsigned ray_candidates(const Leaf& leaf, const LineProbe& line, double slack, Sides sides) {
-    const Lanes d;
-    const AxisValues &from = line.from(), &speed = line.speed();
-    const glm::ivec3 axes = ShearedRay::axes_along({speed[0], speed[1], speed[2]});
-    const VertexValues z = load_row(leaf, axes.z);
-    const auto across = [&](int axis) HWY_ATTR {
-        const float shear = speed[axis] * line.rate()[axes.z];
-        const Floats crossing = hn::Set(d, from[axis] - shear * from[axes.z]);
-        VertexValues values = load_row(leaf, axis);
-        HWY_UNROLL(4)
-        for (std::size_t i = 0; i < z.size(); ++i)
-            values[i] = hn::NegMulAdd(hn::Set(d, shear), z[i], values[i]) - crossing;
-        return values;
-    };
-    const VertexValues x = across(axes.x), y = across(axes.y);
-    const Floats error = splat(3 * (line.error() + slack));
-    unsigned kept = 0;
-    HWY_UNROLL(2)
-    for (int i = 0; i < TriangleTree::leaf_size; i += lane_count) {
-        const auto corner = [&](int which) HWY_ATTR {
-            const CornerPicker picker(leaf, which, i);
-            return Points{picker.pick(x), picker.pick(y), hn::Zero(d)};
+/// Looks along a line as ShearedRay does.
+class RayFilter {
+public:
+    /// The line's margin must cover the width of that ray's edges.
+    HWY_INLINE RayFilter(const LineProbe& line, Sides sides)
+        : axes_(ShearedRay::axes_along({line.speed()[0], line.speed()[1], line.speed()[2]})),
+          rate_(line.rate()[axes_.z]),
+          depth_(line.from()[axes_.z]),
+          shear_(line.speed()[axes_.x] * rate_, line.speed()[axes_.y] * rate_),
+          crossing_(line.from()[axes_.x] - shear_.x * depth_, line.from()[axes_.y] - shear_.y * depth_),
+          error_(3 * larger(larger(line.room()[0], line.room()[1]), line.room()[2])),
+          sides_(sides) {}
+
+    /// The line's key is no more than this where it hits a triangle.
+    [[nodiscard]] HWY_INLINE float last_key(const Leaf& leaf, int lane) const {
+        const auto key = [&](int corner) {
+            return (leaf.float_row(axes_.z)[leaf.place(lane, corner)] - depth_) * rate_;
         };
-        const Points a = corner(0), b = corner(1), c = corner(2);
-        const Floats u = cross_xy(c, b);
-        const Floats v = cross_xy(a, c);
-        const Floats w = cross_xy(b, a);
-        const Floats tolerance = error * (size_xy(a) + size_xy(b) + (size_xy(c) + error));
-        Floats outside = hn::Neg(min3(u, v, w));
-        if (sides == Sides::both) outside = hn::Min(outside, max3(u, v, w));
-        kept |= bits_of(hn::Le(outside, tolerance)) << i;
+        return larger(larger(key(0), key(1)), key(2)) + error_ * std::abs(rate_);
     }
-    return kept & leaf.lanes();
-}
+
+    /// A bit for each triangle that the line may pass through.
+    [[nodiscard]] HWY_INLINE unsigned candidates(const Leaf& leaf) const {
+        const Lanes d;
+        VertexValues x = load_row(leaf, axes_.x);
+        VertexValues y = load_row(leaf, axes_.y);
+        const VertexValues z = load_row(leaf, axes_.z);
+        HWY_UNROLL(4)
+        for (std::size_t i = 0; i < z.size(); ++i) {
+            x[i] = hn::NegMulAdd(hn::Set(d, shear_.x), z[i], x[i] - hn::Set(d, crossing_.x));
+            y[i] = hn::NegMulAdd(hn::Set(d, shear_.y), z[i], y[i] - hn::Set(d, crossing_.y));
+        }
+        const Floats error = hn::Set(d, error_);
+        unsigned kept = 0;
+        HWY_UNROLL(2)
+        for (int i = 0; i < TriangleTree::leaf_size; i += lane_count) {
+            const auto corner = [&](int which) HWY_ATTR {
+                const CornerPicker picker(leaf, which, i);
+                return Points{picker.pick(x), picker.pick(y), hn::Zero(d)};
+            };
+            const Points a = corner(0), b = corner(1), c = corner(2);
+            const Floats u = cross_xy(c, b);
+            const Floats v = cross_xy(a, c);
+            const Floats w = cross_xy(b, a);
+            const Floats tolerance = error * (size_xy(a) + size_xy(b) + (size_xy(c) + error));
+            Floats outside = hn::Neg(min3(u, v, w));
+            if (sides_ == Sides::both) outside = hn::Min(outside, max3(u, v, w));
+            kept |= bits_of(hn::Le(outside, tolerance)) << i;
+        }
+        return kept & leaf.lanes();
+    }
+
+private:
+    static HWY_INLINE float larger(float a, float b) { return a < b ? b : a; }
+
+    glm::ivec3 axes_;
+    /// Of the line along its main axis.
+    float rate_, depth_;
+    glm::vec2 shear_;
+    /// Where the line crosses the plane through the tree's origin that lies across that axis.
+    glm::vec2 crossing_;
+    float error_;
+    Sides sides_;
+};
 
 /// Bounds each triangle's distance from a point on both sides. Any point of a triangle gives an upper bound, and its
 /// least height along any direction a lower one. So a poor guess at the nearest point, as on a sliver, only keeps more.

@@ -34,75 +34,92 @@ struct LocalRay {
     Vec3 origin, direction;
 
     static HWY_INLINE LocalRay in(const PlacedMesh& mesh, const Vec3& origin, const Vec3& direction) {
-        const Vec3 offset = origin - mesh.space.position;
-        if (mesh.is_upright) return {offset, {direction.x, direction.y, direction.z}};
-        return {mesh.space.to_local * offset, mesh.space.to_local * direction};
+        Vec3 start = origin - mesh.space.position, along(direction.x, direction.y, direction.z);
+        if (!mesh.is_upright) {
+            assign(start, mesh.space.to_local * start);
+            assign(along, mesh.space.to_local * along);
+        }
+        return {{start.x, start.y, start.z}, {along.x, along.y, along.z}};
     }
 };
 
-/// A ray on its way through a mesh, and the nearest triangle that it has hit.
-class MeshRay {
-public:
-    /// Within `slack` of a triangle, the ray starts on it. Hits beyond `limit` do not count.
-    HWY_INLINE void start(const PlacedMesh& mesh, const Vec3& origin, const Vec3& direction, double slack, Sides sides,
-                          double limit) {
-        const auto [local_origin, local_direction] = LocalRay::in(mesh, origin, direction);
-        slack_ = slack_in(mesh, local_origin, slack);
-        line_.aim(mesh.tree->bvh(), local_origin, local_direction, Vec3(slack_));
-        mesh_ = &mesh;
-        assign(origin_, local_origin);
-        assign(direction_, local_direction);
-        outer_slack_ = slack;
-        nearest_ = limit;
-        sides_ = sides;
-        lane_ = -1;
-    }
+/// The margin that a LineProbe needs for a ray's `slack`. Its own error covers the part that grows with the distance.
+HWY_INLINE Vec3 margin_in(const PlacedMesh& mesh, double slack) {
+    return Vec3(slack_in(mesh, mesh.tree->bvh().origin, slack));
+}
 
-    [[nodiscard]] const TriangleTree& tree() const { return *mesh_->tree; }
-    [[nodiscard]] const LineProbe& line() const { return line_; }
-    [[nodiscard]] HWY_INLINE unsigned candidates(const Leaf& leaf) const {
-        return ray_candidates(leaf, line_, slack_, sides_);
-    }
+/// A ray as the exact tests take it.
+struct ExactRay {
+    const Vec3& origin;
+    const Vec3& direction;  ///< Unit length.
+    double slack;           ///< Within this of a triangle, it starts on it.
+};
+
+/// The nearest of a mesh's triangles that a ray has hit.
+class TriangleHit {
+public:
+    TriangleHit() = default;
+    /// Hits beyond `limit` do not count.
+    TriangleHit(const PlacedMesh& mesh, double limit) : mesh_(&mesh), distance_(limit) {}
 
     /// The exact test of some triangles of a leaf. True if one of them is the nearest so far. Of two that are equally
     /// near the first in the mesh counts, so that the order of the search does not matter.
-    HWY_INLINE bool test(std::uint32_t code, unsigned lanes) {
+    HWY_INLINE bool test(const ExactRay& outer, Sides sides, const Leaf& leaf, unsigned lanes) {
+        const LocalRay local = LocalRay::in(*mesh_, outer.origin, outer.direction);
+        const ShearedRay ray(local.origin, local.direction, slack_in(*mesh_, local.origin, outer.slack));
         bool is_nearer = false;
-        const Leaf leaf = tree().leaf(code);
         for (; lanes != 0; lanes &= lanes - 1) {
             const int lane = std::countr_zero(lanes);
-            const ShearedRay ray(origin_, direction_, slack_);
             const auto corner = [&](int which) { return leaf.corner(lane, which, {ray.x, ray.y, ray.z}); };
-            const std::optional<double> t = ray.hit_permuted(corner(0), corner(1), corner(2), sides_);
-            if (!t || *t < -outer_slack_) continue;
+            const std::optional<double> t = ray.hit_permuted(corner(0), corner(1), corner(2), sides);
+            if (!t || *t < -outer.slack) continue;
             const double ahead = std::max(*t, 0.0);
-            if (!(ahead < nearest_) && (ahead != nearest_ || (has_hit() && triangle() < leaf.triangle(lane)))) continue;
-            nearest_ = ahead;
-            code_ = code;
+            const auto wins_tie = [&] { return !exists() || leaf.triangle(lane) < triangle(); };
+            if (!(ahead < distance_ || (ahead == distance_ && wins_tie()))) continue;
+            distance_ = ahead;
+            leaf_ = leaf;
             lane_ = lane;
             is_nearer = true;
         }
         return is_nearer;
     }
 
-    [[nodiscard]] bool has_hit() const { return lane_ >= 0; }
-    [[nodiscard]] double nearest() const { return nearest_; }
-    [[nodiscard]] std::uint32_t triangle() const { return tree().leaf(code_).triangle(lane_); }
-    /// Of the hit, in the caller's space, and against `direction` there.
+    /// Walks the whole tree along `line`. Most rays end without an exact test, so only then is `exact_ray()` called.
+    template <class Tally, class MakeRay>
+    HWY_INLINE bool search(const LineProbe& line, const MakeRay& exact_ray, Sides sides, bool stop_at_any,
+                           Tally& tally) {
+        const TriangleTree& tree = *mesh_->tree;
+        const RayFilter filter(line, sides);
+        // A direction that is only nearly of unit length gives keys that are only nearly distances.
+        constexpr double stretch = 1 + 1e-5;
+        const auto visit = [&](std::uint32_t code) HWY_ATTR {
+            const Leaf leaf = tree.leaf(code);
+            prefetch_doubles(leaf);
+            tally.shapes(leaf.count());
+            const unsigned lanes = filter.candidates(leaf);
+            if (lanes == 0 || !test(exact_ray(), sides, leaf, lanes)) return line.key(distance_ * stretch);
+            // The floats' bound is there long before the exact distance is, and nearly always ends the walk as well.
+            return stop_at_any ? -BvhBox::far : filter.last_key(leaf, lane_);
+        };
+        traverse(tree.bvh(), line, distance_ * stretch, tally, visit, prefetch_in(tree));
+        return exists();
+    }
+
+    [[nodiscard]] const TriangleTree& tree() const { return *mesh_->tree; }
+    [[nodiscard]] bool exists() const { return lane_ >= 0; }
+    [[nodiscard]] double distance() const { return distance_; }
+    [[nodiscard]] std::uint32_t triangle() const { return leaf_.triangle(lane_); }
+    /// In the space outside, and against `direction` there.
     [[nodiscard]] HWY_INLINE Vec3 normal(const Vec3& direction) const {
-        const Leaf leaf = tree().leaf(code_);
-        return normal_against(*mesh_, {leaf.corner(lane_, 0), leaf.corner(lane_, 1), leaf.corner(lane_, 2)}, direction);
+        return normal_against(*mesh_, {leaf_.corner(lane_, 0), leaf_.corner(lane_, 1), leaf_.corner(lane_, 2)},
+                              direction);
     }
 
 private:
-    LineProbe line_;
-    const PlacedMesh* mesh_;
-    Vec3 origin_, direction_;
-    double slack_, outer_slack_;
-    double nearest_;
-    std::uint32_t code_;
-    int lane_;
-    Sides sides_;
+    const PlacedMesh* mesh_ = nullptr;
+    double distance_ = 0;
+    Leaf leaf_{nullptr};
+    int lane_ = -1;
 };
 
 }  // namespace hitlab::HWY_NAMESPACE

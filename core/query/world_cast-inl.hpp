@@ -17,15 +17,24 @@ struct NoTally {
     void shapes(std::size_t /*count*/) const {}
 };
 
+/// Nearly every direction is of unit length but for rounding.
+HWY_INLINE bool is_nearly_unit(const Vec3& direction) {
+    return std::abs(length_squared(direction) - 1) < 4e-6;
+}
+
+/// For those, a series is as exact as a root, and faster.
+HWY_INLINE Vec3 made_unit(const Vec3& nearly_unit) {
+    const double excess = length_squared(nearly_unit) - 1;
+    return nearly_unit * (1 - excess * (0.5 - 0.375 * excess));
+}
+
 /// Nothing if the ray goes nowhere.
 HWY_INLINE std::optional<Vec3> unit_direction(const Ray& ray, double radius) {
     Vec3 direction = ray.direction;
-    double size = length_squared(direction);
-    if (const double excess = size - 1; std::abs(excess) < 4e-6) {
-        // Nearly every direction is unit length but for rounding. For those, a series is as exact as a root, and
-        // faster.
-        direction *= 1 - excess * (0.5 - 0.375 * excess);
+    if (is_nearly_unit(direction)) {
+        direction = made_unit(direction);
     } else {
+        double size = length_squared(direction);
         if (!(size > 1e-200 && size < 1e200)) {
             direction /= max_magnitude(direction);
             size = length_squared(direction);
@@ -88,7 +97,7 @@ struct FirstHit {
 template <class Query>
 HWY_INLINE bool test_object(const World& world, ObjectId id, LayerMask layers, const Query& query, Best& best) {
     if (!world.is_in(id, layers)) return false;
-    return visit_shape(world.placed(id), [&]<class Placed>(const Placed& shape) HWY_ATTR {
+    return visit_shape(world.placed(id), [&]<class Placed>(const Placed& shape) HITLAB_INLINED HWY_ATTR {
         if constexpr (std::is_same_v<Placed, Sphere> || std::is_same_v<Placed, Capsule> || std::is_same_v<Placed, Box>)
             return query.test(shape, best);
         // These tests are not inlined. They get a copy, so that `best` itself can stay in registers.
