@@ -27,6 +27,16 @@ std::string shots_table(const Comparison& comparison) {
     return table + fmt::format("\n* Nothing else is both closer and cheaper for a ray.\n{}\n", comparison.advice);
 }
 
+/// On a terminal, each candidate shows as it comes, until the whole table takes their place.
+Result<Comparison> compare_in_sight(const ColliderPtr& model, double tolerance) {
+    TerminalProgress progress("Comparing");
+    return compare(model, tolerance, progress.get(), [&](const Comparison& so_far) {
+        const Candidate& last = so_far.candidates.back();
+        progress.show(fmt::format("  {:<30}{:>10.3f} agree{:>10} a ray", last.label(), last.fit.score.agreement,
+                                  format_seconds(last.ray_seconds)));
+    });
+}
+
 std::vector<Json::Members> shots_records(const Comparison& comparison) {
     std::vector<Json::Members> records;
     for (std::size_t i = 0; i < comparison.candidates.size(); ++i) {
@@ -156,7 +166,7 @@ private:
     enum class Format : std::uint8_t { table, json, csv };
 
     [[nodiscard]] Result<> for_shots(const Asset& asset) const {
-        HITLAB_TRY(comparison, compare(asset.surface(), contact_.fit.tolerance, TerminalProgress("Comparing").get()));
+        HITLAB_TRY(comparison, compare_in_sight(asset.surface(), contact_.fit.tolerance));
         const PhysicsEngine* engine = contact_.engine;
         if (engine) HITLAB_CHECK(retime_in(comparison, *engine, asset.bounds(), TerminalProgress("Timing").get()));
         print_as_asked(shots_table(comparison), shots_records(comparison),

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+#include <string>
 #include <thread>
 
 #include "core/base/progress.hpp"
@@ -12,9 +14,13 @@ public:
     explicit TerminalProgress(const char* label);
 
     Progress* get() { return &progress_; }
+    /// Shows a line above the bar, for as long as that lasts. It must fit the terminal's width.
+    void show(std::string_view line);
 
 private:
     Progress progress_;
+    std::mutex mutex_;
+    int lines_ = 0;
     std::jthread painter_;
 };
 

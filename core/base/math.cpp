@@ -34,7 +34,7 @@ Mat3 principal_axes(Mat3 symmetric) {
     for (int step = 0; step < 24; ++step) {
         const int p = step % 3;
         const int q = (p + 1) % 3;
-        if (symmetric[p][q] == 0) continue;
+        if (std::abs(symmetric[p][q]) <= 1e-17 * std::abs(symmetric[p][p] - symmetric[q][q])) continue;
         const double angle = 0.5 * std::atan(2 * symmetric[p][q] / (symmetric[p][p] - symmetric[q][q]));
         Mat3 turn(1);
         turn[p][p] = turn[q][q] = std::cos(angle);

@@ -30,7 +30,7 @@ public:
         set_limit(limit);
     }
     /// The end has the rank 0, and must stay within it.
-    HWY_INLINE void set_limit(float limit) { last_rank_ = std::max(Waiting::rank_of(limit), 0); }
+    HWY_INLINE void set_limit(float limit) { last_rank_ = std::max(Waiting::rank_of(limit), Waiting::rank_of(0)); }
 
     [[nodiscard]] bool is_full() const { return top_ == most_forks; }
 

@@ -1,5 +1,4 @@
 // The traversal of a tree in depth, and the two box tests that steer it.
-// Compiled once for each SIMD target: the guard below is Highway's, and lets each pass through.
 
 #if defined(HITLAB_BVH_TRAVERSE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HITLAB_BVH_TRAVERSE_INL
@@ -9,45 +8,17 @@
 #endif
 
 #include <hwy/cache_control.h>
-#include <hwy/highway.h>
 
 #include <bit>
 
+#include "core/base/lanes-inl.hpp"
 #include "core/base/memory.hpp"
 #include "core/bvh/bvh.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hitlab::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-/// Eight floats where the target has them; loops step by `lane_count`.
-using Lanes = hn::CappedTag<float, BvhNode::width>;
-using Floats = hn::Vec<Lanes>;
-using IntLanes = hn::RebindToSigned<Lanes>;
-using Ints = hn::Vec<IntLanes>;
-inline constexpr int lane_count = static_cast<int>(hn::MaxLanes(Lanes()));
-
-HWY_INLINE Floats splat(double value) {
-    return hn::Set(Lanes(), static_cast<float>(value));
-}
-
-template <class Tag = Lanes>
-HWY_INLINE unsigned bits_of(hn::Mask<std::type_identity_t<Tag>> mask, Tag tag = {}) {
-    std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(tag, mask, bytes.data());
-    return bytes[0];
-}
-
-/// Chooses by the sign bit, also that of a zero or a NaN.
-HWY_INLINE Floats by_sign(Floats sign, Floats if_set, Floats if_clear) {
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-    return hn::IfThenElse(hn::RebindMask(Lanes(), hn::Lt(hn::BitCast(IntLanes(), sign), hn::Zero(IntLanes()))), if_set,
-                          if_clear);
-#else
-    return hn::IfNegativeThenElse(sign, if_set, if_clear);
-#endif
-}
+static_assert(BvhNode::width == most_lanes);
 
 /// Probes give each box a key, which says how soon it matters. This is the key of one that does not.
 HWY_INLINE Floats no_key() {
@@ -109,7 +80,7 @@ public:
         if (HWY_LIKELY(aim_from_near(bvh, origin - bvh.origin, direction, margin))) return;
         const NearLine line(bvh, origin, direction, max_component(margin));
         aim_from_near(bvh, line.start, direction, margin + line.lost);
-        skipped_ = line.skipped;
+        key_at_zero_ = 0 - line.skipped;
         least_error_ += line.lost;
     }
 
@@ -138,13 +109,13 @@ public:
             is_near |= bits_of(hn::Le(hn::Abs(from), sizes * hn::Set(d, float{NearLine::farthest})), d) << i;
         }
         rows_ = rows_by_signs[backward & 7];
-        skipped_ = 0;
+        key_at_zero_ = 0;
         least_error_ = float_error * size;
         return is_near == 15;
     }
 
     /// The key that stands for a parameter on the caller's line.
-    [[nodiscard]] HWY_INLINE float key(double t) const { return static_cast<float>(t - skipped_); }
+    [[nodiscard]] HWY_INLINE float key(double t) const { return static_cast<float>(t + key_at_zero_); }
 
     /// One that is a key already.
     [[nodiscard]] static HWY_INLINE float key(float known) { return known; }
@@ -221,7 +192,9 @@ private:
 
     Rows rows_;
     AxisValues rate_, near_shift_, far_shift_, from_, speed_, room_;
-    double skipped_, least_error_;
+    /// Added and not taken away, so that a distance of -0 has a key that orders as 0.
+    double key_at_zero_;
+    double least_error_;
 };
 
 /// Finds the boxes near a point. A box's key is at most its distance.

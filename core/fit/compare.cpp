@@ -3,6 +3,8 @@
 #include <numeric>
 
 #include "core/base/text.hpp"
+#include "core/base/timing.hpp"
+#include "core/fit/search/compound.hpp"
 #include "core/query/request.hpp"
 
 namespace hitlab {
@@ -15,11 +17,21 @@ std::vector<FitOptions> comparison_plan(double tolerance) {
         plan.push_back({.kind = kind, .tolerance = tolerance});
     for (const int triangles : {100, 500, 2000})
         plan.push_back({.kind = simplified, .triangles = triangles, .tolerance = tolerance});
+    // Three rounds of the search for each.
     for (const int parts : {4, 8, 16, 32}) {
         for (const ColliderKind kind : {primitives, boxes, capsules, spheres, hulls})
-            plan.push_back({.kind = kind, .parts = parts, .tolerance = tolerance, .effort = 0.25});
+            plan.push_back(
+                {.kind = kind, .parts = parts, .tolerance = tolerance, .effort = kind == hulls ? 0.25 : 0.16});
     }
     return plan;
+}
+
+/// Lowers a candidate's times to those of one more pass, if that is quicker.
+void time_again(Candidate& candidate, std::span<const Ray> rays, double size) {
+    const World world(candidate.fit.collider);
+    candidate.ray_seconds = std::min(candidate.ray_seconds, seconds_per_query(world, {}, rays, 0));
+    candidate.sweep_seconds =
+        std::min(candidate.sweep_seconds, seconds_per_query(world, {.radius = 0.01 * size}, rays, 0));
 }
 
 bool has_inside(const Candidate& candidate) {
@@ -71,32 +83,34 @@ std::vector<std::size_t> Comparison::best_trade_offs(double Candidate::*cost) co
     return front;
 }
 
-Result<Comparison> compare(const ColliderPtr& model, double tolerance, Progress* progress) {
+Result<Comparison> compare(const ColliderPtr& model, double tolerance, Progress* progress,
+                           const std::function<void(const Comparison&)>& show) {
     Comparison comparison;
     const std::vector<FitOptions> plan = comparison_plan(tolerance);
-    for (std::size_t i = 0;
-         i < plan.size() && (keep_going(progress, static_cast<double>(i) / static_cast<double>(plan.size())) || i == 0);
-         ++i) {
-        HITLAB_TRY(result, fit_to_goal(model, plan[i]));
-        const Candidate candidate{result};
+    // These lines give a standard error of 0.002.
+    const Scorer scorer(model, {tolerance, 40'000});
+    const std::vector<Ray> rays = rays_at(model->bounds(), 4000);
+    search::Groundwork groundwork;
+    for (std::size_t i = 0; i < plan.size(); ++i) {
+        if (!keep_going(progress, static_cast<double>(i) / static_cast<double>(plan.size())) && i > 0) break;
+        const Stopwatch clock;
+        HITLAB_TRY(parts, search::fit_on(groundwork, model, plan[i]));
+        Candidate candidate{{plan[i].kind, make_collider(std::move(parts))}, infinity, infinity};
         // A simple model needs no more parts however many are allowed.
         const auto repeats = [&](const Candidate& other) {
             return other.fit.kind == candidate.fit.kind && other.label() == candidate.label();
         };
-        if (std::ranges::none_of(comparison.candidates, repeats)) comparison.candidates.push_back(candidate);
+        if (std::ranges::any_of(comparison.candidates, repeats)) continue;
+        candidate.fit.score = scorer.score(candidate.fit.collider);
+        candidate.fit.seconds = clock.seconds();
+        time_again(candidate, rays, model->bounds().diagonal());
+        comparison.candidates.push_back(candidate);
+        if (show) show(comparison);
     }
 
     // In turns, so that a busy moment of the machine does not fall on one candidate alone.
-    const std::vector<Ray> rays = rays_at(model->bounds(), 4000);
-    for (int round = 0; round < 3; ++round) {
-        for (Candidate& candidate : comparison.candidates) {
-            const World world(candidate.fit.collider);
-            for (const auto& [seconds, radius] : {std::pair{&candidate.ray_seconds, 0.0},
-                                                  {&candidate.sweep_seconds, 0.01 * model->bounds().diagonal()}}) {
-                *seconds =
-                    std::min(round == 0 ? infinity : *seconds, seconds_per_query(world, {.radius = radius}, rays, 0));
-            }
-        }
+    for (int round = 0; round < 2; ++round) {
+        for (Candidate& candidate : comparison.candidates) time_again(candidate, rays, model->bounds().diagonal());
     }
     recommend(comparison, "hitlab's engine");
     return comparison;

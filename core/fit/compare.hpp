@@ -27,7 +27,9 @@ struct Comparison {
 void recommend(Comparison& comparison, std::string_view engine);
 
 /// For shots. Fits every kind at several sizes, with less effort than a single fit takes, and times them all.
-/// If it is cancelled, it compares what it has.
-Result<Comparison> compare(const ColliderPtr& model, double tolerance = 0, Progress* progress = nullptr);
+/// If it is cancelled, it compares what it has. `show` gets the candidates so far after each new one, with first
+/// timings and no advice.
+Result<Comparison> compare(const ColliderPtr& model, double tolerance = 0, Progress* progress = nullptr,
+                           const std::function<void(const Comparison&)>& show = {});
 
 }  // namespace hitlab

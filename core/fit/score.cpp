@@ -3,6 +3,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
 #include "core/base/random.hpp"
+#include "core/geometry/entry.hpp"
 
 namespace hitlab {
 namespace {
@@ -16,6 +17,14 @@ struct Tally {
     std::size_t agree = 0, phantom = 0, leak = 0;
     std::vector<Flaw> flaws;
 };
+
+/// Marsaglia, "Choosing a Point from the Surface of a Sphere", 1972. It needs no sine.
+Vec3 on_unit_sphere(Random& random) {
+    for (;;) {
+        const Vec2 point{random.uniform(-1, 1), random.uniform(-1, 1)};
+        if (const double size = dot(point, point); size < 1) return {point * (2 * std::sqrt(1 - size)), 1 - 2 * size};
+    }
+}
 
 }  // namespace
 
@@ -34,17 +43,26 @@ Score Scorer::score(const ColliderPtr& collider, std::vector<Flaw>* flaws) const
     if (collider) both.grow(collider->bounds());
     const double reach = std::min(radius, length(max(both.max - bounds_.center(), bounds_.center() - both.min)));
 
+    const Box around_both{both.center(), both.size() / 2.0};
     const std::size_t lines_a_block = std::clamp(options_.lines / 4, smallest_block, largest_block);
     const auto run_block = [&](std::size_t block, Tally& tally) {
         Random random(0x5c03e000 + block + (std::uint64_t{options_.seed} << 32));
-        for (std::size_t i = 0; i < lines_a_block; ++i) {
-            const Vec3 from = random.direction() * reach;
-            const Vec3 direction = normalize(random.direction() * reach - from);
+        std::vector<Ray> rays(lines_a_block);
+        for (Ray& ray : rays) {
+            const Vec3 from = on_unit_sphere(random) * reach;
+            const Vec3 direction = normalize(on_unit_sphere(random) * reach - from);
             const Vec3 middle = from - direction * dot(from, direction);
             const double half = std::sqrt(square(radius) - length_squared(middle));
-            const Ray ray{bounds_.center() + middle - direction * half, direction, 2 * half};
-            const std::optional<Hit> on_model = raycast(model_, ray, both_sides);
-            const std::optional<Hit> on_collider = raycast(world, ray, both_sides);
+            ray = {bounds_.center() + middle - direction * half, direction, 2 * half};
+        }
+        // Most lines miss both, which their bounds tell sooner than a cast.
+        std::erase_if(
+            rays, [&](const Ray& ray) { return !ray_entry(around_both, ray.origin, ray.direction, 1e-9 * radius); });
+        std::vector<std::optional<Hit>> model_hits(rays.size()), collider_hits(rays.size());
+        cast_batch(model_, rays, 0, model_hits, both_sides);
+        cast_batch(world, rays, 0, collider_hits, both_sides);
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            const std::optional<Hit>&on_model = model_hits[i], &on_collider = collider_hits[i];
             if (!on_model && !on_collider) continue;
             const double early =
                 (on_model ? on_model->distance : infinity) - (on_collider ? on_collider->distance : infinity);

@@ -77,7 +77,7 @@ HWY_INLINE HullEntry enter_by_planes(const PlacedMesh& surface, const Vec3& orig
                                         .hit(corners[0], corners[1], corners[2], Sides::front);
     if (!t) return {};
     if (*t < -slack) return {true};
-    return {true, Touch{std::max(*t, 0.0), normal_against(surface, corners, direction)}};
+    return {true, Touch{*t > 0 ? *t : 0, normal_against(surface, corners, direction)}};
 }
 
 }  // namespace hitlab::HWY_NAMESPACE

@@ -38,23 +38,11 @@ HWY_INLINE int take_earliest(unsigned& lanes, const float* keys) {
     return lane;
 }
 
-/// One corner of several triangles.
-struct Points {
-    Floats x, y, z;
-};
+/// Each has one corner of several triangles.
 using Triangles = std::array<Points, 3>;
 
-HWY_INLINE Points difference(const Points& a, const Points& b) {
-    return {a.x - b.x, a.y - b.y, a.z - b.z};
-}
 HWY_INLINE Floats cross_xy(const Points& a, const Points& b) {
     return hn::MulSub(a.x, b.y, a.y * b.x);
-}
-HWY_INLINE Floats dot_xy(const Points& a, const Points& b) {
-    return hn::MulAdd(a.x, b.x, a.y * b.y);
-}
-HWY_INLINE Floats dot_xyz(const Points& a, const Points& b) {
-    return hn::MulAdd(a.z, b.z, dot_xy(a, b));
 }
 HWY_INLINE Points normal_of(const Triangles& t) {
     const Points u = difference(t[1], t[0]), v = difference(t[2], t[0]);

@@ -73,7 +73,7 @@ public:
             const auto corner = [&](int which) { return leaf.corner(lane, which, {ray.x, ray.y, ray.z}); };
             const std::optional<double> t = ray.hit_permuted(corner(0), corner(1), corner(2), sides);
             if (!t || *t < -outer.slack) continue;
-            const double ahead = std::max(*t, 0.0);
+            const double ahead = *t > 0 ? *t : 0;
             const auto wins_tie = [&] { return !exists() || leaf.triangle(lane) < triangle(); };
             if (!(ahead < distance_ || (ahead == distance_ && wins_tie()))) continue;
             distance_ = ahead;

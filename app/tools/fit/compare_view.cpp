@@ -108,36 +108,51 @@ void apply_candidate(const Context& context, const FitSubject& subject, const Ob
 }  // namespace
 
 void CompareView::start(Context& context, const FitSubject& subject, const FitOptions& options,
-                        const std::function<void()>& when_done) {
+                        const std::function<void()>& reveal) {
     contact_options_.fit = options;
-    if (options.purpose == FitPurpose::contact) return start_for_contact(context, subject, when_done);
-    context.jobs.start("Comparing",
-                       [this, model = subject.model, options, when_done](Progress& progress) -> Result<Jobs::Finish> {
-                           HITLAB_TRY(comparison, compare(model->surface(), options.tolerance, &progress));
-                           return [=, this] {
-                               model_ = model;
-                               result_ = comparison;
-                               when_done();
-                           };
-                       });
+    arrivals_.reset();
+    if (options.purpose == FitPurpose::contact) return start_for_contact(context, subject, reveal);
+    const auto arrivals = std::make_shared<Arrivals>(subject.model);
+    arrivals_ = arrivals;
+    context.jobs.start("Comparing", [this, arrivals, options](Progress& progress) -> Result<Jobs::Finish> {
+        const auto show = [&](const Comparison& so_far) {
+            const std::scoped_lock lock(arrivals->mutex);
+            arrivals->comparison = so_far;
+        };
+        HITLAB_TRY(comparison, compare(arrivals->model->surface(), options.tolerance, &progress, show));
+        return [=, this] {
+            arrivals_.reset();
+            model_ = arrivals->model;
+            result_ = comparison;
+        };
+    });
+    reveal();
 }
 
-void CompareView::start_for_contact(Context& context, const FitSubject& subject,
-                                    const std::function<void()>& when_done) {
+void CompareView::start_for_contact(Context& context, const FitSubject& subject, const std::function<void()>& reveal) {
     const double scale = max_component(subject.scale());
     context.jobs.start("Comparing",
                        [this, model = subject.model, scale, options = contact_options_,
-                        when_done](Progress& progress) -> Result<Jobs::Finish> {
+                        reveal](Progress& progress) -> Result<Jobs::Finish> {
                            HITLAB_TRY(comparison, compare_at_scale(model->surface(), scale, options, progress));
                            return [=, this] {
                                model_ = model;
                                result_ = comparison;
-                               when_done();
+                               reveal();
                            };
                        });
 }
 
 void CompareView::draw(Context& context, const FitSubject& subject) {
+    if (const std::shared_ptr<Arrivals> arrivals = arrivals_.lock(); arrivals && arrivals->model == subject.model) {
+        std::unique_lock lock(arrivals->mutex);
+        Comparison so_far = arrivals->comparison;
+        lock.unlock();
+        so_far.recommended = so_far.candidates.size();
+        so_far.advice =
+            fmt::format("{} so far. The advice comes with the last.", counted(so_far.candidates.size(), "collider"));
+        return so_far.candidates.empty() ? ui::note(so_far.advice) : draw_for_shots(context, subject, so_far);
+    }
     if (!model_ || model_ != subject.model)
         return ui::note(
             "Press Compare to fit several colliders, and see how well each does its job and what it costs.");

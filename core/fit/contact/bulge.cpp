@@ -16,26 +16,57 @@ int segments_for(const Shape& shape, double slack) {
     return 4 * static_cast<int>(std::clamp(std::ceil(needed / 4), 6.0, 24.0));
 }
 
-/// The sides of the prism under a convex part's shadow on a face, where only what lies from `low` to `high` above the
-/// face casts it. Empty if there is no shadow.
-std::vector<Plane> shadow_on(const Corners& face, const Vec3& normal, const Mesh& part, double low, double high) {
-    const Mat3 basis = basis_around(normal);
-    std::vector<Vec3> local;
-    std::vector<Vec2> flat;
-    for (const Vec3& vertex : part.vertices) {
-        const Vec3& point = local.emplace_back((vertex - face[0]) * basis);
-        if (point.z >= low && point.z <= high) flat.emplace_back(point);
-    }
-    for (const Triangle& triangle : part.triangles) {
-        for (int i = 0; i < 3; ++i) {
-            // Each edge is met twice, and rises once.
-            const Vec3& a = local[triangle[i]];
-            const Vec3& b = local[triangle[(i + 1) % 3]];
-            for (const double level : {low, high}) {
-                if (a.z < level && b.z > level) flat.emplace_back(mix(a, b, (level - a.z) / (b.z - a.z)));
+/// A part's surface, with the bounds of each short run of its triangles. A thin slab meets few of a round part's.
+struct PartMesh {
+    static constexpr std::size_t run_length = 16;
+
+    explicit PartMesh(Mesh surface)
+        : mesh(std::move(surface)), runs((mesh.triangles.size() + run_length - 1) / run_length) {
+        std::vector<bool> is_owned(mesh.vertices.size());
+        for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+            runs[i / run_length].grow(Aabb::of(mesh.corners(i)));
+            for (const std::uint32_t vertex : mesh.triangles[i]) {
+                is_first_use.push_back(!is_owned[vertex]);
+                is_owned[vertex] = true;
             }
         }
     }
+
+    Mesh mesh;
+    std::vector<Aabb> runs;
+    /// For each corner, whether no earlier one has its vertex.
+    std::vector<bool> is_first_use;
+};
+
+/// The corners of what lies from `low` to `high` above a point, in the first two axes of `basis`.
+std::vector<Vec2> slab_corners(const PartMesh& part, const Vec3& origin, const Mat3& basis, double low, double high) {
+    std::vector<Vec2> flat;
+    for (std::size_t run = 0; run < part.runs.size(); ++run) {
+        const double middle = dot(part.runs[run].center() - origin, basis[2]);
+        const double reach = dot(part.runs[run].size(), absolute(basis[2])) / 2;
+        if (middle + reach < 0 || middle - reach > high + low) continue;
+        const std::size_t end = std::min((run + 1) * PartMesh::run_length, part.mesh.triangles.size());
+        for (std::size_t triangle = run * PartMesh::run_length; triangle < end; ++triangle) {
+            Corners local = part.mesh.corners(triangle);
+            for (Vec3& corner : local) corner = (corner - origin) * basis;
+            for (std::size_t i = 0; i < 3; ++i) {
+                const Vec3 &a = local[i], &b = local[(i + 1) % 3];
+                if (a.z >= low && a.z <= high && part.is_first_use[3 * triangle + i]) flat.emplace_back(a);
+                // Each edge is met twice, and rises once.
+                for (const double level : {low, high}) {
+                    if (a.z < level && b.z > level) flat.emplace_back(mix(a, b, (level - a.z) / (b.z - a.z)));
+                }
+            }
+        }
+    }
+    return flat;
+}
+
+/// The sides of the prism under a convex part's shadow on a face, where only what lies from `low` to `high` above the
+/// face casts it. Empty if there is no shadow.
+std::vector<Plane> shadow_on(const Corners& face, const Vec3& normal, const PartMesh& part, double low, double high) {
+    const Mat3 basis = basis_around(normal);
+    const std::vector<Vec2> flat = slab_corners(part, face[0], basis, low, high);
     std::vector<Vec2> ring;
     for (const std::uint32_t i : convex_outline(flat)) {
         // The direction of a side shorter than this is noise.
@@ -62,7 +93,7 @@ public:
           has_floor_(floor > -infinity),
           floor_{{{upward, floor + reach_}, {-upward, reach_ - floor}}} {
         for (const Shape& part : parts_) {
-            meshes_.push_back(surface_mesh(part, segments_for(part, slack)));
+            meshes_.emplace_back(surface_mesh(part, segments_for(part, slack)));
             bounds_.push_back(bounds(part).inflated(reach_));
             worlds_.emplace_back(make_collider({part}));
         }
@@ -76,8 +107,8 @@ public:
                 neighbours.push_back(other);
         }
         std::vector<Patch> patches;
-        for (std::size_t i = 0; i < meshes_[part].triangles.size(); ++i) {
-            for (const Polygon& polygon : outer_part_of(meshes_[part].corners(i), neighbours))
+        for (std::size_t i = 0; i < meshes_[part].mesh.triangles.size(); ++i) {
+            for (const Polygon& polygon : outer_part_of(meshes_[part].mesh.corners(i), neighbours))
                 add_patches(patches, polygon, part);
         }
         return patches;
@@ -129,7 +160,7 @@ private:
     double reach_, hair_;
     bool has_floor_;
     std::array<Plane, 2> floor_;
-    std::vector<Mesh> meshes_;
+    std::vector<PartMesh> meshes_;
     std::vector<Aabb> bounds_;
     std::vector<World> worlds_;
 };

@@ -6,6 +6,7 @@
 #include "core/fit/bounding.hpp"
 #include "core/fit/contact/air.hpp"
 #include "core/fit/contact/frame.hpp"
+#include "core/fit/search/line_source.hpp"
 
 namespace hitlab::search {
 namespace {
@@ -30,14 +31,16 @@ std::vector<T> in_blocks(std::uint64_t seed, const Fill& fill) {
         fill(random, lists[block]);
     });
     std::vector<T> all;
+    all.reserve(2 * blocks * lists[0].size());
     for (const std::vector<T>& list : lists) all.insert(all.end(), list.begin(), list.end());
     return all;
 }
 
+/// The first `in_order` must be in random order already.
 template <class T>
-void shuffle(std::vector<T>& items) {
+void shuffle(std::vector<T>& items, std::size_t in_order = 0) {
     Random random(9);
-    for (std::size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[random.index(i)]);
+    for (std::size_t i = in_order; i < items.size(); ++i) std::swap(items[i], items[random.index(i + 1)]);
 }
 
 class Surveyor {
@@ -54,23 +57,15 @@ public:
         std::vector<Vec3> points = compacted(mesh_).vertices;
         for (Vec3& point : points) point = (point - to_model_.offset) / size_;
         box_ = bounding_box(points, bounding_box(extreme_points(points, 64)).axes);
-        for (const Vec3& direction : even_directions(32)) {
-            double extent = -infinity;
-            for (const Vec3& point : points) extent = std::max(extent, dot(point, direction));
-            wrap_.emplace_back(direction, extent);
-        }
-        for (int i = 0; i < 6; ++i) {
-            const Vec3 direction = box_.axes[i / 2] * (i % 2 == 0 ? 1.0 : -1.0);
-            wrap_.emplace_back(direction, dot(direction, box_.center) + box_.half[i / 2]);
-        }
+        wrap_ = LineSource(points, box_);
     }
 
     Evidence run(std::size_t probe_count) {
         Evidence evidence{to_model_, static_cast<float>(tolerance_)};
         std::vector<Sighting> seen = in_blocks<Sighting>(1, [&](Random& random, std::vector<Sighting>& list) {
-            while (list.size() < probe_count / blocks) {
-                if (const std::optional<Ray> ray = line_near_model(random)) list.push_back(look(*ray));
-            }
+            std::vector<Ray> rays(probe_count / blocks);
+            for (Ray& ray : rays) ray = wrap_.draw(random);
+            list = look(rays);
         });
         const auto hits = static_cast<double>(
             std::ranges::count_if(seen, [](const Sighting& each) { return each.probe.kind == Probe::Kind::hit; }));
@@ -80,16 +75,16 @@ public:
         // Few lines from outside get into a room, so rays that start in it keep it from being filled.
         const auto inner_count =
             static_cast<std::size_t>(hits * std::min(0.5, 2.0 * static_cast<double>(enclosed.size()) / space_points));
-        for (const Sighting& inner : in_blocks<Sighting>(3, [&](Random& random, std::vector<Sighting>& list) {
-                 while (list.size() < inner_count / blocks) {
-                     const Vec3& origin = enclosed[random.index(enclosed.size())];
-                     list.push_back(look({origin, random.direction(), 1}));
-                 }
-             })) {
-            seen.push_back(inner);
-        }
-        shuffle(seen);
+        const std::size_t outer_count = seen.size();
+        const auto inner = in_blocks<Sighting>(3, [&](Random& random, std::vector<Sighting>& list) {
+            std::vector<Ray> rays(inner_count / blocks);
+            for (Ray& ray : rays) ray = {enclosed[random.index(enclosed.size())], random.direction(), 1};
+            list = look(rays);
+        });
+        seen.insert(seen.end(), inner.begin(), inner.end());
+        shuffle(seen, outer_count);
 
+        evidence.probes.reserve(seen.size() * 6 / 5);
         std::size_t on_surface = 0;
         for (const Sighting& each : seen) {
             evidence.probes.push_back(each.probe);
@@ -97,7 +92,7 @@ public:
                 add_sample(evidence, each.sample);
         }
         add_solid_probes(evidence, hits);
-        shuffle(evidence.probes);
+        shuffle(evidence.probes, seen.size());
         shuffle(evidence.samples);
         evidence.hit_share = static_cast<float>(std::max(hits, 1.0) / static_cast<double>(evidence.probes.size()));
         return evidence;
@@ -110,30 +105,20 @@ private:
         bool is_front = false;
     };
 
-    /// The stretch of a random line that passes near the model's convex wrap, if any does.
-    std::optional<Ray> line_near_model(Random& random) const {
-        constexpr double margin = 0.015;
-        const Vec3 direction = random.direction();
-        const Vec3 through = random.direction() * (0.5 + margin);
-        const Vec3 across = normalize(through - direction * dot(through, direction));
-        const Vec3 middle = across * ((0.5 + margin) * std::sqrt(random.uniform()));
-        double enter = -1;
-        double leave = 1;
-        for (const auto& [normal, extent] : wrap_) {
-            const double rate = dot(normal, direction);
-            const double t = (extent + margin - dot(normal, middle)) / rate;
-            (rate < 0 ? enter : leave) = rate < 0 ? std::max(enter, t) : std::min(leave, t);
-            if (enter > leave) return std::nullopt;
-        }
-        return Ray{middle + direction * (enter - 0.3), direction, leave - enter + 0.6};
-    }
-
     [[nodiscard]] bool is_front(const Hit& hit) const {
         return dot(area_normal(mesh_.corners(hit.triangle)), hit.normal) > 0;
     }
 
-    [[nodiscard]] Sighting look(const Ray& ray) const {
-        const std::optional<Hit> hit = raycast(model_, ray, both_sides);
+    [[nodiscard]] std::vector<Sighting> look(std::span<const Ray> rays) const {
+        std::vector<std::optional<Hit>> hits(rays.size());
+        cast_batch(model_, rays, 0, hits, both_sides);
+        std::vector<Sighting> seen;
+        seen.reserve(rays.size());
+        for (std::size_t i = 0; i < rays.size(); ++i) seen.push_back(sighting_of(rays[i], hits[i]));
+        return seen;
+    }
+
+    [[nodiscard]] Sighting sighting_of(const Ray& ray, const std::optional<Hit>& hit) const {
         const double free_end = hit ? hit->distance - tolerance_ : ray.max_distance;
         const double window_end = hit ? hit->distance + tolerance_ : free_end;
         Sighting sighting{{ray.origin, ray.direction, 0, static_cast<float>(free_end), static_cast<float>(window_end)}};
@@ -204,10 +189,18 @@ private:
 
     /// Lines cannot tell a solid from a shell, so points deep inside ask to be covered.
     void add_solid_probes(Evidence& evidence, double hits) const {
-        std::vector<Point> deep;
-        std::ranges::copy_if(evidence.solid, std::back_inserter(deep), [&](const Point& point) {
-            return !closest_point(model_, point, tolerance_ / 2) && !is_locked_near(point, 0);
+        std::vector<char> is_deep(evidence.solid.size());
+        parallel_for(is_deep.size(), 256, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                const Point& point = evidence.solid[i];
+                is_deep[i] =
+                    static_cast<char>(!closest_point(model_, point, tolerance_ / 2) && !is_locked_near(point, 0));
+            }
         });
+        std::vector<Point> deep;
+        for (std::size_t i = 0; i < is_deep.size(); ++i) {
+            if (is_deep[i]) deep.push_back(evidence.solid[i]);
+        }
         const double share = 0.15 * static_cast<double>(deep.size()) / static_cast<double>(evidence.solid.size() + 1);
         for (std::size_t i = 0; static_cast<double>(i) < share * hits; ++i)
             evidence.probes.push_back({.origin = deep[i % deep.size()], .kind = Probe::Kind::solid});
@@ -221,7 +214,7 @@ private:
     /// In the search's space.
     World model_;
     Box box_;
-    std::vector<std::pair<Vec3, double>> wrap_;
+    LineSource wrap_;
     double front_share_ = 1;
     std::optional<contact::Target> target_;
     /// Only of a model that may be a building.

@@ -74,8 +74,7 @@ std::optional<Shape> convex_whole(const ColliderPtr& model, const FitOptions& op
 }
 
 std::vector<Shape> exact_blocks(const ColliderPtr& model, const FitOptions& options, Progress* progress) {
-    const bool has_flat_faces = options.kind != ColliderKind::capsules && options.kind != ColliderKind::spheres;
-    if (!has_flat_faces || !contact::is_blocky(*as_mesh(model->parts()[0]))) return {};
+    if (!contact::is_blocky(*as_mesh(model->parts()[0]))) return {};
     FitOptions blocks = options;
     blocks.shapes = {options.kind == ColliderKind::hulls ? ShapeType::hull : ShapeType::box};
     blocks.max_gap = exact_gap * model->bounds().diagonal();

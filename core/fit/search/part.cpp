@@ -201,22 +201,4 @@ std::optional<Shape> to_shape(const Part& part) {
     return hull ? std::optional<Shape>(*std::move(hull)) : std::nullopt;
 }
 
-// The distance from a segment is convex along a line, so a stretch is nearest where it is nearest to the line's best
-// point.
-Approaches approach_round(const Part& part, const Probe& probe) {
-    const Point start = part.a - probe.origin;
-    const Point axis = part.b - part.a;
-    const float start_along = dot(start, probe.direction);
-    const float axis_along = dot(axis, probe.direction);
-    const float fraction =
-        (start_along * axis_along - dot(start, axis)) / (dot(axis, axis) - axis_along * axis_along + 1e-9F);
-    const float best = start_along + axis_along * unit_held(held(fraction, -part.extent - 1, part.extent + 2));
-    const auto within = [&](float from, float to) {
-        const float t = held(best, from, to);
-        const Point point = probe.at(t);
-        return Approach{length(point - part.a - axis * axis_fraction(part, point)) - part.radius, t};
-    };
-    return {within(probe.start, probe.free_end), within(probe.free_end, probe.window_end)};
-}
-
 }  // namespace hitlab::search

@@ -70,23 +70,6 @@ std::optional<Part> to_part(const Shape& shape, int plane_count);
 /// In the search's space. Nothing if it has vanished.
 std::optional<Shape> to_shape(const Part& part);
 
-/// How the nearest approach of a probe's stretch to a part depends on the part.
-struct Approach {
-    float distance = reach;
-    float t = 0;  ///< Where along the probe.
-    /// For a polyhedron, the two planes that it is a blend of, and the share of the second.
-    std::uint8_t first = 0, second = 0;
-    float blend = 0;
-};
-
-struct Approaches {
-    Approach free, window;
-};
-
-/// Negative exactly where the stretch meets the part.
-Approaches approach_planes(const Planes& planes, const Point& center, const Probe& probe);
-Approaches approach_round(const Part& part, const Probe& probe);
-
 /// Held to [0, 1]. Compilers turn a comparison with these constants into a branch, which could not be predicted.
 inline float unit_held(float value) {
     return 0.5F * (std::abs(value) - std::abs(value - 1) + 1);
@@ -102,12 +85,6 @@ inline bool is_near(const Point& center, float extent, const Probe& probe) {
     const Point offset = center - probe.origin;
     const Point gap = offset - probe.direction * held(dot(offset, probe.direction), probe.start, probe.window_end);
     return dot(gap, gap) < (extent + reach / 2) * (extent + reach / 2);
-}
-
-inline Approaches approach(const Part& part, const Probe& probe) {
-    Approaches found = part.is_round() ? approach_round(part, probe) : approach_planes(part.planes, part.center, probe);
-    if ((part.zone & probe.zones) == 0) found.window = {};
-    return found;
 }
 
 /// How far along a round part's axis its nearest point to `point` lies, from 0 to 1.

@@ -1,7 +1,5 @@
 #include "core/fit/search/restructure.hpp"
 
-#include <cassert>
-
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
 
@@ -27,13 +25,27 @@ struct Change {
 class Restructurer {
 public:
     Restructurer(std::span<const Part> parts, std::span<const Probe> probes, const Problem& problem)
-        : parts_(parts), problem_(problem), ledger_(parts, probes), leaks_(ledger_.leaks()), owned_(parts.size()) {
-        for (const Sample& sample : problem.evidence.samples) {
-            std::pair<float, int> nearest(reach, -1);
-            for (int i = 0; i < std::ssize(parts); ++i) {
-                if (distance(sample.position, parts[i].center) < parts[i].extent + reach)
-                    nearest = std::min(nearest, {parts[i].distance_to(sample.position), i});
+        : parts_(parts),
+          probes_(probes),
+          problem_(problem),
+          ledger_(parts, probes),
+          leaks_(ledger_.leaks()),
+          owned_(parts.size()) {
+        const std::vector<Sample>& samples = problem.evidence.samples;
+        std::vector<std::pair<float, int>> nearest_parts(samples.size(), {reach, -1});
+        parallel_for(samples.size(), 1024, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t at = begin; at < end; ++at) {
+                const Point& point = samples[at].position;
+                for (int i = 0; i < std::ssize(parts); ++i) {
+                    const Point offset = point - parts[i].center;
+                    if (dot(offset, offset) < (parts[i].extent + reach) * (parts[i].extent + reach))
+                        nearest_parts[at] = std::min(nearest_parts[at], {parts[i].distance_to(point), i});
+                }
             }
+        });
+        for (std::size_t at = 0; at < samples.size(); ++at) {
+            const Sample& sample = samples[at];
+            const std::pair<float, int>& nearest = nearest_parts[at];
             if (nearest.second >= 0) owned_[nearest.second].push_back(sample);
             if (nearest.first > 0.2F * problem.evidence.tolerance) uncovered_.push_back(sample);
         }
@@ -54,7 +66,10 @@ public:
         }
         for (std::size_t n = 0; !leaks_.empty() && n < 2 + std::min(parts_.size(), most_parts_a_round) / 3; ++n)
             add(Change::Kind::add, {});
-        parallel_each(changes.size(), [&](std::size_t i) { try_out(changes[i]); });
+        std::vector<glm::vec4> regions(changes.size());
+        parallel_each(changes.size(), [&](std::size_t i) { regions[i] = make_guess(changes[i]); });
+        const Nearness nearness(probes_, regions);
+        parallel_each(changes.size(), [&](std::size_t i) { try_out(changes[i], nearness.probes_near(i)); });
         return changes;
     }
 
@@ -107,25 +122,35 @@ private:
         return {part_for(Cluster::of(halves[0], whole.box.axes)), part_for(Cluster::of(halves[1], whole.box.axes))};
     }
 
-    void try_out(Change& change) const {
+    [[nodiscard]] std::vector<Part> removed_by(const Change& change) const {
+        std::vector<Part> before;
+        for (const int index : change.removed) before.push_back(parts_[index]);
+        return before;
+    }
+
+    /// Returns the ball that the change affects.
+    glm::vec4 make_guess(Change& change) const {
         Random random(change.seed);
         change.added = first_guess(change, random);
-        if (change.added.empty() && change.kind != Change::Kind::drop) return;
-        std::vector<Part> before;
         Aabb region;
-        for (const int index : change.removed) before.push_back(parts_[index]);
-        for (const std::vector<Part>* group : {&before, &change.added}) {
-            for (const Part& part : *group) region.grow(Aabb::around(part.center, Vec3(part.extent)));
+        for (const std::vector<Part>& group : {removed_by(change), change.added}) {
+            for (const Part& part : group) region.grow(Aabb::around(part.center, Vec3(part.extent)));
         }
-        const std::vector<Probe> probes = ledger_.probes_without(change.removed, region.center(),
-                                                                 static_cast<float>(max_component(region.size()) / 2));
+        return region.empty() ? glm::vec4(0) : glm::vec4(region.center(), max_component(region.size()) / 2);
+    }
+
+    void try_out(Change& change, std::span<const std::uint32_t> near) const {
+        if (change.added.empty() && change.kind != Change::Kind::drop) return;
+        Random random(change.seed + 1);
+        const std::vector<Probe> probes = ledger_.probes_at(near, change.removed);
+        const double before = ledger_.cost_at(near, probes, problem_.objective);
         descend(change.added, probes, problem_.objective, {36, 320, 5e-3F, 6e-4F, 1.5F}, random);
         if (std::ranges::any_of(change.added, [](const Part& part) { return part.extent == 0; })) return;
-        change.gain =
-            total_cost(before, probes, problem_.objective) - total_cost(change.added, probes, problem_.objective);
+        change.gain = before - total_cost(change.added, probes, problem_.objective);
     }
 
     std::span<const Part> parts_;
+    std::span<const Probe> probes_;
     const Problem& problem_;
     Ledger ledger_;
     std::vector<Point> leaks_;
@@ -185,70 +210,6 @@ private:
 };
 
 }  // namespace
-
-Ledger::Ledger(std::span<const Part> parts, std::span<const Probe> probes, const Motions* motions)
-    : probes_(probes), motions_(motions), first_entry_(probes.size() + 1) {
-    constexpr std::size_t piece_size = 2048;
-    std::vector<std::vector<Entry>> pieces((probes.size() + piece_size - 1) / piece_size);
-    parallel_each(pieces.size(), [&](std::size_t piece) {
-        for (std::size_t i = piece * piece_size; i < std::min(probes.size(), (piece + 1) * piece_size); ++i) {
-            for (int part = 0; part < std::ssize(parts); ++part) {
-                const Probe probe = motions ? motions->at_rest(probes[i], parts[part].bone) : probes[i];
-                if (!is_near(parts[part].center, parts[part].extent, probe)) continue;
-                const auto [free, window] = approach(parts[part], probe);
-                if (std::min(free.distance, window.distance) >= reach) continue;
-                pieces[piece].push_back({part, free.distance, window.distance});
-                ++first_entry_[i + 1];
-            }
-        }
-    });
-    for (std::size_t i = 0; i < probes.size(); ++i) first_entry_[i + 1] += first_entry_[i];
-    for (const std::vector<Entry>& piece : pieces) entries_.insert(entries_.end(), piece.begin(), piece.end());
-}
-
-std::vector<Probe> Ledger::probes_where(std::span<const int> removed, const auto& is_wanted) const {
-    // Listed first, without a branch for each, since those could not be predicted.
-    std::vector<std::uint32_t> near(probes_.size() + 1);
-    std::size_t count = 0;
-    for (std::uint32_t i = 0; i < probes_.size(); ++i) {
-        near[count] = i;
-        count += static_cast<std::size_t>(is_wanted(probes_[i]));
-    }
-    std::vector<Probe> result;
-    result.reserve(count);
-    for (const std::uint32_t i : std::span(near).first(count)) {
-        Probe probe = probes_[i];
-        for (const Entry& entry : std::span(entries_).subspan(first_entry_[i], first_entry_[i + 1] - first_entry_[i])) {
-            if (std::ranges::find(removed, entry.part) != removed.end()) continue;
-            probe.fixed_free = std::min(probe.fixed_free, entry.free);
-            probe.fixed_window = std::min(probe.fixed_window, entry.window);
-        }
-        result.push_back(probe);
-    }
-    return result;
-}
-
-std::vector<Probe> Ledger::probes_without(std::span<const int> removed, const Point& center, float extent) const {
-    return probes_where(removed, [&](const Probe& probe) { return is_near(center, extent, probe); });
-}
-
-std::vector<Probe> Ledger::probes_without(std::span<const int> removed, std::span<const Part> around) const {
-    assert(motions_);
-    return probes_where(removed, [&](const Probe& probe) {
-        bool is_near_any = false;
-        for (const Part& part : around) is_near_any |= motions_->is_near(part.center, part.extent, part.bone, probe);
-        return is_near_any;
-    });
-}
-
-std::vector<Point> Ledger::leaks() const {
-    std::vector<Point> points;
-    for (const Probe& probe : probes_without({}, Point(0), 9)) {
-        if (probe.kind != Probe::Kind::miss && probe.fixed_window > 0)
-            points.push_back(probe.at((probe.free_end + probe.window_end) / 2));
-    }
-    return points;
-}
 
 void restructure(std::vector<Part>& parts, std::span<const Probe> probes, const Problem& problem, Random& random) {
     const ProfileScope scope("Restructure");

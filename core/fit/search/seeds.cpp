@@ -4,6 +4,7 @@
 
 #include <queue>
 
+#include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
 #include "core/fit/bounding.hpp"
 
@@ -53,9 +54,12 @@ std::array<Cluster, 2> cut(const Cluster& cluster) {
     double best_place = 0;
     double best_volume = 0.93 * padded_volume(cluster.box.half);
     std::vector<double> above(count);
+    std::array<std::vector<Vec3>, 3> along_each{local, local, local};
+    parallel_each(3, [&](std::size_t axis) {
+        std::ranges::sort(along_each[axis], {}, [axis](const Vec3& p) { return component(p, static_cast<int>(axis)); });
+    });
     for (int axis = 0; axis < 3; ++axis) {
-        std::vector<Vec3> sorted = local;
-        std::ranges::sort(sorted, {}, [axis](const Vec3& p) { return p[axis]; });
+        const std::vector<Vec3>& sorted = along_each[axis];
         Aabb box;
         for (std::size_t i = count; i-- > 0;) {
             box.grow(sorted[i]);
@@ -106,20 +110,26 @@ std::vector<Cluster> merge_down(std::vector<Cluster> clusters, std::size_t count
     std::vector<bool> merged;
     using Pair = std::tuple<double, std::size_t, std::size_t>;
     std::priority_queue<Pair, std::vector<Pair>, std::greater<>> pairs;
+    const auto added_volume = [&](std::size_t index, std::size_t other) {
+        const Box &box = clusters[index].box, &its = clusters[other].box;
+        const bool is_far = distance(box.center, its.center) > length(box.half) + length(its.half) + 0.02;
+        if (merged[other] || (is_far && clusters.size() > 200)) return infinity;
+        std::vector<Vec3> both = outlines[index];
+        both.insert(both.end(), outlines[other].begin(), outlines[other].end());
+        double volume = infinity;
+        for (const Mat3& axes : {box.axes, its.axes, spread_axes(both)})
+            volume = std::min(volume, padded_volume(bounding_box(both, axes).half));
+        return volume - padded_volume(box.half) - padded_volume(its.half);
+    };
     const auto enlist = [&](std::size_t index) {
-        const Box& box = clusters[index].box;
         outlines.push_back(extreme_points(positions_of(clusters[index].samples), 40));
         merged.push_back(false);
+        std::vector<double> added(index);
+        parallel_for(index, 8, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t other = begin; other < end; ++other) added[other] = added_volume(index, other);
+        });
         for (std::size_t other = 0; other < index; ++other) {
-            const Box& its = clusters[other].box;
-            const bool is_far = distance(box.center, its.center) > length(box.half) + length(its.half) + 0.02;
-            if (merged[other] || (is_far && clusters.size() > 200)) continue;
-            std::vector<Vec3> both = outlines[index];
-            both.insert(both.end(), outlines[other].begin(), outlines[other].end());
-            double volume = infinity;
-            for (const Mat3& axes : {box.axes, its.axes, spread_axes(both)})
-                volume = std::min(volume, padded_volume(bounding_box(both, axes).half));
-            pairs.emplace(volume - padded_volume(box.half) - padded_volume(its.half), index, other);
+            if (added[other] < infinity) pairs.emplace(added[other], index, other);
         }
     };
     for (std::size_t i = 0; i < clusters.size(); ++i) enlist(i);
@@ -173,13 +183,12 @@ Part Cluster::part(const Palette& palette) const {
     });
 }
 
-std::vector<Part> seed_parts(const Evidence& evidence, const Palette& palette, int count) {
+std::vector<Cluster> seed_clusters(const Evidence& evidence, int count) {
     const ProfileScope scope("Seed parts");
-    std::vector<Part> parts;
-    if (evidence.samples.empty()) return parts;
-    for (const Cluster& cluster : merge_down(cut_up(evidence, count + std::min(3 * count + 8, 64)), count))
-        parts.push_back(cluster.part(palette));
-    return parts;
+    if (evidence.samples.empty()) return {};
+    // No cut is of use to one part.
+    if (count == 1) return {Cluster::of(evidence.samples)};
+    return merge_down(cut_up(evidence, count + std::min(3 * count + 8, 64)), count);
 }
 
 }  // namespace hitlab::search

@@ -23,8 +23,8 @@ struct Cluster {
     [[nodiscard]] Part part(const Palette& palette) const;
 };
 
-/// A first guess of at most `count` parts: the model is cut where that saves the most empty space, well past that
+/// For a first guess of at most `count` parts: the model is cut where that saves the most empty space, well past that
 /// count, and the pieces that waste least together are merged again.
-std::vector<Part> seed_parts(const Evidence& evidence, const Palette& palette, int count);
+std::vector<Cluster> seed_clusters(const Evidence& evidence, int count);
 
 }  // namespace hitlab::search

@@ -108,6 +108,8 @@ std::optional<Shape> plainer_shape(const Part& part, const Snapper& snapper, con
 std::vector<Shape> finish_parts(std::span<const Part> parts, const Mesh& mesh, const Problem& problem, bool may_move) {
     const ProfileScope scope("Finish parts");
     const Evidence& evidence = problem.evidence;
+    // Nothing is plainer than a round part, unless another type is allowed.
+    if (problem.palette.types.size() == 1 && problem.palette.types[0] <= PartType::capsule) may_move = false;
     const auto probes =
         std::span(evidence.probes).first(may_move ? std::min<std::size_t>(evidence.probes.size(), 60'000) : 0);
     const Ledger ledger(parts, probes);

@@ -1,0 +1,308 @@
+#include "core/fit/search/compound.hpp"
+
+#include <atomic>
+
+#include "core/base/parallel.hpp"
+#include "core/fit/contact/checks.hpp"
+#include "core/fit/search/enclose.hpp"
+#include "core/fit/search/exact.hpp"
+#include "core/fit/search/snap.hpp"
+
+namespace hitlab::search {
+namespace {
+
+/// An agreement that no more parts or time would add to.
+constexpr double all_but_exact = 0.998;
+
+Palette palette_for(const FitOptions& options) {
+    // Of the polyhedra with n faces, those with the most corners have 2n - 4.
+    const int planes = std::min((options.hull_vertices + 4) / 2, options.hull_vertices > 64 ? Planes::capacity : 32);
+    switch (options.kind) {
+        case ColliderKind::boxes: return {{PartType::box}, planes};
+        case ColliderKind::capsules: return {{PartType::capsule}, planes};
+        case ColliderKind::spheres: return {{PartType::sphere}, planes};
+        case ColliderKind::hulls: return {{PartType::hull}, planes};
+        default: return {{PartType::box, PartType::capsule}, planes};
+    }
+}
+
+/// One run of the search for a compound. docs/fit.md describes the method.
+class CompoundSearch {
+public:
+    CompoundSearch(Groundwork& groundwork, const ColliderPtr& model, const FitOptions& options,
+                   const FitWatcher& watcher, int most_parts)
+        : groundwork_(groundwork),
+          model_(model),
+          mesh_(*as_mesh(model->parts()[0])),
+          options_(options),
+          watcher_(watcher),
+          locked_(make_collider(options.locked)),
+          crowding_(std::sqrt(std::max(1.0, most_parts / 16.0))),
+          evidence_(evidence()),
+          problem_{evidence_, palette_for(options), objective(), most_parts},
+          probes_(evidence_.probes) {
+        if (!options.enclose) return;
+        enclosure_.emplace(mesh_, evidence_, locked_);
+        take_probes_of_enclosure({});
+    }
+
+    std::vector<Shape> fit(const std::optional<Mirror>& mirror) {
+        // A model that is made of boxes is often solved by its seeds, which the blurred objective would only smudge.
+        const bool may_be_plain = !enclosure_ && !mirror;
+        const auto try_as_plain = [&](const std::vector<Part>& parts) {
+            if (may_be_plain) keep_if_best(with_locked(finish_parts(parts, mesh_, problem_, true)));
+        };
+        try_as_plain(seeds(1));
+        if (kept_agreement_ > all_but_exact) return kept_;
+        if (std::vector<Shape> exact = mirror ? std::vector<Shape>() : blocks(); !exact.empty())
+            keep_if_best(std::move(exact));
+        if (kept_agreement_ > all_but_exact) return kept_;
+        parts_ = seeds(problem_.most_parts);
+        show(0.1);
+        try_as_plain(parts_);
+        descend(120, 5e-3F, 1e-3F, 2);
+        std::vector<Part> pruned = parts_;
+        if (may_be_plain) prune(pruned, probes_.first(probes_.size() / 6), problem_);
+        try_as_plain(pruned);
+        // A round of hulls takes twice as long.
+        const int usual_rounds = options_.kind == ColliderKind::hulls ? 11 : 18;
+        const int rounds = static_cast<int>(std::ceil(usual_rounds * options_.effort / crowding_));
+        std::vector<Part> best = parts_;
+        double best_cost = priced_cost();
+        for (int round = 0; round < rounds && show(0.15 + 0.65 * round / rounds); ++round) {
+            restructure(parts_, trial_probes(round), problem_, random_);
+            descend(45, 2e-3F, 5e-4F, 1);
+            std::erase_if(parts_, [](const Part& part) { return part.extent == 0; });
+            const double cost = priced_cost();
+            // A round that loses a little may still lead somewhere better.
+            if (cost > best_cost * 1.02) parts_ = best;
+            if (cost >= best_cost) continue;
+            best = parts_;
+            best_cost = cost;
+        }
+        parts_ = std::move(best);
+        prune(parts_, probes_.first(probes_.size() / 2), problem_);
+        if (mirror) {
+            mirror_ = mirror;
+            parts_ = pair_up(parts_, *mirror, problem_.most_parts);
+            descend(200, 3e-3F, 1e-3F, 1.5F);
+        }
+        keep_if_best(finish());
+        return kept_;
+    }
+
+    std::vector<Shape> refine(std::span<const Shape> shapes, bool are_close = false) {
+        // Descent has no way to move these.
+        std::vector<Shape> unmoved;
+        for (const Shape& shape : shapes) {
+            const std::optional<Part> part =
+                to_part(transformed(shape, evidence_.to_model.inverse()), problem_.palette.plane_count);
+            if (part && type_of(shape) != ShapeType::cylinder) {
+                parts_.push_back(*part);
+            } else {
+                unmoved.push_back(shape);
+            }
+        }
+        if (!are_close) descend(200, 4e-3F, 1e-3F, 2);
+        std::vector<Shape> result = finish();
+        result.insert(result.end(), unmoved.begin(), unmoved.end());
+        return result;
+    }
+
+private:
+    const Evidence& evidence() {
+        if (groundwork_.evidence) return *groundwork_.evidence;
+        const double usual = usual_tolerance * model_->bounds().diagonal();
+        const auto count = static_cast<std::size_t>(200'000 * crowding_ * std::sqrt(std::clamp(options_.effort, 0.4, 9.0)));
+        return groundwork_.evidence.emplace(
+            gather_evidence(model_, locked_, options_.tolerance > 0 ? options_.tolerance : usual, count));
+    }
+
+    std::vector<Part> seeds(int count) {
+        const auto [entry, is_new] = groundwork_.seeds.try_emplace(count);
+        if (is_new) entry->second = seed_clusters(evidence_, count);
+        std::vector<Part> parts(entry->second.size());
+        parallel_each(parts.size(), [&](std::size_t i) { parts[i] = entry->second[i].part(problem_.palette); });
+        return parts;
+    }
+
+    std::vector<Shape> blocks() {
+        if (options_.kind == ColliderKind::capsules || options_.kind == ColliderKind::spheres) return {};
+        const auto [entry, is_new] =
+            groundwork_.blocks.try_emplace({options_.kind == ColliderKind::hulls, options_.parts});
+        if (is_new) entry->second = exact_blocks(model_, options_, watcher_.progress);
+        return entry->second;
+    }
+
+    /// Each round has others.
+    [[nodiscard]] std::span<const Probe> trial_probes(int round) const {
+        const std::size_t count = std::min(probes_.size(), static_cast<std::size_t>(30'000 * crowding_));
+        return probes_.subspan((round + 1) * count % (probes_.size() - count + 1), count);
+    }
+
+    void take_probes_of_enclosure(std::span<const Part> parts) {
+        with_witnesses_ = enclosure_->probes(parts);
+        probes_ = with_witnesses_;
+    }
+
+    [[nodiscard]] Objective objective() const {
+        constexpr double usual = 1.6;
+        // Witnesses start out light: at full weight, no change of structure could afford the moment of leaving one
+        // outside.
+        return {std::clamp(evidence_.tolerance / 5, 0.001F, 0.01F),
+                static_cast<float>(options_.leak_weight > 0 ? options_.leak_weight : usual), 0.5F};
+    }
+
+    /// By the real rule, on the last of the search's own lines.
+    [[nodiscard]] double agreement_of(const World& world, std::size_t count) const {
+        const double size = model_->bounds().diagonal();
+        const auto probes = std::span(evidence_.probes).last(std::min<std::size_t>(evidence_.probes.size(), count));
+        std::atomic<int> all_counted = 0, all_agreeing = 0;
+        parallel_for(probes.size(), 1024, [&](std::size_t begin, std::size_t end) {
+            int counted = 0, agreeing = 0;
+            for (const Probe& probe : probes.subspan(begin, end - begin)) {
+                const Vec3 origin = evidence_.to_model(probe.origin);
+                const Ray ray{origin, probe.direction, probe.window_end * size};
+                const auto hit =
+                    probe.is_point() ? closest_point(world, origin, 0) : raycast(world, ray, {.backfaces = true});
+                const bool is_wanted = probe.kind != Probe::Kind::miss;
+                counted += static_cast<int>(hit || is_wanted);
+                agreeing += static_cast<int>(hit && is_wanted && hit->distance >= probe.free_end * size);
+            }
+            all_counted += counted;
+            all_agreeing += agreeing;
+        });
+        return all_agreeing / std::max<double>(all_counted, 1);
+    }
+
+    /// With a price on each part.
+    void keep_if_best(std::vector<Shape> shapes) {
+        const World world(make_collider(shapes));
+        // Only near the top does it take many lines to tell which is better.
+        const double rough = agreement_of(world, 2000);
+        const double agreement = rough < 0.94 ? rough : agreement_of(world, 30'000);
+        const double price = problem_.price_of_a_part(1) / evidence_.hit_share *
+                             static_cast<double>(std::ssize(shapes) - std::ssize(kept_));
+        // What the search ends on has weighed leaks, so only an earlier find that is nearly exact can beat it.
+        if (!kept_.empty() && agreement - price < kept_agreement_ - (kept_agreement_ > 0.97 ? 0 : 0.3)) return;
+        kept_ = std::move(shapes);
+        kept_agreement_ = agreement;
+    }
+
+    [[nodiscard]] double priced_cost() const {
+        const auto judges = probes_.first(probes_.size() / 5);
+        return total_cost(parts_, judges, problem_.objective) +
+               problem_.price_of_a_part(judges.size()) * static_cast<double>(parts_.size());
+    }
+
+    void descend(int steps, float first_rate, float last_rate, float first_blur) {
+        if (watcher_.progress && watcher_.progress->cancelled()) return;
+        Schedule schedule{steps, static_cast<int>(2048 * crowding_), first_rate, last_rate, first_blur};
+        if (mirror_) schedule.constrain = [&](std::span<Part> parts) { restore_symmetry(parts, *mirror_); };
+        search::descend(parts_, probes_, problem_.objective, schedule, random_);
+    }
+
+    /// False once the search should stop.
+    bool show(double fraction) {
+        if (watcher_.preview) watcher_.preview(with_locked(finish_parts(parts_, mesh_, problem_, false)));
+        return keep_going(watcher_.progress, fraction);
+    }
+
+    [[nodiscard]] std::vector<Shape> with_locked(std::vector<Shape> shapes) const {
+        shapes.insert(shapes.begin(), options_.locked.begin(), options_.locked.end());
+        return shapes;
+    }
+
+    /// Sharpens the objective toward the real score, in smaller and smaller steps.
+    std::vector<Shape> finish() {
+        const auto steps =
+            static_cast<int>(std::max(40.0, (enclosure_ ? 200 : 130) * options_.effort / std::sqrt(crowding_)));
+        float rate = 1.2e-3F;
+        for (int stage = 0; stage < 4 && show(0.8 + 0.05 * stage); ++stage, rate *= 0.55F) {
+            problem_.objective.blur *= 0.78F;
+            if (enclosure_) take_probes_of_enclosure(parts_);
+            if (enclosure_) problem_.objective.witness_weight *= 2.8F;
+            descend(steps, rate, rate * 0.5F, 1);
+        }
+        if (enclosure_) enclosure_->grow(parts_, mirror_);
+        return with_locked(finish_parts(parts_, mesh_, problem_, !enclosure_ && !mirror_));
+    }
+
+    Groundwork& groundwork_;
+    const ColliderPtr& model_;
+    const Mesh& mesh_;
+    const FitOptions& options_;
+    const FitWatcher& watcher_;
+    World locked_;
+    /// How much more it takes to see each of many parts as well as each of 16.
+    double crowding_;
+    const Evidence& evidence_;
+    Problem problem_;
+    std::optional<Enclosure> enclosure_;
+    std::optional<Mirror> mirror_;
+    std::span<const Probe> probes_;
+    std::vector<Probe> with_witnesses_;
+    std::vector<Part> parts_;
+    std::vector<Shape> kept_;
+    double kept_agreement_ = 0;
+    Random random_{1};
+};
+
+/// At a tolerance far below what the parts can reach, a line that is wrong by a hair costs as much as one that is
+/// stopped by a filled handle. So the shape is found at the usual tolerance, and is only polished at the finer one, for
+/// as long as that leaves it no farther from the model.
+std::vector<Shape> fit_finely(const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher,
+                              int room) {
+    FitOptions step = options;
+    step.tolerance = usual_tolerance * model->bounds().diagonal();
+    Groundwork first;
+    std::vector<Shape> best = CompoundSearch(first, model, step, watcher, room).fit(std::nullopt);
+    if (best.empty()) return best;
+    const ContactChecker checker(model);
+    const Scorer scorer(model, {options.tolerance, 20'000});
+    const double widest_gap = std::max(checker.check(make_collider(best)).gap, options.tolerance);
+    double agreement = scorer.score(make_collider(best)).agreement;
+    std::vector<Shape> polished = best;
+    while (step.tolerance > options.tolerance && agreement < all_but_exact && keep_going(watcher.progress, 0.95)) {
+        step.tolerance = std::max(options.tolerance, step.tolerance / 3);
+        Groundwork finer;
+        polished = CompoundSearch(finer, model, step, watcher, room)
+                       .refine(std::span(polished).subspan(options.locked.size()), true);
+        const ColliderPtr collider = make_collider(polished);
+        const double next = scorer.score(collider).agreement;
+        if (next <= agreement || checker.check(collider).gap > widest_gap) break;
+        best = polished;
+        agreement = next;
+    }
+    return best;
+}
+
+}  // namespace
+
+Result<std::vector<Shape>> fit_compound(Groundwork& groundwork, const ColliderPtr& model, const FitOptions& options,
+                                        const FitWatcher& watcher) {
+    const int room = options.parts - static_cast<int>(options.locked.size());
+    if (room < 1)
+        return fail("all {} parts are locked, so there is nothing to fit; allow more parts", options.locked.size());
+    const std::optional<Mirror> mirror = options.symmetric ? find_mirror(model) : std::nullopt;
+    if (options.symmetric && !mirror) return fail("the model has no mirror symmetry");
+    if (const std::optional<Shape> whole = convex_whole(model, options)) return std::vector{*whole};
+    const bool is_fine =
+        options.tolerance > 0 && options.tolerance < 0.99 * usual_tolerance * model->bounds().diagonal();
+    FitOptions usual = options;
+    if (is_fine) usual.tolerance = 0;
+    std::vector<Shape> shapes = is_fine && !mirror
+                                    ? fit_finely(model, options, watcher, room)
+                                    : CompoundSearch(groundwork, model, usual, watcher, room).fit(mirror);
+    if (shapes.empty()) return fail("the model is too thin for random lines to find");
+    return shapes;
+}
+
+std::vector<Shape> refine_compound(const ColliderPtr& model, std::span<const Shape> parts, const FitOptions& options,
+                                   const FitWatcher& watcher) {
+    Groundwork groundwork;
+    return CompoundSearch(groundwork, model, options, watcher, std::max(1, static_cast<int>(parts.size())))
+        .refine(parts);
+}
+
+}  // namespace hitlab::search

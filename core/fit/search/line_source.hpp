@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/base/random.hpp"
+#include "core/geometry/primitives.hpp"
+
+namespace hitlab::search {
+
+/// Draws lines uniformly from all that pass near a model, in the search's space.
+class LineSource {
+public:
+    LineSource() = default;
+    /// `box` holds the points.
+    LineSource(std::span<const Vec3> points, const Box& box);
+
+    /// It starts and ends well clear of the model.
+    [[nodiscard]] Ray draw(Random& random) const;
+
+private:
+    static constexpr std::size_t plane_count = 40;
+
+    Box box_;
+    /// Of the box's faces across each axis, summed so far.
+    Vec3 areas_{0};
+    /// A convex wrap round the points.
+    std::array<float, plane_count> x_{}, y_{}, z_{}, heights_{};
+};
+
+}  // namespace hitlab::search
