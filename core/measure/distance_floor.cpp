@@ -5,6 +5,8 @@
 
 #include "core/measure/distance_floor.hpp"
 
+#include <hwy/cache_control.h>
+
 namespace hitlab {
 namespace {
 
@@ -33,12 +35,13 @@ public:
         seed(goal);
     }
 
-    std::vector<double> march_past(const SurfacePoint& start) && {
+    std::vector<double> march_past(const SurfacePoint& start, const Progress* progress) && {
         const Triangle& last = surface_.mesh().triangles[start.triangle];
         // An edge that has not had its turn may lie this low, and so may all that is behind it.
         const auto level = [&] { return static_cast<double>(bucket_) * step_ - longest_edge_; };
         for (; waiting_ > 0 && level() < std::max({heights_[last[0]], heights_[last[1]], heights_[last[2]]});
              ++bucket_) {
+            if (progress && progress->cancelled()) return {};
             while (heads_[bucket_] != no_entry) {
                 const Entry entry = entries_[heads_[bucket_]];
                 heads_[bucket_] = entry.next;
@@ -56,6 +59,9 @@ private:
     static constexpr std::uint32_t no_entry = ~0U;
     struct Entry {
         std::uint32_t vertex, next;
+    };
+    struct Spoke {
+        std::uint32_t side, neighbour;
     };
     /// At one end of an edge, with the slope toward the other.
     struct Tangent {
@@ -95,8 +101,21 @@ private:
         lower_edge(side, meeting(at_start, at_end, surface_.side(side).length));
     }
 
+    /// Half of the time would go into waiting for triangles that the front meets for the first time. Unless this is
+    /// inlined, GCC takes it for a function without effect.
+    HWY_INLINE void fetch_round(std::uint32_t vertex) const {
+        for (const std::uint32_t corner : surface_.adjacency().corners_at(vertex)) {
+            const std::uint32_t first = corner - corner % 3;
+            hwy::Prefetch(&surface_.side(first));
+            hwy::Prefetch(&surface_.side(first + 1).vertex);
+            hwy::Prefetch(&surface_.side(first + 2).vertex);
+            hwy::Prefetch(&dips_[corner]);
+        }
+    }
+
     void lower(std::uint32_t vertex, double height) {
         if (height >= heights_[vertex] - tolerance_) return;
+        if (heights_[vertex] == infinity) fetch_round(vertex);
         heights_[vertex] = height;
         is_passed_[vertex] = 0;
         const std::size_t bucket = std::max(bucket_, static_cast<std::size_t>(std::max(height, 0.0) / step_));
@@ -240,22 +259,32 @@ private:
     /// Carries on each edge between this vertex and one that the front has passed. False if that does not settle.
     bool pass(std::uint32_t vertex) {
         is_passed_[vertex] = 1;
-        spokes_.clear();
-        const auto visit = [&](std::uint32_t side, std::uint32_t neighbour) {
-            const Surface::Side& spoke = surface_.side(side);
-            // Each edge is met from two triangles.
-            if (side > spoke.across) return;
-            longest_edge_ = std::max(longest_edge_, spoke.length);
-            lower(neighbour, heights_[vertex] + spoke.length);
-            if (is_passed_[neighbour] != 0) spokes_.emplace_back(heights_[neighbour], side);
+        // Each edge is met from two triangles. They are listed without a branch, which could not be predicted.
+        const auto corners = surface_.adjacency().corners_at(vertex);
+        if (spokes_.size() <= 2 * corners.size()) spokes_.resize(2 * corners.size() + 1);
+        std::size_t count = 0;
+        const auto list = [&](std::uint32_t side, std::uint32_t neighbour) {
+            spokes_[count].side = side;
+            spokes_[count].neighbour = neighbour;
+            count += static_cast<std::size_t>(side <= surface_.side(side).across);
         };
-        for (const std::uint32_t corner : surface_.adjacency().corners_at(vertex)) {
-            visit(corner, end_of(corner));
-            visit(Adjacency::previous(corner), start_of(Adjacency::previous(corner)));
+        for (const std::uint32_t corner : corners) {
+            list(corner, end_of(corner));
+            list(Adjacency::previous(corner), start_of(Adjacency::previous(corner)));
         }
-        std::ranges::sort(spokes_);
+        std::size_t passed = 0;
+        for (const auto& [side, neighbour] : std::span(spokes_).first(count)) {
+            const double size = surface_.side(side).length;
+            longest_edge_ = std::max(longest_edge_, size);
+            lower(neighbour, heights_[vertex] + size);
+            spokes_[passed].side = side;
+            spokes_[passed].neighbour = neighbour;
+            passed += is_passed_[neighbour];
+        }
+        const auto behind = std::span(spokes_).first(passed);
+        std::ranges::sort(behind, {}, [&](const Spoke& spoke) { return heights_[spoke.neighbour]; });
         due_.clear();
-        for (const auto& [height, side] : spokes_) make_due(side);
+        for (const Spoke& spoke : behind) make_due(spoke.side);
         // The list grows meanwhile.
         for (std::size_t next = 0; next < due_.size();) {
             const std::uint32_t edge = due_[next++];
@@ -281,7 +310,7 @@ private:
     std::vector<Entry> entries_;
     std::size_t bucket_ = 0, waiting_ = 0, crossings_ = 0;
     double longest_edge_ = 0;
-    std::vector<std::pair<double, std::uint32_t>> spokes_;
+    std::vector<Spoke> spokes_;
     std::vector<std::uint32_t> due_;
     std::vector<std::uint8_t> is_due_;
     std::vector<bool> is_seed_;
@@ -289,8 +318,9 @@ private:
 
 }  // namespace
 
-std::vector<double> distance_floor(const Surface& surface, const SurfacePoint& goal, const SurfacePoint& start) {
-    return FloorMarcher(surface, goal).march_past(start);
+std::vector<double> distance_floor(const Surface& surface, const SurfacePoint& goal, const SurfacePoint& start,
+                                   const Progress* progress) {
+    return FloorMarcher(surface, goal).march_past(start, progress);
 }
 
 }  // namespace hitlab

@@ -8,10 +8,11 @@ namespace hitlab {
 struct PathSearchOptions {
     /// For the windows that wait and the ways back. Past it, the search fails.
     std::size_t most_bytes = 1'000'000'000;
-    /// The search starts with the straight distance as its estimate. It takes the time to make a better one once it has
-    /// spent this many windows for each triangle of the surface. That takes as long as three, and half of all paths on
-    /// a scan are found before.
-    double patience = 1.5;
+    /// The search starts with the straight distance as its estimate. Once it has spent this many windows for each
+    /// triangle of the surface, another core starts on a better one.
+    double patience = 0.1;
+    /// It waits for that after this many more, which take about as long.
+    double overlap = 4.5;
 };
 
 Result<SurfacePath> search_path(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to,

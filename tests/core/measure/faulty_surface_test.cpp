@@ -222,7 +222,7 @@ TEST(PathSearch, TheFloorIsNeverAboveTheTrueDistanceAndChangesNoPath) {
             const std::size_t vertex = random.index(vertices.size());
             const double exact = way_over(surface, vertices[vertex], goal, {frugal.most_bytes, infinity});
             ASSERT_LE(floor.empty() ? 0 : floor[vertex], exact + 1e-9) << trial;
-            ASSERT_NEAR(way_over(surface, vertices[vertex], goal, {frugal.most_bytes, 0}), exact, 1e-8) << trial;
+            ASSERT_NEAR(way_over(surface, vertices[vertex], goal, {frugal.most_bytes, 0, 0}), exact, 1e-8) << trial;
         }
     }
 }
