@@ -128,6 +128,7 @@ DrawList Viewport::compose(Context& context, Tool* tool) {
     // Outlining thousands of objects would cost a second picture, and show nothing that the hierarchy does not.
     if (tool && selection.size() <= 5000) options.selection = selection;
     options.triangle_budget = context.renderer.triangle_budget();
+    if (context.renderer.is_software()) options.speck_pixels = 4;
 
     const HudPtr& hud = context.document.notes().hud;
     if (hud && !hud->effects.empty() && animates && !replay.calls && context.time < stirred_at_ + effect_seconds) {

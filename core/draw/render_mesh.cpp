@@ -218,6 +218,32 @@ RenderMeshPtr make_render_mesh(Mesh mesh, std::string name) {
     return make_render_mesh(Model::of(std::move(mesh)), std::move(name));
 }
 
+Speck Speck::of(const RenderMesh& mesh) {
+    const RenderMesh plain = with_textures_baked(mesh);
+    double area = 0;
+    Vec3 middle(0), color(0);
+    Mat3 moments(0);
+    for (std::size_t i = 0; i < plain.indices.size(); i += 3) {
+        const auto vertex = [&](std::size_t k) -> auto& { return plain.vertices[plain.indices[i + k % 3]]; };
+        const double weight = length(area_normal({vertex(0).position, vertex(1).position, vertex(2).position}));
+        // The middles of its edges have a triangle's own second moments.
+        for (std::size_t k = 0; k < 3; ++k) {
+            const Vec3 point = (vertex(k).position + vertex(k + 1).position) / 2.0F;
+            area += weight;
+            middle += point * weight;
+            moments += outerProduct(point, point) * weight;
+            color += Vec3(vertex(k).color) * weight;
+        }
+    }
+    if (!(area > 0)) return {};
+    middle /= area;
+    const Mat3 spread = moments / area - outerProduct(middle, middle);
+    Mat3 axes = principal_axes(spread);
+    // A sphere's surface has a third of its squared radius along each axis.
+    for (int i = 0; i < 3; ++i) axes[i] *= std::sqrt(3 * std::max(dot(axes[i], spread * axes[i]), 0.0));
+    return {middle, axes, {round(color / area), 255}};
+}
+
 DetailLevels::DetailLevels(const Model& model, const std::string& name) : levels_{{make_render_mesh(model, name)}} {
     const ProfileScope scope("Levels of detail");
     while (levels_.back().mesh->indices.size() > 60) {
@@ -226,6 +252,8 @@ DetailLevels::DetailLevels(const Model& model, const std::string& name) : levels
         if (coarse.indices.empty() || 4 * coarse.indices.size() > 3 * fine.indices.size()) break;
         levels_.push_back({std::make_shared<RenderMesh>(std::move(coarse)), levels_.back().error + 2.0 * error});
     }
+    // The coarsest levels have shrunk.
+    speck_ = Speck::of(*mesh(level_for(0.05)));
 }
 
 DetailLevels DetailLevels::remade(const std::function<RenderMesh(const RenderMesh&)>& make) const {

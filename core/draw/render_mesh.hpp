@@ -55,6 +55,17 @@ RenderMeshPtr make_wireframe(std::span<const Shape> shapes, std::span<const Colo
 /// The surfaces of the same.
 RenderMeshPtr make_shells(std::span<const Shape> shapes, std::span<const Color> colors, std::string name);
 
+/// A model as it looks from so far that it is a few pixels wide: an ellipsoid of one colour.
+struct Speck {
+    /// From the centre of the mesh's bounds.
+    glm::vec3 center{0};
+    glm::mat3 axes{0};
+    Color color = white;
+
+    /// The one whose surface spreads as the mesh's does.
+    static Speck of(const RenderMesh& mesh);
+};
+
 /// A model at several levels of detail.
 class DetailLevels {
 public:
@@ -64,6 +75,7 @@ public:
     [[nodiscard]] DetailLevels remade(const std::function<RenderMesh(const RenderMesh&)>& make) const;
 
     [[nodiscard]] std::size_t count() const { return levels_.size(); }
+    [[nodiscard]] const Speck& speck() const { return speck_; }
     /// Level 0 is the model itself.
     [[nodiscard]] const RenderMeshPtr& mesh(std::size_t level) const { return levels_[level].mesh; }
     /// The coarsest level that strays by at most `tolerance`, as a share of the model's radius.
@@ -81,6 +93,7 @@ private:
         double error = 0;
     };
     std::vector<Level> levels_;
+    Speck speck_;
 };
 
 }  // namespace hitlab

@@ -4,6 +4,7 @@
 #include "core/draw/skinned_looks.hpp"
 #include "core/paint/backdrop.hpp"
 #include "core/paint/instance_groups.hpp"
+#include "core/paint/specks.hpp"
 
 namespace hitlab {
 namespace {
@@ -18,6 +19,12 @@ constexpr double smallest_collider_pixels = 12;
 /// With more objects than this, there are no shadows, and what is out of view is left out.
 constexpr std::size_t most_shadow_casters = 2000;
 
+/// The width of a pixel at an object, as a share of its radius.
+double pixel_at(const View& view, const Placement& placed) {
+    const double gap = distance(placed.bounds.center, view.eye()) - placed.bounds.radius;
+    return view.pixel_size(std::max(gap, view.near())) / placed.bounds.radius;
+}
+
 /// The triangles of a model that may stray by this share of its radius. One that is skinned counts as several, by what
 /// it costs a software renderer.
 std::size_t triangle_load(const Placement& placed, double error) {
@@ -28,7 +35,7 @@ std::size_t triangle_load(const Placement& placed, double error) {
 /// Adds an object's model, and returns the width of a pixel there as a share of its radius.
 double add_model(InstanceGroups& groups, const View& view, const Placement& placed, ObjectId id, double tolerance) {
     const double gap = distance(placed.bounds.center, view.eye()) - placed.bounds.radius;
-    const double pixel = view.pixel_size(std::max(gap, view.near())) / placed.bounds.radius;
+    const double pixel = pixel_at(view, placed);
     const RenderMeshPtr& mesh = placed.looks->mesh(tolerance > 0 ? placed.looks->level_for(tolerance * pixel) : 0);
     const Cull backs = placed.is_mirrored ? Cull::counter_clockwise : Cull::clockwise;
     groups.add(mesh, mesh->is_closed && gap > 0 ? backs : Cull::none, static_cast<float>(gap), id);
@@ -76,7 +83,7 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
     const bool is_small = stage.scene().size() <= most_shadow_casters;
 
     InstanceGroups models({});
-    std::vector<ObjectId> large;
+    std::vector<ObjectId> large, specks;
     const double finer = std::max(tolerance_ / tolerance_step, finest_tolerance);
     std::size_t triangles = 0, triangles_if_finer = 0;
     for (ObjectId id = 0; id < placements.size(); ++id) {
@@ -85,6 +92,10 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
         if (!placed.model) {
             if (stage.scene().is_shown(id) && stage.scene()[id].collider.shape) large.push_back(id);
         } else if (is_small || view.may_see(placed.bounds)) {
+            if (!is_small && pixel_at(view, placed) * options.speck_pixels * view.scale() > 1) {
+                specks.push_back(id);
+                continue;
+            }
             const double pixel = add_model(models, view, placed, id, tolerance_);
             if (pixel * smallest_collider_pixels * view.scale() < 1) large.push_back(id);
             triangles += triangle_load(placed, tolerance_ * pixel);
@@ -92,6 +103,7 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
         }
     }
     models.submit_objects(list, stage);
+    draw_specks(list, stage, specks);
     const bool has_shadows = options.shadows && is_small && tolerance_ <= coarsest_with_shadows;
     const double load = static_cast<double>(triangles) / static_cast<double>(options.triangle_budget);
     if (load > 1) tolerance_ = std::min(tolerance_ * std::max(tolerance_step, std::sqrt(load)), coarsest_tolerance);

@@ -23,6 +23,8 @@ struct PaintOptions {
     ObjectId skipped = no_object;
     /// In seconds, for the effects among the scene's panels.
     double time = 0;
+    /// Among thousands of objects, one with a radius under this is drawn as a single patch.
+    double speck_pixels = 1;
 };
 
 /// Turns a stage into draw items: culled, instanced, and at the level of detail that each object's size calls for.

@@ -113,7 +113,8 @@ private:
     const Evidence& evidence() {
         if (groundwork_.evidence) return *groundwork_.evidence;
         const double usual = usual_tolerance * model_->bounds().diagonal();
-        const auto count = static_cast<std::size_t>(200'000 * crowding_ * std::sqrt(std::clamp(options_.effort, 0.4, 9.0)));
+        const auto count =
+            static_cast<std::size_t>(200'000 * crowding_ * std::sqrt(std::clamp(options_.effort, 0.4, 9.0)));
         return groundwork_.evidence.emplace(
             gather_evidence(model_, locked_, options_.tolerance > 0 ? options_.tolerance : usual, count));
     }

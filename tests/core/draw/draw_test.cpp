@@ -79,6 +79,45 @@ TEST(Painter, GivesUpShadowsOnlyWhileTheBudgetIsFarTooSmall) {
     EXPECT_TRUE(settles_with_shadows(2 * triangles));
 }
 
+TEST(Speck, OfABallOrARodIsItsOwnSizeAndColour) {
+    const Speck ball = Speck::of(*make_render_mesh(sphere_mesh({{5, 0, 0}, 2}, 64), "ball"));
+    EXPECT_TRUE(close(column_lengths(Mat3(ball.axes)), Vec3(2), 0.01));
+    EXPECT_TRUE(close(Vec3(ball.center), Vec3(0), 0.01));
+
+    Model rod = Model::of(box_mesh(Box{Vec3(0), {0.01, 3, 0.01}}));
+    rod.colors.assign(rod.mesh.vertices.size(), rgb(0x804020));
+    const Speck speck = Speck::of(*make_render_mesh(rod, "rod"));
+    EXPECT_TRUE(close(absolute(Vec3(speck.axes[0])), {0, 3, 0}, 0.02));
+    EXPECT_LT(length(speck.axes[1]), 0.02);
+    EXPECT_EQ(speck.color, rgb(0x804020));
+}
+
+TEST(Painter, DrawsOnlyTheFarObjectsOfACrowdAsSpecks) {
+    Scene scene;
+    Object capsule = Object::of(built_in_asset("capsule"));
+    scene.add(capsule);
+    capsule.transform = {{0, 0, -400}, angleAxis(pi / 2, Vec3(0, 0, 1))};
+    for (int i = 0; i < 2500; ++i) scene.add(capsule);
+    const Stage stage(scene);
+    Font font;
+    const auto specks_under = [&](double pixels) {
+        DrawList list{View({{0, 0, 8}, Vec3(0)}, {800, 500})};
+        Sketch sketch(list, font);
+        Painter().paint(sketch, stage, {.speck_pixels = pixels});
+        std::vector<MeshInstance> specks;
+        for (const DrawItem& item : list.items) {
+            if (item.name.ends_with("pecks")) specks.insert(specks.end(), item.count, list.instances[item.first]);
+        }
+        return specks;
+    };
+    EXPECT_TRUE(specks_under(0.5).empty());
+    const std::vector<MeshInstance> specks = specks_under(4);
+    ASSERT_EQ(specks.size(), 2500U);
+    // It lies on its side, 2 long and 1 high.
+    EXPECT_NEAR(specks[0].rows[0].x, 1, 0.1);
+    EXPECT_NEAR(specks[0].rows[1].y, 0.55, 0.1);
+}
+
 TEST(Gizmo, FollowsTheMouseAlongAnAxisAndSnaps) {
     const View view({{0, 0, 10}, Vec3(0)}, {800, 600});
     const auto at = [&](const Vec3& point, bool pressed) {

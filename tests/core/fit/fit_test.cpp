@@ -170,6 +170,21 @@ TEST(Fit, CancellingKeepsTheBestSoFar) {
     EXPECT_LE(previews, 3);
 }
 
+TEST(Compare, ShowsEachCandidateAsItComesAndKeepsThemWhenCancelled) {
+    Progress progress;
+    std::vector<std::string> shown;
+    const auto show = [&](const Comparison& so_far) {
+        shown.push_back(so_far.candidates.back().label());
+        EXPECT_EQ(so_far.candidates.size(), shown.size());
+        EXPECT_LT(so_far.candidates.back().ray_seconds, 1);
+        if (so_far.candidates.back().fit.kind == ColliderKind::boxes) progress.cancel();
+    };
+    const Comparison result = must(compare(model_of(table()), 0, &progress, show));
+    ASSERT_EQ(result.candidates.size(), shown.size());
+    EXPECT_EQ(shown.front(), "sphere");
+    EXPECT_EQ(shown.back(), "4 boxes");
+}
+
 TEST(Fit, LeavesAConvexModelInOnePart) {
     const ColliderPtr peg = model_of(cylinder_mesh(0.01, 0.06, 48));
     for (const double tolerance : {0.0, 0.0002}) {

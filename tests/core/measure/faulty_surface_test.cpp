@@ -1,5 +1,6 @@
 // Surfaces as scanners and modellers leave them, and the search for a path at its limits.
 
+#include "core/base/parallel.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/measure/distance_floor.hpp"
 #include "core/measure/girth.hpp"
@@ -236,6 +237,18 @@ TEST(PathSearch, TheFloorIsCloseWhereTheStraightDistanceIsNot) {
     const double exact = way_over(ball, ball.mesh().vertices[vertex], goal.position);
     EXPECT_LT(distance(start.position, goal.position), 0.75 * exact);
     EXPECT_GT(distance_floor(ball, goal, start).at(vertex), 0.95 * exact);
+}
+
+TEST(PathSearch, TakingTheFloorMidwayChangesNoLengthAndThreadsChangeNoPoint) {
+    Random random(15);
+    const Surface ball = must(Surface::of(rough_ball(48, 0.02, random)));
+    for (int trial = 0; trial < 8; ++trial) {
+        const SurfacePoint from = ball.snap(random.direction()), to = ball.snap(random.in_ball(0.5) - from.position);
+        const PathSearchOptions midway{.overlap = 0.2 * trial};
+        const SurfacePath path = must(search_path(ball, from, to, midway));
+        EXPECT_NEAR(path.length, must(search_path(ball, from, to, {.patience = infinity})).length, 1e-12);
+        with_threads(1, [&] { EXPECT_EQ(must(search_path(ball, from, to, midway)).points, path.points); });
+    }
 }
 
 TEST(PathSearch, StopsAtItsMemoryLimitAndSaysSo) {
