@@ -21,6 +21,8 @@ RenderMeshPtr make_patch(std::uint32_t corners, std::string name) {
 
 void draw_patches(DrawList& list, const Stage& stage, std::span<const ObjectId> ids, const RenderMeshPtr& patch) {
     if (ids.empty()) return;
+    const glm::mat3 quarter(0, 1, 0, -1, 0, 0, 0, 0, 1);
+    const std::array quarter_turns{glm::mat3(1), quarter, quarter * quarter, transpose(quarter)};
     const glm::mat3 view(list.view.axes());
     DrawItem& item = list.items.emplace_back(DrawItem{.name = patch->name, .mesh = patch});
     item.first = static_cast<std::uint32_t>(list.instances.size());
@@ -34,7 +36,10 @@ void draw_patches(DrawList& list, const Stage& stage, std::span<const ObjectId> 
         const glm::vec3 across = view[0] * placed.linear * speck.axes, up = view[1] * placed.linear * speck.axes;
         const float width = length(across), slant = width > 0 ? dot(across, up) / width : 0;
         const float height = std::sqrt(std::max(dot(up, up) - slant * slant, 0.0F));
-        const glm::mat3 linear(view[0] * width + view[1] * slant, view[1] * height, view[2] * std::min(width, height));
+        // Each is turned its own way, or their corners would line up to a pattern.
+        const glm::mat3 linear =
+            glm::mat3(view[0] * width + view[1] * slant, view[1] * height, view[2] * std::min(width, height)) *
+            quarter_turns[id % 4];
         const glm::vec3 center = glm::vec3(placed.bounds.center - list.view.eye()) + placed.linear * speck.center;
         list.instances.push_back(
             MeshInstance::at(linear, center, glm::ivec4(placed.color) * glm::ivec4(speck.color) / 255));

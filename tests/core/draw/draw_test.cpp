@@ -114,8 +114,8 @@ TEST(Painter, DrawsOnlyTheFarObjectsOfACrowdAsSpecks) {
     const std::vector<MeshInstance> specks = specks_under(4);
     ASSERT_EQ(specks.size(), 2500U);
     // It lies on its side, 2 long and 1 high.
-    EXPECT_NEAR(specks[0].rows[0].x, 1, 0.1);
-    EXPECT_NEAR(specks[0].rows[1].y, 0.55, 0.1);
+    EXPECT_NEAR(length(glm::vec2(specks[0].rows[0])), 1, 0.1);
+    EXPECT_NEAR(length(glm::vec2(specks[0].rows[1])), 0.55, 0.1);
 }
 
 TEST(Gizmo, FollowsTheMouseAlongAnAxisAndSnaps) {
