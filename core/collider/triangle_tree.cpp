@@ -30,11 +30,21 @@ void write_vertices(double* start, std::span<const Vec3* const> vertices, const 
 class LeafPacker {
 public:
     explicit LeafPacker(const Mesh& mesh)
-        : mesh_(mesh), same_as_(first_at_same_place(mesh.vertices)), places_(mesh.vertices.size()) {}
+        : mesh_(mesh), triangles_(mesh.triangles), last_counted_(mesh.vertices.size()), places_(mesh.vertices.size()) {
+        const std::vector<std::uint32_t> same_as = first_at_same_place(mesh.vertices);
+        for (Triangle& triangle : triangles_) {
+            for (std::uint32_t& vertex : triangle) vertex = same_as[vertex];
+        }
+    }
 
     bool fits(std::span<const BvhItem> triangles) {
-        return 3 * triangles.size() <= TriangleTree::leaf_vertices ||
-               gather(triangles).vertex_count <= TriangleTree::leaf_vertices;
+        ++countings_;
+        int count = 0;
+        for (const BvhItem& item : triangles) {
+            for (const std::uint32_t vertex : triangles_[item.id])
+                count += static_cast<int>(std::exchange(last_counted_[vertex], countings_) != countings_);
+        }
+        return count <= TriangleTree::leaf_vertices;
     }
 
     /// Returns where the leaf starts.
@@ -61,7 +71,7 @@ private:
         for (const BvhItem& item : triangles) {
             for (int corner = 0; corner < 3; ++corner) {
                 // A place that is left over from an earlier leaf is told by its not leading back to the vertex.
-                const std::uint32_t vertex = same_as_[mesh_.triangles[item.id][corner]];
+                const std::uint32_t vertex = triangles_[item.id][corner];
                 std::uint8_t& place = places_[vertex];
                 vertices_[header.vertex_count] = vertex;
                 const bool is_known = (place < header.vertex_count) & (vertices_[place] == vertex);
@@ -75,7 +85,10 @@ private:
     }
 
     const Mesh& mesh_;
-    std::vector<std::uint32_t> same_as_;
+    std::vector<Triangle> triangles_;
+    /// For each vertex, the last call of fits() that met it.
+    std::vector<std::uint32_t> last_counted_;
+    std::uint32_t countings_ = 0;
     std::vector<std::uint8_t> places_;
     std::array<std::uint32_t, std::size_t{3} * TriangleTree::leaf_size> vertices_{};
 };

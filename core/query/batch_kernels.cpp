@@ -23,10 +23,10 @@ HWY_BEFORE_NAMESPACE();
 namespace hitlab::HWY_NAMESPACE {
 namespace {
 
-/// Enough that a loop's end is seldom, and few enough that their state stays in the first-level cache.
-constexpr std::size_t flight_count = 64;
+/// Enough that a loop's end is seldom, and few enough that their state stays near the processor.
+constexpr std::size_t flight_count = 96;
 /// Most steps are through nodes, so each round takes several, and the other queues have time to fill.
-constexpr int steps_a_round = 3;
+constexpr int steps_a_round = 4;
 /// Fewer rays than this do not pay for setting up.
 constexpr std::size_t fewest_rays = 48;
 
