@@ -145,14 +145,16 @@ private:
         for (int slot = 0; slot < BvhNode::width; ++slot) {
             const float corner = x[slot] * direction_.x + y[slot] * direction_.y + z[slot] * direction_.z;
             // An unused slot can give NaN.
-            corners[slot] = corner > -BvhBox::far ? corner : -BvhBox::far;
+            corners[slot] = larger(corner, -BvhBox::far);
         }
         for (;;) {
-            const auto slot = std::ranges::max_element(corners) - corners.begin();
-            if (!(corners[slot] > reached_ + tolerance_)) {
-                bound_ = std::max(bound_, corners[slot]);
+            const float farthest = largest(corners);
+            if (!(farthest > reached_ + tolerance_)) {
+                bound_ = larger(bound_, farthest);
                 return;
             }
+            std::size_t slot = 0;
+            for (std::size_t i = 1; i < corners.size(); ++i) slot = corners[i] == farthest ? i : slot;
             corners[slot] = -BvhBox::far;
             const std::uint32_t child = node.children[slot];
             if (child & BvhNode::leaf_bit) {
@@ -168,11 +170,21 @@ private:
         std::array<float, TriangleTree::leaf_vertices> heights{};
         for (std::size_t i = 0; i < heights.size(); ++i)
             heights[i] = x[i] * direction_.x + y[i] * direction_.y + z[i] * direction_.z;
-        for (std::size_t half = heights.size() / 2; half > 0; half /= 2) {
-            for (std::size_t i = 0; i < half; ++i)
-                heights[i] = heights[i] > heights[i + half] ? heights[i] : heights[i + half];
+        reached_ = larger(reached_, largest(heights));
+    }
+
+    static float larger(float a, float b) { return a > b ? a : b; }
+
+    /// Halved in whole rows, which compilers turn into a few SIMD instructions.
+    template <std::size_t Count>
+    static float largest(const std::array<float, Count>& values) {
+        std::array<float, Count / 2> half{};
+        for (std::size_t i = 0; i < half.size(); ++i) half[i] = larger(values[i], values[i + half.size()]);
+        if constexpr (Count == 2) {
+            return half[0];
+        } else {
+            return largest(half);
         }
-        reached_ = std::max(reached_, heights[0]);
     }
 
     const TriangleTree& tree_;

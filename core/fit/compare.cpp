@@ -90,7 +90,7 @@ Result<Comparison> compare(const ColliderPtr& model, double tolerance, Progress*
     // These lines give a standard error of 0.002.
     const Scorer scorer(model, {tolerance, 40'000});
     const std::vector<Ray> rays = rays_at(model->bounds(), 4000);
-    search::Groundwork groundwork;
+    search::Groundwork groundwork{plan.back().parts};
     for (std::size_t i = 0; i < plan.size(); ++i) {
         if (!keep_going(progress, static_cast<double>(i) / static_cast<double>(plan.size())) && i > 0) break;
         const Stopwatch clock;

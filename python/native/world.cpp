@@ -96,7 +96,7 @@ struct Batch {
 };
 
 /// Copying between the arrays and records so many rays at a time is quicker than doing so between casts.
-constexpr std::size_t block = 512;
+constexpr std::size_t block = 2048;
 
 /// Casts the rays from `from` up to `to`. Returns false if one has a number that is not finite. That is seen here, as a
 /// pass of its own would cost a tenth.
@@ -105,8 +105,8 @@ bool cast_rays(const World& world, const Batch& batch, std::size_t from, std::si
     const bool is_ball = shape.half == Vec3(0);
     std::atomic<bool> is_sound = true;
     parallel_for(to - from, block, [&](std::size_t begin, std::size_t end) {
-        std::array<Ray, block> rays;
-        std::array<std::optional<Hit>, block> hits;
+        std::vector<Ray> rays(std::min(block, end - begin));
+        std::vector<std::optional<Hit>> hits(rays.size());
         for (std::size_t first = from + begin; first < from + end; first += block) {
             const std::size_t count = std::min(block, from + end - first);
             for (std::size_t i = 0; i < count; ++i) {

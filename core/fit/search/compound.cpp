@@ -64,8 +64,8 @@ public:
         std::vector<Part> pruned = parts_;
         if (may_be_plain) prune(pruned, probes_.first(probes_.size() / 6), problem_);
         try_as_plain(pruned);
-        // A round of hulls takes twice as long.
-        const int usual_rounds = options_.kind == ColliderKind::hulls ? 11 : 18;
+        // A round of hulls takes twice as long, and primitives that must enclose are the slowest to settle.
+        const int usual_rounds = options_.kind == ColliderKind::hulls ? 11 : enclosure_ ? 40 : 18;
         const int rounds = static_cast<int>(std::ceil(usual_rounds * options_.effort / crowding_));
         std::vector<Part> best = parts_;
         double best_cost = priced_cost();
@@ -114,7 +114,7 @@ private:
         if (groundwork_.evidence) return *groundwork_.evidence;
         const double usual = usual_tolerance * model_->bounds().diagonal();
         const auto count =
-            static_cast<std::size_t>(200'000 * crowding_ * std::sqrt(std::clamp(options_.effort, 0.4, 9.0)));
+            static_cast<std::size_t>(200'000 * crowding_ * std::sqrt(std::clamp(options_.effort, 0.25, 9.0)));
         return groundwork_.evidence.emplace(
             gather_evidence(model_, locked_, options_.tolerance > 0 ? options_.tolerance : usual, count));
     }
@@ -129,10 +129,13 @@ private:
 
     std::vector<Shape> blocks() {
         if (options_.kind == ColliderKind::capsules || options_.kind == ColliderKind::spheres) return {};
-        const auto [entry, is_new] =
-            groundwork_.blocks.try_emplace({options_.kind == ColliderKind::hulls, options_.parts});
-        if (is_new) entry->second = exact_blocks(model_, options_, watcher_.progress);
-        return entry->second;
+        const auto [entry, is_new] = groundwork_.blocks.try_emplace(options_.kind == ColliderKind::hulls);
+        if (is_new) {
+            FitOptions widest = options_;
+            widest.parts = std::max(options_.parts, groundwork_.most_parts);
+            entry->second = exact_blocks(model_, widest, watcher_.progress);
+        }
+        return std::ssize(entry->second) <= options_.parts ? entry->second : std::vector<Shape>();
     }
 
     /// Each round has others.
@@ -217,7 +220,7 @@ private:
     /// Sharpens the objective toward the real score, in smaller and smaller steps.
     std::vector<Shape> finish() {
         const auto steps =
-            static_cast<int>(std::max(40.0, (enclosure_ ? 200 : 130) * options_.effort / std::sqrt(crowding_)));
+            static_cast<int>(std::max(40.0, (enclosure_ ? 400 : 130) * options_.effort / std::sqrt(crowding_)));
         float rate = 1.2e-3F;
         for (int stage = 0; stage < 4 && show(0.8 + 0.05 * stage); ++stage, rate *= 0.55F) {
             problem_.objective.blur *= 0.78F;

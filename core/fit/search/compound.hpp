@@ -10,11 +10,13 @@ namespace hitlab::search {
 /// What fits of one model can share, if they have the same tolerance and lock nothing. The first that needs each part
 /// of it makes that.
 struct Groundwork {
+    /// That any of the fits may have.
+    int most_parts = 0;
     std::optional<Evidence> evidence;
     /// By their number.
     std::map<int, std::vector<Cluster>> seeds;
-    /// What exact_blocks() gave, by whether they are hulls and by the most parts.
-    std::map<std::pair<bool, int>, std::vector<Shape>> blocks;
+    /// What exact_blocks() gave, by whether they are hulls.
+    std::map<bool, std::vector<Shape>> blocks;
 };
 
 /// hitlab::fit(), on the groundwork of earlier fits.
