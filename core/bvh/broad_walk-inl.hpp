@@ -130,7 +130,7 @@ private:
     /// Once this many wait, a round is a single node, so that no tree can overflow the list.
     static constexpr std::size_t room = 128;
 
-    ChildList<room + most_a_round + Bvh::max_depth * BvhNode::width> found_;
+    ChildList<room + most_a_round + std::size_t{Bvh::max_depth} * BvhNode::width> found_;
     /// Where the finds of the earlier rounds start.
     std::array<std::uint16_t, Bvh::max_depth + 1> firsts_;
     std::size_t rounds_ = 0, first_ = 0, size_ = 0;

@@ -169,7 +169,7 @@ HWY_INLINE std::array<Approach, 2> approach_planes(const search::Part& part, con
 
     // Plane i is heights[i] + t * slopes[i] away.
     const Points from = difference(probes.origin, all(part.center));
-    HWY_ALIGN_MAX std::array<float, search::Planes::capacity * lane_count> heights, slopes;
+    HWY_ALIGN_MAX std::array<float, std::size_t{search::Planes::capacity} * lane_count> heights, slopes;
     Floats last_in = lowest, first_out = lowest;
     Ints index = hn::Zero(IntLanes());
     for (std::size_t i = 0; i < static_cast<std::size_t>(planes.count); ++i, index = index + all_ints(1)) {
