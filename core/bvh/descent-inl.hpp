@@ -15,7 +15,7 @@ namespace hitlab::HWY_NAMESPACE {
 /// One ray's way through one tree. No step has a branch. A fork is a node whose children have yet to be visited.
 class Descent {
 public:
-    /// A ray that has children waiting in more nodes than this cannot go on. A million objects need eight.
+    /// A ray that has children waiting in more nodes than this cannot go on. A balanced tree never has.
     static constexpr std::size_t most_forks = 11;
     /// In place of a child: the limit has passed all that waited in the last fork, or no fork is left.
     static constexpr std::uint32_t passed = ~0U, end = passed - 1;

@@ -128,6 +128,19 @@ TEST(RayPaths, AgreeWithRaycastAllWhereEveryBoxIsMet) {
     }
 }
 
+// Balls that grow along a line make a tree so deep that a batch has to hand its rays over.
+TEST(RayPaths, AgreeInATreeTooDeepForABatch) {
+    const ColliderPtr ball = make_collider({Sphere{Vec3(0), 1}});
+    std::vector<Instance> row(6000);
+    for (std::size_t i = 0; i < row.size(); ++i) {
+        const double x = std::pow(1.005, static_cast<double>(i));
+        row[i] = {ball, {Mat3(0.1 * x), {x, 0, 0}}};
+    }
+    const std::vector<Ray> rays(60, {Vec3(0), {1, 0, 0}});
+    for (const std::optional<Hit>& hit : expect_one_answer(World(row), rays, {}))
+        EXPECT_NEAR(must(hit).distance, 0.9, 1e-12);
+}
+
 TEST(TriangleTree, BoundsUnderATransformHoldTheMeshTightly) {
     Random random(2);
     Mesh mesh = sphere_mesh({Vec3(100), 1}, 60);
