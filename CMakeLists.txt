@@ -9,7 +9,7 @@ option(HITLAB_BENCHMARKS "Build the benchmarks (needs Embree)" OFF)
 option(HITLAB_FUZZ "Build the fuzzer (needs Clang; see scripts/fuzz)" OFF)
 option(HITLAB_WERROR "Treat warnings as errors" OFF)
 set(HITLAB_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
-set(HITLAB_UNITY_BATCH 16 CACHE STRING "With CMAKE_UNITY_BUILD, how many files compile as one; 0 for all")
+set(HITLAB_UNITY_BATCH 32 CACHE STRING "With CMAKE_UNITY_BUILD, how many files compile as one; 0 for all")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -26,6 +26,10 @@ endif()
 
 if(HITLAB_PYTHON)
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+endif()
+
+if(WIN32)
+  enable_language(RC)
 endif()
 
 include(cmake/Targets.cmake)

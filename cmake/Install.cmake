@@ -1,4 +1,4 @@
-# `cmake --install` installs the program and the library. The .deb holds the program alone.
+# `cmake --install` installs the program and the library. The packages, a .deb or Windows' zip, hold the program alone.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -26,11 +26,18 @@ if(NOT HITLAB_APP)
   return()
 endif()
 
-# The program looks for its samples in ../share/hitlab.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+set(samples assets/desktop assets/models assets/rays assets/robots assets/scenes assets/textures assets/unity)
+set(CPACK_COMPONENTS_ALL program)
+set(CPACK_STRIP_FILES ON)
+if(WIN32)
+  include(${CMAKE_CURRENT_LIST_DIR}/windows/Package.cmake)
+  return()
+endif()
+
+# The program looks for its samples in ../share/hitlab.
 install(TARGETS hitlab)
-install(DIRECTORY assets/desktop assets/models assets/robots assets/scenes assets/textures assets/unity
-        DESTINATION share/hitlab)
+install(DIRECTORY ${samples} DESTINATION share/hitlab PATTERN *.ico EXCLUDE)
 install(FILES assets/desktop/hitlab.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES assets/desktop/hitlab.png DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/256x256/apps)
 install(FILES docs/hitlab.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
@@ -39,13 +46,11 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs TYPE DOC PATTERN hitlab.1 EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The hitlab authors")
 set(CPACK_PACKAGE_DESCRIPTION
   "See what a raycast or a grenade hits, compare what colliders cost, fit the best\n"
   "one and export it to an engine, and measure over a model's surface.")
 string(JOIN "" CPACK_PACKAGE_DESCRIPTION ${CPACK_PACKAGE_DESCRIPTION})
-set(CPACK_COMPONENTS_ALL program)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME hitlab)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

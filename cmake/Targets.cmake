@@ -26,11 +26,40 @@ function(hitlab_configure target)
   endif()
 endfunction()
 
-# Sets `variable` to every .cpp file below the given folders, so that a new file needs no entry in a list.
+# For code that spends its time in the code that it calls. It then compiles in half the time, or less.
+function(hitlab_optimise_lightly target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Og)
+  endif()
+endfunction()
+
+# Sets `variable` to every .cpp file below the given folders, so that a new file needs no entry in a list. Of NAME_posix.cpp
+# and NAME_windows.cpp it takes this system's.
 function(hitlab_sources variable)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
+  set(windows_files ${files})
+  list(FILTER windows_files INCLUDE REGEX "_windows\\.cpp$")
+  # The macros of windows.h must reach no other file.
+  set_source_files_properties(${windows_files} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  if(WIN32)
+    list(FILTER files EXCLUDE REGEX "_posix\\.cpp$")
+  else()
+    list(REMOVE_ITEM files ${windows_files})
+  endif()
   set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+# Gives a program for Windows its manifest and version. ICON adds the icon.
+function(hitlab_windows_resources target)
+  if(NOT WIN32)
+    return()
+  endif()
+  set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.rc)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/windows/hitlab.rc.in ${script} @ONLY)
+  target_sources(${target} PRIVATE ${script})
+  set_source_files_properties(${script} PROPERTIES COMPILE_DEFINITIONS "HITLAB_WITH_${ARGN}"
+    OBJECT_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/windows/hitlab.manifest)
 endfunction()
 
 # Parses the headers that nearly every file includes once per target. A unity build has no use for that.

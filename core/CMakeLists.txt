@@ -1,8 +1,12 @@
 # hitlab::query is the engine: shapes, trees and queries. hitlab::core adds all the rest.
 
+# These mostly hand work on, and put text together.
+hitlab_sources(light_sources batch convert io/export io/models/urdf)
+
 # hitlab_library(NAME FOLDER...) makes hitlab::NAME.
 function(hitlab_library name)
   hitlab_sources(sources ${ARGN})
+  list(REMOVE_ITEM sources ${light_sources})
   add_library(hitlab_${name} STATIC ${sources})
   add_library(hitlab::${name} ALIAS hitlab_${name})
   set_target_properties(hitlab_${name} PROPERTIES EXPORT_NAME ${name})
@@ -25,6 +29,7 @@ find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(Qhull REQUIRED)
+find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tl-expected REQUIRED)
 
@@ -57,8 +62,8 @@ find_package(tinyobjloader REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY stb)
 
-hitlab_library(core asset fit robot measure trajectory walk dynamics draw hud scene paint pick io convert batch
-               experiment ${PROJECT_SOURCE_DIR}/compat)
+hitlab_library(core asset fit robot measure trajectory walk dynamics draw hud scene paint pick io experiment
+               ${PROJECT_SOURCE_DIR}/compat)
 target_include_directories(hitlab_core INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/compat>)
 target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${STB_INCLUDE_DIR})
 # TinyGLTF must come before Draco, which exports an older copy of it with structs of other sizes.
@@ -68,6 +73,19 @@ target_link_libraries(hitlab_core
           pugixml::pugixml tinyobjloader::tinyobjloader_double)
 hitlab_embed(hitlab_core core/io/export/common.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)
 hitlab_embed(hitlab_core core/io/documents/throw_preview.hpp preview_asset ${PROJECT_SOURCE_DIR}/assets/previews)
+
+add_library(hitlab_core_light OBJECT ${light_sources})
+hitlab_configure(hitlab_core_light)
+hitlab_optimise_lightly(hitlab_core_light)
+hitlab_precompile(hitlab_core_light)
+target_link_libraries(hitlab_core_light PRIVATE hitlab_query nlohmann_json::nlohmann_json pugixml::pugixml)
+target_sources(hitlab_core PRIVATE $<TARGET_OBJECTS:hitlab_core_light>)
+
+# See io/mingw_mends_windows.cpp.
+if(MINGW)
+  target_link_options(hitlab_core INTERFACE
+    LINKER:--wrap=mbrtowc,--wrap=_wopendir,--wrap=_wreaddir,--wrap=_wclosedir,--undefined=__wrap_mbrtowc)
+endif()
 
 # Debian builds stb as a library. Elsewhere it is headers alone.
 if(STB_LIBRARY)

@@ -22,4 +22,12 @@ GpuPicture::~GpuPicture() {
     gl::destroy(gl::Kind::texture, texture_);
 }
 
+Canvas::Canvas(const glm::ivec2& size) : target_(std::make_unique<gl::Target>(size, GL_RGBA8, false)) {}
+
+Canvas::~Canvas() = default;
+
+void Canvas::bind() const {
+    target_->bind();
+}
+
 }  // namespace hitlab

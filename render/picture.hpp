@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "core/base/image.hpp"
 
 namespace hitlab {
@@ -17,6 +19,24 @@ public:
 
 private:
     unsigned texture_;
+};
+
+namespace gl {
+class Target;
+}
+
+/// Stands in for the surface of a window that is not shown, whose pixels a driver need not keep.
+class Canvas {
+public:
+    explicit Canvas(const glm::ivec2& size);
+    ~Canvas();
+    Canvas(const Canvas&) = delete;
+    Canvas& operator=(const Canvas&) = delete;
+
+    void bind() const;
+
+private:
+    std::unique_ptr<gl::Target> target_;
 };
 
 }  // namespace hitlab

@@ -44,6 +44,11 @@ Image read_pixels(const glm::ivec2& size) {
     return image;
 }
 
+void bind_window(const Canvas* canvas) {
+    if (canvas) return canvas->bind();
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
 bool casts_shadow(const DrawItem& item) {
     const bool is_solid_mesh = item.state.shader == Shader::lit || item.state.shader == Shader::clay;
     return is_solid_mesh && !item.state.transparent && !item.projection;
@@ -302,15 +307,15 @@ double Renderer::pick_depth(const Frame& frame) {
     return poll_depth_pick().value_or(infinity);
 }
 
-void Renderer::clear_window(const glm::ivec2& size) {
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+void Renderer::clear_window(const glm::ivec2& size, const Canvas* canvas) {
+    bind_window(canvas);
     glViewport(0, 0, size.x, size.y);
     glClearColor(0.063F, 0.071F, 0.09F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
 }
 
-Image Renderer::read_window(const glm::ivec2& size) {
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+Image Renderer::read_window(const glm::ivec2& size, const Canvas* canvas) {
+    bind_window(canvas);
     return read_pixels(size);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/result.hpp"
 #include "core/draw/render_queue.hpp"
+#include "render/picture.hpp"
 
 namespace hitlab {
 
@@ -47,8 +48,9 @@ public:
     /// Both in one, waiting for the GPU.
     double pick_depth(const Frame& frame);
 
-    static void clear_window(const glm::ivec2& size);
-    static Image read_window(const glm::ivec2& size);
+    /// These work on the canvas, if one stands in for the window.
+    static void clear_window(const glm::ivec2& size, const Canvas* canvas);
+    static Image read_window(const glm::ivec2& size, const Canvas* canvas);
     static void wait_for_gpu();
 
 private:

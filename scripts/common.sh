@@ -2,16 +2,18 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+library_packages=(
+  libassimp-dev libbullet-dev libdraco-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev libmeshoptimizer-dev
+  libpugixml-dev libqhull-dev libstb-dev libtbb-dev libtinygltf-dev libtinyobjloader-dev nlohmann-json3-dev
+)
 build_packages=(
-  g++ cmake ninja-build pkg-config python3-glad
-  libassimp-dev libbullet-dev libcli11-dev libdraco-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev libimgui-dev
-  libmeshoptimizer-dev libpugixml-dev libqhull-dev libsdl2-dev libstb-dev libtbb-dev libtinygltf-dev
-  libtinyobjloader-dev nlohmann-json3-dev
+  g++ cmake ninja-build pkg-config python3-glad "${library_packages[@]}" libcli11-dev libimgui-dev libsdl2-dev
   libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri fonts-inter fonts-wqy-microhei
 )
 test_packages=(libgtest-dev python3 xvfb xauth xdotool x11-xkb-utils assimp-testmodels)
 python_packages=(pybind11-dev python3-dev python3-numpy)
 benchmark_packages=(libembree-dev python3)
+windows_packages=(g++-mingw-w64-x86-64-posix cmake ninja-build pkg-config dpkg-dev python3-glad fonts-inter fonts-wqy-microhei)
 
 # need PURPOSE PACKAGE...: installs the Debian packages that are missing.
 need() {
@@ -32,6 +34,21 @@ need() {
   fi
   "${sudo[@]}" apt-get update -qq >&2 </dev/null
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# private_apt FOLDER KIND ARGUMENT...: apt-get on this system's Debian mirrors, as lines of KIND (deb or deb-src), with its
+# lists and downloads in FOLDER. It needs no root, and leaves the system's own as they are.
+private_apt() {
+  local folder=$1 kind=$2
+  if [[ ! -s $folder/sources.list ]]; then
+    mkdir -p "$folder"/{lists,archives}/partial
+    touch "$folder/status"
+    apt-get indextargets --format "$kind \$(REPO_URI) \$(RELEASE) \$(COMPONENT)" 'Origin: Debian' 'Created-By: Packages' |
+      sort -u >"$folder/sources.list"
+    [[ -s $folder/sources.list ]] || { echo "hitlab: apt knows no Debian mirror. Run apt-get update first." >&2; return 1; }
+  fi
+  apt-get -qq -o Dir::Etc::SourceList="$folder/sources.list" -o Dir::Etc::SourceParts=- -o Dir::State::Lists="$folder/lists" \
+    -o Dir::State::Status="$folder/status" -o Dir::Cache="$folder" -o APT::Sandbox::User="$(id -un)" "${@:3}" </dev/null
 }
 
 # configure FOLDER [CMAKE_OPTION...]. Options that an earlier call set stay as they are.

@@ -49,20 +49,30 @@ def pixel(picture: Picture, x: float, y: float, side: int) -> bytes:
     return bytes(round(value) for value in (*colour, cover * 255))
 
 
-def write_row(path: Path, pictures: Sequence[Picture], side: int) -> None:
+def png_row(pictures: Sequence[Picture], side: int) -> bytes:
     def chunk(kind: bytes, data: bytes) -> bytes:
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
     steps = [(2 * i + 1) / side - 1 for i in range(side)]
     rows = b"".join(b"\0" + b"".join(pixel(each, x, -y, side) for each in pictures for x in steps) for y in steps)
     header = struct.pack(">IIBBBBB", side * len(pictures), side, 8, 6, 0, 0, 0)
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows, 9)) + chunk(b"IEND", b""))
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows, 9)) + chunk(b"IEND", b"")
+
+
+def ico(picture: Picture, sides: Sequence[int]) -> bytes:
+    """Windows' icon file: a list of sizes, in which 0 stands for 256, and then a PNG of each."""
+    images = [png_row([picture], side) for side in sides]
+    listing = struct.pack("<HHH", 0, 1, len(sides))
+    offset = len(listing) + 16 * len(sides)
+    for side, image in zip(sides, images):
+        listing += struct.pack("<BBBBHHII", side % 256, side % 256, 0, 0, 1, 32, len(image), offset)
+        offset += len(image)
+    return listing + b"".join(images)
 
 
 def main() -> None:
     shield = polygon((0, -0.8), (0.62, -0.25), (0.62, 0.55), (0, 0.78), (-0.62, 0.55), (-0.62, -0.25))
-    write_row(ASSETS / "textures" / "items.png", [
+    (ASSETS / "textures" / "items.png").write_bytes(png_row([
         [(lambda x, y: -1, 0xffffff)],
         [(polygon((-0.22, -0.42), (0.7, 0.5), (0.76, 0.76), (0.5, 0.7), (-0.42, -0.22)), 0xd5deea),
          (stroke(-0.35, -0.35, -0.68, -0.68, 0.09), 0x9a6a3f), (stroke(-0.56, -0.1, -0.1, -0.56, 0.08), 0xf0c350)],
@@ -75,11 +85,13 @@ def main() -> None:
          (stroke(0.3, -0.3, 0.5, -0.1, 0.08), 0xf0c350), (stroke(0.54, -0.54, 0.74, -0.34, 0.08), 0xf0c350)],
         [(disc(0, 0, 0.66), 0xf0c350), (rim(disc(0, 0, 0.47), 0.08), 0xc2922c), (stroke(0, -0.2, 0, 0.2, 0.07), 0xc2922c)],
         [(polygon(*((0.7 * math.cos(math.tau * i / 6), 0.7 * math.sin(math.tau * i / 6)) for i in range(6))), 0xb48df2)],
-    ], 64)
-    write_row(ASSETS / "desktop" / "hitlab.png", [[
+    ], 64))
+    icon: Picture = [
         (tile, 0x1f2633), (disc(0.2, -0.2, 0.46), 0x1f4a5c), (rim(disc(0.2, -0.2, 0.46), 0.07), 0x3fd9f0),
         (stroke(-0.66, 0.66, -0.13, 0.13, 0.045), 0xff4548), (disc(-0.125, 0.125, 0.17), 0xffffff),
-        (disc(-0.125, 0.125, 0.12), 0xff4548)]], 256)
+        (disc(-0.125, 0.125, 0.12), 0xff4548)]
+    (ASSETS / "desktop" / "hitlab.png").write_bytes(png_row([icon], 256))
+    (ASSETS / "desktop" / "hitlab.ico").write_bytes(ico(icon, (16, 24, 32, 48, 64, 256)))
 
 
 if __name__ == "__main__":

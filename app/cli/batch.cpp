@@ -10,7 +10,11 @@ namespace {
 std::string outcome_of(const BatchRow& row) {
     if (row.status == BatchRow::Status::failed) return row.problem;
     std::vector<std::string> words{counted(row.parts, "part")};
-    if (row.status == BatchRow::Status::fitted) words.push_back(fmt::format("agreement {:.3f}", row.score.agreement));
+    // The share of shots that agree says little of a fit for contact.
+    if (row.status == BatchRow::Status::fitted && row.kind != "contact")
+        words.push_back(fmt::format("agreement {:.3f}", row.score.agreement));
+    if (row.status == BatchRow::Status::fitted && row.kind == "contact" && row.problem.empty())
+        words.emplace_back("passes every check");
     if (row.status == BatchRow::Status::exported) words.emplace_back("written without fitting");
     if (row.status == BatchRow::Status::unchanged) words.emplace_back("unchanged");
     if (row.is_accepted) words.emplace_back("accepted");

@@ -10,6 +10,7 @@
 #include "core/convert/collider_import.hpp"
 #include "core/io/csv.hpp"
 #include "core/io/documents/ray_file.hpp"
+#include "core/query/simd.hpp"
 #include "core/scene/figure.hpp"
 
 namespace hitlab::cli {
@@ -168,7 +169,8 @@ private:
         print_json({{"queries", rays.size()},
                     {"hits", count_hits(world, request_, rays)},
                     {"ns_per_query", seconds * 1e9},
-                    {"build_ms", build_seconds(scene) * 1e3}});
+                    {"build_ms", build_seconds(scene) * 1e3},
+                    {"simd", simd_targets()[0]}});
     }
 
     Path target_, rays_path_, collider_path_;

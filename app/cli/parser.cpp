@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "app/cli/command.hpp"
+#include "app/system/desktop.hpp"
 #include "core/base/text.hpp"
 
 namespace hitlab::cli {
@@ -50,8 +51,8 @@ std::string command_list(const std::vector<CommandPtr>& commands) {
     return text;
 }
 
-int complain(int code, std::string_view message) {
-    fmt::print(stderr, "hitlab: {}\n", message);
+int complain(int code, const std::string& message) {
+    desktop::show_error(message);
     return code;
 }
 
@@ -94,6 +95,7 @@ int parse_and_run(std::vector<std::string> arguments) {
 }  // namespace
 
 int run(int argc, char** argv) {
+    desktop::connect_streams();
     try {
         return parse_and_run({argv + 1, argv + argc});
     } catch (const std::bad_alloc&) {

@@ -6,16 +6,12 @@
 
 #include <cstdio>
 
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
+#include "app/system/desktop.hpp"
 
 namespace hitlab::cli {
 
 TerminalProgress::TerminalProgress(const char* label) {
-    if (!isatty(fileno(stderr))) return;
+    if (!desktop::is_terminal(stderr)) return;
     painter_ = std::jthread([this, label](const std::stop_token& stop) {
         for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
             const std::scoped_lock lock(mutex_);

@@ -6,6 +6,7 @@
 #include "app/document/fitter.hpp"
 #include "core/base/text.hpp"
 #include "core/batch/output_folder.hpp"
+#include "core/io/system.hpp"
 
 namespace hitlab {
 namespace {
@@ -18,8 +19,7 @@ constexpr std::size_t most_held_pictures = 256;
 
 Result<FolderReview::Opened> FolderReview::open(const Path& folder, const ImportOptions& import,
                                                 const Path& spare_folder) {
-    std::error_code error;
-    const Path given = weakly_canonical(full_path(folder), error);
+    const Path given = real_path(folder);
     const Path models = OutputFolder::holds_only_output(given) ? OutputFolder(given).models() : given;
     HITLAB_TRY(list, models_below(models, {}));
 

@@ -5,24 +5,13 @@
 #include "core/io/documents/scene_file.hpp"
 #include "core/io/json.hpp"
 
-#ifdef _WIN32
-#include <share.h>
-#else
-#include <sys/file.h>
-#endif
-
 namespace hitlab {
 namespace {
 
 /// Null if someone else holds it.
 std::shared_ptr<Recovery> lock_folder(const Path& folder) {
-#ifdef _WIN32
-    std::FILE* lock = _wfsopen((folder / "lock").c_str(), L"a", _SH_DENYRW);
-#else
-    std::FILE* lock = std::fopen((folder / "lock").c_str(), "a");
-    if (lock && flock(fileno(lock), LOCK_EX | LOCK_NB) != 0) std::fclose(std::exchange(lock, nullptr));
-#endif
-    return lock ? std::make_shared<Recovery>(folder, lock) : nullptr;
+    File lock = lock_file(folder / "lock");
+    return lock ? std::make_shared<Recovery>(folder, std::move(lock)) : nullptr;
 }
 
 }  // namespace
@@ -55,7 +44,7 @@ std::shared_ptr<Recovery> Recovery::find_lost(const Path& parent) {
 }
 
 Recovery::~Recovery() {
-    std::fclose(lock_);
+    lock_.reset();
     if (std::error_code error; !exists(scene_file(), error) && !error) remove_all(folder_, error);
 }
 

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "core/io/files.hpp"
+#include "core/io/system.hpp"
 #include "core/scene/scene.hpp"
 
 namespace hitlab {
@@ -24,7 +25,7 @@ public:
     /// Takes over the newest copy below `parent` that no running window holds. Null if there is none.
     static std::shared_ptr<Recovery> find_lost(const Path& parent);
 
-    Recovery(Path folder, std::FILE* lock) : folder_(std::move(folder)), lock_(lock) {}
+    Recovery(Path folder, File lock) : folder_(std::move(folder)), lock_(std::move(lock)) {}
     /// Leaves the copy, if there is one.
     ~Recovery();
     Recovery(const Recovery&) = delete;
@@ -40,7 +41,7 @@ public:
 private:
     Path folder_;
     Origin origin_;
-    std::FILE* lock_;
+    File lock_;
 };
 
 }  // namespace hitlab

@@ -138,7 +138,7 @@ Result<Image> take_screenshot(Scene scene, WindowOptions options, bool with_ui) 
         if (frame >= settling_frames && delay > 1) break;
         window->wait(std::min(delay, 0.3));
     }
-    return Renderer::read_window(window->pixels());
+    return window->picture();
 }
 
 Result<FrameCost> measure_frames(Scene scene, WindowOptions options, int frames) {

@@ -57,8 +57,8 @@ void Menus::save(Context& context, bool ask_for_name, const std::function<void()
     const Path path = context.document.path();
     if (!ask_for_name && !path.empty()) return write(path);
     const std::string& title = editor_.title;
-    context.files.ask(
-        {"Save scene", {".json"}, (title.empty() ? "scene" : Path(title).stem().string()) + ".json", write});
+    context.files.ask({"Save scene", {".json"}, (title.empty() ? "scene" : Path(title).stem().string()) + ".json"},
+                      write);
 }
 
 std::vector<Menus::Action> Menus::open_actions(const std::vector<Path>& paths, bool are_samples) {
@@ -74,12 +74,12 @@ std::vector<Menus::Action> Menus::open_actions(const std::vector<Path>& paths, b
 std::vector<Menus::Action> Menus::file_actions(Context& context) {
     Editor& editor = editor_;
     const auto open = [&editor, &files = context.files] {
-        files.ask(
-            {"Open a scene or a model", target_extensions(), {}, [&editor](const Path& path) { editor.open({path}); }});
+        files.ask({"Open a scene or a model", target_extensions(), {}},
+                  [&editor](const Path& path) { editor.open({path}); });
     };
     const auto add = [&] {
-        context.files.ask(
-            {"Add to the scene", target_extensions(), {}, [&editor](const Path& path) { editor.add({path}); }});
+        context.files.ask({"Add to the scene", target_extensions(), {}},
+                          [&editor](const Path& path) { editor.add({path}); });
     };
     const auto screenshot = [&] {
         context.export_file("Save screenshot", "screenshot.png",
@@ -96,7 +96,7 @@ std::vector<Menus::Action> Menus::file_actions(Context& context) {
          "Ctrl+Shift+O",
          {'o', true, true},
          [&, this] {
-             context.files.ask({"Review a folder of models", {}, {}, open_folder_});
+             context.files.ask({"Review a folder of models", {}, {}}, open_folder_);
          }},
         {},
         {"Save", "Ctrl+S", {'s', true}, [&] { save(context, false); }},

@@ -30,10 +30,8 @@ void draw_model_facts(const Asset& asset) {
 void relink_button(ui::FileDialog& files, Models& models, const AssetSource& file) {
     if (!ui::button("Relink…", "Choose another file, for every object that uses this one.", ui::Emphasis::plain, -1))
         return;
-    files.ask({"Relink model",
-               {model_file_extensions.begin(), model_file_extensions.end()},
-               {},
-               [&models, file](const Path& path) { models.relink(file, path); }});
+    files.ask({"Relink model", {model_file_extensions.begin(), model_file_extensions.end()}, {}},
+              [&models, file](const Path& path) { models.relink(file, path); });
 }
 
 void draw_import(Models& models, const AssetSource& file, const Conversion& declared) {

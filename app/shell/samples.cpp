@@ -1,13 +1,13 @@
 #include "app/shell/samples.hpp"
 
-#include "app/shell/window.hpp"
+#include "core/base/program_folder.hpp"
 
 namespace hitlab {
 namespace {
 
 Path asset_folder() {
-    const Path program = Window::program_folder();
-    for (const char* place : {"../share/hitlab", "../assets", "../../assets", "../../../assets"}) {
+    const Path program = program_folder();
+    for (const char* place : {"assets", "../share/hitlab", "../assets", "../../assets", "../../../assets"}) {
         if (std::error_code error; exists(program / place / "scenes/playground.json", error))
             return full_path(program / place);
     }

@@ -15,23 +15,37 @@ namespace {
 static_assert(keys::escape == SDLK_ESCAPE && keys::erase == SDLK_DELETE && keys::f1 == SDLK_F1 &&
               keys::f12 == SDLK_F12 && keys::pause == SDLK_PAUSE);
 
+/// Whether the system can draw without a display. Elsewhere a hidden window serves.
+#ifdef __linux__
+constexpr bool has_offscreen_driver = true;
+#else
+constexpr bool has_offscreen_driver = false;
+#endif
+
 /// For a desktop that scales by asking programs to draw larger, as X11 and Windows do.
 double desktop_scale(SDL_Window* window) {
     if (const char* asked = std::getenv("GDK_SCALE")) return std::clamp(parse_number(asked).value_or(1), 1.0, 4.0);
     float dots_per_inch = 0;
-    if (SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window), nullptr, &dots_per_inch, nullptr) != 0 ||
-        dots_per_inch < 140)
-        return 1;
-    return std::min(3.0, std::round(dots_per_inch / 48.0) / 2);
+    if (SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window), nullptr, &dots_per_inch, nullptr) != 0) return 1;
+    // Windows reports the scale that the user chose, and X11 only how fine the display is.
+    if (std::string_view(SDL_GetCurrentVideoDriver()) == "windows") return std::clamp(dots_per_inch / 96.0, 1.0, 4.0);
+    return dots_per_inch < 140 ? 1 : std::min(3.0, std::round(dots_per_inch / 48.0) / 2);
 }
 
-void enlarge(SDL_Window* window, const glm::ivec2& points, double factor) {
-    glm::ivec2 size(round(Vec2(points) * factor));
+/// Scales it as far as its display has room, and puts it in the middle there.
+void resize(SDL_Window* window, double factor) {
+    glm::ivec2 size(0);
+    SDL_GetWindowSize(window, &size.x, &size.y);
+    size = round(Vec2(size) * factor);
     const int display = SDL_GetWindowDisplayIndex(window);
-    if (SDL_Rect room; SDL_GetDisplayUsableBounds(display, &room) == 0) size = min(size, {room.w, room.h});
+    // The title bar must stay in reach.
+    int bar = 0;
+    SDL_GetWindowBordersSize(window, &bar, nullptr, nullptr, nullptr);
+    SDL_Rect room{0, 0, size.x, size.y + bar};
+    SDL_GetDisplayUsableBounds(display, &room);
+    size = min(size, {room.w, room.h - bar});
     SDL_SetWindowSize(window, size.x, size.y);
-    const auto middle = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(static_cast<unsigned>(display)));
-    SDL_SetWindowPosition(window, middle, middle);
+    SDL_SetWindowPosition(window, room.x + (room.w - size.x) / 2, room.y + (room.h + bar - size.y) / 2);
 }
 
 /// The key that shortcuts go by. A layout without Latin letters, such as a Cyrillic one, gets those of the same keys on
@@ -61,9 +75,11 @@ struct Window::State {
     std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)> context{nullptr, SDL_GL_DeleteContext},
         background_context{nullptr, SDL_GL_DeleteContext};
     std::mutex background_mutex;
+    std::unique_ptr<Canvas> canvas;
     std::unique_ptr<ui::Backend> backend;
     std::unique_ptr<ui::Theme> theme;
     double scale = 1;
+    bool follows_display = false;
     std::string title;
     Stopwatch since_mouse_moved;
 };
@@ -73,13 +89,12 @@ Window::Window(std::unique_ptr<State> state) : state_(std::move(state)) {}
 Window::~Window() = default;
 
 Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
-    if (options.offscreen) SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
-#ifdef __linux__
+    if (options.offscreen && has_offscreen_driver) SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
     // Asking Wayland would only print a complaint of its own.
-    if (std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"},
+    if (has_offscreen_driver &&
+        std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"},
                              [](const char* name) { return std::getenv(name) != nullptr; }))
         return fail("there is no display to open a window on");
-#endif
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
@@ -98,13 +113,16 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
     for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
         SDL_GL_SetAttribute(channel, 8);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    // Without a border it may be larger than the screen.
+    const Uint32 kind =
+        options.offscreen ? SDL_WINDOW_HIDDEN | SDL_WINDOW_BORDERLESS : SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
     state->window.reset(SDL_CreateWindow("hitlab", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options.size.x,
-                                         options.size.y,
-                                         SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
+                                         options.size.y, SDL_WINDOW_OPENGL | kind));
     if (state->window) state->context.reset(SDL_GL_CreateContext(state->window.get()));
     if (!state->context) return fail("OpenGL 3.3 is not available ({})", SDL_GetError());
     HITLAB_CHECK(Renderer::load_gl(SDL_GL_GetProcAddress));
     SDL_GL_SetSwapInterval(options.vsync ? 1 : 0);
+    if (options.offscreen) state->canvas = std::make_unique<Canvas>(options.size);
 
     if (auto icon = read_image(program_icon())) {
         SDL_Surface* surface = SDL_CreateRGBSurfaceWithFormatFrom(icon->pixels.data(), icon->width, icon->height, 32,
@@ -118,14 +136,23 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
     SDL_GetWindowSize(state->window.get(), &width, nullptr);
     SDL_GL_GetDrawableSize(state->window.get(), &pixels, nullptr);
     const double density = static_cast<double>(pixels) / width;
-    state->scale = options.scale > 0                  ? options.scale
-                   : density > 1 || options.offscreen ? density
-                                                      : desktop_scale(state->window.get());
-    if (options.size_follows_scale && state->scale > density)
-        enlarge(state->window.get(), options.size, state->scale / density);
+    state->follows_display = options.scale == 0 && density == 1 && !options.offscreen;
+    state->scale = options.scale > 0 ? options.scale : density;
+    if (state->follows_display) state->scale = desktop_scale(state->window.get());
+    if (options.size_follows_scale && state->scale > density) resize(state->window.get(), state->scale / density);
     state->backend = std::make_unique<ui::Backend>(state->window.get(), state->context.get());
     state->theme = std::make_unique<ui::Theme>(state->scale / density, density);
     return std::unique_ptr<Window>(new Window(std::move(state)));
+}
+
+void Window::follow_display() {
+    State& state = *state_;
+    const double scale = state.follows_display ? desktop_scale(state.window.get()) : state.scale;
+    if (scale == state.scale) return;
+    if ((SDL_GetWindowFlags(state.window.get()) & SDL_WINDOW_MAXIMIZED) == 0)
+        resize(state.window.get(), scale / state.scale);
+    state.scale = scale;
+    state.theme->set_scale(static_cast<float>(scale));
 }
 
 WindowEvents Window::wait(double seconds) {
@@ -140,6 +167,9 @@ WindowEvents Window::wait(double seconds) {
         // With a second, hidden window, closing the first is no longer reported as quitting.
         if (event.type == SDL_QUIT || (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE))
             events.close_requested = true;
+        // It may have come to another display, or the user may have changed that one's scale.
+        if (event.type == SDL_WINDOWEVENT && event.window.event != SDL_WINDOWEVENT_EXPOSED && !is_minimized())
+            follow_display();
         if (event.type == SDL_MOUSEMOTION || event.type == SDL_MOUSEBUTTONUP) state_->since_mouse_moved = {};
         if (event.type == SDL_DROPFILE) {
             events.dropped_files.emplace_back(event.drop.file);
@@ -161,10 +191,7 @@ WindowEvents Window::wait(double seconds) {
 
 void Window::begin_frame() {
     ui::Theme& theme = *state_->theme;
-    if (theme.fonts_are_stale()) {
-        theme.bake_fonts();
-        ui::Backend::upload_fonts();
-    }
+    if (theme.fonts_are_stale()) theme.bake_fonts();
     theme.controls.clear();
     theme.texts.clear();
     theme.mouse_rest = state_->since_mouse_moved.seconds();
@@ -172,12 +199,16 @@ void Window::begin_frame() {
 }
 
 void Window::end_frame() {
-    Renderer::clear_window(pixels());
+    Renderer::clear_window(pixels(), state_->canvas.get());
     ui::Backend::end_frame();
 }
 
 void Window::present() {
     SDL_GL_SwapWindow(state_->window.get());
+}
+
+Image Window::picture() const {
+    return Renderer::read_window(pixels(), state_->canvas.get());
 }
 
 glm::ivec2 Window::pixels() const {
@@ -221,11 +252,6 @@ Vec3 Window::flight_keys() {
     const Uint8* held = SDL_GetKeyboardState(nullptr);
     return {held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A], held[SDL_SCANCODE_E] - held[SDL_SCANCODE_Q],
             held[SDL_SCANCODE_S] - held[SDL_SCANCODE_W]};
-}
-
-Path Window::program_folder() {
-    const std::unique_ptr<char, decltype(&SDL_free)> folder(SDL_GetBasePath(), SDL_free);
-    return folder ? folder.get() : ".";
 }
 
 }  // namespace hitlab

@@ -38,6 +38,8 @@ public:
     void begin_frame();
     void end_frame();
     void present();
+    /// The frame that has ended, and is not yet presented.
+    [[nodiscard]] Image picture() const;
 
     [[nodiscard]] glm::ivec2 pixels() const;
     /// Pixels to the point.
@@ -52,12 +54,11 @@ public:
 
     /// The direction that WASD and QE ask for: right, up and backward.
     static Vec3 flight_keys();
-    /// The folder of the running program.
-    static Path program_folder();
 
 private:
     struct State;
     explicit Window(std::unique_ptr<State> state);
+    void follow_display();
 
     std::unique_ptr<State> state_;
 };

@@ -44,7 +44,7 @@ void Context::export_file(std::string title, const std::string& suggested_name,
         };
         jobs.start_another("Writing " + name, work).is_essential = true;
     };
-    files.ask({std::move(title), {extension_of(suggested_name)}, suggested_name, start});
+    files.ask({std::move(title), {extension_of(suggested_name)}, suggested_name}, start);
 }
 
 void Context::export_text(std::string title, const std::string& suggested_name, std::string text) const {

@@ -6,20 +6,30 @@
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
+#include "core/io/system.hpp"
 
 namespace hitlab::ui {
 
-void FileDialog::ask(Request request) {
-    request_ = std::move(request);
-    name_ = request_.suggested_name;
+void FileDialog::ask(desktop::FileQuestion question, Answer on_chosen) {
+    question_ = std::move(question);
+    on_chosen_ = std::move(on_chosen);
+    opening_ = true;
+}
+
+void FileDialog::open() {
+    if (const std::optional<Path> answer = desktop::ask_for_file(question_, folder_)) {
+        if (!answer->empty()) finish(*answer);
+        return;
+    }
+    name_ = question_.suggested_name;
     confirmed_.clear();
     set_folder(folder_.empty() ? Path(".") : Path(folder_));
-    opening_ = true;
+    ImGui::OpenPopup("###file");
 }
 
 void FileDialog::set_folder(const Path& folder) {
     std::error_code error;
-    folder_ = std::filesystem::weakly_canonical(full_path(folder), error);
+    folder_ = real_path(folder);
     entries_.clear();
     std::filesystem::directory_iterator entry(folder_, error);
     problem_ = error ? fmt::format("Cannot list this folder: {}", error.message()) : "";
@@ -28,7 +38,7 @@ void FileDialog::set_folder(const Path& folder) {
         const bool is_file = !entry->is_directory(error);
         // Files help to recognise a folder, though they cannot be chosen then.
         const bool is_listed =
-            !is_file || wants_folder() || std::ranges::count(request_.extensions, extension_of(name));
+            !is_file || wants_folder() || std::ranges::count(question_.extensions, extension_of(name));
         if (is_listed && !name.starts_with('.')) entries_.push_back({is_file, name});
     }
     std::ranges::sort(entries_, {}, [](const Entry& each) { return std::pair(each.is_file, lower_case(each.name)); });
@@ -55,7 +65,7 @@ void FileDialog::draw_entries() {
     });
     if (entries_.empty())
         note(wants_folder() ? "This folder is empty."
-                            : fmt::format("No {} files here.", join(request_.extensions, " ")));
+                            : fmt::format("No {} files here.", join(question_.extensions, " ")));
     ImGui::EndChild();
     ImGui::PopStyleColor();
     if (entered) set_folder(*entered);
@@ -69,11 +79,11 @@ bool FileDialog::accept() {
     if (wants_folder()) return accept_folder(path);
     if (is_directory(path, error)) {
         set_folder(path);
-        name_ = request_.suggested_name;
+        name_ = question_.suggested_name;
         return false;
     }
     const bool saving = is_saving();
-    if (saving && std::ranges::count(request_.extensions, extension_of(path)) == 0) path += request_.extensions[0];
+    if (saving && std::ranges::count(question_.extensions, extension_of(path)) == 0) path += question_.extensions[0];
     if (exists(path, error) == saving && (!saving || std::exchange(confirmed_, path) != path)) {
         problem_ =
             as_utf8(path.filename().string()) + (saving ? " exists. Save again to replace it." : " is not there.");
@@ -97,16 +107,16 @@ bool FileDialog::accept_folder(const Path& path) {
 void FileDialog::finish(const Path& path) {
     folder_ = path.parent_path();
     // The callback may ask for another file.
-    const auto chosen = std::move(request_.on_chosen);
+    const auto chosen = std::move(on_chosen_);
     chosen(path);
 }
 
 void FileDialog::draw() {
-    if (std::exchange(opening_, false)) ImGui::OpenPopup("###file");
+    if (std::exchange(opening_, false)) open();
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowSize({std::min(px(600), screen.x), std::min(px(430), screen.y)});
     ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
-    if (!ImGui::BeginPopupModal((request_.title + "###file").c_str(), nullptr,
+    if (!ImGui::BeginPopupModal((question_.title + "###file").c_str(), nullptr,
                                 ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
         return;
     if (button("Up", "To the folder above")) set_folder(folder_.parent_path());

@@ -2,24 +2,16 @@
 
 #include <functional>
 
-#include "core/io/files.hpp"
+#include "app/system/desktop.hpp"
 
 namespace hitlab::ui {
 
-/// Chooses a file inside the window, so it needs nothing from the desktop.
+/// Chooses a file in the system's dialog where there is one, and else inside the window.
 class FileDialog {
 public:
-    struct Request {
-        std::string title;
-        /// With their dots. When saving, the first is added to a name that has none of them. With none at all, a
-        /// folder is chosen, which need not exist yet if it is for saving.
-        std::vector<std::string> extensions;
-        /// Given for saving, and empty for opening.
-        std::string suggested_name;
-        std::function<void(const Path&)> on_chosen;
-    };
+    using Answer = std::function<void(const Path&)>;
 
-    void ask(Request request);
+    void ask(desktop::FileQuestion question, Answer on_chosen);
     void set_folder(const Path& folder);
     /// Call it every frame.
     void draw();
@@ -30,15 +22,17 @@ private:
         std::string name;
     };
 
+    void open();
     void draw_entries();
     /// True once a file is settled on.
     bool accept();
     bool accept_folder(const Path& path);
     void finish(const Path& path);
-    [[nodiscard]] bool wants_folder() const { return request_.extensions.empty(); }
-    [[nodiscard]] bool is_saving() const { return !request_.suggested_name.empty(); }
+    [[nodiscard]] bool wants_folder() const { return question_.extensions.empty(); }
+    [[nodiscard]] bool is_saving() const { return !question_.suggested_name.empty(); }
 
-    Request request_;
+    desktop::FileQuestion question_;
+    Answer on_chosen_;
     Path folder_, confirmed_;
     std::vector<Entry> entries_;
     std::string name_, problem_;

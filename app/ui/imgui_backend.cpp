@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 #if __has_include(<backends/imgui_impl_sdl2.h>)
@@ -69,12 +70,33 @@ void Backend::end_frame() {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
+#if IMGUI_VERSION_NUM < 19200
+
+float Backend::clear_fonts(float height, float density) {
+    ImGui::GetIO().Fonts->Clear();
+    ImGui::GetIO().FontGlobalScale = 1 / density;
+    return std::round(height * density);
+}
+
 void Backend::upload_fonts() {
+    ImGui::GetIO().Fonts->Build();
     // Only the texture: 1.86 remembers the sizes of buffers that it has destroyed, and would then draw nothing.
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplOpenGL3_DestroyFontsTexture();
     ImGui_ImplOpenGL3_CreateFontsTexture();
 }
+
+#else
+
+// These versions draw each glyph when it is first shown, at the display's density, and keep the texture themselves.
+float Backend::clear_fonts(float height, float /*density*/) {
+    ImGui::GetIO().Fonts->ClearFonts();
+    return ImGui::GetStyle().FontSizeBase = std::round(height);
+}
+
+void Backend::upload_fonts() {}
+
+#endif
 
 void Backend::image(unsigned texture, float width, float height) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();

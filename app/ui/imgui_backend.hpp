@@ -15,7 +15,9 @@ public:
     void handle(const SDL_Event& event);
     void begin_frame();
     static void end_frame();
-    /// Call it between frames, after the fonts have changed.
+    /// Call it between frames, then add fonts of the size that it returns, and upload them. They are then `height`
+    /// units high, with `density` pixels to the unit.
+    static float clear_fonts(float height, float density);
     static void upload_fonts();
     /// Draws a texture whose bottom row comes first.
     static void image(unsigned texture, float width, float height);

@@ -1,5 +1,6 @@
 #include "app/ui/theme.hpp"
 
+#include "app/ui/imgui_backend.hpp"
 #include "core/base/text.hpp"
 #include "core/draw/font.hpp"
 
@@ -33,9 +34,17 @@ void set_colors(ImGuiStyle& style) {
 
 }  // namespace
 
-Theme::Theme(float ui_scale, float density) : scale(ui_scale), density_(density) {
+Theme::Theme(float ui_scale, float density) : density_(density) {
     ImGui::GetIO().UserData = this;
+    set_scale(ui_scale);
+    want_glyphs("…×·°µ²³–−→←≤≥±“”");
+}
+
+void Theme::set_scale(float ui_scale) {
+    scale = ui_scale;
+    stale_ = true;
     ImGuiStyle& style = ImGui::GetStyle();
+    style = {};
     set_colors(style);
     style.WindowPadding = {10, 8};
     style.FramePadding = {7, 3};
@@ -46,7 +55,6 @@ Theme::Theme(float ui_scale, float density) : scale(ui_scale), density_(density)
     style.WindowMinSize = {8, 8};
     style.FrameRounding = style.GrabRounding = style.TabRounding = style.PopupRounding = 4;
     style.ScaleAllSizes(scale);
-    want_glyphs("…×·°µ²³–−→←≤≥±“”");
 }
 
 void Theme::want_glyphs(std::string_view text) {
@@ -63,12 +71,11 @@ void Theme::bake_fonts() {
     ranges_.push_back(0);
 
     ImGuiIO& io = ImGui::GetIO();
-    io.Fonts->Clear();
-    io.FontGlobalScale = 1 / density_;
+    const float size = Backend::clear_fonts(15 * scale, density_);
     const bool needs_fallback = !extra_characters_.empty() && *extra_characters_.rbegin() >= 0x2E80;
     for (const Typeface face : {Typeface::regular, Typeface::bold}) {
         ImFontConfig config;
-        config.SizePixels = std::round(15 * scale * density_);
+        config.SizePixels = size;
         config.OversampleH = 3;
         const std::string path = find_font(face).string();
         bold = path.empty() ? io.Fonts->AddFontDefault(&config)
@@ -78,7 +85,7 @@ void Theme::bake_fonts() {
         if (needs_fallback && !fallback.empty())
             io.Fonts->AddFontFromFileTTF(fallback.c_str(), config.SizePixels, &config, ranges_.data());
     }
-    io.Fonts->Build();
+    Backend::upload_fonts();
     stale_ = false;
 }
 

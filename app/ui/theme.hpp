@@ -20,6 +20,9 @@ public:
 
     static Theme& current() { return *static_cast<Theme*>(ImGui::GetIO().UserData); }
 
+    /// Call it between frames.
+    void set_scale(float ui_scale);
+
     /// Notes the characters of a text that is about to be shown. Only those in use are baked into the fonts.
     void want_glyphs(std::string_view text);
     [[nodiscard]] bool fonts_are_stale() const { return stale_; }
@@ -37,7 +40,7 @@ public:
     ImVec4 last_clicked;
     /// What the length field that has the keyboard holds so far.
     std::string typed_length;
-    float scale;
+    float scale = 1;
     ImFont* bold = nullptr;
     /// While this is set, each frame's controls and texts are listed, for programs that drive the window.
     bool records = false;

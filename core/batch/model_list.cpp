@@ -6,6 +6,7 @@
 #include "core/base/text.hpp"
 #include "core/batch/output_folder.hpp"
 #include "core/io/models/model_file.hpp"
+#include "core/io/system.hpp"
 
 namespace hitlab {
 namespace {
@@ -65,12 +66,12 @@ Result<FileList> files_below(const Path& folder, const std::function<bool(const 
     while (!waiting.empty()) {
         const Path below = waiting.front();
         waiting.pop_front();
-        std::error_code error;
-        if (!seen.insert(weakly_canonical(folder / below, error)).second) {
+        if (!seen.insert(real_path(folder / below)).second) {
             list.warnings.push_back(fmt::format("{}: a link to a folder that is listed already", below.string()));
             continue;
         }
         std::vector<std::filesystem::directory_entry> entries;
+        std::error_code error;
         for (std::filesystem::directory_iterator entry(folder / below, error); entry != decltype(entry)();
              entry.increment(error))
             entries.push_back(*entry);

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/io/json.hpp"
+#include "core/io/system.hpp"
 
 namespace hitlab {
 namespace {
@@ -27,8 +28,7 @@ OutputFolder::OutputFolder(Path folder) : folder_(std::move(folder)) {
     const auto list = read_text(written_list_in(folder_)).and_then(JsonDocument::parse);
     if (!list) return;
     const std::string models = list->root()["models"].string("");
-    std::error_code ignored;
-    if (!models.empty()) models_ = weakly_canonical(folder_ / models, ignored);
+    if (!models.empty()) models_ = real_path(path_from(folder_, models));
     for (const JsonView& entry : list->root()["files"].items())
         written_[entry["file"].string("")] = entry["fingerprint"].string("");
 }
@@ -51,7 +51,7 @@ Result<> OutputFolder::begin(const Path& models) {
     std::error_code error;
     create_directories(folder_ / store_folder_name, error);
     if (error) return fail("{}: cannot make the folder: {}", folder_.string(), error.message());
-    models_ = weakly_canonical(full_path(models), error);
+    models_ = real_path(models);
     return finish();
 }
 
@@ -98,10 +98,9 @@ Result<> OutputFolder::replace(const Path& file, const std::string& bytes, std::
 Result<> OutputFolder::finish() const {
     std::vector<Json> files;
     for (const auto& [file, print] : written_) files.push_back(Json::object({{"file", file}, {"fingerprint", print}}));
-    std::error_code ignored;
     const Json list = Json::document({{"format", "hitlab-written"},
                                       {"version", 1},
-                                      {"models", reference_to(models_, weakly_canonical(full_path(folder_), ignored))},
+                                      {"models", reference_to(models_, real_path(folder_))},
                                       {"files", Json::list(files)}});
     return write_file(written_list_in(folder_), list.text() + "\n");
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/io/csv.hpp"
+#include "core/io/system.hpp"
 
 namespace hitlab {
 namespace {
@@ -47,7 +48,7 @@ std::string BatchSummary::csv(bool with_checks) const {
             row.status == BatchRow::Status::failed
                 ? ",,,,,,"
                 : fmt::format("{},{},{},{},{},{:.3f},{}", row.kind, row.parts, row.score.agreement, row.score.phantom,
-                              row.score.leak, row.seconds, csv_text(row.output.generic_string()));
+                              row.score.leak, row.seconds, csv_text(with_slashes(row.output)));
         text += fmt::format("{},{},{},{}{}\n", csv_text(row.model.generic_string()),
                             status_names[static_cast<std::size_t>(row.status)], figures, csv_text(row.problem),
                             with_checks ? check_cells(row, reviews_[i]) : "");

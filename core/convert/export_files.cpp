@@ -6,6 +6,7 @@
 #include "core/convert/export_engine.hpp"
 #include "core/io/models/urdf/packages.hpp"
 #include "core/io/output_guard.hpp"
+#include "core/io/system.hpp"
 
 namespace hitlab {
 namespace {
@@ -69,7 +70,7 @@ std::string godot_reference(const Path& model_file, const Path& output) {
 
 std::string ros_folder_uri(const Path& folder) {
     const Path whole = whole_folder(folder);
-    std::string uri = (whole.generic_string().starts_with('/') ? "file://" : "file:///") + whole.generic_string();
+    std::string uri = (whole.has_root_name() ? "file:///" : "file://") + with_slashes(whole);
     if (const Path package = nearest_holding(whole, "package.xml"); !package.empty()) {
         uri = "package://" + ros_package_name(package);
         if (whole != package) uri += "/" + whole.lexically_relative(package).generic_string();

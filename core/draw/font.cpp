@@ -7,6 +7,7 @@
 
 #include <fstream>
 
+#include "core/base/program_folder.hpp"
 #include "core/base/text.hpp"
 
 namespace hitlab {
@@ -19,15 +20,17 @@ constexpr int white_side = 4;
 }  // namespace
 
 std::filesystem::path find_font(Typeface face) {
-    const std::array<std::vector<const char*>, 3> candidates{
+    const std::array<std::vector<std::filesystem::path>, 3> candidates{
         {{"/usr/share/fonts/opentype/inter/Inter-Regular.otf", "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
           "C:/Windows/Fonts/segoeui.ttf", "/System/Library/Fonts/Supplemental/Arial.ttf"},
          {"/usr/share/fonts/opentype/inter/Inter-SemiBold.otf", "/usr/share/fonts/truetype/dejavu/DejaVuSans-Bold.ttf",
           "C:/Windows/Fonts/seguisb.ttf", "/System/Library/Fonts/Supplemental/Arial Bold.ttf"},
          {"/usr/share/fonts/truetype/wqy/wqy-microhei.ttc", "C:/Windows/Fonts/msyh.ttc",
           "/System/Library/Fonts/Supplemental/Arial Unicode.ttf"}}};
-    for (const char* path : candidates[static_cast<std::size_t>(face)]) {
-        if (std::error_code error; std::filesystem::exists(path, error)) return path;
+    for (const std::filesystem::path& installed : candidates[static_cast<std::size_t>(face)]) {
+        for (const std::filesystem::path& path : {program_folder() / "fonts" / installed.filename(), installed}) {
+            if (std::error_code error; exists(path, error)) return path;
+        }
     }
     return {};
 }

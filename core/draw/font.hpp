@@ -11,7 +11,7 @@ namespace hitlab {
 
 enum class Typeface : std::uint8_t { regular, bold, cjk };
 
-/// A font file on this system; empty if there is none.
+/// A font file in the folder "fonts" beside the program, or on this system; empty if there is none.
 std::filesystem::path find_font(Typeface face);
 
 /// Glyphs for labels in the viewport. Each is drawn into one shared image when it is first asked for.

@@ -7,7 +7,7 @@
 namespace hitlab {
 
 inline constexpr std::string_view our_engine = "hitlab", bullet_engine = "Bullet";
-inline constexpr std::array both_engines{our_engine, bullet_engine};
+inline constexpr std::array<std::string_view, 2> both_engines{our_engine, bullet_engine};
 
 /// Times variants against each other. Each is warmed up, and then all take turns in rounds, in an order that is
 /// shuffled anew, so that a busy moment of the machine or a neighbour's leftovers in the cache hit all alike.

@@ -3,25 +3,16 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <memory>
 #include <random>
-
-#ifndef _WIN32
-#include <unistd.h>
-#endif
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/io/system.hpp"
 
 namespace hitlab {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct CloseFile {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
 
 std::string last_system_error() {
     return std::generic_category().message(errno);
@@ -48,12 +39,9 @@ std::string from_wide(std::string_view bytes, std::size_t width, bool big_endian
 }
 
 Result<> write_through(const Path& path, const std::string& bytes, bool to_disk) {
-    const File file(std::fopen(path.string().c_str(), "wb"));
-    bool written =
-        file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() && std::fflush(file.get()) == 0;
-#ifndef _WIN32
-    written = written && (!to_disk || fsync(fileno(file.get())) == 0);
-#endif
+    const File file = open_file(path, Access::write);
+    const bool written = file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
+                         std::fflush(file.get()) == 0 && (!to_disk || sync_to_disk(file.get()));
     if (!written) return fail("{}", last_system_error());
     return {};
 }
@@ -73,9 +61,12 @@ public:
         std::error_code error;
         const fs::file_status old = fs::status(file.path, error);
         if (fs::is_directory(old)) return fail("it is a folder");
-        // A device or a pipe cannot be replaced.
-        if (fs::is_other(old)) return write_through(file.path, file.bytes, false);
-        target_ = fs::exists(old) ? fs::canonical(file.path, error) : file.path;
+        if (is_stream(file.path)) return write_through(file.path, file.bytes, false);
+        // Windows replaces no such file, and version control marks with it what is not checked out.
+        constexpr bool heeds_read_only = Path::preferred_separator != '/';
+        if (heeds_read_only && fs::exists(old) && (old.permissions() & fs::perms::owner_write) == fs::perms::none)
+            return fail("it is read-only");
+        target_ = fs::exists(old) ? real_path(file.path) : file.path;
         temporary_ = target_.parent_path() / fmt::format(".hitlab-{:08x}.tmp", std::random_device()());
         HITLAB_CHECK(write_through(temporary_, file.bytes, true));
         if (fs::exists(old)) fs::permissions(temporary_, old.permissions(), error);
@@ -83,9 +74,9 @@ public:
     }
 
     Result<> commit() {
-        std::error_code error;
-        if (!temporary_.empty()) fs::rename(temporary_, target_, error);
-        if (error) return fail("{}", error.message());
+        if (temporary_.empty()) return {};
+        if (const std::error_code error = replace_file(temporary_, target_)) return fail("{}", error.message());
+        temporary_.clear();
         return {};
     }
 
@@ -98,7 +89,7 @@ private:
 Result<std::string> read_bytes(const Path& path) {
     std::error_code error;
     if (fs::is_directory(path, error)) return fail("{}: it is a folder, not a file", path.string());
-    const File file(std::fopen(path.string().c_str(), "rb"));
+    const File file = open_file(path, Access::read);
     if (!file) return fail("{}: cannot open it: {}", path.string(), last_system_error());
 
     // A pipe has no size, and is read in growing steps.
@@ -146,30 +137,28 @@ std::string extension_of(const Path& path) {
     return lower_case(path.extension().string());
 }
 
-Path full_path(const Path& path) {
-    std::error_code error;
-    const Path full = fs::absolute(path, error);
-    // Following ".." by its spelling alone goes wrong after a symbolic link.
-    const Path folder = fs::weakly_canonical(full.parent_path(), error);
-    return error ? full.lexically_normal() : (folder / full.filename()).lexically_normal();
-}
-
 std::string reference_to(const Path& path, const Path& folder) {
     // A path that shares only the root with the folder is more likely to stay put than to move along with it.
     const auto top = [](const Path& full) {
-        return full.has_relative_path() ? full.root_path() / *full.relative_path().begin() : full;
+        // On a network, that is the share below the server.
+        const std::ptrdiff_t steps = with_slashes(full).starts_with("//") ? 2 : 1;
+        const Path below = full.relative_path();
+        Path path_to_top = full.root_path();
+        for (auto step = below.begin(); step != below.end() && std::distance(below.begin(), step) < steps; ++step)
+            path_to_top /= *step;
+        return path_to_top;
     };
-    return (top(path) == top(folder) ? path.lexically_relative(folder) : path).generic_string();
+    return with_slashes(top(path) == top(folder) ? path.lexically_relative(folder) : path);
 }
 
 Path resolve_reference(const Path& folder, std::string_view reference) {
     std::error_code error;
-    Path as_written = folder / reference;
+    Path as_written = path_from(folder, reference);
     if (fs::exists(as_written, error)) return as_written;
     // Our files are UTF-8, also where they refer to one whose name is Latin-1.
     const auto folded = [](const Path& name) { return lower_case(as_utf8(name.string())); };
     Path found = folder;
-    for (const Path& step : Path(replace_all(std::string(reference), "\\", "/"))) {
+    for (const Path& step : path_from({}, replace_all(std::string(reference), "\\", "/"))) {
         Path next = found / step;
         for (fs::directory_iterator entry(found.empty() ? "." : found, error);
              !fs::exists(next, error) && entry != fs::directory_iterator(); entry.increment(error)) {

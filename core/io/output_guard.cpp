@@ -3,33 +3,18 @@
 #include <set>
 #include <unordered_set>
 
-#ifndef _WIN32
-#include <sys/stat.h>
-#endif
-
 #include "core/base/text.hpp"
 #include "core/io/json.hpp"
 #include "core/io/models/model_file.hpp"
+#include "core/io/system.hpp"
 #include "core/scene/split.hpp"
 
 namespace hitlab {
 namespace {
 
-/// Narrows down the inputs that a file may be, so that a batch need not compare each output with each input. Nothing
-/// for a device or a pipe, which writing does not replace.
-std::optional<std::uintmax_t> identity_key(const Path& path) {
-    std::error_code error;
-    if (!is_regular_file(path, error)) return std::nullopt;
-#ifdef _WIN32
-    return file_size(path, error);
-#else
-    struct stat status {};
-    return stat(path.c_str(), &status) == 0 ? std::optional(status.st_ino) : std::nullopt;
-#endif
-}
-
+/// Their numbers narrow down the inputs that a file may be, so that a batch need not compare each output with each.
 const Path* find_same_file(const std::multimap<std::uintmax_t, Path>& files, const Path& path) {
-    const std::optional<std::uintmax_t> key = identity_key(path);
+    const std::optional<std::uintmax_t> key = file_number(path);
     if (!key) return nullptr;
     std::error_code ignored;
     for (auto [file, end] = files.equal_range(*key); file != end; ++file) {
@@ -94,7 +79,7 @@ Result<std::string> keep_as_backup(const Path& file) {
 
 void OutputGuard::add(std::span<const Path> inputs) {
     for (const Path& input : inputs) {
-        const std::optional<std::uintmax_t> key = identity_key(input);
+        const std::optional<std::uintmax_t> key = file_number(input);
         if (key && !is_input(input)) inputs_.emplace(*key, input);
     }
 }

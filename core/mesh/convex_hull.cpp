@@ -3,6 +3,7 @@
 #include <libqhull_r/qhull_ra.h>
 
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 
 #include "core/geometry/outline.hpp"
@@ -12,25 +13,26 @@
 namespace hitlab {
 namespace {
 
+/// A stream that all runs share, and that stays open.
+std::FILE* nowhere() {
+    static std::FILE* const stream =
+        std::fopen(std::filesystem::path::preferred_separator == '/' ? "/dev/null" : "NUL", "w");
+    return stream;
+}
+
 /// One run of Qhull. It keeps its messages to itself.
 class QhullRun {
 public:
     QhullRun(std::vector<Vec3>& points, std::string options) {
-#ifdef _WIN32
-        messages_ = std::fopen("NUL", "w");
-#else
-        messages_ = std::fopen("/dev/null", "w");
-#endif
-        qh_zero(state_.get(), messages_);
+        qh_zero(state_.get(), nowhere());
         succeeded_ = qh_new_qhull(state_.get(), 3, static_cast<int>(points.size()), &points[0].x, False, options.data(),
-                                  nullptr, messages_) == 0;
+                                  nullptr, nowhere()) == 0;
     }
     ~QhullRun() {
         int blocks_left = 0;
         int bytes_left = 0;
         qh_freeqhull(state_.get(), False);
         qh_memfreeshort(state_.get(), &blocks_left, &bytes_left);
-        if (messages_) std::fclose(messages_);
     }
     QhullRun(const QhullRun&) = delete;
     QhullRun& operator=(const QhullRun&) = delete;
@@ -58,7 +60,6 @@ public:
 
 private:
     std::unique_ptr<qhT> state_ = std::make_unique<qhT>();
-    std::FILE* messages_ = nullptr;
     bool succeeded_ = false;
 };
 

@@ -16,7 +16,7 @@ FIXTURES = ROOT / "tests" / "fixtures"
 
 class CommandTest(unittest.TestCase):
     def setUp(self):
-        scratch = tempfile.TemporaryDirectory()
+        scratch = tempfile.TemporaryDirectory(prefix="hitlab 测试 ")
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
 

@@ -91,7 +91,7 @@ TEST_F(Saving, AsksBeforeReplacingWhatAnotherProgramWrote) {
 }
 
 TEST_F(Saving, NeverReplacesAModelOfTheScene) {
-    create_symlink(model, scratch.path / "link.json");
+    create_hard_link(model, scratch.path / "link.json");
     editor.saver.save(scratch.path / "link.json");
     settle();
     EXPECT_TRUE(has_told("would replace one of the inputs"));

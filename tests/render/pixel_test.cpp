@@ -17,7 +17,7 @@ constexpr Color red = rgb(0xff0000), green = rgb(0x00ff00), blue = rgb(0x0000ff)
 class Pixels : public ::testing::Test {
 protected:
     void SetUp() override {
-        SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
+        if (!on_windows) SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
         ASSERT_EQ(SDL_Init(SDL_INIT_VIDEO), 0) << SDL_GetError();
         SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
         SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);

@@ -24,6 +24,8 @@ inline Path data_folder() {
 #define SKIP_WITHOUT_DATA() \
     if (::hitlab::test::data_folder().empty()) GTEST_SKIP() << "HITLAB_DATA is not set"
 
+inline constexpr bool on_windows = Path::preferred_separator != '/';
+
 inline ::testing::AssertionResult close(const Vec3& actual, const Vec3& expected, double tolerance = 1e-9) {
     if (distance(actual, expected) <= tolerance) return ::testing::AssertionSuccess();
     return ::testing::AssertionFailure() << csv_vector(actual) << " is not " << csv_vector(expected);
@@ -49,6 +51,7 @@ template <class T>
     return ::testing::AssertionFailure() << "the error is: " << result.error().message;
 }
 
+/// Its name has a space and Chinese in it, as a user's may.
 class ScratchFolder {
 public:
     ScratchFolder() { create_directories(path); }
@@ -62,7 +65,7 @@ public:
         return path / name;
     }
 
-    const Path path = std::filesystem::temp_directory_path() / fmt::format("hitlab-test-{:x}", std::random_device()());
+    const Path path = std::filesystem::temp_directory_path() / fmt::format("hitlab 测试 {:x}", std::random_device()());
 };
 
 /// The square y = 0, 0 <= x, z <= 4, facing up, cut along x = z.

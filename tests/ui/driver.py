@@ -10,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 HITLAB = os.environ.get("HITLAB", str(ROOT / "build" / "hitlab"))
+HITLAB_ASSETS = ROOT / "assets"
 
 
 class Window:

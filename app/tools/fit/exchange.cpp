@@ -37,8 +37,8 @@ void ask_to_export_objects(const Context& context, const std::vector<ObjectId>& 
     // Not the bare name, which may be that of the scene's own file, or of its model's.
     context.files.ask({fmt::format("Export for {}", format.title),
                        {std::string(format.extension)},
-                       fmt::format("{}.{}{}", name, format.name, format.extension),
-                       start});
+                       fmt::format("{}.{}{}", name, format.name, format.extension)},
+                      start);
 }
 
 void format_menu(const Context& context, const char* title, bool is_enabled, const std::vector<ObjectId>& objects) {
@@ -160,7 +160,7 @@ void ColliderExchange::ask_to_import(const Context& context, const FitSubject& s
     };
     std::vector<std::string> extensions{".json"};
     extensions.insert(extensions.end(), model_file_extensions.begin(), model_file_extensions.end());
-    context.files.ask({"Import a collider", extensions, {}, start});
+    context.files.ask({"Import a collider", extensions, {}}, start);
 }
 
 void ColliderExchange::ask_to_export(const Context& context, const FitSubject& subject,
@@ -179,8 +179,8 @@ void ColliderExchange::ask_to_export(const Context& context, const FitSubject& s
     const char* const what = subject.collider->has_bones() ? "hitboxes" : "collider";
     context.files.ask({fmt::format("Export for {}", format.title),
                        {std::string(format.extension)},
-                       fmt::format("{}.{}{}", subject.model->name(), what, format.extension),
-                       start});
+                       fmt::format("{}.{}{}", subject.model->name(), what, format.extension)},
+                      start);
 }
 
 void ColliderExchange::export_button(Context& context, const FitSubject& subject, float width) {

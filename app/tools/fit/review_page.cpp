@@ -196,8 +196,8 @@ void ReviewPage::export_button(Context& context) {
         const auto write = [this, format](const Path& folder) {
             if (review_) review_->export_all(folder, format, export_options_);
         };
-        context.files.ask(
-            {"Export all into a folder", {}, review_->folder().filename().string() + "_colliders", write});
+        context.files.ask({"Export all into a folder", {}, review_->folder().filename().string() + "_colliders"},
+                          write);
     };
     for (const ExportFormat& format : export_formats()) offer(format.title, format.extension.data(), &format);
     offer("Collider files", ".json", nullptr);
@@ -270,8 +270,8 @@ void ReviewPage::entry_button(Context& context) {
         if (ui::button("Back to the review", {}, ui::Emphasis::plain, -1)) shown_over_ = context.document.generation();
     } else if (ui::button("Review a folder…", "Fit every model in a folder, look them over, and export them all.",
                           ui::Emphasis::plain, -1)) {
-        context.files.ask(
-            {"Review a folder of models", {}, {}, [this, &context](const Path& folder) { open(context, folder, {}); }});
+        context.files.ask({"Review a folder of models", {}, {}},
+                          [this, &context](const Path& folder) { open(context, folder, {}); });
     }
 }
 

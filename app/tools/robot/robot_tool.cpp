@@ -139,11 +139,11 @@ private:
         for (std::size_t i = 0; i < targets.size(); ++i) {
             if (!ui::menu_item(targets[i].title)) continue;
             const std::string name = as_utf8(robots_.robot()->source.path.stem().string()) + targets[i].suffix;
-            context.files.ask(
-                {"Export the robot", {extension_of(name)}, name, [&robots = robots_, i](const Path& path) {
-                     robots.choose();
-                     if (robots.robot()) robots.export_to({path, static_cast<RobotFormat>(i)});
-                 }});
+            context.files.ask({"Export the robot", {extension_of(name)}, name},
+                              [&robots = robots_, i](const Path& path) {
+                                  robots.choose();
+                                  if (robots.robot()) robots.export_to({path, static_cast<RobotFormat>(i)});
+                              });
         }
         ImGui::EndPopup();
     }

@@ -34,11 +34,12 @@ TEST(Text, DecodesWhatEditorsSave) {
 
 TEST(Layers, IncludesPointOneWay) {
     const std::vector<std::string> order{
-        "core/base/",     "core/geometry/", "core/bvh/",   "core/mesh/",       "core/collider/",   "core/query/",
-        "core/asset/",    "core/fit/",      "core/robot/", "core/measure/",    "core/trajectory/", "core/walk/",
-        "core/dynamics/", "core/draw/",     "core/hud/",   "core/scene/",      "core/paint/",      "core/pick/",
-        "core/io/",       "core/convert/",  "core/batch/", "core/experiment/", "render/",          "app/experiments/",
-        "app/document/",  "app/ui/",        "app/tools/",  "app/shell/",       "app/cli/",         "app/main"};
+        "core/base/",     "core/geometry/", "core/bvh/",     "core/mesh/",       "core/collider/",   "core/query/",
+        "core/asset/",    "core/fit/",      "core/robot/",   "core/measure/",    "core/trajectory/", "core/walk/",
+        "core/dynamics/", "core/draw/",     "core/hud/",     "core/scene/",      "core/paint/",      "core/pick/",
+        "core/io/",       "core/convert/",  "core/batch/",   "core/experiment/", "render/",          "app/experiments/",
+        "app/launcher/",  "app/system/",    "app/document/", "app/ui/",          "app/tools/",       "app/shell/",
+        "app/cli/",       "app/main"};
     const auto rank = [&](const std::string& path) {
         return std::ranges::find_if(order, [&](const std::string& folder) { return path.starts_with(folder); }) -
                order.begin();

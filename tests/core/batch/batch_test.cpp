@@ -85,6 +85,7 @@ TEST_F(Batch, NoTwoModelsShareAnOutput) {
 }
 
 TEST_F(Batch, FollowsLinksAndSaysWhatItLeavesOut) {
+    if (on_windows) GTEST_SKIP() << "making a link takes special rights";
     scratch.write("elsewhere/linked.obj", crate_obj());
     create_directory_symlink(scratch.path / "elsewhere", in / "link");
     create_directory_symlink(in, in / "loop");

@@ -18,12 +18,20 @@ Vec3 link_origin(const Robot& robot, std::string_view link, const JointValues& v
 
 class ScopedVariable {
 public:
-    ScopedVariable(const char* name, const std::string& value) : name_(name) { setenv(name, value.c_str(), 1); }
-    ~ScopedVariable() { unsetenv(name_); }
+    ScopedVariable(const char* name, const std::string& value) : name_(name) { set(value.c_str()); }
+    ~ScopedVariable() { set(""); }
     ScopedVariable(const ScopedVariable&) = delete;
     ScopedVariable& operator=(const ScopedVariable&) = delete;
 
 private:
+    void set(const char* value) const {
+#ifdef _WIN32
+        _putenv_s(name_, value);
+#else
+        setenv(name_, value, 1);
+#endif
+    }
+
     const char* name_;
 };
 

@@ -4,6 +4,7 @@
 #include <pugixml.hpp>
 
 #include "core/base/text.hpp"
+#include "core/io/system.hpp"
 
 namespace hitlab {
 namespace {
@@ -123,7 +124,7 @@ Result<FoundFile> find_robot_file(std::string_view name, const Path& folder, con
     for (const Path& start : {folder, folder.parent_path()}) {
         if (const std::optional<Path> file = file_below(start, name)) return FoundFile{*file};
     }
-    return fail("the file is missing: there is no {}", (folder / name).lexically_normal().string());
+    return fail("the file is missing: there is no {}", path_from(folder, name).lexically_normal().string());
 }
 
 std::string ros_package_name(const Path& package) {

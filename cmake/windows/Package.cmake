@@ -1,0 +1,17 @@
+# The zip: one folder, with the program at its top and all that it needs beside it.
+install(TARGETS hitlab hitlab_launcher DESTINATION .)
+install(DIRECTORY ${samples} DESTINATION assets)
+install(FILES README.md DESTINATION .)
+install(FILES LICENSE DESTINATION licences RENAME hitlab.txt)
+install(DIRECTORY docs DESTINATION . PATTERN hitlab.1 EXCLUDE)
+set(HITLAB_BUNDLE "" CACHE PATH "A folder whose contents go into the zip: the fonts, and the libraries' licences")
+if(HITLAB_BUNDLE)
+  install(DIRECTORY ${HITLAB_BUNDLE}/ DESTINATION .)
+endif()
+
+set(CPACK_GENERATOR ZIP)
+set(CPACK_PACKAGE_FILE_NAME hitlab-${PROJECT_VERSION}-windows)
+set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
+set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)
+set(CPACK_COMPONENT_INCLUDE_TOPLEVEL_DIRECTORY ON)
+include(CPack)

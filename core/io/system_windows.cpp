@@ -1,0 +1,114 @@
+#include "core/base/text.hpp"
+#include "core/io/system.hpp"
+
+// Last, since it defines such words as near and far.
+#include <io.h>
+#include <share.h>
+#include <windows.h>
+
+// MinGW's std::filesystem takes \\server\share for a folder of the current drive, and knows no links. So whatever
+// makes a path full goes to the system here.
+
+namespace hitlab {
+namespace {
+
+/// Lets us ask about a file or a folder, whoever else has it open.
+class Inquiry {
+public:
+    explicit Inquiry(const Path& path)
+        : handle_(CreateFileW(path.c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                              OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr)) {}
+    ~Inquiry() {
+        if (*this) CloseHandle(handle_);
+    }
+    Inquiry(const Inquiry&) = delete;
+    Inquiry& operator=(const Inquiry&) = delete;
+
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the system's macro.
+    explicit operator bool() const { return handle_ != INVALID_HANDLE_VALUE; }
+    [[nodiscard]] HANDLE handle() const { return handle_; }
+
+private:
+    HANDLE handle_;
+};
+
+/// What `fill(buffer, size)` writes. It returns the length, or the size or more if that is too small, or 0 if it fails.
+template <class Fill>
+std::wstring system_text(const Fill& fill) {
+    for (std::wstring text(MAX_PATH, L'\0');; text.resize(2 * text.size())) {
+        const DWORD length = fill(text.data(), static_cast<DWORD>(text.size()));
+        if (length < text.size()) return text.substr(0, length);
+    }
+}
+
+}  // namespace
+
+File open_file(const Path& path, Access access) {
+    return File(_wfopen(path.c_str(), access == Access::read ? L"rb" : L"wb"));
+}
+
+File lock_file(const Path& path) {
+    return File(_wfsopen(path.c_str(), L"a", _SH_DENYRW));
+}
+
+bool sync_to_disk(std::FILE* file) {
+    return _commit(_fileno(file)) == 0;
+}
+
+std::error_code replace_file(const Path& source, const Path& target) {
+    // A virus scanner, or an engine that imports the file, holds it for a moment after each change.
+    constexpr DWORD longest_wait_ms = 512;
+    for (DWORD wait_ms = 1;; wait_ms *= 2) {
+        if (MoveFileExW(source.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) return {};
+        const DWORD error = GetLastError();
+        const bool may_pass = error == ERROR_SHARING_VIOLATION || error == ERROR_ACCESS_DENIED;
+        if (!may_pass || wait_ms > longest_wait_ms) return {static_cast<int>(error), std::system_category()};
+        Sleep(wait_ms);
+    }
+}
+
+bool is_stream(const Path& path) {
+    // NUL and CON become \\.\NUL and \\.\CON, and pipes are below \\.\pipe.
+    return full_path(path).native().starts_with(LR"(\\.\)");
+}
+
+std::optional<std::uintmax_t> file_number(const Path& path) {
+    if (is_stream(path)) return std::nullopt;
+    const Inquiry file(path);
+    BY_HANDLE_FILE_INFORMATION facts;
+    if (!file || !GetFileInformationByHandle(file.handle(), &facts)) return std::nullopt;
+    if (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) return std::nullopt;
+    return std::uintmax_t{facts.nFileIndexHigh} << 32 | facts.nFileIndexLow;
+}
+
+Path full_path(const Path& path) {
+    const std::wstring full =
+        system_text([&](wchar_t* text, DWORD size) { return GetFullPathNameW(path.c_str(), size, text, nullptr); });
+    return full.empty() ? path : Path(full);
+}
+
+Path real_path(const Path& path) {
+    const Path full = full_path(path);
+    const Inquiry file(full);
+    if (!file) return full.has_relative_path() ? real_path(full.parent_path()) / full.filename() : full;
+    const std::wstring real =
+        system_text([&](wchar_t* text, DWORD size) { return GetFinalPathNameByHandleW(file.handle(), text, size, 0); });
+    if (constexpr std::wstring_view share = LR"(\\?\UNC\)"; real.starts_with(share))
+        return LR"(\\)" + real.substr(share.size());
+    if (constexpr std::wstring_view drive = LR"(\\?\)"; real.starts_with(drive)) return real.substr(drive.size());
+    return full;
+}
+
+Path path_from(const Path& folder, std::string_view reference) {
+    // A path must be Unicode here, so a name in another encoding is taken for Latin-1.
+    std::string text = replace_all(as_utf8(reference), "/", "\\");
+    // As in file:///C:/arm.stl.
+    if (text.size() > 2 && text[0] == '\\' && text[2] == ':') text.erase(0, 1);
+    return text.starts_with(R"(\\)") ? Path(text) : folder / text;
+}
+
+std::string with_slashes(const Path& path) {
+    return replace_all(path.string(), "\\", "/");
+}
+
+}  // namespace hitlab

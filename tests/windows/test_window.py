@@ -1,0 +1,75 @@
+"""The real window of the unpacked zip, under Wine. See scripts/test-windows."""
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+from driver import HITLAB_ASSETS, Window
+
+
+def end_wine():
+    """Wine keeps to the first display that it sees, and each window has its own."""
+    subprocess.run(["wineserver", "--kill"])
+    subprocess.run(["wineserver", "--wait"])
+
+
+def set_dots_per_inch(value):
+    subprocess.run(["wine", "reg", "add", r"HKCU\Control Panel\Desktop", "/v", "LogPixels", "/t", "REG_DWORD", "/d", str(value), "/f"],
+                   check=True, capture_output=True, env={k: v for k, v in os.environ.items() if k != "DISPLAY"})
+    end_wine()
+
+
+def answer_dialog(window, keys, title, path):
+    """The window stands still while the system's dialog is open."""
+    window.xdotool("key", keys)
+    window.xdotool("search", "--sync", "--onlyvisible", "--name", title, "windowfocus", "--sync")
+    time.sleep(1)
+    window.xdotool("type", "--delay", 60, path)
+    window.xdotool("key", "Return")
+
+
+class UnderWine(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="hitlab 测试 ")
+        self.addCleanup(scratch.cleanup)
+        self.addCleanup(end_wine)
+        self.folder = Path(scratch.name)
+
+    def test_a_click_hits_what_the_same_ray_hits_on_linux(self):
+        model = shutil.copy(HITLAB_ASSETS / "models/kettle.obj", self.folder / "水壶 1.obj")
+        with Window(model, folder=self.folder) as window:
+            window.click((0, 0.5, 0))
+            [hit] = window.hits()
+            eye = window.state["eye"]
+        self.assertEqual(hit["object"], "水壶 1")
+        ray = [*eye, *(float(hit["p" + axis]) - start for axis, start in zip("xyz", eye))]
+        cast = subprocess.check_output([os.environ["HITLAB_LINUX"], "cast", model, "--rays", "-"], input=",".join(map(repr, ray)), text=True)
+        self.assertAlmostEqual(float(cast.splitlines()[1].split(",")[2]), float(hit["distance"]), delta=1e-9)
+
+    def test_the_systems_dialog_opens_and_saves(self):
+        shutil.copy(HITLAB_ASSETS / "models/kettle.obj", self.folder / "my pot.obj")
+        with Window(folder=self.folder) as window:
+            answer_dialog(window, "ctrl+o", "Open a scene or a model", "my pot.obj")
+            window.until(lambda: window.state["objects"] == 1 and window.state["at_rest"])
+            window.xdotool("search", "--name", "hitlab$", "windowfocus", "--sync")
+            answer_dialog(window, "ctrl+s", "Save scene", "my scene")
+            window.until((self.folder / "my scene.json").exists)
+        self.assertEqual(json.loads((self.folder / "my scene.json").read_text())["objects"][0]["model"], "my pot.obj")
+
+    def test_it_takes_the_displays_scale(self):
+        def width_at(dots_per_inch):
+            set_dots_per_inch(dots_per_inch)
+            with Window(size=(1920, 1080), folder=self.folder, desktop={"HITLAB_PROGRAM": "hitlab.exe"}) as window:
+                width = window.state["viewport"][0]
+                end_wine()
+                return width
+
+        self.assertAlmostEqual(width_at(120) / width_at(96), 1.25, delta=0.02)
+
+
+if __name__ == "__main__":
+    unittest.main()
