@@ -10,7 +10,6 @@
 #include "core/convert/collider_import.hpp"
 #include "core/io/csv.hpp"
 #include "core/io/documents/ray_file.hpp"
-#include "core/query/simd.hpp"
 #include "core/scene/figure.hpp"
 
 namespace hitlab::cli {
@@ -169,8 +168,7 @@ private:
         print_json({{"queries", rays.size()},
                     {"hits", count_hits(world, request_, rays)},
                     {"ns_per_query", seconds * 1e9},
-                    {"build_ms", build_seconds(scene) * 1e3},
-                    {"simd", simd_targets()[0]}});
+                    {"build_ms", build_seconds(scene) * 1e3}});
     }
 
     Path target_, rays_path_, collider_path_;

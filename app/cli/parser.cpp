@@ -73,6 +73,8 @@ int parse_and_run(std::vector<std::string> arguments) {
     }
 
     CLI::App app(command.summary(), is_window ? "hitlab" : fmt::format("hitlab {}", command.name()));
+    // Or on Windows, a path that starts with a slash would be taken for an option.
+    app.allow_windows_style_options(false);
     Options options;
     command.declare(options);
     add_options(app, options);

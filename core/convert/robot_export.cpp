@@ -6,6 +6,7 @@
 #include "core/io/export/robot_writers.hpp"
 #include "core/io/models/urdf/packages.hpp"
 #include "core/io/output_guard.hpp"
+#include "core/io/system.hpp"
 
 namespace hitlab {
 namespace {
@@ -14,6 +15,22 @@ OutputGuard guard_of(const Robot& robot) {
     OutputGuard guard(robot.tree.side_files);
     guard.add(std::array{robot.source.path});
     return guard;
+}
+
+/// For where no link can be made, as on Windows. Of folders that are there, it writes only into an earlier copy.
+Result<> copy_package(const Path& package, std::span<const Path> used, const Path& copy) {
+    const Path mark = copy / ".hitlab-copy";
+    std::error_code ignored;
+    if (exists(copy, ignored) && !exists(mark, ignored)) return fail("it is somebody else's");
+    std::vector<OutputFile> files{{mark, "hitlab copies a robot's meshes here, and replaces them at each export.\n"}};
+    for (const Path& file : used) {
+        const Path below = file.lexically_relative(package);
+        if (below.empty() || *below.begin() == ".." || !exists(file, ignored)) continue;
+        HITLAB_TRY(bytes, read_bytes(file));
+        files.push_back({copy / below, std::move(bytes)});
+    }
+    for (const OutputFile& file : files) create_directories(file.path.parent_path(), ignored);
+    return OutputGuard(used).write(files);
 }
 
 /// Sees to it that the names of a robot's meshes still lead to them from where its new URDF lies.
@@ -38,17 +55,19 @@ public:
     [[nodiscard]] const std::map<std::string, std::string>& renamed() const { return renamed_; }
 
     /// A package:// name stays as it is, since ROS resolves it from anywhere. For readers that look beside the file, as
-    /// we do, a link to the package is put there.
-    void link_packages(std::vector<std::string>& notes) const {
-        for (const auto& [name, folder] : lost_packages_) {
+    /// we do, a link to the package is put there, or else a copy of those of `used` that are in it.
+    void bring_packages(std::span<const Path> used, std::vector<std::string>& notes) const {
+        for (const auto& [name, package] : lost_packages_) {
             std::error_code error;
-            create_directory_symlink(reference_to(folder, folder_), folder_ / name, error);
+            create_directory_symlink(reference_to(package, folder_), folder_ / name, error);
+            if (error && !copy_package(package, used, folder_ / name)) {
+                notes.push_back(fmt::format("outside ROS, the package \"{}\" is not found from the output; it is at {}",
+                                            name, package.string()));
+                continue;
+            }
             notes.push_back(
-                error ? fmt::format("outside ROS, the package \"{}\" is not found from the output; it is at {}", name,
-                                    folder.string())
-                      : fmt::format("a link to the package \"{}\" was put beside the output, so that its meshes are "
-                                    "found from there",
-                                    name));
+                fmt::format("{} the package \"{}\" was put beside the output, so that its meshes are found from there",
+                            error ? "a partial copy of" : "a link to", name));
         }
     }
 
@@ -98,7 +117,7 @@ Result<> add_srdf(const Robot& robot, const RobotFit& fit, const RobotOutput& ou
     if (path.empty() && output.format != RobotFormat::urdf) return {};
     if (path.empty()) {
         path = Path(output.path).replace_extension(".srdf");
-        if (std::error_code ignored; path == output.path || is_other(output.path, ignored)) return {};
+        if (path == output.path || is_stream(output.path)) return {};
         if (is_somebody_elses(path)) {
             exported.notes.push_back(
                 fmt::format("{} is left as it is; --srdf would bring its pairs up to date", path.string()));
@@ -190,7 +209,7 @@ Result<std::vector<std::string>> export_robot(const Robot& robot, const RobotFit
     HITLAB_CHECK(add_srdf(robot, fit, output, exported));
     HITLAB_CHECK(write_with_folders(guard, exported.files));
     notes.insert(notes.end(), exported.notes.begin(), exported.notes.end());
-    if (output.format == RobotFormat::urdf) names.link_packages(notes);
+    if (output.format == RobotFormat::urdf) names.bring_packages(robot.tree.side_files, notes);
     return notes;
 }
 

@@ -16,18 +16,24 @@ public:
     StageProgress(Progress* whole, double first, double last) {
         if (!whole) return;
         if (whole->cancelled()) shown_.cancel();
-        relay_ = std::jthread([=, this](const std::stop_token& stop) {
-            std::mutex mutex;
-            std::unique_lock lock(mutex);
-            std::condition_variable_any pause;
+        relay_ = std::jthread([=, this] {
+            std::unique_lock lock(mutex_);
             while (keep_going(whole, first + (last - first) * shown_.fraction())) {
-                if (pause.wait_for(lock, stop, std::chrono::milliseconds(20), [&] { return stop.stop_requested(); }))
-                    return;
+                if (ending_.wait_for(lock, std::chrono::milliseconds(20), [this] { return has_ended_; })) return;
             }
             shown_.cancel();
             unseen_.cancel();
         });
     }
+
+    // Not by the thread's stop token: a wait on one can hang for good in GCC 12's library, and often does under MinGW.
+    ~StageProgress() {
+        const std::scoped_lock lock(mutex_);
+        has_ended_ = true;
+        ending_.notify_one();
+    }
+    StageProgress(const StageProgress&) = delete;
+    StageProgress& operator=(const StageProgress&) = delete;
 
     Progress* get() { return &shown_; }
     /// For searches that run side by side: it is cancelled too, but what they report to it goes nowhere.
@@ -35,6 +41,9 @@ public:
 
 private:
     Progress shown_, unseen_;
+    std::mutex mutex_;
+    std::condition_variable ending_;
+    bool has_ended_ = false;
     std::jthread relay_;
 };
 

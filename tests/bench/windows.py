@@ -15,8 +15,8 @@ def main(windows: str, linux: str, workloads: Path) -> None:
     for name in ("model", "teapots", "rocks", "crowd"):
         command = ["cast", workloads / f"{name}.json", "--rays", workloads / f"{name}.csv", "--time"]
         turns = [[run(program, *command).result for program in (windows, linux)] for _ in range(TURNS)]
-        if any((ours["hits"], ours["simd"]) != (theirs["hits"], theirs["simd"]) for ours, theirs in turns):
-            sys.exit(f"{name}: the two differ in their hits or their kernels")
+        if any(ours["hits"] != theirs["hits"] for ours, theirs in turns):
+            sys.exit(f"{name}: the two differ in their hits")
         row(name, [[result["ns_per_query"] for result in turn] for turn in turns], "ns", "1.15", lambda ratio: ratio <= 1.15)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 HITLAB = os.environ.get("HITLAB", str(ROOT / "build" / "hitlab"))
+ON_WINDOWS = "HITLAB_FOLDER" in os.environ
 MODELS = ROOT / "assets" / "models"
 FIXTURES = ROOT / "tests" / "fixtures"
 

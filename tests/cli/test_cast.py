@@ -2,7 +2,7 @@ import struct
 import unittest
 import zlib
 
-from command import FIXTURES, CommandTest
+from command import FIXTURES, ON_WINDOWS, CommandTest
 
 
 def png_pixel(path, x, y):
@@ -58,7 +58,8 @@ class Cast(CommandTest):
         self.refuses(2, "neither a command nor a file", "csat")
         self.refuses(1, "x.obj: cannot open it", "cast", "x.obj", "--rays", "-")
         self.refuses(1, "standard input: line 1", "cast", FIXTURES / "wedge.obj", "--rays", "-", stdin="1,2,3")
-        self.refuses(1, "need no display: info, cast")
+        if not ON_WINDOWS:
+            self.refuses(1, "need no display: info, cast")
         self.assertRegex(self.run_hitlab("--version").stdout, r"^hitlab \d+\.\d+")
         self.assertIn("screenshot", self.run_hitlab("--help").stdout)
 

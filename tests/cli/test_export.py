@@ -5,7 +5,7 @@ import shutil
 import unittest
 from xml.etree import ElementTree
 
-from command import FIXTURES, MODELS
+from command import FIXTURES, MODELS, ON_WINDOWS
 from exported import LEVEL, ExportTest, gltf_parts, godot_numbers, godot_parts, godot_sections
 
 DRUM = {"parts": [{"type": "cylinder", "name": 'a "drum" <1>', "a": [0, 0, 0], "b": [0, 2, 0], "radius": 0.5}]}
@@ -88,7 +88,7 @@ class OneCollider(ExportTest):
         def uri(name):
             return self.xml(self.drum, "urdf", name, "--model", WEDGE).find(".//mesh").get("filename")
 
-        self.assertEqual(uri("a.urdf"), f"file://{self.folder.resolve()}/a_model.stl")
+        self.assertEqual(uri("a.urdf"), f"file://{'/Z:' * ON_WINDOWS}{self.folder.resolve()}/a_model.stl")
         self.write("src/package.xml", "<package>\n  <name>arm</name>\n</package>")
         self.write("src/urdf/keep", "")
         self.assertEqual(uri("src/urdf/a.urdf"), "package://arm/urdf/a_model.stl")
@@ -119,12 +119,13 @@ class OneCollider(ExportTest):
         self.refuses(2, "--output is required", "export", self.drum, "--to", "godot")
 
     def test_odd_names_give_valid_files_with_the_model_in_them(self):
-        latin = os.fsdecode(b"ma\xdfe")
+        # Every name is Unicode on Windows.
+        latin, in_uri = ("maße", "maße") if ON_WINDOWS else (os.fsdecode(b"ma\xdfe"), "ma%DFe")
         self.write(f"{latin}/keep", "")
         for target in ("mjcf", "urdf"):
             root = self.xml(self.drum, target, f"{latin}/{latin}.xml", "--model", WEDGE, "--name", "a\ufffeb")
             self.assertIn("a\ufffdb", root.attrib.values())
-        self.assertTrue(root.find(".//mesh").get("filename").endswith("/ma%DFe/maße_model.stl"))
+        self.assertTrue(root.find(".//mesh").get("filename").endswith(f"/{in_uri}/maße_model.stl"))
         self.assertTrue((self.folder / latin / "maße_model.stl").exists())
         for name, written in (("UCX_thing", "thing"), ("Rock_LOD1", "Rock_L1"), ("Rock_LOD0", "Rock_LOD0"), ("a::b-colonly", "a__bcolonly")):
             info = self.json("info", self.export(self.drum, "unreal", "a.fbx", "--model", WEDGE, "--name", name))

@@ -75,11 +75,11 @@ std::optional<Shape> convex_whole(const ColliderPtr& model, const FitOptions& op
 
 std::vector<Shape> exact_blocks(const ColliderPtr& model, const FitOptions& options, Progress* progress) {
     if (!contact::is_blocky(*as_mesh(model->parts()[0]))) return {};
-    FitOptions blocks = options;
-    blocks.shapes = {options.kind == ColliderKind::hulls ? ShapeType::hull : ShapeType::box};
-    blocks.max_gap = exact_gap * model->bounds().diagonal();
-    blocks.effort = 0.5 * std::max(options.effort, 1.0);
-    return contact::parts_within_gap(model, blocks, progress);
+    FitOptions blocky = options;
+    blocky.shapes = {options.kind == ColliderKind::hulls ? ShapeType::hull : ShapeType::box};
+    blocky.max_gap = exact_gap * model->bounds().diagonal();
+    blocky.effort = 0.5 * std::max(options.effort, 1.0);
+    return contact::parts_within_gap(model, blocky, progress);
 }
 
 }  // namespace hitlab::search

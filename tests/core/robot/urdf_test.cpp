@@ -157,7 +157,8 @@ TEST(Urdf, PackagesAreFoundInEachOfFourWays) {
     EXPECT_TRUE(fails_with(find_robot_file(name, elsewhere), "the package \"arm\" is neither above"));
     EXPECT_TRUE(finds(find_robot_file(name, elsewhere, {{"arm", package}}), mesh));
     EXPECT_TRUE(fails_with(find_robot_file("package://arm/lost.stl", package), "missing from the package \"arm\""));
-    const ScopedVariable prefix("AMENT_PREFIX_PATH", "/nonexistent:" + (folder.path / "install").string());
+    const ScopedVariable prefix("AMENT_PREFIX_PATH",
+                                (on_windows ? "/nonexistent;" : "/nonexistent:") + (folder.path / "install").string());
     EXPECT_TRUE(finds(find_robot_file(name, elsewhere), installed));
     const ScopedVariable packages("ROS_PACKAGE_PATH", (folder.path / "space").string());
     EXPECT_TRUE(finds(find_robot_file(name, elsewhere), mesh));
