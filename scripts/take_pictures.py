@@ -40,6 +40,7 @@ def robot(window: Window) -> None:
 
 def hitboxes(window: Window) -> None:
     window.click("×", "Fit##hitboxes", "Crouch", "On the model")
+    window.key("t")
     window.set("Time", 0.62)
 
 
@@ -94,6 +95,16 @@ def take_sheet(scratch: Path) -> None:
     shrink(picture_path("sheet"))
 
 
+# The README's three: what is cut from each picture, as width x height + left + top.
+GLANCES = {"cast": "600x420+320+200", "sheet": "702x491+0+0", "hitboxes": "672x470+320+66"}
+
+
+def take_glance(name: str) -> None:
+    glance = picture_path(f"glance_{name}")
+    subprocess.run(["convert", picture_path(name), "-crop", GLANCES[name], "-resize", "600x420!", glance], check=True)
+    shrink(glance)
+
+
 def main(names: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
@@ -104,6 +115,9 @@ def main(names: list[str]) -> None:
                 take(scratch / scene if scene == "props" else ROOT / "assets" / "scenes" / f"{scene}.json", prepare)
         if not names or "sheet" in names:
             take_sheet(scratch)
+    for name in GLANCES:
+        if not names or name in names:
+            take_glance(name)
 
 
 if __name__ == "__main__":

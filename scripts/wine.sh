@@ -14,5 +14,6 @@ unpack_for_wine() {
   zip=$("$root/scripts/windows" "${@:2}")
   unzip -q "$zip" -d "$1/我的 工具"
   export HITLAB_FOLDER="$1/我的 工具/$(basename "$zip" .zip)" HITLAB=$root/tests/windows/hitlab HITLAB_LINUX=$root/build/hitlab
+  export HITLAB_SAMPLES=$HITLAB_FOLDER/assets
   [[ -d $WINEPREFIX ]] || { env -u DISPLAY wineboot --init >&2 && wineserver --wait; }
 }
