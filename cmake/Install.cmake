@@ -37,7 +37,7 @@ endif()
 
 # The program looks for its samples in ../share/hitlab.
 install(TARGETS hitlab)
-install(DIRECTORY ${samples} DESTINATION share/hitlab PATTERN *.ico EXCLUDE)
+install(DIRECTORY ${samples} DESTINATION share/hitlab PATTERN *.ico EXCLUDE PATTERN .hitlab EXCLUDE)
 install(FILES assets/desktop/hitlab.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES assets/desktop/hitlab.png DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/256x256/apps)
 install(FILES docs/hitlab.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -18,6 +18,11 @@ function(hitlab_library name)
   # members of a struct.
   target_compile_definitions(hitlab_${name} PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+  # Every 64-bit ARM has NEON, so there is nothing to choose. The second definition is how Highway is told to leave
+  # out its target attributes, with which GCC refuses each implicit constructor that makes a vector.
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+    target_compile_definitions(hitlab_${name} PRIVATE HWY_COMPILE_ONLY_STATIC TOOLCHAIN_MISS_SYS_AUXV_H)
+  endif()
   # Highway compiles these once for each SIMD target, by having them include themselves. After a precompiled
   # header, GCC takes such a file for optimised when it is not, and fails on its intrinsics.
   list(FILTER sources INCLUDE REGEX "kernels\\.cpp$")

@@ -4,7 +4,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 library_packages=(
   libassimp-dev libbullet-dev libdraco-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev libmeshoptimizer-dev
-  libpugixml-dev libqhull-dev libstb-dev libtbb-dev libtinygltf-dev libtinyobjloader-dev nlohmann-json3-dev
+  libpugixml-dev libqhull-dev libstb-dev libtbb-dev libtinygltf-dev libtinyobjloader-dev nlohmann-json3-dev zlib1g-dev
 )
 build_packages=(
   g++ cmake ninja-build pkg-config python3-glad "${library_packages[@]}" libcli11-dev libimgui-dev libsdl2-dev

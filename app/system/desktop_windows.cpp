@@ -61,6 +61,13 @@ private:
     bool entered_ = SUCCEEDED(CoInitializeEx(nullptr, COINIT_APARTMENTTHREADED | COINIT_DISABLE_OLE1DDE));
 };
 
+/// Null if it is not there.
+Com<IShellItem> item_at(const Path& path) {
+    IShellItem* item = nullptr;
+    SHCreateItemFromParsingName(full_path(path).c_str(), nullptr, IID_PPV_ARGS(&item));
+    return Com<IShellItem>(item);
+}
+
 Com<IFileDialog> make_dialog(const FileQuestion& question, const Path& folder) {
     const bool wants_folder = question.extensions.empty();
     const bool saves_file = !wants_folder && !question.suggested_name.empty();
@@ -83,9 +90,9 @@ Com<IFileDialog> make_dialog(const FileQuestion& question, const Path& folder) {
         dialog->SetFileName(wide(question.suggested_name).c_str());
         dialog->SetDefaultExtension(wide(question.extensions[0].substr(1)).c_str());
     }
-    IShellItem* start = nullptr;
-    if (!folder.empty() && SUCCEEDED(SHCreateItemFromParsingName(folder.c_str(), nullptr, IID_PPV_ARGS(&start))))
-        dialog->SetFolder(Com<IShellItem>(start).get());
+    // Windows remembers the last folder, and takes the default only the first time.
+    if (const Com<IShellItem> start = item_at(".")) dialog->SetDefaultFolder(start.get());
+    if (const Com<IShellItem> start = folder.empty() ? nullptr : item_at(folder)) dialog->SetFolder(start.get());
     return dialog;
 }
 

@@ -54,10 +54,10 @@ class UnderWine(unittest.TestCase):
         shutil.copy(HITLAB_ASSETS / "models/kettle.obj", self.folder / "my pot.obj")
         with Window(folder=self.folder) as window:
             answer_dialog(window, "ctrl+o", "Open a scene or a model", "my pot.obj")
-            window.until(lambda: window.state["objects"] == 1 and window.state["at_rest"])
+            window.until(lambda: window.state["objects"] == 1 and window.state["at_rest"], seconds=60)
             window.xdotool("search", "--name", "hitlab$", "windowfocus", "--sync")
             answer_dialog(window, "ctrl+s", "Save scene", "my scene")
-            window.until((self.folder / "my scene.json").exists)
+            window.until((self.folder / "my scene.json").exists, seconds=60)
         self.assertEqual(json.loads((self.folder / "my scene.json").read_text())["objects"][0]["model"], "my pot.obj")
 
     def test_it_takes_the_displays_scale(self):

@@ -32,7 +32,7 @@ Result<std::size_t> binary_facet_count(std::string_view bytes, std::vector<std::
     }
     const std::string_view rest = bytes.substr(stl_header_bytes + stated * stl_facet_bytes);
     if (rest.size() < stl_facet_bytes || rest.find_first_not_of(rest[0]) == std::string_view::npos) return stated;
-    const bool is_only_text = std::ranges::none_of(rest, [](char c) { return c >= 0 && c < '\t'; });
+    const bool is_only_text = std::ranges::none_of(rest, [](unsigned char c) { return c < '\t'; });
     if ((stated == 0 || rest.size() % stl_facet_bytes == 0) && !is_only_text) {
         warnings.push_back(fmt::format("its header counts {}, but it holds {}, which were all read",
                                        counted(stated, "triangle"), with_commas(room)));

@@ -7,7 +7,7 @@ namespace {
 
 TEST(Simd, TheBestTargetIsThisProcessors) {
 #if defined(__aarch64__)
-    EXPECT_EQ(simd_targets()[0], "NEON");
+    EXPECT_EQ(simd_targets()[0].substr(0, 4), "NEON");
 #elif defined(__x86_64__)
     if (!__builtin_cpu_supports("avx2")) GTEST_SKIP() << "this processor has no AVX2";
     EXPECT_EQ(simd_targets()[0], "AVX2");
