@@ -96,7 +96,7 @@ def take_sheet(scratch: Path) -> None:
 
 
 # The README's three: what is cut from each picture, as width x height + left + top.
-GLANCES = {"cast": "600x420+320+200", "sheet": "702x491+0+0", "hitboxes": "672x470+320+66"}
+GLANCES = {"cast": "548x384+316+212", "sheet": "711x494+0+0", "hitboxes": "672x470+320+66"}
 
 
 def take_glance(name: str) -> None:
