@@ -88,7 +88,7 @@ Path full_path(const Path& path) {
 }
 
 Path real_path(const Path& path) {
-    const Path full = full_path(path);
+    Path full = full_path(path);
     const Inquiry file(full);
     if (!file) return full.has_relative_path() ? real_path(full.parent_path()) / full.filename() : full;
     const std::wstring real =
