@@ -17,8 +17,7 @@ target_link_libraries(hitlab_faces PUBLIC hitlab_document
                       PRIVATE hitlab_render CLI11::CLI11 imgui::imgui SDL2::SDL2 ${CMAKE_DL_LIBS})
 
 hitlab_sources(timed_sources experiments)
-# Of an inline function, the linker keeps the first copy that it sees. So the fully optimised objects come first.
-add_executable(hitlab main.cpp ${timed_sources} $<TARGET_OBJECTS:hitlab_query> $<TARGET_OBJECTS:hitlab_core>)
+add_executable(hitlab main.cpp ${timed_sources} ${hitlab_optimised_objects})
 hitlab_configure(hitlab)
 set_target_properties(hitlab PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(hitlab PRIVATE hitlab_faces hitlab_render)

@@ -33,6 +33,10 @@ function(hitlab_optimise_lightly target)
   endif()
 endfunction()
 
+# Of an inline function, the linker keeps the first copy that it sees. So a program lists these among its sources, and
+# gets the fully optimised ones.
+set(hitlab_optimised_objects $<TARGET_OBJECTS:hitlab_query> $<TARGET_OBJECTS:hitlab_core>)
+
 # Sets `variable` to every .cpp file below the given folders, so that a new file needs no entry in a list. Of NAME_posix.cpp
 # and NAME_windows.cpp it takes this system's.
 function(hitlab_sources variable)

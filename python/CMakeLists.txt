@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/hitlab)
 hitlab_sources(sources native)
-Python_add_library(hitlab_python MODULE WITH_SOABI ${sources})
+Python_add_library(hitlab_python MODULE WITH_SOABI ${sources} ${hitlab_optimised_objects})
 hitlab_configure(hitlab_python)
 # pybind11 takes longer to compile than all of our files, so they always compile as one.
 set_target_properties(hitlab_python PROPERTIES

@@ -51,25 +51,30 @@ std::string command_list(const std::vector<CommandPtr>& commands) {
     return text;
 }
 
-int complain(int code, const std::string& message) {
-    desktop::show_error(message);
-    return code;
+struct Ending {
+    int code = 0;
+    std::string complaint;
+};
+
+/// The one that the first argument names, which is then taken off; or else the window's.
+Command& take_command(const std::vector<CommandPtr>& commands, std::vector<std::string>& arguments) {
+    for (const CommandPtr& command : std::span(commands).subspan(1)) {
+        if (arguments.empty() || arguments[0] != command->name()) continue;
+        arguments.erase(arguments.begin());
+        return *command;
+    }
+    return *commands[0];
 }
 
-int parse_and_run(std::vector<std::string> arguments) {
-    const std::vector<CommandPtr> commands = all_commands();
+Ending parse_and_run(const std::vector<CommandPtr>& commands, Command& command, std::vector<std::string> arguments) {
+    const bool is_window = &command == commands[0].get();
     const std::string first = arguments.empty() ? "" : arguments[0];
-    const auto named = std::find_if(commands.begin() + 1, commands.end(),
-                                    [&](const CommandPtr& command) { return first == command->name(); });
-    const bool is_window = named == commands.end();
-    Command& command = is_window ? *commands[0] : **named;
-    if (!is_window) arguments.erase(arguments.begin());
     // A bare word that names no file is a mistyped command.
     if (std::error_code error; is_window && !first.empty() && first[0] != '-' &&
                                first.find_first_of("./\\") == std::string::npos &&
                                !std::filesystem::exists(first, error)) {
-        return complain(bad_usage, fmt::format("\"{}\" is neither a command nor a file\n\n{}", excerpt(first),
-                                               command_list(commands)));
+        return {bad_usage,
+                fmt::format("\"{}\" is neither a command nor a file\n\n{}", excerpt(first), command_list(commands))};
     }
 
     CLI::App app(command.summary(), is_window ? "hitlab" : fmt::format("hitlab {}", command.name()));
@@ -83,28 +88,37 @@ int parse_and_run(std::vector<std::string> arguments) {
         std::reverse(arguments.begin(), arguments.end());
         app.parse(arguments);
     } catch (const CLI::ParseError& error) {
-        if (error.get_exit_code() == 0) return app.exit(error);
-        return complain(bad_usage, fmt::format("{}\nSee \"{} --help\".", error.what(), app.get_name()));
+        if (error.get_exit_code() == 0) return {app.exit(error)};
+        return {bad_usage, fmt::format("{}\nSee \"{} --help\".", error.what(), app.get_name())};
     }
-    if (const Result<> usable = command.check(); !usable) return complain(bad_usage, usable.error().message);
+    if (const Result<> usable = command.check(); !usable) return {bad_usage, usable.error().message};
     warn_of_ignored(app, options);
-    if (const Result<> done = command.run(); !done) return complain(bad_input, done.error().message);
+    if (const Result<> done = command.run(); !done) return {bad_input, done.error().message};
     if (std::fflush(stdout) != 0 || std::ferror(stdout))
-        return complain(bad_input, "cannot write the result to standard output");
-    return 0;
+        return {bad_input, "cannot write the result to standard output"};
+    return {};
 }
 
 }  // namespace
 
 int run(int argc, char** argv) {
     desktop::connect_streams();
+    const std::vector<CommandPtr> commands = all_commands();
+    std::vector<std::string> arguments(argv + 1, argv + argc);
+    Command& command = take_command(commands, arguments);
+    Ending ending;
     try {
-        return parse_and_run({argv + 1, argv + argc});
+        ending = parse_and_run(commands, command, std::move(arguments));
     } catch (const std::bad_alloc&) {
-        return complain(bad_input, "out of memory");
+        ending = {bad_input, "out of memory"};
     } catch (const std::exception& error) {
-        return complain(bad_input, error.what());
+        ending = {bad_input, error.what()};
     }
+    if (ending.complaint.empty()) return ending.code;
+    fmt::print(stderr, "hitlab: {}\n", as_utf8(ending.complaint));
+    // A command may be run by a script, which must not be left waiting.
+    if (&command == commands[0].get()) desktop::alert_if_unheard(ending.complaint);
+    return ending.code;
 }
 
 }  // namespace hitlab::cli

@@ -16,8 +16,8 @@ void connect_streams();
 
 bool is_terminal(std::FILE* stream);
 
-/// Prints to standard error. A program that was started by a double-click has none, and shows a message box.
-void show_error(const std::string& message);
+/// Shows a message box if standard error leads nowhere, as after a double-click on Windows.
+void alert_if_unheard(const std::string& message);
 
 struct FileQuestion {
     std::string title;

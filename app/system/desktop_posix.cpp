@@ -10,9 +10,7 @@ bool is_terminal(std::FILE* stream) {
     return isatty(fileno(stream)) != 0;
 }
 
-void show_error(const std::string& message) {
-    fmt::print(stderr, "hitlab: {}\n", message);
-}
+void alert_if_unheard(const std::string& /*message*/) {}
 
 std::optional<Path> ask_for_file(const FileQuestion& /*question*/, const Path& /*folder*/) {
     return std::nullopt;

@@ -124,9 +124,8 @@ bool is_terminal(std::FILE* stream) {
     return GetConsoleMode(handle_of(stream), &mode) != 0;
 }
 
-void show_error(const std::string& message) {
-    if (!is_unheard) return fmt::print(stderr, "hitlab: {}\n", as_utf8(message));
-    MessageBoxW(nullptr, wide(message).c_str(), L"hitlab", MB_OK | MB_ICONERROR);
+void alert_if_unheard(const std::string& message) {
+    if (is_unheard) MessageBoxW(nullptr, wide(message).c_str(), L"hitlab", MB_OK | MB_ICONERROR);
 }
 
 std::optional<Path> ask_for_file(const FileQuestion& question, const Path& folder) {
