@@ -11,7 +11,8 @@ function(hitlab_configure target)
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast -Wnon-virtual-dtor
-    -Woverloaded-virtual -Wimplicit-fallthrough -Wno-missing-field-initializers $<$<BOOL:${HITLAB_WERROR}>:-Werror>)
+    -Woverloaded-virtual -Wimplicit-fallthrough -Wno-missing-field-initializers -Wno-psabi
+    $<$<BOOL:${HITLAB_WERROR}>:-Werror>)
   if(CMAKE_POSITION_INDEPENDENT_CODE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # Or GCC would inline no function that is not marked so, in case another library replaced it.
     target_compile_options(${target} PRIVATE -fno-semantic-interposition)

@@ -1,6 +1,7 @@
 #include "app/shell/panels.hpp"
 #include "app/ui/layout.hpp"
 #include "app/ui/widgets.hpp"
+#include "core/base/text.hpp"
 
 namespace hitlab {
 
@@ -38,7 +39,9 @@ void draw_notices(Context& context) {
         ImGui::PushID(static_cast<int>(i));
         const bool dismissed = ui::dismissible([&] {
             if (level > 0) ui::strong(level == 1 ? "Warning" : "Error", level == 1 ? palette::warning : rgb(0xff7b7d));
-            ui::text(notices[i].text);
+            ImGui::BeginGroup();
+            for (const std::string_view paragraph : split(notices[i].text, '\n')) ui::text(paragraph);
+            ImGui::EndGroup();
             ui::tooltip(notices[i].more);
         });
         if (dismissed) context.notices.dismiss(i);
