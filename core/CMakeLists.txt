@@ -15,9 +15,9 @@ function(hitlab_library name)
   target_link_libraries(hitlab_${name} PRIVATE hwy::hwy meshoptimizer::meshoptimizer)
 
   # Left out: AVX-512, which measured no faster, and targets that our tests have not run on or whose vectors cannot be
-  # members of a struct.
+  # members of a struct. Highway gives wider targets lower bits, so the first term covers those of later versions too.
   target_compile_definitions(hitlab_${name} PRIVATE
-    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+    "HWY_DISABLED_TARGETS=((HWY_AVX2-1)|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
   # Every 64-bit ARM has NEON, so there is nothing to choose. The second definition is how Highway is told to leave
   # out its target attributes, with which GCC refuses each implicit constructor that makes a vector.
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")

@@ -247,13 +247,13 @@ std::string file_named_by(const Path& folder, const std::string& uri) {
     return !exists(folder / decoded, ignored) && exists(folder / uri, ignored) ? uri : decoded;
 }
 
-const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const std::string& key) {
+const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const char* key) {
     static const tinygltf::Value nothing;
     const auto found = extensions.find(key);
     return found == extensions.end() ? nothing : found->second;
 }
 
-const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key) {
+const tinygltf::Value& member(const tinygltf::Value& object, const char* key) {
     return member(object.Get<tinygltf::Value::Object>(), key);
 }
 

@@ -66,8 +66,8 @@ private:
 Result<std::string> decode_data_uri(std::string_view uri);
 
 // Of an extension's object. These take anything, and give nothing where it is not of the right type.
-const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key);
-const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const std::string& key);
+const tinygltf::Value& member(const tinygltf::Value& object, const char* key);
+const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const char* key);
 double number_or(const tinygltf::Value& value, double fallback);
 int index_or_none(const tinygltf::Value& value);
 double item_or(const tinygltf::Value& list, int index, double fallback);
