@@ -56,6 +56,10 @@ struct Ending {
     std::string complaint;
 };
 
+bool opens_the_window(const Command& command, const std::vector<CommandPtr>& commands) {
+    return &command == commands[0].get();
+}
+
 /// The one that the first argument names, which is then taken off; or else the window's.
 Command& take_command(const std::vector<CommandPtr>& commands, std::vector<std::string>& arguments) {
     for (const CommandPtr& command : std::span(commands).subspan(1)) {
@@ -67,7 +71,7 @@ Command& take_command(const std::vector<CommandPtr>& commands, std::vector<std::
 }
 
 Ending parse_and_run(const std::vector<CommandPtr>& commands, Command& command, std::vector<std::string> arguments) {
-    const bool is_window = &command == commands[0].get();
+    const bool is_window = opens_the_window(command, commands);
     const std::string first = arguments.empty() ? "" : arguments[0];
     // A bare word that names no file is a mistyped command.
     if (std::error_code error; is_window && !first.empty() && first[0] != '-' &&
@@ -117,7 +121,7 @@ int run(int argc, char** argv) {
     if (ending.complaint.empty()) return ending.code;
     fmt::print(stderr, "hitlab: {}\n", as_utf8(ending.complaint));
     // A command may be run by a script, which must not be left waiting.
-    if (&command == commands[0].get()) desktop::alert_if_unheard(ending.complaint);
+    if (opens_the_window(command, commands)) desktop::alert_if_unheard(ending.complaint);
     return ending.code;
 }
 

@@ -1,5 +1,6 @@
 #include "app/cli/target.hpp"
 #include "app/shell/application.hpp"
+#include "app/system/desktop.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/io/output_guard.hpp"
@@ -41,6 +42,7 @@ public:
         if (!start_.hit_log.empty()) HITLAB_CHECK(check_hit_log());
         auto window = Window::open(window_);
         if (!window) return fail("{}\nThese commands need no display: {}", window.error().message, other_commands());
+        desktop::leave_console();
         return run_workbench(**window, start_);
     }
 

@@ -1,5 +1,6 @@
 #include "app/document/models.hpp"
 
+#include "core/base/modified_time.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
 
@@ -143,9 +144,8 @@ bool Models::reload_changed() {
     std::map<Path, bool> has_settled;
     bool any = false;
     for (const AssetSource* file : files_of(document_.scene())) {
-        std::error_code error;
-        const auto modified = last_write_time(file->path, error);
-        if (error || modified == file->modified) continue;
+        const FileTime modified = modified_time(file->path);
+        if (modified == FileTime::min() || modified == file->modified) continue;
         Watch& watch = watched_[file->path];
         // All meshes of a file come by here, and only the first can tell whether it has changed since the last call.
         const bool is_settled = has_settled.try_emplace(file->path, watch.seen == modified).first->second;

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "core/base/modified_time.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/io/json.hpp"
 
@@ -32,8 +33,7 @@ std::shared_ptr<Recovery> Recovery::find_lost(const Path& parent) {
             lost.push_back(std::move(found));
     }
     if (lost.empty()) return nullptr;
-    auto newest =
-        std::ranges::max(lost, {}, [&](const auto& each) { return last_write_time(each->scene_file(), error); });
+    auto newest = std::ranges::max(lost, {}, [](const auto& each) { return modified_time(each->scene_file()); });
     if (const auto about = read_text(newest->folder_ / "about.json").and_then(JsonDocument::parse)) {
         const JsonView root = about->root();
         const std::string file = root["file"].string("");

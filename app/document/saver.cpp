@@ -3,6 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/batch/output_folder.hpp"
 #include "core/io/documents/scene_file.hpp"
+#include "core/io/system.hpp"
 
 namespace hitlab {
 namespace {
@@ -62,8 +63,7 @@ void Saver::start_first() {
 
 Result<Saver::Outcome> Saver::write(const Request& request, const Path& own_file, const std::string& expected) {
     Outcome outcome;
-    if (std::error_code ignored;
-        equivalent(request.path, own_file, ignored) && fingerprint_of_file(own_file) != expected) {
+    if (same_file(request.path, own_file) && fingerprint_of_file(own_file) != expected) {
         if (!request.replaces_changes) return Outcome{.has_conflict = true};
         HITLAB_TRY(backup, keep_as_backup(own_file));
         outcome.backup = backup;

@@ -54,6 +54,7 @@ BOOL WINAPI keep_waiting(DWORD /*event*/) {
 int main() {
     const ConsoleSettings settings;
     SetConsoleCtrlHandler(keep_waiting, TRUE);
+    SetEnvironmentVariableW(L"HITLAB_IS_AWAITED", L"1");
     STARTUPINFOW start{.cb = sizeof start,
                        .dwFlags = STARTF_USESTDHANDLES,
                        .hStdInput = GetStdHandle(STD_INPUT_HANDLE),

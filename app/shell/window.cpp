@@ -22,30 +22,47 @@ constexpr bool has_offscreen_driver = true;
 constexpr bool has_offscreen_driver = false;
 #endif
 
+bool is_on_windows() {
+    return std::string_view(SDL_GetCurrentVideoDriver()) == "windows";
+}
+
 /// For a desktop that scales by asking programs to draw larger, as X11 and Windows do.
 double desktop_scale(SDL_Window* window) {
     if (const char* asked = std::getenv("GDK_SCALE")) return std::clamp(parse_number(asked).value_or(1), 1.0, 4.0);
     float dots_per_inch = 0;
     if (SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window), nullptr, &dots_per_inch, nullptr) != 0) return 1;
     // Windows reports the scale that the user chose, and X11 only how fine the display is.
-    if (std::string_view(SDL_GetCurrentVideoDriver()) == "windows") return std::clamp(dots_per_inch / 96.0, 1.0, 4.0);
+    if (is_on_windows()) return std::clamp(dots_per_inch / 96.0, 1.0, 4.0);
     return dots_per_inch < 140 ? 1 : std::min(3.0, std::round(dots_per_inch / 48.0) / 2);
 }
 
-/// Scales it as far as its display has room, and puts it in the middle there.
+/// Scales it about its middle, and keeps it within its display.
 void resize(SDL_Window* window, double factor) {
-    glm::ivec2 size(0);
-    SDL_GetWindowSize(window, &size.x, &size.y);
-    size = round(Vec2(size) * factor);
-    const int display = SDL_GetWindowDisplayIndex(window);
+    glm::ivec2 corner(0), old_size(0);
+    SDL_GetWindowPosition(window, &corner.x, &corner.y);
+    SDL_GetWindowSize(window, &old_size.x, &old_size.y);
+    SDL_Rect room{};
+    if (SDL_GetDisplayUsableBounds(SDL_GetWindowDisplayIndex(window), &room) != 0) return;
     // The title bar must stay in reach.
     int bar = 0;
     SDL_GetWindowBordersSize(window, &bar, nullptr, nullptr, nullptr);
-    SDL_Rect room{0, 0, size.x, size.y + bar};
-    SDL_GetDisplayUsableBounds(display, &room);
-    size = min(size, {room.w, room.h - bar});
+    const glm::ivec2 low(room.x, room.y + bar), high(room.x + room.w, room.y + room.h);
+    const glm::ivec2 size = min(glm::ivec2(round(Vec2(old_size) * factor)), high - low);
+    if (size == old_size) return;
+    corner = clamp(corner + (old_size - size) / 2, low, high - size);
     SDL_SetWindowSize(window, size.x, size.y);
-    SDL_SetWindowPosition(window, room.x + (room.w - size.x) / 2, room.y + (room.h + bar - size.y) / 2);
+    SDL_SetWindowPosition(window, corner.x, corner.y);
+}
+
+/// Windows' input methods, as for Chinese, take every letter while they are on. So they are on only in a text field.
+void allow_input_method(bool is_allowed) {
+    if (is_allowed) {
+        SDL_StartTextInput();
+    } else {
+        SDL_StopTextInput();
+        // What is typed in the moment before a field asks for it must still arrive.
+        SDL_EventState(SDL_TEXTINPUT, SDL_ENABLE);
+    }
 }
 
 /// The key that shortcuts go by. A layout without Latin letters, such as a Cyrillic one, gets those of the same keys on
@@ -80,6 +97,8 @@ struct Window::State {
     std::unique_ptr<ui::Theme> theme;
     double scale = 1;
     bool follows_display = false;
+    /// As SDL starts out.
+    bool takes_text = true;
     std::string title;
     Stopwatch since_mouse_moved;
 };
@@ -96,6 +115,7 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
                              [](const char* name) { return std::getenv(name) != nullptr; }))
         return fail("there is no display to open a window on");
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_IME_SHOW_UI, "1");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
@@ -139,7 +159,7 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
     state->follows_display = options.scale == 0 && density == 1 && !options.offscreen;
     state->scale = options.scale > 0 ? options.scale : density;
     if (state->follows_display) state->scale = desktop_scale(state->window.get());
-    if (options.size_follows_scale && state->scale > density) resize(state->window.get(), state->scale / density);
+    if (options.size_follows_scale) resize(state->window.get(), std::max(1.0, state->scale / density));
     state->backend = std::make_unique<ui::Backend>(state->window.get(), state->context.get());
     state->theme = std::make_unique<ui::Theme>(state->scale / density, density);
     return std::unique_ptr<Window>(new Window(std::move(state)));
@@ -196,6 +216,8 @@ void Window::begin_frame() {
     theme.texts.clear();
     theme.mouse_rest = state_->since_mouse_moved.seconds();
     state_->backend->begin_frame();
+    const bool wants_text = ImGui::GetIO().WantTextInput;
+    if (is_on_windows() && std::exchange(state_->takes_text, wants_text) != wants_text) allow_input_method(wants_text);
 }
 
 void Window::end_frame() {

@@ -6,6 +6,8 @@ namespace hitlab::desktop {
 
 void connect_streams() {}
 
+void leave_console() {}
+
 bool is_terminal(std::FILE* stream) {
     return isatty(fileno(stream)) != 0;
 }

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <cstdlib>
 #include <memory>
 
 #include "app/system/desktop.hpp"
 #include "core/base/text.hpp"
+#include "core/io/system.hpp"
 
 // Last, since it defines such words as near and far.
 #include <fcntl.h>
@@ -118,6 +120,16 @@ void connect_streams() {
     std::setvbuf(stderr, nullptr, _IONBF, 0);
 }
 
+void leave_console() {
+    // Set by hitlab.com.
+    if (std::getenv("HITLAB_IS_AWAITED")) return;
+    is_unheard = is_unheard || is_terminal(stderr);
+    for (std::FILE* stream : {stdout, stderr}) {
+        if (is_terminal(stream)) std::freopen("NUL", "w", stream);
+    }
+    FreeConsole();
+}
+
 bool is_terminal(std::FILE* stream) {
     // Unlike isatty(), this is false for NUL.
     DWORD mode = 0;
@@ -133,7 +145,9 @@ std::optional<Path> ask_for_file(const FileQuestion& question, const Path& folde
     const Com<IFileDialog> dialog = make_dialog(question, folder);
     if (!dialog) return std::nullopt;
     Path path = answer_of(*dialog);
-    if (path.empty() || question.suggested_name.empty() || question.extensions.empty()) return path;
+    if (path.empty() || question.suggested_name.empty()) return path;
+    if (question.extensions.empty())
+        return same_file(path, folder.empty() ? "." : folder) ? path / question.suggested_name : path;
     if (std::ranges::count(question.extensions, extension_of(path)) > 0) return path;
     // The dialog has not asked whether a file of the full name may be replaced.
     path += question.extensions[0];

@@ -12,6 +12,7 @@ namespace hitlab::ui {
 
 void FileDialog::ask(desktop::FileQuestion question, Answer on_chosen) {
     question_ = std::move(question);
+    question_.suggested_name = as_file_name(question_.suggested_name);
     on_chosen_ = std::move(on_chosen);
     opening_ = true;
 }

@@ -5,6 +5,7 @@
 #include "core/batch/summary.hpp"
 #include "core/convert/collider_import.hpp"
 #include "core/io/image_file.hpp"
+#include "core/io/system.hpp"
 
 namespace hitlab {
 namespace {
@@ -153,10 +154,13 @@ Result<BatchResult> run_batch(const Path& folder, const Path& out_folder, const 
     if (batch.rows.size() < stems.size()) return fail("cancelled");
 
     const bool with_checks = recipe.options.purpose == FitPurpose::contact;
-    HITLAB_CHECK(writer.output.replace(out_folder / summary_file_name, summary.csv(with_checks), batch.warnings));
+    // A spreadsheet may hold the table open, which must not cost the picture too.
+    const Result<> tabled =
+        writer.output.replace(out_folder / summary_file_name, summary.csv(with_checks), batch.warnings);
     const Image sheet = summary.sheet(writer.output.models().filename().string());
     HITLAB_CHECK(writer.output.replace(out_folder / sheet_file_name, png_bytes(sheet), batch.warnings));
     HITLAB_CHECK(writer.output.finish());
+    if (!tabled) return fail("{}; the other files are written", tabled.error().message);
     return batch;
 }
 
@@ -164,8 +168,7 @@ Result<BatchResult> export_folder(const Path& folder, const Path& out_folder, co
                                   const ExportOptions& export_options, const BatchOptions& options) {
     FitRecipe recipe{.format = &format, .export_options = export_options};
     HITLAB_TRY(list, files_below(folder, [&](const Path& below) {
-                   std::error_code ignored;
-                   return equivalent(below, out_folder, ignored) || OutputFolder::holds_only_output(below);
+                   return same_file(below, out_folder) || OutputFolder::holds_only_output(below);
                }));
     list.others += std::erase_if(list.files, [&](const Path& file) { return !holds_a_collider(folder / file); });
     const Path models = OutputFolder::holds_only_output(folder) ? OutputFolder(folder).models() : folder;

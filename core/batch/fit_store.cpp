@@ -4,8 +4,10 @@
 #include <chrono>
 
 #include "core/base/limits.hpp"
+#include "core/base/modified_time.hpp"
 #include "core/batch/output_folder.hpp"
 #include "core/io/documents/collider_file.hpp"
+#include "core/io/system.hpp"
 
 namespace hitlab {
 namespace {
@@ -142,8 +144,7 @@ Result<> StoredFit::set_collider(const Collider& collider) {
 FitStore::FitStore(const std::vector<Path>& folders) {
     assert(!folders.empty());
     for (const Path& folder : folders) {
-        std::error_code ignored;
-        const auto is_same = [&](const Path& other) { return equivalent(folder, other, ignored); };
+        const auto is_same = [&](const Path& other) { return same_file(folder, other); };
         if (std::ranges::none_of(folders_, is_same)) folders_.push_back(folder);
     }
 }
@@ -184,9 +185,8 @@ std::optional<FitSettings> FitStore::read_settings(std::vector<std::string>& war
     // The latest, since a folder that cannot be written to may have older ones.
     std::vector<Path> paths;
     for (const Path& folder : folders_) paths.push_back(settings_path(folder));
-    std::error_code ignored;
-    const Path latest = std::ranges::max(paths, {}, [&](const Path& path) { return last_write_time(path, ignored); });
-    if (!exists(latest, ignored)) return std::nullopt;
+    const Path latest = std::ranges::max(paths, {}, modified_time);
+    if (std::error_code ignored; !exists(latest, ignored)) return std::nullopt;
     return read_stored(latest, parse_stored_settings, warnings);
 }
 

@@ -97,8 +97,7 @@ Result<FileList> files_below(const Path& folder, const std::function<bool(const 
 
 Result<FileList> models_below(const Path& folder, const Path& out_folder) {
     HITLAB_TRY(all, files_below(folder, [&](const Path& below) {
-                   std::error_code ignored;
-                   return equivalent(below, out_folder, ignored) || OutputFolder::holds_only_output(below);
+                   return same_file(below, out_folder) || OutputFolder::holds_only_output(below);
                }));
     const OutputFolder earlier(folder);
     all.others += std::erase_if(all.files, [&](const Path& file) { return earlier.has_written(file); });

@@ -35,8 +35,7 @@ OutputFolder::OutputFolder(Path folder) : folder_(std::move(folder)) {
 
 bool OutputFolder::holds_only_output(const Path& folder) {
     const Path models = OutputFolder(folder).models();
-    std::error_code ignored;
-    return !models.empty() && !equivalent(models, folder, ignored);
+    return !models.empty() && !same_file(models, folder);
 }
 
 std::string OutputFolder::key_of(const Path& file) const {

@@ -21,7 +21,7 @@ OutputGuard guard_of(const Robot& robot) {
 Result<> copy_package(const Path& package, std::span<const Path> used, const Path& copy) {
     const Path mark = copy / ".hitlab-copy";
     std::error_code ignored;
-    if (exists(copy, ignored) && !exists(mark, ignored)) return fail("it is somebody else's");
+    if (exists(copy, ignored) && !exists(mark, ignored)) return fail("{} is in the way", copy.string());
     std::vector<OutputFile> files{{mark, "hitlab copies a robot's meshes here, and replaces them at each export.\n"}};
     for (const Path& file : used) {
         const Path below = file.lexically_relative(package);
@@ -60,25 +60,27 @@ public:
         for (const auto& [name, package] : lost_packages_) {
             std::error_code error;
             create_directory_symlink(reference_to(package, folder_), folder_ / name, error);
-            if (error && !copy_package(package, used, folder_ / name)) {
-                notes.push_back(fmt::format("outside ROS, the package \"{}\" is not found from the output; it is at {}",
-                                            name, package.string()));
+            const bool is_linked = !error;
+            if (const Result<> brought = is_linked ? Result<>() : copy_package(package, used, folder_ / name);
+                !brought) {
+                notes.push_back(fmt::format(
+                    "outside ROS, the package \"{}\" is not found from the output; it is at {}, and was not copied: {}",
+                    name, package.string(), brought.error().message));
                 continue;
             }
             notes.push_back(
                 fmt::format("{} the package \"{}\" was put beside the output, so that its meshes are found from there",
-                            error ? "a partial copy of" : "a link to", name));
+                            is_linked ? "a link to" : "a partial copy of", name));
         }
     }
 
 private:
     [[nodiscard]] bool leads_to(const std::string& name, const Path& file) const {
         const Result<FoundFile> found = find_robot_file(name, folder_);
-        std::error_code ignored;
-        if (!found || !equivalent(found->path, file, ignored)) return false;
+        if (!found || !same_file(found->path, file)) return false;
         // Other readers do not look in the folder above.
         const bool is_plain_path = name.find("://") == std::string::npos;
-        return !is_plain_path || equivalent(resolve_reference(folder_, name), file, ignored);
+        return !is_plain_path || same_file(resolve_reference(folder_, name), file);
     }
 
     Path folder_;

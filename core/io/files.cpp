@@ -1,5 +1,6 @@
 #include "core/io/files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -62,8 +63,6 @@ public:
         const fs::file_status old = fs::status(file.path, error);
         if (fs::is_directory(old)) return fail("it is a folder");
         if (is_stream(file.path)) return write_through(file.path, file.bytes, false);
-        // Windows replaces no such file, and version control marks with it what is not checked out.
-        constexpr bool heeds_read_only = Path::preferred_separator != '/';
         if (heeds_read_only && fs::exists(old) && (old.permissions() & fs::perms::owner_write) == fs::perms::none)
             return fail("it is read-only");
         target_ = fs::exists(old) ? real_path(file.path) : file.path;
@@ -75,7 +74,7 @@ public:
 
     Result<> commit() {
         if (temporary_.empty()) return {};
-        if (const std::error_code error = replace_file(temporary_, target_)) return fail("{}", error.message());
+        HITLAB_CHECK(replace_file(temporary_, target_));
         temporary_.clear();
         return {};
     }
@@ -135,6 +134,17 @@ Result<> write_files(const std::vector<OutputFile>& files) {
 
 std::string extension_of(const Path& path) {
     return lower_case(path.extension().string());
+}
+
+std::string as_file_name(std::string_view text) {
+    std::string name(text);
+    const auto is_forbidden = [](unsigned char c) { return c < ' ' || std::strchr(R"(\/:*?"<>|)", c) != nullptr; };
+    std::ranges::replace_if(name, is_forbidden, '_');
+    const std::string stem = lower_case(name.substr(0, name.find('.')));
+    const bool is_port =
+        stem.size() == 4 && (stem.starts_with("com") || stem.starts_with("lpt")) && stem[3] >= '0' && stem[3] <= '9';
+    if (is_port || stem == "aux" || stem == "con" || stem == "nul" || stem == "prn") name.insert(stem.size(), "_");
+    return name;
 }
 
 std::string reference_to(const Path& path, const Path& folder) {

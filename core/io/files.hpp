@@ -39,6 +39,10 @@ inline Result<> write_file(const Path& path, std::string bytes) {
 /// In lower case, with its dot.
 std::string extension_of(const Path& path);
 
+/// Someone's text as the name of a file on any system: without the characters that Windows forbids, and none of its
+/// devices, such as aux.stl.
+std::string as_file_name(std::string_view text);
+
 /// Absolute and without "..". The file need not exist.
 Path full_path(const Path& path);
 

@@ -1,7 +1,9 @@
-// Stand-ins for the functions of MinGW's C library that break std::filesystem. The linker sends their calls here, by
-// its option --wrap.
+// Mends for MinGW's libraries. Most stand in for functions that break std::filesystem: the linker sends their calls
+// here, by its option --wrap.
 
 #ifdef __MINGW32__
+
+#include <cxxabi.h>
 
 #include <cerrno>
 #include <cstring>
@@ -23,6 +25,12 @@ struct Listing {
     bool has_begun = false;
     _wdirent entry{};
 };
+
+/// When a thread ends, its variables are destroyed and their memory is freed, in the order in which the program first
+/// asked for each of the two. Left alone, the memory would go first.
+[[gnu::constructor(101)]] static void destroy_thread_locals_before_they_are_freed() {
+    abi::__cxa_thread_atexit([](void* /*object*/) {}, nullptr, nullptr);
+}
 
 }  // namespace hitlab
 

@@ -16,9 +16,8 @@ namespace {
 const Path* find_same_file(const std::multimap<std::uintmax_t, Path>& files, const Path& path) {
     const std::optional<std::uintmax_t> key = file_number(path);
     if (!key) return nullptr;
-    std::error_code ignored;
     for (auto [file, end] = files.equal_range(*key); file != end; ++file) {
-        if (equivalent(file->second, path, ignored)) return &file->second;
+        if (same_file(file->second, path)) return &file->second;
     }
     return nullptr;
 }
@@ -47,7 +46,7 @@ std::vector<Path> inputs_of(const Scene& scene, const Path& file) {
         for (const WidgetMaterial& material : hud->materials) files.insert(material.texture_file);
         for (const Effect& effect : hud->effects) {
             for (const EffectLayer& layer : effect.layers) {
-                if (layer.model.is_absolute()) files.insert(layer.model);
+                if (layer.model.has_root_directory()) files.insert(layer.model);
             }
         }
     }

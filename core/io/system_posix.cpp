@@ -6,6 +6,9 @@
 
 namespace hitlab {
 
+const char folder_list_separator = ':';
+const bool heeds_read_only = false;
+
 File open_file(const Path& path, Access access) {
     return File(std::fopen(path.c_str(), access == Access::read ? "rb" : "wb"));
 }
@@ -20,10 +23,11 @@ bool sync_to_disk(std::FILE* file) {
     return fsync(fileno(file)) == 0;
 }
 
-std::error_code replace_file(const Path& source, const Path& target) {
+Result<> replace_file(const Path& source, const Path& target) {
     std::error_code error;
     rename(source, target, error);
-    return error;
+    if (error) return fail("{}", error.message());
+    return {};
 }
 
 bool is_stream(const Path& path) {
@@ -35,6 +39,11 @@ std::optional<std::uintmax_t> file_number(const Path& path) {
     struct stat status {};
     if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
     return status.st_ino;
+}
+
+bool same_file(const Path& first, const Path& second) {
+    std::error_code ignored;
+    return equivalent(first, second, ignored);
 }
 
 Path full_path(const Path& path) {

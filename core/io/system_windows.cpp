@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/base/text.hpp"
 #include "core/io/system.hpp"
 
@@ -6,8 +8,8 @@
 #include <share.h>
 #include <windows.h>
 
-// MinGW's std::filesystem takes \\server\share for a folder of the current drive, and knows no links. So whatever
-// makes a path full goes to the system here.
+// MinGW's std::filesystem takes \\server\share for a folder of the current drive, and knows no links or mapped drives.
+// So whatever makes a path full, or compares two, goes to the system here.
 
 namespace hitlab {
 namespace {
@@ -41,7 +43,35 @@ std::wstring system_text(const Fill& fill) {
     }
 }
 
+/// Absolute and without "..", by its spelling alone.
+Path spelt_out(const Path& path) {
+    const std::wstring full =
+        system_text([&](wchar_t* text, DWORD size) { return GetFullPathNameW(path.c_str(), size, text, nullptr); });
+    return full.empty() ? path : Path(full);
+}
+
+/// Whether a full path is that of a drive, a share or a device, and so has no folder above it.
+bool is_top(const Path& full) {
+    return !full.has_relative_path() || is_stream(full) ||
+           (full.native().starts_with(LR"(\\)") && std::ranges::count(full.native(), L'\\') <= 3);
+}
+
+std::optional<BY_HANDLE_FILE_INFORMATION> facts_of(const Path& path) {
+    if (is_stream(path)) return std::nullopt;
+    const Inquiry file(path);
+    BY_HANDLE_FILE_INFORMATION facts;
+    if (!file || !GetFileInformationByHandle(file.handle(), &facts)) return std::nullopt;
+    return facts;
+}
+
+std::uintmax_t number_of(const BY_HANDLE_FILE_INFORMATION& facts) {
+    return std::uintmax_t{facts.nFileIndexHigh} << 32 | facts.nFileIndexLow;
+}
+
 }  // namespace
+
+const char folder_list_separator = ';';
+const bool heeds_read_only = true;
 
 File open_file(const Path& path, Access access) {
     return File(_wfopen(path.c_str(), access == Access::read ? L"rb" : L"wb"));
@@ -55,42 +85,48 @@ bool sync_to_disk(std::FILE* file) {
     return _commit(_fileno(file)) == 0;
 }
 
-std::error_code replace_file(const Path& source, const Path& target) {
+Result<> replace_file(const Path& source, const Path& target) {
     // A virus scanner, or an engine that imports the file, holds it for a moment after each change.
     constexpr DWORD longest_wait_ms = 512;
     for (DWORD wait_ms = 1;; wait_ms *= 2) {
         if (MoveFileExW(source.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH)) return {};
         const DWORD error = GetLastError();
-        const bool may_pass = error == ERROR_SHARING_VIOLATION || error == ERROR_ACCESS_DENIED;
-        if (!may_pass || wait_ms > longest_wait_ms) return {static_cast<int>(error), std::system_category()};
+        if (error != ERROR_SHARING_VIOLATION && error != ERROR_ACCESS_DENIED)
+            return fail("{}", std::system_category().message(static_cast<int>(error)));
+        if (wait_ms > longest_wait_ms) return fail("another program has it open, or you may not change it");
         Sleep(wait_ms);
     }
 }
 
 bool is_stream(const Path& path) {
     // NUL and CON become \\.\NUL and \\.\CON, and pipes are below \\.\pipe.
-    return full_path(path).native().starts_with(LR"(\\.\)");
+    return spelt_out(path).native().starts_with(LR"(\\.\)");
 }
 
 std::optional<std::uintmax_t> file_number(const Path& path) {
-    if (is_stream(path)) return std::nullopt;
-    const Inquiry file(path);
-    BY_HANDLE_FILE_INFORMATION facts;
-    if (!file || !GetFileInformationByHandle(file.handle(), &facts)) return std::nullopt;
-    if (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) return std::nullopt;
-    return std::uintmax_t{facts.nFileIndexHigh} << 32 | facts.nFileIndexLow;
+    const auto facts = facts_of(path);
+    if (!facts || facts->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) return std::nullopt;
+    return number_of(*facts);
 }
 
+bool same_file(const Path& first, const Path& second) {
+    const auto a = facts_of(first), b = facts_of(second);
+    if (!a || !b || a->dwVolumeSerialNumber != b->dwVolumeSerialNumber || number_of(*a) != number_of(*b)) return false;
+    // Some servers give every file the number 0.
+    return number_of(*a) != 0 || real_path(first) == real_path(second);
+}
+
+// The folder comes as the disk spells it, so that c:\art and C:\Art compare equal.
 Path full_path(const Path& path) {
-    const std::wstring full =
-        system_text([&](wchar_t* text, DWORD size) { return GetFullPathNameW(path.c_str(), size, text, nullptr); });
-    return full.empty() ? path : Path(full);
+    const Path full = spelt_out(path);
+    return is_top(full) ? full : real_path(full.parent_path()) / full.filename();
 }
 
 Path real_path(const Path& path) {
-    Path full = full_path(path);
+    Path full = spelt_out(path);
+    if (is_stream(full)) return full;
     const Inquiry file(full);
-    if (!file) return full.has_relative_path() ? real_path(full.parent_path()) / full.filename() : full;
+    if (!file) return full_path(full);
     const std::wstring real =
         system_text([&](wchar_t* text, DWORD size) { return GetFinalPathNameByHandleW(file.handle(), text, size, 0); });
     if (constexpr std::wstring_view share = LR"(\\?\UNC\)"; real.starts_with(share))

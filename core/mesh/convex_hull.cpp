@@ -15,8 +15,8 @@ namespace {
 
 /// A stream that all runs share, and that stays open.
 std::FILE* nowhere() {
-    static std::FILE* const stream =
-        std::fopen(std::filesystem::path::preferred_separator == '/' ? "/dev/null" : "NUL", "w");
+    constexpr bool is_windows = std::filesystem::path::preferred_separator != '/';
+    static std::FILE* const stream = std::fopen(is_windows ? "NUL" : "/dev/null", "w");
     return stream;
 }
 

@@ -3,6 +3,7 @@
 #include <cassert>
 #include <tuple>
 
+#include "core/base/modified_time.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/draw/skinned_looks.hpp"
@@ -101,10 +102,8 @@ void Asset::prepare_for_display() const {
 AssetPtr missing_asset(const std::filesystem::path& path, const ImportOptions& options) {
     Model model = Model::of(box_mesh(Box{Vec3(0), Vec3(0.5)}));
     model.colors.assign(model.mesh.vertices.size(), rgb(0xff40e0));
-    std::error_code ignored;
-    return std::make_shared<Asset>(
-        AssetSource{as_utf8(path.stem().string()), path, options, last_write_time(path, ignored), true},
-        std::move(model));
+    return std::make_shared<Asset>(AssetSource{as_utf8(path.stem().string()), path, options, modified_time(path), true},
+                                   std::move(model));
 }
 
 AssetPtr built_in_asset(std::string_view name) {

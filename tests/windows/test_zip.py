@@ -89,6 +89,18 @@ class Console(CommandTest):
         self.assertEqual(len(self.rows("cast", scene, "--rays", "-", stdin="0,5,0,0,-1,0")), 1)
 
 
+class Files(CommandTest):
+    def test_an_input_is_known_through_a_mapped_drive(self):
+        drive = Path(os.environ["WINEPREFIX"]) / "dosdevices/m:"
+        drive.symlink_to(self.folder)
+        self.addCleanup(drive.unlink)
+        text = (MODELS / "props/crate.obj").read_text()
+        crate = self.write("crate.obj", text)
+        done = subprocess.run([HITLAB, "fit", r"M:\crate.obj", "--kind", "box", "--to", "obj", "-o", f"Z:{crate}"], capture_output=True, text=True)
+        self.assertIn("would replace one of the inputs", done.stderr)
+        self.assertEqual(Path(crate).read_text(), text)
+
+
 class SameHits(CommandTest):
     def test_hits_equal_those_of_linux_to_the_bit(self):
         draw = random.Random(1)

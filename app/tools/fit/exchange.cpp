@@ -45,9 +45,8 @@ void format_menu(const Context& context, const char* title, bool is_enabled, con
     if (!ui::begin_menu(title, is_enabled)) return;
     for (const ExportFormat& format : export_formats()) {
         if (!format.takes_scenes() || !ui::menu_item(format.title, format.extension.data())) continue;
-        const std::string name =
-            objects.size() == 1 ? replace_all(context.scene()[objects[0]].name, "/", "_") : "level";
-        ask_to_export_objects(context, objects, format, name);
+        ask_to_export_objects(context, objects, format,
+                              objects.size() == 1 ? context.scene()[objects[0]].name : "level");
     }
     ImGui::EndMenu();
 }

@@ -257,6 +257,7 @@ private:
 
     void plane_controls(const Context& context, Measurement& measurement) const {
         const Vec3 normal = measurement.normal;
+        // Unlike -x, 0 - x is never shown as "-0°".
         Vec2 tilt = degrees(Vec2(std::asin(std::clamp(normal.z, -1.0, 1.0)), std::atan2(0.0 - normal.x, normal.y)));
         const bool tilted = ui::number("Tilt about X", tilt.x, "°", {-90, 90}, {}, 0.3);
         if (ui::number("Tilt about Z", tilt.y, "°", {-180, 180}, {}, 0.3) || tilted)

@@ -196,10 +196,10 @@ Json layer_json(const EffectLayer& layer, const Path& folder) {
                                                         {"size", sparks->size},
                                                         {"loops", sparks->loops}}));
     } else {
-        members.insert(members.end(),
-                       {{"model", layer.model.is_absolute() ? reference_to(layer.model, folder) : layer.model.string()},
-                        {"scale", layer.scale},
-                        {"spin", layer.spin}});
+        members.insert(members.end(), {{"model", layer.model.has_root_directory() ? reference_to(layer.model, folder)
+                                                                                  : layer.model.string()},
+                                       {"scale", layer.scale},
+                                       {"spin", layer.spin}});
     }
     return Json::object(members, layer.unknown_fields);
 }

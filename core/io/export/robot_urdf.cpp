@@ -13,7 +13,7 @@ std::string portable_name(std::string_view name) {
     std::string plain(name.substr(0, longest));
     const auto is_odd = [](unsigned char c) { return c >= 0x80 || (std::isalnum(c) == 0 && c != '-'); };
     std::ranges::replace_if(plain, is_odd, '_');
-    return plain;
+    return as_file_name(plain);
 }
 
 class CollisionSplicer {

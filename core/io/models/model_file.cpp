@@ -4,6 +4,7 @@
 #include "core/asset/rig.hpp"
 #include "core/asset/roles.hpp"
 #include "core/base/limits.hpp"
+#include "core/base/modified_time.hpp"
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/assimp/assimp_file.hpp"
@@ -95,8 +96,7 @@ Result<Model> read_whole(const Path& path, const ImportOptions& options, Progres
 
 /// Call it before reading, so that a change meanwhile is noticed later.
 AssetSource source_of(const Path& path, const ImportOptions& options) {
-    std::error_code ignored;
-    return {as_utf8(path.stem().string()), full_path(path), options, last_write_time(path, ignored)};
+    return {as_utf8(path.stem().string()), full_path(path), options, modified_time(path)};
 }
 
 Result<AssetPtr> asset_of_tree(AssetSource source, AssetTree tree) {

@@ -1,3 +1,6 @@
+#include <thread>
+
+#include "core/base/modified_time.hpp"
 #include "core/base/text.hpp"
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/documents/ray_file.hpp"
@@ -138,6 +141,26 @@ TEST(ColliderFile, VersionOneOpensWholeAndRoundTrips) {
     EXPECT_TRUE(fails_with(
         parse_collider(R"({"parts": [{"type": "mesh", "vertices": [[0, 0, 0]], "triangles": [[0, 0, 1]]}]})"),
         "parts[0].triangles[0]: vertex index out of range"));
+}
+
+TEST(FileNames, AnyTextBecomesOneThatWindowsTakes) {
+    EXPECT_EQ(as_file_name("ns:Crate|Body/1?\n.glb"), "ns_Crate_Body_1__.glb");
+    EXPECT_EQ(as_file_name("Aux.collider.json"), "Aux_.collider.json");
+    EXPECT_EQ(as_file_name("com1"), "com1_");
+    for (const char* name : {"auxiliary.stl", "comb.stl", "木箱 1.obj", ""}) EXPECT_EQ(as_file_name(name), name);
+}
+
+TEST(ModifiedTime, TellsWritesApartWithinASecond) {
+    const ScratchFolder scratch;
+    const FileTime first = modified_time(scratch.write("a.obj", "1"));
+    EXPECT_LT(abs(first - last_write_time(scratch.path / "a.obj")), std::chrono::seconds(1));
+    // Whole seconds could tell only one of these pairs apart.
+    for (FileTime before = first; const char* text : {"2", "3"}) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(30));
+        const FileTime after = modified_time(scratch.write("a.obj", text));
+        EXPECT_GT(after, std::exchange(before, after));
+    }
+    EXPECT_EQ(modified_time(scratch.path / "none.obj"), FileTime::min());
 }
 
 TEST(WriteFiles, AFailureLeavesOlderFilesAndNothingElse) {

@@ -1,5 +1,6 @@
 #include <thread>
 
+#include "core/base/text.hpp"
 #include "core/io/output_guard.hpp"
 #include "core/io/system.hpp"
 #include "tests/support/support.hpp"
@@ -30,7 +31,7 @@ TEST(WindowsFiles, AFileThatStaysHeldOrIsReadOnlyIsKeptWhole) {
     {
         const File held = lock_file(path);
         EXPECT_FALSE(lock_file(path));
-        EXPECT_TRUE(fails_with(write_file(path, "new"), "scene.json: cannot write it"));
+        EXPECT_TRUE(fails_with(write_file(path, "new"), "scene.json: cannot write it: another program has it open"));
     }
     // As Perforce leaves a file that is not checked out.
     permissions(path, std::filesystem::perms::owner_read);
@@ -67,6 +68,31 @@ TEST(WindowsFiles, AnInputIsKnownInAnyLetterCase) {
     const OutputGuard guard(std::vector{scratch.write("Crate.obj", "v 0 0 0")});
     EXPECT_TRUE(guard.is_input(scratch.path / "CRATE.OBJ"));
     EXPECT_FALSE(guard.is_input(scratch.write("other.obj", "v 0 0 0")));
+}
+
+TEST(WindowsFiles, AFolderIsKnownHoweverItIsSpelt) {
+    const ScratchFolder scratch;
+    const Path crate = scratch.write("Assets/Props/crate.obj", "v 0 0 0");
+    // PowerShell completes a folder's name with a backslash.
+    EXPECT_TRUE(same_file(scratch.path / "assets\\props\\", crate.parent_path()));
+    EXPECT_FALSE(same_file(scratch.path / "assets", crate.parent_path()));
+    EXPECT_FALSE(same_file(scratch.path / "none", scratch.path / "none"));
+    const Path typed = lower_case((scratch.path / "Assets/Levels/new.json").string());
+    EXPECT_EQ(reference_to(full_path(crate), full_path(typed).parent_path()), "../Props/crate.obj");
+}
+
+TEST(WindowsThreads, AThreadsVariablesOutlastTheirDestructors) {
+    thread_local int number = 0;
+    struct Witness {
+        int& seen;
+        ~Witness() { seen = number; }
+    };
+    int seen = 0;
+    std::jthread([&] {
+        number = 7;
+        thread_local const Witness witness{seen};
+    }).join();
+    EXPECT_EQ(seen, 7);
 }
 
 TEST(WindowsFiles, ReferencesKeepTheirDriveOrTheirShare) {

@@ -42,7 +42,7 @@ Result<PrimitiveData> unpack_draco(const tinygltf::Model& model, Data& data, con
             unpacked.indices->decoded.push_back(corner.value());
     }
     for (const auto& [name, accessor] : primitive.attributes) {
-        const int id = index_or_none(member(member(packed, "attributes"), name));
+        const int id = index_or_none(member(member(packed, "attributes"), name.c_str()));
         if (id < 0) continue;
         const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(static_cast<std::uint32_t>(id));
         if (!attribute || accessor < 0 || accessor >= std::ssize(model.accessors))

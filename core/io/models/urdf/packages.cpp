@@ -20,7 +20,7 @@ bool is_there(const Path& path) {
 std::vector<Path> folders_in_variable(const char* variable) {
     const char* value = std::getenv(variable);
     std::vector<Path> folders;
-    for (const std::string_view entry : split(value ? value : "", Path::preferred_separator == '/' ? ':' : ';')) {
+    for (const std::string_view entry : split(value ? value : "", folder_list_separator)) {
         if (!entry.empty()) folders.push_back(full_path(Path(entry) / "x").parent_path());
     }
     return folders;
