@@ -78,11 +78,11 @@ Com<IFileDialog> make_dialog(const FileQuestion& question, const Path& folder) {
                                 IID_PPV_ARGS(&made))))
         return nullptr;
     Com<IFileDialog> dialog(made);
-    dialog->SetTitle(wide(question.title).c_str());
     const FILEOPENDIALOGOPTIONS kind = wants_folder ? FOS_PICKFOLDERS
                                        : saves_file ? FOS_OVERWRITEPROMPT
                                                     : FOS_FILEMUSTEXIST;
     dialog->SetOptions(kind | FOS_FORCEFILESYSTEM | FOS_PATHMUSTEXIST | FOS_NOCHANGEDIR);
+    dialog->SetTitle(wide(question.title).c_str());
     if (!wants_folder) {
         const std::wstring patterns = wide("*" + join(question.extensions, ";*"));
         const COMDLG_FILTERSPEC filter{patterns.c_str(), patterns.c_str()};

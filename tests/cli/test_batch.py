@@ -26,6 +26,12 @@ class Batch(CommandTest):
         self.assertEqual(self.counts("--max-gap", "2cm"), (1, 0, 0))
         self.assertEqual((self.folder / "out/sheet.png").read_bytes()[1:4], b"PNG")
 
+    def test_a_table_that_cannot_be_written_costs_nothing_else(self):
+        self.write("out/summary.csv/in the way", "")
+        self.refuses(1, "summary.csv: cannot write it: it is a folder; the other files are written", "fit", "in", "--out-dir", "out")
+        self.assertTrue((self.folder / "out/wedge.collider.json").exists())
+        self.assertTrue((self.folder / "out/sheet.png").exists())
+
     def test_says_what_falls_short_and_what_it_leaves_out(self):
         self.write("in/bracket.obj", BRACKET_IN_MILLIMETRES)
         self.write("in/statue.blend", "")

@@ -1,5 +1,6 @@
 """The real window of the unpacked zip, under Wine. See scripts/test-windows."""
 import json
+import math
 import os
 import shutil
 import subprocess
@@ -23,12 +24,14 @@ def set_dots_per_inch(value):
     end_wine()
 
 
-def answer_dialog(window, keys, title, path):
+def answer_dialog(window, title, path):
     """The window stands still while the system's dialog is open."""
-    window.xdotool("key", keys)
-    window.xdotool("search", "--sync", "--onlyvisible", "--name", title, "windowfocus", "--sync")
+    # A search fails if Wine drops a window meanwhile, as it does while it makes the dialog.
+    focus = ["xdotool", "search", "--onlyvisible", "--name", title, "windowfocus", "--sync"]
+    window.until(lambda: subprocess.run(focus, env=window.environment, capture_output=True).returncode == 0, seconds=60)
     time.sleep(1)
-    window.xdotool("type", "--delay", 60, path)
+    # Whether Wine selects a suggested name depends on how the dialog came by the focus.
+    window.xdotool("key", "Home", "shift+End", "type", "--delay", 60, path)
     window.xdotool("key", "Return")
 
 
@@ -53,12 +56,36 @@ class UnderWine(unittest.TestCase):
     def test_the_systems_dialog_opens_and_saves(self):
         shutil.copy(HITLAB_ASSETS / "models/kettle.obj", self.folder / "my pot.obj")
         with Window(folder=self.folder) as window:
-            answer_dialog(window, "ctrl+o", "Open a scene or a model", "my pot.obj")
+            window.xdotool("key", "ctrl+o")
+            answer_dialog(window, "Open a scene or a model", "my pot.obj")
             window.until(lambda: window.state["objects"] == 1 and window.state["at_rest"], seconds=60)
-            window.xdotool("search", "--name", "hitlab$", "windowfocus", "--sync")
-            answer_dialog(window, "ctrl+s", "Save scene", "my scene")
+            window.xdotool("search", "--name", "hitlab$", "windowfocus", "--sync", "key", "ctrl+s")
+            answer_dialog(window, "Save scene", "my scene")
             window.until((self.folder / "my scene.json").exists, seconds=60)
         self.assertEqual(json.loads((self.folder / "my scene.json").read_text())["objects"][0]["model"], "my pot.obj")
+
+    def test_export_all_makes_the_folder_that_it_suggests(self):
+        (self.folder / "道具").mkdir()
+        shutil.copy(HITLAB_ASSETS / "models/props/crate.obj", self.folder / "道具")
+        with Window("道具", folder=self.folder) as window:
+            window.click("Export all…")
+            window.xdotool("mousemove", *window.place("Godot 4"), "click", 1)
+            answer_dialog(window, "Export all into a folder", ".")
+            window.until((self.folder / "道具_colliders/crate.collider.tscn").exists, seconds=60)
+
+    def test_letters_are_text_in_a_field_and_shortcuts_elsewhere(self):
+        with Window(HITLAB_ASSETS / "models/kettle.obj", folder=self.folder) as window:
+            window.click("Inspector")
+            eye = window.state["eye"]
+            window.act("mousemove", *window.place("viewport"), "click", 5)
+            far = window.state["eye"]
+            window.click("Name")
+            window.key("End")
+            window.enter(" of coffee")
+            self.assertIn("kettle of coffee", [control["name"] for control in window.state["controls"]])
+            self.assertEqual(window.state["eye"], far)
+            window.key("f")
+            self.assertLess(math.dist(window.state["eye"], eye), math.dist(far, eye) / 2)
 
     def test_it_takes_the_displays_scale(self):
         def width_at(dots_per_inch):
