@@ -72,6 +72,10 @@ void Jobs::abandon_all() {
     for (Job& job : jobs_) give_up(job);
 }
 
+bool Jobs::is_computing() const {
+    return !std::ranges::all_of(jobs_, &Job::is_essential);
+}
+
 Jobs::Job* Jobs::find(std::string_view label) {
     const auto found =
         std::ranges::find_if(jobs_, [&](const Job& job) { return job.label == label && !job.abandoned; });

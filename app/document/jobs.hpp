@@ -54,6 +54,8 @@ public:
     void abandon_all();
 
     [[nodiscard]] Job* find(std::string_view label);
+    /// Whether any runs that does more than write files, and so may change what the window shows.
+    [[nodiscard]] bool is_computing() const;
     [[nodiscard]] std::list<Job>& all() { return jobs_; }
 
 private:

@@ -111,6 +111,20 @@ TEST(Recovery, OffersOnlyWhatNoRunningWindowHolds) {
     EXPECT_TRUE(is_empty(folder));
 }
 
+TEST(Recovery, KeepingACopyIsNoWorkThatAControlWaitsFor) {
+    const ScratchFolder scratch;
+    Editor editor;
+    editor.saver.recovery = Recovery::begin(scratch.path / "recovery");
+    open_and_wait(editor, scratch.write("part.obj", tetrahedron_obj));
+    editor.edits.duplicate_selection();
+    editor.saver.keep_recovery_copy(editor.title);
+    EXPECT_EQ(editor.jobs.all().size(), 1U);
+    EXPECT_FALSE(editor.jobs.is_computing());
+    editor.edits.set_colliders(editor.document.selection(), ColliderKind::hull);
+    EXPECT_TRUE(editor.jobs.is_computing());
+    editor.jobs.finish_all();
+}
+
 TEST(Playback, ResetRestoresTheSceneExactly) {
     Editor editor;
     open_and_wait(editor, source_folder / "assets/scenes/playground.json");

@@ -102,7 +102,7 @@ std::string format_share_of_poses(double share) {
 
 void draw_robot_tables(Context& context, Robots& robots) {
     const RobotFit* grade = robots.grade();
-    if (!grade) return ui::note(context.jobs.all().empty() ? "Trying poses was cancelled." : "Trying poses…");
+    if (!grade) return ui::note(context.jobs.is_computing() ? "Trying poses…" : "Trying poses was cancelled.");
     const ShortNames names(*robots.robot());
     constexpr float links_share = 0.33F;
     if (ImGui::BeginChild("Links", {links_share * ImGui::GetContentRegionAvail().x, 0}))

@@ -77,7 +77,7 @@ void FindingsView::offer_mend(Context& context, const LevelSurvey::Row& row) {
     const ObjectId first = finding.objects[0];
     const auto offer = [&](const char* label, std::string_view tip) {
         const bool pressed =
-            ui::button(label, tip, ui::enabled_if(context.jobs.all().empty()), ImGui::GetContentRegionAvail().x);
+            ui::button(label, tip, ui::enabled_if(!context.jobs.is_computing()), ImGui::GetContentRegionAvail().x);
         ui::expose(fmt::format("mend {}", finding_kind_names[static_cast<std::size_t>(finding.kind)]));
         return pressed;
     };
