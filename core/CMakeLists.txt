@@ -49,6 +49,8 @@ set(cast_kernels query/kernels.cpp query/batch_kernels.cpp)
 set_source_files_properties(${cast_kernels} PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
 if(HITLAB_SANITIZE)
   set_source_files_properties(${cast_kernels} PROPERTIES COMPILE_DEFINITIONS HITLAB_SANITIZED)
+  # Marking the scope of each vector that they hold for a moment would double the time of the fits' tests.
+  set_property(SOURCE ${cast_kernels} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
   # Clang's optimiser would still spend many minutes on them.
   set_property(SOURCE ${cast_kernels} APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-O0>)
 endif()
