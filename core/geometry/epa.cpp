@@ -17,7 +17,12 @@ constexpr int most_faces = 8 * most_expansions;
 class ExpandingPolytope {
 public:
     /// The fourth corner lies behind the first three.
-    explicit ExpandingPolytope(const std::array<Vec3, 4>& corners) : corners_(corners.begin(), corners.end()) {
+    explicit ExpandingPolytope(const std::array<Vec3, 4>& corners) {
+        // Room for a box against a triangle or a box, since growing costs as much as expanding.
+        corners_.reserve(16);
+        faces_.reserve(28);
+        horizon_.reserve(16);
+        corners_.assign(corners.begin(), corners.end());
         add_face(0, 1, 2);
         add_face(1, 0, 3);
         add_face(2, 1, 3);
@@ -30,19 +35,19 @@ public:
 
     /// Replaces the faces that `point` lies more than `tolerance` beyond. False if that leaves no polytope.
     bool expand(const Vec3& point, double tolerance) {
-        std::vector<std::pair<int, int>> horizon;
+        horizon_.clear();
         std::erase_if(faces_, [&](const Face& face) {
             if (dot(face.plane.normal, point) - face.plane.distance <= tolerance) return false;
             for (int i = 0; i < 3; ++i) {
                 const std::pair edge(face.corners[i], face.corners[(i + 1) % 3]);
-                if (std::erase(horizon, std::pair(edge.second, edge.first)) == 0) horizon.push_back(edge);
+                if (std::erase(horizon_, std::pair(edge.second, edge.first)) == 0) horizon_.push_back(edge);
             }
             return true;
         });
         corners_.push_back(point);
         const int tip = static_cast<int>(corners_.size()) - 1;
-        return !horizon.empty() && faces_.size() + horizon.size() <= most_faces &&
-               std::ranges::all_of(horizon, [&](const auto& edge) { return add_face(edge.first, edge.second, tip); });
+        return !horizon_.empty() && faces_.size() + horizon_.size() <= most_faces &&
+               std::ranges::all_of(horizon_, [&](const auto& edge) { return add_face(edge.first, edge.second, tip); });
     }
 
 private:
@@ -60,6 +65,7 @@ private:
 
     std::vector<Vec3> corners_;
     std::vector<Face> faces_;
+    std::vector<std::pair<int, int>> horizon_;
 };
 
 /// Of the supports on both sides of each axis, the one that lies farthest from `from` along its own.

@@ -18,11 +18,14 @@ public:
         for (double distance = start;;) {
             double further = 0;
             near(direction * distance, shape_, [&](const ConvexPiece& piece) {
+                if (distance + further > most) return;
                 const Convex fixed = piece.convex();
-                if (!is_within(mover_, fixed, 0) || separation(mover_, fixed).distance >= -8 * piece.slack) return;
-                // Where it leaves a piece is where it would enter from the other side.
-                const std::optional<Impact> back = sweep(mover_, -direction, fixed);
-                further = std::max({further, back ? -back->distance : 0, piece.slack});
+                // Where it leaves a piece is where it would enter from the other side. A depth costs far more than
+                // that, so it is found only for a piece that is left later than all before.
+                const std::optional<Impact> back = sweep(mover_, -direction, fixed, further > 0 ? -further : infinity);
+                const double way = std::max(back ? -back->distance : 0, piece.slack);
+                if (way <= further || !is_within(mover_, fixed, 0)) return;
+                if (separation(mover_, fixed).distance < -8 * piece.slack) further = way;
             });
             distance += further;
             if (further == 0 || distance > most) return distance;

@@ -118,11 +118,9 @@ class SameHits(CommandTest):
                       ["--shape", "capsule", "--radius", "0.2", "--height", "1"], ["--shape", "box", "--size", "0.3,0.2,0.5"],
                       ["--shape", "box", "--size", "0.3,0.3,0.3", "--penetration"]):
             with self.subTest(query=query):
-                # The way out of a mesh takes a thousand times as long as a cast.
-                count = 2000 if "--penetration" in query else len(rays)
-                command = ["cast", scene, "--rays", self.write("rays.csv", "\n".join(rays[:count])), *query]
+                command = ["cast", scene, "--rays", self.write("rays.csv", "\n".join(rays)), *query]
                 ours, theirs = (subprocess.check_output([program, *command]).splitlines(True) for program in (HITLAB, LINUX))
-                self.assertGreater(len(theirs), count / 20)
+                self.assertGreater(len(theirs), len(rays) / 20)
                 self.assertEqual(len(ours), len(theirs))
                 self.assertEqual([pair for pair in zip(ours, theirs) if pair[0] != pair[1]][:3], [])
 
