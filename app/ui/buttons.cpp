@@ -56,11 +56,12 @@ bool begin_drop_down(const char* id, std::string_view label, bool chosen, std::s
                                                   {tip_of_arrow.x + px(4), tip_of_arrow.y - px(5)},
                                                   ImGui::GetColorU32(ImGuiCol_Text));
     if (!ImGui::IsPopupOpen(id)) return false;
-    // It opens toward the middle of the window, where there is room.
-    const bool opens_up = box.Min.y > 0.6F * ImGui::GetIO().DisplaySize.y;
-    ImGui::SetNextWindowPos({box.Min.x, opens_up ? box.Min.y - px(2) : box.Max.y + px(2)}, ImGuiCond_Always,
-                            {0, opens_up ? 1.0F : 0.0F});
-    ImGui::SetNextWindowSize({box.GetWidth(), 0});
+    // It opens toward the middle of the window, where there is room, and is as wide as its items need.
+    const ImVec2 window = ImGui::GetIO().DisplaySize;
+    const bool opens_left = box.Min.x > 0.5F * window.x, opens_up = box.Min.y > 0.6F * window.y;
+    ImGui::SetNextWindowPos({opens_left ? box.Max.x : box.Min.x, opens_up ? box.Min.y - px(2) : box.Max.y + px(2)},
+                            ImGuiCond_Always, {opens_left ? 1.0F : 0.0F, opens_up ? 1.0F : 0.0F});
+    ImGui::SetNextWindowSizeConstraints({box.GetWidth(), 0}, window);
     if (!ImGui::BeginPopup(id)) return false;
     if (Theme::current().escape_pressed) ImGui::CloseCurrentPopup();
     return true;
