@@ -206,7 +206,7 @@ Result<Exported> prepare_export(const Collider& collider, const ExportFormat& fo
     if (format.up == UpAxis::z && !options.up && options.model && is_up_a_guess(*options.model, options.model_file))
         exported.notes.emplace_back(
             "the model is taken to have Y up, and is turned by 90 degrees to have Z up; if its file has Z up already, "
-            "read it with --up z");
+            "read it with --up z, or set Up axis in the window's Inspector");
     return std::move(exported);
 }
 

@@ -121,8 +121,8 @@ Result<> add_srdf(const Robot& robot, const RobotFit& fit, const RobotOutput& ou
         path = Path(output.path).replace_extension(".srdf");
         if (path == output.path || is_stream(output.path)) return {};
         if (is_somebody_elses(path)) {
-            exported.notes.push_back(
-                fmt::format("{} is left as it is; --srdf would bring its pairs up to date", path.string()));
+            exported.notes.push_back(fmt::format(
+                "{} is left as it is; hitlab robot --srdf would bring its pairs up to date", path.string()));
             return {};
         }
     }

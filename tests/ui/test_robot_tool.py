@@ -1,5 +1,7 @@
 import re
+import tempfile
 import unittest
+from pathlib import Path
 from xml.etree import ElementTree
 
 from driver import ROOT, Window
@@ -36,6 +38,23 @@ class RobotTool(unittest.TestCase):
             self.assertEqual(len(ElementTree.parse(window.folder / "fitted.urdf").findall("link/collision")), parts)
             window.key("ctrl+z")
             self.assertEqual(first_number(window.shown("Wrong")), before)
+
+    def test_an_impossible_inertia_is_mended_only_on_request(self):
+        with tempfile.TemporaryDirectory() as folder:
+            source = Path(folder) / "brick.urdf"
+            source.write_text("""<robot name="brick"><link name="brick"><collision><geometry><box size="1 1 1"/></geometry></collision>
+                <inertial><mass value="1"/><inertia ixx="1" iyy=".1" izz=".1" ixy="0" ixz="0" iyz="0"/></inertial></link></robot>""")
+            with Window(source, "--split") as window:
+                def exported_moments(name, *clicks):
+                    window.click("Export robot", *clicks, "URDF, with an SRDF")
+                    window.enter(str(window.folder / name))
+                    inertia = ElementTree.parse(window.folder / name).find("link/inertial/inertia")
+                    return [float(inertia.get(moment)) for moment in ("ixx", "iyy", "izz")]
+
+                window.click("Robot")
+                self.assertEqual(exported_moments("kept.urdf"), [1, 0.1, 0.1])
+                largest, *others = exported_moments("mended.urdf", "Mend inertias")
+                self.assertLessEqual(largest, sum(others))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 #include "app/ui/length_field.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/fit.hpp"
+#include "core/robot/inertia.hpp"
 
 namespace hitlab {
 namespace {
@@ -16,6 +17,10 @@ struct TouchLooks {
 constexpr std::array<TouchLooks, 3> touch_looks{{{palette::hit, "touch"},
                                                  {palette::warning, "touch only by their colliders"},
                                                  {rgb(0xc08cff), "touch, but not their colliders"}}};
+
+bool has_impossible_inertia(const Link& link) {
+    return link.inertial && with_possible_inertia(*link.inertial);
+}
 
 class RobotTool : public Tool {
 public:
@@ -125,7 +130,7 @@ private:
             options.padding = padding / 1000;
     }
 
-    void offer_export(Context& context) const {
+    void offer_export(Context& context) {
         struct Target {
             const char* title;
             const char* suffix;
@@ -140,10 +145,16 @@ private:
             if (!ui::menu_item(targets[i].title)) continue;
             const std::string name = as_utf8(robots_.robot()->source.path.stem().string()) + targets[i].suffix;
             context.files.ask({"Export the robot", {extension_of(name)}, name},
-                              [&robots = robots_, i](const Path& path) {
+                              [&robots = robots_, i, mends = mends_inertia_](const Path& path) {
                                   robots.choose();
-                                  if (robots.robot()) robots.export_to({path, static_cast<RobotFormat>(i)});
+                                  if (robots.robot()) robots.export_to({path, static_cast<RobotFormat>(i), {}, mends});
                               });
+        }
+        if (std::ranges::any_of(robots_.robot()->links, has_impossible_inertia)) {
+            ImGui::Separator();
+            ui::toggle("Mend inertias", mends_inertia_,
+                       "A link has an inertia that no solid can have, which Gazebo refuses. With this, the URDF gets "
+                       "the nearest that one can.");
         }
         ImGui::EndPopup();
     }
@@ -210,6 +221,7 @@ private:
     JointDrag drag_;
     int random_poses_ = 0;
     bool has_reported_ = false;
+    bool mends_inertia_ = false;
 };
 
 }  // namespace

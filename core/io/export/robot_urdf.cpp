@@ -136,11 +136,10 @@ Exported robot_urdf(const RobotJob& job) {
         }
         for (const pugi::xml_node collision : element.children("collision")) rename_files_in(collision, job, xml);
     }
-    note_links(
-        exported.notes, impossible,
-        job.mends_inertia
-            ? "had an inertia that no solid can have, and got the nearest that one can"
-            : "came with an inertia that no solid can have, which Gazebo refuses; --mend-inertia puts that right");
+    note_links(exported.notes, impossible,
+               job.mends_inertia ? "had an inertia that no solid can have, and got the nearest that one can"
+                                 : "came with an inertia that no solid can have, which Gazebo refuses; --mend-inertia, "
+                                   "or Mend inertias in the window's Export, puts that right");
     exported.files.push_back({job.path, xml.edited_text()});
     return exported;
 }
