@@ -98,13 +98,13 @@ struct Batch {
 /// Copying between the arrays and records so many rays at a time is quicker than doing so between casts.
 constexpr std::size_t block = 2048;
 
-/// Casts the rays from `from` up to `to`. Returns false if one has a number that is not finite. That is seen here, as a
-/// pass of its own would cost a tenth.
-bool cast_rays(const World& world, const Batch& batch, std::size_t from, std::size_t to, const QueryShape& shape,
-               const QueryOptions& options) {
+/// Casts the rays from `from` up to `to`, about `grain` to a thread at a time. Returns false if one has a number that
+/// is not finite. That is seen here, as a pass of its own would cost a tenth.
+bool cast_rays(const World& world, const Batch& batch, std::size_t from, std::size_t to, std::size_t grain,
+               const QueryShape& shape, const QueryOptions& options) {
     const bool is_ball = shape.half == Vec3(0);
     std::atomic<bool> is_sound = true;
-    parallel_for(to - from, block, [&](std::size_t begin, std::size_t end) {
+    parallel_for(to - from, grain, [&](std::size_t begin, std::size_t end) {
         std::vector<Ray> rays(std::min(block, end - begin));
         std::vector<std::optional<Hit>> hits(rays.size());
         for (std::size_t first = from + begin; first < from + end; first += block) {
@@ -133,18 +133,21 @@ bool cast(const NamedWorld& named, const std::array<py::buffer, 8>& arrays, cons
     const QueryShape swept{
         {shape[0], shape[1], shape[2]}, shape[3], mat3_cast(normalize(Quat(shape[7], shape[4], shape[5], shape[6])))};
     const QueryOptions options{layers, backfaces, from_inside ? StartInside::report : StartInside::skip};
-    // Ctrl-C is seen between slices, which grow until they take a moment. A worker thread would start with cold caches.
+    // Ctrl-C is seen between slices. They start small, since one sweep can take milliseconds, and grow until they take
+    // a moment. A worker thread would start with cold caches.
     constexpr double moment = 0.025;
     static const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
-    std::size_t slice = block * cores;
+    std::size_t per_core = 32;
     bool is_sound = true;
     for (std::size_t from = 0, to = 0; from < batch.size(); from = to) {
-        to = std::min(from + slice, batch.size());
+        to = std::min(from + per_core * cores, batch.size());
         if (PyErr_CheckSignals() != 0) throw py::error_already_set();
         const py::gil_scoped_release unlocked;
         const Stopwatch watch;
-        with_threads(threads, [&] { is_sound = cast_rays(named.world, batch, from, to, swept, options) && is_sound; });
-        if (watch.seconds() < moment) slice *= 4;
+        with_threads(threads, [&] {
+            is_sound &= cast_rays(named.world, batch, from, to, std::min(per_core, block), swept, options);
+        });
+        if (watch.seconds() < moment) per_core *= 4;
     }
     return is_sound;
 }
