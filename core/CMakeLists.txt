@@ -27,6 +27,10 @@ function(hitlab_library name)
   # header, GCC takes such a file for optimised when it is not, and fails on its intrinsics.
   list(FILTER sources INCLUDE REGEX "kernels\\.cpp$")
   set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+  if(HITLAB_SANITIZE)
+    # Marking the scope of each vector that they hold for a moment would take most of the time of the fits' tests.
+    set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
+  endif()
 endfunction()
 
 find_package(fmt REQUIRED)
@@ -46,11 +50,9 @@ target_link_libraries(hitlab_query
 
 # GCC pairs up the scalar doubles of the exact tests, and the shuffles cost more than they save.
 set(cast_kernels query/kernels.cpp query/batch_kernels.cpp)
-set_source_files_properties(${cast_kernels} PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
+set_property(SOURCE ${cast_kernels} APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
 if(HITLAB_SANITIZE)
   set_source_files_properties(${cast_kernels} PROPERTIES COMPILE_DEFINITIONS HITLAB_SANITIZED)
-  # Marking the scope of each vector that they hold for a moment would double the time of the fits' tests.
-  set_property(SOURCE ${cast_kernels} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
   # Clang's optimiser would still spend many minutes on them.
   set_property(SOURCE ${cast_kernels} APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-O0>)
 endif()

@@ -1,6 +1,7 @@
 # Shared by the scripts: the packages that each needs, and how to build. Progress goes to standard error.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+project=$root
 
 library_packages=(
   libassimp-dev libbullet-dev libdraco-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev libmeshoptimizer-dev
@@ -51,16 +52,16 @@ private_apt() {
     -o Dir::State::Status="$folder/status" -o Dir::Cache="$folder" -o APT::Sandbox::User="$(id -un)" "${@:3}" </dev/null
 }
 
-# configure FOLDER [CMAKE_OPTION...]. Options that an earlier call set stay as they are.
+# [project=SOURCE] configure FOLDER [CMAKE_OPTION...]. Options that an earlier call set stay as they are.
 configure() {
   local folder=$root/$1
   shift
   if [[ ! -f $folder/build.ninja ]]; then
     # Compiling several files as one makes a first build about twice as fast. As position-independent code, the same
     # libraries also serve the Python module.
-    cmake -S "$root" -B "$folder" -G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_POSITION_INDEPENDENT_CODE=ON "$@" >&2
+    cmake -S "$project" -B "$folder" -G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_POSITION_INDEPENDENT_CODE=ON "$@" >&2
   elif (($#)); then
-    cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >/dev/null
+    cmake -S "$project" -B "$folder" --log-level=WARNING "$@" >/dev/null
   fi
 }
 
@@ -74,4 +75,10 @@ build() {
   local folder=$root/$1
   shift
   ninja -C "$folder" -j "$(getconf _NPROCESSORS_ONLN)" "$@" >&2 </dev/null
+}
+
+# check_raycast_example FOLDER: the example that was built there hits the house, and links nothing that draws.
+check_raycast_example() {
+  diff <("$1/raycast" "$root/assets/models/house.obj") <(printf 'object 0 at 0.92\nobject 1 at 1.50\n')
+  if ldd "$1/raycast" | grep -E 'libSDL|libGL|libEGL'; then return 1; fi
 }

@@ -15,7 +15,7 @@
 
 /// Has MinGW's start-up code expand *.obj, which Windows' shells leave to the program.
 extern "C" {
-int _dowildcard = -1;  // NOLINT(bugprone-reserved-identifier)
+int _dowildcard = -1;  // NOLINT(clang-diagnostic-reserved-identifier)
 }
 
 namespace hitlab::desktop {

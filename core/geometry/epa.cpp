@@ -18,7 +18,7 @@ class ExpandingPolytope {
 public:
     /// The fourth corner lies behind the first three.
     explicit ExpandingPolytope(const std::array<Vec3, 4>& corners) {
-        // Room for a box against a triangle or a box, since growing costs as much as expanding.
+        // Enough for twelve steps, so that a short search allocates only here.
         corners_.reserve(16);
         faces_.reserve(28);
         horizon_.reserve(16);

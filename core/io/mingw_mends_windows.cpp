@@ -36,7 +36,7 @@ struct Listing {
 
 using hitlab::Listing;
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the names that --wrap asks for.
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier): the names that --wrap asks for.
 
 /// Before version 12.3, GCC reads a narrow path by the C locale, but writes one as UTF-8; and this C library has no
 /// UTF-8 locale.
@@ -92,6 +92,6 @@ extern "C" int __wrap__wclosedir(Listing* listing) {
     return 0;
 }
 
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(clang-diagnostic-reserved-identifier)
 
 #endif
