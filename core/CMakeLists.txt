@@ -1,7 +1,7 @@
 # hitlab::query is the engine: shapes, trees and queries. hitlab::core adds all the rest.
 
 # These mostly hand work on, and put text together.
-hitlab_sources(light_sources batch convert io/export io/models/urdf)
+hitlab_sources(light_sources batch convert io/engines io/models/urdf)
 
 # hitlab_library(NAME FOLDER...) makes hitlab::NAME.
 function(hitlab_library name)
@@ -71,16 +71,14 @@ find_package(tinyobjloader REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY stb)
 
-hitlab_library(core asset fit robot measure trajectory walk dynamics draw hud scene paint pick io experiment
-               ${PROJECT_SOURCE_DIR}/compat)
-target_include_directories(hitlab_core INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/compat>)
+hitlab_library(core asset fit robot measure trajectory walk dynamics scene io view experiment)
 target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${STB_INCLUDE_DIR})
 # TinyGLTF must come before Draco, which exports an older copy of it with structs of other sizes.
 target_link_libraries(hitlab_core
   PUBLIC hitlab_query
   PRIVATE ${BULLET_LIBRARIES} assimp::assimp TinyGLTF::TinyGLTF draco::draco nlohmann_json::nlohmann_json
           pugixml::pugixml tinyobjloader::tinyobjloader_double)
-hitlab_embed(hitlab_core core/io/export/common.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)
+hitlab_embed(hitlab_core core/io/engines/common.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)
 hitlab_embed(hitlab_core core/io/documents/throw_preview.hpp preview_asset ${PROJECT_SOURCE_DIR}/assets/previews)
 
 add_library(hitlab_core_light OBJECT ${light_sources})
@@ -100,7 +98,7 @@ endif()
 if(STB_LIBRARY)
   target_link_libraries(hitlab_core PRIVATE ${STB_LIBRARY})
 else()
-  set_source_files_properties(io/image_file.cpp draw/font.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  set_source_files_properties(io/image_file.cpp view/draw/font.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_DEFINITIONS "STB_IMAGE_IMPLEMENTATION;STB_IMAGE_WRITE_IMPLEMENTATION;STB_TRUETYPE_IMPLEMENTATION")
 endif()
 include(${PROJECT_SOURCE_DIR}/cmake/Jolt.cmake OPTIONAL)

@@ -1,6 +1,6 @@
 #include "render/gpu_store.hpp"
 
-#include "core/draw/screen_shapes.hpp"
+#include "core/view/draw/screen_shapes.hpp"
 
 namespace hitlab {
 

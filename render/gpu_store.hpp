@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "core/draw/render_queue.hpp"
+#include "core/view/draw/render_queue.hpp"
 #include "render/gl.hpp"
 
 namespace hitlab {

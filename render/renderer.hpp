@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/result.hpp"
-#include "core/draw/render_queue.hpp"
+#include "core/view/draw/render_queue.hpp"
 #include "render/picture.hpp"
 
 namespace hitlab {

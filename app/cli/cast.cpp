@@ -150,7 +150,8 @@ private:
         for_each_hit(world, request_, rays, [&](const RayHit& found) {
             const auto& [ray, hit] = found;
             const Object& object = scene[hit.object];
-            print(with_part(hit_csv_row(ray, object.name, hit), object.collider.shape->names()[hit.part], hit.part));
+            print(
+                with_part(hit_csv_row(ray, object.name, hit), object.collider.shape->parts()[hit.part].name, hit.part));
         });
     }
 

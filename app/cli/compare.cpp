@@ -135,7 +135,7 @@ public:
                        "How far apart two hits may be and agree (default 2% of the diagonal)");
         declare_max_gap(options, fit.max_gap);
         options.shapes(fit.shapes, "For contact: what parts may be (default box,hull,capsule,sphere)");
-        options.integer("--parts", fit.parts, 1, FitOptions::most_parts, "For contact: the most parts");
+        options.integer("--parts", fit.parts, 1, FitOptions::max_parts, "For contact: the most parts");
         options.integer("--copies", contact_.copies, 1, 2000, "For contact: how many are in the pile");
         options.import(import_);
     }

@@ -1,6 +1,6 @@
 #include "app/cli/target.hpp"
 #include "app/document/editor.hpp"
-#include "core/draw/replay.hpp"
+#include "core/view/draw/replay.hpp"
 
 namespace hitlab::cli {
 namespace {

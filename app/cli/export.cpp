@@ -122,7 +122,7 @@ void refuse_if(Options::Option& option, std::function<bool()> is_wrong, const ch
     };
 }
 
-void declare_body(Options& options, ExportBody& body) {
+void declare_body(Options& options, BodyDef& body) {
     const auto set_type = [&body](BodyType type) -> Result<> {
         if (body.type.value_or(type) != type) return fail("--free is --body moving, so give only one of them");
         body.type = type;
@@ -149,11 +149,8 @@ void declare_body(Options& options, ExportBody& body) {
     refuse_if(
         number("--density", body.density, above_zero, limits::coordinate, "In kg a cubic metre; 1000 unless given"),
         has_both, not_both);
-    number("--friction", body.friction, 0, 100, "Of its surface");
-    number("--bounciness", body.bounciness, 0, 1, "Of its surface");
-    options.optional(body.layer, [&](int& layer) -> auto& {
-        return options.integer("--layer", layer, 0, layer_count - 1, "Its layer, counted from 0");
-    });
+    number("--friction", body.material.friction, 0, 100, "Of its surface");
+    number("--bounciness", body.material.restitution, 0, 1, "Of its surface");
 }
 
 }  // namespace
@@ -166,6 +163,9 @@ Options::Option& declare_export(Options& options, std::optional<std::size_t>& fo
                     return Result<>();
                 });
     declare_body(options, settings.body);
+    options.optional(settings.layer, [&](int& layer) -> auto& {
+        return options.integer("--layer", layer, 0, layer_count - 1, "Its layer, counted from 0");
+    });
     options.number("--unit-scale", settings.scale, above_zero, 1e15, "Multiply every exported length by this");
     options.optional(settings.up, [&](UpAxis& up) -> auto& {
         return options.choice("--up-axis", up, axes,

@@ -31,7 +31,7 @@ public:
                        "For contact: what parts may be (default box,hull,capsule,sphere, and cylinder if the engine "
                        "of --to has it)");
         options.choice("--kind", kind_, kinds, "What to fit (default primitives)");
-        options.integer("--parts", fit.parts, 1, FitOptions::most_parts, "The most parts");
+        options.integer("--parts", fit.parts, 1, FitOptions::max_parts, "The most parts");
         options.integer("--vertices,--hull-vertices", fit.hull_vertices, 4, 1'000'000,
                         "The most vertices of each hull");
         options.integer("--triangles", fit.triangles, 1, static_cast<int>(limits::triangles),

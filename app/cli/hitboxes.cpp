@@ -37,7 +37,7 @@ Json frame_json(const Rig& rig, const FrameScore& frame) {
     return Json::object(members);
 }
 
-Json clips_json(const Rig& rig, const HitboxProof& proof) {
+Json clips_json(const Rig& rig, const HitboxScore& proof) {
     std::vector<Json> rows;
     for (const auto& [score, worst] : proof.clips) {
         Json::Members members = score_members(score);
@@ -65,7 +65,7 @@ public:
         options.path("MODEL", model_, "A skinned glTF, FBX or DAE").required();
         options.path("-o,--output", output_, "The collider file to write");
         options.path("--prove", proved_, "Fit nothing, and prove the hitboxes in this collider file");
-        options.integer("--parts", settings_.parts, 1, HitboxOptions::most_parts, "At most this many");
+        options.integer("--parts", settings_.parts, 1, HitboxOptions::max_parts, "At most this many");
         options.shapes(settings_.shapes, "Of capsule, box and sphere (default all)");
         options.flag("--no-mirror", is_lopsided_, "Fit left and right each for itself");
         options.number("--effort", settings_.effort, above_zero, 100, "Scales the time that the search takes");
@@ -133,7 +133,7 @@ private:
         return result;
     }
 
-    [[nodiscard]] PhysiqueChoice chosen(const Rig& rig) const {
+    [[nodiscard]] SkinSelection chosen(const Rig& rig) const {
         const auto is_node = [&](const std::string& name) { return rig.find_bone(name).has_value(); };
         const auto is_clip = [&](const std::string& name) { return rig.find_clip(name).has_value(); };
         return {takes_all_attachments_ ? attachments_of(rig) : names_in(choice_.attachments, is_node),
@@ -151,7 +151,7 @@ private:
     ImportOptions import_;
     HitboxOptions settings_;
     /// As it was typed, with commas.
-    PhysiqueChoice choice_;
+    SkinSelection choice_;
     double least_ = 0;
     int threads_ = 0;
     bool takes_all_attachments_ = false, is_lopsided_ = false;

@@ -26,17 +26,17 @@ public:
         options.length("--max-gap", fit_.max_gap,
                        "How far a collider may be from its link, as in 2mm (default 1% of the robot's size)");
         options.optional(fit_.parts, [&](int& value) -> auto& {
-            return options.integer("--parts", value, 1, FitOptions::most_parts,
+            return options.integer("--parts", value, 1, FitOptions::max_parts,
                                    "The most parts of each link: unless given, 16, or 128 with --max-gap");
         });
         options.shapes(fit_.shapes, "What parts may be (default box,cylinder,sphere,hull)");
         options.optional(fit_.spheres, [&](int& value) -> auto& {
-            return options.integer("--spheres", value, 1, RobotFitOptions::most_spheres,
+            return options.integer("--spheres", value, 1, RobotFitOptions::max_spheres,
                                    "Enclose the whole robot in at most this many spheres");
         });
         options.length_or_zero("--padding", fit_.padding, "For spheres: added to each radius");
         options.flag("--keep", keeps_, "Fit nothing, and write the robot with its own collision geometry");
-        options.flag("--mend-inertia", mends_inertia_, "In a URDF, also change an inertia that no solid can have");
+        options.flag("--mend-inertia", fixes_inertia_, "In a URDF, also change an inertia that no solid can have");
         options.path("--srdf", srdf_,
                      "Write the ignored pairs into this SRDF, keeping all else in it (default one beside a URDF)");
         options
@@ -111,7 +111,7 @@ private:
         const Stopwatch clock;
         HITLAB_TRY(robot, read_robot(input_, packages_));
         for (const std::string& warning : robot.tree.warnings) warn({fmt::format("{}: {}", input_.string(), warning)});
-        const RobotOutput output{output_, format(), srdf_, mends_inertia_};
+        const RobotOutput output{output_, format(), srdf_, fixes_inertia_};
         HITLAB_CHECK(check_robot_output(robot, output));
         HITLAB_TRY(pose, asked_pose(robot));
         const Result<RobotFit> fit =
@@ -159,7 +159,7 @@ private:
     RobotFitOptions fit_;
     PackageFolders packages_;
     std::map<std::string, double> joint_values_;
-    bool keeps_ = false, mends_inertia_ = false;
+    bool keeps_ = false, fixes_inertia_ = false;
     int threads_ = 0;
 };
 

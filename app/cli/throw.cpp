@@ -28,14 +28,14 @@ protected:
     }
 
     void declare_rules(Options& options) {
-        constexpr int most = ThrowOptions::most_points;
+        constexpr int most = ThrowOptions::max_points;
         options.vector("--thrower-velocity", carried_, "The thrower's own velocity, which is added");
         options.number("--radius", rules_.radius, 0, limits::coordinate, "Of the sphere");
         options.number("--step", rules_.step, above_zero, 1e6, "Seconds between points");
         options.integer("--points", rules_.points, 1, most, "The most points, with the start");
         options.integer("--stride", rules_.stride, 1, most, "Sweep between every Nth point");
         options.integer("--bounces", rules_.bounces, 0, most, "How often it may bounce");
-        options.number("--bounciness", rules_.bounciness, 0, 1,
+        options.number("--bounciness", rules_.restitution, 0, 1,
                        "The share of the speed along the normal that a bounce keeps");
         options.number("--friction", rules_.friction, 0, limits::coordinate,
                        "How much a contact slows it across the normal");
@@ -227,7 +227,7 @@ public:
             HITLAB_CHECK(add_spread(members, world, setup_for(solution.velocity - carried_), opening));
             solutions.push_back(Json::object(members));
         }
-        Json::Members result{{"solutions", Json::array(solutions)}, {"least_speed", found.least_speed}};
+        Json::Members result{{"solutions", Json::array(solutions)}, {"least_speed", found.min_speed}};
         if (opening) result.emplace_back("opening", opening_json(*opening));
         print_json(result);
         return {};

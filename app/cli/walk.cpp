@@ -23,7 +23,7 @@ public:
             return fail("{}: it has no player's start, so give one with --from", target_.string());
 
         const World world = collider_world(scene);
-        const Walker walker(world, player);
+        const CharacterController walker(world, player);
         const auto start = walker.drop_at(from_ ? *from_ : *setup.start, [&](ObjectId id) { return scene[id].name; });
         if (!start) return fail_in(target_.string(), start.error());
         return run_from(scene, setup, walker, *start);
@@ -58,7 +58,7 @@ protected:
     }
 
 private:
-    virtual Result<> run_from(const Scene& scene, const WalkSetup& setup, const Walker& walker,
+    virtual Result<> run_from(const Scene& scene, const WalkSetup& setup, const CharacterController& walker,
                               const Stance& start) = 0;
 
     Path target_;
@@ -80,7 +80,8 @@ public:
     }
 
 private:
-    Result<> run_from(const Scene& scene, const WalkSetup& setup, const Walker& walker, const Stance& start) override {
+    Result<> run_from(const Scene& scene, const WalkSetup& setup, const CharacterController& walker,
+                      const Stance& start) override {
         HITLAB_TRY(route, find_route(walker, start, to_));
         Json blocked_by, stop;
         if (const std::optional<Obstacle>& obstacle = route.obstacle) {
@@ -127,7 +128,8 @@ private:
         return {};
     }
 
-    Result<> run_from(const Scene& scene, const WalkSetup& setup, const Walker& walker, const Stance& start) override {
+    Result<> run_from(const Scene& scene, const WalkSetup& setup, const CharacterController& walker,
+                      const Stance& start) override {
         HITLAB_TRY(reach, Reach::from(walker, start));
         HITLAB_TRY(findings, check_level(walker, surface_world(scene), reach));
         std::vector<Json> open, meant;
@@ -136,14 +138,14 @@ private:
             const std::string_view kind = finding_kind_names[static_cast<std::size_t>(finding.kind)];
             std::vector<std::string> names;
             for (const ObjectId id : finding.objects) names.push_back(scene[id].name);
-            const bool is_meant = finding.is_meant(setup);
-            (is_meant ? meant : open)
+            const bool is_ignored = finding.is_ignored(setup);
+            (is_ignored ? meant : open)
                 .push_back(Json::object({{"kind", kind},
                                          {"point", finding.point},
                                          {"objects", Json::array(names)},
                                          {"size", finding.size}}));
             const auto is_named = [&](const std::string& name) { return name == kind || name == "all"; };
-            if (!is_meant && std::ranges::any_of(fails_on_, is_named)) ++failing;
+            if (!is_ignored && std::ranges::any_of(fails_on_, is_named)) ++failing;
         }
         print_json({{"findings", Json::array(open)}, {"meant", Json::array(meant)}, {"area", reach.area()}});
         if (failing > 0) return fail("the level has {} that --fail-on names", counted(failing, "finding"));

@@ -61,7 +61,7 @@ DropTest DropTest::run(const Collider& model, const Instance& placed) {
     const Mat3 askew = mat3_cast(angleAxis(glm::radians(drop_tilt), normalize(Vec3(1, 0, 0.6))));
     Affine start = Affine{askew} * to_simulation * placed.transform;
     start.offset.y += drop_height_share * dropped_diagonal - lowest_level(*placed.collider, start);
-    const Body body{0, {placed.collider, start}, {.motion = Motion::moving, .bounciness = 0}};
+    const Body body{0, {placed.collider, start}, {.type = BodyType::moving, .material = {.restitution = 0}}};
     Simulation simulation({&body, 1}, {.step = step, .floor = 0.0, .sleeps = false});
 
     test.poses = {to_world * start};

@@ -3,6 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/io/output_guard.hpp"
+#include "core/view/draw/asset_meshes.hpp"
 
 namespace hitlab {
 namespace {
@@ -23,7 +24,7 @@ std::vector<ObjectId> only_model_of(const Scene& scene) {
 Editor::Editor() {
     saver.on_saved = [this](const Path& path) {
         settings.add_recent(path);
-        title = as_utf8(path.filename().string());
+        title = path_text(path.filename());
     };
 }
 
@@ -61,7 +62,7 @@ void Editor::open(std::vector<Path> targets, const LoadOptions& options, bool is
         return [=, this, warnings = loaded.warnings] {
             show(std::move(*stage), is_own_file ? full_path(targets[0]) : Path());
             saver.note_opened(fingerprint);
-            title = as_utf8(targets[0].filename().string());
+            title = path_text(targets[0].filename());
             if (!is_sample) settings.add_recent(targets[0]);
             notices.warn(warnings);
         };
@@ -98,7 +99,7 @@ void Editor::show(Stage stage, const Path& path) {
     viewpoint.camera = scene.camera.value_or(Camera{{3, 2.5, 8}});
     if (!scene.camera) viewpoint.frame_selection(document);
     document.select(only_model_of(scene));
-    title = as_utf8(path.filename().string());
+    title = path_text(path.filename());
     hit_log.clear();
     notices.clear();
     if (!hit_log.file().empty()) notices.succeeded(hit_log.keep_off(inputs_of(scene, path)));
@@ -107,11 +108,11 @@ void Editor::show(Stage stage, const Path& path) {
 }
 
 void Editor::add(std::vector<Path> targets) {
-    const std::string label = fmt::format("Adding {}", as_utf8(targets[0].filename().string()));
+    const std::string label = fmt::format("Adding {}", path_text(targets[0].filename()));
     jobs.start_another(label, [this, targets = std::move(targets)](Progress& progress) -> Result<Jobs::Finish> {
         HITLAB_TRY(loaded,
                    load_targets(targets, {.progress = &progress, .keeps_missing_models = true, .splits_trees = true}));
-        for (const AssetPtr& asset : loaded.scene.assets()) asset->prepare_for_display();
+        for (const AssetPtr& asset : loaded.scene.assets()) prepare_for_display(*asset);
         if (progress.cancelled()) return fail("cancelled");
         return [this, loaded] {
             const ObjectId first = document.scene().next_id();

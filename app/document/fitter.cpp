@@ -7,12 +7,12 @@ namespace {
 
 /// The options' locked parts, and then each of `free` in its place, so that names can follow by index. The search has
 /// no cylinders or meshes, and may lose a part that shrinks to nothing: those stay as they are.
-Result<std::vector<Shape>> refined_in_order(const ColliderPtr& model, std::span<const NamedPart> free,
-                                            FitOptions options, const FitWatcher& watcher) {
+Result<std::vector<Shape>> refined_in_order(const ColliderPtr& model, std::span<const Part> free, FitOptions options,
+                                            const FitWatcher& watcher) {
     std::vector<Shape> result = options.locked;
     std::vector<Shape> moving;
     std::vector<std::size_t> places;
-    for (const NamedPart& part : free) {
+    for (const Part& part : free) {
         const bool stays = type_of(part.shape) == ShapeType::cylinder || !is_solid(part.shape);
         if (stays) {
             options.locked.push_back(part.shape);
@@ -81,9 +81,10 @@ struct Fitter::Run {
         };
         Result<FitResult> result = find(task, {&watched, show});
         if (result && !task.names.empty()) {
-            task.names.resize(result->collider->parts().size());
-            task.bones.resize(task.names.size());
-            result->collider = make_named_collider(result->collider->parts(), task.names, task.bones);
+            std::vector<Part> parts = result->collider->parts();
+            for (std::size_t i = 0; i < std::min(parts.size(), task.names.size()); ++i)
+                parts[i] = {parts[i].shape, task.names[i], task.bones[i]};
+            result->collider = make_named_collider(std::move(parts));
         }
         task.result = std::move(result);
     }
@@ -122,7 +123,7 @@ std::vector<ObjectId> Fitter::targets(FitScope within) const {
     return ids;
 }
 
-std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids, std::span<const NamedPart> locked) {
+std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids, std::span<const Part> locked) {
     const Scene& scene = document_.scene();
     std::erase_if(ids, [&](ObjectId id) { return !scene[id].model || scene[id].model->source().is_missing; });
     auto run = std::make_shared<Run>();
@@ -147,7 +148,7 @@ std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids, std::
         const bool is_for_shots = options.purpose == FitPurpose::shots;
         task.options.enclose &= is_for_shots && options.kind != ColliderKind::simplified;
         task.options.symmetric &= is_for_shots;
-        for (const NamedPart& part : task.model == active ? locked : std::span<const NamedPart>()) {
+        for (const Part& part : task.model == active ? locked : std::span<const Part>()) {
             task.options.locked.push_back(part.shape);
             task.names.push_back(part.name);
             task.bones.push_back(part.bone);
@@ -158,7 +159,7 @@ std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids, std::
     return run;
 }
 
-void Fitter::fit(FitScope within, const std::vector<NamedPart>& locked, const std::function<void()>& when_done) {
+void Fitter::fit(FitScope within, const std::vector<Part>& locked, const std::function<void()>& when_done) {
     std::vector<ObjectId> ids = targets(within);
     const ColliderChoice choice = ColliderChoice::of(options);
     if (!choice.is_for_contact && !choice.is_for_shots()) return edits_.set_colliders(ids, choice.kind);
@@ -178,13 +179,13 @@ void Fitter::fit(FitScope within, const std::vector<NamedPart>& locked, const st
     });
 }
 
-void Fitter::refine(const std::vector<NamedPart>& locked, const std::vector<NamedPart>& free,
+void Fitter::refine(const std::vector<Part>& locked, const std::vector<Part>& free,
                     const std::function<void()>& when_done) {
     std::vector<ObjectId> ids{document_.active()};
     const std::shared_ptr<Run> run = begin_run(ids, locked);
     if (ids.empty()) return;
     ColliderChoice::of(ColliderKind::primitives).apply_to(run->tasks[0].options);
-    for (const NamedPart& part : free) {
+    for (const Part& part : free) {
         run->tasks[0].names.push_back(part.name);
         run->tasks[0].bones.push_back(part.bone);
     }

@@ -36,10 +36,9 @@ public:
 
     /// Gives objects what `options` ask for, as one step of the history. The `locked` parts stay, as the first
     /// ones, in the collider of the active object's model. `when_done` runs after the edit.
-    void fit(FitScope within, const std::vector<NamedPart>& locked = {}, const std::function<void()>& when_done = {});
+    void fit(FitScope within, const std::vector<Part>& locked = {}, const std::function<void()>& when_done = {});
     /// The same, but it polishes the active object's `free` parts for shots.
-    void refine(const std::vector<NamedPart>& locked, const std::vector<NamedPart>& free,
-                const std::function<void()>& when_done);
+    void refine(const std::vector<Part>& locked, const std::vector<Part>& free, const std::function<void()>& when_done);
 
     /// Whether a search is at work on an object's model.
     [[nodiscard]] bool is_fitting(const AssetPtr& model) const;
@@ -54,7 +53,7 @@ private:
     /// A group has no model of its own, so it stands for what is below it.
     [[nodiscard]] std::vector<ObjectId> targets(FitScope within) const;
     /// It takes the objects without a model out of `ids`.
-    std::shared_ptr<Run> begin_run(std::vector<ObjectId>& ids, std::span<const NamedPart> locked);
+    std::shared_ptr<Run> begin_run(std::vector<ObjectId>& ids, std::span<const Part> locked);
     [[nodiscard]] std::shared_ptr<Run> run_on(const AssetPtr& model) const;
     void report(const Run& run, const std::optional<ColliderChoice>& choice);
 

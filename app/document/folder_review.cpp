@@ -13,7 +13,7 @@ namespace {
 
 constexpr const char* export_all_job = "Exporting all";
 /// More than a large screen shows. At 200% they take about 100 MB.
-constexpr std::size_t most_held_pictures = 256;
+constexpr std::size_t max_held_pictures = 256;
 
 }  // namespace
 
@@ -92,7 +92,7 @@ void FolderReview::finish(std::size_t index, ModelReview review) {
     is_due_[index] = false;
     std::erase(pictured_, index);
     pictured_.push_back(index);
-    if (pictured_.size() > most_held_pictures) {
+    if (pictured_.size() > max_held_pictures) {
         models_[pictured_.front()].picture.reset();
         pictured_.pop_front();
     }
@@ -110,7 +110,7 @@ void FolderReview::want_picture(std::size_t index) {
     queue_.insert(queue_.begin() + (queue_.empty() ? 0 : 1), index);
 }
 
-void FolderReview::set_usual(const FitSettings& settings) {
+void FolderReview::set_defaults(const FitSettings& settings) {
     if (settings == options_.usual || !notices_.succeeded(store_.write_settings(settings))) return;
     options_.usual = settings;
     for (const std::size_t index : order_) {
@@ -203,8 +203,8 @@ void FolderReview::export_all(const Path& out_folder, const ExportFormat* format
             for (const std::string& warning : row.warnings)
                 warnings.push_back(fmt::format("{}: {}", row.model.string(), warning));
         }
-        notices.tell(Notice::Level::info, fmt::format("Exported {} to {}", counted(written, "collider"),
-                                                      as_utf8(out_folder.filename().string())));
+        notices.tell(Notice::Level::info,
+                     fmt::format("Exported {} to {}", counted(written, "collider"), path_text(out_folder.filename())));
         notices.warn(warnings);
     };
     jobs_.start(export_all_job,

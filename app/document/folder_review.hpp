@@ -44,7 +44,7 @@ public:
     bool is_paused = false;
 
     /// Fits anew all models that have no choice of their own.
-    void set_usual(const FitSettings& settings);
+    void set_defaults(const FitSettings& settings);
     /// Fits one model with settings of its own, or given none, with the folder's again.
     void change(std::size_t index, const std::optional<FitSettings>& settings);
     /// Gives it a collider that was placed by hand.

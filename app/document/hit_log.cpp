@@ -22,23 +22,23 @@ Result<> HitLog::keep_off(std::span<const Path> inputs) {
 }
 
 Result<> HitLog::add(const Scene& scene, std::string_view query, const TimedQuery& result) {
-    constexpr std::size_t most_rows = 10'000;
+    constexpr std::size_t max_rows = 10'000;
     const Row miss{clicks_++, std::string(query), {}, {}, {}, result.seconds};
     std::vector<Row> rows;
     std::string csv;
     for (const Hit& hit : result.hits) {
         const Object& object = scene[hit.object];
-        const std::vector<Shape>& parts = object.collider.shape->parts();
+        const std::vector<Part>& parts = object.collider.shape->parts();
         std::string collider = parts.size() > 1 ? fmt::format("{}, part {}", type_name(parts[hit.part]), hit.part)
                                                 : object.collider.description();
         if (hit.triangle != no_triangle) collider += fmt::format(", triangle {}", hit.triangle);
         rows.push_back({miss.click, miss.query, hit, object.name, collider, result.seconds,
-                        object.collider.shape->names()[hit.part]});
+                        object.collider.shape->parts()[hit.part].name});
         csv += hit_csv_row(miss.click, object.name, hit);
     }
     if (rows.empty()) rows.push_back(miss);
     rows_.insert(rows_.begin(), rows.begin(), rows.end());
-    rows_.resize(std::min(rows_.size(), most_rows));
+    rows_.resize(std::min(rows_.size(), max_rows));
 
     if (file_.is_open() && !(file_ << csv << std::flush)) {
         file_.clear();

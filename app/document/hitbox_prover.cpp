@@ -3,7 +3,7 @@
 namespace hitlab {
 
 template <class Key, class Answer>
-void HitboxProver::Slot<Key, Answer>::ask(Jobs& jobs, const char* label, const std::optional<Key>& key, bool may_start,
+void HitboxScorer::Slot<Key, Answer>::ask(Jobs& jobs, const char* label, const std::optional<Key>& key, bool may_start,
                                           const auto& work) {
     wanted_ = key;
     if (!key || key == started_ || !may_start) return;
@@ -17,7 +17,7 @@ void HitboxProver::Slot<Key, Answer>::ask(Jobs& jobs, const char* label, const s
     });
 }
 
-void HitboxProver::update(Jobs& jobs, const Question& question, int clip, const std::optional<ClipTime>& frame,
+void HitboxScorer::update(Jobs& jobs, const Question& question, int clip, const std::optional<ClipTime>& frame,
                           bool is_changing) {
     const bool is_asked = question.physique && question.collider;
     proof_.ask(

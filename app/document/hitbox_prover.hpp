@@ -7,7 +7,7 @@ namespace hitlab {
 
 /// Keeps the scores of one character's collider up to date in the background: over all clips, along the clip that is
 /// shown, and in the frame that is.
-class HitboxProver {
+class HitboxScorer {
 public:
     struct Question {
         /// Null if there is nothing to prove.
@@ -27,7 +27,7 @@ public:
 
     // Each is null or empty unless it is of what was last asked.
 
-    [[nodiscard]] const Result<HitboxProof>* proof() const { return proof_.answer(); }
+    [[nodiscard]] const Result<HitboxScore>* proof() const { return proof_.answer(); }
     [[nodiscard]] const std::vector<FrameScore>* along_clip() const { return chart_.answer(); }
     [[nodiscard]] const Frame* frame() const { return frame_.answer(); }
 
@@ -45,7 +45,7 @@ private:
         std::optional<Answer> answer_;
     };
 
-    Slot<Question, Result<HitboxProof>> proof_;
+    Slot<Question, Result<HitboxScore>> proof_;
     Slot<std::pair<Question, int>, std::vector<FrameScore>> chart_;
     Slot<std::pair<Question, ClipTime>, Frame> frame_;
 };

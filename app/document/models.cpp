@@ -3,6 +3,7 @@
 #include "core/base/modified_time.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
+#include "core/view/draw/asset_meshes.hpp"
 
 namespace hitlab {
 namespace {
@@ -34,12 +35,12 @@ Result<AssetStore::Version> load_version(const Path& path, const ImportOptions& 
     AssetStore::Version version;
     if (needs.whole) {
         HITLAB_TRY(whole, load_asset(path, options, &progress, Textures::on_demand));
-        whole->prepare_for_display();
+        prepare_for_display(*whole);
         version.whole = whole;
     }
     if (needs.split) {
         HITLAB_TRY(split, load_split_model(path, options, &progress));
-        for (const AssetPtr& mesh : split->meshes()) mesh->prepare_for_display();
+        for (const AssetPtr& mesh : split->meshes()) prepare_for_display(*mesh);
         version.split = split;
     }
     for (const auto& [key, kind] : needs.colliders) {
@@ -80,14 +81,14 @@ void Models::replace(const AssetSource& old, const Path& path, const ImportOptio
         HITLAB_TRY(version, load_version(path, options, needs, progress));
         return [=, this] { take(old, version, label); };
     };
-    jobs_.start(fmt::format("Reloading {}", as_utf8(old.path.filename().string())), work,
+    jobs_.start(fmt::format("Reloading {}", path_text(old.path.filename())), work,
                 fmt::format("{} {} {} {}", label, old.options.scale, name_of(old.options.up), old.path.string()));
 }
 
 void Models::take(const AssetSource& old, const AssetStore::Version& version, const std::string& label) {
     if (!version.whole && !version.split) return;
     if (label.empty()) {
-        notices_.tell(Notice::Level::info, fmt::format("Reloaded {}", as_utf8(old.path.filename().string())));
+        notices_.tell(Notice::Level::info, fmt::format("Reloaded {}", path_text(old.path.filename())));
         notices_.warn(document_.take_version(old, version));
     } else {
         AssetStore replacement;

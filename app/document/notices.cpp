@@ -8,9 +8,9 @@
 namespace hitlab {
 
 void Notices::tell(Notice::Level level, std::string text) {
-    constexpr std::size_t most_notices = 4;
+    constexpr std::size_t max_notices = 4;
     std::erase_if(notices_, [&](const Notice& notice) { return notice.text == text; });
-    if (notices_.size() == most_notices) notices_.erase(notices_.begin());
+    if (notices_.size() == max_notices) notices_.erase(notices_.begin());
     notices_.push_back({level, std::move(text)});
 }
 
@@ -26,8 +26,8 @@ void Notices::warn(const std::vector<std::string>& warnings) {
     if (warnings.size() > shown) text += fmt::format("\nand {} more; point here to read on", warnings.size() - shown);
     tell(Notice::Level::warning, std::move(text));
     // As many as a tooltip has room for in a small window.
-    constexpr std::size_t most_in_tooltip = 12;
-    const std::span more = std::span(warnings).subspan(shown, std::min(warnings.size() - shown, most_in_tooltip));
+    constexpr std::size_t max_in_tooltip = 12;
+    const std::span more = std::span(warnings).subspan(shown, std::min(warnings.size() - shown, max_in_tooltip));
     notices_.back().more = join({more.begin(), more.end()}, "\n");
 }
 

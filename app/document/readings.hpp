@@ -3,7 +3,7 @@
 #include "app/document/document.hpp"
 #include "app/document/jobs.hpp"
 #include "core/measure/reading.hpp"
-#include "core/pick/rulers.hpp"
+#include "core/view/pick/rulers.hpp"
 
 namespace hitlab {
 

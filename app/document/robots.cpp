@@ -199,7 +199,7 @@ void Robots::fit() {
 }
 
 void Robots::export_to(const RobotOutput& output) {
-    const std::string name = as_utf8(output.path.filename().string());
+    const std::string name = path_text(output.path.filename());
     const auto work =
         [=, this, robot = in_hand_.robot, colliders = in_hand_.colliders, known = grade() ? grade_ : nullptr,
          inputs = inputs_of(document_.scene(), document_.path())](Progress& progress) -> Result<Jobs::Finish> {

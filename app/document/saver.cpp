@@ -87,7 +87,7 @@ void Saver::finish_first(const Result<Outcome>& outcome) {
 }
 
 void Saver::report(const Request& request, const Outcome& outcome) {
-    const std::string name = as_utf8(request.path.filename().string());
+    const std::string name = path_text(request.path.filename());
     const bool is_still_open = request.version.first == document_.generation();
     if (outcome.has_conflict && is_still_open && ask_to_replace) {
         return ask_to_replace(request.path, [this, request] {

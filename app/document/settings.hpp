@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/files.hpp"
-#include "core/paint/painter.hpp"
+#include "core/view/paint/painter.hpp"
 
 namespace hitlab {
 

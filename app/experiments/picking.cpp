@@ -1,4 +1,4 @@
-#include "core/pick/picking.hpp"
+#include "core/view/pick/picking.hpp"
 
 #include "app/experiments/experiments.hpp"
 #include "core/base/random.hpp"

@@ -1,8 +1,8 @@
 #include "app/experiments/experiments.hpp"
 #include "core/base/text.hpp"
 #include "core/dynamics/bullet_queries.hpp"
-#include "core/paint/painter.hpp"
 #include "core/scene/spawner.hpp"
+#include "core/view/paint/painter.hpp"
 #include "render/renderer.hpp"
 
 namespace hitlab {

@@ -1,7 +1,7 @@
 #include "app/shell/panels.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/pick/arrange.hpp"
+#include "core/view/pick/arrange.hpp"
 
 namespace hitlab {
 namespace {

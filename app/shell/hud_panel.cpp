@@ -3,7 +3,7 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/hud/hud_order.hpp"
+#include "core/view/hud/hud_order.hpp"
 
 namespace hitlab {
 namespace {
@@ -130,7 +130,7 @@ bool HudPanel::inspect(Context& context) {
         ui::figure("Material", material.name);
         ui::figure("Texture", material.shader == WidgetShader::text ? "the font"
                               : material.texture_file.empty()       ? "none"
-                                                              : as_utf8(material.texture_file.filename().string()));
+                                                                    : path_text(material.texture_file.filename()));
     } else {
         Panel panel = hud->panels[index];
         ui::heading("Panel " + panel.name);

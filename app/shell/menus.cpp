@@ -65,8 +65,8 @@ std::vector<Menus::Action> Menus::open_actions(const std::vector<Path>& paths, b
     std::vector<Action> actions;
     for (const Path& path : paths) {
         const auto open = [&editor = editor_, path, are_samples] { editor.open({path}, {}, are_samples); };
-        actions.push_back({.label = are_samples ? sample_title(path) : as_utf8(path.string()),
-                           .run = [this, open] { leave_scene(open); }});
+        actions.push_back(
+            {.label = are_samples ? sample_title(path) : path_text(path), .run = [this, open] { leave_scene(open); }});
     }
     return actions;
 }
@@ -213,7 +213,7 @@ void Menus::draw_conflict_dialog(Context& context) {
     if (!begin_dialog("The file has changed", std::exchange(has_new_conflict_, false), 400)) return;
     ui::note(fmt::format("Another program has changed {} since you opened or saved it. If you replace it, that version "
                          "is kept beside it as a .bak file.",
-                         as_utf8(contested_.filename().string())),
+                         path_text(contested_.filename())),
              palette::text);
     int answer = 0;
     const bool answered = ui::choice(answer, {{"Replace"}, {"Save as…##conflict"}, {"Cancel##conflict"}});

@@ -8,7 +8,7 @@ namespace hitlab {
 namespace {
 
 std::string file_name_of(const AssetSource& file) {
-    return as_utf8(file.path.filename().string());
+    return path_text(file.path.filename());
 }
 
 void draw_model_facts(const Asset& asset) {
@@ -96,7 +96,7 @@ void draw_origin(Context& context, Models& models, ObjectId id) {
     const AssetSource* file = file_of(object);
     if (!file) return;
     if (file->is_missing) {
-        ui::note(fmt::format("Its model could not be read: {}", as_utf8(file->path.string())), palette::warning);
+        ui::note(fmt::format("Its model could not be read: {}", path_text(file->path)), palette::warning);
         relink_button(context.files, models, *file);
     } else if (!object.node) {
         const std::size_t groups = object.model->model().groups.size();

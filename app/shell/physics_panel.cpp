@@ -26,26 +26,37 @@ void draw_physics(Document& document, Playback& playback, Viewport& viewport) {
     ImGui::SameLine(0, ui::px(18));
     ui::toggle("Contact points", viewport.show_contacts);
     if (document.active() == no_object)
-        return ui::note("Press Play to drop the objects. Select some to set their mass, bounciness and friction.");
+        return ui::note("Press Play to drop the objects. Select some to set their mass, restitution and friction.");
 
     const Object object = document.scene()[document.active()];
-    BodySettings body = object.body;
-    const auto apply = [&]<class T>(T BodySettings::*field) {
+    BodyDef body = object.body;
+    const auto apply = [&](const std::function<void(BodyDef&)>& change) {
         document.edit_each("Change body", document.scene().subtrees(document.selection()),
-                           [&](Object& changed) { changed.body.*field = body.*field; });
+                           [&](Object& changed) { change(changed.body); });
     };
-    if (ui::choice(
-            body.motion,
-            {{"Automatic", "Fixed if its collider is flat or like a level, else moving."}, {"Moving"}, {"Fixed"}}))
-        apply(&BodySettings::motion);
-    if (body.motion == Motion::fixed) return;
-    if (ui::number("Mass", body.mass, "kg", {1e-6, 1e9})) apply(&BodySettings::mass);
-    if (ui::slider("Bounciness", body.bounciness, {0, 1}, "%.2f",
-                   "Against a fixed object. Those of two moving ones multiply."))
-        apply(&BodySettings::bounciness);
-    if (ui::number("Friction", body.friction, "", {0, 10}, "Against a fixed object. Those of two moving ones multiply.",
-                   0.005))
-        apply(&BodySettings::friction);
+    int type = body.type ? static_cast<int>(*body.type) + 1 : 0;
+    if (ui::choice(type, {{"Automatic", "Static if its collider is flat or like a level, else moving."},
+                          {"Static"},
+                          {"Moving"},
+                          {"Trigger", "Rays, the player and other bodies pass through it."}})) {
+        body.type = type == 0 ? std::nullopt : std::optional(static_cast<BodyType>(type - 1));
+        apply([&](BodyDef& each) { each.type = body.type; });
+    }
+    if (body.type.value_or(BodyType::moving) != BodyType::moving) return;
+
+    const char* const combining = "Against a static object. The values of two moving objects multiply.";
+    if (double density = body.density.value_or(0); body.density && !body.mass) {
+        if (ui::number("Density", density, "kg/m³", {1e-3, 1e6}))
+            apply([&](BodyDef& each) { each = each.with({.density = density}); });
+    } else if (double mass = body.mass.value_or(BodyDef::default_mass); ui::number("Mass", mass, "kg", {1e-6, 1e9})) {
+        apply([&](BodyDef& each) { each = each.with({.mass = mass}); });
+    }
+    double restitution = body.material.restitution.value_or(SurfaceMaterial::default_restitution);
+    if (ui::slider("Restitution", restitution, {0, 1}, "%.2f", combining))
+        apply([&](BodyDef& each) { each.material.restitution = restitution; });
+    double friction = body.material.friction.value_or(SurfaceMaterial::default_friction);
+    if (ui::number("Friction", friction, "", {0, 10}, combining, 0.005))
+        apply([&](BodyDef& each) { each.material.friction = friction; });
     const ColliderPtr& shape = object.collider.shape;
     if (shape && !shape->parts().empty() && Body{document.active(), {shape}, body}.moves_as_hull())
         ui::note("Its mesh collider moves as its convex hull.", palette::warning);

@@ -14,7 +14,7 @@ double SidePanels::object_height(const Settings& settings, double total, bool ha
     double most = usual;
     if (settings.panels_by_need) {
         least = std::min(usual, std::max(object_need_, tabs_and_two_rows));
-        most = std::max(usual, most_object_need_);
+        most = std::max(usual, max_object_need_);
     }
     if (tool_->picks_colliders() || (settings.panels_by_need && !has_selection))
         least = std::min(usual, tabs_and_two_rows);
@@ -25,7 +25,7 @@ void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect are
                       const std::function<float()>& object_panel) {
     // Below the last row: the rest of the pane's padding, and the splitter.
     constexpr double margin = 8;
-    if (std::exchange(tool_, &tool) != &tool) tool_need_ = most_object_need_ = 0;
+    if (std::exchange(tool_, &tool) != &tool) tool_need_ = max_object_need_ = 0;
     const double total = area.size().y / ui::px(1);
     const bool has_selection = context.document.active() != no_object;
     const double shown = object_height(settings, total, has_selection);
@@ -44,7 +44,7 @@ void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect are
         tool_need_ = below.overlaps({mouse, mouse}) ? std::max(tool_need_, need) : need;
     });
     ui::pane("Object", below, {10, 6}, ui::panel_color, [&] { object_need_ = object_panel() / ui::px(1) + margin; });
-    most_object_need_ = std::max(most_object_need_, object_need_);
+    max_object_need_ = std::max(max_object_need_, object_need_);
     if (object_height(settings, total, has_selection) != shown) context.redraw_in(0);
 }
 

@@ -17,7 +17,7 @@ private:
     /// In points, as of the last frame.
     double tool_need_ = 0, object_need_ = 0;
     /// The most that any tab has needed under this tool, so that going from one to another does not move them.
-    double most_object_need_ = 0;
+    double max_object_need_ = 0;
     const Tool* tool_ = nullptr;
 };
 

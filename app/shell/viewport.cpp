@@ -4,8 +4,8 @@
 #include "app/ui/imgui_backend.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/profiler.hpp"
-#include "core/paint/skeleton.hpp"
 #include "core/scene/figure.hpp"
+#include "core/view/paint/skeleton.hpp"
 
 namespace hitlab {
 namespace {
@@ -28,12 +28,12 @@ void draw_contacts(Sketch& sketch, std::span<const BodyContact> contacts) {
 
 void draw_active_skeleton(Sketch& sketch, const Document& document) {
     // On a small figure they would hide all else.
-    constexpr double fewest_points = 60;
+    constexpr double min_points = 60;
     const ObjectId id = document.active();
     const Stage& stage = document.stage();
     if (id == no_object || !stage.placements()[id].model || !rig_of(stage.scene()[id])) return;
     const Sphere& ball = stage.placements()[id].bounds;
-    if (ball.radius < fewest_points * sketch.view().point_size_at(ball.center)) return;
+    if (ball.radius < min_points * sketch.view().point_size_at(ball.center)) return;
     const Object& object = stage.scene()[id];
     draw_skeleton(sketch, *rig_of(object), clip_time(object, stage.time()), stage.world_transform(id));
 }

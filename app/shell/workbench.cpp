@@ -4,7 +4,7 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
-#include "core/paint/backdrop.hpp"
+#include "core/view/paint/backdrop.hpp"
 
 namespace hitlab {
 namespace {

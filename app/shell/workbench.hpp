@@ -8,7 +8,7 @@
 #include "app/shell/side_panels.hpp"
 #include "app/shell/timing_overlay.hpp"
 #include "app/shell/window.hpp"
-#include "core/draw/screen_shapes.hpp"
+#include "core/view/draw/screen_shapes.hpp"
 
 namespace hitlab {
 

@@ -1,6 +1,6 @@
 #include "app/tools/gizmo_controls.hpp"
 #include "core/base/text.hpp"
-#include "core/pick/arrange.hpp"
+#include "core/view/pick/arrange.hpp"
 
 namespace hitlab {
 namespace {

@@ -36,7 +36,7 @@ std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter) {
 void Context::export_file(std::string title, const std::string& suggested_name,
                           std::function<std::string()> make) const {
     const auto start = [this, make = std::move(make)](const Path& path) {
-        const std::string name = as_utf8(path.filename().string());
+        const std::string name = path_text(path.filename());
         const auto work =
             [=, this, inputs = inputs_of(scene(), document.path())](Progress& /*progress*/) -> Result<Jobs::Finish> {
             HITLAB_CHECK(OutputGuard(inputs).write(path, make()));

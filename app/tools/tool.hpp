@@ -2,8 +2,8 @@
 
 #include "app/document/edits.hpp"
 #include "app/ui/file_dialog.hpp"
-#include "core/paint/handles.hpp"
-#include "core/paint/painter.hpp"
+#include "core/view/paint/handles.hpp"
+#include "core/view/paint/painter.hpp"
 
 namespace hitlab {
 

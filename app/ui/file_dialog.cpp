@@ -86,8 +86,7 @@ bool FileDialog::accept() {
     const bool saving = is_saving();
     if (saving && std::ranges::count(question_.extensions, extension_of(path)) == 0) path += question_.extensions[0];
     if (exists(path, error) == saving && (!saving || std::exchange(confirmed_, path) != path)) {
-        problem_ =
-            as_utf8(path.filename().string()) + (saving ? " exists. Save again to replace it." : " is not there.");
+        problem_ = path_text(path.filename()) + (saving ? " exists. Save again to replace it." : " is not there.");
         return false;
     }
     finish(path);
@@ -122,7 +121,7 @@ void FileDialog::draw() {
         return;
     if (button("Up", "To the folder above")) set_folder(folder_.parent_path());
     ImGui::SameLine();
-    text(as_utf8(folder_.string()), palette::muted);
+    text(path_text(folder_), palette::muted);
     draw_entries();
 
     if (std::exchange(focus_name_, false)) ImGui::SetKeyboardFocusHere();

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/draw/screen_shapes.hpp"
+#include "core/view/draw/screen_shapes.hpp"
 
 // Places for widgets. Rectangles are in ImGui's units.
 

@@ -1,6 +1,6 @@
 #include "app/ui/scatter_plot.hpp"
 
-#include "core/draw/screen_shapes.hpp"
+#include "core/view/draw/screen_shapes.hpp"
 
 namespace hitlab::ui {
 

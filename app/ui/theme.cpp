@@ -2,7 +2,7 @@
 
 #include "app/ui/imgui_backend.hpp"
 #include "core/base/text.hpp"
-#include "core/draw/font.hpp"
+#include "core/view/draw/font.hpp"
 
 namespace hitlab::ui {
 namespace {

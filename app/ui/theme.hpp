@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/draw/palette.hpp"
+#include "core/view/draw/palette.hpp"
 
 namespace hitlab::ui {
 

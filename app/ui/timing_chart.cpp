@@ -3,7 +3,7 @@
 #include <tuple>
 
 #include "core/base/text.hpp"
-#include "core/draw/screen_shapes.hpp"
+#include "core/view/draw/screen_shapes.hpp"
 
 namespace hitlab::ui {
 namespace {

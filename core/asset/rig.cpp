@@ -44,7 +44,7 @@ std::vector<std::string> unique_clip_names(const AssetTree& tree) {
 
 /// "a, b and 12 more", with those first that are most like `wanted`.
 std::string likeliest_names(std::vector<std::string> names, std::string_view wanted) {
-    constexpr std::size_t most_listed = 8;
+    constexpr std::size_t max_listed = 8;
     const std::string lower = lower_case(wanted);
     const auto shared_triples = [&](const std::string& name) {
         const std::string other = lower_case(name);
@@ -54,7 +54,7 @@ std::string likeliest_names(std::vector<std::string> names, std::string_view wan
         return count;
     };
     std::ranges::stable_sort(names, std::greater(), shared_triples);
-    const std::size_t more = names.size() - std::min(names.size(), most_listed);
+    const std::size_t more = names.size() - std::min(names.size(), max_listed);
     names.resize(names.size() - more);
     for (std::string& name : names) name = excerpt(name);
     return join(names, ", ") + (more > 0 ? fmt::format(" and {} more", with_commas(more)) : "");
@@ -126,7 +126,7 @@ Result<int> Rig::find_clip(std::string_view name) const {
 }
 
 Result<> Rig::check_bones(const Collider& collider) const {
-    for (const std::string& bone : collider.bones()) {
+    for (const auto& [shape, name, bone] : collider.parts()) {
         if (!bone.empty()) HITLAB_CHECK(find_bone(bone));
     }
     return {};
@@ -144,7 +144,8 @@ Poser Rig::motions_of(std::span<const int> nodes) const {
 
 Poser Rig::motions_of(const Collider& collider) const {
     std::vector<int> nodes;
-    for (const std::string& bone : collider.bones()) nodes.push_back(bone.empty() ? -1 : find_bone(bone).value_or(-1));
+    for (const auto& [shape, name, bone] : collider.parts())
+        nodes.push_back(bone.empty() ? -1 : find_bone(bone).value_or(-1));
     return motions_of(nodes);
 }
 

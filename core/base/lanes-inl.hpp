@@ -18,9 +18,9 @@ namespace hitlab::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-inline constexpr int most_lanes = 8;
+inline constexpr int max_lanes = 8;
 /// Eight floats where the target has them; loops step by `lane_count`.
-using Lanes = hn::CappedTag<float, most_lanes>;
+using Lanes = hn::CappedTag<float, max_lanes>;
 using Floats = hn::Vec<Lanes>;
 using IntLanes = hn::RebindToSigned<Lanes>;
 using Ints = hn::Vec<IntLanes>;

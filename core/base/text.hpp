@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,6 +27,10 @@ char32_t take_character(std::string_view& text);
 void append_utf8(std::string& text, char32_t character);
 /// Valid UTF-8, by the rule of take_character.
 std::string as_utf8(std::string_view text);
+/// Returns a path as UTF-8, to show or to quote. On Linux a file's name can hold any bytes.
+inline std::string path_text(const std::filesystem::path& path) {
+    return as_utf8(path.string());
+}
 /// The start of `text`, on one line, to quote in a message.
 std::string excerpt(std::string_view text);
 

@@ -56,7 +56,7 @@ FitSettings read_fit_settings(const JsonView& json) {
     for (const JsonView& shape : json["shapes"].items())
         options.shapes.push_back(static_cast<ShapeType>(shape.choice(shape_type_names)));
     options.kind = static_cast<ColliderKind>(json["kind"].choice(collider_kind_names));
-    options.parts = json["parts"].integer(options.parts, 1, FitOptions::most_parts);
+    options.parts = json["parts"].integer(options.parts, 1, FitOptions::max_parts);
     options.hull_vertices = json["hull_vertices"].integer(options.hull_vertices, 4, 1'000'000);
     options.triangles = json["triangles"].integer(options.triangles, 1, static_cast<int>(limits::triangles));
     options.enclose = json["enclose"].boolean(false);
@@ -87,7 +87,7 @@ StoredFit parse_stored_fit(const JsonView& root) {
     fit.is_by_hand = root["by_hand"].boolean(false);
     fit.is_accepted = root["accepted"].boolean(false);
     fit.chosen_at = root["chosen_at"].number(0);
-    fit.result.collider = root["parts"] ? read_named_parts(root["parts"]) : make_collider({});
+    fit.result.collider = root["parts"] ? read_parts(root["parts"]) : make_collider({});
     if (root["parts"]) fit.collider_text = fmt::format("{{\"parts\": {}}}", root["parts"].text());
     return fit;
 }
@@ -134,7 +134,7 @@ void StoredFit::mark_chosen_now() {
 }
 
 Result<> StoredFit::set_collider(const Collider& collider) {
-    const std::string text = Json::object({{"parts", named_parts_json(collider)}}).text();
+    const std::string text = Json::object({{"parts", parts_json(collider)}}).text();
     HITLAB_TRY(read_back, parse_collider(text));
     result.collider = read_back;
     collider_text = text;

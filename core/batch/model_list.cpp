@@ -32,10 +32,10 @@ std::string folded_name(const Path& path) {
 }
 
 std::string some_of(const std::vector<std::string>& names) {
-    constexpr std::ptrdiff_t most_named = 5;
-    if (std::ssize(names) <= most_named) return join(names, ", ");
-    return fmt::format("{} and {} more", join({names.begin(), names.begin() + most_named}, ", "),
-                       std::ssize(names) - most_named);
+    constexpr std::ptrdiff_t max_named = 5;
+    if (std::ssize(names) <= max_named) return join(names, ", ");
+    return fmt::format("{} and {} more", join({names.begin(), names.begin() + max_named}, ", "),
+                       std::ssize(names) - max_named);
 }
 
 /// Whether a file has the name of an output for one of the models that `stems` has, with and without their extensions.

@@ -2,8 +2,8 @@
 
 #include "core/base/text.hpp"
 #include "core/batch/output_folder.hpp"
-#include "core/draw/palette.hpp"
-#include "core/paint/thumbnail.hpp"
+#include "core/view/draw/palette.hpp"
+#include "core/view/paint/thumbnail.hpp"
 
 namespace hitlab {
 namespace {
@@ -118,7 +118,7 @@ ModelReview review_model(const Path& folder, const Path& model, const FitStore& 
     const Asset& asset = *review.asset;
     std::ranges::copy(asset.model().warnings, std::back_inserter(review.warnings));
     review.longest_side = max_component(asset.bounds().size());
-    review.usual_gap = default_max_gap(asset.bounds());
+    review.default_gap = default_max_gap(asset.bounds());
     review.looks_like_millimetres = seems_in_millimetres(asset);
     const FitOptions& own = review.fit.settings.options;
     const bool is_checked = options.checks_all || options.usual.options.purpose == FitPurpose::contact ||

@@ -2,7 +2,7 @@
 
 #include "core/batch/fit_store.hpp"
 #include "core/fit/report_card.hpp"
-#include "core/paint/sheet.hpp"
+#include "core/view/paint/sheet.hpp"
 
 // One model of a folder, as the window's review and the batch command both see it.
 
@@ -41,7 +41,7 @@ struct ModelReview {
     bool is_new = false;
     std::optional<ReportCard> card;
     /// Of the model, in metres.
-    double longest_side = 0, usual_gap = 0;
+    double longest_side = 0, default_gap = 0;
     bool looks_like_millimetres = false;
     std::vector<std::string> warnings;
     ImagePtr picture;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::array<std::string_view, 4> status_names{"fitted", "unchanged", "failed", "exported"};
 /// Twelve by twelve, which is about 2,800 pixels wide. Nobody looks at more in one picture, so the best are left out.
-constexpr std::size_t most_sheet_tiles = 144;
+constexpr std::size_t max_sheet_tiles = 144;
 
 std::string check_cells(const BatchRow& row, const ModelReview& review) {
     if (!review.card || !review.problem.empty()) return ",,,,,,,,,,";
@@ -36,7 +36,7 @@ void BatchSummary::add(const BatchRow& row, ModelReview review) {
     const auto place = std::ranges::upper_bound(reviews_, badness(review), {}, badness) - reviews_.begin();
     rows_.insert(rows_.begin() + place, row);
     reviews_.insert(reviews_.begin() + place, std::move(review));
-    if (reviews_.size() > most_sheet_tiles) reviews_[std::max<std::size_t>(place, most_sheet_tiles)].picture.reset();
+    if (reviews_.size() > max_sheet_tiles) reviews_[std::max<std::size_t>(place, max_sheet_tiles)].picture.reset();
 }
 
 std::string BatchSummary::csv(bool with_checks) const {
@@ -59,7 +59,7 @@ std::string BatchSummary::csv(bool with_checks) const {
 Image BatchSummary::sheet(std::string_view title) const {
     std::vector<SheetTile> tiles;
     std::set<ShapeType> types;
-    for (const ModelReview& review : std::span(reviews_).first(std::min(reviews_.size(), most_sheet_tiles))) {
+    for (const ModelReview& review : std::span(reviews_).first(std::min(reviews_.size(), max_sheet_tiles))) {
         tiles.push_back(review.tile());
         if (review.fit.is_accepted) tiles.back().verdict += "; accepted";
         if (review.looks_like_millimetres) tiles.back().verdict += "; in mm?";

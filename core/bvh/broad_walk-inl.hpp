@@ -70,12 +70,12 @@ public:
     template <class Tally, class Prefetch>
     HWY_INLINE void spread(const Bvh& bvh, std::uint32_t root, const LineProbe& line, float limit, Tally& tally,
                            const Prefetch& prefetch) {
-        ChildList<most_a_round> queue;
+        ChildList<max_a_round> queue;
         queue.children[0] = root;
         std::size_t head = 0, tail = 1, size = size_;
         const BvhNode* const nodes = bvh.nodes.data();
-        const bool is_large = bvh.nodes.size() > most_nodes_in_one_round;
-        const std::size_t most_nodes = size >= room || (is_large && root == 0) ? 1 : nodes_a_round;
+        const bool is_large = bvh.nodes.size() > max_nodes_in_one_round;
+        const std::size_t max_nodes = size >= room || (is_large && root == 0) ? 1 : nodes_a_round;
         firsts_[rounds_++] = static_cast<std::uint16_t>(first_);
         first_ = size;
         do {
@@ -92,13 +92,13 @@ public:
                 prefetch(node.children[i + std::countr_zero(met) % lane_count]);
                 prefetch(node.children[i + std::bit_width(met | 1) - 1]);
             }
-        } while (++head < std::min(tail, most_nodes));
+        } while (++head < std::min(tail, max_nodes));
         size_ = found_.append_within(size, queue, head, tail, limit);
     }
 
     /// Removes the nearest find of the last round that has one within `limit`.
     HWY_INLINE std::uint32_t take(float limit) {
-        const std::int32_t last_rank = std::min(std::bit_cast<std::int32_t>(limit), 0x7f000000) | (most_a_round - 1);
+        const std::int32_t last_rank = std::min(std::bit_cast<std::int32_t>(limit), 0x7f000000) | (max_a_round - 1);
         const Ints none = hn::Set(IntLanes(), 0x7fffffff);
         for (; rounds_ > 0; size_ = std::exchange(first_, firsts_[--rounds_])) {
             const Ints count = hn::Set(IntLanes(), static_cast<std::int32_t>(size_ - first_));
@@ -107,13 +107,13 @@ public:
             do {
                 // As in Waiting, a rank is a key with its number in the last bits.
                 const Ints bits = hn::BitCast(IntLanes(), hn::LoadU(Lanes(), &found_.keys[i]));
-                const Ints ranks = hn::Or(hn::And(bits, hn::Set(IntLanes(), 0x7fffffff & -most_a_round)), numbers);
+                const Ints ranks = hn::Or(hn::And(bits, hn::Set(IntLanes(), 0x7fffffff & -max_a_round)), numbers);
                 least = hn::Min(least, hn::IfThenElse(hn::Lt(numbers, count), ranks, none));
                 numbers = numbers + hn::Set(IntLanes(), lane_count);
             } while ((i += lane_count) < size_);
             const std::int32_t rank = hn::GetLane(hn::MinOfLanes(IntLanes(), least));
             if (rank > last_rank) continue;
-            const std::size_t nearest = first_ + (rank & (most_a_round - 1));
+            const std::size_t nearest = first_ + (rank & (max_a_round - 1));
             found_.keys[nearest] = BvhBox::far;
             return found_.children[nearest];
         }
@@ -122,15 +122,15 @@ public:
 
 private:
     static constexpr std::size_t nodes_a_round = 24;
-    static constexpr int most_a_round = 256;
-    static_assert(nodes_a_round * BvhNode::width < most_a_round);
+    static constexpr int max_a_round = 256;
+    static_assert(nodes_a_round * BvhNode::width < max_a_round);
     /// A line through a tree of this size opens about `nodes_a_round` nodes, and finds them in the cache. In a larger
     /// one it pays to fetch ahead, and to take the root's children by their keys, since the far ones seldom matter.
-    static constexpr std::size_t most_nodes_in_one_round = 512;
+    static constexpr std::size_t max_nodes_in_one_round = 512;
     /// Once this many wait, a round is a single node, so that no tree can overflow the list.
     static constexpr std::size_t room = 128;
 
-    ChildList<room + most_a_round + std::size_t{Bvh::max_depth} * BvhNode::width> found_;
+    ChildList<room + max_a_round + std::size_t{Bvh::max_depth} * BvhNode::width> found_;
     /// Where the finds of the earlier rounds start.
     std::array<std::uint16_t, Bvh::max_depth + 1> firsts_;
     std::size_t rounds_ = 0, first_ = 0, size_ = 0;

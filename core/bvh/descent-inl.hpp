@@ -16,7 +16,7 @@ namespace hitlab::HWY_NAMESPACE {
 class Descent {
 public:
     /// A ray that has children waiting in more nodes than this cannot go on. A balanced tree never has.
-    static constexpr std::size_t most_forks = 11;
+    static constexpr std::size_t max_forks = 11;
     /// In place of a child: the limit has passed all that waited in the last fork, or no fork is left.
     static constexpr std::uint32_t passed = ~0U, end = passed - 1;
 
@@ -32,7 +32,7 @@ public:
     /// The end has the rank 0, and must stay within it.
     HWY_INLINE void set_limit(float limit) { last_rank_ = std::max(Waiting::rank_of(limit), Waiting::rank_of(0)); }
 
-    [[nodiscard]] bool is_full() const { return top_ == most_forks; }
+    [[nodiscard]] bool is_full() const { return top_ == max_forks; }
 
     /// Tests the current node.
     HWY_INLINE void open(const LineProbe& line) {
@@ -73,7 +73,7 @@ private:
     const BvhNode* nodes_;
     std::size_t top_;
     /// The first has only the end.
-    std::array<Fork, most_forks + 1> forks_;
+    std::array<Fork, max_forks + 1> forks_;
 };
 
 }  // namespace hitlab::HWY_NAMESPACE

@@ -18,7 +18,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace hitlab::HWY_NAMESPACE {
 
-static_assert(BvhNode::width == most_lanes);
+static_assert(BvhNode::width == max_lanes);
 
 /// Probes give each box a key, which says how soon it matters. This is the key of one that does not.
 HWY_INLINE Floats no_key() {
@@ -81,7 +81,7 @@ public:
         const NearLine line(bvh, origin, direction, max_component(margin));
         aim_from_near(bvh, line.start, direction, margin + line.lost);
         key_at_zero_ = 0 - line.skipped;
-        least_error_ += line.lost;
+        min_error_ += line.lost;
     }
 
     /// For a `start` that is relative to the tree's origin. False if that is too far away for floats to aim from.
@@ -110,7 +110,7 @@ public:
         }
         rows_ = rows_by_signs[backward & 7];
         key_at_zero_ = 0;
-        least_error_ = float_error * size;
+        min_error_ = float_error * size;
         return is_near == 15;
     }
 
@@ -146,7 +146,7 @@ public:
     [[nodiscard]] const AxisValues& speed() const { return speed_; }
     [[nodiscard]] const AxisValues& rate() const { return rate_; }
     /// How far a float kernel that works from start() may misplace a point of the tree.
-    [[nodiscard]] double error() const { return float_error * max_magnitude(start()) + least_error_; }
+    [[nodiscard]] double error() const { return float_error * max_magnitude(start()) + min_error_; }
     /// The same with the margin, for each axis.
     [[nodiscard]] const AxisValues& room() const { return room_; }
 
@@ -194,7 +194,7 @@ private:
     AxisValues rate_, near_shift_, far_shift_, from_, speed_, room_;
     /// Added and not taken away, so that a distance of -0 has a key that orders as 0.
     double key_at_zero_;
-    double least_error_;
+    double min_error_;
 };
 
 /// Finds the boxes near a point. A box's key is at most its distance.

@@ -64,12 +64,14 @@ Aabb carry_part(const Shape& shape, const Affine& motion, PlacedPart& placed) {
     const auto take_primitive = [&]<Primitive Type>(const Type& primitive) {
         return box_round(placed.emplace<Type>(carried_primitive(primitive, motion)));
     };
-    const auto take_faceted = [&](const Faceted auto& /*faceted*/) {
+    const auto place_anew = [&] {
         const auto [part, box] = place(shape, motion);
         placed = part;
         return box;
     };
-    return std::visit(Overloaded{take_primitive, take_faceted}, shape);
+    return match(
+        shape, take_primitive, [&](const Cylinder&) { return place_anew(); },
+        [&](const Faceted auto&) { return place_anew(); });
 }
 
 }  // namespace
@@ -87,7 +89,7 @@ Shape carried(const Shape& shape, const Affine& motion) {
         [&](const Faceted auto& /*faceted*/) { return transformed(shape, motion); });
 }
 
-void PartTree::carry(std::span<const Shape> shapes, std::span<const Affine> motions) {
+void PartTree::carry(std::span<const Part> shapes, std::span<const Affine> motions) {
     assert(shapes.size() == parts.size() && motions.size() == parts.size());
     // The origin follows the parts, so that the floats stay small however far a clip walks.
     bool has_origin = false;

@@ -3,15 +3,21 @@
 #include <cassert>
 
 namespace hitlab {
+namespace {
 
-Collider::Collider(std::vector<Shape> parts) : Collider(std::move(parts), {}) {}
+std::vector<Part> unnamed_parts(std::vector<Shape> shapes) {
+    std::vector<Part> parts;
+    parts.reserve(shapes.size());
+    for (Shape& shape : shapes) parts.push_back({std::move(shape)});
+    return parts;
+}
 
-Collider::Collider(std::vector<Shape> parts, std::vector<std::string> names, std::vector<std::string> bones)
-    : parts_(std::move(parts)), names_(std::move(names)), bones_(std::move(bones)) {
-    assert(names_.size() <= parts_.size() && bones_.size() <= parts_.size());
-    has_bones_ = !std::ranges::all_of(bones_, &std::string::empty);
-    names_.resize(parts_.size());
-    bones_.resize(parts_.size());
+}  // namespace
+
+Collider::Collider(std::vector<Shape> shapes) : Collider(unnamed_parts(std::move(shapes))) {}
+
+Collider::Collider(std::vector<Part> parts) : parts_(std::move(parts)) {
+    has_bones_ = !std::ranges::all_of(parts_, &std::string::empty, &Part::bone);
     for (const Shape& part : parts_) bounds_.grow(hitlab::bounds(part));
     if (parts_.size() > 1) part_tree_ = std::make_unique<PartTree>(parts_, Affine{});
 }
@@ -29,16 +35,16 @@ std::size_t Collider::bytes() const {
 }
 
 ColliderPtr transformed(const Collider& collider, const Affine& affine) {
-    std::vector<Shape> parts;
-    for (const Shape& part : collider.parts()) parts.push_back(transformed(part, affine));
-    return make_named_collider(std::move(parts), collider.names(), collider.bones());
+    std::vector<Part> parts = collider.parts();
+    for (Part& part : parts) part.shape = transformed(part.shape, affine);
+    return make_named_collider(std::move(parts));
 }
 
 ColliderPtr carried(const Collider& collider, std::span<const Affine> motions) {
     assert(motions.size() == collider.parts().size());
-    std::vector<Shape> parts;
-    for (const Shape& part : collider.parts()) parts.push_back(carried(part, motions[parts.size()]));
-    return make_named_collider(std::move(parts), collider.names(), collider.bones());
+    std::vector<Part> parts = collider.parts();
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i].shape = carried(parts[i].shape, motions[i]);
+    return make_named_collider(std::move(parts));
 }
 
 }  // namespace hitlab

@@ -7,15 +7,13 @@ namespace hitlab {
 /// Any number of shapes that are hit as one object. It never changes, so objects and threads share it.
 class Collider {
 public:
-    explicit Collider(std::vector<Shape> parts);
-    /// `names` and `bones` have one for each part, or fewer.
-    Collider(std::vector<Shape> parts, std::vector<std::string> names, std::vector<std::string> bones = {});
+    explicit Collider(std::vector<Part> parts);
+    /// The parts get no names and no bones.
+    explicit Collider(std::vector<Shape> shapes);
 
-    [[nodiscard]] const std::vector<Shape>& parts() const { return parts_; }
-    /// One for each part; empty for a part that has none.
-    [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
-    /// For each part, the name of the bone that it moves with, or an empty one. The parts are as they lie at rest.
-    [[nodiscard]] const std::vector<std::string>& bones() const { return bones_; }
+    [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
+    /// Returns a copy of the parts' shapes.
+    [[nodiscard]] std::vector<Shape> shapes() const { return shapes_of(parts_); }
     [[nodiscard]] bool has_bones() const { return has_bones_; }
     [[nodiscard]] const Aabb& bounds() const { return bounds_; }
     /// Only a collider of several parts has one.
@@ -24,8 +22,7 @@ public:
     [[nodiscard]] std::size_t bytes() const;
 
 private:
-    std::vector<Shape> parts_;
-    std::vector<std::string> names_, bones_;
+    std::vector<Part> parts_;
     bool has_bones_ = false;
     std::unique_ptr<const PartTree> part_tree_;
     Aabb bounds_;
@@ -33,13 +30,13 @@ private:
 
 using ColliderPtr = std::shared_ptr<const Collider>;
 
-inline ColliderPtr make_collider(std::vector<Shape> parts) {
-    return std::make_shared<const Collider>(std::move(parts));
+inline ColliderPtr make_collider(std::vector<Shape> shapes) {
+    return std::make_shared<const Collider>(std::move(shapes));
 }
 
-inline ColliderPtr make_named_collider(std::vector<Shape> parts, std::vector<std::string> names,
-                                       std::vector<std::string> bones = {}) {
-    return std::make_shared<const Collider>(std::move(parts), std::move(names), std::move(bones));
+/// The same for parts that have names or bones.
+inline ColliderPtr make_named_collider(std::vector<Part> parts) {
+    return std::make_shared<const Collider>(std::move(parts));
 }
 
 /// With each part transformed by the rules of its shape. The names and the bones stay.

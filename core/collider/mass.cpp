@@ -46,7 +46,7 @@ Bulk round_bulk(const Vec3& a, const Vec3& b, double volume, double along, doubl
 class SolidUnion {
 public:
     explicit SolidUnion(const Aabb& bounds)
-        : center_(bounds.center()), least_volume_(1e-12 * std::pow(bounds.diagonal(), 3)) {
+        : center_(bounds.center()), min_volume_(1e-12 * std::pow(bounds.diagonal(), 3)) {
         // The bounds are squeezed into a cube, so that a thin solid gets as many lines as a stout one. The lines are
         // aslant, since a face along them would lie wholly on one side of a row of them.
         const Mat3 turn = mat3_cast(normalize(Quat(0.83, 0.37, -0.29, 0.21)));
@@ -91,7 +91,7 @@ public:
 
     std::optional<Bulk> finish() {
         for (std::size_t line = 0; line < crossings_.size(); ++line) take_off_excess(line);
-        if (!(moments_.volume > least_volume_)) return std::nullopt;
+        if (!(moments_.volume > min_volume_)) return std::nullopt;
         const Vec3 mean = moments_.first / moments_.volume;
         return Bulk{moments_.volume, center_ + mean, moments_.second / moments_.volume - outerProduct(mean, mean)};
     }
@@ -153,7 +153,7 @@ private:
 
     /// All is measured from here, so that a far solid loses no digits.
     Vec3 center_;
-    double least_volume_;
+    double min_volume_;
     /// The lines run along Z through the points with whole X and Y.
     Affine from_lattice_, to_lattice_;
     std::vector<std::vector<Crossing>> crossings_{std::size_t{lines_across} * lines_across};

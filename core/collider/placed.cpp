@@ -13,15 +13,17 @@ PartAndBox place_primitive(const Primitive& primitive) {
     return {primitive, bounds(primitive)};
 }
 
-PlacedMesh place_tree(const TriangleTree& tree, const Affine& affine) {
+PlacedMesh place_tree(const TriangleTree* tree, const Affine& affine) {
     const LocalSpace space = LocalSpace::of(affine);
-    return {space, &tree, static_cast<float>(max_stretch(space.to_local) * (1 + 1e-6)), affine.linear == Mat3(1)};
+    return {space, tree, static_cast<float>(max_stretch(space.to_local) * (1 + 1e-6)), affine.linear == Mat3(1)};
 }
 
 PartAndBox place_hull(const Hull& hull, const Affine& affine) {
-    const PlacedHull placed{place_tree(hull.tree(), affine), hull.cylinder()};
-    if (hull.cylinder()) return {placed, OvalCylinder(*hull.cylinder(), affine).bounds()};
-    return {placed, hull.tree().bounds_under(affine)};
+    return {PlacedHull{place_tree(&hull.tree(), affine)}, hull.tree().bounds_under(affine)};
+}
+
+PartAndBox place_cylinder(const Cylinder& cylinder, const Affine& affine) {
+    return {PlacedHull{place_tree(nullptr, affine), &cylinder}, OvalCylinder(cylinder, affine).bounds()};
 }
 
 PartAndBox place_box(const Box& box, const Affine& affine) {
@@ -40,18 +42,18 @@ double max_stretch(const Mat3& linear) {
 }
 
 PartAndBox place(const Shape& shape, const Affine& affine) {
-    return std::visit(
-        Overloaded{[&](const Sphere& sphere) { return place_primitive(transformed(sphere, affine)); },
-                   [&](const Capsule& capsule) { return place_primitive(transformed(capsule, affine)); },
-                   [&](const Box& box) { return place_box(box, affine); },
-                   [&](const Hull& hull) { return place_hull(hull, affine); },
-                   [&](const MeshShape& mesh) {
-                       return PartAndBox{place_tree(mesh.tree(), affine), mesh.tree().bounds_under(affine)};
-                   }},
-        shape);
+    return match(
+        shape, [&](const Sphere& sphere) { return place_primitive(transformed(sphere, affine)); },
+        [&](const Capsule& capsule) { return place_primitive(transformed(capsule, affine)); },
+        [&](const Box& box) { return place_box(box, affine); },
+        [&](const Cylinder& cylinder) { return place_cylinder(cylinder, affine); },
+        [&](const Hull& hull) { return place_hull(hull, affine); },
+        [&](const MeshShape& mesh) {
+            return PartAndBox{place_tree(&mesh.tree(), affine), mesh.tree().bounds_under(affine)};
+        });
 }
 
-PartTree::PartTree(std::span<const Shape> shapes, const Affine& affine) {
+PartTree::PartTree(std::span<const Part> shapes, const Affine& affine) {
     std::vector<Aabb> boxes;
     Aabb all;
     for (const Shape& shape : shapes) {

@@ -27,10 +27,12 @@ struct PlacedMesh {
     bool is_upright;
 };
 
-/// The same, but solid.
+/// A convex solid that stretches with its transform: a hull or a cylinder. They share one case of the kernels, which
+/// keeps their dispatch short.
 struct PlacedHull {
+    /// Of a cylinder, this has no tree.
     PlacedMesh surface;
-    /// If it is one, in the space of `surface`, whose triangles then only come near it.
+    /// Null for a hull. It is in the space of `surface`.
     const Cylinder* cylinder = nullptr;
 };
 
@@ -48,17 +50,17 @@ using PlacedCollider = std::variant<std::monostate, Sphere, Capsule, Box, Placed
 
 /// The parts of a compound, with a BVH over them.
 struct PartTree {
-    PartTree(std::span<const Shape> shapes, const Affine& affine);
+    PartTree(std::span<const Part> shapes, const Affine& affine);
 
     /// Places each of the shapes that it was built from anew, as carried() does, and refits the tree. It allocates
     /// nothing.
-    void carry(std::span<const Shape> shapes, std::span<const Affine> motions);
+    void carry(std::span<const Part> shapes, std::span<const Affine> motions);
 
     std::vector<PlacedPart> parts;
     Bvh bvh;
 };
 
-/// `affine` must be invertible.
+/// `affine` must be invertible. The result may point into `shape`.
 std::pair<PlacedPart, Aabb> place(const Shape& shape, const Affine& affine);
 
 /// The largest factor by which `linear` stretches a length, or up to 1.4 times that if it shears.

@@ -23,7 +23,7 @@ std::optional<Touch> entry(const PlacedCylinder& placed, const Vec3& origin, con
 
     const Vec3 local_origin = space.point(origin);
     const double local_slack =
-        slack * surface.stretch + 0x1p-50 * (max_magnitude(local_origin) + surface.tree->bvh().reach);
+        slack * surface.stretch + 0x1p-50 * (max_magnitude(local_origin) + reach_of(*placed.hull.cylinder));
     std::optional<Touch> touch =
         ray_entry(*placed.hull.cylinder, local_origin, space.to_local * direction, local_slack);
     if (touch && !surface.is_upright) touch->normal = normalize(touch->normal * space.to_local);

@@ -12,12 +12,10 @@ Result<Hull> Hull::around(std::span<const Vec3> points) {
     return Hull(std::move(mesh));
 }
 
-Result<Hull> Hull::of(const Cylinder& cylinder) {
+Result<Shape> Hull::of(const Cylinder& cylinder) {
     if (!(cylinder.radius > 0 && distance(cylinder.a, cylinder.b) > 0))
         return fail("a cylinder needs a radius above 0, and ends that lie apart");
-    HITLAB_TRY(hull, around(cylinder_mesh(cylinder).vertices));
-    hull.cylinder_ = std::make_shared<Cylinder>(cylinder);
-    return hull;
+    return cylinder;
 }
 
 MeshShape::MeshShape(std::shared_ptr<const Mesh> mesh) : tree_(std::make_shared<TriangleTree>(std::move(mesh))) {}
@@ -30,11 +28,8 @@ MeshShape MeshShape::deformed(std::vector<Vec3> vertices) const {
 
 MeshShape::MeshShape(Mesh mesh) : MeshShape(std::make_shared<Mesh>(std::move(mesh))) {}
 
-ShapeType type_of(const Shape& shape) {
-    return match(
-        shape, [](const Sphere&) { return ShapeType::sphere; }, [](const Capsule&) { return ShapeType::capsule; },
-        [](const Box&) { return ShapeType::box; }, [](const Cylinder&) { return ShapeType::cylinder; },
-        [](const Hull&) { return ShapeType::hull; }, [](const MeshShape&) { return ShapeType::mesh; });
+std::vector<Shape> shapes_of(std::span<const Part> parts) {
+    return {parts.begin(), parts.end()};
 }
 
 std::string_view type_name(const Shape& shape) {
@@ -150,7 +145,7 @@ Shape transformed(const Shape& shape, const Affine& affine) {
             return moved ? Shape(*moved) : stretched();
         },
         [&](const Cylinder& cylinder) {
-            const Result<Hull> moved = Hull::of(transformed(cylinder, affine).value_or(Cylinder{}));
+            const Result<Shape> moved = Hull::of(transformed(cylinder, affine).value_or(Cylinder{}));
             return moved ? Shape(*moved) : stretched();
         },
         [&](const Faceted auto&) { return stretched(); });

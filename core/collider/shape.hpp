@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <variant>
 
@@ -10,25 +11,27 @@
 
 namespace hitlab {
 
-/// A solid convex polyhedron, which may be flat; or a cylinder. Copies share their data.
+class Hull;
+class MeshShape;
+
+/// The geometry of one part of a collider, in its model's coordinates.
+using Shape = std::variant<Sphere, Capsule, Box, Hull, MeshShape, Cylinder>;
+
+/// A solid convex polyhedron, which may be flat. Copies share their data.
 class Hull {
 public:
-    /// Fails if the points span no plane.
+    /// Returns the convex hull of the points. Fails if they span no plane.
     static Result<Hull> around(std::span<const Vec3> points);
-    /// A hull that knows that it is a cylinder. Its mesh is the prism of 32 sides within that. Fails if it has no
-    /// radius or no length.
-    static Result<Hull> of(const Cylinder& cylinder);
+    /// Returns the cylinder as a Shape, once it is checked. Fails if it has no radius or no length.
+    static Result<Shape> of(const Cylinder& cylinder);
 
     [[nodiscard]] const Mesh& mesh() const { return tree_->mesh(); }
     [[nodiscard]] const TriangleTree& tree() const { return *tree_; }
-    /// Null unless it is one.
-    [[nodiscard]] const Cylinder* cylinder() const { return cylinder_.get(); }
 
 private:
     explicit Hull(Mesh mesh);
 
     std::shared_ptr<const TriangleTree> tree_;
-    std::shared_ptr<const Cylinder> cylinder_;
 };
 
 /// A surface of triangles, with no inside. Copies share their data.
@@ -56,26 +59,37 @@ template <class T>
 concept Primitive =
     std::same_as<T, Sphere> || std::same_as<T, Capsule> || std::same_as<T, Box> || std::same_as<T, Cylinder>;
 
-/// One part of a collider, in its model's coordinates. Programs visit these five alternatives, so a cylinder is not a
-/// sixth, but a Hull. match() and type_of() tell it apart.
-using Shape = std::variant<Sphere, Capsule, Box, Hull, MeshShape>;
+/// One shape of a collider.
+struct Part {
+    Shape shape;
+    std::string name;  ///< May be empty.
+    /// The bone that it moves with, or empty. The shape is given in the rest pose.
+    std::string bone;
+
+    /// Lets a part be passed to any function of a shape.
+    operator const Shape&() const { return shape; }
+};
+
+/// Returns the shapes without their names and bones.
+std::vector<Shape> shapes_of(std::span<const Part> parts);
 
 /// Calls the one of `cases` that takes the shape: a Sphere, Capsule, Box, Cylinder, Hull or MeshShape. It does not
 /// compile unless all six are taken.
 template <class... Cases>
 auto match(const Shape& shape, Cases&&... cases) {
-    const Overloaded take{std::forward<Cases>(cases)...};
-    const auto take_hull = [&](const Hull& hull) { return hull.cylinder() ? take(*hull.cylinder()) : take(hull); };
-    return std::visit(Overloaded{take_hull, [&](const auto& other) { return take(other); }}, shape);
+    return std::visit(Overloaded{std::forward<Cases>(cases)...}, shape);
 }
 
+/// In the order of Shape's alternatives.
 enum class ShapeType : std::uint8_t { sphere, capsule, box, hull, mesh, cylinder };
 
 /// As files and options spell them, in the order of ShapeType.
 inline constexpr std::array<std::string_view, 6> shape_type_names{"sphere", "capsule", "box",
                                                                   "hull",   "mesh",    "cylinder"};
 
-ShapeType type_of(const Shape& shape);
+inline ShapeType type_of(const Shape& shape) {
+    return static_cast<ShapeType>(shape.index());
+}
 /// One of shape_type_names.
 std::string_view type_name(const Shape& shape);
 /// Whether it has an inside, as all but a mesh have.

@@ -1,20 +1,20 @@
 #include "core/asset/rig.hpp"
 #include "core/convert/export_engine.hpp"
 #include "core/convert/exporters.hpp"
-#include "core/io/export/names.hpp"
+#include "core/io/engines/names.hpp"
 #include "core/io/output_guard.hpp"
 
 namespace hitlab {
 namespace {
 
 /// A closed mesh with this many vertices has Unity's limit of 255 triangles, less one.
-constexpr int most_unity_hull_vertices = 129;
+constexpr int max_unity_hull_vertices = 129;
 
 constexpr ExportEngine unity_engine{.title = "Unity",
                                     .write = writers::unity,
                                     .meshes = ExportEngine::Meshes::if_static,
                                     .has_cylinders = false,
-                                    .most_hull_vertices = most_unity_hull_vertices};
+                                    .max_hull_vertices = max_unity_hull_vertices};
 constexpr ExportEngine godot_engine{
     .title = "Godot", .write = writers::godot, .meshes = ExportEngine::Meshes::if_static, .stretches = false};
 constexpr ExportEngine unreal_engine{.title = "Unreal",
@@ -34,13 +34,10 @@ Result<Exported> write_job(const ExportJob& job, const ExportEngine& engine) {
                       .character = job.character,
                       .is_in_file_frame = job.is_in_file_frame,
                       .with_visual = job.with_visual};
-    ExportNode& node = scene.nodes.emplace_back(ExportNode{.name = job.name, .collider = 0, .body = job.body});
+    ExportNode& node =
+        scene.nodes.emplace_back(ExportNode{.name = job.name, .collider = 0, .body = job.body, .layer = job.layer});
     ExportCollider& collider = scene.colliders.emplace_back(ExportCollider{job.name});
-    const auto item = [](const std::vector<std::string>& list, std::size_t i) {
-        return i < list.size() ? list[i] : "";
-    };
-    for (std::size_t i = 0; i < job.parts.size(); ++i)
-        collider.parts.push_back({job.parts[i], item(job.part_names, i), item(job.part_bones, i)});
+    collider.parts = job.parts;
     if (job.model && !job.model->mesh.triangles.empty() && !job.character) {
         node.model = 0;
         // The job outlives the scene, so this pointer owns nothing.
@@ -143,17 +140,17 @@ void add_importer(Exported& exported, const ExportEngine& engine) {
 }
 
 Result<> check_export_options(const ExportOptions& options) {
-    const ExportBody& body = options.body;
+    const BodyDef& body = options.body;
     for (const auto& [what, value] :
          {std::pair{"scale", options.scale}, {"mass", body.mass.value_or(1)}, {"density", body.density.value_or(1)}}) {
         if (!(value > 0 && std::isfinite(value))) return fail("the {} must be above 0, and is {}", what, value);
     }
-    for (const auto& [what, value] :
-         {std::pair{"friction", body.friction.value_or(0)}, {"bounciness", body.bounciness.value_or(0)}}) {
+    for (const auto& [what, value] : {std::pair{"friction", body.material.friction.value_or(0)},
+                                      {"bounciness", body.material.restitution.value_or(0)}}) {
         if (!(value >= 0 && std::isfinite(value))) return fail("the {} must be 0 or more, and is {}", what, value);
     }
-    if (body.layer && (*body.layer < 0 || *body.layer >= layer_count))
-        return fail("the layer must be from 0 to {}, and is {}", layer_count - 1, *body.layer);
+    if (options.layer && (*options.layer < 0 || *options.layer >= layer_count))
+        return fail("the layer must be from 0 to {}, and is {}", layer_count - 1, *options.layer);
     return {};
 }
 
@@ -175,8 +172,8 @@ Result<Exported> prepare_export(const Collider& collider, const ExportFormat& fo
     ExportJob job{.name = writers::plain_name(options.name.empty() ? path.stem().string() : options.name),
                   .path = path,
                   .with_importer = options.with_importer,
-                  .part_names = collider.names(),
                   .body = options.body,
+                  .layer = options.layer,
                   .model_file = options.model_file,
                   .is_in_file_frame = follows_model_file && options.model && conversion.affine() == Affine{},
                   .with_visual = options.with_visual};
@@ -186,15 +183,15 @@ Result<Exported> prepare_export(const Collider& collider, const ExportFormat& fo
         conversion = {conversion.scale / asked.scale, conversion.axes * transpose(asked.axes)};
         // The thing weighs the same, though its numbers are no longer metres.
         if (job.body.density || job.body.type == BodyType::moving)
-            job.body.density = job.body.density.value_or(ExportBody::usual_density) * std::pow(asked.scale, 3);
+            job.body.density = job.body.density.value_or(BodyDef::default_density) * std::pow(asked.scale, 3);
     }
-    for (const Shape& part : collider.parts())
-        job.parts.push_back(conversion.affine() == Affine{} ? part : transformed(part, conversion.affine()));
+    for (const auto& [shape, name, bone] : collider.parts())
+        job.parts.push_back({conversion.affine() == Affine{} ? shape : transformed(shape, conversion.affine()), name,
+                             is_on_bones ? bone : ""});
     if (options.model) job.model.emplace(*options.model).convert(conversion);
     HITLAB_TRY(character, is_on_bones && options.rig ? export_character(format, path, options, conversion.affine())
                                                      : ExportCharacter{});
     if (character.rig) job.character = &character;
-    if (is_on_bones) job.part_bones = collider.bones();
     // A solid hitbox would push its own character's controller about.
     if (is_on_bones && format.name != "gltf") job.body.type = job.body.type.value_or(BodyType::trigger);
 

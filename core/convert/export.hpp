@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/export/common.hpp"
+#include "core/io/engines/common.hpp"
 #include "core/scene/scene.hpp"
 
 // The way out: a collider, or a whole scene, made into what an engine can take. See docs/export.md.
@@ -18,7 +18,9 @@ struct ExportOptions {
     std::optional<UpAxis> up;
     /// For Unity: also write the editor script that reads the file.
     bool with_importer = false;
-    ExportBody body;
+    BodyDef body;
+    /// The collision layer, from 0.
+    std::optional<int> layer;
     /// Where `model` was read from, if that is known. The export may refer to it, and never replaces it.
     Path model_file;
     /// For MJCF: also a geom that only shows the model. MuJoCo's rays meet it too, unless they leave out its group.
@@ -31,21 +33,19 @@ struct ExportCharacter;
 
 /// What an exporter is given. The shapes and the model are already in the output's frame.
 struct ExportJob {
-    std::vector<Shape> parts;
+    std::vector<Part> parts;
     std::optional<Model> model;
     std::string name;
     Path path;
     bool with_importer = false;
-    /// One for each part, or fewer.
-    std::vector<std::string> part_names;
     /// Its density is for the output's unit of length.
-    ExportBody body;
+    BodyDef body;
+    /// The collision layer, from 0.
+    std::optional<int> layer;
     Path model_file;
     /// Whether that frame is the one that the model's file has.
     bool is_in_file_frame = false;
     bool with_visual = false;
-    /// One for each part, or fewer.
-    std::vector<std::string> part_bones;
     /// Null unless the parts are to go onto its bones.
     const ExportCharacter* character = nullptr;
 };

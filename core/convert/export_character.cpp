@@ -1,7 +1,7 @@
 // The character that hitboxes are exported onto.
 
 #include "core/convert/export_engine.hpp"
-#include "core/io/export/gltf_container.hpp"
+#include "core/io/engines/gltf_container.hpp"
 
 namespace hitlab {
 namespace {

@@ -12,7 +12,7 @@ namespace {
 
 std::vector<Shape> shapes_in(const ExportCollider& collider) {
     std::vector<Shape> shapes;
-    for (const ExportPart& part : collider.parts) shapes.push_back(part.shape);
+    for (const Part& part : collider.parts) shapes.push_back(part.shape);
     return shapes;
 }
 
@@ -40,7 +40,7 @@ public:
     }
 
 private:
-    Result<> add(ExportPart part, std::size_t index) {
+    Result<> add(Part part, std::size_t index) {
         const ShapeType type = type_of(part.shape);
         if (type == ShapeType::mesh && !keeps_meshes_) return add_as_hulls(part, index);
         if (type == ShapeType::cylinder && !engine_.has_cylinders) {
@@ -48,12 +48,12 @@ private:
             part.shape = prism;
             ++cylinders_;
         }
-        if (type == ShapeType::hull && engine_.most_hull_vertices > 0) HITLAB_CHECK(reduce(part.shape, index));
+        if (type == ShapeType::hull && engine_.max_hull_vertices > 0) HITLAB_CHECK(reduce(part.shape, index));
         parts_.push_back(std::move(part));
         return {};
     }
 
-    Result<> add_as_hulls(const ExportPart& part, std::size_t index) {
+    Result<> add_as_hulls(const Part& part, std::size_t index) {
         HITLAB_TRY(hulls, hulls_for(part.shape));
         notes_.push_back(fmt::format(
             "part {} is a mesh, which {}'s {} cannot hold, and was converted to {}", index, engine_.title,
@@ -65,7 +65,7 @@ private:
 
     Result<> reduce(Shape& hull, std::size_t index) {
         const std::vector<Vec3> vertices = surface_mesh(hull).vertices;
-        const int most = engine_.most_hull_vertices;
+        const int most = engine_.max_hull_vertices;
         if (std::ssize(vertices) <= most) return {};
         notes_.push_back(
             fmt::format("part {} has {} vertices, and was reduced to the {} at most that {}'s {} triangles allow",
@@ -77,7 +77,7 @@ private:
 
     const ExportEngine& engine_;
     bool keeps_meshes_;
-    std::vector<ExportPart> parts_;
+    std::vector<Part> parts_;
     std::size_t cylinders_ = 0;
     std::vector<std::string> notes_;
 };
@@ -116,7 +116,7 @@ public:
         if (!bulk) return fail("{}: it has no volume to work out a mass from", node.name);
         const Bulk scaled = transformed(*bulk, {scaling(scale)});
         const double mass =
-            node.body.mass.value_or(node.body.density.value_or(ExportBody::usual_density) * scaled.volume);
+            node.body.mass.value_or(node.body.density.value_or(BodyDef::default_density) * scaled.volume);
         if (!std::isnormal(mass)) return fail("{}: its mass comes out as {} kg", node.name, mass);
         return MassProperties::of(scaled, mass);
     }

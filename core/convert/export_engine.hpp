@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/convert/export.hpp"
-#include "core/io/export/export_scene.hpp"
+#include "core/io/engines/export_scene.hpp"
 
 // The steps that the export of a collider and that of a scene share.
 
@@ -17,7 +17,7 @@ struct ExportEngine {
     Meshes meshes = Meshes::always;
     bool has_cylinders = true;
     /// 0 for any number.
-    int most_hull_vertices = 0;
+    int max_hull_vertices = 0;
     /// Whether it can scale a box, a hull or a mesh unevenly.
     bool stretches = true;
     /// Whether a collider belongs to its mesh, and so must have the same scale.

@@ -7,7 +7,7 @@
 
 #include "core/base/text.hpp"
 #include "core/convert/export_engine.hpp"
-#include "core/io/export/names.hpp"
+#include "core/io/engines/names.hpp"
 #include "core/io/output_guard.hpp"
 
 namespace hitlab {
@@ -32,23 +32,19 @@ bool stretches_faithfully(const Shape& part) {
         [](const Cylinder&) { return false; });
 }
 
-ExportBody body_of(const Object& object, ExportBody body) {
-    const BodySettings usual;
-    if (!body.type && object.body.motion == Motion::moving) body.type = BodyType::moving;
-    if (!body.layer && object.layer != 0) body.layer = object.layer;
-    const bool moves = body.type == BodyType::moving;
-    if (moves || object.body.friction != usual.friction || object.body.bounciness != usual.bounciness) {
-        body.friction = body.friction.value_or(object.body.friction);
-        body.bounciness = body.bounciness.value_or(object.body.bounciness);
-    }
-    if (moves && !body.mass && !body.density) body.mass = object.body.mass;
-    return body;
+/// A moving object gets hitlab's defaults for what is not set, so that it behaves in the engine as it does here.
+BodyDef body_of(const Object& object, const BodyDef& overrides) {
+    static constexpr BodyDef simulated{
+        .mass = BodyDef::default_mass,
+        .material = {SurfaceMaterial::default_friction, SurfaceMaterial::default_restitution}};
+    const BodyDef body = object.body.with(overrides);
+    return body.type == BodyType::moving ? simulated.with(body) : body;
 }
 
 class LevelBuilder {
 public:
-    LevelBuilder(const Scene& scene, const ExportEngine& engine, const Conversion& frame, const ExportBody& body)
-        : scene_(scene), engine_(engine), frame_(frame), body_(body) {}
+    LevelBuilder(const Scene& scene, const ExportEngine& engine, const Conversion& frame, const ExportOptions& options)
+        : scene_(scene), engine_(engine), frame_(frame), options_(options) {}
 
     /// After its parent, if that is exported too.
     void add(ObjectId id) {
@@ -73,7 +69,8 @@ public:
         const Mat3 output_stretch = frame_.axes * stretch * transpose(frame_.axes);
         if (object.collider.shape && !object.collider.shape->parts().empty()) {
             add_collider(node, object, output_stretch);
-            node.body = body_of(object, body_);
+            node.body = body_of(object, options_.body);
+            node.layer = options_.layer || object.layer == 0 ? options_.layer : object.layer;
         }
         if (object.model && !object.model->source().is_missing && !object.model->model().mesh.triangles.empty())
             add_model(node, object.model, output_stretch);
@@ -147,7 +144,8 @@ private:
         ExportCollider& copy = level_.colliders.emplace_back(ExportCollider{node.name});
         for (std::size_t i = 0; i < collider.parts().size(); ++i) {
             const Shape& part = collider.parts()[i];
-            copy.parts.push_back({upright(change == Affine{} ? part : transformed(part, change)), collider.names()[i]});
+            copy.parts.push_back(
+                {upright(change == Affine{} ? part : transformed(part, change)), collider.parts()[i].name});
         }
     }
 
@@ -164,7 +162,7 @@ private:
     const Scene& scene_;
     const ExportEngine& engine_;
     Conversion frame_;
-    ExportBody body_;
+    const ExportOptions& options_;
     ExportScene level_{.is_level = true};
     std::unordered_map<ObjectId, std::size_t> node_indices_;
     /// By node, in our frame.
@@ -197,7 +195,7 @@ Result<Exported> prepare_scene_export(const Scene& scene, std::span<const Object
     if (!format.takes_scenes())
         return fail("{} takes one collider; a scene goes to Unity, Godot, Unreal or glTF", format.title);
     HITLAB_CHECK(check_export_options(options));
-    LevelBuilder builder(scene, *format.scene_engine, output_frame(format, options), options.body);
+    LevelBuilder builder(scene, *format.scene_engine, output_frame(format, options), options);
     std::vector<std::string> hidden, missing, characters;
     for (const ObjectId id : objects.empty() ? scene.all() : scene.subtrees(objects)) {
         const Object& object = scene[id];

@@ -8,10 +8,10 @@ namespace {
 class Thickener {
 public:
     /// `size` is the part's, or the collider's if the part is a point.
-    explicit Thickener(double size) : size_(size), least_half_(0.0005 * size) {}
+    explicit Thickener(double size) : size_(size), min_half_(0.0005 * size) {}
 
     [[nodiscard]] bool has_thickened() const { return has_thickened_; }
-    [[nodiscard]] double thickness() const { return 2 * least_half_; }
+    [[nodiscard]] double thickness() const { return 2 * min_half_; }
 
     Shape apply(const Shape& part, bool meshes_too) {
         return match(
@@ -43,13 +43,13 @@ public:
     }
 
 private:
-    static Shape or_else(const Result<Hull>& hull, const Shape& fallback) { return hull ? *hull : fallback; }
+    static Shape or_else(const Result<Shape>& hull, const Shape& fallback) { return hull ? *hull : fallback; }
 
     /// What is thin on purpose stays so: only a hundredth of the least counts as none.
     double at_least(double half) {
-        if (half >= least_half_ / 100) return half;
+        if (half >= min_half_ / 100) return half;
         has_thickened_ = true;
-        return least_half_;
+        return min_half_;
     }
 
     /// A copy of a flat mesh on each side of it, facing away from the other. Nothing if it is not flat.
@@ -67,7 +67,7 @@ private:
     }
 
     double size_;
-    double least_half_;
+    double min_half_;
     bool has_thickened_ = false;
 };
 

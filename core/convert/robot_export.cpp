@@ -3,7 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/convert/export_engine.hpp"
 #include "core/convert/exporters.hpp"
-#include "core/io/export/robot_writers.hpp"
+#include "core/io/engines/robot_writers.hpp"
 #include "core/io/models/urdf/packages.hpp"
 #include "core/io/output_guard.hpp"
 #include "core/io/system.hpp"
@@ -97,7 +97,7 @@ LinkColliders solid_colliders(const Robot& robot, const RobotFit& fit, RobotForm
         ColliderPtr& collider = colliders[link];
         if (!collider || (format == RobotFormat::urdf && collider == robot.links[link].collision)) continue;
         std::vector<std::string> own;
-        collider = make_collider(exporters::with_volume(collider->parts(), true, own));
+        collider = make_collider(exporters::with_volume(collider->shapes(), true, own));
         for (const std::string& note : own)
             notes.push_back(fmt::format("link \"{}\": {}", excerpt(robot.link_name(link)), note));
     }
@@ -187,7 +187,7 @@ Result<std::vector<std::string>> export_robot(const Robot& robot, const RobotFit
                                 names.package_uri(),
                                 names.renamed(),
                                 [&](const Path& path) { return guard.is_input(path) || is_somebody_elses(path); },
-                                output.mends_inertia};
+                                output.fixes_inertia};
     Exported exported;
     switch (output.format) {
         case RobotFormat::urdf:

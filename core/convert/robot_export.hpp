@@ -22,7 +22,7 @@ struct RobotOutput {
     /// An SRDF to write, or to bring up to date. If it is empty, one goes beside a URDF unless that place is taken.
     Path srdf;
     /// In a URDF too, an inertia that no solid can have becomes the nearest that one can. In MJCF it always does.
-    bool mends_inertia = false;
+    bool fixes_inertia = false;
 };
 
 /// Whether the output would replace the robot or one of its files. Call it to fail before long work.

@@ -9,7 +9,7 @@ namespace hitlab {
 
 ActiveEdges::ActiveEdges(const Mesh& mesh) : mesh_(welded(mesh)), sides_(3 * mesh.triangles.size()) {
     // Of 5 degrees. A ridge that is flatter is better slid over than stumbled on.
-    constexpr double least_sine = 0.087;
+    constexpr double min_sine = 0.087;
     const Adjacency adjacency(mesh_);
     for (std::uint32_t side = 0; side < sides_.size(); ++side) {
         const Vec3& start = mesh_.vertices[vertex_at(mesh_, side)];
@@ -21,7 +21,7 @@ ActiveEdges::ActiveEdges(const Mesh& mesh) : mesh_(welded(mesh)), sides_(3 * mes
             const Vec3 tip = mesh_.vertices[vertex_at(mesh_, Adjacency::previous(other))] - start;
             const Vec3 lean = normalize_or(tip - along * dot(tip, along), Vec3(0));
             const double rise = dot(lean, front);
-            const double allowance = dot(lean, cross(along, front)) > 0 ? least_sine : -least_sine;
+            const double allowance = dot(lean, cross(along, front)) > 0 ? min_sine : -min_sine;
             if (rise > -allowance) sides_[side] &= from_behind;
             if (rise < allowance) sides_[side] &= from_front;
         }

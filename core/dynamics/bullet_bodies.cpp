@@ -12,7 +12,7 @@ public:
         world_.setForceUpdateAllAabbs(false);
         // Otherwise it pushes shallow overlaps apart with real speed, and a ball bounces higher than it should.
         world_.getSolverInfo().m_splitImpulsePenetrationThreshold = 0;
-        if (options.floor) add(&floor_, {Mat3(1), {origin_.x, *options.floor, origin_.z}}, fixed_settings);
+        if (options.floor) add(&floor_, {Mat3(1), {origin_.x, *options.floor, origin_.z}}, BodyValues{});
 
         std::vector<Instance> fixed;
         for (const Body& body : bodies) {
@@ -70,9 +70,6 @@ public:
     }
 
 private:
-    /// Bullet multiplies the two sides' values, so these leave a moving body its own.
-    static constexpr BodySettings fixed_settings{Motion::fixed, 0, 1, 1};
-
     struct Mover {
         ObjectId id;
         btRigidBody* body;
@@ -83,13 +80,13 @@ private:
         std::vector<Vec3> swept_to;
     };
 
-    btRigidBody& add(btCollisionShape* shape, const Affine& frame, const BodySettings& settings) {
-        const auto mass = static_cast<btScalar>(settings.mass);
+    btRigidBody& add(btCollisionShape* shape, const Affine& frame, const BodyValues& values) {
+        const auto mass = static_cast<btScalar>(values.mass);
         btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, shape);
         if (mass > 0) shape->calculateLocalInertia(mass, info.m_localInertia);
         info.m_startWorldTransform = to_bullet(Affine{frame.linear, frame.offset - origin_});
-        info.m_restitution = static_cast<btScalar>(settings.bounciness);
-        info.m_friction = static_cast<btScalar>(settings.friction);
+        info.m_restitution = static_cast<btScalar>(values.restitution);
+        info.m_friction = static_cast<btScalar>(values.friction);
         info.m_angularDamping = angular_damping;
         world_.addRigidBody(&bodies_.emplace_back(info));
         return bodies_.back();
@@ -102,16 +99,16 @@ private:
                                     : std::span<btCompoundShapeChild>();
         if (std::ranges::none_of(parts,
                                  [](const btCompoundShapeChild& part) { return part.m_childShape->isConcave(); })) {
-            add(placed.shape, placed.frame, fixed_settings);
+            add(placed.shape, placed.frame, BodyValues{});
             return;
         }
         for (const btCompoundShapeChild& part : parts)
-            add(part.m_childShape, placed.frame * from_bullet(part.m_transform), fixed_settings);
+            add(part.m_childShape, placed.frame * from_bullet(part.m_transform), BodyValues{});
     }
 
     void add_mover(const Body& body, bool sleeps) {
         const BulletShapes::Placed placed = shapes_.place(body.instance, true);
-        btRigidBody& rigid = add(placed.shape, placed.frame, body.settings);
+        btRigidBody& rigid = add(placed.shape, placed.frame, body.values());
         rigid.setSleepingThresholds(static_cast<btScalar>(0.1 * std::min(1.0, std::cbrt(placed.volume))), 0.2F);
         if (!sleeps) rigid.setActivationState(DISABLE_DEACTIVATION);
         Mover& mover = movers_.emplace_back(
@@ -127,7 +124,7 @@ private:
         // So that the next sweep does not start out touching.
         constexpr double clearance = 0.01;
         // Three walls make a corner.
-        constexpr int most_walls = 3;
+        constexpr int max_walls = 3;
         btTransform after = mover.body->getWorldTransform();
         for (std::size_t i = 0; i < mover.cores.size(); ++i) {
             const Sphere& core = mover.cores[i];
@@ -139,11 +136,11 @@ private:
             const std::optional<Hit> nearest = closest_point(fixed_, from, core.radius, all_layers);
             const double radius = ball_share * (nearest ? nearest->distance : core.radius);
             Vec3 to = aim;
-            for (int wall = 0; wall <= most_walls; ++wall) {
+            for (int wall = 0; wall <= max_walls; ++wall) {
                 const std::optional<Hit> hit = sphere_cast(fixed_, Ray::between(from, to), radius, {all_layers, true});
                 if (!hit) break;
                 const Vec3 stop = hit->point + hit->normal * (ball_share * core.radius * (1 + clearance));
-                to = wall < most_walls ? to + hit->normal * dot(stop - to, hit->normal) : stop;
+                to = wall < max_walls ? to + hit->normal * dot(stop - to, hit->normal) : stop;
             }
             after.getOrigin() += to_bullet(to - aim);
             mover.swept_to[i] = to;

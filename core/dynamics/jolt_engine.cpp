@@ -122,7 +122,7 @@ public:
         JPH::PhysicsSystem& system = world_.system();
         system.SetGravity(to_jolt(options.gravity));
         system.SetContactListener(&contacts_);
-        // As BodySettings has it. A fixed body keeps the 1 of each that it is given below.
+        // The two bodies' values multiply: see BodyValues.
         system.SetCombineFriction([](const JPH::Body& a, const JPH::SubShapeID&, const JPH::Body& b,
                                      const JPH::SubShapeID&) { return a.GetFriction() * b.GetFriction(); });
         system.SetCombineRestitution([](const JPH::Body& a, const JPH::SubShapeID&, const JPH::Body& b,
@@ -133,7 +133,7 @@ public:
                                                   JPH::RVec3(to_jolt({0, *options.floor - origin_.y, 0})),
                                                   JPH::Quat::sIdentity(), JPH::EMotionType::Static,
                                                   JoltWorld::fixed_layer);
-            ids.push_back(create(floor, fixed_settings).GetID());
+            ids.push_back(create(floor, BodyValues{}).GetID());
         }
         double smallest = infinity;
         for (const Body& body : bodies) {
@@ -141,7 +141,7 @@ public:
             std::optional<JPH::BodyCreationSettings> settings = world_.settings_for(body.instance, moves, origin_);
             if (!settings) continue;
             settings->mAllowSleeping = options.sleeps;
-            const JPH::Body& made = create(*settings, moves ? body.settings : fixed_settings);
+            const JPH::Body& made = create(*settings, moves ? body.values() : BodyValues{});
             ids.push_back(made.GetID());
             if (!moves) continue;
             movers_.push_back({body.id, &made, BakedInstance(body.instance, true).baked});
@@ -182,7 +182,6 @@ public:
     }
 
 private:
-    static constexpr BodySettings fixed_settings{Motion::fixed, 0, 1, 1};
     /// Each pair of parts that touch counts, and Jolt drops those that it has no room for.
     static constexpr std::size_t pairs_a_body = 64;
     /// What a step needs beyond this comes from the heap.
@@ -194,9 +193,9 @@ private:
         Mat3 baked;
     };
 
-    const JPH::Body& create(JPH::BodyCreationSettings settings, const BodySettings& ours) {
+    const JPH::Body& create(JPH::BodyCreationSettings settings, const BodyValues& ours) {
         settings.mFriction = static_cast<float>(ours.friction);
-        settings.mRestitution = static_cast<float>(ours.bounciness);
+        settings.mRestitution = static_cast<float>(ours.restitution);
         settings.mLinearDamping = 0;
         settings.mAngularDamping = angular_damping;
         settings.mMotionQuality = JPH::EMotionQuality::LinearCast;

@@ -107,7 +107,7 @@ bool is_jolt_usable() {
     return JPH::VerifyJoltVersionID();
 }
 
-JoltWorld::JoltWorld(std::size_t most_bodies, std::size_t most_pairs) {
+JoltWorld::JoltWorld(std::size_t max_bodies, std::size_t max_pairs) {
     start_jolt();
     // A tree for each layer. Two fixed bodies never meet.
     constexpr unsigned layers = 2;
@@ -121,8 +121,8 @@ JoltWorld::JoltWorld(std::size_t most_bodies, std::size_t most_pairs) {
     trees_ = std::move(trees);
     pairs_ = std::move(pairs);
     system_ = std::make_unique<JPH::PhysicsSystem>();
-    const auto room = static_cast<unsigned>(most_pairs);
-    system_->Init(static_cast<unsigned>(most_bodies), 0, room, room, *trees_, *pairs_with_trees_, *pairs_);
+    const auto room = static_cast<unsigned>(max_pairs);
+    system_->Init(static_cast<unsigned>(max_bodies), 0, room, room, *trees_, *pairs_with_trees_, *pairs_);
 }
 
 std::optional<JPH::BodyCreationSettings> JoltWorld::settings_for(const Instance& instance, bool moves,

@@ -29,8 +29,8 @@ class JoltWorld {
 public:
     static constexpr JPH::ObjectLayer fixed_layer = 0, moving_layer = 1;
 
-    /// `most_pairs` is of the bodies that may touch at once.
-    JoltWorld(std::size_t most_bodies, std::size_t most_pairs);
+    /// `max_pairs` is of the bodies that may touch at once.
+    JoltWorld(std::size_t max_bodies, std::size_t max_pairs);
 
     /// What a body of this instance is made from, with its place taken relative to `origin`. A mesh that moves becomes
     /// its hull. Nothing if Jolt takes none of its parts.

@@ -17,13 +17,13 @@ std::vector<Body> pile_of(const ColliderPtr& collider, const Aabb& bounds, int c
     const double height = (layers + 1) * spacing;
 
     std::vector<Body> bodies;
-    const auto add = [&](const ColliderPtr& shape, const Affine& place, Motion motion) {
+    const auto add = [&](const ColliderPtr& shape, const Affine& place, BodyType motion) {
         bodies.push_back({static_cast<ObjectId>(bodies.size()), {shape, place}, {motion}});
     };
     const Vec3 wall_half(half_width, height, half_width);
     for (const Vec3& way : {Vec3(0, -1, 0), Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)}) {
         const Vec3 center = way.y < 0 ? way * height : way * (2 * half_width);
-        add(make_collider({Box{center, wall_half}}), {}, Motion::fixed);
+        add(make_collider({Box{center, wall_half}}), {}, BodyType::fixed);
     }
 
     Random random(1);
@@ -31,7 +31,7 @@ std::vector<Body> pile_of(const ColliderPtr& collider, const Aabb& bounds, int c
     for (int i = 0; i < copies; ++i) {
         const Vec3 cell(glm::ivec3(i % across, i / (across * across), i / across % across));
         const Vec3 place = (cell + 0.5) * spacing - Vec3(half_width, 0, half_width) + random.in_ball(jitter);
-        add(collider, Affine{mat3_cast(random.rotation()), place} * to_unit, Motion::moving);
+        add(collider, Affine{mat3_cast(random.rotation()), place} * to_unit, BodyType::moving);
     }
     return bodies;
 }

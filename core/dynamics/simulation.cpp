@@ -1,6 +1,7 @@
 #include "core/dynamics/simulation.hpp"
 
 #include "core/base/profiler.hpp"
+#include "core/collider/mass.hpp"
 #include "core/dynamics/engine.hpp"
 
 namespace hitlab {
@@ -28,39 +29,49 @@ bool is_clearly_concave(const Mesh& mesh, double size) {
 
 /// Of the triangles that face straight up in the world. That of a large mesh is estimated from a sample.
 double floor_area(const Mesh& mesh, const Mat3& linear) {
-    constexpr std::size_t most_triangles = 50'000;
-    constexpr double least_cosine = 0.999;
+    constexpr std::size_t max_triangles = 50'000;
+    constexpr double min_cosine = 0.999;
     const Mat3 for_areas = transpose(inverse(linear)) * std::abs(determinant(linear));
-    const std::size_t stride = mesh.triangles.size() / most_triangles + 1;
+    const std::size_t stride = mesh.triangles.size() / max_triangles + 1;
     double area = 0;
     for (std::size_t i = 0; i < mesh.triangles.size(); i += stride) {
         const Vec3 normal = for_areas * area_normal(mesh.corners(i));
-        if (normal.y > least_cosine * length(normal)) area += normal.y / 2;
+        if (normal.y > min_cosine * length(normal)) area += normal.y / 2;
     }
     return area * static_cast<double>(stride);
 }
 
 /// A concave mesh with room to walk about: a building, which has floors, or a terrain, which is low.
 bool is_like_a_level(const Instance& instance) {
-    constexpr double least_footprint = 16;  // Square metres.
-    constexpr double least_floor_share = 0.25, most_terrain_height = 1.0 / 3;
+    constexpr double min_footprint = 16;  // Square metres.
+    constexpr double min_floor_share = 0.25, max_terrain_height = 1.0 / 3;
     const Vec3 size = instance.collider->bounds().transformed(instance.transform).size();
     const double footprint = size.x * size.z;
-    if (footprint < least_footprint) return false;
+    if (footprint < min_footprint) return false;
     return std::ranges::any_of(instance.collider->parts(), [&](const Shape& part) {
         const Mesh* mesh = as_mesh(part);
         if (!mesh || !is_clearly_concave(*mesh, min_component(bounds(part).size()))) return false;
-        return size.y < most_terrain_height * std::min(size.x, size.z) ||
-               floor_area(*mesh, instance.transform.linear) > least_floor_share * footprint;
+        return size.y < max_terrain_height * std::min(size.x, size.z) ||
+               floor_area(*mesh, instance.transform.linear) > min_floor_share * footprint;
     });
 }
 
 }  // namespace
 
 bool Body::moves() const {
-    if (settings.motion != Motion::automatic) return settings.motion == Motion::moving;
+    if (settings.type) return settings.type == BodyType::moving;
     const Vec3 size = instance.collider->bounds().size() * column_lengths(instance.transform.linear);
     return min_component(size) > 1e-4 * max_component(size) && !is_like_a_level(instance);
+}
+
+BodyValues Body::values() const {
+    double mass = settings.mass.value_or(BodyDef::default_mass);
+    if (!settings.mass && settings.density) {
+        if (const std::optional<Bulk> bulk = bulk_of(instance.collider->shapes()))
+            mass = *settings.density * bulk->volume * std::abs(determinant(instance.transform.linear));
+    }
+    return {mass, settings.material.restitution.value_or(SurfaceMaterial::default_restitution),
+            settings.material.friction.value_or(SurfaceMaterial::default_friction)};
 }
 
 bool Body::moves_as_hull() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dynamics/body.hpp"
+#include "core/asset/body.hpp"
 #include "core/query/world.hpp"
 
 namespace hitlab {
@@ -8,13 +8,23 @@ namespace hitlab {
 class EngineBodies;
 struct PhysicsEngine;
 
+/// A body's numbers once its defaults are filled in. Engines multiply the values of two bodies that touch, so those of
+/// a static body are 1 and leave the moving one its own.
+struct BodyValues {
+    double mass = 0;
+    double restitution = 1;
+    double friction = 1;
+};
+
 struct Body {
     ObjectId id = no_object;
     /// Its collider must have parts.
     Instance instance;
-    BodySettings settings;
+    BodyDef settings;
 
     [[nodiscard]] bool moves() const;
+    /// For a body that moves. A density counts only if the collider encloses a volume.
+    [[nodiscard]] BodyValues values() const;
     /// Engines cannot move a concave mesh. Like Unity, we move its convex hull instead.
     [[nodiscard]] bool moves_as_hull() const;
 };

@@ -57,7 +57,7 @@ ColliderKind kind_of_parts(const std::vector<Shape>& parts) {
 
 Result<std::vector<ContactCandidate>> fit_candidates(const ColliderPtr& model, const FitOptions& options,
                                                      Progress* progress) {
-    constexpr int most_part_ratio = 4;
+    constexpr int max_part_ratio = 4;
     std::vector<FitOptions> plan = contact_plan(options);
     std::vector<ContactCandidate> candidates;
     for (std::size_t i = 0; i < plan.size(); ++i) {
@@ -66,11 +66,11 @@ Result<std::vector<ContactCandidate>> fit_candidates(const ColliderPtr& model, c
         // Far more parts than the mix needs cannot be cheaper, and the search for them is the longest.
         if (!candidates.empty() && candidates[0].checks.passes()) {
             const auto mix_parts = static_cast<int>(candidates[0].fit.collider->parts().size());
-            plan[i].parts = std::min(plan[i].parts, most_part_ratio * mix_parts);
+            plan[i].parts = std::min(plan[i].parts, max_part_ratio * mix_parts);
         }
         HITLAB_TRY(fit, fit_to_goal(model, plan[i]));
         if (fit.collider->parts().empty() || !fit.contact) continue;
-        fit.kind = kind_of_parts(fit.collider->parts());
+        fit.kind = kind_of_parts(fit.collider->shapes());
         const ContactCandidate candidate{fit, *fit.contact, plan[i].shapes};
         // A simple model comes out the same whatever is allowed.
         const auto same = std::ranges::find(candidates, candidate.label(), &ContactCandidate::label);
@@ -142,7 +142,7 @@ std::string contact_advice(const ContactComparison& comparison) {
 }  // namespace
 
 std::string ContactCandidate::label() const {
-    const std::vector<Shape>& parts = fit.collider->parts();
+    const std::vector<Part>& parts = fit.collider->parts();
     if (parts.size() == 1 && type_of(parts[0]) == ShapeType::hull)
         return fmt::format("hull of {} vertices", surface_mesh(parts[0]).vertices.size());
     if (parts.size() == 1) return std::string(type_name(parts[0]));

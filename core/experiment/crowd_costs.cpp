@@ -8,7 +8,7 @@ namespace {
 
 constexpr double crowd_timing_budget = 0.15;
 /// Past this many triangles, members share the skins of the first. Their cost of posing is scaled up from those.
-constexpr std::size_t most_skinned_triangles = 1'500'000;
+constexpr std::size_t max_skinned_triangles = 1'500'000;
 constexpr std::size_t scored_members = 24;
 
 /// As a character's controller has it: upright, as tall as the body mostly is, and round most of it.
@@ -80,7 +80,7 @@ Result<std::array<CrowdCost, 3>> crowd_costs(const Physique& physique, std::span
     if (!keep_going(progress, 0.6)) return fail("cancelled");
 
     std::vector<ColliderPtr> skins(
-        std::clamp<std::size_t>(most_skinned_triangles / physique.triangles().size(), 1, members.size()));
+        std::clamp<std::size_t>(max_skinned_triangles / physique.triangles().size(), 1, members.size()));
     const auto skin_all = [&] {
         for (std::size_t i = 0; i < skins.size(); ++i) skins[i] = physique.surface(clip_time(members[i]));
     };

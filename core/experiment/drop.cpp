@@ -36,7 +36,7 @@ Scene drop_scene(const Lab& lab, const Specimen& specimen) {
                                    : Transform{way * half + Vec3(0, 2, 0), no_rotation,
                                                mix(Vec3(2 * half + 1, 4, 2 * half + 1), Vec3(1), absolute(way))};
         wall.color = rgb(0x55657a);
-        wall.body.motion = Motion::fixed;
+        wall.body.type = BodyType::fixed;
         scene.add(std::move(wall));
     }
     Random random(1);

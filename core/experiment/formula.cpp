@@ -12,7 +12,7 @@ namespace {
 
 constexpr int claimed_enemies = 1000;
 /// Bullet takes too long to build a larger world.
-constexpr int most_bullet_enemies = 100'000;
+constexpr int max_bullet_enemies = 100'000;
 constexpr double enemy_radius = 0.5;
 
 struct Battlefield {
@@ -55,7 +55,7 @@ void add_battle(Contest& contest, const std::string& layout, const Battlefield& 
                      for (const Ray& shot : shots) raycast_all(world, shot, hits);
                  },
                  shots.size()});
-    if (count > most_bullet_enemies) return;
+    if (count > max_bullet_enemies) return;
     contest.add({{std::string(bullet_engine), "RaycastAll, " + layout, count},
                  [shots, bullet = std::make_shared<BulletQueries>(instances)] {
                      for (const Ray& shot : shots) std::ignore = bullet->count_all(shot);

@@ -83,7 +83,7 @@ Mat3 best_turn_about(std::span<const Vec3> points, const Vec3& axis) {
 }
 
 // The best box nearly always lies flush with a large face of the hull.
-Box bounding_box(std::span<const Vec3> points, double least_saving) {
+Box bounding_box(std::span<const Vec3> points, double min_saving) {
     const std::vector<Vec3> few = extreme_points(points, 256);
     std::vector<Vec3> normals;
     if (const auto hull = convex_hull(few)) {
@@ -102,7 +102,7 @@ Box bounding_box(std::span<const Vec3> points, double least_saving) {
 
     const Box turned = bounding_box(points, best.axes);
     const Box aligned = bounding_box(points, Mat3(1));
-    return padded_volume(turned) < (1 - least_saving) * padded_volume(aligned) ? turned : aligned;
+    return padded_volume(turned) < (1 - min_saving) * padded_volume(aligned) ? turned : aligned;
 }
 
 Capsule bounding_capsule(std::span<const Vec3> points, const Vec3& axis) {

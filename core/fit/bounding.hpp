@@ -10,8 +10,8 @@ namespace hitlab {
 
 /// The smallest.
 Sphere bounding_sphere(std::span<const Vec3> points);
-/// Nearly the smallest. It stays axis-aligned unless turning it saves more than `least_saving` of its volume.
-Box bounding_box(std::span<const Vec3> points, double least_saving = 0.03);
+/// Nearly the smallest. It stays axis-aligned unless turning it saves more than `min_saving` of its volume.
+Box bounding_box(std::span<const Vec3> points, double min_saving = 0.03);
 /// The smallest with the given axes.
 Box bounding_box(std::span<const Vec3> points, const Mat3& axes);
 /// Nearly the smallest.

@@ -64,7 +64,7 @@ void recommend(Comparison& comparison, std::string_view engine) {
 }
 
 std::string Candidate::label() const {
-    const std::vector<Shape>& parts = fit.collider->parts();
+    const std::vector<Part>& parts = fit.collider->parts();
     if (const Mesh* mesh = as_mesh(parts[0]))
         return fmt::format("{}, {}", name_of(fit.kind), counted(mesh->triangles.size(), "triangle"));
     if (!is_searched(fit.kind)) return std::string(name_of(fit.kind));
@@ -90,7 +90,7 @@ Result<Comparison> compare(const ColliderPtr& model, double tolerance, Progress*
     // These lines give a standard error of 0.002.
     const Scorer scorer(model, {tolerance, 40'000});
     const std::vector<Ray> rays = rays_at(model->bounds(), 4000);
-    search::Groundwork groundwork{plan.back().parts};
+    search::FitCache groundwork{plan.back().parts};
     for (std::size_t i = 0; i < plan.size(); ++i) {
         if (!keep_going(progress, static_cast<double>(i) / static_cast<double>(plan.size())) && i > 0) break;
         const Stopwatch clock;

@@ -19,8 +19,8 @@ const Mesh& mesh_of(const ColliderPtr& model) {
 }
 
 Result<> check(const ColliderPtr& model, const FitOptions& options) {
-    if (options.parts < 1 || options.parts > FitOptions::most_parts)
-        return fail("the number of parts must be from 1 to {}, and is {}", FitOptions::most_parts, options.parts);
+    if (options.parts < 1 || options.parts > FitOptions::max_parts)
+        return fail("the number of parts must be from 1 to {}, and is {}", FitOptions::max_parts, options.parts);
     if (options.hull_vertices < 4)
         return fail("a hull needs at least 4 vertices, and the limit is {}", options.hull_vertices);
     if (options.triangles < 1) return fail("a mesh needs at least 1 triangle, and the limit is {}", options.triangles);
@@ -35,15 +35,15 @@ Result<> check(const ColliderPtr& model, const FitOptions& options) {
 }  // namespace
 
 Result<std::vector<Shape>> fit(const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher) {
-    search::Groundwork groundwork;
+    search::FitCache groundwork;
     return search::fit_on(groundwork, model, options, watcher);
 }
 
-Result<std::vector<Shape>> search::fit_on(Groundwork& groundwork, const ColliderPtr& model, const FitOptions& options,
+Result<std::vector<Shape>> search::fit_on(FitCache& groundwork, const ColliderPtr& model, const FitOptions& options,
                                           const FitWatcher& watcher) {
     const ProfileScope scope("Fit");
     if (options.kind == ColliderKind::none) return std::vector<Shape>();
-    if (options.kind == ColliderKind::mesh) return model->parts();
+    if (options.kind == ColliderKind::mesh) return model->shapes();
     if (options.purpose == FitPurpose::contact && options.kind != ColliderKind::simplified) {
         HITLAB_CHECK(check(model, options));
         return contact::fit_for_contact(model, options, watcher);

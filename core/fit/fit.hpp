@@ -17,7 +17,7 @@ enum class FitPurpose : std::uint8_t {
 inline constexpr std::array<std::string_view, 2> fit_purpose_names{"shots", "contact"};
 
 struct FitOptions {
-    static constexpr int most_parts = 999;
+    static constexpr int max_parts = 999;
 
     ColliderKind kind = ColliderKind::primitives;
     // Hard limits.

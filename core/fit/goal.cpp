@@ -10,7 +10,7 @@ namespace {
 
 /// How much better a search with fewer parts may happen to do.
 constexpr double luck = 0.03;
-constexpr int most_parts_scanned = 32;
+constexpr int max_parts_scanned = 32;
 
 class GoalSeeker {
 public:
@@ -69,7 +69,7 @@ public:
                 std::clamp(static_cast<int>(std::sqrt((too_few + 1.0) * enough)), too_few + 1, enough - 1);
             if (!suffices(count)) too_few = count;
         }
-        if (is_mesh || enough > most_parts_scanned || best.score.agreement < *goal_.agreement - luck) return best;
+        if (is_mesh || enough > max_parts_scanned || best.score.agreement < *goal_.agreement - luck) return best;
         // Agreement does not rise steadily with parts, so a size that only just fails says little about those below.
         for (int count = enough - 1; count > locked && !is_cancelled(); count = std::min(count, enough) - 1) {
             if (!tried.contains(count)) suffices(count);

@@ -142,23 +142,12 @@ std::string name_of_other_side(const std::string& name) {
 
 }  // namespace
 
-std::vector<NamedPart> named_parts(const ColliderPtr& collider) {
-    std::vector<NamedPart> parts;
-    for (std::size_t i = 0; collider && i < collider->parts().size(); ++i)
-        parts.push_back({collider->parts()[i], collider->names()[i], collider->bones()[i]});
-    return parts;
+std::vector<Part> named_parts(const ColliderPtr& collider) {
+    return collider ? collider->parts() : std::vector<Part>();
 }
 
-ColliderPtr collider_of(std::span<const NamedPart> parts) {
-    if (parts.empty()) return nullptr;
-    std::vector<Shape> shapes;
-    std::vector<std::string> names, bones;
-    for (const auto& [shape, name, bone] : parts) {
-        shapes.push_back(shape);
-        names.push_back(name);
-        bones.push_back(bone);
-    }
-    return make_named_collider(std::move(shapes), std::move(names), std::move(bones));
+ColliderPtr collider_of(std::span<const Part> parts) {
+    return parts.empty() ? nullptr : make_named_collider({parts.begin(), parts.end()});
 }
 
 Box frame_of(const Shape& part) {
@@ -214,16 +203,16 @@ Box placement_of(const Shape& part, const Mat3& last_axes) {
 
 Result<Shape> with_placement(const Shape& part, const Box& from, const Box& to) {
     if (min_component(to.half) < 0) return fail("a size cannot be negative");
-    const auto most_changed = [&](const Vec3& among) {
+    const auto max_changed = [&](const Vec3& among) {
         return to.half[largest_axis(absolute(to.half - from.half) * among)];
     };
     return match(
         part, [&](const Box&) -> Result<Shape> { return to; },
         [&](const Sphere&) -> Result<Shape> {
-            return Sphere{to.center, most_changed({1, 1, 1})};
+            return Sphere{to.center, max_changed({1, 1, 1})};
         },
         [&](const RodLike auto& round) {
-            return Rod{to.center, to.axes[1], most_changed({1, 0, 1}), to.half.y}.shape(round);
+            return Rod{to.center, to.axes[1], max_changed({1, 0, 1}), to.half.y}.shape(round);
         },
         [&](const Faceted auto&) -> Result<Shape> {
             Vec3 factors(1);
@@ -256,7 +245,7 @@ Shape straightened(const Shape& part) {
         });
 }
 
-NamedPart mirror_image(const NamedPart& part, int axis, const Vec3& point) {
+Part mirror_image(const Part& part, int axis, const Vec3& point) {
     assert(axis >= 0 && axis < 3);
     Affine mirror;
     mirror.linear[axis][axis] = -1;
@@ -275,15 +264,14 @@ NamedPart mirror_image(const NamedPart& part, int axis, const Vec3& point) {
             return Box{mirror(box.center), box.half, mirror.linear * box.axes * mirror.linear};
         },
         [&](const Cylinder& cylinder) {
-            return Result<Shape>(Hull::of({mirror(cylinder.a), mirror(cylinder.b), cylinder.radius}))
-                .value_or(part.shape);
+            return Hull::of({mirror(cylinder.a), mirror(cylinder.b), cylinder.radius}).value_or(part.shape);
         },
         [&](const Faceted auto&) { return transformed(part.shape, mirror); });
     return {std::move(image), name_of_other_side(part.name), part.bone};
 }
 
-Result<Shape> merged_into_hull(std::span<const Shape> parts, int most_vertices) {
-    return part_for_region(surface_mesh(merged_into_mesh(parts)).vertices, ColliderKind::hull, most_vertices);
+Result<Shape> merged_into_hull(std::span<const Shape> parts, int max_vertices) {
+    return part_for_region(surface_mesh(merged_into_mesh(parts)).vertices, ColliderKind::hull, max_vertices);
 }
 
 Shape merged_into_mesh(std::span<const Shape> parts) {
@@ -292,15 +280,15 @@ Shape merged_into_mesh(std::span<const Shape> parts) {
     return MeshShape(std::move(mesh));
 }
 
-Result<Shape> part_for_region(std::span<const Vec3> points, ColliderKind kind, int most_vertices) {
+Result<Shape> part_for_region(std::span<const Vec3> points, ColliderKind kind, int max_vertices) {
     if (kind != ColliderKind::hull) return wrap(points, kind);
     HITLAB_TRY(hull, convex_hull(points));
     // Several directions can share a corner, so more are tried for as long as their corners fit the limit.
-    std::vector<Vec3> corners = extreme_points(hull.vertices, most_vertices);
-    for (int count = most_vertices; std::ssize(hull.vertices) > most_vertices && count < 16 * most_vertices;
+    std::vector<Vec3> corners = extreme_points(hull.vertices, max_vertices);
+    for (int count = max_vertices; std::ssize(hull.vertices) > max_vertices && count < 16 * max_vertices;
          count += 1 + count / 4) {
         std::vector<Vec3> more = extreme_points(hull.vertices, count);
-        if (std::ssize(more) > most_vertices) break;
+        if (std::ssize(more) > max_vertices) break;
         corners = std::move(more);
     }
     return wrap(corners, kind);

@@ -7,17 +7,10 @@
 
 namespace hitlab {
 
-/// A part that keeps its name and its bone through every edit.
-struct NamedPart {
-    Shape shape;
-    std::string name;
-    std::string bone;
-};
-
 /// None if there is no collider.
-std::vector<NamedPart> named_parts(const ColliderPtr& collider);
+std::vector<Part> named_parts(const ColliderPtr& collider);
 /// Null if there are no parts.
-ColliderPtr collider_of(std::span<const NamedPart> parts);
+ColliderPtr collider_of(std::span<const Part> parts);
 
 /// Where a part's handles go: its centre and its own axes, with a capsule's or a cylinder's along Z.
 Box frame_of(const Shape& part);
@@ -39,14 +32,14 @@ Result<Shape> with_placement(const Shape& part, const Box& from, const Box& to);
 Shape straightened(const Shape& part);
 
 /// The mirror image in the plane across `axis` through `point`. "Left" and "right" in its name change places.
-NamedPart mirror_image(const NamedPart& part, int axis, const Vec3& point);
+Part mirror_image(const Part& part, int axis, const Vec3& point);
 
-/// One hull round the parts, of at most `most_vertices`.
-Result<Shape> merged_into_hull(std::span<const Shape> parts, int most_vertices);
+/// One hull round the parts, of at most `max_vertices`.
+Result<Shape> merged_into_hull(std::span<const Shape> parts, int max_vertices);
 Shape merged_into_mesh(std::span<const Shape> parts);
 
 /// One sphere, capsule, box or hull round some points of a model.
-Result<Shape> part_for_region(std::span<const Vec3> points, ColliderKind kind, int most_vertices);
+Result<Shape> part_for_region(std::span<const Vec3> points, ColliderKind kind, int max_vertices);
 /// The least of the cylinders round them that lie along one of the model's axes or of the points' own.
 Result<Shape> cylinder_for_region(std::span<const Vec3> points);
 

@@ -73,7 +73,7 @@ ReportCard CardGrader::grade(const ColliderPtr& collider) const {
 
 std::string describe_parts(const ColliderPtr& collider) {
     if (!collider || collider->parts().empty()) return "none";
-    const std::vector<Shape>& parts = collider->parts();
+    const std::vector<Part>& parts = collider->parts();
     if (const Mesh* mesh = as_mesh(parts[0]); mesh && parts.size() == 1)
         return counted(mesh->triangles.size(), "triangle");
     std::vector<std::pair<std::size_t, std::string_view>> counts;

@@ -11,7 +11,7 @@ namespace {
 constexpr QueryOptions both_sides{.backfaces = true};
 constexpr std::size_t largest_block = 4096, smallest_block = 128;
 /// A model as thin as a wire is hit by next to nothing, and this ends the wait for it.
-constexpr std::size_t most_blocks = 4096;
+constexpr std::size_t max_blocks = 4096;
 
 struct Tally {
     std::size_t agree = 0, phantom = 0, leak = 0;
@@ -30,7 +30,7 @@ Vec3 on_unit_sphere(Random& random) {
 
 Scorer::Scorer(const ColliderPtr& model, const ScoreOptions& options)
     : model_(model), bounds_(model->bounds()), options_(options) {
-    if (options_.tolerance == 0) options_.tolerance = usual_tolerance * bounds_.diagonal();
+    if (options_.tolerance == 0) options_.tolerance = default_tolerance * bounds_.diagonal();
 }
 
 Score Scorer::score(const ColliderPtr& collider, std::vector<Flaw>* flaws) const {
@@ -76,7 +76,7 @@ Score Scorer::score(const ColliderPtr& collider, std::vector<Flaw>* flaws) const
 
     Tally total;
     const auto counted = [&] { return total.agree + total.phantom + total.leak; };
-    for (std::size_t first = 0; counted() < options_.lines && first < most_blocks; first += 8) {
+    for (std::size_t first = 0; counted() < options_.lines && first < max_blocks; first += 8) {
         std::array<Tally, 8> tallies;
         parallel_each(tallies.size(), [&](std::size_t i) { run_block(first + i, tallies[i]); });
         for (const Tally& tally : tallies) {

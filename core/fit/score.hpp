@@ -42,6 +42,6 @@ private:
     ScoreOptions options_;
 };
 
-inline constexpr double usual_tolerance = 0.02;
+inline constexpr double default_tolerance = 0.02;
 
 }  // namespace hitlab

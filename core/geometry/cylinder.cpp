@@ -9,7 +9,7 @@ namespace {
 constexpr double few_ulps = 0x1p-50;
 /// Both searches below are Newton's method, which takes about five steps. At a double root, as where a sphere only
 /// grazes, it gains one bit a step, and so still ends within this many.
-constexpr int most_newton_steps = 100;
+constexpr int max_newton_steps = 100;
 
 Vec3 across(const Vec3& v, const Vec3& axis) {
     return v - axis * (dot(v, axis) / length_squared(axis));
@@ -34,7 +34,7 @@ Vec2 nearest_phase(double a, double b, const Vec2& point) {
     const Vec2 pull(a * point.x, b * std::max(point.y, 1e-30 * b));
     double s = std::max(pull.y, pull.x - spread);
     Vec2 phase(0);
-    for (int step = 0; step < most_newton_steps; ++step) {
+    for (int step = 0; step < max_newton_steps; ++step) {
         phase = pull / Vec2(s + spread, s);
         const double size = length(phase);
         if (size - 1 <= few_ulps) break;
@@ -161,7 +161,7 @@ std::optional<Touch> OvalCylinder::sweep_entry(const Vec3& origin, const Vec3& d
     if (!(length_squared(nearest) < square(reach))) return std::nullopt;
 
     double t = -reach;
-    for (int step = 0; step < most_newton_steps && t < reach; ++step) {
+    for (int step = 0; step < max_newton_steps && t < reach; ++step) {
         const Touch surface = nearest_to_offset(nearest + direction * t);
         const double gap = surface.distance - radius;
         const double closing = -dot(surface.normal, direction);

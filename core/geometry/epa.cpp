@@ -10,9 +10,9 @@ namespace hitlab {
 namespace {
 
 /// Only a shape on the axis of a cylinder needs more, since every side is then as near as any other.
-constexpr int most_expansions = 256;
+constexpr int max_expansions = 256;
 /// A convex polytope gains two faces a step. Among faces in one plane rounding can tear it, and then they multiply.
-constexpr int most_faces = 8 * most_expansions;
+constexpr int max_faces = 8 * max_expansions;
 
 class ExpandingPolytope {
 public:
@@ -46,7 +46,7 @@ public:
         });
         corners_.push_back(point);
         const int tip = static_cast<int>(corners_.size()) - 1;
-        return !horizon_.empty() && faces_.size() + horizon_.size() <= most_faces &&
+        return !horizon_.empty() && faces_.size() + horizon_.size() <= max_faces &&
                std::ranges::all_of(horizon_, [&](const auto& edge) { return add_face(edge.first, edge.second, tip); });
     }
 
@@ -102,7 +102,7 @@ Touch shallowest_side(const Difference& difference, double tolerance) {
     ExpandingPolytope polytope(dot(d - a, normal) < 0 ? std::array{a, b, c, d} : std::array{b, a, c, d});
     // Each direction that is tried is a true way out, so an early end only gives a longer one.
     Touch best{infinity};
-    for (int step = 0; step < most_expansions; ++step) {
+    for (int step = 0; step < max_expansions; ++step) {
         const Touch face = polytope.nearest_face();
         const Vec3 point = difference.support(face.normal).move;
         if (const double way = dot(point, face.normal); way < best.distance) best = {way, face.normal};

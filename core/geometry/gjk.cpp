@@ -10,7 +10,7 @@ namespace {
 /// When the two bounds count as equal, relative to the size of the pair.
 constexpr double gjk_tolerance = 0x1p-48;
 /// Flat faces end the search within about ten steps. Round a cylinder each step gains a bit or two.
-constexpr int most_gjk_steps = 200;
+constexpr int max_gjk_steps = 200;
 
 struct CoreDistance {
     Vec3 away;     ///< From the fixed core's nearest point to the mover's.
@@ -24,7 +24,7 @@ CoreDistance core_distance(const Difference& difference, const Vec3& guess, doub
     CoreDistance result{guess, -infinity, {}};
     result.simplex.add(difference.support(guess));
     result.away = result.simplex.approach(Vec3(0));
-    for (int step = 0; step < most_gjk_steps; ++step) {
+    for (int step = 0; step < max_gjk_steps; ++step) {
         const double most = length(result.away);
         if (most <= near + tolerance) break;
         const Difference::Point point = difference.support(result.away);
@@ -99,7 +99,7 @@ std::optional<Impact> sweep(const Convex& mover, const Vec3& direction, const Co
         const Vec3 leading = near_mover.support(-unit);
         for (const Vec3& corner : *face) simplex.add({corner - leading, corner});
     }
-    for (int step = 0; step < most_gjk_steps; ++step) {
+    for (int step = 0; step < max_gjk_steps; ++step) {
         const Difference::Point point = difference.support(unit);
         const double gap = dot(direction * t - point.move, unit) - radius;
         const bool advances = gap > tolerance / 2;

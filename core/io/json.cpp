@@ -13,7 +13,7 @@ namespace {
 using Value = nlohmann::json;
 
 /// Each of these keys gets a warning with its place, which takes a search of the document to find.
-constexpr std::size_t most_placed_keys = 10;
+constexpr std::size_t max_placed_keys = 10;
 
 const Value& as_value(const void* pointer) {
     return *static_cast<const Value*>(pointer);
@@ -31,7 +31,7 @@ public:
         const std::span own = std::span(keys_).subspan(starts_.back());
         std::ranges::sort(own, {}, [](std::string_view key) { return std::pair(key, key.data()); });
         for (std::size_t i = 1; i < own.size(); ++i) {
-            if (own[i] != own[i - 1] || !reported_.insert(own[i]).second || reported_.size() > most_placed_keys)
+            if (own[i] != own[i - 1] || !reported_.insert(own[i]).second || reported_.size() > max_placed_keys)
                 continue;
             warnings.push_back(fmt::format("line {}: \"{}\" is given twice, and only the last counts",
                                            1 + std::count(text_.data(), own[i].data(), '\n'), excerpt(own[i])));
@@ -107,14 +107,14 @@ struct JsonView::State {
     std::optional<Error> error;
     std::vector<std::string> warnings;
     std::set<std::string> reported_keys;
-    /// Those past most_placed_keys.
+    /// Those past max_placed_keys.
     std::vector<std::string> unplaced_keys;
     /// The objects in which a member was looked up, and the members that were found.
     std::vector<const void*> opened, read;
 
     void report_unknown(const JsonView& member, const std::string& key) {
         if (!reported_keys.insert(key).second) return;
-        if (reported_keys.size() <= most_placed_keys) return member.warn("unknown field, ignored");
+        if (reported_keys.size() <= max_placed_keys) return member.warn("unknown field, ignored");
         unplaced_keys.push_back(excerpt(key));
     }
 
@@ -162,10 +162,10 @@ void JsonDocument::warn_of_unread_members() const {
     state_->report_unread(state_->root);
     std::vector<std::string> keys = std::exchange(state_->unplaced_keys, {});
     if (keys.empty()) return;
-    constexpr std::size_t most_named = 100;
+    constexpr std::size_t max_named = 100;
     const std::size_t count = keys.size();
-    keys.resize(std::min(count, most_named));
-    if (count > most_named) keys.emplace_back("...");
+    keys.resize(std::min(count, max_named));
+    if (count > max_named) keys.emplace_back("...");
     state_->warnings.push_back(fmt::format("{}, ignored: {}", counted(count, "more unknown field"), join(keys, ", ")));
 }
 

@@ -4,7 +4,7 @@
 #include <cassert>
 
 #include "core/base/text.hpp"
-#include "core/io/export/common.hpp"
+#include "core/io/engines/common.hpp"
 
 namespace hitlab {
 namespace {

@@ -21,7 +21,7 @@ constexpr double reach_of_edge = 1e-3;
 /// The cosine of 60 degrees. The two ways to cut a bent quad lie closer than that.
 constexpr double sharp_fold = 0.5;
 /// A split makes new edges, on which a vertex of a copy may lie in turn, and dropping one copy can lay bare the next.
-constexpr int most_rounds = 4;
+constexpr int max_rounds = 4;
 
 void erase_marked(Mesh& mesh, const std::vector<bool>& marked) {
     std::size_t kept = 0;
@@ -79,9 +79,9 @@ public:
         if (has_repeats()) relink();
         if (merge_neighbours()) {
             // The user's tolerance closes seams whose two sides have their vertices at different places.
-            for (int round = 0; round < most_rounds && split_edges(round == 0 ? weld_ : 0); ++round) relink();
+            for (int round = 0; round < max_rounds && split_edges(round == 0 ? weld_ : 0); ++round) relink();
         }
-        for (int round = 0; round < most_rounds && drop_copies(); ++round) adjacency_ = Adjacency(mesh_);
+        for (int round = 0; round < max_rounds && drop_copies(); ++round) adjacency_ = Adjacency(mesh_);
         return std::move(mesh_);
     }
 

@@ -13,7 +13,7 @@ namespace {
 /// Vertices take their turns by height, but in any order within this share of an edge. That costs a few second turns.
 constexpr double step_in_edges = 1.0 / 16;
 /// On a scan a side is crossed 1.2 times. In a bundle of long slivers, dips can keep lowering each other by a little.
-constexpr std::size_t most_crossings_a_side = 12;
+constexpr std::size_t max_crossings_a_side = 12;
 
 /// Which way a front moves whose distance has this slope along the x axis.
 Vec2 front_heading(double slope) {
@@ -75,14 +75,14 @@ private:
     /// on a regular grid a deep dip can run on between the vertices for ever. Seven rings out it loses a third of a
     /// percent.
     void seed(const SurfacePoint& goal) {
-        const std::size_t most_triangles = std::min<std::size_t>(300, is_seed_.size() / 100 + 1);
+        const std::size_t max_triangles = std::min<std::size_t>(300, is_seed_.size() / 100 + 1);
         std::vector<std::uint32_t> triangles{goal.triangle};
         is_seed_[goal.triangle] = true;
         for (std::size_t next = 0; next < triangles.size(); ++next) {
             for (std::uint32_t side = 3 * triangles[next]; side < 3 * triangles[next] + 3; ++side) {
                 seed_side(side, goal.position);
                 const std::uint32_t other = surface_.side(side).across / 3;
-                if (is_seed_[other] || triangles.size() == most_triangles) continue;
+                if (is_seed_[other] || triangles.size() == max_triangles) continue;
                 is_seed_[other] = true;
                 triangles.push_back(other);
             }
@@ -293,7 +293,7 @@ private:
             do {
                 if (!is_seed_[side / 3]) cross_triangle(side);
                 side = surface_.side(side).across;
-                if (++crossings_ > most_crossings_a_side * dips_.size()) return false;
+                if (++crossings_ > max_crossings_a_side * dips_.size()) return false;
             } while (side != edge);
         }
         return true;

@@ -20,7 +20,7 @@ Result<std::optional<SurfacePath>> find_path(const Surface& surface, const Surfa
         return static_cast<std::size_t>(
             std::min(a_triangle * static_cast<double>(surface.mesh().triangles.size()), 1e18));
     };
-    WindowSearch search(surface, from, to, options.most_bytes, sees_spares);
+    WindowSearch search(surface, from, to, options.max_bytes, sees_spares);
     HITLAB_CHECK(search.advance(windows(options.patience), progress));
     if (search.is_done()) return search.path();
 

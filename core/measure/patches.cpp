@@ -91,8 +91,8 @@ private:
         std::vector<std::uint32_t> seen;
         int larger = 0;
         // An edge with more triangles than this is the spine of a book, and looking on would take quadratic time.
-        constexpr std::size_t most_sheets = 16;
-        for (std::uint32_t other = adjacency_.across(side); other != side && seen.size() < most_sheets;
+        constexpr std::size_t max_sheets = 16;
+        for (std::uint32_t other = adjacency_.across(side); other != side && seen.size() < max_sheets;
              other = adjacency_.across(other)) {
             const std::uint32_t patch = patch_of_[other / 3];
             if (patch == own) return false;

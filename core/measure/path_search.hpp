@@ -7,7 +7,7 @@ namespace hitlab {
 /// What shortest_path leaves at its defaults. None of it changes the path that is found.
 struct PathSearchOptions {
     /// For the windows that wait and the ways back. Past it, the search fails.
-    std::size_t most_bytes = 1'000'000'000;
+    std::size_t max_bytes = 1'000'000'000;
     /// The search starts with the straight distance as its estimate. Once it has spent this many windows for each
     /// triangle of the surface, another core starts on a better one.
     double patience = 0.1;

@@ -54,11 +54,11 @@ class WindowSearch::Front {
     };
 
 public:
-    Front(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to, std::size_t most_bytes,
+    Front(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to, std::size_t max_bytes,
           bool sees_spares)
         : surface_(surface),
           mesh_(surface.mesh()),
-          most_bytes_(most_bytes),
+          max_bytes_(max_bytes),
           sees_spares_(sees_spares),
           start_(from),
           target_(to.position),
@@ -79,11 +79,11 @@ private:
     [[nodiscard]] double level() const { return floor_ + static_cast<double>(bucket_) * bucket_width_; }
     [[nodiscard]] bool is_done() const { return waiting_ == 0 || level() >= best_; }
 
-    Result<> advance(std::size_t most_windows, Progress* progress) {
+    Result<> advance(std::size_t max_windows, Progress* progress) {
         for (; !is_done(); ++bucket_) {
             // In waves, first in and first out, so that near vertices settle before the windows that they can stop.
             for (; !buckets_[bucket_].empty(); wave_.clear()) {
-                if (steps_ >= most_windows) return {};
+                if (steps_ >= max_windows) return {};
                 if (!keep_going(progress, 1 - floor_ / (3 * (level() + bucket_width_) - 2 * floor_)))
                     return fail("cancelled");
                 wave_.swap(buckets_[bucket_]);
@@ -98,11 +98,11 @@ private:
     HWY_FLATTEN Result<> take_wave() {
         for (std::size_t i = 0; i < wave_.size(); ++i) {
             // A list may have room for twice what it holds.
-            if (2 * (waiting_ + remembered_) * sizeof(Window) + steps_ * sizeof(TrailStep) > most_bytes_) {
+            if (2 * (waiting_ + remembered_) * sizeof(Window) + steps_ * sizeof(TrailStep) > max_bytes_) {
                 return fail(
                     "the search for this path needs more memory than its limit of {}; measure it in shorter legs, on a "
                     "simpler model, or with the plane sweep",
-                    format_bytes(most_bytes_));
+                    format_bytes(max_bytes_));
             }
             if (const std::uint32_t later = wave_[std::min(i + 4, wave_.size() - 1)].side; later != none) {
                 hwy::Prefetch(&surface_.side(later - later % 3));
@@ -129,7 +129,7 @@ private:
             for (Window window : bucket) {
                 const double left = window.side == none
                                         ? heights_[window.parent]
-                                        : least_by_floor(window.side, window.begin, window.end, window.source);
+                                        : min_by_floor(window.side, window.begin, window.end, window.source);
                 window.bound = std::max(window.bound, window.behind + left);
                 enqueue(window);
             }
@@ -138,7 +138,7 @@ private:
 
     /// No way from the source through a stretch of a side to the target is shorter. From a point of the side the target
     /// is at least as far as from an end, less the way to that end. The sum is least where the two ends say the same.
-    [[nodiscard]] double least_by_floor(std::uint32_t side, double begin, double end, const Vec2& source) const {
+    [[nodiscard]] double min_by_floor(std::uint32_t side, double begin, double end, const Vec2& source) const {
         const Surface::Side& edge = surface_.side(side);
         const double height = heights_[edge.vertex];
         const double other = heights_[surface_.side(Adjacency::next(side)).vertex];
@@ -220,7 +220,7 @@ private:
             const double through = std::clamp(crossing({source.x, -source.y}, goal), begin, end);
             return behind + norm(through - source.x, source.y) + norm(goal.x - through, goal.y);
         };
-        const double bound = heights_.empty() ? by_straight_line() : behind + least_by_floor(exit, begin, end, source);
+        const double bound = heights_.empty() ? by_straight_line() : behind + min_by_floor(exit, begin, end, source);
         const bool branches = surface_.side(from.across).across != exit;
         for (std::uint32_t side = from.across; side != exit; side = surface_.side(side).across) {
             if (!is_open(side / 3)) continue;
@@ -419,7 +419,7 @@ private:
 
     const Surface& surface_;
     const Mesh& mesh_;
-    std::size_t most_bytes_;
+    std::size_t max_bytes_;
     bool sees_spares_;
     SurfacePoint start_;
     Vec3 target_;
@@ -445,13 +445,13 @@ private:
 };
 
 WindowSearch::WindowSearch(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to,
-                           std::size_t most_bytes, bool sees_spares)
-    : front_(std::make_unique<Front>(surface, from, to, most_bytes, sees_spares)) {}
+                           std::size_t max_bytes, bool sees_spares)
+    : front_(std::make_unique<Front>(surface, from, to, max_bytes, sees_spares)) {}
 
 WindowSearch::~WindowSearch() = default;
 
-Result<> WindowSearch::advance(std::size_t most_windows, Progress* progress) {
-    return front_->advance(most_windows, progress);
+Result<> WindowSearch::advance(std::size_t max_windows, Progress* progress) {
+    return front_->advance(max_windows, progress);
 }
 
 bool WindowSearch::is_done() const {

@@ -77,9 +77,9 @@ std::vector<Triangle> flat_hull(std::span<const Vec3> points) {
 /// Qhull's option C merges facets that only rounding tells apart, in a time that is quadratic in the corners of a face.
 /// QJ jiggles the points until nothing is coplanar, and the corners still keep their true places.
 std::vector<Triangle> solid_hull(std::vector<Vec3> points, double noise) {
-    constexpr std::size_t most_to_merge = 1000;
+    constexpr std::size_t max_to_merge = 1000;
     const auto jiggled = [&] { return QhullRun(points, "qhull Pp QJ").triangles(); };
-    if (points.size() > most_to_merge) {
+    if (points.size() > max_to_merge) {
         std::optional<std::vector<Triangle>> whole = with_whole_faces({points, jiggled()}, noise);
         if (whole && !whole->empty()) return *std::move(whole);
     }

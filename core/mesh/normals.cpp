@@ -10,7 +10,7 @@ namespace {
 /// For each corner, the first of its fan: the corners round its vertex that it reaches without crossing a sharp edge.
 std::vector<std::uint32_t> smooth_fans(const Mesh& mesh, std::span<const Vec3> faces) {
     // About 37 degrees: a tube of ten sides is round, and a chamfer is not.
-    constexpr double least_smooth_cosine = 0.8;
+    constexpr double min_smooth_cosine = 0.8;
     std::vector<std::uint32_t> first(3 * faces.size());
     std::iota(first.begin(), first.end(), 0);
     const auto root = [&](std::uint32_t corner) {
@@ -21,7 +21,7 @@ std::vector<std::uint32_t> smooth_fans(const Mesh& mesh, std::span<const Vec3> f
     for (std::uint32_t side = 0; side < first.size(); ++side) {
         const std::uint32_t neighbour = Adjacency::next(adjacency.across(side));
         if (vertex_at(mesh, neighbour) != vertex_at(mesh, side)) continue;
-        if (dot(faces[side / 3], faces[neighbour / 3]) <= least_smooth_cosine) continue;
+        if (dot(faces[side / 3], faces[neighbour / 3]) <= min_smooth_cosine) continue;
         const std::uint32_t a = root(side);
         const std::uint32_t b = root(neighbour);
         first[std::max(a, b)] = std::min(a, b);

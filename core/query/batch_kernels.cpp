@@ -28,7 +28,7 @@ constexpr std::size_t flight_count = 96;
 /// Most steps are through nodes, so each round takes several, and the other queues have time to fill.
 constexpr int steps_a_round = 4;
 /// Fewer rays than this do not pay for setting up.
-constexpr std::size_t fewest_rays = 48;
+constexpr std::size_t min_rays = 48;
 
 /// A ray that is under way.
 struct Flight {
@@ -298,7 +298,7 @@ private:
 
 void cast_rays(const World& world, std::span<const Ray> rays, std::span<std::optional<Hit>> hits,
                const QueryOptions& options) {
-    if (rays.size() >= fewest_rays && world.size() > 0) {
+    if (rays.size() >= min_rays && world.size() > 0) {
         std::make_unique<RayBatch>(world, rays, hits, options)->run();
         return;
     }

@@ -16,7 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace hitlab::HWY_NAMESPACE {
 
 /// With more faces than this, a hull's tree is faster than its planes.
-inline constexpr std::size_t most_faces_by_planes = 256;
+inline constexpr std::size_t max_faces_by_planes = 256;
 
 struct HullEntry {
     bool is_settled = false;
@@ -62,7 +62,7 @@ HWY_INLINE HullEntry enter_by_planes(const PlacedMesh& surface, const Vec3& orig
                                      double limit, Tally& tally) {
     const HullRows& hull = *surface.tree->hull_rows();
     const Bvh& bvh = surface.tree->bvh();
-    if (hull.face_count() > most_faces_by_planes) return {};
+    if (hull.face_count() > max_faces_by_planes) return {};
     const LocalRay local = LocalRay::in(surface, origin, direction);
     const double local_slack = slack_in(surface, local.origin, slack);
     const NearLine near(bvh, local.origin, local.direction, local_slack);

@@ -1,5 +1,6 @@
 // The search for the pieces that a capsule or a box may touch. Highway compiles it once for each SIMD target.
 
+#include "core/collider/placed_cylinder.hpp"
 #include "core/query/pieces.hpp"
 
 // clang-format off
@@ -94,11 +95,14 @@ private:
         return origin_slack_ + 4 * coordinate_error * max_magnitude(away) + size_error * (size + shape_size_);
     }
 
-    [[nodiscard]] HWY_INLINE double slack_of(const Bvh& bvh, const Surroundings& space) const {
+    [[nodiscard]] HWY_INLINE double slack_of(const Vec3& center, double reach, const Surroundings& space) const {
         const Mat3& m = space.to_world;
         const double gain = max_component(absolute(m[0]) + absolute(m[1]) + absolute(m[2]));
-        return slack_of(space.about_origin(bvh.origin), bvh.reach * gain) +
-               coordinate_error * max_magnitude(bvh.origin) * gain;
+        return slack_of(space.about_origin(center), reach * gain) + coordinate_error * max_magnitude(center) * gain;
+    }
+
+    [[nodiscard]] HWY_INLINE double slack_of(const Bvh& bvh, const Surroundings& space) const {
+        return slack_of(bvh.origin, bvh.reach, space);
     }
 
     HWY_INLINE void offer(const auto& shape, double slack, std::uint32_t triangle = no_triangle) {
@@ -125,11 +129,14 @@ private:
     }
 
     HWY_NOINLINE void search(const PlacedHull& hull, const Surroundings& space, double outer_stretch = 1) {
+        ++tally.stats.shape_tests;
+        if (const Cylinder* cylinder = hull.cylinder) {
+            const double slack = slack_of((cylinder->a + cylinder->b) * 0.5, reach_of(*cylinder), space);
+            return offer(Convex(*cylinder, space.map()), slack);
+        }
         const double stretch = hull.surface.stretch * outer_stretch;
         const TriangleTree& tree = *hull.surface.tree;
         const double slack = slack_of(tree.bvh(), space);
-        ++tally.stats.shape_tests;
-        if (hull.cylinder) return offer(Convex(*hull.cylinder, space.map()), slack);
         const Mat3 arms = space.to_local * shape_.axes * scaling(shape_.half);
         const std::optional<std::size_t> face =
             tree.hull_rows()->facing({space.origin, space.to_local * search_.sweep.direction(), arms,

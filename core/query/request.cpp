@@ -40,7 +40,7 @@ void run_along(const World& world, const QueryRequest& request, const Ray& ray, 
 
 /// One thread's share of a batch.
 struct RayBlock {
-    static constexpr std::size_t most_rays = 256;
+    static constexpr std::size_t max_rays = 256;
 
     std::size_t next, end;  ///< The rays that are left.
     std::vector<RayHit> found;
@@ -49,7 +49,7 @@ struct RayBlock {
     void advance(const World& world, const QueryRequest& request, std::span<const Ray> rays, std::size_t enough) {
         std::vector<Hit> hits;
         found.clear();
-        found.reserve(most_rays);
+        found.reserve(max_rays);
         for (; next < end && found.size() < enough; ++next) {
             run_along(world, request, rays[next], hits, nullptr);
             for (const Hit& hit : hits) found.push_back({next, hit});
@@ -59,8 +59,8 @@ struct RayBlock {
 
 std::vector<RayBlock> ray_blocks(std::size_t begin, std::size_t end) {
     std::vector<RayBlock> blocks;
-    for (; begin < end; begin += RayBlock::most_rays)
-        blocks.push_back({begin, std::min(end, begin + RayBlock::most_rays)});
+    for (; begin < end; begin += RayBlock::max_rays)
+        blocks.push_back({begin, std::min(end, begin + RayBlock::max_rays)});
     return blocks;
 }
 
@@ -86,8 +86,8 @@ std::vector<RayHit> run_queries(const World& world, const QueryRequest& request,
 // as its turn comes: with that many hits to a ray, the visitor costs more than the queries.
 void for_each_hit(const World& world, const QueryRequest& request, std::span<const Ray> rays,
                   const std::function<void(const RayHit&)>& visit) {
-    constexpr std::size_t rays_a_round = 64 * RayBlock::most_rays;
-    constexpr std::size_t hits_a_block = 8 * RayBlock::most_rays;
+    constexpr std::size_t rays_a_round = 64 * RayBlock::max_rays;
+    constexpr std::size_t hits_a_block = 8 * RayBlock::max_rays;
     for (std::size_t first = 0; first < rays.size(); first += rays_a_round) {
         std::vector<RayBlock> blocks = ray_blocks(first, std::min(rays.size(), first + rays_a_round));
         parallel_each(blocks.size(), [&](std::size_t i) { blocks[i].advance(world, request, rays, hits_a_block); });
@@ -101,7 +101,7 @@ void for_each_hit(const World& world, const QueryRequest& request, std::span<con
 
 std::size_t count_hits(const World& world, const QueryRequest& request, std::span<const Ray> rays) {
     std::atomic<std::size_t> total = 0;
-    parallel_for(rays.size(), RayBlock::most_rays, [&](std::size_t begin, std::size_t end) {
+    parallel_for(rays.size(), RayBlock::max_rays, [&](std::size_t begin, std::size_t end) {
         std::vector<Hit> hits;
         std::size_t count = 0;
         for (std::size_t i = begin; i < end; ++i) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <tuple>
 
 #include "core/query/shape_query.hpp"
 
@@ -30,13 +29,6 @@ struct QueryRequest {
     [[nodiscard]] bool is_at_rest() const { return kind > QueryKind::any; }
     bool operator==(const QueryRequest&) const = default;
 };
-
-/// A structured binding takes the first four members, as programs written against 0.1 expect.
-template <std::size_t Index, class Request>
-    requires std::same_as<std::remove_cvref_t<Request>, QueryRequest>
-auto& get(Request&& request) {
-    return std::get<Index>(std::tie(request.kind, request.ray, request.radius, request.options));
-}
 
 /// Replaces `hits` with the answer.
 void run_query(const World& world, const QueryRequest& request, std::vector<Hit>& hits, QueryStats* stats = nullptr);
@@ -76,9 +68,3 @@ double seconds_per_query(const World& world, const QueryRequest& request, std::s
 std::vector<Ray> rays_at(const Aabb& box, std::size_t count);
 
 }  // namespace hitlab
-
-template <>
-struct std::tuple_size<hitlab::QueryRequest> : std::integral_constant<std::size_t, 4> {};
-template <std::size_t Index>
-struct std::tuple_element<Index, hitlab::QueryRequest>
-    : std::tuple_element<Index, std::tuple<hitlab::QueryKind, hitlab::Ray, double, hitlab::QueryOptions>> {};

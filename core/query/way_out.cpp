@@ -42,7 +42,7 @@ public:
         } else {
             wider.half += stride;
         }
-        for (int round = 0; round < most_rounds; ++round) {
+        for (int round = 0; round < max_rounds; ++round) {
             std::vector<HalfSpace> free;
             double slack = 0;
             near(move, wider, [&](const ConvexPiece& piece) {
@@ -68,7 +68,7 @@ public:
     }
 
 private:
-    static constexpr int most_rounds = 32;
+    static constexpr int max_rounds = 32;
 
     void near(const Vec3& move, const QueryShape& shape, const auto& visit) const {
         find_pieces_at(world_, center_ + move, shape, all_layers, object_,

@@ -28,14 +28,14 @@ constexpr double few_parts_used = 0.8, far_miss = 1.5;
 double gap_allowed(const Robot& robot, int link, const RobotFitOptions& options) {
     if (options.max_gap > 0) return options.max_gap;
     const ColliderPtr& visual = robot.links[link].visual;
-    return std::min(usual_robot_gap(robot), visual ? default_max_gap(visual->bounds()) : infinity);
+    return std::min(default_robot_gap(robot), visual ? default_max_gap(visual->bounds()) : infinity);
 }
 
 Result<> check_robot_options(const RobotFitOptions& options) {
-    if (const int parts = options.parts.value_or(1); parts < 1 || parts > FitOptions::most_parts)
-        return fail("the number of parts must be from 1 to {}, and is {}", FitOptions::most_parts, parts);
-    if (const int spheres = options.spheres.value_or(1); spheres < 1 || spheres > RobotFitOptions::most_spheres)
-        return fail("the number of spheres must be from 1 to {}, and is {}", RobotFitOptions::most_spheres, spheres);
+    if (const int parts = options.parts.value_or(1); parts < 1 || parts > FitOptions::max_parts)
+        return fail("the number of parts must be from 1 to {}, and is {}", FitOptions::max_parts, parts);
+    if (const int spheres = options.spheres.value_or(1); spheres < 1 || spheres > RobotFitOptions::max_spheres)
+        return fail("the number of spheres must be from 1 to {}, and is {}", RobotFitOptions::max_spheres, spheres);
     if (!(options.max_gap >= 0 && options.padding >= 0 && std::isfinite(options.max_gap + options.padding)))
         return fail("the gap and the padding must be lengths of 0 or more");
     if (options.poses < 1) return fail("at least one pose must be tried");
@@ -43,7 +43,7 @@ Result<> check_robot_options(const RobotFitOptions& options) {
 }
 
 Result<ColliderPtr> fit_link(const Link& link, double gap, const RobotFitOptions& asked, Progress* progress) {
-    FitOptions options{.parts = asked.most_parts(),
+    FitOptions options{.parts = asked.max_parts(),
                        .effort = link_effort,
                        .purpose = FitPurpose::contact,
                        .max_gap = gap,
@@ -206,11 +206,11 @@ Result<LinkColliders> fit_spheres(const Robot& robot, const RobotFitOptions& opt
     }
     const bool has_other_limit = options.parts || options.max_gap > 0;
     const int budget =
-        options.spheres.value_or(has_other_limit ? RobotFitOptions::most_spheres : usual_sphere_budget(robot));
+        options.spheres.value_or(has_other_limit ? RobotFitOptions::max_spheres : default_sphere_budget(robot));
     if (budget < shaped)
         return fail("{} cannot enclose {}: each takes at least one", counted(budget, "sphere"),
                     counted(shaped, "link"));
-    HITLAB_TRY(spheres, enclosing_spheres(subjects, budget, options.parts.value_or(FitOptions::most_parts), progress));
+    HITLAB_TRY(spheres, enclosing_spheres(subjects, budget, options.parts.value_or(FitOptions::max_parts), progress));
     LinkColliders colliders(robot.links.size());
     for (int link = 0; link < robot.link_count(); ++link) {
         if (subject_of[link] < 0) continue;
@@ -224,7 +224,7 @@ Result<LinkColliders> fit_spheres(const Robot& robot, const RobotFitOptions& opt
 
 }  // namespace
 
-double usual_robot_gap(const Robot& robot) {
+double default_robot_gap(const Robot& robot) {
     const double hundredth = robot.size() / 100;
     if (!(hundredth > 0)) return 0;
     // To one digit, and by a division, so that it prints as that.
@@ -232,11 +232,11 @@ double usual_robot_gap(const Robot& robot) {
     return std::round(hundredth * inverse_unit) / inverse_unit;
 }
 
-int usual_sphere_budget(const Robot& robot) {
+int default_sphere_budget(const Robot& robot) {
     constexpr int for_each_link = 6;
     const auto has_shape = [](const Link& link) { return link.visual || link.collision; };
     return std::min(for_each_link * static_cast<int>(std::ranges::count_if(robot.links, has_shape)),
-                    RobotFitOptions::most_spheres);
+                    RobotFitOptions::max_spheres);
 }
 
 LinkColliders RobotFit::colliders() const {

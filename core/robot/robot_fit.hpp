@@ -8,9 +8,9 @@
 namespace hitlab {
 
 struct RobotFitOptions {
-    static constexpr int most_spheres = 5000;
+    static constexpr int max_spheres = 5000;
 
-    /// 0 for usual_robot_gap(), or for a small link the gap that it would get as a model by itself.
+    /// 0 for default_robot_gap(), or for a small link the gap that it would get as a model by itself.
     double max_gap = 0;
     /// The most for one link.
     std::optional<int> parts;
@@ -21,17 +21,17 @@ struct RobotFitOptions {
     std::optional<int> spheres;
     double padding = 0;
     /// For self-collision.
-    int poses = usual_robot_poses;
+    int poses = default_robot_poses;
 
     /// A gap that is asked for goes before a low number of parts that is not.
-    [[nodiscard]] int most_parts() const { return parts.value_or(max_gap > 0 ? 128 : 16); }
+    [[nodiscard]] int max_parts() const { return parts.value_or(max_gap > 0 ? 128 : 16); }
     [[nodiscard]] bool is_of_spheres() const { return shapes == std::vector{ShapeType::sphere}; }
 };
 
 /// A hundredth of the robot's size, as a round number.
-double usual_robot_gap(const Robot& robot);
+double default_robot_gap(const Robot& robot);
 /// Where nothing else limits the spheres.
-int usual_sphere_budget(const Robot& robot);
+int default_sphere_budget(const Robot& robot);
 
 struct LinkFit {
     /// Null for a link that has no geometry at all.

@@ -5,7 +5,7 @@
 
 namespace hitlab {
 
-inline constexpr int usual_robot_poses = 10'000;
+inline constexpr int default_robot_poses = 10'000;
 
 /// The same for the same `index`. Pose 0 is the one at rest, and all others are drawn evenly within the joints' ranges.
 JointValues sampled_pose(const Robot& robot, int index);

@@ -46,7 +46,7 @@ struct SelfCollision {
 
 /// Tries the first `poses` sampled poses. The result is the same with any number of threads. It fails only if
 /// cancelled.
-Result<SelfCollision> survey_self_collision(const LinkShapes& shapes, int poses = usual_robot_poses,
+Result<SelfCollision> survey_self_collision(const LinkShapes& shapes, int poses = default_robot_poses,
                                             Progress* progress = nullptr);
 
 }  // namespace hitlab

@@ -96,13 +96,13 @@ public:
     void add_sphere() {
         const Vec3 worst = points_[std::ranges::max_element(bulges_) - bulges_.begin()];
         Seat best{worst, 0};
-        double most_gained = gain_by(best);
+        double max_gained = gain_by(best);
         // Of the seats that would hold it better, the one that helps all points most.
         const double to_beat = bulge();
         for (const Seat& seat : inner_) {
             const double gain = seat.bulge_for(worst) < to_beat ? gain_by(seat) : 0;
-            if (gain <= most_gained) continue;
-            most_gained = gain;
+            if (gain <= max_gained) continue;
+            max_gained = gain;
             best = seat;
         }
         seats_.push_back(best);
@@ -255,19 +255,19 @@ private:
 }  // namespace
 
 Result<std::vector<std::vector<Sphere>>> enclosing_spheres(std::span<const SphereSubject> subjects, int budget,
-                                                           int most_each, Progress* progress) {
+                                                           int max_each, Progress* progress) {
     std::vector<std::optional<SphereCover>> covers(subjects.size());
     parallel_each(subjects.size(), [&](std::size_t i) {
         if (keep_going(progress, 0)) covers[i].emplace(subjects[i].surface);
     });
     int spent = 0;
     for (const SphereSubject& subject : subjects) spent += subject.copies;
-    assert(spent <= budget && most_each >= 1);
+    assert(spent <= budget && max_each >= 1);
     while (keep_going(progress, 0.1 + 0.6 * spent / budget)) {
         std::optional<std::size_t> neediest;
         for (std::size_t i = 0; i < subjects.size(); ++i) {
             const SphereCover& cover = *covers[i];
-            const bool has_room = cover.count() < most_each && spent + subjects[i].copies <= budget;
+            const bool has_room = cover.count() < max_each && spent + subjects[i].copies <= budget;
             if (!has_room || cover.is_exact() || cover.bulge() <= subjects[i].enough) continue;
             if (!neediest || cover.bulge() > covers[*neediest]->bulge()) neediest = i;
         }

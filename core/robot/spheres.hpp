@@ -17,6 +17,6 @@ struct SphereSubject {
 /// For each subject, spheres that leave no point of its surface outside. They share `budget`, which must allow each
 /// one, so that the worst bulge is as small as it can be found. It fails only if cancelled.
 Result<std::vector<std::vector<Sphere>>> enclosing_spheres(std::span<const SphereSubject> subjects, int budget,
-                                                           int most_each, Progress* progress = nullptr);
+                                                           int max_each, Progress* progress = nullptr);
 
 }  // namespace hitlab

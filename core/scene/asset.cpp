@@ -6,9 +6,9 @@
 #include "core/base/modified_time.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
-#include "core/draw/skinned_looks.hpp"
 #include "core/fit/fit.hpp"
 #include "core/mesh/shapes.hpp"
+#include "core/view/draw/skinned_looks.hpp"
 
 namespace hitlab {
 namespace {
@@ -102,7 +102,7 @@ void Asset::prepare_for_display() const {
 AssetPtr missing_asset(const std::filesystem::path& path, const ImportOptions& options) {
     Model model = Model::of(box_mesh(Box{Vec3(0), Vec3(0.5)}));
     model.colors.assign(model.mesh.vertices.size(), rgb(0xff40e0));
-    return std::make_shared<Asset>(AssetSource{as_utf8(path.stem().string()), path, options, modified_time(path), true},
+    return std::make_shared<Asset>(AssetSource{path_text(path.stem()), path, options, modified_time(path), true},
                                    std::move(model));
 }
 

@@ -6,9 +6,9 @@
 
 #include "core/base/progress.hpp"
 #include "core/collider/collider.hpp"
-#include "core/draw/render_mesh.hpp"
 #include "core/fit/kind.hpp"
 #include "core/mesh/adjacency.hpp"
+#include "core/view/draw/render_mesh.hpp"
 
 namespace hitlab {
 

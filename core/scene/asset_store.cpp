@@ -11,10 +11,11 @@ namespace {
 
 /// Whether an object has anything of the user's that its file could not give back.
 bool has_own_work(const Object& object, const NodeEdits& edits) {
-    BodySettings usual_body;
-    usual_body.motion = object.body.motion;
+    BodyDef default_body;
+    default_body.type = object.body.type;
     return edits.name || edits.place || edits.collider || edits.motion || object.hidden || object.layer != 0 ||
-           object.color || !object.measurements.empty() || !object.unknown_fields.empty() || object.body != usual_body;
+           object.color || !object.measurements.empty() || !object.unknown_fields.empty() ||
+           object.body != default_body;
 }
 
 /// Takes the objects of one file's nodes to a new version of it.
@@ -77,7 +78,7 @@ private:
         if (object.node) object.node = file_.share(*node);
         object.model = node->model;
         if (!edits.name) object.name = node->name;
-        if (!edits.motion) object.body.motion = node->motion;
+        if (!edits.motion) object.body.type = node->motion;
         if (!edits.collider) object.collider = node->collider;
         if (const std::optional<ColliderKind> kind = object.collider.kind)
             object.collider.shape = node->model ? node->model->collider(*kind).value_or(nullptr) : nullptr;
@@ -157,13 +158,13 @@ private:
     [[nodiscard]] std::string report_of(std::vector<std::string> keys) const {
         std::ranges::sort(keys);
         keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
-        constexpr std::size_t most_named = 5;
+        constexpr std::size_t max_named = 5;
         const std::size_t count = keys.size();
-        keys.resize(std::min(count, most_named));
-        const std::string more = count > most_named ? fmt::format(" and {} more", with_commas(count - most_named)) : "";
+        keys.resize(std::min(count, max_named));
+        const std::string more = count > max_named ? fmt::format(" and {} more", with_commas(count - max_named)) : "";
         return fmt::format("{} no longer has the {} {}{}. Your edits are kept, and apply again when {} back.",
-                           as_utf8(file_.source().path.filename().string()), count == 1 ? "node" : "nodes",
-                           join(keys, ", "), more, count == 1 ? "it comes" : "they come");
+                           path_text(file_.source().path.filename()), count == 1 ? "node" : "nodes", join(keys, ", "),
+                           more, count == 1 ? "it comes" : "they come");
     }
 
     const Scene& scene_;

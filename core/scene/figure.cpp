@@ -9,7 +9,7 @@ Result<> about_model_of(const Object& object, const Result<>& check) {
     if (check) return {};
     if (!object.model) return fail("{}: {}", object.name, check.error().message);
     const AssetSource& source = object.model->source();
-    return fail_in(source.path.empty() ? source.name : as_utf8(source.path.filename().string()), check.error());
+    return fail_in(source.path.empty() ? source.name : path_text(source.path.filename()), check.error());
 }
 
 /// One mesh of a split file has no skeleton, whatever the file has.
@@ -60,7 +60,7 @@ Result<> check_bones(const Object& object) {
     if (!collider || !collider->has_bones() || has_missing_model(object)) return {};
     if (const Rig* rig = rig_of(object)) return about_model_of(object, rig->check_bones(*collider));
     if (is_split_off(object)) return about_model_of(object, fail("split into its nodes, it has no bones"));
-    const std::string& bone = *std::ranges::find_if_not(collider->bones(), &std::string::empty);
+    const std::string& bone = std::ranges::find_if_not(collider->parts(), &std::string::empty, &Part::bone)->bone;
     return about_model_of(object, fail("it has no skin, and so no bone \"{}\"", excerpt(bone)));
 }
 

@@ -81,7 +81,6 @@ std::vector<ObjectId> Scene::subtrees(std::span<const ObjectId> tops) const {
 
 Affine Scene::world_transform(ObjectId id) const {
     if (id == no_object) return {};
-    if (const auto posed = poses_.find(id); posed != poses_.end()) return posed->second;
     const Object& object = slots_[id].object;
     return object.parent == no_object ? object.transform.affine()
                                       : world_transform(object.parent) * object.transform.affine();
@@ -174,7 +173,8 @@ World surface_world(const Scene& scene) {
 std::vector<Instance> collider_instances(const Scene& scene) {
     std::vector<Instance> instances(scene.next_id());
     for (ObjectId id = 0; id < instances.size(); ++id) {
-        if (scene.is_shown(id)) instances[id] = {posed_collider(scene[id]), scene.world_transform(id), scene[id].layer};
+        if (scene.is_shown(id) && !scene[id].is_trigger())
+            instances[id] = {posed_collider(scene[id]), scene.world_transform(id), scene[id].layer};
     }
     return instances;
 }

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <functional>
-#include <unordered_map>
 
 #include "core/dynamics/simulation.hpp"
 #include "core/fit/hitboxes/choice.hpp"
-#include "core/hud/hud.hpp"
 #include "core/measure/measurement.hpp"
 #include "core/query/request.hpp"
 #include "core/scene/asset.hpp"
+#include "core/scene/hud.hpp"
 #include "core/trajectory/setup.hpp"
 #include "core/walk/player.hpp"
 
@@ -49,15 +48,17 @@ struct Object {
     std::vector<Measurement> measurements;
     /// The fields of its file that this version does not know, as a JSON object, to be written back.
     std::string unknown_fields;
-    BodySettings body;
+    BodyDef body;
     /// The node of a model file that it stands for, if any. See core/scene/split.hpp.
     std::shared_ptr<const FileNode> node;
     Animation animation;
     /// What its hitboxes are fitted to and proved on. Null for the usual.
-    std::shared_ptr<const PhysiqueChoice> hitboxes_for;
+    std::shared_ptr<const SkinSelection> hitboxes_for;
 
     /// An object named after the model, with the model's default collider.
     static Object of(const AssetPtr& model);
+    /// Whether queries, the player and other bodies pass through its collider.
+    [[nodiscard]] bool is_trigger() const { return body.type == BodyType::trigger; }
     bool operator==(const Object&) const = default;
 };
 
@@ -105,10 +106,6 @@ public:
     /// Parents first.
     [[nodiscard]] std::vector<ObjectId> all() const { return subtrees(children(no_object)); }
 
-    /// Makes world_transform() give these places, and returns the earlier ones. Kept for programs written against 0.1:
-    /// Stage::show poses objects without touching the scene.
-    Poses set_poses(const Poses& poses);
-
     /// The identity for no_object.
     [[nodiscard]] Affine world_transform(ObjectId id) const;
     [[nodiscard]] bool is_shown(ObjectId id) const;
@@ -132,7 +129,6 @@ private:
     std::vector<Slot> slots_;
     Children roots_;
     std::size_t size_ = 0;
-    std::unordered_map<ObjectId, Affine> poses_;
 };
 
 /// New states of objects, by id. Nothing stands for an object that does not exist.

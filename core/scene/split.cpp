@@ -38,7 +38,7 @@ FileNodePtr SplitModel::add_gone(std::string key, const Object& object, const No
                       .name = object.name,
                       .transform = object.transform,
                       .collider = object.collider,
-                      .motion = object.body.motion,
+                      .motion = object.body.type,
                       .is_gone = true,
                       .kept_edits = edits}));
 }
@@ -98,7 +98,7 @@ Result<ObjectChanges> split_object(const Scene& scene, ObjectId id, const SplitM
     for (auto& [node_id, object] : changes) {
         object->layer = whole.layer;
         object->color = whole.color;
-        if (whole.body != BodySettings{}) object->body = whole.body;
+        if (whole.body != BodyDef{}) object->body = whole.body;
     }
     // Parts that were placed by hand stay with the root, in whose coordinates they are.
     auto& [root_id, root] = changes.front();
@@ -169,7 +169,7 @@ NodeEdits edits_of(const Scene& scene, ObjectId id) {
     return {node.kept_edits.name || object.name != node.name,
             node.kept_edits.place || object.transform != node.transform || has_moved,
             node.kept_edits.collider || object.collider != node.collider,
-            node.kept_edits.motion || object.body.motion != node.motion};
+            node.kept_edits.motion || object.body.type != node.motion};
 }
 
 Object reverted(const Scene& scene, ObjectId id) {
@@ -178,7 +178,7 @@ Object reverted(const Scene& scene, ObjectId id) {
     const FileNode& node = *object.node;
     object.name = node.name;
     object.collider = node.collider;
-    object.body.motion = node.motion;
+    object.body.type = node.motion;
     const std::vector<ObjectId> below = scene.subtrees(std::array{id});
     const ObjectId root = root_above(scene, id);
     for (const ObjectId other : root == no_object ? scene.all() : scene.subtrees(std::array{root})) {

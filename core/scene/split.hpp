@@ -33,7 +33,7 @@ struct FileNode {
     Transform transform;
     AssetPtr model;
     ObjectCollider collider;
-    Motion motion = Motion::automatic;
+    std::optional<BodyType> motion;
 
     /// It is only known by its key: the file no longer has it, or could not be read.
     bool is_gone = false;

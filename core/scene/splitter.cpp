@@ -78,7 +78,7 @@ public:
 
 private:
     /// What becomes of a node of the tree.
-    struct Part {
+    struct Placed {
         FileNode* node = nullptr;
         /// What an object's transform cannot hold goes into its mesh and its children.
         Mat3 shear{1};
@@ -108,8 +108,8 @@ private:
         for (int i = 0; i < std::ssize(parts_); ++i) {
             if (!is_kept[i]) continue;
             const AssetNode& node = tree_.nodes[i];
-            const Part top{&file_.nodes_.front(), Mat3(1), 1};
-            const Part& above = node.parent < 0 ? top : parts_[node.parent];
+            const Placed top{&file_.nodes_.front(), Mat3(1), 1};
+            const Placed& above = node.parent < 0 ? top : parts_[node.parent];
             if (above.depth >= limits::hierarchy_depth)
                 return fail("its nodes are nested more than {} deep, {}", limits::hierarchy_depth - 1, only_whole);
             const Affine outer = node.parent < 0 ? tree_.conversion() : Affine{above.shear} * frame_;
@@ -125,11 +125,11 @@ private:
     void give_keys() {
         std::unordered_map<std::string_view, int> bearers;
         bearers.reserve(parts_.size());
-        for (const Part& part : parts_) {
+        for (const Placed& part : parts_) {
             if (part.node) ++bearers[part.node->name];
         }
         std::unordered_map<std::string, int> paths;
-        for (const Part& part : parts_) {
+        for (const Placed& part : parts_) {
             if (!part.node) continue;
             FileNode& node = *part.node;
             if (bearers[node.name] == 1 && node.name.find_first_of("/#") == std::string::npos) {
@@ -167,17 +167,16 @@ private:
     [[nodiscard]] double frame_scale() const { return length(frame_.linear[0]); }
 
     ColliderPtr named_collider(const Affine& into_owner, std::span<const int> helpers) {
-        std::vector<Shape> parts;
-        std::vector<std::string> names;
+        std::vector<Part> parts;
         for (const int helper : helpers) {
             Mesh mesh;
             mesh.append(posed_mesh(tree_, pose_, world_, helper).mesh, into_owner);
             const Result<std::vector<Shape>> shapes = named_shapes(names_[helper], mesh);
             if (!shapes) file_.warnings.push_back(fmt::format("left out a collider: {}", shapes.error().message));
-            if (shapes) parts.insert(parts.end(), shapes->begin(), shapes->end());
-            names.resize(parts.size(), std::string(names_[helper]));
+            for (const Shape& shape : shapes.value_or(std::vector<Shape>()))
+                parts.push_back({shape, std::string(names_[helper])});
         }
-        return parts.empty() ? nullptr : make_named_collider(std::move(parts), std::move(names));
+        return parts.empty() ? nullptr : make_named_collider(std::move(parts));
     }
 
     void give_named_colliders() {
@@ -238,8 +237,8 @@ private:
         for (FileNode* node : drawn) {
             if (!node->collider.shape) node->collider = {ColliderKind::mesh, node->model->surface()};
         }
-        for (const Part& part : parts_) {
-            if (part.node && (drawn.size() > 1 || !part.node->model)) part.node->motion = Motion::fixed;
+        for (const Placed& part : parts_) {
+            if (part.node && (drawn.size() > 1 || !part.node->model)) part.node->motion = BodyType::fixed;
         }
     }
 
@@ -262,7 +261,7 @@ private:
     std::vector<int> owners_;
     /// From the coordinates of the file's meshes into those of our assets.
     Affine frame_;
-    std::vector<Part> parts_;
+    std::vector<Placed> parts_;
 };
 
 Result<SplitModelPtr> SplitModel::of(AssetSource source, AssetTree tree) {

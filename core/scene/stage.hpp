@@ -70,9 +70,6 @@ public:
     /// Null unless the object is shown in a clip. See core/scene/figure.hpp.
     [[nodiscard]] const Figure* figure(ObjectId id) const;
 
-    /// Like show(), but it writes the poses into the scene. Kept for programs written against 0.1.
-    void set_poses(const Poses& poses);
-
 private:
     struct Actor;
     struct PartPoser;

@@ -4,9 +4,9 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
-#include "core/draw/skinned_looks.hpp"
 #include "core/scene/figure.hpp"
 #include "core/scene/stage.hpp"
+#include "core/view/draw/skinned_looks.hpp"
 
 namespace hitlab {
 namespace {

@@ -13,7 +13,7 @@ namespace {
 Result<AimSolution> try_out(const World& world, const Vec3& from, const Vec3& to, AimSolution solution,
                             ThrowOptions options) {
     options.bounces = 0;
-    options.points = ThrowOptions::most_points;
+    options.points = ThrowOptions::max_points;
     options.fuse = solution.time;
     HITLAB_TRY(flight, fly(world, from, solution.velocity, options));
     double nearest = distance(flight.end(), to);
@@ -54,7 +54,7 @@ Result<Aim> aim(const World& world, const Vec3& from, const Vec3& to, double spe
         const double lead = (speed + length(corner)) * 2 * a / distance(from, to);
         if (n == 1) previous = corner + (to - from) * (lead / a);
 
-        result.least_speed = std::min(result.least_speed, length(nearest_on_segment(previous, corner, Vec3(0))));
+        result.min_speed = std::min(result.min_speed, length(nearest_on_segment(previous, corner, Vec3(0))));
         const Vec3 edge = corner - previous;
         const double middle = -dot(previous, edge) / length_squared(edge);
         const double half =

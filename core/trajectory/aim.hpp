@@ -20,7 +20,7 @@ struct Aim {
     /// The low arc, then the high one. None if the target is out of reach.
     std::vector<AimSolution> solutions;
     /// Relative to the thrower; infinite if no speed reaches the target.
-    double least_speed = infinity;
+    double min_speed = infinity;
 };
 
 /// The throws whose stepped path runs exactly through `to`, at `speed` relative to a thrower that moves at `carried`.

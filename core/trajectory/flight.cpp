@@ -11,9 +11,9 @@ namespace {
 /// Slower than this along the normal, it slides instead of bouncing.
 constexpr double bounce_speed = 0.5;
 /// With more contacts than this in one step it is jammed, and stays where it is until the next.
-constexpr int most_contacts_a_step = 1000;
+constexpr int max_contacts_a_step = 1000;
 /// So it is after this many in a row that neither move it on nor are listed.
-constexpr int most_idle_contacts = 32;
+constexpr int max_idle_contacts = 32;
 
 class Thrower {
 public:
@@ -93,7 +93,7 @@ private:
     bool finish_step(const Hit& first, double step_end, const Vec3& start, double start_clock) {
         pressing_.clear();
         std::optional<Hit> hit = first;
-        for (int count = 0, idle = 0; hit && count < most_contacts_a_step && idle < most_idle_contacts; ++count) {
+        for (int count = 0, idle = 0; hit && count < max_contacts_a_step && idle < max_idle_contacts; ++count) {
             const std::size_t listed = flight_.contacts.size();
             if (!respond(*hit)) return false;
             const Vec3 rest = velocity_ * ((step_end - clock_) * options_.step);
@@ -128,7 +128,7 @@ private:
                 return false;
             }
             const bool bounces = closing >= bounce_speed;
-            const double rebound = bounces ? options_.bounciness * closing : 0;
+            const double rebound = bounces ? options_.restitution * closing : 0;
             const Vec3 across = velocity_ + normal * closing;
             const double speed = length(across);
             velocity_ = normal * rebound +
@@ -192,7 +192,7 @@ Vec3 up_against(const Vec3& gravity) {
 Result<> validate(const ThrowOptions& options) {
     if (!(options.step > 0 && options.step <= 1e6))
         return fail("the step must be above 0 seconds and at most 1,000,000, and is {}", options.step);
-    constexpr double most = ThrowOptions::most_points;
+    constexpr double most = ThrowOptions::max_points;
     constexpr double huge = limits::coordinate;
     for (const auto& [name, value, low, high] : std::initializer_list<std::tuple<const char*, double, double, double>>{
              {"number of points", options.points, 1, most},
@@ -200,7 +200,7 @@ Result<> validate(const ThrowOptions& options) {
              {"number of bounces", options.bounces, 0, most},
              {"radius", options.radius, 0, huge},
              {"drag", options.drag, 0, huge},
-             {"bounciness", options.bounciness, 0, 1},
+             {"bounciness", options.restitution, 0, 1},
              {"friction", options.friction, 0, huge},
              {"fuse", options.fuse, 0, infinity},
              {"gravity", length(options.gravity), 0, huge},

@@ -7,7 +7,7 @@
 namespace hitlab {
 
 struct ThrowOptions {
-    static constexpr int most_points = 1'000'000;
+    static constexpr int max_points = 1'000'000;
 
     Vec3 gravity{0, -9.81, 0};
     double step = 0.02;
@@ -17,7 +17,7 @@ struct ThrowOptions {
     double drag = 0;
     Vec3 wind{0};
     int bounces = 0;
-    double bounciness = 0.4;
+    double restitution = 0.4;
     double friction = 0.6;
     double fuse = infinity;
     LayerMask layers = default_layers;

@@ -34,7 +34,7 @@ std::optional<Hit> foot_of(const World& world, const Vec3& point) {
     return raycast(world, {point, {0, -1, 0}}, {all_layers, true});
 }
 
-ThrowSetup usual_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size) {
+ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size) {
     assert(!sights.empty() && size > 0);
     ThrowSetup setup{.from = sights[0].at(0.7 * size)};
     setup.options.bounces = 12;
@@ -49,7 +49,7 @@ ThrowSetup usual_throw(const World& world, std::span<const Ray> sights, const Ve
     }
     // Just fast enough for an arc that looks like one.
     setup.speed = to_two_digits(std::sqrt(6 * size));
-    const double least = aim({}, setup.from, focus, 0, setup.options).value_or(Aim{}).least_speed;
+    const double least = aim({}, setup.from, focus, 0, setup.options).value_or(Aim{}).min_speed;
     if (least > 0 && least < infinity) setup.speed = to_two_digits(1.02 * least);
     const Aim aimed = aim({}, setup.from, focus, setup.speed, setup.options).value_or(Aim{});
     if (!aimed.solutions.empty()) setup.direction = normalize(aimed.solutions[0].velocity);

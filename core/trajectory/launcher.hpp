@@ -15,7 +15,7 @@ std::optional<Hit> foot_of(const World& world, const Vec3& point);
 
 /// A throw toward `focus` that suits a view of this `size`. The launcher stands on the first level spot that one of
 /// `sights` meets nearby.
-ThrowSetup usual_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size);
+ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size);
 
 /// Where a launcher goes that is dragged along the ground at its height, so that it stays on `sight`.
 std::optional<Vec3> slid_launcher(const World& world, const Vec3& from, const Ray& sight);

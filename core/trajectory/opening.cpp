@@ -156,7 +156,7 @@ std::vector<WallPlane> planes_round(const World& world, const Ray& sight, const 
 /// Tilts and shifts a section for as long as that makes it smaller, since a round rim suggests only a rough plane.
 Opening tightened(const Fan& fan, Opening section) {
     // Less than this is the noise of tracing.
-    constexpr double least_gain = 0.003;
+    constexpr double min_gain = 0.003;
     for (const double step : {0.1, 0.05, 0.05, 0.025, 0.025}) {
         for (int move = 0; move < 6; ++move) {
             const Vec3 change = basis_around(section.normal)[move / 2] * (move % 2 == 0 ? step : -step);
@@ -164,7 +164,7 @@ Opening tightened(const Fan& fan, Opening section) {
             const std::optional<Opening> tried =
                 tilts ? fan.facing(normalize(section.normal + change)).section(section.center)
                       : fan.facing(section.normal).section(section.center + change * (section.width / 2));
-            if (tried && tried->area < (1 - least_gain) * section.area) section = *tried;
+            if (tried && tried->area < (1 - min_gain) * section.area) section = *tried;
         }
     }
     return section;
@@ -211,7 +211,7 @@ std::vector<Opening> all_openings_along(const World& world, Ray sight, const Ope
         // From near the rim a fan sees the far side coarsely, so it is cast again from the middle.
         std::optional<Opening> section = fan.section(crossed.point);
         if (section) section = fan.section(section->center);
-        if (section && section->width >= options.least_width) sections.emplace_back(*section, fans.size() - 1);
+        if (section && section->width >= options.min_width) sections.emplace_back(*section, fans.size() - 1);
     }
     std::ranges::sort(sections, {}, [](const auto& each) { return each.first.area; });
     std::vector<Opening> openings;
@@ -223,7 +223,7 @@ std::vector<Opening> all_openings_along(const World& world, Ray sight, const Ope
         if (!as_opening(world, fans[fan], section, options.layers)) continue;
         const Opening tight = tightened(fans[fan], section);
         const auto opening = as_opening(world, fans[fan].facing(tight.normal), tight, options.layers);
-        if (opening && opening->width >= options.least_width) openings.push_back(*opening);
+        if (opening && opening->width >= options.min_width) openings.push_back(*opening);
     }
     return openings;
 }

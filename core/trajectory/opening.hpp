@@ -26,7 +26,7 @@ struct Opening {
 struct OpeningOptions {
     LayerMask layers = default_layers;
     /// Narrower ones do not count.
-    double least_width = 0;
+    double min_width = 0;
     /// Nor do those whose rim is farther from the line of sight than this many times their distance from the eye.
     double widest_slope = 10;
 };

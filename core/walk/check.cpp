@@ -199,19 +199,19 @@ LevelFinding finding_of(const Survey& survey, Sightings& group) {
 
 }  // namespace
 
-bool LevelFinding::is_meant_by(const MeantFinding& meant, const PlayerCapsule& player) const {
-    return meant.kind == kind && std::ranges::any_of(spots, [&](const Vec3& spot) {
-               return distance(spot, meant.point) <= 2 * player.radius;
+bool LevelFinding::is_ignored_by(const IgnoredFinding& ignored, const PlayerCapsule& player) const {
+    return ignored.kind == kind && std::ranges::any_of(spots, [&](const Vec3& spot) {
+               return distance(spot, ignored.point) <= 2 * player.radius;
            });
 }
 
-bool LevelFinding::is_meant(const WalkSetup& setup) const {
-    return std::ranges::any_of(setup.meant,
-                               [&](const MeantFinding& meant) { return is_meant_by(meant, setup.player); });
+bool LevelFinding::is_ignored(const WalkSetup& setup) const {
+    return std::ranges::any_of(setup.ignored,
+                               [&](const IgnoredFinding& ignored) { return is_ignored_by(meant, setup.player); });
 }
 
-Result<std::vector<LevelFinding>> check_level(const Walker& walker, const World& surfaces, const Reach& reach,
-                                              Progress* progress) {
+Result<std::vector<LevelFinding>> check_level(const CharacterController& walker, const World& surfaces,
+                                              const Reach& reach, Progress* progress) {
     const ProfileScope scope("Check the level");
     const Survey survey{walker, surfaces, reach};
     Sightings sightings = all_sightings(survey, progress);

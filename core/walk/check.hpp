@@ -21,19 +21,19 @@ struct LevelFinding {
     /// Of a narrow opening: whether the visible models alone would let the player through.
     bool looks_passable = false;
 
-    [[nodiscard]] bool is_meant_by(const MeantFinding& meant, const PlayerCapsule& player) const;
-    [[nodiscard]] bool is_meant(const WalkSetup& setup) const;
+    [[nodiscard]] bool is_ignored_by(const IgnoredFinding& ignored, const PlayerCapsule& player) const;
+    [[nodiscard]] bool is_ignored(const WalkSetup& setup) const;
 };
 
 /// `surfaces` holds what can be seen, under the ids of the walker's colliders. The findings are in the order of their
 /// kinds, and then the nearest to the start first.
-Result<std::vector<LevelFinding>> check_level(const Walker& walker, const World& surfaces, const Reach& reach,
-                                              Progress* progress = nullptr);
+Result<std::vector<LevelFinding>> check_level(const CharacterController& walker, const World& surfaces,
+                                              const Reach& reach, Progress* progress = nullptr);
 
 /// As "A crack, 15 cm wide".
 std::string describe(const LevelFinding& finding);
 
 /// A thin box that closes a crack along its whole length. Nothing unless the crack is one straight line.
-std::optional<Box> plug_for(const Walker& walker, const LevelFinding& crack);
+std::optional<Box> plug_for(const CharacterController& walker, const LevelFinding& crack);
 
 }  // namespace hitlab

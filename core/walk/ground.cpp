@@ -2,15 +2,15 @@
 
 namespace hitlab {
 
-std::optional<Stance> find_main_floor(const Walker& walker, const Vec3& near) {
-    constexpr int cells = 16, most_storeys = 8;
+std::optional<Stance> find_main_floor(const CharacterController& walker, const Vec3& near) {
+    constexpr int cells = 16, max_storeys = 8;
     const PlayerCapsule& player = walker.player();
     const Aabb bounds = walker.world().bounds();
     std::vector<Stance> stances;
     for (int cell = 0; cell < cells * cells && !bounds.empty(); ++cell) {
         const glm::ivec2 place(cell % cells, cell / cells);
         Vec3 from = bounds.min + bounds.size() * Vec3((place.x + 0.5) / cells, 1, (place.y + 0.5) / cells) + upward;
-        for (int storey = 0; storey < most_storeys; ++storey) {
+        for (int storey = 0; storey < max_storeys; ++storey) {
             const std::optional<Hit> floor = raycast(walker.world(), {from, -upward}, {player.layers});
             if (!floor) break;
             const Result<Stance> stance = walker.drop_at(floor->point, [](ObjectId) { return ""; });
@@ -35,7 +35,7 @@ std::optional<Stance> find_main_floor(const Walker& walker, const Vec3& near) {
     });
 }
 
-Mesh carpet_of(const Walker& walker, const Reach& reach, std::size_t most) {
+Mesh walkable_overlay(const CharacterController& walker, const Reach& reach, std::size_t most) {
     const double cell = reach.cell_size();
     const auto height_of = [](const Stance& stance) { return std::max(stance.feet.y, stance.level); };
     // The mean of the cells that meet at a corner, so that a ramp gets one smooth sheet.

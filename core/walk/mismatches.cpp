@@ -42,7 +42,7 @@ std::optional<double> height_of_lip(const Survey& survey, const Stance& stance, 
 /// The visible floor on which the player would get a radius past a wall, if it went by what it sees.
 ObjectId visible_floor_beyond(const Survey& survey, const Stance& stance, const Vec3& inward) {
     const PlayerCapsule& player = survey.player();
-    const Walker believer = survey.believer();
+    const CharacterController believer = survey.believer();
     const Stance start = believer.fall(stance.feet + upward * player.step, 2 * player.step + player.radius);
     if (!start.is_grounded() || std::abs(start.level - stance.level) > player.step || !believer.fits(start.feet))
         return no_object;

@@ -5,7 +5,7 @@
 
 namespace hitlab {
 
-Obstacle what_stops(const Walker& walker, const Stride& stride, const Vec3& heading) {
+Obstacle what_stops(const CharacterController& walker, const MoveResult& stride, const Vec3& heading) {
     using Kind = Obstacle::Kind;
     if (stride.fell || stride.walls.empty()) return {Kind::brink, stride.end.ground.object, stride.end.ground.point};
     const Bump wall = std::ranges::min(stride.walls, {}, [&](const Bump& bump) { return dot(bump.normal, heading); });

@@ -19,7 +19,7 @@ inline constexpr std::array<std::string_view, 6> obstacle_kind_names{"wall",    
 
 /// For a stride along the level unit vector `heading` that fell, or met a wall. It tries players of other sizes there,
 /// and names the least change that gets one past.
-Obstacle what_stops(const Walker& walker, const Stride& stride, const Vec3& heading);
+Obstacle what_stops(const CharacterController& walker, const MoveResult& stride, const Vec3& heading);
 
 /// As "Too wide for Door by 4 cm: the opening is 56 cm".
 std::string describe(const Obstacle& obstacle, const PlayerCapsule& player, std::string_view name);

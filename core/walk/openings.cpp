@@ -6,7 +6,7 @@
 namespace hitlab {
 
 std::optional<Reach::Stop> wedge_beyond(const Survey& survey, const Reach::Stop& stop) {
-    Stride stride = stop.stride;
+    MoveResult stride = stop.stride;
     // Head-on, a flat wall leads nowhere.
     if (!opposed_pair(stride.walls)) {
         if (dot(stride.walls.back().normal, stop.heading) < -0.9999) return std::nullopt;
@@ -26,7 +26,7 @@ void sight_narrow(const Survey& survey, const Reach::Stop& wedge, Sightings& fou
 
     PlayerCapsule other = player;
     other.radius = std::min(*widest + 1e-3 * player.radius, player.radius);
-    const Stride stuck = trial.with(other).end;
+    const MoveResult stuck = trial.with(other).end;
     other.radius = *widest - 1e-3 * player.radius;
     const Vec3 beyond = trial.with(other).end.end.feet;
     const auto [left, right] =
@@ -38,7 +38,7 @@ void sight_narrow(const Survey& survey, const Reach::Stop& wedge, Sightings& fou
     found.push_back(
         {FindingKind::narrow, point, 2 * *widest, {left.object, right.object}, wedge.stride.end.feet, beyond});
 
-    const Walker believer = survey.believer();
+    const CharacterController believer = survey.believer();
     const Stance start = believer.fall(trial.from.feet + upward * player.step, 2 * player.step + player.radius);
     const double through = dot(beyond - start.feet, wedge.heading);
     const Stance end = believer.travel(start, beyond, Brink::hover).end;

@@ -2,7 +2,7 @@
 
 namespace hitlab {
 
-void Pawn::advance(const Walker& walker, const Vec3& heading, bool jumps, double seconds) {
+void Pawn::advance(const CharacterController& walker, const Vec3& heading, bool jumps, double seconds) {
     const double height = walker.player().height;
     // Games fall faster than the world does. Going by the height makes a mouse and a giant feel alike.
     const double gravity = 10 * height;
@@ -12,7 +12,7 @@ void Pawn::advance(const Walker& walker, const Vec3& heading, bool jumps, double
     }
 
     const Vec3 move = heading * (walking_speed * height * seconds);
-    const Stride stride = stance.is_grounded() ? walker.walk(stance, move) : walker.glide(stance.feet, move);
+    const MoveResult stride = stance.is_grounded() ? walker.walk(stance, move) : walker.glide(stance.feet, move);
     const bool is_held_up = dot(stride.end.feet - stance.feet, move) < 0.2 * length_squared(move);
     if (move != Vec3(0)) stopped_by = is_held_up ? stride.walls : std::vector<Bump>();
     stance = stride.end;
@@ -27,7 +27,7 @@ void Pawn::advance(const Walker& walker, const Vec3& heading, bool jumps, double
     if (stance.is_grounded()) rise = 0;
 }
 
-bool Pawn::is_lost(const Walker& walker) const {
+bool Pawn::is_lost(const CharacterController& walker) const {
     return !(stance.feet.y > walker.world().bounds().min.y - 4 * walker.player().height);
 }
 

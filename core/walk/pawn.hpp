@@ -15,9 +15,9 @@ struct Pawn {
     static constexpr double walking_speed = 2.2, jump_height = 0.55;
 
     /// `heading` is level, and of unit length to walk at the usual pace.
-    void advance(const Walker& walker, const Vec3& heading, bool jumps, double seconds);
+    void advance(const CharacterController& walker, const Vec3& heading, bool jumps, double seconds);
     /// Whether it has fallen past everything.
-    [[nodiscard]] bool is_lost(const Walker& walker) const;
+    [[nodiscard]] bool is_lost(const CharacterController& walker) const;
 };
 
 }  // namespace hitlab

@@ -33,18 +33,18 @@ inline constexpr std::array<std::string_view, 6> finding_kind_names{"crack", "na
                                                                     "ghost", "invisible", "snag"};
 
 /// Stands for the finding of that kind at that place, which the level's maker wants as it is.
-struct MeantFinding {
+struct IgnoredFinding {
     FindingKind kind = FindingKind::crack;
     Vec3 point{0};
 
-    bool operator==(const MeantFinding&) const = default;
+    bool operator==(const IgnoredFinding&) const = default;
 };
 
 /// What a scene keeps of walking in it.
 struct WalkSetup {
     PlayerCapsule player;
     std::optional<Vec3> start;
-    std::vector<MeantFinding> meant;
+    std::vector<IgnoredFinding> ignored;
 
     bool operator==(const WalkSetup&) const = default;
 };

@@ -4,7 +4,7 @@
 
 namespace hitlab {
 
-std::optional<Box> plug_for(const Walker& walker, const LevelFinding& crack) {
+std::optional<Box> plug_for(const CharacterController& walker, const LevelFinding& crack) {
     assert(crack.kind == FindingKind::crack);
     const double radius = walker.player().radius;
     const Vec3& through = crack.through;

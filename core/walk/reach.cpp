@@ -20,7 +20,8 @@ double moves_between(const Vec3& a, const Vec3& b) {
 
 }  // namespace
 
-Reach::Reach(const Walker& walker, const Stance& start) : origin_(start.feet), cell_size_(walker.player().radius) {
+Reach::Reach(const CharacterController& walker, const Stance& start)
+    : origin_(start.feet), cell_size_(walker.player().radius) {
     add(start, 0);
 }
 
@@ -63,7 +64,7 @@ void Reach::add(const Stance& stance, std::uint32_t from) {
     first = static_cast<std::uint32_t>(places_.size() - 1);
 }
 
-void Reach::expand(const Walker& walker, std::uint32_t place) {
+void Reach::expand(const CharacterController& walker, std::uint32_t place) {
     const Stance here = places_[place].stance;
     for (const auto& [x, z] : neighbour_cells) {
         Vec3 target = cell_middle(here.feet) + Vec3(x, 0, z) * cell_size_;
@@ -71,7 +72,7 @@ void Reach::expand(const Walker& walker, std::uint32_t place) {
         if (walker.is_walkable(normal)) target.y -= dot(level_part(target - here.feet), normal) / normal.y;
         // Between two places on one plane and this near, nothing can be in the way that is not met from others too.
         if (place_near(target, 0, cell_size_ / 4)) continue;
-        Stride stride = walker.travel(here, target);
+        MoveResult stride = walker.travel(here, target);
         if (!stride.fell && !place_near(stride.end.feet, 0, cell_size_)) add(stride.end, place);
         const bool is_short = length(level_part(target - stride.end.feet)) > 0.1 * cell_size_;
         if (stride.fell || (is_short && !stride.walls.empty()))
@@ -79,23 +80,22 @@ void Reach::expand(const Walker& walker, std::uint32_t place) {
     }
 }
 
-Result<Reach> Reach::from(const Walker& walker, const Stance& start, Progress* progress) {
+Result<Reach> Reach::from(const CharacterController& walker, const Stance& start, Progress* progress) {
     const ProfileScope scope("Find the player's reach");
     Reach reach(walker, start);
     const Vec3 extent = walker.world().bounds().size();
     const double at_most = std::max(extent.x * extent.z / square(reach.cell_size_), 1.0);
     for (std::uint32_t place = 0; place < reach.places_.size(); ++place) {
         if (place % 256 == 0 && !keep_going(progress, std::min(place / at_most, 1.0) / 2)) return fail("cancelled");
-        if (reach.places_.size() > most_places)
+        if (reach.places_.size() > max_places)
             return fail("the player reaches more than {} square metres, which is the limit for its radius of {}",
-                        with_commas(static_cast<std::size_t>(most_places * square(reach.cell_size_))),
-                        reach.cell_size_);
+                        with_commas(static_cast<std::size_t>(max_places * square(reach.cell_size_))), reach.cell_size_);
         reach.expand(walker, place);
     }
     return reach;
 }
 
-Reach Reach::toward(const Walker& walker, const Stance& start, const Vec3& goal,
+Reach Reach::toward(const CharacterController& walker, const Stance& start, const Vec3& goal,
                     const std::function<bool(const Stance&)>& is_there, std::size_t most, Progress* progress) {
     // A*, but that the first way to a place stands.
     Reach reach(walker, start);

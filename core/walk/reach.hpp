@@ -13,7 +13,7 @@ namespace hitlab {
 class Reach {
 public:
     /// With the usual player, about 700,000 square metres.
-    static constexpr std::size_t most_places = 8'000'000;
+    static constexpr std::size_t max_places = 8'000'000;
 
     struct Place {
         Stance stance;
@@ -22,15 +22,15 @@ public:
     };
     /// A move that met a wall, or found nothing below.
     struct Stop {
-        Stride stride;
+        MoveResult stride;
         Vec3 heading{0};
     };
 
     /// Every place.
-    static Result<Reach> from(const Walker& walker, const Stance& start, Progress* progress = nullptr);
+    static Result<Reach> from(const CharacterController& walker, const Stance& start, Progress* progress = nullptr);
     /// The places that a search for `goal` passes, nearest first, until `is_there(stance)` holds for the last one. It
     /// gives up after `most`.
-    static Reach toward(const Walker& walker, const Stance& start, const Vec3& goal,
+    static Reach toward(const CharacterController& walker, const Stance& start, const Vec3& goal,
                         const std::function<bool(const Stance&)>& is_there, std::size_t most, Progress* progress);
 
     [[nodiscard]] const std::vector<Place>& places() const { return places_; }
@@ -50,11 +50,11 @@ public:
 private:
     static constexpr std::uint32_t none = ~0U;
 
-    Reach(const Walker& walker, const Stance& start);
+    Reach(const CharacterController& walker, const Stance& start);
     [[nodiscard]] std::uint64_t cell_of(const Vec3& point) const;
     void add(const Stance& stance, std::uint32_t from);
     /// Walks from a place toward each neighbour that is not known yet, and appends the new places.
-    void expand(const Walker& walker, std::uint32_t place);
+    void expand(const CharacterController& walker, std::uint32_t place);
 
     Vec3 origin_;
     double cell_size_;

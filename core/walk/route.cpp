@@ -9,10 +9,10 @@ namespace hitlab {
 namespace {
 
 /// A goal that cannot be reached takes a visit to every place. With the usual player, these are 180,000 square metres.
-constexpr std::size_t most_searched = 2'000'000;
+constexpr std::size_t max_searched = 2'000'000;
 
 /// A goal may be given a little sunk in the ground, or above it.
-Vec3 ground_under(const Walker& walker, const Vec3& goal) {
+Vec3 ground_under(const CharacterController& walker, const Vec3& goal) {
     const PlayerCapsule& player = walker.player();
     const Vec3 above = goal + upward * std::max(player.step, player.radius);
     const std::optional<Hit> ground =
@@ -21,7 +21,7 @@ Vec3 ground_under(const Walker& walker, const Vec3& goal) {
 }
 
 /// The last stretch, if the goal is a few paces off and the player gets to it.
-std::optional<Stance> finish(const Walker& walker, const Stance& from, const Vec3& goal) {
+std::optional<Stance> finish(const CharacterController& walker, const Stance& from, const Vec3& goal) {
     const PlayerCapsule& player = walker.player();
     if (length(level_part(goal - from.feet)) > 2.5 * player.radius) return std::nullopt;
     const Stance end = walker.travel(from, goal).end;
@@ -50,14 +50,14 @@ void append_thinned(std::span<const Vec3> trail, double tolerance, std::vector<V
 }
 
 /// Pulls a way over the grid tight: from each corner it walks straight to the farthest place that it can.
-std::vector<Vec3> pulled_tight(const Walker& walker, std::span<const Stance> way) {
+std::vector<Vec3> pulled_tight(const CharacterController& walker, std::span<const Stance> way) {
     const double radius = walker.player().radius;
     std::vector<Vec3> path{way[0].feet};
     for (std::size_t at = 0; at + 1 < way.size();) {
         std::vector<Vec3> best{way[at].feet};
         const auto walks_to = [&](std::size_t place) {
             std::vector<Vec3> trail{way[at].feet};
-            const Stride stride = walker.travel(way[at], way[place].feet, Brink::fall, &trail);
+            const MoveResult stride = walker.travel(way[at], way[place].feet, Brink::fall, &trail);
             const double straight = length(level_part(way[place].feet - way[at].feet));
             double walked = 0;
             for (std::size_t i = 1; i < trail.size(); ++i) walked += length(level_part(trail[i] - trail[i - 1]));
@@ -88,15 +88,16 @@ struct Attempt {
 };
 
 /// What best shows why the player cannot get to the goal.
-Attempt likeliest_attempt(const Walker& walker, const Reach& reach, const Vec3& goal, Progress* progress) {
+Attempt likeliest_attempt(const CharacterController& walker, const Reach& reach, const Vec3& goal, Progress* progress) {
     const PlayerCapsule& player = walker.player();
     const double height = std::max(0.6 * player.height, player.radius);
-    const Walker nimble(walker.world(), {player.radius / 2, height, std::min(1.6 * player.step, height),
-                                         std::max(player.slope, std::min(player.slope + 20, 70.0)), player.layers});
+    const CharacterController nimble(walker.world(),
+                                     {player.radius / 2, height, std::min(1.6 * player.step, height),
+                                      std::max(player.slope, std::min(player.slope + 20, 70.0)), player.layers});
     const auto is_there = [&](const Stance& stance) { return finish(nimble, stance, goal).has_value(); };
     if (const Stance start = nimble.fall(reach.places()[0].stance.feet); start.is_grounded()) {
         // Its cells are a quarter the size. Beyond the obstacle it gets as much room again, and a little more.
-        const std::size_t most = std::min(8 * reach.places().size() + 20'000, most_searched / 4);
+        const std::size_t most = std::min(8 * reach.places().size() + 20'000, max_searched / 4);
         const Reach other = Reach::toward(nimble, start, goal, is_there, most, progress);
         const std::vector<Stance> way = other.way_to(other.arrival().value_or(0));
         Attempt attempt{0, {goal}};
@@ -115,11 +116,12 @@ Attempt likeliest_attempt(const Walker& walker, const Reach& reach, const Vec3& 
 }
 
 /// Adds to `way` as far as the player follows the points, and says what then holds it.
-Obstacle follow_until_stopped(const Walker& walker, std::span<const Vec3> points, std::vector<Stance>& way) {
+Obstacle follow_until_stopped(const CharacterController& walker, std::span<const Vec3> points,
+                              std::vector<Stance>& way) {
     const PlayerCapsule& player = walker.player();
     const Vec3& goal = points.back();
     Vec3 heading(1, 0, 0);
-    Stride stride{way.back()};
+    MoveResult stride{way.back()};
     for (const Vec3& point : points) {
         const Vec3 ahead = level_part(point - way.back().feet);
         heading = normalize_or(ahead, heading);
@@ -149,21 +151,20 @@ double Route::length() const {
     return sum;
 }
 
-Result<Route> find_route(const Walker& walker, const Stance& start, const Vec3& goal, Progress* progress) {
+Result<Route> find_route(const CharacterController& walker, const Stance& start, const Vec3& goal, Progress* progress) {
     const ProfileScope scope("Find a route");
     const Vec3 spot = ground_under(walker, goal);
     const auto is_there = [&](const Stance& stance) { return finish(walker, stance, spot).has_value(); };
-    const Reach reach = Reach::toward(walker, start, spot, is_there, most_searched, progress);
+    const Reach reach = Reach::toward(walker, start, spot, is_there, max_searched, progress);
     if (reach.arrival()) {
         std::vector<Stance> way = reach.way_to(*reach.arrival());
         way.push_back(finish(walker, way.back(), spot).value());
         return Route{pulled_tight(walker, way)};
     }
     if (!keep_going(progress, 0.5)) return fail("cancelled");
-    if (reach.places().size() > most_searched)
+    if (reach.places().size() > max_searched)
         return fail("no way was found in {} square metres, which is the limit for a radius of {}",
-                    with_commas(static_cast<std::size_t>(most_searched * square(reach.cell_size()))),
-                    reach.cell_size());
+                    with_commas(static_cast<std::size_t>(max_searched * square(reach.cell_size()))), reach.cell_size());
 
     const Attempt attempt = likeliest_attempt(walker, reach, spot, progress);
     std::vector<Stance> way = reach.way_to(attempt.place);

@@ -18,6 +18,7 @@ struct Route {
 /// The way to the ground at or below `goal`, without jumping. The player is there once that point is within its radius.
 /// If there is no way, it follows that of a slimmer and nimbler player as far as it can, or else gets as near as it
 /// can.
-Result<Route> find_route(const Walker& walker, const Stance& start, const Vec3& goal, Progress* progress = nullptr);
+Result<Route> find_route(const CharacterController& walker, const Stance& start, const Vec3& goal,
+                         Progress* progress = nullptr);
 
 }  // namespace hitlab

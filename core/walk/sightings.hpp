@@ -23,13 +23,13 @@ struct Sighting {
 
 /// All that a search for sightings reads.
 struct Survey {
-    const Walker& walker;
+    const CharacterController& walker;
     const World& surfaces;
     const Reach& reach;
 
     [[nodiscard]] const PlayerCapsule& player() const { return walker.player(); }
     /// The same player, if it went by what it sees.
-    [[nodiscard]] Walker believer() const {
+    [[nodiscard]] CharacterController believer() const {
         PlayerCapsule same = player();
         same.layers = all_layers;
         return {surfaces, same};

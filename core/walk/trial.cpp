@@ -23,7 +23,7 @@ Vec3 way_between(const std::pair<Bump, Bump>& sides, const Vec3& heading) {
 }
 
 SizeTrial::Outcome SizeTrial::with(const PlayerCapsule& other) const {
-    const Walker stand_in(walker.world(), other);
+    const CharacterController stand_in(walker.world(), other);
     const double radius = walker.player().radius;
     Outcome outcome{.end = {stand_in.fall(from.feet, radius)}};
     for (double gone = 0; gone < enough;) {

@@ -6,14 +6,14 @@ namespace hitlab {
 
 /// Another player walks on from where this one stopped, until this one would fit there, or `enough` lies behind it.
 struct SizeTrial {
-    const Walker& walker;
+    const CharacterController& walker;
     Stance from;
     Vec3 heading;
     double enough;
 
     struct Outcome {
         bool passed = false;
-        Stride end;
+        MoveResult end;
         std::vector<Vec3> trail;
     };
     [[nodiscard]] Outcome with(const PlayerCapsule& other) const;

@@ -10,7 +10,7 @@ namespace {
 /// The gap that the player keeps, in radii: far above rounding 1,000 km out, and far below what anyone sees.
 constexpr double skin_share = 1e-5;
 /// A corner takes three. The rest are for the facets of a rough wall.
-constexpr int most_slides = 8;
+constexpr int max_slides = 8;
 /// An edge carries the player if there is room behind it for a tread this many radii deep.
 constexpr double tread_share = 0.5;
 
@@ -31,13 +31,13 @@ Result<> PlayerCapsule::check() const {
     return {};
 }
 
-Walker::Walker(const World& world, const PlayerCapsule& player)
+CharacterController::CharacterController(const World& world, const PlayerCapsule& player)
     : world_(world),
       player_(player),
       shape_(player.shape()),
       solid_{player.layers, true, StartInside::block},
       // A ramp that was modelled at the limit comes out of a file of floats a little steeper.
-      least_normal_y_(std::cos(glm::radians(player.slope + 0.001))),
+      min_normal_y_(std::cos(glm::radians(player.slope + 0.001))),
       skin_(skin_share * player.radius),
       bottom_(world.bounds().min.y - player.height) {
     assert(player.radius > 0 && player.height >= 2 * player.radius);
@@ -45,14 +45,14 @@ Walker::Walker(const World& world, const PlayerCapsule& player)
     shape_.half.y = std::max(shape_.half.y, 1e-3 * skin_);
 }
 
-bool Walker::fits(const Vec3& feet) const {
+bool CharacterController::fits(const Vec3& feet) const {
     std::vector<Hit> hits;
     overlap_shape(world_, player_.center(feet), shape_, hits, player_.layers);
     return hits.empty();
 }
 
 /// Moves the feet as far as they get. The hit's distance is the gap that is left.
-std::optional<Hit> Walker::advance(Vec3& feet, const Vec3& move) const {
+std::optional<Hit> CharacterController::advance(Vec3& feet, const Vec3& move) const {
     const double way = length(move);
     std::optional<Hit> hit = shape_cast(world_, {player_.center(feet), move, way + skin_}, shape_, solid_);
     if (!hit) {
@@ -68,7 +68,7 @@ std::optional<Hit> Walker::advance(Vec3& feet, const Vec3& move) const {
 
 /// On a face, the normal tells. On an edge it does not, so this looks just behind it: there, a face that is too steep
 /// or the wall above a thin ledge rises faster than the player climbs.
-std::optional<Stance> Walker::stance_on(const Vec3& feet, const Hit& hit) const {
+std::optional<Stance> CharacterController::stance_on(const Vec3& feet, const Hit& hit) const {
     Stance stance{feet, bump_of(hit), hit.point.y};
     if (is_walkable(hit.normal)) return stance;
     if (hit.normal.y < 0.02) return std::nullopt;
@@ -84,12 +84,12 @@ std::optional<Stance> Walker::stance_on(const Vec3& feet, const Hit& hit) const 
 }
 
 /// Each hit adds its plane, and what is left of the move becomes the nearest one that all planes allow.
-Stride Walker::slide(const Vec3& feet, const Vec3& move, Motion motion) const {
-    Stride stride{{feet}};
+MoveResult CharacterController::slide(const Vec3& feet, const Vec3& move, Motion motion) const {
+    MoveResult stride{{feet}};
     std::vector<HalfSpace> planes;
     Vec3 wanted = move;
     Vec3 allowed = move;
-    for (int turn = 0; turn < most_slides && length(allowed) > skin_ / 16; ++turn) {
+    for (int turn = 0; turn < max_slides && length(allowed) > skin_ / 16; ++turn) {
         const Vec3 before = stride.end.feet;
         const std::optional<Hit> hit = advance(stride.end.feet, allowed);
         if (!hit) break;
@@ -119,11 +119,11 @@ Stride Walker::slide(const Vec3& feet, const Vec3& move, Motion motion) const {
     return stride;
 }
 
-Stride Walker::glide(const Vec3& feet, const Vec3& move) const {
+MoveResult CharacterController::glide(const Vec3& feet, const Vec3& move) const {
     return slide(feet, move, Motion::across);
 }
 
-Stance Walker::fall(const Vec3& feet, double distance) const {
+Stance CharacterController::fall(const Vec3& feet, double distance) const {
     const double lowest = std::max(feet.y - distance, std::min(bottom_, feet.y - player_.height));
     Stance now{feet};
     while (now.feet.y - lowest > 4 * skin_) {
@@ -146,14 +146,14 @@ Stance Walker::fall(const Vec3& feet, double distance) const {
 }
 
 /// Up, across and down. Nothing unless it ends within a step of the old ground, and farther along than `to_beat`.
-std::optional<Stride> Walker::step_up(const Stance& from, const Vec3& move, double to_beat) const {
+std::optional<MoveResult> CharacterController::step_up(const Stance& from, const Vec3& move, double to_beat) const {
     const double highest = from.level + player_.step + 8 * skin_;
     const double head = from.feet.y + player_.height;
     double lift = highest - from.feet.y;
     for (int attempt = 0; attempt < 3 && lift > 8 * skin_; ++attempt) {
         Vec3 raised = from.feet;
         std::ignore = advance(raised, upward * lift);
-        Stride stride = slide(raised, move, Motion::across);
+        MoveResult stride = slide(raised, move, Motion::across);
         if (dot(stride.end.feet - from.feet, move) > to_beat) {
             stride.end = fall(stride.end.feet, stride.end.feet.y - from.feet.y + player_.step + 16 * skin_);
             const bool stands = stride.end.is_grounded() && stride.end.level <= highest;
@@ -168,14 +168,14 @@ std::optional<Stride> Walker::step_up(const Stance& from, const Vec3& move, doub
 }
 
 /// One short move from the ground.
-Stride Walker::pace(const Stance& from, const Vec3& move) const {
-    Stride stride = slide(from.feet, move, Motion::across);
+MoveResult CharacterController::pace(const Stance& from, const Vec3& move) const {
+    MoveResult stride = slide(from.feet, move, Motion::across);
     const auto is_low = [&](const Bump& wall) { return wall.point.y <= from.level + player_.step + 8 * skin_; };
     // Of a flat wall, the contact is any point along the player's side.
     const auto may_be_low = [&](const Bump& wall) { return is_low(wall) || std::abs(wall.normal.y) < 1e-6; };
     if (std::ranges::any_of(stride.walls, may_be_low)) {
         const double to_beat = dot(stride.end.feet - from.feet, move) + 16 * skin_ * length(move);
-        if (std::optional<Stride> stepped = step_up(from, move, to_beat)) return *std::move(stepped);
+        if (std::optional<MoveResult> stepped = step_up(from, move, to_beat)) return *std::move(stepped);
     }
     // It keeps to ground that is a step lower, or as much lower as the steepest ramp would be.
     const double reach = std::max(stride.end.feet.y - from.feet.y, 0.0) + player_.step + 16 * skin_ +
@@ -184,11 +184,11 @@ Stride Walker::pace(const Stance& from, const Vec3& move) const {
     return stride;
 }
 
-Stride Walker::walk(const Stance& from, const Vec3& move, std::vector<Vec3>* trail) const {
+MoveResult CharacterController::walk(const Stance& from, const Vec3& move, std::vector<Vec3>* trail) const {
     assert(from.is_grounded() && move.y == 0);
     const double radius = player_.radius;
     const Vec3 heading = normalize_or(move, Vec3(0));
-    Stride stride{from};
+    MoveResult stride{from};
     for (double left = length(move); left > skin_ && stride.end.is_grounded();) {
         const Stance now = stride.end;
         // Hanging on an edge, a long pace would carry it over a hole that is wider than itself.
@@ -208,8 +208,9 @@ Stride Walker::walk(const Stance& from, const Vec3& move, std::vector<Vec3>* tra
     return stride;
 }
 
-Stride Walker::travel(const Stance& from, const Vec3& target, Brink brink, std::vector<Vec3>* trail) const {
-    Stride stride{from};
+MoveResult CharacterController::travel(const Stance& from, const Vec3& target, Brink brink,
+                                       std::vector<Vec3>* trail) const {
+    MoveResult stride{from};
     for (double left = length(level_part(target - from.feet)); left > 64 * skin_;) {
         const Stance now = stride.end;
         const double way = std::min(left, player_.radius);
@@ -232,7 +233,7 @@ Stride Walker::travel(const Stance& from, const Vec3& target, Brink brink, std::
 }
 
 /// A mesh has no inside, but a point is as good as in one if it sees only the backs of its faces.
-ObjectId Walker::mesh_around(const Vec3& point) const {
+ObjectId CharacterController::mesh_around(const Vec3& point) const {
     ObjectId around = no_object;
     for (const Vec3& direction :
          {Vec3(1, 0.1, 0.2), Vec3(-1, 0.1, -0.2), Vec3(-0.2, 0.1, 1), Vec3(0.2, 0.1, -1), upward}) {
@@ -244,7 +245,7 @@ ObjectId Walker::mesh_around(const Vec3& point) const {
     return around;
 }
 
-Result<Stance> Walker::drop_at(const Vec3& point, const ObjectNames& names) const {
+Result<Stance> CharacterController::drop_at(const Vec3& point, const ObjectNames& names) const {
     const auto refuse = [&](std::string_view cause) {
         return fail("the player cannot start at {:g}, {:g}, {:g}: {}", point.x, point.y, point.z, cause);
     };
@@ -252,10 +253,10 @@ Result<Stance> Walker::drop_at(const Vec3& point, const ObjectNames& names) cons
         return refuse(fmt::format("it would be inside \"{}\"", names(object)));
     };
     const double radius = player_.radius;
-    const double most_lift = std::max(player_.step, radius);
+    const double max_lift = std::max(player_.step, radius);
     Vec3 feet = point + upward * skin_;
     std::vector<Hit> sunk;
-    for (int turn = 0; turn < 2 * most_slides; ++turn) {
+    for (int turn = 0; turn < 2 * max_slides; ++turn) {
         penetration(world_, player_.center(feet), shape_, sunk, player_.layers);
         if (sunk.empty()) break;
         // Out of the ground it goes straight up, so that it stays where it was asked for.
@@ -263,9 +264,9 @@ Result<Stance> Walker::drop_at(const Vec3& point, const ObjectNames& names) cons
         feet += is_walkable(way.normal) ? upward * (way.distance / way.normal.y + skin_)
                                         : way.normal * (way.distance + skin_);
         const Vec3 moved = feet - point;
-        if (length(level_part(moved)) > 0.95 * radius || std::abs(moved.y) > 1.5 * most_lift) {
+        if (length(level_part(moved)) > 0.95 * radius || std::abs(moved.y) > 1.5 * max_lift) {
             // Sunk in a thin floor, the shortest way out may have been down.
-            const Vec3 raised = point + upward * most_lift;
+            const Vec3 raised = point + upward * max_lift;
             if (!fits(raised)) return inside(way.object);
             feet = raised;
         }

@@ -29,26 +29,26 @@ struct Stance {
 };
 
 /// The end of a move, and what was in its way there.
-struct Stride {
+struct MoveResult {
     Stance end;
     std::vector<Bump> walls;
     /// It found nothing below. `end` is then the last place where it stood.
     bool fell = false;
 };
 
-/// What Walker::travel does where the ground ends.
+/// What CharacterController::travel does where the ground ends.
 enum class Brink : std::uint8_t { fall, hover };
 
 using ObjectNames = std::function<std::string(ObjectId)>;
 
-class Walker {
+class CharacterController {
 public:
     /// `world` must outlive it, and `player` have passed its check.
-    Walker(const World& world, const PlayerCapsule& player);
+    CharacterController(const World& world, const PlayerCapsule& player);
 
     [[nodiscard]] const World& world() const { return world_; }
     [[nodiscard]] const PlayerCapsule& player() const { return player_; }
-    [[nodiscard]] bool is_walkable(const Vec3& normal) const { return normal.y >= least_normal_y_; }
+    [[nodiscard]] bool is_walkable(const Vec3& normal) const { return normal.y >= min_normal_y_; }
     /// Whether the player, with its feet there, overlaps nothing.
     [[nodiscard]] bool fits(const Vec3& feet) const;
 
@@ -58,12 +58,12 @@ public:
 
     /// Walks by a level `move`: along walls, and up and down steps and ramps. It ends early, in the air, at a ledge.
     /// `trail` gets the places where the feet came to rest.
-    [[nodiscard]] Stride walk(const Stance& from, const Vec3& move, std::vector<Vec3>* trail = nullptr) const;
+    [[nodiscard]] MoveResult walk(const Stance& from, const Vec3& move, std::vector<Vec3>* trail = nullptr) const;
     /// Steers toward a place, seen from above, until it is there or gets no nearer. It drops from ledges.
-    [[nodiscard]] Stride travel(const Stance& from, const Vec3& target, Brink brink = Brink::fall,
-                                std::vector<Vec3>* trail = nullptr) const;
+    [[nodiscard]] MoveResult travel(const Stance& from, const Vec3& target, Brink brink = Brink::fall,
+                                    std::vector<Vec3>* trail = nullptr) const;
     /// Moves through the air, level or upward. It slides along what it meets, but up nothing that is too steep.
-    [[nodiscard]] Stride glide(const Vec3& feet, const Vec3& move) const;
+    [[nodiscard]] MoveResult glide(const Vec3& feet, const Vec3& move) const;
     /// Falls by at most `distance`, and slides off what is too steep.
     [[nodiscard]] Stance fall(const Vec3& feet, double distance = infinity) const;
 
@@ -71,17 +71,17 @@ private:
     enum class Motion : std::uint8_t { across, down };
 
     [[nodiscard]] std::optional<Hit> advance(Vec3& feet, const Vec3& move) const;
-    [[nodiscard]] Stride slide(const Vec3& feet, const Vec3& move, Motion motion) const;
+    [[nodiscard]] MoveResult slide(const Vec3& feet, const Vec3& move, Motion motion) const;
     [[nodiscard]] std::optional<Stance> stance_on(const Vec3& feet, const Hit& hit) const;
-    [[nodiscard]] Stride pace(const Stance& from, const Vec3& move) const;
-    [[nodiscard]] std::optional<Stride> step_up(const Stance& from, const Vec3& move, double to_beat) const;
+    [[nodiscard]] MoveResult pace(const Stance& from, const Vec3& move) const;
+    [[nodiscard]] std::optional<MoveResult> step_up(const Stance& from, const Vec3& move, double to_beat) const;
     [[nodiscard]] ObjectId mesh_around(const Vec3& point) const;
 
     const World& world_;
     PlayerCapsule player_;
     QueryShape shape_;
     QueryOptions solid_;
-    double least_normal_y_;
+    double min_normal_y_;
     double skin_;    ///< The gap that it keeps.
     double bottom_;  ///< Below every collider.
 };

@@ -49,8 +49,8 @@ Mesh mesh_from(const py::buffer& vertices, const py::buffer& triangles) {
     or_raise(check_triangle_count(corners.size()));
     Mesh mesh{{points.begin(), points.end()}, {corners.begin(), corners.end()}};
     for (const Vec3& vertex : mesh.vertices) or_raise(check_coordinate(vertex));
-    const auto is_sound = [&](const Triangle& triangle) { return std::ranges::max(triangle) < mesh.vertices.size(); };
-    if (mesh.triangles.empty() || !std::ranges::all_of(mesh.triangles, is_sound))
+    const auto is_valid = [&](const Triangle& triangle) { return std::ranges::max(triangle) < mesh.vertices.size(); };
+    if (mesh.triangles.empty() || !std::ranges::all_of(mesh.triangles, is_valid))
         throw py::value_error("there is no triangle, or one has a vertex that is not there");
     return mesh;
 }

@@ -103,14 +103,14 @@ constexpr std::size_t block = 2048;
 bool cast_rays(const World& world, const Batch& batch, std::size_t from, std::size_t to, std::size_t grain,
                const QueryShape& shape, const QueryOptions& options) {
     const bool is_ball = shape.half == Vec3(0);
-    std::atomic<bool> is_sound = true;
+    std::atomic<bool> is_valid = true;
     parallel_for(to - from, grain, [&](std::size_t begin, std::size_t end) {
         std::vector<Ray> rays(std::min(block, end - begin));
         std::vector<std::optional<Hit>> hits(rays.size());
         for (std::size_t first = from + begin; first < from + end; first += block) {
             const std::size_t count = std::min(block, from + end - first);
             for (std::size_t i = 0; i < count; ++i) {
-                if (!batch.load(first + i, rays[i])) is_sound.store(false, std::memory_order_relaxed);
+                if (!batch.load(first + i, rays[i])) is_valid.store(false, std::memory_order_relaxed);
             }
             if (is_ball) {
                 cast_batch(world, std::span(rays).first(count), shape.radius, std::span(hits).first(count), options);
@@ -120,7 +120,7 @@ bool cast_rays(const World& world, const Batch& batch, std::size_t from, std::si
             for (std::size_t i = 0; i < count; ++i) batch.store(first + i, hits[i]);
         }
     });
-    return is_sound;
+    return is_valid;
 }
 
 /// `arrays` are those of a Batch. `shape` is the half size of a core, a radius round it, and a quaternion.
@@ -138,18 +138,18 @@ bool cast(const NamedWorld& named, const std::array<py::buffer, 8>& arrays, cons
     constexpr double moment = 0.025;
     static const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
     std::size_t per_core = 32;
-    bool is_sound = true;
+    bool is_valid = true;
     for (std::size_t from = 0, to = 0; from < batch.size(); from = to) {
         to = std::min(from + per_core * cores, batch.size());
         if (PyErr_CheckSignals() != 0) throw py::error_already_set();
         const py::gil_scoped_release unlocked;
         const Stopwatch watch;
         with_threads(threads, [&] {
-            is_sound &= cast_rays(named.world, batch, from, to, std::min(per_core, block), swept, options);
+            is_valid &= cast_rays(named.world, batch, from, to, std::min(per_core, block), swept, options);
         });
         if (watch.seconds() < moment) per_core *= 4;
     }
-    return is_sound;
+    return is_valid;
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ Object hitboxes_row(const Path& file) {
     const Stopwatch clock;
     character.collider = {std::nullopt, must(fit_hitboxes(physique))};
     const double fitting = clock.seconds();
-    const HitboxProof proof = must(prove_hitboxes(physique, *character.collider.shape));
+    const HitboxScore proof = must(prove_hitboxes(physique, *character.collider.shape));
     fmt::print("| {} | {} | {} | {:.3f} | {:.3f} | {:.3f} | {} | {} |\n", character.name, physique.clips().size(),
                character.collider.shape->parts().size(), proof.score.agreement, proof.score.leak,
                proof.worst.score.agreement, format_seconds(fitting), format_seconds(clock.seconds() - fitting));

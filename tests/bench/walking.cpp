@@ -25,7 +25,7 @@ double check_row(const Scene& scene, int side, double one_copy) {
     for (ObjectId id = 0; id < seen.size(); ++id)
         seen[id].collider = scene[id].model ? scene[id].model->surface() : nullptr;
     const World colliders(tiled(scene, collider_instances(scene), side)), surfaces(tiled(scene, seen, side));
-    const Walker walker(colliders, {});
+    const CharacterController walker(colliders, {});
     double area = 0;
     std::size_t findings = 0;
     const auto check = [&] {

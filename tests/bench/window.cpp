@@ -4,10 +4,10 @@
 #include "core/base/profiler.hpp"
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
-#include "core/hud/hud_painter.hpp"
 #include "core/io/json.hpp"
 #include "core/mesh/shapes.hpp"
-#include "core/pick/explain.hpp"
+#include "core/view/hud/hud_painter.hpp"
+#include "core/view/pick/explain.hpp"
 #include "tests/bench/bench.hpp"
 
 namespace hitlab::bench {

@@ -98,8 +98,8 @@ TEST_F(OpenCharacter, HitboxesOutliveANewExportAndALostBone) {
 TEST_F(OpenCharacter, TheProverNeverAnswersAnOldQuestion) {
     const auto physique = std::make_shared<Physique>(
         must(Physique::of(document.scene()[0].model->rig(), {.skipped_clips = {"Crouch", "Wave"}})));
-    HitboxProver prover;
-    const HitboxProver::Question question{physique, three_hitboxes()};
+    HitboxScorer prover;
+    const HitboxScorer::Question question{physique, three_hitboxes()};
     prover.update(editor.jobs, question, 0, ClipTime{0, 0.1}, false);
     finish();
     ASSERT_TRUE(prover.proof() && prover.along_clip() && prover.frame());

@@ -111,8 +111,8 @@ TEST_F(Fitting, LockedPartsKeepTheirNames) {
     const Box top{{1, 0.95, 0.5}, {1, 0.05, 0.5}};
     fitter.fit(FitScope::selection, {{top, "top"}});
     finish();
-    EXPECT_EQ(collider(0).shape->names(), (std::vector<std::string>{"top", "", ""}));
-    EXPECT_EQ(std::get<Box>(collider(0).shape->parts()[0]).half, top.half);
+    EXPECT_EQ(each_name(*collider(0).shape), (std::vector<std::string>{"top", "", ""}));
+    EXPECT_EQ(std::get<Box>(collider(0).shape->parts()[0].shape).half, top.half);
 }
 
 TEST_F(Fitting, RefiningKeepsEveryNameWithItsPart) {
@@ -124,7 +124,7 @@ TEST_F(Fitting, RefiningKeepsEveryNameWithItsPart) {
         {{Sphere{{1, 0.3, 0.5}, 0.01}, "stray"}, {round, "left"}, {Box{{1.9, 0.4, 0.5}, {0.1, 0.4, 0.4}}, "right"}},
         [] {});
     finish();
-    ASSERT_EQ(collider(0).shape->names(), (std::vector<std::string>{"top", "stray", "left", "right"}));
+    ASSERT_EQ(each_name(*collider(0).shape), (std::vector<std::string>{"top", "stray", "left", "right"}));
     EXPECT_EQ(type_of(collider(0).shape->parts()[2]), ShapeType::cylinder);
     EXPECT_NEAR(bounds(collider(0).shape->parts()[3]).center().x, 1.95, 0.04);
 }
@@ -151,7 +151,7 @@ TEST_F(Fitting, AReviewPutsFailuresFirstAndRemembersEveryChoice) {
     FitSettings boxed = open->usual();
     ColliderChoice::of(ColliderKind::box).apply_to(boxed.options);
     open->change(table, boxed);
-    open->keep(crate, make_named_collider({Box{Vec3(0.5), Vec3(0.5)}}, {"body"}), open->usual(), true);
+    open->keep(crate, make_named_collider({{Box{Vec3(0.5), Vec3(0.5)}, "body"}}), open->usual(), true);
     finish();
     EXPECT_EQ(open->order(), (std::vector{table, crate}));
 
@@ -161,10 +161,10 @@ TEST_F(Fitting, AReviewPutsFailuresFirstAndRemembersEveryChoice) {
     EXPECT_TRUE(std::ranges::none_of(open->models(), &ModelReview::is_new));
     open->change(crate, std::nullopt);
     finish();
-    EXPECT_EQ(open->models()[crate].fit.result.collider->names()[0], "");
+    EXPECT_EQ(open->models()[crate].fit.result.collider->parts()[0].name, "");
     EXPECT_EQ(open->undo(), crate);
     finish();
-    EXPECT_EQ(open->models()[crate].fit.result.collider->names()[0], "body");
+    EXPECT_EQ(open->models()[crate].fit.result.collider->parts()[0].name, "body");
 
     // The batch command takes the same choices, whatever its options.
     open->set_accepted(std::array{table}, true);
@@ -180,7 +180,7 @@ TEST_F(Fitting, TheFoldersSettingsSpareWhatIsAccepted) {
     open->set_accepted(std::array<std::size_t, 1>{1}, true);
     FitSettings in_centimetres = open->usual();
     in_centimetres.import.scale = 0.01;
-    open->set_usual(in_centimetres);
+    open->set_defaults(in_centimetres);
     // As opening another scene does.
     editor.jobs.abandon_all();
     open->update();

@@ -2,7 +2,7 @@
 
 #include "app/document/editor.hpp"
 #include "core/base/text.hpp"
-#include "core/pick/arrange.hpp"
+#include "core/view/pick/arrange.hpp"
 #include "tests/support/cubes.hpp"
 
 namespace hitlab::test {

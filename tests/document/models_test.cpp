@@ -1,5 +1,5 @@
 #include "app/document/editor.hpp"
-#include "core/pick/arrange.hpp"
+#include "core/view/pick/arrange.hpp"
 #include "tests/support/gltf_builder.hpp"
 #include "tests/support/support.hpp"
 

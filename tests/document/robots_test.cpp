@@ -74,7 +74,7 @@ TEST_F(RobotInDocument, AnExportHasWhatWasPlacedByHandInTheLinksFrame) {
     robots.export_to({folder.path / "arm.urdf"});
     settle();
     const Robot written = must(read_robot(folder.path / "arm.urdf"));
-    EXPECT_EQ(std::get<Sphere>(written.links[0].collision->parts().at(0)), (Sphere{{0, -0.5, 0.25}, 0.125}));
+    EXPECT_EQ(std::get<Sphere>(written.links[0].collision->parts().at(0).shape), (Sphere{{0, -0.5, 0.25}, 0.125}));
     const std::string& source = robots.robot()->source.text;
     EXPECT_TRUE(written.source.text.ends_with(source.substr(source.find("<link name=\"turret\""))));
 }

@@ -2,8 +2,8 @@
 #include "app/document/fitter.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/pick/arrange.hpp"
 #include "core/scene/split.hpp"
+#include "core/view/pick/arrange.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {
@@ -226,7 +226,7 @@ private:
             default: return or_a_cube(Hull::around(std::vector{a, b, typed_vector(), typed_vector(), typed_vector()}));
         }
     }
-    static Shape or_a_cube(const Result<Hull>& hull) { return hull ? Shape(*hull) : unit_cube; }
+    static Shape or_a_cube(const Result<Shape>& shape) { return shape.value_or(unit_cube); }
 
     void change_object() {
         const Measurement measured{name(), Measurement::Kind{}, {vector(), vector()}};
@@ -237,14 +237,15 @@ private:
                 return change([&](Object& object) {
                     object.layer = static_cast<int>(random_.index(layer_count));
                     object.color = rgb(0x123456, 7);
-                    object.body.motion = static_cast<Motion>(random_.index(3));
+                    object.body.type = std::array<std::optional<BodyType>, 4>{
+                        std::nullopt, BodyType::moving, BodyType::fixed, BodyType::trigger}[random_.index(4)];
                 });
             case 3:
                 return editor_.edits.set_colliders(document_.selection(),
                                                    any_of(std::array{ColliderKind::none, ColliderKind::mesh}));
             default:
                 return editor_.edits.set_parts("Place parts", document_.active(),
-                                               make_named_collider({part(), part()}, {name(), name()}));
+                                               make_named_collider({{part(), name()}, {part(), name()}}));
         }
     }
 

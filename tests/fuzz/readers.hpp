@@ -4,7 +4,7 @@
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/documents/ray_file.hpp"
 #include "core/io/documents/scene_file.hpp"
-#include "core/io/export/robot_writers.hpp"
+#include "core/io/engines/robot_writers.hpp"
 #include "core/io/models/assimp/facts.hpp"
 #include "core/io/models/gltf/gltf_file.hpp"
 #include "core/io/models/obj_file.hpp"

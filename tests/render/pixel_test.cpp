@@ -2,10 +2,10 @@
 
 #include <SDL.h>
 
-#include "core/hud/hud_painter.hpp"
 #include "core/io/documents/scene_file.hpp"
-#include "core/paint/painter.hpp"
 #include "core/scene/crowd.hpp"
+#include "core/view/hud/hud_painter.hpp"
+#include "core/view/paint/painter.hpp"
 #include "render/renderer.hpp"
 #include "tests/support/characters.hpp"
 

@@ -15,10 +15,9 @@ inline const AssetPtr& sample_figure() {
 
 /// A ball on the head, a box on the chest and a capsule on a shin.
 inline ColliderPtr three_hitboxes() {
-    const std::vector<std::string> bones{"head", "chest", "shin.L"};
-    return make_named_collider({Sphere{{0, 1.69, 0.01}, 0.11}, Box{{0, 1.33, 0}, {0.18, 0.15, 0.11}},
-                                Capsule{{0.095, 0.48, 0}, {0.095, 0.12, 0}, 0.06}},
-                               bones, bones);
+    return make_named_collider({{Sphere{{0, 1.69, 0.01}, 0.11}, "head", "head"},
+                                {Box{{0, 1.33, 0}, {0.18, 0.15, 0.11}}, "chest", "chest"},
+                                {Capsule{{0.095, 0.48, 0}, {0.095, 0.12, 0}, 0.06}, "shin.L", "shin.L"}});
 }
 
 }  // namespace hitlab::test

@@ -89,4 +89,16 @@ inline std::vector<Transform> placements() {
             {{-6e5, 3e5, 7e5}, random.rotation()}};
 }
 
+inline std::vector<std::string> each_part(const Collider& collider, std::string Part::*text) {
+    std::vector<std::string> texts;
+    for (const Part& part : collider.parts()) texts.push_back(part.*text);
+    return texts;
+}
+inline std::vector<std::string> each_name(const Collider& collider) {
+    return each_part(collider, &Part::name);
+}
+inline std::vector<std::string> each_bone(const Collider& collider) {
+    return each_part(collider, &Part::bone);
+}
+
 }  // namespace hitlab::test

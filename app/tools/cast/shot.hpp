@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/paint/sketch.hpp"
-#include "core/pick/explain.hpp"
+#include "core/view/paint/sketch.hpp"
+#include "core/view/pick/explain.hpp"
 
 namespace hitlab {
 

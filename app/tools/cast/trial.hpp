@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/tools/tool.hpp"
-#include "core/pick/picking.hpp"
+#include "core/view/pick/picking.hpp"
 
 namespace hitlab {
 

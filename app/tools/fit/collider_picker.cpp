@@ -114,7 +114,7 @@ bool edit_gap(double& gap, double usual, const char* id) {
 bool edit_size_limit(FitOptions& options) {
     if (options.kind == ColliderKind::simplified && !ColliderChoice::of(options).is_for_contact)
         return ui::slider("Triangles", options.triangles, 4, 20'000, "The most that it may have.", true);
-    return ui::slider("Most parts", options.parts, 1, FitOptions::most_parts,
+    return ui::slider("Most parts", options.parts, 1, FitOptions::max_parts,
                       "The most that it may use. A part that does not help is dropped.", true);
 }
 

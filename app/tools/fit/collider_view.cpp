@@ -2,6 +2,7 @@
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
+#include "core/view/draw/asset_meshes.hpp"
 
 namespace hitlab {
 namespace {
@@ -9,13 +10,13 @@ namespace {
 /// For phantoms and for leaks.
 constexpr std::array flaw_colors{rgb(0x2f8dff), rgb(0xff3b3b)};
 constexpr std::array flaw_names{"Hits air", "Hits late or never"};
-constexpr std::size_t most_flaw_dots = 9000;
+constexpr std::size_t max_flaw_dots = 9000;
 
 void draw_heat(Sketch& sketch, const FitSubject& subject, std::span<const Flaw> flaws) {
     std::array<Flaw, 2> worst{};
     for (const Flaw& flaw : flaws) worst[flaw.is_leak] = std::ranges::max(worst[flaw.is_leak], flaw, {}, &Flaw::gap);
     const double widest = std::max(worst[0].gap, worst[1].gap);
-    for (const Flaw& flaw : flaws.first(std::min(flaws.size(), most_flaw_dots))) {
+    for (const Flaw& flaw : flaws.first(std::min(flaws.size(), max_flaw_dots))) {
         const double heat = std::sqrt(flaw.gap / std::max(widest, 1e-300));
         sketch.dot(subject.to_world(flaw.point),
                    {faded(flaw_colors[flaw.is_leak], 0.15 + 0.85 * heat), 2.5 + 4.5 * heat, Occlusion::hidden});
@@ -30,7 +31,7 @@ void draw_heat(Sketch& sketch, const FitSubject& subject, std::span<const Flaw> 
 }
 
 void draw_clay_model(Sketch& sketch, const FitSubject& subject) {
-    const DetailLevels& looks = subject.model->looks();
+    const DetailLevels& looks = detail_levels(*subject.model);
     const Aabb box = subject.model->bounds().transformed(subject.to_world);
     const double gap = std::max(distance(box.center(), sketch.view().eye()) - box.diagonal() / 2, sketch.view().near());
     const std::size_t level = looks.level_for(sketch.view().pixel_size(gap) / std::max(box.diagonal() / 2, 1e-300));

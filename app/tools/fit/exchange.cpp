@@ -12,7 +12,7 @@ using PrepareExport = std::function<Result<Exported>(Progress&)>;
 
 /// `prepare` runs in the background. What it gives replaces no file of the open scene, exported or not.
 void start_export(const Context& context, const Path& path, const PrepareExport& prepare) {
-    const std::string name = as_utf8(path.filename().string());
+    const std::string name = path_text(path.filename());
     const std::vector<Path> in_use = inputs_of(context.scene(), context.document.path());
     const auto work = [&context, name, prepare, in_use](Progress& progress) -> Result<Jobs::Finish> {
         HITLAB_TRY(exported, prepare(progress));
@@ -51,7 +51,7 @@ void format_menu(const Context& context, const char* title, bool is_enabled, con
     ImGui::EndMenu();
 }
 
-bool edit_body_type(ExportBody& body) {
+bool edit_body_type(BodyDef& body) {
     // A static body is every engine's default, and a robot's link is better left without a type.
     BodyType type = body.type.value_or(BodyType::fixed);
     if (!ui::choice(type, {{"Static", "It stays where it is put."},
@@ -62,7 +62,7 @@ bool edit_body_type(ExportBody& body) {
     return true;
 }
 
-bool edit_weight(ExportBody& body) {
+bool edit_weight(BodyDef& body) {
     bool changed = false;
     int by_mass = body.mass ? 1 : 0;
     ui::row_label("Weigh by");
@@ -72,23 +72,22 @@ bool edit_weight(ExportBody& body) {
         changed = true;
     }
     if (body.mass) return ui::number("Mass", *body.mass, "kg", {1e-9, 1e9}) || changed;
-    double density = body.density.value_or(ExportBody::usual_density);
+    double density = body.density.value_or(BodyDef::default_density);
     if (!ui::number("Density", density, "kg/m³", {1e-3, 1e6}, "Pine has 500, water 1,000 and steel 7,800."))
         return changed;
     body.density = density;
     return true;
 }
 
-bool edit_surface(ExportBody& body) {
-    const BodySettings usual;
-    bool has_material = body.has_material();
+bool edit_surface(BodyDef& body) {
+    bool has_material = body.material.is_set();
     bool changed = ui::toggle("Its own material", has_material, "Without one, the engine's default holds.");
     if (changed) {
-        body.friction = has_material ? std::optional(usual.friction) : std::nullopt;
-        body.bounciness = has_material ? std::optional(usual.bounciness) : std::nullopt;
+        body.material.friction = has_material ? std::optional(SurfaceMaterial::default_friction) : std::nullopt;
+        body.material.restitution = has_material ? std::optional(SurfaceMaterial::default_restitution) : std::nullopt;
     }
-    if (body.friction) changed |= ui::slider("Friction", *body.friction, {0, 2}, "%.2f");
-    if (body.bounciness) changed |= ui::slider("Bounciness", *body.bounciness, {0, 1}, "%.2f");
+    if (body.material.friction) changed |= ui::slider("Friction", *body.material.friction, {0, 2}, "%.2f");
+    if (body.material.restitution) changed |= ui::slider("Restitution", *body.material.restitution, {0, 1}, "%.2f");
     return changed;
 }
 
@@ -102,13 +101,14 @@ bool edit_frame(ExportOptions& options) {
 }
 
 void edit_hitbox_options(ExportOptions& options) {
-    ExportBody& body = options.body;
+    BodyDef& body = options.body;
     int is_solid = body.type == BodyType::fixed ? 1 : 0;
     ui::choice(is_solid,
                {{"Triggers", "Shots find them, and they push nothing."}, {"Solid", "They also stop bodies."}});
-    int layer = body.layer.value_or(0);
+    int layer = options.layer.value_or(0);
     ui::layer("Layer", layer, {});
-    body = {is_solid == 1 ? BodyType::fixed : BodyType::trigger, layer == 0 ? std::nullopt : std::optional(layer)};
+    body = {is_solid == 1 ? BodyType::fixed : BodyType::trigger};
+    options.layer = layer == 0 ? std::nullopt : std::optional(layer);
     ui::toggle("With Unity's importer script", options.with_importer,
                "Writes HitlabColliders.cs, unless the project has it already.");
 }
@@ -116,7 +116,7 @@ void edit_hitbox_options(ExportOptions& options) {
 }  // namespace
 
 bool edit_export_options(ExportOptions& options) {
-    ExportBody& body = options.body;
+    BodyDef& body = options.body;
     bool changed = edit_body_type(body);
     if (body.type == BodyType::moving) {
         changed |= edit_weight(body);
@@ -125,8 +125,8 @@ bool edit_export_options(ExportOptions& options) {
         body.density.reset();
     }
     if (!ui::section("Layer, material and frame")) return changed;
-    if (int layer = body.layer.value_or(0); ui::layer("Layer", layer, {})) {
-        body.layer = layer == 0 ? std::nullopt : std::optional(layer);
+    if (int layer = options.layer.value_or(0); ui::layer("Layer", layer, {})) {
+        options.layer = layer == 0 ? std::nullopt : std::optional(layer);
         changed = true;
     }
     changed |= edit_surface(body);

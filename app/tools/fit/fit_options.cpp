@@ -44,7 +44,7 @@ void FinerOptions::draw(Fitter& fitter, const AssetPtr& model) {
         draw_for_shots(fitter, model);
     } else {
         edit_shapes(fitter.options.shapes);
-        ui::slider("Most parts", fitter.options.parts, 1, FitOptions::most_parts, "It uses as few as pass the checks.",
+        ui::slider("Most parts", fitter.options.parts, 1, FitOptions::max_parts, "It uses as few as pass the checks.",
                    true);
     }
     ui::integer("Hull vertices", fitter.options.hull_vertices, 4, 255, "The most that a hull may have.");
@@ -67,7 +67,7 @@ void FinerOptions::draw_for_shots(Fitter& fitter, const AssetPtr& model) {
     edit_optional_share("Bound the leak", "To at most", fitter.goal.max_leak, 0.01,
                         "The share of shots that hit the collider late or never.");
     ui::toggle("Choose the cheapest kind", fitter.goal.any_kind, "That meets these goals.");
-    double tolerance = options.tolerance > 0 ? options.tolerance : usual_tolerance * model->bounds().diagonal();
+    double tolerance = options.tolerance > 0 ? options.tolerance : default_tolerance * model->bounds().diagonal();
     if (ui::number("Tolerance", tolerance, "m", {0, 1e9},
                    "How far apart two hits may be and still agree. 0 restores 2% of the model's diagonal."))
         options.tolerance = tolerance;

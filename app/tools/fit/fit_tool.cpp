@@ -202,7 +202,7 @@ private:
     void action_buttons(Context& context, const FitSubject& subject, bool refits) {
         refits |= ui::button("Fit##run", "Locked parts stay as they are.", ui::Emphasis::chosen, -1.0F / 3);
         if (refits) {
-            const std::vector<NamedPart> locked = parts_.locked_and_free(subject).first;
+            const std::vector<Part> locked = parts_.locked_and_free(subject).first;
             report_.clear();
             fitter_.fit(fitter_.scope, locked, keeping_locks(context, subject, locked.size()));
         }

@@ -40,18 +40,17 @@ void PartEditor::put_down() {
     marked_.clear();
 }
 
-std::pair<std::vector<NamedPart>, std::vector<NamedPart>> PartEditor::locked_and_free(const FitSubject& subject) {
+std::pair<std::vector<Part>, std::vector<Part>> PartEditor::locked_and_free(const FitSubject& subject) {
     follow(subject);
-    std::pair<std::vector<NamedPart>, std::vector<NamedPart>> both;
-    const std::vector<NamedPart> parts = named_parts(subject.collider);
+    std::pair<std::vector<Part>, std::vector<Part>> both;
+    const std::vector<Part> parts = named_parts(subject.collider);
     for (std::size_t i = 0; i < parts.size(); ++i) (locked_.contains(i) ? both.first : both.second).push_back(parts[i]);
     return both;
 }
 
-std::vector<NamedPart> PartEditor::selected_parts(const FitSubject& subject) const {
-    std::vector<NamedPart> parts;
-    for (const std::size_t i : selected_)
-        parts.push_back({subject.collider->parts()[i], subject.collider->names()[i], subject.collider->bones()[i]});
+std::vector<Part> PartEditor::selected_parts(const FitSubject& subject) const {
+    std::vector<Part> parts;
+    for (const std::size_t i : selected_) parts.push_back(subject.collider->parts()[i]);
     return parts;
 }
 
@@ -60,18 +59,18 @@ void PartEditor::toggle_selected(std::size_t index) {
 }
 
 void PartEditor::commit(const Context& context, const FitSubject& subject, const char* label,
-                        std::span<const NamedPart> parts) {
+                        std::span<const Part> parts) {
     subject.set_collider(context, label, collider_of(parts));
     known_ = context.scene()[subject.id].collider.shape;
 }
 
 void PartEditor::replace_selected(const Context& context, const FitSubject& subject, const char* label, bool keep_old,
-                                  const std::vector<NamedPart>& added) {
-    const std::vector<NamedPart> old = named_parts(subject.collider);
+                                  const std::vector<Part>& added) {
+    const std::vector<Part> old = named_parts(subject.collider);
     if (std::ssize(old) + std::ssize(added) > limits::collider_parts && keep_old)
         return context.notices.tell(
             Notice::Level::error, fmt::format("A collider has at most {} parts.", with_commas(limits::collider_parts)));
-    std::vector<NamedPart> parts;
+    std::vector<Part> parts;
     std::set<std::size_t> locked;
     for (std::size_t i = 0; i < old.size(); ++i) {
         if (!keep_old && selected_.contains(i)) continue;
@@ -80,7 +79,7 @@ void PartEditor::replace_selected(const Context& context, const FitSubject& subj
     }
     locked_ = std::move(locked);
     selected_.clear();
-    for (const NamedPart& part : added) {
+    for (const Part& part : added) {
         revealed_ = parts.size();
         selected_.insert(parts.size());
         parts.push_back(part);
@@ -106,7 +105,7 @@ bool PartEditor::drag_gizmo(Context& context, const FitSubject& subject) {
     const std::optional<GizmoChange> change = gizmo.update(context.view, context.pointer, pose(subject), snap);
     if (!change && gizmo.is_held()) at_start_ = named_parts(subject.collider);
     if (change && (ImGui::GetIO().MouseDelta.x != 0 || ImGui::GetIO().MouseDelta.y != 0)) {
-        std::vector<NamedPart> parts = at_start_;
+        std::vector<Part> parts = at_start_;
         for (const std::size_t i : selected_) {
             const Affine to_world = subject.part_to_world(i);
             if (!std::isnormal(determinant(to_world.linear))) continue;

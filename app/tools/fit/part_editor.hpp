@@ -25,18 +25,18 @@ public:
     /// Lets go of the selection and the brush, and keeps the locks.
     void put_down();
     /// The subject's parts, split into the locked ones and the rest.
-    [[nodiscard]] std::pair<std::vector<NamedPart>, std::vector<NamedPart>> locked_and_free(const FitSubject& subject);
+    [[nodiscard]] std::pair<std::vector<Part>, std::vector<Part>> locked_and_free(const FitSubject& subject);
     /// After a fit, whose first parts are the locked ones.
     void adopt(const FitSubject& subject, std::size_t locked_count);
 
 private:
     /// Forgets its selection and its locks if the parts are no longer the ones that they stood for.
     void follow(const FitSubject& subject);
-    void commit(const Context& context, const FitSubject& subject, const char* label, std::span<const NamedPart> parts);
+    void commit(const Context& context, const FitSubject& subject, const char* label, std::span<const Part> parts);
     /// Replaces the selected parts by new ones, which are then selected.
     void replace_selected(const Context& context, const FitSubject& subject, const char* label, bool keep_old,
-                          const std::vector<NamedPart>& added);
-    [[nodiscard]] std::vector<NamedPart> selected_parts(const FitSubject& subject) const;
+                          const std::vector<Part>& added);
+    [[nodiscard]] std::vector<Part> selected_parts(const FitSubject& subject) const;
     void toggle_selected(std::size_t index);
     [[nodiscard]] GizmoPose pose(const FitSubject& subject) const;
     bool drag_gizmo(Context& context, const FitSubject& subject);
@@ -53,7 +53,7 @@ private:
     ColliderPtr known_;
     std::set<std::size_t> selected_, locked_;
     GizmoControls controls_;
-    std::vector<NamedPart> at_start_;
+    std::vector<Part> at_start_;
     /// The list is to scroll to this part.
     std::optional<std::size_t> revealed_;
 

@@ -16,7 +16,7 @@ Result<Shape> new_part(std::span<const Vec3> points, ShapeType type, int hull_ve
 }
 
 /// True if the user put the part on another bone.
-bool pick_bone(NamedPart& part, const FitSubject& subject) {
+bool pick_bone(Part& part, const FitSubject& subject) {
     if (!subject.pose) return false;
     const Rig& rig = *subject.model->rig();
     std::vector<std::string> names{""};
@@ -42,7 +42,7 @@ void PartEditor::part_list(const FitSubject& subject) {
         ImGui::SetScrollY(std::max(0.0F, static_cast<float>(*row) - 1) * row_height);
     if (count == 0) ui::note("No parts yet. Add one below.");
     ui::visible_rows(count, [&](std::size_t i) {
-        const std::string& name = subject.collider->names()[i];
+        const std::string& name = subject.collider->parts()[i].name;
         const std::string_view type = type_name(subject.collider->parts()[i]);
         ui::swatch(palette::series(i));
         if (ui::selectable(name.empty() ? fmt::format("{} {}", type, i) : name, selected_.contains(i))) {
@@ -59,7 +59,7 @@ void PartEditor::part_list(const FitSubject& subject) {
 
 void PartEditor::part_fields(const Context& context, const FitSubject& subject) {
     const std::size_t index = *selected_.begin();
-    NamedPart part = selected_parts(subject)[0];
+    Part part = selected_parts(subject)[0];
     // A field that is being typed into belongs to its part, also if the next click selects another.
     ImGui::PushID(static_cast<int>(index));
     ui::row_label("Name", "Exports and hits name the part by it.");
@@ -83,7 +83,7 @@ void PartEditor::part_fields(const Context& context, const FitSubject& subject) 
     const Result<Shape> shape = placed ? with_placement(part.shape, from, to) : part.shape;
     // A size passes through 0 while "0.5" is typed, so one that the part cannot have is only left out.
     if (!shape || (min_component(to.half) <= 0 && to.half != from.half)) return;
-    std::vector<NamedPart> parts = named_parts(subject.collider);
+    std::vector<Part> parts = named_parts(subject.collider);
     parts[index] = {*shape, part.name, part.bone};
     commit(context, subject, renamed ? "Name part" : "Place part", parts);
     typed_axes_ = to.axes;
@@ -99,12 +99,12 @@ void PartEditor::shape_buttons(const Context& context, const FitSubject& subject
     const std::optional<int> pressed = ui::choice_row(buttons, -1);
     if (!pressed) return;
     if (*pressed == 0) {
-        std::vector<NamedPart> parts = named_parts(subject.collider);
+        std::vector<Part> parts = named_parts(subject.collider);
         for (const std::size_t i : selected_) parts[i].shape = straightened(parts[i].shape);
         return commit(context, subject, "Straighten parts", parts);
     }
-    std::vector<NamedPart> images = selected_parts(subject);
-    for (NamedPart& image : images) {
+    std::vector<Part> images = selected_parts(subject);
+    for (Part& image : images) {
         image = subject.pose ? mirrored_hitbox(*subject.model->rig(), image, *pressed - 1)
                              : mirror_image(image, *pressed - 1, subject.model->bounds().center());
     }
@@ -113,8 +113,8 @@ void PartEditor::shape_buttons(const Context& context, const FitSubject& subject
 
 void PartEditor::merge_selected(const Context& context, const FitSubject& subject, const Result<Shape>& merged) {
     if (!merged) return context.notices.tell(Notice::Level::error, merged.error().message);
-    NamedPart whole{*merged};
-    for (const NamedPart& part : selected_parts(subject)) {
+    Part whole{*merged};
+    for (const Part& part : selected_parts(subject)) {
         if (whole.name.empty()) whole.name = part.name;
         if (whole.bone.empty()) whole.bone = part.bone;
     }
@@ -173,7 +173,7 @@ void PartEditor::region_panel(const Context& context, const FitSubject& subject,
     const bool replaces_surface = subject.has_own_mesh();
     if (replaces_surface) selected_ = {0};
     replace_selected(context, subject, "Add part", !replaces_surface,
-                     {subject.pose ? hitbox_at(*subject.model->rig(), *subject.pose, *part) : NamedPart{*part}});
+                     {subject.pose ? hitbox_at(*subject.model->rig(), *subject.pose, *part) : Part{*part}});
 }
 
 void PartEditor::panel(Context& context, const FitSubject& subject, int hull_vertices) {

@@ -8,7 +8,7 @@
 namespace hitlab {
 namespace {
 
-constexpr const char* grading_job = "Checking";
+constexpr const char* report_job = "Checking";
 /// Half as many as the command's, for a standard error of 0.2% in half the time.
 constexpr std::size_t graded_lines = 50'000;
 constexpr double camera_move_seconds = 0.45;
@@ -38,7 +38,7 @@ Vec3 clear_direction(const World& surfaces, const Vec3& place, const Vec3& wante
 void ReportView::update(Context& context, const FitSubject& subject, double max_gap, double tolerance) {
     const Question question{subject.model, subject.collider, subject.scale(), max_gap, tolerance};
     // One at a time: during a drag, the card follows as fast as it can.
-    if (subject.model && !subject.has_own_mesh() && question != graded_ && !context.jobs.find(grading_job))
+    if (subject.model && !subject.has_own_mesh() && question != graded_ && !context.jobs.find(report_job))
         grade(context, question);
     if (std::exchange(focus_object_, subject.id) != subject.id && !wants_flight_) focus_.clear();
     if (subject.has_own_mesh()) wants_flight_ = false;
@@ -55,7 +55,7 @@ void ReportView::grade(Context& context, const Question& question) {
     const bool is_same_study =
         question.model == graded_.model && question.scale == graded_.scale && question.max_gap == graded_.max_gap;
     const std::shared_ptr<const CardGrader> known = is_same_study ? grader_ : nullptr;
-    context.jobs.start(grading_job, [this, question, known](Progress& /*progress*/) -> Result<Jobs::Finish> {
+    context.jobs.start(report_job, [this, question, known](Progress& /*progress*/) -> Result<Jobs::Finish> {
         const ColliderPtr& surface = question.model->surface();
         const auto grader =
             known ? known : std::make_shared<const CardGrader>(surface, question.max_gap, question.scale);

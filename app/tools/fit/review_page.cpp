@@ -8,6 +8,7 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/base/units.hpp"
+#include "core/view/draw/asset_meshes.hpp"
 
 namespace hitlab {
 namespace {
@@ -95,8 +96,8 @@ void ReviewPage::draw(Context& context, const Rect& area) {
 
 void ReviewPage::draw_header() const {
     const float width = ImGui::GetContentRegionAvail().x;
-    ui::strong(ui::shortened(as_utf8(review_->folder().filename().string()), width / 4));
-    ui::tooltip(as_utf8(review_->folder().string()));
+    ui::strong(ui::shortened(path_text(review_->folder().filename()), width / 4));
+    ui::tooltip(path_text(review_->folder()));
     ImGui::SameLine(0, ui::px(12));
     ui::text(review_summary(review_->models()), palette::muted);
     const float legend_start = width - ui::px(350);
@@ -140,7 +141,7 @@ void ReviewPage::draw_model_panel(Context& context, std::size_t index) {
 void ReviewPage::draw_model_settings(std::size_t index) {
     const ModelReview& model = review_->models()[index];
     FitSettings settings = model_draft_.value_or(review_->settings_of(index));
-    bool changed = edit_gap(settings.options.max_gap, model.usual_gap);
+    bool changed = edit_gap(settings.options.max_gap, model.default_gap);
     const ColliderChoice current = ColliderChoice::of(settings.options);
     if (const auto picked = pick_collider(model.fit.is_by_hand ? std::nullopt : std::optional(current))) {
         picked->apply_to(settings.options);
@@ -173,7 +174,7 @@ void ReviewPage::draw_folder_panel(Context& context) {
     bool changed = edit_gap(settings.options.max_gap, 0, "Ignore detail in the folder under");
     changed |= edit_unit_and_axis(settings.import);
     folder_draft_ = ImGui::IsAnyItemActive() ? std::optional(settings) : std::nullopt;
-    if (changed) review_->set_usual(settings);
+    if (changed) review_->set_defaults(settings);
 
     if (review_->is_paused) {
         if (ui::button("Go on fitting", {}, ui::Emphasis::chosen, -0.5F)) review_->is_paused = false;
@@ -225,7 +226,7 @@ void ReviewPage::begin_visit(Context& context, std::size_t index, std::string_vi
     const auto load = [arrive, path = review_->folder() / model.model,
                        fit = model.fit](Progress& progress) -> Result<Jobs::Finish> {
         HITLAB_TRY(asset, load_asset(path, fit.settings.import, &progress));
-        asset->prepare_for_display();
+        prepare_for_display(*asset);
         Object object = Object::of(asset);
         if (fit.result.kind != ColliderKind::mesh) object.collider = {std::nullopt, fit.result.collider};
         if (fit.result.collider->parts().empty()) object.collider = {};

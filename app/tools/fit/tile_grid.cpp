@@ -3,7 +3,7 @@
 #include "app/tools/fit/card_view.hpp"
 #include "app/ui/imgui_backend.hpp"
 #include "app/ui/widgets.hpp"
-#include "core/paint/thumbnail.hpp"
+#include "core/view/paint/thumbnail.hpp"
 
 namespace hitlab {
 namespace {

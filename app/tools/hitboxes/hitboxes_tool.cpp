@@ -97,7 +97,7 @@ public:
         drawn_ = subject;
         FitSubject posed = subject;
         posed.collider = posed_;
-        const HitboxProver::Frame* frame = prover_.frame();
+        const HitboxScorer::Frame* frame = prover_.frame();
         view_.draw_over_model(sketch, posed, parts_.selected(), frame ? frame->flaws : std::span<const Flaw>());
         if (has_parts(subject) && context.pointer.over && !context.pointer.down)
             name_part_under_pointer(context, sketch, posed);
@@ -112,7 +112,7 @@ public:
             return ui::note("Once a character has hitboxes, this shows how well they follow each of its clips.");
         const ClipTime now = animator_.at();
         ImGui::BeginChild("table", {std::min(ui::px(330), 0.5F * ImGui::GetContentRegionAvail().x), 0});
-        if (const Result<HitboxProof>* proof = prover_.proof(); proof && *proof)
+        if (const Result<HitboxScore>* proof = prover_.proof(); proof && *proof)
             show_frame(context, proof_table(**proof, *subject.model->rig(), now.clip));
         ImGui::EndChild();
         ImGui::SameLine();
@@ -221,8 +221,8 @@ private:
     static void name_part_under_pointer(const Context& context, Sketch& sketch, const FitSubject& posed) {
         const World parts(std::vector<Instance>{{posed.collider, posed.to_world}});
         const std::optional<Hit> hit = raycast(parts, context.pointer.ray);
-        if (hit && !posed.collider->names()[hit->part].empty())
-            sketch.label(hit->point, posed.collider->names()[hit->part], palette::series(hit->part), 18);
+        if (hit && !posed.collider->parts()[hit->part].name.empty())
+            sketch.label(hit->point, posed.collider->parts()[hit->part].name, palette::series(hit->part), 18);
     }
 
     Animator& animator_;
@@ -231,7 +231,7 @@ private:
     HitboxOptions options_;
     bool is_by_hand_ = false, is_dragging_ = false;
     PhysiqueView physique_;
-    HitboxProver prover_;
+    HitboxScorer prover_;
     PartEditor parts_;
     ColliderView view_;
     /// What was last drawn, and its collider in that pose. A new one in every frame would be drawn anew.

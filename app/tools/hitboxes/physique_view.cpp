@@ -2,7 +2,7 @@
 
 #include "app/tools/fit/collider_view.hpp"
 #include "app/ui/widgets.hpp"
-#include "core/draw/skinned_looks.hpp"
+#include "core/view/draw/skinned_looks.hpp"
 
 namespace hitlab {
 namespace {
@@ -49,7 +49,7 @@ void PhysiqueView::follow(const Object& character) {
     if (character.model == model_ && character.hitboxes_for == stored_) return;
     model_ = character.model;
     stored_ = character.hitboxes_for;
-    choice_ = stored_ ? *stored_ : PhysiqueChoice{};
+    choice_ = stored_ ? *stored_ : SkinSelection{};
     const Rig& rig = *model_->rig();
     keep_only(choice_.attachments, attachments_of(rig));
     keep_only(choice_.skipped_bones, skinning_bones(rig));
@@ -62,7 +62,7 @@ void PhysiqueView::follow(const Object& character) {
 
 void PhysiqueView::panel(Document& document, ObjectId id) const {
     const Rig& rig = *model_->rig();
-    PhysiqueChoice choice = choice_;
+    SkinSelection choice = choice_;
     tick_list("Attachments", attachments_of(rig), choice.attachments, true,
               "Rigid meshes, such as a helmet or a weapon. Those with a tick are covered too.");
     tick_list("Bones", skinning_bones(rig), choice.skipped_bones, false,
@@ -71,7 +71,7 @@ void PhysiqueView::panel(Document& document, ObjectId id) const {
               "The hitboxes are fitted to these, and proved on them.");
     if (choice == choice_) return;
     document.edit_each("Choose what hitboxes are for", std::array{id}, [&](Object& object) {
-        object.hitboxes_for = choice == PhysiqueChoice{} ? nullptr : std::make_shared<PhysiqueChoice>(choice);
+        object.hitboxes_for = choice == SkinSelection{} ? nullptr : std::make_shared<SkinSelection>(choice);
     });
 }
 

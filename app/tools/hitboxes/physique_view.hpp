@@ -23,9 +23,9 @@ public:
 
 private:
     AssetPtr model_;
-    std::shared_ptr<const PhysiqueChoice> stored_;
+    std::shared_ptr<const SkinSelection> stored_;
     /// That without the names which the model no longer has.
-    PhysiqueChoice choice_;
+    SkinSelection choice_;
     std::shared_ptr<const Physique> physique_;
     std::string fault_;
     /// The mesh that was last divided, and its two parts.

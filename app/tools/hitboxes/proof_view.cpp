@@ -2,7 +2,7 @@
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/draw/screen_shapes.hpp"
+#include "core/view/draw/screen_shapes.hpp"
 
 namespace hitlab {
 namespace {
@@ -39,14 +39,14 @@ void chart_legend(const Score& score) {
 
 }  // namespace
 
-std::optional<ClipTime> proof_figures(const HitboxProver& prover, const Rig& rig) {
-    const Result<HitboxProof>* found = prover.proof();
+std::optional<ClipTime> proof_figures(const HitboxScorer& prover, const Rig& rig) {
+    const Result<HitboxScore>* found = prover.proof();
     if (found && !*found) {
         ui::note("Not proved: " + found->error().message, palette::warning);
         return std::nullopt;
     }
     // While it is worked on its rows stay, so that nothing below them moves.
-    const HitboxProof* proof = found ? &**found : nullptr;
+    const HitboxScore* proof = found ? &**found : nullptr;
     const bool has_clips = !proof || proof->worst.at.clip >= 0;
     ui::heading(!proof      ? "Proving…"
                 : has_clips ? "Shots over " + counted(proof->clips.size(), "clip")
@@ -63,7 +63,7 @@ std::optional<ClipTime> proof_figures(const HitboxProver& prover, const Rig& rig
     return pressed && proof ? std::optional(proof->worst.at) : std::nullopt;
 }
 
-std::optional<ClipTime> proof_table(const HitboxProof& proof, const Rig& rig, int current_clip) {
+std::optional<ClipTime> proof_table(const HitboxScore& proof, const Rig& rig, int current_clip) {
     if (!ui::begin_table("clips", {{"Clip", 0}, {" Agree", 42}, {" Late", 36}, {" Worst", 42}})) return std::nullopt;
     std::vector<ClipScore> rows = proof.clips;
     std::ranges::stable_sort(rows, {}, [](const ClipScore& row) { return row.worst.score.agreement; });

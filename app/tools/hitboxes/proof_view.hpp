@@ -7,10 +7,10 @@
 namespace hitlab {
 
 /// The figures over all clips, with a button for the worst frame.
-std::optional<ClipTime> proof_figures(const HitboxProver& prover, const Rig& rig);
+std::optional<ClipTime> proof_figures(const HitboxScorer& prover, const Rig& rig);
 
 /// A row for each clip, the worst first. A click is for its worst frame.
-std::optional<ClipTime> proof_table(const HitboxProof& proof, const Rig& rig, int current_clip);
+std::optional<ClipTime> proof_table(const HitboxScore& proof, const Rig& rig, int current_clip);
 
 /// The agreement along a clip, with a line where it is. It fills its window, and can be scrubbed.
 std::optional<ClipTime> clip_chart(std::span<const FrameScore> frames, const ClipTime& now);

@@ -6,7 +6,7 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/io/documents/measurement_file.hpp"
-#include "core/pick/on_skin.hpp"
+#include "core/view/pick/on_skin.hpp"
 
 namespace hitlab {
 namespace {

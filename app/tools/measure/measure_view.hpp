@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/document/readings.hpp"
-#include "core/paint/sketch.hpp"
+#include "core/view/paint/sketch.hpp"
 
 // How a measurement looks in the viewport and in the panel.
 

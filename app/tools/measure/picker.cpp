@@ -2,7 +2,7 @@
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/pick/picking.hpp"
+#include "core/view/pick/picking.hpp"
 #include "render/renderer.hpp"
 
 namespace hitlab {

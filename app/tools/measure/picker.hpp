@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/tools/tool.hpp"
-#include "core/pick/snapping.hpp"
+#include "core/view/pick/snapping.hpp"
 
 namespace hitlab {
 

@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/fit/fit.hpp"
 #include "core/robot/inertia.hpp"
+#include "core/view/draw/asset_meshes.hpp"
 
 namespace hitlab {
 namespace {
@@ -83,7 +84,7 @@ public:
     }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
-        constexpr std::size_t most_labels = 6;
+        constexpr std::size_t max_labels = 6;
         robots_.choose();
         if (!robots_.robot()) return;
         const ShortNames names(*robots_.robot());
@@ -92,7 +93,7 @@ public:
             const TouchLooks& looks = touch_looks[static_cast<std::size_t>(touch.kind)];
             for (const int link : {touch.links.first, touch.links.second}) outline(context, sketch, link, looks.color);
             sketch.marker(touch.point, looks.color, 10);
-            if (labels++ < most_labels)
+            if (labels++ < max_labels)
                 sketch.label(touch.point, fmt::format("{} {}", names.pair(touch.links), looks.words), looks.color, 16);
         }
         drag_.draw(robots_, sketch);
@@ -116,14 +117,14 @@ private:
     void edit_contact_options(RobotFitOptions& options) const {
         ui::row_label("Gap", "How far a collider may be from its link.");
         ui::length_field("Gap", options.max_gap,
-                         ("at most " + format_metres(usual_robot_gap(*robots_.robot()))).c_str());
-        int parts = options.most_parts();
-        if (ui::integer("Parts", parts, 1, FitOptions::most_parts, "The most for one link.")) options.parts = parts;
+                         ("at most " + format_metres(default_robot_gap(*robots_.robot()))).c_str());
+        int parts = options.max_parts();
+        if (ui::integer("Parts", parts, 1, FitOptions::max_parts, "The most for one link.")) options.parts = parts;
     }
 
     void edit_sphere_options(RobotFitOptions& options) const {
-        int spheres = options.spheres.value_or(usual_sphere_budget(*robots_.robot()));
-        ui::integer("Budget", spheres, 1, RobotFitOptions::most_spheres, "How many spheres the whole robot gets.");
+        int spheres = options.spheres.value_or(default_sphere_budget(*robots_.robot()));
+        ui::integer("Budget", spheres, 1, RobotFitOptions::max_spheres, "How many spheres the whole robot gets.");
         options.spheres = spheres;
         double padding = 1000 * options.padding;
         if (ui::number("Padding", padding, "mm", {0, 1e6}, "Added to each radius.", 0.1))
@@ -143,16 +144,16 @@ private:
             return;
         for (std::size_t i = 0; i < targets.size(); ++i) {
             if (!ui::menu_item(targets[i].title)) continue;
-            const std::string name = as_utf8(robots_.robot()->source.path.stem().string()) + targets[i].suffix;
+            const std::string name = path_text(robots_.robot()->source.path.stem()) + targets[i].suffix;
             context.files.ask({"Export the robot", {extension_of(name)}, name},
-                              [&robots = robots_, i, mends = mends_inertia_](const Path& path) {
+                              [&robots = robots_, i, mends = fixes_inertia_](const Path& path) {
                                   robots.choose();
                                   if (robots.robot()) robots.export_to({path, static_cast<RobotFormat>(i), {}, mends});
                               });
         }
         if (std::ranges::any_of(robots_.robot()->links, has_impossible_inertia)) {
             ImGui::Separator();
-            ui::toggle("Mend inertias", mends_inertia_,
+            ui::toggle("Mend inertias", fixes_inertia_,
                        "A link has an inertia that no solid can have, which Gazebo refuses. With this, the URDF gets "
                        "the nearest that one can.");
         }
@@ -213,7 +214,7 @@ private:
         sketch.list().add({.name = "Touching link",
                            .queue = queue::overlay - 1,
                            .state = DrawState::blended(Shader::outline, DepthTest::always),
-                           .mesh = context.scene()[id].model->looks().mesh(0)},
+                           .mesh = detail_levels(*context.scene()[id].model).mesh(0)},
                           context.stage().world_transform(id), color);
     }
 
@@ -221,7 +222,7 @@ private:
     JointDrag drag_;
     int random_poses_ = 0;
     bool has_reported_ = false;
-    bool mends_inertia_ = false;
+    bool fixes_inertia_ = false;
 };
 
 }  // namespace

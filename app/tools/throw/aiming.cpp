@@ -97,11 +97,11 @@ bool Aiming::panel(const Context& context, ThrowSetup& setup) {
         changed = true;
     }
     if (aim_.solutions.empty()) ui::note(fmt::format("Out of reach at {:.3g} m/s.", setup.speed), palette::warning);
-    if (aim_.least_speed == infinity) return changed;
-    ui::figure("Least speed", fmt::format("{:.3f} m/s", aim_.least_speed),
+    if (aim_.min_speed == infinity) return changed;
+    ui::figure("Least speed", fmt::format("{:.3f} m/s", aim_.min_speed),
                "The slowest throw that reaches the target, if nothing is in the way.");
     if (aim_.solutions.empty() && ui::button("Throw hard enough", "5% above the least speed.", ui::Emphasis::plain, -1))
-        setup.speed = 1.05 * aim_.least_speed;
+        setup.speed = 1.05 * aim_.min_speed;
     return changed;
 }
 

@@ -8,9 +8,9 @@ namespace hitlab {
 namespace {
 
 /// No more points, sweeps or contacts than this get a shape of their own.
-constexpr std::size_t most_marks = 1000;
+constexpr std::size_t max_marks = 1000;
 /// On screen, however far away it is.
-constexpr double least_ribbon_points = 9;
+constexpr double min_ribbon_points = 9;
 
 /// Chevrons that point along the ribbon, between dark edges that set it off from a light floor.
 ImagePtr chevron_texture() {
@@ -36,7 +36,7 @@ void draw_ribbon(Sketch& sketch, const Flight& flight, const ArcStyle& style, Co
     double widths = 0;
     for (std::size_t i = 0; i < ribbon.uvs.size(); ++i) {
         const Vec3& point = flight.points[i / 2];
-        const double width = std::max(style.ribbon.width, least_ribbon_points * sketch.view().point_size_at(point));
+        const double width = std::max(style.ribbon.width, min_ribbon_points * sketch.view().point_size_at(point));
         ribbon.mesh.vertices[i] = point + (ribbon.mesh.vertices[i] - point) * (width / style.ribbon.width);
         if (i > 0) widths += distance(flight.points[(i - 1) / 2], point) / width;
         // It fades in from the hand, and out if it lands nowhere.
@@ -45,7 +45,7 @@ void draw_ribbon(Sketch& sketch, const Flight& flight, const ArcStyle& style, Co
         ribbon.uvs[i].y = widths / 2.5 - glm::fract(style.scroll);
     }
     sketch.textured("Ribbon", ribbon.mesh, ribbon.uvs, colors, texture);
-    for (std::size_t i = 0; style.wireframe && i < std::min(ribbon.mesh.triangles.size(), 2 * most_marks); ++i) {
+    for (std::size_t i = 0; style.wireframe && i < std::min(ribbon.mesh.triangles.size(), 2 * max_marks); ++i) {
         const auto [a, b, c] = ribbon.mesh.corners(i);
         sketch.path(std::array{a, b, c, a}, {white, 1});
     }
@@ -53,7 +53,7 @@ void draw_ribbon(Sketch& sketch, const Flight& flight, const ArcStyle& style, Co
 
 template <class T>
 std::span<const T> first_marks(const std::vector<T>& all) {
-    return std::span(all).first(std::min(all.size(), most_marks));
+    return std::span(all).first(std::min(all.size(), max_marks));
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/paint/sketch.hpp"
 #include "core/trajectory/ribbon.hpp"
 #include "core/trajectory/setup.hpp"
+#include "core/view/paint/sketch.hpp"
 
 namespace hitlab {
 

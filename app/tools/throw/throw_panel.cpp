@@ -9,7 +9,7 @@ namespace hitlab {
 namespace {
 
 /// More than this would no longer update every frame.
-constexpr int most_live_points = 20'000;
+constexpr int max_live_points = 20'000;
 
 std::string first_touched(const Scene& scene, const Flight& flight) {
     return flight.contacts.empty() ? "nothing" : touched_name(scene, flight.contacts[0].object);
@@ -47,7 +47,7 @@ void edit_arc(ThrowSetup& setup) {
                "The share of its speed through the air that it loses in a second.", 0.005);
     ui::vector("Wind, m/s", options.wind, 0.05, "It acts through drag, so it does nothing without.");
     ui::number("Step", options.step, "s", {1e-5, 10}, "Between two points. Use your game's fixed time step.");
-    ui::integer("Points", options.points, 2, most_live_points, "The flight ends when they run out.");
+    ui::integer("Points", options.points, 2, max_live_points, "The flight ends when they run out.");
 }
 
 void edit_landing(ThrowSetup& setup, std::span<const std::string> layer_names) {
@@ -57,7 +57,7 @@ void edit_landing(ThrowSetup& setup, std::span<const std::string> layer_names) {
     ui::integer("Stride", options.stride, 1, 1000,
                 "Sweep between every Nth point. A larger one is cheaper, and cuts corners.");
     ui::integer("Bounces", options.bounces, 0, 1000, "The flight ends at the contact after the last bounce.");
-    ui::slider("Bounciness", options.bounciness, {0, 1}, "%.2f",
+    ui::slider("Bounciness", options.restitution, {0, 1}, "%.2f",
                "The share of the speed along the normal that a bounce keeps.");
     ui::slider("Friction", options.friction, {0, 2}, "%.2f");
     bool has_fuse = options.fuse < infinity;

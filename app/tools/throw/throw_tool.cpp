@@ -149,7 +149,7 @@ private:
         std::vector<Ray> sights;
         for (const Vec2& place : places) sights.push_back(context.view.ray(place * Vec2(context.view.size())));
         const Camera& camera = context.camera();
-        usual_ = usual_throw(ground_.world(context), sights, camera.target, camera.focus_distance());
+        usual_ = default_throw(ground_.world(context), sights, camera.target, camera.focus_distance());
         style_.ribbon.width = round_up_nicely(camera.focus_distance() / 100);
     }
 

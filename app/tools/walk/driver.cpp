@@ -2,11 +2,11 @@
 
 #include <imgui.h>
 
-#include "core/pick/chase.hpp"
+#include "core/view/pick/chase.hpp"
 
 namespace hitlab {
 
-void PlayerDriver::put_at(Context& context, const Walker& walker, const Vec3& point) {
+void PlayerDriver::put_at(Context& context, const CharacterController& walker, const Vec3& point) {
     const Result<Stance> stance = walker.drop_at(point, [&](ObjectId id) { return context.scene()[id].name; });
     pawn_ = stance ? std::optional(Pawn{*stance}) : std::nullopt;
     news_ = stance ? "" : stance.error().message;
@@ -16,7 +16,7 @@ void PlayerDriver::put_at(Context& context, const Walker& walker, const Vec3& po
 
 void PlayerDriver::update(Context& context) {
     const WalkSetup& setup = context.document.notes().walk;
-    const Walker walker(context.stage().colliders(), setup.player);
+    const CharacterController walker(context.stage().colliders(), setup.player);
     const bool start_changed = std::exchange(start_, setup.start) != setup.start;
     const bool player_changed = std::exchange(player_, setup.player) != setup.player;
     const bool scene_changed = std::exchange(revision_, context.document.revision()) != context.document.revision();
@@ -31,7 +31,7 @@ void PlayerDriver::update(Context& context) {
     if (pawn_) move(context, walker);
 }
 
-void PlayerDriver::move(Context& context, const Walker& walker) {
+void PlayerDriver::move(Context& context, const CharacterController& walker) {
     // In the free view, the keys fly the camera while the right button is held.
     const Vec2 keys = sight_ == Sight::free && context.is_flying ? Vec2(0) : context.steering;
     const Vec3 heading = heading_for(context.camera(), keys);

@@ -28,8 +28,8 @@ public:
     void fly_to(const Context& context, const Camera& camera);
 
 private:
-    void put_at(Context& context, const Walker& walker, const Vec3& point);
-    void move(Context& context, const Walker& walker);
+    void put_at(Context& context, const CharacterController& walker, const Vec3& point);
+    void move(Context& context, const CharacterController& walker);
 
     std::optional<Pawn> pawn_;
     /// What the pawn was made for.

@@ -35,12 +35,12 @@ std::string object_names(const Scene& scene, const LevelFinding& finding) {
     return join(names, ", ") + (more > 0 ? fmt::format(" and {} more", more) : "");
 }
 
-void set_meant(Document& document, const LevelFinding& finding, bool is_meant) {
+void set_ignored(Document& document, const LevelFinding& finding, bool is_ignored) {
     SceneNotes notes = document.notes();
-    std::erase_if(notes.walk.meant,
-                  [&](const MeantFinding& meant) { return finding.is_meant_by(meant, notes.walk.player); });
-    if (is_meant) notes.walk.meant.push_back({finding.kind, finding.point});
-    document.edit(is_meant ? "Mark as meant" : "Unmark as meant", notes);
+    std::erase_if(notes.walk.ignored,
+                  [&](const IgnoredFinding& meant) { return finding.is_ignored_by(meant, notes.walk.player); });
+    if (is_ignored) notes.walk.ignored.push_back({finding.kind, finding.point});
+    document.edit(is_ignored ? "Mark as meant" : "Unmark as meant", notes);
 }
 
 void add_plug(Document& document, const Box& plug, int layer) {
@@ -53,7 +53,7 @@ void add_plug(Document& document, const Box& plug, int layer) {
 
 std::string FindingsView::summary(const std::vector<LevelSurvey::Row>& rows, const WalkSetup& setup) {
     const auto meant = static_cast<std::size_t>(
-        std::ranges::count_if(rows, [&](const LevelSurvey::Row& row) { return row.finding.is_meant(setup); }));
+        std::ranges::count_if(rows, [&](const LevelSurvey::Row& row) { return row.finding.is_ignored(setup); }));
     const std::string open = rows.size() == meant ? "Nothing is wrong" : counted(rows.size() - meant, "finding");
     return meant > 0 ? fmt::format("{}, and {} meant", open, meant) : open;
 }
@@ -114,23 +114,23 @@ const LevelFinding* FindingsView::list(Context& context, const LevelSurvey& surv
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {ui::px(6), 0});
     ui::visible_rows(survey.rows()->size(), [&](std::size_t index) {
         const LevelSurvey::Row& row = (*survey.rows())[index];
-        bool is_meant = row.finding.is_meant(context.document.notes().walk);
+        bool is_ignored = row.finding.is_ignored(context.document.notes().walk);
         const std::string_view kind = finding_kind_names[static_cast<std::size_t>(row.finding.kind)];
         ImGui::TableNextRow();
         ImGui::TableNextColumn();
-        ui::swatch(is_meant ? palette::muted : looks_of(row.finding).color);
+        ui::swatch(is_ignored ? palette::muted : looks_of(row.finding).color);
         if (ui::selectable(describe(row.finding), is_chosen(survey, index))) {
             chosen_ = {survey.version(), index};
             clicked = &row.finding;
         }
         ui::tooltip(looks_of(row.finding).meaning);
         ui::expose(fmt::format("finding {}", kind));
-        ui::cell(object_names(context.scene(), row.finding), is_meant ? palette::muted : palette::text);
+        ui::cell(object_names(context.scene(), row.finding), is_ignored ? palette::muted : palette::text);
         ImGui::TableNextColumn();
-        if (!is_meant) offer_mend(context, row);
+        if (!is_ignored) offer_mend(context, row);
         ImGui::TableNextColumn();
-        if (ui::toggle("##meant", is_meant, "It is as it should be. The scene keeps this, and --fail-on passes it."))
-            set_meant(context.document, row.finding, is_meant);
+        if (ui::toggle("##meant", is_ignored, "It is as it should be. The scene keeps this, and --fail-on passes it."))
+            set_ignored(context.document, row.finding, is_ignored);
         ui::expose(fmt::format("meant {}", kind));
     });
     ImGui::PopStyleVar();
@@ -139,13 +139,13 @@ const LevelFinding* FindingsView::list(Context& context, const LevelSurvey& surv
 }
 
 void FindingsView::draw(const Context& context, const LevelSurvey& survey, Sketch& sketch) const {
-    constexpr std::size_t most_marked = 500, most_spots = 2000;
+    constexpr std::size_t max_marked = 500, max_spots = 2000;
     if (!survey.rows()) return;
     const auto mark = [&](const LevelFinding& finding, bool is_strong) {
-        const bool is_meant = finding.is_meant(context.document.notes().walk);
-        if (is_meant && !is_strong) return;
-        const Color color = is_meant ? palette::muted : looks_of(finding).color;
-        const std::size_t stride = 1 + finding.spots.size() / (is_strong ? most_spots : most_spots / 10);
+        const bool is_ignored = finding.is_ignored(context.document.notes().walk);
+        if (is_ignored && !is_strong) return;
+        const Color color = is_ignored ? palette::muted : looks_of(finding).color;
+        const std::size_t stride = 1 + finding.spots.size() / (is_strong ? max_spots : max_spots / 10);
         for (std::size_t i = 0; i < finding.spots.size(); i += stride)
             sketch.dot(finding.spots[i],
                        {color, is_strong ? 8.0 : 5.0, is_strong ? Occlusion::on_top : Occlusion::dimmed});
@@ -157,7 +157,7 @@ void FindingsView::draw(const Context& context, const LevelSurvey& survey, Sketc
     // The chosen one first, since labels step aside for earlier ones.
     const std::vector<LevelSurvey::Row>& rows = *survey.rows();
     if (chosen_ && is_chosen(survey, chosen_->second)) mark(rows[chosen_->second].finding, true);
-    for (std::size_t i = 0; i < std::min(rows.size(), most_marked); ++i) {
+    for (std::size_t i = 0; i < std::min(rows.size(), max_marked); ++i) {
         if (!is_chosen(survey, i)) mark(rows[i].finding, false);
     }
 }

@@ -9,10 +9,10 @@ namespace {
 
 constexpr const char* survey_job = "Walking the level";
 /// With the usual player, the nearest 27,000 square metres.
-constexpr std::size_t most_tinted_places = 300'000;
+constexpr std::size_t max_tinted_places = 300'000;
 
-Result<std::vector<LevelSurvey::Row>> rows_of(const Walker& walker, const World& surfaces, const Reach& reach,
-                                              Progress& progress) {
+Result<std::vector<LevelSurvey::Row>> rows_of(const CharacterController& walker, const World& surfaces,
+                                              const Reach& reach, Progress& progress) {
     HITLAB_TRY(findings, check_level(walker, surfaces, reach, &progress));
     std::vector<LevelSurvey::Row> rows;
     for (LevelFinding& finding : findings) {
@@ -42,7 +42,7 @@ void LevelSurvey::keep_up_to_date(Context& context, const std::optional<Vec3>& s
     if (question == asked_ || ImGui::IsAnyMouseDown()) return;
     asked_ = question;
 
-    const Walker here(context.stage().colliders(), question.player);
+    const CharacterController here(context.stage().colliders(), question.player);
     const Result<Stance> stance = here.drop_at(*start, [&](ObjectId id) { return context.scene()[id].name; });
     if (!context.notices.succeeded(stance)) {
         context.jobs.abandon(survey_job);
@@ -54,14 +54,14 @@ void LevelSurvey::keep_up_to_date(Context& context, const std::optional<Vec3>& s
     context.jobs.start(survey_job,
                        [this, question, stance = *stance, colliders = context.stage().colliders(),
                         surfaces = context.stage().surfaces()](Progress& progress) -> Result<Jobs::Finish> {
-                           const Walker walker(colliders, question.player);
+                           const CharacterController walker(colliders, question.player);
                            HITLAB_TRY(reach, Reach::from(walker, stance, &progress));
                            std::optional<std::vector<Row>> rows;
                            if (question.checks) {
                                HITLAB_TRY(found, rows_of(walker, surfaces, reach, progress));
                                rows = std::move(found);
                            }
-                           Mesh sheet = carpet_of(walker, reach, most_tinted_places);
+                           Mesh sheet = walkable_overlay(walker, reach, max_tinted_places);
                            const RenderMeshPtr carpet =
                                sheet.triangles.empty() ? nullptr : make_render_mesh(std::move(sheet), "reach");
                            return [this, carpet, area = reach.area(), rows = std::move(rows)] {

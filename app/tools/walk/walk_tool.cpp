@@ -5,8 +5,8 @@
 #include "app/tools/walk/findings_view.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/pick/chase.hpp"
 #include "core/trajectory/aim.hpp"
+#include "core/view/pick/chase.hpp"
 #include "core/walk/ground.hpp"
 #include "core/walk/route.hpp"
 
@@ -130,14 +130,14 @@ private:
     /// So that checking takes one click.
     void ensure_start(Context& context) {
         if (context.document.notes().walk.start) return;
-        const Walker walker(context.stage().colliders(), player(context));
+        const CharacterController walker(context.stage().colliders(), player(context));
         if (const std::optional<Stance> floor = find_main_floor(walker, context.camera().target))
             return set_start(context, floor->feet);
         context.notices.tell(Notice::Level::warning, "There is no ground on which this player could stand.");
     }
 
     void click(Context& context) {
-        const Walker walker(context.stage().colliders(), player(context));
+        const CharacterController walker(context.stage().colliders(), player(context));
         const std::optional<Hit> seen = context.surface_under_pointer();
         const Stance* stance = driver_.stance();
         forget_answers(context);
@@ -158,7 +158,7 @@ private:
         context.jobs.start(route_job,
                            [this, from, goal, world = context.stage().colliders(),
                             who = player(context)](Progress& progress) -> Result<Jobs::Finish> {
-                               HITLAB_TRY(route, find_route(Walker(world, who), from, goal, &progress));
+                               HITLAB_TRY(route, find_route(CharacterController(world, who), from, goal, &progress));
                                return [this, route = std::move(route), goal] {
                                    route_ = route;
                                    goal_ = goal;

@@ -6,7 +6,7 @@
 namespace hitlab::contact {
 namespace {
 
-constexpr double most_nodes = 40'000;
+constexpr double max_nodes = 40'000;
 constexpr double nodes_a_gap = 3;
 /// A passage that just lets the gap's ball through may run between the nodes, so a smaller ball does the flooding.
 constexpr double flooding_radius = 0.78;
@@ -15,7 +15,7 @@ double spacing_for(const Aabb& bounds, double gap) {
     double spacing = std::max(gap / nodes_a_gap, bounds.diagonal() / 2000);
     for (;; spacing *= 1.1) {
         const Vec3 nodes = (bounds.size() + 2 * gap) / spacing + 2.0;
-        if (nodes.x * nodes.y * nodes.z <= most_nodes) return spacing;
+        if (nodes.x * nodes.y * nodes.z <= max_nodes) return spacing;
     }
 }
 

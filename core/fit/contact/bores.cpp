@@ -73,14 +73,14 @@ public:
     }
 
     /// How far a ball goes each way until it is through; nothing if it gets stuck.
-    [[nodiscard]] std::optional<Vec2> passage_of(const Sphere& ball, double least_radius) const {
+    [[nodiscard]] std::optional<Vec2> passage_of(const Sphere& ball, double min_radius) const {
         const Aabb around = target_.collider()->bounds().inflated(ball.radius / 2);
         Vec2 ends(0);
         double narrowest = ball.radius;
         for (const int side : {0, 1}) {
             for (Vec3 point = ball.center; around.overlaps({point, point}); point = ball.center + axis_ * ends[side]) {
                 const double room = target_.distance(point);
-                if (room < least_radius) return std::nullopt;
+                if (room < min_radius) return std::nullopt;
                 if (room > widening * narrowest && point.y - floor_ > widening * narrowest) break;
                 narrowest = std::min(narrowest, room);
                 ends[side] += (side == 0 ? -2 : 2) * marching_step * narrowest;

@@ -156,7 +156,7 @@ private:
         return left;
     }
 
-    const std::vector<Shape>& parts_;
+    const std::vector<Part>& parts_;
     double reach_, hair_;
     bool has_floor_;
     std::array<Plane, 2> floor_;

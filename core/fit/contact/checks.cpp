@@ -11,8 +11,8 @@ namespace {
 
 using Study = ContactChecker::Study;
 
-constexpr double least_top_share = 0.9;
-constexpr double least_opening_share = 0.75;
+constexpr double min_top_share = 0.9;
+constexpr double min_opening_share = 0.75;
 
 Mesh triangles_with_area(const Collider& model) {
     Mesh mesh;
@@ -83,7 +83,7 @@ ContactCheck check_top(const Study& study, const contact::Target& collider) {
     if (!study.top.applies())
         return {"top", CheckVerdict::not_applicable, "The model has no level top.", study.bounds.center()};
     const contact::TopMatch match = match_top(study.top, collider, contact::top_tolerance * study.size);
-    if (match.share >= least_top_share) return {"top", CheckVerdict::passed, "Its top is the model's.", match.miss};
+    if (match.share >= min_top_share) return {"top", CheckVerdict::passed, "Its top is the model's.", match.miss};
     return {"top", CheckVerdict::failed,
             fmt::format("It is too high or too low over {:.0f}% of the model's level top.", 100 * (1 - match.share)),
             match.miss};
@@ -94,7 +94,7 @@ ContactCheck check_openings(const Study& study, const contact::Target& collider)
     double worst_share = infinity;
     for (const contact::Bore& bore : study.bores) {
         if (!bore.passage) continue;
-        const double share = radius_through(bore, collider, least_opening_share * bore.radius) / bore.radius;
+        const double share = radius_through(bore, collider, min_opening_share * bore.radius) / bore.radius;
         if (share >= worst_share) continue;
         worst = &bore;
         worst_share = share;
@@ -102,7 +102,7 @@ ContactCheck check_openings(const Study& study, const contact::Target& collider)
     if (!worst)
         return {"openings", CheckVerdict::not_applicable, "The model has no opening wider than twice the gap.",
                 study.bounds.center()};
-    if (worst_share >= least_opening_share)
+    if (worst_share >= min_opening_share)
         return {"openings", CheckVerdict::passed, "The model's openings stay open.", worst->center};
     const std::string left =
         worst_share < 0.05 ? "closed" : "narrowed to " + format_metres(2 * worst->radius * worst_share);
@@ -113,7 +113,7 @@ ContactCheck check_openings(const Study& study, const contact::Target& collider)
 ContactCheck check_crooked(const Collider& collider) {
     for (std::size_t i = 0; i < collider.parts().size(); ++i) {
         if (type_of(collider.parts()[i]) != ShapeType::box) continue;
-        const Box& box = std::get<Box>(collider.parts()[i]);
+        const Box& box = std::get<Box>(collider.parts()[i].shape);
         if (!contact::is_crooked(box.axes)) continue;
         return {"crooked", CheckVerdict::failed,
                 fmt::format("Part {} is a box that is {:.2g} degrees off the model's axes.", i + 1,

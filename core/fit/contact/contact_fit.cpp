@@ -131,8 +131,8 @@ private:
             task.follows_faces = false;
             if (blocks.parts.size() == 1 || wants_only_blocks_) return blocks;
         }
-        const int most_parts = blocks.parts.empty() ? room_ : std::min(room_, static_cast<int>(blocks.parts.size()));
-        Division free = divide(task, whole, most_parts, blocks.parts.empty() ? effort : 0.7 * effort, watcher);
+        const int max_parts = blocks.parts.empty() ? room_ : std::min(room_, static_cast<int>(blocks.parts.size()));
+        Division free = divide(task, whole, max_parts, blocks.parts.empty() ? effort : 0.7 * effort, watcher);
         const Division& best = free.is_better_than(blocks) ? free : blocks;
         const bool has_hulls = std::ranges::count(best.parts, ShapeType::hull, type_of) > 0;
         if (!task.is_blocky || !has_hulls || best.parts.size() < 2 || !task.allows(ShapeType::box)) return best;

@@ -10,9 +10,9 @@ namespace hitlab::contact {
 namespace {
 
 /// Only a near-perfect match along many seams gets this far, and by then the result is as good as found.
-constexpr int most_splits = 40'000;
+constexpr int max_splits = 40'000;
 /// A ray costs about as much as this many planes.
-constexpr std::size_t most_planes_to_try = 400;
+constexpr std::size_t max_planes_to_try = 400;
 
 struct BoundedPatch {
     Patch patch;
@@ -81,7 +81,7 @@ Target::Target(const ColliderPtr& collider)
         const Mesh mesh = surface_mesh(part);
         // The planes of a flat part do not close it.
         if (mesh.signed_volume() > 1e-9 * std::pow(solid.bounds.diagonal(), 3)) solid.planes = face_planes(mesh);
-        if (solid.planes.size() <= most_planes_to_try) continue;
+        if (solid.planes.size() <= max_planes_to_try) continue;
         solid.skin = World(make_collider({MeshShape(mesh)}));
         for (const Vec3& vertex : mesh.vertices) solid.middle += vertex / static_cast<double>(mesh.vertices.size());
     }
@@ -135,7 +135,7 @@ Farthest farthest_from(const Target& target, std::span<const Patch> surface, con
         });
         std::ranges::for_each(batch, take);
     }
-    for (int split = 0; split < most_splits && best.distance <= options.enough; ++split) {
+    for (int split = 0; split < max_splits && best.distance <= options.enough; ++split) {
         if (open.empty() || !could_matter(open.top())) break;
         const Patch patch = open.top().patch;
         open.pop();

@@ -9,10 +9,10 @@ namespace hitlab::contact {
 namespace {
 
 /// In the units of Moves::work: about a second of one core.
-constexpr double usual_work = 5e6;
+constexpr double default_work = 5e6;
 constexpr int widest_pass = 24;
 /// How often a pass starts over because a part that the witnesses let through has a fault after all.
-constexpr int most_setbacks = 40;
+constexpr int max_setbacks = 40;
 
 struct Outcome {
     int parts = std::numeric_limits<int>::max();
@@ -44,18 +44,18 @@ struct Node {
 class Divider {
 public:
     Divider(Task& task, const Piece& whole, double effort, const FitWatcher& watcher)
-        : task_(task), watcher_(watcher), budget_(usual_work * effort) {
+        : task_(task), watcher_(watcher), budget_(default_work * effort) {
         root_.piece = whole;
         root_.share = {.images = {Affine{}}, .mirrors = task.all_mirrors(), .appraisal = appraise(task, whole)};
         for (const Piece::Face& face : whole.faces) area_ += whole.area_of(face);
         area_ = std::max(area_, square(task.gap));
     }
 
-    Division run(int most_parts) {
+    Division run(int max_parts) {
         Division best;
         Outcome last;
         // Joining may yet bring a few too many within the limit.
-        int limit = most_parts == 1 ? 1 : most_parts + most_parts / 2 + 2;
+        int limit = max_parts == 1 ? 1 : max_parts + max_parts / 2 + 2;
         for (int width = 1; width <= widest_pass && (width == 1 || can_go_on()); width += (width + 1) / 2) {
             is_first_pass_ = width == 1;
             const Outcome outcome = verified_pass(width, limit);
@@ -82,13 +82,13 @@ private:
     [[nodiscard]] bool can_go_on() const {
         const double spent = static_cast<double>(work_) / budget_;
         const double first_pass =
-            std::max(budget_, task_.follows_faces ? 0 : usual_work / 2) * (2 + task_.options.parts / 8.0);
+            std::max(budget_, task_.follows_faces ? 0 : default_work / 2) * (2 + task_.options.parts / 8.0);
         return keep_going(watcher_.progress, 0.1 + 0.8 * std::min(spent, 1.0)) &&
                static_cast<double>(work_) < (is_first_pass_ ? first_pass : budget_);
     }
 
     Outcome verified_pass(int width, int limit) {
-        for (int setback = 0; setback < most_setbacks; ++setback) {
+        for (int setback = 0; setback < max_setbacks; ++setback) {
             const Outcome outcome = solve(root_, width, limit);
             if (!outcome.exists() || shape_leaves()) return outcome;
             // What was found a moment ago may be mended, even once the time is up.
@@ -195,7 +195,7 @@ private:
         bool are_sound = true;
         for (std::size_t i = 0; i < leaves.size(); ++i) {
             Node& node = *leaves[i].first;
-            if (shaped[i].is_sound) {
+            if (shaped[i].is_valid) {
                 node.part = shaped[i].part;
                 continue;
             }
@@ -233,8 +233,8 @@ private:
 
 }  // namespace
 
-Division divide(Task& task, const Piece& whole, int most_parts, double effort, const FitWatcher& watcher) {
-    return Divider(task, whole, effort, watcher).run(most_parts);
+Division divide(Task& task, const Piece& whole, int max_parts, double effort, const FitWatcher& watcher) {
+    return Divider(task, whole, effort, watcher).run(max_parts);
 }
 
 }  // namespace hitlab::contact

@@ -16,8 +16,8 @@ struct Division {
 };
 
 /// Cuts a model into the fewest pieces that one part each can stand for, and returns those parts. It aims at no more
-/// than `most_parts`, but may return somewhat more. `effort` scales how long it looks for better ones. The watcher sees
+/// than `max_parts`, but may return somewhat more. `effort` scales how long it looks for better ones. The watcher sees
 /// each better result.
-Division divide(Task& task, const Piece& whole, int most_parts, double effort, const FitWatcher& watcher);
+Division divide(Task& task, const Piece& whole, int max_parts, double effort, const FitWatcher& watcher);
 
 }  // namespace hitlab::contact

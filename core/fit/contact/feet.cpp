@@ -21,7 +21,7 @@ std::vector<Vec3> outermost_feet(const ContactChecker::Study& study) {
 }
 
 /// The hull of `feet` and of as many of `others` as the limit allows: those that hold the most volume.
-Result<Hull> hull_on_feet(std::span<const Vec3> feet, std::vector<Vec3> others, std::size_t most_vertices) {
+Result<Hull> hull_on_feet(std::span<const Vec3> feet, std::vector<Vec3> others, std::size_t max_vertices) {
     const auto points_without = [&](std::size_t left_out) {
         std::vector<Vec3> points(feet.begin(), feet.end());
         for (std::size_t i = 0; i < others.size(); ++i) {
@@ -29,7 +29,7 @@ Result<Hull> hull_on_feet(std::span<const Vec3> feet, std::vector<Vec3> others, 
         }
         return points;
     };
-    while (!others.empty() && feet.size() + others.size() > most_vertices) {
+    while (!others.empty() && feet.size() + others.size() > max_vertices) {
         std::vector<double> volumes;
         for (std::size_t i = 0; i < others.size(); ++i)
             volumes.push_back(convex_hull(points_without(i)).value_or(Mesh()).signed_volume());

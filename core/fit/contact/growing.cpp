@@ -24,7 +24,7 @@ Shape grown_cylinder(const Cylinder& cylinder, double margin, const Vec2& levels
 
 /// Moving its faces out splits the corners where more than three meet. Scaling does not, but overshoots on a slender
 /// hull, so it serves for a hair, and where there would be too many corners.
-std::vector<Vec3> grown_corners(const Mesh& hull, double margin, const Vec2& levels, int most_corners) {
+std::vector<Vec3> grown_corners(const Mesh& hull, double margin, const Vec2& levels, int max_corners) {
     std::vector<Plane> planes = face_planes(hull);
     const Aabb box = hull.bounds();
     Vec3 center(0);
@@ -34,7 +34,7 @@ std::vector<Vec3> grown_corners(const Mesh& hull, double margin, const Vec2& lev
     for (Plane& plane : planes) plane.offset += margin;
     planes.insert(planes.end(), {{-upward, -levels.x}, {upward, levels.y}});
     std::vector<Vec3> corners = Polytope({box.center(), box.size() / 2.0 + margin}).clipped_by(planes).corners();
-    if (growth > 1e-3 && std::ssize(corners) <= most_corners) return corners;
+    if (growth > 1e-3 && std::ssize(corners) <= max_corners) return corners;
     corners = hull.vertices;
     for (Vec3& corner : corners) corner += (corner - center) * growth;
     return corners;
@@ -42,7 +42,7 @@ std::vector<Vec3> grown_corners(const Mesh& hull, double margin, const Vec2& lev
 
 }  // namespace
 
-Shape grown(const Shape& part, double margin, const Aabb& model, int most_corners) {
+Shape grown(const Shape& part, double margin, const Aabb& model, int max_corners) {
     const Aabb box = bounds(part);
     // Past the bounds by a hair, so that rounding leaves nothing outside.
     const Aabb limits = model.inflated(1e-9 * model.diagonal());
@@ -59,7 +59,7 @@ Shape grown(const Shape& part, double margin, const Aabb& model, int most_corner
         [&](const Box& solid) { return grown_box(solid, margin, levels); },
         [&](const Cylinder& cylinder) { return grown_cylinder(cylinder, margin, levels); },
         [&](const Faceted auto& hull) {
-            const Result<Hull> larger = Hull::around(grown_corners(hull.mesh(), margin, levels, most_corners));
+            const Result<Hull> larger = Hull::around(grown_corners(hull.mesh(), margin, levels, max_corners));
             return larger ? Shape(*larger) : part;
         });
 }

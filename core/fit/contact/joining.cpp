@@ -13,7 +13,7 @@ namespace {
 using Group = std::set<std::size_t>;
 
 /// Of a joined part's volume, no more than this may lie in other parts.
-constexpr double most_overlap = 0.15;
+constexpr double max_overlap = 0.15;
 
 class Joiner {
 public:
@@ -63,7 +63,7 @@ private:
             if (gone_.contains(i) || group.contains(i) || !bounds(members_[i].part).overlaps(box)) continue;
             shared += solid.clipped_by(face_planes(surface_mesh(members_[i].part, 12))).volume();
         }
-        return shared > most_overlap * solid.volume();
+        return shared > max_overlap * solid.volume();
     }
 
     /// A pair that shares a part with its own image has to be joined with that too.
@@ -87,7 +87,7 @@ private:
         const Appraisal appraisal = appraise(task_, piece);
         if (images.empty() || !appraisal.fits) return false;
         const Shaped shaped = shape_for(task_, piece, appraisal.shaves, own, images);
-        if (!shaped.is_sound || overlaps_others(shaped.part, group)) return false;
+        if (!shaped.is_valid || overlaps_others(shaped.part, group)) return false;
         gone_.insert(all.begin(), all.end());
         for (const Affine& image : images) {
             members_.push_back({mirrored(shaped.part, image)});

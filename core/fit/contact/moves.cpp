@@ -23,9 +23,9 @@ constexpr double price_of_a_shave = 0.04;
 constexpr std::size_t flats_an_axis = 7;
 constexpr std::size_t levels_an_axis = 3;
 constexpr std::size_t slanted_flats = 5;
-constexpr std::size_t most_open_moves = 24;
-constexpr std::size_t most_final_moves = 8;
-constexpr int most_wedges = 96;
+constexpr std::size_t max_open_moves = 24;
+constexpr std::size_t max_final_moves = 8;
+constexpr int max_wedges = 96;
 /// A face with this share of a piece's surface is large.
 constexpr double wall_share = 0.03;
 
@@ -259,7 +259,7 @@ private:
                 const Cells cells = wedges(line, count, 0);
                 return fits(cells[0]) || fits(cells[count / 2]);
             };
-            int enough = std::clamp(task_.options.parts + 4, 4, most_wedges);
+            int enough = std::clamp(task_.options.parts + 4, 4, max_wedges);
             if (!has_a_fit(enough)) continue;
             for (int too_few = 2; enough - too_few > 1;) {
                 const int count = (too_few + enough) / 2;
@@ -368,12 +368,12 @@ Moves moves_for(const Task& task, const Piece& piece, const Appraisal& whole, Mi
         };
         return sum_over(move, parts) + looseness(move);
     };
-    const auto least_peeled = [&](const Move& move) {
+    const auto min_peeled = [&](const Move& move) {
         const double parts = sum_over(move, [](const Share& s) { return s.appraisal.fits; });
         const double area = sum_over(move, [](const Share& s) { return s.appraisal.fits ? s.area : 0; });
         return looseness(move) / 4 - area / model_area / std::sqrt(std::max(parts, 1.0));
     };
-    const std::array<std::function<double(const Move&)>, 3> measures{likely_parts, least_peeled, looseness};
+    const std::array<std::function<double(const Move&)>, 3> measures{likely_parts, min_peeled, looseness};
 
     Moves result{.work = found.work};
     std::vector<Move> open;
@@ -381,8 +381,8 @@ Moves moves_for(const Task& task, const Piece& piece, const Appraisal& whole, Mi
     std::ranges::stable_sort(result.ranked, {}, [&](const Move& move) {
         return std::pair(sum_over(move, [](const Share&) { return 1; }), looseness(move));
     });
-    result.ranked.resize(std::min(result.ranked.size(), most_final_moves));
-    for (std::size_t turn = 0; turn < most_open_moves && !open.empty(); ++turn) {
+    result.ranked.resize(std::min(result.ranked.size(), max_final_moves));
+    for (std::size_t turn = 0; turn < max_open_moves && !open.empty(); ++turn) {
         const auto next = std::ranges::min_element(open, {}, measures[turn % measures.size()]);
         result.ranked.push_back(std::move(*next));
         open.erase(next);

@@ -11,9 +11,9 @@ namespace hitlab::contact {
 namespace {
 
 constexpr std::size_t few_triangles = 1500;
-constexpr std::size_t most_triangles = 24'000;
+constexpr std::size_t max_triangles = 24'000;
 /// A piece whose hull needs more planes pushed in than this is better cut.
-constexpr int most_shaves = 4;
+constexpr int max_shaves = 4;
 /// Well under the half from which the check of the top applies, since that depends on what one takes to be level.
 constexpr double likely_top = 0.35;
 
@@ -29,7 +29,7 @@ Mesh stand_in_for(const Task& task) {
         const auto is_near = [&](const SurfacePoint& at) {
             return closest_point(world, at.point, 0.1 * task.gap).has_value();
         };
-        if (count >= most_triangles || std::ranges::all_of(samples, is_near)) return fewer;
+        if (count >= max_triangles || std::ranges::all_of(samples, is_near)) return fewer;
     }
     return mesh;
 }
@@ -141,7 +141,7 @@ std::vector<Plane> shaves_for(const Task& task, const Piece& piece, const RoughH
     std::erase_if(loose, is_fixed);
     std::vector<Plane> least, balanced;
     while (!held.empty()) {
-        if (loose.empty() || least.size() == most_shaves) return {};
+        if (loose.empty() || least.size() == max_shaves) return {};
         const Vec3 deepest = std::ranges::min(held, {}, [&](const Vec3& point) { return height_above(loose, point); });
         const Plane face = std::ranges::max(loose, {}, [&](const Plane& plane) { return plane.height(deepest); });
         const double depth = -face.height(deepest);
@@ -295,9 +295,9 @@ std::vector<Flat> flats_of(const Piece& piece, double flush) {
 }
 
 Appraisal appraise(const Task& task, const Piece& piece) {
-    const auto most_corners = static_cast<std::size_t>(std::min(task.options.hull_vertices, 256));
-    const RoughHull hull = rough_hull(piece.points, 0.03 * task.gap, std::max<std::size_t>(most_corners, 48));
-    const double miss = hull.miss_with(most_corners) / task.gap;
+    const auto max_corners = static_cast<std::size_t>(std::min(task.options.hull_vertices, 256));
+    const RoughHull hull = rough_hull(piece.points, 0.03 * task.gap, std::max<std::size_t>(max_corners, 48));
+    const double miss = hull.miss_with(max_corners) / task.gap;
     const bool has_hulls = task.allows(ShapeType::hull);
     Appraisal result = has_hulls ? appraise_hull(task, piece, hull) : appraise_primitives(task, hull);
     if (has_hulls && miss > 0.7) {

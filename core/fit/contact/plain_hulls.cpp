@@ -71,7 +71,7 @@ std::vector<Vec3> rings_round(const Mesh& outline, const Box& box, int sides, do
 }
 
 /// How many levels of tread lie close under a slope.
-int treads_under(const Task& task, const Piece& piece, const Plane& slope, double least_area) {
+int treads_under(const Task& task, const Piece& piece, const Plane& slope, double min_area) {
     std::vector<std::pair<double, double>> levels;
     for (const Piece::Face& face : piece.faces) {
         const std::span<const Vec3> corners = piece.corners_of(face);
@@ -84,7 +84,7 @@ int treads_under(const Task& task, const Piece& piece, const Plane& slope, doubl
         double area = 0;
         for (const double level = levels[i].first; i < levels.size() && levels[i].first < level + 2 * task.flush; ++i)
             area += levels[i].second;
-        treads += static_cast<int>(area > least_area);
+        treads += static_cast<int>(area > min_area);
     }
     return treads;
 }

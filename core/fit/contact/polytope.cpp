@@ -39,13 +39,13 @@ public:
         for (std::size_t i = 0; i < points.size(); ++i) assign(i, 0);
     }
 
-    RoughHull run(std::size_t most_corners) {
+    RoughHull run(std::size_t max_corners) {
         RoughHull hull{.misses = std::vector<double>(4, infinity)};
         for (;;) {
             const Facet& worst = *std::ranges::max_element(facets_, {}, &Facet::farthest_height);
             const bool is_done = worst.farthest == none;
             hull.misses.push_back(is_done ? 0 : plane_of(worst).height(points_[worst.farthest]));
-            if (is_done || corners_.size() >= most_corners) break;
+            if (is_done || corners_.size() >= max_corners) break;
             add(worst.farthest);
         }
         for (const std::size_t corner : corners_) hull.corners.push_back(points_[corner]);
@@ -152,7 +152,7 @@ std::size_t index_of_largest(std::span<const Vec3> points, const Measure& measur
 
 }  // namespace
 
-RoughHull rough_hull(std::span<const Vec3> points, double tolerance, std::size_t most_corners) {
+RoughHull rough_hull(std::span<const Vec3> points, double tolerance, std::size_t max_corners) {
     assert(!points.empty() && tolerance > 0);
     const std::size_t a = index_of_largest(points, [&](const Vec3& p) { return length_squared(p - points[0]); });
     const Vec3& origin = points[a];
@@ -165,13 +165,13 @@ RoughHull rough_hull(std::span<const Vec3> points, double tolerance, std::size_t
     const std::size_t d = index_of_largest(points, [&](const Vec3& p) { return std::abs(dot(z, p - origin)); });
     const Mat3 axes(x, cross(z, x), z);
     if (std::abs(dot(z, points[d] - origin)) > thin && length(across) > thin)
-        return Quickhull(points, {a, b, c, d}, axes, tolerance).run(most_corners);
+        return Quickhull(points, {a, b, c, d}, axes, tolerance).run(max_corners);
 
     // Each call adds a dimension.
     const Vec3 lacking = distance(points[b], origin) <= thin ? x : z;
     std::vector<Vec3> thicker(points.begin(), points.end());
     for (const Vec3& point : points) thicker.push_back(point + lacking * (10 * thin));
-    RoughHull hull = rough_hull(thicker, tolerance, most_corners);
+    RoughHull hull = rough_hull(thicker, tolerance, max_corners);
     for (Vec3& corner : hull.corners) {
         const auto place = static_cast<std::size_t>(std::ranges::find(thicker, corner) - thicker.begin());
         corner = points[place % points.size()];

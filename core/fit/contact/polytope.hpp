@@ -38,8 +38,8 @@ struct RoughHull {
     [[nodiscard]] double miss_with(std::size_t count) const { return misses[std::min(count, misses.size() - 1)]; }
 };
 
-/// Adds the farthest point until none is beyond `tolerance`, or there are `most_corners`. There must be a point.
+/// Adds the farthest point until none is beyond `tolerance`, or there are `max_corners`. There must be a point.
 /// Points on a plane or a line give a very thin solid.
-RoughHull rough_hull(std::span<const Vec3> points, double tolerance, std::size_t most_corners);
+RoughHull rough_hull(std::span<const Vec3> points, double tolerance, std::size_t max_corners);
 
 }  // namespace hitlab::contact

@@ -57,7 +57,7 @@ std::vector<Shape> primitives_round(const Task& task, std::span<const Vec3> poin
             const Cylinder next = cylinder_round(points, axis);
             if (cylinder_volume(next) < 0.97 * cylinder_volume(best)) best = next;
         }
-        if (const Result<Hull> cylinder = Hull::of(best)) parts.emplace_back(*cylinder);
+        if (const Result<Shape> cylinder = Hull::of(best)) parts.emplace_back(*cylinder);
     }
     if (task.allows(ShapeType::capsule)) {
         Capsule best = bounding_capsule(points, axes[0]);

@@ -7,7 +7,7 @@
 namespace hitlab::contact {
 namespace {
 
-constexpr double least_margin = 0.02;
+constexpr double min_margin = 0.02;
 constexpr double top_depth = 0.01;
 /// The cosine of 5 degrees.
 constexpr double level_normal = 0.9962;
@@ -69,7 +69,7 @@ Stance stance_of(const Mesh& model) {
     add_points_below(lowest, model, box.min.y + foot_height * box.diagonal());
     Stance stance{center_of_hull(model), outline_from_above(lowest)};
     stance.margin = margin_within(stance.feet, stance.center);
-    stance.stands = stance.margin >= least_margin * box.diagonal();
+    stance.stands = stance.margin >= min_margin * box.diagonal();
     return stance;
 }
 

@@ -8,11 +8,11 @@ namespace hitlab::contact {
 namespace {
 
 /// A slide must widen some opening by this share of its radius.
-constexpr double least_widening = 0.03;
+constexpr double min_widening = 0.03;
 /// A jamb that fills this share of its box is offered as that box first.
-constexpr double least_box_filling = 0.85;
+constexpr double min_box_filling = 0.85;
 /// Each verdict is a run of all checks.
-constexpr int most_verdicts = 12;
+constexpr int max_verdicts = 12;
 
 /// By how much a part reaches into the openings, each as a share of its radius.
 double narrowing_by(const Task& task, const Shape& part) {
@@ -61,8 +61,7 @@ std::optional<std::vector<Shape>> with_seam_slid(const Task& task, std::vector<S
     // The haunch would be left farther out than the gap allows.
     if (seam - level > task.gap) return std::nullopt;
     const Result<Hull> upright = Hull::around(part_below(before, direction, level));
-    if (!upright || narrowing_by(task, parts[jamb]) - narrowing_by(task, *upright) < least_widening)
-        return std::nullopt;
+    if (!upright || narrowing_by(task, parts[jamb]) - narrowing_by(task, *upright) < min_widening) return std::nullopt;
 
     const Aabb reach = bounds(parts[jamb]).inflated(task.flush);
     parts[jamb] = *upright;
@@ -93,7 +92,7 @@ std::optional<std::vector<Shape>> with_seam_slid(const Task& task, std::vector<S
 /// The ways to offer a slide, the plainest first.
 std::vector<std::vector<Shape>> offers_of(const Task& task, const std::vector<Shape>& slid, std::size_t jamb) {
     const Box box = bounding_box(surface_mesh(slid[jamb]).vertices, task.frame);
-    if (!task.allows(ShapeType::box) || volume_of(slid[jamb]) < least_box_filling * volume_of(box)) return {slid};
+    if (!task.allows(ShapeType::box) || volume_of(slid[jamb]) < min_box_filling * volume_of(box)) return {slid};
     std::vector<Shape> boxed = slid;
     boxed[jamb] = box;
     return {boxed, slid};
@@ -105,7 +104,7 @@ std::vector<Shape> with_upright_jambs(const Task& task, std::vector<Shape> parts
                                       const std::function<bool(const std::vector<Shape>&)>& is_acceptable) {
     int verdicts = 0;
     const auto is_taken = [&](const std::vector<Shape>& offer) {
-        return ++verdicts <= most_verdicts && is_acceptable(offer);
+        return ++verdicts <= max_verdicts && is_acceptable(offer);
     };
     const Mat3& axes = task.frame;
     for (std::size_t jamb = 0; jamb < parts.size(); ++jamb) {

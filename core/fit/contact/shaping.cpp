@@ -15,7 +15,7 @@ constexpr double cylinder_fill = 0.8;
 /// A knob covers no more than this of its side of a box.
 constexpr double knob_share = 0.12;
 /// Of the gap: how much of its piece a part may leave out.
-constexpr double most_left_out = 0.92;
+constexpr double max_left_out = 0.92;
 /// No plainer hull is looked for than one of this many corners.
 constexpr std::size_t plain_enough = 10;
 
@@ -129,10 +129,10 @@ private:
         }
         const World world(make_collider({even}));
         const auto is_near = [&](const Vec3& point) {
-            return closest_point(world, point, most_left_out * task_.gap).has_value();
+            return closest_point(world, point, max_left_out * task_.gap).has_value();
         };
-        result_.is_sound = std::ranges::all_of(outline_.vertices, is_near) && keeps_top(world);
-        return result_.is_sound;
+        result_.is_valid = std::ranges::all_of(outline_.vertices, is_near) && keeps_top(world);
+        return result_.is_valid;
     }
 
     /// Whether a part has nearly all of its piece's share of a level top.
@@ -200,13 +200,13 @@ private:
                 if (is_trimmed && is_like(part, 0.9 * boxy_fill) && is_like(trimmed, boxy_fill) && take(trimmed))
                     return true;
             }
-            if (is_like(part, least_fill_of(part)) && take(part)) return true;
+            if (is_like(part, min_fill_of(part)) && take(part)) return true;
         }
         return false;
     }
 
     /// Among other parts, a box has to be the fuller the more its corners stand out.
-    [[nodiscard]] double least_fill_of(const Shape& part) const {
+    [[nodiscard]] double min_fill_of(const Shape& part) const {
         if (type_of(part) == ShapeType::cylinder) return cylinder_fill;
         if (type_of(part) != ShapeType::box) return round_fill;
         if (piece_.cuts.empty()) return boxy_fill;
@@ -234,7 +234,7 @@ private:
             if (corners.size() < exact.size() && take_hull(corners)) return true;
             if (corners.size() >= exact.size() && take_hull(exact)) return true;
         }
-        if (take_hull(exact) || std::ssize(exact) <= task_.options.hull_vertices) return result_.is_sound;
+        if (take_hull(exact) || std::ssize(exact) <= task_.options.hull_vertices) return result_.is_valid;
         return take_hull(inscribed_hull(task_, outline_, mirrors_));
     }
 

@@ -8,7 +8,7 @@ struct Shaped {
     /// The nearest there is, if it is not sound.
     Shape part;
     /// Whether it keeps to the gap and the openings.
-    bool is_sound = false;
+    bool is_valid = false;
     /// Where it bulges, if that is why not.
     std::optional<Vec3> fault;
 };

@@ -11,7 +11,7 @@ Affine motion_of_bone(const Rig& rig, const ClipTime& at, const std::string& bon
 
 }  // namespace
 
-NamedPart hitbox_at(const Rig& rig, const ClipTime& at, const Shape& posed) {
+Part hitbox_at(const Rig& rig, const ClipTime& at, const Shape& posed) {
     const std::vector<Vec3> vertices = rig.vertices(at);
     const Vec3 center = frame_of(posed).center;
     const auto nearest =
@@ -21,17 +21,17 @@ NamedPart hitbox_at(const Rig& rig, const ClipTime& at, const Shape& posed) {
     return on_other_bone(rig, at, {posed}, rig.name(bone));
 }
 
-NamedPart on_other_bone(const Rig& rig, const ClipTime& at, NamedPart part, const std::string& bone) {
+Part on_other_bone(const Rig& rig, const ClipTime& at, Part part, const std::string& bone) {
     part.shape = carried(part.shape, motion_of_bone(rig, at, bone).inverse() * motion_of_bone(rig, at, part.bone));
     if (part.name == part.bone) part.name = bone;
     part.bone = bone;
     return part;
 }
 
-NamedPart mirrored_hitbox(const Rig& rig, const NamedPart& part, int axis) {
+Part mirrored_hitbox(const Rig& rig, const Part& part, int axis) {
     Aabb joints;
     for (const int bone : rig.bones()) joints.grow(rig.rest()[bone].offset);
-    NamedPart image = mirror_image(part, axis, joints.empty() ? Vec3(0) : joints.center());
+    Part image = mirror_image(part, axis, joints.empty() ? Vec3(0) : joints.center());
     const Result<int> own = rig.find_bone(part.bone);
     if (!own || joints.empty()) return image;
 

@@ -8,12 +8,12 @@
 namespace hitlab {
 
 /// A new part that is to lie at `posed`. It goes onto the bone that moves the skin nearest to it, and takes its name.
-NamedPart hitbox_at(const Rig& rig, const ClipTime& at, const Shape& posed);
+Part hitbox_at(const Rig& rig, const ClipTime& at, const Shape& posed);
 
 /// On another bone, or on none, without moving in this pose. A name that was its bone's follows.
-NamedPart on_other_bone(const Rig& rig, const ClipTime& at, NamedPart part, const std::string& bone);
+Part on_other_bone(const Rig& rig, const ClipTime& at, Part part, const std::string& bone);
 
 /// Its mirror image across the middle of the skeleton, on the bone that is there.
-NamedPart mirrored_hitbox(const Rig& rig, const NamedPart& part, int axis);
+Part mirrored_hitbox(const Rig& rig, const Part& part, int axis);
 
 }  // namespace hitlab

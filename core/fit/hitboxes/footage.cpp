@@ -9,11 +9,11 @@ namespace {
 using search::Probe;
 
 /// Each pose costs a skinning, so a fine mesh gets fewer.
-constexpr std::size_t most_poses = 256, fewest_poses = 48, triangles_in_all_poses = 6'000'000;
+constexpr std::size_t max_poses = 256, min_poses = 48, triangles_in_all_poses = 6'000'000;
 /// Lines that pass no nearer than this to a limb say nothing about its parts.
 constexpr double limb_margin = 0.02;
 /// For a character as thin as wire.
-constexpr std::size_t most_lines_a_hit = 400;
+constexpr std::size_t max_lines_a_hit = 400;
 /// Of a joint that is bent at random, in radians.
 constexpr double largest_bend = 0.6;
 
@@ -61,9 +61,9 @@ public:
     }
 
     /// Lines are drawn as the score draws them.
-    void shoot(std::size_t hits, std::vector<Probe>& probes, std::vector<Footage::Sighting>& sightings) {
+    void shoot(std::size_t hits, std::vector<Probe>& probes, std::vector<PoseSamples::Sighting>& sightings) {
         constexpr double radius = 0.5 + limb_margin;
-        for (std::size_t line = 0; sightings.size() < hits && line < most_lines_a_hit * hits && !balls_.empty();
+        for (std::size_t line = 0; sightings.size() < hits && line < max_lines_a_hit * hits && !balls_.empty();
              ++line) {
             const Vec3 from = random_.direction() * radius;
             const Vec3 direction = normalize(random_.direction() * radius - from);
@@ -73,8 +73,8 @@ public:
             if (std::ranges::none_of(balls_, is_near)) continue;
             const Ray ray{from - direction * 0.1, direction, 2 * radius + 0.2};
             const std::optional<Hit> hit = raycast(world_, ray, {.backfaces = true});
-            const auto free_end = static_cast<float>(hit ? hit->distance - usual_tolerance : ray.max_distance);
-            const auto window_end = static_cast<float>(hit ? hit->distance + usual_tolerance : ray.max_distance);
+            const auto free_end = static_cast<float>(hit ? hit->distance - default_tolerance : ray.max_distance);
+            const auto window_end = static_cast<float>(hit ? hit->distance + default_tolerance : ray.max_distance);
             Probe& probe = probes.emplace_back(Probe{ray.origin, direction, 0, free_end, window_end});
             probe.pose = pose_;
             if (!hit) continue;
@@ -122,10 +122,9 @@ std::vector<T> shuffled_together(const std::vector<std::vector<T>>& lists) {
 
 }  // namespace
 
-Footage Footage::of(const Physique& physique, const Limbs& limbs, std::size_t hits, const Progress* progress) {
-    const std::size_t poses =
-        std::clamp(triangles_in_all_poses / physique.triangles().size(), fewest_poses, most_poses);
-    Footage footage{{poses, limbs.all.size()}};
+PoseSamples PoseSamples::of(const Physique& physique, const Limbs& limbs, std::size_t hits, const Progress* progress) {
+    const std::size_t poses = std::clamp(triangles_in_all_poses / physique.triangles().size(), min_poses, max_poses);
+    PoseSamples footage{{poses, limbs.all.size()}};
     std::vector<std::vector<Probe>> probes(poses);
     std::vector<std::vector<Sighting>> sightings(poses);
     parallel_each(poses, [&](std::size_t pose) {

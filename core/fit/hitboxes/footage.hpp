@@ -8,7 +8,7 @@ namespace hitlab::hitboxes {
 
 /// All that the search knows of a character: lines that were cast at it in many poses. Each pose has its bounds centred
 /// on the origin and a diagonal of 1, and a limb is a bone of the Motions.
-struct Footage {
+struct PoseSamples {
     /// A point of the skin that a line met.
     struct Sighting {
         search::Point position{0};
@@ -24,7 +24,7 @@ struct Footage {
     double hit_share = 0;
 
     /// About `hits` of its probes hit. It is empty if `progress` was cancelled.
-    static Footage of(const Physique& physique, const Limbs& limbs, std::size_t hits, const Progress* progress);
+    static PoseSamples of(const Physique& physique, const Limbs& limbs, std::size_t hits, const Progress* progress);
 
     /// A sighting in the coordinates of a limb's parts.
     [[nodiscard]] search::Point seen_from(int limb, const Sighting& sighting) const {

@@ -10,8 +10,8 @@
 namespace hitlab::hitboxes {
 namespace {
 
-using search::Part;
 using search::PartType;
+using search::SearchPart;
 
 constexpr double footage_hits = 90'000, trial_probes = 28'000, rework_rounds = 8;
 /// A shot that passes through a player is resented more than one that counts by a hair.
@@ -48,10 +48,10 @@ public:
           probes_(casting.footage.probes),
           parts_(part_for_each_limb(casting)) {}
 
-    std::vector<Part> run() {
+    std::vector<SearchPart> run() {
         casting_.descend(parts_, probes_, first_descent, random_);
         meet_the_limit();
-        std::vector<Part> best = parts_;
+        std::vector<SearchPart> best = parts_;
         double best_cost = cost();
         const int rounds = static_cast<int>(std::ceil(rework_rounds * effort_));
         for (int round = 0; round < rounds && keep_going(progress_, 0.3 + 0.6 * round / rounds); ++round) {
@@ -72,13 +72,13 @@ public:
 
 private:
     void meet_the_limit() {
-        for (std::size_t before = 0; std::ssize(parts_) > casting_.most_parts && parts_.size() != before;) {
+        for (std::size_t before = 0; std::ssize(parts_) > casting_.max_parts && parts_.size() != before;) {
             before = parts_.size();
             thin_out(parts_, next_trial_probes(), casting_, random_);
             casting_.descend(parts_, probes_, settling_descent, random_);
         }
         // What is left may be two twins, of which neither can go alone. Symmetry is off if the limit is 1.
-        parts_.resize(std::min<std::size_t>(parts_.size(), casting_.most_parts));
+        parts_.resize(std::min<std::size_t>(parts_.size(), casting_.max_parts));
     }
 
     /// Others each time, so that no round builds on the luck of the last.
@@ -98,11 +98,11 @@ private:
     double effort_;
     Progress* progress_;
     std::vector<search::Probe> probes_;
-    std::vector<Part> parts_;
+    std::vector<SearchPart> parts_;
     Random random_{17};
 };
 
-Shape shape_at_rest(const Part& part, const Limb& limb, bool allows_spheres) {
+Shape shape_at_rest(const SearchPart& part, const Limb& limb, bool allows_spheres) {
     constexpr float shortest_capsule = 0.15F;
     const bool is_ball = part.is_round() && allows_spheres && distance(part.a, part.b) < shortest_capsule * part.radius;
     if (is_ball) return carried(Sphere{part.center, part.radius + distance(part.a, part.b) / 4}, limb.home);
@@ -110,30 +110,29 @@ Shape shape_at_rest(const Part& part, const Limb& limb, bool allows_spheres) {
     return carried(part.box(), limb.home);
 }
 
-double bulk_of_part(const Part& part) {
+double bulk_of_part(const SearchPart& part) {
     if (part.is_round()) return volume(Capsule{part.a, part.b, part.radius});
     const Vec3 half = part.box().half;
     return 8 * half.x * half.y * half.z;
 }
 
 /// In the order of the skeleton. A bone's largest part has its name, and the others a number after it.
-ColliderPtr named_after_bones(std::vector<Part> parts, const Limbs& limbs, const Rig& rig, bool allows_spheres) {
-    std::ranges::stable_sort(parts, {}, [](const Part& part) { return std::pair(part.bone, -bulk_of_part(part)); });
+ColliderPtr named_after_bones(std::vector<SearchPart> parts, const Limbs& limbs, const Rig& rig, bool allows_spheres) {
+    std::ranges::stable_sort(parts, {},
+                             [](const SearchPart& part) { return std::pair(part.bone, -bulk_of_part(part)); });
     std::set<std::string> taken;
     for (const Limb& limb : limbs.all) taken.insert(rig.name(limb.bone));
-    std::vector<Shape> shapes;
-    std::vector<std::string> names, bones;
-    for (const Part& part : parts) {
+    std::vector<Part> named;
+    for (const SearchPart& part : parts) {
         const Limb& limb = limbs.all[part.bone];
-        std::string name = rig.name(limb.bone);
-        const bool is_first = bones.empty() || bones.back() != name;
-        bones.push_back(name);
+        const std::string bone = rig.name(limb.bone);
+        std::string name = bone;
+        const bool is_first = named.empty() || named.back().bone != bone;
         for (int number = 2; !is_first && !taken.insert(name).second; ++number)
-            name = fmt::format("{}_{}", bones.back(), number);
-        names.push_back(name);
-        shapes.push_back(shape_at_rest(part, limb, allows_spheres));
+            name = fmt::format("{}_{}", bone, number);
+        named.push_back({shape_at_rest(part, limb, allows_spheres), name, bone});
     }
-    return make_named_collider(std::move(shapes), std::move(names), std::move(bones));
+    return make_named_collider(std::move(named));
 }
 
 }  // namespace
@@ -143,21 +142,21 @@ namespace hitlab {
 
 Result<ColliderPtr> fit_hitboxes(const Physique& physique, const HitboxOptions& options, Progress* progress) {
     const ProfileScope scope("Fit hitboxes");
-    if (options.parts < 1 || options.parts > HitboxOptions::most_parts)
-        return fail("the number of parts must be from 1 to {}, and is {}", HitboxOptions::most_parts, options.parts);
+    if (options.parts < 1 || options.parts > HitboxOptions::max_parts)
+        return fail("the number of parts must be from 1 to {}, and is {}", HitboxOptions::max_parts, options.parts);
     if (!(options.effort > 0 && options.effort <= 100)) return fail("the effort must be above 0 and at most 100");
     HITLAB_TRY(types, hitboxes::part_types(options.shapes));
 
     const auto limbs = hitboxes::Limbs::of(physique, options.parts, options.mirrors);
     const auto hits =
         static_cast<std::size_t>(hitboxes::footage_hits * std::sqrt(std::clamp(options.effort, 0.1, 9.0)));
-    const auto footage = hitboxes::Footage::of(physique, limbs, hits, progress);
+    const auto footage = hitboxes::PoseSamples::of(physique, limbs, hits, progress);
     if (!keep_going(progress, 0.15)) return fail("cancelled");
     const search::Objective objective{
         .blur = hitboxes::hitbox_blur, .leak_weight = hitboxes::leak_weight, .motions = &footage.motions};
     const hitboxes::Casting casting{limbs, footage, types, objective, options.parts};
     if (footage.sightings.size() < 1000) return fail("its skin is too thin or too small to be hit in its clips");
-    const std::vector<search::Part> parts = hitboxes::HitboxSearch(casting, options.effort, progress).run();
+    const std::vector<search::SearchPart> parts = hitboxes::HitboxSearch(casting, options.effort, progress).run();
     return hitboxes::named_after_bones(parts, limbs, physique.rig(),
                                        std::ranges::count(options.shapes, ShapeType::sphere) > 0);
 }

@@ -6,7 +6,7 @@
 namespace hitlab {
 
 struct HitboxOptions {
-    static constexpr int most_parts = 128;
+    static constexpr int max_parts = 128;
 
     /// A hard limit.
     int parts = 16;

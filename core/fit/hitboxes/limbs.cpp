@@ -9,9 +9,9 @@ namespace {
 
 // As shares of the skin's area, for a bone and all below it.
 /// Less than this is a finger, a toe or an eyelid, whatever it is called.
-constexpr double least_limb_area = 0.006;
+constexpr double min_limb_area = 0.006;
 /// More than this is no finger, though it be called "middle".
-constexpr double most_finger_area = 0.03;
+constexpr double max_finger_area = 0.03;
 
 /// In lower case. "LeftHandIndex1" has left, hand and index.
 std::vector<std::string> words_in(std::string_view name) {
@@ -87,9 +87,9 @@ private:
     [[nodiscard]] bool is_lesser(int bone) const {
         if (parents_[bone] < 0) return false;
         const std::string& name = rig_.tree().nodes[bone].name;
-        if (below_[bone] < least_limb_area || lies_along_its_parent(bone)) return true;
+        if (below_[bone] < min_limb_area || lies_along_its_parent(bone)) return true;
         if (has_word_among(name, {"twist", "roll", "helper", "corrective", "jiggle"})) return true;
-        return below_[bone] < most_finger_area &&
+        return below_[bone] < max_finger_area &&
                has_word_among(name, {"finger", "fingers", "thumb", "index", "middle", "ring", "pinky", "little",
                                      "metacarpal", "palm", "toe", "toes"});
     }
@@ -145,7 +145,7 @@ void set_zones(std::span<Limb> limbs, const Rig& rig) {
 
 Limbs Limbs::of(const Physique& physique, int parts, bool mirrors) {
     // With fewer, a part has to span whatever it can.
-    constexpr int fewest_parts_for_zones = 3;
+    constexpr int min_parts_for_zones = 3;
     const Rig& rig = physique.rig();
     const Mesh mesh{rig.vertices(ClipTime{}), physique.triangles()};
     const double whole = 2 * mesh.area();
@@ -176,7 +176,7 @@ Limbs Limbs::of(const Physique& physique, int parts, bool mirrors) {
         limbs.all.push_back({bone, above < 0 ? -1 : of_bone[above], merger.area(bone), -1, home});
         if (above >= 0) limbs.all[of_bone[above]].is_end = false;
     }
-    if (parts >= fewest_parts_for_zones) set_zones(limbs.all, rig);
+    if (parts >= min_parts_for_zones) set_zones(limbs.all, rig);
     const auto limb_of = [&](int bone) { return of_bone[merger.merged_into(bone)]; };
     for (const Triangle& triangle : mesh.triangles)
         limbs.of_triangle.push_back(strongest_in(physique, triangle, limb_of));

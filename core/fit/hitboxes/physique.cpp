@@ -57,7 +57,7 @@ std::vector<std::string> attachments_of(const Rig& rig) {
     return names;
 }
 
-Result<Physique> Physique::of(const RigPtr& rig, const PhysiqueChoice& choice) {
+Result<Physique> Physique::of(const RigPtr& rig, const SkinSelection& choice) {
     if (!rig || !rig->has_skin())
         return fail(
             "it has no skin, so there are no bones to put hitboxes on; export it with its armature, or give it "

@@ -12,7 +12,7 @@ std::vector<std::string> attachments_of(const Rig& rig);
 class Physique {
 public:
     /// Fails for a null rig or one without a skin, for a name that it lacks, and if nothing is left.
-    static Result<Physique> of(const RigPtr& rig, const PhysiqueChoice& choice = {});
+    static Result<Physique> of(const RigPtr& rig, const SkinSelection& choice = {});
 
     [[nodiscard]] const Rig& rig() const { return *rig_; }
     /// Between the rig's vertices.

@@ -8,14 +8,14 @@
 namespace hitlab {
 namespace {
 
-constexpr double proof_frame_rate = 30;
+constexpr double scoring_frame_rate = 30;
 /// In all clips together. Each costs a skinning, so a fine mesh gets fewer.
-constexpr double most_proved_frames = 480, triangles_in_all_frames = 8e6;
+constexpr double max_proved_frames = 480, triangles_in_all_frames = 8e6;
 /// The lines of a whole survey, and their limits for one frame. 1,000 give a standard error of 0.012.
-constexpr double survey_lines = 400'000, fewest_frame_lines = 800, most_frame_lines = 12'000;
+constexpr double survey_lines = 400'000, min_frame_lines = 800, max_frame_lines = 12'000;
 /// In how many of the worst clips the frames beside the worst one are looked at too.
 constexpr std::size_t suspect_clips = 4;
-constexpr double most_chart_frames = 90;
+constexpr double max_chart_frames = 90;
 
 class FrameScorer {
 public:
@@ -71,8 +71,8 @@ void add_share(Score& sum, const Score& score, std::size_t of) {
 std::vector<FrameScore> frames_beside(const ClipTime& at, const Rig& rig, double step) {
     std::vector<FrameScore> frames;
     for (const double side : {-0.4, 0.4}) {
-        const double seconds = std::round((at.seconds + side * step) * proof_frame_rate) / proof_frame_rate;
-        const bool is_another = std::abs(seconds - at.seconds) > 0.5 / proof_frame_rate;
+        const double seconds = std::round((at.seconds + side * step) * scoring_frame_rate) / scoring_frame_rate;
+        const bool is_another = std::abs(seconds - at.seconds) > 0.5 / scoring_frame_rate;
         if (is_another && seconds > 0 && seconds < rig.seconds_of(at.clip)) frames.push_back({{at.clip, seconds}});
     }
     return frames;
@@ -90,7 +90,7 @@ Result<> confirm_worst(std::span<ClipScore> clips, const FrameScorer& scorer, co
         std::vector<FrameScore> frames =
             i < suspect_clips ? frames_beside(waiting[i]->worst.at, rig, step) : std::vector<FrameScore>();
         frames.push_back(waiting[i]->worst);
-        HITLAB_CHECK(scorer.score_all(frames, i < suspect_clips ? most_frame_lines : most_frame_lines / 3, false,
+        HITLAB_CHECK(scorer.score_all(frames, i < suspect_clips ? max_frame_lines : max_frame_lines / 3, false,
                                       progress, Vec2(0.9)));
         waiting[i]->worst = std::ranges::min(frames, {}, agreement_in);
         lowest = std::min(lowest, waiting[i]->worst.score.agreement);
@@ -100,7 +100,7 @@ Result<> confirm_worst(std::span<ClipScore> clips, const FrameScorer& scorer, co
 
 }  // namespace
 
-Result<HitboxProof> prove_hitboxes(const Physique& physique, const Collider& collider, Progress* progress) {
+Result<HitboxScore> prove_hitboxes(const Physique& physique, const Collider& collider, Progress* progress) {
     const ProfileScope scope("Prove hitboxes");
     const Rig& rig = physique.rig();
     HITLAB_CHECK(rig.check_bones(collider));
@@ -108,17 +108,17 @@ Result<HitboxProof> prove_hitboxes(const Physique& physique, const Collider& col
     double seconds = 0;
     for (const int clip : clips) seconds += rig.seconds_of(clip);
     const double affordable =
-        std::min(most_proved_frames, triangles_in_all_frames / static_cast<double>(physique.triangles().size()));
-    const double step = std::max(1 / proof_frame_rate, seconds / affordable);
+        std::min(max_proved_frames, triangles_in_all_frames / static_cast<double>(physique.triangles().size()));
+    const double step = std::max(1 / scoring_frame_rate, seconds / affordable);
     std::vector<FrameScore> frames;
     for (const int clip : clips) add_frames(frames, rig, clip, step);
 
     const FrameScorer scorer(physique, collider);
     const double lines =
-        std::clamp(survey_lines / static_cast<double>(frames.size()), fewest_frame_lines, most_frame_lines);
+        std::clamp(survey_lines / static_cast<double>(frames.size()), min_frame_lines, max_frame_lines);
     HITLAB_CHECK(scorer.score_all(frames, lines, true, progress, {0, 0.9}));
 
-    HitboxProof proof;
+    HitboxScore proof;
     for (const int clip : clips) {
         const auto own =
             std::ranges::equal_range(frames, clip, {}, [](const FrameScore& frame) { return frame.at.clip; });
@@ -136,8 +136,8 @@ Result<std::vector<FrameScore>> score_along_clip(const Physique& physique, const
                                                  Progress* progress) {
     std::vector<FrameScore> frames;
     add_frames(frames, physique.rig(), clip,
-               std::max(1 / proof_frame_rate, physique.rig().seconds_of(clip) / most_chart_frames));
-    HITLAB_CHECK(FrameScorer(physique, collider).score_all(frames, most_frame_lines / 2, false, progress, {0, 1}));
+               std::max(1 / scoring_frame_rate, physique.rig().seconds_of(clip) / max_chart_frames));
+    HITLAB_CHECK(FrameScorer(physique, collider).score_all(frames, max_frame_lines / 2, false, progress, {0, 1}));
     return frames;
 }
 

@@ -20,7 +20,7 @@ struct ClipScore {
     FrameScore worst;
 };
 
-struct HitboxProof {
+struct HitboxScore {
     /// One for each of the physique's clips; or, if it has none, one for the rest pose.
     std::vector<ClipScore> clips;
     /// Their mean. A short clip counts as much as a long one.
@@ -30,7 +30,7 @@ struct HitboxProof {
 
 /// From frames and lines that a fit does not use. Frames are spread evenly over each clip, at most 30 a second, and
 /// fewer where there is much to do. The worst ones are then scored again, with more lines.
-Result<HitboxProof> prove_hitboxes(const Physique& physique, const Collider& collider, Progress* progress = nullptr);
+Result<HitboxScore> prove_hitboxes(const Physique& physique, const Collider& collider, Progress* progress = nullptr);
 
 /// Frames of one clip from its start to its end, for a chart.
 Result<std::vector<FrameScore>> score_along_clip(const Physique& physique, const Collider& collider, int clip,

@@ -7,12 +7,12 @@
 namespace hitlab::hitboxes {
 namespace {
 
-using search::Part;
 using search::PartType;
 using search::Probe;
-using Sightings = std::vector<Footage::Sighting>;
+using search::SearchPart;
+using Sightings = std::vector<PoseSamples::Sighting>;
 
-constexpr std::size_t used_sightings = 5000, fewest_sightings = 6;
+constexpr std::size_t used_sightings = 5000, min_sightings = 6;
 /// The agreement that a part must add to be worth having.
 constexpr double price_of_a_part = 0.0008;
 /// A game wants to know what was hit, so a limb's first part is worth this much more; and that of a hand or a foot,
@@ -53,7 +53,7 @@ double bonus_for(std::span<const int> limbs_with_parts, const Limbs& limbs) {
 }
 
 /// Twins start out the same and take steps of their own. Both get the mean.
-void average_twins(Part& a, Part& b) {
+void average_twins(SearchPart& a, SearchPart& b) {
     if (a.is_round()) {
         a.a = (a.a + b.a) / 2.0F;
         a.b = (a.b + b.b) / 2.0F;
@@ -69,7 +69,7 @@ void average_twins(Part& a, Part& b) {
     b.bone = other_bone;
 }
 
-void keep_symmetric(std::span<Part> parts, const Limbs& limbs) {
+void keep_symmetric(std::span<SearchPart> parts, const Limbs& limbs) {
     for (std::size_t i = 0; i < parts.size(); i += set_size(parts[i].bone, limbs)) {
         if (set_size(parts[i].bone, limbs) == 2) average_twins(parts[i], parts[i + 1]);
         if (limbs.all[parts[i].bone].twin == parts[i].bone) search::center_on(parts[i], {});
@@ -81,7 +81,7 @@ std::vector<search::Sample> samples_for(int limb, const Sightings& sightings, co
     const Limbs& limbs = casting.limbs;
     const int twin = limbs.all[limb].twin;
     std::vector<search::Sample> samples;
-    for (const Footage::Sighting& sighting : sightings) {
+    for (const PoseSamples::Sighting& sighting : sightings) {
         const bool is_of_other_side = twin > limb && leading_limb(sighting.limb, limbs) != sighting.limb;
         samples.push_back({casting.footage.seen_from(is_of_other_side ? twin : limb, sighting), {}, 0});
     }
@@ -90,11 +90,11 @@ std::vector<search::Sample> samples_for(int limb, const Sightings& sightings, co
 
 /// Adds a part round some samples to a leading limb, and to its twin. Without a `type` it takes the one that suits
 /// them.
-void add_guess(std::vector<Part>& parts, int limb, std::vector<search::Sample> samples, std::optional<PartType> type,
-               const Casting& casting) {
+void add_guess(std::vector<SearchPart>& parts, int limb, std::vector<search::Sample> samples,
+               std::optional<PartType> type, const Casting& casting) {
     const search::Cluster cluster = search::Cluster::of(std::move(samples));
     const search::Palette palette{casting.types};
-    Part part = type ? cluster.part(*type, palette) : cluster.part(palette);
+    SearchPart part = type ? cluster.part(*type, palette) : cluster.part(palette);
     part.bone = limb;
     part.zone = casting.limbs.all[limb].zone;
     parts.push_back(part);
@@ -117,7 +117,7 @@ struct Swap {
     int first = -1, second = -1;
     std::uint64_t seed = 0;
     std::vector<int> removed;
-    std::vector<Part> added;
+    std::vector<SearchPart> added;
     /// By about how much it raises the agreement.
     double gain = -infinity;
 
@@ -127,7 +127,7 @@ struct Swap {
 /// Tries swaps out, each by a short descent of its own while all other parts stand still.
 class Audition {
 public:
-    Audition(std::span<const Part> parts, std::span<const Probe> probes, const Casting& casting)
+    Audition(std::span<const SearchPart> parts, std::span<const Probe> probes, const Casting& casting)
         : parts_(parts),
           casting_(casting),
           ledger_(parts, probes, &casting.footage.motions),
@@ -136,7 +136,7 @@ public:
           contacts_(parts.size()) {
         for (int i = 0; i < std::ssize(parts); i += set_size(parts[i].bone, casting.limbs)) sets_.push_back(i);
         const Sightings& all = casting.footage.sightings;
-        for (const Footage::Sighting& sighting : std::span(all).first(std::min(all.size(), used_sightings)))
+        for (const PoseSamples::Sighting& sighting : std::span(all).first(std::min(all.size(), used_sightings)))
             assign(sighting);
     }
 
@@ -165,11 +165,11 @@ public:
     }
 
 private:
-    void assign(const Footage::Sighting& sighting) {
+    void assign(const PoseSamples::Sighting& sighting) {
         std::pair<float, int> nearest(infinity, -1), next = nearest;
         for (const int set : sets_) {
             std::pair<float, int> found(infinity, set);
-            for (const Part& part : parts_.subspan(set, set_size(parts_[set].bone, casting_.limbs)))
+            for (const SearchPart& part : parts_.subspan(set, set_size(parts_[set].bone, casting_.limbs)))
                 found.first = std::min(found.first, part.distance_to(casting_.footage.seen_from(part.bone, sighting)));
             next = std::min(next, std::max(nearest, found));
             nearest = std::min(nearest, found);
@@ -185,10 +185,10 @@ private:
     }
 
     void guess_addition(Swap& swap, Random& random) const {
-        const Footage::Sighting& middle = bare_[random.index(bare_.size())];
+        const PoseSamples::Sighting& middle = bare_[random.index(bare_.size())];
         const int limb = leading_limb(middle.limb, casting_.limbs);
         Sightings of_limb;
-        std::ranges::copy_if(bare_, std::back_inserter(of_limb), [&](const Footage::Sighting& other) {
+        std::ranges::copy_if(bare_, std::back_inserter(of_limb), [&](const PoseSamples::Sighting& other) {
             return leading_limb(other.limb, casting_.limbs) == limb;
         });
         const search::Point center = samples_for(limb, {middle}, casting_)[0].position;
@@ -196,7 +196,7 @@ private:
         std::vector<search::Sample> samples = samples_for(limb, of_limb, casting_);
         std::erase_if(samples,
                       [&](const search::Sample& sample) { return distance(sample.position, center) > radius; });
-        if (samples.size() >= fewest_sightings) add_guess(swap.added, limb, samples, any_type(random), casting_);
+        if (samples.size() >= min_sightings) add_guess(swap.added, limb, samples, any_type(random), casting_);
     }
 
     void guess_halves(Swap& swap, Random& random) const {
@@ -208,7 +208,7 @@ private:
         std::array<Sightings, 2> halves;
         for (std::size_t i = 0; i < owned.size(); ++i)
             halves[dot(Vec3(samples[i].position) - through, across) > 0 ? 1 : 0].push_back(owned[i]);
-        if (std::min(halves[0].size(), halves[1].size()) < fewest_sightings) return;
+        if (std::min(halves[0].size(), halves[1].size()) < min_sightings) return;
         for (const Sightings& half : halves) {
             const int limb = main_limb(half, swap.first, 1);
             add_guess(swap.added, limb, samples_for(limb, half, casting_), any_type(random), casting_);
@@ -221,7 +221,7 @@ private:
         const Limbs& limbs = casting_.limbs;
         const int own = parts_[like].bone;
         std::vector<double> votes(limbs.all.size());
-        for (const Footage::Sighting& sighting : sightings) {
+        for (const PoseSamples::Sighting& sighting : sightings) {
             if (set_size(sighting.limb, limbs) == set_size(own, limbs)) ++votes[leading_limb(sighting.limb, limbs)];
         }
         votes[own] = (votes[own] + 1) * own_votes;
@@ -237,7 +237,7 @@ private:
         }
         Sightings owned = owned_[swap.first];
         if (swap.second >= 0) owned.insert(owned.end(), owned_[swap.second].begin(), owned_[swap.second].end());
-        if (owned.size() < fewest_sightings) return;
+        if (owned.size() < min_sightings) return;
         if (swap.kind == Swap::Kind::split) return guess_halves(swap, random);
         const int limb = swap.second >= 0 ? parts_[swap.second].bone : main_limb(owned, swap.first, upper_hand);
         add_guess(swap.added, limb, samples_for(limb, owned, casting_), any_type(random), casting_);
@@ -247,7 +247,7 @@ private:
         Random random(swap.seed);
         guess(swap, random);
         if (swap.added.empty() && swap.kind != Swap::Kind::cede) return;
-        std::vector<Part> before;
+        std::vector<SearchPart> before;
         for (const int set : {swap.first, swap.second}) {
             for (int i = set; set >= 0 && i < set + set_size(parts_[set].bone, casting_.limbs); ++i) {
                 swap.removed.push_back(i);
@@ -255,7 +255,7 @@ private:
             }
         }
         keep_symmetric(swap.added, casting_.limbs);
-        std::vector<Part> around = before;
+        std::vector<SearchPart> around = before;
         around.insert(around.end(), swap.added.begin(), swap.added.end());
         const std::vector<Probe> probes = ledger_.probes_without(swap.removed, around);
         casting_.descend(swap.added, probes, trial_schedule, random);
@@ -266,11 +266,11 @@ private:
         for (int i = 0; i < std::ssize(parts_); ++i) {
             if (std::ranges::count(swap.removed, i) == 0) limbs_after.push_back(parts_[i].bone);
         }
-        for (const Part& part : swap.added) limbs_after.push_back(part.bone);
+        for (const SearchPart& part : swap.added) limbs_after.push_back(part.bone);
         swap.gain += bonus_for(limbs_after, casting_.limbs) - casting_.bonus(parts_);
     }
 
-    std::span<const Part> parts_;
+    std::span<const SearchPart> parts_;
     const Casting& casting_;
     search::Ledger ledger_;
     double hits_;
@@ -284,14 +284,14 @@ private:
 /// Makes swaps, as long as they do not touch the same parts.
 class SwapList {
 public:
-    explicit SwapList(std::span<const Part> parts)
+    explicit SwapList(std::span<const SearchPart> parts)
         : parts_(parts), is_removed_(parts.size()), count_(static_cast<int>(parts.size())) {}
 
     [[nodiscard]] int count() const { return count_; }
 
     [[nodiscard]] bool allows(const Swap& swap) const {
-        const auto is_on_a_changed_limb = [&](const Part& part) {
-            return std::ranges::count(added_, part.bone, &Part::bone) > 0;
+        const auto is_on_a_changed_limb = [&](const SearchPart& part) {
+            return std::ranges::count(added_, part.bone, &SearchPart::bone) > 0;
         };
         return swap.gain > -infinity && count_ + swap.growth() > 0 &&
                std::ranges::none_of(swap.removed, [&](int index) { return is_removed_[index]; }) &&
@@ -304,8 +304,8 @@ public:
         count_ += swap.growth();
     }
 
-    [[nodiscard]] std::vector<Part> result() const {
-        std::vector<Part> parts = added_;
+    [[nodiscard]] std::vector<SearchPart> result() const {
+        std::vector<SearchPart> parts = added_;
         for (std::size_t i = 0; i < parts_.size(); ++i) {
             if (!is_removed_[i]) parts.push_back(parts_[i]);
         }
@@ -313,9 +313,9 @@ public:
     }
 
 private:
-    std::span<const Part> parts_;
+    std::span<const SearchPart> parts_;
     std::vector<bool> is_removed_;
-    std::vector<Part> added_;
+    std::vector<SearchPart> added_;
     int count_;
 };
 
@@ -330,45 +330,45 @@ void propose_losing(int set, const Audition& audition, std::vector<Swap>& swaps,
 
 }  // namespace
 
-void Casting::descend(std::span<Part> parts, std::span<const Probe> probes, search::Schedule schedule,
+void Casting::descend(std::span<SearchPart> parts, std::span<const Probe> probes, search::Schedule schedule,
                       Random& random) const {
-    schedule.constrain = [this](std::span<Part> moved) { keep_symmetric(moved, limbs); };
+    schedule.constrain = [this](std::span<SearchPart> moved) { keep_symmetric(moved, limbs); };
     search::descend(parts, probes, objective, schedule, random);
 }
 
-double Casting::bonus(std::span<const Part> parts) const {
+double Casting::bonus(std::span<const SearchPart> parts) const {
     std::vector<int> bones;
-    for (const Part& part : parts) bones.push_back(part.bone);
+    for (const SearchPart& part : parts) bones.push_back(part.bone);
     return bonus_for(bones, limbs);
 }
 
-std::vector<Part> part_for_each_limb(const Casting& casting) {
+std::vector<SearchPart> part_for_each_limb(const Casting& casting) {
     std::vector<Sightings> of_limb(casting.limbs.all.size());
     const Sightings& all = casting.footage.sightings;
-    for (const Footage::Sighting& sighting : std::span(all).first(std::min(all.size(), used_sightings)))
+    for (const PoseSamples::Sighting& sighting : std::span(all).first(std::min(all.size(), used_sightings)))
         of_limb[leading_limb(sighting.limb, casting.limbs)].push_back(sighting);
-    std::vector<Part> parts;
+    std::vector<SearchPart> parts;
     for (int limb = 0; limb < std::ssize(of_limb); ++limb) {
-        if (of_limb[limb].size() >= fewest_sightings)
+        if (of_limb[limb].size() >= min_sightings)
             add_guess(parts, limb, samples_for(limb, of_limb[limb], casting), std::nullopt, casting);
     }
     keep_symmetric(parts, casting.limbs);
     return parts;
 }
 
-void thin_out(std::vector<Part>& parts, std::span<const Probe> probes, const Casting& casting, Random& random) {
+void thin_out(std::vector<SearchPart>& parts, std::span<const Probe> probes, const Casting& casting, Random& random) {
     const Audition audition(parts, probes, casting);
     std::vector<Swap> swaps;
     for (const int set : audition.sets()) propose_losing(set, audition, swaps, random);
     audition.try_out(swaps, random);
     // Half of the way at a time, since neighbours that both go are missed more than each alone.
-    const int excess = static_cast<int>(parts.size()) - casting.most_parts;
-    const int goal = casting.most_parts + (excess > overdraft + 1 ? excess / 2 : 0);
+    const int excess = static_cast<int>(parts.size()) - casting.max_parts;
+    const int goal = casting.max_parts + (excess > overdraft + 1 ? excess / 2 : 0);
     SwapList list(parts);
     while (list.count() > goal) {
         // Where one part has to go, two twins cost as much as both.
         const auto loss_a_part = [&](const Swap& swap) {
-            const int useful = std::min(-swap.growth(), list.count() - casting.most_parts);
+            const int useful = std::min(-swap.growth(), list.count() - casting.max_parts);
             return list.allows(swap) && useful > 0 ? -swap.gain / useful : infinity;
         };
         const Swap& cheapest = *std::ranges::min_element(swaps, {}, loss_a_part);
@@ -378,7 +378,7 @@ void thin_out(std::vector<Part>& parts, std::span<const Probe> probes, const Cas
     parts = list.result();
 }
 
-void rework(std::vector<Part>& parts, std::span<const Probe> probes, const Casting& casting, Random& random) {
+void rework(std::vector<SearchPart>& parts, std::span<const Probe> probes, const Casting& casting, Random& random) {
     constexpr int additions = 4, splits_of_all = 12;
     const Audition audition(parts, probes, casting);
     std::vector<Swap> swaps;
@@ -396,7 +396,7 @@ void rework(std::vector<Part>& parts, std::span<const Probe> probes, const Casti
     for (const Swap& swap : swaps) {
         // Less than this is noise, for which a part is not changed.
         const double needed = price_of_a_part * std::max(0.25, 1.0 * swap.growth());
-        if (list.allows(swap) && swap.gain > needed && list.count() + swap.growth() <= casting.most_parts + overdraft)
+        if (list.allows(swap) && swap.gain > needed && list.count() + swap.growth() <= casting.max_parts + overdraft)
             list.make(swap);
     }
     parts = list.result();

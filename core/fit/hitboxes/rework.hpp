@@ -11,27 +11,27 @@ namespace hitlab::hitboxes {
 /// What a search works with.
 struct Casting {
     const Limbs& limbs;
-    const Footage& footage;
+    const PoseSamples& footage;
     std::vector<search::PartType> types;
     search::Objective objective;
-    int most_parts = 16;
+    int max_parts = 16;
 
     /// Moves parts down the slope, and keeps them symmetric.
-    void descend(std::span<search::Part> parts, std::span<const search::Probe> probes, search::Schedule schedule,
+    void descend(std::span<search::SearchPart> parts, std::span<const search::Probe> probes, search::Schedule schedule,
                  Random& random) const;
     /// What having parts on these limbs is worth, beside the agreement and in its unit.
-    [[nodiscard]] double bonus(std::span<const search::Part> parts) const;
+    [[nodiscard]] double bonus(std::span<const search::SearchPart> parts) const;
 };
 
 /// One part for each limb that is seen at all, however many that makes.
-std::vector<search::Part> part_for_each_limb(const Casting& casting);
+std::vector<search::SearchPart> part_for_each_limb(const Casting& casting);
 
 /// Takes away some of the parts that are beyond the limit: those whose neighbours can best make up for them.
-void thin_out(std::vector<search::Part>& parts, std::span<const search::Probe> probes, const Casting& casting,
+void thin_out(std::vector<search::SearchPart>& parts, std::span<const search::Probe> probes, const Casting& casting,
               Random& random);
 
 /// Gives parts another type or a new start, splits them, and adds more. It may go a little beyond the limit.
-void rework(std::vector<search::Part>& parts, std::span<const search::Probe> probes, const Casting& casting,
+void rework(std::vector<search::SearchPart>& parts, std::span<const search::Probe> probes, const Casting& casting,
             Random& random);
 
 }  // namespace hitlab::hitboxes

@@ -9,7 +9,7 @@ namespace {
 // How far from their mirror images two twins' joints and the middles of their skins may be, for a body of size 1.
 constexpr double joint_slack = 0.005, skin_slack = 0.025;
 /// One arm may wear a glove, but a giant claw gets hitboxes of its own.
-constexpr double most_area_ratio = 1.4;
+constexpr double max_area_ratio = 1.4;
 
 /// The limbs in one pose, at a size of about 1.
 struct Stance {
@@ -60,7 +60,7 @@ std::vector<Affine> bound_to_rest(std::span<const Limb> limbs, const Rig& rig) {
 
 /// Two limbs of one chain are no twins, though they lie either side of some plane.
 bool may_be_twins(std::span<const Limb> limbs, int a, int b) {
-    if (std::max(limbs[a].area, limbs[b].area) > most_area_ratio * std::min(limbs[a].area, limbs[b].area)) return false;
+    if (std::max(limbs[a].area, limbs[b].area) > max_area_ratio * std::min(limbs[a].area, limbs[b].area)) return false;
     for (int above = limbs[std::max(a, b)].parent; above >= 0; above = limbs[above].parent) {
         if (above == std::min(a, b)) return false;
     }

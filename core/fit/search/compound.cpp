@@ -29,17 +29,17 @@ Palette palette_for(const FitOptions& options) {
 /// One run of the search for a compound. docs/fit.md describes the method.
 class CompoundSearch {
 public:
-    CompoundSearch(Groundwork& groundwork, const ColliderPtr& model, const FitOptions& options,
-                   const FitWatcher& watcher, int most_parts)
+    CompoundSearch(FitCache& groundwork, const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher,
+                   int max_parts)
         : groundwork_(groundwork),
           model_(model),
           mesh_(*as_mesh(model->parts()[0])),
           options_(options),
           watcher_(watcher),
           locked_(make_collider(options.locked)),
-          crowding_(std::sqrt(std::max(1.0, most_parts / 16.0))),
+          crowding_(std::sqrt(std::max(1.0, max_parts / 16.0))),
           evidence_(evidence()),
-          problem_{evidence_, palette_for(options), objective(), most_parts},
+          problem_{evidence_, palette_for(options), objective(), max_parts},
           probes_(evidence_.probes) {
         if (!options.enclose) return;
         enclosure_.emplace(mesh_, evidence_, locked_);
@@ -49,7 +49,7 @@ public:
     std::vector<Shape> fit(const std::optional<Mirror>& mirror) {
         // A model that is made of boxes is often solved by its seeds, which the blurred objective would only smudge.
         const bool may_be_plain = !enclosure_ && !mirror;
-        const auto try_as_plain = [&](const std::vector<Part>& parts) {
+        const auto try_as_plain = [&](const std::vector<SearchPart>& parts) {
             if (may_be_plain) keep_if_best(with_locked(finish_parts(parts, mesh_, problem_, true)));
         };
         try_as_plain(seeds(1));
@@ -57,22 +57,22 @@ public:
         if (std::vector<Shape> exact = mirror ? std::vector<Shape>() : blocks(); !exact.empty())
             keep_if_best(std::move(exact));
         if (kept_agreement_ > all_but_exact) return kept_;
-        parts_ = seeds(problem_.most_parts);
+        parts_ = seeds(problem_.max_parts);
         show(0.1);
         try_as_plain(parts_);
         descend(120, 5e-3F, 1e-3F, 2);
-        std::vector<Part> pruned = parts_;
+        std::vector<SearchPart> pruned = parts_;
         if (may_be_plain) prune(pruned, probes_.first(probes_.size() / 6), problem_);
         try_as_plain(pruned);
         // A round of hulls takes twice as long, and primitives that must enclose are the slowest to settle.
-        const int usual_rounds = options_.kind == ColliderKind::hulls ? 11 : enclosure_ ? 40 : 18;
-        const int rounds = static_cast<int>(std::ceil(usual_rounds * options_.effort / crowding_));
-        std::vector<Part> best = parts_;
+        const int default_rounds = options_.kind == ColliderKind::hulls ? 11 : enclosure_ ? 40 : 18;
+        const int rounds = static_cast<int>(std::ceil(default_rounds * options_.effort / crowding_));
+        std::vector<SearchPart> best = parts_;
         double best_cost = priced_cost();
         for (int round = 0; round < rounds && show(0.15 + 0.65 * round / rounds); ++round) {
             restructure(parts_, trial_probes(round), problem_, random_);
             descend(45, 2e-3F, 5e-4F, 1);
-            std::erase_if(parts_, [](const Part& part) { return part.extent == 0; });
+            std::erase_if(parts_, [](const SearchPart& part) { return part.extent == 0; });
             const double cost = priced_cost();
             // A round that loses a little may still lead somewhere better.
             if (cost > best_cost * 1.02) parts_ = best;
@@ -84,7 +84,7 @@ public:
         prune(parts_, probes_.first(probes_.size() / 2), problem_);
         if (mirror) {
             mirror_ = mirror;
-            parts_ = pair_up(parts_, *mirror, problem_.most_parts);
+            parts_ = pair_up(parts_, *mirror, problem_.max_parts);
             descend(200, 3e-3F, 1e-3F, 1.5F);
         }
         keep_if_best(finish());
@@ -95,7 +95,7 @@ public:
         // Descent has no way to move these.
         std::vector<Shape> unmoved;
         for (const Shape& shape : shapes) {
-            const std::optional<Part> part =
+            const std::optional<SearchPart> part =
                 to_part(transformed(shape, evidence_.to_model.inverse()), problem_.palette.plane_count);
             if (part && type_of(shape) != ShapeType::cylinder) {
                 parts_.push_back(*part);
@@ -112,17 +112,17 @@ public:
 private:
     const Evidence& evidence() {
         if (groundwork_.evidence) return *groundwork_.evidence;
-        const double usual = usual_tolerance * model_->bounds().diagonal();
+        const double usual = default_tolerance * model_->bounds().diagonal();
         const auto count =
             static_cast<std::size_t>(200'000 * crowding_ * std::sqrt(std::clamp(options_.effort, 0.25, 9.0)));
         return groundwork_.evidence.emplace(
             gather_evidence(model_, locked_, options_.tolerance > 0 ? options_.tolerance : usual, count));
     }
 
-    std::vector<Part> seeds(int count) {
+    std::vector<SearchPart> seeds(int count) {
         const auto [entry, is_new] = groundwork_.seeds.try_emplace(count);
         if (is_new) entry->second = seed_clusters(evidence_, count);
-        std::vector<Part> parts(entry->second.size());
+        std::vector<SearchPart> parts(entry->second.size());
         parallel_each(parts.size(), [&](std::size_t i) { parts[i] = entry->second[i].part(problem_.palette); });
         return parts;
     }
@@ -132,7 +132,7 @@ private:
         const auto [entry, is_new] = groundwork_.blocks.try_emplace(options_.kind == ColliderKind::hulls);
         if (is_new) {
             FitOptions widest = options_;
-            widest.parts = std::max(options_.parts, groundwork_.most_parts);
+            widest.parts = std::max(options_.parts, groundwork_.max_parts);
             entry->second = exact_blocks(model_, widest, watcher_.progress);
         }
         return std::ssize(entry->second) <= options_.parts ? entry->second : std::vector<Shape>();
@@ -144,7 +144,7 @@ private:
         return probes_.subspan((round + 1) * count % (probes_.size() - count + 1), count);
     }
 
-    void take_probes_of_enclosure(std::span<const Part> parts) {
+    void take_probes_of_enclosure(std::span<const SearchPart> parts) {
         with_witnesses_ = enclosure_->probes(parts);
         probes_ = with_witnesses_;
     }
@@ -202,7 +202,7 @@ private:
     void descend(int steps, float first_rate, float last_rate, float first_blur) {
         if (watcher_.progress && watcher_.progress->cancelled()) return;
         Schedule schedule{steps, static_cast<int>(2048 * crowding_), first_rate, last_rate, first_blur};
-        if (mirror_) schedule.constrain = [&](std::span<Part> parts) { restore_symmetry(parts, *mirror_); };
+        if (mirror_) schedule.constrain = [&](std::span<SearchPart> parts) { restore_symmetry(parts, *mirror_); };
         search::descend(parts_, probes_, problem_.objective, schedule, random_);
     }
 
@@ -232,7 +232,7 @@ private:
         return with_locked(finish_parts(parts_, mesh_, problem_, !enclosure_ && !mirror_));
     }
 
-    Groundwork& groundwork_;
+    FitCache& groundwork_;
     const ColliderPtr& model_;
     const Mesh& mesh_;
     const FitOptions& options_;
@@ -246,7 +246,7 @@ private:
     std::optional<Mirror> mirror_;
     std::span<const Probe> probes_;
     std::vector<Probe> with_witnesses_;
-    std::vector<Part> parts_;
+    std::vector<SearchPart> parts_;
     std::vector<Shape> kept_;
     double kept_agreement_ = 0;
     Random random_{1};
@@ -258,8 +258,8 @@ private:
 std::vector<Shape> fit_finely(const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher,
                               int room) {
     FitOptions step = options;
-    step.tolerance = usual_tolerance * model->bounds().diagonal();
-    Groundwork first;
+    step.tolerance = default_tolerance * model->bounds().diagonal();
+    FitCache first;
     std::vector<Shape> best = CompoundSearch(first, model, step, watcher, room).fit(std::nullopt);
     if (best.empty()) return best;
     const ContactChecker checker(model);
@@ -269,7 +269,7 @@ std::vector<Shape> fit_finely(const ColliderPtr& model, const FitOptions& option
     std::vector<Shape> polished = best;
     while (step.tolerance > options.tolerance && agreement < all_but_exact && keep_going(watcher.progress, 0.95)) {
         step.tolerance = std::max(options.tolerance, step.tolerance / 3);
-        Groundwork finer;
+        FitCache finer;
         polished = CompoundSearch(finer, model, step, watcher, room)
                        .refine(std::span(polished).subspan(options.locked.size()), true);
         const ColliderPtr collider = make_collider(polished);
@@ -283,7 +283,7 @@ std::vector<Shape> fit_finely(const ColliderPtr& model, const FitOptions& option
 
 }  // namespace
 
-Result<std::vector<Shape>> fit_compound(Groundwork& groundwork, const ColliderPtr& model, const FitOptions& options,
+Result<std::vector<Shape>> fit_compound(FitCache& groundwork, const ColliderPtr& model, const FitOptions& options,
                                         const FitWatcher& watcher) {
     const int room = options.parts - static_cast<int>(options.locked.size());
     if (room < 1)
@@ -292,7 +292,7 @@ Result<std::vector<Shape>> fit_compound(Groundwork& groundwork, const ColliderPt
     if (options.symmetric && !mirror) return fail("the model has no mirror symmetry");
     if (const std::optional<Shape> whole = convex_whole(model, options)) return std::vector{*whole};
     const bool is_fine =
-        options.tolerance > 0 && options.tolerance < 0.99 * usual_tolerance * model->bounds().diagonal();
+        options.tolerance > 0 && options.tolerance < 0.99 * default_tolerance * model->bounds().diagonal();
     FitOptions usual = options;
     if (is_fine) usual.tolerance = 0;
     std::vector<Shape> shapes = is_fine && !mirror
@@ -304,7 +304,7 @@ Result<std::vector<Shape>> fit_compound(Groundwork& groundwork, const ColliderPt
 
 std::vector<Shape> refine_compound(const ColliderPtr& model, std::span<const Shape> parts, const FitOptions& options,
                                    const FitWatcher& watcher) {
-    Groundwork groundwork;
+    FitCache groundwork;
     return CompoundSearch(groundwork, model, options, watcher, std::max(1, static_cast<int>(parts.size())))
         .refine(parts);
 }

@@ -9,9 +9,9 @@ namespace hitlab::search {
 
 /// What fits of one model can share, if they have the same tolerance and lock nothing. The first that needs each part
 /// of it makes that.
-struct Groundwork {
+struct FitCache {
     /// That any of the fits may have.
-    int most_parts = 0;
+    int max_parts = 0;
     std::optional<Evidence> evidence;
     /// By their number.
     std::map<int, std::vector<Cluster>> seeds;
@@ -20,11 +20,11 @@ struct Groundwork {
 };
 
 /// hitlab::fit(), on the groundwork of earlier fits.
-Result<std::vector<Shape>> fit_on(Groundwork& groundwork, const ColliderPtr& model, const FitOptions& options,
+Result<std::vector<Shape>> fit_on(FitCache& groundwork, const ColliderPtr& model, const FitOptions& options,
                                   const FitWatcher& watcher = {});
 
 // For shots, and for options that have been checked.
-Result<std::vector<Shape>> fit_compound(Groundwork& groundwork, const ColliderPtr& model, const FitOptions& options,
+Result<std::vector<Shape>> fit_compound(FitCache& groundwork, const ColliderPtr& model, const FitOptions& options,
                                         const FitWatcher& watcher);
 std::vector<Shape> refine_compound(const ColliderPtr& model, std::span<const Shape> parts, const FitOptions& options,
                                    const FitWatcher& watcher);

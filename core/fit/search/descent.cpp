@@ -12,7 +12,7 @@ constexpr std::size_t probes_a_piece = 512;
 void for_each_run(std::span<const Probe> probes, std::size_t first, std::size_t count, const auto& visit) {
     while (count > 0) {
         first %= probes.size();
-        const std::size_t size = std::min({count, Encounters::most_probes, probes.size() - first});
+        const std::size_t size = std::min({count, Encounters::max_probes, probes.size() - first});
         visit(probes.subspan(first, size));
         first += size;
         count -= size;
@@ -22,17 +22,17 @@ void for_each_run(std::span<const Probe> probes, std::size_t first, std::size_t 
 /// Adam's memory of one part's slopes.
 class Stepper {
 public:
-    explicit Stepper(const Part& part)
+    explicit Stepper(const SearchPart& part)
         : mean_(slope_count(part) + 1, Slope(0)), spread_(mean_), pivots_(mean_.size(), Slope(0)) {}
 
-    void step(Part& part, const Slope* slopes, float rate) {
+    void step(SearchPart& part, const Slope* slopes, float rate) {
         ++steps_;
         if (part.is_round()) return step_round(part, slopes, rate);
         part.type == PartType::box ? step_box(part, slopes, rate) : step_hull(part, slopes, rate);
     }
 
     /// For a hull. Its planes that touch nothing are given a new place, unless `random` is null.
-    void refresh(Part& part, Random* random) {
+    void refresh(SearchPart& part, Random* random) {
         const std::vector<Vec3> corners = part.refresh(random);
         for (int i = 0; i < part.planes.count; ++i) {
             Slope sum(part.center * 1e-6F, 1e-6F);
@@ -54,7 +54,7 @@ private:
         return -mean_[slot] / (sqrt(spread_[slot]) + Slope(Point(1e-3F), 1));
     }
 
-    void step_round(Part& part, const Slope* slopes, float rate) {
+    void step_round(SearchPart& part, const Slope* slopes, float rate) {
         const bool is_sphere = part.type == PartType::sphere;
         const Slope both = slopes[0] + slopes[1];
         const Slope first = direction(0, is_sphere ? both : Slope(Point(slopes[0]), both.w)) * rate;
@@ -64,7 +64,7 @@ private:
         part.refresh();
     }
 
-    void step_box(Part& part, const Slope* slopes, float rate) {
+    void step_box(SearchPart& part, const Slope* slopes, float rate) {
         Point torque(0);
         for (int i = 0; i < 6; ++i) torque += cross(part.planes.normal(i), Point(slopes[i]));
         const glm::quat turn =
@@ -75,7 +75,7 @@ private:
         part.refresh();
     }
 
-    void step_hull(Part& part, const Slope* slopes, float rate) {
+    void step_hull(SearchPart& part, const Slope* slopes, float rate) {
         for (int i = 0; i < part.planes.count; ++i) {
             // A plane tilts about the middle of its own face, so that tilting it and shifting it do not fight.
             const Point normal = part.planes.normal(i);
@@ -93,7 +93,7 @@ private:
 
 }  // namespace
 
-double total_cost(std::span<const Part> parts, std::span<const Probe> probes, const Objective& objective) {
+double total_cost(std::span<const SearchPart> parts, std::span<const Probe> probes, const Objective& objective) {
     constexpr std::size_t piece_size = 8 * probes_a_piece;
     std::vector<double> sums((probes.size() + piece_size - 1) / piece_size);
     parallel_each(sums.size(), [&](std::size_t piece) {
@@ -109,11 +109,11 @@ double total_cost(std::span<const Part> parts, std::span<const Probe> probes, co
     return total;
 }
 
-void descend(std::span<Part> parts, std::span<const Probe> probes, Objective objective, const Schedule& schedule,
+void descend(std::span<SearchPart> parts, std::span<const Probe> probes, Objective objective, const Schedule& schedule,
              Random& random) {
     if (parts.empty() || probes.empty()) return;
     std::vector<int> first_slope{0};
-    for (const Part& part : parts) first_slope.push_back(first_slope.back() + slope_count(part));
+    for (const SearchPart& part : parts) first_slope.push_back(first_slope.back() + slope_count(part));
     std::vector<Stepper> steppers(parts.begin(), parts.end());
     const std::size_t batch = std::min<std::size_t>(schedule.batch, probes.size());
     std::vector<std::vector<Slope>> pieces((batch + probes_a_piece - 1) / probes_a_piece);
@@ -124,7 +124,7 @@ void descend(std::span<Part> parts, std::span<const Probe> probes, Objective obj
     for (int step = 0; step < schedule.steps; ++step, cursor += batch) {
         const float done = static_cast<float>(step) / static_cast<float>(schedule.steps);
         objective.blur = last_blur * std::pow(schedule.first_blur, 1 - done);
-        if (step % 25 == 0 && std::ranges::count(parts, PartType::hull, &Part::type) > 0) {
+        if (step % 25 == 0 && std::ranges::count(parts, PartType::hull, &SearchPart::type) > 0) {
             const std::uint64_t seed = random.bits();
             parallel_each(parts.size(), [&](std::size_t i) {
                 Random own(seed + i);

@@ -6,7 +6,7 @@
 namespace hitlab::search {
 namespace {
 
-constexpr std::size_t most_vertex_witnesses = 25'000;
+constexpr std::size_t max_vertex_witnesses = 25'000;
 constexpr std::size_t surface_witnesses = 25'000;
 /// A facet that lies across two parts is cut until it is this small, and then one of them takes it.
 constexpr float smallest_facet = 0.002F;
@@ -28,7 +28,7 @@ Enclosure::Enclosure(const Mesh& mesh, const Evidence& evidence, const World& lo
     Random random(5);
     witnesses_.resize(std::min<std::size_t>(witnesses_.size(), 5000));
     for (const Vec3& vertex : used.vertices) {
-        if (random.index(used.vertices.size()) < most_vertex_witnesses) witnesses_.push_back(in_search(vertex));
+        if (random.index(used.vertices.size()) < max_vertex_witnesses) witnesses_.push_back(in_search(vertex));
     }
     for (std::size_t i = 0; i < surface_witnesses; ++i) {
         const auto& [a, b, c] =
@@ -51,11 +51,11 @@ bool Enclosure::is_locked_in(const Facet& facet) const {
     });
 }
 
-std::vector<Probe> Enclosure::probes(std::span<const Part> parts) const {
+std::vector<Probe> Enclosure::probes(std::span<const SearchPart> parts) const {
     std::vector<char> is_exposed(witnesses_.size());
     parallel_for(witnesses_.size(), 1024, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
-            is_exposed[i] = static_cast<char>(std::ranges::none_of(parts, [&](const Part& part) {
+            is_exposed[i] = static_cast<char>(std::ranges::none_of(parts, [&](const SearchPart& part) {
                 return distance(part.center, witnesses_[i]) < part.extent && part.distance_to(witnesses_[i]) < -0.002F;
             }));
         }
@@ -74,16 +74,16 @@ std::vector<Probe> Enclosure::probes(std::span<const Part> parts) const {
     return result;
 }
 
-void Enclosure::cover(const Facet& facet, std::span<Part> parts, const std::optional<Mirror>& mirror,
+void Enclosure::cover(const Facet& facet, std::span<SearchPart> parts, const std::optional<Mirror>& mirror,
                       std::size_t& likely) const {
-    const auto excess = [&](const Part& part) {
+    const auto excess = [&](const SearchPart& part) {
         return std::max({part.distance_to(facet[0]), part.distance_to(facet[1]), part.distance_to(facet[2])});
     };
     // Inside by more than floats can be wrong.
     constexpr float safely = -1e-6F;
     if (excess(parts[likely]) < safely || is_locked_in(facet)) return;
     likely = std::ranges::min_element(parts, {}, excess) - parts.begin();
-    Part& part = parts[likely];
+    SearchPart& part = parts[likely];
     if (excess(part) < safely) return;
 
     const int longest =
@@ -100,13 +100,13 @@ void Enclosure::cover(const Facet& facet, std::span<Part> parts, const std::opti
     }
 }
 
-void Enclosure::grow(std::span<Part> parts, const std::optional<Mirror>& mirror) const {
+void Enclosure::grow(std::span<SearchPart> parts, const std::optional<Mirror>& mirror) const {
     const ProfileScope scope("Enclose");
     if (parts.empty()) return;
     std::size_t likely = 0;
     for (const Point& point : evidence_.solid) cover({point, point, point}, parts, mirror, likely);
     for (const Facet& facet : facets_) cover(facet, parts, mirror, likely);
-    for (Part& part : parts) part.refresh();
+    for (SearchPart& part : parts) part.refresh();
 }
 
 }  // namespace hitlab::search

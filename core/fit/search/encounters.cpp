@@ -51,23 +51,23 @@ void Encounters::make_room(std::size_t pairs) {
     }
 }
 
-void Encounters::find(std::span<const Part> parts, std::span<const Probe> probes, const Motions* motions,
+void Encounters::find(std::span<const SearchPart> parts, std::span<const Probe> probes, const Motions* motions,
                       bool with_slopes) {
-    assert(probes.size() <= most_probes);
+    assert(probes.size() <= max_probes);
     probes_ = probes;
     ends_.clear();
     const std::size_t words = words_for(probes.size());
     if (!motions) {
         balls_.clear();
-        for (const Part& part : parts) balls_.emplace_back(part.center, part.extent);
+        for (const SearchPart& part : parts) balls_.emplace_back(part.center, part.extent);
         is_near_.assign(parts.size() * words, 0);
         mark_near(probes, balls_, is_near_.data(), words);
     }
 
     std::size_t first = 0;
     std::uint32_t first_slot = 0;
-    for (const Part& part : parts) {
-        make_room(first + most_probes + 8);
+    for (const SearchPart& part : parts) {
+        make_room(first + max_probes + 8);
         std::uint32_t* const near = &probe_of_[first];
         std::size_t count = 0;
         if (part.extent > 0 && !motions) {

@@ -20,7 +20,7 @@ struct Objective {
 /// two w add up to the slope by the radius.
 using Slope = glm::vec4;
 
-inline int slope_count(const Part& part) {
+inline int slope_count(const SearchPart& part) {
     return part.is_round() ? 2 : part.planes.count;
 }
 
@@ -40,10 +40,11 @@ struct Approaches {
 class Encounters {
 public:
     /// As many as stay in the first-level cache.
-    static constexpr std::size_t most_probes = 256;
+    static constexpr std::size_t max_probes = 256;
 
     /// Starts anew. `probes` must outlive the calls that follow.
-    void find(std::span<const Part> parts, std::span<const Probe> probes, const Motions* motions, bool with_slopes);
+    void find(std::span<const SearchPart> parts, std::span<const Probe> probes, const Motions* motions,
+              bool with_slopes);
 
     /// Calls `visit(probe, part, free, window)` with the two indices and the two distances of each pair.
     void for_each(const auto& visit) const {
@@ -59,7 +60,7 @@ public:
     void add_slopes(std::span<Slope> slopes);
 
 private:
-    using Row = std::array<float, most_probes + 8>;
+    using Row = std::array<float, max_probes + 8>;
 
     void make_room(std::size_t pairs);
 
@@ -95,7 +96,7 @@ private:
 void mark_near(std::span<const Probe> probes, std::span<const glm::vec4> balls, std::uint64_t* bits, std::size_t words);
 
 struct ApproachTask {
-    const Part& part;
+    const SearchPart& part;
     const Probe* probes;
     std::span<const std::uint32_t> indices;
     std::uint32_t first_slot;

@@ -25,7 +25,7 @@ float with_part(float distance, std::size_t part) {
 
 }  // namespace
 
-Ledger::Ledger(std::span<const Part> parts, std::span<const Probe> probes, const Motions* motions)
+Ledger::Ledger(std::span<const SearchPart> parts, std::span<const Probe> probes, const Motions* motions)
     : probes_(probes), motions_(motions) {
     assert(parts.size() < part_bits);
     Nearest none;
@@ -40,8 +40,8 @@ Ledger::Ledger(std::span<const Part> parts, std::span<const Probe> probes, const
     };
     parallel_for(probes.size(), 4096, [&](std::size_t begin, std::size_t end) {
         Encounters encounters;
-        for (std::size_t first = begin; first < end; first += Encounters::most_probes) {
-            encounters.find(parts, probes.subspan(first, std::min(Encounters::most_probes, end - first)), motions,
+        for (std::size_t first = begin; first < end; first += Encounters::max_probes) {
+            encounters.find(parts, probes.subspan(first, std::min(Encounters::max_probes, end - first)), motions,
                             false);
             encounters.for_each([&](std::size_t probe, std::size_t part, float free, float window) {
                 insert(nearest_[first + probe][0], with_part(free, part));
@@ -77,7 +77,7 @@ std::vector<Probe> Ledger::probes_at(std::span<const std::uint32_t> indices, std
 
 double Ledger::cost_at(std::span<const std::uint32_t> indices, std::span<const Probe> copies,
                        const Objective& objective) const {
-    constexpr std::size_t run = Encounters::most_probes;
+    constexpr std::size_t run = Encounters::max_probes;
     std::array<std::array<float, run + 8>, 4> rows{};
     double sum = 0;
     for (std::size_t first = 0; first < indices.size(); first += run) {
@@ -95,13 +95,13 @@ std::vector<Probe> Ledger::probes_without(std::span<const int> removed, const Po
     return probes_at(Nearness(probes_, std::array{glm::vec4(center, extent)}).probes_near(0), removed);
 }
 
-std::vector<Probe> Ledger::probes_without(std::span<const int> removed, std::span<const Part> around) const {
+std::vector<Probe> Ledger::probes_without(std::span<const int> removed, std::span<const SearchPart> around) const {
     assert(motions_);
     std::vector<std::uint32_t> near(probes_.size() + 1);
     std::size_t count = 0;
     for (std::uint32_t i = 0; i < probes_.size(); ++i) {
         bool is_near_any = false;
-        for (const Part& part : around)
+        for (const SearchPart& part : around)
             is_near_any |= motions_->is_near(part.center, part.extent, part.bone, probes_[i]);
         near[count] = i;
         count += static_cast<std::size_t>(is_near_any);

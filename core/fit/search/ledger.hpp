@@ -8,7 +8,7 @@ namespace hitlab::search {
 class Ledger {
 public:
     /// `motions` are a character's, and must outlive it.
-    Ledger(std::span<const Part> parts, std::span<const Probe> probes, const Motions* motions = nullptr);
+    Ledger(std::span<const SearchPart> parts, std::span<const Probe> probes, const Motions* motions = nullptr);
 
     /// The probes near `removed` or within a ball, with the distances of all other parts as their fixed ones.
     [[nodiscard]] std::vector<Probe> probes_without(std::span<const int> removed, const Point& center,
@@ -17,7 +17,8 @@ public:
     [[nodiscard]] std::vector<Probe> probes_at(std::span<const std::uint32_t> indices,
                                                std::span<const int> removed) const;
     /// The same for the probes near any of `around`, which are on a character's bones.
-    [[nodiscard]] std::vector<Probe> probes_without(std::span<const int> removed, std::span<const Part> around) const;
+    [[nodiscard]] std::vector<Probe> probes_without(std::span<const int> removed,
+                                                    std::span<const SearchPart> around) const;
     /// The cost with all of the parts, of the `copies` that probes_at() made for `indices`.
     [[nodiscard]] double cost_at(std::span<const std::uint32_t> indices, std::span<const Probe> copies,
                                  const Objective& objective) const;

@@ -6,9 +6,9 @@ namespace hitlab::search {
 namespace {
 
 /// Gives the first half of a hull's planes to its side of the mirror, since center_on() copies those to the second.
-Part with_planes_in_halves(const Part& hull, const Mirror& mirror) {
+SearchPart with_planes_in_halves(const SearchPart& hull, const Mirror& mirror) {
     const std::vector<Vec3> corners = hull.corners();
-    Part result{PartType::hull, hull.center, hull.extent};
+    SearchPart result{PartType::hull, hull.center, hull.extent};
     result.planes.count = hull.planes.count / 2 * 2;
     const std::vector<Vec3> directions = even_directions(result.planes.count);
     const Mat3 basis = basis_around(mirror.normal);
@@ -23,7 +23,7 @@ Part with_planes_in_halves(const Part& hull, const Mirror& mirror) {
 
 }  // namespace
 
-void center_on(Part& part, const Mirror& mirror) {
+void center_on(SearchPart& part, const Mirror& mirror) {
     const Point& normal = mirror.normal;
     const auto onto_plane = [&](const Point& point) { return point - normal * mirror.side(point); };
     if (part.is_round()) {
@@ -42,7 +42,7 @@ void center_on(Part& part, const Mirror& mirror) {
         box.axes[(across + 2) % 3] = cross(x, y);
         part.set_box({onto_plane(part.center), box.half, box.axes});
     } else {
-        const Part image = mirror(part);
+        const SearchPart image = mirror(part);
         const int half = part.planes.count / 2;
         for (int i = 0; i < half; ++i)
             part.planes.set(half + i, image.planes.normal(i),
@@ -50,8 +50,8 @@ void center_on(Part& part, const Mirror& mirror) {
     }
 }
 
-Part Mirror::operator()(const Part& part) const {
-    Part image = part;
+SearchPart Mirror::operator()(const SearchPart& part) const {
+    SearchPart image = part;
     image.center = (*this)(part.center);
     image.a = (*this)(part.a);
     image.b = (*this)(part.b);
@@ -95,7 +95,7 @@ std::optional<Mirror> find_mirror(const ColliderPtr& model) {
         samples.emplace_back(to_search(mix(t[0], on_edge, std::sqrt(random.uniform()))));
     }
     std::optional<Mirror> best;
-    std::ptrdiff_t fewest_strays = 12;
+    std::ptrdiff_t min_strays = 12;
     for (const Mat3& axes :
          {Mat3(1), principal_axes(moments - outerProduct(mean, mean) / area), bounding_box(points).axes}) {
         const Box box = bounding_box(points, axes);
@@ -103,20 +103,20 @@ std::optional<Mirror> find_mirror(const ColliderPtr& model) {
             const Mirror mirror{axes[axis], static_cast<float>(dot(box.center, axes[axis]))};
             const auto strays = std::ranges::count_if(
                 samples, [&](const Point& point) { return !closest_point(world, mirror(point), 0.006); });
-            if (strays >= fewest_strays || box.half[axis] < 0.005) continue;
-            fewest_strays = strays;
+            if (strays >= min_strays || box.half[axis] < 0.005) continue;
+            min_strays = strays;
             best = mirror;
         }
     }
     return best;
 }
 
-std::vector<Part> pair_up(std::span<const Part> parts, const Mirror& mirror, int most_parts) {
-    std::vector<Part> by_size(parts.begin(), parts.end());
-    std::ranges::stable_sort(by_size, std::greater(), &Part::extent);
-    std::vector<Part> result;
-    for (Part part : by_size) {
-        const int room = most_parts - static_cast<int>(result.size());
+std::vector<SearchPart> pair_up(std::span<const SearchPart> parts, const Mirror& mirror, int max_parts) {
+    std::vector<SearchPart> by_size(parts.begin(), parts.end());
+    std::ranges::stable_sort(by_size, std::greater(), &SearchPart::extent);
+    std::vector<SearchPart> result;
+    for (SearchPart part : by_size) {
+        const int room = max_parts - static_cast<int>(result.size());
         const bool lies_across = part.distance_to(mirror(part.center)) < 0 || (room == 1 && result.empty());
         const auto index = static_cast<int>(result.size());
         if (lies_across && room >= 1) {
@@ -132,11 +132,11 @@ std::vector<Part> pair_up(std::span<const Part> parts, const Mirror& mirror, int
     return result;
 }
 
-void restore_symmetry(std::span<Part> parts, const Mirror& mirror) {
+void restore_symmetry(std::span<SearchPart> parts, const Mirror& mirror) {
     for (int i = 0; i < std::ssize(parts); ++i) {
         if (parts[i].twin == i) center_on(parts[i], mirror);
         if (parts[i].twin <= i) continue;
-        Part& image = parts[parts[i].twin];
+        SearchPart& image = parts[parts[i].twin];
         image = mirror(parts[i]);
         image.twin = i;
     }

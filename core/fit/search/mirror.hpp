@@ -10,19 +10,19 @@ struct Mirror {
 
     [[nodiscard]] float side(const Point& point) const { return dot(point, normal) - offset; }
     [[nodiscard]] Point operator()(const Point& point) const { return point - normal * (2 * side(point)); }
-    [[nodiscard]] Part operator()(const Part& part) const;
+    [[nodiscard]] SearchPart operator()(const SearchPart& part) const;
 };
 
 /// Makes a part its own mirror image.
-void center_on(Part& part, const Mirror& mirror);
+void center_on(SearchPart& part, const Mirror& mirror);
 
 /// A plane in which the model is its own mirror image, to within about half a percent of its size.
 std::optional<Mirror> find_mirror(const ColliderPtr& model);
 
 /// Keeps the parts on one side with their mirror images, and centres those that lie across the plane.
-std::vector<Part> pair_up(std::span<const Part> parts, const Mirror& mirror, int most_parts);
+std::vector<SearchPart> pair_up(std::span<const SearchPart> parts, const Mirror& mirror, int max_parts);
 
 /// Makes parts that were paired up exactly symmetric again.
-void restore_symmetry(std::span<Part> parts, const Mirror& mirror);
+void restore_symmetry(std::span<SearchPart> parts, const Mirror& mirror);
 
 }  // namespace hitlab::search

@@ -26,7 +26,7 @@ float support(std::span<const Vec3> points, const Point& center, const Point& no
 
 }  // namespace
 
-float Part::distance_to(const Point& point) const {
+float SearchPart::distance_to(const Point& point) const {
     if (is_round()) return distance(point, mix(a, b, axis_fraction(*this, point))) - radius;
     float furthest = -Planes::unused;
     for (int i = 0; i < planes.count; ++i)
@@ -34,7 +34,7 @@ float Part::distance_to(const Point& point) const {
     return furthest;
 }
 
-Box Part::box() const {
+Box SearchPart::box() const {
     const Vec3 x = normalize(Vec3(planes.normal(0)));
     const Vec3 z = normalize(cross(x, Vec3(planes.normal(2))));
     const Mat3 axes(x, cross(z, x), z);
@@ -43,7 +43,7 @@ Box Part::box() const {
     return {Vec3(center) + axes * (high - low) / 2.0, max((high + low) / 2.0, Vec3(thinnest)), axes};
 }
 
-void Part::set_box(const Box& box) {
+void SearchPart::set_box(const Box& box) {
     center = box.center;
     extent = static_cast<float>(length(box.half));
     planes.count = std::max(planes.count, 6);
@@ -52,7 +52,7 @@ void Part::set_box(const Box& box) {
         planes.set(i, axes[i / 2] * (i % 2 == 0 ? 1.0 : -1.0), std::max(static_cast<float>(box.half[i / 2]), thinnest));
 }
 
-std::vector<Vec3> Part::corners(std::vector<bool>* has_face) const {
+std::vector<Vec3> SearchPart::corners(std::vector<bool>* has_face) const {
     std::vector<Vec3> result, face, scratch;
     for (int i = 0; i < planes.count; ++i) {
         const Vec3 normal(planes.normal(i));
@@ -73,7 +73,7 @@ std::vector<Vec3> Part::corners(std::vector<bool>* has_face) const {
     return result;
 }
 
-std::vector<Vec3> Part::refresh(Random* random) {
+std::vector<Vec3> SearchPart::refresh(Random* random) {
     if (is_round()) {
         center = (a + b) / 2.0F;
         extent = distance(a, b) / 2 + radius;
@@ -114,15 +114,15 @@ std::vector<Vec3> Part::refresh(Random* random) {
     return points;
 }
 
-void Part::include(const Point& point) {
+void SearchPart::include(const Point& point) {
     constexpr float spare = 2e-6F;
     if (is_round()) radius += std::max(0.0F, distance_to(point) + spare);
     for (int i = 0; i < planes.count; ++i)
         planes.offset[i] = std::max(planes.offset[i], dot(planes.normal(i), point - center) + spare);
 }
 
-Part part_around(std::span<const Vec3> points, const Box& frame, PartType type, int plane_count) {
-    Part part{type};
+SearchPart part_around(std::span<const Vec3> points, const Box& frame, PartType type, int plane_count) {
+    SearchPart part{type};
     if (type == PartType::sphere) {
         part.a = part.b = frame.center;
         part.radius = static_cast<float>(frame.half.x + frame.half.y + frame.half.z) / 3 + thinnest;
@@ -149,9 +149,9 @@ Part part_around(std::span<const Vec3> points, const Box& frame, PartType type, 
 
 namespace {
 
-Part hull_part(const Mesh& mesh, int plane_count) {
+SearchPart hull_part(const Mesh& mesh, int plane_count) {
     // Its largest faces take the place of the planes that would only have wrapped it.
-    Part part = part_around(mesh.vertices, bounding_box(mesh.vertices), PartType::hull, plane_count);
+    SearchPart part = part_around(mesh.vertices, bounding_box(mesh.vertices), PartType::hull, plane_count);
     std::vector<Vec3> faces;
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) faces.push_back(area_normal(mesh.corners(i)));
     std::ranges::stable_sort(faces, std::greater(), length_squared);
@@ -166,21 +166,21 @@ Part hull_part(const Mesh& mesh, int plane_count) {
     return part;
 }
 
-Part capsule_part(PartType type, const Capsule& capsule) {
+SearchPart capsule_part(PartType type, const Capsule& capsule) {
     return {type, {}, 0, capsule.a, capsule.b, static_cast<float>(capsule.radius)};
 }
 
-Part box_part(const Box& box) {
-    Part part;
+SearchPart box_part(const Box& box) {
+    SearchPart part;
     part.set_box(box);
     return part;
 }
 
 }  // namespace
 
-std::optional<Part> to_part(const Shape& shape, int plane_count) {
+std::optional<SearchPart> to_part(const Shape& shape, int plane_count) {
     if (!is_solid(shape)) return std::nullopt;
-    Part part = match(
+    SearchPart part = match(
         shape,
         [](const Sphere& ball) {
             return capsule_part(PartType::sphere, {ball.center, ball.center, ball.radius});
@@ -193,7 +193,7 @@ std::optional<Part> to_part(const Shape& shape, int plane_count) {
     return part;
 }
 
-std::optional<Shape> to_shape(const Part& part) {
+std::optional<Shape> to_shape(const SearchPart& part) {
     if (part.type == PartType::sphere) return Sphere{part.a, part.radius};
     if (part.type == PartType::capsule) return Capsule{part.a, part.b, part.radius};
     if (part.type == PartType::box) return part.box();

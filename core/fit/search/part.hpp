@@ -26,7 +26,7 @@ struct alignas(32) Planes {
 };
 
 /// A shape in the form that the search moves it in.
-struct Part {
+struct SearchPart {
     PartType type = PartType::box;
     /// It lies within `extent` of `center`. An extent of 0 means that it has vanished.
     Point center{0};
@@ -63,12 +63,12 @@ struct Part {
 inline constexpr float thinnest = 2e-4F;
 
 /// A part round points whose bounding box is `frame`.
-Part part_around(std::span<const Vec3> points, const Box& frame, PartType type, int plane_count);
+SearchPart part_around(std::span<const Vec3> points, const Box& frame, PartType type, int plane_count);
 
 /// Nothing for a mesh.
-std::optional<Part> to_part(const Shape& shape, int plane_count);
+std::optional<SearchPart> to_part(const Shape& shape, int plane_count);
 /// In the search's space. Nothing if it has vanished.
-std::optional<Shape> to_shape(const Part& part);
+std::optional<Shape> to_shape(const SearchPart& part);
 
 /// Held to [0, 1]. Compilers turn a comparison with these constants into a branch, which could not be predicted.
 inline float unit_held(float value) {
@@ -88,7 +88,7 @@ inline bool is_near(const Point& center, float extent, const Probe& probe) {
 }
 
 /// How far along a round part's axis its nearest point to `point` lies, from 0 to 1.
-inline float axis_fraction(const Part& part, const Point& point) {
+inline float axis_fraction(const SearchPart& part, const Point& point) {
     const Point axis = part.b - part.a;
     return unit_held(dot(point - part.a, axis) / (dot(axis, axis) + 1e-12F));
 }

@@ -131,7 +131,7 @@ struct Approach {
 
 /// The distance from a segment is convex along a line, so a stretch is nearest where it is nearest to the line's best
 /// point.
-HWY_INLINE std::array<Approach, 2> approach_round(const search::Part& part, const Probes& probes) {
+HWY_INLINE std::array<Approach, 2> approach_round(const search::SearchPart& part, const Probes& probes) {
     const search::Point length = part.b - part.a;
     const Points axis = all(length), from = difference(probes.origin, all(part.a));
     const Floats zero = hn::Zero(Lanes()), one = all(1.0F);
@@ -156,7 +156,7 @@ HWY_INLINE std::array<Approach, 2> approach_round(const search::Part& part, cons
 
 /// Along a line the distance from each plane is linear, and the part's is their maximum. That is least about where the
 /// plane through which the line enters and the one through which it leaves are equally far.
-HWY_INLINE std::array<Approach, 2> approach_planes(const search::Part& part, const Probes& probes) {
+HWY_INLINE std::array<Approach, 2> approach_planes(const search::SearchPart& part, const Probes& probes) {
     const Lanes d;
     const search::Planes& planes = part.planes;
     // A plane's index goes into the last bits of its value, so that a maximum also says whose it is.

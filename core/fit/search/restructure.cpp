@@ -7,7 +7,7 @@ namespace hitlab::search {
 namespace {
 
 /// With more parts than this, each round tries changes to only this many.
-constexpr std::size_t most_parts_a_round = 48;
+constexpr std::size_t max_parts_a_round = 48;
 
 struct Change {
     enum class Kind : std::uint8_t { retype, split, merge, drop, add };
@@ -15,7 +15,7 @@ struct Change {
     Kind kind;
     std::vector<int> removed;
     std::uint64_t seed = 0;
-    std::vector<Part> added;
+    std::vector<SearchPart> added;
     /// By how much it lowers the cost.
     double gain = -infinity;
 
@@ -24,7 +24,7 @@ struct Change {
 
 class Restructurer {
 public:
-    Restructurer(std::span<const Part> parts, std::span<const Probe> probes, const Problem& problem)
+    Restructurer(std::span<const SearchPart> parts, std::span<const Probe> probes, const Problem& problem)
         : parts_(parts),
           probes_(probes),
           problem_(problem),
@@ -57,14 +57,14 @@ public:
             changes.push_back({kind, std::move(removed), random.bits()});
         };
         const std::size_t offset = random.index(parts_.size());
-        for (std::size_t n = 0; n < std::min(parts_.size(), most_parts_a_round); ++n) {
+        for (std::size_t n = 0; n < std::min(parts_.size(), max_parts_a_round); ++n) {
             const auto i = static_cast<int>((offset + n) % parts_.size());
             add(Change::Kind::drop, {i});
             add(Change::Kind::split, {i});
             if (problem_.palette.types.size() > 1) add(Change::Kind::retype, {i});
             if (const int other = neighbour_of(i, random); other >= 0) add(Change::Kind::merge, {i, other});
         }
-        for (std::size_t n = 0; !leaks_.empty() && n < 2 + std::min(parts_.size(), most_parts_a_round) / 3; ++n)
+        for (std::size_t n = 0; !leaks_.empty() && n < 2 + std::min(parts_.size(), max_parts_a_round) / 3; ++n)
             add(Change::Kind::add, {});
         std::vector<glm::vec4> regions(changes.size());
         parallel_each(changes.size(), [&](std::size_t i) { regions[i] = make_guess(changes[i]); });
@@ -87,7 +87,7 @@ private:
         return -1;
     }
 
-    std::vector<Part> first_guess(const Change& change, Random& random) const {
+    std::vector<SearchPart> first_guess(const Change& change, Random& random) const {
         const Palette& palette = problem_.palette;
         std::vector<Sample> samples;
         for (const int index : change.removed)
@@ -122,8 +122,8 @@ private:
         return {part_for(Cluster::of(halves[0], whole.box.axes)), part_for(Cluster::of(halves[1], whole.box.axes))};
     }
 
-    [[nodiscard]] std::vector<Part> removed_by(const Change& change) const {
-        std::vector<Part> before;
+    [[nodiscard]] std::vector<SearchPart> removed_by(const Change& change) const {
+        std::vector<SearchPart> before;
         for (const int index : change.removed) before.push_back(parts_[index]);
         return before;
     }
@@ -133,8 +133,8 @@ private:
         Random random(change.seed);
         change.added = first_guess(change, random);
         Aabb region;
-        for (const std::vector<Part>& group : {removed_by(change), change.added}) {
-            for (const Part& part : group) region.grow(Aabb::around(part.center, Vec3(part.extent)));
+        for (const std::vector<SearchPart>& group : {removed_by(change), change.added}) {
+            for (const SearchPart& part : group) region.grow(Aabb::around(part.center, Vec3(part.extent)));
         }
         return region.empty() ? glm::vec4(0) : glm::vec4(region.center(), max_component(region.size()) / 2);
     }
@@ -145,11 +145,11 @@ private:
         const std::vector<Probe> probes = ledger_.probes_at(near, change.removed);
         const double before = ledger_.cost_at(near, probes, problem_.objective);
         descend(change.added, probes, problem_.objective, {36, 320, 5e-3F, 6e-4F, 1.5F}, random);
-        if (std::ranges::any_of(change.added, [](const Part& part) { return part.extent == 0; })) return;
+        if (std::ranges::any_of(change.added, [](const SearchPart& part) { return part.extent == 0; })) return;
         change.gain = before - total_cost(change.added, probes, problem_.objective);
     }
 
-    std::span<const Part> parts_;
+    std::span<const SearchPart> parts_;
     std::span<const Probe> probes_;
     const Problem& problem_;
     Ledger ledger_;
@@ -162,22 +162,23 @@ private:
 /// Applies changes, as long as they do not get in each other's way.
 class ChangeSet {
 public:
-    explicit ChangeSet(std::span<const Part> parts)
+    explicit ChangeSet(std::span<const SearchPart> parts)
         : parts_(parts), removed_(parts.size()), count_(static_cast<int>(parts.size())) {}
 
     [[nodiscard]] int count() const { return count_; }
 
     [[nodiscard]] bool allows(const Change& change) const {
-        const auto is_taken = [&](const Part& part) {
+        const auto is_taken = [&](const SearchPart& part) {
             return std::ranges::any_of(added_,
-                                       [&](const Part& other) { return other.distance_to(part.center) < 0.01F; });
+                                       [&](const SearchPart& other) { return other.distance_to(part.center) < 0.01F; });
         };
         // Two parts that each make the other needless must not both go.
         const auto is_gone = [&](int index) {
-            return removed_[index] || (change.growth() < 0 && std::ranges::any_of(thinned_, [&](const Part* other) {
-                                           return distance(other->center, parts_[index].center) <
-                                                  0.7F * (other->extent + parts_[index].extent);
-                                       }));
+            return removed_[index] ||
+                   (change.growth() < 0 && std::ranges::any_of(thinned_, [&](const SearchPart* other) {
+                        return distance(other->center, parts_[index].center) <
+                               0.7F * (other->extent + parts_[index].extent);
+                    }));
         };
         return std::ranges::none_of(change.removed, is_gone) &&
                (change.kind != Change::Kind::add || std::ranges::none_of(change.added, is_taken));
@@ -192,8 +193,8 @@ public:
         count_ += change.growth();
     }
 
-    [[nodiscard]] std::vector<Part> result() const {
-        std::vector<Part> parts;
+    [[nodiscard]] std::vector<SearchPart> result() const {
+        std::vector<SearchPart> parts;
         for (std::size_t i = 0; i < parts_.size(); ++i) {
             if (!removed_[i]) parts.push_back(parts_[i]);
         }
@@ -202,16 +203,17 @@ public:
     }
 
 private:
-    std::span<const Part> parts_;
+    std::span<const SearchPart> parts_;
     std::vector<bool> removed_;
-    std::vector<const Part*> thinned_;
-    std::vector<Part> added_;
+    std::vector<const SearchPart*> thinned_;
+    std::vector<SearchPart> added_;
     int count_;
 };
 
 }  // namespace
 
-void restructure(std::vector<Part>& parts, std::span<const Probe> probes, const Problem& problem, Random& random) {
+void restructure(std::vector<SearchPart>& parts, std::span<const Probe> probes, const Problem& problem,
+                 Random& random) {
     const ProfileScope scope("Restructure");
     if (parts.empty()) return;
     std::vector<Change> changes = Restructurer(parts, probes, problem).propose(random);
@@ -221,7 +223,7 @@ void restructure(std::vector<Part>& parts, std::span<const Probe> probes, const 
     for (const Change& change : changes) {
         if (change.gain <= price * change.growth() || !set.allows(change) || set.count() + change.growth() < 1)
             continue;
-        if (set.count() + change.growth() > problem.most_parts) {
+        if (set.count() + change.growth() > problem.max_parts) {
             // It may take the place of a part that is worth less. Neighbours will make up for some of that loss.
             const auto cheapest = std::ranges::find_if(changes, [&](const Change& other) {
                 return other.growth() < 0 && set.allows(other) &&
@@ -235,11 +237,11 @@ void restructure(std::vector<Part>& parts, std::span<const Probe> probes, const 
     parts = set.result();
 }
 
-void prune(std::vector<Part>& parts, std::span<const Probe> probes, const Problem& problem) {
-    std::erase_if(parts, [](const Part& part) { return part.extent == 0; });
+void prune(std::vector<SearchPart>& parts, std::span<const Probe> probes, const Problem& problem) {
+    std::erase_if(parts, [](const SearchPart& part) { return part.extent == 0; });
     const Ledger ledger(parts, probes);
     const auto is_needless = [&](const std::vector<int>& without) {
-        const Part& part = parts[without.back()];
+        const SearchPart& part = parts[without.back()];
         const std::vector<Probe> near = ledger.probes_without(without, part.center, part.extent);
         return total_cost({}, near, problem.objective) - total_cost({&part, 1}, near, problem.objective) <
                0.5 * problem.price_of_a_part(probes.size());

@@ -167,14 +167,14 @@ Cluster Cluster::of(std::vector<Sample> samples, const Mat3& hint) {
     return {std::move(samples), best};
 }
 
-Part Cluster::part(PartType type, const Palette& palette) const {
+SearchPart Cluster::part(PartType type, const Palette& palette) const {
     return part_around(positions_of(samples), box, type, palette.plane_count);
 }
 
-Part Cluster::part(const Palette& palette) const {
-    std::vector<Part> candidates;
+SearchPart Cluster::part(const Palette& palette) const {
+    std::vector<SearchPart> candidates;
     for (const PartType type : palette.types) candidates.push_back(part(type, palette));
-    return *std::ranges::min_element(candidates, {}, [&](const Part& candidate) {
+    return *std::ranges::min_element(candidates, {}, [&](const SearchPart& candidate) {
         float misfit = 0;
         for (const Sample& sample : std::span(samples).first(std::min<std::size_t>(samples.size(), 200))) {
             if (sample.triangle != no_triangle) misfit += std::abs(candidate.distance_to(sample.position));

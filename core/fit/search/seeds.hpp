@@ -18,9 +18,9 @@ struct Cluster {
     /// Tries their own principal axes, the planes that they lie on, and `hint`. There must be a sample.
     static Cluster of(std::vector<Sample> samples, const Mat3& hint = Mat3(1));
 
-    [[nodiscard]] Part part(PartType type, const Palette& palette) const;
+    [[nodiscard]] SearchPart part(PartType type, const Palette& palette) const;
     /// Of the type that suits its form.
-    [[nodiscard]] Part part(const Palette& palette) const;
+    [[nodiscard]] SearchPart part(const Palette& palette) const;
 };
 
 /// For a first guess of at most `count` parts: the model is cut where that saves the most empty space, well past that

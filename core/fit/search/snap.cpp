@@ -90,7 +90,7 @@ private:
     const Evidence& evidence_;
 };
 
-std::optional<Shape> plainer_shape(const Part& part, const Snapper& snapper, const Palette& palette) {
+std::optional<Shape> plainer_shape(const SearchPart& part, const Snapper& snapper, const Palette& palette) {
     if (part.is_round()) {
         const bool may_be_sphere = palette.types.size() > 1 && part.type == PartType::capsule &&
                                    distance(part.a, part.b) < 0.25F * part.radius;
@@ -105,7 +105,8 @@ std::optional<Shape> plainer_shape(const Part& part, const Snapper& snapper, con
 
 }  // namespace
 
-std::vector<Shape> finish_parts(std::span<const Part> parts, const Mesh& mesh, const Problem& problem, bool may_move) {
+std::vector<Shape> finish_parts(std::span<const SearchPart> parts, const Mesh& mesh, const Problem& problem,
+                                bool may_move) {
     const ProfileScope scope("Finish parts");
     const Evidence& evidence = problem.evidence;
     // Nothing is plainer than a round part, unless another type is allowed.
@@ -117,12 +118,12 @@ std::vector<Shape> finish_parts(std::span<const Part> parts, const Mesh& mesh, c
     const Objective sharp{problem.objective.blur / 4};
     std::vector<std::optional<Shape>> shapes(parts.size());
     parallel_each(parts.size(), [&](std::size_t i) {
-        const Part& part = parts[i];
+        const SearchPart& part = parts[i];
         shapes[i] = to_shape(part);
         const std::optional<Shape> plain =
             may_move && shapes[i] ? plainer_shape(part, snapper, problem.palette) : std::nullopt;
         if (!plain) return;
-        const Part candidate = to_part(*plain, 0).value();
+        const SearchPart candidate = to_part(*plain, 0).value();
         const std::vector<Probe> near = ledger.probes_without(std::array{static_cast<int>(i)}, part.center,
                                                               std::max(part.extent, candidate.extent));
         if (total_cost({&candidate, 1}, near, sharp) >

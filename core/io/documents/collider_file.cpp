@@ -52,10 +52,9 @@ Shape read_mesh(const JsonView& part) {
 }
 
 Shape read_cylinder(const JsonView& part) {
-    auto hull = Hull::of(Cylinder{part["a"].vec3(), part["b"].vec3(), read_radius(part)});
-    if (hull) return *std::move(hull);
-    part.reject(hull.error().message);
-    return {};
+    const Result<Shape> cylinder = Hull::of(Cylinder{part["a"].vec3(), part["b"].vec3(), read_radius(part)});
+    if (!cylinder) part.reject(cylinder.error().message);
+    return cylinder.value_or(Shape());
 }
 
 /// Warns of each member of `object` that is neither `strict` nor `lenient`. One that is `strict` but for its letter
@@ -139,51 +138,32 @@ Json::Members shape_members(const Shape& part) {
         });
 }
 
-/// `names` and `bones` have one for each part, or none.
-Json part_list(std::span<const Shape> parts, std::span<const std::string> names, std::span<const std::string> bones) {
-    std::vector<Json> items;
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        Json::Members members{{"type", type_name(parts[i])}};
-        if (!names.empty() && !names[i].empty()) members.emplace_back("name", names[i]);
-        if (!bones.empty() && !bones[i].empty()) members.emplace_back("bone", bones[i]);
-        std::ranges::move(shape_members(parts[i]), std::back_inserter(members));
-        items.push_back(Json::object(members));
-    }
-    return Json::list(items);
-}
-
 }  // namespace
 
-std::vector<Shape> read_parts(const JsonView& parts) {
+ColliderPtr read_parts(const JsonView& parts) {
     const std::vector<JsonView> items = parts.items();
-    std::vector<Shape> shapes;
     if (!parts) parts.reject("missing; expected a list of shapes");
     if (std::ssize(items) > limits::collider_parts) {
         parts.reject(fmt::format("more parts than the limit of {}", with_commas(limits::collider_parts)));
-        return shapes;
+        return make_collider({});
     }
+    std::vector<Part> read;
     std::set<std::string_view> reported;
-    for (const JsonView& item : items) shapes.push_back(read_part(item, reported));
-    return shapes;
+    for (const JsonView& item : items)
+        read.push_back({read_part(item, reported), read_part_name(item["name"]), read_part_name(item["bone"])});
+    return make_named_collider(std::move(read));
 }
 
-ColliderPtr read_named_parts(const JsonView& parts) {
-    std::vector<Shape> shapes = read_parts(parts);
-    const std::vector<JsonView> items = parts.items();
-    std::vector<std::string> names, bones;
-    for (std::size_t i = 0; i < shapes.size(); ++i) {
-        names.push_back(read_part_name(items[i]["name"]));
-        bones.push_back(read_part_name(items[i]["bone"]));
+Json parts_json(const Collider& collider) {
+    std::vector<Json> items;
+    for (const auto& [shape, name, bone] : collider.parts()) {
+        Json::Members members{{"type", type_name(shape)}};
+        if (!name.empty()) members.emplace_back("name", name);
+        if (!bone.empty()) members.emplace_back("bone", bone);
+        std::ranges::move(shape_members(shape), std::back_inserter(members));
+        items.push_back(Json::object(members));
     }
-    return make_named_collider(std::move(shapes), std::move(names), std::move(bones));
-}
-
-Json parts_json(std::span<const Shape> parts) {
-    return part_list(parts, {}, {});
-}
-
-Json named_parts_json(const Collider& collider) {
-    return part_list(collider.parts(), collider.names(), collider.bones());
+    return Json::list(items);
 }
 
 int version_needed(const Collider& collider) {
@@ -194,7 +174,7 @@ Result<ColliderFile> parse_collider_file(std::string_view text) {
     HITLAB_TRY(document, JsonDocument::parse(text));
     const JsonView root = document.root();
     check_format(root, "hitlab-collider", collider_file_version);
-    ColliderFile file{read_named_parts(root["parts"]), read_recorded_import(root["import"])};
+    ColliderFile file{read_parts(root["parts"]), read_recorded_import(root["import"])};
     warn_of_unknown(root, {}, {"format", "version", "import", "parts", "unity"});
     HITLAB_CHECK(document.status());
     document.warn_of_unread_members();
@@ -209,7 +189,7 @@ std::string collider_file_text(const Collider& collider, const std::optional<Imp
         members.emplace_back("import",
                              Json::object({{"scale", import->scale}, {"up", std::string(1, name_of(import->up))}}));
     members.insert(members.end(), more.begin(), more.end());
-    members.emplace_back("parts", named_parts_json(collider));
+    members.emplace_back("parts", parts_json(collider));
     return Json::document(members).text() + "\n";
 }
 

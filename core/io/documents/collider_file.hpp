@@ -12,14 +12,10 @@ inline constexpr int collider_file_version = 2;
 
 /// The `parts` of a collider file, or of an object in a scene file, with their names and bones. Errors and warnings are
 /// left in the document.
-ColliderPtr read_named_parts(const JsonView& parts);
-Json named_parts_json(const Collider& collider);
+ColliderPtr read_parts(const JsonView& parts);
+Json parts_json(const Collider& collider);
 /// 2 if it has a cylinder, which version 1 does not know; else 1. Scene files count the same way.
 int version_needed(const Collider& collider);
-
-/// The same without names.
-std::vector<Shape> read_parts(const JsonView& parts);
-Json parts_json(std::span<const Shape> parts);
 
 struct ColliderFile {
     ColliderPtr collider;

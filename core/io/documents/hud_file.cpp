@@ -4,9 +4,9 @@
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/hud/hud_order.hpp"
 #include "core/io/image_file.hpp"
 #include "core/io/models/model_file.hpp"
+#include "core/view/hud/hud_order.hpp"
 
 namespace hitlab {
 namespace {

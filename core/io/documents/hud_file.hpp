@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/hud/hud.hpp"
 #include "core/io/files.hpp"
 #include "core/io/json.hpp"
+#include "core/scene/hud.hpp"
 
 namespace hitlab {
 

@@ -72,8 +72,8 @@ Result<std::optional<RayLayout>> header_layout(const Cells& titles, char separat
 
 /// The layout that this line sets, as a header or as the first row. Nothing if it is a title.
 Result<std::optional<RayLayout>> detect_layout(std::string_view line) {
-    std::size_t most_numbers = 0;
-    std::size_t most_cells = 0;
+    std::size_t max_numbers = 0;
+    std::size_t max_cells = 0;
     char likeliest = ',';
     for (const char separator : {';', '\t', '|', ' ', ','}) {
         const Cells cells = csv_cells(line, separator);
@@ -83,14 +83,14 @@ Result<std::optional<RayLayout>> detect_layout(std::string_view line) {
         }
         const auto numbers = static_cast<std::size_t>(
             std::ranges::count_if(cells, [](const std::string& cell) { return cell_number(cell).has_value(); }));
-        if (separator != ' ') most_cells = std::max(most_cells, cells.size() - std::ranges::count(cells, ""));
-        if (numbers <= most_numbers || most_numbers >= 6) continue;
-        most_numbers = numbers;
+        if (separator != ' ') max_cells = std::max(max_cells, cells.size() - std::ranges::count(cells, ""));
+        if (numbers <= max_numbers || max_numbers >= 6) continue;
+        max_numbers = numbers;
         likeliest = separator;
     }
     if (is_comment(line)) return std::nullopt;
-    if (most_numbers > 0 && 2 * most_numbers > filled_width(csv_cells(line, likeliest))) return RayLayout{likeliest};
-    if (most_cells >= 6) return fail("expected numbers, or the header ox,oy,oz,dx,dy,dz,max or ax,ay,az,bx,by,bz");
+    if (max_numbers > 0 && 2 * max_numbers > filled_width(csv_cells(line, likeliest))) return RayLayout{likeliest};
+    if (max_cells >= 6) return fail("expected numbers, or the header ox,oy,oz,dx,dy,dz,max or ax,ay,az,bx,by,bz");
     return std::nullopt;
 }
 

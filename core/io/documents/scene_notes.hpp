@@ -9,9 +9,6 @@ namespace hitlab {
 inline constexpr std::array<std::string_view, 8> scene_note_fields{
     "hint", "tool", "layer_names", "pinned_casts", "throw", "pinned_throws", "pinned_shapes", "walk"};
 
-/// In the order of Motion.
-inline constexpr std::array<std::string_view, 3> motion_names{"automatic", "moving", "fixed"};
-
 /// Errors are left in the document.
 SceneNotes read_notes(const JsonView& root);
 /// Only what differs from the defaults.

@@ -16,10 +16,21 @@
 namespace hitlab {
 namespace {
 
-BodySettings read_body(const JsonView& source) {
-    const BodySettings usual;
-    return {static_cast<Motion>(source["motion"].choice(motion_names, 0)), source["mass"].number(usual.mass, 1e-6, 1e9),
-            source["bounciness"].number(usual.bounciness, 0, 1), source["friction"].number(usual.friction, 0, 10)};
+BodyDef read_body(const JsonView& source) {
+    static constexpr std::array<std::string_view, 5> motions{"static", "moving", "trigger", "fixed", "automatic"};
+    static constexpr std::array<std::optional<BodyType>, 5> types{BodyType::fixed, BodyType::moving, BodyType::trigger,
+                                                                  BodyType::fixed, std::nullopt};
+    const auto number = [&](std::string_view key, double low, double high) {
+        return source[key] ? std::optional(source[key].number({}, low, high)) : std::nullopt;
+    };
+    BodyDef body{types[source["motion"].choice(motions, 4)],
+                 number("mass", 1e-6, 1e9),
+                 number("density", 1e-3, 1e6),
+                 {number("friction", 0, 10), number("bounciness", 0, 1)}};
+    // Stored scenes spell out the defaults, which must not turn into a material of their own in an export.
+    if (body.material == SurfaceMaterial{SurfaceMaterial::default_friction, SurfaceMaterial::default_restitution})
+        body.material = {};
+    return body;
 }
 
 Transform read_transform(const JsonView& source) {
@@ -32,7 +43,7 @@ Animation read_animation(const JsonView& source) {
     return {source["clip"].string(), source["start"].number(0, -1e9, 1e9)};
 }
 
-PhysiqueChoice read_physique_choice(const JsonView& source) {
+SkinSelection read_physique_choice(const JsonView& source) {
     const auto names = [&](std::string_view field) {
         std::vector<std::string> list;
         for (const JsonView& name : source[field].items()) list.push_back(name.string());
@@ -132,7 +143,7 @@ private:
         }
         if (knows_nodes_ && source["animation"]) object.animation = read_animation(source["animation"]);
         if (source["hitboxes_for"])
-            object.hitboxes_for = std::make_shared<PhysiqueChoice>(read_physique_choice(source["hitboxes_for"]));
+            object.hitboxes_for = std::make_shared<SkinSelection>(read_physique_choice(source["hitboxes_for"]));
         if (!is_split) check_against_rig(source, object);
         return object;
     }
@@ -272,7 +283,7 @@ private:
         if (source && !source.is_string() && !(model && options_.collider)) {
             // Objects that spell out the same parts share one collider.
             ColliderPtr& shape = colliders_[source.text()];
-            if (!shape) shape = read_named_parts(source["parts"]);
+            if (!shape) shape = read_parts(source["parts"]);
             return {std::nullopt, shape};
         }
         ColliderKind kind = model ? model->default_kind() : ColliderKind::none;

@@ -15,13 +15,21 @@
 namespace hitlab {
 namespace {
 
-Json body_json(const BodySettings& body, bool with_motion) {
-    Json::Members members{{"mass", body.mass}, {"bounciness", body.bounciness}, {"friction", body.friction}};
-    if (with_motion) members.insert(members.begin(), {"motion", motion_names[static_cast<std::size_t>(body.motion)]});
+Json body_json(const BodyDef& body, bool with_motion) {
+    static constexpr std::array<std::string_view, 3> motions{"fixed", "moving", "trigger"};
+    Json::Members members;
+    if (with_motion)
+        members.emplace_back("motion", body.type ? motions[static_cast<std::size_t>(*body.type)] : "automatic");
+    for (const auto& [key, value] : {std::pair{"mass", body.mass},
+                                     {"density", body.density},
+                                     {"bounciness", body.material.restitution},
+                                     {"friction", body.material.friction}}) {
+        if (value) members.emplace_back(key, *value);
+    }
     return Json::object(members);
 }
 
-Json physique_json(const PhysiqueChoice& choice) {
+Json physique_json(const SkinSelection& choice) {
     return Json::object({{"attachments", Json::array(choice.attachments)},
                          {"skipped_bones", Json::array(choice.skipped_bones)},
                          {"skipped_clips", Json::array(choice.skipped_clips)}});
@@ -110,7 +118,7 @@ private:
         const bool is_node = !node_key_of(object).value_or("").empty();
         const NodeEdits own =
             is_node ? edits_of(scene_, id)
-                    : NodeEdits{true, true, object.model || object.collider.shape, object.body != BodySettings{}};
+                    : NodeEdits{true, true, object.model || object.collider.shape, object.body != BodyDef{}};
         Json::Members members;
         if (own.name) members.emplace_back("name", object.name);
         add_origin(id, members);
@@ -123,11 +131,11 @@ private:
         if (object.color) members.emplace_back("color", *object.color);
         if (object.hidden) members.emplace_back("hidden", true);
         if (own.collider && !object.collider.kind && object.collider.shape) {
-            members.emplace_back("collider", Json::object({{"parts", named_parts_json(*object.collider.shape)}}));
+            members.emplace_back("collider", Json::object({{"parts", parts_json(*object.collider.shape)}}));
         } else if (own.collider) {
             members.emplace_back("collider", object.collider.description());
         }
-        if (own.motion || object.body != BodySettings{object.body.motion})
+        if (own.motion || object.body != BodyDef{object.body.type})
             members.emplace_back("body", body_json(object.body, own.motion));
         if (const auto& [clip, start] = object.animation; !clip.empty())
             members.emplace_back("animation", Json::object({{"clip", clip}, {"start", start}}));

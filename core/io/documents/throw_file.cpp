@@ -24,7 +24,7 @@ Json layers_json(LayerMask mask) {
 ThrowSetup read_throw(const JsonView& source) {
     const ThrowSetup usual;
     const ThrowOptions& o = usual.options;
-    constexpr int most = ThrowOptions::most_points;
+    constexpr int most = ThrowOptions::max_points;
     const ThrowSetup setup{
         source["from"].vec3(usual.from),
         source["direction"].vec3(usual.direction),
@@ -33,7 +33,7 @@ ThrowSetup read_throw(const JsonView& source) {
         {source["gravity"].vec3(o.gravity), source["step"].number(o.step), source["points"].integer(o.points, 1, most),
          source["stride"].integer(o.stride, 1, most), source["radius"].number(o.radius), source["drag"].number(o.drag),
          source["wind"].vec3(o.wind), source["bounces"].integer(o.bounces, 0, most),
-         source["bounciness"].number(o.bounciness), source["friction"].number(o.friction),
+         source["bounciness"].number(o.restitution), source["friction"].number(o.friction),
          source["fuse"].number(o.fuse), read_layers(source["layers"])},
         source["blast_radius"].number(usual.blast_radius, 0)};
     if (const Result<> valid = validate(setup.options); !valid) source.reject(valid.error().message);
@@ -54,7 +54,7 @@ Json throw_json(const ThrowSetup& setup) {
                          {"drag", o.drag},
                          {"wind", o.wind},
                          {"bounces", o.bounces},
-                         {"bounciness", o.bounciness},
+                         {"bounciness", o.restitution},
                          {"friction", o.friction},
                          {"fuse", o.fuse},
                          {"layers", layers_json(o.layers)},

@@ -60,7 +60,7 @@ std::string throw_preview(PreviewLanguage language, const ThrowSetup& setup, con
                                                {"radius", "radius", options.radius},
                                                {"layers", "collision_layers", std::int64_t{options.layers}},
                                                {"bounces", "bounces", std::int64_t{options.bounces}},
-                                               {"bounciness", "bounciness", options.bounciness},
+                                               {"bounciness", "bounciness", options.restitution},
                                                {"friction", "friction", options.friction},
                                                {"ribbonWidth", "ribbon_width", ribbon.width},
                                                {"ribbonUp", "ribbon_up", ribbon.up},

@@ -15,7 +15,7 @@ WalkSetup read_walk(const JsonView& source) {
     if (const Result<> sound = player.check(); !sound) source.reject(sound.error().message);
     if (source["from"]) setup.start = source["from"].vec3();
     for (const JsonView& meant : source["meant"].items())
-        setup.meant.push_back(
+        setup.ignored.push_back(
             {static_cast<FindingKind>(meant["kind"].choice(finding_kind_names)), meant["point"].vec3()});
     return setup;
 }
@@ -27,7 +27,7 @@ Json walk_json(const WalkSetup& setup) {
     if (player.layers != all_layers) members.emplace_back("layers", layers_json(player.layers));
     if (setup.start) members.emplace_back("from", *setup.start);
     std::vector<Json> meant;
-    for (const auto& [kind, point] : setup.meant)
+    for (const auto& [kind, point] : setup.ignored)
         meant.push_back(Json::object({{"kind", finding_kind_names[static_cast<std::size_t>(kind)]}, {"point", point}}));
     if (!meant.empty()) members.emplace_back("meant", Json::list(meant));
     return Json::object(members);

@@ -8,8 +8,6 @@ namespace hitlab {
 
 inline constexpr std::array<std::string_view, 8> model_file_extensions{".obj", ".fbx", ".gltf", ".glb",
                                                                        ".dae", ".stl", ".ply",  ".urdf"};
-/// Those of release 0.1, whose programs may count on there being six.
-inline constexpr std::array<std::string_view, 6> model_extensions{".obj", ".fbx", ".gltf", ".glb", ".stl", ".ply"};
 
 bool is_model_file(const Path& path);
 /// Whether its format has nodes with transforms, as glTF, FBX, DAE and URDF have.

@@ -1,10 +1,10 @@
 #include "core/batch/batch.hpp"
 
 #include "core/base/text.hpp"
-#include "core/draw/palette.hpp"
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/image_file.hpp"
-#include "core/paint/thumbnail.hpp"
+#include "core/view/draw/palette.hpp"
+#include "core/view/paint/thumbnail.hpp"
 #include "tests/support/props.hpp"
 
 namespace hitlab::test {
@@ -138,7 +138,7 @@ TEST_F(Batch, LosesNothingThatItDidNotWrite) {
 
 TEST_F(Batch, PartsByHandOutlastOptionsAndAChangedModel) {
     StoredFit fit{.is_by_hand = true, .is_accepted = true};
-    must(fit.set_collider(*make_named_collider({Sphere{Vec3(0), 4}}, {"ball"})));
+    must(fit.set_collider(*make_named_collider({{Sphere{Vec3(0), 4}, "ball"}})));
     fit.mark_chosen_now();
     must(FitStore({in}).write("crate.obj", fit));
     EXPECT_TRUE(run().rows[0].is_accepted);
@@ -150,7 +150,7 @@ TEST_F(Batch, PartsByHandOutlastOptionsAndAChangedModel) {
     const BatchRow row = run().rows[0];
     EXPECT_FALSE(row.is_accepted);
     EXPECT_TRUE(mentions(row.warnings, "placed by hand"));
-    EXPECT_EQ(must(read_text(out / "crate.collider.json").and_then(parse_collider))->names()[0], "ball");
+    EXPECT_EQ(must(read_text(out / "crate.collider.json").and_then(parse_collider))->parts()[0].name, "ball");
 }
 
 TEST_F(Batch, ReadsAStoreOfVersion1) {

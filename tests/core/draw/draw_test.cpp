@@ -1,8 +1,8 @@
-#include "core/draw/render_queue.hpp"
 #include "core/io/models/model_file.hpp"
-#include "core/paint/cost_map.hpp"
-#include "core/paint/handles.hpp"
-#include "core/paint/painter.hpp"
+#include "core/view/draw/render_queue.hpp"
+#include "core/view/paint/cost_map.hpp"
+#include "core/view/paint/handles.hpp"
+#include "core/view/paint/painter.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

@@ -1,7 +1,7 @@
 #include "core/base/text.hpp"
-#include "core/draw/replay.hpp"
-#include "core/hud/hud_painter.hpp"
 #include "core/io/documents/scene_file.hpp"
+#include "core/view/draw/replay.hpp"
+#include "core/view/hud/hud_painter.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

@@ -8,7 +8,7 @@
 namespace hitlab::test {
 namespace {
 
-Body body_at(const Shape& shape, const Transform& transform, const BodySettings& settings = {}) {
+Body body_at(const Shape& shape, const Transform& transform, const BodyDef& settings = {}) {
     return {0, {make_collider({shape}), transform.affine()}, settings};
 }
 
@@ -45,10 +45,10 @@ INSTANTIATE_TEST_SUITE_P(Simulation, OnEachEngine, ::testing::ValuesIn(physics_e
                          [](const auto& test) { return std::string(test.param); });
 
 TEST_P(OnEachEngine, ABallReboundsToTheSquareOfItsBounciness) {
-    for (const double bounciness : {0.5, 0.8}) {
+    for (const double restitution : {0.5, 0.8}) {
         for (const double far : {0.0, 1e6}) {
             Simulation simulation(
-                std::vector{body_at(Sphere{Vec3(0), 0.5}, {{far, 4.5, 0}}, {.bounciness = bounciness})},
+                std::vector{body_at(Sphere{Vec3(0), 0.5}, {{far, 4.5, 0}}, {.material = {.restitution = restitution}})},
                 {.floor = 0, .engine = engine});
             double top = 0;
             bool touched = false;
@@ -57,7 +57,7 @@ TEST_P(OnEachEngine, ABallReboundsToTheSquareOfItsBounciness) {
                 touched |= !simulation.contacts().empty();
                 if (touched) top = std::max(top, simulation.poses()[0].second.offset.y - 0.5);
             }
-            EXPECT_NEAR(top, 4 * square(bounciness), 0.12);
+            EXPECT_NEAR(top, 4 * square(restitution), 0.12);
         }
     }
 }
@@ -66,8 +66,8 @@ TEST_P(OnEachEngine, FrictionHoldsABoxOnASlopeOrLetsItSlide) {
     // Gravity leans by 30 degrees, whose tangent is 0.58.
     const SimulationOptions slope{.gravity = 9.81 * Vec3(0.5, -std::sqrt(0.75), 0), .floor = 0};
     const Transform flat{{0, 0.1, 0}, no_rotation, {1, 0.2, 1}};
-    EXPECT_NEAR(pose_after({body_at(unit_cube, flat, {.friction = 0.7})}, 1, slope).offset.x, 0, 0.01);
-    EXPECT_NEAR(pose_after({body_at(unit_cube, flat, {.friction = 0.2})}, 1, slope).offset.x,
+    EXPECT_NEAR(pose_after({body_at(unit_cube, flat, {.material = {.friction = 0.7}})}, 1, slope).offset.x, 0, 0.01);
+    EXPECT_NEAR(pose_after({body_at(unit_cube, flat, {.material = {.friction = 0.2}})}, 1, slope).offset.x,
                 9.81 * (0.5 - 0.2 * std::sqrt(0.75)) / 2, 0.05);
 }
 
@@ -85,14 +85,15 @@ TEST_P(OnEachEngine, AMeshFallsAsItsHullAndAFlatOneStays) {
 TEST_P(OnEachEngine, ThingsSlideOverTheEdgesWithinAFlatMesh) {
     const Shape cells = MeshShape(grid_mesh({-20, 0, -20}, {0, 0, 40}, {40, 0, 0}, 40));
     const Body floor = body_at(cells, {});
-    const Body floor_in_compound{0, {make_collider({Sphere{{0, 0, 15}, 1}, cells})}, {Motion::fixed}};
+    const Body floor_in_compound{0, {make_collider({Sphere{{0, 0, 15}, 1}, cells})}, {BodyType::fixed}};
     const std::vector<Shape> sliders{unit_cube, must(Hull::around(box_mesh(unit_cube).vertices)),
                                      must(Hull::of({{0, -0.5, 0}, {0, 0.5, 0}, 0.6})), Sphere{Vec3(0), 0.5}};
     for (const Body& ground : {floor, floor_in_compound}) {
         for (const Shape& slider : sliders) {
             SCOPED_TRACE(type_name(slider));
             const std::vector<Affine> poses =
-                course({body_at(slider, {{-15, 0.5, 0.3}}, {.friction = 0.1}), ground}, 3, {.gravity = {5, -9.81, 0}});
+                course({body_at(slider, {{-15, 0.5, 0.3}}, {.material = {.friction = 0.1}}), ground}, 3,
+                       {.gravity = {5, -9.81, 0}});
             const auto height = [](const Affine& pose) { return pose.offset.y; };
             EXPECT_LT(height(std::ranges::max(poses, {}, height)), 0.51);
             EXPECT_NEAR(poses.back().offset.z, 0.3, 0.05);
@@ -104,8 +105,8 @@ TEST_P(OnEachEngine, ThingsSlideOverTheEdgesWithinAFlatMesh) {
 TEST_P(OnEachEngine, AStepInAMeshStillStopsWhatSlides) {
     Mesh stage = grid_mesh({-5, 0, -5}, {0, 0, 10}, {10, 0, 0}, 10);
     stage.append(box_mesh(Box{{3, 0.1, 0}, {1, 0.1, 3}}));
-    const Body slab = body_at(Box{Vec3(0), {0.5, 0.15, 0.5}}, {{0, 0.15, 0}}, {.friction = 0.1});
-    const Body ground = body_at(MeshShape(stage), {}, {Motion::fixed});
+    const Body slab = body_at(Box{Vec3(0), {0.5, 0.15, 0.5}}, {{0, 0.15, 0}}, {.material = {.friction = 0.1}});
+    const Body ground = body_at(MeshShape(stage), {}, {BodyType::fixed});
     EXPECT_NEAR(pose_after({slab, ground}, 3, {.gravity = {2, -9.81, 0}}).offset.x, 1.5, 0.03);
 }
 
@@ -142,7 +143,7 @@ TEST(Simulation, ALevelStaysAndAPropFalls) {
     Mesh room = box_mesh(Aabb{{0, -0.2, 0}, {6, 0, 5}});
     room.append(box_mesh(Aabb{{0, 0, 0}, {0.2, 3, 5}}));
     EXPECT_FALSE(body_at(MeshShape(room), {}).moves());
-    EXPECT_TRUE(body_at(MeshShape(room), {}, {Motion::moving}).moves());
+    EXPECT_TRUE(body_at(MeshShape(room), {}, {BodyType::moving}).moves());
     EXPECT_TRUE(body_at(MeshShape(room), {.scale = Vec3(0.1)}).moves());
     EXPECT_TRUE(body_at(MeshShape(box_mesh(Box{Vec3(0), {5, 1, 5}})), {}).moves());
     Mesh hills = grid_mesh({0, 0, 0}, {0, 0, 50}, {50, 0, 0}, 40);

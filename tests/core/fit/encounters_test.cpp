@@ -5,16 +5,16 @@
 namespace hitlab::test {
 namespace {
 
-using search::Part;
 using search::Probe;
+using search::SearchPart;
 
-std::vector<Part> one_part_of_each_type(Random& random) {
+std::vector<SearchPart> one_part_of_each_type(Random& random) {
     std::vector<Vec3> points(20);
     for (Vec3& point : points) point = Vec3(0.2, 0, 0) + random.in_ball(0.15);
     const std::array<Shape, 4> shapes{Sphere{{-0.2, 0, 0}, 0.1}, Capsule{{0, 0.1, 0}, {0.1, 0.3, 0.1}, 0.07},
                                       Box{{0, -0.2, 0}, {0.1, 0.05, 0.15}, mat3_cast(random.rotation())},
                                       must(Hull::around(points))};
-    std::vector<Part> parts;
+    std::vector<SearchPart> parts;
     for (const Shape& shape : shapes) parts.push_back(must(search::to_part(shape, 32)));
     return parts;
 }
@@ -33,9 +33,9 @@ std::vector<Probe> random_probes(Random& random) {
 
 TEST(Encounters, AStretchMeetsAPartExactlyWhereItsDistanceIsNegative) {
     Random random(1);
-    const std::vector<Part> parts = one_part_of_each_type(random);
+    const std::vector<SearchPart> parts = one_part_of_each_type(random);
     const std::vector<Probe> probes = random_probes(random);
-    const auto by_sampling = [](const Part& part, const Probe& probe, float from, float to) {
+    const auto by_sampling = [](const SearchPart& part, const Probe& probe, float from, float to) {
         float least = 1;
         for (int i = 0; i <= 600; ++i)
             least = std::min(least, part.distance_to(probe.at(std::lerp(from, to, static_cast<float>(i) / 600))));
@@ -65,10 +65,10 @@ TEST(Encounters, AStretchMeetsAPartExactlyWhereItsDistanceIsNegative) {
 
 TEST(Encounters, SlopesAreThoseOfTheCost) {
     Random random(2);
-    const std::vector<Part> parts = one_part_of_each_type(random);
+    const std::vector<SearchPart> parts = one_part_of_each_type(random);
     const std::vector<Probe> probes = random_probes(random);
     const search::Objective objective{.blur = 0.01F};
-    for (const Part& part : parts) {
+    for (const SearchPart& part : parts) {
         search::Encounters encounters;
         encounters.find({&part, 1}, probes, nullptr, true);
         encounters.cost(objective);
@@ -78,7 +78,7 @@ TEST(Encounters, SlopesAreThoseOfTheCost) {
         for (const search::Slope& slope : slopes) by_growing += slope.w;
 
         const auto cost_if_grown = [&](float by) {
-            Part grown = part;
+            SearchPart grown = part;
             grown.radius += by;
             for (float& offset : std::span(grown.planes.offset).first(grown.planes.count)) offset += by;
             return total_cost({&grown, 1}, probes, objective);

@@ -84,7 +84,7 @@ double headshot_share(const Physique& physique, const ColliderPtr& hitboxes, con
         if (rig.name(rig.anchors()[rig.weights(physique.triangles()[seen->triangle][0])[0].anchor].node) != "head")
             continue;
         ++at_head;
-        counted += static_cast<double>(hitboxes->bones()[hit->part] == "head");
+        counted += static_cast<double>(hitboxes->parts()[hit->part].bone == "head");
     }
     return counted / at_head;
 }
@@ -92,11 +92,11 @@ double headshot_share(const Physique& physique, const ColliderPtr& hitboxes, con
 void expect_mirrored(const Collider& hitboxes, std::string_view left, std::string_view right) {
     int pairs = 0;
     for (std::size_t i = 0; i < hitboxes.parts().size(); ++i) {
-        const std::string other = replace_all(hitboxes.names()[i], left, right);
-        if (hitboxes.names()[i].find(right) != std::string::npos) continue;
-        pairs += static_cast<int>(other != hitboxes.names()[i]);
-        const auto twin =
-            static_cast<std::size_t>(std::ranges::find(hitboxes.names(), other) - hitboxes.names().begin());
+        const std::string other = replace_all(hitboxes.parts()[i].name, left, right);
+        if (hitboxes.parts()[i].name.find(right) != std::string::npos) continue;
+        pairs += static_cast<int>(other != hitboxes.parts()[i].name);
+        const auto twin = static_cast<std::size_t>(std::ranges::find(hitboxes.parts(), other, &Part::name) -
+                                                   hitboxes.parts().begin());
         ASSERT_LT(twin, hitboxes.parts().size()) << other;
         for (const Vec3& direction : {Vec3(1, 0.2, 0.1), Vec3(-0.3, 1, 0.5), Vec3(0.4, -0.2, -1)}) {
             const Vec3 image = direction * Vec3(-1, 1, 1);
@@ -113,7 +113,7 @@ TEST(Hitboxes, TheSampleGetsThoseThatAGameWouldShip) {
     const ColliderPtr hitboxes = must(fit_hitboxes(physique, quick_hitboxes));
     EXPECT_LE(hitboxes->parts().size(), 16U);
     for (const char* limb : {"head", "chest", "upper_arm.L", "forearm.R", "thigh.L", "shin.R", "foot.L"})
-        EXPECT_EQ(std::ranges::count(hitboxes->names(), limb), 1) << limb;
+        EXPECT_EQ(std::ranges::count(hitboxes->parts(), limb, &Part::name), 1) << limb;
     expect_mirrored(*hitboxes, ".L", ".R");
     EXPECT_GT(headshot_share(physique, hitboxes, {1, 1.2}), 0.95);
     EXPECT_GT(score_frame(physique, *hitboxes, {1, 1.2}, {.lines = 5000}).agreement, 0.8);
@@ -126,7 +126,7 @@ TEST(Hitboxes, AnyNumberOfThreadsGivesTheSameParts) {
     with_threads(1, [&] { alone = must(fit_hitboxes(physique, options)); });
     const ColliderPtr together = must(fit_hitboxes(physique, options));
     EXPECT_LE(alone->parts().size(), 5U);
-    EXPECT_EQ(alone->names(), together->names());
+    EXPECT_EQ(each_name(*alone), each_name(*together));
     EXPECT_EQ(alone->bounds().min, together->bounds().min);
 }
 
@@ -139,7 +139,7 @@ TEST(Hitboxes, AttachmentsBonesAndClipsCountAsChosen) {
     EXPECT_EQ(armed.clips(), (std::vector{1, 2}));
     const ColliderPtr hitboxes = must(fit_hitboxes(armed, quick_hitboxes));
     EXPECT_GT(hitboxes->bounds().max.z, 0.4);
-    EXPECT_EQ(std::ranges::count(hitboxes->bones(), "forearm.L"), 0);
+    EXPECT_EQ(std::ranges::count(hitboxes->parts(), "forearm.L", &Part::bone), 0);
 }
 
 TEST(Hitboxes, ACharacterWithoutClipsStillGetsAPartForEachLimb) {
@@ -162,10 +162,10 @@ TEST(Hitboxes, TheProofFindsTheFrameInWhichAPartIsLeftBehind) {
         {"jump", 0.5, {{1, Channel::Property::position, {}, {0, 0.3F, 0.4F}, {0, 0, 0, 0, 0.5F, 0, 0, 0, 0}}}}};
     const Physique physique = must(Physique::of(std::make_shared<Rig>(tree, tree.meshes[0].model.mesh)));
     const auto prove_on = [&](const char* bone) {
-        return prove_hitboxes(physique, Collider({Sphere{Vec3(0), 1}}, {}, {bone}));
+        return prove_hitboxes(physique, Collider({Part{Sphere{Vec3(0), 1}, "", bone}}));
     };
     EXPECT_GT(must(prove_on("jumps")).worst.score.agreement, 0.97);
-    const HitboxProof proof = must(prove_on("still"));
+    const HitboxScore proof = must(prove_on("still"));
     EXPECT_EQ(proof.worst.at.clip, 1);
     EXPECT_NEAR(proof.worst.at.seconds, 0.35, 0.051);
     EXPECT_LT(proof.worst.score.agreement, 0.2);
@@ -176,18 +176,18 @@ TEST(Hitboxes, TheProofFindsTheFrameInWhichAPartIsLeftBehind) {
 TEST(Hitboxes, EditsInAPoseHoldInThatPose) {
     const Rig& rig = *sample_figure()->rig();
     const ClipTime crouched{1, 1.2};
-    const auto shown = [&](const NamedPart& part) {
+    const auto shown = [&](const Part& part) {
         const ColliderPtr one = collider_of(std::array{part});
-        return std::get<Sphere>(carried(*one, rig.motions_of(*one).pose(crouched))->parts()[0]).center;
+        return std::get<Sphere>(carried(*one, rig.motions_of(*one).pose(crouched))->parts()[0].shape).center;
     };
     const Vec3 calf = shown({Sphere{{0.095, 0.3, 0}, 0.05}, "", "shin.L"});
-    const NamedPart added = hitbox_at(rig, crouched, Sphere{calf, 0.05});
+    const Part added = hitbox_at(rig, crouched, Sphere{calf, 0.05});
     EXPECT_EQ(added.name + " on " + added.bone, "shin.L on shin.L");
     EXPECT_TRUE(close(std::get<Sphere>(added.shape).center, {0.095, 0.3, 0}));
-    const NamedPart moved = on_other_bone(rig, crouched, added, "head");
+    const Part moved = on_other_bone(rig, crouched, added, "head");
     EXPECT_EQ(moved.name, "head");
     EXPECT_TRUE(close(shown(moved), calf));
-    const NamedPart image = mirrored_hitbox(rig, added, 0);
+    const Part image = mirrored_hitbox(rig, added, 0);
     EXPECT_EQ(image.name + " on " + image.bone, "shin.R on shin.R");
     EXPECT_TRUE(close(std::get<Sphere>(image.shape).center, {-0.095, 0.3, 0}));
 }
@@ -197,7 +197,7 @@ TEST(Hitboxes, TheKnightMeetsItsTargets) {
     const Physique physique =
         must(Physique::of(must(load_asset(data_folder() / "models/characters/Knight.glb"))->rig()));
     const ColliderPtr hitboxes = must(fit_hitboxes(physique));
-    const HitboxProof proof = must(prove_hitboxes(physique, *hitboxes));
+    const HitboxScore proof = must(prove_hitboxes(physique, *hitboxes));
     EXPECT_LE(hitboxes->parts().size(), 16U);
     EXPECT_GE(proof.score.agreement, 0.80);
     EXPECT_LE(proof.score.leak, 0.07);

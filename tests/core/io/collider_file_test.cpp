@@ -8,14 +8,14 @@ TEST(ColliderFile, VersionTwoOpensWholeAndIsWrittenBackTheSame) {
     const std::string text = must(read_text(source_folder / "tests/fixtures/collider_v2.json"));
     const ColliderFile file = must(parse_collider_file(text));
     EXPECT_EQ(type_of(file.collider->parts().at(0)), ShapeType::cylinder);
-    EXPECT_EQ(file.collider->names(), (std::vector<std::string>{"drum \"模型\"", ""}));
+    EXPECT_EQ(each_name(*file.collider), (std::vector<std::string>{"drum \"模型\"", ""}));
     EXPECT_EQ(file.import, (ImportOptions{0.001, UpAxis::z}));
     EXPECT_TRUE(file.warnings.empty());
     EXPECT_EQ(collider_file_text(*file.collider, file.import), text);
 }
 
 TEST(ColliderFile, NamesAndAnImportStayAtVersionOne) {
-    const std::string text = collider_file_text(Collider({unit_cube}, {"lid"}), ImportOptions{2, UpAxis::z});
+    const std::string text = collider_file_text(Collider({Part{unit_cube, "lid"}}), ImportOptions{2, UpAxis::z});
     EXPECT_NE(text.find("\"version\": 1,"), std::string::npos);
 }
 
@@ -27,7 +27,7 @@ TEST(ColliderFile, WarnsOfWhatItIgnores) {
               (std::vector<std::string>{
                   "parts[0].Name: unknown field, ignored", "parts[0].centre: unknown field, ignored",
                   "parts[1].center: a capsule has no such field, so it is ignored", "Import: unknown field, ignored"}));
-    EXPECT_EQ(file.collider->names()[1], "7");
+    EXPECT_EQ(file.collider->parts()[1].name, "7");
     EXPECT_TRUE(
         fails_with(parse_collider(R"({"parts": [{"type": "cylinder", "a": [1, 1, 1], "b": [1, 1, 1], "radius": 1}]})"),
                    "parts[0]: a cylinder needs"));

@@ -12,7 +12,7 @@ namespace hitlab::test {
 namespace {
 
 /// So little that a search which runs away fails at once.
-constexpr PathSearchOptions frugal{.most_bytes = 30'000'000};
+constexpr PathSearchOptions frugal{.max_bytes = 30'000'000};
 
 Surface surface_in(const char* name) {
     return must(Surface::of(must(read_model(source_folder / "tests/fixtures/shapes" / name)).mesh));
@@ -221,9 +221,9 @@ TEST(PathSearch, TheFloorIsNeverAboveTheTrueDistanceAndChangesNoPath) {
         ASSERT_TRUE(floor.size() == vertices.size() || trial % 2 != 0) << trial;
         for (int i = 0; i < 25; ++i) {
             const std::size_t vertex = random.index(vertices.size());
-            const double exact = way_over(surface, vertices[vertex], goal, {frugal.most_bytes, infinity});
+            const double exact = way_over(surface, vertices[vertex], goal, {frugal.max_bytes, infinity});
             ASSERT_LE(floor.empty() ? 0 : floor[vertex], exact + 1e-9) << trial;
-            ASSERT_NEAR(way_over(surface, vertices[vertex], goal, {frugal.most_bytes, 0, 0}), exact, 1e-8) << trial;
+            ASSERT_NEAR(way_over(surface, vertices[vertex], goal, {frugal.max_bytes, 0, 0}), exact, 1e-8) << trial;
         }
     }
 }
@@ -253,7 +253,7 @@ TEST(PathSearch, TakingTheFloorMidwayChangesNoLengthAndThreadsChangeNoPoint) {
 
 TEST(PathSearch, StopsAtItsMemoryLimitAndSaysSo) {
     const Surface ball = must(Surface::of(sphere_mesh({Vec3(0), 1}, 64)));
-    EXPECT_TRUE(fails_with(search_path(ball, ball.snap({1, 0, 0}), ball.snap({-1, 0.1, 0}), {.most_bytes = 20'000}),
+    EXPECT_TRUE(fails_with(search_path(ball, ball.snap({1, 0, 0}), ball.snap({-1, 0.1, 0}), {.max_bytes = 20'000}),
                            "needs more memory than its limit of 20.0 kB"));
 }
 

@@ -1,5 +1,5 @@
-#include "core/draw/render_mesh.hpp"
 #include "core/query/brute_force.hpp"
+#include "core/view/draw/render_mesh.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

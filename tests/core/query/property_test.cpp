@@ -13,7 +13,7 @@ struct SphereScene : RandomScene {
     /// Returns how many hits there were.
     std::size_t check_cast() {
         const QueryRequest request = random_request();
-        const auto& [kind, ray, radius, options] = request;
+        const auto& [kind, ray, radius, options, shape] = request;
         const auto expected = brute_force(options.layers, ray.max_distance, [&](const Piece& piece) {
             return piece.cast(request.ray, request.radius, request.options);
         });

@@ -196,7 +196,7 @@ TEST(Urdf, EachFaultIsNamedWithItsLine) {
     for (const auto& [content, words] : cases) EXPECT_TRUE(fails_with(robot_of(content), words)) << content;
 
     std::string many;
-    for (int i = 0; i <= most_robot_links; ++i) many += link_xml(std::to_string(i));
+    for (int i = 0; i <= max_robot_links; ++i) many += link_xml(std::to_string(i));
     EXPECT_TRUE(fails_with(robot_of(many), "more links than the limit"));
 }
 

@@ -1,7 +1,7 @@
 #include "core/experiment/crowd_costs.hpp"
 #include "core/io/documents/scene_file.hpp"
-#include "core/pick/explain.hpp"
-#include "core/pick/on_skin.hpp"
+#include "core/view/pick/explain.hpp"
+#include "core/view/pick/on_skin.hpp"
 #include "tests/support/characters.hpp"
 
 namespace hitlab::test {
@@ -110,8 +110,8 @@ TEST(Figures, AStoredSceneKeepsItsClipAndItsBones) {
     must(save_scene(loaded.scene, std::nullopt, scratch.path / "again.json"));
     const Scene again = must(load_target(scratch.path / "again.json")).scene;
     EXPECT_EQ(again[0].animation, (Animation{"Crouch", 1.2}));
-    EXPECT_EQ(*again[0].hitboxes_for, (PhysiqueChoice{{"staff"}, {}, {"Wave"}}));
-    EXPECT_EQ(again[0].collider.shape->bones(), (std::vector<std::string>{"head", ""}));
+    EXPECT_EQ(*again[0].hitboxes_for, (SkinSelection{{"staff"}, {}, {"Wave"}}));
+    EXPECT_EQ(each_bone(*again[0].collider.shape), (std::vector<std::string>{"head", ""}));
     EXPECT_LT(collider_world(again).bounds().max.y, 1.4);
     EXPECT_NE(scene_text(again, std::nullopt, scratch.path).find("\"version\": 2"), std::string::npos);
 }

@@ -1,4 +1,4 @@
-#include "core/pick/picking.hpp"
+#include "core/view/pick/picking.hpp"
 
 #include "core/query/brute_force.hpp"
 #include "core/query/simd.hpp"

@@ -1,7 +1,7 @@
 #include "core/io/documents/scene_file.hpp"
-#include "core/pick/arrange.hpp"
-#include "core/pick/explain.hpp"
 #include "core/scene/spawner.hpp"
+#include "core/view/pick/arrange.hpp"
+#include "core/view/pick/explain.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

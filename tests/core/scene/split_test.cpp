@@ -106,7 +106,7 @@ TEST(SplitModel, MeshesNamedAsCollidersBecomeTheirNodes) {
 
     EXPECT_EQ(top_at(scene, 0.45, 0.45), named_at("table", 3.5));
     EXPECT_EQ(top_at(scene, 0, 4), named_at("table", 0.5));
-    EXPECT_EQ(scene[id_named(scene, "table")].collider.shape->names(),
+    EXPECT_EQ(each_name(*scene[id_named(scene, "table")].collider.shape),
               (std::vector<std::string>{"UCX_table_01", "UBX_table_02"}));
     EXPECT_EQ(top_at(scene, 5.45, 0.45), named_at("", 0));
     EXPECT_EQ(top_at(scene, 10.9, 0.9), named_at("crate", 3));

@@ -97,7 +97,7 @@ TEST(Flight, NoGrenadeLeavesAClosedRoomOrGainsEnergy) {
                                        .stride = i % 4 == 0 ? 3 : 1,
                                        .radius = i % 10 == 0 ? 0 : random.uniform(0.001, 0.2),
                                        .bounces = 60,
-                                       .bounciness = i % 7 == 0 ? 1 : random.uniform(),
+                                       .restitution = i % 7 == 0 ? 1 : random.uniform(),
                                        .friction = i % 3 == 0 ? 0 : random.uniform()};
             const Flight flight =
                 must(fly(world, center, random.direction() * std::pow(10, random.uniform(-1, 3)), options));
@@ -119,7 +119,7 @@ TEST(Flight, BadNumbersAreNamed) {
     EXPECT_TRUE(fails_with(fly({}, Vec3(0), Vec3(std::nan(""))), "finite"));
     EXPECT_TRUE(fails_with(fly({}, Vec3(0), Vec3(0), {.step = 0}), "step must be above 0"));
     EXPECT_TRUE(fails_with(fly({}, Vec3(0), Vec3(0), {.points = 2'000'000'000}), "number of points"));
-    EXPECT_TRUE(fails_with(fly({}, Vec3(0), Vec3(0), {.bounciness = 1.5}), "bounciness"));
+    EXPECT_TRUE(fails_with(fly({}, Vec3(0), Vec3(0), {.restitution = 1.5}), "bounciness"));
 }
 
 TEST(Aim, BothArcsPassExactlyThroughTheTarget) {
@@ -135,8 +135,8 @@ TEST(Aim, BothArcsPassExactlyThroughTheTarget) {
             EXPECT_NEAR(distance(solution.velocity, carried), 25, 1e-9);
             EXPECT_TRUE(close(must(fly({}, Vec3(0), solution.velocity, options)).at(solution.time), to, 1e-8));
         }
-        EXPECT_TRUE(must(aim({}, Vec3(0), to, found.least_speed * 0.9999, options, carried)).solutions.empty());
-        EXPECT_FALSE(must(aim({}, Vec3(0), to, found.least_speed * 1.0001, options, carried)).solutions.empty());
+        EXPECT_TRUE(must(aim({}, Vec3(0), to, found.min_speed * 0.9999, options, carried)).solutions.empty());
+        EXPECT_FALSE(must(aim({}, Vec3(0), to, found.min_speed * 1.0001, options, carried)).solutions.empty());
     }
 }
 

@@ -55,7 +55,7 @@ TEST(Opening, AWallANicheANotchAndARoomAreNone) {
     const std::vector<Shape> wall = wall_with_a_window(0.3);
     const Ray sight = sight_at({1, 1, 6}, Vec3(0));
     EXPECT_FALSE(opening_along(world_with(wall), sight_at({1, 1, 6}, {0.9, 0, 0})));
-    EXPECT_FALSE(opening_along(world_with(wall), sight, {.least_width = 1.1}));
+    EXPECT_FALSE(opening_along(world_with(wall), sight, {.min_width = 1.1}));
     EXPECT_FALSE(opening_at(world_with(wall), {0, 0, 2}));
     EXPECT_FALSE(opening_along(world_with({wall.begin(), wall.end() - 1}), sight));
     std::vector<Shape> niche = wall;
@@ -74,7 +74,7 @@ TEST(Opening, GettingThroughMeansComingOutAndStayingOut) {
     const Opening window = must(opening_at(world, Vec3(0)));
     const auto thrown = [&](const Vec3& from, const Vec3& velocity, double fuse) {
         return passage(must(fly(world, from, velocity,
-                                {.gravity = Vec3(0), .bounces = 5, .bounciness = 1, .friction = 0, .fuse = fuse})),
+                                {.gravity = Vec3(0), .bounces = 5, .restitution = 1, .friction = 0, .fuse = fuse})),
                        window);
     };
     EXPECT_EQ(thrown({0, 0, 2}, {0, 0, -1}, 3), Passage::clean);
@@ -101,7 +101,7 @@ TEST(Launcher, ItStandsOnTheGroundAndReachesTheModel) {
             with_ground(world_of(Box{focus, Vec3(size / 2)}), 1, {focus - size / 2, focus + size / 2}, default_layers);
         const Vec3 eye = focus + Vec3(0, 1.5, 3) * size;
         const std::array sights{Ray{eye, {0, 1, 0}}, Ray{eye, normalize(Vec3(-1.5, -2, -2))}};
-        const ThrowSetup setup = usual_throw(world, sights, focus, 3 * size);
+        const ThrowSetup setup = default_throw(world, sights, focus, 3 * size);
         EXPECT_TRUE(close(must(foot_of(world, setup.from)).point, Vec3(-1.5, 6.5, 1) * size, 1e-9 * size));
         const Flight flight = must(fly(world, setup.from, setup.velocity(), setup.options));
         EXPECT_EQ(flight.contacts.at(0).object, 0U);

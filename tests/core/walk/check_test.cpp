@@ -66,7 +66,7 @@ TEST(LevelCheck, FindsACrackInAFloorHoweverThinAndPlugsIt) {
             std::ranges::sort(crack.objects);
             EXPECT_EQ(crack.objects, (std::vector{left, right}));
 
-            const Box plug = must(plug_for(Walker(level.colliders(), {}), crack));
+            const Box plug = must(plug_for(CharacterController(level.colliders(), {}), crack));
             level.add(std::nullopt, Box{level.back(plug.center), plug.half, transpose(level.place.linear) * plug.axes});
             expect_sound(level);
         }
@@ -173,21 +173,21 @@ TEST(LevelCheck, AFindingStaysMeantWhenTheStartMoves) {
     Blocks level;
     level.add_floor();
     level.add_walls(false);
-    const WalkSetup setup{.meant = {{FindingKind::fall, level.findings().at(0).point}}};
-    EXPECT_TRUE(level.findings({-3.07, 0, 0.4}).at(0).is_meant(setup));
-    EXPECT_FALSE(level.findings().at(0).is_meant({.meant = {{FindingKind::crack, setup.meant[0].point}}}));
-    EXPECT_FALSE(level.findings().at(0).is_meant({.meant = {{FindingKind::fall, {0, 0, 3}}}}));
+    const WalkSetup setup{.ignored = {{FindingKind::fall, level.findings().at(0).point}}};
+    EXPECT_TRUE(level.findings({-3.07, 0, 0.4}).at(0).is_ignored(setup));
+    EXPECT_FALSE(level.findings().at(0).is_ignored({.ignored = {{FindingKind::crack, setup.ignored[0].point}}}));
+    EXPECT_FALSE(level.findings().at(0).is_ignored({.ignored = {{FindingKind::fall, {0, 0, 3}}}}));
 }
 
 TEST(LevelCheck, TheMainFloorIsNotTheRoofAndItsCarpetCoversIt) {
     Blocks level = room_of(Blocks());
     level.add({-4.5, 3, -4.5}, {4.5, 3.2, 4.5});
     const World world = level.colliders();
-    const Walker walker(world, {});
+    const CharacterController walker(world, {});
     const Stance start = must(find_main_floor(walker, {1, 5, 1}));
     EXPECT_TRUE(close(start.feet, {1, 0, 1}, 0.5));
     // Its feet stay a radius from the walls, and the cells at the rim may stand out by one.
-    const Mesh carpet = carpet_of(walker, must(Reach::from(walker, start)), 100'000);
+    const Mesh carpet = walkable_overlay(walker, must(Reach::from(walker, start)), 100'000);
     EXPECT_GT(carpet.area(), 7.4 * 7.4);
     EXPECT_LT(carpet.area(), 8 * 8);
 }

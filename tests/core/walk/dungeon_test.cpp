@@ -15,7 +15,7 @@ TEST(Dungeon, FittedForContactItsOpenDoorAndItsStairsArePassable) {
     for (ObjectId id = 0; id < instances.size(); ++id) instances[id].collider = fits[scene[id].model];
     const World world(instances);
     const auto route = [&](const Vec3& from, const Vec3& to, double slope) {
-        const Walker walker(world, {.slope = slope});
+        const CharacterController walker(world, {.slope = slope});
         return must(find_route(walker, must(walker.drop_at(from, Blocks::name_of)), to));
     };
 

@@ -55,7 +55,7 @@ public:
     /// In the level's own coordinates, as are the answers.
     [[nodiscard]] Route route(const Vec3& from, const Vec3& to, const PlayerCapsule& player = {}) const {
         const World world = colliders();
-        const Walker walker(world, player);
+        const CharacterController walker(world, player);
         Route route = must(find_route(walker, must(walker.drop_at(place(from), name_of)), place(to)));
         for (Vec3& point : route.path) {
             EXPECT_TRUE(walker.fits(point));
@@ -67,7 +67,7 @@ public:
     [[nodiscard]] std::vector<LevelFinding> findings(const Vec3& from = {0.1, 0, 2.1},
                                                      const PlayerCapsule& player = {}) const {
         const World world = colliders();
-        const Walker walker(world, player);
+        const CharacterController walker(world, player);
         const Reach reach = must(Reach::from(walker, must(walker.drop_at(place(from), name_of))));
         return must(check_level(walker, World(surfaces_), reach));
     }

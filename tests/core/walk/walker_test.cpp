@@ -130,7 +130,7 @@ TEST(Walk, TheInnerEdgesOfAFlatMeshDoNotCatchIt) {
     Mesh mesh = grid_mesh({-20, 0, -20}, {0, 0, 40}, {40, 0, 0}, 200);
     mesh.append(grid_mesh({-20, 0, -1}, {40, 0, 0}, {0, 4, 0}, 100));
     const World world = world_of(MeshShape(mesh), turn);
-    const Walker walker(world, {});
+    const CharacterController walker(world, {});
     Stance stance = must(walker.drop_at(turn({-15, 0, -0.7}), Blocks::name_of));
     // It presses into the wall all the way, and loses none of its speed along it.
     for (int i = 0; i < 1000; ++i) stance = walker.walk(stance, turn.linear * Vec3(0.03, 0, -0.02)).end;
@@ -142,7 +142,9 @@ TEST(Walk, ABadStartOrPlayerIsRefusedWithItsCause) {
         level.add_floor();
         level.add({-1, -0.2, -1}, {1, 3, 1});
         const World world = level.colliders();
-        const auto drop = [&](const Vec3& at) { return Walker(world, {}).drop_at(level.place(at), Blocks::name_of); };
+        const auto drop = [&](const Vec3& at) {
+            return CharacterController(world, {}).drop_at(level.place(at), Blocks::name_of);
+        };
         EXPECT_TRUE(fails_with(drop({0, 0, 0}), "inside \"block 1\""));
         EXPECT_TRUE(fails_with(drop({0.95, 0, 0}), "inside \"block 1\""));
         EXPECT_TRUE(fails_with(drop({6, 0, 0}), "nothing below"));
@@ -159,7 +161,7 @@ TEST(Pawn, JumpsToItsHeightAtAnyRate) {
     Blocks level;
     level.add_floor();
     const World world = level.colliders();
-    const Walker walker(world, {});
+    const CharacterController walker(world, {});
     for (const double seconds : {1.0 / 30, 1.0 / 240}) {
         Pawn pawn{must(walker.drop_at(Vec3(0), Blocks::name_of))};
         double highest = 0;
@@ -220,7 +222,7 @@ TEST(Pawn, AMillionRandomMovesInSharpRoomsLetNoneOutAndLeaveNoneStuck) {
         SCOPED_TRACE(seed);
         Random random(seed);
         const SharpRoom room(random, static_cast<Make>(seed % 3), seed % 2 == 0 ? Vec3(0) : Vec3(7e5, -2e5, 7e5));
-        const Walker walker(room.world, player);
+        const CharacterController walker(room.world, player);
         const Stance home = walker.fall(room.center - upward * 0.85);
         ASSERT_GT(room.clearance(player, home.feet), 0);
         Pawn pawn{home};
@@ -233,7 +235,7 @@ TEST(Pawn, AMillionRandomMovesInSharpRoomsLetNoneOutAndLeaveNoneStuck) {
                 stopped += static_cast<std::size_t>(!pawn.stopped_by.empty());
             }
             // From wherever that left it, it walks home.
-            const Stride back = walker.travel(walker.fall(pawn.stance.feet), home.feet);
+            const MoveResult back = walker.travel(walker.fall(pawn.stance.feet), home.feet);
             ASSERT_LT(distance(back.end.feet, home.feet), 0.02) << "in burst " << burst;
         }
     }

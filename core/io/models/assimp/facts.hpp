@@ -28,7 +28,7 @@ struct FileFacts {
     /// Nothing where the names are ambiguous.
     std::map<Key, std::optional<Affine>> bind_matrices;
     /// For a node that does not say.
-    ScaleInheritance usual_inheritance = ScaleInheritance::plain;
+    ScaleInheritance default_inheritance = ScaleInheritance::plain;
     /// Since 2.8, Blender writes a mesh's place in its parent as a DAE's bind shape, where its place in the world
     /// belongs.
     bool binds_in_parent = false;

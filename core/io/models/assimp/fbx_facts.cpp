@@ -129,7 +129,7 @@ Result<FileFacts> fbx_facts(std::string_view bytes) {
 
     for (const FbxRecord& type : root["Definitions"].children) {
         if (type.value(0) == "Model" && fbx_property(type["PropertyTemplate"], "InheritType") == 0)
-            facts.usual_inheritance = ScaleInheritance::after_rotation;
+            facts.default_inheritance = ScaleInheritance::after_rotation;
     }
     return facts;
 }

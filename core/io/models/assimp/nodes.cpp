@@ -15,7 +15,7 @@ void collect_nodes(const aiNode& node, SourceNode pending, const FileFacts& fact
         for (const aiNode* link : pending.chain) pending.own = pending.own * to_affine(link->mTransformation);
         const double stated = metadata_number(node.mMetaData, "InheritType").value_or(-1);
         pending.inheritance = stated >= 0 && stated <= 2 ? static_cast<ScaleInheritance>(static_cast<int>(stated))
-                                                         : facts.usual_inheritance;
+                                                         : facts.default_inheritance;
         const Affine placed = in_parent(nodes, pending, pending.own);
         pending.world = pending.parent < 0 ? placed : nodes[pending.parent].world * placed;
         nodes.push_back(std::move(pending));

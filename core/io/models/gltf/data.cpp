@@ -188,7 +188,7 @@ Result<> Data::apply_sparse(Numbers& numbers, const tinygltf::Accessor& accessor
     return {};
 }
 
-Result<Numbers> Data::numbers(int accessor, std::size_t least_width, std::size_t most_zeros) {
+Result<Numbers> Data::numbers(int accessor, std::size_t min_width, std::size_t max_zeros) {
     if (accessor < 0 || accessor >= std::ssize(model_.accessors)) return fail("accessor {} is missing", accessor);
     const tinygltf::Accessor& stated = model_.accessors[accessor];
     const int width = tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(stated.type));
@@ -197,11 +197,11 @@ Result<Numbers> Data::numbers(int accessor, std::size_t least_width, std::size_t
                   .type = stated.componentType,
                   .is_normalized = stated.normalized};
     const auto fill = [&]() -> Result<> {
-        if (found.width < least_width)
-            return fail("its items have {} where {} are needed", counted(found.width, "number"), least_width);
+        if (found.width < min_width)
+            return fail("its items have {} where {} are needed", counted(found.width, "number"), min_width);
         if (stated.bufferView >= 0) {
             HITLAB_CHECK(attach(found, stated.bufferView, stated.byteOffset));
-        } else if (found.count > std::max(most_zeros, binary_.size())) {
+        } else if (found.count > std::max(max_zeros, binary_.size())) {
             return fail("its count of {} is larger than the file can hold", with_commas(found.count));
         } else {
             found.decoded.resize(found.count * found.width);

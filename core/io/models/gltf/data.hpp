@@ -40,9 +40,9 @@ public:
          std::optional<Path> folder);
 
     Result<std::string_view> view(int index);
-    /// Its items must have at least `least_width` numbers. One that is not backed by a view may have `most_zeros`
+    /// Its items must have at least `min_width` numbers. One that is not backed by a view may have `max_zeros`
     /// items.
-    Result<Numbers> numbers(int accessor, std::size_t least_width, std::size_t most_zeros = 1 << 16);
+    Result<Numbers> numbers(int accessor, std::size_t min_width, std::size_t max_zeros = 1 << 16);
     /// Those of all buffers that have one, as full paths.
     [[nodiscard]] std::vector<Path> files() const;
 

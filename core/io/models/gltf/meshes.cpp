@@ -55,16 +55,16 @@ private:
     }
 
     /// Null if it has none of that name.
-    Result<const Numbers*> attribute(const std::string& name, std::size_t least_width) {
+    Result<const Numbers*> attribute(const std::string& name, std::size_t min_width) {
         const auto stated = primitive_.attributes.find(name);
         if (stated == primitive_.attributes.end()) return nullptr;
         if (!numbers_.attributes.contains(name)) {
             HITLAB_TRY(numbers,
-                       data_.numbers(stated->second, least_width, std::max<std::size_t>(vertex_count_, 1 << 16)));
+                       data_.numbers(stated->second, min_width, std::max<std::size_t>(vertex_count_, 1 << 16)));
             numbers_.attributes[name] = std::move(numbers);
         }
         const Numbers& found = numbers_.attributes[name];
-        if (found.count < vertex_count_ || found.width < least_width)
+        if (found.count < vertex_count_ || found.width < min_width)
             return fail("its {} has too few numbers for its {} vertices", excerpt(name), with_commas(vertex_count_));
         return &found;
     }

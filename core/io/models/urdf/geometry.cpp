@@ -142,7 +142,7 @@ private:
         const Vec3 end(0, 0, height / 2);
         if (name != "cylinder") {
             piece.primitive = height > 0 ? Shape(Capsule{-end, end, radius}) : Shape(Sphere{Vec3(0), radius});
-        } else if (const Result<Hull> cylinder = Hull::of({-end, end, radius})) {
+        } else if (const Result<Shape> cylinder = Hull::of({-end, end, radius})) {
             piece.primitive = *cylinder;
         }
         return piece.primitive && radius > 0;
@@ -287,12 +287,11 @@ private:
     }
 
     Result<> give_collision(int link, std::span<const Piece> collisions) {
-        std::vector<Shape> parts;
-        std::vector<std::string> names;
+        std::vector<Part> parts;
         for (const Piece& piece : collisions) {
-            names.emplace_back(piece.element.attribute("name").value());
+            const char* const name = piece.element.attribute("name").value();
             if (piece.primitive) {
-                parts.push_back(transformed(*piece.primitive, piece.place));
+                parts.push_back({transformed(*piece.primitive, piece.place), name});
                 continue;
             }
             Mesh mesh;
@@ -301,9 +300,9 @@ private:
             if (const Result<> within = check_coordinate(max(absolute(box.min), absolute(box.max))); !within)
                 return fields_.fail_at(piece.element, within.error().message);
             const Result<Hull> hull = is_convex(mesh) ? Hull::around(compacted(mesh).vertices) : fail("concave");
-            parts.push_back(hull ? Shape(*hull) : Shape(MeshShape(std::move(mesh))));
+            parts.push_back({hull ? Shape(*hull) : Shape(MeshShape(std::move(mesh))), name});
         }
-        if (!parts.empty()) robot_.links[link].collision = make_named_collider(std::move(parts), std::move(names));
+        if (!parts.empty()) robot_.links[link].collision = make_named_collider(std::move(parts));
         return {};
     }
 
@@ -322,10 +321,10 @@ private:
         for (int index = 0; index < robot_.link_count(); ++index) {
             Link& link = robot_.links[index];
             if (!link.collision) continue;
-            const std::vector<Shape>& parts = link.collision->parts();
+            const std::vector<Part>& parts = link.collision->parts();
             Mesh mesh;
             for (const Shape& part : parts) mesh.append(surface_mesh(part, visual_segments));
-            if (std::ranges::all_of(parts, is_solid)) link.primitives = parts;
+            if (std::ranges::all_of(parts, is_solid)) link.primitives = shapes_of(parts);
             add_mesh(index, Model::of(std::move(mesh)));
         }
         if (!tree_.meshes.empty())

@@ -61,8 +61,8 @@ private:
             HITLAB_TRY(name, fields_.text(element, "name"));
             if (!links_.try_emplace(name, Listed{name, element}).second)
                 return fields_.fail_at(element, "there is another link named " + quoted_name(element));
-            if (std::ssize(links_) > most_robot_links)
-                return fail("more links than the limit of {}", with_commas(most_robot_links));
+            if (std::ssize(links_) > max_robot_links)
+                return fail("more links than the limit of {}", with_commas(max_robot_links));
         }
         if (links_.empty()) return fail("the robot has no <link>");
         return {};

@@ -7,7 +7,7 @@
 namespace hitlab {
 
 /// Every pair of links is tried for self-collision, so their number has a limit of its own.
-inline constexpr int most_robot_links = 1000;
+inline constexpr int max_robot_links = 1000;
 
 inline constexpr std::string_view xacro_advice =
     "this is xacro that has not been expanded; make a URDF of it first, as with: xacro robot.xacro -o robot.urdf";

@@ -1,1 +1,0 @@
-#include "core/paint/cost_map.hpp"

@@ -1,1 +1,0 @@
-#include "core/hud/hud_order.hpp"

@@ -1,1 +1,0 @@
-#include "core/hud/particles.hpp"

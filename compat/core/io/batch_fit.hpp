@@ -1,1 +1,0 @@
-#include "core/batch/batch_fit.hpp"

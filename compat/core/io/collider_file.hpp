@@ -1,1 +1,0 @@
-#include "core/io/documents/collider_file.hpp"

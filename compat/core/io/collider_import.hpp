@@ -1,1 +1,0 @@
-#include "core/convert/collider_import.hpp"

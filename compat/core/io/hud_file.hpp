@@ -1,1 +1,0 @@
-#include "core/io/documents/hud_file.hpp"

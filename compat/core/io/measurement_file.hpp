@@ -1,1 +1,0 @@
-#include "core/io/documents/measurement_file.hpp"

@@ -1,1 +1,0 @@
-#include "core/io/models/model_file.hpp"

@@ -1,1 +1,0 @@
-#include "core/io/models/obj_file.hpp"

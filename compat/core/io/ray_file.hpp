@@ -1,1 +1,0 @@
-#include "core/io/documents/ray_file.hpp"

@@ -1,1 +1,0 @@
-#include "core/io/documents/scene_notes.hpp"

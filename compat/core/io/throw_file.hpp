@@ -1,1 +1,0 @@
-#include "core/io/documents/throw_file.hpp"

@@ -1,1 +1,0 @@
-#include "core/io/documents/trace_file.hpp"

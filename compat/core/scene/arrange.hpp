@@ -1,1 +1,0 @@
-#include "core/pick/arrange.hpp"

@@ -1,0 +1,194 @@
+// Adds to a user's own glTF. It is edited as JSON, so all that we do not know of it stays.
+
+#include <nlohmann/json.hpp>
+
+#include "core/base/text.hpp"
+#include "core/io/engines/export_scene.hpp"
+#include "core/io/engines/gltf_container.hpp"
+#include "core/io/models/gltf/text_pass.hpp"
+
+namespace hitlab::writers {
+namespace {
+
+using Tree = nlohmann::json;
+
+constexpr const char *shapes_extension = "KHR_implicit_shapes", *bodies_extension = "KHR_physics_rigid_bodies";
+
+/// A glTF file that the reader has accepted, or one of ours. So its JSON is not nested too deep, though any of its
+/// members may have a type that makes nlohmann::json throw.
+struct GltfFile {
+    Tree json;
+    std::string binary;
+
+    static GltfFile of(std::string_view bytes) {
+        const gltf::Chunks chunks =
+            bytes.starts_with("glTF") ? gltf::split_glb(bytes).value_or(gltf::Chunks{}) : gltf::Chunks{bytes};
+        std::string text = as_utf8(decode_text(std::string(chunks.json)));
+        // Some exporters pad it with zeros.
+        text.resize(text.rfind('}') + 1);
+        return {Tree::parse(text, nullptr, true, true), std::string(chunks.binary)};
+    }
+
+    /// Null if it has none.
+    Tree* list(const char* pointer) {
+        const Tree::json_pointer place(pointer);
+        return json.contains(place) ? &json[place] : nullptr;
+    }
+
+    [[nodiscard]] std::string finish(bool is_binary) && {
+        if (!is_binary && !binary.empty()) json["buffers"][0]["uri"] = data_uri("application/octet-stream", binary);
+        // Our name comes first, where the next export looks for it before it replaces the file.
+        Tree asset = std::move(json["asset"]);
+        asset.erase("generator");
+        asset["version"] = "2.0";
+        json.erase("asset");
+        const std::string text =
+            fmt::format(R"({{"asset":{{"generator":"hitlab",{},{})", asset.dump().substr(1), json.dump().substr(1));
+        return is_binary ? glb_bytes(text, binary) : text + "\n";
+    }
+};
+
+std::string media_type_of(const Path& file) {
+    const std::string extension = extension_of(file);
+    if (extension == ".jpg") return "image/jpeg";
+    return extension.empty() ? "application/octet-stream" : "image/" + extension.substr(1);
+}
+
+/// An image that is missing stays named as it was.
+Result<> embed_files(GltfFile& file, const Path& folder) {
+    for (const char* list : {"/buffers", "/images"}) {
+        Tree none;
+        for (Tree& item : file.list(list) ? *file.list(list) : none) {
+            const std::string uri = item.value("uri", "");
+            if (uri.empty() || uri.starts_with("data:")) continue;
+            const Path path = resolve_reference(folder, gltf::file_named_by(folder, uri));
+            const bool is_buffer = list == std::string_view("/buffers");
+            const Result<std::string> bytes = read_bytes(path);
+            if (is_buffer) HITLAB_CHECK(bytes);
+            if (bytes) item["uri"] = data_uri(is_buffer ? "application/octet-stream" : media_type_of(path), *bytes);
+        }
+    }
+    return {};
+}
+
+/// Appends the lists of one file to those of another, and has their indices follow.
+class GltfMerger {
+public:
+    GltfMerger(GltfFile& into, GltfFile& from) : into_(into), from_(from) {}
+
+    /// Returns the nodes of the other, which are yet to be added.
+    Tree merge() {
+        if (!from_.binary.empty()) from_.json["buffers"][0]["uri"] = data_uri("application/octet-stream", from_.binary);
+        const std::size_t buffers = append("/buffers", {});
+        const std::size_t views = append("/bufferViews", {{"/buffer", buffers}});
+        const std::size_t accessors = append("/accessors", {{"/bufferView", views}});
+        const std::size_t meshes =
+            append("/meshes", {{"/primitives/0/attributes/POSITION", accessors}, {"/primitives/0/indices", accessors}});
+        const std::size_t shapes = append("/extensions/KHR_implicit_shapes/shapes", {});
+        const std::size_t materials = append("/extensions/KHR_physics_rigid_bodies/physicsMaterials", {});
+        const std::size_t filters = append("/extensions/KHR_physics_rigid_bodies/collisionFilters", {});
+        for (Tree& node : from_.json["nodes"]) {
+            if (!node.contains("extensions")) continue;
+            for (Tree& role : node["extensions"][bodies_extension])
+                shift(role, {{"/geometry/shape", shapes},
+                             {"/geometry/mesh", meshes},
+                             {"/physicsMaterial", materials},
+                             {"/collisionFilter", filters}});
+        }
+        for (const char* extension : {shapes_extension, bodies_extension}) {
+            Tree& used = into_.json["extensionsUsed"];
+            if (std::ranges::count(used, Tree(extension)) == 0) used.push_back(extension);
+        }
+        return from_.json["nodes"];
+    }
+
+private:
+    using Shifts = std::initializer_list<std::pair<const char*, std::size_t>>;
+
+    static void shift(Tree& item, Shifts shifts) {
+        for (const auto& [pointer, by] : shifts) {
+            const Tree::json_pointer place(pointer);
+            if (item.contains(place)) item[place] = item[place].get<std::size_t>() + by;
+        }
+    }
+
+    /// Returns the index that the first item gets.
+    std::size_t append(const char* pointer, Shifts shifts) {
+        Tree* added = from_.list(pointer);
+        if (!added) return 0;
+        Tree& list = into_.json[Tree::json_pointer(pointer)];
+        const std::size_t first = list.size();
+        for (Tree& item : *added) {
+            shift(item, shifts);
+            list.push_back(item);
+        }
+        return first;
+    }
+
+    GltfFile& into_;
+    GltfFile& from_;
+};
+
+Tree& roots_of(Tree& json) {
+    return json["scenes"][json.value("scene", std::size_t{0})]["nodes"];
+}
+
+/// Those of an earlier export. They stay in the file as empty nodes outside its scene, so that no index changes.
+void retire_hitboxes(Tree& json) {
+    const auto is_ours = [&](const Tree& index) {
+        return json["nodes"][index.get<std::size_t>()].contains(Tree::json_pointer("/extras/hitlab_hitbox"));
+    };
+    const auto drop_from = [&](Tree& list) {
+        list.erase(std::remove_if(list.begin(), list.end(), is_ours), list.end());
+    };
+    if (json.contains("scenes")) drop_from(roots_of(json));
+    for (Tree& node : json["nodes"]) {
+        if (!node.contains("children")) continue;
+        drop_from(node["children"]);
+        if (node["children"].empty()) node.erase("children");
+    }
+    for (std::size_t i = 0; i < json["nodes"].size(); ++i) {
+        if (is_ours(i)) json["nodes"][i] = Tree::object();
+    }
+}
+
+}  // namespace
+
+Result<std::string> packed_glb(std::string_view bytes, const Path& folder,
+                               const std::map<int, std::string>& names) try {
+    GltfFile file = GltfFile::of(bytes);
+    HITLAB_CHECK(embed_files(file, folder));
+    for (const auto& [node, name] : names) file.json.at("nodes").at(node)["name"] = as_utf8(name);
+    retire_hitboxes(file.json);
+    for (const char* list : {"/extensionsUsed", "/extensions/KHR_implicit_shapes/shapes", "/meshes", "/accessors"}) {
+        if (file.list(list) && !file.list(list)->is_array()) return fail("its {} is no list", list + 1);
+    }
+    return std::move(file).finish(true);
+} catch (const Tree::exception& error) {
+    return fail("its JSON cannot be added to: {}", error.what());
+}
+
+std::string gltf_character(const ExportScene& scene, std::string_view parts) {
+    const ExportCharacter& character = *scene.character;
+    GltfFile file = GltfFile::of(character.gltf);
+    GltfFile added = GltfFile::of(parts);
+    const Tree nodes = GltfMerger(file, added).merge();
+    const Tree& part_nodes = nodes[0]["children"];
+    const std::vector<Part>& all = scene.colliders.at(0).parts;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        Tree node = nodes[part_nodes[i].get<std::size_t>()];
+        const auto [position, rotation, scale] = character.place(all[i]);
+        node["translation"] = {position.x, position.y, position.z};
+        node["rotation"] = {rotation.x, rotation.y, rotation.z, rotation.w};
+        if (scale != Vec3(1)) node["scale"] = {scale.x, scale.y, scale.z};
+        // Importers find bones by their names, so it must not have its bone's.
+        node["extras"] = {{"hitlab_hitbox", node["name"]}};
+        node["name"] = node["name"].get<std::string>() + "_hitbox";
+        const int bone = all[i].bone.empty() ? -1 : character.gltf_nodes[character.rig->find_bone(all[i].bone).value()];
+        (bone < 0 ? roots_of(file.json) : file.json["nodes"][bone]["children"]).push_back(file.json["nodes"].size());
+        file.json["nodes"].push_back(std::move(node));
+    }
+    return std::move(file).finish(extension_of(scene.path) == ".glb");
+}
+
+}  // namespace hitlab::writers

@@ -1,0 +1,87 @@
+#include "core/io/engines/names.hpp"
+
+#include "core/base/text.hpp"
+#include "core/io/image_file.hpp"
+#include "core/io/models/model_file.hpp"
+
+namespace hitlab::writers {
+
+std::string plain_name(std::string_view name, std::string_view forbidden) {
+    std::string result;
+    while (!name.empty()) {
+        char32_t character = take_character(name);
+        if (character < U' ') character = U' ';
+        if (character == 0xFFFE || character == 0xFFFF) character = 0xFFFD;
+        if (character < 0x80 && forbidden.find(static_cast<char>(character)) != std::string_view::npos)
+            character = U'_';
+        append_utf8(result, character);
+    }
+    return result;
+}
+
+std::string mesh_name(std::string_view name) {
+    while (is_collision_name(name)) name.remove_prefix(4);
+    std::string result(name.empty() ? "mesh" : name);
+    // "Rock_LOD1" becomes "Rock_L1". Level 0 is the one that importers keep.
+    const std::string lower = lower_case(result);
+    for (std::size_t at = lower.size(); at-- > 0;) {
+        const bool starts_word = at == 0 || std::string_view("_-. ").find(lower[at - 1]) != std::string_view::npos;
+        if (!starts_word || lower.compare(at, 3, "lod") != 0) continue;
+        const std::size_t digit = lower.find_first_not_of('0', at + (lower[at + 3] == '_' ? 4 : 3));
+        if (digit != std::string::npos && lower[digit] >= '1' && lower[digit] <= '9') result.erase(at + 1, 2);
+    }
+    for (const std::string_view hint : {"-col", "-colonly", "-convcol", "-convcolonly"}) {
+        if (lower.ends_with(hint)) result.erase(result.size() - hint.size(), 1);
+    }
+    return result;
+}
+
+std::string UniqueNames::take(const std::string& wanted) {
+    const auto [first, is_new] = taken_.try_emplace(lower_case(wanted), 1);
+    if (is_new) return wanted;
+    std::string numbered;
+    do {
+        numbered = fmt::format("{}_{}", wanted, ++first->second);
+    } while (!taken_.try_emplace(lower_case(numbered), 1).second);
+    return numbered;
+}
+
+std::vector<std::string> part_names(const ExportCollider& collider, std::string_view forbidden) {
+    UniqueNames unique;
+    std::vector<std::string> names;
+    for (const auto& [shape, name, bone] : collider.parts)
+        names.push_back(
+            unique.take(name.empty() ? exporters::part_name(shape, names.size()) : plain_name(name, forbidden)));
+    return names;
+}
+
+std::string SideFiles::file_name(std::string_view name, std::string_view extension) const {
+    return fmt::format("{}_{}{}", plain_name(scene_.path.stem().string()), name, extension);
+}
+
+std::string SideFiles::add(std::string_view name, std::string_view extension, std::string bytes) {
+    // What Windows forbids, and what a URI would have to escape. A file's whole name may have 255 bytes.
+    constexpr std::size_t longest = 60;
+    const std::string wanted = plain_name(name.substr(0, longest), "/\\:*?\"<>|%#& ");
+    std::string file;
+    do {
+        file = file_name(names_.take(wanted), extension);
+    } while (scene_.is_taken && scene_.is_taken(scene_.path.parent_path() / file));
+    exported_.files.push_back({scene_.path.parent_path() / file, std::move(bytes)});
+    return file;
+}
+
+std::string SideFiles::add_texture(const ImagePtr& image) {
+    std::string& file = textures_[image];
+    if (!file.empty()) return file;
+    // Named after its content, by FNV-1a, so that it replaces no other picture.
+    std::string bytes = png_bytes(*image);
+    std::uint32_t hash = 0x811c9dc5;
+    for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x01000193;
+    file = file_name(fmt::format("{:08x}", hash), ".png");
+    if (texture_names_.insert(file).second)
+        exported_.files.push_back({scene_.path.parent_path() / file, std::move(bytes)});
+    return file;
+}
+
+}  // namespace hitlab::writers

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/view/paint/sketch.hpp"
+
+// Things in the viewport that can be dragged.
+
+namespace hitlab {
+
+/// The mouse in one frame, as the viewport sees it.
+struct Pointer {
+    Vec2 pixel{0};
+    Ray ray;
+    bool over = false;     ///< It is over the viewport, and no panel is in the way.
+    bool pressed = false;  ///< The left button went down there just now.
+    bool down = false;     ///< It is still held.
+    bool clicked = false;  ///< It came up just now, without a drag.
+    bool right_clicked = false;
+    bool shift = false, control = false;
+};
+
+/// Lets any one of several points be picked up.
+class PointHandles {
+public:
+    /// The index of the point that is being dragged. A press alone does not yet drag it.
+    std::optional<std::size_t> update(const View& view, const Pointer& pointer, std::span<const Vec3> points);
+
+    [[nodiscard]] bool is_held() const { return held_; }
+    /// Whether a point is under the mouse or held.
+    [[nodiscard]] bool is_hot(std::size_t index) const { return hot_ == index; }
+
+private:
+    std::optional<std::size_t> hot_;
+    Vec2 press_{0};
+    bool held_ = false, moved_ = false;
+};
+
+enum class GizmoMode : std::uint8_t { move, turn, scale };
+
+struct GizmoPose {
+    GizmoMode mode = GizmoMode::move;
+    Vec3 position{0};
+    Mat3 axes{1};  ///< Orthonormal.
+};
+
+/// Steps that a drag keeps to; 0 for none.
+struct GizmoSnap {
+    double length = 0;
+    double degrees = 0;
+    double scale = 0;
+};
+
+/// All of a drag so far. Only the part for the gizmo's mode is not the identity.
+struct GizmoChange {
+    GizmoPose start;
+    Vec3 offset{0};
+    Quat turn = no_rotation;  ///< About the start's position.
+    Vec3 scale{1};            ///< Along the start's axes.
+
+    [[nodiscard]] Affine affine() const;
+};
+
+/// Arrows, rings or knobs on three axes, with a free handle in the middle.
+class Gizmo {
+public:
+    /// The change while a handle is held.
+    std::optional<GizmoChange> update(const View& view, const Pointer& pointer, const GizmoPose& pose,
+                                      const GizmoSnap& snap = {});
+    void draw(Sketch& sketch, const GizmoPose& pose) const;
+
+    [[nodiscard]] bool is_held() const { return held_; }
+
+private:
+    [[nodiscard]] GizmoChange change(const View& view, const Pointer& pointer, const GizmoSnap& snap) const;
+
+    /// 0 to 2 are the axes, and 3 the middle.
+    std::optional<int> hot_;
+    bool held_ = false;
+    GizmoPose start_;
+    Pointer press_;
+};
+
+}  // namespace hitlab

@@ -1,0 +1,229 @@
+#include "core/view/paint/thumbnail.hpp"
+
+#include <cassert>
+
+#include "core/base/parallel.hpp"
+#include "core/query/query.hpp"
+#include "core/scene/camera.hpp"
+#include "core/view/draw/palette.hpp"
+#include "core/view/draw/render_mesh.hpp"
+
+namespace hitlab {
+namespace {
+
+/// Rays along each side of a pixel.
+constexpr int rays_across_pixel = 2;
+/// Surfaces this close, as a share of the diagonal, are in the same place. It is under a pixel.
+constexpr double same_place_share = 0.004;
+/// The ground darkens within this share of the diagonal from the model.
+constexpr double ground_shade_share = 0.1;
+
+glm::vec3 light_of(Color color) {
+    return to_unit(color);
+}
+
+/// A view without perspective, from above and a little to the side of the model's broad face.
+class ParallelView {
+public:
+    ParallelView(const ColliderPtr& model, const ColliderPtr& collider, const glm::ivec2& size) : size_(size) {
+        const Vec3 extent = model->bounds().size();
+        const Vec3 back = extent.x < 0.7 * extent.z ? Vec3(1, 0.6, 0.6) : Vec3(0.6, 0.6, 1);
+        axes_ = Camera{back, Vec3(0)}.axes();
+        Aabb seen;
+        for (const ColliderPtr& source : {model, collider}) {
+            for (std::size_t i = 0; source && i < source->parts().size(); ++i) grow(seen, source->parts()[i]);
+        }
+        constexpr double margin = 1.16;
+        pixel_ = margin * std::max({seen.size().x / size.x, seen.size().y / size.y, 1e-300});
+        eye_ = axes_ * Vec3(seen.center().x, seen.center().y, seen.max.z + seen.diagonal());
+    }
+
+    [[nodiscard]] const Mat3& axes() const { return axes_; }
+    [[nodiscard]] Ray ray(int x, int y) const {
+        const Vec2 offset = (Vec2(x, y) + 0.5 - size_ / 2.0) * pixel_;
+        return {eye_ + axes_[0] * offset.x - axes_[1] * offset.y, -axes_[2]};
+    }
+    /// Its pixel, and its distance along that pixel's ray.
+    [[nodiscard]] Vec3 project(const Vec3& point) const {
+        const Vec3 local = (point - eye_) * axes_;
+        return {size_ / 2.0 + Vec2(local.x, -local.y) / pixel_, -local.z};
+    }
+
+private:
+    void grow(Aabb& seen, const Shape& part) const {
+        for (int axis = 0; axis < 3; ++axis) {
+            seen.grow(support(part, axes_[axis]) * axes_);
+            seen.grow(support(part, -axes_[axis]) * axes_);
+        }
+    }
+
+    Vec2 size_;
+    Mat3 axes_{1};
+    Vec3 eye_{0};
+    double pixel_ = 1;
+};
+
+/// The picture at the size of its rays. Surfaces come first, and lines are then drawn against their depths.
+class RayCanvas {
+public:
+    RayCanvas(const ColliderPtr& model, const ColliderPtr& collider, const glm::ivec2& size, double line_width)
+        : size_(size),
+          line_width_(line_width),
+          diagonal_(model->bounds().diagonal()),
+          ground_(model->bounds().min.y),
+          view_(model, collider, size),
+          model_(model),
+          collider_(collider),
+          colliders_(collider),
+          samples_(static_cast<std::size_t>(size.x) * size.y) {}
+
+    void paint_surfaces() {
+        parallel_for(size_.y, 16, [&](std::size_t begin, std::size_t end) {
+            for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
+                for (int x = 0; x < size_.x; ++x) at(x, y) = trace(view_.ray(x, y));
+            }
+        });
+    }
+
+    /// Round parts have no edges to show where they end.
+    void paint_outlines() {
+        for (int y = 1; y < size_.y; ++y) {
+            for (int x = 1; x < size_.x; ++x) {
+                const int part = std::max({at(x, y).part, at(x - 1, y).part, at(x, y - 1).part});
+                const int least = std::min({at(x, y).part, at(x - 1, y).part, at(x, y - 1).part});
+                if (part >= 0 && least < 0) dab({x, y, -infinity}, color_of(part), line_width_, 1);
+            }
+        }
+    }
+
+    void paint_edges() {
+        for (int part = 0; collider_ && part < std::ssize(collider_->parts()); ++part) {
+            const RenderMeshPtr wire = make_wireframe({&collider_->parts()[part].shape, 1}, {&white, 1}, "");
+            const auto end = [&](std::size_t i) {
+                return view_.project(wire->bounds.center + Vec3(wire->vertices[wire->indices[i]].position));
+            };
+            // Edges fade as they crowd, or a fine mesh would be one blot.
+            const double opacity = std::clamp(30 / std::sqrt(static_cast<double>(wire->indices.size())), 0.1, 1.0);
+            for (std::size_t i = 0; i < wire->indices.size(); i += 2) line(end(i), end(i + 1), color_of(part), opacity);
+        }
+    }
+
+    void paint_ring(const Vec3& point) {
+        const Vec2 center = view_.project(point);
+        constexpr int steps = 96;
+        for (const auto& [color, width] : {std::pair(palette::ink, 4.0), {palette::hit, 2.0}}) {
+            for (int i = 0; i < steps; ++i) {
+                const Vec2 out(std::cos(2 * pi * i / steps), std::sin(2 * pi * i / steps));
+                dab({center + out * (7 * line_width_), -infinity}, light_of(color), width * line_width_, 1);
+            }
+        }
+    }
+
+    [[nodiscard]] Image averaged() {
+        Image image = Image::filled(size_.x / rays_across_pixel, size_.y / rays_across_pixel, white);
+        constexpr int count = rays_across_pixel * rays_across_pixel;
+        for (int y = 0; y < image.height; ++y) {
+            for (int x = 0; x < image.width; ++x) {
+                glm::vec3 sum(0);
+                for (int i = 0; i < count; ++i) {
+                    const Sample& sample = at(x * rays_across_pixel + i % rays_across_pixel,
+                                              y * rays_across_pixel + i / rays_across_pixel);
+                    sum += mix(sample.light, sample.ink, sample.inked);
+                }
+                image.at(x, y) = to_color({sum / float{count}, 1});
+            }
+        }
+        return image;
+    }
+
+private:
+    struct Sample {
+        glm::vec3 light{0};
+        /// Of the nearest surface.
+        double depth = infinity;
+        /// The collider's part on this ray, hidden or not; -1 for none.
+        int part = -1;
+        /// The strongest line here, so that lines which overlap do not add up.
+        glm::vec3 ink{0};
+        float inked = 0;
+    };
+
+    Sample& at(int x, int y) { return samples_[static_cast<std::size_t>(y) * size_.x + x]; }
+    [[nodiscard]] glm::vec3 color_of(int part) const {
+        return light_of(palette::of(type_of(collider_->parts()[part])));
+    }
+
+    /// A lamp over the viewer's left shoulder gives each face of a box its own brightness.
+    [[nodiscard]] float brightness(const Vec3& normal) const {
+        const Vec3 lamp = view_.axes() * normalize(Vec3(-0.45, 0.65, 0.6));
+        return static_cast<float>(0.36 + 0.64 * std::max(0.0, dot(normal, lamp)));
+    }
+
+    [[nodiscard]] glm::vec3 ground_light(const Ray& ray) const {
+        const double reach = ground_shade_share * diagonal_;
+        const std::optional<Hit> near =
+            closest_point(model_, ray.at((ground_ - ray.origin.y) / ray.direction.y), reach);
+        const double shade = near ? 0.4 * square(1 - near->distance / reach) : 0;
+        return light_of(thumbnail_background) * static_cast<float>(1 - shade);
+    }
+
+    [[nodiscard]] Sample trace(const Ray& ray) const {
+        const std::optional<Hit> on_model = raycast(model_, ray, {.backfaces = true});
+        const std::optional<Hit> on_collider = raycast(colliders_, ray, {.backfaces = true});
+        Sample sample{on_model ? light_of(rgb(0xc4c8d0)) * brightness(on_model->normal) : ground_light(ray)};
+        if (on_model) sample.depth = on_model->distance;
+        if (!on_collider) return sample;
+        sample.part = static_cast<int>(on_collider->part);
+        if (on_collider->distance < sample.depth + same_place_share * diagonal_)
+            sample.light = mix(sample.light, color_of(sample.part) * brightness(on_collider->normal), 0.3F);
+        sample.depth = std::min(sample.depth, on_collider->distance);
+        return sample;
+    }
+
+    /// A disc of ink, which is faint behind a surface.
+    void dab(const Vec3& center, const glm::vec3& color, double width, double opacity) {
+        const glm::ivec2 low = max(glm::ivec2(Vec2(center) - width), glm::ivec2(0));
+        const glm::ivec2 high = min(glm::ivec2(Vec2(center) + width), size_ - 1);
+        for (int y = low.y; y <= high.y; ++y) {
+            for (int x = low.x; x <= high.x; ++x) {
+                Sample& sample = at(x, y);
+                const double covered = std::clamp(width / 2 + 0.5 - distance(Vec2(x, y) + 0.5, Vec2(center)), 0.0, 1.0);
+                const bool is_hidden = center.z > sample.depth + 3 * same_place_share * diagonal_;
+                const auto inked = static_cast<float>(covered * opacity * (is_hidden ? 0.22 : 1));
+                if (inked == 0 || inked < sample.inked) continue;
+                sample.ink = color;
+                sample.inked = inked;
+            }
+        }
+    }
+
+    void line(const Vec3& from, const Vec3& to, const glm::vec3& color, double opacity) {
+        const int steps = 1 + static_cast<int>(distance(Vec2(from), Vec2(to)));
+        for (int i = 0; i <= steps; ++i)
+            dab(mix(from, to, static_cast<double>(i) / steps), color, line_width_, opacity);
+    }
+
+    glm::ivec2 size_;
+    double line_width_, diagonal_, ground_;
+    ParallelView view_;
+    World model_;
+    ColliderPtr collider_;
+    World colliders_;
+    std::vector<Sample> samples_;
+};
+
+}  // namespace
+
+Image paint_thumbnail(const ColliderPtr& model, const ColliderPtr& collider, std::span<const Vec3> marks,
+                      const glm::ivec2& size, double scale) {
+    assert(model && size.x > 0 && size.y > 0);
+    if (!(model->bounds().diagonal() > 0)) return Image::filled(size.x, size.y, thumbnail_background);
+    RayCanvas canvas(model, collider, size * rays_across_pixel, scale * rays_across_pixel);
+    canvas.paint_surfaces();
+    canvas.paint_outlines();
+    canvas.paint_edges();
+    for (const Vec3& mark : marks) canvas.paint_ring(mark);
+    return canvas.averaged();
+}
+
+}  // namespace hitlab
