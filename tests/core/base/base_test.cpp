@@ -1,5 +1,3 @@
-#include <fstream>
-
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
 #include "tests/support/support.hpp"

@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include "core/base/text.hpp"
 #include "tests/support/support.hpp"
 
