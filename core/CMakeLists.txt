@@ -1,7 +1,7 @@
 # hitlab::query is the engine: shapes, trees and queries. hitlab::core adds all the rest.
 
 # These mostly hand work on, and put text together.
-hitlab_sources(light_sources batch convert io/engines io/models/urdf)
+hitlab_sources(light_sources batch convert ops io/engines io/models/urdf)
 
 # hitlab_library(NAME FOLDER...) makes hitlab::NAME.
 function(hitlab_library name)
