@@ -6,13 +6,18 @@ option(HITLAB_APP "Build the window and the commands (needs SDL2, Dear ImGui and
 option(HITLAB_PYTHON "Build the Python module (needs pybind11)" OFF)
 option(HITLAB_TESTS "Build the tests" OFF)
 option(HITLAB_BENCHMARKS "Build the benchmarks (needs Embree)" OFF)
-option(HITLAB_FUZZ "Build the fuzzer (needs Clang; see scripts/fuzz)" OFF)
+option(HITLAB_FUZZ "Build the fuzzer (needs Clang; see scripts/test fuzz)" OFF)
 option(HITLAB_WERROR "Treat warnings as errors" OFF)
 set(HITLAB_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 set(HITLAB_UNITY_BATCH 32 CACHE STRING "With CMAKE_UNITY_BUILD, how many files compile as one; 0 for all")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+# Quick is the build type of scripts/run and the tests. It has asserts, and compiles the code that is not timed with -Og.
+if(NOT CMAKE_CXX_FLAGS_QUICK)
+  set(CMAKE_CXX_FLAGS_QUICK -O2)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

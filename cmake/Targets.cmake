@@ -14,32 +14,30 @@ function(hitlab_configure target)
     -Woverloaded-virtual -Wimplicit-fallthrough -Wno-missing-field-initializers -Wno-psabi
     $<$<BOOL:${HITLAB_WERROR}>:-Werror>)
   if(CMAKE_POSITION_INDEPENDENT_CODE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    # Or GCC would inline no function that is not marked so, in case another library replaced it.
+    # Without this, GCC inlines only functions marked inline, because another library could interpose the rest.
     target_compile_options(${target} PRIVATE -fno-semantic-interposition)
   endif()
   if(HITLAB_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${HITLAB_SANITIZE} -fno-sanitize-recover=all)
-    if(HITLAB_SANITIZE STREQUAL "address,undefined")
-      # These test every use of a pointer a second time, for little that ASan misses, and a third of the compile time.
-      target_compile_options(${target} PRIVATE -fno-sanitize=null,alignment,vptr,object-size,pointer-overflow)
-    endif()
     target_link_options(${target} PUBLIC -fsanitize=${HITLAB_SANITIZE})
   endif()
 endfunction()
 
-# For code that spends its time in the code that it calls. It then compiles in half the time, or less.
+# In a Quick build, halves the compile time of a target that spends its run time in the code that it calls.
 function(hitlab_optimise_lightly target)
   if(NOT MSVC)
-    target_compile_options(${target} PRIVATE -Og)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Quick>:-Og>)
   endif()
 endfunction()
 
-# Of an inline function, the linker keeps the first copy that it sees. So a program lists these among its sources, and
-# gets the fully optimised ones.
-set(hitlab_optimised_objects $<TARGET_OBJECTS:hitlab_query> $<TARGET_OBJECTS:hitlab_core>)
+# The linker keeps the first copy of an inline function that it sees. In a Quick build, a program lists these objects
+# among its sources, so that it gets their copies and not the ones compiled with -Og.
+if(CMAKE_BUILD_TYPE STREQUAL Quick)
+  set(hitlab_optimised_objects $<TARGET_OBJECTS:hitlab_query> $<TARGET_OBJECTS:hitlab_core>)
+endif()
 
-# Sets `variable` to every .cpp file below the given folders, so that a new file needs no entry in a list. Of NAME_posix.cpp
-# and NAME_windows.cpp it takes this system's.
+# Sets `variable` to every .cpp file below the given folders, so that a new file needs no entry in a list. It takes
+# NAME_posix.cpp or NAME_windows.cpp, whichever suits the system.
 function(hitlab_sources variable)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})

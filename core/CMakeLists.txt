@@ -1,6 +1,6 @@
 # hitlab::query is the engine: shapes, trees and queries. hitlab::core adds all the rest.
 
-# These mostly hand work on, and put text together.
+# These folders mostly call other code and format text, so a Quick build optimises them lightly.
 hitlab_sources(light_sources batch convert ops io/engines io/models/urdf)
 
 # hitlab_library(NAME FOLDER...) makes hitlab::NAME.
@@ -28,8 +28,11 @@ function(hitlab_library name)
   list(FILTER sources INCLUDE REGEX "kernels\\.cpp$")
   set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
   if(HITLAB_SANITIZE)
-    # Marking the scope of each vector that they hold for a moment would take most of the time of the fits' tests.
+    # Marking the scope of each temporary vector would take most of the time of the fitting tests.
     set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
+  else()
+    # People time queries with a Quick build too, and GLM asserts every index.
+    set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_DEFINITIONS $<$<CONFIG:Quick>:NDEBUG>)
   endif()
 endfunction()
 
@@ -70,9 +73,10 @@ find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY stb)
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 hitlab_library(core asset fit robot measure trajectory walk dynamics scene io view experiment)
-target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${STB_INCLUDE_DIR})
+target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${STB_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
 # TinyGLTF must come before Draco, which exports an older copy of it with structs of other sizes.
 target_link_libraries(hitlab_core
   PUBLIC hitlab_query
@@ -94,7 +98,7 @@ if(MINGW)
     LINKER:--wrap=mbrtowc,--wrap=_wopendir,--wrap=_wreaddir,--wrap=_wclosedir,--undefined=__wrap_mbrtowc)
 endif()
 
-# Debian builds stb as a library. Elsewhere it is headers alone.
+# Debian builds stb as a library. Elsewhere it is header-only.
 if(STB_LIBRARY)
   target_link_libraries(hitlab_core PRIVATE ${STB_LIBRARY})
 else()

@@ -1,4 +1,4 @@
-# For 64-bit ARM, with Debian's cross compiler, and the libraries in -DCMAKE_SYSROOT. See scripts/test-toolchains.
+# For 64-bit ARM, with Debian's cross compiler, and the libraries in -DCMAKE_SYSROOT. See scripts/test toolchains.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)

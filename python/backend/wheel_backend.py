@@ -14,8 +14,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-SOURCES = ("CMakeLists.txt", "LICENSE", "README.md", "pyproject.toml", "assets/previews", "assets/unity", "cmake", "compat",
-           "core", "docs/python.md", "python")
+SOURCES = ("CMakeLists.txt", "LICENSE", "README.md", "pyproject.toml", "assets/previews", "assets/unity", "cmake", "core",
+           "docs/python.md", "python")
 
 
 def version() -> str:
@@ -31,7 +31,7 @@ def metadata() -> bytes:
 
 
 def build_package(folder: Path) -> Path:
-    """A folder that is configured already keeps its options, and so what it has built."""
+    """Builds the native module. A folder that is already configured keeps its options, so nothing is rebuilt."""
     options = ["-DHITLAB_PYTHON=ON", f"-DPython_EXECUTABLE={sys.executable}"]
     if not (folder / "CMakeCache.txt").exists():
         options += ["-GNinja", "-DHITLAB_APP=OFF", "-DHITLAB_JOLT=OFF", "-DCMAKE_UNITY_BUILD=ON"]
@@ -47,7 +47,7 @@ def record_line(name: str, content: bytes) -> str:
 
 def build_wheel(wheel_directory: str, config_settings: Mapping[str, str] | None = None,
                 metadata_directory: str | None = None) -> str:
-    """The setting `build-dir` names a folder to build in, and to keep."""
+    """The setting `build-dir` names a build folder to use and keep."""
     sources = [path for path in (ROOT / "python/hitlab").iterdir() if path.is_file()]
     files = {f"hitlab/{path.name}": path.read_bytes() for path in sorted(sources)}
     native = "_core" + sysconfig.get_config_var("EXT_SUFFIX")
@@ -72,7 +72,7 @@ def build_wheel(wheel_directory: str, config_settings: Mapping[str, str] | None 
 
 
 def prepare_metadata_for_build_wheel(metadata_directory: str, config_settings: Mapping[str, str] | None = None) -> str:
-    """So that pip can see what is needed without building."""
+    """Lets pip read the dependencies without building."""
     info = Path(metadata_directory) / f"hitlab-{version()}.dist-info"
     info.mkdir()
     (info / "METADATA").write_bytes(metadata())

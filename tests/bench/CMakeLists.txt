@@ -4,7 +4,7 @@ find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 
 hitlab_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
-add_executable(hitlab_bench ${sources} ${hitlab_optimised_objects})
+add_executable(hitlab_bench ${sources})
 hitlab_configure(hitlab_bench)
 set_target_properties(hitlab_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(hitlab_bench PRIVATE HITLAB_PROGRAM="$<TARGET_FILE:hitlab>")

@@ -1,4 +1,4 @@
-"""The real window of the unpacked zip, under Wine. See scripts/test-windows."""
+"""The real window of the unpacked zip, under Wine. See scripts/test windows."""
 import json
 import math
 import os

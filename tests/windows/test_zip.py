@@ -1,4 +1,4 @@
-"""The unpacked zip under Wine, beside the same commit for Linux. See scripts/test-windows."""
+"""The unpacked zip under Wine, beside the same commit for Linux. See scripts/test windows."""
 import os
 import random
 import re

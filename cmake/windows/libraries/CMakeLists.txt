@@ -1,5 +1,5 @@
-# The libraries whose own build cannot cross-compile, or makes far more than we link. scripts/windows-libraries builds
-# this, with each source package unpacked below SOURCES.
+# The libraries whose own build cannot cross-compile, or makes far more than we link. scripts/lib/windows-libraries
+# builds this, with each source package unpacked below SOURCES.
 cmake_minimum_required(VERSION 3.25)
 project(hitlab_libraries LANGUAGES C CXX)
 

@@ -230,7 +230,7 @@ def main() -> None:
         nodes.append({"name": name, "translation": [round(a - b, 6) for a, b in zip(place, above)]} | ({"children": children} if children else {}))
     nodes += [{"name": "body", "mesh": 0, "skin": 0}, {"name": "staff", "mesh": 1}, {"name": "armature", "children": [0]}]
     content: Json = {
-        "asset": {"version": "2.0", "generator": "scripts/make_figure.py"}, "scene": 0, "scenes": [{"nodes": [count + 2, count]}], "nodes": nodes,
+        "asset": {"version": "2.0", "generator": "tools/make_figure.py"}, "scene": 0, "scenes": [{"nodes": [count + 2, count]}], "nodes": nodes,
         "materials": [{"name": name, "pbrMetallicRoughness": {"baseColorFactor": [*colour, 1], "metallicFactor": 0}} for name, colour in COLOURS.items()],
         "meshes": [{"name": "body", "primitives": [file.primitive(section, name) for name, section in body().items()]},
                    {"name": "staff", "primitives": [file.primitive(staff(), "wood")]}],

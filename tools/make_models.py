@@ -89,7 +89,7 @@ class Model:
 
     def write(self, path: Path) -> None:
         vertices = [f"v {x:g} {y:g} {z:g}" for x, y, z in self.vertices]
-        header = ["# Written by scripts/make_models.py.", "mtllib samples.mtl"]
+        header = ["# Written by tools/make_models.py.", "mtllib samples.mtl"]
         path.write_text("\n".join(header + vertices + self.lines) + "\n")
 
 

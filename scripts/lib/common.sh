@@ -1,11 +1,16 @@
-# Shared by the scripts: the packages that each needs, and how to build. Progress goes to standard error.
+# The Debian packages that the scripts need, and the functions that they share. Progress goes to standard error.
+# shellcheck shell=bash disable=SC2034
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 project=$root
+cores=$(getconf _NPROCESSORS_ONLN)
+# Tests run in other folders, so they need the absolute path.
+[[ ! -d ${HITLAB_DATA:-} ]] || HITLAB_DATA=$(cd "$HITLAB_DATA" && pwd)
 
 library_packages=(
   libassimp-dev libbullet-dev libdraco-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev libmeshoptimizer-dev
-  libpugixml-dev libqhull-dev libstb-dev libtbb-dev libtinygltf-dev libtinyobjloader-dev nlohmann-json3-dev zlib1g-dev
+  libpugixml-dev libqhull-dev libstb-dev libtbb-dev libtinygltf-dev libtinyobjloader-dev libutfcpp-dev
+  nlohmann-json3-dev zlib1g-dev
 )
 build_packages=(
   g++ cmake ninja-build pkg-config python3-glad "${library_packages[@]}" libcli11-dev libimgui-dev libsdl2-dev
@@ -21,7 +26,7 @@ need() {
   local purpose=$1 package missing=() sudo=()
   shift
   if ! command -v apt-get >/dev/null; then
-    echo "hitlab: this system has no apt. To $purpose, it needs what Debian calls: $*" >&2
+    echo "hitlab: this system has no apt. To $purpose, it needs the equivalents of these Debian packages: $*" >&2
     return
   fi
   for package in "$@"; do
@@ -37,8 +42,8 @@ need() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
 
-# private_apt FOLDER KIND ARGUMENT...: apt-get on this system's Debian mirrors, as lines of KIND (deb or deb-src), with its
-# lists and downloads in FOLDER. It needs no root, and leaves the system's own as they are.
+# private_apt FOLDER KIND ARGUMENT...: runs apt-get on this system's Debian mirrors, for KIND deb or deb-src. It keeps its
+# lists and downloads in FOLDER, so it needs no root and does not touch the system's lists.
 private_apt() {
   local folder=$1 kind=$2
   if [[ ! -s $folder/sources.list ]]; then
@@ -52,7 +57,7 @@ private_apt() {
     -o Dir::State::Status="$folder/status" -o Dir::Cache="$folder" -o APT::Sandbox::User="$(id -un)" "${@:3}" </dev/null
 }
 
-# [project=SOURCE] configure FOLDER [CMAKE_OPTION...]. Options that an earlier call set stay as they are.
+# [project=SOURCE] configure FOLDER [CMAKE_OPTION...]: runs CMake. Options that an earlier call set are kept.
 configure() {
   local folder=$root/$1
   shift
@@ -65,19 +70,38 @@ configure() {
   fi
 }
 
+# configure_quick [CMAKE_OPTION...]: configures build/, which scripts/run and the tests share. CMakeLists.txt describes
+# its build type. The benchmarks and the packages use build-release/ instead.
+configure_quick() {
+  grep -qsx 'CMAKE_BUILD_TYPE:STRING=Quick' "$root/build/CMakeCache.txt" || set -- -DCMAKE_BUILD_TYPE=Quick "$@"
+  configure build "$@"
+}
+
 # configure_sanitized FOLDER SANITIZERS [CMAKE_OPTION...]
 configure_sanitized() {
-  configure "$1" -DHITLAB_SANITIZE="$2" -DCMAKE_BUILD_TYPE=Debug "-DCMAKE_CXX_FLAGS_DEBUG=-O1 -g1 -D_GLIBCXX_ASSERTIONS" "${@:3}"
+  configure "$1" -DHITLAB_SANITIZE="$2" -DCMAKE_BUILD_TYPE=Quick "-DCMAKE_CXX_FLAGS_QUICK=-O1 -g1 -D_GLIBCXX_ASSERTIONS" "${@:3}"
 }
 
 # build FOLDER [TARGET...]
 build() {
   local folder=$root/$1
   shift
-  ninja -C "$folder" -j "$(getconf _NPROCESSORS_ONLN)" "$@" >&2 </dev/null
+  ninja -C "$folder" -j "$cores" "$@" >&2 </dev/null
 }
 
-# check_raycast_example FOLDER: the example that was built there hits the house, and links nothing that draws.
+# run_ctest FOLDER [CTEST_OPTION...]
+run_ctest() {
+  ctest --test-dir "$root/$1" -j 2 --output-on-failure --no-tests=error "${@:2}"
+}
+
+# clone_head FOLDER: makes a repository whose branch main is the last commit. It works from a shallow clone too.
+clone_head() {
+  git init -q "$1"
+  git -C "$1" fetch -q --update-shallow "$root" HEAD
+  git -C "$1" checkout -q -B main FETCH_HEAD
+}
+
+# check_raycast_example FOLDER: checks that the example built there hits the house, and links no graphics library.
 check_raycast_example() {
   diff <("$1/raycast" "$root/assets/models/house.obj") <(printf 'object 0 at 0.92\nobject 1 at 1.50\n')
   if ldd "$1/raycast" | grep -E 'libSDL|libGL|libEGL'; then return 1; fi

@@ -1,4 +1,4 @@
-"""What scripts/pictures does in the window before each picture."""
+"""What tools/pictures does in the window before each picture."""
 import shutil
 import subprocess
 import sys
