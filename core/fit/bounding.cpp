@@ -197,4 +197,16 @@ std::vector<Vec3> extreme_points(std::span<const Vec3> points, int count) {
     return result;
 }
 
+double volume_of(const Shape& solid) {
+    return match(
+        solid,
+        [](const Sphere& sphere) {
+            return volume(Capsule{sphere.center, sphere.center, sphere.radius});
+        },
+        [](const Capsule& capsule) { return volume(capsule); },
+        [](const Box& box) { return 8 * box.half.x * box.half.y * box.half.z; },
+        [](const Cylinder& cylinder) { return volume(cylinder); },
+        [](const Faceted auto& faceted) { return faceted.mesh().signed_volume(); });
+}
+
 }  // namespace hitlab

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/geometry/primitives.hpp"
+#include "core/collider/shape.hpp"
 
 // One primitive that holds all of some points, of which there must be at least one.
 
@@ -34,5 +34,11 @@ std::vector<Vec3> extreme_points(std::span<const Vec3> points, int count);
 inline double volume(const Capsule& capsule) {
     return pi * square(capsule.radius) * (distance(capsule.a, capsule.b) + capsule.radius * 4 / 3);
 }
+
+inline double volume(const Cylinder& cylinder) {
+    return pi * square(cylinder.radius) * distance(cylinder.a, cylinder.b);
+}
+
+double volume_of(const Shape& solid);
 
 }  // namespace hitlab

@@ -1,7 +1,8 @@
 #include "core/fit/wrap.hpp"
 
 #include "core/fit/bounding.hpp"
-#include "core/fit/contact/frame.hpp"
+#include "core/geometry/upright.hpp"
+#include "core/mesh/axes.hpp"
 #include "core/mesh/convex_hull.hpp"
 
 namespace hitlab {
@@ -24,12 +25,10 @@ Box upright_box(std::span<const Vec3> points) {
     };
     const std::vector<Vec3> few = extreme_points(points, 256);
     const Result<Mesh> hull = convex_hull(few);
-    if (hull && hull->signed_volume() >= true_box_fill * volume_of(tilted) && !contact::is_crooked(tilted.axes))
-        return tilted;
+    if (hull && hull->signed_volume() >= true_box_fill * volume_of(tilted) && !is_crooked(tilted.axes)) return tilted;
 
-    const Box turned = bounding_box(points, contact::nearest_upright(best_turn_about(few, upward)));
-    const bool turns =
-        volume_of(turned) < (1 - gain_for_a_turn) * volume_of(aligned) && !contact::is_crooked(turned.axes);
+    const Box turned = bounding_box(points, nearest_upright(best_turn_about(few, upward)));
+    const bool turns = volume_of(turned) < (1 - gain_for_a_turn) * volume_of(aligned) && !is_crooked(turned.axes);
     const Box& upright = turns ? turned : aligned;
     return volume_of(tilted) < (1 - gain_for_a_tilt) * volume_of(upright) ? tilted : upright;
 }

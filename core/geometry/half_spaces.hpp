@@ -2,17 +2,13 @@
 
 #include <optional>
 
-#include "core/base/math.hpp"
+#include "core/geometry/plane.hpp"
 
 namespace hitlab {
 
-/// The points `p` with `dot(normal, p) >= offset`.
-struct HalfSpace {
-    Vec3 normal{0};  ///< Unit length.
-    double offset = 0;
-};
+using HalfSpace = Plane;
 
-/// The nearest point to `wanted` that lies in all of them, to within `tolerance`. Nothing if there is none.
-std::optional<Vec3> nearest_within(std::span<const HalfSpace> spaces, const Vec3& wanted, double tolerance);
+/// Returns the point nearest to `wanted` that lies on or above every plane, to within `tolerance`, if there is one.
+std::optional<Vec3> nearest_within(std::span<const Plane> planes, const Vec3& wanted, double tolerance);
 
 }  // namespace hitlab

@@ -1,6 +1,6 @@
 #include "core/measure/patches.hpp"
 
-#include <numeric>
+#include "core/mesh/union_find.hpp"
 
 namespace hitlab {
 namespace {
@@ -16,12 +16,8 @@ Vec3 into_triangle(const Mesh& mesh, std::uint32_t side) {
 /// edge, each triangle shares a space with the next in order of angle. A space is enclosed if its faces bound a
 /// positive volume; the outside's is negative.
 void mark_inner_walls(const Mesh& mesh, const Adjacency& adjacency, std::vector<bool>& spare) {
-    std::vector<std::uint32_t> parent(2 * mesh.triangles.size());
-    std::iota(parent.begin(), parent.end(), 0);
-    const auto space_of = [&](std::uint32_t face) {
-        while (parent[face] != face) face = parent[face] = parent[parent[face]];
-        return face;
-    };
+    const std::size_t faces = 2 * mesh.triangles.size();
+    UnionFind spaces(faces);
     // By angle, the face that looks toward larger angles.
     std::vector<std::pair<double, std::uint32_t>> ring;
     for_each_edge(mesh, adjacency, [&](EdgeSides sides) {
@@ -36,16 +32,14 @@ void mark_inner_walls(const Mesh& mesh, const Adjacency& adjacency, std::vector<
                               side / 3 * 2 + (vertex_at(mesh, side) == start ? 0 : 1));
         }
         std::ranges::sort(ring);
-        for (std::size_t i = 0; i < ring.size(); ++i) {
-            const std::uint32_t space = space_of(ring[i].second);
-            parent[space_of(ring[(i + 1) % ring.size()].second ^ 1)] = space;
-        }
+        for (std::size_t i = 0; i < ring.size(); ++i)
+            spaces.unite(ring[i].second, ring[(i + 1) % ring.size()].second ^ 1);
     });
 
     // Six times the volume, and the same without signs, which is the scale of its rounding error.
-    std::vector<Vec2> volumes(parent.size(), Vec2(0));
-    for (std::uint32_t face = 0; face < parent.size(); ++face) {
-        const std::uint32_t space = space_of(face);
+    std::vector<Vec2> volumes(faces, Vec2(0));
+    for (std::uint32_t face = 0; face < faces; ++face) {
+        const std::uint32_t space = spaces.find(face);
         const Corners corners = mesh.corners(face / 2);
         const Vec3 offset = corners[0] - mesh.corners(space / 2)[0];
         const Vec3 normal = area_normal(corners);
@@ -53,8 +47,8 @@ void mark_inner_walls(const Mesh& mesh, const Adjacency& adjacency, std::vector<
     }
     const auto is_enclosed = [&](std::uint32_t space) { return volumes[space].x > 1e-6 * volumes[space].y; };
     for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
-        const std::uint32_t front = space_of(2 * triangle);
-        const std::uint32_t back = space_of(2 * triangle + 1);
+        const std::uint32_t front = spaces.find(2 * triangle);
+        const std::uint32_t back = spaces.find(2 * triangle + 1);
         if (front != back && is_enclosed(front) && is_enclosed(back)) spare[triangle] = true;
     }
 }

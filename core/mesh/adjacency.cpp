@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/mesh/solid.hpp"
+#include "core/mesh/union_find.hpp"
 
 namespace hitlab {
 
@@ -37,21 +38,21 @@ Adjacency::Adjacency(const Mesh& mesh) : first_corner_(mesh.vertices.size() + 2)
 }
 
 std::vector<std::uint32_t> label_pieces(const Mesh& mesh) {
-    std::vector<std::uint32_t> parent(mesh.vertices.size());
-    std::iota(parent.begin(), parent.end(), 0);
-    const auto root = [&](std::uint32_t vertex) {
-        while (parent[vertex] != vertex) vertex = parent[vertex] = parent[parent[vertex]];
-        return vertex;
-    };
-    for (const Triangle& triangle : mesh.triangles) {
-        const std::array roots{root(triangle[0]), root(triangle[1]), root(triangle[2])};
-        for (const std::uint32_t each : roots) parent[each] = std::ranges::min(roots);
+    UnionFind pieces(mesh.vertices.size());
+    for (const auto& [a, b, c] : mesh.triangles) {
+        pieces.unite(a, b);
+        pieces.unite(a, c);
     }
-    // A parent always has the lower index, so it has its label by the time that its child needs it.
+    // Pieces are numbered in the order of their first vertices.
+    constexpr std::uint32_t unlabelled = ~0U;
+    std::vector<std::uint32_t> labels(mesh.vertices.size(), unlabelled);
     std::uint32_t count = 0;
-    for (std::uint32_t vertex = 0; vertex < parent.size(); ++vertex)
-        parent[vertex] = parent[vertex] == vertex ? count++ : parent[parent[vertex]];
-    return parent;
+    for (std::uint32_t vertex = 0; vertex < labels.size(); ++vertex) {
+        std::uint32_t& label = labels[pieces.find(vertex)];
+        if (label == unlabelled) label = count++;
+        labels[vertex] = label;
+    }
+    return labels;
 }
 
 std::vector<Mesh> pieces_of(const Mesh& mesh) {

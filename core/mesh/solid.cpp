@@ -123,4 +123,18 @@ std::optional<Mesh> closed_outward(const Mesh& mesh) {
     return closed_outward(std::move(whole), adjacency);
 }
 
+std::vector<Plane> face_planes(const Mesh& convex) {
+    const double sliver = 1e-12 * length_squared(convex.bounds().size());
+    std::vector<Plane> planes;
+    for (std::size_t i = 0; i < convex.triangles.size(); ++i) {
+        const Corners corners = convex.corners(i);
+        const Vec3 normal = area_normal(corners);
+        if (length(normal) <= sliver) continue;
+        const Plane plane = Plane::through(corners[0], normalize(normal));
+        // The triangles of one face follow each other.
+        if (planes.empty() || dot(planes.back().normal, plane.normal) < 1 - 1e-14) planes.push_back(plane);
+    }
+    return planes;
+}
+
 }  // namespace hitlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/geometry/plane.hpp"
 #include "core/mesh/adjacency.hpp"
 
 namespace hitlab {
@@ -9,5 +10,8 @@ namespace hitlab {
 std::optional<Mesh> closed_outward(const Mesh& mesh);
 /// The same, for one that is welded already.
 std::optional<Mesh> closed_outward(Mesh welded_mesh, const Adjacency& adjacency);
+
+/// Returns one plane for each face of a convex mesh.
+std::vector<Plane> face_planes(const Mesh& convex);
 
 }  // namespace hitlab

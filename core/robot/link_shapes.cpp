@@ -2,6 +2,8 @@
 
 #include <cassert>
 
+#include "core/fit/common/inside.hpp"
+
 namespace hitlab {
 namespace {
 

@@ -145,7 +145,7 @@ private:
 
     /// Leaves in `links` those that did get closer.
     Result<> tighten(std::vector<int>& links) {
-        std::vector<LinkGap> before(links.size());
+        std::vector<SurfaceGap> before(links.size());
         parallel_each(links.size(), [&](std::size_t i) {
             before[i] = measure_gap(robot_.links[links[i]].visual, colliders_[links[i]]);
         });
@@ -252,7 +252,7 @@ Result<RobotFit> grade_robot(const Robot& robot, const LinkColliders& colliders,
         LinkFit& link = result.links[i] = {colliders[i], {}, gap_allowed(robot, static_cast<int>(i), options)};
         const ColliderPtr& visual = robot.links[i].visual;
         if (!visual || !keep_going(progress, 0)) return;
-        link.gap = link.collider ? measure_gap(visual, link.collider) : LinkGap{0, infinity};
+        link.gap = link.collider ? measure_gap(visual, link.collider) : SurfaceGap{0, infinity};
     });
     HITLAB_TRY(survey, survey_self_collision(LinkShapes(robot, colliders), options.poses, progress));
     result.self_collision = std::move(survey);

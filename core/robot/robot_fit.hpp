@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/robot/link_gap.hpp"
+#include "core/fit/common/gap.hpp"
 #include "core/robot/self_collision.hpp"
 
 // New collision geometry for every link of a robot. See docs/robots.md.
@@ -36,7 +36,7 @@ int default_sphere_budget(const Robot& robot);
 struct LinkFit {
     /// Null for a link that has no geometry at all.
     ColliderPtr collider;
-    LinkGap gap;
+    SurfaceGap gap;
     /// What the gap was to be.
     double max_gap = 0;
 

@@ -12,9 +12,9 @@
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/fit/bounding.hpp"
-#include "core/fit/contact/polygon.hpp"
+#include "core/fit/common/inside.hpp"
+#include "core/mesh/sampling.hpp"
 #include "core/query/query.hpp"
-#include "core/robot/touch.hpp"
 
 namespace hitlab {
 namespace {
@@ -72,8 +72,7 @@ struct Seat {
 class SphereCover {
 public:
     explicit SphereCover(const ColliderPtr& surface) : mesh_(*as_mesh(surface->parts()[0])), solid_(surface) {
-        for (const contact::SurfacePoint& at : contact::spread_over(mesh_, sphere_surface_samples))
-            points_.push_back(at.point);
+        for (const SurfaceSample& at : sample_surface(mesh_, sphere_surface_samples)) points_.push_back(at.point);
         const Mesh corners = compacted(welded(mesh_));
         std::ranges::copy(extreme_points(corners.vertices, sphere_corner_samples), std::back_inserter(points_));
         Random random(1);

@@ -5,8 +5,8 @@
 
 #include <cassert>
 
-#include "core/fit/bounding.hpp"
 #include "core/query/pieces.hpp"
+#include "core/query/query.hpp"
 
 namespace hitlab {
 namespace {
@@ -186,17 +186,6 @@ double clearance(const PlacedTouchable& a, const PlacedTouchable& b, double limi
 std::optional<Vec3> touching_place(const PlacedTouchable& a, const PlacedTouchable& b) {
     const PairSearch search(a, b, 0, 0);
     return search.is_done() ? std::optional(search.place()) : std::nullopt;
-}
-
-bool is_enclosed(const World& surface, const Vec3& point) {
-    // A mesh may have cracks.
-    constexpr int rays = 14, leaks_allowed = 1;
-    static const std::vector<Vec3> directions = even_directions(rays);
-    int leaks = 0;
-    for (const Vec3& direction : directions) {
-        if (!any_hit(surface, {point, direction}, 0, {.backfaces = true}) && ++leaks > leaks_allowed) return false;
-    }
-    return true;
 }
 
 }  // namespace hitlab

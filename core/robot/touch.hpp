@@ -37,7 +37,4 @@ double clearance(const PlacedTouchable& a, const PlacedTouchable& b, double limi
 /// A point that they share, in the space of their places.
 std::optional<Vec3> touching_place(const PlacedTouchable& a, const PlacedTouchable& b);
 
-/// Whether a surface lies all round a point, also if it is not closed or has walls inside.
-bool is_enclosed(const World& surface, const Vec3& point);
-
 }  // namespace hitlab

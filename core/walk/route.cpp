@@ -2,6 +2,7 @@
 
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
+#include "core/geometry/polyline.hpp"
 #include "core/walk/reach.hpp"
 #include "core/walk/trial.hpp"
 
@@ -36,19 +37,6 @@ std::optional<Stance> finish(const CharacterController& walker, const Stance& fr
     return end;
 }
 
-/// Without the points that lie within `tolerance` of the line between their neighbours (Douglas and Peucker).
-void append_thinned(std::span<const Vec3> trail, double tolerance, std::vector<Vec3>& path) {
-    const Vec3 along = normalize_or(trail.back() - trail.front(), Vec3(0));
-    const auto offset = [&](const Vec3& p) {
-        return distance(p, trail.front() + along * dot(p - trail.front(), along));
-    };
-    const auto farthest = std::ranges::max_element(trail, {}, offset);
-    const auto split = static_cast<std::size_t>(farthest - trail.begin());
-    if (offset(*farthest) <= tolerance || split == 0 || split + 1 == trail.size()) return path.push_back(trail.back());
-    append_thinned(trail.first(split + 1), tolerance, path);
-    append_thinned(trail.subspan(split), tolerance, path);
-}
-
 /// Pulls a way over the grid tight: from each corner it walks straight to the farthest place that it can.
 std::vector<Vec3> pulled_tight(const CharacterController& walker, std::span<const Stance> way) {
     const double radius = walker.player().radius;
@@ -74,7 +62,7 @@ std::vector<Vec3> pulled_tight(const CharacterController& walker, std::span<cons
             (walks_to(place) ? good : bad) = place;
         }
         best.push_back(way[good].feet);
-        append_thinned(best, 0.002 * radius, path);
+        append_simplified(best, 0.002 * radius, path);
         at = good;
     }
     path.erase(std::ranges::unique(path).begin(), path.end());

@@ -5,6 +5,8 @@
 
 #include "core/base/parallel.hpp"
 #include "core/fit/bounding.hpp"
+#include "core/geometry/upright.hpp"
+#include "core/mesh/sampling.hpp"
 
 namespace hitlab::contact {
 namespace {
@@ -24,7 +26,7 @@ struct Room {
 /// Measures the room round lines of one direction.
 class Gauge {
 public:
-    Gauge(const Target& target, const Vec3& axis, double floor)
+    Gauge(const DistanceTarget& target, const Vec3& axis, double floor)
         : target_(target), axis_(axis), floor_(std::abs(axis.y) < 0.1 ? floor : -infinity) {}
 
     [[nodiscard]] Room at(const Vec3& point) const {
@@ -98,13 +100,13 @@ private:
         return target_.collider()->bounds().inflated(1e-6 * free).overlaps({landing, landing}) ? free : infinity;
     }
 
-    const Target& target_;
+    const DistanceTarget& target_;
     Vec3 axis_;
     double floor_;
 };
 
 /// Points in the air, about the gap away from the model: off its faces, and off its edges for the holes in a sheet.
-std::vector<Vec3> seeds_near(const Target& model, const Mesh& mesh, const Air& air, double gap) {
+std::vector<Vec3> seeds_near(const DistanceTarget& model, const Mesh& mesh, const Air& air, double gap) {
     const Aabb within = model.collider()->bounds().inflated(0.01 * gap);
     std::set<std::array<long long, 3>> taken;
     std::vector<Vec3> seeds;
@@ -125,13 +127,13 @@ std::vector<Vec3> seeds_near(const Target& model, const Mesh& mesh, const Air& a
         for (int k = 0; k < 3; ++k)
             offer((t[k] + t[(k + 1) % 3]) / 2.0, normalize_or(cross(t[(k + 1) % 3] - t[k], normal), upward));
     }
-    for (const SurfacePoint& at : spread_over(mesh, seed_samples)) {
+    for (const SurfaceSample& at : sample_surface(mesh, seed_samples)) {
         for (const double side : {1, -1}) offer(at.point, at.normal * side);
     }
     return seeds;
 }
 
-std::vector<Bore> bores_along(const Target& model, const Vec3& axis, std::span<const Vec3> seeds, double gap,
+std::vector<Bore> bores_along(const DistanceTarget& model, const Vec3& axis, std::span<const Vec3> seeds, double gap,
                               double floor) {
     const Gauge gauge(model, axis, floor);
     std::vector<Bore> bores;
@@ -169,9 +171,10 @@ std::vector<Bore> bores_along(const Target& model, const Vec3& axis, std::span<c
 
 }  // namespace
 
-std::vector<Bore> find_bores(const Target& model, const Mesh& mesh, const Air& air, const Mat3& frame, double gap) {
+std::vector<Bore> find_bores(const DistanceTarget& model, const Mesh& mesh, const Air& air, const Mat3& frame,
+                             double gap) {
     std::vector<Vec3> points;
-    for (const SurfacePoint& at : spread_over(mesh, 4 * seed_samples)) points.push_back(at.point);
+    for (const SurfaceSample& at : sample_surface(mesh, 4 * seed_samples)) points.push_back(at.point);
     if (points.empty()) return {};
     std::vector<Vec3> axes;
     for (const Mat3& some : {frame, Mat3(1), spread_axes(points)}) {
@@ -190,7 +193,7 @@ std::vector<Bore> find_bores(const Target& model, const Mesh& mesh, const Air& a
     return bores;
 }
 
-double radius_through(const Bore& opening, const Target& collider, double enough) {
+double radius_through(const Bore& opening, const DistanceTarget& collider, double enough) {
     assert(opening.passage);
     // The steps add up to less than the radius, so the ball stays in the same hole.
     return Gauge(collider, opening.axis, -infinity)

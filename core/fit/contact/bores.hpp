@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/fit/contact/air.hpp"
+#include "core/fit/common/inside.hpp"
 
 namespace hitlab::contact {
 
@@ -14,10 +14,11 @@ struct Bore {
 };
 
 /// Along the axes of the model's file, those of `frame`, and those in which the model spreads.
-std::vector<Bore> find_bores(const Target& model, const Mesh& mesh, const Air& air, const Mat3& frame, double gap);
+std::vector<Bore> find_bores(const DistanceTarget& model, const Mesh& mesh, const Air& air, const Mat3& frame,
+                             double gap);
 
 /// The radius of the largest ball that passes a collider in the same place as it does an opening. The search ends at
 /// `enough`.
-double radius_through(const Bore& opening, const Target& collider, double enough);
+double radius_through(const Bore& opening, const DistanceTarget& collider, double enough);
 
 }  // namespace hitlab::contact

@@ -2,9 +2,9 @@
 
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
-#include "core/fit/contact/bulge.hpp"
-#include "core/fit/contact/frame.hpp"
+#include "core/fit/common/gap.hpp"
 #include "core/fit/contact/study.hpp"
+#include "core/mesh/axes.hpp"
 
 namespace hitlab {
 namespace {
@@ -34,15 +34,13 @@ std::optional<bool> outcome_of(const ContactCheck& check) {
     return check.verdict == CheckVerdict::passed;
 }
 
-ContactCheck check_gap(const Study& study, const contact::Target& collider, ContactReport& report) {
+ContactCheck check_gap(const Study& study, const DistanceTarget& collider, ContactReport& report) {
     // Far below anything that decides a check, or that one would read off a report.
     const double slack = 0.002 * std::min(study.max_gap, default_max_gap(study.bounds));
-    const contact::Farthest bulge = largest_bulge(study.model, *collider.collider(), slack, study.floor);
-    const contact::Farthest uncovered = farthest_from(collider, contact::patches_of(study.mesh), {.slack = slack});
-    const double rounding = 1e-12 * study.size + 1e-14 * max_magnitude(study.bounds.max);
-    report.bulge = bulge.distance > rounding ? bulge.distance : 0;
-    report.uncovered = uncovered.distance > rounding ? uncovered.distance : 0;
-    report.gap = std::max(report.bulge, report.uncovered);
+    const SurfaceGap measured = measure_gap(study.model, study.mesh, collider, slack, study.floor);
+    report.bulge = measured.bulge;
+    report.uncovered = measured.uncovered;
+    report.gap = measured.gap();
     if (report.gap == 0) return {"gap", CheckVerdict::passed, "It matches the model.", study.bounds.center()};
 
     const bool bulges = report.bulge >= report.uncovered;
@@ -53,7 +51,7 @@ ContactCheck check_gap(const Study& study, const contact::Target& collider, Cont
             report.gap <= study.max_gap ? fmt::format("{}, within the {} allowed.", what, allowed)
                                         : fmt::format("{}, which is {} more than the {} allowed.", what,
                                                       format_metres(report.gap - study.max_gap), allowed),
-            bulges ? bulge.point : uncovered.point};
+            measured.place};
 }
 
 ContactCheck check_stands(const Study& study, const Collider& collider) {
@@ -79,7 +77,7 @@ ContactCheck check_stands(const Study& study, const Collider& collider) {
             below};
 }
 
-ContactCheck check_top(const Study& study, const contact::Target& collider) {
+ContactCheck check_top(const Study& study, const DistanceTarget& collider) {
     if (!study.top.applies())
         return {"top", CheckVerdict::not_applicable, "The model has no level top.", study.bounds.center()};
     const contact::TopMatch match = match_top(study.top, collider, contact::top_tolerance * study.size);
@@ -89,7 +87,7 @@ ContactCheck check_top(const Study& study, const contact::Target& collider) {
             match.miss};
 }
 
-ContactCheck check_openings(const Study& study, const contact::Target& collider) {
+ContactCheck check_openings(const Study& study, const DistanceTarget& collider) {
     const contact::Bore* worst = nullptr;
     double worst_share = infinity;
     for (const contact::Bore& bore : study.bores) {
@@ -114,10 +112,10 @@ ContactCheck check_crooked(const Collider& collider) {
     for (std::size_t i = 0; i < collider.parts().size(); ++i) {
         if (type_of(collider.parts()[i]) != ShapeType::box) continue;
         const Box& box = std::get<Box>(collider.parts()[i].shape);
-        if (!contact::is_crooked(box.axes)) continue;
+        if (!is_crooked(box.axes)) continue;
         return {"crooked", CheckVerdict::failed,
                 fmt::format("Part {} is a box that is {:.2g} degrees off the model's axes.", i + 1,
-                            glm::degrees(contact::turn_from_upright(box.axes))),
+                            glm::degrees(turn_from_upright(box.axes))),
                 box.center};
     }
     return {"crooked", CheckVerdict::passed, "No box is crooked.", collider.bounds().center()};
@@ -142,11 +140,11 @@ ContactChecker::Study::Study(const ColliderPtr& triangles, double allowed_gap, F
       size(bounds.diagonal()),
       max_gap(allowed_gap > 0 ? allowed_gap : default_max_gap(bounds)),
       floor(footing == Footing::floor ? bounds.min.y : -infinity),
-      frame(contact::own_axes(contact::spread_over(mesh, 600))),
+      frame(dominant_axes(sample_surface(mesh, 600))),
       air(model, frame, std::min(max_gap, size), floor),
       stance(footing == Footing::floor ? contact::stance_of(mesh) : contact::Stance{}),
-      top(footing == Footing::floor ? level_top_of(model) : contact::LevelTop{}),
-      bores(find_bores(model, mesh, air, frame, max_gap)) {}
+      top(footing == Footing::floor ? contact::level_top_of(model) : contact::LevelTop{}),
+      bores(contact::find_bores(model, mesh, air, frame, max_gap)) {}
 
 ContactChecker::ContactChecker(const ColliderPtr& model, double max_gap, Footing footing) {
     const ProfileScope scope("Study for contact");
@@ -161,7 +159,7 @@ ContactReport ContactChecker::check(const ColliderPtr& collider) const {
         return {infinity, 0, infinity, 0, {}, {}, {}, false, {{"gap", CheckVerdict::failed, "The model is empty."}}};
     ContactReport report{infinity, 0, infinity, study_->max_gap};
     if (collider && !collider->bounds().empty()) {
-        const contact::Target target(collider);
+        const DistanceTarget target(collider);
         report.checks = {check_gap(*study_, target, report), check_stands(*study_, *collider),
                          check_top(*study_, target), check_openings(*study_, target), check_crooked(*collider)};
     } else {

@@ -1,6 +1,8 @@
 #include "core/fit/contact/growing.hpp"
 
 #include "core/fit/contact/polytope.hpp"
+#include "core/geometry/upright.hpp"
+#include "core/mesh/solid.hpp"
 
 namespace hitlab::contact {
 namespace {

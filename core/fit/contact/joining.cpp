@@ -4,7 +4,6 @@
 
 #include "core/base/parallel.hpp"
 #include "core/fit/bounding.hpp"
-#include "core/fit/contact/primitive_parts.hpp"
 #include "core/fit/contact/shaping.hpp"
 
 namespace hitlab::contact {

@@ -21,12 +21,12 @@ constexpr double likely_top = 0.35;
 Mesh stand_in_for(const Task& task) {
     const Mesh& mesh = task.study.mesh;
     if (mesh.triangles.size() <= 2 * few_triangles) return mesh;
-    const std::vector<SurfacePoint> samples = spread_over(mesh, 2000);
+    const std::vector<SurfaceSample> samples = sample_surface(mesh, 2000);
     for (std::size_t count = few_triangles; count < mesh.triangles.size(); count *= 2) {
         Mesh fewer = simplified(mesh, count);
         if (fewer.triangles.empty()) continue;
         const World world(make_collider({MeshShape(fewer)}));
-        const auto is_near = [&](const SurfacePoint& at) {
+        const auto is_near = [&](const SurfaceSample& at) {
             return closest_point(world, at.point, 0.1 * task.gap).has_value();
         };
         if (count >= max_triangles || std::ranges::all_of(samples, is_near)) return fewer;

@@ -2,8 +2,8 @@
 
 #include "core/fit/bounding.hpp"
 #include "core/fit/contact/primitive_parts.hpp"
-#include "core/geometry/nearest.hpp"
 #include "core/geometry/outline.hpp"
+#include "core/geometry/polyline.hpp"
 
 namespace hitlab::contact {
 namespace {
@@ -27,17 +27,6 @@ Plane touching(const Mesh& outline, const Vec3& normal) {
     return {normal, extent_along(outline.vertices, normal).y};
 }
 
-/// Douglas and Peucker: adds the points after `first`, up to `last`, that keep a line within `tolerance`.
-void thin_out(std::span<const Vec3> line, double tolerance, std::vector<Vec3>& kept) {
-    const auto offset = [&](const Vec3& point) {
-        return distance(point, nearest_on_segment(line.front(), line.back(), point));
-    };
-    const auto farthest = std::ranges::max_element(line, {}, offset);
-    if (offset(*farthest) <= tolerance) return kept.push_back(line.back());
-    thin_out({line.begin(), farthest + 1}, tolerance, kept);
-    thin_out({farthest, line.end()}, tolerance, kept);
-}
-
 /// Rings of `sides` about the Y axis of `box`, whose sides touch the outline.
 std::vector<Vec3> rings_round(const Mesh& outline, const Box& box, int sides, double phase, double tolerance) {
     const double step = 2 * pi / sides;
@@ -56,7 +45,7 @@ std::vector<Vec3> rings_round(const Mesh& outline, const Box& box, int sides, do
     if (profile[profile.size() - 2].y == profile.back().y) profile.pop_back();
     if (profile[1].y == profile[0].y) profile.erase(profile.begin());
     std::vector<Vec3> kept{profile[0]};
-    thin_out(profile, tolerance, kept);
+    append_simplified(profile, tolerance, kept);
 
     std::vector<Vec3> corners;
     for (const Vec3& level : kept) {

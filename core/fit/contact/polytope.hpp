@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/fit/contact/polygon.hpp"
+#include "core/geometry/plane.hpp"
+#include "core/geometry/primitives.hpp"
 
 namespace hitlab::contact {
 

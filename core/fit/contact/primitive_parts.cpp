@@ -1,8 +1,8 @@
 #include "core/fit/contact/primitive_parts.hpp"
 
 #include "core/fit/bounding.hpp"
-#include "core/fit/contact/frame.hpp"
 #include "core/geometry/nearest.hpp"
+#include "core/mesh/axes.hpp"
 
 namespace hitlab::contact {
 namespace {
@@ -16,10 +16,6 @@ Cylinder cylinder_round(std::span<const Vec3> points, const Vec3& axis) {
     const Sphere disc = bounding_sphere(flat);
     const Vec2 ends = extent_along(points, axis) - dot(disc.center, axis);
     return {disc.center + axis * ends.x, disc.center + axis * ends.y, disc.radius};
-}
-
-double cylinder_volume(const Cylinder& cylinder) {
-    return pi * square(cylinder.radius) * distance(cylinder.a, cylinder.b);
 }
 
 }  // namespace
@@ -55,7 +51,7 @@ std::vector<Shape> primitives_round(const Task& task, std::span<const Vec3> poin
         Cylinder best = cylinder_round(points, axes[0]);
         for (const Vec3& axis : std::span(axes).subspan(1)) {
             const Cylinder next = cylinder_round(points, axis);
-            if (cylinder_volume(next) < 0.97 * cylinder_volume(best)) best = next;
+            if (volume(next) < 0.97 * volume(best)) best = next;
         }
         if (const Result<Shape> cylinder = Hull::of(best)) parts.emplace_back(*cylinder);
     }
@@ -68,18 +64,6 @@ std::vector<Shape> primitives_round(const Task& task, std::span<const Vec3> poin
         parts.emplace_back(best);
     }
     return parts;
-}
-
-double volume_of(const Shape& solid) {
-    return match(
-        solid,
-        [](const Sphere& sphere) {
-            return volume(Capsule{sphere.center, sphere.center, sphere.radius});
-        },
-        [](const Capsule& capsule) { return volume(capsule); },
-        [](const Box& box) { return 8 * box.half.x * box.half.y * box.half.z; },
-        [](const Cylinder& cylinder) { return cylinder_volume(cylinder); },
-        [](const Faceted auto& faceted) { return faceted.mesh().signed_volume(); });
 }
 
 double depth_in(const Shape& primitive, const Vec3& point) {

@@ -13,7 +13,6 @@ Box box_round(const Task& task, std::span<const Vec3> points);
 /// One tight part round some points for each shape that the task allows, other than hulls.
 std::vector<Shape> primitives_round(const Task& task, std::span<const Vec3> points);
 
-double volume_of(const Shape& solid);
 /// How far a point is inside a box, sphere, capsule or cylinder; negative outside.
 double depth_in(const Shape& primitive, const Vec3& point);
 

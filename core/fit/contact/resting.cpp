@@ -2,6 +2,7 @@
 
 #include "core/geometry/nearest.hpp"
 #include "core/geometry/outline.hpp"
+#include "core/geometry/upright.hpp"
 #include "core/mesh/convex_hull.hpp"
 
 namespace hitlab::contact {
@@ -56,7 +57,7 @@ Vec3 center_of_hull(const Mesh& model) {
     return apex + moment / total;
 }
 
-std::optional<Hit> seen_from_above(const Target& target, double x, double z) {
+std::optional<Hit> seen_from_above(const DistanceTarget& target, double x, double z) {
     const Aabb& box = target.collider()->bounds();
     return raycast(target.world(), {{x, box.max.y + box.diagonal(), z}, -upward}, two_sided);
 }
@@ -83,7 +84,7 @@ double margin_of(const Collider& collider, const Vec3& center, double height) {
     return margin_within(outline_from_above(lowest), center);
 }
 
-LevelTop level_top_of(const Target& model) {
+LevelTop level_top_of(const DistanceTarget& model) {
     const Aabb& box = model.collider()->bounds();
     LevelTop top;
     int seen = 0;
@@ -102,7 +103,7 @@ LevelTop level_top_of(const Target& model) {
     return top;
 }
 
-TopMatch match_top(const LevelTop& top, const Target& collider, double tolerance) {
+TopMatch match_top(const LevelTop& top, const DistanceTarget& collider, double tolerance) {
     std::vector<Vec3> misses;
     for (const Vec3& point : top.points) {
         const std::optional<Hit> hit = seen_from_above(collider, point.x, point.z);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/fit/contact/distance.hpp"
+#include "core/fit/common/distance.hpp"
 
 // How a model rests on the floor, and what can rest on it. Shares are of the model's diagonal.
 
@@ -37,7 +37,7 @@ struct LevelTop {
     [[nodiscard]] bool applies() const { return share >= 0.5; }
 };
 
-LevelTop level_top_of(const Target& model);
+LevelTop level_top_of(const DistanceTarget& model);
 
 struct TopMatch {
     /// Of the level top's points, those where the collider has the same height.
@@ -46,6 +46,6 @@ struct TopMatch {
     Vec3 miss{0};
 };
 
-TopMatch match_top(const LevelTop& top, const Target& collider, double tolerance);
+TopMatch match_top(const LevelTop& top, const DistanceTarget& collider, double tolerance);
 
 }  // namespace hitlab::contact

@@ -1,8 +1,6 @@
 #include "core/fit/contact/seams.hpp"
 
 #include "core/fit/bounding.hpp"
-#include "core/fit/contact/polygon.hpp"
-#include "core/fit/contact/primitive_parts.hpp"
 
 namespace hitlab::contact {
 namespace {

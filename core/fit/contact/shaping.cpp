@@ -1,9 +1,9 @@
 #include "core/fit/contact/shaping.hpp"
 
 #include "core/fit/bounding.hpp"
-#include "core/fit/contact/frame.hpp"
 #include "core/fit/contact/plain_hulls.hpp"
 #include "core/fit/contact/primitive_parts.hpp"
+#include "core/mesh/axes.hpp"
 #include "core/mesh/convex_hull.hpp"
 
 namespace hitlab::contact {

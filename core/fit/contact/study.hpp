@@ -1,9 +1,11 @@
 #pragma once
 
+#include "core/fit/common/distance.hpp"
 #include "core/fit/contact/bores.hpp"
 #include "core/fit/contact/checks.hpp"
-#include "core/fit/contact/distance.hpp"
 #include "core/fit/contact/resting.hpp"
+#include "core/geometry/upright.hpp"
+#include "core/mesh/sampling.hpp"
 
 namespace hitlab {
 
@@ -11,7 +13,7 @@ namespace hitlab {
 struct ContactChecker::Study {
     Study(const ColliderPtr& triangles, double allowed_gap, Footing footing);
 
-    contact::Target model;
+    DistanceTarget model;
     /// Without triangles that have no area.
     Mesh mesh;
     Aabb bounds;
@@ -22,7 +24,7 @@ struct ContactChecker::Study {
     double floor;
     /// The model's own axes, which differ from those of its file if it was saved at an angle.
     Mat3 frame;
-    contact::Air air;
+    Air air;
     contact::Stance stance;
     contact::LevelTop top;
     std::vector<contact::Bore> bores;

@@ -2,10 +2,10 @@
 
 #include "core/base/parallel.hpp"
 #include "core/fit/bounding.hpp"
-#include "core/fit/contact/bulge.hpp"
-#include "core/fit/contact/frame.hpp"
+#include "core/fit/common/gap.hpp"
+#include "core/fit/common/symmetry.hpp"
 #include "core/fit/contact/polytope.hpp"
-#include "core/fit/search/mirror.hpp"
+#include "core/mesh/axes.hpp"
 
 namespace hitlab::contact {
 namespace {
@@ -23,7 +23,7 @@ constexpr std::size_t witness_samples = 4000;
 
 /// A point off one wall that is too near to another slides into the crease between them, which is where a hull that
 /// spans the corner bulges first.
-std::optional<Vec3> witness_off(const Study& study, const SurfacePoint& at, std::span<const Plane> hull) {
+std::optional<Vec3> witness_off(const Study& study, const SurfaceSample& at, std::span<const Plane> hull) {
     const double wanted = witness_distance * study.max_gap;
     Vec3 point = at.point + at.normal * wanted;
     for (int push = 0; push < 6; ++push) {
@@ -38,7 +38,7 @@ std::optional<Vec3> witness_off(const Study& study, const SurfacePoint& at, std:
 
 /// Those outside `hull` are left out.
 std::vector<Vec3> witnesses_of(const Study& study, std::span<const Plane> hull) {
-    const std::vector<SurfacePoint> samples = spread_over(study.mesh, witness_samples);
+    const std::vector<SurfaceSample> samples = sample_surface(study.mesh, witness_samples);
     std::vector<std::optional<Vec3>> found(2 * samples.size());
     parallel_for(found.size(), 256, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i)
@@ -63,20 +63,6 @@ std::vector<Vec3> witnesses_of(const Study& study, std::span<const Plane> hull) 
     return witnesses;
 }
 
-/// Props are often a little uneven on purpose. Detail well under the gap does not make them asymmetric.
-bool is_symmetric_in(const Study& study, const Plane& mirror, double tolerance) {
-    const std::vector<SurfacePoint> samples = spread_over(study.mesh, 400);
-    double sum = 0;
-    for (const SurfacePoint& at : samples) sum += study.model.distance(mirror.mirrored(at.point), study.max_gap);
-    if (sum > 0.1 * tolerance * static_cast<double>(samples.size())) return false;
-    std::vector<Patch> image = patches_of(study.mesh);
-    for (Patch& patch : image) {
-        for (Vec3& corner : patch.corners) corner = mirror.mirrored(corner);
-    }
-    const FarthestOptions options{.slack = 0.1 * tolerance, .above = tolerance, .enough = tolerance};
-    return farthest_from(study.model, image, options).distance == 0;
-}
-
 }  // namespace
 
 Task::Task(const Study& model, const FitOptions& asked, std::vector<ShapeType> allowed)
@@ -86,24 +72,23 @@ Task::Task(const Study& model, const FitOptions& asked, std::vector<ShapeType> a
       gap(model.max_gap),
       flush(std::min(0.03 * gap, 0.002 * model.size)),
       frame(model.frame),
-      is_blocky(contact::is_blocky(model.mesh)),
+      is_blocky(hitlab::is_blocky(model.mesh)),
       deepest_shave(asked.enclose ? 0 : 0.1 * gap),
       takes_liberties(!asked.enclose) {
     const Vec3 center = bounding_box(study.mesh.vertices, frame).center;
-    // The image of a part encloses its piece only if the model is exactly even.
+    // Props are often slightly asymmetric on purpose, so detail well under the gap is ignored. But a mirrored part
+    // encloses its piece only if the model is exactly symmetric.
     const double tolerance =
         options.enclose && !options.symmetric ? 0.02 * gap : std::min(0.6 * gap, 0.035 * study.size);
     for (const int axis : {0, 2}) {
         const Plane mirror = Plane::through(center, frame[axis]);
-        if ((options.locked.empty() || options.symmetric) && is_symmetric_in(study, mirror, tolerance))
+        if ((options.locked.empty() || options.symmetric) &&
+            mirror_error(study.model, study.mesh, mirror, {.mean = 0.1 * tolerance, .cap = gap, .max = tolerance}))
             mirrors.push_back(mirror);
     }
-    const auto other =
-        options.symmetric && mirrors.empty() ? search::find_mirror(study.model.collider()) : std::nullopt;
-    if (other) {
-        const Vec3 normal = normalize(Vec3(other->normal));
-        mirrors.push_back(Plane::through(study.bounds.center() + normal * (other->offset * study.size), normal));
-        if (max_magnitude(normal * frame) < 1 - 1e-9) frame = nearest_upright(basis_around(normal));
+    if (const auto other = options.symmetric && mirrors.empty() ? find_mirror(study.model.collider()) : std::nullopt) {
+        mirrors.push_back(*other);
+        if (max_magnitude(other->normal * frame) < 1 - 1e-9) frame = nearest_upright(basis_around(other->normal));
     }
     // A hull stays within the model's own, but other shapes do not.
     const bool has_hulls = allows(ShapeType::hull);
@@ -125,13 +110,13 @@ std::vector<Affine> Task::images(MirrorSet set) const {
 // What lies in the model's solid needs no test: other parts cover all of that, and so hide it.
 std::optional<Vec3> Task::fault_of(const Shape& part) const {
     const double floor = study.floor;
-    std::vector<Patch> patches = patches_of(surface_mesh(part));
-    std::erase_if(patches, [&](const Patch& patch) {
+    std::vector<TaggedTriangle> patches = tagged_triangles(surface_mesh(part));
+    std::erase_if(patches, [&](const TaggedTriangle& patch) {
         const Vec2 heights = extent_along(patch.corners, upward) - floor;
         return normalize_or(area_normal(patch.corners), -upward).y < -0.99 &&
                std::max(-heights.x, heights.y) < 0.8 * hiding_reach * study.size;
     });
-    const Farthest worst =
+    const FarthestPoint worst =
         farthest_from(study.model, patches,
                       {.slack = 0.005 * gap,
                        .above = fault_distance * gap,

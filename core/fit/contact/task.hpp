@@ -2,6 +2,7 @@
 
 #include "core/fit/contact/study.hpp"
 #include "core/fit/fit.hpp"
+#include "core/mesh/solid.hpp"
 
 namespace hitlab::contact {
 

@@ -72,7 +72,7 @@ void average_twins(SearchPart& a, SearchPart& b) {
 void keep_symmetric(std::span<SearchPart> parts, const Limbs& limbs) {
     for (std::size_t i = 0; i < parts.size(); i += set_size(parts[i].bone, limbs)) {
         if (set_size(parts[i].bone, limbs) == 2) average_twins(parts[i], parts[i + 1]);
-        if (limbs.all[parts[i].bone].twin == parts[i].bone) search::center_on(parts[i], {});
+        if (limbs.all[parts[i].bone].twin == parts[i].bone) search::center_on(parts[i], {{1, 0, 0}, 0});
     }
 }
 

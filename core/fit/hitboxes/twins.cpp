@@ -2,6 +2,7 @@
 // exporter happened to find, so the pose in which the skin was bound is tried too.
 
 #include "core/fit/hitboxes/limbs.hpp"
+#include "core/geometry/plane.hpp"
 
 namespace hitlab::hitboxes {
 namespace {
@@ -19,14 +20,10 @@ struct Stance {
 };
 
 struct Pairing {
-    Vec3 normal{1, 0, 0};
-    double offset = 0;
+    Plane mirror;
     std::vector<int> twins;
     /// The area of the limbs that have a twin other than themselves.
     double paired_area = 0;
-
-    [[nodiscard]] double side(const Vec3& point) const { return dot(point, normal) - offset; }
-    [[nodiscard]] Vec3 image(const Vec3& point) const { return point - normal * (2 * side(point)); }
 };
 
 Stance stance_of(std::vector<Affine> to_rest, std::span<const Limb> limbs, std::span<const Vec3> centers,
@@ -70,13 +67,13 @@ bool may_be_twins(std::span<const Limb> limbs, int a, int b) {
 Pairing pairing_across(Vec3 normal, const Vec3& through, std::span<const Limb> limbs, const Stance& stance) {
     // Nearly every rig is mirrored along an axis, and then its hitboxes are to be so exactly.
     if (max_magnitude(normal) > 0.9999) normal = round(normal);
-    Pairing pairing{normal, dot(normal, through), std::vector(limbs.size(), -1)};
+    Pairing pairing{Plane::through(through, normal), std::vector(limbs.size(), -1)};
     for (int a = 0; a < std::ssize(limbs); ++a) {
         double nearest = infinity;
         int twin = -1;
         for (int b = a; b < std::ssize(limbs) && pairing.twins[a] < 0; ++b) {
-            const double joints = distance(pairing.image(stance.joints[a]), stance.joints[b]);
-            const double centers = distance(pairing.image(stance.centers[a]), stance.centers[b]);
+            const double joints = distance(pairing.mirror.mirrored(stance.joints[a]), stance.joints[b]);
+            const double centers = distance(pairing.mirror.mirrored(stance.centers[a]), stance.centers[b]);
             if (pairing.twins[b] >= 0 || !(joints < joint_slack && centers < skin_slack && joints + centers < nearest))
                 continue;
             if (!may_be_twins(limbs, a, b)) continue;
@@ -120,8 +117,9 @@ void pair_limbs(std::span<Limb> limbs, std::span<const Vec3> centers, const Phys
     }
     if (pairing.twins.empty()) return;
 
-    const Mat3 basis = basis_around(pairing.normal);
-    const Affine into_stance{{pairing.normal, basis[0], basis[1]}, pairing.normal * pairing.offset};
+    const Mat3 basis = basis_around(pairing.mirror.normal);
+    const Affine into_stance{{pairing.mirror.normal, basis[0], basis[1]},
+                             pairing.mirror.normal * pairing.mirror.offset};
     for (int i = 0; i < std::ssize(limbs); ++i) {
         limbs[i].twin = pairing.twins[i];
         limbs[i].home = stance.to_rest[i] * into_stance;

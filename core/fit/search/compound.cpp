@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/base/parallel.hpp"
+#include "core/fit/common/symmetry.hpp"
 #include "core/fit/contact/checks.hpp"
 #include "core/fit/search/enclose.hpp"
 #include "core/fit/search/exact.hpp"
@@ -46,7 +47,7 @@ public:
         take_probes_of_enclosure({});
     }
 
-    std::vector<Shape> fit(const std::optional<Mirror>& mirror) {
+    std::vector<Shape> fit(const std::optional<Plane>& mirror) {
         // A model that is made of boxes is often solved by its seeds, which the blurred objective would only smudge.
         const bool may_be_plain = !enclosure_ && !mirror;
         const auto try_as_plain = [&](const std::vector<SearchPart>& parts) {
@@ -243,7 +244,7 @@ private:
     const Evidence& evidence_;
     Problem problem_;
     std::optional<Enclosure> enclosure_;
-    std::optional<Mirror> mirror_;
+    std::optional<Plane> mirror_;
     std::span<const Probe> probes_;
     std::vector<Probe> with_witnesses_;
     std::vector<SearchPart> parts_;
@@ -288,8 +289,10 @@ Result<std::vector<Shape>> fit_compound(FitCache& groundwork, const ColliderPtr&
     const int room = options.parts - static_cast<int>(options.locked.size());
     if (room < 1)
         return fail("all {} parts are locked, so there is nothing to fit; allow more parts", options.locked.size());
-    const std::optional<Mirror> mirror = options.symmetric ? find_mirror(model) : std::nullopt;
+    std::optional<Plane> mirror = options.symmetric ? find_mirror(model) : std::nullopt;
     if (options.symmetric && !mirror) return fail("the model has no mirror symmetry");
+    // The search works in its own space.
+    if (mirror) mirror->offset = -mirror->height(model->bounds().center()) / model->bounds().diagonal();
     if (const std::optional<Shape> whole = convex_whole(model, options)) return std::vector{*whole};
     const bool is_fine =
         options.tolerance > 0 && options.tolerance < 0.99 * default_tolerance * model->bounds().diagonal();

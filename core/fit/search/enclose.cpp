@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
+#include "core/mesh/sampling.hpp"
 
 namespace hitlab::search {
 namespace {
@@ -19,24 +20,22 @@ Enclosure::Enclosure(const Mesh& mesh, const Evidence& evidence, const World& lo
     const auto in_search = [&](const Vec3& point) {
         return Point((point - evidence.to_model.offset) / evidence.to_model.linear[0].x);
     };
-    std::vector<double> area_so_far;
     for (std::size_t i = 0; i < used.triangles.size(); ++i) {
         const auto [a, b, c] = used.corners(i);
         facets_.push_back({in_search(a), in_search(b), in_search(c)});
-        area_so_far.push_back((i > 0 ? area_so_far.back() : 0) + length(area_normal(used.corners(i))));
     }
     Random random(5);
     witnesses_.resize(std::min<std::size_t>(witnesses_.size(), 5000));
     for (const Vec3& vertex : used.vertices) {
         if (random.index(used.vertices.size()) < max_vertex_witnesses) witnesses_.push_back(in_search(vertex));
     }
-    for (std::size_t i = 0; i < surface_witnesses; ++i) {
-        const auto& [a, b, c] =
-            facets_[std::ranges::lower_bound(area_so_far, random.uniform() * area_so_far.back()) - area_so_far.begin()];
-        const auto across = static_cast<float>(random.uniform());
-        // Every third is on an edge, since a coarse model sticks out furthest there.
-        witnesses_.push_back(mix(a, mix(b, c, i % 3 == 0 ? std::round(across) : across),
-                                 static_cast<float>(std::sqrt(random.uniform()))));
+    std::size_t count = 0;
+    for (const SurfaceSample& sample : sample_surface(used, surface_witnesses)) {
+        // Every third point moves onto an edge, since a coarse model sticks out farthest there.
+        const Corners t = used.corners(sample.triangle);
+        const std::size_t edge = random.index(3);
+        const bool is_on_edge = count++ % 3 == 0;
+        witnesses_.push_back(in_search(is_on_edge ? mix(t[edge], t[(edge + 1) % 3], random.uniform()) : sample.point));
     }
     std::erase_if(witnesses_, [&](const Point& point) { return is_locked_in({point, point, point}); });
 }
@@ -74,7 +73,7 @@ std::vector<Probe> Enclosure::probes(std::span<const SearchPart> parts) const {
     return result;
 }
 
-void Enclosure::cover(const Facet& facet, std::span<SearchPart> parts, const std::optional<Mirror>& mirror,
+void Enclosure::cover(const Facet& facet, std::span<SearchPart> parts, const std::optional<Plane>& mirror,
                       std::size_t& likely) const {
     const auto excess = [&](const SearchPart& part) {
         return std::max({part.distance_to(facet[0]), part.distance_to(facet[1]), part.distance_to(facet[2])});
@@ -96,11 +95,11 @@ void Enclosure::cover(const Facet& facet, std::span<SearchPart> parts, const std
     }
     for (const Point& corner : facet) {
         part.include(corner);
-        if (mirror && part.twin >= 0) parts[part.twin].include((*mirror)(corner));
+        if (mirror && part.twin >= 0) parts[part.twin].include(mirror->mirrored(corner));
     }
 }
 
-void Enclosure::grow(std::span<SearchPart> parts, const std::optional<Mirror>& mirror) const {
+void Enclosure::grow(std::span<SearchPart> parts, const std::optional<Plane>& mirror) const {
     const ProfileScope scope("Enclose");
     if (parts.empty()) return;
     std::size_t likely = 0;

@@ -16,13 +16,13 @@ public:
 
     /// Grows the parts until every triangle, cut up where need be, has all three corners in one of them. They are
     /// convex, so that leaves no point of the surface outside. The sampled points inside the model are taken in too.
-    void grow(std::span<SearchPart> parts, const std::optional<Mirror>& mirror) const;
+    void grow(std::span<SearchPart> parts, const std::optional<Plane>& mirror) const;
 
 private:
     using Facet = std::array<Point, 3>;
 
     [[nodiscard]] bool is_locked_in(const Facet& facet) const;
-    void cover(const Facet& facet, std::span<SearchPart> parts, const std::optional<Mirror>& mirror,
+    void cover(const Facet& facet, std::span<SearchPart> parts, const std::optional<Plane>& mirror,
                std::size_t& likely) const;
 
     const Evidence& evidence_;

@@ -4,14 +4,13 @@
 #include "core/base/profiler.hpp"
 #include "core/base/random.hpp"
 #include "core/fit/bounding.hpp"
-#include "core/fit/contact/air.hpp"
-#include "core/fit/contact/frame.hpp"
+#include "core/fit/common/inside.hpp"
 #include "core/fit/search/line_source.hpp"
+#include "core/mesh/axes.hpp"
 
 namespace hitlab::search {
 namespace {
 
-constexpr QueryOptions both_sides{.backfaces = true};
 constexpr std::size_t blocks = 64;
 constexpr std::size_t space_points = 20'000;
 constexpr std::size_t surface_samples = 10'000;
@@ -19,8 +18,6 @@ constexpr std::size_t surface_samples = 10'000;
 constexpr double smallest_door = 0.035;
 /// A point this near to the surface sees the air on both sides of it.
 constexpr double on_a_sheet = 1e-4;
-
-enum class Space : std::uint8_t { open, enclosed, solid };
 
 /// Runs `fill(random, list)` on a fixed number of lists, so that the result does not depend on the threads.
 template <class T, class Fill>
@@ -52,7 +49,7 @@ public:
           to_model_{Mat3(size_), model->bounds().center()},
           tolerance_(tolerance / size_),
           model_(std::vector<Instance>{{model, to_model_.inverse()}}) {
-        if (contact::is_blocky(mesh_))
+        if (is_blocky(mesh_))
             air_.emplace(target_.emplace(model), Mat3(1), smallest_door * size_, model->bounds().min.y);
         std::vector<Vec3> points = compacted(mesh_).vertices;
         for (Vec3& point : points) point = (point - to_model_.offset) / size_;
@@ -111,7 +108,7 @@ private:
 
     [[nodiscard]] std::vector<Sighting> look(std::span<const Ray> rays) const {
         std::vector<std::optional<Hit>> hits(rays.size());
-        cast_batch(model_, rays, 0, hits, both_sides);
+        cast_batch(model_, rays, 0, hits, two_sided);
         std::vector<Sighting> seen;
         seen.reserve(rays.size());
         for (std::size_t i = 0; i < rays.size(); ++i) seen.push_back(sighting_of(rays[i], hits[i]));
@@ -128,40 +125,39 @@ private:
         }
         if (locked_.size() == 0) return sighting;
         if (const auto stopped =
-                raycast(locked_, {to_model_(ray.origin), ray.direction, window_end * size_}, both_sides)) {
+                raycast(locked_, {to_model_(ray.origin), ray.direction, window_end * size_}, two_sided)) {
             (stopped->distance < free_end * size_ ? sighting.probe.fixed_free : sighting.probe.fixed_window) = -reach;
         }
         return sighting;
     }
 
     /// A room of single sheets has the winding of a solid, but one can walk into it.
-    [[nodiscard]] Space solid_unless_entered(const Vec3& point) const {
+    [[nodiscard]] PointClass solid_unless_entered(const Vec3& point) const {
         const bool is_entered =
             air_ && !closest_point(model_, point, on_a_sheet) && air_->is_seen_from(to_model_(point));
-        return is_entered ? Space::enclosed : Space::solid;
+        return is_entered ? PointClass::enclosed : PointClass::solid;
     }
 
     /// A vote of rays, which needs no closed mesh: a point is solid if it sees mostly the backs of triangles.
-    [[nodiscard]] Space classify(const Vec3& point, Random& random) const {
+    [[nodiscard]] PointClass classify(const Vec3& point, Random& random) const {
         static const std::vector<Vec3> directions = even_directions(12);
         const Quat turn = random.rotation();
         // If the outside shows both sides of triangles, their winding says nothing.
         const bool is_wound = front_share_ > 0.8 || front_share_ < 0.2;
-        int escapes = 0;
-        int backs = 0;
-        int cast = 0;
-        for (std::size_t i = 0; i < directions.size(); ++i, ++cast) {
-            const std::optional<Hit> hit = raycast(model_, {point, turn * directions[i * 5 % 12]}, both_sides);
-            if (!hit && ++escapes > (is_wound ? 3 : 0)) return Space::open;
-            backs += static_cast<int>(hit && is_front(*hit) != (front_share_ > 0.5));
-            if (is_wound && backs == 5 && cast == 4) return solid_unless_entered(point);
-        }
-        return !is_wound || 2 * backs > cast - escapes ? solid_unless_entered(point) : Space::enclosed;
+        // Consecutive rays point far apart, so that the vote ends early.
+        std::array<Vec3, 12> turned{};
+        for (std::size_t i = 0; i < turned.size(); ++i) turned[i] = turn * directions[i * 5 % 12];
+        if (!is_wound)
+            return vote_by_rays(model_, point, turned, 0) == PointClass::open ? PointClass::open
+                                                                              : solid_unless_entered(point);
+        const auto is_back_face = [&](const Hit& hit) { return is_front(hit) != (front_share_ > 0.5); };
+        const PointClass vote = vote_by_rays(model_, point, turned, 3, is_back_face);
+        return vote == PointClass::solid ? solid_unless_entered(point) : vote;
     }
 
     /// Finds the solid points, and returns the free ones from which little of the outside can be seen.
     std::vector<Vec3> survey_space(Evidence& evidence) const {
-        using Verdict = std::pair<Vec3, Space>;
+        using Verdict = std::pair<Vec3, PointClass>;
         std::vector<Vec3> enclosed;
         for (const auto& [point, space] : in_blocks<Verdict>(2, [&](Random& random, std::vector<Verdict>& list) {
                  while (list.size() < space_points / blocks) {
@@ -169,8 +165,8 @@ private:
                      list.emplace_back(where, classify(where, random));
                  }
              })) {
-            if (space == Space::enclosed) enclosed.push_back(point);
-            if (space == Space::solid) evidence.solid.emplace_back(point);
+            if (space == PointClass::enclosed) enclosed.push_back(point);
+            if (space == PointClass::solid) evidence.solid.emplace_back(point);
         }
         const std::size_t stride = 1 + evidence.solid.size() / 4000;
         for (std::size_t i = 0; i < evidence.solid.size(); i += stride) add_sample(evidence, {evidence.solid[i]});
@@ -216,9 +212,9 @@ private:
     Box box_;
     LineSource wrap_;
     double front_share_ = 1;
-    std::optional<contact::Target> target_;
+    std::optional<DistanceTarget> target_;
     /// Only of a model that may be a building.
-    std::optional<contact::Air> air_;
+    std::optional<Air> air_;
 };
 
 }  // namespace

@@ -2,8 +2,7 @@
 
 #include "core/fit/bounding.hpp"
 #include "core/fit/contact/contact_fit.hpp"
-#include "core/fit/contact/frame.hpp"
-#include "core/fit/contact/primitive_parts.hpp"
+#include "core/mesh/axes.hpp"
 #include "core/mesh/convex_hull.hpp"
 
 namespace hitlab::search {
@@ -19,7 +18,7 @@ bool lies_on(const Mesh& mesh, const Mesh& hull, const ColliderPtr& model) {
     const double slack = 0.25 * exact_gap * model->bounds().diagonal();
     const auto is_on = [&](const Mesh& surface, const ColliderPtr& other) {
         const World world(other);
-        return std::ranges::all_of(contact::spread_over(surface, 4000), [&](const contact::SurfacePoint& at) {
+        return std::ranges::all_of(sample_surface(surface, 4000), [&](const SurfaceSample& at) {
             return closest_point(world, at.point, slack).has_value();
         });
     };
@@ -68,13 +67,13 @@ std::optional<Shape> convex_whole(const ColliderPtr& model, const FitOptions& op
          {ColliderKind::capsules, Capsule{capsule.a, capsule.b, capsule.radius + hair}}}};
     for (const auto& [kind, part] : primitives) {
         const bool is_allowed = options.kind == kind || options.kind == ColliderKind::primitives;
-        if (is_allowed && hull->signed_volume() >= exact_fill * contact::volume_of(part)) return part;
+        if (is_allowed && hull->signed_volume() >= exact_fill * volume_of(part)) return part;
     }
     return std::nullopt;
 }
 
 std::vector<Shape> exact_blocks(const ColliderPtr& model, const FitOptions& options, Progress* progress) {
-    if (!contact::is_blocky(*as_mesh(model->parts()[0]))) return {};
+    if (!is_blocky(*as_mesh(model->parts()[0]))) return {};
     FitOptions blocky = options;
     blocky.shapes = {options.kind == ColliderKind::hulls ? ShapeType::hull : ShapeType::box};
     blocky.max_gap = exact_gap * model->bounds().diagonal();

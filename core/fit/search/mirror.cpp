@@ -6,7 +6,7 @@ namespace hitlab::search {
 namespace {
 
 /// Gives the first half of a hull's planes to its side of the mirror, since center_on() copies those to the second.
-SearchPart with_planes_in_halves(const SearchPart& hull, const Mirror& mirror) {
+SearchPart with_planes_in_halves(const SearchPart& hull, const Plane& mirror) {
     const std::vector<Vec3> corners = hull.corners();
     SearchPart result{PartType::hull, hull.center, hull.extent};
     result.planes.count = hull.planes.count / 2 * 2;
@@ -21,16 +21,31 @@ SearchPart with_planes_in_halves(const SearchPart& hull, const Mirror& mirror) {
     return result;
 }
 
+SearchPart mirror_image(const SearchPart& part, const Plane& mirror) {
+    SearchPart image = part;
+    image.center = mirror.mirrored(part.center);
+    image.a = mirror.mirrored(part.a);
+    image.b = mirror.mirrored(part.b);
+    for (int i = 0; i < part.planes.count; ++i)
+        image.planes.set(i, reflect(part.planes.normal(i), Point(mirror.normal)), part.planes.offset[i]);
+    // A box's axes stay right-handed.
+    for (int i = 4; part.type == PartType::box && i < 6; ++i)
+        image.planes.set(i, -image.planes.normal(i), part.planes.offset[9 - i]);
+    return image;
+}
+
 }  // namespace
 
-void center_on(SearchPart& part, const Mirror& mirror) {
-    const Point& normal = mirror.normal;
-    const auto onto_plane = [&](const Point& point) { return point - normal * mirror.side(point); };
+void center_on(SearchPart& part, const Plane& mirror) {
+    const Point normal(mirror.normal);
+    const auto onto_plane = [&](const Point& point) {
+        return point - normal * static_cast<float>(mirror.height(point));
+    };
     if (part.is_round()) {
         const Point axis = part.b - part.a;
         const bool lies_across = 2 * square(dot(axis, normal)) > dot(axis, axis);
-        part.a = lies_across ? (part.a + mirror(part.b)) / 2.0F : onto_plane(part.a);
-        part.b = lies_across ? mirror(part.a) : onto_plane(part.b);
+        part.a = lies_across ? (part.a + Point(mirror.mirrored(part.b))) / 2.0F : onto_plane(part.a);
+        part.b = lies_across ? Point(mirror.mirrored(part.a)) : onto_plane(part.b);
         part.refresh();
     } else if (part.type == PartType::box) {
         Box box = part.box();
@@ -42,7 +57,7 @@ void center_on(SearchPart& part, const Mirror& mirror) {
         box.axes[(across + 2) % 3] = cross(x, y);
         part.set_box({onto_plane(part.center), box.half, box.axes});
     } else {
-        const SearchPart image = mirror(part);
+        const SearchPart image = mirror_image(part, mirror);
         const int half = part.planes.count / 2;
         for (int i = 0; i < half; ++i)
             part.planes.set(half + i, image.planes.normal(i),
@@ -50,80 +65,19 @@ void center_on(SearchPart& part, const Mirror& mirror) {
     }
 }
 
-SearchPart Mirror::operator()(const SearchPart& part) const {
-    SearchPart image = part;
-    image.center = (*this)(part.center);
-    image.a = (*this)(part.a);
-    image.b = (*this)(part.b);
-    for (int i = 0; i < part.planes.count; ++i)
-        image.planes.set(i, reflect(part.planes.normal(i), normal), part.planes.offset[i]);
-    // A box's axes stay right-handed.
-    for (int i = 4; part.type == PartType::box && i < 6; ++i)
-        image.planes.set(i, -image.planes.normal(i), part.planes.offset[9 - i]);
-    return image;
-}
-
-std::optional<Mirror> find_mirror(const ColliderPtr& model) {
-    const Mesh& mesh = *as_mesh(model->parts()[0]);
-    const Affine to_search = Affine{Mat3(model->bounds().diagonal()), model->bounds().center()}.inverse();
-    const World world(std::vector<Instance>{{model, to_search}});
-    std::vector<Vec3> points = compacted(mesh).vertices;
-    for (Vec3& point : points) point = to_search(point);
-
-    // The surface's own second moments, which unlike those of its vertices do not depend on how it is cut up.
-    Mat3 moments(0);
-    Vec3 mean(0);
-    double area = 0;
-    std::vector<double> area_so_far;
-    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
-        Corners t = mesh.corners(i);
-        for (Vec3& corner : t) corner = to_search(corner);
-        const double weight = length(area_normal(t));
-        const Vec3 sum = t[0] + t[1] + t[2];
-        moments +=
-            (outerProduct(sum, sum) + outerProduct(t[0], t[0]) + outerProduct(t[1], t[1]) + outerProduct(t[2], t[2])) *
-            (weight / 12);
-        mean += sum * (weight / 3);
-        area_so_far.push_back(area += weight);
-    }
-    if (!(area > 0)) return std::nullopt;
-    std::vector<Point> samples;
-    for (Random random(1); samples.size() < 800;) {
-        const Corners t =
-            mesh.corners(std::ranges::lower_bound(area_so_far, random.uniform() * area) - area_so_far.begin());
-        const Vec3 on_edge = mix(t[1], t[2], random.uniform());
-        samples.emplace_back(to_search(mix(t[0], on_edge, std::sqrt(random.uniform()))));
-    }
-    std::optional<Mirror> best;
-    std::ptrdiff_t min_strays = 12;
-    for (const Mat3& axes :
-         {Mat3(1), principal_axes(moments - outerProduct(mean, mean) / area), bounding_box(points).axes}) {
-        const Box box = bounding_box(points, axes);
-        for (int axis = 0; axis < 3; ++axis) {
-            const Mirror mirror{axes[axis], static_cast<float>(dot(box.center, axes[axis]))};
-            const auto strays = std::ranges::count_if(
-                samples, [&](const Point& point) { return !closest_point(world, mirror(point), 0.006); });
-            if (strays >= min_strays || box.half[axis] < 0.005) continue;
-            min_strays = strays;
-            best = mirror;
-        }
-    }
-    return best;
-}
-
-std::vector<SearchPart> pair_up(std::span<const SearchPart> parts, const Mirror& mirror, int max_parts) {
+std::vector<SearchPart> pair_up(std::span<const SearchPart> parts, const Plane& mirror, int max_parts) {
     std::vector<SearchPart> by_size(parts.begin(), parts.end());
     std::ranges::stable_sort(by_size, std::greater(), &SearchPart::extent);
     std::vector<SearchPart> result;
     for (SearchPart part : by_size) {
         const int room = max_parts - static_cast<int>(result.size());
-        const bool lies_across = part.distance_to(mirror(part.center)) < 0 || (room == 1 && result.empty());
+        const bool lies_across = part.distance_to(mirror.mirrored(part.center)) < 0 || (room == 1 && result.empty());
         const auto index = static_cast<int>(result.size());
         if (lies_across && room >= 1) {
             if (part.type == PartType::hull) part = with_planes_in_halves(part, mirror);
             part.twin = index;
             result.push_back(part);
-        } else if (mirror.side(part.center) > 0 && room >= 2) {
+        } else if (mirror.height(part.center) > 0 && room >= 2) {
             part.twin = index + 1;
             result.insert(result.end(), 2, part);
         }
@@ -132,12 +86,12 @@ std::vector<SearchPart> pair_up(std::span<const SearchPart> parts, const Mirror&
     return result;
 }
 
-void restore_symmetry(std::span<SearchPart> parts, const Mirror& mirror) {
+void restore_symmetry(std::span<SearchPart> parts, const Plane& mirror) {
     for (int i = 0; i < std::ssize(parts); ++i) {
         if (parts[i].twin == i) center_on(parts[i], mirror);
         if (parts[i].twin <= i) continue;
         SearchPart& image = parts[parts[i].twin];
-        image = mirror(parts[i]);
+        image = mirror_image(parts[i], mirror);
         image.twin = i;
     }
 }

@@ -1,12 +1,13 @@
-#include "core/fit/contact/distance.hpp"
+#include "core/fit/common/distance.hpp"
 
 #include <cassert>
 #include <queue>
 
 #include "core/base/parallel.hpp"
 #include "core/geometry/nearest.hpp"
+#include "core/mesh/solid.hpp"
 
-namespace hitlab::contact {
+namespace hitlab {
 namespace {
 
 /// Only a near-perfect match along many seams gets this far, and by then the result is as good as found.
@@ -15,18 +16,19 @@ constexpr int max_splits = 40'000;
 constexpr std::size_t max_planes_to_try = 400;
 
 struct BoundedPatch {
-    Patch patch;
+    TaggedTriangle patch;
     /// No point of the patch is farther than this.
     double bound = 0;
     /// The farthest that was seen.
-    Farthest seen;
+    FarthestPoint seen;
 
     bool operator<(const BoundedPatch& other) const { return bound < other.bound; }
 };
 
 // The distance to a convex thing is a convex function, so over a triangle it is largest at a corner. The thing
 // nearest to the centre thus gives a bound, which is exact wherever one face or one part is the nearest throughout.
-BoundedPatch bounded(const Target& target, const Patch& patch, const FarthestOptions& options, double known) {
+BoundedPatch bounded(const DistanceTarget& target, const TaggedTriangle& patch, const FarthestOptions& options,
+                     double known) {
     const Corners& t = patch.corners;
     if (target.holds(t)) return {patch};
     const Vec3 center = (t[0] + t[1] + t[2]) / 3.0;
@@ -59,7 +61,7 @@ BoundedPatch bounded(const Target& target, const Patch& patch, const FarthestOpt
 }
 
 /// Across its longest side.
-std::array<Patch, 2> halves_of(const Patch& patch) {
+std::array<TaggedTriangle, 2> halves_of(const TaggedTriangle& patch) {
     const Corners& t = patch.corners;
     const int i = largest_axis({length_squared(t[1] - t[0]), length_squared(t[2] - t[1]), length_squared(t[0] - t[2])});
     const Vec3 middle = (t[i] + t[(i + 1) % 3]) / 2.0;
@@ -68,7 +70,7 @@ std::array<Patch, 2> halves_of(const Patch& patch) {
 
 }  // namespace
 
-Target::Target(const ColliderPtr& collider)
+DistanceTarget::DistanceTarget(const ColliderPtr& collider)
     : collider_(collider),
       world_(collider),
       rounding_(1e-12 * collider->bounds().diagonal() + 1e-15 * max_magnitude(collider->bounds().max)) {
@@ -87,17 +89,17 @@ Target::Target(const ColliderPtr& collider)
     }
 }
 
-bool Target::Solid::surrounds(const Vec3& point, double slack) const {
+bool DistanceTarget::Solid::surrounds(const Vec3& point, double slack) const {
     // The only plane that matters is the one by which the line from the middle leaves.
     const std::optional<Hit> exit = skin ? raycast(*skin, {middle, point - middle}, two_sided) : std::nullopt;
     return (exit ? dot(exit->point - point, exit->normal) : height_above(planes, point)) <= slack;
 }
 
-double Target::distance(const Vec3& point, double limit) const {
+double DistanceTarget::distance(const Vec3& point, double limit) const {
     return closest_point(world_, point, limit).value_or(Hit{limit}).distance;
 }
 
-double Target::distance_to(const Hit& hit, const Vec3& point) const {
+double DistanceTarget::distance_to(const Hit& hit, const Vec3& point) const {
     if (const Mesh* mesh = as_mesh(collider_->parts()[hit.part]))
         return glm::distance(point, nearest_on_triangle(mesh->corners(hit.triangle), point));
     const Solid& solid = solids_[hit.part];
@@ -105,7 +107,7 @@ double Target::distance_to(const Hit& hit, const Vec3& point) const {
     return closest_point(solid.world, point).value_or(Hit{infinity}).distance;
 }
 
-bool Target::holds(const Corners& triangle) const {
+bool DistanceTarget::holds(const Corners& triangle) const {
     return std::ranges::any_of(solids_, [&](const Solid& solid) {
         if (solid.planes.empty() || !solid.bounds.overlaps({triangle[0], triangle[0]})) return false;
         return std::ranges::all_of(triangle, [&](const Vec3& p) { return solid.surrounds(p, rounding_); });
@@ -113,8 +115,9 @@ bool Target::holds(const Corners& triangle) const {
 }
 
 // Branch and bound: the patch that could hold the farthest point is halved, until none could beat the best by much.
-Farthest farthest_from(const Target& target, std::span<const Patch> surface, const FarthestOptions& options) {
-    Farthest best;
+FarthestPoint farthest_from(const DistanceTarget& target, std::span<const TaggedTriangle> surface,
+                            const FarthestOptions& options) {
+    FarthestPoint best;
     std::priority_queue<BoundedPatch> open;
     const auto known = [&] { return std::max(best.distance, options.above); };
     const auto could_matter = [&](const BoundedPatch& patch) {
@@ -137,21 +140,21 @@ Farthest farthest_from(const Target& target, std::span<const Patch> surface, con
     }
     for (int split = 0; split < max_splits && best.distance <= options.enough; ++split) {
         if (open.empty() || !could_matter(open.top())) break;
-        const Patch patch = open.top().patch;
+        const TaggedTriangle patch = open.top().patch;
         open.pop();
-        for (const Patch& half : halves_of(patch)) take(bounded(target, half, options, known()));
+        for (const TaggedTriangle& half : halves_of(patch)) take(bounded(target, half, options, known()));
     }
     return best;
 }
 
-std::vector<Patch> patches_of(const Mesh& mesh) {
-    std::vector<Patch> patches(mesh.triangles.size());
+std::vector<TaggedTriangle> tagged_triangles(const Mesh& mesh) {
+    std::vector<TaggedTriangle> patches(mesh.triangles.size());
     for (std::size_t i = 0; i < patches.size(); ++i) patches[i].corners = mesh.corners(i);
     return patches;
 }
 
-void add_patches(std::vector<Patch>& patches, std::span<const Vec3> polygon, std::uint32_t tag) {
+void add_patches(std::vector<TaggedTriangle>& patches, std::span<const Vec3> polygon, std::uint32_t tag) {
     for (std::size_t i = 2; i < polygon.size(); ++i) patches.push_back({{polygon[0], polygon[i - 1], polygon[i]}, tag});
 }
 
-}  // namespace hitlab::contact
+}  // namespace hitlab

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/fit/contact/polygon.hpp"
+#include "core/mesh/sampling.hpp"
 
-namespace hitlab::contact {
+namespace hitlab {
 
 /// The axes along which most of a surface faces. They are those of its file unless others fit clearly better. The
 /// second is the one that is nearest to Y.
-Mat3 own_axes(std::span<const SurfacePoint> surface);
+Mat3 dominant_axes(std::span<const SurfaceSample> surface);
 
 /// Whether most of a surface faces along three axes, as that of a building or a piece of furniture does.
 bool is_blocky(const Mesh& mesh);
@@ -23,4 +23,4 @@ inline bool is_crooked(const Mat3& axes) {
 /// The same three lines, in the order and with the signs that are nearest to X, Y and Z.
 Mat3 nearest_upright(const Mat3& axes);
 
-}  // namespace hitlab::contact
+}  // namespace hitlab

@@ -1,9 +1,9 @@
-#include "core/fit/contact/air.hpp"
+#include "core/fit/common/inside.hpp"
 
 #include "core/base/parallel.hpp"
 #include "core/fit/bounding.hpp"
 
-namespace hitlab::contact {
+namespace hitlab {
 namespace {
 
 constexpr double max_nodes = 40'000;
@@ -21,7 +21,28 @@ double spacing_for(const Aabb& bounds, double gap) {
 
 }  // namespace
 
-Air::Air(const Target& model, const Mat3& frame, double gap, double floor)
+PointClass vote_by_rays(const World& surface, const Vec3& point, std::span<const Vec3> directions, int max_escapes,
+                        const std::function<bool(const Hit&)>& is_back_face) {
+    // The vote ends early if the first rays all hit back faces.
+    constexpr int unanimous = 5;
+    int cast = 0, escapes = 0, backs = 0;
+    for (const Vec3& direction : directions) {
+        const Ray ray{point, direction};
+        const std::optional<Hit> hit = is_back_face ? raycast(surface, ray, two_sided) : std::nullopt;
+        const bool escaped = is_back_face ? !hit : !any_hit(surface, ray, 0, two_sided);
+        if (escaped && ++escapes > max_escapes) return PointClass::open;
+        backs += static_cast<int>(hit && is_back_face(*hit));
+        if (++cast == unanimous && backs == cast) return PointClass::solid;
+    }
+    return 2 * backs > cast - escapes ? PointClass::solid : PointClass::enclosed;
+}
+
+bool is_enclosed(const World& surface, const Vec3& point) {
+    static const std::vector<Vec3> directions = even_directions(14);
+    return vote_by_rays(surface, point, directions, 1) != PointClass::open;
+}
+
+Air::Air(const DistanceTarget& model, const Mat3& frame, double gap, double floor)
     : model_(model),
       gap_(gap),
       floor_(floor),
@@ -112,4 +133,4 @@ bool Air::is_seen_from(const Vec3& point) const {
     return views == 2;
 }
 
-}  // namespace hitlab::contact
+}  // namespace hitlab

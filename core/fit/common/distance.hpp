@@ -2,19 +2,19 @@
 
 #include <functional>
 
-#include "core/fit/contact/polygon.hpp"
+#include "core/geometry/plane.hpp"
 #include "core/query/query.hpp"
 
 // The largest distance from one surface to another: half of their Hausdorff distance.
 
-namespace hitlab::contact {
+namespace hitlab {
 
 inline constexpr QueryOptions two_sided{.backfaces = true};
 
 /// A collider to measure distances to.
-class Target {
+class DistanceTarget {
 public:
-    explicit Target(const ColliderPtr& collider);
+    explicit DistanceTarget(const ColliderPtr& collider);
 
     [[nodiscard]] const World& world() const { return world_; }
     [[nodiscard]] const ColliderPtr& collider() const { return collider_; }
@@ -44,13 +44,13 @@ private:
     double rounding_;
 };
 
-struct Farthest {
+struct FarthestPoint {
     double distance = 0;
     Vec3 point{0};
 };
 
 /// A triangle of a surface that is being measured.
-struct Patch {
+struct TaggedTriangle {
     Corners corners;
     /// The caller's, for `counts`.
     std::uint32_t tag = 0;
@@ -72,9 +72,10 @@ struct FarthestOptions {
     bool leaves_out_inside = false;
 };
 
-Farthest farthest_from(const Target& target, std::span<const Patch> surface, const FarthestOptions& options);
+FarthestPoint farthest_from(const DistanceTarget& target, std::span<const TaggedTriangle> surface,
+                            const FarthestOptions& options);
 
-std::vector<Patch> patches_of(const Mesh& mesh);
-void add_patches(std::vector<Patch>& patches, std::span<const Vec3> polygon, std::uint32_t tag = 0);
+std::vector<TaggedTriangle> tagged_triangles(const Mesh& mesh);
+void add_patches(std::vector<TaggedTriangle>& patches, std::span<const Vec3> polygon, std::uint32_t tag = 0);
 
-}  // namespace hitlab::contact
+}  // namespace hitlab

@@ -1,9 +1,11 @@
 #pragma once
 
-#include "core/geometry/upright.hpp"
-#include "core/mesh/mesh.hpp"
+#include <span>
+#include <vector>
 
-namespace hitlab::contact {
+#include "core/base/math.hpp"
+
+namespace hitlab {
 
 /// Also the half-space below it, away from its normal.
 struct Plane {
@@ -33,21 +35,10 @@ Vec3 polygon_normal(std::span<const Vec3> polygon);
 /// Takes the convex region below all of `planes` out of some polygons. Scraps narrower than `slack` are dropped.
 void subtract(std::vector<Polygon>& polygons, std::span<const Plane> planes, double slack);
 
-/// The planes of a convex mesh's faces, each once.
-std::vector<Plane> face_planes(const Mesh& convex);
-
 /// How far a point lies above the highest of some planes: negative within all of them.
 double height_above(std::span<const Plane> planes, const Vec3& point);
 
 /// The lowest and the highest of `dot(point, direction)`.
 Vec2 extent_along(std::span<const Vec3> points, const Vec3& direction);
 
-struct SurfacePoint {
-    Vec3 point{0};
-    Vec3 normal{0};
-};
-
-/// About `count` points, spread evenly by area. They are the same on every call.
-std::vector<SurfacePoint> spread_over(const Mesh& mesh, std::size_t count);
-
-}  // namespace hitlab::contact
+}  // namespace hitlab

@@ -1,9 +1,13 @@
-#include "core/fit/contact/bulge.hpp"
+#include "core/fit/common/gap.hpp"
+
+#include <cassert>
 
 #include "core/base/parallel.hpp"
+#include "core/fit/common/distance.hpp"
 #include "core/geometry/outline.hpp"
+#include "core/geometry/upright.hpp"
 
-namespace hitlab::contact {
+namespace hitlab {
 namespace {
 
 /// A face counts as facing down within 45 degrees.
@@ -100,13 +104,13 @@ public:
     }
 
     /// A patch's tag is its part.
-    [[nodiscard]] std::vector<Patch> patches_of_part(std::uint32_t part) const {
+    [[nodiscard]] std::vector<TaggedTriangle> patches_of_part(std::uint32_t part) const {
         std::vector<std::size_t> neighbours;
         for (std::size_t other = 0; other < parts_.size(); ++other) {
             if (other != part && is_solid(parts_[other]) && bounds_[other].overlaps(bounds_[part]))
                 neighbours.push_back(other);
         }
-        std::vector<Patch> patches;
+        std::vector<TaggedTriangle> patches;
         for (std::size_t i = 0; i < meshes_[part].mesh.triangles.size(); ++i) {
             for (const Polygon& polygon : outer_part_of(meshes_[part].mesh.corners(i), neighbours))
                 add_patches(patches, polygon, part);
@@ -165,16 +169,14 @@ private:
     std::vector<World> worlds_;
 };
 
-}  // namespace
-
-Farthest largest_bulge(const Target& model, const Collider& collider, double slack, double floor) {
+FarthestPoint largest_bulge(const DistanceTarget& model, const Collider& collider, double slack, double floor) {
     const Aabb& model_bounds = model.collider()->bounds();
     const OuterSurface outer(collider, model_bounds, slack, floor);
-    std::vector<std::vector<Patch>> by_part(collider.parts().size());
+    std::vector<std::vector<TaggedTriangle>> by_part(collider.parts().size());
     parallel_each(by_part.size(),
                   [&](std::size_t i) { by_part[i] = outer.patches_of_part(static_cast<std::uint32_t>(i)); });
-    std::vector<Patch> patches;
-    for (const std::vector<Patch>& some : by_part) patches.insert(patches.end(), some.begin(), some.end());
+    std::vector<TaggedTriangle> patches;
+    for (const std::vector<TaggedTriangle>& some : by_part) patches.insert(patches.end(), some.begin(), some.end());
 
     FarthestOptions options{.slack = slack, .finest = hiding_reach * model_bounds.diagonal()};
     if (by_part.size() > 1 && !std::ranges::all_of(collider.parts(), is_solid))
@@ -182,4 +184,25 @@ Farthest largest_bulge(const Target& model, const Collider& collider, double sla
     return farthest_from(model, patches, options);
 }
 
-}  // namespace hitlab::contact
+}  // namespace
+
+SurfaceGap measure_gap(const DistanceTarget& model, const Mesh& surface, const DistanceTarget& collider, double slack,
+                       double floor) {
+    const FarthestPoint bulge = largest_bulge(model, *collider.collider(), slack, floor);
+    const FarthestPoint uncovered = farthest_from(collider, tagged_triangles(surface), {.slack = slack});
+    const Aabb& box = model.collider()->bounds();
+    const double rounding = 1e-12 * box.diagonal() + 1e-14 * max_magnitude(box.max);
+    const auto beyond_rounding = [&](double distance) { return distance > rounding ? distance : 0; };
+    return {beyond_rounding(bulge.distance), beyond_rounding(uncovered.distance),
+            bulge.distance >= uncovered.distance ? bulge.point : uncovered.point};
+}
+
+SurfaceGap measure_gap(const ColliderPtr& model, const ColliderPtr& collider) {
+    assert(model && collider);
+    // Overlapping spheres are slow to measure finely, and are never a close fit.
+    const bool has_spheres = std::ranges::count(collider->parts(), ShapeType::sphere, type_of) > 1;
+    const double slack = (has_spheres ? 1e-3 : 1e-4) * model->bounds().diagonal();
+    return measure_gap(DistanceTarget(model), *as_mesh(model->parts()[0]), DistanceTarget(collider), slack, -infinity);
+}
+
+}  // namespace hitlab

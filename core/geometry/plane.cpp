@@ -1,8 +1,8 @@
-#include "core/fit/contact/polygon.hpp"
+#include "core/geometry/plane.hpp"
 
-#include "core/base/random.hpp"
+#include "core/geometry/primitives.hpp"
 
-namespace hitlab::contact {
+namespace hitlab {
 
 // Sutherland and Hodgman.
 void clip_onto(std::vector<Vec3>& result, std::span<const Vec3> polygon, const Plane& plane, double slack) {
@@ -54,20 +54,6 @@ void subtract(std::vector<Polygon>& polygons, std::span<const Plane> planes, dou
     polygons = std::move(kept);
 }
 
-std::vector<Plane> face_planes(const Mesh& convex) {
-    const double sliver = 1e-12 * length_squared(convex.bounds().size());
-    std::vector<Plane> planes;
-    for (std::size_t i = 0; i < convex.triangles.size(); ++i) {
-        const Corners corners = convex.corners(i);
-        const Vec3 normal = area_normal(corners);
-        if (length(normal) <= sliver) continue;
-        const Plane plane = Plane::through(corners[0], normalize(normal));
-        // The triangles of one face follow each other.
-        if (planes.empty() || dot(planes.back().normal, plane.normal) < 1 - 1e-14) planes.push_back(plane);
-    }
-    return planes;
-}
-
 double height_above(std::span<const Plane> planes, const Vec3& point) {
     double highest = -infinity;
     for (const Plane& plane : planes) highest = std::max(highest, plane.height(point));
@@ -83,24 +69,4 @@ Vec2 extent_along(std::span<const Vec3> points, const Vec3& direction) {
     return extent;
 }
 
-// Each triangle gets its share, and the R2 sequence places them within it.
-std::vector<SurfacePoint> spread_over(const Mesh& mesh, std::size_t count) {
-    constexpr Vec2 stride(0.7548776662466927, 0.5698402909980532);
-    const double per_area = static_cast<double>(count) / (2 * mesh.area());
-    std::vector<SurfacePoint> points;
-    Random random(1);
-    Vec2 place(0.5);
-    double owed = 0.5;
-    for (const std::size_t i : random.shuffled(mesh.triangles.size())) {
-        const Corners t = mesh.corners(i);
-        const Vec3 normal = area_normal(t);
-        for (owed += length(normal) * per_area; owed >= 1; owed -= 1) {
-            place = fract(place + stride);
-            const Vec2 within = place.x + place.y > 1 ? 1.0 - place : place;
-            points.push_back({t[0] + (t[1] - t[0]) * within.x + (t[2] - t[0]) * within.y, normalize(normal)});
-        }
-    }
-    return points;
-}
-
-}  // namespace hitlab::contact
+}  // namespace hitlab

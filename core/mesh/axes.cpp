@@ -1,6 +1,8 @@
-#include "core/fit/contact/frame.hpp"
+#include "core/mesh/axes.hpp"
 
-namespace hitlab::contact {
+#include "core/geometry/upright.hpp"
+
+namespace hitlab {
 namespace {
 
 /// The cosine of half a degree.
@@ -9,15 +11,15 @@ constexpr double same_facing = 0.99996;
 constexpr double clear_gain = 0.15;
 constexpr double blocky_share = 0.6;
 
-double share_along(std::span<const SurfacePoint> surface, const Mat3& axes) {
-    const auto is_along = [&](const SurfacePoint& at) { return max_magnitude(at.normal * axes) > same_facing; };
+double share_along(std::span<const SurfaceSample> surface, const Mat3& axes) {
+    const auto is_along = [&](const SurfaceSample& at) { return max_magnitude(at.normal * axes) > same_facing; };
     return static_cast<double>(std::ranges::count_if(surface, is_along)) / static_cast<double>(surface.size());
 }
 
 /// The directions that most of the surface faces, or faces away from.
-std::vector<Vec3> common_normals(std::span<const SurfacePoint> surface, std::size_t count) {
+std::vector<Vec3> common_normals(std::span<const SurfaceSample> surface, std::size_t count) {
     std::vector<std::pair<Vec3, int>> tallies;
-    for (const SurfacePoint& at : surface) {
+    for (const SurfaceSample& at : surface) {
         const auto same = std::ranges::find_if(
             tallies, [&](const auto& tally) { return std::abs(dot(tally.first, at.normal)) > same_facing; });
         if (same == tallies.end()) {
@@ -34,7 +36,7 @@ std::vector<Vec3> common_normals(std::span<const SurfacePoint> surface, std::siz
 
 }  // namespace
 
-Mat3 own_axes(std::span<const SurfacePoint> surface) {
+Mat3 dominant_axes(std::span<const SurfaceSample> surface) {
     Mat3 best(1);
     if (surface.empty()) return best;
     double best_share = share_along(surface, best) + clear_gain;
@@ -56,8 +58,8 @@ Mat3 own_axes(std::span<const SurfacePoint> surface) {
 }
 
 bool is_blocky(const Mesh& mesh) {
-    const std::vector<SurfacePoint> samples = spread_over(mesh, 600);
-    return !samples.empty() && share_along(samples, own_axes(samples)) >= blocky_share;
+    const std::vector<SurfaceSample> samples = sample_surface(mesh, 600);
+    return !samples.empty() && share_along(samples, dominant_axes(samples)) >= blocky_share;
 }
 
 Mat3 nearest_upright(const Mat3& axes) {
@@ -74,4 +76,4 @@ double turn_from_upright(const Mat3& axes) {
     return 2 * std::asin(std::min(1.0, length(Vec3(turn.x, turn.y, turn.z))));
 }
 
-}  // namespace hitlab::contact
+}  // namespace hitlab

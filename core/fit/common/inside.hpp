@@ -1,8 +1,29 @@
 #pragma once
 
-#include "core/fit/contact/distance.hpp"
+#include "core/fit/common/distance.hpp"
 
-namespace hitlab::contact {
+// Tests of whether a point is inside a mesh that may be open, self-intersecting or wrongly wound.
+//
+// - A vote of rays asks whether the surface surrounds the point. It needs no set-up.
+// - Air, a flood fill, asks whether a ball of some size can get to the point from outside.
+//
+// A closed mesh needs neither: closed_outward() in mesh/solid.hpp uses the winding number.
+
+namespace hitlab {
+
+enum class PointClass : std::uint8_t {
+    open,      ///< Too many rays escape.
+    enclosed,  ///< The surface surrounds it, as in a room.
+    solid,     ///< The surface surrounds it, and it sees mostly back faces.
+};
+
+/// Casts a ray along each direction, and lets up to `max_escapes` of them miss. Without `is_back_face`, winding is
+/// ignored and no point is solid.
+PointClass vote_by_rays(const World& surface, const Vec3& point, std::span<const Vec3> directions, int max_escapes,
+                        const std::function<bool(const Hit&)>& is_back_face = {});
+
+/// Returns whether the surface surrounds a point. It tolerates cracks and inner walls.
+bool is_enclosed(const World& surface, const Vec3& point);
 
 /// The space that a ball about as large as the gap can reach from outside a model, above the floor. All
 /// else is as good as solid. This needs no closed mesh and no right normals: a tile without a bottom is a slab, a
@@ -10,7 +31,7 @@ namespace hitlab::contact {
 class Air {
 public:
     /// `model` must outlive it. `floor` is its lowest level, or minus infinity for none.
-    Air(const Target& model, const Mat3& frame, double gap, double floor);
+    Air(const DistanceTarget& model, const Mat3& frame, double gap, double floor);
 
     [[nodiscard]] double floor_level() const { return floor_; }
 
@@ -29,7 +50,7 @@ private:
     [[nodiscard]] bool sees_open_node(const Vec3& point, double radius) const;
     [[nodiscard]] bool leads_out(const Vec3& point, const Vec3& direction, double radius) const;
 
-    const Target& model_;
+    const DistanceTarget& model_;
     double gap_, floor_;
     /// A grid of nodes, each open or not.
     double spacing_;
@@ -41,4 +62,4 @@ private:
     std::vector<Vec3> directions_;
 };
 
-}  // namespace hitlab::contact
+}  // namespace hitlab
