@@ -11,12 +11,12 @@ struct GizmoControls {
     GizmoMode mode = GizmoMode::move;
 
     void take_keys(const Context& context) {
-        for (const auto& [key, its_mode] :
+        for (const auto& [key, key_mode] :
              {std::pair('w', GizmoMode::move), {'e', GizmoMode::turn}, {'r', GizmoMode::scale}}) {
-            if (context.pressed({key}) && !gizmo.is_held()) mode = its_mode;
+            if (context.pressed({key}) && !gizmo.is_held()) mode = key_mode;
         }
     }
-    void buttons() { ui::choice(mode, {{"Move", "W"}, {"Turn", "E"}, {"Scale", "R"}}); }
+    void buttons() { ui::choice(mode, {{"Move", "W"}, {"Rotate", "E"}, {"Scale", "R"}}); }
 };
 
 }  // namespace hitlab

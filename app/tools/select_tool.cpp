@@ -13,7 +13,7 @@ public:
     }
     [[nodiscard]] std::string hint(const Context& context) const override {
         if (context.stage().is_posed()) return "Click to select. Press Reset to move objects again.";
-        return "Click to select, Shift-click to add, Shift-drag a box. W, E, R: move, turn, scale.";
+        return "Click to select, Shift-click to add, Shift-drag a box. W, E, R: move, rotate, scale.";
     }
 
     void reset(Context& /*context*/) override {
@@ -42,11 +42,11 @@ public:
 
     void panel(Context& context) override {
         controls_.buttons();
-        ui::toggle("Snap", snapping_, "Keep drags to the steps below. Holding Ctrl does the opposite.");
+        ui::toggle("Snap", snapping_, "Snap drags to the steps below. Holding Ctrl does the opposite.");
         ImGui::SameLine(0, ui::px(18));
-        ui::toggle("Object's axes", local_axes_, "Move and turn along the object's own axes instead of the world's.");
+        ui::toggle("Object's axes", local_axes_, "Move and rotate along the object's own axes instead of the world's.");
         ui::number("Move step", snap_.length, "m", {0, 1e9});
-        ui::number("Turn step", snap_.degrees, "°", {0, 180});
+        ui::number("Rotate step", snap_.degrees, "°", {0, 180});
         ui::number("Scale step", snap_.scale, "×", {0, 10});
 
         const std::size_t count = context.document.selection().size();
@@ -87,7 +87,7 @@ private:
             const ObjectChanges moved = moved_by(document.scene(), at_start_, *change);
             const auto differs = [&](const auto& entry) { return entry.second != document.scene()[entry.first]; };
             if (std::ranges::any_of(moved, differs))
-                document.edit(std::array{"Move", "Turn", "Scale"}[static_cast<std::size_t>(controls_.mode)], moved);
+                document.edit(std::array{"Move", "Rotate", "Scale"}[static_cast<std::size_t>(controls_.mode)], moved);
         } else if (gizmo.is_held()) {
             at_start_.clear();
             for (const ObjectId id : document.scene().topmost(document.selection()))

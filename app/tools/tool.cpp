@@ -6,7 +6,7 @@
 
 namespace hitlab {
 
-// Each is defined in the file or folder of its name.
+// Each tool is defined in the file or folder of its name.
 ToolPtr cast_tool(HitLog& hit_log);
 ToolPtr select_tool();
 ToolPtr throw_tool();

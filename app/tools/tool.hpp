@@ -20,8 +20,8 @@ struct KeyPress {
     bool operator==(const KeyPress&) const = default;
 };
 
-/// What every tool and panel works with in one frame. One that needs more, such as the settings, is handed that.
-/// It lives as long as the window, so dialogs and jobs may keep a reference to it.
+/// The state that all tools and panels share in a frame. Anything else, such as the settings, is passed to those that
+/// need it. The context lives as long as the window, so dialogs and jobs may keep a reference to it.
 struct Context {
     Document& document;
     Edits& edits;
@@ -30,20 +30,20 @@ struct Context {
     Viewpoint& viewpoint;
     Renderer& renderer;
     ui::FileDialog& files;
-    /// Editor::load, once the user has said what is to become of unsaved work.
+    /// Calls Editor::load after asking the user what to do with unsaved changes.
     std::function<void(Jobs::Work)> load_scene;
     View view;
     Pointer pointer;
     std::vector<KeyPress> keys;
-    /// The WASD keys that are held: X is to the right, and Y ahead.
+    /// The direction of the held WASD keys: X is to the right, and Y is forward.
     Vec2 steering{0};
-    /// Whether the right button is held, with which they also fly the camera.
+    /// Whether the right mouse button is held, which makes WASD fly the camera.
     bool is_flying = false;
     /// Seconds since the window opened.
     double time = 0;
     /// Seconds until something needs to be drawn again, even without input.
     double next_frame = infinity;
-    /// Whether something is on its way to a place where it will stop.
+    /// Whether an animation that will come to an end is running.
     bool is_moving = false;
 
     [[nodiscard]] const Stage& stage() const { return document.stage(); }
@@ -51,28 +51,28 @@ struct Context {
     [[nodiscard]] Camera& camera() const { return viewpoint.camera; }
     [[nodiscard]] bool pressed(const KeyPress& key) const { return std::ranges::count(keys, key) > 0; }
     void redraw_in(double seconds) { next_frame = std::min(next_frame, seconds); }
-    /// Call it in each frame of such a motion.
+    /// Call this in each frame of such an animation.
     void keep_moving() {
         is_moving = true;
         redraw_in(0);
     }
 
-    /// What is seen under the mouse.
+    /// Returns the visible surface under the mouse.
     [[nodiscard]] std::optional<Hit> surface_under_pointer(LayerMask layers = all_layers) const {
         return raycast(stage().surfaces_along(pointer.ray), pointer.ray, {layers, true});
     }
-    /// Where a dragged point goes: onto what is under the mouse, or else across the screen at its own depth.
+    /// Returns a dragged point's new position: on the surface under the mouse, or else at its current view depth.
     [[nodiscard]] Vec3 drag_target(const Vec3& point) const {
         const std::optional<Hit> hit = pointer.shift ? std::nullopt : surface_under_pointer();
         return hit ? hit->point : view.unproject(pointer.pixel, view.depth(point));
     }
-    /// Asks for a file name, and in the background writes there what `make` returns. It replaces no scene, and no file
-    /// that the open one reads.
+    /// Asks for a file name, and writes the result of `make` there in the background. It refuses to overwrite a scene,
+    /// or a file that the open scene reads.
     void export_file(std::string title, const std::string& suggested_name, std::function<std::string()> make) const;
     void export_text(std::string title, const std::string& suggested_name, std::string text) const;
 };
 
-/// What a click in the viewport does, with its panel and what it draws.
+/// A tool handles clicks in the viewport, and has its own panel and overlay.
 class Tool {
 public:
     Tool() = default;
@@ -81,47 +81,47 @@ public:
     virtual ~Tool() = default;
 
     [[nodiscard]] virtual const char* name() const = 0;
-    /// Its picture in the tool strip, as lines through points of the unit square.
+    /// Returns the icon for the tool strip, as polylines in the unit square.
     [[nodiscard]] virtual std::vector<std::vector<glm::vec2>> icon() const = 0;
-    /// What a click will do now.
+    /// Returns a sentence that says what a click will do now.
     [[nodiscard]] virtual std::string hint(const Context& context) const = 0;
 
-    /// Another scene was opened, so ids and places that it remembers mean nothing.
+    /// Called when another scene is opened, which invalidates any ids and positions that the tool keeps.
     virtual void reset(Context& context) = 0;
-    /// Its turn at the keys, before the menus have theirs. It removes those that it uses.
+    /// Lets the tool handle keys before the menus do. The tool removes the keys that it uses.
     virtual void take_keys(Context& /*context*/) {}
-    /// True while it holds the mouse, which then does not move the camera.
+    /// Returns true while the tool captures the mouse, which then does not move the camera.
     virtual bool input(Context& context) = 0;
-    /// It has the last word on the camera, after the mouse.
+    /// Lets the tool override the camera, after the mouse has moved it.
     virtual void place_camera(Context& /*context*/) {}
     virtual void panel(Context& context) = 0;
-    /// It may change how the scene is painted, which happens afterwards.
+    /// Draws the overlay. The tool may change `scene`, the options with which the scene is painted afterwards.
     virtual void draw(Context& context, Sketch& sketch, PaintOptions& scene) = 0;
 
-    /// Whether its panel has the collider picker, so that the Collider tab would only repeat it.
+    /// Returns whether the panel includes the collider picker, which makes the Collider tab redundant.
     [[nodiscard]] virtual bool picks_colliders() const { return false; }
 
-    /// The title of a tab of its own in the lower panel, if it has one.
+    /// Returns the title of the tool's tab in the lower panel, or null if it has none.
     [[nodiscard]] virtual const char* report_title() const { return nullptr; }
     virtual void report(Context& /*context*/) {}
-    /// Set it to bring that tab forward.
+    /// Set this to bring that tab to the front.
     bool wants_report = false;
 
-    /// False if it has no use for a folder of models. `import` is how to read them.
+    /// Opens a folder of models with the `import` options. Returns false if the tool does not handle folders.
     virtual bool open_folder(Context& /*context*/, const Path& /*folder*/, const ImportOptions& /*import*/) {
         return false;
     }
-    /// True while it shows a page of its own, in place of the viewport and all panels.
+    /// Returns true while the tool shows its own page in place of the viewport and all panels.
     [[nodiscard]] virtual bool has_page(const Context& /*context*/) const { return false; }
     virtual void page(Context& /*context*/, const Rect& /*area*/) {}
 };
 
 using ToolPtr = std::unique_ptr<Tool>;
 
-/// In the order of the tool strip, each with the parts of the editor that it uses.
+/// Returns the tools in the order of the tool strip, each connected to the parts of the editor that it uses.
 std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter);
 
-/// 1, 2 or 5 times a power of ten, not below `value`.
+/// Returns the smallest number of the form 1, 2 or 5 times a power of ten that is at least `value`.
 double round_up_nicely(double value);
 
 }  // namespace hitlab

@@ -8,7 +8,7 @@
 namespace hitlab {
 
 ActiveEdges::ActiveEdges(const Mesh& mesh) : mesh_(welded(mesh)), sides_(3 * mesh.triangles.size()) {
-    // Of 5 degrees. A ridge that is flatter is better slid over than stumbled on.
+    // The sine of 5 degrees. A flatter ridge is inactive, so that bodies slide over it.
     constexpr double min_sine = 0.087;
     const Adjacency adjacency(mesh_);
     for (std::uint32_t side = 0; side < sides_.size(); ++side) {
@@ -16,7 +16,7 @@ ActiveEdges::ActiveEdges(const Mesh& mesh) : mesh_(welded(mesh)), sides_(3 * mes
         const Vec3 along = normalize_or(mesh_.vertices[vertex_at(mesh_, Adjacency::next(side))] - start, Vec3(0));
         const Vec3 front = normalize_or(area_normal(mesh_.corners(side / 3)), Vec3(0));
         sides_[side] = from_front | from_behind;
-        // A neighbour shields the edge from the side that it leans toward, and from both if it goes on straight.
+        // A neighbour deactivates the edge on the side that it leans toward, and on both sides if it is coplanar.
         for (std::uint32_t other = adjacency.across(side); other != side; other = adjacency.across(other)) {
             const Vec3 tip = mesh_.vertices[vertex_at(mesh_, Adjacency::previous(other))] - start;
             const Vec3 lean = normalize_or(tip - along * dot(tip, along), Vec3(0));

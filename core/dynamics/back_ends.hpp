@@ -4,27 +4,27 @@
 
 #include "core/dynamics/engine.hpp"
 
-// The engines' own entry points, and what they share.
+// The entry points of the physics engines, and the code that they share.
 
 namespace hitlab {
 
 std::unique_ptr<EngineBodies> make_bullet_bodies(std::span<const Body> bodies, const SimulationOptions& options);
 
-// Defined only where HITLAB_HAS_JOLT is.
+// These are defined only if HITLAB_HAS_JOLT is.
 std::unique_ptr<EngineQueries> make_jolt_queries(std::span<const Instance> instances);
 std::unique_ptr<EngineBodies> make_jolt_bodies(std::span<const Body> bodies, const SimulationOptions& options);
-/// False if the library was built with other options than its package says.
+/// Returns false if the library was built with other options than its package declares.
 bool is_jolt_usable();
 
-/// An engine's bodies only turn and move, so the rest of an instance's transform is baked into its shapes.
+/// An engine's bodies have only rigid transforms, so an instance's scale and shear are baked into its shapes.
 struct BakedInstance {
-    /// Equal for instances that can share their shapes.
+    /// Instances with equal keys can share their shapes.
     using Key = std::tuple<ColliderPtr, bool, std::array<float, 9>>;
 
-    /// With `convex`, each mesh is to become its hull.
+    /// With `convex`, parts() replaces each mesh by its convex hull.
     BakedInstance(const Instance& instance, bool convex);
 
-    /// In the space of `rigid`.
+    /// Returns the baked shapes, in the local space of `rigid`.
     [[nodiscard]] std::vector<Shape> parts() const;
 
     Affine rigid;
@@ -32,10 +32,10 @@ struct BakedInstance {
     Key key;
 };
 
-/// Engines work in floats, so they work about this point.
+/// Returns the centre of the bodies. Engines compute in floats, so they use it as their origin.
 Vec3 middle_of(std::span<const Body> bodies);
 
-/// Unity's default, without which a ball rolls for ever.
+/// This is Unity's default. Without damping, a ball rolls forever.
 inline constexpr float angular_damping = 0.05F;
 
 }  // namespace hitlab

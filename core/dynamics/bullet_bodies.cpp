@@ -10,24 +10,25 @@ public:
         : origin_(middle_of(bodies)), step_(static_cast<btScalar>(options.step)) {
         world_.setGravity(to_bullet(options.gravity));
         world_.setForceUpdateAllAabbs(false);
-        // Otherwise it pushes shallow overlaps apart with real speed, and a ball bounces higher than it should.
+        // Without split impulses for shallow overlaps, depenetration adds velocity and a ball bounces too high.
         world_.getSolverInfo().m_splitImpulsePenetrationThreshold = 0;
         if (options.floor) add(&floor_, {Mat3(1), {origin_.x, *options.floor, origin_.z}}, BodyValues{});
 
-        std::vector<Instance> fixed;
+        std::vector<Instance> static_instances;
         for (const Body& body : bodies) {
             if (body.moves()) {
-                add_mover(body, options.sleeps);
+                add_dynamic(body, options.sleeps);
             } else {
-                add_fixed(shapes_.place(body.instance, false));
-                fixed.push_back({body.instance.collider, Affine{Mat3(1), -origin_} * body.instance.transform});
+                add_static(shapes_.place(body.instance, false));
+                static_instances.push_back(
+                    {body.instance.collider, Affine{Mat3(1), -origin_} * body.instance.transform});
             }
         }
-        fixed_ = World(fixed);
+        static_world_ = World(static_instances);
     }
 
     ~BulletBodies() override {
-        // Bullet searches all pairs for each body that it drops, which takes minutes for a large pile.
+        // Bullet searches all pairs for each body that it removes, which takes minutes for a large pile.
         struct DropAll : btOverlapCallback {
             bool processOverlap(btBroadphasePair& /*pair*/) override { return true; }
         } drop_all;
@@ -38,16 +39,16 @@ public:
 
     void step() override {
         world_.stepSimulation(step_, 0);
-        if (fixed_.size() == 0) return;
-        for (Mover& mover : movers_) stop_at_walls(mover);
+        if (static_world_.size() == 0) return;
+        for (DynamicBody& dynamic : dynamic_bodies_) prevent_tunnelling(dynamic);
     }
 
     [[nodiscard]] Poses poses() const override {
         Poses poses;
-        poses.reserve(movers_.size());
-        for (const Mover& mover : movers_)
-            poses.emplace_back(mover.id,
-                               Affine{Mat3(1), origin_} * from_bullet(mover.body->getWorldTransform()) * mover.to_body);
+        poses.reserve(dynamic_bodies_.size());
+        for (const DynamicBody& dynamic : dynamic_bodies_)
+            poses.emplace_back(dynamic.id, Affine{Mat3(1), origin_} * from_bullet(dynamic.body->getWorldTransform()) *
+                                               dynamic.to_body);
         return poses;
     }
 
@@ -66,17 +67,18 @@ public:
     }
 
     [[nodiscard]] std::size_t awake() const override {
-        return std::ranges::count_if(movers_, [](const Mover& mover) { return mover.body->isActive(); });
+        return std::ranges::count_if(dynamic_bodies_,
+                                     [](const DynamicBody& dynamic) { return dynamic.body->isActive(); });
     }
 
 private:
-    struct Mover {
+    struct DynamicBody {
         ObjectId id;
         btRigidBody* body;
-        /// From its object's space to its body's.
+        /// Transforms from the object's space to the body's.
         Affine to_body;
-        std::vector<Sphere> cores;
-        /// Where the centre of each was when it was last swept.
+        std::vector<Sphere> inner_spheres;
+        /// The centre of each inner sphere after its last sweep.
         std::vector<Vec3> swept_to;
     };
 
@@ -92,8 +94,8 @@ private:
         return bodies_.back();
     }
 
-    /// A contact does not say which mesh of a compound it is on, so one with meshes becomes a body for each part.
-    void add_fixed(const BulletShapes::Placed& placed) {
+    /// A contact does not identify the mesh within a compound, so a compound with meshes becomes one body per part.
+    void add_static(const BulletShapes::Placed& placed) {
         auto* const compound = placed.shape->isCompound() ? static_cast<btCompoundShape*>(placed.shape) : nullptr;
         const auto parts = compound ? std::span(compound->getChildList(), compound->getNumChildShapes())
                                     : std::span<btCompoundShapeChild>();
@@ -106,46 +108,49 @@ private:
             add(part.m_childShape, placed.frame * from_bullet(part.m_transform), BodyValues{});
     }
 
-    void add_mover(const Body& body, bool sleeps) {
+    void add_dynamic(const Body& body, bool sleeps) {
         const BulletShapes::Placed placed = shapes_.place(body.instance, true);
         btRigidBody& rigid = add(placed.shape, placed.frame, body.values());
         rigid.setSleepingThresholds(static_cast<btScalar>(0.1 * std::min(1.0, std::cbrt(placed.volume))), 0.2F);
         if (!sleeps) rigid.setActivationState(DISABLE_DEACTIVATION);
-        Mover& mover = movers_.emplace_back(
-            Mover{body.id, &rigid, placed.frame.inverse() * body.instance.transform, placed.cores});
-        for (const Sphere& core : placed.cores) mover.swept_to.push_back(placed.frame(core.center) - origin_);
+        DynamicBody& dynamic = dynamic_bodies_.emplace_back(
+            DynamicBody{body.id, &rigid, placed.frame.inverse() * body.instance.transform, placed.inner_spheres});
+        for (const Sphere& sphere : placed.inner_spheres)
+            dynamic.swept_to.push_back(placed.frame(sphere.center) - origin_);
     }
 
-    /// Continuous collision with all that is fixed. A ball within each part is swept along the part's way, and
-    /// the body is put back on the near side of what that hits. It keeps its speed, and as the ball is smaller than its
-    /// part, the next step finds a contact there and bounces it. Bullet's own takes no compounds, and loses the bounce.
-    void stop_at_walls(Mover& mover) const {
-        constexpr double ball_share = 0.7;
-        // So that the next sweep does not start out touching.
+    /// Continuous collision detection against static bodies. A sphere inside each part is swept along the part's
+    /// motion, and the body is moved back to the near side of any hit. It keeps its velocity, and since the sphere is
+    /// smaller than the part, the next step finds a contact and bounces it. Bullet's CCD skips compounds, and loses the
+    /// bounce.
+    void prevent_tunnelling(DynamicBody& dynamic) const {
+        constexpr double radius_scale = 0.7;
+        // The clearance keeps the next sweep from starting in contact.
         constexpr double clearance = 0.01;
         // Three walls make a corner.
         constexpr int max_walls = 3;
-        btTransform after = mover.body->getWorldTransform();
-        for (std::size_t i = 0; i < mover.cores.size(); ++i) {
-            const Sphere& core = mover.cores[i];
-            const Vec3 from = mover.swept_to[i];
-            const Vec3 aim = from_bullet(after(to_bullet(core.center)));
-            // Over less than this, the part itself meets a wall before its ball does.
-            if (distance(from, aim) < (1 - ball_share) * core.radius) continue;
-            // It may have sunk in so far that the ball must be smaller to start clear.
-            const std::optional<Hit> nearest = closest_point(fixed_, from, core.radius, all_layers);
-            const double radius = ball_share * (nearest ? nearest->distance : core.radius);
+        btTransform after = dynamic.body->getWorldTransform();
+        for (std::size_t i = 0; i < dynamic.inner_spheres.size(); ++i) {
+            const Sphere& sphere = dynamic.inner_spheres[i];
+            const Vec3 from = dynamic.swept_to[i];
+            const Vec3 aim = from_bullet(after(to_bullet(sphere.center)));
+            // Over a shorter distance, the part itself touches a wall before its sphere does.
+            if (distance(from, aim) < (1 - radius_scale) * sphere.radius) continue;
+            // If the part already penetrates, the sphere shrinks so that it starts clear.
+            const std::optional<Hit> nearest = closest_point(static_world_, from, sphere.radius, all_layers);
+            const double radius = radius_scale * (nearest ? nearest->distance : sphere.radius);
             Vec3 to = aim;
             for (int wall = 0; wall <= max_walls; ++wall) {
-                const std::optional<Hit> hit = sphere_cast(fixed_, Ray::between(from, to), radius, {all_layers, true});
+                const std::optional<Hit> hit =
+                    sphere_cast(static_world_, Ray::between(from, to), radius, {all_layers, true});
                 if (!hit) break;
-                const Vec3 stop = hit->point + hit->normal * (ball_share * core.radius * (1 + clearance));
+                const Vec3 stop = hit->point + hit->normal * (radius_scale * sphere.radius * (1 + clearance));
                 to = wall < max_walls ? to + hit->normal * dot(stop - to, hit->normal) : stop;
             }
             after.getOrigin() += to_bullet(to - aim);
-            mover.swept_to[i] = to;
+            dynamic.swept_to[i] = to;
         }
-        if (after.getOrigin() != mover.body->getWorldTransform().getOrigin()) mover.body->proceedToTransform(after);
+        if (after.getOrigin() != dynamic.body->getWorldTransform().getOrigin()) dynamic.body->proceedToTransform(after);
     }
 
     Vec3 origin_;
@@ -153,14 +158,14 @@ private:
     BulletShapes shapes_{true};
     btStaticPlaneShape floor_{{0, 1, 0}, 0};
     std::deque<btRigidBody> bodies_;
-    std::vector<Mover> movers_;
-    /// The fixed bodies again, for our own sweeps.
-    World fixed_;
+    std::vector<DynamicBody> dynamic_bodies_;
+    /// A copy of the static bodies, for our own sweeps.
+    World static_world_;
     btDefaultCollisionConfiguration configuration_;
     btCollisionDispatcher dispatcher_{&configuration_};
     btDbvtBroadphase broadphase_;
     btSequentialImpulseConstraintSolver solver_;
-    MeshAwareWorld world_{fixed_, dispatcher_, broadphase_, solver_, configuration_};
+    MeshAwareWorld world_{static_world_, dispatcher_, broadphase_, solver_, configuration_};
 };
 
 }  // namespace

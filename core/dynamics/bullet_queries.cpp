@@ -19,7 +19,7 @@ struct BulletQueries::State {
     std::deque<btCollisionObject> objects;
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher{&configuration};
-    /// Queries have no use for the pairs of objects that overlap.
+    /// Queries do not need the broad phase's overlapping pairs.
     btNullPairCache pairs;
     btDbvtBroadphase broadphase{&pairs};
     btCollisionWorld world{&dispatcher, &broadphase, &configuration};
@@ -34,7 +34,7 @@ BulletQueries::BulletQueries(std::span<const Instance> instances) : state_(std::
         object.setWorldTransform(to_bullet(placed.frame));
         object.setUserIndex(static_cast<int>(id));
     }
-    // Objects that are added in a row would make its tree a list, and adding them quadratic.
+    // Inserting objects in spatial order would degenerate Bullet's tree to a list and take quadratic time.
     for (const std::size_t index : Random(1).shuffled(state_->objects.size()))
         state_->world.addCollisionObject(&state_->objects[index]);
     state_->broadphase.optimize();

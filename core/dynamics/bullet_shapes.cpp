@@ -1,16 +1,18 @@
 #include "core/dynamics/bullet_shapes.hpp"
 
+#include <cassert>
+
 #include "core/fit/bounding.hpp"
 
 namespace hitlab {
 namespace {
 
-/// Bullet pads convex shapes by 4 cm unless told otherwise, which is the whole of a small model.
+/// Bullet's default collision margin is 4 cm, which is as large as a small model.
 btScalar margin_for(double size) {
     return static_cast<btScalar>(std::min(0.04, 0.004 * size));
 }
 
-/// Of a convex mesh's volume, or of its bounds if it has none.
+/// Returns the centroid of a convex mesh's volume, or the centre of its bounds if it has no volume.
 Vec3 centroid(const Mesh& mesh) {
     const Aabb box = mesh.bounds();
     Vec3 moment(0);
@@ -25,7 +27,7 @@ Vec3 centroid(const Mesh& mesh) {
     return total > 1e-9 * std::pow(box.diagonal(), 3) ? box.center() + moment / total : box.center();
 }
 
-/// From a point within a convex mesh to its surface.
+/// Returns the distance from a point inside a convex mesh to its surface.
 double depth_within(const Mesh& mesh, const Vec3& point) {
     double depth = infinity;
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
@@ -35,7 +37,7 @@ double depth_within(const Mesh& mesh, const Vec3& point) {
     return depth;
 }
 
-/// With its Z along the line from `a` to `b`, and its origin half way.
+/// Returns a frame whose Z axis runs from `a` to `b`, with its origin at the midpoint.
 Affine frame_between(const Vec3& a, const Vec3& b) {
     return {basis_around(normalize_or(b - a, {0, 0, 1})), (a + b) / 2.0};
 }
@@ -61,6 +63,7 @@ Type* BulletShapes::make(Arguments&&... arguments) {
 }
 
 BulletShapes::Placed BulletShapes::place(const Instance& instance, bool convex) {
+    assert(instance.collider && !instance.collider->parts().empty());
     const BakedInstance baked(instance, convex);
     Placed& known = known_[baked.key];
     if (!known.shape) {
@@ -68,7 +71,7 @@ BulletShapes::Placed BulletShapes::place(const Instance& instance, bool convex) 
         for (const Shape& part : baked.parts()) parts.push_back(convert(part));
         known = parts.size() == 1 ? parts[0] : combine(std::move(parts));
     }
-    return {known.shape, baked.rigid * known.frame, known.volume, known.cores};
+    return {known.shape, baked.rigid * known.frame, known.volume, known.inner_spheres};
 }
 
 BulletShapes::Placed BulletShapes::convert(const Shape& part) {
@@ -77,7 +80,7 @@ BulletShapes::Placed BulletShapes::convert(const Shape& part) {
         [&](const Sphere& sphere) -> Placed {
             return {make<btSphereShape>(static_cast<btScalar>(sphere.radius)),
                     {Mat3(1), sphere.center},
-                    volume({sphere.center, sphere.center, sphere.radius}),
+                    volume(Capsule{sphere.center, sphere.center, sphere.radius}),
                     {{Vec3(0), sphere.radius}}};
         },
         [&](const Capsule& capsule) -> Placed {
@@ -129,13 +132,14 @@ BulletShapes::Placed BulletShapes::convert_concave(const Mesh& mesh) {
     for (const auto& [a, b, c] : centered.triangles)
         copy.addTriangle(to_bullet(centered.vertices[a]), to_bullet(centered.vertices[b]),
                          to_bullet(centered.vertices[c]));
-    // Its compact tree has room for the numbers of 2^21 triangles.
+    // Bullet's quantized BVH can index only 2^21 triangles.
     auto* const shape = make<btBvhTriangleMeshShape>(&copy, mesh.triangles.size() < 1U << 21);
     if (finds_edges_) shape->setUserPointer(&edges_.emplace_back(centered));
     return {shape, {Mat3(1), center}};
 }
 
 BulletShapes::Placed BulletShapes::combine(std::vector<Placed> parts) {
+    assert(!parts.empty());
     auto* const compound = make<btCompoundShape>();
     Placed whole{compound};
     for (Placed& part : parts) {
@@ -147,7 +151,8 @@ BulletShapes::Placed BulletShapes::combine(std::vector<Placed> parts) {
     for (const Placed& part : parts) {
         const Affine place = whole.frame.inverse() * part.frame;
         compound->addChildShape(to_bullet(place), part.shape);
-        for (const Sphere& core : part.cores) whole.cores.push_back({place(core.center), core.radius});
+        for (const Sphere& sphere : part.inner_spheres)
+            whole.inner_spheres.push_back({place(sphere.center), sphere.radius});
     }
     return whole;
 }

@@ -17,23 +17,23 @@ inline btVector3 to_bullet(const Vec3& v) {
 inline Vec3 from_bullet(const btVector3& v) {
     return {v.x(), v.y(), v.z()};
 }
-/// It must only turn and move.
+/// The transform must be rigid.
 btTransform to_bullet(const Affine& rigid);
 Affine from_bullet(const btTransform& transform);
 
-/// Our colliders as Bullet's shapes. Instances of one collider at one scale share a shape, which lives as long as this.
+/// Converts colliders to Bullet shapes, and owns them. Instances of one collider at one scale share a shape.
 class BulletShapes {
 public:
     struct Placed {
         btCollisionShape* shape = nullptr;
-        /// From the shape's own space, whose origin is its centre of mass. It only turns and moves.
+        /// The rigid transform from the shape's local space, whose origin is its centre of mass.
         Affine frame;
         double volume = 0;
-        /// A ball within each solid part, in the shape's own space.
-        std::vector<Sphere> cores;
+        /// A sphere inside each solid part, in the shape's local space.
+        std::vector<Sphere> inner_spheres;
     };
 
-    /// With `finds_edges`, the user pointer of each mesh is its ActiveEdges.
+    /// With `finds_edges`, the user pointer of each mesh shape points to its ActiveEdges.
     explicit BulletShapes(bool finds_edges) : finds_edges_(finds_edges) {}
 
     /// Bullet cannot move a concave mesh, so with `convex` each mesh becomes its hull. The instance must have parts.
@@ -46,7 +46,7 @@ private:
     Placed combine(std::vector<Placed> parts);
     template <class Type, class... Arguments>
     Type* make(Arguments&&... arguments);
-    /// A box or a cylinder, with a margin that suits its size.
+    /// Makes a box or a cylinder with a collision margin that suits its size.
     template <class Type>
     Type* make_padded(const Vec3& half);
 

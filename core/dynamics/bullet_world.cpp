@@ -7,7 +7,7 @@
 namespace hitlab {
 namespace {
 
-/// Gives a contact the normal of its triangle, unless it is on an active edge. Returns whether it has that normal.
+/// Gives a contact its triangle's face normal, unless it lies on an active edge. Returns whether it did.
 bool smooth_contact(const btPersistentManifold& manifold, btManifoldPoint& point, const ActiveEdges& edges) {
     const auto triangle = static_cast<std::size_t>(point.m_index1);
     if (triangle >= edges.mesh().triangles.size()) return false;
@@ -16,7 +16,7 @@ bool smooth_contact(const btPersistentManifold& manifold, btManifoldPoint& point
     const std::optional<Vec3> normal =
         edges.face_normal(triangle, from_bullet(point.m_localPointB), center, manifold.getContactBreakingThreshold());
     if (!normal) return false;
-    // The moving body's point stays, and the mesh's goes to straight below it.
+    // The point on the dynamic body stays, and the point on the mesh moves to its projection along the normal.
     point.m_normalWorldOnB = place.getBasis() * to_bullet(*normal);
     point.m_distance1 = (point.m_positionWorldOnA - point.m_positionWorldOnB).dot(point.m_normalWorldOnB);
     point.m_positionWorldOnB = point.m_positionWorldOnA - point.m_normalWorldOnB * point.m_distance1;
@@ -37,7 +37,7 @@ void add_contact(btPersistentManifold& manifold, const btManifoldPoint& like, co
     result.addContactPoint(like.m_normalWorldOnB, on_mesh, gap);
 }
 
-/// Its shape, and its place in the world. A body that is no compound has one, under any index.
+/// Returns a part's shape and world transform. For a body that is not a compound, the index is ignored.
 std::pair<const btCollisionShape*, btTransform> part_of(const btCollisionObject& body, int index) {
     if (!body.getCollisionShape()->isCompound()) return {body.getCollisionShape(), body.getWorldTransform()};
     const auto& compound = static_cast<const btCompoundShape&>(*body.getCollisionShape());
@@ -51,7 +51,7 @@ void MeshAwareWorld::performDiscreteCollisionDetection() {
     btDiscreteDynamicsWorld::performDiscreteCollisionDetection();
     for (int i = 0; i < m_dispatcher1->getNumManifolds(); ++i) {
         btPersistentManifold& manifold = *m_dispatcher1->getManifoldByIndexInternal(i);
-        // A mesh is always the second of its pair.
+        // A mesh is always the second body of a manifold.
         const auto* edges = static_cast<const ActiveEdges*>(manifold.getBody1()->getCollisionShape()->getUserPointer());
         const btCollisionObject& body = *manifold.getBody0();
         if (!edges || !body.isActive()) continue;
@@ -59,13 +59,13 @@ void MeshAwareWorld::performDiscreteCollisionDetection() {
         for (int k = 0; k < manifold.getNumContacts(); ++k) {
             if (smooth_contact(manifold, manifold.getContactPoint(k), *edges)) on_face = manifold.getContactPoint(k);
         }
-        // Three points are enough to stand on.
+        // Three contact points are enough for a stable rest.
         if (on_face && manifold.getNumContacts() < 3) add_lowest_points(manifold, *on_face);
     }
 }
 
-// The corners of a face that is nearly flat on the plane are the points that lie farthest in directions that lean a
-// little away from straight down. A cylinder gets hardly any lean, or its round side would be given corners too.
+// The corners of a face that lies nearly flat on the plane are the support points in directions tilted slightly from
+// straight down. A cylinder gets almost no tilt, or its round side would get corners too.
 void MeshAwareWorld::add_lowest_points(btPersistentManifold& manifold, const btManifoldPoint& first) const {
     const btCollisionShape* shape = nullptr;
     btTransform place;
@@ -75,21 +75,22 @@ void MeshAwareWorld::add_lowest_points(btPersistentManifold& manifold, const btM
 
     const double reach = manifold.getContactBreakingThreshold();
     const Mat3 frame = basis_around(normalize(from_bullet(first.m_normalWorldOnB)));
-    const auto add_farthest = [&](const Vec3& way) {
-        const btVector3 local_way = to_bullet(frame * way) * place.getBasis();
-        const btVector3 point = place(static_cast<const btConvexShape*>(shape)->localGetSupportingVertex(local_way));
+    const auto add_farthest = [&](const Vec3& direction) {
+        const btVector3 local_direction = to_bullet(frame * direction) * place.getBasis();
+        const btVector3 point =
+            place(static_cast<const btConvexShape*>(shape)->localGetSupportingVertex(local_direction));
         const btScalar gap = (point - first.m_positionWorldOnB).dot(first.m_normalWorldOnB);
         const btVector3 on_plane = point - first.m_normalWorldOnB * gap;
-        // The plane may end before it gets here.
+        // The mesh may end before this point of its plane.
         const Ray through{from_bullet(on_plane) + frame[2] * reach, -frame[2], 2 * reach};
-        if (gap <= reach && any_hit(fixed_, through, 0, {all_layers, true}))
+        if (gap <= reach && any_hit(static_world_, through, 0, {all_layers, true}))
             add_contact(manifold, first, on_plane, gap);
     };
 
     constexpr int directions = 8;
     const double lean = shape->isPolyhedral() ? 0.1 : 0.002;
     for (int i = 0; i < directions; ++i) {
-        // Off the axes, along which a box's corners would tie.
+        // The directions avoid the axes, along which a box's corners would tie.
         const double angle = 2 * pi * (i + 0.5) / directions;
         add_farthest({lean * std::cos(angle), lean * std::sin(angle), -1});
     }

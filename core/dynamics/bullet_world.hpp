@@ -7,23 +7,23 @@
 
 namespace hitlab {
 
-/// Bullet's world, with its contacts on meshes mended between finding and solving them. By itself it stumbles over the
-/// edges within a flat mesh, and finds only one point of contact a step, so that a box which lands flat rocks aside.
-/// The user pointer of each mesh must be its ActiveEdges.
+/// A Bullet world that corrects mesh contacts between collision detection and the solver. Plain Bullet catches on the
+/// internal edges of a flat mesh, and finds only one contact point per step, so a box that lands flat rocks aside. The
+/// user pointer of each mesh shape must point to its ActiveEdges.
 class MeshAwareWorld final : public btDiscreteDynamicsWorld {
 public:
-    /// `fixed` has the fixed bodies, and must outlive it.
-    MeshAwareWorld(const World& fixed, btDispatcher& dispatcher, btBroadphaseInterface& broadphase,
+    /// `static_world` holds the static bodies, and must outlive this world.
+    MeshAwareWorld(const World& static_world, btDispatcher& dispatcher, btBroadphaseInterface& broadphase,
                    btConstraintSolver& solver, btCollisionConfiguration& configuration)
-        : btDiscreteDynamicsWorld(&dispatcher, &broadphase, &solver, &configuration), fixed_(fixed) {}
+        : btDiscreteDynamicsWorld(&dispatcher, &broadphase, &solver, &configuration), static_world_(static_world) {}
 
     void performDiscreteCollisionDetection() override;
 
 private:
-    /// Adds the other points at which the manifold's moving part touches the plane of `first`.
+    /// Adds the other points at which the manifold's dynamic part touches the plane of `first`.
     void add_lowest_points(btPersistentManifold& manifold, const btManifoldPoint& first) const;
 
-    const World& fixed_;
+    const World& static_world_;
 };
 
 }  // namespace hitlab

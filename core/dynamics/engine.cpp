@@ -38,7 +38,7 @@ BakedInstance::BakedInstance(const Instance& instance, bool convex)
         if (i / 3 != i % 3 && std::abs(entry) < noise) entry = 0;
         entries[i] = static_cast<float>(entry);
     }
-    // What rounding leaves of an even scale would make a cylinder oval.
+    // Rounding errors in a uniform scale would make a cylinder elliptical.
     if (std::abs(entries[0]) == entries[4] && entries[4] == entries[8]) {
         baked[0][0] = std::copysign(baked[1][1], baked[0][0]);
         baked[2][2] = baked[1][1];
@@ -54,7 +54,7 @@ std::vector<Shape> BakedInstance::parts() const {
         result.push_back(is_unscaled ? part : transformed(part, Affine{baked}));
         const Mesh* mesh = as_mesh(result.back());
         if (!mesh || !convex) continue;
-        // One that spans no plane is a line at most.
+        // A mesh whose vertices are collinear has no hull, and becomes its bounding box.
         const Aabb box = mesh->bounds();
         const Result<Hull> hull = Hull::around(compacted(*mesh).vertices);
         result.back() = hull ? Shape(*hull) : Shape(Box{box.center(), box.size() / 2.0});

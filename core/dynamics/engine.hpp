@@ -3,12 +3,12 @@
 #include "core/dynamics/simulation.hpp"
 #include "core/query/shape_query.hpp"
 
-// Other engines, behind one face: our colliders go in, and hits and poses come out.
+// One interface to other physics engines: it takes our colliders, and returns hits and poses.
 
 namespace hitlab {
 
-/// Instances in an engine's collision world, to set its costs and its answers beside ours. It works in floats, sees
-/// both sides of every triangle, and knows no layers. Rays must end, and have unit directions.
+/// An engine's collision world, for comparing its costs and results with ours. It computes in floats, and has no
+/// back-face culling and no layers. Rays must have a finite length and a unit direction.
 class EngineQueries {
 public:
     EngineQueries() = default;
@@ -16,20 +16,20 @@ public:
     EngineQueries& operator=(const EngineQueries&) = delete;
     virtual ~EngineQueries() = default;
 
-    /// Radius 0 is a raycast.
+    /// A radius of 0 gives a raycast.
     [[nodiscard]] std::optional<Hit> sphere_cast(const Ray& ray, double radius = 0) const {
         return radius > 0 ? shape_cast(ray, {.radius = radius}) : first_hit(ray);
     }
     /// `shape` must have a volume.
     [[nodiscard]] virtual std::optional<Hit> shape_cast(const Ray& ray, const QueryShape& shape) const = 0;
-    /// How many hits its RaycastAll reports. On a mesh, that is one for each triangle met.
+    /// Returns the number of hits of the engine's RaycastAll. A mesh gives one for each triangle that is hit.
     [[nodiscard]] virtual std::size_t count_all(const Ray& ray) const = 0;
 
 private:
     [[nodiscard]] virtual std::optional<Hit> first_hit(const Ray& ray) const = 0;
 };
 
-/// What a Simulation runs on, one thread at a time. See there for each function.
+/// The back end of a Simulation, which documents each function. It is not thread-safe.
 class EngineBodies {
 public:
     EngineBodies() = default;
@@ -44,18 +44,18 @@ public:
 };
 
 struct PhysicsEngine {
-    std::string_view name;  ///< As options spell it.
+    std::string_view name;  ///< The name that options use.
     std::string_view title;
     std::unique_ptr<EngineQueries> (*make_queries)(std::span<const Instance>);
     std::unique_ptr<EngineBodies> (*make_bodies)(std::span<const Body>, const SimulationOptions&);
 };
 
-/// Every engine that a build can have.
+/// The names of all supported engines, whether or not this build has them.
 inline constexpr std::array<std::string_view, 2> physics_engine_names{"bullet", "jolt"};
 
-/// Those of this build. The first is Bullet, which is always there.
+/// Returns the engines of this build. The first is Bullet, which is always present.
 std::span<const PhysicsEngine> physics_engines();
-/// The error says how to get one that this build lacks.
+/// If this build lacks the engine, the error says how to get it.
 Result<const PhysicsEngine*> find_physics_engine(std::string_view name);
 
 }  // namespace hitlab

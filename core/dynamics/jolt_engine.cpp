@@ -15,7 +15,7 @@
 namespace hitlab {
 namespace {
 
-/// All at once, which gives a good tree.
+/// Adds the bodies in one batch, which gives a good broad-phase tree.
 void add_to_jolt(JPH::PhysicsSystem& system, std::vector<JPH::BodyID> ids) {
     if (ids.empty()) return;
     JPH::BodyInterface& bodies = system.GetBodyInterfaceNoLock();
@@ -95,7 +95,7 @@ private:
     JoltWorld world_;
 };
 
-/// Jolt tells of contacts only as it finds them.
+/// Collects contacts, which Jolt reports only through callbacks.
 class JoltContacts final : public JPH::ContactListener {
 public:
     std::vector<BodyContact> found;
@@ -122,7 +122,7 @@ public:
         JPH::PhysicsSystem& system = world_.system();
         system.SetGravity(to_jolt(options.gravity));
         system.SetContactListener(&contacts_);
-        // The two bodies' values multiply: see BodyValues.
+        // The two bodies' friction and restitution multiply: see BodyValues.
         system.SetCombineFriction([](const JPH::Body& a, const JPH::SubShapeID&, const JPH::Body& b,
                                      const JPH::SubShapeID&) { return a.GetFriction() * b.GetFriction(); });
         system.SetCombineRestitution([](const JPH::Body& a, const JPH::SubShapeID&, const JPH::Body& b,
@@ -147,7 +147,7 @@ public:
             movers_.push_back({body.id, &made, BakedInstance(body.instance, true).baked});
             smallest = std::min<double>(smallest, made.GetShape()->GetLocalBounds().GetSize().Length());
         }
-        // It lets bodies sink 2 cm into each other, which suits things of a metre or more.
+        // Jolt's default penetration slop of 2 cm suits only bodies of a metre or more.
         JPH::PhysicsSettings tuning = system.GetPhysicsSettings();
         tuning.mPenetrationSlop *= static_cast<float>(std::min(1.0, smallest));
         tuning.mSpeculativeContactDistance *= static_cast<float>(std::min(1.0, smallest));
@@ -182,9 +182,9 @@ public:
     }
 
 private:
-    /// Each pair of parts that touch counts, and Jolt drops those that it has no room for.
+    /// Each pair of touching parts counts, and Jolt drops the pairs that it has no room for.
     static constexpr std::size_t pairs_a_body = 64;
-    /// What a step needs beyond this comes from the heap.
+    /// A step that needs more temporary memory takes it from the heap.
     static constexpr JPH::uint working_bytes = 16 << 20;
 
     struct Mover {
@@ -207,10 +207,10 @@ private:
     Vec3 origin_;
     float step_;
     JoltContacts contacts_;
-    /// It starts Jolt, so it comes before the members that allocate through that.
+    /// The world initializes Jolt, so it comes before the members that use Jolt's allocator.
     JoltWorld world_;
     JPH::TempAllocatorImplWithMallocFallback memory_;
-    /// On one thread, as Bullet is, so that their costs can be set side by side.
+    /// Jolt runs on one thread, as Bullet does, so that their costs are comparable.
     JPH::JobSystemSingleThreaded jobs_{JPH::cMaxPhysicsJobs};
     std::vector<Mover> movers_;
 };

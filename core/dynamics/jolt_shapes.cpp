@@ -21,13 +21,13 @@ namespace {
 
 void ignore_trace(const char* /*format*/, ...) {}
 
-/// A program that uses Jolt itself may have done this already.
+/// Initializes Jolt, unless a host program that uses Jolt has already done so.
 void start_jolt() {
     static std::once_flag once;
     std::call_once(once, [] {
         if (JPH::Factory::sInstance) return;
         JPH::RegisterDefaultAllocator();
-        // Its own asserts that none was set.
+        // Jolt's default trace handler asserts.
         JPH::Trace = ignore_trace;
         JPH::Factory::sInstance = new JPH::Factory;
         JPH::RegisterTypes();
@@ -39,14 +39,14 @@ struct JoltPart {
     Transform pose;
 };
 
-/// With its Y along the line from `a` to `b`.
+/// Returns a pose whose Y axis runs from `a` to `b`.
 Transform pose_between(const Vec3& a, const Vec3& b) {
     const Mat3 basis = basis_around(normalize_or(b - a, {0, 1, 0}));
     return {(a + b) / 2.0, quat_cast(Mat3(basis[1], basis[2], basis[0]))};
 }
 
 JoltPart convert_for_jolt(const Shape& part) {
-    // Jolt rounds edges by 5 cm, and takes a hull's points to within 1 mm. Both are too much for a small model.
+    // Jolt's default convex radius of 5 cm and hull tolerance of 1 mm are both too large for a small model.
     const Aabb box = bounds(part);
     const auto rounding = static_cast<float>(std::min(0.05, 0.02 * box.diagonal()));
     const auto least = static_cast<float>(0.001 * box.diagonal());
@@ -90,7 +90,7 @@ JoltPart convert_for_jolt(const Shape& part) {
         });
 }
 
-/// Null if it takes none of them. Of one part, Jolt makes no compound.
+/// Returns null if Jolt accepts none of the parts. Jolt makes no compound of a single part.
 JPH::ShapeRefC combine_for_jolt(std::span<const Shape> parts) {
     JPH::StaticCompoundShapeSettings compound;
     for (const Shape& part : parts) {
@@ -109,7 +109,7 @@ bool is_jolt_usable() {
 
 JoltWorld::JoltWorld(std::size_t max_bodies, std::size_t max_pairs) {
     start_jolt();
-    // A tree for each layer. Two fixed bodies never meet.
+    // Each layer has its own broad-phase tree. Static bodies do not collide with each other.
     constexpr unsigned layers = 2;
     auto trees = std::make_unique<JPH::BroadPhaseLayerInterfaceTable>(layers, layers);
     auto pairs = std::make_unique<JPH::ObjectLayerPairFilterTable>(layers);

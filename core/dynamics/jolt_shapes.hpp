@@ -24,16 +24,16 @@ inline JPH::Quat to_jolt(const Quat& rotation) {
     return {q.x, q.y, q.z, q.w};
 }
 
-/// Jolt's system, with our colliders as its shapes. Instances of one collider at one scale share a shape.
+/// A Jolt physics system with our colliders as its shapes. Instances of one collider at one scale share a shape.
 class JoltWorld {
 public:
     static constexpr JPH::ObjectLayer fixed_layer = 0, moving_layer = 1;
 
-    /// `max_pairs` is of the bodies that may touch at once.
+    /// `max_pairs` is the number of body pairs that may touch at once.
     JoltWorld(std::size_t max_bodies, std::size_t max_pairs);
 
-    /// What a body of this instance is made from, with its place taken relative to `origin`. A mesh that moves becomes
-    /// its hull. Nothing if Jolt takes none of its parts.
+    /// Returns the settings for an instance's body, positioned relative to `origin`. A dynamic mesh becomes its convex
+    /// hull. Returns nothing if Jolt accepts none of the parts.
     std::optional<JPH::BodyCreationSettings> settings_for(const Instance& instance, bool moves, const Vec3& origin);
 
     [[nodiscard]] JPH::PhysicsSystem& system() const { return *system_; }

@@ -4,9 +4,9 @@
 
 namespace hitlab {
 
-/// Copies of a collider, turned at random, in layers over a bin that keeps them in a heap. All is scaled so that
-/// `bounds` have a diagonal of a metre, which suits an engine's defaults. The same `bounds` give the same bin and the
-/// same places, so the piles of several colliders for one model can be compared.
+/// Returns randomly rotated copies of a collider, in layers above a bin that keeps them in a pile. They are scaled so
+/// that `bounds` has a diagonal of one metre, which suits an engine's defaults. Equal `bounds` give the same bin and
+/// positions, so the piles of different colliders for one model are comparable.
 std::vector<Body> pile_of(const ColliderPtr& collider, const Aabb& bounds, int copies);
 
 }  // namespace hitlab

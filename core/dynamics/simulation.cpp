@@ -1,5 +1,7 @@
 #include "core/dynamics/simulation.hpp"
 
+#include <cassert>
+
 #include "core/base/profiler.hpp"
 #include "core/collider/mass.hpp"
 #include "core/dynamics/engine.hpp"
@@ -7,8 +9,8 @@
 namespace hitlab {
 namespace {
 
-/// Whether some of a mesh lies well in front of one of its triangles, and some well behind. A sample is enough to tell,
-/// and keeps this cheap enough to ask in every frame.
+/// Returns whether a mesh has vertices well in front of and well behind one of its triangles. It tests only a sample,
+/// so that it is cheap enough to call in every frame.
 bool is_clearly_concave(const Mesh& mesh, double size) {
     constexpr std::size_t samples = 64;
     const double depth = 0.01 * size;
@@ -27,7 +29,7 @@ bool is_clearly_concave(const Mesh& mesh, double size) {
     return false;
 }
 
-/// Of the triangles that face straight up in the world. That of a large mesh is estimated from a sample.
+/// Returns the area of the triangles that face straight up in world space. A large mesh is sampled.
 double floor_area(const Mesh& mesh, const Mat3& linear) {
     constexpr std::size_t max_triangles = 50'000;
     constexpr double min_cosine = 0.999;
@@ -41,7 +43,7 @@ double floor_area(const Mesh& mesh, const Mat3& linear) {
     return area * static_cast<double>(stride);
 }
 
-/// A concave mesh with room to walk about: a building, which has floors, or a terrain, which is low.
+/// Returns whether an instance is a large concave mesh: a building, which has floors, or a terrain, which is low.
 bool is_like_a_level(const Instance& instance) {
     constexpr double min_footprint = 16;  // Square metres.
     constexpr double min_floor_share = 0.25, max_terrain_height = 1.0 / 3;
@@ -59,12 +61,14 @@ bool is_like_a_level(const Instance& instance) {
 }  // namespace
 
 bool Body::moves() const {
+    assert(instance.collider);
     if (settings.type) return settings.type == BodyType::moving;
     const Vec3 size = instance.collider->bounds().size() * column_lengths(instance.transform.linear);
     return min_component(size) > 1e-4 * max_component(size) && !is_like_a_level(instance);
 }
 
 BodyValues Body::values() const {
+    assert(instance.collider);
     double mass = settings.mass.value_or(BodyDef::default_mass);
     if (!settings.mass && settings.density) {
         if (const std::optional<Bulk> bulk = bulk_of(instance.collider->shapes()))
@@ -79,6 +83,7 @@ bool Body::moves_as_hull() const {
 }
 
 Simulation::Simulation(std::span<const Body> bodies, const SimulationOptions& options) : step_(options.step) {
+    assert(std::ranges::all_of(bodies, [](const Body& body) { return body.instance.collider != nullptr; }));
     const ProfileScope scope("Set up rigid bodies");
     const PhysicsEngine& engine = options.engine ? *options.engine : physics_engines()[0];
     bodies_ = engine.make_bodies(bodies, options);
@@ -98,7 +103,7 @@ double Simulation::time() const {
 
 Poses Simulation::poses() const {
     Poses poses = bodies_->poses();
-    // A body beyond the range of floats stays where it was last seen.
+    // A body that has left the range of floats is omitted, so it keeps its last pose.
     std::erase_if(poses,
                   [](const auto& pose) { return !is_finite(pose.second.offset + column_lengths(pose.second.linear)); });
     return poses;

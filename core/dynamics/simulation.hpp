@@ -8,8 +8,8 @@ namespace hitlab {
 class EngineBodies;
 struct PhysicsEngine;
 
-/// A body's numbers once its defaults are filled in. Engines multiply the values of two bodies that touch, so those of
-/// a static body are 1 and leave the moving one its own.
+/// A body's properties with the defaults filled in. Engines multiply the friction and restitution of two bodies in
+/// contact, so a static body has 1 for both and the dynamic body's values apply.
 struct BodyValues {
     double mass = 0;
     double restitution = 1;
@@ -18,12 +18,12 @@ struct BodyValues {
 
 struct Body {
     ObjectId id = no_object;
-    /// Its collider must have parts.
+    /// The instance's collider must have parts.
     Instance instance;
     BodyDef settings;
 
     [[nodiscard]] bool moves() const;
-    /// For a body that moves. A density counts only if the collider encloses a volume.
+    /// Returns the properties of a dynamic body. A density applies only if the collider encloses a volume.
     [[nodiscard]] BodyValues values() const;
     /// Engines cannot move a concave mesh. Like Unity, we move its convex hull instead.
     [[nodiscard]] bool moves_as_hull() const;
@@ -32,22 +32,22 @@ struct Body {
 struct SimulationOptions {
     Vec3 gravity{0, -9.81, 0};
     double step = 1.0 / 120;
-    /// The height of an endless floor.
+    /// The height of an infinite ground plane.
     std::optional<double> floor;
-    /// Whether bodies that have come to rest cost nothing until they are hit.
+    /// Whether bodies at rest go to sleep, and cost nothing until they are hit.
     bool sleeps = true;
-    /// One of physics_engines(); null for Bullet.
+    /// One of physics_engines(), or null for Bullet.
     const PhysicsEngine* engine = nullptr;
 };
 
-/// Objects and their transforms in the world.
+/// Objects with their world transforms.
 using Poses = std::vector<std::pair<ObjectId, Affine>>;
 
 struct BodyContact {
     Vec3 point, normal;
 };
 
-/// Rigid bodies. None passes through a fixed one, however small and fast it is.
+/// A rigid-body simulation. Continuous collision detection keeps fast bodies from tunnelling through static ones.
 class Simulation {
 public:
     Simulation(std::span<const Body> bodies, const SimulationOptions& options);
@@ -57,12 +57,12 @@ public:
 
     void step();
 
-    /// Simulated seconds so far.
+    /// Returns the simulated time in seconds.
     [[nodiscard]] double time() const;
-    /// Of the moving bodies.
+    /// Returns the poses of the dynamic bodies.
     [[nodiscard]] Poses poses() const;
     [[nodiscard]] std::vector<BodyContact> contacts() const;
-    /// How many moving bodies have not come to rest.
+    /// Returns the number of dynamic bodies that are not asleep.
     [[nodiscard]] std::size_t awake() const;
 
 private:

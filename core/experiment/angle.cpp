@@ -14,7 +14,7 @@ Result<Scene> angle_scene(const Lab& lab) {
     return scene;
 }
 
-/// Parallel rays that all hit, so that the share of misses, which are cheap, does not vary with the direction.
+/// Returns parallel rays that all hit. Misses are cheap, and their share would vary with the direction.
 std::vector<Ray> hitting_rays(const World& world, const Vec3& direction, std::size_t count) {
     Random random(1);
     std::vector<Ray> rays;
@@ -55,11 +55,12 @@ Result<> measure_angle(const Lab& lab, Report& report) {
     for (const std::string_view engine : both_engines) {
         std::vector<Timings> own;
         std::ranges::copy_if(rows, std::back_inserter(own), [&](const Timings& row) { return row.engine == engine; });
-        const auto [cheap, dear] = std::ranges::minmax(own, {}, [](const Timings& row) { return median(row.seconds); });
+        const auto [fastest, slowest] =
+            std::ranges::minmax(own, {}, [](const Timings& row) { return median(row.seconds); });
         // The extremes of many noisy times differ even if their true costs do not, so this asks for a clear margin.
-        report.claim_ratio(dear, cheap, 1.2, infinity,
-                           fmt::format("{:g}° {} costs at least 20% more than {:g}° {}", *dear.x, dear.variant,
-                                       *cheap.x, cheap.variant));
+        report.claim_ratio(slowest, fastest, 1.2, infinity,
+                           fmt::format("{:g}° {} costs at least 20% more than {:g}° {}", *slowest.x, slowest.variant,
+                                       *fastest.x, fastest.variant));
     }
     report.rows = std::move(rows);
     return {};

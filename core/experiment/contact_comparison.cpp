@@ -1,5 +1,6 @@
 #include "core/experiment/contact_comparison.hpp"
 
+#include <cassert>
 #include <deque>
 
 #include "core/base/statistics.hpp"
@@ -10,10 +11,10 @@
 namespace hitlab {
 namespace {
 
-/// Of the progress bar: the rest is the piles.
+/// The share of the progress bar that fitting takes. Timing the piles takes the rest.
 constexpr double fitting_share = 0.6;
 
-/// The mix comes first, as it is the one to have if the rest is cancelled.
+/// Returns the fits to try. The mix of all shapes comes first, since it matters most if the rest is cancelled.
 std::vector<FitOptions> contact_plan(const FitOptions& given) {
     using enum ShapeType;
     const std::vector<ShapeType> allowed =
@@ -39,8 +40,9 @@ std::vector<FitOptions> contact_plan(const FitOptions& given) {
     return plan;
 }
 
-/// The kind that describes them best.
+/// Returns the collider kind that best describes the parts.
 ColliderKind kind_of_parts(const std::vector<Shape>& parts) {
+    assert(!parts.empty());
     const ShapeType type = type_of(parts[0]);
     if (std::ranges::count(parts, type, type_of) < std::ssize(parts)) return ColliderKind::primitives;
     const bool is_one = parts.size() == 1;
@@ -72,7 +74,7 @@ Result<std::vector<ContactCandidate>> fit_candidates(const ColliderPtr& model, c
         if (fit.collider->parts().empty() || !fit.contact) continue;
         fit.kind = kind_of_parts(fit.collider->shapes());
         const ContactCandidate candidate{fit, *fit.contact, plan[i].shapes};
-        // A simple model comes out the same whatever is allowed.
+        // A simple model gives the same collider whichever shapes are allowed.
         const auto same = std::ranges::find(candidates, candidate.label(), &ContactCandidate::label);
         const auto merit = [](const ContactCandidate& each) {
             return std::pair(each.checks.passes(), -each.checks.gap);
@@ -87,7 +89,7 @@ Result<std::vector<ContactCandidate>> fit_candidates(const ColliderPtr& model, c
     return candidates;
 }
 
-/// The piles fall, and then take their timed steps in turns.
+/// Lets each candidate's pile fall, and then times their steps in interleaved rounds.
 Result<> time_piles(ContactComparison& comparison, const Aabb& bounds, Progress* progress) {
     // The top layer has landed after 1.2 s.
     constexpr int falling_steps = 120, timed_steps = 41;
@@ -118,6 +120,7 @@ std::string with_article(const ContactCandidate& candidate) {
 }
 
 std::string contact_advice(const ContactComparison& comparison) {
+    assert(!comparison.candidates.empty() && comparison.engine);
     const std::vector<ContactCandidate>& all = comparison.candidates;
     const ContactCandidate& first = all[0];
     std::string advice;

@@ -3,49 +3,49 @@
 #include "core/dynamics/engine.hpp"
 #include "core/fit/goal.hpp"
 
-// Which collider a thing should have that is to be touched, stood on and piled up. See docs/compare.md.
+// Compares colliders for a prop that is touched, stood on and piled up. See docs/compare.md.
 
 namespace hitlab {
 
 struct ContactCandidate {
     FitResult fit;
     ContactReport checks;
-    /// What its parts were allowed to be.
+    /// The shape types that the fit was allowed to use.
     std::vector<ShapeType> allowed;
-    /// Of one step of a pile of copies, with none asleep: the median, on one thread of this machine.
+    /// The median time of one physics step for a pile of copies, on one thread and with sleeping off.
     double step_seconds = 0;
-    /// The points of contact in that pile.
+    /// The number of contact points in that pile.
     std::size_t contacts = 0;
 
-    /// "box", "hull of 24 vertices" or "2 boxes, 1 capsule".
+    /// Returns a text such as "box", "hull of 24 vertices" or "2 boxes, 1 capsule".
     [[nodiscard]] std::string label() const;
-    /// What `hitlab fit --for contact` makes it from, as its --shapes spells them.
+    /// Returns the --shapes value with which `hitlab fit --for contact` makes this collider.
     [[nodiscard]] std::string shapes() const;
-    /// The names of the checks that it fails, such as "gap, top". Empty if it passes.
+    /// Returns the names of the failed checks, such as "gap, top", or an empty string.
     [[nodiscard]] std::string failures() const;
 };
 
 struct ContactComparison {
-    /// Those that pass come first, the cheapest first; then the rest, the nearest first.
+    /// The passing candidates sorted by cost, followed by the failing ones sorted by gap.
     std::vector<ContactCandidate> candidates;
-    /// The cheapest that passes; nothing if none does.
+    /// The index of the cheapest passing candidate, if any.
     std::optional<std::size_t> recommended;
-    /// A few sentences, which also say what the times are from.
+    /// A recommendation in a few sentences, which also say how the times were measured.
     std::string advice;
     const PhysicsEngine* engine = nullptr;
     int copies = 0;
 };
 
 struct ContactComparisonOptions {
-    /// Its gap, shapes and limits hold for every candidate. Its kind and purpose are not used.
+    /// The gap, shapes and limits apply to every candidate. The kind and purpose are ignored.
     FitOptions fit;
-    /// Null for Bullet.
+    /// One of physics_engines(), or null for Bullet.
     const PhysicsEngine* engine = nullptr;
     int copies = 45;
 };
 
-/// Fits single shapes, each kind of shape alone, and their mix; checks each; and times a pile of each.
-/// If it is cancelled while it fits, it compares what it has.
+/// Fits single shapes, compounds of one shape type, and a mix. Checks each candidate and times a pile of it. If it is
+/// cancelled while fitting, it compares the candidates found so far.
 Result<ContactComparison> compare_for_contact(const ColliderPtr& model, const ContactComparisonOptions& options = {},
                                               Progress* progress = nullptr);
 

@@ -1,5 +1,6 @@
 #include "core/experiment/contest.hpp"
 
+#include <cassert>
 #include <numeric>
 
 #include "core/base/random.hpp"
@@ -10,6 +11,7 @@ namespace hitlab {
 namespace {
 
 double seconds_of(const Contest::Entry& entry, int repeats) {
+    assert(entry.pass && repeats > 0);
     if (entry.before) entry.before();
     const Stopwatch clock;
     for (int i = 0; i < repeats; ++i) entry.pass();
@@ -18,10 +20,10 @@ double seconds_of(const Contest::Entry& entry, int repeats) {
 
 /// Warms an entry up, and returns how many of its passes make one sample.
 int repeats_for(const Contest::Entry& entry) {
-    constexpr double shortest_sample = 0.002;
+    constexpr double min_sample_seconds = 0.002;
     int repeats = 1;
     seconds_of(entry, 1);
-    while (!entry.runs_once && repeats < 1 << 24 && seconds_of(entry, repeats) < shortest_sample) repeats *= 2;
+    while (!entry.runs_once && repeats < 1 << 24 && seconds_of(entry, repeats) < min_sample_seconds) repeats *= 2;
     return repeats;
 }
 
@@ -45,6 +47,7 @@ void Contest::add_rays(const std::string& variant, std::span<const Instance> ins
 }
 
 Result<std::vector<Timings>> Contest::run(int rounds, Progress* progress, double from, double to) {
+    assert(rounds > 0);
     std::vector<Timings> results;
     std::vector<int> repeats;
     for (const Entry& entry : entries_) {

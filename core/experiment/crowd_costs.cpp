@@ -1,5 +1,7 @@
 #include "core/experiment/crowd_costs.hpp"
 
+#include <cassert>
+
 #include "core/base/random.hpp"
 #include "core/base/timing.hpp"
 
@@ -7,11 +9,11 @@ namespace hitlab {
 namespace {
 
 constexpr double crowd_timing_budget = 0.15;
-/// Past this many triangles, members share the skins of the first. Their cost of posing is scaled up from those.
+/// Beyond this many triangles, members share the first members' skinned meshes, and the skinning cost is extrapolated.
 constexpr std::size_t max_skinned_triangles = 1'500'000;
 constexpr std::size_t scored_members = 24;
 
-/// As a character's controller has it: upright, as tall as the body mostly is, and round most of it.
+/// Returns a character controller's capsule: upright, of the body's mean height, and around two thirds of its points.
 Capsule standing_capsule(const Physique& physique, std::span<const Object> members) {
     std::vector<Vec3> points;
     Aabb mean{Vec3(0), Vec3(0)};
@@ -62,6 +64,7 @@ std::vector<Ray> shots_into(const Aabb& bounds, std::size_t count) {
 
 Result<std::array<CrowdCost, 3>> crowd_costs(const Physique& physique, std::span<const Object> members,
                                              Progress* progress) {
+    assert(!members.empty() && members[0].collider.shape);
     const std::span scored = members.first(std::min(members.size(), scored_members));
     PosedCrowd crowd(members);
     const std::vector<Ray> shots = shots_into(crowd.world().bounds(), 20'000);

@@ -5,21 +5,21 @@
 
 namespace hitlab {
 
-/// What one way to make a crowd hittable costs a game on one core, and how right it is.
+/// The single-core cost and the accuracy of one method of hit detection for a crowd.
 struct CrowdCost {
     const char* name;
-    /// To bring all members up to date, in each frame.
+    /// The time to update all members for one frame.
     double frame_seconds = 0;
     double shot_seconds = 0;
     double agreement = 0;
 };
 
-/// For their hitboxes, for one upright capsule each, and for their skinned triangles. The members must have one model
-/// and one collider, and `physique` be of that model.
+/// Returns the costs of hitboxes, of one upright capsule each, and of the skinned meshes. All members must share one
+/// model and one collider, and `physique` must belong to that model.
 Result<std::array<CrowdCost, 3>> crowd_costs(const Physique& physique, std::span<const Object> members,
                                              Progress* progress = nullptr);
 
-/// From all round some bounds, through points within them.
+/// Returns rays from all around `bounds`, aimed at random points inside.
 std::vector<Ray> shots_into(const Aabb& bounds, std::size_t count);
 
 }  // namespace hitlab

@@ -25,16 +25,17 @@ Result<std::vector<Specimen>> dropped_specimens(const Lab& lab) {
     return specimens;
 }
 
-/// Copies in layers of 10 x 10 over a bin that keeps them in a pile.
+/// Returns a scene with copies in layers of 10 x 10, above a bin that keeps them in a pile.
 Scene drop_scene(const Lab& lab, const Specimen& specimen) {
     constexpr double spacing = 1.35, half = 5 * spacing + 0.5;
     Scene scene;
-    for (const Vec3& way : {Vec3(0, -1, 0), Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)}) {
+    for (const Vec3& direction : {Vec3(0, -1, 0), Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)}) {
         Object wall = Object::of(built_in_asset("cube"));
-        wall.name = way.y < 0 ? "floor" : "wall";
-        wall.transform = way.y < 0 ? Transform{way / 2.0, no_rotation, {2 * half + 1, 1, 2 * half + 1}}
-                                   : Transform{way * half + Vec3(0, 2, 0), no_rotation,
-                                               mix(Vec3(2 * half + 1, 4, 2 * half + 1), Vec3(1), absolute(way))};
+        wall.name = direction.y < 0 ? "floor" : "wall";
+        wall.transform = direction.y < 0
+                             ? Transform{direction / 2.0, no_rotation, {2 * half + 1, 1, 2 * half + 1}}
+                             : Transform{direction * half + Vec3(0, 2, 0), no_rotation,
+                                         mix(Vec3(2 * half + 1, 4, 2 * half + 1), Vec3(1), absolute(direction))};
         wall.color = rgb(0x55657a);
         wall.body.type = BodyType::fixed;
         scene.add(std::move(wall));

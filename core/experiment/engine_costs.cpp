@@ -9,7 +9,7 @@ namespace hitlab {
 
 Result<> retime_in(Comparison& comparison, const PhysicsEngine& engine, const Aabb& bounds, Progress* progress) {
     constexpr int ray_count = 1000, rounds = 3;
-    // An engine's rays must end. These go as far beyond the model as they start before it.
+    // An engine's rays must be finite. These end as far beyond the model as they start before it.
     std::vector<Ray> rays = rays_at(bounds, ray_count);
     for (Ray& ray : rays) ray = {ray.origin, normalize(ray.direction), 2 * distance(ray.origin, bounds.center())};
 

@@ -5,7 +5,7 @@
 
 namespace hitlab {
 
-/// Gives a comparison for shots the costs of another engine's queries, and the advice that follows from those.
+/// Replaces the query times in a comparison for shots with those of another engine, and updates its advice.
 Result<> retime_in(Comparison& comparison, const PhysicsEngine& engine, const Aabb& bounds,
                    Progress* progress = nullptr);
 

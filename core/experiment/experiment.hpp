@@ -5,26 +5,26 @@
 
 namespace hitlab {
 
-/// What an experiment works with.
+/// The inputs of an experiment.
 struct Lab {
     AssetPtr model;
     Progress* progress = nullptr;
     int rounds = 41;
-    /// Scales the numbers of objects. The claims are about 1.
+    /// Scales the object counts. The claims apply to a size of 1.
     double size = 1;
 
-    /// For variants that take long.
+    /// Returns the number of rounds for slow variants.
     [[nodiscard]] int half_rounds() const { return (rounds + 1) / 2; }
-    [[nodiscard]] int count(int usual) const { return std::max(2, static_cast<int>(usual * size)); }
+    [[nodiscard]] int count(int default_count) const { return std::max(2, static_cast<int>(default_count * size)); }
 };
 
-/// A rule of thumb, and a way to test it. docs/experiments.md has the methods.
+/// A rule of thumb with a benchmark that tests it. docs/experiments.md describes the methods.
 struct Experiment {
     std::string_view name;
     std::string_view claim;
-    /// What it measures on, for the user to open.
+    /// Builds the scene that is measured, for the user to open.
     Result<Scene> (*scene)(const Lab&);
-    /// Fills in all of a report but its name and claim.
+    /// Fills in the whole report except its name and claim.
     Result<> (*measure)(const Lab&, Report&);
     /// Whether it needs a current OpenGL context.
     bool draws = false;
@@ -36,7 +36,7 @@ struct Experiment {
     }
 };
 
-// Each is defined in the file of its name.
+// Each experiment is defined in the file of its name.
 extern const Experiment shapes_experiment, angle_experiment, wrapping_experiment, pieces_experiment, formula_experiment,
     drop_experiment;
 

@@ -25,7 +25,7 @@ struct Battlefield {
         return field;
     }
 
-    /// Evenly in a ball, with 45 cubic metres each.
+    /// Spreads the enemies uniformly in a ball, with 45 cubic metres each.
     static Battlefield scattered(int count) {
         const double radius = 2.2 * std::cbrt(count);
         Random random(1);
@@ -63,22 +63,23 @@ void add_battle(Contest& contest, const std::string& layout, const Battlefield& 
                  shots.size()});
 }
 
-/// Where RaycastAll becomes the lighter of the two for good, read off the curves.
-std::string turning_point(const Report& report, std::string_view engine, const std::string& layout) {
-    std::optional<double> turn;
+/// Describes the crossover: the enemy count from which RaycastAll stays cheaper than the formula.
+std::string describe_crossover(const Report& report, std::string_view engine, const std::string& layout) {
+    std::optional<double> crossover;
     std::optional<Vec2> last;
     for (const Timings& row : report.rows) {
         if (row.engine != engine || row.variant != "RaycastAll, " + layout) continue;
         const Vec2 here = log(Vec2(
             *row.x, median_ratio(row.seconds, report.row(our_engine, "formula, " + layout, row.x).seconds).middle));
-        if (here.y >= 0) turn.reset();
-        if (here.y < 0 && !turn) turn = last ? std::lerp(last->x, here.x, last->y / (last->y - here.y)) : here.x;
+        if (here.y >= 0) crossover.reset();
+        if (here.y < 0 && !crossover)
+            crossover = last ? std::lerp(last->x, here.x, last->y / (last->y - here.y)) : here.x;
         last = here;
     }
-    const double count = std::exp(turn.value_or(last.value_or(Vec2(0)).x));
+    const double count = std::exp(crossover.value_or(last.value_or(Vec2(0)).x));
     const double step = std::pow(10.0, std::max(0.0, std::floor(std::log10(count)) - 1));
     return fmt::format("{}, {}: {} {} enemies.", engine, layout,
-                       turn ? "RaycastAll is lighter from about" : "the formula stays lighter up to",
+                       crossover ? "RaycastAll is lighter from about" : "the formula stays lighter up to",
                        with_commas(static_cast<std::size_t>(std::round(count / step) * step)));
 }
 
@@ -88,7 +89,7 @@ Result<> measure_formula(const Lab& lab, Report& report) {
     double done = 0;
     for (const auto& [layout, make] :
          {std::pair("in a line", &Battlefield::line), {"scattered", &Battlefield::scattered}}) {
-        // One size at a time, since all of them together would not fit in memory.
+        // Sizes are measured one at a time, since together they would not fit in memory.
         for (int count = 10; count <= std::max(claimed_enemies, lab.count(1'000'000)); count *= 10) {
             Contest contest;
             add_battle(contest, layout, make(count));
@@ -97,7 +98,7 @@ Result<> measure_formula(const Lab& lab, Report& report) {
             std::ranges::move(rows, std::back_inserter(report.rows));
         }
         for (const std::string_view engine : both_engines)
-            report.notes.push_back(turning_point(report, engine, layout));
+            report.notes.push_back(describe_crossover(report, engine, layout));
     }
     std::ranges::stable_sort(report.rows, {},
                              [](const Timings& row) { return std::tuple(row.engine != our_engine, row.variant); });

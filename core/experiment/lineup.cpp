@@ -1,5 +1,7 @@
 #include "core/experiment/lineup.hpp"
 
+#include <cassert>
+
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/bounding.hpp"
@@ -38,6 +40,7 @@ Specimen Specimen::of(std::string name, const AssetPtr& model, Shape shape) {
 }
 
 void add_copy(Scene& scene, const Specimen& specimen, const Vec3& position, const Quat& rotation, ObjectId parent) {
+    assert(specimen.model && !specimen.colliders.empty());
     const Aabb& box = specimen.model->bounds();
     const double scale = 1 / max_component(box.size());
     const ObjectId id = scene.add({specimen.name,
@@ -61,6 +64,7 @@ Scene side_by_side(std::span<const Specimen> specimens, std::span<const Vec3> pl
 }
 
 std::vector<Vec3> line_places(int count) {
+    assert(count > 0);
     std::vector<Vec3> places;
     for (int i = 1; i <= count; ++i) places.emplace_back(0, 0, 2 * i);
     return places;

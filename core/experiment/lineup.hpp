@@ -2,21 +2,20 @@
 
 #include "core/experiment/experiment.hpp"
 
-// Scenes of many copies of one thing, which most experiments measure on.
+// Scenes with many copies of one model, which most experiments measure.
 
 namespace hitlab {
 
-/// A model with one way to make it solid.
+/// A model with one choice of collider.
 struct Specimen {
     std::string name;
     AssetPtr model;
-    /// Several become an object each.
+    /// Each collider after the first becomes a child object.
     std::vector<ObjectCollider> colliders;
 
-    /// With the model's usual collider of a kind, or with at most `parts` of that kind.
+    /// Uses the model's default collider of that kind, or fits one with at most `parts` parts.
     static Result<Specimen> fitted(std::string name, const Lab& lab, ColliderKind kind, int parts = 0);
-    /// With a hull of the model's outermost points, of as many triangles as it can have within a limit: by default
-    /// Unity's.
+    /// Uses a convex hull of the model's extreme points with at most `triangles` faces, by default Unity's limit.
     static Result<Specimen> convex(std::string name, const Lab& lab, std::size_t triangles = 255);
     static Specimen of(std::string name, const AssetPtr& model, Shape shape);
 };
@@ -25,14 +24,14 @@ struct Specimen {
 void add_copy(Scene& scene, const Specimen& specimen, const Vec3& position, const Quat& rotation,
               ObjectId parent = no_object);
 
-/// For each specimen a group of copies at `places`, turned at random, each group `gap` further along X.
+/// Returns a scene with a group of randomly rotated copies at `places` for each specimen, `gap` apart along X.
 Scene side_by_side(std::span<const Specimen> specimens, std::span<const Vec3> places, double gap);
 
-/// Along +Z, two apart.
+/// Returns positions along +Z, two units apart.
 std::vector<Vec3> line_places(int count);
-/// Times a RaycastAll down a line of copies of each specimen, on both engines, with whatever `contest` already holds.
+/// Times a RaycastAll down a line of copies of each specimen on both engines, along with the entries of `contest`.
 Result<> time_lines(const Lab& lab, std::span<const Specimen> specimens, Report& report, Contest contest = {});
-/// The lines that it measures.
+/// Returns a scene of the lines that time_lines() measures.
 Scene line_scene(const Lab& lab, std::span<const Specimen> specimens);
 
 }  // namespace hitlab

@@ -5,7 +5,7 @@
 namespace hitlab {
 namespace {
 
-/// Cuts a mesh in halves, across its longest side, `cuts` times over.
+/// Splits a mesh at the median of its longest axis, recursively to a depth of `cuts`.
 void cut_up(Mesh mesh, int cuts, std::vector<ObjectCollider>& pieces) {
     if (cuts == 0 || mesh.triangles.size() < 2)
         return pieces.push_back({std::nullopt, make_collider({MeshShape(std::move(mesh))})});
@@ -31,7 +31,7 @@ Result<std::vector<Specimen>> piece_specimens(const Lab& lab) {
                        pieces};
 }
 
-/// On a wall of 10 x 10.
+/// Returns positions on a wall of 10 x 10.
 std::vector<Vec3> wall_places(const Lab& lab) {
     std::vector<Vec3> places;
     for (int i = 0; i < lab.count(100); ++i) places.emplace_back(2 * (i % 10), 2 * (i / 10), 0);

@@ -25,13 +25,16 @@ std::string_view name_of(Verdict verdict) {
 }
 
 Verdict verdict_between(const Interval& ratio, double low, double high) {
+    assert(low <= high);
     if (ratio.low >= low && ratio.high <= high) return Verdict::holds;
     return ratio.high < low || ratio.low > high ? Verdict::does_not_hold : Verdict::within_noise;
 }
 
 Verdict verdict_above_one(const Interval& ratio) {
-    constexpr double least = 1.05;
-    return ratio.low > least ? Verdict::holds : ratio.high < 1 / least ? Verdict::does_not_hold : Verdict::within_noise;
+    constexpr double min_ratio = 1.05;
+    return ratio.low > min_ratio        ? Verdict::holds
+           : ratio.high < 1 / min_ratio ? Verdict::does_not_hold
+                                        : Verdict::within_noise;
 }
 
 const Timings& Report::row(std::string_view engine, std::string_view variant, std::optional<double> x) const {
@@ -69,6 +72,7 @@ void Report::claim_ratio(const Timings& a, const Timings& b, double low, double 
 }
 
 void Report::claim_alike(const Timings& a, const Timings& b, double factor, std::string text) {
+    assert(factor >= 1);
     if (text.empty()) text = fmt::format("{} costs what {} does", a.variant, b.variant);
     claim_ratio(a, b, 1 / factor, factor, fmt::format("{}, within {:.0f}%", text, 100 * (factor - 1)));
 }

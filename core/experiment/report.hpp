@@ -9,28 +9,28 @@
 
 namespace hitlab {
 
-/// From the best to the worst, so the verdict on several claims is the greatest of theirs.
+/// Verdicts are ordered from best to worst, so the verdict on several claims is their maximum.
 enum class Verdict : std::uint8_t { holds, within_noise, does_not_hold };
 
-/// "holds", "within noise" or "does not hold".
+/// Returns "holds", "within noise" or "does not hold".
 std::string_view name_of(Verdict verdict);
 
-/// On the claim that a ratio lies between `low` and `high`: it holds if all of the interval does, and does not hold if
-/// none of it does.
+/// Judges the claim that a ratio lies between `low` and `high`. It holds if the whole confidence interval is in that
+/// range, and does not hold if none of it is.
 Verdict verdict_between(const Interval& ratio, double low, double high);
-/// On the claim that a ratio is above 1. Where data lies in memory sways a time by a few percent, the same in every
-/// round, so a difference of under 5% counts as noise.
+/// Judges the claim that a ratio is above 1. Memory layout biases a time by a few percent in every round alike, so a
+/// difference under 5% counts as noise.
 Verdict verdict_above_one(const Interval& ratio);
 
 /// The times of one variant on one engine.
 struct Timings {
     std::string engine;
     std::string variant;
-    /// Its place along the chart, if it is one of a series.
+    /// The position on the chart's X axis, if the variant is part of a series.
     std::optional<double> x;
-    /// One for each round. The same round of two variants was run at nearly the same moment.
+    /// One sample per round. Samples are paired: the same round of two variants ran at nearly the same moment.
     std::vector<double> seconds;
-    /// The share of its answers that were wrong, where that is asked.
+    /// The share of wrong results, for experiments that measure it.
     std::optional<double> wrong;
 };
 
@@ -41,30 +41,30 @@ struct Finding {
     Verdict verdict = Verdict::within_noise;
 };
 
-/// What an experiment found.
+/// The results of an experiment.
 struct Report {
     std::string name;
     std::string claim;
-    /// What each time is of, such as "one RaycastAll".
+    /// The operation that each time measures, such as "one RaycastAll".
     std::string unit;
-    /// What Timings::x is, if there are series.
+    /// The meaning of Timings::x, if there are series.
     std::string x_label;
     std::vector<Timings> rows;
     std::vector<Finding> findings;
     std::vector<std::string> notes;
 
-    /// It must be there.
+    /// The row must exist.
     [[nodiscard]] const Timings& row(std::string_view engine, std::string_view variant,
                                      std::optional<double> x = {}) const;
-    /// Of the findings, in order and each once.
+    /// Returns the distinct engines of the findings, in order.
     [[nodiscard]] std::vector<std::string> engines() const;
-    /// On one engine, or on all.
+    /// Returns the worst verdict for one engine, or for all if `engine` is empty.
     [[nodiscard]] Verdict verdict(std::string_view engine = {}) const;
 
-    // Each adds a finding, on the engine of `b`.
+    // Each of these adds a finding for the engine of `b`.
     void claim_dearer(const Timings& a, const Timings& b, std::string text = {});
     void claim_ratio(const Timings& a, const Timings& b, double low, double high, std::string text);
-    /// Neither costs more than `factor` times the other.
+    /// Claims that neither costs more than `factor` times the other.
     void claim_alike(const Timings& a, const Timings& b, double factor, std::string text = {});
 };
 

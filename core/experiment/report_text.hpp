@@ -4,15 +4,15 @@
 
 namespace hitlab {
 
-/// A table with a bar for each row, then the findings and the verdict.
+/// Returns a text table with a bar for each row, followed by the findings and the verdict.
 std::string report_table(const Report& report);
-/// A row for each variant, with the verdict on its engine.
+/// Returns a CSV row for each variant, with the verdict for its engine.
 std::string report_csv(const Report& report);
 std::string report_json(const Report& report);
 
-/// Such as "holds on hitlab, does not hold on Bullet".
+/// Returns a text such as "holds on hitlab, does not hold on Bullet".
 std::string verdict_line(const Report& report);
-/// With its place in its series.
+/// Returns the variant's name, with its X value if it is part of a series.
 std::string variant_label(const Timings& row);
 
 }  // namespace hitlab

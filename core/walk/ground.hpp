@@ -5,11 +5,10 @@
 
 namespace hitlab {
 
-/// A place to stand on the level's main floor, which is the height with the most ground, and as near to `near` as a
-/// coarse search finds one.
-std::optional<Stance> find_main_floor(const CharacterController& walker, const Vec3& near);
+/// Returns a stance on the level's main floor, the height with the most ground. A coarse search picks one near `near`.
+std::optional<Stance> find_main_floor(const CharacterController& controller, const Vec3& near);
 
-/// A sheet just above the ground that is within reach, for the first `most` places.
-Mesh walkable_overlay(const CharacterController& walker, const Reach& reach, std::size_t most);
+/// Returns a mesh just above the reachable ground, covering the first `max_places` places.
+Mesh walkable_overlay(const CharacterController& controller, const Reach& reach, std::size_t max_places);
 
 }  // namespace hitlab

@@ -5,39 +5,40 @@
 
 namespace hitlab {
 
-Obstacle what_stops(const CharacterController& walker, const MoveResult& stride, const Vec3& heading) {
+Obstacle what_stops(const CharacterController& controller, const MoveResult& result, const Vec3& heading) {
     using Kind = Obstacle::Kind;
-    if (stride.fell || stride.walls.empty()) return {Kind::brink, stride.end.ground.object, stride.end.ground.point};
-    const Bump wall = std::ranges::min(stride.walls, {}, [&](const Bump& bump) { return dot(bump.normal, heading); });
+    if (result.fell || result.walls.empty()) return {Kind::brink, result.end.ground.object, result.end.ground.point};
+    const CharacterContact wall = std::ranges::min(
+        result.walls, {}, [&](const CharacterContact& contact) { return dot(contact.normal, heading); });
     Obstacle obstacle{Kind::wall, wall.object, wall.point};
-    const PlayerCapsule& player = walker.player();
-    // Straight at the wall, or between the two that hold it.
+    const PlayerCapsule& player = controller.player();
+    // The trial heads straight at the wall, or between the two walls that wedge the player.
     Vec3 inward = -normalize_or(level_part(wall.normal), -heading);
-    const auto sides = opposed_pair(stride.walls);
-    if (sides) inward = way_between(*sides, heading);
-    const SizeTrial trial{walker, stride.end, inward, 2.5 * player.radius};
+    const auto sides = opposed_pair(result.walls);
+    if (sides) inward = direction_between(*sides, heading);
+    const SizeTrial trial{controller, result.end, inward, 2.5 * player.radius};
     if (trial.with(player).passed) return obstacle;
 
     struct Change {
         Kind kind;
         double PlayerCapsule::*size;
         double easiest;
-        double scale;  ///< From the size to the excess.
-        double much;   ///< Changes are compared as shares of this.
+        double scale;  ///< Converts a change of the size to the reported excess.
+        double unit;   ///< Changes are compared as fractions of this.
     };
     const std::array changes{Change{Kind::too_steep, &PlayerCapsule::slope, 75, 1, 90},
                              Change{Kind::too_high, &PlayerCapsule::step, player.height, 1, player.height / 2},
                              Change{Kind::too_tall, &PlayerCapsule::height, 2 * player.radius, 1, player.height},
                              Change{Kind::too_wide, &PlayerCapsule::radius, player.radius / 4, 2, 4 * player.radius}};
-    double least = infinity;
+    double min_change = infinity;
     for (const Change& change : changes) {
         if (change.kind == Kind::too_steep && player.slope >= change.easiest) continue;
-        // One that only clips a jamb is not too wide for the door.
+        // A player that touches only one jamb is not too wide for the door.
         if (change.kind == Kind::too_wide && !sides) continue;
         const std::optional<double> limit = trial.limit_of(change.size, change.easiest);
         const double excess = std::abs(limit.value_or(infinity) - player.*change.size) * change.scale;
-        if (!(excess / change.much < least)) continue;
-        least = excess / change.much;
+        if (!(excess / change.unit < min_change)) continue;
+        min_change = excess / change.unit;
         obstacle.kind = change.kind;
         obstacle.excess = excess;
     }

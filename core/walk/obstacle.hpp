@@ -4,24 +4,24 @@
 
 namespace hitlab {
 
-/// What stops a player, and what would get it past.
+/// Describes what blocks a player, and the change of size that would get it past.
 struct Obstacle {
     enum class Kind : std::uint8_t { wall, too_wide, too_tall, too_high, too_steep, brink };
 
     Kind kind = Kind::wall;
-    ObjectId object = no_object;  ///< At a brink, the last ground.
+    ObjectId object = no_object;  ///< For a brink, the last ground object.
     Vec3 point{0};
-    /// By how much the player is too wide or too tall, or the lip too high; or the degrees by which it is too steep.
+    /// The amount by which the player is too wide or tall, the step too high, or the slope too steep (in degrees).
     double excess = 0;
 };
 inline constexpr std::array<std::string_view, 6> obstacle_kind_names{"wall",     "too_wide",  "too_tall",
                                                                      "too_high", "too_steep", "brink"};
 
-/// For a stride along the level unit vector `heading` that fell, or met a wall. It tries players of other sizes there,
-/// and names the least change that gets one past.
-Obstacle what_stops(const CharacterController& walker, const MoveResult& stride, const Vec3& heading);
+/// Explains a move along the horizontal unit vector `heading` that fell or hit a wall. It tries players of other sizes
+/// there, and reports the smallest change that gets one past.
+Obstacle what_stops(const CharacterController& controller, const MoveResult& result, const Vec3& heading);
 
-/// As "Too wide for Door by 4 cm: the opening is 56 cm".
+/// Returns a text such as "Too wide for Door by 4 cm: the opening is 56 cm".
 std::string describe(const Obstacle& obstacle, const PlayerCapsule& player, std::string_view name);
 
 }  // namespace hitlab

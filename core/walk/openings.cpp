@@ -1,26 +1,30 @@
-// Openings that are too narrow to get through, and edges that are too open.
+// Detects openings that are too narrow for the player, and edges that it can fall off.
 
-#include "core/walk/sightings.hpp"
+#include <cassert>
+
+#include "core/walk/detections.hpp"
 #include "core/walk/trial.hpp"
 
 namespace hitlab {
 
-std::optional<Reach::Stop> wedge_beyond(const Survey& survey, const Reach::Stop& stop) {
-    MoveResult stride = stop.stride;
-    // Head-on, a flat wall leads nowhere.
-    if (!opposed_pair(stride.walls)) {
-        if (dot(stride.walls.back().normal, stop.heading) < -0.9999) return std::nullopt;
-        stride = survey.walker.walk(stride.end, stop.heading * (1.5 * survey.player().radius));
+std::optional<Reach::Stop> wedge_beyond(const LevelCheckContext& context, const Reach::Stop& stop) {
+    assert(!stop.result.walls.empty());
+    MoveResult result = stop.result;
+    // A player that hits a flat wall head-on cannot slide into a wedge.
+    if (!opposed_pair(result.walls)) {
+        if (dot(result.walls.back().normal, stop.heading) < -0.9999) return std::nullopt;
+        result = context.controller.walk(result.end, stop.heading * (1.5 * context.player().radius));
     }
-    const auto sides = opposed_pair(stride.walls);
-    if (!sides || !stride.end.is_grounded()) return std::nullopt;
-    return Reach::Stop{{stride.end, {sides->first, sides->second}}, way_between(*sides, stop.heading)};
+    const auto sides = opposed_pair(result.walls);
+    if (!sides || !result.end.is_grounded()) return std::nullopt;
+    return Reach::Stop{{result.end, {sides->first, sides->second}}, direction_between(*sides, stop.heading)};
 }
 
-void sight_narrow(const Survey& survey, const Reach::Stop& wedge, Sightings& found) {
-    const PlayerCapsule& player = survey.player();
-    // A passage that goes on for this long is an opening, wherever it ends.
-    const SizeTrial trial{survey.walker, wedge.stride.end, wedge.heading, 30 * player.radius};
+void detect_narrow_opening(const LevelCheckContext& context, const Reach::Stop& wedge, Detections& found) {
+    assert(wedge.result.walls.size() == 2);
+    const PlayerCapsule& player = context.player();
+    // A passage of this length counts as an opening, wherever it ends.
+    const SizeTrial trial{context.controller, wedge.result.end, wedge.heading, 30 * player.radius};
     const std::optional<double> widest = trial.limit_of(&PlayerCapsule::radius, 0.5005 * player.radius);
     if (!widest || trial.with(player).passed) return;
 
@@ -30,34 +34,37 @@ void sight_narrow(const Survey& survey, const Reach::Stop& wedge, Sightings& fou
     other.radius = *widest - 1e-3 * player.radius;
     const Vec3 beyond = trial.with(other).end.end.feet;
     const auto [left, right] =
-        opposed_pair(stuck.walls).value_or(std::pair(wedge.stride.walls[0], wedge.stride.walls[1]));
-    // On the floor between them, where there is one.
-    const Vec3 middle = level_part(left.point + right.point) * 0.5 + upward * wedge.stride.end.level;
+        opposed_pair(stuck.walls).value_or(std::pair(wedge.result.walls[0], wedge.result.walls[1]));
+    // The finding is placed on the floor between the two sides, if there is one.
+    const Vec3 middle = level_part(left.point + right.point) * 0.5 + upward * wedge.result.end.level;
     const Ray down{middle + upward * player.radius, -upward, player.height / 2};
-    const Vec3 point = survey.collider_along(down).value_or(Hit{.point = middle}).point;
+    const Vec3 point = context.collider_along(down).value_or(Hit{.point = middle}).point;
     found.push_back(
-        {FindingKind::narrow, point, 2 * *widest, {left.object, right.object}, wedge.stride.end.feet, beyond});
+        {FindingKind::narrow, point, 2 * *widest, {left.object, right.object}, wedge.result.end.feet, beyond});
 
-    const CharacterController believer = survey.believer();
-    const Stance start = believer.fall(trial.from.feet + upward * player.step, 2 * player.step + player.radius);
+    const CharacterController visual_controller = context.visual_controller();
+    const Stance start =
+        visual_controller.fall(trial.from.feet + upward * player.step, 2 * player.step + player.radius);
     const double through = dot(beyond - start.feet, wedge.heading);
-    const Stance end = believer.travel(start, beyond, Brink::hover).end;
+    const Stance end = visual_controller.travel(start, beyond, Brink::hover).end;
     found.back().looks_passable = dot(end.feet - start.feet, wedge.heading) > through - 0.1 * player.radius;
 }
 
-void sight_fall(const Survey& survey, const Reach::Stop& stop, Sightings& found) {
-    // The last pace before the fall hangs on the very edge.
-    Stance last = stop.stride.end;
-    for (int pace = 0; pace < 16; ++pace) {
-        const Stance next = survey.walker.walk(last, stop.heading * (survey.player().radius / 4)).end;
+void detect_fall(const LevelCheckContext& context, const Reach::Stop& stop, Detections& found) {
+    assert(stop.result.fell);
+    // The last step before the fall has its contact on the edge itself.
+    Stance last = stop.result.end;
+    for (int step = 0; step < 16; ++step) {
+        const Stance next = context.controller.walk(last, stop.heading * (context.player().radius / 4)).end;
         if (!next.is_grounded()) break;
         last = next;
     }
-    found.push_back({FindingKind::fall, last.ground.point, 0, {last.ground.object, no_object}, stop.stride.end.feet});
+    found.push_back({FindingKind::fall, last.ground.point, 0, {last.ground.object, no_object}, stop.result.end.feet});
 }
 
-double length_of_edge(const Survey& survey, std::span<const Vec3> spots) {
-    // Prim's shortest tree through the spots follows the edge round its corners.
+double length_of_edge(const LevelCheckContext& context, std::span<const Vec3> spots) {
+    assert(!spots.empty());
+    // A minimum spanning tree of the spots (Prim's algorithm) follows the edge around its corners.
     std::vector<double> gap(spots.size(), infinity);
     std::vector<std::size_t> nearest(spots.size()), links(spots.size());
     std::vector<bool> is_joined(spots.size());
@@ -67,8 +74,8 @@ double length_of_edge(const Survey& survey, std::span<const Vec3> spots) {
         std::size_t next = at;
         for (std::size_t i = 0; i < spots.size(); ++i) {
             if (is_joined[i]) continue;
-            if (const double way = length_squared(spots[i] - spots[at]); way < gap[i]) {
-                gap[i] = way;
+            if (const double squared = length_squared(spots[i] - spots[at]); squared < gap[i]) {
+                gap[i] = squared;
                 nearest[i] = at;
             }
             if (next == at || gap[i] < gap[next]) next = i;
@@ -78,13 +85,13 @@ double length_of_edge(const Survey& survey, std::span<const Vec3> spots) {
         if (links[nearest[next]]++ == 0) nearest[nearest[next]] = next;
         at = next;
     }
-    // Each end goes on to the wall that kept the player from it, or else by half the spacing.
-    const PlayerCapsule& player = survey.player();
+    // Each end is extended to the wall that kept the player from it, or else by half the spacing.
+    const PlayerCapsule& player = context.player();
     for (std::size_t i = 0; i < spots.size(); ++i) {
         if (links[i] != 1) continue;
         const Ray onward{spots[i] + upward * (player.step + player.radius), spots[i] - spots[nearest[i]],
                          2.5 * player.radius};
-        total += survey.collider_along(onward).value_or(Hit{player.radius / 2}).distance;
+        total += context.collider_along(onward).value_or(Hit{player.radius / 2}).distance;
     }
     return spots.size() > 1 ? total : 2 * player.radius;
 }

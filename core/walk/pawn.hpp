@@ -4,20 +4,20 @@
 
 namespace hitlab {
 
-/// A player in time: it walks, jumps and falls as the keys say.
-struct Pawn {
+/// Moves a character controller over time: it walks, jumps and falls under gravity.
+struct CharacterMotor {
     Stance stance;
-    double rise = 0;  ///< Its upward speed.
-    /// What it walked into last, if that held it up.
-    std::vector<Bump> stopped_by;
+    double vertical_speed = 0;
+    /// The wall contacts of the last move, if they blocked it.
+    std::vector<CharacterContact> blocking_contacts;
 
-    /// In its own heights a second, and in its own heights.
+    /// The speed is in player heights per second, and the jump in player heights.
     static constexpr double walking_speed = 2.2, jump_height = 0.55;
 
-    /// `heading` is level, and of unit length to walk at the usual pace.
-    void advance(const CharacterController& walker, const Vec3& heading, bool jumps, double seconds);
-    /// Whether it has fallen past everything.
-    [[nodiscard]] bool is_lost(const CharacterController& walker) const;
+    /// `heading` must be horizontal. A unit length gives the walking speed.
+    void advance(const CharacterController& controller, const Vec3& heading, bool jumps, double seconds);
+    /// Returns whether the player has fallen below the whole level.
+    [[nodiscard]] bool has_fallen_out(const CharacterController& controller) const;
 };
 
 }  // namespace hitlab

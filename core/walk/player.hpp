@@ -8,18 +8,18 @@
 
 namespace hitlab {
 
-/// An upright capsule. Its feet are its lowest point.
+/// The player's upright capsule and movement limits. "Feet" means the capsule's lowest point.
 struct PlayerCapsule {
     double radius = 0.3;
     double height = 1.8;
-    double step = 0.35;  ///< The highest lip that it climbs.
-    double slope = 45;   ///< The steepest ground that it stands on, in degrees.
-    /// Ignore Raycast stops a player too.
+    double step = 0.35;  ///< The maximum step height.
+    double slope = 45;   ///< The maximum walkable slope, in degrees.
+    /// The default includes the Ignore Raycast layer, which blocks a player too.
     LayerMask layers = all_layers;
 
     static constexpr double steepest = 89;
 
-    /// Fails for a player of no size, or of sizes that do not go together.
+    /// Fails if a size is out of range or inconsistent with the others.
     [[nodiscard]] Result<> check() const;
     [[nodiscard]] QueryShape shape() const { return {{0, height / 2 - radius, 0}, radius}; }
     [[nodiscard]] Vec3 center(const Vec3& feet) const { return feet + Vec3(0, height / 2, 0); }
@@ -27,12 +27,12 @@ struct PlayerCapsule {
     bool operator==(const PlayerCapsule&) const = default;
 };
 
-/// docs/walk.md defines each.
+/// docs/walk.md defines each kind.
 enum class FindingKind : std::uint8_t { crack, narrow, fall, ghost, invisible, snag };
 inline constexpr std::array<std::string_view, 6> finding_kind_names{"crack", "narrow",    "fall",
                                                                     "ghost", "invisible", "snag"};
 
-/// Stands for the finding of that kind at that place, which the level's maker wants as it is.
+/// Identifies, by kind and position, a finding that the user has marked as intentional.
 struct IgnoredFinding {
     FindingKind kind = FindingKind::crack;
     Vec3 point{0};
@@ -40,7 +40,7 @@ struct IgnoredFinding {
     bool operator==(const IgnoredFinding&) const = default;
 };
 
-/// What a scene keeps of walking in it.
+/// The Walk tool's settings that are saved with a scene.
 struct WalkSetup {
     PlayerCapsule player;
     std::optional<Vec3> start;

@@ -7,54 +7,53 @@
 
 namespace hitlab {
 
-/// Where a player gets to without jumping. A grid of cells one radius wide only proposes moves: the player walks
-/// toward each neighbour's middle, and wherever it ends is a place. So it slides through any door that it fits, however
-/// that lies to the grid.
+/// The area that a player can reach without jumping, found by flood fill. A grid of cells one radius wide only proposes
+/// moves: the character controller walks toward each neighbour's centre, and wherever it ends becomes a place. The
+/// player therefore slides through any door that it fits, at any angle to the grid.
 class Reach {
 public:
-    /// With the usual player, about 700,000 square metres.
+    /// This is about 700,000 square metres for the default player.
     static constexpr std::size_t max_places = 8'000'000;
 
     struct Place {
         Stance stance;
-        std::uint32_t from = 0;  ///< The place that it came from. The start is its own.
+        std::uint32_t from = 0;  ///< The parent place. The start is its own parent.
         std::uint32_t next_in_cell = none;
     };
-    /// A move that met a wall, or found nothing below.
+    /// A move that hit a wall or fell.
     struct Stop {
-        MoveResult stride;
+        MoveResult result;
         Vec3 heading{0};
     };
 
-    /// Every place.
-    static Result<Reach> from(const CharacterController& walker, const Stance& start, Progress* progress = nullptr);
-    /// The places that a search for `goal` passes, nearest first, until `is_there(stance)` holds for the last one. It
-    /// gives up after `most`.
-    static Reach toward(const CharacterController& walker, const Stance& start, const Vec3& goal,
-                        const std::function<bool(const Stance&)>& is_there, std::size_t most, Progress* progress);
+    /// Finds every place that is reachable from `start`.
+    static Result<Reach> from(const CharacterController& controller, const Stance& start, Progress* progress = nullptr);
+    /// Searches toward `goal` with A* until `is_there(stance)` holds for a place. It gives up after `limit` places.
+    static Reach toward(const CharacterController& controller, const Stance& start, const Vec3& goal,
+                        const std::function<bool(const Stance&)>& is_there, std::size_t limit, Progress* progress);
 
     [[nodiscard]] const std::vector<Place>& places() const { return places_; }
     [[nodiscard]] const std::vector<Stop>& stops() const { return stops_; }
-    /// The place that a search ended at, if it was there.
+    /// Returns the place at which toward() reached its goal, if it did.
     [[nodiscard]] std::optional<std::uint32_t> arrival() const { return arrival_; }
-    /// About how much ground that is, seen from above.
+    /// Returns the approximate area of the places, seen from above.
     [[nodiscard]] double area() const { return static_cast<double>(places_.size()) * square(cell_size_); }
     [[nodiscard]] double cell_size() const { return cell_size_; }
-    /// The middle of the cell that a point lies in, at the point's height.
+    /// Returns the centre of the cell that contains a point, at the point's height.
     [[nodiscard]] Vec3 cell_middle(const Vec3& point) const;
-    /// The nearest place in that cell or within `ring` cells of it, whose feet are within `rise` above or below.
+    /// Returns the nearest place within `ring` cells of the point's cell whose feet are within `rise` of its height.
     [[nodiscard]] std::optional<std::uint32_t> place_near(const Vec3& point, int ring, double rise) const;
-    /// The places from the start to this one.
+    /// Returns the path from the start to a place.
     [[nodiscard]] std::vector<Stance> way_to(std::uint32_t place) const;
 
 private:
     static constexpr std::uint32_t none = ~0U;
 
-    Reach(const CharacterController& walker, const Stance& start);
+    Reach(const CharacterController& controller, const Stance& start);
     [[nodiscard]] std::uint64_t cell_of(const Vec3& point) const;
     void add(const Stance& stance, std::uint32_t from);
-    /// Walks from a place toward each neighbour that is not known yet, and appends the new places.
-    void expand(const CharacterController& walker, std::uint32_t place);
+    /// Walks from a place toward each unvisited neighbour, and appends the new places.
+    void expand(const CharacterController& controller, std::uint32_t place);
 
     Vec3 origin_;
     double cell_size_;

@@ -6,19 +6,19 @@
 namespace hitlab {
 
 struct Route {
-    /// Of the feet, from the start to the goal, or to where the player is stopped.
+    /// The positions of the feet, from the start to the goal or to where the player is blocked.
     std::vector<Vec3> path;
-    /// Nothing if it got there.
+    /// Empty if the goal was reached.
     std::optional<Obstacle> obstacle;
 
     [[nodiscard]] bool reached() const { return !obstacle; }
     [[nodiscard]] double length() const;
 };
 
-/// The way to the ground at or below `goal`, without jumping. The player is there once that point is within its radius.
-/// If there is no way, it follows that of a slimmer and nimbler player as far as it can, or else gets as near as it
-/// can.
-Result<Route> find_route(const CharacterController& walker, const Stance& start, const Vec3& goal,
+/// Finds a path without jumps to the ground at or below `goal`. The player arrives when that point is within its
+/// radius. If no path exists, the player follows the path of a smaller capsule that climbs better until it is blocked,
+/// or else gets as close as it can.
+Result<Route> find_route(const CharacterController& controller, const Stance& start, const Vec3& goal,
                          Progress* progress = nullptr);
 
 }  // namespace hitlab

@@ -2,38 +2,38 @@
 
 namespace hitlab {
 
-std::optional<std::pair<Bump, Bump>> opposed_pair(std::span<const Bump> walls) {
-    std::optional<std::pair<Bump, Bump>> pair;
-    double least = std::cos(glm::radians(50.0));
-    for (const Bump& a : walls) {
-        for (const Bump& b : walls) {
-            const double agreement =
+std::optional<std::pair<CharacterContact, CharacterContact>> opposed_pair(std::span<const CharacterContact> walls) {
+    std::optional<std::pair<CharacterContact, CharacterContact>> pair;
+    double min_cosine = std::cos(glm::radians(50.0));
+    for (const CharacterContact& a : walls) {
+        for (const CharacterContact& b : walls) {
+            const double cosine =
                 dot(normalize_or(level_part(a.normal), upward), normalize_or(level_part(b.normal), upward));
-            if (agreement >= least) continue;
-            least = agreement;
+            if (cosine >= min_cosine) continue;
+            min_cosine = cosine;
             pair = {a, b};
         }
     }
     return pair;
 }
 
-Vec3 way_between(const std::pair<Bump, Bump>& sides, const Vec3& heading) {
+Vec3 direction_between(const std::pair<CharacterContact, CharacterContact>& sides, const Vec3& heading) {
     const Vec3 out = normalize(level_part(sides.first.normal)) + normalize(level_part(sides.second.normal));
     return length(out) > 1e-6 ? -normalize(out) : heading;
 }
 
 SizeTrial::Outcome SizeTrial::with(const PlayerCapsule& other) const {
-    const CharacterController stand_in(walker.world(), other);
-    const double radius = walker.player().radius;
-    Outcome outcome{.end = {stand_in.fall(from.feet, radius)}};
-    for (double gone = 0; gone < enough;) {
-        outcome.end = stand_in.travel(outcome.end.end, outcome.end.end.feet + heading * (radius / 2), Brink::hover);
+    const CharacterController trial_controller(controller.world(), other);
+    const double radius = controller.player().radius;
+    Outcome outcome{.end = {trial_controller.fall(from.feet, radius)}};
+    for (double travelled = 0; travelled < max_distance;) {
+        outcome.end =
+            trial_controller.travel(outcome.end.end, outcome.end.end.feet + heading * (radius / 2), Brink::hover);
         const Vec3& feet = outcome.end.end.feet;
-        outcome.trail.push_back(feet);
-        const double before = std::exchange(gone, dot(feet - from.feet, heading));
-        if (gone - before < 0.01 * radius) return outcome;
-        // Raised a little, for the bumps of the floor that the wider one would ride over.
-        if (gone > radius / 4 && walker.fits(feet + upward * (radius / 16))) break;
+        const double before = std::exchange(travelled, dot(feet - from.feet, heading));
+        if (travelled - before < 0.01 * radius) return outcome;
+        // The test is raised a little, to clear floor bumps that the wider player would ride over.
+        if (travelled > radius / 4 && controller.fits(feet + upward * (radius / 16))) break;
     }
     outcome.passed = true;
     return outcome;
@@ -41,12 +41,12 @@ SizeTrial::Outcome SizeTrial::with(const PlayerCapsule& other) const {
 
 std::optional<double> SizeTrial::limit_of(double PlayerCapsule::*size, double easiest) const {
     const auto passes = [&](double value) {
-        PlayerCapsule other = walker.player();
+        PlayerCapsule other = controller.player();
         other.*size = value;
         other.step = std::min(other.step, other.height);
         return with(other).passed;
     };
-    double fails = walker.player().*size;
+    double fails = controller.player().*size;
     if (fails == easiest || !passes(easiest)) return std::nullopt;
     for (int halving = 0; halving < 14; ++halving) {
         const double middle = (fails + easiest) / 2;

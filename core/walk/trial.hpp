@@ -4,27 +4,27 @@
 
 namespace hitlab {
 
-/// Another player walks on from where this one stopped, until this one would fit there, or `enough` lies behind it.
+/// Tests whether a player of another size gets past an obstacle. It walks on from where the real player stopped, and
+/// passes once the real player would fit again or it has covered `max_distance`.
 struct SizeTrial {
-    const CharacterController& walker;
+    const CharacterController& controller;
     Stance from;
     Vec3 heading;
-    double enough;
+    double max_distance;
 
     struct Outcome {
         bool passed = false;
         MoveResult end;
-        std::vector<Vec3> trail;
     };
     [[nodiscard]] Outcome with(const PlayerCapsule& other) const;
-    /// The value of one size, between this player's and `easiest`, at which another just passes. Nothing if none does.
+    /// Bisects one size between the player's and `easiest`, and returns the value that just passes, if any does.
     [[nodiscard]] std::optional<double> limit_of(double PlayerCapsule::*size, double easiest) const;
 };
 
-/// The two walls that face each other most, if any wedge the player. The sides of an opening half as wide as the player
-/// still differ by 60 degrees.
-std::optional<std::pair<Bump, Bump>> opposed_pair(std::span<const Bump> walls);
-/// The level unit vector that leads on between them. `heading` stands in where they are parallel.
-Vec3 way_between(const std::pair<Bump, Bump>& sides, const Vec3& heading);
+/// Returns the two most opposed wall contacts, if they wedge the player. The normals at an opening half as wide as the
+/// player still differ by 60 degrees.
+std::optional<std::pair<CharacterContact, CharacterContact>> opposed_pair(std::span<const CharacterContact> walls);
+/// Returns the horizontal unit vector that leads between two walls, or `heading` if they are parallel.
+Vec3 direction_between(const std::pair<CharacterContact, CharacterContact>& sides, const Vec3& heading);
 
 }  // namespace hitlab

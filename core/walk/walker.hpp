@@ -5,14 +5,14 @@
 #include "core/geometry/upright.hpp"
 #include "core/walk/player.hpp"
 
-// A character controller. Every move is a capsule cast that sees both sides of a triangle and stops a hair short of
-// its contact, so the player passes through nothing. Only the planes that it really meets steer it, which is why the
-// inner edges of a flat mesh, that it never meets, cannot catch it.
+// A kinematic character controller. Every move is a capsule cast without back-face culling that stops a skin width
+// short of its contact, so the player cannot tunnel. Only planes that the cast really hits deflect it, so it does not
+// catch on the internal edges of a flat mesh.
 
 namespace hitlab {
 
-/// Where the player touches a collider.
-struct Bump {
+/// A contact between the player and a collider.
+struct CharacterContact {
     Vec3 point{0};
     Vec3 normal{0};
     ObjectId object = no_object;
@@ -21,18 +21,18 @@ struct Bump {
 
 struct Stance {
     Vec3 feet{0};
-    Bump ground;  ///< Of no object in the air.
-    /// The height from which steps are counted: that of the contact, or of the tread behind it if that is bevelled.
+    CharacterContact ground;  ///< Its object is no_object while the player is in the air.
+    /// The height that steps are measured from: the contact's, or that of the tread behind a bevelled edge.
     double level = 0;
 
     [[nodiscard]] bool is_grounded() const { return ground.object != no_object; }
 };
 
-/// The end of a move, and what was in its way there.
+/// Where a move ended, and the wall contacts there.
 struct MoveResult {
     Stance end;
-    std::vector<Bump> walls;
-    /// It found nothing below. `end` is then the last place where it stood.
+    std::vector<CharacterContact> walls;
+    /// True if there was no ground below. `end` is then the last grounded stance.
     bool fell = false;
 };
 
@@ -43,47 +43,47 @@ using ObjectNames = std::function<std::string(ObjectId)>;
 
 class CharacterController {
 public:
-    /// `world` must outlive it, and `player` have passed its check.
+    /// `world` must outlive the controller, and `player` must have passed its check().
     CharacterController(const World& world, const PlayerCapsule& player);
 
     [[nodiscard]] const World& world() const { return world_; }
     [[nodiscard]] const PlayerCapsule& player() const { return player_; }
     [[nodiscard]] bool is_walkable(const Vec3& normal) const { return normal.y >= min_normal_y_; }
-    /// Whether the player, with its feet there, overlaps nothing.
+    /// Returns whether the player overlaps nothing with its feet at that point.
     [[nodiscard]] bool fits(const Vec3& feet) const;
 
-    /// Puts the player on the ground at or below `point`. One that is sunk in less than a step, or less than its radius
-    /// into a wall, is moved out. Fails inside a wall and over nothing.
+    /// Puts the player on the ground at or below `point`. A penetration of less than a step into the ground, or a
+    /// radius into a wall, is resolved. Fails inside a wall, or if there is no ground below.
     [[nodiscard]] Result<Stance> drop_at(const Vec3& point, const ObjectNames& names) const;
 
-    /// Walks by a level `move`: along walls, and up and down steps and ramps. It ends early, in the air, at a ledge.
-    /// `trail` gets the places where the feet came to rest.
+    /// Walks by a horizontal `move`, sliding along walls and following steps and ramps. At a ledge it ends early, in
+    /// the air. The position of the feet after each substep is appended to `trail`.
     [[nodiscard]] MoveResult walk(const Stance& from, const Vec3& move, std::vector<Vec3>* trail = nullptr) const;
-    /// Steers toward a place, seen from above, until it is there or gets no nearer. It drops from ledges.
+    /// Steers horizontally toward `target` until it arrives or gets no closer. It drops from ledges.
     [[nodiscard]] MoveResult travel(const Stance& from, const Vec3& target, Brink brink = Brink::fall,
                                     std::vector<Vec3>* trail = nullptr) const;
-    /// Moves through the air, level or upward. It slides along what it meets, but up nothing that is too steep.
-    [[nodiscard]] MoveResult glide(const Vec3& feet, const Vec3& move) const;
-    /// Falls by at most `distance`, and slides off what is too steep.
+    /// Moves horizontally or upward through the air. It slides along contacts, but not up slopes that are too steep.
+    [[nodiscard]] MoveResult move_in_air(const Vec3& feet, const Vec3& move) const;
+    /// Falls by at most `distance`, sliding off slopes that are too steep.
     [[nodiscard]] Stance fall(const Vec3& feet, double distance = infinity) const;
 
 private:
     enum class Motion : std::uint8_t { across, down };
 
-    [[nodiscard]] std::optional<Hit> advance(Vec3& feet, const Vec3& move) const;
+    [[nodiscard]] std::optional<Hit> sweep_capsule(Vec3& feet, const Vec3& move) const;
     [[nodiscard]] MoveResult slide(const Vec3& feet, const Vec3& move, Motion motion) const;
     [[nodiscard]] std::optional<Stance> stance_on(const Vec3& feet, const Hit& hit) const;
-    [[nodiscard]] MoveResult pace(const Stance& from, const Vec3& move) const;
+    [[nodiscard]] MoveResult substep(const Stance& from, const Vec3& move) const;
     [[nodiscard]] std::optional<MoveResult> step_up(const Stance& from, const Vec3& move, double to_beat) const;
     [[nodiscard]] ObjectId mesh_around(const Vec3& point) const;
 
     const World& world_;
     PlayerCapsule player_;
     QueryShape shape_;
-    QueryOptions solid_;
+    QueryOptions cast_options_;
     double min_normal_y_;
-    double skin_;    ///< The gap that it keeps.
-    double bottom_;  ///< Below every collider.
+    double skin_;    ///< The skin width: the gap kept to every collider.
+    double bottom_;  ///< A height below every collider.
 };
 
 }  // namespace hitlab

@@ -43,19 +43,19 @@ class Shapes(CommandTest):
 
 
 class Walk(CommandTest):
-    def test_the_way_goes_round_by_the_door_that_fits(self):
-        way = self.json("walk", YARD, "--from", "1.25,0,2", "--to", "1.25,0,-2")
-        self.assertEqual((way["reached"], way["blocked_by"]), (True, None))
-        self.assert_close(way["path"][0] + way["path"][-1], [1.25, 0, 2, 1.25, 0, -2], 1e-3)
-        self.assertLess(min(x for x, _, _ in way["path"]), -4.09)
+    def test_the_path_goes_round_by_the_door_that_fits(self):
+        route = self.json("walk", YARD, "--from", "1.25,0,2", "--to", "1.25,0,-2")
+        self.assertEqual((route["reached"], route["blocked_by"]), (True, None))
+        self.assert_close(route["path"][0] + route["path"][-1], [1.25, 0, 2, 1.25, 0, -2], 1e-3)
+        self.assertLess(min(x for x, _, _ in route["path"]), -4.09)
         slim = self.json("walk", YARD, "--from", "1.25,0,2", "--to", "1.25,0,-2", "--radius", "24cm")
         self.assertAlmostEqual(slim["length"], 4, delta=1e-3)
 
     def test_what_blocks_it_is_named(self):
-        way = self.json("walk", YARD, "--to=-2,0,-3", "--radius", 0.65)
-        self.assertEqual((way["reached"], way["stop"]["cause"]), (False, "too_wide"))
-        self.assertIn(way["blocked_by"], ("west screen", "middle screen"))
-        self.assertAlmostEqual(way["stop"]["by"], 0.1, delta=1e-3)
+        route = self.json("walk", YARD, "--to=-2,0,-3", "--radius", 0.65)
+        self.assertEqual((route["reached"], route["stop"]["cause"]), (False, "too_wide"))
+        self.assertIn(route["blocked_by"], ("west screen", "middle screen"))
+        self.assertAlmostEqual(route["stop"]["by"], 0.1, delta=1e-3)
 
     def test_the_sample_has_one_finding_of_each_kind(self):
         findings = self.json("check", YARD)["findings"]
@@ -65,15 +65,15 @@ class Walk(CommandTest):
         self.assert_close([findings[i]["size"] for i in (0, 1, 5)], [0.08, 0.5, 1.445], 1e-3)
         self.assertAlmostEqual(findings[2]["size"], 2, delta=0.1)
 
-    def test_fail_on_passes_what_is_meant(self):
+    def test_fail_on_skips_ignored_findings(self):
         scene = self.scene({"name": "floor", "model": "cube", "position": [0, -0.5, 0], "scale": [3, 1, 3]})
         self.run_hitlab("check", scene, "--from", "0,0,0", "--fail-on", "crack,ghost")
         fall, = json.loads(self.run_hitlab("check", scene, "--from", "0,0,0", "--fail-on", "crack,fall", code=1).stdout)["findings"]
-        meant = self.scene(*json.loads(scene.read_text())["objects"],
+        ignoring = self.scene(*json.loads(scene.read_text())["objects"],
                            walk={"from": [1, 0, 1], "meant": [{"kind": "fall", "point": fall["point"]}]})
-        result = self.json("check", meant, "--fail-on", "all")
+        result = self.json("check", ignoring, "--fail-on", "all")
         self.assertEqual((result["findings"], len(result["meant"])), ([], 1))
-        self.refuses(2, '"hole" is none of', "check", meant, "--fail-on", "hole")
+        self.refuses(2, '"hole" is none of', "check", ignoring, "--fail-on", "hole")
 
     def test_a_bad_start_or_player_is_refused(self):
         self.refuses(1, 'inside "terrace"', "check", YARD, "--from", "4.5,0,-3.5")

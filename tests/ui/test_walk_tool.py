@@ -33,7 +33,7 @@ class WalkTool(unittest.TestCase):
             self.assertAlmostEqual(window.state["eye"][1], 1.62, delta=0.01)
             self.assertEqual(window.hits()[-1]["object"], "north wall")
 
-    def test_findings_are_mended_or_marked_and_the_scene_keeps_that(self):
+    def test_findings_are_fixed_or_ignored_and_the_scene_keeps_that(self):
         with Window(YARD) as window:
             window.click("×", (-2, 0, -3.5))
             self.assertTrue(says(window, "m to walk"))
@@ -41,14 +41,14 @@ class WalkTool(unittest.TestCase):
             self.assertEqual(window.shown("Check"), "6 findings")
             window.click("finding narrow")
             self.assertAlmostEqual(window.state["target"][0], 1.25, delta=0.01)
-            window.click("meant narrow", "meant fall", "mend crack")
-            self.assertEqual(window.shown("Check"), "3 findings, and 2 meant")
-            window.click("mend ghost", "mend invisible", "mend snag")
-            self.assertEqual(window.shown("Check"), "Nothing is wrong, and 2 meant")
+            window.click("ignore narrow", "ignore fall", "fix crack")
+            self.assertEqual(window.shown("Check"), "3 findings, and 2 ignored")
+            window.click("fix ghost", "fix invisible", "fix snag")
+            self.assertEqual(window.shown("Check"), "Nothing is wrong, and 2 ignored")
             window.key("ctrl+shift+s")
             window.enter(str(window.folder / "yard.json"))
             saved = json.loads((window.folder / "yard.json").read_text())
-            self.assertEqual([meant["kind"] for meant in saved["walk"]["meant"]], ["narrow", "fall"])
+            self.assertEqual([ignored["kind"] for ignored in saved["walk"]["meant"]], ["narrow", "fall"])
 
     def test_a_capsule_is_cast_and_pinned(self):
         with Window(YARD) as window:

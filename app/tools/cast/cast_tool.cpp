@@ -1,9 +1,9 @@
 #include <deque>
 
 #include "app/document/hit_log.hpp"
+#include "app/tools/cast/method_comparison.hpp"
 #include "app/tools/cast/shape_fields.hpp"
 #include "app/tools/cast/shot.hpp"
-#include "app/tools/cast/trial.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
@@ -38,7 +38,7 @@ constexpr std::array<CastModeInfo, 9> cast_modes{{
      "Click to sweep a box through the cursor."},
     {{"AnyHit", "Line of sight: stops at the first hit found, which need not be the nearest."},
      QueryKind::any,
-     "Click to ask whether anything is in the way."},
+     "Click to test whether anything blocks the ray."},
     {{"Overlap", "Every object that a sphere, a capsule or a box touches, and how deep."},
      QueryKind::overlap,
      "Click to place the shape, and drag it to see what it touches."},
@@ -47,7 +47,7 @@ constexpr std::array<CastModeInfo, 9> cast_modes{{
      "Click to place a point, and drag it to find the nearest collider."},
 }};
 
-/// Seconds until an older cast's line, and then its markers, are gone.
+/// The seconds after which a replaced cast's line and its markers disappear.
 constexpr double line_lifetime = 3;
 constexpr double marker_lifetime = 5;
 
@@ -60,12 +60,12 @@ public:
         return {{{0, 1}, {0.62, 0.38}}, {{0.3, 0.36}, {0.64, 0.36}, {0.64, 0.7}}, {{0.5, 0}, {1, 0.5}}};
     }
     [[nodiscard]] std::string hint(const Context& /*context*/) const override {
-        return is_exact() ? info().hint : trial_.hint();
+        return is_exact() ? info().hint : comparison_.hint();
     }
 
     void reset(Context& context) override {
         shots_.clear();
-        trial_.clear();
+        comparison_.clear();
         pinned_.clear();
         const double size = context.stage().bounds().diagonal();
         distance_ = round_up_nicely(4 * std::max(size, context.camera().focus_distance()));
@@ -81,7 +81,7 @@ public:
         }
         if (context.pointer.clicked) shoot(context, context.pointer.pixel);
         if (crosshair_ && context.pressed({' '})) shoot(context, Vec2(context.view.size()) / 2.0);
-        if (context.pointer.right_clicked && trial_.method == Trial::Method::formula)
+        if (context.pointer.right_clicked && comparison_.method == MethodComparison::Method::formula)
             click(context, context.pointer.ray);
         keep_up_to_date(context);
         return handles_.is_held();
@@ -90,16 +90,16 @@ public:
     void panel(Context& context) override {
         choose_mode(context);
         if (mode_ != CastMode::overlap)
-            ui::number("Distance", distance_, "m", {0, limits::coordinate}, "How far the query reaches.");
+            ui::number("Distance", distance_, "m", {0, limits::coordinate}, "The maximum distance of the query.");
         edit_shape();
         ui::layer_mask("Layers", options_.layers, context.document.notes().layer_names);
         if (ui::section("Options and pins")) {
             edit_options();
             pin_buttons(context);
         }
-        if (ui::section("Other ways to hit-test")) choose_trial(context);
-        // The answer comes last, so that no control moves when it changes.
-        trial_.describe(context);
+        if (ui::section("Other ways to hit-test")) choose_method(context);
+        // The result comes last in the panel, so that no control moves when it changes.
+        comparison_.describe(context);
         if (const Shot* shot = latest()) describe(context, *shot);
     }
 
@@ -120,7 +120,7 @@ public:
                 context.redraw_in(0);
             }
         }
-        trial_.draw(context, sketch);
+        comparison_.draw(context, sketch);
         if (crosshair_) sketch.crosshair();
         for (const Shot& shot : pinned_) {
             if (!latest() || latest()->query.request != shot.query.request)
@@ -134,7 +134,7 @@ public:
 
 private:
     [[nodiscard]] const CastModeInfo& info() const { return cast_modes[static_cast<std::size_t>(mode_)]; }
-    [[nodiscard]] bool is_exact() const { return trial_.method == Trial::Method::exact; }
+    [[nodiscard]] bool is_exact() const { return comparison_.method == MethodComparison::Method::exact; }
     [[nodiscard]] bool is_at_a_point() const { return mode_ == CastMode::overlap || mode_ == CastMode::closest; }
     [[nodiscard]] bool is_sweep() const { return mode_ >= CastMode::sphere && mode_ <= CastMode::box; }
     [[nodiscard]] std::optional<ShapeFields::Kind> shape_kind() const {
@@ -164,8 +164,8 @@ private:
         }
         if (shape_kind()) shape_.edit(*shape_kind());
         if (mode_ == CastMode::overlap)
-            ui::toggle("Depth and way out", finds_depth_,
-                       "How far the shape must move to be free of each object, and where to.");
+            ui::toggle("Penetration depth", finds_depth_,
+                       "Find how far, and in which direction, the shape must move to leave each object.");
     }
 
     void retire_latest(const Context& context) {
@@ -182,25 +182,27 @@ private:
         const bool was_at_a_point = is_at_a_point();
         mode_ = static_cast<CastMode>(*pressed);
         if (was_at_a_point != is_at_a_point()) retire_latest(context);
-        trial_.method = Trial::Method::exact;
-        trial_.clear();
+        comparison_.method = MethodComparison::Method::exact;
+        comparison_.clear();
     }
 
-    void choose_trial(Context& context) {
-        if (trial_.choose_method()) {
+    void choose_method(Context& context) {
+        if (comparison_.choose_method()) {
             retire_latest(context);
-            mode_ = trial_.reference() == QueryKind::all && !is_exact() ? CastMode::all : CastMode::ray;
+            mode_ = comparison_.reference() == QueryKind::all && !is_exact() ? CastMode::all : CastMode::ray;
         }
-        trial_.edit_settings(context);
+        comparison_.edit_settings(context);
     }
 
     void edit_options() {
         if (is_sweep()) {
             ui::row_label("Hits");
-            ui::choice(sweep_kind_, {{"Nearest"}, {"All", "Each object's nearest."}, {"Any", "The first one found."}});
+            ui::choice(sweep_kind_,
+                       {{"Nearest"}, {"All", "The nearest hit on each object."}, {"Any", "The first hit found."}});
         }
         if (!is_at_a_point()) {
-            ui::toggle("Back faces", options_.backfaces, "Hit triangles from behind too.");
+            ui::toggle("Back faces", options_.backfaces,
+                       "Turn off back-face culling, to hit triangles from behind too.");
             ImGui::SameLine(0, ui::px(12));
             bool from_inside = options_.inside == StartInside::report;
             ui::toggle("From inside", from_inside,
@@ -208,7 +210,7 @@ private:
             options_.inside = from_inside ? StartInside::report : StartInside::skip;
             ImGui::SameLine(0, ui::px(12));
         }
-        ui::toggle("Crosshair", crosshair_, "Space casts through it, as a shooter does.");
+        ui::toggle("Crosshair", crosshair_, "Space casts through the crosshair, as in a shooter.");
         ui::slider("Marker size", marker_points_, {4, 24}, "%.0f px");
     }
 
@@ -218,12 +220,13 @@ private:
         retire_latest(context);
         ends_ = {ray.origin, ray.at(1)};
         hit_log_.last_query = time_query(context.stage().colliders(), request());
-        trial_.fire(context, pixel, *hit_log_.last_query);
-        context.notices.succeeded(hit_log_.add(context.scene(), trial_.name(), trial_.answer(context.stage())));
+        comparison_.fire(context, pixel, *hit_log_.last_query);
+        context.notices.succeeded(
+            hit_log_.add(context.scene(), comparison_.name(), comparison_.result_as_query(context.stage())));
     }
 
     void click(Context& context, const Ray& ray) {
-        trial_.clear();
+        comparison_.clear();
         ends_[0] = ray.origin;
         if (is_at_a_point()) {
             const std::optional<Hit> seen = raycast(context.stage().surfaces_along(ray), ray, {all_layers, true});
@@ -236,14 +239,14 @@ private:
         hit_log_.last_query = query;
         if (!is_at_a_point()) shots_.back().fired_at = context.time;
         context.notices.succeeded(hit_log_.add(context.scene(), info().button.label, query));
-        // What was seen and not hit is selected too: its collider is the one to mend.
+        // A visible object that the cast missed is selected too, since its collider is the one to fix.
         const std::vector<Surprise>& surprises = shots_.back().surprises;
         context.document.select({!query.hits.empty()  ? query.hits[0].object
                                  : !surprises.empty() ? surprises[0].object
                                                       : no_object});
     }
 
-    /// The latest and the pinned casts follow every change of the scene or of the panel.
+    /// Repeats the latest and the pinned casts after any change to the scene or the panel.
     void keep_up_to_date(Context& context) {
         const bool scene_changed = revision_ != context.document.revision();
         revision_ = context.document.revision();
@@ -255,8 +258,8 @@ private:
             shots_.back() = Shot::fire(context.stage(), request());
             hit_log_.last_query = shots_.back().query;
         }
-        if (trial_.request() && (scene_changed || *trial_.request() != request()))
-            trial_.repeat(context, time_query(context.stage().colliders(), request()));
+        if (comparison_.request() && (scene_changed || *comparison_.request() != request()))
+            comparison_.repeat(context, time_query(context.stage().colliders(), request()));
         const std::vector<QueryRequest>& pins = context.document.notes().pinned_casts;
         if (!scene_changed &&
             std::ranges::equal(pins, pinned_, {}, {}, [](const Shot& shot) { return shot.query.request; }))
@@ -268,7 +271,7 @@ private:
     void pin_buttons(Context& context) const {
         SceneNotes notes = context.document.notes();
         const bool can_pin = latest() && std::ranges::count(notes.pinned_casts, request()) == 0;
-        if (ui::button("Pin this cast", "Keep it in the scene. It is cast again whenever the scene changes.",
+        if (ui::button("Pin this cast", "Keep the cast in the scene. It is repeated whenever the scene changes.",
                        ui::enabled_if(can_pin), -0.5F)) {
             notes.pinned_casts.push_back(request());
             context.document.edit("Pin cast", notes);
@@ -291,7 +294,7 @@ private:
             const bool is_depth = shot.query.request.kind == QueryKind::penetration;
             ui::figure(is_depth ? "Depth" : "Distance", format_metres(hits[0].distance));
             ui::figure("Point", ui::format_point(hits[0].point, context.camera().focus_distance()) + " m");
-            ui::figure(is_depth ? "Way out" : "Normal", ui::format_point(hits[0].normal));
+            ui::figure(is_depth ? "Direction" : "Normal", ui::format_point(hits[0].normal));
         }
         for (const Surprise& surprise :
              std::span(shot.surprises).first(std::min<std::size_t>(shot.surprises.size(), 4))) {
@@ -308,8 +311,8 @@ private:
     bool finds_depth_ = false;
     QueryOptions options_;
     bool crosshair_ = true;
-    Trial trial_;
-    /// Of the latest cast.
+    MethodComparison comparison_;
+    /// The start and end points of the latest cast.
     std::array<Vec3, 2> ends_{Vec3(0), Vec3(0, 0, -1)};
     PointHandles handles_;
     std::deque<Shot> shots_;

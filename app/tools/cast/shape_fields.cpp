@@ -18,13 +18,14 @@ void ShapeFields::edit(Kind kind) {
         size_ = clamp(size_, 0.0, limits::coordinate);
     } else {
         ui::number("Radius", radius_, "m", {0, limits::coordinate / 2},
-                   kind == Kind::sphere ? "Of the sphere." : "Of the capsule.");
+                   kind == Kind::sphere ? "The radius of the sphere." : "The radius of the capsule.");
     }
     if (kind == Kind::capsule) {
         height_ = std::max(height_, 2 * radius_);
-        ui::number("Height", height_, "m", {2 * radius_, limits::coordinate}, "With its caps.");
+        ui::number("Height", height_, "m", {2 * radius_, limits::coordinate},
+                   "The height of the capsule, including its caps.");
     }
-    if (kind != Kind::sphere) rotation_.edit("Turn", axes_);
+    if (kind != Kind::sphere) rotation_.edit("Rotation", axes_);
 }
 
 void ShapeFields::apply_to(QueryRequest& request, Kind kind) const {

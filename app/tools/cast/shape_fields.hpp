@@ -10,7 +10,7 @@ class ShapeFields {
 public:
     enum class Kind : std::uint8_t { sphere, capsule, box };
 
-    /// Sizes that suit a sphere of this radius.
+    /// Resets all three shapes to sizes that match a sphere of this radius.
     void reset(double radius);
     void edit(Kind kind);
     void apply_to(QueryRequest& request, Kind kind) const;

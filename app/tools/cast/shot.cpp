@@ -5,8 +5,8 @@
 namespace hitlab {
 namespace {
 
-/// No more markers than this are drawn for one cast, the nearest first.
-constexpr std::size_t marker_pool = 512;
+/// The maximum number of hit markers drawn for one cast. The nearest hits are drawn.
+constexpr std::size_t max_markers = 512;
 
 void draw_path(Sketch& sketch, const TimedQuery& query, double opacity) {
     const QueryRequest& request = query.request;
@@ -58,7 +58,7 @@ void draw_shot(Sketch& sketch, const Scene& scene, const Shot& shot, const ShotS
     if (style.line_opacity > 0) draw_path(sketch, shot.query, style.line_opacity);
     const bool numbered = shot.query.request.kind == QueryKind::all || shot.query.request.kind == QueryKind::overlap ||
                           shot.query.request.kind == QueryKind::penetration;
-    const std::size_t shown = std::min(hits.size(), marker_pool);
+    const std::size_t shown = std::min(hits.size(), max_markers);
     for (std::size_t i = 0; style.labels && i < shown && scene.contains(hits[i].object); ++i) {
         const std::string text = fmt::format("{}  {}", name_of_hit(scene, hits[i]), format_metres(hits[i].distance));
         sketch.label(hits[i].point,

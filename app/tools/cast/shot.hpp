@@ -5,11 +5,11 @@
 
 namespace hitlab {
 
-/// One cast, with all that is shown of it.
+/// One cast, with everything that the window shows of it.
 struct Shot {
     TimedQuery query;
     std::vector<Surprise> surprises;
-    /// When a newer one took its place.
+    /// The time at which a newer cast replaced this one.
     double replaced_at = infinity;
     double fired_at = -infinity;
 

@@ -1,3 +1,4 @@
+#include <cassert>
 #include <utility>
 
 #include "app/document/models.hpp"
@@ -64,9 +65,9 @@ public:
         } else if (dragged && hit && hit->object == current_.first) {
             change(context, "Move point", [&](Measurement& measurement) { measurement.points[*dragged] = hit->point; });
         }
-        // Only now, so that a drag across several objects is one step to undo.
+        // The end is committed on release, so that a drag across several objects is one undo step.
         if (dragged_end_ && !handles_.is_held()) drop_ruler_end(context);
-        // The next ruler may well start where the last one ends.
+        // A new ruler may start at the end point of the last one.
         const bool starts_a_ruler = kind_ == Kind::ruler && !takes_more();
         if (pointer.clicked && hit && (!was_on_a_point || starts_a_ruler)) add_point(context, *hit);
         if (pointer.right_clicked || context.pressed({'\r'}) || context.pressed({'\x1b'})) extending_ = false;
@@ -75,18 +76,19 @@ public:
     }
 
     void panel(Context& context) override {
-        const std::array<ui::Choice, 5> kinds{{{"Ruler", "Straight between two points, on any objects."},
-                                               {"Path", "The exact shortest way over the surface."},
-                                               {"Girth", "Round the model, in a plane."},
-                                               {"Angle", "Between three points."},
-                                               {"Thickness", "Straight through to the other side."}}};
+        const std::array<ui::Choice, 5> kinds{{{"Ruler", "The straight distance between two points, on any objects."},
+                                               {"Path", "The exact shortest path over the surface: the geodesic."},
+                                               {"Girth", "The circumference of the model in a plane."},
+                                               {"Angle", "The angle between three points."},
+                                               {"Thickness", "The distance straight through to the other side."}}};
         const auto chosen = static_cast<int>(std::ranges::find(offered_kinds, kind_) - offered_kinds.begin());
         if (const std::optional<int> pressed = ui::choice_row(kinds, chosen)) {
             kind_ = offered_kinds[*pressed];
             extending_ = false;
         }
         ui::row_label("Snap to");
-        const std::array<ui::Choice, 4> snaps{{{"Off"}, {"Vertex"}, {"Edge"}, {"Both", "A vertex comes first."}}};
+        const std::array<ui::Choice, 4> snaps{
+            {{"Off"}, {"Vertex"}, {"Edge"}, {"Both", "A vertex takes priority over an edge."}}};
         if (const std::optional<int> pressed = ui::choice_row(snaps, static_cast<int>(snap())))
             snaps_[static_cast<std::size_t>(kind_)] = static_cast<SnapTo>(*pressed);
         ui::row_label("Show in");
@@ -121,7 +123,7 @@ public:
     }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& scene) override {
-        // Measuring is about the model itself, which colliders and outlines would only cover.
+        // Colliders and selection outlines would cover the model that is being measured.
         scene.colliders = ColliderStyle::off;
         scene.selection = {};
         const Readings::Entry* entry = current();
@@ -186,9 +188,10 @@ private:
         return fmt::format("{} {}", kind_titles[static_cast<std::size_t>(kind)], same_kind + 1);
     }
 
-    /// Makes it the current measurement.
+    /// Adds a ruler in place of the `replaced` measurements, and makes it the current one.
     void put_ruler(const Context& context, const char* label, const std::vector<MeasurementPlace>& replaced,
                    const std::string& name, const std::vector<RulerEnd>& ends) {
+        assert(!ends.empty());
         context.document.edit(label, with_ruler(context.stage(), replaced, name, ends));
         const ObjectId first = ends[0].object;
         const auto on_first = static_cast<std::size_t>(std::ranges::count(ends, first, &RulerEnd::object));
@@ -207,8 +210,9 @@ private:
         put_ruler(context, "Move point", entry->places(), entry->measurement.name, ends);
     }
 
-    /// A ruler from the current measurement's last point. It takes the place of one that has no other point.
+    /// Adds a ruler from the current measurement's last point. It replaces a measurement that has only that point.
     void rule_to(const Context& context, const Hit& hit) {
+        assert(current());
         const Readings::Entry& entry = *current();
         const Measurement& from = entry.measurement;
         if (from.kind != Kind::ruler)
@@ -265,7 +269,7 @@ private:
         const double height = dot(measurement.points[0], normal) / unit().metres;
         double slid = height;
         const double step = context.view.point_size_at(measurement.points[0]) / unit().metres / 2;
-        if (ui::number("Slide", slid, unit().name, {}, "The plane's place along its normal.", step))
+        if (ui::number("Slide", slid, unit().name, {}, "The plane's position along its normal.", step))
             measurement.points[0] += normal * ((slid - height) * unit().metres);
     }
 
@@ -278,15 +282,15 @@ private:
         if (edited.kind == Kind::girth) plane_controls(context, edited);
         if (double weld = edited.weld / unit().metres; edited.kind == Kind::path || edited.kind == Kind::girth) {
             const double step = context.view.point_size_at(edited.points[0]) / unit().metres / 10;
-            if (ui::number(
-                    "Weld", weld, unit().name, {0, 1e9},
-                    "Joins vertices this near, so that a path can cross between pieces such as a garment's panels.",
-                    step))
+            if (ui::number("Weld", weld, unit().name, {0, 1e9},
+                           "Joins vertices within this distance, so that a path can cross between pieces such as a "
+                           "garment's panels.",
+                           step))
                 edited.weld = weld * unit().metres;
         }
         if (edited != entry.measurement) {
             change(context, "Change measurement", [&](Measurement& measurement) {
-                // Of a ruler, this is only the start.
+                // A stored ruler holds only its start point.
                 if (edited.kind == Kind::ruler) edited.points = measurement.points;
                 measurement = edited;
             });
@@ -295,7 +299,7 @@ private:
         int pressed = -1;
         ui::choice(pressed, {{"Finish", "The next click starts a new measurement."},
                              {"Delete##measurement"},
-                             {"Export…", "All measurements, as CSV."}});
+                             {"Export…", "Export all measurements as CSV."}});
         if (pressed == 0) extending_ = false;
         if (pressed == 2) export_all(context);
         if (pressed == 1) {
@@ -308,10 +312,10 @@ private:
     }
 
     void calibration_panel(const Context& context, ObjectId object, double measured) {
+        assert(context.scene().contains(object));
         const AssetPtr& model = context.scene()[object].model;
         if (model->is_built_in()) return ui::note("A built-in shape has a fixed size. Scale its object instead.");
-        ui::number("It is really", known_length_, unit().name, {1e-9, 1e9},
-                   "The length that you know this measurement to have.");
+        ui::number("Known length", known_length_, unit().name, {1e-9, 1e9}, "The real length of this measurement.");
         if (!ui::button("Set the model's unit", {}, ui::enabled_if(measured > 0), -1)) return;
         ImportOptions options = model->source().options;
         options.scale *= known_length_ * unit().metres / measured;
@@ -323,8 +327,8 @@ private:
                    "The cheap approximation that games use: project the chord onto the surface from all sides, and "
                    "keep the shortest.");
         if (!sweeps_) return;
-        ui::integer("Samples", sweep_.samples, 3, 400, "Points along the chord.");
-        ui::number("Angle step", sweep_.degrees, "°", {0.5, 180}, "Between two directions.");
+        ui::integer("Samples", sweep_.samples, 3, 400, "The number of points along the chord.");
+        ui::number("Angle step", sweep_.degrees, "°", {0.5, 180}, "The angle between two sweep directions.");
         const Readings::Entry* entry = current();
         if (!entry || entry->measurement.kind != Kind::path) return ui::note("Measure a path to see it.");
         describe_sweeps(*entry, unit());
@@ -342,15 +346,15 @@ private:
     }
 
     Kind kind_ = Kind::path;
-    /// By kind. On a dense model a vertex is always near, which would only make a path jump.
+    /// The snap mode for each kind. On a dense model a vertex is always near, so snapping would make a path jump.
     std::array<SnapTo, 5> snaps_{SnapTo::nothing, SnapTo::nothing, SnapTo::both, SnapTo::nothing, SnapTo::both};
     std::size_t unit_ = 2;
     SurfacePicker picker_;
     Readings readings_;
     PointHandles handles_;
-    /// An object, and an index among its measurements.
+    /// The current measurement, as an object and an index into its measurements.
     std::pair<ObjectId, std::size_t> current_{no_object, 0};
-    /// Which end of the current ruler is held, and where it would go.
+    /// The end of the current ruler that is being dragged, and where it would be dropped.
     std::optional<std::pair<std::size_t, Hit>> dragged_end_;
     bool extending_ = false, sweeps_ = false;
     SweepOptions sweep_;

@@ -1,5 +1,7 @@
 #include "app/tools/measure/measure_view.hpp"
 
+#include <cassert>
+
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 
@@ -25,6 +27,7 @@ void draw_plane(Sketch& sketch, const Reading& reading, const Vec3& normal) {
 }
 
 void draw_angle_arc(Sketch& sketch, const Reading& reading) {
+    assert(reading.line.size() >= 3);
     const Vec3& corner = reading.line[1];
     const Vec3 u = normalize(reading.line[0] - corner);
     const Vec3 v = normalize_or(cross(cross(u, reading.line[2] - corner), u), basis_around(u)[0]);
@@ -129,7 +132,7 @@ void describe_reading(const Readings::Entry& entry, const LengthUnit& unit) {
     double bridged = 0;
     for (const auto& [from, to] : reading->gaps) bridged += distance(from, to);
     if (bridged > 0)
-        ui::note(fmt::format("It bridges {}, of {} in all.", counted(reading->gaps.size(), "gap"),
+        ui::note(fmt::format("The measurement bridges {}, {} in total.", counted(reading->gaps.size(), "gap"),
                              format_length(bridged, unit)),
                  palette::warning);
 }
@@ -143,8 +146,8 @@ void describe_sweeps(const Readings::Entry& entry, const LengthUnit& unit) {
     ui::figure("Sweep", format_length(total, unit));
     const Reading* exact = reading_of(entry);
     if (exact && exact->value > 0)
-        ui::figure("Its error", fmt::format("{:+.2f}%", 100 * (total / exact->value - 1)),
-                   "Against the exact path. It is below 0 where the samples cut corners.");
+        ui::figure("Sweep error", fmt::format("{:+.2f}%", 100 * (total / exact->value - 1)),
+                   "Relative to the exact path. It is negative where the samples cut corners.");
 }
 
 }  // namespace hitlab

@@ -3,18 +3,18 @@
 #include "app/document/readings.hpp"
 #include "core/view/paint/sketch.hpp"
 
-// How a measurement looks in the viewport and in the panel.
+// Shows measurements in the viewport and in the panel.
 
 namespace hitlab {
 
-/// The current one also shows its straight line or tape, and its plane.
+/// The current measurement also shows its straight line or tape, and its plane.
 void draw_measurement(Sketch& sketch, const Readings::Entry& entry, const LengthUnit& unit, bool is_current);
-/// From a point that is set to one that is about to be.
+/// Draws a ruler preview from a fixed point to the point under the mouse.
 void draw_open_ruler(Sketch& sketch, const Vec3& from, const Vec3& to, const LengthUnit& unit);
-/// The shortest attempt of each leg, or while `progress` is below 1, the attempt that far through the turn.
+/// Draws the shortest attempt of each leg. While `progress` is below 1, it animates through the attempts instead.
 void draw_sweeps(Sketch& sketch, std::span<const PlaneSweep> sweeps, double progress);
 
-/// A path's straight distance, which it has also without a way over the surface, or a girth's taut tape.
+/// Returns a path's straight distance, which exists even if no surface path does, or a girth's taut tape length.
 std::optional<double> shortcut_of(const Readings::Entry& entry);
 void describe_reading(const Readings::Entry& entry, const LengthUnit& unit);
 void describe_sweeps(const Readings::Entry& entry, const LengthUnit& unit);

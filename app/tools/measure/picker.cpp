@@ -67,9 +67,9 @@ const char* SurfacePicker::snapped_to() const {
 void SurfacePicker::panel(const Context& context) {
     ui::layer_mask("Layers", layers_, context.document.notes().layer_names);
     ui::figure("Depth pick", format_seconds(depth_seconds_),
-               "The processor's time to render one pixel and read it back. The dot at the cursor comes from this.");
+               "The CPU time to render one pixel and read it back. The dot at the cursor comes from this.");
     ui::figure("Ray", format_seconds(ray_seconds_),
-               "A ray against the visible meshes. A click uses this, since it is exact.");
+               "The time of a raycast against the visible meshes. A click uses this, since it is exact.");
     ui::figure("Difference", difference_ ? fmt::format("{:.3f} px, {}", difference_->y, format_metres(difference_->x))
                                          : "point at a model");
 }

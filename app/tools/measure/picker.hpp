@@ -5,24 +5,24 @@
 
 namespace hitlab {
 
-/// Finds the visible surface under the mouse in two ways that need no collider: from the depth that the GPU renders
-/// there, and by a ray against the visible meshes.
+/// Picks the visible surface under the mouse by two methods that need no collider: GPU depth readback, and a raycast
+/// against the visible meshes.
 class SurfacePicker {
 public:
     /// Shift turns the snapping off.
     void update(Context& context, SnapTo snap);
     void panel(const Context& context);
 
-    /// By the ray, which is exact, and then snapped.
+    /// Returns the exact raycast's hit, after snapping.
     [[nodiscard]] std::optional<Hit> hit() const { return found_ ? std::optional(found_->hit) : std::nullopt; }
-    /// A square on a vertex, a dot on a lit edge, or else a dot where the depth says. That arrives a frame late, since
-    /// nothing waits for it.
+    /// Draws a square on a snapped vertex, a dot on a snapped edge, or else a dot at the depth pick. The depth pick is
+    /// asynchronous, so it lags by a frame.
     void draw_cursor(Sketch& sketch) const;
-    /// "a vertex" or "an edge" while it snaps to one.
+    /// Returns "a vertex" or "an edge" while snapping, or else null.
     [[nodiscard]] const char* snapped_to() const;
 
 private:
-    /// A depth pick, with the ray's answer to the same question.
+    /// A depth pick, with the raycast's result for the same pixel.
     struct Request {
         Ray ray;
         std::uint64_t revision = 0;
@@ -39,7 +39,7 @@ private:
     Request asked_;
     bool waiting_ = false;
     double depth_seconds_ = 0, ray_seconds_ = 0;
-    /// Between the two ways, in metres and in pixels.
+    /// The difference between the two methods, in metres and in pixels.
     std::optional<Vec2> difference_;
 };
 

@@ -1,5 +1,7 @@
 #include "app/tools/throw/aiming.hpp"
 
+#include <cassert>
+
 #include "app/tools/throw/throw_panel.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
@@ -7,13 +9,13 @@
 namespace hitlab {
 namespace {
 
-/// An opening that fills more of the view than this, about half, is being looked through and not at.
+/// An opening that fills more than about half the view is being looked through, not aimed at.
 constexpr double widest_hovered_slope = 0.5;
 
 }  // namespace
 
 void draw_opening(Sketch& sketch, const Opening& opening, Color color) {
-    // On the face of the wall that is seen, where the wall does not hide it.
+    // The rim is drawn on the wall's near face, so that the wall does not hide it.
     const double side = std::copysign(opening.depth / 2, dot(sketch.view().eye() - opening.center, opening.normal));
     const Vec3 shift = opening.normal * side;
     for (std::size_t i = 0; i < opening.rim.size(); ++i) {
@@ -33,7 +35,7 @@ void Aiming::hover(const Context& context, const ThrowOptions& options, bool is_
     }
     const std::pair subject(pointer.ray, context.document.revision());
     if (std::exchange(hovered_for_, subject) == subject) return;
-    // Among what is seen, so that a collider that closes it shows as blocking the way.
+    // The search uses the visible meshes, so that a collider that closes the opening is reported as blocking it.
     hovered_ =
         opening_along(context.stage().surfaces(), pointer.ray, {all_layers, 2 * options.radius, widest_hovered_slope});
 }
@@ -43,7 +45,7 @@ bool Aiming::click(const Context& context, const World& world, double radius) {
     if (!hit) hit = raycast(world, context.pointer.ray, {all_layers, true});
     if (!hit && !hovered_) return false;
     opening_ = hovered_;
-    // On a surface, it is the centre of a grenade that touches the clicked point.
+    // On a surface, the target is the centre of a grenade that touches the clicked point.
     target_ = opening_ ? opening_->center : hit->point + hit->normal * radius;
     return true;
 }
@@ -79,6 +81,7 @@ void Aiming::solve(const World& world, const ThrowSetup& setup) {
 }
 
 std::string Aiming::verdict(const Scene& scene, std::size_t index) const {
+    assert(index < aim_.solutions.size());
     const AimSolution& solution = aim_.solutions[index];
     return fmt::format("{}: {}", index == 0 ? "Low arc" : "High arc",
                        solution.clear() ? "clear" : "blocked by " + touched_name(scene, solution.blocked_by));
@@ -88,7 +91,8 @@ bool Aiming::panel(const Context& context, ThrowSetup& setup) {
     if (!target_) return false;
     ui::heading(opening_ ? fmt::format("Aim through an opening {} wide", format_metres(opening_->width)) : "Aim");
     Vec3 point = *target_;
-    bool changed = ui::vector("Target, m", point, 0.02, "The centre passes through it. It may be anywhere in the air.");
+    bool changed = ui::vector("Target, m", point, 0.02,
+                              "The grenade's centre passes through this point, which may be in the air.");
     if (changed) move_to(point);
     for (std::size_t i = 0; i < aim_.solutions.size(); ++i) {
         ui::swatch(aim_.solutions[i].clear() ? palette::good : palette::hit);
@@ -96,11 +100,12 @@ bool Aiming::panel(const Context& context, ThrowSetup& setup) {
         high_arc_ = i == 1;
         changed = true;
     }
-    if (aim_.solutions.empty()) ui::note(fmt::format("Out of reach at {:.3g} m/s.", setup.speed), palette::warning);
+    if (aim_.solutions.empty()) ui::note(fmt::format("Out of range at {:.3g} m/s.", setup.speed), palette::warning);
     if (aim_.min_speed == infinity) return changed;
-    ui::figure("Least speed", fmt::format("{:.3f} m/s", aim_.min_speed),
+    ui::figure("Min speed", fmt::format("{:.3f} m/s", aim_.min_speed),
                "The slowest throw that reaches the target, if nothing is in the way.");
-    if (aim_.solutions.empty() && ui::button("Throw hard enough", "5% above the least speed.", ui::Emphasis::plain, -1))
+    if (aim_.solutions.empty() &&
+        ui::button("Throw hard enough", "5% above the minimum speed.", ui::Emphasis::plain, -1))
         setup.speed = 1.05 * aim_.min_speed;
     return changed;
 }
@@ -119,7 +124,7 @@ void Aiming::draw(const Scene& scene, Sketch& sketch) const {
         if (high_arc_ != (i == 1)) sketch.path(flight.points, {color, 1.5});
         sketch.label(flight.at(flight.duration() * (i == 0 ? 0.6 : 0.08)), verdict(scene, i), color);
     }
-    if (aim_.solutions.empty()) sketch.label(*target_, "Out of reach", palette::warning);
+    if (aim_.solutions.empty()) sketch.label(*target_, "Out of range", palette::warning);
     sketch.cross_mark(*target_, aim_.solutions.empty() ? palette::warning : white, 11);
 }
 

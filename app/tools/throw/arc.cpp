@@ -7,12 +7,12 @@
 namespace hitlab {
 namespace {
 
-/// No more points, sweeps or contacts than this get a shape of their own.
+/// The maximum number of points, sweeps or contacts that are drawn individually.
 constexpr std::size_t max_marks = 1000;
-/// On screen, however far away it is.
+/// The ribbon's minimum width on screen.
 constexpr double min_ribbon_points = 9;
 
-/// Chevrons that point along the ribbon, between dark edges that set it off from a light floor.
+/// Returns a texture of chevrons that point along the ribbon, with dark edges for contrast with a light floor.
 ImagePtr chevron_texture() {
     constexpr int side = 64;
     Image image = Image::filled(side, side, white);
@@ -32,14 +32,14 @@ void draw_ribbon(Sketch& sketch, const Flight& flight, const ArcStyle& style, Co
     static const ImagePtr texture = chevron_texture();
     Ribbon ribbon = make_ribbon(flight.points, style.options_for(sketch.view()));
     std::vector<Color> colors;
-    // The way so far, in the ribbon's own widths.
+    // The distance along the ribbon so far, in ribbon widths.
     double widths = 0;
     for (std::size_t i = 0; i < ribbon.uvs.size(); ++i) {
         const Vec3& point = flight.points[i / 2];
         const double width = std::max(style.ribbon.width, min_ribbon_points * sketch.view().point_size_at(point));
         ribbon.mesh.vertices[i] = point + (ribbon.mesh.vertices[i] - point) * (width / style.ribbon.width);
         if (i > 0) widths += distance(flight.points[(i - 1) / 2], point) / width;
-        // It fades in from the hand, and out if it lands nowhere.
+        // The ribbon fades in at the start, and fades out if the flight never lands.
         const double fade_out = flight.ending == Ending::out_of_points ? 4 * (1 - ribbon.uvs[i].y) : 1;
         colors.push_back(faded(color, std::min({1.0, 0.5 + widths / 8, fade_out})));
         ribbon.uvs[i].y = widths / 2.5 - glm::fract(style.scroll);

@@ -5,12 +5,12 @@
 
 namespace hitlab {
 
-void Ground::reset(const Scene& scene) {
+void GroundPlane::reset(const Scene& scene) {
     is_on = scene.children(no_object).size() <= 1;
     grounded_.reset();
 }
 
-void Ground::update(const Context& context, LayerMask layers) {
+void GroundPlane::update(const Context& context, LayerMask layers) {
     if (!is_on) return grounded_.reset();
     const std::pair subject(context.document.revision(), layers);
     if (std::exchange(made_for_, subject) == subject && grounded_) return;
@@ -19,11 +19,11 @@ void Ground::update(const Context& context, LayerMask layers) {
     grounded_ = with_ground(context.stage().colliders(), context.scene().next_id(), bounds, layers);
 }
 
-void Ground::draw(Sketch& sketch) const {
+void GroundPlane::draw(Sketch& sketch) const {
     if (!grounded_) return;
     static const RenderMeshPtr disc = make_render_mesh(cylinder_mesh({{0, -0.001, 0}, Vec3(0), 1}, 96), "ground");
     const Camera& camera = sketch.view().camera();
-    // A hair below its height, so that the grid and a model's own floor show. From underneath it would hide all.
+    // The disc sits slightly low, so that the grid and a model's own floor show. From below it would hide everything.
     const Vec3 center(camera.target.x, height_ - 0.001 * camera.focus_distance(), camera.target.z);
     if (camera.position.y > height_)
         sketch.list().add({.name = "Ground", .mesh = disc}, {Mat3(30 * camera.focus_distance()), center},

@@ -4,14 +4,14 @@
 
 namespace hitlab {
 
-/// What throws land on: the scene's colliders, and perhaps a level ground under them that is no part of the scene.
-class Ground {
+/// The world that throws collide with: the scene's colliders, plus an optional ground plane that is not in the scene.
+class GroundPlane {
 public:
     bool is_on = false;
 
-    /// Turns it on for a model alone or an empty scene, and off for all else.
+    /// Turns the plane on for a single model or an empty scene, and off otherwise.
     void reset(const Scene& scene);
-    /// Call it before world(), whenever the scene or the throw's layers may have changed.
+    /// Call this before world() whenever the scene or the throw's layers may have changed.
     void update(const Context& context, LayerMask layers);
     [[nodiscard]] const World& world(const Context& context) const {
         return grounded_ ? *grounded_ : context.stage().colliders();
@@ -20,7 +20,7 @@ public:
 
 private:
     std::optional<World> grounded_;
-    /// The scene's revision and the layers that it was made for.
+    /// The scene revision and the layers that `grounded_` was built for.
     std::pair<std::uint64_t, LayerMask> made_for_;
     double height_ = 0;
 };

@@ -16,7 +16,7 @@ void SpreadView::clear(Context& context) {
 }
 
 void SpreadView::panel(Context& context, const World& world, const Arc& arc, const Aiming& aiming) {
-    if (ui::button("Throw 1,000", "Mark where each one ends, and count those that get through an opening.",
+    if (ui::button("Throw 1,000", "Mark where each throw ends, and count those that get through an opening.",
                    ui::Emphasis::plain, -1)) {
         goal_.center = aiming.opening() ? arc.flight.end() : aiming.target().value_or(arc.flight.end());
         context.jobs.start(spread_job,
@@ -28,19 +28,22 @@ void SpreadView::panel(Context& context, const World& world, const Arc& arc, con
     }
     if (!spread_.ends.empty()) describe();
     const SpreadOptions before = options_;
-    ui::number("Aim error", options_.degrees, "°", {0, 45}, "The standard deviation, on each of two axes.", 0.02);
-    ui::number("Speed error", options_.speed_percent, "%", {0, 100}, "The standard deviation.", 0.05);
+    ui::number("Aim error", options_.degrees, "°", {0, 45},
+               "The standard deviation of the direction, on each of two axes.", 0.02);
+    ui::number("Speed error", options_.speed_percent, "%", {0, 100}, "The standard deviation of the speed.", 0.05);
     if (options_ != before) clear(context);
     ui::number("Within", goal_.radius, "m", {0, 1e6},
-               "Of the target. Without one, or past an opening, of where a perfect throw ends.");
+               "The radius around the target. With no target, or when aiming through an opening, it is "
+               "centred where a perfect throw ends.");
 }
 
 void SpreadView::describe() const {
     if (spread_.opening) {
         ui::figure("Get through",
                    fmt::format("{} of {}", with_commas(spread_.through()), with_commas(spread_.ends.size())),
-                   "They go in at the marked opening and come out on its other side. Their ends are green.");
-        ui::figure("Without touching", with_commas(spread_.untouched()), "Of those, with no contact on the way.");
+                   "The throws that pass through the marked opening. Their end points are green.");
+        ui::figure("Without touching", with_commas(spread_.untouched()),
+                   "The throws that pass through without any contact.");
     }
     ui::figure("End within " + format_metres(goal_.radius),
                fmt::format("{:.1f}%", 100 * share_within(spread_.ends, goal_)));

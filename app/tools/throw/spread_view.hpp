@@ -6,10 +6,10 @@
 
 namespace hitlab {
 
-/// Many throws with random errors: where they end, and how many get through an opening.
+/// Shows a Monte Carlo spread of throws with random errors: where they end, and how many pass through an opening.
 class SpreadView {
 public:
-    /// The throw or the scene has changed.
+    /// Discards the results. Call this when the throw or the scene has changed.
     void clear(Context& context);
     void panel(Context& context, const World& world, const Arc& arc, const Aiming& aiming);
     void draw(Sketch& sketch, const Aiming& aiming) const;
@@ -18,7 +18,7 @@ private:
     void describe() const;
 
     SpreadOptions options_;
-    /// Where they should end.
+    /// The region in which throws should end.
     Sphere goal_{Vec3(0), 1};
     Spread spread_;
 };

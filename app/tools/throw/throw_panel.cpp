@@ -8,7 +8,7 @@
 namespace hitlab {
 namespace {
 
-/// More than this would no longer update every frame.
+/// A flight with more points could not be recomputed in every frame.
 constexpr int max_live_points = 20'000;
 
 std::string first_touched(const Scene& scene, const Flight& flight) {
@@ -37,31 +37,32 @@ void edit_arc(ThrowSetup& setup) {
     double heading = glm::degrees(std::atan2(direction.x, -direction.z));
     double pitch = glm::degrees(std::asin(std::clamp(direction.y, -1.0, 1.0)));
     const bool turned = ui::number("Heading", heading, "°", {-360, 360}, "0 is along -Z, and 90 along +X.", 0.1);
-    if (ui::number("Pitch", pitch, "°", {-90, 90}, "Above the level.", 0.1) || turned) {
+    if (ui::number("Pitch", pitch, "°", {-90, 90}, "The angle above the horizontal.", 0.1) || turned) {
         setup.direction = glm::angleAxis(glm::radians(-heading), Vec3(0, 1, 0)) *
                           Vec3(0, std::sin(glm::radians(pitch)), -std::cos(glm::radians(pitch)));
     }
-    ui::vector("Thrower, m/s", setup.carried, 0.05, "The thrower's own velocity, which is added.");
+    ui::vector("Thrower, m/s", setup.carried, 0.05, "The thrower's own velocity, which is added to the throw.");
     ui::vector("Gravity, m/s²", options.gravity, 0.05);
-    ui::number("Drag", options.drag, "/s", {0, 1e3},
-               "The share of its speed through the air that it loses in a second.", 0.005);
-    ui::vector("Wind, m/s", options.wind, 0.05, "It acts through drag, so it does nothing without.");
-    ui::number("Step", options.step, "s", {1e-5, 10}, "Between two points. Use your game's fixed time step.");
-    ui::integer("Points", options.points, 2, max_live_points, "The flight ends when they run out.");
+    ui::number("Drag", options.drag, "/s", {0, 1e3}, "Linear drag: the share of the airspeed that is lost per second.",
+               0.005);
+    ui::vector("Wind, m/s", options.wind, 0.05, "Wind acts through drag, so it has no effect when drag is 0.");
+    ui::number("Step", options.step, "s", {1e-5, 10}, "The time between two points. Use your game's fixed time step.");
+    ui::integer("Points", options.points, 2, max_live_points,
+                "The maximum number of points. The flight ends at the last.");
 }
 
 void edit_landing(ThrowSetup& setup, std::span<const std::string> layer_names) {
     ThrowOptions& options = setup.options;
-    ui::number("Radius", options.radius, "m", {0, 1e6}, "Of the grenade.");
+    ui::number("Radius", options.radius, "m", {0, 1e6}, "The radius of the grenade.");
     ui::layer_mask("Layers", options.layers, layer_names);
     ui::integer("Stride", options.stride, 1, 1000,
-                "Sweep between every Nth point. A larger one is cheaper, and cuts corners.");
+                "Sweep between every Nth point. A larger stride is cheaper, but cuts corners.");
     ui::integer("Bounces", options.bounces, 0, 1000, "The flight ends at the contact after the last bounce.");
-    ui::slider("Bounciness", options.restitution, {0, 1}, "%.2f",
-               "The share of the speed along the normal that a bounce keeps.");
+    ui::slider("Restitution", options.restitution, {0, 1}, "%.2f",
+               "Bounciness: the share of the speed along the normal that a bounce keeps.");
     ui::slider("Friction", options.friction, {0, 2}, "%.2f");
     bool has_fuse = options.fuse < infinity;
-    if (ui::toggle("Fuse", has_fuse, "It goes off after a time, wherever it is."))
+    if (ui::toggle("Fuse", has_fuse, "The grenade explodes after a set time, wherever it is."))
         options.fuse = has_fuse ? 2 : infinity;
     if (!has_fuse) return;
     ui::number("Fuse time", options.fuse, "s", {0, 1e6});
@@ -70,7 +71,7 @@ void edit_landing(ThrowSetup& setup, std::span<const std::string> layer_names) {
 
 void edit_style(ArcStyle& style) {
     ui::number("Width", style.ribbon.width, "m", {1e-6, 1e6},
-               "From far away it is drawn wider, so that it stays in sight.");
+               "A distant ribbon is drawn wider, so that it stays visible.");
     ui::choice(style.faces_camera, {{"Face up"}, {"Face the camera"}});
     if (!style.faces_camera) ui::vector("Up", style.ribbon.up, 0.01);
     ui::toggle("Wireframe##ribbon", style.wireframe);
@@ -86,7 +87,7 @@ void describe_arc(const Scene& scene, const Arc& arc) {
     ui::heading(fmt::format("Hits {}, {} at {:.2f} s", first_touched(scene, flight),
                             endings[static_cast<std::size_t>(flight.ending)], flight.duration()));
     ui::figure("Apex, range", apex_height(arc) + ", " + format_metres(flight.range(arc.setup.options.gravity)),
-               "Its greatest height above the start, and how far from the start it ends.");
+               "The maximum height above the start, and the distance from the start to the end.");
     ui::figure(counted(flight.sweeps.size(), "sphere cast"), format_seconds(arc.seconds));
     if (const std::optional<Flight>& finest = arc.finest) {
         const auto landing = [](const Flight& each) {
@@ -122,10 +123,12 @@ void export_buttons(const Context& context, const Arc& arc, const ArcStyle& styl
         copy(throw_preview(PreviewLanguage::csharp, arc.setup, ribbon),
              "Copied. Paste it into ThrowPreview.cs, and add that to any object.");
     ImGui::SameLine();
-    if (ui::button("Copy as GDScript", "The same for Godot 4.", ui::Emphasis::plain, -0.5F))
+    if (ui::button("Copy as GDScript", "A Godot 4 script that casts, bounces and draws this arc.", ui::Emphasis::plain,
+                   -0.5F))
         copy(throw_preview(PreviewLanguage::gdscript, arc.setup, ribbon),
              "Copied. Paste it into the script of a MeshInstance3D.");
-    constexpr std::array<ui::Choice, 3> others{{{"Copy as JSON"}, {"Ribbon…", "As OBJ."}, {"Points…", "As CSV."}}};
+    constexpr std::array<ui::Choice, 3> others{
+        {{"Copy as JSON"}, {"Ribbon…", "Export the ribbon as OBJ."}, {"Points…", "Export the points as CSV."}}};
     const std::optional<int> pressed = ui::choice_row(others, -1);
     if (pressed == 0) copy(throw_json(arc.setup).text(), "Copied the settings.");
     if (pressed == 1)

@@ -3,7 +3,7 @@
 #include "app/tools/throw/arc.hpp"
 #include "app/tools/tool.hpp"
 
-// The parts of the Throw tool's panel that need nothing but their own numbers.
+// The parts of the Throw tool's panel that do not depend on the tool's state.
 
 namespace hitlab {
 
@@ -11,16 +11,16 @@ void edit_arc(ThrowSetup& setup);
 void edit_landing(ThrowSetup& setup, std::span<const std::string> layer_names);
 void edit_style(ArcStyle& style);
 
-/// Time, apex and range, what a stride costs, and the blast.
+/// Shows the flight's time, apex and range, the error that its stride causes, and what the blast reaches.
 void describe_arc(const Scene& scene, const Arc& arc);
 void export_buttons(const Context& context, const Arc& arc, const ArcStyle& style);
-/// A row for each arc, to compare them.
+/// Shows a table with a row for each arc.
 void arc_table(const Scene& scene, std::span<const Arc* const> arcs);
 
-/// An object that is not in the scene is the tool's own ground.
+/// Returns an object's name. An id that is not in the scene is the tool's ground plane.
 std::string touched_name(const Scene& scene, ObjectId id);
 
-/// The current arc is number 0.
+/// Returns the colour of a pinned arc, or of the current arc for 0.
 Color arc_color(std::size_t number);
 
 }  // namespace hitlab

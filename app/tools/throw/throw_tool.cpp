@@ -8,7 +8,7 @@
 namespace hitlab {
 namespace {
 
-/// The launcher's arrow is as long as the way that its speed covers in this time.
+/// The launcher's arrow shows the distance that the launch speed covers in this time.
 constexpr double arrow_seconds = 0.15;
 /// The texture scrolls for this long after a change, so that an idle window costs nothing.
 constexpr double scroll_seconds = 2.5;
@@ -29,7 +29,7 @@ public:
                  {1, 0.66}}};
     }
     [[nodiscard]] std::string hint(const Context& /*context*/) const override {
-        if (from_camera_) return "Point to preview a throw, and click to let go.";
+        if (from_camera_) return "Point to preview a throw, and click to throw.";
         if (handles_.is_hot(launcher_handle))
             return "Drag the launcher over the ground, or with Shift through the air.";
         if (handles_.is_hot(target_handle)) return "Drag the target anywhere in the air.";
@@ -39,7 +39,7 @@ public:
     }
 
     void reset(Context& context) override {
-        usual_.reset();
+        default_setup_.reset();
         ground_.reset(context.scene());
         arcs_.clear();
         aiming_ = {};
@@ -50,10 +50,10 @@ public:
     bool input(Context& context) override {
         const Pointer& pointer = context.pointer;
         ground_.update(context, stored(context).options.layers);
-        if (!usual_) suit_the_view(context);
+        if (!default_setup_) fit_defaults_to_view(context);
         ThrowSetup setup = stored(context);
         if (from_camera_ && pointer.over && !ImGui::IsAnyMouseDown()) {
-            // From a hand below and beside the eye, since an arc from the eye itself is seen edge-on.
+            // The throw starts below and beside the eye, since an arc from the eye itself is seen edge-on.
             setup.from =
                 context.view.eye() + context.view.axes() * Vec3(0.04, -0.04, -0.1) * context.camera().focus_distance();
             setup.direction = pointer.ray.direction;
@@ -68,8 +68,8 @@ public:
 
     void panel(Context& context) override {
         ThrowSetup setup = stored(context);
-        if (ui::choice(from_camera_, {{"From a launcher", "Drag it in the scene, and click targets."},
-                                      {"From the camera", "Toward the cursor, as a player throws."}}))
+        if (ui::choice(from_camera_, {{"From a launcher", "Drag the launcher in the scene, and click targets."},
+                                      {"From the camera", "Throw toward the cursor, as a player does."}}))
             aiming_ = {};
         ui::number("Speed", setup.speed, "m/s", {0, 1e6});
         playback(context);
@@ -77,7 +77,8 @@ public:
         const bool is_retargeted = aiming_.panel(context, setup);
         if (ui::section("Arc")) edit_arc(setup);
         if (ui::section("Landing and bounces")) {
-            ui::toggle("Level ground under everything", ground_.is_on, "For throws alone. It is no part of the scene.");
+            ui::toggle("Level ground under everything", ground_.is_on,
+                       "Add a ground plane for throws only. It is not part of the scene.");
             edit_landing(setup, context.document.notes().layer_names);
         }
         if (ui::section("Spread") && !arcs_.empty()) spread_.panel(context, ground_.world(context), arcs_[0], aiming_);
@@ -133,7 +134,7 @@ public:
 
 private:
     [[nodiscard]] ThrowSetup stored(const Context& context) const {
-        return context.document.notes().throw_setup.value_or(usual_.value_or(ThrowSetup{}));
+        return context.document.notes().throw_setup.value_or(default_setup_.value_or(ThrowSetup{}));
     }
 
     static void store(const Context& context, const ThrowSetup& setup) {
@@ -142,14 +143,14 @@ private:
         context.document.edit("Change throw", notes);
     }
 
-    void suit_the_view(const Context& context) {
-        // Low in the picture and to one side, from where an arc to its middle is seen whole.
+    void fit_defaults_to_view(const Context& context) {
+        // The launcher goes low and to one side of the view, so that an arc to the centre is fully visible.
         constexpr std::array<Vec2, 6> places{
             {{0.2, 0.8}, {0.8, 0.8}, {0.3, 0.85}, {0.7, 0.85}, {0.15, 0.65}, {0.5, 0.85}}};
         std::vector<Ray> sights;
         for (const Vec2& place : places) sights.push_back(context.view.ray(place * Vec2(context.view.size())));
         const Camera& camera = context.camera();
-        usual_ = default_throw(ground_.world(context), sights, camera.target, camera.focus_distance());
+        default_setup_ = default_throw(ground_.world(context), sights, camera.target, camera.focus_distance());
         style_.ribbon.width = round_up_nicely(camera.focus_distance() / 100);
     }
 
@@ -183,7 +184,7 @@ private:
 
     void draw_launcher(const Context& context, Sketch& sketch, const ThrowSetup& setup) const {
         if (const std::optional<Hit> foot = foot_of(ground_.world(context), setup.from)) {
-            // A tripod, which also shows where on the ground it is.
+            // A tripod shows the launcher's position over the ground.
             const double spread = std::min(0.22 * foot->distance, 30 * sketch.view().point_size_at(foot->point));
             for (const double turn : {0.5, 2.6, 4.7})
                 sketch.line(setup.from, foot->point + Vec3(std::cos(turn), 0, std::sin(turn)) * spread,
@@ -242,7 +243,7 @@ private:
 
     void pin_buttons(const Context& context) {
         SceneNotes notes = context.document.notes();
-        if (ui::button("Pin this arc", "Keep it in the scene, to compare settings.", ui::Emphasis::plain, -0.5F)) {
+        if (ui::button("Pin this arc", "Keep the arc in the scene, to compare settings.", ui::Emphasis::plain, -0.5F)) {
             notes.pinned_throws.push_back(arcs_[0].setup);
             wants_report = true;
         }
@@ -252,17 +253,17 @@ private:
         context.document.edit("Change pinned arcs", notes);
     }
 
-    /// For a scene that has no throw of its own yet.
-    std::optional<ThrowSetup> usual_;
+    /// The throw that is used while the scene has none of its own.
+    std::optional<ThrowSetup> default_setup_;
     bool from_camera_ = false;
-    Ground ground_;
+    GroundPlane ground_;
     Aiming aiming_;
     SpreadView spread_;
     ArcStyle style_;
     PointHandles handles_;
-    /// The current one, then the pinned ones.
+    /// The current arc, followed by the pinned ones.
     std::vector<Arc> arcs_;
-    /// All that they depend on beside their setups: the scene's revision, the target and the ground.
+    /// What the arcs depend on besides their setups: the scene revision, the target and the ground plane.
     using Subject = std::tuple<std::uint64_t, std::optional<Vec3>, bool>;
     Subject computed_for_;
     double changed_at_ = 0, drawn_at_ = 0, landed_at_ = -infinity;

@@ -6,49 +6,49 @@
 
 namespace hitlab {
 
-/// The player in the window: the keys move it, and the camera follows it.
+/// Moves the player in the window by the keys, and makes the camera follow it.
 class PlayerDriver {
 public:
-    enum class Sight : std::uint8_t { free, behind, eyes };
+    enum class CameraMode : std::uint8_t { free, behind, eyes };
 
-    /// Puts it at the scene's start whenever that or the player has changed, and moves it.
+    /// Moves the player, and respawns it when the scene's start changes or it no longer fits where it is.
     void update(Context& context);
-    /// After the mouse has had its turn at the camera.
+    /// Call this after the mouse has moved the camera.
     void place_camera(Context& context);
     void draw(const Context& context, Sketch& sketch) const;
 
-    /// Null while there is none.
-    [[nodiscard]] const Stance* stance() const { return pawn_ ? &pawn_->stance : nullptr; }
-    /// What stopped it, or why there is none; else empty.
-    [[nodiscard]] const std::string& news() const { return news_; }
-    [[nodiscard]] Sight sight() const { return sight_; }
+    /// Returns null while there is no player.
+    [[nodiscard]] const Stance* stance() const { return motor_ ? &motor_->stance : nullptr; }
+    /// Returns what blocked the player or why it could not be placed, or an empty string.
+    [[nodiscard]] const std::string& status() const { return status_; }
+    [[nodiscard]] CameraMode camera_mode() const { return camera_mode_; }
     void return_to_start() { start_.reset(); }
-    void look(Context& context, Sight sight);
-    /// Glides the camera there.
+    void set_camera_mode(Context& context, CameraMode camera_mode);
+    /// Animates the view to `camera`.
     void fly_to(const Context& context, const Camera& camera);
 
 private:
-    void put_at(Context& context, const CharacterController& walker, const Vec3& point);
-    void move(Context& context, const CharacterController& walker);
+    void put_at(Context& context, const CharacterController& controller, const Vec3& point);
+    void move(Context& context, const CharacterController& controller);
 
-    std::optional<Pawn> pawn_;
-    /// What the pawn was made for.
+    std::optional<CharacterMotor> motor_;
+    /// The start, capsule and scene revision that the player was placed for.
     std::optional<Vec3> start_;
     PlayerCapsule player_;
     std::uint64_t revision_ = 0;
     Vec3 facing_{0, 0, -1};
     std::optional<double> moved_at_;
     std::optional<Obstacle> obstacle_;
-    std::string news_;
+    std::string status_;
 
-    Sight sight_ = Sight::free;
-    /// How far behind the camera wants to be.
-    double away_ = 0;
-    struct Flight {
+    CameraMode camera_mode_ = CameraMode::free;
+    /// The desired distance of the third-person camera.
+    double follow_distance_ = 0;
+    struct CameraTransition {
         Camera from, to;
         double started_at = 0;
     };
-    std::optional<Flight> flight_;
+    std::optional<CameraTransition> transition_;
 };
 
 }  // namespace hitlab

@@ -4,7 +4,7 @@
 
 namespace hitlab {
 
-/// The list of a level's findings, their marks in the viewport, and their mends.
+/// Lists a level's findings with their fixes, and marks them in the viewport.
 class FindingsView {
 public:
     explicit FindingsView(Fitter& fitter) : fitter_(fitter) {}
@@ -13,19 +13,19 @@ public:
     const LevelFinding* list(Context& context, const LevelSurvey& survey);
     void draw(const Context& context, const LevelSurvey& survey, Sketch& sketch) const;
 
-    /// As "3 findings, and 1 that is meant".
+    /// Returns a text such as "3 findings, and 1 ignored".
     static std::string summary(const std::vector<LevelSurvey::Row>& rows, const WalkSetup& setup);
 
 private:
-    void offer_mend(Context& context, const LevelSurvey::Row& row);
+    void offer_fix(Context& context, const LevelSurvey::Row& row);
     void fit_for_player(Context& context, ObjectId id);
-    [[nodiscard]] bool is_chosen(const LevelSurvey& survey, std::size_t row) const {
-        return chosen_ == std::pair(survey.version(), row);
+    [[nodiscard]] bool is_selected(const LevelSurvey& survey, std::size_t row) const {
+        return selected_ == std::pair(survey.version(), row);
     }
 
     Fitter& fitter_;
-    /// The list's version, and the row.
-    std::optional<std::pair<std::uint64_t, std::size_t>> chosen_;
+    /// The list version and the row of the selected finding.
+    std::optional<std::pair<std::uint64_t, std::size_t>> selected_;
 };
 
 }  // namespace hitlab

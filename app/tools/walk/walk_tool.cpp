@@ -13,7 +13,7 @@
 namespace hitlab {
 namespace {
 
-constexpr const char* route_job = "Finding the way";
+constexpr const char* route_job = "Finding a path";
 
 class WalkTool : public Tool {
 public:
@@ -27,9 +27,9 @@ public:
                 {{0.18, 0.55}, {0.28, 0.36}, {0.52, 0.3}, {0.66, 0.48}, {0.86, 0.52}}};
     }
     [[nodiscard]] std::string hint(const Context& /*context*/) const override {
-        if (!driver_.news().empty()) return driver_.news() + ".";
+        if (!driver_.status().empty()) return driver_.status() + ".";
         if (!driver_.stance()) return "Click the floor to drop the player.";
-        constexpr std::array clicks{"Click to move the start", "Click a place to see the way there", "Click to shoot",
+        constexpr std::array clicks{"Click to move the start", "Click a place to find a path there", "Click to shoot",
                                     "Click to throw a grenade"};
         return fmt::format("WASD walks, Space jumps. {}.", clicks[static_cast<std::size_t>(click_)]);
     }
@@ -38,15 +38,15 @@ public:
     void reset(Context& context) override {
         driver_ = {};
         survey_.reset(context);
-        forget_answers(context);
-        click_ = context.document.notes().walk.start ? Click::way : Click::place;
+        clear_results(context);
+        click_ = context.document.notes().walk.start ? Click::path : Click::place;
     }
 
     bool input(Context& context) override {
         if (context.pointer.clicked) click(context);
         driver_.update(context);
         if (std::exchange(object_changes_, context.document.object_changes()) != context.document.object_changes())
-            forget_answers(context);
+            clear_results(context);
         survey_.keep_up_to_date(context, context.document.notes().walk.start);
         return false;
     }
@@ -55,18 +55,18 @@ public:
 
     void panel(Context& context) override {
         ui::row_label("Click");
-        ui::choice(click_, {{"Place", "Drop the player, and make that its start."},
-                            {"Way", "Find the way from where it stands, or what blocks it."},
-                            {"Shoot", "Cast a ray from its eyes."},
-                            {"Throw", "Throw the Throw tool's grenade from where it stands."}});
+        ui::choice(click_, {{"Place", "Drop the player there, and make that the start."},
+                            {"Path", "Find a path from where the player stands, or what blocks it."},
+                            {"Shoot", "Cast a ray from the player's eyes."},
+                            {"Throw", "Throw the Throw tool's grenade from where the player stands."}});
         ui::row_label("View");
-        if (PlayerDriver::Sight sight = driver_.sight();
-            ui::choice(sight, {{"Free", "The usual camera."},
-                               {"Behind", "Follow the player. Drag to turn."},
-                               {"Eyes", "See what it sees. Drag to turn."}})) {
+        if (PlayerDriver::CameraMode camera_mode = driver_.camera_mode();
+            ui::choice(camera_mode, {{"Free", "Use the default camera."},
+                                     {"Behind", "Follow the player. Drag to turn."},
+                                     {"Eyes", "Look through the player's eyes. Drag to turn."}})) {
             ensure_start(context);
             driver_.update(context);
-            driver_.look(context, sight);
+            driver_.set_camera_mode(context, camera_mode);
         }
         if (ui::button("Check the level", "Look for cracks, narrow openings, falls, ghosts, invisible walls and snags.",
                        ui::Emphasis::plain, -0.58F)) {
@@ -75,13 +75,13 @@ public:
             wants_report = true;
         }
         ImGui::SameLine();
-        if (ui::button("Tint reach", "Colour the floor that it can get to from its start, without jumping.",
+        if (ui::button("Tint reach", "Colour the floor that the player can reach from the start, without jumping.",
                        survey_.tints ? ui::Emphasis::chosen : ui::Emphasis::plain, -0.42F)) {
             survey_.tints = !survey_.tints;
             ensure_start(context);
         }
         if (ui::section("Player", true)) edit_player(context);
-        describe_answers(context);
+        describe_results(context);
     }
 
     void report(Context& context) override {
@@ -93,11 +93,11 @@ public:
     }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
-        if (const RenderMeshPtr carpet = survey_.carpet()) {
+        if (const RenderMeshPtr overlay = survey_.carpet()) {
             sketch.list().add({.name = "Reach",
                                .queue = queue::transparent - 10,
                                .state = DrawState::blended(Shader::wire),
-                               .mesh = carpet},
+                               .mesh = overlay},
                               Affine{}, faded(palette::accent, 0.4));
         }
         if (route_) draw_route(context, sketch);
@@ -108,11 +108,11 @@ public:
     }
 
 private:
-    enum class Click : std::uint8_t { place, way, shoot, grenade };
+    enum class Click : std::uint8_t { place, path, shoot, grenade };
 
     static const PlayerCapsule& player(const Context& context) { return context.document.notes().walk.player; }
 
-    void forget_answers(Context& context) {
+    void clear_results(Context& context) {
         context.jobs.abandon(route_job);
         route_.reset();
         shot_.reset();
@@ -124,41 +124,42 @@ private:
         notes.walk.start = feet;
         context.document.edit("Place player", notes);
         driver_.return_to_start();
-        if (click_ == Click::place) click_ = Click::way;
+        if (click_ == Click::place) click_ = Click::path;
     }
 
-    /// So that checking takes one click.
+    /// Puts the player on the main floor if the scene has no start, so that a check takes one click.
     void ensure_start(Context& context) {
         if (context.document.notes().walk.start) return;
-        const CharacterController walker(context.stage().colliders(), player(context));
-        if (const std::optional<Stance> floor = find_main_floor(walker, context.camera().target))
+        const CharacterController controller(context.stage().colliders(), player(context));
+        if (const std::optional<Stance> floor = find_main_floor(controller, context.camera().target))
             return set_start(context, floor->feet);
         context.notices.tell(Notice::Level::warning, "There is no ground on which this player could stand.");
     }
 
     void click(Context& context) {
-        const CharacterController walker(context.stage().colliders(), player(context));
+        const CharacterController controller(context.stage().colliders(), player(context));
         const std::optional<Hit> seen = context.surface_under_pointer();
         const Stance* stance = driver_.stance();
-        forget_answers(context);
+        clear_results(context);
         if (stance && click_ == Click::shoot) return shoot(context, *stance, seen);
         if (!seen) return;
         if (stance && click_ == Click::grenade) return throw_at(context, *stance, seen->point);
-        // A click on a wall means the floor before it.
-        const Vec3 point = walker.is_walkable(seen->normal)
+        // A click on a wall means the floor in front of it.
+        const Vec3 point = controller.is_walkable(seen->normal)
                                ? seen->point
                                : seen->point + normalize_or(level_part(seen->normal), Vec3(0)) * player(context).radius;
-        if (stance && click_ == Click::way) return find_way(context, walker.fall(stance->feet), point);
-        const Result<Stance> start = walker.drop_at(point, [&](ObjectId id) { return context.scene()[id].name; });
+        if (stance && click_ == Click::path) return find_path(context, controller.fall(stance->feet), point);
+        const Result<Stance> start = controller.drop_at(point, [&](ObjectId id) { return context.scene()[id].name; });
         if (context.notices.succeeded(start)) set_start(context, start->feet);
     }
 
-    void find_way(Context& context, const Stance& from, const Vec3& goal) {
+    void find_path(Context& context, const Stance& from, const Vec3& goal) {
         if (!from.is_grounded()) return;
         context.jobs.start(route_job,
                            [this, from, goal, world = context.stage().colliders(),
-                            who = player(context)](Progress& progress) -> Result<Jobs::Finish> {
-                               HITLAB_TRY(route, find_route(CharacterController(world, who), from, goal, &progress));
+                            capsule = player(context)](Progress& progress) -> Result<Jobs::Finish> {
+                               HITLAB_TRY(route,
+                                          find_route(CharacterController(world, capsule), from, goal, &progress));
                                return [this, route = std::move(route), goal] {
                                    route_ = route;
                                    goal_ = goal;
@@ -182,7 +183,7 @@ private:
         setup.carried = Vec3(0);
         const auto found = aim(world, setup.from, target, setup.speed, setup.options);
         if (!context.notices.succeeded(found)) return;
-        // Out of range, it throws as far as it can.
+        // If the target is out of range, the throw is at 45 degrees for the maximum distance.
         setup.direction = normalize_or(level_part(target - setup.from), Vec3(0)) + upward;
         const auto clear = std::ranges::find_if(found->solutions, &AimSolution::clear);
         if (!found->solutions.empty())
@@ -194,19 +195,20 @@ private:
     void edit_player(Context& context) {
         SceneNotes notes = context.document.notes();
         PlayerCapsule& player = notes.walk.player;
-        ui::number("Radius", player.radius, "m", {1e-3, 1e3}, "Of its capsule.");
-        ui::number("Height", player.height, "m", {2 * player.radius, 1e4}, "With the capsule's caps.");
-        ui::number("Step", player.step, "m", {0, player.height}, "The highest lip that it climbs.",
+        ui::number("Radius", player.radius, "m", {1e-3, 1e3}, "The radius of the player's capsule.");
+        ui::number("Height", player.height, "m", {2 * player.radius, 1e4},
+                   "The height of the capsule, including its caps.");
+        ui::number("Step", player.step, "m", {0, player.height}, "The maximum step height that the player climbs.",
                    player.radius / 200);
         ui::number("Slope", player.slope, "degrees", {0, PlayerCapsule::steepest},
-                   "The steepest ground that it stands on.", 0.25);
+                   "The maximum slope that the player can stand on.", 0.25);
         if (!notes.layer_names.empty() || player.layers != all_layers)
             ui::layer_mask("Layers", player.layers, notes.layer_names);
         player.height = std::max(player.height, 2 * player.radius);
         player.step = std::min(player.step, player.height);
         if (player == context.document.notes().walk.player || !player.check()) return;
         context.document.edit("Change player", notes);
-        forget_answers(context);
+        clear_results(context);
     }
 
     [[nodiscard]] std::string route_text(const Context& context) const {
@@ -214,8 +216,8 @@ private:
         return describe(*route_->obstacle, player(context), context.scene()[route_->obstacle->object].name);
     }
 
-    /// They come last, so that no control moves when they change.
-    void describe_answers(const Context& context) const {
+    /// The results come last in the panel, so that no control moves when they change.
+    void describe_results(const Context& context) const {
         if (const Stance* stance = driver_.stance())
             ui::figure("Feet", ui::format_point(stance->feet, 10 * player(context).height) + " m");
         if (survey_.area())
@@ -241,7 +243,7 @@ private:
     PlayerDriver driver_;
     LevelSurvey survey_;
     FindingsView findings_;
-    /// The answer to the latest click.
+    /// The results of the latest click.
     std::optional<Route> route_;
     Vec3 goal_{0};
     std::optional<Shot> shot_;

@@ -20,7 +20,7 @@ protected:
         engine = *found;
     }
 
-    /// Of the first body that moves, after each step.
+    /// Returns the pose of the first dynamic body after each step.
     [[nodiscard]] std::vector<Affine> course(const std::vector<Body>& bodies, double seconds,
                                              SimulationOptions options = {}) const {
         options.engine = engine;
@@ -44,7 +44,7 @@ protected:
 INSTANTIATE_TEST_SUITE_P(Simulation, OnEachEngine, ::testing::ValuesIn(physics_engine_names),
                          [](const auto& test) { return std::string(test.param); });
 
-TEST_P(OnEachEngine, ABallReboundsToTheSquareOfItsBounciness) {
+TEST_P(OnEachEngine, ABallReboundsToTheSquareOfItsRestitution) {
     for (const double restitution : {0.5, 0.8}) {
         for (const double far : {0.0, 1e6}) {
             Simulation simulation(
@@ -137,6 +137,20 @@ TEST_P(OnEachEngine, ACylinderStandsAndRolls) {
     EXPECT_NEAR(
         pose_after({body_at(drum, lying)}, 2, {.gravity = {0.34, -9.8, 0}, .floor = 0, .sleeps = false}).offset.x,
         0.34 * 2 / 3 * 4 / 2, 0.03);
+}
+
+TEST(Simulation, ABodyWithoutAMassGetsDensityTimesVolume) {
+    const Box crate{{4, 0, 0}, {0.5, 1, 1.5}};
+    const BodyDef wood{.density = 700};
+    EXPECT_NEAR(body_at(crate, {}, wood).values().mass, 700 * 6, 1e-6);
+    // The scale mirrors the crate and multiplies its volume by 3.
+    const Transform scaled{{1, 2, 3}, angleAxis(0.7, Vec3(0, 0.6, 0.8)), {-2, 3, 0.5}};
+    EXPECT_NEAR(body_at(crate, scaled, wood).values().mass, 700 * 6 * 3, 1e-6);
+    EXPECT_NEAR(body_at(MeshShape(box_mesh(crate)), scaled, wood).values().mass, 700 * 6 * 3, 1e-6);
+
+    EXPECT_EQ(body_at(crate, scaled, {.mass = 5, .density = 700}).values().mass, 5);
+    EXPECT_EQ(body_at(crate, scaled).values().mass, BodyDef::default_mass);
+    EXPECT_EQ(body_at(MeshShape(floor_mesh()), {}, wood).values().mass, BodyDef::default_mass);
 }
 
 TEST(Simulation, ALevelStaysAndAPropFalls) {

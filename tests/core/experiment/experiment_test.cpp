@@ -13,7 +13,7 @@
 namespace hitlab::test {
 namespace {
 
-/// Times round `level` with 2% of noise, on a machine that is three times as slow in every third round.
+/// Returns times around `level` with 2% noise, as on a machine that is three times slower in every third round.
 Timings made_up(const char* variant, double level, std::uint64_t seed, double noise = 0.02) {
     Random random(seed);
     Timings timings{"engine", variant};
@@ -53,7 +53,7 @@ TEST(Statistics, TheIntervalHoldsTheTruthNineteenTimesInTwenty) {
 TEST(Report, VerdictsFollowTheData) {
     Report report;
     const Timings base = made_up("base", 1, 1);
-    const auto dearer = [&](const Timings& other) {
+    const auto slower = [&](const Timings& other) {
         report.claim_dearer(other, base);
         return report.findings.back().verdict;
     };
@@ -61,14 +61,14 @@ TEST(Report, VerdictsFollowTheData) {
         report.claim_alike(other, base, 1.25);
         return report.findings.back().verdict;
     };
-    EXPECT_EQ(dearer(made_up("a", 1.2, 2)), Verdict::holds);
+    EXPECT_EQ(slower(made_up("a", 1.2, 2)), Verdict::holds);
     EXPECT_EQ(alike(made_up("a", 1.1, 2)), Verdict::holds);
     EXPECT_EQ(report.verdict(), Verdict::holds);
-    EXPECT_EQ(dearer(made_up("a", 1.02, 2)), Verdict::within_noise);
-    EXPECT_EQ(dearer(made_up("a", 1.2, 2, 1.5)), Verdict::within_noise);
+    EXPECT_EQ(slower(made_up("a", 1.02, 2)), Verdict::within_noise);
+    EXPECT_EQ(slower(made_up("a", 1.2, 2, 1.5)), Verdict::within_noise);
     EXPECT_EQ(alike(made_up("a", 1.25, 2)), Verdict::within_noise);
     EXPECT_EQ(verdict_line(report), "within noise on engine");
-    EXPECT_EQ(dearer(made_up("a", 0.8, 2)), Verdict::does_not_hold);
+    EXPECT_EQ(slower(made_up("a", 0.8, 2)), Verdict::does_not_hold);
     EXPECT_EQ(alike(made_up("a", 0.7, 2)), Verdict::does_not_hold);
     EXPECT_EQ(report.verdict(), Verdict::does_not_hold);
 }

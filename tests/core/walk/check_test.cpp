@@ -11,7 +11,7 @@ std::vector<std::string> described(const std::vector<LevelFinding>& findings) {
     return texts;
 }
 
-/// The level has this one finding, within `box`.
+/// Expects the level to have exactly one finding, of this kind and size and within `box`.
 LevelFinding only_finding(const Blocks& level, FindingKind kind, double size, const Aabb& box,
                           double tolerance = 1e-4) {
     const std::vector<LevelFinding> findings = level.findings();
@@ -24,7 +24,7 @@ LevelFinding only_finding(const Blocks& level, FindingKind kind, double size, co
     return findings[0];
 }
 
-void expect_sound(const Blocks& level) {
+void expect_no_findings(const Blocks& level) {
     EXPECT_EQ(described(level.findings()), std::vector<std::string>());
 }
 
@@ -34,14 +34,14 @@ Blocks room_of(Blocks level) {
     return level;
 }
 
-TEST(LevelCheck, AFurnishedRoomIsSound) {
+TEST(LevelCheck, AFurnishedRoomHasNoFindings) {
     for_each_build([](Blocks level) {
         for (int x = -4; x < 4; x += 2) {
             for (int z = -4; z < 4; z += 2) level.add({x, -0.2, z}, {x + 2, 0, z + 2});
         }
         level.add_walls();
         level.add_door(-3, 1);
-        // A table, a cupboard a little off the wall, two crates side by side, a rug and a low step.
+        // Add a table, a cupboard a little off the wall, two crates side by side, a rug and a low step.
         level.add({1, 0.7, 1}, {2.5, 0.8, 1.8});
         for (const Vec3& leg : {Vec3(1, 0, 1), Vec3(2.4, 0, 1), Vec3(1, 0, 1.7), Vec3(2.4, 0, 1.7)})
             level.add(leg, leg + Vec3(0.1, 0.7, 0.1));
@@ -50,7 +50,7 @@ TEST(LevelCheck, AFurnishedRoomIsSound) {
         level.add({-0.1, 0, -3}, {0.7, 0.8, -2.2});
         level.add(block({-3, 0, 2}, {-1, 0.02, 3}), std::nullopt);
         level.add({-4, 0, -4}, {-2, 0.3, -2});
-        expect_sound(level);
+        expect_no_findings(level);
     });
 }
 
@@ -68,7 +68,7 @@ TEST(LevelCheck, FindsACrackInAFloorHoweverThinAndPlugsIt) {
 
             const Box plug = must(plug_for(CharacterController(level.colliders(), {}), crack));
             level.add(std::nullopt, Box{level.back(plug.center), plug.half, transpose(level.place.linear) * plug.axes});
-            expect_sound(level);
+            expect_no_findings(level);
         }
     });
 }
@@ -126,9 +126,9 @@ TEST(LevelCheck, FindsAnOpeningThatIsNarrowButNotANicheOrALowGap) {
             EXPECT_FALSE(only_finding(level, FindingKind::narrow, width, opening, 1e-3).looks_passable);
             Blocks niche = level, low = level;
             niche.add({0, 0, -thickness - 0.2}, {3, 3, -thickness});
-            expect_sound(niche);
+            expect_no_findings(niche);
             low.add({1, 1.2, -thickness}, {1 + width, 3, 0});
-            expect_sound(low);
+            expect_no_findings(low);
         }
         Blocks tight = room_of(empty);
         tight.add({-4, 0, -0.3}, {1, 3, 0});
@@ -163,13 +163,13 @@ TEST(LevelCheck, FindsWhereCollidersAndModelsDiffer) {
         EXPECT_EQ(bloated.findings({0, 0, 2}, {.step = 0}).size(), 1U);
         snug.add(block({-0.5, 0, -2}, {0.5, 2, -1}), block({-0.7, 0, -2.2}, {0.7, 2, -0.8}));
         snug.add(block({2, 0, -2}, {3, 0.6, -1}), block({2.1, 0, -1.9}, {2.9, 0.7, -1.1}));
-        expect_sound(snug);
+        expect_no_findings(snug);
         snag.add(block({-4, 0, -4}, {4, 0.05, -1}), block({-4, 0, -4}, {4, 0.5, -1}));
         only_finding(snag, FindingKind::snag, 0.5, {{-4, 0, -1}, {4, 0.5, -1}});
     });
 }
 
-TEST(LevelCheck, AFindingStaysMeantWhenTheStartMoves) {
+TEST(LevelCheck, AFindingStaysIgnoredWhenTheStartMoves) {
     Blocks level;
     level.add_floor();
     level.add_walls(false);
@@ -179,17 +179,17 @@ TEST(LevelCheck, AFindingStaysMeantWhenTheStartMoves) {
     EXPECT_FALSE(level.findings().at(0).is_ignored({.ignored = {{FindingKind::fall, {0, 0, 3}}}}));
 }
 
-TEST(LevelCheck, TheMainFloorIsNotTheRoofAndItsCarpetCoversIt) {
+TEST(LevelCheck, TheMainFloorIsNotTheRoofAndTheOverlayCoversIt) {
     Blocks level = room_of(Blocks());
     level.add({-4.5, 3, -4.5}, {4.5, 3.2, 4.5});
     const World world = level.colliders();
-    const CharacterController walker(world, {});
-    const Stance start = must(find_main_floor(walker, {1, 5, 1}));
+    const CharacterController controller(world, {});
+    const Stance start = must(find_main_floor(controller, {1, 5, 1}));
     EXPECT_TRUE(close(start.feet, {1, 0, 1}, 0.5));
-    // Its feet stay a radius from the walls, and the cells at the rim may stand out by one.
-    const Mesh carpet = walkable_overlay(walker, must(Reach::from(walker, start)), 100'000);
-    EXPECT_GT(carpet.area(), 7.4 * 7.4);
-    EXPECT_LT(carpet.area(), 8 * 8);
+    // The feet stay a radius from the walls, and the outermost cells may extend a radius beyond the feet.
+    const Mesh overlay = walkable_overlay(controller, must(Reach::from(controller, start)), 100'000);
+    EXPECT_GT(overlay.area(), 7.4 * 7.4);
+    EXPECT_LT(overlay.area(), 8 * 8);
 }
 
 }  // namespace

@@ -15,8 +15,8 @@ TEST(Dungeon, FittedForContactItsOpenDoorAndItsStairsArePassable) {
     for (ObjectId id = 0; id < instances.size(); ++id) instances[id].collider = fits[scene[id].model];
     const World world(instances);
     const auto route = [&](const Vec3& from, const Vec3& to, double slope) {
-        const CharacterController walker(world, {.slope = slope});
-        return must(find_route(walker, must(walker.drop_at(from, Blocks::name_of)), to));
+        const CharacterController controller(world, {.slope = slope});
+        return must(find_route(controller, must(controller.drop_at(from, Blocks::name_of)), to));
     };
 
     const Route door = route({-4, 0, 2}, {-4, 0, -2}, 45);

@@ -12,7 +12,7 @@ void expect_stop(const Route& route, Stopped kind, double excess, double toleran
     EXPECT_NEAR(route.obstacle->excess, excess, tolerance);
 }
 
-TEST(Walk, OnOpenGroundTheWayIsStraight) {
+TEST(Walk, OnOpenGroundThePathIsStraight) {
     for_each_build([](Blocks level) {
         level.add_floor();
         const Route route = level.route({-3, 1, -2}, {3, 0.2, 2.5});
@@ -41,11 +41,11 @@ TEST(Walk, FindsEveryDoorThatItFitsHoweverThatLiesToTheGrid) {
     }
 }
 
-TEST(Walk, TheWayRoundAWallIsNearlyTheShortest) {
+TEST(Walk, ThePathAroundAWallIsNearlyTheShortest) {
     for_each_build([](Blocks level) {
         level.add_floor();
         level.add({-4.5, 0, -0.001}, {2, 3, 0.001});
-        // Two tangents to the circle of its radius round the wall's end, and the arc between them.
+        // The shortest path is two tangents to a circle of the player's radius around the wall's end, plus the arc.
         const double tangent = std::sqrt(8 - 0.09), arc = 0.3 * (1.5 * pi - 2 * std::atan2(tangent, 0.3));
         const Route route = level.route({0, 0, 2}, {0, 0, -2});
         EXPECT_GT(route.length(), 2 * tangent + arc - 0.01);
@@ -98,7 +98,7 @@ TEST(Walk, ClimbsARampButNoSteeper) {
 
 TEST(Walk, PassesUnderALintelOnlyIfItIsShortEnough) {
     for_each_build([](const Blocks& empty) {
-        // The last is over a sill, where rising by a whole step would meet the lintel.
+        // The last case has a sill, where lifting by a full step would hit the lintel.
         for (const auto& [sill, lintel] : {std::pair(0.0, 1.81), {0.0, 1.7}, {0.15, 1.97}}) {
             Blocks level = empty;
             level.add_floor();
@@ -130,10 +130,10 @@ TEST(Walk, TheInnerEdgesOfAFlatMeshDoNotCatchIt) {
     Mesh mesh = grid_mesh({-20, 0, -20}, {0, 0, 40}, {40, 0, 0}, 200);
     mesh.append(grid_mesh({-20, 0, -1}, {40, 0, 0}, {0, 4, 0}, 100));
     const World world = world_of(MeshShape(mesh), turn);
-    const CharacterController walker(world, {});
-    Stance stance = must(walker.drop_at(turn({-15, 0, -0.7}), Blocks::name_of));
-    // It presses into the wall all the way, and loses none of its speed along it.
-    for (int i = 0; i < 1000; ++i) stance = walker.walk(stance, turn.linear * Vec3(0.03, 0, -0.02)).end;
+    const CharacterController controller(world, {});
+    Stance stance = must(controller.drop_at(turn({-15, 0, -0.7}), Blocks::name_of));
+    // The player pushes into the wall throughout, and loses none of its speed along it.
+    for (int i = 0; i < 1000; ++i) stance = controller.walk(stance, turn.linear * Vec3(0.03, 0, -0.02)).end;
     EXPECT_TRUE(close(turn.inverse()(stance.feet), {15, 0, -0.7}, 1e-4));
 }
 
@@ -157,25 +157,25 @@ TEST(Walk, ABadStartOrPlayerIsRefusedWithItsCause) {
     EXPECT_TRUE(fails_with(PlayerCapsule{.slope = 90}.check(), "slope"));
 }
 
-TEST(Pawn, JumpsToItsHeightAtAnyRate) {
+TEST(CharacterMotor, JumpsToItsHeightAtAnyRate) {
     Blocks level;
     level.add_floor();
     const World world = level.colliders();
-    const CharacterController walker(world, {});
+    const CharacterController controller(world, {});
     for (const double seconds : {1.0 / 30, 1.0 / 240}) {
-        Pawn pawn{must(walker.drop_at(Vec3(0), Blocks::name_of))};
+        CharacterMotor motor{must(controller.drop_at(Vec3(0), Blocks::name_of))};
         double highest = 0;
         for (double time = 0; time < 1; time += seconds) {
-            pawn.advance(walker, Vec3(0), time == 0, seconds);
-            highest = std::max(highest, pawn.stance.feet.y);
+            motor.advance(controller, Vec3(0), time == 0, seconds);
+            highest = std::max(highest, motor.stance.feet.y);
         }
-        EXPECT_NEAR(highest, Pawn::jump_height * 1.8, 0.005);
-        EXPECT_TRUE(pawn.stance.is_grounded());
+        EXPECT_NEAR(highest, CharacterMotor::jump_height * 1.8, 0.005);
+        EXPECT_TRUE(motor.stance.is_grounded());
     }
 }
 
-/// A closed room that is convex, so that closed forms say what is inside it: a thin triangle seen from above, with
-/// leaning walls, a tilted floor, and a ceiling that comes down to meet it.
+/// A closed convex room, so that containment has a closed form. It is a thin triangle seen from above, with leaning
+/// walls, a tilted floor, and a ceiling that comes down to meet the floor.
 struct SharpRoom {
     SharpRoom(Random& random, Make make, const Vec3& offset) : center(offset) {
         const double tip = glm::radians(random.uniform(4, 60)), turn = random.uniform(0, 2 * pi);
@@ -197,12 +197,13 @@ struct SharpRoom {
         world = World(instances);
     }
 
-    /// The least room between the capsule and any plane.
+    /// Returns the minimum distance between the capsule and any plane.
     [[nodiscard]] double clearance(const PlayerCapsule& player, const Vec3& feet) const {
-        double least = infinity;
+        double min_clearance = infinity;
         for (const auto& [out, away] : planes)
-            least = std::min(least, away - dot(player.center(feet) - center, out) - player.shape().reach(out));
-        return least;
+            min_clearance =
+                std::min(min_clearance, away - dot(player.center(feet) - center, out) - player.shape().reach(out));
+        return min_clearance;
     }
 
     Vec3 center;
@@ -210,7 +211,7 @@ struct SharpRoom {
     World world;
 };
 
-TEST(Pawn, AMillionRandomMovesInSharpRoomsLetNoneOutAndLeaveNoneStuck) {
+TEST(CharacterMotor, AMillionRandomMovesInSharpRoomsLetNoneOutAndLeaveNoneStuck) {
 #ifdef __SANITIZE_ADDRESS__
     constexpr int rooms = 6, bursts = 20, moves_a_burst = 100;  // The million would take minutes there.
 #else
@@ -222,20 +223,20 @@ TEST(Pawn, AMillionRandomMovesInSharpRoomsLetNoneOutAndLeaveNoneStuck) {
         SCOPED_TRACE(seed);
         Random random(seed);
         const SharpRoom room(random, static_cast<Make>(seed % 3), seed % 2 == 0 ? Vec3(0) : Vec3(7e5, -2e5, 7e5));
-        const CharacterController walker(room.world, player);
-        const Stance home = walker.fall(room.center - upward * 0.85);
+        const CharacterController controller(room.world, player);
+        const Stance home = controller.fall(room.center - upward * 0.85);
         ASSERT_GT(room.clearance(player, home.feet), 0);
-        Pawn pawn{home};
+        CharacterMotor motor{home};
         for (int burst = 0; burst < bursts; ++burst) {
             Vec3 heading(0);
             for (int move = 0; move < moves_a_burst; ++move) {
                 if (move == 0 || random.uniform() < 0.03) heading = normalize(level_part(random.direction()));
-                pawn.advance(walker, heading, random.uniform() < 0.03, std::pow(10, random.uniform(-3, -0.8)));
-                ASSERT_GT(room.clearance(player, pawn.stance.feet), -1e-8);
-                stopped += static_cast<std::size_t>(!pawn.stopped_by.empty());
+                motor.advance(controller, heading, random.uniform() < 0.03, std::pow(10, random.uniform(-3, -0.8)));
+                ASSERT_GT(room.clearance(player, motor.stance.feet), -1e-8);
+                stopped += static_cast<std::size_t>(!motor.blocking_contacts.empty());
             }
-            // From wherever that left it, it walks home.
-            const MoveResult back = walker.travel(walker.fall(pawn.stance.feet), home.feet);
+            // The player must be able to walk home from wherever it ended.
+            const MoveResult back = controller.travel(controller.fall(motor.stance.feet), home.feet);
             ASSERT_LT(distance(back.end.feet, home.feet), 0.02) << "in burst " << burst;
         }
     }

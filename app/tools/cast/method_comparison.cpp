@@ -1,4 +1,6 @@
-#include "app/tools/cast/trial.hpp"
+#include "app/tools/cast/method_comparison.hpp"
+
+#include <cassert>
 
 #include "app/ui/widgets.hpp"
 #include "core/base/limits.hpp"
@@ -10,11 +12,11 @@
 namespace hitlab {
 namespace {
 
-constexpr std::array<ui::Choice, 5> trial_methods{{
-    {"Exact", "Queries on the colliders, through their trees."},
+constexpr std::array<ui::Choice, 5> method_buttons{{
+    {"Exact", "Queries on the colliders, through their BVHs."},
     {"Formula", "Needs no colliders: an object at P is hit when |AB × AP| / |AB| is under a threshold."},
     {"Screen", "Needs no colliders: projects each object, and tests the cursor against its convex outline."},
-    {"Brute", "Brute force: every collider and every triangle, with no tree."},
+    {"Brute", "Brute force: every collider and every triangle, with no BVH."},
     {"Depth", "Needs no colliders: renders the depth under the cursor, and reads it back."},
 }};
 
@@ -28,7 +30,7 @@ void mark_objects(const Stage& stage, Sketch& sketch, std::span<const ObjectId> 
         if (label && i < 12)
             sketch.label(placed.bounds.center, fmt::format("{}: {}", stage.scene()[ids[i]].name, label), color);
         sketch.dot(placed.bounds.center, {color, 6, Occlusion::on_top});
-        // A tint on the ground would hide all others.
+        // Skip an object that surrounds the camera, such as the ground: its tint would hide all others.
         if (sketch.view().depth(placed.bounds.center) < placed.bounds.radius) continue;
         const double pixel = sketch.view().point_size_at(placed.bounds.center) / (2 * placed.bounds.radius);
         const Figure* figure = stage.figure(ids[i]);
@@ -43,46 +45,47 @@ void mark_objects(const Stage& stage, Sketch& sketch, std::span<const ObjectId> 
 
 }  // namespace
 
-const char* Trial::name() const {
-    return trial_methods[static_cast<std::size_t>(method)].label;
+const char* MethodComparison::name() const {
+    return method_buttons[static_cast<std::size_t>(method)].label;
 }
 
-const char* Trial::hint() const {
+const char* MethodComparison::hint() const {
     return method == Method::formula ? "Left click: the formula. Right click: RaycastAll. Orbit to see the tube."
-                                     : "Click to try it beside the exact query.";
+                                     : "Click to compare this method with the exact query.";
 }
 
-bool Trial::choose_method() {
-    // The exact method has the queries for its buttons. Pressing the chosen one again goes back to it.
+bool MethodComparison::choose_method() {
+    // The exact method has no button in this row. Pressing the selected button again returns to it.
     const int chosen = static_cast<int>(method) - 1;
-    const std::optional<int> pressed = ui::choices(std::span(trial_methods).subspan(1), chosen);
+    const std::optional<int> pressed = ui::choices(std::span(method_buttons).subspan(1), chosen);
     if (!pressed) return false;
     method = *pressed == chosen ? Method::exact : static_cast<Method>(*pressed + 1);
     clear();
     return true;
 }
 
-void Trial::edit_settings(Context& context) {
+void MethodComparison::edit_settings(Context& context) {
     if (method != Method::formula) return;
     bool changed = ui::number("Threshold", threshold_, "m", {0, limits::coordinate},
                               "The radius of the tube in which an object's position must lie.");
     ui::row_label("Form");
-    changed |= ui::choice(form_, {{"Plain", "The endless line, so it also hits what is behind the shooter."},
-                                  {"Clamped", "Only from A to B."}});
+    changed |= ui::choice(form_, {{"Plain", "Test the infinite line, which also hits what is behind the shooter."},
+                                  {"Clamped", "Test only the segment from A to B."}});
     if (changed && latest_) run(context, *latest_);
 }
 
-void Trial::fire(Context& context, const Vec2& pixel, const TimedQuery& exact) {
+void MethodComparison::fire(Context& context, const Vec2& pixel, const TimedQuery& exact) {
     run(context, latest_.emplace(Outcome{context.view, pixel, exact}));
 }
 
-void Trial::repeat(Context& context, const TimedQuery& exact) {
+void MethodComparison::repeat(Context& context, const TimedQuery& exact) {
     if (!latest_) return;
     latest_->exact = exact;
     run(context, *latest_);
 }
 
-void Trial::run(Context& context, Outcome& outcome) const {
+void MethodComparison::run(Context& context, Outcome& outcome) const {
+    assert(method != Method::exact);
     const Stage& stage = context.stage();
     const QueryRequest& request = outcome.exact.request;
     const LayerMask layers = request.options.layers;
@@ -115,7 +118,7 @@ void Trial::run(Context& context, Outcome& outcome) const {
     outcome.disagreement = Disagreement::between(hits, exact);
 }
 
-TimedQuery Trial::answer(const Stage& stage) const {
+TimedQuery MethodComparison::result_as_query(const Stage& stage) const {
     if (!latest_) return {};
     TimedQuery result = latest_->exact;
     result.seconds = latest_->seconds;
@@ -131,7 +134,7 @@ TimedQuery Trial::answer(const Stage& stage) const {
     return result;
 }
 
-void Trial::describe(const Context& context) const {
+void MethodComparison::describe(const Context& context) const {
     if (!latest_) return;
     const auto line = [](std::size_t hits, double seconds) {
         return fmt::format("{} in {}", counted(hits, "hit"), format_seconds(seconds));
@@ -151,11 +154,11 @@ void Trial::describe(const Context& context) const {
                              ids.size() > 4 ? fmt::format(" and {} more", with_commas(ids.size() - 4)) : ""),
                  color);
     };
-    list("Hit by this alone", false_hits, false_hit_color);
-    list("Missed by this", misses, miss_color);
+    list("False hits", false_hits, false_hit_color);
+    list("Missed", misses, miss_color);
 }
 
-void Trial::draw_tube(Sketch& sketch, const Ray& ray) const {
+void MethodComparison::draw_tube(Sketch& sketch, const Ray& ray) const {
     const double behind = form_ == FormulaForm::plain ? ray.max_distance : 0;
     const Pen pen{faded(palette::accent, 0.7), 1.2};
     const Mat3 basis = basis_around(ray.direction) * threshold_;
@@ -171,7 +174,7 @@ void Trial::draw_tube(Sketch& sketch, const Ray& ray) const {
         sketch.circle(end, normalize(end - sketch.view().eye()), threshold_, pen);
 }
 
-void Trial::draw(const Context& context, Sketch& sketch) const {
+void MethodComparison::draw(const Context& context, Sketch& sketch) const {
     if (!latest_) return;
     const Ray& ray = latest_->exact.request.ray;
     const auto& [false_hits, misses] = latest_->disagreement;

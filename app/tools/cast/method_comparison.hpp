@@ -5,31 +5,31 @@
 
 namespace hitlab {
 
-/// The other ways to hit-test, each tried beside the exact query.
-class Trial {
+/// Runs an alternative hit-test method, and compares its result with the exact query's.
+class MethodComparison {
 public:
     enum class Method : std::uint8_t { exact, formula, screen, brute_force, depth };
     Method method = Method::exact;
 
-    /// The exact query that the method is held against.
+    /// Returns the kind of exact query that the method is compared with.
     [[nodiscard]] QueryKind reference() const {
         return method == Method::screen || method == Method::depth ? QueryKind::first : QueryKind::all;
     }
     [[nodiscard]] const char* hint() const;
 
-    /// True if the user chose another method.
+    /// Returns true if the user chose another method.
     bool choose_method();
     void edit_settings(Context& context);
     void describe(const Context& context) const;
 
-    /// Through the pixel of the present view that `exact`'s ray goes through.
+    /// Runs the method. `pixel` is where the ray of `exact` passes through the current view.
     void fire(Context& context, const Vec2& pixel, const TimedQuery& exact);
-    /// Runs the latest again, after a change of the scene or the query.
+    /// Runs the latest test again, after a change to the scene or the query.
     void repeat(Context& context, const TimedQuery& exact);
     void clear() { latest_.reset(); }
     [[nodiscard]] const QueryRequest* request() const { return latest_ ? &latest_->exact.request : nullptr; }
-    /// What the method found, with the exact hit where there is one, and else the object's position.
-    [[nodiscard]] TimedQuery answer(const Stage& stage) const;
+    /// Returns the method's hits. Each is the exact hit if there is one, or else lies at the object's position.
+    [[nodiscard]] TimedQuery result_as_query(const Stage& stage) const;
     [[nodiscard]] const char* name() const;
 
     void draw(const Context& context, Sketch& sketch) const;
@@ -42,7 +42,7 @@ private:
         std::vector<ObjectId> hits;
         double seconds = 0;
         Disagreement disagreement;
-        /// Of the picked object, for screen space.
+        /// The picked object's outline, for the screen-space method.
         std::vector<Vec2> outline;
     };
 
