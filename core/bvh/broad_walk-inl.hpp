@@ -1,5 +1,5 @@
-// The traversal of a world by a line. Objects' boxes overlap and are mostly empty, so a line opens ten nodes or more,
-// and traverse() would have each of them wait for the test of the one before it.
+// The broad-phase traversal of a world's BVH by a line. Objects' boxes overlap and are mostly empty, so a line opens
+// ten nodes or more, and in traverse() each test would wait for the one before it.
 
 #if defined(HITLAB_BVH_BROAD_WALK_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HITLAB_BVH_BROAD_WALK_INL
@@ -15,7 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace hitlab::HWY_NAMESPACE {
 
-/// For each set of lanes, their indices in a row. Highway's own Compress copies its table to the stack on every call.
+/// The packed lane indices for each lane mask. Highway's own Compress copies its table to the stack on every call.
 inline constexpr auto packed_lanes = [] {
     std::array<std::array<std::uint8_t, lane_count>, 1 << lane_count> table{};
     for (unsigned lanes = 0; lanes < table.size(); ++lanes) {
@@ -29,13 +29,13 @@ HWY_INLINE Ints load_children(const std::uint32_t* children) {
     return hn::BitCast(IntLanes(), hn::LoadU(hn::RebindToUnsigned<Lanes>(), children));
 }
 
-/// Children that wait, and their keys. Its owner knows how many there are.
+/// A list of pending children and their keys. Its owner keeps its size.
 template <std::size_t Capacity>
 struct ChildList {
     std::array<std::uint32_t, Capacity + lane_count> children;
     std::array<float, Capacity + lane_count> keys;
 
-    /// Writes the chosen lanes from `size` on, and rubbish behind them. Returns the new size.
+    /// Writes the chosen lanes from `size` on, and garbage after them. Returns the new size.
     HWY_INLINE std::size_t append(std::size_t size, unsigned lanes, Ints some_children, Floats their_keys) {
         const hn::Rebind<std::uint8_t, Lanes> bytes;
         const hn::RebindToUnsigned<Lanes> words;
@@ -46,7 +46,7 @@ struct ChildList {
         return size + std::popcount(lanes);
     }
 
-    /// The same for those entries of a list, between `first` and `last`, whose keys are within `limit`.
+    /// Appends the entries of `list`, from `first` to `last`, whose keys are within `limit`.
     template <class Other>
     HWY_INLINE std::size_t append_within(std::size_t size, const Other& list, std::size_t first, std::size_t last,
                                          float limit) {
@@ -60,9 +60,9 @@ struct ChildList {
     }
 };
 
-/// A round tests some dozens of nodes in the order that it finds them, without a branch, so their tests overlap in the
-/// processor. Only then are its leaves, and the nodes left over, taken by their keys. Each such node starts a round of
-/// its own, whose finds go on top of those of the last.
+/// A round tests some dozens of nodes breadth-first and without a branch, so that their tests overlap in the processor.
+/// Only then are its leaves and its untested nodes visited, in the order of their keys. Each such node starts a new
+/// round, whose candidates are stacked on those of the last.
 class BroadWalk {
 public:
     static constexpr std::uint32_t end = BvhNode::unused;
@@ -96,7 +96,7 @@ public:
         size_ = found_.append_within(size, queue, head, tail, limit);
     }
 
-    /// Removes the nearest find of the last round that has one within `limit`.
+    /// Pops the nearest candidate of the latest round that has one within `limit`. Returns `end` if there is none.
     HWY_INLINE std::uint32_t take(float limit) {
         const std::int32_t last_rank = std::min(std::bit_cast<std::int32_t>(limit), 0x7f000000) | (max_a_round - 1);
         const Ints none = hn::Set(IntLanes(), 0x7fffffff);
@@ -105,7 +105,7 @@ public:
             Ints least = none, numbers = hn::Iota(IntLanes(), 0);
             std::size_t i = first_;
             do {
-                // As in Waiting, a rank is a key with its number in the last bits.
+                // As in Waiting, a rank is a key with its index in the low bits.
                 const Ints bits = hn::BitCast(IntLanes(), hn::LoadU(Lanes(), &found_.keys[i]));
                 const Ints ranks = hn::Or(hn::And(bits, hn::Set(IntLanes(), 0x7fffffff & -max_a_round)), numbers);
                 least = hn::Min(least, hn::IfThenElse(hn::Lt(numbers, count), ranks, none));
@@ -125,18 +125,18 @@ private:
     static constexpr int max_a_round = 256;
     static_assert(nodes_a_round * BvhNode::width < max_a_round);
     /// A line through a tree of this size opens about `nodes_a_round` nodes, and finds them in the cache. In a larger
-    /// one it pays to fetch ahead, and to take the root's children by their keys, since the far ones seldom matter.
+    /// tree it pays to prefetch, and to visit the root's children by their keys, since the far ones seldom matter.
     static constexpr std::size_t max_nodes_in_one_round = 512;
-    /// Once this many wait, a round is a single node, so that no tree can overflow the list.
+    /// Once this many candidates are pending, a round tests a single node, so that no tree can overflow the list.
     static constexpr std::size_t room = 128;
 
     ChildList<room + max_a_round + std::size_t{Bvh::max_depth} * BvhNode::width> found_;
-    /// Where the finds of the earlier rounds start.
+    /// The index at which each earlier round's candidates start.
     std::array<std::uint16_t, Bvh::max_depth + 1> firsts_;
     std::size_t rounds_ = 0, first_ = 0, size_ = 0;
 };
 
-/// As traverse().
+/// Has the same contract as traverse().
 template <class Tally, class Visit, class Prefetch = NoPrefetch>
 HWY_INLINE void traverse_broad(const Bvh& bvh, const LineProbe& line, double limit, Tally& tally, const Visit& visit,
                                const Prefetch& prefetch = {}) {

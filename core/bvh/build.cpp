@@ -3,6 +3,7 @@
 // on GPUs Through Compressed Wide BVHs", 2017).
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "core/base/profiler.hpp"
@@ -20,8 +21,8 @@ struct BinaryNode {
     BvhBox box;
     std::uint32_t first = 0, count = 0;
     std::uint32_t left = 0;  ///< The right child follows it. 0 in a leaf.
-    /// cost[n - 1] is the least total area of wide nodes with which this subtree fills at most n slots,
-    /// and left_slots[n - 1] the share that the left child then gets; 0 if it takes one slot itself.
+    /// cost[n - 1] is the minimum total area of wide nodes with which this subtree fills at most n slots. left_slots[n
+    /// - 1] is how many of those the left child gets, or 0 if the subtree takes a single slot.
     std::array<float, fan_out> cost{};
     std::array<std::uint8_t, fan_out> left_slots{};
     std::uint8_t left_slots_as_node = 0;
@@ -52,7 +53,7 @@ struct Binning {
 struct Split {
     float cost = BvhBox::far;
     int axis = 0;
-    int bin = 0;  ///< The last one on the left.
+    int bin = 0;  ///< The last bin on the left.
     BvhBox left, right;
 };
 
@@ -219,6 +220,7 @@ private:
 }  // namespace
 
 Bvh build_bvh(std::span<BvhItem> items, const Vec3& origin, const LeafFormat& leaves) {
+    assert(leaves.size >= 1 && leaves.encode && (leaves.size == 1 || leaves.fits));
     const ProfileScope scope("Build BVH");
     Bvh bvh{.origin = origin};
     if (!items.empty()) bvh.nodes = BvhBuilder(items, leaves).build();

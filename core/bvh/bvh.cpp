@@ -1,5 +1,7 @@
 #include "core/bvh/bvh.hpp"
 
+#include <cassert>
+
 namespace hitlab {
 namespace {
 
@@ -19,6 +21,7 @@ void grow_by_boxes_below(Aabb& result, const Bvh& bvh, std::uint32_t index, cons
 }  // namespace
 
 Aabb Bvh::bounds_under(const Affine& affine, int levels) const {
+    assert(levels >= 1);
     Aabb result;
     grow_by_boxes_below(result, *this, 0, affine, levels);
     return result;

@@ -10,7 +10,7 @@
 
 namespace hitlab {
 
-/// A box in floats, relative to a tree's origin. The fourth lanes only make it two whole SIMD registers.
+/// An AABB in floats, relative to a tree's origin. The fourth lanes only pad it to two SIMD registers.
 struct alignas(16) BvhBox {
     static constexpr float far = std::numeric_limits<float>::infinity();
 
@@ -27,7 +27,7 @@ struct alignas(16) BvhBox {
         return {Vec3(min[0], min[1], min[2]) + origin, Vec3(max[0], max[1], max[2]) + origin};
     }
     void grow(const BvhBox& other) {
-        // Through a copy, so that the compiler sees that nothing overlaps and uses one instruction a side.
+        // The copy shows the compiler that nothing aliases, so it uses one instruction for each side.
         BvhBox grown;
         for (int i = 0; i < 4; ++i) grown.min[i] = min[i] < other.min[i] ? min[i] : other.min[i];
         for (int i = 0; i < 4; ++i) grown.max[i] = max[i] > other.max[i] ? max[i] : other.max[i];
@@ -43,14 +43,14 @@ struct alignas(16) BvhBox {
     bool operator==(const BvhBox&) const = default;
 };
 
-/// Eight boxes, laid out to be tested at once. An unused slot holds an empty box, which nothing hits.
+/// Eight child boxes in SoA layout, to be tested at once. An unused slot holds an empty box, which nothing hits.
 struct alignas(32) BvhNode {
     static constexpr int width = 8;
-    /// Set in a child that is a leaf; the other bits are its owner's to define. Without it, a child is a node's index.
+    /// Marks a child as a leaf, whose other bits the tree's owner defines. Any other child is a node's index.
     static constexpr std::uint32_t leaf_bit = 1U << 31;
     static constexpr std::uint32_t unused = ~0U;
 
-    /// Lower and upper x, then y, then z.
+    /// The rows are min x, max x, min y, max y, min z and max z.
     std::array<std::array<float, width>, 6> planes;
     std::array<std::uint32_t, width> children;
 
@@ -69,7 +69,7 @@ struct alignas(32) BvhNode {
                 {planes[1][slot], planes[3][slot], planes[5][slot], 0}};
     }
     [[nodiscard]] BvhBox bounds() const {
-        // Halved twice in whole rows, which compilers turn into a few SIMD instructions.
+        // Reduce the rows by halves, which compilers turn into a few SIMD instructions.
         const auto fold = [](const std::array<float, width>& row, const auto& pick) {
             std::array<float, 4> half{};
             for (int i = 0; i < 4; ++i) half[i] = pick(row[i], row[i + 4]);
@@ -82,7 +82,7 @@ struct alignas(32) BvhNode {
     }
 };
 
-/// A bounding volume hierarchy that knows no shape. Node 0 is the root.
+/// An eight-wide bounding volume hierarchy, independent of any shape type. Node 0 is the root.
 struct Bvh {
     /// Bounds the traversal stack. Builds and insertions stay within it.
     static constexpr int max_depth = 80;
@@ -94,11 +94,11 @@ struct Bvh {
     double reach = 0;
 
     [[nodiscard]] Aabb bounds() const { return nodes[0].bounds().to_aabb(origin); }
-    /// Bounds of the content under `affine`, from the boxes `levels` below the root: tighter than those of one box.
+    /// Returns the bounds under `affine`. It uses the boxes `levels` below the root, which are tighter than the root's.
     [[nodiscard]] Aabb bounds_under(const Affine& affine, int levels) const;
     void update_reach();
 
-    /// Gives each leaf the BvhBox that `box_of(code)` returns, and fits the nodes above round them.
+    /// Gives each leaf the BvhBox that `box_of(code)` returns, and refits the nodes above.
     template <class BoxOf>
     void refit(const BoxOf& box_of) {
         refit_node(0, box_of);
@@ -127,20 +127,20 @@ struct BvhItem {
     std::uint32_t id = 0;
 };
 
-/// What a tree's owner says about its leaves.
+/// Describes how a tree's owner packs items into leaves.
 struct LeafFormat {
-    /// A leaf is priced as one test of up to this many items.
+    /// The SAH counts a leaf of up to this many items as one test.
     int size = 1;
-    /// Whether so few items can share a leaf. One alone must.
+    /// Returns whether up to `size` items can share a leaf. A single item must always fit.
     std::function<bool(std::span<const BvhItem>)> fits;
-    /// Turns them into the 31 bits that traversal hands back.
+    /// Returns the leaf's 31-bit code, which traversal passes to its visitor.
     std::function<std::uint32_t(std::span<const BvhItem>)> encode;
 };
 
 /// Builds by the surface area heuristic. Reorders `items`, whose boxes are relative to `origin`.
 Bvh build_bvh(std::span<BvhItem> items, const Vec3& origin, const LeafFormat& leaves);
 
-/// A tree with one item in each leaf, which is known by its id.
+/// Builds a tree with one item in each leaf, whose code is the item's id.
 Bvh build_bvh(std::span<BvhItem> items, const Vec3& origin);
 
 }  // namespace hitlab

@@ -1,4 +1,4 @@
-// The steps of traverse(), for a caller that takes them one at a time and has many rays under way.
+// The steps of traverse(), for a caller that interleaves many rays and advances each one step at a time.
 
 #if defined(HITLAB_BVH_DESCENT_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HITLAB_BVH_DESCENT_INL
@@ -12,12 +12,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace hitlab::HWY_NAMESPACE {
 
-/// One ray's way through one tree. No step has a branch. A fork is a node whose children have yet to be visited.
+/// The branchless traversal of one tree by one ray. A fork is a node that has unvisited children.
 class Descent {
 public:
-    /// A ray that has children waiting in more nodes than this cannot go on. A balanced tree never has.
+    /// A ray with more forks than this cannot continue. That never happens in a balanced tree.
     static constexpr std::size_t max_forks = 11;
-    /// In place of a child: the limit has passed all that waited in the last fork, or no fork is left.
+    /// Special values of `current`: the limit has culled the rest of the last fork, or no fork is left.
     static constexpr std::uint32_t passed = ~0U, end = passed - 1;
 
     Descent() { forks_[0].children.fill(end); }
@@ -29,7 +29,7 @@ public:
         current = 0;
         set_limit(limit);
     }
-    /// The end has the rank 0, and must stay within it.
+    /// The `end` sentinel has rank 0, which must stay within the limit.
     HWY_INLINE void set_limit(float limit) { last_rank_ = std::max(Waiting::rank_of(limit), Waiting::rank_of(0)); }
 
     [[nodiscard]] bool is_full() const { return top_ == max_forks; }
@@ -72,7 +72,7 @@ private:
     std::int32_t last_rank_;
     const BvhNode* nodes_;
     std::size_t top_;
-    /// The first has only the end.
+    /// The first fork holds only the `end` sentinel.
     std::array<Fork, max_forks + 1> forks_;
 };
 

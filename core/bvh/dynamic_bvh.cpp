@@ -3,9 +3,9 @@
 
 #include "core/bvh/dynamic_bvh.hpp"
 
-#include <utility>
-
 #include <algorithm>
+#include <cassert>
+#include <utility>
 
 namespace hitlab {
 namespace {
@@ -35,7 +35,7 @@ std::size_t order_for_split(Overflow& entries) {
     return best_cut;
 }
 
-/// The slot that grows least by taking in `box`, or -1 if the node is empty.
+/// Returns the slot whose area grows least by including `box`, or -1 if the node is empty.
 int cheapest_slot(const BvhNode& node, const BvhBox& box) {
     int best = -1;
     std::pair best_cost(BvhBox::far, BvhBox::far);
@@ -76,6 +76,7 @@ DynamicBvh::DynamicBvh(std::span<const Aabb> boxes) : leaves_(boxes.size()) {
 }
 
 void DynamicBvh::set(std::uint32_t id, const Aabb& box) {
+    assert(id < BvhNode::leaf_bit);
     if (id >= leaves_.size()) leaves_.resize(id + 1);
     const Leaf& leaf = leaves_[id];
     if (leaf.place.node != BvhNode::unused) {
@@ -105,6 +106,7 @@ void DynamicBvh::insert(std::uint32_t id, const BvhBox& box) {
 }
 
 void DynamicBvh::remove(std::uint32_t id) {
+    assert(leaves_[id].place.node != BvhNode::unused);
     Place place = std::exchange(leaves_[id].place, {});
     for (;;) {
         BvhNode& node = bvh_.nodes[place.node];

@@ -4,7 +4,7 @@
 
 namespace hitlab {
 
-/// A tree with one item in each leaf, in which items are added, moved and removed in logarithmic time.
+/// A BVH with one item in each leaf, in which items are added, moved and removed in logarithmic time.
 class DynamicBvh {
 public:
     DynamicBvh() = default;
@@ -24,7 +24,7 @@ private:
     };
     struct Leaf {
         Place place;
-        /// The bounds of its neighbours when it joined them. Once it has left these, it is given new neighbours.
+        /// The bounds of the leaf's siblings when it was inserted. It is reinserted once it has left them.
         glm::vec3 home_min{0}, home_max{0};
     };
 

@@ -1,4 +1,4 @@
-// The traversal of a tree in depth, and the two box tests that steer it.
+// Depth-first BVH traversal, and the line and point tests that order it.
 
 #if defined(HITLAB_BVH_TRAVERSE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HITLAB_BVH_TRAVERSE_INL
@@ -20,7 +20,7 @@ namespace hitlab::HWY_NAMESPACE {
 
 static_assert(BvhNode::width == max_lanes);
 
-/// Probes give each box a key, which says how soon it matters. This is the key of one that does not.
+/// A probe gives each box a sort key, which bounds its distance from below. This is the key of a missed box.
 HWY_INLINE Floats no_key() {
     return hn::Set(Lanes(), BvhBox::far);
 }
@@ -28,22 +28,22 @@ HWY_INLINE Floats no_key() {
 /// A bound on the rounding error of the float kernels, relative to the largest coordinate involved.
 inline constexpr double float_error = 0x1p-21;
 
-/// Number by number. A plain copy moves two at a time, which stalls the processor if they were only just written.
+/// Copies one component at a time. A plain copy loads two, which stalls store forwarding if they were just written.
 HWY_INLINE void assign(Vec3& to, const Vec3& from) {
     to.x = from.x;
     to.y = from.y;
     to.z = from.z;
 }
 
-/// A line as the float kernels take it. Floats cannot aim from far away, so a distant origin first moves up to the
-/// tree, in doubles.
+/// A line prepared for the float kernels. Floats are too imprecise for a distant origin, so that is first advanced to
+/// the tree in doubles.
 struct NearLine {
-    /// In sizes of the tree.
+    /// The maximum distance of an origin that stays in place, in multiples of the tree's size.
     static constexpr int farthest = 128;
 
     Vec3 start;          ///< Relative to the tree's origin.
-    double skipped = 0;  ///< The line's parameter there.
-    double lost = 0;     ///< By rounding, on the way there.
+    double skipped = 0;  ///< The line's parameter at `start`.
+    double lost = 0;     ///< The rounding error of advancing to `start`.
     /// How far a float kernel that works from `start` may misplace a point within `margin` of the tree.
     double error;
 
@@ -62,11 +62,11 @@ struct NearLine {
     }
 };
 
-/// A value for each axis, and a fourth that makes it a whole SIMD register.
+/// A value for each axis, padded to a whole SIMD register.
 struct alignas(16) AxisValues : std::array<float, 4> {};
 
-/// Finds the boxes that a line meets, each widened by a margin. A box's key is the line's parameter on entering it.
-/// It errs only toward reporting a box.
+/// The conservative slab test of a line against boxes that are widened by a margin. A box's key is the line's parameter
+/// on entering it.
 class LineProbe {
 public:
     LineProbe() = default;
@@ -75,7 +75,7 @@ public:
         aim(bvh, origin, direction, margin);
     }
 
-    /// The same in place, since a copy of values that were only just written stalls the processor.
+    /// Initialises the probe in place, since copying values that were just written stalls store forwarding.
     HWY_INLINE void aim(const Bvh& bvh, const Vec3& origin, const Vec3& direction, const Vec3& margin) {
         if (HWY_LIKELY(aim_from_near(bvh, origin - bvh.origin, direction, margin))) return;
         const NearLine line(bvh, origin, direction, max_component(margin));
@@ -84,7 +84,7 @@ public:
         min_error_ += line.lost;
     }
 
-    /// For a `start` that is relative to the tree's origin. False if that is too far away for floats to aim from.
+    /// `start` is relative to the tree's origin. Returns false if it is too far away for floats.
     HWY_INLINE bool aim_from_near(const Bvh& bvh, const Vec3& start, const Vec3& direction, const Vec3& margin) {
         const Axes d;
         const double size = bvh.reach + max_component(margin);
@@ -96,7 +96,7 @@ public:
             const auto from = lanes_of(start, i), speed = lanes_of(direction, i);
             const auto moving = speed + hn::CopySignToAbs(slowest, speed);
             const auto rate = hn::Set(d, 1.0F) / moving;
-            // The first node waits for all of this, so each axis has an error of its own, which needs no maximum.
+            // The first node waits for this setup, so each axis keeps its own error, which saves taking a maximum.
             const auto room = hn::MulAdd(hn::Abs(from) + sizes, hn::Set(d, float{float_error}), lanes_of(margin, i));
             const auto widening = room * hn::Abs(rate);
             hn::Store(from, d, &from_[i]);
@@ -114,25 +114,25 @@ public:
         return is_near == 15;
     }
 
-    /// The key that stands for a parameter on the caller's line.
+    /// Returns the key for a parameter on the caller's line.
     [[nodiscard]] HWY_INLINE float key(double t) const { return static_cast<float>(t + key_at_zero_); }
 
-    /// One that is a key already.
+    /// Passes through a value that is a key already.
     [[nodiscard]] static HWY_INLINE float key(float known) { return known; }
 
     struct Meeting {
-        Floats keys;  ///< They mean something only where it is met.
+        Floats keys;  ///< Valid only in the lanes of `is_met`.
         hn::Mask<Lanes> is_met;
     };
 
-    /// With the boxes from slot `i` on, up to the key `limit`.
+    /// Tests the boxes from slot `i` on, up to the key `limit`.
     [[nodiscard]] HWY_INLINE Meeting meet(const BvhNode& node, int i, Floats limit) const {
         const Floats enter = entering(node, i);
         const Floats leave = hn::Min(hn::Min(far(node, 0, i), far(node, 1, i)), hn::Min(far(node, 2, i), limit));
         return {enter, hn::Le(enter, leave)};
     }
 
-    /// Of the boxes from slot `i` on.
+    /// Returns the keys of the boxes from slot `i` on.
     [[nodiscard]] HWY_INLINE Floats keys(const BvhNode& node, int i) const {
         const Floats enter = entering(node, i);
         const Floats leave = hn::Min(hn::Min(far(node, 0, i), far(node, 1, i)), far(node, 2, i));
@@ -147,11 +147,11 @@ public:
     [[nodiscard]] const AxisValues& rate() const { return rate_; }
     /// How far a float kernel that works from start() may misplace a point of the tree.
     [[nodiscard]] double error() const { return float_error * max_magnitude(start()) + min_error_; }
-    /// The same with the margin, for each axis.
+    /// That error plus the margin, for each axis.
     [[nodiscard]] const AxisValues& room() const { return room_; }
 
 private:
-    /// Where in a node the planes are that the line crosses first and last on each axis.
+    /// The offsets in a node of the planes that the line crosses first and last on each axis.
     struct alignas(32) Rows {
         std::array<std::uint32_t, 3> near, far;
     };
@@ -169,7 +169,7 @@ private:
     using AxesInDoubles = hn::CappedTag<double, 4>;
     using Axes = hn::Rebind<float, AxesInDoubles>;
 
-    /// The coordinates from `first` on. They are put together in registers: through memory, that would stall.
+    /// Loads the coordinates from `first` on. They are assembled in registers, since going through memory would stall.
     static HWY_INLINE hn::Vec<Axes> lanes_of(const Vec3& v, int first) {
         const AxesInDoubles d;
         const auto is_before = [&](int axis) HWY_ATTR { return hn::FirstN(d, std::max(axis - first, 0)); };
@@ -192,7 +192,7 @@ private:
 
     Rows rows_;
     AxisValues rate_, near_shift_, far_shift_, from_, speed_, room_;
-    /// Added and not taken away, so that a distance of -0 has a key that orders as 0.
+    /// This is added and not subtracted, so that a distance of -0 has a key that sorts as 0.
     double key_at_zero_;
     double min_error_;
 };
@@ -228,12 +228,11 @@ private:
     double error_;
 };
 
-/// The children of a node that are still to be visited. Each is one integer: the bits of its key, which order as the
-/// key does, with its slot in the last three. So the least of them says both whether to go on and where, and nothing
-/// is ever sorted.
+/// The unvisited children of a node. Each is one integer, its rank: the bits of its key, which sort as the key does,
+/// with its slot in the low three. So the minimum says both whether to continue and where, and nothing is sorted.
 class Waiting {
 public:
-    /// What ranks the same as the largest key that is within `limit`.
+    /// Returns the highest rank whose key is within `limit`.
     static HWY_INLINE std::int32_t rank_of(float limit) {
         return std::min(std::bit_cast<std::int32_t>(limit), finite) | slot_bits;
     }
@@ -248,7 +247,7 @@ public:
         }
     }
 
-    /// Removes the least rank and returns it.
+    /// Removes the lowest rank and returns it.
     HWY_INLINE std::int32_t take_first() {
         Ints least = ranks_[0];
         for (int i = 1; i < vectors; ++i) least = hn::Min(least, ranks_[i]);
@@ -257,7 +256,7 @@ public:
         return hn::GetLane(least);
     }
 
-    /// A bit for each slot whose rank is within `limit`.
+    /// Returns a bit for each slot whose rank is within `limit`.
     [[nodiscard]] HWY_INLINE unsigned within(std::int32_t limit) const {
         unsigned slots = 0;
         for (int i = 0; i < vectors; ++i)
@@ -274,12 +273,12 @@ private:
     std::array<Ints, vectors> ranks_;
 };
 
-/// Fetches a child's first cache lines ahead of their use. The default does nothing.
+/// The default prefetch policy, which does nothing.
 struct NoPrefetch {
     void operator()(std::uint32_t /*child*/) const {}
 };
 
-/// For a tree whose leaf `n` lies `n * leaf_step` bytes from `leaves`.
+/// Prefetches a child's first cache lines, in a tree whose leaf `n` lies `n * leaf_step` bytes from `leaves`.
 class ChildPrefetch {
 public:
     ChildPrefetch() = default;
@@ -288,7 +287,7 @@ public:
           steps_{sizeof(BvhNode), leaf_step} {}
 
     HWY_INLINE void operator()(std::uint32_t child) const {
-        // By table, since a branch on whether it is a leaf could not be predicted.
+        // Use a table, since a branch on whether it is a leaf could not be predicted.
         const char* bytes = starts_[child >> 31] + (child & ~BvhNode::leaf_bit) * steps_[child >> 31];
         HWY_UNROLL(4)
         for (std::size_t line = 0; line < 4; ++line) hwy::Prefetch(bytes + line * cache_line);
@@ -300,7 +299,7 @@ private:
 };
 
 /// Calls `visit(leaf)` for the leaves that `probe` finds within `limit`, the nearest of each node first. `visit`
-/// returns the limit from then on; -infinity ends the walk. `tally.node()` is called for each node tested.
+/// returns the new limit; -infinity ends the traversal. `tally.node()` is called for each node tested.
 template <class Probe, class Tally, class Visit, class Prefetch = NoPrefetch>
 HWY_INLINE void traverse(const Bvh& bvh, const Probe& probe, double limit, Tally& tally, const Visit& visit,
                          const Prefetch& prefetch = {}) {
@@ -333,7 +332,7 @@ HWY_INLINE void traverse(const Bvh& bvh, const Probe& probe, double limit, Tally
             slots = waiting.within(last_rank);
         }
         current = node->children[Waiting::slot_of(waiting.take_first())];
-        // Always stored, but kept only if a child is left: a branch on that could not be predicted.
+        // Always store the node, and keep it only if a child is left: a branch on that could not be predicted.
         waiting_above[depth] = waiting;
         nodes_above[depth] = node;
 
@@ -341,9 +340,9 @@ HWY_INLINE void traverse(const Bvh& bvh, const Probe& probe, double limit, Tally
     }
 }
 
-/// Calls `visit(leaf)` for every leaf within `limit`. With no limit to shrink, sorting a node's children would not pay.
-/// They are only taken from their nearer end, which is in order where they lie in a row, as they do where a line meets
-/// many.
+/// Calls `visit(leaf)` for every leaf within `limit`. The limit never shrinks, so sorting a node's children would not
+/// pay. They are only visited from the nearer end of the node, which is sorted order when they lie in a row, as they do
+/// when a line meets many.
 template <class Probe, class Tally, class Visit>
 HWY_INLINE void traverse_all(const Bvh& bvh, const Probe& probe, double limit, Tally& tally, const Visit& visit) {
     std::array<std::uint32_t, Bvh::max_depth*(BvhNode::width - 1) + 1> stack;

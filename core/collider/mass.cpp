@@ -25,7 +25,7 @@ struct SolidMoments {
         second += (bulk.spread + outerProduct(bulk.center, bulk.center)) * bulk.volume;
     }
 
-    /// The one between the origin and a triangle, which counts against the rest if the triangle faces the origin.
+    /// Adds the signed tetrahedron between the origin and a triangle. It is negative if the triangle faces the origin.
     void add_tetrahedron(const Corners& t) {
         const double size = dot(t[0], cross(t[1], t[2])) / 6;
         const Vec3 sum = t[0] + t[1] + t[2];
@@ -36,19 +36,19 @@ struct SolidMoments {
     }
 };
 
-/// Of a solid that is round about the line from `a` to `b`, with these variances along and across it.
+/// Returns the Bulk of a solid of revolution about the line from `a` to `b`, with these variances along and across it.
 Bulk round_bulk(const Vec3& a, const Vec3& b, double volume, double along, double across) {
     const Vec3 axis = normalize_or(b - a, {0, 1, 0});
     return {volume, (a + b) / 2.0, Mat3(across) + outerProduct(axis, axis) * (along - across)};
 }
 
-/// Sums convex solids and closed meshes, and takes off what that counts more than once.
+/// Sums convex solids and closed meshes, and subtracts what that counts more than once.
 class SolidUnion {
 public:
     explicit SolidUnion(const Aabb& bounds)
         : center_(bounds.center()), min_volume_(1e-12 * std::pow(bounds.diagonal(), 3)) {
-        // The bounds are squeezed into a cube, so that a thin solid gets as many lines as a stout one. The lines are
-        // aslant, since a face along them would lie wholly on one side of a row of them.
+        // The bounds are scaled to a cube, so that a thin solid gets as many lines as a thick one. The lines are
+        // slanted, since a face parallel to them would lie wholly on one side of a row.
         const Mat3 turn = mat3_cast(normalize(Quat(0.83, 0.37, -0.29, 0.21)));
         const Vec3 reach = Aabb{Vec3(-0.5), Vec3(0.5)}.transformed({transpose(turn)}).max;
         const Mat3 axes = scaling(max(bounds.size(), Vec3(1e-9 * bounds.diagonal()))) * turn * scaling(2.0 * reach);
@@ -73,11 +73,12 @@ public:
         const double tube = 2 * pi * r * r * h;
         const double caps = 4 * pi * r * r * r / 3;
         if (!(caps > 0)) return;
-        // A half ball's centre lies 3 r / 8 from its flat side.
+        // A hemisphere's centroid lies 3 r / 8 from its flat side.
         const double along = (tube * h * h / 3 + caps * (h * h + 3 * h * r / 4 + r * r / 5)) / (tube + caps);
         const double across = (tube * r * r / 4 + caps * r * r / 5) / (tube + caps);
         moments_.add(round_bulk(capsule.a, capsule.b, tube + caps, along, across));
-        cross_convex(bounds(capsule), [&](const Vec3& from, const Vec3& way) { return entry(capsule, from, way, 0); });
+        cross_convex(bounds(capsule),
+                     [&](const Vec3& from, const Vec3& direction) { return entry(capsule, from, direction, 0); });
     }
 
     void add_cylinder(const Cylinder& world) {
@@ -86,11 +87,11 @@ public:
         const double h = distance(cylinder.a, cylinder.b) / 2;
         moments_.add(round_bulk(cylinder.a, cylinder.b, 2 * pi * r * r * h, h * h / 3, r * r / 4));
         cross_convex(OvalCylinder(cylinder, {}).bounds(),
-                     [&](const Vec3& from, const Vec3& way) { return ray_entry(cylinder, from, way, 0); });
+                     [&](const Vec3& from, const Vec3& direction) { return ray_entry(cylinder, from, direction, 0); });
     }
 
     std::optional<Bulk> finish() {
-        for (std::size_t line = 0; line < crossings_.size(); ++line) take_off_excess(line);
+        for (std::size_t line = 0; line < crossings_.size(); ++line) subtract_overlap(line);
         if (!(moments_.volume > min_volume_)) return std::nullopt;
         const Vec3 mean = moments_.first / moments_.volume;
         return Bulk{moments_.volume, center_ + mean, moments_.second / moments_.volume - outerProduct(mean, mean)};
@@ -99,7 +100,7 @@ public:
 private:
     static constexpr int lines_across = 384;
 
-    /// How far along a line it passes a surface, and whether it goes in (1) or out (-1).
+    /// The distance along a line at which it crosses a surface, and whether it enters (1) or leaves (-1).
     using Crossing = std::pair<double, int>;
 
     template <class Visit>
@@ -123,20 +124,20 @@ private:
 
     template <class Enter>
     void cross_convex(const Aabb& box, const Enter& enter) {
-        const Vec3 way = from_lattice_.linear[2];
+        const Vec3 direction = from_lattice_.linear[2];
         each_line_through(box.transformed(to_lattice_), [&](const Vec2& line, std::vector<Crossing>& crossings) {
             const Vec3 from = from_lattice_({line, 0});
-            const std::optional<Touch> in = enter(from, way);
-            const std::optional<Touch> out = in ? enter(from, -way) : std::nullopt;
+            const std::optional<Touch> in = enter(from, direction);
+            const std::optional<Touch> out = in ? enter(from, -direction) : std::nullopt;
             if (out) crossings.insert(crossings.end(), {{in->distance, 1}, {-out->distance, -1}});
         });
     }
 
-    void take_off_excess(std::size_t line) {
+    void subtract_overlap(std::size_t line) {
         std::vector<Crossing>& crossings = crossings_[line];
         int depth = 0;
         for (const auto& [along, step] : crossings) depth += step;
-        // It went exactly through an edge, and missed the triangles on both sides.
+        // An unbalanced line went exactly through an edge, and missed the triangles on both sides.
         if (depth != 0) return;
         std::ranges::sort(crossings);
         const Vec2 place(line % lines_across, line / lines_across);
@@ -151,10 +152,10 @@ private:
         }
     }
 
-    /// All is measured from here, so that a far solid loses no digits.
+    /// Positions are relative to this point, so that a distant solid loses no precision.
     Vec3 center_;
     double min_volume_;
-    /// The lines run along Z through the points with whole X and Y.
+    /// In lattice space, the lines run along Z through the points with integer X and Y.
     Affine from_lattice_, to_lattice_;
     std::vector<std::vector<Crossing>> crossings_{std::size_t{lines_across} * lines_across};
     SolidMoments moments_;
@@ -207,7 +208,7 @@ MassProperties MassProperties::of(const Bulk& bulk, double mass) {
 }
 
 std::pair<Quat, Vec3> MassProperties::principal() const {
-    // A round solid has no axes of its own, and rounding would pick some.
+    // A symmetric solid has no unique principal axes, and rounding would pick arbitrary ones.
     const Vec3 diagonal(inertia[0][0], inertia[1][1], inertia[2][2]);
     if (max_magnitude({inertia[0][1], inertia[0][2], inertia[1][2]}) <= 1e-9 * min_component(diagonal))
         return {no_rotation, diagonal};

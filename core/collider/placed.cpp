@@ -1,5 +1,7 @@
 #include "core/collider/placed.hpp"
 
+#include <cassert>
+
 #include "core/geometry/cylinder.hpp"
 #include "core/mesh/shapes.hpp"
 
@@ -42,6 +44,7 @@ double max_stretch(const Mat3& linear) {
 }
 
 PartAndBox place(const Shape& shape, const Affine& affine) {
+    assert(determinant(affine.linear) != 0);
     return match(
         shape, [&](const Sphere& sphere) { return place_primitive(transformed(sphere, affine)); },
         [&](const Capsule& capsule) { return place_primitive(transformed(capsule, affine)); },

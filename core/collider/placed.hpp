@@ -2,19 +2,19 @@
 
 #include "core/collider/shape.hpp"
 
-// Shapes as queries meet them. Primitives have their transform baked in; the rest point to shared data, which must
-// outlive them, and carry the way into its space.
+// Shapes with their transforms, as the queries read them. Spheres, capsules and boxes have the transform baked in. The
+// others point to shared data, which must outlive them, and hold the transform into its local space.
 
 namespace hitlab {
 
-/// The way from the space of a query into that of a shape.
+/// The transform from the space of a query into the local space of a shape.
 struct LocalSpace {
     Mat3 to_local{1};
     Vec3 position{0};
 
     static LocalSpace of(const Affine& affine) { return {inverse(affine.linear), affine.offset}; }
     [[nodiscard]] Vec3 point(const Vec3& outer) const { return to_local * (outer - position); }
-    /// How far a unit ball reaches along each local axis.
+    /// Returns the extent of a unit sphere along each local axis.
     [[nodiscard]] Vec3 unit_ball() const { return column_lengths(transpose(to_local)); }
 };
 
@@ -23,22 +23,22 @@ struct PlacedMesh {
     const TriangleTree* tree;
     /// The largest factor by which `space` stretches a length, or a little more.
     float stretch;
-    /// Whether `space` only moves, as that of a level's own geometry usually does.
+    /// Whether `space` is a pure translation, as it usually is for static level geometry.
     bool is_upright;
 };
 
 /// A convex solid that stretches with its transform: a hull or a cylinder. They share one case of the kernels, which
 /// keeps their dispatch short.
 struct PlacedHull {
-    /// Of a cylinder, this has no tree.
+    /// The tree is null for a cylinder.
     PlacedMesh surface;
-    /// Null for a hull. It is in the space of `surface`.
+    /// The cylinder in the local space of `surface`, or null for a hull.
     const Cylinder* cylinder = nullptr;
 };
 
 struct PartTree;
 
-/// `space` may turn, mirror and scale evenly, but never stretch, so spheres stay round in it.
+/// `space` may rotate, mirror and scale uniformly, but never stretch, so spheres stay round in it.
 struct PlacedCompound {
     LocalSpace space;
     const PartTree* tree;
@@ -52,18 +52,17 @@ using PlacedCollider = std::variant<std::monostate, Sphere, Capsule, Box, Placed
 struct PartTree {
     PartTree(std::span<const Part> shapes, const Affine& affine);
 
-    /// Places each of the shapes that it was built from anew, as carried() does, and refits the tree. It allocates
-    /// nothing.
+    /// Poses the shapes that the tree was built from, as carried() does, and refits it. It allocates nothing.
     void carry(std::span<const Part> shapes, std::span<const Affine> motions);
 
     std::vector<PlacedPart> parts;
     Bvh bvh;
 };
 
-/// `affine` must be invertible. The result may point into `shape`.
+/// Returns the placed shape, which may point into `shape`, and its bounds. `affine` must be invertible.
 std::pair<PlacedPart, Aabb> place(const Shape& shape, const Affine& affine);
 
-/// The largest factor by which `linear` stretches a length, or up to 1.4 times that if it shears.
+/// Returns the largest factor by which `linear` stretches a length, or up to 1.4 times that if it shears.
 double max_stretch(const Mat3& linear);
 
 }  // namespace hitlab

@@ -7,7 +7,7 @@
 namespace hitlab {
 namespace {
 
-/// About the position of its space, which may lie far out.
+/// Returns the cylinder relative to the position of its space, which may be far from the origin.
 OvalCylinder oval_of(const PlacedHull& hull) {
     assert(hull.cylinder);
     return {*hull.cylinder, Affine{inverse(hull.surface.space.to_local)}};

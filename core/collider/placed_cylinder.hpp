@@ -2,25 +2,24 @@
 
 #include "core/collider/placed.hpp"
 
-// The exact tests for a placed hull that is a cylinder. They are out of line, so that they take up no room in the
-// kernels of the other shapes.
+// The exact tests for a PlacedHull that is a cylinder. They are out of line, to keep the other shapes' kernels small.
 
 namespace hitlab {
 
-/// What the kernels treat as one more primitive.
+/// A wrapper that lets the kernels treat a cylinder as one more primitive.
 struct PlacedCylinder {
     const PlacedHull& hull;
 };
 
-/// How far the cylinder reaches from its centre along any axis, at most. It scales the rounding errors in its space.
+/// Returns a bound on the cylinder's half extent along any axis. It scales the rounding errors in its local space.
 inline double reach_of(const Cylinder& cylinder) {
     return max_magnitude(cylinder.b - cylinder.a) / 2 + cylinder.radius;
 }
 
-/// As in entry.hpp. `slack` is the rounding error in `origin`.
+/// Casts a ray or a sphere, by the conventions of entry.hpp. `slack` is the rounding error in `origin`.
 std::optional<Touch> entry(const PlacedCylinder& placed, const Vec3& origin, const Vec3& direction, double radius,
                            double slack);
-/// As in nearest.hpp.
+/// Finds the closest point, by the conventions of nearest.hpp.
 Touch nearest_surface(const PlacedCylinder& placed, const Vec3& point);
 
 }  // namespace hitlab

@@ -52,7 +52,7 @@ Vec3 support(const Shape& shape, const Vec3& direction) {
             return box.corner((local.x > 0 ? 1 : 0) | (local.y > 0 ? 2 : 0) | (local.z > 0 ? 4 : 0));
         },
         [&](const Cylinder& cylinder) {
-            // In the plane of its end, so that what rounding leaves of a direction along the axis stays in that plane.
+            // Work in the cap's plane, so that the rounding residue of a direction along the axis stays in that plane.
             const Mat3 frame = basis_around(normalize(cylinder.b - cylinder.a));
             const Vec3 across = normalize_or({dot(unit, frame[0]), dot(unit, frame[1]), 0}, Vec3(0));
             return farther(cylinder.a, cylinder.b) + frame * across * cylinder.radius;

@@ -34,13 +34,13 @@ private:
     std::shared_ptr<const TriangleTree> tree_;
 };
 
-/// A surface of triangles, with no inside. Copies share their data.
+/// A triangle mesh collider. It is a surface with no inside, so a ray never starts in it. Copies share their data.
 class MeshShape {
 public:
     explicit MeshShape(std::shared_ptr<const Mesh> mesh);
     explicit MeshShape(Mesh mesh);
 
-    /// The same triangles between other vertices. See TriangleTree::refitted().
+    /// Returns the same triangles with moved vertices, whose number must not change. See TriangleTree::refitted().
     [[nodiscard]] MeshShape deformed(std::vector<Vec3> vertices) const;
 
     [[nodiscard]] const Mesh& mesh() const { return tree_->mesh(); }
@@ -80,29 +80,29 @@ auto match(const Shape& shape, Cases&&... cases) {
     return std::visit(Overloaded{std::forward<Cases>(cases)...}, shape);
 }
 
-/// In the order of Shape's alternatives.
+/// The types are in the order of Shape's alternatives.
 enum class ShapeType : std::uint8_t { sphere, capsule, box, hull, mesh, cylinder };
 
-/// As files and options spell them, in the order of ShapeType.
+/// The names that files and options use, in the order of ShapeType.
 inline constexpr std::array<std::string_view, 6> shape_type_names{"sphere", "capsule", "box",
                                                                   "hull",   "mesh",    "cylinder"};
 
 inline ShapeType type_of(const Shape& shape) {
     return static_cast<ShapeType>(shape.index());
 }
-/// One of shape_type_names.
+/// Returns the shape's entry in shape_type_names.
 std::string_view type_name(const Shape& shape);
-/// Whether it has an inside, as all but a mesh have.
+/// Returns whether the shape has an inside, as every type but a mesh has.
 inline bool is_solid(const Shape& shape) {
     return type_of(shape) != ShapeType::mesh;
 }
-/// The triangles of a mesh, or null for a solid.
+/// Returns the triangles of a mesh, or null for a solid.
 const Mesh* as_mesh(const Shape& shape);
 
-/// The point of a shape that lies farthest along `direction`, which need not have unit length.
+/// Returns the point of a shape that lies farthest along `direction`, which need not have unit length.
 Vec3 support(const Shape& shape, const Vec3& direction);
 Aabb bounds(const Shape& shape);
-/// Its surface as triangles; round shapes get `segments` round their axis.
+/// Tessellates a shape. Round shapes get `segments` round their axis, at least 3.
 Mesh surface_mesh(const Shape& shape, int segments = 32);
 
 /// A sphere stays round, and takes the largest scale.
@@ -110,15 +110,15 @@ Sphere transformed(const Sphere& sphere, const Affine& affine);
 /// A capsule stays round. Its radius takes the largest scale across its axis, and its total height the scale along
 /// it, but never less than the diameter.
 Capsule transformed(const Capsule& capsule, const Affine& affine);
-/// Nothing if `affine` makes it oval, or slants its ends.
+/// Returns nothing if `affine` makes the cylinder oval, or slants its caps.
 std::optional<Cylinder> transformed(const Cylinder& cylinder, const Affine& affine);
-/// Nothing if `affine` shears the box.
+/// Returns nothing if `affine` shears the box.
 std::optional<Box> transformed(const Box& box, const Affine& affine);
-/// By the rules above. Hulls and meshes stretch, and a sheared box or an oval cylinder becomes a plain hull.
+/// Applies the rules above. Hulls and meshes stretch, and a sheared box or an oval cylinder becomes a hull.
 Shape transformed(const Shape& shape, const Affine& affine);
 
-/// A part as a bone carries it. That is by the rules above, except that a box stays square, as it does in Unity: the
-/// keys of a clip are floats, and always shear a little. A motion that flattens it leaves a point.
+/// Returns a shape posed by its bone's motion. That follows the rules above, except that a box is never sheared, as in
+/// Unity: keyframes are floats, and always shear a little. A singular motion leaves a point.
 Shape carried(const Shape& shape, const Affine& motion);
 
 }  // namespace hitlab

@@ -11,7 +11,7 @@ namespace {
 using Leaf = TriangleTree::Leaf;
 using LeafStore = std::vector<double, LineAllocator<double>>;
 
-/// Writes both copies of the vertices of the leaf that starts at `start`.
+/// Writes the float and double copies of the vertices of the leaf that starts at `start`.
 void write_vertices(double* start, std::span<const Vec3* const> vertices, const Vec3& origin) {
     std::array<std::array<float, TriangleTree::leaf_vertices>, 3> floats{};
     double* const rows = start + Leaf::float_doubles + Leaf::header_doubles;
@@ -26,7 +26,7 @@ void write_vertices(double* start, std::span<const Vec3* const> vertices, const 
     std::memcpy(start, floats.data(), sizeof floats);
 }
 
-/// Lists the vertices of a few triangles. Those at one place count as one, also where the mesh has a seam.
+/// Packs triangles into leaves. Coincident vertices count as one, also where the mesh has a seam.
 class LeafPacker {
 public:
     explicit LeafPacker(const Mesh& mesh)
@@ -47,7 +47,7 @@ public:
         return count <= TriangleTree::leaf_vertices;
     }
 
-    /// Returns where the leaf starts.
+    /// Returns the leaf's offset in `store`.
     std::uint32_t append(std::span<const BvhItem> triangles, const Vec3& origin, LeafStore& store) {
         constexpr std::size_t line = cache_line / sizeof(double);
         const Header header = gather(triangles);
@@ -70,7 +70,7 @@ private:
         Header header;
         for (const BvhItem& item : triangles) {
             for (int corner = 0; corner < 3; ++corner) {
-                // A place that is left over from an earlier leaf is told by its not leading back to the vertex.
+                // A stale index from an earlier leaf is detected because it does not lead back to the vertex.
                 const std::uint32_t vertex = triangles_[item.id][corner];
                 std::uint8_t& place = places_[vertex];
                 vertices_[header.vertex_count] = vertex;
@@ -105,7 +105,7 @@ std::vector<BvhItem> triangle_items(const Mesh& mesh, const Vec3& origin) {
     return items;
 }
 
-/// Copies a leaf's vertices anew from `mesh`, and grows `box` by them. False if two that share a place now differ.
+/// Copies a leaf's vertices from `mesh`, and grows `box` by them. Returns false if two that were merged now differ.
 bool refill_leaf(double* start, const Mesh& mesh, const Vec3& origin, Aabb& box) {
     const Leaf leaf(start + Leaf::float_doubles);
     std::array<const Vec3*, TriangleTree::leaf_vertices> at_place{};
@@ -131,7 +131,7 @@ public:
         search(0);
     }
 
-    /// From the tree's origin. It errs only toward too far.
+    /// Returns the extent from the tree's origin. It is never an underestimate.
     [[nodiscard]] double extent() const { return (std::max(reached_, bound_) + 0x1p-19 * tree_.bvh().reach) * unit_; }
 
 private:
@@ -175,7 +175,7 @@ private:
 
     static float larger(float a, float b) { return a > b ? a : b; }
 
-    /// Halved in whole rows, which compilers turn into a few SIMD instructions.
+    /// Reduces the row by halves, which compilers turn into a few SIMD instructions.
     template <std::size_t Count>
     static float largest(const std::array<float, Count>& values) {
         std::array<float, Count / 2> half{};
@@ -191,7 +191,7 @@ private:
     double unit_;
     glm::vec3 direction_;
     float tolerance_;
-    /// The farthest vertex so far, and the farthest box that was not worth opening.
+    /// The extents of the farthest vertex so far, and of the farthest box that was not worth opening.
     float reached_ = -BvhBox::far, bound_ = -BvhBox::far;
 };
 

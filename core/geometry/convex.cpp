@@ -1,5 +1,7 @@
 #include "core/geometry/convex.hpp"
 
+#include <cassert>
+
 namespace hitlab {
 namespace {
 
@@ -29,7 +31,9 @@ Convex::Convex(const Cylinder& cylinder, const Affine& map) : core_(Core::cylind
 }
 
 Convex::Convex(const HullRows& hull, const Affine& map, std::size_t facing)
-    : map_(map), core_(Core::hull), facing_(static_cast<std::uint32_t>(facing)), hull_(&hull) {}
+    : map_(map), core_(Core::hull), facing_(static_cast<std::uint32_t>(facing)), hull_(&hull) {
+    assert(facing < hull.face_count());
+}
 
 Vec3 Convex::support(const Vec3& direction) const {
     const Vec3 local = direction * map_.linear;

@@ -6,11 +6,11 @@
 #include "core/geometry/hull_rows.hpp"
 #include "core/geometry/query_shape.hpp"
 
-// The path for every pair of convex shapes that has no closed form. It knows a shape only by its support function.
+// GJK and EPA queries, for the pairs of convex shapes that have no closed form. They use only a support function.
 
 namespace hitlab {
 
-/// A convex core with a radius round it. The core is a unit shape under an affine map.
+/// A convex core plus a convex radius. The core is a unit shape under an affine map.
 class Convex {
 public:
     explicit Convex(const Sphere& sphere) : map_{Mat3(0), sphere.center}, radius_(sphere.radius) {}
@@ -19,15 +19,15 @@ public:
     explicit Convex(const Corners& triangle);
     Convex(const QueryShape& shape, const Vec3& center);
     Convex(const Cylinder& cylinder, const Affine& map);
-    /// `hull` must outlive it. A sweep starts its search at the face `facing`.
+    /// `hull` must outlive this object. A sweep starts its search at the face with the index `facing`.
     Convex(const HullRows& hull, const Affine& map, std::size_t facing);
 
-    /// A point of the core that lies farthest along `direction`. Of a box's face or edge, it is the middle.
+    /// Returns the core's farthest point along `direction`. For a box's face or edge, it returns the middle.
     [[nodiscard]] Vec3 support(const Vec3& direction) const;
     [[nodiscard]] double radius() const { return radius_; }
-    /// Round all of it, loosely.
+    /// Returns a loose bounding sphere.
     [[nodiscard]] Sphere ball() const;
-    /// Only a hull has one.
+    /// Returns the face at which a sweep starts, or nothing if the shape is not a hull.
     [[nodiscard]] std::optional<Corners> facing() const;
     [[nodiscard]] Convex moved(const Vec3& offset) const;
 
@@ -41,25 +41,26 @@ private:
     const HullRows* hull_ = nullptr;
 };
 
-/// How a shape that moves meets one that stands, or how the two lie to each other.
+/// The contact or separation between a moving shape and a stationary one.
 struct Impact {
     double distance = 0;
-    Vec3 normal{0};  ///< Unit length, out of the one that stands.
-    Vec3 point{0};   ///< On the one that stands.
+    Vec3 normal{0};  ///< Unit length, out of the stationary shape.
+    Vec3 point{0};   ///< On the stationary shape.
 };
 
-/// The gap between two shapes. Where they overlap it is minus the depth, and moving `mover` that far along the normal
-/// is the shortest way out.
-Impact separation(const Convex& mover, const Convex& fixed);
+/// Returns the signed distance between two shapes. If they overlap, it is minus the penetration depth, and moving
+/// `mover` by that depth along the normal is the minimum translation that separates them.
+Impact separation(const Convex& mover, const Convex& stationary);
 
-/// Whether they lie no more than `gap` apart. It stops as soon as it knows.
-bool is_within(const Convex& mover, const Convex& fixed, double gap);
+/// Returns whether the shapes are at most `gap` apart. It exits as soon as the answer is known.
+bool is_within(const Convex& mover, const Convex& stationary, double gap);
 
-/// Where `mover` first touches `fixed` as it goes along a whole line, so the distance may be negative. Nothing if that
-/// is beyond `limit`. `direction` has unit length.
-std::optional<Impact> sweep(const Convex& mover, const Vec3& direction, const Convex& fixed, double limit = infinity);
+/// Returns the first contact of `mover` as it moves along an infinite line, so the distance may be negative. Returns
+/// nothing for a miss or a contact beyond `limit`. `direction` must have unit length.
+std::optional<Impact> sweep(const Convex& mover, const Vec3& direction, const Convex& stationary,
+                            double limit = infinity);
 
-/// A point that two shapes share, which touch with this normal.
-Vec3 touching_point(const Convex& mover, const Convex& fixed, const Vec3& normal);
+/// Returns a contact point of two shapes that touch with the given normal.
+Vec3 touching_point(const Convex& mover, const Convex& stationary, const Vec3& normal);
 
 }  // namespace hitlab

@@ -5,7 +5,6 @@
 namespace hitlab {
 namespace {
 
-/// A few roundings of a double.
 constexpr double few_ulps = 0x1p-50;
 /// Both searches below are Newton's method, which takes about five steps. At a double root, as where a sphere only
 /// grazes, it gains one bit a step, and so still ends within this many.
@@ -15,22 +14,22 @@ Vec3 across(const Vec3& v, const Vec3& axis) {
     return v - axis * (dot(v, axis) / length_squared(axis));
 }
 
-/// The columns that take the unit cylinder along Z to this one.
+/// Returns the matrix that maps the unit cylinder along Z onto this one.
 Mat3 unit_frame(const Cylinder& cylinder) {
     assert(cylinder.radius > 0 && cylinder.a != cylinder.b);
     const Mat3 basis = basis_around(normalize(cylinder.b - cylinder.a));
     return {basis[0] * cylinder.radius, basis[1] * cylinder.radius, (cylinder.b - cylinder.a) * 0.5};
 }
 
-/// The (cos t, sin t) of the point (a cos t, b sin t) that is nearest to `point`, for a >= b and a point with no
-/// negative coordinate.
+/// Returns the (cos t, sin t) of the point (a cos t, b sin t) that is nearest to `point`. It requires a >= b and a
+/// point with no negative coordinate.
 ///
 /// That vector is (a x / (s + a^2 - b^2), b y / s) for the one s > 0 that gives it unit length (Eberly, "Distance from
 /// a Point to an Ellipse, an Ellipsoid, or a Hyperellipsoid"). One over its length is concave in s and nearly linear,
-/// so Newton's method rises to the root from below, without ever passing it.
+/// so Newton's method converges from below without overshooting.
 Vec2 nearest_phase(double a, double b, const Vec2& point) {
     const double spread = (a - b) * (a + b);
-    // On the long axis the root can be s = 0. A hair off it has the same answer, and needs no case of its own.
+    // On the major axis the root can be s = 0. A tiny offset gives the same answer without a special case.
     const Vec2 pull(a * point.x, b * std::max(point.y, 1e-30 * b));
     double s = std::max(pull.y, pull.x - spread);
     Vec2 phase(0);
@@ -49,12 +48,12 @@ std::optional<Touch> ray_entry(const Cylinder& cylinder, const Vec3& origin, con
     const double half_height = distance(cylinder.a, cylinder.b) / 2;
     Vec3 axis = (cylinder.b - cylinder.a) * (0.5 / half_height);
     if (dot(axis, direction) < 0) axis = -axis;
-    // From the line's nearest approach to the centre, so that a far origin costs no digits.
+    // Work from the line's closest approach to the centre, so that a distant origin loses no precision.
     const Vec3 offset = origin - (cylinder.a + cylinder.b) * 0.5;
     const double approach = -dot(offset, direction) / length_squared(direction);
     const Vec3 start = offset + direction * approach;
 
-    // The stretch of the line between the planes of the ends.
+    // Clip the line to the slab between the caps.
     const double height = dot(start, axis);
     const double climb = dot(direction, axis);
     const double rate = 1 / (climb + 1e-100);
@@ -62,7 +61,7 @@ std::optional<Touch> ray_entry(const Cylinder& cylinder, const Vec3& origin, con
     const double leaves_slab = (half_height + slack - height) * rate;
     const Touch at_end{approach + (-half_height - height) * rate, -axis};
 
-    // The stretch within the endless cylinder, about the point where the line is nearest to the axis.
+    // Clip it to the infinite cylinder, starting from the line's closest approach to the axis.
     const Vec3 aside = start - axis * height;
     const Vec3 drift = direction - axis * climb;
     const double drift_squared = length_squared(drift);
@@ -84,7 +83,7 @@ OvalCylinder::Ellipse::Ellipse(Vec3 u, Vec3 v) {
     const double uu = length_squared(u);
     const double vv = length_squared(v);
     if (const double uv = dot(u, v); square(uv) > square(few_ulps) * uu * vv) {
-        // Starts the same curve at the t where it is farthest out, which puts the two at right angles.
+        // Shift t to the curve's farthest point, which makes u and v orthogonal.
         const double t = std::atan2(2 * uv, uu - vv) / 2;
         const Vec3 longest = u * std::cos(t) + v * std::sin(t);
         v = across(v * std::cos(t) - u * std::sin(t), longest);
@@ -132,8 +131,8 @@ Touch OvalCylinder::nearest_surface(const Vec3& point) const {
     return nearest_to_offset(point - center_);
 }
 
-// The solid is a stack of ellipses, and the distance is convex along the stack. So the nearest point of the endless
-// stack is the answer if it lies between the ends, and otherwise the answer is on the end that it lies beyond.
+// The solid is a stack of ellipses, and the distance is convex along the stack. So the nearest point of the infinite
+// stack is the answer if it lies between the caps. Otherwise the answer is on the cap that it lies beyond.
 Touch OvalCylinder::nearest_to_offset(const Vec3& offset) const {
     const Touch side = outline_.nearest_edge(offset);
     const double level = dot(offset - side.normal * std::max(side.distance, 0.0), end_normal_);
@@ -150,9 +149,9 @@ Touch OvalCylinder::nearest_to_offset(const Vec3& offset) const {
     return {length(away), normalize(away)};
 }
 
-// The rim makes this a quartic even for a round cylinder. Instead: the distance is convex along the line, so its
-// tangent reaches the radius no later than it does itself. Stepping to there never passes the contact, and a tangent
-// that does not fall proves a miss.
+// The rim makes the closed form a quartic even for a round cylinder, so this uses conservative advancement. The
+// distance is convex along the line, so a Newton step never passes the contact, and a gradient that is not negative
+// proves a miss.
 std::optional<Touch> OvalCylinder::sweep_entry(const Vec3& origin, const Vec3& direction, double radius) const {
     assert(radius > 0);
     const double approach = dot(center_ - origin, direction);

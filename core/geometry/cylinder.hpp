@@ -9,26 +9,26 @@
 
 namespace hitlab {
 
-/// Where a line enters. `direction` may have any length, and the distance is counted in such lengths, so a stretched
-/// cylinder is met in its own space. `slack` widens it by the rounding error of the coordinates.
+/// Returns where a line enters the cylinder. The distance is in multiples of `direction`, which may have any length, so
+/// a stretched cylinder can be tested in its local space. `slack` widens it by the coordinates' rounding error.
 std::optional<Touch> ray_entry(const Cylinder& cylinder, const Vec3& origin, const Vec3& direction, double slack);
 
-/// What an invertible affine map makes of a cylinder: an ellipse, swept along a segment.
+/// A cylinder under an invertible affine map, which is an ellipse swept along a segment.
 class OvalCylinder {
 public:
     OvalCylinder(const Cylinder& cylinder, const Affine& affine);
 
     [[nodiscard]] Aabb bounds() const;
     [[nodiscard]] Touch nearest_surface(const Vec3& point) const;
-    /// For a radius above 0, and a direction of unit length.
+    /// Sweeps a sphere. `radius` must be above 0, and `direction` must have unit length.
     [[nodiscard]] std::optional<Touch> sweep_entry(const Vec3& origin, const Vec3& direction, double radius) const;
 
 private:
-    /// About the origin.
+    /// An ellipse that is centred on the origin.
     struct Ellipse {
-        /// The one that `u cos t + v sin t` runs round.
+        /// Makes the ellipse `u cos t + v sin t`.
         Ellipse(Vec3 u, Vec3 v);
-        /// Within its plane: what lies across that is ignored.
+        /// Returns the nearest point of the curve, after projecting `point` into the ellipse's plane.
         [[nodiscard]] Touch nearest_edge(const Vec3& point) const;
 
         Vec3 major_axis, minor_axis;  ///< Unit length.
@@ -41,8 +41,8 @@ private:
     Vec3 center_;
     Vec3 half_axis_;
     Ellipse end_;
-    Ellipse outline_;  ///< As seen along the axis.
-    Vec3 end_normal_;  ///< Of the end at `half_axis_`.
+    Ellipse outline_;  ///< The silhouette along the axis.
+    Vec3 end_normal_;  ///< The normal of the cap at `half_axis_`.
 };
 
 }  // namespace hitlab

@@ -4,11 +4,12 @@
 
 #include "core/geometry/primitives.hpp"
 
-// Where a sphere that moves along a whole line first touches a solid; radius 0 is a ray. The direction has unit
-// length. `distance` is negative if that happens behind `origin`, and `normal` runs from the contact to the centre.
+// These tests find where a sphere that moves along an infinite line first touches a solid; radius 0 is a ray. The
+// direction has unit length. `distance` is negative for a contact behind `origin`, and `normal` runs from the contact
+// to the sphere's centre.
 //
-// Each test works from the line's nearest approach to the shape, not from the textbook quadratic, so a far origin
-// costs no digits (Haines et al., "Precision Improvements for Ray/Sphere Intersection", Ray Tracing Gems, 2019).
+// Each test works from the line's closest approach to the shape, not from the textbook quadratic, so a distant origin
+// loses no precision (Haines et al., "Precision Improvements for Ray/Sphere Intersection", Ray Tracing Gems, 2019).
 
 namespace hitlab {
 
@@ -26,14 +27,14 @@ inline std::optional<Touch> entry(const Sphere& sphere, const Vec3& origin, cons
 inline std::optional<Touch> entry(const Capsule& capsule, const Vec3& origin, const Vec3& direction, double radius) {
     const double reach = capsule.radius + radius;
     const double approach = dot(capsule.a - origin, direction);
-    const Vec3 start = capsule.a - origin - direction * approach;  // At right angles to the line.
+    const Vec3 start = capsule.a - origin - direction * approach;  // Perpendicular to the line.
     const Vec3 axis = capsule.b - capsule.a;
     const double axis_along = dot(axis, direction);
     const Vec3 axis_across = axis - direction * axis_along;
     const double across_squared = length_squared(axis_across);
 
-    // A capsule is a row of balls. The entry distance is convex along the row, so the best ball of the endless row,
-    // clamped to the ends, is the one that is hit.
+    // A capsule is a row of spheres. The entry distance is convex along the row, so the sphere that is hit is the first
+    // of the infinite row, clamped to the ends.
     double fraction = axis_along < 0 ? 1 : 0;
     if (across_squared > 1e-24 * square(axis_along)) {
         const double room = square(reach) * across_squared - length_squared(cross(start, axis_across));
@@ -49,7 +50,7 @@ inline std::optional<Touch> entry(const Capsule& capsule, const Vec3& origin, co
     return entry(Sphere{fraction > 0 ? capsule.b : capsule.a, capsule.radius}, origin, direction, radius);
 }
 
-/// `slack` widens the box by the rounding error of the coordinates, so that a ray at an edge or along a face hits.
+/// The slab test. `slack` widens the box by the rounding error, so that a ray at an edge or along a face hits.
 inline std::optional<Touch> ray_entry(const Box& box, const Vec3& origin, const Vec3& direction, double slack) {
     const Vec3 start = (origin - box.center) * box.axes;
     const Vec3 heading = direction * box.axes;
@@ -62,11 +63,11 @@ inline std::optional<Touch> ray_entry(const Box& box, const Vec3& origin, const 
     return Touch{component((ahead - box.half) * rate, axis), box.axes[axis] * -component(sign, axis)};
 }
 
-/// For a radius above 0. The squared distance to a box is convex and piecewise quadratic along a line, with a new
-/// piece wherever the line crosses the plane of a face. This walks the pieces.
+/// Sweeps a sphere with a radius above 0. The squared distance to a box is convex and piecewise quadratic along a line,
+/// with a new piece wherever the line crosses the plane of a face. This visits the pieces in order.
 inline std::optional<Touch> sweep_entry(const Box& box, const Vec3& origin, const Vec3& direction, double radius) {
     const Vec3 heading = direction * box.axes;
-    // Mirrored so that the line runs toward +x, +y and +z.
+    // Mirror the space so that the line runs toward +x, +y and +z.
     const Vec3 mirror(std::copysign(1.0, heading.x), std::copysign(1.0, heading.y), std::copysign(1.0, heading.z));
     const Vec3 start = ((origin - box.center) * box.axes) * mirror;
     const Vec3 speed = absolute(heading);

@@ -1,6 +1,6 @@
-// The expanding polytope algorithm (van den Bergen, "Proximity Queries and Penetration Depth Computation on 3D Game
-// Objects", 2001). A polytope inside the Difference has its nearest face pushed out, until that face cannot move.
-// Distances are signed, so it may start from any tetrahedron, also one that leaves the origin outside.
+// EPA, the expanding polytope algorithm (van den Bergen, "Proximity Queries and Penetration Depth Computation on 3D
+// Game Objects", 2001). It pushes out the nearest face of a polytope inside the Minkowski difference until that face
+// cannot move. Distances are signed, so the first tetrahedron need not contain the origin.
 
 #include <vector>
 
@@ -9,16 +9,16 @@
 namespace hitlab {
 namespace {
 
-/// Only a shape on the axis of a cylinder needs more, since every side is then as near as any other.
+/// Only a shape on a cylinder's axis needs more steps, since all sides are then equally near.
 constexpr int max_expansions = 256;
-/// A convex polytope gains two faces a step. Among faces in one plane rounding can tear it, and then they multiply.
+/// A convex polytope gains two faces a step. Rounding can tear it among coplanar faces, which then multiply.
 constexpr int max_faces = 8 * max_expansions;
 
 class ExpandingPolytope {
 public:
-    /// The fourth corner lies behind the first three.
+    /// The fourth corner must lie behind the first three.
     explicit ExpandingPolytope(const std::array<Vec3, 4>& corners) {
-        // Enough for twelve steps, so that a short search allocates only here.
+        // Reserve enough for twelve steps, so that a short search allocates only here.
         corners_.reserve(16);
         faces_.reserve(28);
         horizon_.reserve(16);
@@ -33,7 +33,7 @@ public:
         return std::ranges::min(faces_, {}, [](const Face& face) { return face.plane.distance; }).plane;
     }
 
-    /// Replaces the faces that `point` lies more than `tolerance` beyond. False if that leaves no polytope.
+    /// Replaces the faces that `point` lies more than `tolerance` beyond. Returns false if the polytope degenerates.
     bool expand(const Vec3& point, double tolerance) {
         horizon_.clear();
         std::erase_if(faces_, [&](const Face& face) {
@@ -68,13 +68,14 @@ private:
     std::vector<std::pair<int, int>> horizon_;
 };
 
-/// Of the supports on both sides of each axis, the one that lies farthest from `from` along its own.
+/// Returns the support point that is farthest from `from` along any of `axes` or their opposites, and its distance.
 std::pair<Vec3, double> farthest_across(const Difference& difference, const Vec3& from, std::span<const Vec3> axes) {
     std::pair farthest(from, 0.0);
     for (const Vec3& axis : axes) {
         for (const Vec3& direction : {axis, -axis}) {
             const Vec3 point = difference.support(direction).move;
-            if (const double way = dot(point - from, direction); way > farthest.second) farthest = {point, way};
+            if (const double extent = dot(point - from, direction); extent > farthest.second)
+                farthest = {point, extent};
         }
     }
     return farthest;
@@ -82,30 +83,30 @@ std::pair<Vec3, double> farthest_across(const Difference& difference, const Vec3
 
 }  // namespace
 
-Touch shallowest_side(const Difference& difference, double tolerance) {
-    const auto side_along = [&](const Vec3& unit) { return Touch{dot(difference.support(unit).move, unit), unit}; };
+Touch min_penetration(const Difference& difference, double tolerance) {
+    const auto depth_along = [&](const Vec3& unit) { return Touch{dot(difference.support(unit).move, unit), unit}; };
     const auto shallower = [&](const Vec3& unit) {
-        return std::min(side_along(unit), side_along(-unit), [](auto a, auto b) { return a.distance < b.distance; });
+        return std::min(depth_along(unit), depth_along(-unit), [](auto a, auto b) { return a.distance < b.distance; });
     };
-    // Two crossing segments, for one, have a flat difference, which is left along its normal.
+    // The difference can be flat, as for two crossing segments. The penetration is then along its normal.
     const double thin = 16 * tolerance;
     const Vec3 a = difference.support({0.8, 0.5, 0.3}).move;
-    const auto [b, long_way] = farthest_across(difference, a, std::array{Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)});
-    if (long_way <= thin) return side_along({0, 1, 0});
+    const auto [b, extent_ab] = farthest_across(difference, a, std::array{Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)});
+    if (extent_ab <= thin) return depth_along({0, 1, 0});
     const Mat3 basis = basis_around(normalize(b - a));
-    const auto [c, wide_way] = farthest_across(difference, a, std::array{basis[0], basis[1]});
-    if (wide_way <= thin) return shallower(basis[1]);
+    const auto [c, extent_c] = farthest_across(difference, a, std::array{basis[0], basis[1]});
+    if (extent_c <= thin) return shallower(basis[1]);
     const Vec3 normal = normalize(area_normal({a, b, c}));
-    const auto [d, thick_way] = farthest_across(difference, a, std::array{normal});
-    if (thick_way <= thin) return shallower(normal);
+    const auto [d, extent_d] = farthest_across(difference, a, std::array{normal});
+    if (extent_d <= thin) return shallower(normal);
 
     ExpandingPolytope polytope(dot(d - a, normal) < 0 ? std::array{a, b, c, d} : std::array{b, a, c, d});
-    // Each direction that is tried is a true way out, so an early end only gives a longer one.
+    // Every direction that is tried separates the shapes, so stopping early only overestimates the depth.
     Touch best{infinity};
     for (int step = 0; step < max_expansions; ++step) {
         const Touch face = polytope.nearest_face();
         const Vec3 point = difference.support(face.normal).move;
-        if (const double way = dot(point, face.normal); way < best.distance) best = {way, face.normal};
+        if (const double extent = dot(point, face.normal); extent < best.distance) best = {extent, face.normal};
         if (best.distance - face.distance <= tolerance || !polytope.expand(point, tolerance / 2)) break;
     }
     return best;

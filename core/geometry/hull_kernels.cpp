@@ -17,7 +17,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// The greatest value that it has been offered, and the first index that came with it.
+/// Tracks the maximum of the offered values, and the first index at which it occurs.
 template <class T>
 class Highest {
 public:
@@ -58,7 +58,8 @@ std::size_t farthest_in_rows(std::span<const HullRows::VertexRow> rows, const Ve
     return highest.index();
 }
 
-/// For a mover about the centre of the bounds, whose radius includes the rounding error. -1 for a miss.
+/// Returns a face index, or -1 for a miss. `mover` is relative to the bounds' centre, and its radius includes the
+/// rounding error.
 int facing_in_rows(std::span<const HullRows::PlaneRow> rows, const HullRows::Mover& mover, double first) {
     Highest<float> enter;
     const Highest<float>::Tag d;
@@ -114,7 +115,7 @@ HullRows::HullRows(std::span<const Vec3> vertices, std::span<const Face> faces)
     for (std::size_t i = 0; i < width * plane_rows_.size(); ++i) {
         const Corners corners = face(std::min(i, faces.size() - 1));
         const Vec3 normal = normalize_or(area_normal(corners), {0, 1, 0});
-        // The normal of a sliver may be noise, so its own corners need not be the farthest.
+        // A sliver's normal may be noise, so its own corners need not be the farthest along it.
         const bool is_sliver = length(area_normal(corners)) < 1e-6 * bounds_.diagonal() * Aabb::of(corners).diagonal();
         const glm::vec4 plane(normal, dot(normal, (is_sliver ? farthest(normal) : corners[0]) - bounds_.center()));
         PlaneRow& row = plane_rows_[i / width];
@@ -130,7 +131,7 @@ const Vec3& HullRows::farthest(const Vec3& direction) const {
 }
 
 std::optional<std::size_t> HullRows::facing(const Mover& mover) const {
-    // Floats cannot aim from far away, so the line starts where it is nearest to the centre.
+    // Floats are too imprecise for a distant origin, so the line starts at its closest approach to the centre.
     const Vec3 offset = mover.origin - bounds_.center();
     const double approach = -dot(offset, mover.direction) / length_squared(mover.direction);
     const Vec3 size = bounds_.size() + absolute(mover.arms[0]) + absolute(mover.arms[1]) + absolute(mover.arms[2]);

@@ -8,38 +8,38 @@
 
 namespace hitlab {
 
-/// A convex hull's vertices and planes, laid out to be tested eight at a time.
+/// A convex hull's vertices and planes in SoA layout, to be tested eight at a time.
 class HullRows {
 public:
     using Face = std::array<std::uint32_t, 3>;
     static constexpr std::size_t width = 8;
 
-    /// Both must outlive it. The faces wind counter-clockwise from outside, and use every vertex.
+    /// Both spans must outlive this object. The faces wind counter-clockwise from outside, and use every vertex.
     HullRows(std::span<const Vec3> vertices, std::span<const Face> faces);
 
     [[nodiscard]] const Aabb& bounds() const { return bounds_; }
     [[nodiscard]] Corners face(std::size_t index) const {
         return {vertices_[faces_[index][0]], vertices_[faces_[index][1]], vertices_[faces_[index][2]]};
     }
-    /// The same on every SIMD target.
+    /// Returns the support vertex, which is the same on every SIMD target.
     [[nodiscard]] const Vec3& farthest(const Vec3& direction) const;
 
-    /// A box with a radius round it that moves along a line, in the hull's space.
+    /// A rounded box that moves along a line, in the hull's space.
     struct Mover {
         Vec3 origin, direction;
-        Mat3 arms;  ///< From its centre to its faces.
+        Mat3 arms;  ///< The vectors from its centre to its faces.
         double radius = 0;
-        double limit = 0;  ///< Of the line's parameter, which starts at 0.
+        double limit = 0;  ///< The maximum of the line's parameter, which starts at 0.
     };
-    /// Clips the line by every plane, moved out by the mover's reach. If some is left, the mover may touch the hull,
-    /// and this is the face whose plane it crosses last. It errs only toward a face.
+    /// Clips the line by every plane, moved out by the mover's extent. Returns the face whose plane the line enters
+    /// last, or nothing if the mover misses the hull. The test is conservative: it may return a face for a miss.
     [[nodiscard]] std::optional<std::size_t> facing(const Mover& mover) const;
 
-    /// Rows are filled up with copies of the last entry.
+    /// The last row is padded with copies of the last entry.
     struct alignas(32) VertexRow {
         std::array<double, width> x, y, z;
     };
-    /// Unit normals, and heights above the centre of the bounds.
+    /// A plane is a unit normal and a height above the centre of the bounds.
     struct alignas(32) PlaneRow {
         std::array<float, width> x, y, z, height;
     };

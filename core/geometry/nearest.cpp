@@ -5,7 +5,7 @@ namespace hitlab {
 Vec3 nearest_on_triangle(const Corners& triangle, const Vec3& point) {
     const Vec3 normal = area_normal(triangle);
     const double area = length_squared(normal);
-    // Below this the normal is mostly rounding error, and the triangle is as good as its edges.
+    // Below this area the normal is mostly rounding error, so only the edges are tested.
     const bool sliver =
         area <= 1e-24 * length_squared(triangle[1] - triangle[0]) * length_squared(triangle[2] - triangle[0]);
     Vec3 best(0);
@@ -49,7 +49,7 @@ Touch nearest_surface(const Box& box, const Vec3& point) {
 Touch nearest_surface(const Corners& triangle, const Vec3& point) {
     const Vec3 away = -nearest_on_triangle({triangle[0] - point, triangle[1] - point, triangle[2] - point}, Vec3(0));
     const double size = length(away);
-    // Very near the face, the way to the point is mostly rounding error, and the face's own normal is the truth.
+    // Very near the face, `away` is mostly rounding error, so the face normal is used instead.
     const Vec3 front = normalize_or(area_normal(triangle), {0, 1, 0});
     const double height = dot(point - triangle[0], front);
     const bool is_over_face =

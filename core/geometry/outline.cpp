@@ -1,8 +1,7 @@
 #include "core/geometry/outline.hpp"
 
-#include <utility>
-
 #include <numeric>
+#include <utility>
 
 namespace hitlab {
 

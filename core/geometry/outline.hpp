@@ -7,7 +7,7 @@
 
 namespace hitlab {
 
-/// The indices of the corners of the convex hull of `points`, counter-clockwise.
+/// Returns the indices of the corners of the 2D convex hull of `points`, counter-clockwise.
 std::vector<std::uint32_t> convex_outline(std::span<const Vec2> points);
 
 }  // namespace hitlab

@@ -6,14 +6,14 @@
 
 namespace hitlab {
 
-/// A half-line, or a stretch of it. Queries accept a direction of any length; distances are in world units.
+/// A ray or a segment. Queries accept a direction of any length; distances are in world units.
 struct Ray {
     Vec3 origin{0};
     Vec3 direction{0, 0, -1};
     double max_distance = infinity;
 
     static Ray between(const Vec3& from, const Vec3& to) { return {from, to - from, distance(from, to)}; }
-    /// The point at parameter `t`, which is a distance if the direction has unit length.
+    /// Returns the point at parameter `t`, which is a distance if the direction has unit length.
     [[nodiscard]] Vec3 at(double t) const { return origin + direction * t; }
     bool operator==(const Ray&) const = default;
 };
@@ -42,10 +42,10 @@ struct Cylinder {
 /// An oriented box. It may be flat.
 struct Box {
     Vec3 center{0};
-    Vec3 half{0};  ///< Half its size along each of its axes.
+    Vec3 half{0};  ///< Half extents along its axes.
     Mat3 axes{1};  ///< Orthonormal columns.
 
-    /// A box is its own mirror image, so left-handed axes have a rotation too.
+    /// Returns the orientation. A box is its own mirror image, so left-handed axes have a rotation too.
     [[nodiscard]] Quat rotation() const {
         return normalize(quat_cast(Mat3(axes[0], axes[1], cross(axes[0], axes[1]))));
     }
@@ -55,15 +55,15 @@ struct Box {
     }
 };
 
-/// Counter-clockwise seen from the front.
+/// A triangle's vertices, counter-clockwise seen from the front.
 using Corners = std::array<Vec3, 3>;
 
-/// Twice the area, along the front normal.
+/// Returns the front normal, with a length of twice the area.
 inline Vec3 area_normal(const Corners& t) {
     return cross(t[1] - t[0], t[2] - t[0]);
 }
 
-/// A place on a shape's surface, found from a ray or from a point.
+/// The distance and the surface normal that a cast or a closest-point query finds on one shape.
 struct Touch {
     double distance = 0;
     Vec3 normal{0};  ///< Unit length, out of the shape.

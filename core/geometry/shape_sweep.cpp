@@ -6,12 +6,12 @@
 namespace hitlab {
 namespace {
 
-/// A capsule is a row of balls, and the distance at which a ball meets a convex target is convex along the row. So the
-/// first ball of the endless row, clamped to the ends, is the one that hits. Seen along the row, finding that ball is a
-/// problem in the plane: a circle that moves along X meets the target's outline.
-class RollingCapsule {
+/// A capsule is a row of spheres, and a sphere's hit distance on a convex target is convex along the row. So the sphere
+/// that hits is the first of the infinite row, clamped to the ends. Projected along the row, finding it is a 2D
+/// problem: a circle that moves along X meets the target's outline.
+class CapsuleSweep {
 public:
-    RollingCapsule(const ShapeSweep& sweep, double radius) : sweep_(sweep), radius_(radius) {}
+    CapsuleSweep(const ShapeSweep& sweep, double radius) : sweep_(sweep), radius_(radius) {}
 
     [[nodiscard]] std::optional<Impact> entry(const Sphere& sphere) const {
         const Vec3 arm = sweep_.shape().arm();
@@ -28,7 +28,7 @@ public:
     }
 
     [[nodiscard]] std::optional<Impact> entry(const Box& box) const {
-        // The near side of a box's outline has one edge along each axis. They follow each other by their angle.
+        // The near side of a box's outline has one edge along each axis, and they are ordered by angle.
         std::array<Vec3, 3> arms;
         for (int i = 0; i < 3; ++i) {
             arms[i] = local(box.axes[i]);
@@ -61,10 +61,10 @@ public:
     }
 
 private:
-    /// Where the circle first meets any of some edges.
+    /// Tracks the circle's first contact with a set of edges.
     struct Outline {
         double radius;
-        double x = infinity;  ///< Of the circle's centre.
+        double x = infinity;  ///< The X of the circle's centre at the contact.
         Vec3 point{0};
 
         void meet(const Vec3& start, const Vec3& edge) {
@@ -90,11 +90,11 @@ private:
     [[nodiscard]] const Vec3& direction() const { return sweep_.direction(); }
     [[nodiscard]] Vec3 local(const Vec3& v) const { return v * sweep_.shape().axes; }
 
-    /// `ball_entry(centre)` is the test for one ball.
+    /// Clamps the outline's contact to the capsule's ends. `ball_entry(centre)` casts one sphere.
     [[nodiscard]] std::optional<Impact> clamped(const Outline& outline, const auto& ball_entry) const {
         const QueryShape& shape = sweep_.shape();
         const Vec3& heading = sweep_.heading();
-        double side = heading.y;  // Along its own axis, the leading ball is first.
+        double side = heading.y;  // Along the capsule's own axis, the leading sphere hits first.
         if (heading.x > 0x1p-48) {
             if (outline.x == infinity) return std::nullopt;
             const double t = outline.x / heading.x;
@@ -114,11 +114,11 @@ private:
     double radius_;
 };
 
-/// Against flat faces, a box is swept by separating axes: the two overlap while their shadows do on every face's normal
-/// and on every cross product of two edges.
-class SlidingBox {
+/// Sweeps a box against flat faces by the separating axis test (SAT): two shapes overlap while their projections do, on
+/// every face normal and on every cross product of two edges.
+class BoxSweep {
 public:
-    SlidingBox(const ShapeSweep& sweep, const Vec3& half, double slack, double limit)
+    BoxSweep(const ShapeSweep& sweep, const Vec3& half, double slack, double limit)
         : sweep_(sweep), half_(half), slack_(slack), limit_(limit) {}
 
     [[nodiscard]] std::optional<Impact> entry(const Sphere& sphere) const {
@@ -128,14 +128,14 @@ public:
     }
 
     [[nodiscard]] std::optional<Impact> entry(const Capsule& capsule) const {
-        // As the capsule sees it.
+        // Swap the roles, and sweep the capsule backward against the box.
         const Vec3 center = (capsule.a + capsule.b) * 0.5;
         const double half_length = distance(capsule.a, capsule.b) / 2;
         if (half_length == 0) return entry(Sphere{center, capsule.radius});
         const Mat3 basis = basis_around((capsule.b - capsule.a) * (0.5 / half_length));
         const ShapeSweep back({{0, half_length, 0}, std::max(capsule.radius, slack_), {basis[1], basis[2], basis[0]}},
                               -sweep_.direction());
-        const auto impact = RollingCapsule(back, back.shape().radius).entry(Box{-center, half_, sweep_.shape().axes});
+        const auto impact = CapsuleSweep(back, back.shape().radius).entry(Box{-center, half_, sweep_.shape().axes});
         if (!impact) return std::nullopt;
         return Impact{impact->distance, -impact->normal,
                       center + impact->point + sweep_.direction() * impact->distance};
@@ -159,8 +159,8 @@ public:
         const Corners seen{local(triangle[0]), local(triangle[1]), local(triangle[2])};
         Overlap overlap;
         const auto meets = [&](const Vec3& axis) {
-            const Vec3 shadows(dot(seen[0], axis), dot(seen[1], axis), dot(seen[2], axis));
-            return narrow(overlap, axis, min_component(shadows), max_component(shadows));
+            const Vec3 projections(dot(seen[0], axis), dot(seen[1], axis), dot(seen[2], axis));
+            return narrow(overlap, axis, min_component(projections), max_component(projections));
         };
         if (!meets(area_normal(seen))) return std::nullopt;
         const Overlap face = overlap;
@@ -174,10 +174,10 @@ public:
     }
 
 private:
-    /// The stretch of the line over which no axis so far separates the two.
+    /// The interval of the line over which no axis so far separates the shapes.
     struct Overlap {
         double enter = -infinity, leave = infinity;
-        Vec3 axis{0};  ///< The last one that does, against the heading.
+        Vec3 axis{0};  ///< The axis that separates them longest, pointing against the heading.
     };
 
     [[nodiscard]] Box box() const { return {Vec3(0), half_, sweep_.shape().axes}; }
@@ -187,7 +187,7 @@ private:
         return meets({0, edge.z, -edge.y}) && meets({-edge.z, 0, edge.x}) && meets({edge.y, -edge.x, 0});
     }
 
-    /// For a target whose shadow on `axis` runs from `low` to `high`. False if no overlap is left.
+    /// Clips `overlap` for a target that projects onto `axis` from `low` to `high`. Returns false if none is left.
     bool narrow(Overlap& overlap, const Vec3& axis, double low, double high) const {
         const double reach = dot(absolute(axis), half_);
         const double speed = dot(axis, sweep_.heading());
@@ -204,21 +204,21 @@ private:
 
     [[nodiscard]] Impact impact(const Overlap& overlap, const auto& target) const {
         Impact result{overlap.enter, sweep_.shape().axes * normalize(overlap.axis)};
-        // The point costs more than all the rest, and the caller has no use for it behind the start or past its limit.
+        // The point is the costliest part, and the caller ignores it behind the start or past the limit.
         if (result.distance < 0 || result.distance > limit_) return result;
         const Vec3 center = sweep_.direction() * result.distance;
-        const Convex mover(Box{center, half_, sweep_.shape().axes}), fixed(target);
+        const Convex mover(Box{center, half_, sweep_.shape().axes}), stationary(target);
         if (leads_with_corner(overlap.axis)) {
             result.point = mover.support(-result.normal);
         } else if (leads_with_corner(target, result.normal)) {
-            result.point = fixed.support(result.normal);
+            result.point = stationary.support(result.normal);
         } else {
-            result.point = center + touching_point(Convex(box()), fixed.moved(-center), result.normal);
+            result.point = center + touching_point(Convex(box()), stationary.moved(-center), result.normal);
         }
         return result;
     }
 
-    /// Whether one corner lies clearly farther along a direction than all others.
+    /// Returns whether one corner lies clearly farther along a direction than all others.
     static bool leads_with_corner(const Vec3& in_box_axes) {
         return min_component(absolute(in_box_axes)) > 1e-3 * max_magnitude(in_box_axes);
     }
@@ -235,7 +235,7 @@ private:
     double limit_;
 };
 
-/// What has no room to shrink grows instead, so that a flat box cannot slip between two triangles.
+/// An extent that is too small to shrink grows instead, so that a flat box cannot slip between two triangles.
 double shrunk(double half, double slack) {
     return half > 2 * slack ? half - slack : std::max(half, slack);
 }
@@ -266,9 +266,9 @@ std::optional<Impact> ShapeSweep::entry(const Target& target, double slack, doub
     if constexpr (std::is_same_v<Target, Convex>) {
         impact = sweep(Convex(smaller, Vec3(0)), direction_, target, loose_limit);
     } else if (shape_.is_round()) {
-        impact = RollingCapsule(*this, smaller.radius).entry(target);
+        impact = CapsuleSweep(*this, smaller.radius).entry(target);
     } else {
-        impact = SlidingBox(*this, smaller.half, slack, loose_limit).entry(target);
+        impact = BoxSweep(*this, smaller.half, slack, loose_limit).entry(target);
     }
     if (!impact || impact->distance < 0) return impact;
     const double closing = -dot(impact->normal, direction_);

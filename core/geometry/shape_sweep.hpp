@@ -4,24 +4,23 @@
 
 namespace hitlab {
 
-/// A capsule or a box that moves along a whole line through the origin, and the exact tests of where it first touches
-/// each kind of shape.
+/// The exact shape casts of a capsule or a box that moves along an infinite line through the origin.
 ///
-/// A test sweeps a shape that is smaller by `slack`, the rounding error of the coordinates, and then gives back the
-/// distance that this gained. So what only grazes is missed, and a start that only touches is a hit at 0. A negative
-/// distance means that the shape starts within the target or beyond it, and says no more.
+/// A test shrinks the shape by `slack`, the rounding error of the coordinates, and then subtracts the distance that
+/// this gained. So a grazing contact is a miss, and a start that only touches is a hit at 0. A negative distance means
+/// only that the shape starts inside the target or beyond it.
 class ShapeSweep {
 public:
-    /// `direction` has unit length.
+    /// `direction` must have unit length.
     ShapeSweep(const QueryShape& shape, const Vec3& direction);
 
-    /// A capsule is turned about its Y, so that the line has no Z in its axes.
+    /// A capsule is rotated about its Y, so that the direction has no Z in its axes.
     [[nodiscard]] const QueryShape& shape() const { return shape_; }
     [[nodiscard]] const Vec3& direction() const { return direction_; }
-    /// The direction in the shape's axes.
+    /// Returns the direction in the shape's axes.
     [[nodiscard]] const Vec3& heading() const { return heading_; }
 
-    /// For a Sphere, a Capsule, a Box, Corners from either side, or a Convex. Nothing beyond `limit`.
+    /// Returns the first contact with a Sphere, Capsule, Box, two-sided Corners or Convex, or nothing within `limit`.
     template <class Target>
     [[nodiscard]] std::optional<Impact> entry(const Target& target, double slack, double limit) const;
 

@@ -1,7 +1,7 @@
 #include "core/geometry/simplex.hpp"
 
-// Each function finds the nearest point to the origin of a few corners. It takes that point's direction from cross
-// products and not from the weights, so the direction stays true however short the way is.
+// Each function finds the closest point to the origin on one feature of a simplex. It takes that point's direction from
+// cross products and not from the barycentric weights, so the direction stays accurate however near the point is.
 
 namespace hitlab {
 namespace {
@@ -39,7 +39,7 @@ NearestSpan nearest_of(const SimplexCorners& corners, int i, int j) {
 NearestSpan nearest_of(const SimplexCorners& corners, int i, int j, int k) {
     const Vec3 &a = corners[i], &b = corners[j], &c = corners[k];
     const Vec3 ab = b - a, bc = c - b, ca = a - c;
-    // From the shortest edge, so that a needle's normal keeps its digits.
+    // Use the shortest edge, so that a needle's normal keeps its precision.
     const Vec3 sizes(length_squared(ab), length_squared(bc), length_squared(ca));
     const Vec3 normal = sizes.z >= std::max(sizes.x, sizes.y) ? cross(ab, bc) : cross(ca, sizes.x < sizes.y ? ab : -bc);
     const Vec3 shares(dot(normal, cross(b, bc)), dot(normal, cross(c, ca)), dot(normal, cross(a, ab)));
@@ -71,7 +71,7 @@ NearestSpan nearest_of(const SimplexCorners& corners) {
         volume += shares[opposite];
         noise += max_magnitude(corners[i]) * max_magnitude(u) * max_magnitude(v);
     }
-    // Of a flat one the signs are noise, and any face may be the nearest.
+    // In a flat tetrahedron the signs are noise, and any face may be the nearest.
     const bool is_flat = std::abs(volume) <= 0x1p-48 * noise;
     NearestSpan nearest;
     for (int opposite = 0; opposite < 4; ++opposite) {
@@ -114,9 +114,9 @@ Vec3 Simplex::approach(const Vec3& target) {
     return -nearest.point;
 }
 
-Vec3 Simplex::on_fixed() const {
-    Vec3 point = points_[0].on_fixed;
-    for (int i = 1; i < size_; ++i) point += (points_[i].on_fixed - points_[0].on_fixed) * weights_[i];
+Vec3 Simplex::on_stationary() const {
+    Vec3 point = points_[0].on_stationary;
+    for (int i = 1; i < size_; ++i) point += (points_[i].on_stationary - points_[0].on_stationary) * weights_[i];
     return point;
 }
 

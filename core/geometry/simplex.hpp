@@ -4,32 +4,32 @@
 
 namespace hitlab {
 
-/// The moves of one core that make it touch or overlap another: their Minkowski difference, which is convex.
+/// The Minkowski difference of two cores: the translations of the mover that make it touch or overlap the other.
 struct Difference {
     const Convex& mover;
-    const Convex& fixed;
+    const Convex& stationary;
 
     struct Point {
         Vec3 move;
-        Vec3 on_fixed;
+        Vec3 on_stationary;
     };
     [[nodiscard]] Point support(const Vec3& direction) const {
-        const Vec3 on_fixed = fixed.support(direction);
-        return {on_fixed - mover.support(-direction), on_fixed};
+        const Vec3 on_stationary = stationary.support(direction);
+        return {on_stationary - mover.support(-direction), on_stationary};
     }
-    [[nodiscard]] double radius() const { return mover.radius() + fixed.radius(); }
+    [[nodiscard]] double radius() const { return mover.radius() + stationary.radius(); }
 };
 
-/// Up to four points of a Difference.
+/// The GJK simplex, of up to four points of a Difference.
 class Simplex {
 public:
-    /// False, and it stays as it is, if it has that point already or is full.
+    /// Returns false, and changes nothing, if the simplex is full or has that point already.
     bool add(const Difference::Point& point);
-    /// Keeps only the points that span its nearest point to `target`, and returns the way from there to `target`.
-    /// That is exactly zero if four points surround it.
+    /// Reduces the simplex to the feature that is nearest to `target`, and returns the vector from there to `target`.
+    /// That is exactly zero if a tetrahedron contains it.
     Vec3 approach(const Vec3& target);
-    /// What that nearest point is on the fixed core.
-    [[nodiscard]] Vec3 on_fixed() const;
+    /// Returns the witness point of the last approach() on the stationary core.
+    [[nodiscard]] Vec3 on_stationary() const;
 
 private:
     std::array<Difference::Point, 4> points_;
@@ -37,8 +37,8 @@ private:
     int size_ = 0;
 };
 
-/// The unit direction in which the surface of the difference is nearest to a move of zero, which lies inside it or
-/// nearly so, and how far that is. It is right to within `tolerance`.
-Touch shallowest_side(const Difference& difference, double tolerance);
+/// Returns the direction and depth of the minimum penetration, by EPA, to within `tolerance`. The origin must lie
+/// inside the difference, or nearly so.
+Touch min_penetration(const Difference& difference, double tolerance);
 
 }  // namespace hitlab

@@ -3,7 +3,7 @@
 namespace hitlab {
 namespace {
 
-/// The same row of balls as a capsule's entry(), in two dimensions.
+/// Treats the edge as a row of spheres, as a capsule's entry() does, but in two dimensions.
 std::optional<Touch> sweep_edge(const Vec3& a, const Vec3& b, double radius, double graze) {
     const Vec3 edge = b - a;
     const double across = square(edge.x) + square(edge.y);
@@ -30,7 +30,7 @@ std::optional<Touch> sweep_edge(const Vec3& a, const Vec3& b, double radius, dou
 std::optional<Touch> sweep_along_z(const Corners& triangle, double radius, Sides sides, double slack) {
     const auto& [a, b, c] = triangle;
     const Vec3 front = area_normal(triangle);
-    // The area that rounding alone can give a triangle that is seen edge-on.
+    // Rounding alone can give this much area to a triangle that is seen edge-on.
     const double noise =
         slack * (std::abs(b.x - a.x) + std::abs(b.y - a.y) + std::abs(c.x - a.x) + std::abs(c.y - a.y));
     if (sides == Sides::front && !(front.z < -noise)) return std::nullopt;

@@ -5,12 +5,12 @@
 
 #include "core/geometry/primitives.hpp"
 
-// The exact tests of a ray and of a moving sphere against a triangle. Both first carry the triangle into a space in
-// which the line is the z axis, which leaves a problem in the plane.
+// The exact tests of a ray and of a moving sphere against a triangle. Both first transform the triangle into a space in
+// which the line is the z axis, which leaves a 2D problem.
 
 namespace hitlab {
 
-/// Which sides of a triangle can be hit.
+/// Which sides of a triangle can be hit. `front` is back-face culling.
 enum class Sides : std::uint8_t { front, both };
 
 /// Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013. Two triangles compute the same value for
@@ -27,7 +27,7 @@ struct ShearedRay {
         shear = Vec2(permuted(direction)) * rate;
     }
 
-    /// The axes that serve as x, y and z. The last is the one that `direction` runs most along.
+    /// Returns the axes that serve as x, y and z. The last is the dominant axis of `direction`.
     static glm::ivec3 axes_along(const Vec3& direction) {
         const int main = largest_axis(absolute(direction));
         // Looking down a negative axis mirrors the picture; swapping x and y mirrors it back.
@@ -37,13 +37,13 @@ struct ShearedRay {
         return {first, 3 - first - main, main};
     }
 
-    /// The line's parameter at the hit, which is negative behind the origin. An edge-on triangle is missed.
+    /// Returns the line's parameter at the hit, which is negative behind the origin. An edge-on triangle is missed.
     [[nodiscard]] std::optional<double> hit(const Vec3& first, const Vec3& second, const Vec3& third,
                                             Sides sides) const {
         return hit_permuted(permuted(first), permuted(second), permuted(third), sides);
     }
 
-    /// The same, for corners whose coordinates are already in the order x, y, z of this ray.
+    /// Like hit(), for corners whose coordinates are already permuted into this ray's x, y and z.
     [[nodiscard]] std::optional<double> hit_permuted(const Vec3& first, const Vec3& second, const Vec3& third,
                                                      Sides sides) const {
         const Vec3 a = project(first);
@@ -73,8 +73,8 @@ private:
     }
 };
 
-/// Where a sphere that moves up the z axis first touches a triangle, in that same space. `distance` is the z of its
-/// centre then. A sphere that dips less than `slack` into an edge only grazes it, and misses.
+/// Returns where a sphere that moves up the z axis first touches a triangle. `distance` is the z of its centre then. A
+/// sphere that dips less than `slack` into an edge only grazes it, and misses.
 std::optional<Touch> sweep_along_z(const Corners& triangle, double radius, Sides sides, double slack);
 
 }  // namespace hitlab

@@ -6,7 +6,7 @@ namespace hitlab {
 
 inline constexpr Vec3 upward{0, 1, 0};
 
-/// Without its Y.
+/// Returns the horizontal part of a vector.
 inline Vec3 level_part(const Vec3& v) {
     return {v.x, 0, v.z};
 }

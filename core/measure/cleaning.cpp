@@ -1,5 +1,5 @@
-// Copies of a face that are cut differently are found in two steps. Splitting each edge at the vertices that lie on it
-// makes the copies share their rims, and of the patches that have the same rim, one is kept.
+// Duplicate faces with different triangulations are found in two steps. Splitting each edge at the vertices that lie on
+// it gives the duplicates the same boundary, and then only one patch with each boundary is kept.
 
 #include "core/measure/cleaning.hpp"
 
@@ -14,13 +14,14 @@
 namespace hitlab {
 namespace {
 
-// How far rounding in a file can have moved a vertex off an edge: six decimals of a model that is 10 cm across. The
-// second share keeps a small part of a large scene from melting.
+// These bound how far a file's rounding can move a vertex off an edge: six decimals of a model that is 10 cm across.
+// The second, relative to the edge, keeps a small part of a large scene from collapsing.
 constexpr double reach_of_model = 1e-5;
 constexpr double reach_of_edge = 1e-3;
-/// The cosine of 60 degrees. The two ways to cut a bent quad lie closer than that.
+/// The cosine of 60 degrees. The two triangulations of a non-planar quad fold by less than that.
 constexpr double sharp_fold = 0.5;
-/// A split makes new edges, on which a vertex of a copy may lie in turn, and dropping one copy can lay bare the next.
+/// A split makes new edges, on which a duplicate's vertex may lie in turn, and dropping one duplicate can expose
+/// another.
 constexpr int max_rounds = 4;
 
 void erase_marked(Mesh& mesh, const std::vector<bool>& marked) {
@@ -31,7 +32,7 @@ void erase_marked(Mesh& mesh, const std::vector<bool>& marked) {
     mesh.triangles.resize(kept);
 }
 
-/// Keeps the first of the triangles that have the same three vertices, and none that has fewer.
+/// Keeps only the first of the triangles that have the same three vertices, and drops those that repeat a vertex.
 void drop_repeats(Mesh& mesh) {
     std::vector<std::pair<Triangle, std::uint32_t>> sorted;
     sorted.reserve(mesh.triangles.size());
@@ -50,7 +51,7 @@ void drop_repeats(Mesh& mesh) {
 /// The vertices to put into each side of a triangle, in order along it.
 using SideSplits = std::array<std::span<const std::uint32_t>, 3>;
 
-/// Cuts a fan from the corner across from a side, whose first and last triangle take over the other two sides.
+/// Cuts a fan from the corner opposite a split side. Its first and last triangles inherit the other sides' splits.
 void append_split(Triangle triangle, SideSplits splits, std::vector<Triangle>& result) {
     for (int turn = 0; turn < 3 && splits[0].empty(); ++turn) {
         std::ranges::rotate(triangle, triangle.begin() + 1);
@@ -91,7 +92,7 @@ private:
         adjacency_ = Adjacency(mesh_);
     }
 
-    /// May also be true without one. It spares a sound mesh the sorting.
+    /// Returns whether a triangle may be duplicated. It can give a false positive, but spares a valid mesh the sort.
     [[nodiscard]] bool has_repeats() const {
         for (std::uint32_t side = 0; side < 3 * mesh_.triangles.size(); side += 3) {
             if (adjacency_.across(side) != side && apex_of(adjacency_.across(side)) == apex_of(side)) return true;
@@ -103,8 +104,8 @@ private:
         return vertex_at(mesh_, Adjacency::previous(side));
     }
 
-    /// For each vertex, how near it must be to an edge to lie on it; negative for one that is not in use. With
-    /// `only_borders`, also for one that is not on a border.
+    /// Returns for each vertex how near it must be to an edge to lie on it. The value is negative for an unused vertex,
+    /// and with `only_borders` also for one that is not on a border.
     [[nodiscard]] std::vector<double> reaches(bool only_borders, double at_borders = 0) const {
         std::vector<double> result(mesh_.vertices.size(), -1);
         for (std::uint32_t side = 0; side < 3 * mesh_.triangles.size(); ++side) {
@@ -119,7 +120,7 @@ private:
         return result;
     }
 
-    /// Joins vertices that only rounding keeps apart. False if the mesh is closed and sound, and so has none.
+    /// Merges vertices that differ only by rounding. Returns false if the mesh is closed and manifold, and so has none.
     bool merge_neighbours() {
         const std::vector<double> own = reaches(!branches(mesh_, adjacency_));
         if (std::ranges::none_of(own, [](double reach) { return reach >= 0; })) return false;
@@ -142,12 +143,13 @@ private:
         if (dot(point - a, point - b) >= 0) return false;
         const double gap = distance(nearest_on_segment(a, b, point), point);
         if (gap <= noise_) return true;
-        // A triangle that has an area is a true part of the surface, however thin.
+        // A triangle with an area is a real part of the surface, however thin.
         if (std::ranges::any_of(sides, [&](std::uint32_t side) { return apex_of(side) == vertex; })) return false;
         return gap <= std::min(reach, reach_of_edge * distance(a, b)) || (sides.size() == 1 && gap <= weld);
     }
 
-    /// False if no vertex lies on an edge. One of the two is on a border, unless faces are doubled, which can close it.
+    /// Splits edges at T-junctions, and returns false if there is none. The vertex or the edge is on a border, unless
+    /// duplicate faces have closed it.
     bool split_edges(double weld) {
         const bool may_be_anywhere = branches(mesh_, adjacency_);
         const std::vector<double> rounding = reaches(false);
@@ -177,7 +179,7 @@ private:
                 if (const auto entry = by_side.find(3 * triangle + i); entry != by_side.end())
                     splits[i] = entry->second;
             }
-            // A triangle without area falls away: its neighbour on the long side now meets the other two.
+            // A degenerate triangle is dropped: its neighbour on the long side now meets the other two.
             bool is_flat = false;
             for (std::uint32_t i = 0; i < 3; ++i)
                 is_flat |= std::ranges::count(splits[i], apex_of(3 * triangle + i)) > 0;
@@ -187,7 +189,7 @@ private:
         return true;
     }
 
-    /// Whether two patches with the same rim lie in one plane, and so cover the same part of it.
+    /// Returns whether two patches with the same boundary are coplanar, and so cover the same area.
     [[nodiscard]] bool are_coplanar(const Patch& first, const Patch& second) const {
         Vec3 normal(0);
         for (const std::uint32_t triangle : first.triangles) {
@@ -207,8 +209,8 @@ private:
         return true;
     }
 
-    /// Whether it is a polygon, cut into triangles without a further vertex, and at an edge where sheets meet. Two of
-    /// these on one rim are the two sides of cloth. By themselves they would be a solid, such as a flat tetrahedron.
+    /// Returns whether a patch is a polygon with no interior vertex that has a non-manifold edge. Two of these on one
+    /// boundary are the two sides of cloth. Without that edge they would be a solid, such as a flat tetrahedron.
     [[nodiscard]] bool is_polygon_in_a_sheet(const Patch& patch) const {
         return patch.rim.size() == patch.triangles.size() + 2 &&
                std::ranges::any_of(
@@ -227,7 +229,7 @@ private:
                ((is_polygon_in_a_sheet(patch) && is_polygon_in_a_sheet(original)) || are_coplanar(original, patch));
     }
 
-    /// False if there is none.
+    /// Drops duplicate patches, and returns false if there is none.
     bool drop_copies() {
         const std::vector<Patch> patches = patches_of(mesh_, adjacency_, sharp_fold);
         std::unordered_multimap<std::uint64_t, const Patch*> by_rim;

@@ -1,19 +1,21 @@
-// An edge has the more windows the farther it is from the start, so a search that floods a model takes longer than in
-// proportion. What keeps it to a narrow band is a floor: a close lower bound on the way that is left. To search from
-// both ends does not help, since the flood is near the start, where the straight distance says least.
+// The number of windows on an edge grows with its distance from the start, so a search that floods a model takes
+// superlinear time. A tight lower bound on the remaining distance keeps the A* search to a narrow band. A bidirectional
+// search does not help, since the flood is near the start, where the straight distance is the weakest bound.
 
 #include "core/measure/geodesic.hpp"
 
+#include <cassert>
+
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
-#include "core/measure/distance_floor.hpp"
+#include "core/measure/lower_bounds.hpp"
 #include "core/measure/path_search.hpp"
 #include "core/measure/window_search.hpp"
 
 namespace hitlab {
 namespace {
 
-/// Nothing if there is no path.
+/// Returns nothing if there is no path.
 Result<std::optional<SurfacePath>> find_path(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to,
                                              const PathSearchOptions& options, bool sees_spares, Progress* progress) {
     const auto windows = [&](double a_triangle) {
@@ -24,21 +26,21 @@ Result<std::optional<SurfacePath>> find_path(const Surface& surface, const Surfa
     HITLAB_CHECK(search.advance(windows(options.patience), progress));
     if (search.is_done()) return search.path();
 
-    // The search goes on while another core marches. It takes the floor at a fixed count and not when that is ready, so
-    // that the path does not depend on the threads.
+    // The search continues while another core computes the lower bounds. It adopts them at a fixed count of windows and
+    // not when they are ready, so that the path does not depend on the threads' timing.
     Progress marching;
     Result<> searched;
-    std::vector<double> floor;
+    std::vector<double> lower_bounds;
     parallel_each(2, [&](std::size_t task) {
         if (task == 1) {
-            floor = distance_floor(surface, to, from, &marching);
+            lower_bounds = distance_lower_bounds(surface, to, from, &marching);
             return;
         }
         searched = search.advance(windows(options.patience + options.overlap), progress);
         if (!searched || search.is_done()) marching.cancel();
     });
     HITLAB_CHECK(searched);
-    if (!search.is_done() && !floor.empty()) search.take_floor(std::move(floor));
+    if (!search.is_done() && !lower_bounds.empty()) search.set_heuristic(std::move(lower_bounds));
     HITLAB_CHECK(search.advance(windows(infinity), progress));
     return search.path();
 }
@@ -47,10 +49,11 @@ Result<std::optional<SurfacePath>> find_path(const Surface& surface, const Surfa
 
 Result<SurfacePath> search_path(const Surface& surface, const SurfacePoint& from, const SurfacePoint& to,
                                 const PathSearchOptions& options, Progress* progress) {
+    assert(std::max(from.triangle, to.triangle) < surface.mesh().triangles.size());
     const ProfileScope scope("Shortest path");
     if (surface.piece_of(from) != surface.piece_of(to))
         return fail("No path over the surface: the points are on separate pieces");
-    // A fin or an inner wall is crossed only where there is no other way.
+    // A fin or an inner wall is crossed only if there is no other path.
     for (const bool sees_spares : {false, true}) {
         if (!sees_spares && (surface.is_spare(from.triangle) || surface.is_spare(to.triangle))) continue;
         HITLAB_TRY(path, find_path(surface, from, to, options, sees_spares, progress));

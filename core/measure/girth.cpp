@@ -1,5 +1,7 @@
 #include "core/measure/girth.hpp"
 
+#include <cassert>
+
 #include "core/geometry/nearest.hpp"
 #include "core/geometry/outline.hpp"
 #include "core/measure/section.hpp"
@@ -7,7 +9,7 @@
 namespace hitlab {
 namespace {
 
-constexpr double widest_gap = 0.15;
+constexpr double max_gap_fraction = 0.15;
 
 double distance_to(const SectionLine& chain, const Vec3& point) {
     double nearest = infinity;
@@ -16,7 +18,7 @@ double distance_to(const SectionLine& chain, const Vec3& point) {
     return nearest;
 }
 
-/// Joins the end of `loop` to the nearest open end, again and again, until that is its own start.
+/// Repeatedly joins the end of `loop` to the nearest open end, until that is its own start.
 void close_gaps(Girth& loop, std::vector<SectionLine> others, double noise) {
     std::erase_if(others, [](const SectionLine& chain) { return chain.closed; });
     for (;;) {
@@ -60,7 +62,7 @@ Result<Girth> girth(const Surface& surface, const Vec3& at, const Vec3& normal) 
     loop.path.back() = loop.path.front();
     loop.length = path_length(loop.path);
     for (const auto& [from, to] : loop.gaps) {
-        if (distance(from, to) > widest_gap * loop.length)
+        if (distance(from, to) > max_gap_fraction * loop.length)
             return fail("the plane cuts no loop here: the surface is open, with a gap of {:.4g}", distance(from, to));
     }
 
@@ -74,6 +76,7 @@ Result<Girth> girth(const Surface& surface, const Vec3& at, const Vec3& normal) 
 }
 
 Result<std::pair<Vec3, Vec3>> thickness(const Surface& surface, const SurfacePoint& point, const Vec3& outward) {
+    assert(point.triangle < surface.mesh().triangles.size());
     const Vec3 front = normalize_or(area_normal(surface.mesh().corners(point.triangle)), outward);
     const Vec3 inward = dot(front, outward) < 0 ? front : -front;
     const std::optional<Hit> hit =

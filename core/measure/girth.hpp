@@ -5,19 +5,19 @@
 namespace hitlab {
 
 struct Girth {
-    double length = 0;  ///< Along the surface, with the bridges.
-    double tape = 0;    ///< Of a taut tape, which spans hollows.
-    /// Closed: each ends at its first point.
+    double length = 0;  ///< The length along the surface, with the bridges.
+    double tape = 0;    ///< The length of a taut tape, which is the loop's convex hull.
+    /// Both are closed, and end at their first point.
     std::vector<Vec3> path, tape_path;
     /// The straight bridges across holes in the surface.
     std::vector<std::pair<Vec3, Vec3>> gaps;
 };
 
-/// The loop nearest to `at` in which the plane through it cuts the surface. Gaps of up to 15% of the loop's length
-/// are bridged; with a wider one there is no loop.
+/// Returns the loop nearest to `at` in the cross-section by the plane through it. Gaps of up to 15% of the loop's
+/// length are bridged. Fails if a gap is wider, or if the plane misses the surface.
 Result<Girth> girth(const Surface& surface, const Vec3& at, const Vec3& normal = {0, 1, 0});
 
-/// The way from a point of the surface straight through to its other side. Fails if there is none.
+/// Returns the segment from a surface point along the normal to the other side. Fails if there is no other side.
 Result<std::pair<Vec3, Vec3>> thickness(const Surface& surface, const SurfacePoint& point, const Vec3& outward);
 
 }  // namespace hitlab

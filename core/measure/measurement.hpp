@@ -10,7 +10,7 @@
 
 namespace hitlab {
 
-/// What a user asked to have measured. Its value follows from the model; see reading.hpp.
+/// The definition of a measurement. Its value is computed from the model; see reading.hpp.
 struct Measurement {
     enum class Kind : std::uint8_t {
         path,       ///< Over the surface, through two or more points.
@@ -24,12 +24,12 @@ struct Measurement {
     std::string name;
     Kind kind = Kind::path;
     std::vector<Vec3> points;
-    /// Of a girth's plane; for a thickness, the side from which it was clicked.
+    /// The normal of a girth's plane, or for a thickness, the side from which it was clicked.
     Vec3 normal{0, 1, 0};
-    /// Vertices this near to each other count as joined.
+    /// Vertices within this distance of each other count as joined.
     double weld = 0;
-    /// An object holds only its own end of a ruler, as one point. The start has a number above 0 here, and the other
-    /// end has its negative.
+    /// Pairs the ends of a ruler, since an object holds only its own end, as one point. The start has a number above 0,
+    /// and the other end has its negative.
     int link = 0;
 
     [[nodiscard]] std::size_t points_needed() const {

@@ -4,14 +4,14 @@
 
 namespace hitlab {
 
-/// What shortest_path leaves at its defaults. None of it changes the path that is found.
+/// The options that shortest_path() leaves at their defaults. None of them changes the path that is found.
 struct PathSearchOptions {
-    /// For the windows that wait and the ways back. Past it, the search fails.
+    /// The search fails if its queued windows and its back pointers need more memory than this.
     std::size_t max_bytes = 1'000'000'000;
-    /// The search starts with the straight distance as its estimate. Once it has spent this many windows for each
-    /// triangle of the surface, another core starts on a better one.
+    /// The search starts with the straight distance as its heuristic. Once it has processed this many windows for each
+    /// triangle of the surface, another core starts to compute a better one.
     double patience = 0.1;
-    /// It waits for that after this many more, which take about as long.
+    /// The search waits for that heuristic after this many more windows a triangle, which take about as long.
     double overlap = 4.5;
 };
 

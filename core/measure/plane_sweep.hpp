@@ -5,8 +5,8 @@
 namespace hitlab {
 
 struct SweepOptions {
-    int samples = 40;    ///< Along the chord, with its ends.
-    double degrees = 5;  ///< Between two directions.
+    int samples = 40;    ///< The points along the chord, including its ends.
+    double degrees = 5;  ///< The angle between two directions.
 
     bool operator==(const SweepOptions&) const = default;
 };
@@ -25,8 +25,8 @@ struct PlaneSweep {
     [[nodiscard]] const Attempt& shortest() const { return attempts[best]; }
 };
 
-/// The approximation that games use. For each direction round the chord, points of the chord are projected onto the
-/// surface from outside; the shortest such line without a miss wins. It may cross between pieces, and may cut corners.
+/// Approximates a geodesic as games do. For each direction round the chord, it projects points of the chord onto the
+/// surface from outside, and the shortest polyline without a miss wins. It may cross between pieces, and cut corners.
 Result<PlaneSweep> plane_sweep(const Surface& surface, const Vec3& from, const Vec3& to,
                                const SweepOptions& options = {});
 

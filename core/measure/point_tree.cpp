@@ -8,8 +8,8 @@
 namespace hitlab {
 namespace {
 
-/// By the three axes across both the segment and the box, so that a long slanting edge does not visit all in its
-/// bounds.
+/// Tests the three cross-product axes of the segment and the box, so that a long diagonal edge does not visit
+/// everything in its bounds.
 bool line_meets_box(const Vec3& a, const Vec3& b, const Aabb& box) {
     const Vec3 along = absolute(b - a);
     const Vec3 half = box.size() / 2.0;
@@ -24,7 +24,7 @@ PointTree::PointTree(std::span<const Vec3> points, std::span<const double> reach
     : points_(points), reaches_(reaches) {
     assert(points.size() == reaches.size());
     const Aabb bounds = Aabb::of(points);
-    // More than the rounding of a box to floats.
+    // The padding exceeds the error of rounding a box to floats.
     const double padding = 2e-7 * bounds.diagonal();
     std::vector<BvhItem> items;
     for (std::uint32_t i = 0; i < points.size(); ++i) {

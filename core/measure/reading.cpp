@@ -29,8 +29,8 @@ Result<Reading> read_kind(const Surface& surface, const Measurement& measurement
         return Reading{loop.length, loop.tape, loop.path, loop.tape_path, loop.gaps};
     }
     if (measurement.kind == Measurement::Kind::thickness) {
-        HITLAB_TRY(way, thickness(surface, stops[0], measurement.normal));
-        return Reading{distance(way.first, way.second), {}, {way.first, way.second}};
+        HITLAB_TRY(segment, thickness(surface, stops[0], measurement.normal));
+        return Reading{distance(segment.first, segment.second), {}, {segment.first, segment.second}};
     }
     const Vec3 u = stops[0].position - stops[1].position;
     const Vec3 v = stops[2].position - stops[1].position;

@@ -9,7 +9,7 @@ namespace hitlab {
 
 /// The value of a measurement, with what it takes to draw it.
 struct Reading {
-    /// A length, or for an angle, degrees.
+    /// A length, or degrees for an angle.
     double value = 0;
     /// A path's straight distance, or a girth's taut tape.
     std::optional<double> shortcut;
@@ -19,19 +19,19 @@ struct Reading {
     double seconds = 0;
 };
 
-/// That of a ruler, which needs no surface.
+/// Returns the reading of a ruler, which needs no surface.
 Reading straight_reading(std::span<const Vec3> points);
 
-/// The measurement's points are in the surface's space. But for a ruler's, they snap to it.
+/// Evaluates a measurement whose points are in the surface's space. Except for a ruler's, they snap to the surface.
 Result<Reading> take_reading(const Surface& surface, const Measurement& measurement, Progress* progress = nullptr);
 
-/// A sweep for each leg of a path.
+/// Returns a plane sweep for each leg of a path.
 Result<std::vector<PlaneSweep>> sweep_legs(const Surface& surface, const Measurement& path,
                                            const SweepOptions& options);
 
-/// "12.34 cm"
+/// Returns text such as "12.34 cm".
 std::string format_length(double metres, const LengthUnit& unit);
-/// Its value with its unit.
+/// Returns the reading's value with its unit.
 std::string format_reading(const Measurement& measurement, const Reading& reading, const LengthUnit& unit);
 
 }  // namespace hitlab

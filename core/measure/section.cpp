@@ -1,5 +1,6 @@
 #include "core/measure/section.hpp"
 
+#include <cassert>
 #include <queue>
 #include <unordered_map>
 
@@ -8,8 +9,8 @@
 namespace hitlab {
 namespace {
 
-/// The ends of each cut through a triangle, in pairs. A vertex in the plane counts as above it, so a triangle is cut
-/// across two edges or none, and an edge gives the very same point to each of its triangles.
+/// Returns the ends of each cut through a triangle, in pairs. A vertex in the plane counts as above it, so a triangle
+/// is cut across two edges or none, and an edge gives exactly the same point to each of its triangles.
 std::vector<Vec3> cut_ends(const Surface& surface, const Vec3& at, const Vec3& normal) {
     const Mesh& mesh = surface.mesh();
     std::vector<double> heights;
@@ -27,7 +28,7 @@ std::vector<Vec3> cut_ends(const Surface& surface, const Vec3& at, const Vec3& n
     return ends;
 }
 
-/// The cuts as a graph in the plane. They are split where another ends on them, so that what overlaps is there once.
+/// The cuts as a planar graph. A cut is split where another ends on it, so that overlapping cuts merge.
 class SectionGraph {
 public:
     SectionGraph(std::vector<Vec3> ends, const Vec3& normal, double reach)
@@ -68,53 +69,53 @@ public:
     }
 
 private:
-    /// How a node is reached from another, by the shortest way.
-    struct Way {
+    /// The last step of the shortest path to a node, as Dijkstra's algorithm finds it.
+    struct PathStep {
         double length;
         std::uint32_t previous;
     };
-    using Ways = std::unordered_map<std::uint32_t, Way>;
+    using PathTree = std::unordered_map<std::uint32_t, PathStep>;
 
-    [[nodiscard]] Ways ways_from(std::uint32_t start) const {
-        Ways ways{{start, {0, start}}};
+    [[nodiscard]] PathTree shortest_paths_from(std::uint32_t start) const {
+        PathTree paths{{start, {0, start}}};
         using Entry = std::pair<double, std::uint32_t>;
         std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
         for (queue.emplace(0, start); !queue.empty();) {
             const auto [behind, node] = queue.top();
             queue.pop();
             for (const std::uint32_t next : neighbours_[node]) {
-                const Way way{behind + distance(points_[node], points_[next]), node};
-                const auto [known, is_new] = ways.try_emplace(next, way);
-                if (!is_new && way.length >= known->second.length) continue;
-                known->second = way;
-                queue.emplace(way.length, next);
+                const PathStep step{behind + distance(points_[node], points_[next]), node};
+                const auto [known, is_new] = paths.try_emplace(next, step);
+                if (!is_new && step.length >= known->second.length) continue;
+                known->second = step;
+                queue.emplace(step.length, next);
             }
         }
-        return ways;
+        return paths;
     }
 
-    [[nodiscard]] std::optional<std::uint32_t> farthest_loose_end(const Ways& ways) const {
+    [[nodiscard]] std::optional<std::uint32_t> farthest_loose_end(const PathTree& paths) const {
         std::optional<std::pair<double, std::uint32_t>> best;
-        for (const auto& [node, way] : ways) {
-            if (neighbours_[node].size() == 1) best = std::max(best, std::optional(std::pair(way.length, node)));
+        for (const auto& [node, step] : paths) {
+            if (neighbours_[node].size() == 1) best = std::max(best, std::optional(std::pair(step.length, node)));
         }
         return best ? std::optional(best->second) : std::nullopt;
     }
 
-    /// Between the two loose ends of a piece that are farthest apart; empty if it has none.
-    [[nodiscard]] SectionLine longest_open_line(const Ways& piece) const {
+    /// Returns the line between the two loose ends of a piece that are farthest apart, or an empty one if it has none.
+    [[nodiscard]] SectionLine longest_open_line(const PathTree& piece) const {
         const std::optional<std::uint32_t> start = farthest_loose_end(piece);
         if (!start) return {};
-        const Ways ways = ways_from(*start);
+        const PathTree paths = shortest_paths_from(*start);
         SectionLine line;
-        for (std::uint32_t node = *farthest_loose_end(ways); node != *start; node = ways.at(node).previous)
+        for (std::uint32_t node = *farthest_loose_end(paths); node != *start; node = paths.at(node).previous)
             line.points.push_back(points_[node]);
         line.points.push_back(points_[*start]);
         return line;
     }
 
-    /// Walks round the outside of a piece from its leftmost node, always taking the next way out counter-clockwise.
-    /// Coming back to a node closes a loop, or ends a stub if the walk has only gone out and back.
+    /// Walks round the outside of a piece from its leftmost node, always taking the next edge counter-clockwise. Coming
+    /// back to a node closes a loop, or ends a stub if the walk has only gone out and back.
     [[nodiscard]] std::vector<SectionLine> outer_loops(std::uint32_t leftmost) const {
         std::vector<SectionLine> loops;
         std::vector<std::uint32_t> trail{leftmost};
@@ -139,18 +140,18 @@ private:
     }
 
     void add_lines_of_piece(std::uint32_t member, std::vector<SectionLine>& result) {
-        const Ways piece = ways_from(member);
+        const PathTree piece = shortest_paths_from(member);
         const auto across = [&](std::uint32_t node) {
             return std::pair(dot(points_[node] - points_[member], basis_[0]), node);
         };
         std::uint32_t leftmost = member;
-        for (const auto& [node, way] : piece) {
+        for (const auto& [node, step] : piece) {
             is_taken_[node] = true;
             if (across(node) < across(leftmost)) leftmost = node;
         }
         std::vector<SectionLine> loops = outer_loops(leftmost);
         SectionLine open = longest_open_line(piece);
-        // A loop that is shorter than the line on which it sits is a blister, and no girth.
+        // A loop that is shorter than the open line on which it sits is a local defect, and not a girth.
         const double open_length = path_length(open.points);
         if (std::ranges::any_of(loops,
                                 [&](const SectionLine& loop) { return path_length(loop.points) > open_length; })) {
@@ -162,7 +163,7 @@ private:
 
     std::vector<Vec3> points_;
     Mat3 basis_;
-    /// Counter-clockwise, from the left. A point that is merged into another has none.
+    /// Each node's neighbours, counter-clockwise from the left. A point that is merged into another has none.
     std::vector<std::vector<std::uint32_t>> neighbours_;
     std::vector<bool> is_taken_;
 };
@@ -170,6 +171,7 @@ private:
 }  // namespace
 
 std::vector<SectionLine> section(const Surface& surface, const Vec3& at, const Vec3& normal) {
+    assert(std::abs(length_squared(normal) - 1) < 1e-6);
     std::vector<Vec3> ends = cut_ends(surface, at, normal);
     if (ends.empty()) return {};
     return SectionGraph(std::move(ends), normal, 10 * surface.noise()).lines();

@@ -9,8 +9,8 @@ struct SectionLine {
     bool closed = false;
 };
 
-/// The lines in which a plane cuts a surface, without its fins and inner walls. None branches: loops that share a
-/// stretch give the outline of them all, and a stub on a line is left out. `normal` has unit length.
+/// Returns the cross-section of a surface, without its fins and inner walls. No line branches: loops that share a
+/// stretch give their common outline, and a stub on a line is left out. `normal` must have unit length.
 std::vector<SectionLine> section(const Surface& surface, const Vec3& at, const Vec3& normal);
 
 }  // namespace hitlab

@@ -15,7 +15,7 @@ Result<Surface> Surface::of(const Mesh& mesh, double weld_tolerance) {
     if (joined.triangles.empty())
         return fail("no surface is left to measure: every triangle has collapsed to a line or a point");
 
-    // A search spreads over neighbours, and runs much faster if those are neighbours in memory too.
+    // A search spreads over adjacent triangles, and runs much faster if they are adjacent in memory too.
     const std::vector<glm::vec3> points(joined.vertices.begin(), joined.vertices.end());
     meshopt_spatialSortTriangles(joined.triangles[0].data(), joined.triangles[0].data(), 3 * joined.triangles.size(),
                                  &points[0].x, points.size(), sizeof(glm::vec3));
@@ -58,7 +58,7 @@ Surface::VertexKind Surface::classify(std::uint32_t vertex) const {
     }
     if (irregular) return VertexKind::irregular;
 
-    // It is pinched if one walk round it does not pass all of its triangles.
+    // The vertex is pinched if one walk round it does not pass all of its triangles.
     std::size_t passed = 0;
     std::uint32_t leaving = corners[0];
     do {
@@ -72,10 +72,10 @@ Surface::VertexKind Surface::classify(std::uint32_t vertex) const {
 
 SurfacePoint Surface::snap(const Vec3& point) const {
     const Hit hit = closest_point(world_, point).value();
-    // Found anew from the triangle itself, so that a far point does not cost the result its digits.
+    // Project onto the triangle again, so that a distant point does not cost the result its precision.
     const SurfacePoint found{nearest_on_triangle(mesh_->corners(hit.triangle), hit.point), hit.triangle};
     if (!spare_[hit.triangle]) return found;
-    // The foot of a fin belongs to the surface beneath it.
+    // The base of a fin belongs to the surface beneath it.
     for (const std::uint32_t vertex : mesh_->triangles[hit.triangle]) {
         for (const std::uint32_t corner : adjacency_.corners_at(vertex)) {
             const Vec3 beneath = nearest_on_triangle(mesh_->corners(corner / 3), found.position);
@@ -89,7 +89,7 @@ std::optional<Hit> Surface::cast(Ray ray, bool sees_spares) const {
     for (;;) {
         const std::optional<Hit> hit = raycast(world_, ray, {.backfaces = true});
         if (!hit || sees_spares || !spare_[hit->triangle]) return hit;
-        // Where a wall ends at the outside, the ray can meet both at once.
+        // Where an inner wall meets the outer surface, the ray can hit both at once.
         if (const SurfacePoint foot = snap(hit->point); !spare_[foot.triangle]) return hit;
         ray.origin = ray.at(hit->distance + 10 * noise_);
     }

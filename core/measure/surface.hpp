@@ -10,23 +10,23 @@ struct SurfacePoint {
     std::uint32_t triangle = 0;
 };
 
-/// A mesh made ready for measuring over: welded across its seams and T-junctions, with each face once, and with its
-/// triangles laid flat. It need not be closed, manifold or consistently wound. It never changes, so any number of
-/// threads may use it.
+/// A mesh prepared for measuring: welded across its seams and T-junctions, without duplicate faces, and with each
+/// triangle unfolded into the plane. It need not be closed, manifold or consistently wound. It is immutable, so any
+/// number of threads may use it.
 class Surface {
 public:
-    /// A triangle as seen from one of its sides, which runs from (0, 0) to (length, 0).
+    /// A triangle in the frame of one of its sides, which runs from (0, 0) to (length, 0).
     struct Side {
         double length;
         Vec2 apex;             ///< The third corner, at y >= 0.
         std::uint32_t across;  ///< See Adjacency::across.
-        std::uint32_t vertex;  ///< Where it starts.
+        std::uint32_t vertex;  ///< The vertex at which the side starts.
     };
 
     enum class VertexKind : std::uint8_t {
-        convex,     ///< Or flat. No shortest path bends at it.
-        saddle,     ///< It has more than a full turn of surface round it.
-        irregular,  ///< Pinched, non-manifold, or next to a triangle without area.
+        convex,     ///< Convex or flat. No shortest path bends at it.
+        saddle,     ///< Its angles sum to more than 360 degrees.
+        irregular,  ///< Pinched, non-manifold, or next to a degenerate triangle.
         border,
     };
 
@@ -38,22 +38,23 @@ public:
     [[nodiscard]] const World& world() const { return world_; }
     [[nodiscard]] const Side& side(std::uint32_t corner) const { return sides_[corner]; }
     [[nodiscard]] VertexKind kind(std::uint32_t vertex) const { return kinds_[vertex]; }
-    /// Whether a triangle belongs to a fin or an inner wall. Only a measurement that has a point on one sees them.
+    /// Returns whether a triangle belongs to a fin or an inner wall. Measurements ignore those unless a point is on
+    /// one.
     [[nodiscard]] bool is_spare(std::uint32_t triangle) const { return spare_[triangle]; }
-    /// The sum of the angles round a vertex.
+    /// Returns the sum of the angles round a vertex, in radians.
     [[nodiscard]] double angle_at(std::uint32_t vertex) const { return angles_[vertex]; }
     [[nodiscard]] std::uint32_t piece_of(const SurfacePoint& point) const {
         return pieces_[mesh_->triangles[point.triangle][0]];
     }
-    /// The diagonal of its bounds.
+    /// Returns the diagonal of the bounds.
     [[nodiscard]] double size() const { return size_; }
     [[nodiscard]] double mean_edge() const { return mean_edge_; }
     /// Lengths below this are rounding error.
     [[nodiscard]] double noise() const { return noise_; }
 
-    /// The nearest point of the surface. `point` must be finite.
+    /// Returns the closest point of the surface. `point` must be finite.
     [[nodiscard]] SurfacePoint snap(const Vec3& point) const;
-    /// The first hit, from either side. The direction has unit length.
+    /// Returns the first hit, without back-face culling. The direction must have unit length.
     [[nodiscard]] std::optional<Hit> cast(Ray ray, bool sees_spares) const;
 
 private:

@@ -1,13 +1,14 @@
-// Window propagation: Xin and Wang, "Improving Chen and Han's Algorithm on the Discrete Geodesic Problem", 2009.
-// A window is a stretch of an edge that straight lines from one source reach, once the triangles between are laid flat.
-// Two things are added. Windows are taken in A* order: the estimate of what is left is the straight distance to the
-// target, or a floor once there is one. And a saddle vertex sends windows only into its shadow, the narrow wedge that
-// no line past it can reach.
+// Window propagation: Xin and Wang, "Improving Chen and Han's Algorithm on the Discrete Geodesic Problem", 2009. A
+// window is an interval of an edge that straight lines from one source reach, once the triangles between are unfolded.
+// Two things are added. Windows are processed in A* order: the heuristic is the straight distance to the target, or
+// distance_lower_bounds() once it is available. And a saddle vertex sends windows only into its shadow, the narrow
+// wedge that no line past it can reach.
 
 #include "core/measure/window_search.hpp"
 
 #include <hwy/cache_control.h>
 
+#include <cassert>
 #include <deque>
 #include <unordered_map>
 #include <utility>
@@ -28,22 +29,22 @@ double norm(double x, double y) {
 }  // namespace
 
 class WindowSearch::Front {
-    /// In the frame of `side`, about to enter its triangle. The source lies below the side.
+    /// A window in the frame of `side`, about to enter its triangle. The source lies below the side.
     struct Window {
         double begin, end;
         Vec2 source;
         double behind;  ///< The distance from the start to the source.
-        double bound;   ///< No path through it is shorter.
+        double bound;   ///< A lower bound on the length of any path through the window.
         std::uint32_t side;
-        std::uint32_t parent;  ///< In the trail.
+        std::uint32_t parent;  ///< An index in the trail.
     };
 
-    /// One step of the way back: a window that was propagated, or a vertex that was a source.
+    /// A back pointer for tracing the path: a window that was propagated, or a vertex that was a source.
     struct TrailStep {
         Vec2 source;
         std::uint32_t side;  ///< `none` for a vertex.
         std::uint32_t vertex;
-        std::uint32_t parent;  ///< `none` after the start.
+        std::uint32_t parent;  ///< `none` for a step from the start.
     };
 
     /// How the shortest known path reaches a vertex: across this side, at this place along it.
@@ -62,7 +63,7 @@ public:
           sees_spares_(sees_spares),
           start_(from),
           target_(to.position),
-          floor_(distance(from.position, to.position)),
+          straight_distance_(distance(from.position, to.position)),
           bucket_width_(std::max(surface.mean_edge() / 8, surface.size() / 20'000)),
           margin_(10 * surface.noise()),
           distances_(mesh_.vertices.size(), infinity),
@@ -75,22 +76,23 @@ public:
 private:
     friend class WindowSearch;
 
-    /// No window waits whose bound is below this.
-    [[nodiscard]] double level() const { return floor_ + static_cast<double>(bucket_) * bucket_width_; }
+    /// Returns a value that no queued window's bound is below.
+    [[nodiscard]] double level() const { return straight_distance_ + static_cast<double>(bucket_) * bucket_width_; }
     [[nodiscard]] bool is_done() const { return waiting_ == 0 || level() >= best_; }
 
     Result<> advance(std::size_t max_windows, Progress* progress) {
         for (; !is_done(); ++bucket_) {
-            // In waves, first in and first out, so that near vertices settle before the windows that they can stop.
+            // Process first in, first out, so that near vertices settle before the windows that they can prune.
             for (; !buckets_[bucket_].empty(); wave_.clear()) {
                 if (steps_ >= max_windows) return {};
-                if (!keep_going(progress, 1 - floor_ / (3 * (level() + bucket_width_) - 2 * floor_)))
+                if (!keep_going(progress,
+                                1 - straight_distance_ / (3 * (level() + bucket_width_) - 2 * straight_distance_)))
                     return fail("cancelled");
                 wave_.swap(buckets_[bucket_]);
                 HITLAB_CHECK(take_wave());
             }
-            spare_lists_.push_back(std::exchange(buckets_[bucket_], {}));
-            if (spare_lists_.size() > 4) spare_lists_.pop_back();
+            free_lists_.push_back(std::exchange(buckets_[bucket_], {}));
+            if (free_lists_.size() > 4) free_lists_.pop_back();
         }
         return {};
     }
@@ -121,27 +123,28 @@ private:
         return {};
     }
 
-    void take_floor(std::vector<double> heights) {
-        heights_ = std::move(heights);
+    void set_heuristic(std::vector<double> lower_bounds) {
+        heuristic_ = std::move(lower_bounds);
         const std::vector<std::vector<Window>> old = std::exchange(buckets_, {});
         bucket_ = waiting_ = 0;
         for (const std::vector<Window>& bucket : old) {
             for (Window window : bucket) {
                 const double left = window.side == none
-                                        ? heights_[window.parent]
-                                        : min_by_floor(window.side, window.begin, window.end, window.source);
+                                        ? heuristic_[window.parent]
+                                        : lower_bound_through(window.side, window.begin, window.end, window.source);
                 window.bound = std::max(window.bound, window.behind + left);
                 enqueue(window);
             }
         }
     }
 
-    /// No way from the source through a stretch of a side to the target is shorter. From a point of the side the target
-    /// is at least as far as from an end, less the way to that end. The sum is least where the two ends say the same.
-    [[nodiscard]] double min_by_floor(std::uint32_t side, double begin, double end, const Vec2& source) const {
+    /// Returns a lower bound on the path from the source through an interval of a side to the target. A point of the
+    /// side is at least as far from the target as an end is, minus its distance to that end. The sum is smallest where
+    /// both ends give the same bound.
+    [[nodiscard]] double lower_bound_through(std::uint32_t side, double begin, double end, const Vec2& source) const {
         const Surface::Side& edge = surface_.side(side);
-        const double height = heights_[edge.vertex];
-        const double other = heights_[surface_.side(Adjacency::next(side)).vertex];
+        const double height = heuristic_[edge.vertex];
+        const double other = heuristic_[surface_.side(Adjacency::next(side)).vertex];
         const double x = std::clamp((height - other + edge.length) / 2, begin, end);
         return norm(x - source.x, source.y) + std::max(height - x, other - edge.length + x);
     }
@@ -150,14 +153,14 @@ private:
 
     [[nodiscard]] const Vec3& start_of(std::uint32_t side) const { return mesh_.vertices[surface_.side(side).vertex]; }
 
-    /// A point in the frame of a side, turned about the side into the plane of its triangle.
+    /// Returns a point in the frame of a side, unfolded about the side into the plane of its triangle.
     [[nodiscard]] Vec2 in_frame(std::uint32_t side, const Vec3& point) const {
         const Vec3 along = start_of(Adjacency::next(side)) - start_of(side);
         const Vec3 offset = point - start_of(side);
         return Vec2(dot(offset, along), length(cross(along, offset))) * (1 / surface_.side(side).length);
     }
 
-    /// Where the line from a source below a side to a point above it crosses the side.
+    /// Returns where the line from a source below a side to a point above it crosses the side.
     static double crossing(const Vec2& source, const Vec2& point) {
         return source.x + (point.x - source.x) * source.y / (source.y - point.y);
     }
@@ -177,16 +180,16 @@ private:
         return found;
     }
 
-    /// Field by field, since a plain copy of what was only just written stalls the processor.
+    /// Writes field by field, since copying a window that was just written stalls store forwarding.
     HWY_INLINE void enqueue(const Window& window) {
         if (window.bound >= best_) return;
-        const auto index =
-            std::max(bucket_, static_cast<std::size_t>(std::max(0.0, window.bound - floor_) / bucket_width_));
+        const auto index = std::max(
+            bucket_, static_cast<std::size_t>(std::max(0.0, window.bound - straight_distance_) / bucket_width_));
         if (index >= buckets_.size()) buckets_.resize(index + 1);
         std::vector<Window>& bucket = buckets_[index];
-        if (bucket.capacity() == 0 && !spare_lists_.empty()) {
-            bucket.swap(spare_lists_.back());
-            spare_lists_.pop_back();
+        if (bucket.capacity() == 0 && !free_lists_.empty()) {
+            bucket.swap(free_lists_.back());
+            free_lists_.pop_back();
         }
         bucket.emplace_back(window.begin, window.end, Vec2(window.source.x, window.source.y), window.behind,
                             window.bound, window.side, window.parent);
@@ -205,12 +208,12 @@ private:
         arrivals_[vertex] = arrival;
         if (surface_.kind(vertex) == VertexKind::convex) return;
         const double left =
-            std::max(distance(mesh_.vertices[vertex], target_), heights_.empty() ? 0 : heights_[vertex]);
+            std::max(distance(mesh_.vertices[vertex], target_), heuristic_.empty() ? 0 : heuristic_[vertex]);
         enqueue({.behind = length, .bound = length + left, .side = none, .parent = vertex});
     }
 
-    /// Hands a window that has reached the far side of `exit`'s triangle to the other triangles on that edge.
-    /// The source is above `exit`, at the given height.
+    /// Passes a window that has reached the side `exit` to the other triangles on that edge. The source is above
+    /// `exit`.
     void cross_edge(std::uint32_t exit, double begin, double end, const Vec2& source, double behind,
                     std::uint32_t trail) {
         const Surface::Side& from = surface_.side(exit);
@@ -220,7 +223,8 @@ private:
             const double through = std::clamp(crossing({source.x, -source.y}, goal), begin, end);
             return behind + norm(through - source.x, source.y) + norm(goal.x - through, goal.y);
         };
-        const double bound = heights_.empty() ? by_straight_line() : behind + min_by_floor(exit, begin, end, source);
+        const double bound =
+            heuristic_.empty() ? by_straight_line() : behind + lower_bound_through(exit, begin, end, source);
         const bool branches = surface_.side(from.across).across != exit;
         for (std::uint32_t side = from.across; side != exit; side = surface_.side(side).across) {
             if (!is_open(side / 3)) continue;
@@ -233,19 +237,20 @@ private:
                           side,
                           trail};
             if (branches) {
-                // A copy, so that the window itself can stay in registers.
+                // Trim a copy, so that the window itself can stay in registers.
                 Window trimmed = window;
                 if (!keep_what_is_new(trimmed)) continue;
                 window = trimmed;
             }
-            // In the target's own triangle, the straight way is the length of a real path.
+            // In the target's own triangle, the straight distance is the length of a real path.
             if (holds_target_[side / 3]) offer(by_straight_line(), add_trail({window.source, side, none, trail}));
             enqueue(window);
         }
     }
 
-    /// Where sheets part and meet again, as faces do that overlap, the same lines arrive by several ways, and would
-    /// double at each such edge. This trims off the ends of a window that have passed before. False if nothing is left.
+    /// Where sheets separate and rejoin, as overlapping faces do, the same lines arrive by several routes, and would
+    /// double at each such edge. This trims off the ends of a window that have passed before, and returns false if
+    /// nothing is left.
     HWY_NOINLINE bool keep_what_is_new(Window& window) {
         std::vector<Window>& passed = passed_at_branches_[window.side];
         for (bool is_trimmed = true; std::exchange(is_trimmed, false);) {
@@ -272,7 +277,7 @@ private:
         return steps_++;
     }
 
-    /// Whether a path by way of one end of the edge beats the window even where it is furthest from that end.
+    /// Returns whether a path through one end of the edge beats the window even at its farthest point from that end.
     [[nodiscard]] bool is_beaten(std::uint32_t side, double begin, double end, const Vec2& source,
                                  double behind) const {
         const Surface::Side& edge = surface_.side(side);
@@ -298,7 +303,7 @@ private:
         if (window.end > split) pass_on(window, trail, false, std::max(window.begin, split), window.end);
     }
 
-    /// Carries the lines through [begin, end] of a window to the left or the right side of its triangle.
+    /// Propagates the lines through [begin, end] of a window to the left or the right side of its triangle.
     void pass_on(const Window& window, std::uint32_t trail, bool left, double begin, double end) {
         const Surface::Side& side = surface_.side(window.side);
         const std::uint32_t exit = left ? Adjacency::previous(window.side) : Adjacency::next(window.side);
@@ -316,7 +321,7 @@ private:
         const double high = landing(begin);
         if (!(high > low) || is_beaten(exit, low, high, source, window.behind)) return;
 
-        // A path from the corner across the triangle crosses all of these lines, and beats them if it beats the last.
+        // A path from the opposite corner crosses all of these lines, and beats them all if it beats the last.
         const Vec2 corner = surface_.side(exit).apex;
         const double last = left ? high : low;
         const double by_corner =
@@ -349,7 +354,7 @@ private:
         emit_all_round(mesh_.vertices[vertex], std::move(triangles), event.behind, trail);
     }
 
-    /// A shortest path leaves a saddle with at least half a turn of surface on both of its sides.
+    /// A shortest path leaves a saddle with at least 180 degrees of surface on both of its sides.
     void emit_into_shadow(std::uint32_t vertex, const Arrival& arrival, std::uint32_t trail) {
         constexpr double overlap = 1e-5;
         const double behind = distances_[vertex];
@@ -378,7 +383,7 @@ private:
             }
             turned += span;
 
-            // On into the next triangle, past a neighbour, which this vertex reaches along their edge.
+            // Step into the next triangle, and reach the neighbouring vertex along the edge between the two.
             const std::uint32_t spoke = forward ? Adjacency::next(across) : Adjacency::previous(across);
             const std::uint32_t entry = surface_.side(spoke).across;
             forward = surface_.side(entry).vertex == vertex;
@@ -413,7 +418,7 @@ private:
         std::ranges::reverse(path.points);
         path.length = path_length(path.points);
         // A path that is straight anyway loses nothing to a border that it touches.
-        path.follows_border &= path.length > floor_ + margin_;
+        path.follows_border &= path.length > straight_distance_ + margin_;
         return path;
     }
 
@@ -423,23 +428,24 @@ private:
     bool sees_spares_;
     SurfacePoint start_;
     Vec3 target_;
-    double floor_, bucket_width_, margin_;
+    double straight_distance_, bucket_width_, margin_;
 
     std::vector<double> distances_;
     std::vector<Arrival> arrivals_;
     std::vector<bool> holds_target_;
-    /// Windows by their bound, in steps of bucket_width_ from floor_. One without a side stands for a vertex.
+    /// The queued windows by bound, in steps of bucket_width_ from straight_distance_. One without a side stands for a
+    /// vertex.
     std::vector<std::vector<Window>> buckets_;
     std::size_t bucket_ = 0, waiting_ = 0, remembered_ = 0;
-    /// By side, for edges with more than two triangles.
+    /// The windows that have passed each side of a non-manifold edge.
     std::unordered_map<std::uint32_t, std::vector<Window>> passed_at_branches_;
     std::vector<Window> wave_;
-    /// The memory of a few buckets that are done with, for the next ones.
-    std::vector<std::vector<Window>> spare_lists_;
-    /// The floor, once there is one.
-    std::vector<double> heights_;
+    /// The storage of a few finished buckets, for reuse.
+    std::vector<std::vector<Window>> free_lists_;
+    /// The heuristic for each vertex, or empty while the straight distance is used.
+    std::vector<double> heuristic_;
     std::deque<TrailStep> trail_;
-    std::uint32_t steps_ = 0;  ///< Its size, which a deque takes long to tell.
+    std::uint32_t steps_ = 0;  ///< The size of trail_, which is slow to get from a deque.
     double best_ = infinity;
     std::uint32_t best_trail_ = none;
 };
@@ -459,11 +465,13 @@ bool WindowSearch::is_done() const {
 }
 
 std::optional<SurfacePath> WindowSearch::path() const {
+    assert(is_done());
     return front_->best_ == infinity ? std::nullopt : std::optional(front_->trace_back());
 }
 
-void WindowSearch::take_floor(std::vector<double> heights) {
-    front_->take_floor(std::move(heights));
+void WindowSearch::set_heuristic(std::vector<double> lower_bounds) {
+    assert(lower_bounds.size() == front_->mesh_.vertices.size());
+    front_->set_heuristic(std::move(lower_bounds));
 }
 
 }  // namespace hitlab

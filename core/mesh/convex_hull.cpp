@@ -13,20 +13,20 @@
 namespace hitlab {
 namespace {
 
-/// A stream that all runs share, and that stays open.
-std::FILE* nowhere() {
+/// Returns a null stream that all runs share, and that stays open.
+std::FILE* null_stream() {
     constexpr bool is_windows = std::filesystem::path::preferred_separator != '/';
     static std::FILE* const stream = std::fopen(is_windows ? "NUL" : "/dev/null", "w");
     return stream;
 }
 
-/// One run of Qhull. It keeps its messages to itself.
+/// One run of Qhull, with its messages discarded.
 class QhullRun {
 public:
     QhullRun(std::vector<Vec3>& points, std::string options) {
-        qh_zero(state_.get(), nowhere());
+        qh_zero(state_.get(), null_stream());
         succeeded_ = qh_new_qhull(state_.get(), 3, static_cast<int>(points.size()), &points[0].x, False, options.data(),
-                                  nullptr, nowhere()) == 0;
+                                  nullptr, null_stream()) == 0;
     }
     ~QhullRun() {
         int blocks_left = 0;
@@ -37,7 +37,7 @@ public:
     QhullRun(const QhullRun&) = delete;
     QhullRun& operator=(const QhullRun&) = delete;
 
-    /// Empty if it failed. Qhull merges coplanar facets into polygons, which are cut into triangles here.
+    /// Returns no triangles if the run failed. Qhull merges coplanar facets into polygons, which are triangulated here.
     [[nodiscard]] std::vector<Triangle> triangles() const {
         std::vector<Triangle> result;
         if (!succeeded_) return result;
@@ -63,7 +63,7 @@ private:
     bool succeeded_ = false;
 };
 
-/// The outline of the x and y of `points`, as a fan that faces both ways.
+/// Returns the 2D hull of the x and y of `points`, as a two-sided fan.
 std::vector<Triangle> flat_hull(std::span<const Vec3> points) {
     const std::vector<std::uint32_t> ring = convex_outline(std::vector<Vec2>(points.begin(), points.end()));
     std::vector<Triangle> triangles;
@@ -74,17 +74,17 @@ std::vector<Triangle> flat_hull(std::span<const Vec3> points) {
     return triangles;
 }
 
-/// Qhull's option C merges facets that only rounding tells apart, in a time that is quadratic in the corners of a face.
-/// QJ jiggles the points until nothing is coplanar, and the corners still keep their true places.
+/// Qhull's option C merges facets that differ only by rounding, in time that is quadratic in a face's corners. QJ
+/// joggles the points until nothing is coplanar; the output still uses their original positions.
 std::vector<Triangle> solid_hull(std::vector<Vec3> points, double noise) {
     constexpr std::size_t max_to_merge = 1000;
-    const auto jiggled = [&] { return QhullRun(points, "qhull Pp QJ").triangles(); };
+    const auto joggled = [&] { return QhullRun(points, "qhull Pp QJ").triangles(); };
     if (points.size() > max_to_merge) {
-        std::optional<std::vector<Triangle>> whole = with_whole_faces({points, jiggled()}, noise);
+        std::optional<std::vector<Triangle>> whole = merge_coplanar_faces({points, joggled()}, noise);
         if (whole && !whole->empty()) return *std::move(whole);
     }
     std::vector<Triangle> merged = QhullRun(points, fmt::format("qhull Pp C-{:e}", noise)).triangles();
-    return merged.empty() ? jiggled() : merged;
+    return merged.empty() ? joggled() : merged;
 }
 
 }  // namespace

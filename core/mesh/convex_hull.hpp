@@ -5,11 +5,11 @@
 
 namespace hitlab {
 
-/// The convex hull of `points` as a closed mesh, whose vertices are the corners among them. Points in a plane give a
-/// polygon with two sides. Points that span no plane give an error.
+/// Returns the convex hull of `points` as a closed mesh that has only its corners as vertices. Coplanar points give a
+/// two-sided polygon. Fails if the points span no plane.
 Result<Mesh> convex_hull(std::span<const Vec3> points);
 
-/// Whether a mesh is closed, and fills its convex hull to within 1%.
+/// Returns whether a mesh is closed and fills its convex hull to within 1%.
 bool is_convex(const Mesh& mesh);
 
 }  // namespace hitlab

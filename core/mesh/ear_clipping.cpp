@@ -1,5 +1,6 @@
 #include "core/mesh/ear_clipping.hpp"
 
+#include <cassert>
 #include <deque>
 #include <utility>
 
@@ -10,7 +11,7 @@ namespace {
 struct Ear {
     Vec2 a, b, c;
 
-    /// Whether any of a box may lie in it. A point on the cut does, whichever way its coordinates were rounded.
+    /// Returns whether a box may overlap the ear. A point on the diagonal does, however its coordinates were rounded.
     [[nodiscard]] bool meets(const Vec2& low, const Vec2& high) const {
         const auto farthest_left = [&](const Vec2& from, const Vec2& to) {
             return cross(to - from, Vec2(to.y > from.y ? low.x : high.x, to.x > from.x ? high.y : low.y) - from);
@@ -23,13 +24,14 @@ struct Ear {
     }
 };
 
-/// The corners that do not turn left, since only one of those can be the first thing to poke into an ear. They form a
-/// k-d tree in one array: the middle of each range divides it, and knows its bounds and how many of it are left.
-class DentTree {
+/// The reflex and collinear corners, since only those can block an ear. They form a k-d tree in one array: the middle
+/// node of each range splits it, and stores its bounds and how many of its corners remain.
+class ReflexTree {
 public:
-    DentTree() = default;
-    DentTree(std::span<const Vec2> points, std::span<const std::uint32_t> dents) : places_(points.size(), no_place) {
-        for (const std::uint32_t dent : dents) nodes_.push_back({points[dent], dent});
+    ReflexTree() = default;
+    ReflexTree(std::span<const Vec2> points, std::span<const std::uint32_t> reflex_corners)
+        : places_(points.size(), no_place) {
+        for (const std::uint32_t corner : reflex_corners) nodes_.push_back({points[corner], corner});
         build(0, nodes_.size());
     }
 
@@ -89,7 +91,7 @@ private:
     }
 
     std::vector<Node> nodes_;
-    /// By corner.
+    /// The index in `nodes_` of each corner.
     std::vector<std::size_t> places_;
 };
 
@@ -108,15 +110,15 @@ public:
             next_[i] = (i + 1) % count;
             previous_[next_[i]] = i;
         }
-        std::vector<std::uint32_t> dents;
+        std::vector<std::uint32_t> reflex_corners;
         for (std::uint32_t i = 0; i < count; ++i) {
-            if (turn(i) <= 0) dents.push_back(i);
+            if (turn(i) <= 0) reflex_corners.push_back(i);
         }
-        dents_ = DentTree(points_, dents);
+        reflex_ = ReflexTree(points_, reflex_corners);
     }
 
     void clip() {
-        // With no ear left, the corners without area may go. With none of those, the outline crosses itself.
+        // If no ear is left, cut collinear corners. If there are none, the outline intersects itself.
         while (left_ > 3 && (clip_all_ears() || clip_flat_corners())) {
         }
         while (left_ >= 3) cut_off(current_);
@@ -134,18 +136,18 @@ private:
         next_[before] = current_ = after;
         previous_[after] = before;
         --left_;
-        dents_.remove(corner);
+        reflex_.remove(corner);
         for (const std::uint32_t neighbour : {before, after}) {
-            if (turn(neighbour) > 0) dents_.remove(neighbour);
+            if (turn(neighbour) > 0) reflex_.remove(neighbour);
         }
     }
 
     bool clip_all_ears() {
         const std::size_t at_first = left_;
         std::deque<std::uint32_t> queue;
-        // A corner that is queued twice has its turn the second time, which spreads the cuts round the outline.
+        // A corner that is queued twice is tried only the second time, which spreads the cuts round the outline.
         const auto enqueue = [&](std::uint32_t corner) {
-            if (turns_to_wait_[corner] > 0 && points_.size() <= largest_fan) return;
+            if (turns_to_wait_[corner] > 0 && points_.size() <= max_fan_corners) return;
             queue.push_back(corner);
             ++turns_to_wait_[corner];
         };
@@ -153,7 +155,7 @@ private:
         for (; !queue.empty() && left_ > 3; queue.pop_front()) {
             const std::uint32_t corner = queue.front();
             if (--turns_to_wait_[corner] > 0 || turn(corner) <= 0) continue;
-            if (dents_.blocks({points_[previous_[corner]], points_[corner], points_[next_[corner]]})) continue;
+            if (reflex_.blocks({points_[previous_[corner]], points_[corner], points_[next_[corner]]})) continue;
             cut_off(corner);
             enqueue(previous_[corner]);
             enqueue(next_[corner]);
@@ -176,14 +178,14 @@ private:
     std::vector<Vec2> points_;
     std::vector<Triangle>& triangles_;
     std::vector<std::uint32_t> next_, previous_, turns_to_wait_;
-    DentTree dents_;
+    ReflexTree reflex_;
     std::size_t left_;
     std::uint32_t current_ = 1;
 };
 
 }  // namespace
 
-void cut_in_laps(std::vector<std::uint32_t> ring, std::vector<Triangle>& triangles) {
+void triangulate_convex(std::vector<std::uint32_t> ring, std::vector<Triangle>& triangles) {
     while (ring.size() >= 3) {
         std::vector<std::uint32_t> kept;
         for (std::size_t i = 0; i < ring.size(); i += 2) {
@@ -195,6 +197,7 @@ void cut_in_laps(std::vector<std::uint32_t> ring, std::vector<Triangle>& triangl
 }
 
 void clip_ears(std::vector<Vec2> outline, std::vector<Triangle>& triangles) {
+    assert(outline.size() >= 3);
     EarClipper(std::move(outline), triangles).clip();
 }
 

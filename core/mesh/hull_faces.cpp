@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::uint32_t no_face = ~0U;
 
-/// For each triangle, the number of its face. A face grows from its largest triangle, whose plane is the surest.
+/// Returns each triangle's face number. A face grows from its largest triangle, whose plane is the most accurate.
 std::vector<std::uint32_t> label_faces(const Mesh& hull, const Adjacency& adjacency, double tolerance) {
     std::vector<std::pair<double, std::uint32_t>> by_area;
     for (std::uint32_t i = 0; i < hull.triangles.size(); ++i)
@@ -39,16 +39,16 @@ std::vector<std::uint32_t> label_faces(const Mesh& hull, const Adjacency& adjace
 }  // namespace
 
 void append_hull_face(std::span<const std::uint32_t> ring, std::vector<Triangle>& triangles) {
-    if (ring.size() > largest_fan) return cut_in_laps({ring.begin(), ring.end()}, triangles);
+    if (ring.size() > max_fan_corners) return triangulate_convex({ring.begin(), ring.end()}, triangles);
     for (std::size_t i = 2; i < ring.size(); ++i) triangles.push_back({ring[0], ring[i - 1], ring[i]});
 }
 
-std::optional<std::vector<Triangle>> with_whole_faces(const Mesh& hull, double tolerance) {
+std::optional<std::vector<Triangle>> merge_coplanar_faces(const Mesh& hull, double tolerance) {
     const Adjacency adjacency(hull);
     const auto side_count = static_cast<std::uint32_t>(3 * hull.triangles.size());
     const std::vector<std::uint32_t> faces = label_faces(hull, adjacency, tolerance);
     const auto is_rim = [&](std::uint32_t side) { return faces[side / 3] != faces[adjacency.across(side) / 3]; };
-    // A corner is where three faces meet, or more.
+    // A corner is a vertex at which at least three faces meet.
     std::vector<int> faces_at(hull.vertices.size());
     for (std::uint32_t side = 0; side < side_count; ++side) {
         const std::uint32_t other = adjacency.across(side);

@@ -1,6 +1,7 @@
 #include "core/mesh/mesh.hpp"
 
 #include <bit>
+#include <cassert>
 #include <numeric>
 #include <unordered_map>
 
@@ -18,7 +19,7 @@ std::uint64_t hash_place(const Vec3& p) {
     return hash * 0xbf58476d1ce4e5b9 >> 24;
 }
 
-/// Like first_at_same_place. A point joins a kept point, never another merged one, so merges do not creep.
+/// Like first_at_same_place(), with a tolerance. A point joins only an unmerged point, so merges do not chain.
 std::vector<std::uint32_t> first_within(std::span<const Vec3> points, double tolerance) {
     std::vector<std::uint32_t> first(points.size());
     std::unordered_multimap<std::uint64_t, std::uint32_t> kept;
@@ -70,6 +71,7 @@ double Mesh::signed_volume() const {
 }
 
 void Mesh::append(const Mesh& other, const Affine& affine) {
+    assert(&other != this);
     const auto base = static_cast<std::uint32_t>(vertices.size());
     const bool mirrored = determinant(affine.linear) < 0;
     for (const Vec3& vertex : other.vertices) vertices.push_back(affine(vertex));

@@ -20,24 +20,24 @@ struct Mesh {
         const Triangle& t = triangles[triangle];
         return {vertices[t[0]], vertices[t[1]], vertices[t[2]]};
     }
-    /// Of the vertices that triangles use.
+    /// Returns the bounds of the vertices that triangles use.
     [[nodiscard]] Aabb bounds() const;
     [[nodiscard]] double area() const;
-    /// Meaningful only for a closed mesh; negative if it is inside out.
+    /// The volume is meaningful only for a closed mesh. It is negative if the mesh is inside out.
     [[nodiscard]] double signed_volume() const;
 
-    /// Adds a transformed copy of `other`. A mirror keeps the outside outside.
+    /// Adds a transformed copy of another mesh. A mirroring transform reverses the winding, so fronts stay outside.
     void append(const Mesh& other, const Affine& affine = {});
 };
 
-/// Without the vertices that no triangle uses.
+/// Returns the mesh without the vertices that no triangle uses.
 Mesh compacted(const Mesh& mesh);
 
-/// For each point, the lowest index of a point at exactly the same place.
+/// Returns for each point the lowest index of a point at exactly the same position.
 std::vector<std::uint32_t> first_at_same_place(std::span<const Vec3> points);
 
-/// With vertices that lie within `tolerance` of each other merged. Triangles keep their order and number, so some
-/// may be left with a repeated vertex.
+/// Merges the vertices that lie within `tolerance` of each other. Triangles keep their order and number, so some may be
+/// left with a repeated vertex.
 Mesh welded(const Mesh& mesh, double tolerance = 0);
 
 inline bool repeats_a_vertex(const Triangle& t) {

@@ -1,5 +1,6 @@
 #include "core/mesh/model.hpp"
 
+#include <cassert>
 #include <unordered_map>
 
 namespace hitlab {
@@ -19,15 +20,16 @@ void append_attribute(CornerAttribute<T>& to, const CornerAttribute<T>& from, st
     to.values.insert(to.values.end(), from.values.begin(), from.values.end());
 }
 
-/// Copies the triangles of some runs, numbering anew what they point to, and returns the old index of each new one.
-/// An index of `count` or more stays.
+/// Copies the triangles of some runs with compacted indices, and returns the old index of each new one. An index of
+/// `count` or more is left unchanged.
 std::vector<std::uint32_t> copy_renumbered(const std::vector<Triangle>& from, std::span<const TriangleRun> runs,
                                            std::size_t count, std::vector<Triangle>& to) {
     std::vector<std::uint32_t> old_indices;
     if (from.empty()) return old_indices;
-    // A map, since a table as long as the model would make thousands of small groups slow.
+    // Use a map, since a table as long as the model would make thousands of small groups slow.
     std::unordered_map<std::uint32_t, std::uint32_t> new_indices;
     for (const TriangleRun& run : runs) {
+        assert(run.first + run.count <= from.size());
         for (Triangle triangle : std::span(from).subspan(run.first, run.count)) {
             for (std::uint32_t& index : triangle) {
                 if (index >= count) continue;
@@ -49,7 +51,7 @@ CornerAttribute<T> attribute_piece(const CornerAttribute<T>& whole, std::span<co
     return piece;
 }
 
-/// Its own, or else those of its materials, which vertex colours take the place of.
+/// Returns the model's vertex colours, or if it has none, its materials' colours, which vertex colours override.
 std::vector<Color> vertex_colors(const Model& model, std::span<const Material> materials) {
     if (!model.colors.empty()) return model.colors;
     std::vector<Color> colors(model.mesh.vertices.size(), white);
@@ -95,6 +97,7 @@ Mesh Model::group_mesh(int group) const {
 }
 
 void Model::drop_groups(const std::vector<bool>& dropped) {
+    assert(dropped.size() == groups.size());
     std::vector<int> new_index(groups.size(), -1);
     std::vector<std::string> kept_groups;
     for (std::size_t i = 0; i < groups.size(); ++i) {
@@ -138,6 +141,7 @@ void Model::turn_inside_out() {
 }
 
 void Model::append(const Model& other, int group) {
+    assert(&other != this);
     const auto earlier = static_cast<std::uint32_t>(mesh.triangles.size());
     append_attribute(normals, other.normals, earlier, other.mesh.triangles.size());
     append_attribute(uvs, other.uvs, earlier, other.mesh.triangles.size());

@@ -9,7 +9,7 @@
 
 namespace hitlab {
 
-/// A value for each corner of each triangle. It has either no indices at all, or some for every triangle.
+/// An indexed value for each triangle corner. `indices` is either empty or has an entry for every triangle.
 template <class T>
 struct CornerAttribute {
     static constexpr std::uint32_t missing = ~0U;
@@ -17,7 +17,7 @@ struct CornerAttribute {
     std::vector<T> values;
     std::vector<Triangle> indices;
 
-    /// `missing` where the file gave none.
+    /// Returns `missing` where the file gave no value.
     [[nodiscard]] std::uint32_t index(std::size_t triangle, int corner) const {
         return indices.empty() ? missing : indices[triangle][corner];
     }
@@ -33,8 +33,8 @@ struct Material {
     std::string name;
     Color color = white;
     ImagePtr texture;
-    /// Stands in for `texture` in a model that was read without its textures. It decodes the image on its first call,
-    /// from any thread, and gives null if that fails.
+    /// Replaces `texture` in a model that was read without its textures. It decodes the image on its first call, from
+    /// any thread, and returns null if that fails.
     std::function<ImagePtr()> texture_on_demand;
 
     [[nodiscard]] bool has_texture() const { return texture || texture_on_demand; }
@@ -54,17 +54,17 @@ struct NamedMesh {
     Mesh mesh;
 };
 
-/// How a model file's numbers were turned into ours.
+/// The scale and axes that convert a model file's coordinates to hitlab's.
 struct Conversion {
     double scale = 1;
     Mat3 axes{1};
 
     [[nodiscard]] Affine affine() const { return {axes * scale}; }
-    /// The file's axis that became +Y, such as "z" or "-y".
+    /// Returns the file's axis that became +Y, such as "z" or "-y".
     [[nodiscard]] std::string up_axis() const;
 };
 
-/// A mesh with all that its file says about its looks and its parts.
+/// A mesh with the attributes, materials and groups that its file gives it.
 struct Model {
     Mesh mesh;
     CornerAttribute<glm::vec3> normals;
@@ -74,35 +74,37 @@ struct Model {
     std::vector<Material> materials;
     std::vector<TriangleRun> runs;  ///< They cover all triangles, in order.
 
-    /// The meshes that the file names as colliders, such as UCX_door_00. They are no part of `mesh`.
+    /// The meshes that the file names as colliders, such as UCX_door_00. They are not part of `mesh`.
     std::vector<NamedMesh> collision_meshes;
-    Conversion declared;  ///< By the file's own unit and axes.
-    Conversion asked;     ///< By the user's options, after that.
+    Conversion declared;  ///< From the file's own unit and axes.
+    Conversion asked;     ///< From the user's options, applied after `declared`.
     std::vector<std::string> warnings;
-    /// The files that its own names and that are there, as full paths: buffers, material libraries and textures.
+    /// The full paths of the existing files that the model refers to: buffers, material libraries and textures.
     std::vector<std::filesystem::path> side_files;
 
     static Model of(Mesh mesh);
 
     /// Puts the triangles that were added since the last call into a run.
     void end_run(int group, int material);
-    /// The triangles of one group.
+    /// Returns the triangles of one group.
     [[nodiscard]] Mesh group_mesh(int group) const;
     /// Removes the groups for which `dropped` is set, with their triangles.
     void drop_groups(const std::vector<bool>& dropped);
-    /// Moves it all by a rotation and an even scale.
+    /// Transforms the model by a rotation and a uniform scale.
     void convert(const Conversion& conversion) { transform(conversion.affine()); }
-    /// Moves it all. A mirror keeps the outside outside.
+    /// Transforms the model. A mirroring transform reverses the winding, so fronts stay outside.
     void transform(const Affine& affine);
     /// Reverses the order of each triangle's corners.
     void turn_inside_out();
-    /// Adds the triangles of another, as one group. The materials of its runs must count this one's.
+    /// Adds another model's triangles as one group. The material indices of its runs must refer to this model's list.
     void append(const Model& other, int group);
-    /// Some of its runs, with only the vertices that they use. It has no groups or materials, but its runs keep theirs.
+    /// Returns a model of some runs and the vertices that they use. Its lists of groups and materials are empty, but
+    /// the runs keep their indices.
     [[nodiscard]] Model piece(std::span<const TriangleRun> some) const;
 };
 
-/// At unit length, or zero if it has no direction left. `normal_matrix` is the inverse transpose of the points' matrix.
+/// Returns the transformed unit normal, or zero if it degenerates. `normal_matrix` is the inverse transpose of the
+/// points' matrix.
 glm::vec3 turned_normal(const Mat3& normal_matrix, const glm::vec3& normal);
 
 }  // namespace hitlab

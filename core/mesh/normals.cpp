@@ -7,9 +7,9 @@
 namespace hitlab {
 namespace {
 
-/// For each corner, the first of its fan: the corners round its vertex that it reaches without crossing a sharp edge.
+/// Returns for each corner the first of its fan: the corners at its vertex that no sharp edge separates from it.
 std::vector<std::uint32_t> smooth_fans(const Mesh& mesh, std::span<const Vec3> faces) {
-    // About 37 degrees: a tube of ten sides is round, and a chamfer is not.
+    // The crease angle is about 37 degrees, so a tube of ten sides is smooth and a chamfer is not.
     constexpr double min_smooth_cosine = 0.8;
     std::vector<std::uint32_t> first(3 * faces.size());
     std::iota(first.begin(), first.end(), 0);
@@ -39,7 +39,7 @@ std::vector<glm::vec3> corner_normals(const Model& model) {
         faces.push_back(normalize_or(area_normal(mesh.corners(i)), {0, 1, 0}));
     const std::vector<std::uint32_t> fans = smooth_fans(mesh, faces);
 
-    // Weighing each face by its angle at the vertex makes the result independent of how a quad was cut.
+    // Weighting each face by its angle at the vertex makes the result independent of how a quad was triangulated.
     std::vector<Vec3> sums(fans.size(), Vec3(0));
     for (std::uint32_t corner = 0; corner < fans.size(); ++corner) {
         const Vec3& tip = mesh.vertices[vertex_at(mesh, corner)];

@@ -1,9 +1,11 @@
 #include "core/mesh/shapes.hpp"
 
+#include <cassert>
+
 namespace hitlab {
 namespace {
 
-/// Exact at the quarter turns, so that round shapes reach their bounds.
+/// Returns a point of the unit circle. It is exact at the quarter turns, so that round shapes reach their bounds.
 Vec2 on_circle(int step, int steps) {
     const double angle = 2 * pi * step / steps;
     const Vec2 point(std::cos(angle), std::sin(angle));
@@ -82,6 +84,7 @@ Mesh cylinder_mesh(const Cylinder& cylinder, int segments) {
 }
 
 Mesh grid_mesh(const Vec3& corner, const Vec3& u, const Vec3& v, int cells) {
+    assert(cells >= 1);
     Mesh mesh;
     const auto side = static_cast<std::uint32_t>(cells + 1);
     for (std::uint32_t row = 0; row < side; ++row) {
@@ -98,6 +101,7 @@ Mesh grid_mesh(const Vec3& corner, const Vec3& u, const Vec3& v, int cells) {
 }
 
 Mesh lathe_mesh(std::span<const Vec2> profile, int segments) {
+    assert(segments >= 3);
     Mesh mesh;
     std::vector<std::uint32_t> lower;
     for (const Vec2& point : profile) {
@@ -105,35 +109,6 @@ Mesh lathe_mesh(std::span<const Vec2> profile, int segments) {
         if (!lower.empty()) stitch(mesh, lower, upper);
         lower = std::move(upper);
     }
-    return mesh;
-}
-
-Mesh tube_mesh(std::span<const Sphere> path, bool closed, int segments) {
-    const std::size_t count = path.size();
-    const auto tangent = [&](std::size_t i) {
-        const std::size_t before = closed ? (i + count - 1) % count : i - std::min<std::size_t>(i, 1);
-        const std::size_t after = closed ? (i + 1) % count : std::min(i + 1, count - 1);
-        return normalize(path[after].center - path[before].center);
-    };
-    // Carries one side vector along without twisting. A ring then spreads what is left over evenly.
-    std::vector<Vec3> sides{basis_around(tangent(0))[0]};
-    for (std::size_t i = 1; i <= count; ++i) {
-        const Vec3 along = tangent(closed ? i % count : std::min(i, count - 1));
-        sides.push_back(normalize(sides.back() - along * dot(sides.back(), along)));
-    }
-    const double twist =
-        closed ? std::atan2(dot(cross(sides.back(), sides[0]), tangent(0)), dot(sides.back(), sides[0])) : 0;
-
-    Mesh mesh;
-    std::vector<std::vector<std::uint32_t>> rings;
-    if (!closed) rings.push_back(add_ring(mesh, {path.front().center, 0}, {}, {}, segments));
-    for (std::size_t i = 0; i < count; ++i) {
-        const Vec3 side =
-            glm::angleAxis(twist * static_cast<double>(i) / static_cast<double>(count), tangent(i)) * sides[i];
-        rings.push_back(add_ring(mesh, path[i], side, cross(tangent(i), side), segments));
-    }
-    rings.push_back(closed ? rings.front() : add_ring(mesh, {path.back().center, 0}, {}, {}, segments));
-    for (std::size_t i = 1; i < rings.size(); ++i) stitch(mesh, rings[i - 1], rings[i]);
     return mesh;
 }
 

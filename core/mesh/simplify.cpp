@@ -21,7 +21,7 @@ Mesh simplified(const Mesh& mesh, std::size_t max_triangles) {
         if (!reduced.empty()) result.triangles = std::move(reduced);
     };
     reduce([](auto... arguments) { return meshopt_simplify(arguments..., 0, nullptr); });
-    // Collapsing edges keeps the topology, which can cost more than the budget. Clustering gives it up.
+    // Edge collapse keeps the topology, which can need more triangles than the budget. Vertex clustering does not.
     if (result.triangles.size() > max_triangles)
         reduce([](auto... arguments) { return meshopt_simplifySloppy(arguments..., nullptr); });
     if (result.triangles.size() > max_triangles) {

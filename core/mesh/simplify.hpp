@@ -4,7 +4,7 @@
 
 namespace hitlab {
 
-/// A mesh of at most `max_triangles` that resembles `mesh` and uses a subset of its vertices.
+/// Decimates a mesh to at most `max_triangles`. The result uses a subset of its vertices.
 Mesh simplified(const Mesh& mesh, std::size_t max_triangles);
 
 }  // namespace hitlab

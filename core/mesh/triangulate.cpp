@@ -9,12 +9,12 @@ void triangulate(std::span<const Vec3> polygon, std::vector<Triangle>& triangles
     Vec3 normal(0);
     for (std::uint32_t i = 2; i < count; ++i) normal += area_normal({polygon[0], polygon[i - 1], polygon[i]});
 
-    // Most polygons are a fan from their first corner, which is also how other programs cut them.
+    // Most polygons are a fan from their first corner, which is also how other programs triangulate them.
     bool is_fan = true;
     for (std::uint32_t i = 2; i < count && is_fan; ++i)
         is_fan = dot(area_normal({polygon[0], polygon[i - 1], polygon[i]}), normal) > 0;
-    // A large one that is flat is the same surface however it is cut.
-    if (is_fan && count > largest_fan) {
+    // A large planar polygon is the same surface however it is cut, so it avoids the fan's slivers.
+    if (is_fan && count > max_fan_corners) {
         const double tolerance = 1e-5 * Aabb::of(polygon).diagonal() * length(normal);
         is_fan = std::ranges::any_of(
             polygon, [&](const Vec3& corner) { return std::abs(dot(corner - polygon[0], normal)) > tolerance; });

@@ -1,9 +1,9 @@
-// Many rays at once, on one thread. Highway compiles this file once for each SIMD target.
+// Casts many rays at once on one thread. Highway compiles this file once for each SIMD target.
 //
-// A single ray spends most of its time waiting: each step needs the one before it, and then a cache line, and then a
-// branch that the processor guesses wrong. Here some dozens of rays are under way, each in the queue for the kind of
-// step that it takes next. A loop over one queue does the same to every ray, so it has nothing to guess, and the rays'
-// waits overlap. The tests are those of a single ray, and so are the hits, to the bit.
+// A single ray spends most of its time stalled, on dependent steps, cache misses and mispredicted branches. Here some
+// dozens of rays are in flight, each in the queue for its next kind of step, as in wavefront ray tracing. A loop over
+// one queue does the same to every ray, so it has no branch to predict, and the rays' stalls overlap. The tests are
+// those of a single ray, so the hits are bit-identical.
 
 #include <cassert>
 #include <utility>
@@ -23,14 +23,14 @@ HWY_BEFORE_NAMESPACE();
 namespace hitlab::HWY_NAMESPACE {
 namespace {
 
-/// Enough that a loop's end is seldom, and few enough that their state stays near the processor.
+/// This many rays in flight make the loops long, and their state still fits the cache.
 constexpr std::size_t flight_count = 96;
 /// Most steps are through nodes, so each round takes several, and the other queues have time to fill.
 constexpr int steps_a_round = 4;
-/// Fewer rays than this do not pay for setting up.
+/// Fewer rays than this do not repay the setup.
 constexpr std::size_t min_rays = 48;
 
-/// A ray that is under way.
+/// The state of a ray in flight.
 struct Flight {
     LineProbe line, mesh_line;
     TriangleHit on_mesh;
@@ -38,7 +38,7 @@ struct Flight {
     double slack;
     FirstHit first;
     std::size_t index;
-    /// The triangles of its leaf that the floats have left.
+    /// A bit for each triangle of its leaf that passed the float filter.
     unsigned candidates;
     Descent in_mesh, in_world;
 
@@ -47,7 +47,7 @@ struct Flight {
 
 class Queue {
 public:
-    /// Adds to a queue without a branch, and from a register. The queue has them once this ends.
+    /// Appends to a queue without a branch, with the end in a register. Its destructor commits the entries.
     class Adder {
     public:
         explicit Adder(Queue& queue) : queue_(queue), end_(queue.end_) {}
@@ -65,7 +65,7 @@ public:
         Flight** end_;
     };
 
-    /// Empties it. While they are gone through, each may be added again.
+    /// Empties the queue and returns its entries. Each may be added again while the caller iterates over them.
     HWY_INLINE std::span<Flight* const> take() { return {flights_.data(), std::exchange(end_, flights_.data())}; }
     [[nodiscard]] bool is_full() const { return end_ == &flights_[flight_count]; }
 
@@ -75,7 +75,7 @@ private:
 };
 using Adder = Queue::Adder;
 
-/// The rays that are in one kind of tree, by what they do next.
+/// The queues for one level of the BVH, the world or the meshes, by the step that their rays take next.
 struct Level {
     Queue at_node, choosing, at_leaf, at_end;
 };
@@ -142,7 +142,7 @@ private:
         }
     }
 
-    /// In four short loops: a processor overlaps their turns far better than those of one long one.
+    /// This uses four short loops, since a processor overlaps their iterations far better than those of one long loop.
     template <Descent Flight::*Which>
     HWY_NOINLINE HITLAB_FLATTEN void step(Level& level) {
         constexpr bool is_world = Which == &Flight::in_world;
@@ -209,7 +209,7 @@ private:
         }
     }
 
-    /// All but a mesh take one step.
+    /// Tests an object in a single step, as for every collider but a mesh.
     HWY_NOINLINE HITLAB_FLATTEN void test_whole(Flight& flight, ObjectId object) {
         const auto query = cast_query<false>(flight.origin, flight.direction, 0, options_, false, no_tally_);
         Best best{flight.first.best.distance};
@@ -233,7 +233,7 @@ private:
                 without(flight, flight->candidates == 0);
             }
         }
-        // They are tested in the next round, by when their doubles have come.
+        // The candidates are tested in the next round, when their prefetched doubles have arrived.
         const auto flights = at_triangles_.take();
         Adder again(at_triangles_);
         for (Flight* flight : flights) {
@@ -290,7 +290,7 @@ private:
     std::size_t next_ray_ = 0;
 
     Queue idle_, at_triangles_;
-    /// Between the two loops of one step.
+    /// Holds rays between the two loops of one step.
     Queue sorting_;
     Level in_world_, in_meshes_;
     std::array<Flight, flight_count> flights_;

@@ -7,7 +7,7 @@
 namespace hitlab {
 namespace {
 
-/// Whether a ray with a unit direction meets a shape.
+/// Tests whether a ray with a unit direction hits a shape.
 struct PlainRayTest {
     Ray ray;
     Sides sides;
@@ -27,7 +27,7 @@ struct PlainRayTest {
     bool operator()(const PlacedMesh& placed) const {
         const ShearedRay local(placed.space.point(ray.origin), placed.space.to_local * ray.direction, 0);
         const Mesh& mesh = placed.tree->mesh();
-        // It goes on after a hit, as a search for the nearest one has to.
+        // Continue after a hit, as a search for the nearest one has to.
         return std::ranges::count_if(mesh.triangles, [&](const Triangle& t) {
                    return reaches(
                        local.hit(mesh.vertices[t[0]], mesh.vertices[t[1]], mesh.vertices[t[2]], sides).value_or(-1));

@@ -4,8 +4,8 @@
 
 namespace hitlab {
 
-/// The objects that raycast_all() hits, by rising id, found with no tree at all: it tests every collider, every part
-/// and every triangle. It shows what the trees save. Solids that the ray starts in are always skipped.
+/// Lists the objects that raycast_all() hits, by ascending id, without a BVH: it tests every collider, part and
+/// triangle, to show what the trees save. Solids that the ray starts in are always skipped.
 void hit_by_brute_force(const World& world, const Ray& ray, const QueryOptions& options, std::vector<ObjectId>& hits);
 
 }  // namespace hitlab

@@ -1,4 +1,4 @@
-// A ray or a moving sphere against each kind of placed shape.
+// Casts a ray or a sphere against each kind of placed shape.
 
 #if defined(HITLAB_QUERY_CAST_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HITLAB_QUERY_CAST_INL
@@ -17,7 +17,7 @@
 #else
 #define HITLAB_FLATTEN HWY_FLATTEN
 #endif
-// For a lambda, which flattening does not reach.
+// This forces the inlining of a lambda, which flattening does not reach.
 #if defined(__GNUC__) && !defined(HITLAB_SANITIZED)
 #define HITLAB_INLINED __attribute__((always_inline))
 #else
@@ -33,7 +33,7 @@ struct CastQuery {
     Vec3 origin;
     Vec3 direction;  ///< Unit length.
     double radius;
-    /// The rounding error in the origin. Within it of a surface, the cast starts on that surface.
+    /// The rounding error in the origin. A cast that starts this near to a surface starts on it.
     double slack;
     Sides sides;
     StartInside inside;
@@ -53,7 +53,7 @@ struct CastQuery {
 
     HWY_NOINLINE bool test(const PlacedHull& hull, Best& best) const {
         if (hull.cylinder) return test(PlacedCylinder{hull}, best);
-        // A ray from inside meets only back faces, so skipping takes no test of its own.
+        // A ray from inside meets only back faces, so StartInside::skip needs no extra test.
         if (Swept || inside != StartInside::skip) {
             Best nearest{radius};
             if (NearestQuery<Tally>{origin, tally}.test(hull, nearest) && nearest.distance < radius - slack) {
@@ -120,7 +120,7 @@ private:
         return entry(cylinder, origin, direction, radius, slack);
     }
 
-    /// For a shape that the line enters behind the origin, and whose nearest surface is `surface`.
+    /// Handles a shape that the line enters behind the origin. `surface` is its closest point to the origin.
     bool start_near(const Touch& surface, std::uint32_t triangle, Best& best) const {
         if (surface.distance > radius + slack) return false;
         if (inside == StartInside::report)

@@ -31,7 +31,7 @@ void find_near_line(std::span<const PointCloud::Block> blocks, const glm::vec3& 
             const auto y = hn::Load(d, &block.y[i]) - fy;
             const auto z = hn::Load(d, &block.z[i]) - fz;
             const auto along = hn::Min(hn::Max(hn::MulAdd(x, dx, hn::MulAdd(y, dy, z * dz)), first), last);
-            // What is left of AP across the line is as long as the cross product with a unit AB.
+            // The part of AP that is perpendicular to the line is as long as its cross product with a unit AB.
             const auto ax = hn::NegMulAdd(along, dx, x);
             const auto ay = hn::NegMulAdd(along, dy, y);
             const auto az = hn::NegMulAdd(along, dz, z);
@@ -71,7 +71,7 @@ void PointCloud::near_line(const Vec3& a, const Vec3& b, double threshold, Formu
     hits.clear();
     const double size = distance(a, b);
     if (!(size > 0 && threshold > 0)) return;
-    // From the line's nearest point to the centre, so that a far shooter costs no digits.
+    // Work from the line's closest approach to the centre, so that a distant shooter loses no precision.
     const Vec3 direction = (b - a) / size;
     const double skipped = dot(center_ - a, direction);
     const Vec2 span = form == FormulaForm::clamped ? Vec2(0, size) - skipped : Vec2(-infinity, infinity);

@@ -1,6 +1,6 @@
-// A ray against a small hull, by its planes: it enters by the last plane that it crosses inward, unless it has crossed
-// one outward before. That takes no tree and no branch. The floats only name the face. Its exact test gives the hit,
-// and whatever is in doubt is left to the hull's triangles, so both ways give the same answer to the bit.
+// Raycasts a small hull by clipping against its planes (Cyrus-Beck): the ray enters at the last plane that it crosses
+// inward, unless it has crossed one outward before. That needs no tree and no branch. The floats only choose the face,
+// whose exact test gives the hit. Doubtful cases fall back to the hull's triangles, so both paths are bit-identical.
 
 #if defined(HITLAB_QUERY_HULL_RAY_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HITLAB_QUERY_HULL_RAY_INL
@@ -23,8 +23,8 @@ struct HullEntry {
     std::optional<Touch> touch;
 };
 
-/// The face whose plane a line crosses inward last, between its parameters 0 and `limit`. Nothing if it misses the
-/// planes, each moved out by `margin`. `start` is relative to the centre of the hull's bounds.
+/// Returns the face whose plane a line crosses inward last, between its parameters 0 and `limit`, or nothing if it
+/// misses the planes, each moved out by `margin`. `start` is relative to the centre of the hull's bounds.
 HWY_INLINE std::optional<std::size_t> last_face_entered(const HullRows& hull, const Vec3& start, const Vec3& direction,
                                                         double margin, double limit) {
     const Lanes d;
@@ -37,8 +37,8 @@ HWY_INLINE std::optional<std::size_t> last_face_entered(const HullRows& hull, co
         for (int i = 0; i < static_cast<int>(HullRows::width); i += lane_count) {
             const Points normal{hn::Load(d, &row.x[i]), hn::Load(d, &row.y[i]), hn::Load(d, &row.z[i])};
             const Floats speed = dot_xyz(normal, along);
-            // Along a plane this is infinite, with the sign that either rules out the line or the plane. On it, it is
-            // NaN, which passes no comparison.
+            // For a line parallel to a plane this is infinite, with a sign that either rejects the line or ignores the
+            // plane. For a line in the plane it is NaN, which passes no comparison.
             const Floats t = (hn::Load(d, &row.height[i]) + wider - dot_xyz(normal, from)) / speed;
             const Floats inward = by_sign(speed, t, hn::Neg(never));
             const Floats outward = by_sign(speed, never, t);
@@ -56,7 +56,7 @@ HWY_INLINE std::optional<std::size_t> last_face_entered(const HullRows& hull, co
     return std::min<std::size_t>(stored[std::countr_zero(bits_of(hn::Eq(enter, last)))], hull.face_count() - 1);
 }
 
-/// As a search of the front faces of `surface`, which is a hull's.
+/// Gives the result of a search of the hull's front faces, or an unsettled result if the planes cannot decide.
 template <class Tally>
 HWY_INLINE HullEntry enter_by_planes(const PlacedMesh& surface, const Vec3& origin, const Vec3& direction, double slack,
                                      double limit, Tally& tally) {

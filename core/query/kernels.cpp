@@ -32,7 +32,7 @@ HWY_INLINE auto with_tally(QueryStats* stats, const Run& run) {
     return run(tally);
 }
 
-/// Calls `run` with the CastQuery for a ray, unless the ray goes nowhere.
+/// Calls `run` with the CastQuery for a ray, unless the ray is degenerate.
 template <class Run>
 HWY_INLINE void with_cast(const Ray& ray, double radius, const QueryOptions& options, bool stop_at_any,
                           QueryStats* stats, const Run& run) {
@@ -49,7 +49,7 @@ HWY_INLINE Hit nearest_hit(const Vec3& point, const Best& best, ObjectId id) {
     return {distance, point - best.normal * distance, best.normal, id, best.part, best.triangle};
 }
 
-/// Traversal finds hits nearly in order, which insertion mends fastest. If it does not, a full sort takes over.
+/// Traversal finds hits nearly in order, so insertion sort is fastest. After too many moves, std::sort takes over.
 void sort_hits(std::vector<Hit>& hits) {
     const auto before = [](const Hit& a, const Hit& b) {
         return a.distance < b.distance || (a.distance == b.distance && a.object < b.object);
@@ -85,8 +85,8 @@ HWY_NOINLINE HITLAB_FLATTEN std::optional<Hit> cast_first_anywhere(const World& 
     return hit;
 }
 
-/// For the commonest ray of fitting, scoring and measuring: one that starts near a model that is alone and upright.
-/// The floats start on it as it is, and only a hit pays for the doubles. That saves a tenth on a small model.
+/// The fast path for the usual ray of fitting, scoring and measuring, which starts near a single unrotated mesh. The
+/// float tests use the ray as it is, and only a hit pays for the doubles. That saves a tenth on a small model.
 HWY_NOINLINE HITLAB_FLATTEN std::optional<Hit> cast_at_lone_mesh(const World& world, const PlacedMesh& mesh,
                                                                  const Ray& ray, const QueryOptions& options,
                                                                  bool stop_at_any) {

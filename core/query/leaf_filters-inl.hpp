@@ -1,5 +1,5 @@
-// Float tests of a whole leaf of triangles at once. They only rule triangles out, and err toward keeping them: what
-// they keep goes to the exact tests of geometry/triangle_cast.hpp, whose formulas they share.
+// Conservative float tests of a whole leaf of triangles at once. They only cull: the triangles that they keep go to the
+// exact tests of geometry/triangle_cast.hpp, whose formulas they share.
 
 #if defined(HITLAB_QUERY_LEAF_FILTERS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HITLAB_QUERY_LEAF_FILTERS_INL
@@ -21,14 +21,14 @@ HWY_INLINE ChildPrefetch prefetch_in(const TriangleTree& tree) {
     return {tree.bvh(), tree.leaf(0).float_row(0), sizeof(double)};
 }
 
-/// Fetches a leaf's doubles while its floats are being tested.
+/// Prefetches a leaf's doubles while its floats are being tested.
 HWY_INLINE void prefetch_doubles(const Leaf& leaf) {
     const auto* start = static_cast<const char*>(leaf.address());
     HWY_UNROLL(7)
     for (std::size_t line = 1; line <= 7; ++line) hwy::Prefetch(start + line * cache_line);
 }
 
-/// Removes the lane with the least key and returns it. Its exact distance usually rules the others out.
+/// Removes the lane with the lowest key and returns it. Its exact distance usually culls the others.
 HWY_INLINE int take_earliest(unsigned& lanes, const float* keys) {
     int lane = std::countr_zero(lanes);
     for (unsigned rest = lanes & (lanes - 1); rest != 0; rest &= rest - 1) {
@@ -38,7 +38,7 @@ HWY_INLINE int take_earliest(unsigned& lanes, const float* keys) {
     return lane;
 }
 
-/// Each has one corner of several triangles.
+/// Several triangles in SoA layout: element i holds corner i of each.
 using Triangles = std::array<Points, 3>;
 
 HWY_INLINE Floats cross_xy(const Points& a, const Points& b) {
@@ -69,7 +69,7 @@ HWY_INLINE VertexValues load_row(const Leaf& leaf, std::size_t axis) {
     return values;
 }
 
-/// Finds one corner of several triangles among their leaf's vertices.
+/// Gathers one corner of several triangles from their leaf's vertices.
 class CornerPicker {
 public:
     HWY_INLINE CornerPicker(const Leaf& leaf, int corner, int lane) {
@@ -83,7 +83,7 @@ public:
         VertexValues picked;
         HWY_UNROLL(4)
         for (std::size_t i = 0; i < values.size(); ++i) picked[i] = hn::TableLookupLanes(values[i], lanes);
-        // Each bit of the place, from the highest, halves the choice. Shifted into the sign, it is a mask already.
+        // Each bit of the index, from the highest, halves the choice. Shifted into the sign, it is a mask already.
         HWY_UNROLL(4)
         for (std::size_t half = values.size() / 2, bit = 3; half > 0; half /= 2, --bit) {
             const Floats is_upper = hn::BitCast(Lanes(), hn::ShiftLeftSame(places_, static_cast<int>(31 - bit)));
@@ -97,7 +97,7 @@ private:
     Ints places_;
 };
 
-/// A leaf's vertices under the rows of an affine map, which starts from the tree's origin.
+/// A leaf's vertices, relative to the tree's origin, transformed by the rows of an affine map.
 class LeafVertices {
 public:
     HWY_INLINE LeafVertices(const Leaf& leaf, const std::array<glm::vec4, 3>& rows)
@@ -111,7 +111,7 @@ public:
         }
     }
 
-    /// Those from `lane` on.
+    /// Returns the triangles from `lane` on.
     [[nodiscard]] HWY_INLINE Triangles triangles(const Leaf& leaf, int lane) const {
         const auto corner = [&](int which) HWY_ATTR {
             const CornerPicker picker(leaf, which, lane);
@@ -130,10 +130,10 @@ private:
     VertexValues x_, y_, z_;
 };
 
-/// Looks along a line as ShearedRay does.
+/// Culls triangles for a ray, in the sheared space of ShearedRay.
 class RayFilter {
 public:
-    /// The line's margin must cover the width of that ray's edges.
+    /// The line's margin must cover the edge slack of the ShearedRay.
     HWY_INLINE RayFilter(const LineProbe& line, Sides sides)
         : axes_(ShearedRay::axes_along({line.speed()[0], line.speed()[1], line.speed()[2]})),
           rate_(line.rate()[axes_.z]),
@@ -143,7 +143,7 @@ public:
           error_(3 * larger(larger(line.room()[0], line.room()[1]), line.room()[2])),
           sides_(sides) {}
 
-    /// The line's key is no more than this where it hits a triangle.
+    /// Returns an upper bound on the line's key where it hits a triangle.
     [[nodiscard]] HWY_INLINE float last_key(const Leaf& leaf, int lane) const {
         const auto key = [&](int corner) {
             return (leaf.float_row(axes_.z)[leaf.place(lane, corner)] - depth_) * rate_;
@@ -151,7 +151,7 @@ public:
         return larger(larger(key(0), key(1)), key(2)) + error_ * std::abs(rate_);
     }
 
-    /// A bit for each triangle that the line may pass through.
+    /// Returns a bit for each triangle that the line may pass through.
     [[nodiscard]] HWY_INLINE unsigned candidates(const Leaf& leaf) const {
         const Lanes d;
         VertexValues x = load_row(leaf, axes_.x);
@@ -186,20 +186,20 @@ private:
     static HWY_INLINE float larger(float a, float b) { return a < b ? b : a; }
 
     glm::ivec3 axes_;
-    /// Of the line along its main axis.
+    /// The line's reciprocal direction and its origin, along its dominant axis.
     float rate_, depth_;
     glm::vec2 shear_;
-    /// Where the line crosses the plane through the tree's origin that lies across that axis.
+    /// Where the line crosses the plane through the tree's origin that is perpendicular to that axis.
     glm::vec2 crossing_;
     float error_;
     Sides sides_;
 };
 
-/// Bounds each triangle's distance from a point on both sides. Any point of a triangle gives an upper bound, and its
-/// least height along any direction a lower one. So a poor guess at the nearest point, as on a sliver, only keeps more.
+/// Bounds each triangle's distance from a point. Any point of a triangle gives an upper bound, and its minimum
+/// projection on any direction a lower one. So a poor guess at the nearest point, as on a sliver, only culls less.
 class DistanceFilter {
 public:
-    /// `point` is in the tree's space, and `to_outer` carries vectors from there into the one that distances are in.
+    /// `point` is in the tree's space, and `to_outer` maps vectors from there into the space that distances are in.
     HWY_INLINE DistanceFilter(const Bvh& bvh, const Vec3& point, const Mat3& to_outer) {
         const double gain = max_component(absolute(to_outer[0]) + absolute(to_outer[1]) + absolute(to_outer[2]));
         const Vec3 away = bvh.origin - point;
@@ -209,7 +209,7 @@ public:
             matrix_[row] = {to_outer[0][row], to_outer[1][row], to_outer[2][row], shift[row]};
     }
 
-    /// A bit for each triangle that may be the leaf's nearest, and within `limit`.
+    /// Returns a bit for each triangle that may be the leaf's nearest, and within `limit`.
     [[nodiscard]] HWY_INLINE unsigned candidates(const Leaf& leaf, double limit) const {
         const Lanes d;
         const LeafVertices vertices(leaf, matrix_);
@@ -250,7 +250,7 @@ private:
         return moved(a, e, within(hn::Neg(dot_xyz(a, e)) / (dot_xyz(e, e) + splat(tiny)), splat(1)));
     }
 
-    /// The foot on the triangle's plane, or if that lies outside it, some other point of it.
+    /// Projects the origin onto the triangle's plane. If that lies outside the triangle, returns some point of it.
     static HWY_INLINE Points on_face(const Points& a, const Points& b, const Points& c) {
         const Points u = difference(b, a), v = difference(c, a);
         const Floats uu = dot_xyz(u, u), uv = dot_xyz(u, v), vv = dot_xyz(v, v), au = dot_xyz(a, u), av = dot_xyz(a, v);
@@ -267,7 +267,7 @@ private:
 /// Sweeps a sphere that is larger by the rounding error, which therefore touches each triangle no later.
 class SweepFilter {
 public:
-    /// `to_line` carries the tree's vectors into a space of world units in which the line is the z axis.
+    /// `to_line` maps the tree's vectors into a space of world units in which the line is the z axis.
     HWY_INLINE SweepFilter(const Mat3& to_line, const LineProbe& probe, double radius) {
         const double gain = max_component(absolute(to_line[0]) + absolute(to_line[1]) + absolute(to_line[2]));
         const double error = 2 * (probe.error() * gain + float_error * radius);
@@ -281,7 +281,7 @@ public:
         unscale_ = static_cast<float>(1 / scale);
     }
 
-    /// A bit for each triangle that may be touched with a key of at most `limit`; `keys` gets a lower bound for each.
+    /// Returns a bit for each triangle that may be hit at a key of at most `limit`, with lower bounds in `keys`.
     HWY_INLINE unsigned candidates(const Leaf& leaf, float limit, float* keys) const {
         const Lanes d;
         const Floats radius = hn::Set(d, radius_);
@@ -289,7 +289,7 @@ public:
         const LeafVertices vertices(leaf, matrix_);
         for (int i = 0; i < static_cast<int>(leaf.count()); i += lane_count) {
             const auto [a, b, c] = vertices.triangles(leaf, i);
-            // Most are ruled out by their bounds, at a tenth of the cost.
+            // Most triangles are culled by their bounds, at a tenth of the cost.
             const Floats beside = hn::Max(hn::Max(min3(a.x, b.x, c.x), hn::Neg(max3(a.x, b.x, c.x))),
                                           hn::Max(min3(a.y, b.y, c.y), hn::Neg(max3(a.y, b.y, c.y))));
             const Floats behind = hn::Neg(max3(a.z, b.z, c.z));
@@ -327,7 +327,7 @@ private:
         const Points v = difference(c, a);
         const Points n = normal_of({a, b, c});
         const Floats reach = hn::CopySignToAbs(radius / root(dot_xyz(n, n) + splat(1e-36)), n.z);
-        // From corner a to the point of the sphere that leads toward the plane.
+        // This is the vector from corner a to the point of the sphere that meets the plane first.
         const Points contact{hn::MulSub(n.x, reach, a.x), hn::MulSub(n.y, reach, a.y), hn::MulSub(n.z, reach, a.z)};
         const Floats per_area = splat(1) / n.z;
         const Floats along_u = cross_xy(contact, v) * per_area;

@@ -1,4 +1,4 @@
-// A ray against the triangles of one mesh, in steps that a single cast and a batch both take.
+// Raycasts the triangles of one mesh, in steps that a single cast and a batch share.
 
 #if defined(HITLAB_QUERY_MESH_RAY_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HITLAB_QUERY_MESH_RAY_INL
@@ -16,19 +16,19 @@ namespace hitlab::HWY_NAMESPACE {
 /// A bound on the rounding error of the exact tests, relative to the largest coordinate involved.
 inline constexpr double double_error = 0x1p-50;
 
-/// The rounding error of a point of a line in a mesh's own space, if it is `slack` outside.
+/// Converts a world-space `slack` into the rounding error of a line's point in a mesh's local space.
 HWY_INLINE double slack_in(const PlacedMesh& mesh, const Vec3& local_origin, double slack) {
     return slack * mesh.stretch + double_error * (max_magnitude(local_origin) + mesh.tree->bvh().reach);
 }
 
-/// The unit normal of a mesh's triangle in the space outside, against `direction` there.
+/// Returns the world-space unit normal of a mesh's triangle, facing against the world-space `direction`.
 HWY_INLINE Vec3 normal_against(const PlacedMesh& mesh, const Corners& triangle, const Vec3& direction) {
     Vec3 normal = area_normal(triangle);
     if (!mesh.is_upright) normal = normal * mesh.space.to_local;
     return normal * std::copysign(1 / length(normal), -dot(normal, direction));
 }
 
-/// A ray in a mesh's own space. Its direction keeps the length that the transform gives it, so parameters stay the
+/// A ray in a mesh's local space. Its direction keeps the length that the transform gives it, so parameters stay the
 /// caller's distances.
 struct LocalRay {
     Vec3 origin, direction;
@@ -43,16 +43,16 @@ struct LocalRay {
     }
 };
 
-/// The margin that a LineProbe needs for a ray's `slack`. Its own error covers the part that grows with the distance.
+/// Returns the margin that a LineProbe needs for a ray's `slack`. The probe adds the error that grows with distance.
 HWY_INLINE Vec3 margin_in(const PlacedMesh& mesh, double slack) {
     return Vec3(slack_in(mesh, mesh.tree->bvh().origin, slack));
 }
 
-/// A ray as the exact tests take it.
+/// The ray for the exact tests.
 struct ExactRay {
     const Vec3& origin;
     const Vec3& direction;  ///< Unit length.
-    double slack;           ///< Within this of a triangle, it starts on it.
+    double slack;           ///< A ray that starts this near to a triangle starts on it.
 };
 
 /// The nearest of a mesh's triangles that a ray has hit.
@@ -62,8 +62,8 @@ public:
     /// Hits beyond `limit` do not count.
     TriangleHit(const PlacedMesh& mesh, double limit) : mesh_(&mesh), distance_(limit) {}
 
-    /// The exact test of some triangles of a leaf. True if one of them is the nearest so far. Of two that are equally
-    /// near the first in the mesh counts, so that the order of the search does not matter.
+    /// Tests some triangles of a leaf exactly, and returns true if one is the nearest so far. A tie goes to the lower
+    /// triangle index, so that the order of the search does not matter.
     HWY_INLINE bool test(const ExactRay& outer, Sides sides, const Leaf& leaf, unsigned lanes) {
         const LocalRay local = LocalRay::in(*mesh_, outer.origin, outer.direction);
         const ShearedRay ray(local.origin, local.direction, slack_in(*mesh_, local.origin, outer.slack));
@@ -84,7 +84,7 @@ public:
         return is_nearer;
     }
 
-    /// Walks the whole tree along `line`. Most rays end without an exact test, so only then is `exact_ray()` called.
+    /// Traverses the whole tree along `line`. Most rays need no exact test, so `exact_ray()` is called lazily.
     template <class Tally, class MakeRay>
     HWY_INLINE bool search(const LineProbe& line, const MakeRay& exact_ray, Sides sides, bool stop_at_any,
                            Tally& tally) {
@@ -98,7 +98,7 @@ public:
             tally.shapes(leaf.count());
             const unsigned lanes = filter.candidates(leaf);
             if (lanes == 0 || !test(exact_ray(), sides, leaf, lanes)) return line.key(distance_ * stretch);
-            // The floats' bound is there long before the exact distance is, and nearly always ends the walk as well.
+            // The float bound is ready long before the exact distance, and nearly always ends the traversal too.
             return stop_at_any ? -BvhBox::far : filter.last_key(leaf, lane_);
         };
         traverse(tree.bvh(), line, distance_ * stretch, tally, visit, prefetch_in(tree));
@@ -109,7 +109,7 @@ public:
     [[nodiscard]] bool exists() const { return lane_ >= 0; }
     [[nodiscard]] double distance() const { return distance_; }
     [[nodiscard]] std::uint32_t triangle() const { return leaf_.triangle(lane_); }
-    /// In the space outside, and against `direction` there.
+    /// Returns the world-space normal, facing against the world-space `direction`.
     [[nodiscard]] HWY_INLINE Vec3 normal(const Vec3& direction) const {
         return normal_against(*mesh_, {leaf_.corner(lane_, 0), leaf_.corner(lane_, 1), leaf_.corner(lane_, 2)},
                               direction);

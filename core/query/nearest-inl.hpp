@@ -1,4 +1,4 @@
-// The nearest point of each kind of placed shape.
+// Finds the closest point of each kind of placed shape.
 
 #if defined(HITLAB_QUERY_NEAREST_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HITLAB_QUERY_NEAREST_INL
@@ -36,7 +36,7 @@ struct Best {
     }
 };
 
-/// std::visit, but compiled for this target so that it can be inlined.
+/// Like std::visit, but compiled for this SIMD target so that it can be inlined.
 template <std::size_t Index = 0, class Variant, class Visit>
 HWY_INLINE bool visit_shape(const Variant& variant, const Visit& visit) {
     if constexpr (Index + 1 < std::variant_size_v<Variant>) {
@@ -49,7 +49,7 @@ HWY_INLINE bool visit_shape(const Variant& variant, const Visit& visit) {
     }
 }
 
-/// Distances are negative inside a solid.
+/// A closest-point query. Its distances are negative inside a solid.
 template <class Tally>
 struct NearestQuery {
     Vec3 point;
@@ -113,10 +113,10 @@ struct NearestQuery {
         return found;
     }
 
-    /// Whether a point is strictly inside a hull, in its own space. Nothing is inside a flat one.
+    /// Returns whether a local-space point is strictly inside a hull. Nothing is inside a flat hull.
     static bool contains(const TriangleTree& hull, const Vec3& local) {
         if (!hull.bounds().overlaps({local, local})) return false;
-        // The sign of a triangle without area is noise.
+        // The sign of a degenerate triangle is noise.
         const double sliver = 1e-24 * square(length_squared(hull.bounds().size()));
         for (std::size_t i = 0; i < hull.mesh().triangles.size(); ++i) {
             const Corners corners = hull.mesh().corners(i);

@@ -14,17 +14,17 @@ HWY_BEFORE_NAMESPACE();
 namespace hitlab::HWY_NAMESPACE {
 namespace {
 
-/// Beside the exact tests of these shapes, counting costs nothing.
+/// Counting is free compared with the exact tests of these shapes, so it is always on.
 struct PieceTally {
     QueryStats stats;
     void node() { ++stats.node_visits; }
 };
 
-/// The space that a tree or a part lies in, as the search sees it.
+/// The local space of a tree or a part, relative to the search.
 struct Surroundings {
     Mat3 to_local;
     Mat3 to_world;
-    Vec3 origin;  ///< The search's.
+    Vec3 origin;  ///< The search's origin in that space.
 
     [[nodiscard]] Vec3 about_origin(const Vec3& local) const { return to_world * (local - origin); }
     [[nodiscard]] Affine map() const { return {to_world, about_origin(Vec3(0))}; }
@@ -59,8 +59,8 @@ public:
     PieceTally tally;
 
 private:
-    /// Bounds on rounding, relative to the coordinates and to the size of the two shapes. The second is the wider,
-    /// since it also has to cover where a search by support functions stops.
+    /// Bounds on the rounding error, relative to the coordinates and to the size of the two shapes. The second is
+    /// larger, since it also covers the tolerance of GJK.
     static constexpr double coordinate_error = 0x1p-50, size_error = 0x1p-44;
 
     HWY_INLINE void search_object(const PlacedCollider& placed, ObjectId id) {
@@ -90,7 +90,7 @@ private:
         return {to_local, inverse(to_local), space.point(outer.origin)};
     }
 
-    /// Of what lies within `size` of a point that is `away` from the origin.
+    /// Returns the rounding error for geometry within `size` of a point at the offset `away` from the origin.
     [[nodiscard]] HWY_INLINE double slack_of(const Vec3& away, double size) const {
         return origin_slack_ + 4 * coordinate_error * max_magnitude(away) + size_error * (size + shape_size_);
     }
@@ -175,7 +175,7 @@ private:
         ShapeSpace seen(search_.sweep, space.to_world, line);
         seen.error += 2 * slack;
         const ShapeFilter filter(seen);
-        // A mirror keeps the outside outside.
+        // A mirroring transform reverses the winding, so that fronts stay outside.
         const int second = determinant(space.to_local) < 0 ? 2 : 1;
 
         const auto visit = [&](std::uint32_t code) HWY_ATTR {

@@ -3,12 +3,12 @@
 #include "core/geometry/shape_sweep.hpp"
 #include "core/query/query.hpp"
 
-// Capsule and box queries come in two halves. The SIMD half, in floats, finds the convex pieces that a shape may touch.
-// The exact half is plain code, which decides about each.
+// Capsule and box queries have two phases. A SIMD phase, in floats, finds the convex pieces that the shape may touch.
+// The narrow phase then tests each of them exactly, in scalar code.
 
 namespace hitlab {
 
-/// A solid part or one triangle, along the world's axes but about the query's origin.
+/// A solid part or one triangle, in the world's axes but relative to the query's origin.
 struct ConvexPiece {
     std::variant<Sphere, Capsule, Box, Corners, Convex> shape;
     /// The rounding error of its coordinates, and of the tests on them.
@@ -20,13 +20,13 @@ struct ConvexPiece {
     [[nodiscard]] Convex convex() const {
         return std::visit([](const auto& any) { return Convex(any); }, shape);
     }
-    /// `impact` is about `origin`.
+    /// Converts an impact that is relative to `origin` into a world-space hit.
     [[nodiscard]] Hit hit(const Impact& impact, const Vec3& origin) const {
         return {impact.distance, origin + impact.point, impact.normal, object, part, triangle};
     }
 };
 
-/// How far along the line pieces still matter; -infinity for none.
+/// The maximum distances along the line at which pieces are still wanted. -infinity skips them all.
 struct PieceLimits {
     double this_object = 0;
     double other_objects = 0;
@@ -39,7 +39,7 @@ public:
     PieceVisitor& operator=(const PieceVisitor&) = delete;
     virtual ~PieceVisitor() = default;
 
-    /// The pieces of one object come in a row, and the nearer ones tend to come first. It may lower `limits`.
+    /// One object's pieces are visited consecutively, the nearer ones usually first. The visitor may lower `limits`.
     virtual void visit(const ConvexPiece& piece, PieceLimits& limits) = 0;
 };
 
@@ -51,10 +51,10 @@ struct PieceSearch {
     ObjectId only = no_object;  ///< If given, no other object is searched.
 };
 
-/// Visits all that the shape may touch on its way, and a little more.
+/// Visits every piece that the swept shape may touch. It is conservative, and also visits some near misses.
 void find_pieces(const World& world, const PieceSearch& search, PieceVisitor& visitor, QueryStats* stats = nullptr);
 
-/// The same for a shape at rest, with a function `visit(piece, limits)`.
+/// Calls `visit(piece, limits)` for every piece that a stationary shape may touch.
 template <class Visit>
 void find_pieces_at(const World& world, const Vec3& center, const QueryShape& shape, LayerMask layers, ObjectId only,
                     const Visit& visit, QueryStats* stats = nullptr) {
@@ -63,12 +63,13 @@ void find_pieces_at(const World& world, const Vec3& center, const QueryShape& sh
         void visit(const ConvexPiece& piece, PieceLimits& limits) override { function(piece, limits); }
         const Visit& function;
     } caller(visit);
-    // With no way to go, any direction serves.
+    // A sweep of length 0 can have any direction.
     find_pieces(world, {center, ShapeSweep(shape, shape.axes[0]), 0, layers, only}, caller, stats);
 }
 
-/// The shortest move that frees a shape from all of one object, as far as a local search finds it. `deepest` is its
-/// separation from the piece that it is deepest in.
-Vec3 way_out(const World& world, ObjectId object, const Vec3& center, const QueryShape& shape, const Impact& deepest);
+/// Returns the minimum translation that frees a shape from all of one object, as far as a local search finds it.
+/// `deepest` is the shape's separation from the piece that it penetrates most.
+Vec3 depenetrate(const World& world, ObjectId object, const Vec3& center, const QueryShape& shape,
+                 const Impact& deepest);
 
 }  // namespace hitlab

@@ -70,20 +70,8 @@ void run_query(const World& world, const QueryRequest& request, std::vector<Hit>
     run_along(world, request, request.ray, hits, stats);
 }
 
-std::vector<RayHit> run_queries(const World& world, const QueryRequest& request, std::span<const Ray> rays) {
-    const ProfileScope scope("Query batch");
-    std::vector<RayBlock> blocks = ray_blocks(0, rays.size());
-    parallel_each(blocks.size(), [&](std::size_t i) { blocks[i].advance(world, request, rays, ~std::size_t{0}); });
-    std::size_t total = 0;
-    for (const RayBlock& block : blocks) total += block.found.size();
-    std::vector<RayHit> all;
-    all.reserve(total);
-    for (const RayBlock& block : blocks) all.insert(all.end(), block.found.begin(), block.found.end());
-    return all;
-}
-
-// The blocks of a round run ahead on all cores, each until it holds its share of hits. What a block has left is done
-// as its turn comes: with that many hits to a ray, the visitor costs more than the queries.
+// The blocks of a round run ahead on all cores, each until it holds its quota of hits. A block's remaining rays run
+// when its turn comes: with that many hits to a ray, the visitor costs more than the queries.
 void for_each_hit(const World& world, const QueryRequest& request, std::span<const Ray> rays,
                   const std::function<void(const RayHit&)>& visit) {
     constexpr std::size_t rays_a_round = 64 * RayBlock::max_rays;

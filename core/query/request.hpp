@@ -12,7 +12,7 @@ enum class QueryKind : std::uint8_t {
     any,          ///< Whether anything is in the way.
     overlap,      ///< The objects within the radius of the ray's origin.
     closest,      ///< The nearest point to the ray's origin, within the ray's length.
-    penetration,  ///< The objects of an overlap, each with its depth and the way out.
+    penetration,  ///< The objects of an overlap, each with its depth and its separating direction.
 };
 
 /// Any query as one value, for callers that choose at run time.
@@ -25,7 +25,7 @@ struct QueryRequest {
     std::optional<QueryShape> shape;
 
     [[nodiscard]] QueryShape swept() const { return shape.value_or(QueryShape{.radius = radius}); }
-    /// Whether it stays at the ray's origin.
+    /// Returns whether the query stays at the ray's origin.
     [[nodiscard]] bool is_at_rest() const { return kind > QueryKind::any; }
     bool operator==(const QueryRequest&) const = default;
 };
@@ -39,15 +39,12 @@ struct RayHit {
     Hit hit;
 };
 
-/// Runs `request` with each of `rays` in place of its own, on all cores. The hits come in the order of the rays.
-std::vector<RayHit> run_queries(const World& world, const QueryRequest& request, std::span<const Ray> rays);
-
-/// The same hits in the same order, handed to `visit` on the calling thread. Its memory does not grow with their
-/// number.
+/// Runs `request` with each of `rays` in place of its own, on all cores, and calls `visit` on the calling thread for
+/// each hit, in the order of the rays. Its memory does not grow with their number.
 void for_each_hit(const World& world, const QueryRequest& request, std::span<const Ray> rays,
                   const std::function<void(const RayHit&)>& visit);
 
-/// Their number, found on all cores.
+/// Returns the number of hits that for_each_hit() would visit. It uses all cores.
 std::size_t count_hits(const World& world, const QueryRequest& request, std::span<const Ray> rays);
 
 /// A query with its answer and its cost.
@@ -55,16 +52,16 @@ struct TimedQuery {
     QueryRequest request;
     std::vector<Hit> hits;
     QueryStats stats;
-    /// From repeats, since one query is too short for the clock. Its data is therefore in the cache.
+    /// This is timed by repeating the query, since one is too short for the clock. Its data is therefore in the cache.
     double seconds = 0;
 };
 
 TimedQuery time_query(const World& world, const QueryRequest& request);
 
-/// The time of one query, as the mean over `rays` on one thread, in the best of the passes that fit `budget` seconds.
+/// Returns the mean time of a query over `rays` on one thread, in the best of the passes that fit `budget` seconds.
 double seconds_per_query(const World& world, const QueryRequest& request, std::span<const Ray> rays, double budget);
 
-/// The same rays for the same box: from all round it, at points inside it.
+/// Returns rays from all round a box at points inside it. The same box always gives the same rays.
 std::vector<Ray> rays_at(const Aabb& box, std::size_t count);
 
 }  // namespace hitlab

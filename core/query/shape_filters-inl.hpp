@@ -1,6 +1,6 @@
-// Float tests of a moving capsule or box against eight boxes, or eight triangles, at once. All are by separating axes:
-// along any axis at all, two shapes cannot touch before their shadows do. So a poor axis only rules out less, and
-// rounding matters only in the shadows, which are widened by it.
+// Float tests of a moving capsule or box against eight boxes, or eight triangles, at once. All use separating axes: two
+// shapes cannot touch before their projections on any axis do. So a poor axis only culls less, and rounding matters
+// only in the projections, which are widened by it.
 
 #if defined(HITLAB_QUERY_SHAPE_FILTERS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HITLAB_QUERY_SHAPE_FILTERS_INL
@@ -15,7 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace hitlab::HWY_NAMESPACE {
 
-/// How far a shape reaches along each axis of a space. `arms` are its own axes there.
+/// Returns a shape's extent along each axis of a space. `arms` are the shape's own axes in that space.
 HWY_INLINE Vec3 reach_in(const QueryShape& shape, const Mat3& arms) {
     const Vec3 core =
         absolute(arms[0]) * shape.half.x + absolute(arms[1]) * shape.half.y + absolute(arms[2]) * shape.half.z;
@@ -23,7 +23,7 @@ HWY_INLINE Vec3 reach_in(const QueryShape& shape, const Mat3& arms) {
     return core + sqrt(arms[0] * arms[0] + arms[1] * arms[1] + arms[2] * arms[2]) * shape.radius;
 }
 
-/// The way from a tree into the axes of a moving shape, in which lengths are the world's.
+/// The transform from a tree's space into the axes of a moving shape, in world units.
 struct ShapeSpace {
     HWY_INLINE ShapeSpace(const ShapeSweep& moving, const Mat3& from_tree, const LineProbe& line)
         : sweep(moving), linear(transpose(moving.shape().axes) * from_tree), offset(-(linear * line.start())) {
@@ -33,11 +33,11 @@ struct ShapeSpace {
 
     const ShapeSweep& sweep;
     Mat3 linear;
-    Vec3 offset;  ///< Which puts the shape's centre at zero when the line's key is.
+    Vec3 offset;  ///< Puts the shape's centre at the origin when the line's key is 0.
     double error;
 };
 
-/// A LineProbe that also rules out boxes along the shape's own axes. That matters where the shape is larger than they.
+/// A LineProbe that also culls boxes along the shape's own axes. That matters for boxes smaller than the shape.
 class ShapeProbe {
 public:
     HWY_INLINE ShapeProbe(const LineProbe& line, const ShapeSpace& space) : line_(line) {
@@ -71,7 +71,7 @@ public:
                 first = hn::MulAdd(hn::Load(d, &node.planes[slab.near_row[k]][i]), rate, first);
                 last = hn::MulAdd(hn::Load(d, &node.planes[slab.near_row[k] ^ 1][i]), rate, last);
             }
-            // An unused slot can give NaN here. Whichever operand that yields, it ends with no key.
+            // An unused slot can give NaN here. It ends with no_key(), whichever operand Min and Max then return.
             enter = hn::Max(first, enter);
             leave = hn::Min(last, leave);
         }
@@ -89,7 +89,7 @@ private:
     std::array<Slab, 3> slabs_;
 };
 
-/// Gives each triangle of a leaf a key that is no later than its touch. For a box it is exact but for rounding.
+/// Gives each triangle of a leaf a lower bound on its contact key. For a box it is exact but for rounding.
 class ShapeFilter {
 public:
     HWY_INLINE explicit ShapeFilter(const ShapeSpace& space) : heading_(space.sweep.heading()) {
@@ -104,7 +104,7 @@ public:
         scale_ = static_cast<float>(scale);
     }
 
-    /// A bit for each triangle that may be touched with a key of at most `limit`; `keys` gets a lower bound for each.
+    /// Returns a bit for each triangle that may be hit at a key of at most `limit`, with lower bounds in `keys`.
     HWY_INLINE unsigned candidates(const Leaf& leaf, float limit, float* keys) const {
         const LeafVertices vertices(leaf, matrix_);
         unsigned kept = 0;
@@ -131,7 +131,8 @@ private:
 
         [[nodiscard]] HWY_INLINE unsigned open() const { return bits_of(hn::Le(enter, leave)); }
 
-        /// The triangles' shadows have ends `a`, `b` and `c`. The shape's reaches so far, and moves at `speed`.
+        /// The triangles project to `a`, `b` and `c`. The shape's projection has the radius `reach` and moves at
+        /// `speed`.
         HWY_INLINE void narrow(Floats a, Floats b, Floats c, Floats reach, Floats speed) {
             // An axis of no length gives a span from far below zero to far above.
             const Floats widened = reach + splat(1e-20);
@@ -160,7 +161,7 @@ private:
                     dot_xyz(axis, {all(heading_.x), all(heading_.y), all(heading_.z)}));
     }
 
-    /// Along each edge crossed with one axis of the shape. That lies in the plane of the other two, `U` and `V`.
+    /// Tests each edge's cross product with one axis of the shape, which lies in the plane of the axes `U` and `V`.
     template <bool Round, int U, int V>
     HWY_INLINE void across_edges(const Triangles& t, Span& span) const {
         constexpr std::array members{&Points::x, &Points::y, &Points::z};
@@ -191,7 +192,7 @@ private:
         along<true>(normal_of(t), t, span);
         if (span.open() == 0) return;
         across_edges<true, 2, 0>(t, span);
-        // Its round sides have no list of axes. A good one runs from its core, where it has got to, to each corner.
+        // A capsule has no finite set of axes. A good one runs from its core, at the entry so far, to each corner.
         HWY_UNROLL(3)
         for (const Points& corner : t) {
             const Floats height = hn::NegMulAdd(span.enter, all(heading_.y), corner.y);

@@ -9,19 +9,19 @@ namespace {
 
 enum class Wanted : std::uint8_t { first, any, every };
 
-bool is_usable(const Vec3& center, const QueryShape& shape) {
+bool is_valid(const Vec3& center, const QueryShape& shape) {
     assert(!shape.is_round() || (shape.half.x == 0 && shape.half.z == 0));
     return is_finite(center + shape.axes * shape.half + shape.radius) && min_component(shape.half) >= 0 &&
            shape.radius >= 0;
 }
 
-/// A triangle that is seen edge-on, but for rounding, does not.
+/// Returns whether a triangle faces against `direction`. One that is edge-on, to within rounding, does not.
 bool is_facing(const Corners& triangle, const Vec3& direction, double slack) {
     const double size = max_magnitude(triangle[1] - triangle[0]) + max_magnitude(triangle[2] - triangle[0]);
     return dot(area_normal(triangle), direction) < -slack * size / 16;
 }
 
-/// The exact half of a cast. `keep(hit)` gets each hit that is nearer than those before it on its object.
+/// The narrow phase of a cast. `keep(hit)` gets each hit that is nearer than those before it on its object.
 template <class Keep>
 class ShapeCaster : public PieceVisitor {
 public:
@@ -41,7 +41,7 @@ public:
     }
 
 private:
-    /// For a piece that the line enters behind the origin.
+    /// Handles a piece that the line enters behind the origin.
     [[nodiscard]] std::optional<Impact> from_inside(const ConvexPiece& piece) const {
         if (options_.inside == StartInside::skip) return std::nullopt;
         const Impact apart = separation(Convex(sweep_.shape(), Vec3(0)), piece.convex());
@@ -62,7 +62,7 @@ template <class Keep>
 void cast_shape(const World& world, const Ray& ray, const QueryShape& shape, const QueryOptions& options, Wanted wanted,
                 QueryStats* stats, Keep keep) {
     const Vec3 direction = normalize(ray.direction * (1 / max_magnitude(ray.direction)));
-    if (!is_usable(ray.origin + direction, shape) || !(ray.max_distance > 0)) return;
+    if (!is_valid(ray.origin + direction, shape) || !(ray.max_distance > 0)) return;
     const ShapeSweep sweep(shape, direction);
     ShapeCaster caster(ray.origin, sweep, options, wanted, keep);
     // A hit at the very end counts, whichever way its distance was rounded.
@@ -77,13 +77,13 @@ std::optional<Hit> cast_for_one(const World& world, const Ray& ray, const QueryS
     return found;
 }
 
-/// Pieces come object by object, so only the last hit can be of the same one.
+/// Pieces come object by object, so only the last hit can be on the same object.
 void keep_last_of_object(std::vector<Hit>& hits, const Hit& hit) {
     if (!hits.empty() && hits.back().object == hit.object) hits.pop_back();
     hits.push_back(hit);
 }
 
-bool is_ball(const QueryShape& shape) {
+bool is_sphere(const QueryShape& shape) {
     return shape.half == Vec3(0) && shape.radius >= 0;
 }
 
@@ -91,19 +91,19 @@ bool is_ball(const QueryShape& shape) {
 
 std::optional<Hit> shape_cast(const World& world, const Ray& ray, const QueryShape& shape, const QueryOptions& options,
                               QueryStats* stats) {
-    if (is_ball(shape)) return sphere_cast(world, ray, shape.radius, options, stats);
+    if (is_sphere(shape)) return sphere_cast(world, ray, shape.radius, options, stats);
     return cast_for_one(world, ray, shape, options, Wanted::first, stats);
 }
 
 std::optional<Hit> shape_cast_any(const World& world, const Ray& ray, const QueryShape& shape,
                                   const QueryOptions& options, QueryStats* stats) {
-    if (is_ball(shape)) return any_hit(world, ray, shape.radius, options, stats);
+    if (is_sphere(shape)) return any_hit(world, ray, shape.radius, options, stats);
     return cast_for_one(world, ray, shape, options, Wanted::any, stats);
 }
 
 void shape_cast_all(const World& world, const Ray& ray, const QueryShape& shape, std::vector<Hit>& hits,
                     const QueryOptions& options, QueryStats* stats) {
-    if (is_ball(shape)) return sphere_cast_all(world, ray, shape.radius, hits, options, stats);
+    if (is_sphere(shape)) return sphere_cast_all(world, ray, shape.radius, hits, options, stats);
     hits.clear();
     cast_shape(world, ray, shape, options, Wanted::every, stats,
                [&](const Hit& hit) { keep_last_of_object(hits, hit); });
@@ -113,12 +113,12 @@ void shape_cast_all(const World& world, const Ray& ray, const QueryShape& shape,
 void overlap_shape(const World& world, const Vec3& center, const QueryShape& shape, std::vector<Hit>& hits,
                    LayerMask layers, QueryStats* stats) {
     hits.clear();
-    if (!is_usable(center, shape)) return;
+    if (!is_valid(center, shape)) return;
     const Convex mover(shape, Vec3(0));
     const auto visit = [&](const ConvexPiece& piece, PieceLimits& limits) {
-        const Convex fixed = piece.convex();
-        if (!is_within(mover, fixed, piece.slack)) return;
-        hits.push_back(piece.hit(separation(mover, fixed), center));
+        const Convex stationary = piece.convex();
+        if (!is_within(mover, stationary, piece.slack)) return;
+        hits.push_back(piece.hit(separation(mover, stationary), center));
         hits.back().distance = 0;
         limits.this_object = -infinity;
     };
@@ -129,19 +129,19 @@ void overlap_shape(const World& world, const Vec3& center, const QueryShape& sha
 void penetration(const World& world, const Vec3& center, const QueryShape& shape, std::vector<Hit>& hits,
                  LayerMask layers, QueryStats* stats) {
     hits.clear();
-    if (!is_usable(center, shape)) return;
+    if (!is_valid(center, shape)) return;
     const Convex mover(shape, Vec3(0));
     const auto visit = [&](const ConvexPiece& piece, PieceLimits& /*limits*/) {
-        const Convex fixed = piece.convex();
-        if (!is_within(mover, fixed, piece.slack)) return;
-        const Hit hit = piece.hit(separation(mover, fixed), center);
+        const Convex stationary = piece.convex();
+        if (!is_within(mover, stationary, piece.slack)) return;
+        const Hit hit = piece.hit(separation(mover, stationary), center);
         if (hits.empty() || hits.back().object != hit.object || hit.distance < hits.back().distance)
             keep_last_of_object(hits, hit);
     };
     find_pieces_at(world, center, shape, layers, no_object, visit, stats);
 
     for (Hit& hit : hits) {
-        const Vec3 move = way_out(world, hit.object, center, shape, {hit.distance, hit.normal});
+        const Vec3 move = depenetrate(world, hit.object, center, shape, {hit.distance, hit.normal});
         hit.distance = length(move);
         hit.normal = normalize_or(move, hit.normal);
     }

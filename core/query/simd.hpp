@@ -6,7 +6,7 @@
 
 namespace hitlab {
 
-/// The SIMD targets that this build and this processor share, such as "AVX2", the best first.
+/// Returns the SIMD targets that both this build and this processor support, such as "AVX2", the best first.
 std::vector<std::string> simd_targets();
 
 /// Makes every query use one of simd_targets(); any other name restores the best. Call it while no query runs.

@@ -8,7 +8,7 @@
 namespace hitlab {
 namespace {
 
-bool scales_evenly(const Mat3& linear) {
+bool scales_uniformly(const Mat3& linear) {
     const Mat3 gram = transpose(linear) * linear;
     const Vec3 differences(gram[1][1] - gram[0][0], gram[2][2] - gram[0][0], 0);
     return std::max(max_magnitude(differences), max_magnitude({gram[0][1], gram[0][2], gram[1][2]})) <
@@ -33,6 +33,7 @@ World::World(ColliderPtr collider) {
 }
 
 void World::set(ObjectId id, const Instance& instance) {
+    assert(id != no_object);
     if (id >= slots_.size()) {
         slots_.resize(id + 1);
         layers_.resize(id + 1);
@@ -49,6 +50,7 @@ void World::move(ObjectId id, const Affine& transform) {
 
 void World::move_parts(ObjectId id, std::span<const Affine> motions, const Vec3& offset) {
     assert(id < slots_.size() && owners_[id].collider);
+    assert(motions.size() == owners_[id].collider->parts().size());
     auto& [collider, parts] = owners_[id];
     if (parts.use_count() != 1) parts = std::make_shared<PartTree>(collider->parts(), Affine{});
     parts->carry(collider->parts(), motions);
@@ -78,7 +80,7 @@ Aabb World::place(ObjectId id, const Affine& transform) {
         return box;
     }
     Affine rest = transform;
-    if (!scales_evenly(transform.linear)) {
+    if (!scales_uniformly(transform.linear)) {
         owner.own_tree = std::make_shared<PartTree>(owner.collider->parts(), Affine{transform.linear});
         parts = owner.own_tree.get();
         rest.linear = Mat3(1);

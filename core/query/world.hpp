@@ -5,7 +5,7 @@
 
 namespace hitlab {
 
-/// Chosen by the caller. A world's memory grows with the highest id, so keep them dense.
+/// The caller chooses the ids. A world's memory grows with the highest one, so keep them dense.
 using ObjectId = std::uint32_t;
 inline constexpr ObjectId no_object = ~0U;
 
@@ -16,51 +16,54 @@ inline constexpr int ignore_raycast_layer = 2;
 inline constexpr LayerMask all_layers = ~0U;
 inline constexpr LayerMask default_layers = ~(1U << ignore_raycast_layer);
 
-/// A collider at a place. Without a collider, or with a transform that cannot be inverted, nothing hits it.
+/// A collider placed in a world. Nothing hits it if the collider is null or the transform is singular.
 struct Instance {
     ColliderPtr collider;
-    Affine transform;
-    int layer = 0;
+    Affine transform;  ///< From the collider's local space to world space.
+    int layer = 0;     ///< From 0 to layer_count - 1.
 };
 
 /// A flat set of instances under one BVH. Any number of threads may query it while none changes it.
 class World {
 public:
     World() = default;
-    /// Builds the best tree at once. An instance's id is its index.
+    /// Builds the whole BVH at once, which gives a better tree than set() does. An instance's id is its index.
     explicit World(std::span<const Instance> instances);
-    /// A world of one object, id 0, where the collider's own coordinates put it.
+    /// Makes a world of one object, with id 0 and the identity transform.
     explicit World(ColliderPtr collider);
 
     /// Adds or replaces an object. Like move() and remove(), it touches only one path of the tree.
     void set(ObjectId id, const Instance& instance);
+    /// Gives an object a new local-to-world transform, and undoes move_parts(). `id` must be below id_limit().
     void move(ObjectId id, const Affine& transform);
-    /// Poses a character: each part of the object's collider is carried() by a motion of its own, and then moved by
-    /// `offset`. From the second call on it allocates nothing.
+    /// Poses a character: part i of the object's collider is carried() by `motions[i]`, and then translated by
+    /// `offset`. This replaces the object's transform. The object must have a collider, with one motion for each part.
+    /// From the second call on it allocates nothing.
     void move_parts(ObjectId id, std::span<const Affine> motions, const Vec3& offset);
     void remove(ObjectId id) { set(id, {}); }
 
-    /// How many objects can be hit.
+    /// Returns how many objects can be hit.
     [[nodiscard]] std::size_t size() const { return tree_.size(); }
-    /// Above every id that was ever set.
+    /// Returns a value above every id that was ever set.
     [[nodiscard]] ObjectId id_limit() const { return static_cast<ObjectId>(slots_.size()); }
+    /// Returns the world-space bounds of the objects that can be hit. They are empty if there is none.
     [[nodiscard]] Aabb bounds() const { return tree_.tree().bounds(); }
 
-    // What the query kernels read.
+    // The query kernels read these.
     [[nodiscard]] const Bvh& bvh() const { return tree_.tree(); }
     [[nodiscard]] const PlacedCollider& placed(ObjectId id) const { return slots_[id].placed; }
     [[nodiscard]] bool is_in(ObjectId id, LayerMask layers) const { return (layers >> layers_[id] & 1) != 0; }
 
 private:
-    /// Two cache lines.
+    /// A slot fills two cache lines.
     struct alignas(64) Slot {
         PlacedCollider placed;
     };
     /// Keeps alive what a slot points to.
     struct Owner {
         ColliderPtr collider;
-        /// A posed compound cannot share its collider's tree. Nor can a stretched one, since its round parts do not
-        /// stretch with it. Copies of the world share this one until either changes it.
+        /// A posed compound cannot share its collider's tree. Nor can one with a non-uniform scale, since its round
+        /// parts do not stretch. Copies of the world share this tree until either changes it.
         std::shared_ptr<PartTree> own_tree;
     };
 

@@ -1,4 +1,4 @@
-// What a cast at a whole world does before, between and after the tests of its objects.
+// The steps that all casts at a world share: preparing the ray, choosing the nearest object and writing the hit.
 
 #if defined(HITLAB_QUERY_WORLD_CAST_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef HITLAB_QUERY_WORLD_CAST_INL
@@ -22,13 +22,13 @@ HWY_INLINE bool is_nearly_unit(const Vec3& direction) {
     return std::abs(length_squared(direction) - 1) < 4e-6;
 }
 
-/// For those, a series is as exact as a root, and faster.
+/// Normalises such a direction by a series, which is as exact there as a square root, and faster.
 HWY_INLINE Vec3 made_unit(const Vec3& nearly_unit) {
     const double excess = length_squared(nearly_unit) - 1;
     return nearly_unit * (1 - excess * (0.5 - 0.375 * excess));
 }
 
-/// Nothing if the ray goes nowhere.
+/// Returns nothing for a degenerate ray.
 HWY_INLINE std::optional<Vec3> unit_direction(const Ray& ray, double radius) {
     Vec3 direction = ray.direction;
     if (is_nearly_unit(direction)) {
@@ -45,7 +45,7 @@ HWY_INLINE std::optional<Vec3> unit_direction(const Ray& ray, double radius) {
     return direction;
 }
 
-/// The rounding error in a cast's origin.
+/// Returns the rounding error in a cast's origin.
 HWY_INLINE double slack_at(const Vec3& origin, double radius) {
     return double_error * max_magnitude(origin) + double_error * radius;
 }
@@ -69,7 +69,7 @@ HWY_INLINE double reach_of(const Ray& ray, double slack) {
     return ray.max_distance * (1 + double_error) + slack;
 }
 
-/// A lone object's own tests reject a miss as soon as the tree above it would.
+/// A single object's own tests reject a miss as early as the world's BVH would, so that is skipped.
 HWY_INLINE bool is_lone(const World& world) {
     return world.size() == 1 && world.bvh().nodes[0].children[0] == BvhNode::leaf_bit;
 }
@@ -79,13 +79,12 @@ HWY_INLINE ChildPrefetch prefetch_in(const World& world) {
     return {world.bvh(), &world.placed(0), sizeof(PlacedCollider)};
 }
 
-/// The nearest of the objects that a cast has hit. Of two that are equally near the lower id counts, so that the order
-/// of the search does not matter.
+/// The nearest object that a cast has hit. A tie goes to the lower id, so that the search order does not matter.
 struct FirstHit {
     Best best;
     ObjectId object = no_object;
 
-    /// For a hit that is no farther than `best`.
+    /// `hit` must be no farther than `best`.
     HWY_INLINE bool take(ObjectId id, const Best& hit) {
         if (hit.distance == best.distance && id > object) return false;
         best.assign(hit);
@@ -112,7 +111,7 @@ template <class Query>
 HWY_INLINE void write_hit(Hit& hit, const Query& query, const Best& best, ObjectId id) {
     const bool started_inside =
         query.inside == StartInside::report && best.distance == 0 && best.normal == -query.direction;
-    // Field by field: copying a whole Hit that was only just written stalls the processor.
+    // Write field by field, since copying a whole Hit that was just written stalls store forwarding.
     hit.distance = best.distance;
     hit.point = query.origin + query.direction * best.distance - best.normal * (started_inside ? 0 : query.radius);
     assign(hit.normal, best.normal);

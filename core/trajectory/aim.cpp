@@ -1,6 +1,6 @@
-// After n steps the centre is at from + a(n) * velocity + b(n), for a number a and a vector b, and between two steps
-// both change linearly. So the velocities that pass through the target form a line with a corner for each n, and the
-// solutions are where that line crosses the sphere of the given speed. Nothing is iterated.
+// After n steps the centre is at from + a(n) * velocity + b(n), for a scalar a and a vector b, and between two steps
+// both change linearly. So the velocities that pass through the target form a polyline with a corner for each n, and
+// the solutions are where it crosses the sphere of the given speed. No iterative solver is needed.
 
 #include "core/trajectory/aim.hpp"
 
@@ -50,7 +50,7 @@ Result<Aim> aim(const World& world, const Vec3& from, const Vec3& to, double spe
         const double a_before = std::exchange(a, a + gain * options.step);
         b += drift * options.step;
         const Vec3 corner = (to - from - b) / a - carried;
-        // Within the first step the line comes in from infinity, along the way to the target.
+        // Within the first step the polyline comes in from infinity, along the direction to the target.
         const double lead = (speed + length(corner)) * 2 * a / distance(from, to);
         if (n == 1) previous = corner + (to - from) * (lead / a);
 

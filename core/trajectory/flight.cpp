@@ -1,5 +1,6 @@
 #include "core/trajectory/flight.hpp"
 
+#include <cassert>
 #include <tuple>
 
 #include "core/base/limits.hpp"
@@ -8,16 +9,16 @@
 namespace hitlab {
 namespace {
 
-/// Slower than this along the normal, it slides instead of bouncing.
+/// Below this speed along the normal, the sphere slides instead of bouncing.
 constexpr double bounce_speed = 0.5;
-/// With more contacts than this in one step it is jammed, and stays where it is until the next.
+/// With more contacts than this in one step the sphere is jammed, and stays where it is until the next step.
 constexpr int max_contacts_a_step = 1000;
-/// So it is after this many in a row that neither move it on nor are listed.
+/// It is also jammed after this many consecutive contacts that neither move it nor are listed.
 constexpr int max_idle_contacts = 32;
 
-class Thrower {
+class FlightIntegrator {
 public:
-    Thrower(const World& world, const Vec3& from, const Vec3& velocity, const ThrowOptions& options)
+    FlightIntegrator(const World& world, const Vec3& from, const Vec3& velocity, const ThrowOptions& options)
         : world_(world),
           options_(options),
           position_(from),
@@ -41,7 +42,7 @@ private:
         double clock;
     };
 
-    /// The gap kept from a surface after a contact, so that rounding cannot bring the same contact again.
+    /// Returns the skin width kept from a surface after a contact, so that rounding cannot repeat the contact.
     [[nodiscard]] double skin() const { return 1e-11 + 1e-11 * options_.radius + 2e-14 * max_magnitude(position_); }
 
     std::optional<Hit> sweep_to(const Vec3& end) {
@@ -58,7 +59,7 @@ private:
         flight_.times.push_back(clock * options_.step);
     }
 
-    /// Flies freely to the next point that the stride sweeps to. False once the flight is over.
+    /// Integrates to the end of the stride and casts the sphere there. Returns false once the flight is over.
     bool sweep_stretch() {
         const double stretch_end = std::min((std::floor(clock_ / options_.stride) + 1) * options_.stride, last_step_);
         samples_.clear();
@@ -89,7 +90,7 @@ private:
         return true;
     }
 
-    /// Goes on from a contact to the end of its step. False once the flight is over.
+    /// Continues from a contact to the end of its step. Returns false once the flight is over.
     bool finish_step(const Hit& first, double step_end, const Vec3& start, double start_clock) {
         pressing_.clear();
         std::optional<Hit> hit = first;
@@ -112,7 +113,7 @@ private:
         return true;
     }
 
-    /// Changes the velocity at a contact. False if the flight ends there.
+    /// Changes the velocity at a contact. Returns false if the flight ends there.
     bool respond(const Hit& hit) {
         const Vec3& normal = hit.normal;
         const double closing = -dot(velocity_, normal);
@@ -140,13 +141,13 @@ private:
             if (bounces) sliding_on_.clear();
             if (bounces || starts_a_slide(hit)) flight_.contacts.push_back(contact);
         }
-        // Leaning away by a hair, so that rounding cannot turn moving along the surface into moving into it.
+        // Lean away slightly, so that rounding cannot turn motion along the surface into motion into it.
         velocity_ += normal * std::max(0.0, 1e-14 * length(velocity_) - dot(velocity_, normal));
         position_ += normal * skin();
         return true;
     }
 
-    /// Between two surfaces it would slide off each into the other for ever. It follows the line where they meet.
+    /// Projects the velocity onto the crease between two surfaces, or it would slide off each into the other for ever.
     void keep_to_crease(const Hit& hit) {
         if (hit.distance > 100 * skin()) pressing_.clear();
         const auto blocks = [&](const Vec3& normal) { return dot(velocity_, normal) < -1e-12 * length(velocity_); };
@@ -174,7 +175,7 @@ private:
     const ThrowOptions& options_;
     Vec3 position_, velocity_;
     int bounces_left_;
-    /// Time, counted in steps.
+    /// The time, counted in steps.
     double clock_ = 0;
     double last_step_;
     std::vector<Sample> samples_;
@@ -192,15 +193,15 @@ Vec3 up_against(const Vec3& gravity) {
 Result<> validate(const ThrowOptions& options) {
     if (!(options.step > 0 && options.step <= 1e6))
         return fail("the step must be above 0 seconds and at most 1,000,000, and is {}", options.step);
-    constexpr double most = ThrowOptions::max_points;
+    constexpr double max_count = ThrowOptions::max_points;
     constexpr double huge = limits::coordinate;
     for (const auto& [name, value, low, high] : std::initializer_list<std::tuple<const char*, double, double, double>>{
-             {"number of points", options.points, 1, most},
-             {"stride", options.stride, 1, most},
-             {"number of bounces", options.bounces, 0, most},
+             {"number of points", options.points, 1, max_count},
+             {"stride", options.stride, 1, max_count},
+             {"number of bounces", options.bounces, 0, max_count},
              {"radius", options.radius, 0, huge},
              {"drag", options.drag, 0, huge},
-             {"bounciness", options.restitution, 0, 1},
+             {"restitution (bounciness)", options.restitution, 0, 1},
              {"friction", options.friction, 0, huge},
              {"fuse", options.fuse, 0, infinity},
              {"gravity", length(options.gravity), 0, huge},
@@ -215,16 +216,18 @@ Result<Flight> fly(const World& world, const Vec3& from, const Vec3& velocity, c
     HITLAB_CHECK(validate(options));
     if (!(length(from) + length(velocity) <= 10 * limits::coordinate))
         return fail("the start and the velocity must be finite numbers within {:g}", limits::coordinate);
-    return Thrower(world, from, velocity, options).run();
+    return FlightIntegrator(world, from, velocity, options).run();
 }
 
 Vec3 Flight::at(double time) const {
+    assert(!points.empty() && times.size() == points.size());
     const auto after = static_cast<std::size_t>(std::ranges::upper_bound(times, time) - times.begin());
     if (after == 0 || after == times.size()) return after == 0 ? points.front() : points.back();
     return mix(points[after - 1], points[after], (time - times[after - 1]) / (times[after] - times[after - 1]));
 }
 
 Vec3 Flight::apex(const Vec3& gravity) const {
+    assert(!points.empty());
     return *std::ranges::max_element(points, {},
                                      [up = up_against(gravity)](const Vec3& point) { return dot(point, up); });
 }

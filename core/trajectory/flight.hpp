@@ -2,7 +2,7 @@
 
 #include "core/query/query.hpp"
 
-// A thrown sphere, by the rules in docs/throw.md. Lengths are metres and times seconds.
+// The trajectory of a thrown sphere, by the rules in docs/throw.md. Everything is in world space, metres and seconds.
 
 namespace hitlab {
 
@@ -10,26 +10,26 @@ struct ThrowOptions {
     static constexpr int max_points = 1'000'000;
 
     Vec3 gravity{0, -9.81, 0};
-    double step = 0.02;
-    int points = 500;  ///< With the start.
-    int stride = 1;    ///< The sphere is swept between every this many points.
+    double step = 0.02;  ///< The fixed time step of the semi-implicit Euler integration.
+    int points = 500;    ///< The maximum number of steps, plus one for the start.
+    int stride = 1;      ///< The number of steps that one sphere cast covers.
     double radius = 0.05;
-    double drag = 0;
+    double drag = 0;  ///< Linear drag toward the wind's velocity, per second.
     Vec3 wind{0};
-    int bounces = 0;
-    double restitution = 0.4;
-    double friction = 0.6;
-    double fuse = infinity;
+    int bounces = 0;           ///< The flight ends at the first contact after this many bounces.
+    double restitution = 0.4;  ///< The fraction of the speed along the normal that a bounce keeps.
+    double friction = 0.6;     ///< The Coulomb friction coefficient.
+    double fuse = infinity;    ///< The time at which the flight ends.
     LayerMask layers = default_layers;
 
-    /// The velocity one step later.
+    /// Returns the velocity one step later.
     [[nodiscard]] Vec3 accelerated(const Vec3& velocity) const {
         return wind + (velocity + gravity * step - wind) * std::max(0.0, 1 - drag * step);
     }
     bool operator==(const ThrowOptions&) const = default;
 };
 
-/// Names the first option that is out of range.
+/// Fails with a message that names the first option that is out of range.
 Result<> validate(const ThrowOptions& options);
 
 struct Contact {
@@ -41,7 +41,7 @@ struct Contact {
 
     Kind kind = Kind::stop;
     double time = 0;
-    Vec3 center{0}, point{0}, normal{0};
+    Vec3 center{0}, point{0}, normal{0};  ///< The sphere's centre, the contact point and the surface's unit normal.
     ObjectId object = no_object;
     Vec3 velocity_before{0}, velocity_after{0};
 };
@@ -51,7 +51,7 @@ enum class Ending : std::uint8_t { contact, rest, fuse, out_of_points };
 struct Flight {
     /// The centre after each step, and at each contact between two steps.
     std::vector<Vec3> points;
-    std::vector<double> times;  ///< Of the points.
+    std::vector<double> times;  ///< The time of each point.
     std::vector<Contact> contacts;
     Ending ending = Ending::out_of_points;
     /// The start and end of each sphere cast.
@@ -59,14 +59,17 @@ struct Flight {
 
     [[nodiscard]] const Vec3& end() const { return points.back(); }
     [[nodiscard]] double duration() const { return times.back(); }
-    /// Its centre at a time, held to the flight's span.
+    /// Returns the centre at a time, which is clamped to the flight's duration.
     [[nodiscard]] Vec3 at(double time) const;
-    /// The point that is highest against `gravity`.
+    /// Returns the point that is highest against `gravity`.
     [[nodiscard]] Vec3 apex(const Vec3& gravity) const;
-    /// From start to end, across `gravity`.
+    /// Returns the distance from start to end, perpendicular to `gravity`.
     [[nodiscard]] double range(const Vec3& gravity) const;
 };
 
+/// Simulates a throw by sphere casts, without back-face culling. A sphere that starts inside a shape may leave it, and
+/// has a contact at once if it moves further in. A flight that hits nothing has no contacts, and every flight has at
+/// least its starting point. Fails if an option is out of range, or the start or the velocity is huge or not finite.
 Result<Flight> fly(const World& world, const Vec3& from, const Vec3& velocity, const ThrowOptions& options = {});
 
 std::string_view name_of(Contact::Kind kind);

@@ -8,13 +8,13 @@
 namespace hitlab {
 namespace {
 
-/// A surface that is no steeper than 45 degrees.
+/// Returns the ray's hit if the surface there is no steeper than 45 degrees.
 std::optional<Hit> level_spot(const World& world, const Ray& ray) {
     const std::optional<Hit> hit = raycast(world, ray, {all_layers, true});
     return hit && hit->normal.y > std::sqrt(0.5) ? hit : std::nullopt;
 }
 
-/// To two digits, so that it reads well in a field.
+/// Rounds up to two significant digits, so that the value reads well in a field.
 double to_two_digits(double value) {
     const double unit = std::pow(10.0, std::floor(std::log10(value)) - 1);
     return std::ceil(value / unit) * unit;
@@ -39,7 +39,7 @@ ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const 
     ThrowSetup setup{.from = sights[0].at(0.7 * size)};
     setup.options.bounces = 12;
     if (size < 2) setup.options.radius = to_two_digits(size / 100);
-    // A hand's height, or less beside something small.
+    // Throw from a hand's height, or lower beside something small.
     const double height = std::min(1.5, size / 8);
     for (const Ray& sight : sights) {
         const std::optional<Hit> spot = level_spot(world, {sight.origin, sight.direction, 2 * size});
@@ -47,10 +47,10 @@ ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const 
         setup.from = spot->point + Vec3(0, height, 0);
         break;
     }
-    // Just fast enough for an arc that looks like one.
+    // Choose a speed that only just reaches the focus, which gives a visible arc.
     setup.speed = to_two_digits(std::sqrt(6 * size));
-    const double least = aim({}, setup.from, focus, 0, setup.options).value_or(Aim{}).min_speed;
-    if (least > 0 && least < infinity) setup.speed = to_two_digits(1.02 * least);
+    const double min_speed = aim({}, setup.from, focus, 0, setup.options).value_or(Aim{}).min_speed;
+    if (min_speed > 0 && min_speed < infinity) setup.speed = to_two_digits(1.02 * min_speed);
     const Aim aimed = aim({}, setup.from, focus, setup.speed, setup.options).value_or(Aim{});
     if (!aimed.solutions.empty()) setup.direction = normalize(aimed.solutions[0].velocity);
     return setup;

@@ -1,9 +1,11 @@
 // An opening is a place where a line of sight is ringed by geometry, more tightly than just before. Rays in cones round
-// the line show the wall that it would have hit, and so suggest planes. In each plane, a fan of casts from the line
-// traces the free space; if none escapes, that is a section. The smallest section that widens toward the eye and has
-// room behind it is the opening.
+// the line hit the surrounding wall, and so suggest planes. In each plane, a fan of casts from the line traces the free
+// space; if none escapes, that is a cross-section. The smallest one that widens toward the eye and has room behind it
+// is the opening.
 
 #include "core/trajectory/opening.hpp"
+
+#include <cassert>
 
 #include "core/fit/bounding.hpp"
 #include "core/geometry/nearest.hpp"
@@ -11,11 +13,11 @@
 namespace hitlab {
 namespace {
 
-/// The fan casts a ball and no ray, which would miss the edge of a wall without thickness. This radius, as a share of
+/// The fan casts spheres, since a ray would miss the edge of a wall without thickness. This radius, as a fraction of
 /// the distance from the eye, is about a pixel. It is also how closely the rim is traced.
 constexpr double fan_ball_share = 0.001;
 constexpr int fan_rays = 12;
-/// Halving the angle between two of them this often finds a corner to a tenth of a degree.
+/// This many bisections of the angle between two casts find a corner to a tenth of a degree.
 constexpr int fan_halvings = 8;
 
 /// The cones widen from a fifth of a degree to 70 degrees, in steps that a rim a fifth as thick as its hole is wide
@@ -35,7 +37,7 @@ public:
     Fan(const World& world, LayerMask layers, const Vec3& normal, double ball, double reach)
         : world_(world), layers_(layers), basis_(basis_around(normal)), ball_(ball), reach_(reach) {}
 
-    /// The free space round a point, if it is closed. It has no depth yet.
+    /// Returns the free space round a point, or nothing if it is not enclosed. Its depth is not set.
     [[nodiscard]] std::optional<Opening> section(const Vec3& from) const {
         std::array<Spoke, fan_rays + 1> spokes{};
         for (int i = 0; i <= fan_rays; ++i) {
@@ -66,13 +68,13 @@ public:
         return result;
     }
 
-    /// The same fan in another plane.
+    /// Returns the same fan in another plane.
     [[nodiscard]] Fan facing(const Vec3& normal) const { return {world_, layers_, normal, ball_, reach_}; }
 
-    /// How far a section can be moved along `way` before it widens, if that is less than `limit`.
-    [[nodiscard]] std::optional<double> widens_after(const Opening& start, const Vec3& way, double limit) const {
+    /// Returns how far a section can move along `direction` before it widens, or nothing if that is beyond `limit`.
+    [[nodiscard]] std::optional<double> widens_after(const Opening& start, const Vec3& direction, double limit) const {
         const auto is_wider = [&](double offset) {
-            const std::optional<Opening> moved = section(start.center + way * offset);
+            const std::optional<Opening> moved = section(start.center + direction * offset);
             return !moved || moved->area > widened_area * start.area;
         };
         double narrow = 0;
@@ -85,7 +87,7 @@ public:
             const double middle = (narrow + wide) / 2;
             (is_wider(middle) ? wide : narrow) = middle;
         }
-        // The ball still touches the wall from its own radius away.
+        // The sphere still touches the wall from its own radius away.
         return std::max(0.0, (narrow + wide) / 2 - ball_);
     }
 
@@ -102,7 +104,7 @@ private:
         return Spoke{angle, hit->point - basis_[2] * dot(hit->point - from, basis_[2])};
     }
 
-    /// Adds the rim from `a` up to `b`. False if it has a gap there.
+    /// Adds the rim from `a` up to `b`. Returns false if it has a gap there.
     bool trace(const Vec3& from, const Spoke& a, const Spoke& b, int halvings, std::vector<Vec3>& rim) const {
         const std::optional<Spoke> middle = spoke(from, (a.angle + b.angle) / 2);
         if (!middle) return false;
@@ -123,8 +125,8 @@ double free_distance(const World& world, const Ray& ray, LayerMask layers) {
     return hit ? hit->distance : ray.max_distance;
 }
 
-/// The planes of the faces round a line of sight, and, for a rim that is round and has no face to go by, those through
-/// three points of it. The direction has unit length.
+/// Returns the planes of the faces round a line of sight. A round rim has no such face, so it adds planes through three
+/// points of the rim. The direction must have unit length.
 std::vector<WallPlane> planes_round(const World& world, const Ray& sight, const OpeningOptions& options) {
     const Mat3 basis = basis_around(sight.direction);
     const double ahead = free_distance(world, {sight.origin, sight.direction}, options.layers);
@@ -135,10 +137,10 @@ std::vector<WallPlane> planes_round(const World& world, const Ray& sight, const 
         const Vec3 outward = basis[0] * std::cos(angle) + basis[1] * std::sin(angle);
         double previous = ahead;
         double slope = first_cone_slope;
-        while (slope < std::min(last_cone_slope, cone_growth * options.widest_slope)) {
+        while (slope < std::min(last_cone_slope, cone_growth * options.max_slope)) {
             const auto hit = raycast(world, {sight.origin, sight.direction + outward * slope}, {options.layers, true});
             if (hit) planes.push_back({hit->point, hit->normal});
-            // The rim is where something first stands well in front of what the ray before saw.
+            // The rim is the first hit that is much nearer than the previous ray's.
             if (hit && !rim[side] && hit->distance < 0.8 * previous) rim[side] = hit->point;
             previous = hit ? hit->distance : infinity;
             slope *= cone_growth;
@@ -155,7 +157,7 @@ std::vector<WallPlane> planes_round(const World& world, const Ray& sight, const 
 
 /// Tilts and shifts a section for as long as that makes it smaller, since a round rim suggests only a rough plane.
 Opening tightened(const Fan& fan, Opening section) {
-    // Less than this is the noise of tracing.
+    // A smaller gain than this is noise from the tracing.
     constexpr double min_gain = 0.003;
     for (const double step : {0.1, 0.05, 0.05, 0.025, 0.025}) {
         for (int move = 0; move < 6; ++move) {
@@ -170,16 +172,16 @@ Opening tightened(const Fan& fan, Opening section) {
     return section;
 }
 
-/// Gives a section its depth, and moves it halfway through. Nothing if it is only a cut across a room, or a niche.
+/// Gives a section its depth, and moves it halfway through. Returns nothing for a cut across a room, or a niche.
 std::optional<Opening> as_opening(const World& world, const Fan& fan, Opening section, LayerMask layers) {
-    const auto room = [&](const Vec3& way) {
-        return free_distance(world, {section.center, way, 2 * section.width}, layers) / 2;
+    const auto room = [&](const Vec3& direction) {
+        return free_distance(world, {section.center, direction, 2 * section.width}, layers) / 2;
     };
     const double behind = room(-section.normal);
     if (behind < section.width / 4) return std::nullopt;
     const std::optional<double> front = fan.widens_after(section, section.normal, room(section.normal));
     if (!front) return std::nullopt;
-    // Of a long tunnel, only the first stretch counts.
+    // Only the first stretch of a long tunnel counts.
     const double back = fan.widens_after(section, -section.normal, behind).value_or(behind);
     const Vec3 shift = section.normal * ((*front - back) / 2);
     section.depth = *front + back;
@@ -188,7 +190,7 @@ std::optional<Opening> as_opening(const World& world, const Fan& fan, Opening se
     return section;
 }
 
-/// Each once, in no order.
+/// Returns each opening on a line of sight once, in no particular order.
 std::vector<Opening> all_openings_along(const World& world, Ray sight, const OpeningOptions& options) {
     sight.direction = normalize_or(sight.direction, Vec3(0));
     if (sight.direction == Vec3(0)) return {};
@@ -207,7 +209,7 @@ std::vector<Opening> all_openings_along(const World& world, Ray sight, const Ope
         };
         if (std::ranges::any_of(tried, is_same)) continue;
         tried.push_back(crossed);
-        const Fan& fan = fans.emplace_back(world, options.layers, crossed.normal, ball, along * options.widest_slope);
+        const Fan& fan = fans.emplace_back(world, options.layers, crossed.normal, ball, along * options.max_slope);
         // From near the rim a fan sees the far side coarsely, so it is cast again from the middle.
         std::optional<Opening> section = fan.section(crossed.point);
         if (section) section = fan.section(section->center);
@@ -228,11 +230,11 @@ std::vector<Opening> all_openings_along(const World& world, Ray sight, const Ope
     return openings;
 }
 
-/// A line of sight that passes `point` along `way`, from up to `back` before it. `way` has unit length.
-Ray sight_through(const World& world, const Vec3& point, const Vec3& way, double back, double beyond,
+/// Returns a line of sight through `point` along the unit `direction`, which starts up to `back` before it.
+Ray sight_through(const World& world, const Vec3& point, const Vec3& direction, double back, double beyond,
                   LayerMask layers) {
-    const double room = 0.9 * free_distance(world, {point, -way, back}, layers);
-    return {point - way * room, way, room + beyond};
+    const double room = 0.9 * free_distance(world, {point, -direction, back}, layers);
+    return {point - direction * room, direction, room + beyond};
 }
 
 }  // namespace
@@ -257,11 +259,11 @@ std::optional<Opening> opening_along(const World& world, const Ray& sight, const
 std::optional<Opening> opening_at(const World& world, const Vec3& point, const OpeningOptions& options) {
     const std::optional<Hit> nearest = closest_point(world, point, infinity, options.layers);
     if (!nearest || nearest->distance == 0) return std::nullopt;
-    // Far enough back to see the wall round an opening, also from a point that is close to its rim.
+    // Start far enough back to see the wall round an opening, also from a point that is close to its rim.
     const double back = 12 * nearest->distance;
     std::optional<Opening> best;
-    for (const Vec3& way : even_directions(26)) {
-        const Ray sight = sight_through(world, point, way, back, back, options.layers);
+    for (const Vec3& direction : even_directions(26)) {
+        const Ray sight = sight_through(world, point, direction, back, back, options.layers);
         for (const Opening& each : all_openings_along(world, sight, options)) {
             const bool is_near = std::abs(dot(point - each.center, each.normal)) <= (each.depth + each.width) / 2;
             if (is_near && each.surrounds(point) && (!best || each.area < best->area)) best = each;
@@ -271,7 +273,7 @@ std::optional<Opening> opening_at(const World& world, const Vec3& point, const O
 }
 
 std::optional<Opening> opening_on(const World& world, const Flight& flight, const OpeningOptions& options) {
-    // Over this share of its way, an arc is close to its chord.
+    // An arc that is split into this many stretches is close to their chords.
     constexpr int stretches = 16;
     const double seconds = flight.contacts.empty() ? flight.duration() : flight.contacts[0].time;
     for (int i = 0; i < stretches; ++i) {
@@ -288,6 +290,7 @@ std::optional<Opening> opening_on(const World& world, const Flight& flight, cons
 }
 
 Passage passage(const Flight& flight, const Opening& opening) {
+    assert(flight.times.size() == flight.points.size());
     const auto height = [&](std::size_t i) { return dot(flight.points[i] - opening.center, opening.normal); };
     bool has_crossed = false;
     std::optional<double> came_out_at;

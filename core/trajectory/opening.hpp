@@ -4,9 +4,9 @@
 
 namespace hitlab {
 
-/// A way through something, with geometry all round it: a window, a door, a hoop.
+/// A hole with geometry all round it, such as a window, a door or a hoop.
 struct Opening {
-    /// The middle of its area, halfway through.
+    /// The centroid of its area, halfway through the wall.
     Vec3 center{0};
     /// Unit length, toward the side that it was found from.
     Vec3 normal{0, 0, 1};
@@ -18,30 +18,30 @@ struct Opening {
     /// The thickness of the wall that it is in.
     double depth = 0;
 
-    /// Whether a point lies within the rim, seen along the normal.
+    /// Returns whether a point lies within the rim, seen along the normal.
     [[nodiscard]] bool surrounds(const Vec3& point) const;
     bool operator==(const Opening&) const = default;
 };
 
 struct OpeningOptions {
     LayerMask layers = default_layers;
-    /// Narrower ones do not count.
+    /// Narrower openings are ignored.
     double min_width = 0;
-    /// Nor do those whose rim is farther from the line of sight than this many times their distance from the eye.
-    double widest_slope = 10;
+    /// An opening is ignored if its rim is farther from the line of sight than this times its distance from the eye.
+    double max_slope = 10;
 };
 
-/// The first opening that a line of sight goes through before it meets a surface.
+/// Returns the first opening that a line of sight goes through before it hits a surface.
 std::optional<Opening> opening_along(const World& world, const Ray& sight, const OpeningOptions& options = {});
 
-/// The smallest opening that a point is in, or no more than half its width away from.
+/// Returns the smallest opening that a point is in, or no more than half its width away from.
 std::optional<Opening> opening_at(const World& world, const Vec3& point, const OpeningOptions& options = {});
 
-/// The first opening that a flight goes through before it touches anything.
+/// Returns the first opening that a flight goes through before it touches anything.
 std::optional<Opening> opening_on(const World& world, const Flight& flight, const OpeningOptions& options = {});
 
 enum class Passage : std::uint8_t {
-    none,     ///< It misses, stays in the opening, or comes back out through it.
+    none,     ///< The flight misses, stays in the opening, or comes back out through it.
     touched,  ///< It gets through, after a contact with anything.
     clean,
 };

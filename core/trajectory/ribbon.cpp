@@ -3,7 +3,7 @@
 namespace hitlab {
 namespace {
 
-/// A unit vector across each segment. One that runs straight toward what it should face keeps its neighbour's.
+/// Returns a unit vector across each segment. A segment parallel to the facing direction takes its neighbour's.
 std::vector<Vec3> segment_sides(std::span<const Vec3> points, const RibbonOptions& options) {
     std::vector<Vec3> sides;
     for (std::size_t i = 1; i < points.size(); ++i) {

@@ -21,8 +21,8 @@ struct Ribbon {
     double length = 0;
 };
 
-/// It has its full width at every point and never twists, also on a vertical path or where the path doubles back.
-/// It starts out facing up, or the eye. Fewer than two points give an empty ribbon.
+/// Builds a ribbon that has its full width at every point and never twists, also where the path is vertical or doubles
+/// back. It starts out facing up, or the eye. Fewer than two points give an empty ribbon.
 Ribbon make_ribbon(std::span<const Vec3> points, const RibbonOptions& options);
 
 }  // namespace hitlab

@@ -5,10 +5,10 @@
 
 namespace hitlab {
 
-/// All the numbers of one throw, as a scene keeps them.
+/// The parameters of one throw, as a scene stores them.
 struct ThrowSetup {
     Vec3 from{0, 1.5, 0};
-    Vec3 direction{0, 0.6, -0.8};  ///< Of any length.
+    Vec3 direction{0, 0.6, -0.8};  ///< It may have any length.
     double speed = 10;
     Vec3 carried{0};  ///< The thrower's own velocity.
     ThrowOptions options;
@@ -20,22 +20,22 @@ struct ThrowSetup {
 
 struct SpreadOptions {
     int count = 1000;
-    /// Standard deviations: of the direction, on each of two axes, and of the speed.
+    /// The standard deviations of the direction, on each of two axes, and of the speed.
     double degrees = 1.5;
     double speed_percent = 3;
 
     bool operator==(const SpreadOptions&) const = default;
 };
 
-/// Where throws with random errors end. The same options give the same points.
+/// Returns the end points of throws with random errors. The same options give the same points.
 Result<std::vector<Vec3>> spread(const World& world, const ThrowSetup& setup, const SpreadOptions& options,
                                  Progress* progress = nullptr);
 
-/// From 0 to 1.
+/// Returns the fraction of the points that lie in `target`, from 0 to 1.
 double share_within(std::span<const Vec3> points, const Sphere& target);
 
-/// For each object that a blast reaches with nothing in the way, a point of it that is in sight; the nearest first.
-/// Sight is tested to each object's nearest point and along 512 even rays, so a sliver behind cover can be missed.
+/// Returns a visible point of each object that a blast has a line of sight to, the nearest first. Sight is tested to
+/// each object's closest point and along 512 evenly spread rays, so a sliver behind cover can be missed.
 std::vector<Hit> in_blast(const World& world, const Sphere& blast, LayerMask layers);
 
 }  // namespace hitlab

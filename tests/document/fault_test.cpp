@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/view/pick/arrange.hpp"
 #include "tests/support/cubes.hpp"
+#include "tests/support/ray_hits.hpp"
 
 namespace hitlab::test {
 namespace {

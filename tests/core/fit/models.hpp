@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tests/support/support.hpp"
+#include "tests/support/tube.hpp"
 
 // Small models whose right colliders are known.
 

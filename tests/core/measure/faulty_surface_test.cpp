@@ -2,8 +2,8 @@
 
 #include "core/base/parallel.hpp"
 #include "core/io/models/model_file.hpp"
-#include "core/measure/distance_floor.hpp"
 #include "core/measure/girth.hpp"
+#include "core/measure/lower_bounds.hpp"
 #include "core/measure/path_search.hpp"
 #include "core/measure/plane_sweep.hpp"
 #include "tests/support/support.hpp"
@@ -11,14 +11,15 @@
 namespace hitlab::test {
 namespace {
 
-/// So little that a search which runs away fails at once.
+/// The memory limit is so low that a runaway search fails at once.
 constexpr PathSearchOptions frugal{.max_bytes = 30'000'000};
 
 Surface surface_in(const char* name) {
     return must(Surface::of(must(read_model(source_folder / "tests/fixtures/shapes" / name)).mesh));
 }
 
-double way_over(const Surface& surface, const Vec3& from, const Vec3& to, const PathSearchOptions& options = frugal) {
+double geodesic_length(const Surface& surface, const Vec3& from, const Vec3& to,
+                       const PathSearchOptions& options = frugal) {
     return must(search_path(surface, surface.snap(from), surface.snap(to), options)).length;
 }
 
@@ -56,12 +57,12 @@ Mesh rough_ball(int segments, double roughness, Random& random) {
     return ball;
 }
 
-TEST(FaultySurface, TheTorsosMeasureAsOneThatIsSound) {
+TEST(FaultySurface, TheTorsosMeasureLikeAValidOne) {
     const double round = 64 * 0.15 * std::sin(pi / 32);
     for (const char* name : {"torso_duplicate.obj", "torso_few_faces_twice.obj", "torso_one_face_twice.obj",
                              "torso_two_sided.obj", "scan_fin.obj"}) {
         const Surface torso = surface_in(name);
-        EXPECT_NEAR(way_over(torso, {0.15, 0.4, 0}, {-0.15, 0.6, 0}), std::hypot(round / 2, 0.2), 1e-9) << name;
+        EXPECT_NEAR(geodesic_length(torso, {0.15, 0.4, 0}, {-0.15, 0.6, 0}), std::hypot(round / 2, 0.2), 1e-9) << name;
         const Girth loop = must(girth(torso, {0.15, 0.3, 0}));
         EXPECT_NEAR(loop.length, round, 1e-9) << name;
         EXPECT_NEAR(loop.tape, round, 1e-9) << name;
@@ -72,8 +73,8 @@ TEST(FaultySurface, TheTorsosMeasureAsOneThatIsSound) {
 TEST(FaultySurface, AnInnerWallIsNoShortCut) {
     const Surface blocks = surface_in("two_blocks.obj");
     EXPECT_NEAR(must(girth(blocks, {0, 0.5, 0.25})).length, 6, 1e-12);
-    EXPECT_NEAR(way_over(blocks, {1, 0.5, 0}, {1, 0.5, 1}), 2, 1e-12);
-    EXPECT_NEAR(way_over(blocks, {1, 0.5, 0.25}, {1, 0.5, 0.75}), 0.5, 1e-12);
+    EXPECT_NEAR(geodesic_length(blocks, {1, 0.5, 0}, {1, 0.5, 1}), 2, 1e-12);
+    EXPECT_NEAR(geodesic_length(blocks, {1, 0.5, 0.25}, {1, 0.5, 0.75}), 0.5, 1e-12);
     EXPECT_TRUE(close(must(thickness(blocks, blocks.snap({0, 0.4, 0.3}), {-1, 0, 0})).second, {2, 0.4, 0.3}));
 }
 
@@ -88,7 +89,7 @@ TEST(FaultySurface, BlocksThatOnlyTouchHaveOneGirth) {
 }
 
 TEST(FaultySurface, APathCrossesATJunction) {
-    EXPECT_NEAR(way_over(surface_in("tj.obj"), {0.9, 0, 0.5}, {1.1, 0, 0.5}), 0.2, 1e-12);
+    EXPECT_NEAR(geodesic_length(surface_in("tj.obj"), {0.9, 0, 0.5}, {1.1, 0, 0.5}), 0.2, 1e-12);
 
     // Also where a file's six decimals have moved the vertices off the edge, and where --weld closes a seam.
     for (const double gap : {0.0, 0.002}) {
@@ -98,7 +99,7 @@ TEST(FaultySurface, APathCrossesATJunction) {
         panels.append(grid_mesh({1 + gap, 0, 0}, {1, 0, 0}, {0, 1, 0}, 7), turn);
         for (Vec3& vertex : panels.vertices) vertex = round(vertex * 1e6) / 1e6;
         const Surface sewn = must(Surface::of(panels, 1.5 * gap));
-        EXPECT_NEAR(way_over(sewn, turn({0.8, 0.5, 0}), turn({1.2, 0.5, 0})), 0.4, 1e-6) << gap;
+        EXPECT_NEAR(geodesic_length(sewn, turn({0.8, 0.5, 0}), turn({1.2, 0.5, 0})), 0.4, 1e-6) << gap;
     }
 }
 
@@ -108,9 +109,9 @@ TEST(FaultySurface, AFinCountsOnlyForAPointOnIt) {
     corner.append(grid_mesh({0, 0, -2}, {0, 4, 0}, {0, 0, 4}, 4));
     add_face(corner, {{{0, 0, 0}, {2, 0, 0}, {0, 2, 0}}});
     const Surface surface = must(Surface::of(corner));
-    EXPECT_NEAR(way_over(surface, {2, 0, 0}, {0, 2, 0}), 4, 1e-12);
-    EXPECT_NEAR(way_over(surface, {3, 0, 0}, {0, 3, 0}), 6, 1e-12);
-    EXPECT_NEAR(way_over(surface, {1, 0.5, 0}, {0.5, 1, 0}), std::sqrt(0.5), 1e-12);
+    EXPECT_NEAR(geodesic_length(surface, {2, 0, 0}, {0, 2, 0}), 4, 1e-12);
+    EXPECT_NEAR(geodesic_length(surface, {3, 0, 0}, {0, 3, 0}), 6, 1e-12);
+    EXPECT_NEAR(geodesic_length(surface, {1, 0.5, 0}, {0.5, 1, 0}), std::sqrt(0.5), 1e-12);
     const std::optional<Hit> hit = surface.cast({{0.5, 1, -0.5}, normalize(Vec3(0, -1, 1))}, false);
     EXPECT_TRUE(close(must(hit).point, {0.5, 0, 0.5}));
 }
@@ -143,8 +144,8 @@ TEST(FaultySurface, TwoSidedClothIsOneSheetThoughItsBentQuadsAreCutBothWays) {
     cloth.triangles.insert(cloth.triangles.end(), back.begin(), back.end());
     const Surface both = must(Surface::of(cloth));
     EXPECT_EQ(both.mesh().triangles.size(), front.triangles.size());
-    EXPECT_NEAR(way_over(both, {0.2, 0, 0.5}, {11, 0, 9.4}),
-                way_over(must(Surface::of(front)), {0.2, 0, 0.5}, {11, 0, 9.4}), 1e-12);
+    EXPECT_NEAR(geodesic_length(both, {0.2, 0, 0.5}, {11, 0, 9.4}),
+                geodesic_length(must(Surface::of(front)), {0.2, 0, 0.5}, {11, 0, 9.4}), 1e-12);
 }
 
 TEST(FaultySurface, AFlatTetrahedronAndASmallPartOfALargeSceneStayWhole) {
@@ -177,7 +178,8 @@ TEST(FaultySurface, DoublingFlippingAndSplittingFacesChangesNoPathAndNoGirth) {
         Mesh mesh;
         mesh.append(abused(form.mesh, random), affine);
         const Surface surface = must(Surface::of(mesh));
-        ASSERT_NEAR(way_over(surface, affine(form.from), affine(form.to)) / place.scale.x, form.path, 1e-7) << trial;
+        ASSERT_NEAR(geodesic_length(surface, affine(form.from), affine(form.to)) / place.scale.x, form.path, 1e-7)
+            << trial;
         const Vec3 at(1, random.index(3) == 0 ? 0 : random.uniform(-0.9, 0.9), 0);
         const Girth loop = must(girth(surface, affine(at), place.rotation * Vec3(0, 1, 0)));
         ASSERT_NEAR(loop.length / place.scale.x, form.girth, 1e-7) << trial;
@@ -185,26 +187,26 @@ TEST(FaultySurface, DoublingFlippingAndSplittingFacesChangesNoPathAndNoGirth) {
     }
 }
 
-TEST(FaultySurface, NorDoesItOnARoughBall) {
+TEST(FaultySurface, FaultyFacesChangeNoMeasurementOnARoughBall) {
     Random random(12);
     for (int trial = 0; trial < 12; ++trial) {
         const Mesh ball = rough_ball(12, 0.2, random);
-        const Surface sound = must(Surface::of(ball));
+        const Surface valid = must(Surface::of(ball));
         const Surface faulty = must(Surface::of(abused(ball, random)));
         for (int i = 0; i < 8; ++i) {
-            const Vec3 from = sound.snap(random.direction()).position;
-            const Vec3 to = sound.snap(random.direction()).position;
-            ASSERT_NEAR(way_over(faulty, from, to), way_over(sound, from, to), 1e-8) << trial;
-            ASSERT_NEAR(must(girth(faulty, from, to)).length, must(girth(sound, from, to)).length, 1e-8) << trial;
+            const Vec3 from = valid.snap(random.direction()).position;
+            const Vec3 to = valid.snap(random.direction()).position;
+            ASSERT_NEAR(geodesic_length(faulty, from, to), geodesic_length(valid, from, to), 1e-8) << trial;
+            ASSERT_NEAR(must(girth(faulty, from, to)).length, must(girth(valid, from, to)).length, 1e-8) << trial;
             const SweepOptions coarse{8, 45};
             ASSERT_NEAR(must(plane_sweep(faulty, from, to, coarse)).shortest().length,
-                        must(plane_sweep(sound, from, to, coarse)).shortest().length, 1e-8)
+                        must(plane_sweep(valid, from, to, coarse)).shortest().length, 1e-8)
                 << trial;
         }
     }
 }
 
-TEST(PathSearch, TheFloorIsNeverAboveTheTrueDistanceAndChangesNoPath) {
+TEST(PathSearch, TheLowerBoundIsNeverAboveTheTrueDistanceAndChangesNoPath) {
     Random random(13);
     for (int trial = 0; trial < 24; ++trial) {
         Mesh mesh = rough_ball(16, trial % 4 * 0.1, random);
@@ -216,30 +218,32 @@ TEST(PathSearch, TheFloorIsNeverAboveTheTrueDistanceAndChangesNoPath) {
         const Surface surface = must(Surface::of(mesh));
         const std::vector<Vec3>& vertices = surface.mesh().vertices;
         const Vec3 goal = trial % 5 == 0 ? vertices[0] : surface.snap(random.direction()).position;
-        const std::vector<double> floor = distance_floor(surface, surface.snap(goal), surface.snap(random.direction()));
-        // Only the slivers of a stretched ball may defeat it.
-        ASSERT_TRUE(floor.size() == vertices.size() || trial % 2 != 0) << trial;
+        const std::vector<double> lower_bounds =
+            distance_lower_bounds(surface, surface.snap(goal), surface.snap(random.direction()));
+        // Only the slivers of a stretched ball may keep the marching from converging.
+        ASSERT_TRUE(lower_bounds.size() == vertices.size() || trial % 2 != 0) << trial;
         for (int i = 0; i < 25; ++i) {
             const std::size_t vertex = random.index(vertices.size());
-            const double exact = way_over(surface, vertices[vertex], goal, {frugal.max_bytes, infinity});
-            ASSERT_LE(floor.empty() ? 0 : floor[vertex], exact + 1e-9) << trial;
-            ASSERT_NEAR(way_over(surface, vertices[vertex], goal, {frugal.max_bytes, 0, 0}), exact, 1e-8) << trial;
+            const double exact = geodesic_length(surface, vertices[vertex], goal, {frugal.max_bytes, infinity});
+            ASSERT_LE(lower_bounds.empty() ? 0 : lower_bounds[vertex], exact + 1e-9) << trial;
+            ASSERT_NEAR(geodesic_length(surface, vertices[vertex], goal, {frugal.max_bytes, 0, 0}), exact, 1e-8)
+                << trial;
         }
     }
 }
 
-TEST(PathSearch, TheFloorIsCloseWhereTheStraightDistanceIsNot) {
+TEST(PathSearch, TheLowerBoundIsCloseWhereTheStraightDistanceIsNot) {
     Random random(14);
     const Surface ball = must(Surface::of(rough_ball(96, 0.003, random)));
     const SurfacePoint goal = ball.snap({1, 0.3, 0.1});
     const SurfacePoint start = ball.snap({-1, -0.2, 0.3});
     const std::uint32_t vertex = ball.mesh().triangles[start.triangle][0];
-    const double exact = way_over(ball, ball.mesh().vertices[vertex], goal.position);
+    const double exact = geodesic_length(ball, ball.mesh().vertices[vertex], goal.position);
     EXPECT_LT(distance(start.position, goal.position), 0.75 * exact);
-    EXPECT_GT(distance_floor(ball, goal, start).at(vertex), 0.95 * exact);
+    EXPECT_GT(distance_lower_bounds(ball, goal, start).at(vertex), 0.95 * exact);
 }
 
-TEST(PathSearch, TakingTheFloorMidwayChangesNoLengthAndThreadsChangeNoPoint) {
+TEST(PathSearch, SwitchingTheHeuristicChangesNoLengthAndThreadsChangeNoPoint) {
     Random random(15);
     const Surface ball = must(Surface::of(rough_ball(48, 0.02, random)));
     for (int trial = 0; trial < 8; ++trial) {

@@ -5,7 +5,7 @@
 namespace hitlab::test {
 namespace {
 
-/// The lowest point of a function that has one dip between `low` and `high`, by golden sections.
+/// Minimises a unimodal function between `low` and `high`, by golden-section search.
 template <class Function>
 double lowest_at(const Function& function, double low, double high) {
     constexpr double keep = std::numbers::phi - 1;
@@ -35,13 +35,13 @@ struct SearchedCylinder {
         map = affine * Affine{{u, cross(normalize(half), u), half}, cylinder.a + half};
     }
 
-    /// Below 1 inside.
+    /// The result is below 1 inside.
     [[nodiscard]] double gauge(const Vec3& point) const {
         const Vec3 local = inverse(map.linear) * (point - map.offset);
         return std::max(std::hypot(local.x, local.y), std::abs(local.z));
     }
 
-    /// Negative inside. The surface is the two ends, and the lines that join their rims.
+    /// The distance is negative inside. The surface is the two caps, and the lines that join their rims.
     [[nodiscard]] double gap(const Vec3& point) const {
         const Vec3 p = point - map.offset;
         const Mat3& m = map.linear;
@@ -65,7 +65,7 @@ struct SearchedCylinder {
         return gauge(point) < 1 ? -nearest : nearest;
     }
 
-    /// From outside, and no further than `reach`. Infinite for a miss.
+    /// Casts from outside, no further than `reach`. Returns infinity for a miss.
     [[nodiscard]] double cast(const Ray& ray, double radius, double reach) const {
         const auto room = [&](double t) { return radius > 0 ? gap(ray.at(t)) - radius : gauge(ray.at(t)) - 1; };
         double low = 0;
@@ -176,7 +176,7 @@ TEST(CylinderQueries, AgreeWithClosedForms) {
     const Hit rim = must(sphere_cast(world, {out * 1.3 + Vec3(0, 5, 0), {0, -1, 0}}, 0.5));
     EXPECT_TRUE(close(rim.point, out + Vec3(0, 2, 0), 1e-14));
     EXPECT_TRUE(close(rim.normal, out * 0.6 + Vec3(0, 0.8, 0), 1e-14));
-    // From the axis of an oval one, the way out is along its short radius.
+    // From the axis of an oval one, the nearest surface is along its minor axis.
     const World oval = world_of(drum, {scaling({3, 9, 1})});
     EXPECT_NEAR(std::abs(must(closest_point(oval, {0, 9, 0})).normal.z), 1, 1e-14);
     EXPECT_NEAR(must(closest_point(oval, {5, 9, 0})).distance, 2, 1e-14);

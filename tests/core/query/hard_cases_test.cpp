@@ -10,7 +10,7 @@ constexpr Vec3 down(0, -1, 0);
 
 class HardCase : public ::testing::TestWithParam<std::size_t> {
 protected:
-    /// In the case's own coordinates.
+    /// Works in the case's local coordinates.
     [[nodiscard]] std::optional<Hit> cast(const World& world, const Vec3& from, const Vec3& direction,
                                           double radius = 0, const QueryOptions& options = {}) const {
         std::optional<Hit> hit =

@@ -6,7 +6,7 @@
 namespace hitlab::test {
 namespace {
 
-/// `share` is of the volume, of the size, and of the largest variance.
+/// The tolerance `share` is relative to the volume, the size and the largest variance.
 void expect_bulk(const Bulk& actual, const Bulk& expected, double share) {
     const double variance = max_component(column_lengths(expected.spread));
     EXPECT_NEAR(actual.volume / expected.volume, 1, share);

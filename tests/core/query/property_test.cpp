@@ -34,7 +34,7 @@ struct SphereScene : RandomScene {
         return expected.size();
     }
 
-    /// The point is on a piece, and the normal leads straight away from that piece.
+    /// Checks that the point is on a piece, and that the normal leads straight away from that piece.
     void check_contact(const QueryRequest& request, const Hit& hit) const {
         if (hit.distance == 0) return;
         EXPECT_TRUE(close(hit.point + hit.normal * request.radius, request.ray.at(hit.distance), tolerance()));

@@ -1,5 +1,5 @@
-// A ray has several ways through the kernels: alone or in a batch, by a hull's planes or by its triangles, and on each
-// SIMD target. All must give the same hit to the bit, also where it is a tie.
+// A ray has several code paths through the kernels: alone or in a batch, by a hull's planes or by its triangles, and on
+// each SIMD target. All must give the same hit to the bit, also where it is a tie.
 
 #include "core/query/simd.hpp"
 #include "tests/support/random_scene.hpp"
@@ -36,7 +36,7 @@ std::ptrdiff_t count_of(const Hits& hits) {
     return std::ranges::count_if(hits, &std::optional<Hit>::has_value);
 }
 
-/// At vertices, at the middles of edges and into faces; from near, from far and from the surface itself.
+/// Aims at vertices, at the middles of edges and into faces; from near, from far and from the surface itself.
 std::vector<Ray> rays_at_features(const Mesh& mesh, const Affine& place, Random& random, std::size_t count) {
     const double size = mesh.bounds().transformed(place).diagonal();
     std::vector<Ray> rays;

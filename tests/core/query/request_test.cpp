@@ -1,5 +1,6 @@
 #include "core/query/request.hpp"
 
+#include "tests/support/ray_hits.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

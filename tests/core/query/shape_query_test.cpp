@@ -9,8 +9,7 @@
 namespace hitlab::test {
 namespace {
 
-/// The places of a shape's centre at which it touches a piece. Qhull builds that solid, and a sphere's brute force
-/// does the rest.
+/// The Minkowski sum of a shape and a piece. Qhull builds it, and a brute-force sphere query tests it.
 struct GrownPiece {
     GrownPiece(const Piece& piece, const QueryShape& shape) : origin(piece.around.center), radius(shape.radius) {
         std::vector<Vec3> corners{piece.round.a, piece.round.b};
@@ -85,7 +84,7 @@ struct ShapeScene : RandomScene {
         return expected.size();
     }
 
-    /// The point is on both, and the normal leads straight away from each.
+    /// Checks that the point is on both shapes, and that the normal leads straight away from each.
     void check_contact(const QueryShape& shape, const Vec3& at, const Hit& hit) const {
         const auto gap_to_shape = [&](const Vec3& point) {
             return length(max(absolute((point - at) * shape.axes) - shape.half, Vec3(0))) - shape.radius;
@@ -169,9 +168,9 @@ struct SlabCase {
     double tolerance;
 
     [[nodiscard]] std::optional<Hit> cast(const Vec3& from, const Vec3& direction, QueryOptions options = {},
-                                          double most = infinity) const {
+                                          double max_distance = infinity) const {
         std::optional<Hit> hit =
-            shape_cast(world, {place(from), place.linear * direction, most * unit}, shape, options);
+            shape_cast(world, {place(from), place.linear * direction, max_distance * unit}, shape, options);
         return hit ? std::optional(back(*hit)) : hit;
     }
     [[nodiscard]] std::vector<Hit> sunk(const Vec3& at) const {
@@ -205,9 +204,9 @@ void for_each_slab(const std::function<void(const SlabCase&)>& check) {
 
 TEST(ShapeCast, ParallelFacesMeetAtTheirTrueDistance) {
     for_each_slab([](const SlabCase& slab) {
-        for (const Vec3& way : {Vec3(0, -3, 0), Vec3(4, -3, 0), Vec3(0.5, -3, 0.5)}) {
-            const Hit hit = must(slab.cast(Vec3(0, 0.5, 0) - way, way, {}, length(way)));
-            EXPECT_NEAR(hit.distance, length(way), slab.tolerance);
+        for (const Vec3& motion : {Vec3(0, -3, 0), Vec3(4, -3, 0), Vec3(0.5, -3, 0.5)}) {
+            const Hit hit = must(slab.cast(Vec3(0, 0.5, 0) - motion, motion, {}, length(motion)));
+            EXPECT_NEAR(hit.distance, length(motion), slab.tolerance);
             EXPECT_TRUE(close(hit.normal, {0, 1, 0}, 1e-6));
             EXPECT_NEAR(hit.point.y, 0, 10 * slab.tolerance);
             EXPECT_LT(length(hit.point), 0.71);
@@ -219,8 +218,8 @@ TEST(ShapeCast, ATouchingStartHitsOnlyWhenItMovesIn) {
     for_each_slab([](const SlabCase& slab) {
         for (const StartInside inside : {StartInside::skip, StartInside::report, StartInside::block}) {
             const QueryOptions options{.backfaces = true, .inside = inside};
-            for (const Vec3& way : {Vec3(0, -1, 0), Vec3(1, -0.01, 0)}) {
-                const Hit hit = must(slab.cast({0, 0.5, 0}, way, options));
+            for (const Vec3& motion : {Vec3(0, -1, 0), Vec3(1, -0.01, 0)}) {
+                const Hit hit = must(slab.cast({0, 0.5, 0}, motion, options));
                 EXPECT_NEAR(hit.distance, 0, 100 * slab.tolerance);
                 EXPECT_TRUE(close(hit.normal, {0, 1, 0}, 1e-3));
             }
@@ -232,10 +231,10 @@ TEST(ShapeCast, ATouchingStartHitsOnlyWhenItMovesIn) {
 
 TEST(ShapeCast, AGrazeMissesAndAHairLowerHits) {
     for_each_slab([](const SlabCase& slab) {
-        for (const Vec3& way : {Vec3(1, 0, 0), Vec3(0, 0, -1), Vec3(0.6, 0, 0.8)}) {
-            EXPECT_FALSE(slab.cast({0, 0.5, 0}, way, {.backfaces = true}));
-            EXPECT_FALSE(slab.cast(Vec3(0, 0.5, 0) - way * 5.0, way, {.backfaces = true}));
-            EXPECT_TRUE(slab.cast(Vec3(0, 0.5 - 1e-7, 0) - way * 5.0, way, {.backfaces = true}));
+        for (const Vec3& motion : {Vec3(1, 0, 0), Vec3(0, 0, -1), Vec3(0.6, 0, 0.8)}) {
+            EXPECT_FALSE(slab.cast({0, 0.5, 0}, motion, {.backfaces = true}));
+            EXPECT_FALSE(slab.cast(Vec3(0, 0.5, 0) - motion * 5.0, motion, {.backfaces = true}));
+            EXPECT_TRUE(slab.cast(Vec3(0, 0.5 - 1e-7, 0) - motion * 5.0, motion, {.backfaces = true}));
         }
     });
 }

@@ -119,7 +119,7 @@ TEST(Flight, BadNumbersAreNamed) {
     EXPECT_TRUE(fails_with(fly({}, Vec3(0), Vec3(std::nan(""))), "finite"));
     EXPECT_TRUE(fails_with(fly({}, Vec3(0), Vec3(0), {.step = 0}), "step must be above 0"));
     EXPECT_TRUE(fails_with(fly({}, Vec3(0), Vec3(0), {.points = 2'000'000'000}), "number of points"));
-    EXPECT_TRUE(fails_with(fly({}, Vec3(0), Vec3(0), {.restitution = 1.5}), "bounciness"));
+    EXPECT_TRUE(fails_with(fly({}, Vec3(0), Vec3(0), {.restitution = 1.5}), "restitution"));
 }
 
 TEST(Aim, BothArcsPassExactlyThroughTheTarget) {

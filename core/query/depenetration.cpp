@@ -1,6 +1,8 @@
-// Out of a mesh or a compound, the way that leaves one piece may lead into the next, as in a corner or a doorway. The
-// moves that free the shape from all are no convex set, so this searches: straight out in several directions, and then
-// from the best of those inward, sliding along whatever is in the way.
+// Depenetration from a mesh or a compound. Leaving one piece may lead into the next, as in a corner or a doorway, so
+// the translations that free the shape are not a convex set. This is a local search: it moves straight out in several
+// directions, and then shortens the best of those by sliding along the obstacles.
+
+#include <cassert>
 
 #include "core/geometry/half_spaces.hpp"
 #include "core/query/pieces.hpp"
@@ -8,32 +10,34 @@
 namespace hitlab {
 namespace {
 
-class Escape {
+class Depenetration {
 public:
-    Escape(const World& world, ObjectId object, const Vec3& center, const QueryShape& shape)
+    Depenetration(const World& world, ObjectId object, const Vec3& center, const QueryShape& shape)
         : world_(world), object_(object), center_(center), shape_(shape), mover_(shape, Vec3(0)) {}
 
-    /// The least distance from `start` on, along a unit vector, at which the shape is free. It gives up past `most`.
-    [[nodiscard]] double free_along(const Vec3& direction, double start, double most) const {
+    /// Returns the minimum distance from `start` on, along a unit vector, at which the shape is free. It gives up past
+    /// `max_distance`.
+    [[nodiscard]] double free_along(const Vec3& direction, double start, double max_distance) const {
         for (double distance = start;;) {
             double further = 0;
             near(direction * distance, shape_, [&](const ConvexPiece& piece) {
-                if (distance + further > most) return;
-                const Convex fixed = piece.convex();
-                // Where it leaves a piece is where it would enter from the other side. A depth costs far more than
-                // that, so it is found only for a piece that is left later than all before.
-                const std::optional<Impact> back = sweep(mover_, -direction, fixed, further > 0 ? -further : infinity);
-                const double way = std::max(back ? -back->distance : 0, piece.slack);
-                if (way <= further || !is_within(mover_, fixed, 0)) return;
-                if (separation(mover_, fixed).distance < -8 * piece.slack) further = way;
+                if (distance + further > max_distance) return;
+                const Convex stationary = piece.convex();
+                // The shape leaves a piece where it would enter from the other side. A depth costs far more than that
+                // sweep, so it is computed only for a piece that is left later than all before.
+                const std::optional<Impact> back =
+                    sweep(mover_, -direction, stationary, further > 0 ? -further : infinity);
+                const double exit_distance = std::max(back ? -back->distance : 0, piece.slack);
+                if (exit_distance <= further || !is_within(mover_, stationary, 0)) return;
+                if (separation(mover_, stationary).distance < -8 * piece.slack) further = exit_distance;
             });
             distance += further;
-            if (further == 0 || distance > most) return distance;
+            if (further == 0 || distance > max_distance) return distance;
         }
     }
 
-    /// A shorter move that is free too. Near a free place each piece lies behind a plane, and all that is before those
-    /// planes is free.
+    /// Returns a shorter translation that is also free. Near a free position each piece lies behind a separating plane,
+    /// and everything in front of those planes is free.
     [[nodiscard]] Vec3 shortened(Vec3 move) const {
         const double stride = 0.25 * std::min(length(move), length(shape_.half) + shape_.radius);
         QueryShape wider = shape_;
@@ -55,13 +59,13 @@ public:
             if (length(step) <= 16 * slack) break;
             move += step * std::min(1.0, stride / length(step));
         }
-        // Round a curve each step lifts off a little, so the last is straight back.
+        // Round a curved surface each step lifts off a little, so the last step goes straight back.
         const Vec3 back = -normalize_or(move, {0, 1, 0});
         double room = stride;
         near(move, wider, [&](const ConvexPiece& piece) {
-            const Convex fixed = piece.convex();
-            if (is_within(mover_, fixed, 16 * piece.slack)) room = 0;
-            const std::optional<Impact> impact = sweep(mover_, back, fixed, room);
+            const Convex stationary = piece.convex();
+            if (is_within(mover_, stationary, 16 * piece.slack)) room = 0;
+            const std::optional<Impact> impact = sweep(mover_, back, stationary, room);
             if (impact && impact->distance >= 0) room = impact->distance;
         });
         return move + back * room;
@@ -84,29 +88,31 @@ private:
 
 }  // namespace
 
-Vec3 way_out(const World& world, ObjectId object, const Vec3& center, const QueryShape& shape, const Impact& deepest) {
+Vec3 depenetrate(const World& world, ObjectId object, const Vec3& center, const QueryShape& shape,
+                 const Impact& deepest) {
+    assert(object < world.id_limit());
     const double depth = std::max(-deepest.distance, 0.0);
-    const Escape escape(world, object, center, shape);
-    // No way can be shorter than that out of one piece.
-    double best = escape.free_along(deepest.normal, depth, infinity);
+    const Depenetration search(world, object, center, shape);
+    // No translation can be shorter than the one out of the deepest piece.
+    double best = search.free_along(deepest.normal, depth, infinity);
     if (best == depth) return deepest.normal * depth;
 
-    // The 26 directions of a cube that has one face on that piece's normal, and one edge along the shape.
+    // Try the 26 directions of a cube that has one face on that piece's normal, and one edge along the shape.
     const Vec3 side = cross(deepest.normal, shape.axes[std::abs(dot(deepest.normal, shape.axes[1])) < 0.9 ? 1 : 0]);
     const Mat3 cube(normalize(side), normalize(cross(deepest.normal, side)), deepest.normal);
     std::vector<Vec3> moves{deepest.normal * best};
     for (int code = 0; code < 26; ++code) {
         const glm::ivec3 corner(code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1);
         const Vec3 direction = normalize(cube * (code == 13 ? Vec3(1) : Vec3(corner)));
-        // A direction that is 25 degrees off can be half as long again, and still slide to the best.
-        const double most = 1.5 * best;
-        const double distance = escape.free_along(direction, depth, most);
-        if (distance <= most) moves.push_back(direction * distance);
+        // A direction that is 25 degrees off can be 1.5 times as long, and still slide to the best.
+        const double max_distance = 1.5 * best;
+        const double distance = search.free_along(direction, depth, max_distance);
+        if (distance <= max_distance) moves.push_back(direction * distance);
         best = std::min(best, distance);
     }
     std::ranges::stable_sort(moves, {}, length_squared);
     moves.resize(std::min<std::size_t>(moves.size(), 4));
-    for (Vec3& move : moves) move = escape.shortened(move);
+    for (Vec3& move : moves) move = search.shortened(move);
     return std::ranges::min(moves, {}, length_squared);
 }
 

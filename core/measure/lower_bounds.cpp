@@ -1,29 +1,32 @@
-// A front marches out from the goal as in fast marching, but it rounds down where that interpolates. Along each edge
-// the floor is a V: straight from each end to one dip. The least distance across a triangle from such a V is a convex
-// function along each of its other sides, so it lies above its two tangents at that side's ends, and they make the next
-// V. Once no edge can lower another, a shortest path cannot get under the floor at any edge that it crosses.
+// A front advances from the goal as in fast marching, but rounds down where that interpolates. Along each edge the
+// bound is a V, linear from each end to one dip. The minimum distance across a triangle from such a V is convex along
+// each of its other sides, so it lies above the two tangents at that side's ends, which make the next V. Once no edge
+// can lower another, the bound holds at every edge that a shortest path crosses. A "height" here is the bound at a
+// point.
 
-#include "core/measure/distance_floor.hpp"
+#include "core/measure/lower_bounds.hpp"
 
 #include <hwy/cache_control.h>
+
+#include <cassert>
 
 namespace hitlab {
 namespace {
 
-/// Vertices take their turns by height, but in any order within this share of an edge. That costs a few second turns.
+/// Vertices are processed by height, in buckets of this fraction of an edge. That costs a few repeated visits.
 constexpr double step_in_edges = 1.0 / 16;
 /// On a scan a side is crossed 1.2 times. In a bundle of long slivers, dips can keep lowering each other by a little.
 constexpr std::size_t max_crossings_a_side = 12;
 
-/// Which way a front moves whose distance has this slope along the x axis.
-Vec2 front_heading(double slope) {
-    const double along = std::clamp(slope, -1.0, 1.0);
+/// Returns the direction of a front whose distance has this gradient along the x axis.
+Vec2 front_heading(double gradient) {
+    const double along = std::clamp(gradient, -1.0, 1.0);
     return {along, std::sqrt(1 - along * along)};
 }
 
-class FloorMarcher {
+class LowerBoundMarcher {
 public:
-    FloorMarcher(const Surface& surface, const SurfacePoint& goal)
+    LowerBoundMarcher(const Surface& surface, const SurfacePoint& goal)
         : surface_(surface),
           step_(std::max(surface.mean_edge() * step_in_edges, surface.size() / 100'000)),
           tolerance_(surface.noise()),
@@ -37,7 +40,7 @@ public:
 
     std::vector<double> march_past(const SurfacePoint& start, const Progress* progress) && {
         const Triangle& last = surface_.mesh().triangles[start.triangle];
-        // An edge that has not had its turn may lie this low, and so may all that is behind it.
+        // An unprocessed edge may lie this low, and so may everything behind it.
         const auto level = [&] { return static_cast<double>(bucket_) * step_ - longest_edge_; };
         for (; waiting_ > 0 && level() < std::max({heights_[last[0]], heights_[last[1]], heights_[last[2]]});
              ++bucket_) {
@@ -63,16 +66,16 @@ private:
     struct Spoke {
         std::uint32_t side, neighbour;
     };
-    /// At one end of an edge, with the slope toward the other.
+    /// The height at one end of an edge, and its gradient toward the other end.
     struct Tangent {
-        double height, slope;
+        double height, gradient;
     };
 
     [[nodiscard]] std::uint32_t start_of(std::uint32_t side) const { return surface_.side(side).vertex; }
     [[nodiscard]] std::uint32_t end_of(std::uint32_t side) const { return start_of(Adjacency::next(side)); }
 
-    /// Round the goal, the straight distance is the floor. The front there is so curved that a V would lose much, and
-    /// on a regular grid a deep dip can run on between the vertices for ever. Seven rings out it loses a third of a
+    /// Near the goal, the straight distance is the bound. The front there is so curved that a V would lose much, and on
+    /// a regular grid a deep dip can run on between the vertices for ever. Seven rings out, a V loses a third of a
     /// percent.
     void seed(const SurfacePoint& goal) {
         const std::size_t max_triangles = std::min<std::size_t>(300, is_seed_.size() / 100 + 1);
@@ -101,9 +104,9 @@ private:
         lower_edge(side, meeting(at_start, at_end, surface_.side(side).length));
     }
 
-    /// Half of the time would go into waiting for triangles that the front meets for the first time. Unless this is
-    /// inlined, GCC takes it for a function without effect.
-    HWY_INLINE void fetch_round(std::uint32_t vertex) const {
+    /// Prefetches a vertex's triangles, since half of the time would otherwise go into cache misses. Unless this is
+    /// inlined, GCC removes it as having no effect.
+    HWY_INLINE void prefetch_triangles(std::uint32_t vertex) const {
         for (const std::uint32_t corner : surface_.adjacency().corners_at(vertex)) {
             const std::uint32_t first = corner - corner % 3;
             hwy::Prefetch(&surface_.side(first));
@@ -115,7 +118,7 @@ private:
 
     void lower(std::uint32_t vertex, double height) {
         if (height >= heights_[vertex] - tolerance_) return;
-        if (heights_[vertex] == infinity) fetch_round(vertex);
+        if (heights_[vertex] == infinity) prefetch_triangles(vertex);
         heights_[vertex] = height;
         is_passed_[vertex] = 0;
         const std::size_t bucket = std::max(bucket_, static_cast<std::size_t>(std::max(height, 0.0) / step_));
@@ -125,8 +128,8 @@ private:
         ++waiting_;
     }
 
-    /// The slopes of a side's V, from each of its ends toward the other.
-    [[nodiscard]] Vec2 slopes_of(std::uint32_t side, const Vec2& ends) const {
+    /// Returns the gradients of a side's V, from each of its ends toward the other.
+    [[nodiscard]] Vec2 gradients_of(std::uint32_t side, const Vec2& ends) const {
         const double size = surface_.side(side).length;
         const Vec2& dip = dips_[side];
         if (dip.x == 0 || (dip.y - ends.x) * size >= (ends.y - ends.x) * dip.x)
@@ -134,20 +137,21 @@ private:
         return {(dip.y - ends.x) / dip.x, (dip.y - ends.y) / (size - dip.x)};
     }
 
-    /// Where two tangents meet, as the way along their side and the height.
+    /// Returns where two tangents meet, as the distance along their side and the height.
     static Vec2 meeting(const Tangent& at_start, const Tangent& at_end, double size) {
-        const double x = (at_end.height + at_end.slope * size - at_start.height) / (at_start.slope + at_end.slope);
-        return {x, at_start.height + at_start.slope * x};
+        const double x =
+            (at_end.height + at_end.gradient * size - at_start.height) / (at_start.gradient + at_end.gradient);
+        return {x, at_start.height + at_start.gradient * x};
     }
 
-    /// Brings a side's V down to a point, given from the side's start, or else from its end.
+    /// Lowers a side's V to a point, which is measured from the side's start if `from_start`, and else from its end.
     void lower_edge(std::uint32_t side, Vec2 dip, bool from_start = true) {
         const double size = surface_.side(side).length;
         const auto is_within = [&](const Vec2& point) { return point.x > tolerance_ && point.x < size - tolerance_; };
         if (!is_within(dip)) return;
         if (!from_start) dip.x = size - dip.x;
         const Vec2 ends(heights_[start_of(side)], heights_[end_of(side)]);
-        const Vec2 old = slopes_of(side, ends);
+        const Vec2 old = gradients_of(side, ends);
         const Vec2 under_old(ends.x + old.x * dip.x - dip.y, ends.y + old.y * (size - dip.x) - dip.y);
         if (std::max(under_old.x, under_old.y) <= tolerance_) return;
         if (std::min(under_old.x, under_old.y) < 0) {
@@ -170,44 +174,44 @@ private:
         is_due_[edge] = 1;
     }
 
-    /// A triangle as seen from one end of the side that the front enters by, which runs along the x axis from there.
+    /// A triangle in the frame of one end of the side that the front enters by, which runs along the x axis from there.
     struct Wing {
         std::uint32_t exit;  ///< The other side at this end.
         bool is_first;       ///< Whether this is the entered side's start, and so the exit's end.
         double height, exit_length;
-        Vec2 apex, heading;  ///< The wing at the side's end is seen in a mirror, so that both look alike.
+        Vec2 apex, heading;  ///< At the side's end these are mirrored, so that both wings look alike.
 
-        /// Whether the front crosses the exit. If not, it leaves this end into the triangle, and lands on the other
-        /// exit.
+        /// Returns whether the front crosses the exit. If not, it runs from this end to the other exit.
         [[nodiscard]] bool is_lit() const { return cross(apex, heading) >= 0 && heading.x < 1; }
         [[nodiscard]] double rise() const { return is_lit() ? dot(apex, heading) : exit_length; }
     };
 
-    /// Carries the V of a side across its triangle.
+    /// Propagates the V of a side across its triangle.
     void cross_triangle(std::uint32_t from) {
         const Surface::Side& side = surface_.side(from);
         const std::uint32_t left_side = Adjacency::previous(from);
         const std::uint32_t right_side = Adjacency::next(from);
         const Vec2 ends(heights_[side.vertex], heights_[start_of(right_side)]);
-        const Vec2 slopes = slopes_of(from, ends);
+        const Vec2 gradients = gradients_of(from, ends);
         const std::uint32_t apex = start_of(left_side);
-        // Most that look back the way that the front came end here, before the square roots.
+        // Most crossings against the front's direction end here, before the square roots.
         if (heights_[apex] <=
-            std::min(ends.x + slopes.x * side.apex.x, ends.y + slopes.y * (side.length - side.apex.x)))
+            std::min(ends.x + gradients.x * side.apex.x, ends.y + gradients.y * (side.length - side.apex.x)))
             return;
-        const Wing left{left_side, true, ends.x, surface_.side(left_side).length, side.apex, front_heading(slopes.x)};
+        const Wing left{
+            left_side, true, ends.x, surface_.side(left_side).length, side.apex, front_heading(gradients.x)};
         const Wing right{right_side,
                          false,
                          ends.y,
                          surface_.side(right_side).length,
                          {side.length - side.apex.x, side.apex.y},
-                         front_heading(slopes.y)};
+                         front_heading(gradients.y)};
         if (heights_[apex] <= std::min(left.height + left.rise(), right.height + right.rise()) + tolerance_) return;
         if (!right.is_lit()) return land_on(left, right, side.length, apex);
         if (!left.is_lit()) return land_on(right, left, side.length, apex);
 
-        // The shortest way to the apex is from one of the two lines, or from the dip between them.
-        const Vec2 dip = slopes.x + slopes.y < 0 ? dips_[from] : Vec2(side.length, ends.y);
+        // The shortest path to the apex is from one of the two lines, or from the dip between them.
+        const Vec2 dip = gradients.x + gradients.y < 0 ? dips_[from] : Vec2(side.length, ends.y);
         const Vec2 from_dip(side.apex.x - dip.x, side.apex.y);
         const bool is_past_left = cross(from_dip, left.heading) > 0;
         const bool is_past_right = cross({-from_dip.x, from_dip.y}, right.heading) > 0;
@@ -226,37 +230,37 @@ private:
     /// Lowers a wing's exit to where the tangents at its two ends meet.
     void bend(const Wing& wing, const Tangent& at_apex) {
         const Tangent own{wing.height, wing.rise() / wing.exit_length};
-        if (own.slope + at_apex.slope < 0)
+        if (own.gradient + at_apex.gradient < 0)
             lower_edge(wing.exit, meeting(own, at_apex, wing.exit_length), !wing.is_first);
     }
 
-    /// All that enters lands on the exit of `lit`, up to where the line from `dark`'s end does. The rest of that exit
-    /// is lit from the third side, but for a wedge between the two, as behind a saddle.
+    /// Handles a front that lands wholly on the exit of `lit`, up to where the line from `dark`'s end does. The rest of
+    /// that exit is reached from the third side, except for a wedge between the two, as behind a saddle.
     void land_on(const Wing& lit, const Wing& dark, double size, std::uint32_t apex) {
         lower(apex, dark.height + dark.exit_length);
         const Vec2 along = lit.apex / lit.exit_length;
-        // A straight front from `dark`'s end, on the exit.
+        // This gives the tangent on the exit of a straight front from `dark`'s end.
         const auto line = [&](const Vec2& heading) {
             return Tangent{dark.height + dot(dark.apex, heading), dot(along, Vec2(heading.x, -heading.y))};
         };
         const Tangent last = line(dark.heading);
         bend(lit, last);
         const double landing = size * dark.heading.y / (along.x * dark.heading.y + along.y * dark.heading.x);
-        const Tangent onward{last.height + last.slope * lit.exit_length, -last.slope};
-        Vec2 point(landing, onward.height + onward.slope * landing);
+        const Tangent onward{last.height + last.gradient * lit.exit_length, -last.gradient};
+        Vec2 point(landing, onward.height + onward.gradient * landing);
         if (is_passed_[apex] != 0) {
             const Vec2 third_ends =
                 dark.is_first ? Vec2(heights_[apex], dark.height) : Vec2(dark.height, heights_[apex]);
-            const Vec2 turn = front_heading(slopes_of(dark.exit, third_ends)[dark.is_first ? 1 : 0]);
+            const Vec2 turn = front_heading(gradients_of(dark.exit, third_ends)[dark.is_first ? 1 : 0]);
             const Vec2 spoke = dark.apex / dark.exit_length;
             const Vec2 other = spoke * turn.x + Vec2(spoke.y, -spoke.x) * turn.y;
-            // Lines that are closer to parallel have no meeting point to speak of, and no wedge.
+            // Lines that are closer to parallel have no reliable intersection, and no wedge.
             if (cross(dark.heading, other) > 1e-7) point = meeting(onward, line(other), lit.exit_length);
         }
         lower_edge(lit.exit, point, !lit.is_first);
     }
 
-    /// Carries on each edge between this vertex and one that the front has passed. False if that does not settle.
+    /// Propagates each edge between this vertex and one that the front has passed. Returns false if that diverges.
     bool pass(std::uint32_t vertex) {
         is_passed_[vertex] = 1;
         // Each edge is met from two triangles. They are listed without a branch, which could not be predicted.
@@ -285,7 +289,7 @@ private:
         std::ranges::sort(behind, {}, [&](const Spoke& spoke) { return heights_[spoke.neighbour]; });
         due_.clear();
         for (const Spoke& spoke : behind) make_due(spoke.side);
-        // The list grows meanwhile.
+        // The list grows during this loop.
         for (std::size_t next = 0; next < due_.size();) {
             const std::uint32_t edge = due_[next++];
             is_due_[edge] = 0;
@@ -303,9 +307,9 @@ private:
     double step_, tolerance_;
     std::vector<double> heights_;
     std::vector<std::uint8_t> is_passed_;
-    /// For each side, how far along it the dip is, and how high. It has none at 0, or if that is above the ends' chord.
+    /// The position and height of each side's dip. There is none if the position is 0 or it is above the ends' chord.
     std::vector<Vec2> dips_;
-    /// The vertices that wait, as a linked list for each step of height.
+    /// The queued vertices, as a linked list for each bucket of height.
     std::vector<std::uint32_t> heads_;
     std::vector<Entry> entries_;
     std::size_t bucket_ = 0, waiting_ = 0, crossings_ = 0;
@@ -318,9 +322,10 @@ private:
 
 }  // namespace
 
-std::vector<double> distance_floor(const Surface& surface, const SurfacePoint& goal, const SurfacePoint& start,
-                                   const Progress* progress) {
-    return FloorMarcher(surface, goal).march_past(start, progress);
+std::vector<double> distance_lower_bounds(const Surface& surface, const SurfacePoint& goal, const SurfacePoint& start,
+                                          const Progress* progress) {
+    assert(std::max(goal.triangle, start.triangle) < surface.mesh().triangles.size());
+    return LowerBoundMarcher(surface, goal).march_past(start, progress);
 }
 
 }  // namespace hitlab
