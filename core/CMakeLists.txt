@@ -44,9 +44,11 @@ find_package(Qhull REQUIRED)
 find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tl-expected REQUIRED)
+find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 hitlab_library(query base geometry bvh mesh collider query)
 target_include_directories(hitlab_query PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_include_directories(hitlab_query SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 target_link_libraries(hitlab_query
   PUBLIC fmt::fmt glm::glm tl::expected
   PRIVATE $<IF:$<TARGET_EXISTS:Qhull::qhull_r>,Qhull::qhull_r,Qhull::qhullstatic_r> TBB::tbb)
@@ -73,10 +75,9 @@ find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY stb)
-find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 hitlab_library(core asset fit robot measure trajectory walk dynamics scene io view experiment)
-target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${STB_INCLUDE_DIR} ${UTFCPP_INCLUDE_DIR})
+target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${STB_INCLUDE_DIR})
 # TinyGLTF must come before Draco, which exports an older copy of it with structs of other sizes.
 target_link_libraries(hitlab_core
   PUBLIC hitlab_query

@@ -7,11 +7,11 @@
 namespace hitlab::bench {
 
 struct Folders {
-    Path workloads;  ///< As workloads.py writes them. Its folders 1, 2 and so on hold those of further runs.
-    Path data;       ///< With models/ and reference/.
+    Path workloads;  ///< Written by workloads.py. Its subfolders 1, 2 and so on are for further runs.
+    Path data;       ///< Holds models/ and reference/.
 };
 
-/// A benchmark has no use for an input that it cannot read.
+/// Returns the value, or throws the error.
 template <class T>
 T must(Result<T> result) {
     if (!result) throw std::runtime_error(result.error().message);
@@ -31,29 +31,29 @@ struct Sample {
     std::vector<double> values;
 
     [[nodiscard]] double median() const;
-    /// Each value over the one of `other` that was measured beside it.
+    /// Divides each value by the value of `other` from the same round.
     [[nodiscard]] Sample over(const Sample& other) const;
     [[nodiscard]] Sample times(double factor) const;
-    /// "1.21 (1.17 to 1.30)": the median and the range.
+    /// Formats the median and the range, as in "1.21 (1.17 to 1.30)".
     [[nodiscard]] std::string with_range(int decimals = 2) const;
 };
 
-/// The seconds of each contestant in each round. They take turns, so that a busy moment of the machine hits all alike.
-/// Each runs twice in its turn and is timed the second time, so that none finds the caches full of another's data.
+/// Returns each contestant's seconds in each round. They are interleaved, so that noise affects all of them equally.
+/// Each runs once to warm the caches, and is timed on its second run.
 std::vector<Sample> race_turns(const std::vector<std::function<void()>>& contestants, int rounds = 9);
-/// The medians of the same.
+/// Returns the medians of race_turns().
 std::vector<double> race(const std::vector<std::function<void()>>& contestants, int rounds = 9);
 
-/// Throws unless a peer counted as many hits as we did, to within this share of the queries.
+/// Throws unless a peer counted as many hits as we did, to within `share` of the queries.
 void check_hits(std::string_view what, std::size_t ours, std::size_t theirs, std::size_t queries, double share);
 
-/// One query a call, with two-sided triangles. Returns the number of hits.
+/// Casts the rays one at a time, without back-face culling. Returns the number of hits.
 std::size_t cast_each(const World& world, std::span<const Ray> rays, double radius = 0);
 
-/// The most memory that the process holds while `work` runs, as Linux counts it; 0 elsewhere.
+/// Returns the peak resident memory of the process while `work` runs, or 0 on systems other than Linux.
 std::size_t peak_bytes(const std::function<void()>& work);
 
-/// Runs the real program on a scene, in a process of its own, and prints a row of the table below this header.
+/// Runs the real program on a scene, in a process of its own, and prints a table row for frames_header.
 void frames_row(std::string_view what, const Path& target, int frames);
 inline constexpr std::string_view frames_header =
     "| Scene | Frames a second | Draw calls | Triangles | Own CPU time | Peak memory |\n|---|--:|--:|--:|--:|--:|\n";
@@ -66,28 +66,28 @@ public:
     Peer& operator=(const Peer&) = delete;
     virtual ~Peer() = default;
 
-    /// One query a call, with a full hit record and two-sided triangles.
+    /// Casts the rays one at a time, with a full hit record and without back-face culling.
     [[nodiscard]] virtual std::size_t cast(std::span<const Ray> rays) const = 0;
 };
 
-/// In its watertight mode and on one thread. Spheres and capsules are its own, a box is six quads, and meshes and hulls
-/// are instanced triangles.
+/// Embree in its watertight mode, on one thread. Spheres and capsules are its own primitives, a box is six quads, and
+/// meshes and hulls are instanced triangles.
 class Embree : public Peer {
 public:
-    /// Builds its trees anew, on the device that it has.
+    /// Rebuilds the BVHs on the existing device.
     virtual void rebuild() = 0;
-    /// Eight rays a call.
+    /// Casts packets of eight rays.
     [[nodiscard]] virtual std::size_t cast_packets(std::span<const Ray> rays) const = 0;
-    /// 256 rays a call. Embree 4 has no streams, and takes packets.
+    /// Casts streams of 256 rays. Embree 4 has no streams, so it casts packets.
     [[nodiscard]] virtual std::size_t cast_streams(std::span<const Ray> rays) const = 0;
 };
 
-/// `scene` must outlive it.
+/// `scene` must outlive the peer.
 std::unique_ptr<Embree> embree_peer(const Scene& scene);
-/// One of physics_engines(), or null if this build lacks it.
+/// Returns a peer for one of physics_engines(), or null if this build lacks that engine.
 std::unique_ptr<Peer> engine_peer(std::string_view name, const Scene& scene, double radius = 0, bool all_hits = false);
 
-// Each prints Markdown.
+// Each benchmark prints Markdown.
 void rays(const Folders& folders);
 void queries(const Folders& folders);
 void shapes(const Folders& folders);

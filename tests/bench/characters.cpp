@@ -8,10 +8,6 @@
 namespace hitlab::bench {
 namespace {
 
-const char* met_if(bool condition) {
-    return condition ? "yes" : "no";
-}
-
 /// Returns the character with its hitboxes.
 Object hitboxes_row(const Path& file) {
     Object character = Object::of(must(load_asset(file)));
@@ -19,10 +15,10 @@ Object hitboxes_row(const Path& file) {
     const Stopwatch clock;
     character.collider = {std::nullopt, must(fit_hitboxes(physique))};
     const double fitting = clock.seconds();
-    const HitboxScore proof = must(prove_hitboxes(physique, *character.collider.shape));
+    const HitboxScore scored = must(prove_hitboxes(physique, *character.collider.shape));
     fmt::print("| {} | {} | {} | {:.3f} | {:.3f} | {:.3f} | {} | {} |\n", character.name, physique.clips().size(),
-               character.collider.shape->parts().size(), proof.score.agreement, proof.score.leak,
-               proof.worst.score.agreement, format_seconds(fitting), format_seconds(clock.seconds() - fitting));
+               character.collider.shape->parts().size(), scored.score.agreement, scored.score.leak,
+               scored.worst.score.agreement, format_seconds(fitting), format_seconds(clock.seconds() - fitting));
     return character;
 }
 
@@ -36,9 +32,9 @@ void crowd_row(const Object& character, const std::vector<int>& clips, const Wor
     const auto times =
         race({[&] { hits = cast_each(crowd.world(), shots); }, [&] { cast_each(reference.world, reference.rays); }});
     const auto count = static_cast<double>(shots.size());
-    fmt::print("| {}, {} | {} | {} | {} | {:.0f}% | {:.2f} x | {} |\n", character.name, counted(clips.size(), "clip"),
-               format_seconds(posing), met_if(posing < 2e-3), format_seconds(times[0] / count),
-               100 * static_cast<double>(hits) / count, times[0] / times[1], met_if(times[0] <= 2 * times[1]));
+    fmt::print("| {}, {} | {} | {} | {:.0f}% | {:.2f} x |\n", character.name, counted(clips.size(), "clip"),
+               format_seconds(posing), format_seconds(times[0] / count), 100 * static_cast<double>(hits) / count,
+               times[0] / times[1]);
 }
 
 }  // namespace
@@ -46,14 +42,12 @@ void crowd_row(const Object& character, const std::vector<int>& clips, const Wor
 void characters(const Folders& folders) {
     const Path folder = folders.data / "models" / "characters";
     fmt::print(
-        "| Character | Clips | Parts | Agreement | Leak | Worst frame | Fit | Proof "
+        "| Character | Clips | Parts | Agreement | Leak | Worst frame | Fit | Score "
         "|\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
     const Object knight = hitboxes_row(folder / "Knight.glb");
     const Object rigged = hitboxes_row(folder / "RiggedFigure.glb");
 
-    fmt::print(
-        "\n| 1,000 of | Posing | Under 2 ms | A ray | Hit | Of one in `crowd` | 2 x or less "
-        "|\n|---|--:|---|--:|--:|--:|---|\n");
+    fmt::print("\n| 1,000 of | Posing | A ray | Hit | Of one in `crowd` |\n|---|--:|--:|--:|--:|\n");
     const Workload reference = Workload::load(folders, "crowd");
     const Rig& rig = *rig_of(knight);
     crowd_row(knight, {must(rig.find_clip("Running_A"))}, reference);

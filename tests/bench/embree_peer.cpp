@@ -199,7 +199,7 @@ private:
         attach(top_, geometry);
     }
 
-    /// While it lives, it holds all of TBB to one thread, ours too.
+    /// While the device exists, it limits all of TBB to one thread, including our own loops.
     RTCDevice device_ = rtcNewDevice("threads=1");
     const Scene& scene_;
     RTCScene top_ = nullptr;

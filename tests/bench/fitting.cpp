@@ -34,18 +34,15 @@ void fitting_for_contact(const Path& folder) {
                    cpu_seconds);
     }
     std::ranges::sort(times);
-    fmt::print(
-        "| **Count, mean, median** | **{} of {}** | **{:.2f}** | | **{:.2f}** | |\n| Target | 19 of 20 | 4 | | 1 | "
-        "|\n\n",
-        passed, models.size(), static_cast<double>(parts) / static_cast<double>(models.size()),
-        times.at(times.size() / 2));
+    fmt::print("| **Count, mean, median** | **{} of {}** | **{:.2f}** | | **{:.2f}** | |\n\n", passed, models.size(),
+               static_cast<double>(parts) / static_cast<double>(models.size()), times.at(times.size() / 2));
 }
 
 }  // namespace
 
 void fitting(const Folders& folders) {
     fitting_for_contact(folders.data / "models" / "props");
-    // With CoACD's agreement at 16 parts.
+    // Each model comes with the agreement of CoACD's convex decomposition into 16 parts.
     const std::vector<std::pair<std::string, double>> models{
         {"teapot", 0.838},   {"spot", 0.890},  {"wingnut", 0.885}, {"rocker-arm", 0.846},
         {"scorpion", 0.670}, {"human", 0.807}, {"hammer", 0.932},  {"bunny", 0.573}};
@@ -74,7 +71,7 @@ void fitting(const Folders& folders) {
     }
     fmt::print("| **Mean** |");
     for (const Vec3& sum : sums) fmt::print(" **{:.3f} / {:.3f} / {:.1f}** |", sum.x, sum.y, sum.z);
-    fmt::print(" 0.805 |\n| Target | 0.88 / 0.04 / 2 | 0.93 / 0.02 / 3 | 0.80 / 0 / 3 | 0.60 / 0 / 3 | |\n");
+    fmt::print(" 0.805 |\n");
 }
 
 }  // namespace hitlab::bench

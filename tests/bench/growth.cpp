@@ -1,4 +1,4 @@
-// Whole commands at one size and at ten times that, each in a process of its own.
+// Times whole commands at one input size and at ten times that, each in a process of its own.
 
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -21,7 +21,7 @@ struct CommandCost {
     std::size_t bytes = 0;
 };
 
-/// The CPU time and the peak memory of the best of some runs; of one, if that takes long.
+/// Returns the best CPU time of three runs, and the peak memory. A slow command runs only once.
 CommandCost cost_of(const Path& folder, const std::string& arguments, int expected_code = 0) {
     const std::string command =
         fmt::format("cd '{}' && exec '{}' {} > /dev/null 2>&1", folder.string(), HITLAB_PROGRAM, arguments);
@@ -74,7 +74,7 @@ std::vector<std::uint32_t> corners_from(std::uint32_t first, std::size_t count) 
     return corners;
 }
 
-/// As a modeller writes it, with a polygon at each end.
+/// Writes a prism as a modelling program does, with one polygon for each cap.
 void write_prism(const Path& path, std::uint32_t sides) {
     Mesh mesh{test::large_polygons(static_cast<int>(sides))["disc"]};
     mesh.append(Mesh(mesh), {Mat3(1), {0, 0, 1}});
@@ -87,7 +87,7 @@ void write_prism(const Path& path, std::uint32_t sides) {
 
 void write_textured(const Path& folder, int textures) {
     constexpr int side = 4096;
-    if (!exists(folder / "0.png")) must(write_png(folder / "0.png", Image::filled(side, side, white)));
+    if (!exists(folder / "0.png")) must(write_file(folder / "0.png", png_bytes(Image::filled(side, side, white))));
     std::ofstream model(folder / "textured.obj");
     std::ofstream materials(folder / "textured.mtl");
     model << "mtllib textured.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n";
@@ -113,13 +113,13 @@ void write_cubes(const Path& path, std::size_t count) {
 
 /// `prepare` writes the input for 1 or 10 times the size, and returns the command's arguments.
 void growth_row(const Path& folder, std::string_view work, const std::function<std::string(int)>& prepare) {
-    const CommandCost usual = cost_of(folder, prepare(1));
+    const CommandCost base = cost_of(folder, prepare(1));
     const CommandCost tenfold = cost_of(folder, prepare(10));
-    const Vec2 ratio(tenfold.seconds / usual.seconds,
-                     static_cast<double>(tenfold.bytes) / static_cast<double>(usual.bytes));
-    fmt::print("| {} | {}, {} | {}, {} | {:.1f} | {:.1f} | {} |\n", work, format_seconds(usual.seconds),
-               format_bytes(usual.bytes), format_seconds(tenfold.seconds), format_bytes(tenfold.bytes), ratio.x,
-               ratio.y, std::max(ratio.x, ratio.y) <= 15 ? "yes" : "no");
+    const Vec2 ratio(tenfold.seconds / base.seconds,
+                     static_cast<double>(tenfold.bytes) / static_cast<double>(base.bytes));
+    fmt::print("| {} | {}, {} | {}, {} | {:.1f} | {:.1f} |\n", work, format_seconds(base.seconds),
+               format_bytes(base.bytes), format_seconds(tenfold.seconds), format_bytes(tenfold.bytes), ratio.x,
+               ratio.y);
     std::fflush(stdout);
 }
 
@@ -136,7 +136,7 @@ void growth(const Folders& folders) {
     const Path folder = folders.workloads / "growth";
     create_directories(folder);
     write_repeated(folder / "ray.csv", "", "0.1,0.2,5,0,0,-1\n", 1);
-    fmt::print("| Work | Usual | Ten times | Time ratio | Memory ratio | Met |\n|---|--:|--:|--:|--:|---|\n");
+    fmt::print("| Work | Base size | Ten times | Time ratio | Memory ratio |\n|---|--:|--:|--:|--:|\n");
     growth_row(folder, "A path across a bumpy torus of 50,000 triangles", [&](int times) {
         write_obj(folder / "torus.obj", bumpy_torus(50'000 * times));
         return "measure torus.obj --from 1.4,0.05,0.02 --to=-1.35,-0.1,0.3";

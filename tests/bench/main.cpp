@@ -1,3 +1,4 @@
+#include <cassert>
 #include <cstdio>
 #include <fstream>
 
@@ -19,12 +20,14 @@ Workload Workload::load(const Folders& folders, const std::string& name) {
 }
 
 double Sample::median() const {
+    assert(!values.empty());
     std::vector<double> sorted = values;
     std::ranges::sort(sorted);
     return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
 }
 
 Sample Sample::over(const Sample& other) const {
+    assert(values.size() == other.values.size());
     Sample ratios = *this;
     std::ranges::transform(values, other.values, ratios.values.begin(), std::divides());
     return ratios;

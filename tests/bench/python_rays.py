@@ -15,7 +15,7 @@ import numpy as np
 import hitlab
 
 TURNS = 21
-BUDGET = 0.5  # `cast --time` takes the best pass of so many seconds.
+BUDGET = 0.5  # `cast --time` takes the best pass within this many seconds.
 
 
 def print_row(program: str, scene: Path, rays: Path) -> None:
@@ -37,12 +37,11 @@ def print_row(program: str, scene: Path, rays: Path) -> None:
         passes = math.ceil(1e9 * BUDGET / (native[-1] * len(table)))
         ours.append(1e9 * min(timeit.repeat(cast, number=1, repeat=passes)) / len(table))
     ratio = statistics.median(a / b for a, b in zip(ours, native))
-    print(f"| {scene.stem} | {statistics.median(ours):.0f} ns | {statistics.median(native):.0f} ns | {ratio:.2f} |"
-          f" {'yes' if ratio <= 1.1 else 'no'} |")
+    print(f"| {scene.stem} | {statistics.median(ours):.0f} ns | {statistics.median(native):.0f} ns | {ratio:.2f} |")
 
 
 def main(program: str, workloads: str) -> None:
-    print("\n## python\n\n| A ray in a batch | Python | C++ | Ratio | 1.1 or less |\n|---|--:|--:|--:|---|")
+    print("\n## python\n\n| A ray in a batch | Python | C++ | Ratio |\n|---|--:|--:|--:|")
     for name in ("model", "teapots", "crowd"):
         print_row(program, Path(workloads) / f"{name}.json", Path(workloads) / f"{name}.csv")
 

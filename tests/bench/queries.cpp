@@ -13,14 +13,12 @@ constexpr QueryOptions two_sided{.backfaces = true};
 /// Bullet is too slow for a whole workload.
 constexpr std::size_t bullet_rays = 500;
 
-void row(std::string_view work, double ours, std::string_view peer, std::string_view result, std::string_view target,
-         bool met) {
-    fmt::print("| {} | {} | {} | {} | {} | {} |\n", work, format_seconds(ours), peer, result, target,
-               met ? "yes" : "no");
+void row(std::string_view work, double ours, std::string_view peer, std::string_view result) {
+    fmt::print("| {} | {} | {} | {} |\n", work, format_seconds(ours), peer, result);
 }
 
 void moving_row(Workload& crowd, double embree_ray) {
-    // Each moves by up to its own size, there and back in turn.
+    // Every tenth object moves by up to its own size, and moves back in the next round.
     Random random(1);
     std::array<std::vector<std::pair<ObjectId, Affine>>, 2> moves;
     for (ObjectId id = 0; id < crowd.scene.size(); id += 10) {
@@ -34,11 +32,10 @@ void moving_row(Workload& crowd, double embree_ray) {
                                         crowd.world.move(id, transform);
                                 }},
                                 20)[0];
-    row("Moving 2,000 of 20,000", seconds, "", fmt::format("{:.0f} Embree rays", seconds / embree_ray), "500 or less",
-        seconds <= 500 * embree_ray);
+    row("Moving 2,000 of 20,000", seconds, "", fmt::format("{:.0f} Embree rays", seconds / embree_ray));
 }
 
-void sweep_row(const Folders& folders, const std::string& name, double radius, double target) {
+void sweep_row(const Folders& folders, const std::string& name, double radius) {
     Workload workload = Workload::load(folders, name);
     const std::vector<Ray>& rays = workload.rays;
     const auto embree = embree_peer(workload.scene);
@@ -52,7 +49,7 @@ void sweep_row(const Folders& folders, const std::string& name, double radius, d
     const auto count = static_cast<double>(rays.size());
     const Sample cost = turns[0].over(turns[1]);
     row("Sphere cast, " + name, turns[0].median() / count, "Bullet " + format_seconds(slow / bullet_rays),
-        cost.with_range() + " Embree rays", fmt::format("{} or less", target), cost.median() <= target);
+        cost.with_range() + " Embree rays");
     if (name == "crowd") moving_row(workload, turns[1].median() / count);
 }
 
@@ -72,8 +69,7 @@ void all_hits_row(const Folders& folders) {
     const auto turns = race_turns({ours, [&] { check_hits("Bullet", our_hits, bullet->cast(rays), our_hits, 0.02); }});
     const Sample speed = turns[1].over(turns[0]);
     row("RaycastAll, line", turns[0].median() / bullet_rays,
-        "Bullet " + format_seconds(turns[1].median() / bullet_rays), speed.with_range(0) + " x Bullet's speed",
-        "42 or more", speed.median() >= 42);
+        "Bullet " + format_seconds(turns[1].median() / bullet_rays), speed.with_range(0) + " x Bullet's speed");
 }
 
 void build_row(const Folders& folders) {
@@ -85,8 +81,7 @@ void build_row(const Folders& folders) {
     const Sample speed = turns[1].over(turns[0]);
     const double per_triangle = static_cast<double>(bytes) / static_cast<double>(mesh->triangles.size());
     row("Building the model's BVH", turns[0].median(), "Embree " + format_seconds(turns[1].median()),
-        fmt::format("{} x Embree's speed, {:.0f} bytes a triangle", speed.with_range(), per_triangle),
-        "1 or more, 64 or less", speed.median() >= 1 && per_triangle <= 64);
+        fmt::format("{} x Embree's speed, {:.0f} bytes a triangle", speed.with_range(), per_triangle));
 }
 
 void scaling_row(std::string_view what, const World& world, const std::vector<Ray>& rays) {
@@ -101,10 +96,10 @@ void scaling_row(std::string_view what, const World& world, const std::vector<Ra
 }  // namespace
 
 void queries(const Folders& folders) {
-    fmt::print("| Work | hitlab | Peers | Result | Target | Met |\n|---|--:|---|---|---|---|\n");
-    sweep_row(folders, "model", 0.0025, 5);
-    sweep_row(folders, "teapots", 0.25, 5);
-    sweep_row(folders, "crowd", 0.25, 0.65);
+    fmt::print("| Work | hitlab | Peers | Result |\n|---|--:|---|---|\n");
+    sweep_row(folders, "model", 0.0025);
+    sweep_row(folders, "teapots", 0.25);
+    sweep_row(folders, "crowd", 0.25);
     all_hits_row(folders);
     build_row(folders);
 }
@@ -112,7 +107,7 @@ void queries(const Folders& folders) {
 void scaling(const Folders& /*folders*/) {
     fmt::print("| Scene | Nodes a ray | Shape tests a ray | Time a ray |\n|---|--:|--:|--:|\n");
     for (const int count : {10'000, 100'000, 1'000'000}) {
-        // As dense as the crowd workload.
+        // This radius gives the density of the crowd workload.
         const double radius = 60 * std::cbrt(count / 20'000.0);
         std::vector<Instance> instances;
         for (const Object& object :

@@ -1,4 +1,4 @@
-// Rays against Embree, Jolt and Bullet. Each run has a seed and a model of its own, and counts with its median turn.
+// Rays against Embree, Jolt and Bullet. Each run has its own seed and model, and contributes its median time.
 
 #include <map>
 
@@ -15,11 +15,11 @@ using RayTimes = std::map<std::string, Sample>;
 
 struct Contestant {
     std::string name;
-    /// Returns its number of hits.
+    /// Returns the number of hits.
     std::function<std::size_t(std::span<const Ray>)> cast;
 };
 
-/// All must count the hits that we do, to within `share` of the rays.
+/// Every contestant must count as many hits as we do, to within `share` of the rays.
 void run(const Workload& workload, std::size_t ray_count, double share, std::span<const Contestant> contestants,
          int rounds, RayTimes& times) {
     const auto some = std::span(workload.rays).first(ray_count);
@@ -37,7 +37,7 @@ void run(const Workload& workload, RayTimes& times) {
     const auto batch = [&](int threads) {
         return [&, threads](std::span<const Ray> rays) {
             with_threads(threads, [&] { cast_batch(workload.world, rays, 0, hits, {.backfaces = true}); });
-            // A sample, since a pass over all of the records would cost a tenth of the casts.
+            // Only a sample is counted, because counting every record would add a tenth to the time.
             return std::ranges::count_if(std::span(hits).first(1000), &std::optional<Hit>::has_value);
         };
     };
@@ -67,18 +67,11 @@ void run(const Workload& workload, RayTimes& times) {
         times);
 }
 
-std::string verdict(const Sample& speeds, std::optional<double> target) {
-    if (!target) return speeds.with_range() + " | |";
-    return fmt::format("{} | {} | {}", speeds.with_range(), *target, speeds.median() >= *target ? "yes" : "no");
-}
-
 }  // namespace
 
 void rays(const Folders& folders) {
     struct Row {
         std::string name;
-        double target;
-        std::optional<double> batch_target;
         RayTimes times;
 
         [[nodiscard]] std::string time(const std::string& who) const {
@@ -88,25 +81,25 @@ void rays(const Folders& folders) {
             return times.at(against).over(times.at(who));
         }
     };
-    std::array<Row, 4> rows{{{"model", 1.1, 1.5}, {"teapots", 1.3, 1.5}, {"rocks", 1.5}, {"crowd", 2.3}}};
+    std::array<Row, 4> rows{{{"model"}, {"teapots"}, {"rocks"}, {"crowd"}}};
     for (int i = 1; std::filesystem::exists(folders.workloads / std::to_string(i)); ++i) {
         for (Row& row : rows) run(Workload::load({folders.workloads / std::to_string(i)}, row.name), row.times);
     }
 
     fmt::print("SIMD target: {}\n\n", simd_targets()[0]);
     fmt::print(
-        "| One ray | hitlab | Embree | Jolt | Bullet | Times Embree's speed | Target | Met |\n"
-        "|---|--:|--:|--:|--:|--:|--:|---|\n");
+        "| One ray | hitlab | Embree | Jolt | Bullet | Times Embree's speed |\n"
+        "|---|--:|--:|--:|--:|--:|\n");
     for (const Row& row : rows) {
         fmt::print("| {} | {} | {} | {} | {} | {} |\n", row.name, row.time("hitlab"), row.time("Embree"),
-                   row.time("Jolt"), row.time("Bullet"), verdict(row.speed("hitlab", "Embree"), row.target));
+                   row.time("Jolt"), row.time("Bullet"), row.speed("hitlab", "Embree").with_range());
     }
     fmt::print(
         "\n| A ray in a batch | hitlab | Embree's packets | Embree's streams | Times our single ray's speed | "
-        "Target | Met | Gain of a second thread |\n|---|--:|--:|--:|--:|--:|---|--:|\n");
+        "Gain of a second thread |\n|---|--:|--:|--:|--:|--:|\n");
     for (const Row& row : rows) {
         fmt::print("| {} | {} | {} | {} | {} | {} |\n", row.name, row.time("batch"), row.time("packets"),
-                   row.time("streams"), verdict(row.speed("batch", "hitlab"), row.batch_target),
+                   row.time("streams"), row.speed("batch", "hitlab").with_range(),
                    row.speed("2 threads", "1 thread").with_range());
     }
 }

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int level_meshes = 50;
 
-/// Rooms of 100 nodes, each with a name, a place and a turn in floats, as an exporter writes them.
+/// Writes rooms of 100 nodes. Each node has a name, a position and a rotation in floats, as from an exporter.
 Path write_level(const Path& folder, int nodes, int segments) {
     test::GltfBuilder file;
     Random random(1);

@@ -20,7 +20,7 @@ def output_of(*command: str | Path) -> Any:
 
 
 def measure(hitlab: str, scratch: Path, robot: Path, pose: list[str], *options: str) -> Any:
-    """What `hitlab robot` prints, and MuJoCo's time for a step."""
+    """Returns the report of `hitlab robot`, with MuJoCo's time for one step."""
     report = output_of(hitlab, "robot", robot, "-o", scratch / "robot.xml", *options)
     return report | {"step_us": output_of(scratch / "pose_robot", scratch / "robot.xml", *pose)["step_us"]}
 

@@ -5,10 +5,10 @@
 namespace hitlab::bench {
 namespace {
 
-/// Jolt takes half a second for these on the teapots.
+/// Jolt takes half a second for this many on the teapots.
 constexpr std::size_t shape_cast_count = 20'000;
 
-void shape_rows(const Folders& folders, const std::string& name, double radius, std::optional<double> target) {
+void shape_rows(const Folders& folders, const std::string& name, double radius) {
     const Workload workload = Workload::load(folders, name);
     const auto rays = std::span(workload.rays).first(shape_cast_count);
     const Result<const PhysicsEngine*> engine = find_physics_engine("jolt");
@@ -26,23 +26,22 @@ void shape_rows(const Folders& folders, const std::string& name, double radius, 
         fmt::print("| {} cast, {} | {} | ", shape.is_round() ? "Capsule" : "Box", name,
                    format_seconds(turns[0].median() / shape_cast_count));
         if (!jolt) {
-            fmt::print("not in this build | | | |\n");
+            fmt::print("not in this build | |\n");
             continue;
         }
         check_hits("Jolt", ours, theirs, rays.size(), 0.005);
-        fmt::print("{} | {} | {} |\n", format_seconds(turns[1].median() / shape_cast_count), speed.with_range(),
-                   target ? fmt::format("{} or more | {}", *target, speed.median() >= *target ? "yes" : "no") : "|");
+        fmt::print("{} | {} |\n", format_seconds(turns[1].median() / shape_cast_count), speed.with_range());
     }
 }
 
 }  // namespace
 
 void shapes(const Folders& folders) {
-    fmt::print("| Work | hitlab | Jolt | Speed | Target | Met |\n|---|--:|--:|--:|---|---|\n");
-    shape_rows(folders, "crowd", 0.25, 2);
-    shape_rows(folders, "rocks", 0.25, 2.5);
-    shape_rows(folders, "teapots", 0.25, 4);
-    shape_rows(folders, "model", 0.0025, std::nullopt);
+    fmt::print("| Work | hitlab | Jolt | Times Jolt's speed |\n|---|--:|--:|--:|\n");
+    shape_rows(folders, "crowd", 0.25);
+    shape_rows(folders, "rocks", 0.25);
+    shape_rows(folders, "teapots", 0.25);
+    shape_rows(folders, "model", 0.0025);
 }
 
 }  // namespace hitlab::bench

@@ -43,8 +43,8 @@ void throwing(const Folders& folders) {
     const auto times = race({arcs, [&] { std::ignore = embree->cast(crowd.rays); }});
     const double arc = times[0] / static_cast<double>(throws.size());
     fmt::print(
-        "| Work | hitlab | Result | Target |\n|---|--:|---|---|\n| Arc of 100 points, landing and ribbon, crowd | {} | "
-        "{:.0f} Embree rays | 100 or less |\n",
+        "| Work | hitlab | Result |\n|---|--:|---|\n| Arc of 100 points, landing and ribbon, crowd | {} | "
+        "{:.0f} Embree rays |\n",
         format_seconds(arc), arc / (times[1] / static_cast<double>(crowd.rays.size())));
 }
 

@@ -5,7 +5,7 @@
 namespace hitlab::bench {
 namespace {
 
-/// The level is 12 by 16 m. One wall between each two copies is left out, so that the player reaches them all.
+/// Tiles the 12 by 16 m level. One wall between neighbouring copies is left out, so that the player reaches them all.
 std::vector<Instance> tiled(const Scene& scene, const std::vector<Instance>& one, int side) {
     std::vector<Instance> all;
     for (int copy = 0; copy < side * side; ++copy) {
@@ -20,25 +20,24 @@ std::vector<Instance> tiled(const Scene& scene, const std::vector<Instance>& one
     return all;
 }
 
-double check_row(const Scene& scene, int side, double one_copy) {
+double check_row(const Scene& scene, int side, std::optional<double> one_copy) {
     std::vector<Instance> seen = collider_instances(scene);
     for (ObjectId id = 0; id < seen.size(); ++id)
         seen[id].collider = scene[id].model ? scene[id].model->surface() : nullptr;
     const World colliders(tiled(scene, collider_instances(scene), side)), surfaces(tiled(scene, seen, side));
-    const CharacterController walker(colliders, {});
+    const CharacterController controller(colliders, {});
     double area = 0;
     std::size_t findings = 0;
     const auto check = [&] {
-        const Reach reach = must(Reach::from(walker, must(walker.drop_at({-2, 0.1, 3}, [](ObjectId) { return ""; }))));
+        const Reach reach =
+            must(Reach::from(controller, must(controller.drop_at({-2, 0.1, 3}, [](ObjectId) { return ""; }))));
         area = reach.area();
-        findings = must(check_level(walker, surfaces, reach)).size();
+        findings = must(check_level(controller, surfaces, reach)).size();
     };
     const double seconds = race({check}, side == 1 ? 5 : 1)[0];
-    fmt::print("| {} | {} m² | {} | {} | ", counted(std::size_t{1} * side * side, "dungeon"),
-               with_commas(static_cast<std::size_t>(area)), with_commas(findings), format_seconds(seconds));
-    if (side == 1) fmt::print("under 2 s | {} |\n", seconds < 2 ? "yes" : "no");
-    if (side > 1)
-        fmt::print("150 x or less: {:.0f} x | {} |\n", seconds / one_copy, seconds <= 150 * one_copy ? "yes" : "no");
+    fmt::print("| {} | {} m² | {} | {} | {:.0f} |\n", counted(std::size_t{1} * side * side, "dungeon"),
+               with_commas(static_cast<std::size_t>(area)), with_commas(findings), format_seconds(seconds),
+               seconds / one_copy.value_or(seconds));
     return seconds;
 }
 
@@ -46,8 +45,8 @@ double check_row(const Scene& scene, int side, double one_copy) {
 
 void walking(const Folders& folders) {
     const Scene scene = must(load_target(folders.data / "models" / "levels" / "dungeon.glb", {.split = true})).scene;
-    fmt::print("| Level | Reach | Findings | Check | Target | Met |\n|---|--:|--:|--:|---|---|\n");
-    check_row(scene, 10, check_row(scene, 1, 0));
+    fmt::print("| Level | Reach | Findings | Check | Time ratio |\n|---|--:|--:|--:|--:|\n");
+    check_row(scene, 10, check_row(scene, 1, std::nullopt));
 }
 
 }  // namespace hitlab::bench

@@ -42,7 +42,7 @@ void frames_row(std::string_view what, const Path& target, int frames) {
 }
 
 void big_scenes(const Folders& folders) {
-    // A child starts with its parent's peak of memory, so those rows come first, from the smallest on.
+    // A child process inherits its parent's peak memory, so the rows run from the smallest scene to the largest.
     fmt::print("{}", frames_header);
     frames_row("crowd", folders.workloads / "crowd.json", 60);
 

@@ -25,7 +25,7 @@ def load(path):
 
 
 def figures(is_turned=True):
-    """Blender has Z up. It turns a model to that, unless its format has no up."""
+    """Blender has Z up. It rotates a model to match, unless the format has no up axis."""
     triangles = []
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         if instance.object.type != "MESH":
@@ -43,7 +43,7 @@ def figures(is_turned=True):
 
 
 def files_in(folder):
-    # Blender does not survive the one whose nodes form a cycle.
+    # Blender crashes on the file whose nodes form a cycle.
     return sorted(path for path in folder.rglob("*") if path.suffix.lower() in IMPORTERS and "Recursive" not in path.name)
 
 
@@ -56,7 +56,7 @@ def imported(path):
 
 
 def written_anew(path):
-    """A character with every bone bent and a shape key a third on, in other formats, and what Blender showed."""
+    """Exports a posed character with a shape key to other formats, and records what Blender showed."""
     load(path)
     for thing in bpy.data.objects:
         if thing.type == "ARMATURE":

@@ -1,4 +1,4 @@
-"""usage: compare_readers.py HITLAB FIGURES. Sets hitlab's figures beside those that blender_import.py wrote."""
+"""usage: compare_readers.py HITLAB FIGURES. Compares hitlab's bounds and areas with those that blender_import.py wrote."""
 import collections
 import json
 import math
@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-TOLERANCE = 1e-4  # Of the diagonal, and of the area.
+TOLERANCE = 1e-4  # Relative to the diagonal, and to the area.
 OUTCOMES = ("Same", "Differ", "Only hitlab reads", "Only Blender reads", "Both refuse")
 
 

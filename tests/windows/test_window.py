@@ -13,7 +13,7 @@ from driver import HITLAB_ASSETS, Window
 
 
 def end_wine():
-    """Wine keeps to the first display that it sees, and each window has its own."""
+    """Wine stays on the first display that it sees, and each window gets a new display."""
     subprocess.run(["wineserver", "--kill"])
     subprocess.run(["wineserver", "--wait"])
 
@@ -25,12 +25,12 @@ def set_dots_per_inch(value):
 
 
 def answer_dialog(window, title, path):
-    """The window stands still while the system's dialog is open."""
+    """The window is blocked while the system's dialog is open."""
     # A search fails if Wine drops a window meanwhile, as it does while it makes the dialog.
     focus = ["xdotool", "search", "--onlyvisible", "--name", title, "windowfocus", "--sync"]
     window.until(lambda: subprocess.run(focus, env=window.environment, capture_output=True).returncode == 0, seconds=60)
     time.sleep(1)
-    # Whether Wine selects a suggested name depends on how the dialog came by the focus.
+    # Whether Wine selects a suggested name depends on how the dialog got the focus.
     window.xdotool("key", "Home", "shift+End", "type", "--delay", 60, path)
     window.xdotool("key", "Return")
 
