@@ -14,7 +14,7 @@ using PhysicsMaterial = UnityEngine.PhysicMaterial;
 
 public static class HitlabColliders
 {
-    // The child that holds what this script made. Nothing else is ever replaced.
+    // The names of the child that holds what this script made. Nothing else is ever replaced.
     const string HolderName = "hitlab colliders", LevelHolderName = "hitlab level";
     const string LevelFormat = "hitlab-unity-level";
 
@@ -27,14 +27,14 @@ public static class HitlabColliders
         public float radius, height;
         public Vector3[] vertices;
         public int[] triangles;
-        // Of a hitbox.
+        // Only a hitbox has these.
         public string bone = "";
         public bool hasBonePlace;
         public Vector3 bonePosition;
         public int nodesBelowBone;
     }
 
-    // An empty type, or a number below 0, leaves that as it is.
+    // An empty type or a negative number leaves that setting unchanged.
     [Serializable]
     public class BodySettings
     {
@@ -67,12 +67,12 @@ public static class HitlabColliders
     public class Contents
     {
         public string name;
-        // Of one collider.
+        // These are set in a single collider's file.
         public bool hasBounds;
         public Vector3 boundsCenter, boundsSize;
         public BodySettings physics = new BodySettings();
         public Part[] parts, hitboxes;
-        // Of a level.
+        // These are set in a level's file.
         public string models;
         public Shape[] colliders;
         public Node[] nodes;
@@ -86,15 +86,15 @@ public static class HitlabColliders
         public Contents unity;
     }
 
-    // The meshes and materials of one prefab, in one asset beside it. Each is made once, however many objects use it.
-    class Store
+    // Keeps the meshes and materials of one prefab in one asset beside it. Each is made once, however many objects use it.
+    class AssetCache
     {
         readonly string path;
         readonly Dictionary<Part, Mesh> meshes = new Dictionary<Part, Mesh>();
         readonly Dictionary<string, PhysicsMaterial> materials = new Dictionary<string, PhysicsMaterial>();
         bool exists;
 
-        public Store(string prefabPath)
+        public AssetCache(string prefabPath)
         {
             path = Path.ChangeExtension(prefabPath, null) + " hitlab meshes.asset";
             AssetDatabase.DeleteAsset(path);
@@ -163,30 +163,30 @@ public static class HitlabColliders
         string modelPath = FindAsset(contents.name, false, FolderOf(file));
         GameObject model = modelPath == null ? null : AssetDatabase.LoadAssetAtPath<GameObject>(modelPath);
         string prefabPath = FindAsset(contents.name, true, FolderOf(file)) ?? MakePrefab(contents.name, model, modelPath);
-        // A skinned mesh's bounds leave room for its clips, and say little.
+        // A skinned mesh's bounds include its animations, so they cannot be compared.
         if (model != null && contents.hasBounds && !HasAny(contents.hitboxes)) WarnIfBoundsDiffer(model, contents, file);
         EditPrefab(prefabPath, HolderName, (root, holder) =>
         {
             if (model != null) Attach(holder.transform, root, model);
-            var store = new Store(prefabPath);
-            if (HasAny(contents.hitboxes)) AddHitboxes(root, holder, model == null ? root : model, contents, store);
-            else AddParts(holder, contents.parts, contents.physics, store);
+            var cache = new AssetCache(prefabPath);
+            if (HasAny(contents.hitboxes)) AddHitboxes(root, holder, model == null ? root : model, contents, cache);
+            else AddParts(holder, contents.parts, contents.physics, cache);
             SetUpBody(root, holder, contents.physics);
         });
     }
 
-    // The parts lie on the model at rest. So their places on the bones are taken from the model, which nobody has posed,
-    // and given to the same bones in the prefab.
-    static void AddHitboxes(GameObject root, GameObject loose, GameObject model, Contents contents, Store store)
+    // The parts are given in the rest pose. So their offsets from the bones are computed on the imported model, which is
+    // never posed, and applied to the same bones in the prefab.
+    static void AddHitboxes(GameObject root, GameObject loose, GameObject model, Contents contents, AssetCache cache)
     {
-        // All are found first, since the model may be the prefab itself.
+        // All bones are found before anything is added, since the model may be the prefab itself.
         var groups = contents.hitboxes.GroupBy(part => part.bone).Select(parts => new { parts, rest = FindBone(model, parts.First()) }).ToList();
         foreach (var group in groups)
         {
             GameObject holder = loose;
             if (group.rest != null)
             {
-                Transform bone = SameIn(root, group.rest);
+                Transform bone = FindInPrefab(root, group.rest);
                 Vector3 scale = group.rest.lossyScale;
                 holder = AddChild(bone.gameObject, HolderName, Vector3.zero, Quaternion.identity);
                 holder.transform.localScale = new Vector3(1 / scale.x, 1 / scale.y, 1 / scale.z);
@@ -198,11 +198,11 @@ public static class HitlabColliders
             }
             // A humanoid's avatar allows no second object with a bone's name.
             foreach (Part part in group.parts) part.name += " hitbox";
-            AddParts(holder, group.parts.ToArray(), contents.physics, store);
+            AddParts(holder, group.parts.ToArray(), contents.physics, cache);
         }
     }
 
-    // Null for a part that is on none. Where the name does not decide, the bone's place does.
+    // Returns null for a part without a bone. If the name is missing or ambiguous, the bone is found by its position.
     static Transform FindBone(GameObject model, Part part)
     {
         if (part.bone.Length == 0) return null;
@@ -219,8 +219,8 @@ public static class HitlabColliders
         return found;
     }
 
-    // A prefab that was unpacked has only names to go by.
-    static Transform SameIn(GameObject root, Transform original)
+    // Finds the prefab's instance of a model's transform. In an unpacked prefab, only the name can be matched.
+    static Transform FindInPrefab(GameObject root, Transform original)
     {
         Transform[] all = root.GetComponentsInChildren<Transform>(true);
         Transform found = all.FirstOrDefault(each => each == original || PrefabUtility.GetCorrespondingObjectFromOriginalSource(each.gameObject) == original.gameObject);
@@ -233,12 +233,12 @@ public static class HitlabColliders
     static void ApplyLevel(Contents level, string file)
     {
         GameObject models = level.models.Length == 0 ? null : AssetDatabase.LoadAssetAtPath<GameObject>(FolderOf(file) + "/" + level.models);
-        if (models == null && level.models.Length > 0) throw new Exception(level.models + " must lie beside it");
+        if (models == null && level.models.Length > 0) throw new Exception(level.models + " must be in the same folder");
         string prefabPath = Path.ChangeExtension(file, ".prefab");
         if (AssetDatabase.LoadAssetAtPath<GameObject>(prefabPath) == null) SaveAndDestroy(new GameObject(level.name), prefabPath);
         EditPrefab(prefabPath, LevelHolderName, (root, holder) =>
         {
-            var store = new Store(prefabPath);
+            var cache = new AssetCache(prefabPath);
             var made = new List<GameObject>();
             foreach (Node node in level.nodes)
             {
@@ -247,19 +247,19 @@ public static class HitlabColliders
                 made.Add(target);
                 if (node.model.Length > 0) AddModel(Scaled(target, "model", node.modelScale), models, node.model);
                 if (node.collider < 0) continue;
-                AddParts(Scaled(target, "colliders", node.colliderScale), level.colliders[node.collider].parts, node.physics, store);
+                AddParts(Scaled(target, "colliders", node.colliderScale), level.colliders[node.collider].parts, node.physics, cache);
                 SetUpBody(target, target, node.physics);
             }
         });
     }
 
-    // Replaces what an earlier run made by a new holder, which `fill` is given after the prefab's root.
+    // Deletes what an earlier run made, then calls `fill` with the prefab's root and a new holder.
     static void EditPrefab(string path, string holderName, Action<GameObject, GameObject> fill)
     {
         GameObject root = PrefabUtility.LoadPrefabContents(path);
         try
         {
-            // One that comes from a nested prefab is that prefab's own.
+            // A holder inside a nested prefab belongs to that prefab, and is kept.
             var earlier = root.GetComponentsInChildren<Transform>(true)
                 .Where(each => each.name == holderName && !PrefabUtility.IsPartOfPrefabInstance(each.gameObject)).ToList();
             foreach (Transform old in earlier) UnityEngine.Object.DestroyImmediate(old.gameObject);
@@ -269,8 +269,8 @@ public static class HitlabColliders
         finally { PrefabUtility.UnloadPrefabContents(root); }
     }
 
-    // Hangs the holder from the model, wherever the prefab has put that. An imported model's root often carries a turn, a
-    // scale and a pivot of its own. The parts are in the space outside those, so the holder undoes them.
+    // Parents the holder to the model, wherever that is in the prefab. An imported model's root often has a rotation, a
+    // scale and a pivot of its own. The parts already include those, so the holder undoes them.
     static void Attach(Transform holder, GameObject root, GameObject model)
     {
         Transform instance = root.GetComponentsInChildren<Transform>(true)
@@ -285,7 +285,7 @@ public static class HitlabColliders
 
     static string FolderOf(string path) => Path.GetDirectoryName(path).Replace('\\', '/');
 
-    // One in the same folder is preferred. A glTF is no "t:Model", as a plug-in imports it.
+    // An asset in the same folder is preferred. "t:Model" would miss a glTF, since a plug-in imports that.
     static string FindAsset(string name, bool prefab, string folder)
     {
         var paths = AssetDatabase.FindAssets("t:GameObject").Select(guid => AssetDatabase.GUIDToAssetPath(guid)).Distinct()
@@ -331,7 +331,7 @@ public static class HitlabColliders
         return child;
     }
 
-    // The object itself, or a child with the scale, which must not reach the object's other children.
+    // Returns the object itself for a scale of 1, and otherwise a new child, so that its other children are not scaled.
     static GameObject Scaled(GameObject target, string name, Vector3 scale)
     {
         if (scale == Vector3.one) return target;
@@ -349,18 +349,18 @@ public static class HitlabColliders
         target.AddComponent<MeshRenderer>().sharedMaterials = source.GetComponent<MeshRenderer>().sharedMaterials;
     }
 
-    static void AddParts(GameObject holder, Part[] parts, BodySettings body, Store store)
+    static void AddParts(GameObject holder, Part[] parts, BodySettings body, AssetCache cache)
     {
         if (body.layer >= 0) holder.layer = body.layer;
         foreach (Part part in parts)
         {
-            Collider collider = AddCollider(AddChild(holder, part.name, part.position, part.rotation), part, store);
+            Collider collider = AddCollider(AddChild(holder, part.name, part.position, part.rotation), part, cache);
             collider.isTrigger = body.type == "trigger";
-            collider.sharedMaterial = store.MaterialOf(body);
+            collider.sharedMaterial = cache.MaterialOf(body);
         }
     }
 
-    static Collider AddCollider(GameObject target, Part part, Store store)
+    static Collider AddCollider(GameObject target, Part part, AssetCache cache)
     {
         if (part.type == "box")
         {
@@ -384,11 +384,11 @@ public static class HitlabColliders
         }
         var faceted = target.AddComponent<MeshCollider>();
         faceted.convex = part.type == "hull";
-        faceted.sharedMesh = store.MeshOf(part);
+        faceted.sharedMesh = cache.MeshOf(part);
         return faceted;
     }
 
-    // The figures are in the space of `frame`. A Rigidbody wants them in its own, but without its scale.
+    // The mass properties are in the space of `frame`. A Rigidbody needs them in its own space, without its scale.
     static void SetUpBody(GameObject target, GameObject frame, BodySettings body)
     {
         Rigidbody rigid = target.GetComponent<Rigidbody>();
@@ -413,7 +413,7 @@ public static class HitlabColliders
         }
     }
 
-    // As a collider file, in hitlab's axes. Triggers are left out.
+    // Returns the colliders as a collider file, in hitlab's axes. Triggers are left out.
     public static string Describe(GameObject root)
     {
         var parts = root.GetComponentsInChildren<Collider>().Where(collider => collider.enabled && !collider.isTrigger).Select(collider => DescribePart(collider));
@@ -448,7 +448,7 @@ public static class HitlabColliders
         {
             string vertices = "\"vertices\": [" + string.Join(", ", shape.sharedMesh.vertices.Select(vertex => Point(at.TransformPoint(vertex)))) + "]";
             if (shape.convex) return "{\"type\": \"hull\", " + vertices + "}";
-            // Mirroring X turns triangles over, unless the object's own scale has done so already.
+            // Mirroring X reverses the winding, unless the object's own scale has done so already.
             int second = at.lossyScale.x * at.lossyScale.y * at.lossyScale.z < 0 ? 1 : 2;
             int[] indices = shape.sharedMesh.triangles;
             var triangles = new List<string>();

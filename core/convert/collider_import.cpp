@@ -8,7 +8,7 @@
 namespace hitlab {
 namespace {
 
-/// One hull, or one for each piece, or failing that the mesh itself.
+/// Adds one hull if the group is convex, a hull for each connected piece if those are, and otherwise the mesh itself.
 void add_group(const Mesh& group, std::vector<Shape>& shapes) {
     for (const std::vector<Mesh>& pieces : {std::vector{group}, pieces_of(group)}) {
         if (!std::ranges::all_of(pieces, is_convex)) continue;
@@ -18,7 +18,7 @@ void add_group(const Mesh& group, std::vector<Shape>& shapes) {
     shapes.emplace_back(MeshShape(group));
 }
 
-Result<std::vector<Shape>> shapes_of(const Model& model) {
+Result<std::vector<Shape>> collision_shapes(const Model& model) {
     if (!model.collision_meshes.empty()) return embedded_shapes(model);
     if (std::ssize(model.groups) > limits::collider_parts)
         return fail("more groups than the limit of {} parts", with_commas(limits::collider_parts));
@@ -34,19 +34,19 @@ Result<ColliderFile> read_any_collider(const Path& path, const ImportOptions& im
     Result<ColliderFile> file;
     if (is_model_file(path)) {
         HITLAB_TRY(model, read_model(path, import, nullptr, Textures::on_demand));
-        file = shapes_of(model).map([&](const std::vector<Shape>& parts) {
+        file = collision_shapes(model).map([&](const std::vector<Shape>& parts) {
             return ColliderFile{make_collider(parts), import};
         });
     } else {
         HITLAB_TRY(text, read_text(path));
         file = parse_collider_file(text);
     }
-    if (!file) return fail_in(path.string(), file.error());
-    for (std::string& warning : file->warnings) warning = fmt::format("{}: {}", path.string(), warning);
+    if (!file) return fail_in(path_text(path), file.error());
+    for (std::string& warning : file->warnings) warning = fmt::format("{}: {}", path_text(path), warning);
     return file;
 }
 
-/// A file that records no import is taken to lie on the model as it is read now.
+/// Transforms a collider to match `import`. A file that records no import options is assumed to match already.
 ColliderFile moved_to(ColliderFile file, const ImportOptions& import) {
     if (file.import && *file.import != import)
         file.collider = transformed(*file.collider, import_change(*file.import, import));
@@ -74,10 +74,10 @@ Result<ColliderFile> open_collider_for(const Path& path, const ImportOptions& im
 
 Result<ColliderFile> open_collider(const Path& path, const ImportOptions& asked) {
     HITLAB_TRY(file, read_any_collider(path, asked));
-    const ImportOptions usual;
-    ImportOptions import = file.import.value_or(usual);
-    if (asked.scale != usual.scale) import.scale = asked.scale;
-    if (asked.up != usual.up) import.up = asked.up;
+    const ImportOptions defaults;
+    ImportOptions import = file.import.value_or(defaults);
+    if (asked.scale != defaults.scale) import.scale = asked.scale;
+    if (asked.up != defaults.up) import.up = asked.up;
     return moved_to(std::move(file), import);
 }
 

@@ -5,24 +5,24 @@
 #include "core/io/models/model_file.hpp"
 #include "core/mesh/convex_hull.hpp"
 
-// The way back in, for colliders that were made elsewhere.
+// Imports colliders that were made by hitlab or by other tools.
 
 namespace hitlab {
 
-/// The shapes that a model's UCX_, UBX_, USP_ and UCP_ meshes stand for.
+/// Returns the shapes that a model's UCX_, UBX_, USP_ and UCP_ meshes stand for.
 Result<std::vector<Shape>> embedded_shapes(const Model& model);
 
-/// A collider file; a model with collision meshes; or a model whose groups are convex pieces, as CoACD and V-HACD
-/// write them. A group that is not convex stays a mesh. Errors and warnings name the file.
+/// Reads a collider file, a model with collision meshes, or a convex decomposition with a group for each hull, as CoACD
+/// and V-HACD write. A group that is not convex stays a mesh. Errors and warnings name the file.
 ///
-/// The result lies on a model that is read with `import`: a collider file that records another is moved to match.
+/// The result matches a model that is read with `import`. A collider file that records other options is transformed.
 Result<ColliderFile> open_collider_for(const Path& path, const ImportOptions& import);
 
-/// The same, where the model is yet to be read, as for a command. What `asked` leaves at its default is taken from the
+/// Reads a collider whose model has not been read yet. What `asked` leaves at its default is taken from the collider
 /// file. The result's `import` is always set: read the model with it.
 Result<ColliderFile> open_collider(const Path& path, const ImportOptions& asked = {});
 
-/// The collider of open_collider().
+/// Calls open_collider(), and returns only the collider.
 Result<ColliderPtr> load_collider(const Path& path, const ImportOptions& import = {});
 
 }  // namespace hitlab

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <cassert>
+#include <sstream>
 
 #include "core/base/text.hpp"
-#include "core/io/engines/common.hpp"
 
 namespace hitlab {
 namespace {
 
-/// pugixml tells where a node's name or value starts, which is after its opening mark.
+/// Returns a node's offset in the text. pugixml gives that of its name or value, which follows the opening mark.
 std::size_t xml_start_of(pugi::xml_node node) {
     std::string_view mark;
     switch (node.type()) {
@@ -30,6 +30,19 @@ std::size_t xml_line_at(std::string_view text, std::size_t offset) {
 
 bool is_xml_element(pugi::xml_node node) {
     return node.type() == pugi::node_element;
+}
+
+/// Returns `value` as pugixml writes it between the quotes of an attribute.
+std::string escaped_value(std::string_view value, char quote) {
+    assert(quote == '"' || quote == '\'');
+    pugi::xml_document document;
+    document.append_child("a").append_attribute("a") = std::string(value).c_str();
+    std::ostringstream stream;
+    document.print(stream, "",
+                   quote == '"' ? pugi::format_raw : pugi::format_raw | pugi::format_attribute_single_quote);
+    const std::string text = std::move(stream).str();
+    const std::size_t start = text.find(quote) + 1;
+    return text.substr(start, text.rfind(quote) - start);
 }
 
 }  // namespace
@@ -62,8 +75,9 @@ std::size_t XmlSource::line_of(pugi::xml_node element) const {
 }
 
 std::size_t XmlSource::end_of(pugi::xml_node element) const {
+    assert(is_xml_element(element));
     const pugi::xml_node next = element.next_sibling();
-    // Blanks outside the root are no nodes.
+    // Whitespace outside the root is not stored as a node.
     if (element == root()) return text_.rfind('>', next ? xml_start_of(next) : text_.size()) + 1;
     return next ? xml_start_of(next) : text_.rfind("</", end_of(element.parent()) - 1);
 }
@@ -116,7 +130,8 @@ void XmlSource::append_to(pugi::xml_node parent, std::string_view lines) {
 XmlSource::Splice XmlSource::value_splice(pugi::xml_attribute attribute, std::string_view value) const {
     const auto start = static_cast<std::size_t>(attribute.value() - parsed_->buffer.data());
     assert(start > 0 && start < text_.size());
-    return {start, text_.find(text_[start - 1], start), replace_all(exporters::xml_text(value), "'", "&apos;")};
+    const char quote = text_[start - 1];
+    return {start, text_.find(quote, start), escaped_value(value, quote)};
 }
 
 void XmlSource::set_value(pugi::xml_attribute attribute, std::string_view value) {

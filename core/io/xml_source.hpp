@@ -8,31 +8,31 @@
 
 namespace hitlab {
 
-/// An XML document that knows where each of its elements stands in its text. So a message can name the line, and an
-/// edit can leave every other byte as it was.
+/// An XML document that knows the offset of each element in its text. So a message can name the line, and an edit
+/// leaves every other byte unchanged.
 class XmlSource {
 public:
-    /// From UTF-8.
+    /// Parses UTF-8 text.
     static Result<XmlSource> parse(std::string text);
 
     [[nodiscard]] pugi::xml_node root() const { return parsed_->document.document_element(); }
     [[nodiscard]] std::size_t line_of(pugi::xml_node element) const;
 
-    // Edits must not overlap. Their text is taken as it is, with "\n" for a line break.
+    // Edits must not overlap. Their text is inserted without escaping, with "\n" for a line break.
 
-    /// `lines` are indented as the element is, and their tabs become the file's step of indentation.
+    /// `lines` get the element's indentation, and each tab in them becomes one level of the file's indentation.
     void replace(pugi::xml_node element, std::string_view lines);
-    /// With its line, if it has that to itself.
+    /// Removes an element, and its line too if nothing else is on that.
     void remove(pugi::xml_node element);
     void insert_after(pugi::xml_node element, std::string_view lines);
-    /// As the last of its children.
+    /// Inserts `lines` after the last child element of `parent`.
     void append_to(pugi::xml_node parent, std::string_view lines);
-    /// `value` is escaped.
+    /// Escapes `value`, which must have only characters that XML allows.
     void set_value(pugi::xml_attribute attribute, std::string_view value);
 
-    /// As it stands in the text, but for the indentation that its lines share.
+    /// Returns an element's source text, without the indentation that its lines share.
     [[nodiscard]] std::string text_of(pugi::xml_node element) const;
-    /// With all edits. A declaration of another encoding than UTF-8 is put right.
+    /// Returns the text with all edits applied. A declared encoding is changed to UTF-8.
     [[nodiscard]] std::string edited_text() const;
 
 private:
@@ -48,7 +48,7 @@ private:
 
     [[nodiscard]] std::size_t end_of(pugi::xml_node element) const;
     [[nodiscard]] Splice value_splice(pugi::xml_attribute attribute, std::string_view value) const;
-    /// Nothing if something else comes before it on its line.
+    /// Returns an empty string if the element is not the first thing on its line.
     [[nodiscard]] std::string_view indentation_of(pugi::xml_node element) const;
     [[nodiscard]] std::string indented(std::string_view lines, std::string_view indentation) const;
 

@@ -40,14 +40,14 @@ def box_part(matrix, size):
 
 
 def rod_part(matrix, radius, length=0, kind="capsule"):
-    """Engines differ on a round shape under an uneven scale, so none may be given one."""
+    """Engines disagree on round shapes with a non-uniform scale, so an export must have none."""
     scales = [sum(row[j] ** 2 for row in matrix) ** 0.5 for j in range(3)]
     assert max(scales) - min(scales) < 1e-5, scales
     return {"type": kind, "a": moved(matrix, [0, -length / 2, 0]), "b": moved(matrix, [0, length / 2, 0]), "radius": radius * scales[0]}
 
 
 def godot_sections(text):
-    """Each as the attributes of its heading and its properties, in one dictionary."""
+    """Returns a dictionary for each section, with the attributes of its heading and its properties."""
     sections = []
     for heading, body in re.findall(r"^\[(.*)\]\n((?:[^\[\n].*\n)*)", text, re.MULTILINE):
         section = {"tag": heading.split()[0], **dict(line.split(" = ", 1) for line in body.splitlines())}
@@ -71,7 +71,7 @@ def godot_parts(text):
         place = places[path] = times(places[node["parent"]], [row + [p] for row, p in zip(values, values[3])])
         if "shape" not in node:
             continue
-        rod_part(place, 1)  # Godot takes no uneven scale on any shape.
+        rod_part(place, 1)  # Godot allows no non-uniform scale on any shape.
         shape = shapes[node["shape"]]
         if shape["type"] == "BoxShape3D":
             parts.append(box_part(place, godot_numbers(shape["size"])))

@@ -56,7 +56,7 @@ class OneCollider(ExportTest):
         inertial = self.xml(recorded, "mjcf", "a.xml", "--model", WEDGE).find(".//inertial")
         self.assert_close([inertial.get("mass"), *inertial.get("pos").split()], [1, 0.025, 0.05, 0.075])
         self.assertEqual(self.notes, f"hitlab: warning: {recorded}: centre: unknown field, ignored\n")
-        # Godot reads the model's own numbers, in which it weighs the same.
+        # Godot imports the model in its file's unit, and the mass must stay the same.
         body = next(each for each in godot_sections(self.export(recorded, "godot", "a.tscn", "--model", WEDGE, "--free").read_text()) if "mass" in each)
         self.assert_close([body["mass"], *godot_numbers(body["center_of_mass"])], [1, 0.25, 0.5, 0.75])
 
@@ -118,15 +118,27 @@ class OneCollider(ExportTest):
         self.refuses(2, "needs --out-dir", "export", "in", "--to", "godot", "-o", "a.tscn")
         self.refuses(2, "--output is required", "export", self.drum, "--to", "godot")
 
+    def test_markup_in_a_name_stays_text(self):
+        name = "a'/><b c=\"&amp;\" /> ]]> <!-- \x01"
+        collider = self.write("c.json", {"parts": [{**DRUM["parts"][0], "name": name}]})
+        for target, part in (("mjcf", ".//geom"), ("urdf", ".//collision")):
+            root = self.xml(collider, target, "a.xml", "--name", name)
+            self.assertEqual([*root.attrib.values(), root.find(part).get("name")], [name.replace("\x01", " ")] * 2)
+
+    def test_a_long_name_is_cut_between_characters(self):
+        hull = {"type": "hull", "name": "a" + "模" * 30, "vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}
+        self.export(self.write("c.json", {"parts": [hull]}), "urdf", "c.urdf")
+        self.assertEqual([path.name for path in self.folder.glob("*.stl")], [f"c_a{'模' * 19}.stl"])
+
     def test_odd_names_give_valid_files_with_the_model_in_them(self):
         # Every name is Unicode on Windows.
-        latin, in_uri = ("maße", "maße") if ON_WINDOWS else (os.fsdecode(b"ma\xdfe"), "ma%DFe")
+        latin, in_uri, as_text = ("maße",) * 3 if ON_WINDOWS else (os.fsdecode(b"ma\xdfe"), "ma%DFe", "ma\ufffde")
         self.write(f"{latin}/keep", "")
         for target in ("mjcf", "urdf"):
             root = self.xml(self.drum, target, f"{latin}/{latin}.xml", "--model", WEDGE, "--name", "a\ufffeb")
             self.assertIn("a\ufffdb", root.attrib.values())
-        self.assertTrue(root.find(".//mesh").get("filename").endswith(f"/{in_uri}/maße_model.stl"))
-        self.assertTrue((self.folder / latin / "maße_model.stl").exists())
+        self.assertTrue(root.find(".//mesh").get("filename").endswith(f"/{in_uri}/{as_text}_model.stl"))
+        self.assertTrue((self.folder / latin / f"{as_text}_model.stl").exists())
         for name, written in (("UCX_thing", "thing"), ("Rock_LOD1", "Rock_L1"), ("Rock_LOD0", "Rock_LOD0"), ("a::b-colonly", "a__bcolonly")):
             info = self.json("info", self.export(self.drum, "unreal", "a.fbx", "--model", WEDGE, "--name", name))
             self.assertEqual((info["groups"], info["triangles"], info["collision_meshes"]), ([written], 4, [f"UCX_{written}_00"]))
@@ -160,7 +172,7 @@ class Levels(ExportTest):
         self.export(LEVEL, "unreal", "l.fbx", "--only", self.WITH_MODELS)
         self.assert_close(self.distances("l.fbx"), self.seen(), 1e-3)
 
-    def test_a_split_model_goes_round_with_its_instances_and_colliders(self):
+    def test_a_split_model_round_trips_with_its_instances_and_colliders(self):
         self.export(LEVEL, "unreal", "l.fbx", "--only", self.WITH_MODELS.replace("ghost", "fence"))
         text = self.export("l.fbx", "godot", "l.tscn", "--split").read_text()
         self.assert_hit_as_the_level(godot_parts(text))
@@ -185,7 +197,7 @@ class Levels(ExportTest):
     WITH_MODELS = 'floor,room: "A"/1,wall,mirrored,UCX_wedge_LOD1,egg,ghost'
 
     def seen(self):
-        """The distances to the level's visible surfaces."""
+        """Returns the distances to the level's visible surfaces."""
         level = json.loads(LEVEL.read_text().replace("wedge.obj", str(WEDGE)))
         return self.distances(self.scene(*(each for each in level["objects"] if each["name"] != "fence")), "--collider", "mesh")
 

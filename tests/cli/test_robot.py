@@ -47,7 +47,7 @@ class RobotCommand(CommandTest):
         (self.folder / "in/robot.urdf").write_bytes(BY_HAND.format(encoding=encoding).replace("\n", newline).encode(encoding))
         return "in/robot.urdf"
 
-    def test_nothing_but_collision_changes_not_even_a_blank(self):
+    def test_nothing_but_collision_changes_not_even_whitespace(self):
         for newline in ("\n", "\r\n"):
             source = self.by_hand(newline=newline)
             self.json("robot", source, "-o", "in/new.urdf", *QUICK)
@@ -55,6 +55,7 @@ class RobotCommand(CommandTest):
             self.assertEqual(without_collisions(new), without_collisions(old))
             self.assertEqual(new.count("\r"), new.count("\n") if "\r" in newline else 0)
             self.assertIn('<sphere  radius="0.010"/>', new)
+            self.assertIn(f"</geometry>{newline}\t\t\t<drake:soft  level='2' />{newline}\t\t</collision>", new)
             first, second, _ = ElementTree.fromstring(new).findall("link")
             collision, = first.findall("collision")
             self.assertEqual(collision.get("name"), "bumper")
@@ -74,6 +75,18 @@ class RobotCommand(CommandTest):
             self.assertEqual([link["parts"] for link in graded["links"]], [link["parts"] for link in fitted["links"]])
             self.assert_close([link["gap"] for link in graded["links"]], [link["gap"] for link in fitted["links"]], 2e-4)
         self.assertIn('"package://sample_arm/meshes/base.obj"', (self.folder / "far/away/new.urdf").read_text())
+
+    def test_a_new_mesh_path_stays_inside_its_quotes(self):
+        (self.folder / self.by_hand()).parent.rename(self.folder / "it's a&b")
+        self.json("robot", "it's a&b/robot.urdf", "-o", "new.urdf", *QUICK)
+        self.assertEqual(ElementTree.parse(self.folder / "new.urdf").find("link/visual//mesh").get("filename"), "it's a&b/meshes/wedge.obj")
+
+    def test_an_srdf_in_another_encoding_keeps_its_text(self):
+        for encoding in ("UTF-16", "ISO-8859-1"):
+            path = self.folder / "own.srdf"
+            path.write_bytes(f"<?xml version='1.0' encoding='{encoding}'?>\n<robot><group name='Größe'/></robot>".encode(encoding))
+            self.json("robot", ARM, "-o", "arm.urdf", "--srdf", path, "--keep", "--poses", 1)
+            self.assertEqual(ElementTree.parse(path).find("group").get("name"), "Größe")
 
     def test_in_a_ros_package_new_meshes_get_its_name(self):
         self.write("in/package.xml", "<package><name>my_robot</name></package>")
@@ -142,7 +155,7 @@ class RobotCommand(CommandTest):
         for theirs, own in zip(makers["links"], ours["links"]):
             self.assertLessEqual(own["parts"], theirs["parts"], own["name"])
             self.assertTrue(own["gap"] < theirs["gap"] or theirs["parts"] == 0, (own, theirs))
-        # Whatever we ignore, MoveIt does too, of the links that it has.
+        # MoveIt's own SRDF ignores every pair that we ignore.
         moveit = {frozenset((pair.get("link1"), pair.get("link2"))) for pair in ElementTree.parse(folder / "srdf/panda.srdf").iter("disable_collisions")}
         self.assertEqual(set(map(frozenset, ours["ignored_pairs"])) - moveit, set())
 

@@ -47,7 +47,7 @@ namespace UnityEngine
         public void SetTriangles(List<int> list, int submesh) => triangles = list.ToArray();
     }
 
-    // All that lies within `rounding` of a box that is turned about Z.
+    // A box that is rotated about Z, and rounded by the radius `rounding`.
     public class Solid
     {
         public double[] center, half;
@@ -57,7 +57,7 @@ namespace UnityEngine
         static double[] Turned(double[] v, double angle) =>
             new[] { v[0] * Math.Cos(angle) - v[1] * Math.Sin(angle), v[0] * Math.Sin(angle) + v[1] * Math.Cos(angle), v[2] };
 
-        // From the nearest point of the box.
+        // Returns the offset from the nearest point of the box.
         public double[] Offset(double[] point) => Turned(
             Turned(point.Zip(center, (p, c) => p - c).ToArray(), -turn).Zip(half, (p, h) => p - Math.Max(-h, Math.Min(h, p))).ToArray(), turn);
     }

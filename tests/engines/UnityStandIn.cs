@@ -111,7 +111,7 @@ namespace UnityEngine
         public static T FromJson<T>(string json) =>
             (T)Read(new Queue<string>(Regex.Matches(json, @"""(?:[^""\\]|\\.)*""|[\[\]{}]|[^\s,:\[\]{}]+").Cast<Match>().Select(match => match.Value)), typeof(T));
 
-        // Without a type, the value is passed over.
+        // Without a type, the value is skipped.
         static object Read(Queue<string> words, Type type)
         {
             string word = words.Dequeue();

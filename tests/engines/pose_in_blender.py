@@ -1,8 +1,8 @@
-"""Run by Blender with a JSON request after "--": poses a character in its clips, and writes where all of it is, in our axes.
+"""Run by Blender with a JSON request after "--": poses a character in its clips, and writes the positions of its vertices and hitboxes, in our axes.
 
 The request has `model`, `out`, and `times` as shares of each clip. With `fbx`, the model is first written to that file
 and read back. Blender's importer does not read keys as glTF defines them, which `keys` makes up for: it blends the
-components of a LINEAR rotation, where glTF turns at an even rate, and it drops the slopes of a CUBICSPLINE.
+components of a LINEAR rotation, where glTF turns at an even rate, and it drops the tangents of a CUBICSPLINE.
 """
 import json
 import sys
@@ -25,15 +25,15 @@ def load(path):
     return armature
 
 
-def slope_as_neighbours(action):
-    """The rule by which the test has written the slopes."""
+def set_catmull_rom_tangents(action):
+    """Gives the keys the tangents that the test wrote into the file."""
     for curve in action.fcurves:
         points = [key.co.copy() for key in curve.keyframe_points]
         for i, key in enumerate(curve.keyframe_points):
             before, after = points[max(i - 1, 0)], points[min(i + 1, len(points) - 1)]
-            way = (after - before) / (after.x - before.x or 1)
+            tangent = (after - before) / (after.x - before.x or 1)
             key.handle_left_type = key.handle_right_type = "FREE"
-            key.handle_left, key.handle_right = key.co - way * (key.co.x - before.x) / 3, key.co + way * (after.x - key.co.x) / 3
+            key.handle_left, key.handle_right = key.co - tangent * (key.co.x - before.x) / 3, key.co + tangent * (after.x - key.co.x) / 3
 
 
 def key_by_slerp(action, frame):
@@ -74,7 +74,7 @@ if "fbx" in request:
 poses = []
 for each in (each for each in bpy.data.actions if any(curve.data_path.startswith("pose") for curve in each.fcurves)):
     if request.get("keys") == "CUBICSPLINE":
-        slope_as_neighbours(each)
+        set_catmull_rom_tangents(each)
     frames = [share * each.frame_range[1] for share in request["times"]]
     poses += [pose(figure, each, frame if "keys" in request else round(frame)) for frame in frames]
 with open(request["out"], "w") as file:

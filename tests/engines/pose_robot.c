@@ -12,7 +12,7 @@ static void print_numbers(const char* name, const mjtNum* values, int count) {
     printf("]");
 }
 
-/* Each from the same state, so that every step has the same contacts to look for. The fastest pass counts. */
+/* Every step starts from the same state, so that it has the same contacts to find. The fastest pass counts. */
 static double microseconds_a_step(const mjModel* model, mjData* data) {
     mjtNum* pose = malloc(sizeof(mjtNum) * (model->nq + 1));
     mju_copy(pose, data->qpos, model->nq);

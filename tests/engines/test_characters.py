@@ -1,4 +1,4 @@
-"""Skinning against Blender's, and hitboxes as the engines' tools read them. scripts/test-engines runs this."""
+"""Compares skinning with Blender's, and reads hitboxes with the engines' tools. scripts/test-engines runs this."""
 import json
 import os
 import subprocess
@@ -16,7 +16,7 @@ REAL = sorted(Path(os.environ["HITLAB_DATA"], "models/characters").glob("*.glb")
 
 
 def rekeyed(path, interpolation):
-    """With a few of its clips, and every fifth of their keys, so that most of a pose is interpolated."""
+    """Keeps a few of the clips, and every fifth of their keys, so that most of a pose is interpolated."""
     model = Glb(path)
     clips = model.json["animations"] = model.json["animations"][::1 + len(model.json["animations"]) // 5]
     for number, clip in enumerate(clips):

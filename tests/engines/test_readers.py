@@ -35,7 +35,7 @@ def mujoco_model(path):
 
 
 def mujoco_body(path):
-    """Its last body, as MuJoCo prints it: lists of numbers by name."""
+    """Returns the last body as MuJoCo prints it: lists of numbers by name."""
     mujoco, model = mujoco_model(path)
     mujoco.mj_printFormattedModel(model, bytes(path.with_suffix(".txt")), b"%-20.12g")
     body = re.findall(r"^BODY \d+:\n((?:.+\n)+)", path.with_suffix(".txt").read_text(errors="replace"), re.MULTILINE)[-1]
@@ -43,7 +43,7 @@ def mujoco_body(path):
 
 
 def gazebo_model(path):
-    """What Gazebo's reader makes of it, in a process of its own, since it prints."""
+    """Parses a file with Gazebo's reader, in a separate process, since that prints."""
     script = ("import ctypes, ctypes.util, sys; sdf, path = ctypes.CDLL(ctypes.util.find_library('sdformat12')), sys.argv[1].encode();"
               "sys.exit(sdf.cmdCheck(path) or sdf.cmdPrint(path))")
     done = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True, env={**os.environ, "HOME": str(path.parent)})
@@ -101,7 +101,7 @@ class Readers(ExportTest):
                 self.assert_close(mujoco_distances(flat, [[0.2, 9, 0.2, 0, -1, 0], [-2, 0.3, 0.1, 1, 0, 0]]), [5, 2], 0.01)
 
     def test_mujoco_gets_the_mass_that_it_would_work_out_itself(self):
-        # Parts that lie apart, so that its own sum over them is right.
+        # The parts do not overlap, so the simulator's sum of their masses is right.
         parts = json.loads(LOPSIDED.read_text())["parts"][:3] + [{"type": "cylinder", "a": [5, 0, 0], "b": [6, 1, 1], "radius": 0.5}]
         apart = self.write("apart.json", {"parts": parts})
         text = self.export("mjcf", "a.xml", apart, "--free").read_text()

@@ -34,7 +34,7 @@ ODD = f"""<robot name="odd"><link name="world"/><link name="no">{BOX}{MASS}</lin
 
 
 def inertia_of(inertial):
-    """In the link's frame."""
+    """Returns the inertia in the link's frame."""
     origin = inertial.find("origin")
     roll, pitch, yaw = (0, 0, 0) if origin is None else map(float, origin.get("rpy", "0 0 0").split())
     turn = np.eye(3)
@@ -117,16 +117,16 @@ class Robots(CommandTest):
         source = REAL / "allegro_hand_description/urdf/allegro_right_hand.urdf"
         self.comes_back(source, {"joint_12.0": 0.263}, "--mend-inertia")
 
-        # Gazebo refuses the makers' own file for its inertias. Unless those are mended, it says just that of ours.
-        self.assertIn("Gazebo refuses", self.run_hitlab("robot", source, "-o", "unmended.urdf", "--parts", 1, "--poses", 1).stderr)
+        # Gazebo rejects the makers' own file for its inertias. Unless those are fixed, it rejects ours with the same message.
+        self.assertIn("Gazebo refuses", self.run_hitlab("robot", source, "-o", "unfixed.urdf", "--parts", 1, "--poses", 1).stderr)
         complaints = []
-        for path in (self.write("source.urdf", source.read_text()), self.folder / "unmended.urdf"):
+        for path in (self.write("source.urdf", source.read_text()), self.folder / "unfixed.urdf"):
             with self.assertRaisesRegex(AssertionError, "invalid inertia") as refusal:
                 gazebo_model(path)
             complaints.append(str(refusal.exception))
         self.assertEqual(*complaints)
 
-    def test_every_kind_of_joint_and_links_without_a_sound_mass(self):
+    def test_every_kind_of_joint_and_links_without_a_valid_mass(self):
         source = self.write("odd.urdf", ODD)
         notes = self.run_hitlab("robot", source, "-o", "robot.xml").stderr
         self.assertIn('"1e3" had an inertia that no solid can have', notes)

@@ -1,4 +1,4 @@
-"""Runs the C# that `hitlab throw --script` writes under Mono, and holds its flight and its ribbon against hitlab's."""
+"""Runs the C# that `hitlab throw --script` writes under Mono, and compares its flight and its ribbon with hitlab's."""
 import json
 import math
 import subprocess
@@ -15,7 +15,7 @@ Point = tuple[float, float, float]
 
 @dataclass
 class Solid:
-    """A box that is turned about Z, or with a radius, a ball."""
+    """Returns a box that is rotated about Z, or a sphere if a radius is given."""
 
     center: Point
     size: Point = (0, 0, 0)
@@ -37,10 +37,10 @@ YARD = [Solid((0, -0.5, 0), (60, 1, 60)), Solid((6, 1, 0), (0.2, 2, 6)), Solid((
         Solid((-5, 1, 0), (6, 0.2, 4), turn=-0.6), Solid((0, 0.5, -6), radius=1),
         Solid((-1, 1, 12), (4, 0.2, 9), turn=-0.9), Solid((1, 1, 12), (4, 0.2, 9), turn=0.8)]
 
-# Sliding off a ball, hitlab meets it in grazes that are shallower than the 0.1 mm that the script's casts start off it.
+# Sliding off a sphere, hitlab finds grazing hits that are shallower than the 0.1 mm offset of the script's casts.
 ROUND_A_CURVE = "round a curve"
 
-# For each: its options, and the kinds of contact and the ending that make it worth running.
+# Each case has its options, and the kinds of contact and the ending that it must produce.
 THROWS: dict[str, tuple[str, set[str]]] = {
     "first contact": ("--from=0,1.5,0 --velocity=7,3,1", {"stop", "contact"}),
     "wall, floor and rest": ("--from=0,1.5,0 --velocity=9,2,1 --bounces 20", {"bounce", "slide", "rest"}),
@@ -66,7 +66,7 @@ class ThrowPreview(CommandTest):
         self.assertLess(max((math.dist((-x, y, z), point) for (x, y, z), point in zip(theirs, ours)), default=0), TOLERANCE)
 
     def assert_same_ribbon(self, theirs: list[list[float]], ours: list[list[float]], points: list[list[float]]) -> None:
-        """A segment's side goes by its heading, which is known the less the shorter it is, seen from above."""
+        """A segment's side depends on its heading, which is less precise the shorter the segment is, seen from above."""
         spans = [math.hypot(a[0] - b[0], a[2] - b[2]) for a, b in zip(points, points[1:])]
         self.assertEqual(len(theirs), len(ours))
         for i, ((x, y, z), vertex) in enumerate(zip(theirs, ours)):
@@ -98,7 +98,7 @@ class ThrowPreview(CommandTest):
                 rows = [line.split() for line in ribbon.read_text().splitlines()]
                 self.assert_same_ribbon(theirs["vertices"], [[float(x) for x in row[1:]] for row in rows if row[0] == "v"], ours["points"])
                 self.assert_close(sum(theirs["uvs"], []), [float(x) for row in rows if row[0] == "vt" for x in row[1:]], TOLERANCE)
-                # In a mirror, the corners go the other way round.
+                # Mirroring reverses the winding.
                 self.assertEqual(theirs["triangles"], [int(row[i].split("/")[0]) - 1 for row in rows if row[0] == "f" for i in (1, 3, 2)])
 
 

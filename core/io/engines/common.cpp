@@ -1,15 +1,13 @@
 #include "core/io/engines/common.hpp"
 
-#include "core/base/text.hpp"
+#include <cassert>
+#include <fstream>
 
-namespace hitlab::exporters {
-
-std::string part_name(const Shape& part, std::size_t index) {
-    return fmt::format("{}_{}", type_name(part), index);
-}
+namespace hitlab::writers {
 
 Transform pose_of(const Shape& part, int capsule_axis) {
-    // The shortest turn. Both shapes are the same end for end, so it is never more than a quarter.
+    assert(capsule_axis == 1 || capsule_axis == 2);
+    // This is the shortest rotation. Both shapes are symmetric end for end, so it never exceeds 90 degrees.
     const auto along = [&](const Vec3& a, const Vec3& b) {
         const Vec3 from = Mat3(1)[capsule_axis];
         Vec3 to = normalize_or(b - a, from);
@@ -26,8 +24,8 @@ Transform pose_of(const Shape& part, int capsule_axis) {
         [](const Faceted auto&) { return Transform{}; });
 }
 
-// The yaw is found from what the roll leaves, so the three still give the right rotation where the pitch is a quarter
-// turn and the roll is only noise.
+// The yaw is computed after removing the roll, so the angles are still right in gimbal lock, where the pitch is 90
+// degrees and the roll is only noise.
 Vec3 roll_pitch_yaw(const Quat& rotation) {
     const Mat3 m = mat3_cast(rotation);
     const double roll = std::atan2(m[1].z, m[2].z);
@@ -35,20 +33,38 @@ Vec3 roll_pitch_yaw(const Quat& rotation) {
     return {roll, std::atan2(-m[0].z, std::hypot(m[1].z, m[2].z)), std::atan2(-y.x, y.y)};
 }
 
-std::string xml_text(std::string_view text) {
-    std::string result;
-    while (!text.empty()) {
-        const char32_t character = take_character(text);
-        const bool is_allowed = character >= U' ' && character != 0xFFFE && character != 0xFFFF;
-        append_utf8(result, is_allowed ? character : 0xFFFD);
-    }
-    for (const auto& [from, to] : {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}})
-        result = replace_all(std::move(result), from, to);
-    return result;
-}
-
 std::string spaced(const Vec3& v) {
     return fmt::format("{} {} {}", v.x + 0.0, v.y + 0.0, v.z + 0.0);
 }
 
-}  // namespace hitlab::exporters
+std::string binary_stl(const Mesh& mesh) {
+    std::string bytes = fmt::format("{:80}", "hitlab") + word_bytes(mesh.triangles.size());
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+        const Corners t = mesh.corners(i);
+        for (const glm::vec3 v : {normalize_or(area_normal(t), Vec3(0)), t[0], t[1], t[2]}) bytes += value_bytes(v);
+        bytes.append(2, '\0');
+    }
+    return bytes;
+}
+
+Path full_folder(const Path& folder) {
+    return full_path(folder / "x").parent_path();
+}
+
+Path nearest_containing(const Path& folder, const Path& entry) {
+    std::error_code ignored;
+    for (Path at = full_folder(folder);; at = at.parent_path()) {
+        if (exists(at / entry, ignored)) return at;
+        if (!at.has_relative_path()) return {};
+    }
+}
+
+bool is_foreign_file(const Path& path) {
+    if (std::error_code ignored; !is_regular_file(path, ignored)) return false;
+    // Each of our STL, GLB and FBX files has the word "hitlab" within this many bytes.
+    std::string start(256, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start.find("hitlab") == std::string::npos;
+}
+
+}  // namespace hitlab::writers

@@ -1,41 +1,54 @@
 #pragma once
 
-#include "core/asset/body.hpp"
+#include <bit>
+
 #include "core/collider/shape.hpp"
 #include "core/io/files.hpp"
 
-// What the callers and the writers of exports share.
+// Helpers that the writers of several formats share.
 
 namespace hitlab {
 
-struct Exported {
-    /// The last is the one that was asked for. Those before it go with it.
-    std::vector<OutputFile> files;
-    /// What had to be converted, or what the engine will treat differently.
-    std::vector<std::string> notes;
-    /// The files that it was made from, none of which it may replace.
-    std::vector<Path> inputs;
-};
-
-/// The files of assets/unity, embedded at build time.
+/// Returns a file of assets/unity, which is embedded at build time.
 std::string_view unity_asset(std::string_view name);
 
-namespace exporters {
+namespace writers {
 
-/// "box_3"
-std::string part_name(const Shape& part, std::size_t index);
-
-/// Where a primitive stands, with a capsule or a cylinder along `capsule_axis` (1 for Y, 2 for Z). The identity for the
-/// rest.
+/// Returns the pose of a primitive whose capsule or cylinder axis is `capsule_axis` (1 for Y, 2 for Z). Hulls and
+/// meshes get the identity.
 Transform pose_of(const Shape& part, int capsule_axis = 1);
 
-/// In radians, about the fixed X, then Y, then Z.
+/// Returns Euler angles in radians, about the fixed X, then Y, then Z.
 Vec3 roll_pitch_yaw(const Quat& rotation);
 
-/// For an attribute in double quotes. What XML cannot hold becomes U+FFFD.
-std::string xml_text(std::string_view text);
-/// "1 2 3"
+/// Returns "1 2 3".
 std::string spaced(const Vec3& v);
 
-}  // namespace exporters
+static_assert(std::endian::native == std::endian::little, "glTF, FBX and STL are copied from memory as it is");
+
+template <class T>
+std::string_view array_bytes(const std::vector<T>& values) {
+    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
+
+template <class T>
+std::string value_bytes(const T& value) {
+    return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+/// Returns the four bytes of an unsigned 32-bit integer.
+inline std::string word_bytes(std::size_t value) {
+    return value_bytes(static_cast<std::uint32_t>(value));
+}
+
+std::string binary_stl(const Mesh& mesh);
+
+/// Returns a folder's absolute path, without a trailing slash. An empty path is the working directory.
+Path full_folder(const Path& folder);
+/// Returns the nearest of `folder` and its ancestors that contains `entry`, or an empty path if none does.
+Path nearest_containing(const Path& folder, const Path& entry);
+/// Whether a file exists that hitlab did not export.
+bool is_foreign_file(const Path& path);
+
+}  // namespace writers
 }  // namespace hitlab

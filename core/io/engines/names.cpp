@@ -1,5 +1,7 @@
 #include "core/io/engines/names.hpp"
 
+#include <cassert>
+
 #include "core/base/text.hpp"
 #include "core/io/image_file.hpp"
 #include "core/io/models/model_file.hpp"
@@ -17,6 +19,11 @@ std::string plain_name(std::string_view name, std::string_view forbidden) {
         append_utf8(result, character);
     }
     return result;
+}
+
+std::string_view truncated(std::string_view name, std::size_t max_bytes) {
+    while (max_bytes > 0 && max_bytes < name.size() && (name[max_bytes] & 0xC0) == 0x80) --max_bytes;
+    return name.substr(0, max_bytes);
 }
 
 std::string mesh_name(std::string_view name) {
@@ -46,23 +53,27 @@ std::string UniqueNames::take(const std::string& wanted) {
     return numbered;
 }
 
+std::string default_part_name(const Shape& part, std::size_t index) {
+    return fmt::format("{}_{}", type_name(part), index);
+}
+
 std::vector<std::string> part_names(const ExportCollider& collider, std::string_view forbidden) {
     UniqueNames unique;
     std::vector<std::string> names;
     for (const auto& [shape, name, bone] : collider.parts)
         names.push_back(
-            unique.take(name.empty() ? exporters::part_name(shape, names.size()) : plain_name(name, forbidden)));
+            unique.take(name.empty() ? default_part_name(shape, names.size()) : plain_name(name, forbidden)));
     return names;
 }
 
 std::string SideFiles::file_name(std::string_view name, std::string_view extension) const {
-    return fmt::format("{}_{}{}", plain_name(scene_.path.stem().string()), name, extension);
+    return fmt::format("{}_{}{}", plain_name(path_text(scene_.path.stem())), name, extension);
 }
 
 std::string SideFiles::add(std::string_view name, std::string_view extension, std::string bytes) {
-    // What Windows forbids, and what a URI would have to escape. A file's whole name may have 255 bytes.
-    constexpr std::size_t longest = 60;
-    const std::string wanted = plain_name(name.substr(0, longest), "/\\:*?\"<>|%#& ");
+    // Windows forbids these characters, or a URI would have to escape them. A whole file name may have 255 bytes.
+    constexpr std::size_t max_bytes = 60;
+    const std::string wanted = plain_name(truncated(name, max_bytes), "/\\:*?\"<>|%#& ");
     std::string file;
     do {
         file = file_name(names_.take(wanted), extension);
@@ -72,9 +83,10 @@ std::string SideFiles::add(std::string_view name, std::string_view extension, st
 }
 
 std::string SideFiles::add_texture(const ImagePtr& image) {
+    assert(image);
     std::string& file = textures_[image];
     if (!file.empty()) return file;
-    // Named after its content, by FNV-1a, so that it replaces no other picture.
+    // The name has the FNV-1a hash of the content, so that the file replaces no other image.
     std::string bytes = png_bytes(*image);
     std::uint32_t hash = 0x811c9dc5;
     for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x01000193;

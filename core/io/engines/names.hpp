@@ -5,37 +5,42 @@
 
 #include "core/io/engines/export_scene.hpp"
 
-// The names of what is written: each once, and each one that its reader takes as text.
+// Makes names unique, and safe for the format that they are written to.
 
 namespace hitlab::writers {
 
-/// Valid UTF-8 on one line, with an underscore for each of the `forbidden` ASCII characters.
+/// Replaces control characters by spaces, and each of the `forbidden` ASCII characters by an underscore.
 std::string plain_name(std::string_view name, std::string_view forbidden = {});
 
-/// A name that no importer takes for that of a collider or of a coarse level of detail, and so leaves out.
+/// Returns as many whole characters as fit into `max_bytes`.
+std::string_view truncated(std::string_view name, std::size_t max_bytes);
+
+/// Changes a name so that no importer mistakes its mesh for a collider or a coarse LOD, and leaves it out.
 std::string mesh_name(std::string_view name);
 
 class UniqueNames {
 public:
-    /// `wanted` the first time; after that with "_2", "_3" and so on. Letter case tells no two apart.
+    /// Returns `wanted` the first time, and then appends "_2", "_3" and so on. Names are compared ignoring case.
     std::string take(const std::string& wanted);
 
 private:
-    /// With the last number that each was given.
+    /// Maps each name to the last number that was appended to it.
     std::map<std::string, int> taken_;
 };
 
-/// For each part its own name, or else one such as "box_3". No two are the same.
+/// Returns a name such as "box_3".
+std::string default_part_name(const Shape& part, std::size_t index);
+/// Returns a unique name for each part: its own, or else the default.
 std::vector<std::string> part_names(const ExportCollider& collider, std::string_view forbidden = {});
 
-/// Collects the files that go beside an output, and are named after it.
+/// Collects the files that are written beside an output and named after it.
 class SideFiles {
 public:
     SideFiles(const ExportScene& scene, Exported& exported) : scene_(scene), exported_(exported) {}
 
-    /// Returns the name of the file.
+    /// Adds a file, and returns its name.
     std::string add(std::string_view name, std::string_view extension, std::string bytes);
-    /// The same, and only once for each image.
+    /// Adds an image as a PNG, unless it was added before, and returns its name.
     std::string add_texture(const ImagePtr& image);
 
 private:

@@ -3,35 +3,38 @@
 #include "core/io/engines/names.hpp"
 #include "core/robot/self_collision.hpp"
 
-// The writers of a whole robot. They touch no file.
+// The writers of a whole robot, each of which is defined in its engine's folder. They read and change no file.
 
 namespace hitlab::writers {
 
 struct RobotJob {
     const Robot& robot;
-    /// Where one is the link's own, a URDF keeps what it has.
+    /// If a link's collider is the one that it was read with, a URDF keeps its <collision> elements.
     LinkColliders colliders;
     const SelfCollision& self_collision;
     Path path;
-    /// For URDF: what stands before the name of a file beside the output, such as "package://arm/urdf/".
+    /// For URDF: the prefix of the URI of a file beside the output, such as "package://arm/urdf/".
     std::string folder_uri;
-    /// For URDF: the new names of the meshes and textures whose old ones would not lead to them from the output.
+    /// For URDF: new names for the meshes and textures whose old ones do not resolve from the output.
     std::map<std::string, std::string> renamed;
-    /// Whether a file is somebody else's, so that another name must be found.
+    /// Says whether a mesh's path holds a file that must not be replaced.
     std::function<bool(const Path&)> is_taken;
-    /// For URDF: whether an inertia that no solid can have is changed too.
+    /// For URDF: whether physically invalid inertias are fixed too.
     bool fixes_inertia = false;
 };
 
-/// One note on all of some links, if there are any.
+/// Returns the first link that has a part of a type that passes `test`.
+std::optional<int> first_link_with(const LinkColliders& colliders, bool (*test)(ShapeType));
+
+/// Adds one note about all of `links`, unless there are none.
 void note_links(std::vector<std::string>& notes, const std::vector<std::string>& links, std::string_view what);
 
-/// Collects the meshes that go into a folder beside an output, which is named after it.
+/// Collects the meshes that go into a folder that is beside the output and named after it.
 class RobotMeshes {
 public:
     RobotMeshes(const RobotJob& job, Exported& exported) : job_(job), exported_(exported) {}
 
-    /// Returns its path from the output's folder. Meshes that are the same share a file.
+    /// Returns the STL's path relative to the output's folder. Identical meshes share a file.
     std::string add(std::string_view name, const Mesh& mesh);
 
 private:
@@ -41,13 +44,13 @@ private:
     std::map<std::string, std::string> by_content_;
 };
 
-/// The robot's own file, with other <collision> elements.
+/// Returns the robot's own file, with new <collision> elements.
 Exported robot_urdf(const RobotJob& job);
 Exported robot_mjcf(const RobotJob& job);
-/// cuRobo's YAML. All parts must be spheres.
-Exported robot_spheres(const RobotJob& job);
+/// Returns cuRobo's YAML, or an error unless all parts are spheres.
+Result<Exported> robot_spheres(const RobotJob& job);
 
-/// An SRDF's text. Given that of an older one, it changes only the <disable_collisions> that sampling makes.
+/// Returns the text of an SRDF. Given an older one, it changes only the <disable_collisions> that come from sampling.
 Result<std::string> robot_srdf(const Robot& robot, const SelfCollision& self_collision, std::string older = {});
 
 }  // namespace hitlab::writers

@@ -1,0 +1,150 @@
+#include "core/io/engines/export.hpp"
+
+#include <cassert>
+
+#include "core/asset/rig.hpp"
+#include "core/base/text.hpp"
+#include "core/io/engines/conversion.hpp"
+#include "core/io/output_guard.hpp"
+#include "core/scene/asset.hpp"
+
+namespace hitlab {
+namespace {
+
+/// Whether neither the model's file nor the user has given an up axis, as is common for CAD files.
+bool is_up_a_guess(const Model& model, const Path& file) {
+    const std::string extension = extension_of(file);
+    const bool declares_none = file.empty() || extension == ".stl" || extension == ".obj" || extension == ".ply";
+    return declares_none && model.asked.axes == Mat3(1) && model.declared.axes == Mat3(1);
+}
+
+/// Whether a collider's parts will be attached to bones. If they name bones and will not be, `notes` says why.
+Result<bool> attaches_to_bones(const Collider& collider, const ExportFormat& format, const ExportOptions& options,
+                               std::vector<std::string>& notes) {
+    if (!collider.has_bones()) return false;
+    if (!format.takes_bones) {
+        notes.push_back(fmt::format("{} gets the hitboxes as they lie at rest; {} attach them to bones", format.title,
+                                    writers::formats_with(&ExportFormat::takes_bones, &ExportFormat::name, "and")));
+        return false;
+    }
+    if (!options.model && !format.importer_finds_bones) {
+        notes.emplace_back(
+            "the hitboxes are written as they lie at rest; to attach them to their bones, name the character with "
+            "--model");
+        return false;
+    }
+    if (options.body.type == BodyType::moving)
+        return fail("hitboxes move with their bones, so they must be static or triggers; no moving body can have them");
+    if (!options.model) return true;
+    const Result<> has_bones =
+        options.rig ? options.rig->check_bones(collider) : fail("it has no skin, and so no bones for the hitboxes");
+    if (!has_bones)
+        return fail_in(options.model_file.empty() ? "the model" : path_text(options.model_file), has_bones.error());
+    return true;
+}
+
+/// Returns a scene of one node, with the collider and its model converted. Without `keeps_bones`, no part has a bone.
+ExportScene single_body(const Collider& collider, const Conversion& conversion, bool keeps_bones, const Path& path,
+                        const ExportOptions& options) {
+    const std::string name = writers::output_name(path, options);
+    const Affine affine = conversion.affine();
+    ExportScene scene{.name = name, .path = path, .model_file = options.model_file};
+    scene.nodes.push_back({.name = name, .collider = 0, .body = options.body, .layer = options.layer});
+    std::vector<Part>& parts = scene.colliders.emplace_back(ExportCollider{name}).parts;
+    for (const Part& part : collider.parts())
+        parts.push_back({affine == Affine{} ? part.shape : transformed(part.shape, affine), part.name,
+                         keeps_bones ? part.bone : ""});
+    if (keeps_bones && options.rig) {
+        scene.character = ExportCharacter{options.rig, affine};
+    } else if (options.model && !options.model->mesh.triangles.empty()) {
+        const auto model = std::make_shared<Model>(*options.model);
+        model->convert(conversion);
+        scene.models.push_back({name, model});
+        scene.nodes[0].model = 0;
+    }
+    return scene;
+}
+
+bool is_importer(const Path& path) {
+    return std::ranges::any_of(export_formats(), [&](const ExportFormat& format) {
+        return format.importer_for && path.filename() == format.importer_name;
+    });
+}
+
+}  // namespace
+
+Transform ExportCharacter::place(const Part& part) const {
+    assert(rig);
+    const Affine parent =
+        part.bone.empty() ? rig->tree().asked.affine() : rig->rest()[rig->find_bone(part.bone).value()];
+    Transform local = Transform::from((frame * parent).inverse() * writers::pose_of(part.shape).affine());
+    // Rounding, such as a bone's scale of 0.9999999, would make an engine warn of a non-uniformly scaled shape.
+    const Vec3 size = absolute(local.scale);
+    if (max_component(size) < 1.0001 * min_component(size))
+        local.scale = sign(local.scale) * (std::abs(size.x - 1) < 1e-4 ? 1 : size.x);
+    return local;
+}
+
+std::vector<std::vector<std::size_t>> ExportScene::children() const {
+    std::vector<std::vector<std::size_t>> lists(nodes.size());
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const std::optional<std::size_t> parent = nodes[i].parent;
+        assert(!parent || *parent < i);
+        if (parent) lists[*parent].push_back(i);
+    }
+    return lists;
+}
+
+Result<Exported> prepare_export(const Collider& collider, const ExportFormat& format, const Path& path,
+                                const ExportOptions& options) {
+    if (collider.parts().empty()) return fail("the collider has no parts, so there is nothing to export");
+    HITLAB_CHECK(writers::check_export_options(options));
+    std::vector<std::string> notes;
+    HITLAB_TRY(is_on_bones, attaches_to_bones(collider, format, options, notes));
+    Conversion conversion = writers::output_frame(format, options);
+    if (is_on_bones && !format.importer_finds_bones && std::exchange(conversion, {}).affine() != Affine{})
+        notes.emplace_back(
+            "hitboxes take their unit and axes from their bones, so those that were given have no effect");
+    const bool follows_model_file = options.model && (format.follows_model_file || is_on_bones);
+    const bool is_in_file_frame = follows_model_file && conversion.affine() == Affine{};
+    const Conversion import = follows_model_file ? options.model->asked : Conversion{};
+    const bool undoes_import = import.affine() != Affine{};
+    if (undoes_import) conversion = {conversion.scale / import.scale, conversion.axes * transpose(import.axes)};
+
+    ExportScene scene = single_body(collider, conversion, is_on_bones, path, options);
+    scene.is_in_file_frame = is_in_file_frame;
+    BodyDef& body = scene.nodes[0].body;
+    // The body keeps its mass, although its lengths are no longer metres.
+    if (undoes_import && (body.density || body.type == BodyType::moving))
+        body.density = body.density.value_or(BodyDef::default_density) * std::pow(import.scale, 3);
+    if (is_on_bones && !body.type) body.type = format.default_hitbox_type;
+
+    const std::vector<Path> inputs =
+        options.model ? inputs_of(*options.model, options.model_file) : std::vector{options.model_file};
+    HITLAB_TRY(exported, writers::convert_and_write(std::move(scene), format, options, inputs));
+    exported.notes.insert(exported.notes.begin(), notes.begin(), notes.end());
+    if (undoes_import)
+        exported.notes.push_back(
+            fmt::format("the collider is in the unit and axes of the model's file, as {} imports it", format.title));
+    if (format.up == UpAxis::z && !options.up && options.model && is_up_a_guess(*options.model, options.model_file))
+        exported.notes.emplace_back(
+            "the model is taken to have Y up, and is turned by 90 degrees to have Z up; if its file has Z up already, "
+            "read it with --up z, or set Up axis in the window's Inspector");
+    return std::move(exported);
+}
+
+Result<std::vector<std::string>> write_export(Exported exported) {
+    const OutputGuard guard(exported.inputs);
+    // All paths are checked first, so that a refusal leaves no backup behind.
+    for (const OutputFile& file : exported.files) HITLAB_CHECK(guard.check(file.path));
+    for (const OutputFile& file : exported.files) {
+        if (!is_importer(file.path) || read_bytes(file.path).value_or(file.bytes) == file.bytes) continue;
+        HITLAB_TRY(backup, keep_as_backup(file.path));
+        exported.notes.push_back(
+            fmt::format("{} was edited or is of another version, and is kept as {}", path_text(file.path), backup));
+    }
+    HITLAB_CHECK(guard.write(exported.files));
+    return std::move(exported.notes);
+}
+
+}  // namespace hitlab

@@ -1,0 +1,211 @@
+// Adds hitboxes to a user's own glTF. It is edited as JSON, so everything that hitlab does not understand is kept.
+
+#include <cassert>
+#include <nlohmann/json.hpp>
+
+#include "core/asset/rig.hpp"
+#include "core/base/text.hpp"
+#include "core/io/engines/gltf/gltf.hpp"
+#include "core/io/models/gltf/text_pass.hpp"
+
+namespace hitlab::writers {
+namespace {
+
+using Tree = nlohmann::json;
+
+constexpr const char *shapes_extension = "KHR_implicit_shapes", *bodies_extension = "KHR_physics_rigid_bodies";
+
+/// A glTF file that the reader has accepted, or one of ours. So its JSON is not nested too deep, though any of its
+/// members may have a type that makes nlohmann::json throw.
+struct GltfFile {
+    Tree json;
+    std::string binary;
+
+    static GltfFile of(std::string_view bytes) {
+        const gltf::Chunks chunks =
+            bytes.starts_with("glTF") ? gltf::split_glb(bytes).value_or(gltf::Chunks{}) : gltf::Chunks{bytes};
+        std::string text = as_utf8(decode_text(std::string(chunks.json)));
+        // Some exporters pad it with zeros.
+        text.resize(text.rfind('}') + 1);
+        return {Tree::parse(text, nullptr, true, true), std::string(chunks.binary)};
+    }
+
+    /// Returns the array at a JSON pointer, or null if there is none.
+    Tree* list(const char* pointer) {
+        const Tree::json_pointer place(pointer);
+        return json.contains(place) ? &json[place] : nullptr;
+    }
+
+    [[nodiscard]] std::string finish(bool is_binary) && {
+        if (!is_binary && !binary.empty()) json["buffers"][0]["uri"] = data_uri("application/octet-stream", binary);
+        // The generator comes first, where is_foreign_file() looks for it.
+        Tree asset = std::move(json["asset"]);
+        asset.erase("generator");
+        asset["version"] = "2.0";
+        json.erase("asset");
+        const std::string text =
+            fmt::format(R"({{"asset":{{"generator":"hitlab",{},{})", asset.dump().substr(1), json.dump().substr(1));
+        return is_binary ? glb_bytes(text, binary) : text + "\n";
+    }
+};
+
+std::string media_type_of(const Path& file) {
+    const std::string extension = extension_of(file);
+    if (extension == ".jpg") return "image/jpeg";
+    return extension.empty() ? "application/octet-stream" : "image/" + extension.substr(1);
+}
+
+/// Embeds external buffers and images as data URIs. A missing image keeps its URI.
+Result<> embed_files(GltfFile& file, const Path& folder) {
+    for (const char* list : {"/buffers", "/images"}) {
+        Tree none;
+        for (Tree& item : file.list(list) ? *file.list(list) : none) {
+            const std::string uri = item.value("uri", "");
+            if (uri.empty() || uri.starts_with("data:")) continue;
+            const Path path = resolve_reference(folder, gltf::file_named_by(folder, uri));
+            const bool is_buffer = list == std::string_view("/buffers");
+            const Result<std::string> bytes = read_bytes(path);
+            if (is_buffer) HITLAB_CHECK(bytes);
+            if (bytes) item["uri"] = data_uri(is_buffer ? "application/octet-stream" : media_type_of(path), *bytes);
+        }
+    }
+    return {};
+}
+
+/// Appends the arrays of one file to those of another, and offsets the indices in them.
+class GltfMerger {
+public:
+    GltfMerger(GltfFile& into, GltfFile& from) : into_(into), from_(from) {}
+
+    /// Returns the nodes of `from`, which the caller still has to add.
+    Tree merge() {
+        if (!from_.binary.empty()) from_.json["buffers"][0]["uri"] = data_uri("application/octet-stream", from_.binary);
+        const std::size_t buffers = append("/buffers", {});
+        const std::size_t views = append("/bufferViews", {{"/buffer", buffers}});
+        const std::size_t accessors = append("/accessors", {{"/bufferView", views}});
+        const std::size_t meshes =
+            append("/meshes", {{"/primitives/0/attributes/POSITION", accessors}, {"/primitives/0/indices", accessors}});
+        const std::size_t shapes = append("/extensions/KHR_implicit_shapes/shapes", {});
+        const std::size_t materials = append("/extensions/KHR_physics_rigid_bodies/physicsMaterials", {});
+        const std::size_t filters = append("/extensions/KHR_physics_rigid_bodies/collisionFilters", {});
+        for (Tree& node : from_.json["nodes"]) {
+            if (!node.contains("extensions")) continue;
+            for (Tree& role : node["extensions"][bodies_extension])
+                shift(role, {{"/geometry/shape", shapes},
+                             {"/geometry/mesh", meshes},
+                             {"/physicsMaterial", materials},
+                             {"/collisionFilter", filters}});
+        }
+        for (const char* extension : {shapes_extension, bodies_extension}) {
+            Tree& used = into_.json["extensionsUsed"];
+            if (std::ranges::count(used, Tree(extension)) == 0) used.push_back(extension);
+        }
+        return from_.json["nodes"];
+    }
+
+private:
+    using Shifts = std::initializer_list<std::pair<const char*, std::size_t>>;
+
+    static void shift(Tree& item, Shifts shifts) {
+        for (const auto& [pointer, by] : shifts) {
+            const Tree::json_pointer place(pointer);
+            if (item.contains(place)) item[place] = item[place].get<std::size_t>() + by;
+        }
+    }
+
+    /// Returns the index that the first item gets.
+    std::size_t append(const char* pointer, Shifts shifts) {
+        Tree* added = from_.list(pointer);
+        if (!added) return 0;
+        Tree& list = into_.json[Tree::json_pointer(pointer)];
+        const std::size_t first = list.size();
+        for (Tree& item : *added) {
+            shift(item, shifts);
+            list.push_back(item);
+        }
+        return first;
+    }
+
+    GltfFile& into_;
+    GltfFile& from_;
+};
+
+Tree& roots_of(Tree& json) {
+    return json["scenes"][json.value("scene", std::size_t{0})]["nodes"];
+}
+
+/// Removes the hitboxes of an earlier export. They remain as empty nodes outside the scene, so that no index changes.
+void remove_hitboxes(Tree& json) {
+    const auto is_ours = [&](const Tree& index) {
+        return json["nodes"][index.get<std::size_t>()].contains(Tree::json_pointer("/extras/hitlab_hitbox"));
+    };
+    const auto drop_from = [&](Tree& list) {
+        list.erase(std::remove_if(list.begin(), list.end(), is_ours), list.end());
+    };
+    if (json.contains("scenes")) drop_from(roots_of(json));
+    for (Tree& node : json["nodes"]) {
+        if (!node.contains("children")) continue;
+        drop_from(node["children"]);
+        if (node["children"].empty()) node.erase("children");
+    }
+    for (std::size_t i = 0; i < json["nodes"].size(); ++i) {
+        if (is_ours(i)) json["nodes"][i] = Tree::object();
+    }
+}
+
+Result<std::string> packed_glb(std::string_view bytes, const Path& folder,
+                               const std::map<int, std::string>& names) try {
+    GltfFile file = GltfFile::of(bytes);
+    HITLAB_CHECK(embed_files(file, folder));
+    for (const auto& [node, name] : names) file.json.at("nodes").at(node)["name"] = name;
+    remove_hitboxes(file.json);
+    for (const char* list : {"/extensionsUsed", "/extensions/KHR_implicit_shapes/shapes", "/meshes", "/accessors"}) {
+        if (file.list(list) && !file.list(list)->is_array()) return fail("its {} is not an array", list + 1);
+    }
+    return std::move(file).finish(true);
+} catch (const Tree::exception& error) {
+    return fail("its JSON cannot be edited: {}", error.what());
+}
+
+}  // namespace
+
+bool has_own_gltf(const ExportScene& scene) {
+    assert(scene.character);
+    return !scene.model_file.empty() && scene.character->rig->tree().nodes.at(0).in_file >= 0;
+}
+
+Result<std::string> character_glb(const ExportScene& scene, const std::map<int, std::string>& names) {
+    if (!has_own_gltf(scene)) return rig_glb(*scene.character->rig);
+    HITLAB_TRY(bytes, read_bytes(scene.model_file));
+    Result<std::string> packed = packed_glb(bytes, scene.model_file.parent_path(), names);
+    if (!packed) return fail_in(path_text(scene.model_file), packed.error());
+    return packed;
+}
+
+Result<std::string> gltf_with_hitboxes(const ExportScene& scene, std::string_view parts) {
+    HITLAB_TRY(glb, character_glb(scene));
+    const ExportCharacter& character = *scene.character;
+    GltfFile file = GltfFile::of(glb);
+    GltfFile added = GltfFile::of(parts);
+    const Tree nodes = GltfMerger(file, added).merge();
+    const Tree& part_nodes = nodes[0]["children"];
+    const std::vector<Part>& all = scene.colliders.at(0).parts;
+    assert(part_nodes.size() >= all.size());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        Tree node = nodes[part_nodes[i].get<std::size_t>()];
+        const auto [position, rotation, scale] = character.place(all[i]);
+        node["translation"] = {position.x, position.y, position.z};
+        node["rotation"] = {rotation.x, rotation.y, rotation.z, rotation.w};
+        if (scale != Vec3(1)) node["scale"] = {scale.x, scale.y, scale.z};
+        // Importers find bones by their names, so a hitbox must not have its bone's name.
+        node["extras"] = {{"hitlab_hitbox", node["name"]}};
+        node["name"] = node["name"].get<std::string>() + "_hitbox";
+        int bone = all[i].bone.empty() ? -1 : character.rig->find_bone(all[i].bone).value();
+        if (bone >= 0 && has_own_gltf(scene)) bone = character.rig->tree().nodes[bone].in_file;
+        (bone < 0 ? roots_of(file.json) : file.json["nodes"][bone]["children"]).push_back(file.json["nodes"].size());
+        file.json["nodes"].push_back(std::move(node));
+    }
+    return std::move(file).finish(extension_of(scene.path) == ".glb");
+}
+
+}  // namespace hitlab::writers

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+
+#include "core/io/engines/export_scene.hpp"
+
+namespace hitlab::writers {
+
+Result<Exported> write_gltf(const ExportScene& scene);
+
+/// Returns the character's glTF with the hitboxes attached to its bones. `parts` is the glTF of the collider alone.
+Result<std::string> gltf_with_hitboxes(const ExportScene& scene, std::string_view parts);
+
+/// Whether the character's model was read from a glTF file. If so, that file is reused, and if not, one is made.
+bool has_own_gltf(const ExportScene& scene);
+/// Returns the character as a GLB with its buffers and images embedded. In its own glTF, the nodes whose indices are in
+/// `names` are renamed, and everything else is kept.
+Result<std::string> character_glb(const ExportScene& scene, const std::map<int, std::string>& names = {});
+
+/// The name of the node that rig_glb() adds above all others, to apply the file's unit and axes.
+inline constexpr const char* rig_glb_root = "character";
+/// Converts a character to a GLB, with its skins, morph targets and clips. The nodes keep their indices, and get the
+/// rig's names.
+std::string rig_glb(const Rig& rig);
+
+/// Returns a base64 data URI.
+std::string data_uri(std::string_view type, std::string_view bytes);
+/// Packs the two chunks into a GLB container. `binary` may be empty.
+std::string glb_bytes(std::string json, std::string_view binary);
+
+}  // namespace hitlab::writers

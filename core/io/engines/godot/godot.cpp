@@ -1,0 +1,181 @@
+#include "core/io/engines/godot/godot.hpp"
+
+#include <bit>
+
+#include "core/base/text.hpp"
+#include "core/io/engines/gltf/meshes.hpp"
+
+namespace hitlab::writers {
+namespace {
+
+/// Godot takes only a diagonal inertia tensor. Any other is left out, so that Godot computes one from the shapes.
+std::string godot_mass(const MassProperties& mass) {
+    constexpr double negligible_share = 0.02;
+    std::string text = fmt::format("mass = {}\ncenter_of_mass_mode = 1\ncenter_of_mass = Vector3({})\n", mass.mass,
+                                   listed(mass.center));
+    const Mat3& inertia = mass.inertia;
+    const Vec3 diagonal(inertia[0][0], inertia[1][1], inertia[2][2]);
+    if (max_magnitude({inertia[0][1], inertia[0][2], inertia[1][2]}) <= negligible_share * min_component(diagonal))
+        text += fmt::format("inertia = Vector3({})\n", listed(diagonal));
+    return text;
+}
+
+class GodotWriter {
+public:
+    GodotWriter(const ExportScene& scene, Exported& exported)
+        : scene_(scene),
+          exported_(exported),
+          side_files_(scene, exported),
+          model_reference_(scene.is_in_file_frame ? godot_reference(scene.model_file, scene.path) : "") {}
+
+    std::string file() {
+        for (const ExportCollider& collider : scene_.colliders) add_shapes(collider);
+        Branch root;
+        // A Godot scene has one root, which is at the origin.
+        const auto is_top = [](const ExportNode& node) { return !node.parent; };
+        const bool needs_root = std::ranges::count_if(scene_.nodes, is_top) > 1 || scene_.nodes[0].pose != Transform{};
+        if (needs_root) nodes_ += fmt::format("\n[node name={} type=\"Node3D\"]\n", godot_string(allowed(scene_.name)));
+        if (needs_root) root.path = ".";
+        std::vector<Branch> branches(scene_.nodes.size());
+        for (std::size_t i = 0; i < branches.size(); ++i) {
+            const ExportNode& node = scene_.nodes[i];
+            Branch& parent = node.parent ? branches[*node.parent] : root;
+            branches[i].path = add_body(node, parent);
+        }
+        // Shapes and models are added last, so that the objects keep their names in a clash.
+        for (std::size_t i = 0; i < branches.size(); ++i) add_contents(scene_.nodes[i], branches[i]);
+        if (!renamed_.empty()) {
+            exported_.notes.push_back(fmt::format(
+                "Godot allows none of . : @ / \" % in a node's name, nor two siblings of one name, so {}{}",
+                renamed_[0], renamed_.size() > 1 ? fmt::format(", and {} more are renamed", renamed_.size() - 1) : ""));
+        }
+        return "[gd_scene format=3]\n" + external_ + resources_ + nodes_;
+    }
+
+private:
+    /// A node's path, and the names that its children have taken.
+    struct Branch {
+        std::string path;  ///< Empty above the root.
+        UniqueNames names;
+    };
+
+    static std::string allowed(const std::string& name) { return plain_name(name, not_in_godot_names); }
+
+    [[nodiscard]] std::string shape_id(std::size_t collider, std::size_t part) const {
+        const std::string id = default_part_name(scene_.colliders[collider].parts[part].shape, part);
+        return scene_.is_level ? fmt::format("{}_of_{}", id, collider) : id;
+    }
+
+    void add_shapes(const ExportCollider& collider) {
+        for (std::size_t i = 0; i < collider.parts.size(); ++i) {
+            const auto [type, properties] = godot_shape(collider.parts[i].shape);
+            resources_ += fmt::format("\n[sub_resource type=\"{}\" id=\"{}\"]\n{}\n", type,
+                                      shape_id(part_names_.size(), i), properties);
+        }
+        part_names_.push_back(part_names(collider, not_in_godot_names));
+    }
+
+    /// Returns the resource's id. The model's own file is used if possible, since it has all of the materials.
+    std::size_t add_model(std::size_t index, Color tint) {
+        const auto [found, is_new] =
+            models_.try_emplace({index, std::bit_cast<std::uint32_t>(tint)}, models_.size() + 1);
+        if (!is_new) return found->second;
+        const ExportModel& model = scene_.models[index];
+        std::string file = model_reference_;
+        if (file.empty()) {
+            GltfMeshes meshes(&side_files_);
+            const Json node = Json::object({{"name", "model"}, {"mesh", meshes.add_model(model, tint)}});
+            file = side_files_.add(scene_.is_level ? model.name : "model", ".glb",
+                                   meshes.file({node}, std::array<std::size_t, 1>{0}, {}, true));
+        }
+        external_ += fmt::format("\n[ext_resource type=\"{}\" path={} id=\"{}\"]\n",
+                                 is_bare_mesh() ? "ArrayMesh" : "PackedScene", godot_string(file), found->second);
+        return found->second;
+    }
+
+    /// Godot imports an OBJ as a mesh, and other models as scenes.
+    [[nodiscard]] bool is_bare_mesh() const { return extension_of(model_reference_) == ".obj"; }
+
+    std::string add_material(const BodyDef& body) {
+        std::string properties;
+        if (body.material.friction) properties += fmt::format("friction = {}\n", *body.material.friction);
+        if (body.material.restitution) properties += fmt::format("bounce = {}\n", *body.material.restitution);
+        const auto [found, is_new] = materials_.try_emplace(properties, fmt::format("material_{}", materials_.size()));
+        if (is_new)
+            resources_ +=
+                fmt::format("\n[sub_resource type=\"PhysicsMaterial\" id=\"{}\"]\n{}", found->second, properties);
+        return found->second;
+    }
+
+    /// Returns the new node's path.
+    std::string add_body(const ExportNode& node, Branch& parent) {
+        constexpr std::array classes{"StaticBody3D", "RigidBody3D", "Area3D"};
+        const std::string name = parent.names.take(allowed(node.name));
+        nodes_ += fmt::format("\n[node name={} type=\"{}\"{}]\n", godot_string(name),
+                              node.collider ? classes[static_cast<std::size_t>(node.type())] : "Node3D",
+                              parent.path.empty() ? "" : " parent=" + godot_string(parent.path));
+        if (node.pose != Transform{}) nodes_ += godot_transform(node.pose);
+        if (node.collider) add_settings(node);
+        if (name != node.name) {
+            nodes_ += fmt::format("metadata/source_name = {}\n", godot_string(node.name));
+            renamed_.push_back(fmt::format("{} is called {}", node.name, name));
+        }
+        if (parent.path.empty()) return ".";
+        return parent.path == "." ? name : parent.path + "/" + name;
+    }
+
+    void add_settings(const ExportNode& node) {
+        if (node.layer) nodes_ += fmt::format("collision_layer = {}\n", 1U << *node.layer);
+        // By default it would collide only with the first layer.
+        if (node.type() != BodyType::fixed) nodes_ += fmt::format("collision_mask = {}\n", ~0U);
+        if (node.mass) nodes_ += godot_mass(*node.mass);
+        if (node.body.material.is_set() && node.type() != BodyType::trigger)
+            nodes_ += fmt::format("physics_material_override = SubResource(\"{}\")\n", add_material(node.body));
+    }
+
+    void add_contents(const ExportNode& node, Branch& branch) {
+        const auto open = [&](const std::string& name, std::string_view type, const std::string& more) {
+            nodes_ +=
+                fmt::format("\n[node name={}{} parent={}{}]\n", godot_string(branch.names.take(name)),
+                            type.empty() ? "" : fmt::format(" type=\"{}\"", type), godot_string(branch.path), more);
+        };
+        for (std::size_t i = 0; node.collider && i < part_names_[*node.collider].size(); ++i) {
+            open(part_names_[*node.collider][i], "CollisionShape3D", "");
+            nodes_ += godot_transform(node.place(scene_.colliders[*node.collider].parts[i].shape));
+            nodes_ += fmt::format("shape = SubResource(\"{}\")\n", shape_id(*node.collider, i));
+        }
+        if (!node.model) return;
+        const std::string resource = fmt::format("ExtResource(\"{}\")", add_model(*node.model, node.tint));
+        if (is_bare_mesh()) {
+            open("model", "MeshInstance3D", "");
+            nodes_ += fmt::format("mesh = {}\n", resource);
+        } else {
+            open("model", "", " instance=" + resource);
+        }
+        if (node.model_scale != Vec3(1)) nodes_ += godot_transform({.scale = node.model_scale});
+    }
+
+    const ExportScene& scene_;
+    Exported& exported_;
+    SideFiles side_files_;
+    /// The path of the model's own file, or empty if Godot would not import that just as it is here.
+    std::string model_reference_;
+    std::string external_, resources_, nodes_;
+    std::vector<std::vector<std::string>> part_names_;
+    /// These map a model with its tint, and the text of a material, to the id of the resource.
+    std::map<std::pair<std::size_t, std::uint32_t>, std::size_t> models_;
+    std::map<std::string, std::string> materials_;
+    std::vector<std::string> renamed_;
+};
+
+}  // namespace
+
+Result<Exported> write_godot(const ExportScene& scene) {
+    if (scene.character) return write_godot_character(scene);
+    Exported exported;
+    std::string text = GodotWriter(scene, exported).file();
+    exported.files.push_back({scene.path, std::move(text)});
+    return exported;
+}
+
+}  // namespace hitlab::writers
