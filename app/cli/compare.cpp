@@ -1,9 +1,9 @@
-#include "app/cli/score.hpp"
+#include "app/cli/command.hpp"
 #include "app/cli/terminal.hpp"
 #include "core/base/text.hpp"
 #include "core/experiment/contact_comparison.hpp"
 #include "core/experiment/engine_costs.hpp"
-#include "core/io/models/model_file.hpp"
+#include "core/ops/score.hpp"
 
 namespace hitlab::cli {
 namespace {
@@ -124,27 +124,26 @@ public:
     void declare(Options& options) override {
         static constexpr std::array<std::string_view, 3> formats{"table", "json", "csv"};
         FitOptions& fit = contact_.fit;
-        options.path("MODEL", model_, "A model file").required();
+        options.path("MODEL", model_.path, "A model file").required();
         options.choice("--for", fit.purpose, fit_purpose_names, "The collider's job (default shots)");
         options.choice("--format", format_, formats, "Of the output");
         options.optional(engine_, [&](std::size_t& index) -> auto& {
             return options.choice("--engine", index, physics_engine_names,
                                   "Whose costs to measure, if not ours for shots and Bullet's for contact");
         });
-        options.length("--tolerance", fit.tolerance,
-                       "How far apart two hits may be and agree (default 2% of the diagonal)");
-        declare_max_gap(options, fit.max_gap);
+        ops::declare_tolerance(options, fit.tolerance);
+        ops::declare_max_gap(options, fit.max_gap);
         options.shapes(fit.shapes, "For contact: what parts may be (default box,hull,capsule,sphere)");
-        options.integer("--parts", fit.parts, 1, FitOptions::max_parts, "For contact: the most parts");
+        options.integer("--parts", fit.parts, 1, FitOptions::max_parts, "For contact: the maximum number of parts");
         options.integer("--copies", contact_.copies, 1, 2000, "For contact: how many are in the pile");
         options.import(import_);
     }
 
     [[nodiscard]] Result<> check() const override {
         const FitOptions& fit = contact_.fit;
-        const ContactComparisonOptions usual;
-        const bool has_any =
-            fit.max_gap > 0 || !fit.shapes.empty() || fit.parts != usual.fit.parts || contact_.copies != usual.copies;
+        const ContactComparisonOptions defaults;
+        const bool has_any = fit.max_gap > 0 || !fit.shapes.empty() || fit.parts != defaults.fit.parts ||
+                             contact_.copies != defaults.copies;
         if (fit.purpose == FitPurpose::shots && has_any)
             return fail("--max-gap, --shapes, --parts and --copies need --for contact");
         return {};
@@ -155,11 +154,12 @@ public:
             HITLAB_TRY(engine, find_physics_engine(physics_engine_names[*engine_]));
             contact_.engine = engine;
         }
-        HITLAB_TRY(asset, load_asset(model_, import_, nullptr, Textures::on_demand));
-        warn(asset->model().warnings);
-        const Result<> done = contact_.fit.purpose == FitPurpose::contact ? for_contact(*asset) : for_shots(*asset);
-        if (!done) return fail_in(model_.string(), done.error());
-        return {};
+        const bool is_for_contact = contact_.fit.purpose == FitPurpose::contact;
+        ops::Report loading;
+        HITLAB_TRY(asset, model_.load(import_, loading));
+        if (is_for_contact) model_.warn_of_millimetres(*asset, loading);
+        warn(loading.warnings);
+        return model_.about(is_for_contact ? for_contact(*asset) : for_shots(*asset));
     }
 
 private:
@@ -175,7 +175,6 @@ private:
     }
 
     [[nodiscard]] Result<> for_contact(const Asset& asset) const {
-        if (import_.scale == 1) warn_of_millimetres(model_, asset.bounds());
         HITLAB_TRY(comparison, compare_for_contact(asset.surface(), contact_, TerminalProgress("Comparing").get()));
         print_as_asked(contact_table(comparison), contact_records(comparison),
                        {{"engine", comparison.engine->name},
@@ -195,7 +194,7 @@ private:
         print(Json::document(heading).text() + "\n");
     }
 
-    Path model_;
+    ops::ModelInput model_;
     ImportOptions import_;
     Format format_ = Format::table;
     std::optional<std::size_t> engine_;

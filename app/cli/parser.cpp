@@ -1,3 +1,5 @@
+// CLI11 parses the command line. It is slow to compile, so only this file includes it.
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -13,11 +15,11 @@ namespace {
 constexpr int bad_input = 1;
 constexpr int bad_usage = 2;
 
-void add_options(CLI::App& app, const Options& options) {
+void add_options(CLI::App& app, Options& options) {
     for (const Options::Option& option : options.all()) {
-        const auto take = [option](const std::vector<std::string>& values) {
+        const auto take = [&options, &option](const std::vector<std::string>& values) {
             for (const std::string& value : values) {
-                if (const Result<> read = option.parse(value); !read)
+                if (const Result<> read = options.set(option.name, value); !read)
                     throw CLI::ValidationError(option.name, read.error().message);
             }
             return true;
@@ -32,14 +34,6 @@ void add_options(CLI::App& app, const Options& options) {
             // A named option takes one value each time, or it would swallow the file that follows it.
             if (option.repeats && option.name.starts_with('-')) added->take_all();
             if (option.repeats && !option.name.starts_with('-')) added->expected(0, -1)->allow_extra_args();
-        }
-    }
-}
-
-void warn_of_ignored(const CLI::App& app, const Options& options) {
-    for (const auto& [names, when, applies] : options.all_ignored()) {
-        for (const std::string& name : names) {
-            if (app.count(name) > 0 && applies()) warn({fmt::format("{} has no effect {}", name, when)});
         }
     }
 }
@@ -95,8 +89,9 @@ Ending parse_and_run(const std::vector<CommandPtr>& commands, Command& command, 
         if (error.get_exit_code() == 0) return {app.exit(error)};
         return {bad_usage, fmt::format("{}\nSee \"{} --help\".", error.what(), app.get_name())};
     }
+    const std::vector<std::string> without_effect = options.finish();
     if (const Result<> usable = command.check(); !usable) return {bad_usage, usable.error().message};
-    warn_of_ignored(app, options);
+    warn(without_effect);
     if (const Result<> done = command.run(); !done) return {bad_input, done.error().message};
     if (std::fflush(stdout) != 0 || std::ferror(stdout))
         return {bad_input, "cannot write the result to standard output"};

@@ -1,43 +1,9 @@
 #include "app/document/fitter.hpp"
 
 #include "core/base/text.hpp"
+#include "core/ops/fit.hpp"
 
 namespace hitlab {
-namespace {
-
-/// The options' locked parts, and then each of `free` in its place, so that names can follow by index. The search has
-/// no cylinders or meshes, and may lose a part that shrinks to nothing: those stay as they are.
-Result<std::vector<Shape>> refined_in_order(const ColliderPtr& model, std::span<const Part> free, FitOptions options,
-                                            const FitWatcher& watcher) {
-    std::vector<Shape> result = options.locked;
-    std::vector<Shape> moving;
-    std::vector<std::size_t> places;
-    for (const Part& part : free) {
-        const bool stays = type_of(part.shape) == ShapeType::cylinder || !is_solid(part.shape);
-        if (stays) {
-            options.locked.push_back(part.shape);
-        } else {
-            moving.push_back(part.shape);
-            places.push_back(result.size());
-        }
-        result.push_back(part.shape);
-    }
-    if (moving.empty()) return fail("there is nothing to refine: every part is locked, a cylinder or a mesh");
-    HITLAB_TRY(refined, refine(model, moving, options, watcher));
-    const std::span moved = std::span(refined).subspan(options.locked.size());
-    const bool has_lost_any = moved.size() < moving.size();
-    for (const Shape& part : moved) {
-        const auto away = [&](std::size_t place) {
-            return distance(bounds(result[place]).center(), bounds(part).center());
-        };
-        const auto place = has_lost_any ? std::ranges::min_element(places, {}, away) : places.begin();
-        result[*place] = part;
-        places.erase(place);
-    }
-    return result;
-}
-
-}  // namespace
 
 ColliderChoice ColliderChoice::of(const FitOptions& options) {
     return {options.purpose == FitPurpose::contact, options.kind};
@@ -54,12 +20,12 @@ struct Fitter::Run {
     struct Task {
         AssetPtr model;
         FitOptions options;
-        /// Of the first parts of the result.
-        std::vector<std::string> names, bones;
+        /// The first parts of the result take their names and bones from these.
+        std::vector<Part> named;
         ColliderPtr preview;
-        std::optional<Result<FitResult>> result;
+        std::optional<Result<ops::FitReport>> report;
     };
-    using Search = std::function<Result<FitResult>(const Task&, const FitWatcher&)>;
+    using Search = std::function<Result<ops::FitReport>(const Task&, const FitWatcher&)>;
 
     std::vector<Task> tasks;
     std::map<AssetPtr, std::size_t> task_of;
@@ -79,14 +45,14 @@ struct Fitter::Run {
             const std::scoped_lock lock(preview_mutex);
             task.preview = std::move(collider);
         };
-        Result<FitResult> result = find(task, {&watched, show});
-        if (result && !task.names.empty()) {
-            std::vector<Part> parts = result->collider->parts();
-            for (std::size_t i = 0; i < std::min(parts.size(), task.names.size()); ++i)
-                parts[i] = {parts[i].shape, task.names[i], task.bones[i]};
-            result->collider = make_named_collider(std::move(parts));
+        Result<ops::FitReport> report = find(task, {&watched, show});
+        if (report && !task.named.empty()) {
+            std::vector<Part> parts = report->result.collider->parts();
+            for (std::size_t i = 0; i < std::min(parts.size(), task.named.size()); ++i)
+                parts[i] = {parts[i].shape, task.named[i].name, task.named[i].bone};
+            report->result.collider = make_named_collider(std::move(parts));
         }
-        task.result = std::move(result);
+        task.report = std::move(report);
     }
 
     /// Cancel keeps what has been found so far.
@@ -95,9 +61,9 @@ struct Fitter::Run {
         for (std::size_t i = 0; i < tasks.size() && keep_going(&progress, static_cast<double>(i) / count); ++i)
             search(i, find, progress);
         for (auto& [id, object] : changes) {
-            const auto& result = tasks[task_of.at(object.value().model)].result;
-            if (result && *result) {
-                object.value().collider = {std::nullopt, (*result)->collider};
+            const auto& report = tasks[task_of.at(object.value().model)].report;
+            if (report && *report) {
+                object.value().collider = {std::nullopt, (*report)->result.collider};
             } else {
                 object.reset();
             }
@@ -132,7 +98,7 @@ std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids, std::
         const AssetPtr& model = scene[id].model;
         const auto [entry, is_new] = run->task_of.try_emplace(model, run->tasks.size());
         if (is_new) {
-            run->tasks.push_back({model, options, {}, {}, preview_of(model)});
+            run->tasks.push_back({model, options, {}, preview_of(model)});
             run->tasks.back().options.max_gap = infinity;
         }
         // The largest of the objects that share a model needs the finest collider.
@@ -150,8 +116,7 @@ std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids, std::
         task.options.symmetric &= is_for_shots;
         for (const Part& part : task.model == active ? locked : std::span<const Part>()) {
             task.options.locked.push_back(part.shape);
-            task.names.push_back(part.name);
-            task.bones.push_back(part.bone);
+            task.named.push_back(part);
         }
     }
     std::erase_if(runs_, [](const std::weak_ptr<Run>& ended) { return ended.expired(); });
@@ -165,9 +130,12 @@ void Fitter::fit(FitScope within, const std::vector<Part>& locked, const std::fu
     if (!choice.is_for_contact && !choice.is_for_shots()) return edits_.set_colliders(ids, choice.kind);
 
     const std::shared_ptr<Run> run = begin_run(ids, locked);
-    const auto find = [wanted = choice.is_for_contact ? FitGoal() : goal](const Run::Task& task,
-                                                                          const FitWatcher& watcher) {
-        return fit_to_goal(task.model->surface(), task.options, wanted, watcher);
+    const auto find = [wanted = goal](const Run::Task& task, const FitWatcher& watcher) {
+        return ops::run(ops::FitRequest{.model = {.asset = task.model},
+                                        .settings = ops::FitSettings{{}, task.options, wanted}.applicable(),
+                                        .checks_contact = false,
+                                        .preview = watcher.preview},
+                        watcher.progress);
     };
     const auto finish = [this, run, choice, when_done] {
         report(*run, choice);
@@ -185,13 +153,11 @@ void Fitter::refine(const std::vector<Part>& locked, const std::vector<Part>& fr
     const std::shared_ptr<Run> run = begin_run(ids, locked);
     if (ids.empty()) return;
     ColliderChoice::of(ColliderKind::primitives).apply_to(run->tasks[0].options);
-    for (const Part& part : free) {
-        run->tasks[0].names.push_back(part.name);
-        run->tasks[0].bones.push_back(part.bone);
-    }
-    const auto find = [free](const Run::Task& task, const FitWatcher& watcher) -> Result<FitResult> {
-        HITLAB_TRY(parts, refined_in_order(task.model->surface(), free, task.options, watcher));
-        return FitResult{.collider = make_collider(parts)};
+    run->tasks[0].named.insert(run->tasks[0].named.end(), free.begin(), free.end());
+    const auto find = [free = shapes_of(free)](const Run::Task& task,
+                                               const FitWatcher& watcher) -> Result<ops::FitReport> {
+        HITLAB_TRY(parts, refine_in_order(task.model->surface(), free, task.options, watcher));
+        return ops::FitReport{.result = {.collider = make_collider(parts)}};
     };
     const auto finish = [this, run, when_done] {
         report(*run, std::nullopt);
@@ -208,16 +174,13 @@ void Fitter::report(const Run& run, const std::optional<ColliderChoice>& choice)
     std::vector<std::string> warnings;
     std::size_t fitted = 0;
     for (const Run::Task& task : run.tasks) {
-        if (!task.result) continue;
-        const Result<FitResult>& result = *task.result;
-        if (!result) warnings.push_back(fmt::format("{}: {}", task.model->name(), result.error().message));
-        if (!result) continue;
+        if (!task.report) continue;
+        const Result<ops::FitReport>& report = *task.report;
+        const std::string& trouble = report ? report->shortfall : report.error().message;
+        if (!trouble.empty()) warnings.push_back(fmt::format("{}: {}", task.model->name(), trouble));
+        if (!report) continue;
         ++fitted;
-        if (choice) remember(result->collider, *choice);
-        if (!result->meets_goal) {
-            warnings.push_back(fmt::format("{} falls short with up to {}. Its report card says where, and by how much.",
-                                           task.model->name(), counted(task.options.parts, "part")));
-        }
+        if (choice) remember(report->result.collider, *choice);
     }
     if (run.objects > 1 && fitted == run.tasks.size())
         notices_.tell(Notice::Level::info,

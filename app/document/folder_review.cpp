@@ -3,10 +3,9 @@
 #include <cassert>
 #include <numeric>
 
-#include "app/document/fitter.hpp"
 #include "core/base/text.hpp"
-#include "core/batch/output_folder.hpp"
 #include "core/io/system.hpp"
+#include "core/ops/batch/output_folder.hpp"
 
 namespace hitlab {
 namespace {
@@ -20,27 +19,25 @@ constexpr std::size_t max_held_pictures = 256;
 Result<FolderReview::Opened> FolderReview::open(const Path& folder, const ImportOptions& import,
                                                 const Path& spare_folder) {
     const Path given = real_path(folder);
-    const Path models = OutputFolder::holds_only_output(given) ? OutputFolder(given).models() : given;
-    HITLAB_TRY(list, models_below(models, {}));
+    const Path models = ops::OutputFolder::holds_only_output(given) ? ops::OutputFolder(given).models() : given;
+    HITLAB_TRY(list, ops::models_below(models, {}));
 
     std::vector<Path> stores{given};
     if (models != given) stores.push_back(models);
-    const Path spare = spare_folder / fingerprint(given.generic_string());
+    const Path spare = spare_folder / ops::fingerprint(given.generic_string());
     if (!spare_folder.empty()) stores.push_back(spare);
-    FitSettings usual;
-    ColliderChoice{}.apply_to(usual.options);
-    usual = FitStore(stores).read_settings(list.warnings).value_or(usual);
-    if (import != ImportOptions{}) usual.import = import;
+    ops::FitSettings defaults = ops::FitStore(stores).read_settings(list.warnings).value_or(ops::FitSettings());
+    if (import != ImportOptions{}) defaults.import = import;
 
-    if (const Result<> written = FitStore(stores).write_settings(usual); !written) {
+    if (const Result<> written = ops::FitStore(stores).write_settings(defaults); !written) {
         if (spare_folder.empty()) return tl::unexpected(written.error());
         std::ranges::rotate(stores, stores.end() - 1);
-        HITLAB_CHECK(FitStore(stores).write_settings(usual));
+        HITLAB_CHECK(ops::FitStore(stores).write_settings(defaults));
         list.warnings.push_back(fmt::format(
             "{} cannot be written to, so choices are kept in {}. Export all puts them where a batch finds them.",
             given.string(), spare.string()));
     }
-    return Opened{models, list, FitStore(stores), usual};
+    return Opened{models, list, ops::FitStore(stores), defaults};
 }
 
 FolderReview::FolderReview(Opened opened, Jobs& jobs, Notices& notices, const glm::ivec2& picture_points, double scale)
@@ -48,7 +45,7 @@ FolderReview::FolderReview(Opened opened, Jobs& jobs, Notices& notices, const gl
       notices_(notices),
       folder_(std::move(opened.models)),
       store_(std::move(opened.store)),
-      options_{opened.usual, true, picture_points, scale},
+      options_{opened.defaults, true, picture_points, scale},
       order_(opened.list.files.size()),
       is_due_(opened.list.files.size(), true) {
     for (const Path& model : opened.list.files) models_.push_back({model});
@@ -66,8 +63,8 @@ std::string FolderReview::job_label(std::size_t index) const {
     return fmt::format("Fitting {} of {}", with_commas(index + 1), with_commas(models_.size()));
 }
 
-const FitSettings& FolderReview::settings_of(std::size_t index) const {
-    return models_[index].fit.is_chosen() ? models_[index].fit.settings : options_.usual;
+const ops::FitSettings& FolderReview::settings_of(std::size_t index) const {
+    return models_[index].fit.is_chosen() ? models_[index].fit.settings : options_.defaults;
 }
 
 void FolderReview::update() {
@@ -78,7 +75,7 @@ void FolderReview::update() {
 void FolderReview::start(std::size_t index) {
     const auto work = [this, index, folder = folder_, model = models_[index].model, store = store_,
                        options = options_](Progress& progress) -> Result<Jobs::Finish> {
-        ModelReview review = review_model(folder, model, store, options, &progress);
+        ops::ModelReview review = ops::review_model(folder, model, store, options, &progress);
         review.asset.reset();
         if (progress.cancelled()) return [this] { is_paused = true; };
         return [this, index, review] { finish(index, review); };
@@ -86,7 +83,7 @@ void FolderReview::start(std::size_t index) {
     jobs_.start(job_label(index), work);
 }
 
-void FolderReview::finish(std::size_t index, ModelReview review) {
+void FolderReview::finish(std::size_t index, ops::ModelReview review) {
     if (review.is_new) notices_.succeeded(store_.write(review.model, review.fit));
     models_[index] = std::move(review);
     is_due_[index] = false;
@@ -110,9 +107,9 @@ void FolderReview::want_picture(std::size_t index) {
     queue_.insert(queue_.begin() + (queue_.empty() ? 0 : 1), index);
 }
 
-void FolderReview::set_defaults(const FitSettings& settings) {
-    if (settings == options_.usual || !notices_.succeeded(store_.write_settings(settings))) return;
-    options_.usual = settings;
+void FolderReview::set_defaults(const ops::FitSettings& settings) {
+    if (settings == options_.defaults || !notices_.succeeded(store_.write_settings(settings))) return;
+    options_.defaults = settings;
     for (const std::size_t index : order_) {
         if (is_due_[index]) jobs_.abandon(job_label(index));
         if (is_due_[index] || models_[index].fit.is_chosen()) continue;
@@ -123,33 +120,34 @@ void FolderReview::set_defaults(const FitSettings& settings) {
     update();
 }
 
-bool FolderReview::choose(std::size_t index, StoredFit fit) {
+bool FolderReview::choose(std::size_t index, ops::StoredFit fit) {
     fit.mark_chosen_now();
     if (!notices_.succeeded(store_.write(models_[index].model, fit))) return false;
     models_[index].fit = std::move(fit);
     return true;
 }
 
-void FolderReview::choose_and_review(std::size_t index, StoredFit fit) {
+void FolderReview::choose_and_review(std::size_t index, ops::StoredFit fit) {
     if (!choose(index, std::move(fit))) return;
     is_due_[index] = true;
     queue_.push_back(index);
     start(index);
 }
 
-void FolderReview::change(std::size_t index, const std::optional<FitSettings>& settings) {
+void FolderReview::change(std::size_t index, const std::optional<ops::FitSettings>& settings) {
     // What is stored for a model that still waits has not been read, and could not be brought back.
     if (models_[index].is_waiting()) return;
     if (models_[index].fit.is_by_hand)
         notices_.tell(Notice::Level::warning, "The edited collider is replaced. Undo brings it back.");
     history_.push_back({{index, models_[index].fit}});
-    choose_and_review(index, {.settings = settings.value_or(options_.usual),
+    choose_and_review(index, {.settings = settings.value_or(options_.defaults),
                               .result = models_[index].fit.result,
                               .has_own_settings = settings.has_value()});
 }
 
-void FolderReview::keep(std::size_t index, const ColliderPtr& collider, const FitSettings& settings, bool is_accepted) {
-    StoredFit fit{.settings = settings, .is_by_hand = true, .is_accepted = is_accepted};
+void FolderReview::keep(std::size_t index, const ColliderPtr& collider, const ops::FitSettings& settings,
+                        bool is_accepted) {
+    ops::StoredFit fit{.settings = settings, .is_by_hand = true, .is_accepted = is_accepted};
     if (!notices_.succeeded(fit.set_collider(collider ? *collider : *make_collider({})))) return;
     history_.push_back({{index, models_[index].fit}});
     choose_and_review(index, std::move(fit));
@@ -162,12 +160,12 @@ bool FolderReview::can_accept(std::size_t index) const {
 void FolderReview::set_accepted(std::span<const std::size_t> indices, bool is_accepted) {
     Earlier earlier;
     for (const std::size_t index : indices) {
-        StoredFit fit = models_[index].fit;
+        ops::StoredFit fit = models_[index].fit;
         if (!can_accept(index) || fit.is_accepted == is_accepted) continue;
         earlier.emplace_back(index, fit);
         fit.is_accepted = is_accepted;
         // Without its acceptance, it follows the folder's settings again, which may have changed since.
-        if (!fit.is_chosen() && fit.settings != options_.usual) {
+        if (!fit.is_chosen() && fit.settings != options_.defaults) {
             choose_and_review(index, fit);
         } else if (!choose(index, fit)) {
             break;
@@ -191,15 +189,18 @@ std::size_t FolderReview::undo() {
     return first;
 }
 
-void FolderReview::export_all(const Path& out_folder, const ExportFormat* format, const ExportOptions& options) {
-    const FitSettings& usual = options_.usual;
-    const FitRecipe recipe{usual.import, usual.options, usual.goal, format, options};
-    const auto tell = [&notices = notices_, out_folder](const BatchResult& batch) {
+void FolderReview::export_all(const Path& out_folder, const ops::ExportSettings& to) {
+    const ops::BatchRequest request{.folder = folder_,
+                                    .out_folder = out_folder,
+                                    .settings = options_.defaults.applicable(),
+                                    .to = to,
+                                    .stores = store_.folders()};
+    const auto tell = [&notices = notices_, out_folder](const ops::BatchReport& batch) {
         std::vector<std::string> warnings = batch.warnings;
         std::size_t written = 0;
-        for (const BatchRow& row : batch.rows) {
-            if (row.status != BatchRow::Status::failed) ++written;
-            if (row.status == BatchRow::Status::failed) warnings.insert(warnings.begin(), row.problem);
+        for (const ops::BatchRow& row : batch.rows) {
+            if (row.status != ops::BatchRow::Status::failed) ++written;
+            if (row.status == ops::BatchRow::Status::failed) warnings.insert(warnings.begin(), row.problem);
             for (const std::string& warning : row.warnings)
                 warnings.push_back(fmt::format("{}: {}", row.model.string(), warning));
         }
@@ -207,11 +208,10 @@ void FolderReview::export_all(const Path& out_folder, const ExportFormat* format
                      fmt::format("Exported {} to {}", counted(written, "collider"), path_text(out_folder.filename())));
         notices.warn(warnings);
     };
-    jobs_.start(export_all_job,
-                [=, folder = folder_, stores = store_.folders()](Progress& progress) -> Result<Jobs::Finish> {
-                    HITLAB_TRY(batch, run_batch(folder, out_folder, recipe, {.stores = stores, .progress = &progress}));
-                    return [tell, batch] { tell(batch); };
-                });
+    jobs_.start(export_all_job, [request, tell](Progress& progress) -> Result<Jobs::Finish> {
+        HITLAB_TRY(batch, ops::run(request, &progress));
+        return [tell, batch] { tell(batch); };
+    });
 }
 
 bool FolderReview::is_exporting() const {

@@ -4,7 +4,7 @@
 
 #include "app/document/jobs.hpp"
 #include "app/document/notices.hpp"
-#include "core/batch/batch.hpp"
+#include "core/ops/batch.hpp"
 
 namespace hitlab {
 
@@ -15,9 +15,9 @@ public:
     /// What is found out about a folder before anything is fitted.
     struct Opened {
         Path models;
-        FileList list;
-        FitStore store;
-        FitSettings usual;
+        ops::FileList list;
+        ops::FitStore store;
+        ops::FitSettings defaults;
     };
     /// `folder` holds models, or a batch's output for them. Choices are kept there, or if it cannot be written, below
     /// `spare_folder`. An `import` other than the default replaces the one that is stored.
@@ -33,22 +33,22 @@ public:
     void update();
 
     [[nodiscard]] const Path& folder() const { return folder_; }
-    [[nodiscard]] const std::vector<ModelReview>& models() const { return models_; }
+    [[nodiscard]] const std::vector<ops::ModelReview>& models() const { return models_; }
     /// Indices, with what fails first.
     [[nodiscard]] const std::vector<std::size_t>& order() const { return order_; }
     /// Whether what a model shows is about to be replaced.
     [[nodiscard]] bool is_due(std::size_t index) const { return is_due_[index]; }
-    [[nodiscard]] const FitSettings& usual() const { return options_.usual; }
-    [[nodiscard]] const FitSettings& settings_of(std::size_t index) const;
+    [[nodiscard]] const ops::FitSettings& defaults() const { return options_.defaults; }
+    [[nodiscard]] const ops::FitSettings& settings_of(std::size_t index) const;
     /// Cancel pauses the fitting.
     bool is_paused = false;
 
     /// Fits anew all models that have no choice of their own.
-    void set_defaults(const FitSettings& settings);
+    void set_defaults(const ops::FitSettings& settings);
     /// Fits one model with settings of its own, or given none, with the folder's again.
-    void change(std::size_t index, const std::optional<FitSettings>& settings);
+    void change(std::size_t index, const std::optional<ops::FitSettings>& settings);
     /// Gives it a collider that was placed by hand.
-    void keep(std::size_t index, const ColliderPtr& collider, const FitSettings& settings, bool is_accepted);
+    void keep(std::size_t index, const ColliderPtr& collider, const ops::FitSettings& settings, bool is_accepted);
     [[nodiscard]] bool can_accept(std::size_t index) const;
     void set_accepted(std::span<const std::size_t> indices, bool is_accepted);
     [[nodiscard]] bool can_undo() const { return !history_.empty(); }
@@ -57,28 +57,28 @@ public:
     /// Only so many thumbnails are held. Call it for those in view, to have the missing ones painted again.
     void want_picture(std::size_t index);
 
-    /// Writes every collider as the batch command would, with the stored choices. `format` is null for collider files.
-    void export_all(const Path& out_folder, const ExportFormat* format, const ExportOptions& options);
+    /// Writes every collider as the batch command would, with the stored choices.
+    void export_all(const Path& out_folder, const ops::ExportSettings& to);
     [[nodiscard]] bool is_exporting() const;
 
 private:
-    using Earlier = std::vector<std::pair<std::size_t, StoredFit>>;
+    using Earlier = std::vector<std::pair<std::size_t, ops::StoredFit>>;
 
     [[nodiscard]] std::string job_label(std::size_t index) const;
     void start(std::size_t index);
-    void finish(std::size_t index, ModelReview review);
+    void finish(std::size_t index, ops::ModelReview review);
     /// Stores a choice. False, with a notice, if that fails.
-    bool choose(std::size_t index, StoredFit fit);
+    bool choose(std::size_t index, ops::StoredFit fit);
     /// The same, and has the model looked at again at once.
-    void choose_and_review(std::size_t index, StoredFit fit);
+    void choose_and_review(std::size_t index, ops::StoredFit fit);
     void sort();
 
     Jobs& jobs_;
     Notices& notices_;
     Path folder_;
-    FitStore store_;
-    ReviewOptions options_;
-    std::vector<ModelReview> models_;
+    ops::FitStore store_;
+    ops::ReviewOptions options_;
+    std::vector<ops::ModelReview> models_;
     std::vector<std::size_t> order_;
     std::vector<bool> is_due_;
     /// Those that are due, of which the first is being worked on. Some may have been done out of turn.

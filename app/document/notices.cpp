@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/base/text.hpp"
+#include "core/ops/job.hpp"
 
 namespace hitlab {
 
@@ -17,6 +18,12 @@ void Notices::tell(Notice::Level level, std::string text) {
 bool Notices::succeeded(const Result<>& result) {
     if (!result) tell(Notice::Level::error, result.error().message);
     return result.has_value();
+}
+
+void Notices::show(const ops::Report& report) {
+    std::vector<std::string> warnings = report.warnings;
+    if (!report.shortfall.empty()) warnings.insert(warnings.begin(), report.shortfall);
+    warn(warnings);
 }
 
 void Notices::warn(const std::vector<std::string>& warnings) {

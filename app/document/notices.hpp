@@ -7,6 +7,9 @@
 #include "core/base/timing.hpp"
 
 namespace hitlab {
+namespace ops {
+struct Report;
+}
 
 /// A message for the window. Errors stay until they are dismissed.
 struct Notice {
@@ -25,6 +28,8 @@ public:
     void tell(Notice::Level level, std::string text);
     /// As one notice, with the first few spelt out and more for a tooltip. None make no notice.
     void warn(const std::vector<std::string>& warnings);
+    /// Shows a job's shortfall and warnings.
+    void show(const ops::Report& report);
     /// Shows the error, if there is one.
     bool succeeded(const Result<>& result);
     template <class T>

@@ -1,11 +1,6 @@
 #include "app/document/readings.hpp"
 
 namespace hitlab {
-namespace {
-
-constexpr const char* measuring_job = "Measuring";
-
-}  // namespace
 
 const Readings::Entry* Readings::find(ObjectId object, std::size_t index) const {
     const auto found = std::ranges::find_if(
@@ -21,9 +16,16 @@ void Readings::update(const Document& document, Jobs& jobs, const std::optional<
         sweep_ = sweep;
         list_measurements(document.stage());
     }
-    // One at a time. A drag's next place is taken up when its last one is done, which makes the preview live.
+    take_answer();
     const auto stale = std::ranges::find(entries_, false, &Entry::is_current);
-    if (stale != entries_.end() && !jobs.find(measuring_job)) start_job(jobs, stale - entries_.begin());
+    if (stale == entries_.end()) return;
+    const Question& question = questions_[stale - entries_.begin()];
+    answer_.ask(jobs, "Measuring", question, true, [&] {
+        const bool has_surface = answer_.latest() && answer_.answered()->source == question.source;
+        return [question, surface = has_surface ? answer_.latest()->surface : nullptr](Progress& progress) {
+            return measure(question, surface, progress);
+        };
+    });
 }
 
 void Readings::list_measurements(const Stage& stage) {
@@ -33,7 +35,7 @@ void Readings::list_measurements(const Stage& stage) {
         const auto [id, index] = place;
         Entry& entry = entries.emplace_back(Entry{id, index, measurement, {}, {}, true, other_end});
         Question& question = questions.emplace_back(
-            Question{{stage.surface_of(id), stage.world_transform(id), measurement.weld}, measurement});
+            Question{place, {stage.surface_of(id), stage.world_transform(id), measurement.weld}, measurement});
         question.measurement.name.clear();
         if (measurement.kind == Measurement::Kind::path) question.sweep = sweep_;
         if (measurement.points.size() < measurement.points_needed()) continue;
@@ -52,34 +54,30 @@ void Readings::list_measurements(const Stage& stage) {
     questions_ = std::move(questions);
 }
 
-void Readings::start_job(Jobs& jobs, std::size_t entry) {
-    const Question question = questions_[entry];
-    const auto known = question.source == surface_source_ ? surface_ : nullptr;
-    jobs.start(measuring_job,
-               [this, question, known, object = entries_[entry].object,
-                index = entries_[entry].index](Progress& progress) -> Result<Jobs::Finish> {
-                   std::shared_ptr<const Surface> surface = known;
-                   Result<Reading> reading;
-                   if (!surface) {
-                       Mesh mesh;
-                       mesh.append(*as_mesh(question.source.triangles->parts()[0]), question.source.transform);
-                       auto built = Surface::of(mesh, question.source.weld);
-                       built ? void(surface = std::make_shared<Surface>(*std::move(built)))
-                             : void(reading = tl::unexpected(built.error()));
-                   }
-                   std::vector<PlaneSweep> sweeps;
-                   if (surface) reading = take_reading(*surface, question.measurement, &progress);
-                   if (surface && question.sweep)
-                       sweeps = sweep_legs(*surface, question.measurement, *question.sweep).value_or(sweeps);
-                   return [=, this] {
-                       surface_source_ = question.source;
-                       surface_ = surface;
-                       const Entry* found = find(object, index);
-                       if (!found || found->is_current) return;
-                       const auto at = static_cast<std::size_t>(found - entries_.data());
-                       entries_[at] = {object, index, found->measurement, reading, sweeps, questions_[at] == question};
-                   };
-               });
+// An answer that is out of date is shown too, which makes the preview of a drag live.
+void Readings::take_answer() {
+    const std::optional<Question>& question = answer_.answered();
+    const Entry* found = question ? find(question->place.object, question->place.index) : nullptr;
+    if (!found || found->is_current || found->measurement.kind != question->measurement.kind) return;
+    Entry& entry = entries_[found - entries_.data()];
+    entry.reading = answer_.latest()->reading;
+    entry.sweeps = answer_.latest()->sweeps;
+    entry.is_current = questions_[found - entries_.data()] == question;
+}
+
+Readings::Answer Readings::measure(const Question& question, std::shared_ptr<const Surface> surface,
+                                   Progress& progress) {
+    if (!surface) {
+        Mesh mesh;
+        mesh.append(*as_mesh(question.source.triangles->parts()[0]), question.source.transform);
+        Result<Surface> built = Surface::of(mesh, question.source.weld);
+        if (!built) return {tl::unexpected(built.error())};
+        surface = std::make_shared<Surface>(*std::move(built));
+    }
+    Answer answer{take_reading(*surface, question.measurement, &progress), {}, surface};
+    if (question.sweep)
+        answer.sweeps = sweep_legs(*surface, question.measurement, *question.sweep).value_or(answer.sweeps);
+    return answer;
 }
 
 }  // namespace hitlab

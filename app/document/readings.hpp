@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/document/background_answer.hpp"
 #include "app/document/document.hpp"
-#include "app/document/jobs.hpp"
 #include "core/measure/reading.hpp"
 #include "core/view/pick/rulers.hpp"
 
@@ -45,23 +45,30 @@ private:
     };
     /// All that a reading depends on.
     struct Question {
+        MeasurementPlace place;
         Source source;
         Measurement measurement;
         std::optional<SweepOptions> sweep;
 
         bool operator==(const Question&) const = default;
     };
+    struct Answer {
+        Result<Reading> reading;
+        std::vector<PlaneSweep> sweeps;
+        /// Dragging a point needs the same surface again and again.
+        std::shared_ptr<const Surface> surface;
+    };
 
     void list_measurements(const Stage& stage);
-    void start_job(Jobs& jobs, std::size_t entry);
+    void take_answer();
+    static Answer measure(const Question& question, std::shared_ptr<const Surface> surface, Progress& progress);
 
     std::vector<Entry> entries_;
     std::vector<Question> questions_;  ///< One for each entry.
     std::optional<SweepOptions> sweep_;
     std::pair<std::uint64_t, std::uint64_t> listed_for_{~std::uint64_t{0}, 0};
-    /// The last one used. Dragging a point needs the same one again and again.
-    Source surface_source_;
-    std::shared_ptr<const Surface> surface_;
+    /// For the first entry that is out of date.
+    BackgroundAnswer<Question, Answer, WhenOutdated::finish> answer_;
 };
 
 }  // namespace hitlab

@@ -56,8 +56,7 @@ void Robots::update() {
         values_.clear();
         in_hand_ = {};
         chosen_at_.reset();
-        grade_ = nullptr;
-        asked_.clear();
+        grade_ = {};
     }
     if (!values_.empty() && (shown_changes_ != document_.object_changes() || !document_.stage().is_posed())) show();
 }
@@ -99,8 +98,7 @@ void Robots::take(ObjectId root) {
     if (!robot()) return;
     const bool is_same = before.robot == in_hand_.robot;
     if (!is_same) {
-        grade_ = nullptr;
-        asked_.clear();
+        grade_ = {};
         jobs_.abandon(grading_job);
     }
     in_hand_.objects = link_objects(scene, root);
@@ -139,7 +137,7 @@ void Robots::set_values(JointValues values) {
 }
 
 const std::vector<Robots::Touch>& Robots::touches() {
-    if (!touches_) find_touches();
+    if (std::exchange(touches_grade_, grade_.latest()) != grade_.latest() || !touches_) find_touches();
     return *touches_;
 }
 
@@ -150,7 +148,8 @@ void Robots::find_touches() {
     const Affine to_world = document_.stage().world_transform(in_hand_.root);
     // The last grade will do while a new one is on its way.
     std::set<LinkPair> ignored;
-    for (const PairFinding& pair : grade_ ? std::span(grade_->self_collision.pairs) : std::span<const PairFinding>()) {
+    for (const PairFinding& pair :
+         touches_grade_ ? std::span(touches_grade_->self_collision.pairs) : std::span<const PairFinding>()) {
         if (pair.verdict == PairClass::always) ignored.insert(pair.links);
     }
     for (const LinkPair& pair : shapes.pairs()) {
@@ -165,17 +164,16 @@ void Robots::find_touches() {
     }
 }
 
+ops::RobotRequest Robots::grading_request() const {
+    return {.robot = in_hand_.robot, .keeps_colliders = true, .colliders = in_hand_.colliders};
+}
+
 void Robots::keep_graded() {
-    if (std::exchange(asked_, in_hand_.colliders) == in_hand_.colliders) return;
-    jobs_.start(grading_job,
-                [this, robot = in_hand_.robot, colliders = asked_](Progress& progress) -> Result<Jobs::Finish> {
-                    HITLAB_TRY(grade, grade_robot(*robot, colliders, {}, &progress));
-                    return [this, colliders, shared = std::make_shared<const RobotFit>(std::move(grade))] {
-                        grade_ = shared;
-                        graded_ = colliders;
-                        touches_.reset();
-                    };
-                });
+    grade_.ask(jobs_, grading_job, in_hand_.colliders, true, [&] {
+        return [request = grading_request()](Progress& progress) {
+            return ops::run(request, &progress).map([](const ops::RobotReport& report) { return *report.fit; });
+        };
+    });
 }
 
 void Robots::fit() {
@@ -188,27 +186,30 @@ void Robots::fit() {
         ids.push_back(object_of(link));
         links.push_back(link);
     }
-    const auto work = [robot = in_hand_.robot, asked = options, links](ObjectChanges& changes,
-                                                                       Progress& progress) -> Result<Jobs::Finish> {
-        HITLAB_TRY(colliders, fit_links(*robot, asked, &progress));
-        for (std::size_t i = 0; i < links.size(); ++i)
-            changes[i].second->collider = {std::nullopt, transformed(*colliders[links[i]], robot->tree.conversion())};
-        return [] {};
+    const auto work = [this, request = ops::RobotRequest{.robot = in_hand_.robot, .options = options}, links](
+                          ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {
+        HITLAB_TRY(report, ops::run(request, &progress));
+        for (std::size_t i = 0; i < links.size(); ++i) {
+            const Collider& fitted = *report.fit->links[links[i]].collider;
+            changes[i].second->collider = {std::nullopt, transformed(fitted, request.robot->tree.conversion())};
+        }
+        return [this, report] { notices_.show(report); };
     };
     edits_.make_colliders("Fit all links", ids, work);
 }
 
 void Robots::export_to(const RobotOutput& output) {
     const std::string name = path_text(output.path.filename());
-    const auto work =
-        [=, this, robot = in_hand_.robot, colliders = in_hand_.colliders, known = grade() ? grade_ : nullptr,
-         inputs = inputs_of(document_.scene(), document_.path())](Progress& progress) -> Result<Jobs::Finish> {
-        HITLAB_CHECK(OutputGuard(inputs).check(output.path));
-        HITLAB_TRY(fit, known ? Result<RobotFit>(*known) : grade_robot(*robot, colliders, {}, &progress));
-        HITLAB_TRY(notes, export_robot(*robot, fit, output));
-        return [this, name, notes] {
+    ops::RobotRequest request = grading_request();
+    if (grade()) request.grade = grade_.latest();
+    request.output = output;
+    request.format = output.format;
+    request.in_use = inputs_of(document_.scene(), document_.path());
+    const auto work = [this, name, request](Progress& progress) -> Result<Jobs::Finish> {
+        HITLAB_TRY(report, ops::run(request, &progress));
+        return [this, name, report] {
             notices_.tell(Notice::Level::info, "Wrote " + name);
-            notices_.warn(notes);
+            notices_.show(report);
         };
     };
     jobs_.start_another("Writing " + name, work).is_essential = true;

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "app/document/background_answer.hpp"
 #include "app/document/edits.hpp"
 #include "app/document/playback.hpp"
-#include "core/convert/robot_export.hpp"
+#include "core/ops/robot.hpp"
 
 namespace hitlab {
 
@@ -45,7 +46,9 @@ public:
     /// Grades the colliders in the background, if they have changed since the last call.
     void keep_graded();
     /// Null until that is done.
-    [[nodiscard]] const RobotFit* grade() const { return graded_ == in_hand_.colliders ? grade_.get() : nullptr; }
+    [[nodiscard]] const RobotFit* grade() const {
+        return grade_.answered() == in_hand_.colliders ? grade_.latest().get() : nullptr;
+    }
     /// In the background, as one step of the history.
     void fit();
     /// In the background, with the colliders as they are.
@@ -64,6 +67,7 @@ private:
     };
 
     [[nodiscard]] ObjectId root_to_take() const;
+    [[nodiscard]] ops::RobotRequest grading_request() const;
     void take(ObjectId root);
     void show();
     void find_touches();
@@ -78,9 +82,9 @@ private:
     std::map<ObjectId, JointValues> values_;
     InHand in_hand_;
     std::optional<std::vector<Touch>> touches_;
-    std::shared_ptr<const RobotFit> grade_;
-    /// The colliders that `grade_` is of, and those that it was last asked for.
-    LinkColliders graded_, asked_;
+    BackgroundAnswer<LinkColliders, RobotFit> grade_;
+    /// The grade that `touches_` was found with.
+    std::shared_ptr<const RobotFit> touches_grade_;
     /// The document's, when the pose was shown and when the robot was chosen.
     std::uint64_t generation_ = 0, shown_changes_ = 0;
     std::optional<std::pair<std::uint64_t, ObjectId>> chosen_at_;

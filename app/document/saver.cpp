@@ -1,9 +1,9 @@
 #include "app/document/saver.hpp"
 
 #include "core/base/text.hpp"
-#include "core/batch/output_folder.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/io/system.hpp"
+#include "core/ops/batch/output_folder.hpp"
 
 namespace hitlab {
 namespace {

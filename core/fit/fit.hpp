@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/base/limits.hpp"
 #include "core/base/progress.hpp"
 #include "core/fit/kind.hpp"
 #include "core/fit/score.hpp"
@@ -16,8 +17,16 @@ enum class FitPurpose : std::uint8_t {
 /// As options spell them, in the order of FitPurpose.
 inline constexpr std::array<std::string_view, 2> fit_purpose_names{"shots", "contact"};
 
+/// What the parts of a fit for contact may be, unless its options say otherwise.
+inline constexpr std::array default_contact_shapes{ShapeType::box, ShapeType::hull, ShapeType::capsule,
+                                                   ShapeType::sphere};
+
 struct FitOptions {
     static constexpr int max_parts = 999;
+    static constexpr int min_hull_vertices = 4;
+    static constexpr int max_hull_vertices = 1'000'000;
+    static constexpr int max_triangles = limits::triangles;
+    static constexpr double max_effort = 100;
 
     ColliderKind kind = ColliderKind::primitives;
     // Hard limits.
@@ -59,6 +68,11 @@ Result<std::vector<Shape>> fit(const ColliderPtr& model, const FitOptions& optio
 /// Polishes the given parts, keeping their number and types. The options' locked parts are not among them.
 Result<std::vector<Shape>> refine(const ColliderPtr& model, std::span<const Shape> parts, const FitOptions& options,
                                   const FitWatcher& watcher = {});
+
+/// Like refine(), but returns the locked parts and then every one of `parts` in its place, so that names can follow by
+/// index. Cylinders, meshes and parts that would shrink to nothing stay as they are.
+Result<std::vector<Shape>> refine_in_order(const ColliderPtr& model, std::span<const Shape> parts, FitOptions options,
+                                           const FitWatcher& watcher = {});
 
 bool has_mirror_symmetry(const ColliderPtr& model);
 

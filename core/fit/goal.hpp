@@ -16,6 +16,7 @@ struct FitGoal {
     [[nodiscard]] bool is_met_by(const Score& score) const {
         return score.agreement >= agreement.value_or(0) && score.leak <= max_leak.value_or(1);
     }
+    bool operator==(const FitGoal&) const = default;
 };
 
 struct FitResult {

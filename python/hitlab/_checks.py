@@ -62,11 +62,13 @@ def length(name: str, value: float) -> float:
     return value
 
 
-def length_or_default(name: str, value: float | None) -> float:
-    """The C++ half takes 0 for its default."""
-    if value is not None and not (math.isfinite(value) and value > 0):
-        raise ValueError(f"{name} must be a length above 0, and is {value}")
-    return value or 0.0
+def options(**values: object) -> list[tuple[str, str | bytes]]:
+    """Spells keywords as the command line does, so that both pass the same checks. None and False are left out."""
+    spelled: list[tuple[str, str | bytes]] = []
+    for keyword, value in values.items():
+        if value is not None and value is not False:
+            spelled.append(("--" + keyword.rstrip("_").replace("_", "-"), "" if value is True else str(value)))
+    return spelled
 
 
 def existing(path: AnyPath) -> bytes:

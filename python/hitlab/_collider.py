@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from . import _core
-from ._checks import AnyPath, Floats, Integers, existing, mesh_arrays, numbers, require_finite
+from ._checks import AnyPath, Floats, Integers, existing, mesh_arrays, numbers, require_finite, options
 from ._mesh import Mesh, mesh_from_bytes
 
 
@@ -61,6 +61,9 @@ def part_json(part: Part) -> dict[str, Any]:
 class Collider:
     """Parts that are hit as one object. It never changes, and it pickles and compares as the text of its file."""
 
+    report: dict[str, Any] | None = None
+    """What `hitlab fit` prints, if `fit` made this collider."""
+
     def __init__(self, parts: Iterable[Part]) -> None:
         self._text = _core.Collider.parse(json.dumps({"version": 2, "parts": [part_json(part) for part in parts]})).text()
 
@@ -104,15 +107,19 @@ class Collider:
         """As a collider file, which the commands and the window read."""
         _core.save(os.fsencode(path), self._text)
 
-    def export(self, path: AnyPath, to: Literal["mjcf", "urdf", "obj", "gltf", "unity", "godot", "unreal"], *,
-               mesh: Mesh | None = None, name: str = "", up: Literal["x", "y", "z"] = "y", mass: float | None = None,
-               density: float | None = None, free: bool = False) -> list[str]:
-        """Writes it for an engine, and returns notes on what had to be converted.
+    def export(self, path: AnyPath, to: str, *, mesh: Mesh | None = None, name: str = "",
+               up: Literal["x", "y", "z"] = "y", mass: float | None = None, density: float | None = None, free: bool = False,
+               body: Literal["static", "moving", "trigger"] | None = None, friction: float | None = None,
+               bounciness: float | None = None, layer: int | None = None) -> list[str]:
+        """Writes it for an engine as `hitlab export` does, and returns notes on what had to be converted.
 
-        `mesh` is the model that it stands for, which gives the inertia. `up` is the axis that is up in both.
+        `to` is a format of that command, such as "godot" or "mjcf". `mesh` is the model that the collider stands for,
+        which gives the inertia. `up` is the axis that is up in both.
         """
         model = None if mesh is None else _core.Collider.surface(*mesh_arrays(*mesh))
-        return self._native.export(os.fsencode(path), to, model, name, up, mass, density, free)
+        given = options(to=to, name=name or None, mass=mass, density=density, free=bool(free), body=body, friction=friction,
+                        bounciness=bounciness, layer=layer)
+        return self._native.export(model, up, [("--output", os.fsencode(path)), *given])
 
     def __len__(self) -> int:
         return len(self.parts)
@@ -127,7 +134,7 @@ class Collider:
         return hash(self._text)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Collider.from_json, (self._text,)
+        return Collider.from_json, (self._text,), {"report": self.report}
 
     def __repr__(self) -> str:
         return f"<Collider of {', '.join(type(part).__name__ for part in self) or 'no parts'}>"

@@ -1,17 +1,22 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._checks import AnyPath, existing, length, length_or_default, mesh_arrays
+from ._checks import AnyPath, existing, mesh_arrays, options
 from ._collider import Collider
 
-Kind = Literal["primitives", "hulls", "boxes", "capsules", "spheres", "simplified", "box", "capsule", "sphere", "hull", "mesh"]
+Kind = Literal["primitives", "hulls", "boxes", "capsules", "spheres", "simplified", "box", "capsule", "sphere", "hull", "mesh",
+               "none", "auto"]
 Shape = Literal["box", "hull", "capsule", "sphere", "cylinder"]
+
+
+class ShortfallWarning(UserWarning):
+    """The result is the best that the limits allow, and misses what was asked for. The command would exit with 1."""
 
 
 @dataclass(frozen=True)
@@ -29,31 +34,35 @@ class Score:
     top: bool | None
     openings: bool | None
     passes: bool
+    crooked: bool
+    parts: int
 
 
-def shape_names(shapes: Sequence[str]) -> list[str]:
-    return list(shapes.split(",") if isinstance(shapes, str) else shapes)
+def shape_names(shapes: Sequence[str]) -> str | None:
+    return (shapes if isinstance(shapes, str) else ",".join(shapes)) or None
 
 
 def fit(vertices: ArrayLike, triangles: ArrayLike, *, purpose: Literal["shots", "contact"] | None = None,
-        kind: Kind = "primitives", parts: int = 16, max_gap: float | None = None, shapes: Sequence[Shape] = (),
-        hull_vertices: int = 64, mesh_triangles: int = 500, enclose: bool = False, symmetric: bool = False,
-        effort: float = 1.0, threads: int = 0) -> Collider:
-    """A collider of at most `parts` parts for a mesh, as `hitlab fit` finds it.
+        kind: Kind | None = None, parts: int | None = None, max_gap: float | None = None, shapes: Sequence[Shape] = (),
+        hull_vertices: int | None = None, mesh_triangles: int | None = None, enclose: bool = False, symmetric: bool = False,
+        target: float | None = None, max_leak: float | None = None, tolerance: float | None = None,
+        effort: float | None = None, threads: int = 0) -> Collider:
+    """Fits a collider to a mesh, with the options, defaults and limits of `hitlab fit`.
 
-    For "shots", rays hit it where they would hit the mesh. For "contact", it has the fewest parts that stay within
-    `max_gap`, or else the nearest that `parts` allows. The purpose is contact if `max_gap` or `shapes` is given.
+    For "contact", it has the fewest parts that stay within `max_gap`. For "shots", rays hit it where they would hit the
+    mesh. The purpose is contact unless `kind`, `mesh_triangles`, `target`, `max_leak` or `tolerance` is given without
+    `max_gap`. If `parts` does not suffice, it returns the best that was found, with a ShortfallWarning.
     The result is the same with any number of `threads`; 0 is all.
     """
-    for_contact = max_gap is not None or len(shapes) > 0
-    if purpose == "shots" and for_contact:
-        raise ValueError('max_gap and shapes are for the purpose "contact"')
-    if kind == "none":  # type: ignore[comparison-overlap]
-        raise ValueError('there is nothing to fit for the kind "none"')
-    model = _core.Collider.surface(*mesh_arrays(vertices, triangles))
-    return Collider.from_json(_core.fit(
-        model, purpose or ("contact" if for_contact else "shots"), kind, parts, length_or_default("max_gap", max_gap),
-        shape_names(shapes), hull_vertices, mesh_triangles, enclose, symmetric, effort, threads))
+    if purpose is None and max_gap is not None:
+        purpose = "contact"
+    text, report = _core.fit(*mesh_arrays(vertices, triangles), options(
+        for_=purpose, kind=kind, parts=parts, max_gap=max_gap, shapes=shape_names(shapes), hull_vertices=hull_vertices,
+        triangles=mesh_triangles, enclose=bool(enclose), symmetric=bool(symmetric), target=target, max_leak=max_leak,
+        tolerance=tolerance, effort=effort, threads=threads or None))
+    collider = Collider.from_json(text)
+    collider.report = json.loads(report)
+    return collider
 
 
 def score(vertices: ArrayLike, triangles: ArrayLike, collider: Collider, *, max_gap: float | None = None,
@@ -61,18 +70,17 @@ def score(vertices: ArrayLike, triangles: ArrayLike, collider: Collider, *, max_
     """Grades any collider against a mesh, as `hitlab score` does. Y is up."""
     if not isinstance(collider, Collider):
         raise TypeError(f"collider must be a Collider, and is a {type(collider).__name__}")
-    if len(collider) == 0:
-        raise ValueError("the collider has no parts")
-    model = _core.Collider.surface(*mesh_arrays(vertices, triangles))
-    return Score(**json.loads(_core.score(model, collider._native, length_or_default("max_gap", max_gap),
-                                          length_or_default("tolerance", tolerance))))
+    report = json.loads(_core.score(*mesh_arrays(vertices, triangles), collider._native,
+                                    options(max_gap=max_gap, tolerance=tolerance)))
+    return Score(**{field.name: report[field.name] for field in fields(Score)})
 
 
 def fit_robot(urdf: AnyPath, output: AnyPath, *, to: Literal["urdf", "mjcf", "spheres"] | None = None,
               max_gap: float | None = None, parts: int | None = None, shapes: Sequence[Shape] = (),
               spheres: int | None = None, padding: float = 0.0, packages: Mapping[str, AnyPath] | None = None,
               threads: int = 0) -> dict[str, Any]:
-    """Does what `hitlab robot` does, and returns what that prints, with its `notes`."""
-    folders = {name: os.fsencode(folder) for name, folder in (packages or {}).items()}
-    return dict(json.loads(_core.fit_robot(existing(urdf), os.fsencode(output), to, length_or_default("max_gap", max_gap), parts,
-                                           shape_names(shapes), spheres, length("padding", padding), folders, threads)))
+    """Does what `hitlab robot` does, and returns what that prints. A missed `max_gap` gives a ShortfallWarning."""
+    folders = [("--package", name.encode() + b"=" + os.fsencode(folder)) for name, folder in (packages or {}).items()]
+    given = options(to=to, max_gap=max_gap, parts=parts, shapes=shape_names(shapes), spheres=spheres, padding=padding or None,
+                    threads=threads or None)
+    return dict(json.loads(_core.fit_robot([("ROBOT", existing(urdf)), ("--output", os.fsencode(output)), *folders, *given])))

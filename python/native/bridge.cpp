@@ -7,6 +7,15 @@
 #include "core/io/models/reading.hpp"
 
 namespace hitlab::python {
+namespace {
+
+void issue_warning(PyObject* category, const std::string& text) {
+    // One level above the wrapper in python/hitlab.
+    constexpr int callers_level = 2;
+    if (PyErr_WarnEx(category, as_utf8(text).c_str(), callers_level) != 0) throw py::error_already_set();
+}
+
+}  // namespace
 
 void raise(const Error& error) {
     const std::string message = as_utf8(error.message);
@@ -17,12 +26,11 @@ void raise(const Error& error) {
 }
 
 void warn(const std::vector<std::string>& warnings) {
-    // One level above the wrapper in python/hitlab.
-    constexpr int callers_level = 2;
-    for (const std::string& warning : warnings) {
-        if (PyErr_WarnEx(PyExc_UserWarning, as_utf8(warning).c_str(), callers_level) != 0)
-            throw py::error_already_set();
-    }
+    for (const std::string& warning : warnings) issue_warning(PyExc_UserWarning, warning);
+}
+
+void warn_of_shortfall(const std::string& shortfall) {
+    issue_warning(py::module_::import("hitlab").attr("ShortfallWarning").ptr(), shortfall);
 }
 
 // Python sees a signal only on its own thread, so the work gets another.
@@ -55,19 +63,30 @@ Mesh mesh_from(const py::buffer& vertices, const py::buffer& triangles) {
     return mesh;
 }
 
-std::size_t index_among(std::span<const std::string_view> names, const std::string& name, std::string_view what) {
-    const auto found = std::ranges::find(names, name);
-    if (found == names.end())
-        raise(fail("{} must be one of {}, and is \"{}\"", what, join({names.begin(), names.end()}, ", "), excerpt(name))
-                  .value());
-    return static_cast<std::size_t>(found - names.begin());
+AssetPtr asset_from(Mesh mesh) {
+    return std::make_shared<Asset>(AssetSource(), Model::of(std::move(mesh)));
 }
 
-std::vector<ShapeType> shape_types_from(const std::vector<std::string>& names) {
-    std::vector<ShapeType> types;
-    for (const std::string& name : names)
-        types.push_back(static_cast<ShapeType>(index_among(shape_type_names, name, "a shape")));
-    return types;
+void set_options(ops::Options& table, const Arguments& arguments) {
+    for (const auto& [name, value] : arguments) {
+        if (const Result<> set = table.set(name, value); !set)
+            raise({with_keywords(name, table) + ": " + set.error().message});
+    }
+    for (const std::string& warning : table.finish()) warn({with_keywords(warning, table)});
+}
+
+std::string with_keywords(std::string message, const ops::Options& table) {
+    for (const auto& [option, keyword] : {std::pair{"--for ", "purpose="},
+                                          {"--for", "purpose"},
+                                          {"--vertices", "hull_vertices"},
+                                          {"--triangles", "mesh_triangles"}})
+        message = replace_all(std::move(message), option, keyword);
+    for (const ops::Options::Option& option : table.all()) {
+        const std::string name(split(option.name, ',').back());
+        if (name.starts_with("--"))
+            message = replace_all(std::move(message), name, replace_all(name.substr(2), "-", "_"));
+    }
+    return message;
 }
 
 }  // namespace hitlab::python

@@ -3,9 +3,10 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "core/base/progress.hpp"
-#include "core/base/result.hpp"
-#include "core/collider/collider.hpp"
+#include "core/ops/export.hpp"
+#include "core/ops/fit.hpp"
+#include "core/ops/robot.hpp"
+#include "core/ops/score.hpp"
 
 // What the module's functions share. Arrays cross as plain buffers, which python/hitlab has checked and made
 // contiguous, so the module works with any version of NumPy.
@@ -14,7 +15,7 @@ namespace hitlab::python {
 
 namespace py = pybind11;
 
-/// As OSError if a file could not be opened or written, and else as ValueError.
+/// Raises OSError if a file could not be opened or written, and else ValueError.
 [[noreturn]] void raise(const Error& error);
 
 template <class T>
@@ -23,8 +24,9 @@ T or_raise(Result<T> result) {
     if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
 
-/// As Python warnings.
+/// Issues each as a UserWarning.
 void warn(const std::vector<std::string>& warnings);
+void warn_of_shortfall(const std::string& shortfall);
 
 /// Runs `work` without the interpreter's lock, with at most `threads` threads. On Ctrl-C it cancels it, and raises.
 void run_released(int threads, const std::function<void(Progress&)>& work);
@@ -56,12 +58,36 @@ py::bytearray bytes_of(const std::vector<T>& values) {
     return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
-/// A copy, whose coordinates and indices are checked.
+/// Copies a mesh, and checks its coordinates and indices.
 Mesh mesh_from(const py::buffer& vertices, const py::buffer& triangles);
 
-/// The index of `name` among `names`. `what` is the parameter, for the error.
-std::size_t index_among(std::span<const std::string_view> names, const std::string& name, std::string_view what);
-std::vector<ShapeType> shape_types_from(const std::vector<std::string>& names);
+/// Wraps a mesh in an asset that has no file.
+AssetPtr asset_from(Mesh mesh);
+
+/// Options as the command line takes them: names and values as text. A flag has an empty value.
+using Arguments = std::vector<std::pair<std::string, std::string>>;
+
+/// Sets a table's options, and warns of those that have no effect.
+void set_options(ops::Options& table, const Arguments& arguments);
+/// Spells the names of the table's options in a message as Python's keywords: max_gap for --max-gap.
+std::string with_keywords(std::string message, const ops::Options& table);
+
+/// Runs a job of core/ops with these options, and returns its report. A shortfall is a ShortfallWarning.
+/// `adjust` runs once the options are set.
+template <class Request>
+auto run_job(Request request, const Arguments& arguments, void (*adjust)(Request&) = nullptr) {
+    ops::Options table;
+    request.declare(table);
+    set_options(table, arguments);
+    if (adjust) adjust(request);
+    auto report = released(0, [&](Progress& progress) {
+        return ops::run(request, &progress).map_error([&](const Error& error) {
+            return Error{with_keywords(error.message, table)};
+        });
+    });
+    if (!report.shortfall.empty()) warn_of_shortfall(report.shortfall);
+    return report;
+}
 
 /// What python/hitlab holds of a collider.
 struct Shared {

@@ -1,7 +1,6 @@
 // Paths come as the bytes that os.fsencode() gives.
 
 #include "core/convert/collider_import.hpp"
-#include "core/convert/export.hpp"
 #include "core/io/output_guard.hpp"
 #include "python/native/bridge.hpp"
 
@@ -45,24 +44,20 @@ py::tuple part_mesh(const Shared& shared, std::size_t index, int segments) {
     return py::make_tuple(bytes_of(mesh.vertices), bytes_of(mesh.triangles));
 }
 
-std::vector<std::string> export_to(const Shared& shared, const std::string& path, const std::string& to,
-                                   const std::optional<Shared>& surface, const std::string& name, const std::string& up,
-                                   std::optional<double> mass, std::optional<double> density, bool moves) {
-    const ExportFormat& format = export_formats()[index_among(export_format_names(), to, "the format")];
+/// `surface` is the model. `up` is the axis that is up in it and in the collider. Returns the notes.
+std::vector<std::string> export_to(const Shared& shared, const std::optional<Shared>& surface, const std::string& up,
+                                   const Arguments& arguments) {
     const Affine upright = import_from(1, up).conversion().affine();
+    ops::ExportRequest request{.collider =
+                                   upright == Affine{} ? shared.collider : transformed(*shared.collider, upright)};
+    if (surface) {
+        Mesh mesh;
+        mesh.append(*as_mesh(surface->collider->parts()[0]), upright);
+        request.model.asset = asset_from(std::move(mesh));
+    }
     // The caller has said what is up, so there is no guess to make a note of.
-    ExportOptions options{.name = name, .up = format.up, .body = {.mass = mass, .density = density}};
-    if (moves) options.body.type = BodyType::moving;
-    return released(0, [&](Progress& /*progress*/) {
-        Model model;
-        if (surface) {
-            model = Model::of(surface_mesh(surface->collider->parts()[0]));
-            model.transform(upright);
-            options.model = &model;
-        }
-        const ColliderPtr collider = upright == Affine{} ? shared.collider : transformed(*shared.collider, upright);
-        return export_collider(*collider, format, path, options);
-    });
+    const auto state_the_axis = [](ops::ExportRequest& filled) { filled.to.options.up = filled.to.format->up; };
+    return run_job(request, arguments, +state_the_axis).warnings;
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 #include "app/document/editor.hpp"
-#include "app/document/hitbox_prover.hpp"
+#include "app/document/hitbox_scorer.hpp"
 #include "core/base/text.hpp"
 #include "core/scene/figure.hpp"
 #include "tests/support/characters.hpp"
@@ -98,18 +98,18 @@ TEST_F(OpenCharacter, HitboxesOutliveANewExportAndALostBone) {
 TEST_F(OpenCharacter, TheProverNeverAnswersAnOldQuestion) {
     const auto physique = std::make_shared<Physique>(
         must(Physique::of(document.scene()[0].model->rig(), {.skipped_clips = {"Crouch", "Wave"}})));
-    HitboxScorer prover;
+    HitboxScorer scorer;
     const HitboxScorer::Question question{physique, three_hitboxes()};
-    prover.update(editor.jobs, question, 0, ClipTime{0, 0.1}, false);
+    scorer.update(editor.jobs, question, 0, ClipTime{0, 0.1}, false);
     finish();
-    ASSERT_TRUE(prover.proof() && prover.along_clip() && prover.frame());
-    EXPECT_EQ(prover.along_clip()->size(), 34U);
-    EXPECT_NEAR(prover.frame()->score.agreement, prover.along_clip()->at(3).score.agreement, 0.02);
-    prover.update(editor.jobs, question, 0, ClipTime{0, 0.2}, false);
-    EXPECT_TRUE(prover.proof() && !prover.frame());
-    prover.update(editor.jobs, {physique, three_hitboxes()}, 0, std::nullopt, true);
+    ASSERT_TRUE(scorer.overall() && scorer.along_clip() && scorer.frame());
+    EXPECT_EQ(scorer.along_clip()->size(), 34U);
+    EXPECT_NEAR(scorer.frame()->score.agreement, scorer.along_clip()->at(3).score.agreement, 0.02);
+    scorer.update(editor.jobs, question, 0, ClipTime{0, 0.2}, false);
+    EXPECT_TRUE(scorer.overall() && !scorer.frame());
+    scorer.update(editor.jobs, {physique, three_hitboxes()}, 0, std::nullopt, true);
     finish();
-    EXPECT_FALSE(prover.proof() || prover.along_clip() || prover.frame());
+    EXPECT_FALSE(scorer.overall() || scorer.along_clip() || scorer.frame());
 }
 
 }  // namespace

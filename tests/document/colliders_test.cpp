@@ -55,6 +55,9 @@ protected:
         editor.open({scratch.write("level.json", R"({"objects": [)" + objects + "]}")});
         finish();
     }
+    std::vector<ops::BatchRow> fit_folder(const ops::FitSettings& settings) {
+        return must(ops::run(ops::BatchRequest{scratch.path / "props", scratch.path / "out", settings})).rows;
+    }
     void finish() {
         for (const Error& error : editor.jobs.finish_all()) ADD_FAILURE() << error.message;
     }
@@ -147,18 +150,18 @@ TEST_F(Fitting, RequestsForOtherObjectsBothFinishAndTheLatestWins) {
 TEST_F(Fitting, AReviewPutsFailuresFirstAndRemembersEveryChoice) {
     constexpr std::size_t crate = 0, table = 1;
     auto open = review();
-    EXPECT_EQ(review_summary(open->models()), "2 models: 2 pass");
-    FitSettings boxed = open->usual();
+    EXPECT_EQ(ops::review_summary(open->models()), "2 models: 2 pass");
+    ops::FitSettings boxed = open->defaults();
     ColliderChoice::of(ColliderKind::box).apply_to(boxed.options);
     open->change(table, boxed);
-    open->keep(crate, make_named_collider({{Box{Vec3(0.5), Vec3(0.5)}, "body"}}), open->usual(), true);
+    open->keep(crate, make_named_collider({{Box{Vec3(0.5), Vec3(0.5)}, "body"}}), open->defaults(), true);
     finish();
     EXPECT_EQ(open->order(), (std::vector{table, crate}));
 
     open.reset();
     open = review();
-    EXPECT_EQ(review_summary(open->models()), "2 models: 1 falls short, 1 passes, 1 is accepted");
-    EXPECT_TRUE(std::ranges::none_of(open->models(), &ModelReview::is_new));
+    EXPECT_EQ(ops::review_summary(open->models()), "2 models: 1 falls short, 1 passes, 1 is accepted");
+    EXPECT_TRUE(std::ranges::none_of(open->models(), &ops::ModelReview::is_new));
     open->change(crate, std::nullopt);
     finish();
     EXPECT_EQ(open->models()[crate].fit.result.collider->parts()[0].name, "");
@@ -168,8 +171,8 @@ TEST_F(Fitting, AReviewPutsFailuresFirstAndRemembersEveryChoice) {
 
     // The batch command takes the same choices, whatever its options.
     open->set_accepted(std::array{table}, true);
-    for (const BatchRow& row : must(fit_folder(scratch.path / "props", scratch.path / "out", {}))) {
-        EXPECT_EQ(row.status, BatchRow::Status::exported);
+    for (const ops::BatchRow& row : fit_folder({})) {
+        EXPECT_EQ(row.status, ops::BatchRow::Status::exported);
         EXPECT_EQ(row.parts, 1U);
         EXPECT_EQ(row.problem, "");
     }
@@ -178,7 +181,7 @@ TEST_F(Fitting, AReviewPutsFailuresFirstAndRemembersEveryChoice) {
 TEST_F(Fitting, TheFoldersSettingsSpareWhatIsAccepted) {
     const auto open = review();
     open->set_accepted(std::array<std::size_t, 1>{1}, true);
-    FitSettings in_centimetres = open->usual();
+    ops::FitSettings in_centimetres = open->defaults();
     in_centimetres.import.scale = 0.01;
     open->set_defaults(in_centimetres);
     // As opening another scene does.
@@ -193,14 +196,14 @@ TEST_F(Fitting, TheFoldersSettingsSpareWhatIsAccepted) {
 }
 
 TEST_F(Fitting, ABatchsOutputIsReviewedWithoutFitting) {
-    const FitRecipe hulls{.options = {.kind = ColliderKind::hull}};
-    must(fit_folder(scratch.path / "props", scratch.path / "out", hulls));
+    const ops::FitSettings hulls{.options = {.kind = ColliderKind::hull}};
+    fit_folder(hulls);
     const auto open = review("out");
-    EXPECT_TRUE(std::ranges::none_of(open->models(), &ModelReview::is_new));
-    EXPECT_EQ(review_summary(open->models()), "2 models: 1 falls short, 1 passes");
-    open->change(1, FitSettings{.options = {.purpose = FitPurpose::contact}});
+    EXPECT_TRUE(std::ranges::none_of(open->models(), &ops::ModelReview::is_new));
+    EXPECT_EQ(ops::review_summary(open->models()), "2 models: 1 falls short, 1 passes");
+    open->change(1, ops::FitSettings{.options = {.purpose = FitPurpose::contact}});
     finish();
-    EXPECT_EQ(must(fit_folder(scratch.path / "props", scratch.path / "out", hulls))[1].parts, 3U);
+    EXPECT_EQ(fit_folder(hulls)[1].parts, 3U);
     EXPECT_FALSE(exists(scratch.path / "props/.hitlab"));
 }
 

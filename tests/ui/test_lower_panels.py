@@ -10,11 +10,11 @@ class LowerPanels(unittest.TestCase):
     def test_other_hit_tests_are_held_against_the_exact_one(self):
         with Window() as window:
             window.click("Other ways to hit-test")
-            for method, difference in (("Brute", None), ("Depth", "Missed by this: kettle"), ("Screen", None)):
+            for method, difference in (("Brute", None), ("Depth", "Missed: kettle"), ("Screen", None)):
                 window.click(method, THROUGH_THE_HANDLE)
                 self.assertIn(difference or "It agrees with the exact query", window.state["texts"])
             window.click("Formula", THROUGH_THE_HANDLE)
-            self.assertTrue(any(text.startswith("Hit by this alone") for text in window.state["texts"]))
+            self.assertTrue(any(text.startswith("False hits") for text in window.state["texts"]))
             window.click(THROUGH_THE_HANDLE, button=3)
             self.assertIn("4 hits, first kettle", window.state["texts"])
             window.click("Raycast", THROUGH_THE_HANDLE)

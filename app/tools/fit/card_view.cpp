@@ -34,7 +34,7 @@ bool draw_card_row(const CardRow& row, bool is_explained) {
     ui::text(row.name, fails ? palette::text : palette::muted);
     ImGui::SameLine();
     const Color plain = row.verdict == CheckVerdict::passed ? palette::text : palette::muted;
-    ui::text_right(ui::shortened(row.value, ImGui::GetContentRegionAvail().x), fails ? failure_color : plain);
+    ui::text_right(ui::shortened(row.value, ImGui::GetContentRegionAvail().x), fails ? ops::failure_color : plain);
     ImGui::EndGroup();
     if (!is_explained) ui::tooltip(row.sentence + (row.place ? " Click to see where." : ""));
     if (is_explained) {
@@ -54,14 +54,14 @@ void draw_check_mark(CheckVerdict mark, const glm::vec2& corner, float side) {
     };
     if (mark == CheckVerdict::not_applicable) return stroke({at(0.3F, 0.5F), at(0.7F, 0.5F)}, palette::muted);
     const bool passes = mark == CheckVerdict::passed;
-    list.AddCircleFilled(at(0.5F, 0.5F), 0.47F * side, ui::packed(passes ? palette::good : failure_color));
+    list.AddCircleFilled(at(0.5F, 0.5F), 0.47F * side, ui::packed(passes ? palette::good : ops::failure_color));
     if (passes) return stroke({at(0.27F, 0.52F), at(0.44F, 0.68F), at(0.73F, 0.34F)}, palette::ink);
     stroke({at(0.31F, 0.31F), at(0.69F, 0.69F)}, palette::ink);
     stroke({at(0.69F, 0.31F), at(0.31F, 0.69F)}, palette::ink);
 }
 
 void draw_card_verdict(const ReportCard& card) {
-    ui::strong(card.verdict(), card.failures().empty() ? palette::good : failure_color);
+    ui::strong(card.verdict(), card.failures().empty() ? palette::good : ops::failure_color);
 }
 
 std::optional<CardRow> draw_card_rows(const ReportCard& card, bool only_failures, std::string_view explained) {

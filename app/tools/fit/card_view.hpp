@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/batch/review.hpp"
+#include "core/ops/batch/review.hpp"
 
 namespace hitlab {
 

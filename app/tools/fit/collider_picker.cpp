@@ -84,7 +84,7 @@ void pick_scope(FitScope& scope) {
                        {"Everything", "Every object in the scene."}});
 }
 
-bool edit_gap(double& gap, double usual, const char* id) {
+bool edit_gap(double& gap, double default_gap, const char* id) {
     constexpr std::string_view tip =
         "The widest gap that may open between the collider and the model. The larger it is, the fewer parts it takes. "
         "Slide it, or type a length such as 5 mm.";
@@ -94,7 +94,7 @@ bool edit_gap(double& gap, double usual, const char* id) {
     ImGui::SameLine();
     const float auto_width = ui::px(46);
     ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - auto_width - ui::px(3));
-    double shown = gap > 0 ? gap : usual;
+    double shown = gap > 0 ? gap : default_gap;
     bool settled = ui::length_field(id, shown, "per model");
     ui::tooltip(tip);
     if (settled) gap = shown;
@@ -104,7 +104,7 @@ bool edit_gap(double& gap, double usual, const char* id) {
                    gap > 0 ? ui::Emphasis::plain : ui::Emphasis::chosen, auto_width))
         settled = std::exchange(gap, 0) > 0;
     // From far finer than anyone needs to where one shape does for anything.
-    const double middle = usual > 0 ? usual : 0.1;
+    const double middle = default_gap > 0 ? default_gap : 0.1;
     const ui::Slid slid = ui::length_slider("Detail", shown, {middle / 50, middle * 5});
     if (slid.moved) gap = shown;
     ImGui::PopID();
@@ -113,9 +113,10 @@ bool edit_gap(double& gap, double usual, const char* id) {
 
 bool edit_size_limit(FitOptions& options) {
     if (options.kind == ColliderKind::simplified && !ColliderChoice::of(options).is_for_contact)
-        return ui::slider("Triangles", options.triangles, 4, 20'000, "The most that it may have.", true);
-    return ui::slider("Most parts", options.parts, 1, FitOptions::max_parts,
-                      "The most that it may use. A part that does not help is dropped.", true);
+        return ui::slider("Triangles", options.triangles, 1, FitOptions::max_triangles,
+                          "The maximum number of triangles.", true);
+    return ui::slider("Max parts", options.parts, 1, FitOptions::max_parts,
+                      "The maximum number of parts. A part that does not help is dropped.", true);
 }
 
 void draw_shape_legend() {

@@ -13,9 +13,9 @@ std::optional<ColliderChoice> pick_collider(const std::optional<ColliderChoice>&
 std::optional<ColliderChoice> pick_collider(const Document& document, const Fitter& fitter);
 void pick_scope(FitScope& scope);
 
-/// The length under which detail is ignored, in metres; 0 stands for `usual`, which may be 0 if it is not known.
+/// The length under which detail is ignored, in metres; 0 stands for `default_gap`, which may be 0 if it is not known.
 /// True once the user has settled on another.
-bool edit_gap(double& gap, double usual, const char* id = "Ignore detail under");
+bool edit_gap(double& gap, double default_gap, const char* id = "Ignore detail under");
 
 /// The limit on parts or triangles of a fit for shots. True if it changed.
 bool edit_size_limit(FitOptions& options);

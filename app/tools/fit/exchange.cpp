@@ -4,23 +4,21 @@
 #include "core/base/text.hpp"
 #include "core/convert/collider_import.hpp"
 #include "core/io/output_guard.hpp"
+#include "core/ops/export.hpp"
 
 namespace hitlab {
 namespace {
 
-using PrepareExport = std::function<Result<Exported>(Progress&)>;
-
-/// `prepare` runs in the background. What it gives replaces no file of the open scene, exported or not.
-void start_export(const Context& context, const Path& path, const PrepareExport& prepare) {
+/// Exports in the background. The output replaces no file of the open scene, exported or not.
+void start_export(const Context& context, ops::ExportRequest request, const Path& path) {
     const std::string name = path_text(path.filename());
-    const std::vector<Path> in_use = inputs_of(context.scene(), context.document.path());
-    const auto work = [&context, name, prepare, in_use](Progress& progress) -> Result<Jobs::Finish> {
-        HITLAB_TRY(exported, prepare(progress));
-        exported.inputs.insert(exported.inputs.end(), in_use.begin(), in_use.end());
-        HITLAB_TRY(notes, write_export(std::move(exported)));
-        return [&context, name, notes] {
+    request.output = path;
+    request.in_use = inputs_of(context.scene(), context.document.path());
+    const auto work = [&context, name, request](Progress& progress) -> Result<Jobs::Finish> {
+        HITLAB_TRY(report, ops::run(request, &progress));
+        return [&context, name, report] {
             context.notices.tell(Notice::Level::info, "Wrote " + name);
-            context.notices.warn(notes);
+            context.notices.show(report);
         };
     };
     context.jobs.start("Exporting " + name, work, path.string());
@@ -30,9 +28,11 @@ void start_export(const Context& context, const Path& path, const PrepareExport&
 void ask_to_export_objects(const Context& context, const std::vector<ObjectId>& objects, const ExportFormat& format,
                            const std::string& name) {
     const auto start = [&context, objects, &format](const Path& path) {
-        start_export(context, path, [scene = context.scene(), objects, &format, path](Progress& progress) {
-            return prepare_scene_export(scene, objects, format, path, {.with_importer = true}, &progress);
-        });
+        start_export(context,
+                     {.scene = std::make_shared<Scene>(context.scene()),
+                      .objects = objects,
+                      .to = {&format, {.with_importer = true}}},
+                     path);
     };
     // Not the bare name, which may be that of the scene's own file, or of its model's.
     context.files.ask({fmt::format("Export for {}", format.title),
@@ -95,7 +95,7 @@ bool edit_frame(ExportOptions& options) {
     const bool changed = ui::number("Unit scale", options.scale, "×", {1e-9, 1e9}, "Multiplies every length.");
     int up = !options.up ? 0 : static_cast<int>(*options.up);
     ui::row_label("Up axis");
-    if (!ui::choice(up, {{"Usual", "Z for MuJoCo and ROS, else Y."}, {"Y"}, {"Z"}})) return changed;
+    if (!ui::choice(up, {{"Default", "Z for MuJoCo and ROS, else Y."}, {"Y"}, {"Z"}})) return changed;
     options.up = up == 0 ? std::nullopt : std::optional(static_cast<UpAxis>(up));
     return true;
 }
@@ -163,23 +163,15 @@ void ColliderExchange::ask_to_import(const Context& context, const FitSubject& s
 }
 
 void ColliderExchange::ask_to_export(const Context& context, const FitSubject& subject,
-                                     const ExportFormat& format) const {
-    ExportOptions options = options_;
-    options.model = &subject.model->model();
-    options.rig = subject.model->rig().get();
-    // One mesh of a file is not that file.
-    if (subject.model->source().node.empty()) options.model_file = subject.model->source().path;
-    options.name = subject.model->name();
-    const auto start = [&context, subject, &format, options](const Path& path) {
-        start_export(context, path, [subject, &format, options, path](Progress& /*progress*/) {
-            return prepare_export(*subject.collider, format, path, options);
-        });
-    };
-    const char* const what = subject.collider->has_bones() ? "hitboxes" : "collider";
-    context.files.ask({fmt::format("Export for {}", format.title),
-                       {std::string(format.extension)},
-                       fmt::format("{}.{}{}", subject.model->name(), what, format.extension)},
-                      start);
+                                     const ExportFormat* format) const {
+    const ops::ExportRequest request{
+        .collider = subject.collider, .model = {.asset = subject.model}, .to = {format, options_}};
+    const std::string extension(format ? format->extension : ".json");
+    const char* const what = format && subject.collider->has_bones() ? "hitboxes" : "collider";
+    context.files.ask({format ? fmt::format("Export for {}", format->title) : "Save the collider",
+                       {extension},
+                       fmt::format("{}.{}{}", subject.model->name(), what, extension)},
+                      [&context, request](const Path& path) { start_export(context, request, path); });
 }
 
 void ColliderExchange::export_button(Context& context, const FitSubject& subject, float width) {
@@ -198,11 +190,9 @@ void ColliderExchange::export_button(Context& context, const FitSubject& subject
     for (const ExportFormat& format : export_formats()) {
         if (has_bones && !format.takes_bones) continue;
         if (ui::menu_item(format.title, format.extension.data(), false, has_collider))
-            ask_to_export(context, subject, format);
+            ask_to_export(context, subject, &format);
     }
-    if (ui::menu_item("Collider file", ".json", false, has_collider))
-        context.export_text("Save the collider", subject.model->name() + ".collider.json",
-                            collider_file_text(*subject.collider, subject.model->source().options));
+    if (ui::menu_item("Collider file", ".json", false, has_collider)) ask_to_export(context, subject, nullptr);
     ImGui::EndPopup();
 }
 

@@ -18,7 +18,8 @@ public:
     static void ask_to_import(const Context& context, const FitSubject& subject);
 
 private:
-    void ask_to_export(const Context& context, const FitSubject& subject, const ExportFormat& format) const;
+    /// `format` is null for a collider file.
+    void ask_to_export(const Context& context, const FitSubject& subject, const ExportFormat* format) const;
 
     ExportOptions options_{.with_importer = true};
 };

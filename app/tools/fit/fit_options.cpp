@@ -7,18 +7,17 @@ namespace hitlab {
 namespace {
 
 /// A share that may be left out, in percent.
-void edit_optional_share(const char* title, const char* label, std::optional<double>& value, double usual,
+void edit_optional_share(const char* title, const char* label, std::optional<double>& value, double initial,
                          std::string_view tip) {
     bool wanted = value.has_value();
-    if (ui::toggle(title, wanted, tip)) value = wanted ? std::optional(usual) : std::nullopt;
+    if (ui::toggle(title, wanted, tip)) value = wanted ? std::optional(initial) : std::nullopt;
     double percent = 100 * value.value_or(0);
     if (value && ui::number(label, percent, "%", {0, 100}, {}, 0.05)) value = percent / 100;
 }
 
 void edit_shapes(std::vector<ShapeType>& chosen) {
-    // An empty list stands for these.
-    const std::vector usual{ShapeType::box, ShapeType::hull, ShapeType::capsule, ShapeType::sphere};
-    std::vector<ShapeType> shapes = chosen.empty() ? usual : chosen;
+    const std::vector defaults(default_contact_shapes.begin(), default_contact_shapes.end());
+    std::vector<ShapeType> shapes = chosen.empty() ? defaults : chosen;
     constexpr std::array<std::pair<ShapeType, const char*>, 5> offered{{{ShapeType::box, "Boxes##allowed"},
                                                                         {ShapeType::hull, "Hulls##allowed"},
                                                                         {ShapeType::sphere, "Spheres##allowed"},
@@ -44,10 +43,11 @@ void FinerOptions::draw(Fitter& fitter, const AssetPtr& model) {
         draw_for_shots(fitter, model);
     } else {
         edit_shapes(fitter.options.shapes);
-        ui::slider("Most parts", fitter.options.parts, 1, FitOptions::max_parts, "It uses as few as pass the checks.",
+        ui::slider("Max parts", fitter.options.parts, 1, FitOptions::max_parts, "It uses as few as pass the checks.",
                    true);
     }
-    ui::integer("Hull vertices", fitter.options.hull_vertices, 4, 255, "The most that a hull may have.");
+    ui::integer("Hull vertices", fitter.options.hull_vertices, FitOptions::min_hull_vertices,
+                FitOptions::max_hull_vertices, "The maximum number of vertices of each hull.");
 }
 
 void FinerOptions::draw_for_shots(Fitter& fitter, const AssetPtr& model) {

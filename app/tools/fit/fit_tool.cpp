@@ -35,7 +35,7 @@ public:
         if (parts_.is_marking()) return "Drag over the model to mark a region.";
         if (!subject.collider || subject.has_own_mesh())
             return "Press Fit to give it a collider of a few simple parts.";
-        return "Click a part to move, turn or resize it (W, E, R). Shift-click selects more.";
+        return "Click a part to move, rotate or resize it (W, E, R). Shift-click selects more.";
     }
 
     void reset(Context& context) override {
@@ -96,7 +96,7 @@ public:
         if (const ColliderPtr preview = fitter_.preview_of(shown.model)) shown.collider = preview;
         shown.to_world = report_.pose(context, shown);
         if (parts_.is_marking()) shown.collider = nullptr;
-        const Grades* grades = report_.grades(shown);
+        const ops::ScoreReport* grades = report_.grades(shown);
         view_.draw(sketch, scene, shown, can_edit(context) ? parts_.selected() : std::set<std::size_t>(),
                    grades ? grades->flaws : std::span<const Flaw>());
     }
@@ -170,7 +170,8 @@ private:
     }
 
     void question_unit(const FitSubject& subject) {
-        if (unit_is_right_ || !seems_in_millimetres(*subject.model) || !looks_like_millimetres(subject.scaled_bounds()))
+        if (unit_is_right_ || !ops::seems_in_millimetres(*subject.model) ||
+            !looks_like_millimetres(subject.scaled_bounds()))
             return;
         if (offer_millimetres(max_component(subject.scaled_bounds().size()), -0.62F)) {
             fitter_.options.max_gap = 0;
@@ -186,10 +187,10 @@ private:
         FitOptions& options = fitter_.options;
         const ObjectCollider& collider = context.scene()[subject.id].collider;
         const std::optional<ColliderChoice> made_by = fitter_.choice_of(collider);
-        const double usual = default_max_gap(subject.scaled_bounds());
+        const double default_gap = default_max_gap(subject.scaled_bounds());
         // The dial is also what the card checks against, so it leaves alone a collider that it did not make.
         const bool is_ours = (made_by && made_by->is_for_contact) || subject.has_own_mesh();
-        bool refits = edit_gap(options.max_gap, usual) && is_ours && ColliderChoice::of(options).is_for_contact;
+        bool refits = edit_gap(options.max_gap, default_gap) && is_ours && ColliderChoice::of(options).is_for_contact;
         if (const std::optional<ColliderChoice> picked = pick_collider(ColliderChoice::of(options))) {
             picked->apply_to(options);
             refits = true;

@@ -8,7 +8,6 @@
 namespace hitlab {
 namespace {
 
-constexpr const char* report_job = "Checking";
 /// Half as many as the command's, for a standard error of 0.2% in half the time.
 constexpr std::size_t graded_lines = 50'000;
 constexpr double camera_move_seconds = 0.45;
@@ -37,12 +36,13 @@ Vec3 clear_direction(const World& surfaces, const Vec3& place, const Vec3& wante
 
 void ReportView::update(Context& context, const FitSubject& subject, double max_gap, double tolerance) {
     const Question question{subject.model, subject.collider, subject.scale(), max_gap, tolerance};
-    // One at a time: during a drag, the card follows as fast as it can.
-    if (subject.model && !subject.has_own_mesh() && question != graded_ && !context.jobs.find(report_job))
-        grade(context, question);
+    grades_.ask(context.jobs, "Checking", question, subject.model && !subject.has_own_mesh(), [&] {
+        // It is too quick to be worth cancelling.
+        return [request = request_for(question)](Progress& /*progress*/) { return ops::run(request); };
+    });
     if (std::exchange(focus_object_, subject.id) != subject.id && !wants_flight_) focus_.clear();
     if (subject.has_own_mesh()) wants_flight_ = false;
-    if (wants_flight_ && question == graded_) {
+    if (wants_flight_ && grades_.current()) {
         wants_flight_ = false;
         if (const CardRow* row = focused_row(subject)) begin_flight(context, subject, *row);
     }
@@ -51,31 +51,29 @@ void ReportView::update(Context& context, const FitSubject& subject, double max_
     if (drop_ && context.time < drop_->started + drop_->test.seconds()) context.keep_moving();
 }
 
-void ReportView::grade(Context& context, const Question& question) {
+ops::ScoreRequest ReportView::request_for(const Question& question) const {
+    const std::optional<Question>& last = grades_.answered();
     const bool is_same_study =
-        question.model == graded_.model && question.scale == graded_.scale && question.max_gap == graded_.max_gap;
-    const std::shared_ptr<const CardGrader> known = is_same_study ? grader_ : nullptr;
-    context.jobs.start(report_job, [this, question, known](Progress& /*progress*/) -> Result<Jobs::Finish> {
-        const ColliderPtr& surface = question.model->surface();
-        const auto grader =
-            known ? known : std::make_shared<const CardGrader>(surface, question.max_gap, question.scale);
-        Grades grades{grader->grade(question.collider)};
-        grades.score = Scorer(surface, {question.tolerance, graded_lines}).score(question.collider, &grades.flaws);
-        return [this, question, grades, grader] {
-            grader_ = grader;
-            graded_ = question;
-            grades_ = grades;
-        };
-    });
+        last && last->model == question.model && last->scale == question.scale && last->max_gap == question.max_gap;
+    return {.model = {.asset = question.model},
+            .collider = question.collider ? question.collider : make_collider({}),
+            .options = {question.tolerance, graded_lines},
+            .max_gap = question.max_gap,
+            .scale = question.scale,
+            .lists_flaws = true,
+            .grader = is_same_study ? grades_.latest()->grader : nullptr};
 }
 
-const Grades* ReportView::grades(const FitSubject& subject) const {
-    return subject.model && !subject.has_own_mesh() && graded_.model == subject.model ? &grades_ : nullptr;
+const ops::ScoreReport* ReportView::grades(const FitSubject& subject) const {
+    const bool is_of_subject = grades_.answered() && grades_.answered()->model == subject.model;
+    return is_of_subject && !subject.has_own_mesh() ? grades_.latest().get() : nullptr;
 }
 
 const CardRow* ReportView::focused_row(const FitSubject& subject) const {
-    const auto found = std::ranges::find(grades_.card.rows, focus_, &CardRow::name);
-    return grades(subject) && found != grades_.card.rows.end() && found->place ? &*found : nullptr;
+    const ops::ScoreReport* report = grades(subject);
+    if (!report) return nullptr;
+    const auto found = std::ranges::find(report->card.rows, focus_, &CardRow::name);
+    return found != report->card.rows.end() && found->place ? &*found : nullptr;
 }
 
 void ReportView::begin_flight(const Context& context, const FitSubject& subject, const CardRow& row) {
@@ -122,13 +120,14 @@ void ReportView::panel(Context& context, const FitSubject& subject, bool brief) 
         return ui::note(
             "That is exact, but hollow, and engines move no body that has it. Fit gives it a few solid parts.");
     }
-    if (!grades(subject)) return ui::strong("Checking…", palette::muted);
-    draw_card_verdict(grades_.card);
-    if (const std::optional<CardRow> row = draw_card_rows(grades_.card, brief, focus_)) {
+    const ops::ScoreReport* report = grades(subject);
+    if (!report) return ui::strong("Checking…", palette::muted);
+    draw_card_verdict(report->card);
+    if (const std::optional<CardRow> row = draw_card_rows(report->card, brief, focus_)) {
         look_at(row->name);
         context.redraw_in(0);
     }
-    if (!brief) draw_card_figures(graded_.collider, grades_.score);
+    if (!brief) draw_card_figures(report->collider, report->score);
 }
 
 void ReportView::drop_button(Context& context, const FitSubject& subject, float width) {

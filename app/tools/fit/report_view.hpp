@@ -1,19 +1,11 @@
 #pragma once
 
+#include "app/document/background_answer.hpp"
 #include "app/document/drop_test.hpp"
 #include "app/tools/fit/subject.hpp"
-#include "core/fit/report_card.hpp"
-#include "core/fit/score.hpp"
+#include "core/ops/score.hpp"
 
 namespace hitlab {
-
-/// What is known of a collider on its object.
-struct Grades {
-    ReportCard card;
-    Score score;
-    /// In the model's coordinates.
-    std::vector<Flaw> flaws;
-};
 
 /// Keeps the report card of the subject's collider up to date, shows where a check fails, and drops the collider.
 class ReportView {
@@ -33,7 +25,7 @@ public:
     /// Takes away the mark and the dropped copy. False if there was neither.
     bool clear();
     /// Null until the subject has been graded. They may be those of its collider a moment ago.
-    [[nodiscard]] const Grades* grades(const FitSubject& subject) const;
+    [[nodiscard]] const ops::ScoreReport* grades(const FitSubject& subject) const;
     /// Where the subject is shown: where it stands, unless it is being dropped.
     [[nodiscard]] Affine pose(const Context& context, const FitSubject& subject) const;
     [[nodiscard]] bool is_dropping() const { return drop_.has_value(); }
@@ -62,16 +54,13 @@ private:
         double started = 0;
     };
 
-    void grade(Context& context, const Question& question);
+    [[nodiscard]] ops::ScoreRequest request_for(const Question& question) const;
     [[nodiscard]] const CardRow* focused_row(const FitSubject& subject) const;
     void begin_flight(const Context& context, const FitSubject& subject, const CardRow& row);
     void move_camera(Context& context);
     void draw_ground(Sketch& sketch) const;
 
-    Question graded_;
-    Grades grades_;
-    /// For the model, the scale and the gap of that question.
-    std::shared_ptr<const CardGrader> grader_;
+    BackgroundAnswer<Question, ops::ScoreReport, WhenOutdated::finish> grades_;
     std::string focus_;
     ObjectId focus_object_ = no_object;
     bool wants_flight_ = false;

@@ -99,7 +99,7 @@ void ReviewPage::draw_header() const {
     ui::strong(ui::shortened(path_text(review_->folder().filename()), width / 4));
     ui::tooltip(path_text(review_->folder()));
     ImGui::SameLine(0, ui::px(12));
-    ui::text(review_summary(review_->models()), palette::muted);
+    ui::text(ops::review_summary(review_->models()), palette::muted);
     const float legend_start = width - ui::px(350);
     if (ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x > legend_start - ui::px(12)) return;
     ImGui::SameLine(legend_start);
@@ -107,7 +107,7 @@ void ReviewPage::draw_header() const {
 }
 
 void ReviewPage::draw_model_panel(Context& context, std::size_t index) {
-    const ModelReview& model = review_->models()[index];
+    const ops::ModelReview& model = review_->models()[index];
     // While it is worked on, it stays selected, wherever its new verdict puts it.
     if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(0)) grid_.select(index);
     ui::strong(model.tile().name);
@@ -128,7 +128,7 @@ void ReviewPage::draw_model_panel(Context& context, std::size_t index) {
     ImGui::Separator();
     draw_model_settings(index);
     ImGui::Separator();
-    if (!model.problem.empty()) ui::note(model.problem, failure_color);
+    if (!model.problem.empty()) ui::note(model.problem, ops::failure_color);
     if (model.card) {
         draw_card_verdict(*model.card);
         if (const std::optional<CardRow> row = draw_card_rows(*model.card, false))
@@ -139,8 +139,8 @@ void ReviewPage::draw_model_panel(Context& context, std::size_t index) {
 }
 
 void ReviewPage::draw_model_settings(std::size_t index) {
-    const ModelReview& model = review_->models()[index];
-    FitSettings settings = model_draft_.value_or(review_->settings_of(index));
+    const ops::ModelReview& model = review_->models()[index];
+    ops::FitSettings settings = model_draft_.value_or(review_->settings_of(index));
     bool changed = edit_gap(settings.options.max_gap, model.default_gap);
     const ColliderChoice current = ColliderChoice::of(settings.options);
     if (const auto picked = pick_collider(model.fit.is_by_hand ? std::nullopt : std::optional(current))) {
@@ -170,7 +170,7 @@ void ReviewPage::draw_model_settings(std::size_t index) {
 void ReviewPage::draw_folder_panel(Context& context) {
     ui::strong("The whole folder");
     ui::tooltip("These apply to the models that you have neither changed nor accepted.");
-    FitSettings settings = folder_draft_.value_or(review_->usual());
+    ops::FitSettings settings = folder_draft_.value_or(review_->defaults());
     bool changed = edit_gap(settings.options.max_gap, 0, "Ignore detail in the folder under");
     changed |= edit_unit_and_axis(settings.import);
     folder_draft_ = ImGui::IsAnyItemActive() ? std::optional(settings) : std::nullopt;
@@ -195,7 +195,7 @@ void ReviewPage::export_button(Context& context) {
     const auto offer = [&](std::string_view title, const char* extension, const ExportFormat* format) {
         if (!ui::menu_item(title, extension)) return;
         const auto write = [this, format](const Path& folder) {
-            if (review_) review_->export_all(folder, format, export_options_);
+            if (review_) review_->export_all(folder, {format, export_options_});
         };
         context.files.ask({"Export all into a folder", {}, review_->folder().filename().string() + "_colliders"},
                           write);
@@ -210,7 +210,7 @@ void ReviewPage::export_button(Context& context) {
 void ReviewPage::begin_visit(Context& context, std::size_t index, std::string_view check) {
     if (!review_->can_accept(index) || review_->is_exporting()) return;
     grid_.select(index);
-    const ModelReview& model = review_->models()[index];
+    const ops::ModelReview& model = review_->models()[index];
     const Visit wanted{.index = index,
                        .settings = model.fit.settings,
                        .is_fitted = !model.fit.is_by_hand,
@@ -253,7 +253,7 @@ void ReviewPage::end_visit(Context& context, double max_gap, bool accepts) {
     const Visit ended = *std::exchange(visit_, std::nullopt);
     const Object& object = context.scene()[ended.subject.id];
     if (object.model && object.collider.shape != ended.subject.collider) {
-        FitSettings settings = ended.settings;
+        ops::FitSettings settings = ended.settings;
         settings.import = object.model->source().options;
         settings.options.max_gap = max_gap;
         review_->keep(ended.index, object.collider.shape, settings, accepts);

@@ -25,7 +25,7 @@ public:
         std::size_t index = 0;
         std::uint64_t generation = 0;
         FitSubject subject;
-        FitSettings settings;
+        ops::FitSettings settings;
         /// Whether those made its collider, which then has not been edited.
         bool is_fitted = false;
         /// The check that was clicked to get there, if any.
@@ -54,7 +54,7 @@ private:
     std::optional<std::uint64_t> shown_over_;
     std::optional<Visit> visit_;
     /// Settings while a slider is held, before they are applied.
-    std::optional<FitSettings> model_draft_, folder_draft_;
+    std::optional<ops::FitSettings> model_draft_, folder_draft_;
     ExportOptions export_options_{.with_importer = true};
 };
 

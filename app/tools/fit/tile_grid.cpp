@@ -27,7 +27,7 @@ void draw_tile_badge(std::string_view text, const ImVec2& corner, Color plate, C
     ui::text(text, ink);
 }
 
-void draw_tile_caption(const ModelReview& model, const ImVec2& corner) {
+void draw_tile_caption(const ops::ModelReview& model, const ImVec2& corner) {
     const SheetTile words = model.tile();
     const float left = corner.x + ui::px(tile_inset);
     const float room = tile_size().x - 2 * ui::px(tile_inset);
@@ -40,7 +40,7 @@ void draw_tile_caption(const ModelReview& model, const ImVec2& corner) {
     draw_check_mark(model.is_waiting() ? CheckVerdict::not_applicable : judged, {left, second}, line);
     ImGui::SetCursorScreenPos({left + line + ui::px(5), second});
     ui::text(ui::shortened(fails || model.is_waiting() ? words.verdict : words.parts, room - line - ui::px(5)),
-             fails ? failure_color : palette::muted);
+             fails ? ops::failure_color : palette::muted);
 }
 
 }  // namespace
@@ -53,7 +53,7 @@ unsigned TileGrid::texture_of(const ImagePtr& image) {
 }
 
 bool TileGrid::draw_tile(FolderReview& review, std::size_t index) {
-    const ModelReview& model = review.models()[index];
+    const ops::ModelReview& model = review.models()[index];
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 end(corner.x + tile_size().x, corner.y + tile_size().y);
     const ImVec2 picture_end(end.x, corner.y + std::round(ui::px(picture_points.y)));

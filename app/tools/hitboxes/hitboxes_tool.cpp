@@ -8,13 +8,13 @@
 #include "app/tools/hitboxes/proof_view.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/fit/fit.hpp"
-#include "core/fit/hitboxes/hitboxes.hpp"
+#include "core/ops/hitboxes.hpp"
 
 namespace hitlab {
 namespace {
 
 /// The lower panel grows to this many points for the table and the chart.
-constexpr double proof_height = 180;
+constexpr double report_height = 180;
 
 class HitboxesTool : public Tool {
 public:
@@ -38,12 +38,12 @@ public:
         if (!has_parts(subject)) return "Press Fit to give it hitboxes that follow its bones.";
         if (view_.mode == ColliderView::Mode::heat && animator_.is_playing())
             return "Pause the clip to see where shots go wrong.";
-        return "Click a hitbox to move, turn or resize it (W, E, R), in any pose.";
+        return "Click a hitbox to move, rotate or resize it (W, E, R), in any pose.";
     }
 
     void reset(Context& /*context*/) override {
         parts_ = {};
-        prover_ = {};
+        scorer_ = {};
         crowd_ = {};
         physique_ = {};
         view_.mode = ColliderView::Mode::both;
@@ -61,7 +61,7 @@ public:
         if (context.pointer.clicked && !is_dragging_) {
             if (const std::optional<Hit> hit = context.surface_under_pointer()) context.document.select({hit->object});
         }
-        keep_proved(context);
+        keep_scored(context);
         return is_dragging_;
     }
 
@@ -97,14 +97,14 @@ public:
         drawn_ = subject;
         FitSubject posed = subject;
         posed.collider = posed_;
-        const HitboxScorer::Frame* frame = prover_.frame();
+        const HitboxScorer::Frame* frame = scorer_.frame();
         view_.draw_over_model(sketch, posed, parts_.selected(), frame ? frame->flaws : std::span<const Flaw>());
         if (has_parts(subject) && context.pointer.over && !context.pointer.down)
             name_part_under_pointer(context, sketch, posed);
     }
 
     [[nodiscard]] bool picks_colliders() const override { return true; }
-    [[nodiscard]] const char* report_title() const override { return "Proof"; }
+    [[nodiscard]] const char* report_title() const override { return "Scores"; }
 
     void report(Context& context) override {
         const FitSubject subject = character(context);
@@ -112,12 +112,12 @@ public:
             return ui::note("Once a character has hitboxes, this shows how well they follow each of its clips.");
         const ClipTime now = animator_.at();
         ImGui::BeginChild("table", {std::min(ui::px(330), 0.5F * ImGui::GetContentRegionAvail().x), 0});
-        if (const Result<HitboxScore>* proof = prover_.proof(); proof && *proof)
+        if (const Result<HitboxScore>* proof = scorer_.overall(); proof && *proof)
             show_frame(context, proof_table(**proof, *subject.model->rig(), now.clip));
         ImGui::EndChild();
         ImGui::SameLine();
         ImGui::BeginChild("chart", {0, 0}, false, ImGuiWindowFlags_NoScrollbar);
-        const std::vector<FrameScore>* frames = prover_.along_clip();
+        const std::vector<FrameScore>* frames = scorer_.along_clip();
         if (now.clip < 0) ui::note("Choose a clip for a chart along it.");
         if (frames && !frames->empty()) {
             if (const std::optional<ClipTime> scrubbed = clip_chart(*frames, now)) animator_.go_to(*scrubbed);
@@ -135,12 +135,12 @@ private:
 
     static bool has_parts(const FitSubject& subject) { return subject.collider && !subject.has_own_mesh(); }
 
-    void keep_proved(Context& context) {
+    void keep_scored(Context& context) {
         const FitSubject subject = character(context);
         if (subject.model) physique_.follow(context.scene()[subject.id]);
         const bool wants_heat = view_.mode == ColliderView::Mode::heat && !animator_.is_playing();
         const bool is_changing = ImGui::IsAnyMouseDown();
-        prover_.update(context.jobs, {physique_.physique(), has_parts(subject) ? subject.collider : nullptr},
+        scorer_.update(context.jobs, {physique_.physique(), has_parts(subject) ? subject.collider : nullptr},
                        animator_.at().clip, wants_heat ? subject.pose : std::nullopt, is_changing);
     }
 
@@ -179,7 +179,7 @@ private:
     }
 
     void fit_controls(Context& context, const FitSubject& subject) {
-        ui::slider("At most", options_.parts, 1, 48, "Parts. Ctrl-click to type another number.");
+        ui::slider("Max parts", options_.parts, 1, HitboxOptions::max_parts, "Ctrl-click to type a number.", true);
         shape_toggles();
         ui::toggle("The same left and right", options_.mirrors,
                    "Where the rig and its skin are the same on both sides.");
@@ -197,13 +197,17 @@ private:
         std::erase_if(copies, [&](ObjectId id) {
             return context.scene()[id].model != subject.model || context.scene()[id].collider.shape != subject.collider;
         });
-        const auto work = [this, physique = physique_.physique(), options = options_](
-                              ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {
-            HITLAB_TRY(hitboxes, fit_hitboxes(*physique, options, &progress));
-            for (auto& [id, object] : changes) object.value().collider = {std::nullopt, hitboxes};
+        const std::shared_ptr<const SkinSelection>& selection = context.scene()[subject.id].hitboxes_for;
+        const ops::HitboxRequest request{.model = {.asset = subject.model},
+                                         .options = options_,
+                                         .selection = selection ? *selection : SkinSelection(),
+                                         .scores = false};
+        const auto work = [this, request](ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {
+            HITLAB_TRY(report, ops::run(request, &progress));
+            for (auto& [id, object] : changes) object.value().collider = {std::nullopt, report.collider};
             return [this] {
                 wants_report = true;
-                settings_.bottom_height = std::max(settings_.bottom_height, proof_height);
+                settings_.bottom_height = std::max(settings_.bottom_height, report_height);
             };
         };
         context.edits.make_colliders("Fit hitboxes", copies, work);
@@ -214,7 +218,7 @@ private:
         if (!physique_.physique()) return ui::note("Nothing to fit to: " + physique_.fault(), palette::warning);
         if (!has_parts(subject)) return;
         // While a part is being placed, its own fields need the room.
-        if (parts_.selected().empty()) show_frame(context, proof_figures(prover_, *subject.model->rig()));
+        if (parts_.selected().empty()) show_frame(context, proof_figures(scorer_, *subject.model->rig()));
         view_.mode_buttons();
     }
 
@@ -231,7 +235,7 @@ private:
     HitboxOptions options_;
     bool is_by_hand_ = false, is_dragging_ = false;
     PhysiqueView physique_;
-    HitboxScorer prover_;
+    HitboxScorer scorer_;
     PartEditor parts_;
     ColliderView view_;
     /// What was last drawn, and its collider in that pose. A new one in every frame would be drawn anew.

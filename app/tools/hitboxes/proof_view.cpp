@@ -39,8 +39,8 @@ void chart_legend(const Score& score) {
 
 }  // namespace
 
-std::optional<ClipTime> proof_figures(const HitboxScorer& prover, const Rig& rig) {
-    const Result<HitboxScore>* found = prover.proof();
+std::optional<ClipTime> proof_figures(const HitboxScorer& scorer, const Rig& rig) {
+    const Result<HitboxScore>* found = scorer.overall();
     if (found && !*found) {
         ui::note("Not proved: " + found->error().message, palette::warning);
         return std::nullopt;

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "app/document/hitbox_prover.hpp"
+#include "app/document/hitbox_scorer.hpp"
 
 // How a proof is shown. Each returns the frame that was clicked, if one was.
 
 namespace hitlab {
 
 /// The figures over all clips, with a button for the worst frame.
-std::optional<ClipTime> proof_figures(const HitboxScorer& prover, const Rig& rig);
+std::optional<ClipTime> proof_figures(const HitboxScorer& scorer, const Rig& rig);
 
 /// A row for each clip, the worst first. A click is for its worst frame.
 std::optional<ClipTime> proof_table(const HitboxScore& proof, const Rig& rig, int current_clip);

@@ -9,15 +9,15 @@
 namespace hitlab {
 namespace {
 
-struct TouchLooks {
+struct TouchStyle {
     Color color;
     const char* words;
 };
 
 /// In the order of Robots::Touch::Kind.
-constexpr std::array<TouchLooks, 3> touch_looks{{{palette::hit, "touch"},
-                                                 {palette::warning, "touch only by their colliders"},
-                                                 {rgb(0xc08cff), "touch, but not their colliders"}}};
+constexpr std::array<TouchStyle, 3> touch_styles{{{palette::hit, "touch"},
+                                                  {palette::warning, "touch only by their colliders"},
+                                                  {rgb(0xc08cff), "touch, but not their colliders"}}};
 
 bool has_impossible_inertia(const Link& link) {
     return link.inertial && with_possible_inertia(*link.inertial);
@@ -90,11 +90,11 @@ public:
         const ShortNames names(*robots_.robot());
         std::size_t labels = 0;
         for (const Robots::Touch& touch : robots_.touches()) {
-            const TouchLooks& looks = touch_looks[static_cast<std::size_t>(touch.kind)];
-            for (const int link : {touch.links.first, touch.links.second}) outline(context, sketch, link, looks.color);
-            sketch.marker(touch.point, looks.color, 10);
+            const TouchStyle& style = touch_styles[static_cast<std::size_t>(touch.kind)];
+            for (const int link : {touch.links.first, touch.links.second}) outline(context, sketch, link, style.color);
+            sketch.marker(touch.point, style.color, 10);
             if (labels++ < max_labels)
-                sketch.label(touch.point, fmt::format("{} {}", names.pair(touch.links), looks.words), looks.color, 16);
+                sketch.label(touch.point, fmt::format("{} {}", names.pair(touch.links), style.words), style.color, 16);
         }
         drag_.draw(robots_, sketch);
     }
@@ -146,14 +146,14 @@ private:
             if (!ui::menu_item(targets[i].title)) continue;
             const std::string name = path_text(robots_.robot()->source.path.stem()) + targets[i].suffix;
             context.files.ask({"Export the robot", {extension_of(name)}, name},
-                              [&robots = robots_, i, mends = fixes_inertia_](const Path& path) {
+                              [&robots = robots_, i, fixes = fixes_inertia_](const Path& path) {
                                   robots.choose();
-                                  if (robots.robot()) robots.export_to({path, static_cast<RobotFormat>(i), {}, mends});
+                                  if (robots.robot()) robots.export_to({path, static_cast<RobotFormat>(i), {}, fixes});
                               });
         }
         if (std::ranges::any_of(robots_.robot()->links, has_impossible_inertia)) {
             ImGui::Separator();
-            ui::toggle("Mend inertias", fixes_inertia_,
+            ui::toggle("Fix inertias", fixes_inertia_,
                        "A link has an inertia that no solid can have, which Gazebo refuses. With this, the URDF gets "
                        "the nearest that one can.");
         }

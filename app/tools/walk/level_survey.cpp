@@ -8,15 +8,16 @@ namespace hitlab {
 namespace {
 
 constexpr const char* survey_job = "Walking the level";
-/// With the usual player, the nearest 27,000 square metres.
+/// With the default player, that is the nearest 27,000 square metres.
 constexpr std::size_t max_tinted_places = 300'000;
 
-Result<std::vector<LevelSurvey::Row>> rows_of(const CharacterController& walker, const World& surfaces,
+Result<std::vector<LevelSurvey::Row>> rows_of(const CharacterController& controller, const World& surfaces,
                                               const Reach& reach, Progress& progress) {
-    HITLAB_TRY(findings, check_level(walker, surfaces, reach, &progress));
+    HITLAB_TRY(findings, check_level(controller, surfaces, reach, &progress));
     std::vector<LevelSurvey::Row> rows;
     for (LevelFinding& finding : findings) {
-        const std::optional<Box> plug = finding.kind == FindingKind::crack ? plug_for(walker, finding) : std::nullopt;
+        const std::optional<Box> plug =
+            finding.kind == FindingKind::crack ? plug_for(controller, finding) : std::nullopt;
         rows.push_back({std::move(finding), plug});
     }
     return rows;
@@ -30,47 +31,42 @@ bool LevelSurvey::is_running(const Context& context) {
 
 void LevelSurvey::reset(Context& context) {
     context.jobs.abandon(survey_job);
-    const std::uint64_t version = version_;
-    *this = {};
-    version_ = version + 1;
+    tints = false;
+    checks_ = 0;
+    answer_ = {};
+}
+
+const LevelSurvey::Answer& LevelSurvey::latest() const {
+    static const Answer none;
+    return answer_.latest() ? *answer_.latest() : none;
 }
 
 void LevelSurvey::keep_up_to_date(Context& context, const std::optional<Vec3>& start) {
-    if (!start || !(tints || checks_)) return;
+    if (!start || !(tints || checks_ > 0)) return;
     const Question question{context.document.object_changes(), context.document.notes().walk.player, *start, checks_};
     // While a value is being dragged, each answer would be out of date before it came.
-    if (question == asked_ || ImGui::IsAnyMouseDown()) return;
-    asked_ = question;
+    answer_.ask(context.jobs, survey_job, question, !ImGui::IsAnyMouseDown(),
+                [&] { return work_for(context, question); });
+}
 
+std::function<Result<LevelSurvey::Answer>(Progress&)> LevelSurvey::work_for(Context& context,
+                                                                            const Question& question) {
     const CharacterController here(context.stage().colliders(), question.player);
-    const Result<Stance> stance = here.drop_at(*start, [&](ObjectId id) { return context.scene()[id].name; });
-    if (!context.notices.succeeded(stance)) {
-        context.jobs.abandon(survey_job);
-        carpet_ = nullptr;
-        area_.reset();
-        rows_.reset();
-        return;
-    }
-    context.jobs.start(survey_job,
-                       [this, question, stance = *stance, colliders = context.stage().colliders(),
-                        surfaces = context.stage().surfaces()](Progress& progress) -> Result<Jobs::Finish> {
-                           const CharacterController walker(colliders, question.player);
-                           HITLAB_TRY(reach, Reach::from(walker, stance, &progress));
-                           std::optional<std::vector<Row>> rows;
-                           if (question.checks) {
-                               HITLAB_TRY(found, rows_of(walker, surfaces, reach, progress));
-                               rows = std::move(found);
-                           }
-                           Mesh sheet = walkable_overlay(walker, reach, max_tinted_places);
-                           const RenderMeshPtr carpet =
-                               sheet.triangles.empty() ? nullptr : make_render_mesh(std::move(sheet), "reach");
-                           return [this, carpet, area = reach.area(), rows = std::move(rows)] {
-                               carpet_ = carpet;
-                               area_ = area;
-                               rows_ = rows;
-                               ++version_;
-                           };
-                       });
+    const auto start = here.drop_at(question.start, [&](ObjectId id) { return context.scene()[id].name; });
+    if (!context.notices.succeeded(start)) return [](Progress& /*progress*/) { return Answer(); };
+    return [question, start = *start, version = ++versions_, colliders = context.stage().colliders(),
+            surfaces = context.stage().surfaces()](Progress& progress) -> Result<Answer> {
+        const CharacterController controller(colliders, question.player);
+        HITLAB_TRY(reach, Reach::from(controller, start, &progress));
+        Answer answer{.version = version, .area = reach.area()};
+        if (question.checks > 0) {
+            HITLAB_TRY(rows, rows_of(controller, surfaces, reach, progress));
+            answer.rows = std::move(rows);
+        }
+        Mesh sheet = walkable_overlay(controller, reach, max_tinted_places);
+        if (!sheet.triangles.empty()) answer.overlay = make_render_mesh(std::move(sheet), "reach");
+        return answer;
+    };
 }
 
 }  // namespace hitlab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/document/background_answer.hpp"
 #include "app/tools/tool.hpp"
 #include "core/walk/check.hpp"
 
@@ -15,22 +16,19 @@ public:
 
     bool tints = false;
 
-    void check_anew() {
-        checks_ = true;
-        asked_.reset();
-    }
+    void check_anew() { ++checks_; }
     /// Call it in each frame, with the place that the player starts from.
     void keep_up_to_date(Context& context, const std::optional<Vec3>& start);
     void reset(Context& context);
 
-    /// Null until it is known, and unless it is wanted.
-    [[nodiscard]] RenderMeshPtr carpet() const { return tints ? carpet_ : nullptr; }
-    /// In square metres.
-    [[nodiscard]] std::optional<double> area() const { return area_; }
-    /// Nothing until the level has been checked.
-    [[nodiscard]] const std::optional<std::vector<Row>>& rows() const { return rows_; }
-    /// It rises with each new list.
-    [[nodiscard]] std::uint64_t version() const { return version_; }
+    /// The tint on the walkable area. Null until it is known, and unless it is wanted.
+    [[nodiscard]] RenderMeshPtr overlay() const { return tints ? latest().overlay : nullptr; }
+    /// The walkable area, in square metres.
+    [[nodiscard]] std::optional<double> area() const { return latest().area; }
+    /// Empty until the level has been checked.
+    [[nodiscard]] const std::optional<std::vector<Row>>& rows() const { return latest().rows; }
+    /// A number that tells each list of rows from the others.
+    [[nodiscard]] std::uint64_t version() const { return latest().version; }
     [[nodiscard]] static bool is_running(const Context& context);
 
 private:
@@ -38,17 +36,24 @@ private:
         std::uint64_t object_changes = 0;
         PlayerCapsule player;
         Vec3 start{0};
-        bool checks = false;
+        /// How often the user has asked for a check.
+        int checks = 0;
 
         bool operator==(const Question&) const = default;
     };
+    struct Answer {
+        std::uint64_t version = 0;
+        RenderMeshPtr overlay;
+        std::optional<double> area;
+        std::optional<std::vector<Row>> rows;
+    };
 
-    bool checks_ = false;
-    std::optional<Question> asked_;
-    RenderMeshPtr carpet_;
-    std::optional<double> area_;
-    std::optional<std::vector<Row>> rows_;
-    std::uint64_t version_ = 0;
+    [[nodiscard]] const Answer& latest() const;
+    std::function<Result<Answer>(Progress&)> work_for(Context& context, const Question& question);
+
+    int checks_ = 0;
+    std::uint64_t versions_ = 0;
+    BackgroundAnswer<Question, Answer> answer_;
 };
 
 }  // namespace hitlab

@@ -93,7 +93,7 @@ public:
     }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
-        if (const RenderMeshPtr overlay = survey_.carpet()) {
+        if (const RenderMeshPtr overlay = survey_.overlay()) {
             sketch.list().add({.name = "Reach",
                                .queue = queue::transparent - 10,
                                .state = DrawState::blended(Shader::wire),

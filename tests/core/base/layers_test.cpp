@@ -7,13 +7,14 @@ namespace hitlab::test {
 namespace {
 
 TEST(Layers, IncludesPointOneWay) {
-    const std::vector<std::string> order{
-        "core/base/",       "core/geometry/",  "core/bvh/",   "core/mesh/",    "core/collider/",   "core/query/",
-        "core/asset/",      "core/fit/",       "core/robot/", "core/measure/", "core/trajectory/", "core/walk/",
-        "core/dynamics/",   "core/scene/",     "core/io/",    "core/convert/", "core/view/draw/",  "core/view/hud/",
-        "core/view/paint/", "core/view/pick/", "core/batch/", "core/ops/",     "core/experiment/", "render/",
-        "app/experiments/", "app/launcher/",   "app/system/", "app/document/", "app/ui/",          "app/tools/",
-        "app/shell/",       "app/cli/",        "app/main"};
+    const std::vector<std::string> order{"core/base/",      "core/geometry/",   "core/bvh/",        "core/mesh/",
+                                         "core/collider/",  "core/query/",      "core/asset/",      "core/fit/",
+                                         "core/robot/",     "core/measure/",    "core/trajectory/", "core/walk/",
+                                         "core/dynamics/",  "core/scene/",      "core/io/",         "core/convert/",
+                                         "core/view/draw/", "core/view/hud/",   "core/view/paint/", "core/view/pick/",
+                                         "core/ops/",       "core/experiment/", "render/",          "app/experiments/",
+                                         "app/launcher/",   "app/system/",      "app/document/",    "app/ui/",
+                                         "app/tools/",      "app/shell/",       "app/cli/",         "app/main"};
     const auto rank = [&](const std::string& path) {
         return std::ranges::find_if(order, [&](const std::string& folder) { return path.starts_with(folder); }) -
                order.begin();

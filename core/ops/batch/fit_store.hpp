@@ -1,20 +1,8 @@
 #pragma once
 
-#include "core/fit/goal.hpp"
-#include "core/io/json.hpp"
-#include "core/io/models/model_file.hpp"
+#include "core/ops/fit.hpp"
 
-namespace hitlab {
-
-/// All that decides which collider a model is fitted with.
-struct FitSettings {
-    ImportOptions import;
-    FitOptions options;
-    FitGoal goal;
-
-    /// Locked parts are no setting, and do not count.
-    bool operator==(const FitSettings& other) const;
-};
+namespace hitlab::ops {
 
 /// A model's collider, with what it was made from and what the user has said of it.
 struct StoredFit {
@@ -48,9 +36,9 @@ public:
 
     [[nodiscard]] const std::vector<Path>& folders() const { return folders_; }
 
-    /// The user's latest choice for a model; or else a fit, preferably one made with `usual`. A file that cannot be
+    /// The user's latest choice for a model; or else a fit, preferably one made with `defaults`. A file that cannot be
     /// read is kept as .bak once it is replaced, and gets a warning.
-    [[nodiscard]] std::optional<StoredFit> read(const Path& model, const FitSettings& usual,
+    [[nodiscard]] std::optional<StoredFit> read(const Path& model, const FitSettings& defaults,
                                                 std::vector<std::string>& warnings) const;
     [[nodiscard]] Result<> write(const Path& model, const StoredFit& fit) const;
 
@@ -62,4 +50,4 @@ private:
     std::vector<Path> folders_;
 };
 
-}  // namespace hitlab
+}  // namespace hitlab::ops

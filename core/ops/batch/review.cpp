@@ -1,11 +1,12 @@
-#include "core/batch/review.hpp"
+#include "core/ops/batch/review.hpp"
 
 #include "core/base/text.hpp"
-#include "core/batch/output_folder.hpp"
+#include "core/io/models/model_file.hpp"
+#include "core/ops/batch/output_folder.hpp"
 #include "core/view/draw/palette.hpp"
 #include "core/view/paint/thumbnail.hpp"
 
-namespace hitlab {
+namespace hitlab::ops {
 namespace {
 
 /// A collider holds for as long as its model has the same triangles, whichever files those were read from. So a new
@@ -20,16 +21,16 @@ std::string geometry_of(const Asset& asset) {
     return fmt::format("{:016x}", sum);
 }
 
-Result<> fit_anew(StoredFit& fit, const Asset& asset, bool has_cylinders, Progress* progress) {
-    FitOptions options = fit.settings.options;
-    const bool is_open = options.purpose == FitPurpose::contact && options.kind == ColliderKind::primitives;
-    if (has_cylinders && is_open && options.shapes.empty())
-        options.shapes = {ShapeType::box, ShapeType::hull, ShapeType::capsule, ShapeType::sphere, ShapeType::cylinder};
-    HITLAB_TRY(result, fit_to_goal(asset.surface(), options, fit.settings.goal, {progress}));
+Result<> fit_anew(StoredFit& fit, const AssetPtr& asset, const ExportFormat* format, Progress* progress) {
+    HITLAB_TRY(report, run(FitRequest{.model = {.asset = asset},
+                                      .settings = fit.settings.applicable(),
+                                      .to = {format},
+                                      .checks_contact = false},
+                           progress));
     if (progress && progress->cancelled()) return fail("cancelled");
-    fit.result = result;
+    fit.result = report.result;
     fit.collider_text.clear();
-    return result.kind == ColliderKind::mesh ? Result<>() : fit.set_collider(*result.collider);
+    return fit.result.kind == ColliderKind::mesh ? Result<>() : fit.set_collider(*report.result.collider);
 }
 
 /// Fills in the review's asset and fit.
@@ -38,7 +39,7 @@ Result<> settle_fit(ModelReview& review, const Path& path, const std::optional<S
     if (options.reuse == Reuse::only && !stored) return fail("{}: it has not been fitted yet", path.string());
     StoredFit& fit = review.fit;
     if (stored) fit = *stored;
-    if (!fit.is_chosen() && options.reuse != Reuse::only) fit.settings = options.usual;
+    if (!fit.is_chosen() && options.reuse != Reuse::only) fit.settings = options.defaults;
     HITLAB_TRY(asset, load_asset(path, fit.settings.import, nullptr, Textures::on_demand));
     review.asset = asset;
     if (fit.result.kind == ColliderKind::mesh) fit.result.collider = asset->surface();
@@ -52,12 +53,12 @@ Result<> settle_fit(ModelReview& review, const Path& path, const std::optional<S
         review.warnings.emplace_back("the model has changed since its parts were placed by hand; they are kept");
     if (has_changed && std::exchange(fit.is_accepted, false)) {
         review.warnings.emplace_back("the model has changed since its collider was accepted");
-        if (!fit.is_chosen() && fit.settings != options.usual)
+        if (!fit.is_chosen() && fit.settings != options.defaults)
             return settle_fit(review, path, StoredFit{.chosen_at = fit.chosen_at}, options, progress);
     }
     if (fit.is_by_hand) {
         fit.result.score = Scorer(asset->surface(), {fit.settings.options.tolerance}).score(fit.result.collider);
-    } else if (const Result<> fitted = fit_anew(fit, *asset, options.has_cylinders, progress); !fitted) {
+    } else if (const Result<> fitted = fit_anew(fit, asset, options.format, progress); !fitted) {
         return fail_in(path.string(), fitted.error());
     }
     fit.geometry = geometry;
@@ -92,7 +93,7 @@ int ModelReview::rank() const {
 }
 
 SheetTile ModelReview::tile() const {
-    SheetTile tile{picture, as_utf8(model.generic_string())};
+    SheetTile tile{picture, path_text(model.generic_string())};
     tile.verdict_color = !problem.empty() || falls_short() ? failure_color : palette::good;
     if (!problem.empty()) {
         tile.verdict = longest_side > 0 ? "Cannot be fitted" : "Cannot be read";
@@ -110,7 +111,7 @@ ModelReview review_model(const Path& folder, const Path& model, const FitStore& 
                          Progress* progress) {
     ModelReview review{model};
     std::optional<StoredFit> stored;
-    if (options.reuse != Reuse::never) stored = store.read(model, options.usual, review.warnings);
+    if (options.reuse != Reuse::never) stored = store.read(model, options.defaults, review.warnings);
     if (const Result<> settled = settle_fit(review, folder / model, stored, options, progress); !settled)
         review.problem = settled.error().message;
     if (!review.asset) return review;
@@ -121,7 +122,7 @@ ModelReview review_model(const Path& folder, const Path& model, const FitStore& 
     review.default_gap = default_max_gap(asset.bounds());
     review.looks_like_millimetres = seems_in_millimetres(asset);
     const FitOptions& own = review.fit.settings.options;
-    const bool is_checked = options.checks_all || options.usual.options.purpose == FitPurpose::contact ||
+    const bool is_checked = options.checks_all || options.defaults.options.purpose == FitPurpose::contact ||
                             own.purpose == FitPurpose::contact;
     if (is_checked && review.problem.empty()) {
         // A fit that was made just now comes with its report.
@@ -131,10 +132,6 @@ ModelReview review_model(const Path& folder, const Path& model, const FitStore& 
     }
     paint_review(review, options);
     return review;
-}
-
-bool seems_in_millimetres(const Asset& asset) {
-    return asset.source().options.scale == 1 && looks_like_millimetres(asset.bounds());
 }
 
 std::string review_summary(std::span<const ModelReview> models) {
@@ -151,4 +148,4 @@ std::string review_summary(std::span<const ModelReview> models) {
     return counted(models.size(), "model") + (counts.empty() ? "" : ": " + join(counts, ", "));
 }
 
-}  // namespace hitlab
+}  // namespace hitlab::ops

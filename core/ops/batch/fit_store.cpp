@@ -1,18 +1,16 @@
-#include "core/batch/fit_store.hpp"
+#include "core/ops/batch/fit_store.hpp"
 
 #include <cassert>
 #include <chrono>
 
 #include "core/base/limits.hpp"
 #include "core/base/modified_time.hpp"
-#include "core/batch/output_folder.hpp"
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/system.hpp"
+#include "core/ops/batch/output_folder.hpp"
 
-namespace hitlab {
+namespace hitlab::ops {
 namespace {
-
-constexpr std::array<std::string_view, 3> stored_axis_names{"x", "y", "z"};
 
 Path fit_path(const Path& folder, const Path& model) {
     return (folder / store_folder_name / "fits" / model) += ".json";
@@ -27,7 +25,7 @@ Json settings_json(const FitSettings& settings) {
     std::vector<std::string_view> shapes;
     for (const ShapeType type : options.shapes) shapes.push_back(shape_type_names[static_cast<std::size_t>(type)]);
     return Json::object({{"scale", import.scale},
-                         {"up", stored_axis_names[static_cast<std::size_t>(import.up)]},
+                         {"up", up_axis_names[static_cast<std::size_t>(import.up)]},
                          {"for", fit_purpose_names[static_cast<std::size_t>(options.purpose)]},
                          {"max_gap", options.max_gap},
                          {"shapes", Json::array(shapes)},
@@ -49,7 +47,7 @@ FitSettings read_fit_settings(const JsonView& json) {
     FitSettings settings;
     auto& [import, options, goal] = settings;
     import = {json["scale"].number(1, 1e-15, limits::coordinate),
-              static_cast<UpAxis>(json["up"].choice(stored_axis_names, 1))};
+              static_cast<UpAxis>(json["up"].choice(up_axis_names, 1))};
     options.purpose = static_cast<FitPurpose>(json["for"].choice(fit_purpose_names));
     options.max_gap = json["max_gap"].number(0, 0);
     options.shapes.clear();
@@ -57,13 +55,14 @@ FitSettings read_fit_settings(const JsonView& json) {
         options.shapes.push_back(static_cast<ShapeType>(shape.choice(shape_type_names)));
     options.kind = static_cast<ColliderKind>(json["kind"].choice(collider_kind_names));
     options.parts = json["parts"].integer(options.parts, 1, FitOptions::max_parts);
-    options.hull_vertices = json["hull_vertices"].integer(options.hull_vertices, 4, 1'000'000);
-    options.triangles = json["triangles"].integer(options.triangles, 1, static_cast<int>(limits::triangles));
+    options.hull_vertices = json["hull_vertices"].integer(options.hull_vertices, FitOptions::min_hull_vertices,
+                                                          FitOptions::max_hull_vertices);
+    options.triangles = json["triangles"].integer(options.triangles, 1, FitOptions::max_triangles);
     options.enclose = json["enclose"].boolean(false);
     options.symmetric = json["symmetric"].boolean(false);
     options.tolerance = json["tolerance"].number(0, 0);
     options.leak_weight = json["leak_weight"].number(0, 0);
-    options.effort = json["effort"].number(1, 0.01, 100);
+    options.effort = json["effort"].number(1, above_zero, FitOptions::max_effort);
     if (json["target"]) goal.agreement = json["target"].number({}, 0, 1);
     if (json["max_leak"]) goal.max_leak = json["max_leak"].number({}, 0, 1);
     goal.any_kind = json["any_kind"].boolean(false);
@@ -98,8 +97,8 @@ std::optional<T> read_stored(const Path& path, T (*parse)(const JsonView&), std:
     const auto document = read_text(path).and_then(JsonDocument::parse);
     std::optional<T> stored;
     if (document) stored = parse(document->root());
-    if (const Result<> sound = document.and_then(&JsonDocument::status); !sound) {
-        warnings.push_back(fmt::format("{} is ignored: {}", path.string(), sound.error().message));
+    if (const Result<> valid = document.and_then(&JsonDocument::status); !valid) {
+        warnings.push_back(fmt::format("{} is ignored: {}", path.string(), valid.error().message));
         return std::nullopt;
     }
     document->warn_of_unread_members();
@@ -125,10 +124,6 @@ Result<> write_into_store(const Path& path, const Json& json) {
 
 }  // namespace
 
-bool FitSettings::operator==(const FitSettings& other) const {
-    return settings_json(*this).text() == settings_json(other).text();
-}
-
 void StoredFit::mark_chosen_now() {
     chosen_at = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
 }
@@ -149,9 +144,9 @@ FitStore::FitStore(const std::vector<Path>& folders) {
     }
 }
 
-std::optional<StoredFit> FitStore::read(const Path& model, const FitSettings& usual,
+std::optional<StoredFit> FitStore::read(const Path& model, const FitSettings& defaults,
                                         std::vector<std::string>& warnings) const {
-    const auto worth = [&](const StoredFit& fit) { return std::pair(fit.chosen_at, fit.settings == usual); };
+    const auto worth = [&](const StoredFit& fit) { return std::pair(fit.chosen_at, fit.settings == defaults); };
     std::optional<StoredFit> best;
     for (const Path& folder : folders_) {
         const Path path = fit_path(folder, model);
@@ -197,4 +192,4 @@ Result<> FitStore::write_settings(const FitSettings& settings) const {
         Json::document({{"format", "hitlab-fit-settings"}, {"version", 1}, {"settings", settings_json(settings)}}));
 }
 
-}  // namespace hitlab
+}  // namespace hitlab::ops

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "core/batch/batch_fit.hpp"
-#include "core/batch/review.hpp"
+#include "core/ops/batch.hpp"
 
-namespace hitlab {
+namespace hitlab::ops {
 
 /// What a batch has to show for itself: summary.csv and the sheet, each with the worst first.
 class BatchSummary {
@@ -21,4 +20,4 @@ private:
     std::vector<ModelReview> reviews_;
 };
 
-}  // namespace hitlab
+}  // namespace hitlab::ops

@@ -1,26 +1,29 @@
-#include "core/batch/batch.hpp"
+#include "core/ops/batch.hpp"
 
 #include "core/base/text.hpp"
-#include "core/batch/output_folder.hpp"
-#include "core/batch/summary.hpp"
 #include "core/convert/collider_import.hpp"
 #include "core/io/image_file.hpp"
 #include "core/io/system.hpp"
+#include "core/ops/batch/output_folder.hpp"
+#include "core/ops/batch/summary.hpp"
 
-namespace hitlab {
+namespace hitlab::ops {
 namespace {
 
-/// Writes colliders into an output folder, in the recipe's format.
+constexpr std::string_view summary_file_name = "summary.csv";
+constexpr std::string_view sheet_file_name = "sheet.png";
+
+/// Writes colliders into an output folder, in one format.
 class BatchWriter {
 public:
-    BatchWriter(const Path& out_folder, const FitRecipe& recipe) : output(out_folder), recipe_(recipe) {}
+    explicit BatchWriter(const BatchRequest& request) : output(request.out_folder), to_(request.to) {}
 
     OutputFolder output;
 
     /// Unity compiles only one copy of the importer, so it is written once, and not beside each collider.
     Result<> begin(const Path& models, std::vector<std::string>& warnings) {
         HITLAB_CHECK(output.begin(models));
-        if (!recipe_.format || recipe_.format->name != "unity" || !recipe_.export_options.with_importer) return {};
+        if (!to_.format || to_.format->name != "unity" || !to_.options.with_importer) return {};
         OutputFile importer = unity_importer_for(output.path());
         if (read_bytes(importer.path) == importer.bytes) return {};
         HITLAB_TRY(notes, write_export({{std::move(importer)}}));
@@ -33,9 +36,7 @@ public:
         for (const Path& file : files) output.guard.add(std::array{folder / file});
     }
 
-    [[nodiscard]] Path output_name(Path stem) const {
-        return stem += recipe_.format ? recipe_.format->extension : ".json";
-    }
+    [[nodiscard]] Path output_name(Path stem) const { return stem += to_.format ? to_.format->extension : ".json"; }
 
     /// Sets the row's status to `unchanged` or `exported`. `asset` may be null.
     Result<> write(BatchRow& row, const Collider& collider, const AssetPtr& asset) {
@@ -50,17 +51,13 @@ public:
 
 private:
     [[nodiscard]] Result<Exported> prepare(const Path& path, const Collider& collider, const AssetPtr& asset) const {
-        if (!recipe_.format) return Exported{{{path, collider_file_text(collider, asset->source().options)}}};
-        ExportOptions options = recipe_.export_options;
-        options.with_importer = false;
-        options.model = asset ? &asset->model() : nullptr;
-        options.rig = asset ? asset->rig().get() : nullptr;
-        options.model_file = asset ? asset->source().path : Path();
-        if (options.name.empty()) options.name = asset ? asset->name() : path.stem().stem().string();
-        return prepare_export(collider, *recipe_.format, path, options);
+        ExportSettings to = to_;
+        to.options.with_importer = false;
+        if (!asset && to.options.name.empty()) to.options.name = path.stem().stem().string();
+        return to.prepare(collider, asset, path);
     }
 
-    const FitRecipe& recipe_;
+    const ExportSettings& to_;
 };
 
 std::string shortfall_of(const ModelReview& review) {
@@ -76,7 +73,7 @@ Result<> settle_row(BatchRow& row, const ModelReview& review, const ReviewOption
     // for a fit that ignored it.
     std::vector<std::string> reported_already;
     const FitStore store({writer.output.path()});
-    const auto own = store.read(row.model, options.usual, reported_already);
+    const auto own = store.read(row.model, options.defaults, reported_already);
     const bool is_there = own && !review.is_new && own->chosen_at == fit.chosen_at && own->settings == fit.settings &&
                           own->geometry == fit.geometry && own->collider_text == fit.collider_text;
     if (!is_there && !(options.reuse == Reuse::never && own && own->is_chosen()))
@@ -95,13 +92,17 @@ Result<> settle_row(BatchRow& row, const ModelReview& review, const ReviewOption
         row.warnings.push_back(
             fmt::format("it is {} across, and looks as if it were in millimetres; if so, use --unit mm",
                         format_metres(review.longest_side)));
-    if (fit.is_chosen() && fit.settings != options.usual && options.reuse != Reuse::only)
+    if (fit.is_chosen() && fit.settings != options.defaults && options.reuse != Reuse::only)
         row.warnings.emplace_back("its collider was settled in a review, and does not follow these options");
     return {};
 }
 
-bool is_still_wanted(const BatchOptions& options, std::size_t done, std::size_t count) {
-    return keep_going(options.progress, static_cast<double>(done) / static_cast<double>(count));
+bool is_still_wanted(Progress* progress, std::size_t done, std::size_t count) {
+    return keep_going(progress, static_cast<double>(done) / static_cast<double>(count));
+}
+
+BatchReport report_on(const FileList& list) {
+    return {{list.warnings}, {}, list.left_out, list.others};
 }
 
 bool holds_a_collider(const Path& path) {
@@ -122,63 +123,61 @@ Result<> export_collider_file(BatchRow& row, const Path& file, const Path& model
     return writer.write(row, *opened.collider, asset);
 }
 
-}  // namespace
-
-Result<BatchResult> run_batch(const Path& folder, const Path& out_folder, const FitRecipe& recipe,
-                              const BatchOptions& options) {
+Result<BatchReport> fit_folder(const BatchRequest& request, Progress* progress) {
+    const Path& folder = request.folder;
+    const Path& out_folder = request.out_folder;
     HITLAB_TRY(models, models_below(folder, out_folder));
-    BatchResult batch{{}, models.warnings, models.left_out, models.others};
-    BatchWriter writer(out_folder, recipe);
+    BatchReport batch = report_on(models);
+    BatchWriter writer(request);
     writer.will_read(folder, models.files);
     HITLAB_CHECK(writer.begin(folder, batch.warnings));
-    std::vector<Path> stores = options.stores;
+    std::vector<Path> stores = request.stores;
     stores.insert(stores.end(), {out_folder, folder});
     const FitStore store(stores);
-    const ReviewOptions reviewing{.usual = {recipe.import, recipe.options, recipe.goal},
-                                  .reuse = options.reuse,
-                                  .has_cylinders = recipe.format && recipe.format->has_cylinders};
-    if (options.reuse != Reuse::only) HITLAB_CHECK(FitStore({out_folder}).write_settings(reviewing.usual));
+    const ReviewOptions reviewing{.defaults = request.settings, .reuse = request.reuse, .format = request.to.format};
+    if (request.reuse != Reuse::only) HITLAB_CHECK(FitStore({out_folder}).write_settings(reviewing.defaults));
 
     const std::vector<Path> stems = output_stems(models.files);
     BatchSummary summary;
-    for (std::size_t i = 0; i < stems.size() && is_still_wanted(options, i, stems.size()); ++i) {
+    for (std::size_t i = 0; i < stems.size() && is_still_wanted(progress, i, stems.size()); ++i) {
         ModelReview review = review_model(folder, models.files[i], store, reviewing);
         BatchRow& row = batch.rows.emplace_back(BatchRow{review.model, writer.output_name(stems[i])});
         row.warnings = review.warnings;
         if (const Result<> settled = settle_row(row, review, reviewing, writer); !settled)
             row.problem = settled.error().message;
         summary.add(row, std::move(review));
-        if (options.report) options.report(row, stems.size());
+        if (request.on_row) request.on_row(row, stems.size());
     }
     HITLAB_CHECK(writer.output.finish());
     if (batch.rows.size() < stems.size()) return fail("cancelled");
 
-    const bool with_checks = recipe.options.purpose == FitPurpose::contact;
+    const bool with_checks = request.settings.options.purpose == FitPurpose::contact;
+    batch.summary = out_folder / summary_file_name;
+    batch.sheet = out_folder / sheet_file_name;
     // A spreadsheet may hold the table open, which must not cost the picture too.
-    const Result<> tabled =
-        writer.output.replace(out_folder / summary_file_name, summary.csv(with_checks), batch.warnings);
-    const Image sheet = summary.sheet(writer.output.models().filename().string());
-    HITLAB_CHECK(writer.output.replace(out_folder / sheet_file_name, png_bytes(sheet), batch.warnings));
+    const Result<> tabled = writer.output.replace(batch.summary, summary.csv(with_checks), batch.warnings);
+    const Image sheet = summary.sheet(path_text(writer.output.models().filename()));
+    HITLAB_CHECK(writer.output.replace(batch.sheet, png_bytes(sheet), batch.warnings));
     HITLAB_CHECK(writer.output.finish());
     if (!tabled) return fail("{}; the other files are written", tabled.error().message);
     return batch;
 }
 
-Result<BatchResult> export_folder(const Path& folder, const Path& out_folder, const ExportFormat& format,
-                                  const ExportOptions& export_options, const BatchOptions& options) {
-    FitRecipe recipe{.format = &format, .export_options = export_options};
+Result<BatchReport> export_folder(const BatchRequest& request, Progress* progress) {
+    const Path& folder = request.folder;
+    const Path& out_folder = request.out_folder;
     HITLAB_TRY(list, files_below(folder, [&](const Path& below) {
                    return same_file(below, out_folder) || OutputFolder::holds_only_output(below);
                }));
     list.others += std::erase_if(list.files, [&](const Path& file) { return !holds_a_collider(folder / file); });
     const Path models = OutputFolder::holds_only_output(folder) ? OutputFolder(folder).models() : folder;
     // Among models, collider files are an earlier export of the stored fits, which a review may have changed since.
-    if (const std::optional<FitSettings> usual = FitStore({folder}).read_settings(list.warnings)) {
-        recipe.options = usual->options;
-        BatchOptions from_store = options;
-        from_store.reuse = Reuse::only;
+    if (const std::optional<FitSettings> defaults = FitStore({folder}).read_settings(list.warnings)) {
+        BatchRequest from_store = request;
+        from_store.folder = models;
+        from_store.settings = *defaults;
         from_store.stores.push_back(folder);
-        if (list.files.empty() || models == folder) return run_batch(models, out_folder, recipe, from_store);
+        if (list.files.empty() || models == folder) return fit_folder(from_store, progress);
     }
     if (list.files.empty()) {
         list.warnings.insert(list.warnings.begin(), "there are no collider files in it, and no fits");
@@ -191,21 +190,58 @@ Result<BatchResult> export_folder(const Path& folder, const Path& out_folder, co
     const std::vector<Path> stems = output_stems(model_files);
     for (std::size_t i = 0; i < stems.size(); ++i) model_of[stems[i]] = models / model_files[i];
 
-    BatchResult batch{{}, list.warnings, list.left_out, list.others};
-    BatchWriter writer(out_folder, recipe);
+    BatchReport batch = report_on(list);
+    BatchWriter writer(request);
     writer.will_read(folder, list.files);
     writer.will_read(models, model_files);
     HITLAB_CHECK(writer.begin(models, batch.warnings));
-    for (std::size_t i = 0; i < list.files.size() && is_still_wanted(options, i, list.files.size()); ++i) {
+    for (std::size_t i = 0; i < list.files.size() && is_still_wanted(progress, i, list.files.size()); ++i) {
         const Path stem = Path(list.files[i]).replace_extension();
         BatchRow& row = batch.rows.emplace_back(BatchRow{list.files[i], writer.output_name(stem)});
         if (const Result<> done = export_collider_file(row, folder / list.files[i], model_of[stem], writer); !done)
             row.problem = done.error().message;
-        if (options.report) options.report(row, list.files.size());
+        if (request.on_row) request.on_row(row, list.files.size());
     }
     HITLAB_CHECK(writer.output.finish());
     if (batch.rows.size() < list.files.size()) return fail("cancelled");
     return batch;
 }
 
-}  // namespace hitlab
+/// An export fails only for a collider that cannot be written; a fit also for one that misses its goal.
+std::string batch_shortfall(const BatchRequest& request, const BatchReport& batch) {
+    if (request.reuse == Reuse::only) {
+        const std::size_t failed = std::ranges::count(batch.rows, BatchRow::Status::failed, &BatchRow::status);
+        return failed == 0 ? "" : counted(failed, "collider") + " could not be exported";
+    }
+    const std::size_t missed =
+        std::ranges::count_if(batch.rows, [](const BatchRow& row) { return !row.problem.empty(); });
+    if (missed == 0) return "";
+    return fmt::format("{} failed or missed the goal; see {}, or review them with: hitlab {}", counted(missed, "model"),
+                       batch.summary.string(), request.out_folder.string());
+}
+
+}  // namespace
+
+Json BatchReport::to_json() const {
+    const auto count = [&](BatchRow::Status status) { return std::ranges::count(rows, status, &BatchRow::status); };
+    std::vector<std::string> names;
+    for (const Path& file : left_out) names.push_back(file.generic_string());
+    Json::Members members{{"fitted", count(BatchRow::Status::fitted)},
+                          {"unchanged", count(BatchRow::Status::unchanged)},
+                          {"failed", count(BatchRow::Status::failed)},
+                          {"exported", count(BatchRow::Status::exported)},
+                          {"left_out", Json::array(names)},
+                          {"other_files", other_files}};
+    if (!summary.empty()) members.insert(members.end(), {{"summary", summary.string()}, {"sheet", sheet.string()}});
+    return Json::object(members);
+}
+
+Result<BatchReport> run(const BatchRequest& request, Progress* progress) {
+    Result<BatchReport> batch = check_and_run(request, [&] {
+        return request.reuse == Reuse::only ? export_folder(request, progress) : fit_folder(request, progress);
+    });
+    if (batch) batch->shortfall = batch_shortfall(request, *batch);
+    return batch;
+}
+
+}  // namespace hitlab::ops

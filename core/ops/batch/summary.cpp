@@ -1,4 +1,4 @@
-#include "core/batch/summary.hpp"
+#include "core/ops/batch/summary.hpp"
 
 #include <set>
 
@@ -6,7 +6,7 @@
 #include "core/io/csv.hpp"
 #include "core/io/system.hpp"
 
-namespace hitlab {
+namespace hitlab::ops {
 namespace {
 
 constexpr std::array<std::string_view, 4> status_names{"fitted", "unchanged", "failed", "exported"};
@@ -66,9 +66,9 @@ Image BatchSummary::sheet(std::string_view title) const {
         if (!review.problem.empty()) continue;
         for (const Shape& part : review.fit.result.collider->parts()) types.insert(type_of(part));
     }
-    std::string heading = fmt::format("{} · {}", as_utf8(title), review_summary(reviews_));
+    std::string heading = fmt::format("{} · {}", title, review_summary(reviews_));
     if (tiles.size() < reviews_.size()) heading += fmt::format(" · the worst {} are shown", tiles.size());
     return paint_sheet(heading, tiles, std::vector(types.begin(), types.end()));
 }
 
-}  // namespace hitlab
+}  // namespace hitlab::ops

@@ -4,7 +4,7 @@
 
 #include "core/io/output_guard.hpp"
 
-namespace hitlab {
+namespace hitlab::ops {
 
 /// The hidden folder in which hitlab keeps what it knows of a folder of models or of colliders.
 inline constexpr std::string_view store_folder_name = ".hitlab";
@@ -51,4 +51,4 @@ private:
     std::map<std::string, std::string> written_;
 };
 
-}  // namespace hitlab
+}  // namespace hitlab::ops

@@ -1,35 +1,35 @@
 #pragma once
 
-#include "core/batch/fit_store.hpp"
 #include "core/fit/report_card.hpp"
+#include "core/ops/batch/fit_store.hpp"
 #include "core/view/paint/sheet.hpp"
 
 // One model of a folder, as the window's review and the batch command both see it.
 
-namespace hitlab {
+namespace hitlab::ops {
 
 /// For words that say that something failed, which the red of hits is too dark for.
 inline constexpr Color failure_color = rgb(0xff7b7d);
 
 /// When a stored fit is used.
 enum class Reuse : std::uint8_t {
-    if_it_holds,  ///< If it was made for the same triangles, and was chosen or has the usual settings.
+    if_it_holds,  ///< If it was made for the same triangles, and was chosen or has the default settings.
     never,        ///< Not even a choice, though that stays stored.
     only,         ///< With any settings. Nothing is fitted.
 };
 
 struct ReviewOptions {
     /// For models without a choice of their own.
-    FitSettings usual;
+    FitSettings defaults;
     /// Whether colliders that are fitted for shots get the contact checks too.
     bool checks_all = false;
     /// The thumbnail's size, and its pixels to the point.
     glm::ivec2 picture_points = sheet_picture_points;
     double picture_scale = 1;
     Reuse reuse = Reuse::if_it_holds;
-    /// Whether a new fit for contact may use cylinders, if its options leave the shapes open. It is no setting of the
-    /// fit, so that a format with cylinders and one without share their fits.
-    bool has_cylinders = false;
+    /// The format that new fits are made for, or null. It is no setting of the fit, so that a format with cylinders and
+    /// one without share their fits.
+    const ExportFormat* format = nullptr;
 };
 
 struct ModelReview {
@@ -61,10 +61,7 @@ struct ModelReview {
 ModelReview review_model(const Path& folder, const Path& model, const FitStore& store, const ReviewOptions& options,
                          Progress* progress = nullptr);
 
-/// Whether it looks like that, and nobody has said what its unit is.
-bool seems_in_millimetres(const Asset& asset);
-
 /// "20 models: 2 fall short, 5 accepted".
 std::string review_summary(std::span<const ModelReview> models);
 
-}  // namespace hitlab
+}  // namespace hitlab::ops

@@ -7,7 +7,7 @@
 
 // Which files of a folder a batch takes, and what it names their outputs.
 
-namespace hitlab {
+namespace hitlab::ops {
 
 struct FileList {
     /// Relative to the folder, in order.
@@ -32,4 +32,4 @@ Result<FileList> models_below(const Path& folder, const Path& out_folder);
 /// even on a disk that ignores letter case.
 std::vector<Path> output_stems(std::span<const Path> models);
 
-}  // namespace hitlab
+}  // namespace hitlab::ops

@@ -1,4 +1,4 @@
-#include "core/batch/batch.hpp"
+#include "core/ops/batch.hpp"
 
 #include "core/base/text.hpp"
 #include "core/io/documents/collider_file.hpp"
@@ -10,16 +10,23 @@
 namespace hitlab::test {
 namespace {
 
+using namespace ops;
 using Status = BatchRow::Status;
 
 class Batch : public ::testing::Test {
 protected:
     Batch() { scratch.write("in/crate.obj", crate_obj()); }
 
-    BatchResult run(const BatchOptions& options = {}) { return must(run_batch(in, out, recipe, options)); }
+    BatchReport run(Reuse reuse = Reuse::if_it_holds) {
+        return must(ops::run(BatchRequest{in, out, settings, to, reuse}));
+    }
+    static Result<BatchReport> export_folder(const Path& folder, const Path& out_folder, const ExportFormat& format) {
+        return ops::run(
+            BatchRequest{.folder = folder, .out_folder = out_folder, .to = {&format}, .reuse = Reuse::only});
+    }
     Status status() { return run().rows.at(0).status; }
     void export_to(std::string_view name) {
-        recipe.format = &*std::ranges::find(export_formats(), name, &ExportFormat::name);
+        to.format = &*std::ranges::find(export_formats(), name, &ExportFormat::name);
     }
     [[nodiscard]] Vec3 written_size() const {
         return must(read_text(out / "crate.collider.json").and_then(parse_collider))->bounds().size();
@@ -30,7 +37,8 @@ protected:
 
     ScratchFolder scratch;
     Path in = scratch.path / "in", out = scratch.path / "out";
-    FitRecipe recipe{.options = {.kind = ColliderKind::hull}};
+    FitSettings settings{.options = {.kind = ColliderKind::hull}};
+    ExportSettings to;
 };
 
 TEST_F(Batch, AnotherFormatOrAMissingFileRefitsNothing) {
@@ -45,11 +53,11 @@ TEST_F(Batch, AnotherFormatOrAMissingFileRefitsNothing) {
         EXPECT_EQ(status(), Status::exported) << file;
         EXPECT_TRUE(exists(out / file));
     }
-    recipe.export_options.scale = 2;
+    to.options.scale = 2;
     EXPECT_EQ(status(), Status::exported);
-    recipe.options.kind = ColliderKind::box;
+    settings.options.kind = ColliderKind::box;
     EXPECT_EQ(status(), Status::fitted);
-    EXPECT_EQ(run({.reuse = Reuse::never}).rows[0].status, Status::fitted);
+    EXPECT_EQ(run(Reuse::never).rows[0].status, Status::fitted);
     EXPECT_FALSE(exists(in / ".hitlab"));
 }
 
@@ -57,7 +65,7 @@ TEST_F(Batch, WritesUnitysImporterOnceAndAlsoOnARerun) {
     scratch.write("in/sub/other.obj", crate_obj());
     export_to("unity");
     run();
-    recipe.export_options.with_importer = true;
+    to.options.with_importer = true;
     run();
     EXPECT_TRUE(exists(out / "HitlabColliders.cs"));
     EXPECT_FALSE(exists(out / "sub/HitlabColliders.cs"));
@@ -102,7 +110,7 @@ TEST_F(Batch, NeverTakesItsOwnOutputForModels) {
     export_to("obj");
     for (const Path& folder : {in / "colliders", in, in}) {
         out = folder;
-        const BatchResult batch = run();
+        const BatchReport batch = run();
         EXPECT_EQ(batch.rows.size(), 1U);
         EXPECT_EQ(batch.warnings, std::vector<std::string>());
     }
@@ -112,7 +120,7 @@ TEST_F(Batch, PassesOnWarningsAndGoesPastBadFiles) {
     scratch.write("in/crate.obj", "mtllib gone.mtl\n" + crate_obj());
     scratch.write("in/bad.obj", "v 1 2");
     for (int round = 0; round < 2; ++round) {
-        const BatchResult batch = run();
+        const BatchReport batch = run();
         EXPECT_EQ(batch.rows[0].status, Status::failed);
         EXPECT_TRUE(mentions(batch.rows[1].warnings, "gone.mtl"));
     }
@@ -144,7 +152,7 @@ TEST_F(Batch, PartsByHandOutlastOptionsAndAChangedModel) {
     EXPECT_TRUE(run().rows[0].is_accepted);
     EXPECT_EQ(written_size(), Vec3(8));
 
-    run({.reuse = Reuse::never});
+    run(Reuse::never);
     EXPECT_EQ(written_size(), Vec3(1));
     scratch.write("in/crate.obj", crate_obj(2));
     const BatchRow row = run().rows[0];
@@ -167,7 +175,7 @@ TEST_F(Batch, SummarisesTheChecksOnlyForContactAndFailuresFirst) {
     run();
     EXPECT_TRUE(must(read_text(out / "summary.csv"))
                     .starts_with("model,status,kind,parts,agreement,phantom,leak,seconds,output,problem\ntable.obj"));
-    recipe.options = {.parts = 1, .purpose = FitPurpose::contact};
+    settings.options = {.parts = 1, .purpose = FitPurpose::contact};
     EXPECT_FALSE(run().rows[1].problem.empty());
     const std::string text = must(read_text(out / "summary.csv"));
     const std::vector<std::string_view> lines = split(text, '\n');
@@ -185,14 +193,14 @@ TEST_F(Batch, SummarisesTheChecksOnlyForContactAndFailuresFirst) {
 
 TEST_F(Batch, ExportsAFolderWithoutFitting) {
     export_to("godot");
-    const ExportFormat& godot = *std::exchange(recipe.format, nullptr);
-    EXPECT_TRUE(fails_with(export_folder(in, scratch.path / "godot", godot, {}), "no collider files"));
+    const ExportFormat& godot = *std::exchange(to.format, nullptr);
+    EXPECT_TRUE(fails_with(export_folder(in, scratch.path / "godot", godot), "no collider files"));
     run();
     scratch.write("out/crate.collider.json", R"({"parts": [{"type": "sphere", "radius": 7}]})");
-    EXPECT_EQ(must(export_folder(out, scratch.path / "godot", godot, {})).rows.at(0).status, Status::exported);
+    EXPECT_EQ(must(export_folder(out, scratch.path / "godot", godot)).rows.at(0).status, Status::exported);
     EXPECT_NE(must(read_text(scratch.path / "godot/crate.collider.tscn")).find("radius = 7"), std::string::npos);
     remove(out / "crate.collider.json");
-    must(export_folder(out, scratch.path / "godot", godot, {}));
+    must(export_folder(out, scratch.path / "godot", godot));
     EXPECT_NE(must(read_text(scratch.path / "godot/crate.collider.tscn")).find("ConvexPolygon"), std::string::npos);
 }
 

@@ -1,14 +1,14 @@
-#include "core/batch/model_list.hpp"
+#include "core/ops/batch/model_list.hpp"
 
 #include <deque>
 #include <set>
 
 #include "core/base/text.hpp"
-#include "core/batch/output_folder.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/io/system.hpp"
+#include "core/ops/batch/output_folder.hpp"
 
-namespace hitlab {
+namespace hitlab::ops {
 namespace {
 
 constexpr std::string_view output_mark = ".collider";
@@ -153,4 +153,4 @@ std::vector<Path> output_stems(std::span<const Path> models) {
     return stems;
 }
 
-}  // namespace hitlab
+}  // namespace hitlab::ops

@@ -1,10 +1,10 @@
-#include "core/batch/output_folder.hpp"
+#include "core/ops/batch/output_folder.hpp"
 
 #include "core/base/text.hpp"
 #include "core/io/json.hpp"
 #include "core/io/system.hpp"
 
-namespace hitlab {
+namespace hitlab::ops {
 namespace {
 
 Path written_list_in(const Path& folder) {
@@ -39,11 +39,11 @@ bool OutputFolder::holds_only_output(const Path& folder) {
 }
 
 std::string OutputFolder::key_of(const Path& file) const {
-    return as_utf8(file.lexically_normal().lexically_relative(folder_.lexically_normal()).generic_string());
+    return path_text(file.lexically_normal().lexically_relative(folder_.lexically_normal()).generic_string());
 }
 
 bool OutputFolder::has_written(const Path& file) const {
-    return written_.contains(as_utf8(file.generic_string()));
+    return written_.contains(path_text(file.generic_string()));
 }
 
 Result<> OutputFolder::begin(const Path& models) {
@@ -104,4 +104,4 @@ Result<> OutputFolder::finish() const {
     return write_file(written_list_in(folder_), list.text() + "\n");
 }
 
-}  // namespace hitlab
+}  // namespace hitlab::ops

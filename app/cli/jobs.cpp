@@ -1,0 +1,182 @@
+// The commands that run a job of core/ops. The requests declare their own options.
+
+#include "app/cli/command.hpp"
+#include "app/cli/terminal.hpp"
+#include "core/base/text.hpp"
+#include "core/ops/batch.hpp"
+#include "core/ops/hitboxes.hpp"
+#include "core/ops/robot.hpp"
+#include "core/ops/score.hpp"
+
+namespace hitlab::cli {
+namespace {
+
+/// Prints a report. A shortfall is an error, so that a script sees it in the exit code.
+template <class Report>
+Result<> show(const Result<Report>& report) {
+    HITLAB_CHECK(report);
+    warn(report->warnings);
+    if constexpr (requires { report->to_json(); }) print(report->to_json().text() + "\n");
+    return report->shortfall.empty() ? Result<>() : fail("{}", report->shortfall);
+}
+
+std::string outcome_of(const ops::BatchRow& row) {
+    using Status = ops::BatchRow::Status;
+    if (row.status == Status::failed) return row.problem;
+    std::vector<std::string> words{counted(row.parts, "part")};
+    // The share of shots that agree says little about a fit for contact.
+    if (row.status == Status::fitted && row.kind != "contact")
+        words.push_back(fmt::format("agreement {:.3f}", row.score.agreement));
+    if (row.status == Status::fitted && row.kind == "contact" && row.problem.empty())
+        words.emplace_back("passes every check");
+    if (row.status == Status::exported) words.emplace_back("written without fitting");
+    if (row.status == Status::unchanged) words.emplace_back("unchanged");
+    if (row.is_accepted) words.emplace_back("accepted");
+    return join(words, ", ") + (row.problem.empty() ? "" : "; " + row.problem);
+}
+
+/// Runs a batch, and prints a line for each model.
+Result<> run_batch(ops::BatchRequest request) {
+    request.on_row = [done = std::size_t{0}](const ops::BatchRow& row, std::size_t count) mutable {
+        fmt::print(stderr, "[{}/{}] {}: {}\n", ++done, count, row.model.string(), outcome_of(row));
+        for (const std::string& warning : row.warnings) warn({fmt::format("{}: {}", row.model.string(), warning)});
+    };
+    return show(ops::run(request));
+}
+
+bool is_folder(const Path& path) {
+    std::error_code ignored;
+    return is_directory(path, ignored);
+}
+
+template <class Request>
+class JobCommand : public Command {
+public:
+    /// `activity` labels the progress bar.
+    JobCommand(const char* name, const char* activity, const char* summary)
+        : name_(name), activity_(activity), summary_(summary) {}
+
+    [[nodiscard]] const char* name() const override { return name_; }
+    [[nodiscard]] const char* summary() const override { return summary_; }
+    void declare(Options& options) override { request_.declare(options); }
+    [[nodiscard]] Result<> check() const override { return request_.check(); }
+    Result<> run() override {
+        const auto report = ops::run(request_, TerminalProgress(activity_).get());
+        return show(report);
+    }
+
+protected:
+    Request request_;
+
+private:
+    const char *name_, *activity_, *summary_;
+};
+
+class FitCommand : public JobCommand<ops::FitRequest> {
+public:
+    FitCommand() : JobCommand("fit", "Fitting", "Fit a collider to a model, or to each model in a folder") {}
+
+    void declare(Options& options) override {
+        request_.declare(options);
+        options.path("--out-dir", out_folder_, "Mirror the folder here, with summary.csv and sheet.png");
+        options.flag("--refit", refits_, "With --out-dir: ignore stored fits, and the choices of a review");
+        options.ignored({"--refit"}, "without --out-dir", [this] { return out_folder_.empty(); });
+    }
+
+    [[nodiscard]] Result<> check() const override {
+        if (request_.output.empty() == out_folder_.empty())
+            return fail("give -o FILE for a model, or --out-dir DIR for a folder");
+        if (is_folder(request_.model.path) && out_folder_.empty())
+            return fail("{} is a folder, so it needs --out-dir DIR", request_.model.path.string());
+        return request_.check();
+    }
+
+    Result<> run() override {
+        if (out_folder_.empty()) return JobCommand::run();
+        return run_batch({.folder = request_.model.path,
+                          .out_folder = out_folder_,
+                          .settings = request_.settings,
+                          .to = request_.to,
+                          .reuse = refits_ ? ops::Reuse::never : ops::Reuse::if_it_holds,
+                          .threads = request_.threads});
+    }
+
+private:
+    Path out_folder_;
+    bool refits_ = false;
+};
+
+class ExportCommand : public JobCommand<ops::ExportRequest> {
+public:
+    ExportCommand()
+        : JobCommand("export", "Exporting",
+                     "Write a collider or a scene for Unity, Godot, Unreal, glTF, MuJoCo, ROS or OBJ") {}
+
+    void declare(Options& options) override {
+        request_.declare(options);
+        options.path("--out-dir", out_folder_,
+                     "For a folder of collider files, or one that fit has written: mirror it here");
+        options.ignored({"--unit", "--up", "--split"}, "on a folder", [this] { return !out_folder_.empty(); });
+        options.ignored({"--split"}, "on a collider file",
+                        [this] { return out_folder_.empty() && !request_.is_of_a_scene(); });
+    }
+
+    [[nodiscard]] Result<> check() const override {
+        if (!is_folder(request_.input)) {
+            if (!request_.output.empty() && out_folder_.empty()) return request_.check();
+            return fail("--output is required for a file; --out-dir is for a folder");
+        }
+        if (out_folder_.empty() || !request_.output.empty())
+            return fail("{} is a folder, so it needs --out-dir DIR, and no -o", request_.input.string());
+        if (!request_.model.path.empty() || request_.only) return fail("--model and --only do not go with a folder");
+        return request_.to.check();
+    }
+
+    Result<> run() override {
+        if (out_folder_.empty()) return JobCommand::run();
+        return run_batch(
+            {.folder = request_.input, .out_folder = out_folder_, .to = request_.to, .reuse = ops::Reuse::only});
+    }
+
+private:
+    Path out_folder_;
+};
+
+class HitboxesCommand : public JobCommand<ops::HitboxRequest> {
+public:
+    HitboxesCommand()
+        : JobCommand("hitboxes", "Fitting and scoring",
+                     "Fit hitboxes to a character's bones, and score them over its clips") {}
+
+    [[nodiscard]] Result<> check() const override {
+        if (request_.output.empty() == request_.collider_file.empty())
+            return fail("give -o FILE to fit hitboxes, or --prove FILE to score some");
+        return request_.check();
+    }
+};
+
+}  // namespace
+
+CommandPtr fit_command() {
+    return std::make_unique<FitCommand>();
+}
+
+CommandPtr score_command() {
+    return std::make_unique<JobCommand<ops::ScoreRequest>>("score", "Scoring", "Grade a collider against its model");
+}
+
+CommandPtr export_command() {
+    return std::make_unique<ExportCommand>();
+}
+
+CommandPtr hitboxes_command() {
+    return std::make_unique<HitboxesCommand>();
+}
+
+CommandPtr robot_command() {
+    return std::make_unique<JobCommand<ops::RobotRequest>>(
+        "robot", "Fitting and grading",
+        "Give a URDF's links new collision geometry, and find the pairs of links that need no test");
+}
+
+}  // namespace hitlab::cli

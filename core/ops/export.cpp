@@ -1,0 +1,158 @@
+#include "core/ops/export.hpp"
+
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+#include "core/convert/collider_import.hpp"
+#include "core/io/output_guard.hpp"
+
+namespace hitlab::ops {
+namespace {
+
+/// Returns every object that has one of the names. A name with a comma in it is found if it is given alone.
+Result<std::vector<ObjectId>> objects_named(const Scene& scene, const std::string& list) {
+    std::multimap<std::string_view, ObjectId> by_name;
+    for (const ObjectId id : scene.all()) by_name.emplace(scene[id].name, id);
+    std::vector<ObjectId> ids;
+    for (const std::string_view name :
+         by_name.contains(list) ? std::vector<std::string_view>{list} : split(list, ',')) {
+        const auto [first, last] = by_name.equal_range(by_name.contains(name) ? name : trim(name));
+        if (first == last) return fail("no object is called \"{}\"", excerpt(name));
+        for (auto found = first; found != last; ++found) ids.push_back(found->second);
+    }
+    return ids;
+}
+
+Result<Exported> prepare_collider(const ExportRequest& request, Report& report) {
+    // The collider comes first, since its file may say how the model is to be read.
+    const ColliderFile given{request.collider, request.load.import};
+    HITLAB_TRY(file, request.collider ? given : open_collider(request.input, request.load.import));
+    report.warn(file.warnings);
+    HITLAB_TRY(asset,
+               request.model.path.empty() ? request.model.asset : request.model.load(file.import.value(), report));
+    return request.to.prepare(*file.collider, asset, request.output);
+}
+
+Result<Exported> prepare_scene(const ExportRequest& request, Report& report, Progress* progress) {
+    HITLAB_TRY(loaded, request.scene ? LoadedScene() : load_target(request.input, request.load));
+    report.warn(loaded.warnings);
+    const Scene& scene = request.scene ? *request.scene : loaded.scene;
+    const auto objects = request.only ? objects_named(scene, *request.only) : request.objects;
+    if (!objects) return fail_in(request.input.string(), objects.error());
+    return prepare_scene_export(scene, *objects, *request.to.format, request.output, request.to.options, progress);
+}
+
+void declare_body(Options& table, BodyDef& body) {
+    const auto set_type = [&body](BodyType type) -> Result<> {
+        if (body.type.value_or(type) != type) return fail("--free is --body moving, so give only one of them");
+        body.type = type;
+        return {};
+    };
+    table.one_of("--body", body_type_names, "The body's type in the engine",
+                 [set_type](std::size_t index) { return set_type(static_cast<BodyType>(index)); });
+    table.add("--free", "", "The same as --body moving: in MJCF and URDF, a free joint",
+              [set_type](const std::string& /*text*/) { return set_type(BodyType::moving); });
+    table.number("--mass", body.mass, above_zero, limits::coordinate, "In kilograms");
+    table.number("--density", body.density, above_zero, limits::coordinate, "In kg per cubic metre; 1000 unless given");
+    table.number("--friction", body.material.friction, 0, 100, "The surface's coefficient of friction");
+    table.number("--bounciness", body.material.restitution, 0, 1, "The surface's restitution");
+}
+
+}  // namespace
+
+Options::Option& ExportSettings::declare(Options& table) {
+    table.text("--name", "TEXT", options.name, "The exported body's name (default the model's, or the output's)");
+    declare_body(table, options.body);
+    table.integer("--layer", options.layer, 0, layer_count - 1, "The collision layer, counted from 0");
+    table.number("--unit-scale", options.scale, above_zero, limits::coordinate,
+                 "Multiply every exported length by this");
+    table.optional(options.up, [&](UpAxis& up) -> auto& {
+        return table.choice("--up-axis", up, up_axis_names,
+                            "The exported axis that our Y becomes; z for mjcf and urdf, else y");
+    });
+    table.flag("--visual", options.with_visual, "With --to mjcf: also write a geom that only shows the model");
+    table.flag("--importer", options.with_importer, "With --to unity: also write the editor script, once in a project");
+    table.ignored({"--name", "--body", "--free", "--mass", "--density", "--friction", "--bounciness", "--layer",
+                   "--unit-scale", "--up-axis", "--visual", "--importer"},
+                  "without --to", [this] { return !format; });
+    table.ignored({"--body", "--free", "--mass", "--density", "--friction", "--bounciness", "--layer"},
+                  "in an OBJ, which holds only shapes", [this] { return format && format->name == "obj"; });
+    table.ignored({"--visual"}, "without --to mjcf", [this] { return format && format->name != "mjcf"; });
+    table.ignored({"--importer"}, "without --to unity", [this] { return format && format->name != "unity"; });
+    return table.one_of("--to", export_format_names(), "The format", [this](std::size_t index) {
+        format = &export_formats()[index];
+        return Result<>();
+    });
+}
+
+Result<> ExportSettings::check() const {
+    if (options.body.mass && options.body.density) return fail("give --mass or --density, not both");
+    return {};
+}
+
+Result<Exported> ExportSettings::prepare(const Collider& collider, const AssetPtr& asset, const Path& output) const {
+    ExportOptions filled = options;
+    if (asset) {
+        filled.model = &asset->model();
+        filled.rig = asset->rig().get();
+        // One mesh of a file is not that file, so the export must not refer to it.
+        if (asset->source().node.empty()) filled.model_file = asset->source().path;
+        if (filled.name.empty()) filled.name = asset->name();
+    }
+    if (format) return prepare_export(collider, *format, output, filled);
+    const std::optional<ImportOptions> import = asset ? std::optional(asset->source().options) : std::nullopt;
+    return Exported{.files = {{output, collider_file_text(collider, import)}},
+                    .inputs = asset ? inputs_of(asset->model(), asset->source().path) : std::vector<Path>()};
+}
+
+void ExportRequest::declare(Options& table) {
+    table
+        .path("COLLIDER", input,
+              "A collider file, an OBJ of convex groups or a model with UCX_ meshes; or a scene, or a model with "
+              "--split")
+        .required();
+    table.path("-o,--output", output, "The file to write");
+    table.path("--model", model.path, "The model that a collider belongs to");
+    table.optional(only, [&](std::string& names) -> auto& {
+        return table.text("--only", "NAME,...", names, "For a scene: write these objects and all below them");
+    });
+    to.declare(table).required();
+    table.import(load.import);
+    table.flag("--split", load.split, "Make an object of each node of a model, under the node's own name");
+}
+
+bool ExportRequest::is_of_a_scene() const {
+    return scene || (!collider && ((load.split && is_model_file(input)) || is_scene_file(input)));
+}
+
+Result<> ExportRequest::check() const {
+    HITLAB_CHECK(check_ranges(*this));
+    HITLAB_CHECK(to.check());
+    if (!is_of_a_scene()) return only ? fail("--only needs a scene, or a model with --split") : Result<>();
+    if (!to.format || !to.format->takes_scenes()) {
+        std::vector<std::string> able;
+        for (const ExportFormat& format : export_formats()) {
+            if (format.takes_scenes()) able.emplace_back(format.name);
+        }
+        return fail("--to {} takes one collider; a scene goes to one of {}", to.format ? to.format->name : "",
+                    join(able, ", "));
+    }
+    if (!model.path.empty()) return fail("--model goes with a collider; a scene has its own models");
+    return {};
+}
+
+Result<ExportReport> run(const ExportRequest& request, Progress* progress) {
+    HITLAB_CHECK(request.check());
+    std::vector<Path> in_use = request.in_use;
+    in_use.push_back(request.input);
+    HITLAB_CHECK(OutputGuard(in_use).check(request.output));
+    ExportReport report;
+    HITLAB_TRY(exported,
+               request.is_of_a_scene() ? prepare_scene(request, report, progress) : prepare_collider(request, report));
+    exported.inputs.insert(exported.inputs.end(), in_use.begin(), in_use.end());
+    for (const OutputFile& file : exported.files) report.files.push_back(file.path);
+    HITLAB_TRY(notes, write_export(std::move(exported)));
+    report.warn(notes);
+    return report;
+}
+
+}  // namespace hitlab::ops

@@ -1,0 +1,186 @@
+#include "core/ops/fit.hpp"
+
+#include "core/base/limits.hpp"
+#include "core/base/text.hpp"
+#include "core/io/output_guard.hpp"
+#include "core/ops/score.hpp"
+
+namespace hitlab::ops {
+namespace {
+
+bool is_for_contact(const FitSettings& settings) {
+    return settings.options.purpose == FitPurpose::contact;
+}
+
+bool searches(const FitSettings& settings) {
+    const ColliderKind kind = settings.options.kind;
+    if (kind == ColliderKind::mesh || kind == ColliderKind::simplified) return false;
+    return is_searched(kind) || is_for_contact(settings);
+}
+
+bool limits_hulls(const FitSettings& settings) {
+    const ColliderKind kind = settings.options.kind;
+    if (settings.goal.any_kind || kind == ColliderKind::hulls) return true;
+    return is_for_contact(settings) && (kind == ColliderKind::primitives || kind == ColliderKind::hull);
+}
+
+FitOptions options_for_the_engine(const FitRequest& request) {
+    FitOptions options = request.settings.options;
+    const bool has_open_shapes =
+        is_for_contact(request.settings) && options.kind == ColliderKind::primitives && options.shapes.empty();
+    if (has_open_shapes && request.to.format && request.to.format->has_cylinders) {
+        options.shapes.assign(default_contact_shapes.begin(), default_contact_shapes.end());
+        options.shapes.push_back(ShapeType::cylinder);
+    }
+    return options;
+}
+
+void warn_of_a_missing_format(const FitRequest& request, Report& report) {
+    const std::string extension = extension_of(request.output);
+    if (request.to.format || extension.empty() || extension == ".json") return;
+    const auto formats = export_formats();
+    const auto likely = std::ranges::find(formats, extension, &ExportFormat::extension);
+    report.warnings.push_back(fmt::format("{} will be a collider file in JSON; {}", request.output.string(),
+                                          likely == formats.end()
+                                              ? "--to names another format"
+                                              : fmt::format("for {}, add --to {}", likely->title, likely->name)));
+}
+
+std::string fit_shortfall(const FitRequest& request, const FitResult& result) {
+    if (result.meets_goal) return "";
+    const std::string best = request.output.empty() ? "this is" : request.output.string() + " has";
+    if (!is_for_contact(request.settings))
+        return request.model.about(fmt::format(
+            "the goal is out of reach within the limits, so {} the best that was found. Allow more parts or triangles.",
+            best));
+    const int parts = is_searched(result.kind) ? request.settings.options.parts : 1;
+    return request.model.about(
+        fmt::format("the checks are out of reach with {}, so {} the best that was found. {} Allow more parts, a wider "
+                    "gap or other shapes.",
+                    counted(parts, "part"), best, result.contact.value().faults()));
+}
+
+Result<FitReport> fit_model(const FitRequest& request, Progress* progress) {
+    FitReport report;
+    const FitSettings& settings = request.settings;
+    warn_of_a_missing_format(request, report);
+    HITLAB_TRY(asset, request.model.load(settings.import, report));
+    if (is_for_contact(settings)) request.model.warn_of_millimetres(*asset, report);
+    if (!request.output.empty())
+        HITLAB_CHECK(OutputGuard(inputs_of(asset->model(), request.model.path)).check(request.output));
+
+    HITLAB_TRY(result, request.model.about(fit_to_goal(asset->surface(), options_for_the_engine(request), settings.goal,
+                                                       {progress, request.preview})));
+    report.result = result;
+    report.shortfall = fit_shortfall(request, result);
+    if (progress && progress->cancelled()) return report;
+    if (request.checks_contact && !result.contact)
+        report.result.contact = check_contact(asset->surface(), result.collider, settings.options.max_gap);
+    if (request.output.empty()) return report;
+    HITLAB_TRY(
+        written,
+        run(ExportRequest{
+            .collider = result.collider, .model = {.asset = asset}, .output = request.output, .to = request.to}));
+    report.warn(written.warnings);
+    return report;
+}
+
+}  // namespace
+
+void FitSettings::declare(Options& table) {
+    std::vector<std::string_view> kinds(collider_kind_names.begin(), collider_kind_names.end());
+    kinds.emplace_back("auto");
+    table.choice("--for", options.purpose, fit_purpose_names,
+                 "What the collider is for (default contact, or shots with --kind or an option for shots)");
+    declare_max_gap(table, options.max_gap);
+    table.shapes(options.shapes,
+                 "For contact: what parts may be (default box,hull,capsule,sphere, and cylinder if the engine of --to "
+                 "has it)");
+    table.one_of("--kind", kinds, "For shots: what to fit (default primitives)", [this](std::size_t index) {
+        goal.any_kind = index == collider_kind_names.size();
+        options.kind = goal.any_kind ? ColliderKind::primitives : static_cast<ColliderKind>(index);
+        return Result<>();
+    });
+    table.integer("--parts", options.parts, 1, FitOptions::max_parts, "The maximum number of parts");
+    table.integer("--vertices,--hull-vertices", options.hull_vertices, FitOptions::min_hull_vertices,
+                  FitOptions::max_hull_vertices, "The maximum number of vertices of each hull");
+    table.integer("--triangles", options.triangles, 1, FitOptions::max_triangles,
+                  "For shots: the maximum number of triangles of `simplified`");
+    table.flag("--enclose", options.enclose, "Leave no point of the model outside");
+    table.flag("--symmetric", options.symmetric, "Mirror the parts, for a symmetric model");
+    table.number("--target", goal.agreement, 0, 1, "For shots: use the fewest parts that reach this agreement");
+    table.number("--max-leak", goal.max_leak, 0, 1, "For shots: the largest share of rays that may hit late or never");
+    declare_tolerance(table, options.tolerance);
+    table.number("--effort", options.effort, above_zero, FitOptions::max_effort,
+                 "Scales the time that the search takes");
+    table.import(import);
+
+    table.on_finish([this, &table] {
+        if (table.is_given("--for")) return;
+        const bool is_for_shots =
+            std::ranges::any_of(std::array{"--kind", "--triangles", "--target", "--max-leak", "--tolerance"},
+                                [&](const char* name) { return table.is_given(name); });
+        options.purpose = is_for_shots ? FitPurpose::shots : FitPurpose::contact;
+    });
+    table.ignored({"--max-gap"}, "on a fit for shots, only on its checks; to fit within it, add --for contact",
+                  [this] { return !is_for_contact(*this); });
+    table.ignored({"--triangles"}, "without --kind simplified or auto",
+                  [this] { return !goal.any_kind && options.kind != ColliderKind::simplified; });
+    table.ignored({"--symmetric", "--effort"}, "on this kind, which is found without a search",
+                  [this] { return !searches(*this); });
+    table.ignored({"--vertices"}, "on this kind; for one hull with few vertices, use --kind hulls --parts 1",
+                  [this] { return !limits_hulls(*this); });
+}
+
+Result<> FitSettings::check() const {
+    if (!options.shapes.empty() && options.kind != ColliderKind::primitives)
+        return fail("give --shapes or --kind, not both");
+    if (!is_for_contact(*this) && !options.shapes.empty())
+        return fail("--shapes needs --for contact; for shots, use --kind");
+    if (is_for_contact(*this) && (goal.agreement || goal.max_leak))
+        return fail("--target and --max-leak are for shots; for contact, the goal is --max-gap");
+    return {};
+}
+
+FitSettings FitSettings::applicable() const {
+    FitSettings settings = *this;
+    if (!is_for_contact(*this) || options.kind != ColliderKind::primitives) settings.options.shapes.clear();
+    if (is_for_contact(*this)) settings.goal = {};
+    return settings;
+}
+
+bool FitSettings::operator==(const FitSettings& other) const {
+    const auto fields = [](const FitOptions& o) {
+        return std::tie(o.purpose, o.kind, o.parts, o.hull_vertices, o.triangles, o.enclose, o.symmetric, o.effort,
+                        o.max_gap, o.shapes, o.tolerance, o.leak_weight);
+    };
+    return import == other.import && fields(options) == fields(other.options) && goal == other.goal;
+}
+
+void FitRequest::declare(Options& table) {
+    table.path("MODEL", model.path, "A model, or with --out-dir a folder of them").required();
+    table.path("-o,--output", output, "The collider file to write");
+    settings.declare(table);
+    table.threads(threads);
+    to.declare(table);
+}
+
+Result<> FitRequest::check() const {
+    HITLAB_CHECK(check_ranges(*this));
+    HITLAB_CHECK(settings.check());
+    return to.check();
+}
+
+Json FitReport::to_json() const {
+    Json::Members members{{"parts", result.collider->parts().size()}};
+    add_score(members, result.score);
+    members.insert(members.end(), {{"seconds", result.seconds}, {"kind", name_of(result.kind)}});
+    if (result.contact) add_checks(members, *result.contact);
+    return Json::object(members);
+}
+
+Result<FitReport> run(const FitRequest& request, Progress* progress) {
+    return check_and_run(request, [&] { return fit_model(request, progress); });
+}
+
+}  // namespace hitlab::ops

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/fit/goal.hpp"
+#include "core/ops/export.hpp"
+
+namespace hitlab::ops {
+
+/// All that decides which collider a model gets. By default that is a fit for contact.
+struct FitSettings {
+    ImportOptions import;
+    FitOptions options{.purpose = FitPurpose::contact};
+    FitGoal goal;
+
+    /// Unless --for is given, the purpose is shots if --kind or an option that only shots have is, and else contact.
+    void declare(Options& table);
+    /// Checks the options against each other.
+    [[nodiscard]] Result<> check() const;
+    /// Returns the settings without what does not apply to their purpose and kind, which check() would refuse. A panel
+    /// and a stored fit keep such values for when the purpose changes back.
+    [[nodiscard]] FitSettings applicable() const;
+
+    /// Locked parts are no setting, and do not count.
+    bool operator==(const FitSettings& other) const;
+};
+
+/// Fits a collider to a model.
+struct FitRequest {
+    ModelInput model;
+    FitSettings settings;
+    /// Where to write the collider, also if it falls short. It may be empty.
+    Path output;
+    /// If the format has cylinders, so may a fit for contact whose shapes are left open.
+    ExportSettings to;
+    /// Whether a fit for shots gets the contact checks too.
+    bool checks_contact = true;
+    /// Called with each better collider, from the search's thread.
+    std::function<void(std::vector<Shape>)> preview;
+    int threads = 0;
+
+    void declare(Options& table);
+    [[nodiscard]] Result<> check() const;
+};
+
+struct FitReport : Report {
+    FitResult result;
+
+    [[nodiscard]] Json to_json() const;
+};
+
+/// If `progress` is cancelled, the report has the best collider so far, and nothing is written.
+Result<FitReport> run(const FitRequest& request, Progress* progress = nullptr);
+
+}  // namespace hitlab::ops

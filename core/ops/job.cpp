@@ -1,0 +1,31 @@
+#include "core/ops/job.hpp"
+
+#include "core/fit/contact/checks.hpp"
+#include "core/io/models/model_file.hpp"
+
+namespace hitlab::ops {
+
+Result<AssetPtr> ModelInput::load(const ImportOptions& import, Report& report) const {
+    if (asset) return asset;
+    HITLAB_TRY(loaded, load_asset(path, import, nullptr, Textures::on_demand));
+    for (const std::string& warning : loaded->model().warnings) report.warnings.push_back(about(warning));
+    return loaded;
+}
+
+std::string ModelInput::about(std::string_view message) const {
+    return path.empty() ? std::string(message) : fmt::format("{}: {}", path.string(), message);
+}
+
+void ModelInput::warn_of_millimetres(const Asset& loaded, Report& report) const {
+    if (asset || !seems_in_millimetres(loaded)) return;
+    report.warnings.push_back(
+        fmt::format("{} is {:.0f} units across, and looks as if it were in millimetres; if so, add --unit mm, since "
+                    "gaps are in metres",
+                    path.string(), loaded.bounds().diagonal()));
+}
+
+bool seems_in_millimetres(const Asset& asset) {
+    return asset.source().options.scale == 1 && looks_like_millimetres(asset.bounds());
+}
+
+}  // namespace hitlab::ops
