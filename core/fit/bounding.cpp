@@ -1,6 +1,7 @@
 #include "core/fit/bounding.hpp"
 
 #include <bit>
+#include <cassert>
 
 #include "core/base/random.hpp"
 #include "core/geometry/outline.hpp"
@@ -9,8 +10,9 @@
 namespace hitlab {
 namespace {
 
-/// The smallest sphere through one to four points. It is not finite if they are degenerate.
+/// Returns the centre of the smallest sphere through one to four points. It is not finite if they are degenerate.
 Vec3 circumcenter(std::span<const Vec3> p) {
+    assert(!p.empty() && p.size() <= 4);
     if (p.size() <= 2) return (p.front() + p.back()) / 2.0;
     const Vec3 u = p[1] - p[0];
     const Vec3 v = p[2] - p[0];
@@ -23,7 +25,7 @@ const Vec3& farthest_from(std::span<const Vec3> points, const Vec3& center) {
     return *std::ranges::max_element(points, {}, [&](const Vec3& p) { return length_squared(p - center); });
 }
 
-/// A flat box still has a size to minimise.
+/// The padding gives a flat box a volume to minimise.
 double padded_volume(const Box& box) {
     const Vec3 half = box.half + 1e-4 * max_component(box.half);
     return half.x * half.y * half.z;
@@ -33,6 +35,7 @@ double padded_volume(const Box& box) {
 
 // Gärtner's pivoting ("Fast and Robust Smallest Enclosing Balls", 1999), with the small case solved by trying subsets.
 Sphere bounding_sphere(std::span<const Vec3> points) {
+    assert(!points.empty());
     std::vector<Vec3> support{points[0]};
     Sphere ball{points[0], 0};
     for (int round = 0; round < 200; ++round) {
@@ -58,6 +61,7 @@ Sphere bounding_sphere(std::span<const Vec3> points) {
 }
 
 Box bounding_box(std::span<const Vec3> points, const Mat3& axes) {
+    assert(!points.empty());
     Aabb local;
     for (const Vec3& point : points) local.grow((point - points[0]) * axes);
     return {points[0] + axes * local.center(), local.size() / 2.0, axes};
@@ -70,13 +74,13 @@ Mat3 best_turn_about(std::span<const Vec3> points, const Vec3& axis) {
     std::vector<Vec3> ring;
     for (const std::uint32_t i : convex_outline(flat)) ring.emplace_back(flat[i], 0);
     Mat3 best(1);
-    double least = infinity;
+    double min_area = infinity;
     for (std::size_t i = 0; i < ring.size(); ++i) {
         const Vec3 along = normalize_or(ring[(i + 1) % ring.size()] - ring[i], {1, 0, 0});
         const Mat3 turn(along, Vec3(-along.y, along.x, 0), Vec3(0, 0, 1));
         const Vec3 half = bounding_box(ring, turn).half;
-        if (half.x * half.y >= least) continue;
-        least = half.x * half.y;
+        if (half.x * half.y >= min_area) continue;
+        min_area = half.x * half.y;
         best = turn;
     }
     return basis * best;
@@ -106,6 +110,7 @@ Box bounding_box(std::span<const Vec3> points, double min_saving) {
 }
 
 Capsule bounding_capsule(std::span<const Vec3> points, const Vec3& axis) {
+    assert(!points.empty());
     std::vector<Vec3> flat;
     flat.reserve(points.size());
     for (const Vec3& point : points) flat.push_back(point - points[0] - axis * dot(point - points[0], axis));
@@ -154,6 +159,7 @@ Capsule bounding_capsule(std::span<const Vec3> points) {
 }
 
 Mat3 spread_axes(std::span<const Vec3> points) {
+    assert(!points.empty());
     Vec3 sum(0);
     for (const Vec3& point : points) sum += point - points[0];
     const Vec3 mean = points[0] + sum / static_cast<double>(points.size());
@@ -163,6 +169,7 @@ Mat3 spread_axes(std::span<const Vec3> points) {
 }
 
 std::vector<Vec3> even_directions(int count) {
+    assert(count >= 0);
     std::vector<Vec3> directions;
     for (int i = 0; i < count; ++i) {
         const double z = 1 - (2 * i + 1.0) / count;
@@ -174,7 +181,7 @@ std::vector<Vec3> even_directions(int count) {
 
 std::vector<Vec3> extreme_points(std::span<const Vec3> points, int count) {
     if (std::ssize(points) <= count) return {points.begin(), points.end()};
-    // Directions are even after the points are squeezed into a cube, so that a long shape keeps its flanks.
+    // The directions are uniform after the points are scaled into a cube, so that a long shape keeps its sides.
     const Box frame = bounding_box(points, spread_axes(points));
     std::vector<std::size_t> chosen;
     for (const Vec3& even : even_directions(count)) {
@@ -205,7 +212,7 @@ double volume_of(const Shape& solid) {
         },
         [](const Capsule& capsule) { return volume(capsule); },
         [](const Box& box) { return 8 * box.half.x * box.half.y * box.half.z; },
-        [](const Cylinder& cylinder) { return volume(cylinder); },
+        [](const Cylinder& cylinder) { return cylinder_volume(cylinder); },
         [](const Faceted auto& faceted) { return faceted.mesh().signed_volume(); });
 }
 

@@ -24,12 +24,12 @@ void collect_within(const Corners& t, const Sphere& ball, std::vector<Vec3>& poi
         collect_within({end, (t[i] + t[(i + 1) % 3]) / 2.0, t[(i + 2) % 3]}, ball, points);
 }
 
-/// The factor that is furthest from 1.
+/// Returns the factor that is farthest from 1.
 double strongest_factor(const Vec3& factors) {
     return factors[largest_axis(absolute(factors - 1.0))];
 }
 
-/// The radius and the whole length of a capsule or a cylinder, about its centre.
+/// A capsule or a cylinder, given by its centre, axis, radius and overall length.
 struct Rod {
     Vec3 center{0};
     Vec3 axis{0, 1, 0};
@@ -45,7 +45,7 @@ struct Rod {
         rod.radius = cylinder.radius;
         return rod;
     }
-    /// As a shape of the type of `like`.
+    /// Converts the rod to a shape of the same type as `like`.
     [[nodiscard]] Result<Shape> shape(const Capsule& /*like*/) const {
         const Vec3 half = axis * std::max(0.0, half_length - radius);
         return Capsule{center - half, center + half, radius};
@@ -58,7 +58,7 @@ struct Rod {
 template <class T>
 concept RodLike = std::same_as<T, Capsule> || std::same_as<T, Cylinder>;
 
-/// The least rotation that takes one unit vector to another, which must not be its opposite.
+/// Returns the shortest-arc rotation from one unit vector to another, which must not be its opposite.
 Mat3 turn_between(const Vec3& from, const Vec3& to) {
     return mat3_cast(normalize(Quat(1 + dot(from, to), cross(from, to))));
 }
@@ -68,7 +68,7 @@ Vec3 nearest_model_axis(const Vec3& direction) {
     return Mat3(1)[axis] * std::copysign(1.0, direction[axis]);
 }
 
-/// The same three lines, reordered and reversed to lie as near to X, Y and Z as they can.
+/// Returns the axes reordered and negated to lie nearest to X, Y and Z.
 Mat3 nearest_to_upright(const Mat3& axes) {
     Mat3 best(1);
     double best_trace = -infinity;
@@ -84,9 +84,9 @@ Mat3 nearest_to_upright(const Mat3& axes) {
     return best;
 }
 
-/// The axes along which the most of a mesh's area faces. Each pair of its largest faces proposes some.
+/// Returns the axes along which most of a mesh's area faces. Each pair of its largest faces gives a candidate.
 Mat3 axes_of_faces(const Mesh& mesh) {
-    // Faces count as parallel as far as floats can tell. Pairs of more faces than this would only add small ones.
+    // Faces count as parallel within float precision. Pairing more faces than this would only add small ones.
     constexpr double parallel = 1 - 1e-10;
     constexpr std::size_t proposing_faces = 16;
     std::vector<Vec3> faces;
@@ -126,12 +126,12 @@ std::string name_of_other_side(const std::string& name) {
         for (const int side : {0, 1}) {
             const std::size_t at = name.find(sides[side]);
             if (at == std::string::npos) continue;
-            // Not the end of a word such as "upright".
+            // The match must not be the end of a word such as "upright".
             const bool starts_word = at == 0 || sides[side][0] < 'a' || name[at - 1] < 'a';
             if (starts_word) return std::string(name).replace(at, sides[side].size(), sides[1 - side]);
         }
     }
-    // As in "arm.L" or "leg_r". Each of these letters is followed by its opposite.
+    // A suffix may name the side, as in "arm.L" or "leg_r". Each of these letters is followed by its opposite.
     constexpr std::string_view letters = "lrlLRL";
     const bool has_suffix =
         name.size() > 2 && std::string_view("._- ").find(name[name.size() - 2]) != std::string::npos;
@@ -203,16 +203,16 @@ Box placement_of(const Shape& part, const Mat3& last_axes) {
 
 Result<Shape> with_placement(const Shape& part, const Box& from, const Box& to) {
     if (min_component(to.half) < 0) return fail("a size cannot be negative");
-    const auto max_changed = [&](const Vec3& among) {
+    const auto most_changed = [&](const Vec3& among) {
         return to.half[largest_axis(absolute(to.half - from.half) * among)];
     };
     return match(
         part, [&](const Box&) -> Result<Shape> { return to; },
         [&](const Sphere&) -> Result<Shape> {
-            return Sphere{to.center, max_changed({1, 1, 1})};
+            return Sphere{to.center, most_changed({1, 1, 1})};
         },
         [&](const RodLike auto& round) {
-            return Rod{to.center, to.axes[1], max_changed({1, 0, 1}), to.half.y}.shape(round);
+            return Rod{to.center, to.axes[1], most_changed({1, 0, 1}), to.half.y}.shape(round);
         },
         [&](const Faceted auto&) -> Result<Shape> {
             Vec3 factors(1);
@@ -230,7 +230,7 @@ Shape straightened(const Shape& part) {
     return match(
         part, [&](const Sphere&) { return part; },
         [](const Box& box) -> Shape {
-            // Rounded, these are the entries of a matrix that only reorders.
+            // Rounding gives a signed permutation matrix.
             const Mat3 order = transpose(nearest_to_upright(box.axes)) * box.axes;
             return Box{box.center, absolute(Mat3(round(order[0]), round(order[1]), round(order[2])) * box.half)};
         },
@@ -250,8 +250,7 @@ Part mirror_image(const Part& part, int axis, const Vec3& point) {
     Affine mirror;
     mirror.linear[axis][axis] = -1;
     mirror.offset[axis] = 2 * point[axis];
-    // Sizes are copied, and so stay as they were typed. A straight box keeps the model's axes, and no half turn of
-    // them.
+    // Sizes are copied, and so stay as they were typed. An axis-aligned box keeps its axes, without a half turn.
     Shape image = match(
         part.shape,
         [&](const Sphere& sphere) -> Shape {
@@ -298,7 +297,7 @@ Result<Shape> cylinder_for_region(std::span<const Vec3> points) {
     if (points.empty()) return fail("there are no points to wrap");
     const auto volume_of = [](const Rod& rod) { return square(rod.radius) * rod.half_length; };
     const Mat3 spread = spread_axes(points);
-    std::optional<Rod> least;
+    std::optional<Rod> smallest;
     for (const Vec3& axis : {Vec3(0, 1, 0), Vec3(1, 0, 0), Vec3(0, 0, 1), spread[0], spread[2]}) {
         const Box box = bounding_box(points, basis_around(axis));
         std::vector<Vec3> flattened;
@@ -306,9 +305,9 @@ Result<Shape> cylinder_for_region(std::span<const Vec3> points) {
         const Sphere section = bounding_sphere(flattened);
         const Rod rod{section.center, axis, section.radius, box.half.z};
         // A later axis has to save 3%, so that a straight cylinder is preferred.
-        if (!least || volume_of(rod) < 0.97 * volume_of(*least)) least = rod;
+        if (!smallest || volume_of(rod) < 0.97 * volume_of(*smallest)) smallest = rod;
     }
-    return least.value_or(Rod{}).shape(Cylinder{});
+    return smallest.value_or(Rod{}).shape(Cylinder{});
 }
 
 std::vector<Vec3> surface_within(const Mesh& mesh, std::span<const Sphere> balls) {

@@ -7,7 +7,7 @@
 namespace hitlab {
 namespace {
 
-/// A check's title, and its value in a few words, by CheckVerdict.
+/// A check's title, and a short text for each CheckVerdict.
 struct CheckWords {
     std::string_view check, title;
     std::array<const char*, 3> values;
@@ -43,7 +43,7 @@ ReportCard ReportCard::of(ContactReport report, const Vec3& scale) {
                             check.verdict == CheckVerdict::passed ? "within" : "over", format_metres(contact.max_gap));
         }
         if (!has_collider) row.value = check.verdict == CheckVerdict::failed ? "no collider" : "";
-        // The widest gap is worth a look even if it passes.
+        // The position of the widest gap is shown even if the check passes.
         if (has_collider && (check.verdict == CheckVerdict::failed || (is_gap && contact.gap > 0)))
             row.place = check.place / scale;
         card.rows.push_back(std::move(row));

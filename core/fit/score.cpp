@@ -10,7 +10,7 @@ namespace {
 
 constexpr QueryOptions both_sides{.backfaces = true};
 constexpr std::size_t largest_block = 4096, smallest_block = 128;
-/// A model as thin as a wire is hit by next to nothing, and this ends the wait for it.
+/// Almost no line hits a model as thin as a wire, so this limit ends the sampling.
 constexpr std::size_t max_blocks = 4096;
 
 struct Tally {
@@ -55,7 +55,7 @@ Score Scorer::score(const ColliderPtr& collider, std::vector<Flaw>* flaws) const
             const double half = std::sqrt(square(radius) - length_squared(middle));
             ray = {bounds_.center() + middle - direction * half, direction, 2 * half};
         }
-        // Most lines miss both, which their bounds tell sooner than a cast.
+        // Most lines miss both, which a test of their bounds finds faster than a raycast.
         std::erase_if(
             rays, [&](const Ray& ray) { return !ray_entry(around_both, ray.origin, ray.direction, 1e-9 * radius); });
         std::vector<std::optional<Hit>> model_hits(rays.size()), collider_hits(rays.size());

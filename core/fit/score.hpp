@@ -7,8 +7,8 @@ namespace hitlab {
 /// Shares of the random lines that hit the model or the collider. They add up to 1. See docs/fit.md.
 struct Score {
     double agreement = 0;
-    double phantom = 0;  ///< The collider is hit early, or alone.
-    double leak = 0;     ///< The model is.
+    double phantom = 0;  ///< False positives: the collider is hit early, or the model not at all.
+    double leak = 0;     ///< False negatives: the collider is hit late, or not at all.
 };
 
 struct ScoreOptions {
@@ -16,24 +16,24 @@ struct ScoreOptions {
     double tolerance = 0;
     /// How many lines should hit. 100,000 give a standard error of about 0.001.
     std::size_t lines = 100'000;
-    /// Another number draws other lines.
+    /// The seed of the random lines.
     std::uint32_t seed = 0;
 };
 
-/// A place where a shot goes wrong.
+/// A place where a raycast against the collider disagrees with one against the model.
 struct Flaw {
     Vec3 point{0};   ///< On the collider for a phantom, and on the model for a leak.
-    double gap = 0;  ///< From there to the nearest point of the other.
+    double gap = 0;  ///< The distance from `point` to the other surface.
     bool is_leak = false;
 };
 
-/// A model to score colliders against.
+/// Scores colliders against one model.
 class Scorer {
 public:
     /// `model` holds the model's triangles.
     explicit Scorer(const ColliderPtr& model, const ScoreOptions& options = {});
 
-    /// The same on every call and with any number of threads, from lines that fitting never uses.
+    /// The result is deterministic with any number of threads. It uses lines that fitting never uses.
     [[nodiscard]] Score score(const ColliderPtr& collider, std::vector<Flaw>* flaws = nullptr) const;
 
 private:

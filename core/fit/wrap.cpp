@@ -8,17 +8,17 @@
 namespace hitlab {
 namespace {
 
-// A box turns about Y only to lose this share of its volume, and tips over only to lose this much more.
+// A box rotates about Y only if that saves this share of its volume, and tilts only if that saves this much more.
 constexpr double gain_for_a_turn = 0.15;
 constexpr double gain_for_a_tilt = 0.3;
-/// Points that fill this much of a box are one, however it lies.
+/// Points whose hull fills this much of a box are that box, in any orientation.
 constexpr double true_box_fill = 0.98;
 
 Box upright_box(std::span<const Vec3> points) {
     const Box aligned = bounding_box(points, Mat3(1));
     const Box tilted = bounding_box(points);
     if (tilted.axes == aligned.axes) return aligned;
-    // A flat box still has a size.
+    // The padding gives a flat box a volume.
     const double padding = 1e-4 * max_component(aligned.half);
     const auto volume_of = [&](const Box& box) {
         return 8 * (box.half.x + padding) * (box.half.y + padding) * (box.half.z + padding);

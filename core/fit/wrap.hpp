@@ -5,7 +5,7 @@
 
 namespace hitlab {
 
-/// One tight sphere, capsule, box or hull round some points.
+/// Returns one tight sphere, capsule, box or convex hull around the points.
 Result<Shape> wrap(std::span<const Vec3> points, ColliderKind kind);
 
 }  // namespace hitlab

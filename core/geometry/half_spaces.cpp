@@ -5,8 +5,9 @@
 namespace hitlab {
 namespace {
 
-/// Seidel's recursion: when the best point so far breaks the next bound, the new best lies on that bound's plane, and
-/// the search goes on there among the earlier bounds. `fixed` holds orthonormal directions in which it may not move.
+/// Seidel's algorithm: when the best point so far violates the next constraint, the new best lies on that plane, and
+/// the search recurses there with the earlier constraints. `fixed` holds orthonormal directions in which it may not
+/// move.
 std::optional<Vec3> nearest_on_flat(std::span<const Plane> planes, const Vec3& wanted, double tolerance,
                                     std::array<Vec3, 3>& fixed, std::size_t fixed_count) {
     Vec3 best = wanted;

@@ -4,7 +4,7 @@
 
 namespace hitlab {
 
-// Sutherland and Hodgman.
+// This is Sutherland-Hodgman clipping.
 void clip_onto(std::vector<Vec3>& result, std::span<const Vec3> polygon, const Plane& plane, double slack) {
     if (polygon.empty()) return;
     Vec3 from = polygon.back();
@@ -47,7 +47,7 @@ void subtract(std::vector<Polygon>& polygons, std::span<const Plane> planes, dou
             within = clipped(within, plane);
         }
         if (is_wide(within)) continue;
-        // Nothing was taken, so it stays in one piece.
+        // Nothing was removed, so the polygon stays whole.
         kept.resize(first);
         kept.push_back(std::move(polygon));
     }

@@ -7,7 +7,7 @@
 
 namespace hitlab {
 
-/// Also the half-space below it, away from its normal.
+/// The points `p` with `dot(normal, p) == offset`. "Above" is the side that the normal points to.
 struct Plane {
     Vec3 normal{0, 1, 0};  ///< Unit length.
     double offset = 0;
@@ -22,23 +22,23 @@ struct Plane {
     }
 };
 
-/// Convex and flat.
+/// A convex, planar polygon.
 using Polygon = std::vector<Vec3>;
 
 /// Appends the corners of the part of a polygon that lies below a plane. A corner within `slack` counts as on it.
 void clip_onto(std::vector<Vec3>& result, std::span<const Vec3> polygon, const Plane& plane, double slack = 0);
 Polygon clipped(std::span<const Vec3> polygon, const Plane& plane, double slack = 0);
 
-/// Twice the area, along the front normal.
+/// Returns a polygon's normal, with a length of twice its area.
 Vec3 polygon_normal(std::span<const Vec3> polygon);
 
-/// Takes the convex region below all of `planes` out of some polygons. Scraps narrower than `slack` are dropped.
+/// Subtracts the convex region below all of `planes` from the polygons. Slivers narrower than `slack` are dropped.
 void subtract(std::vector<Polygon>& polygons, std::span<const Plane> planes, double slack);
 
-/// How far a point lies above the highest of some planes: negative within all of them.
+/// Returns a point's largest signed distance from the planes, which is negative if it is below all of them.
 double height_above(std::span<const Plane> planes, const Vec3& point);
 
-/// The lowest and the highest of `dot(point, direction)`.
+/// Returns the minimum and the maximum of `dot(point, direction)`.
 Vec2 extent_along(std::span<const Vec3> points, const Vec3& direction);
 
 }  // namespace hitlab

@@ -5,20 +5,20 @@
 namespace hitlab {
 namespace {
 
-/// From a side toward the third corner of its triangle, at right angles.
+/// Returns the unit vector perpendicular to a side that points into its triangle.
 Vec3 into_triangle(const Mesh& mesh, std::uint32_t side) {
     const Vec3& start = mesh.vertices[vertex_at(mesh, side)];
     const Vec3 along = mesh.vertices[vertex_at(mesh, Adjacency::next(side))] - start;
     return normalize_or(cross(area_normal(mesh.corners(side / 3)), along), Vec3(0));
 }
 
-/// Each triangle has two faces, 2t in front and 2t + 1 behind. Those that look into the same space are joined: round an
+/// Each triangle has two faces, 2t in front and 2t + 1 behind. Faces that border the same space are united: around an
 /// edge, each triangle shares a space with the next in order of angle. A space is enclosed if its faces bound a
-/// positive volume; the outside's is negative.
+/// positive volume. The volume of the outside is negative.
 void mark_inner_walls(const Mesh& mesh, const Adjacency& adjacency, std::vector<bool>& spare) {
     const std::size_t faces = 2 * mesh.triangles.size();
     UnionFind spaces(faces);
-    // By angle, the face that looks toward larger angles.
+    // The triangles around an edge: each one's angle, and its face that points toward larger angles.
     std::vector<std::pair<double, std::uint32_t>> ring;
     for_each_edge(mesh, adjacency, [&](EdgeSides sides) {
         const std::uint32_t start = vertex_at(mesh, sides[0]);
@@ -36,7 +36,7 @@ void mark_inner_walls(const Mesh& mesh, const Adjacency& adjacency, std::vector<
             spaces.unite(ring[i].second, ring[(i + 1) % ring.size()].second ^ 1);
     });
 
-    // Six times the volume, and the same without signs, which is the scale of its rounding error.
+    // For each space: six times its volume, and the same sum without signs, which scales its rounding error.
     std::vector<Vec2> volumes(faces, Vec2(0));
     for (std::uint32_t face = 0; face < faces; ++face) {
         const std::uint32_t space = spaces.find(face);
@@ -78,13 +78,13 @@ public:
     }
 
 private:
-    /// Whether one sheet passes through the side's edge, or two meet there that are each more than twice as large as
-    /// the side's own. Of three like sheets, none is a fin.
+    /// Returns whether one sheet passes through the side's edge, or two meet there that are each more than twice as
+    /// large as the side's own. Of three similar sheets, none is a fin.
     [[nodiscard]] bool stands_on_a_sheet(std::uint32_t side) const {
         const std::uint32_t own = patch_of_[side / 3];
         std::vector<std::uint32_t> seen;
         int larger = 0;
-        // An edge with more triangles than this is the spine of a book, and looking on would take quadratic time.
+        // Searching all triangles of an edge with more than this many would take quadratic time.
         constexpr std::size_t max_sheets = 16;
         for (std::uint32_t other = adjacency_.across(side); other != side && seen.size() < max_sheets;
              other = adjacency_.across(other)) {
@@ -107,7 +107,8 @@ private:
         const std::size_t edges = foot.size() / 2;
         std::ranges::sort(foot);
         foot.erase(std::unique(foot.begin(), foot.end()), foot.end());
-        // One run of edges has one vertex more than edges. A strap has two runs, and a sleeve a ring.
+        // An open chain has one more vertex than edges. A strap is attached along two chains, and a sleeve along a
+        // loop.
         return foot.size() == edges + 1;
     }
 

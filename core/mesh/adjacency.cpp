@@ -1,5 +1,6 @@
 #include "core/mesh/adjacency.hpp"
 
+#include <cassert>
 #include <numeric>
 #include <utility>
 
@@ -56,6 +57,7 @@ std::vector<std::uint32_t> label_pieces(const Mesh& mesh) {
 }
 
 std::vector<Mesh> pieces_of(const Mesh& mesh) {
+    assert(!mesh.vertices.empty());
     const std::vector<std::uint32_t> labels = label_pieces(mesh);
     std::vector<Mesh> pieces(std::ranges::max(labels) + 1);
     std::vector<std::uint32_t> new_index;

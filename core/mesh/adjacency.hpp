@@ -6,7 +6,7 @@
 
 namespace hitlab {
 
-/// Who touches whom in a welded mesh, manifold or not. Triangles that repeat a vertex touch nothing.
+/// The connectivity of a welded mesh, manifold or not. Triangles that repeat a vertex have no neighbours.
 ///
 /// Corner 3 * t + i is vertex i of triangle t. It also names the side that runs from that vertex to the next.
 class Adjacency {
@@ -19,7 +19,8 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> corners_at(std::uint32_t vertex) const {
         return std::span(corners_).subspan(first_corner_[vertex], first_corner_[vertex + 1] - first_corner_[vertex]);
     }
-    /// The next side in the ring of all that lie on the same edge, in either direction. On a border it is `side`.
+    /// Returns the next side in the ring of all sides on the same edge, in either direction. On a border, returns
+    /// `side`.
     [[nodiscard]] std::uint32_t across(std::uint32_t side) const { return across_[side]; }
 
 private:
@@ -30,24 +31,25 @@ inline std::uint32_t vertex_at(const Mesh& mesh, std::uint32_t corner) {
     return mesh.triangles[corner / 3][corner % 3];
 }
 
-/// For each vertex, the number of its piece. Pieces count from 0; triangles that share a vertex are one piece.
+/// Labels the connected components: returns each vertex's piece, counted from 0. Triangles that share a vertex are in
+/// one piece.
 std::vector<std::uint32_t> label_pieces(const Mesh& mesh);
 
-/// Those pieces as meshes. Every vertex must be in use.
+/// Returns the connected components as meshes. Every vertex must be in use.
 std::vector<Mesh> pieces_of(const Mesh& mesh);
 
 struct MeshReport {
-    std::size_t vertices = 0;  ///< Distinct places that triangles use.
+    std::size_t vertices = 0;  ///< Distinct positions that triangles use.
     std::size_t triangles = 0;
     std::size_t pieces = 0;
     std::size_t open_edges = 0;
-    std::size_t non_manifold_edges = 0;  ///< Those with more than two triangles.
+    std::size_t non_manifold_edges = 0;  ///< Edges with more than two triangles.
     double area = 0;
-    std::optional<double> volume;  ///< Only if the mesh is closed.
+    std::optional<double> volume;  ///< Set only if the mesh is closed.
     Aabb bounds;
 };
 
-/// Vertices at the same place count as one, so seams do not open a mesh.
+/// Vertices at the same position count as one, so UV seams do not make a mesh open.
 MeshReport inspect(const Mesh& mesh);
 
 }  // namespace hitlab

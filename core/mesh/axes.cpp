@@ -7,7 +7,7 @@ namespace {
 
 /// The cosine of half a degree.
 constexpr double same_facing = 0.99996;
-/// Another frame has to gain this share of the surface.
+/// Other axes must align with this much more of the surface to replace the coordinate axes.
 constexpr double clear_gain = 0.15;
 constexpr double blocky_share = 0.6;
 
@@ -16,7 +16,7 @@ double share_along(std::span<const SurfaceSample> surface, const Mat3& axes) {
     return static_cast<double>(std::ranges::count_if(surface, is_along)) / static_cast<double>(surface.size());
 }
 
-/// The directions that most of the surface faces, or faces away from.
+/// Returns the most common normals, ignoring their sign.
 std::vector<Vec3> common_normals(std::span<const SurfaceSample> surface, std::size_t count) {
     std::vector<std::pair<Vec3, int>> tallies;
     for (const SurfaceSample& at : surface) {

@@ -4,7 +4,7 @@
 
 namespace hitlab {
 
-// Each triangle gets its share, and the R2 sequence places them within it.
+// Each triangle gets points in proportion to its area, and the R2 low-discrepancy sequence places them within it.
 std::vector<SurfaceSample> sample_surface(const Mesh& mesh, std::size_t count) {
     constexpr Vec2 stride(0.7548776662466927, 0.5698402909980532);
     const double per_area = static_cast<double>(count) / (2 * mesh.area());

@@ -17,9 +17,8 @@ bool is_closed(const Mesh& mesh, const Adjacency& adjacency) {
     return true;
 }
 
-/// For each triangle, 1 to leave it and -1 to turn it over. Each patch that hangs together across two-sided edges is
-/// made consistent, and then faces the way that most of its area does. Nothing for a one-sided one, like a Klein
-/// bottle.
+/// Returns 1 for each triangle to keep and -1 for each to flip. Each manifold patch gets a consistent winding, which
+/// agrees with most of its area. Returns nothing if a patch is non-orientable, like a Klein bottle.
 std::optional<std::vector<std::int8_t>> consistent_facing(const Mesh& mesh, const Adjacency& adjacency) {
     std::vector<std::int8_t> facing(mesh.triangles.size(), 0);
     std::vector<std::uint32_t> patch;
@@ -46,14 +45,14 @@ std::optional<std::vector<std::int8_t>> consistent_facing(const Mesh& mesh, cons
     return facing;
 }
 
-/// One piece of a closed mesh.
+/// One connected component of a closed mesh.
 struct Shell {
     std::vector<std::uint32_t> triangles;
     Aabb bounds;
     double volume = 0;  ///< Negative if it faces inward.
 
-    /// By the solid angle that it fills (Van Oosterom and Strackee, 1983): a whole sphere from inside, and none from
-    /// outside.
+    /// Tests by the winding number, the sum of solid angles (Van Oosterom and Strackee, 1983): a whole sphere from
+    /// inside, and zero from outside.
     [[nodiscard]] bool surrounds(const Mesh& mesh, const Shell& other) const {
         if (any(lessThan(other.bounds.min, bounds.min)) || any(greaterThan(other.bounds.max, bounds.max))) return false;
         const Corners sample = mesh.corners(other.triangles[0]);
@@ -69,7 +68,7 @@ struct Shell {
     }
 };
 
-/// The largest first.
+/// Returns the shells, the largest first.
 std::vector<Shell> shells_of(const Mesh& mesh) {
     const std::vector<std::uint32_t> labels = label_pieces(mesh);
     std::vector<Shell> shells(std::ranges::max(labels) + 1);
@@ -85,14 +84,14 @@ std::vector<Shell> shells_of(const Mesh& mesh) {
     return shells;
 }
 
-void turn_over(Triangle& triangle) {
+void flip(Triangle& triangle) {
     std::swap(triangle[1], triangle[2]);
 }
 
 /// A shell is a cavity if it lies in a body that faces the other way. Every other one is a body.
 void face_outward(Mesh& mesh) {
     const std::vector<Shell> shells = shells_of(mesh);
-    // By whether they face inward.
+    // The bodies that face outward, and those that face inward.
     std::array<std::vector<const Shell*>, 2> bodies;
     for (const Shell& shell : shells) {
         const bool faces_inward = shell.volume < 0;
@@ -100,7 +99,7 @@ void face_outward(Mesh& mesh) {
                                                    [&](const Shell* body) { return body->surrounds(mesh, shell); });
         if (!is_cavity) bodies[faces_inward ? 1 : 0].push_back(&shell);
         if (faces_inward == is_cavity) continue;
-        for (const std::uint32_t triangle : shell.triangles) turn_over(mesh.triangles[triangle]);
+        for (const std::uint32_t triangle : shell.triangles) flip(mesh.triangles[triangle]);
     }
 }
 
@@ -111,7 +110,7 @@ std::optional<Mesh> closed_outward(Mesh welded_mesh, const Adjacency& adjacency)
     const auto facing = consistent_facing(welded_mesh, adjacency);
     if (!facing) return std::nullopt;
     for (std::size_t i = 0; i < facing->size(); ++i) {
-        if ((*facing)[i] < 0) turn_over(welded_mesh.triangles[i]);
+        if ((*facing)[i] < 0) flip(welded_mesh.triangles[i]);
     }
     face_outward(welded_mesh);
     return welded_mesh;

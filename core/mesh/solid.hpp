@@ -5,10 +5,10 @@
 
 namespace hitlab {
 
-/// The mesh, welded, with every triangle facing out of the solid that it encloses: stray triangles and whole bodies
-/// that are inside out are turned over, and cavities stay cavities. Nothing if it is open or has only one side.
+/// Returns the welded mesh with every triangle facing out of the solid that it encloses. Stray triangles and inside-out
+/// bodies are flipped, and cavities stay cavities. Returns nothing if the mesh is open or non-orientable.
 std::optional<Mesh> closed_outward(const Mesh& mesh);
-/// The same, for one that is welded already.
+/// This overload takes a mesh that is welded already.
 std::optional<Mesh> closed_outward(Mesh welded_mesh, const Adjacency& adjacency);
 
 /// Returns one plane for each face of a convex mesh.

@@ -1,19 +1,22 @@
 #include "core/robot/false_contacts.hpp"
 
+#include <cassert>
+
 #include "core/query/query.hpp"
 
 namespace hitlab {
 namespace {
 
-/// Of the gap. Samples do not find the very worst pose, so they are held to less.
+/// Sampling misses the very worst pose, so sampled poses are held to this share of the gap.
 constexpr double sampled_gap_share = 0.85;
-/// Links that are nearer than this at rest would take too many parts to keep apart.
+/// Links that are closer than this share of the gap at rest would need too many parts to keep apart.
 constexpr double resting_gap_share = 0.25;
 
 }  // namespace
 
 std::vector<int> bulging_links(const LinkShapes& shapes, std::vector<LinkPair> pairs, std::span<const double> gaps,
                                int poses, Progress* progress) {
+    assert(gaps.size() == shapes.robot().links.size());
     std::erase_if(pairs, [&](const LinkPair& pair) { return shapes.are_adjacent(pair); });
     std::vector<std::array<bool, 2>> is_to_blame(pairs.size());
     const auto try_pair = [&](std::size_t index, int pose, std::span<const Affine> places) {

@@ -3,11 +3,11 @@
 namespace hitlab {
 
 std::optional<MassProperties> with_possible_inertia(const MassProperties& mass) {
-    // The smallest moment that MuJoCo takes, with room to spare.
+    // The smallest moment that MuJoCo accepts, with a margin.
     constexpr double min_moment = 1e-14;
     // Where there is no inertia at all, the mass is spread over a centimetre or so.
     constexpr double spread = 1e-4;
-    // A mended one keeps this share clear of the limit, as simulators round it and check it again.
+    // A fixed inertia stays this far from the limit, since simulators around it and check it again.
     constexpr double margin = 1e-4;
 
     auto [turn, moments] = mass.principal();

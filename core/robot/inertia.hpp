@@ -4,8 +4,8 @@
 
 namespace hitlab {
 
-/// Many robots' files hold an inertia that no solid can have, which MuJoCo and Gazebo refuse: a principal moment is not
-/// above 0, or is larger than the other two together. This is the nearest that one can have; nothing if it is sound.
+/// Many URDFs have a physically impossible inertia, which MuJoCo and Gazebo refuse: a principal moment is not positive,
+/// or exceeds the sum of the other two. Returns the nearest valid inertia, or nothing if it is valid already.
 std::optional<MassProperties> with_possible_inertia(const MassProperties& mass);
 
 }  // namespace hitlab

@@ -41,6 +41,7 @@ std::vector<LinkPair> LinkShapes::pairs() const {
 }
 
 bool LinkShapes::are_adjacent(const LinkPair& pair) const {
+    assert(pair.first < pair.second);
     int above = robot_.parent_of(pair.second);
     while (above > pair.first && !real(above)) above = robot_.parent_of(above);
     return above == pair.first;
@@ -63,6 +64,7 @@ double LinkShapes::collider_clearance(const LinkPair& pair, std::span<const Affi
 }
 
 bool LinkShapes::really_within(const LinkPair& pair, std::span<const Affine> places, double gap) const {
+    assert(real(pair.first) && real(pair.second));
     const auto [a, b] = pair;
     return are_within({*real(a), places[a]}, {*real(b), places[b]}, gap) || buried_point(pair, places);
 }

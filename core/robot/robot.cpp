@@ -11,7 +11,8 @@ bool Robot::is_driven(int link) const {
 }
 
 Vec2 Robot::range_of(int link) const {
-    // Some files say "no limit" by a huge number. These are radians, or metres.
+    assert(link >= 0 && link < link_count());
+    // Some files mean "no limit" by a huge number. These values are radians or metres.
     constexpr double unlimited = 1000, long_slide = 10;
     const Joint& joint = tree.joints[link];
     if (joint.upper - joint.lower < unlimited) return {joint.lower, joint.upper};

@@ -1,5 +1,6 @@
 #include "core/robot/robot_fit.hpp"
 
+#include <cassert>
 #include <set>
 
 #include "core/base/parallel.hpp"
@@ -13,16 +14,16 @@
 namespace hitlab {
 namespace {
 
-/// A robot has many links, and most of what a longer search finds is a part less on one of them.
+/// A robot has many links, and a longer search rarely saves more than one part on one of them.
 constexpr double link_effort = 0.25;
 /// The share of the time that fitting takes. Sampling poses takes the rest.
 constexpr double link_fitting_share = 0.75;
-/// Of that, the share before any link is fitted again.
+/// The share of the fitting time that passes before any link is refitted.
 constexpr double first_fit_share = 0.8;
-/// A link that bulges into another is fitted again, to this share of its bulge, and at most so often.
+/// A link that bulges into another is refitted to this share of its bulge, for at most this many rounds.
 constexpr double tightening = 0.7;
 constexpr int tightening_rounds = 4;
-/// A fit is tried again if it uses no more than this share of its parts, and yet has so many times its gap.
+/// A fit is retried if it uses at most this share of its parts, yet exceeds its gap by this factor.
 constexpr double few_parts_used = 0.8, far_miss = 1.5;
 
 double gap_allowed(const Robot& robot, int link, const RobotFitOptions& options) {
@@ -43,6 +44,7 @@ Result<> check_robot_options(const RobotFitOptions& options) {
 }
 
 Result<ColliderPtr> fit_link(const Link& link, double gap, const RobotFitOptions& asked, Progress* progress) {
+    assert(link.visual && progress);
     FitOptions options{.parts = asked.max_parts(),
                        .effort = link_effort,
                        .purpose = FitPurpose::contact,
@@ -60,7 +62,7 @@ Result<ColliderPtr> fit_link(const Link& link, double gap, const RobotFitOptions
         return contact::fit_for_contact(link.visual, options, {progress}, Footing::afloat).map(make_collider);
     };
     HITLAB_TRY(first, search());
-    // Short of parts, the search settles for a wider gap in a hurry. If that left many unused, it gets a second go.
+    // With too few parts, the search quickly settles for a wider gap. If that left many parts unused, it is run again.
     const double parts_used = static_cast<double>(first->parts().size()) / options.parts;
     const double reached =
         parts_used > few_parts_used || progress->cancelled() ? 0 : measure_gap(link.visual, first).gap();
@@ -70,7 +72,7 @@ Result<ColliderPtr> fit_link(const Link& link, double gap, const RobotFitOptions
     return measure_gap(link.visual, second).gap() < reached ? second : first;
 }
 
-void hand_to_twins(const Robot& robot, LinkColliders& colliders) {
+void copy_to_twins(const Robot& robot, LinkColliders& colliders) {
     for (int index = 0; index < robot.link_count(); ++index) {
         const Link& link = robot.links[index];
         if (link.original == index) continue;
@@ -79,14 +81,14 @@ void hand_to_twins(const Robot& robot, LinkColliders& colliders) {
     }
 }
 
-/// Fits each link to its gap. Two colliders that each bulge by that can touch where their links are twice as far apart,
-/// so it then looks for poses in which they do, and fits the links that are to blame more closely.
+/// Fits each link to its gap. Two colliders that each bulge by the gap can touch where their links are two gaps apart,
+/// so it then samples poses for such false contacts, and refits the links that cause them more tightly.
 class TouchingFit {
 public:
     TouchingFit(const Robot& robot, const RobotFitOptions& options, StageProgress& progress)
         : robot_(robot), options_(options), progress_(progress), colliders_(robot.own_colliders()) {
         for (int link = 0; link < robot.link_count(); ++link) allowed_.push_back(gap_allowed(robot, link, options));
-        aims_ = allowed_;
+        target_gaps_ = allowed_;
     }
 
     Result<LinkColliders> run() {
@@ -103,12 +105,12 @@ public:
     }
 
 private:
-    Result<LinkColliders> fit_to_aims(std::span<const int> links, bool reports) const {
+    Result<LinkColliders> fit_to_targets(std::span<const int> links, bool reports) const {
         std::vector<Result<ColliderPtr>> fitted(links.size());
         std::atomic<int> done = 0;
         parallel_each(links.size(), [&](std::size_t i) {
             if (progress_.get()->cancelled()) return;
-            fitted[i] = fit_link(robot_.links[links[i]], aims_[links[i]], options_, progress_.for_cancelling());
+            fitted[i] = fit_link(robot_.links[links[i]], target_gaps_[links[i]], options_, progress_.for_cancelling());
             if (reports) progress_.get()->report(first_fit_share * ++done / static_cast<double>(links.size()));
         });
         if (progress_.get()->cancelled()) return fail("cancelled");
@@ -122,13 +124,13 @@ private:
     }
 
     Result<> fit_each(std::span<const int> links) {
-        HITLAB_TRY(fitted, fit_to_aims(links, true));
+        HITLAB_TRY(fitted, fit_to_targets(links, true));
         for (std::size_t i = 0; i < links.size(); ++i) colliders_[links[i]] = fitted[i];
-        hand_to_twins(robot_, colliders_);
+        copy_to_twins(robot_, colliders_);
         return {};
     }
 
-    /// Originals, of those that have changed and of what they meet.
+    /// Returns the original links that cause false contacts, in pairs that include a changed link.
     [[nodiscard]] std::vector<int> links_to_tighten(std::span<const int> changed) const {
         const auto has_changed = [&](int link) { return std::ranges::count(changed, robot_.links[link].original) > 0; };
         const LinkShapes shapes(robot_, colliders_);
@@ -143,7 +145,7 @@ private:
         return {links.begin(), links.end()};
     }
 
-    /// Leaves in `links` those that did get closer.
+    /// Refits the links, and leaves in `links` those that improved.
     Result<> tighten(std::vector<int>& links) {
         std::vector<SurfaceGap> before(links.size());
         parallel_each(links.size(), [&](std::size_t i) {
@@ -152,13 +154,13 @@ private:
         std::vector<int> with_room;
         std::map<int, double> gaps_before;
         for (std::size_t i = 0; i < links.size(); ++i) {
-            // One that has missed its aim has used all its parts.
-            if (before[i].gap() > aims_[links[i]] || before[i].bulge == 0) continue;
+            // A link that missed its target gap has used all its parts.
+            if (before[i].gap() > target_gaps_[links[i]] || before[i].bulge == 0) continue;
             with_room.push_back(links[i]);
             gaps_before[links[i]] = before[i].bulge;
-            aims_[links[i]] = tightening * before[i].bulge;
+            target_gaps_[links[i]] = tightening * before[i].bulge;
         }
-        HITLAB_TRY(fitted, fit_to_aims(with_room, false));
+        HITLAB_TRY(fitted, fit_to_targets(with_room, false));
         links.clear();
         for (std::size_t i = 0; i < with_room.size(); ++i) {
             const int link = with_room[i];
@@ -166,7 +168,7 @@ private:
             colliders_[link] = fitted[i];
             links.push_back(link);
         }
-        hand_to_twins(robot_, colliders_);
+        copy_to_twins(robot_, colliders_);
         return {};
     }
 
@@ -175,10 +177,10 @@ private:
     StageProgress& progress_;
     LinkColliders colliders_;
     /// For each link: the gap that it may have, and the one that it was last fitted to.
-    std::vector<double> allowed_, aims_;
+    std::vector<double> allowed_, target_gaps_;
 };
 
-/// What spheres have to hold of a link. Null if it has no geometry.
+/// Returns the surface of a link that spheres must enclose, or null if it has no geometry.
 ColliderPtr surface_to_enclose(const Link& link) {
     if (link.visual || !link.collision) return link.visual;
     Mesh mesh;
@@ -186,7 +188,7 @@ ColliderPtr surface_to_enclose(const Link& link) {
     return make_collider({MeshShape(std::move(mesh))});
 }
 
-/// Only for the links that are their own originals.
+/// Fits only the links that are their own originals.
 Result<LinkColliders> fit_spheres(const Robot& robot, const RobotFitOptions& options, Progress* progress) {
     std::vector<SphereSubject> subjects;
     std::vector<int> subject_of(robot.links.size(), -1);
@@ -200,7 +202,7 @@ Result<LinkColliders> fit_spheres(const Robot& robot, const RobotFitOptions& opt
             continue;
         }
         subject_of[link] = static_cast<int>(subjects.size());
-        // A budget is there to be spent, unless a gap says when to stop.
+        // A given budget is used in full, unless a gap says when to stop.
         const bool has_goal = options.max_gap > 0 || !options.spheres;
         subjects.push_back({surface, 1, has_goal ? gap_allowed(robot, link, options) - options.padding : 0});
     }
@@ -227,7 +229,7 @@ Result<LinkColliders> fit_spheres(const Robot& robot, const RobotFitOptions& opt
 double default_robot_gap(const Robot& robot) {
     const double hundredth = robot.size() / 100;
     if (!(hundredth > 0)) return 0;
-    // To one digit, and by a division, so that it prints as that.
+    // The gap is rounded to one digit, by a division so that it also prints with one digit.
     const double inverse_unit = std::pow(10.0, -std::floor(std::log10(hundredth)));
     return std::round(hundredth * inverse_unit) / inverse_unit;
 }
@@ -247,6 +249,7 @@ LinkColliders RobotFit::colliders() const {
 
 Result<RobotFit> grade_robot(const Robot& robot, const LinkColliders& colliders, const RobotFitOptions& options,
                              Progress* progress) {
+    assert(colliders.size() == robot.links.size());
     RobotFit result{std::vector<LinkFit>(colliders.size())};
     parallel_each(colliders.size(), [&](std::size_t i) {
         LinkFit& link = result.links[i] = {colliders[i], {}, gap_allowed(robot, static_cast<int>(i), options)};
@@ -265,7 +268,7 @@ Result<LinkColliders> fit_links(const Robot& robot, const RobotFitOptions& optio
     StageProgress stage(progress, 0, 1);
     if (!options.is_of_spheres()) return TouchingFit(robot, options, stage).run();
     HITLAB_TRY(colliders, fit_spheres(robot, options, stage.get()));
-    hand_to_twins(robot, colliders);
+    copy_to_twins(robot, colliders);
     return std::move(colliders);
 }
 

@@ -1,11 +1,14 @@
 #include "core/robot/sampled_poses.hpp"
 
+#include <cassert>
+
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 
 namespace hitlab {
 
 JointValues sampled_pose(const Robot& robot, int index) {
+    assert(index >= 0);
     JointValues values = robot.rest_values();
     Random random(index);
     for (int link = 0; link < robot.link_count() && index > 0; ++link) {
@@ -15,7 +18,7 @@ JointValues sampled_pose(const Robot& robot, int index) {
 }
 
 void for_each_pose(const Robot& robot, int poses, std::size_t tasks, Progress* progress, const PoseVisitor& visit) {
-    // A batch at a time, whose places fit the cache.
+    // Poses are handled in batches whose transforms fit into the cache.
     constexpr int batch = 250;
     std::vector<std::vector<Affine>> places;
     for (int first = 0; first < poses && keep_going(progress, 1.0 * first / poses); first += batch) {

@@ -7,12 +7,14 @@ namespace hitlab {
 
 inline constexpr int default_robot_poses = 10'000;
 
-/// The same for the same `index`. Pose 0 is the one at rest, and all others are drawn evenly within the joints' ranges.
+/// Returns the same pose for the same `index`. Pose 0 is the rest pose, and the others are uniform within the joint
+/// limits.
 JointValues sampled_pose(const Robot& robot, int index);
 
 using PoseVisitor = std::function<void(std::size_t task, int pose, std::span<const Affine> places)>;
 
-/// Shows each of some tasks the first `poses` of those, in order. The tasks run side by side. Cancelling ends it early.
+/// Calls `visit` for each task with the first `poses` poses, in order. The tasks run in parallel. Cancelling ends it
+/// early.
 void for_each_pose(const Robot& robot, int poses, std::size_t tasks, Progress* progress, const PoseVisitor& visit);
 
 }  // namespace hitlab

@@ -9,32 +9,32 @@
 namespace hitlab {
 namespace {
 
-/// MoveIt's share of the poses from which a pair counts as always touching.
+/// A pair that touches in this share of the poses counts as always touching, as in MoveIt.
 constexpr double nearly_always = 0.95;
-/// The share from which false contacts between links that never touch are worth ignoring the pair for.
+/// Links that never really touch are ignored as a pair if their colliders touch in more than this share of the poses.
 constexpr double often = 0.01;
 /// Within this share of its joint's range from one end, a gripper is closed.
 constexpr double closed_share = 0.05;
 
-// Samples miss a contact that takes several joints near their limits at once. So from the poses in which a pair came
-// nearest, a search draws it together, before it is said never to touch.
+// Sampling misses a contact that needs several joints near their limits at once. So before a pair is classed as never
+// touching, a local search from its closest poses tries to bring it into contact.
 
-/// Shares of the robot's size: a pair that came no nearer than the first is not searched, and the visual meshes of one
-/// whose colliders stay farther apart than the second are not.
+/// These are shares of the robot's size. A pair that came no closer than the first is not searched. If its colliders
+/// stay farther apart than the second, its visual meshes are not searched.
 constexpr double searched_within = 0.15;
 constexpr double meshes_searched_within = 0.01;
 constexpr int search_starts = 4;
 constexpr int search_steps = 250;
 /// Distances between meshes cost a hundred times as much.
 constexpr int mesh_search_steps = 40;
-/// Shares of a joint's range, by which the first and the last step move it.
+/// The first and the last step size, as shares of a joint's range.
 constexpr double first_search_step = 0.3, last_search_step = 0.01;
 
-/// The joints on the way from one link of a pair to the other.
+/// Returns the joints on the kinematic chain between the two links.
 std::vector<int> joints_between(const Robot& robot, LinkPair pair) {
     std::vector<int> joints;
     while (pair.first != pair.second) {
-        // A link comes after its parent, so the later one is not above the other.
+        // A link comes after its parent, so the later one is not an ancestor of the other.
         int& later = pair.first > pair.second ? pair.first : pair.second;
         joints.push_back(later);
         later = robot.parent_of(later);
@@ -42,7 +42,7 @@ std::vector<int> joints_between(const Robot& robot, LinkPair pair) {
     return joints;
 }
 
-/// What sampling finds of one pair.
+/// Collects the sampled contacts of one pair of links.
 class PairSurvey {
 public:
     PairSurvey(const LinkShapes& shapes, const LinkPair& pair, double robot_size)
@@ -58,10 +58,10 @@ public:
         starts_.fill({searched_within * size_, -1});
     }
 
-    /// Poses must come in their order.
+    /// Poses must be passed in order.
     void try_pose(int pose, std::span<const Affine> places) {
         if (is_adjacent_) return;
-        // Links that nothing moves against each other stay as they were.
+        // Links with no driven joint between them keep their last result.
         if (pose == 0 || !drivers_.empty()) last_ = verdicts_in(pose, places);
         if (last_.by_colliders) collider_poses_.push_back(pose);
         if (last_.really) real_poses_.push_back(pose);
@@ -117,7 +117,7 @@ private:
         if (are_jaws()) return PairClass::closing;
         if (!real_poses_.empty()) return PairClass::sometimes;
         if (collider_poses_.empty()) return can_be_drawn_together() ? PairClass::sometimes : PairClass::never;
-        // Colliders that touch at rest, or often, would have a planner refuse much to guard against nothing.
+        // Colliders that touch at rest, or often, would make a planner reject many poses for no reason.
         const bool is_a_nuisance = collider_poses_.front() == 0 || finding_.touching > often;
         if (!is_a_nuisance) return PairClass::sometimes;
         for (std::size_t start = 0; start < search_starts; ++start) {
@@ -127,7 +127,7 @@ private:
         return PairClass::never;
     }
 
-    /// If these were tested, no planner could close the gripper.
+    /// Returns whether the links are a gripper's jaws. If those were tested, no planner could close the gripper.
     [[nodiscard]] bool are_jaws() const {
         if (!has_mimic_ || drivers_.size() != 1 || robot_.links[drivers_[0]].joint == JointType::continuous)
             return false;
@@ -170,7 +170,7 @@ private:
         return draw_together(values, really(robot_.places(values), reach), mesh_search_steps, really) == 0;
     }
 
-    /// By random steps that shrink, each kept if it brings the two nearer. Returns how near they came.
+    /// Minimises the clearance by hill climbing with shrinking random steps, and returns the smallest found.
     template <class Clearance>
     double draw_together(JointValues& values, double apart, int steps, const Clearance& clearance_at) {
         Random random(steps);
@@ -197,14 +197,14 @@ private:
     const Robot& robot_;
     double size_;
     PairFinding finding_;
-    /// The driven joints that move one against the other.
+    /// The driven joints that move one link relative to the other.
     std::vector<int> drivers_;
     bool is_adjacent_ = false, has_mimic_ = false;
-    /// A planar or a floating joint lies between them, so they could be anywhere.
+    /// Whether a planar or floating joint lies between the links, so that they could be anywhere.
     bool is_loose_ = false;
     Verdicts last_;
     std::vector<int> collider_poses_, real_poses_;
-    /// For each of some sets of poses, how near the colliders came, and in which.
+    /// For each subset of the poses, the colliders' smallest clearance and the pose that had it.
     std::array<std::pair<double, int>, search_starts> starts_;
 };
 

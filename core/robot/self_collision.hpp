@@ -3,7 +3,8 @@
 #include "core/robot/link_shapes.hpp"
 #include "core/robot/sampled_poses.hpp"
 
-// Which of a robot's links can touch each other, and how well its colliders tell. See docs/robots.md.
+// Finds which of a robot's links can touch each other (the allowed collision matrix), and how well its colliders detect
+// that. See docs/robots.md.
 
 namespace hitlab {
 
@@ -12,7 +13,7 @@ enum class PairClass : std::uint8_t {
     always,    ///< They touch in nearly every pose.
     never,
     closing,    ///< A gripper's jaws, which meet only where their joint ends.
-    sometimes,  ///< The only ones that a planner or a simulator has to test.
+    sometimes,  ///< The only pairs that a planner or a simulator has to test.
 };
 
 inline constexpr std::array<std::string_view, 5> pair_class_names{"adjacent", "always", "never", "closing",
@@ -21,12 +22,12 @@ inline constexpr std::array<std::string_view, 5> pair_class_names{"adjacent", "a
 struct PairFinding {
     LinkPair links;
     PairClass verdict = PairClass::sometimes;
-    /// Shares of the poses: where the colliders touch, where only they do, and where only the real links do. Adjacent
-    /// links are not tried.
+    /// The shares of the poses in which the colliders touch, in which only they do (false positives), and in which only
+    /// the visual meshes do (false negatives). Adjacent links are not tested.
     double touching = 0, false_contacts = 0, missed = 0;
-    /// The farthest that the real links are apart where their colliders touch.
+    /// The largest distance between the visual meshes in any pose in which the colliders touch.
     double widest_false_contact = 0;
-    /// A pose to look at: that of the widest false contact, or else one in which they touch. Empty if there is none.
+    /// An example pose: that of the widest false contact, or else one in which the links touch. Empty if there is none.
     JointValues example;
 
     [[nodiscard]] bool is_ignored() const { return verdict != PairClass::sometimes; }
@@ -35,12 +36,12 @@ struct PairFinding {
 struct SelfCollision {
     std::vector<PairFinding> pairs;
     int poses = 0;
-    /// Shares of the poses, counting the pairs that are not ignored: where the real robot touches itself, where only
-    /// its colliders do, and where only it does.
+    /// The shares of the poses in which the visual meshes collide, in which only the colliders do, and in which only
+    /// the visual meshes do. Ignored pairs do not count.
     double colliding = 0, false_alarms = 0, missed = 0;
     double widest_false_contact = 0;
 
-    /// How often the colliders' verdict on a pose is not that of the visual meshes.
+    /// Returns the share of the poses in which the colliders and the visual meshes disagree.
     [[nodiscard]] double disagreement() const { return false_alarms + missed; }
 };
 

@@ -1,9 +1,9 @@
-// A sphere whose centre lies at a depth d in a solid, and whose radius is r, bulges from it by at most r - d. So the
-// solid is stood for by points, each belongs to the sphere that would bulge least by holding it, and each sphere moves
-// to where its own points make it bulge least: Lloyd's method, for that cost. The next sphere always goes to the
-// subject that bulges most, near its worst point. Last, the radii grow until they hold every triangle.
+// A sphere of radius r whose centre lies at a depth d in a solid bulges from it by at most r - d. The solid is sampled
+// by points, each point is assigned to the sphere that would bulge least by containing it, and each sphere moves to
+// where its points make it bulge least. That is Lloyd's algorithm, for this cost. Each new sphere goes to the subject
+// that bulges most, near its worst point. Finally the radii grow until they contain every triangle.
 //
-// The search in core/fit fits spheres too, but to where shots land, and anew for each number of them.
+// The search in core/fit also fits spheres, but it optimises raycast agreement, and starts again for each count.
 
 #include "core/robot/spheres.hpp"
 
@@ -22,18 +22,18 @@ namespace {
 constexpr std::size_t sphere_surface_samples = 2500;
 constexpr std::size_t sphere_corner_samples = 700;
 constexpr int sphere_inner_tries = 3000;
-/// Rounds of Lloyd's method after each new sphere, and at the end.
+/// The rounds of Lloyd's algorithm after each new sphere, and at the end.
 constexpr int settling_rounds = 4, last_settling_rounds = 25;
-/// At the end, how often the least useful sphere is tried elsewhere.
+/// How often a sphere is removed and tried elsewhere at the end.
 constexpr int sphere_relocations = 12;
 
-/// The power of the mean by which bulges are summed up. Under the plain maximum, a sphere that is not the worst would
-/// have no reason to take points off one that is.
+/// Bulges are summed as eighth powers. Under a plain maximum, no other sphere would gain by taking points from the
+/// worst one.
 double eighth_power(double x) {
     return square(square(square(x)));
 }
 
-/// A surface as a solid: how deep a point lies in it, whatever walls it has inside.
+/// The depth of points in the solid that a surface bounds, ignoring inner walls.
 class SolidDepth {
 public:
     explicit SolidDepth(const ColliderPtr& surface) : whole_(surface), size_(surface->bounds().diagonal()) {
@@ -50,7 +50,7 @@ public:
 
     [[nodiscard]] double size() const { return size_; }
     [[nodiscard]] double to_skin(const Vec3& point) const { return closest_point(outer_, point)->distance; }
-    /// Negative outside.
+    /// Returns the signed depth, which is negative outside.
     [[nodiscard]] double at(const Vec3& point) const { return is_inside(point) ? to_skin(point) : -to_skin(point); }
 
     [[nodiscard]] bool is_inside(const Vec3& point) const { return is_enclosed(whole_, point); }
@@ -60,11 +60,11 @@ private:
     double size_;
 };
 
-struct Seat {
+struct Site {
     Vec3 center{0};
     double depth = 0;
 
-    /// By how much a sphere here bulges if it holds `point`.
+    /// Returns how far a sphere here bulges if it contains `point`.
     [[nodiscard]] double bulge_for(const Vec3& point) const { return std::max(distance(center, point) - depth, 0.0); }
 };
 
@@ -82,52 +82,52 @@ public:
         }
         for (std::size_t i = 0; i < inner_.size(); i += 4) points_.push_back(inner_[i].center);
         const Vec3 middle = bounding_sphere(points_).center;
-        seats_ = {{middle, solid_.at(middle)}};
+        sites_ = {{middle, solid_.at(middle)}};
         settle(settling_rounds);
     }
 
-    [[nodiscard]] int count() const { return static_cast<int>(seats_.size()); }
-    /// As far as the points tell.
+    [[nodiscard]] int count() const { return static_cast<int>(sites_.size()); }
+    /// Returns the largest bulge, estimated from the sample points.
     [[nodiscard]] double bulge() const { return std::ranges::max(bulges_); }
-    /// So near that samples no longer tell.
+    /// Returns whether the bulge is below what the samples can resolve.
     [[nodiscard]] bool is_exact() const { return bulge() < 2e-3 * solid_.size(); }
 
     void add_sphere() {
         const Vec3 worst = points_[std::ranges::max_element(bulges_) - bulges_.begin()];
-        Seat best{worst, 0};
-        double max_gained = gain_by(best);
-        // Of the seats that would hold it better, the one that helps all points most.
+        Site best{worst, 0};
+        double best_gain = gain_by(best);
+        // Among the sites that would lower that point's bulge, the one that helps all points most is chosen.
         const double to_beat = bulge();
-        for (const Seat& seat : inner_) {
-            const double gain = seat.bulge_for(worst) < to_beat ? gain_by(seat) : 0;
-            if (gain <= max_gained) continue;
-            max_gained = gain;
-            best = seat;
+        for (const Site& site : inner_) {
+            const double gain = site.bulge_for(worst) < to_beat ? gain_by(site) : 0;
+            if (gain <= best_gain) continue;
+            best_gain = gain;
+            best = site;
         }
-        seats_.push_back(best);
+        sites_.push_back(best);
         settle(settling_rounds);
     }
 
-    /// Spheres that were placed early may have been left with little to do.
+    /// Relocates spheres, since those that were placed early may have become redundant.
     void polish() {
         settle(last_settling_rounds);
         Random random(2);
         for (int attempt = 0; attempt < sphere_relocations && count() > 2; ++attempt) {
-            const std::vector<Seat> before = seats_;
+            const std::vector<Site> before = sites_;
             const double cost_before = cost();
-            seats_.erase(seats_.begin() + static_cast<std::ptrdiff_t>(random.index(seats_.size())));
+            sites_.erase(sites_.begin() + static_cast<std::ptrdiff_t>(random.index(sites_.size())));
             settle(1);
             add_sphere();
-            if (cost() >= cost_before) seats_ = before;
+            if (cost() >= cost_before) sites_ = before;
             assign();
         }
         level_out();
     }
 
-    /// With radii that hold every triangle.
+    /// Returns the spheres, with radii that contain every triangle.
     [[nodiscard]] std::vector<Sphere> spheres() const {
         std::vector<Sphere> balls;
-        for (const Seat& seat : seats_) balls.push_back({seat.center, 0});
+        for (const Site& site : sites_) balls.push_back({site.center, 0});
         for (std::size_t i = 0; i < points_.size(); ++i) grow(balls[owners_[i]], points_[i]);
         for (std::size_t i = 0; i < mesh_.triangles.size(); ++i) cover(mesh_.corners(i), balls);
         std::erase_if(balls, [](const Sphere& ball) { return ball.radius == 0; });
@@ -142,10 +142,10 @@ private:
         return sum;
     }
 
-    [[nodiscard]] double gain_by(const Seat& seat) const {
+    [[nodiscard]] double gain_by(const Site& site) const {
         double gain = 0;
         for (std::size_t i = 0; i < points_.size(); ++i) {
-            const double bulge = seat.bulge_for(points_[i]);
+            const double bulge = site.bulge_for(points_[i]);
             if (bulge < bulges_[i])
                 gain += eighth_power(bulges_[i] / solid_.size()) - eighth_power(bulge / solid_.size());
         }
@@ -153,39 +153,39 @@ private:
     }
 
     [[nodiscard]] std::size_t owner_of(const Vec3& point) const {
-        return std::ranges::min_element(seats_, {}, [&](const Seat& seat) { return seat.bulge_for(point); }) -
-               seats_.begin();
+        return std::ranges::min_element(sites_, {}, [&](const Site& site) { return site.bulge_for(point); }) -
+               sites_.begin();
     }
 
     void assign() {
         owners_.clear();
         bulges_.clear();
         for (const Vec3& point : points_)
-            bulges_.push_back(seats_[owners_.emplace_back(owner_of(point))].bulge_for(point));
+            bulges_.push_back(sites_[owners_.emplace_back(owner_of(point))].bulge_for(point));
     }
 
-    /// Moves each seat to where `cost_of(seat, its points)` is least, by steps along some directions that shrink.
+    /// Moves each site to minimise `cost_of(site, its points)`, by shrinking steps in random directions.
     template <class Cost>
-    void move_seats(const Cost& cost_of) {
-        std::vector<std::vector<Vec3>> held(seats_.size());
+    void move_sites(const Cost& cost_of) {
+        std::vector<std::vector<Vec3>> held(sites_.size());
         for (std::size_t i = 0; i < points_.size(); ++i) held[owners_[i]].push_back(points_[i]);
         const double first_step = std::max(bulge(), 1e-3 * solid_.size()) / 2;
-        parallel_each(seats_.size(), [&](std::size_t index) {
-            Seat& seat = seats_[index];
+        parallel_each(sites_.size(), [&](std::size_t index) {
+            Site& site = sites_[index];
             Random random(index + 1000 * rounds_);
-            double least = cost_of(seat, held[index]);
-            for (double step = first_step; step > first_step / 30 && least > 0; step *= 0.93) {
-                const Vec3 center = seat.center + random.direction() * step;
-                // Most steps are no gain even if they end inside, and need not be asked whether they do.
-                Seat next{center, solid_.to_skin(center)};
+            double min_cost = cost_of(site, held[index]);
+            for (double step = first_step; step > first_step / 30 && min_cost > 0; step *= 0.93) {
+                const Vec3 center = site.center + random.direction() * step;
+                // Most steps gain nothing even if they end inside, so the inside test is done last.
+                Site next{center, solid_.to_skin(center)};
                 double cost = cost_of(next, held[index]);
-                if (cost < least && !solid_.is_inside(center)) {
+                if (cost < min_cost && !solid_.is_inside(center)) {
                     next.depth = -next.depth;
                     cost = cost_of(next, held[index]);
                 }
-                if (cost >= least) continue;
-                least = cost;
-                seat = next;
+                if (cost >= min_cost) continue;
+                min_cost = cost;
+                site = next;
             }
         });
         ++rounds_;
@@ -195,20 +195,20 @@ private:
     void settle(int rounds) {
         assign();
         for (int round = 0; round < rounds; ++round) {
-            move_seats([&](const Seat& seat, std::span<const Vec3> held) {
+            move_sites([&](const Site& site, std::span<const Vec3> held) {
                 double sum = 0;
-                for (const Vec3& point : held) sum += eighth_power(seat.bulge_for(point) / solid_.size());
+                for (const Vec3& point : held) sum += eighth_power(site.bulge_for(point) / solid_.size());
                 return sum;
             });
         }
     }
 
-    /// In the end only each sphere's farthest point counts.
+    /// Minimises each sphere's largest bulge, which is all that counts in the result.
     void level_out() {
         for (int round = 0; round < last_settling_rounds; ++round) {
-            move_seats([](const Seat& seat, std::span<const Vec3> held) {
+            move_sites([](const Site& site, std::span<const Vec3> held) {
                 double worst = 0;
-                for (const Vec3& point : held) worst = std::max(worst, seat.bulge_for(point));
+                for (const Vec3& point : held) worst = std::max(worst, site.bulge_for(point));
                 return worst;
             });
         }
@@ -218,7 +218,7 @@ private:
         ball.radius = std::max(ball.radius, distance(ball.center, point));
     }
 
-    /// A sphere that holds the corners of a triangle holds all of it. One that lies across several is cut up.
+    /// A sphere that contains a triangle's corners contains all of it. A triangle that spans several is subdivided.
     void cover(const Corners& t, std::vector<Sphere>& balls) const {
         const auto holds = [&](const Sphere& ball) {
             return std::ranges::all_of(
@@ -240,12 +240,12 @@ private:
 
     const Mesh& mesh_;
     SolidDepth solid_;
-    /// What has to be held.
+    /// The points that must be enclosed.
     std::vector<Vec3> points_;
     /// Where a new sphere may start.
-    std::vector<Seat> inner_;
-    std::vector<Seat> seats_;
-    /// For each point: its sphere, and by how much that bulges to hold it.
+    std::vector<Site> inner_;
+    std::vector<Site> sites_;
+    /// For each point: its sphere, and how far that bulges to contain it.
     std::vector<std::size_t> owners_;
     std::vector<double> bulges_;
     std::size_t rounds_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -8,12 +9,13 @@
 
 namespace hitlab {
 
-/// The progress of one stage of some work, which is the stretch of the whole from `first` to `last`. Cancelling the
-/// whole cancels it.
+/// The progress of one stage of a job, which maps to the range from `first` to `last` of the whole. Cancelling the
+/// whole cancels the stage.
 class StageProgress {
 public:
     /// `whole` may be null.
     StageProgress(Progress* whole, double first, double last) {
+        assert(first <= last);
         if (!whole) return;
         if (whole->cancelled()) shown_.cancel();
         relay_ = std::jthread([=, this] {
@@ -26,7 +28,8 @@ public:
         });
     }
 
-    // Not by the thread's stop token: a wait on one can hang for good in GCC 12's library, and often does under MinGW.
+    // The thread's stop token is not used: a wait on one can hang forever in GCC 12's library, and often does under
+    // MinGW.
     ~StageProgress() {
         const std::scoped_lock lock(mutex_);
         has_ended_ = true;
@@ -36,7 +39,7 @@ public:
     StageProgress& operator=(const StageProgress&) = delete;
 
     Progress* get() { return &shown_; }
-    /// For searches that run side by side: it is cancelled too, but what they report to it goes nowhere.
+    /// Returns a progress for parallel searches. It is cancelled with the stage, but its reports are discarded.
     Progress* for_cancelling() { return &unseen_; }
 
 private:

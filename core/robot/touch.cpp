@@ -1,5 +1,5 @@
-// One collider is taken apart into convex pieces, and the other is asked for what each may touch, by the search that
-// box queries use. A mesh is taken apart down its tree, so a branch whose box touches nothing is skipped whole.
+// One collider is split into convex pieces, and the other is queried for what each may touch, with the traversal that
+// box queries use. A mesh is split by descending its BVH, so a subtree whose box touches nothing is skipped.
 
 #include "core/robot/touch.hpp"
 
@@ -11,7 +11,7 @@
 namespace hitlab {
 namespace {
 
-/// As a share of a pair's size: what is nearer than this touches, so that faces which lie flush always do.
+/// Shapes closer than this share of the pair's size touch, so that coplanar faces always do.
 constexpr double touch_rounding = 1e-9;
 /// The boxes of a tree are rounded to floats.
 constexpr double tree_box_rounding = 1e-6;
@@ -33,8 +33,8 @@ Convex convex_of(const Shape& solid, const Affine& place) {
         [&](const Faceted auto& hull) { return Convex(*hull.tree().hull_rows(), place, 0); });
 }
 
-/// Flat, and along the longest side, so that it is tight round a sliver too.
-Box box_round_triangle(const Corners& t) {
+/// Returns a flat box along a triangle's longest side, which is tight around a sliver too.
+Box box_around_triangle(const Corners& t) {
     const int i = largest_axis({length_squared(t[1] - t[0]), length_squared(t[2] - t[1]), length_squared(t[0] - t[2])});
     const Vec3 along = normalize_or(t[(i + 1) % 3] - t[i], {1, 0, 0});
     const Mat3 around = basis_around(along);
@@ -44,45 +44,46 @@ Box box_round_triangle(const Corners& t) {
     return {t[i] + along * half.x + across * half.y, half, Mat3(along, across, cross(along, across))};
 }
 
-/// One search for the nearest pieces of two colliders. It works in the coordinates of the one that is asked.
+/// One search for the closest pieces of two colliders. It works in the coordinates of the queried one.
 class PairSearch {
 public:
-    /// It looks no farther than `limit`, and stops at a distance of `enough`.
+    /// The search looks no farther than `limit`, and stops at a distance of `enough`.
     PairSearch(const PlacedTouchable& a, const PlacedTouchable& b, double limit, double enough)
-        // Asking a mesh is cheaper than taking it apart.
-        : taken_(a.shape.has_mesh() ? b : a),
-          asked_(a.shape.has_mesh() ? a : b),
-          into_asked_(asked_.place.inverse() * taken_.place),
+        // Querying a mesh is cheaper than splitting it.
+        : split_(a.shape.has_mesh() ? b : a),
+          queried_(a.shape.has_mesh() ? a : b),
+          into_queried_(queried_.place.inverse() * split_.place),
           rounding_(touch_rounding * (a.shape.collider().bounds().diagonal() + b.shape.collider().bounds().diagonal())),
           nearest_(std::max(limit, rounding_)),
           enough_(std::max(enough, rounding_)) {
-        const Collider& taken = taken_.shape.collider();
-        if (!taken.bounds().transformed(into_asked_).inflated(nearest_).overlaps(asked_.shape.collider().bounds()))
+        const Collider& split = split_.shape.collider();
+        if (!split.bounds().transformed(into_queried_).inflated(nearest_).overlaps(queried_.shape.collider().bounds()))
             return;
-        if (limit > 0 && taken_.shape.has_mesh()) start_near();
-        for (const Shape& part : taken.parts()) {
+        if (limit > 0 && split_.shape.has_mesh()) start_near();
+        for (const Shape& part : split.parts()) {
             if (const auto* mesh = std::get_if<MeshShape>(&part)) {
                 descend(mesh->tree(), 0);
             } else {
-                try_piece(convex_of(part, into_asked_), placed_box(bounds(part)));
+                try_piece(convex_of(part, into_queried_), placed_box(bounds(part)));
             }
         }
     }
 
-    /// Whether two pieces are within `enough`.
+    /// Returns whether two pieces are within `enough`.
     [[nodiscard]] bool is_done() const { return found_.has_value(); }
     [[nodiscard]] double distance() const { return is_done() ? 0 : nearest_; }
     [[nodiscard]] Vec3 place() const {
         assert(is_done());
-        return asked_.place(separation(found_->first, found_->second).point);
+        return queried_.place(separation(found_->first, found_->second).point);
     }
 
 private:
     [[nodiscard]] Box placed_box(const Aabb& box) const {
-        return {into_asked_(box.center()), box.size() / 2.0, into_asked_.linear};
+        return {into_queried_(box.center()), box.size() / 2.0, into_queried_.linear};
     }
 
-    /// What lies within the distance so far of a box. Far from it, a capsule holds that more tightly than a box does.
+    /// Returns a shape that contains all points within the best distance of a box. For a large distance, a capsule is
+    /// tighter than a box.
     [[nodiscard]] QueryShape reach_of(const Box& box) const {
         const int along = largest_axis(box.half);
         const int first = (along + 2) % 3, second = (along + 1) % 3;
@@ -93,21 +94,22 @@ private:
 
     template <class Visit>
     void visit_pieces_near(const Box& box, const Visit& visit) const {
-        const World& world = asked_.shape.world();
-        // The search for a nearest point goes straight there, where that for a large shape meets much on its way.
+        const World& world = queried_.shape.world();
+        // A closest-point query visits few nodes, while an overlap query with a large shape visits many.
         const double radius = length(box.half);
         if (nearest_ > radius / 2 && !closest_point(world, box.center, nearest_ + radius)) return;
         find_pieces_at(world, box.center, reach_of(box), all_layers, 0, visit);
     }
 
-    /// To and fro between the nearest points of the two. That often ends at the nearest pair, and else still bounds it.
+    /// Alternates closest-point queries between the two. That often finds the closest pair, and otherwise gives a
+    /// bound.
     void start_near() {
         constexpr int rounds = 3;
-        const Affine into_taken = into_asked_.inverse();
-        Vec3 there = asked_.shape.collider().bounds().center();
+        const Affine into_split = into_queried_.inverse();
+        Vec3 there = queried_.shape.collider().bounds().center();
         for (int round = 0; round < rounds; ++round) {
-            const Vec3 here = into_asked_(closest_point(taken_.shape.world(), into_taken(there))->point);
-            there = closest_point(asked_.shape.world(), here)->point;
+            const Vec3 here = into_queried_(closest_point(split_.shape.world(), into_split(there))->point);
+            there = closest_point(queried_.shape.world(), here)->point;
             nearest_ = std::min(nearest_, glm::distance(here, there));
             if (glm::distance(here, there) > enough_) continue;
             found_.emplace(Convex(Sphere{here}), Convex(Sphere{there}));
@@ -157,15 +159,15 @@ private:
 
     void try_leaf(const TriangleTree::Leaf& leaf) {
         for (std::uint32_t lane = 0; lane < leaf.count(); ++lane) {
-            const Corners triangle{into_asked_(leaf.corner(lane, 0)), into_asked_(leaf.corner(lane, 1)),
-                                   into_asked_(leaf.corner(lane, 2))};
-            try_piece(Convex(triangle), box_round_triangle(triangle));
+            const Corners triangle{into_queried_(leaf.corner(lane, 0)), into_queried_(leaf.corner(lane, 1)),
+                                   into_queried_(leaf.corner(lane, 2))};
+            try_piece(Convex(triangle), box_around_triangle(triangle));
         }
     }
 
-    const PlacedTouchable& taken_;
-    const PlacedTouchable& asked_;
-    Affine into_asked_;
+    const PlacedTouchable& split_;
+    const PlacedTouchable& queried_;
+    Affine into_queried_;
     double rounding_, nearest_, enough_;
     std::optional<std::pair<Convex, Convex>> found_;
 };
@@ -176,6 +178,7 @@ Touchable::Touchable(const ColliderPtr& collider)
     : collider_(collider), world_(collider), has_mesh_(!std::ranges::all_of(collider->parts(), is_solid)) {}
 
 bool are_within(const PlacedTouchable& a, const PlacedTouchable& b, double gap) {
+    assert(gap >= 0);
     return PairSearch(a, b, gap, gap).is_done();
 }
 

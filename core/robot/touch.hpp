@@ -2,11 +2,11 @@
 
 #include "core/query/world.hpp"
 
-// How near two whole colliders come to each other. Either may be of solids, of meshes, or of both.
+// Distance and overlap queries between two whole colliders. Either may have solid parts, meshes, or both.
 
 namespace hitlab {
 
-/// A collider that is ready to be met by another.
+/// A collider prepared for queries against another.
 class Touchable {
 public:
     explicit Touchable(const ColliderPtr& collider);
@@ -21,20 +21,20 @@ private:
     bool has_mesh_;
 };
 
-/// A collider at a place, which must be the same for both of a pair but for a turn and a shift.
+/// A collider with a transform. The transforms of a pair may differ only by a rotation and a translation.
 struct PlacedTouchable {
     const Touchable& shape;
     const Affine& place;
 };
 
-/// Whether they lie within `gap` of each other, in their own lengths. A mesh has no inside, so what lies wholly within
-/// one does not touch it.
+/// Returns whether the two are within `gap` of each other, in their local units. A mesh has no inside, so a shape
+/// wholly within one does not touch it.
 bool are_within(const PlacedTouchable& a, const PlacedTouchable& b, double gap);
 
-/// The least distance between them: 0 if they touch, and at most `limit`. The lower that is, the sooner it ends.
+/// Returns the distance between the two: 0 if they touch, and at most `limit`. A lower limit is faster.
 double clearance(const PlacedTouchable& a, const PlacedTouchable& b, double limit);
 
-/// A point that they share, in the space of their places.
+/// Returns a contact point in world space, if the two touch.
 std::optional<Vec3> touching_place(const PlacedTouchable& a, const PlacedTouchable& b);
 
 }  // namespace hitlab

@@ -5,7 +5,7 @@
 #include "core/geometry/plane.hpp"
 #include "core/query/query.hpp"
 
-// The largest distance from one surface to another: half of their Hausdorff distance.
+// The one-sided Hausdorff distance: the largest distance from any point of one surface to another surface.
 
 namespace hitlab {
 
@@ -18,11 +18,11 @@ public:
 
     [[nodiscard]] const World& world() const { return world_; }
     [[nodiscard]] const ColliderPtr& collider() const { return collider_; }
-    /// 0 inside a solid, and at most `limit`.
+    /// Returns the distance from a point: 0 inside a solid, and at most `limit`.
     [[nodiscard]] double distance(const Vec3& point, double limit = infinity) const;
-    /// To the one convex thing that `hit` lies on: a solid part, or a triangle.
+    /// Returns the distance to the convex element that `hit` lies on: a solid part, or a triangle.
     [[nodiscard]] double distance_to(const Hit& hit, const Vec3& point) const;
-    /// Whether one box or hull holds all of a triangle.
+    /// Returns whether a single box or hull contains the whole triangle.
     [[nodiscard]] bool holds(const Corners& triangle) const;
 
 private:
@@ -30,11 +30,11 @@ private:
         World world;
         Aabb bounds;
         std::vector<Plane> planes;
-        /// Only of a hull with many planes: its triangles, and a point well inside.
+        /// Only a hull with many planes has these: its triangles, and a point well inside it.
         std::optional<World> skin;
         Vec3 middle{0};
 
-        /// Whether a point is below all of its planes, or at most `slack` above.
+        /// Returns whether a point is at most `slack` above every plane.
         [[nodiscard]] bool surrounds(const Vec3& point, double slack) const;
     };
 
@@ -52,22 +52,22 @@ struct FarthestPoint {
 /// A triangle of a surface that is being measured.
 struct TaggedTriangle {
     Corners corners;
-    /// The caller's, for `counts`.
+    /// The caller's own value, which is passed to FarthestOptions::counts.
     std::uint32_t tag = 0;
 };
 
 struct FarthestOptions {
-    /// The result may be too small by this much, or by this share of itself if that is more.
+    /// The result may be too small by `slack`, or by `relative_slack` of itself if that is more.
     double slack = 0;
     double relative_slack = 0.004;
-    /// Distances up to this are of no interest, and need not be found.
+    /// Distances up to this need not be found.
     double above = 0;
-    /// The first distance beyond this will do.
+    /// The search stops at the first distance beyond this.
     double enough = infinity;
-    /// Leaves points out. It is asked only about those that would raise the result.
+    /// Returns false for points to exclude. It is called only for points that would raise the result.
     std::function<bool(const Vec3& point, std::uint32_t tag)> counts;
-    /// A patch with a point that is left out is dropped once its radius is below this, or below that distance if
-    /// what is left out is the model's inside.
+    /// A triangle with an excluded point is dropped once its radius is below `finest`. If the excluded region is the
+    /// model's inside, it is also dropped once its radius is below that point's distance.
     double finest = 0;
     bool leaves_out_inside = false;
 };
@@ -76,6 +76,6 @@ FarthestPoint farthest_from(const DistanceTarget& target, std::span<const Tagged
                             const FarthestOptions& options);
 
 std::vector<TaggedTriangle> tagged_triangles(const Mesh& mesh);
-void add_patches(std::vector<TaggedTriangle>& patches, std::span<const Vec3> polygon, std::uint32_t tag = 0);
+void add_triangles(std::vector<TaggedTriangle>& triangles, std::span<const Vec3> polygon, std::uint32_t tag = 0);
 
 }  // namespace hitlab

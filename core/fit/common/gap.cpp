@@ -13,14 +13,14 @@ namespace {
 /// A face counts as facing down within 45 degrees.
 constexpr double facing_down = -0.707;
 
-/// Enough for the triangles of a round part to lie within `slack` of it.
+/// Returns enough segments for the triangles of a round part to lie within `slack` of it.
 int segments_for(const Shape& shape, double slack) {
     const double radius = min_component(bounds(shape).size()) / 2;
     const double needed = pi * std::sqrt(radius / slack);
     return 4 * static_cast<int>(std::clamp(std::ceil(needed / 4), 6.0, 24.0));
 }
 
-/// A part's surface, with the bounds of each short run of its triangles. A thin slab meets few of a round part's.
+/// A part's surface, with bounds for each short run of triangles, so that a thin slab skips most of a round part.
 struct PartMesh {
     static constexpr std::size_t run_length = 16;
 
@@ -42,7 +42,7 @@ struct PartMesh {
     std::vector<bool> is_first_use;
 };
 
-/// The corners of what lies from `low` to `high` above a point, in the first two axes of `basis`.
+/// Returns the corners of the slab of a part from `low` to `high` above `origin`, in the first two axes of `basis`.
 std::vector<Vec2> slab_corners(const PartMesh& part, const Vec3& origin, const Mat3& basis, double low, double high) {
     std::vector<Vec2> flat;
     for (std::size_t run = 0; run < part.runs.size(); ++run) {
@@ -56,7 +56,7 @@ std::vector<Vec2> slab_corners(const PartMesh& part, const Vec3& origin, const M
             for (std::size_t i = 0; i < 3; ++i) {
                 const Vec3 &a = local[i], &b = local[(i + 1) % 3];
                 if (a.z >= low && a.z <= high && part.is_first_use[3 * triangle + i]) flat.emplace_back(a);
-                // Each edge is met twice, and rises once.
+                // Each edge is visited in both directions, and only the rising one counts.
                 for (const double level : {low, high}) {
                     if (a.z < level && b.z > level) flat.emplace_back(mix(a, b, (level - a.z) / (b.z - a.z)));
                 }
@@ -66,9 +66,10 @@ std::vector<Vec2> slab_corners(const PartMesh& part, const Vec3& origin, const M
     return flat;
 }
 
-/// The sides of the prism under a convex part's shadow on a face, where only what lies from `low` to `high` above the
-/// face casts it. Empty if there is no shadow.
+/// Projects the slab of a convex part from `low` to `high` above a face onto that face, and returns the side planes of
+/// the shadow. Returns none if there is no shadow.
 std::vector<Plane> shadow_on(const Corners& face, const Vec3& normal, const PartMesh& part, double low, double high) {
+    assert(low <= high);
     const Mat3 basis = basis_around(normal);
     const std::vector<Vec2> flat = slab_corners(part, face[0], basis, low, high);
     std::vector<Vec2> ring;
@@ -81,19 +82,19 @@ std::vector<Plane> shadow_on(const Corners& face, const Vec3& normal, const Part
     for (std::size_t i = 0; ring.size() >= 3 && i < ring.size(); ++i) {
         const Vec2 along = normalize(ring[(i + 1) % ring.size()] - ring[i]);
         const Plane side = Plane::through(face[0] + basis * Vec3(ring[i], 0), basis * Vec3(along.y, -along.x, 0));
-        // Wider by a hair, so that no line is left between two parts that touch.
+        // The shadow is widened slightly, so that no sliver is left between two parts that touch.
         sides.push_back(side.raised(2 * low));
     }
     return sides;
 }
 
-/// Cuts from each face what other solid parts and the floor hide. That is exact, where samples would miss a crack.
+/// Clips from each face what other solid parts and the floor hide. Clipping is exact, where samples would miss a crack.
 class OuterSurface {
 public:
     OuterSurface(const Collider& collider, const Aabb& model, double slack, double floor)
         : parts_(collider.parts()),
           reach_(hiding_reach * model.diagonal()),
-          hair_(1e-6 * model.diagonal()),
+          epsilon_(1e-6 * model.diagonal()),
           has_floor_(floor > -infinity),
           floor_{{{upward, floor + reach_}, {-upward, reach_ - floor}}} {
         for (const Shape& part : parts_) {
@@ -103,25 +104,25 @@ public:
         }
     }
 
-    /// A patch's tag is its part.
-    [[nodiscard]] std::vector<TaggedTriangle> patches_of_part(std::uint32_t part) const {
+    /// Returns the visible triangles of a part, tagged with its index.
+    [[nodiscard]] std::vector<TaggedTriangle> triangles_of_part(std::uint32_t part) const {
         std::vector<std::size_t> neighbours;
         for (std::size_t other = 0; other < parts_.size(); ++other) {
             if (other != part && is_solid(parts_[other]) && bounds_[other].overlaps(bounds_[part]))
                 neighbours.push_back(other);
         }
-        std::vector<TaggedTriangle> patches;
+        std::vector<TaggedTriangle> triangles;
         for (std::size_t i = 0; i < meshes_[part].mesh.triangles.size(); ++i) {
             for (const Polygon& polygon : outer_part_of(meshes_[part].mesh.corners(i), neighbours))
-                add_patches(patches, polygon, part);
+                add_triangles(triangles, polygon, part);
         }
-        return patches;
+        return triangles;
     }
 
-    /// A mesh casts no convex shadow, so what it hides is asked point by point.
+    /// A mesh casts no convex shadow, so what it hides is tested point by point.
     [[nodiscard]] bool is_hidden_by_a_mesh(const Vec3& point, std::uint32_t part) const {
         const Vec3 normal = outward_at(point, part);
-        const Ray ray{point + normal * hair_, normal, reach_};
+        const Ray ray{point + normal * epsilon_, normal, reach_};
         for (std::size_t other = 0; other < parts_.size(); ++other) {
             if (other != part && !is_solid(parts_[other]) && any_hit(worlds_[other], ray, 0, two_sided)) return true;
         }
@@ -133,15 +134,15 @@ private:
         const Hit hit = closest_point(worlds_[part], point).value_or(Hit{});
         if (const Mesh* mesh = as_mesh(parts_[part]))
             return normalize_or(area_normal(mesh->corners(hit.triangle)), upward);
-        // On a solid's very surface, rounding may turn the normal inward.
+        // Exactly on a solid's surface, rounding may flip the normal inward.
         return dot(hit.normal, point - bounds_[part].center()) < 0 ? -hit.normal : hit.normal;
     }
 
     [[nodiscard]] std::vector<Polygon> outer_part_of(const Corners& face, std::span<const std::size_t> others) const {
-        if (length(area_normal(face)) <= square(hair_)) return {};
+        if (length(area_normal(face)) <= square(epsilon_)) return {};
         const Vec3 normal = normalize(area_normal(face));
         const Aabb box = Aabb::of(face);
-        // Most faces that are hidden at all lie deep in one part, which is far quicker to see than its shadow.
+        // Most hidden faces lie deep in one part, which is far quicker to test than to clip by its shadow.
         const auto swallows = [&](std::size_t other) {
             const auto is_inside = [&](const Vec3& corner) {
                 return closest_point(worlds_[other], corner + normal * (reach_ / 2), 0).has_value();
@@ -150,18 +151,18 @@ private:
         };
         if (std::ranges::any_of(others, swallows)) return {};
         std::vector<Polygon> left{Polygon(face.begin(), face.end())};
-        if (has_floor_ && normal.y < facing_down) subtract(left, floor_, hair_);
+        if (has_floor_ && normal.y < facing_down) subtract(left, floor_, epsilon_);
         for (const std::size_t other : others) {
             if (left.empty() || !bounds_[other].overlaps(box)) continue;
             if (!closest_point(worlds_[other], box.center(), box.diagonal() / 2 + reach_)) continue;
-            const std::vector<Plane> shadow = shadow_on(face, normal, meshes_[other], hair_, reach_);
-            if (!shadow.empty()) subtract(left, shadow, hair_);
+            const std::vector<Plane> shadow = shadow_on(face, normal, meshes_[other], epsilon_, reach_);
+            if (!shadow.empty()) subtract(left, shadow, epsilon_);
         }
         return left;
     }
 
     const std::vector<Part>& parts_;
-    double reach_, hair_;
+    double reach_, epsilon_;
     bool has_floor_;
     std::array<Plane, 2> floor_;
     std::vector<PartMesh> meshes_;
@@ -174,14 +175,14 @@ FarthestPoint largest_bulge(const DistanceTarget& model, const Collider& collide
     const OuterSurface outer(collider, model_bounds, slack, floor);
     std::vector<std::vector<TaggedTriangle>> by_part(collider.parts().size());
     parallel_each(by_part.size(),
-                  [&](std::size_t i) { by_part[i] = outer.patches_of_part(static_cast<std::uint32_t>(i)); });
-    std::vector<TaggedTriangle> patches;
-    for (const std::vector<TaggedTriangle>& some : by_part) patches.insert(patches.end(), some.begin(), some.end());
+                  [&](std::size_t i) { by_part[i] = outer.triangles_of_part(static_cast<std::uint32_t>(i)); });
+    std::vector<TaggedTriangle> triangles;
+    for (const std::vector<TaggedTriangle>& some : by_part) triangles.insert(triangles.end(), some.begin(), some.end());
 
     FarthestOptions options{.slack = slack, .finest = hiding_reach * model_bounds.diagonal()};
     if (by_part.size() > 1 && !std::ranges::all_of(collider.parts(), is_solid))
         options.counts = [&](const Vec3& point, std::uint32_t part) { return !outer.is_hidden_by_a_mesh(point, part); };
-    return farthest_from(model, patches, options);
+    return farthest_from(model, triangles, options);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "core/fit/common/inside.hpp"
 
+#include <cassert>
+
 #include "core/base/parallel.hpp"
 #include "core/fit/bounding.hpp"
 
@@ -8,7 +10,7 @@ namespace {
 
 constexpr double max_nodes = 40'000;
 constexpr double nodes_a_gap = 3;
-/// A passage that just lets the gap's ball through may run between the nodes, so a smaller ball does the flooding.
+/// A passage that barely admits a ball of the gap's radius may run between the nodes, so the fill uses a smaller ball.
 constexpr double flooding_radius = 0.78;
 
 double spacing_for(const Aabb& bounds, double gap) {
@@ -23,6 +25,7 @@ double spacing_for(const Aabb& bounds, double gap) {
 
 PointClass vote_by_rays(const World& surface, const Vec3& point, std::span<const Vec3> directions, int max_escapes,
                         const std::function<bool(const Hit&)>& is_back_face) {
+    assert(max_escapes >= 0 && std::ssize(directions) > max_escapes);
     // The vote ends early if the first rays all hit back faces.
     constexpr int unanimous = 5;
     int cast = 0, escapes = 0, backs = 0;
@@ -49,6 +52,7 @@ Air::Air(const DistanceTarget& model, const Mat3& frame, double gap, double floo
       spacing_(spacing_for(model.collider()->bounds(), gap)),
       radius_(flooding_radius * gap),
       directions_(even_directions(20)) {
+    assert(gap > 0);
     for (int i = 0; i < 6; ++i) directions_.insert(directions_.begin(), frame[i / 2] * (i % 2 ? 1.0 : -1.0));
     Aabb box = model.collider()->bounds().inflated(gap + spacing_ / 2);
     box.min.y = std::max(box.min.y, floor_ + std::min(gap, spacing_) / 8);
@@ -69,7 +73,8 @@ bool Air::has(const glm::ivec3& node) const {
     return all(greaterThanEqual(node, glm::ivec3(0))) && all(lessThan(node, nodes_));
 }
 
-/// Clearances are the ball's, in spacings. The top corner is open, and so is all round the model.
+/// `clearances` are measured from the ball's surface, in grid spacings. The fill starts at the top corner, which is
+/// outside the model.
 void Air::flood(std::span<const float> clearances) {
     is_open_.assign(clearances.size(), 0);
     const bool is_fine = spacing_ < radius_;
@@ -116,11 +121,11 @@ bool Air::has_ball_at(const Vec3& point) const {
     // A fine grid has an open node beside every such point, but a coarse one may have none in a whole bore.
     if (spacing_ < radius_) return sees_open_node(point, 0);
     const double radius = 0.6 * gap_;
-    // Rays are far cheaper than balls, and settle most points.
-    const auto is_way_out = [&](const Vec3& direction) {
+    // Raycasts are far cheaper than sphere casts, and decide most points.
+    const auto is_exit = [&](const Vec3& direction) {
         return leads_out(point, direction, 0) && leads_out(point, direction, radius);
     };
-    return sees_open_node(point, radius) || std::ranges::any_of(directions_, is_way_out);
+    return sees_open_node(point, radius) || std::ranges::any_of(directions_, is_exit);
 }
 
 bool Air::is_seen_from(const Vec3& point) const {

@@ -25,19 +25,19 @@ PointClass vote_by_rays(const World& surface, const Vec3& point, std::span<const
 /// Returns whether the surface surrounds a point. It tolerates cracks and inner walls.
 bool is_enclosed(const World& surface, const Vec3& point);
 
-/// The space that a ball about as large as the gap can reach from outside a model, above the floor. All
-/// else is as good as solid. This needs no closed mesh and no right normals: a tile without a bottom is a slab, a
-/// barrel with cracks is full, and a room with a door is hollow.
+/// The space that a ball with about the gap's radius can reach from outside a model, above the floor. Everything else
+/// counts as solid. This needs neither a closed mesh nor correct normals: a tile without a bottom is a slab, a barrel
+/// with cracks is full, and a room with a door is hollow.
 class Air {
 public:
-    /// `model` must outlive it. `floor` is its lowest level, or minus infinity for none.
+    /// `model` must outlive the Air. `floor` is the floor's height, or minus infinity for none.
     Air(const DistanceTarget& model, const Mat3& frame, double gap, double floor);
 
     [[nodiscard]] double floor_level() const { return floor_; }
 
-    /// For a point that is at least about the gap away from the model.
+    /// Returns whether the ball can reach a point, which must be at least about the gap away from the model.
     [[nodiscard]] bool has_ball_at(const Vec3& point) const;
-    /// For any point: whether it has a view of the air.
+    /// Returns whether any point has a line of sight to the air.
     [[nodiscard]] bool is_seen_from(const Vec3& point) const;
 
 private:
@@ -52,12 +52,12 @@ private:
 
     const DistanceTarget& model_;
     double gap_, floor_;
-    /// A grid of nodes, each open or not.
+    /// The grid. A node is open if the flood fill reached it.
     double spacing_;
     Vec3 origin_;
     glm::ivec3 nodes_;
     std::vector<std::uint8_t> is_open_;
-    /// Of the ball that goes from node to node.
+    /// The radius of the ball that moves from node to node.
     double radius_;
     std::vector<Vec3> directions_;
 };

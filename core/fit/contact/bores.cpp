@@ -12,57 +12,59 @@ namespace hitlab::contact {
 namespace {
 
 constexpr std::size_t seed_samples = 1500;
-/// A ball is through once it has this much more room than at the narrowest place.
+/// A ball has passed an opening once its clearance is this many times that at the narrowest place.
 constexpr double widening = 1.3;
-/// In radii. Between two such steps a thin rim is missed by half a percent at most.
+/// The step along a passage, in radii. Between two steps, a thin rim is missed by at most half a percent.
 constexpr double marching_step = 0.2;
 
-/// The room round a point or a stretch of a line, and the way in which it grows.
-struct Room {
+/// The clearance around a point or a segment, and the direction in which it grows.
+struct Clearance {
     double radius = infinity;
     Vec3 away{0};
 };
 
-/// Measures the room round lines of one direction.
-class Gauge {
+/// Measures the clearance around lines that are parallel to one axis.
+class ClearanceGauge {
 public:
-    Gauge(const DistanceTarget& target, const Vec3& axis, double floor)
+    ClearanceGauge(const DistanceTarget& target, const Vec3& axis, double floor)
         : target_(target), axis_(axis), floor_(std::abs(axis.y) < 0.1 ? floor : -infinity) {}
 
-    [[nodiscard]] Room at(const Vec3& point) const {
+    [[nodiscard]] Clearance at(const Vec3& point) const {
         const Hit hit = closest_point(target_.world(), point).value_or(Hit{infinity});
-        return point.y - floor_ < hit.distance ? Room{point.y - floor_, upward} : Room{hit.distance, hit.normal};
+        return point.y - floor_ < hit.distance ? Clearance{point.y - floor_, upward}
+                                               : Clearance{hit.distance, hit.normal};
     }
 
-    [[nodiscard]] Room along(const Vec3& point, const Vec2& stretch, double step) const {
-        Room least;
-        const int steps = static_cast<int>(std::min(std::ceil((stretch.y - stretch.x) / step), 400.0));
+    [[nodiscard]] Clearance along(const Vec3& point, const Vec2& interval, double step) const {
+        Clearance narrowest;
+        const int steps = static_cast<int>(std::min(std::ceil((interval.y - interval.x) / step), 400.0));
         for (int i = 0; i <= steps; ++i) {
-            const Room room = at(point + axis_ * std::lerp(stretch.x, stretch.y, i / std::max(1.0, 1.0 * steps)));
-            if (room.radius < least.radius) least = room;
+            const Clearance clearance =
+                at(point + axis_ * std::lerp(interval.x, interval.y, i / std::max(1.0, 1.0 * steps)));
+            if (clearance.radius < narrowest.radius) narrowest = clearance;
         }
-        return least;
+        return narrowest;
     }
 
-    /// Moves a line sideways to where it has most room, by steps away from what is nearest that shrink each time.
-    [[nodiscard]] Sphere centered(const Sphere& start, const Vec2& stretch, double first_step, double enough) const {
+    /// Moves a line sideways to where it has the most clearance, by shrinking steps away from the nearest surface.
+    [[nodiscard]] Sphere centered(const Sphere& start, const Vec2& interval, double first_step, double enough) const {
         Sphere best{start.center, 0};
         Vec3 point = start.center;
         for (double step = first_step; step > 0.002 * start.radius && best.radius < enough; step *= 0.82) {
-            const Room room = along(point, stretch, marching_step * start.radius);
-            if (room.radius > best.radius) best = {point, room.radius};
-            point += normalize_or(room.away - axis_ * dot(room.away, axis_), Vec3(0)) * step;
+            const Clearance clearance = along(point, interval, marching_step * start.radius);
+            if (clearance.radius > best.radius) best = {point, clearance.radius};
+            point += normalize_or(clearance.away - axis_ * dot(clearance.away, axis_), Vec3(0)) * step;
         }
         return best;
     }
 
-    /// The middle of the ring round a ball; nothing if the ball can leave sideways.
-    [[nodiscard]] std::optional<Vec3> ring_round(const Sphere& ball) const {
+    /// Returns the centre of the ring around a ball, or nothing if the ball can escape sideways.
+    [[nodiscard]] std::optional<Vec3> ring_around(const Sphere& ball) const {
         constexpr int spokes = 16;
         const Mat3 basis = basis_around(axis_);
         Vec3 sum(0);
         for (int i = 0; i < spokes; ++i) {
-            // Far apart in turn, so that a way out is found early.
+            // Consecutive spokes point far apart, so that an exit is found early.
             const double angle = 2 * pi * (i * 7 % spokes) / spokes;
             const Vec3 spoke = basis * Vec3(std::cos(angle), std::sin(angle), 0);
             const double to_floor = spoke.y < -0.9 ? (floor_ - ball.center.y) / spoke.y : infinity;
@@ -74,17 +76,17 @@ public:
         return ball.center + sum / static_cast<double>(spokes);
     }
 
-    /// How far a ball goes each way until it is through; nothing if it gets stuck.
+    /// Returns how far a ball travels in both directions until it has passed, or nothing if it gets stuck.
     [[nodiscard]] std::optional<Vec2> passage_of(const Sphere& ball, double min_radius) const {
         const Aabb around = target_.collider()->bounds().inflated(ball.radius / 2);
         Vec2 ends(0);
         double narrowest = ball.radius;
         for (const int side : {0, 1}) {
             for (Vec3 point = ball.center; around.overlaps({point, point}); point = ball.center + axis_ * ends[side]) {
-                const double room = target_.distance(point);
-                if (room < min_radius) return std::nullopt;
-                if (room > widening * narrowest && point.y - floor_ > widening * narrowest) break;
-                narrowest = std::min(narrowest, room);
+                const double clearance = target_.distance(point);
+                if (clearance < min_radius) return std::nullopt;
+                if (clearance > widening * narrowest && point.y - floor_ > widening * narrowest) break;
+                narrowest = std::min(narrowest, clearance);
                 ends[side] += (side == 0 ? -2 : 2) * marching_step * narrowest;
             }
         }
@@ -105,7 +107,7 @@ private:
     double floor_;
 };
 
-/// Points in the air, about the gap away from the model: off its faces, and off its edges for the holes in a sheet.
+/// Returns points in the air, about the gap away from the model's faces, and from its edges to find holes in a sheet.
 std::vector<Vec3> seeds_near(const DistanceTarget& model, const Mesh& mesh, const Air& air, double gap) {
     const Aabb within = model.collider()->bounds().inflated(0.01 * gap);
     std::set<std::array<long long, 3>> taken;
@@ -135,26 +137,26 @@ std::vector<Vec3> seeds_near(const DistanceTarget& model, const Mesh& mesh, cons
 
 std::vector<Bore> bores_along(const DistanceTarget& model, const Vec3& axis, std::span<const Vec3> seeds, double gap,
                               double floor) {
-    const Gauge gauge(model, axis, floor);
+    const ClearanceGauge gauge(model, axis, floor);
     std::vector<Bore> bores;
     const auto is_known = [&](const Vec3& point, double share) {
         return std::ranges::any_of(bores, [&](const Bore& bore) {
-            const Vec2 stretch = bore.passage.value_or(Vec2(0));
-            const double along = std::clamp(dot(point - bore.center, axis), stretch.x, stretch.y);
+            const Vec2 interval = bore.passage.value_or(Vec2(0));
+            const double along = std::clamp(dot(point - bore.center, axis), interval.x, interval.y);
             return distance(point, bore.center + axis * along) < share * bore.radius;
         });
     };
     for (const Vec3& seed : seeds) {
         if (is_known(seed, 1)) continue;
-        const std::optional<Vec3> middle = gauge.ring_round({seed, 0.7 * gap});
+        const std::optional<Vec3> middle = gauge.ring_around({seed, 0.7 * gap});
         if (!middle) continue;
         // The middle of a ring that is not convex may lie in the model.
         const bool is_in_sight = !any_hit(model.world(), Ray::between(seed, *middle), 0.5 * gap, two_sided);
         const Vec3 start = is_in_sight ? *middle : seed;
         if (is_known(start, 0.7)) continue;
-        const double room = std::max(gauge.at(start).radius, gap);
-        Sphere ball = gauge.centered({start, room}, Vec2(0), 0.5 * room, infinity);
-        if (ball.radius <= gap || is_known(ball.center, 0.5) || !gauge.ring_round({ball.center, 0.7 * gap})) continue;
+        const double clearance = std::max(gauge.at(start).radius, gap);
+        Sphere ball = gauge.centered({start, clearance}, Vec2(0), 0.5 * clearance, infinity);
+        if (ball.radius <= gap || is_known(ball.center, 0.5) || !gauge.ring_around({ball.center, 0.7 * gap})) continue;
         std::optional<Vec2> passage = gauge.passage_of(ball, 0.8 * gap);
         if (passage) {
             const Sphere through = gauge.centered(ball, *passage, 0.15 * ball.radius, ball.radius * 0.998);
@@ -179,7 +181,7 @@ std::vector<Bore> find_bores(const DistanceTarget& model, const Mesh& mesh, cons
     std::vector<Vec3> axes;
     for (const Mat3& some : {frame, Mat3(1), spread_axes(points)}) {
         for (int i = 0; i < 3; ++i) {
-            // Within about 20 degrees of one that is known, it would find the same holes, askew.
+            // An axis within about 20 degrees of a known one would only find the same holes at an angle.
             const auto is_same = [&](const Vec3& axis) { return std::abs(dot(axis, some[i])) > 0.94; };
             if (std::ranges::none_of(axes, is_same)) axes.push_back(some[i]);
         }
@@ -196,7 +198,7 @@ std::vector<Bore> find_bores(const DistanceTarget& model, const Mesh& mesh, cons
 double radius_through(const Bore& opening, const DistanceTarget& collider, double enough) {
     assert(opening.passage);
     // The steps add up to less than the radius, so the ball stays in the same hole.
-    return Gauge(collider, opening.axis, -infinity)
+    return ClearanceGauge(collider, opening.axis, -infinity)
         .centered({opening.center, opening.radius}, *opening.passage, 0.15 * opening.radius, enough)
         .radius;
 }

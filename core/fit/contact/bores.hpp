@@ -4,21 +4,20 @@
 
 namespace hitlab::contact {
 
-/// A place where the model, with the floor under it, forms a ring round a ball that is larger than the gap.
+/// A hole: a place where the model, with the floor under it, forms a ring around a ball that is larger than the gap.
 struct Bore {
     Vec3 center{0};
     Vec3 axis{0, 1, 0};
     double radius = 0;
-    /// If the ball passes straight through, this makes it an opening: from where to where along the axis.
+    /// The interval along the axis over which the ball passes straight through. A bore that has one is an opening.
     std::optional<Vec2> passage;
 };
 
-/// Along the axes of the model's file, those of `frame`, and those in which the model spreads.
+/// Finds bores along the coordinate axes, the axes of `frame`, and the model's principal axes.
 std::vector<Bore> find_bores(const DistanceTarget& model, const Mesh& mesh, const Air& air, const Mat3& frame,
                              double gap);
 
-/// The radius of the largest ball that passes a collider in the same place as it does an opening. The search ends at
-/// `enough`.
+/// Returns the radius of the largest ball that passes a collider at an opening. The search stops at `enough`.
 double radius_through(const Bore& opening, const DistanceTarget& collider, double enough);
 
 }  // namespace hitlab::contact

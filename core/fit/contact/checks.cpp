@@ -3,13 +3,13 @@
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/common/gap.hpp"
-#include "core/fit/contact/study.hpp"
+#include "core/fit/contact/analysis.hpp"
 #include "core/mesh/axes.hpp"
 
 namespace hitlab {
 namespace {
 
-using Study = ContactChecker::Study;
+using Analysis = ContactChecker::Analysis;
 
 constexpr double min_top_share = 0.9;
 constexpr double min_opening_share = 0.75;
@@ -34,32 +34,32 @@ std::optional<bool> outcome_of(const ContactCheck& check) {
     return check.verdict == CheckVerdict::passed;
 }
 
-ContactCheck check_gap(const Study& study, const DistanceTarget& collider, ContactReport& report) {
-    // Far below anything that decides a check, or that one would read off a report.
-    const double slack = 0.002 * std::min(study.max_gap, default_max_gap(study.bounds));
-    const SurfaceGap measured = measure_gap(study.model, study.mesh, collider, slack, study.floor);
+ContactCheck check_gap(const Analysis& analysis, const DistanceTarget& collider, ContactReport& report) {
+    // The slack is far below anything that decides a check or shows in a report.
+    const double slack = 0.002 * std::min(analysis.max_gap, default_max_gap(analysis.bounds));
+    const SurfaceGap measured = measure_gap(analysis.model, analysis.mesh, collider, slack, analysis.floor);
     report.bulge = measured.bulge;
     report.uncovered = measured.uncovered;
     report.gap = measured.gap();
-    if (report.gap == 0) return {"gap", CheckVerdict::passed, "It matches the model.", study.bounds.center()};
+    if (report.gap == 0) return {"gap", CheckVerdict::passed, "It matches the model.", analysis.bounds.center()};
 
     const bool bulges = report.bulge >= report.uncovered;
     const std::string what = bulges ? fmt::format("It bulges {} from the model", format_metres(report.gap))
                                     : fmt::format("The model sticks out by {}", format_metres(report.gap));
-    const std::string allowed = format_metres(study.max_gap);
-    return {"gap", verdict_of(report.gap <= study.max_gap),
-            report.gap <= study.max_gap ? fmt::format("{}, within the {} allowed.", what, allowed)
-                                        : fmt::format("{}, which is {} more than the {} allowed.", what,
-                                                      format_metres(report.gap - study.max_gap), allowed),
+    const std::string allowed = format_metres(analysis.max_gap);
+    return {"gap", verdict_of(report.gap <= analysis.max_gap),
+            report.gap <= analysis.max_gap ? fmt::format("{}, within the {} allowed.", what, allowed)
+                                           : fmt::format("{}, which is {} more than the {} allowed.", what,
+                                                         format_metres(report.gap - analysis.max_gap), allowed),
             measured.place};
 }
 
-ContactCheck check_stands(const Study& study, const Collider& collider) {
-    const contact::Stance& stance = study.stance;
-    const Vec3 below(stance.center.x, study.bounds.min.y, stance.center.z);
-    if (!stance.stands) return {"stands", CheckVerdict::not_applicable, "The model does not stand by itself.", below};
+ContactCheck check_stands(const Analysis& analysis, const Collider& collider) {
+    const contact::SupportPolygon& base = analysis.base;
+    const Vec3 below(base.center.x, analysis.bounds.min.y, base.center.z);
+    if (!base.stands) return {"stands", CheckVerdict::not_applicable, "The model does not stand by itself.", below};
     const double lift = collider.bounds().min.y - below.y;
-    if (std::abs(lift) > contact::floor_tolerance * study.size) {
+    if (std::abs(lift) > contact::floor_tolerance * analysis.size) {
         const Shape& lowest =
             *std::ranges::min_element(collider.parts(), {}, [](const Shape& part) { return bounds(part).min.y; });
         return {
@@ -67,30 +67,30 @@ ContactCheck check_stands(const Study& study, const Collider& collider) {
             fmt::format("It ends {} {} the model's feet.", format_metres(std::abs(lift)), lift > 0 ? "above" : "below"),
             support(lowest, -upward)};
     }
-    const double margin = contact::margin_of(collider, stance.center, contact::foot_height * study.size);
-    if (margin >= stance.margin / 2) return {"stands", CheckVerdict::passed, "It stands as the model does.", below};
+    const double margin = contact::margin_of(collider, base.center, contact::foot_height * analysis.size);
+    if (margin >= base.margin / 2) return {"stands", CheckVerdict::passed, "It stands as the model does.", below};
     if (margin <= 0)
         return {"stands", CheckVerdict::failed, "It falls over: its feet do not surround its centre.", below};
     return {"stands", CheckVerdict::failed,
             fmt::format("It tips easily: its feet reach {} from its centre, and the model's {}.", format_metres(margin),
-                        format_metres(stance.margin)),
+                        format_metres(base.margin)),
             below};
 }
 
-ContactCheck check_top(const Study& study, const DistanceTarget& collider) {
-    if (!study.top.applies())
-        return {"top", CheckVerdict::not_applicable, "The model has no level top.", study.bounds.center()};
-    const contact::TopMatch match = match_top(study.top, collider, contact::top_tolerance * study.size);
+ContactCheck check_top(const Analysis& analysis, const DistanceTarget& collider) {
+    if (!analysis.top.applies())
+        return {"top", CheckVerdict::not_applicable, "The model has no level top.", analysis.bounds.center()};
+    const contact::TopMatch match = match_top(analysis.top, collider, contact::top_tolerance * analysis.size);
     if (match.share >= min_top_share) return {"top", CheckVerdict::passed, "Its top is the model's.", match.miss};
     return {"top", CheckVerdict::failed,
             fmt::format("It is too high or too low over {:.0f}% of the model's level top.", 100 * (1 - match.share)),
             match.miss};
 }
 
-ContactCheck check_openings(const Study& study, const DistanceTarget& collider) {
+ContactCheck check_openings(const Analysis& analysis, const DistanceTarget& collider) {
     const contact::Bore* worst = nullptr;
     double worst_share = infinity;
-    for (const contact::Bore& bore : study.bores) {
+    for (const contact::Bore& bore : analysis.bores) {
         if (!bore.passage) continue;
         const double share = radius_through(bore, collider, min_opening_share * bore.radius) / bore.radius;
         if (share >= worst_share) continue;
@@ -99,7 +99,7 @@ ContactCheck check_openings(const Study& study, const DistanceTarget& collider) 
     }
     if (!worst)
         return {"openings", CheckVerdict::not_applicable, "The model has no opening wider than twice the gap.",
-                study.bounds.center()};
+                analysis.bounds.center()};
     if (worst_share >= min_opening_share)
         return {"openings", CheckVerdict::passed, "The model's openings stay open.", worst->center};
     const std::string left =
@@ -121,19 +121,19 @@ ContactCheck check_crooked(const Collider& collider) {
     return {"crooked", CheckVerdict::passed, "No box is crooked.", collider.bounds().center()};
 }
 
-/// Of a collider without parts: it fails all that applies.
-std::vector<ContactCheck> checks_of_nothing(const Study& study) {
+/// Returns the checks of a collider without parts, which fails all that apply.
+std::vector<ContactCheck> checks_of_nothing(const Analysis& analysis) {
     const auto lacking = [&](std::string_view name, bool applies) {
         return ContactCheck{name, applies ? CheckVerdict::failed : CheckVerdict::not_applicable,
-                            "There is no collider.", study.bounds.center()};
+                            "There is no collider.", analysis.bounds.center()};
     };
-    return {lacking("gap", true), lacking("stands", study.stance.stands), lacking("top", study.top.applies()),
+    return {lacking("gap", true), lacking("stands", analysis.base.stands), lacking("top", analysis.top.applies()),
             lacking("openings", false), lacking("crooked", false)};
 }
 
 }  // namespace
 
-ContactChecker::Study::Study(const ColliderPtr& triangles, double allowed_gap, Footing footing)
+ContactChecker::Analysis::Analysis(const ColliderPtr& triangles, double allowed_gap, Footing footing)
     : model(triangles),
       mesh(triangles_with_area(*triangles)),
       bounds(triangles->bounds()),
@@ -142,28 +142,28 @@ ContactChecker::Study::Study(const ColliderPtr& triangles, double allowed_gap, F
       floor(footing == Footing::floor ? bounds.min.y : -infinity),
       frame(dominant_axes(sample_surface(mesh, 600))),
       air(model, frame, std::min(max_gap, size), floor),
-      stance(footing == Footing::floor ? contact::stance_of(mesh) : contact::Stance{}),
+      base(footing == Footing::floor ? contact::support_polygon_of(mesh) : contact::SupportPolygon{}),
       top(footing == Footing::floor ? contact::level_top_of(model) : contact::LevelTop{}),
       bores(contact::find_bores(model, mesh, air, frame, max_gap)) {}
 
 ContactChecker::ContactChecker(const ColliderPtr& model, double max_gap, Footing footing) {
-    const ProfileScope scope("Study for contact");
+    const ProfileScope scope("Analyse for contact");
     // A model that is one point has no size to measure by.
     const bool has_size = model && model->bounds().diagonal() > 0;
-    if (has_size) study_ = std::make_shared<Study>(model, max_gap, footing);
+    if (has_size) analysis_ = std::make_shared<Analysis>(model, max_gap, footing);
 }
 
 ContactReport ContactChecker::check(const ColliderPtr& collider) const {
     const ProfileScope scope("Contact checks");
-    if (!study_)
+    if (!analysis_)
         return {infinity, 0, infinity, 0, {}, {}, {}, false, {{"gap", CheckVerdict::failed, "The model is empty."}}};
-    ContactReport report{infinity, 0, infinity, study_->max_gap};
+    ContactReport report{infinity, 0, infinity, analysis_->max_gap};
     if (collider && !collider->bounds().empty()) {
         const DistanceTarget target(collider);
-        report.checks = {check_gap(*study_, target, report), check_stands(*study_, *collider),
-                         check_top(*study_, target), check_openings(*study_, target), check_crooked(*collider)};
+        report.checks = {check_gap(*analysis_, target, report), check_stands(*analysis_, *collider),
+                         check_top(*analysis_, target), check_openings(*analysis_, target), check_crooked(*collider)};
     } else {
-        report.checks = checks_of_nothing(*study_);
+        report.checks = checks_of_nothing(*analysis_);
     }
     report.stands = outcome_of(report.checks[1]);
     report.top = outcome_of(report.checks[2]);

@@ -2,7 +2,7 @@
 
 #include <cassert>
 
-#include "core/fit/contact/division.hpp"
+#include "core/fit/contact/decomposition.hpp"
 #include "core/fit/contact/feet.hpp"
 #include "core/fit/contact/growing.hpp"
 #include "core/fit/contact/seams.hpp"
@@ -11,11 +11,11 @@
 namespace hitlab::contact {
 namespace {
 
-/// The gap grows by this factor until the parts suffice, and the last step is then halved a few times.
+/// The gap grows by this factor until the parts suffice, and the last step is then bisected a few times.
 constexpr double relaxing_factor = 2;
 constexpr int relaxing_halvings = 3;
 constexpr double relaxing_effort = 0.2;
-/// A door of its full width is worth a gap of up to this share of what is allowed.
+/// To give a door its full width, the gap may grow to this share of the limit.
 constexpr double slid_gap_share = 0.985;
 
 std::vector<ShapeType> shapes_for(const FitOptions& options) {
@@ -33,27 +33,27 @@ std::vector<ShapeType> shapes_for(const FitOptions& options) {
     }
 }
 
-/// Runs searches, and keeps the best that any of them finds.
+/// Runs several searches, and keeps the best result.
 class ContactFit {
 public:
-    ContactFit(const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher, int room,
+    ContactFit(const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher, int part_budget,
                Footing footing)
         : model_(model),
           options_(options),
           watcher_(watcher),
-          room_(room),
+          part_budget_(part_budget),
           footing_(footing),
           checker_(model, options.max_gap, footing) {}
 
     Result<std::vector<Shape>> run() {
-        Task task(checker_.study(), options_, shapes_for(options_));
+        Task task(checker_.analysis(), options_, shapes_for(options_));
         if (options_.symmetric && task.mirrors.empty()) return fail("the model has no mirror symmetry");
-        const Piece whole = whole_piece(task);
+        const ModelPiece whole = whole_piece(task);
         if (whole.points.empty()) return options_.locked;
 
         const std::size_t needed = attempt(task, whole, options_.effort);
-        if (std::cmp_greater(needed, room_) && !options_.enclose && !is_cancelled()) {
-            // A little short of parts: they may cut deeper into the model instead.
+        if (std::cmp_greater(needed, part_budget_) && !options_.enclose && !is_cancelled()) {
+            // A few parts too many are needed, so parts may cut deeper into the model instead.
             task.deepest_shave = 0.7 * task.gap;
             attempt(task, whole, options_.effort);
         }
@@ -64,11 +64,11 @@ public:
     }
 
     std::vector<Shape> run_strictly() {
-        Task task(checker_.study(), options_, shapes_for(options_));
-        task.takes_liberties = false;
+        Task task(checker_.analysis(), options_, shapes_for(options_));
+        task.may_drop_detail = false;
         task.deepest_shave = 0;
         wants_only_blocks_ = true;
-        const Piece whole = whole_piece(task);
+        const ModelPiece whole = whole_piece(task);
         if (whole.points.empty()) return {};
         attempt(task, whole, options_.effort);
         return best_ && best_->report.gap <= task.gap ? best_->parts : std::vector<Shape>();
@@ -87,7 +87,7 @@ private:
         return parts;
     }
 
-    /// Those that pass by their number of parts, and the others by their gap.
+    /// Ranks passing candidates by their number of parts, and the others by their gap.
     static auto rank_of(const Candidate& candidate) {
         const ContactReport& report = candidate.report;
         const auto failures = std::ranges::count(report.checks, CheckVerdict::failed, &ContactCheck::verdict);
@@ -97,13 +97,13 @@ private:
     ContactReport offer(std::vector<Shape> parts) {
         Candidate next{with_locked(parts)};
         next.report = checker_.check(make_collider(next.parts));
-        // Stand-ins and mirror images leave a little out, and so does rounding.
+        // Simplified meshes, mirroring and rounding each leave a little of the model uncovered.
         for (int round = 0; options_.enclose && round < 4 && (round == 0 || next.report.uncovered > 0); ++round) {
-            const ContactChecker::Study& study = checker_.study();
+            const ContactChecker::Analysis& analysis = checker_.analysis();
             const double margin =
                 next.report.uncovered > 0 ? 1.05 * next.report.uncovered + 0.003 * next.report.max_gap : 0;
             for (Shape& part : parts)
-                part = grown(part, margin + 1e-9 * study.size, study.bounds, options_.hull_vertices);
+                part = grown(part, margin + 1e-9 * analysis.size, analysis.bounds, options_.hull_vertices);
             next.parts = with_locked(parts);
             next.report = checker_.check(make_collider(next.parts));
         }
@@ -111,7 +111,7 @@ private:
         return next.report;
     }
 
-    /// The best parts, with jambs stood upright where the checks still pass with the room to spare that they had.
+    /// Returns the best parts with door jambs made upright, where the checks still pass with the same margin.
     [[nodiscard]] std::vector<Shape> with_full_openings(const Task& task) const {
         const double widest = std::max(best_->report.gap, slid_gap_share * task.gap);
         const auto is_acceptable = [&](const std::vector<Shape>& parts) {
@@ -122,72 +122,75 @@ private:
         return with_locked(with_upright_jambs(task, free, is_acceptable));
     }
 
-    /// Among all cuts, the few that solve a blocky model exactly are easily missed, so they get a search of their own.
-    Division best_division(Task& task, const Piece& whole, double effort, const FitWatcher& watcher) const {
-        Division blocks;
+    /// The few cuts that solve a blocky model exactly are easily missed among all others, so they get their own search.
+    Decomposition best_decomposition(Task& task, const ModelPiece& whole, double effort,
+                                     const FitWatcher& watcher) const {
+        Decomposition blocks;
         if (task.is_blocky) {
             task.follows_faces = true;
-            blocks = divide(task, whole, room_, 0.3 * effort, watcher);
+            blocks = decompose(task, whole, part_budget_, 0.3 * effort, watcher);
             task.follows_faces = false;
             if (blocks.parts.size() == 1 || wants_only_blocks_) return blocks;
         }
-        const int max_parts = blocks.parts.empty() ? room_ : std::min(room_, static_cast<int>(blocks.parts.size()));
-        Division free = divide(task, whole, max_parts, blocks.parts.empty() ? effort : 0.7 * effort, watcher);
-        const Division& best = free.is_better_than(blocks) ? free : blocks;
+        const int max_parts =
+            blocks.parts.empty() ? part_budget_ : std::min(part_budget_, static_cast<int>(blocks.parts.size()));
+        Decomposition free = decompose(task, whole, max_parts, blocks.parts.empty() ? effort : 0.7 * effort, watcher);
+        const Decomposition& best = free.is_better_than(blocks) ? free : blocks;
         const bool has_hulls = std::ranges::count(best.parts, ShapeType::hull, type_of) > 0;
         if (!task.is_blocky || !has_hulls || best.parts.size() < 2 || !task.allows(ShapeType::box)) return best;
-        // As many boxes are better still, even if they are looser.
+        // The same number of boxes is preferred to hulls, even if they are looser.
         Task only_boxes = task;
         only_boxes.shapes = {ShapeType::box};
-        only_boxes.takes_liberties = false;
-        const Division boxes =
-            divide(only_boxes, whole, static_cast<int>(best.parts.size()), 0.4 * effort, {watcher.progress});
+        only_boxes.may_drop_detail = false;
+        const Decomposition boxes =
+            decompose(only_boxes, whole, static_cast<int>(best.parts.size()), 0.4 * effort, {watcher.progress});
         if (boxes.parts.empty() || boxes.parts.size() > best.parts.size()) return best;
         return checker_.check(make_collider(with_locked(boxes.parts))).passes() ? boxes : best;
     }
 
-    /// Returns how many parts it takes; 0 if that is far more than there is room for.
-    std::size_t attempt(Task& task, const Piece& whole, double effort) {
+    /// Returns the number of parts needed, or 0 if that is far over the budget.
+    std::size_t attempt(Task& task, const ModelPiece& whole, double effort) {
         FitWatcher inner{watcher_.progress};
         if (watcher_.preview)
             inner.preview = [&](std::vector<Shape> parts) {
-                if (std::cmp_less_equal(parts.size(), room_)) watcher_.preview(with_locked(std::move(parts)));
+                if (std::cmp_less_equal(parts.size(), part_budget_)) watcher_.preview(with_locked(std::move(parts)));
             };
         for (int round = 0;; ++round) {
-            const Division division = best_division(task, whole, effort, inner);
-            if (division.parts.empty() || std::cmp_greater(division.parts.size(), room_)) return division.parts.size();
-            ContactReport report = offer(division.parts);
-            if (report.stands == false && !options_.symmetric) report = offer(with_feet(task, division.parts));
+            const Decomposition decomposition = best_decomposition(task, whole, effort, inner);
+            if (decomposition.parts.empty() || std::cmp_greater(decomposition.parts.size(), part_budget_))
+                return decomposition.parts.size();
+            ContactReport report = offer(decomposition.parts);
+            if (report.stands == false && !options_.symmetric) report = offer(with_feet(task, decomposition.parts));
             const bool is_relaxed = task.gap > report.max_gap;
             const bool can_be_flat = task.allows(ShapeType::hull) || task.allows(ShapeType::box);
             const bool is_hopeless = !can_be_flat && report.gap <= report.max_gap;
             if (report.passes() || is_relaxed || is_hopeless || round == 2 || is_cancelled())
-                return division.parts.size();
-            // Each part is sound, but not the whole. The next round plays safer.
+                return decomposition.parts.size();
+            // Each part is valid, but the whole collider is not. The next round is more conservative.
             if (report.bulge > report.max_gap) task.add_witness(report.checks[0].place);
-            task.takes_liberties = false;
+            task.may_drop_detail = false;
             if (round == 0) continue;
             task.deepest_shave = 0;
             if (!options_.symmetric) task.mirrors.clear();
         }
     }
 
-    /// Finds the least gap for which the parts suffice.
+    /// Finds the smallest gap for which the parts suffice.
     void relax() {
         const auto suffices = [&](double gap) {
             const ContactChecker looser(model_, gap, footing_);
-            Task task(looser.study(), options_, shapes_for(options_));
+            Task task(looser.analysis(), options_, shapes_for(options_));
             if (options_.symmetric && task.mirrors.empty()) return false;
             if (!options_.enclose) task.deepest_shave = 0.6 * gap;
-            const Piece whole = whole_piece(task);
+            const ModelPiece whole = whole_piece(task);
             const std::size_t needed =
                 whole.points.empty() ? 0 : attempt(task, whole, relaxing_effort * options_.effort);
-            return needed > 0 && std::cmp_less_equal(needed, room_);
+            return needed > 0 && std::cmp_less_equal(needed, part_budget_);
         };
-        const double size = checker_.study().size;
-        double too_small = checker_.study().max_gap;
-        // A curved surface takes about this many parts for this gap, and one that is flat would have been done.
-        double enough = std::max(too_small * relaxing_factor, 0.1 * size / room_);
+        const double size = checker_.analysis().size;
+        double too_small = checker_.analysis().max_gap;
+        // A curved surface needs about this gap for this many parts. A flat one would have been solved already.
+        double enough = std::max(too_small * relaxing_factor, 0.1 * size / part_budget_);
         for (; enough < size && !is_cancelled() && !suffices(enough); enough *= relaxing_factor) too_small = enough;
         for (int halving = 0; halving < relaxing_halvings && best_ && !is_cancelled(); ++halving) {
             const double gap = std::sqrt(too_small * enough);
@@ -202,7 +205,7 @@ private:
     const ColliderPtr& model_;
     const FitOptions& options_;
     const FitWatcher& watcher_;
-    int room_;
+    int part_budget_;
     Footing footing_;
     ContactChecker checker_;
     std::optional<Candidate> best_;
@@ -216,15 +219,15 @@ Result<std::vector<Shape>> fit_for_contact(const ColliderPtr& model, const FitOp
     if (std::ranges::count(options.shapes, ShapeType::mesh) > 0)
         return fail("a fit for contact is made of solid parts, so a mesh cannot be among its shapes");
     const int locked = static_cast<int>(options.locked.size());
-    const int room = is_searched(options.kind) ? options.parts - locked : 1;
-    if (room < 1) return fail("all {} parts are locked, so there is nothing to fit; allow more parts", locked);
-    return ContactFit(model, options, watcher, room, footing).run();
+    const int part_budget = is_searched(options.kind) ? options.parts - locked : 1;
+    if (part_budget < 1) return fail("all {} parts are locked, so there is nothing to fit; allow more parts", locked);
+    return ContactFit(model, options, watcher, part_budget, footing).run();
 }
 
 std::vector<Shape> parts_within_gap(const ColliderPtr& model, const FitOptions& options, Progress* progress) {
-    const int room = options.parts - static_cast<int>(options.locked.size());
-    assert(room >= 1);
-    return ContactFit(model, options, {progress}, room, Footing::floor).run_strictly();
+    const int part_budget = options.parts - static_cast<int>(options.locked.size());
+    assert(part_budget >= 1);
+    return ContactFit(model, options, {progress}, part_budget, Footing::floor).run_strictly();
 }
 
 }  // namespace hitlab::contact

@@ -8,19 +8,19 @@ namespace {
 /// An octagon keeps 92% of a round foot's margin.
 constexpr int foot_directions = 8;
 
-std::vector<Vec3> outermost_feet(const ContactChecker::Study& study) {
+std::vector<Vec3> outermost_feet(const ContactChecker::Analysis& analysis) {
     std::vector<Vec3> feet;
     for (int i = 0; i < foot_directions; ++i) {
         const double angle = 2 * pi * i / foot_directions;
         const Vec3 outward(std::cos(angle), 0, std::sin(angle));
-        Vec3 foot = std::ranges::max(study.stance.feet, {}, [&](const Vec3& point) { return dot(point, outward); });
-        foot.y = study.bounds.min.y;
+        Vec3 foot = std::ranges::max(analysis.base.feet, {}, [&](const Vec3& point) { return dot(point, outward); });
+        foot.y = analysis.bounds.min.y;
         if (std::ranges::count(feet, foot) == 0) feet.push_back(foot);
     }
     return feet;
 }
 
-/// The hull of `feet` and of as many of `others` as the limit allows: those that hold the most volume.
+/// Returns the hull of `feet` and of as many of `others` as the limit allows, keeping those that add the most volume.
 Result<Hull> hull_on_feet(std::span<const Vec3> feet, std::vector<Vec3> others, std::size_t max_vertices) {
     const auto points_without = [&](std::size_t left_out) {
         std::vector<Vec3> points(feet.begin(), feet.end());
@@ -48,7 +48,7 @@ std::vector<Shape> with_feet(const Task& task, std::vector<Shape> parts) {
         return World(instances);
     }();
     std::vector<std::vector<Vec3>> feet_of(parts.size());
-    for (const Vec3& foot : outermost_feet(task.study)) {
+    for (const Vec3& foot : outermost_feet(task.analysis)) {
         if (const std::optional<Hit> nearest = closest_point(world, foot)) feet_of[nearest->object].push_back(foot);
     }
     for (std::size_t i = 0; i < parts.size(); ++i) {

@@ -4,8 +4,8 @@
 
 namespace hitlab::contact {
 
-/// Gives the hulls that reach the floor the model's own feet, flat on it. A round belly with a small flat spot loses
-/// those when its hull is cut down to the limit of vertices, as they hold the least volume. Others now go instead.
+/// Adds the corners of the model's support polygon to the hulls that reach the floor. A round model with a small flat
+/// base loses them to the vertex limit, as they add the least volume. Other vertices are dropped instead.
 std::vector<Shape> with_feet(const Task& task, std::vector<Shape> parts);
 
 }  // namespace hitlab::contact

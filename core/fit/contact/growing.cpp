@@ -1,5 +1,7 @@
 #include "core/fit/contact/growing.hpp"
 
+#include <cassert>
+
 #include "core/fit/contact/polytope.hpp"
 #include "core/geometry/upright.hpp"
 #include "core/mesh/solid.hpp"
@@ -24,8 +26,8 @@ Shape grown_cylinder(const Cylinder& cylinder, double margin, const Vec2& levels
     return *Hull::of(larger);
 }
 
-/// Moving its faces out splits the corners where more than three meet. Scaling does not, but overshoots on a slender
-/// hull, so it serves for a hair, and where there would be too many corners.
+/// Offsetting a hull's faces splits each corner where more than three meet. Scaling does not, but overshoots on a
+/// slender hull, so it is used only for a tiny margin, or where there would be too many corners.
 std::vector<Vec3> grown_corners(const Mesh& hull, double margin, const Vec2& levels, int max_corners) {
     std::vector<Plane> planes = face_planes(hull);
     const Aabb box = hull.bounds();
@@ -45,8 +47,9 @@ std::vector<Vec3> grown_corners(const Mesh& hull, double margin, const Vec2& lev
 }  // namespace
 
 Shape grown(const Shape& part, double margin, const Aabb& model, int max_corners) {
+    assert(is_solid(part) && margin >= 0);
     const Aabb box = bounds(part);
-    // Past the bounds by a hair, so that rounding leaves nothing outside.
+    // The limits lie just past the bounds, so that rounding leaves nothing outside.
     const Aabb limits = model.inflated(1e-9 * model.diagonal());
     const Vec2 levels(std::min(box.min.y, std::max(box.min.y - margin, limits.min.y)),
                       std::max(box.max.y, std::min(box.max.y + margin, limits.max.y)));

@@ -11,7 +11,7 @@ namespace {
 
 using Group = std::set<std::size_t>;
 
-/// Of a joined part's volume, no more than this may lie in other parts.
+/// At most this share of a joined part's volume may lie in other parts.
 constexpr double max_overlap = 0.15;
 
 class Joiner {
@@ -21,7 +21,7 @@ public:
     std::vector<Shape> run() {
         while (join_some()) {
         }
-        for (std::size_t i = 0; i < members_.size() && task_.takes_liberties; ++i) drop_if_detail(i);
+        for (std::size_t i = 0; i < members_.size() && task_.may_drop_detail; ++i) drop_if_detail(i);
         std::vector<Shape> parts;
         for (std::size_t i = 0; i < members_.size(); ++i) {
             if (!gone_.contains(i)) parts.push_back(members_[i].part);
@@ -30,7 +30,7 @@ public:
     }
 
 private:
-    /// Empty unless each of them has an image among the parts.
+    /// Returns the mirror images of a group's parts, or none unless every one has an image.
     [[nodiscard]] Group image_of(const Group& group, const Affine& image) const {
         Group twins;
         for (const std::size_t i : group) {
@@ -44,8 +44,8 @@ private:
         return twins.size() == group.size() ? twins : Group();
     }
 
-    [[nodiscard]] Piece piece_of(const Group& group) const {
-        Piece piece;
+    [[nodiscard]] ModelPiece piece_of(const Group& group) const {
+        ModelPiece piece;
         for (const std::size_t i : group) piece.add(members_[i].piece, {});
         std::erase_if(piece.cuts, [&](const Plane& cut) {
             return extent_along(piece.points, cut.normal).y > cut.offset + 2 * task_.flush;
@@ -65,7 +65,7 @@ private:
         return shared > max_overlap * solid.volume();
     }
 
-    /// A pair that shares a part with its own image has to be joined with that too.
+    /// A group that overlaps its own mirror image is joined with that image too.
     bool join(Group group) {
         MirrorSet own = 0;
         for (MirrorSet one = 1; one <= task_.all_mirrors(); one *= 2) {
@@ -82,10 +82,10 @@ private:
             all.insert(twins.begin(), twins.end());
             images.push_back(image);
         }
-        const Piece piece = piece_of(group);
-        const Appraisal appraisal = appraise(task_, piece);
-        if (images.empty() || !appraisal.fits) return false;
-        const Shaped shaped = shape_for(task_, piece, appraisal.shaves, own, images);
+        const ModelPiece piece = piece_of(group);
+        const Estimate estimate = estimate_part(task_, piece);
+        if (images.empty() || !estimate.fits) return false;
+        const Shaped shaped = shape_for(task_, piece, estimate.shaves, own, images);
         if (!shaped.is_valid || overlaps_others(shaped.part, group)) return false;
         gone_.insert(all.begin(), all.end());
         for (const Affine& image : images) {
@@ -107,9 +107,9 @@ private:
         }
         parallel_each(pairs.size(), [&](std::size_t i) {
             auto& [growth, group] = pairs[i];
-            const Appraisal appraisal = appraise(task_, piece_of(group));
-            if (appraisal.fits)
-                growth = appraisal.volume - volume_of(members_[*group.begin()].part) -
+            const Estimate estimate = estimate_part(task_, piece_of(group));
+            if (estimate.fits)
+                growth = estimate.volume - volume_of(members_[*group.begin()].part) -
                          volume_of(members_[*group.rbegin()].part);
         });
         std::ranges::sort(pairs);
@@ -121,9 +121,9 @@ private:
         return has_joined;
     }
 
-    /// A knob goes, but not a foot, and nothing that fills the model's inside.
+    /// Drops a part that only covers small detail, unless it touches the floor or fills the model's inside.
     void drop_if_detail(std::size_t index) {
-        if (gone_.contains(index) || bounds(members_[index].part).min.y < task_.study.bounds.min.y + task_.flush)
+        if (gone_.contains(index) || bounds(members_[index].part).min.y < task_.analysis.bounds.min.y + task_.flush)
             return;
         Group all;
         for (const Affine& image : task_.images(task_.all_mirrors())) all.merge(image_of({index}, image));

@@ -4,14 +4,14 @@
 
 namespace hitlab::contact {
 
-/// A part, and what it stands for.
+/// A part, and the piece of the model that it approximates.
 struct Member {
     Shape part;
-    Piece piece;
+    ModelPiece piece;
 };
 
-/// A cut runs right through a piece, and so also parts what could have stayed one. This joins such parts again, and
-/// drops those that only cover detail. Mirrored parts are treated alike.
+/// A cut runs through a whole piece, and so also splits what could have stayed one part. This merges such parts again,
+/// and drops those that only cover detail. Mirror images are treated alike.
 std::vector<Shape> joined(const Task& task, std::vector<Member> members);
 
 }  // namespace hitlab::contact

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <bit>
+#include <cassert>
 #include <map>
 
 #include "core/base/parallel.hpp"
@@ -12,13 +13,13 @@ namespace {
 
 using Cells = std::vector<std::vector<Plane>>;
 
-// What an artist would give up in closeness for a cut along a face, along an axis, or alike on both sides; and for a
-// part that holds all of its piece.
-constexpr double price_off_a_face = 0.004;
-constexpr double price_of_a_slant = 0.03;
-constexpr double price_of_asymmetry = 0.06;
+// Penalties, in the units of looseness_of(), for a cut that is not along a face, not along an axis, or not symmetric,
+// and for a part that does not contain all of its piece. They make the result look hand-made.
+constexpr double off_face_penalty = 0.004;
+constexpr double slant_penalty = 0.03;
+constexpr double asymmetry_penalty = 0.06;
 
-constexpr double price_of_a_shave = 0.04;
+constexpr double shave_penalty = 0.04;
 
 constexpr std::size_t flats_an_axis = 7;
 constexpr std::size_t levels_an_axis = 3;
@@ -26,36 +27,37 @@ constexpr std::size_t slanted_flats = 5;
 constexpr std::size_t max_open_moves = 24;
 constexpr std::size_t max_final_moves = 8;
 constexpr int max_wedges = 96;
-/// A face with this share of a piece's surface is large.
+/// A face with this share of a piece's surface counts as a wall or a floor.
 constexpr double wall_share = 0.03;
 
 struct Proposal {
     Cells cells;
-    double price = 0;
+    double penalty = 0;
 };
 
 template <class Measure>
 double sum_over(const Move& move, const Measure& measure) {
     double sum = 0;
-    for (const Share& share : move.shares) sum += static_cast<double>(share.images.size()) * measure(share);
+    for (const SubCell& sub_cell : move.sub_cells)
+        sum += static_cast<double>(sub_cell.images.size()) * measure(sub_cell);
     return sum;
 }
 
 class MoveFinder {
 public:
-    MoveFinder(const Task& task, const Piece& piece, MirrorSet mirrors)
+    MoveFinder(const Task& task, const ModelPiece& piece, MirrorSet mirrors)
         : task_(task),
           piece_(piece),
           mirrors_(mirrors),
           hull_(rough_hull(piece.points, task.flush, 64)),
           center_(bounding_box(hull_.corners, task.frame).center) {}
 
-    /// Unranked.
+    /// Returns the moves in no particular order.
     Moves find() {
-        const std::vector<Flat> flats = flats_of(piece_, task_.flush);
+        const std::vector<PlanarRegion> flats = planar_regions_of(piece_, task_.flush);
         double area = 0;
-        for (const Flat& flat : flats) area += flat.area;
-        for (const Flat& flat : flats) {
+        for (const PlanarRegion& flat : flats) area += flat.area;
+        for (const PlanarRegion& flat : flats) {
             const bool faces_inward = extent_along(hull_.corners, flat.plane.normal).y > flat.plane.offset + task_.gap;
             const bool is_square = max_magnitude(flat.plane.normal * task_.frame) > 0.9995;
             if (flat.area > wall_share * area && is_square && (faces_inward || flat.is_sheet))
@@ -66,7 +68,7 @@ public:
 
         Moves moves{std::vector<Move>(proposals_.size())};
         parallel_each(proposals_.size(), [&](std::size_t i) { moves.ranked[i] = tried(proposals_[i]); });
-        std::erase_if(moves.ranked, [](const Move& move) { return move.shares.empty(); });
+        std::erase_if(moves.ranked, [](const Move& move) { return move.sub_cells.empty(); });
         moves.work = work_;
         return moves;
     }
@@ -77,8 +79,8 @@ private:
                std::abs(a.height(center_) - b.height(center_)) < 0.5 * task_.flush;
     }
 
-    void propose(const Plane& plane, double price) {
-        if (task_.follows_faces && price > 0) return;
+    void propose(const Plane& plane, double penalty) {
+        if (task_.follows_faces && penalty > 0) return;
         const Vec2 heights = extent_along(hull_.corners, plane.normal) - plane.offset;
         if (heights.x > -1.1 * task_.flush || heights.y < 1.1 * task_.flush) return;
         const auto is_known = [&](const Plane& known) {
@@ -92,13 +94,13 @@ private:
             return std::abs(dot(wall.normal, plane.normal)) > 0.999 && apart > 3 * task_.flush &&
                    apart < 1.1 * task_.gap;
         };
-        if (price >= price_off_a_face && std::ranges::any_of(walls_, is_beside)) return;
+        if (penalty >= off_face_penalty && std::ranges::any_of(walls_, is_beside)) return;
         planes_.push_back(plane);
-        proposals_.push_back({{{plane}, {plane.flipped()}}, price});
-        propose_with_image(plane, price);
+        proposals_.push_back({{{plane}, {plane.flipped()}}, penalty});
+        propose_with_image(plane, penalty);
     }
 
-    void propose_with_image(const Plane& plane, double price) {
+    void propose_with_image(const Plane& plane, double penalty) {
         for (std::size_t i = 0; i < task_.mirrors.size(); ++i) {
             const Plane& mirror = task_.mirrors[i];
             const double from_mirror = plane.height(mirror.normal * mirror.offset);
@@ -107,25 +109,25 @@ private:
             const Plane inner = from_mirror < 0 ? plane : plane.flipped();
             const Plane image = mirror.mirrored(inner);
             planes_.push_back(image);
-            proposals_.push_back({{{inner, image}, {inner.flipped()}, {image.flipped()}}, price});
+            proposals_.push_back({{{inner, image}, {inner.flipped()}, {image.flipped()}}, penalty});
         }
     }
 
-    /// A sheet has no side that is solid, so it may go with either, as a thin slab.
-    void propose_on(const Flat& flat, double price) {
-        if (!flat.is_sheet) return propose(flat.plane, price);
-        for (const double side : {2, -2}) propose(flat.plane.raised(side * task_.flush), price);
+    /// A sheet has no solid side, so it may go to either side of the cut, as a thin slab.
+    void propose_on(const PlanarRegion& flat, double penalty) {
+        if (!flat.is_sheet) return propose(flat.plane, penalty);
+        for (const double side : {2, -2}) propose(flat.plane.raised(side * task_.flush), penalty);
     }
 
-    void propose_along(const Vec3& axis, std::span<const Flat> flats) {
+    void propose_along(const Vec3& axis, std::span<const PlanarRegion> flats) {
         const Vec2 extent = extent_along(hull_.corners, axis);
         const std::size_t first = planes_.size();
-        for (const Flat& flat : flats) {
+        for (const PlanarRegion& flat : flats) {
             if (std::abs(dot(flat.plane.normal, axis)) < 0.9995 || planes_.size() >= first + flats_an_axis) continue;
             const Vec3 on_it = center_ - flat.plane.normal * flat.plane.height(center_);
             propose_on({Plane::through(on_it, axis), flat.area, flat.is_sheet}, 0);
         }
-        // Where many corners are level, the outline changes.
+        // The cross-section changes at levels where many vertices lie.
         std::map<long long, std::pair<int, double>> tallies;
         for (const Vec3& point : piece_.points) {
             auto& [count, level] = tallies[std::llround((dot(point, axis) - extent.x) / task_.flush)];
@@ -137,57 +139,57 @@ private:
         std::ranges::sort(levels, std::greater());
         const std::size_t enough = planes_.size() + levels_an_axis;
         for (std::size_t i = 0; i < levels.size() && planes_.size() < enough; ++i)
-            propose({axis, levels[i].second}, price_off_a_face / 2);
+            propose({axis, levels[i].second}, off_face_penalty / 2);
         for (std::size_t i = 0; i < task_.mirrors.size(); ++i) {
             if ((mirrors_ >> i & 1) && std::abs(dot(task_.mirrors[i].normal, axis)) > 0.99)
                 propose(task_.mirrors[i], 0);
         }
-        for (const double share : {0.5, 0.3, 0.7})
-            propose({axis, std::lerp(extent.x, extent.y, share)}, price_off_a_face);
+        for (const double fraction : {0.5, 0.3, 0.7})
+            propose({axis, std::lerp(extent.x, extent.y, fraction)}, off_face_penalty);
     }
 
-    void propose_freely(std::span<const Flat> flats) {
+    void propose_freely(std::span<const PlanarRegion> flats) {
         propose_slants(flats);
         std::array<std::optional<Plane>, 6> peels;
         parallel_each(6, [&](std::size_t i) {
             peels[i] = thickest_peel(task_.frame[static_cast<int>(i / 2)] * (i % 2 ? 1.0 : -1.0));
         });
         for (const std::optional<Plane>& peel : peels) {
-            if (peel) propose(*peel, 2 * price_off_a_face);
+            if (peel) propose(*peel, 2 * off_face_penalty);
         }
         propose_pairs();
         propose_fans();
     }
 
-    void propose_slants(std::span<const Flat> flats) {
+    void propose_slants(std::span<const PlanarRegion> flats) {
         const auto is_slanted = [&](const Vec3& normal) { return max_magnitude(normal * task_.frame) < 0.99; };
         const std::size_t enough = planes_.size() + slanted_flats;
         for (std::size_t i = 0; i < flats.size() && planes_.size() < enough; ++i) {
-            if (is_slanted(flats[i].plane.normal)) propose_on(flats[i], price_of_a_slant / 2);
+            if (is_slanted(flats[i].plane.normal)) propose_on(flats[i], slant_penalty / 2);
         }
-        // Across a limb that leans.
+        // These cuts run across a slanted limb.
         const Mat3 spread = spread_axes(hull_.corners);
         for (int i = 0; i < 2; ++i) {
             if (!is_slanted(spread[i])) continue;
             const Vec2 extent = extent_along(hull_.corners, spread[i]);
-            for (const double share : {0.5, 0.3, 0.7})
-                propose({spread[i], std::lerp(extent.x, extent.y, share)}, price_of_a_slant);
+            for (const double fraction : {0.5, 0.3, 0.7})
+                propose({spread[i], std::lerp(extent.x, extent.y, fraction)}, slant_penalty);
         }
-        // Through the bottom of the deepest hollow, which leaves none of it in either half.
+        // These cuts run through the bottom of the deepest concavity, which removes it from both halves.
         const auto height = [&](const Vec3& witness) { return height_above(hull_.planes, witness); };
         if (task_.witnesses.empty()) return;
         const Vec3 deepest = std::ranges::min(task_.witnesses, {}, height);
         if (height(deepest) > 0) return;
         const Vec3 out = std::ranges::max(hull_.planes, {}, [&](const Plane& p) { return p.height(deepest); }).normal;
         for (int i = 0; i < 3; ++i) {
-            propose(Plane::through(deepest, task_.frame[i]), price_off_a_face);
+            propose(Plane::through(deepest, task_.frame[i]), off_face_penalty);
             const Vec3 normal = cross(out, task_.frame[i]);
             if (length(normal) > 0.5 && is_slanted(normalize(normal)))
-                propose(Plane::through(deepest, normalize(normal)), price_of_a_slant);
+                propose(Plane::through(deepest, normalize(normal)), slant_penalty);
         }
     }
 
-    /// Under an arch, only a narrow range of cuts leaves both the posts and the lintel fit.
+    /// Under an arch, only a narrow range of cuts lets both the posts and the lintel fit one part each.
     void propose_pairs() {
         for (std::size_t i = 0; i < task_.mirrors.size(); ++i) {
             const Plane& mirror = task_.mirrors[i];
@@ -196,14 +198,14 @@ private:
                        std::abs(mirror.height(bore.center)) < bore.radius / 2 &&
                        height_above(hull_.planes, bore.center) < task_.gap;
             };
-            const auto opening = std::ranges::find_if(task_.study.bores, is_across);
-            if (!(mirrors_ >> i & 1) || opening == task_.study.bores.end()) continue;
+            const auto opening = std::ranges::find_if(task_.analysis.bores, is_across);
+            if (!(mirrors_ >> i & 1) || opening == task_.analysis.bores.end()) continue;
             for (int step = 4; step < 12; ++step)
-                propose_with_image(mirror.raised(opening->radius * step / 12), price_off_a_face);
+                propose_with_image(mirror.raised(opening->radius * step / 12), off_face_penalty);
         }
     }
 
-    /// By bisection, the plane that takes off as much at one end as a single part can stand for.
+    /// Finds by bisection the plane that cuts off as much from one end as a single part can approximate.
     [[nodiscard]] std::optional<Plane> thickest_peel(const Vec3& normal) const {
         const Vec2 extent = extent_along(hull_.corners, normal);
         Vec2 range = extent;
@@ -217,6 +219,7 @@ private:
 
     /// The first wedge starts `phase` wedges from one of the model's axes.
     [[nodiscard]] Cells wedges(const Ray& line, int count, double phase) const {
+        assert(count >= 3);
         const int across = largest_axis(-absolute(line.direction * task_.frame));
         const Vec3 y = normalize(cross(line.direction, task_.frame[across]));
         const auto side = [&](int i) {
@@ -228,10 +231,10 @@ private:
         return cells;
     }
 
-    /// The axes of the bores that the piece surrounds.
+    /// Returns the axes of the bores that the piece surrounds.
     [[nodiscard]] std::vector<Ray> bore_lines() const {
         std::vector<Ray> lines;
-        for (const Bore& bore : task_.study.bores) {
+        for (const Bore& bore : task_.analysis.bores) {
             Vec3 origin = bore.center + bore.axis * dot(center_ - bore.center, bore.axis);
             for (const Plane& mirror : task_.mirrors) {
                 if (std::abs(mirror.height(origin)) < 0.05 * bore.radius)
@@ -251,10 +254,10 @@ private:
         return lines;
     }
 
-    /// A ring takes the fewest parts in equal wedges, which no halving finds unless their number is a power of two.
+    /// A ring needs the fewest parts as equal wedges, which binary cuts find only if their number is a power of two.
     void propose_fans() {
         for (const Ray& line : bore_lines()) {
-            // A handle may spoil one side.
+            // A handle may keep one side from fitting, so the opposite wedge is tried too.
             const auto has_a_fit = [&](int count) {
                 const Cells cells = wedges(line, count, 0);
                 return fits(cells[0]) || fits(cells[count / 2]);
@@ -275,20 +278,21 @@ private:
         }
     }
 
-    [[nodiscard]] Piece cut(std::span<const Plane> planes) const {
-        Piece part = cut_out(task_, piece_, planes);
-        // Wrapping a piece in each of the other shapes costs more than its hull.
+    [[nodiscard]] ModelPiece cut(std::span<const Plane> planes) const {
+        ModelPiece part = cut_out(task_, piece_, planes);
+        // Fitting each primitive to a piece costs more than building its hull.
         work_ += (task_.allows(ShapeType::hull) ? 600 : 2500) + piece_.points.size() / 4 + part.points.size();
         return part;
     }
 
     [[nodiscard]] bool fits(const std::vector<Plane>& planes) const {
-        const Piece part = cut(planes);
-        return part.points.empty() || appraise(task_, part).fits;
+        const ModelPiece part = cut(planes);
+        return part.points.empty() || estimate_part(task_, part).fits;
     }
 
-    /// The number of cells if there is none.
+    /// Returns the index of a cell's mirror image, or the number of cells if it has none.
     [[nodiscard]] std::size_t image_of(const Cells& cells, std::size_t cell, const Affine& image) const {
+        assert(cell < cells.size());
         const auto is_image = [&](const std::vector<Plane>& other) {
             const auto has_image = [&](const Plane& plane) {
                 const Plane moved = Plane::through(image(plane.normal * plane.offset), image.linear * plane.normal);
@@ -299,7 +303,7 @@ private:
         return std::ranges::find_if(cells, is_image) - cells.begin();
     }
 
-    /// Those of the piece's mirrors that turn each cell into one of the cells.
+    /// Returns those of the piece's mirrors that map every cell onto a cell.
     [[nodiscard]] MirrorSet mirrors_of(const Cells& cells) const {
         MirrorSet kept = mirrors_;
         for (MirrorSet one = 1; one <= mirrors_; one *= 2) {
@@ -311,39 +315,40 @@ private:
         return kept;
     }
 
-    /// Without shares if it is of no use. Of cells that mirror each other, only one is looked into.
+    /// Evaluates a proposal. A useless one gives a move without cells. Of cells that mirror each other, only one is
+    /// kept.
     [[nodiscard]] Move tried(const Proposal& proposal) const {
         const Cells& cells = proposal.cells;
         const MirrorSet kept = mirrors_of(cells);
         if (task_.options.symmetric && (mirrors_ & ~kept & 1)) return {};
-        Move move{.price = proposal.price + price_of_asymmetry * std::popcount(mirrors_ & ~kept)};
+        Move move{.penalty = proposal.penalty + asymmetry_penalty * std::popcount(mirrors_ & ~kept)};
         std::vector<bool> is_done(cells.size() + 1);
         for (std::size_t i = 0; i < cells.size(); ++i) {
             if (is_done[i]) continue;
-            Share share{cells[i]};
+            SubCell sub_cell{cells[i]};
             for (const Affine& image : task_.images(kept)) {
                 const std::size_t twin = image_of(cells, i, image);
-                if (!is_done[twin]) share.images.push_back(image);
+                if (!is_done[twin]) sub_cell.images.push_back(image);
                 is_done[twin] = true;
             }
             for (MirrorSet one = 1; one <= kept; one *= 2) {
-                if ((kept & one) && image_of(cells, i, task_.images(one).back()) == i) share.mirrors |= one;
+                if ((kept & one) && image_of(cells, i, task_.images(one).back()) == i) sub_cell.mirrors |= one;
             }
-            const Piece part = cut(share.planes);
+            const ModelPiece part = cut(sub_cell.planes);
             if (part.points.empty()) continue;
-            share.appraisal = appraise(task_, part);
-            for (const Piece::Face& face : part.faces) share.area += part.area_of(face);
-            move.shares.push_back(std::move(share));
+            sub_cell.estimate = estimate_part(task_, part);
+            for (const ModelPiece::Face& face : part.faces) sub_cell.area += part.area_of(face);
+            move.sub_cells.push_back(std::move(sub_cell));
         }
-        return sum_over(move, [](const Share&) { return 1; }) >= 2 ? move : Move{};
+        return sum_over(move, [](const SubCell&) { return 1; }) >= 2 ? move : Move{};
     }
 
     const Task& task_;
-    const Piece& piece_;
+    const ModelPiece& piece_;
     MirrorSet mirrors_;
     RoughHull hull_;
     Vec3 center_;
-    /// Those proposed so far, and those of the large faces.
+    /// The planes proposed so far, and those of the walls and floors.
     std::vector<Plane> planes_, walls_;
     std::vector<Proposal> proposals_;
     mutable std::atomic<std::size_t> work_ = 0;
@@ -351,35 +356,37 @@ private:
 
 }  // namespace
 
-double looseness_of(const Task& task, const Appraisal& appraisal, double model_area) {
-    return appraisal.volume / (task.gap * model_area) + (appraisal.is_boxy ? 0 : price_of_a_hull) +
-           (appraisal.shaves.empty() ? 0 : price_of_a_shave);
+double looseness_of(const Task& task, const Estimate& estimate, double model_area) {
+    return estimate.volume / (task.gap * model_area) + (estimate.is_boxy ? 0 : hull_penalty) +
+           (estimate.shaves.empty() ? 0 : shave_penalty);
 }
 
-// No one measure foresees how many parts a cut leads to, so three take turns to name the next move.
-Moves moves_for(const Task& task, const Piece& piece, const Appraisal& whole, MirrorSet mirrors, double model_area) {
+// No single heuristic predicts how many parts a cut leads to, so three take turns to pick the next move.
+Moves moves_for(const Task& task, const ModelPiece& piece, const Estimate& whole, MirrorSet mirrors,
+                double model_area) {
     Moves found = MoveFinder(task, piece, mirrors).find();
     const auto looseness = [&](const Move& move) {
-        return move.price + sum_over(move, [&](const Share& s) { return looseness_of(task, s.appraisal, model_area); });
+        return move.penalty +
+               sum_over(move, [&](const SubCell& s) { return looseness_of(task, s.estimate, model_area); });
     };
     const auto likely_parts = [&](const Move& move) {
-        const auto parts = [&](const Share& s) {
-            return s.appraisal.fits ? 1 : 2 + 5 * s.appraisal.burden / (whole.burden + 1);
+        const auto parts = [&](const SubCell& s) {
+            return s.estimate.fits ? 1 : 2 + 5 * s.estimate.violation / (whole.violation + 1);
         };
         return sum_over(move, parts) + looseness(move);
     };
-    const auto min_peeled = [&](const Move& move) {
-        const double parts = sum_over(move, [](const Share& s) { return s.appraisal.fits; });
-        const double area = sum_over(move, [](const Share& s) { return s.appraisal.fits ? s.area : 0; });
+    const auto negative_peeled_area = [&](const Move& move) {
+        const double parts = sum_over(move, [](const SubCell& s) { return s.estimate.fits; });
+        const double area = sum_over(move, [](const SubCell& s) { return s.estimate.fits ? s.area : 0; });
         return looseness(move) / 4 - area / model_area / std::sqrt(std::max(parts, 1.0));
     };
-    const std::array<std::function<double(const Move&)>, 3> measures{likely_parts, min_peeled, looseness};
+    const std::array<std::function<double(const Move&)>, 3> measures{likely_parts, negative_peeled_area, looseness};
 
     Moves result{.work = found.work};
     std::vector<Move> open;
     for (Move& move : found.ranked) (move.is_final() ? result.ranked : open).push_back(std::move(move));
     std::ranges::stable_sort(result.ranked, {}, [&](const Move& move) {
-        return std::pair(sum_over(move, [](const Share&) { return 1; }), looseness(move));
+        return std::pair(sum_over(move, [](const SubCell&) { return 1; }), looseness(move));
     });
     result.ranked.resize(std::min(result.ranked.size(), max_final_moves));
     for (std::size_t turn = 0; turn < max_open_moves && !open.empty(); ++turn) {

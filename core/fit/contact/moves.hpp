@@ -5,41 +5,41 @@
 namespace hitlab::contact {
 
 /// One of the cells that a move divides a piece into.
-struct Share {
+struct SubCell {
     std::vector<Plane> planes;
-    /// Where its parts go: in place, and into the cells that mirror it.
+    /// The transforms that place its parts: the identity, and the reflections into the cells that mirror it.
     std::vector<Affine> images;
-    /// Those in which it is its own image.
+    /// The mirrors in which the cell is symmetric.
     MirrorSet mirrors = 0;
-    Appraisal appraisal;
+    Estimate estimate;
     double area = 0;
 };
 
-/// A way to divide a piece: by one plane, by a mirrored pair, or into wedges round a bore.
+/// A split of a piece: by one plane, by a mirrored pair of planes, or into wedges around a bore.
 struct Move {
-    std::vector<Share> shares;
-    /// For looking arbitrary, in the units of looseness_of().
-    double price = 0;
+    std::vector<SubCell> sub_cells;
+    /// The penalty for looking arbitrary, in the units of looseness_of().
+    double penalty = 0;
 
     [[nodiscard]] bool is_final() const {
-        return std::ranges::all_of(shares, [](const Share& share) { return share.appraisal.fits; });
+        return std::ranges::all_of(sub_cells, [](const SubCell& sub_cell) { return sub_cell.estimate.fits; });
     }
 };
 
-/// About how far a part stands off the model, in gaps, averaged over all of the model. It breaks ties in the number of
-/// parts.
-double looseness_of(const Task& task, const Appraisal& appraisal, double model_area);
+/// Estimates how far a part stands off the model, in gaps, averaged over the whole model. It breaks ties in the number
+/// of parts.
+double looseness_of(const Task& task, const Estimate& estimate, double model_area);
 
-/// What an artist would give up in closeness to have a box instead, in the same units.
-inline constexpr double price_of_a_hull = 0.03;
+/// The penalty for a hull instead of a box, in the same units.
+inline constexpr double hull_penalty = 0.03;
 
 struct Moves {
-    /// Those that end the matter, and then the others, the most promising first.
+    /// First the moves whose cells all fit one part each, then the others, the most promising first.
     std::vector<Move> ranked;
-    /// Roughly in points that were cut and wrapped.
+    /// The work done, roughly in points that were clipped and put into hulls.
     std::size_t work = 0;
 };
 
-Moves moves_for(const Task& task, const Piece& piece, const Appraisal& whole, MirrorSet mirrors, double model_area);
+Moves moves_for(const Task& task, const ModelPiece& piece, const Estimate& whole, MirrorSet mirrors, double model_area);
 
 }  // namespace hitlab::contact

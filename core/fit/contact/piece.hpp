@@ -5,13 +5,13 @@
 
 namespace hitlab::contact {
 
-/// What there is of a model within a convex cell.
-struct Piece {
+/// The portion of a model that lies within a convex cell.
+struct ModelPiece {
     struct Face {
         std::uint32_t first = 0, count = 0;
-        /// Toward the air, if that is on one side only.
+        /// Points toward the air, if that is on one side only.
         Vec3 normal{0};
-        /// With air on both sides.
+        /// Whether there is air on both sides.
         bool is_sheet = false;
     };
 
@@ -20,48 +20,48 @@ struct Piece {
     }
     [[nodiscard]] double area_of(const Face& face) const { return length(polygon_normal(corners_of(face))) / 2; }
     void add(std::span<const Vec3> corners, Face like);
-    void add(const Piece& other, const Affine& image);
+    void add(const ModelPiece& other, const Affine& image);
 
-    /// The faces' corners, followed by those of the cell that lie in the model's solid. A part that holds them all
-    /// leaves no hollow.
+    /// The faces' corners, followed by the cell's corners that lie inside the model. A part that contains them all
+    /// leaves no cavity.
     std::vector<Vec3> points;
     std::vector<Face> faces;
-    /// The sides of the cell, which other pieces lie behind.
+    /// The planes that separate the cell from other pieces.
     std::vector<Plane> cuts;
 };
 
-/// All that the parts have to cover, in few enough faces to be cut up many times.
-Piece whole_piece(const Task& task);
+/// Returns everything that the parts have to cover, simplified enough to be cut many times.
+ModelPiece whole_piece(const Task& task);
 
-/// What lies below all of `planes`. A face that lies in one of them stays with the solid behind it.
-Piece cut_out(const Task& task, const Piece& piece, std::span<const Plane> planes);
+/// Returns the portion of a piece below all of `planes`. A face that lies in a plane stays with the solid behind it.
+ModelPiece cut_out(const Task& task, const ModelPiece& piece, std::span<const Plane> planes);
 
 /// A plane in which much of a piece's surface lies.
-struct Flat {
+struct PlanarRegion {
     Plane plane;
     double area = 0;
     bool is_sheet = false;
 };
 
-/// The largest first.
-std::vector<Flat> flats_of(const Piece& piece, double flush);
+/// Returns the planar regions of a piece, the largest first.
+std::vector<PlanarRegion> planar_regions_of(const ModelPiece& piece, double flush);
 
-/// How well one part would stand for a piece.
-struct Appraisal {
-    /// Of the part; empty for a round one.
+/// An estimate of how well a single part would approximate a piece.
+struct Estimate {
+    /// The part's planes, if it is a hull.
     std::vector<Plane> planes;
-    /// Those of them that were pushed in to clear a witness.
+    /// The shaves: those planes that were pushed in to exclude a witness.
     std::vector<Plane> shaves;
     double volume = 0;
     /// Grows with the number of witnesses in the part, and with their depth.
-    double burden = 0;
+    double violation = 0;
     bool fits = false;
     bool is_boxy = false;
-    /// How many of the task's witnesses there were.
+    /// The number of witnesses that the estimate has been tested against.
     std::size_t witnesses_seen = 0;
 };
 
-/// The piece must have a point.
-Appraisal appraise(const Task& task, const Piece& piece);
+/// The piece must not be empty.
+Estimate estimate_part(const Task& task, const ModelPiece& piece);
 
 }  // namespace hitlab::contact

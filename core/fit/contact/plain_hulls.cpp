@@ -1,5 +1,7 @@
 #include "core/fit/contact/plain_hulls.hpp"
 
+#include <cassert>
+
 #include "core/fit/bounding.hpp"
 #include "core/fit/contact/primitive_parts.hpp"
 #include "core/geometry/outline.hpp"
@@ -8,27 +10,28 @@
 namespace hitlab::contact {
 namespace {
 
-/// Of the faces that would cut off a corner, this many of the largest are tried.
+/// This many of the largest faces that would cut off a corner are tried.
 constexpr std::size_t bevels_tried = 12;
-/// In radians. Engines let a player up 45 degrees by default.
+/// Slopes in radians. Engines let a character climb 45 degrees by default.
 constexpr double steepest_walk = 44 * pi / 180;
 constexpr double steepest_stairs = 55 * pi / 180;
 constexpr double flattest_stairs = 12 * pi / 180;
 
-/// The faces of a convex mesh, the largest first.
-std::vector<Flat> faces_of(const Mesh& outline, double flush) {
-    Piece piece;
+/// Returns the faces of a convex mesh, the largest first.
+std::vector<PlanarRegion> faces_of(const Mesh& outline, double flush) {
+    ModelPiece piece;
     for (std::size_t i = 0; i < outline.triangles.size(); ++i)
         piece.add(outline.corners(i), {.normal = normalize_or(area_normal(outline.corners(i)), upward)});
-    return flats_of(piece, flush);
+    return planar_regions_of(piece, flush);
 }
 
 Plane touching(const Mesh& outline, const Vec3& normal) {
     return {normal, extent_along(outline.vertices, normal).y};
 }
 
-/// Rings of `sides` about the Y axis of `box`, whose sides touch the outline.
-std::vector<Vec3> rings_round(const Mesh& outline, const Box& box, int sides, double phase, double tolerance) {
+/// Returns regular polygons with `sides` sides around the Y axis of `box`, which circumscribe the outline.
+std::vector<Vec3> rings_around(const Mesh& outline, const Box& box, int sides, double phase, double tolerance) {
+    assert(sides >= 3);
     const double step = 2 * pi / sides;
     // The profile is the distance of a ring's sides from the axis, against height.
     std::vector<Vec2> flat{{0, -box.half.y}, {0, box.half.y}};
@@ -41,7 +44,7 @@ std::vector<Vec3> rings_round(const Mesh& outline, const Box& box, int sides, do
     std::vector<Vec3> profile;
     for (const std::uint32_t i : convex_outline(flat)) profile.emplace_back(flat[i], 0);
     if (profile.size() < 3) return {};
-    // It starts and ends on the axis, which only matters where it comes to a point.
+    // The profile starts and ends on the axis. Those points are needed only where it comes to a tip.
     if (profile[profile.size() - 2].y == profile.back().y) profile.pop_back();
     if (profile[1].y == profile[0].y) profile.erase(profile.begin());
     std::vector<Vec3> kept{profile[0]};
@@ -59,10 +62,10 @@ std::vector<Vec3> rings_round(const Mesh& outline, const Box& box, int sides, do
     return corners;
 }
 
-/// How many levels of tread lie close under a slope.
-int treads_under(const Task& task, const Piece& piece, const Plane& slope, double min_area) {
+/// Counts the stair treads that lie close under a slope.
+int treads_under(const Task& task, const ModelPiece& piece, const Plane& slope, double min_area) {
     std::vector<std::pair<double, double>> levels;
-    for (const Piece::Face& face : piece.faces) {
+    for (const ModelPiece::Face& face : piece.faces) {
         const std::span<const Vec3> corners = piece.corners_of(face);
         if (face.normal.y > 0.99 && extent_along(corners, slope.normal).y > slope.offset - task.gap)
             levels.emplace_back(corners[0].y, piece.area_of(face));
@@ -80,12 +83,12 @@ int treads_under(const Task& task, const Piece& piece, const Plane& slope, doubl
 
 }  // namespace
 
-std::vector<Vec3> carved_hull(const Task& task, const Mesh& outline, std::span<const Plane> cuts, MirrorSet mirrors,
-                              double tolerance) {
-    const std::vector<Flat> faces = faces_of(outline, 0.01 * task.flush);
+std::vector<Vec3> bevelled_box(const Task& task, const Mesh& outline, std::span<const Plane> cuts, MirrorSet mirrors,
+                               double tolerance) {
+    const std::vector<PlanarRegion> faces = faces_of(outline, 0.01 * task.flush);
     const std::vector<Plane> planes = face_planes(outline);
     const std::vector<Affine> images = task.images(mirrors);
-    Polytope start(mirrors != 0 ? bounding_box(outline.vertices, task.frame) : box_round(task, outline.vertices));
+    Polytope start(mirrors != 0 ? bounding_box(outline.vertices, task.frame) : box_around(task, outline.vertices));
     for (const Vec3& normal : {upward, -upward}) start.clip(touching(outline, normal));
     for (const Plane& cut : cuts) {
         const Plane side = touching(outline, cut.normal);
@@ -104,7 +107,7 @@ std::vector<Vec3> carved_hull(const Task& task, const Mesh& outline, std::span<c
         return worst;
     };
 
-    // The corner that stands out most is cut off, by the face that takes most away with it.
+    // The corner that sticks out most is cut off, by the face that removes the most volume.
     Polytope solid = start;
     std::vector<Vec3> bevels;
     for (auto worst = worst_of(solid); worst.first > tolerance && bevels.size() < faces.size();
@@ -112,7 +115,7 @@ std::vector<Vec3> carved_hull(const Task& task, const Mesh& outline, std::span<c
         Polytope best = solid;
         bevels.push_back(upward);
         std::size_t tried = 0;
-        for (const Flat& face : faces) {
+        for (const PlanarRegion& face : faces) {
             if (face.plane.height(worst.second) < worst.first / 2 || tried++ >= bevels_tried) continue;
             Polytope next = bevelled(solid, face.plane.normal);
             if (next.volume() >= best.volume()) continue;
@@ -123,7 +126,7 @@ std::vector<Vec3> carved_hull(const Task& task, const Mesh& outline, std::span<c
             return solid.corners();
         solid = std::move(best);
     }
-    // Later bevels may have made earlier ones needless.
+    // Later bevels may have made earlier ones redundant.
     for (std::size_t left_out = 0; left_out < bevels.size();) {
         Polytope plainer = start;
         for (std::size_t i = 0; i < bevels.size(); ++i) {
@@ -139,18 +142,18 @@ std::vector<Vec3> carved_hull(const Task& task, const Mesh& outline, std::span<c
     return solid.corners();
 }
 
-std::vector<Vec3> turned_hull(const Task& task, const Mesh& outline, double tolerance) {
+std::vector<Vec3> lathe_hull(const Task& task, const Mesh& outline, double tolerance) {
     const std::vector<Plane> planes = face_planes(outline);
     const auto is_near = [&](const Vec3& corner) { return height_above(planes, corner) <= tolerance; };
     for (const int axis : {1, 0, 2}) {
         const Mat3& frame = task.frame;
         const Box box = bounding_box(outline.vertices, Mat3(frame[(axis + 2) % 3], frame[axis], frame[(axis + 1) % 3]));
-        const bool spoils_feet = task.study.stance.stands && std::abs(frame[axis].y) < 1 - 1e-9;
+        const bool spoils_feet = task.analysis.base.stands && std::abs(frame[axis].y) < 1 - 1e-9;
         if (spoils_feet || std::abs(box.half.x - box.half.z) > tolerance + 0.15 * box.half.x) continue;
         for (const int sides : {6, 8, 12, 16, 24, 32}) {
             for (const double phase : {0.0, 0.5}) {
                 std::vector<Vec3> corners =
-                    rings_round(outline, box, sides, phase, task.options.enclose ? tolerance / 4 : tolerance / 2);
+                    rings_around(outline, box, sides, phase, task.options.enclose ? tolerance / 4 : tolerance / 2);
                 if (!corners.empty() && std::ssize(corners) <= task.options.hull_vertices &&
                     std::ranges::all_of(corners, is_near))
                     return corners;
@@ -161,24 +164,24 @@ std::vector<Vec3> turned_hull(const Task& task, const Mesh& outline, double tole
 }
 
 std::vector<Vec3> inscribed_hull(const Task& task, const Mesh& outline, MirrorSet mirrors) {
-    const auto most = static_cast<std::size_t>(task.options.hull_vertices);
+    const auto max_corners = static_cast<std::size_t>(task.options.hull_vertices);
     std::vector<Vec3> corners;
-    for (const Vec3& corner : rough_hull(outline.vertices, 0.01 * task.flush, most).corners) {
+    for (const Vec3& corner : rough_hull(outline.vertices, 0.01 * task.flush, max_corners).corners) {
         std::vector<Vec3> more = corners;
         for (const Affine& image : task.images(task.options.symmetric ? mirrors & 1 : 0)) {
             const auto is_same = [&](const Vec3& known) { return distance(known, image(corner)) < 0.01 * task.flush; };
             if (std::ranges::none_of(more, is_same)) more.push_back(image(corner));
         }
-        if (more.size() <= most) corners = std::move(more);
+        if (more.size() <= max_corners) corners = std::move(more);
     }
     return corners;
 }
 
 // The hull of stairs runs over the noses of their steps, and so starts with the first step's full height. A ramp
 // through the middle of the steps reaches the floor half a tread before them.
-std::vector<std::vector<Vec3>> ramps_over(const Task& task, const Piece& piece, const Mesh& outline) {
-    const std::vector<Flat> faces = faces_of(outline, task.flush);
-    const auto slope = std::ranges::find_if(faces, [](const Flat& face) {
+std::vector<std::vector<Vec3>> ramps_over(const Task& task, const ModelPiece& piece, const Mesh& outline) {
+    const std::vector<PlanarRegion> faces = faces_of(outline, task.flush);
+    const auto slope = std::ranges::find_if(faces, [](const PlanarRegion& face) {
         return face.plane.normal.y > std::cos(steepest_stairs) && face.plane.normal.y < std::cos(flattest_stairs);
     });
     if (slope == faces.end() || slope->area < 0.08 * outline.area()) return {};
@@ -191,7 +194,7 @@ std::vector<std::vector<Vec3>> ramps_over(const Task& task, const Piece& piece, 
             down_hill = task.frame[axis] * std::copysign(1.0, along);
     }
     Box box = bounding_box(outline.vertices, Mat3(down_hill, upward, cross(down_hill, upward)));
-    // How far down hill from the box's centre the slope is at some height above that.
+    // Returns how far downhill from the box's centre the slope is, at a height above that centre.
     const auto run_at = [&](double height) {
         return -slope->plane.height(box.center + upward * height) / dot(slope->plane.normal, down_hill);
     };
@@ -207,9 +210,9 @@ std::vector<std::vector<Vec3>> ramps_over(const Task& task, const Piece& piece, 
         Polytope ramp({box.center + down_hill * task.gap, box.half + Vec3(task.gap, 0, 0), box.axes});
         ramp.clip(Plane::through(box.center + down_hill * toe - upward * box.half.y, normal));
         ramps.push_back(ramp.corners());
-        // With its underside, if it is open there.
-        const auto underside =
-            std::ranges::find_if(faces, [&](const Flat& face) { return dot(face.plane.normal, normal) < -0.9; });
+        // A second ramp follows the underside, if the stairs are open there.
+        const auto underside = std::ranges::find_if(
+            faces, [&](const PlanarRegion& face) { return dot(face.plane.normal, normal) < -0.9; });
         if (underside == faces.end() || underside->plane.normal.y < -0.99) continue;
         ramp.clip(touching(outline, underside->plane.normal));
         ramps.push_back(ramp.corners());

@@ -18,8 +18,8 @@ std::int64_t lattice_dot(const Lattice& normal, const Lattice& place) {
     return normal.x * place.x + normal.y * place.y + normal.z * place.z;
 }
 
-/// Barber, Dobkin and Huhdanpaa's Quickhull, on points that are stretched to fill a cube and rounded to whole numbers.
-/// Every test is then exact, and a thin piece is resolved as well as a fat one.
+/// Quickhull (Barber, Dobkin and Huhdanpaa), on points that are scaled to fill a cube and rounded to integers. Every
+/// test is then exact, and a thin piece is resolved as well as a fat one.
 class Quickhull {
 public:
     Quickhull(std::span<const Vec3> points, const std::array<std::size_t, 4>& start, const Mat3& axes, double tolerance)
@@ -65,7 +65,7 @@ private:
         Lattice normal;
         std::int64_t offset;
         double per_length;
-        /// The points above it, as a list through `next_`.
+        /// The facet's outside set, as a linked list through `next_`.
         std::size_t first = none, farthest = none;
         double farthest_height = 0;
     };
@@ -100,7 +100,7 @@ private:
             }
             return;
         }
-        // In the plane of a new facet, it may still lie far beyond an old one.
+        // A point in the plane of a new facet may still lie far beyond an old one.
         if (is_level_with_one && first_facet > 0) assign(point, 0);
     }
 
@@ -130,7 +130,7 @@ private:
     std::span<const Vec3> points_;
     std::vector<Lattice> places_;
     Mat3 to_lattice_;
-    /// In steps of the lattice.
+    /// The tolerance, in lattice steps.
     double tolerance_;
     std::vector<Facet> facets_;
     std::vector<std::size_t> next_, corners_, orphans_;
@@ -167,7 +167,7 @@ RoughHull rough_hull(std::span<const Vec3> points, double tolerance, std::size_t
     if (std::abs(dot(z, points[d] - origin)) > thin && length(across) > thin)
         return Quickhull(points, {a, b, c, d}, axes, tolerance).run(max_corners);
 
-    // Each call adds a dimension.
+    // The points are degenerate. Each recursion thickens them in one more dimension.
     const Vec3 lacking = distance(points[b], origin) <= thin ? x : z;
     std::vector<Vec3> thicker(points.begin(), points.end());
     for (const Vec3& point : points) thicker.push_back(point + lacking * (10 * thin));
@@ -234,12 +234,12 @@ double Polytope::volume() const {
 }
 
 double Polytope::distance_to(const Vec3& point) const {
-    double least = infinity;
+    double nearest = infinity;
     for (const Polygon& face : faces_) {
         for (std::size_t i = 2; i < face.size(); ++i)
-            least = std::min(least, distance(point, nearest_on_triangle({face[0], face[i - 1], face[i]}, point)));
+            nearest = std::min(nearest, distance(point, nearest_on_triangle({face[0], face[i - 1], face[i]}, point)));
     }
-    return least;
+    return nearest;
 }
 
 }  // namespace hitlab::contact

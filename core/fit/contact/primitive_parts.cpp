@@ -1,5 +1,7 @@
 #include "core/fit/contact/primitive_parts.hpp"
 
+#include <cassert>
+
 #include "core/fit/bounding.hpp"
 #include "core/geometry/nearest.hpp"
 #include "core/mesh/axes.hpp"
@@ -7,10 +9,10 @@
 namespace hitlab::contact {
 namespace {
 
-/// A turned box has to be this much smaller.
-constexpr double worth_a_turn = 0.85;
+/// A rotated box must have less than this share of the volume to be preferred.
+constexpr double rotation_saving = 0.85;
 
-Cylinder cylinder_round(std::span<const Vec3> points, const Vec3& axis) {
+Cylinder cylinder_around(std::span<const Vec3> points, const Vec3& axis) {
     std::vector<Vec3> flat;
     for (const Vec3& point : points) flat.push_back(point - axis * dot(point - points[0], axis));
     const Sphere disc = bounding_sphere(flat);
@@ -20,7 +22,8 @@ Cylinder cylinder_round(std::span<const Vec3> points, const Vec3& axis) {
 
 }  // namespace
 
-Box box_round(const Task& task, std::span<const Vec3> points) {
+Box box_around(const Task& task, std::span<const Vec3> points) {
+    assert(!points.empty());
     const auto size_of = [&](const Box& box) {
         const Vec3 half = box.half + task.flush;
         return half.x * half.y * half.z;
@@ -29,29 +32,29 @@ Box box_round(const Task& task, std::span<const Vec3> points) {
     const Mat3 spread = spread_axes(points);
     std::vector<Vec3> axes{task.frame[1], task.frame[0], task.frame[2], spread[0], spread[2]};
     // A foot and a top have to stay level.
-    const ContactChecker::Study& study = task.study;
+    const ContactChecker::Analysis& analysis = task.analysis;
     const Vec2 levels = extent_along(points, upward);
-    const bool is_foot = study.stance.stands && levels.x < study.bounds.min.y + floor_tolerance * study.size;
-    const bool is_top = study.top.applies() && levels.y > study.bounds.max.y - 2 * top_tolerance * study.size;
+    const bool is_foot = analysis.base.stands && levels.x < analysis.bounds.min.y + floor_tolerance * analysis.size;
+    const bool is_top = analysis.top.applies() && levels.y > analysis.bounds.max.y - 2 * top_tolerance * analysis.size;
     if (is_foot || is_top) axes = {upward};
     for (const Vec3& axis : axes) {
         const Box turned = bounding_box(points, nearest_upright(best_turn_about(points, axis)));
-        if (size_of(turned) < worth_a_turn * size_of(best) && !is_crooked(turned.axes)) best = turned;
+        if (size_of(turned) < rotation_saving * size_of(best) && !is_crooked(turned.axes)) best = turned;
     }
     return is_crooked(best.axes) ? bounding_box(points, Mat3(1)) : best;
 }
 
-std::vector<Shape> primitives_round(const Task& task, std::span<const Vec3> points) {
-    const Box box = box_round(task, points);
+std::vector<Shape> primitives_around(const Task& task, std::span<const Vec3> points) {
+    const Box box = box_around(task, points);
     const std::array axes{box.axes[1], box.axes[0], box.axes[2], spread_axes(points)[0]};
     std::vector<Shape> parts;
     if (task.allows(ShapeType::box)) parts.emplace_back(box);
     if (task.allows(ShapeType::sphere)) parts.emplace_back(bounding_sphere(points));
     if (task.allows(ShapeType::cylinder)) {
-        Cylinder best = cylinder_round(points, axes[0]);
+        Cylinder best = cylinder_around(points, axes[0]);
         for (const Vec3& axis : std::span(axes).subspan(1)) {
-            const Cylinder next = cylinder_round(points, axis);
-            if (volume(next) < 0.97 * volume(best)) best = next;
+            const Cylinder next = cylinder_around(points, axis);
+            if (cylinder_volume(next) < 0.97 * cylinder_volume(best)) best = next;
         }
         if (const Result<Shape> cylinder = Hull::of(best)) parts.emplace_back(*cylinder);
     }

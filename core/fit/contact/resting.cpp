@@ -1,5 +1,7 @@
 #include "core/fit/contact/resting.hpp"
 
+#include <cassert>
+
 #include "core/geometry/nearest.hpp"
 #include "core/geometry/outline.hpp"
 #include "core/geometry/upright.hpp"
@@ -12,7 +14,7 @@ constexpr double min_margin = 0.02;
 constexpr double top_depth = 0.01;
 /// The cosine of 5 degrees.
 constexpr double level_normal = 0.9962;
-/// Shares of the view from above are then right to about half a percent.
+/// With this many rays a side, shares of the top view are accurate to about half a percent.
 constexpr int top_grid = 96;
 
 void add_points_below(std::vector<Vec3>& points, const Mesh& mesh, double level) {
@@ -39,7 +41,7 @@ double margin_within(std::span<const Vec3> ring, const Vec3& center) {
     return is_inside ? nearest : -nearest;
 }
 
-/// Of its volume, or of its area if it is flat.
+/// Returns the centroid of the convex hull's volume, or of its area if it is flat.
 Vec3 center_of_hull(const Mesh& model) {
     const Aabb box = model.bounds();
     const Result<Mesh> hull = convex_hull(model.vertices);
@@ -64,14 +66,14 @@ std::optional<Hit> seen_from_above(const DistanceTarget& target, double x, doubl
 
 }  // namespace
 
-Stance stance_of(const Mesh& model) {
+SupportPolygon support_polygon_of(const Mesh& model) {
     const Aabb box = model.bounds();
     std::vector<Vec3> lowest;
     add_points_below(lowest, model, box.min.y + foot_height * box.diagonal());
-    Stance stance{center_of_hull(model), outline_from_above(lowest)};
-    stance.margin = margin_within(stance.feet, stance.center);
-    stance.stands = stance.margin >= min_margin * box.diagonal();
-    return stance;
+    SupportPolygon base{center_of_hull(model), outline_from_above(lowest)};
+    base.margin = margin_within(base.feet, base.center);
+    base.stands = base.margin >= min_margin * box.diagonal();
+    return base;
 }
 
 double margin_of(const Collider& collider, const Vec3& center, double height) {
@@ -88,7 +90,7 @@ LevelTop level_top_of(const DistanceTarget& model) {
     const Aabb& box = model.collider()->bounds();
     LevelTop top;
     int seen = 0;
-    // A Fibonacci lattice: unlike rows and columns, it does not fall in step with planks.
+    // The rays form a Fibonacci lattice, which unlike rows and columns does not alias with planks.
     constexpr int count = top_grid * top_grid;
     for (int i = 0; i < count; ++i) {
         const double x = std::lerp(box.min.x, box.max.x, (i + 0.5) / count);
@@ -104,6 +106,7 @@ LevelTop level_top_of(const DistanceTarget& model) {
 }
 
 TopMatch match_top(const LevelTop& top, const DistanceTarget& collider, double tolerance) {
+    assert(!top.points.empty());
     std::vector<Vec3> misses;
     for (const Vec3& point : top.points) {
         const std::optional<Hit> hit = seen_from_above(collider, point.x, point.z);

@@ -2,34 +2,34 @@
 
 #include "core/fit/common/distance.hpp"
 
-// How a model rests on the floor, and what can rest on it. Shares are of the model's diagonal.
+// How a model rests on the floor, and what can rest on it. The tolerances are shares of the model's diagonal.
 
 namespace hitlab::contact {
 
-/// Points this near to the lowest touch the floor.
+/// Points within this height of the lowest one touch the floor.
 inline constexpr double foot_height = 0.001;
 /// How far a collider's lowest level may be from its model's.
 inline constexpr double floor_tolerance = 0.002;
 /// How far a collider's top may be from its model's.
 inline constexpr double top_tolerance = 0.005;
 
-struct Stance {
-    /// Of the convex hull's volume.
+struct SupportPolygon {
+    /// The centroid of the model's convex hull.
     Vec3 center{0};
-    /// The corners of the outline of the lowest points.
+    /// The corners of the convex outline of the lowest points.
     std::vector<Vec3> feet;
-    /// How far within that outline the centre lies, seen from above. Negative if it is outside.
+    /// The stability margin: how far inside that outline the centre lies, seen from above. It is negative outside.
     double margin = 0;
     bool stands = false;
 };
 
-Stance stance_of(const Mesh& model);
+SupportPolygon support_polygon_of(const Mesh& model);
 
-/// The margin by which the points of a collider within `height` of its lowest surround `center`.
+/// Returns the stability margin of `center` over the points of a collider within `height` of its lowest.
 double margin_of(const Collider& collider, const Vec3& center, double height);
 
 struct LevelTop {
-    /// A grid of points on what is level and nearly highest.
+    /// Sample points on the surface that is level and nearly the highest.
     std::vector<Vec3> points;
     /// Their share of the model as seen from above.
     double share = 0;
@@ -40,9 +40,9 @@ struct LevelTop {
 LevelTop level_top_of(const DistanceTarget& model);
 
 struct TopMatch {
-    /// Of the level top's points, those where the collider has the same height.
+    /// The share of the level top's points at which the collider has the same height.
     double share = 0;
-    /// One of the others, in their midst.
+    /// The most central point at which it does not.
     Vec3 miss{0};
 };
 

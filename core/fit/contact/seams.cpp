@@ -1,5 +1,7 @@
 #include "core/fit/contact/seams.hpp"
 
+#include <cassert>
+
 #include "core/fit/bounding.hpp"
 
 namespace hitlab::contact {
@@ -9,14 +11,14 @@ namespace {
 constexpr double min_widening = 0.03;
 /// A jamb that fills this share of its box is offered as that box first.
 constexpr double min_box_filling = 0.85;
-/// Each verdict is a run of all checks.
-constexpr int max_verdicts = 12;
+/// The limit on calls of `is_acceptable`, each of which runs all checks.
+constexpr int max_checks = 12;
 
-/// By how much a part reaches into the openings, each as a share of its radius.
+/// Returns how far a part reaches into the openings, as the sum of the shares of their radii.
 double narrowing_by(const Task& task, const Shape& part) {
     const World world(make_collider({part}));
     double total = 0;
-    for (const Bore& bore : task.study.bores) {
+    for (const Bore& bore : task.analysis.bores) {
         if (!bore.passage) continue;
         constexpr int stations = 16;
         double clear = bore.radius;
@@ -30,7 +32,7 @@ double narrowing_by(const Task& task, const Shape& part) {
     return total;
 }
 
-/// The points that span what is left of a convex mesh at or below `level` along a unit direction.
+/// Clips a convex mesh at `level` along a unit direction, and returns the corners of what is below.
 std::vector<Vec3> part_below(const Mesh& convex, const Vec3& direction, double level) {
     std::vector<Vec3> points;
     for (std::size_t triangle = 0; triangle < convex.triangles.size(); ++triangle) {
@@ -46,17 +48,18 @@ std::vector<Vec3> part_below(const Mesh& convex, const Vec3& direction, double l
     return points;
 }
 
-/// The same parts after one hull's face along `direction` has gone back to its next row of corners, and the parts that
-/// lay against that face have followed it. Nothing if there is no such seam, or it frees no opening.
+/// Moves one hull's face along `direction` back to its next row of corners, and extends the parts that touched that
+/// face. Returns nothing if there is no such seam, or if no opening gets wider.
 std::optional<std::vector<Shape>> with_seam_slid(const Task& task, std::vector<Shape> parts, std::size_t jamb,
                                                  const Vec3& direction) {
+    assert(jamb < parts.size());
     const Mesh before = surface_mesh(parts[jamb]);
     const double seam = extent_along(before.vertices, direction).y;
     double level = -infinity;
     for (const Vec3& corner : before.vertices) {
         if (const double along = dot(corner, direction); along < seam - task.flush) level = std::max(level, along);
     }
-    // The haunch would be left farther out than the gap allows.
+    // The curve of the arch would be left uncovered by more than the gap.
     if (seam - level > task.gap) return std::nullopt;
     const Result<Hull> upright = Hull::around(part_below(before, direction, level));
     if (!upright || narrowing_by(task, parts[jamb]) - narrowing_by(task, *upright) < min_widening) return std::nullopt;
@@ -87,7 +90,7 @@ std::optional<std::vector<Shape>> with_seam_slid(const Task& task, std::vector<S
     return parts;
 }
 
-/// The ways to offer a slide, the plainest first.
+/// Returns the candidates for a moved seam, the simplest first.
 std::vector<std::vector<Shape>> offers_of(const Task& task, const std::vector<Shape>& slid, std::size_t jamb) {
     const Box box = bounding_box(surface_mesh(slid[jamb]).vertices, task.frame);
     if (!task.allows(ShapeType::box) || volume_of(slid[jamb]) < min_box_filling * volume_of(box)) return {slid};
@@ -100,9 +103,9 @@ std::vector<std::vector<Shape>> offers_of(const Task& task, const std::vector<Sh
 
 std::vector<Shape> with_upright_jambs(const Task& task, std::vector<Shape> parts,
                                       const std::function<bool(const std::vector<Shape>&)>& is_acceptable) {
-    int verdicts = 0;
+    int checks = 0;
     const auto is_taken = [&](const std::vector<Shape>& offer) {
-        return ++verdicts <= max_verdicts && is_acceptable(offer);
+        return ++checks <= max_checks && is_acceptable(offer);
     };
     const Mat3& axes = task.frame;
     for (std::size_t jamb = 0; jamb < parts.size(); ++jamb) {

@@ -1,5 +1,7 @@
 #include "core/fit/contact/shaping.hpp"
 
+#include <cassert>
+
 #include "core/fit/bounding.hpp"
 #include "core/fit/contact/plain_hulls.hpp"
 #include "core/fit/contact/primitive_parts.hpp"
@@ -9,29 +11,29 @@
 namespace hitlab::contact {
 namespace {
 
-/// Of a round part's volume, its piece's hull has to fill this much.
+/// A piece's hull must fill this share of a round part's volume.
 constexpr double round_fill = 0.86;
 constexpr double cylinder_fill = 0.8;
-/// A knob covers no more than this of its side of a box.
+/// A protrusion counts as a knob if it covers no more than this share of its side of a box.
 constexpr double knob_share = 0.12;
-/// Of the gap: how much of its piece a part may leave out.
+/// How far a piece may stick out of its part, as a share of the gap.
 constexpr double max_left_out = 0.92;
-/// No plainer hull is looked for than one of this many corners.
+/// A hull with this many corners is not simplified further.
 constexpr std::size_t plain_enough = 10;
 
 /// Gives a sheet the thickness that engines need, on the side where it changes neither the floor nor the top.
-void thicken(const Task& task, const Piece& piece, std::vector<Vec3>& points) {
-    const Aabb& model = task.study.bounds;
-    const Box box = box_round(task, points);
-    const bool has_sheets = std::ranges::any_of(piece.faces, &Piece::Face::is_sheet);
+void thicken(const Task& task, const ModelPiece& piece, std::vector<Vec3>& points) {
+    const Aabb& model = task.analysis.bounds;
+    const Box box = box_around(task, points);
+    const bool has_sheets = std::ranges::any_of(piece.faces, &ModelPiece::Face::is_sheet);
     for (int axis = 0; axis < 3; ++axis) {
         if (2 * box.half[axis] > task.flush * (has_sheets ? 2.5 : 0.01)) continue;
         const Vec3& normal = box.axes[axis];
-        const double thickness = std::min(0.3 * task.gap, 0.02 * task.study.size);
+        const double thickness = std::min(0.3 * task.gap, 0.02 * task.analysis.size);
         const bool is_level = std::abs(normal.y) > 0.99;
         const bool is_floor = is_level && box.center.y < model.min.y + 2 * task.flush;
         const bool is_top = is_level && box.center.y > model.max.y - 2 * task.flush;
-        const double under_floor = std::min(thickness, 0.75 * floor_tolerance * task.study.size);
+        const double under_floor = std::min(thickness, 0.75 * floor_tolerance * task.analysis.size);
         const double down = is_top ? (is_floor ? under_floor : thickness) : is_floor ? 0 : thickness / 2;
         const double up = is_top ? 0 : thickness - down;
         const Vec3 rising = normal * std::copysign(1.0, normal.y);
@@ -42,8 +44,8 @@ void thicken(const Task& task, const Piece& piece, std::vector<Vec3>& points) {
     }
 }
 
-/// The hull of a piece and its images.
-Mesh outline_of(const Task& task, const Piece& piece, std::span<const Plane> shaves, MirrorSet mirrors) {
+/// Returns the convex hull of a piece and its mirror images.
+Mesh outline_of(const Task& task, const ModelPiece& piece, std::span<const Plane> shaves, MirrorSet mirrors) {
     const RoughHull rough = rough_hull(piece.points, 0.01 * task.flush, 256);
     std::vector<Vec3> points;
     for (const Affine& image : task.images(mirrors)) {
@@ -63,7 +65,7 @@ Mesh outline_of(const Task& task, const Piece& piece, std::span<const Plane> sha
 }
 
 /// Moves each upright side of a box in to a large flat face, if only knobs stand out from that.
-Box without_knobs(const Task& task, const Piece& piece, Box box) {
+Box without_knobs(const Task& task, const ModelPiece& piece, Box box) {
     for (int side = 0; side < 6; ++side) {
         const int axis = side / 2;
         const Vec3 normal = box.axes[axis] * (side % 2 ? 1.0 : -1.0);
@@ -72,7 +74,7 @@ Box without_knobs(const Task& task, const Piece& piece, Box box) {
         const auto is_cut = [&](const Plane& cut) { return dot(cut.normal, normal) > 0.9; };
         if (std::ranges::any_of(piece.cuts, is_cut)) continue;
         std::vector<std::pair<double, double>> layers;
-        for (const Piece::Face& face : piece.faces) {
+        for (const ModelPiece::Face& face : piece.faces) {
             const double depth = outer.offset - extent_along(piece.corners_of(face), normal).y;
             const double facing = dot(face.normal, normal);
             if (facing > 0.01) layers.emplace_back(depth, facing * piece.area_of(face));
@@ -91,20 +93,20 @@ Box without_knobs(const Task& task, const Piece& piece, Box box) {
     return box;
 }
 
-/// Tries parts from the plainest on, and keeps the first that is sound.
+/// Tries candidate parts from the simplest on, and keeps the first that is valid.
 class Shaper {
 public:
-    Shaper(const Task& task, const Piece& piece, std::span<const Plane> shaves, MirrorSet mirrors,
+    Shaper(const Task& task, const ModelPiece& piece, std::span<const Plane> shaves, MirrorSet mirrors,
            std::span<const Affine> images)
         : task_(task),
           piece_(piece),
           mirrors_(mirrors),
           images_(images),
           outline_(outline_of(task, piece, shaves, mirrors)),
-          result_{box_round(task, outline_.vertices)} {}
+          result_{box_around(task, outline_.vertices)} {}
 
     Shaped run() {
-        std::vector<Shape> primitives = primitives_round(task_, outline_.vertices);
+        std::vector<Shape> primitives = primitives_around(task_, outline_.vertices);
         if (task_.allows(ShapeType::hull)) {
             if (try_ramp() || try_primitives(primitives) || try_hulls()) return result_;
         }
@@ -135,19 +137,19 @@ private:
         return result_.is_valid;
     }
 
-    /// Whether a part has nearly all of its piece's share of a level top.
+    /// Returns whether a part covers nearly all of the level top within its piece.
     [[nodiscard]] bool keeps_top(const World& part) const {
-        const LevelTop& top = task_.study.top;
+        const LevelTop& top = task_.analysis.top;
         if (!top.applies()) return true;
-        const double tolerance = 0.9 * top_tolerance * task_.study.size;
+        const double tolerance = 0.9 * top_tolerance * task_.analysis.size;
         const std::vector<Plane> planes = face_planes(outline_);
         int within = 0;
         int lost = 0;
         for (std::size_t i = 0; i < top.points.size(); i += 7) {
             if (height_above(planes, top.points[i] - upward * tolerance) > 0) continue;
             ++within;
-            lost += static_cast<int>(
-                !raycast(part, {top.points[i] + upward * task_.study.size, -upward, task_.study.size + tolerance}));
+            lost += static_cast<int>(!raycast(
+                part, {top.points[i] + upward * task_.analysis.size, -upward, task_.analysis.size + tolerance}));
         }
         return lost <= 1 + within / 15;
     }
@@ -167,13 +169,14 @@ private:
         return hull && std::ssize(hull->mesh().vertices) <= task_.options.hull_vertices && take(*hull);
     }
 
-    /// Whether a part is flat where its piece is a foot or a level top.
+    /// Returns whether a part is flat where its piece is a foot or a level top.
     [[nodiscard]] bool keeps_level(const Shape& part) const {
-        const ContactChecker::Study& study = task_.study;
+        const ContactChecker::Analysis& analysis = task_.analysis;
         const Aabb box = outline_.bounds();
         const bool is_foot =
-            study.stance.stands && bounds(part).min.y < study.bounds.min.y + floor_tolerance * study.size;
-        const bool is_top = study.top.applies() && box.max.y > study.bounds.max.y - 2 * top_tolerance * study.size;
+            analysis.base.stands && bounds(part).min.y < analysis.bounds.min.y + floor_tolerance * analysis.size;
+        const bool is_top =
+            analysis.top.applies() && box.max.y > analysis.bounds.max.y - 2 * top_tolerance * analysis.size;
         const bool is_upright = match(
             part, [](const Box& upright) { return max_magnitude(upward * upright.axes) > 1 - 1e-9; },
             [](const Cylinder& cylinder) { return std::abs(normalize(cylinder.b - cylinder.a).y) > 1 - 1e-9; },
@@ -182,19 +185,19 @@ private:
     }
 
     bool try_ramp() {
-        if (!task_.takes_liberties) return false;
+        if (!task_.may_drop_detail) return false;
         return std::ranges::any_of(ramps_over(task_, piece_, outline_),
                                    [&](const auto& corners) { return take_hull(corners); });
     }
 
-    /// Only those that are much like the piece.
+    /// Tries only the primitives that closely match the piece.
     bool try_primitives(std::span<const Shape> primitives) {
         const double volume = outline_.signed_volume();
         const auto is_like = [&](const Shape& part, double fill) {
             return keeps_level(part) && volume >= fill * volume_of(part);
         };
         for (const Shape& part : primitives) {
-            if (type_of(part) == ShapeType::box && task_.takes_liberties) {
+            if (type_of(part) == ShapeType::box && task_.may_drop_detail) {
                 const Box trimmed = without_knobs(task_, piece_, std::get<Box>(part));
                 const bool is_trimmed = trimmed.half != std::get<Box>(part).half;
                 if (is_trimmed && is_like(part, 0.9 * boxy_fill) && is_like(trimmed, boxy_fill) && take(trimmed))
@@ -205,7 +208,7 @@ private:
         return false;
     }
 
-    /// Among other parts, a box has to be the fuller the more its corners stand out.
+    /// Among other parts, the more a box's corners stick out, the more of it the piece must fill.
     [[nodiscard]] double min_fill_of(const Shape& part) const {
         if (type_of(part) == ShapeType::cylinder) return cylinder_fill;
         if (type_of(part) != ShapeType::box) return round_fill;
@@ -215,7 +218,7 @@ private:
         for (const Vec3& corner : surface_mesh(part).vertices)
             farthest = std::max(farthest, height_above(planes, corner));
         if (farthest < 0.35 * task_.gap) return 0.6;
-        // In a round model, the corners of a thin plate would stand out like spurs.
+        // In a round model, the corners of a thin plate would stick out as spikes.
         if (!task_.is_blocky && farthest > min_component(bounds(part).size())) return 1;
         return farthest < 0.7 * task_.gap ? boxy_fill : 0.93;
     }
@@ -223,14 +226,14 @@ private:
     bool try_hulls() {
         const std::vector<Vec3>& exact = outline_.vertices;
         if (exact.size() <= plain_enough && take_hull(exact)) return true;
-        const Vec3 half = box_round(task_, exact).half;
+        const Vec3 half = box_around(task_, exact).half;
         const double width = 2 * (half.x + half.y + half.z - max_component(half) - min_component(half));
         // A small part among others need not be finer than the rest.
         const double coarsest = std::clamp(0.09 * width, piece_.cuts.empty() ? 0 : 0.22 * task_.gap, 0.4 * task_.gap);
         for (const double share : {1.0, 0.6, 0.3, 0.12, 0.04}) {
             const double tolerance = share * coarsest;
-            std::vector<Vec3> corners = turned_hull(task_, outline_, tolerance);
-            if (corners.empty()) corners = carved_hull(task_, outline_, piece_.cuts, mirrors_, 0.7 * tolerance);
+            std::vector<Vec3> corners = lathe_hull(task_, outline_, tolerance);
+            if (corners.empty()) corners = bevelled_box(task_, outline_, piece_.cuts, mirrors_, 0.7 * tolerance);
             if (corners.size() < exact.size() && take_hull(corners)) return true;
             if (corners.size() >= exact.size() && take_hull(exact)) return true;
         }
@@ -239,7 +242,7 @@ private:
     }
 
     const Task& task_;
-    const Piece& piece_;
+    const ModelPiece& piece_;
     MirrorSet mirrors_;
     std::span<const Affine> images_;
     Mesh outline_;
@@ -248,8 +251,9 @@ private:
 
 }  // namespace
 
-Shaped shape_for(const Task& task, const Piece& piece, std::span<const Plane> shaves, MirrorSet mirrors,
+Shaped shape_for(const Task& task, const ModelPiece& piece, std::span<const Plane> shaves, MirrorSet mirrors,
                  std::span<const Affine> images) {
+    assert(!piece.points.empty() && !images.empty());
     return Shaper(task, piece, shaves, mirrors, images).run();
 }
 

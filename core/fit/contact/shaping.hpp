@@ -5,20 +5,20 @@
 namespace hitlab::contact {
 
 struct Shaped {
-    /// The nearest there is, if it is not sound.
+    /// The part, or the closest candidate if none is valid.
     Shape part;
-    /// Whether it keeps to the gap and the openings.
+    /// Whether the part keeps within the gap and leaves the openings clear.
     bool is_valid = false;
-    /// Where it bulges, if that is why not.
+    /// Where the part bulges, if that is why it is invalid.
     std::optional<Vec3> fault;
 };
 
-/// The plainest part that can stand for a piece, less what `shaves` cut off. It is its own image in `mirrors`, and is
-/// tested in each of the places that `images` take it to.
-Shaped shape_for(const Task& task, const Piece& piece, std::span<const Plane> shaves, MirrorSet mirrors,
+/// Returns the simplest part that approximates a piece clipped by `shaves`. The part is symmetric in `mirrors`, and is
+/// tested under each transform in `images`.
+Shaped shape_for(const Task& task, const ModelPiece& piece, std::span<const Plane> shaves, MirrorSet mirrors,
                  std::span<const Affine> images);
 
-/// A box that was not turned stays so.
+/// Returns a part's mirror image. An axis-aligned box stays axis-aligned.
 Shape mirrored(const Shape& part, const Affine& image);
 
 }  // namespace hitlab::contact

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/fit/contact/study.hpp"
+#include "core/fit/contact/analysis.hpp"
 #include "core/fit/fit.hpp"
 #include "core/mesh/solid.hpp"
 
@@ -9,40 +9,40 @@ namespace hitlab::contact {
 /// Bit i stands for Task::mirrors[i].
 using MirrorSet = unsigned;
 
-/// All that is asked of one search for parts.
+/// The inputs and constraints of one search for parts.
 struct Task {
-    Task(const ContactChecker::Study& model, const FitOptions& asked, std::vector<ShapeType> allowed);
+    Task(const ContactChecker::Analysis& model, const FitOptions& asked, std::vector<ShapeType> allowed);
 
     [[nodiscard]] bool allows(ShapeType type) const { return std::ranges::find(shapes, type) != shapes.end(); }
     [[nodiscard]] MirrorSet all_mirrors() const { return (1U << mirrors.size()) - 1; }
-    /// Every reflection that some mirrors make together, the identity first.
+    /// Returns every composition of the reflections in a set, the identity first.
     [[nodiscard]] std::vector<Affine> images(MirrorSet set) const;
 
-    /// A point of a part that bulges too far into the air, or that narrows an opening. Unlike the witnesses, this
-    /// misses nothing.
+    /// Returns a point at which a part bulges too far into the air or narrows an opening. Unlike the witnesses, this
+    /// test is exact.
     [[nodiscard]] std::optional<Vec3> fault_of(const Shape& part) const;
-    /// Keeps later parts off such a point.
+    /// Adds a witness that keeps later parts away from such a point.
     void add_witness(const Vec3& fault);
 
-    const ContactChecker::Study& study;
+    const ContactChecker::Analysis& analysis;
     const FitOptions& options;
     std::vector<ShapeType> shapes;
     double gap;
-    /// Faces this near to each other are taken to be in one plane.
+    /// Faces within this distance of each other count as coplanar.
     double flush;
     Mat3 frame;
     bool is_blocky;
-    /// At right angles to each other.
+    /// The model's planes of symmetry, which are perpendicular to each other.
     std::vector<Plane> mirrors;
-    /// Points that no part may hold: in the air at the gap's distance from the model, and round the balls that pass
-    /// its openings.
+    /// Witness points, which no part may contain. They lie in the air at the gap's distance from the model, and around
+    /// the balls that pass its openings.
     std::vector<Vec3> witnesses;
-    /// How deep a face may be pushed into the model to save a part. One along the model's axes may go deeper,
-    /// since that leaves a part as plain as it was.
+    /// How deep a face may be pushed into the model (shaved) to save a part. An axis-aligned face may go deeper, since
+    /// that adds no corners.
     double deepest_shave;
     /// Whether parts may leave out knobs and the noses of steps.
-    bool takes_liberties;
-    /// Whether cuts have to lie in faces of the model that are square to its axes.
+    bool may_drop_detail;
+    /// Whether cuts must lie in axis-aligned faces of the model.
     bool follows_faces = false;
 };
 

@@ -1,11 +1,13 @@
 #include "core/fit/hitboxes/by_hand.hpp"
 
+#include <cassert>
+
 namespace hitlab {
 namespace {
 
 Affine motion_of_bone(const Rig& rig, const ClipTime& at, const std::string& bone) {
     const Affine motion = rig.motions_of(std::array{rig.find_bone(bone).value_or(-1)}).pose(at)[0];
-    // From a bone that the clip has flattened there is no way back.
+    // A bone that the clip has scaled to zero has no inverse.
     return std::isnormal(determinant(motion.linear)) ? motion : Affine{};
 }
 
@@ -29,6 +31,7 @@ Part on_other_bone(const Rig& rig, const ClipTime& at, Part part, const std::str
 }
 
 Part mirrored_hitbox(const Rig& rig, const Part& part, int axis) {
+    assert(axis >= 0 && axis < 3);
     Aabb joints;
     for (const int bone : rig.bones()) joints.grow(rig.rest()[bone].offset);
     Part image = mirror_image(part, axis, joints.empty() ? Vec3(0) : joints.center());
@@ -37,7 +40,7 @@ Part mirrored_hitbox(const Rig& rig, const Part& part, int axis) {
 
     Vec3 wanted = rig.rest()[*own].offset;
     wanted[axis] = 2 * joints.center()[axis] - wanted[axis];
-    // Among bones at one place, the one of the opposite name, or else its own.
+    // Among bones at the same position, the one with the opposite name is preferred, and then the part's own.
     const std::string opposite = mirror_image({part.shape, part.bone}, axis, Vec3(0)).name;
     const auto unlikeness = [&](int bone) {
         const double slack = rig.name(bone) == opposite ? 0.5 : bone == *own ? 1e-3 : 0;

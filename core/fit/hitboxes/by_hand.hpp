@@ -3,17 +3,17 @@
 #include "core/asset/rig.hpp"
 #include "core/fit/handwork.hpp"
 
-// What a user does to hitboxes while their character stands in any pose. Each gives the part as it lies at rest.
+// Manual edits to hitboxes while the character is in any pose. Each function returns the part in the rest pose.
 
 namespace hitlab {
 
-/// A new part that is to lie at `posed`. It goes onto the bone that moves the skin nearest to it, and takes its name.
+/// Returns a new part that lies at `posed`. It is attached to, and named after, the bone that moves the nearest skin.
 Part hitbox_at(const Rig& rig, const ClipTime& at, const Shape& posed);
 
-/// On another bone, or on none, without moving in this pose. A name that was its bone's follows.
+/// Attaches a part to another bone, or to none, without moving it in this pose. A part named after its bone is renamed.
 Part on_other_bone(const Rig& rig, const ClipTime& at, Part part, const std::string& bone);
 
-/// Its mirror image across the middle of the skeleton, on the bone that is there.
+/// Mirrors a part across the middle of the skeleton, and attaches it to the bone on that side.
 Part mirrored_hitbox(const Rig& rig, const Part& part, int axis);
 
 }  // namespace hitlab

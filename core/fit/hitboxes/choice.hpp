@@ -5,11 +5,11 @@
 
 namespace hitlab {
 
-/// What of a character its hitboxes stand for. Names are those of its Rig.
+/// Selects the meshes, bones and clips of a character that hitboxes are fitted to. The names are those of its Rig.
 struct SkinSelection {
     /// The rigid meshes that count too, such as a helmet. A skinned mesh always does.
     std::vector<std::string> attachments;
-    /// Their skin does not count, nor that of the bones below them: a cape's, or a tail's.
+    /// The skin of these bones and their descendants is ignored, as for a cape or a tail.
     std::vector<std::string> skipped_bones;
     std::vector<std::string> skipped_clips;
 

@@ -13,11 +13,11 @@ namespace {
 using search::PartType;
 using search::SearchPart;
 
-constexpr double footage_hits = 90'000, trial_probes = 28'000, rework_rounds = 8;
-/// A shot that passes through a player is resented more than one that counts by a hair.
+constexpr double sampled_hits = 90'000, trial_probes = 28'000, rework_rounds = 8;
+/// Players mind a shot that passes through (a false negative) more than a near miss that counts.
 constexpr float leak_weight = 1.8F;
-constexpr double bearable_loss = 0.003;
-constexpr float hitbox_blur = 0.004F;
+constexpr double max_loss = 0.003;
+constexpr float hitbox_smoothing = 0.004F;
 const search::Schedule first_descent{120, 2048, 5e-3F, 1e-3F, 2}, settling_descent{40, 2048, 2e-3F, 5e-4F, 1},
     last_descent{160, 4096, 1e-3F, 1e-4F, 1};
 
@@ -27,7 +27,7 @@ Result<std::vector<PartType>> part_types(std::span<const ShapeType> shapes) {
         if (shape > ShapeType::box)
             return fail("a hitbox is a capsule, a box or a sphere, and cannot be a {}",
                         shape_type_names[static_cast<std::size_t>(shape)]);
-        // The two list them in the same order.
+        // ShapeType and PartType list these in the same order.
         types.push_back(static_cast<PartType>(shape));
     }
     if (types.empty()) return fail("allow at least one of capsule, box and sphere");
@@ -41,47 +41,47 @@ Result<std::vector<PartType>> part_types(std::span<const ShapeType> shapes) {
 /// One run of the search.
 class HitboxSearch {
 public:
-    HitboxSearch(const Casting& casting, double effort, Progress* progress)
-        : casting_(casting),
+    HitboxSearch(const HitboxProblem& problem, double effort, Progress* progress)
+        : problem_(problem),
           effort_(effort),
           progress_(progress),
-          probes_(casting.footage.probes),
-          parts_(part_for_each_limb(casting)) {}
+          probes_(problem.poses.probes),
+          parts_(part_for_each_limb(problem)) {}
 
     std::vector<SearchPart> run() {
-        casting_.descend(parts_, probes_, first_descent, random_);
+        problem_.descend(parts_, probes_, first_descent, random_);
         meet_the_limit();
         std::vector<SearchPart> best = parts_;
         double best_cost = cost();
         const int rounds = static_cast<int>(std::ceil(rework_rounds * effort_));
         for (int round = 0; round < rounds && keep_going(progress_, 0.3 + 0.6 * round / rounds); ++round) {
-            rework(parts_, next_trial_probes(), casting_, random_);
-            casting_.descend(parts_, probes_, settling_descent, random_);
+            rework(parts_, next_trial_probes(), problem_, random_);
+            problem_.descend(parts_, probes_, settling_descent, random_);
             meet_the_limit();
             const double now = cost();
             // A round that loses a little may still lead somewhere better.
-            if (now > best_cost + bearable_loss) parts_ = best;
+            if (now > best_cost + max_loss) parts_ = best;
             if (now >= best_cost) continue;
             best = parts_;
             best_cost = now;
         }
-        casting_.objective.blur /= 2;
-        casting_.descend(best, probes_, last_descent, random_);
+        problem_.objective.smoothing /= 2;
+        problem_.descend(best, probes_, last_descent, random_);
         return best;
     }
 
 private:
     void meet_the_limit() {
-        for (std::size_t before = 0; std::ssize(parts_) > casting_.max_parts && parts_.size() != before;) {
+        for (std::size_t before = 0; std::ssize(parts_) > problem_.max_parts && parts_.size() != before;) {
             before = parts_.size();
-            thin_out(parts_, next_trial_probes(), casting_, random_);
-            casting_.descend(parts_, probes_, settling_descent, random_);
+            thin_out(parts_, next_trial_probes(), problem_, random_);
+            problem_.descend(parts_, probes_, settling_descent, random_);
         }
-        // What is left may be two twins, of which neither can go alone. Symmetry is off if the limit is 1.
-        parts_.resize(std::min<std::size_t>(parts_.size(), casting_.max_parts));
+        // The remainder may be a mirrored pair, which can only be removed together. Symmetry is off if the limit is 1.
+        parts_.resize(std::min<std::size_t>(parts_.size(), problem_.max_parts));
     }
 
-    /// Others each time, so that no round builds on the luck of the last.
+    /// Returns different probes on each call, so that the rounds do not overfit one sample.
     std::span<const search::Probe> next_trial_probes() {
         const auto count = static_cast<std::ptrdiff_t>(std::min(static_cast<double>(probes_.size()), trial_probes));
         std::rotate(probes_.begin(), probes_.begin() + count, probes_.end());
@@ -89,12 +89,12 @@ private:
     }
 
     [[nodiscard]] double cost() const {
-        const std::span probes = std::span(casting_.footage.probes).first(probes_.size() / 3);
-        const double hits = casting_.footage.hit_share * static_cast<double>(probes.size());
-        return total_cost(parts_, probes, casting_.objective) / hits - casting_.bonus(parts_);
+        const std::span probes = std::span(problem_.poses.probes).first(probes_.size() / 3);
+        const double hits = problem_.poses.hit_share * static_cast<double>(probes.size());
+        return total_cost(parts_, probes, problem_.objective) / hits - problem_.bonus(parts_);
     }
 
-    Casting casting_;
+    HitboxProblem problem_;
     double effort_;
     Progress* progress_;
     std::vector<search::Probe> probes_;
@@ -116,7 +116,7 @@ double bulk_of_part(const SearchPart& part) {
     return 8 * half.x * half.y * half.z;
 }
 
-/// In the order of the skeleton. A bone's largest part has its name, and the others a number after it.
+/// Sorts the parts in skeleton order. A bone's largest part gets the bone's name, and the others get a number too.
 ColliderPtr named_after_bones(std::vector<SearchPart> parts, const Limbs& limbs, const Rig& rig, bool allows_spheres) {
     std::ranges::stable_sort(parts, {},
                              [](const SearchPart& part) { return std::pair(part.bone, -bulk_of_part(part)); });
@@ -149,14 +149,14 @@ Result<ColliderPtr> fit_hitboxes(const Physique& physique, const HitboxOptions& 
 
     const auto limbs = hitboxes::Limbs::of(physique, options.parts, options.mirrors);
     const auto hits =
-        static_cast<std::size_t>(hitboxes::footage_hits * std::sqrt(std::clamp(options.effort, 0.1, 9.0)));
-    const auto footage = hitboxes::PoseSamples::of(physique, limbs, hits, progress);
+        static_cast<std::size_t>(hitboxes::sampled_hits * std::sqrt(std::clamp(options.effort, 0.1, 9.0)));
+    const auto poses = hitboxes::PoseSamples::of(physique, limbs, hits, progress);
     if (!keep_going(progress, 0.15)) return fail("cancelled");
     const search::Objective objective{
-        .blur = hitboxes::hitbox_blur, .leak_weight = hitboxes::leak_weight, .motions = &footage.motions};
-    const hitboxes::Casting casting{limbs, footage, types, objective, options.parts};
-    if (footage.sightings.size() < 1000) return fail("its skin is too thin or too small to be hit in its clips");
-    const std::vector<search::SearchPart> parts = hitboxes::HitboxSearch(casting, options.effort, progress).run();
+        .smoothing = hitboxes::hitbox_smoothing, .leak_weight = hitboxes::leak_weight, .motions = &poses.motions};
+    const hitboxes::HitboxProblem problem{limbs, poses, types, objective, options.parts};
+    if (poses.skin_hits.size() < 1000) return fail("its skin is too thin or too small to be hit in its clips");
+    const std::vector<search::SearchPart> parts = hitboxes::HitboxSearch(problem, options.effort, progress).run();
     return hitboxes::named_after_bones(parts, limbs, physique.rig(),
                                        std::ranges::count(options.shapes, ShapeType::sphere) > 0);
 }

@@ -8,7 +8,7 @@ namespace hitlab {
 struct HitboxOptions {
     static constexpr int max_parts = 128;
 
-    /// A hard limit.
+    /// The maximum number of hitboxes.
     int parts = 16;
     /// Any of capsule, box and sphere.
     std::vector<ShapeType> shapes{ShapeType::capsule, ShapeType::box, ShapeType::sphere};
@@ -20,8 +20,8 @@ struct HitboxOptions {
     bool operator==(const HitboxOptions&) const = default;
 };
 
-/// Parts that are each on one bone, and named after it. They are chosen and shaped so that lines hit them where they
-/// hit the skin, over all of the clips at once. docs/hitboxes.md describes the method.
+/// Fits hitboxes that are each attached to one bone and named after it. They are optimised so that raycasts hit them
+/// where they hit the skin, over all clips at once. docs/hitboxes.md describes the method.
 ///
 /// The same input gives the same parts with any number of threads. If `progress` is cancelled, it finishes early with
 /// the best so far, or fails if there is none yet.

@@ -1,5 +1,6 @@
 #include "core/fit/hitboxes/limbs.hpp"
 
+#include <cassert>
 #include <ranges>
 
 #include "core/base/text.hpp"
@@ -7,13 +8,13 @@
 namespace hitlab::hitboxes {
 namespace {
 
-// As shares of the skin's area, for a bone and all below it.
-/// Less than this is a finger, a toe or an eyelid, whatever it is called.
+// These are shares of the skin's area, for a bone and its descendants.
+/// A bone with less than this is a finger, a toe or an eyelid, whatever its name.
 constexpr double min_limb_area = 0.006;
-/// More than this is no finger, though it be called "middle".
+/// A bone with more than this is not a finger, even if it is called "middle".
 constexpr double max_finger_area = 0.03;
 
-/// In lower case. "LeftHandIndex1" has left, hand and index.
+/// Splits a name into lower-case words. "LeftHandIndex1" gives left, hand and index.
 std::vector<std::string> words_in(std::string_view name) {
     const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
     const auto is_upper = [](char c) { return c >= 'A' && c <= 'Z'; };
@@ -31,7 +32,7 @@ bool has_word_among(std::string_view name, std::initializer_list<std::string_vie
     return std::ranges::find_first_of(words, wanted) != words.end();
 }
 
-/// The bones that move any skin, as a tree of their own, in which the lesser ones are merged into their parents.
+/// The tree of the bones that move any skin. It merges minor bones into their parents.
 class BoneMerger {
 public:
     BoneMerger(const Rig& rig, std::vector<double> areas)
@@ -52,14 +53,14 @@ public:
         for (const int bone : lesser) merge(bone);
     }
 
-    /// The smallest go first. Both of two that are equal go, as they may be twins.
-    void merge_down_to(std::size_t most) {
+    /// Merges the smallest bones first. Two bones of equal area are both merged, as they may be a mirrored pair.
+    void merge_down_to(std::size_t max_count) {
         std::vector<int> left = kept();
         for (double last = 0; !left.empty();) {
             const auto smallest = std::ranges::min_element(
                 left, {}, [&](int bone) { return parents_[bone] < 0 ? infinity : areas_[bone]; });
-            if (parents_[*smallest] < 0 || (left.size() <= most && areas_[*smallest] > 1.01 * last)) return;
-            last = left.size() > most ? areas_[*smallest] : 0;
+            if (parents_[*smallest] < 0 || (left.size() <= max_count && areas_[*smallest] > 1.01 * last)) return;
+            last = left.size() > max_count ? areas_[*smallest] : 0;
             merge(*smallest);
             left.erase(smallest);
         }
@@ -70,7 +71,7 @@ public:
         std::erase_if(bones, [&](int bone) { return into_[bone] >= 0; });
         return bones;
     }
-    /// The bone itself, if it is kept.
+    /// Returns the bone that this one was merged into, or the bone itself if it is kept.
     [[nodiscard]] int merged_into(int bone) const {
         while (bone >= 0 && into_[bone] >= 0) bone = into_[bone];
         return bone;
@@ -94,29 +95,29 @@ private:
                                      "metacarpal", "palm", "toe", "toes"});
     }
 
-    /// A twist bone by its place: nothing hangs from it, and it sits on the way from its parent to the next joint.
+    /// Detects a twist bone by position: it has no children, and lies between its parent and the next joint.
     [[nodiscard]] bool lies_along_its_parent(int bone) const {
         if (below_[bone] > areas_[bone]) return false;
         const Vec3 start = rig_.rest()[parents_[bone]].offset;
         const Vec3 own = rig_.rest()[bone].offset - start;
         return std::ranges::any_of(bones_, [&](int sibling) {
-            const Vec3 way = rig_.rest()[sibling].offset - start;
-            const double along = dot(own, way) / length_squared(way);
+            const Vec3 to_sibling = rig_.rest()[sibling].offset - start;
+            const double along = dot(own, to_sibling) / length_squared(to_sibling);
             return parents_[sibling] == parents_[bone] && along > 0.1 && along < 0.9 &&
-                   distance(own, way * along) < 0.03 * length(way);
+                   distance(own, to_sibling * along) < 0.03 * length(to_sibling);
         });
     }
 
     const Rig& rig_;
-    // By node.
+    // These are indexed by node.
     std::vector<double> areas_;
     std::vector<int> parents_, into_;
-    /// Its own area before any merging, and that of all below it.
+    /// The area of each bone and its descendants, before any merging.
     std::vector<double> below_;
     std::vector<int> bones_;
 };
 
-/// Of those that are not skipped, the key with the largest share in a triangle.
+/// Returns the key with the largest skin weight in a triangle, ignoring skipped bones.
 int strongest_in(const Physique& physique, const Triangle& triangle, const auto& key_of_bone) {
     std::vector<std::pair<double, int>> shares;
     for (const std::uint32_t vertex : triangle) {
@@ -131,7 +132,7 @@ int strongest_in(const Physique& physique, const Triangle& triangle, const auto&
     return std::ranges::max(shares).second;
 }
 
-/// The head is known by its name alone.
+/// The head is recognised by its name alone.
 void set_zones(std::span<Limb> limbs, const Rig& rig) {
     for (Limb& limb : limbs) {
         const std::string& name = rig.tree().nodes[limb.bone].name;
@@ -144,12 +145,14 @@ void set_zones(std::span<Limb> limbs, const Rig& rig) {
 }  // namespace
 
 Limbs Limbs::of(const Physique& physique, int parts, bool mirrors) {
-    // With fewer, a part has to span whatever it can.
+    assert(parts >= 1);
+    // With fewer parts than this, a part may span head and body.
     constexpr int min_parts_for_zones = 3;
     const Rig& rig = physique.rig();
     const Mesh mesh{rig.vertices(ClipTime{}), physique.triangles()};
     const double whole = 2 * mesh.area();
-    // By weight, and not by the strongest bone, which would depend on how quads were cut and so differ between twins.
+    // Area is shared out by skin weight. Using the strongest bone would depend on how quads were split, and so differ
+    // between left and right.
     std::vector<double> areas(rig.tree().nodes.size());
     std::vector<Vec3> moments(areas.size(), Vec3(0));
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {

@@ -14,7 +14,7 @@ std::vector<int> bones_of_anchors(const Rig& rig) {
     return bones;
 }
 
-/// For each node, whether it is one of the named or lies below one.
+/// Returns for each node whether it is a named bone or a descendant of one.
 Result<std::vector<bool>> nodes_below(const Rig& rig, std::span<const std::string> names) {
     const std::vector<AssetNode>& nodes = rig.tree().nodes;
     std::vector<bool> is_below(nodes.size());

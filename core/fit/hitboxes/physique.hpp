@@ -5,22 +5,22 @@
 
 namespace hitlab {
 
-/// The names of a rig's meshes that are not skinned.
+/// Returns the names of a rig's meshes that are not skinned.
 std::vector<std::string> attachments_of(const Rig& rig);
 
-/// The triangles and the clips that a character's hitboxes are fitted to and proved on. Copies share their data.
+/// The triangles and the clips that a character's hitboxes are fitted to and scored on. Copies share their data.
 class Physique {
 public:
-    /// Fails for a null rig or one without a skin, for a name that it lacks, and if nothing is left.
+    /// Fails if the rig is null or has no skin, if a name is unknown, or if no triangle is left.
     static Result<Physique> of(const RigPtr& rig, const SkinSelection& choice = {});
 
     [[nodiscard]] const Rig& rig() const { return *rig_; }
-    /// Between the rig's vertices.
+    /// The triangles index the rig's vertices.
     [[nodiscard]] const std::vector<Triangle>& triangles() const { return pattern_.mesh().triangles; }
     [[nodiscard]] const std::vector<int>& clips() const { return clips_; }
-    /// At rest.
+    /// Returns the bounds in the rest pose.
     [[nodiscard]] const Aabb& bounds() const { return pattern_.tree().bounds(); }
-    /// The bone that moves one of the rig's anchors. For an attachment that hangs from none, its own node.
+    /// Returns the bone that moves one of the rig's anchors. For an attachment without a bone, returns its own node.
     [[nodiscard]] int bone_of(std::uint32_t anchor) const { return (*anchor_bones_)[anchor]; }
     [[nodiscard]] bool skips(int bone) const { return (*skipped_)[bone]; }
 

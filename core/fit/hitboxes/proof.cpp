@@ -1,6 +1,7 @@
 #include "core/fit/hitboxes/proof.hpp"
 
 #include <atomic>
+#include <cassert>
 
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
@@ -9,11 +10,11 @@ namespace hitlab {
 namespace {
 
 constexpr double scoring_frame_rate = 30;
-/// In all clips together. Each costs a skinning, so a fine mesh gets fewer.
-constexpr double max_proved_frames = 480, triangles_in_all_frames = 8e6;
-/// The lines of a whole survey, and their limits for one frame. 1,000 give a standard error of 0.012.
+/// These limit the frames of all clips together. Each frame has to be skinned, so a dense mesh gets fewer.
+constexpr double max_scored_frames = 480, triangles_in_all_frames = 8e6;
+/// The number of lines over all frames, and its limits for one frame. 1,000 give a standard error of 0.012.
 constexpr double survey_lines = 400'000, min_frame_lines = 800, max_frame_lines = 12'000;
-/// In how many of the worst clips the frames beside the worst one are looked at too.
+/// In this many of the worst clips, the frames beside the worst one are scored too.
 constexpr std::size_t suspect_clips = 4;
 constexpr double max_chart_frames = 90;
 
@@ -25,13 +26,13 @@ public:
     [[nodiscard]] Score score(const ClipTime& at, const ScoreOptions& options,
                               std::vector<Flaw>* flaws = nullptr) const {
         const ColliderPtr surface = physique_.surface(at);
-        // A clip may shrink all of it away, and then nothing is hit wrongly.
+        // A clip may scale the whole character to nothing, and then nothing is hit wrongly.
         if (!(surface->bounds().diagonal() > 1e-3 * physique_.bounds().diagonal())) return {1, 0, 0};
         return Scorer(surface, options).score(carried(collider_, motions_.pose(at)), flaws);
     }
 
-    /// Where `varies_lines`, the errors of the frames cancel out in their mean. Else they are alike, and do not hide
-    /// the differences between frames. `progress` goes from one of `span` to the other.
+    /// With `varies_lines`, the frames' sampling errors cancel in their mean. Without it they are correlated, and do
+    /// not hide the differences between frames. `progress` runs from `span.x` to `span.y`.
     [[nodiscard]] Result<> score_all(std::span<FrameScore> frames, double lines, bool varies_lines, Progress* progress,
                                      const Vec2& span) const {
         std::atomic<std::size_t> done = 0;
@@ -50,8 +51,9 @@ private:
     Poser motions_;
 };
 
-/// From its start to its end, at most `step` apart.
+/// Adds frames from a clip's start to its end, at most `step` apart.
 void add_frames(std::vector<FrameScore>& frames, const Rig& rig, int clip, double step) {
+    assert(step > 0);
     const double length = rig.seconds_of(clip);
     const auto steps = static_cast<int>(std::ceil(length / step - 1e-3));
     for (int i = 0; i <= steps; ++i) frames.push_back({{clip, i == steps ? length : length * i / steps}});
@@ -67,7 +69,7 @@ void add_share(Score& sum, const Score& score, std::size_t of) {
     sum.leak += score.leak / static_cast<double>(of);
 }
 
-/// The frames halfway to a frame's neighbours in a survey, if that has passed over any.
+/// Returns the frames about halfway to a sampled frame's neighbours, if the sampling skipped any.
 std::vector<FrameScore> frames_beside(const ClipTime& at, const Rig& rig, double step) {
     std::vector<FrameScore> frames;
     for (const double side : {-0.4, 0.4}) {
@@ -78,8 +80,8 @@ std::vector<FrameScore> frames_beside(const ClipTime& at, const Rig& rig, double
     return frames;
 }
 
-/// The lowest of many rough scores is low by luck as well. So the clips that seem worst get a closer look at that frame
-/// and beside it, until no other seems worse than they are.
+/// The lowest of many noisy scores is biased low. So the clips that seem worst are scored again with more lines, at
+/// that frame and beside it, until no other clip seems worse.
 Result<> confirm_worst(std::span<ClipScore> clips, const FrameScorer& scorer, const Rig& rig, double step,
                        Progress* progress) {
     std::vector<ClipScore*> waiting;
@@ -101,14 +103,14 @@ Result<> confirm_worst(std::span<ClipScore> clips, const FrameScorer& scorer, co
 }  // namespace
 
 Result<HitboxScore> prove_hitboxes(const Physique& physique, const Collider& collider, Progress* progress) {
-    const ProfileScope scope("Prove hitboxes");
+    const ProfileScope scope("Score hitboxes");
     const Rig& rig = physique.rig();
     HITLAB_CHECK(rig.check_bones(collider));
     const std::vector<int> clips = physique.clips().empty() ? std::vector{-1} : physique.clips();
     double seconds = 0;
     for (const int clip : clips) seconds += rig.seconds_of(clip);
     const double affordable =
-        std::min(max_proved_frames, triangles_in_all_frames / static_cast<double>(physique.triangles().size()));
+        std::min(max_scored_frames, triangles_in_all_frames / static_cast<double>(physique.triangles().size()));
     const double step = std::max(1 / scoring_frame_rate, seconds / affordable);
     std::vector<FrameScore> frames;
     for (const int clip : clips) add_frames(frames, rig, clip, step);
@@ -118,18 +120,18 @@ Result<HitboxScore> prove_hitboxes(const Physique& physique, const Collider& col
         std::clamp(survey_lines / static_cast<double>(frames.size()), min_frame_lines, max_frame_lines);
     HITLAB_CHECK(scorer.score_all(frames, lines, true, progress, {0, 0.9}));
 
-    HitboxScore proof;
+    HitboxScore result;
     for (const int clip : clips) {
         const auto own =
             std::ranges::equal_range(frames, clip, {}, [](const FrameScore& frame) { return frame.at.clip; });
-        ClipScore& row = proof.clips.emplace_back(ClipScore{{}, std::ranges::min(own, {}, agreement_in)});
+        ClipScore& row = result.clips.emplace_back(ClipScore{{}, std::ranges::min(own, {}, agreement_in)});
         for (const FrameScore& frame : own) add_share(row.score, frame.score, own.size());
-        add_share(proof.score, row.score, clips.size());
+        add_share(result.score, row.score, clips.size());
     }
-    HITLAB_CHECK(confirm_worst(proof.clips, scorer, rig, step, progress));
-    proof.worst =
-        std::ranges::min(proof.clips, {}, [](const ClipScore& row) { return row.worst.score.agreement; }).worst;
-    return proof;
+    HITLAB_CHECK(confirm_worst(result.clips, scorer, rig, step, progress));
+    result.worst =
+        std::ranges::min(result.clips, {}, [](const ClipScore& row) { return row.worst.score.agreement; }).worst;
+    return result;
 }
 
 Result<std::vector<FrameScore>> score_along_clip(const Physique& physique, const Collider& collider, int clip,

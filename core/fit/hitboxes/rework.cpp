@@ -1,5 +1,7 @@
 #include "core/fit/hitboxes/rework.hpp"
 
+#include <cassert>
+
 #include "core/base/parallel.hpp"
 #include "core/fit/search/mirror.hpp"
 #include "core/fit/search/restructure.hpp"
@@ -10,34 +12,34 @@ namespace {
 using search::PartType;
 using search::Probe;
 using search::SearchPart;
-using Sightings = std::vector<PoseSamples::Sighting>;
+using SkinHits = std::vector<PoseSamples::SkinHit>;
 
-constexpr std::size_t used_sightings = 5000, min_sightings = 6;
+constexpr std::size_t used_skin_hits = 5000, min_skin_hits = 6;
 /// The agreement that a part must add to be worth having.
-constexpr double price_of_a_part = 0.0008;
-/// A game wants to know what was hit, so a limb's first part is worth this much more; and that of a hand or a foot,
-/// which no other part follows, more still.
+constexpr double part_penalty = 0.0008;
+/// A game needs to know which limb was hit, so a limb's first part gets a bonus. That of a hand or a foot is larger,
+/// since no other part moves with it.
 constexpr double limb_bonus = 0.001, end_bonus = 0.006;
-/// A forearm's part follows the hand about, while a hand's would swing far off the forearm. So a limb stands in for
-/// the one above it only if it has this many times the skin.
-constexpr double upper_hand = 3;
-/// By how many parts a round may go over the limit, so that the next can see which are then least missed.
-constexpr int overdraft = 2;
+/// A forearm's part follows the hand, while a hand's part would swing far off the forearm. So a limb covers for its
+/// parent only if it has this many times the skin.
+constexpr double min_takeover_ratio = 3;
+/// A round may exceed the limit by this many parts, so that the next can remove the least useful ones.
+constexpr int max_excess_parts = 2;
 const search::Schedule trial_schedule{40, 384, 5e-3F, 6e-4F, 1.5F};
 
-/// How many parts change together, if one is on this limb.
+/// Returns the size of a part's set: 2 on a limb with a twin, and 1 otherwise.
 int set_size(int limb, const Limbs& limbs) {
     const int twin = limbs.all[limb].twin;
     return twin >= 0 && twin != limb ? 2 : 1;
 }
 
-/// Of two twins, the one that comes first.
+/// Returns the first of two twin limbs, or the limb itself if it has no twin.
 int leading_limb(int limb, const Limbs& limbs) {
     const int twin = limbs.all[limb].twin;
     return twin < 0 ? limb : std::min(limb, twin);
 }
 
-/// The end of an arm or a leg, which an ear or a tail is not.
+/// Returns whether a limb ends an arm or a leg, unlike an ear or a tail.
 bool is_hand_or_foot(int limb, const Limbs& limbs) {
     const Limb& own = limbs.all[limb];
     return own.is_end && own.parent >= 0 && set_size(own.parent, limbs) == 2;
@@ -52,8 +54,9 @@ double bonus_for(std::span<const int> limbs_with_parts, const Limbs& limbs) {
     return bonus;
 }
 
-/// Twins start out the same and take steps of their own. Both get the mean.
+/// Twins start out identical but take separate steps, so both are set to their mean.
 void average_twins(SearchPart& a, SearchPart& b) {
+    assert(a.type == b.type);
     if (a.is_round()) {
         a.a = (a.a + b.a) / 2.0F;
         a.b = (a.b + b.b) / 2.0F;
@@ -76,40 +79,39 @@ void keep_symmetric(std::span<SearchPart> parts, const Limbs& limbs) {
     }
 }
 
-/// The points as a limb's parts see them. Each counts for the one of two twins that it is nearer to by birth.
-std::vector<search::Sample> samples_for(int limb, const Sightings& sightings, const Casting& casting) {
-    const Limbs& limbs = casting.limbs;
+/// Returns the hit points in the coordinates of a limb's parts. Each uses the twin on its own side of the body.
+std::vector<search::Sample> samples_for(int limb, const SkinHits& skin_hits, const HitboxProblem& problem) {
+    const Limbs& limbs = problem.limbs;
     const int twin = limbs.all[limb].twin;
     std::vector<search::Sample> samples;
-    for (const PoseSamples::Sighting& sighting : sightings) {
-        const bool is_of_other_side = twin > limb && leading_limb(sighting.limb, limbs) != sighting.limb;
-        samples.push_back({casting.footage.seen_from(is_of_other_side ? twin : limb, sighting), {}, 0});
+    for (const PoseSamples::SkinHit& skin_hit : skin_hits) {
+        const bool is_of_other_side = twin > limb && leading_limb(skin_hit.limb, limbs) != skin_hit.limb;
+        samples.push_back({problem.poses.seen_from(is_of_other_side ? twin : limb, skin_hit), {}, 0});
     }
     return samples;
 }
 
-/// Adds a part round some samples to a leading limb, and to its twin. Without a `type` it takes the one that suits
-/// them.
+/// Adds a part around some samples to a leading limb and its twin. Without a `type`, the best-fitting type is used.
 void add_guess(std::vector<SearchPart>& parts, int limb, std::vector<search::Sample> samples,
-               std::optional<PartType> type, const Casting& casting) {
+               std::optional<PartType> type, const HitboxProblem& problem) {
     const search::Cluster cluster = search::Cluster::of(std::move(samples));
-    const search::Palette palette{casting.types};
+    const search::Palette palette{problem.types};
     SearchPart part = type ? cluster.part(*type, palette) : cluster.part(palette);
     part.bone = limb;
-    part.zone = casting.limbs.all[limb].zone;
+    part.zone = problem.limbs.all[limb].zone;
     parts.push_back(part);
-    part.bone = casting.limbs.all[limb].twin;
+    part.bone = problem.limbs.all[limb].twin;
     if (part.bone > limb) parts.push_back(part);
 }
 
-/// Some parts in the place of others.
+/// A local-search move, which replaces some parts with others.
 struct Swap {
     enum class Kind : std::uint8_t {
-        restart,  ///< The first set, of any type.
-        split,    ///< The first set, as two.
-        add,      ///< One more where the skin is bare.
-        merge,    ///< Both sets, as one on the limb of the second.
-        cede,     ///< The second set grows into the place of the first, if there is a second.
+        restart,  ///< Refits the first set, with any type.
+        split,    ///< Splits the first set in two.
+        add,      ///< Adds a set where the skin is uncovered.
+        merge,    ///< Merges both sets into one, on the limb of the second.
+        remove,   ///< Removes the first set. The second, if any, grows into its place.
     };
 
     Kind kind;
@@ -118,43 +120,43 @@ struct Swap {
     std::uint64_t seed = 0;
     std::vector<int> removed;
     std::vector<SearchPart> added;
-    /// By about how much it raises the agreement.
+    /// The estimated increase in agreement.
     double gain = -infinity;
 
     [[nodiscard]] int growth() const { return static_cast<int>(added.size()) - static_cast<int>(removed.size()); }
 };
 
-/// Tries swaps out, each by a short descent of its own while all other parts stand still.
-class Audition {
+/// Evaluates swaps, each by a short gradient descent while all other parts stay fixed.
+class SwapEvaluator {
 public:
-    Audition(std::span<const SearchPart> parts, std::span<const Probe> probes, const Casting& casting)
+    SwapEvaluator(std::span<const SearchPart> parts, std::span<const Probe> probes, const HitboxProblem& problem)
         : parts_(parts),
-          casting_(casting),
-          ledger_(parts, probes, &casting.footage.motions),
-          hits_(casting.footage.hit_share * static_cast<double>(probes.size())),
+          problem_(problem),
+          distances_(parts, probes, &problem.poses.motions),
+          hits_(problem.poses.hit_share * static_cast<double>(probes.size())),
           owned_(parts.size()),
           contacts_(parts.size()) {
-        for (int i = 0; i < std::ssize(parts); i += set_size(parts[i].bone, casting.limbs)) sets_.push_back(i);
-        const Sightings& all = casting.footage.sightings;
-        for (const PoseSamples::Sighting& sighting : std::span(all).first(std::min(all.size(), used_sightings)))
-            assign(sighting);
+        for (int i = 0; i < std::ssize(parts); i += set_size(parts[i].bone, problem.limbs)) sets_.push_back(i);
+        const SkinHits& all = problem.poses.skin_hits;
+        for (const PoseSamples::SkinHit& skin_hit : std::span(all).first(std::min(all.size(), used_skin_hits)))
+            assign(skin_hit);
     }
 
     [[nodiscard]] const std::vector<int>& sets() const { return sets_; }
     [[nodiscard]] bool has_bare_skin() const { return !bare_.empty(); }
 
-    /// Whether a set would stay true to its name if it took over the skin of another.
+    /// Returns whether a set would still match its bone's name if it took over the skin of another.
     [[nodiscard]] bool may_take_over(int set, int other) const {
         const int own = parts_[set].bone, others = parts_[other].bone;
         const double ratio = static_cast<double>(owned_[set].size()) / static_cast<double>(owned_[other].size() + 1);
-        if (casting_.limbs.all[own].parent == others) return ratio > upper_hand;
-        if (casting_.limbs.all[others].parent == own) return ratio > 1 / upper_hand;
+        if (problem_.limbs.all[own].parent == others) return ratio > min_takeover_ratio;
+        if (problem_.limbs.all[others].parent == own) return ratio > 1 / min_takeover_ratio;
         return own == others || ratio >= 1;
     }
-    /// How much of the skin is nearest to a set.
-    [[nodiscard]] double share_of(int set) const { return static_cast<double>(owned_[set].size()) / used_sightings; }
+    /// Returns the share of the skin that is nearest to a set.
+    [[nodiscard]] double share_of(int set) const { return static_cast<double>(owned_[set].size()) / used_skin_hits; }
 
-    /// A set that this one touches, the more likely the more they touch; -1 if there is none.
+    /// Returns a random set that touches this one, weighted by how much they touch, or -1 if there is none.
     [[nodiscard]] int neighbour_of(int set, Random& random) const {
         return contacts_[set].empty() ? -1 : contacts_[set][random.index(contacts_[set].size())];
     }
@@ -165,64 +167,64 @@ public:
     }
 
 private:
-    void assign(const PoseSamples::Sighting& sighting) {
+    void assign(const PoseSamples::SkinHit& skin_hit) {
         std::pair<float, int> nearest(infinity, -1), next = nearest;
         for (const int set : sets_) {
             std::pair<float, int> found(infinity, set);
-            for (const SearchPart& part : parts_.subspan(set, set_size(parts_[set].bone, casting_.limbs)))
-                found.first = std::min(found.first, part.distance_to(casting_.footage.seen_from(part.bone, sighting)));
+            for (const SearchPart& part : parts_.subspan(set, set_size(parts_[set].bone, problem_.limbs)))
+                found.first = std::min(found.first, part.distance_to(problem_.poses.seen_from(part.bone, skin_hit)));
             next = std::min(next, std::max(nearest, found));
             nearest = std::min(nearest, found);
         }
-        if (nearest.first > 0.005F) bare_.push_back(sighting);
+        if (nearest.first > 0.005F) bare_.push_back(skin_hit);
         if (nearest.first > search::reach) return;
-        owned_[nearest.second].push_back(sighting);
+        owned_[nearest.second].push_back(skin_hit);
         if (next.first < search::reach) contacts_[nearest.second].push_back(next.second);
     }
 
     [[nodiscard]] PartType any_type(Random& random) const {
-        return casting_.types[random.index(casting_.types.size())];
+        return problem_.types[random.index(problem_.types.size())];
     }
 
     void guess_addition(Swap& swap, Random& random) const {
-        const PoseSamples::Sighting& middle = bare_[random.index(bare_.size())];
-        const int limb = leading_limb(middle.limb, casting_.limbs);
-        Sightings of_limb;
-        std::ranges::copy_if(bare_, std::back_inserter(of_limb), [&](const PoseSamples::Sighting& other) {
-            return leading_limb(other.limb, casting_.limbs) == limb;
+        const PoseSamples::SkinHit& middle = bare_[random.index(bare_.size())];
+        const int limb = leading_limb(middle.limb, problem_.limbs);
+        SkinHits of_limb;
+        std::ranges::copy_if(bare_, std::back_inserter(of_limb), [&](const PoseSamples::SkinHit& other) {
+            return leading_limb(other.limb, problem_.limbs) == limb;
         });
-        const search::Point center = samples_for(limb, {middle}, casting_)[0].position;
+        const search::Point center = samples_for(limb, {middle}, problem_)[0].position;
         const double radius = 0.03 * std::pow(6, random.uniform());
-        std::vector<search::Sample> samples = samples_for(limb, of_limb, casting_);
+        std::vector<search::Sample> samples = samples_for(limb, of_limb, problem_);
         std::erase_if(samples,
                       [&](const search::Sample& sample) { return distance(sample.position, center) > radius; });
-        if (samples.size() >= min_sightings) add_guess(swap.added, limb, samples, any_type(random), casting_);
+        if (samples.size() >= min_skin_hits) add_guess(swap.added, limb, samples, any_type(random), problem_);
     }
 
     void guess_halves(Swap& swap, Random& random) const {
-        const Sightings& owned = owned_[swap.first];
-        const std::vector<search::Sample> samples = samples_for(parts_[swap.first].bone, owned, casting_);
+        const SkinHits& owned = owned_[swap.first];
+        const std::vector<search::Sample> samples = samples_for(parts_[swap.first].bone, owned, problem_);
         const Box box = search::Cluster::of(samples).box;
         const Vec3 across = box.axes[largest_axis(box.half * random.in_box({Vec3(0.3), Vec3(1)}))];
         const Vec3 through = mix(box.center, Vec3(samples[random.index(samples.size())].position), 0.6);
-        std::array<Sightings, 2> halves;
+        std::array<SkinHits, 2> halves;
         for (std::size_t i = 0; i < owned.size(); ++i)
             halves[dot(Vec3(samples[i].position) - through, across) > 0 ? 1 : 0].push_back(owned[i]);
-        if (std::min(halves[0].size(), halves[1].size()) < min_sightings) return;
-        for (const Sightings& half : halves) {
+        if (std::min(halves[0].size(), halves[1].size()) < min_skin_hits) return;
+        for (const SkinHits& half : halves) {
             const int limb = main_limb(half, swap.first, 1);
-            add_guess(swap.added, limb, samples_for(limb, half, casting_), any_type(random), casting_);
+            add_guess(swap.added, limb, samples_for(limb, half, problem_), any_type(random), problem_);
         }
     }
 
-    /// The one that moves most of the sightings, among those whose parts come in sets of the same size as `like`. Each
-    /// that is of that set's own limb has `own_votes`.
-    [[nodiscard]] int main_limb(const Sightings& sightings, int like, double own_votes) const {
-        const Limbs& limbs = casting_.limbs;
+    /// Returns the limb that moves most of the hit points, among those whose sets have the same size as `like`. A point
+    /// on that set's own limb has `own_votes` votes.
+    [[nodiscard]] int main_limb(const SkinHits& skin_hits, int like, double own_votes) const {
+        const Limbs& limbs = problem_.limbs;
         const int own = parts_[like].bone;
         std::vector<double> votes(limbs.all.size());
-        for (const PoseSamples::Sighting& sighting : sightings) {
-            if (set_size(sighting.limb, limbs) == set_size(own, limbs)) ++votes[leading_limb(sighting.limb, limbs)];
+        for (const PoseSamples::SkinHit& skin_hit : skin_hits) {
+            if (set_size(skin_hit.limb, limbs) == set_size(own, limbs)) ++votes[leading_limb(skin_hit.limb, limbs)];
         }
         votes[own] = (votes[own] + 1) * own_votes;
         return static_cast<int>(std::ranges::max_element(votes) - votes.begin());
@@ -230,58 +232,59 @@ private:
 
     void guess(Swap& swap, Random& random) const {
         if (swap.kind == Swap::Kind::add) return guess_addition(swap, random);
-        if (swap.kind == Swap::Kind::cede) {
+        if (swap.kind == Swap::Kind::remove) {
             if (swap.second < 0) return;
-            const auto kept = parts_.subspan(swap.second, set_size(parts_[swap.second].bone, casting_.limbs));
+            const auto kept = parts_.subspan(swap.second, set_size(parts_[swap.second].bone, problem_.limbs));
             return swap.added.assign(kept.begin(), kept.end());
         }
-        Sightings owned = owned_[swap.first];
+        SkinHits owned = owned_[swap.first];
         if (swap.second >= 0) owned.insert(owned.end(), owned_[swap.second].begin(), owned_[swap.second].end());
-        if (owned.size() < min_sightings) return;
+        if (owned.size() < min_skin_hits) return;
         if (swap.kind == Swap::Kind::split) return guess_halves(swap, random);
-        const int limb = swap.second >= 0 ? parts_[swap.second].bone : main_limb(owned, swap.first, upper_hand);
-        add_guess(swap.added, limb, samples_for(limb, owned, casting_), any_type(random), casting_);
+        const int limb = swap.second >= 0 ? parts_[swap.second].bone : main_limb(owned, swap.first, min_takeover_ratio);
+        add_guess(swap.added, limb, samples_for(limb, owned, problem_), any_type(random), problem_);
     }
 
     void try_out(Swap& swap) const {
         Random random(swap.seed);
         guess(swap, random);
-        if (swap.added.empty() && swap.kind != Swap::Kind::cede) return;
+        if (swap.added.empty() && swap.kind != Swap::Kind::remove) return;
         std::vector<SearchPart> before;
         for (const int set : {swap.first, swap.second}) {
-            for (int i = set; set >= 0 && i < set + set_size(parts_[set].bone, casting_.limbs); ++i) {
+            for (int i = set; set >= 0 && i < set + set_size(parts_[set].bone, problem_.limbs); ++i) {
                 swap.removed.push_back(i);
                 before.push_back(parts_[i]);
             }
         }
-        keep_symmetric(swap.added, casting_.limbs);
+        keep_symmetric(swap.added, problem_.limbs);
         std::vector<SearchPart> around = before;
         around.insert(around.end(), swap.added.begin(), swap.added.end());
-        const std::vector<Probe> probes = ledger_.probes_without(swap.removed, around);
-        casting_.descend(swap.added, probes, trial_schedule, random);
+        const std::vector<Probe> probes = distances_.probes_without(swap.removed, around);
+        problem_.descend(swap.added, probes, trial_schedule, random);
         swap.gain =
-            (total_cost(before, probes, casting_.objective) - total_cost(swap.added, probes, casting_.objective)) /
+            (total_cost(before, probes, problem_.objective) - total_cost(swap.added, probes, problem_.objective)) /
             hits_;
         std::vector<int> limbs_after;
         for (int i = 0; i < std::ssize(parts_); ++i) {
             if (std::ranges::count(swap.removed, i) == 0) limbs_after.push_back(parts_[i].bone);
         }
         for (const SearchPart& part : swap.added) limbs_after.push_back(part.bone);
-        swap.gain += bonus_for(limbs_after, casting_.limbs) - casting_.bonus(parts_);
+        swap.gain += bonus_for(limbs_after, problem_.limbs) - problem_.bonus(parts_);
     }
 
     std::span<const SearchPart> parts_;
-    const Casting& casting_;
-    search::Ledger ledger_;
+    const HitboxProblem& problem_;
+    search::DistanceCache distances_;
     double hits_;
     std::vector<int> sets_;
-    // By a set's first part: the sightings that are nearest to it, and for each the next nearest set, if that is near.
-    std::vector<Sightings> owned_;
+    // Indexed by a set's first part: the hit points nearest to it, and for each the second nearest set, if that is
+    // close.
+    std::vector<SkinHits> owned_;
     std::vector<std::vector<int>> contacts_;
-    Sightings bare_;
+    SkinHits bare_;
 };
 
-/// Makes swaps, as long as they do not touch the same parts.
+/// Applies swaps, as long as they do not affect the same parts.
 class SwapList {
 public:
     explicit SwapList(std::span<const SearchPart> parts)
@@ -319,56 +322,57 @@ private:
     int count_;
 };
 
-void propose_losing(int set, const Audition& audition, std::vector<Swap>& swaps, Random& random) {
-    const auto heir = [&] {
-        const int neighbour = audition.neighbour_of(set, random);
-        return neighbour >= 0 && audition.may_take_over(neighbour, set) ? neighbour : -1;
+void propose_losing(int set, const SwapEvaluator& evaluator, std::vector<Swap>& swaps, Random& random) {
+    const auto successor = [&] {
+        const int neighbour = evaluator.neighbour_of(set, random);
+        return neighbour >= 0 && evaluator.may_take_over(neighbour, set) ? neighbour : -1;
     };
-    swaps.push_back({Swap::Kind::cede, set, heir()});
-    if (const int other = heir(); other >= 0) swaps.push_back({Swap::Kind::merge, set, other});
+    swaps.push_back({Swap::Kind::remove, set, successor()});
+    if (const int other = successor(); other >= 0) swaps.push_back({Swap::Kind::merge, set, other});
 }
 
 }  // namespace
 
-void Casting::descend(std::span<SearchPart> parts, std::span<const Probe> probes, search::Schedule schedule,
-                      Random& random) const {
+void HitboxProblem::descend(std::span<SearchPart> parts, std::span<const Probe> probes, search::Schedule schedule,
+                            Random& random) const {
     schedule.constrain = [this](std::span<SearchPart> moved) { keep_symmetric(moved, limbs); };
     search::descend(parts, probes, objective, schedule, random);
 }
 
-double Casting::bonus(std::span<const SearchPart> parts) const {
+double HitboxProblem::bonus(std::span<const SearchPart> parts) const {
     std::vector<int> bones;
     for (const SearchPart& part : parts) bones.push_back(part.bone);
     return bonus_for(bones, limbs);
 }
 
-std::vector<SearchPart> part_for_each_limb(const Casting& casting) {
-    std::vector<Sightings> of_limb(casting.limbs.all.size());
-    const Sightings& all = casting.footage.sightings;
-    for (const PoseSamples::Sighting& sighting : std::span(all).first(std::min(all.size(), used_sightings)))
-        of_limb[leading_limb(sighting.limb, casting.limbs)].push_back(sighting);
+std::vector<SearchPart> part_for_each_limb(const HitboxProblem& problem) {
+    std::vector<SkinHits> of_limb(problem.limbs.all.size());
+    const SkinHits& all = problem.poses.skin_hits;
+    for (const PoseSamples::SkinHit& skin_hit : std::span(all).first(std::min(all.size(), used_skin_hits)))
+        of_limb[leading_limb(skin_hit.limb, problem.limbs)].push_back(skin_hit);
     std::vector<SearchPart> parts;
     for (int limb = 0; limb < std::ssize(of_limb); ++limb) {
-        if (of_limb[limb].size() >= min_sightings)
-            add_guess(parts, limb, samples_for(limb, of_limb[limb], casting), std::nullopt, casting);
+        if (of_limb[limb].size() >= min_skin_hits)
+            add_guess(parts, limb, samples_for(limb, of_limb[limb], problem), std::nullopt, problem);
     }
-    keep_symmetric(parts, casting.limbs);
+    keep_symmetric(parts, problem.limbs);
     return parts;
 }
 
-void thin_out(std::vector<SearchPart>& parts, std::span<const Probe> probes, const Casting& casting, Random& random) {
-    const Audition audition(parts, probes, casting);
+void thin_out(std::vector<SearchPart>& parts, std::span<const Probe> probes, const HitboxProblem& problem,
+              Random& random) {
+    const SwapEvaluator evaluator(parts, probes, problem);
     std::vector<Swap> swaps;
-    for (const int set : audition.sets()) propose_losing(set, audition, swaps, random);
-    audition.try_out(swaps, random);
-    // Half of the way at a time, since neighbours that both go are missed more than each alone.
-    const int excess = static_cast<int>(parts.size()) - casting.max_parts;
-    const int goal = casting.max_parts + (excess > overdraft + 1 ? excess / 2 : 0);
+    for (const int set : evaluator.sets()) propose_losing(set, evaluator, swaps, random);
+    evaluator.try_out(swaps, random);
+    // Only half of the excess is removed at a time, since removing two neighbours costs more than the sum of each.
+    const int excess = static_cast<int>(parts.size()) - problem.max_parts;
+    const int goal = problem.max_parts + (excess > max_excess_parts + 1 ? excess / 2 : 0);
     SwapList list(parts);
     while (list.count() > goal) {
-        // Where one part has to go, two twins cost as much as both.
+        // If only one part has to go, removing twins costs the loss of both but counts as one.
         const auto loss_a_part = [&](const Swap& swap) {
-            const int useful = std::min(-swap.growth(), list.count() - casting.max_parts);
+            const int useful = std::min(-swap.growth(), list.count() - problem.max_parts);
             return list.allows(swap) && useful > 0 ? -swap.gain / useful : infinity;
         };
         const Swap& cheapest = *std::ranges::min_element(swaps, {}, loss_a_part);
@@ -378,25 +382,27 @@ void thin_out(std::vector<SearchPart>& parts, std::span<const Probe> probes, con
     parts = list.result();
 }
 
-void rework(std::vector<SearchPart>& parts, std::span<const Probe> probes, const Casting& casting, Random& random) {
+void rework(std::vector<SearchPart>& parts, std::span<const Probe> probes, const HitboxProblem& problem,
+            Random& random) {
     constexpr int additions = 4, splits_of_all = 12;
-    const Audition audition(parts, probes, casting);
+    const SwapEvaluator evaluator(parts, probes, problem);
     std::vector<Swap> swaps;
-    for (const int set : audition.sets()) {
+    for (const int set : evaluator.sets()) {
         swaps.push_back({Swap::Kind::restart, set});
-        // Most is to be had from a large part.
-        for (int i = 0; i <= static_cast<int>(splits_of_all * audition.share_of(set)); ++i)
+        // Large parts have the most to gain from a split.
+        for (int i = 0; i <= static_cast<int>(splits_of_all * evaluator.share_of(set)); ++i)
             swaps.push_back({Swap::Kind::split, set});
     }
-    for (int i = 0; i < additions && audition.has_bare_skin(); ++i) swaps.push_back({Swap::Kind::add});
-    audition.try_out(swaps, random);
+    for (int i = 0; i < additions && evaluator.has_bare_skin(); ++i) swaps.push_back({Swap::Kind::add});
+    evaluator.try_out(swaps, random);
     std::ranges::stable_sort(swaps, std::greater(),
                              [](const Swap& swap) { return swap.gain / std::max(swap.growth(), 1); });
     SwapList list(parts);
     for (const Swap& swap : swaps) {
-        // Less than this is noise, for which a part is not changed.
-        const double needed = price_of_a_part * std::max(0.25, 1.0 * swap.growth());
-        if (list.allows(swap) && swap.gain > needed && list.count() + swap.growth() <= casting.max_parts + overdraft)
+        // A smaller gain is noise, and does not justify a change.
+        const double needed = part_penalty * std::max(0.25, 1.0 * swap.growth());
+        if (list.allows(swap) && swap.gain > needed &&
+            list.count() + swap.growth() <= problem.max_parts + max_excess_parts)
             list.make(swap);
     }
     parts = list.result();

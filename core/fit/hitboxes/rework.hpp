@@ -1,37 +1,38 @@
 #pragma once
 
-#include "core/fit/hitboxes/footage.hpp"
+#include "core/fit/hitboxes/pose_samples.hpp"
 #include "core/fit/search/descent.hpp"
 
-// The changes to a character's parts that descent cannot make. A part's bone is the index of its limb. A part on a limb
-// that has a twin comes with one on that twin, right after it, and the two are always changed together.
+// Local search over a character's parts: the discrete changes that gradient descent cannot make. A part's bone is the
+// index of its limb. A part on a limb with a twin is followed by its copy on that twin, and the two form a set that is
+// always changed together.
 
 namespace hitlab::hitboxes {
 
-/// What a search works with.
-struct Casting {
+/// The inputs of a hitbox search.
+struct HitboxProblem {
     const Limbs& limbs;
-    const PoseSamples& footage;
+    const PoseSamples& poses;
     std::vector<search::PartType> types;
     search::Objective objective;
     int max_parts = 16;
 
-    /// Moves parts down the slope, and keeps them symmetric.
+    /// Runs gradient descent on the parts, and keeps them symmetric.
     void descend(std::span<search::SearchPart> parts, std::span<const search::Probe> probes, search::Schedule schedule,
                  Random& random) const;
-    /// What having parts on these limbs is worth, beside the agreement and in its unit.
+    /// Returns the bonus for the limbs that these parts are on, in units of agreement.
     [[nodiscard]] double bonus(std::span<const search::SearchPart> parts) const;
 };
 
-/// One part for each limb that is seen at all, however many that makes.
-std::vector<search::SearchPart> part_for_each_limb(const Casting& casting);
+/// Returns one part for each limb that lines hit, ignoring the limit on parts.
+std::vector<search::SearchPart> part_for_each_limb(const HitboxProblem& problem);
 
-/// Takes away some of the parts that are beyond the limit: those whose neighbours can best make up for them.
-void thin_out(std::vector<search::SearchPart>& parts, std::span<const search::Probe> probes, const Casting& casting,
-              Random& random);
+/// Removes some of the parts beyond the limit: those whose neighbours can best replace them.
+void thin_out(std::vector<search::SearchPart>& parts, std::span<const search::Probe> probes,
+              const HitboxProblem& problem, Random& random);
 
-/// Gives parts another type or a new start, splits them, and adds more. It may go a little beyond the limit.
-void rework(std::vector<search::SearchPart>& parts, std::span<const search::Probe> probes, const Casting& casting,
+/// Refits, retypes, splits and adds parts. The result may slightly exceed the limit.
+void rework(std::vector<search::SearchPart>& parts, std::span<const search::Probe> probes, const HitboxProblem& problem,
             Random& random);
 
 }  // namespace hitlab::hitboxes

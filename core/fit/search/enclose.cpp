@@ -9,16 +9,16 @@ namespace {
 
 constexpr std::size_t max_vertex_witnesses = 25'000;
 constexpr std::size_t surface_witnesses = 25'000;
-/// A facet that lies across two parts is cut until it is this small, and then one of them takes it.
+/// A triangle that spans two parts is subdivided to this size, and then one of them grows to contain it.
 constexpr float smallest_facet = 0.002F;
 
 }  // namespace
 
-Enclosure::Enclosure(const Mesh& mesh, const Evidence& evidence, const World& locked)
-    : evidence_(evidence), locked_(locked), witnesses_(evidence.solid) {
+Enclosure::Enclosure(const Mesh& mesh, const ModelSamples& sampled, const World& locked)
+    : sampled_(sampled), locked_(locked), witnesses_(sampled.solid) {
     const Mesh used = compacted(mesh);
     const auto in_search = [&](const Vec3& point) {
-        return Point((point - evidence.to_model.offset) / evidence.to_model.linear[0].x);
+        return Point((point - sampled.to_model.offset) / sampled.to_model.linear[0].x);
     };
     for (std::size_t i = 0; i < used.triangles.size(); ++i) {
         const auto [a, b, c] = used.corners(i);
@@ -44,7 +44,7 @@ bool Enclosure::is_locked_in(const Facet& facet) const {
     if (locked_.size() == 0) return false;
     std::optional<std::uint32_t> part;
     return std::ranges::all_of(facet, [&](const Point& corner) {
-        const std::optional<Hit> inside = closest_point(locked_, evidence_.to_model(corner), 0);
+        const std::optional<Hit> inside = closest_point(locked_, sampled_.to_model(corner), 0);
         return inside && inside->triangle == no_triangle &&
                std::exchange(part, inside->part).value_or(inside->part) == inside->part;
     });
@@ -65,9 +65,9 @@ std::vector<Probe> Enclosure::probes(std::span<const SearchPart> parts) const {
     }
     std::vector<Probe> result;
     Random random(exposed.size());
-    for (const Probe& probe : evidence_.probes) {
+    for (const Probe& probe : sampled_.probes) {
         result.push_back(probe);
-        if (!exposed.empty() && random.uniform() < 0.6 * evidence_.hit_share)
+        if (!exposed.empty() && random.uniform() < 0.6 * sampled_.hit_share)
             result.push_back({.origin = exposed[random.index(exposed.size())], .kind = Probe::Kind::witness});
     }
     return result;
@@ -78,7 +78,7 @@ void Enclosure::cover(const Facet& facet, std::span<SearchPart> parts, const std
     const auto excess = [&](const SearchPart& part) {
         return std::max({part.distance_to(facet[0]), part.distance_to(facet[1]), part.distance_to(facet[2])});
     };
-    // Inside by more than floats can be wrong.
+    // A point must be inside by more than the rounding error of floats.
     constexpr float safely = -1e-6F;
     if (excess(parts[likely]) < safely || is_locked_in(facet)) return;
     likely = std::ranges::min_element(parts, {}, excess) - parts.begin();
@@ -103,7 +103,7 @@ void Enclosure::grow(std::span<SearchPart> parts, const std::optional<Plane>& mi
     const ProfileScope scope("Enclose");
     if (parts.empty()) return;
     std::size_t likely = 0;
-    for (const Point& point : evidence_.solid) cover({point, point, point}, parts, mirror, likely);
+    for (const Point& point : sampled_.solid) cover({point, point, point}, parts, mirror, likely);
     for (const Facet& facet : facets_) cover(facet, parts, mirror, likely);
     for (SearchPart& part : parts) part.refresh();
 }

@@ -4,18 +4,18 @@
 
 namespace hitlab::search {
 
-/// A model that must end up inside the parts.
+/// The constraint that the parts enclose the whole model.
 class Enclosure {
 public:
-    /// What the locked parts hold already needs no other.
-    Enclosure(const Mesh& mesh, const Evidence& evidence, const World& locked);
+    /// Whatever the locked parts contain already is ignored.
+    Enclosure(const Mesh& mesh, const ModelSamples& sampled, const World& locked);
 
-    /// The evidence's probes, with points of the model mixed in that pull the parts over them. With `parts`, those are
-    /// the points at or outside their surface; without, they are spread evenly.
+    /// Returns the model's probes, mixed with witness points that pull the parts over them. With `parts`, only
+    /// witnesses at or outside their surface are used.
     [[nodiscard]] std::vector<Probe> probes(std::span<const SearchPart> parts = {}) const;
 
-    /// Grows the parts until every triangle, cut up where need be, has all three corners in one of them. They are
-    /// convex, so that leaves no point of the surface outside. The sampled points inside the model are taken in too.
+    /// Grows the parts until every triangle, subdivided if necessary, has all three corners in one part. Parts are
+    /// convex, so no point of the surface is left outside. The sampled interior points are enclosed too.
     void grow(std::span<SearchPart> parts, const std::optional<Plane>& mirror) const;
 
 private:
@@ -25,7 +25,7 @@ private:
     void cover(const Facet& facet, std::span<SearchPart> parts, const std::optional<Plane>& mirror,
                std::size_t& likely) const;
 
-    const Evidence& evidence_;
+    const ModelSamples& sampled_;
     const World& locked_;
     std::vector<Facet> facets_;
     std::vector<Point> witnesses_;

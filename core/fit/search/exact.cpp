@@ -8,12 +8,13 @@
 namespace hitlab::search {
 namespace {
 
-/// Of the diagonal: a tenth of the score's usual tolerance.
+/// The gap that counts as exact, as a share of the diagonal: a tenth of the score's default tolerance.
 constexpr double exact_gap = 0.002;
 /// A model is a box, a ball or a capsule if it fills this much of one.
 constexpr double exact_fill = 0.97;
 
-/// Unlike its volume, this sees a narrow bore, and needs no closed mesh.
+/// Returns whether a mesh coincides with its hull. Unlike comparing volumes, this detects a narrow hole, and needs no
+/// closed mesh.
 bool lies_on(const Mesh& mesh, const Mesh& hull, const ColliderPtr& model) {
     const double slack = 0.25 * exact_gap * model->bounds().diagonal();
     const auto is_on = [&](const Mesh& surface, const ColliderPtr& other) {
@@ -25,7 +26,7 @@ bool lies_on(const Mesh& mesh, const Mesh& hull, const ColliderPtr& model) {
     return is_on(hull, model) && is_on(mesh, make_collider({MeshShape(hull)}));
 }
 
-/// The nearest that one hull comes. Nothing if that is so far off that shots would tell.
+/// Returns the closest single hull within the vertex limit, or nothing if it is far enough off to affect shots.
 std::optional<Shape> hull_of_fewer_corners(const ColliderPtr& model, const FitOptions& options) {
     FitOptions single = options;
     single.parts = 1;
@@ -48,13 +49,13 @@ std::optional<Shape> convex_whole(const ColliderPtr& model, const FitOptions& op
     if (!hull || hull->signed_volume() < 1e-9 * std::pow(size, 3) || !lies_on(mesh, *hull, model)) return std::nullopt;
     const std::vector<Vec3>& corners = hull->vertices;
 
-    const double hair = options.enclose ? 1e-9 * size : 0;
+    const double margin = options.enclose ? 1e-9 * size : 0;
     if (options.kind == ColliderKind::hulls) {
         if (std::ssize(corners) > options.hull_vertices) return hull_of_fewer_corners(model, options);
         Vec3 center(0);
         for (const Vec3& corner : corners) center += corner / static_cast<double>(corners.size());
         std::vector<Vec3> wider = corners;
-        for (Vec3& corner : wider) corner += (corner - center) * (hair / size);
+        for (Vec3& corner : wider) corner += (corner - center) * (margin / size);
         const Result<Hull> whole = Hull::around(wider);
         return whole ? std::optional<Shape>(*whole) : std::nullopt;
     }
@@ -62,9 +63,9 @@ std::optional<Shape> convex_whole(const ColliderPtr& model, const FitOptions& op
     const Sphere ball = bounding_sphere(corners);
     const Capsule capsule = bounding_capsule(corners);
     const std::array<std::pair<ColliderKind, Shape>, 3> primitives{
-        {{ColliderKind::boxes, Box{box.center, box.half + hair, box.axes}},
-         {ColliderKind::spheres, Sphere{ball.center, ball.radius + hair}},
-         {ColliderKind::capsules, Capsule{capsule.a, capsule.b, capsule.radius + hair}}}};
+        {{ColliderKind::boxes, Box{box.center, box.half + margin, box.axes}},
+         {ColliderKind::spheres, Sphere{ball.center, ball.radius + margin}},
+         {ColliderKind::capsules, Capsule{capsule.a, capsule.b, capsule.radius + margin}}}};
     for (const auto& [kind, part] : primitives) {
         const bool is_allowed = options.kind == kind || options.kind == ColliderKind::primitives;
         if (is_allowed && hull->signed_volume() >= exact_fill * volume_of(part)) return part;

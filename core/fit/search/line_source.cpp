@@ -1,11 +1,13 @@
 #include "core/fit/search/line_source.hpp"
 
+#include <cassert>
+
 #include "core/fit/bounding.hpp"
 
 namespace hitlab::search {
 namespace {
 
-/// Lines that miss by less than this still say where a part must not be.
+/// Lines that miss by less than this still show where a part must not be.
 constexpr double near_miss = 0.015;
 constexpr double run_up = 0.3;
 
@@ -13,6 +15,7 @@ constexpr double run_up = 0.3;
 
 LineSource::LineSource(std::span<const Vec3> points, const Box& box)
     : box_{box.center, box.half + near_miss, box.axes} {
+    assert(!points.empty());
     const Vec3& half = box_.half;
     areas_ = Vec3(half.y * half.z) + Vec3(0, 1, 1) * (half.z * half.x) + Vec3(0, 0, 1) * (half.x * half.y);
     std::vector<Vec3> normals = even_directions(plane_count - 6);
@@ -27,8 +30,8 @@ LineSource::LineSource(std::span<const Vec3> points, const Box& box)
     }
 }
 
-// Uniform lines enter a convex body at uniform points, in directions weighted by the cosine. Those through the box that
-// miss the wrap are drawn again.
+// Uniformly distributed lines enter a convex body at uniform points, in cosine-weighted directions. Lines through the
+// box that miss the k-DOP are rejected.
 Ray LineSource::draw(Random& random) const {
     for (;;) {
         const double pick = random.uniform(0, areas_.z);
@@ -41,7 +44,7 @@ Ray LineSource::draw(Random& random) const {
         const Vec3 direction = box_.axes[(axis + 1) % 3] * lean.x + box_.axes[(axis + 2) % 3] * lean.y +
                                inward * std::sqrt(1 - dot(lean, lean));
 
-        // In whole rows, which compilers turn into SIMD instructions.
+        // The planes are tested four at a time, which compilers vectorise.
         const glm::vec3 from(start), along(direction);
         std::array<float, 4> enter{-9, -9, -9, -9}, leave{9, 9, 9, 9};
         for (std::size_t row = 0; row < plane_count; row += 4) {

@@ -9,19 +9,19 @@ namespace hitlab::search {
 class LineSource {
 public:
     LineSource() = default;
-    /// `box` holds the points.
+    /// `box` must contain the points.
     LineSource(std::span<const Vec3> points, const Box& box);
 
-    /// It starts and ends well clear of the model.
+    /// Returns a random ray that starts and ends well clear of the model.
     [[nodiscard]] Ray draw(Random& random) const;
 
 private:
     static constexpr std::size_t plane_count = 40;
 
     Box box_;
-    /// Of the box's faces across each axis, summed so far.
+    /// The cumulative areas of the box's faces across each axis.
     Vec3 areas_{0};
-    /// A convex wrap round the points.
+    /// The planes of a k-DOP around the points.
     std::array<float, plane_count> x_{}, y_{}, z_{}, heights_{};
 };
 

@@ -1,11 +1,14 @@
 #include "core/fit/search/mirror.hpp"
 
+#include <cassert>
+
 #include "core/fit/bounding.hpp"
 
 namespace hitlab::search {
 namespace {
 
-/// Gives the first half of a hull's planes to its side of the mirror, since center_on() copies those to the second.
+/// Rebuilds a hull so that the first half of its planes face one side of the mirror, since center_on() mirrors those
+/// into the second half.
 SearchPart with_planes_in_halves(const SearchPart& hull, const Plane& mirror) {
     const std::vector<Vec3> corners = hull.corners();
     SearchPart result{PartType::hull, hull.center, hull.extent};
@@ -14,9 +17,9 @@ SearchPart with_planes_in_halves(const SearchPart& hull, const Plane& mirror) {
     const Mat3 basis = basis_around(mirror.normal);
     for (int i = 0; i < result.planes.count / 2; ++i) {
         const Vec3 normal = basis * directions[i];
-        double furthest = -infinity;
-        for (const Vec3& corner : corners) furthest = std::max(furthest, dot(corner - Vec3(hull.center), normal));
-        result.planes.set(i, normal, static_cast<float>(furthest));
+        double farthest = -infinity;
+        for (const Vec3& corner : corners) farthest = std::max(farthest, dot(corner - Vec3(hull.center), normal));
+        result.planes.set(i, normal, static_cast<float>(farthest));
     }
     return result;
 }
@@ -66,6 +69,7 @@ void center_on(SearchPart& part, const Plane& mirror) {
 }
 
 std::vector<SearchPart> pair_up(std::span<const SearchPart> parts, const Plane& mirror, int max_parts) {
+    assert(max_parts >= 1);
     std::vector<SearchPart> by_size(parts.begin(), parts.end());
     std::ranges::stable_sort(by_size, std::greater(), &SearchPart::extent);
     std::vector<SearchPart> result;

@@ -10,7 +10,7 @@ using hitlab::find_mirror;
 /// Makes a part its own mirror image.
 void center_on(SearchPart& part, const Plane& mirror);
 
-/// Keeps the parts on one side with their mirror images, and centres those that lie across the plane.
+/// Keeps the parts on one side and adds their mirror images. Parts that straddle the plane are centred on it.
 std::vector<SearchPart> pair_up(std::span<const SearchPart> parts, const Plane& mirror, int max_parts);
 
 /// Makes parts that were paired up exactly symmetric again.

@@ -1,5 +1,7 @@
 #include "core/fit/search/part.hpp"
 
+#include <cassert>
+
 #include "core/fit/bounding.hpp"
 
 namespace hitlab::search {
@@ -19,22 +21,23 @@ void clip(std::vector<Vec3>& polygon, const Vec3& normal, double offset, std::ve
 }
 
 float support(std::span<const Vec3> points, const Point& center, const Point& normal) {
-    double furthest = -infinity;
-    for (const Vec3& point : points) furthest = std::max(furthest, dot(point - Vec3(center), Vec3(normal)));
-    return static_cast<float>(furthest);
+    double farthest = -infinity;
+    for (const Vec3& point : points) farthest = std::max(farthest, dot(point - Vec3(center), Vec3(normal)));
+    return static_cast<float>(farthest);
 }
 
 }  // namespace
 
 float SearchPart::distance_to(const Point& point) const {
     if (is_round()) return distance(point, mix(a, b, axis_fraction(*this, point))) - radius;
-    float furthest = -Planes::unused;
+    float farthest = -Planes::unused;
     for (int i = 0; i < planes.count; ++i)
-        furthest = std::max(furthest, dot(planes.normal(i), point - center) - planes.offset[i]);
-    return furthest;
+        farthest = std::max(farthest, dot(planes.normal(i), point - center) - planes.offset[i]);
+    return farthest;
 }
 
 Box SearchPart::box() const {
+    assert(type == PartType::box);
     const Vec3 x = normalize(Vec3(planes.normal(0)));
     const Vec3 z = normalize(cross(x, Vec3(planes.normal(2))));
     const Mat3 axes(x, cross(z, x), z);
@@ -92,7 +95,8 @@ std::vector<Vec3> SearchPart::refresh(Random* random) {
 
     for (int i = 0; random && i < planes.count; ++i) {
         if (has_face[i]) continue;
-        // Facing as the planes that meet at a corner do on average, and just touching it. Sharp corners are preferred.
+        // The plane gets the mean normal of the planes that meet at a corner, and just touches it. Sharp corners are
+        // preferred.
         Point normal(0);
         float flatness = 2;
         for (int attempt = 0; attempt < 3; ++attempt) {
@@ -122,6 +126,7 @@ void SearchPart::include(const Point& point) {
 }
 
 SearchPart part_around(std::span<const Vec3> points, const Box& frame, PartType type, int plane_count) {
+    assert(plane_count <= Planes::capacity);
     SearchPart part{type};
     if (type == PartType::sphere) {
         part.a = part.b = frame.center;
@@ -150,7 +155,7 @@ SearchPart part_around(std::span<const Vec3> points, const Box& frame, PartType 
 namespace {
 
 SearchPart hull_part(const Mesh& mesh, int plane_count) {
-    // Its largest faces take the place of the planes that would only have wrapped it.
+    // The mesh's largest faces replace the evenly spread planes.
     SearchPart part = part_around(mesh.vertices, bounding_box(mesh.vertices), PartType::hull, plane_count);
     std::vector<Vec3> faces;
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) faces.push_back(area_normal(mesh.corners(i)));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/random.hpp"
-#include "core/fit/search/evidence.hpp"
+#include "core/fit/search/model_samples.hpp"
 
 namespace hitlab::search {
 
@@ -25,72 +25,73 @@ struct alignas(32) Planes {
     }
 };
 
-/// A shape in the form that the search moves it in.
+/// A shape in the parameters that the search optimises.
 struct SearchPart {
     PartType type = PartType::box;
-    /// It lies within `extent` of `center`. An extent of 0 means that it has vanished.
+    /// The bounding sphere. An extent of 0 means that the part has vanished.
     Point center{0};
     float extent = 0;
 
-    /// Of a round part.
+    /// The segment and the radius of a sphere or a capsule.
     Point a{0}, b{0};
     float radius = 0;
-    /// Of the others. A box has six: +x, -x, +y, -y, +z and -z of its own axes.
+    /// The planes of a box or a hull. A box has six: +x, -x, +y, -y, +z and -z of its own axes.
     Planes planes;
 
     /// With mirror symmetry, the index of its mirror image, which may be its own.
     int twin = -1;
-    /// Of a character, what it moves with. It is as it lies at rest. See Motions.
+    /// For a character, the bone that moves the part. The part is stored in the rest pose. See Motions.
     int bone = 0;
     /// See Probe::zones.
     std::uint8_t zone = 1;
 
     [[nodiscard]] bool is_round() const { return type <= PartType::capsule; }
-    /// Negative inside. Outside a polyhedron it is the distance from the furthest plane.
+    /// Returns the signed distance, negative inside. For a polyhedron it is the largest distance from any of its
+    /// planes.
     [[nodiscard]] float distance_to(const Point& point) const;
     [[nodiscard]] Box box() const;
     void set_box(const Box& box);
-    /// The corners of a polyhedron, and which of its planes have a face.
+    /// Returns the corners of a polyhedron, and optionally which of its planes have a face.
     [[nodiscard]] std::vector<Vec3> corners(std::vector<bool>* has_face = nullptr) const;
 
-    /// Brings `center` and `extent` up to date. Given `random`, a hull's planes that touch nothing get a new try at
-    /// one of its corners, which are returned.
+    /// Updates `center` and `extent`, and returns a hull's corners. With `random`, a hull's redundant planes are each
+    /// moved to one of its corners.
     std::vector<Vec3> refresh(Random* random = nullptr);
-    /// Grows as little as it can to hold a point.
+    /// Grows the part just enough to contain a point.
     void include(const Point& point);
 };
 
 inline constexpr float thinnest = 2e-4F;
 
-/// A part round points whose bounding box is `frame`.
+/// Returns a part around points whose bounding box is `frame`.
 SearchPart part_around(std::span<const Vec3> points, const Box& frame, PartType type, int plane_count);
 
-/// Nothing for a mesh.
+/// Converts a shape to a part. Returns nothing for a mesh.
 std::optional<SearchPart> to_part(const Shape& shape, int plane_count);
-/// In the search's space. Nothing if it has vanished.
+/// Converts a part to a shape in the search's space. Returns nothing if the part has vanished.
 std::optional<Shape> to_shape(const SearchPart& part);
 
-/// Held to [0, 1]. Compilers turn a comparison with these constants into a branch, which could not be predicted.
-inline float unit_held(float value) {
+/// Clamps to [0, 1]. Compilers turn a comparison with these constants into an unpredictable branch.
+inline float saturated(float value) {
     return 0.5F * (std::abs(value) - std::abs(value - 1) + 1);
 }
 
 /// Unlike std::clamp on floats, it compiles to no branch.
-inline float held(float value, float low, float high) {
+inline float clamped(float value, float low, float high) {
     value = value > low ? value : low;
     return value < high ? value : high;
 }
 
 inline bool is_near(const Point& center, float extent, const Probe& probe) {
     const Point offset = center - probe.origin;
-    const Point gap = offset - probe.direction * held(dot(offset, probe.direction), probe.start, probe.window_end);
+    const Point gap = offset - probe.direction * clamped(dot(offset, probe.direction), probe.start, probe.window_end);
     return dot(gap, gap) < (extent + reach / 2) * (extent + reach / 2);
 }
 
-/// How far along a round part's axis its nearest point to `point` lies, from 0 to 1.
+/// Returns how far along a round part's axis the point nearest to `point` lies, from 0 to 1.
 inline float axis_fraction(const SearchPart& part, const Point& point) {
     const Point axis = part.b - part.a;
-    return unit_held(dot(point - part.a, axis) / (dot(axis, axis) + 1e-12F));
+    return saturated(dot(point - part.a, axis) / (dot(axis, axis) + 1e-12F));
 }
 
 }  // namespace hitlab::search

@@ -1,10 +1,10 @@
-// Eight probes against one part. Highway compiles this file once for each SIMD target and picks one at run time.
+// Tests eight probes against one part. Highway compiles this file once for each SIMD target and picks one at run time.
 
 #include <hwy/cache_control.h>
 
 #include <bit>
 
-#include "core/fit/search/encounters.hpp"
+#include "core/fit/search/probe_pairs.hpp"
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
@@ -28,17 +28,18 @@ HWY_INLINE Ints all_ints(std::uint32_t value) {
 HWY_INLINE Points all(const search::Point& point) {
     return {all(point.x), all(point.y), all(point.z)};
 }
-HWY_INLINE Floats held(Floats value, Floats low, Floats high) {
+HWY_INLINE Floats clamped(Floats value, Floats low, Floats high) {
     return hn::Min(hn::Max(value, low), high);
 }
-HWY_INLINE Points moved(const Points& from, const Points& way, Floats share) {
-    return {hn::MulAdd(way.x, share, from.x), hn::MulAdd(way.y, share, from.y), hn::MulAdd(way.z, share, from.z)};
+HWY_INLINE Points moved(const Points& from, const Points& direction, Floats share) {
+    return {hn::MulAdd(direction.x, share, from.x), hn::MulAdd(direction.y, share, from.y),
+            hn::MulAdd(direction.z, share, from.z)};
 }
 HWY_INLINE hn::Mask<Lanes> are_equal(Ints a, Ints b) {
     return hn::RebindMask(Lanes(), hn::Eq(a, b));
 }
 
-/// One probe in each lane. What is not used of it is not loaded.
+/// One probe in each lane. Fields that a kernel does not use are not loaded.
 struct Probes {
     Points origin, direction;
     Floats start, free_end, window_end;
@@ -67,7 +68,7 @@ struct Probes {
     }
 
 private:
-    /// Four words of each probe, from `first` on, transposed. That is three times as fast as gathering them.
+    /// Loads and transposes four words of each probe, from `first` on. That is three times as fast as a gather.
     template <class ProbeAt>
     static HWY_INLINE std::array<Floats, 4> columns(const ProbeAt& probe_at, int first) {
         const auto words = [&](int lane) { return reinterpret_cast<const float*>(&probe_at(lane)) + first; };
@@ -93,7 +94,7 @@ private:
     }
 };
 
-/// Those from `first` on. Past the end, the last one repeats.
+/// Loads the probes from `first` on. Past the end, the last one repeats.
 HWY_INLINE Probes load_run(std::span<const Probe> probes, std::size_t first) {
     if (first + lane_count <= probes.size())
         return Probes::load([&](int lane) -> auto& { return probes[first + lane]; });
@@ -103,7 +104,7 @@ HWY_INLINE Probes load_run(std::span<const Probe> probes, std::size_t first) {
 void mark_near_probes(std::span<const Probe> probes, std::span<const glm::vec4> balls, std::uint64_t* bits,
                       std::size_t words) {
     for (std::size_t first = 0; first < probes.size(); first += lane_count) {
-        // Into the next run as well, which usually follows. To fetch past the end does no harm.
+        // The prefetch reaches into the next run, which usually follows. Prefetching past the end is harmless.
         const auto* ahead = reinterpret_cast<const char*>(&probes[first]) + 64 * sizeof(Probe);
         HWY_UNROLL(6)
         for (std::size_t byte = 0; byte < lane_count * sizeof(Probe); byte += 64) hwy::Prefetch(ahead + byte);
@@ -112,7 +113,7 @@ void mark_near_probes(std::span<const Probe> probes, std::span<const glm::vec4> 
         std::uint64_t* word = bits + first / 64;
         for (const glm::vec4& ball : balls) {
             const Points offset = difference(some.origin, all(search::Point(ball)));
-            const Floats t = held(hn::Neg(dot_xyz(offset, some.direction)), some.start, some.window_end);
+            const Floats t = clamped(hn::Neg(dot_xyz(offset, some.direction)), some.start, some.window_end);
             const Points gap = moved(offset, some.direction, t);
             const Floats radius = all(ball.w + search::reach / 2);
             *word |= (bits_of(hn::Lt(dot_xyz(gap, gap), radius * radius)) & used) << first % 64;
@@ -129,8 +130,8 @@ struct Approach {
     Ints first, second;
 };
 
-/// The distance from a segment is convex along a line, so a stretch is nearest where it is nearest to the line's best
-/// point.
+/// The distance from the part's axis is convex along a line, so a probe's segment is closest at the line's minimum,
+/// clamped to the segment.
 HWY_INLINE std::array<Approach, 2> approach_round(const search::SearchPart& part, const Probes& probes) {
     const search::Point length = part.b - part.a;
     const Points axis = all(length), from = difference(probes.origin, all(part.a));
@@ -138,10 +139,10 @@ HWY_INLINE std::array<Approach, 2> approach_round(const search::SearchPart& part
     const Floats from_along = dot_xyz(from, probes.direction), axis_along = dot_xyz(axis, probes.direction);
     const Floats across = hn::Max(hn::NegMulAdd(axis_along, axis_along, all(dot(length, length))), all(1e-9F));
     const Floats fraction = hn::NegMulAdd(from_along, axis_along, dot_xyz(from, axis)) / across;
-    const Floats best = hn::MulSub(axis_along, held(fraction, zero, one), from_along);
+    const Floats best = hn::MulSub(axis_along, clamped(fraction, zero, one), from_along);
     const auto within = [&](Floats low, Floats high) HWY_ATTR {
-        const Points point = moved(from, probes.direction, held(best, low, high));
-        const Floats share = held(dot_xyz(point, axis) * all(1 / (dot(length, length) + 1e-12F)), zero, one);
+        const Points point = moved(from, probes.direction, clamped(best, low, high));
+        const Floats share = clamped(dot_xyz(point, axis) * all(1 / (dot(length, length) + 1e-12F)), zero, one);
         const Points away = moved(point, axis, hn::Neg(share));
         const Floats apart = hn::Sqrt(dot_xyz(away, away));
         const Floats inward = all(-1.0F) / (apart + all(1e-9F));
@@ -154,12 +155,12 @@ HWY_INLINE std::array<Approach, 2> approach_round(const search::SearchPart& part
     return {within(probes.start, probes.free_end), within(probes.free_end, probes.window_end)};
 }
 
-/// Along a line the distance from each plane is linear, and the part's is their maximum. That is least about where the
-/// plane through which the line enters and the one through which it leaves are equally far.
+/// Along a line the distance from each plane is linear, and the part's is their maximum. Its minimum is about where the
+/// entry plane and the exit plane are equally far.
 HWY_INLINE std::array<Approach, 2> approach_planes(const search::SearchPart& part, const Probes& probes) {
     const Lanes d;
     const search::Planes& planes = part.planes;
-    // A plane's index goes into the last bits of its value, so that a maximum also says whose it is.
+    // A plane's index goes into the low bits of its value, so that the maximum also identifies the plane.
     const Ints index_bits = all_ints(search::Planes::capacity - 1);
     const auto tagged = [&](Floats values, Ints index) HWY_ATTR {
         return hn::BitCast(d, hn::Or(hn::AndNot(index_bits, hn::BitCast(IntLanes(), values)), index));
@@ -195,8 +196,8 @@ HWY_INLINE std::array<Approach, 2> approach_planes(const search::SearchPart& par
         hn::MulSub(last_in, hn::Abs(in_slope) + all(1e-12F), first_out * (hn::Abs(out_slope) + all(1e-12F))) *
         per_slope;
 
-    const Floats free_t = held(best, probes.start, probes.free_end);
-    const Floats window_t = held(best, probes.free_end, probes.window_end);
+    const Floats free_t = clamped(best, probes.start, probes.free_end);
+    const Floats window_t = clamped(best, probes.free_end, probes.window_end);
     Floats free_top = lowest, window_top = lowest;
     index = hn::Zero(IntLanes());
     for (std::size_t i = 0; i < static_cast<std::size_t>(planes.count); ++i, index = index + all_ints(1)) {
@@ -215,7 +216,7 @@ HWY_INLINE std::array<Approach, 2> approach_planes(const search::SearchPart& par
     return {result(free_t, free_top), result(window_t, window_top)};
 }
 
-template <bool Round, bool WithSlopes>
+template <bool Round, bool WithGradients>
 HWY_FLATTEN void approach_all(const search::ApproachTask& task) {
     const Lanes d;
     const std::span<const std::uint32_t> indices = task.indices;
@@ -231,11 +232,11 @@ HWY_FLATTEN void approach_all(const search::ApproachTask& task) {
 
         const std::size_t pair = task.first_pair + first;
         HWY_UNROLL(2)
-        for (std::size_t stretch = 0; stretch < 2; ++stretch) {
-            const auto& [distance, pull, blend, first_slot, second_slot] = found[stretch];
-            search::Approaches& out = task.approaches[stretch];
+        for (std::size_t segment = 0; segment < 2; ++segment) {
+            const auto& [distance, pull, blend, first_slot, second_slot] = found[segment];
+            search::Approaches& out = task.approaches[segment];
             hn::StoreU(distance, d, &out.distances[pair]);
-            if constexpr (!WithSlopes) continue;
+            if constexpr (!WithGradients) continue;
             hn::StoreInterleaved4(pull.x, pull.y, pull.z, blend, d, &out.pulls[pair].x);
             const Ints slots = hn::Or(first_slot, hn::ShiftLeft<16>(second_slot));
             const hn::RebindToUnsigned<Lanes> words;
@@ -246,43 +247,43 @@ HWY_FLATTEN void approach_all(const search::ApproachTask& task) {
 
 void approach_part(const search::ApproachTask& task) {
     if (task.part.is_round())
-        return task.with_slopes ? approach_all<true, true>(task) : approach_all<true, false>(task);
-    return task.with_slopes ? approach_all<false, true>(task) : approach_all<false, false>(task);
+        return task.with_gradients ? approach_all<true, true>(task) : approach_all<true, false>(task);
+    return task.with_gradients ? approach_all<false, true>(task) : approach_all<false, false>(task);
 }
 
 double weigh_probes(std::span<const Probe> probes, const search::Objective& objective,
                     const std::array<const float*, 2>& distances, const std::array<float*, 2>& weights) {
     const Lanes d;
-    const Floats one = all(1.0F), half = all(0.5F), per_blur = all(1 / objective.blur);
+    const Floats one = all(1.0F), half = all(0.5F), per_smoothing = all(1 / objective.smoothing);
     const Floats leak_weight = all(objective.leak_weight), witness_weight = all(objective.witness_weight);
     struct Step {
-        Floats value, slope;
+        Floats value, derivative;
     };
-    // From 0 inside a part to 1 outside.
+    // A smooth step, from 0 inside a part to 1 outside.
     const auto step = [&](Floats distance, hn::Mask<Lanes> applies, Floats otherwise) HWY_ATTR {
-        const Floats x = distance * per_blur;
+        const Floats x = distance * per_smoothing;
         const Floats softness = one / hn::Sqrt(hn::MulAdd(x, x, one));
         return Step{hn::IfThenElse(applies, hn::MulAdd(half * x, softness, half), otherwise),
-                    hn::IfThenElseZero(applies, half * per_blur * softness * softness * softness)};
+                    hn::IfThenElseZero(applies, half * per_smoothing * softness * softness * softness)};
     };
     Floats sum = hn::Zero(d);
     for (std::size_t first = 0; first < probes.size(); first += lane_count) {
         const Probes some = load_run(probes, first);
         const Floats window = hn::LoadU(d, distances[1] + first);
-        // A point has no free stretch.
+        // A point has no free segment.
         const Step clear = step(hn::LoadU(d, distances[0] + first), hn::Gt(some.free_end, some.start), one);
         const Step leak = step(window, hn::Not(some.is(Probe::Kind::miss)), hn::Zero(d));
         const Floats stopped = hn::NegMulAdd(leak.value, leak_weight, one);
 
-        const Floats outside = hn::Max(hn::MulAdd(window, per_blur, all(0.3F)), hn::Zero(d));
+        const Floats outside = hn::Max(hn::MulAdd(window, per_smoothing, all(0.3F)), hn::Zero(d));
         const auto is_witness = some.is(Probe::Kind::witness);
         const Floats cost =
             hn::IfThenElse(is_witness, witness_weight * outside, hn::NegMulAdd(clear.value, stopped, one));
         sum = sum + hn::IfThenElseZero(hn::FirstN(d, probes.size() - first), cost);
-        // Backing off from a phantom is never discouraged, even where that would leave a leak, which weighs more.
-        hn::StoreU(hn::Neg(clear.slope) * hn::Max(stopped, hn::Zero(d)), d, weights[0] + first);
-        const Floats by_witness = hn::IfThenElseZero(hn::Gt(outside, hn::Zero(d)), witness_weight * per_blur);
-        hn::StoreU(hn::IfThenElse(is_witness, by_witness, leak.slope * clear.value * leak_weight), d,
+        // Retreating from a phantom is never penalised, even where that would leave a leak, which weighs more.
+        hn::StoreU(hn::Neg(clear.derivative) * hn::Max(stopped, hn::Zero(d)), d, weights[0] + first);
+        const Floats by_witness = hn::IfThenElseZero(hn::Gt(outside, hn::Zero(d)), witness_weight * per_smoothing);
+        hn::StoreU(hn::IfThenElse(is_witness, by_witness, leak.derivative * clear.value * leak_weight), d,
                    weights[1] + first);
     }
     return hn::GetLane(hn::SumOfLanes(d, sum));

@@ -16,7 +16,7 @@ struct Change {
     std::vector<int> removed;
     std::uint64_t seed = 0;
     std::vector<SearchPart> added;
-    /// By how much it lowers the cost.
+    /// How much the change lowers the cost.
     double gain = -infinity;
 
     [[nodiscard]] int growth() const { return static_cast<int>(added.size()) - static_cast<int>(removed.size()); }
@@ -28,10 +28,10 @@ public:
         : parts_(parts),
           probes_(probes),
           problem_(problem),
-          ledger_(parts, probes),
-          leaks_(ledger_.leaks()),
+          distances_(parts, probes),
+          leaks_(distances_.leaks()),
           owned_(parts.size()) {
-        const std::vector<Sample>& samples = problem.evidence.samples;
+        const std::vector<Sample>& samples = problem.sampled.samples;
         std::vector<std::pair<float, int>> nearest_parts(samples.size(), {reach, -1});
         parallel_for(samples.size(), 1024, [&](std::size_t begin, std::size_t end) {
             for (std::size_t at = begin; at < end; ++at) {
@@ -47,7 +47,7 @@ public:
             const Sample& sample = samples[at];
             const std::pair<float, int>& nearest = nearest_parts[at];
             if (nearest.second >= 0) owned_[nearest.second].push_back(sample);
-            if (nearest.first > 0.2F * problem.evidence.tolerance) uncovered_.push_back(sample);
+            if (nearest.first > 0.2F * problem.sampled.tolerance) uncovered_.push_back(sample);
         }
     }
 
@@ -74,14 +74,14 @@ public:
     }
 
 private:
-    /// One that it touches, the more likely the more they touch; -1 if none does.
+    /// Returns a random part that touches this one, weighted by how much they touch, or -1 if there is none.
     int neighbour_of(int index, Random& random) const {
         for (int attempt = 0; attempt < 40 && !owned_[index].empty(); ++attempt) {
             const Point point = owned_[index][random.index(owned_[index].size())].position;
             const std::size_t offset = random.index(parts_.size());
             for (std::size_t n = 0; n < parts_.size(); ++n) {
                 const auto other = static_cast<int>((offset + n) % parts_.size());
-                if (other != index && parts_[other].distance_to(point) < problem_.evidence.tolerance) return other;
+                if (other != index && parts_[other].distance_to(point) < problem_.sampled.tolerance) return other;
             }
         }
         return -1;
@@ -142,8 +142,8 @@ private:
     void try_out(Change& change, std::span<const std::uint32_t> near) const {
         if (change.added.empty() && change.kind != Change::Kind::drop) return;
         Random random(change.seed + 1);
-        const std::vector<Probe> probes = ledger_.probes_at(near, change.removed);
-        const double before = ledger_.cost_at(near, probes, problem_.objective);
+        const std::vector<Probe> probes = distances_.probes_at(near, change.removed);
+        const double before = distances_.cost_at(near, probes, problem_.objective);
         descend(change.added, probes, problem_.objective, {36, 320, 5e-3F, 6e-4F, 1.5F}, random);
         if (std::ranges::any_of(change.added, [](const SearchPart& part) { return part.extent == 0; })) return;
         change.gain = before - total_cost(change.added, probes, problem_.objective);
@@ -152,14 +152,14 @@ private:
     std::span<const SearchPart> parts_;
     std::span<const Probe> probes_;
     const Problem& problem_;
-    Ledger ledger_;
+    DistanceCache distances_;
     std::vector<Point> leaks_;
     /// The samples that are nearest to each part, and those outside all.
     std::vector<std::vector<Sample>> owned_;
     std::vector<Sample> uncovered_;
 };
 
-/// Applies changes, as long as they do not get in each other's way.
+/// Applies changes, as long as they do not conflict.
 class ChangeSet {
 public:
     explicit ChangeSet(std::span<const SearchPart> parts)
@@ -172,7 +172,7 @@ public:
             return std::ranges::any_of(added_,
                                        [&](const SearchPart& other) { return other.distance_to(part.center) < 0.01F; });
         };
-        // Two parts that each make the other needless must not both go.
+        // Two parts that make each other redundant must not both be removed.
         const auto is_gone = [&](int index) {
             return removed_[index] ||
                    (change.growth() < 0 && std::ranges::any_of(thinned_, [&](const SearchPart* other) {
@@ -218,13 +218,13 @@ void restructure(std::vector<SearchPart>& parts, std::span<const Probe> probes, 
     if (parts.empty()) return;
     std::vector<Change> changes = Restructurer(parts, probes, problem).propose(random);
     std::ranges::stable_sort(changes, std::greater(), &Change::gain);
-    const double price = problem.price_of_a_part(probes.size());
+    const double penalty = problem.part_penalty(probes.size());
     ChangeSet set(parts);
     for (const Change& change : changes) {
-        if (change.gain <= price * change.growth() || !set.allows(change) || set.count() + change.growth() < 1)
+        if (change.gain <= penalty * change.growth() || !set.allows(change) || set.count() + change.growth() < 1)
             continue;
         if (set.count() + change.growth() > problem.max_parts) {
-            // It may take the place of a part that is worth less. Neighbours will make up for some of that loss.
+            // The change may replace a part that is worth less. Neighbours will make up for some of that loss.
             const auto cheapest = std::ranges::find_if(changes, [&](const Change& other) {
                 return other.growth() < 0 && set.allows(other) &&
                        std::ranges::find_first_of(other.removed, change.removed) == other.removed.end();
@@ -239,12 +239,12 @@ void restructure(std::vector<SearchPart>& parts, std::span<const Probe> probes, 
 
 void prune(std::vector<SearchPart>& parts, std::span<const Probe> probes, const Problem& problem) {
     std::erase_if(parts, [](const SearchPart& part) { return part.extent == 0; });
-    const Ledger ledger(parts, probes);
+    const DistanceCache distances(parts, probes);
     const auto is_needless = [&](const std::vector<int>& without) {
         const SearchPart& part = parts[without.back()];
-        const std::vector<Probe> near = ledger.probes_without(without, part.center, part.extent);
+        const std::vector<Probe> near = distances.probes_without(without, part.center, part.extent);
         return total_cost({}, near, problem.objective) - total_cost({&part, 1}, near, problem.objective) <
-               0.5 * problem.price_of_a_part(probes.size());
+               0.5 * problem.part_penalty(probes.size());
     };
     std::vector<char> suspects(parts.size());
     parallel_each(parts.size(),

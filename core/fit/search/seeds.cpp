@@ -1,5 +1,6 @@
 #include "core/fit/search/seeds.hpp"
 
+#include <cassert>
 #include <tuple>
 
 #include <queue>
@@ -11,7 +12,7 @@
 namespace hitlab::search {
 namespace {
 
-/// Padding makes area count too, which is what lines see of thin limbs and sheets.
+/// Padding makes area count too, which is what matters to raycasts on thin limbs and sheets.
 double padded_volume(const Vec3& half) {
     return 8 * (half.x + 0.004) * (half.y + 0.004) * (half.z + 0.004);
 }
@@ -23,7 +24,7 @@ std::vector<Vec3> positions_of(std::span<const Sample> samples) {
     return points;
 }
 
-/// The axes of the two commonest faces at right angles, if the samples have such.
+/// Returns the axes of the two most common perpendicular faces, if the samples have any.
 std::optional<Mat3> face_axes(std::span<const Sample> samples) {
     const auto few = samples.first(std::min<std::size_t>(samples.size(), 48));
     const auto commonest = [&](const Point& across) {
@@ -43,13 +44,13 @@ std::optional<Mat3> face_axes(std::span<const Sample> samples) {
     return Mat3(normalize(x), cross(z, normalize(x)), z);
 }
 
-/// Cuts across one of the box's axes, where the two boxes are smallest together.
+/// Splits a cluster across one of its box's axes, where the two boxes have the smallest total volume.
 std::array<Cluster, 2> cut(const Cluster& cluster) {
     const std::size_t count = cluster.samples.size();
     std::vector<Vec3> local;
     for (const Sample& sample : cluster.samples)
         local.push_back((Vec3(sample.position) - cluster.box.center) * cluster.box.axes);
-    // Where no cut saves much, as on a ring, the middle of the longest side opens the way for later ones.
+    // If no cut saves much, as on a ring, a cut through the middle of the longest side lets later cuts succeed.
     int best_axis = largest_axis(cluster.box.half);
     double best_place = 0;
     double best_volume = 0.93 * padded_volume(cluster.box.half);
@@ -83,13 +84,13 @@ std::array<Cluster, 2> cut(const Cluster& cluster) {
     return {Cluster::of(std::move(halves[0]), cluster.box.axes), Cluster::of(std::move(halves[1]), cluster.box.axes)};
 }
 
-std::vector<Cluster> cut_up(const Evidence& evidence, std::size_t count) {
-    std::vector<Cluster> clusters{Cluster::of(evidence.samples)};
+std::vector<Cluster> cut_up(const ModelSamples& sampled, std::size_t count) {
+    std::vector<Cluster> clusters{Cluster::of(sampled.samples)};
     const auto waste = [&](const Cluster& cluster) {
         if (cluster.samples.size() < 12 || max_component(cluster.box.half) < 1e-4) return 0.0;
         const auto inside = std::ranges::count(cluster.samples, no_triangle, &Sample::triangle);
         const double volume = padded_volume(cluster.box.half);
-        return std::max(volume - static_cast<double>(inside) * evidence.sample_volume, 0.1 * volume);
+        return std::max(volume - static_cast<double>(inside) * sampled.sample_volume, 0.1 * volume);
     };
     std::vector<double> wastes{waste(clusters[0])};
     while (clusters.size() < count) {
@@ -172,6 +173,7 @@ SearchPart Cluster::part(PartType type, const Palette& palette) const {
 }
 
 SearchPart Cluster::part(const Palette& palette) const {
+    assert(!palette.types.empty());
     std::vector<SearchPart> candidates;
     for (const PartType type : palette.types) candidates.push_back(part(type, palette));
     return *std::ranges::min_element(candidates, {}, [&](const SearchPart& candidate) {
@@ -183,12 +185,13 @@ SearchPart Cluster::part(const Palette& palette) const {
     });
 }
 
-std::vector<Cluster> seed_clusters(const Evidence& evidence, int count) {
+std::vector<Cluster> seed_clusters(const ModelSamples& sampled, int count) {
+    assert(count >= 1);
     const ProfileScope scope("Seed parts");
-    if (evidence.samples.empty()) return {};
-    // No cut is of use to one part.
-    if (count == 1) return {Cluster::of(evidence.samples)};
-    return merge_down(cut_up(evidence, count + std::min(3 * count + 8, 64)), count);
+    if (sampled.samples.empty()) return {};
+    // A single part needs no cuts.
+    if (count == 1) return {Cluster::of(sampled.samples)};
+    return merge_down(cut_up(sampled, count + std::min(3 * count + 8, 64)), count);
 }
 
 }  // namespace hitlab::search

@@ -8,8 +8,8 @@
 namespace hitlab::search {
 namespace {
 
-/// A plane of the model, exact, in the search's space.
-struct Flat {
+/// The exact plane of a model's face, in the search's space, and the number of samples on it.
+struct VotedPlane {
     Vec3 normal{0};
     double offset = 0;
     std::size_t votes = 0;
@@ -17,15 +17,15 @@ struct Flat {
 
 class Snapper {
 public:
-    Snapper(const Mesh& mesh, const Evidence& evidence) : mesh_(mesh), evidence_(evidence) {}
+    Snapper(const Mesh& mesh, const ModelSamples& sampled) : mesh_(mesh), sampled_(sampled) {}
 
-    /// Nothing unless at least two of its faces lie along the model's.
+    /// Snaps a box to the model's faces. Returns nothing unless at least two of its faces lie along them.
     [[nodiscard]] std::optional<Box> snapped(Box box) const {
-        std::array<Flat, 6> flats;
+        std::array<VotedPlane, 6> flats;
         for (int face = 0; face < 6; ++face) flats[face] = flat_along(box, face);
-        if (std::ranges::count(flats, 0U, &Flat::votes) > 4) return std::nullopt;
+        if (std::ranges::count(flats, 0U, &VotedPlane::votes) > 4) return std::nullopt;
 
-        // The best-supported face fixes one axis, and the best one across it the next.
+        // The face with the most votes sets one axis, and the best face perpendicular to it sets the next.
         const auto best_face = [&](int not_on_axis) {
             int best = not_on_axis == 0 ? 2 : 0;
             for (int face = 0; face < 6; ++face)
@@ -60,13 +60,13 @@ public:
 private:
     static double sign(int face) { return face % 2 == 0 ? 1 : -1; }
 
-    /// The plane that most of the samples along a face lie in, if there is one.
-    [[nodiscard]] Flat flat_along(const Box& box, int face) const {
+    /// Returns the plane that most of the samples along a face lie in, or one without votes if there is none.
+    [[nodiscard]] VotedPlane flat_along(const Box& box, int face) const {
         const Vec3 outward = box.axes[face / 2] * sign(face);
-        const double near = 0.5 * evidence_.tolerance;
-        std::vector<Flat> flats;
+        const double near = 0.5 * sampled_.tolerance;
+        std::vector<VotedPlane> flats;
         std::size_t voters = 0;
-        for (const Sample& sample : evidence_.samples) {
+        for (const Sample& sample : sampled_.samples) {
             if (dot(Vec3(sample.normal), outward) < 0.97) continue;
             const Vec3 local = (Vec3(sample.position) - box.center) * box.axes;
             if (max_component(absolute(local) - box.half) > near ||
@@ -75,19 +75,19 @@ private:
             const Corners corners = mesh_.corners(sample.triangle);
             const Vec3 normal =
                 normalize(area_normal(corners)) * std::copysign(1.0, dot(area_normal(corners), outward));
-            const double offset = dot(normal, corners[0] - evidence_.to_model.offset) / evidence_.to_model.linear[0].x;
-            const auto same = std::ranges::find_if(flats, [&](const Flat& flat) {
+            const double offset = dot(normal, corners[0] - sampled_.to_model.offset) / sampled_.to_model.linear[0].x;
+            const auto same = std::ranges::find_if(flats, [&](const VotedPlane& flat) {
                 return dot(flat.normal, normal) > 1 - 1e-7 && std::abs(flat.offset - offset) < 1e-4;
             });
             same == flats.end() ? flats.push_back({normal, offset, 1}) : void(++same->votes);
             if (++voters == 100) break;
         }
-        const auto best = std::ranges::max_element(flats, {}, &Flat::votes);
-        return best != flats.end() && best->votes >= 2 && 2 * best->votes > voters ? *best : Flat{};
+        const auto best = std::ranges::max_element(flats, {}, &VotedPlane::votes);
+        return best != flats.end() && best->votes >= 2 && 2 * best->votes > voters ? *best : VotedPlane{};
     }
 
     const Mesh& mesh_;
-    const Evidence& evidence_;
+    const ModelSamples& sampled_;
 };
 
 std::optional<Shape> plainer_shape(const SearchPart& part, const Snapper& snapper, const Palette& palette) {
@@ -108,14 +108,14 @@ std::optional<Shape> plainer_shape(const SearchPart& part, const Snapper& snappe
 std::vector<Shape> finish_parts(std::span<const SearchPart> parts, const Mesh& mesh, const Problem& problem,
                                 bool may_move) {
     const ProfileScope scope("Finish parts");
-    const Evidence& evidence = problem.evidence;
-    // Nothing is plainer than a round part, unless another type is allowed.
+    const ModelSamples& sampled = problem.sampled;
+    // A round part cannot be simplified, unless another type is allowed.
     if (problem.palette.types.size() == 1 && problem.palette.types[0] <= PartType::capsule) may_move = false;
     const auto probes =
-        std::span(evidence.probes).first(may_move ? std::min<std::size_t>(evidence.probes.size(), 60'000) : 0);
-    const Ledger ledger(parts, probes);
-    const Snapper snapper(mesh, evidence);
-    const Objective sharp{problem.objective.blur / 4};
+        std::span(sampled.probes).first(may_move ? std::min<std::size_t>(sampled.probes.size(), 60'000) : 0);
+    const DistanceCache distances(parts, probes);
+    const Snapper snapper(mesh, sampled);
+    const Objective sharp{problem.objective.smoothing / 4};
     std::vector<std::optional<Shape>> shapes(parts.size());
     parallel_each(parts.size(), [&](std::size_t i) {
         const SearchPart& part = parts[i];
@@ -124,10 +124,10 @@ std::vector<Shape> finish_parts(std::span<const SearchPart> parts, const Mesh& m
             may_move && shapes[i] ? plainer_shape(part, snapper, problem.palette) : std::nullopt;
         if (!plain) return;
         const SearchPart candidate = to_part(*plain, 0).value();
-        const std::vector<Probe> near = ledger.probes_without(std::array{static_cast<int>(i)}, part.center,
-                                                              std::max(part.extent, candidate.extent));
+        const std::vector<Probe> near = distances.probes_without(std::array{static_cast<int>(i)}, part.center,
+                                                                 std::max(part.extent, candidate.extent));
         if (total_cost({&candidate, 1}, near, sharp) >
-            total_cost({&part, 1}, near, sharp) + problem.price_of_a_part(probes.size()))
+            total_cost({&part, 1}, near, sharp) + problem.part_penalty(probes.size()))
             return;
         if (part.type != PartType::hull) shapes[i] = plain;
         if (auto hull = Hull::around(surface_mesh(*plain).vertices); hull && part.type == PartType::hull)
@@ -135,7 +135,7 @@ std::vector<Shape> finish_parts(std::span<const SearchPart> parts, const Mesh& m
     });
     std::vector<Shape> result;
     for (const std::optional<Shape>& shape : shapes) {
-        if (shape) result.push_back(transformed(*shape, evidence.to_model));
+        if (shape) result.push_back(transformed(*shape, sampled.to_model));
     }
     return result;
 }

@@ -4,10 +4,9 @@
 
 namespace hitlab::search {
 
-/// Descent leaves a face within a hair of where it belongs. This makes parts plain and exact where that costs nothing:
-/// a hull that is nearly a box becomes one, a capsule without length a sphere, and a box's faces move onto the flat
-/// faces of the model that they lie along. Returns the shapes, in the model's space.
-/// `may_move` is false for parts that must stay exactly as they are.
+/// Gradient descent leaves each face slightly off. This snaps and simplifies parts where that costs nothing: a hull
+/// that is nearly a box becomes one, a very short capsule becomes a sphere, and a box's faces move onto the model's
+/// flat faces. Returns the shapes in the model's space. If `may_move` is false, the parts are only converted.
 std::vector<Shape> finish_parts(std::span<const SearchPart> parts, const Mesh& mesh, const Problem& problem,
                                 bool may_move);
 

@@ -1,3 +1,4 @@
+#include "core/fit/common/symmetry.hpp"
 #include "core/fit/contact/checks.hpp"
 #include "core/geometry/nearest.hpp"
 #include "tests/core/fit/models.hpp"
@@ -116,6 +117,15 @@ TEST(ContactChecks, FailWhatHasNoParts) {
     EXPECT_FALSE(check_contact(model_of(table()), nullptr).passes());
     EXPECT_EQ(report_on(table(), {}).uncovered, infinity);
     EXPECT_FALSE(report_on({{Vec3(0), Vec3(1), Vec3(2)}, {{0, 1, 2}}}, {unit_cube}).passes());
+}
+
+TEST(Symmetry, TheMirrorPlaneIsFoundAtAnyPlaceAndScale) {
+    for (const Transform& place : placements()) {
+        const Plane mirror = must(
+            find_mirror(model_of(boxes({{{0, 0, -1}, {3, 1, 1}}, {{0, 1, -0.5}, {1, 2.5, 0.5}}}), place.affine())));
+        EXPECT_NEAR(std::abs(dot(mirror.normal, place.rotation * Vec3(0, 0, 1))), 1, 1e-6);
+        EXPECT_NEAR(mirror.height(place.affine()(Vec3(1, 1, 0))) / place.scale.x, 0, 1e-4);
+    }
 }
 
 }  // namespace

@@ -31,31 +31,31 @@ std::vector<Probe> random_probes(Random& random) {
     return probes;
 }
 
-TEST(Encounters, AStretchMeetsAPartExactlyWhereItsDistanceIsNegative) {
+TEST(ProbePairs, ASegmentMeetsAPartExactlyWhereItsDistanceIsNegative) {
     Random random(1);
     const std::vector<SearchPart> parts = one_part_of_each_type(random);
     const std::vector<Probe> probes = random_probes(random);
     const auto by_sampling = [](const SearchPart& part, const Probe& probe, float from, float to) {
-        float least = 1;
+        float smallest = 1;
         for (int i = 0; i <= 600; ++i)
-            least = std::min(least, part.distance_to(probe.at(std::lerp(from, to, static_cast<float>(i) / 600))));
-        return least;
+            smallest = std::min(smallest, part.distance_to(probe.at(std::lerp(from, to, static_cast<float>(i) / 600))));
+        return smallest;
     };
     for (const std::string& target : simd_targets()) {
         use_simd_target(target);
-        search::Encounters encounters;
-        encounters.find(parts, probes, nullptr, false);
+        search::ProbePairs probe_pairs;
+        probe_pairs.find(parts, probes, nullptr, false);
         int meetings = 0;
-        encounters.for_each([&](std::size_t index, std::size_t part, float free, float window) {
+        probe_pairs.for_each([&](std::size_t index, std::size_t part, float free, float window) {
             const Probe& probe = probes[index];
             for (const auto& [found, from, to] :
                  {std::tuple(free, probe.start, probe.free_end), {window, probe.free_end, probe.window_end}}) {
-                const float least = by_sampling(parts[part], probe, from, to);
+                const float smallest = by_sampling(parts[part], probe, from, to);
                 // For a polyhedron it is the distance at a point near the best, and so never less.
-                EXPECT_GT(found, least - 1e-3F) << target;
-                EXPECT_TRUE(!parts[part].is_round() || found < least + 1e-3F) << target;
-                EXPECT_TRUE(least > -1e-4F || found < 0) << target;
-                meetings += static_cast<int>(least < 0);
+                EXPECT_GT(found, smallest - 1e-3F) << target;
+                EXPECT_TRUE(!parts[part].is_round() || found < smallest + 1e-3F) << target;
+                EXPECT_TRUE(smallest > -1e-4F || found < 0) << target;
+                meetings += static_cast<int>(smallest < 0);
             }
         });
         EXPECT_GT(meetings, 60);
@@ -63,19 +63,19 @@ TEST(Encounters, AStretchMeetsAPartExactlyWhereItsDistanceIsNegative) {
     use_simd_target("");
 }
 
-TEST(Encounters, SlopesAreThoseOfTheCost) {
+TEST(ProbePairs, GradientsMatchFiniteDifferences) {
     Random random(2);
     const std::vector<SearchPart> parts = one_part_of_each_type(random);
     const std::vector<Probe> probes = random_probes(random);
-    const search::Objective objective{.blur = 0.01F};
+    const search::Objective objective{.smoothing = 0.01F};
     for (const SearchPart& part : parts) {
-        search::Encounters encounters;
-        encounters.find({&part, 1}, probes, nullptr, true);
-        encounters.cost(objective);
-        std::vector<search::Slope> slopes(search::slope_count(part), search::Slope(0));
-        encounters.add_slopes(slopes);
+        search::ProbePairs probe_pairs;
+        probe_pairs.find({&part, 1}, probes, nullptr, true);
+        probe_pairs.cost(objective);
+        std::vector<search::Gradient> gradients(search::gradient_count(part), search::Gradient(0));
+        probe_pairs.add_gradients(gradients);
         double by_growing = 0;
-        for (const search::Slope& slope : slopes) by_growing += slope.w;
+        for (const search::Gradient& gradient : gradients) by_growing += gradient.w;
 
         const auto cost_if_grown = [&](float by) {
             SearchPart grown = part;

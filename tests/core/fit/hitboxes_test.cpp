@@ -70,7 +70,7 @@ TEST(Hitboxes, TwinsAreFoundInATurnedOrPosedFileButNotOnAGiantClaw) {
     EXPECT_EQ(std::ranges::count(twins, "shin.L"), 1);
 }
 
-/// Of the lines that hit both the head's skin and a hitbox, the share that hit one of the head's.
+/// Among the lines that hit both the head's skin and a hitbox, returns the share that hit a hitbox of the head.
 double headshot_share(const Physique& physique, const ColliderPtr& hitboxes, const ClipTime& at) {
     const Rig& rig = physique.rig();
     const World skin(physique.surface(at)), parts(carried(*hitboxes, rig.motions_of(*hitboxes).pose(at)));
@@ -145,13 +145,13 @@ TEST(Hitboxes, AttachmentsBonesAndClipsCountAsChosen) {
 TEST(Hitboxes, ACharacterWithoutClipsStillGetsAPartForEachLimb) {
     const Physique physique = must(Physique::of(altered_figure([](AssetTree& tree) { tree.clips.clear(); })));
     const ColliderPtr hitboxes = must(fit_hitboxes(physique, quick_hitboxes));
-    // It has never seen a crouch.
+    // The fit has never seen a crouch.
     EXPECT_GT(score_frame(must(Physique::of(sample_figure()->rig())), *hitboxes, {1, 1.2}, {.lines = 5000}).agreement,
               0.75);
 }
 
-TEST(Hitboxes, TheProofFindsTheFrameInWhichAPartIsLeftBehind) {
-    // A ball, which is its own hitbox but for the moment in which another bone takes it away.
+TEST(Hitboxes, ScoringFindsTheFrameInWhichAPartIsLeftBehind) {
+    // The ball matches its hitbox, except for a moment in which another bone moves it away.
     AssetTree tree{.nodes = {{"still"}, {"jumps"}, {"ball", -1, {}, 0, 0}},
                    .meshes = {{"ball", Model::of(sphere_mesh({Vec3(0), 1}))}},
                    .skins = {{{{0}, {1}}}}};
@@ -162,7 +162,7 @@ TEST(Hitboxes, TheProofFindsTheFrameInWhichAPartIsLeftBehind) {
         {"jump", 0.5, {{1, Channel::Property::position, {}, {0, 0.3F, 0.4F}, {0, 0, 0, 0, 0.5F, 0, 0, 0, 0}}}}};
     const Physique physique = must(Physique::of(std::make_shared<Rig>(tree, tree.meshes[0].model.mesh)));
     const auto prove_on = [&](const char* bone) {
-        return prove_hitboxes(physique, Collider({Part{Sphere{Vec3(0), 1}, "", bone}}));
+        return prove_hitboxes(physique, Collider(std::vector{Part{Sphere{Vec3(0), 1}, "", bone}}));
     };
     EXPECT_GT(must(prove_on("jumps")).worst.score.agreement, 0.97);
     const HitboxScore proof = must(prove_on("still"));

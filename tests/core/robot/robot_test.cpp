@@ -6,7 +6,7 @@
 namespace hitlab::test {
 namespace {
 
-/// Between a segment and a triangle. The distance along the segment is convex, so thirds find its least.
+/// Returns the distance from a segment to a triangle. It is convex along the segment, so ternary search finds it.
 double segment_to_triangle(const Vec3& a, const Vec3& b, const Corners& triangle) {
     const auto at = [&](double t) { return distance(mix(a, b, t), nearest_on_triangle(triangle, mix(a, b, t))); };
     double low = 0, high = 1;
@@ -22,15 +22,15 @@ double segment_to_triangle(const Vec3& a, const Vec3& b, const Corners& triangle
 }
 
 double distance_by_every_pair(const Mesh& a, const Mesh& b) {
-    double least = infinity;
+    double nearest = infinity;
     for (const auto& [edges, faces] : {std::pair{&a, &b}, {&b, &a}}) {
         for (std::size_t i = 0; i < 3 * edges->triangles.size(); ++i) {
             const Corners t = edges->corners(i / 3);
             for (std::size_t k = 0; k < faces->triangles.size(); ++k)
-                least = std::min(least, segment_to_triangle(t[i % 3], t[(i + 1) % 3], faces->corners(k)));
+                nearest = std::min(nearest, segment_to_triangle(t[i % 3], t[(i + 1) % 3], faces->corners(k)));
         }
     }
-    return least;
+    return nearest;
 }
 
 Mesh scattered_triangles(Random& random) {
@@ -170,7 +170,7 @@ TEST(SelfCollision, AContactThatNoSampleFindsIsSearchedFor) {
     EXPECT_EQ(finding_for(beyond, survey_of_balls(beyond, 0, 1000), "post", "tip").verdict, PairClass::never);
 }
 
-/// How far the farthest of many points of a link's visuals lies outside its collider.
+/// Returns how far the farthest of many points of a link's visuals lies outside its collider.
 double farthest_outside(const Link& link, const ColliderPtr& collider) {
     const Mesh& mesh = *as_mesh(link.visual->parts()[0]);
     const World world(collider);

@@ -21,7 +21,7 @@ inline std::string ball_link_xml(std::string_view name, double radius, std::stri
     return link_xml(name, visual_xml(fmt::format("<sphere radius='{}'/>", radius), fmt::format("xyz='{}'", at)));
 }
 
-/// It is named after its child, with a "j" before that.
+/// A joint's name is "j" followed by the name of its child.
 inline std::string joint_xml(std::string_view type, std::string_view parent, std::string_view child,
                              std::string_view content = "") {
     return fmt::format("<joint name='j{2}' type='{0}'><parent link='{1}'/><child link='{2}'/>{3}</joint>\n", type,

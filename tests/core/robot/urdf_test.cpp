@@ -10,7 +10,7 @@ std::string brick_obj() {
     return obj_text_of(box_mesh(Aabb{Vec3(0), {1, 2, 3}}));
 }
 
-/// In the root's frame.
+/// The result is in the root link's frame.
 Vec3 link_origin(const Robot& robot, std::string_view link, const JointValues& values) {
     const std::vector<Affine> places = robot.places(values);
     return places[0].inverse()(places[link_named(robot, link)].offset);

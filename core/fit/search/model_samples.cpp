@@ -1,4 +1,6 @@
-#include "core/fit/search/evidence.hpp"
+#include "core/fit/search/model_samples.hpp"
+
+#include <cassert>
 
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
@@ -14,7 +16,7 @@ namespace {
 constexpr std::size_t blocks = 64;
 constexpr std::size_t space_points = 20'000;
 constexpr std::size_t surface_samples = 10'000;
-/// Half its width, as a share of the diagonal.
+/// Half the width of the smallest door, as a share of the diagonal.
 constexpr double smallest_door = 0.035;
 /// A point this near to the surface sees the air on both sides of it.
 constexpr double on_a_sheet = 1e-4;
@@ -33,16 +35,16 @@ std::vector<T> in_blocks(std::uint64_t seed, const Fill& fill) {
     return all;
 }
 
-/// The first `in_order` must be in random order already.
+/// Shuffles the items. The first `in_order` must be in random order already.
 template <class T>
 void shuffle(std::vector<T>& items, std::size_t in_order = 0) {
     Random random(9);
     for (std::size_t i = in_order; i < items.size(); ++i) std::swap(items[i], items[random.index(i + 1)]);
 }
 
-class Surveyor {
+class ModelSampler {
 public:
-    Surveyor(const ColliderPtr& model, const World& locked, double tolerance)
+    ModelSampler(const ColliderPtr& model, const World& locked, double tolerance)
         : mesh_(*as_mesh(model->parts()[0])),
           locked_(locked),
           size_(model->bounds().diagonal()),
@@ -57,46 +59,46 @@ public:
         wrap_ = LineSource(points, box_);
     }
 
-    Evidence run(std::size_t probe_count) {
-        Evidence evidence{to_model_, static_cast<float>(tolerance_)};
-        std::vector<Sighting> seen = in_blocks<Sighting>(1, [&](Random& random, std::vector<Sighting>& list) {
+    ModelSamples run(std::size_t probe_count) {
+        ModelSamples sampled{to_model_, static_cast<float>(tolerance_)};
+        std::vector<RayResult> seen = in_blocks<RayResult>(1, [&](Random& random, std::vector<RayResult>& list) {
             std::vector<Ray> rays(probe_count / blocks);
             for (Ray& ray : rays) ray = wrap_.draw(random);
-            list = look(rays);
+            list = cast(rays);
         });
         const auto hits = static_cast<double>(
-            std::ranges::count_if(seen, [](const Sighting& each) { return each.probe.kind == Probe::Kind::hit; }));
-        front_share_ = static_cast<double>(std::ranges::count(seen, true, &Sighting::is_front)) / std::max(hits, 1.0);
+            std::ranges::count_if(seen, [](const RayResult& each) { return each.probe.kind == Probe::Kind::hit; }));
+        front_share_ = static_cast<double>(std::ranges::count(seen, true, &RayResult::is_front)) / std::max(hits, 1.0);
 
-        const std::vector<Vec3> enclosed = survey_space(evidence);
+        const std::vector<Vec3> enclosed = classify_space(sampled);
         // Few lines from outside get into a room, so rays that start in it keep it from being filled.
         const auto inner_count =
             static_cast<std::size_t>(hits * std::min(0.5, 2.0 * static_cast<double>(enclosed.size()) / space_points));
         const std::size_t outer_count = seen.size();
-        const auto inner = in_blocks<Sighting>(3, [&](Random& random, std::vector<Sighting>& list) {
+        const auto inner = in_blocks<RayResult>(3, [&](Random& random, std::vector<RayResult>& list) {
             std::vector<Ray> rays(inner_count / blocks);
             for (Ray& ray : rays) ray = {enclosed[random.index(enclosed.size())], random.direction(), 1};
-            list = look(rays);
+            list = cast(rays);
         });
         seen.insert(seen.end(), inner.begin(), inner.end());
         shuffle(seen, outer_count);
 
-        evidence.probes.reserve(seen.size() * 6 / 5);
+        sampled.probes.reserve(seen.size() * 6 / 5);
         std::size_t on_surface = 0;
-        for (const Sighting& each : seen) {
-            evidence.probes.push_back(each.probe);
+        for (const RayResult& each : seen) {
+            sampled.probes.push_back(each.probe);
             if (each.probe.kind == Probe::Kind::hit && on_surface++ < std::max(surface_samples, probe_count / 16))
-                add_sample(evidence, each.sample);
+                add_sample(sampled, each.sample);
         }
-        add_solid_probes(evidence, hits);
-        shuffle(evidence.probes, seen.size());
-        shuffle(evidence.samples);
-        evidence.hit_share = static_cast<float>(std::max(hits, 1.0) / static_cast<double>(evidence.probes.size()));
-        return evidence;
+        add_solid_probes(sampled, hits);
+        shuffle(sampled.probes, seen.size());
+        shuffle(sampled.samples);
+        sampled.hit_share = static_cast<float>(std::max(hits, 1.0) / static_cast<double>(sampled.probes.size()));
+        return sampled;
     }
 
 private:
-    struct Sighting {
+    struct RayResult {
         Probe probe;
         Sample sample;
         bool is_front = false;
@@ -106,43 +108,43 @@ private:
         return dot(area_normal(mesh_.corners(hit.triangle)), hit.normal) > 0;
     }
 
-    [[nodiscard]] std::vector<Sighting> look(std::span<const Ray> rays) const {
+    [[nodiscard]] std::vector<RayResult> cast(std::span<const Ray> rays) const {
         std::vector<std::optional<Hit>> hits(rays.size());
         cast_batch(model_, rays, 0, hits, two_sided);
-        std::vector<Sighting> seen;
+        std::vector<RayResult> seen;
         seen.reserve(rays.size());
-        for (std::size_t i = 0; i < rays.size(); ++i) seen.push_back(sighting_of(rays[i], hits[i]));
+        for (std::size_t i = 0; i < rays.size(); ++i) seen.push_back(result_of(rays[i], hits[i]));
         return seen;
     }
 
-    [[nodiscard]] Sighting sighting_of(const Ray& ray, const std::optional<Hit>& hit) const {
+    [[nodiscard]] RayResult result_of(const Ray& ray, const std::optional<Hit>& hit) const {
         const double free_end = hit ? hit->distance - tolerance_ : ray.max_distance;
         const double window_end = hit ? hit->distance + tolerance_ : free_end;
-        Sighting sighting{{ray.origin, ray.direction, 0, static_cast<float>(free_end), static_cast<float>(window_end)}};
+        RayResult result{{ray.origin, ray.direction, 0, static_cast<float>(free_end), static_cast<float>(window_end)}};
         if (hit) {
-            sighting = {sighting.probe, {hit->point, hit->normal, hit->triangle}, is_front(*hit)};
-            sighting.probe.kind = Probe::Kind::hit;
+            result = {result.probe, {hit->point, hit->normal, hit->triangle}, is_front(*hit)};
+            result.probe.kind = Probe::Kind::hit;
         }
-        if (locked_.size() == 0) return sighting;
+        if (locked_.size() == 0) return result;
         if (const auto stopped =
                 raycast(locked_, {to_model_(ray.origin), ray.direction, window_end * size_}, two_sided)) {
-            (stopped->distance < free_end * size_ ? sighting.probe.fixed_free : sighting.probe.fixed_window) = -reach;
+            (stopped->distance < free_end * size_ ? result.probe.fixed_free : result.probe.fixed_window) = -reach;
         }
-        return sighting;
+        return result;
     }
 
-    /// A room of single sheets has the winding of a solid, but one can walk into it.
+    /// A room with single-sided walls is wound like a solid, but it can be entered.
     [[nodiscard]] PointClass solid_unless_entered(const Vec3& point) const {
         const bool is_entered =
             air_ && !closest_point(model_, point, on_a_sheet) && air_->is_seen_from(to_model_(point));
         return is_entered ? PointClass::enclosed : PointClass::solid;
     }
 
-    /// A vote of rays, which needs no closed mesh: a point is solid if it sees mostly the backs of triangles.
+    /// Classifies a point by a vote of rays. It is solid if it sees mostly back faces.
     [[nodiscard]] PointClass classify(const Vec3& point, Random& random) const {
         static const std::vector<Vec3> directions = even_directions(12);
         const Quat turn = random.rotation();
-        // If the outside shows both sides of triangles, their winding says nothing.
+        // If both front and back faces are seen from outside, the winding is unreliable.
         const bool is_wound = front_share_ > 0.8 || front_share_ < 0.2;
         // Consecutive rays point far apart, so that the vote ends early.
         std::array<Vec3, 12> turned{};
@@ -156,7 +158,7 @@ private:
     }
 
     /// Finds the solid points, and returns the free ones from which little of the outside can be seen.
-    std::vector<Vec3> survey_space(Evidence& evidence) const {
+    std::vector<Vec3> classify_space(ModelSamples& sampled) const {
         using Verdict = std::pair<Vec3, PointClass>;
         std::vector<Vec3> enclosed;
         for (const auto& [point, space] : in_blocks<Verdict>(2, [&](Random& random, std::vector<Verdict>& list) {
@@ -166,12 +168,12 @@ private:
                  }
              })) {
             if (space == PointClass::enclosed) enclosed.push_back(point);
-            if (space == PointClass::solid) evidence.solid.emplace_back(point);
+            if (space == PointClass::solid) sampled.solid.emplace_back(point);
         }
-        const std::size_t stride = 1 + evidence.solid.size() / 4000;
-        for (std::size_t i = 0; i < evidence.solid.size(); i += stride) add_sample(evidence, {evidence.solid[i]});
-        evidence.sample_volume = static_cast<float>(8 * box_.half.x * box_.half.y * box_.half.z *
-                                                    static_cast<double>(stride) / space_points);
+        const std::size_t stride = 1 + sampled.solid.size() / 4000;
+        for (std::size_t i = 0; i < sampled.solid.size(); i += stride) add_sample(sampled, {sampled.solid[i]});
+        sampled.sample_volume = static_cast<float>(8 * box_.half.x * box_.half.y * box_.half.z *
+                                                   static_cast<double>(stride) / space_points);
         return enclosed;
     }
 
@@ -179,27 +181,27 @@ private:
         return locked_.size() > 0 && closest_point(locked_, to_model_(point), gap * size_);
     }
 
-    void add_sample(Evidence& evidence, const Sample& sample) const {
-        if (!is_locked_near(sample.position, tolerance_ / 2)) evidence.samples.push_back(sample);
+    void add_sample(ModelSamples& sampled, const Sample& sample) const {
+        if (!is_locked_near(sample.position, tolerance_ / 2)) sampled.samples.push_back(sample);
     }
 
-    /// Lines cannot tell a solid from a shell, so points deep inside ask to be covered.
-    void add_solid_probes(Evidence& evidence, double hits) const {
-        std::vector<char> is_deep(evidence.solid.size());
+    /// Lines cannot tell a solid from a shell, so points deep inside are added as probes that should be covered.
+    void add_solid_probes(ModelSamples& sampled, double hits) const {
+        std::vector<char> is_deep(sampled.solid.size());
         parallel_for(is_deep.size(), 256, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
-                const Point& point = evidence.solid[i];
+                const Point& point = sampled.solid[i];
                 is_deep[i] =
                     static_cast<char>(!closest_point(model_, point, tolerance_ / 2) && !is_locked_near(point, 0));
             }
         });
         std::vector<Point> deep;
         for (std::size_t i = 0; i < is_deep.size(); ++i) {
-            if (is_deep[i]) deep.push_back(evidence.solid[i]);
+            if (is_deep[i]) deep.push_back(sampled.solid[i]);
         }
-        const double share = 0.15 * static_cast<double>(deep.size()) / static_cast<double>(evidence.solid.size() + 1);
+        const double share = 0.15 * static_cast<double>(deep.size()) / static_cast<double>(sampled.solid.size() + 1);
         for (std::size_t i = 0; static_cast<double>(i) < share * hits; ++i)
-            evidence.probes.push_back({.origin = deep[i % deep.size()], .kind = Probe::Kind::solid});
+            sampled.probes.push_back({.origin = deep[i % deep.size()], .kind = Probe::Kind::solid});
     }
 
     const Mesh& mesh_;
@@ -207,21 +209,22 @@ private:
     double size_;
     Affine to_model_;
     double tolerance_;
-    /// In the search's space.
+    /// The model, in the search's space.
     World model_;
     Box box_;
     LineSource wrap_;
     double front_share_ = 1;
     std::optional<DistanceTarget> target_;
-    /// Only of a model that may be a building.
+    /// Only a blocky model, which may be a building, gets a flood fill.
     std::optional<Air> air_;
 };
 
 }  // namespace
 
-Evidence gather_evidence(const ColliderPtr& model, const World& locked, double tolerance, std::size_t probe_count) {
-    const ProfileScope scope("Survey the model");
-    return Surveyor(model, locked, tolerance).run(probe_count);
+ModelSamples sample_model(const ColliderPtr& model, const World& locked, double tolerance, std::size_t probe_count) {
+    assert(model && as_mesh(model->parts()[0]) && tolerance > 0);
+    const ProfileScope scope("Sample the model");
+    return ModelSampler(model, locked, tolerance).run(probe_count);
 }
 
 }  // namespace hitlab::search

@@ -1,4 +1,6 @@
-#include "core/fit/contact/division.hpp"
+#include "core/fit/contact/decomposition.hpp"
+
+#include <cassert>
 
 #include "core/base/parallel.hpp"
 #include "core/fit/contact/joining.hpp"
@@ -8,11 +10,11 @@
 namespace hitlab::contact {
 namespace {
 
-/// In the units of Moves::work: about a second of one core.
+/// The search's budget, in the units of Moves::work. It is about a second on one core.
 constexpr double default_work = 5e6;
 constexpr int widest_pass = 24;
-/// How often a pass starts over because a part that the witnesses let through has a fault after all.
-constexpr int max_setbacks = 40;
+/// How often a pass may restart because a part that avoided every witness failed the exact test.
+constexpr int max_restarts = 40;
 
 struct Outcome {
     int parts = std::numeric_limits<int>::max();
@@ -22,39 +24,39 @@ struct Outcome {
     auto operator<=>(const Outcome&) const = default;
 };
 
-/// A piece in the tree of cuts. It is cut out, and its moves are found, only once the search comes to it.
+/// A node of the tree of cuts. Its piece is clipped, and its moves are found, only when the search reaches it.
 struct Node {
-    Share share;
+    SubCell sub_cell;
     const Node* parent = nullptr;
-    std::optional<Piece> piece;
+    std::optional<ModelPiece> piece;
     std::optional<Shape> part;
 
     struct Branch {
         std::vector<Node> nodes;
-        double price = 0;
+        double penalty = 0;
         bool is_visited = false;
     };
     std::optional<std::vector<Branch>> branches;
-    /// By the last pass. Null for a single part.
+    /// The branch that the last pass chose, or null for a leaf.
     Branch* chosen = nullptr;
 };
 
-/// Passes over a tree that is kept between them, each trying more of every piece's moves than the last: the first few
-/// moves in depth, and later ones only greedily. A move is skipped once it cannot end in as few parts as the best.
-class Divider {
+/// Branch and bound with iterative widening. The tree is kept between passes, and each pass tries more moves at every
+/// node: the first few in depth, and later ones greedily. A move is pruned once it cannot match the best part count.
+class Decomposer {
 public:
-    Divider(Task& task, const Piece& whole, double effort, const FitWatcher& watcher)
+    Decomposer(Task& task, const ModelPiece& whole, double effort, const FitWatcher& watcher)
         : task_(task), watcher_(watcher), budget_(default_work * effort) {
         root_.piece = whole;
-        root_.share = {.images = {Affine{}}, .mirrors = task.all_mirrors(), .appraisal = appraise(task, whole)};
-        for (const Piece::Face& face : whole.faces) area_ += whole.area_of(face);
+        root_.sub_cell = {.images = {Affine{}}, .mirrors = task.all_mirrors(), .estimate = estimate_part(task, whole)};
+        for (const ModelPiece::Face& face : whole.faces) area_ += whole.area_of(face);
         area_ = std::max(area_, square(task.gap));
     }
 
-    Division run(int max_parts) {
-        Division best;
+    Decomposition run(int max_parts) {
+        Decomposition best;
         Outcome last;
-        // Joining may yet bring a few too many within the limit.
+        // Joining may still bring a slightly larger result within the limit.
         int limit = max_parts == 1 ? 1 : max_parts + max_parts / 2 + 2;
         for (int width = 1; width <= widest_pass && (width == 1 || can_go_on()); width += (width + 1) / 2) {
             is_first_pass_ = width == 1;
@@ -65,10 +67,10 @@ public:
             limit = outcome.parts;
             std::vector<Member> members;
             collect(root_, Affine{}, members);
-            Division next{joined(task_, std::move(members)), outcome.looseness};
+            Decomposition next{joined(task_, std::move(members)), outcome.looseness};
             // The search could only guess which pieces would become boxes.
             next.looseness +=
-                price_of_a_hull * static_cast<double>(std::ranges::count(next.parts, ShapeType::hull, type_of));
+                hull_penalty * static_cast<double>(std::ranges::count(next.parts, ShapeType::hull, type_of));
             if (!next.is_better_than(best)) continue;
             best = next;
             if (watcher_.preview) watcher_.preview(best.parts);
@@ -78,7 +80,7 @@ public:
     }
 
 private:
-    /// The first pass has longer, since without it there is no result.
+    /// The first pass gets a larger budget, since there is no result without it.
     [[nodiscard]] bool can_go_on() const {
         const double spent = static_cast<double>(work_) / budget_;
         const double first_pass =
@@ -88,46 +90,46 @@ private:
     }
 
     Outcome verified_pass(int width, int limit) {
-        for (int setback = 0; setback < max_setbacks; ++setback) {
+        for (int restart = 0; restart < max_restarts; ++restart) {
             const Outcome outcome = solve(root_, width, limit);
             if (!outcome.exists() || shape_leaves()) return outcome;
-            // What was found a moment ago may be mended, even once the time is up.
+            // The result just found may be fixed even after the budget is spent.
             is_first_pass_ = is_first_pass_ || !has_result_;
         }
         return {};
     }
 
     bool fits(Node& node) const {
-        Appraisal& appraisal = node.share.appraisal;
-        if (!appraisal.fits || node.part || appraisal.planes.empty()) return appraisal.fits;
-        for (; appraisal.witnesses_seen < task_.witnesses.size() && appraisal.fits; ++appraisal.witnesses_seen)
-            appraisal.fits = height_above(appraisal.planes, task_.witnesses[appraisal.witnesses_seen]) >= 0;
-        // With the new witness in view, a shave may still do.
-        if (!appraisal.fits) appraisal = appraise(task_, piece_of(node));
-        return appraisal.fits;
+        Estimate& estimate = node.sub_cell.estimate;
+        if (!estimate.fits || node.part || estimate.planes.empty()) return estimate.fits;
+        for (; estimate.witnesses_seen < task_.witnesses.size() && estimate.fits; ++estimate.witnesses_seen)
+            estimate.fits = height_above(estimate.planes, task_.witnesses[estimate.witnesses_seen]) >= 0;
+        // A shave may still avoid the new witness.
+        if (!estimate.fits) estimate = estimate_part(task_, piece_of(node));
+        return estimate.fits;
     }
 
-    const Piece& piece_of(Node& node) const {
-        if (!node.piece) node.piece = cut_out(task_, *node.parent->piece, node.share.planes);
+    const ModelPiece& piece_of(Node& node) const {
+        if (!node.piece) node.piece = cut_out(task_, *node.parent->piece, node.sub_cell.planes);
         return *node.piece;
     }
 
     void expand(Node& node) {
-        Moves moves = moves_for(task_, piece_of(node), node.share.appraisal, node.share.mirrors, area_);
+        Moves moves = moves_for(task_, piece_of(node), node.sub_cell.estimate, node.sub_cell.mirrors, area_);
         work_ += moves.work;
         node.branches.emplace();
         for (Move& move : moves.ranked) {
-            Node::Branch& branch = node.branches->emplace_back(Node::Branch{.price = move.price});
-            for (Share& share : move.shares) branch.nodes.push_back({std::move(share), &node});
+            Node::Branch& branch = node.branches->emplace_back(Node::Branch{.penalty = move.penalty});
+            for (SubCell& sub_cell : move.sub_cells) branch.nodes.push_back({std::move(sub_cell), &node});
         }
     }
 
-    static int copies_of(const Node& node) { return static_cast<int>(node.share.images.size()); }
+    static int copies_of(const Node& node) { return static_cast<int>(node.sub_cell.images.size()); }
 
-    /// With a width of 0, only among what is known.
+    /// With a width of 0, only nodes that are already expanded are searched.
     Outcome solve(Node& node, int width, int limit) {
         node.chosen = nullptr;
-        if (fits(node)) return {1, looseness_of(task_, node.share.appraisal, area_)};
+        if (fits(node)) return {1, looseness_of(task_, node.sub_cell.estimate, area_)};
         if (limit < 2 || (!node.branches && (width == 0 || !can_go_on()))) return {};
         if (!node.branches) expand(node);
         Outcome best;
@@ -151,10 +153,10 @@ private:
         return best;
     }
 
-    /// `spare` is how many more parts it may take than the fewest that are conceivable.
+    /// `spare` is how many parts the branch may use beyond its lower bound.
     Outcome solve(Node::Branch& branch, int width, int spare) {
         branch.is_visited = true;
-        Outcome total{0, branch.price};
+        Outcome total{0, branch.penalty};
         for (Node& child : branch.nodes) {
             const int fewest = fits(child) ? 1 : 2;
             const Outcome outcome = solve(child, width, fewest + spare / copies_of(child));
@@ -166,7 +168,7 @@ private:
         return total;
     }
 
-    /// Each with all the places where its part goes.
+    /// Collects the leaves that have no part yet, each with the transforms of all its mirror images.
     void find_leaves(Node& node, const std::vector<Affine>& images,
                      std::vector<std::pair<Node*, std::vector<Affine>>>& leaves) {
         if (!node.chosen) {
@@ -176,39 +178,40 @@ private:
         for (Node& child : node.chosen->nodes) {
             std::vector<Affine> all;
             for (const Affine& outer : images) {
-                for (const Affine& inner : child.share.images) all.push_back(outer * inner);
+                for (const Affine& inner : child.sub_cell.images) all.push_back(outer * inner);
             }
             find_leaves(child, all, leaves);
         }
     }
 
-    /// False if one of them has no part without a fault. The search then knows better.
+    /// Builds a part for each leaf. Returns false if one has no valid part, and then adds a witness for the next pass.
     bool shape_leaves() {
         std::vector<std::pair<Node*, std::vector<Affine>>> leaves;
         find_leaves(root_, {Affine{}}, leaves);
         std::vector<Shaped> shaped(leaves.size());
         parallel_each(leaves.size(), [&](std::size_t i) {
             Node& node = *leaves[i].first;
-            shaped[i] =
-                shape_for(task_, piece_of(node), node.share.appraisal.shaves, node.share.mirrors, leaves[i].second);
+            shaped[i] = shape_for(task_, piece_of(node), node.sub_cell.estimate.shaves, node.sub_cell.mirrors,
+                                  leaves[i].second);
         });
-        bool are_sound = true;
+        bool are_valid = true;
         for (std::size_t i = 0; i < leaves.size(); ++i) {
             Node& node = *leaves[i].first;
             if (shaped[i].is_valid) {
                 node.part = shaped[i].part;
                 continue;
             }
-            are_sound = false;
+            are_valid = false;
 
-            const std::size_t old_shaves = node.share.appraisal.shaves.size();
+            const std::size_t old_shaves = node.sub_cell.estimate.shaves.size();
             if (shaped[i].fault) task_.add_witness(*shaped[i].fault);
-            node.share.appraisal = appraise(task_, *node.piece);
-            node.share.appraisal.fits = node.share.appraisal.fits && node.share.appraisal.shaves.size() > old_shaves;
+            node.sub_cell.estimate = estimate_part(task_, *node.piece);
+            node.sub_cell.estimate.fits =
+                node.sub_cell.estimate.fits && node.sub_cell.estimate.shaves.size() > old_shaves;
             work_ += 20 * node.piece->points.size();
         }
-        has_result_ = has_result_ || are_sound;
-        return are_sound;
+        has_result_ = has_result_ || are_valid;
+        return are_valid;
     }
 
     void collect(const Node& node, const Affine& image, std::vector<Member>& members) const {
@@ -218,7 +221,7 @@ private:
             return;
         }
         for (const Node& child : node.chosen->nodes) {
-            for (const Affine& inner : child.share.images) collect(child, image * inner, members);
+            for (const Affine& inner : child.sub_cell.images) collect(child, image * inner, members);
         }
     }
 
@@ -233,8 +236,9 @@ private:
 
 }  // namespace
 
-Division divide(Task& task, const Piece& whole, int max_parts, double effort, const FitWatcher& watcher) {
-    return Divider(task, whole, effort, watcher).run(max_parts);
+Decomposition decompose(Task& task, const ModelPiece& whole, int max_parts, double effort, const FitWatcher& watcher) {
+    assert(max_parts >= 1 && !whole.points.empty());
+    return Decomposer(task, whole, effort, watcher).run(max_parts);
 }
 
 }  // namespace hitlab::contact

@@ -1,4 +1,4 @@
-#include "core/fit/search/ledger.hpp"
+#include "core/fit/search/distance_cache.hpp"
 
 #include <hwy/cache_control.h>
 
@@ -10,10 +10,10 @@
 namespace hitlab::search {
 namespace {
 
-/// The last bits of a distance in the Ledger. All of them together stand for no part.
+/// The low bits of a cached distance hold the index of its part. All ones means no part.
 constexpr std::uint32_t part_bits = 1023;
 
-/// By value, which compiles to no branch.
+/// Taking values, unlike std::min, compiles to no branch.
 float lesser(float a, float b) {
     return a < b ? a : b;
 }
@@ -25,7 +25,7 @@ float with_part(float distance, std::size_t part) {
 
 }  // namespace
 
-Ledger::Ledger(std::span<const SearchPart> parts, std::span<const Probe> probes, const Motions* motions)
+DistanceCache::DistanceCache(std::span<const SearchPart> parts, std::span<const Probe> probes, const Motions* motions)
     : probes_(probes), motions_(motions) {
     assert(parts.size() < part_bits);
     Nearest none;
@@ -39,11 +39,11 @@ Ledger::Ledger(std::span<const SearchPart> parts, std::span<const Probe> probes,
         }
     };
     parallel_for(probes.size(), 4096, [&](std::size_t begin, std::size_t end) {
-        Encounters encounters;
-        for (std::size_t first = begin; first < end; first += Encounters::max_probes) {
-            encounters.find(parts, probes.subspan(first, std::min(Encounters::max_probes, end - first)), motions,
-                            false);
-            encounters.for_each([&](std::size_t probe, std::size_t part, float free, float window) {
+        ProbePairs probe_pairs;
+        for (std::size_t first = begin; first < end; first += ProbePairs::max_probes) {
+            probe_pairs.find(parts, probes.subspan(first, std::min(ProbePairs::max_probes, end - first)), motions,
+                             false);
+            probe_pairs.for_each([&](std::size_t probe, std::size_t part, float free, float window) {
                 insert(nearest_[first + probe][0], with_part(free, part));
                 insert(nearest_[first + probe][1], with_part(window, part));
             });
@@ -51,11 +51,12 @@ Ledger::Ledger(std::span<const SearchPart> parts, std::span<const Probe> probes,
     });
 }
 
-std::vector<Probe> Ledger::probes_at(std::span<const std::uint32_t> indices, std::span<const int> removed) const {
-    // Removed parts are put out of reach by a table, since a branch for each could not be predicted.
+std::vector<Probe> DistanceCache::probes_at(std::span<const std::uint32_t> indices,
+                                            std::span<const int> removed) const {
+    // A table adds a penalty that puts removed parts out of reach, since a branch would be unpredictable.
     std::array<float, part_bits + 1> penalties{};
     for (const int part : removed) penalties[part] = 2;
-    const auto least = [&](const Nearest& nearest, float fixed) {
+    const auto smallest = [&](const Nearest& nearest, float fixed) {
         const auto counted = [&](int i) {
             return nearest[i] + penalties[std::bit_cast<std::uint32_t>(nearest[i]) & part_bits];
         };
@@ -69,15 +70,16 @@ std::vector<Probe> Ledger::probes_at(std::span<const std::uint32_t> indices, std
         hwy::Prefetch(&probes_[later].kind);
         hwy::Prefetch(&nearest_[later]);
         Probe& probe = result.emplace_back(probes_[i]);
-        probe.fixed_free = least(nearest_[i][0], probes_[i].fixed_free);
-        probe.fixed_window = least(nearest_[i][1], probes_[i].fixed_window);
+        probe.fixed_free = smallest(nearest_[i][0], probes_[i].fixed_free);
+        probe.fixed_window = smallest(nearest_[i][1], probes_[i].fixed_window);
     }
     return result;
 }
 
-double Ledger::cost_at(std::span<const std::uint32_t> indices, std::span<const Probe> copies,
-                       const Objective& objective) const {
-    constexpr std::size_t run = Encounters::max_probes;
+double DistanceCache::cost_at(std::span<const std::uint32_t> indices, std::span<const Probe> copies,
+                              const Objective& objective) const {
+    assert(indices.size() == copies.size());
+    constexpr std::size_t run = ProbePairs::max_probes;
     std::array<std::array<float, run + 8>, 4> rows{};
     double sum = 0;
     for (std::size_t first = 0; first < indices.size(); first += run) {
@@ -91,11 +93,13 @@ double Ledger::cost_at(std::span<const std::uint32_t> indices, std::span<const P
     return sum;
 }
 
-std::vector<Probe> Ledger::probes_without(std::span<const int> removed, const Point& center, float extent) const {
+std::vector<Probe> DistanceCache::probes_without(std::span<const int> removed, const Point& center,
+                                                 float extent) const {
     return probes_at(Nearness(probes_, std::array{glm::vec4(center, extent)}).probes_near(0), removed);
 }
 
-std::vector<Probe> Ledger::probes_without(std::span<const int> removed, std::span<const SearchPart> around) const {
+std::vector<Probe> DistanceCache::probes_without(std::span<const int> removed,
+                                                 std::span<const SearchPart> around) const {
     assert(motions_);
     std::vector<std::uint32_t> near(probes_.size() + 1);
     std::size_t count = 0;
@@ -109,7 +113,7 @@ std::vector<Probe> Ledger::probes_without(std::span<const int> removed, std::spa
     return probes_at(std::span(near).first(count), removed);
 }
 
-std::vector<Point> Ledger::leaks() const {
+std::vector<Point> DistanceCache::leaks() const {
     std::vector<Point> points;
     for (std::size_t i = 0; i < probes_.size(); ++i) {
         const Probe& probe = probes_[i];

@@ -1,4 +1,4 @@
-#include "core/fit/search/encounters.hpp"
+#include "core/fit/search/probe_pairs.hpp"
 
 #include <bit>
 #include <cassert>
@@ -13,7 +13,7 @@ constexpr std::size_t words_for(std::size_t bits) {
     return (bits + 63) / 64;
 }
 
-/// Returns the end of what it wrote.
+/// Writes the indices of the set bits, and returns the end of the output.
 std::uint32_t* list_bits(std::span<const std::uint64_t> words, std::uint32_t* out) {
     for (std::uint32_t word = 0; word < words.size(); ++word) {
         for (std::uint64_t bits = words[word]; bits != 0; bits &= bits - 1) *out++ = 64 * word + std::countr_zero(bits);
@@ -40,7 +40,7 @@ std::vector<std::uint32_t> Nearness::probes_near(std::size_t ball) const {
     return indices;
 }
 
-void Encounters::make_room(std::size_t pairs) {
+void ProbePairs::make_room(std::size_t pairs) {
     if (pairs <= probe_of_.size()) return;
     probe_of_.resize(2 * pairs);
     chosen_.resize(2 * pairs);
@@ -51,8 +51,8 @@ void Encounters::make_room(std::size_t pairs) {
     }
 }
 
-void Encounters::find(std::span<const SearchPart> parts, std::span<const Probe> probes, const Motions* motions,
-                      bool with_slopes) {
+void ProbePairs::find(std::span<const SearchPart> parts, std::span<const Probe> probes, const Motions* motions,
+                      bool with_gradients) {
     assert(probes.size() <= max_probes);
     probes_ = probes;
     ends_.clear();
@@ -72,9 +72,9 @@ void Encounters::find(std::span<const SearchPart> parts, std::span<const Probe> 
         std::size_t count = 0;
         if (part.extent > 0 && !motions) {
             count = list_bits(std::span(is_near_).subspan(ends_.size() * words, words), near) - near;
-            approach_each({part, probes.data(), {near, count}, first_slot, with_slopes, approaches_, first});
+            approach_each({part, probes.data(), {near, count}, first_slot, with_gradients, approaches_, first});
         } else if (part.extent > 0) {
-            // Listed without a branch for each, since those could not be predicted.
+            // The list is built without branches, since they would be unpredictable.
             for (std::uint32_t i = 0; i < probes.size(); ++i) {
                 near[count] = i;
                 count += static_cast<std::size_t>(motions->is_near(part.center, part.extent, part.bone, probes[i]));
@@ -84,19 +84,19 @@ void Encounters::find(std::span<const SearchPart> parts, std::span<const Probe> 
                 at_rest_.push_back(motions->at_rest(probes[i], part.bone));
             const auto in_order = std::span(chosen_).first(count);
             std::iota(in_order.begin(), in_order.end(), 0U);
-            approach_each({part, at_rest_.data(), in_order, first_slot, with_slopes, approaches_, first});
+            approach_each({part, at_rest_.data(), in_order, first_slot, with_gradients, approaches_, first});
         }
         ends_.push_back(first += count);
-        first_slot += slope_count(part);
+        first_slot += gradient_count(part);
     }
 }
 
-double Encounters::cost(const Objective& objective) {
+double ProbePairs::cost(const Objective& objective) {
     for (std::size_t i = 0; i < probes_.size(); ++i) {
         nearest_[0][i] = probes_[i].fixed_free;
         nearest_[1][i] = probes_[i].fixed_window;
     }
-    const auto lower = [](float& least, float distance) { least = distance < least ? distance : least; };
+    const auto lower = [](float& smallest, float distance) { smallest = distance < smallest ? distance : smallest; };
     for_each([&](std::size_t probe, std::size_t /*part*/, float free, float window) {
         lower(nearest_[0][probe], free);
         lower(nearest_[1][probe], window);
@@ -105,12 +105,12 @@ double Encounters::cost(const Objective& objective) {
                  {weights_[0].data(), weights_[1].data()});
 }
 
-void Encounters::add_slopes(std::span<Slope> slopes) {
+void ProbePairs::add_gradients(std::span<Gradient> gradients) {
     const std::size_t pairs = ends_.empty() ? 0 : ends_.back();
-    for (std::size_t stretch = 0; stretch < 2; ++stretch) {
-        const auto& [distances, pulls, slots] = approaches_[stretch];
-        const Row &nearest = nearest_[stretch], &weights = weights_[stretch];
-        // Only a probe's nearest part has a say in its cost.
+    for (std::size_t segment = 0; segment < 2; ++segment) {
+        const auto& [distances, pulls, slots] = approaches_[segment];
+        const Row &nearest = nearest_[segment], &weights = weights_[segment];
+        // Only the nearest part affects a probe's cost.
         std::size_t count = 0;
         for (std::uint32_t pair = 0; pair < pairs; ++pair) {
             const std::uint32_t probe = probe_of_[pair];
@@ -119,10 +119,10 @@ void Encounters::add_slopes(std::span<Slope> slopes) {
                      static_cast<std::size_t>(std::abs(weights[probe]) > 0);
         }
         for (const std::uint32_t pair : std::span(chosen_).first(count)) {
-            const Slope slope = Slope(Point(pulls[pair]), -1) * weights[probe_of_[pair]];
-            const Slope second = slope * pulls[pair].w;
-            slopes[slots[pair] & 0xffff] += slope - second;
-            slopes[slots[pair] >> 16] += second;
+            const Gradient gradient = Gradient(Point(pulls[pair]), -1) * weights[probe_of_[pair]];
+            const Gradient second = gradient * pulls[pair].w;
+            gradients[slots[pair] & 0xffff] += gradient - second;
+            gradients[slots[pair] >> 16] += second;
         }
     }
 }

@@ -4,47 +4,47 @@
 
 namespace hitlab::search {
 
-/// The fit score with its edges blurred, so that it has a slope everywhere near a part's surface. A probe costs about 0
-/// if it agrees, and 1 if it does not.
+/// The fit score, smoothed so that it has a gradient everywhere near a part's surface. A probe costs about 0 if it
+/// agrees, and 1 if it does not.
 struct Objective {
-    /// The width of the blur.
-    float blur = 0.005F;
-    /// Of a leak, against 1 for a phantom.
+    /// The width of the smoothed step.
+    float smoothing = 0.005F;
+    /// The cost of a leak, where a phantom costs 1.
     float leak_weight = 1;
     float witness_weight = 0;
     /// Null unless the parts are on the bones of a character.
     const Motions* motions = nullptr;
 };
 
-/// Of the cost. For a polyhedron, by each plane's normal (xyz) and offset (w). For a round part, by a and by b, whose
-/// two w add up to the slope by the radius.
-using Slope = glm::vec4;
+/// The gradient of the cost. A polyhedron has one for each plane: by its normal (xyz) and its offset (w). A round part
+/// has one for a and one for b, whose two w add up to the derivative by the radius.
+using Gradient = glm::vec4;
 
-inline int slope_count(const SearchPart& part) {
+inline int gradient_count(const SearchPart& part) {
     return part.is_round() ? 2 : part.planes.count;
 }
 
-/// The nearest approach of one stretch of a probe to a part, for many such pairs.
+/// The closest approach of one segment of a probe to a part, for many such pairs.
 struct Approaches {
-    /// Negative exactly where the stretch meets the part.
+    /// A distance is negative exactly if the segment intersects the part.
     std::vector<float> distances;
-    /// The slope of the distance is (xyz, -1). It is shared between two of the part's slopes, and w is the second's
-    /// share.
+    /// The gradient of the distance is (xyz, -1). It is shared between two of the part's gradients, and w is the second
+    /// one's share.
     std::vector<glm::vec4> pulls;
-    /// The numbers of those two among all parts' slopes, in 16 bits each.
+    /// The indices of those two among the gradients of all parts, in 16 bits each.
     std::vector<std::uint32_t> slots;
 };
 
-/// The pairs of a probe and a part that are near each other. All of the search's time goes here, so it works on one
-/// part and eight probes at once. It keeps its memory from one use to the next.
-class Encounters {
+/// The pairs of a probe and a part that are near each other. This is the search's hot loop, so it tests one part
+/// against eight probes at once, and reuses its memory.
+class ProbePairs {
 public:
-    /// As many as stay in the first-level cache.
+    /// This many probes fit into the L1 cache.
     static constexpr std::size_t max_probes = 256;
 
-    /// Starts anew. `probes` must outlive the calls that follow.
+    /// Finds the pairs, replacing the previous ones. `probes` must outlive the calls that follow.
     void find(std::span<const SearchPart> parts, std::span<const Probe> probes, const Motions* motions,
-              bool with_slopes);
+              bool with_gradients);
 
     /// Calls `visit(probe, part, free, window)` with the two indices and the two distances of each pair.
     void for_each(const auto& visit) const {
@@ -54,10 +54,10 @@ public:
         }
     }
 
-    /// Of all the probes.
+    /// Returns the total cost of the probes.
     double cost(const Objective& objective);
-    /// Adds the slopes of that cost, which must have been asked for, to those of the parts in their order.
-    void add_slopes(std::span<Slope> slopes);
+    /// Adds the gradients of the cost to `gradients`, in the order of the parts. Call cost() first.
+    void add_gradients(std::span<Gradient> gradients);
 
 private:
     using Row = std::array<float, max_probes + 8>;
@@ -65,12 +65,12 @@ private:
     void make_room(std::size_t pairs);
 
     std::span<const Probe> probes_;
-    /// The pairs are in the order of their parts, and each part's end here.
+    /// The pairs are sorted by part. This holds the end of each part's range.
     std::vector<std::size_t> ends_;
     std::vector<std::uint32_t> probe_of_;
-    /// These three are of the free stretch, and of the window.
+    /// The next three members each have one entry for the free segment and one for the window.
     std::array<Approaches, 2> approaches_;
-    /// For each probe, its least distance and the slope of its cost by that.
+    /// For each probe, its smallest distance, and the derivative of its cost by that distance.
     std::array<Row, 2> nearest_{}, weights_{};
     std::vector<glm::vec4> balls_;
     std::vector<std::uint64_t> is_near_;
@@ -78,7 +78,7 @@ private:
     std::vector<std::uint32_t> chosen_;
 };
 
-/// Which of many probes pass is_near() for each of some balls, which are a centre and an extent.
+/// A broad phase: which probes pass is_near() for each of some balls, given as a centre and an extent.
 class Nearness {
 public:
     Nearness(std::span<const Probe> probes, std::span<const glm::vec4> balls);
@@ -90,9 +90,9 @@ private:
     std::vector<std::uint64_t> bits_;
 };
 
-// The SIMD half. Each may write up to seven entries more than it is asked for.
+// The SIMD kernels. Each may write up to seven entries past the end of its output.
 
-/// Sets a bit for each ball (a centre and an extent) and each probe that is_near(). A ball has `words` of them.
+/// Sets a bit for each ball (a centre and an extent) and each probe that is_near() it. Each ball has `words` words.
 void mark_near(std::span<const Probe> probes, std::span<const glm::vec4> balls, std::uint64_t* bits, std::size_t words);
 
 struct ApproachTask {
@@ -100,14 +100,14 @@ struct ApproachTask {
     const Probe* probes;
     std::span<const std::uint32_t> indices;
     std::uint32_t first_slot;
-    bool with_slopes;
+    bool with_gradients;
     /// Where the results go.
     std::array<Approaches, 2>& approaches;
     std::size_t first_pair;
 };
 void approach_each(const ApproachTask& task);
 
-/// Returns the probes' cost at these least distances, and writes its slopes by them.
+/// Returns the probes' cost at these smallest distances, and writes its derivatives by them to `weights`.
 double weigh(std::span<const Probe> probes, const Objective& objective, const std::array<const float*, 2>& distances,
              const std::array<float*, 2>& weights);
 

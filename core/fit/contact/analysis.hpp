@@ -9,23 +9,23 @@
 
 namespace hitlab {
 
-/// What the checks ask of any collider for one model, at one gap.
-struct ContactChecker::Study {
-    Study(const ColliderPtr& triangles, double allowed_gap, Footing footing);
+/// Everything that the checks need to know about one model, at one gap.
+struct ContactChecker::Analysis {
+    Analysis(const ColliderPtr& triangles, double allowed_gap, Footing footing);
 
     DistanceTarget model;
-    /// Without triangles that have no area.
+    /// The model's triangles, without degenerate ones.
     Mesh mesh;
     Aabb bounds;
     /// The diagonal of the bounds.
     double size;
     double max_gap;
-    /// Its level. Minus infinity for a model that is afloat.
+    /// The floor's height, or minus infinity for Footing::afloat.
     double floor;
-    /// The model's own axes, which differ from those of its file if it was saved at an angle.
+    /// The model's dominant axes, which differ from the coordinate axes if it was saved at an angle.
     Mat3 frame;
     Air air;
-    contact::Stance stance;
+    contact::SupportPolygon base;
     contact::LevelTop top;
     std::vector<contact::Bore> bores;
 };

@@ -1,4 +1,4 @@
-#include "core/fit/hitboxes/footage.hpp"
+#include "core/fit/hitboxes/pose_samples.hpp"
 
 #include "core/base/parallel.hpp"
 #include "core/fit/score.hpp"
@@ -8,22 +8,23 @@ namespace {
 
 using search::Probe;
 
-/// Each pose costs a skinning, so a fine mesh gets fewer.
+/// Each pose has to be skinned, so a dense mesh gets fewer poses.
 constexpr std::size_t max_poses = 256, min_poses = 48, triangles_in_all_poses = 6'000'000;
 /// Lines that pass no nearer than this to a limb say nothing about its parts.
 constexpr double limb_margin = 0.02;
-/// For a character as thin as wire.
+/// This limit ends the sampling of a character as thin as wire.
 constexpr std::size_t max_lines_a_hit = 400;
-/// Of a joint that is bent at random, in radians.
+/// The largest random bend of a joint, in radians.
 constexpr double largest_bend = 0.6;
 
-/// The place of each node. The clips take turns, each at any time. A few poses are bent further at random, and all if
-/// there is no clip: else a joint that the clips hold still could be spanned by one part.
+/// Returns the world transform of each node in a random pose. The clips take turns, each at a random time. A few poses
+/// get random extra bends, and most do if there is no clip. Otherwise one part could span a joint that the clips hold
+/// still.
 std::vector<Affine> draw_pose(const Physique& physique, const Limbs& limbs, std::size_t index, Random& random,
                               ClipTime& at) {
     const AssetTree& tree = physique.rig().tree();
     const std::vector<int>& clips = physique.clips();
-    // In steps of the golden ratio, which are even also where there are more clips than poses.
+    // Golden-ratio steps cover the clips evenly, even if there are more clips than poses.
     const double turn = std::fmod(static_cast<double>(index) * std::numbers::phi, 1.0);
     if (!clips.empty()) at.clip = clips[static_cast<std::size_t>(turn * static_cast<double>(clips.size()))];
     at.seconds = random.uniform() * physique.rig().seconds_of(at.clip);
@@ -38,10 +39,10 @@ std::vector<Affine> draw_pose(const Physique& physique, const Limbs& limbs, std:
     return world_transforms(tree, pose);
 }
 
-/// The lines of one pose.
-class Take {
+/// Casts lines at the character in one pose.
+class PoseSampler {
 public:
-    Take(const Physique& physique, const Limbs& limbs, std::uint16_t pose, search::Motions& motions)
+    PoseSampler(const Physique& physique, const Limbs& limbs, std::uint16_t pose, search::Motions& motions)
         : limbs_(limbs), pose_(pose), random_(0x7a4e + pose) {
         const Rig& rig = physique.rig();
         ClipTime at;
@@ -49,7 +50,7 @@ public:
         std::vector<Affine> anchors;
         for (const Skin::Bone& anchor : rig.anchors()) anchors.push_back(nodes[anchor.node] * anchor.from_mesh);
         const ColliderPtr surface = physique.surface(rig.vertices(anchors, at));
-        // A clip may shrink all of it away.
+        // A clip may scale the whole character to nothing.
         if (!(surface->bounds().diagonal() > 1e-3 * physique.bounds().diagonal())) return;
         const Affine into_pose = Affine{Mat3(surface->bounds().diagonal()), surface->bounds().center()}.inverse();
         world_ = World(std::vector<Instance>{{surface, into_pose}});
@@ -60,10 +61,10 @@ public:
         find_balls(*as_mesh(surface->parts()[0]), into_pose);
     }
 
-    /// Lines are drawn as the score draws them.
-    void shoot(std::size_t hits, std::vector<Probe>& probes, std::vector<PoseSamples::Sighting>& sightings) {
+    /// The lines have the same distribution as those of the score.
+    void shoot(std::size_t hits, std::vector<Probe>& probes, std::vector<PoseSamples::SkinHit>& skin_hits) {
         constexpr double radius = 0.5 + limb_margin;
-        for (std::size_t line = 0; sightings.size() < hits && line < max_lines_a_hit * hits && !balls_.empty();
+        for (std::size_t line = 0; skin_hits.size() < hits && line < max_lines_a_hit * hits && !balls_.empty();
              ++line) {
             const Vec3 from = random_.direction() * radius;
             const Vec3 direction = normalize(random_.direction() * radius - from);
@@ -81,7 +82,7 @@ public:
             const int limb = limbs_.of_triangle[hit->triangle];
             probe.kind = Probe::Kind::hit;
             probe.zones = limbs_.all[limb].covered_by;
-            sightings.push_back({hit->point, pose_, limb});
+            skin_hits.push_back({hit->point, pose_, limb});
         }
     }
 
@@ -103,7 +104,7 @@ private:
     std::uint16_t pose_;
     Random random_;
     World world_;
-    /// Round each limb's skin.
+    /// A bounding sphere for each limb's skin.
     std::vector<Sphere> balls_;
 };
 
@@ -124,19 +125,19 @@ std::vector<T> shuffled_together(const std::vector<std::vector<T>>& lists) {
 
 PoseSamples PoseSamples::of(const Physique& physique, const Limbs& limbs, std::size_t hits, const Progress* progress) {
     const std::size_t poses = std::clamp(triangles_in_all_poses / physique.triangles().size(), min_poses, max_poses);
-    PoseSamples footage{{poses, limbs.all.size()}};
+    PoseSamples samples{{poses, limbs.all.size()}};
     std::vector<std::vector<Probe>> probes(poses);
-    std::vector<std::vector<Sighting>> sightings(poses);
+    std::vector<std::vector<SkinHit>> skin_hits(poses);
     parallel_each(poses, [&](std::size_t pose) {
         if (progress && progress->cancelled()) return;
-        Take(physique, limbs, static_cast<std::uint16_t>(pose), footage.motions)
-            .shoot(hits / poses, probes[pose], sightings[pose]);
+        PoseSampler(physique, limbs, static_cast<std::uint16_t>(pose), samples.motions)
+            .shoot(hits / poses, probes[pose], skin_hits[pose]);
     });
-    if (progress && progress->cancelled()) return footage;
-    footage.probes = shuffled_together(probes);
-    footage.sightings = shuffled_together(sightings);
-    footage.hit_share = static_cast<double>(footage.sightings.size()) / static_cast<double>(footage.probes.size() + 1);
-    return footage;
+    if (progress && progress->cancelled()) return samples;
+    samples.probes = shuffled_together(probes);
+    samples.skin_hits = shuffled_together(skin_hits);
+    samples.hit_share = static_cast<double>(samples.skin_hits.size()) / static_cast<double>(samples.probes.size() + 1);
+    return samples;
 }
 
 }  // namespace hitlab::hitboxes
