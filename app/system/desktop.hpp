@@ -1,6 +1,6 @@
 #pragma once
 
-// What differs between operating systems in meeting the user. See desktop_posix.cpp and desktop_windows.cpp.
+// The desktop services that differ between operating systems. See desktop_posix.cpp and desktop_windows.cpp.
 
 #include <cstdio>
 #include <optional>
@@ -11,10 +11,11 @@
 
 namespace hitlab::desktop {
 
-/// Call it first. Afterwards the standard streams can be used, and pass bytes as they are.
+/// Makes the standard streams usable, in binary mode. Call it first.
 void connect_streams();
 
-/// For a window that no shell waits for, so that a Ctrl+C which is meant for the shell's next command does not end it.
+/// Detaches from the console unless a shell waits for us, so that Ctrl+C for the shell's next command does not close
+/// the window.
 void leave_console();
 
 bool is_terminal(std::FILE* stream);
@@ -24,16 +25,16 @@ void alert_if_unheard(const std::string& message);
 
 struct FileQuestion {
     std::string title;
-    /// With their dots. When saving, the first is added to a name that has none of them. With none at all, a folder is
-    /// chosen, which need not exist yet if it is for saving.
+    /// The extensions, with their dots. When saving, the first is added to a name that has none of them. If the list is
+    /// empty, the user picks a folder, which need not exist yet when saving.
     std::vector<std::string> extensions;
-    /// Given for saving, and empty for opening.
+    /// Set for saving, and empty for opening.
     std::string suggested_name;
 };
 
-/// Asks in the system's own dialog, which starts in `folder` if that is given, and waits for the answer. That is empty
-/// if the user cancels. Nothing where the system has no such dialog. It cannot suggest a new folder, so taking the one
-/// that it starts in takes the suggestion, within that.
+/// Shows the system's file dialog, starting in `folder` if given, and waits. Returns an empty path if the user cancels,
+/// and nothing if the system has no such dialog. The dialog cannot suggest a new folder, so choosing the start folder
+/// gives the suggested folder inside it.
 std::optional<Path> ask_for_file(const FileQuestion& question, const Path& folder);
 
 }  // namespace hitlab::desktop

@@ -6,7 +6,7 @@
 #include "core/base/text.hpp"
 #include "core/io/system.hpp"
 
-// Last, since it defines such words as near and far.
+// These come last, since windows.h defines macros such as near and far.
 #include <fcntl.h>
 #include <io.h>
 #include <windows.h>
@@ -30,7 +30,7 @@ HANDLE handle_of(std::FILE* stream) {
     return descriptor < 0 ? nullptr : reinterpret_cast<HANDLE>(_get_osfhandle(descriptor));
 }
 
-/// Gives a stream that the program was not handed the console, or else nowhere. False for nowhere.
+/// Connects a stream that was not inherited to the console, or else to NUL. Returns false for NUL.
 bool connect(std::FILE* stream, const char* console, const char* mode) {
     const bool is_connected =
         GetFileType(handle_of(stream)) != FILE_TYPE_UNKNOWN || std::freopen(console, mode, stream) != nullptr;
@@ -49,7 +49,7 @@ struct Release {
 template <class Interface>
 using Com = std::unique_ptr<Interface, Release>;
 
-/// The dialogs need it on their thread.
+/// Initialises COM, which the dialogs need on their thread.
 class Apartment {
 public:
     Apartment() = default;
@@ -63,7 +63,7 @@ private:
     bool entered_ = SUCCEEDED(CoInitializeEx(nullptr, COINIT_APARTMENTTHREADED | COINIT_DISABLE_OLE1DDE));
 };
 
-/// Null if it is not there.
+/// Returns null if the path does not exist.
 Com<IShellItem> item_at(const Path& path) {
     IShellItem* item = nullptr;
     SHCreateItemFromParsingName(full_path(path).c_str(), nullptr, IID_PPV_ARGS(&item));
@@ -98,7 +98,7 @@ Com<IFileDialog> make_dialog(const FileQuestion& question, const Path& folder) {
     return dialog;
 }
 
-/// Empty if the user cancels.
+/// Returns an empty path if the user cancels.
 Path answer_of(IFileDialog& dialog) {
     IShellItem* item = nullptr;
     if (FAILED(dialog.Show(GetActiveWindow())) || FAILED(dialog.GetResult(&item))) return {};
@@ -112,7 +112,8 @@ Path answer_of(IFileDialog& dialog) {
 }  // namespace
 
 void connect_streams() {
-    // hitlab.exe is a windowed program, so that a double-click opens no console. Started from one, it joins it.
+    // hitlab.exe is a GUI program, so that a double-click opens no console. If it starts from a console, it attaches to
+    // that.
     AttachConsole(ATTACH_PARENT_PROCESS);
     connect(stdin, "CONIN$", "r");
     connect(stdout, "CONOUT$", "w");

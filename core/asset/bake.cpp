@@ -1,5 +1,7 @@
 #include "core/asset/bake.hpp"
 
+#include <cassert>
+
 #include "core/asset/roles.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
@@ -7,12 +9,16 @@
 namespace hitlab {
 
 Result<Model> bake(const AssetTree& tree, const TreePose& pose) {
-    const std::vector<Role> roles = roles_of(tree);
+    assert(pose.places.size() == tree.nodes.size());
+    std::vector<bool> is_collision_mesh(tree.nodes.size());
     std::size_t vertices = 0;
     std::size_t triangles = 0;
-    for (std::size_t node = 0; node < roles.size(); ++node) {
-        if (tree.nodes[node].mesh < 0 || roles[node].is_coarse) continue;
-        const Mesh& mesh = tree.meshes[tree.nodes[node].mesh].model.mesh;
+    for (const AssetNode& node : tree.nodes) {
+        for (const NodeCollider& collider : node.colliders) {
+            if (const auto* source = std::get_if<MeshCollider>(&collider)) is_collision_mesh[source->node] = true;
+        }
+        if (node.mesh < 0 || node.role == NodeRole::lod) continue;
+        const Mesh& mesh = tree.meshes[node.mesh].model.mesh;
         vertices += mesh.vertices.size();
         triangles += mesh.triangles.size();
     }
@@ -32,12 +38,11 @@ Result<Model> bake(const AssetTree& tree, const TreePose& pose) {
     model.mesh.triangles.reserve(triangles);
     const std::vector<Affine> world = world_transforms(tree, pose);
     const std::vector<std::string_view> names = inherited_names(tree);
-    for (int node = 0; node < std::ssize(roles); ++node) {
-        if (tree.nodes[node].mesh < 0 || roles[node].is_coarse) continue;
+    for (int node = 0; node < std::ssize(tree.nodes); ++node) {
+        if (!tree.nodes[node].is_drawn() && !is_collision_mesh[node]) continue;
         const Model posed = posed_mesh(tree, pose, world, node);
-        if (roles[node].has_own_collider())
-            model.collision_meshes.push_back({std::string(names[node]), welded(posed.mesh)});
-        if (!roles[node].is_drawn) continue;
+        if (is_collision_mesh[node]) model.collision_meshes.push_back({std::string(names[node]), welded(posed.mesh)});
+        if (!tree.nodes[node].is_drawn()) continue;
         model.append(posed, names[node].empty() ? -1 : static_cast<int>(model.groups.size()));
         if (!names[node].empty()) model.groups.emplace_back(names[node]);
     }

@@ -4,8 +4,8 @@
 
 namespace hitlab {
 
-/// A tree as one rigid model, with a group for each node that is drawn. Colliders and coarse levels of detail are left
-/// out, and the colliders listed. It fails if the instances add up to more than our limits.
+/// Flattens a posed tree into one rigid model, with a group for each drawn node. Detail levels above 0 are left out,
+/// and collision meshes are listed separately. Fails if the instances together exceed our limits.
 Result<Model> bake(const AssetTree& tree, const TreePose& pose);
 
 }  // namespace hitlab

@@ -1,13 +1,16 @@
 #include "core/asset/clip_table.hpp"
 
+#include <cassert>
+
 namespace hitlab {
 namespace {
 
-/// The keys times the channels of one clip, past which its channels are sampled as they are. It takes minutes of motion
-/// capture, or keys that are on no common grid of frames.
+/// The maximum of keys times channels in one table. Beyond it the channels are sampled directly. Only minutes of motion
+/// capture, or keys on no common frame grid, reach it.
 constexpr std::size_t largest_clip_table = 1'000'000;
 
 bool never_changes(const Channel& channel) {
+    assert(!channel.times.empty());
     const auto width = static_cast<std::ptrdiff_t>(channel.values.size() / channel.times.size());
     return channel.interpolation != Channel::Interpolation::cubic &&
            std::equal(channel.values.begin() + width, channel.values.end(), channel.values.begin());
@@ -25,7 +28,7 @@ ClipTable::Arc ClipTable::Arc::between(const Quat& from, const Quat& to) {
 inline Quat ClipTable::Arc::at(double share) const {
     const double x = share * angle;
     if (x > 0.25) return from * std::cos(x) + toward * std::sin(x);
-    // Taylor's series, which up to there is good to 1e-16.
+    // The Taylor series is accurate to 1e-16 in this range.
     const double s = x * x;
     const double ss = s * s;
     const double cosine =
@@ -75,10 +78,11 @@ ClipTable::ClipTable(const AssetTree& tree, std::span<const Link> links, std::sp
 }
 
 void ClipTable::add_stretch(const Channel& channel, std::size_t stretch) {
+    assert(stretch <= times_.size());
     const double start = stretch > 0 ? times_[stretch - 1] : -infinity;
     Transform first, last;
     apply_channel(channel, start, first);
-    // Just short of its end, where a step or a doubled key may jump.
+    // Sample just before the end, where a step or a doubled key may jump.
     apply_channel(channel, is_between_keys(stretch) ? std::nextafter(times_[stretch], start) : start, last);
     if (channel.property == Channel::Property::rotation) {
         arcs_.push_back(Arc::between(first.rotation, last.rotation));
@@ -90,6 +94,7 @@ void ClipTable::add_stretch(const Channel& channel, std::size_t stretch) {
 }
 
 void ClipTable::play(double seconds, std::span<Affine> places) const {
+    assert(places.size() > steps_.size());
     const auto stretch = static_cast<std::size_t>(std::ranges::upper_bound(times_, seconds) - times_.begin());
     const double share =
         is_between_keys(stretch) ? (seconds - times_[stretch - 1]) / (times_[stretch] - times_[stretch - 1]) : 0;

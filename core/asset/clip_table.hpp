@@ -4,33 +4,33 @@
 
 namespace hitlab {
 
-/// One clip, laid out to be played for some of a tree's nodes.
+/// A clip that is preprocessed for fast playback on some of a tree's nodes.
 ///
-/// It is cut at every key of every channel that matters. Within such a stretch each linear or stepped channel is one
-/// straight line or one arc, so playing takes one search, and then reads one block of memory from end to end.
+/// The clip is cut at every key of every relevant channel. Within such a stretch each linear or stepped channel is one
+/// line or one arc, so playback takes one binary search and then reads one contiguous block of memory.
 class ClipTable {
 public:
     struct Link {
         int node;
-        /// Where its parent's place is among those that play() fills.
+        /// The index of its parent among the transforms that play() fills.
         std::size_t parent;
     };
 
     /// Each link comes after its parent. The channels must outlive the table.
     ClipTable(const AssetTree& tree, std::span<const Link> links, std::span<const Channel> channels);
 
-    /// `places` starts with the model's own, and gets one for each link after that.
+    /// `places[0]` must hold the model's transform. One for each link is written after it.
     void play(double seconds, std::span<Affine> places) const;
 
 private:
     struct Step {
         std::size_t parent;
-        /// With the channels that never change.
+        /// The rest transform, with the constant channels applied.
         NodePlace place;
         bool shears = false;
         /// A bit for each property that the table has.
         unsigned tabled = 0;
-        /// The channels that it does not have.
+        /// The channels that are not in the table.
         std::vector<const Channel*> sampled;
 
         [[nodiscard]] bool has(Channel::Property property) const {
@@ -55,7 +55,7 @@ private:
 
     std::vector<Step> steps_;
     std::vector<double> times_;
-    /// By stretch, and within that in the order of the steps.
+    /// These are ordered by stretch, and then by step.
     std::vector<Arc> arcs_;
     std::vector<Line> lines_;
     std::size_t arcs_a_stretch_ = 0, lines_a_stretch_ = 0;

@@ -15,13 +15,14 @@ bool is_cubic(const Channel& channel) {
 }
 
 std::size_t width_of(const Channel& channel) {
+    assert(!channel.times.empty());
     return channel.values.size() / (channel.times.size() * (is_cubic(channel) ? 3 : 1));
 }
 
-/// By the rules of glTF 2.0, appendix C. `value` has the channel's width.
+/// Samples a channel as in glTF 2.0, appendix C. `value` must have the channel's width.
 void value_at(const Channel& channel, double seconds, std::span<double> value) {
     const std::vector<float>& times = channel.times;
-    // `side` is -1 for a cubic key's slope in, and 1 for its slope out.
+    // `side` is -1 for a cubic key's in-tangent, and 1 for its out-tangent.
     const auto key = [&](std::size_t index, int side = 0) {
         return std::span(channel.values).subspan(value.size() * (is_cubic(channel) ? 3 * index + 1 + side : index));
     };
@@ -48,7 +49,7 @@ void value_at(const Channel& channel, double seconds, std::span<double> value) {
     }
 }
 
-/// For each vertex, the weighted mean of its bones' transforms; `unbound` for one that no bone moves.
+/// Returns each vertex's matrix for linear blend skinning, or `unbound` for a vertex without weights.
 std::vector<Affine> blended_transforms(const AssetMesh& mesh, const Skin& skin, std::span<const Affine> world,
                                        const Affine& unbound) {
     std::vector<Affine> bones;
@@ -68,7 +69,8 @@ std::vector<Affine> blended_transforms(const AssetMesh& mesh, const Skin& skin, 
 }
 
 void apply_skin(Model& model, std::span<const Affine> transforms) {
-    // Normals are shared by corners, so each is turned once, with the first vertex that has it.
+    assert(transforms.size() == model.mesh.vertices.size());
+    // Corners share normals, so each normal is transformed once, with the first vertex that uses it.
     std::vector<bool> is_turned(model.normals.values.size());
     double handedness = 0;
     for (std::size_t triangle = 0; triangle < model.mesh.triangles.size(); ++triangle) {
@@ -155,7 +157,7 @@ Aabb rough_bounds(const AssetTree& tree) {
     for (std::size_t i = 0; i < world.size(); ++i) {
         if (tree.nodes[i].mesh < 0) continue;
         const Aabb box = boxes[tree.nodes[i].mesh].transformed(world[i]);
-        // Growing would pass over what is not a number.
+        // grow() would ignore a NaN.
         if (!is_finite(box.size())) return {Vec3(-infinity), Vec3(infinity)};
         whole.grow(box);
     }
@@ -171,6 +173,7 @@ bool is_rigid(const AssetTree& tree, const TreePose& pose, int node) {
 }
 
 Model posed_mesh(const AssetTree& tree, const TreePose& pose, std::span<const Affine> world, int node) {
+    assert(world.size() == tree.nodes.size());
     assert(tree.nodes[node].mesh >= 0);
     const AssetMesh& mesh = tree.meshes[tree.nodes[node].mesh];
     Model model = mesh.model;
@@ -179,7 +182,7 @@ Model posed_mesh(const AssetTree& tree, const TreePose& pose, std::span<const Af
         if (weights[morph] == 0) continue;
         for (std::size_t i = 0; i < model.mesh.vertices.size(); ++i)
             model.mesh.vertices[i] += Vec3(mesh.morphs[morph].offsets[i]) * weights[morph];
-        // They were those of the unmorphed shape. Without any, it is shaded from its triangles.
+        // The normals belong to the unmorphed shape. Without normals, the mesh is shaded from its triangles.
         model.normals = {};
     }
     const int skin = tree.nodes[node].skin;

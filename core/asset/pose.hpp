@@ -2,7 +2,7 @@
 
 #include "core/asset/tree.hpp"
 
-// A pose is a value beside a tree, which never changes. Every tree here must have passed check().
+// A pose is stored apart from its tree, which is immutable. Every tree here must have passed check().
 
 namespace hitlab {
 
@@ -19,27 +19,27 @@ struct TreePose {
     std::vector<NodePlace> places;
     std::vector<std::vector<double>> morph_weights;
 
-    /// As the file shows it when nothing plays.
+    /// Returns the pose in which no clip plays.
     static TreePose at_rest(const AssetTree& tree);
     /// Before a channel's first key and after its last, that key holds.
     static TreePose in_clip(const AssetTree& tree, const Clip& clip, double seconds);
-    /// With a value for each of the tree's joints, which is held within its range.
+    /// Takes a value for each of the tree's joints, and clamps it to the joint's range.
     static TreePose at_joints(const AssetTree& tree, std::span<const double> values);
 };
 
-/// Gives the property of a transform that `channel` moves its value at a time. It must not be one of morph weights.
+/// Samples `channel` into the property of `transform` that it animates. It must not animate morph weights.
 void apply_channel(const Channel& channel, double seconds, Transform& transform);
 
-/// For each node, the way from its coordinates into ours, with the tree's conversions.
+/// Returns each node's local-to-world transform, including the tree's conversions.
 std::vector<Affine> world_transforms(const AssetTree& tree, const TreePose& pose);
 
-/// Round every mesh at its node's place of rest, without morphs and skins.
+/// Returns the bounds of all meshes in the rest pose, ignoring morphs and skins.
 Aabb rough_bounds(const AssetTree& tree);
 
-/// Whether a node shows its mesh as it is stored, and so shares it with every other node that does.
+/// Whether a node shows its mesh without skinning or morphing, and so can share it with other nodes.
 bool is_rigid(const AssetTree& tree, const TreePose& pose, int node);
 
-/// A node's mesh after morphing and skinning, in our coordinates. `world` is from world_transforms().
+/// Returns a node's mesh after morphing and skinning, in world space. `world` comes from world_transforms().
 Model posed_mesh(const AssetTree& tree, const TreePose& pose, std::span<const Affine> world, int node);
 
 }  // namespace hitlab

@@ -35,6 +35,7 @@ struct Poser::Data {
 };
 
 Poser::Poser(std::shared_ptr<const AssetTree> tree, std::span<const Skin::Bone> anchors) {
+    assert(tree);
     const std::vector<AssetNode>& nodes = tree->nodes;
     std::vector<bool> matters(nodes.size());
     for (const Skin::Bone& anchor : anchors) {

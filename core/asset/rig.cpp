@@ -2,6 +2,7 @@
 
 #include "core/asset/rig.hpp"
 
+#include <cassert>
 #include <unordered_set>
 
 #include "core/base/text.hpp"
@@ -9,8 +10,9 @@
 namespace hitlab {
 namespace {
 
-/// Renames those whose name an earlier one in `order` has. A number that somebody has by birth is passed over.
-void number_namesakes(std::vector<std::string>& names, std::span<const int> order) {
+/// Appends "#2" and so on to names that an earlier one in `order` has. Numbers that are already in use are skipped.
+void number_duplicates(std::vector<std::string>& names, std::span<const int> order) {
+    assert(order.size() == names.size());
     std::unordered_set<std::string> taken(names.begin(), names.end());
     std::unordered_map<std::string, int> last_numbers;
     for (const int index : order) {
@@ -38,11 +40,11 @@ std::vector<std::string> unique_clip_names(const AssetTree& tree) {
         order.push_back(static_cast<int>(names.size()));
         names.push_back(clip.name.empty() ? fmt::format("clip {}", names.size()) : clip.name);
     }
-    number_namesakes(names, order);
+    number_duplicates(names, order);
     return names;
 }
 
-/// "a, b and 12 more", with those first that are most like `wanted`.
+/// Returns "a, b and 12 more", with the names most similar to `wanted` first.
 std::string likeliest_names(std::vector<std::string> names, std::string_view wanted) {
     constexpr std::size_t max_listed = 8;
     const std::string lower = lower_case(wanted);
@@ -73,7 +75,7 @@ std::vector<std::string> unique_node_names(const AssetTree& tree) {
         }
         if (!tree.nodes[node].name.empty()) names[node] = tree.nodes[node].name;
     }
-    number_namesakes(names, order);
+    number_duplicates(names, order);
     return names;
 }
 
@@ -135,7 +137,7 @@ Result<> Rig::check_bones(const Collider& collider) const {
 Poser Rig::motions_of(std::span<const int> nodes) const {
     std::vector<Skin::Bone> anchors;
     for (const int node : nodes) {
-        // What is flat at rest has no way back from there.
+        // A rest transform with zero scale has no inverse.
         const bool moves = node >= 0 && std::isnormal(determinant(rest_[node].linear));
         anchors.push_back(moves ? Skin::Bone{node, rest_[node].inverse()} : Skin::Bone{});
     }

@@ -5,19 +5,19 @@
 
 namespace hitlab {
 
-/// For each node, a name that no other has. It is the node's own where that is unique; bones have the first pick. The
-/// second of one name is "name#2", and the third bone, if it has no name, "bone_2".
+/// Returns a unique name for each node. A node keeps its name if that is unique, and bones take precedence. The second
+/// of a name becomes "name#2", and the third bone, if unnamed, "bone_2".
 std::vector<std::string> unique_node_names(const AssetTree& tree);
 
-/// A model that moves: its skeleton, its clips, and how its baked mesh follows them. It never changes, so objects and
-/// threads share it. Everything is in the coordinates of the baked model, and a bone is the index of its node.
+/// An animated model: its skeleton, its clips, and how its baked mesh follows them. It is immutable, so objects and
+/// threads share it. All coordinates are those of the baked model, and a bone is the index of its node.
 class Rig {
 public:
     /// What one node of the file adds to the baked mesh.
     struct Piece {
         int node = -1;
         std::uint32_t first_vertex = 0, first_triangle = 0, triangles = 0;
-        /// If not, it is an attachment, such as a sword in a hand.
+        /// If false, the piece is a rigid attachment, such as a sword in a hand.
         bool is_skinned = false;
     };
     struct Weight {
@@ -34,52 +34,52 @@ public:
     [[nodiscard]] bool has_skin() const;
     /// The nodes that its skins use, parents first.
     [[nodiscard]] const std::vector<int>& bones() const { return bones_; }
-    /// The nearest bone above a node, or -1.
+    /// Returns a node's nearest ancestor that is a bone, or -1.
     [[nodiscard]] int bone_above(int node) const { return bone_above_[node]; }
-    /// One of unique_node_names().
+    /// Returns the node's name from unique_node_names().
     [[nodiscard]] const std::string& name(int node) const { return names_[node]; }
-    /// Each node's place at rest.
+    /// Returns each node's model-space transform in the rest pose.
     [[nodiscard]] const std::vector<Affine>& rest() const { return rest_; }
-    /// Of the tree's clips, made unique in the same way.
+    /// Returns the names of the clips, made unique like those of the nodes.
     [[nodiscard]] const std::vector<std::string>& clip_names() const { return clip_names_; }
     [[nodiscard]] double seconds_of(int clip) const { return clip < 0 ? 0 : tree_->clips[clip].seconds; }
 
-    /// Any node will do as a bone. The error lists the bones.
+    /// Finds any node by name, whether or not a skin uses it. The error lists the bones.
     [[nodiscard]] Result<int> find_bone(std::string_view name) const;
-    /// Failing an exact match, letter case and an FBX's "Armature|" do not count. The error lists the clips.
+    /// Without an exact match, letter case and an FBX's "Armature|" prefix are ignored. The error lists the clips.
     [[nodiscard]] Result<int> find_clip(std::string_view name) const;
-    /// Fails if a part is on a bone that it lacks.
+    /// Fails if a part names a bone that the rig lacks.
     [[nodiscard]] Result<> check_bones(const Collider& collider) const;
 
-    /// Gives each of the nodes its motion: the way from where it is at rest to where it is in a pose. Node -1 stays.
+    /// Returns a Poser that gives each node's transform from the rest pose to an animated pose. Node -1 does not move.
     [[nodiscard]] Poser motions_of(std::span<const int> nodes) const;
-    /// The same for each part of a collider. One whose bone is missing stays.
+    /// Returns such a Poser for the bones of a collider's parts. A part whose bone is missing does not move.
     [[nodiscard]] Poser motions_of(const Collider& collider) const;
 
-    // The skin. Each vertex is a blend of where a few anchors take its unskinned position.
+    // Linear blend skinning: each vertex is its unskinned position, transformed by a weighted sum of anchors.
 
     [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
     [[nodiscard]] const Piece& piece_of(std::uint32_t triangle) const;
     [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
     [[nodiscard]] const std::vector<Skin::Bone>& anchors() const { return anchors_; }
-    /// Places the anchors.
+    /// Returns the Poser of the anchors.
     [[nodiscard]] const Poser& skin() const { return skin_; }
-    /// They add up to 1, and the largest comes first.
+    /// Returns a vertex's weights. They add up to 1, and the largest comes first.
     [[nodiscard]] std::span<const Weight> weights(std::uint32_t vertex) const {
         return std::span(weights_).subspan(first_weights_[vertex], first_weights_[vertex + 1] - first_weights_[vertex]);
     }
     /// Whether a clip changes the unskinned positions.
     [[nodiscard]] bool morphs_in(int clip) const;
     [[nodiscard]] std::vector<Vec3> unskinned(const ClipTime& at = {}) const;
-    /// The vertices of the baked mesh in a pose.
+    /// Returns the vertices of the baked mesh in a pose.
     [[nodiscard]] std::vector<Vec3> vertices(const ClipTime& at) const;
-    /// The same for any places of the anchors, with the morphs of a pose.
+    /// Skins the vertices with the given anchor transforms, and the morph weights of a pose.
     [[nodiscard]] std::vector<Vec3> vertices(std::span<const Affine> anchor_places, const ClipTime& morphs) const;
-    /// Round all vertices, whatever the morph weights between 0 and 1, without skinning any.
+    /// Returns conservative bounds for any morph weights between 0 and 1, without skinning the vertices.
     [[nodiscard]] Aabb bounds(std::span<const Affine> anchor_places) const;
 
-    /// Some of its triangles at rest, but for a tremor that parts the vertices which any pose may part. So deformed()
-    /// can always refit the shape's tree.
+    /// Returns some triangles in the rest pose, with a tiny jitter that separates all vertices that a pose can
+    /// separate. MeshShape::deformed() can therefore always refit the shape's BVH.
     [[nodiscard]] MeshShape pattern_of(std::vector<Triangle> triangles) const;
 
 private:
@@ -96,7 +96,7 @@ private:
     std::vector<Triangle> triangles_;
     std::vector<Piece> pieces_;
     std::vector<Skin::Bone> anchors_;
-    /// For each anchor, round the unskinned positions that it has a share in.
+    /// For each anchor, the bounds of the unskinned positions that it influences.
     std::vector<Aabb> anchor_bounds_;
     std::vector<Weight> weights_;
     std::vector<std::uint32_t> first_weights_{0};
@@ -106,7 +106,7 @@ private:
 
 using RigPtr = std::shared_ptr<const Rig>;
 
-/// Whether a file is one figure, and no level that has one in it: most of its meshes are skinned or hang from a bone.
+/// Whether a file is one character, and not a level that contains one: most meshes are skinned or attached to a bone.
 bool is_character(const AssetTree& tree);
 
 }  // namespace hitlab

@@ -1,22 +1,20 @@
-// How a rig's baked mesh follows its bones. It gives what bake() does, for the vertices alone and many times as fast.
+// Skins a rig's baked mesh. The vertices equal those of bake(), which is many times slower.
 
 #include <cassert>
 
 #include "core/asset/rig.hpp"
-#include "core/asset/roles.hpp"
 #include "core/base/random.hpp"
 
 namespace hitlab {
 
 std::span<const Skin::Bone> Rig::bind() {
-    const std::vector<Role> roles = roles_of(*tree_);
-    // By skin and bone, so that the meshes of one skin share their anchors.
+    // Indexed by skin and bone, so that the meshes of one skin share their anchors.
     std::vector<std::vector<int>> anchors_of_skins;
     for (const Skin& skin : tree_->skins) anchors_of_skins.emplace_back(skin.bones.size(), -1);
     std::uint32_t triangles = 0;
-    for (int node = 0; node < std::ssize(roles); ++node) {
+    for (int node = 0; node < std::ssize(tree_->nodes); ++node) {
         const AssetNode& shown = tree_->nodes[node];
-        if (shown.mesh < 0 || roles[node].is_coarse || !roles[node].is_drawn) continue;
+        if (!shown.is_drawn()) continue;
         const AssetMesh& mesh = tree_->meshes[shown.mesh];
         pieces_.push_back({node, static_cast<std::uint32_t>(first_weights_.size() - 1), triangles,
                            static_cast<std::uint32_t>(mesh.model.mesh.triangles.size()),
@@ -97,6 +95,7 @@ std::vector<Vec3> Rig::morphed(const TreePose& pose) const {
 }
 
 bool Rig::morphs_in(int clip) const {
+    assert(clip < std::ssize(tree_->clips));
     return clip >= 0 &&
            std::ranges::count(tree_->clips[clip].channels, Channel::Property::morph_weights, &Channel::property) > 0;
 }
@@ -130,16 +129,16 @@ Aabb Rig::bounds(std::span<const Affine> anchor_places) const {
 }
 
 MeshShape Rig::pattern_of(std::vector<Triangle> triangles) const {
-    constexpr double tremor = 1e-6;
+    constexpr double jitter = 1e-6;
     Random random(1);
     std::vector<Affine> places = skin_.pose({});
     const double size = bounds(places).diagonal();
-    for (Affine& place : places) place.offset += random.direction() * (tremor * size);
+    for (Affine& place : places) place.offset += random.direction() * (jitter * size);
     TreePose pose = TreePose::at_rest(*tree_);
     for (const Piece& piece : pieces_) {
         std::vector<double>& amounts = pose.morph_weights[piece.node];
         amounts.resize(tree_->meshes[tree_->nodes[piece.node].mesh].morphs.size());
-        for (double& amount : amounts) amount += tremor * random.uniform();
+        for (double& amount : amounts) amount += jitter * random.uniform();
     }
     return MeshShape(Mesh{blended(morphed(pose), places), std::move(triangles)});
 }

@@ -2,46 +2,34 @@
 
 #include "core/asset/tree.hpp"
 
-// What engines read into the name of a node.
+// The naming conventions of Unreal and Godot for collision meshes and detail levels.
 
 namespace hitlab {
 
-/// The collider that a name makes of its node's mesh.
-enum class NamedCollider : std::uint8_t {
-    none,
-    mesh,     ///< Godot's -col and -colonly.
-    hull,     ///< Godot's -convcol and -convcolonly.
-    hulls,    ///< Unreal's UCX_: one for each piece.
-    box,      ///< UBX_
-    sphere,   ///< USP_
-    capsule,  ///< UCP_
-};
-
-struct Role {
-    NamedCollider collider = NamedCollider::none;
-    /// False for a mesh that is only a collider, and for a level of detail above 0.
+/// What a name says about its node.
+struct NameMeaning {
+    MeshColliderType collider = MeshColliderType::none;
+    /// False for a mesh that is only a collider, and for a detail level above 0.
     bool is_drawn = true;
-    /// Whether it is a level of detail above 0, such as Rock_LOD2. So is all below it.
-    bool is_coarse = false;
-    /// Of a collider, what is left of its name without the mark: "door_00" of UCX_door_00, "door" of door-colonly.
+    /// Whether it is a detail level above 0, such as Rock_LOD2.
+    bool is_lod = false;
+    /// A collider's name without its prefix or suffix: "door_00" for UCX_door_00, "door" for door-colonly.
     std::string subject;
 
-    static Role of(std::string_view name);
-
-    /// Whether its mesh makes a collider other than the one that any drawn mesh has.
+    static NameMeaning of(std::string_view name);
+    /// Whether the mesh makes a collider other than the mesh collider that any drawn mesh has.
     [[nodiscard]] bool has_own_collider() const {
-        return collider != NamedCollider::none && !(is_drawn && collider == NamedCollider::mesh);
+        return collider != MeshColliderType::none && !(is_drawn && collider == MeshColliderType::mesh);
     }
 };
 
-/// For each node, its own name, or else that of the nearest node above that has one; empty if none has.
+/// Returns each node's name, or else that of its nearest named ancestor, or else an empty one.
 std::vector<std::string_view> inherited_names(const AssetTree& tree);
 
-/// For each node. If that leaves no mesh to be drawn, all are drawn after all.
-std::vector<Role> roles_of(const AssetTree& tree);
-
-/// The node that a mesh which is only a collider stands for: the drawn one that it names, or else its parent, or else
-/// the only one that is drawn. -1 for other nodes, and for one that stands alone, as an invisible wall does.
-std::vector<int> collider_owners(const AssetTree& tree, std::span<const Role> roles);
+/// Sets the nodes' roles and adds their colliders from their names. If that would leave nothing drawn, all is drawn.
+///
+/// A collision mesh goes to the drawn node that it names, or else to its parent, or else to the only drawn node.
+/// Failing those, it stands alone as an invisible wall.
+void apply_naming_conventions(AssetTree& tree);
 
 }  // namespace hitlab

@@ -1,7 +1,11 @@
 #include "core/asset/tree.hpp"
 
+#include <cassert>
+
+#include "core/asset/roles.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/query/world.hpp"
 
 namespace hitlab {
 namespace {
@@ -48,7 +52,7 @@ Result<> check_skin(const AssetTree& tree, const Skin& skin) {
     return {};
 }
 
-/// `bones_needed` has, for each mesh, how many bones its influences count on.
+/// `bones_needed` holds the number of bones that each mesh's weights refer to.
 Result<> check_node(const AssetTree& tree, const AssetNode& node, std::span<const std::size_t> bones_needed) {
     if (!is_within_limits(node.place.affine()))
         return fail("its transform is not finite, or is beyond {:g}", limits::coordinate);
@@ -57,6 +61,15 @@ Result<> check_node(const AssetTree& tree, const AssetNode& node, std::span<cons
     if (node.mesh >= 0 && node.skin >= 0 && bones_needed[node.mesh] > tree.skins[node.skin].bones.size()) {
         return fail("its mesh uses joint {}, which is missing from its skin of {}", bones_needed[node.mesh] - 1,
                     counted(tree.skins[node.skin].bones.size(), "joint"));
+    }
+    for (const NodeCollider& collider : node.colliders) {
+        const MeshCollider* source = std::get_if<MeshCollider>(&collider);
+        if (source && (!is_index_into(source->node, tree.nodes) || tree.nodes[source->node].mesh < 0))
+            return fail("the mesh of its collider is missing");
+    }
+    if (node.layer < 0 || node.layer >= layer_count) return fail("its layer must be from 0 to {}", layer_count - 1);
+    for (const double amount : {node.body.mass.value_or(1), node.body.density.value_or(1)}) {
+        if (!(amount > 0 && std::isfinite(amount))) return fail("its mass or density is not a number above 0");
     }
     return {};
 }
@@ -85,7 +98,7 @@ Result<> check_clip(const AssetTree& tree, const Clip& clip) {
 NodePlace NodePlace::of(const Affine& affine) {
     NodePlace place{Transform::from(affine)};
     const Affine plain = place.transform.affine();
-    // A matrix that flattens has no rotation of its own, and is all left over.
+    // A singular matrix has no rotation, so all of it goes into the shear.
     if (min_component(absolute(place.transform.scale)) == 0) return {{affine.offset}, affine.linear};
     const Mat3 rest = inverse(plain.linear) * affine.linear;
     if (!is_finite(rest[0] + rest[1] + rest[2])) return place;
@@ -126,13 +139,14 @@ AssetTree AssetTree::of(Model model) {
         add(group, std::move(model));
         break;
     }
+    apply_naming_conventions(tree);
     return tree;
 }
 
 void AssetTree::add_clip(const std::string& name, Result<Clip> clip) {
-    const Result<> sound = clip.and_then([&](const Clip& read) { return check_clip(*this, read); });
-    if (!sound)
-        return warnings.push_back(fmt::format("left out clip \"{}\": {}", excerpt(name), sound.error().message));
+    const Result<> valid = clip.and_then([&](const Clip& read) { return check_clip(*this, read); });
+    if (!valid)
+        return warnings.push_back(fmt::format("left out clip \"{}\": {}", excerpt(name), valid.error().message));
     clips.push_back(*std::move(clip));
     clips.back().name = name;
 }
@@ -148,6 +162,7 @@ std::vector<int> AssetTree::bones() const {
 }
 
 std::string AssetTree::describe(int node) const {
+    assert(is_index_into(node, nodes));
     const std::string& name = nodes[node].name;
     return name.empty() ? fmt::format("node {}", node) : fmt::format("node \"{}\"", excerpt(name));
 }
@@ -157,8 +172,8 @@ Result<> check(const AssetTree& tree) {
     std::vector<std::size_t> bones_needed;
     std::size_t triangles = 0;
     for (const AssetMesh& mesh : tree.meshes) {
-        if (const Result<> sound = check_mesh(mesh); !sound)
-            return mesh.name.empty() ? sound : fail_in(fmt::format("mesh \"{}\"", excerpt(mesh.name)), sound.error());
+        if (const Result<> valid = check_mesh(mesh); !valid)
+            return mesh.name.empty() ? valid : fail_in(fmt::format("mesh \"{}\"", excerpt(mesh.name)), valid.error());
         std::size_t& needed = bones_needed.emplace_back(0);
         for (const Influence& influence : mesh.influences) needed = std::max(needed, influence.bone + std::size_t{1});
         triangles += mesh.model.mesh.triangles.size();
@@ -172,13 +187,13 @@ Result<> check(const AssetTree& tree) {
         if (node.parent < -1 || node.parent >= index) return fail("{} comes before its parent", tree.describe(index));
         if (depths.emplace_back(node.parent < 0 ? 1 : depths[node.parent] + 1) > limits::node_depth)
             return fail("nodes are nested more than {} deep", limits::node_depth);
-        if (const Result<> sound = check_node(tree, node, bones_needed); !sound)
-            return fail_in(tree.describe(index), sound.error());
+        if (const Result<> valid = check_node(tree, node, bones_needed); !valid)
+            return fail_in(tree.describe(index), valid.error());
     }
     for (const Skin& skin : tree.skins) HITLAB_CHECK(check_skin(tree, skin));
     for (const Clip& clip : tree.clips) {
-        if (const Result<> sound = check_clip(tree, clip); !sound)
-            return fail_in(fmt::format("clip \"{}\"", excerpt(clip.name)), sound.error());
+        if (const Result<> valid = check_clip(tree, clip); !valid)
+            return fail_in(fmt::format("clip \"{}\"", excerpt(clip.name)), valid.error());
     }
     for (const Joint& joint : tree.joints) {
         if (!is_index_into(joint.node, tree.nodes) || !(length(joint.axis) > 0 && joint.lower <= joint.upper))

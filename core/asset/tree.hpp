@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/asset/body.hpp"
 #include "core/base/result.hpp"
+#include "core/collider/shape.hpp"
 #include "core/mesh/model.hpp"
 
 // What a model file holds: a tree of nodes over shared meshes, with skins, clips and joints. It is plain data, in the
@@ -8,7 +10,7 @@
 
 namespace hitlab {
 
-/// Another shape of a mesh, which is blended in by a weight.
+/// A blend shape of a mesh.
 struct MorphTarget {
     std::string name;
     std::vector<glm::vec3> offsets;  ///< One for each vertex.
@@ -17,13 +19,13 @@ struct MorphTarget {
 /// How much one bone moves one vertex. A vertex's weights need not add up to 1.
 struct Influence {
     std::uint32_t vertex = 0;
-    std::uint32_t bone = 0;  ///< Among the bones of the skin that a node gives the mesh.
+    std::uint32_t bone = 0;  ///< An index into the bones of the node's skin.
     float weight = 0;
 };
 
 struct AssetMesh {
     std::string name;
-    /// It has no groups and no materials of its own: its runs count the tree's materials.
+    /// The model has no groups or materials of its own: its runs index the tree's materials.
     Model model;
     std::vector<MorphTarget> morphs;
     std::vector<Influence> influences;
@@ -32,20 +34,46 @@ struct AssetMesh {
 struct Skin {
     struct Bone {
         int node = -1;
-        /// From the mesh's coordinates into the bone's, as they stood when the two were bound.
+        /// The inverse bind matrix, from the mesh's coordinates into the bone's.
         Affine from_mesh;
     };
     std::vector<Bone> bones;
 };
 
-/// Where a node stands in its parent.
+/// A node's transform relative to its parent.
 struct NodePlace {
     Transform transform;
-    /// What `transform` leaves over of a matrix. It comes first.
+    /// The part of a matrix that `transform` cannot express. It is applied first.
     Mat3 shear{1};
 
     static NodePlace of(const Affine& affine);
     [[nodiscard]] Affine affine() const;
+};
+
+/// The shape that a mesh is turned into, and the node name that asks for it.
+enum class MeshColliderType : std::uint8_t {
+    none,
+    mesh,     ///< Godot's -col and -colonly.
+    hull,     ///< Godot's -convcol and -convcolonly.
+    hulls,    ///< Unreal's UCX_: a hull for each connected piece.
+    box,      ///< Unreal's UBX_.
+    sphere,   ///< Unreal's USP_.
+    capsule,  ///< Unreal's UCP_.
+};
+
+/// A collider that is made of a node's mesh, at that node's place. It is only built when the tree is split.
+struct MeshCollider {
+    int node = -1;
+    MeshColliderType type = MeshColliderType::mesh;
+};
+
+/// A Part is in the coordinates of the node that has it.
+using NodeCollider = std::variant<Part, MeshCollider>;
+
+enum class NodeRole : std::uint8_t {
+    visible,
+    collision,  ///< Its mesh is not drawn. It becomes an object only if it has colliders, a body or children.
+    lod,        ///< A detail level above 0, which is left out.
 };
 
 struct AssetNode {
@@ -53,12 +81,20 @@ struct AssetNode {
     int parent = -1;
     NodePlace place;
     int mesh = -1;
-    /// With a skin, its bones alone place the mesh.
+    /// A skinned mesh is placed by its bones alone.
     int skin = -1;
-    /// Of the mesh's morph targets when no clip plays. Those that it stops short of have 0.
+    /// The weights of the mesh's morph targets when no clip plays. Missing ones are 0.
     std::vector<double> morph_weights;
     /// Its index in a glTF file, for exports that add to that file.
     int in_file = -1;
+
+    NodeRole role = NodeRole::visible;
+    int layer = 0;
+    /// They make up the collider of its object.
+    std::vector<NodeCollider> colliders;
+    BodyDef body;
+
+    [[nodiscard]] bool is_drawn() const { return mesh >= 0 && role == NodeRole::visible; }
 };
 
 /// One property of one node, over time.
@@ -69,9 +105,9 @@ struct Channel {
     int node = -1;
     Property property = Property::position;
     Interpolation interpolation = Interpolation::linear;
-    std::vector<float> times;  ///< In seconds, never falling.
-    /// The same number for each time. A rotation is x, y, z, w. A cubic key is three values: the slope into it, its
-    /// own, and the slope out of it.
+    std::vector<float> times;  ///< In seconds, non-decreasing.
+    /// Each key has the same number of values. A rotation is x, y, z, w. A cubic key has an in-tangent, a value and an
+    /// out-tangent.
     std::vector<float> values;
 };
 
@@ -81,7 +117,7 @@ struct Clip {
     std::vector<Channel> channels;
 };
 
-/// A mechanism's freedom: a node turns about an axis of its own, or slides along it.
+/// A revolute or prismatic joint: a node turns about a local axis, or slides along it.
 struct Joint {
     std::string name;
     int node = -1;
@@ -99,27 +135,30 @@ struct AssetTree {
     std::vector<Clip> clips;
     std::vector<Joint> joints;
 
-    // They apply above the top nodes.
+    // Both conversions apply above the root nodes.
     Conversion declared;  ///< By the file's own unit and axes.
     Conversion asked;     ///< By the user's options, after that.
     std::vector<std::string> warnings;
-    std::vector<std::filesystem::path> side_files;  ///< As a Model has them.
+    std::vector<std::filesystem::path> side_files;  ///< See Model::side_files.
 
-    /// A node and a mesh for each group of a model that has no hierarchy, such as an OBJ.
+    /// Whether a drawn node without colliders collides by its mesh. If not, it has no collider.
+    bool collides_by_meshes = true;
+
+    /// Makes a node and a mesh of each group of a model without a hierarchy, such as an OBJ.
     static AssetTree of(Model model);
 
-    /// A clip that is not sound gets a warning and is left out, since the model does not need it.
+    /// An invalid clip is left out with a warning, since the model is usable without it.
     void add_clip(const std::string& name, Result<Clip> clip);
 
     [[nodiscard]] Affine conversion() const { return asked.affine() * declared.affine(); }
-    /// The nodes that any skin uses, each once, in order.
+    /// Returns the nodes that any skin uses, sorted and without duplicates.
     [[nodiscard]] std::vector<int> bones() const;
-    /// "node 3" or "node \"door\"", for a message.
+    /// Returns "node 3" or "node \"door\"", for a message.
     [[nodiscard]] std::string describe(int node) const;
 };
 
-/// Whether every index is in range, every number finite, and the tree within our limits. All that uses a tree relies on
-/// this, and the readers' trees have passed it.
+/// Checks that every index is in range, every number is finite, and the tree is within our limits. All users of a tree
+/// rely on this. The readers' trees have passed it.
 Result<> check(const AssetTree& tree);
 
 }  // namespace hitlab

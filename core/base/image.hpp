@@ -10,13 +10,13 @@ namespace hitlab {
 /// sRGB, with straight alpha.
 using Color = glm::u8vec4;
 
-/// From 0xRRGGBB.
+/// Makes a colour of 0xRRGGBB.
 constexpr Color rgb(std::uint32_t hex, std::uint8_t alpha = 255) {
     return {hex >> 16 & 255, hex >> 8 & 255, hex & 255, alpha};
 }
 inline constexpr Color white = rgb(0xffffff);
 
-/// From components between 0 and 1.
+/// Makes a colour of components between 0 and 1.
 inline Color to_color(const glm::vec4& unit) {
     return {glm::clamp(unit, 0.0F, 1.0F) * 255.0F + 0.5F};
 }
@@ -32,7 +32,7 @@ struct Image {
     int width = 0;
     int height = 0;
     std::vector<Color> pixels;
-    /// Raised by whoever changes an image that is already being drawn.
+    /// Increment this after changing an image that is already being drawn.
     std::uint64_t revision = 0;
 
     static Image filled(int width, int height, Color color) {

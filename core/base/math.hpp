@@ -27,7 +27,7 @@ constexpr double square(double x) {
 inline double length_squared(const Vec3& v) {
     return dot(v, v);
 }
-// By value, which compiles to no branch. std::max and std::min go by reference, and often do.
+// These compare by value, which compiles without branches. std::max and std::min take references, and often branch.
 inline double max_component(const Vec3& v) {
     const auto larger = [](double a, double b) { return a < b ? b : a; };
     return larger(v.x, larger(v.y, v.z));
@@ -49,20 +49,20 @@ inline double cross(const Vec2& a, const Vec2& b) {
     return a.x * b.y - a.y * b.x;
 }
 
-/// `v[axis]` without a branch. GLM's own is a switch, which is mispredicted when the axis depends on a ray.
+/// Returns `v[axis]` without a branch. GLM uses a switch, which is mispredicted when the axis depends on a ray.
 inline double component(const Vec3& v, int axis) {
     double value = 0;
     std::memcpy(&value, reinterpret_cast<const char*>(&v) + sizeof(double) * axis, sizeof value);
     return value;
 }
 
-/// The index of the largest component; the first of equals.
+/// Returns the index of the largest component, or of the first among equals.
 inline int largest_axis(const Vec3& v) {
     const int is_z = static_cast<int>(v.z > std::max(v.x, v.y));
     return 2 * is_z + (static_cast<int>(v.y > v.x) & ~is_z);
 }
 
-/// `v` at unit length, or `fallback` if it has no direction.
+/// Returns `v` at unit length, or `fallback` if `v` is zero.
 inline Vec3 normalize_or(const Vec3& v, const Vec3& fallback) {
     const double size = length(v);
     return size > 0 ? v / size : fallback;
@@ -106,7 +106,7 @@ struct Transform {
 
     /// A zero scale counts as a billionth of the largest, so that a flattened object can still be inverted.
     [[nodiscard]] Affine affine() const;
-    /// The nearest transform to `affine`; shear is lost.
+    /// Decomposes `affine`, and discards its shear.
     static Transform from(const Affine& affine);
     bool operator==(const Transform&) const = default;
 };
@@ -139,7 +139,7 @@ struct Aabb {
     }
 };
 
-/// Eigenvectors of a symmetric matrix as the columns of a rotation, the largest eigenvalue first.
+/// Returns the eigenvectors of a symmetric matrix as the columns of a rotation, the largest eigenvalue first.
 Mat3 principal_axes(Mat3 symmetric);
 
 /// Lets std::visit take one lambda for each alternative.

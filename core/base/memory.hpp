@@ -5,10 +5,10 @@
 
 namespace hitlab {
 
-/// In bytes, on the processors that we tune for.
+/// The size of a cache line in bytes, on the processors that we tune for.
 inline constexpr std::size_t cache_line = 64;
 
-/// Starts a vector's items on a cache line.
+/// Aligns a vector's items to a cache line.
 template <class T>
 struct LineAllocator {
     using value_type = T;

@@ -6,7 +6,8 @@ namespace hitlab {
 
 using FileTime = std::filesystem::file_time_type;
 
-/// As finely as the disk keeps it, where MinGW's last_write_time has whole seconds. FileTime::min() if it is not there.
+/// Returns the time at the file system's full resolution, or FileTime::min() for a missing file. MinGW's
+/// last_write_time has only whole seconds.
 FileTime modified_time(const std::filesystem::path& path);
 
 }  // namespace hitlab

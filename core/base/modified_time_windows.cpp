@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-// Last, since it defines such words as near and far.
+// This comes last, since it defines macros such as near and far.
 #include <windows.h>
 
 namespace hitlab {

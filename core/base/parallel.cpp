@@ -1,6 +1,7 @@
 #include "core/base/parallel.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 // Debian's TBB is not built for ThreadSanitizer, and floods it with false reports.
 #ifdef __SANITIZE_THREAD__
@@ -44,6 +45,7 @@ void with_threads(int threads, const std::function<void()>& work) {
 #endif
 
 void parallel_each(std::size_t count, const std::function<void(std::size_t)>& body) {
+    assert(body);
     parallel_for(count, 1, [&](std::size_t begin, std::size_t end) {
         for (std::size_t index = begin; index < end; ++index) body(index);
     });

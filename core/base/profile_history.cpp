@@ -36,7 +36,8 @@ struct ScopeNode {
 std::vector<ScopeSummary> summarize(std::span<const ProfiledFrame> frames) {
     std::map<int, ScopeNode> threads;
     for (const ProfiledFrame& frame : frames) {
-        // A scope's parent may still be running, and is then not among the events. So nesting goes by their times.
+        // A scope's parent may still be running, and is then missing from the events. Nesting is therefore decided by
+        // time.
         std::vector<std::pair<const ProfileEvent*, ScopeNode*>> open;
         for (const ProfileEvent& event : frame) {
             const auto encloses = [&](const ProfileEvent& outer) {

@@ -11,7 +11,7 @@ namespace hitlab {
 /// The scopes that ended during one frame, as Profiler::collect() orders them.
 using ProfiledFrame = std::vector<ProfileEvent>;
 
-/// The thread of events that stand for work on the graphics card.
+/// The thread number of events that measure GPU work.
 inline constexpr int gpu_thread = 1 << 20;
 
 /// All calls of one scope from one chain of parents on one thread.
@@ -20,14 +20,14 @@ struct ScopeSummary {
     int thread = 0;
     int depth = 0;
     std::size_t calls = 0;
-    // Seconds.
+    // Times are in seconds.
     double total = 0, median = 0, percentile_99 = 0, maximum = 0;
 };
 
-/// A tree for each thread, flattened so that a parent precedes its children.
+/// Returns a call tree for each thread, flattened so that a parent precedes its children.
 std::vector<ScopeSummary> summarize(std::span<const ProfiledFrame> frames);
 
-/// "Main thread", "Thread 2" or "GPU". The main thread is taken to be the first that had a scope.
+/// Returns "Main thread", "Thread 2" or "GPU". The first thread that had a scope counts as the main one.
 std::string thread_name(int thread);
 
 }  // namespace hitlab

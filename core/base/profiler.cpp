@@ -15,7 +15,7 @@ double clock_seconds() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-/// The cheapest steady counter there is. collect() measures its rate against the clock.
+/// Reads the cheapest monotonic counter. collect() calibrates it against the clock.
 std::uint64_t ticks() {
 #ifdef HITLAB_CYCLE_COUNTER
     return __builtin_ia32_rdtsc();
@@ -26,7 +26,7 @@ std::uint64_t ticks() {
 
 }  // namespace
 
-/// A ring that its thread fills and collect() empties, without a lock. A full ring drops new scopes.
+/// A lock-free ring buffer that its thread fills and collect() empties. A full buffer drops new scopes.
 struct Profiler::ThreadLog {
     struct Entry {
         const char* name;

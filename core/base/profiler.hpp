@@ -26,7 +26,8 @@ public:
     static void enable(bool on) { enabled_.store(on, std::memory_order_relaxed); }
     static bool enabled() { return enabled_.load(std::memory_order_relaxed); }
 
-    /// The scopes that ended since the last call, by thread and then by start, so a parent precedes its children.
+    /// Returns the scopes that ended since the last call, sorted by thread and start, so a parent precedes its
+    /// children.
     std::vector<ProfileEvent> collect();
 
 private:
@@ -65,7 +66,7 @@ private:
     std::uint64_t start_ = 0;
 };
 
-/// The time spent in scopes called `name`.
+/// Returns the time spent in scopes called `name`.
 double total_seconds(const std::vector<ProfileEvent>& events, std::string_view name);
 
 }  // namespace hitlab

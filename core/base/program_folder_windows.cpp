@@ -1,6 +1,6 @@
 #include "core/base/program_folder.hpp"
 
-// Last, since it defines such words as near and far.
+// This comes last, since it defines macros such as near and far.
 #include <windows.h>
 
 namespace hitlab {

@@ -4,7 +4,7 @@
 
 namespace hitlab {
 
-/// Shared between long work, which reports to it, and whoever waits, who reads it and may cancel.
+/// A long task reports its progress here. Another thread reads it, and may cancel the task.
 class Progress {
 public:
     void report(double fraction) { fraction_.store(fraction, std::memory_order_relaxed); }
@@ -17,7 +17,7 @@ private:
     std::atomic<bool> cancelled_ = false;
 };
 
-/// Reports to `progress`, which may be null. False once the work should stop.
+/// Reports to `progress`, which may be null. Returns false once the task is cancelled.
 inline bool keep_going(Progress* progress, double fraction) {
     if (!progress) return true;
     progress->report(fraction);

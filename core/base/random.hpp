@@ -18,12 +18,12 @@ public:
         z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
         return z ^ (z >> 31);
     }
-    /// In [0, 1).
+    /// Returns a number in [0, 1).
     double uniform() { return static_cast<double>(bits() >> 11) * 0x1p-53; }
     double uniform(double low, double high) { return low + (high - low) * uniform(); }
-    /// In [0, count).
+    /// Returns an index in [0, count).
     std::size_t index(std::size_t count) { return static_cast<std::size_t>(uniform() * static_cast<double>(count)); }
-    /// The numbers below `count`, in any order.
+    /// Returns a random permutation of [0, count), by the Fisher-Yates shuffle.
     std::vector<std::size_t> shuffled(std::size_t count) {
         std::vector<std::size_t> order(count);
         for (std::size_t i = 0; i < count; ++i) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fmt/core.h>
+#include <cstdint>
 #include <string_view>
 
 #include <string>
@@ -9,9 +10,16 @@
 
 namespace hitlab {
 
+/// Tells apart the failures that a caller can recover from.
+enum class ErrorCode : std::uint8_t {
+    other,
+    too_deep,  ///< A model's nodes are nested too deep for a scene. It can still be loaded as one object.
+};
+
 /// Why something failed, in words for the user: the file, the line or field, and the cause.
 struct Error {
     std::string message;
+    ErrorCode code = ErrorCode::other;
 };
 
 /// A value, or the reason that there is none. Bad data gives an Error; a caller's mistake asserts.
@@ -23,9 +31,14 @@ template <class... Args>
     return tl::unexpected(Error{fmt::format(format, std::forward<Args>(args)...)});
 }
 
-/// Passes an error on, with the place where it happened in front.
+template <class... Args>
+[[nodiscard]] tl::unexpected<Error> fail_with(ErrorCode code, fmt::format_string<Args...> format, Args&&... args) {
+    return tl::unexpected(Error{fmt::format(format, std::forward<Args>(args)...), code});
+}
+
+/// Passes an error on, with its place as a prefix.
 [[nodiscard]] inline tl::unexpected<Error> fail_in(std::string_view place, const Error& error) {
-    return fail("{}: {}", place, error.message);
+    return tl::unexpected(Error{fmt::format("{}: {}", place, error.message), error.code});
 }
 
 }  // namespace hitlab

@@ -7,6 +7,7 @@
 namespace hitlab {
 
 double quantile(std::vector<double> samples, double share) {
+    assert(share >= 0 && share <= 1);
     assert(!samples.empty());
     std::ranges::sort(samples);
     const double place = share * static_cast<double>(samples.size() - 1);
@@ -23,7 +24,8 @@ Interval median_ratio(std::span<const double> a, std::span<const double> b) {
     std::vector<double> ratios;
     for (std::size_t i = 0; i < a.size(); ++i) ratios.push_back(a[i] / b[i]);
     std::ranges::sort(ratios);
-    // How many lie below the true median is binomial. Take the highest rank that is above it in at most 2.5% of runs.
+    // The number of samples below the true median is binomial. Take the highest rank that is above the median in at
+    // most 2.5% of runs.
     const auto count = static_cast<double>(ratios.size());
     std::size_t rank = 0;
     double log_chance = -count * std::numbers::ln2;

@@ -5,7 +5,7 @@
 
 namespace hitlab {
 
-/// The value that `share` of the samples lie below, interpolated between neighbours. There must be a sample.
+/// Returns the value below which `share` of the samples lie, interpolated linearly. There must be a sample.
 double quantile(std::vector<double> samples, double share);
 
 inline double median(std::vector<double> samples) {
@@ -16,12 +16,11 @@ struct Interval {
     double low = 0, middle = 0, high = 0;
 };
 
-/// The median, between the first and third quartiles.
+/// Returns the first quartile, the median and the third quartile.
 Interval quartiles(const std::vector<double>& samples);
 
-/// The median of `a[i] / b[i]`, in an interval that holds the true median with 95% confidence or more. It comes from
-/// the sign test, and so assumes nothing about the noise. With fewer than six pairs there is no such interval, and it
-/// runs from 0 to infinity.
+/// Returns the median of `a[i] / b[i]` with a 95% confidence interval. The interval comes from the sign test, and so
+/// assumes nothing about the noise. With fewer than six pairs it runs from 0 to infinity.
 Interval median_ratio(std::span<const double> a, std::span<const double> b);
 
 }  // namespace hitlab

@@ -1,13 +1,32 @@
 #include "core/base/text.hpp"
 
 #include <fmt/core.h>
+#include <utf8.h>
 
 #include <algorithm>
+#include <cassert>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <limits>
+#include <span>
 
 namespace hitlab {
+namespace {
+
+/// Returns the code units of text that starts with a byte-order mark, in this machine's byte order.
+template <class Unit>
+std::basic_string<Unit> code_units(std::string bytes) {
+    std::basic_string<Unit> units(bytes.size() / sizeof(Unit), 0);
+    std::memcpy(units.data(), bytes.data(), units.size() * sizeof(Unit));
+    std::string().swap(bytes);
+    if (units[0] != 0xFEFF) {
+        for (Unit& unit : units) std::ranges::reverse(std::as_writable_bytes(std::span(&unit, 1)));
+    }
+    return units;
+}
+
+}  // namespace
 
 std::string_view trim(std::string_view text) {
     constexpr std::string_view spaces = " \t\r\n\v\f\x1a";
@@ -47,6 +66,7 @@ std::string join(const std::vector<std::string>& items, std::string_view separat
 }
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+    assert(!from.empty());
     std::string result;
     std::size_t done = 0;
     for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
@@ -78,34 +98,65 @@ std::optional<double> parse_number(std::string_view text) {
 }
 
 char32_t take_character(std::string_view& text) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const std::size_t size = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    char32_t character = lead & (0x7F >> size);
-    bool valid = lead >= 0xC2 && lead <= 0xF4 && size <= text.size();
-    for (std::size_t i = 1; valid && i < size; ++i) {
-        valid = (text[i] & 0xC0) == 0x80;
-        character = character << 6 | (text[i] & 0x3F);
-    }
-    const char32_t smallest = size == 4 ? 0x10000 : size == 3 ? 0x800 : 0x80;
-    valid = valid && character >= smallest && character <= 0x10FFFF && (character & ~0x7FFU) != 0xD800;
-    text.remove_prefix(valid ? size : 1);
-    if (valid) return character;
-    constexpr std::u32string_view windows_1252 = U"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-    return lead >= 0x80 && lead < 0xA0 ? windows_1252[lead - 0x80] : lead;
+    assert(!text.empty());
+    constexpr std::size_t longest_sequence = 4;
+    const char* at = text.data();
+    const bool is_valid = utf8::find_invalid(at, at + std::min(text.size(), longest_sequence)) != at;
+    const char32_t character = is_valid ? utf8::unchecked::next(at) : replacement_character;
+    text.remove_prefix(is_valid ? at - text.data() : 1);
+    return character;
 }
 
 void append_utf8(std::string& text, char32_t character) {
-    if (character < 0x80) return text.push_back(static_cast<char>(character));
-    const int tail = character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-    text.push_back(static_cast<char>(0xFF80U >> tail | character >> 6 * tail));
-    for (int i = tail - 1; i >= 0; --i) text.push_back(static_cast<char>(0x80 | (character >> 6 * i & 0x3F)));
+    utf8::append(character, text);
 }
 
 std::string as_utf8(std::string_view text) {
-    std::string result;
-    result.reserve(text.size());
-    while (!text.empty()) append_utf8(result, take_character(text));
-    return result;
+    return utf8::replace_invalid(text);
+}
+
+bool repair_utf8(std::string& text) {
+    if (utf8::is_valid(text)) return false;
+    text = as_utf8(text);
+    return true;
+}
+
+std::string latin1_to_utf8(std::string_view bytes) {
+    const auto* const code_points = reinterpret_cast<const unsigned char*>(bytes.data());
+    std::string text;
+    utf8::utf32to8(code_points, code_points + bytes.size(), std::back_inserter(text));
+    return text;
+}
+
+Result<std::string> transcode_text(std::string bytes) {
+    using namespace std::string_view_literals;
+    try {
+        if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) {
+            bytes = utf8::utf32to8(code_units<char32_t>(std::move(bytes)));
+        } else if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+            bytes = utf8::utf16to8(code_units<char16_t>(std::move(bytes)));
+        }
+    } catch (const utf8::exception&) {
+        return fail("its UTF-16 or UTF-32 text is damaged; save it as UTF-8");
+    }
+    bytes.erase(0, bytes.size() - without_byte_order_marks(bytes).size());
+    // Zeros at the end are padding.
+    const std::size_t checked = std::min<std::size_t>(512, bytes.find_last_not_of('\0'));
+    if (std::string_view(bytes).substr(0, checked).find('\0') != std::string_view::npos)
+        return fail(
+            "it is binary data, or UTF-16 or UTF-32 without a byte-order mark; if it is text, save it as UTF-8");
+    return bytes;
+}
+
+Result<std::string> decode_text(std::string bytes) {
+    Result<std::string> text = transcode_text(std::move(bytes));
+    if (text) repair_utf8(*text);
+    return text;
+}
+
+std::string_view without_byte_order_marks(std::string_view text) {
+    while (utf8::starts_with_bom(text)) text.remove_prefix(std::size(utf8::bom));
+    return text;
 }
 
 std::string excerpt(std::string_view text) {

@@ -15,8 +15,8 @@ private:
     Clock::time_point start_ = Clock::now();
 };
 
-/// The seconds that one call of `work` takes. Work too short for the clock is repeated in passes, for about `budget`
-/// seconds in all, and the fastest pass counts: noise only ever adds time.
+/// Returns the seconds that one call of `work` takes. Short work is repeated in passes, for about `budget` seconds in
+/// all. The fastest pass counts, since noise only adds time.
 double best_seconds(const std::function<void()>& work, double budget = 0.001);
 
 }  // namespace hitlab

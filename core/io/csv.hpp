@@ -7,14 +7,14 @@
 
 namespace hitlab {
 
-/// Text as one CSV cell: quoted where it must be, and behind an apostrophe where a spreadsheet would run it as a
+/// Formats text as one CSV cell. It is quoted if needed, and gets an apostrophe if a spreadsheet would run it as a
 /// formula.
 std::string csv_text(std::string_view text);
 
-/// "x,y,z", with the digits that read back the same.
+/// Returns "x,y,z", with enough digits to round-trip.
 std::string csv_vector(const Vec3& v);
 
-/// The cells of one line, unquoted and trimmed. With ' ' as the separator, any run of blanks separates.
+/// Splits a line into unquoted, trimmed cells. With ' ' as the separator, any run of blanks separates.
 std::vector<std::string> csv_cells(std::string_view line, char separator);
 
 inline constexpr std::string_view hit_csv_header = "ray,object,distance,px,py,pz,nx,ny,nz\n";

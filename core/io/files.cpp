@@ -1,6 +1,7 @@
 #include "core/io/files.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -19,24 +20,35 @@ std::string last_system_error() {
     return std::generic_category().message(errno);
 }
 
-std::string from_wide(std::string_view bytes, std::size_t width, bool big_endian) {
-    const auto unit = [&](std::size_t at) {
-        char32_t value = 0;
-        for (std::size_t i = 0; i < width; ++i)
-            value = value << 8 | static_cast<unsigned char>(bytes[at + (big_endian ? i : width - 1 - i)]);
-        return value;
-    };
-    std::string text;
-    text.reserve(bytes.size() / width);
-    for (std::size_t at = 0; at + width <= bytes.size(); at += width) {
-        char32_t character = unit(at);
-        if (character >> 10 == 0x36 && at + 2 * width <= bytes.size() && unit(at + width) >> 10 == 0x37) {
-            at += width;
-            character = 0x10000 + ((character & 0x3FF) << 10 | (unit(at) & 0x3FF));
-        }
-        append_utf8(text, character > 0x10FFFF ? U'?' : character);
+/// Returns a file name in lower case, with each run of non-ASCII bytes as one 0x80.
+std::string ascii_outline(std::string_view name) {
+    std::string outline;
+    for (const char c : lower_case(name)) {
+        const char kept = static_cast<unsigned char>(c) < 0x80 ? c : '\x80';
+        if (kept != '\x80' || !outline.ends_with(kept)) outline += kept;
     }
-    return text;
+    return outline;
+}
+
+/// Returns the entry of a folder that has a name in any letter case, or else `folder / name`.
+///
+/// A name in a legacy code page, on disk or in a file, has characters that we cannot decode. They match any non-ASCII
+/// characters, provided that only one entry matches.
+Path find_entry(const Path& folder, const Path& name) {
+    std::error_code error;
+    if (fs::exists(folder / name, error)) return folder / name;
+    const auto is_lossy = [](const std::string& text) { return as_utf8(text).find("\uFFFD") != std::string::npos; };
+    const std::string wanted = lower_case(name.string());
+    std::vector<Path> similar;
+    for (fs::directory_iterator entry(folder.empty() ? "." : folder, error); entry != fs::directory_iterator();
+         entry.increment(error)) {
+        const Path found = entry->path().filename();
+        const std::string text = lower_case(found.string());
+        if (text == wanted) return folder / found;
+        if (ascii_outline(text) == ascii_outline(wanted) && (is_lossy(text) || is_lossy(wanted)))
+            similar.push_back(found);
+    }
+    return folder / (similar.size() == 1 ? similar[0] : name);
 }
 
 Result<> write_through(const Path& path, const std::string& bytes, bool to_disk) {
@@ -59,6 +71,7 @@ public:
     }
 
     Result<> write(const OutputFile& file) {
+        assert(temporary_.empty());
         std::error_code error;
         const fs::file_status old = fs::status(file.path, error);
         if (fs::is_directory(old)) return fail("it is a folder");
@@ -105,20 +118,11 @@ Result<std::string> read_bytes(const Path& path) {
     return fail("{}: the file is larger than the limit of {} GB", path.string(), limits::file_bytes >> 30);
 }
 
-std::string decode_text(std::string bytes) {
-    using namespace std::string_view_literals;
-    const auto zero = [&](std::size_t i) { return bytes.size() >= 4 && bytes[i] == 0; };
-    if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) {
-        bytes = from_wide(bytes, 4, bytes[0] == 0);
-    } else if (bytes.starts_with("\xFF\xFE") || (!zero(0) && zero(1) && !zero(2) && zero(3))) {
-        bytes = from_wide(bytes, 2, false);
-    } else if (bytes.starts_with("\xFE\xFF") || (zero(0) && !zero(1) && zero(2) && !zero(3))) {
-        bytes = from_wide(bytes, 2, true);
-    }
-    std::size_t marks = 0;
-    while (std::string_view(bytes).substr(marks).starts_with("\xEF\xBB\xBF")) marks += 3;
-    bytes.erase(0, marks);
-    return bytes;
+Result<std::string> read_text(const Path& path) {
+    HITLAB_TRY(bytes, read_bytes(path));
+    Result<std::string> text = decode_text(std::move(bytes));
+    if (!text) return fail_in(path.string(), text.error());
+    return text;
 }
 
 Result<> write_files(const std::vector<OutputFile>& files) {
@@ -150,7 +154,7 @@ std::string as_file_name(std::string_view text) {
 std::string reference_to(const Path& path, const Path& folder) {
     // A path that shares only the root with the folder is more likely to stay put than to move along with it.
     const auto top = [](const Path& full) {
-        // On a network, that is the share below the server.
+        // For a UNC path, the top is the share below the server.
         const std::ptrdiff_t steps = with_slashes(full).starts_with("//") ? 2 : 1;
         const Path below = full.relative_path();
         Path path_to_top = full.root_path();
@@ -165,17 +169,9 @@ Path resolve_reference(const Path& folder, std::string_view reference) {
     std::error_code error;
     Path as_written = path_from(folder, reference);
     if (fs::exists(as_written, error)) return as_written;
-    // Our files are UTF-8, also where they refer to one whose name is Latin-1.
-    const auto folded = [](const Path& name) { return lower_case(as_utf8(name.string())); };
     Path found = folder;
-    for (const Path& step : path_from({}, replace_all(std::string(reference), "\\", "/"))) {
-        Path next = found / step;
-        for (fs::directory_iterator entry(found.empty() ? "." : found, error);
-             !fs::exists(next, error) && entry != fs::directory_iterator(); entry.increment(error)) {
-            if (folded(entry->path().filename()) == folded(step)) next = found / entry->path().filename();
-        }
-        found = next;
-    }
+    for (const Path& step : path_from({}, replace_all(std::string(reference), "\\", "/")))
+        found = find_entry(found, step);
     return fs::exists(found, error) ? found : as_written;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/base/result.hpp"
+#include "core/base/text.hpp"
 
 namespace hitlab {
 
@@ -13,11 +13,13 @@ using Path = std::filesystem::path;
 /// Errors name the file.
 Result<std::string> read_bytes(const Path& path);
 
-/// UTF-16 and UTF-32 become UTF-8, and a byte-order mark goes. Other bytes stay as they are.
-std::string decode_text(std::string bytes);
+/// Reads a file through decode_text(). Errors name the file.
+Result<std::string> read_text(const Path& path);
 
-inline Result<std::string> read_text(const Path& path) {
-    return read_bytes(path).map(decode_text);
+/// Returns decoded text, or an empty string after an error.
+template <std::same_as<Result<std::string>> Decoded>
+std::string as_utf8(const Decoded& text) {
+    return text.value_or("");
 }
 
 struct OutputFile {
@@ -25,8 +27,8 @@ struct OutputFile {
     std::string bytes;
 };
 
-/// Writes each file beside its place, and moves them into place only once all are safely on disk. After a failure or
-/// a crash, every older file is whole.
+/// Writes each file under a temporary name, and renames them only once all are on disk. A failure or a crash leaves
+/// every older file intact.
 Result<> write_files(const std::vector<OutputFile>& files);
 
 inline Result<> write_file(const Path& path, std::string bytes) {
@@ -36,21 +38,22 @@ inline Result<> write_file(const Path& path, std::string bytes) {
     return write_files(files);
 }
 
-/// In lower case, with its dot.
+/// Returns the extension in lower case, with its dot.
 std::string extension_of(const Path& path);
 
-/// Someone's text as the name of a file on any system: without the characters that Windows forbids, and none of its
-/// devices, such as aux.stl.
+/// Turns any text into a file name that is valid on every system. It avoids the characters that Windows forbids, and
+/// its device names, such as aux.stl.
 std::string as_file_name(std::string_view text);
 
-/// Absolute and without "..". The file need not exist.
+/// Returns an absolute path without "..". The file need not exist.
 Path full_path(const Path& path);
 
-/// The file that another file in `folder` refers to, perhaps with Windows' backslashes or in other letter case.
-/// If there is none, the path as written.
+/// Resolves a reference from a file in `folder`. It tolerates backslashes, another letter case and a legacy code page.
+/// Returns the path as written if no file matches.
 Path resolve_reference(const Path& folder, std::string_view reference);
 
-/// How a file in `folder` should refer to `path`, so that the two can be moved together. Both are full paths.
+/// Returns how a file in `folder` should refer to `path`, so that the two can be moved together. Both must be full
+/// paths.
 std::string reference_to(const Path& path, const Path& folder);
 
 }  // namespace hitlab

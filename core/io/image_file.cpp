@@ -1,12 +1,12 @@
 #include "core/io/image_file.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include <stb_image.h>
 #include <stb_image_write.h>
 
 #include "core/base/limits.hpp"
-#include "core/base/text.hpp"
 
 namespace hitlab {
 namespace {
@@ -34,8 +34,8 @@ Result<> check_image(std::string_view bytes) {
 Result<> check_image_file(const Path& path) {
     int width = 0, height = 0;
     const bool is_known = stbi_info(path.string().c_str(), &width, &height, nullptr) != 0;
-    if (const Result<> sound = check_header(is_known, width, height); !sound)
-        return fail_in(path.string(), sound.error());
+    if (const Result<> valid = check_header(is_known, width, height); !valid)
+        return fail_in(path.string(), valid.error());
     return {};
 }
 
@@ -60,6 +60,7 @@ Result<Image> read_image(const Path& path) {
 }
 
 std::string png_bytes(const Image& image) {
+    assert(image.pixels.size() == static_cast<std::size_t>(image.width) * image.height);
     std::string bytes;
     const auto append = [](void* target, void* data, int size) {
         static_cast<std::string*>(target)->append(static_cast<const char*>(data), size);
@@ -70,21 +71,13 @@ std::string png_bytes(const Image& image) {
     return bytes;
 }
 
-Result<> write_png(const Path& path, const Image& image) {
-    return write_file(path, png_bytes(image));
-}
-
-Result<Image> read_texture(const Path& folder, std::string_view reference) {
-    return find_texture(folder, reference).and_then(read_image);
-}
-
 Result<Path> find_texture(const Path& folder, std::string_view reference) {
     const std::string name(reference.substr(reference.find_last_of("/\\") + 1));
     for (const std::string& candidate : {std::string(reference), name, "textures/" + name}) {
         Path path = resolve_reference(folder, candidate);
         if (std::error_code error; is_regular_file(path, error)) return path;
     }
-    return fail("texture {} is missing", as_utf8(reference));
+    return fail("texture {} is missing", reference);
 }
 
 }  // namespace hitlab

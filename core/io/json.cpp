@@ -1,5 +1,6 @@
 #include "core/io/json.hpp"
 
+#include <cassert>
 #include <charconv>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -12,14 +13,14 @@ namespace {
 
 using Value = nlohmann::json;
 
-/// Each of these keys gets a warning with its place, which takes a search of the document to find.
+/// This many keys get a warning with their path, which takes a search of the document to find.
 constexpr std::size_t max_placed_keys = 10;
 
 const Value& as_value(const void* pointer) {
     return *static_cast<const Value*>(pointer);
 }
 
-/// Finds the keys that an object has twice, of which the parser keeps the last without a word.
+/// Finds duplicate keys, of which the parser silently keeps the last.
 class RepeatedKeys {
 public:
     explicit RepeatedKeys(std::string_view text) : text_(text) {}
@@ -42,7 +43,7 @@ public:
 
 private:
     std::string_view text_;
-    /// Of all objects that are open, and where each one's begin.
+    /// The keys of all open objects, and the index at which each object's keys begin.
     std::vector<std::string_view> keys_;
     std::vector<std::size_t> starts_;
     std::set<std::string_view> reported_;
@@ -54,7 +55,7 @@ Result<> tidy(std::string& text, std::vector<std::string>& warnings) {
     constexpr int deepest = 2 * limits::hierarchy_depth + 16;
     int depth = 0;
     RepeatedKeys keys(text);
-    // Within the text even before the first string, since a key's place gives its line.
+    // This points into the text even before the first string, since a key's address gives its line.
     std::string_view last_string = std::string_view(text).substr(0, 0);
     std::size_t open_comma = std::string::npos;
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -87,7 +88,7 @@ Result<> tidy(std::string& text, std::vector<std::string>& warnings) {
     return {};
 }
 
-/// Sets `path` to the way from `from` to `target`. Paths are only needed for messages, so they are searched for.
+/// Sets `path` to the JSON path from `from` to `target`. Only messages need paths, so they are not stored.
 bool find_path(const Value& from, const void* target, std::string& path) {
     if (&from == target) return true;
     if (!from.is_structured()) return false;
@@ -107,7 +108,7 @@ struct JsonView::State {
     std::optional<Error> error;
     std::vector<std::string> warnings;
     std::set<std::string> reported_keys;
-    /// Those past max_placed_keys.
+    /// The unknown keys beyond max_placed_keys.
     std::vector<std::string> unplaced_keys;
     /// The objects in which a member was looked up, and the members that were found.
     std::vector<const void*> opened, read;
@@ -133,7 +134,7 @@ struct JsonView::State {
 
 Result<JsonDocument> JsonDocument::parse(std::string_view text) {
     if (trim(text).empty()) return fail("empty file");
-    std::string clean = as_utf8(text);
+    std::string clean(text);
     JsonDocument document;
     document.state_ = std::make_shared<JsonView::State>();
     HITLAB_CHECK(tidy(clean, document.state_->warnings));
@@ -148,6 +149,7 @@ Result<JsonDocument> JsonDocument::parse(std::string_view text) {
 }
 
 JsonView JsonDocument::root() const {
+    assert(state_);
     return {state_.get(), &state_->root, nullptr, {}};
 }
 
@@ -210,6 +212,7 @@ bool JsonView::boolean(bool fallback) const {
 }
 
 double JsonView::number(std::optional<double> fallback, double low, double high) const {
+    assert(!(low > high));
     if (expect(is_number(), fallback.has_value(), "a number")) {
         const auto value = as_value(value_).get<double>();
         if (value >= low && value <= high) return value;
@@ -225,6 +228,7 @@ int JsonView::integer(std::optional<int> fallback, int low, int high) const {
 }
 
 void JsonView::read_numbers(std::span<double> numbers, bool optional) const {
+    assert(numbers.size() >= 2 && numbers.size() <= 4);
     const bool fits = value_ && as_value(value_).is_array() && as_value(value_).size() == numbers.size();
     if (!expect(fits, optional,
                 numbers.size() == 3   ? "a list of 3 numbers"
@@ -252,7 +256,7 @@ Quat JsonView::rotation() const {
     read_numbers(xyzw, true);
     const Quat raw(xyzw[3], xyzw[0], xyzw[1], xyzw[2]);
     if (!(length(raw) > 1e-100)) reject("a rotation cannot be all zeros; no rotation is [0, 0, 0, 1]");
-    // One that is already normalised keeps its digits, so that saving and opening changes nothing.
+    // A normalised rotation keeps its digits, so that saving and opening changes nothing.
     return std::abs(length(raw) - 1) < 1e-15 ? raw : normalize(raw);
 }
 
@@ -270,6 +274,7 @@ Color JsonView::color(Color fallback) const {
 }
 
 int JsonView::choice(std::span<const std::string_view> names, std::optional<int> fallback) const {
+    assert(!names.empty());
     if (!value_ && fallback) return *fallback;
     const std::string name = string();
     const auto found = std::ranges::find(names, lower_case(trim(name)));
@@ -284,9 +289,9 @@ std::string JsonView::other_members(std::span<const std::string_view> known) con
     for (auto it = as_value(value_).begin(); it != as_value(value_).end(); ++it) {
         if (std::ranges::find(known, it.key()) != known.end()) continue;
         const JsonView member(state_, &*it, value_, {});
-        // Ignoring "Position" would put an object in the wrong place without a word.
-        const auto meant = std::ranges::find(known, lower_case(trim(it.key())));
-        if (meant != known.end()) member.reject(fmt::format("write it as \"{}\"", *meant));
+        // Ignoring "Position" would silently put an object in the wrong place.
+        const auto intended = std::ranges::find(known, lower_case(trim(it.key())));
+        if (intended != known.end()) member.reject(fmt::format("write it as \"{}\"", *intended));
         others[it.key()] = *it;
         state_->report_unknown(member, it.key());
     }

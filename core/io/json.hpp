@@ -10,7 +10,7 @@
 #include "core/base/math.hpp"
 #include "core/base/result.hpp"
 
-// A thin face on nlohmann::json, which takes seconds to compile and is therefore included in json.cpp alone.
+// A thin wrapper of nlohmann::json, which takes seconds to compile and so stays out of our headers.
 
 namespace hitlab {
 
@@ -27,7 +27,7 @@ public:
     [[nodiscard]] bool is_object() const;
 
     [[nodiscard]] JsonView operator[](std::string_view key) const;
-    /// Of an array; none if it is absent.
+    /// Returns the items of an array, or none if it is absent.
     [[nodiscard]] std::vector<JsonView> items() const;
 
     // Without a fallback, an absent value is an error.
@@ -37,14 +37,14 @@ public:
     [[nodiscard]] int integer(std::optional<int> fallback, int low, int high) const;
     [[nodiscard]] Vec2 vec2(std::optional<Vec2> fallback = {}) const;
     [[nodiscard]] Vec3 vec3(std::optional<Vec3> fallback = {}) const;
-    /// [x, y, z, w], normalised; no rotation if absent.
+    /// Reads and normalises [x, y, z, w]. Returns the identity if it is absent.
     [[nodiscard]] Quat rotation() const;
-    /// "#rrggbb" or "#rrggbbaa".
+    /// Reads "#rrggbb" or "#rrggbbaa".
     [[nodiscard]] Color color(Color fallback) const;
-    /// The index of a string among `names`, in any letter case.
+    /// Returns the index of the string among `names`, ignoring letter case.
     [[nodiscard]] int choice(std::span<const std::string_view> names, std::optional<int> fallback = {}) const;
 
-    /// The members that are not `known`, as the text of an object; empty if there are none. Each gets a warning.
+    /// Returns the members that are not `known` as the text of an object, or an empty string. Each gets a warning.
     [[nodiscard]] std::string other_members(std::span<const std::string_view> known) const;
     [[nodiscard]] std::string text() const;
     /// Records an error about this value, unless there is an earlier one.
@@ -69,16 +69,16 @@ private:
 
 class JsonDocument {
 public:
-    /// From decoded text. Comments and trailing commas are allowed. An error names the line.
+    /// Parses decoded text. Comments and trailing commas are allowed. An error names the line.
     static Result<JsonDocument> parse(std::string_view text);
 
     [[nodiscard]] JsonView root() const;
-    /// The first error that reading its values met.
+    /// Returns the first error that reading a value recorded.
     [[nodiscard]] Result<> status() const;
-    /// Call it once all is read. It warns of each member that nobody asked for, at any depth, unless no member of its
-    /// object was asked for either. So a reader need not list the fields that it knows.
+    /// Warns of each member that was never looked up, at any depth, except in objects where none was. A reader
+    /// therefore need not list its fields. Call it after reading.
     void warn_of_unread_members() const;
-    /// A key that an object has twice is one from the start.
+    /// Right after parsing, these hold the warnings of duplicate keys.
     [[nodiscard]] const std::vector<std::string>& warnings() const;
 
 private:
@@ -108,9 +108,9 @@ public:
 
     /// `more` is the text of an object, whose members follow the given ones.
     static Json object(const Members& members, std::string_view more = {});
-    /// The same, with each member on a line of its own.
+    /// Like object(), with each member on its own line.
     static Json document(const Members& members, std::string_view more = {});
-    /// An array with each item on a line of its own.
+    /// Returns an array with each item on its own line.
     static Json list(const std::vector<Json>& items);
     template <class Range>
     static Json array(const Range& items) {

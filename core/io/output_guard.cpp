@@ -12,7 +12,7 @@
 namespace hitlab {
 namespace {
 
-/// Their numbers narrow down the inputs that a file may be, so that a batch need not compare each output with each.
+/// File numbers narrow down the candidates, so that a batch need not compare every output with every input.
 const Path* find_same_file(const std::multimap<std::uintmax_t, Path>& files, const Path& path) {
     const std::optional<std::uintmax_t> key = file_number(path);
     if (!key) return nullptr;
@@ -73,7 +73,7 @@ Result<std::string> keep_as_backup(const Path& file) {
     for (int number = 2; exists(copy, ignored) && read_bytes(copy) != bytes; ++number)
         copy = Path(file) += fmt::format(".{}.bak", number);
     HITLAB_CHECK(write_file(copy, std::move(bytes)));
-    return as_utf8(copy.filename().string());
+    return path_text(copy.filename());
 }
 
 void OutputGuard::add(std::span<const Path> inputs) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What differs between operating systems in handling files. See system_posix.cpp and system_windows.cpp.
+// The file operations that differ between operating systems. See system_posix.cpp and system_windows.cpp.
 
 #include <cstdint>
 #include <cstdio>
@@ -16,43 +16,45 @@ struct CloseFile {
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
-/// Between the folders of a variable such as PATH.
+/// Separates the folders of a variable such as PATH.
 extern const char folder_list_separator;
 
-/// Whether a file that is marked as read-only must not be replaced. Windows replaces none, and version control marks so
-/// what is not checked out.
+/// Whether a read-only file must not be replaced. Windows never replaces one, and version control uses the flag for
+/// files that are not checked out.
 extern const bool heeds_read_only;
 
 enum class Access : std::uint8_t { read, write };
 
-/// For bytes. Null if it fails, with the cause in errno.
+/// Opens a file in binary mode. Returns null on failure, with the cause in errno.
 File open_file(const Path& path, Access access);
 
-/// Makes the file if it is not there. Null if someone else holds it. The lock ends with the file, or with the process.
+/// Creates and locks a file. Returns null if it is already locked. The lock ends when the file is closed or the process
+/// ends.
 File lock_file(const Path& path);
 
-/// Returns once what was flushed to the system is on the disk. False if it fails, with the cause in errno.
+/// Waits until flushed data is on the disk. Returns false on failure, with the cause in errno.
 bool sync_to_disk(std::FILE* file);
 
-/// Renames a file in one step, so that `target` is always either the old file or the new one.
+/// Renames a file atomically, so that `target` is always either the old file or the new one.
 Result<> replace_file(const Path& source, const Path& target);
 
 /// Whether it is a device or a pipe, which can be written to but not replaced.
 bool is_stream(const Path& path);
 
-/// A number that all names of a file share, and few other files. Nothing unless it is a regular file.
+/// Returns a number that all names of a file share, and few other files do. Returns nothing unless it is a regular
+/// file.
 std::optional<std::uintmax_t> file_number(const Path& path);
 
-/// Whether both are there, and are names of one file or folder.
+/// Whether both paths exist and name the same file or folder.
 bool same_file(const Path& first, const Path& second);
 
-/// A full path with every link followed. The file need not exist.
+/// Returns a full path with all links resolved. The file need not exist.
 Path real_path(const Path& path);
 
-/// The path that `reference`, from a file in `folder`, spells.
+/// Returns the literal path of `reference`, as written in a file in `folder`.
 Path path_from(const Path& folder, std::string_view reference);
 
-/// As files spell it on every system. Unlike generic_string(), it keeps both slashes of //server/share.
+/// Returns the path with forward slashes. Unlike generic_string(), it keeps both slashes of //server/share.
 std::string with_slashes(const Path& path);
 
 }  // namespace hitlab

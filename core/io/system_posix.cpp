@@ -49,7 +49,7 @@ bool same_file(const Path& first, const Path& second) {
 Path full_path(const Path& path) {
     std::error_code error;
     const Path full = std::filesystem::absolute(path, error);
-    // Following ".." by its spelling alone goes wrong after a symbolic link.
+    // Resolving ".." lexically goes wrong after a symbolic link.
     const Path folder = weakly_canonical(full.parent_path(), error);
     return error ? full.lexically_normal() : (folder / full.filename()).lexically_normal();
 }

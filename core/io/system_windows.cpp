@@ -3,7 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/io/system.hpp"
 
-// Last, since it defines such words as near and far.
+// These come last, since windows.h defines macros such as near and far.
 #include <io.h>
 #include <share.h>
 #include <windows.h>
@@ -14,17 +14,17 @@
 namespace hitlab {
 namespace {
 
-/// Lets us ask about a file or a folder, whoever else has it open.
-class Inquiry {
+/// A handle for querying a file or a folder, even if another process has it open.
+class QueryHandle {
 public:
-    explicit Inquiry(const Path& path)
+    explicit QueryHandle(const Path& path)
         : handle_(CreateFileW(path.c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
                               OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr)) {}
-    ~Inquiry() {
+    ~QueryHandle() {
         if (*this) CloseHandle(handle_);
     }
-    Inquiry(const Inquiry&) = delete;
-    Inquiry& operator=(const Inquiry&) = delete;
+    QueryHandle(const QueryHandle&) = delete;
+    QueryHandle& operator=(const QueryHandle&) = delete;
 
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the system's macro.
     explicit operator bool() const { return handle_ != INVALID_HANDLE_VALUE; }
@@ -34,7 +34,8 @@ private:
     HANDLE handle_;
 };
 
-/// What `fill(buffer, size)` writes. It returns the length, or the size or more if that is too small, or 0 if it fails.
+/// Returns what `fill(buffer, size)` writes. `fill` returns the length, or at least `size` if the buffer is too small,
+/// or 0 on failure.
 template <class Fill>
 std::wstring system_text(const Fill& fill) {
     for (std::wstring text(MAX_PATH, L'\0');; text.resize(2 * text.size())) {
@@ -43,7 +44,7 @@ std::wstring system_text(const Fill& fill) {
     }
 }
 
-/// Absolute and without "..", by its spelling alone.
+/// Makes a path absolute and removes "..", lexically.
 Path spelt_out(const Path& path) {
     const std::wstring full =
         system_text([&](wchar_t* text, DWORD size) { return GetFullPathNameW(path.c_str(), size, text, nullptr); });
@@ -58,7 +59,7 @@ bool is_top(const Path& full) {
 
 std::optional<BY_HANDLE_FILE_INFORMATION> facts_of(const Path& path) {
     if (is_stream(path)) return std::nullopt;
-    const Inquiry file(path);
+    const QueryHandle file(path);
     BY_HANDLE_FILE_INFORMATION facts;
     if (!file || !GetFileInformationByHandle(file.handle(), &facts)) return std::nullopt;
     return facts;
@@ -116,7 +117,7 @@ bool same_file(const Path& first, const Path& second) {
     return number_of(*a) != 0 || real_path(first) == real_path(second);
 }
 
-// The folder comes as the disk spells it, so that c:\art and C:\Art compare equal.
+// The folder gets its spelling on disk, so that c:\art and C:\Art compare equal.
 Path full_path(const Path& path) {
     const Path full = spelt_out(path);
     return is_top(full) ? full : real_path(full.parent_path()) / full.filename();
@@ -125,7 +126,7 @@ Path full_path(const Path& path) {
 Path real_path(const Path& path) {
     Path full = spelt_out(path);
     if (is_stream(full)) return full;
-    const Inquiry file(full);
+    const QueryHandle file(full);
     if (!file) return full_path(full);
     const std::wstring real =
         system_text([&](wchar_t* text, DWORD size) { return GetFinalPathNameByHandleW(file.handle(), text, size, 0); });
@@ -136,7 +137,7 @@ Path real_path(const Path& path) {
 }
 
 Path path_from(const Path& folder, std::string_view reference) {
-    // A path must be Unicode here, so a name in another encoding is taken for Latin-1.
+    // A path must be Unicode here, so invalid bytes become U+FFFD, which resolve_reference() can still match.
     std::string text = replace_all(as_utf8(reference), "/", "\\");
     // As in file:///C:/arm.stl.
     if (text.size() > 2 && text[0] == '\\' && text[2] == ':') text.erase(0, 1);

@@ -9,23 +9,20 @@
 namespace hitlab {
 namespace {
 
-/// Whether an object has anything of the user's that its file could not give back.
+/// Whether an object has edits that its file could not restore.
 bool has_own_work(const Object& object, const NodeEdits& edits) {
-    BodyDef default_body;
-    default_body.type = object.body.type;
-    return edits.name || edits.place || edits.collider || edits.motion || object.hidden || object.layer != 0 ||
-           object.color || !object.measurements.empty() || !object.unknown_fields.empty() ||
-           object.body != default_body;
+    return edits.name || edits.place || edits.collider || edits.motion || edits.physics || edits.layer ||
+           object.hidden || object.color || !object.measurements.empty() || !object.unknown_fields.empty();
 }
 
-/// Takes the objects of one file's nodes to a new version of it.
+/// Updates the objects of one file's nodes to a new version of the file.
 class NodeUpdate {
 public:
     /// `next_id` is the id for the next object that is added.
     NodeUpdate(const Scene& scene, const SplitModel& file, ObjectId& next_id)
         : scene_(scene), file_(file), next_id_(next_id), gone_(std::make_shared<SplitModel>(file.source())) {}
 
-    /// `ids` are those objects, parents first.
+    /// `ids` are the objects of the file's nodes, parents first.
     void run(std::span<const ObjectId> ids, AssetUpdate& update) {
         for (const ObjectId id : ids) {
             if (const std::string_view key = *node_key_of(scene_[id]); is_path(key))
@@ -54,7 +51,8 @@ private:
 
     static bool is_path(std::string_view key) { return key.find('/') != std::string_view::npos; }
 
-    /// A name alone follows its node to another parent, unless another object was that parent's all along.
+    /// A key that is a plain name follows its node to another parent, unless another object already names that node by
+    /// path.
     [[nodiscard]] bool is_anothers(const FileNode& node, ObjectId id, std::string_view key) const {
         if (is_path(key) || !named_by_path_.contains(&node)) return false;
         const ObjectId parent = scene_[id].parent;
@@ -78,7 +76,10 @@ private:
         if (object.node) object.node = file_.share(*node);
         object.model = node->model;
         if (!edits.name) object.name = node->name;
-        if (!edits.motion) object.body.type = node->motion;
+        const std::optional<BodyType> type = edits.motion ? object.body.type : node->body.type;
+        if (object.node && !edits.physics) object.body = node->body;
+        object.body.type = type;
+        if (object.node && !edits.layer) object.layer = node->layer;
         if (!edits.collider) object.collider = node->collider;
         if (const std::optional<ColliderKind> kind = object.collider.kind)
             object.collider.shape = node->model ? node->model->collider(*kind).value_or(nullptr) : nullptr;
@@ -95,7 +96,7 @@ private:
         orphans_.push_back(id);
     }
 
-    /// Adds the new nodes below a root, and puts those that follow the file where it has them.
+    /// Adds the new nodes below a root, and moves the objects that follow the file to their new places.
     void arrange_below(ObjectId root) {
         std::unordered_map<const FileNode*, std::vector<Member>> present;
         for (const Member& member : members_[root]) present[member.node].push_back(member);
@@ -115,7 +116,7 @@ private:
             } else if (parent != ids.end() && !known.contains(&node)) {
                 Object& added = objects_[next_id_].emplace(object_of(node));
                 added.parent = parent->second;
-                added.layer = scene_[root].layer;
+                if (scene_[root].layer != 0) added.layer = scene_[root].layer;
                 added.color = scene_[root].color;
                 ids.emplace(&node, next_id_++);
             }
@@ -124,7 +125,7 @@ private:
 
     /// `parent` is the first object of the node's parent, if that has any.
     void place(ObjectId id, ObjectId parent, const FileNode& node) {
-        // One below a copy of its parent stays with that copy.
+        // An object below a copy of its parent stays with that copy.
         if (const ObjectId present = current(id).parent; current(present).node.get() == node.parent) parent = present;
         if (parent == no_object) return;
         // The user may have put that parent below it.
@@ -135,7 +136,7 @@ private:
         objects_[id]->transform = node.transform;
     }
 
-    /// Returns the keys of those that stay for their edits.
+    /// Removes orphans without edits or children. Returns the keys of those that are kept for their edits.
     std::vector<std::string> drop_idle_orphans() {
         std::vector<std::string> kept;
         // Children first, so that a group that has lost all its nodes goes with them.
@@ -173,7 +174,7 @@ private:
     /// Holds the nodes that are gone.
     std::shared_ptr<SplitModel> gone_;
     std::map<ObjectId, std::optional<Object>> objects_;
-    /// By their root.
+    /// Keyed by root.
     std::unordered_map<ObjectId, std::vector<Member>> members_;
     std::vector<ObjectId> orphans_;
     std::unordered_set<const FileNode*> named_by_path_;
@@ -230,7 +231,7 @@ AssetUpdate AssetStore::update(const Scene& scene) const {
     }
     if (current.empty()) return {};
 
-    // In the order of their first objects, so that the ids of new ones do not depend on addresses.
+    // Files are ordered by their first objects, so that the ids of new objects do not depend on addresses.
     std::vector<std::pair<SplitModelPtr, std::vector<ObjectId>>> stale_nodes;
     AssetUpdate update;
     for (const ObjectId id : scene.all()) {

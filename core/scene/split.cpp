@@ -16,9 +16,13 @@ int levels_above(const Scene& scene, ObjectId id) {
 
 int levels_of(const SplitModel& file) {
     std::unordered_map<const FileNode*, int> levels{{nullptr, 0}};
-    int most = 0;
-    for (const FileNode& node : file.nodes()) most = std::max(most, levels[&node] = levels[node.parent] + 1);
-    return most;
+    int max_level = 0;
+    for (const FileNode& node : file.nodes()) max_level = std::max(max_level, levels[&node] = levels[node.parent] + 1);
+    return max_level;
+}
+
+bool physics_differ(const BodyDef& a, const BodyDef& b) {
+    return a.mass != b.mass || a.density != b.density || a.material != b.material;
 }
 
 }  // namespace
@@ -38,7 +42,8 @@ FileNodePtr SplitModel::add_gone(std::string key, const Object& object, const No
                       .name = object.name,
                       .transform = object.transform,
                       .collider = object.collider,
-                      .motion = object.body.type,
+                      .layer = object.layer,
+                      .body = object.body,
                       .is_gone = true,
                       .kept_edits = edits}));
 }
@@ -46,14 +51,14 @@ FileNodePtr SplitModel::add_gone(std::string key, const Object& object, const No
 const FileNode* SplitModel::find(std::string_view key) const {
     std::call_once(indexed_, [&] {
         for (const FileNode& node : nodes_) by_key_.try_emplace(node.key, &node);
-        // A name that was unique finds the first that has it now.
+        // A name that used to be unique finds the first node that has it now.
         for (const FileNode& node : nodes_) {
             if (!node.is_gone && !node.is_root()) by_key_.try_emplace(node.name, &node);
         }
     });
     if (const auto found = by_key_.find(key); found != by_key_.end()) return found->second;
 
-    // One that was not unique, and is now, counts only under the same parent. Else it would be its namesake.
+    // A name that has become unique matches only under the same parent. Elsewhere it is another node of that name.
     const std::size_t slash = key.rfind('/');
     if (slash == std::string_view::npos) return nullptr;
     const auto namesake = by_key_.find(key.substr(slash + 1));
@@ -67,7 +72,8 @@ Object object_of(const FileNode& node) {
             .transform = node.transform,
             .model = node.model,
             .collider = node.collider,
-            .body = {node.motion},
+            .layer = node.layer,
+            .body = node.body,
             .node = node.file->share(node)};
 }
 
@@ -96,7 +102,7 @@ Result<ObjectChanges> split_object(const Scene& scene, ObjectId id, const SplitM
     const std::optional<ColliderKind> kind = whole.collider.kind;
     if (kind && kind != ColliderKind::mesh) HITLAB_CHECK(fit_colliders(changes, *kind));
     for (auto& [node_id, object] : changes) {
-        object->layer = whole.layer;
+        if (whole.layer != 0) object->layer = whole.layer;
         object->color = whole.color;
         if (whole.body != BodyDef{}) object->body = whole.body;
     }
@@ -115,6 +121,7 @@ Result<ObjectChanges> split_object(const Scene& scene, ObjectId id, const SplitM
 }
 
 ObjectChanges joined_object(const Scene& scene, ObjectId root, const AssetPtr& whole) {
+    assert(whole);
     assert(scene[root].node && scene[root].node->is_root());
     const auto belongs = [&](ObjectId id) { return id == root || (scene[id].node && root_above(scene, id) == root); };
     const Affine into_root = scene.world_transform(root).inverse();
@@ -128,7 +135,7 @@ ObjectChanges joined_object(const Scene& scene, ObjectId root, const AssetPtr& w
         if (belongs(id)) {
             changes.emplace_back(id, std::nullopt);
         } else if (belongs(scene[id].parent)) {
-            // What the user has put among the nodes stays where it is.
+            // Objects that the user has put among the nodes keep their world transforms.
             Object& guest = *changes.emplace_back(id, scene[id]).second;
             if (guest.parent != root) guest.transform = Transform::from(into_root * scene.world_transform(id));
             guest.parent = scene.next_id();
@@ -161,7 +168,8 @@ std::optional<std::string_view> node_key_of(const Object& object) {
 NodeEdits edits_of(const Scene& scene, ObjectId id) {
     const Object& object = scene[id];
     assert(node_key_of(object));
-    if (!object.node || object.node->is_root()) return {true, true, true, true};
+    if (!object.node || object.node->is_root())
+        return {true, true, true, true, physics_differ(object.body, {}), object.layer != 0};
     const FileNode& node = *object.node;
     const FileNode* above = object.parent == no_object ? nullptr : scene[object.parent].node.get();
     const bool has_moved =
@@ -169,7 +177,9 @@ NodeEdits edits_of(const Scene& scene, ObjectId id) {
     return {node.kept_edits.name || object.name != node.name,
             node.kept_edits.place || object.transform != node.transform || has_moved,
             node.kept_edits.collider || object.collider != node.collider,
-            node.kept_edits.motion || object.body.type != node.motion};
+            node.kept_edits.motion || object.body.type != node.body.type,
+            node.kept_edits.physics || physics_differ(object.body, node.body),
+            node.kept_edits.layer || object.layer != node.layer};
 }
 
 Object reverted(const Scene& scene, ObjectId id) {
@@ -178,7 +188,7 @@ Object reverted(const Scene& scene, ObjectId id) {
     const FileNode& node = *object.node;
     object.name = node.name;
     object.collider = node.collider;
-    object.body.type = node.motion;
+    object.body.type = node.body.type;
     const std::vector<ObjectId> below = scene.subtrees(std::array{id});
     const ObjectId root = root_above(scene, id);
     for (const ObjectId other : root == no_object ? scene.all() : scene.subtrees(std::array{root})) {

@@ -1,5 +1,7 @@
 // Makes a SplitModel of a tree.
 
+#include <cassert>
+
 #include "core/asset/pose.hpp"
 #include "core/asset/roles.hpp"
 #include "core/base/limits.hpp"
@@ -12,10 +14,10 @@
 namespace hitlab {
 namespace {
 
-/// The conversion that makes a file's meshes upright and of their true size. It is the file's own, unless its nodes
+/// Returns the conversion that makes a file's meshes upright and true to size. It is the declared one, unless the nodes
 /// undo that. Blender's FBX declares centimetres and Y up, and then scales each node by 100 and turns its Z up;
-/// quantized meshes are thousands of units wide. Only such a habit of the whole file counts, and only by a quarter
-/// turn and a power of ten, so that moving a node never changes the coordinates that a collider was placed in.
+/// quantized meshes are thousands of units wide. Only a pattern of the whole file counts, rounded to a quarter turn and
+/// a power of ten, so that moving a node never changes the coordinates that a collider was placed in.
 Conversion mesh_conversion(const AssetTree& tree, std::span<const Affine> world) {
     const Mat3 before_asked = inverse(tree.asked.affine().linear);
     std::vector<double> scales;
@@ -59,10 +61,8 @@ public:
           pose_(TreePose::at_rest(tree_)),
           world_(world_transforms(tree_, pose_)),
           names_(inherited_names(tree_)),
-          roles_(roles_of(tree_)),
-          owners_(collider_owners(tree_, roles_)),
           frame_(tree_.asked.affine() * mesh_conversion(tree_, world_).affine()),
-          parts_(tree_.nodes.size()) {}
+          placed_(tree_.nodes.size()) {}
 
     Result<> split() {
         file_.declared = tree_.declared;
@@ -70,9 +70,8 @@ public:
         file_.side_files = std::move(tree_.side_files);
         HITLAB_CHECK(add_nodes());
         give_keys();
-        give_named_colliders();
+        give_colliders();
         give_meshes();
-        if (file_.robot) give_link_colliders(*file_.robot);
         return {};
     }
 
@@ -80,18 +79,18 @@ private:
     /// What becomes of a node of the tree.
     struct Placed {
         FileNode* node = nullptr;
-        /// What an object's transform cannot hold goes into its mesh and its children.
+        /// An object's transform cannot shear, so the shear is baked into its mesh and its children.
         Mat3 shear{1};
         int depth = 0;
     };
 
-    /// A node that is only another's collider gets no object, unless others hang from it.
+    /// A node that only supplies another node's collider gets no object, unless it has children that do.
     [[nodiscard]] std::vector<bool> kept_nodes() const {
-        std::vector<bool> is_kept(parts_.size());
-        for (auto i = static_cast<int>(parts_.size()) - 1; i >= 0; --i) {
-            const bool is_empty_helper = tree_.nodes[i].mesh < 0 && !roles_[i].is_drawn;
-            if (!roles_[i].is_coarse && owners_[i] < 0 && !is_empty_helper) is_kept[i] = true;
-            if (is_kept[i] && tree_.nodes[i].parent >= 0) is_kept[tree_.nodes[i].parent] = true;
+        std::vector<bool> is_kept(placed_.size());
+        for (auto i = static_cast<int>(placed_.size()) - 1; i >= 0; --i) {
+            const AssetNode& node = tree_.nodes[i];
+            if (node.role == NodeRole::visible || !node.colliders.empty() || node.body != BodyDef{}) is_kept[i] = true;
+            if (is_kept[i] && node.parent >= 0) is_kept[node.parent] = true;
         }
         return is_kept;
     }
@@ -105,31 +104,37 @@ private:
     Result<> add_nodes() {
         const Affine out_of_frame = frame_.inverse();
         const std::vector<bool> is_kept = kept_nodes();
-        for (int i = 0; i < std::ssize(parts_); ++i) {
+        for (int i = 0; i < std::ssize(placed_); ++i) {
             if (!is_kept[i]) continue;
             const AssetNode& node = tree_.nodes[i];
             const Placed top{&file_.nodes_.front(), Mat3(1), 1};
-            const Placed& above = node.parent < 0 ? top : parts_[node.parent];
+            const Placed& above = node.parent < 0 ? top : placed_[node.parent];
             if (above.depth >= limits::hierarchy_depth)
-                return fail("its nodes are nested more than {} deep, {}", limits::hierarchy_depth - 1, only_whole);
+                return fail_with(ErrorCode::too_deep,
+                                 "its nodes are nested more than {} deep, so it can only be one model",
+                                 limits::hierarchy_depth - 1);
             const Affine outer = node.parent < 0 ? tree_.conversion() : Affine{above.shear} * frame_;
             // Where nothing is converted, the file's own numbers stay to the last digit.
             const bool is_plain = outer == Affine{} && frame_ == Affine{};
             const NodePlace place = is_plain ? node.place : NodePlace::of(outer * node.place.affine() * out_of_frame);
-            parts_[i] = {&file_.add({.parent = above.node, .name = name_of(i), .transform = place.transform}),
-                         place.shear, above.depth + 1};
+            placed_[i] = {&file_.add({.parent = above.node,
+                                      .name = name_of(i),
+                                      .transform = place.transform,
+                                      .layer = node.layer,
+                                      .body = node.body}),
+                          place.shear, above.depth + 1};
         }
         return {};
     }
 
     void give_keys() {
         std::unordered_map<std::string_view, int> bearers;
-        bearers.reserve(parts_.size());
-        for (const Placed& part : parts_) {
+        bearers.reserve(placed_.size());
+        for (const Placed& part : placed_) {
             if (part.node) ++bearers[part.node->name];
         }
         std::unordered_map<std::string, int> paths;
-        for (const Placed& part : parts_) {
+        for (const Placed& part : placed_) {
             if (!part.node) continue;
             FileNode& node = *part.node;
             if (bearers[node.name] == 1 && node.name.find_first_of("/#") == std::string::npos) {
@@ -143,59 +148,67 @@ private:
         }
     }
 
-    /// From our coordinates into those of a node's object. Nothing if its scale is 0.
+    /// Returns the transform from world space into a node's object, or nothing if its scale is 0.
     [[nodiscard]] std::optional<Affine> into_object(int index) const {
+        assert(placed_[index].node);
         if (determinant(world_[index].linear) == 0) return std::nullopt;
-        return Affine{parts_[index].shear} * frame_ * world_[index].inverse();
+        return Affine{placed_[index].shear} * frame_ * world_[index].inverse();
     }
 
-    /// Nodes whose colliders are the same meshes at the same places have the same one.
-    [[nodiscard]] std::string signature(const Affine& into_owner, std::span<const int> helpers) const {
+    /// Returns a key that is equal for nodes whose colliders are the same meshes at the same places, so that they can
+    /// share one collider. It is empty for a node that has a Part.
+    [[nodiscard]] std::string sharing_key(const AssetNode& owner, const Affine& into_owner) const {
         std::string text;
-        for (const int helper : helpers) {
-            const Affine place = into_owner * world_[helper];
-            text += fmt::format("{} {} {}", tree_.nodes[helper].mesh, static_cast<int>(roles_[helper].collider),
-                                is_rigid(tree_, pose_, helper) ? -1 : helper);
+        for (const NodeCollider& collider : owner.colliders) {
+            const auto* source = std::get_if<MeshCollider>(&collider);
+            if (!source) return {};
+            const Affine place = into_owner * world_[source->node];
+            text += fmt::format("{} {} {}", tree_.nodes[source->node].mesh, static_cast<int>(source->type),
+                                is_rigid(tree_, pose_, source->node) ? -1 : source->node);
             for (const Vec3& column : {place.linear[0], place.linear[1], place.linear[2], place.offset}) {
-                const Vec3 rounded = round(column / frame_scale() * 1e7) + 0.0;
+                const Vec3 rounded = round(column / length(frame_.linear[0]) * 1e7) + 0.0;
                 text += fmt::format(" {} {} {};", rounded.x, rounded.y, rounded.z);
             }
         }
         return text;
     }
 
-    [[nodiscard]] double frame_scale() const { return length(frame_.linear[0]); }
+    void add_parts(const MeshCollider& source, const Affine& into_owner, std::vector<Part>& parts) {
+        Mesh mesh;
+        mesh.append(posed_mesh(tree_, pose_, world_, source.node).mesh, into_owner);
+        const std::string name(names_[source.node]);
+        const Result<std::vector<Shape>> shapes = collider_shapes(source.type, mesh);
+        if (!shapes) file_.warnings.push_back(fmt::format("left out a collider: {}: {}", name, shapes.error().message));
+        for (const Shape& shape : shapes.value_or(std::vector<Shape>())) parts.push_back({shape, name});
+    }
 
-    ColliderPtr named_collider(const Affine& into_owner, std::span<const int> helpers) {
+    /// Returns null if none of the node's colliders can be made.
+    ColliderPtr collider_of(int owner, const Affine& into_owner) {
         std::vector<Part> parts;
-        for (const int helper : helpers) {
-            Mesh mesh;
-            mesh.append(posed_mesh(tree_, pose_, world_, helper).mesh, into_owner);
-            const Result<std::vector<Shape>> shapes = named_shapes(names_[helper], mesh);
-            if (!shapes) file_.warnings.push_back(fmt::format("left out a collider: {}", shapes.error().message));
-            for (const Shape& shape : shapes.value_or(std::vector<Shape>()))
-                parts.push_back({shape, std::string(names_[helper])});
+        for (const NodeCollider& collider : tree_.nodes[owner].colliders) {
+            if (const Part* part = std::get_if<Part>(&collider)) {
+                parts.push_back(
+                    {transformed(part->shape, Affine{placed_[owner].shear} * frame_), part->name, part->bone});
+            } else {
+                add_parts(std::get<MeshCollider>(collider), into_owner, parts);
+            }
         }
         return parts.empty() ? nullptr : make_named_collider(std::move(parts));
     }
 
-    void give_named_colliders() {
-        std::map<int, std::vector<int>> helpers_of;
-        for (int i = 0; i < std::ssize(parts_); ++i) {
-            if (tree_.nodes[i].mesh >= 0 && roles_[i].has_own_collider())
-                helpers_of[owners_[i] < 0 ? i : owners_[i]].push_back(i);
-        }
+    void give_colliders() {
         std::unordered_map<std::string, ColliderPtr> made;
-        for (const auto& [owner, helpers] : helpers_of) {
-            const std::optional<Affine> into_owner = into_object(owner);
+        for (int owner = 0; owner < std::ssize(placed_); ++owner) {
+            const AssetNode& node = tree_.nodes[owner];
+            const std::optional<Affine> into_owner = node.colliders.empty() ? std::nullopt : into_object(owner);
             if (!into_owner) continue;
-            const auto [entry, is_new] = made.try_emplace(signature(*into_owner, helpers));
-            if (is_new) entry->second = named_collider(*into_owner, helpers);
-            if (entry->second) parts_[owner].node->collider = {std::nullopt, entry->second};
+            const auto [entry, is_new] = made.try_emplace(sharing_key(node, *into_owner));
+            if (is_new || entry->first.empty()) entry->second = collider_of(owner, *into_owner);
+            if (entry->second) placed_[owner].node->collider = {std::nullopt, entry->second};
         }
     }
 
-    /// It goes by the name of the first node that shows it.
+    /// The asset is named after the first node that shows it.
     AssetPtr add_mesh(Model model, const FileNode& first_user) {
         take_materials(model, tree_.materials);
         model.declared = tree_.declared;
@@ -209,10 +222,10 @@ private:
     void give_meshes() {
         std::vector<int> sharers;
         std::vector<FileNode*> drawn;
-        for (int i = 0; i < std::ssize(parts_); ++i) {
-            if (tree_.nodes[i].mesh < 0 || !roles_[i].is_drawn) continue;
-            FileNode& node = *drawn.emplace_back(parts_[i].node);
-            const bool shares = is_rigid(tree_, pose_, i) && parts_[i].shear == Mat3(1);
+        for (int i = 0; i < std::ssize(placed_); ++i) {
+            if (!tree_.nodes[i].is_drawn()) continue;
+            FileNode& node = *drawn.emplace_back(placed_[i].node);
+            const bool shares = is_rigid(tree_, pose_, i) && placed_[i].shear == Mat3(1);
             const std::optional<Affine> into_own = shares ? std::nullopt : into_object(i);
             if (!into_own) {
                 sharers.push_back(i);
@@ -222,33 +235,25 @@ private:
             own.transform(*into_own);
             node.model = add_mesh(std::move(own), node);
         }
-        // Last, as this takes the meshes out of the tree.
+        // This comes last, as it moves the meshes out of the tree.
         std::vector<AssetPtr> shared(tree_.meshes.size());
         for (const int i : sharers) {
             const int mesh = tree_.nodes[i].mesh;
             if (!shared[mesh]) {
                 tree_.meshes[mesh].model.transform(frame_);
-                shared[mesh] = add_mesh(std::move(tree_.meshes[mesh].model), *parts_[i].node);
+                shared[mesh] = add_mesh(std::move(tree_.meshes[mesh].model), *placed_[i].node);
             }
-            parts_[i].node->model = shared[mesh];
+            placed_[i].node->model = shared[mesh];
         }
 
         parallel_each(file_.meshes_.size(), [&](std::size_t i) { std::ignore = file_.meshes_[i]->surface(); });
         for (FileNode* node : drawn) {
-            if (!node->collider.shape) node->collider = {ColliderKind::mesh, node->model->surface()};
+            if (!node->collider.shape && tree_.collides_by_meshes)
+                node->collider = {ColliderKind::mesh, node->model->surface()};
         }
-        for (const Placed& part : parts_) {
-            if (part.node && (drawn.size() > 1 || !part.node->model)) part.node->motion = BodyType::fixed;
-        }
-    }
-
-    /// A link without collision geometry touches nothing. But a robot with none at all is only a model so far, and
-    /// keeps the mesh colliders that any model gets.
-    void give_link_colliders(const Robot& robot) {
-        if (std::ranges::none_of(robot.links, [](const Link& link) { return link.collision != nullptr; })) return;
-        for (std::size_t i = 0; i < parts_.size(); ++i) {
-            const ColliderPtr& own = robot.links[i].collision;
-            parts_[i].node->collider = own ? ObjectCollider{std::nullopt, transformed(*own, frame_)} : ObjectCollider{};
+        for (const Placed& part : placed_) {
+            if (part.node && !part.node->body.type && (drawn.size() > 1 || !part.node->model))
+                part.node->body.type = BodyType::fixed;
         }
     }
 
@@ -257,11 +262,9 @@ private:
     TreePose pose_;
     std::vector<Affine> world_;
     std::vector<std::string_view> names_;
-    std::vector<Role> roles_;
-    std::vector<int> owners_;
     /// From the coordinates of the file's meshes into those of our assets.
     Affine frame_;
-    std::vector<Placed> parts_;
+    std::vector<Placed> placed_;
 };
 
 Result<SplitModelPtr> SplitModel::of(AssetSource source, AssetTree tree) {
@@ -273,6 +276,7 @@ Result<SplitModelPtr> SplitModel::of(AssetSource source, AssetTree tree) {
 
 Result<SplitModelPtr> SplitModel::of_robot(AssetSource source, std::shared_ptr<const Robot> robot) {
     const auto file = std::make_shared<SplitModel>(std::move(source));
+    assert(robot);
     file->robot = std::move(robot);
     HITLAB_CHECK(Splitter(file->robot->tree, *file).split());
     return file;

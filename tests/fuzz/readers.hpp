@@ -15,7 +15,7 @@
 
 namespace hitlab::test {
 
-/// Bakes it, plays it and splits it.
+/// Bakes, animates and splits a tree.
 inline void use_tree(const AssetTree& tree) {
     // A few bytes can ask for a million instances, which is within the limits but would stall the fuzzer.
     if (tree.nodes.size() > 1000 || !is_finite(rough_bounds(tree).size())) return;
@@ -24,7 +24,7 @@ inline void use_tree(const AssetTree& tree) {
     if (rough_bounds(tree).diagonal() < 1e15) std::ignore = SplitModel::of({"fuzzed", "fuzzed.glb"}, tree);
 }
 
-/// Those for STL, PLY and glTF, and the look at an FBX before Assimp has it. Returns how many accept the bytes.
+/// Tries the STL, PLY and glTF readers, and our own FBX parser. Returns how many accept the bytes.
 inline int try_model_readers(std::string_view bytes) {
     const Result<Model> stl = parse_stl(bytes);
     const Result<Model> ply = parse_ply(bytes);
@@ -38,9 +38,9 @@ inline int try_model_readers(std::string_view bytes) {
 }
 
 /// Poses a URDF, and writes it back with other colliders. Throws if that cannot be read again.
-inline bool try_robot_reader(const std::string& text) {
+inline bool try_robot_reader(std::string_view bytes) {
     const Path path = "/nonexistent/robot.urdf";
-    const Result<Robot> robot = parse_urdf(text, path);
+    const Result<Robot> robot = parse_urdf(bytes, path);
     if (!robot) return false;
     std::ignore = robot->places(sampled_pose(*robot, 1));
     const LinkColliders balls(robot->links.size(), make_collider({Sphere{Vec3(0), 1}}));
@@ -52,9 +52,9 @@ inline bool try_robot_reader(const std::string& text) {
 /// Hands the same bytes to every reader of our own, and uses what they accept. Returns how many did.
 /// Throws if a scene that was accepted cannot be read again after saving.
 inline int try_every_reader(std::string_view bytes) {
-    const std::string text = decode_text(std::string(bytes));
+    const std::string text = decode_text(std::string(bytes)).value_or("");
     const Ray ray{{0.1, 5, 0.2}, {0, -1, 0}};
-    const auto model = parse_obj(text);
+    const auto model = parse_obj(transcode_text(std::string(bytes)).value_or(""));
     if (model)
         sphere_cast(World(make_collider({MeshShape(model->mesh)})), ray, inspect(model->mesh).area > 1 ? 0.5 : 0);
     const auto collider = parse_collider(text);
@@ -69,7 +69,7 @@ inline int try_every_reader(std::string_view bytes) {
         const auto again = parse_scene(scene_text(scene->scene, scene->scene.camera, "/"), "/");
         if (!again) throw std::logic_error(again.error().message);
     }
-    return try_model_readers(bytes) + static_cast<int>(try_robot_reader(text)) +
+    return try_model_readers(bytes) + static_cast<int>(try_robot_reader(bytes)) +
            static_cast<int>(std::ranges::count(
                std::array{model.has_value(), collider.has_value(), rays.has_value(), scene.has_value()}, true));
 }

@@ -7,7 +7,7 @@
 
 #include "core/base/random.hpp"
 #include "core/io/csv.hpp"
-#include "core/io/files.hpp"
+#include "core/io/image_file.hpp"
 #include "core/mesh/shapes.hpp"
 #include "core/query/query.hpp"
 
@@ -49,6 +49,10 @@ template <class T>
     if (result) return ::testing::AssertionFailure() << "it succeeded";
     if (result.error().message.find(words) != std::string::npos) return ::testing::AssertionSuccess();
     return ::testing::AssertionFailure() << "the error is: " << result.error().message;
+}
+
+inline Result<> write_png(const Path& path, const Image& image) {
+    return write_file(path, png_bytes(image));
 }
 
 /// Its name has a space and Chinese in it, as a user's may.

@@ -57,8 +57,8 @@ Shape read_cylinder(const JsonView& part) {
     return cylinder.value_or(Shape());
 }
 
-/// Warns of each member of `object` that is neither `strict` nor `lenient`. One that is `strict` but for its letter
-/// case is an error. Files in which the `lenient` ones were unknown fields, in any case, must still open.
+/// Warns of each member of `object` that is neither `strict` nor `lenient`. A `strict` name in the wrong letter case is
+/// an error. A `lenient` one is not, since older files may have it as an unknown field.
 void warn_of_unknown(const JsonView& object, std::vector<std::string_view> strict,
                      std::initializer_list<std::string_view> lenient) {
     for (const std::string_view field : lenient) {
@@ -67,7 +67,7 @@ void warn_of_unknown(const JsonView& object, std::vector<std::string_view> stric
     std::ignore = object.other_members(strict);
 }
 
-/// A field of another type of part, such as a capsule's `center`, is reported once: `reported` has those that were.
+/// Warns of fields that belong to another shape type, such as a capsule's `center`. `reported` prevents repeats.
 void check_fields(const JsonView& part, ShapeType type, std::set<std::string_view>& reported) {
     const std::vector<std::string_view> all{"type", "center",   "radius",   "a",        "b",
                                             "size", "rotation", "vertices", "triangles"};
@@ -100,7 +100,7 @@ Shape read_part(const JsonView& part, std::set<std::string_view>& reported) {
     return {};
 }
 
-/// A name that is no text, such as a number, is taken as it is written.
+/// A name that is not a string, such as a number, is taken as written.
 std::string read_part_name(const JsonView& name) {
     if (name.is_string()) return name.string();
     return name ? name.text() : "";

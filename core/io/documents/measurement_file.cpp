@@ -1,12 +1,14 @@
 #include "core/io/documents/measurement_file.hpp"
 
+#include <cassert>
+
 #include "core/base/text.hpp"
 #include "core/io/csv.hpp"
 
 namespace hitlab {
 
 Measurement read_measurement(const JsonView& source) {
-    // A ruler is no measurement of one object.
+    // A ruler spans two objects, and is stored separately.
     const auto kinds = std::span(Measurement::kind_names).first(static_cast<std::size_t>(Measurement::Kind::ruler));
     Measurement measurement{source["name"].string(""),
                             static_cast<Measurement::Kind>(source["kind"].choice(kinds, 0)),
@@ -32,8 +34,8 @@ Json measurements_json(std::span<const Measurement> measurements) {
 }
 
 Measurement read_ruler_end(const JsonView& source) {
-    constexpr int most = 1'000'000'000;
-    const int link = source["link"].integer({}, -most, most);
+    constexpr int max_link = 1'000'000'000;
+    const int link = source["link"].integer({}, -max_link, max_link);
     if (link == 0) source["link"].reject("must be above 0 for a ruler's start, and the negative of that for its end");
     return {.name = source["name"].string(""),
             .kind = Measurement::Kind::ruler,
@@ -53,11 +55,12 @@ void add_measurements(std::span<const Measurement> measurements, Json::Members& 
 
 std::string measurement_csv_row(std::string_view object, const Measurement& measurement, const Result<Reading>& reading,
                                 const LengthUnit& unit) {
+    assert(unit.metres > 0);
     const bool is_angle = measurement.kind == Measurement::Kind::angle;
     const auto number = [&](const std::optional<double>& value) {
         return value ? fmt::format("{}", *value / (is_angle ? 1 : unit.metres)) : "";
     };
-    // Where there is no way over the surface, there is still a straight one.
+    // The straight distance exists even if there is no path over the surface.
     const bool is_path = measurement.kind == Measurement::Kind::path && measurement.points.size() > 1;
     const std::string straight = is_path ? number(path_length(measurement.points)) : "";
     const std::string note = !reading                  ? reading.error().message

@@ -5,14 +5,14 @@
 
 namespace hitlab {
 
-/// Errors are left in the document.
+/// Errors are recorded in the document.
 Measurement read_measurement(const JsonView& source);
-/// Without the ends of rulers.
+/// Leaves out the ends of rulers.
 Json measurements_json(std::span<const Measurement> measurements);
 
-// The ends of rulers have a list of their own, which a hitlab without rulers keeps as it is.
+// The ends of rulers have their own list, which a version without rulers preserves as an unknown field.
 Measurement read_ruler_end(const JsonView& source);
-/// Adds `measurements` and `ruler_ends` to an object's members, each if it has any.
+/// Adds `measurements` and `ruler_ends` to an object's members, unless they are empty.
 void add_measurements(std::span<const Measurement> measurements, Json::Members& members);
 
 inline constexpr std::string_view measurement_csv_header = "name,object,kind,value,straight_or_tape,unit,note\n";

@@ -1,12 +1,14 @@
 #include "core/io/documents/object_count.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace hitlab {
 namespace {
 
-/// The place of the last character of the string or the comment that starts at `at`.
+/// Returns the index of the last character of the string or comment that starts at `at`.
 std::size_t end_of_token(std::string_view text, std::size_t at) {
+    assert(at < text.size());
     if (text[at] == '"') {
         for (++at; at < text.size() && text[at] != '"'; ++at) at += static_cast<std::size_t>(text[at] == '\\');
         return at;
@@ -17,8 +19,8 @@ std::size_t end_of_token(std::string_view text, std::size_t at) {
 
 }  // namespace
 
-// From the root, an object is reached through "objects": [ { and then "children": [ { again and again. `followed` is
-// how many of the brackets that are open lie on that way.
+// An object is reached through "objects": [ { and then any number of "children": [ {. `followed` counts the open
+// brackets that lie on that path.
 std::size_t count_listed_objects(std::string_view text) {
     std::size_t count = 0;
     std::size_t depth = 0;

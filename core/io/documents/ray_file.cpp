@@ -21,7 +21,7 @@ struct RayLayout {
     const ColumnNames* names = &ray_columns;
     std::array<std::size_t, 7> columns{0, 1, 2, 3, 4, 5, 6};
     std::size_t width = 7;
-    /// As they are written.
+    /// The header's cells, as written.
     Cells titles;
 };
 
@@ -70,7 +70,7 @@ Result<std::optional<RayLayout>> header_layout(const Cells& titles, char separat
     return std::nullopt;
 }
 
-/// The layout that this line sets, as a header or as the first row. Nothing if it is a title.
+/// Returns the layout that a header or a first row implies, or nothing for a title line.
 Result<std::optional<RayLayout>> detect_layout(std::string_view line) {
     std::size_t max_numbers = 0;
     std::size_t max_cells = 0;
@@ -109,7 +109,7 @@ Result<Ray> parse_ray(const Cells& cells, const RayLayout& layout) {
             return fail("{} is missing", name);
         }
         const std::string& cell = cells[column];
-        // In a file that commas separate, "1,000" is as likely a thousand as one.
+        // In a comma-separated file, "1,000" could mean a thousand or one.
         const bool ambiguous = layout.separator == ',' && cell.size() > 4 && cell[cell.size() - 4] == ',';
         const std::optional<double> value = ambiguous ? std::nullopt : cell_number(cell);
         if (!value) return fail("{} is not a plain number: \"{}\"", name, excerpt(cell));
@@ -127,8 +127,8 @@ Result<Ray> parse_ray(const Cells& cells, const RayLayout& layout) {
     return ray;
 }
 
-/// "1.200" is a thousand and more among numbers with decimal commas, as "1,200" is among those with points. A file that
-/// has such a cell, and the other mark too, is refused.
+/// Detects thousands separators. "1.200" may mean 1200 in a file with decimal commas, as may "1,200" in one with
+/// decimal points. A file with such a cell and both marks is refused.
 class DecimalMarks {
 public:
     Result<> add(std::string_view cell) {
@@ -150,12 +150,12 @@ public:
     }
 
 private:
-    /// For the point, and for the comma.
+    /// Index 0 is for the point, and 1 for the comma.
     std::array<bool, 2> is_used_{};
     std::array<std::string, 2> doubtful_;
 };
 
-/// `is_filled` says of each column whether any row has something in it.
+/// `is_filled` tells for each column whether any row has a value in it.
 void warn_of_columns(const RayLayout& layout, const std::vector<bool>& is_filled, std::vector<std::string>& warnings) {
     for (std::size_t column = 0; column < layout.titles.size(); ++column) {
         const std::string& title = layout.titles[column];

@@ -13,7 +13,7 @@ bool is_within_limit(const Vec3& v) {
     return is_finite(v) && max_magnitude(v) <= limits::coordinate;
 }
 
-/// Writes a few members and reads them again, so that their limits need no second list.
+/// Writes some members and reads them back, so that only the reader has to know their limits.
 Result<> reads_back(const Json::Members& members, const std::function<void(const JsonView&)>& read) {
     HITLAB_TRY(document, JsonDocument::parse(Json::object(members).text()));
     read(document.root());
@@ -26,7 +26,7 @@ Result<> check_part_count(const ObjectCollider& collider) {
                 with_commas(limits::collider_parts));
 }
 
-/// Reading the hulls and meshes back would take too long for each frame of a drag, so it goes by their bounds.
+/// Checks only the parts' bounds, since reading hulls and meshes back is too slow for each frame of a drag.
 Result<> check_parts(const ObjectCollider& collider) {
     HITLAB_CHECK(check_part_count(collider));
     if (collider.kind || !collider.shape) return {};
@@ -38,8 +38,8 @@ Result<> check_parts(const ObjectCollider& collider) {
     return {};
 }
 
-/// An object where it stands, with `depth` 1 at the top.
-Result<> check_standing(const Object& object, const Affine& world, int depth) {
+/// Checks an object at its world transform. A root has `depth` 1.
+Result<> check_placement(const Object& object, const Affine& world, int depth) {
     if (depth > limits::hierarchy_depth)
         return fail("a hierarchy can be at most {} levels deep", limits::hierarchy_depth);
     const Transform& own = object.transform;
@@ -49,7 +49,7 @@ Result<> check_standing(const Object& object, const Affine& world, int depth) {
     return check_place(object, world);
 }
 
-/// Sees a scene as it would be after some changes.
+/// Checks a scene as it would be after some changes.
 class ChangeCheck {
 public:
     ChangeCheck(const Scene& scene, const ObjectChanges& changes) : scene_(scene) {
@@ -65,29 +65,29 @@ public:
             if (!object && scene_.contains(id)) --size;
         }
         if (size > limits::objects) return fail("a scene holds at most {} objects", with_commas(limits::objects));
-        // Siblings mostly follow each other, so their parent's place is worked out once.
+        // Siblings usually follow each other, so their parent's transform is computed once.
         ObjectId parent = no_object;
-        Standing above;
+        Placement above;
         for (const auto& [id, object] : changed_) {
             if (!object) continue;
-            if (std::exchange(parent, object->parent) != object->parent) above = standing_of(parent);
-            if (const Result<> sound = check_content(id, *object); !sound)
-                return fail_in(excerpt(object->name), sound.error());
+            if (std::exchange(parent, object->parent) != object->parent) above = placement_of(parent);
+            if (const Result<> valid = check_content(id, *object); !valid)
+                return fail_in(excerpt(object->name), valid.error());
             HITLAB_CHECK(check_below(id, *object, above));
         }
         return {};
     }
 
-    struct Standing {
+    struct Placement {
         Affine world;
         int depth = 0;
     };
 
-    /// The object, and those below it that are not changed themselves.
-    Result<> check_below(ObjectId id, const Object& object, const Standing& above) const {
-        const Standing own{above.world * object.transform.affine(), above.depth + 1};
-        if (const Result<> sound = check_standing(object, own.world, own.depth); !sound)
-            return fail_in(excerpt(object.name), sound.error());
+    /// Checks the object, and its descendants that have no change of their own.
+    Result<> check_below(ObjectId id, const Object& object, const Placement& above) const {
+        const Placement own{above.world * object.transform.affine(), above.depth + 1};
+        if (const Result<> valid = check_placement(object, own.world, own.depth); !valid)
+            return fail_in(excerpt(object.name), valid.error());
         if (!scene_.contains(id) || !scene_.has_children(id)) return {};
         for (const ObjectId child : scene_.children(id)) {
             if (!find(child)) HITLAB_CHECK(check_below(child, scene_[child], own));
@@ -103,16 +103,16 @@ private:
         return found != changed_.end() && found->first == id ? &*found : nullptr;
     }
 
-    /// From the top down, as the reader multiplies.
-    [[nodiscard]] Standing standing_of(ObjectId id) const {
+    /// Multiplies from the root down, as the reader does, to get the same rounding.
+    [[nodiscard]] Placement placement_of(ObjectId id) const {
         if (id == no_object) return {};
         const Change* change = find(id);
         const Object& object = change && change->second ? *change->second : scene_[id];
-        const Standing above = standing_of(object.parent);
+        const Placement above = placement_of(object.parent);
         return {above.world * object.transform.affine(), above.depth + 1};
     }
 
-    /// Of what is new to the object.
+    /// Checks the collider and the measurements, if they have changed.
     Result<> check_content(ObjectId id, const Object& object) {
         const Object* before = scene_.contains(id) ? &scene_[id] : nullptr;
         const bool is_new_collider = !before || before->collider != object.collider;
@@ -125,9 +125,9 @@ private:
     }
 
     const Scene& scene_;
-    /// By id. Null stands for a removal.
+    /// Sorted by id. Null stands for a removal.
     std::vector<Change> changed_;
-    /// Many objects may get the same.
+    /// The last collider that was checked. Many objects may share it.
     ObjectCollider last_collider_;
 };
 
@@ -135,7 +135,7 @@ private:
 
 Result<> check_place(const Object& object, const Affine& world) {
     double extent = object.model ? object.model->bounds().diagonal() : 1;
-    // The reader meets a node before its mesh, and then takes that for 1. A placeholder's size is not its model's.
+    // The reader sees a node before its mesh, and then assumes a size of 1. A placeholder's size is not its model's.
     if (node_key_of(object)) extent = std::max(extent, 1.0);
     if (object.model && object.model->source().is_missing) extent = 0;
     const double size = max_component(column_lengths(world.linear)) * extent;

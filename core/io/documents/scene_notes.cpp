@@ -2,7 +2,6 @@
 
 #include "core/base/limits.hpp"
 #include "core/io/documents/throw_file.hpp"
-#include "core/io/documents/walk_file.hpp"
 
 namespace hitlab {
 namespace {
@@ -48,6 +47,36 @@ Json cast_json(const QueryRequest& cast) {
     return Json::object(members);
 }
 
+WalkSetup read_walk(const JsonView& source) {
+    WalkSetup setup;
+    PlayerCapsule& player = setup.player;
+    player.radius = source["radius"].number(player.radius);
+    player.height = source["height"].number(player.height);
+    player.step = source["step"].number(player.step);
+    player.slope = source["slope"].number(player.slope);
+    if (source["layers"]) player.layers = read_layers(source["layers"]);
+    if (const Result<> valid = player.check(); !valid) source.reject(valid.error().message);
+    if (source["from"]) setup.start = source["from"].vec3();
+    for (const JsonView& ignored : source["meant"].items())
+        setup.ignored.push_back(
+            {static_cast<FindingKind>(ignored["kind"].choice(finding_kind_names)), ignored["point"].vec3()});
+    return setup;
+}
+
+Json walk_json(const WalkSetup& setup) {
+    const PlayerCapsule& player = setup.player;
+    Json::Members members{
+        {"radius", player.radius}, {"height", player.height}, {"step", player.step}, {"slope", player.slope}};
+    if (player.layers != all_layers) members.emplace_back("layers", layers_json(player.layers));
+    if (setup.start) members.emplace_back("from", *setup.start);
+    std::vector<Json> ignored;
+    for (const auto& [kind, point] : setup.ignored)
+        ignored.push_back(
+            Json::object({{"kind", finding_kind_names[static_cast<std::size_t>(kind)]}, {"point", point}}));
+    if (!ignored.empty()) members.emplace_back("meant", Json::list(ignored));
+    return Json::object(members);
+}
+
 template <class T, class Write>
 void add_list(Json::Members& members, const char* key, const std::vector<T>& items, const Write& write) {
     std::vector<Json> list;
@@ -56,6 +85,21 @@ void add_list(Json::Members& members, const char* key, const std::vector<T>& ite
 }
 
 }  // namespace
+
+LayerMask read_layers(const JsonView& list) {
+    if (!list) return default_layers;
+    LayerMask mask = 0;
+    for (const JsonView& layer : list.items()) mask |= 1U << layer.integer({}, 0, layer_count - 1);
+    return mask;
+}
+
+Json layers_json(LayerMask mask) {
+    std::vector<int> layers;
+    for (int layer = 0; layer < layer_count; ++layer) {
+        if (mask >> layer & 1) layers.push_back(layer);
+    }
+    return mask == default_layers ? Json() : Json::array(layers);
+}
 
 SceneNotes read_notes(const JsonView& root) {
     SceneNotes notes{.hint = root["hint"].string(""), .tool = root["tool"].string("")};
@@ -75,7 +119,7 @@ Json::Members notes_json(const SceneNotes& notes) {
     if (!notes.hint.empty()) members.emplace_back("hint", notes.hint);
     if (!notes.layer_names.empty()) members.emplace_back("layer_names", Json::array(notes.layer_names));
     if (!notes.tool.empty()) members.emplace_back("tool", notes.tool);
-    // In a list of their own, which 0.1 keeps as an unknown field. Among the others it would take them for spheres.
+    // Shape casts have their own list, which 0.1 keeps as an unknown field. It would misread them as sphere casts.
     std::vector<QueryRequest> shapes, others;
     std::ranges::partition_copy(
         notes.pinned_casts, std::back_inserter(shapes), std::back_inserter(others),

@@ -9,9 +9,13 @@ namespace hitlab {
 inline constexpr std::array<std::string_view, 8> scene_note_fields{
     "hint", "tool", "layer_names", "pinned_casts", "throw", "pinned_throws", "pinned_shapes", "walk"};
 
-/// Errors are left in the document.
+/// Errors are recorded in the document.
 SceneNotes read_notes(const JsonView& root);
-/// Only what differs from the defaults.
+/// Returns only what differs from the defaults.
 Json::Members notes_json(const SceneNotes& notes);
+
+/// Reads a list of layer numbers. Returns default_layers if it is absent.
+LayerMask read_layers(const JsonView& list);
+Json layers_json(LayerMask mask);
 
 }  // namespace hitlab

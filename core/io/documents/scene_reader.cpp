@@ -43,7 +43,7 @@ Animation read_animation(const JsonView& source) {
     return {source["clip"].string(), source["start"].number(0, -1e9, 1e9)};
 }
 
-SkinSelection read_physique_choice(const JsonView& source) {
+SkinSelection read_skin_selection(const JsonView& source) {
     const auto names = [&](std::string_view field) {
         std::vector<std::string> list;
         for (const JsonView& name : source[field].items()) list.push_back(name.string());
@@ -57,8 +57,8 @@ ImportOptions read_import_options(const JsonView& source) {
     return {source["scale"].number(1, 1e-15, limits::coordinate), static_cast<UpAxis>(source["up"].choice(axes, 1))};
 }
 
-/// The nodes of split models are first read as if their files were missing: known by their keys, with the edits that
-/// the scene has for them. They then meet their files just as they do when one changes on disk.
+/// The nodes of split models are first read as if their files were missing, with only their keys and edits. They are
+/// then matched with their files in the same way as after a change on disk.
 class SceneReader {
 public:
     SceneReader(const JsonDocument& document, const Path& folder, const LoadOptions& options)
@@ -83,7 +83,7 @@ public:
         read_objects(root["objects"], no_object, {}, 1, nullptr);
         HITLAB_CHECK(document_.status());
         document_.warn_of_unread_members();
-        HITLAB_CHECK(meet_files());
+        HITLAB_CHECK(match_files());
         loaded_.warnings.insert(loaded_.warnings.end(), document_.warnings().begin(), document_.warnings().end());
         return std::move(loaded_);
     }
@@ -96,7 +96,7 @@ private:
         return camera;
     }
 
-    /// `listed` takes the nodes that name no model of their own.
+    /// `listed` receives the nodes that name no model of their own.
     void read_objects(const JsonView& list, ObjectId parent, const Affine& above, int depth, SplitModel* listed) {
         for (const JsonView& source : list.items()) {
             if (depth > limits::hierarchy_depth)
@@ -143,7 +143,7 @@ private:
         }
         if (knows_nodes_ && source["animation"]) object.animation = read_animation(source["animation"]);
         if (source["hitboxes_for"])
-            object.hitboxes_for = std::make_shared<SkinSelection>(read_physique_choice(source["hitboxes_for"]));
+            object.hitboxes_for = std::make_shared<SkinSelection>(read_skin_selection(source["hitboxes_for"]));
         if (!is_split) check_against_rig(source, object);
         return object;
     }
@@ -156,7 +156,7 @@ private:
         }
     }
 
-    /// Nothing after an error.
+    /// Returns nothing after an error.
     std::optional<Path> model_path(const JsonView& model) {
         const std::string reference = model.string();
         if (document_.status() && is_model_file(reference)) return resolve_reference(folder_, reference);
@@ -194,7 +194,8 @@ private:
         return asset;
     }
 
-    /// Loads it, unless that was tried, and returns a list for the nodes that the scene names. Null after an error.
+    /// Loads the model on first use, and returns a list for the nodes that the scene names. Returns null after an
+    /// error.
     SplitModel* list_split_model(const JsonView& source) {
         const ImportOptions import = read_import_options(source["import"]);
         const std::string reference = source["model"].string();
@@ -207,7 +208,7 @@ private:
             if (const Result<> loaded = load_split(loose->source()); !loaded)
                 fail_or_warn(source["model"], loaded.error());
         }
-        // A root has a list of its own, since that also says which nodes it has had.
+        // Each root has its own list, which also records the nodes that were removed from it.
         return source["node"] ? loose.get() : roots_.emplace_back(std::make_shared<SplitModel>(loose->source())).get();
     }
 
@@ -230,8 +231,12 @@ private:
         }
         const std::string key = source["node"].string();
         if (key.empty()) source["node"].reject("expected the name of a node");
-        const NodeEdits edits{bool(source["name"]), source["position"] || source["rotation"] || source["scale"],
-                              bool(source["collider"]), bool(source["body"]["motion"])};
+        const NodeEdits edits{bool(source["name"]),
+                              source["position"] || source["rotation"] || source["scale"],
+                              bool(source["collider"]),
+                              bool(source["body"]["motion"]),
+                              object.body != BodyDef{object.body.type},
+                              bool(source["layer"])};
         if (!edits.name) object.name = key.substr(key.rfind('/') + 1);
         if (!edits.place) object.transform = read_transform(source["last_seen"]);
         object.node = listed->add_gone(key, object, edits);
@@ -241,7 +246,7 @@ private:
         for (auto& [id, object] : changes) loaded_.scene.replace(id, std::move(object));
     }
 
-    Result<> meet_files() {
+    Result<> match_files() {
         Scene& scene = loaded_.scene;
         const ObjectId first_unlisted = scene.next_id();
         AssetUpdate update = store_.update(scene);
@@ -311,14 +316,14 @@ private:
     AssetStore store_;
     std::map<std::pair<std::string, ImportOptions>, std::shared_ptr<SplitModel>> loose_nodes_;
     std::vector<std::shared_ptr<SplitModel>> roots_;
-    /// A root's kind of collider is for those of its nodes that the scene does not list.
+    /// A root's collider kind applies to those of its nodes that the scene does not list.
     std::vector<std::pair<ObjectId, ColliderKind>> kinds_for_nodes_;
 };
 
 }  // namespace
 
 Result<LoadedScene> parse_scene(std::string_view text, const Path& folder, const LoadOptions& options) {
-    // An object takes three characters at least.
+    // An object takes at least three characters.
     if (text.size() > 3 * limits::objects && count_listed_objects(text) > limits::objects)
         return fail("objects: more objects than the limit of {}", with_commas(limits::objects));
     HITLAB_TRY(document, JsonDocument::parse(text));

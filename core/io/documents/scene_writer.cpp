@@ -29,13 +29,13 @@ Json body_json(const BodyDef& body, bool with_motion) {
     return Json::object(members);
 }
 
-Json physique_json(const SkinSelection& choice) {
+Json skin_selection_json(const SkinSelection& choice) {
     return Json::object({{"attachments", Json::array(choice.attachments)},
                          {"skipped_bones", Json::array(choice.skipped_bones)},
                          {"skipped_clips", Json::array(choice.skipped_clips)}});
 }
 
-/// What differs from the identity.
+/// Returns the members that differ from the identity.
 Json::Members transform_json(const Transform& transform) {
     Json::Members members;
     if (transform.position != Vec3(0)) members.emplace_back("position", transform.position);
@@ -54,7 +54,7 @@ int version_needed(const Scene& scene) {
     return 1;
 }
 
-/// Straight into the file's text. A large scene would take several times the memory as nested values.
+/// Writes objects straight into the file's text. As nested values, a large scene would take several times the memory.
 class ObjectWriter {
 public:
     ObjectWriter(const Scene& scene, const Path& folder, std::string& text)
@@ -77,7 +77,7 @@ public:
     }
 
 private:
-    /// The keys of a root's nodes that have no object below it. Reading adds all others that are not listed.
+    /// Returns the keys of a root's nodes that the user has deleted. Reading adds all other nodes that are not listed.
     [[nodiscard]] std::set<std::string_view> removed_nodes(ObjectId root) const {
         std::unordered_set<std::string_view> present{""};
         for (const ObjectId id : scene_.subtrees(std::array{root})) {
@@ -112,13 +112,16 @@ private:
             members.emplace_back("removed", Json::array(removed));
     }
 
-    /// Without its children. Of a node, only what the user has changed is written, so that the rest follows its file.
+    /// Leaves out the children. For a node, only the user's edits are written, so that the rest follows its file.
     [[nodiscard]] Json object_json(ObjectId id) const {
         const Object& object = scene_[id];
         const bool is_node = !node_key_of(object).value_or("").empty();
-        const NodeEdits own =
-            is_node ? edits_of(scene_, id)
-                    : NodeEdits{true, true, object.model || object.collider.shape, object.body != BodyDef{}};
+        const NodeEdits own = is_node ? edits_of(scene_, id) : NodeEdits{true,
+                                                                         true,
+                                                                         object.model || object.collider.shape,
+                                                                         object.body != BodyDef{},
+                                                                         true,
+                                                                         object.layer != 0};
         Json::Members members;
         if (own.name) members.emplace_back("name", object.name);
         add_origin(id, members);
@@ -127,7 +130,7 @@ private:
         const Json::Members place = transform_json(object.transform);
         if (own.place) members.insert(members.end(), place.begin(), place.end());
         if (own.place && is_node && place.empty()) members.emplace_back("position", Vec3(0));
-        if (object.layer != 0) members.emplace_back("layer", object.layer);
+        if (own.layer) members.emplace_back("layer", object.layer);
         if (object.color) members.emplace_back("color", *object.color);
         if (object.hidden) members.emplace_back("hidden", true);
         if (own.collider && !object.collider.kind && object.collider.shape) {
@@ -135,13 +138,13 @@ private:
         } else if (own.collider) {
             members.emplace_back("collider", object.collider.description());
         }
-        if (own.motion || object.body != BodyDef{object.body.type})
-            members.emplace_back("body", body_json(object.body, own.motion));
+        if (own.motion || (is_node && own.physics))
+            members.emplace_back("body", body_json(own.physics ? object.body : BodyDef{object.body.type}, own.motion));
         if (const auto& [clip, start] = object.animation; !clip.empty())
             members.emplace_back("animation", Json::object({{"clip", clip}, {"start", start}}));
-        if (object.hitboxes_for) members.emplace_back("hitboxes_for", physique_json(*object.hitboxes_for));
+        if (object.hitboxes_for) members.emplace_back("hitboxes_for", skin_selection_json(*object.hitboxes_for));
         add_measurements(object.measurements, members);
-        // Should the node go, what is kept of it stays at this place.
+        // If the node is removed from its file, the orphaned object stays at this transform.
         const bool may_be_kept = members.size() > plain_size || scene_.has_children(id);
         if (is_node && !own.place && may_be_kept && !place.empty())
             members.emplace_back("last_seen", Json::object(place));
@@ -157,7 +160,7 @@ private:
 
 std::string scene_text(const Scene& scene, const std::optional<Camera>& camera, const Path& folder) {
     Json::Members members{{"format", "hitlab-scene"}, {"version", version_needed(scene)}};
-    // Without one, opening frames the whole scene.
+    // Without a camera, opening frames the whole scene.
     if (camera && is_storable(*camera)) {
         members.emplace_back(
             "camera",

@@ -38,9 +38,9 @@ Result<LoadedScene> scene_of_model(const Path& path, const LoadOptions& options)
     }
     if (!options.splits_trees || !is_tree_file(path)) return scene_of_whole_model(path, options);
     const auto either = load_level_or_character(path, options.import, options.progress, options.textures);
-    if (!either && either.error().message.ends_with(only_whole)) {
+    if (!either && either.error().code == ErrorCode::too_deep) {
         HITLAB_TRY(whole, scene_of_whole_model(path, options));
-        whole.warnings.push_back(fmt::format("its nodes are nested too deep for a scene, {}", only_whole));
+        whole.warnings.emplace_back("its nodes are nested too deep for a scene, so it can only be one model");
         return std::move(whole);
     }
     HITLAB_CHECK(either);
@@ -49,13 +49,15 @@ Result<LoadedScene> scene_of_model(const Path& path, const LoadOptions& options)
 }
 
 Result<LoadedScene> scene_of_file(const Path& path, const LoadOptions& options) {
-    HITLAB_TRY(text, read_text(path));
-    if (extension_of(path) != ".json" && !trim(text).starts_with('{')) {
+    HITLAB_TRY(bytes, read_bytes(path));
+    const Result<std::string> text = decode_text(std::move(bytes));
+    if (extension_of(path) != ".json" && !(text && trim(*text).starts_with('{'))) {
         return fail("{}: neither a scene (.json) nor a model ({})", path.string(),
                     join({model_file_extensions.begin(), model_file_extensions.end()}, " "));
     }
-    auto loaded = parse_scene(text, path.parent_path(), options);
-    if (text.size() > 4'000'000) release_free_memory();
+    if (!text) return fail_in(path.string(), text.error());
+    auto loaded = parse_scene(*text, path.parent_path(), options);
+    if (text->size() > 4'000'000) release_free_memory();
     if (!loaded) return fail_in(path.string(), loaded.error());
     if (options.import != ImportOptions{})
         loaded->warnings.emplace_back(

@@ -3,6 +3,8 @@
 #include <cassert>
 #include <variant>
 
+#include "core/io/csv.hpp"
+
 namespace hitlab {
 namespace {
 
@@ -73,6 +75,23 @@ std::string throw_preview(PreviewLanguage language, const ThrowSetup& setup, con
         script.replace(value, script.find_first_of(";\r\n", value) - value, preview_literal(setting, language));
     }
     return script;
+}
+
+std::string ribbon_obj(const Ribbon& ribbon) {
+    std::string text = "o ribbon\n";
+    for (const Vec3& v : ribbon.mesh.vertices) text += fmt::format("v {} {} {}\n", v.x, v.y, v.z);
+    for (const Vec2& uv : ribbon.uvs) text += fmt::format("vt {} {}\n", uv.x, uv.y);
+    for (const auto& [a, b, c] : ribbon.mesh.triangles)
+        text += fmt::format("f {0}/{0} {1}/{1} {2}/{2}\n", a + 1, b + 1, c + 1);
+    return text;
+}
+
+std::string flight_csv(const Flight& flight) {
+    assert(flight.times.size() >= flight.points.size());
+    std::string text = "time,x,y,z\n";
+    for (std::size_t i = 0; i < flight.points.size(); ++i)
+        text += fmt::format("{},{}\n", flight.times[i], csv_vector(flight.points[i]));
+    return text;
 }
 
 }  // namespace hitlab

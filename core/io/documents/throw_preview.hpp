@@ -3,7 +3,7 @@
 #include "core/trajectory/ribbon.hpp"
 #include "core/trajectory/setup.hpp"
 
-// Scripts that show a throw in a game: those of assets/previews, with its numbers filled in.
+// Files that show a throw in another program.
 
 namespace hitlab {
 
@@ -12,8 +12,13 @@ enum class PreviewLanguage : std::uint8_t {
     gdscript,  ///< For Godot 4.
 };
 
-/// The ribbon faces the game's camera if it has an `eye`, wherever that is.
+/// Returns a script of assets/previews with the throw's numbers filled in. If the ribbon has an `eye`, it faces the
+/// game's camera.
 std::string throw_preview(PreviewLanguage language, const ThrowSetup& setup, const RibbonOptions& ribbon = {});
+
+std::string ribbon_obj(const Ribbon& ribbon);
+/// The columns are time, x, y and z.
+std::string flight_csv(const Flight& flight);
 
 /// The files of assets/previews, embedded at build time.
 std::string_view preview_asset(std::string_view name);

@@ -4,7 +4,7 @@
 
 namespace hitlab {
 
-/// In the Trace Event Format, which Perfetto and chrome://tracing open.
+/// Returns the frames in the Trace Event Format, which Perfetto and chrome://tracing open.
 std::string trace_text(std::span<const ProfiledFrame> frames);
 
 }  // namespace hitlab

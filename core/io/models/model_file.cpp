@@ -7,11 +7,7 @@
 #include "core/base/modified_time.hpp"
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
-#include "core/io/models/assimp/assimp_file.hpp"
-#include "core/io/models/gltf/gltf_file.hpp"
-#include "core/io/models/obj_file.hpp"
-#include "core/io/models/ply_file.hpp"
-#include "core/io/models/stl_file.hpp"
+#include "core/io/models/model_format.hpp"
 #include "core/io/models/textures.hpp"
 #include "core/io/models/urdf/urdf_file.hpp"
 #include "core/scene/split.hpp"
@@ -19,50 +15,90 @@
 namespace hitlab {
 namespace {
 
-Result<> check_is_model(std::string_view bytes, const Path& path) {
-    if (extension_of(path) == ".xacro") return fail("{}", xacro_advice);
-    if (!is_model_file(path))
+/// Also checks that the bytes can be a model at all.
+Result<const ModelFormat*> format_of(const ModelInput& input) {
+    if (extension_of(input.path) == ".xacro") return fail("{}", xacro_advice);
+    const ModelFormat* format = ModelFormat::of(input.path);
+    if (!format)
         return fail("not a model file; the formats are {}",
                     join({model_file_extensions.begin(), model_file_extensions.end()}, ", "));
-    if (extension_of(path) == ".obj") return {};
-    if (bytes.empty()) return fail("empty file");
-    if (bytes.starts_with("version https://git-lfs"))
-        return fail("not a model (Git LFS pointer); run \"git lfs pull\"");
-    return {};
+    if (input.bytes.empty()) return fail("empty file");
+    if (input.bytes.starts_with("version https://git-lfs"))
+        return fail("not {} (Git LFS pointer); run \"git lfs pull\"", format->title);
+    return format;
 }
 
-/// A format without a hierarchy is one model to begin with.
-Result<Model> parse_flat_file(std::string bytes, const Path& path, Progress* progress) {
-    HITLAB_CHECK(check_is_model(bytes, path));
-    if (extension_of(path) == ".stl") return parse_stl(bytes, progress);
-    if (extension_of(path) == ".ply") return parse_ply(bytes, path.parent_path(), progress);
-    return parse_obj(decode_text(std::move(bytes)), path.parent_path(), progress, Textures::on_demand);
-}
-
-Result<AssetTree> parse_any_file(std::string bytes, const Path& path, Progress* progress) {
-    if (!is_tree_file(path)) return parse_flat_file(std::move(bytes), path, progress).map(AssetTree::of);
-    HITLAB_CHECK(check_is_model(bytes, path));
-    if (is_robot_file(path)) {
-        HITLAB_TRY(robot, parse_urdf(decode_text(std::move(bytes)), path, {}, progress));
-        return std::move(robot.tree);
+/// Readers match names by their bytes, so that those in a legacy code page stay distinct. This is the one place where
+/// such names become valid UTF-8.
+class NameRepair {
+public:
+    void operator()(Model& model) {
+        for (std::string& group : model.groups) repair(group);
+        finish(model);
     }
-    if (extension_of(path).starts_with(".gl")) {
-        HITLAB_TRY(tree, parse_gltf(bytes, path.parent_path(), progress));
-        if (tree) return *std::move(tree);
+
+    void operator()(AssetTree& tree) {
+        repair_each(tree.nodes);
+        repair_each(tree.meshes);
+        repair_each(tree.clips);
+        repair_each(tree.joints);
+        for (AssetMesh& mesh : tree.meshes) repair_each(mesh.morphs);
+        finish(tree);
     }
-    return parse_with_assimp(std::move(bytes), path, progress);
+
+    void operator()(Robot& robot) { (*this)(robot.tree); }
+
+private:
+    void repair(std::string& name) {
+        if (repair_utf8(name) && first_repaired_.empty()) first_repaired_ = name;
+    }
+
+    void repair_each(auto& items) {
+        for (auto& item : items) repair(item.name);
+    }
+
+    void finish(auto& content) {
+        repair_each(content.materials);
+        for (std::string& warning : content.warnings) repair_utf8(warning);
+        if (first_repaired_.empty()) return;
+        content.warnings.push_back(fmt::format(
+            "names such as \"{}\" are not UTF-8; save the file as UTF-8 to keep them", excerpt(first_repaired_)));
+    }
+
+    std::string first_repaired_;
+};
+
+template <class Content>
+Result<Content> with_valid_text(Result<Content> content) {
+    if (content) NameRepair()(*content);
+    if (!content) repair_utf8(content.error().message);
+    return content;
 }
 
-/// What bake() does for a tree, in place. So an OBJ's vertices keep their numbers, and a large one is not copied.
+Result<Model> parse_flat_file(ModelInput input) {
+    HITLAB_TRY(format, format_of(input));
+    return with_valid_text(std::get<ModelFormat::FlatReader>(format->read)(input));
+}
+
+Result<AssetTree> parse_any_file(ModelInput input) {
+    HITLAB_TRY(format, format_of(input));
+    const Overloaded to_tree{[](Model&& model) { return AssetTree::of(std::move(model)); },
+                             [](AssetTree&& tree) { return std::move(tree); },
+                             [](Robot&& robot) { return std::move(robot.tree); }};
+    return with_valid_text(std::visit([&](auto read) { return read(input).map(to_tree); }, format->read));
+}
+
+/// Removes collision meshes and detail levels as bake() does, but in place. An OBJ's vertices thus keep their indices,
+/// and a large model is not copied.
 void set_aside_helper_meshes(Model& model) {
     std::vector<bool> dropped;
     for (const std::string& name : model.groups) {
-        const Role role = Role::of(name);
-        if (role.has_own_collider())
+        const NameMeaning meaning = NameMeaning::of(name);
+        if (meaning.has_own_collider())
             model.collision_meshes.push_back({name, model.group_mesh(static_cast<int>(dropped.size()))});
-        dropped.push_back(!role.is_drawn);
+        dropped.push_back(!meaning.is_drawn);
     }
-    // A file that holds nothing else shows them after all.
+    // A file that holds nothing else draws them.
     const auto is_kept = [&](const TriangleRun& run) { return run.group < 0 || !dropped[run.group]; };
     if (std::ranges::any_of(model.runs, is_kept)) model.drop_groups(dropped);
 }
@@ -87,16 +123,16 @@ Result<Model> read_whole(const Path& path, const ImportOptions& options, Progres
         return in_file(path, bake(tree, TreePose::at_rest(tree)));
     }
     HITLAB_TRY(bytes, read_bytes(path));
-    HITLAB_TRY(model, in_file(path, parse_flat_file(std::move(bytes), path, progress)));
+    HITLAB_TRY(model, in_file(path, parse_flat_file({std::move(bytes), path, options, {}, progress})));
     set_aside_helper_meshes(model);
     model.asked = options.conversion();
     model.convert(model.asked);
     return std::move(model);
 }
 
-/// Call it before reading, so that a change meanwhile is noticed later.
+/// Call this before reading, so that a change during the read is noticed later.
 AssetSource source_of(const Path& path, const ImportOptions& options) {
-    return {as_utf8(path.stem().string()), full_path(path), options, modified_time(path)};
+    return {path_text(path.stem()), full_path(path), options, modified_time(path)};
 }
 
 Result<AssetPtr> asset_of_tree(AssetSource source, AssetTree tree) {
@@ -108,28 +144,14 @@ Result<AssetPtr> asset_of_tree(AssetSource source, AssetTree tree) {
 
 }  // namespace
 
-bool is_model_file(const Path& path) {
-    return std::ranges::count(model_file_extensions, extension_of(path)) > 0;
-}
-
-bool is_tree_file(const Path& path) {
-    const std::string extension = extension_of(path);
-    return extension == ".gltf" || extension == ".glb" || extension == ".fbx" || extension == ".dae" ||
-           is_robot_file(path);
-}
-
-bool is_robot_file(const Path& path) {
-    return extension_of(path) == ".urdf";
-}
-
 bool is_collision_name(std::string_view name) {
-    return Role::of(name).collider >= NamedCollider::hulls;
+    return NameMeaning::of(name).collider >= MeshColliderType::hulls;
 }
 
 Result<AssetTree> read_tree(const Path& path, const ImportOptions& options, Progress* progress, Textures textures) {
     const ProfileScope scope("Read tree");
     HITLAB_TRY(bytes, read_bytes(path));
-    HITLAB_TRY(tree, in_file(path, parse_any_file(std::move(bytes), path, progress)));
+    HITLAB_TRY(tree, in_file(path, parse_any_file({std::move(bytes), path, options, {}, progress})));
     tree.asked = options.conversion();
     HITLAB_CHECK(in_file(path, check_placed(rough_bounds(tree), options)));
     if (textures == Textures::loaded) load_textures(tree.materials, tree.warnings);
@@ -144,6 +166,14 @@ Result<Model> read_model(const Path& path, const ImportOptions& options, Progres
         HITLAB_CHECK(in_file(path, check_placed(model.mesh.bounds(), options)));
     if (textures == Textures::loaded) load_textures(model.materials, model.warnings);
     return std::move(model);
+}
+
+Result<Robot> read_robot(const Path& path, const PackageFolders& packages, Progress* progress) {
+    HITLAB_TRY(bytes, read_bytes(path));
+    const ImportOptions as_declared;
+    ModelInput input{std::move(bytes), path, as_declared, packages, progress};
+    const ModelFormat* format = ModelFormat::of(is_robot_file(path) ? path : "robot.urdf");
+    return in_file(path, with_valid_text(std::get<ModelFormat::RobotReader>(format->read)(input)));
 }
 
 Result<AssetPtr> load_asset(const Path& path, const ImportOptions& options, Progress* progress, Textures textures) {

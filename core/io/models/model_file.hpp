@@ -6,11 +6,11 @@
 
 namespace hitlab {
 
-inline constexpr std::array<std::string_view, 8> model_file_extensions{".obj", ".fbx", ".gltf", ".glb",
-                                                                       ".dae", ".stl", ".ply",  ".urdf"};
+/// The extensions of all model formats, in lower case and with their dots.
+extern const std::span<const std::string_view> model_file_extensions;
 
 bool is_model_file(const Path& path);
-/// Whether its format has nodes with transforms, as glTF, FBX, DAE and URDF have.
+/// Whether the file's format has nodes with transforms, as glTF, FBX, DAE and URDF do.
 bool is_tree_file(const Path& path);
 bool is_robot_file(const Path& path);
 
@@ -19,27 +19,27 @@ bool is_collision_name(std::string_view name);
 
 // These read a file by its extension. Errors name the file.
 
-/// All that the file holds. The groups of an OBJ, and the solids of an STL, become nodes.
+/// Returns all that the file holds. The groups of an OBJ, and the solids of an STL, become nodes.
 Result<AssetTree> read_tree(const Path& path, const ImportOptions& options = {}, Progress* progress = nullptr,
                             Textures textures = Textures::on_demand);
 
-/// As one rigid model, at rest. Collision meshes and levels of detail above 0 are left out of its mesh.
+/// Returns the file as one rigid model in the rest pose, without collision meshes and detail levels above 0.
 Result<Model> read_model(const Path& path, const ImportOptions& options = {}, Progress* progress = nullptr,
                          Textures textures = Textures::loaded);
 
-/// That as an asset, named after the file's stem. It has a rig if the file has a skin or clips.
+/// Returns that model as an asset, named after the file's stem. It has a rig if the file has a skin or clips.
 Result<AssetPtr> load_asset(const Path& path, const ImportOptions& options = {}, Progress* progress = nullptr,
                             Textures textures = Textures::loaded);
 
-/// With an asset for each of its meshes, for a scene to make an object of each node.
+/// Returns the file with an asset for each mesh, so that a scene can make an object of each node.
 Result<SplitModelPtr> load_split_model(const Path& path, const ImportOptions& options = {},
                                        Progress* progress = nullptr, Textures textures = Textures::on_demand);
 
-/// A level split, and a character as one asset, whose clips can then play. The other of the two is null.
+/// Returns either a level as a split model, or a character as one asset that can play its clips. The other is null.
 Result<std::pair<SplitModelPtr, AssetPtr>> load_level_or_character(const Path& path, const ImportOptions& options,
                                                                    Progress* progress, Textures textures);
 
-/// "y", in either case.
+/// Parses "x", "y" or "z", in either case.
 Result<UpAxis> parse_up_axis(std::string_view name);
 inline char name_of(UpAxis axis) {
     return static_cast<char>('x' + static_cast<int>(axis));

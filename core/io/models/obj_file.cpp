@@ -1,5 +1,6 @@
 #include "core/io/models/obj_file.hpp"
 
+#include <cassert>
 #include <map>
 
 #include <tiny_obj_loader.h>
@@ -45,7 +46,7 @@ public:
         restart_run();
     }
 
-    /// Call it once the indices are known to be in range.
+    /// Triangulates the polygons. The vertex indices must be in range.
     void finish() {
         check(model_.normals, "normal");
         check(model_.uvs, "texture coordinate");
@@ -71,12 +72,14 @@ private:
     static ObjCollector& self(void* user) { return *static_cast<ObjCollector*>(user); }
 
     static void unfan(std::span<const Triangle> fan, std::vector<std::uint32_t>& corners) {
+        assert(!fan.empty());
         corners = {fan[0][0], fan[0][1]};
         for (const Triangle& triangle : fan) corners.push_back(triangle[2]);
     }
 
     /// A polygon's vertices may not have been read yet, so it is kept as a fan until finish().
     void add_polygon(std::span<const tinyobj::index_t> corners) {
+        assert(!corners.empty());
         const auto first = static_cast<std::uint32_t>(model_.mesh.triangles.size());
         const auto add_fan = [&](std::vector<Triangle>& list, int tinyobj::index_t::*field) {
             if (list.empty() && corners[0].*field == 0) return;
@@ -101,12 +104,12 @@ private:
         if (model_.runs.size() == runs) return *this;
         if (!group_.empty()) {
             const auto [entry, is_new] = group_numbers_.try_emplace(group_, model_.groups.size());
-            if (is_new) model_.groups.push_back(as_utf8(group_));
+            if (is_new) model_.groups.push_back(group_);
             model_.runs.back().group = entry->second;
         }
         if (!material_.empty()) {
             const auto [entry, is_new] = material_numbers_.try_emplace(material_, model_.materials.size());
-            if (is_new) model_.materials.push_back({as_utf8(material_), rgb(0xc9c2b6)});
+            if (is_new) model_.materials.push_back({material_, rgb(0xc9c2b6)});
             model_.runs.back().material = entry->second;
         }
         return *this;
@@ -130,7 +133,7 @@ private:
     std::unordered_map<std::string, int> group_numbers_, material_numbers_;
 };
 
-/// The name after `mtllib` may be one with spaces, or several.
+/// The text after `mtllib` may be one name with spaces, or several names.
 std::vector<tinyobj::material_t> read_library(const Path& folder, const std::string& names, Model& model) {
     std::vector<std::string> candidates{names, names.substr(names.find_last_of("/\\") + 1)};
     for (const std::string& word : csv_cells(names, ' ')) candidates.push_back(word);
@@ -140,10 +143,13 @@ std::vector<tinyobj::material_t> read_library(const Path& folder, const std::str
         const Path path = resolve_reference(folder, candidates[i]);
         std::error_code error;
         if (!is_regular_file(path, error)) continue;
-        const auto text = read_text(path);
-        if (!text) continue;
         found = true;
         model.side_files.push_back(full_path(path));
+        const auto text = read_bytes(path).and_then(transcode_text);
+        if (!text) {
+            model.warnings.push_back(fmt::format("material library {}: {}", candidates[i], text.error().message));
+            continue;
+        }
         std::stringstream clean;
         // Some versions of tinyobjloader cut a name at its first space, so it is given numbers for names.
         std::vector<std::string> material_names;
@@ -164,7 +170,7 @@ std::vector<tinyobj::material_t> read_library(const Path& folder, const std::str
                 materials[index].name = material_names[static_cast<std::size_t>(*at)];
         }
     }
-    if (!found) model.warnings.push_back(fmt::format("material library {} is missing", as_utf8(names)));
+    if (!found) model.warnings.push_back(fmt::format("material library {} is missing", names));
     return materials;
 }
 
@@ -173,11 +179,11 @@ void load_materials(Model& model, const Path& folder, const std::vector<std::str
     std::unordered_map<std::string, tinyobj::material_t> known;
     for (const std::string& library : std::set(libraries.begin(), libraries.end())) {
         for (const auto& material : read_library(folder, library, model))
-            known.try_emplace(as_utf8(trim(material.name)), material);
+            known.try_emplace(std::string(trim(material.name)), material);
     }
     const bool all_libraries_read = model.warnings.size() == earlier_warnings;
 
-    TextureShelf textures(folder, model.warnings, model.side_files);
+    TextureCache textures(folder, model.warnings, model.side_files);
     for (const auto& [name, maps] : known) {
         for (const std::string* map :
              {&maps.ambient_texname, &maps.diffuse_texname, &maps.specular_texname, &maps.specular_highlight_texname,
@@ -209,11 +215,6 @@ void load_materials(Model& model, const Path& folder, const std::vector<std::str
 Result<Model> parse_obj(std::string_view text, const std::optional<Path>& folder, Progress* progress,
                         Textures textures) {
     if (trim(text).empty()) return fail("empty file");
-    if (text.starts_with("version https://git-lfs"))
-        return fail("not an OBJ model (Git LFS pointer); run \"git lfs pull\"");
-    const std::string_view start = text.substr(0, std::min<std::size_t>(512, text.find_last_not_of('\0')));
-    if (start.find('\0') != std::string_view::npos) return fail("not an OBJ model (binary data)");
-
     Model model;
     ObjPass pass(text, model, progress);
     ObjCollector collector(model);

@@ -8,7 +8,8 @@
 
 namespace hitlab {
 
-/// A model from decoded OBJ text. Its materials and textures are looked for in `folder`; without one, they are not.
+/// Parses OBJ text that has passed transcode_text(). Materials and textures are looked for in `folder`, if one is
+/// given.
 Result<Model> parse_obj(std::string_view text, const std::optional<Path>& folder = {}, Progress* progress = nullptr,
                         Textures textures = Textures::loaded);
 

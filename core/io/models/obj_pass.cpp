@@ -1,5 +1,6 @@
 #include "core/io/models/obj_pass.hpp"
 
+#include <cassert>
 #include <charconv>
 
 #include "core/base/limits.hpp"
@@ -8,8 +9,8 @@
 namespace hitlab {
 namespace {
 
-/// How many bytes of blank stand at `at`. Text pasted from a web page has no-break spaces, and files that were joined
-/// have byte-order marks.
+/// Returns the byte length of the blank at `at`, or 0. Text pasted from a web page has no-break spaces, and
+/// concatenated files have byte-order marks.
 std::size_t blank_size(std::string_view line, std::size_t at) {
     const auto c = static_cast<unsigned char>(line[at]);
     if (c <= ' ' || c == 0xA0) return 1;
@@ -23,8 +24,7 @@ bool is_harmless(std::string_view keyword) {
     return std::ranges::find(known, keyword) != known.end();
 }
 
-/// Counts the triangles of the faces that are spelled in the usual way, so never too many, and stops past the limit.
-/// That takes a small share of the time of reading them.
+/// Quickly counts a lower bound of the triangles, from the faces in the common spelling. It stops past the limit.
 std::size_t plain_triangles_in(std::string_view text) {
     std::size_t triangles = 0;
     for (std::size_t at = 0; at < text.size() && triangles <= limits::triangles;) {
@@ -44,7 +44,7 @@ std::size_t plain_triangles_in(std::string_view text) {
 
 ObjPass::ObjPass(std::string_view text, Model& model, Progress* progress)
     : text_(text), size_(text.size()), model_(model), progress_(progress) {
-    // A triangle takes two characters at least.
+    // A triangle takes at least two characters.
     if (size_ > 2 * limits::triangles && plain_triangles_in(text) > limits::triangles)
         error_ = Error{fmt::format("more triangles than the limit of {}", with_commas(limits::triangles))};
 }
@@ -192,6 +192,7 @@ Result<> ObjPass::face() {
 }
 
 Result<> ObjPass::corner(std::string_view word) {
+    assert(!word.empty());
     const std::array counts{model_.mesh.vertices.size(), uv_count_, normal_count_};
     const char* at = word.data();
     const char* const end = at + word.size();

@@ -9,8 +9,8 @@
 
 namespace hitlab {
 
-/// Stands between an OBJ file's text and tinyobjloader, which reports success on much that it misreads. It checks
-/// each statement, and hands it on as a stream in its plainest spelling, with every index absolute.
+/// Filters OBJ text for tinyobjloader, which silently misreads many errors. It checks each statement, and streams it on
+/// in a canonical form with absolute indices.
 ///
 /// Checking a vertex means converting it, so vertices go straight into the model. That also keeps their colours and
 /// their last digit, which tinyobjloader's callbacks lose.
@@ -18,9 +18,9 @@ class ObjPass : public std::streambuf {
 public:
     ObjPass(std::string_view text, Model& model, Progress* progress);
 
-    /// Call it after the stream has ended. A stream ends early at its first error.
+    /// Call this after the stream has ended. The stream ends early at its first error.
     Result<> finish();
-    /// What follows each `mtllib`.
+    /// Returns the text after each `mtllib`.
     [[nodiscard]] const std::vector<std::string>& material_libraries() const { return libraries_; }
 
 protected:

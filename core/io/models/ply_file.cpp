@@ -1,5 +1,7 @@
 #include "core/io/models/ply_file.hpp"
 
+#include <cassert>
+
 #include "core/base/text.hpp"
 #include "core/io/models/ply_header.hpp"
 #include "core/io/models/reading.hpp"
@@ -9,7 +11,7 @@ namespace hitlab {
 namespace ply {
 namespace {
 
-/// The items of the elements after a header, one at a time.
+/// Reads the items of the elements after a header, one at a time.
 class ItemReader {
 public:
     explicit ItemReader(const Header& header)
@@ -31,13 +33,13 @@ public:
         return header_.is_text ? end_line() : Result<>();
     }
 
-    // Of the last item, by the index of a property.
+    // These return a property of the last item.
     [[nodiscard]] double value(int property) const { return values_[starts_[property]]; }
     [[nodiscard]] std::span<const double> list(int property) const {
         return std::span(values_).subspan(starts_[property], starts_[property + 1] - starts_[property]);
     }
 
-    /// Of what the header does not declare.
+    /// Warns of data that the header does not declare.
     void add_warnings(std::vector<std::string>& warnings) {
         if (has_long_lines_)
             warnings.emplace_back("ignored values that the header does not declare, at the ends of lines");
@@ -77,7 +79,7 @@ private:
         return 0;
     }
 
-    /// An item may run over several lines, but must end with one. Otherwise a value too few would shift all that
+    /// An item may span several lines, but must end at a line's end. Otherwise one missing value would shift all that
     /// follows.
     Result<> end_line() {
         const std::size_t first_line = std::exchange(first_line_, 0);
@@ -143,6 +145,7 @@ private:
     }
 
     Result<> read_vertices(const Element& element) {
+        assert(element.count > 0);
         const glm::ivec3 point(element.find({"x"}), element.find({"y"}), element.find({"z"}));
         const glm::ivec3 normal(element.find({"nx"}), element.find({"ny"}), element.find({"nz"}));
         const glm::ivec3 color(element.find({"red", "r", "diffuse_red"}), element.find({"green", "g", "diffuse_green"}),
@@ -184,7 +187,7 @@ private:
         return check_triangle_count(triangle_count_ += std::max<std::size_t>(corners.size(), 2) - 2);
     }
 
-    /// -1 starts another strip. Every second triangle of one runs backward, and those that repeat a vertex only stitch.
+    /// -1 starts another strip. Every second triangle is reversed, and degenerate ones are dropped.
     Result<> add_strips(std::span<const double> strip) {
         std::size_t start = 0;
         for (std::size_t i = 0; i < strip.size(); ++i) {
@@ -197,16 +200,16 @@ private:
         return {};
     }
 
-    /// At the end, since faces may come before their vertices.
+    /// This runs last, since faces may come before their vertices.
     Result<> cut_faces() {
         Mesh& mesh = model_.mesh;
         const bool has_corner_uvs = !corner_uvs_.empty();
         mesh.triangles.reserve(face_sizes_.size());
-        PolygonCutter cutter;
+        PolygonTriangulator triangulator;
         std::uint32_t first = 0;
         for (const std::uint32_t size : face_sizes_) {
             const auto corners = std::span(corners_).subspan(first, size);
-            HITLAB_TRY(pieces, cutter.cut(mesh.vertices, corners));
+            HITLAB_TRY(pieces, triangulator.cut(mesh.vertices, corners));
             for (const auto& [a, b, c] : pieces) {
                 mesh.triangles.push_back({corners[a], corners[b], corners[c]});
                 if (has_corner_uvs) model_.uvs.indices.push_back({first + a, first + b, first + c});
@@ -237,15 +240,15 @@ private:
 }  // namespace ply
 
 Result<Model> parse_ply(std::string_view bytes, const std::optional<Path>& folder, Progress* progress) {
-    // Only a text can start with a byte-order mark, or be in UTF-16.
-    const bool is_plain = lower_case(bytes.substr(0, 3)) == "ply";
-    const std::string decoded = is_plain ? "" : decode_text(std::string(bytes));
-    HITLAB_TRY(header, ply::parse_header(is_plain ? bytes : decoded));
+    // A binary body must stay as it is, so only UTF-16 and UTF-32 are transcoded.
+    const bool is_plain = lower_case(bytes.substr(0, 16)).find("ply") != std::string::npos;
+    HITLAB_TRY(text, is_plain ? std::string() : transcode_text(std::string(bytes)));
+    HITLAB_TRY(header, ply::parse_header(is_plain ? without_byte_order_marks(bytes) : text));
     HITLAB_TRY(model, ply::ModelReader(header, progress).read());
     if (folder && !header.texture_file.empty()) {
-        TextureShelf::Loader texture =
-            TextureShelf(*folder, model.warnings, model.side_files).from_file(header.texture_file);
-        if (texture) model.materials.push_back({as_utf8(header.texture_file), white, nullptr, std::move(texture)});
+        TextureCache::Loader texture =
+            TextureCache(*folder, model.warnings, model.side_files).from_file(header.texture_file);
+        if (texture) model.materials.push_back({header.texture_file, white, nullptr, std::move(texture)});
     }
     model.end_run(-1, model.materials.empty() ? -1 : 0);
     return std::move(model);

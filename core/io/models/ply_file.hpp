@@ -8,8 +8,8 @@
 
 namespace hitlab {
 
-/// A binary or text PLY of polygons or triangle strips, from its bytes. Its texture is looked for in `folder`, and is
-/// left to be decoded on demand; without a folder, it is not looked for.
+/// Parses the bytes of a binary or text PLY of polygons or triangle strips. Its texture is looked for in `folder`, if
+/// one is given, and is decoded on demand.
 Result<Model> parse_ply(std::string_view bytes, const std::optional<Path>& folder = {}, Progress* progress = nullptr);
 
 }  // namespace hitlab

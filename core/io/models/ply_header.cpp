@@ -72,14 +72,14 @@ Result<> check_room(const Header& header) {
     // The last number of a text needs no blank after it.
     std::size_t room = header.body.size() + static_cast<std::size_t>(header.is_text);
     for (const Element& element : header.elements) {
-        std::size_t least = 0;
+        std::size_t min_bytes = 0;
         for (const Property& property : element.properties)
-            least += header.is_text ? 2 : size_of(property.length_type.value_or(property.type));
-        if (least > 0 && element.count > room / least) {
+            min_bytes += header.is_text ? 2 : size_of(property.length_type.value_or(property.type));
+        if (min_bytes > 0 && element.count > room / min_bytes) {
             return fail("the file is cut off: it has room for at most {} of the {} that element {} counts",
-                        with_commas(room / least), with_commas(element.count), excerpt(element.name));
+                        with_commas(room / min_bytes), with_commas(element.count), excerpt(element.name));
         }
-        room -= least * element.count;
+        room -= min_bytes * element.count;
     }
     return {};
 }
@@ -114,7 +114,7 @@ Result<Header> parse_header(std::string_view bytes) {
         }
         if (keyword == "end_header") {
             if (!has_format) return fail("the header names no format");
-            // Where lines end with a return alone, a line feed after the last is the first byte of the data.
+            // If lines end with CR alone, an LF after the last one is the first byte of the data.
             const std::size_t given_back = ends_lines_with_return && ending == "\r\n" ? 1 : 0;
             header.body = {bytes.data() - given_back, bytes.size() + given_back};
             return check_room(header).map([&] { return header; });
@@ -125,7 +125,7 @@ Result<Header> parse_header(std::string_view bytes) {
         if (keyword == "property") read = add_property(words, header);
         if (!read) return fail("{}, line {}", read.error().message, header.lines);
         has_format = has_format || keyword == "format";
-        // Any other line is a comment, or what a program meant as one.
+        // Any other line is treated as a comment.
         if (keyword == "comment" && lower_case(words.word()) == "texturefile")
             header.texture_file = words.rest_of_line();
     }

@@ -14,7 +14,7 @@ std::size_t size_of(Type type);
 struct Property {
     std::string name;  ///< In lower case.
     Type type = Type::float32;
-    /// Of a list, the type of its length.
+    /// For a list property, the type of its length.
     std::optional<Type> length_type;
 };
 
@@ -23,7 +23,7 @@ struct Element {
     std::size_t count = 0;
     std::vector<Property> properties;
 
-    /// The first property that has one of the names, or -1.
+    /// Returns the first property that has one of the names, or -1.
     [[nodiscard]] int find(std::initializer_list<std::string_view> names, bool is_list = false) const;
 };
 
@@ -36,7 +36,7 @@ struct Header {
     std::size_t lines = 0;
 };
 
-/// It also refuses counts that the rest of `bytes` has no room for.
+/// Also refuses counts that the rest of `bytes` is too small for.
 Result<Header> parse_header(std::string_view bytes);
 
 }  // namespace hitlab::ply

@@ -1,5 +1,7 @@
 #include "core/io/models/reading.hpp"
 
+#include <cassert>
+
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/mesh/triangulate.hpp"
@@ -11,11 +13,12 @@ bool is_separator(char c) {
     return static_cast<unsigned char>(c) <= ' ';
 }
 
-/// A walk that visits each node once, and remembers what lies below it. It goes no deeper than the limit.
+/// A depth-first search that visits each node once, and memoises its subtree's depth and size. It stops at the depth
+/// limit.
 class NodeGraphCheck {
 public:
     struct Below {
-        int depth = 0;  ///< 0 until it is visited, and -1 while it is.
+        int depth = 0;  ///< 0 before the visit, and -1 during it.
         std::size_t nodes = 0;
     };
 
@@ -61,7 +64,7 @@ Result<double> WordReader::number() {
     if (const std::optional<double> value = parse_number(text)) return *value;
     if (text.empty()) return fail("the file is cut off at line {}", line_);
     if (const std::optional<double> value = parse_number(replace_all(std::string(text), ",", "."))) return *value;
-    // How Microsoft's C library prints what is not finite, such as -1.#IND.
+    // Microsoft's C library prints non-finite numbers like -1.#IND.
     if (text.find(".#") != std::string_view::npos) return std::numeric_limits<double>::quiet_NaN();
     return fail("expected a number, not \"{}\", line {}", excerpt(text), line_);
 }
@@ -75,8 +78,8 @@ std::string_view WordReader::rest_of_line() const {
     return rest_.substr(start, end - start);
 }
 
-Result<std::span<const Triangle>> PolygonCutter::cut(std::span<const Vec3> vertices,
-                                                     std::span<const std::uint32_t> corners) {
+Result<std::span<const Triangle>> PolygonTriangulator::cut(std::span<const Vec3> vertices,
+                                                           std::span<const std::uint32_t> corners) {
     if (corners.size() > limits::polygon_corners)
         return fail("a face has more corners than the limit of {}", with_commas(limits::polygon_corners));
     for (const std::uint32_t corner : corners) {
@@ -111,6 +114,7 @@ Result<> check_node_graph(std::size_t count, const std::function<std::span<const
 }
 
 void warn_of_lost_digits(const Aabb& bounds, double share, std::string_view cause, std::vector<std::string>& warnings) {
+    assert(share > 0);
     const double reach = std::max(max_magnitude(bounds.min), max_magnitude(bounds.max));
     const double rounding = reach * std::numeric_limits<float>::epsilon() / 2;
     if (bounds.empty() || rounding <= share * bounds.diagonal()) return;

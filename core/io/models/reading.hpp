@@ -9,7 +9,7 @@
 
 namespace hitlab {
 
-/// From bytes at any alignment, with the lowest first unless `big_endian`.
+/// Reads a value from unaligned bytes, which are little-endian unless `big_endian`.
 template <class T>
 T stored_as(const char* bytes, bool big_endian = false) {
     std::array<char, sizeof(T)> copy{};
@@ -18,27 +18,27 @@ T stored_as(const char* bytes, bool big_endian = false) {
     return std::bit_cast<T>(copy);
 }
 
-/// From 16 numbers, column by column.
+/// Makes a transform of a column-major 4 x 4 matrix.
 Affine from_columns(const auto& number) {
     const auto column = [&](std::size_t i) { return Vec3(number(4 * i), number(4 * i + 1), number(4 * i + 2)); };
     return {Mat3(column(0), column(1), column(2)), column(3)};
 }
 
-/// The words of a text, which blanks separate, with the line that each is on.
+/// Splits text into words at blanks, and counts the lines.
 class WordReader {
 public:
     explicit WordReader(std::string_view text, std::size_t first_line = 1) : rest_(text), line_(first_line) {}
 
-    /// Empty at the end.
+    /// Returns an empty word at the end.
     std::string_view word();
-    /// The next word as a number, which may have a decimal comma. It need not be finite.
+    /// Reads the next word as a number, which may have a decimal comma. It need not be finite.
     Result<double> number();
-    /// What is left of the line of the last word, trimmed. It is not taken.
+    /// Returns the trimmed rest of the current line, without consuming it.
     [[nodiscard]] std::string_view rest_of_line() const;
     void skip(std::string_view part_of_rest) {
         rest_.remove_prefix(part_of_rest.data() + part_of_rest.size() - rest_.data());
     }
-    /// Of the last word.
+    /// Returns the line of the last word.
     [[nodiscard]] std::size_t line() const { return line_; }
 
 private:
@@ -46,11 +46,11 @@ private:
     std::size_t line_;
 };
 
-/// Cuts polygons into triangles, with memory that it keeps from one to the next.
-class PolygonCutter {
+/// Triangulates polygons, and reuses its memory between them.
+class PolygonTriangulator {
 public:
-    /// `corners` index `vertices`. The triangles count the corners, and last until the next call. Fewer than three
-    /// corners give none.
+    /// `corners` index `vertices`, and the triangles index `corners`. They are valid until the next call. Fewer than
+    /// three corners give no triangle.
     Result<std::span<const Triangle>> cut(std::span<const Vec3> vertices, std::span<const std::uint32_t> corners);
 
 private:
@@ -61,13 +61,13 @@ private:
 Result<> check_coordinate(const Vec3& point);
 Result<> check_triangle_count(std::size_t triangles);
 
-/// Checks nodes that name their children, before anything follows those names: no node may be its own ancestor, and
-/// their depth, and their number with every instance counted, must be within our limits.
+/// Checks a node graph before anything traverses it. It must have no cycle, and its depth and its number of instances
+/// must be within our limits.
 Result<> check_node_graph(std::size_t count, const std::function<std::span<const int>(int)>& children_of,
                           const std::function<std::string(int)>& name_of);
 
-/// A warning if floats at the place of `bounds` are coarser than `share` of its diagonal. `cause` says why floats
-/// matter.
+/// Warns if single precision at `bounds` is coarser than `share` of their diagonal. `cause` says why floats are
+/// involved.
 void warn_of_lost_digits(const Aabb& bounds, double share, std::string_view cause, std::vector<std::string>& warnings);
 
 }  // namespace hitlab

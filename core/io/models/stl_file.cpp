@@ -1,8 +1,9 @@
 #include "core/io/models/stl_file.hpp"
 
+#include <cassert>
+
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/io/files.hpp"
 #include "core/io/models/reading.hpp"
 
 namespace hitlab {
@@ -11,14 +12,14 @@ namespace {
 // A binary STL is a title of 80 bytes, a count, and for each triangle a normal, three corners and two spare bytes.
 constexpr std::size_t stl_title_bytes = 80, stl_header_bytes = 84, stl_facet_bytes = 50;
 
-/// Many a binary file starts with "solid" too, so its size decides, and then whether it reads as text.
+/// Many binary files also start with "solid", so the size decides first, and then the content.
 bool is_text_stl(std::string_view bytes) {
     if (bytes.size() >= stl_header_bytes &&
         bytes.size() == stl_header_bytes + stl_facet_bytes * stored_as<std::uint32_t>(bytes.data() + stl_title_bytes))
         return false;
-    const std::string start = lower_case(decode_text(std::string(bytes.substr(0, 1024))));
-    const std::size_t zero = start.find('\0');
-    return zero == std::string::npos || start.find("vertex") < zero;
+    std::string start = lower_case(bytes.substr(0, 1024));
+    // UTF-16 and UTF-32 have zeros between their letters.
+    return std::erase(start, '\0') == 0 || start.find("vertex") != std::string::npos;
 }
 
 /// Writers that stream leave the count at 0, and others pad the file.
@@ -42,17 +43,20 @@ Result<std::size_t> binary_facet_count(std::string_view bytes, std::vector<std::
     return stated;
 }
 
-/// Materialise Magics puts "COLOR=" and the usual colour into the title, and five bits a channel into the spare bytes.
+/// Materialise Magics puts "COLOR=" and the default colour into the title, and five bits a channel into the spare
+/// bytes.
 void read_facet_colors(std::string_view bytes, Model& model) {
+    assert(bytes.size() >= stl_header_bytes + model.mesh.triangles.size() * stl_facet_bytes);
     const std::size_t mark = bytes.substr(0, stl_title_bytes - 4).find("COLOR=");
     if (mark == std::string_view::npos) return;
-    const auto usual =
+    const auto default_color =
         stored_as<std::array<std::uint8_t, 3>>(bytes.data() + mark + 6, std::endian::native == std::endian::big);
     for (std::size_t i = 1; i <= model.mesh.triangles.size(); ++i) {
         const unsigned bits = stored_as<std::uint16_t>(bytes.data() + stl_header_bytes + i * stl_facet_bytes - 2);
         const Color own = to_color({glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0F, 1});
-        model.colors.insert(model.colors.end(), 3,
-                            (bits & 0x8000) != 0 ? Color(usual[0], usual[1], usual[2], 255) : own);
+        model.colors.insert(
+            model.colors.end(), 3,
+            (bits & 0x8000) != 0 ? Color(default_color[0], default_color[1], default_color[2], 255) : own);
     }
 }
 
@@ -71,8 +75,8 @@ Result<Model> parse_binary_stl(std::string_view bytes) {
             const glm::vec3 point(stored_as<float>(at), stored_as<float>(at + 4), stored_as<float>(at + 8));
             // A quick test first, which a NaN fails too.
             if (!(std::abs(point.x) + std::abs(point.y) + std::abs(point.z) <= limits::coordinate)) {
-                if (const Result<> sound = check_coordinate(point); !sound)
-                    return fail("{}, triangle {}", sound.error().message, i + 1);
+                if (const Result<> valid = check_coordinate(point); !valid)
+                    return fail("{}, triangle {}", valid.error().message, i + 1);
             }
             mesh.vertices.emplace_back(point);
             low = min(low, point);
@@ -118,7 +122,7 @@ private:
             end_solid();
             is_in_solid_ = keyword == "solid";
             const std::string_view name = take_name();
-            if (is_in_solid_) name_ = as_utf8(name);
+            if (is_in_solid_) name_ = name;
             return {};
         }
         if (keyword == "color" || keyword.starts_with('#') || keyword.starts_with("//")) {
@@ -130,7 +134,7 @@ private:
         return fail("unknown word \"{}\", line {}", excerpt(keyword), words_.line());
     }
 
-    /// The rest of the line, unless the whole file is on it.
+    /// Takes the rest of the line, up to the first facet if the whole file is on one line.
     std::string_view take_name() {
         const std::string_view line = words_.rest_of_line();
         const std::string_view name = line.substr(0, lower_case(line.substr(0, 1024)).find("facet normal"));
@@ -145,8 +149,8 @@ private:
             HITLAB_TRY(value, words_.number());
             point[axis] = value;
         }
-        if (const Result<> sound = check_coordinate(point); !sound)
-            return fail("{}, line {}", sound.error().message, line);
+        if (const Result<> valid = check_coordinate(point); !valid)
+            return fail("{}, line {}", valid.error().message, line);
         corners_.push_back(static_cast<std::uint32_t>(model_.mesh.vertices.size()));
         model_.mesh.vertices.push_back(point);
         is_in_facet_ = true;
@@ -156,7 +160,7 @@ private:
     Result<> end_polygon() {
         if (corners_.empty()) return {};
         if (corners_.size() < 3) return fail("a facet needs three vertices, line {}", words_.line());
-        HITLAB_TRY(pieces, cutter_.cut(model_.mesh.vertices, corners_));
+        HITLAB_TRY(pieces, triangulator_.cut(model_.mesh.vertices, corners_));
         for (const auto& [a, b, c] : pieces) model_.mesh.triangles.push_back({corners_[a], corners_[b], corners_[c]});
         corners_.clear();
         return check_triangle_count(model_.mesh.triangles.size());
@@ -173,7 +177,7 @@ private:
     WordReader words_;
     Progress* progress_;
     Model model_;
-    PolygonCutter cutter_;
+    PolygonTriangulator triangulator_;
     std::vector<std::uint32_t> corners_;
     std::string name_;
     bool is_in_solid_ = false, is_in_facet_ = false;
@@ -183,7 +187,7 @@ private:
 
 Result<Model> parse_stl(std::string_view bytes, Progress* progress) {
     const bool is_text = is_text_stl(bytes);
-    const std::string text = is_text ? decode_text(std::string(bytes)) : "";
+    HITLAB_TRY(text, is_text ? transcode_text(std::string(bytes)) : std::string());
     HITLAB_TRY(model, is_text ? TextStlReader(text, progress).read() : parse_binary_stl(bytes));
     if (model.mesh.triangles.empty()) return fail("no faces (the file has no mesh)");
     return std::move(model);

@@ -6,7 +6,7 @@
 
 namespace hitlab {
 
-/// A binary or text STL, from its bytes. Each named solid of a text is a group. Its normals are not read: they are
+/// Parses the bytes of a binary or text STL. Each named solid of a text file is a group. Normals are ignored: they are
 /// often wrong, and at best make a smooth part look faceted.
 Result<Model> parse_stl(std::string_view bytes, Progress* progress = nullptr);
 

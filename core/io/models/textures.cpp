@@ -8,7 +8,7 @@
 namespace hitlab {
 namespace {
 
-TextureShelf::Loader decoded_once(std::function<Result<Image>()> decode) {
+TextureCache::Loader decoded_once(std::function<Result<Image>()> decode) {
     struct State {
         std::function<Result<Image>()> decode;
         std::once_flag once;
@@ -18,7 +18,7 @@ TextureShelf::Loader decoded_once(std::function<Result<Image>()> decode) {
     state->decode = std::move(decode);
     return [state] {
         std::call_once(state->once, [&] {
-            // The encoded bytes go with the function that holds them.
+            // Destroying the function frees the encoded bytes.
             Result<Image> image = std::exchange(state->decode, nullptr)();
             if (image) state->image = std::make_shared<Image>(*std::move(image));
         });
@@ -28,7 +28,7 @@ TextureShelf::Loader decoded_once(std::function<Result<Image>()> decode) {
 
 }  // namespace
 
-TextureShelf::Loader TextureShelf::from_file(const std::string& reference) {
+TextureCache::Loader TextureCache::from_file(const std::string& reference) {
     const auto [entry, is_new] = known_.try_emplace(reference);
     if (!is_new) return entry->second;
     note_file(reference);
@@ -39,12 +39,12 @@ TextureShelf::Loader TextureShelf::from_file(const std::string& reference) {
     return entry->second;
 }
 
-void TextureShelf::note_file(const std::string& reference) {
+void TextureCache::note_file(const std::string& reference) {
     if (reference.empty() || !noted_.insert(reference).second) return;
     if (const Result<Path> path = find_texture(folder_, reference)) side_files_.push_back(full_path(*path));
 }
 
-TextureShelf::Loader TextureShelf::from_bytes(const std::string& name, std::string_view bytes) {
+TextureCache::Loader TextureCache::from_bytes(const std::string& name, std::string_view bytes) {
     const auto [entry, is_new] = known_.try_emplace(name);
     if (!is_new) return entry->second;
     const Result<> readable = check_image(bytes);

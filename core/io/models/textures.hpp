@@ -8,21 +8,21 @@
 
 namespace hitlab {
 
-/// Gives the materials of one file their textures, each to be decoded once, and only when it is asked for. Its header
-/// is read at once, so that one which is missing or of an unknown format gets its warning while the model loads.
-class TextureShelf {
+/// Finds the textures of one model. Each is decoded once, on first use. Its header is read at once, so that a missing
+/// file or an unknown format gets its warning while the model loads.
+class TextureCache {
 public:
-    /// Empty after a warning.
+    /// A loader is empty if its texture got a warning.
     using Loader = std::function<ImagePtr()>;
 
     /// The files that it finds are added to `side_files`.
-    TextureShelf(Path folder, std::vector<std::string>& warnings, std::vector<Path>& side_files)
+    TextureCache(Path folder, std::vector<std::string>& warnings, std::vector<Path>& side_files)
         : folder_(std::move(folder)), warnings_(warnings), side_files_(side_files) {}
 
     Loader from_file(const std::string& reference);
-    /// For a texture that is not drawn, such as a normal map. It belongs to the model all the same.
+    /// Lists a texture that is not drawn, such as a normal map, among the model's files.
     void note_file(const std::string& reference);
-    /// One that lies in the model's own file. `name` tells it from the others.
+    /// Adds an embedded texture. `name` identifies it.
     Loader from_bytes(const std::string& name, std::string_view bytes);
 
 private:
@@ -36,7 +36,7 @@ private:
 /// Decodes every texture now, and puts it into Material::texture.
 void load_textures(std::span<Material> materials, std::vector<std::string>& warnings);
 
-/// From a colour in linear light.
+/// Converts a linear colour to sRGB, with a gamma of 2.2.
 Color from_linear(const glm::vec3& color);
 
 }  // namespace hitlab

@@ -68,7 +68,7 @@ TEST(AssetTree, AClipThatIsNotSoundIsLeftOutWithAWarning) {
 }
 
 TEST(Roles, NamesAreReadAsEnginesReadThem) {
-    using enum NamedCollider;
+    using enum MeshColliderType;
     for (const auto& [name, collider, is_drawn] : {std::tuple{"UCX_door_00", hulls, false},
                                                    {"ubx_Door", box, false},
                                                    {"door-col", mesh, true},
@@ -81,8 +81,8 @@ TEST(Roles, NamesAreReadAsEnginesReadThem) {
                                                    {"Rock_LOD0", none, true},
                                                    {"Rock_LOD2", none, false},
                                                    {"melody2", none, true}}) {
-        EXPECT_EQ(Role::of(name).collider, collider) << name;
-        EXPECT_EQ(Role::of(name).is_drawn, is_drawn) << name;
+        EXPECT_EQ(NameMeaning::of(name).collider, collider) << name;
+        EXPECT_EQ(NameMeaning::of(name).is_drawn, is_drawn) << name;
     }
 }
 

@@ -21,7 +21,8 @@ Channel random_channel(Random& random, int node, Channel::Property property, std
     return channel;
 }
 
-/// With shear, uneven scales, a skin of many bones a vertex, vertices without any, a morph and a rigid mesh.
+/// Returns a tree with shear, non-uniform scales, many weights a vertex, vertices without any, a morph and a rigid
+/// mesh.
 AssetTree random_character(Random& random) {
     constexpr int bones = 7;
     AssetTree tree{.skins = {{}}, .clips = {{"moves", 2}}, .declared = {0.5, mat3_cast(random.rotation())}};
@@ -118,7 +119,7 @@ TEST(Rig, ARefittedTreeIsHitAsANewOne) {
         const MeshShape refitted = pattern.deformed(posed.vertices);
         EXPECT_EQ(refitted.tree().bvh().nodes[0].children, pattern.tree().bvh().nodes[0].children);
         expect_hits_as_in(World(make_collider({refitted})), reference, random);
-        // One whose vertices part, though they were at one place.
+        // This mesh has coincident vertices that a pose separates.
         expect_hits_as_in(
             World(make_collider({MeshShape(Mesh{rig.unskinned(), rig.triangles()}).deformed(posed.vertices)})),
             reference, random);

@@ -1,4 +1,4 @@
-// Each file has a fault at its start, which reading it would meet before it came to the limit.
+// Each file has an error at its start, which a full read would report before it reached the limit.
 
 #include "core/base/limits.hpp"
 #include "core/io/documents/object_count.hpp"

@@ -102,7 +102,7 @@ TEST(WindowsFiles, ReferencesKeepTheirDriveOrTheirShare) {
     EXPECT_EQ(reference_to(R"(D:\art\crate.obj)", R"(C:\art)"), "D:/art/crate.obj");
     EXPECT_EQ(path_from(R"(C:\levels)", "//studio/art/crate.obj").string(), R"(\\studio\art\crate.obj)");
     EXPECT_EQ(path_from(R"(C:\levels)", "/D:/art/crate.obj").string(), R"(D:\art\crate.obj)");
-    EXPECT_EQ(path_from(R"(C:\levels)", "caf\xE9.mtl").string(), R"(C:\levels\café.mtl)");
+    EXPECT_EQ(path_from(R"(C:\levels)", "caf\xE9.mtl").string(), "C:\\levels\\caf\uFFFD.mtl");
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ TEST(PlyFile, AnyOrderAndEndiannessReadAndAShortLineIsRefused) {
     EXPECT_EQ(must(parse_ply(text + "3 0 1 2\n0 0 0\n0 0 1\n0 2 0\n5 5 5\n")).warnings.size(), 1U);
 }
 
-/// In metres, with a triangle of legs 1 along X and Y as geometry 9.
+/// Returns an FBX in metres. Geometry 9 is a triangle with legs of 1 along X and Y.
 std::string text_fbx(std::string_view objects, std::string_view connections) {
     return fmt::format(R"(; FBX 7.4.0 project file
 FBXHeaderExtension: {{
@@ -193,7 +193,8 @@ TEST(FbxFile, CyclesDepthAndCountsAreRefusedBeforeAssimpSeesThem) {
     EXPECT_TRUE(fails_with(read_as("a.fbx", plain.substr(0, plain.size() - 4)), "cut off"));
 }
 
-/// In centimetres with Z up, with a triangle of legs 100 along X and Z as geometry "flat", and twice as high as "tall".
+/// Returns a DAE in centimetres with Z up. Geometry "flat" is a triangle with legs of 100 along X and Z, and "tall" is
+/// twice as high.
 std::string dae_text(std::string_view libraries, std::string_view nodes) {
     const auto geometry = [](const char* id, int height) {
         return fmt::format(

@@ -85,7 +85,7 @@ TEST(GltfFile, NumbersAreNotMisreadInSilence) {
                     "\xE9"
                     R"( \"1.0\" é"})";
     EXPECT_TRUE(close(baked_gltf(file).mesh.bounds().center(), {10, 2.5, 0}));
-    EXPECT_EQ(baked_gltf(file).groups.at(0), "café \"1.0\" é");
+    EXPECT_EQ(baked_gltf(file).groups.at(0), "caf\uFFFD \"1.0\" é");
     for (const char* node :
          {R"({"mesh": 0, "translation": [null, 1, 2]})", R"({"mesh": 0, "translation": [1, null, 2]})",
           R"({"mesh": 0, "scale": 2})", R"({"mesh": "0"})", R"({"mesh": 0, "rotation": [0, 0, 1]})"}) {
@@ -132,7 +132,7 @@ TEST(GltfFile, ATextureIsDecodedOnlyWhenItIsAskedFor) {
     const Path path = scratch.write("cube.glb", file.glb());
     const Model model = must(read_model(path, {}, nullptr, Textures::on_demand));
     EXPECT_EQ(model.warnings, std::vector<std::string>{"texture lost.png is missing"});
-    // What is on disk when it is first asked for is what it gets.
+    // The texture is read from disk when it is first used.
     must(write_png(scratch.path / "a b.png", Image::filled(2, 2, rgb(0x222222))));
     EXPECT_EQ(model.materials.at(0).load_texture()->at(0, 0), rgb(0x222222));
     EXPECT_TRUE(must(read_model(path)).materials.at(0).texture);

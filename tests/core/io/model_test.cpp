@@ -62,6 +62,34 @@ TEST(ObjFile, ReadsGroupsAndLooksAndSetsHelpersAside) {
     EXPECT_TRUE(model.warnings.empty());
 }
 
+TEST(ObjFile, NamesInALegacyCodePageStayApartAndFindTheirFiles) {
+    const ScratchFolder scratch;
+    scratch.write("Türen.mtl", "newmtl gr\xFCn\nKd 0 1 0\nnewmtl gr\xE4n\nKd 1 0 0\n");
+    const Path path = scratch.write("a.obj",
+                                    "mtllib T\xFCren.mtl\nv 0 0 0\nv 1 0 0\nv 0 1\xA0 0\no T\xFCr\nusemtl gr\xFCn\n"
+                                    "f 1 2 3\no T\xF6r\nusemtl gr\xE4n\nf 1 3 2\n");
+    const Model model = must(read_model(path));
+    EXPECT_EQ(model.mesh.area(), 1);
+    EXPECT_EQ(model.groups, (std::vector<std::string>{"T\uFFFDr", "T\uFFFDr"}));
+    EXPECT_EQ(model.materials.at(0).color, rgb(0x00ff00));
+    EXPECT_EQ(model.materials.at(1).color, rgb(0xff0000));
+    EXPECT_EQ(join(model.warnings, "\n"),
+              "names such as \"T\uFFFDr\" are not UTF-8; save the file as UTF-8 to keep them");
+
+    // With two candidates, neither is taken.
+    scratch.write("Tören.mtl", "newmtl other\n");
+    EXPECT_EQ(must(read_model(path)).warnings.at(0), "material library T\uFFFDren.mtl is missing");
+}
+
+TEST(ModelFormats, Utf16WithoutAMarkIsRefusedWithAdvice) {
+    const ScratchFolder scratch;
+    std::string bytes;
+    for (const char c : std::string_view("solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\n")) bytes += {c, '\0'};
+    for (const std::string_view extension : model_file_extensions)
+        EXPECT_TRUE(fails_with(read_model(scratch.write(fmt::format("a{}", extension), bytes)), "save it as UTF-8"))
+            << extension;
+}
+
 TEST(ObjFile, AssimpsFolderLoadsOrIsRefusedForACause) {
     if (!exists(assimp_models)) GTEST_SKIP() << "assimp-testmodels is not installed";
     const std::map<std::string, std::string> refused{{"testpoints", "points only"},

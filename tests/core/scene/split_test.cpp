@@ -8,7 +8,7 @@
 namespace hitlab::test {
 namespace {
 
-/// The name of what a ray from above hits at a place, and how high that is; "" for a miss.
+/// Returns the name and the height of what a ray from above hits. The name is empty for a miss.
 std::pair<std::string, double> top_at(const Scene& scene, double x, double z = 0) {
     const std::optional<Hit> hit = raycast(collider_world(scene), {{x, 100, z}, {0, -1, 0}});
     return hit ? std::pair(scene[hit->object].name, std::round(hit->point.y * 1e5) / 1e5)
@@ -115,6 +115,58 @@ TEST(SplitModel, MeshesNamedAsCollidersBecomeTheirNodes) {
     EXPECT_EQ(top_at(scene, 20), named_at("rock-col", 0.5));
     EXPECT_EQ(top_at(scene, 25), named_at("", 0));
     EXPECT_EQ(scene.size(), 6U);
+}
+
+/// A barrel with a sphere, a lid whose hull is another node's mesh, a trigger without a mesh, and a flag without
+/// colliders.
+AssetTree yard_with_bodies(double barrel_mass) {
+    AssetTree tree{.meshes = {{"cube", Model::of(cube_of(1))}}, .declared = {0.5}, .collides_by_meshes = false};
+    tree.nodes = {
+        {.name = "barrel",
+         .mesh = 0,
+         .layer = 3,
+         .colliders = {Part{Sphere{{0, 4, 0}, 2}, "ball"}},
+         .body = {BodyType::moving, barrel_mass}},
+        {.name = "lid", .place = {{{10, 0, 0}}}, .mesh = 0, .colliders = {MeshCollider{2, MeshColliderType::hull}}},
+        {.name = "outline", .place = {{{10, 6, 0}}}, .mesh = 0, .role = NodeRole::collision},
+        {.name = "zone", .place = {{{20, 0, 0}}}, .colliders = {Part{unit_cube}}, .body = {BodyType::trigger}},
+        {.name = "UCX_flag", .place = {{{30, 0, 0}}}, .mesh = 0}};
+    return tree;
+}
+
+TEST(SplitModel, ObjectsTakeCollidersBodiesAndLayersFromTheirNodes) {
+    const AssetSource source{"yard", "/models/yard.glb"};
+    must(check(yard_with_bodies(12)));
+    Scene scene;
+    apply_to(scene, objects_of(*must(SplitModel::of(source, yard_with_bodies(12))), 0));
+    const auto object = [&](const char* name) { return scene[id_named(scene, name)]; };
+    EXPECT_EQ(scene.size(), 5U);
+    EXPECT_EQ(top_at(scene, 0), named_at("barrel", 3));
+    EXPECT_EQ(top_at(scene, 5), named_at("lid", 3.25));
+    EXPECT_EQ(each_name(*object("barrel").collider.shape), std::vector<std::string>{"ball"});
+    EXPECT_EQ(object("barrel").body, (BodyDef{BodyType::moving, 12}));
+    EXPECT_EQ(object("barrel").layer, 3);
+    EXPECT_EQ(object("lid").body.type, BodyType::fixed);
+    EXPECT_TRUE(object("zone").is_trigger() && object("zone").collider.shape);
+    // The splitter reads nothing into names.
+    EXPECT_TRUE(object("UCX_flag").model && !object("UCX_flag").collider.shape);
+
+    // What comes from the file is not saved, and follows the file. The user's edits stay.
+    change_named(scene, "barrel", [](Object& barrel) { barrel.layer = 0; });
+    const std::string text = scene_text(scene, {}, "/models");
+    EXPECT_EQ(text.find("body"), std::string::npos);
+    EXPECT_NE(text.find(R"("layer": 0)"), std::string::npos);
+    scene = must(parse_scene(text, "/models", {.keeps_missing_models = true})).scene;
+    AssetStore store;
+    const AssetSource named = *file_of(scene[0]);
+    store.put(named, {.split = must(SplitModel::of(source, yard_with_bodies(20)))});
+    apply_to(scene, store.update(scene).changes);
+    EXPECT_EQ(object("barrel").body, (BodyDef{BodyType::moving, 20}));
+    EXPECT_EQ(object("barrel").layer, 0);
+
+    AssetTree broken = yard_with_bodies(12);
+    broken.nodes[2].mesh = -1;
+    EXPECT_TRUE(fails_with(check(broken), "node \"lid\": the mesh of its collider is missing"));
 }
 
 TEST(SplitModel, TheGroupsOfAnObjAreItsNodes) {

@@ -8,6 +8,7 @@
 #include <assimp/ProgressHandler.hpp>
 
 #include "core/asset/pose.hpp"
+#include "core/asset/roles.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/assimp/nodes.hpp"
 #include "core/io/models/reading.hpp"
@@ -26,7 +27,7 @@ private:
     Progress* progress_;
 };
 
-/// FBX names the file's axis that points right, up and to the front, and its unit in centimetres.
+/// FBX declares which axes point right, up and to the front, and its unit in centimetres.
 Conversion fbx_conversion(const aiMetadata* settings) {
     Mat3 axes(0);
     const std::array<std::string, 3> keys{"CoordAxis", "UpAxis", "FrontAxis"};
@@ -57,25 +58,25 @@ private:
     std::vector<Path>& opened_;
 };
 
-std::vector<Material> read_materials(const aiScene& scene, TextureShelf shelf) {
+std::vector<Material> read_materials(const aiScene& scene, TextureCache cache) {
     std::vector<Material> materials;
     for (const aiMaterial* source : std::span(scene.mMaterials, scene.mNumMaterials)) {
         aiColor4D color(0.8F, 0.8F, 0.8F, 1);
         source->Get(AI_MATKEY_COLOR_DIFFUSE, color);
-        Material& material = materials.emplace_back(Material{as_utf8(source->GetName().C_Str()), to_opaque(color)});
+        Material& material = materials.emplace_back(Material{source->GetName().C_Str(), to_opaque(color)});
         aiString reference;
         for (int type = aiTextureType_DIFFUSE; type <= aiTextureType_UNKNOWN; ++type) {
             if (source->GetTexture(static_cast<aiTextureType>(type), 0, &reference) == AI_SUCCESS)
-                shelf.note_file(reference.C_Str());
+                cache.note_file(reference.C_Str());
         }
         if (source->GetTexture(aiTextureType_DIFFUSE, 0, &reference) != AI_SUCCESS) continue;
         const aiTexture* embedded = scene.GetEmbeddedTexture(reference.C_Str());
-        // Without a height, its width counts the bytes of an image file.
+        // If the height is 0, the width is the byte count of an encoded image.
         material.texture_on_demand =
             embedded && embedded->mHeight == 0
-                ? shelf.from_bytes(reference.C_Str(),
+                ? cache.from_bytes(reference.C_Str(),
                                    {reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth})
-                : shelf.from_file(reference.C_Str());
+                : cache.from_file(reference.C_Str());
         if (material.has_texture()) material.color = white;
     }
     return materials;
@@ -90,9 +91,9 @@ Result<Model> read_piece(const aiMesh& source, std::size_t materials) {
             piece.uvs.values.emplace_back(source.mTextureCoords[0][i].x, 1 - source.mTextureCoords[0][i].y);
         if (source.HasVertexColors(0)) piece.colors.push_back(to_opaque(source.mColors[0][i]));
     }
-    PolygonCutter cutter;
+    PolygonTriangulator triangulator;
     for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
-        HITLAB_TRY(pieces, cutter.cut(piece.mesh.vertices, {face.mIndices, face.mNumIndices}));
+        HITLAB_TRY(pieces, triangulator.cut(piece.mesh.vertices, {face.mIndices, face.mNumIndices}));
         for (const auto& [a, b, c] : pieces)
             piece.mesh.triangles.push_back({face.mIndices[a], face.mIndices[b], face.mIndices[c]});
     }
@@ -109,7 +110,7 @@ public:
 
     Result<> add_nodes() {
         for (const SourceNode& node : nodes_) {
-            const std::string name = as_utf8(node.last().mName.C_Str());
+            const std::string name = node.last().mName.C_Str();
             by_name_.try_emplace(name, tree_.nodes.size());
             const bool is_made_up = name.starts_with('<') || name.starts_with("$ColladaAutoName$");
             tree_.nodes.push_back(
@@ -122,7 +123,7 @@ public:
     }
 
 private:
-    /// One of ours. Assimp has one for each material.
+    /// One of our meshes. Assimp splits it by material.
     struct Merged {
         Affine geometric;
         int mesh = -1, skin = -1;
@@ -155,7 +156,7 @@ private:
             piece.transform(node.geometric);
             add_morphs(source, name, merged, mesh);
             HITLAB_CHECK(add_bones(source, name, node.geometric, skin, mesh));
-            mesh.name = as_utf8(source.mName.C_Str());
+            mesh.name = source.mName.C_Str();
             mesh.model.append(piece, -1);
         }
         if (mesh.model.mesh.triangles.empty()) return merged;
@@ -184,7 +185,7 @@ private:
         for (unsigned i = 0; i < source.mNumAnimMeshes; ++i) {
             const aiAnimMesh& target = *source.mAnimMeshes[i];
             if (i == mesh.morphs.size()) {
-                mesh.morphs.push_back({as_utf8(target.mName.C_Str())});
+                mesh.morphs.push_back({target.mName.C_Str()});
                 merged.morph_weights.push_back(morph_weight(node, mesh.morphs[i].name));
             }
             if (!target.HasPositions() || target.mNumVertices != source.mNumVertices) continue;
@@ -200,7 +201,7 @@ private:
                        AssetMesh& mesh) const {
         const auto base = static_cast<std::uint32_t>(mesh.model.mesh.vertices.size());
         for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
-            const std::string name = as_utf8(bone->mName.C_Str());
+            const std::string name = bone->mName.C_Str();
             const auto found = by_name_.find(name);
             if (found == by_name_.end()) return fail("the joint \"{}\" of a skin is missing", excerpt(name));
             const auto slot = static_cast<std::uint32_t>(
@@ -223,32 +224,29 @@ private:
     std::span<const SourceNode> nodes_;
     AssetTree& tree_;
     std::map<std::string, int> by_name_;
-    /// By Assimp's meshes. Nodes with the same ones share ours, unless their geometric transforms differ.
+    /// Keyed by Assimp's mesh indices. Nodes with equal keys share a mesh, unless their geometric transforms differ.
     std::map<std::vector<unsigned>, std::vector<Merged>> merged_;
     std::size_t triangles_ = 0;
 };
 
-/// Assimp's own validation refuses sound files, such as one with two cameras of a name, so it is not asked for. The
-/// indices that we follow are checked as we go.
-Result<const aiScene*> import_scene(Assimp::Importer& importer, std::string_view bytes, const Path& path,
-                                    std::vector<std::string>& warnings) {
-    const std::string extension = extension_of(path);
+/// Assimp's validation is off for FBX and DAE, as it refuses valid files, such as one with two cameras of the same
+/// name. We check the indices that we follow.
+Result<const aiScene*> import_scene(Assimp::Importer& importer, AssimpFormat format, std::string_view bytes,
+                                    const Path& path, std::vector<std::string>& warnings) {
     const auto read = [&] {
-        // A glTF has other files beside it.
-        if (extension != ".fbx" && extension != ".dae")
-            return importer.ReadFile(path.string(), aiProcess_ValidateDataStructure);
-        return importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, extension.c_str() + 1);
+        // A glTF refers to other files, so Assimp needs its path.
+        if (format == AssimpFormat::gltf_1) return importer.ReadFile(path.string(), aiProcess_ValidateDataStructure);
+        return importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, format == AssimpFormat::fbx ? "fbx" : "dae");
     };
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
     const aiScene* scene = read();
-    if (!scene && extension == ".fbx") {
-        warnings.push_back(
-            fmt::format("its animation could not be read: {}", as_utf8(trim(importer.GetErrorString()))));
+    if (!scene && format == AssimpFormat::fbx) {
+        warnings.push_back(fmt::format("its animation could not be read: {}", trim(importer.GetErrorString())));
         importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
         scene = read();
     }
-    if (!scene || !scene->mRootNode) return fail("cannot read the model: {}", as_utf8(trim(importer.GetErrorString())));
+    if (!scene || !scene->mRootNode) return fail("cannot read the model: {}", trim(importer.GetErrorString()));
     return scene;
 }
 
@@ -271,32 +269,37 @@ void warn_of_floats(AssetTree& tree) {
 }  // namespace
 }  // namespace assimp
 
-Result<AssetTree> parse_with_assimp(std::string bytes, const Path& path, Progress* progress) {
-    const bool is_fbx = extension_of(path) == ".fbx";
-    const bool is_dae = extension_of(path) == ".dae";
-    if (is_dae || (is_fbx && !bytes.starts_with("Kaydara"))) bytes = decode_text(std::move(bytes));
+Result<AssetTree> parse_with_assimp(AssimpFormat format, std::string bytes, const Path& path, Progress* progress) {
+    const bool is_fbx = format == AssimpFormat::fbx;
+    const bool is_dae = format == AssimpFormat::dae;
+    if (is_dae || (is_fbx && !bytes.starts_with("Kaydara"))) {
+        HITLAB_TRY(text, transcode_text(std::move(bytes)));
+        bytes = std::move(text);
+    }
     HITLAB_TRY(facts, is_fbx ? assimp::fbx_facts(bytes) : is_dae ? assimp::dae_facts(bytes) : assimp::FileFacts());
 
     AssetTree tree;
     Assimp::Importer importer;
     importer.SetProgressHandler(new assimp::ProgressRelay(progress));  // The importer owns it.
-    if (!is_fbx && !is_dae) importer.SetIOHandler(new assimp::ListingFileSystem(tree.side_files));  // This too.
-    const Result<const aiScene*> imported = assimp::import_scene(importer, bytes, path, tree.warnings);
+    if (!is_fbx && !is_dae)
+        importer.SetIOHandler(new assimp::ListingFileSystem(tree.side_files));  // The importer owns it.
+    const Result<const aiScene*> imported = assimp::import_scene(importer, format, bytes, path, tree.warnings);
     if (!keep_going(progress, 1)) return fail("cancelled");
     HITLAB_CHECK(imported);
     std::string().swap(bytes);
     const aiScene& scene = **imported;
 
-    // Assimp puts its own idea of this into the root's transform, which is left out.
+    // Assimp's own conversion is in the root's transform, which we leave out.
     tree.declared = is_fbx ? assimp::fbx_conversion(scene.mMetaData) : facts.declared.value_or(Conversion());
-    tree.materials = assimp::read_materials(scene, TextureShelf(path.parent_path(), tree.warnings, tree.side_files));
+    tree.materials = assimp::read_materials(scene, TextureCache(path.parent_path(), tree.warnings, tree.side_files));
     const std::vector<assimp::SourceNode> nodes = assimp::source_nodes(scene, facts, !is_fbx && !is_dae);
     HITLAB_CHECK(assimp::SceneConverter(scene, facts, nodes, tree).add_nodes());
     if (tree.meshes.empty())
         return fail("no faces ({})", scene.mNumMeshes == 0 ? "the file has no mesh" : "points or lines only");
     HITLAB_CHECK(check(tree));
+    apply_naming_conventions(tree);
     for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
-        const std::string name = as_utf8(animation->mName.C_Str());
+        const std::string name = animation->mName.C_Str();
         tree.add_clip(name.empty() ? fmt::format("clip {}", tree.clips.size()) : name,
                       assimp::read_clip(*animation, nodes, tree));
     }

@@ -6,8 +6,9 @@
 
 namespace hitlab {
 
-/// An FBX, a DAE or a glTF 1, by the extension of `path`. `bytes` are the file's. Textures are left to be decoded on
-/// demand.
-Result<AssetTree> parse_with_assimp(std::string bytes, const Path& path, Progress* progress);
+enum class AssimpFormat : std::uint8_t { fbx, dae, gltf_1 };
+
+/// Reads the bytes of the file at `path`. Textures are decoded on demand.
+Result<AssetTree> parse_with_assimp(AssimpFormat format, std::string bytes, const Path& path, Progress* progress);
 
 }  // namespace hitlab

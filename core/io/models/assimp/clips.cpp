@@ -1,3 +1,4 @@
+#include <cassert>
 #include <unordered_map>
 
 #include "core/base/text.hpp"
@@ -9,6 +10,7 @@ namespace {
 /// `blend` mixes two of the keys' values.
 template <class Key>
 auto key_value_at(std::span<const Key> keys, double tick, const auto& blend) {
+    assert(!keys.empty());
     const auto next = std::ranges::upper_bound(keys, tick, {}, &Key::mTime);
     const Key& before = next == keys.begin() ? *next : *(next - 1);
     const Key& after = next == keys.end() ? before : *next;
@@ -42,7 +44,7 @@ public:
         clip_.seconds = animation.mDuration / ticks_a_second_;
         for (const aiNodeAnim* motion : std::span(animation.mChannels, animation.mNumChannels))
             motions_.try_emplace(motion->mNodeName.C_Str(), motion);
-        // An FBX's is named after its node, a star and a number.
+        // In an FBX, a morph channel's name is its node's, an asterisk and a number.
         for (const aiMeshMorphAnim* morphing :
              std::span(animation.mMorphMeshChannels, animation.mNumMorphMeshChannels)) {
             const std::string_view name = morphing->mName.C_Str();
@@ -64,7 +66,7 @@ private:
         return found == motions_.end() ? nullptr : found->second;
     }
 
-    /// Every time at which a node of the chain has a key.
+    /// Returns every time at which a node of the chain has a key.
     [[nodiscard]] std::vector<double> key_ticks(const SourceNode& node) const {
         std::vector<double> ticks;
         for (const aiNode* link : node.chain) {
@@ -129,6 +131,7 @@ private:
 }  // namespace
 
 Clip read_clip(const aiAnimation& animation, std::span<const SourceNode> nodes, const AssetTree& tree) {
+    assert(nodes.size() == tree.nodes.size());
     return ClipReader(animation, nodes).read(tree);
 }
 

@@ -14,7 +14,7 @@ std::string_view without_hash(std::string_view url) {
     return url.substr(url.starts_with('#') ? 1 : 0);
 }
 
-/// All elements of a document, without recursion, and with those that have an id at hand.
+/// Indexes a document's elements by kind and by id, without recursion.
 class DaeIndex : public pugi::xml_tree_walker {
 public:
     std::vector<pugi::xml_node> nodes, counted_lists, morphs, skins, controller_uses;
@@ -37,7 +37,7 @@ public:
         return found == by_id_.end() ? pugi::xml_node() : found->second;
     }
 
-    /// The array behind one of an element's inputs.
+    /// Returns the array that one of an element's inputs refers to.
     [[nodiscard]] pugi::xml_node input(pugi::xml_node element, const char* semantic) const {
         const pugi::xml_node source =
             find(element.find_child_by_attribute("input", "semantic", semantic).attribute("source").value());
@@ -53,7 +53,7 @@ private:
     std::unordered_map<std::string_view, pugi::xml_node> by_id_;
 };
 
-/// A node's children are those within it, and those that it names by <instance_node>.
+/// A node's children are its nested nodes, and those that it names by <instance_node>.
 Result<> check_dae_nodes(const DaeIndex& index) {
     std::map<pugi::xml_node, int> numbers;
     for (const pugi::xml_node node : index.nodes) numbers.try_emplace(node, numbers.size());
@@ -115,7 +115,7 @@ Result<> apply_morph(const DaeIndex& index, pugi::xml_node morph) {
     return {};
 }
 
-/// Assimp 5.2 cannot read any morph. So each is applied, and what used it then uses its geometry.
+/// Assimp 5.2 cannot read morphs. Each is therefore applied here, and its users are redirected to its geometry.
 Result<> dissolve_morphs(const DaeIndex& index) {
     for (const pugi::xml_node morph : index.morphs) HITLAB_CHECK(apply_morph(index, morph));
     const auto bypass = [&](pugi::xml_attribute reference) {
@@ -126,13 +126,13 @@ Result<> dissolve_morphs(const DaeIndex& index) {
     for (pugi::xml_node use : index.controller_uses) {
         if (bypass(use.attribute("url"))) use.set_name("instance_geometry");
     }
-    // Renamed and not removed, since the index points into them.
+    // The controllers are renamed and not removed, since the index points into them.
     for (const pugi::xml_node morph : index.morphs) morph.parent().set_name("extra");
     return {};
 }
 
 bool is_by_modern_blender(pugi::xml_node asset) {
-    // Such as "Blender 2.80.40 commit date".
+    // The tool is named like "Blender 2.80.40 commit date".
     WordReader tool(asset.child("contributor").child_value("authoring_tool"));
     if (tool.word() != "Blender") return false;
     const std::string_view version = tool.word();

@@ -6,8 +6,8 @@
 #include "core/base/result.hpp"
 #include "core/mesh/model.hpp"
 
-// A look at a file before Assimp reads it. It refuses what would make Assimp recurse without end or allocate gigabytes,
-// and takes down what Assimp gets wrong.
+// Inspects a file before Assimp reads it. This refuses what would make Assimp recurse without end or allocate
+// gigabytes, and records the values that Assimp gets wrong.
 
 namespace hitlab::assimp {
 
@@ -19,25 +19,25 @@ enum class ScaleInheritance : std::uint8_t {
 };
 
 struct FileFacts {
-    /// The name of a node with a mesh, and that of something of it.
+    /// The name of a node with a mesh, and the name of one of its morph targets or bones.
     using Key = std::pair<std::string, std::string>;
 
-    /// Assimp gives a morph target that is off the weight 1.
+    /// The default weights. Assimp reports 1 for a morph target that is off.
     std::map<Key, double> morph_weights;
-    /// For each bone. Assimp mixes the transform of the mesh's parent into these, where that of the mesh belongs.
-    /// Nothing where the names are ambiguous.
+    /// The inverse bind matrix of each bone, or nothing if the names are ambiguous. Assimp wrongly uses the transform
+    /// of the mesh's parent for these.
     std::map<Key, std::optional<Affine>> bind_matrices;
-    /// For a node that does not say.
+    /// Applies to nodes that declare none.
     ScaleInheritance default_inheritance = ScaleInheritance::plain;
-    /// Since 2.8, Blender writes a mesh's place in its parent as a DAE's bind shape, where its place in the world
+    /// Since 2.8, Blender writes a mesh's local transform as a DAE's bind shape matrix, where the world transform
     /// belongs.
     bool binds_in_parent = false;
-    /// A DAE's, in all its digits.
+    /// A DAE's unit and axes, at full precision.
     std::optional<Conversion> declared;
 };
 
 Result<FileFacts> fbx_facts(std::string_view bytes);
-/// It also writes `bytes` anew without what Assimp trips on: blanks round its numbers, and morphs, which are applied.
+/// Also rewrites `bytes` as UTF-8 without what Assimp fails on: numbers are trimmed, and morphs are applied.
 Result<FileFacts> dae_facts(std::string& bytes);
 
 }  // namespace hitlab::assimp

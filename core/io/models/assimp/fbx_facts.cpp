@@ -8,7 +8,7 @@
 namespace hitlab::assimp {
 namespace {
 
-/// The value of one of a record's properties, which follows its name, two types and its flags.
+/// Returns the value of a record's property, which follows its name, two types and its flags.
 std::optional<double> fbx_property(const FbxRecord& record, std::string_view name) {
     for (const FbxRecord& property : record["Properties70"].children) {
         if (property.value(0) == name) return parse_number(property.value(4));
@@ -16,7 +16,7 @@ std::optional<double> fbx_property(const FbxRecord& record, std::string_view nam
     return std::nullopt;
 }
 
-/// An FBX is a list of objects, and a list of which is attached to which.
+/// The objects of an FBX, and the connections between them.
 class FbxGraph {
 public:
     explicit FbxGraph(const FbxRecord& root) : objects_(root["Objects"].children), attached_(objects_.size()) {
@@ -33,14 +33,14 @@ public:
     [[nodiscard]] int size() const { return static_cast<int>(objects_.size()); }
     [[nodiscard]] const FbxRecord& operator[](int object) const { return objects_[object]; }
 
-    /// Without its class.
+    /// Returns the name without its class.
     [[nodiscard]] std::string name(int object) const {
         const std::string_view full = objects_[object].value(1);
         const std::size_t mark = full.find("::");
-        return as_utf8(mark == std::string_view::npos ? full : full.substr(mark + 2));
+        return std::string(mark == std::string_view::npos ? full : full.substr(mark + 2));
     }
 
-    /// The objects of a kind, and of a subclass unless that is empty, that are attached to one.
+    /// Returns the objects of a kind that are attached to `object`. An empty `subclass` matches all.
     [[nodiscard]] std::vector<int> attached(int object, std::string_view kind, std::string_view subclass = {}) const {
         std::vector<int> found = attached_[object];
         std::erase_if(found, [&](int other) {
@@ -54,7 +54,7 @@ private:
     std::vector<std::vector<int>> attached_;
 };
 
-/// A cluster's Transform is the very matrix from the mesh into its bone.
+/// A cluster's Transform is the inverse bind matrix.
 void add_bind_matrices(const FbxGraph& graph, int skin, const std::string& node, FileFacts& facts) {
     for (const int cluster : graph.attached(skin, "Deformer", "Cluster")) {
         const std::vector<double>& numbers = graph[cluster]["Transform"].numbers;
@@ -66,7 +66,7 @@ void add_bind_matrices(const FbxGraph& graph, int skin, const std::string& node,
     }
 }
 
-/// A channel runs through its shapes in turn, and each is whole at its own percentage.
+/// A channel blends through its shapes in turn, and each reaches full weight at its own percentage.
 void add_morph_weights(const FbxGraph& graph, int channel, const std::string& node, FileFacts& facts) {
     const double stated = parse_number(graph[channel]["DeformPercent"].value(0)).value_or(0);
     const double percent = fbx_property(graph[channel], "DeformPercent").value_or(stated);
@@ -80,7 +80,7 @@ void add_morph_weights(const FbxGraph& graph, int channel, const std::string& no
         double weight = is_fading ? (whole_at[i + 1] - percent) / (whole_at[i + 1] - whole_at[i])
                                   : (percent - start) / (whole_at[i] - start);
         if (!std::isfinite(weight) || (weight < 0 && shapes.size() > 1)) weight = 0;
-        // Versions of Assimp name a target after either.
+        // Depending on its version, Assimp names a target after the shape or after the channel.
         facts.morph_weights[{node, graph.name(shapes[i])}] = weight;
         if (shapes.size() == 1) facts.morph_weights.try_emplace({node, graph.name(channel)}, weight);
     }

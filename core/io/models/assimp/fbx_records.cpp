@@ -43,8 +43,8 @@ private:
         return take_as<std::uint32_t>().map([](std::uint32_t value) { return std::uint64_t{value}; });
     }
 
-    /// A record is where it ends, the count and the bytes of its values, its name, its values and its children. One of
-    /// zeros ends a list.
+    /// A record consists of its end offset, the count and size of its values, its name, its values and its children. A
+    /// record of zeros ends a list.
     Result<> read_children(FbxRecord& parent, std::size_t end, int depth) {
         if (depth > deepest_record) return fail("its records are nested more than {} deep", deepest_record);
         while (at_ < end) {
@@ -128,7 +128,8 @@ private:
     bool has_long_offsets_ = false;
 };
 
-/// `Name: value, "value" { children }`, with `*count { a: numbers }` for an array, and comments after a semicolon.
+/// Reads `Name: value, "value" { children }`, with `*count { a: numbers }` for an array, and comments after a
+/// semicolon.
 class TextFbxReader {
 public:
     explicit TextFbxReader(std::string_view text) : rest_(text) {}
@@ -157,7 +158,7 @@ public:
     }
 
 private:
-    /// Empty at the end. Commas separate, as blanks do.
+    /// Returns an empty token at the end. Commas and blanks both separate tokens.
     std::string_view take_token() {
         while (!rest_.empty() && (static_cast<unsigned char>(rest_[0]) <= ' ' || rest_[0] == ',' || rest_[0] == ';')) {
             if (rest_[0] == ';') {

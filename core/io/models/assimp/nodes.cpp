@@ -1,5 +1,7 @@
 #include "core/io/models/assimp/nodes.hpp"
 
+#include <cassert>
+
 #include "core/base/text.hpp"
 
 namespace hitlab::assimp {
@@ -23,7 +25,7 @@ void collect_nodes(const aiNode& node, SourceNode pending, const FileFacts& fact
     } else if (!name.substr(mark + helper_mark.size()).starts_with("Geometric")) {
         pending.chain.push_back(&node);
     } else if (!name.ends_with("Inverse")) {
-        // The inverses are there to spare the children, which never get it here.
+        // The inverse only shields the children, to which we never apply the geometric transform.
         pending.geometric = pending.geometric * to_affine(node.mTransformation);
     }
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
@@ -45,6 +47,7 @@ std::optional<double> metadata_number(const aiMetadata* metadata, const std::str
 }
 
 std::vector<SourceNode> source_nodes(const aiScene& scene, const FileFacts& facts, bool keeps_root) {
+    assert(scene.mRootNode);
     std::vector<SourceNode> nodes;
     const aiNode& root = *scene.mRootNode;
     if (keeps_root) {
@@ -59,6 +62,7 @@ std::vector<SourceNode> source_nodes(const aiScene& scene, const FileFacts& fact
 // linear part in the world is R S r s by the plain rule and R r S s by the other two. Rrs first takes the parent's own
 // scale out of S. In all three, the node's place is the parent's matrix times its own offset.
 Affine in_parent(std::span<const SourceNode> nodes, const SourceNode& node, const Affine& own) {
+    assert(node.parent < std::ssize(nodes));
     if (node.parent < 0 || node.inheritance == ScaleInheritance::plain) return own;
     const SourceNode& parent = nodes[node.parent];
     if (determinant(parent.world.linear) == 0 || determinant(own.linear) == 0) return own;

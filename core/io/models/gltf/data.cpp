@@ -10,7 +10,7 @@
 namespace hitlab::gltf {
 namespace {
 
-/// 0 for a type that glTF does not have.
+/// Returns 0 for an unknown type.
 std::size_t component_bytes(int type) {
     return static_cast<std::size_t>(std::max(0, tinygltf::GetComponentSizeInBytes(static_cast<std::uint32_t>(type))));
 }
@@ -120,7 +120,7 @@ Result<std::string> Data::unpack_meshopt(const tinygltf::Value& packed) {
     if (!is_meshopt_layout(mode, filter, count, stride))
         return fail("EXT_meshopt_compression has no mode \"{}\" with filter \"{}\" and that stride", excerpt(mode),
                     excerpt(filter));
-    // It spends two bits on 16 bytes at the least.
+    // The codec spends at least two bits on 16 bytes.
     constexpr std::size_t best_ratio = 64;
     if (count > bytes.size() * best_ratio / stride)
         return fail("a meshopt view counts {} items, which its {} bytes cannot hold", with_commas(count),
@@ -222,7 +222,7 @@ Result<std::string> decode_data_uri(std::string_view uri) {
     std::array<int, 256> values{};
     values.fill(-1);
     for (int i = 0; i < 64; ++i) values[static_cast<unsigned char>(digits[i])] = i;
-    // Those of the variant for URLs.
+    // These are the digits of base64url.
     values['-'] = 62;
     values['_'] = 63;
     std::string bytes;

@@ -14,12 +14,12 @@ namespace hitlab::gltf {
 /// `count` items of `width` numbers, of any stored type.
 struct Numbers {
     std::size_t count = 0, width = 0;
-    // Either a place in a buffer,
+    // The numbers are either in a buffer,
     const char* bytes = nullptr;
     std::size_t stride = 0;
     int type = TINYGLTF_COMPONENT_TYPE_FLOAT;
     bool is_normalized = false;
-    // or, where they had to be decoded, the numbers themselves.
+    // or here, if they had to be decoded.
     std::vector<double> decoded;
 
     [[nodiscard]] double at(std::size_t item, std::size_t component = 0) const;
@@ -35,19 +35,19 @@ struct Source {
 /// The bytes behind a glTF's accessors. A buffer is read, and a view unpacked, when it is first needed.
 class Data {
 public:
-    /// `model` and `binary`, the chunk of a GLB, must outlive it. Without a `folder` no file is read.
+    /// `model` and `binary`, a GLB's binary chunk, must outlive this object. Without a `folder`, no file is read.
     Data(const tinygltf::Model& model, std::vector<Source> buffers, std::string_view binary,
          std::optional<Path> folder);
 
     Result<std::string_view> view(int index);
-    /// Its items must have at least `min_width` numbers. One that is not backed by a view may have `max_zeros`
-    /// items.
+    /// Reads an accessor whose items have at least `min_width` numbers. Without a buffer view, it may have up to
+    /// `max_zeros` items.
     Result<Numbers> numbers(int accessor, std::size_t min_width, std::size_t max_zeros = 1 << 16);
-    /// Those of all buffers that have one, as full paths.
+    /// Returns the full paths of the buffers' files.
     [[nodiscard]] std::vector<Path> files() const;
 
 private:
-    /// Empty if the buffer has no file of its own, or that is missing.
+    /// Returns an empty path if the buffer is embedded, or its file is missing.
     [[nodiscard]] Path file_of(const std::string& uri) const;
     Result<std::string_view> buffer(int index);
     Result<std::string_view> slice(int index, double offset, double length);
@@ -62,10 +62,10 @@ private:
     std::map<int, std::string> read_buffers_, unpacked_views_;
 };
 
-/// The bytes of a "data:" URI.
+/// Returns the bytes of a "data:" URI.
 Result<std::string> decode_data_uri(std::string_view uri);
 
-// Of an extension's object. These take anything, and give nothing where it is not of the right type.
+// These read an extension's JSON. A value of the wrong type counts as absent.
 const tinygltf::Value& member(const tinygltf::Value& object, const char* key);
 const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const char* key);
 double number_or(const tinygltf::Value& value, double fallback);

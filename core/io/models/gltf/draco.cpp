@@ -6,7 +6,7 @@
 namespace hitlab::gltf {
 namespace {
 
-/// `stated` says whether its integers stand for fractions.
+/// `stated` tells whether the integers are normalised.
 Numbers draco_numbers(const draco::Mesh& mesh, const draco::PointAttribute& attribute,
                       const tinygltf::Accessor& stated) {
     Numbers numbers{.count = mesh.num_points(), .width = static_cast<std::size_t>(attribute.num_components())};

@@ -1,5 +1,6 @@
 #include "core/io/models/gltf/gltf_file.hpp"
 
+#include "core/asset/roles.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/io/json.hpp"
@@ -13,7 +14,7 @@ namespace hitlab {
 namespace gltf {
 namespace {
 
-/// Those that we apply, and those that only change how a surface looks.
+/// Accepts the extensions that we apply, and those that only affect appearance.
 bool is_known_extension(std::string_view name) {
     constexpr std::array<std::string_view, 9> known{
         "KHR_mesh_quantization",   "EXT_meshopt_compression", "KHR_draco_mesh_compression",
@@ -37,14 +38,14 @@ Result<> parse_model(const CleanText& clean, std::string_view original, tinygltf
     const bool is_read = tinygltf::TinyGLTF().LoadASCIIFromString(&model, &error, &warning, clean.json.data(),
                                                                   static_cast<unsigned>(clean.json.size()), "");
     if (!is_read) HITLAB_CHECK(JsonDocument::parse(original));
-    // It drops a primitive that it cannot read, and goes on.
+    // tinygltf drops a primitive that it cannot read, and still succeeds.
     if (!is_read || error.find("Primitive") != std::string::npos)
-        return fail("not a valid glTF: {}", as_utf8(replace_all(std::string(trim(error)), "\n", " ").substr(0, 300)));
+        return fail("not a valid glTF: {}", replace_all(std::string(trim(error)), "\n", " ").substr(0, 300));
     if (!model.asset.version.starts_with('2'))
         return fail("it is a glTF of version {}, and hitlab reads 1 and 2", excerpt(model.asset.version));
     for (const std::string& name : model.extensionsRequired) {
         if (!is_known_extension(name))
-            return fail("it requires the extension {}, which hitlab lacks", as_utf8(name.substr(0, 100)));
+            return fail("it requires the extension {}, which hitlab lacks", name.substr(0, 100));
     }
     for (const std::size_t index : clean.accessors_without_view) {
         if (index < model.accessors.size()) model.accessors[index].bufferView = -1;
@@ -97,7 +98,7 @@ private:
         return name.empty() ? fmt::format("node {}", node) : fmt::format("node \"{}\"", excerpt(name));
     }
 
-    /// Of the meshes at and below some nodes, each once, by their accessors' counts alone.
+    /// Sums the accessor counts of the meshes at and below some nodes. Each mesh counts once.
     [[nodiscard]] std::size_t declared_triangles(std::vector<int> nodes) const {
         std::vector<bool> is_counted(model_.meshes.size());
         std::size_t triangles = 0;
@@ -148,7 +149,7 @@ private:
         return tops;
     }
 
-    /// Returns its index in the tree.
+    /// Returns the node's index in the tree.
     Result<int> add_bare_node(int index, int parent) {
         const Result<NodePlace> place = place_of(model_.nodes[index]);
         if (!place) return fail_in(describe(index), place.error());
@@ -174,7 +175,7 @@ private:
         return fail("more nodes than the limit of {}", with_commas(limits::nodes));
     }
 
-    /// Its index in the tree, or -1 if it has no triangles.
+    /// Returns the mesh's index in the tree, or -1 if it has no triangles.
     Result<int> tree_mesh(int index) {
         if (index >= std::ssize(model_.meshes)) return fail("its mesh {} is missing", index);
         const auto [entry, is_new] = meshes_.try_emplace(index, -1);
@@ -203,7 +204,7 @@ private:
         return {};
     }
 
-    /// Each becomes a child without a name, so that it goes by its parent's.
+    /// Each instance becomes an unnamed child, which inherits its parent's name.
     Result<> add_instances(const tinygltf::Value& attributes, AssetNode instance) {
         std::array<Numbers, 3> lists;
         std::size_t count = 0;
@@ -228,7 +229,7 @@ private:
         return {};
     }
 
-    /// A joint outside the scene still places its vertices, so it is added with the nodes above it.
+    /// A joint outside the scene still moves its vertices, so it is added with its ancestors.
     Result<int> add_outside_scene(int index) {
         if (index < 0 || tree_nodes_[index] >= 0) return index < 0 ? -1 : tree_nodes_[index];
         HITLAB_TRY(parent, add_outside_scene(parents_[index]));
@@ -255,31 +256,31 @@ private:
         }
     }
 
-    TextureShelf::Loader texture(int index, const std::vector<Source>& images, const std::optional<Path>& folder,
-                                 TextureShelf& shelf) {
+    TextureCache::Loader texture(int index, const std::vector<Source>& images, const std::optional<Path>& folder,
+                                 TextureCache& cache) {
         if (index < 0 || index >= std::ssize(model_.textures)) return {};
         int image = model_.textures[index].source;
-        // One in a format that we cannot decode is named by an extension, and gets its warning from the shelf.
+        // An image in a format that we cannot decode is named by an extension. The texture cache warns of it.
         for (const auto& [name, extension] : model_.textures[index].extensions) {
             if (image < 0) image = index_or_none(member(extension, "source"));
         }
         if (image < 0 || image >= std::ssize(images)) return {};
         const auto& [uri, view] = images[image];
         const std::string name = fmt::format("#{}", image);
-        if (view >= 0) return shelf.from_bytes(name, data_.view(view).value_or(""));
-        if (uri.starts_with("data:")) return shelf.from_bytes(name, decode_data_uri(uri).value_or(""));
-        return folder ? shelf.from_file(file_named_by(*folder, uri)) : nullptr;
+        if (view >= 0) return cache.from_bytes(name, data_.view(view).value_or(""));
+        if (uri.starts_with("data:")) return cache.from_bytes(name, decode_data_uri(uri).value_or(""));
+        return folder ? cache.from_file(file_named_by(*folder, uri)) : nullptr;
     }
 
     void add_materials(const std::vector<Source>& images, const std::optional<Path>& folder) {
-        TextureShelf shelf(folder.value_or(""), tree_.warnings, tree_.side_files);
+        TextureCache cache(folder.value_or(""), tree_.warnings, tree_.side_files);
         for (const Source& image : images) {
-            if (folder && !image.uri.starts_with("data:")) shelf.note_file(file_named_by(*folder, image.uri));
+            if (folder && !image.uri.starts_with("data:")) cache.note_file(file_named_by(*folder, image.uri));
         }
         for (const tinygltf::Material& material : model_.materials) {
             const BaseColor base = BaseColor::of(material);
             tree_.materials.push_back(
-                {material.name, from_linear(base.factor), nullptr, texture(base.texture, images, folder, shelf)});
+                {material.name, from_linear(base.factor), nullptr, texture(base.texture, images, folder, cache)});
         }
     }
 
@@ -287,9 +288,9 @@ private:
     Data& data_;
     Progress* progress_;
     AssetTree tree_;
-    // By the file's index of a node.
+    // Both are indexed by the file's node index.
     std::vector<int> parents_, tree_nodes_;
-    /// The tree's index for the file's.
+    /// Maps the file's mesh indices to the tree's.
     std::map<int, int> meshes_;
     std::size_t triangles_ = 0;
 };
@@ -302,10 +303,8 @@ Result<std::optional<AssetTree>> parse_gltf(std::string_view bytes, const std::o
     const bool is_binary = bytes.starts_with("glTF");
     HITLAB_TRY(chunks, is_binary ? gltf::split_glb(bytes) : gltf::Chunks{bytes});
     if (chunks.is_version_1) return std::nullopt;
-    std::string text = decode_text(std::string(chunks.json));
+    HITLAB_TRY(text, decode_text(std::string(chunks.json)));
     if (!trim(text).starts_with('{')) return fail("not a glTF file: it starts with \"{}\"", excerpt(text));
-    // Names in Latin-1 are no reason to refuse a model.
-    if (std::ranges::any_of(text, [](char c) { return static_cast<unsigned char>(c) >= 128; })) text = as_utf8(text);
     HITLAB_TRY(clean, gltf::clean_text(text));
     if (clean.is_version_1) return std::nullopt;
 
@@ -318,6 +317,7 @@ Result<std::optional<AssetTree>> parse_gltf(std::string_view bytes, const std::o
     HITLAB_CHECK(lists.status());
     HITLAB_TRY(tree, gltf::TreeReader(model, data, progress).read(images, folder));
     HITLAB_CHECK(check(tree));
+    apply_naming_conventions(tree);
     std::ranges::copy(data.files(), std::back_inserter(tree.side_files));
     return std::move(tree);
 }

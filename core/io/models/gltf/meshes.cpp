@@ -1,5 +1,7 @@
 #include "core/io/models/gltf/meshes.hpp"
 
+#include <cassert>
+
 #include "core/base/text.hpp"
 #include "core/io/models/reading.hpp"
 #include "core/io/models/textures.hpp"
@@ -7,18 +9,18 @@
 namespace hitlab::gltf {
 namespace {
 
-/// KHR_texture_transform: a scale, then a turn, then an offset.
+/// KHR_texture_transform scales, then rotates, then translates.
 glm::dmat3x2 uv_transform_of(const tinygltf::Value& stated) {
     const double angle = number_or(member(stated, "rotation"), 0);
-    const auto pair = [&](const char* key, double usual) {
-        return Vec2(item_or(member(stated, key), 0, usual), item_or(member(stated, key), 1, usual));
+    const auto pair = [&](const char* key, double fallback) {
+        return Vec2(item_or(member(stated, key), 0, fallback), item_or(member(stated, key), 1, fallback));
     };
     const Vec2 scale = pair("scale", 1);
     return {Vec2(std::cos(angle), -std::sin(angle)) * scale.x, Vec2(std::sin(angle), std::cos(angle)) * scale.y,
             pair("offset", 0)};
 }
 
-/// Adds one primitive to a mesh, with only the vertices that its triangles use: many may share one long list of them.
+/// Adds one primitive to a mesh. It copies only the vertices in use, since many primitives may share one long accessor.
 class PrimitiveReader {
 public:
     PrimitiveReader(const tinygltf::Model& model, Data& data, const tinygltf::Primitive& primitive)
@@ -40,7 +42,7 @@ public:
         if (piece.mesh.triangles.empty()) return {};
         renumber(piece.mesh.triangles);
         for (const std::uint32_t vertex : used_) piece.mesh.vertices.push_back(positions->vec3(vertex));
-        HITLAB_CHECK(read_looks(piece));
+        HITLAB_CHECK(read_attributes(piece));
         HITLAB_CHECK(read_morphs(mesh));
         HITLAB_CHECK(read_influences(mesh));
         mesh.model.append(piece, -1);
@@ -54,7 +56,7 @@ private:
         return numbers_.indices ? numbers_.indices->count : vertex_count_;
     }
 
-    /// Null if it has none of that name.
+    /// Returns null if the primitive has no such attribute.
     Result<const Numbers*> attribute(const std::string& name, std::size_t min_width) {
         const auto stated = primitive_.attributes.find(name);
         if (stated == primitive_.attributes.end()) return nullptr;
@@ -84,14 +86,15 @@ private:
             if (!is_list_ && primitive_.mode == TINYGLTF_MODE_TRIANGLE_FAN) triangle[0] = corners[0];
             if (!is_list_ && primitive_.mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1)
                 std::swap(triangle[0], triangle[1]);
-            // Strips are stitched together by triangles that repeat a vertex.
+            // Strips are stitched together by degenerate triangles.
             if (is_list_ || !repeats_a_vertex(triangle)) triangles.push_back(triangle);
         }
         return {};
     }
 
-    /// The vertices keep their order.
+    /// Drops unused vertices. The others keep their order.
     void renumber(std::vector<Triangle>& triangles) {
+        assert(!triangles.empty());
         std::uint32_t lowest = ~0U, highest = 0;
         for (const Triangle& triangle : triangles) {
             lowest = std::min(lowest, std::ranges::min(triangle));
@@ -109,7 +112,7 @@ private:
         }
     }
 
-    Result<> read_looks(Model& piece) {
+    Result<> read_attributes(Model& piece) {
         const bool has_material = primitive_.material >= 0 && primitive_.material < std::ssize(model_.materials);
         const BaseColor base = has_material ? BaseColor::of(model_.materials[primitive_.material]) : BaseColor();
         HITLAB_TRY(normals, attribute("NORMAL", 3));
@@ -161,7 +164,7 @@ private:
     Data& data_;
     const tinygltf::Primitive& primitive_;
     PrimitiveData numbers_;
-    /// Of triangles, and no strip or fan.
+    /// Whether it is a triangle list, and not a strip or a fan.
     bool is_list_ = primitive_.mode != TINYGLTF_MODE_TRIANGLE_STRIP && primitive_.mode != TINYGLTF_MODE_TRIANGLE_FAN;
     std::size_t vertex_count_ = 0;
     std::vector<std::uint32_t> used_;
@@ -170,18 +173,18 @@ private:
 }  // namespace
 
 BaseColor BaseColor::of(const tinygltf::Material& material) {
-    const tinygltf::PbrMetallicRoughness& usual = material.pbrMetallicRoughness;
+    const tinygltf::PbrMetallicRoughness& pbr = material.pbrMetallicRoughness;
     const tinygltf::Value& glossy = member(material.extensions, "KHR_materials_pbrSpecularGlossiness");
     const tinygltf::Value& diffuse = member(glossy, "diffuseTexture");
-    BaseColor base{.texture = usual.baseColorTexture.index, .uv_set = usual.baseColorTexture.texCoord};
-    const tinygltf::Value* transform = &member(usual.baseColorTexture.extensions, "KHR_texture_transform");
+    BaseColor base{.texture = pbr.baseColorTexture.index, .uv_set = pbr.baseColorTexture.texCoord};
+    const tinygltf::Value* transform = &member(pbr.baseColorTexture.extensions, "KHR_texture_transform");
     if (diffuse.IsObject()) {
         base = {.texture = index_or_none(member(diffuse, "index")),
                 .uv_set = std::max(0, index_or_none(member(diffuse, "texCoord")))};
         transform = &member(member(diffuse, "extensions"), "KHR_texture_transform");
     }
     for (int i = 0; i < 3; ++i) {
-        const double factor = i < std::ssize(usual.baseColorFactor) ? usual.baseColorFactor[i] : 1;
+        const double factor = i < std::ssize(pbr.baseColorFactor) ? pbr.baseColorFactor[i] : 1;
         base.factor[i] = static_cast<float>(item_or(member(glossy, "diffuseFactor"), i, factor));
     }
     base.uv_transform = uv_transform_of(*transform);

@@ -11,10 +11,10 @@ struct PrimitiveData {
     std::optional<Numbers> indices;
 };
 
-/// What a primitive's KHR_draco_mesh_compression holds.
+/// Decodes a primitive's KHR_draco_mesh_compression.
 Result<PrimitiveData> unpack_draco(const tinygltf::Model& model, Data& data, const tinygltf::Primitive& primitive);
 
-/// The colour of a material, and how its texture is laid on.
+/// A material's base colour, and its texture mapping.
 struct BaseColor {
     glm::vec3 factor{1};  ///< In linear light.
     int texture = -1;
@@ -24,7 +24,7 @@ struct BaseColor {
     static BaseColor of(const tinygltf::Material& material);
 };
 
-/// All the triangles of its primitives. Points and lines are left out, so it may have none.
+/// Reads the triangles of all primitives. Points and lines are left out, so the result may be empty.
 Result<AssetMesh> read_mesh(const tinygltf::Model& model, Data& data, const tinygltf::Mesh& mesh,
                             std::vector<std::string>& warnings);
 

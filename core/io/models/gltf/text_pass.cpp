@@ -1,5 +1,7 @@
 #include "core/io/models/gltf/text_pass.hpp"
 
+#include <cassert>
+
 #include "core/base/text.hpp"
 #include "core/io/models/reading.hpp"
 
@@ -135,6 +137,7 @@ Result<CleanText> clean_text(std::string_view json) {
 }
 
 Result<Chunks> split_glb(std::string_view bytes) {
+    assert(bytes.starts_with("glTF"));
     constexpr std::size_t file_header = 12, chunk_header = 8;
     if (bytes.size() < file_header + chunk_header) return fail("the file is cut off: it ends in its header");
     const auto version = stored_as<std::uint32_t>(bytes.data() + 4);

@@ -13,7 +13,7 @@ public:
     [[nodiscard]] tl::unexpected<Error> fail_at(pugi::xml_node element, std::string_view cause) const;
     void warn_at(pugi::xml_node element, std::string_view cause) const;
 
-    /// It must be there, and not be empty.
+    /// Fails if the attribute is absent or empty.
     [[nodiscard]] Result<std::string> text(pugi::xml_node element, const char* attribute) const;
     // Without a fallback, an absent attribute is an error. With one, the element may be absent too.
     [[nodiscard]] Result<double> number(pugi::xml_node element, const char* attribute,
@@ -21,7 +21,7 @@ public:
     [[nodiscard]] Result<Vec3> vector(pugi::xml_node element, const char* attribute,
                                       std::optional<Vec3> fallback = {}) const;
     [[nodiscard]] Result<> numbers(pugi::xml_node element, const char* attribute, std::span<double> values) const;
-    /// What the <origin> within `owner` says.
+    /// Reads the <origin> element of `owner`.
     [[nodiscard]] Result<Transform> origin(pugi::xml_node owner) const;
 
 private:

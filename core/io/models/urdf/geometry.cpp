@@ -1,5 +1,7 @@
 #include "core/io/models/urdf/geometry.hpp"
 
+#include <cassert>
+
 #include "core/asset/bake.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/parallel.hpp"
@@ -16,15 +18,15 @@ namespace {
 constexpr int visual_segments = 64;
 /// A binary STL of this size has no triangles. CAD exporters write one for a link that is only a frame.
 constexpr std::uintmax_t empty_stl_bytes = 84;
-/// What a visual has that names no material, and whose mesh has none.
+/// The colour of a visual that has no material, in the URDF or in its mesh.
 constexpr Color plain_link_color = rgb(0xc9c2b6);
 
 /// A <visual> or a <collision>.
-struct Piece {
+struct LinkGeometry {
     pugi::xml_node element;
-    /// Into the link's frame, with the mesh's scale.
+    /// The transform into the link's frame, including the mesh's scale.
     Affine place;
-    /// About the origin. Without one, it shows the file of the index `file`.
+    /// Centred on the origin. Without a primitive, `file` is the index of a mesh file.
     std::optional<Shape> primitive;
     std::size_t file = 0;
 };
@@ -52,13 +54,13 @@ bool is_near_to(const Affine& a, const Affine& b, double tolerance) {
            distance(a.offset, b.offset) <= tolerance;
 }
 
-/// The turn, shift or mirror that takes the meshes of one link to those of another, if there is one.
-std::optional<Affine> motion_between(std::span<const Piece> from, std::span<const Piece> to) {
+/// Returns the isometry that maps the meshes of one link onto those of another, if there is one.
+std::optional<Affine> motion_between(std::span<const LinkGeometry> from, std::span<const LinkGeometry> to) {
     constexpr double rounding = 1e-9;
     if (from.empty() || from.size() != to.size()) return std::nullopt;
     const Affine motion = to[0].place * from[0].place.inverse();
     if (!is_near_to({transpose(motion.linear) * motion.linear}, {}, rounding)) return std::nullopt;
-    const auto is_moved = [&](const Piece& a, const Piece& b) {
+    const auto is_moved = [&](const LinkGeometry& a, const LinkGeometry& b) {
         return !a.primitive && !b.primitive && a.file == b.file && is_near_to(motion * a.place, b.place, rounding);
     };
     if (!std::ranges::equal(from, to, is_moved)) return std::nullopt;
@@ -75,7 +77,7 @@ public:
           textures_(robot.source.path.parent_path(), tree_.warnings, tree_.side_files) {}
 
     Result<> read(std::span<const pugi::xml_node> links, Progress* progress) {
-        std::vector<std::vector<Piece>> visuals, collisions;
+        std::vector<std::vector<LinkGeometry>> visuals, collisions;
         for (const pugi::xml_node link : links) {
             HITLAB_CHECK(read_pieces(link, "visual", visuals.emplace_back()));
             HITLAB_CHECK(read_pieces(link, "collision", collisions.emplace_back()));
@@ -83,8 +85,8 @@ public:
         HITLAB_CHECK(load_files(progress));
         HITLAB_CHECK(check_triangle_count(triangles_in(visuals) + triangles_in(collisions)));
         for (const pugi::xml_node material : links[0].parent().children("material")) name_material(material);
-        for (const std::vector<Piece>& pieces : visuals) {
-            for (const Piece& piece : pieces) name_material(piece.element.child("material"));
+        for (const std::vector<LinkGeometry>& pieces : visuals) {
+            for (const LinkGeometry& piece : pieces) name_material(piece.element.child("material"));
         }
         for (int link = 0; link < robot_.link_count(); ++link) {
             HITLAB_CHECK(show(link, visuals[link]));
@@ -101,10 +103,10 @@ public:
     }
 
 private:
-    Result<> read_pieces(pugi::xml_node link, const char* kind, std::vector<Piece>& pieces) {
+    Result<> read_pieces(pugi::xml_node link, const char* kind, std::vector<LinkGeometry>& pieces) {
         for (const pugi::xml_node element : link.children(kind)) {
             HITLAB_TRY(origin, fields_.origin(element));
-            Piece piece{element, origin.affine()};
+            LinkGeometry piece{element, origin.affine()};
             const pugi::xml_node shape = element.child("geometry").find_child([](pugi::xml_node child) {
                 return child.type() == pugi::node_element;
             });
@@ -120,8 +122,8 @@ private:
         return {};
     }
 
-    /// False if it has no size.
-    Result<bool> read_primitive(pugi::xml_node shape, Piece& piece) const {
+    /// Returns false if the shape has no size.
+    Result<bool> read_primitive(pugi::xml_node shape, LinkGeometry& piece) const {
         const std::string_view name = shape.name();
         const auto negative = [&] {
             return fields_.fail_at(shape,
@@ -160,8 +162,8 @@ private:
         return source.files[name] = found->path;
     }
 
-    /// False if it names nothing, or a file with nothing in it.
-    Result<bool> read_mesh(pugi::xml_node mesh, Piece& piece) {
+    /// Returns false if the file name or the file is empty.
+    Result<bool> read_mesh(pugi::xml_node mesh, LinkGeometry& piece) {
         if (mesh.attribute("filename") && trim(mesh.attribute("filename").value()).empty()) return false;
         HITLAB_TRY(path, find_file(mesh));
         if (std::error_code ignored; extension_of(path) == ".stl" && file_size(path, ignored) == empty_stl_bytes)
@@ -185,17 +187,17 @@ private:
         for (const MeshFile& file : files_) {
             if (!file.model) return fields_.fail_at(file.first_use, file.model.error().message);
             for (const std::string& warning : file.model->warnings)
-                tree_.warnings.push_back(fmt::format("{}: {}", as_utf8(file.path.filename().string()), warning));
+                tree_.warnings.push_back(fmt::format("{}: {}", path_text(file.path.filename()), warning));
             tree_.side_files.insert(tree_.side_files.end(), file.model->side_files.begin(),
                                     file.model->side_files.end());
         }
         return {};
     }
 
-    [[nodiscard]] std::size_t triangles_in(const std::vector<std::vector<Piece>>& links) const {
+    [[nodiscard]] std::size_t triangles_in(const std::vector<std::vector<LinkGeometry>>& links) const {
         std::size_t count = 0;
-        for (const std::vector<Piece>& pieces : links) {
-            for (const Piece& piece : pieces)
+        for (const std::vector<LinkGeometry>& pieces : links) {
+            for (const LinkGeometry& piece : pieces)
                 count += piece.primitive ? std::size_t{visual_segments} * visual_segments
                                          : files_[piece.file].model->mesh.triangles.size();
         }
@@ -211,7 +213,7 @@ private:
         if (defines_material(material)) named_materials_.try_emplace(material.attribute("name").value(), material);
     }
 
-    /// The index of what a visual's <material> says, or of the plain one.
+    /// Returns the index of a visual's <material>, or of the default material.
     Result<int> material_of(pugi::xml_node element) {
         if (!defines_material(element)) {
             const auto named = named_materials_.find(element.attribute("name").value());
@@ -234,8 +236,9 @@ private:
         return material_indices_[element] = static_cast<int>(tree_.materials.size()) - 1;
     }
 
-    /// In the link's frame, with the tree's materials. As in RViz, a mesh's own go before the visual's.
-    Result<Model> model_of(const Piece& piece) {
+    /// Returns the model in the link's frame, with the tree's materials. As in RViz, a mesh's materials override the
+    /// visual's.
+    Result<Model> model_of(const LinkGeometry& piece) {
         Model model =
             piece.primitive ? Model::of(surface_mesh(*piece.primitive, visual_segments)) : *files_[piece.file].model;
         model.transform(piece.place);
@@ -266,13 +269,13 @@ private:
         if (shared == tree_.meshes.end()) tree_.meshes.push_back({robot_.link_name(link), std::move(model)});
     }
 
-    Result<> show(int link, std::span<const Piece> visuals) {
+    Result<> show(int link, std::span<const LinkGeometry> visuals) {
         if (visuals.empty()) return {};
         Model whole;
         std::vector<Shape> primitives;
-        for (const Piece& piece : visuals) {
+        for (const LinkGeometry& piece : visuals) {
             HITLAB_TRY(model, model_of(piece));
-            // Vertex colours take the place of materials, for which append() has to see them.
+            // Vertex colours replace materials, so append() needs the materials to convert them.
             if (!whole.colors.empty() || !model.colors.empty()) whole.materials = tree_.materials;
             whole.append(model, -1);
             if (piece.primitive) primitives.push_back(transformed(*piece.primitive, piece.place));
@@ -286,9 +289,9 @@ private:
         return {};
     }
 
-    Result<> give_collision(int link, std::span<const Piece> collisions) {
+    Result<> give_collision(int link, std::span<const LinkGeometry> collisions) {
         std::vector<Part> parts;
-        for (const Piece& piece : collisions) {
+        for (const LinkGeometry& piece : collisions) {
             const char* const name = piece.element.attribute("name").value();
             if (piece.primitive) {
                 parts.push_back({transformed(*piece.primitive, piece.place), name});
@@ -302,11 +305,15 @@ private:
             const Result<Hull> hull = is_convex(mesh) ? Hull::around(compacted(mesh).vertices) : fail("concave");
             parts.push_back({hull ? Shape(*hull) : Shape(MeshShape(std::move(mesh))), name});
         }
-        if (!parts.empty()) robot_.links[link].collision = make_named_collider(std::move(parts));
+        if (parts.empty()) return {};
+        tree_.nodes[link].colliders.assign(parts.begin(), parts.end());
+        // A robot without any collision geometry keeps the mesh colliders that every model gets.
+        tree_.collides_by_meshes = false;
+        robot_.links[link].collision = make_named_collider(std::move(parts));
         return {};
     }
 
-    void find_original(int link, const std::vector<std::vector<Piece>>& visuals) {
+    void find_original(int link, const std::vector<std::vector<LinkGeometry>>& visuals) {
         for (int earlier = 0; earlier < link; ++earlier) {
             const std::optional<Affine> motion = motion_between(visuals[earlier], visuals[link]);
             if (!motion || robot_.links[earlier].original != earlier) continue;
@@ -316,7 +323,7 @@ private:
         }
     }
 
-    /// For a robot without a single visual, of which there would be nothing to see or to fit.
+    /// Draws the collision geometry of a robot without visuals, which would otherwise have nothing to show or to fit.
     void show_collision_geometry() {
         for (int index = 0; index < robot_.link_count(); ++index) {
             Link& link = robot_.links[index];
@@ -335,7 +342,7 @@ private:
     const PackageFolders& packages_;
     Robot& robot_;
     AssetTree& tree_;
-    TextureShelf textures_;
+    TextureCache textures_;
     std::vector<MeshFile> files_;
     std::map<std::string, pugi::xml_node> named_materials_;
     std::map<pugi::xml_node, int> material_indices_;
@@ -345,6 +352,7 @@ private:
 
 Result<> read_geometry(const Fields& fields, std::span<const pugi::xml_node> elements, const PackageFolders& packages,
                        Progress* progress, Robot& robot) {
+    assert(!elements.empty() && elements.size() == robot.links.size());
     return GeometryReader(fields, packages, robot).read(elements, progress);
 }
 

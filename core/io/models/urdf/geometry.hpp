@@ -5,8 +5,7 @@
 
 namespace hitlab::urdf {
 
-/// Gives a robot whose links are in place their visuals, materials and collision geometry. `elements` has the <link> of
-/// each.
+/// Adds visuals, materials and collision geometry to a robot's links. `elements` holds the <link> of each.
 Result<> read_geometry(const Fields& fields, std::span<const pugi::xml_node> elements, const PackageFolders& packages,
                        Progress* progress, Robot& robot);
 

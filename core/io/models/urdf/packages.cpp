@@ -26,7 +26,7 @@ std::vector<Path> folders_in_variable(const char* variable) {
     return folders;
 }
 
-/// As ROS crawls: a package holds no other.
+/// As in ROS, the search does not descend into a package.
 void crawl_for_package(const Path& folder, const std::string& name, int depth, std::vector<Path>& found) {
     if (is_there(folder / "package.xml")) {
         if (ros_package_name(folder) == name) found.push_back(folder);
@@ -120,7 +120,7 @@ Result<FoundFile> find_robot_file(std::string_view name, const Path& folder, con
     }
     if (constexpr std::string_view scheme = "file://"; name.starts_with(scheme)) name.remove_prefix(scheme.size());
     if (name.find("://") != std::string_view::npos) return fail("only paths, file:// and package:// can be read");
-    // Many a robot in urdf/ names its meshes from the folder above.
+    // Many robots in urdf/ name their meshes relative to the parent folder.
     for (const Path& start : {folder, folder.parent_path()}) {
         if (const std::optional<Path> file = file_below(start, name)) return FoundFile{*file};
     }
@@ -129,7 +129,8 @@ Result<FoundFile> find_robot_file(std::string_view name, const Path& folder, con
 
 std::string ros_package_name(const Path& package) {
     pugi::xml_document manifest;
-    manifest.load_string(read_text(package / "package.xml").value_or("").c_str());
+    const std::string bytes = read_bytes(package / "package.xml").value_or("");
+    manifest.load_buffer(bytes.data(), bytes.size());
     const std::string_view name = trim(manifest.document_element().child_value("name"));
     return name.empty() ? package.filename().string() : std::string(name);
 }

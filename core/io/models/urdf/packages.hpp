@@ -5,7 +5,7 @@
 
 #include "core/io/files.hpp"
 
-// How the name of a mesh in a URDF leads to a file.
+// Resolves the file names in a URDF.
 
 namespace hitlab {
 
@@ -14,7 +14,7 @@ using PackageFolders = std::map<std::string, Path>;
 
 struct FoundFile {
     Path path;
-    /// Both are empty unless its name is that of a package's file.
+    /// Both are empty unless the file was named through a package.
     std::string package;
     Path package_folder;
 };
@@ -24,7 +24,7 @@ struct FoundFile {
 /// ROS_PACKAGE_PATH and AMENT_PREFIX_PATH.
 Result<FoundFile> find_robot_file(std::string_view name, const Path& folder, const PackageFolders& given = {});
 
-/// The name that a ROS package gives itself, or else that of its folder.
+/// Returns the name in a ROS package's manifest, or else the name of its folder.
 std::string ros_package_name(const Path& package);
 
 }  // namespace hitlab

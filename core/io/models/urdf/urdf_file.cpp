@@ -15,17 +15,25 @@ namespace hitlab {
 namespace urdf {
 namespace {
 
-/// A definition that nothing uses does no harm, and each use is found where it stands.
+/// Definitions alone are harmless, and their uses are detected where they occur.
 bool needs_expanding(pugi::xml_node element) {
     const std::string_view name = element.name();
     return name.starts_with("xacro:") && name != "xacro:property" && name != "xacro:arg";
+}
+
+/// pugixml tells which encoding a file declares. It has no way to return the converted text, which we need whole to
+/// write the file back as it was.
+Result<std::string> transcode_xml(std::string_view bytes) {
+    const std::string_view prolog = bytes.substr(0, 256);
+    const pugi::xml_encoding encoding = pugi::xml_document().load_buffer(prolog.data(), prolog.size()).encoding;
+    return encoding == pugi::encoding_latin1 ? latin1_to_utf8(bytes) : transcode_text(std::string(bytes));
 }
 
 class StructureReader {
 public:
     StructureReader(const Fields& fields, Robot& robot) : fields_(fields), robot_(robot) {}
 
-    /// Returns the <link> of each of the robot's links.
+    /// Returns the <link> element of each of the robot's links.
     Result<std::vector<pugi::xml_node>> read(pugi::xml_node root) {
         HITLAB_CHECK(list_links(root));
         for (const pugi::xml_node joint : root.children("joint")) HITLAB_CHECK(hang_from(joint));
@@ -194,7 +202,7 @@ private:
         return MassProperties{mass, origin.position, turn * inertia * transpose(turn)};
     }
 
-    /// Follows a chain of mimics to the joint that leads them all.
+    /// Follows a chain of mimic joints to the independent joint.
     [[nodiscard]] Result<Mimic> mimic_of(const Listed& follower) const {
         Mimic whole;
         std::set<const Listed*> seen;
@@ -225,7 +233,7 @@ private:
             if (!robot_.links[listed->index].has_value() || !listed->joint.child("mimic")) continue;
             HITLAB_TRY(mimic, mimic_of(*listed));
             robot_.links[listed->index].mimic = mimic;
-            // A follower goes where it is led, whatever its own limits say.
+            // A mimic joint follows its leader even beyond its own limits.
             const Joint& leader = robot_.tree.joints[mimic.leader];
             Joint& joint = robot_.tree.joints[listed->index];
             for (const double end : {leader.lower, leader.upper}) {
@@ -240,17 +248,20 @@ private:
     const Fields& fields_;
     Robot& robot_;
     std::map<std::string, Listed> links_;
-    /// Each joint's child.
+    /// Maps each joint's name to its child link.
     std::map<std::string, const Listed*> joints_;
 };
 
 }  // namespace
 }  // namespace urdf
 
-Result<Robot> parse_urdf(std::string_view text, const Path& path, const PackageFolders& packages, Progress* progress) {
+Result<Robot> parse_urdf(std::string_view bytes, const Path& path, const PackageFolders& packages, Progress* progress) {
     const ProfileScope scope("Read robot");
+    HITLAB_TRY(text, urdf::transcode_xml(bytes));
     if (trim(text).empty()) return fail("empty file");
-    Robot robot{.source = {full_path(path), as_utf8(text)}};
+    Robot robot{.source = {full_path(path), std::move(text)}};
+    if (repair_utf8(robot.source.text))
+        robot.tree.warnings.emplace_back("bytes that are not UTF-8 were replaced with \uFFFD; save the file as UTF-8");
     HITLAB_TRY(xml, XmlSource::parse(robot.source.text));
     const urdf::Fields fields(xml, robot.tree.warnings);
     const pugi::xml_node root = xml.root();
@@ -259,18 +270,11 @@ Result<Robot> parse_urdf(std::string_view text, const Path& path, const PackageF
     if (const pugi::xml_node macro = root.find_node(urdf::needs_expanding))
         return fields.fail_at(macro, fmt::format("<{}>: {}", excerpt(macro.name()), xacro_advice));
 
-    robot.name = root.attribute("name").as_string(as_utf8(path.stem().string()).c_str());
+    robot.name = root.attribute("name").as_string(path_text(path.stem()).c_str());
     robot.tree.declared = ImportOptions{1, UpAxis::z}.conversion();
     HITLAB_TRY(elements, urdf::StructureReader(fields, robot).read(root));
     HITLAB_CHECK(urdf::read_geometry(fields, elements, packages, progress, robot));
     HITLAB_CHECK(check(robot.tree));
-    return robot;
-}
-
-Result<Robot> read_robot(const Path& path, const PackageFolders& packages, Progress* progress) {
-    HITLAB_TRY(text, read_text(path));
-    Result<Robot> robot = parse_urdf(text, path, packages, progress);
-    if (!robot) return fail_in(path.string(), robot.error());
     return robot;
 }
 

@@ -1,5 +1,4 @@
-// Mends for MinGW's libraries. Most stand in for functions that break std::filesystem: the linker sends their calls
-// here, by its option --wrap.
+// Workarounds for MinGW's libraries. Most replace functions that break std::filesystem, through the linker's --wrap.
 
 #ifdef __MINGW32__
 
@@ -12,7 +11,7 @@
 
 #include "core/base/text.hpp"
 
-// Last, since it defines such words as near and far.
+// These come last, since windows.h defines macros such as near and far.
 #include <dirent.h>
 #include <windows.h>
 
@@ -27,7 +26,7 @@ struct Listing {
 };
 
 /// When a thread ends, its variables are destroyed and their memory is freed, in the order in which the program first
-/// asked for each of the two. Left alone, the memory would go first.
+/// registered each step. Without this, the memory would be freed first.
 [[gnu::constructor(101)]] static void destroy_thread_locals_before_they_are_freed() {
     abi::__cxa_thread_atexit([](void* /*object*/) {}, nullptr, nullptr);
 }
@@ -71,7 +70,7 @@ extern "C" Listing* __wrap__wopendir(const wchar_t* folder) {
     }
     listing->search = FindFirstFileW(pattern.c_str(), &listing->found);
     if (listing->search != INVALID_HANDLE_VALUE) return listing.release();  // NOLINT(performance-no-int-to-ptr)
-    // An empty drive has not even "." and "..".
+    // An empty drive does not even have "." and "..".
     if (GetLastError() == ERROR_FILE_NOT_FOUND) return new Listing;
     errno = EACCES;
     return nullptr;
