@@ -9,7 +9,6 @@
 #include "core/io/engines/names.hpp"
 #include "core/io/output_guard.hpp"
 #include "core/mesh/convex_hull.hpp"
-#include "core/scene/asset.hpp"
 
 namespace hitlab::writers {
 namespace {

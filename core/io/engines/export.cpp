@@ -6,7 +6,6 @@
 #include "core/base/text.hpp"
 #include "core/io/engines/conversion.hpp"
 #include "core/io/output_guard.hpp"
-#include "core/scene/asset.hpp"
 
 namespace hitlab {
 namespace {

@@ -5,15 +5,13 @@
 #include "core/asset/body.hpp"
 #include "core/io/files.hpp"
 #include "core/query/world.hpp"
+#include "core/scene/asset.hpp"
 
 namespace hitlab {
 
 class Progress;
-class Rig;
 class Scene;
 struct ExportScene;
-struct Model;
-enum class UpAxis : std::uint8_t;
 
 struct ExportOptions {
     /// The model that the collider belongs to, if it is known.

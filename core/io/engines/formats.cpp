@@ -7,7 +7,6 @@
 #include "core/io/engines/unity/unity.hpp"
 #include "core/io/engines/unreal/unreal.hpp"
 #include "core/io/engines/urdf/urdf.hpp"
-#include "core/scene/asset.hpp"
 
 namespace hitlab {
 
