@@ -10,8 +10,7 @@ namespace hitlab {
 
 /// Returns the minimum bounding sphere.
 Sphere bounding_sphere(std::span<const Vec3> points);
-/// Returns a near-minimal oriented bounding box. It stays axis-aligned unless rotating saves more than `min_saving` of
-/// its volume.
+/// Returns a near-minimal oriented box. It stays axis-aligned unless rotating saves over `min_saving` of its volume.
 Box bounding_box(std::span<const Vec3> points, double min_saving = 0.03);
 /// Returns the smallest box with the given axes.
 Box bounding_box(std::span<const Vec3> points, const Mat3& axes);

@@ -107,8 +107,7 @@ private:
         const std::size_t edges = foot.size() / 2;
         std::ranges::sort(foot);
         foot.erase(std::unique(foot.begin(), foot.end()), foot.end());
-        // An open chain has one more vertex than edges. A strap is attached along two chains, and a sleeve along a
-        // loop.
+        // An open chain has one more vertex than edges. A strap is attached by two chains, and a sleeve by a loop.
         return foot.size() == edges + 1;
     }
 

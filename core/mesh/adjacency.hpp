@@ -19,8 +19,7 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> corners_at(std::uint32_t vertex) const {
         return std::span(corners_).subspan(first_corner_[vertex], first_corner_[vertex + 1] - first_corner_[vertex]);
     }
-    /// Returns the next side in the ring of all sides on the same edge, in either direction. On a border, returns
-    /// `side`.
+    /// Returns the next side in the ring of all on the same edge, in either direction, or `side` on a border.
     [[nodiscard]] std::uint32_t across(std::uint32_t side) const { return across_[side]; }
 
 private:
@@ -31,8 +30,7 @@ inline std::uint32_t vertex_at(const Mesh& mesh, std::uint32_t corner) {
     return mesh.triangles[corner / 3][corner % 3];
 }
 
-/// Labels the connected components: returns each vertex's piece, counted from 0. Triangles that share a vertex are in
-/// one piece.
+/// Returns each vertex's connected component, counted from 0. Triangles that share a vertex are connected.
 std::vector<std::uint32_t> label_pieces(const Mesh& mesh);
 
 /// Returns the connected components as meshes. Every vertex must be in use.

@@ -41,8 +41,7 @@ struct Link {
     int original = 0;
     Affine from_original;
 
-    /// Returns whether its joint has one degree of freedom. A planar or floating joint has several, and is held at its
-    /// origin.
+    /// Returns whether its joint has one degree of freedom. A planar or floating joint is held at its origin.
     [[nodiscard]] bool has_value() const { return joint != JointType::fixed && !is_loose(); }
     [[nodiscard]] bool is_loose() const { return joint == JointType::planar || joint == JointType::floating; }
 };

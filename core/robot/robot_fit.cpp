@@ -7,7 +7,6 @@
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/contact/contact_fit.hpp"
-#include "core/robot/false_contacts.hpp"
 #include "core/robot/spheres.hpp"
 #include "core/robot/stage_progress.hpp"
 

@@ -45,9 +45,14 @@ struct SelfCollision {
     [[nodiscard]] double disagreement() const { return false_alarms + missed; }
 };
 
-/// Tries the first `poses` sampled poses. The result is the same with any number of threads. It fails only if
-/// cancelled.
+/// Tests the first `poses` sampled poses. The result does not depend on the thread count. Fails only if cancelled.
 Result<SelfCollision> survey_self_collision(const LinkShapes& shapes, int poses = default_robot_poses,
                                             Progress* progress = nullptr);
+
+/// Returns the links whose colliders cause a false positive between one of `pairs`: a contact in a sampled pose in
+/// which the links are farther apart than their gap, or at rest, where a robot must be free to start. `gaps` has one
+/// entry for each link. A link may be listed twice.
+std::vector<int> bulging_links(const LinkShapes& shapes, std::vector<LinkPair> pairs, std::span<const double> gaps,
+                               int poses, Progress* progress = nullptr);
 
 }  // namespace hitlab

@@ -27,8 +27,7 @@ constexpr int settling_rounds = 4, last_settling_rounds = 25;
 /// How often a sphere is removed and tried elsewhere at the end.
 constexpr int sphere_relocations = 12;
 
-/// Bulges are summed as eighth powers. Under a plain maximum, no other sphere would gain by taking points from the
-/// worst one.
+/// Bulges are summed as eighth powers. Under a plain maximum, no sphere would gain by relieving the worst one.
 double eighth_power(double x) {
     return square(square(square(x)));
 }

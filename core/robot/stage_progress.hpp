@@ -28,8 +28,7 @@ public:
         });
     }
 
-    // The thread's stop token is not used: a wait on one can hang forever in GCC 12's library, and often does under
-    // MinGW.
+    // A wait on the thread's stop token can hang in GCC 12's library, often under MinGW, so a flag is used.
     ~StageProgress() {
         const std::scoped_lock lock(mutex_);
         has_ended_ = true;

@@ -82,8 +82,7 @@ private:
         return {into_queried_(box.center()), box.size() / 2.0, into_queried_.linear};
     }
 
-    /// Returns a shape that contains all points within the best distance of a box. For a large distance, a capsule is
-    /// tighter than a box.
+    /// Returns a shape around all points within the best distance of a box. Far out, a capsule is tighter than a box.
     [[nodiscard]] QueryShape reach_of(const Box& box) const {
         const int along = largest_axis(box.half);
         const int first = (along + 2) % 3, second = (along + 1) % 3;
@@ -101,8 +100,7 @@ private:
         find_pieces_at(world, box.center, reach_of(box), all_layers, 0, visit);
     }
 
-    /// Alternates closest-point queries between the two. That often finds the closest pair, and otherwise gives a
-    /// bound.
+    /// Alternates closest-point queries between the two. That often finds the closest pair, and always bounds it.
     void start_near() {
         constexpr int rounds = 3;
         const Affine into_split = into_queried_.inverse();

@@ -78,8 +78,7 @@ struct Attempt {
     std::vector<Vec3> points;
 };
 
-/// Returns the attempt that best shows why the goal is unreachable: the path of a smaller, more agile capsule, if it
-/// has one.
+/// Returns the attempt that best shows why the goal is unreachable: the path of a smaller capsule, if it has one.
 Attempt likeliest_attempt(const CharacterController& controller, const Reach& reach, const Vec3& goal,
                           Progress* progress) {
     const PlayerCapsule& player = controller.player();
@@ -89,8 +88,7 @@ Attempt likeliest_attempt(const CharacterController& controller, const Reach& re
                                       std::max(player.slope, std::min(player.slope + 20, 70.0)), player.layers});
     const auto is_there = [&](const Stance& stance) { return finish(nimble, stance, goal).has_value(); };
     if (const Stance start = nimble.fall(reach.places()[0].stance.feet); start.is_grounded()) {
-        // The smaller capsule's cells have a quarter of the area. It may search as much again beyond the obstacle, and
-        // a little more.
+        // Its cells have a quarter of the area, and it may search a little over as much again beyond the obstacle.
         const std::size_t max_places = std::min(8 * reach.places().size() + 20'000, max_searched / 4);
         const Reach other = Reach::toward(nimble, start, goal, is_there, max_places, progress);
         const std::vector<Stance> stances = other.way_to(other.arrival().value_or(0));

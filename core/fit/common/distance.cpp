@@ -130,8 +130,7 @@ FarthestPoint farthest_from(const DistanceTarget& target, std::span<const Tagged
         if (could_matter(triangle)) open.push(triangle);
     };
 
-    // Triangles are bounded in batches of a fixed size, so that later batches prune more and the thread count changes
-    // nothing.
+    // Batches of a fixed size let later ones prune more, and make the result independent of the thread count.
     constexpr std::size_t round = 4096;
     std::vector<BoundedTriangle> batch;
     for (std::size_t first = 0; first < surface.size(); first += round) {

@@ -73,8 +73,7 @@ bool Air::has(const glm::ivec3& node) const {
     return all(greaterThanEqual(node, glm::ivec3(0))) && all(lessThan(node, nodes_));
 }
 
-/// `clearances` are measured from the ball's surface, in grid spacings. The fill starts at the top corner, which is
-/// outside the model.
+/// `clearances` are the ball's, in grid spacings. The fill starts at the top corner, which is outside the model.
 void Air::flood(std::span<const float> clearances) {
     is_open_.assign(clearances.size(), 0);
     const bool is_fine = spacing_ < radius_;

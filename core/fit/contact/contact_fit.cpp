@@ -3,9 +3,7 @@
 #include <cassert>
 
 #include "core/fit/contact/decomposition.hpp"
-#include "core/fit/contact/feet.hpp"
-#include "core/fit/contact/growing.hpp"
-#include "core/fit/contact/seams.hpp"
+#include "core/fit/contact/repairs.hpp"
 #include "core/fit/contact/shaping.hpp"
 
 namespace hitlab::contact {

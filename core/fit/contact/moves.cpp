@@ -295,7 +295,7 @@ private:
         assert(cell < cells.size());
         const auto is_image = [&](const std::vector<Plane>& other) {
             const auto has_image = [&](const Plane& plane) {
-                const Plane moved = Plane::through(image(plane.normal * plane.offset), image.linear * plane.normal);
+                const Plane moved = mirrored(plane, image);
                 return std::ranges::any_of(other, [&](const Plane& side) { return is_same(side, moved); });
             };
             return other.size() == cells[cell].size() && std::ranges::all_of(cells[cell], has_image);
@@ -315,8 +315,7 @@ private:
         return kept;
     }
 
-    /// Evaluates a proposal. A useless one gives a move without cells. Of cells that mirror each other, only one is
-    /// kept.
+    /// Evaluates a proposal. A useless one gives a move without cells. Mirrored cells are evaluated only once.
     [[nodiscard]] Move tried(const Proposal& proposal) const {
         const Cells& cells = proposal.cells;
         const MirrorSet kept = mirrors_of(cells);

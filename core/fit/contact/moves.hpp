@@ -26,8 +26,7 @@ struct Move {
     }
 };
 
-/// Estimates how far a part stands off the model, in gaps, averaged over the whole model. It breaks ties in the number
-/// of parts.
+/// Estimates how far a part stands off the model, in gaps, averaged over the model. It breaks ties in part count.
 double looseness_of(const Task& task, const Estimate& estimate, double model_area);
 
 /// The penalty for a hull instead of a box, in the same units.

@@ -222,8 +222,7 @@ void ModelPiece::add(const ModelPiece& other, const Affine& image) {
         faces.push_back(face);
     }
     for (const Vec3& point : other.points) points.push_back(image(point));
-    for (const Plane& cut : other.cuts)
-        cuts.push_back(Plane::through(image(cut.normal * cut.offset), image.linear * cut.normal));
+    for (const Plane& cut : other.cuts) cuts.push_back(mirrored(cut, image));
 }
 
 ModelPiece whole_piece(const Task& task) {

@@ -55,8 +55,7 @@ Mesh outline_of(const Task& task, const ModelPiece& piece, std::span<const Plane
     if (!shaves.empty()) {
         Polytope shaved(bounding_box(points, task.frame));
         for (const Affine& image : task.images(mirrors)) {
-            for (const Plane& plane : shaves)
-                shaved.clip(Plane::through(image(plane.normal * plane.offset), image.linear * plane.normal));
+            for (const Plane& plane : shaves) shaved.clip(mirrored(plane, image));
         }
         shaved = shaved.clipped_by(face_planes(convex_hull(points).value_or(Mesh())));
         if (!shaved.empty()) points = shaved.corners();

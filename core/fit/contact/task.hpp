@@ -9,6 +9,10 @@ namespace hitlab::contact {
 /// Bit i stands for Task::mirrors[i].
 using MirrorSet = unsigned;
 
+inline Plane mirrored(const Plane& plane, const Affine& image) {
+    return Plane::through(image(plane.normal * plane.offset), image.linear * plane.normal);
+}
+
 /// The inputs and constraints of one search for parts.
 struct Task {
     Task(const ContactChecker::Analysis& model, const FitOptions& asked, std::vector<ShapeType> allowed);
@@ -18,8 +22,7 @@ struct Task {
     /// Returns every composition of the reflections in a set, the identity first.
     [[nodiscard]] std::vector<Affine> images(MirrorSet set) const;
 
-    /// Returns a point at which a part bulges too far into the air or narrows an opening. Unlike the witnesses, this
-    /// test is exact.
+    /// Returns a point where a part bulges too far or narrows an opening. Unlike the witnesses, this test is exact.
     [[nodiscard]] std::optional<Vec3> fault_of(const Shape& part) const;
     /// Adds a witness that keeps later parts away from such a point.
     void add_witness(const Vec3& fault);

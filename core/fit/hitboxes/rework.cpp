@@ -277,8 +277,7 @@ private:
     search::DistanceCache distances_;
     double hits_;
     std::vector<int> sets_;
-    // Indexed by a set's first part: the hit points nearest to it, and for each the second nearest set, if that is
-    // close.
+    // Indexed by a set's first part: its nearest hit points, and for each the second nearest set, if that is close.
     std::vector<SkinHits> owned_;
     std::vector<std::vector<int>> contacts_;
     SkinHits bare_;

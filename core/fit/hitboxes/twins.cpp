@@ -39,8 +39,7 @@ LimbPose limb_pose_of(std::vector<Affine> to_rest, std::span<const Limb> limbs, 
     return pose;
 }
 
-/// Returns each limb's transform from the bind pose. A limb that the largest skin lacks, such as an attachment's, uses
-/// its parent's.
+/// Returns each limb's transform from the bind pose. A limb that the largest skin lacks uses its parent's.
 std::vector<Affine> bind_to_rest(std::span<const Limb> limbs, const Rig& rig) {
     const Skin& skin =
         *std::ranges::max_element(rig.tree().skins, {}, [](const Skin& each) { return each.bones.size(); });

@@ -48,8 +48,7 @@ public:
     }
 
     std::vector<Shape> fit(const std::optional<Plane>& mirror) {
-        // The seeds often solve a model that is made of boxes exactly, and the smoothed objective would only degrade
-        // them.
+        // The seeds often solve a model made of boxes exactly, and the smoothed objective would only degrade them.
         const bool may_be_plain = !enclosure_ && !mirror;
         const auto try_as_plain = [&](const std::vector<SearchPart>& parts) {
             if (may_be_plain) keep_if_best(with_locked(finish_parts(parts, mesh_, problem_, true)));
@@ -153,8 +152,7 @@ private:
 
     [[nodiscard]] Objective objective() const {
         constexpr double default_leak_weight = 1.6;
-        // Witnesses start with a low weight. At full weight, no structural change could afford to leave one outside
-        // even briefly.
+        // Witnesses start with a low weight, since a full one would forbid any change that briefly leaves one outside.
         return {std::clamp(sampled_.tolerance / 5, 0.001F, 0.01F),
                 static_cast<float>(options_.leak_weight > 0 ? options_.leak_weight : default_leak_weight), 0.5F};
     }

@@ -47,8 +47,7 @@ public:
     }
 
 private:
-    /// Returns Adam's step, of about unit length for a steady gradient. X, Y and Z share one scale, so the step is
-    /// isotropic.
+    /// Returns Adam's step, of about unit length for a steady gradient. X, Y and Z share a scale, so it is isotropic.
     Gradient direction(std::size_t slot, const Gradient& gradient) {
         const float vector_size = dot(Point(gradient), Point(gradient)) / 2;
         const auto age = static_cast<float>(steps_);

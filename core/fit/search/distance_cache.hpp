@@ -16,8 +16,7 @@ public:
     /// Returns the probes with these indices, with their fixed distances set likewise.
     [[nodiscard]] std::vector<Probe> probes_at(std::span<const std::uint32_t> indices,
                                                std::span<const int> removed) const;
-    /// Returns the probes near any of `around`, which are on a character's bones, with their fixed distances set
-    /// likewise.
+    /// Returns the probes near any of a character's parts in `around`, with their fixed distances set likewise.
     [[nodiscard]] std::vector<Probe> probes_without(std::span<const int> removed,
                                                     std::span<const SearchPart> around) const;
     /// Returns the cost, with no part removed, of the `copies` that probes_at() made for `indices`.

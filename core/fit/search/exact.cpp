@@ -13,8 +13,7 @@ constexpr double exact_gap = 0.002;
 /// A model is a box, a ball or a capsule if it fills this much of one.
 constexpr double exact_fill = 0.97;
 
-/// Returns whether a mesh coincides with its hull. Unlike comparing volumes, this detects a narrow hole, and needs no
-/// closed mesh.
+/// Returns whether a mesh lies on its hull. Unlike volumes, this detects a narrow hole and needs no closed mesh.
 bool lies_on(const Mesh& mesh, const Mesh& hull, const ColliderPtr& model) {
     const double slack = 0.25 * exact_gap * model->bounds().diagonal();
     const auto is_on = [&](const Mesh& surface, const ColliderPtr& other) {

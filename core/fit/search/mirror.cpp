@@ -7,8 +7,7 @@
 namespace hitlab::search {
 namespace {
 
-/// Rebuilds a hull so that the first half of its planes face one side of the mirror, since center_on() mirrors those
-/// into the second half.
+/// Rebuilds a hull with the first half of its planes on one side of the mirror, as center_on() requires.
 SearchPart with_planes_in_halves(const SearchPart& hull, const Plane& mirror) {
     const std::vector<Vec3> corners = hull.corners();
     SearchPart result{PartType::hull, hull.center, hull.extent};

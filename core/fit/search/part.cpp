@@ -95,8 +95,7 @@ std::vector<Vec3> SearchPart::refresh(Random* random) {
 
     for (int i = 0; random && i < planes.count; ++i) {
         if (has_face[i]) continue;
-        // The plane gets the mean normal of the planes that meet at a corner, and just touches it. Sharp corners are
-        // preferred.
+        // The plane just touches a corner, with the mean normal of the planes there. Sharp corners are preferred.
         Point normal(0);
         float flatness = 2;
         for (int attempt = 0; attempt < 3; ++attempt) {

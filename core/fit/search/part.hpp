@@ -46,8 +46,7 @@ struct SearchPart {
     std::uint8_t zone = 1;
 
     [[nodiscard]] bool is_round() const { return type <= PartType::capsule; }
-    /// Returns the signed distance, negative inside. For a polyhedron it is the largest distance from any of its
-    /// planes.
+    /// Returns the signed distance, negative inside. For a polyhedron it is the largest of its planes' distances.
     [[nodiscard]] float distance_to(const Point& point) const;
     [[nodiscard]] Box box() const;
     void set_box(const Box& box);
