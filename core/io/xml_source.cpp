@@ -47,6 +47,13 @@ std::string escaped_value(std::string_view value, char quote) {
 
 }  // namespace
 
+Result<std::string> decode_xml(std::string bytes) {
+    // pugixml detects the encoding, but cannot return the converted text.
+    const std::string_view prolog = std::string_view(bytes).substr(0, 256);
+    const pugi::xml_encoding encoding = pugi::xml_document().load_buffer(prolog.data(), prolog.size()).encoding;
+    return encoding == pugi::encoding_latin1 ? latin1_to_utf8(bytes) : decode_text(std::move(bytes));
+}
+
 Result<XmlSource> XmlSource::parse(std::string text) {
     XmlSource source;
     source.text_ = std::move(text);

@@ -8,6 +8,9 @@
 
 namespace hitlab {
 
+/// Decodes an XML file into valid UTF-8, following its byte-order mark or its declaration of ISO-8859-1.
+Result<std::string> decode_xml(std::string bytes);
+
 /// An XML document that knows the offset of each element in its text. So a message can name the line, and an edit
 /// leaves every other byte unchanged.
 class XmlSource {

@@ -56,8 +56,8 @@ struct ExportFormat {
     std::string_view engine;  ///< For messages.
     std::string_view extension;
     UpAxis up;
-    /// Returns the bytes of the files. It may read files, but changes none.
-    Result<Exported> (*write)(const ExportScene&);
+    /// Returns the bytes of the output, and adds side files and notes to `exported`. It changes nothing on disk.
+    Result<std::string> (*write)(const ExportScene& scene, Exported& exported);
 
     /// Whether the engine imports the model's own file, and so ignores a unit or an up axis that was set in hitlab.
     bool follows_model_file = false;

@@ -8,6 +8,7 @@
 #include "core/io/engines/urdf/urdf.hpp"
 #include "core/io/output_guard.hpp"
 #include "core/io/system.hpp"
+#include "core/io/xml_source.hpp"
 
 namespace hitlab {
 namespace {
@@ -61,8 +62,10 @@ Result<> add_srdf(const Robot& robot, const RobotFit& fit, const RobotOutput& ou
         }
     }
     std::error_code ignored;
-    HITLAB_TRY(older, is_regular_file(path, ignored) ? read_text(path) : std::string());
-    const Result<std::string> text = writers::robot_srdf(robot, fit.self_collision, older);
+    HITLAB_TRY(older, is_regular_file(path, ignored) ? read_bytes(path) : std::string());
+    const Result<std::string> text = decode_xml(std::move(older)).and_then([&](std::string decoded) {
+        return writers::robot_srdf(robot, fit.self_collision, std::move(decoded));
+    });
     if (!text) return fail_in(path_text(path), text.error());
     exported.files.insert(exported.files.begin(), {path, *text});
     return {};

@@ -24,7 +24,7 @@ struct GltfFile {
     static GltfFile of(std::string_view bytes) {
         const gltf::Chunks chunks =
             bytes.starts_with("glTF") ? gltf::split_glb(bytes).value_or(gltf::Chunks{}) : gltf::Chunks{bytes};
-        std::string text = as_utf8(decode_text(std::string(chunks.json)));
+        std::string text = decode_text(std::string(chunks.json)).value_or("");
         // Some exporters pad it with zeros.
         text.resize(text.rfind('}') + 1);
         return {Tree::parse(text, nullptr, true, true), std::string(chunks.binary)};

@@ -200,15 +200,9 @@ std::string glb_bytes(std::string json, std::string_view binary) {
     return "glTF" + word_bytes(2) + word_bytes(header_size + chunks.size()) + chunks;
 }
 
-Result<Exported> write_gltf(const ExportScene& scene) {
-    Exported exported;
+Result<std::string> write_gltf(const ExportScene& scene, Exported& exported) {
     std::string bytes = GltfWriter(scene, exported.notes).file();
-    if (scene.character) {
-        HITLAB_TRY(character, gltf_with_hitboxes(scene, bytes));
-        bytes = std::move(character);
-    }
-    exported.files.push_back({scene.path, std::move(bytes)});
-    return exported;
+    return scene.character ? gltf_with_hitboxes(scene, bytes) : std::move(bytes);
 }
 
 }  // namespace hitlab::writers

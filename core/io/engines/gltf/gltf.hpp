@@ -6,7 +6,7 @@
 
 namespace hitlab::writers {
 
-Result<Exported> write_gltf(const ExportScene& scene);
+Result<std::string> write_gltf(const ExportScene& scene, Exported& exported);
 
 /// Returns the character's glTF with the hitboxes attached to its bones. `parts` is the glTF of the collider alone.
 Result<std::string> gltf_with_hitboxes(const ExportScene& scene, std::string_view parts);

@@ -111,13 +111,12 @@ private:
 
 }  // namespace
 
-Result<Exported> write_godot_character(const ExportScene& scene) {
+Result<std::string> write_godot_character(const ExportScene& scene, Exported& exported) {
     assert(scene.character);
     // Godot finds a bone by its name. If the file's names are missing or repeated, it gets a copy with the rig's.
     const bool is_gltf = has_own_gltf(scene);
     const auto new_names = is_gltf ? changed_names(*scene.character->rig) : std::map<int, std::string>();
     std::string model = is_gltf && new_names.empty() ? godot_reference(scene.model_file, scene.path) : "";
-    Exported exported;
     if (model.empty()) {
         HITLAB_TRY(copy, character_glb(scene, new_names));
         model = SideFiles(scene, exported).add("model", ".glb", std::move(copy));
@@ -126,12 +125,11 @@ Result<Exported> write_godot_character(const ExportScene& scene) {
     const ExportCollider& collider = scene.colliders.at(0);
     const std::vector<std::string> names = part_names(collider, not_in_godot_names);
     for (std::size_t i = 0; i < names.size(); ++i) hitboxes.add(collider.parts[i], names[i], i);
-    exported.files.push_back(
-        {scene.path, fmt::format("[gd_scene format=3]\n\n[ext_resource type=\"PackedScene\" path={} id=\"1\"]\n{}\n"
-                                 "[node name={} instance=ExtResource(\"1\")]\n{}",
-                                 godot_string(model), hitboxes.resources,
-                                 godot_string(plain_name(scene.name, not_in_godot_names)), hitboxes.nodes)});
-    return exported;
+    return fmt::format(
+        "[gd_scene format=3]\n\n[ext_resource type=\"PackedScene\" path={} id=\"1\"]\n{}\n"
+        "[node name={} instance=ExtResource(\"1\")]\n{}",
+        godot_string(model), hitboxes.resources, godot_string(plain_name(scene.name, not_in_godot_names)),
+        hitboxes.nodes);
 }
 
 }  // namespace hitlab::writers

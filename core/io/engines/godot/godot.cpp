@@ -170,12 +170,9 @@ private:
 
 }  // namespace
 
-Result<Exported> write_godot(const ExportScene& scene) {
-    if (scene.character) return write_godot_character(scene);
-    Exported exported;
-    std::string text = GodotWriter(scene, exported).file();
-    exported.files.push_back({scene.path, std::move(text)});
-    return exported;
+Result<std::string> write_godot(const ExportScene& scene, Exported& exported) {
+    if (scene.character) return write_godot_character(scene, exported);
+    return GodotWriter(scene, exported).file();
 }
 
 }  // namespace hitlab::writers

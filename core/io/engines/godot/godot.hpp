@@ -4,9 +4,9 @@
 
 namespace hitlab::writers {
 
-Result<Exported> write_godot(const ExportScene& scene);
+Result<std::string> write_godot(const ExportScene& scene, Exported& exported);
 /// Writes a scene that has a character. write_godot() calls it.
-Result<Exported> write_godot_character(const ExportScene& scene);
+Result<std::string> write_godot_character(const ExportScene& scene, Exported& exported);
 
 inline constexpr std::string_view not_in_godot_names = ".:@/\"%";
 

@@ -75,8 +75,7 @@ std::string mjcf_file(pugi::xml_document& document) {
     return print_xml(document);
 }
 
-Result<Exported> write_mjcf(const ExportScene& scene) {
-    Exported exported;
+Result<std::string> write_mjcf(const ExportScene& scene, Exported& exported) {
     const ExportNode& node = scene.nodes.at(0);
     const ExportCollider& collider = scene.colliders.at(0);
     // MuJoCo reserves the name "world" for its root body.
@@ -113,8 +112,7 @@ Result<Exported> write_mjcf(const ExportScene& scene) {
             add_element(body, "geom", {{"name", geoms.take(name + "_model")}, {"type", "mesh"}, {"mesh", name}});
         add_attributes(geom, {{"contype", "0"}, {"conaffinity", "0"}, {"group", "2"}, {"density", "0"}});
     }
-    exported.files.push_back({scene.path, mjcf_file(document)});
-    return exported;
+    return mjcf_file(document);
 }
 
 }  // namespace hitlab::writers

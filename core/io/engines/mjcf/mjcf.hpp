@@ -5,7 +5,7 @@
 
 namespace hitlab::writers {
 
-Result<Exported> write_mjcf(const ExportScene& scene);
+Result<std::string> write_mjcf(const ExportScene& scene, Exported& exported);
 
 // The writers of a collider and of a robot share these.
 

@@ -4,7 +4,7 @@
 
 namespace hitlab::writers {
 
-Result<Exported> write_obj(const ExportScene& scene) {
+Result<std::string> write_obj(const ExportScene& scene, Exported& exported) {
     const ExportCollider& collider = scene.colliders.at(0);
     // A space would start a second name, a hash a comment, and a backslash would join the next line.
     const std::vector<std::string> names = part_names(collider, " #\\");
@@ -19,10 +19,9 @@ Result<Exported> write_obj(const ExportScene& scene) {
             text += fmt::format("f {} {} {}\n", first + a, first + b, first + c);
         first += mesh.vertices.size();
     }
-    Exported exported{{{scene.path, text}}};
     if (scene.nodes.at(0).body != BodyDef{} || scene.nodes.at(0).layer)
         exported.notes.emplace_back("an OBJ holds only the shapes, and no body, layer, material or mass");
-    return exported;
+    return text;
 }
 
 }  // namespace hitlab::writers

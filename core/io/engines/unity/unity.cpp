@@ -184,13 +184,9 @@ std::string unity_level_file(const ExportScene& scene, SideFiles& side_files) {
 
 }  // namespace
 
-Result<Exported> write_unity(const ExportScene& scene) {
-    Exported exported;
+Result<std::string> write_unity(const ExportScene& scene, Exported& exported) {
     SideFiles side_files(scene, exported);
-    std::string text =
-        scene.is_level ? unity_level_file(scene, side_files) : unity_collider_file(scene, exported.notes);
-    exported.files.push_back({scene.path, std::move(text)});
-    return exported;
+    return scene.is_level ? unity_level_file(scene, side_files) : unity_collider_file(scene, exported.notes);
 }
 
 }  // namespace hitlab::writers

@@ -8,6 +8,6 @@ namespace hitlab::writers {
 inline constexpr int max_unity_hull_vertices = 129;
 inline constexpr std::string_view unity_importer_name = "HitlabColliders.cs";
 
-Result<Exported> write_unity(const ExportScene& scene);
+Result<std::string> write_unity(const ExportScene& scene, Exported& exported);
 
 }  // namespace hitlab::writers

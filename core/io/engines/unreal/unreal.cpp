@@ -133,11 +133,8 @@ private:
 
 }  // namespace
 
-Result<Exported> write_unreal(const ExportScene& scene) {
-    Exported exported;
-    std::string bytes = UnrealWriter(scene, exported).file();
-    exported.files.push_back({scene.path, std::move(bytes)});
-    return exported;
+Result<std::string> write_unreal(const ExportScene& scene, Exported& exported) {
+    return UnrealWriter(scene, exported).file();
 }
 
 }  // namespace hitlab::writers

@@ -4,6 +4,6 @@
 
 namespace hitlab::writers {
 
-Result<Exported> write_unreal(const ExportScene& scene);
+Result<std::string> write_unreal(const ExportScene& scene, Exported& exported);
 
 }  // namespace hitlab::writers

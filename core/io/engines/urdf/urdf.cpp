@@ -160,11 +160,8 @@ void add_urdf_inertia(pugi::xml_node parent, const Mat3& inertia) {
         {{"ixx", i[0][0]}, {"ixy", i[0][1]}, {"ixz", i[0][2]}, {"iyy", i[1][1]}, {"iyz", i[1][2]}, {"izz", i[2][2]}});
 }
 
-Result<Exported> write_urdf(const ExportScene& scene) {
-    Exported exported;
-    std::string text = UrdfWriter(scene, exported).file();
-    exported.files.push_back({scene.path, std::move(text)});
-    return exported;
+Result<std::string> write_urdf(const ExportScene& scene, Exported& exported) {
+    return UrdfWriter(scene, exported).file();
 }
 
 }  // namespace hitlab::writers

@@ -7,7 +7,7 @@
 
 namespace hitlab::writers {
 
-Result<Exported> write_urdf(const ExportScene& scene);
+Result<std::string> write_urdf(const ExportScene& scene, Exported& exported);
 
 // The writers of a collider and of a robot share these.
 
