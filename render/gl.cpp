@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cassert>
 #include <stdexcept>
 
 #include "render/shader_source.hpp"
@@ -75,6 +76,7 @@ const Program& Program::set(const char* name, const glm::mat4& value) const {
 }
 
 Target::Target(const glm::ivec2& size, GLenum color_format, bool has_depth, int samples) : size_(size) {
+    assert(size.x > 0 && size.y > 0 && samples >= 0);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
     const auto attach_storage = [&](GLuint storage, GLenum format, GLenum attachment) {
         glBindRenderbuffer(GL_RENDERBUFFER, storage);
@@ -112,12 +114,14 @@ void Target::bind() const {
 }
 
 void Target::resolve_into(const Target& other) const {
+    assert(other.size_ == size_);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, other.framebuffer_);
     glBlitFramebuffer(0, 0, size_.x, size_.y, 0, 0, size_.x, size_.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 void attribute(GLuint index, int components, GLenum type, std::size_t stride, std::size_t offset, bool per_instance) {
+    assert(components >= 1 && components <= 4);
     glEnableVertexAttribArray(index);
     glVertexAttribPointer(index, components, type, type != GL_FLOAT, static_cast<GLsizei>(stride),
                           buffer_offset(offset));

@@ -8,7 +8,7 @@
 
 #include "core/base/image.hpp"
 
-// Owners of OpenGL objects. Only render/ includes this.
+// RAII wrappers for OpenGL objects. Only render/ includes this.
 
 namespace hitlab::gl {
 
@@ -41,7 +41,7 @@ using Query = Handle<Kind::query>;
 
 class Program {
 public:
-    /// From files of shaders/. Throws if the driver rejects them, which no input can cause.
+    /// Compiles and links two files of shaders/. Throws if the driver rejects them, which no input can cause.
     Program(std::string_view vertex, std::string_view fragment, std::string_view defines = {});
 
     const Program& use() const;  // NOLINT(modernize-use-nodiscard): returned only for chaining
@@ -54,10 +54,10 @@ private:
     Handle<Kind::program> id_;
 };
 
-/// Something to draw into.
+/// A render target: a framebuffer with its attachments.
 class Target {
 public:
-    /// Without a colour format it is a shadow map. With samples its colour cannot be read, only resolved.
+    /// A target without a colour format is a shadow map. A multisampled one cannot be read, only resolved.
     Target(const glm::ivec2& size, GLenum color_format, bool has_depth, int samples = 0);
 
     void bind() const;

@@ -1,5 +1,7 @@
 #include "render/gpu_store.hpp"
 
+#include <cassert>
+
 #include "core/view/draw/screen_shapes.hpp"
 
 namespace hitlab {
@@ -33,6 +35,7 @@ void GpuStore::upload(const Frame& frame) {
 }
 
 void GpuStore::bind_texture(const ImagePtr& image) {
+    assert(image);
     const auto [entry, is_new] = images_.try_emplace(image.get());
     ImageCopy& copy = entry->second;
     glBindTexture(GL_TEXTURE_2D, copy.texture);
@@ -41,7 +44,7 @@ void GpuStore::bind_texture(const ImagePtr& image) {
     copy.revision = image->revision;
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  image->pixels.data());
-    // An image that changes is an atlas: it is drawn at its own size, and must not wrap round.
+    // An image that changes is an atlas: it is drawn at its own size, and must not wrap around.
     const bool is_atlas = image->revision > 0;
     if (!is_atlas) glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, is_atlas ? GL_LINEAR : GL_LINEAR_MIPMAP_LINEAR);
@@ -50,6 +53,7 @@ void GpuStore::bind_texture(const ImagePtr& image) {
 }
 
 void GpuStore::draw_section(const DrawItem& item, const RenderMesh::Section& section) {
+    assert(item.mesh && section.first + section.count <= item.mesh->indices.size());
     const auto [entry, is_new] = meshes_.try_emplace(item.mesh.get());
     MeshCopy& copy = entry->second;
     glBindVertexArray(copy.layout);
@@ -64,10 +68,10 @@ void GpuStore::draw_section(const DrawItem& item, const RenderMesh::Section& sec
         if (!item.mesh->skin.empty()) {
             gl::upload(GL_ARRAY_BUFFER, copy.skin, item.mesh->skin, GL_STATIC_DRAW);
             gl::attribute(8, 4, GL_FLOAT, sizeof(SkinVertex), offsetof(SkinVertex, bones));
-            gl::attribute(9, 4, GL_UNSIGNED_SHORT, sizeof(SkinVertex), offsetof(SkinVertex, shares));
+            gl::attribute(9, 4, GL_UNSIGNED_SHORT, sizeof(SkinVertex), offsetof(SkinVertex, weights));
         }
     }
-    // OpenGL 3.3 has no base instance, so the attributes move to the item's first.
+    // OpenGL 3.3 has no base instance, so the attribute pointers are offset to the item's first instance.
     glBindBuffer(GL_ARRAY_BUFFER, instances_);
     const std::size_t start = item.first * sizeof(MeshInstance);
     for (GLuint row = 0; row < 3; ++row)

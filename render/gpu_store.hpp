@@ -15,7 +15,7 @@ public:
 
     GpuStore();
 
-    /// Also frees the copies whose originals are gone.
+    /// Uploads a frame's data, and frees the copies whose originals are gone.
     void upload(const Frame& frame);
     void bind_texture(const ImagePtr& image);
 
@@ -28,7 +28,7 @@ public:
     /// Draws a quad over the whole target.
     void draw_cover(Color color);
 
-    /// Since the last upload.
+    /// These are counted since the last upload.
     std::size_t draw_calls = 0, triangles = 0;
 
 private:

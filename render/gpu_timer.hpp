@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <deque>
 
 #include "render/gl.hpp"
@@ -11,14 +12,15 @@ namespace hitlab {
 class GpuTimer {
 public:
     void begin_frame() { frames_.emplace_back(); }
-    /// Ends the pass before.
+    /// Begins a pass, and ends the previous one.
     void begin_pass(const char* name) {
+        assert(!frames_.empty());
         if (!frames_.back().empty()) glEndQuery(GL_TIME_ELAPSED);
         glBeginQuery(GL_TIME_ELAPSED, frames_.back().emplace_back(name, gl::Query()).second);
     }
     static void end_frame() { glEndQuery(GL_TIME_ELAPSED); }
 
-    /// Of the last frame that the GPU has finished.
+    /// Returns the timings of the last frame that the GPU has finished.
     const std::vector<GpuPass>& passes() {
         while (!frames_.empty() && result(frames_.front().back().second, GL_QUERY_RESULT_AVAILABLE) != 0) {
             passes_.clear();

@@ -6,14 +6,14 @@
 
 namespace hitlab {
 
-/// mesh.vert with a fragment shader. Its twin for skinned meshes is compiled when the first of those is drawn.
+/// A program of mesh.vert and a fragment shader. Its variant for skinned meshes is compiled on first use.
 class MeshProgram {
 public:
-    /// Both must outlive it.
+    /// Both strings must outlive the program.
     MeshProgram(std::string_view fragment, std::string_view defines = {})
         : fragment_(fragment), defines_(defines), rigid_("mesh.vert", fragment, defines) {}
 
-    /// Makes the one that can draw `item` current.
+    /// Binds the variant that can draw `item`.
     const gl::Program& use(const DrawItem& item) {
         if (item.mesh->bone_count == 0) return rigid_.use();
         if (!skinned_) skinned_.emplace("mesh.vert", fragment_, std::string(defines_) + "#define SKINNED\n");

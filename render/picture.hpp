@@ -14,7 +14,7 @@ public:
     GpuPicture(const GpuPicture&) = delete;
     GpuPicture& operator=(const GpuPicture&) = delete;
 
-    /// With its bottom row first, as the Renderer's is.
+    /// Returns the texture, which has its bottom row first, like the Renderer's.
     [[nodiscard]] unsigned texture() const { return texture_; }
 
 private:
@@ -25,7 +25,7 @@ namespace gl {
 class Target;
 }
 
-/// Stands in for the surface of a window that is not shown, whose pixels a driver need not keep.
+/// An offscreen framebuffer for a hidden window, whose own pixels a driver need not keep.
 class Canvas {
 public:
     explicit Canvas(const glm::ivec2& size);

@@ -1,5 +1,7 @@
 #include "render/renderer.hpp"
 
+#include <cassert>
+
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "core/base/profiler.hpp"
@@ -58,13 +60,13 @@ glm::mat4 projection_of(const DrawItem& item, const View& view) {
     return item.projection.value_or(glm::mat4(view.projection()));
 }
 
-/// Makes or remakes a target if it lacks this size.
+/// Returns the target, creating it first if it is absent or has another size.
 template <class... Format>
 gl::Target& sized(std::optional<gl::Target>& target, const glm::ivec2& size, Format... format) {
     return target && target->size() == size ? *target : target.emplace(size, format...);
 }
 
-/// The pixels that the instances of some calls can touch, as x, y, width and height from the bottom left.
+/// Returns the pixels that the instances of some calls can touch, as x, y, width and height from the bottom left.
 glm::ivec4 screen_bounds(const Frame& frame, std::span<const DrawCall> calls) {
     const Vec2 size(frame.view.size());
     Aabb box;
@@ -103,7 +105,7 @@ public:
         const gl::Target& target = smooth ? sized(multisampled_, frame.view.size(), GLenum{GL_RGBA8}, true, 4) : result;
         clear(target, 1);
         for (std::span<const DrawCall> rest = frame.calls; !rest.empty();) {
-            // Outlines that follow each other are one silhouette.
+            // Consecutive outline calls form one silhouette.
             const auto outlines =
                 std::ranges::find_if(rest,
                                      [](const DrawCall& call) { return call.item.state.shader != Shader::outline; }) -
@@ -207,6 +209,7 @@ private:
     }
 
     void draw_outline(const Frame& frame, std::span<const DrawCall> calls, const gl::Target& target) {
+        assert(!calls.empty());
         const gl::Target& mask = sized(mask_, frame.view.size(), GLenum{GL_R8}, false);
         clear(mask, 0);
         for (const DrawCall& call : calls) {

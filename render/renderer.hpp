@@ -28,24 +28,24 @@ public:
     Renderer(const Renderer&) = delete;
     Renderer& operator=(const Renderer&) = delete;
 
-    /// Whether the processor does the drawing, as in a virtual machine.
+    /// Whether this is a software renderer, as in a virtual machine.
     [[nodiscard]] bool is_software() const;
     [[nodiscard]] std::string device_name() const;
-    /// About how many triangles a frame may have and stay fluent.
+    /// Returns about how many triangles a frame can have at an interactive frame rate.
     [[nodiscard]] std::size_t triangle_budget() const { return is_software() ? 300'000 : 20'000'000; }
 
     /// `smooth` turns on 4x multisampling.
     RenderStats draw(const Frame& frame, bool smooth);
-    /// The last picture, with its bottom row first.
+    /// Returns the texture of the last frame, which has its bottom row first.
     [[nodiscard]] unsigned texture() const;
     [[nodiscard]] Image read_picture() const;
     const std::vector<GpuPass>& gpu_passes();
 
     /// Starts to render the depth at the centre of a frame's view into a 1 x 1 target. It does not wait for the GPU.
     void begin_depth_pick(const Frame& frame);
-    /// The distance in front of the eye, infinite where there is nothing; nothing while the GPU is still at work.
+    /// Returns the picked depth, or infinity for a miss. Returns nothing while the GPU is still at work.
     std::optional<double> poll_depth_pick();
-    /// Both in one, waiting for the GPU.
+    /// Begins a depth pick and waits for its result.
     double pick_depth(const Frame& frame);
 
     /// These work on the canvas, if one stands in for the window.

@@ -4,7 +4,7 @@
 
 namespace hitlab {
 
-/// A file of shaders/, embedded at build time.
+/// Returns a file of shaders/, which is embedded at build time.
 std::string_view shader_source(std::string_view name);
 
 }  // namespace hitlab

@@ -1,5 +1,5 @@
 #version 330 core
-// The distance in front of the eye, as a float: finer than the depth buffer, and needing no conversion.
+// Writes the linear depth as a float, which is finer than the depth buffer and needs no conversion.
 
 in vec3 place;
 

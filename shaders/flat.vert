@@ -1,5 +1,5 @@
 #version 330 core
-// Triangles that are already in clip space: lines, markers, sprites and text.
+// Passes on triangles that are already in clip space: lines, markers, sprites and text.
 
 layout(location = 0) in vec4 clip;
 layout(location = 1) in vec4 color;

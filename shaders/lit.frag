@@ -36,7 +36,7 @@ void main() {
 #ifdef TEXTURED
     base.rgb *= texture(picture, texel).rgb;
 #endif
-    // Squaring and the root below stand in for the sRGB curve.
+    // Squaring and the square root below approximate the sRGB curve.
     vec3 albedo = base.rgb * base.rgb * (is_front ? vec3(1.0) : vec3(0.6, 0.62, 0.72));
     float sun = max(dot(normal, to_sun), 0.0) * sunlight(normal);
     vec3 ambient = mix(vec3(0.12, 0.11, 0.11), vec3(0.24, 0.27, 0.33), normal.y * 0.5 + 0.5);

@@ -1,5 +1,5 @@
 #version 330 core
-// Instanced meshes. All positions are offsets from the eye.
+// Transforms instanced meshes. All positions are relative to the eye.
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -12,26 +12,26 @@ layout(location = 7) in vec4 instance_color;
 
 #ifdef SKINNED
 layout(location = 8) in vec4 bone_indices;
-layout(location = 9) in vec4 bone_shares;
+layout(location = 9) in vec4 bone_weights;
 // Three rows for each bone. Each instance has `bone_count` of its own, from `first_bone` on.
 uniform samplerBuffer bones;
 uniform int first_bone;
 uniform int bone_count;
 
-// Its columns are the rows of the blend, so it multiplies from the right.
+// The result's columns are the rows of the blended matrix, so it multiplies from the right.
 mat3x4 blended_bones() {
     mat3x4 blend = mat3x4(0.0);
-    // The shares fall, and most vertices have fewer than four.
-    for (int i = 0; i < 4 && bone_shares[i] > 0.0; ++i) {
+    // The weights are in descending order, and most vertices have fewer than four.
+    for (int i = 0; i < 4 && bone_weights[i] > 0.0; ++i) {
         int row = 3 * (first_bone + gl_InstanceID * bone_count + int(bone_indices[i]));
-        blend += bone_shares[i] * mat3x4(texelFetch(bones, row), texelFetch(bones, row + 1), texelFetch(bones, row + 2));
+        blend += bone_weights[i] * mat3x4(texelFetch(bones, row), texelFetch(bones, row + 1), texelFetch(bones, row + 2));
     }
     return blend;
 }
 #endif
 
 uniform mat4 projection;
-// Draws this share of its distance nearer, which settles a tie with a surface in the same place.
+// A depth bias: vertices move toward the eye by this fraction of their distance, to avoid z-fighting.
 uniform float lift;
 
 out vec3 place;

@@ -1,5 +1,5 @@
 #version 330 core
-// A see-through skin that is denser toward its silhouette.
+// Shades a translucent shell that is denser toward its silhouette.
 
 in vec3 place;
 in vec3 outward;

@@ -1,5 +1,5 @@
 #version 330 core
-// A plain colour, or with MASK defined, plain coverage.
+// Writes an unlit colour, or with MASK defined, a coverage mask.
 
 in vec4 tint;
 

@@ -4,7 +4,7 @@
 
 namespace hitlab {
 
-// Those that draw. Each is defined in the file of its name.
+// These experiments need a renderer. Each is defined in the file of its name.
 extern const Experiment render_experiment, picking_experiment;
 
 inline constexpr std::array all_experiments{&shapes_experiment,  &angle_experiment,  &wrapping_experiment,

@@ -81,7 +81,7 @@ Result<> measure_picking(const Lab& lab, Report& report) {
         for (const char* other : {"screen space", "depth buffer"}) {
             const Timings& rival = report.row(our_engine, other);
             report.claim_dearer(rival, ray);
-            // A pick or two in a thousand turn on rounding at an edge.
+            // Rounding at an edge decides one or two picks in a thousand.
             report.findings.push_back({ray.engine, fmt::format("the ray is wrong no more often than {}", other),
                                        fmt::format("{:.1f}% against {:.1f}%", 100 * *ray.wrong, 100 * *rival.wrong),
                                        *ray.wrong <= *rival.wrong + 0.002 ? Verdict::holds : Verdict::does_not_hold});

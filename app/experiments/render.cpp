@@ -23,11 +23,11 @@ Result<Scene> crowd_scene(int count, bool with_colliders) {
     return scene;
 }
 
-/// A scene, and all that it takes to draw it.
-class Show {
+/// Draws frames of one scene.
+class FrameDrawer {
 public:
-    Show(Scene scene, Renderer& renderer) : stage_(std::move(scene)), renderer_(renderer) {
-        // Until the levels of detail have settled.
+    FrameDrawer(Scene scene, Renderer& renderer) : stage_(std::move(scene)), renderer_(renderer) {
+        // The detail levels take a few frames to settle.
         for (int frame = 0; frame < 8; ++frame) paint();
     }
 
@@ -63,8 +63,8 @@ Result<> measure_render(const Lab& lab, Report& report) {
         HITLAB_TRY(solid_scene, crowd_scene(count, true));
         HITLAB_TRY(bare_scene, crowd_scene(count, false));
         const BulletQueries bullet(collider_instances(solid_scene));
-        Show solid(std::move(solid_scene), renderer);
-        Show bare(std::move(bare_scene), renderer);
+        FrameDrawer solid(std::move(solid_scene), renderer);
+        FrameDrawer bare(std::move(bare_scene), renderer);
         const auto label = [&](const char* what) { return fmt::format("{}, {} objects", what, with_commas(count)); };
 
         Contest contest;
@@ -79,7 +79,7 @@ Result<> measure_render(const Lab& lab, Report& report) {
                                                                  std::ignore = bullet.sphere_cast(ray);
                                                          }};
         for (std::size_t i = 0; i < casts.size(); ++i) {
-            // Both follow a pass of their own, as in a game's loop. One has a frame in between.
+            // Both variants follow an untimed pass of rays, as in a game loop. One draws a frame in between.
             const auto cast_and_draw = [&, i] {
                 casts[i]();
                 solid.draw();

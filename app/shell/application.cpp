@@ -1,5 +1,6 @@
 #include "app/shell/application.hpp"
 
+#include <cassert>
 #include <cstdlib>
 
 #include "app/shell/workbench.hpp"
@@ -108,7 +109,7 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
 
         const bool was_busy = workbench.is_busy();
         const double delay = workbench.frame(events);
-        // Not before the first scene is open, which clears the notices.
+        // Warnings wait until the first scene is open, because opening it clears the notices.
         if (!workbench.is_busy()) editor.notices.warn(std::exchange(complaints, {}));
         next_frame = clock.seconds() + delay;
         frames_owed = was_busy && !workbench.is_busy() ? settling_frames : std::max(0, frames_owed - 1);
@@ -128,7 +129,7 @@ Result<Image> take_screenshot(Scene scene, WindowOptions options, bool with_ui) 
     Profiler::enable(true);
     Workbench workbench(*window);
     Editor& editor = workbench.editor();
-    // The first frame finds the viewport's shape, which the camera is framed for.
+    // The first frame determines the viewport's aspect ratio, which framing the camera needs.
     if (with_ui) workbench.frame({}, false);
     if (!with_ui) editor.viewpoint.aspect = static_cast<double>(options.size.x) / options.size.y;
     editor.show(Stage(std::move(scene)));
@@ -142,6 +143,7 @@ Result<Image> take_screenshot(Scene scene, WindowOptions options, bool with_ui) 
 }
 
 Result<FrameCost> measure_frames(Scene scene, WindowOptions options, int frames) {
+    assert(frames > 0);
     options.vsync = false;
     auto opened = Window::open(options);
     options.offscreen = true;

@@ -4,7 +4,7 @@
 #include "app/shell/window.hpp"
 #include "core/io/documents/scene_file.hpp"
 
-// The ways to run the workbench: for a user, for a picture, and for a measurement.
+// Entry points that run the workbench interactively, for a screenshot, or for a benchmark.
 
 namespace hitlab {
 
@@ -14,13 +14,13 @@ struct StartOptions {
     Path hit_log;
 };
 
-/// Until the user quits.
+/// Runs the window until the user quits.
 Result<> run_workbench(Window& window, const StartOptions& options);
 
-/// Of the viewport, or of the whole window. It needs no display.
+/// Renders the viewport, or the whole window. It needs no display.
 Result<Image> take_screenshot(Scene scene, WindowOptions options, bool with_ui);
 
-/// Means over the frames.
+/// The mean cost of a frame.
 struct FrameCost {
     double fps = 0;
     std::size_t draw_calls = 0;

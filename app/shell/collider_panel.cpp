@@ -25,7 +25,7 @@ void draw_collider_panel(Context& context, Fitter& fitter, ColliderStyle& style)
     }
 
     if (const std::optional<ColliderChoice> picked = pick_collider(document, fitter)) {
-        // What is tried here does not change what the Fit tool is set to.
+        // A choice in this panel does not change the Fit tool's settings.
         const FitOptions options = fitter.options;
         picked->apply_to(fitter.options);
         fitter.fit(fitter.scope);
@@ -33,8 +33,8 @@ void draw_collider_panel(Context& context, Fitter& fitter, ColliderStyle& style)
     }
 
     if (active != no_object && scene[active].model && !scene[active].model->model().collision_meshes.empty() &&
-        ui::button("The model's own collision meshes", "Those that its file names UCX_, UBX_, USP_ or UCP_.",
-                   ui::Emphasis::plain, -1)) {
+        ui::button("The model's own collision meshes",
+                   "Use the meshes whose names start with UCX_, UBX_, USP_ or UCP_.", ui::Emphasis::plain, -1)) {
         const auto shapes = embedded_shapes(scene[active].model->model());
         if (shapes) context.edits.set_parts("Use collision meshes", active, make_collider(*shapes));
         if (!shapes) context.notices.tell(Notice::Level::error, shapes.error().message);
@@ -42,8 +42,10 @@ void draw_collider_panel(Context& context, Fitter& fitter, ColliderStyle& style)
     ImGui::Separator();
     ui::choice(style, {{"Hidden", "Do not draw colliders."},
                        {"Wireframe", "Draw their edges."},
-                       {"Shells", "Draw their edges and a tinted skin."}});
+                       {"Shells", "Draw their edges and a tinted surface."}});
     draw_shape_legend();
+    ui::swatch(palette::trigger);
+    ui::text("trigger, with dashed edges", palette::muted);
 }
 
 }  // namespace hitlab

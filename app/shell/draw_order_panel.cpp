@@ -12,9 +12,12 @@ void draw_draw_order(Viewport& viewport) {
     if (ui::slider("Replay", shown, 0, count, "Stops the frame after this many draw calls."))
         replay.calls = shown < count ? std::optional<std::size_t>(shown) : std::nullopt;
 
-    if (!ui::begin_table(
-            "calls",
-            {{" Call", 26}, {"Draws", 0}, {" Order", 36}, {" Queue", 44}, {"State", 170}, {"Apart because", 150}}))
+    if (!ui::begin_table("calls", {{" Call", 26},
+                                   {"Draws", 0},
+                                   {" Order", 36},
+                                   {" Queue", 44},
+                                   {"State", 170},
+                                   {"Not batched because", 150}}))
         return;
     ui::visible_rows(calls.size(), [&](std::size_t index) {
         const DrawItem& item = calls[index].item;

@@ -14,7 +14,7 @@ Color color_of(Verdict verdict) {
     return std::array{palette::good, palette::warning, rgb(0xff7b7d)}[static_cast<std::size_t>(verdict)];
 }
 
-/// The selected object's model, if that came from a file.
+/// Returns the selected object's model if it came from a file, or else null.
 AssetPtr chosen_model(const Context& context) {
     const ObjectId active = context.document.active();
     const AssetPtr model = active == no_object ? nullptr : context.scene()[active].model;
@@ -51,7 +51,7 @@ void ExperimentsPanel::run(Context& context, Window& window) {
     const Experiment& experiment = *all_experiments[chosen_];
     const Result<Window::GlRunner> in_gl = experiment.draws ? window.background_gl() : Window::GlRunner();
     if (!in_gl) return context.notices.tell(Notice::Level::error, in_gl.error().message);
-    // Anything else at work would be measured too.
+    // A running simulation would disturb the timings.
     playback_.set_playing(false);
     context.jobs.start(experiment_job,
                        [this, &experiment, in_gl = *in_gl, index = chosen_,
@@ -70,12 +70,12 @@ void ExperimentsPanel::draw_buttons(Context& context, Window& window, Menus& men
     const AssetPtr model = chosen_model(context);
     const bool is_running = context.jobs.find(experiment_job) != nullptr;
     if (ui::button("Run",
-                   model ? fmt::format("On {}, which is selected.", model->name())
-                         : "On the sample kettle. To test your own model, select it first.",
+                   model ? fmt::format("Run on the selected model, {}.", model->name())
+                         : "Run on the sample kettle. To test your own model, select it first.",
                    is_running ? ui::Emphasis::disabled : ui::Emphasis::chosen, ui::px(56)))
         run(context, window);
     ImGui::SameLine();
-    if (ui::button("Open its scene", "In place of the open one.", ui::enabled_if(!is_running))) {
+    if (ui::button("Open its scene", "Replaces the open scene.", ui::enabled_if(!is_running))) {
         const Experiment& experiment = *all_experiments[chosen_];
         menus.open_made(std::string(experiment.name), [&experiment, model](Progress& progress) {
             return lab_for(model, progress).and_then(experiment.scene);
@@ -135,7 +135,8 @@ void ExperimentsPanel::draw(Context& context, Window& window, Menus& menus) {
         ui::strong("The claim");
         ui::note(all_experiments[chosen_]->claim, palette::text);
         ui::note(
-            "Run it to find out. Its variants take turns, so that a busy moment hits all alike, and the verdict is "
+            "Run it to find out. Its variants take turns, so that background load affects all alike, and the verdict "
+            "is "
             "computed from the times.");
     }
     ImGui::EndChild();

@@ -1,3 +1,5 @@
+#include <cassert>
+
 #include "app/shell/panels.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
@@ -53,13 +55,15 @@ void object_menu(Context& context, Models& models, ObjectId id) {
     ImGui::EndPopup();
 }
 
-/// The collider's kind at the right end of the last item, where the name leaves room for it.
+/// Draws the collider's kind at the right end of the last item, if the name leaves room for it.
 void collider_tag(const Object& object, float name_end) {
     const bool is_gone = object.node && object.node->is_gone;
     if (!object.model && !object.collider.shape && !is_gone) return;
-    const std::string tag = is_gone ? "missing" : object.collider.description();
+    const bool is_trigger = object.is_trigger() && object.collider.shape;
+    const std::string tag = is_gone ? "missing" : is_trigger ? "trigger" : object.collider.description();
     const bool is_one_shape = object.collider.shape && object.collider.shape->parts().size() == 1;
     Color color = is_one_shape ? palette::of(type_of(object.collider.shape->parts()[0])) : palette::muted;
+    if (is_trigger) color = palette::trigger;
     if (is_gone) color = palette::warning;
     const ImVec2 place(ImGui::GetItemRectMax().x - ImGui::CalcTextSize(tag.c_str()).x - ui::px(5),
                        ImGui::GetItemRectMin().y + ImGui::GetStyle().ItemSpacing.y / 2);
@@ -88,7 +92,7 @@ void HierarchyPanel::refresh(const Context& context) {
         }
         stale_ = true;
     }
-    // What is selected in the viewport is unfolded and scrolled to.
+    // An object that is selected in the viewport is expanded and scrolled into view.
     const ObjectId active = context.document.active();
     const bool reveals = std::exchange(revealed_, active) != active && active != no_object;
     for (ObjectId above = reveals ? scene[active].parent : no_object; above != no_object; above = scene[above].parent)
@@ -108,6 +112,7 @@ void HierarchyPanel::refresh(const Context& context) {
 }
 
 void HierarchyPanel::click_row(Context& context, std::size_t index) const {
+    assert(index < rows_.size());
     Document& document = context.document;
     const ObjectId id = rows_[index].id;
     const auto anchor = static_cast<std::size_t>(std::ranges::find(rows_, document.active(), &Row::id) - rows_.begin());

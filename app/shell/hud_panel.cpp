@@ -1,3 +1,5 @@
+#include <cassert>
+
 #include "app/shell/panels.hpp"
 #include "app/shell/viewport.hpp"
 #include "app/ui/widgets.hpp"
@@ -12,7 +14,7 @@ bool order_field(const char* label, int& value, std::string_view tip) {
     return ui::integer(label, value, -limits::draw_order, limits::draw_order, tip, 0.1F);
 }
 
-/// A queue number that is automatic until it is set by hand.
+/// Edits a queue number that is automatic until the user sets it.
 bool queue_field(const char* by_hand, std::optional<int>& value, std::string_view tip) {
     bool is_set = value.has_value();
     if (ui::toggle(by_hand, is_set, tip)) {
@@ -23,8 +25,10 @@ bool queue_field(const char* by_hand, std::optional<int>& value, std::string_vie
 }
 
 bool edit_panel(Panel& panel) {
-    bool changed = order_field("Depth", panel.depth, "Among panels. A greater depth is drawn later, and so on top.");
-    changed |= order_field("Sorting order", panel.sorting_order, "It comes before all queues. The world has 0.");
+    bool changed =
+        order_field("Depth", panel.depth, "The order among panels. A greater depth is drawn later, and so on top.");
+    changed |= order_field("Sorting order", panel.sorting_order,
+                           "It takes precedence over the queue. The 3D scene has order 0.");
     return queue_field("Start queue by hand", panel.start_queue,
                        "Otherwise it starts where the panel before it ends.") ||
            changed;
@@ -44,7 +48,7 @@ bool edit_effect(Effect& effect, const Hud& hud) {
                                               {"Back", "Right before its target."},
                                               {"Equal", "In its target's own queue."}});
     if (effect.attachment == Attachment::equal)
-        changed |= queue_field("Queue by hand", effect.queue, "In place of its target's.");
+        changed |= queue_field("Queue by hand", effect.queue, "Overrides the queue of its target.");
     return ui::toggle("Reverse Z", effect.reverse_z, "Draw its nearest Z level first.") || changed;
 }
 
@@ -79,11 +83,12 @@ void HudPanel::draw_row(Context& context, const Item& item, const std::string& n
 }
 
 void HudPanel::draw(Context& context, Viewport& viewport) {
+    assert(context.document.notes().hud);
     const HudPtr hud = context.document.notes().hud;
     bool makes_room = hud->makes_room;
     if (ui::toggle("Make room for effects", makes_room,
                    "Batches split, and later calls move up. Without that, an effect bleeds through the next panel."))
-        change(context, "Switch room-making", [&](Hud& changed) { changed.makes_room = makes_room; });
+        change(context, "Toggle room for effects", [&](Hud& changed) { changed.makes_room = makes_room; });
     ui::toggle("Animate", viewport.animates, "Effects move while you use the window, and stop a few seconds later.");
 
     ui::heading("Effects");
@@ -123,7 +128,7 @@ bool HudPanel::inspect(Context& context) {
         const WidgetMaterial& material = hud->materials[widget.material];
         ui::heading((material.shader == WidgetShader::text ? "Label " : "Sprite ") + widget.name);
         if (int depth = widget.depth;
-            order_field("Depth", depth, "Within its panel. Equal depths are ordered by material."))
+            order_field("Depth", depth, "The order within its panel. Equal depths are ordered by material."))
             change(context, "Change depth", [&, at = index, which = *widget_index](Hud& changed) {
                 changed.panels[at].widgets[which].depth = depth;
             });

@@ -17,7 +17,7 @@ std::vector<std::string> target_extensions() {
     return extensions;
 }
 
-/// "draw_order" as "Draw order".
+/// Turns "draw_order" into "Draw order".
 std::string sample_title(const Path& path) {
     std::string title = replace_all(path.stem().string(), "_", " ");
     title[0] = static_cast<char>(std::toupper(title[0]));
@@ -182,7 +182,7 @@ float Menus::draw(Context& context, Viewport& viewport) {
         ImGui::PopStyleVar();
         ImGui::EndMainMenuBar();
     }
-    // In the middle of a drag or of flying, keys are not shortcuts.
+    // Keys are not shortcuts during a drag or while flying.
     for (const Action& menu : menus) {
         for (const Action& action : menu.submenu) {
             if (action.shortcut && action.enabled && context.pressed(action.key) && !ImGui::IsAnyMouseDown())
@@ -202,9 +202,9 @@ void Menus::draw_leaving_dialog(Context& context) {
     if (closes) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
     if (!closes) return;
-    // It may hold a whole scene that has been loaded.
+    // The callback is released, because it may hold a whole loaded scene.
     const std::function<void()> action = std::exchange(after_leaving_, nullptr);
-    // The scene can be edited while it is being saved, and then the question is a new one.
+    // The scene can be edited while it is being saved, so the user may have to be asked again.
     if (answered && answer == 0) save(context, false, [this, action] { leave_scene(action); });
     if (answered && answer == 1) action();
 }

@@ -19,12 +19,12 @@ public:
     /// that opens it.
     void draw_dialogs(Context& context);
 
-    /// Runs `action` once the user has said what is to become of unsaved work.
+    /// Runs `action` once the user has saved or discarded any unsaved changes.
     void leave_scene(std::function<void()> action);
     void ask_to_quit() {
         leave_scene([this] { wants_quit = true; });
     }
-    /// Editor::open_made, after that question.
+    /// Calls Editor::open_made once the user has saved or discarded any unsaved changes.
     void open_made(std::string name, std::function<Result<Scene>(Progress&)> make) {
         leave_scene([this, name = std::move(name), make = std::move(make)] { editor_.open_made(name, make); });
     }
@@ -37,7 +37,7 @@ public:
     bool wants_quit = false;
 
 private:
-    /// A menu item. One without a label is a rule.
+    /// A menu item. An item without a label is a separator.
     struct Action {
         std::string label;
         const char* shortcut = nullptr;
@@ -46,7 +46,7 @@ private:
         bool enabled = true;
         bool checked = false;
         std::vector<Action> submenu;
-        /// Draws items of its own, in place of all that.
+        /// If set, this draws custom items and the other members are ignored.
         std::function<void()> draw;
     };
 
@@ -64,7 +64,7 @@ private:
     std::vector<Path> samples_ = sample_scenes();
     std::function<void()> after_leaving_;
     std::shared_ptr<Recovery> lost_;
-    /// A save that met changes of another program, and what goes through with it.
+    /// The file that another program changed before a save, and the callback that overwrites it.
     Path contested_;
     std::function<void()> replace_contested_;
     bool has_new_conflict_ = false, asking_ = false, helping_ = false, offering_ = false;

@@ -15,7 +15,7 @@ void draw_model_facts(const Asset& asset) {
     const MeshReport& report = asset.report();
     const Vec3 size = report.bounds.size();
     ui::figure("Size", fmt::format("{:.4g} × {:.4g} × {:.4g} m", size.x, size.y, size.z),
-               "Of the model itself, without the object's scale.");
+               "The size of the model, without the object's scale.");
     ui::figure("Triangles / vertices", with_commas(report.triangles) + " / " + with_commas(report.vertices));
     ui::figure("Area", fmt::format("{:.5g} m²", report.area));
     ui::figure("Volume", report.volume ? fmt::format("{:.5g} m³", *report.volume) : "not closed");
@@ -40,7 +40,8 @@ void draw_import(Models& models, const AssetSource& file, const Conversion& decl
                              format_metres(declared.scale), declared.up_axis()));
     ImportOptions options = file.options;
     std::vector<ui::Choice> units;
-    for (const LengthUnit& unit : length_units) units.push_back({unit.name.data(), "What one unit of the file is."});
+    for (const LengthUnit& unit : length_units)
+        units.push_back({unit.name.data(), "The length of one unit in the file."});
     const auto current = std::ranges::find(length_units, options.scale, &LengthUnit::metres) - length_units.begin();
     ui::row_label("Unit", "To set it from a known distance, use the Measure tool.");
     if (const auto pressed = ui::choices(units, static_cast<int>(current)))
@@ -51,7 +52,7 @@ void draw_import(Models& models, const AssetSource& file, const Conversion& decl
     if (options != file.options) models.reimport(file, options);
 }
 
-/// A line of text with a button at its right end.
+/// Draws a line of text with a button at its right end.
 bool remark_with_button(std::string_view remark, const char* label, std::string_view tip, bool is_enabled = true) {
     const float width = ui::px(62);
     ImGui::AlignTextToFramePadding();

@@ -10,7 +10,7 @@
 #include "app/tools/tool.hpp"
 #include "app/ui/rotation_field.hpp"
 
-// The panels round the viewport. Each draws into the current ImGui window, and is defined in the file of its name.
+// The panels around the viewport. Each draws into the current ImGui window, and is defined in the file of its name.
 
 namespace hitlab {
 
@@ -26,7 +26,7 @@ private:
     struct Row {
         ObjectId id;
         int depth;
-        int group = -1;  ///< One of the groups of the object's model, if not -1.
+        int group = -1;  ///< An index into the model's groups, or -1 for the object itself.
     };
 
     void refresh(const Context& context);
@@ -52,7 +52,7 @@ private:
     std::vector<AssetPtr> choose_prefabs(std::span<const AssetPtr> models);
 
     SpawnOptions options_;
-    /// Built-ins by name, and models by path.
+    /// The chosen prefabs: built-in shapes by name, and models by path.
     std::vector<std::string> chosen_{"cube", "sphere", "capsule"};
     bool at_random_ = true;
 };
@@ -67,21 +67,21 @@ private:
     ui::RotationField rotation_;
 };
 
-// The Inspector's parts about an object's model file, in model_sections.cpp.
-/// What the object is of its file, with Split, Join or Revert; or what is wrong with that file.
+// The Inspector's sections about an object's model file are defined in model_sections.cpp.
+/// Shows how the object relates to its file, with Split, Join or Revert, or what is wrong with the file.
 void draw_origin(Context& context, Models& models, ObjectId id);
-/// Its unit and up axis, and the figures of its mesh.
+/// Shows the model's unit, up axis and mesh statistics.
 void draw_model_section(ui::FileDialog& files, Models& models, const Object& object);
 
-/// The scene's panels, widgets and effects.
+/// Lists and edits the panels, widgets and effects of the scene's HUD.
 class HudPanel {
 public:
-    /// Their list. The scene must have some.
+    /// Draws the list. The scene must have a HUD.
     void draw(Context& context, Viewport& viewport);
-    /// The settings of the selected one; false if none is selected.
+    /// Draws the settings of the selected item. Returns false if nothing is selected.
     bool inspect(Context& context);
 
-    /// Set when one is selected.
+    /// Set when the user selects an item.
     bool wants_inspector = false;
 
 private:
@@ -102,15 +102,15 @@ private:
 
 void draw_hit_log(const HitLog& log, Document& document);
 void draw_physics(Document& document, Playback& playback, Viewport& viewport);
-/// Play, Step and Reset, at the right end of the current line.
+/// Draws the controls that play and scrub a character's clips.
 void draw_timeline(Context& context, Animator& animator, bool& shows_bones);
 void draw_playback_buttons(Context& context, Playback& playback);
 void draw_draw_order(Viewport& viewport);
 
-/// Progress bars with Cancel for the jobs that have run long enough to notice.
+/// Draws a progress bar with Cancel for a job that has run long enough to notice.
 void draw_jobs(Context& context);
 void draw_notices(Context& context);
-/// The controls, for F1.
+/// Draws the list of controls that F1 opens.
 void draw_help();
 
 }  // namespace hitlab

@@ -13,9 +13,10 @@ void draw_playback_buttons(Context& context, Playback& playback) {
                                     playback.simulation() ? ui::Emphasis::chosen : ui::Emphasis::plain, width);
     if ((pressed || context.pressed({'p'})) && playback.start()) playback.set_playing(!playback.is_playing());
     ImGui::SameLine(0, gap);
-    if (ui::button("Step", "Go on by 1/120 s.", ui::Emphasis::plain, width) && playback.start()) playback.step();
+    if (ui::button("Step", "Advance the simulation by 1/120 s.", ui::Emphasis::plain, width) && playback.start())
+        playback.step();
     ImGui::SameLine(0, gap);
-    if (ui::button("Reset", "Put everything back. So does any edit of an object.",
+    if (ui::button("Reset", "Return all objects to their start. Editing an object does that too.",
                    ui::enabled_if(playback.simulation()), width))
         playback.reset();
     if (playback.is_playing()) context.redraw_in(1.0 / 120);
@@ -35,7 +36,7 @@ void draw_physics(Document& document, Playback& playback, Viewport& viewport) {
                            [&](Object& changed) { change(changed.body); });
     };
     int type = body.type ? static_cast<int>(*body.type) + 1 : 0;
-    if (ui::choice(type, {{"Automatic", "Static if its collider is flat or like a level, else moving."},
+    if (ui::choice(type, {{"Automatic", "Static if its collider is flat or like a level, and otherwise moving."},
                           {"Static"},
                           {"Moving"},
                           {"Trigger", "Rays, the player and other bodies pass through it."}})) {
@@ -44,7 +45,7 @@ void draw_physics(Document& document, Playback& playback, Viewport& viewport) {
     }
     if (body.type.value_or(BodyType::moving) != BodyType::moving) return;
 
-    const char* const combining = "Against a static object. The values of two moving objects multiply.";
+    const char* const combining = "This applies against a static object. The values of two moving objects multiply.";
     if (double density = body.density.value_or(0); body.density && !body.mass) {
         if (ui::number("Density", density, "kg/m³", {1e-3, 1e6}))
             apply([&](BodyDef& each) { each = each.with({.density = density}); });

@@ -13,7 +13,7 @@ constexpr std::size_t kept_frames = 240;
 
 void ProfilerPanel::add_frame(ProfiledFrame frame, std::span<const GpuPass> passes) {
     if (paused_) return;
-    // The GPU reports only lengths, so its passes are laid end to end from where the drawing was submitted.
+    // The GPU reports only durations, so its passes are laid end to end from where the drawing was submitted.
     const auto submitted = std::ranges::find(frame, std::string_view("OpenGL"), &ProfileEvent::name);
     double start = submitted == frame.end() ? 0 : submitted->start;
     for (const GpuPass& pass : passes)

@@ -6,7 +6,7 @@
 
 namespace hitlab {
 
-/// The scopes of the latest frames, as a tree for each thread.
+/// Shows the profiler scopes of the latest frames, as a tree for each thread.
 class ProfilerPanel {
 public:
     /// Call it every frame, shown or not. `passes` are empty if the GPU drew no scene.
@@ -19,10 +19,10 @@ private:
 
     std::vector<ProfiledFrame> frames_;
     bool paused_ = false;
-    /// One frame, in place of all. Only while paused.
+    /// The frame that is shown alone. It is set only while paused.
     std::optional<std::size_t> picked_;
     std::vector<ScopeSummary> rows_;
-    /// When the rows were made. They are kept for a moment, so that they can be read.
+    /// The time at which the rows were made. They are kept for a moment, so that they can be read.
     double summarized_at_ = -infinity;
 };
 

@@ -2,14 +2,14 @@
 
 #include "core/io/files.hpp"
 
-// The files of assets/, beside the build or where they are installed.
+// These functions find the files of assets/, beside the build or where they are installed.
 
 namespace hitlab {
 
-/// The one that opens when none is named comes first.
+/// Returns the sample scenes, starting with the one that opens by default.
 std::vector<Path> sample_scenes();
 Path first_sample();
-/// What experiments test on, unless they are given another.
+/// Returns the model that experiments use by default.
 Path sample_model();
 Path program_icon();
 

@@ -6,24 +6,24 @@
 namespace hitlab {
 
 double SidePanels::object_height(const Settings& settings, double total, bool has_selection) const {
-    // It gives way, down to its tabs and two rows, if it has no object to show or the tool has taken over its first
-    // tab.
+    // The object panel shrinks to its tabs and two rows if it has no object to show, or if the tool has taken over its
+    // first tab.
     constexpr double tabs_and_two_rows = 90;
-    const double usual = settings.inspector_height;
-    double least = usual;
-    double most = usual;
+    const double preferred = settings.inspector_height;
+    double min_height = preferred;
+    double max_height = preferred;
     if (settings.panels_by_need) {
-        least = std::min(usual, std::max(object_need_, tabs_and_two_rows));
-        most = std::max(usual, max_object_need_);
+        min_height = std::min(preferred, std::max(object_need_, tabs_and_two_rows));
+        max_height = std::max(preferred, max_object_need_);
     }
     if (tool_->picks_colliders() || (settings.panels_by_need && !has_selection))
-        least = std::min(usual, tabs_and_two_rows);
-    return std::clamp(total - tool_need_, least, most);
+        min_height = std::min(preferred, tabs_and_two_rows);
+    return std::clamp(total - tool_need_, min_height, max_height);
 }
 
 void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect area,
                       const std::function<float()>& object_panel) {
-    // Below the last row: the rest of the pane's padding, and the splitter.
+    // The margin below the last row is the rest of the pane's padding, and the splitter.
     constexpr double margin = 8;
     if (std::exchange(tool_, &tool) != &tool) tool_need_ = max_object_need_ = 0;
     const double total = area.size().y / ui::px(1);
@@ -39,7 +39,7 @@ void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect are
     const glm::vec2 mouse(ImGui::GetMousePos().x, ImGui::GetMousePos().y);
     ui::pane(tool.name(), area, {10, 8}, ui::panel_color, [&] {
         tool.panel(context);
-        // A button below may shorten the tool's answer, and must not then move from under the mouse.
+        // A button in the object panel may shorten the tool's panel, and must not then move from under the mouse.
         const double need = ImGui::GetCursorPosY() / ui::px(1) + margin;
         tool_need_ = below.overlaps({mouse, mouse}) ? std::max(tool_need_, need) : need;
     });

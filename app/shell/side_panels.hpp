@@ -14,9 +14,9 @@ public:
 private:
     [[nodiscard]] double object_height(const Settings& settings, double total, bool has_selection) const;
 
-    /// In points, as of the last frame.
+    /// The heights that the two panels needed in the last frame, in points.
     double tool_need_ = 0, object_need_ = 0;
-    /// The most that any tab has needed under this tool, so that going from one to another does not move them.
+    /// The largest height that any tab has needed with this tool, so that switching tabs does not move them.
     double max_object_need_ = 0;
     const Tool* tool_ = nullptr;
 };

@@ -45,15 +45,16 @@ void SpawnerPanel::draw(Edits& edits, std::span<const AssetPtr> models) {
     ui::integer("Count", options_.count, 1, static_cast<int>(limits::objects), "Drag, or double-click to type.");
     int seed = static_cast<int>(options_.seed);
     if (ui::integer("Seed", seed, 0, 1'000'000'000, "The same seed gives the same scene.")) options_.seed = seed;
-    ui::choice(options_.layout,
-               {{"Ball", "At random inside a ball."}, {"Line", "In a row along Z."}, {"Grid", "In a level square."}});
+    ui::choice(
+        options_.layout,
+        {{"Ball", "At random inside a ball."}, {"Line", "In a row along Z."}, {"Grid", "In a horizontal square."}});
     if (options_.layout == SpawnLayout::ball) {
         ui::number("Ball radius", options_.radius, "m", {0, 1e9});
     } else {
         ui::number("Spacing", options_.spacing, "m", {0, 1e6});
     }
     ui::vector("Centre", options_.center, 0.1);
-    ui::toggle("Turn at random", options_.random_rotation);
+    ui::toggle("Random rotation", options_.random_rotation);
     if (ui::button("Spawn", "Add them to the scene, in a group called Spawned.", ui::Emphasis::chosen, -0.5F)) {
         options.prefabs = prefabs;
         edits.spawn(options);

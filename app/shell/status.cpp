@@ -5,7 +5,7 @@
 
 namespace hitlab {
 
-// The strip has room for one job. That is the oldest that can still be cancelled, so that Cancel gets to each in turn.
+// The strip has room for one job. It shows the oldest that can still be cancelled, so that Cancel reaches each in turn.
 void draw_jobs(Context& context) {
     const auto can_cancel = [](const Jobs::Job& job) { return !job.is_essential && !job.progress.cancelled(); };
     Jobs::Job* shown = nullptr;
@@ -55,7 +55,7 @@ void draw_help() {
         for (const auto& [what, how] : rows) ui::figure(what, how);
     };
     list("Camera", {{"Orbit", "Drag, or Alt-drag"},
-                    {"Look round", "Right-drag"},
+                    {"Look around", "Right-drag"},
                     {"Fly", "Hold the right button, with W A S D and Q E"},
                     {"Pan", "Middle-drag"},
                     {"Zoom", "Wheel"},
@@ -67,8 +67,8 @@ void draw_help() {
                    {"Play or pause rigid bodies", "P"},
                    {"Play or pause a clip, and step", "K, comma and period"},
                    {"Drag a point off surfaces", "Shift"},
-                   {"Move, turn, scale", "W, E, R"},
-                   {"Snap, or do not", "Ctrl"},
+                   {"Move, rotate, scale", "W, E, R"},
+                   {"Toggle snapping", "Ctrl"},
                    {"Select nothing", "Esc"}});
     list("Panels", {{"Change a number", "Drag it, or double-click and type"}, {"Re-parent", "Drag in the hierarchy"}});
 }

@@ -19,7 +19,7 @@ void clip_picker(Animator& animator, const Rig& rig, float width) {
 
 void transport_buttons(const Context& context, Animator& animator, bool has_clips) {
     const ui::Emphasis stepping = ui::enabled_if(animator.at().clip >= 0);
-    if (ui::button("<##frame", "One frame back. Key ,", stepping, ui::px(24)) || context.pressed({','}))
+    if (ui::button("<##frame", "Previous frame. Key ,", stepping, ui::px(24)) || context.pressed({','}))
         animator.step(-1);
     ImGui::SameLine(0, ui::px(2));
     const bool pressed =
@@ -27,7 +27,7 @@ void transport_buttons(const Context& context, Animator& animator, bool has_clip
                    animator.is_playing() ? ui::Emphasis::chosen : ui::enabled_if(has_clips), ui::px(68));
     if (pressed || context.pressed({'k'})) animator.set_playing(!animator.is_playing());
     ImGui::SameLine(0, ui::px(2));
-    if (ui::button(">##frame", "One frame on. Key .", stepping, ui::px(24)) || context.pressed({'.'})) animator.step(1);
+    if (ui::button(">##frame", "Next frame. Key .", stepping, ui::px(24)) || context.pressed({'.'})) animator.step(1);
 }
 
 void scrubber(Animator& animator, const Rig& rig, float width) {
@@ -55,7 +55,7 @@ void speed_button(Animator& animator, float width) {
 }  // namespace
 
 void draw_timeline(Context& context, Animator& animator, bool& shows_bones) {
-    // An edit earlier in this frame may have taken it away.
+    // An edit earlier in this frame may have removed the character.
     const ObjectId lead = animator.lead();
     const RigPtr rig =
         context.scene().contains(lead) && context.scene()[lead].model ? context.scene()[lead].model->rig() : nullptr;

@@ -15,7 +15,7 @@ void append(std::deque<float>& history, double seconds) {
     if (history.size() > graph_frames) history.pop_front();
 }
 
-/// The median of the last few frames, which one that had to compile a shader does not sway.
+/// Returns the median of the last few frames, so that a frame which compiled a shader does not distort it.
 double typical(const std::deque<float>& history) {
     if (history.empty()) return 0;
     std::vector<float> last(history.end() - std::min<std::ptrdiff_t>(std::ssize(history), 7), history.end());
@@ -44,7 +44,7 @@ void TimingOverlay::add_frame(const std::vector<ProfileEvent>& events, const std
 void TimingOverlay::measure(Context& context) {
     const ObjectId active = context.document.active();
     const Subject subject{context.view, context.document.generation(), context.document.revision(), active};
-    // Measuring takes a few milliseconds, so it waits until things stand still.
+    // Measuring takes a few milliseconds, so it waits until the view and the scene stop changing.
     const bool is_still = std::exchange(seen_, subject) == subject && !ImGui::IsAnyMouseDown();
     if (subject == measured_) return;
     if (!is_still) return context.redraw_in(0.05);

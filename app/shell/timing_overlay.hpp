@@ -8,33 +8,33 @@
 
 namespace hitlab {
 
-/// Our own share of a frame: all but what OpenGL and the wait for the display take.
+/// Returns the CPU time of a frame, without the time in OpenGL and the wait for the display.
 double own_cpu_seconds(const std::vector<ProfileEvent>& events);
 
-/// What frames and queries cost, in a corner of the viewport.
+/// Shows the cost of frames and queries in a corner of the viewport.
 class TimingOverlay {
 public:
-    /// The scopes of a frame in which the viewport was drawn anew.
+    /// Records the scopes of a frame in which the viewport was redrawn.
     void add_frame(const std::vector<ProfileEvent>& events, const std::vector<GpuPass>& passes);
-    /// Into the current ImGui window.
+    /// Draws into the current ImGui window.
     void draw(Context& context, const RenderStats& stats, const Playback& playback, const HitLog& hit_log);
-    /// Its first line alone.
+    /// Draws only the overlay's first line.
     void draw_frame_time(const Context& context) const;
 
 private:
-    /// Seconds a ray, now and with the colliders from before the last swap.
+    /// Seconds per ray, now and with the colliders from before the last swap.
     struct RayCost {
         std::optional<double> now, before;
     };
 
     void measure(Context& context);
-    /// Without the roots of split models, which only stand for their files.
+    /// Counts the objects without the roots of split models, which only stand for their files.
     void count_objects(const Document& document);
     void draw_graph() const;
 
     std::deque<float> frame_seconds_, cpu_seconds_, gpu_seconds_;
     RayCost view_cost_, batch_cost_, object_cost_;
-    /// What the costs were measured for, and what was last seen.
+    /// The state that the costs depend on. They are measured again when it changes.
     using Subject = std::tuple<View, std::uint64_t, std::uint64_t, ObjectId>;
     Subject measured_, seen_;
     std::size_t objects_ = 0;

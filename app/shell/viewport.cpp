@@ -11,7 +11,7 @@ namespace hitlab {
 namespace {
 
 constexpr int left_button = 0, right_button = 1, middle_button = 2;
-/// Long enough to watch an effect play through after a click.
+/// Effects animate for this long after input, which is enough to watch one play through.
 constexpr double effect_seconds = 4;
 
 Vec2 to_vec2(const ImVec2& v) {
@@ -27,7 +27,7 @@ void draw_contacts(Sketch& sketch, std::span<const BodyContact> contacts) {
 }
 
 void draw_active_skeleton(Sketch& sketch, const Document& document) {
-    // On a small figure they would hide all else.
+    // The bones would hide a character whose radius on screen is smaller than this.
     constexpr double min_points = 60;
     const ObjectId id = document.active();
     const Stage& stage = document.stage();
@@ -53,7 +53,7 @@ void Viewport::update(Context& context, Tool& tool, double scale) {
     context.view = View(context.camera(), pixels, scale);
     context.viewpoint.aspect = context.view.aspect();
     read_pointer(context, to_vec2(corner), size);
-    // While flying, W and E move the camera and are no shortcuts.
+    // While flying, W and E move the camera and are not shortcuts.
     context.is_flying = held_[right_button];
     if (context.is_flying) std::erase_if(context.keys, [](const KeyPress& press) { return press.key != ' '; });
     const ImGuiIO& io = ImGui::GetIO();
@@ -111,7 +111,7 @@ void Viewport::move_camera(Context& context, bool tool_has_mouse) const {
     }
     if (context.pointer.over && io.MouseWheel != 0) {
         const std::optional<Hit> hit = context.surface_under_pointer();
-        // The pivot moves to the depth of what is under the cursor, so that orbiting then goes round that.
+        // The pivot moves to the depth of the surface under the cursor, so that the camera then orbits that surface.
         const double depth = hit ? context.view.depth(hit->point) : camera.focus_distance();
         if (depth > context.view.near()) camera.target = camera.position - camera.axes()[2] * depth;
         camera.zoom(std::pow(0.85, io.MouseWheel),
@@ -131,8 +131,8 @@ DrawList Viewport::compose(Context& context, Tool* tool) {
     if (context.renderer.is_software()) options.speck_pixels = 4;
 
     const HudPtr& hud = context.document.notes().hud;
-    if (hud && !hud->effects.empty() && animates && !replay.calls && context.time < stirred_at_ + effect_seconds) {
-        // In whole steps, so that a display without vsync does not draw as fast as it can.
+    if (hud && !hud->effects.empty() && animates && !replay.calls && context.time < last_input_ + effect_seconds) {
+        // Time advances in whole steps, so that a display without vsync does not draw as fast as it can.
         const double step = context.renderer.is_software() ? 1.0 / 30 : 1.0 / 120;
         if (context.time >= composed_at_ + step)
             effect_time_ += std::min(context.time - std::exchange(composed_at_, context.time), 0.1);
@@ -163,7 +163,7 @@ DrawList Viewport::compose(Context& context, Tool* tool) {
 }
 
 void Viewport::render(Context& context, DrawList list) {
-    // A software renderer spends as long on smooth edges as on all else, so it adds them once the picture is at rest.
+    // Multisampling doubles a software renderer's frame time, so there it is applied only once the picture is at rest.
     constexpr double rest_seconds = 0.25;
     // A new scene is drawn a few times, so that its level of detail settles and its timings are not the first frame's.
     if (std::exchange(generation_, context.document.generation()) != context.document.generation()) warm_ups_ = 4;
@@ -179,7 +179,7 @@ void Viewport::render(Context& context, DrawList list) {
         smooth_ = !context.renderer.is_software();
         const Stopwatch clock;
         stats_ = draw();
-        // Where a plain picture is already slow, a smooth one would hold up the next click.
+        // If a plain frame is already slow, a multisampled one would delay the next click.
         smooth_ = smooth_ || clock.seconds() > 0.15;
         since_change_ = {};
         context.redraw_in(0);

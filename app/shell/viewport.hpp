@@ -19,23 +19,23 @@ public:
     /// Fills the current ImGui window.
     void update(Context& context, Tool& tool, double scale);
 
-    /// Everything to draw for the context's view. Without a tool it is the scene alone.
+    /// Returns the draw list for the context's view. Without a tool it has the scene alone.
     DrawList compose(Context& context, Tool* tool);
 
     [[nodiscard]] const RenderStats& stats() const { return stats_; }
-    /// Whether the last update drew anew. While nothing changes, the last picture is shown again.
+    /// Whether the last update drew a new frame. While nothing changes, the last one is shown again.
     [[nodiscard]] bool was_redrawn() const { return redrawn_; }
     [[nodiscard]] const Frame& frame() const { return frame_; }
 
     bool show_normals = false;
-    /// Those of the active object.
+    /// Whether the active object's skeleton is drawn.
     bool show_bones = true;
     bool show_cost = false;
     bool show_contacts = true;
-    /// Whether the effects among the scene's panels move. They stand still during a replay.
+    /// Whether the HUD's effects move. They stand still during a replay.
     bool animates = true;
-    /// They move only for a few seconds after this, so that a window that nobody touches costs nothing.
-    void stir(double time) { stirred_at_ = time; }
+    /// Effects move only for a few seconds after this call, so that an idle window uses no CPU.
+    void note_input(double time) { last_input_ = time; }
     Replay replay;
     [[nodiscard]] bool replay_is_stale() const { return replay != replayed_; }
 
@@ -53,7 +53,7 @@ private:
 
     Frame frame_;
     Replay replayed_;
-    double effect_time_ = 0, composed_at_ = 0, stirred_at_ = 0;
+    double effect_time_ = 0, composed_at_ = 0, last_input_ = 0;
     RenderStats stats_;
     Stopwatch since_change_;
     std::uint64_t generation_ = 0;

@@ -15,7 +15,7 @@ namespace {
 static_assert(keys::escape == SDLK_ESCAPE && keys::erase == SDLK_DELETE && keys::f1 == SDLK_F1 &&
               keys::f12 == SDLK_F12 && keys::pause == SDLK_PAUSE);
 
-/// Whether the system can draw without a display. Elsewhere a hidden window serves.
+/// Whether the system can draw without a display. Other systems use a hidden window.
 #ifdef __linux__
 constexpr bool has_offscreen_driver = true;
 #else
@@ -26,17 +26,17 @@ bool is_on_windows() {
     return std::string_view(SDL_GetCurrentVideoDriver()) == "windows";
 }
 
-/// For a desktop that scales by asking programs to draw larger, as X11 and Windows do.
+/// Returns the scale of a desktop that asks programs to draw larger, as X11 and Windows do.
 double desktop_scale(SDL_Window* window) {
     if (const char* asked = std::getenv("GDK_SCALE")) return std::clamp(parse_number(asked).value_or(1), 1.0, 4.0);
     float dots_per_inch = 0;
     if (SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window), nullptr, &dots_per_inch, nullptr) != 0) return 1;
-    // Windows reports the scale that the user chose, and X11 only how fine the display is.
+    // Windows reports the scale that the user chose, and X11 only the display's pixel density.
     if (is_on_windows()) return std::clamp(dots_per_inch / 96.0, 1.0, 4.0);
     return dots_per_inch < 140 ? 1 : std::min(3.0, std::round(dots_per_inch / 48.0) / 2);
 }
 
-/// Scales it about its middle, and keeps it within its display.
+/// Scales a window about its centre, and keeps it within its display.
 void resize(SDL_Window* window, double factor) {
     glm::ivec2 corner(0), old_size(0);
     SDL_GetWindowPosition(window, &corner.x, &corner.y);
@@ -54,7 +54,7 @@ void resize(SDL_Window* window, double factor) {
     SDL_SetWindowPosition(window, corner.x, corner.y);
 }
 
-/// Windows' input methods, as for Chinese, take every letter while they are on. So they are on only in a text field.
+/// Windows' input methods (IMEs) take every letter while they are on, so they are on only in a text field.
 void allow_input_method(bool is_allowed) {
     if (is_allowed) {
         SDL_StartTextInput();
@@ -65,8 +65,8 @@ void allow_input_method(bool is_allowed) {
     }
 }
 
-/// The key that shortcuts go by. A layout without Latin letters, such as a Cyrillic one, gets those of the same keys on
-/// a US keyboard. The top row is always digits, also where they need Shift, as on a French one.
+/// Returns the key code for shortcuts. A layout without Latin letters, such as a Cyrillic one, gets those of the same
+/// keys on a US keyboard. The top row is always digits, also where they need Shift, as on a French one.
 SDL_Keycode shortcut_key(const SDL_Keysym& key) {
     if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_9) return '1' + (key.scancode - SDL_SCANCODE_1);
     if (key.scancode < SDL_SCANCODE_A || key.scancode > SDL_SCANCODE_Z) return key.sym;
@@ -97,7 +97,7 @@ struct Window::State {
     std::unique_ptr<ui::Theme> theme;
     double scale = 1;
     bool follows_display = false;
-    /// As SDL starts out.
+    /// SDL starts with text input on.
     bool takes_text = true;
     std::string title;
     Stopwatch since_mouse_moved;
@@ -109,7 +109,7 @@ Window::~Window() = default;
 
 Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
     if (options.offscreen && has_offscreen_driver) SDL_setenv("SDL_VIDEODRIVER", "offscreen", 1);
-    // Asking Wayland would only print a complaint of its own.
+    // Trying Wayland would only make it print an error of its own.
     if (has_offscreen_driver &&
         std::ranges::none_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER"},
                              [](const char* name) { return std::getenv(name) != nullptr; }))
@@ -133,7 +133,7 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
     for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE})
         SDL_GL_SetAttribute(channel, 8);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-    // Without a border it may be larger than the screen.
+    // A window without a border may be larger than the screen.
     const Uint32 kind =
         options.offscreen ? SDL_WINDOW_HIDDEN | SDL_WINDOW_BORDERLESS : SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
     state->window.reset(SDL_CreateWindow("hitlab", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options.size.x,
@@ -187,7 +187,7 @@ WindowEvents Window::wait(double seconds) {
         // With a second, hidden window, closing the first is no longer reported as quitting.
         if (event.type == SDL_QUIT || (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE))
             events.close_requested = true;
-        // It may have come to another display, or the user may have changed that one's scale.
+        // The window may have moved to another display, or the user may have changed the display's scale.
         if (event.type == SDL_WINDOWEVENT && event.window.event != SDL_WINDOWEVENT_EXPOSED && !is_minimized())
             follow_display();
         if (event.type == SDL_MOUSEMOTION || event.type == SDL_MOUSEBUTTONUP) state_->since_mouse_moved = {};

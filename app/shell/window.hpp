@@ -10,7 +10,7 @@ struct WindowOptions {
     glm::ivec2 size{1280, 720};
     /// Whether `size` is in points, and so grows with the scale as far as the display has room.
     bool size_follows_scale = false;
-    /// Pixels to the point; 0 for the display's own.
+    /// Pixels per point, or 0 for the display's own scale.
     double scale = 0;
     bool offscreen = false;
     bool vsync = true;
@@ -38,11 +38,11 @@ public:
     void begin_frame();
     void end_frame();
     void present();
-    /// The frame that has ended, and is not yet presented.
+    /// Returns the frame that has ended and is not yet presented.
     [[nodiscard]] Image picture() const;
 
     [[nodiscard]] glm::ivec2 pixels() const;
-    /// Pixels to the point.
+    /// Returns the number of pixels per point.
     [[nodiscard]] double scale() const;
     [[nodiscard]] bool is_minimized() const;
     void set_title(const std::string& title);
@@ -52,7 +52,7 @@ public:
     using GlRunner = std::function<Result<>(const std::function<void()>&)>;
     Result<GlRunner> background_gl();
 
-    /// The direction that WASD and QE ask for: right, up and backward.
+    /// Returns the direction that WASD and QE ask for, as right, up and backward.
     static Vec3 flight_keys();
 
 private:

@@ -75,7 +75,7 @@ void Workbench::open_folder(const Path& folder, const ImportOptions& import) {
 void Workbench::take_events(const WindowEvents& events) {
     const double before = std::exchange(context_.time, clock_.seconds());
     editor_.playback.update(context_.time - before);
-    if (events.any) viewport_.stir(context_.time);
+    if (events.any) viewport_.note_input(context_.time);
     context_.next_frame = infinity;
     context_.is_moving = false;
     const bool keys_are_taken = ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
@@ -114,9 +114,9 @@ void Workbench::lay_out() {
             if (lower_case(tools_[i]->name()) == lower_case(wanted)) tool_ = i;
         }
         advised_tool_ = &tool();
-        viewport_.stir(context_.time);
+        viewport_.note_input(context_.time);
         if (!wanted.empty() && lower_case(tool().name()) != lower_case(wanted))
-            editor_.notices.warn({fmt::format("The scene's tool \"{}\" is none of those above.", excerpt(wanted))});
+            editor_.notices.warn({fmt::format("The scene's tool \"{}\" does not exist.", excerpt(wanted))});
     }
 
     Rect rest{{0, menu_height}, {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}};

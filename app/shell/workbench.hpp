@@ -16,7 +16,7 @@ namespace hitlab {
 class Workbench {
 public:
     explicit Workbench(Window& window) : window_(window) {}
-    /// Jobs report to the tools and panels, so they end first.
+    /// Ends the jobs first, because they report to the tools and panels.
     ~Workbench();
     Workbench(const Workbench&) = delete;
     Workbench& operator=(const Workbench&) = delete;
@@ -27,13 +27,13 @@ public:
     /// Asks whether to recover work that a crash left behind, if there is any.
     void offer(std::shared_ptr<Recovery> lost) { menus_.offer(std::move(lost)); }
 
-    /// Turns to the tool that reviews a folder of models.
+    /// Switches to the tool that reviews a folder of models.
     void open_folder(const Path& folder, const ImportOptions& import = {});
 
-    /// The scene alone, at the size of the window.
+    /// Renders the scene alone, at the size of the window.
     Image viewport_picture();
 
-    /// In the order of the strip.
+    /// Returns the tools in the order of the tool strip.
     [[nodiscard]] const std::vector<ToolPtr>& tools() const { return tools_; }
     [[nodiscard]] Tool& tool() const { return *tools_[tool_]; }
     [[nodiscard]] Editor& editor() { return editor_; }
@@ -71,7 +71,7 @@ private:
     std::vector<ToolPtr> tools_ = all_tools(editor_, fitter_);
     std::size_t tool_ = 0;
     std::uint64_t generation_ = ~std::uint64_t{0};
-    /// The tool that the scene's hint is about: the one that it opened with. Null once the hint is dismissed.
+    /// The tool that the scene opened with, which its hint is about. It is null once the hint is dismissed.
     const Tool* advised_tool_ = nullptr;
     bool has_collider_tab_ = true;
     Stopwatch clock_;
@@ -89,7 +89,7 @@ private:
     ProfilerPanel profiler_;
     /// Whether the lower panel shows a page that needs more room than the hit log.
     bool bottom_is_tall_ = false;
-    /// For the first frame of a scene that has panels.
+    /// Set for the first frame of a scene that has a HUD.
     bool shows_hud_ = false;
 };
 

@@ -1,5 +1,7 @@
 #include "app/ui/buttons.hpp"
 
+#include <cassert>
+
 #include <imgui_internal.h>
 
 #include "core/base/text.hpp"
@@ -56,7 +58,7 @@ bool begin_drop_down(const char* id, std::string_view label, bool chosen, std::s
                                                   {tip_of_arrow.x + px(4), tip_of_arrow.y - px(5)},
                                                   ImGui::GetColorU32(ImGuiCol_Text));
     if (!ImGui::IsPopupOpen(id)) return false;
-    // It opens toward the middle of the window, where there is room, and is as wide as its items need.
+    // The popup opens toward the middle of the window, where there is room, and is as wide as its items need.
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     const bool opens_left = box.Min.x > 0.5F * window.x, opens_up = box.Min.y > 0.6F * window.y;
     ImGui::SetNextWindowPos({opens_left ? box.Max.x : box.Min.x, opens_up ? box.Min.y - px(2) : box.Max.y + px(2)},
@@ -97,6 +99,7 @@ void segments(bool& is_second, const char* first, const char* second) {
 }
 
 std::optional<int> choices(std::span<const Choice> options, int chosen, int columns) {
+    assert(columns >= 0);
     if (columns == 0) columns = static_cast<int>(options.size());
     const float gap = px(3);
     const float start = ImGui::GetCursorPosX();

@@ -16,15 +16,15 @@ bool button(const char* label, std::string_view tip = {}, Emphasis emphasis = Em
 inline Emphasis enabled_if(bool condition) {
     return condition ? Emphasis::plain : Emphasis::disabled;
 }
-/// A row of a list.
+/// Draws a row of a list.
 bool selectable(std::string_view label, bool selected, ImGuiSelectableFlags flags = 0);
 bool menu_item(std::string_view label, const char* shortcut = nullptr, bool checked = false, bool enabled = true);
-/// A button that fills the rest of the row, with a popup below it. If true, end that with ImGui::EndPopup().
+/// Draws a button that fills the rest of the row and opens a popup. If it returns true, call ImGui::EndPopup().
 bool begin_drop_down(const char* id, std::string_view label, bool chosen, std::string_view tip = {});
 bool begin_menu(const char* label, bool enabled = true);
 bool begin_tab(const char* label, bool bring_forward = false);
 
-/// Two tabs across the row, for two pages of one panel.
+/// Draws two tabs across the row, for two pages of one panel.
 void segments(bool& is_second, const char* first, const char* second);
 
 struct Choice {
@@ -32,10 +32,10 @@ struct Choice {
     std::string_view tip;
 };
 
-/// Buttons that share the row evenly, `columns` to a row, or all in one. Returns the one that was pressed.
+/// Draws buttons of equal width, `columns` to a row or all in one. Returns the index of the one that was pressed.
 std::optional<int> choices(std::span<const Choice> options, int chosen, int columns = 0);
 
-/// The same in one row, in which a longer label gets a wider button.
+/// Draws buttons in one row, each with a width that suits its label. Returns the index of the one that was pressed.
 std::optional<int> choice_row(std::span<const Choice> options, int chosen);
 
 template <class Enum>

@@ -4,6 +4,7 @@
 #include <imgui_stdlib.h>
 
 #include <bit>
+#include <cassert>
 
 #include "app/ui/buttons.hpp"
 #include "app/ui/table.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 constexpr double label_points = 92;
 
-/// An ImGui id that shows nothing.
+/// Returns an ImGui id without a visible label.
 std::string hidden_id(std::string_view label) {
     return fmt::format("##{}", label);
 }
@@ -24,14 +25,15 @@ std::string layer_name(int layer, std::span<const std::string> names) {
     return layer == 0 ? "0  Default" : layer == ignore_raycast_layer ? "2  Ignore Raycast" : std::to_string(layer);
 }
 
-/// So that it fits a third of a row.
+/// Returns a number format that fits a third of a row.
 const char* format_of_component(double value) {
     if (value != 0 && std::abs(value) < 0.001) return "%.2g";
     return std::abs(value) < 1e3 ? "%.4g" : "%.8g";
 }
 
-/// Typing can go past a drag's limits, and can enter what is not a number.
+/// Clamps a value and rejects NaN, because typing can go past a drag's limits. Returns whether it changed.
 bool keep_within(double& value, double before, Range range) {
+    assert(!(range.low > range.high));
     value = std::isnan(value) ? before : std::clamp(value, range.low, range.high);
     return value != before;
 }

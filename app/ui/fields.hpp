@@ -18,24 +18,25 @@ struct Range {
     double high = 1e15;
 };
 
-/// Drag it, or double-click and type. Without a `step` for each pixel, it moves in proportion to its value.
+/// Draws a number to drag, or to double-click and type. Without a `step` per pixel, it moves in proportion to its
+/// value.
 bool number(const char* label, double& value, std::string_view unit, Range range, std::string_view tip = {},
             double step = 0);
 bool integer(const char* label, int& value, int low, int high, std::string_view tip = {}, float step = 0);
 bool slider(const char* label, int& value, int low, int high, std::string_view tip = {}, bool logarithmic = false);
 bool slider(const char* label, double& value, Range range, const char* format, std::string_view tip = {});
-/// As in ImGui, what follows "##" in its label only tells it from others.
+/// As in ImGui, what follows "##" in the label is a hidden id.
 bool vector(const char* label, Vec3& value, double step, std::string_view tip = {});
 bool text_field(const char* label, std::string& value, const char* placeholder = "");
 bool toggle(const char* label, bool& value, std::string_view tip = {});
 bool layer_mask(const char* label, LayerMask& mask, std::span<const std::string> names);
 bool layer(const char* label, int& value, std::span<const std::string> names);
-/// One of some names, from a list that drops down. An empty name is shown as `blank`.
+/// Draws a drop-down list of names. An empty name is shown as `blank`.
 bool pick(const char* label, std::string& value, std::span<const std::string> names, std::string_view blank = {});
-/// The same without a row or a visible label.
+/// Draws a drop-down list of names without a row or a visible label.
 bool bare_pick(const char* id, std::string& value, std::span<const std::string> names, std::string_view blank,
                std::string_view tip = {});
-/// A toggle whose label is a name of the user's.
+/// Draws a checkbox whose label is user data, and so may contain any character.
 bool named_toggle(std::string_view name, bool& value);
 
 }  // namespace hitlab::ui

@@ -37,7 +37,7 @@ void FileDialog::set_folder(const Path& folder) {
     for (; entry != std::filesystem::directory_iterator(); entry.increment(error)) {
         const std::string name = entry->path().filename().string();
         const bool is_file = !entry->is_directory(error);
-        // Files help to recognise a folder, though they cannot be chosen then.
+        // Files are listed to help recognise a folder, even when only a folder can be chosen.
         const bool is_listed =
             !is_file || wants_folder() || std::ranges::count(question_.extensions, extension_of(name));
         if (is_listed && !name.starts_with('.')) entries_.push_back({is_file, name});
@@ -52,9 +52,9 @@ void FileDialog::draw_entries() {
     std::optional<Path> entered;
     visible_rows(entries_.size(), [&](std::size_t i) {
         const Entry& entry = entries_[i];
-        if (entry.is_file && wants_folder()) return text(as_utf8(entry.name), palette::muted);
+        if (entry.is_file && wants_folder()) return text(path_text(entry.name), palette::muted);
         swatch(entry.is_file ? palette::accent : palette::warning);
-        if (!selectable(as_utf8(entry.name) + (entry.is_file ? "" : "/"), entry.name == name_,
+        if (!selectable(path_text(entry.name) + (entry.is_file ? "" : "/"), entry.name == name_,
                         ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_DontClosePopups))
             return;
         if (entry.is_file) {
@@ -86,7 +86,7 @@ bool FileDialog::accept() {
     const bool saving = is_saving();
     if (saving && std::ranges::count(question_.extensions, extension_of(path)) == 0) path += question_.extensions[0];
     if (exists(path, error) == saving && (!saving || std::exchange(confirmed_, path) != path)) {
-        problem_ = path_text(path.filename()) + (saving ? " exists. Save again to replace it." : " is not there.");
+        problem_ = path_text(path.filename()) + (saving ? " exists. Save again to replace it." : " does not exist.");
         return false;
     }
     finish(path);
@@ -96,7 +96,7 @@ bool FileDialog::accept() {
 bool FileDialog::accept_folder(const Path& path) {
     std::error_code error;
     if (!is_directory(path, error) && (!is_saving() || exists(path, error))) {
-        problem_ = as_utf8(name_) + " is no folder.";
+        problem_ = path_text(name_) + " is not a folder.";
         return false;
     }
     const Path folder = path.lexically_normal();

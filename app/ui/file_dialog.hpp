@@ -24,7 +24,7 @@ private:
 
     void open();
     void draw_entries();
-    /// True once a file is settled on.
+    /// Returns true once a file has been chosen.
     bool accept();
     bool accept_folder(const Path& path);
     void finish(const Path& path);

@@ -80,7 +80,7 @@ float Backend::clear_fonts(float height, float density) {
 
 void Backend::upload_fonts() {
     ImGui::GetIO().Fonts->Build();
-    // Only the texture: 1.86 remembers the sizes of buffers that it has destroyed, and would then draw nothing.
+    // Only the texture is recreated: 1.86 remembers the sizes of buffers that it has destroyed, and would draw nothing.
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplOpenGL3_DestroyFontsTexture();
     ImGui_ImplOpenGL3_CreateFontsTexture();

@@ -7,7 +7,8 @@
 namespace hitlab::ui {
 namespace {
 
-/// ImGui would also break a line after a full stop, as in "17.4 cm". It still breaks a word that is wider than a line.
+/// Wraps text at spaces only. ImGui would also break after a full stop, as in "17.4 cm". It still breaks a word that is
+/// wider than a line.
 std::string broken_at_spaces(std::string_view text, float width) {
     std::string lines(text);
     std::size_t line_start = 0;

@@ -8,22 +8,22 @@
 namespace hitlab::ui {
 
 void text(std::string_view text, Color color = palette::text);
-/// Wrapped.
+/// Draws wrapped text.
 void note(std::string_view text, Color color = palette::muted);
 void strong(std::string_view text, Color color = palette::text);
-/// At the right edge of the line or cell.
+/// Draws text at the right edge of the line or cell.
 void text_right(std::string_view text, Color color = palette::text);
-/// With a rule above, unless it comes first.
+/// Draws a title with a separator above it, unless it comes first.
 void heading(std::string_view title);
-/// A heading that folds away what follows it. True while it is open.
+/// Draws a collapsible heading. Returns true while it is open.
 bool section(const char* title, bool open_at_first = false);
 void figure(std::string_view label, std::string_view value, std::string_view tip = {});
 void swatch(Color color);
 
-/// The start of `text` with an ellipsis, if it is wider than `width`.
+/// Returns `text`, cut short with an ellipsis if it is wider than `width`.
 std::string shortened(std::string_view text, float width);
 
-/// "(1.25, 0, -3.5)", with as many digits as suit a thing of this size.
+/// Formats a point as "(1.25, 0, -3.5)", with as many digits as suit an object of this size.
 std::string format_point(const Vec3& point, double size = 1);
 
 }  // namespace hitlab::ui

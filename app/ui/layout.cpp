@@ -1,5 +1,7 @@
 #include "app/ui/layout.hpp"
 
+#include <cassert>
+
 #include "app/ui/widgets.hpp"
 
 namespace hitlab::ui {
@@ -33,9 +35,10 @@ Rect cut(Rect& area, Side side, float size) {
     return strip;
 }
 
-Rect split(Rect& area, Side side, double& points, const char* id, double largest_share) {
+Rect split(Rect& area, Side side, double& points, const char* id, double max_share) {
+    assert(max_share > 0 && max_share <= 1);
     const int axis = axis_of(side);
-    const double largest = area.size()[axis] * largest_share / px(1);
+    const double largest = area.size()[axis] * max_share / px(1);
     const Rect strip = cut(area, side, px(std::min(points, largest)));
     const Rect bar = cut(area, side, px(4));
     pane(fmt::format("{} splitter", id).c_str(), bar, {0, 0}, bar_color, [&] {

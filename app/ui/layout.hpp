@@ -4,7 +4,7 @@
 
 #include "core/view/draw/screen_shapes.hpp"
 
-// Places for widgets. Rectangles are in ImGui's units.
+// Layout of the window's regions. Rectangles are in ImGui's units.
 
 namespace hitlab::ui {
 
@@ -14,20 +14,20 @@ enum class Side : std::uint8_t { left, top, right, bottom };
 
 /// Takes a strip off one side of `area`.
 Rect cut(Rect& area, Side side, float size);
-/// The same, with a bar that drags `points`. The strip takes at most `largest_share` of the area.
-Rect split(Rect& area, Side side, double& points, const char* id, double largest_share);
+/// Takes a strip off `area`, with a splitter that drags `points`. The strip takes at most `max_share` of the area.
+Rect split(Rect& area, Side side, double& points, const char* id, double max_share);
 
-/// A fixed part of the window. `padding` is in points.
+/// Draws a fixed region of the window. `padding` is in points.
 void pane(const char* id, const Rect& area, const glm::vec2& padding, Color background, const Content& content);
 
 enum class Mouse : std::uint8_t {
     ignored,  ///< Clicks go through to what is below.
-    hovers,   ///< The same, but its tooltips show.
+    hovers,   ///< Clicks go through, but tooltips show.
     taken,
 };
 
-/// A see-through box over the viewport, as high as its content. `pivot` says which of its points is at `place`.
-/// A `width` of 0 fits the content.
+/// Draws a translucent box over the viewport, as high as its content. `pivot` says which of its points is at `place`. A
+/// `width` of 0 fits the content.
 void overlay(const char* id, const glm::vec2& place, const glm::vec2& pivot, float width, Mouse mouse,
              const Content& content);
 
@@ -37,10 +37,10 @@ struct Tab {
     bool bring_forward = false;
 };
 
-/// The tabs stay in place while their content scrolls. Returns the height at which it would not have to.
+/// Draws tabs that stay in place while their content scrolls. Returns the height that would need no scrolling.
 float tabs(const std::vector<Tab>& pages);
 
-/// Wrapped content with a button to close it. True if that was pressed.
+/// Draws wrapped content with a close button. Returns true if that was pressed.
 bool dismissible(const Content& content);
 
 }  // namespace hitlab::ui

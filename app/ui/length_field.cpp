@@ -8,7 +8,7 @@
 namespace hitlab::ui {
 namespace {
 
-/// The unit that a text ends with. "mm" and "cm" come before "m" in the list.
+/// Returns the unit that a text ends with, or null. "mm" and "cm" come before "m" in the list.
 const LengthUnit* unit_at_end(std::string_view text) {
     const auto* const found =
         std::ranges::find_if(length_units, [&](const LengthUnit& unit) { return text.ends_with(unit.name); });
@@ -34,7 +34,7 @@ bool length_field(const char* id, double& metres, const char* blank) {
     expose(id);
     Theme& theme = Theme::current();
     if (theme.records) theme.texts.push_back(shown);
-    // A click on another control ends the typing before this one has had its turn.
+    // A click on another control ends the typing before this control is drawn, so the text is kept.
     if (ImGui::IsItemActive() || text != shown) theme.typed_length = text;
     if (!ImGui::IsItemDeactivated() || theme.escape_pressed || theme.typed_length == shown) return false;
     const std::optional<double> entered = typed_length(theme.typed_length, shown);

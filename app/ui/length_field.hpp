@@ -2,12 +2,12 @@
 
 #include "app/ui/widgets.hpp"
 
-// Controls for a length above 0, in metres, where a change sets off work that takes a while.
+// Controls for a positive length in metres, for settings whose change starts slow work.
 
 namespace hitlab::ui {
 
-/// It shows the handiest unit, or `blank` for 0, and takes "5 mm" or "0.2in". A bare number keeps the unit shown. True
-/// once typing has ended with another length.
+/// Draws a field that shows a suitable unit, or `blank` for 0, and accepts "5 mm" or "0.2in". A bare number keeps the
+/// unit shown. Returns true once typing has ended with another length.
 bool length_field(const char* id, double& metres, const char* blank);
 
 struct Slid {
@@ -15,7 +15,7 @@ struct Slid {
     bool released = false;
 };
 
-/// A slim slider across the row, on which equal steps are equal factors. It gives round lengths.
+/// Draws a slim logarithmic slider across the row. It rounds lengths to two digits.
 Slid length_slider(const char* id, double& metres, Range range);
 
 }  // namespace hitlab::ui

@@ -11,7 +11,7 @@ namespace {
 Mat3 axes_at(const Vec3& degrees) {
     const Vec3 angles = radians(degrees);
     Mat3 axes(glm::eulerAngleYXZ(angles.y, angles.x, angles.z));
-    // So that a quarter turn is exactly one.
+    // Rounding noise is removed, so that a quarter turn is exact.
     for (int i = 0; i < 3; ++i) axes[i] = mix(axes[i], Vec3(0), lessThan(absolute(axes[i]), Vec3(1e-15)));
     return axes;
 }

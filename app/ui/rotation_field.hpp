@@ -4,10 +4,10 @@
 
 namespace hitlab::ui {
 
-/// A rotation as three angles in degrees, about Z, then X, then Y, as Unity's inspector has it.
+/// Edits a rotation as Euler angles in degrees, about Z, then X, then Y, as Unity's inspector does.
 class RotationField {
 public:
-    /// True if the user changed it.
+    /// Returns true if the user changed the rotation.
     bool edit(const char* label, Mat3& axes);
 
 private:

@@ -6,13 +6,13 @@
 
 namespace hitlab::ui {
 
-/// Points with a logarithmic x and a y from 0 to 1.
+/// A scatter plot with a logarithmic x axis and a y axis from 0 to 1.
 struct ScatterPlot {
     struct Point {
         Vec2 value;
         Color color;
         std::string tip;
-        /// Written beside it where there is room.
+        /// The label is drawn beside the point if there is room.
         std::string label;
         bool is_ringed = false;
     };

@@ -12,7 +12,7 @@ bool begin_table(const char* id, std::initializer_list<std::pair<const char*, do
             title, width > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch, px(width));
     }
     ImGui::TableNextRow(ImGuiTableRowFlags_Headers);
-    // A title that starts with a space belongs to a column of numbers, and stands at its right.
+    // A title that starts with a space belongs to a column of numbers, and is right-aligned.
     for (const auto& [title, width] : columns)
         title[0] == ' ' ? cell_right(title + 1, palette::muted) : cell(title, palette::muted);
     return true;

@@ -6,7 +6,7 @@
 
 namespace hitlab::ui {
 
-/// A scrolling table whose header stays. A column's width is in points; 0 shares what is left.
+/// Begins a scrolling table with a fixed header. Column widths are in points, and columns of width 0 share the rest.
 bool begin_table(const char* id, std::initializer_list<std::pair<const char*, double>> columns, float height = 0);
 void cell(std::string_view value, Color color = palette::text);
 void cell_right(std::string_view value, Color color = palette::text);

@@ -1,5 +1,7 @@
 #include "app/ui/theme.hpp"
 
+#include <cassert>
+
 #include "app/ui/imgui_backend.hpp"
 #include "core/base/text.hpp"
 #include "core/view/draw/font.hpp"
@@ -41,6 +43,7 @@ Theme::Theme(float ui_scale, float density) : density_(density) {
 }
 
 void Theme::set_scale(float ui_scale) {
+    assert(ui_scale > 0);
     scale = ui_scale;
     stale_ = true;
     ImGuiStyle& style = ImGui::GetStyle();

@@ -13,7 +13,7 @@ namespace hitlab::ui {
 /// The look of the panels: colours, sizes and fonts. Widgets reach it through the ImGui context.
 class Theme {
 public:
-    /// `scale` is ImGui units to the point, and `density` pixels to the ImGui unit.
+    /// `scale` is ImGui units per point, and `density` is pixels per ImGui unit.
     Theme(float scale, float density);
     Theme(const Theme&) = delete;
     Theme& operator=(const Theme&) = delete;
@@ -30,15 +30,15 @@ public:
     void bake_fonts();
 
     static constexpr double tooltip_delay = 0.45;
-    /// For how many seconds the mouse has not moved.
+    /// The seconds since the mouse last moved.
     double mouse_rest = 0;
-    /// In this frame. It closes dialogs.
+    /// Whether Escape was pressed in this frame. It closes dialogs.
     bool escape_pressed = false;
-    /// In a window that the mouse passes through, tooltips go by where it is, since nothing there is hovered.
+    /// Makes tooltips test the mouse position, for a click-through window in which ImGui reports no hover.
     bool tooltips_by_place = false;
-    /// The corners of what was clicked last, until the mouse leaves it.
+    /// The rectangle of the last clicked control, until the mouse leaves it.
     ImVec4 last_clicked;
-    /// What the length field that has the keyboard holds so far.
+    /// The text typed so far into the length field that has keyboard focus.
     std::string typed_length;
     float scale = 1;
     ImFont* bold = nullptr;
@@ -65,7 +65,7 @@ inline ImU32 packed(Color color) {
 inline ImVec4 unpacked(Color color) {
     return ImGui::ColorConvertU32ToFloat4(packed(color));
 }
-/// Points as ImGui units.
+/// Converts points to ImGui units.
 inline float px(double points) {
     return static_cast<float>(points) * Theme::current().scale;
 }

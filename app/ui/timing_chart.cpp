@@ -1,5 +1,6 @@
 #include "app/ui/timing_chart.hpp"
 
+#include <cassert>
 #include <tuple>
 
 #include "core/base/text.hpp"
@@ -122,6 +123,7 @@ void draw_lines(const Report& report, float height) {
 }  // namespace
 
 void timing_chart(const Report& report, float height) {
+    assert(!report.rows.empty());
     report.x_label.empty() ? draw_bars(report) : draw_lines(report, height);
 }
 

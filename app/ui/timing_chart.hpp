@@ -5,7 +5,7 @@
 
 namespace hitlab::ui {
 
-/// An experiment's medians and quartiles, as bars, or as lines if its rows are series. It fills the width.
+/// Draws an experiment's medians and quartiles across the width, as bars, or as lines if its rows are series.
 void timing_chart(const Report& report, float height);
 
 }  // namespace hitlab::ui

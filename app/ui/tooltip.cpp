@@ -8,7 +8,7 @@ namespace hitlab::ui {
 namespace {
 
 /// After a click a tooltip would cover what the click did, so there is none until the mouse has left the control.
-bool is_hushed_by_a_click(bool hovered) {
+bool is_suppressed_by_click(bool hovered) {
     ImVec4& stored = Theme::current().last_clicked;
     const ImVec2 mouse = ImGui::GetMousePos();
     ImRect place = ImRect(stored).Contains(mouse) ? ImRect(stored) : ImRect();
@@ -27,7 +27,7 @@ void tooltip(std::string_view tip) {
     const bool hovered = Theme::current().tooltips_by_place
                              ? ImGui::IsMouseHoveringRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax())
                              : ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled);
-    if (is_hushed_by_a_click(hovered) || tip.empty() || !hovered || ImGui::IsAnyItemActive()) return;
+    if (is_suppressed_by_click(hovered) || tip.empty() || !hovered || ImGui::IsAnyItemActive()) return;
     if (Theme::current().mouse_rest < Theme::tooltip_delay) return;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(9), px(6)});
     ImGui::BeginTooltip();

@@ -2,15 +2,15 @@
 
 #include "app/ui/theme.hpp"
 
-// What a control tells of itself, to the user and to programs that drive the window.
+// Tooltips, and the names by which programs that drive the window find its controls.
 
 namespace hitlab::ui {
 
-/// For the last item, after the mouse has rested on it.
+/// Shows a tooltip for the last item, once the mouse has rested on it.
 void tooltip(std::string_view tip);
 /// Names the last item, for programs that drive the window.
 void expose(std::string_view name);
-/// Both of these. It passes `changed` on.
+/// Calls expose() and tooltip(), and returns `changed`.
 bool finish_control(const char* label, std::string_view tip, bool changed);
 
 }  // namespace hitlab::ui

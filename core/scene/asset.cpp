@@ -1,21 +1,18 @@
 #include "core/scene/asset.hpp"
 
 #include <cassert>
-#include <tuple>
 
 #include "core/base/modified_time.hpp"
-#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/fit.hpp"
 #include "core/mesh/shapes.hpp"
-#include "core/view/draw/skinned_looks.hpp"
 
 namespace hitlab {
 namespace {
 
 constexpr Capsule unity_capsule{{0, -0.5, 0}, {0, 0.5, 0}, 0.5};
 
-/// The collider that Unity gives a built-in shape, where that is not its mesh.
+/// Returns the collider that Unity gives a built-in shape, unless that is its mesh.
 std::optional<std::pair<ColliderKind, Shape>> unity_collider(const Asset& asset) {
     if (!asset.is_built_in()) return std::nullopt;
     if (asset.name() == "cube") return {{ColliderKind::box, Box{Vec3(0), Vec3(0.5)}}};
@@ -27,12 +24,23 @@ std::optional<std::pair<ColliderKind, Shape>> unity_collider(const Asset& asset)
 Result<ColliderPtr> build_collider(const Asset& asset, ColliderKind kind, Progress* progress) {
     if (const auto own = unity_collider(asset); own && own->first == kind) return make_collider({own->second});
     HITLAB_TRY(parts, fit(asset.surface(), {kind}, {progress}));
-    // What a cancelled search found is not the collider of this kind.
+    // The partial result of a cancelled search must not be cached.
     if (progress && progress->cancelled()) return fail("cancelled");
     return make_collider(std::move(parts));
 }
 
 }  // namespace
+
+Sphere centered_sphere(const Mesh& mesh) {
+    if (mesh.triangles.empty()) return {};
+    const Vec3 center = mesh.bounds().center();
+    double radius_squared = 0;
+    for (const Triangle& triangle : mesh.triangles) {
+        for (const std::uint32_t vertex : triangle)
+            radius_squared = std::max(radius_squared, length_squared(mesh.vertices[vertex] - center));
+    }
+    return {center, std::sqrt(radius_squared)};
+}
 
 Conversion ImportOptions::conversion() const {
     if (up == UpAxis::z) return {scale, Mat3(Vec3(1, 0, 0), Vec3(0, 0, -1), Vec3(0, 1, 0))};
@@ -68,8 +76,8 @@ const ColliderPtr& Asset::surface() const {
     return surface_.get([&] { return make_collider({MeshShape(std::shared_ptr<const Mesh>(model_, &model_->mesh))}); });
 }
 
-const DetailLevels& Asset::looks() const {
-    return looks_.get([&] { return DetailLevels(*model_, name()); });
+const Sphere& Asset::bounding_sphere() const {
+    return bounding_sphere_.get([&] { return centered_sphere(model_->mesh); });
 }
 
 const MeshReport& Asset::report() const {
@@ -81,22 +89,6 @@ ColliderPtr Asset::surface_at(const ClipTime& at) const {
     if (at.clip < 0) return surface();
     const MeshShape& pattern = skin_pattern_.get([&] { return rig_->pattern_of(rig_->triangles()); });
     return make_collider({pattern.deformed(rig_->vertices(at))});
-}
-
-const DetailLevels& Asset::skinned_looks() const {
-    assert(rig_);
-    return skinned_looks_.get([&] { return skinned_levels(looks(), *rig_); });
-}
-
-void Asset::prepare_for_display() const {
-    parallel_each(2, [&](std::size_t task) {
-        if (task == 0) {
-            std::ignore = looks();
-        } else {
-            std::ignore = surface();
-            std::ignore = report();
-        }
-    });
 }
 
 AssetPtr missing_asset(const std::filesystem::path& path, const ImportOptions& options) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -8,7 +9,7 @@
 #include "core/collider/collider.hpp"
 #include "core/fit/kind.hpp"
 #include "core/mesh/adjacency.hpp"
-#include "core/view/draw/render_mesh.hpp"
+#include "core/mesh/model.hpp"
 
 namespace hitlab {
 
@@ -17,37 +18,71 @@ struct ClipTime;
 
 enum class UpAxis : std::uint8_t { x, y, z };
 
-/// What the user says about a model file's numbers, on top of what the file declares.
+/// The unit and up axis that the user gives a model file, on top of what the file declares.
 struct ImportOptions {
-    double scale = 1;  ///< Metres in one of its units.
+    double scale = 1;  ///< Metres per unit of the file.
     UpAxis up = UpAxis::y;
 
     [[nodiscard]] Conversion conversion() const;
     auto operator<=>(const ImportOptions&) const = default;
 };
 
-/// Where an asset came from: a built-in shape has no path.
+/// The origin of an asset. A built-in shape has no path.
 struct AssetSource {
     std::string name;
     std::filesystem::path path;
     ImportOptions options;
     std::filesystem::file_time_type modified;
-    /// Its file could not be read. A cube stands in for it, and it has no colliders of its own.
+    /// Whether the file could not be read. A cube stands in for the model, and it has no colliders of its own.
     bool is_missing = false;
-    /// If it is one mesh of its file, the key of the first node that shows it. See FileNode.
+    /// For one mesh of a split file, this is the key of the first node that uses it. See FileNode.
     std::string node;
 
-    /// Read with the same options.
+    /// Whether both come from one file, read with the same options.
     [[nodiscard]] bool is_same_file(const AssetSource& other) const {
         return this == &other || (path.native() == other.path.native() && options == other.options);
     }
 };
 
-/// A model that objects share, with all that is derived from it. Each derived thing is built on first use, once, from
-/// any thread.
+/// A value that is built on first use, once, from any thread.
+template <class T>
+class Lazy {
+public:
+    const T& get(const auto& make) const {
+        // Checking a flag first is several times cheaper than call_once, and some values are read per object and frame.
+        if (!is_built_.load(std::memory_order_acquire)) {
+            std::call_once(once_, [&] { value_.emplace(make()); });
+            is_built_.store(true, std::memory_order_release);
+        }
+        return *value_;  // NOLINT(bugprone-unchecked-optional-access)
+    }
+
+private:
+    mutable std::atomic<bool> is_built_ = false;
+    mutable std::once_flag once_;
+    mutable std::optional<T> value_;
+};
+
+/// A slot in which a higher layer caches one value that it derives from the slot's owner. It is freed with the owner.
+class UserData {
+public:
+    /// Returns the value, which the first call constructs from `arguments`. All calls must name the same type.
+    template <class T>
+    const T& get(const auto&... arguments) const {
+        return *static_cast<const T*>(value_.get([&] { return std::make_shared<T>(arguments...); }).get());
+    }
+
+private:
+    Lazy<std::shared_ptr<const void>> value_;
+};
+
+/// Returns the smallest sphere that is centred on a mesh's bounding box and contains its triangles.
+Sphere centered_sphere(const Mesh& mesh);
+
+/// A model that objects share, with the data derived from it. That data is built on first use, once, from any thread.
 class Asset {
 public:
-    /// A `rig` must be of the tree that `model` was baked from.
+    /// A `rig` must belong to the tree that `model` was baked from.
     Asset(AssetSource source, Model model, std::shared_ptr<const Rig> rig = nullptr);
 
     [[nodiscard]] const AssetSource& source() const { return source_; }
@@ -56,45 +91,31 @@ public:
     [[nodiscard]] const Aabb& bounds() const { return bounds_; }
     [[nodiscard]] bool is_built_in() const { return source_.path.empty(); }
 
-    /// Box, sphere or capsule for the built-ins that have one in Unity; otherwise mesh.
+    /// Returns box, sphere or capsule for the built-in shapes that have one in Unity, and mesh otherwise.
     [[nodiscard]] ColliderKind default_kind() const;
-    /// Null for ColliderKind::none.
+    /// Returns the collider of a kind, or null for ColliderKind::none.
     Result<ColliderPtr> collider(ColliderKind kind, Progress* progress = nullptr) const;
-    /// The visible triangles as a collider.
+    /// Returns the visible triangles as a mesh collider.
     [[nodiscard]] const ColliderPtr& surface() const;
-    [[nodiscard]] const DetailLevels& looks() const;
+    [[nodiscard]] const Sphere& bounding_sphere() const;
     [[nodiscard]] const MeshReport& report() const;
+    [[nodiscard]] const UserData& user_data() const { return user_data_; }
 
-    /// Null unless its file has a skin or clips. All of the above is of the model at rest.
+    /// Returns null unless the file has a skin or clips. The functions above describe the rest pose.
     [[nodiscard]] const std::shared_ptr<const Rig>& rig() const { return rig_; }
-    /// The visible triangles in a pose. Each call skins them anew. It must have a rig.
+    /// Returns the visible triangles in a pose, skinning them on each call. The asset must have a rig.
     [[nodiscard]] ColliderPtr surface_at(const ClipTime& at) const;
-    /// For the GPU to skin. It must have a rig.
-    [[nodiscard]] const DetailLevels& skinned_looks() const;
-
-    /// Builds what a window needs, so that it does not have to while it draws.
-    void prepare_for_display() const;
 
 private:
-    template <class T>
-    struct Lazy {
-        std::once_flag once;
-        std::optional<T> value;
-
-        const T& get(const auto& make) {
-            std::call_once(once, [&] { value.emplace(make()); });
-            return value.value();
-        }
-    };
-
     AssetSource source_;
     std::shared_ptr<const Model> model_;
     std::shared_ptr<const Rig> rig_;
     Aabb bounds_;
-    mutable Lazy<ColliderPtr> surface_;
-    mutable Lazy<MeshShape> skin_pattern_;
-    mutable Lazy<DetailLevels> looks_, skinned_looks_;
-    mutable Lazy<MeshReport> report_;
+    Lazy<ColliderPtr> surface_;
+    Lazy<MeshShape> skin_pattern_;
+    Lazy<Sphere> bounding_sphere_;
+    Lazy<MeshReport> report_;
+    UserData user_data_;
     mutable std::mutex mutex_;
     mutable std::map<ColliderKind, ColliderPtr> colliders_;
 };
@@ -107,10 +128,10 @@ using SplitModelPtr = std::shared_ptr<const SplitModel>;
 inline constexpr std::array<std::string_view, 6> built_in_names{"cube",     "sphere", "capsule",
                                                                 "cylinder", "plane",  "quad"};
 
-/// A placeholder for a file that could not be read, which keeps its path and its options.
+/// Returns a placeholder for a file that could not be read, which keeps its path and its options.
 AssetPtr missing_asset(const std::filesystem::path& path, const ImportOptions& options);
 
-/// A shape of Unity's size, or null if `name` is none of built_in_names.
+/// Returns a primitive of the size that Unity gives it, or null if `name` is not in built_in_names.
 AssetPtr built_in_asset(std::string_view name);
 
 }  // namespace hitlab

@@ -1,9 +1,11 @@
 #include "core/scene/camera.hpp"
 
+#include <cassert>
+
 namespace hitlab {
 namespace {
 
-/// The backward direction after a turn.
+/// Returns the camera's backward direction after a yaw and a pitch.
 Vec3 turned(const Mat3& axes, const Vec2& angles) {
     const double yaw = std::atan2(-axes[0].z, axes[0].x) - angles.x;
     const double pitch = std::clamp(std::asin(std::clamp(axes[2].y, -1.0, 1.0)) + angles.y, -1.565, 1.565);
@@ -33,6 +35,7 @@ void Camera::move(const Vec3& offset) {
 }
 
 void Camera::zoom(double factor, const Vec3& point) {
+    assert(factor >= 0);
     const double wanted = focus_distance() * factor;
     if (factor < 1 ? wanted < 1e-9 + 1e-11 * max_magnitude(target) : wanted > 1e15) return;
     position = point + (position - point) * factor;
@@ -85,6 +88,7 @@ Vec3 View::unproject(const Vec2& pixel, double depth) const {
 }
 
 std::vector<Ray> View::rays(const glm::ivec2& cells) const {
+    assert(cells.x >= 0 && cells.y >= 0);
     std::vector<Ray> result;
     result.reserve(static_cast<std::size_t>(cells.x) * cells.y);
     for (int y = 0; y < cells.y; ++y) {

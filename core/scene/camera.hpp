@@ -7,24 +7,24 @@
 
 namespace hitlab {
 
-/// It looks at `target`, with Y up, and orbits round it.
+/// An orbit camera that looks at `target`, with Y up.
 struct Camera {
     Vec3 position{0, 2, 8};
     Vec3 target{0};
     double field_of_view = 60;  ///< Vertical, in degrees.
 
-    /// Its right, up and backward directions.
+    /// Returns the right, up and backward directions.
     [[nodiscard]] Mat3 axes() const;
     [[nodiscard]] double focus_distance() const { return distance(position, target); }
 
-    /// Angles are radians, to the right and downward. It stops short of the poles.
+    /// Orbits the target by angles in radians, to the right and downward. The camera stops short of the poles.
     void orbit(const Vec2& angles);
     void look(const Vec2& angles);
-    /// Along its own axes.
+    /// Moves the camera and its target along the camera's axes.
     void move(const Vec3& offset);
-    /// Scales its distance from `point`, which keeps that point's place on screen.
+    /// Scales the camera's distance from `point`, which stays in place on screen.
     void zoom(double factor, const Vec3& point);
-    /// Keeps its direction, and moves so that `box` fills a view of this width / height.
+    /// Moves the camera, without turning it, so that `box` fills a view of this aspect ratio.
     void frame(const Aabb& box, double aspect);
 
     bool operator==(const Camera&) const = default;
@@ -34,7 +34,7 @@ struct Camera {
 class View {
 public:
     View() : View({}, {1, 1}) {}
-    /// `scale` is how many pixels make one of the points in which lines and text are sized.
+    /// `scale` is the number of pixels per point. Lines and text are sized in points.
     View(const Camera& camera, const glm::ivec2& size, double scale = 1);
 
     [[nodiscard]] const Camera& camera() const { return camera_; }
@@ -45,30 +45,30 @@ public:
     [[nodiscard]] double aspect() const { return static_cast<double>(size_.x) / size_.y; }
     [[nodiscard]] double near() const { return near_; }
 
-    /// From offsets from the eye to clip space. Working from the eye keeps floats exact far from the origin.
+    /// Returns the matrix from eye-relative positions to clip space. Those keep floats precise far from the origin.
     [[nodiscard]] const glm::dmat4& projection() const { return projection_; }
     [[nodiscard]] glm::dvec4 clip(const Vec3& point) const { return projection_ * glm::dvec4(point - eye(), 1); }
-    /// How far in front of the eye a point is.
+    /// Returns how far in front of the eye a point is.
     [[nodiscard]] double depth(const Vec3& point) const { return dot(eye() - point, axes_[2]); }
-    /// Nothing if the point is behind the near plane.
+    /// Projects a point to a pixel. Returns nothing if it is behind the near plane.
     [[nodiscard]] std::optional<Vec2> pixel(const Vec3& point) const;
     [[nodiscard]] Vec2 ndc(const Vec2& pixel) const { return (pixel / Vec2(size_) - 0.5) * Vec2(2, -2); }
-    /// From the eye, with a unit direction.
+    /// Returns the ray from the eye through a pixel, with a unit direction.
     [[nodiscard]] Ray ray(const Vec2& pixel) const;
     [[nodiscard]] Vec3 unproject(const Vec2& pixel, double depth) const;
-    /// The width of one pixel at a depth.
+    /// Returns the world-space width of one pixel at a depth.
     [[nodiscard]] double pixel_size(double depth) const { return 2 * tangents_.y * depth / size_.y; }
-    /// The width of one point of the user interface at a place.
+    /// Returns the world-space width of one UI point at a position.
     [[nodiscard]] double point_size_at(const Vec3& point) const {
         return pixel_size(std::max(depth(point), near_)) * scale_;
     }
-    /// Whether any of a ball may be in view.
+    /// Tests a sphere against the sides of the view frustum. It can give false positives.
     [[nodiscard]] bool may_see(const Sphere& ball) const {
         const Vec3 local = (ball.center - eye()) * axes_;
         return std::abs(local.x) + local.z * tangents_.x < ball.radius * secants_.x &&
                std::abs(local.y) + local.z * tangents_.y < ball.radius * secants_.y;
     }
-    /// Rays through the centres of an even grid of cells, by rows.
+    /// Returns rays through the centres of a regular grid of cells, row by row.
     [[nodiscard]] std::vector<Ray> rays(const glm::ivec2& cells) const;
 
     bool operator==(const View&) const = default;
@@ -83,7 +83,7 @@ private:
     glm::dmat4 projection_;
 };
 
-/// A cursor position in a window's units as a position in its framebuffer, which has more pixels on a dense display.
+/// Converts a cursor position from window units to framebuffer pixels, which differ on a high-DPI display.
 inline Vec2 to_framebuffer(const Vec2& cursor, const Vec2& window_size, const Vec2& framebuffer_size) {
     return cursor * framebuffer_size / window_size;
 }

@@ -26,6 +26,7 @@ std::vector<Object> crowd_of(const Object& character, const Affine& place, const
                            .collider = character.collider,
                            .layer = character.layer,
                            .color = character.color,
+                           .body = character.body,
                            .animation = {rig.clip_names()[clip], random.uniform() * rig.seconds_of(clip)},
                            .hitboxes_for = character.hitboxes_for});
     }

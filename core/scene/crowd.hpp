@@ -8,22 +8,22 @@ struct CrowdOptions {
     static constexpr int most = 2000;
 
     int count = 100;
-    /// Each member plays one of these clips of the rig, chosen at random. There must be one.
+    /// Each member plays one of these clips of the rig, chosen at random. There must be at least one.
     std::vector<int> clips;
     std::uint64_t seed = 1;
 };
 
-/// Copies of a character, whose model must have a rig. They stand in loose rows behind `place`, where it is in the
-/// world, and each faces its own way and starts its clip at a time of its own.
+/// Returns copies of a character, whose model must have a rig. They stand in loose rows behind `place`, its world
+/// transform, and each has a random heading and start time.
 std::vector<Object> crowd_of(const Object& character, const Affine& place, const CrowdOptions& options);
 
 /// The hitboxes of many characters in a world of their own, posed as a game would in each frame.
 class PosedCrowd {
 public:
-    /// All must have one model with a rig, and one collider. Their ids are their indices.
+    /// The members must share one rigged model and one collider. Their indices become their ids.
     explicit PosedCrowd(std::span<const Object> members);
 
-    /// This many seconds after their start.
+    /// Poses the members at `time` seconds after their start.
     void pose(double time);
     [[nodiscard]] const World& world() const { return world_; }
 

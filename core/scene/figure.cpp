@@ -12,7 +12,7 @@ Result<> about_model_of(const Object& object, const Result<>& check) {
     return fail_in(source.path.empty() ? source.name : path_text(source.path.filename()), check.error());
 }
 
-/// One mesh of a split file has no skeleton, whatever the file has.
+/// Whether an object is one node of a split file. Such a node has no skeleton, even if the file has.
 bool is_split_off(const Object& object) {
     return object.node || (object.model && !object.model->source().node.empty());
 }

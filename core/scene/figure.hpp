@@ -3,44 +3,45 @@
 #include "core/asset/rig.hpp"
 #include "core/scene/scene.hpp"
 
-// Objects that play a clip.
+// Functions for animated objects. A figure is an object that plays a clip.
 
 namespace hitlab {
 
-/// Null unless it has a model with a skin or clips.
+/// Returns the rig of an object's model, or null if it has no skin and no clips.
 const Rig* rig_of(const Object& object);
 
-/// A time within a clip of this length that plays round and round. Its very end is still its last frame.
+/// Wraps a time into a looping clip of this length. The exact end of the clip stays its last frame.
 inline double looped(double seconds, double length) {
     if (seconds >= 0 && seconds <= length) return seconds;
     return length > 0 ? seconds - length * std::floor(seconds / length) : 0;
 }
 
-/// Where an object's clip, which loops, has got to at a time. At rest if it has none, or one that its model lacks.
+/// Returns where an object's looping clip is at `time`, or the rest pose if it has no clip or its model lacks it.
 ClipTime clip_time(const Object& object, double time = 0);
 
-// In the object's own coordinates, at time 0. Null if it has none.
+// These two return a shape in the object's local space at time 0, or null if it has none.
 
 ColliderPtr posed_surface(const Object& object);
-/// The model's own mesh is skinned, and parts on bones move with them. All else stays.
+/// A collider that is the model's own mesh is skinned, and parts on bones follow them. Other parts do not move.
 ColliderPtr posed_collider(const Object& object);
 
-/// Whether its model has the clip that it plays.
+/// Checks that an object's model has the clip that it plays.
 Result<> check_clip(const Object& object);
-/// Whether its model has the bones that its collider's parts are on.
+/// Checks that an object's model has the bones that its collider's parts are attached to.
 Result<> check_bones(const Object& object);
-/// What those two find, and what comes of it, for the user.
+/// Returns the failures of check_clip() and check_bones(), with their consequences, as warnings for the user.
 std::vector<std::string> rig_warnings(const Object& object);
 
-/// An object in a pose of its clip, as a Stage shows it. All is in the coordinates of its model.
+/// The pose of an animated object, as a Stage shows it. Everything is in model space.
 struct Figure {
     ClipTime at;
-    /// The places of its rig's anchors.
+    /// The skinning matrices, one for each of the rig's anchors.
     std::vector<Affine> skin;
-    /// Round the skinned model.
+    /// The bounds of the skinned model.
     Aabb bounds;
-    /// The motion of each part of its collider; none unless that has bones.
+    /// The transform of each part of the collider. It is empty unless the collider has bones.
     std::vector<Affine> parts;
+    UserData user_data;
 };
 
 }  // namespace hitlab

@@ -1,5 +1,6 @@
 #include "core/scene/scene.hpp"
 
+#include <cassert>
 #include <unordered_set>
 
 #include "core/base/text.hpp"
@@ -14,6 +15,7 @@ std::string ObjectCollider::description() const {
 }
 
 Object Object::of(const AssetPtr& model) {
+    assert(model);
     const ColliderKind kind = model->default_kind();
     return {.name = model->name(), .model = model, .collider = {kind, model->collider(kind).value()}};
 }
@@ -25,6 +27,7 @@ ObjectId Scene::add(Object object) {
 }
 
 std::optional<Object> Scene::replace(ObjectId id, std::optional<Object> object) {
+    assert(id != no_object);
     const ObjectId highest = object && object->parent != no_object ? std::max(id, object->parent) : id;
     if (highest >= slots_.size()) slots_.resize(highest + 1);
     Slot& slot = slots_[id];
@@ -47,6 +50,7 @@ std::optional<Object> Scene::replace(ObjectId id, std::optional<Object> object) 
 }
 
 std::vector<ObjectId> Scene::children(ObjectId parent) const {
+    assert(parent == no_object || parent < slots_.size());
     std::vector<ObjectId> result = (parent == no_object ? roots_ : slots_[parent].children).candidates;
     std::erase_if(result, [&](ObjectId id) { return !contains(id) || slots_[id].object.parent != parent; });
     return result;
@@ -80,6 +84,7 @@ std::vector<ObjectId> Scene::subtrees(std::span<const ObjectId> tops) const {
 }
 
 Affine Scene::world_transform(ObjectId id) const {
+    assert(id == no_object || id < slots_.size());
     if (id == no_object) return {};
     const Object& object = slots_[id].object;
     return object.parent == no_object ? object.transform.affine()

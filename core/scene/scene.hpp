@@ -7,6 +7,7 @@
 #include "core/measure/measurement.hpp"
 #include "core/query/request.hpp"
 #include "core/scene/asset.hpp"
+#include "core/scene/camera.hpp"
 #include "core/scene/hud.hpp"
 #include "core/trajectory/setup.hpp"
 #include "core/walk/player.hpp"
@@ -14,21 +15,21 @@
 namespace hitlab {
 
 struct ObjectCollider {
-    /// Nothing if its parts were placed one by one.
+    /// The kind has no value if the parts were placed individually.
     std::optional<ColliderKind> kind = ColliderKind::none;
     ColliderPtr shape;
 
-    /// "box", or "16 parts".
+    /// Returns a short description, such as "box" or "16 parts".
     [[nodiscard]] std::string description() const;
     bool operator==(const ObjectCollider&) const = default;
 };
 
 struct FileNode;
 
-/// What an object's model plays. How far it has got is not the scene's to know: see Stage::show_time().
+/// The clip that an object plays. The scene does not store the playback time: see Stage::show_time().
 struct Animation {
-    std::string clip;  ///< Empty for its rest pose.
-    /// Where in the clip it is at time 0, in seconds. That is the pose in which a Scene's own worlds have it.
+    std::string clip;  ///< Empty for the rest pose.
+    /// The position in the clip at time 0, in seconds. collider_world() and surface_world() use this pose.
     double start = 0;
 
     bool operator==(const Animation&) const = default;
@@ -38,24 +39,24 @@ struct Object {
     std::string name;
     ObjectId parent = no_object;
     Transform transform;  ///< Relative to the parent.
-    AssetPtr model;       ///< Null in a group.
+    AssetPtr model;       ///< Null for a group.
     ObjectCollider collider;
     int layer = 0;
     std::optional<Color> color;
     /// A hidden object and its children are neither drawn nor hit.
     bool hidden = false;
-    /// In the model's coordinates, so they go wherever the object goes.
+    /// Measurements are in model space, so they move with the object.
     std::vector<Measurement> measurements;
-    /// The fields of its file that this version does not know, as a JSON object, to be written back.
+    /// The fields from the file that this version does not know, as a JSON object. They are written back on saving.
     std::string unknown_fields;
     BodyDef body;
-    /// The node of a model file that it stands for, if any. See core/scene/split.hpp.
+    /// The node of a model file that this object stands for, or null. See core/scene/split.hpp.
     std::shared_ptr<const FileNode> node;
     Animation animation;
-    /// What its hitboxes are fitted to and proved on. Null for the usual.
+    /// The skin and clips that hitboxes are fitted to and scored on, or null for the default.
     std::shared_ptr<const SkinSelection> hitboxes_for;
 
-    /// An object named after the model, with the model's default collider.
+    /// Returns an object that is named after the model and has its default collider.
     static Object of(const AssetPtr& model);
     /// Whether queries, the player and other bodies pass through its collider.
     [[nodiscard]] bool is_trigger() const { return body.type == BodyType::trigger; }
@@ -64,13 +65,13 @@ struct Object {
 
 /// Everything in a scene but its objects and its camera.
 struct SceneNotes {
-    std::string hint;                      ///< What to try first.
-    std::string tool;                      ///< The one to start with.
-    std::vector<std::string> layer_names;  ///< By layer; it may stop short.
+    std::string hint;                      ///< Tells the user what to try first.
+    std::string tool;                      ///< The tool that the scene opens with.
+    std::vector<std::string> layer_names;  ///< Indexed by layer. It may have fewer than 32 entries.
     std::vector<QueryRequest> pinned_casts;
     std::optional<ThrowSetup> throw_setup;
     std::vector<ThrowSetup> pinned_throws;
-    HudPtr hud;  ///< Null if it has no panels and no effects.
+    HudPtr hud;  ///< Null if the scene has no panels and no effects.
     std::string unknown_fields;
     WalkSetup walk;
 
@@ -87,33 +88,33 @@ public:
     void reserve(std::size_t ids) {
         if (ids > slots_.capacity()) slots_.reserve(std::max(ids, 2 * slots_.size()));
     }
-    /// Sets, restores or, given nothing, removes an object, and returns what was there. Its children stay its own.
+    /// Sets or restores an object, or removes it if given nothing. Returns the previous object. The children are kept.
     std::optional<Object> replace(ObjectId id, std::optional<Object> object);
 
     [[nodiscard]] bool contains(ObjectId id) const { return id < slots_.size() && slots_[id].present; }
     [[nodiscard]] const Object& operator[](ObjectId id) const { return slots_[id].object; }
-    /// The id that the next object will get.
+    /// Returns the id that the next object will get.
     [[nodiscard]] ObjectId next_id() const { return static_cast<ObjectId>(slots_.size()); }
     [[nodiscard]] std::size_t size() const { return size_; }
 
-    /// Of no_object, these are the roots.
+    /// Returns the children of an object, or the roots for no_object.
     [[nodiscard]] std::vector<ObjectId> children(ObjectId parent) const;
     [[nodiscard]] bool has_children(ObjectId id) const { return slots_[id].children.count > 0; }
-    /// Those of the given objects that exist, and are not below another of them.
+    /// Returns those of the given objects that exist and are not descendants of another of them.
     [[nodiscard]] std::vector<ObjectId> topmost(std::span<const ObjectId> ids) const;
-    /// The given objects and all below them, each once, parents first.
+    /// Returns the given objects and their descendants, each once, parents first.
     [[nodiscard]] std::vector<ObjectId> subtrees(std::span<const ObjectId> tops) const;
-    /// Parents first.
+    /// Returns all objects, parents first.
     [[nodiscard]] std::vector<ObjectId> all() const { return subtrees(children(no_object)); }
 
-    /// The identity for no_object.
+    /// Returns an object's local-to-world transform, or the identity for no_object.
     [[nodiscard]] Affine world_transform(ObjectId id) const;
     [[nodiscard]] bool is_shown(ObjectId id) const;
-    /// The models in use, each once.
+    /// Returns the models in use, each once.
     [[nodiscard]] std::vector<AssetPtr> assets() const;
 
 private:
-    /// Every object that is or ever was a child, in order. Leaving them listed makes removal cheap.
+    /// Lists every object that is or ever was a child, in order. Leaving them listed makes removal cheap.
     struct Children {
         std::vector<ObjectId> candidates;
         std::size_t count = 0;
@@ -131,37 +132,37 @@ private:
     std::size_t size_ = 0;
 };
 
-/// New states of objects, by id. Nothing stands for an object that does not exist.
+/// New states of objects, by id. An empty optional means that the object does not exist.
 using ObjectChanges = std::vector<std::pair<ObjectId, std::optional<Object>>>;
 
-/// Copies of the given objects and all below them, with ids from `first_id` on. The tops keep their parents.
+/// Returns copies of the given objects and their descendants, with ids from `first_id` on. The tops keep their parents.
 ObjectChanges copies_of(const Scene& scene, std::span<const ObjectId> tops, ObjectId first_id);
 
-/// The changes that remove the given objects and all below them.
+/// Returns the changes that remove the given objects and their descendants.
 ObjectChanges removal_of(const Scene& scene, std::span<const ObjectId> tops);
 
-/// The given objects as they are, to be changed and applied.
+/// Returns the current states of the given objects, for the caller to change and apply.
 ObjectChanges states_of(const Scene& scene, std::span<const ObjectId> ids);
 
-/// The changes that give objects a new version of their model. Fitted colliders are fitted anew; those placed by hand
-/// follow a change of the model's unit or up axis.
+/// Returns the changes that give objects a new version of their model. Fitted colliders are refitted, and those placed
+/// by hand follow a change of the model's unit or up axis.
 ObjectChanges with_model(const Scene& scene, std::span<const ObjectId> ids, const AssetPtr& model);
 
-/// Takes a model's coordinates from those of one import to those of another.
+/// Returns the transform from a model's coordinates under one set of import options to those under another.
 Affine import_change(const ImportOptions& before, const ImportOptions& after);
-/// Moves along with that what was placed on an object's model by hand: its parts and its measurements.
+/// Applies import_change() to what was placed on an object by hand: its parts and its measurements.
 void follow_import(Object& object, const ImportOptions& before, const ImportOptions& after);
 
-/// Gives the changed objects colliders of one kind. It needs no scene, so it can run while that is edited.
+/// Gives the changed objects colliders of one kind. It does not read the scene, so it can run during edits.
 Result<> fit_colliders(ObjectChanges& changes, ColliderKind kind, Progress* progress = nullptr);
 
-/// The shown objects' colliders, under the objects' ids.
+/// Returns a world of the shown objects' colliders, without triggers. Its ids are those of the objects.
 World collider_world(const Scene& scene);
-/// The same for their visible meshes.
+/// Returns a world of the shown objects' visible meshes. Its ids are those of the objects.
 World surface_world(const Scene& scene);
-/// What the colliders' world is built from.
+/// Returns the instances that collider_world() is built from, indexed by object id.
 std::vector<Instance> collider_instances(const Scene& scene);
-/// The shown objects that have colliders.
+/// Returns a rigid body for each shown object that has a collider and is not a trigger.
 std::vector<Body> bodies_of(const Scene& scene);
 
 }  // namespace hitlab

@@ -5,9 +5,9 @@
 namespace hitlab {
 
 enum class SpawnLayout : std::uint8_t {
-    ball,  ///< At random, evenly inside a ball.
-    line,  ///< Along +Z, the first one a spacing from the centre.
-    grid,  ///< In a level square.
+    ball,  ///< Uniformly at random inside a sphere.
+    line,  ///< Along +Z, starting one spacing from the centre.
+    grid,  ///< In a horizontal square.
 };
 
 struct SpawnOptions {
@@ -22,7 +22,7 @@ struct SpawnOptions {
     bool random_rotation = true;
 };
 
-/// Objects named `prefab[i]`, with their models' default colliders. The same options give the same objects.
+/// Returns objects named `prefab[i]`, with their models' default colliders. The result is deterministic.
 Result<std::vector<Object>> spawn(const SpawnOptions& options);
 
 }  // namespace hitlab

@@ -1,5 +1,8 @@
 #include "core/scene/stage.hpp"
 
+#include <cassert>
+#include <tuple>
+
 #include "core/base/memory.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
@@ -8,7 +11,7 @@
 namespace hitlab {
 namespace {
 
-/// A model with colours of its own keeps them; any other is the colour of clay.
+/// Returns white for a model with colours of its own, which keeps them, and a clay colour for any other.
 Color default_color(const Model& model) {
     return model.materials.empty() && model.colors.empty() ? rgb(0xc9c2b6) : white;
 }
@@ -83,13 +86,13 @@ Instance Stage::collider_instance(ObjectId id) const {
 void Stage::update(const std::vector<ObjectId>& ids) {
     std::vector<ObjectId> affected = scene_.subtrees(ids);
     std::ranges::copy_if(ids, std::back_inserter(affected), [&](ObjectId id) { return !scene_.contains(id); });
-    // When much of the scene changes, building anew is both faster and gives the better tree.
+    // When much of the scene changes, rebuilding is both faster and gives the better tree.
     if (affected.size() > 64 + scene_.size() / 4) return rebuild();
     placements_.resize(scene_.next_id());
     for (const ObjectId id : affected) {
         surfaces_.set(id, place(id));
         colliders_.set(id, collider_instance(id));
-        cast_actor(id);
+        start_clip(id);
     }
 }
 
@@ -97,7 +100,10 @@ void Stage::rebuild() {
     colliders_ = surfaces_ = {};
     placements_.resize(scene_.next_id());
     const std::vector<AssetPtr> assets = scene_.assets();
-    parallel_each(assets.size(), [&](std::size_t i) { assets[i]->prepare_for_display(); });
+    parallel_each(assets.size(), [&](std::size_t i) {
+        std::ignore = assets[i]->surface();
+        std::ignore = assets[i]->bounding_sphere();
+    });
     parallel_each(2, [&](std::size_t task) {
         const bool is_for_colliders = task == 0;
         std::vector<Instance> instances(scene_.next_id());
@@ -105,25 +111,27 @@ void Stage::rebuild() {
             instances[id] = is_for_colliders ? collider_instance(id) : place(id);
         (is_for_colliders ? colliders_ : surfaces_) = World(instances);
     });
-    actors_.clear();
+    posed_objects_.clear();
     skins_.clear();
-    for (ObjectId id = 0; id < placements_.size(); ++id) cast_actor(id);
+    for (ObjectId id = 0; id < placements_.size(); ++id) start_clip(id);
 }
 
 Instance Stage::place(ObjectId id) {
+    assert(id < placements_.size());
     placements_[id] = {};
     if (!scene_.is_shown(id)) return {};
     const Object& object = scene_[id];
     const Affine transform = world_transform(id);
     if (!object.model) return {nullptr, transform, object.layer};
-    const Sphere ball = object.model->looks().mesh(0)->bounds;
+    const Sphere& ball = object.model->bounding_sphere();
     placements_[id] = {{transform(ball.center), ball.radius * max_stretch(transpose(transform.linear))},
                        object.model.get(),
-                       &object.model->looks(),
+                       nullptr,
                        transform.linear,
                        object.color.value_or(default_color(object.model->model())),
                        static_cast<std::uint8_t>(object.layer),
                        determinant(transform.linear) <= 0};
+    placements_[id].looks = {object.model.get()};
     return {object.model->surface(), transform, object.layer};
 }
 

@@ -53,7 +53,7 @@ protected:
         return {depth, 0, false, name, {glm::vec2(-half), glm::vec2(half)}, color};
     }
     [[nodiscard]] EffectLayer ball(double z, double scale, Color color) const {
-        return {.z = z, .color = color, .mesh = sphere, .scale = scale};
+        return {.z = z, .color = color, .asset = built_in_asset("sphere"), .scale = scale};
     }
 
     std::optional<Renderer> renderer;

@@ -1,13 +1,16 @@
 #include "app/tools/hitboxes/physique_view.hpp"
 
+#include <cassert>
+
 #include "app/tools/fit/collider_view.hpp"
 #include "app/ui/widgets.hpp"
-#include "core/view/draw/skinned_looks.hpp"
+#include "core/view/draw/asset_meshes.hpp"
 
 namespace hitlab {
 namespace {
 
-/// A section with a tick for each name. `listed` has those that are ticked, or else those that are not.
+/// Draws a section with a checkbox for each name. `listed` holds the checked names if `lists_ticked`, or else the
+/// unchecked ones.
 void tick_list(const char* title, const std::vector<std::string>& names, std::vector<std::string>& listed,
                bool lists_ticked, const char* note) {
     if (names.empty()) return;
@@ -27,7 +30,7 @@ void tick_list(const char* title, const std::vector<std::string>& names, std::ve
     ImGui::PopID();
 }
 
-/// Those that move any of the mesh themselves.
+/// Returns the names of the bones that have skin weights.
 std::vector<std::string> skinning_bones(const Rig& rig) {
     std::vector<std::string> names;
     for (const int bone : rig.bones()) {
@@ -46,6 +49,7 @@ void keep_only(std::vector<std::string>& names, const std::vector<std::string>& 
 }  // namespace
 
 void PhysiqueView::follow(const Object& character) {
+    assert(character.model && character.model->rig());
     if (character.model == model_ && character.hitboxes_for == stored_) return;
     model_ = character.model;
     stored_ = character.hitboxes_for;
@@ -61,24 +65,24 @@ void PhysiqueView::follow(const Object& character) {
 }
 
 void PhysiqueView::panel(Document& document, ObjectId id) const {
+    assert(model_);
     const Rig& rig = *model_->rig();
     SkinSelection choice = choice_;
     tick_list("Attachments", attachments_of(rig), choice.attachments, true,
               "Rigid meshes, such as a helmet or a weapon. Those with a tick are covered too.");
     tick_list("Bones", skinning_bones(rig), choice.skipped_bones, false,
-              "Without its tick, the skin of a bone and of all below it does not count.");
+              "The skin of an unticked bone, and of all bones below it, is left out.");
     tick_list("Clips", rig.clip_names(), choice.skipped_clips, false,
-              "The hitboxes are fitted to these, and proved on them.");
+              "The hitboxes are fitted to these, and scored on them.");
     if (choice == choice_) return;
-    document.edit_each("Choose what hitboxes are for", std::array{id}, [&](Object& object) {
+    document.edit_each("Select skin for hitboxes", std::array{id}, [&](Object& object) {
         object.hitboxes_for = choice == SkinSelection{} ? nullptr : std::make_shared<SkinSelection>(choice);
     });
 }
 
 void PhysiqueView::draw(Sketch& sketch, const Stage& stage, const FitSubject& subject) {
     const Figure* figure = stage.figure(subject.id);
-    const RenderMeshPtr& whole =
-        (figure ? *stage.placements()[subject.id].looks : subject.model->skinned_looks()).mesh(0);
+    const RenderMeshPtr& whole = skinned_levels(*subject.model, figure).mesh(0);
     if (std::exchange(whole_, whole) != whole)
         std::tie(counted_, ghost_) =
             divided_mesh(*whole, physique_ ? std::span(physique_->triangles()) : std::span<const Triangle>());
@@ -87,7 +91,7 @@ void PhysiqueView::draw(Sketch& sketch, const Stage& stage, const FitSubject& su
         sketch.list().add({.name = subject.model->name(), .state = {Shader::clay}, .mesh = counted_}, subject.to_world,
                           ColliderView::clay, bones);
     if (!ghost_->indices.empty())
-        sketch.list().add({.name = "What is left out",
+        sketch.list().add({.name = "Unselected skin",
                            .queue = queue::transparent - 4,
                            .state = DrawState::blended(Shader::shell),
                            .mesh = ghost_},

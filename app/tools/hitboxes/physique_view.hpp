@@ -5,26 +5,27 @@
 
 namespace hitlab {
 
-/// What of a character its hitboxes are for: the ticks that choose that, and the character drawn by them.
+/// Lets the user choose which parts of a character its hitboxes cover, and draws the character accordingly.
 class PhysiqueView {
 public:
     /// Call it first in each frame. The character's model must have a rig.
     void follow(const Object& character);
 
-    /// Null if the choice leaves none. It is the same object until the choice or the model changes.
+    /// Returns the selected skin, or null if it is empty. It is the same object until the selection or the model
+    /// changes.
     [[nodiscard]] const std::shared_ptr<const Physique>& physique() const { return physique_; }
-    /// Why it is null.
+    /// Returns the reason why physique() is null.
     [[nodiscard]] const std::string& fault() const { return fault_; }
 
-    /// Sections for the attachments, the bones and the clips. A tick is an edit of the character.
+    /// Draws the sections for attachments, bones and clips. Changing a checkbox edits the character.
     void panel(Document& document, ObjectId id) const;
-    /// What counts in clay, and the rest as a ghost.
+    /// Draws the selected skin opaque, and the rest translucent.
     void draw(Sketch& sketch, const Stage& stage, const FitSubject& subject);
 
 private:
     AssetPtr model_;
     std::shared_ptr<const SkinSelection> stored_;
-    /// That without the names which the model no longer has.
+    /// The stored selection, without the names that the model no longer has.
     SkinSelection choice_;
     std::shared_ptr<const Physique> physique_;
     std::string fault_;

@@ -1,12 +1,12 @@
 #include "core/io/documents/hud_file.hpp"
 
+#include <map>
 #include <tuple>
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/io/image_file.hpp"
 #include "core/io/models/model_file.hpp"
-#include "core/view/hud/hud_order.hpp"
 
 namespace hitlab {
 namespace {
@@ -34,7 +34,7 @@ public:
         for (const JsonView& source : root["panels"].items()) hud_.panels.push_back(read_panel(source));
         for (const JsonView& source : root["effects"].items()) hud_.effects.push_back(read_effect(source));
         hud_.makes_room = root["make_room"].boolean(true);
-        for (const std::string& warning : order_hud(hud_).warnings) root["effects"].warn(warning);
+        for (const std::string& warning : missing_target_warnings(hud_)) root["effects"].warn(warning);
         return std::move(hud_);
     }
 
@@ -114,41 +114,41 @@ private:
         if (bool(source["particles"]) == bool(source["model"]))
             source.reject("a layer needs either a model or particles");
         if (const JsonView sparks = source["particles"]) {
-            const Particles usual;
-            layer.particles = {sparks["count"].integer(usual.count, 0, limits::particles),
-                               sparks["lifetime"].number(usual.lifetime, 0.01),
-                               sparks["start_radius"].number(usual.start_radius, 0),
-                               sparks["speed"].number(usual.speed),
-                               sparks["gravity"].number(usual.gravity),
-                               sparks["size"].number(usual.size, 0),
+            const Particles defaults;
+            layer.particles = {sparks["count"].integer(defaults.count, 0, limits::particles),
+                               sparks["lifetime"].number(defaults.lifetime, 0.01),
+                               sparks["start_radius"].number(defaults.start_radius, 0),
+                               sparks["speed"].number(defaults.speed),
+                               sparks["gravity"].number(defaults.gravity),
+                               sparks["size"].number(defaults.size, 0),
                                sparks["loops"].boolean(true)};
         } else if (source["model"]) {
             auto [known, is_new] = models_.try_emplace(source["model"].string());
             if (is_new) known->second = read_model_file(source["model"]);
-            std::tie(layer.model, layer.mesh) = known->second;
+            std::tie(layer.model, layer.asset) = known->second;
         }
         layer.unknown_fields = fields_besides(
             source, {"z", "color", "model", "scale", "spin", "particles", "shader", "depth_test", "depth_write"});
         return layer;
     }
 
-    [[nodiscard]] std::pair<Path, RenderMeshPtr> read_model_file(const JsonView& source) const {
-        if (const AssetPtr shape = built_in_asset(lower_case(trim(source.string()))))
-            return {shape->name(), shape->looks().mesh(0)};
+    [[nodiscard]] std::pair<Path, AssetPtr> read_model_file(const JsonView& source) const {
+        if (const AssetPtr shape = built_in_asset(lower_case(trim(source.string())))) return {shape->name(), shape};
         const Path path = full_path(resolve_reference(folder_, source.string()));
-        const auto model = read_model(path);
+        auto model = read_model(path);
         if (!model) source.warn(model.error().message + "; the layer is not drawn");
-        return {path, model ? make_render_mesh(*model, as_utf8(path.stem().string())) : nullptr};
+        return {path, model ? std::make_shared<Asset>(AssetSource{path_text(path.stem()), path}, *std::move(model))
+                            : nullptr};
     }
 
     const Path& folder_;
     Hud hud_;
     std::map<std::tuple<std::string, WidgetShader, Path>, std::uint32_t> materials_;
     std::map<std::string, std::pair<Path, ImagePtr>> textures_;
-    std::map<std::string, std::pair<Path, RenderMeshPtr>> models_;
+    std::map<std::string, std::pair<Path, AssetPtr>> models_;
 };
 
-/// A float with the digits that it was written with.
+/// Returns the double that has a float's shortest decimal digits, so that 0.1F is written as 0.1.
 double as_written(float value) {
     return parse_number(fmt::format("{}", value)).value_or(0);
 }

@@ -9,8 +9,8 @@ namespace hitlab {
 /// The members of a scene file that a Hud holds.
 inline constexpr std::array<std::string_view, 3> hud_fields{"panels", "effects", "make_room"};
 
-/// Null if there are no panels and no effects. Errors are left in the document. A target, a texture or a model that
-/// is missing is a warning there, and its name is kept.
+/// Reads a scene's HUD, or returns null if it has no panels and no effects. Errors are recorded in the document. A
+/// missing target, texture or model is a warning, and its name is kept.
 HudPtr read_hud(const JsonView& root, const Path& folder);
 Json::Members hud_json(const Hud& hud, const Path& folder);
 

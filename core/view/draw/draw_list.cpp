@@ -1,5 +1,7 @@
 #include "core/view/draw/draw_list.hpp"
 
+#include <cassert>
+
 namespace hitlab {
 namespace {
 
@@ -23,12 +25,14 @@ void DrawList::add(DrawItem item, std::span<const FlatVertex> its_vertices) {
 }
 
 void DrawList::add(DrawItem item, const Affine& transform, Color color) {
+    assert(item.mesh);
     const Vec3 center = transform(item.mesh->bounds.center) - view.eye();
     item.distance = static_cast<float>(length(center));
     add(std::move(item), std::array{MeshInstance::at(transform.linear, center, color)});
 }
 
 void DrawList::add(DrawItem item, const Affine& transform, Color color, std::span<const Affine> places) {
+    assert(item.mesh);
     item.first_bone = places.empty() ? 0 : static_cast<std::uint32_t>(bones.size());
     add_bones(places, item.mesh->bounds.center);
     add(std::move(item), transform, color);

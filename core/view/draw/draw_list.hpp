@@ -15,12 +15,12 @@ inline constexpr int overlay = 4000;
 }  // namespace queue
 
 enum class Shader : std::uint8_t {
-    lit,      ///< Meshes, with light and shadow.
-    clay,     ///< The same, but all in the instance's colour.
-    shell,    ///< Meshes, see-through, and denser toward their silhouette.
-    wire,     ///< Meshes, in their plain colour.
-    outline,  ///< A line round the silhouette of meshes.
-    flat,     ///< FlatVertex triangles.
+    lit,      ///< Draws meshes with light and shadow.
+    clay,     ///< Draws lit meshes entirely in the instance's colour.
+    shell,    ///< Draws translucent meshes that are denser toward their silhouette.
+    wire,     ///< Draws meshes unlit.
+    outline,  ///< Draws a line around the silhouette of meshes.
+    flat,     ///< Draws FlatVertex triangles.
 };
 
 enum class DepthTest : std::uint8_t { nearer, farther, always };
@@ -32,8 +32,8 @@ struct DrawState {
     bool depth_write = true;
     bool transparent = false;
     Cull cull = Cull::none;
-    ImagePtr texture;  ///< For Shader::flat. A mesh brings its own.
-    /// A transparent item adds its light, instead of covering what is behind it.
+    ImagePtr texture;  ///< Used by Shader::flat. A mesh has its own textures.
+    /// Whether a transparent item uses additive blending in place of alpha blending.
     bool additive = false;
 
     static DrawState blended(Shader shader, DepthTest depth_test = DepthTest::nearer) {
@@ -43,11 +43,11 @@ struct DrawState {
 };
 
 struct MeshInstance {
-    /// The rows of the matrix from a RenderMesh's positions to offsets from the eye.
+    /// The rows of the matrix from a RenderMesh's positions to eye-relative positions.
     std::array<glm::vec4, 3> rows;
     Color color;
 
-    /// `center` is where the centre of the mesh's bounds goes, as an offset from the eye.
+    /// `center` is the eye-relative position of the centre of the mesh's bounds.
     static MeshInstance at(const glm::mat3& m, const glm::vec3& center, Color color) {
         return {{{{m[0].x, m[1].x, m[2].x, center.x},
                   {m[0].y, m[1].y, m[2].y, center.y},
@@ -57,14 +57,14 @@ struct MeshInstance {
     bool operator==(const MeshInstance&) const = default;
 };
 
-/// The rows of the matrix from a skinned mesh's positions to those that its instance takes on from there.
+/// The rows of a skinning matrix, which is applied before the instance's matrix.
 using BoneRows = std::array<glm::vec4, 3>;
 
 struct FlatVertex {
     glm::vec4 clip{0};
     Color color = white;
     glm::vec2 uv{0};
-    /// For smooth edges: what lies further than z pixels from where x and y are 0 is cut off.
+    /// Anti-aliases edges: fragments where the interpolated (x, y) is longer than z pixels are cut off.
     glm::vec3 edge{0, 0, 1};
 
     bool operator==(const FlatVertex&) const = default;
@@ -75,38 +75,38 @@ struct DrawItem {
     std::string name;
     int sorting_order = 0;
     int queue = queue::geometry;
-    float distance = 0;  ///< From the eye. It orders the items of one queue.
+    float distance = 0;  ///< The distance from the eye, which orders the items of one queue.
     DrawState state;
     RenderMeshPtr mesh;
-    /// Of the list's instances if it has a mesh, else of its vertices.
+    /// A range of DrawList::instances if the item has a mesh, or else of DrawList::vertices.
     std::uint32_t first = 0, count = 0;
-    /// In place of the view's, for a mesh that stands on the screen and not in the world.
+    /// Overrides the view's projection, for a mesh in screen space.
     std::optional<glm::mat4> projection;
-    /// If given, it never joins the call before it, and this is why. It must outlive the item.
-    std::string_view kept_apart;
-    /// For a skinned mesh, where the bones of its first instance start among the list's. The others' follow.
+    /// If set, the item is never batched with the previous call, for this reason. The text must outlive the item.
+    std::string_view unbatched_reason;
+    /// For a skinned mesh, the index of its first instance's bones in DrawList::bones. Those of the others follow.
     std::uint32_t first_bone = 0;
 
     bool operator==(const DrawItem&) const = default;
 };
 
-/// All that one picture shows, as plain data and in any order.
+/// Everything that one frame shows, as plain data and in any order.
 struct DrawList {
     View view;
     std::vector<DrawItem> items;
     std::vector<MeshInstance> instances;
     std::vector<FlatVertex> vertices;
-    /// Shadows are cast inside this ball; none if it has no radius.
+    /// Shadows are cast inside this sphere. A radius of 0 turns them off.
     Sphere shadow_region;
     std::vector<BoneRows> bones;
 
     void add(DrawItem item, std::span<const MeshInstance> its_instances);
     void add(DrawItem item, std::span<const FlatVertex> its_vertices);
-    /// One instance of the item's mesh, whose model's coordinates `transform` takes to the world.
+    /// Adds one instance of the item's mesh. `transform` goes from model space to world space.
     void add(DrawItem item, const Affine& transform, Color color);
-    /// The same for a mesh that may be skinned, whose bones then stand at `places` in the model.
+    /// Adds one instance of a mesh that may be skinned. `places` are its skinning matrices, in model space.
     void add(DrawItem item, const Affine& transform, Color color, std::span<const Affine> places);
-    /// The bones of one instance, which has `center` of the model at its own centre.
+    /// Adds the skinning matrices of one instance, whose origin is the model-space point `center`.
     void add_bones(std::span<const Affine> places, const Vec3& center);
 
     bool operator==(const DrawList&) const = default;

@@ -14,7 +14,7 @@ namespace hitlab {
 namespace {
 
 constexpr int atlas_side = 1024;
-/// The white corner, with room for filtering.
+/// The side of the atlas's white corner, with room for filtering.
 constexpr int white_side = 4;
 
 }  // namespace
@@ -68,7 +68,7 @@ const Font::Face* Font::face_for(char32_t character) {
 
 glm::ivec2 Font::reserve(const glm::ivec2& size) {
     if (pen_.x + size.x > atlas_side) pen_ = {0, pen_.y + std::exchange(row_height_, 0) + 1};
-    // A full atlas starts over, and what is still in use is drawn again.
+    // A full atlas is cleared, and the glyphs that are still in use are rasterised again.
     if (pen_.y + size.y > atlas_side) {
         glyphs_.clear();
         pen_ = {0, white_side + 1};

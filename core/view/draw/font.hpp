@@ -11,14 +11,14 @@ namespace hitlab {
 
 enum class Typeface : std::uint8_t { regular, bold, cjk };
 
-/// A font file in the folder "fonts" beside the program, or on this system; empty if there is none.
+/// Returns a font file from the folder "fonts" beside the program or from the system, or an empty path.
 std::filesystem::path find_font(Typeface face);
 
-/// Glyphs for labels in the viewport. Each is drawn into one shared image when it is first asked for.
+/// Glyphs for labels in the viewport. Each is rasterised into a shared atlas on first use.
 class Font {
 public:
     struct Glyph {
-        glm::vec2 offset{0};  ///< Of its top left corner from the pen, in pixels.
+        glm::vec2 offset{0};  ///< From the pen to the glyph's top left corner, in pixels.
         glm::vec2 size{0};
         glm::vec2 uv{0}, uv_size{0};
         float advance = 0;
@@ -31,7 +31,7 @@ public:
 
     const Glyph& glyph(char32_t character, int pixels);
     float width(std::string_view text, int pixels);
-    /// Its top left pixel is white, so plain shapes can share a draw call with text.
+    /// Returns the atlas. Its top left pixel is white, so plain shapes can share a draw call with text.
     [[nodiscard]] ImagePtr atlas() const { return atlas_; }
 
 private:

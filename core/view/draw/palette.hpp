@@ -14,9 +14,11 @@ inline constexpr Color good = rgb(0x5bd68a);
 inline constexpr Color ink = rgb(0x10131a);
 inline constexpr Color text = rgb(0xe6e9ef);
 inline constexpr Color muted = rgb(0x98a1b2);
+/// The colour of a trigger's collider, whatever its shape. Its edges are dashed as well.
+inline constexpr Color trigger = rgb(0x5c85ff);
 inline constexpr std::array axes{rgb(0xf2635f), rgb(0x86d160), rgb(0x559df5)};
 
-/// In the order of Shape's alternatives.
+/// The colours of the collider shapes, in the order of Shape's alternatives.
 inline constexpr std::array<Color, std::variant_size_v<Shape>> shapes{rgb(0x3fd9f0), rgb(0xc08cff), rgb(0x62f08a),
                                                                       rgb(0xffd84d), rgb(0xff8ac8), rgb(0xff9d5c)};
 
@@ -24,7 +26,7 @@ inline Color of(ShapeType type) {
     return shapes[static_cast<std::size_t>(type)];
 }
 
-/// Colours that neighbours in a list can be told apart by.
+/// Returns a colour for an item of a list, which differs clearly from those of its neighbours.
 inline Color series(std::size_t index) {
     constexpr std::array colors{rgb(0x5aa9f5), rgb(0xf59b4c), rgb(0x66cc88), rgb(0xef6f7c),
                                 rgb(0xb48df2), rgb(0xe8d05a), rgb(0x4fd1cf), rgb(0xf08fd0),

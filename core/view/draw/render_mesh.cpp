@@ -2,10 +2,12 @@
 
 #include <meshoptimizer.h>
 
+#include <cassert>
 #include <numeric>
 
 #include "core/base/profiler.hpp"
 #include "core/mesh/adjacency.hpp"
+#include "core/scene/asset.hpp"
 
 namespace hitlab {
 namespace {
@@ -14,17 +16,7 @@ glm::i8vec4 packed(const Vec3& normal) {
     return {round(normalize_or(normal, {0, 1, 0}) * 127.0), 0};
 }
 
-Sphere ball_around(const Mesh& mesh) {
-    if (mesh.triangles.empty()) return {};
-    Sphere ball{mesh.bounds().center()};
-    for (const Triangle& triangle : mesh.triangles) {
-        for (const std::uint32_t vertex : triangle)
-            ball.radius = std::max(ball.radius, length_squared(mesh.vertices[vertex] - ball.center));
-    }
-    return {ball.center, std::sqrt(ball.radius)};
-}
-
-/// Normals for corners that have none: the mean of the faces round the vertex that nearly agree with the corner's own.
+/// Computes normals for corners that have none, as the mean of the adjacent faces that nearly agree with the corner's.
 class SmoothNormals {
 public:
     explicit SmoothNormals(const Mesh& mesh) : mesh_(welded(mesh)), adjacency_(mesh_) {
@@ -58,7 +50,7 @@ private:
     std::vector<glm::vec3> faces_;
 };
 
-/// Adds vertices to a mesh, once each. Those made from one model vertex are chained, and there are few of them.
+/// Adds vertices to a mesh without duplicates. The few that are made from one model vertex form a linked list.
 class VertexPool {
 public:
     VertexPool(RenderMesh& mesh, std::size_t model_vertices) : mesh_(mesh), newest_(model_vertices, none) {}
@@ -84,8 +76,10 @@ private:
     std::vector<std::uint32_t> newest_, older_;
 };
 
-/// About `share` of the triangles, and how far they stray as a share of the mesh's width. Seams are ignored.
+/// Simplifies a mesh to about `share` of its triangles. Also returns the error, as a fraction of the mesh's width.
+/// Seams are ignored in untextured sections.
 std::pair<RenderMesh, float> coarsened(const RenderMesh& fine, double share) {
+    assert(!fine.vertices.empty() && share > 0 && share < 1);
     RenderMesh coarse{fine.name, fine.bounds, false, fine.is_closed};
     const float* positions = &fine.vertices[0].position.x;
     float worst = 0;
@@ -102,7 +96,7 @@ std::pair<RenderMesh, float> coarsened(const RenderMesh& fine, double share) {
             std::min(source.size(), std::max<std::size_t>(48, static_cast<std::size_t>(share * section.count)));
         kept.resize(meshopt_simplify(kept.data(), source.data(), source.size(), positions, fine.vertices.size(),
                                      sizeof(MeshVertex), target, 0.3F, 0, &error));
-        // Collapsing edges keeps every thin piece and hole, so it stalls. From far away those may go.
+        // Edge collapse keeps every thin piece and hole, so it can stall. Vertex clustering drops them.
         if (2 * kept.size() > source.size() + target) {
             std::vector<std::uint32_t> clustered(source.size());
             float clustered_error = 0;
@@ -116,7 +110,7 @@ std::pair<RenderMesh, float> coarsened(const RenderMesh& fine, double share) {
                                    static_cast<std::uint32_t>(kept.size()), section.texture});
         coarse.indices.insert(coarse.indices.end(), kept.begin(), kept.end());
     }
-    // A vertex that stood for several at a crease may now shade a face that its normal does not suit.
+    // A vertex that replaced several at a crease may now shade a face that its normal does not suit.
     VertexPool pool(coarse, fine.vertices.size());
     const std::vector<std::uint32_t> indices = std::exchange(coarse.indices, {});
     for (std::size_t i = 0; i < indices.size(); ++i) {
@@ -130,7 +124,7 @@ std::pair<RenderMesh, float> coarsened(const RenderMesh& fine, double share) {
     return {std::move(coarse), worst};
 }
 
-/// With the colour of its texture at each vertex, in place of that texture.
+/// Returns the mesh with its textures baked into vertex colours.
 RenderMesh with_textures_baked(RenderMesh mesh) {
     std::vector<bool> is_baked(mesh.vertices.size());
     for (RenderMesh::Section& section : mesh.sections) {
@@ -150,8 +144,8 @@ RenderMesh with_textures_baked(RenderMesh mesh) {
     return mesh;
 }
 
-/// About the length of its edges, as a share of its width.
-float grain_of(const RenderMesh& mesh) {
+/// Returns a mesh's approximate edge length, as a fraction of its width.
+float relative_edge_length(const RenderMesh& mesh) {
     double area = 0;
     for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
         const auto corner = [&](std::size_t k) { return Vec3(mesh.vertices[mesh.indices[i + k]].position); };
@@ -161,8 +155,8 @@ float grain_of(const RenderMesh& mesh) {
                               (2 * mesh.bounds.radius));
 }
 
-/// A texture's seams have to stay, and a mesh that is all seams, as a low-poly character is, can only be mangled. That
-/// gives up its texture instead, and then strays by the detail that is lost with it.
+/// Returns the next coarser level and its error. UV seams must be kept, so a mesh that is all seams, such as a low-poly
+/// character, simplifies badly. Such a mesh has its texture baked instead, and the lost detail counts as error.
 std::pair<RenderMesh, float> next_level(const RenderMesh& fine) {
     constexpr double share = 0.3;
     constexpr float harmless_error = 0.02F;
@@ -171,7 +165,7 @@ std::pair<RenderMesh, float> next_level(const RenderMesh& fine) {
     if (seamed.second < harmless_error || std::ranges::none_of(fine.sections, has_texture)) return seamed;
     auto plain = coarsened(with_textures_baked(fine), share);
     if (plain.first.indices.empty()) return seamed;
-    plain.second += grain_of(plain.first) / 2;
+    plain.second += relative_edge_length(plain.first) / 2;
     return std::move(plain.second < seamed.second ? plain : seamed);
 }
 
@@ -181,7 +175,7 @@ RenderMeshPtr make_render_mesh(const Model& model, std::string name) {
     const ProfileScope scope("Prepare mesh");
     const SmoothNormals smooth(model.mesh);
     auto result = std::make_shared<RenderMesh>(
-        RenderMesh{std::move(name), ball_around(model.mesh), false, smooth.closed_and_outward()});
+        RenderMesh{std::move(name), centered_sphere(model.mesh), false, smooth.closed_and_outward()});
     const Material plain;
     const auto material_of = [&](const TriangleRun& run) -> const Material& {
         return run.material < 0 ? plain : model.materials[run.material];
@@ -226,7 +220,7 @@ Speck Speck::of(const RenderMesh& mesh) {
     for (std::size_t i = 0; i < plain.indices.size(); i += 3) {
         const auto vertex = [&](std::size_t k) -> auto& { return plain.vertices[plain.indices[i + k % 3]]; };
         const double weight = length(area_normal({vertex(0).position, vertex(1).position, vertex(2).position}));
-        // The middles of its edges have a triangle's own second moments.
+        // The midpoints of a triangle's edges have the same second moments as the triangle.
         for (std::size_t k = 0; k < 3; ++k) {
             const Vec3 point = (vertex(k).position + vertex(k + 1).position) / 2.0F;
             area += weight;
@@ -239,7 +233,7 @@ Speck Speck::of(const RenderMesh& mesh) {
     middle /= area;
     const Mat3 spread = moments / area - outerProduct(middle, middle);
     Mat3 axes = principal_axes(spread);
-    // A sphere's surface has a third of its squared radius along each axis.
+    // The variance of a sphere's surface along each axis is a third of its squared radius.
     for (int i = 0; i < 3; ++i) axes[i] *= std::sqrt(3 * std::max(dot(axes[i], spread * axes[i]), 0.0));
     return {middle, axes, {round(color / area), 255}};
 }
@@ -252,7 +246,7 @@ DetailLevels::DetailLevels(const Model& model, const std::string& name) : levels
         if (coarse.indices.empty() || 4 * coarse.indices.size() > 3 * fine.indices.size()) break;
         levels_.push_back({std::make_shared<RenderMesh>(std::move(coarse)), levels_.back().error + 2.0 * error});
     }
-    // The coarsest levels have shrunk.
+    // The coarsest levels have shrunk, so the speck is made from a finer one.
     speck_ = Speck::of(*mesh(level_for(0.05)));
 }
 

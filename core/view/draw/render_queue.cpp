@@ -1,5 +1,6 @@
 #include "core/view/draw/render_queue.hpp"
 
+#include <cassert>
 #include <tuple>
 
 #include <map>
@@ -10,7 +11,7 @@
 namespace hitlab {
 namespace {
 
-/// Empty if `next` can join `last`.
+/// Returns why `next` cannot be batched with `last`, or an empty string if it can.
 std::string_view difference(const DrawItem& last, const DrawItem& next) {
     if (last.sorting_order != next.sorting_order) return "different sorting order";
     if (last.state.shader != next.state.shader) return "different shader";
@@ -22,14 +23,14 @@ std::string_view difference(const DrawItem& last, const DrawItem& next) {
     if (last.state.depth_write != next.state.depth_write) return "different depth write";
     if (last.state.cull != next.state.cull) return "different culling";
     if (next.mesh && next.mesh->bone_count > 0) return "different bones";
-    if (!next.kept_apart.empty()) return next.kept_apart;
+    if (!next.unbatched_reason.empty()) return next.unbatched_reason;
     if (last.queue != next.queue) return "different queue";
     if (last.projection != next.projection) return "different projection";
     return {};
 }
 
 std::vector<std::uint32_t> drawing_order(const std::vector<DrawItem>& items) {
-    // An opaque mesh is drawn when its nearest instance is due.
+    // All items of one opaque mesh are sorted by the distance of the nearest.
     std::map<std::tuple<int, int, const RenderMesh*>, std::pair<float, std::size_t>> groups;
     const auto group_of = [&](const DrawItem& item) -> auto& {
         return groups.try_emplace({item.sorting_order, item.queue, item.mesh.get()}, item.distance, groups.size())
@@ -51,9 +52,10 @@ std::vector<std::uint32_t> drawing_order(const std::vector<DrawItem>& items) {
     return order;
 }
 
-/// Extends a call's range of `store` by an item's.
+/// Appends an item's range of `store` to a call's range.
 template <class T>
 void extend_call(DrawItem& call, const DrawItem& item, std::vector<T>& store) {
+    assert(item.first + item.count <= store.size());
     const auto copy_to_end = [&](const DrawItem& source) {
         store.resize(store.size() + source.count);
         std::copy_n(store.begin() + source.first, source.count, store.end() - source.count);

@@ -8,7 +8,7 @@ namespace hitlab {
 struct DrawCall {
     DrawItem item;
     int merged = 1;
-    /// Why it could not join the call before it.
+    /// The reason why this call could not be batched with the previous one.
     std::string_view reason;
 };
 
@@ -16,15 +16,15 @@ struct DrawCall {
 struct Frame {
     View view;
     std::vector<DrawCall> calls;
-    /// The list's, and after them copies for the calls that join items which were not neighbours there.
+    /// The list's instances, followed by copies for the calls that batch items which were not adjacent there.
     std::vector<MeshInstance> instances;
     std::vector<FlatVertex> vertices;
     Sphere shadow_region;
-    /// The list's, as they came.
+    /// The list's items, in their original order.
     std::vector<DrawItem> items;
     std::vector<BoneRows> bones;
 
-    /// Whether it was made from an equal list.
+    /// Whether this frame was made from an equal list.
     [[nodiscard]] bool shows(const DrawList& list) const;
 };
 

@@ -4,11 +4,11 @@
 
 namespace hitlab {
 
-/// How much of a frame to show, to explain it.
+/// Selects how much of a frame to show, for stepping through its draw calls.
 struct Replay {
-    /// It stops after this many calls.
+    /// The frame stops after this many calls.
     std::optional<std::size_t> calls;
-    /// What this call drew is marked, over all else.
+    /// The output of this call is highlighted on top of everything.
     std::optional<std::size_t> highlighted;
 
     bool operator==(const Replay&) const = default;
@@ -16,7 +16,7 @@ struct Replay {
 
 Frame replayed(Frame frame, const Replay& replay);
 
-/// Such as "lit, opaque, Z test, Z write".
+/// Returns a description such as "lit, opaque, Z test, Z write".
 std::string describe(const DrawState& state);
 
 }  // namespace hitlab

@@ -1,3 +1,5 @@
+#include <cassert>
+
 #include "core/mesh/adjacency.hpp"
 #include "core/mesh/shapes.hpp"
 #include "core/view/draw/render_mesh.hpp"
@@ -22,7 +24,7 @@ public:
     }
 
 private:
-    /// A circle about each end, and four lines between them. Returns its axes, each as long as the radius.
+    /// Adds a circle at each end and four lines between them. Returns the tube's axes, scaled by the radius.
     Mat3 add_tube(const Vec3& a, const Vec3& b, double radius) {
         const Mat3 basis = basis_around(normalize_or(b - a, {0, 1, 0})) * radius;
         for (const double sign : {1.0, -1.0}) {
@@ -80,6 +82,7 @@ private:
 }  // namespace
 
 RenderMeshPtr make_wireframe(std::span<const Shape> shapes, std::span<const Color> colors, std::string name) {
+    assert(shapes.size() == colors.size());
     Aabb all;
     for (const Shape& shape : shapes) all.grow(bounds(shape));
     auto lines = std::make_shared<RenderMesh>(
@@ -89,7 +92,29 @@ RenderMeshPtr make_wireframe(std::span<const Shape> shapes, std::span<const Colo
     return lines;
 }
 
+RenderMeshPtr dashed_lines(const RenderMesh& wireframe) {
+    assert(wireframe.is_lines);
+    auto dashes = std::make_shared<RenderMesh>(RenderMesh{wireframe.name, wireframe.bounds, true});
+    const double period = wireframe.bounds.radius / 8;
+    for (std::size_t i = 0; i < wireframe.indices.size(); i += 2) {
+        const MeshVertex& from = wireframe.vertices[wireframe.indices[i]];
+        const glm::vec3 along = wireframe.vertices[wireframe.indices[i + 1]].position - from.position;
+        // No line is longer than the diameter, which is 16 periods. A short line becomes one dash.
+        const double periods = std::round(length(Vec3(along)) / period);
+        const int count = periods > 1 ? static_cast<int>(std::min(periods, 16.0)) : 1;
+        for (int dash = 0; dash < count; ++dash) {
+            for (const double end : {0.2, 0.8}) {
+                dashes->indices.push_back(static_cast<std::uint32_t>(dashes->vertices.size()));
+                dashes->vertices.emplace_back(from).position += along * static_cast<float>((dash + end) / count);
+            }
+        }
+    }
+    dashes->sections.push_back({0, static_cast<std::uint32_t>(dashes->indices.size())});
+    return dashes;
+}
+
 RenderMeshPtr make_shells(std::span<const Shape> shapes, std::span<const Color> colors, std::string name) {
+    assert(shapes.size() == colors.size());
     Model model;
     for (std::size_t i = 0; i < shapes.size(); ++i) {
         model.mesh.append(surface_mesh(shapes[i], shapes.size() > 100 ? 12 : 32));

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "core/base/profiler.hpp"
-#include "core/base/text.hpp"
+#include "core/view/draw/draw_list.hpp"
 
 namespace hitlab {
 namespace {
@@ -16,19 +16,13 @@ std::vector<std::uint32_t> indices_by(const std::vector<Item>& items, const Key&
     return order;
 }
 
-template <class Item>
-std::optional<std::uint32_t> index_named(const std::vector<Item>& items, const std::string& name) {
-    const auto found = std::ranges::find(items, name, &Item::name);
-    return found == items.end() ? std::nullopt : std::optional<std::uint32_t>(found - items.begin());
-}
-
 std::string_view material_difference(const WidgetMaterial& a, const WidgetMaterial& b) {
     return a.shader != b.shader               ? "different shader"
            : a.texture_file != b.texture_file ? "different texture"
                                               : "different material";
 }
 
-/// The values of an effect's Z levels, in the order in which they are drawn.
+/// Returns the values of an effect's Z levels, in drawing order.
 std::vector<double> z_levels(const Effect& effect) {
     std::vector<double> levels;
     for (const EffectLayer& layer : effect.layers) levels.push_back(layer.z);
@@ -68,7 +62,7 @@ public:
     }
 
     HudOrder run() && {
-        for (std::uint32_t effect = 0; effect < hud_.effects.size(); ++effect) find_target(effect);
+        for (std::uint32_t effect = 0; effect < hud_.effects.size(); ++effect) attach_effect(effect);
         for (const std::uint32_t panel : indices_by(hud_.panels, &Panel::depth)) {
             if (!hud_.panels[panel].hidden) add_panel(panel);
         }
@@ -81,35 +75,26 @@ private:
         /// In one gap between widgets, effects come in this order.
         enum class Kind : std::uint8_t { equal_to_last, behind_panel, before_last, behind_next, before_panel };
 
-        std::size_t gap;  ///< How many widgets come before it.
+        std::size_t gap;  ///< The number of widgets before the effect.
         Kind kind;
         std::uint32_t effect;
 
         auto operator<=>(const Slot&) const = default;
     };
 
-    /// Where a panel's queue numbers end, and where they would without its effects and the room made for others.
+    /// The end of a panel's queue numbers, and where that would be without any effects.
     struct PanelEnd {
         int actual, plain;
     };
 
-    void find_target(std::uint32_t index) {
+    void attach_effect(std::uint32_t index) {
         const Effect& effect = hud_.effects[index];
-        EffectOrder& order = order_.effects.emplace_back(EffectOrder{index_named(hud_.panels, effect.panel)});
-        if (!effect.hidden) order.queues.assign(effect.layers.size(), queue::geometry);
-        if (order.panel && !effect.widget.empty())
-            order.widget = index_named(hud_.panels[*order.panel].widgets, effect.widget);
-        if (!order.panel || (!effect.widget.empty() && !order.widget)) {
-            order_.warnings.push_back(fmt::format(
-                "effect \"{}\": there is no {}, so it is drawn in queue {}", excerpt(effect.name),
-                order.panel
-                    ? fmt::format("widget \"{}\" in panel \"{}\"", excerpt(effect.widget), excerpt(effect.panel))
-                    : fmt::format("panel \"{}\"", excerpt(effect.panel)),
-                queue::geometry));
-        } else if (!effect.hidden && !effect.layers.empty() &&
-                   !(order.widget && hud_.panels[*order.panel].widgets[*order.widget].hidden)) {
-            attached_[*order.panel].push_back(index);
-        }
+        const auto [panel, widget, is_missing] = find_target(hud_, effect);
+        EffectOrder& order = order_.effects.emplace_back(EffectOrder{panel, widget});
+        if (effect.hidden || effect.layers.empty()) return;
+        order.queues.assign(effect.layers.size(), Effect::fallback_queue);
+        if (panel && !is_missing && !(widget && hud_.panels[*panel].widgets[*widget].hidden))
+            attached_[*panel].push_back(index);
     }
 
     [[nodiscard]] std::vector<SortedWidget> sorted_widgets(const Panel& panel) const {
@@ -145,7 +130,7 @@ private:
         return slots;
     }
 
-    /// A start that was set by hand moves up only as far as it must, to stay above the panels that it was above.
+    /// Returns a panel's first queue. An explicit start moves up only as far as needed to stay above the same panels.
     [[nodiscard]] PanelEnd start_of(const Panel& panel) const {
         if (!panel.start_queue) return highest_;
         PanelEnd start{*panel.start_queue, *panel.start_queue};
@@ -155,7 +140,7 @@ private:
         return start;
     }
 
-    /// Gives an effect its queue numbers. `call` is its target's. True if it comes between two calls.
+    /// Gives an effect its queue numbers. `call` is its target's queue. Returns true if it splits a batch.
     bool place_effect(const Slot& slot, int call, int& next) {
         const Effect& effect = hud_.effects[slot.effect];
         const std::vector<double> levels = z_levels(effect);

@@ -7,29 +7,27 @@ namespace hitlab {
 /// Widgets of one panel that are drawn in one call.
 struct WidgetBatch {
     std::uint32_t panel = 0;
-    std::uint32_t first = 0, count = 0;  ///< Of HudOrder::widgets.
+    std::uint32_t first = 0, count = 0;  ///< A range of HudOrder::widgets.
     int queue = 0;
-    /// Why it is not part of the batch before it.
+    /// The reason why this batch is separate from the previous one.
     std::string_view reason;
 };
 
 struct EffectOrder {
-    /// Its target, as far as that exists.
+    /// The indices of the effect's target, as far as that exists.
     std::optional<std::uint32_t> panel, widget;
     int sorting_order = 0;
-    /// For each of its layers; none if it is hidden.
+    /// The queue of each layer. It is empty if the effect is hidden.
     std::vector<int> queues;
 };
 
 /// The batches and queue numbers of a Hud.
 struct HudOrder {
-    /// Indices within their panels, from the back to the front. Hidden ones are left out.
+    /// The widgets' indices within their panels, back to front. Hidden widgets are left out.
     std::vector<std::uint32_t> widgets;
     std::vector<WidgetBatch> batches;
-    /// For each of the Hud's.
+    /// One entry for each of Hud::effects.
     std::vector<EffectOrder> effects;
-    /// About targets that do not exist.
-    std::vector<std::string> warnings;
 };
 
 HudOrder order_hud(const Hud& hud);

@@ -1,28 +1,56 @@
 #include "core/view/hud/hud_painter.hpp"
 
+#include <cassert>
+
 #include "core/base/profiler.hpp"
+#include "core/base/random.hpp"
 #include "core/base/text.hpp"
+#include "core/view/draw/asset_meshes.hpp"
 
 namespace hitlab {
 namespace {
 
-/// In pixels.
+struct Spark {
+    Sphere ball;
+    double opacity = 1;
+};
+
+/// Returns the particles that are alive at `time`.
+std::vector<Spark> sparks_at(const Particles& particles, double time, std::uint64_t seed) {
+    std::vector<Spark> sparks;
+    for (int i = 0; i < particles.count; ++i) {
+        const double lives =
+            time / particles.lifetime + (particles.loops ? static_cast<double>(i) / particles.count : 0);
+        if (!particles.loops && !(lives >= 0 && lives < 1)) break;
+        const double spent = lives - std::floor(lives);
+        Random random((seed << 40) + (static_cast<std::uint64_t>(std::abs(lives)) << 16) + i);
+        const Vec3 direction = random.direction();
+        const double flown = particles.speed * random.uniform(0.3, 1) * particles.lifetime * spent * (1 - spent / 2);
+        const Vec3 fall(0, -particles.gravity * square(spent * particles.lifetime) / 2, 0);
+        sparks.push_back(
+            {{direction * (particles.start_radius + flown) + fall, particles.size * random.uniform(0.25, 0.5)},
+             particles.loops ? std::sin(pi * spent) : 1 - square(spent)});
+    }
+    return sparks;
+}
+
+/// Converts a rectangle in a panel to pixels.
 Rect place_of(const Rect& rect, const Panel& panel, const View& view) {
     const glm::vec2 anchor = round(panel.anchor * glm::vec2(view.size()));
     const auto scale = static_cast<float>(view.scale());
     return {anchor + rect.min * scale, anchor + rect.max * scale};
 }
 
-/// An effect's own little space, which stands on the screen and is seen without perspective.
-///
-/// Each has a slice of the depth buffer to itself, in front of the world and of earlier effects. So its models hide
-/// their own far sides, and widgets, which ignore depth, are not disturbed.
+/// The local space of an effect, which is placed on the screen with an orthographic projection. Each effect has its own
+/// slice of the depth buffer, in front of the world and of earlier effects. So its models hide their own far sides, and
+/// widgets, which ignore depth, are not disturbed.
 class EffectSpace {
 public:
     EffectSpace(const View& view, const Effect& effect, const Vec2& center, std::size_t slice, std::size_t slices)
         : size_(view.size()),
           center_(center.x - size_.x / 2, size_.y / 2 - center.y, -standoff),
           unit_(effect.size * view.scale()) {
+        assert(slice < slices);
         for (const EffectLayer& layer : effect.layers) reach_ = std::max(reach_, std::abs(layer.z) + layer.scale + 1);
         // The world reaches into this quarter of the depth range only within a third of its near plane's distance.
         const double half = 0.25 / static_cast<double>(slices);
@@ -33,8 +61,8 @@ public:
 
     void add_model(DrawList& list, DrawItem item, const EffectLayer& layer, double time) const {
         const Quat turn = angleAxis(0.3, Vec3(1, 0, 0)) * angleAxis(glm::radians(layer.spin * time), Vec3(0, 1, 0));
-        const double scale = unit_ * layer.scale / (2 * layer.mesh->bounds.radius);
-        item.mesh = layer.mesh;
+        item.mesh = detail_levels(*layer.asset).mesh(0);
+        const double scale = unit_ * layer.scale / (2 * item.mesh->bounds.radius);
         item.projection = projection_;
         list.add(std::move(item),
                  std::array{MeshInstance::at(mat3_cast(turn) * scale, place({0, 0, layer.z}), layer.color)});
@@ -59,7 +87,7 @@ public:
     }
 
 private:
-    /// In pixels. Lighting looks from the origin, so from this far it looks straight on.
+    /// The distance from the eye, in pixels. Lighting views from the origin, so at this distance it is nearly head-on.
     static constexpr double standoff = 4000;
 
     [[nodiscard]] Vec3 place(const Vec3& point) const {
@@ -82,14 +110,14 @@ Vec2 center_of(const Hud& hud, const Effect& effect, const EffectOrder& order, c
 DrawItem layer_item(const Effect& effect, const EffectOrder& order, std::size_t index) {
     const EffectLayer& layer = effect.layers[index];
     const bool transparent = layer.particles || layer.additive || layer.color.a < 255;
-    return {.name = fmt::format("{}: {}", effect.name, layer.particles ? "particles" : layer.mesh->name),
+    return {.name = fmt::format("{}: {}", effect.name, layer.particles ? "particles" : layer.asset->name()),
             .sorting_order = order.sorting_order,
             .queue = order.queues[index],
             .distance = static_cast<float>(effect.reverse_z ? layer.z : -layer.z),
             .state = {layer.particles ? Shader::flat : Shader::lit,
                       layer.depth_test ? DepthTest::nearer : DepthTest::always,
                       layer.depth_write.value_or(!transparent), transparent, Cull::none, nullptr, layer.additive},
-            .kept_apart = "another Z level or effect"};
+            .unbatched_reason = "another Z level or effect"};
 }
 
 void paint_effects(DrawList& list, const Hud& hud, const HudOrder& order, double time) {
@@ -108,7 +136,7 @@ void paint_effects(DrawList& list, const Hud& hud, const HudOrder& order, double
             if (layer.particles) {
                 space.add_sparks(list, layer_item(effect, place, i), layer,
                                  sparks_at(*layer.particles, time + effect.head_start, i));
-            } else if (layer.mesh) {
+            } else if (layer.asset) {
                 space.add_model(list, layer_item(effect, place, i), layer, time + effect.head_start);
             }
         }
@@ -131,6 +159,7 @@ void add_widget(ScreenShapes& shapes, Font& font, const Widget& widget, WidgetSh
 }  // namespace
 
 void HudPainter::paint(DrawList& list, Font& font, const HudPtr& hud, double time) {
+    assert(hud);
     const ProfileScope scope("Paint panels");
     const auto subject = [&] { return std::tuple(list.view.size(), list.view.scale(), font.atlas()->revision); };
     if (std::exchange(hud_, hud) != hud || built_for_ != subject()) {
@@ -160,7 +189,7 @@ void HudPainter::rebuild(const View& view, Font& font) {
                       .sorting_order = panel.sorting_order,
                       .queue = batch.queue,
                       .state = DrawState::blended(Shader::flat, DepthTest::always),
-                      .kept_apart = batch.reason};
+                      .unbatched_reason = batch.reason};
         if (batch.count > 1) item.name += fmt::format(" and {} more", batch.count - 1);
         item.state.texture = material.shader == WidgetShader::text ? font.atlas() : material.texture;
         item.state.additive = material.shader == WidgetShader::additive;

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "core/view/draw/screen_shapes.hpp"
 #include "core/view/hud/hud_order.hpp"
 
 namespace hitlab {
@@ -9,10 +10,10 @@ namespace hitlab {
 /// Turns a Hud into draw items. It keeps its batches and their vertices until the Hud or the view's size changes.
 class HudPainter {
 public:
-    /// `time`, in seconds, moves the effects.
+    /// Adds the HUD to `list`, with its effects at `time` seconds.
     void paint(DrawList& list, Font& font, const HudPtr& hud, double time);
 
-    /// How often it has had to sort and batch.
+    /// Returns how often the batches have been rebuilt.
     [[nodiscard]] std::size_t rebuilds() const { return rebuilds_; }
 
 private:

@@ -1,6 +1,7 @@
 #include "core/view/paint/cost_map.hpp"
 
 #include <bit>
+#include <cassert>
 
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
@@ -8,7 +9,7 @@
 namespace hitlab {
 namespace {
 
-/// From 0 to 1. It only ever gets brighter, so it reads without its hues too.
+/// Maps a value from 0 to 1 to a colour. Brightness rises monotonically, so the map also reads without hue.
 Color heat_color(double heat) {
     constexpr std::array stops{rgb(0x0b0b26), rgb(0x46127a), rgb(0xa62d6b),
                                rgb(0xee6a2c), rgb(0xfac53a), rgb(0xffffd9)};
@@ -20,6 +21,7 @@ Color heat_color(double heat) {
 }  // namespace
 
 CostMap::CostMap(const World& world, const View& view, int cell) {
+    assert(cell > 0);
     const ProfileScope scope("Cost map");
     const glm::ivec2 cells = max(view.size() / cell, glm::ivec2(1));
     const std::vector<Ray> rays = view.rays(cells);
@@ -31,7 +33,7 @@ CostMap::CostMap(const World& world, const View& view, int cell) {
             work_[i] = static_cast<int>(stats.node_visits + stats.shape_tests);
         }
     });
-    // A power of two that all but the worst few rays stay under, so that the scale holds still as the camera moves.
+    // The scale ends at a power of two above the 99.8th percentile, so that it holds still as the camera moves.
     std::vector<int> sorted = work_;
     const auto high = sorted.begin() + std::ssize(sorted) * 998 / 1000;
     std::ranges::nth_element(sorted, high);

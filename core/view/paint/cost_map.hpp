@@ -5,18 +5,18 @@
 
 namespace hitlab {
 
-/// A picture of how much work the ray through each pixel does.
+/// A heat map of the work that the raycast through each pixel does.
 class CostMap {
 public:
     /// Casts a ray for every `cell` x `cell` pixels, on all cores.
     CostMap(const World& world, const View& view, int cell);
 
-    /// Node visits plus shape tests.
+    /// Returns the number of node visits plus shape tests for a cell.
     [[nodiscard]] int work_at(const glm::ivec2& cell) const {
         return work_[static_cast<std::size_t>(cell.y) * picture_->width + cell.x];
     }
 
-    /// Over the whole view, with a legend.
+    /// Draws the map over the whole view, with a legend.
     void draw(Sketch& sketch) const;
 
 private:

@@ -1,5 +1,7 @@
 #include "core/view/paint/handles.hpp"
 
+#include <cassert>
+
 #include "core/geometry/nearest.hpp"
 
 namespace hitlab {
@@ -16,8 +18,9 @@ double points_from_segment(const View& view, const Vec2& pixel, const Vec3& a, c
     return distance(Vec2(nearest_on_segment({*from, 0}, {*to, 0}, {pixel, 0})), pixel) / view.scale();
 }
 
-/// A handle as a line through points.
+/// Returns a handle as a polyline.
 std::vector<Vec3> handle_path(const View& view, const GizmoPose& pose, int handle) {
+    assert(handle >= 0 && handle <= middle_handle);
     const Mat3 axes = pose.axes * (gizmo_points * view.point_size_at(pose.position));
     if (handle == middle_handle)
         return pose.mode == GizmoMode::turn ? std::vector<Vec3>() : std::vector{pose.position, pose.position};
@@ -33,7 +36,7 @@ std::vector<Vec3> handle_path(const View& view, const GizmoPose& pose, int handl
     return ring;
 }
 
-/// How far along an axis its nearest point to a ray lies.
+/// Returns the distance along an axis of its closest point to a ray.
 double along_axis(const Ray& ray, const Vec3& origin, const Vec3& axis) {
     const Vec3 across = axis - ray.direction * dot(axis, ray.direction);
     return dot(ray.origin - origin, across) / std::max(length_squared(across), 1e-6);

@@ -10,18 +10,18 @@ namespace hitlab {
 struct Pointer {
     Vec2 pixel{0};
     Ray ray;
-    bool over = false;     ///< It is over the viewport, and no panel is in the way.
-    bool pressed = false;  ///< The left button went down there just now.
-    bool down = false;     ///< It is still held.
-    bool clicked = false;  ///< It came up just now, without a drag.
+    bool over = false;     ///< The mouse is over the viewport, and no panel is in the way.
+    bool pressed = false;  ///< The left button went down in this frame.
+    bool down = false;     ///< The left button is still held.
+    bool clicked = false;  ///< The left button was released in this frame, without a drag.
     bool right_clicked = false;
     bool shift = false, control = false;
 };
 
-/// Lets any one of several points be picked up.
+/// Lets the user drag any one of several points.
 class PointHandles {
 public:
-    /// The index of the point that is being dragged. A press alone does not yet drag it.
+    /// Returns the index of the point that is being dragged. A press without movement is not a drag.
     std::optional<std::size_t> update(const View& view, const Pointer& pointer, std::span<const Vec3> points);
 
     [[nodiscard]] bool is_held() const { return held_; }
@@ -42,19 +42,19 @@ struct GizmoPose {
     Mat3 axes{1};  ///< Orthonormal.
 };
 
-/// Steps that a drag keeps to; 0 for none.
+/// The steps that a drag snaps to. A step of 0 turns snapping off.
 struct GizmoSnap {
     double length = 0;
     double degrees = 0;
     double scale = 0;
 };
 
-/// All of a drag so far. Only the part for the gizmo's mode is not the identity.
+/// The total change of a drag so far. Only the member for the gizmo's mode differs from the identity.
 struct GizmoChange {
     GizmoPose start;
     Vec3 offset{0};
-    Quat turn = no_rotation;  ///< About the start's position.
-    Vec3 scale{1};            ///< Along the start's axes.
+    Quat turn = no_rotation;  ///< About `start.position`.
+    Vec3 scale{1};            ///< Along `start.axes`.
 
     [[nodiscard]] Affine affine() const;
 };
@@ -62,7 +62,7 @@ struct GizmoChange {
 /// Arrows, rings or knobs on three axes, with a free handle in the middle.
 class Gizmo {
 public:
-    /// The change while a handle is held.
+    /// Returns the change while a handle is held.
     std::optional<GizmoChange> update(const View& view, const Pointer& pointer, const GizmoPose& pose,
                                       const GizmoSnap& snap = {});
     void draw(Sketch& sketch, const GizmoPose& pose) const;
@@ -72,7 +72,7 @@ public:
 private:
     [[nodiscard]] GizmoChange change(const View& view, const Pointer& pointer, const GizmoSnap& snap) const;
 
-    /// 0 to 2 are the axes, and 3 the middle.
+    /// The handle under the mouse: 0 to 2 are the axes, and 3 is the middle.
     std::optional<int> hot_;
     bool held_ = false;
     GizmoPose start_;

@@ -15,7 +15,7 @@ class InstanceGroups {
 public:
     explicit InstanceGroups(DrawItem prototype) : prototype_(std::move(prototype)) {}
 
-    /// `source` is what submit() makes the instance from.
+    /// submit() passes `source` to its callback to make the instance.
     void add(const RenderMeshPtr& mesh, Cull cull, float distance, std::uint32_t source) {
         Group*& recent =
             recent_[(std::hash<const void*>()(mesh.get()) / 16 + static_cast<std::size_t>(cull)) % recent_.size()];
@@ -33,7 +33,7 @@ public:
     /// mesh, `make_instance` also adds the bones to the list.
     template <class MakeInstance>
     void submit(DrawList& list, const MakeInstance& make_instance) const {
-        // With room for the few that follow a scene's models.
+        // The extra room is for the colliders' instances, which follow those of the models.
         if (list.instances.size() + count_ > list.instances.capacity())
             list.instances.reserve(list.instances.size() + count_ + 3 * max_painted_colliders);
         for (const Group* group : order_) {
@@ -49,12 +49,11 @@ public:
         }
     }
 
-    /// For sources that are the ids of objects, in their own colours unless one is given.
+    /// Submits sources that are object ids. Objects have their own colours unless `color` is given.
     void submit_objects(DrawList& list, const Stage& stage, std::optional<Color> color = {}) const {
         submit(list, [&](ObjectId id) {
             const Stage::Placement& placed = stage.placements()[id];
-            if (const Figure* figure = stage.has_figures() ? stage.figure(id) : nullptr)
-                list.add_bones(figure->skin, figure->bounds.center());
+            if (placed.figure) list.add_bones(placed.figure->skin, placed.figure->bounds.center());
             return MeshInstance::at(placed.linear, placed.bounds.center - list.view.eye(),
                                     color.value_or(placed.color));
         });

@@ -1,7 +1,7 @@
 #include "core/view/paint/painter.hpp"
 
 #include "core/base/profiler.hpp"
-#include "core/view/draw/skinned_looks.hpp"
+#include "core/view/draw/asset_meshes.hpp"
 #include "core/view/paint/backdrop.hpp"
 #include "core/view/paint/instance_groups.hpp"
 #include "core/view/paint/specks.hpp"
@@ -12,31 +12,32 @@ namespace {
 using Placement = Stage::Placement;
 
 constexpr double finest_tolerance = 0.5, coarsest_tolerance = 8, tolerance_step = 1.5;
-/// Shadows draw each triangle again, so they go once the models have had to get visibly coarse.
+/// Shadows draw each triangle twice, so they are turned off once the budget has made models visibly coarse.
 constexpr double coarsest_with_shadows = 2;
-/// Smaller objects are drawn without their colliders, which would only blur them.
-constexpr double smallest_collider_pixels = 12;
-/// With more objects than this, there are no shadows, and what is out of view is left out.
+/// Smaller objects are drawn without their colliders, which would only clutter them.
+constexpr double min_collider_pixels = 12;
+/// With more objects than this, shadows are off and frustum culling is on.
 constexpr std::size_t max_shadow_casters = 2000;
 
-/// The width of a pixel at an object, as a share of its radius.
+/// Returns the width of a pixel at an object, as a fraction of its radius.
 double pixel_at(const View& view, const Placement& placed) {
     const double gap = distance(placed.bounds.center, view.eye()) - placed.bounds.radius;
     return view.pixel_size(std::max(gap, view.near())) / placed.bounds.radius;
 }
 
-/// The triangles of a model that may stray by this share of its radius. One that is skinned counts as several, by what
-/// it costs a software renderer.
-std::size_t triangle_load(const Placement& placed, double error) {
-    const RenderMesh& mesh = *placed.looks->mesh(placed.looks->level_for(error));
+/// Returns the triangle count of the level for `error`. A skinned triangle counts as three, which is what it costs a
+/// software renderer.
+std::size_t triangle_load(const DetailLevels& levels, double error) {
+    const RenderMesh& mesh = *levels.mesh(levels.level_for(error));
     return mesh.indices.size() / 3 * (mesh.bone_count > 0 ? 3 : 1);
 }
 
 /// Adds an object's model, and returns the width of a pixel there as a share of its radius.
-double add_model(InstanceGroups& groups, const View& view, const Placement& placed, ObjectId id, double tolerance) {
+double add_model(InstanceGroups& groups, const View& view, const Placement& placed, const DetailLevels& levels,
+                 ObjectId id, double tolerance) {
     const double gap = distance(placed.bounds.center, view.eye()) - placed.bounds.radius;
     const double pixel = pixel_at(view, placed);
-    const RenderMeshPtr& mesh = placed.looks->mesh(tolerance > 0 ? placed.looks->level_for(tolerance * pixel) : 0);
+    const RenderMeshPtr& mesh = levels.mesh(tolerance > 0 ? levels.level_for(tolerance * pixel) : 0);
     const Cull backs = placed.is_mirrored ? Cull::counter_clockwise : Cull::clockwise;
     groups.add(mesh, mesh->is_closed && gap > 0 ? backs : Cull::none, static_cast<float>(gap), id);
     return pixel;
@@ -44,8 +45,8 @@ double add_model(InstanceGroups& groups, const View& view, const Placement& plac
 
 void draw_normals(Sketch& sketch, const Stage& stage, ObjectId id) {
     const Placement& placed = stage.placements()[id];
-    const RenderMesh& mesh = *placed.looks->mesh(0);
-    const Figure* figure = stage.figure(id);
+    const RenderMesh& mesh = *detail_levels(placed).mesh(0);
+    const Figure* figure = placed.figure;
     const Mat3 linear(placed.linear);
     const Mat3 normal_matrix = transpose(inverse(linear));
     for (std::size_t i = 0; i < mesh.vertices.size(); i += 1 + mesh.vertices.size() / 4000) {
@@ -57,7 +58,7 @@ void draw_normals(Sketch& sketch, const Stage& stage, ObjectId id) {
     }
 }
 
-/// A lone model stands on the grid, wherever its file puts it, and however its clip lifts it.
+/// Returns the grid's height. A lone model stands on the grid, wherever its file or its clip puts it.
 double grid_level(const Stage& stage, const Aabb& visible) {
     if (stage.model_count() != 1) return 0;
     for (ObjectId id = 0; stage.has_figures() && id < stage.placements().size(); ++id) {
@@ -80,6 +81,8 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
     DrawList& list = sketch.list();
     const View& view = list.view;
     const std::vector<Placement>& placements = stage.placements();
+    // New objects may bring models that nobody has prepared. The loop below would build those one at a time.
+    if (std::exchange(prepared_count_, placements.size()) != placements.size()) prepare_for_display(stage.scene());
     const bool is_small = stage.scene().size() <= max_shadow_casters;
 
     InstanceGroups models({});
@@ -96,10 +99,11 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
                 specks.push_back(id);
                 continue;
             }
-            const double pixel = add_model(models, view, placed, id, tolerance_);
-            if (pixel * smallest_collider_pixels * view.scale() < 1) large.push_back(id);
-            triangles += triangle_load(placed, tolerance_ * pixel);
-            triangles_if_finer += triangle_load(placed, finer * pixel);
+            const DetailLevels& levels = detail_levels(placed);
+            const double pixel = add_model(models, view, placed, levels, id, tolerance_);
+            if (pixel * min_collider_pixels * view.scale() < 1) large.push_back(id);
+            triangles += triangle_load(levels, tolerance_ * pixel);
+            triangles_if_finer += triangle_load(levels, finer * pixel);
         }
     }
     models.submit_objects(list, stage);
@@ -107,7 +111,7 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
     const bool has_shadows = options.shadows && is_small && tolerance_ <= coarsest_with_shadows;
     const double load = static_cast<double>(triangles) / static_cast<double>(options.triangle_budget);
     if (load > 1) tolerance_ = std::min(tolerance_ * std::max(tolerance_step, std::sqrt(load)), coarsest_tolerance);
-    // With room to spare, so that a slow turn of the camera does not go back and forth.
+    // The margin is hysteresis, so that the levels do not flicker as the camera turns slowly.
     if (triangles_if_finer < options.triangle_budget / 4 * 3) tolerance_ = finer;
 
     InstanceGroups outlines({.name = "Outline of ",
@@ -116,7 +120,7 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
     std::size_t with_normals = 0;
     for (const ObjectId id : options.selection) {
         if (!placements[id].model || id == options.skipped || !view.may_see(placements[id].bounds)) continue;
-        add_model(outlines, view, placements[id], id, tolerance_);
+        add_model(outlines, view, placements[id], detail_levels(placements[id]), id, tolerance_);
         if (options.normals && with_normals++ < 8) draw_normals(sketch, stage, id);
     }
     outlines.submit_objects(list, stage, palette::selection);
@@ -149,7 +153,7 @@ DrawList Painter::paint_for_picking(const View& view, const Stage& stage, LayerM
     for (ObjectId id = 0; id < stage.placements().size(); ++id) {
         const Placement& placed = stage.placements()[id];
         if (placed.model && (layers >> placed.layer & 1) != 0 && view.may_see(placed.bounds))
-            add_model(models, view, placed, id, 0);
+            add_model(models, view, placed, detail_levels(placed), id, 0);
     }
     models.submit_objects(list, stage);
     return list;

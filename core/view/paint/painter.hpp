@@ -14,16 +14,16 @@ struct PaintOptions {
     ColliderStyle colliders = ColliderStyle::shells;
     bool grid = true;
     bool shadows = true;
-    /// Short lines along the normals of the selected models.
+    /// Whether the vertex normals of the selected models are drawn.
     bool normals = false;
     /// Coarser levels of detail are used until the picture has at most about this many triangles.
     std::size_t triangle_budget = 20'000'000;
     std::span<const ObjectId> selection;
-    /// An object that a tool draws in its own way.
+    /// This object is left out, because a tool draws it.
     ObjectId skipped = no_object;
-    /// In seconds, for the effects among the scene's panels.
+    /// The time of the HUD's effects, in seconds.
     double time = 0;
-    /// Among thousands of objects, one with a radius under this is drawn as a single patch.
+    /// In a scene of thousands of objects, one whose radius on screen is below this is drawn as a Speck.
     double speck_pixels = 1;
 };
 
@@ -32,17 +32,18 @@ class Painter {
 public:
     void paint(Sketch& sketch, const Stage& stage, const PaintOptions& options);
 
-    /// Only the models on `layers`, in full detail, for depth picking.
+    /// Returns a list of only the models on `layers`, in full detail, for depth picking.
     static DrawList paint_for_picking(const View& view, const Stage& stage, LayerMask layers);
 
 private:
-    struct ColliderLooks {
+    struct ColliderMeshes {
         ColliderPtr collider;
         Mat3 baked{1};
+        bool is_trigger = false;
         RenderMeshPtr wire, shell;
         std::uint64_t last_used = 0;
-        /// For one on bones, each part as a collider of its own.
-        std::vector<ColliderPtr> apart;
+        /// For a collider on bones, this holds each part as a collider of its own.
+        std::vector<ColliderPtr> separate_parts;
     };
 
     class ColliderLayers;
@@ -50,15 +51,16 @@ private:
     void paint_colliders(DrawList& list, const Stage& stage, std::span<const ObjectId> ids,
                          const PaintOptions& options);
     void paint_collider(ColliderLayers& layers, const ColliderPtr& collider, Affine transform, bool selected,
-                        ColliderStyle style);
-    const std::vector<ColliderPtr>& parts_of(const ColliderPtr& collider);
-    /// The looks of a collider under `transform`, which loses what had to be baked into them.
-    ColliderLooks& looks_of(const ColliderPtr& collider, Affine& transform);
+                        bool is_trigger, ColliderStyle style);
+    const std::vector<ColliderPtr>& parts_of(const ColliderPtr& collider, bool is_trigger);
+    /// Returns the cached meshes of a collider. If the linear part of `transform` is baked into them, it is reset.
+    ColliderMeshes& meshes_of(const ColliderPtr& collider, Affine& transform, bool is_trigger);
 
-    std::unordered_multimap<const Collider*, ColliderLooks> colliders_;
+    std::unordered_multimap<const Collider*, ColliderMeshes> colliders_;
     HudPainter hud_;
     std::uint64_t frame_ = 0;
-    /// How far a level of detail may stray, in pixels. It adapts from frame to frame to meet the triangle budget.
+    std::size_t prepared_count_ = 0;
+    /// The allowed LOD error, in pixels. It adapts from frame to frame to meet the triangle budget.
     double tolerance_ = 0.5;
 };
 

@@ -1,5 +1,7 @@
 #include "core/view/paint/sheet.hpp"
 
+#include <cassert>
+
 #include "core/base/text.hpp"
 #include "core/view/draw/font.hpp"
 #include "core/view/draw/palette.hpp"
@@ -8,12 +10,12 @@
 namespace hitlab {
 namespace {
 
-// In points.
+// These sizes are in points.
 constexpr int sheet_gap = 10;
 constexpr int sheet_title_height = 42;
 constexpr int sheet_caption_height = 48;
 
-/// An image to write on, in points.
+/// An image to draw on, with coordinates in points.
 class SheetPage {
 public:
     SheetPage(const glm::ivec2& size, double scale)
@@ -34,7 +36,7 @@ public:
         return static_cast<int>(std::ceil(font_.width(text, pixels(size)) / scale_));
     }
 
-    /// From the left end of its base line. What does not fit into `room` gives way to an ellipsis.
+    /// Draws text from the left end of its baseline. Text wider than `room` is cut short with an ellipsis.
     void write(std::string_view text, const glm::ivec2& start, int size, int room, Color color) {
         const int last = pixels(start.x + room - (width(text, size) > room ? width("…", size) : 0));
         glm::vec2 pen(pixels(start.x), pixels(start.y));
@@ -92,7 +94,8 @@ void paint_tile(SheetPage& page, const SheetTile& tile, const glm::ivec2& corner
 
 Image paint_sheet(std::string_view title, std::span<const SheetTile> tiles, std::span<const ShapeType> legend,
                   double scale) {
-    // About as wide as high, and wide enough for the title and the legend.
+    assert(scale > 0);
+    // The sheet is roughly square, and wide enough for the title and the legend.
     const auto count = static_cast<int>(tiles.size());
     const int columns = std::max(4, static_cast<int>(std::ceil(std::sqrt(count))));
     const int rows = (count + columns - 1) / columns;

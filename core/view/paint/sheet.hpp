@@ -8,12 +8,12 @@
 
 namespace hitlab {
 
-/// One model on a sheet.
+/// One model on a contact sheet.
 struct SheetTile {
-    /// Null if there is nothing to show.
+    /// The picture is null if there is nothing to show.
     ImagePtr picture;
     std::string name;
-    /// What its collider is made of.
+    /// A summary of the collider's parts.
     std::string parts;
     std::string verdict;
     Color verdict_color = white;
@@ -22,7 +22,7 @@ struct SheetTile {
 /// The size of a tile's picture, in points.
 inline constexpr glm::ivec2 sheet_picture_points{224, 168};
 
-/// The tiles in rows, under a title and a legend of the given types. Their pictures are `scale` pixels to the point.
+/// Paints the tiles in rows, under a title and a legend of the given shapes. Pictures have `scale` pixels per point.
 Image paint_sheet(std::string_view title, std::span<const SheetTile> tiles, std::span<const ShapeType> legend,
                   double scale = 1);
 

@@ -1,12 +1,15 @@
 #include "core/view/paint/skeleton.hpp"
 
+#include <cassert>
+
 namespace hitlab {
 
 void draw_skeleton(Sketch& sketch, const Rig& rig, const ClipTime& at, const Affine& to_world) {
+    assert(at.clip < std::ssize(rig.tree().clips));
     const AssetTree& tree = rig.tree();
     const std::vector<Affine> places =
         at.clip < 0 ? rig.rest() : world_transforms(tree, TreePose::in_clip(tree, tree.clips[at.clip], at.seconds));
-    // For each bone, whether it moves any of the mesh itself, and whether one above it does.
+    // These record whether each bone has skin weights, and whether one of its ancestors has.
     std::vector<bool> moves_mesh(places.size()), is_carried(places.size()), is_drawn(places.size());
     for (const Skin::Bone& anchor : rig.anchors()) moves_mesh[anchor.node] = true;
     for (const int bone : rig.bones()) {

@@ -5,8 +5,7 @@
 
 namespace hitlab {
 
-/// The bones that move any of a rig's mesh, and those between them, over all else. Controls, which move none, are left
-/// out.
+/// Draws, on top of everything, the bones that have skin weights and those between them. Control bones are left out.
 void draw_skeleton(Sketch& sketch, const Rig& rig, const ClipTime& at, const Affine& to_world);
 
 }  // namespace hitlab

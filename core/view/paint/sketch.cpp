@@ -1,5 +1,7 @@
 #include "core/view/paint/sketch.hpp"
 
+#include <cassert>
+
 #include "core/mesh/shapes.hpp"
 #include "core/view/hud/hud_painter.hpp"
 
@@ -19,7 +21,7 @@ Hud& Sketch::hud() {
     return *hud_;
 }
 
-// Toward the eye by a few pixels' worth, so that a line on a surface is not half sunk into it.
+// Projects a point after a depth bias of a few pixels toward the eye, so that a line on a surface does not z-fight.
 glm::dvec4 Sketch::lifted(const Vec3& point) const {
     return view().projection() *
            glm::dvec4((point - view().eye()) * (1 - 2.5 * view().pixel_size(1) * view().scale()), 1);
@@ -36,7 +38,7 @@ void Sketch::add(std::span<const FlatVertex> vertices, Occlusion occlusion) {
 }
 
 void Sketch::line(const Vec3& from, const Vec3& to, const Pen& pen, Color end_color) {
-    // Cut to a little more than the view, since floats cannot place a line by ends that are far off screen.
+    // The line is clipped to a little more than the view, because far-off ends lose too much precision as floats.
     const glm::dvec4 a = lifted(from);
     const glm::dvec4 b = lifted(to);
     double first = 0;
@@ -132,6 +134,7 @@ void Sketch::polygon(std::span<const Vec3> convex, Color color, Occlusion occlus
 
 void Sketch::textured(const std::string& name, const Mesh& mesh, std::span<const Vec2> uvs,
                       std::span<const Color> colors, const ImagePtr& texture) {
+    assert(uvs.size() >= mesh.vertices.size() && colors.size() >= mesh.vertices.size());
     for (const DepthTest test : {DepthTest::farther, DepthTest::nearer}) {
         std::vector<FlatVertex> vertices;
         for (const Triangle& triangle : mesh.triangles) {
@@ -146,7 +149,7 @@ void Sketch::textured(const std::string& name, const Mesh& mesh, std::span<const
 }
 
 void Sketch::sweep(const Vec3& from, const Vec3& to, double radius, const Pen& pen) {
-    // From inside, its outline would only be two lines across the whole view.
+    // From inside the sweep, the outline would only be two lines across the whole view.
     if (distance(view().eye(), from) < 2 * radius) return;
     const Vec3 along = normalize_or(to - from, {0, 1, 0});
     const Vec3 side = normalize_or(cross(along, from - view().eye()), basis_around(along)[0]) * radius;
@@ -189,7 +192,7 @@ void Sketch::shape(const QueryShape& shape, const Vec3& center, Color color) {
         }
         return;
     }
-    // Two caps and a tube, so that one set of meshes serves every length.
+    // A capsule is drawn as two caps and a tube, so that one set of meshes serves every length.
     static const RenderMeshPtr tube = make_render_mesh(lathe_mesh(std::array{Vec2(1, -1), Vec2(1, 1)}, 32), "tube");
     static const RenderMeshPtr cap = [] {
         std::array<Vec2, 9> profile{};
@@ -257,8 +260,9 @@ void Sketch::burst(const Vec3& point, double age, Color color, double width) {
 
 void Sketch::crosshair() {
     std::vector<Widget>& widgets = hud().panels[crosshair_panel].widgets;
-    for (const glm::vec2 way : {glm::vec2(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
-        const Rect arm{min(way * 5.0F, way * 10.0F) - 1.0F, max(way * 5.0F, way * 10.0F) + 1.0F};
+    for (const glm::vec2 direction : {glm::vec2(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
+        const Rect arm{min(direction * 5.0F, direction * 10.0F) - 1.0F,
+                       max(direction * 5.0F, direction * 10.0F) + 1.0F};
         widgets.push_back({.name = "rim", .rect = {arm.min - 1.0F, arm.max + 1.0F}, .color = faded(palette::ink, 0.5)});
         widgets.push_back({.depth = 1, .name = "arm", .rect = arm, .color = faded(white, 0.85)});
     }

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/geometry/query_shape.hpp"
-#include "core/scene/hud.hpp"
 #include "core/view/draw/palette.hpp"
+#include "core/view/draw/screen_shapes.hpp"
 
 namespace hitlab {
 
-/// How something that a tool draws treats what stands in front of it.
+/// How a line or marker is drawn where other geometry is in front of it.
 enum class Occlusion : std::uint8_t { hidden, dimmed, on_top };
 
 /// Widths and radii on screen are in points, which are pixels at 100% scale.
@@ -16,7 +16,7 @@ struct Pen {
     Occlusion occlusion = Occlusion::dimmed;
 };
 
-/// Lines, markers and labels in the world, for tools to draw one frame with.
+/// Immediate-mode drawing of lines, markers and labels in world space, which tools use for one frame.
 class Sketch {
 public:
     Sketch(DrawList& list, Font& font) : list_(list), font_(font) {}
@@ -25,47 +25,47 @@ public:
     [[nodiscard]] DrawList& list() { return list_; }
 
     void line(const Vec3& from, const Vec3& to, const Pen& pen) { line(from, to, pen, pen.color); }
-    /// Its colour runs to `end_color`.
+    /// Draws a line with a gradient to `end_color`.
     void line(const Vec3& from, const Vec3& to, const Pen& pen, Color end_color);
     void path(std::span<const Vec3> points, const Pen& pen);
     void dashes(const Vec3& from, const Vec3& to, const Pen& pen);
     void circle(const Vec3& center, const Vec3& normal, double radius, const Pen& pen);
     void arrow(const Vec3& from, const Vec3& to, const Pen& pen);
-    /// A disc on screen, as wide as the pen.
+    /// Draws a screen-space disc as wide as the pen.
     void dot(const Vec3& point, const Pen& pen);
-    /// A dot with a white rim.
+    /// Draws a dot with a white rim.
     void marker(const Vec3& point, Color color, double width);
-    /// An X on screen.
+    /// Draws a screen-space X.
     void cross_mark(const Vec3& point, Color color, double width);
     void polygon(std::span<const Vec3> convex, Color color, Occlusion occlusion);
-    /// Triangles with a texture and a colour for each vertex. Their hidden parts are dimmed.
+    /// Draws triangles with a texture and vertex colours. Their hidden parts are dimmed.
     void textured(const std::string& name, const Mesh& mesh, std::span<const Vec2> uvs, std::span<const Color> colors,
                   const ImagePtr& texture);
-    /// The outline of the space that a sphere sweeps between two centres.
+    /// Draws the outline of a sphere swept between two centres.
     void sweep(const Vec3& from, const Vec3& to, double radius, const Pen& pen);
-    /// A solid sphere, or a see-through one with a rim if the colour is.
+    /// Draws a solid sphere, or a translucent one with a rim if the colour is translucent.
     void ball(const Sphere& sphere, Color color);
-    /// The same for a capsule or a box.
+    /// Draws a sphere, a capsule or a box in the style of ball().
     void shape(const QueryShape& shape, const Vec3& center, Color color);
-    /// Text on a dark plate beside a point. It steps aside for earlier labels.
+    /// Draws text on a dark plate beside a point, placed to avoid earlier labels.
     void label(const Vec3& point, std::string_view text, Color color = palette::text, double gap = 12);
-    /// Sparks that fly from a point, behind the labels, for burst_seconds from an `age` of 0.
+    /// Draws sparks that fly from a point, behind the labels, while `age` is between 0 and burst_seconds.
     void burst(const Vec3& point, double age, Color color, double width = 60);
     static constexpr double burst_seconds = 0.7;
-    /// In the middle of the view.
+    /// Draws a crosshair in the middle of the view.
     void crosshair();
 
-    /// For shapes in pixels, over all of the world.
+    /// Returns a builder for shapes in pixels, which are drawn on top of the world.
     ScreenShapes screen() { return {on_screen_, view().size()}; }
     Font& font() { return font_; }
 
-    /// Hands what was drawn so far to the list, as items of this name in one queue.
+    /// Moves what was drawn so far to the list, as items of this name in one queue.
     void flush(const std::string& name, int in_queue = queue::transparent);
 
 private:
     [[nodiscard]] glm::dvec4 lifted(const Vec3& point) const;
     void add(std::span<const FlatVertex> vertices, Occlusion occlusion);
-    /// The panels that labels, bursts and the crosshair go into.
+    /// Returns the HUD that holds the labels, bursts and crosshair.
     Hud& hud();
 
     DrawList& list_;

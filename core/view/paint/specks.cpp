@@ -1,13 +1,18 @@
 #include "core/view/paint/specks.hpp"
 
+#include <cassert>
+
+#include "core/view/draw/asset_meshes.hpp"
+
 namespace hitlab {
 namespace {
 
 /// Under this radius in pixels, nobody can tell a triangle from a square.
-constexpr double largest_triangle_pixels = 2.5;
+constexpr double max_triangle_pixels = 2.5;
 
-/// A regular polygon with the area of the unit disc, whose normals lean outward as a ball's do.
+/// Returns a regular polygon with the area of the unit disc, whose normals lean outward like a sphere's.
 RenderMeshPtr make_patch(std::uint32_t corners, std::string name) {
+    assert(corners >= 3);
     const double step = 2 * pi / corners, radius = std::sqrt(step / std::sin(step));
     auto patch = std::make_shared<RenderMesh>(RenderMesh{std::move(name), {Vec3(0), radius}});
     for (std::uint32_t i = 0; i < corners; ++i) {
@@ -27,16 +32,16 @@ void draw_patches(DrawList& list, const Stage& stage, std::span<const ObjectId> 
     DrawItem& item = list.items.emplace_back(DrawItem{.name = patch->name, .mesh = patch});
     item.first = static_cast<std::uint32_t>(list.instances.size());
     item.count = static_cast<std::uint32_t>(ids.size());
-    // Behind the meshes, which are nearer or larger.
+    // Specks are drawn after the meshes, which are nearer or larger.
     item.distance = std::numeric_limits<float>::max();
     for (const ObjectId id : ids) {
         const Stage::Placement& placed = stage.placements()[id];
-        const Speck& speck = placed.looks->speck();
+        const Speck& speck = detail_levels(*placed.model).speck();
         // The ellipsoid's outline is an ellipse, and these are two conjugate radii of it.
         const glm::vec3 across = view[0] * placed.linear * speck.axes, up = view[1] * placed.linear * speck.axes;
         const float width = length(across), slant = width > 0 ? dot(across, up) / width : 0;
         const float height = std::sqrt(std::max(dot(up, up) - slant * slant, 0.0F));
-        // Each is turned its own way, or their corners would line up to a pattern.
+        // The patches get different rotations, or their corners would line up in a pattern.
         const glm::mat3 linear =
             glm::mat3(view[0] * width + view[1] * slant, view[1] * height, view[2] * std::min(width, height)) *
             quarter_turns[id % 4];
@@ -52,7 +57,7 @@ void draw_specks(DrawList& list, const Stage& stage, std::span<ObjectId> ids) {
     static const RenderMeshPtr quad = make_patch(4, "Specks"), triangle = make_patch(3, "Smallest specks");
     const auto smallest = std::ranges::partition(ids, [&](ObjectId id) {
         const Sphere& bounds = stage.placements()[id].bounds;
-        return bounds.radius > largest_triangle_pixels * list.view.pixel_size(list.view.depth(bounds.center));
+        return bounds.radius > max_triangle_pixels * list.view.pixel_size(list.view.depth(bounds.center));
     });
     list.instances.reserve(list.instances.size() + ids.size());
     draw_patches(list, stage, ids.first(ids.size() - smallest.size()), quad);

@@ -11,9 +11,9 @@
 namespace hitlab {
 namespace {
 
-/// Rays along each side of a pixel.
+/// The supersampling factor along each side of a pixel.
 constexpr int rays_across_pixel = 2;
-/// Surfaces this close, as a share of the diagonal, are in the same place. It is under a pixel.
+/// Surfaces this close, as a fraction of the diagonal, count as coincident. That is less than a pixel.
 constexpr double same_place_share = 0.004;
 /// The ground darkens within this share of the diagonal from the model.
 constexpr double ground_shade_share = 0.1;
@@ -22,10 +22,10 @@ glm::vec3 light_of(Color color) {
     return to_unit(color);
 }
 
-/// A view without perspective, from above and a little to the side of the model's broad face.
-class ParallelView {
+/// An orthographic view from above and a little to the side of the model's broad face.
+class OrthographicView {
 public:
-    ParallelView(const ColliderPtr& model, const ColliderPtr& collider, const glm::ivec2& size) : size_(size) {
+    OrthographicView(const ColliderPtr& model, const ColliderPtr& collider, const glm::ivec2& size) : size_(size) {
         const Vec3 extent = model->bounds().size();
         const Vec3 back = extent.x < 0.7 * extent.z ? Vec3(1, 0.6, 0.6) : Vec3(0.6, 0.6, 1);
         axes_ = Camera{back, Vec3(0)}.axes();
@@ -43,7 +43,7 @@ public:
         const Vec2 offset = (Vec2(x, y) + 0.5 - size_ / 2.0) * pixel_;
         return {eye_ + axes_[0] * offset.x - axes_[1] * offset.y, -axes_[2]};
     }
-    /// Its pixel, and its distance along that pixel's ray.
+    /// Returns a point's pixel, and its distance along that pixel's ray.
     [[nodiscard]] Vec3 project(const Vec3& point) const {
         const Vec3 local = (point - eye_) * axes_;
         return {size_ / 2.0 + Vec2(local.x, -local.y) / pixel_, -local.z};
@@ -63,7 +63,7 @@ private:
     double pixel_ = 1;
 };
 
-/// The picture at the size of its rays. Surfaces come first, and lines are then drawn against their depths.
+/// The supersampled picture. Surfaces are traced first, and lines are then drawn with a depth test.
 class RayCanvas {
 public:
     RayCanvas(const ColliderPtr& model, const ColliderPtr& collider, const glm::ivec2& size, double line_width)
@@ -85,13 +85,13 @@ public:
         });
     }
 
-    /// Round parts have no edges to show where they end.
+    /// Draws the collider's silhouette, because round parts have no edges to show where they end.
     void paint_outlines() {
         for (int y = 1; y < size_.y; ++y) {
             for (int x = 1; x < size_.x; ++x) {
                 const int part = std::max({at(x, y).part, at(x - 1, y).part, at(x, y - 1).part});
-                const int least = std::min({at(x, y).part, at(x - 1, y).part, at(x, y - 1).part});
-                if (part >= 0 && least < 0) dab({x, y, -infinity}, color_of(part), line_width_, 1);
+                const int min_part = std::min({at(x, y).part, at(x - 1, y).part, at(x, y - 1).part});
+                if (part >= 0 && min_part < 0) dab({x, y, -infinity}, color_of(part), line_width_, 1);
             }
         }
     }
@@ -102,7 +102,7 @@ public:
             const auto end = [&](std::size_t i) {
                 return view_.project(wire->bounds.center + Vec3(wire->vertices[wire->indices[i]].position));
             };
-            // Edges fade as they crowd, or a fine mesh would be one blot.
+            // Dense edges are drawn fainter, or a fine mesh would be a solid blot.
             const double opacity = std::clamp(30 / std::sqrt(static_cast<double>(wire->indices.size())), 0.1, 1.0);
             for (std::size_t i = 0; i < wire->indices.size(); i += 2) line(end(i), end(i + 1), color_of(part), opacity);
         }
@@ -139,11 +139,11 @@ public:
 private:
     struct Sample {
         glm::vec3 light{0};
-        /// Of the nearest surface.
+        /// The depth of the nearest surface.
         double depth = infinity;
-        /// The collider's part on this ray, hidden or not; -1 for none.
+        /// The collider's part on this ray, whether hidden or not, or -1 for none.
         int part = -1;
-        /// The strongest line here, so that lines which overlap do not add up.
+        /// The colour of the strongest line here. Overlapping lines do not add up.
         glm::vec3 ink{0};
         float inked = 0;
     };
@@ -180,7 +180,7 @@ private:
         return sample;
     }
 
-    /// A disc of ink, which is faint behind a surface.
+    /// Draws a disc, which is faint where it is behind a surface.
     void dab(const Vec3& center, const glm::vec3& color, double width, double opacity) {
         const glm::ivec2 low = max(glm::ivec2(Vec2(center) - width), glm::ivec2(0));
         const glm::ivec2 high = min(glm::ivec2(Vec2(center) + width), size_ - 1);
@@ -205,7 +205,7 @@ private:
 
     glm::ivec2 size_;
     double line_width_, diagonal_, ground_;
-    ParallelView view_;
+    OrthographicView view_;
     World model_;
     ColliderPtr collider_;
     World colliders_;

@@ -68,7 +68,8 @@ Result<ObjectChanges> reparented(const Scene& scene, std::span<const ObjectId> i
             return fail("{} cannot keep its place under a parent whose scale is 0.", object.name);
         if (!has_same_shape(scene.world_transform(id), scene.world_transform(parent) * object.transform.affine())) {
             return fail(
-                "{} would change its shape, as it is turned against a parent whose scale is uneven. Put both into a "
+                "{} would change its shape, as it is rotated relative to a parent with a non-uniform scale. Put both "
+                "into a "
                 "group without a scale instead.",
                 object.name);
         }

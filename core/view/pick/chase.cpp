@@ -22,7 +22,7 @@ Camera behind(const Camera& camera, const World& surfaces, const Vec3& target, d
 Camera view_of(const LevelFinding& finding, const PlayerCapsule& player, const World& surfaces, const Camera& camera) {
     const double away = std::clamp(0.9 * Aabb::of(finding.spots).diagonal(), 2.2 * player.height, 12 * player.height);
     const Vec3 side = normalize_or(level_part(finding.seen_from - finding.point), {0, 0, 1});
-    // From a little clear of the surface that it lies on.
+    // The camera's sweep starts a little clear of the surface that the finding lies on.
     const Vec3 start = finding.point + (side + upward) * (player.radius / 2);
     Vec3 best = start;
     for (const double turn : {0.3, -0.3, 0.9, -0.9}) {

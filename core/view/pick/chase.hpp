@@ -3,19 +3,19 @@
 #include "core/scene/camera.hpp"
 #include "core/walk/check.hpp"
 
-// Where a camera goes to show a player, or what it found. `surfaces` is what must not come between.
+// Camera placement for following the player or showing a finding. The camera avoids occlusion by `surfaces`.
 
 namespace hitlab {
 
 Vec3 eyes_of(const PlayerCapsule& player, const Vec3& feet);
 
-/// Keeps a camera's direction, and puts it `away` behind `target`, or as far as there is room.
+/// Returns the camera with its direction kept, `away` behind `target` or as far as there is room.
 Camera behind(const Camera& camera, const World& surfaces, const Vec3& target, double away, double clearance);
 
-/// From the side that it was seen from, or a nearby one that has more room.
+/// Returns a camera that shows a finding from the side that it was seen from, or a nearby side with more room.
 Camera view_of(const LevelFinding& finding, const PlayerCapsule& player, const World& surfaces, const Camera& camera);
 
-/// The level direction for steering keys: X is to the camera's right, and Y away from it.
+/// Returns the horizontal direction for steering keys, where X is to the camera's right and Y is away from it.
 Vec3 heading_for(const Camera& camera, const Vec2& keys);
 
 }  // namespace hitlab

@@ -15,7 +15,7 @@ const Hit* hit_on(std::span<const Hit> hits, ObjectId object) {
     return found == hits.end() ? nullptr : &*found;
 }
 
-/// How far from its ray a cast can touch anything.
+/// Returns how far from its ray a cast can touch anything.
 double reach_across(const QueryRequest& request) {
     return length(request.swept().half) + request.swept().radius;
 }
@@ -24,7 +24,7 @@ Ray endless(const Ray& ray) {
     return {ray.origin, ray.direction};
 }
 
-/// The name of the rigid mesh, such as a weapon, that was seen on a character with hitboxes. Else null.
+/// Returns the name of the rigid attachment, such as a weapon, that `seen` hit on a character with hitboxes, or null.
 const std::string* attachment_at(const Object& object, const Hit& seen) {
     const Rig* rig = object.collider.shape->has_bones() ? rig_of(object) : nullptr;
     if (!rig || rig->piece_of(seen.triangle).is_skinned) return nullptr;
@@ -40,7 +40,7 @@ public:
           surfaces_(stage.surfaces_along(endless(request.ray), reach_across(request))),
           seen_(cast(surfaces_, {all_layers, true})) {}
 
-    /// Everything that the picture shows along the ray, however far.
+    /// Returns the hits on all visible meshes along the ray, at any distance.
     [[nodiscard]] const std::vector<Hit>& seen() const { return seen_; }
 
     [[nodiscard]] std::optional<Surprise> about_hit(const Hit& hit) const {
@@ -83,6 +83,11 @@ public:
                 fmt::format("{} has no collider, so casts pass through it. Give it one in the Collider panel.",
                             object.name));
         }
+        if (object.is_trigger()) {
+            return because(Cause::trigger, "Trigger",
+                           fmt::format("{} is a trigger, so casts pass through it. Change that in the Physics panel.",
+                                       object.name));
+        }
         if ((request_.options.layers >> object.layer & 1) == 0) {
             return because(
                 Cause::layer_masked, "Layer masked",
@@ -123,7 +128,7 @@ public:
                         object.name, object.collider.description()));
     }
 
-    /// A capsule or a box that is stopped by its rim, on something that the ray through its centre passes.
+    /// Explains a capsule or box cast that is stopped at its rim by an object that the ray through its centre misses.
     [[nodiscard]] std::optional<Surprise> about_rim(const Hit& hit) const {
         if (!request_.shape || hit.distance == 0) return std::nullopt;
         const Vec3 direction = normalize(request_.ray.direction);
@@ -149,7 +154,7 @@ private:
         return hits;
     }
 
-    /// Hitboxes are coarse by design, and get about what the fit score allows.
+    /// Returns the distance that counts as a match. Hitboxes are coarse by design, and get what the fit score allows.
     [[nodiscard]] double tolerance(ObjectId object) const {
         const ColliderPtr& collider = stage_.scene()[object].collider.shape;
         return (collider && collider->has_bones() ? 0.03 : 0.01) * stage_.placements()[object].bounds.radius;
@@ -170,7 +175,7 @@ private:
     std::vector<Hit> seen_;
 };
 
-/// Where leaving one object as its hit says leads into another.
+/// Explains the case in which depenetrating from one object pushes the shape deeper into another.
 std::vector<Surprise> explain_depths(const Stage& stage, const QueryRequest& request, std::span<const Hit> hits) {
     if (hits.size() < 2) return {};
     std::vector<Hit> after;

@@ -1,14 +1,16 @@
 #include "core/view/pick/on_skin.hpp"
 
+#include <cassert>
+
 namespace hitlab {
 namespace {
 
-/// Its first two columns are sides of the triangle, and its third the normal at unit length.
+/// Returns a frame whose first two columns are edges of the triangle, and whose third is the unit normal.
 Affine triangle_frame(const Corners& t) {
     return {{t[1] - t[0], t[2] - t[0], normalize_or(area_normal(t), Vec3(0))}, t[0]};
 }
 
-/// `from` and `to` are one mesh in two poses.
+/// Moves a measurement from one pose of a mesh, `from`, to another, `to`.
 Measurement carried_over(Measurement measurement, const ColliderPtr& from, const ColliderPtr& to) {
     const World world(from);
     const Mesh& before = *as_mesh(from->parts()[0]);
@@ -32,6 +34,7 @@ Measurement carried_over(Measurement measurement, const ColliderPtr& from, const
 }  // namespace
 
 Measurement shown_on(const Stage& stage, ObjectId id, const Measurement& stored) {
+    assert(stage.scene().contains(id));
     const Affine to_world = stage.world_transform(id);
     if (!stage.figure(id)) return transformed(stored, to_world);
     return transformed(carried_over(stored, stage.scene()[id].model->surface(), stage.surface_of(id)), to_world);

@@ -2,14 +2,13 @@
 
 #include "core/scene/stage.hpp"
 
-// What is placed on a model is stored where it lies at rest. On a character in a pose, each point goes with the
-// triangle that is nearest to it.
+// Measurements are stored in the model's rest pose. On a posed character, each point follows its nearest triangle.
 
 namespace hitlab {
 
-/// From an object's model into the world, as it is shown.
+/// Transforms a stored measurement to world space, in the object's current pose.
 Measurement shown_on(const Stage& stage, ObjectId id, const Measurement& stored);
-/// The way back.
+/// Transforms a measurement from world space to the model's rest pose. It is the inverse of shown_on().
 Measurement stored_on(const Stage& stage, ObjectId id, const Measurement& shown);
 
 }  // namespace hitlab

@@ -1,5 +1,7 @@
 #include "core/view/pick/picking.hpp"
 
+#include <cassert>
+
 #include "core/fit/bounding.hpp"
 #include "core/geometry/outline.hpp"
 #include "core/view/paint/painter.hpp"
@@ -52,6 +54,7 @@ ScreenPicker::ScreenPicker(const Stage& stage, LayerMask layers) : stage_(stage)
 }
 
 std::vector<Vec2> ScreenPicker::outline(const View& view, ObjectId id) const {
+    assert(stage_.placements()[id].model);
     const Stage::Placement& placed = stage_.placements()[id];
     const double nearest = 2 * view.near();
     std::vector<Vec3> seen, behind;
@@ -80,7 +83,7 @@ ObjectId ScreenPicker::pick(const View& view, const Vec2& pixel) const {
     std::pair best_rank(true, infinity);
     for (ObjectId id = 0; id < stage_.placements().size(); ++id) {
         const Stage::Placement& placed = stage_.placements()[id];
-        // The picture of its bounding ball rules out nearly every object.
+        // A test against the bounding sphere rejects nearly every object.
         if (!is_drawn_on(placed, layers_) ||
             length_squared(cross(placed.bounds.center - view.eye(), sight)) > square(placed.bounds.radius))
             continue;
@@ -94,7 +97,7 @@ ObjectId ScreenPicker::pick(const View& view, const Vec2& pixel) const {
 }
 
 Frame depth_pick_frame(const Stage& stage, const View& view, const Ray& ray, LayerMask layers) {
-    // A camera that sees one pixel's worth, so that nearly everything is culled.
+    // The camera's field of view is one pixel, so that nearly everything is culled.
     const Camera narrow{ray.origin, ray.at(view.camera().focus_distance()),
                         view.camera().field_of_view / view.size().y};
     return sort_and_batch(Painter::paint_for_picking(View(narrow, {1, 1}), stage, layers));

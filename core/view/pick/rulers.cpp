@@ -25,7 +25,7 @@ int unused_link(const Scene& scene) {
 std::vector<PlacedMeasurement> measurements_of(const Stage& stage) {
     const Scene& scene = stage.scene();
     std::vector<PlacedMeasurement> all;
-    // By link, the ends that have no partner yet.
+    // The ends that have no partner yet, by link number.
     std::map<int, std::deque<std::size_t>> single;
     for (ObjectId id = 0; id < scene.next_id(); ++id) {
         if (!scene.contains(id) || !scene[id].model) continue;
@@ -62,7 +62,7 @@ ObjectChanges with_ruler(const Stage& stage, std::vector<MeasurementPlace> remov
     const auto list_of = [&](ObjectId id) -> std::vector<Measurement>& {
         return changed.try_emplace(id, stage.scene()[id]).first->second.measurements;
     };
-    // From the back, so that the others keep their indices.
+    // Measurements are erased from the back, so that the others keep their indices.
     std::ranges::sort(removed, std::greater());
     for (const auto& [id, index] : removed) list_of(id).erase(list_of(id).begin() + static_cast<std::ptrdiff_t>(index));
     int link = unused_link(stage.scene());

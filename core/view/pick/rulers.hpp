@@ -9,7 +9,7 @@ namespace hitlab {
 
 struct MeasurementPlace {
     ObjectId object = no_object;
-    std::size_t index = 0;  ///< Among its object's measurements.
+    std::size_t index = 0;  ///< An index into Object::measurements.
 
     auto operator<=>(const MeasurementPlace&) const = default;
 };
@@ -17,17 +17,17 @@ struct MeasurementPlace {
 /// A measurement as the user sees it.
 struct PlacedMeasurement {
     MeasurementPlace place;
-    /// In world space. A ruler has both of its points.
+    /// The measurement is in world space. A ruler has both of its points.
     Measurement measurement;
-    /// Of a ruler that has one.
+    /// The place of a ruler's second end, if it has one.
     std::optional<MeasurementPlace> other_end;
 };
 
-/// Those of the objects that are shown. Where copying has left a ruler's number on several starts and ends, they pair
-/// up in order, and what is left over is a ruler with one point.
+/// Returns the measurements of the shown objects. Where copying has left a ruler's number on several starts and ends,
+/// they pair up in order, and what is left over is a ruler with one point.
 std::vector<PlacedMeasurement> measurements_of(const Stage& stage);
 
-/// The changes that take these away.
+/// Returns the changes that remove these measurements.
 ObjectChanges without_measurements(const Stage& stage, std::vector<MeasurementPlace> removed);
 
 struct RulerEnd {
@@ -35,7 +35,8 @@ struct RulerEnd {
     Vec3 point{0};  ///< In world space.
 };
 
-/// The changes that put a ruler in the place of `removed`. Its one or two ends become their objects' last measurements.
+/// Returns the changes that replace `removed` with a ruler. Its one or two ends become their objects' last
+/// measurements.
 ObjectChanges with_ruler(const Stage& stage, std::vector<MeasurementPlace> removed, const std::string& name,
                          std::span<const RulerEnd> ends);
 

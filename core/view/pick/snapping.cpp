@@ -14,8 +14,9 @@ public:
         return raycast(stage_.surfaces(), view_.ray(pixel), {layers_, true});
     }
 
-    /// One hit on each triangle that is seen near the pixel. The rays fill a disc as a sunflower's seeds do. It is
-    /// wider than the reach, since of a corner that points at the cursor, next to nothing lies within that.
+    /// Returns one hit for each triangle that is visible near the pixel. The rays fill a disc in a Fibonacci spiral.
+    /// The disc is wider than the reach, because very little of a corner that points at the cursor lies within the
+    /// reach.
     [[nodiscard]] std::vector<Hit> triangles_around() const {
         constexpr int rays = 96;
         std::vector<Hit> hits;
@@ -66,7 +67,8 @@ private:
         return pixel ? distance(*pixel, pixel_) : infinity;
     }
 
-    /// Nearer to the cursor than the best so far, and in sight. What is within a point of it does not hide it.
+    /// Whether a point is visible and nearer to the cursor than the best so far. Surfaces within one UI point do not
+    /// hide it.
     [[nodiscard]] bool is_better(const Vec3& point) const {
         if (pixels_to(point) >= (best_ ? pixels_to(best_->hit.point) : reach_)) return false;
         Ray sight = Ray::between(view_.eye(), point);

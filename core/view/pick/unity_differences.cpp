@@ -14,7 +14,7 @@ std::vector<Hit> touched_at_start(const Stage& stage, const QueryRequest& reques
     return touched;
 }
 
-/// What Unity would do in place of one hit of a ray or a sweep; empty if it does the same.
+/// Describes what Unity would do in place of one hit of a cast. Returns an empty string if it does the same.
 std::string difference_in(const Stage& stage, const QueryRequest& request, const Hit& hit) {
     const Object& object = stage.scene()[hit.object];
     const bool is_own_mesh = object.model && object.collider.shape == object.model->surface();
@@ -24,7 +24,7 @@ std::string difference_in(const Stage& stage, const QueryRequest& request, const
     const bool is_on_bone = collider->has_bones() && stage.figure(hit.object);
     if (type_of(part) == ShapeType::box && !is_on_bone && type_of(transformed(part, place)) != ShapeType::box)
         return fmt::format(
-            "The box of {} is sheared by an uneven scale. Unity keeps it square, and so is hit elsewhere.",
+            "The box of {} is sheared by a non-uniform scale. Unity keeps it square, and so is hit elsewhere.",
             object.name);
 
     const Mesh* mesh = as_mesh(part);
@@ -44,7 +44,7 @@ std::string difference_in(const Stage& stage, const QueryRequest& request, const
 
 std::vector<Surprise> differences_from_unity(const Stage& stage, const QueryRequest& request,
                                              std::span<const Hit> hits) {
-    // One is enough to make the point, and a long list of hits would repeat it.
+    // Only the first difference is reported, because a long list of hits would repeat it.
     if (request.kind == QueryKind::overlap && request.options.layers == default_layers) {
         const std::vector<Hit> left_out = touched_at_start(stage, request, ~default_layers);
         if (left_out.empty()) return {};

@@ -1,4 +1,6 @@
+#include "core/base/parallel.hpp"
 #include "core/io/models/model_file.hpp"
+#include "core/view/draw/asset_meshes.hpp"
 #include "core/view/draw/render_queue.hpp"
 #include "core/view/paint/cost_map.hpp"
 #include "core/view/paint/handles.hpp"
@@ -77,6 +79,42 @@ TEST(Painter, GivesUpShadowsOnlyWhileTheBudgetIsFarTooSmall) {
     EXPECT_TRUE(settles_with_shadows(triangles));
     EXPECT_FALSE(settles_with_shadows(2));
     EXPECT_TRUE(settles_with_shadows(2 * triangles));
+}
+
+TEST(AssetMeshes, AreBuiltOnceAndFreedWithTheAsset) {
+    AssetPtr asset = std::make_shared<Asset>(AssetSource{"ball"}, Model::of(sphere_mesh({{4, 0, 0}, 2})));
+    std::vector<const DetailLevels*> seen(64);
+    parallel_each(seen.size(), [&](std::size_t i) { seen[i] = &detail_levels(*asset); });
+    EXPECT_EQ(std::ranges::count(seen, &detail_levels(*asset)), 64);
+    EXPECT_EQ(seen[0]->mesh(0)->bounds, asset->bounding_sphere());
+    const std::weak_ptr<const RenderMesh> mesh = seen[0]->mesh(0);
+    asset.reset();
+    EXPECT_TRUE(mesh.expired());
+}
+
+TEST(Painter, DrawsATriggerDashedAndInItsOwnColour) {
+    // The two objects share one collider.
+    Scene scene;
+    Object cube = Object::of(built_in_asset("cube"));
+    scene.add(cube);
+    cube.body.type = BodyType::trigger;
+    scene.add(cube);
+    Font font;
+    DrawList list{View({{0, 0, 4}, Vec3(0)}, {800, 500})};
+    Sketch sketch(list, font);
+    Painter().paint(sketch, Stage(scene), {});
+    const auto expect_edges = [&](const char* name, Color color, double total_length) {
+        const auto item = std::ranges::find(list.items, name, &DrawItem::name);
+        ASSERT_NE(item, list.items.end()) << name;
+        const RenderMesh& lines = *item->mesh;
+        double total = 0;
+        for (std::size_t i = 0; i < lines.indices.size(); i += 2)
+            total += distance(lines.vertices[lines.indices[i]].position, lines.vertices[lines.indices[i + 1]].position);
+        EXPECT_NEAR(total, total_length, 1e-4);
+        EXPECT_EQ(lines.vertices[0].color, color);
+    };
+    expect_edges("Edges of box collider", palette::of(ShapeType::box), 12);
+    expect_edges("Edges of box trigger", palette::trigger, 0.6 * 12);
 }
 
 TEST(Speck, OfABallOrARodIsItsOwnSizeAndColour) {

@@ -88,8 +88,8 @@ TEST(HudOrder, AnEffectWithoutADrawnTargetFallsBack) {
                    effect_at("1", Attachment::front)};
     EXPECT_EQ(queues_of(hud), "0x1 | -1000| -1000| 1");
     EXPECT_EQ(order_hud(hud).effects[2].sorting_order, 3);
-    ASSERT_EQ(order_hud(hud).warnings.size(), 1U);
-    EXPECT_NE(order_hud(hud).warnings[0].find("\"gone\""), std::string::npos);
+    ASSERT_EQ(missing_target_warnings(hud).size(), 1U);
+    EXPECT_NE(missing_target_warnings(hud)[0].find("\"gone\""), std::string::npos);
     hud.panels[0].hidden = true;
     EXPECT_EQ(queues_of(hud), "| -1000| -1000| -1000");
 }

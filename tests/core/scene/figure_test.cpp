@@ -81,6 +81,28 @@ TEST(Figures, EditsAndHidingTakeEffectInAPose) {
     EXPECT_EQ(stage.colliders().size() + stage.surfaces().size(), 0U);
 }
 
+TEST(Figures, ATriggerIsSeenButNotHitInAnyPose) {
+    for (const ColliderPtr& parts : {three_hitboxes(), ColliderPtr()}) {
+        Object trigger = crouching_figure(parts);
+        trigger.body.type = BodyType::trigger;
+        Stage stage(scene_with({trigger}));
+        const Ray from_above{{0, 5, 0}, {0, -1, 0}};
+        for (const double time : {0.0, 0.3}) {
+            stage.show_time(time);
+            EXPECT_TRUE(raycast(stage.surfaces(), from_above));
+            EXPECT_EQ(stage.colliders_along(from_above).size(), 0U);
+            EXPECT_EQ(stage.colliders().size(), 0U);
+            EXPECT_EQ(stage.figure(0)->parts.size(), parts ? 3U : 0U);
+        }
+        const Stage::Edit back = stage.apply({{{0, crouching_figure(parts)}}});
+        EXPECT_TRUE(raycast(stage.colliders(), from_above));
+        stage.apply(back);
+        EXPECT_EQ(stage.surfaces().size(), 1U);
+        EXPECT_EQ(stage.colliders().size(), 0U);
+        EXPECT_EQ(collider_world(scene_with(crowd_of(trigger, {}, {3, {0}}))).size(), 0U);
+    }
+}
+
 TEST(Figures, AMeasurementStaysOnItsSkin) {
     Stage stage(scene_with({crouching_figure()}));
     const Hit forehead = must(raycast(World(sample_figure()->surface()), {{0.01, 1.75, 3}}));

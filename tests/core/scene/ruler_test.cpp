@@ -22,7 +22,7 @@ TEST(Snapping, TakesAVertexThenAnEdgeThenTheFace) {
         const auto snap = [&](const Vec3& point, const Vec2& off, SnapTo wanted = SnapTo::both) {
             return snap_to_surface(stage, view, must(view.pixel(point)) + off * static_cast<double>(scale), wanted);
         };
-        // From all round, and so also from outside the outline.
+        // The cursor comes from all sides, and so also from outside the outline.
         const Vec3 corner(-0.5, -0.5, 0.5);
         for (int i = 0; i < 12; ++i) {
             const SnappedPoint found = must(snap(corner, Vec2(std::cos(i), std::sin(i)) * 8.0));
@@ -39,7 +39,7 @@ TEST(Snapping, TakesAVertexThenAnEdgeThenTheFace) {
         EXPECT_NEAR(distance(on_edge.edge.first, on_edge.edge.second), 2, 1e-15);
         EXPECT_EQ(must(snap({3.3, 1, 1}, {0, 6}, SnapTo::vertices)).feature, Feature::face);
         EXPECT_EQ(must(snap(corner, {3, -6}, SnapTo::edges)).feature, Feature::edge);
-        // Neither the cut across a face, nor a corner that is out of sight.
+        // Neither a face's diagonal nor a hidden corner attracts the cursor.
         EXPECT_EQ(must(snap({3, 0, 1}, {2, 1})).feature, Feature::face);
         EXPECT_EQ(must(snap({4, -1, -1}, {0, 0})).feature, Feature::face);
     }

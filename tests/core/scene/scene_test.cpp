@@ -48,6 +48,28 @@ TEST(Stage, ChildrenFollowTheirParentAndChangesUndo) {
     EXPECT_EQ(top_at(2), 2);
 }
 
+TEST(Stage, ATriggerStopsNoCastAndIsNoBody) {
+    Scene scene;
+    Object trigger = Object::of(built_in_asset("cube"));
+    trigger.body.type = BodyType::trigger;
+    scene.add(trigger);
+    // Only the object itself is a trigger, not its children.
+    Object solid = Object::of(built_in_asset("cube"));
+    solid.parent = 0;
+    solid.transform.position.z = -3;
+    scene.add(solid);
+    const Stage stage(scene);
+    const QueryRequest request{.ray = {{0, 0, 5}, {0, 0, -1}}};
+    EXPECT_EQ(must(raycast(stage.surfaces(), request.ray)).object, 0U);
+    EXPECT_EQ(must(raycast(stage.colliders(), request.ray)).object, 1U);
+    EXPECT_EQ(must(raycast(collider_world(scene), request.ray)).object, 1U);
+    ASSERT_EQ(bodies_of(scene).size(), 1U);
+    EXPECT_EQ(bodies_of(scene)[0].id, 1U);
+    const std::vector<Surprise> surprises = explain(stage, request, time_query(stage.colliders(), request).hits);
+    ASSERT_EQ(surprises.size(), 1U);
+    EXPECT_EQ(surprises[0].cause, Surprise::Cause::trigger);
+}
+
 TEST(Explain, SaysWhenADifferenceFromUnityDecides) {
     const auto said = [](const char* object, const QueryRequest& request) {
         const Stage stage(must(parse_scene(fmt::format(R"({{"objects": [{}]}})", object), "")).scene);
