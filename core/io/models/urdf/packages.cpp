@@ -1,5 +1,6 @@
 #include "core/io/models/urdf/packages.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <pugixml.hpp>
 
