@@ -28,7 +28,7 @@ Result<std::vector<Ray>> read_rays(const Path& path) {
     return rays;
 }
 
-/// Builds every tree of a scene anew. Loading built the colliders' own, between reading and fitting.
+/// Times a rebuild of every BVH in the scene. Loading builds them too, but mixed in with reading and fitting.
 double build_seconds(const Scene& scene) {
     std::vector<const Collider*> colliders;
     for (const ObjectId id : scene.all()) colliders.push_back(scene[id].collider.shape.get());
@@ -57,15 +57,16 @@ public:
         options.path("TARGET", target_, "A scene or a model").required();
         options
             .path("--rays", rays_path_,
-                  "CSV of ox,oy,oz,dx,dy,dz[,max], or headed ax,ay,az,bx,by,bz; - for standard input")
+                  "CSV of ox,oy,oz,dx,dy,dz[,max], or with the header ax,ay,az,bx,by,bz; - for standard input")
             .required();
-        options.flag("--all", all_, "Each object's nearest hit, not only the first");
-        options.flag("--any", any_, "Line of sight: the first hit found, which need not be the nearest");
-        options.flag("--overlap", overlap_, "The objects that the shape touches at each ray's origin");
-        options.flag("--penetration", penetration_, "The same, with the depth as distance and the way out as normal");
-        options.flag("--closest", closest_, "The nearest point to each ray's origin, within its max");
+        options.flag("--all", all_, "Print the nearest hit on every object, not only the first hit");
+        options.flag("--any", any_, "Print any hit, not necessarily the nearest, as for line of sight");
+        options.flag("--overlap", overlap_, "Print the objects that the shape overlaps at each ray's origin");
+        options.flag("--penetration", penetration_,
+                     "Like --overlap, with the penetration depth as distance and its direction as normal");
+        options.flag("--closest", closest_, "Print the closest point to each ray's origin, within its max distance");
         shape_.declare(options);
-        options.flag("--backfaces", request_.options.backfaces, "Hit triangles from behind too");
+        options.flag("--backfaces", request_.options.backfaces, "Also hit back faces (no back-face culling)");
         options.flag("--from-inside", from_inside_, "Report a solid that a ray starts in, at distance 0");
         options.layers(request_.options.layers);
         options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
@@ -78,7 +79,7 @@ public:
         declare_target_options(options, load_);
         options.flag("--time", time_, "Print timings instead of hits");
         options.flag("--batch", batch_, "With --time: time the batch call");
-        options.integer("--threads", threads_, 1, 4096, "Threads for the batch call (default all)");
+        options.integer("--threads", threads_, 1, 4096, "The number of threads for the batch call (default all)");
         options.ignored({"--batch"}, "without --time", [this] { return !time_; });
         options.ignored({"--with-part"}, "with --time", [this] { return time_; });
         options.ignored({"--radius"}, "with --closest", [this] { return closest_; });
@@ -114,7 +115,8 @@ public:
     }
 
 private:
-    /// A model alone is read in the unit and axes that the collider's file records.
+    /// Loads the target with the collider file applied. A bare model is read in the unit and axes that the file
+    /// records.
     Result<Scene> load_with_collider() {
         HITLAB_TRY(file, open_collider(collider_path_, load_.import));
         warn(file.warnings);
@@ -131,7 +133,7 @@ private:
                 collider = moved.collider;
             }
             object->collider = {std::nullopt, collider};
-            // In a scene, the characters have to have the bones, and its props take the parts as they lie.
+            // Characters must have the collider's bones. Props in a scene take the parts in their rest pose.
             const Result<> has_bones = rig_of(*object) || is_model_file(target_) ? check_bones(*object) : Result<>();
             if (!has_bones) return fail("{} does not fit {}", collider_path_.string(), has_bones.error().message);
             scene.replace(id, std::move(object));
@@ -139,7 +141,7 @@ private:
         return std::move(scene);
     }
 
-    /// A line of CSV, with one more cell if parts were asked for.
+    /// Appends the part's name or index to a CSV line, if --with-part is set.
     [[nodiscard]] std::string with_part(std::string line, std::string_view name, std::uint32_t index = 0) const {
         if (with_part_) line.insert(line.size() - 1, "," + (name.empty() ? std::to_string(index) : csv_text(name)));
         return line;

@@ -9,14 +9,14 @@ namespace hitlab::cli {
 
 void ClipOptions::declare(Options& options, const char* time_option) {
     time_option_ = time_option;
-    options.add("--clip", "NAME", "Pose the models in this clip of theirs",
+    options.add("--clip", "NAME", "Pose the models with this animation clip",
                 [this](const std::string& text) -> Result<> {
                     if (text.empty()) return fail("the name of the clip is empty");
                     clip_ = text;
                     return {};
                 });
     options.optional(seconds_, [&](double& seconds) -> auto& {
-        return options.number(time_option, seconds, 0, 1e9, "With --clip: this many seconds into it");
+        return options.number(time_option, seconds, 0, 1e9, "With --clip: the time in the clip, in seconds");
     });
 }
 
@@ -35,7 +35,7 @@ Result<> ClipOptions::apply_to(Scene& scene) const {
         object.animation = {*clip_};
         const Rig* rig = rig_of(object);
         if (const Result<> plays = check_clip(object); !plays) {
-            // What a character lacks says more than that a floor has no clips.
+            // Prefer a character's error to that of a static model, which never has clips.
             if (!has_rig) why_not = plays;
             if (rig) warnings.insert(plays.error().message);
             has_rig = has_rig || rig;
@@ -43,7 +43,7 @@ Result<> ClipOptions::apply_to(Scene& scene) const {
         }
         const double length = rig->seconds_of(clip_time(object).clip);
         object.animation.start = std::min(seconds_.value_or(0), length);
-        // A clip's length is a float, which a time that was typed may just pass.
+        // A clip's length is a float, so a typed time may exceed it slightly.
         if (seconds_.value_or(0) > length + 1e-3)
             warnings.insert(
                 fmt::format("the clip \"{}\" ends after {:.4g} s, so its last pose is taken", excerpt(*clip_), length));

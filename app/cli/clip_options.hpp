@@ -4,15 +4,14 @@
 
 namespace hitlab::cli {
 
-/// --clip and --at, which pose the characters of a target.
+/// The options --clip and --at, which pose the characters of a target.
 class ClipOptions {
 public:
-    /// For a command in which --at is taken, the time has another name.
+    /// `time_option` renames --at for a command that already uses that name.
     void declare(Options& options, const char* time_option = "--at");
     [[nodiscard]] Result<> check() const;
     /// Gives the clip to every object whose model has it. Fails if none has.
     Result<> apply_to(Scene& scene) const;
-    /// load_scene(), and then that.
     [[nodiscard]] Result<Scene> load_posed(const Path& target, const LoadOptions& options) const;
 
 private:

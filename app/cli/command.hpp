@@ -18,11 +18,11 @@ public:
 
     [[nodiscard]] virtual const char* name() const = 0;
     [[nodiscard]] virtual const char* summary() const = 0;
-    /// Lists the arguments. A value that cannot be read is bad usage.
+    /// Declares the arguments. A value that cannot be parsed is a usage error.
     virtual void declare(Options& options) = 0;
-    /// Checks the options against each other. An error here is bad usage.
+    /// Checks the options against each other. A failure is a usage error.
     [[nodiscard]] virtual Result<> check() const { return {}; }
-    /// Results go to standard output. An error here is bad input.
+    /// Prints results to standard output. A failure is an input error.
     virtual Result<> run() = 0;
 };
 
@@ -31,14 +31,13 @@ using CommandPtr = std::unique_ptr<Command>;
 /// The first command opens the window, and runs when no other is named.
 std::vector<CommandPtr> all_commands();
 
-/// Returns the exit code.
+/// Parses the command line, runs the command, and returns the exit code.
 int run(int argc, char** argv);
 
 void print(std::string_view text);
 inline void print_json(const Json::Members& members) {
     print(Json::object(members).text() + "\n");
 }
-/// Prints warnings to standard error.
 void warn(const std::vector<std::string>& warnings);
 
 /// Loads a target, and prints its warnings.

@@ -27,8 +27,8 @@ std::string shots_table(const Comparison& comparison) {
     return table + fmt::format("\n* Nothing else is both closer and cheaper for a ray.\n{}\n", comparison.advice);
 }
 
-/// On a terminal, each candidate shows as it comes, until the whole table takes their place.
-Result<Comparison> compare_in_sight(const ColliderPtr& model, double tolerance) {
+/// Runs compare(). A terminal shows each candidate as it finishes, until the final table replaces them.
+Result<Comparison> compare_with_progress(const ColliderPtr& model, double tolerance) {
     TerminalProgress progress("Comparing");
     return compare(model, tolerance, progress.get(), [&](const Comparison& so_far) {
         const Candidate& last = so_far.candidates.back();
@@ -97,7 +97,7 @@ std::vector<Json::Members> contact_records(const ContactComparison& comparison) 
     return records;
 }
 
-/// A null is an empty cell. No text of ours holds a quote, so JSON's quotes serve where it has a comma.
+/// Formats records as CSV, with null as an empty cell. No value contains a quote, so JSON's quoting is valid CSV.
 std::string records_csv(const std::vector<Json::Members>& records) {
     std::vector<std::string> cells;
     for (const auto& [key, value] : records.at(0)) cells.push_back(key);
@@ -118,24 +118,25 @@ class CompareCommand : public Command {
 public:
     [[nodiscard]] const char* name() const override { return "compare"; }
     [[nodiscard]] const char* summary() const override {
-        return "Fit every kind of collider, and weigh how well each does its job against its cost";
+        return "Fit every kind of collider, and compare their accuracy and cost";
     }
 
     void declare(Options& options) override {
         static constexpr std::array<std::string_view, 3> formats{"table", "json", "csv"};
         FitOptions& fit = contact_.fit;
         options.path("MODEL", model_.path, "A model file").required();
-        options.choice("--for", fit.purpose, fit_purpose_names, "The collider's job (default shots)");
-        options.choice("--format", format_, formats, "Of the output");
+        options.choice("--for", fit.purpose, fit_purpose_names, "What the collider is for (default shots)");
+        options.choice("--format", format_, formats, "The output format");
         options.optional(engine_, [&](std::size_t& index) -> auto& {
             return options.choice("--engine", index, physics_engine_names,
-                                  "Whose costs to measure, if not ours for shots and Bullet's for contact");
+                                  "The engine to time (default hitlab's own for shots, Bullet for contact)");
         });
         ops::declare_tolerance(options, fit.tolerance);
         ops::declare_max_gap(options, fit.max_gap);
-        options.shapes(fit.shapes, "For contact: what parts may be (default box,hull,capsule,sphere)");
+        options.shapes(fit.shapes, "For contact: the allowed shape types (default box,hull,capsule,sphere)");
         options.integer("--parts", fit.parts, 1, FitOptions::max_parts, "For contact: the maximum number of parts");
-        options.integer("--copies", contact_.copies, 1, 2000, "For contact: how many are in the pile");
+        options.integer("--copies", contact_.copies, 1, 2000,
+                        "For contact: the number of bodies in the simulated pile");
         options.import(import_);
     }
 
@@ -166,7 +167,7 @@ private:
     enum class Format : std::uint8_t { table, json, csv };
 
     [[nodiscard]] Result<> for_shots(const Asset& asset) const {
-        HITLAB_TRY(comparison, compare_in_sight(asset.surface(), contact_.fit.tolerance));
+        HITLAB_TRY(comparison, compare_with_progress(asset.surface(), contact_.fit.tolerance));
         const PhysicsEngine* engine = contact_.engine;
         if (engine) HITLAB_CHECK(retime_in(comparison, *engine, asset.bounds(), TerminalProgress("Timing").get()));
         print_as_asked(shots_table(comparison), shots_records(comparison),

@@ -9,7 +9,7 @@ class DrawCallsCommand : public Command {
 public:
     [[nodiscard]] const char* name() const override { return "draw-calls"; }
     [[nodiscard]] const char* summary() const override {
-        return "List one frame's draw calls, and why each is a call of its own";
+        return "List one frame's draw calls, and why each was not batched";
     }
 
     void declare(Options& options) override {

@@ -26,12 +26,12 @@ public:
     void declare(Options& options) override {
         static constexpr std::array<std::string_view, 3> formats{"table", "json", "csv"};
         options.optional(chosen_, [&](std::size_t& index) -> auto& {
-            return options.choice("NAME", index, names_, "The experiment");
+            return options.choice("NAME", index, names_, "The experiment to run");
         });
         options.path("--model", model_, "The model to test on (default the sample kettle)");
-        options.choice("--format", format_, formats, "Of the output");
-        options.integer("--rounds", lab_.rounds, 1, 1000, "How often each variant is timed");
-        options.number("--scale", lab_.size, 0.001, 1, "Scales the numbers of objects, for a quick look");
+        options.choice("--format", format_, formats, "The output format");
+        options.integer("--rounds", lab_.rounds, 1, 1000, "How many times each variant is timed");
+        options.number("--scale", lab_.size, 0.001, 1, "Scale the object counts, for a quicker run");
         options.path("--save-scene", scene_, "Write the experiment's scene to this file instead of measuring");
         options.import(import_);
         options.ignored({"--rounds", "--scale", "--unit", "--up"}, "on the list of experiments",

@@ -6,7 +6,6 @@
 namespace hitlab::cli {
 namespace {
 
-/// "nodes", "meshes", "bones" and "clips".
 Json::Members tree_json(const AssetTree& tree) {
     const auto index = [](int value) { return value < 0 ? Json() : Json(value); };
     std::vector<Json> nodes, bones, clips;
@@ -33,7 +32,7 @@ public:
         options.path("MODEL", path_, "A model file").required();
         options.import(import_);
         // Scripts pass the same options to every command.
-        options.flag("--split", split_, "Changes nothing here: the nodes are always listed");
+        options.flag("--split", split_, "Has no effect here: the nodes are always listed");
     }
 
     Result<> run() override {

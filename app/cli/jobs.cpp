@@ -24,7 +24,7 @@ std::string outcome_of(const ops::BatchRow& row) {
     using Status = ops::BatchRow::Status;
     if (row.status == Status::failed) return row.problem;
     std::vector<std::string> words{counted(row.parts, "part")};
-    // The share of shots that agree says little about a fit for contact.
+    // Shot agreement says little about a fit for contact.
     if (row.status == Status::fitted && row.kind != "contact")
         words.push_back(fmt::format("agreement {:.3f}", row.score.agreement));
     if (row.status == Status::fitted && row.kind == "contact" && row.problem.empty())
@@ -78,7 +78,8 @@ public:
 
     void declare(Options& options) override {
         request_.declare(options);
-        options.path("--out-dir", out_folder_, "Mirror the folder here, with summary.csv and sheet.png");
+        options.path("--out-dir", out_folder_,
+                     "The output folder, for a folder of models; it also gets summary.csv and sheet.png");
         options.flag("--refit", refits_, "With --out-dir: ignore stored fits, and the choices of a review");
         options.ignored({"--refit"}, "without --out-dir", [this] { return out_folder_.empty(); });
     }
@@ -115,7 +116,7 @@ public:
     void declare(Options& options) override {
         request_.declare(options);
         options.path("--out-dir", out_folder_,
-                     "For a folder of collider files, or one that fit has written: mirror it here");
+                     "The output folder, for a folder of collider files or one that fit has written");
         options.ignored({"--unit", "--up", "--split"}, "on a folder", [this] { return !out_folder_.empty(); });
         options.ignored({"--split"}, "on a collider file",
                         [this] { return out_folder_.empty() && !request_.is_of_a_scene(); });
@@ -176,7 +177,7 @@ CommandPtr hitboxes_command() {
 CommandPtr robot_command() {
     return std::make_unique<JobCommand<ops::RobotRequest>>(
         "robot", "Fitting and grading",
-        "Give a URDF's links new collision geometry, and find the pairs of links that need no test");
+        "Give a URDF's links new collision geometry, and find the link pairs to ignore in self-collision");
 }
 
 }  // namespace hitlab::cli

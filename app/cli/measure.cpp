@@ -10,13 +10,12 @@
 namespace hitlab::cli {
 namespace {
 
-/// What `measure` and `girth` share.
 class SurfaceCommand : public Command {
 protected:
     void declare_model(Options& options) {
         options.path("MODEL", model_, "A model, or a scene whose models count as one surface").required();
         options.number("--weld", weld_, 0, limits::coordinate,
-                       "Join vertices that are this near, such as those of a garment's panels");
+                       "Weld vertices within this distance, such as those of a garment's panels");
         declare_target_options(options, load_);
     }
 
@@ -43,17 +42,17 @@ class MeasureCommand : public SurfaceCommand {
 public:
     [[nodiscard]] const char* name() const override { return "measure"; }
     [[nodiscard]] const char* summary() const override {
-        return "Find the shortest path between two points over a model's surface";
+        return "Find the shortest path (geodesic) between two points on a model's surface";
     }
 
     void declare(Options& options) override {
         static constexpr std::array<std::string_view, 2> methods{"exact", "sweep"};
         declare_model(options);
-        options.vector("--from", from_, "It snaps to the nearest point of the surface").required();
-        options.vector("--to", to_, "So does this").required();
+        options.vector("--from", from_, "The start, which snaps to the nearest point of the surface").required();
+        options.vector("--to", to_, "The end, which snaps to the nearest point of the surface").required();
         options.choice("--method", sweeps_, methods, "The exact path (default), or the plane sweep that games use");
-        options.integer("--samples", sweep_.samples, 3, 2000, "Of the sweep, along the chord");
-        options.number("--step", sweep_.degrees, 0.1, 360, "Of the sweep, in degrees");
+        options.integer("--samples", sweep_.samples, 3, 2000, "The plane sweep's number of samples along the chord");
+        options.number("--step", sweep_.degrees, 0.1, 360, "The plane sweep's step, in degrees");
         options.ignored({"--samples", "--step"}, "without --method sweep", [this] { return !sweeps_; });
         clip_.declare(options);
     }
@@ -98,7 +97,7 @@ public:
     void declare(Options& options) override {
         declare_model(options);
         options.vector("--at", at_, "A point of the plane; the loop nearest to it is measured").required();
-        options.vector("--normal", normal_, "Of the plane");
+        options.vector("--normal", normal_, "The plane's normal");
         clip_.declare(options, "--clip-at");
     }
 

@@ -45,16 +45,16 @@ std::string command_list(const std::vector<CommandPtr>& commands) {
     return text;
 }
 
-struct Ending {
+struct ExitStatus {
     int code = 0;
-    std::string complaint;
+    std::string message;
 };
 
 bool opens_the_window(const Command& command, const std::vector<CommandPtr>& commands) {
     return &command == commands[0].get();
 }
 
-/// The one that the first argument names, which is then taken off; or else the window's.
+/// Returns the command that the first argument names, and removes that argument. The default is the window.
 Command& take_command(const std::vector<CommandPtr>& commands, std::vector<std::string>& arguments) {
     for (const CommandPtr& command : std::span(commands).subspan(1)) {
         if (arguments.empty() || arguments[0] != command->name()) continue;
@@ -64,7 +64,8 @@ Command& take_command(const std::vector<CommandPtr>& commands, std::vector<std::
     return *commands[0];
 }
 
-Ending parse_and_run(const std::vector<CommandPtr>& commands, Command& command, std::vector<std::string> arguments) {
+ExitStatus parse_and_run(const std::vector<CommandPtr>& commands, Command& command,
+                         std::vector<std::string> arguments) {
     const bool is_window = opens_the_window(command, commands);
     const std::string first = arguments.empty() ? "" : arguments[0];
     // A bare word that names no file is a mistyped command.
@@ -76,7 +77,7 @@ Ending parse_and_run(const std::vector<CommandPtr>& commands, Command& command, 
     }
 
     CLI::App app(command.summary(), is_window ? "hitlab" : fmt::format("hitlab {}", command.name()));
-    // Or on Windows, a path that starts with a slash would be taken for an option.
+    // Otherwise Windows would parse a path that starts with a slash as an option.
     app.allow_windows_style_options(false);
     Options options;
     command.declare(options);
@@ -105,19 +106,19 @@ int run(int argc, char** argv) {
     const std::vector<CommandPtr> commands = all_commands();
     std::vector<std::string> arguments(argv + 1, argv + argc);
     Command& command = take_command(commands, arguments);
-    Ending ending;
+    ExitStatus status;
     try {
-        ending = parse_and_run(commands, command, std::move(arguments));
+        status = parse_and_run(commands, command, std::move(arguments));
     } catch (const std::bad_alloc&) {
-        ending = {bad_input, "out of memory"};
+        status = {bad_input, "out of memory"};
     } catch (const std::exception& error) {
-        ending = {bad_input, error.what()};
+        status = {bad_input, error.what()};
     }
-    if (ending.complaint.empty()) return ending.code;
-    fmt::print(stderr, "hitlab: {}\n", as_utf8(ending.complaint));
-    // A command may be run by a script, which must not be left waiting.
-    if (opens_the_window(command, commands)) desktop::alert_if_unheard(ending.complaint);
-    return ending.code;
+    if (status.message.empty()) return status.code;
+    fmt::print(stderr, "hitlab: {}\n", as_utf8(status.message));
+    // Only the window shows an alert, because one would block a script that runs a command.
+    if (opens_the_window(command, commands)) desktop::alert_if_unheard(status.message);
+    return status.code;
 }
 
 }  // namespace hitlab::cli

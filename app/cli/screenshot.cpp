@@ -18,8 +18,8 @@ public:
         options.path("TARGET", target_, "A scene or a model").required();
         options.path("-o,--output", output_, "The PNG file to write").required();
         options.size(window_.size);
-        options.flag("--ui", with_ui_, "The whole window, not only the viewport");
-        options.number("--scale", window_.scale, 0.5, 4, "The size of text and lines; 2 is 200%");
+        options.flag("--ui", with_ui_, "Capture the whole window, not only the viewport");
+        options.number("--scale", window_.scale, 0.5, 4, "The scale of text and lines; 2 is 200%");
         clip_.declare(options);
         declare_target_options(options, load_);
     }

@@ -4,17 +4,18 @@ namespace hitlab::cli {
 
 void ShapeOptions::declare(Options& options) {
     static constexpr std::array<std::string_view, 3> names{"sphere", "capsule", "box"};
-    options.choice("--shape", kind_, names, "What is swept or placed, centred on the ray");
+    options.choice("--shape", kind_, names, "The shape to sweep or test, centred on the ray");
     options.optional(radius_, [&](double& radius) -> auto& {
-        return options.length_or_zero("--radius", radius, "Of the sphere or the capsule; a sphere of 0 is a ray");
+        return options.length_or_zero("--radius", radius,
+                                      "The radius of the sphere or capsule; a sphere of radius 0 is a ray");
     });
     options.optional(height_, [&](double& height) -> auto& {
-        return options.length_or_zero("--height", height, "Of the capsule, along its Y and with its caps");
+        return options.length_or_zero("--height", height, "The capsule's height along its Y axis, including the caps");
     });
     options.optional(size_,
                      [&](Vec3& size) -> auto& { return options.vector("--size", size, "The full size of the box"); });
     options.optional(rotation_, [&](Quat& rotation) -> auto& {
-        return options.rotation("--rotation", rotation, "Of the capsule or the box");
+        return options.rotation("--rotation", rotation, "The rotation of the capsule or box");
     });
 }
 

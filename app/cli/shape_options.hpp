@@ -4,11 +4,10 @@
 
 namespace hitlab::cli {
 
-/// --shape and its sizes, for a query.
 class ShapeOptions {
 public:
     void declare(Options& options);
-    /// Sizes that are missing, or that the shape has no use for, are bad usage.
+    /// Fails if a dimension is missing or does not apply to the shape.
     [[nodiscard]] Result<> check() const;
     [[nodiscard]] bool is_sphere() const { return kind_ == Kind::sphere; }
     void apply_to(QueryRequest& request) const;

@@ -20,7 +20,7 @@ TerminalProgress::TerminalProgress(const char* label) {
                        100 * progress_.fraction());
         }
         fmt::print(stderr, "\r{:60}\r", "");
-        // Up so many lines, and clear from there.
+        // Move the cursor up over the extra lines, and erase them.
         if (lines_ > 0) fmt::print(stderr, "\x1b[{}A\x1b[J", lines_);
     });
 }

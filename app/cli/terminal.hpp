@@ -8,13 +8,13 @@
 
 namespace hitlab::cli {
 
-/// While it lives, it shows how far some work is on standard error, if that is a terminal.
+/// Shows a progress bar on standard error during its lifetime, if that is a terminal.
 class TerminalProgress {
 public:
     explicit TerminalProgress(const char* label);
 
     Progress* get() { return &progress_; }
-    /// Shows a line above the bar, for as long as that lasts. It must fit the terminal's width.
+    /// Shows a line above the bar until the bar is erased. The line must fit the terminal's width.
     void show(std::string_view line);
 
 private:

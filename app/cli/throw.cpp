@@ -19,7 +19,6 @@ Json opening_json(const Opening& opening) {
                          {"depth", opening.depth}});
 }
 
-/// What `throw` and `aim` share.
 class FlightCommand : public Command {
 protected:
     void declare_start(Options& options) {
@@ -28,20 +27,19 @@ protected:
     }
 
     void declare_rules(Options& options) {
-        constexpr int most = ThrowOptions::max_points;
-        options.vector("--thrower-velocity", carried_, "The thrower's own velocity, which is added");
-        options.number("--radius", rules_.radius, 0, limits::coordinate, "Of the sphere");
+        constexpr int max_points = ThrowOptions::max_points;
+        options.vector("--thrower-velocity", thrower_velocity_, "The thrower's own velocity, which is added");
+        options.number("--radius", rules_.radius, 0, limits::coordinate, "The sphere's radius");
         options.number("--step", rules_.step, above_zero, 1e6, "Seconds between points");
-        options.integer("--points", rules_.points, 1, most, "The most points, with the start");
-        options.integer("--stride", rules_.stride, 1, most, "Sweep between every Nth point");
-        options.integer("--bounces", rules_.bounces, 0, most, "How often it may bounce");
+        options.integer("--points", rules_.points, 1, max_points, "The maximum number of points, including the start");
+        options.integer("--stride", rules_.stride, 1, max_points, "Sweep between every Nth point");
+        options.integer("--bounces", rules_.bounces, 0, max_points, "The maximum number of bounces");
         options.number("--bounciness", rules_.restitution, 0, 1,
-                       "The share of the speed along the normal that a bounce keeps");
-        options.number("--friction", rules_.friction, 0, limits::coordinate,
-                       "How much a contact slows it across the normal");
-        options.vector("--gravity", rules_.gravity, "An acceleration");
+                       "The restitution: the fraction of the normal speed that a bounce keeps");
+        options.number("--friction", rules_.friction, 0, limits::coordinate, "The friction coefficient at a bounce");
+        options.vector("--gravity", rules_.gravity, "The acceleration of gravity");
         options.number("--drag", rules_.drag, 0, limits::coordinate,
-                       "The share of its speed through the air that it loses in a second");
+                       "The linear drag, per second, on the velocity relative to the air");
         options.vector("--wind", rules_.wind, "The air's velocity; it acts through --drag");
         options.ignored({"--wind"}, "without --drag", [this] { return rules_.drag == 0; });
         options.ignored({"--bounciness"}, "without --bounces", [this] { return rules_.bounces == 0; });
@@ -59,16 +57,18 @@ protected:
                          [&](Vec3& point) -> auto& { return options.vector("--through", point, through_help); });
         options.optional(spread_count_, [&](int& count) -> auto& {
             return options.integer("--spread", count, 1, 1'000'000,
-                                   "Also throw this many with random errors, and count those that get through");
+                                   "Also make this many throws with random errors, and count those that get through");
         });
-        options.number("--aim-error", errors_.degrees, 0, 180, "Their standard deviation on each axis, in degrees");
-        options.number("--speed-error", errors_.speed_percent, 0, 100, "That of their speed, in percent");
-        options.length("--within", within_, "Count those that end this near a perfect throw's end");
+        options.number("--aim-error", errors_.degrees, 0, 180,
+                       "The standard deviation of the aim on each axis, in degrees");
+        options.number("--speed-error", errors_.speed_percent, 0, 100,
+                       "The standard deviation of the speed, in percent");
+        options.length("--within", within_, "Count the throws that end within this distance of a perfect throw");
         options.ignored({"--aim-error", "--speed-error", "--within"}, "without --spread",
                         [this] { return !spread_count_; });
     }
 
-    /// Among what is seen, so that a collider that closes it shows as blocking the way.
+    /// Finds the opening in the render meshes, so that a collider that closes it is reported as blocking.
     [[nodiscard]] Result<std::optional<Opening>> find_opening(const Scene& scene) const {
         if (!through_) return std::nullopt;
         std::optional<Opening> opening = opening_at(Stage(scene).surfaces(), *through_, {all_layers});
@@ -79,12 +79,12 @@ protected:
         return opening;
     }
 
-    /// `velocity` leaves out the thrower's own.
+    /// `velocity` excludes the thrower's velocity.
     [[nodiscard]] ThrowSetup setup_for(const Vec3& velocity) const {
-        return {from_, velocity, length(velocity), carried_, rules_};
+        return {from_, velocity, length(velocity), thrower_velocity_, rules_};
     }
 
-    /// Adds the member "spread", if that was asked for.
+    /// Adds the member "spread" if --spread is set.
     Result<> add_spread(Json::Members& members, const World& world, const ThrowSetup& setup,
                         const std::optional<Opening>& opening) const {
         if (!spread_count_) return {};
@@ -107,7 +107,7 @@ protected:
     Path target_;
     LoadOptions load_;
     ClipOptions clip_;
-    Vec3 from_{0}, carried_{0};
+    Vec3 from_{0}, thrower_velocity_{0};
     ThrowOptions rules_;
     std::optional<Vec3> through_;
     std::optional<int> spread_count_;
@@ -122,17 +122,17 @@ public:
 
     void declare(Options& options) override {
         declare_start(options);
-        options.vector("--velocity", velocity_, "At the start").required();
+        options.vector("--velocity", velocity_, "The initial velocity").required();
         declare_rules(options);
         options.number("--blast-radius", blast_radius_, above_zero, limits::coordinate,
-                       "Also list the objects in sight of the end, this near");
+                       "Also list the objects within this distance that have line of sight to the end");
         options.path("--ribbon", ribbon_path_, "Also write the path as a ribbon, in OBJ");
-        options.number("--ribbon-width", ribbon_.width, above_zero, limits::coordinate, "Of that ribbon");
+        options.number("--ribbon-width", ribbon_.width, above_zero, limits::coordinate, "The ribbon's width");
         options.ignored({"--ribbon-width"}, "without --ribbon or --script",
                         [this] { return ribbon_path_.empty() && script_path_.empty(); });
         options.path("--script", script_path_,
                      "Also write a preview for a game: FILE.cs for Unity, FILE.gd for Godot 4");
-        declare_spread(options, "A point in the opening that --spread counts for, if not the first on the way");
+        declare_spread(options, "A point in the opening that --spread counts for (default the first on the path)");
     }
 
     [[nodiscard]] Result<> check() const override {
@@ -146,7 +146,7 @@ public:
     Result<> run() override {
         HITLAB_TRY(scene, clip_.load_posed(target_, load_));
         const World world = collider_world(scene);
-        HITLAB_TRY(flight, fly(world, from_, velocity_ + carried_, rules_));
+        HITLAB_TRY(flight, fly(world, from_, velocity_ + thrower_velocity_, rules_));
         HITLAB_TRY(opening, find_opening(scene));
         HITLAB_CHECK(OutputGuard(inputs_of(scene, target_)).write(outputs(flight)));
         std::vector<Json> contacts;
@@ -201,8 +201,8 @@ public:
             return options.vector("--to", point,
                                   "The point that the centre must pass through, which may be in the air");
         });
-        options.number("--speed", speed_, 0, limits::coordinate, "At the start").required();
-        declare_spread(options, "In place of --to, a point in an opening such as a window: it aims at the middle");
+        options.number("--speed", speed_, 0, limits::coordinate, "The initial speed").required();
+        declare_spread(options, "In place of --to, a point in an opening such as a window: aim at its centre");
         declare_rules(options);
     }
 
@@ -217,14 +217,14 @@ public:
         HITLAB_TRY(scene, clip_.load_posed(target_, load_));
         const World world = collider_world(scene);
         HITLAB_TRY(opening, find_opening(scene));
-        HITLAB_TRY(found, aim(world, from_, opening ? opening->center : *to_, speed_, rules_, carried_));
+        HITLAB_TRY(found, aim(world, from_, opening ? opening->center : *to_, speed_, rules_, thrower_velocity_));
         std::vector<Json> solutions;
         for (const AimSolution& solution : found.solutions) {
             Json::Members members{{"velocity", solution.velocity},
                                   {"clear", solution.clear()},
                                   {"blocked_by", solution.clear() ? Json() : Json(scene[solution.blocked_by].name)},
                                   {"time", solution.time}};
-            HITLAB_CHECK(add_spread(members, world, setup_for(solution.velocity - carried_), opening));
+            HITLAB_CHECK(add_spread(members, world, setup_for(solution.velocity - thrower_velocity_), opening));
             solutions.push_back(Json::object(members));
         }
         Json::Members result{{"solutions", Json::array(solutions)}, {"least_speed", found.min_speed}};

@@ -7,7 +7,6 @@
 namespace hitlab::cli {
 namespace {
 
-/// What `walk` and `check` share.
 class PlayerCommand : public Command {
 public:
     Result<> run() final {
@@ -16,24 +15,25 @@ public:
         PlayerCapsule& player = setup.player;
         player = {radius_.value_or(player.radius), height_.value_or(player.height), step_.value_or(player.step),
                   slope_.value_or(player.slope), layers_.value_or(player.layers)};
-        // The usual step is no reason to refuse a small player.
+        // Clamp the default step height, so that it does not make a small player invalid.
         if (!step_) player.step = std::min(player.step, player.height);
         HITLAB_CHECK(player.check());
         if (!from_ && !setup.start)
             return fail("{}: it has no player's start, so give one with --from", target_.string());
 
         const World world = collider_world(scene);
-        const CharacterController walker(world, player);
-        const auto start = walker.drop_at(from_ ? *from_ : *setup.start, [&](ObjectId id) { return scene[id].name; });
+        const CharacterController controller(world, player);
+        const auto start =
+            controller.drop_at(from_ ? *from_ : *setup.start, [&](ObjectId id) { return scene[id].name; });
         if (!start) return fail_in(target_.string(), start.error());
-        return run_from(scene, setup, walker, *start);
+        return run_from(scene, setup, controller, *start);
     }
 
 protected:
     void declare_start(Options& options) {
         options.path("TARGET", target_, "A scene or a model").required();
         options.optional(from_, [&](Vec3& from) -> auto& {
-            return options.vector("--from", from, "Where the player's feet start, unless the scene says");
+            return options.vector("--from", from, "The start position of the player's feet (default the scene's)");
         });
     }
 
@@ -41,16 +41,17 @@ protected:
         const auto length = [&](const char* name, std::optional<double>& value, const char* help) {
             options.optional(value, [&](double& read) -> auto& { return options.length(name, read, help); });
         };
-        length("--radius", radius_, "Of the player: 0.3, unless the scene says");
-        length("--height", height_, "Of the player: 1.8");
+        length("--radius", radius_, "The player capsule's radius (default the scene's, or 0.3)");
+        length("--height", height_, "The player capsule's height (default the scene's, or 1.8)");
         options.optional(step_, [&](double& step) -> auto& {
-            return options.length_or_zero("--step", step, "The highest lip that it climbs: 0.35");
+            return options.length_or_zero("--step", step, "The maximum step height (default the scene's, or 0.35)");
         });
         options.optional(slope_, [&](double& slope) -> auto& {
-            return options.number("--slope", slope, 0, PlayerCapsule::steepest, "The steepest ground, in degrees: 45");
+            return options.number("--slope", slope, 0, PlayerCapsule::steepest,
+                                  "The maximum slope in degrees (default the scene's, or 45)");
         });
         options.optional(layers_, [&](LayerMask& layers) -> auto& { return options.layers(layers); }).help =
-            "The layers that stop it: all";
+            "The layers that the player collides with (default the scene's, or all)";
         options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
             return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
         });
@@ -58,7 +59,7 @@ protected:
     }
 
 private:
-    virtual Result<> run_from(const Scene& scene, const WalkSetup& setup, const CharacterController& walker,
+    virtual Result<> run_from(const Scene& scene, const WalkSetup& setup, const CharacterController& controller,
                               const Stance& start) = 0;
 
     Path target_;
@@ -71,18 +72,20 @@ private:
 class WalkCommand : public PlayerCommand {
 public:
     [[nodiscard]] const char* name() const override { return "walk"; }
-    [[nodiscard]] const char* summary() const override { return "Find a player's way to a place, or what blocks it"; }
+    [[nodiscard]] const char* summary() const override {
+        return "Find a character controller's path to a point, or what blocks it";
+    }
 
     void declare(Options& options) override {
         declare_start(options);
-        options.vector("--to", to_, "On the ground, or above it").required();
+        options.vector("--to", to_, "The destination, on the ground or above it").required();
         declare_player(options);
     }
 
 private:
-    Result<> run_from(const Scene& scene, const WalkSetup& setup, const CharacterController& walker,
+    Result<> run_from(const Scene& scene, const WalkSetup& setup, const CharacterController& controller,
                       const Stance& start) override {
-        HITLAB_TRY(route, find_route(walker, start, to_));
+        HITLAB_TRY(route, find_route(controller, start, to_));
         Json blocked_by, stop;
         if (const std::optional<Obstacle>& obstacle = route.obstacle) {
             const std::string& name = scene[obstacle->object].name;
@@ -128,18 +131,18 @@ private:
         return {};
     }
 
-    Result<> run_from(const Scene& scene, const WalkSetup& setup, const CharacterController& walker,
+    Result<> run_from(const Scene& scene, const WalkSetup& setup, const CharacterController& controller,
                       const Stance& start) override {
-        HITLAB_TRY(reach, Reach::from(walker, start));
-        HITLAB_TRY(findings, check_level(walker, surface_world(scene), reach));
-        std::vector<Json> open, meant;
+        HITLAB_TRY(reach, Reach::from(controller, start));
+        HITLAB_TRY(findings, check_level(controller, surface_world(scene), reach));
+        std::vector<Json> open, ignored;
         std::size_t failing = 0;
         for (const LevelFinding& finding : findings) {
             const std::string_view kind = finding_kind_names[static_cast<std::size_t>(finding.kind)];
             std::vector<std::string> names;
             for (const ObjectId id : finding.objects) names.push_back(scene[id].name);
             const bool is_ignored = finding.is_ignored(setup);
-            (is_ignored ? meant : open)
+            (is_ignored ? ignored : open)
                 .push_back(Json::object({{"kind", kind},
                                          {"point", finding.point},
                                          {"objects", Json::array(names)},
@@ -147,7 +150,7 @@ private:
             const auto is_named = [&](const std::string& name) { return name == kind || name == "all"; };
             if (!is_ignored && std::ranges::any_of(fails_on_, is_named)) ++failing;
         }
-        print_json({{"findings", Json::array(open)}, {"meant", Json::array(meant)}, {"area", reach.area()}});
+        print_json({{"findings", Json::array(open)}, {"meant", Json::array(ignored)}, {"area", reach.area()}});
         if (failing > 0) return fail("the level has {} that --fail-on names", counted(failing, "finding"));
         return {};
     }

@@ -21,7 +21,7 @@ public:
         options.optional(size_, [&](glm::ivec2& size) -> auto& { return options.size(size); }).help +=
             " (default 1280x720, times the scale)";
         options.number("--scale", window_.scale, 0.5, 4,
-                       "The size of the interface; 2 is 200% (default the display's)");
+                       "The scale of the interface; 2 is 200% (default the display's)");
         options.integer("--frames", frames_, 1, 1'000'000,
                         "Draw this many frames while orbiting, print their cost, and exit");
         declare_target_options(options, start_.load);
@@ -29,12 +29,12 @@ public:
     }
 
     Result<> run() override {
-        // A log that a script reads names objects as `cast` does.
+        // With a hit log, models are not split, so that objects have the same names as in `cast`.
         start_.load.splits_trees = start_.hit_log.empty();
         window_.size = size_.value_or(window_.size);
         if (frames_ > 0) return run_frames();
         window_.size_follows_scale = !size_;
-        // A file that is not there is the likeliest mistake in a script, which must not be left waiting on a window.
+        // Fail on a missing file before the window opens, so that a script does not hang.
         for (const Path& target : start_.targets) {
             if (std::error_code error; !exists(target, error))
                 return fail("{}: cannot open it: No such file or directory", target.string());
@@ -53,11 +53,12 @@ private:
         return join({names.begin() + 1, names.end()}, ", ");
     }
 
-    /// A scene's models are not known until it has loaded. The window then checks again.
+    /// Checks that the hit log is not an input. A scene's models are not known yet, so the window checks again after
+    /// loading.
     [[nodiscard]] Result<> check_hit_log() const {
         const Path& log = start_.hit_log;
         HITLAB_CHECK(OutputGuard(start_.targets).check(log));
-        if (is_model_file(log)) return fail("{}: the hit log is a CSV file, and would spoil a model", log.string());
+        if (is_model_file(log)) return fail("{}: the hit log is a CSV file, and would corrupt a model", log.string());
         return {};
     }
 

@@ -22,11 +22,11 @@ void Animator::find_lead() {
 }
 
 void Animator::update(double elapsed) {
-    // After a stall, or a long sleep of the window, the clip goes on where it was.
-    constexpr double longest_frame = 0.25;
+    // Clamp the frame time, so that the clip does not jump after a stall or an idle period.
+    constexpr double max_frame_seconds = 0.25;
     find_lead();
     playing_ = playing_ && document_.stage().has_figures();
-    if (playing_) document_.show_time(document_.stage().time() + std::min(elapsed, longest_frame) * speed);
+    if (playing_) document_.show_time(document_.stage().time() + std::min(elapsed, max_frame_seconds) * speed);
 }
 
 ClipTime Animator::at() const {
@@ -55,7 +55,7 @@ void Animator::go_to(const ClipTime& to) {
     }
     const double start = document_.scene()[lead_].animation.start;
     const double seconds = std::clamp(to.seconds, 0.0, rig->seconds_of(to.clip));
-    // Rounding must not take it past either end, where it would wrap round.
+    // Rounding must not push the time past either end of the clip, where it would wrap around.
     double time = seconds - start;
     while (start + time < 0) time = std::nextafter(time, infinity);
     while (start + time > rig->seconds_of(to.clip) && seconds > 0) time = std::nextafter(time, -infinity);
@@ -73,10 +73,10 @@ void Animator::step(int frames) {
     if (from.clip < 0) return;
     const double length = rig_of(document_.scene()[lead_])->seconds_of(from.clip);
     // The clip's end counts as a frame, also if it falls between two.
-    const auto last = static_cast<long>(std::ceil(length * frames_a_second - 1e-3));
-    const long now = from.seconds >= length - 1e-9 ? last : std::lround(from.seconds * frames_a_second);
+    const auto last = static_cast<long>(std::ceil(length * frames_per_second - 1e-3));
+    const long now = from.seconds >= length - 1e-9 ? last : std::lround(from.seconds * frames_per_second);
     const long next = ((now + frames) % (last + 1) + last + 1) % (last + 1);
-    go_to({from.clip, next == last ? length : static_cast<double>(next) / frames_a_second});
+    go_to({from.clip, next == last ? length : static_cast<double>(next) / frames_per_second});
 }
 
 }  // namespace hitlab

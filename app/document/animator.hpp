@@ -4,33 +4,32 @@
 
 namespace hitlab {
 
-/// Runs the clock by which a document's objects play their clips. Which clip an object plays is part of the document,
-/// and the time is not.
+/// Runs the animation clock of a document. Each object's clip is stored in the document, but the time is not.
 class Animator {
 public:
-    static constexpr double frames_a_second = 30;
+    static constexpr double frames_per_second = 30;
 
     explicit Animator(Document& document) : document_(document) {}
 
     double speed = 1;
 
-    /// Call it every frame, with the seconds since the last.
+    /// Advances the clock by `elapsed` seconds. Call it every frame.
     void update(double elapsed);
 
-    /// The object whose clip the controls show: the active one if it has a rig, or else the last such, or the first in
-    /// the scene. no_object if there is none.
+    /// Returns the object whose clip the timeline shows: the active object if it has a rig, else the last active one
+    /// with a rig, else the first in the scene, else no_object.
     [[nodiscard]] ObjectId lead() const { return lead_; }
-    /// Where the lead is.
     [[nodiscard]] ClipTime at() const;
 
     [[nodiscard]] bool is_playing() const { return playing_; }
-    /// If all stand at rest, the lead starts on its first clip.
+    /// If no object has a clip, playing starts the lead object's first clip.
     void set_playing(bool playing);
-    /// Pauses with the lead in this pose. Another clip is an edit, which all selected objects that have it share.
+    /// Pauses with the lead object in this pose. A change of clip is an edit, and applies to every selected object that
+    /// has the clip.
     void go_to(const ClipTime& to);
-    /// The same from the clip's start, and it goes on playing if it was.
+    /// Goes to the start of a clip, and keeps playing if it was playing.
     void choose_clip(int clip);
-    /// Pauses this many frames on, or back, round the ends of the clip.
+    /// Pauses and steps forward or back by `frames`, wrapping around the ends of the clip.
     void step(int frames);
 
 private:

@@ -6,7 +6,7 @@
 
 namespace hitlab {
 
-/// What becomes of a job whose question is out of date.
+/// What to do with a running job whose question is out of date.
 enum class WhenOutdated : std::uint8_t {
     restart,  ///< It is abandoned for the new question.
     finish,   ///< It runs to its end first. During a drag, answers then follow as fast as they can.

@@ -8,9 +8,9 @@
 namespace hitlab {
 namespace {
 
-/// Since a step of the history was taken, a file may have added, removed and moved nodes. This keeps the hierarchy a
-/// tree: what was added below an object that the step removes goes with it, and an object whose parent is gone, or is
-/// now its child, goes to the top.
+/// Keeps the hierarchy a tree when an undo step is applied after a reloaded file has added, removed or moved nodes. New
+/// children of a removed object are removed too. An object whose parent is gone, or is now its descendant, becomes a
+/// root.
 void fit_to_scene(Stage::Edit& edit, const Scene& scene) {
     std::unordered_map<ObjectId, Object*> restored;
     for (auto& [id, object] : edit.objects) restored.emplace(id, &*object);
@@ -29,7 +29,7 @@ void fit_to_scene(Stage::Edit& edit, const Scene& scene) {
         if (object->parent != no_object && !object_after(object->parent)) object->parent = no_object;
     }
     for (auto& [id, object] : edit.objects) {
-        // A walk that has not ended by then is caught in another object's cycle, which that object will break.
+        // A walk that reaches the depth limit is in another object's cycle, which that object will break.
         ObjectId above = object->parent;
         for (int step = 0; step <= limits::hierarchy_depth && above != no_object && above != id; ++step)
             above = object_after(above)->parent;
@@ -48,21 +48,21 @@ void Document::open(Stage stage, Path path) {
     assets_.gather(scene());
 }
 
-bool Document::admits(std::string_view label, const Result<>& check) {
+bool Document::accepts(std::string_view label, const Result<>& check) {
     if (!check) refusal_ = fail("\"{}\" is refused: {}", label, check.error().message);
     return check.has_value();
 }
 
 bool Document::edit(std::string label, ObjectChanges changes) {
     if (changes.empty()) return true;
-    if (!admits(label, check_changes(scene(), changes))) return false;
+    if (!accepts(label, check_changes(scene(), changes))) return false;
     record({std::move(label), {std::move(changes)}});
     return true;
 }
 
 bool Document::edit(std::string label, SceneNotes notes) {
     if (notes == this->notes()) return true;
-    if (!admits(label, check_notes(notes))) return false;
+    if (!accepts(label, check_notes(notes))) return false;
     record({std::move(label), {}, std::move(notes)});
     return true;
 }

@@ -8,32 +8,33 @@
 namespace hitlab {
 namespace {
 
-/// Every model is dropped as if its diagonal were this long, in metres. Then a thimble falls as slowly as a wardrobe,
-/// and the solver's margins mean as little to either.
+/// Every model is scaled to this diagonal, in metres, so that the fall time and the solver's margins do not depend on
+/// its size.
 constexpr double dropped_diagonal = 3;
-/// As a share of the diagonal: enough to see, and too little to make anything bounce over.
+/// The drop height as a fraction of the diagonal: enough to see, but too low for a bounce to topple anything.
 constexpr double drop_height_share = 0.12;
-/// In degrees. What passes the check "stands" is sure to come back from this much, and what only balances is not.
+/// The initial tilt in degrees. A collider that passes the "stands" check recovers from it; one that only balances
+/// falls.
 constexpr double drop_tilt = 1;
-constexpr double longest_drop_seconds = 8;
-/// It is at rest once nothing has moved by this share of the diagonal in this time. What has begun to topple moves
+constexpr double max_drop_seconds = 8;
+/// The body is at rest once it has moved less than this fraction of the diagonal in this time. A toppling body moves
 /// more.
 constexpr double resting_share = 2e-4;
 constexpr double resting_seconds = 0.5;
 
-/// The lowest level of a collider under a transform.
-double lowest_level(const Collider& collider, const Affine& transform) {
+double min_height(const Collider& collider, const Affine& transform) {
     double lowest = infinity;
     for (const Shape& part : collider.parts()) {
         const Mesh* mesh = as_mesh(part);
         const Vec3 down = transpose(transform.linear) * Vec3(0, -1, 0);
-        // A mesh is not copied for this, but round parts do not stretch with their object.
+        // support() avoids copying a mesh. Round parts are transformed instead, because they do not scale
+        // non-uniformly.
         lowest = std::min(lowest, mesh ? transform(support(part, down)).y : bounds(transformed(part, transform)).min.y);
     }
     return lowest;
 }
 
-double largest_move(const Aabb& box, const Affine& from, const Affine& to) {
+double max_displacement(const Aabb& box, const Affine& from, const Affine& to) {
     double largest = 0;
     for (int i = 0; i < 8; ++i) {
         const Vec3 corner = Box{box.center(), box.size() / 2.0}.corner(i);
@@ -50,7 +51,7 @@ DropTest DropTest::run(const Collider& model, const Instance& placed) {
     Aabb box = model.bounds();
     box.grow(placed.collider->bounds());
     const Aabb in_world = box.transformed(placed.transform);
-    test.ground = lowest_level(model, placed.transform);
+    test.ground = min_height(model, placed.transform);
     test.poses = {placed.transform};
     if (!(in_world.diagonal() > 0)) return test;
 
@@ -58,27 +59,27 @@ DropTest DropTest::run(const Collider& model, const Instance& placed) {
     const double scale = dropped_diagonal / in_world.diagonal();
     const Affine to_simulation{Mat3(scale), -scale * Vec3(in_world.center().x, test.ground, in_world.center().z)};
     const Affine to_world = to_simulation.inverse();
-    const Mat3 askew = mat3_cast(angleAxis(glm::radians(drop_tilt), normalize(Vec3(1, 0, 0.6))));
-    Affine start = Affine{askew} * to_simulation * placed.transform;
-    start.offset.y += drop_height_share * dropped_diagonal - lowest_level(*placed.collider, start);
+    const Mat3 initial_tilt = mat3_cast(angleAxis(glm::radians(drop_tilt), normalize(Vec3(1, 0, 0.6))));
+    Affine start = Affine{initial_tilt} * to_simulation * placed.transform;
+    start.offset.y += drop_height_share * dropped_diagonal - min_height(*placed.collider, start);
     const Body body{0, {placed.collider, start}, {.type = BodyType::moving, .material = {.restitution = 0}}};
     Simulation simulation({&body, 1}, {.step = step, .floor = 0.0, .sleeps = false});
 
     test.poses = {to_world * start};
     const auto resting_steps = static_cast<std::size_t>(resting_seconds / step);
     std::size_t last_moved = 0;
-    while (!test.is_at_rest && simulation.time() < longest_drop_seconds) {
+    while (!test.is_at_rest && simulation.time() < max_drop_seconds) {
         simulation.step();
         for (const auto& [id, pose] : simulation.poses()) test.poses.push_back(to_world * pose);
-        if (largest_move(box, test.poses[last_moved], test.poses.back()) > resting_share * in_world.diagonal())
+        if (max_displacement(box, test.poses[last_moved], test.poses.back()) > resting_share * in_world.diagonal())
             last_moved = test.poses.size() - 1;
         test.is_at_rest = test.poses.size() > last_moved + resting_steps;
     }
     const Vec3 up = (test.poses.back() * placed.transform.inverse()).linear[1];
     test.tilt = glm::degrees(std::atan2(std::hypot(up.x, up.z), up.y));
-    // From the collider and not from the ground, since the solver keeps a margin between those. The check "stands"
-    // allows as much as is ignored here.
-    test.hover = lowest_level(model, test.poses.back()) - lowest_level(*placed.collider, test.poses.back());
+    // Measure from the collider, because the solver keeps a margin between it and the ground. The threshold below is
+    // that of the "stands" check.
+    test.hover = min_height(model, test.poses.back()) - min_height(*placed.collider, test.poses.back());
     if (std::abs(test.hover) < 0.002 * in_world.diagonal()) test.hover = 0;
     return test;
 }

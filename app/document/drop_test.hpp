@@ -4,28 +4,28 @@
 
 namespace hitlab {
 
-/// What becomes of one collider that is let fall onto level ground, a little askew. It changes no document.
+/// The result of dropping one collider, slightly tilted, onto level ground. The test does not change the document.
 struct DropTest {
-    /// Between two poses, in seconds.
+    /// The time between two poses, in seconds.
     static constexpr double step = 1.0 / 120;
 
-    /// From the model's coordinates to the world, from the start of the fall to its end. There is at least one.
+    /// The model-to-world transform at each step of the fall. There is at least one.
     std::vector<Affine> poses;
     /// The height of the ground.
     double ground = 0;
-    /// How far it leans in the end, in degrees.
+    /// The final tilt, in degrees.
     double tilt = 0;
-    /// How far the model's lowest point is then above the ground.
+    /// The final height of the model's lowest point above the ground.
     double hover = 0;
     bool is_at_rest = false;
 
-    /// `model` is the model's triangles, and `placed` its collider, which must have parts, where it stands.
+    /// `model` is the model's triangles. `placed` is its collider, which must have parts, with its world transform.
     static DropTest run(const Collider& model, const Instance& placed);
 
     [[nodiscard]] bool stands() const;
     [[nodiscard]] double seconds() const { return static_cast<double>(poses.size()) * step; }
     [[nodiscard]] const Affine& pose_at(double time) const;
-    /// "It stands level.", or what it does instead.
+    /// Describes the result in a sentence, such as "It falls over."
     [[nodiscard]] std::string verdict() const;
 };
 

@@ -1,5 +1,7 @@
 #include "app/document/editor.hpp"
 
+#include <cassert>
+
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/io/output_guard.hpp"
@@ -8,7 +10,7 @@
 namespace hitlab {
 namespace {
 
-/// Its one object, or the one node of a split model that has a mesh. Else nothing.
+/// Returns the scene's only object, or the only node with a mesh in a split model. Otherwise returns nothing.
 std::vector<ObjectId> only_model_of(const Scene& scene) {
     if (scene.size() == 1) return scene.all();
     std::vector<ObjectId> found;
@@ -54,7 +56,7 @@ void Editor::open(std::vector<Path> targets, const LoadOptions& options, bool is
         reporting.keeps_missing_models = true;
         reporting.textures = Textures::on_demand;
         const bool is_own_file = !is_sample && targets.size() == 1 && !is_model_file(targets[0]);
-        // Before reading, so that a change meanwhile is noticed.
+        // Fingerprint the file before reading it, so that a change during the read is detected.
         const std::string fingerprint = is_own_file ? fingerprint_of_file(targets[0]) : "";
         HITLAB_TRY(loaded, load_targets(targets, reporting));
         const auto stage = std::make_shared<Stage>(std::move(loaded.scene));
@@ -102,12 +104,13 @@ void Editor::show(Stage stage, const Path& path) {
     title = path_text(path.filename());
     hit_log.clear();
     notices.clear();
-    if (!hit_log.file().empty()) notices.succeeded(hit_log.keep_off(inputs_of(scene, path)));
+    if (!hit_log.file().empty()) notices.succeeded(hit_log.close_if_input(inputs_of(scene, path)));
     edits.forget_swap();
     models.remember();
 }
 
 void Editor::add(std::vector<Path> targets) {
+    assert(!targets.empty());
     const std::string label = fmt::format("Adding {}", path_text(targets[0].filename()));
     jobs.start_another(label, [this, targets = std::move(targets)](Progress& progress) -> Result<Jobs::Finish> {
         HITLAB_TRY(loaded,
@@ -117,7 +120,7 @@ void Editor::add(std::vector<Path> targets) {
         return [this, loaded] {
             const ObjectId first = document.scene().next_id();
             if (!document.edit("Add", copies_of(loaded.scene, loaded.scene.children(no_object), first))) return;
-            if (!hit_log.file().empty()) notices.succeeded(hit_log.keep_off(inputs_of(loaded.scene)));
+            if (!hit_log.file().empty()) notices.succeeded(hit_log.close_if_input(inputs_of(loaded.scene)));
             document.select({first});
             viewpoint.frame_selection(document);
             models.remember();

@@ -12,8 +12,8 @@
 
 namespace hitlab {
 
-/// Owns the parts that the window works on, and opens the document. It knows no window. Only the workbench
-/// and the File menu see it whole: a panel or a tool is handed the parts that it uses.
+/// Owns the document and the services that act on it, and does not depend on the window. Only the workbench and the
+/// File menu use it directly: a panel or a tool receives only the members that it needs.
 class Editor {
 public:
     Document document;
@@ -27,12 +27,12 @@ public:
     Models models{document, jobs, notices, viewpoint};
     Robots robots{document, edits, jobs, notices, playback};
     Saver saver{document, jobs, notices, viewpoint};
-    /// The file that was opened, without its folder.
+    /// The name of the opened file, without its folder.
     std::string title;
-    /// Asks what is to become of unsaved work, and then runs the action that replaces the scene, or does not. Without
-    /// it, a scene that was edited while another was loading stays.
+    /// Asks the user about unsaved work, and runs the action that replaces the scene unless they cancel. If it is not
+    /// set, a scene that was edited while another was loading stays open.
     std::function<void(std::function<void()>)> ask_to_leave;
-    /// After all that its jobs report to, so that it is destroyed first.
+    /// Declared last, so that it is destroyed before the members that its jobs use.
     Jobs jobs;
 
     Editor();
@@ -40,11 +40,12 @@ public:
     /// Call it every frame.
     void update();
 
-    /// In the background. The open scene stays unless all of them load. A sample is not saved over.
+    /// Loads targets in the background. The open scene stays unless all of them load. Saving never overwrites a sample.
     void open(std::vector<Path> targets, const LoadOptions& options = {.splits_trees = true}, bool is_sample = false);
-    /// The same for a scene that `make` builds.
+    /// Like open(), for a scene that `make` builds.
     void open_made(std::string name, std::function<Result<Scene>(Progress&)> make);
-    /// What those share: what `work` returns shows the new scene. If the open one is edited meanwhile, it asks first.
+    /// Runs `work` in the background; its result shows the new scene. Asks first if the open scene was edited
+    /// meanwhile.
     void load(Jobs::Work work);
     /// Opens work that a crash left behind, as unsaved changes to its own file.
     void recover(const std::shared_ptr<Recovery>& lost);

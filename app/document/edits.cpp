@@ -57,7 +57,7 @@ void Edits::make_colliders(std::string label, std::span<const ObjectId> ids, Col
             HITLAB_TRY(then, work(changes, progress));
             return [changes = std::move(changes), then, finish]() mutable { finish(changes, then); };
         },
-        // It replaces a job for the very same objects.
+        // The ids are the job's subject, so it replaces a job for the same objects.
         std::string(reinterpret_cast<const char*>(ids.data()), ids.size_bytes()));
 }
 

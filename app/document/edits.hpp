@@ -9,15 +9,15 @@ namespace hitlab {
 
 /// The colliders from before the last swap, so that their cost can be measured beside that of the new ones.
 struct SwapRecord {
-    ObjectId object = no_object;  ///< The active one then.
+    ObjectId object = no_object;  ///< The active object at the time.
     ObjectCollider before;
-    /// The colliders of the whole scene before; nothing if there were too many to copy.
+    /// The whole scene's colliders before the swap. Empty if there were too many to copy.
     std::optional<World> world_before;
-    /// The document's state right after. In any other, the comparison means nothing.
+    /// The document's state right after the swap. The comparison is valid only in that state.
     std::uint64_t state = 0;
 };
 
-/// What menus, panels and tools do to the document's objects. Each is one step of its history.
+/// The edits that menus, panels and tools make to the document's objects. Each is one undo step.
 class Edits {
 public:
     Edits(Document& document, Jobs& jobs, Notices& notices, Viewpoint& viewpoint)
@@ -28,23 +28,23 @@ public:
     /// Hides the selection, or shows it if the active object is hidden.
     void toggle_hidden();
     void spawn(const SpawnOptions& options);
-    /// The same for objects that are made already.
     void spawn(std::vector<Object> objects);
     void clear_spawned();
 
-    /// In the background.
+    /// Fits colliders of this kind in the background.
     void set_colliders(std::span<const ObjectId> ids, ColliderKind kind);
-    /// What finds new colliders for copies of objects, in the background. What it returns runs after the edit.
+    /// Computes new colliders for copies of objects, in the background. The function that it returns runs after the
+    /// edit.
     using ColliderWork = std::function<Result<Jobs::Finish>(ObjectChanges&, Progress&)>;
-    /// Gives objects the colliders that `work` finds. Several may run at once, and an object gets what was last asked
-    /// for it, whichever ends first.
+    /// Gives objects the colliders that `work` computes. Several jobs may run at once; each object gets the result of
+    /// its latest request, whichever job ends first.
     void make_colliders(std::string label, std::span<const ObjectId> ids, ColliderWork work);
     /// Gives objects the colliders that `changes` have, and records the swap for the timing overlay.
     void swap_colliders(std::string label, const ObjectChanges& changes);
-    /// A collider of parts that were fitted, imported or placed by hand. Null or no parts remove the collider.
+    /// Gives an object a collider of fitted, imported or hand-placed parts. Null or no parts removes its collider.
     void set_parts(std::string label, ObjectId id, ColliderPtr parts);
 
-    /// The last swap, if the document is still as that left it; else null.
+    /// Returns the last swap, or null if the document has changed since.
     [[nodiscard]] const SwapRecord* fresh_swap() const;
     void forget_swap() { last_swap_.reset(); }
 
@@ -54,7 +54,7 @@ private:
     Notices& notices_;
     Viewpoint& viewpoint_;
     std::optional<SwapRecord> last_swap_;
-    /// By id, the number of the latest request for its collider.
+    /// The number of the latest collider request for each object id.
     std::vector<std::uint32_t> requests_;
     std::uint32_t last_request_ = 0;
 };

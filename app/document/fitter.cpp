@@ -14,8 +14,8 @@ void ColliderChoice::apply_to(FitOptions& options) const {
     options.kind = is_for_contact ? FitOptions().kind : kind;
 }
 
-/// The searches for one request. The job's thread writes to it; the window's reads the previews meanwhile, and the
-/// rest once the job has ended.
+/// The fits of one request. The job's thread writes to it. The main thread reads the previews while the job runs, and
+/// the rest after it ends.
 struct Fitter::Run {
     struct Task {
         AssetPtr model;
@@ -34,7 +34,7 @@ struct Fitter::Run {
 
     void search(std::size_t index, const Search& find, Progress& progress) {
         Task& task = tasks[index];
-        // Among several, a search has its own share of the bar, and learns of Cancel with its next preview.
+        // With several tasks, each fills its share of the progress bar, and sees a cancellation at its next preview.
         Progress own;
         Progress& watched = tasks.size() == 1 ? progress : own;
         const auto show = [&](std::vector<Shape> parts) {
@@ -55,7 +55,7 @@ struct Fitter::Run {
         task.report = std::move(report);
     }
 
-    /// Cancel keeps what has been found so far.
+    /// Runs every task. Cancelling keeps the results so far.
     void search_all(ObjectChanges& changes, const Search& find, Progress& progress) {
         const auto count = static_cast<double>(tasks.size());
         for (std::size_t i = 0; i < tasks.size() && keep_going(&progress, static_cast<double>(i) / count); ++i)
@@ -110,7 +110,7 @@ std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids, std::
     }
     const AssetPtr active = document_.active() == no_object ? nullptr : scene[document_.active()].model;
     for (Run::Task& task : run->tasks) {
-        // The panel shows these only for the fits that they apply to.
+        // Clear the options that do not apply to this fit, as the panel hides them.
         const bool is_for_shots = options.purpose == FitPurpose::shots;
         task.options.enclose &= is_for_shots && options.kind != ColliderKind::simplified;
         task.options.symmetric &= is_for_shots;
@@ -176,8 +176,8 @@ void Fitter::report(const Run& run, const std::optional<ColliderChoice>& choice)
     for (const Run::Task& task : run.tasks) {
         if (!task.report) continue;
         const Result<ops::FitReport>& report = *task.report;
-        const std::string& trouble = report ? report->shortfall : report.error().message;
-        if (!trouble.empty()) warnings.push_back(fmt::format("{}: {}", task.model->name(), trouble));
+        const std::string& problem = report ? report->shortfall : report.error().message;
+        if (!problem.empty()) warnings.push_back(fmt::format("{}: {}", task.model->name(), problem));
         if (!report) continue;
         ++fitted;
         if (choice) remember(report->result.collider, *choice);

@@ -8,7 +8,7 @@
 
 namespace hitlab {
 
-/// What the collider picker offers: the fit for contact, or one of the kinds.
+/// A choice in the collider picker: the fit for contact, or a ColliderKind.
 struct ColliderChoice {
     bool is_for_contact = true;
     ColliderKind kind = ColliderKind::primitives;
@@ -19,7 +19,6 @@ struct ColliderChoice {
     [[nodiscard]] bool is_for_shots() const { return !is_for_contact && is_searched(kind); }
 };
 
-/// Which objects a choice goes to.
 enum class FitScope : std::uint8_t { selection, subtree, everything };
 
 /// Fits colliders to the document's objects in the background. Objects that share a model are fitted once, and share
@@ -28,31 +27,31 @@ class Fitter {
 public:
     Fitter(Document& document, Edits& edits, Notices& notices);
 
-    /// Its `max_gap` is in the world's metres, so that the objects' scales count.
+    /// Here `max_gap` is in world metres, so it accounts for each object's scale.
     FitOptions options;
     FitGoal goal;
-    /// The one that the panels show.
+    /// The scope that the panels show.
     FitScope scope = FitScope::selection;
 
-    /// Gives objects what `options` ask for, as one step of the history. The `locked` parts stay, as the first
-    /// ones, in the collider of the active object's model. `when_done` runs after the edit.
+    /// Fits colliders with `options`, as one undo step. The `locked` parts stay as the first parts of the collider of
+    /// the active object's model. `when_done` runs after the edit.
     void fit(FitScope within, const std::vector<Part>& locked = {}, const std::function<void()>& when_done = {});
-    /// The same, but it polishes the active object's `free` parts for shots.
+    /// Like fit(), but refines the active object's `free` parts for shots.
     void refine(const std::vector<Part>& locked, const std::vector<Part>& free, const std::function<void()>& when_done);
 
-    /// Whether a search is at work on an object's model.
+    /// Returns whether a fit is running for this model.
     [[nodiscard]] bool is_fitting(const AssetPtr& model) const;
-    /// The best that it has found so far; null if there is none.
+    /// Returns the running fit's best collider so far, or null.
     [[nodiscard]] ColliderPtr preview_of(const AssetPtr& model) const;
     void remember(const ColliderPtr& collider, const ColliderChoice& choice);
-    /// What made a collider, if that is known.
+    /// Returns the choice that made a collider, if it is known.
     [[nodiscard]] std::optional<ColliderChoice> choice_of(const ObjectCollider& collider) const;
 
 private:
     struct Run;
-    /// A group has no model of its own, so it stands for what is below it.
+    /// Returns the objects in a scope. A group has no model, so it stands for its descendants.
     [[nodiscard]] std::vector<ObjectId> targets(FitScope within) const;
-    /// It takes the objects without a model out of `ids`.
+    /// Creates a task for each model, and removes the objects without one from `ids`.
     std::shared_ptr<Run> begin_run(std::vector<ObjectId>& ids, std::span<const Part> locked);
     [[nodiscard]] std::shared_ptr<Run> run_on(const AssetPtr& model) const;
     void report(const Run& run, const std::optional<ColliderChoice>& choice);
@@ -60,7 +59,7 @@ private:
     Document& document_;
     Edits& edits_;
     Notices& notices_;
-    /// The latest first. Each lives as long as its job.
+    /// The runs, newest first. Each lives as long as its job.
     std::list<std::weak_ptr<Run>> runs_;
     std::map<std::weak_ptr<const Collider>, ColliderChoice, std::owner_less<>> made_;
 };

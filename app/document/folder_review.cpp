@@ -11,7 +11,7 @@ namespace hitlab {
 namespace {
 
 constexpr const char* export_all_job = "Exporting all";
-/// More than a large screen shows. At 200% they take about 100 MB.
+/// This is more thumbnails than a large screen shows. At 200% scale they take about 100 MB.
 constexpr std::size_t max_held_pictures = 256;
 
 }  // namespace
@@ -121,6 +121,7 @@ void FolderReview::set_defaults(const ops::FitSettings& settings) {
 }
 
 bool FolderReview::choose(std::size_t index, ops::StoredFit fit) {
+    assert(index < models_.size());
     fit.mark_chosen_now();
     if (!notices_.succeeded(store_.write(models_[index].model, fit))) return false;
     models_[index].fit = std::move(fit);
@@ -135,7 +136,7 @@ void FolderReview::choose_and_review(std::size_t index, ops::StoredFit fit) {
 }
 
 void FolderReview::change(std::size_t index, const std::optional<ops::FitSettings>& settings) {
-    // What is stored for a model that still waits has not been read, and could not be brought back.
+    // A waiting model's stored fit has not been read yet, so undo could not restore it.
     if (models_[index].is_waiting()) return;
     if (models_[index].fit.is_by_hand)
         notices_.tell(Notice::Level::warning, "The edited collider is replaced. Undo brings it back.");
@@ -164,7 +165,7 @@ void FolderReview::set_accepted(std::span<const std::size_t> indices, bool is_ac
         if (!can_accept(index) || fit.is_accepted == is_accepted) continue;
         earlier.emplace_back(index, fit);
         fit.is_accepted = is_accepted;
-        // Without its acceptance, it follows the folder's settings again, which may have changed since.
+        // A model that is no longer accepted uses the folder's settings again, which may have changed.
         if (!fit.is_chosen() && fit.settings != options_.defaults) {
             choose_and_review(index, fit);
         } else if (!choose(index, fit)) {

@@ -15,7 +15,7 @@ Result<> HitLog::copy_to(const Path& path) {
     return {};
 }
 
-Result<> HitLog::keep_off(std::span<const Path> inputs) {
+Result<> HitLog::close_if_input(std::span<const Path> inputs) {
     if (!OutputGuard(inputs).is_input(path_)) return {};
     file_.close();
     return fail("{}: no hits are logged, as the scene reads that file", std::exchange(path_, {}).string());

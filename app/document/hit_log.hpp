@@ -8,7 +8,7 @@
 
 namespace hitlab {
 
-/// What each click hit, for the panel and for --hit-log.
+/// Records what each click hit, for the panel and for --hit-log.
 class HitLog {
 public:
     struct Row {
@@ -21,18 +21,18 @@ public:
         std::string part;
     };
 
-    /// From now on hits are also appended to this file, in the CSV of `hitlab cast`.
+    /// Also appends all later hits to this file, in the CSV format of `hitlab cast`.
     Result<> copy_to(const Path& path);
     [[nodiscard]] const Path& file() const { return path_; }
-    /// Ends that, with an error, if the file turns out to be one of these.
-    Result<> keep_off(std::span<const Path> inputs);
+    /// Closes the file and fails if it is one of `inputs`.
+    Result<> close_if_input(std::span<const Path> inputs);
     Result<> add(const Scene& scene, std::string_view query, const TimedQuery& result);
     void clear() {
         rows_.clear();
         last_query.reset();
     }
 
-    /// The newest click first.
+    /// Returns the rows, newest click first.
     [[nodiscard]] const std::deque<Row>& rows() const { return rows_; }
 
     /// The latest cast, logged or not, for the timing overlay.

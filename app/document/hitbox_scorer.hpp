@@ -5,8 +5,8 @@
 
 namespace hitlab {
 
-/// Keeps the scores of one character's collider up to date in the background: over all clips, along the clip that is
-/// shown, and in the frame that is.
+/// Keeps the scores of one character's collider up to date in the background: over all clips, along the current clip,
+/// and in the current frame.
 class HitboxScorer {
 public:
     struct Question {
@@ -21,11 +21,10 @@ public:
         std::vector<Flaw> flaws;
     };
 
-    /// Call it every frame. It starts nothing new while `is_changing`, as during a drag. Without a `frame` none is
-    /// scored.
+    /// Call it every frame. While `is_changing`, as during a drag, only `frame` is scored. `frame` may be empty.
     void update(Jobs& jobs, const Question& question, int clip, const std::optional<ClipTime>& frame, bool is_changing);
 
-    // Each of these is null unless it answers what was last asked.
+    // Each of these returns null until the result for the latest update() is ready.
 
     [[nodiscard]] const Result<HitboxScore>* overall() const { return overall_.current().get(); }
     [[nodiscard]] const std::vector<FrameScore>* along_clip() const { return chart_.current().get(); }

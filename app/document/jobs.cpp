@@ -7,7 +7,7 @@
 namespace hitlab {
 namespace {
 
-void give_up(Jobs::Job& job) {
+void abandon_job(Jobs::Job& job) {
     if (job.is_essential) return;
     job.abandoned = true;
     job.progress.cancel();
@@ -17,7 +17,7 @@ void give_up(Jobs::Job& job) {
 
 Jobs::Job& Jobs::start(std::string label, Work work, std::string subject) {
     for (Job& other : jobs_) {
-        if (other.label == label && other.subject == subject) give_up(other);
+        if (other.label == label && other.subject == subject) abandon_job(other);
     }
     Job& job = jobs_.emplace_back();
     job.label = std::move(label);
@@ -30,7 +30,7 @@ Jobs::Job& Jobs::start(std::string label, Work work, std::string subject) {
         } catch (const std::exception& error) {
             job.result = fail("{}: {}", job.label, error.what());
         }
-        // What the work held, such as a copy of a large scene, goes now.
+        // Free the work's captures now, as they may include a copy of a large scene.
         work = nullptr;
         if (job.clock.seconds() > 0.2) release_free_memory();
         job.done = true;
@@ -64,12 +64,12 @@ std::vector<Error> Jobs::finish_all() {
 
 void Jobs::abandon(std::string_view label) {
     for (Job& job : jobs_) {
-        if (job.label == label) give_up(job);
+        if (job.label == label) abandon_job(job);
     }
 }
 
 void Jobs::abandon_all() {
-    for (Job& job : jobs_) give_up(job);
+    for (Job& job : jobs_) abandon_job(job);
 }
 
 bool Jobs::is_computing() const {

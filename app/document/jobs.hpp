@@ -12,7 +12,7 @@
 
 namespace hitlab {
 
-/// Work in the background. It runs on copies, and touches the document only through what it returns.
+/// Runs background jobs. A job works on copies, and changes the document only through the function that it returns.
 class Jobs {
 public:
     /// Runs on the main thread once the work is done.
@@ -21,13 +21,12 @@ public:
 
     struct Job {
         std::string label;
-        /// Tells apart jobs with one label, such as the reloads of two files of one name.
+        /// Distinguishes jobs with the same label, such as the reloads of two files with the same name.
         std::string subject;
         Progress progress;
         Stopwatch clock;
-        /// Its result is no longer wanted.
         bool abandoned = false;
-        /// It cannot be abandoned or cancelled, as a save must not be.
+        /// An essential job, such as a save, cannot be abandoned or cancelled.
         bool is_essential = false;
         std::atomic<bool> done = false;
         Result<Finish> result;
@@ -39,22 +38,22 @@ public:
     Jobs(const Jobs&) = delete;
     Jobs& operator=(const Jobs&) = delete;
 
-    /// Abandons any job with the same label and subject. A cancelled job may still return a result; its error is not
-    /// reported.
+    /// Starts a job, and abandons any with the same label and subject. A cancelled job may still return a result; its
+    /// error is not reported.
     Job& start(std::string label, Work work, std::string subject = {});
-    /// The same beside all others, whatever their labels.
+    /// Starts a job without abandoning any other.
     Job& start_another(std::string label, Work work) {
         return start(std::move(label), std::move(work), std::to_string(++others_));
     }
     /// Finishes the jobs that are done, and returns their errors.
     std::vector<Error> poll();
-    /// Waits for every job, also those that the finished ones start.
+    /// Waits for every job, including those that finished jobs start.
     std::vector<Error> finish_all();
     void abandon(std::string_view label);
     void abandon_all();
 
     [[nodiscard]] Job* find(std::string_view label);
-    /// Whether any runs that does more than write files, and so may change what the window shows.
+    /// Returns whether a job is running that does more than write files, and so may change what the window shows.
     [[nodiscard]] bool is_computing() const;
     [[nodiscard]] std::list<Job>& all() { return jobs_; }
 

@@ -1,5 +1,7 @@
 #include "app/document/models.hpp"
 
+#include <cassert>
+
 #include "core/base/modified_time.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
@@ -8,10 +10,10 @@
 namespace hitlab {
 namespace {
 
-/// What the scene needs of a file, so that a job can have it all ready.
+/// What the scene uses from a file, so that a job can prepare all of it.
 struct Needs {
     bool whole = false, split = false;
-    /// The kinds of collider in use, each with its node's key, or with nothing for the whole model.
+    /// The collider kinds in use, each with its node's key, or with no key for the whole model.
     std::set<std::pair<std::optional<std::string>, ColliderKind>> colliders;
 
     static Needs of(const Document& document, const AssetSource& file) {
@@ -60,7 +62,7 @@ void Models::remember() {
     std::erase_if(in_use, [](const AssetPtr& asset) { return asset->is_built_in() || asset->source().is_missing; });
     std::set<Path> files;
     for (const AssetPtr& asset : in_use) files.insert(asset->source().path);
-    // Models of scenes that were closed stay on offer, unless they are large, or pieces of a level.
+    // Models of closed scenes stay available, unless they are large or are nodes of a split file.
     std::erase_if(prefabs_, [&](const AssetPtr& asset) {
         const AssetSource& source = asset->source();
         return files.contains(source.path) || !source.node.empty() || asset->model().mesh.triangles.size() > 200'000;
@@ -103,6 +105,7 @@ void Models::take(const AssetSource& old, const AssetStore::Version& version, co
 }
 
 void Models::split(ObjectId id) {
+    assert(document_.scene()[id].model);
     const Object object = document_.scene()[id];
     jobs_.start_another(
         fmt::format("Splitting {}", object.name), [=, this](Progress& progress) -> Result<Jobs::Finish> {
@@ -126,6 +129,7 @@ void Models::split(ObjectId id) {
 }
 
 void Models::join(ObjectId root) {
+    assert(document_.scene()[root].node);
     const Object object = document_.scene()[root];
     jobs_.start_another(fmt::format("Joining {}", object.name), [=, this](Progress& progress) -> Result<Jobs::Finish> {
         const AssetSource& file = *file_of(object);
@@ -148,7 +152,8 @@ bool Models::reload_changed() {
         const FileTime modified = modified_time(file->path);
         if (modified == FileTime::min() || modified == file->modified) continue;
         Watch& watch = watched_[file->path];
-        // All meshes of a file come by here, and only the first can tell whether it has changed since the last call.
+        // Every mesh of a file reaches this line, but only the first can tell whether the file changed since the last
+        // call.
         const bool is_settled = has_settled.try_emplace(file->path, watch.seen == modified).first->second;
         if (!is_settled) watch = {modified};
         if (!is_settled || !watch.tried.emplace(file->options, file->modified).second) continue;

@@ -8,33 +8,33 @@
 
 namespace hitlab {
 
-/// The model files that the document uses: it loads them again when they change, with other options, or to split them.
+/// Reloads the document's model files when they change on disk, get other import options, or are split or joined.
 class Models {
 public:
     Models(Document& document, Jobs& jobs, Notices& notices, Viewpoint& viewpoint)
         : document_(document), jobs_(jobs), notices_(notices), viewpoint_(viewpoint) {}
 
-    /// The models that were loaded, for the spawner.
+    /// Returns the loaded models, for the spawner.
     [[nodiscard]] const std::vector<AssetPtr>& prefabs() const { return prefabs_; }
-    /// Adds the document's models to those.
+    /// Adds the document's models to prefabs().
     void remember();
 
-    // These work in the background, and are each a step of the history.
+    // Each of these four runs in the background, and is one undo step.
     /// Loads a file again with other options, for every object that uses it.
     void reimport(const AssetSource& file, const ImportOptions& options);
     void reimport(const AssetPtr& asset, const ImportOptions& options) { reimport(asset->source(), options); }
-    /// Gives every object that uses a file another one in its place.
+    /// Replaces a file with another, for every object that uses it.
     void relink(const AssetSource& file, const Path& path);
-    /// Puts an object for each node of its file in the place of one that has it as a whole model.
+    /// Replaces an object that has a whole model with one object for each node of its file.
     void split(ObjectId id);
-    /// The way back, for the root of those.
+    /// Reverses split(), given the root of the split objects.
     void join(ObjectId root);
 
-    /// Reloads the models whose files have changed. True if there were any.
+    /// Reloads the models whose files have changed. Returns whether there were any.
     bool reload_changed();
 
 private:
-    /// Without a `label` for the history, it is no edit.
+    /// With an empty `label`, the replacement is not an undo step.
     void replace(const AssetSource& old, const Path& path, const ImportOptions& options, const std::string& label);
     void take(const AssetSource& old, const AssetStore::Version& version, const std::string& label);
 
@@ -43,14 +43,14 @@ private:
     Notices& notices_;
     Viewpoint& viewpoint_;
     std::vector<AssetPtr> prefabs_;
-    /// A file is read only once it has stopped changing, and only once for each change, as that may fail.
+    /// Tracks a file so that it is read only after it stops changing, and only once per change, even if the read fails.
     struct Watch {
         std::filesystem::file_time_type seen;
-        /// The times of the versions for whose sake it was read since.
+        /// The import options and modification times of the versions for which a reload was tried since `seen`.
         std::set<std::pair<ImportOptions, std::filesystem::file_time_type>> tried;
     };
     std::map<Path, Watch> watched_;
-    /// The document's, when `watched_` was begun.
+    /// The document's generation when `watched_` was last cleared.
     std::uint64_t generation_ = 0;
 };
 

@@ -32,7 +32,7 @@ void Notices::warn(const std::vector<std::string>& warnings) {
     std::string text = join({warnings.begin(), warnings.begin() + static_cast<std::ptrdiff_t>(shown)}, "\n");
     if (warnings.size() > shown) text += fmt::format("\nand {} more; point here to read on", warnings.size() - shown);
     tell(Notice::Level::warning, std::move(text));
-    // As many as a tooltip has room for in a small window.
+    // This many warnings fit in a tooltip in a small window.
     constexpr std::size_t max_in_tooltip = 12;
     const std::span more = std::span(warnings).subspan(shown, std::min(warnings.size() - shown, max_in_tooltip));
     notices_.back().more = join({more.begin(), more.end()}, "\n");

@@ -18,7 +18,7 @@ struct Notice {
     Level level = Level::info;
     std::string text;
     Stopwatch age;
-    /// What `text` has no room for.
+    /// Further text, for a tooltip.
     std::string more;
 };
 
@@ -26,11 +26,10 @@ struct Notice {
 class Notices {
 public:
     void tell(Notice::Level level, std::string text);
-    /// As one notice, with the first few spelt out and more for a tooltip. None make no notice.
+    /// Shows warnings as one notice, with the first few in its text and more in its tooltip. Does nothing for none.
     void warn(const std::vector<std::string>& warnings);
-    /// Shows a job's shortfall and warnings.
     void show(const ops::Report& report);
-    /// Shows the error, if there is one.
+    /// Returns whether a result is a success, and shows its error if not.
     bool succeeded(const Result<>& result);
     template <class T>
     bool succeeded(const Result<T>& result) {
@@ -39,7 +38,7 @@ public:
 
     [[nodiscard]] const std::vector<Notice>& all() const { return notices_; }
     void dismiss(std::size_t index);
-    /// Drops those that have been up for long enough to be read.
+    /// Removes the notices that have been shown long enough to be read.
     void expire();
     void clear() { notices_.clear(); }
 

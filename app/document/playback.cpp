@@ -14,7 +14,7 @@ Result<> check_droppable(std::span<const Body> bodies) {
                     with_commas(limits::bodies), with_commas(bodies.size()));
     if (std::ranges::none_of(bodies, &Body::moves))
         return fail(
-            "Nothing can fall: every object is fixed, flat or without a collider. "
+            "Nothing can fall: every object is static, flat or without a collider. "
             "To drop one, select it and choose Moving under Physics.");
     return {};
 }
@@ -22,8 +22,8 @@ Result<> check_droppable(std::span<const Body> bodies) {
 std::string hull_warning(const Scene& scene, std::span<const ObjectId> ids) {
     const std::string others = ids.size() > 1 ? fmt::format(" and {} more", with_commas(ids.size() - 1)) : "";
     return fmt::format(
-        "Bullet cannot move a concave mesh, so the convex hull stands in for that of {}{}. "
-        "To keep hollows, choose the collider Hulls, or make it Fixed under Physics.",
+        "Bullet cannot move a concave mesh, so the convex hull is used for {}{}. "
+        "To keep hollows, choose the collider Hulls, or make it Static under Physics.",
         scene[ids.front()].name, others);
 }
 
@@ -60,7 +60,7 @@ void Playback::step() {
 void Playback::reset() {
     simulation_.reset();
     playing_ = false;
-    owed_ = 0;
+    accumulator_ = 0;
     step_seconds_.clear();
     contacts_.clear();
     document_.show_pose({});
@@ -70,9 +70,9 @@ void Playback::update(double elapsed) {
     if (simulation_ && started_at_ != document_.object_changes()) reset();
     if (!playing_) return;
     const double step = SimulationOptions().step;
-    owed_ = std::min(owed_ + elapsed, 0.1);
-    if (owed_ < step) return;
-    for (const Stopwatch clock; owed_ >= step && clock.seconds() < 0.03; owed_ -= step) timed_step();
+    accumulator_ = std::min(accumulator_ + elapsed, 0.1);
+    if (accumulator_ < step) return;
+    for (const Stopwatch clock; accumulator_ >= step && clock.seconds() < 0.03; accumulator_ -= step) timed_step();
     show();
     playing_ = simulation_->awake() > 0;
 }

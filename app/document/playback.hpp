@@ -5,28 +5,29 @@
 
 namespace hitlab {
 
-/// Drops a document's objects as rigid bodies. It makes a pose for the stage to show, and never changes the document.
+/// Simulates a document's objects as rigid bodies. It only sets the displayed pose, and never edits the document.
 class Playback {
 public:
     Playback(Document& document, Notices& notices) : document_(document), notices_(notices) {}
 
-    /// Whether an endless floor lies at height 0, or under the lowest object.
+    /// Whether there is an infinite floor, at height 0 or under the lowest object.
     bool has_floor = true;
 
-    /// Does nothing if it has started. It says what becomes of meshes, or why it cannot start, and is then false.
+    /// Creates the simulation unless it exists, and warns of meshes that move as hulls. On failure, shows why and
+    /// returns false.
     bool start();
     void set_playing(bool playing) { playing_ = playing && simulation_; }
     void step();
     void reset();
-    /// Call it every frame, with the seconds since the last. If steps cannot keep up, time slows down.
-    /// A change of any object resets it.
+    /// Advances by `elapsed` seconds; call it every frame. If the steps cannot keep up, time slows down. A change to
+    /// any object resets the simulation.
     void update(double elapsed);
 
     [[nodiscard]] bool is_playing() const { return playing_; }
-    /// Null until it is started, and after a reset.
+    /// Returns null before start() and after reset().
     [[nodiscard]] const Simulation* simulation() const { return simulation_.get(); }
     [[nodiscard]] const std::vector<BodyContact>& contacts() const { return contacts_; }
-    /// The median of the latest steps.
+    /// Returns the median duration of the latest steps.
     [[nodiscard]] double step_seconds() const;
 
 private:
@@ -36,10 +37,10 @@ private:
     Document& document_;
     Notices& notices_;
     std::unique_ptr<Simulation> simulation_;
-    /// The document's count of object changes when it started.
+    /// The document's object_changes() when the simulation started.
     std::uint64_t started_at_ = 0;
     bool playing_ = false;
-    double owed_ = 0;
+    double accumulator_ = 0;
     std::vector<double> step_seconds_;
     std::vector<BodyContact> contacts_;
 };

@@ -54,7 +54,7 @@ void Readings::list_measurements(const Stage& stage) {
     questions_ = std::move(questions);
 }
 
-// An answer that is out of date is shown too, which makes the preview of a drag live.
+// An out-of-date answer is shown too, which gives a live preview during a drag.
 void Readings::take_answer() {
     const std::optional<Question>& question = answer_.answered();
     const Entry* found = question ? find(question->place.object, question->place.index) : nullptr;

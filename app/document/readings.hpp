@@ -12,15 +12,15 @@ class Readings {
 public:
     struct Entry {
         ObjectId object = no_object;
-        std::size_t index = 0;    ///< Among its object's measurements.
+        std::size_t index = 0;    ///< The index in its object's measurements.
         Measurement measurement;  ///< In world space.
-        /// While a change is being worked on, these are from before it.
+        /// While a change is being measured, these keep their previous values.
         std::optional<Result<Reading>> reading;
         std::vector<PlaneSweep> sweeps;
         bool is_current = false;
-        std::optional<MeasurementPlace> other_end;  ///< Of a ruler.
+        std::optional<MeasurementPlace> other_end;  ///< A ruler's other end.
 
-        /// Where it is stored.
+        /// Returns where the measurement is stored in the scene.
         [[nodiscard]] std::vector<MeasurementPlace> places() const {
             if (other_end) return {{object, index}, *other_end};
             return {{object, index}};
@@ -30,12 +30,11 @@ public:
     /// Call it every frame. With `sweep`, paths also get plane sweeps.
     void update(const Document& document, Jobs& jobs, const std::optional<SweepOptions>& sweep);
 
-    /// Of the objects that are shown.
+    /// Returns the measurements of the visible objects.
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
     [[nodiscard]] const Entry* find(ObjectId object, std::size_t index) const;
 
 private:
-    /// What a surface is built from.
     struct Source {
         ColliderPtr triangles;
         Affine transform;
@@ -43,7 +42,7 @@ private:
 
         bool operator==(const Source&) const = default;
     };
-    /// All that a reading depends on.
+    /// Everything that a reading depends on.
     struct Question {
         MeasurementPlace place;
         Source source;
@@ -55,7 +54,7 @@ private:
     struct Answer {
         Result<Reading> reading;
         std::vector<PlaneSweep> sweeps;
-        /// Dragging a point needs the same surface again and again.
+        /// The surface is cached, because dragging a point measures it repeatedly.
         std::shared_ptr<const Surface> surface;
     };
 
@@ -67,7 +66,7 @@ private:
     std::vector<Question> questions_;  ///< One for each entry.
     std::optional<SweepOptions> sweep_;
     std::pair<std::uint64_t, std::uint64_t> listed_for_{~std::uint64_t{0}, 0};
-    /// For the first entry that is out of date.
+    /// Measures the first entry that is out of date.
     BackgroundAnswer<Question, Answer, WhenOutdated::finish> answer_;
 };
 

@@ -9,7 +9,7 @@
 namespace hitlab {
 namespace {
 
-/// Null if someone else holds it.
+/// Locks a recovery folder. Returns null if another process holds the lock.
 std::shared_ptr<Recovery> lock_folder(const Path& folder) {
     File lock = lock_file(folder / "lock");
     return lock ? std::make_shared<Recovery>(folder, std::move(lock)) : nullptr;
@@ -28,7 +28,7 @@ std::shared_ptr<Recovery> Recovery::find_lost(const Path& parent) {
     std::vector<std::shared_ptr<Recovery>> lost;
     std::error_code error;
     for (const auto& entry : std::filesystem::directory_iterator(parent, error)) {
-        // One that holds no copy removes its folder as it goes.
+        // If the folder holds no copy, the Recovery's destructor removes it.
         if (auto found = lock_folder(entry.path()); found && exists(found->scene_file(), error))
             lost.push_back(std::move(found));
     }
@@ -50,7 +50,7 @@ Recovery::~Recovery() {
 
 Result<> Recovery::keep(const Scene& scene, const Camera& camera, const Origin& origin) const {
     std::string text = scene_text(scene, camera, folder_);
-    // One scene is never left under another's name, which would have it saved over that one's file.
+    // Never leave one scene with another's origin, or it would be saved over that scene's file.
     const std::string about =
         Json::object({{"file", origin.file.string()}, {"title", origin.title}, {"fingerprint", origin.fingerprint}})
             .text();

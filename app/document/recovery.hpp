@@ -8,25 +8,25 @@
 
 namespace hitlab {
 
-/// A copy of one window's unsaved work, in a folder of its own. The window holds a lock on that folder, which the
-/// system lifts when the program ends in any way. So a copy that is not locked was left by a crash.
+/// A copy of one window's unsaved work, in its own folder. The window holds a lock on the folder, which the operating
+/// system releases when the process ends, so an unlocked copy was left by a crash.
 class Recovery {
 public:
-    /// Whose copy it is.
+    /// The scene that the copy was made from.
     struct Origin {
-        Path file;  ///< The scene's own, if it has one.
+        Path file;  ///< The scene's file, if it has one.
         std::string title;
-        /// Of that file when it was last opened or saved.
+        /// The file's fingerprint when it was last opened or saved.
         std::string fingerprint;
     };
 
-    /// In a new folder below `parent`. Null if that cannot be made.
+    /// Creates and locks a new folder below `parent`. Returns null on failure.
     static std::shared_ptr<Recovery> begin(const Path& parent);
-    /// Takes over the newest copy below `parent` that no running window holds. Null if there is none.
+    /// Locks and returns the newest copy below `parent` that no running window holds, or null if there is none.
     static std::shared_ptr<Recovery> find_lost(const Path& parent);
 
     Recovery(Path folder, File lock) : folder_(std::move(folder)), lock_(std::move(lock)) {}
-    /// Leaves the copy, if there is one.
+    /// Removes the folder, unless it holds a copy.
     ~Recovery();
     Recovery(const Recovery&) = delete;
     Recovery& operator=(const Recovery&) = delete;
@@ -35,7 +35,7 @@ public:
     void discard() const;
 
     [[nodiscard]] Path scene_file() const { return folder_ / "scene.json"; }
-    /// As it was when it was found.
+    /// Returns the origin that find_lost() read.
     [[nodiscard]] const Origin& origin() const { return origin_; }
 
 private:

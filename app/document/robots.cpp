@@ -11,13 +11,13 @@ namespace {
 
 constexpr const char* grading_job = "Trying poses";
 
-/// Null unless the object is the root of one.
+/// Returns the robot whose root is this object, or null.
 std::shared_ptr<const Robot> robot_at(const Scene& scene, ObjectId id) {
     const FileNode* node = scene.contains(id) ? scene[id].node.get() : nullptr;
     return node && node->is_root() ? node->file->robot : nullptr;
 }
 
-/// For each link, its object below `root`, or no_object.
+/// Returns each link's object below `root`, or no_object for a link that has none.
 std::vector<ObjectId> link_objects(const Scene& scene, ObjectId root) {
     const std::deque<FileNode>& nodes = scene[root].node->file->nodes();
     std::unordered_map<const FileNode*, ObjectId> by_node;
@@ -30,7 +30,7 @@ std::vector<ObjectId> link_objects(const Scene& scene, ObjectId root) {
     return objects;
 }
 
-/// Each joint's motion is applied to its object as that stands, so a link that the user has moved stays moved.
+/// Applies each joint's motion on top of its object's own transform, so a link that the user has moved stays moved.
 void add_link_poses(const Scene& scene, ObjectId root, const JointValues& values, Poses& poses) {
     const Robot& robot = *robot_at(scene, root);
     const std::vector<Affine> places = robot.places(values);
@@ -54,7 +54,7 @@ void add_link_poses(const Scene& scene, ObjectId root, const JointValues& values
 void Robots::update() {
     if (std::exchange(generation_, document_.generation()) != document_.generation()) {
         values_.clear();
-        in_hand_ = {};
+        current_ = {};
         chosen_at_.reset();
         grade_ = {};
     }
@@ -63,7 +63,7 @@ void Robots::update() {
 
 void Robots::show() {
     touches_.reset();
-    // A simulation has the stage to itself.
+    // A running simulation owns the displayed pose.
     if (playback_.simulation()) return;
     shown_changes_ = document_.object_changes();
     Poses poses;
@@ -79,7 +79,7 @@ ObjectId Robots::root_to_take() const {
     for (ObjectId id = document_.active(); id != no_object; id = scene[id].parent) {
         if (robot_at(scene, id)) return id;
     }
-    if (robot_at(scene, in_hand_.root)) return in_hand_.root;
+    if (robot_at(scene, current_.root)) return current_.root;
     for (ObjectId id = 0; id < scene.next_id(); ++id) {
         if (robot_at(scene, id)) return id;
     }
@@ -94,31 +94,31 @@ void Robots::choose() {
 
 void Robots::take(ObjectId root) {
     const Scene& scene = document_.scene();
-    const InHand before = std::exchange(in_hand_, {root, robot_at(scene, root)});
+    const Current before = std::exchange(current_, {root, robot_at(scene, root)});
     if (!robot()) return;
-    const bool is_same = before.robot == in_hand_.robot;
+    const bool is_same = before.robot == current_.robot;
     if (!is_same) {
         grade_ = {};
         jobs_.abandon(grading_job);
     }
-    in_hand_.objects = link_objects(scene, root);
-    in_hand_.colliders = robot()->own_colliders();
+    current_.objects = link_objects(scene, root);
+    current_.colliders = robot()->own_colliders();
     for (int link = 0; link < robot()->link_count(); ++link) {
         const ObjectId id = object_of(link);
         const ColliderPtr& shape =
-            in_hand_.in_objects.emplace_back(id == no_object ? nullptr : scene[id].collider.shape);
+            current_.object_colliders.emplace_back(id == no_object ? nullptr : scene[id].collider.shape);
         if (id == no_object || scene[id].collider == scene[id].node->collider) continue;
-        ColliderPtr& collider = in_hand_.colliders[link];
+        ColliderPtr& collider = current_.colliders[link];
         if (!shape || shape->parts().empty()) {
             collider = nullptr;
-        } else if (is_same && before.in_objects[link] == shape && before.colliders[link] != collider) {
+        } else if (is_same && before.object_colliders[link] == shape && before.colliders[link] != collider) {
             collider = before.colliders[link];
         } else {
             collider = transformed(*shape, robot()->tree.conversion().inverse());
         }
     }
-    const bool has_same_shapes = is_same && before.colliders == in_hand_.colliders;
-    in_hand_.shapes = has_same_shapes ? before.shapes : std::make_shared<LinkShapes>(*robot(), in_hand_.colliders);
+    const bool has_same_shapes = is_same && before.colliders == current_.colliders;
+    current_.shapes = has_same_shapes ? before.shapes : std::make_shared<LinkShapes>(*robot(), current_.colliders);
     JointValues& values = values_[root];
     set_values(values.size() == robot()->links.size() ? values : robot()->rest_values());
 }
@@ -132,7 +132,7 @@ void Robots::set_values(JointValues values) {
     assert(robot() && values.size() == robot()->links.size());
     for (std::size_t i = 0; i < values.size(); ++i)
         values[i] = std::clamp(values[i], robot()->tree.joints[i].lower, robot()->tree.joints[i].upper);
-    values_[in_hand_.root] = std::move(values);
+    values_[current_.root] = std::move(values);
     show();
 }
 
@@ -143,10 +143,10 @@ const std::vector<Robots::Touch>& Robots::touches() {
 
 void Robots::find_touches() {
     touches_.emplace();
-    const LinkShapes& shapes = *in_hand_.shapes;
+    const LinkShapes& shapes = *current_.shapes;
     const std::vector<Affine> places = robot()->places(values());
-    const Affine to_world = document_.stage().world_transform(in_hand_.root);
-    // The last grade will do while a new one is on its way.
+    const Affine to_world = document_.stage().world_transform(current_.root);
+    // Use the previous grade while a new one is being computed.
     std::set<LinkPair> ignored;
     for (const PairFinding& pair :
          touches_grade_ ? std::span(touches_grade_->self_collision.pairs) : std::span<const PairFinding>()) {
@@ -165,11 +165,11 @@ void Robots::find_touches() {
 }
 
 ops::RobotRequest Robots::grading_request() const {
-    return {.robot = in_hand_.robot, .keeps_colliders = true, .colliders = in_hand_.colliders};
+    return {.robot = current_.robot, .keeps_colliders = true, .colliders = current_.colliders};
 }
 
 void Robots::keep_graded() {
-    grade_.ask(jobs_, grading_job, in_hand_.colliders, true, [&] {
+    grade_.ask(jobs_, grading_job, current_.colliders, true, [&] {
         return [request = grading_request()](Progress& progress) {
             return ops::run(request, &progress).map([](const ops::RobotReport& report) { return *report.fit; });
         };
@@ -177,6 +177,7 @@ void Robots::keep_graded() {
 }
 
 void Robots::fit() {
+    assert(robot());
     std::vector<ObjectId> ids;
     std::vector<int> links;
     for (int link = 0; link < robot()->link_count(); ++link) {
@@ -186,7 +187,7 @@ void Robots::fit() {
         ids.push_back(object_of(link));
         links.push_back(link);
     }
-    const auto work = [this, request = ops::RobotRequest{.robot = in_hand_.robot, .options = options}, links](
+    const auto work = [this, request = ops::RobotRequest{.robot = current_.robot, .options = options}, links](
                           ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {
         HITLAB_TRY(report, ops::run(request, &progress));
         for (std::size_t i = 0; i < links.size(); ++i) {
@@ -199,6 +200,7 @@ void Robots::fit() {
 }
 
 void Robots::export_to(const RobotOutput& output) {
+    assert(robot());
     const std::string name = path_text(output.path.filename());
     ops::RobotRequest request = grading_request();
     if (grade()) request.grade = grade_.latest();

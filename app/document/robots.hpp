@@ -7,17 +7,17 @@
 
 namespace hitlab {
 
-/// The document's robots. It holds the values of their joints, which make a pose and are no edit. One robot is in hand,
-/// to be graded, fitted and exported.
+/// Holds the joint values of the document's robots, which set a pose and are not edits. One robot is the current one,
+/// which is graded, fitted and exported.
 class Robots {
 public:
-    /// Two links that touch in the present pose, and that are not ignored.
+    /// Two links that touch in the current pose and are not an ignored pair.
     struct Touch {
         enum class Kind : std::uint8_t { real, only_colliders, only_meshes };
 
         LinkPair links;
         Kind kind = Kind::real;
-        Vec3 point{0};  ///< In the world.
+        Vec3 point{0};  ///< In world space.
     };
 
     Robots(Document& document, Edits& edits, Jobs& jobs, Notices& notices, const Playback& playback)
@@ -25,43 +25,43 @@ public:
 
     RobotFitOptions options;
 
-    /// Call it every frame. It keeps the posed robots so while their objects are edited.
+    /// Keeps the robots posed while their objects are edited. Call it every frame.
     void update();
-    /// Takes the robot of the active object in hand, or else keeps the last, or else takes the first. That searches the
-    /// scene, so it is called only while robots are worked on.
+    /// Makes the active object's robot current, or else keeps the current one, or else takes the scene's first. This
+    /// searches the scene, so only the Robot tool calls it.
     void choose();
 
-    /// The one in hand, or null. All below needs one.
-    [[nodiscard]] const Robot* robot() const { return in_hand_.robot.get(); }
-    /// no_object if it was deleted.
-    [[nodiscard]] ObjectId object_of(int link) const { return in_hand_.objects[link]; }
-    /// Of the link's frame in the world, as it is posed.
+    /// Returns the current robot, or null. Every method below requires one.
+    [[nodiscard]] const Robot* robot() const { return current_.robot.get(); }
+    /// Returns a link's object, or no_object if it was deleted.
+    [[nodiscard]] ObjectId object_of(int link) const { return current_.objects[link]; }
+    /// Returns the link-to-world transform in the current pose.
     [[nodiscard]] Affine place_of(int link) const;
 
-    [[nodiscard]] const JointValues& values() const { return values_.at(in_hand_.root); }
-    /// Each is held within its range.
+    [[nodiscard]] const JointValues& values() const { return values_.at(current_.root); }
+    /// Sets the joint values, clamped to the joint limits.
     void set_values(JointValues values);
     [[nodiscard]] const std::vector<Touch>& touches();
 
     /// Grades the colliders in the background, if they have changed since the last call.
     void keep_graded();
-    /// Null until that is done.
+    /// Returns null until the current colliders have been graded.
     [[nodiscard]] const RobotFit* grade() const {
-        return grade_.answered() == in_hand_.colliders ? grade_.latest().get() : nullptr;
+        return grade_.answered() == current_.colliders ? grade_.latest().get() : nullptr;
     }
-    /// In the background, as one step of the history.
+    /// Fits every link in the background, as one undo step.
     void fit();
-    /// In the background, with the colliders as they are.
+    /// Exports the robot with its current colliders, in the background.
     void export_to(const RobotOutput& output);
 
 private:
-    struct InHand {
+    struct Current {
         ObjectId root = no_object;
         std::shared_ptr<const Robot> robot;
-        /// These have one for each link.
+        /// These vectors have one element for each link.
         std::vector<ObjectId> objects;
-        std::vector<ColliderPtr> in_objects;
-        /// In the links' frames.
+        std::vector<ColliderPtr> object_colliders;
+        /// The colliders in each link's frame.
         LinkColliders colliders;
         std::shared_ptr<const LinkShapes> shapes;
     };
@@ -78,14 +78,14 @@ private:
     Notices& notices_;
     const Playback& playback_;
 
-    /// By the ids of their roots.
+    /// The joint values of each robot, by the id of its root.
     std::map<ObjectId, JointValues> values_;
-    InHand in_hand_;
+    Current current_;
     std::optional<std::vector<Touch>> touches_;
     BackgroundAnswer<LinkColliders, RobotFit> grade_;
     /// The grade that `touches_` was found with.
     std::shared_ptr<const RobotFit> touches_grade_;
-    /// The document's, when the pose was shown and when the robot was chosen.
+    /// The document's counters when the pose was shown and when the robot was chosen.
     std::uint64_t generation_ = 0, shown_changes_ = 0;
     std::optional<std::pair<std::uint64_t, ObjectId>> chosen_at_;
 };

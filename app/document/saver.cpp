@@ -1,5 +1,7 @@
 #include "app/document/saver.hpp"
 
+#include <cassert>
+
 #include "core/base/text.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/io/system.hpp"
@@ -13,14 +15,14 @@ constexpr const char* recovery_job = "Keeping a recovery copy";
 }  // namespace
 
 struct Saver::Outcome {
-    /// Nothing was written, as the file is not what it was.
+    /// Whether nothing was written because another program changed the file.
     bool has_conflict = false;
     std::string fingerprint, backup;
 };
 
 std::string fingerprint_of_file(const Path& path) {
     std::error_code ignored;
-    return is_regular_file(path, ignored) ? read_bytes(path).map(fingerprint).value_or("") : "";
+    return is_regular_file(path, ignored) ? read_bytes(path).map(ops::fingerprint).value_or("") : "";
 }
 
 void Saver::save(const Path& path, Action then) {
@@ -33,16 +35,17 @@ void Saver::when_idle(Action action) {
 }
 
 void Saver::enqueue(const Path& path, Action then, bool replaces_changes) {
-    // A held key must not fill the memory with copies.
+    // Merge repeated saves, so that a held key does not fill memory with copies of the scene.
     if (waiting_.size() > 1 && waiting_.back().path == path && !waiting_.back().then) waiting_.pop_back();
     waiting_.push_back({path, std::make_shared<Scene>(document_.scene()), viewpoint_.camera, version(), std::move(then),
                         replaces_changes});
-    // The rest of a drag is another step, so that undo can come back to what was saved.
+    // Make the rest of a drag a new undo step, so that undo can return to the saved state.
     document_.end_gesture();
     if (waiting_.size() == 1) start_first();
 }
 
 void Saver::start_first() {
+    assert(is_saving());
     Request& first = waiting_.front();
     const Path own_file = first.version.first == document_.generation() ? document_.path() : Path();
     // The job holds the only pointer to the copy, so that it is also freed in the background.
@@ -50,7 +53,7 @@ void Saver::start_first() {
     auto work = [this, request = std::move(request), own_file,
                  expected = fingerprint_](Progress& /*progress*/) -> Result<Jobs::Finish> {
         Result<Outcome> outcome;
-        // The queue has to go on, whatever happens.
+        // Catch everything, so that the queue always advances.
         try {
             outcome = write(request, own_file, expected);
         } catch (const std::exception& error) {
@@ -81,7 +84,7 @@ void Saver::finish_first(const Result<Outcome>& outcome) {
     if (outcome) report(request, *outcome);
     if (is_saving()) start_first();
     if (is_saved && request.then) request.then();
-    // The question about a conflict comes first.
+    // The conflict prompt takes priority over the pending action.
     if (outcome && outcome->has_conflict) when_idle_ = nullptr;
     if (!is_saving() && when_idle_) std::exchange(when_idle_, nullptr)();
 }
@@ -118,7 +121,7 @@ void Saver::keep_recovery_copy(const std::string& title) {
         if (std::exchange(copied_, std::nullopt)) recovery->discard();
         return;
     }
-    // Even copying a large scene holds up a frame, so that is done less often.
+    // Copying a large scene stalls a frame, so larger scenes are copied less often.
     const double pause = 2 + static_cast<double>(document_.scene().size()) / 5000;
     if (copied_ == version() || (copied_ && since_copy_.seconds() < pause)) return;
     copied_ = version();
@@ -130,7 +133,7 @@ void Saver::keep_recovery_copy(const std::string& title) {
             return fail_in("Unsaved work is not safe from a crash", kept.error());
         return [] {};
     };
-    // If it were abandoned, it could still put its copy in place after that has been discarded.
+    // The job is essential, because an abandoned one could still write its copy after discard().
     jobs_.start(recovery_job, std::move(work)).is_essential = true;
 }
 

@@ -9,7 +9,7 @@
 
 namespace hitlab {
 
-/// Tells one content of a file from another. Empty if it is no file that can be read twice.
+/// Returns a hash of a file's content. It is empty if the file cannot be read, or is not a regular file.
 std::string fingerprint_of_file(const Path& path);
 
 /// Saves the document, and keeps its recovery copy. Each is written in the background from a copy of the scene, so
@@ -23,23 +23,23 @@ public:
 
     /// Where a copy of unsaved work is kept, if anywhere.
     std::shared_ptr<Recovery> recovery;
-    /// Told of each file that now holds the open scene.
+    /// Called with the path after each successful save of the open scene.
     std::function<void(const Path&)> on_saved;
-    /// Asks what to do about a scene's file that another program has changed. The action saves after all, and keeps
-    /// that file as .bak. Without it, such a save is an error.
+    /// Asks the user about a scene file that another program has changed. The action saves anyway, and keeps the other
+    /// version as .bak. If it is not set, such a save is an error.
     std::function<void(const Path&, Action)> ask_to_replace;
 
-    /// The scene as it is now, after any earlier save. `then` runs once it is on disk.
+    /// Queues a save of the scene as it is now. `then` runs once the file is on disk.
     void save(const Path& path, Action then = {});
     [[nodiscard]] bool is_saving() const { return !waiting_.empty(); }
     /// Runs `action` once no save is under way, whether they succeed or not.
     void when_idle(Action action);
 
-    /// Call it after opening the document, with what its file held.
+    /// Call it after opening the document, with its file's fingerprint.
     void note_opened(std::string fingerprint) { fingerprint_ = std::move(fingerprint); }
     /// Call it after opening the copy that `lost` holds.
     void note_recovered(const std::shared_ptr<Recovery>& lost);
-    /// Call it now and then. It brings the recovery copy up to date, or removes it once all is saved.
+    /// Updates the recovery copy, or removes it once everything is saved. Call it periodically.
     void keep_recovery_copy(const std::string& title);
 
 private:
@@ -66,12 +66,12 @@ private:
     Jobs& jobs_;
     Notices& notices_;
     const Viewpoint& viewpoint_;
-    /// The first is being written.
+    /// The queued saves. The first is being written.
     std::deque<Request> waiting_;
     Action when_idle_;
-    /// Of the document's file, as we last read or wrote it.
+    /// The fingerprint of the document's file when it was last read or written.
     std::string fingerprint_;
-    /// What the recovery copy holds.
+    /// The version that the recovery copy holds.
     std::optional<Version> copied_;
     Stopwatch since_copy_;
 };

@@ -40,9 +40,9 @@ Settings Settings::load(const Path& file, std::vector<std::string>& warnings) {
     if (std::error_code ignored; !exists(file, ignored)) return {};
     const auto document = read_text(file).and_then(JsonDocument::parse);
     Settings settings = document ? settings_in(document->root()) : Settings();
-    if (const Result<> sound = document.and_then(&JsonDocument::status); !sound) {
+    if (const Result<> valid = document.and_then(&JsonDocument::status); !valid) {
         const Result<std::string> backup = keep_as_backup(file);
-        warnings.push_back(fmt::format("{}: {}. Defaults stand in{}.", file.string(), sound.error().message,
+        warnings.push_back(fmt::format("{}: {}. The defaults are used{}.", file.string(), valid.error().message,
                                        backup ? ", and the file is kept as " + *backup : ""));
     }
     if (!document) return settings;

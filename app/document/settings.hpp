@@ -10,20 +10,20 @@ struct Settings {
     double left_width = 220;
     double right_width = 310;
     double bottom_height = 140;
-    /// For the pages of the lower panel that have charts or long tables.
+    /// The lower panel's height for pages that have charts or long tables.
     double tall_bottom_height = 270;
     double inspector_height = 222;
-    /// Whether the lower panel on the right may be taller or shorter than that, as its content and the tool's ask.
+    /// Whether the inspector's height may adapt to its content and the tool's, in place of `inspector_height`.
     bool panels_by_need = true;
     ColliderStyle colliders = ColliderStyle::shells;
     bool grid = true;
     bool shadows = true;
     bool timings = true;
     std::vector<Path> recent_files;
-    /// Those of another version, as a JSON object, to be written back.
+    /// The fields from another version of hitlab, as a JSON object, which save() writes back.
     std::string unknown_fields;
 
-    /// The defaults stand in for whatever is missing or damaged. A damaged file gets a warning and a copy as .bak.
+    /// Uses the default for each missing or invalid field. A damaged file gives a warning, and is copied to .bak.
     static Settings load(const Path& file, std::vector<std::string>& warnings);
     [[nodiscard]] Result<> save(const Path& file) const;
     void add_recent(const Path& path);
@@ -31,7 +31,7 @@ struct Settings {
     bool operator==(const Settings&) const = default;
 };
 
-/// hitlab's folder in the user's configuration folder; empty if the system names none.
+/// Returns hitlab's folder in the user's configuration folder, or an empty path if there is none.
 Path configuration_folder();
 
 }  // namespace hitlab

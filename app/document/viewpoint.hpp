@@ -4,14 +4,13 @@
 
 namespace hitlab {
 
-/// From where the document is seen.
+/// The viewport's camera, and its width divided by its height.
 struct Viewpoint {
     Camera camera;
-    /// The viewport's width over its height.
     double aspect = 1.5;
 
     void frame(const Aabb& box) { camera.frame(box, aspect); }
-    /// Or everything, if nothing is selected.
+    /// Frames the selection, or the whole scene if nothing is selected.
     void frame_selection(const Document& document) {
         const Aabb selected = document.stage().bounds(document.selection());
         frame(selected.empty() ? document.stage().bounds() : selected);

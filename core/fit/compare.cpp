@@ -1,5 +1,6 @@
 #include "core/fit/compare.hpp"
 
+#include <cassert>
 #include <numeric>
 
 #include "core/base/text.hpp"
@@ -17,7 +18,7 @@ std::vector<FitOptions> comparison_plan(double tolerance) {
         plan.push_back({.kind = kind, .tolerance = tolerance});
     for (const int triangles : {100, 500, 2000})
         plan.push_back({.kind = simplified, .triangles = triangles, .tolerance = tolerance});
-    // Three rounds of the search for each.
+    // These efforts give each fit three rounds of the search.
     for (const int parts : {4, 8, 16, 32}) {
         for (const ColliderKind kind : {primitives, boxes, capsules, spheres, hulls})
             plan.push_back(
@@ -26,7 +27,7 @@ std::vector<FitOptions> comparison_plan(double tolerance) {
     return plan;
 }
 
-/// Lowers a candidate's times to those of one more pass, if that is quicker.
+/// Times a candidate once more, and keeps the minimum of each time.
 void time_again(Candidate& candidate, std::span<const Ray> rays, double size) {
     const World world(candidate.fit.collider);
     candidate.ray_seconds = std::min(candidate.ray_seconds, seconds_per_query(world, {}, rays, 0));
@@ -41,6 +42,7 @@ bool has_inside(const Candidate& candidate) {
 }  // namespace
 
 void recommend(Comparison& comparison, std::string_view engine) {
+    assert(!comparison.candidates.empty());
     const std::vector<Candidate>& all = comparison.candidates;
     double best_solid = 0;
     for (const Candidate& each : all)
@@ -90,13 +92,13 @@ Result<Comparison> compare(const ColliderPtr& model, double tolerance, Progress*
     // These lines give a standard error of 0.002.
     const Scorer scorer(model, {tolerance, 40'000});
     const std::vector<Ray> rays = rays_at(model->bounds(), 4000);
-    search::FitCache groundwork{plan.back().parts};
+    search::FitCache cache{plan.back().parts};
     for (std::size_t i = 0; i < plan.size(); ++i) {
         if (!keep_going(progress, static_cast<double>(i) / static_cast<double>(plan.size())) && i > 0) break;
         const Stopwatch clock;
-        HITLAB_TRY(parts, search::fit_on(groundwork, model, plan[i]));
+        HITLAB_TRY(parts, search::fit_on(cache, model, plan[i]));
         Candidate candidate{{plan[i].kind, make_collider(std::move(parts))}, infinity, infinity};
-        // A simple model needs no more parts however many are allowed.
+        // Skip duplicates: a simple model gets the same parts from several limits.
         const auto repeats = [&](const Candidate& other) {
             return other.fit.kind == candidate.fit.kind && other.label() == candidate.label();
         };
@@ -108,7 +110,7 @@ Result<Comparison> compare(const ColliderPtr& model, double tolerance, Progress*
         if (show) show(comparison);
     }
 
-    // In turns, so that a busy moment of the machine does not fall on one candidate alone.
+    // Interleave the timings, so that a load spike does not affect one candidate alone.
     for (int round = 0; round < 2; ++round) {
         for (Candidate& candidate : comparison.candidates) time_again(candidate, rays, model->bounds().diagonal());
     }

@@ -14,10 +14,10 @@ enum class FitPurpose : std::uint8_t {
     contact,  ///< The fewest parts that pass the checks of contact/checks.hpp.
 };
 
-/// As options spell them, in the order of FitPurpose.
+/// The names that options use, in the order of FitPurpose.
 inline constexpr std::array<std::string_view, 2> fit_purpose_names{"shots", "contact"};
 
-/// What the parts of a fit for contact may be, unless its options say otherwise.
+/// The shape types that a fit for contact uses by default.
 inline constexpr std::array default_contact_shapes{ShapeType::box, ShapeType::hull, ShapeType::capsule,
                                                    ShapeType::sphere};
 
@@ -29,43 +29,43 @@ struct FitOptions {
     static constexpr double max_effort = 100;
 
     ColliderKind kind = ColliderKind::primitives;
-    // Hard limits.
+    // The next three are hard limits.
     int parts = 16;
     int hull_vertices = 64;  ///< For ColliderKind::hulls.
     int triangles = 500;     ///< For ColliderKind::simplified.
-    /// No point of the model's surface is left outside.
+    /// Whether the parts must contain every point of the model's surface.
     bool enclose = false;
-    /// Parts come in mirrored pairs. The model must be symmetric.
+    /// Whether parts come in mirrored pairs. The model must be symmetric.
     bool symmetric = false;
-    /// The score's; 0 for 2% of the model's diagonal.
+    /// How far apart two hits may be and still agree. 0 means 2% of the model's diagonal.
     double tolerance = 0;
-    /// How much worse a leak is than a phantom; 0 for what suits the kind.
+    /// The cost of a leak relative to a phantom. 0 means the kind's default.
     double leak_weight = 0;
     /// Scales the time that the search takes.
     double effort = 1;
     /// Parts that stay as they are. They come first in the result, and count toward the limit.
     std::vector<Shape> locked;
     FitPurpose purpose = FitPurpose::shots;
-    /// For contact: detail smaller than this is ignored. 0 for default_max_gap().
+    /// For contact: detail smaller than this is ignored. 0 means default_max_gap().
     double max_gap = 0;
-    /// For contact: what parts may be. If it is empty the kind decides, and `primitives` stands for boxes, hulls,
-    /// capsules and spheres.
+    /// For contact: the allowed shape types. If it is empty the kind decides, and `primitives` means
+    /// default_contact_shapes.
     std::vector<ShapeType> shapes;
 };
 
-/// Watches a search. Both may be left out.
+/// Observes a running fit. Both members are optional.
 struct FitWatcher {
-    /// If it is cancelled, the search finishes early with the best so far.
+    /// Cancelling this ends the fit early, with the best result so far.
     Progress* progress = nullptr;
     /// Called with each better collider, from the search's thread.
     std::function<void(std::vector<Shape>)> preview;
 };
 
-/// The parts of a collider for a model, which is given as a collider of its triangles and need not be closed or clean.
-/// The same input gives the same parts with any number of threads.
+/// Fits a collider's parts to a model, which is given as a mesh collider and need not be watertight or manifold. The
+/// result is deterministic for any number of threads.
 Result<std::vector<Shape>> fit(const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher = {});
 
-/// Polishes the given parts, keeping their number and types. The options' locked parts are not among them.
+/// Optimises the given parts, keeping their number and types. `parts` must not include `options.locked`.
 Result<std::vector<Shape>> refine(const ColliderPtr& model, std::span<const Shape> parts, const FitOptions& options,
                                   const FitWatcher& watcher = {});
 

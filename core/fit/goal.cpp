@@ -8,8 +8,8 @@
 namespace hitlab {
 namespace {
 
-/// How much better a search with fewer parts may happen to do.
-constexpr double luck = 0.03;
+/// How much more agreement a search with fewer parts may reach by chance.
+constexpr double agreement_noise = 0.03;
 constexpr int max_parts_scanned = 32;
 
 class GoalSeeker {
@@ -24,7 +24,7 @@ public:
              {ColliderKind::sphere, ColliderKind::capsule, ColliderKind::box, ColliderKind::hull,
               ColliderKind::primitives, ColliderKind::hulls, ColliderKind::simplified, ColliderKind::mesh}) {
             const bool is_surface = kind == ColliderKind::simplified || kind == ColliderKind::mesh;
-            // A solid is worth more than a surface, since it also works on a moving body.
+            // Prefer a solid to a surface, because a solid also works on a moving body.
             const bool is_settled = best && best->meets_goal &&
                                     (is_surface || best->kind <= ColliderKind::box || kind == ColliderKind::hulls);
             if (is_settled || (is_surface && options.enclose) || (best && is_cancelled())) break;
@@ -69,11 +69,12 @@ public:
                 std::clamp(static_cast<int>(std::sqrt((too_few + 1.0) * enough)), too_few + 1, enough - 1);
             if (!suffices(count)) too_few = count;
         }
-        if (is_mesh || enough > max_parts_scanned || best.score.agreement < *goal_.agreement - luck) return best;
-        // Agreement does not rise steadily with parts, so a size that only just fails says little about those below.
+        if (is_mesh || enough > max_parts_scanned || best.score.agreement < *goal_.agreement - agreement_noise)
+            return best;
+        // Agreement is not monotonic in the number of parts, so scan below a size that only just fails.
         for (int count = enough - 1; count > locked && !is_cancelled(); count = std::min(count, enough) - 1) {
             if (!tried.contains(count)) suffices(count);
-            if (tried[count] < *goal_.agreement - luck) break;
+            if (tried[count] < *goal_.agreement - agreement_noise) break;
         }
         return best;
     }
@@ -91,7 +92,7 @@ private:
         const World world(collider);
         QueryStats stats;
         for (const Ray& ray : rays_at(model_->bounds(), 1000)) raycast(world, ray, {}, &stats);
-        // Among the single primitives, all of which take one test, the earlier kinds are the cheaper.
+        // Every single primitive takes one test. Ties go to the earlier kind, which is cheaper.
         return static_cast<double>(stats.node_visits + stats.shape_tests);
     }
 
@@ -103,7 +104,7 @@ private:
         return result;
     }
 
-    /// Weighs leaks more and more until they are few enough; enclosing the model is the last resort.
+    /// Raises the leak weight until the leak meets its bound. Enclosing the model is the last resort.
     Result<FitResult> with_leak_bound(FitOptions options) const {
         const bool is_tunable = goal_.max_leak && is_searched(options.kind) && options.kind != ColliderKind::simplified;
         options.enclose = options.enclose || (is_tunable && goal_.max_leak == 0.0);

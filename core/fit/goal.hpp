@@ -24,14 +24,14 @@ struct FitResult {
     ColliderPtr collider;
     Score score;
     double seconds = 0;
-    /// If not, this is the nearest that the limits allow.
+    /// If this is false, the collider is the best that the limits allow.
     bool meets_goal = true;
-    /// Of a fit for contact, whose goal is to pass them.
+    /// The contact checks, for a fit for contact. Its goal is to pass them.
     std::optional<ContactReport> contact;
 };
 
-/// Fits and scores. With a goal that takes several fits. Kinds are priced by the work that rays do in them, which
-/// unlike a time is the same on every run.
+/// Fits and scores a collider, which takes several fits if there is a goal. The cost of a kind is its count of node
+/// visits and shape tests for rays, which is deterministic, unlike a time.
 Result<FitResult> fit_to_goal(const ColliderPtr& model, const FitOptions& options, const FitGoal& goal = {},
                               const FitWatcher& watcher = {});
 

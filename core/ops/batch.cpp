@@ -31,7 +31,8 @@ public:
         return {};
     }
 
-    /// `files` are relative to `folder`. All are known before the first is read, as a link may lead to a later one.
+    /// Protects `files`, which are relative to `folder`, from being overwritten. Call it before any write, because an
+    /// output may be a link to a later input.
     void will_read(const Path& folder, std::span<const Path> files) {
         for (const Path& file : files) output.guard.add(std::array{folder / file});
     }
@@ -66,11 +67,10 @@ std::string shortfall_of(const ModelReview& review) {
 }
 
 /// Stores the review's fit, and writes its collider.
-Result<> settle_row(BatchRow& row, const ModelReview& review, const ReviewOptions& options, BatchWriter& writer) {
+Result<> write_row(BatchRow& row, const ModelReview& review, const ReviewOptions& options, BatchWriter& writer) {
     if (!review.problem.empty()) return fail("{}", review.problem);
     const StoredFit& fit = review.fit;
-    // The output folder gets its own copy of what was found in another store, but no choice there is overwritten
-    // for a fit that ignored it.
+    // Copy a fit from another store into the output folder's, but never overwrite a choice with a fit that ignored it.
     std::vector<std::string> reported_already;
     const FitStore store({writer.output.path()});
     const auto own = store.read(row.model, options.defaults, reported_already);
@@ -107,7 +107,7 @@ BatchReport report_on(const FileList& list) {
 
 bool holds_a_collider(const Path& path) {
     if (extension_of(path) != ".json") return false;
-    // A damaged one is known by its name, so that it is reported.
+    // A damaged collider file is recognised by its name, so that it is reported.
     const auto document = read_text(path).and_then(JsonDocument::parse);
     if (!document) return path.stem().extension() == ".collider";
     const JsonView root = document->root();
@@ -143,8 +143,7 @@ Result<BatchReport> fit_folder(const BatchRequest& request, Progress* progress) 
         ModelReview review = review_model(folder, models.files[i], store, reviewing);
         BatchRow& row = batch.rows.emplace_back(BatchRow{review.model, writer.output_name(stems[i])});
         row.warnings = review.warnings;
-        if (const Result<> settled = settle_row(row, review, reviewing, writer); !settled)
-            row.problem = settled.error().message;
+        if (const Result<> done = write_row(row, review, reviewing, writer); !done) row.problem = done.error().message;
         summary.add(row, std::move(review));
         if (request.on_row) request.on_row(row, stems.size());
     }
@@ -154,7 +153,7 @@ Result<BatchReport> fit_folder(const BatchRequest& request, Progress* progress) 
     const bool with_checks = request.settings.options.purpose == FitPurpose::contact;
     batch.summary = out_folder / summary_file_name;
     batch.sheet = out_folder / sheet_file_name;
-    // A spreadsheet may hold the table open, which must not cost the picture too.
+    // A spreadsheet may have locked the table. The sheet is still written then.
     const Result<> tabled = writer.output.replace(batch.summary, summary.csv(with_checks), batch.warnings);
     const Image sheet = summary.sheet(path_text(writer.output.models().filename()));
     HITLAB_CHECK(writer.output.replace(batch.sheet, png_bytes(sheet), batch.warnings));
@@ -171,7 +170,8 @@ Result<BatchReport> export_folder(const BatchRequest& request, Progress* progres
                }));
     list.others += std::erase_if(list.files, [&](const Path& file) { return !holds_a_collider(folder / file); });
     const Path models = OutputFolder::holds_only_output(folder) ? OutputFolder(folder).models() : folder;
-    // Among models, collider files are an earlier export of the stored fits, which a review may have changed since.
+    // Collider files that lie among the models are an earlier export of the stored fits, which a review may have
+    // changed.
     if (const std::optional<FitSettings> defaults = FitStore({folder}).read_settings(list.warnings)) {
         BatchRequest from_store = request;
         from_store.folder = models;

@@ -1,6 +1,6 @@
 """Fit colliders to meshes and robots, and cast rays and shapes at them.
 
-Long calls release the interpreter's lock, use every core, and stop on Ctrl-C. Bad data raises ValueError.
+Long calls release the GIL, use every core, and stop on Ctrl-C. Bad data raises ValueError.
 """
 from . import _core
 from ._collider import Box, Capsule, Collider, Cylinder, Hull, Part, Sphere, load_collider

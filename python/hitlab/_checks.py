@@ -1,4 +1,4 @@
-"""Turns what callers pass into what the C++ half takes, or says what is wrong with it."""
+"""Validates arguments, and converts them to the types that the C++ module takes."""
 import math
 import os
 from typing import Any
@@ -22,7 +22,7 @@ def numbers(name: str, values: ArrayLike) -> NDArray[Any]:
 
 
 def floats(name: str, values: ArrayLike, *shape: int | None) -> Floats:
-    """None in `shape` stands for any length."""
+    """Returns a contiguous float64 array. None in `shape` allows any length."""
     array = numbers(name, values)
     if array.ndim != len(shape) or any(wanted not in (None, length) for wanted, length in zip(shape, array.shape)):
         raise ValueError(f"{name} must have the shape {str(shape).replace('None', 'n')}, and has {array.shape}")

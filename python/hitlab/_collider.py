@@ -35,11 +35,11 @@ class Box(NamedTuple):
     size: Floats
     """The full size."""
     rotation: Floats = np.array([0.0, 0.0, 0.0, 1.0])
-    """x, y, z, w"""
+    """A quaternion: x, y, z, w."""
 
 
 class Hull(NamedTuple):
-    """Convex. Its triangles follow from its vertices, so they may be left out."""
+    """A convex hull. Its triangles follow from its vertices, so they may be left out."""
 
     vertices: Floats
     triangles: Integers = np.empty((0, 3), np.int32)
@@ -59,7 +59,7 @@ def part_json(part: Part) -> dict[str, Any]:
 
 
 class Collider:
-    """Parts that are hit as one object. It never changes, and it pickles and compares as the text of its file."""
+    """An immutable compound of parts that are hit as one object. It pickles and compares as the text of its file."""
 
     report: dict[str, Any] | None = None
     """What `hitlab fit` prints, if `fit` made this collider."""
@@ -69,7 +69,7 @@ class Collider:
 
     @staticmethod
     def from_json(text: str) -> "Collider":
-        """From the text of a collider file."""
+        """Parses the text of a collider file."""
         collider = Collider.__new__(Collider)
         collider._text = text
         collider._native  # Bad text is refused now, and not at the first use.
@@ -95,7 +95,7 @@ class Collider:
         return tuple(parts)
 
     def meshes(self, segments: int = 32) -> list[Mesh]:
-        """The surface of each part. Round ones get `segments` round their axis, a multiple of 4."""
+        """Returns a mesh for each part. Round parts get `segments` around their axis, which must be a multiple of 4."""
         if not (4 <= segments <= 1024 and segments % 4 == 0):
             raise ValueError(f"segments must be a multiple of 4 from 4 to 1024, and is {segments}")
         return [self._mesh_of(index, segments) for index in range(len(self))]
@@ -104,17 +104,17 @@ class Collider:
         return mesh_from_bytes(*self._native.part_mesh(index, segments))
 
     def save(self, path: AnyPath) -> None:
-        """As a collider file, which the commands and the window read."""
+        """Writes a collider file, which the commands and the window read."""
         _core.save(os.fsencode(path), self._text)
 
     def export(self, path: AnyPath, to: str, *, mesh: Mesh | None = None, name: str = "",
                up: Literal["x", "y", "z"] = "y", mass: float | None = None, density: float | None = None, free: bool = False,
                body: Literal["static", "moving", "trigger"] | None = None, friction: float | None = None,
                bounciness: float | None = None, layer: int | None = None) -> list[str]:
-        """Writes it for an engine as `hitlab export` does, and returns notes on what had to be converted.
+        """Writes the collider for an engine as `hitlab export` does, and returns notes on what had to be converted.
 
-        `to` is a format of that command, such as "godot" or "mjcf". `mesh` is the model that the collider stands for,
-        which gives the inertia. `up` is the axis that is up in both.
+        `to` is a format of that command, such as "godot" or "mjcf". `mesh` is the collider's model,
+        which gives the inertia. `up` is the up axis of both.
         """
         model = None if mesh is None else _core.Collider.surface(*mesh_arrays(*mesh))
         given = options(to=to, name=name or None, mass=mass, density=density, free=bool(free), body=body, friction=friction,

@@ -1,4 +1,4 @@
-"""The C++ half, in python/native. It trusts the shapes and the types of its arrays."""
+"""The C++ module, built from python/native. The caller must check the shapes and types of its arrays."""
 from collections.abc import Sequence
 from typing import Any
 

@@ -21,7 +21,7 @@ class ShortfallWarning(UserWarning):
 
 @dataclass(frozen=True)
 class Score:
-    """The three shares of the fit score, and the contact checks. A check that does not apply is None."""
+    """The three fractions of the fit score, and the contact checks. A check that does not apply is None."""
 
     agreement: float
     phantom: float
@@ -79,7 +79,7 @@ def fit_robot(urdf: AnyPath, output: AnyPath, *, to: Literal["urdf", "mjcf", "sp
               max_gap: float | None = None, parts: int | None = None, shapes: Sequence[Shape] = (),
               spheres: int | None = None, padding: float = 0.0, packages: Mapping[str, AnyPath] | None = None,
               threads: int = 0) -> dict[str, Any]:
-    """Does what `hitlab robot` does, and returns what that prints. A missed `max_gap` gives a ShortfallWarning."""
+    """Does what `hitlab robot` does, and returns its report. A missed `max_gap` gives a ShortfallWarning."""
     folders = [("--package", name.encode() + b"=" + os.fsencode(folder)) for name, folder in (packages or {}).items()]
     given = options(to=to, max_gap=max_gap, parts=parts, shapes=shape_names(shapes), spheres=spheres, padding=padding or None,
                     threads=threads or None)

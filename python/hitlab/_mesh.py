@@ -8,7 +8,7 @@ from ._checks import AnyPath, Floats, Integers, existing, finite, mesh_arrays
 
 
 class Mesh(NamedTuple):
-    """It unpacks into a call, as in fit(*mesh). It need not be closed or clean."""
+    """A triangle mesh, which need not be watertight or manifold. It unpacks into a call, as in fit(*mesh)."""
 
     vertices: Floats
     """(n, 3)"""
@@ -32,7 +32,7 @@ def load_mesh(path: AnyPath, *, unit: float = 1.0, up: Literal["x", "y", "z"] = 
 
 
 def geodesic(vertices: ArrayLike, triangles: ArrayLike, start: ArrayLike, end: ArrayLike) -> Geodesic:
-    """The exact shortest path over a mesh, between its points that are nearest to `start` and `end`."""
+    """Returns the exact shortest path on a mesh, between the surface points nearest to `start` and `end`."""
     ends = np.stack([finite("start", start, 3), finite("end", end, 3)])
     length, points = _core.geodesic(*mesh_arrays(vertices, triangles), ends)
     return Geodesic(length, np.frombuffer(points, np.float64).reshape(-1, 3))

@@ -16,7 +16,7 @@ NO_ROTATION = (0.0, 0.0, 0.0, 1.0)
 
 
 class Instance(NamedTuple):
-    """A collider or a mesh at a place. Instances of one share its memory."""
+    """A collider or a mesh with a transform. Instances of the same shape share its memory."""
 
     shape: Collider | Mesh
     matrix: ArrayLike = np.eye(4)
@@ -25,7 +25,7 @@ class Instance(NamedTuple):
 
 
 class Hits(NamedTuple):
-    """A row for each ray. A miss has the distance inf, NaN for its point and its normal, and -1 for the rest."""
+    """Holds a row for each ray. A miss has the distance inf, NaN for its point and normal, and -1 for the rest."""
 
     distance: Floats
     point: Floats
@@ -59,20 +59,20 @@ def layer_mask(layers: Iterable[int] | None) -> int:
 
 
 def swept_shape(radius: float, height: float | None, size: ArrayLike | None, rotation: ArrayLike) -> list[float]:
-    """Half of its core, the radius round that, and its rotation."""
-    turn = finite("rotation", rotation, 4)
-    if not turn.any():
+    """Returns the shape as a box's half extents, a convex radius and a quaternion."""
+    quaternion = finite("rotation", rotation, 4)
+    if not quaternion.any():
         raise ValueError("a rotation of zeros is none; no rotation is (0, 0, 0, 1)")
     if size is None:
         core = max(length("height", height or 0.0) / 2 - length("radius", radius), 0.0)
-        return [0.0, core, 0.0, radius, *turn]
+        return [0.0, core, 0.0, radius, *quaternion]
     if radius != 0 or height is not None:
         raise ValueError("give size for a box, or radius and height for a capsule, and not both")
-    return [*(length("size", side) / 2 for side in finite("size", size, 3)), 0.0, *turn]
+    return [*(length("size", side) / 2 for side in finite("size", size, 3)), 0.0, *quaternion]
 
 
 class World:
-    """Objects to cast at, by Unity's rules. An object is known by its place in the list. Threads may share a world."""
+    """Objects to cast against, with Unity's query rules. An object's id is its index in the list. It is thread-safe."""
 
     def __init__(self, objects: Iterable[Collider | Mesh | Instance]) -> None:
         if isinstance(objects, Collider | Mesh | Instance):
@@ -88,20 +88,20 @@ class World:
 
     @staticmethod
     def load(path: AnyPath, *, split: bool = False) -> "World":
-        """Of a scene file or a model. With `split`, each node of a model, or each link of a robot, is an object."""
+        """Loads a scene or a model. With `split`, each node of a model, or each link of a robot, is an object."""
         world = World.__new__(World)
         world._native = _core.World.load(existing(path), split)
         return world
 
     @property
     def names(self) -> list[str]:
-        """Of the objects of a world that was loaded."""
+        """The names of the objects, if the world was loaded from a file."""
         return self._native.names
 
     def raycast(self, origins: ArrayLike, directions: ArrayLike, max_distance: ArrayLike = math.inf, *,
                 layers: Iterable[int] | None = None, backfaces: bool = False, from_inside: bool = False,
                 threads: int = 0) -> Hits:
-        """Each ray's nearest hit. Each of the first three is one for all rays, or has a row for each."""
+        """Returns each ray's nearest hit. Each of the first three arguments is one value, or has a row for each ray."""
         return self.sweep(origins, directions, max_distance, layers=layers, backfaces=backfaces, from_inside=from_inside,
                           threads=threads)
 
@@ -109,22 +109,22 @@ class World:
               height: float | None = None, size: ArrayLike | None = None, rotation: ArrayLike = NO_ROTATION,
               layers: Iterable[int] | None = None, backfaces: bool = False, from_inside: bool = False,
               threads: int = 0) -> Hits:
-        """The same for a shape whose centre moves along each ray.
+        """Like raycast, for a shape cast: the shape's centre moves along each ray.
 
-        It is a sphere of `radius`, a capsule along Y if it also has a `height`, or a box of `size`.
+        The shape is a sphere of `radius`, a capsule along Y if it also has a `height`, or a box of `size`.
         """
-        starts, ways = rows("origins", origins), rows("directions", directions)
+        starts, dirs = rows("origins", origins), rows("directions", directions)
         limits = floats("max_distance", np.atleast_1d(numbers("max_distance", max_distance)), None)
         if np.isnan(limits).any():
             raise ValueError("max_distance must not be NaN")
-        counts = {len(starts), len(ways), len(limits)} - {1}
+        counts = {len(starts), len(dirs), len(limits)} - {1}
         if len(counts) > 1:
-            raise ValueError(f"there are {len(starts)} origins, {len(ways)} directions and {len(limits)} of max_distance; "
+            raise ValueError(f"there are {len(starts)} origins, {len(dirs)} directions and {len(limits)} of max_distance; "
                              "each must be one for all rays, or one for each")
         count = counts.pop() if counts else 1
         hits = Hits(np.empty(count), np.empty((count, 3)), np.empty((count, 3)), np.empty(count, np.int32), np.empty(count, np.int32))
         shape = swept_shape(radius, height, size, rotation)
-        if not self._native.cast([starts, ways, limits, *hits], shape, layer_mask(layers), backfaces, from_inside, threads):
+        if not self._native.cast([starts, dirs, limits, *hits], shape, layer_mask(layers), backfaces, from_inside, threads):
             require_finite("origins", starts)
-            require_finite("directions", ways)
+            require_finite("directions", dirs)
         return hits

@@ -10,7 +10,7 @@ namespace hitlab::python {
 namespace {
 
 void issue_warning(PyObject* category, const std::string& text) {
-    // One level above the wrapper in python/hitlab.
+    // The stack level points at the caller of the wrapper in python/hitlab.
     constexpr int callers_level = 2;
     if (PyErr_WarnEx(category, as_utf8(text).c_str(), callers_level) != 0) throw py::error_already_set();
 }
@@ -33,7 +33,7 @@ void warn_of_shortfall(const std::string& shortfall) {
     issue_warning(py::module_::import("hitlab").attr("ShortfallWarning").ptr(), shortfall);
 }
 
-// Python sees a signal only on its own thread, so the work gets another.
+// Python handles signals only on its main thread, so the work runs on another.
 void run_released(int threads, const std::function<void(Progress&)>& work) {
     constexpr std::chrono::milliseconds between_checks(50);
     Progress progress;
@@ -52,8 +52,8 @@ void run_released(int threads, const std::function<void(Progress&)>& work) {
 }
 
 Mesh mesh_from(const py::buffer& vertices, const py::buffer& triangles) {
-    const View<const Vec3> points(vertices);
-    const View<const Triangle> corners(triangles);
+    const ArrayView<const Vec3> points(vertices);
+    const ArrayView<const Triangle> corners(triangles);
     or_raise(check_triangle_count(corners.size()));
     Mesh mesh{{points.begin(), points.end()}, {corners.begin(), corners.end()}};
     for (const Vec3& vertex : mesh.vertices) or_raise(check_coordinate(vertex));

@@ -8,8 +8,8 @@
 #include "core/ops/robot.hpp"
 #include "core/ops/score.hpp"
 
-// What the module's functions share. Arrays cross as plain buffers, which python/hitlab has checked and made
-// contiguous, so the module works with any version of NumPy.
+// Helpers that the module's functions share. Arrays are passed as plain buffers, which python/hitlab has checked and
+// made contiguous, so the module works with any version of NumPy.
 
 namespace hitlab::python {
 
@@ -24,11 +24,11 @@ T or_raise(Result<T> result) {
     if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
 
-/// Issues each as a UserWarning.
+/// Issues each warning as a UserWarning.
 void warn(const std::vector<std::string>& warnings);
 void warn_of_shortfall(const std::string& shortfall);
 
-/// Runs `work` without the interpreter's lock, with at most `threads` threads. On Ctrl-C it cancels it, and raises.
+/// Runs `work` with the GIL released, on at most `threads` threads. Ctrl-C cancels it and raises KeyboardInterrupt.
 void run_released(int threads, const std::function<void(Progress&)>& work);
 
 template <class Work>
@@ -38,11 +38,11 @@ auto released(int threads, const Work& work) {
     return or_raise(std::move(result));
 }
 
-/// An array's memory as values of T. It keeps the array from being resized.
+/// Views an array's memory as values of T, and keeps the array from being resized.
 template <class T>
-class View : public std::span<T> {
+class ArrayView : public std::span<T> {
 public:
-    explicit View(const py::buffer& array) : info_(array.request(!std::is_const_v<T>)) {
+    explicit ArrayView(const py::buffer& array) : info_(array.request(!std::is_const_v<T>)) {
         const auto bytes = static_cast<std::size_t>(info_.size * info_.itemsize);
         if (PyBuffer_IsContiguous(info_.view(), 'C') == 0 || bytes % sizeof(T) != 0)
             throw py::value_error("the array is not contiguous, or is of another type");
@@ -89,8 +89,7 @@ auto run_job(Request request, const Arguments& arguments, void (*adjust)(Request
     return report;
 }
 
-/// What python/hitlab holds of a collider.
-struct Shared {
+struct ColliderHandle {
     ColliderPtr collider;
 };
 

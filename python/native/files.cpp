@@ -1,4 +1,4 @@
-// Paths come as the bytes that os.fsencode() gives.
+// Paths arrive as the bytes that os.fsencode() returns.
 
 #include "core/convert/collider_import.hpp"
 #include "core/io/output_guard.hpp"
@@ -11,11 +11,11 @@ ImportOptions import_from(double unit, const std::string& up) {
     return {unit, or_raise(parse_up_axis(up))};
 }
 
-Shared parse_shared(const std::string& text) {
+ColliderHandle parse_handle(const std::string& text) {
     return {released(0, [&](Progress& /*progress*/) { return parse_collider(text); })};
 }
 
-Shared surface_of(const py::buffer& vertices, const py::buffer& triangles) {
+ColliderHandle surface_of(const py::buffer& vertices, const py::buffer& triangles) {
     Mesh mesh = mesh_from(vertices, triangles);
     return {released(
         0, [&](Progress& /*progress*/) -> Result<ColliderPtr> { return make_collider({MeshShape(std::move(mesh))}); })};
@@ -39,23 +39,23 @@ void save_text(const std::string& path, const std::string& text) {
     released(0, [&](Progress& /*progress*/) { return OutputGuard().write(path, text); });
 }
 
-py::tuple part_mesh(const Shared& shared, std::size_t index, int segments) {
-    const Mesh mesh = surface_mesh(shared.collider->parts().at(index), segments);
+py::tuple part_mesh(const ColliderHandle& handle, std::size_t index, int segments) {
+    const Mesh mesh = surface_mesh(handle.collider->parts().at(index), segments);
     return py::make_tuple(bytes_of(mesh.vertices), bytes_of(mesh.triangles));
 }
 
-/// `surface` is the model. `up` is the axis that is up in it and in the collider. Returns the notes.
-std::vector<std::string> export_to(const Shared& shared, const std::optional<Shared>& surface, const std::string& up,
-                                   const Arguments& arguments) {
+/// Exports a collider and returns the notes. `surface` is its model, and `up` is the up axis of both.
+std::vector<std::string> export_to(const ColliderHandle& handle, const std::optional<ColliderHandle>& surface,
+                                   const std::string& up, const Arguments& arguments) {
     const Affine upright = import_from(1, up).conversion().affine();
     ops::ExportRequest request{.collider =
-                                   upright == Affine{} ? shared.collider : transformed(*shared.collider, upright)};
+                                   upright == Affine{} ? handle.collider : transformed(*handle.collider, upright)};
     if (surface) {
         Mesh mesh;
         mesh.append(*as_mesh(surface->collider->parts()[0]), upright);
         request.model.asset = asset_from(std::move(mesh));
     }
-    // The caller has said what is up, so there is no guess to make a note of.
+    // The caller has given the up axis, so suppress the note that it was guessed.
     const auto state_the_axis = [](ops::ExportRequest& filled) { filled.to.options.up = filled.to.format->up; };
     return run_job(request, arguments, +state_the_axis).warnings;
 }
@@ -63,10 +63,10 @@ std::vector<std::string> export_to(const Shared& shared, const std::optional<Sha
 }  // namespace
 
 void bind_files(py::module_& module) {
-    py::class_<Shared>(module, "Collider")
-        .def_static("parse", parse_shared)
+    py::class_<ColliderHandle>(module, "Collider")
+        .def_static("parse", parse_handle)
         .def_static("surface", surface_of)
-        .def("text", [](const Shared& shared) { return collider_text(*shared.collider); })
+        .def("text", [](const ColliderHandle& handle) { return collider_text(*handle.collider); })
         .def("part_mesh", part_mesh)
         .def("export", export_to);
     module.def("load_mesh", load_mesh).def("load_collider", load_collider_text).def("save", save_text);

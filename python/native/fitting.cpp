@@ -12,7 +12,7 @@ py::tuple fit_text(const py::buffer& vertices, const py::buffer& triangles, cons
     return py::make_tuple(collider_text(*report.result.collider), report.to_json().text());
 }
 
-std::string score_text(const py::buffer& vertices, const py::buffer& triangles, const Shared& fitted,
+std::string score_text(const py::buffer& vertices, const py::buffer& triangles, const ColliderHandle& fitted,
                        const Arguments& arguments) {
     const auto report = run_job(
         ops::ScoreRequest{.model = {.asset = asset_from(mesh_from(vertices, triangles))}, .collider = fitted.collider},
@@ -23,7 +23,7 @@ std::string score_text(const py::buffer& vertices, const py::buffer& triangles, 
 
 py::tuple geodesic(const py::buffer& vertices, const py::buffer& triangles, const py::buffer& ends) {
     const Mesh mesh = mesh_from(vertices, triangles);
-    const View<const Vec3> points(ends);
+    const ArrayView<const Vec3> points(ends);
     if (points.size() != 2 || !is_finite(points[0] + points[1])) throw py::value_error("a path has two finite ends");
     const SurfacePath path = released(0, [&](Progress& progress) -> Result<SurfacePath> {
         HITLAB_TRY(surface, Surface::of(mesh));

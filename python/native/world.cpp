@@ -13,14 +13,14 @@ namespace {
 
 struct NamedWorld {
     World world;
-    /// By id.
+    /// The objects' names, by id.
     std::vector<std::string> names;
 };
 
-/// `matrices` has the top three rows of each object's.
-NamedWorld world_from(const std::vector<Shared>& colliders, const py::buffer& matrices,
+/// `matrices` holds the top three rows of each object's matrix.
+NamedWorld world_from(const std::vector<ColliderHandle>& colliders, const py::buffer& matrices,
                       const std::vector<int>& layers) {
-    const View<const std::array<double, 12>> rows(matrices);
+    const ArrayView<const std::array<double, 12>> rows(matrices);
     if (rows.size() != colliders.size() || layers.size() != colliders.size())
         throw py::value_error("each object needs a matrix and a layer");
     std::vector<Instance> instances;
@@ -48,7 +48,7 @@ NamedWorld load_world(const std::string& path, bool splits) {
     return loaded;
 }
 
-/// Its object and its part read as -1.
+/// The record of a miss. Its object and part read as -1.
 const Hit miss = [] {
     Hit hit;
     hit.distance = infinity;
@@ -57,13 +57,13 @@ const Hit miss = [] {
     return hit;
 }();
 
-/// One call's arrays. An input with one row serves every ray.
+/// The arrays of one call. An input with one row is broadcast to every ray.
 struct Batch {
-    View<const Vec3> origins, directions;
-    View<const double> limits;
-    View<double> distances;
-    View<Vec3> points, normals;
-    View<std::int32_t> objects, parts;
+    ArrayView<const Vec3> origins, directions;
+    ArrayView<const double> limits;
+    ArrayView<double> distances;
+    ArrayView<Vec3> points, normals;
+    ArrayView<std::int32_t> objects, parts;
 
     [[nodiscard]] std::size_t size() const { return distances.size(); }
 
@@ -73,7 +73,8 @@ struct Batch {
                normals.size() == size() && objects.size() == size() && parts.size() == size();
     }
 
-    /// Returns whether its numbers are finite. It fills `ray` in place, as copying one just put together stalls.
+    /// Loads ray `i`, and returns whether it is finite. It fills `ray` in place, because a copy stalls store
+    /// forwarding.
     bool load(std::size_t i, Ray& ray) const {
         const Vec3& origin = origins[std::min(i, origins.size() - 1)];
         const Vec3& direction = directions[std::min(i, directions.size() - 1)];
@@ -84,7 +85,7 @@ struct Batch {
     }
 
     void store(std::size_t i, const std::optional<Hit>& hit) const {
-        // An index needs no branch, which would be guessed wrong for every other ray.
+        // Indexing avoids a branch, which would be mispredicted for every other ray.
         const std::array<const Hit*, 2> records{&miss, hit ? &*hit : nullptr};
         const Hit& found = *records[hit.has_value() ? 1 : 0];
         distances[i] = found.distance;
@@ -95,14 +96,14 @@ struct Batch {
     }
 };
 
-/// Copying between the arrays and records so many rays at a time is quicker than doing so between casts.
+/// Rays and hits are copied in blocks of this size, which is faster than copying between single casts.
 constexpr std::size_t block = 2048;
 
-/// Casts the rays from `from` up to `to`, about `grain` to a thread at a time. Returns false if one has a number that
-/// is not finite. That is seen here, as a pass of its own would cost a tenth.
+/// Casts the rays in [from, to), in tasks of about `grain` rays. Returns false if a ray is not finite. That is checked
+/// here, because a separate pass would add a tenth to the time.
 bool cast_rays(const World& world, const Batch& batch, std::size_t from, std::size_t to, std::size_t grain,
                const QueryShape& shape, const QueryOptions& options) {
-    const bool is_ball = shape.half == Vec3(0);
+    const bool is_sphere = shape.half == Vec3(0);
     std::atomic<bool> is_valid = true;
     parallel_for(to - from, grain, [&](std::size_t begin, std::size_t end) {
         std::vector<Ray> rays(std::min(block, end - begin));
@@ -112,7 +113,7 @@ bool cast_rays(const World& world, const Batch& batch, std::size_t from, std::si
             for (std::size_t i = 0; i < count; ++i) {
                 if (!batch.load(first + i, rays[i])) is_valid.store(false, std::memory_order_relaxed);
             }
-            if (is_ball) {
+            if (is_sphere) {
                 cast_batch(world, std::span(rays).first(count), shape.radius, std::span(hits).first(count), options);
             } else {
                 for (std::size_t i = 0; i < count; ++i) hits[i] = shape_cast(world, rays[i], shape, options);
@@ -123,19 +124,20 @@ bool cast_rays(const World& world, const Batch& batch, std::size_t from, std::si
     return is_valid;
 }
 
-/// `arrays` are those of a Batch. `shape` is the half size of a core, a radius round it, and a quaternion.
+/// `arrays` are the members of a Batch. `shape` is a box's half extents, a convex radius and a quaternion.
 bool cast(const NamedWorld& named, const std::array<py::buffer, 8>& arrays, const std::array<double, 8>& shape,
           LayerMask layers, bool backfaces, bool from_inside, int threads) {
-    const Batch batch{View<const Vec3>(arrays[0]),   View<const Vec3>(arrays[1]),  View<const double>(arrays[2]),
-                      View<double>(arrays[3]),       View<Vec3>(arrays[4]),        View<Vec3>(arrays[5]),
-                      View<std::int32_t>(arrays[6]), View<std::int32_t>(arrays[7])};
+    const Batch batch{ArrayView<const Vec3>(arrays[0]),   ArrayView<const Vec3>(arrays[1]),
+                      ArrayView<const double>(arrays[2]), ArrayView<double>(arrays[3]),
+                      ArrayView<Vec3>(arrays[4]),         ArrayView<Vec3>(arrays[5]),
+                      ArrayView<std::int32_t>(arrays[6]), ArrayView<std::int32_t>(arrays[7])};
     if (!batch.has_matching_sizes()) throw py::value_error("the arrays differ in length");
     const QueryShape swept{
         {shape[0], shape[1], shape[2]}, shape[3], mat3_cast(normalize(Quat(shape[7], shape[4], shape[5], shape[6])))};
     const QueryOptions options{layers, backfaces, from_inside ? StartInside::report : StartInside::skip};
-    // Ctrl-C is seen between slices. They start small, since one sweep can take milliseconds, and grow until they take
-    // a moment. A worker thread would start with cold caches.
-    constexpr double moment = 0.025;
+    // Ctrl-C is checked between slices. They start small, because one sweep can take milliseconds, and grow until they
+    // take `slice_seconds`. A worker thread would start with cold caches.
+    constexpr double slice_seconds = 0.025;
     static const std::size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
     std::size_t per_core = 32;
     bool is_valid = true;
@@ -147,7 +149,7 @@ bool cast(const NamedWorld& named, const std::array<py::buffer, 8>& arrays, cons
         with_threads(threads, [&] {
             is_valid &= cast_rays(named.world, batch, from, to, std::min(per_core, block), swept, options);
         });
-        if (watch.seconds() < moment) per_core *= 4;
+        if (watch.seconds() < slice_seconds) per_core *= 4;
     }
     return is_valid;
 }

@@ -16,7 +16,7 @@ def numbers(text):
 
 
 class Fit(CommandTest):
-    def test_fit_score_and_the_way_back(self):
+    def test_fit_score_and_round_trip(self):
         chair = MODELS / "chair.obj"
         fitted = self.json("fit", chair, "--kind", "boxes", "-o", "c.json")
         self.assertGreater(fitted["agreement"], 0.97)

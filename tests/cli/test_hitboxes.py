@@ -76,8 +76,8 @@ class Fitting(CharacterTest):
         self.assertEqual([clip["name"] for clip in self.report["clips"]], ["Walk", "Crouch"])
         self.assertAlmostEqual(self.report["agreement"] + self.report["phantom"] + self.report["leak"], 1)
         self.assertLess(self.report["worst"]["agreement"], self.report["agreement"])
-        proved = self.json("hitboxes", FIGURE, "--prove", "fit.json", "--skip-clips", "Wave", "--min-agreement", 0.99, code=1)
-        self.assertAlmostEqual(proved["agreement"], self.report["agreement"], delta=1e-4)
+        scored = self.json("hitboxes", FIGURE, "--prove", "fit.json", "--skip-clips", "Wave", "--min-agreement", 0.99, code=1)
+        self.assertAlmostEqual(scored["agreement"], self.report["agreement"], delta=1e-4)
 
     def test_bones_without_names_or_of_one_name_are_told_apart(self):
         for name in (None, "joint"):
@@ -141,7 +141,7 @@ class Exporting(CharacterTest):
             self.assertEqual(exported.json[member], original.json[member])
         self.assertEqual(exported.binary, original.binary)
 
-        # Onto that file once more, they replace the earlier ones.
+        # Exporting onto that file again replaces the earlier hitboxes.
         again = Glb(self.export(self.hitboxes, "gltf", "b.glb", "--model", "a.glb", "--body", "trigger", "--layer", 3))
         parts = posed_gltf_parts(again, "Walk", 0.2)
         self.assertEqual(len(parts), len(HITBOXES["parts"]))

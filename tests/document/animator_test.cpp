@@ -21,8 +21,8 @@ protected:
         animator.update(0);
     }
 
-    /// With a name of the same length in place of another.
-    void export_anew(std::string_view from, std::string_view to) {
+    /// Rewrites the character's file with one name replaced by another of the same length, and reloads it.
+    void reexport(std::string_view from, std::string_view to) {
         const Path path = scratch.write("figure.glb", replace_all(must(read_bytes(figure_file)), from, to));
         last_write_time(path, last_write_time(path) + std::chrono::seconds(++exports_));
         for (int look = 0; look < 2; ++look) editor.models.reload_changed();
@@ -80,17 +80,17 @@ TEST_F(OpenCharacter, HitboxesOutliveANewExportAndALostBone) {
     editor.saver.save(scratch.path / "scene.json");
     finish();
 
-    export_anew("\"head\"", "\"Kopf\"");
+    reexport("\"head\"", "\"Kopf\"");
     EXPECT_TRUE(was_told("it has no bone \"head\""));
     EXPECT_NEAR(top(), 1.8, 1e-5);
     editor.open({scratch.path / "scene.json"});
     finish();
     EXPECT_TRUE(was_told("Hitboxes on a missing bone are kept"));
 
-    export_anew("\"Walk\"", "\"Trot\"");
+    reexport("\"Walk\"", "\"Trot\"");
     animator.go_to({1, 1.2});
     EXPECT_NEAR(top(), crouched, 1e-9);
-    export_anew("\"Crouch\"", "\"Ducken\"");
+    reexport("\"Crouch\"", "\"Ducken\"");
     EXPECT_TRUE(was_told("it has no clip \"Crouch\""));
     EXPECT_EQ(document.scene()[0].animation.clip, "Crouch");
 }

@@ -184,7 +184,7 @@ TEST_F(Fitting, TheFoldersSettingsSpareWhatIsAccepted) {
     ops::FitSettings in_centimetres = open->defaults();
     in_centimetres.import.scale = 0.01;
     open->set_defaults(in_centimetres);
-    // As opening another scene does.
+    // Opening another scene abandons the jobs like this.
     editor.jobs.abandon_all();
     open->update();
     finish();

@@ -150,7 +150,7 @@ TEST(Playback, ResetRestoresTheSceneExactly) {
         EXPECT_FALSE(editor.playback.simulation());
         EXPECT_EQ(snapshot(), before);
     }
-    EXPECT_NE(editor.notices.all().at(0).text.find("convex hull stands in for that of knot"), std::string::npos);
+    EXPECT_NE(editor.notices.all().at(0).text.find("convex hull is used for knot"), std::string::npos);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace {
 
 class OpenLevel : public ::testing::Test {
 protected:
-    /// Cubes of one size. Each hangs from the one before it if `is_chain`.
+    /// Returns a glTF file of equal cubes. If `is_chain`, each is a child of the one before it.
     static std::string level_of(const std::vector<std::string>& names, double size, bool is_chain = false) {
         GltfBuilder file;
         const int cube = file.add_mesh(cube_of(size));
@@ -133,7 +133,7 @@ TEST_F(OpenLevel, AnyMixOfEditsUndoAndExportsLeavesASceneThatSavesAndOpensTheSam
     for (int step = 0; step < 300; ++step) {
         document.select({any_object()});
         actions[random.index(actions.size())]();
-        // A file is not watched while no object uses it, so one that undo brings back is read at the next look.
+        // A file is not watched while no object uses it, so one that undo restores is read at the next poll.
         for (int look = 0; look < 2; ++look) editor.models.reload_changed();
         finish();
         const Scene& scene = document.scene();

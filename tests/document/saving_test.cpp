@@ -70,7 +70,7 @@ TEST_F(Saving, AsksBeforeReplacingWhatAnotherProgramWrote) {
     Saver::Action replace;
     editor.saver.ask_to_replace = [&](const Path& /*file*/, Saver::Action action) { replace = std::move(action); };
     rename_first("ours");
-    // Some tools put the time back.
+    // Some tools restore the modification time.
     const auto time = last_write_time(path);
     last_write_time(scratch.write("scene.json", theirs), time);
     bool has_gone_on = false;
@@ -170,7 +170,7 @@ TEST_F(Saving, AModelThatHasOutgrownTheLimitLeavesTheOldFile) {
     EXPECT_EQ(saved_name(), "wedges");
 }
 
-/// Edits as the window makes them, with values from the usual to those at and past every limit.
+/// Makes edits as the window does, with values from typical to at and beyond every limit.
 class RandomEdits {
 public:
     RandomEdits(Editor& editor, std::vector<Path> models, std::uint64_t seed)
@@ -196,7 +196,7 @@ private:
         return (random_.index(8) == 0 ? any_of(odd) : random_.uniform(0.1, 3)) * (random_.index(6) == 0 ? -1 : 1);
     }
     Vec3 vector() { return {number(), number(), number()}; }
-    /// The window's fields keep to this.
+    /// The window's fields clamp their values to this range.
     Vec3 typed_vector() { return clamp(vector(), -limits::coordinate, limits::coordinate); }
     std::string name() {
         return any_of(std::array{"", "a \"b\" \\", "two\nlines", "模型", "caf\xE9", "// {[,",

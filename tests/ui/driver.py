@@ -77,7 +77,7 @@ class Window:
         return places[-1]
 
     def pixel(self, point):
-        """Where a point of the world is on screen."""
+        """Returns the screen position of a world point."""
         def minus(a, b):
             return [x - y for x, y in zip(a, b)]
 
@@ -94,7 +94,7 @@ class Window:
         return x + dot(offset, right) * zoom, y - dot(offset, up) * zoom
 
     def place(self, where):
-        """A control's name, a pixel, or a point of the world."""
+        """A place is a control's name, a pixel or a world point."""
         x, y = self.find(where) if isinstance(where, str) else where if len(where) == 2 else self.pixel(where)
         return int(x), int(y)
 
@@ -134,7 +134,7 @@ class Window:
         self.enter(text)
 
     def shown(self, label):
-        """The text that follows a label."""
+        """Returns the text that follows a label."""
         return self.state["texts"][self.state["texts"].index(label) + 1]
 
     def hits(self):

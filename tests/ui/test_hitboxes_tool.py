@@ -32,7 +32,7 @@ class HitboxesTool(unittest.TestCase):
             window.click(CROUCHED)
             self.assertTrue(says(window, "Hit figure: head"), window.state["texts"])
             self.assertIn("head", window.state["texts"])
-            # The shot is cast anew as the figure stands up.
+            # The shot is cast again as the figure stands up.
             window.drag((x, y), (x - 400, y))
             self.assertFalse(says(window, "Hit figure: head"))
 

@@ -240,7 +240,7 @@ class RandomInput(unittest.TestCase):
         events = int(os.environ.get("HITLAB_EVENTS", 50))
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            # The usual layout in a quarter of the pixels, which a software renderer draws that much faster.
+            # The default layout in a quarter of the pixels, which a software renderer draws that much faster.
             with Window(write_project(folder), size=(640, 360), scale=0.5, folder=folder) as window:
                 monkey = Monkey(window, int(os.environ.get("HITLAB_SEED", 1)))
                 self.run_each_errand(monkey)

@@ -39,7 +39,7 @@ class RobotTool(unittest.TestCase):
             window.key("ctrl+z")
             self.assertEqual(first_number(window.shown("Wrong")), before)
 
-    def test_an_impossible_inertia_is_mended_only_on_request(self):
+    def test_an_impossible_inertia_is_fixed_only_on_request(self):
         with tempfile.TemporaryDirectory() as folder:
             source = Path(folder) / "brick.urdf"
             source.write_text("""<robot name="brick"><link name="brick"><collision><geometry><box size="1 1 1"/></geometry></collision>
@@ -53,7 +53,7 @@ class RobotTool(unittest.TestCase):
 
                 window.click("Robot")
                 self.assertEqual(exported_moments("kept.urdf"), [1, 0.1, 0.1])
-                largest, *others = exported_moments("mended.urdf", "Mend inertias")
+                largest, *others = exported_moments("fixed.urdf", "Fix inertias")
                 self.assertLessEqual(largest, sum(others))
 
 

@@ -6,12 +6,12 @@
 namespace hitlab {
 namespace {
 
-/// Rows of the card stand closer together than controls do.
+/// Pushes a tighter item spacing for the card's rows. The caller pops it.
 void begin_card_lines() {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ui::px(6), ui::px(4)});
 }
 
-/// The room of a mark at the start of a line.
+/// Draws a check mark at the start of a line, or leaves space for one.
 void put_mark(std::optional<CheckVerdict> mark) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const float side = ImGui::GetTextLineHeight();
@@ -20,7 +20,7 @@ void put_mark(std::optional<CheckVerdict> mark) {
     ImGui::SameLine(0, ui::px(5));
 }
 
-/// True if it was clicked.
+/// Returns whether the row was clicked.
 bool draw_card_row(const CardRow& row, bool is_explained) {
     const bool fails = row.verdict == CheckVerdict::failed;
     const ImVec2 start = ImGui::GetCursorPos();

@@ -4,18 +4,17 @@
 
 namespace hitlab {
 
-/// A tick, a cross or a dash, in a square of this side, so that colour is not the only signal.
+/// Draws a tick, a cross or a dash in a square, so that colour is not the only signal.
 void draw_check_mark(CheckVerdict mark, const glm::vec2& corner, float side);
 
-/// The card's verdict, with a mark before it.
 void draw_card_verdict(const ReportCard& card);
-/// A line for each check, or for each that fails. The one named `explained` gets its sentence too, or else the first
-/// that fails. Returns the row that was clicked.
+/// Draws a row for each check, or for each failure. The failure named `explained`, or else the first, also shows its
+/// explanation. Returns the row that was clicked.
 std::optional<CardRow> draw_card_rows(const ReportCard& card, bool only_failures, std::string_view explained = {});
-/// The lines that follow those: the parts, and how many shots agree.
+/// Draws the rows below the checks: the parts and the shot agreement.
 void draw_card_figures(const ColliderPtr& collider, const Score& score);
 
-/// Says that a model of this size looks as if it were in millimetres. True if the mend was asked for.
+/// Warns that a model of this size is probably in millimetres. Returns whether the user pressed the fix.
 bool offer_millimetres(double longest_side, float button_width = -1);
 
 }  // namespace hitlab

@@ -6,8 +6,8 @@
 namespace hitlab {
 namespace {
 
-/// In the order of ColliderKind. The labels are the names that files and commands use.
-constexpr std::array<ui::Choice, collider_kind_names.size()> kind_words{{
+/// The labels and tooltips, in the order of ColliderKind. The labels match the names in files and commands.
+constexpr std::array<ui::Choice, collider_kind_names.size()> kind_choices{{
     {"None", "Remove the collider. Casts pass through."},
     {"Sphere", "The smallest sphere round the model."},
     {"Capsule", "A tight capsule round the model."},
@@ -18,26 +18,26 @@ constexpr std::array<ui::Choice, collider_kind_names.size()> kind_words{{
     {"Boxes", "Only boxes."},
     {"Capsules", "Only capsules."},
     {"Spheres", "Only spheres."},
-    {"Hulls", "Convex hulls: the closest solid fit."},
+    {"Hulls", "A convex decomposition: the closest solid fit."},
     {"Simplified", "One mesh with fewer triangles."},
 }};
 
-const ui::Choice& words_for(ColliderKind kind) {
-    return kind_words[static_cast<std::size_t>(kind)];
+const ui::Choice& choice_for(ColliderKind kind) {
+    return kind_choices[static_cast<std::size_t>(kind)];
 }
 
 std::optional<ColliderChoice> pick_for_shots(const std::optional<ColliderChoice>& current) {
     const bool is_chosen = current && current->is_for_shots();
-    const std::string label = is_chosen ? fmt::format("Shots: {}", words_for(current->kind).label) : "For shots";
+    const std::string label = is_chosen ? fmt::format("Shots: {}", choice_for(current->kind).label) : "For shots";
     if (!ui::begin_drop_down("For shots", label, is_chosen,
                              "Many parts that follow the model closely, so that rays land where they would on it."))
         return std::nullopt;
     std::optional<ColliderChoice> picked;
     for (const ColliderKind kind : {ColliderKind::primitives, ColliderKind::boxes, ColliderKind::capsules,
                                     ColliderKind::spheres, ColliderKind::hulls, ColliderKind::simplified}) {
-        if (ui::selectable(words_for(kind).label, is_chosen && current->kind == kind))
+        if (ui::selectable(choice_for(kind).label, is_chosen && current->kind == kind))
             picked = ColliderChoice::of(kind);
-        ui::tooltip(words_for(kind).tip);
+        ui::tooltip(choice_for(kind).tip);
     }
     ImGui::EndPopup();
     return picked;
@@ -50,7 +50,7 @@ std::optional<ColliderChoice> pick_one_shape(const std::optional<ColliderChoice>
     int chosen = -1;
     for (const ColliderKind kind : kinds) {
         if (current && !current->is_for_contact && current->kind == kind) chosen = static_cast<int>(buttons.size());
-        buttons.push_back(words_for(kind));
+        buttons.push_back(choice_for(kind));
     }
     const std::optional<int> pressed = ui::choice_row(buttons, chosen);
     return pressed ? std::optional(ColliderChoice::of(kinds[*pressed])) : std::nullopt;
@@ -103,7 +103,7 @@ bool edit_gap(double& gap, double default_gap, const char* id) {
     if (ui::button("Auto", "7.5% of the model's diagonal, and at most 30 cm.",
                    gap > 0 ? ui::Emphasis::plain : ui::Emphasis::chosen, auto_width))
         settled = std::exchange(gap, 0) > 0;
-    // From far finer than anyone needs to where one shape does for anything.
+    // The slider runs from far finer than anyone needs to a gap at which one shape fits any model.
     const double middle = default_gap > 0 ? default_gap : 0.1;
     const ui::Slid slid = ui::length_slider("Detail", shown, {middle / 50, middle * 5});
     if (slid.moved) gap = shown;

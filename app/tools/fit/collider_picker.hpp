@@ -2,25 +2,24 @@
 
 #include "app/document/fitter.hpp"
 
-// The controls that choose a collider, wherever one is chosen.
+// The controls for choosing a collider, which several panels share.
 
 namespace hitlab {
 
-/// Two rows, with the fit for contact first. `current` is shown as chosen. Returns what was pressed.
+/// Draws two rows of buttons, with `current` highlighted. Returns the choice that was pressed.
 std::optional<ColliderChoice> pick_collider(const std::optional<ColliderChoice>& current);
 
-/// The picker for the fitter's scope, which shows what the active object has.
+/// Draws the picker for the fitter's scope, with the active object's collider highlighted.
 std::optional<ColliderChoice> pick_collider(const Document& document, const Fitter& fitter);
 void pick_scope(FitScope& scope);
 
-/// The length under which detail is ignored, in metres; 0 stands for `default_gap`, which may be 0 if it is not known.
-/// True once the user has settled on another.
+/// Edits the max gap, in metres. A gap of 0 means `default_gap`, which may be 0 if it is unknown. Returns true when the
+/// user commits a new value.
 bool edit_gap(double& gap, double default_gap, const char* id = "Ignore detail under");
 
-/// The limit on parts or triangles of a fit for shots. True if it changed.
+/// Edits the max parts or triangles of a fit for shots. Returns whether it changed.
 bool edit_size_limit(FitOptions& options);
 
-/// The colours of the types of parts, in as many lines as they need.
 void draw_shape_legend();
 
 }  // namespace hitlab

@@ -7,7 +7,7 @@
 namespace hitlab {
 namespace {
 
-/// For phantoms and for leaks.
+/// The colours and names of phantoms and leaks, indexed by Flaw::is_leak.
 constexpr std::array flaw_colors{rgb(0x2f8dff), rgb(0xff3b3b)};
 constexpr std::array flaw_names{"Hits air", "Hits late or never"};
 constexpr std::size_t max_flaw_dots = 9000;
@@ -31,11 +31,11 @@ void draw_heat(Sketch& sketch, const FitSubject& subject, std::span<const Flaw> 
 }
 
 void draw_clay_model(Sketch& sketch, const FitSubject& subject) {
-    const DetailLevels& looks = detail_levels(*subject.model);
+    const DetailLevels& levels = detail_levels(*subject.model);
     const Aabb box = subject.model->bounds().transformed(subject.to_world);
     const double gap = std::max(distance(box.center(), sketch.view().eye()) - box.diagonal() / 2, sketch.view().near());
-    const std::size_t level = looks.level_for(sketch.view().pixel_size(gap) / std::max(box.diagonal() / 2, 1e-300));
-    sketch.list().add({.name = subject.model->name(), .state = {Shader::clay}, .mesh = looks.mesh(level)},
+    const std::size_t level = levels.level_for(sketch.view().pixel_size(gap) / std::max(box.diagonal() / 2, 1e-300));
+    sketch.list().add({.name = subject.model->name(), .state = {Shader::clay}, .mesh = levels.mesh(level)},
                       subject.to_world, ColliderView::clay);
 }
 
@@ -58,7 +58,7 @@ void ColliderView::make_meshes(const FitSubject& subject, const std::set<std::si
     std::vector<Color> colors;
     for (const Shape& part : subject.collider->parts()) {
         colors.push_back(palette::series(parts.size()));
-        // Scaled first, since round parts do not stretch with their object.
+        // Scale the part first, because round parts do not scale non-uniformly with their object.
         parts.push_back(subject.scale() == Vec3(1) ? part : transformed(part, Affine{scaling(subject.scale())}));
         if (selected.contains(parts.size() - 1)) chosen.push_back(parts.back());
     }

@@ -8,20 +8,20 @@
 
 namespace hitlab {
 
-/// Shows a collider on its model, each part in its own colour, or where shots go wrong.
+/// Draws a collider over its model with each part in its own colour, or a heat map of where shots go wrong.
 class ColliderView {
 public:
     enum class Mode : std::uint8_t { both, parts, heat };
-    /// In grey, since the model's own colours could be taken for those of the parts or the dots.
+    /// The model is grey, because its own colours could be confused with those of the parts or the heat map.
     static constexpr Color clay = rgb(0xb4b8c0);
 
     Mode mode = Mode::both;
 
     void mode_buttons();
-    /// `subject` may have a collider or a place that its object does not. `flaws` are those of its score.
+    /// The subject's collider and transform may differ from its object's. `flaws` come from its score.
     void draw(Sketch& sketch, PaintOptions& scene, const FitSubject& subject, const std::set<std::size_t>& selected,
               std::span<const Flaw> flaws);
-    /// The same without the model, for a tool that draws that itself.
+    /// Like draw(), but without the model, for a tool that draws the model itself.
     void draw_over_model(Sketch& sketch, const FitSubject& subject, const std::set<std::size_t>& selected,
                          std::span<const Flaw> flaws);
     [[nodiscard]] bool shows_model(const FitSubject& subject) const {
@@ -31,7 +31,7 @@ public:
 private:
     void make_meshes(const FitSubject& subject, const std::set<std::size_t>& selected);
 
-    /// What the meshes were made from.
+    /// The inputs that the cached meshes were built from.
     std::tuple<ColliderPtr, Vec3, std::set<std::size_t>> meshed_;
     RenderMeshPtr solid_, edges_, selected_;
 };

@@ -50,7 +50,7 @@ std::optional<std::size_t> draw_shots_table(const Comparison& comparison, bool b
     return clicked;
 }
 
-/// Fills `share` of a table's next cell.
+/// Draws a bar across the fraction `share` of a table's next cell.
 void draw_cost_bar(double share, Color color) {
     ImGui::TableNextColumn();
     const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -66,7 +66,7 @@ std::optional<std::size_t> draw_contact_table(const ContactComparison& compariso
     if (!ui::begin_table("contact",
                          {{"Collider", 190}, {"Checks", 160}, {" Gap", 58}, {" Shots", 48}, {" A step", 58}, {"", 0}}))
         return clicked;
-    const double dearest =
+    const double max_step_seconds =
         std::ranges::max_element(comparison.candidates, {}, &ContactCandidate::step_seconds)->step_seconds;
     ui::visible_rows(comparison.candidates.size(), [&](std::size_t i) {
         const ContactCandidate& each = comparison.candidates[i];
@@ -83,13 +83,13 @@ std::optional<std::size_t> draw_contact_table(const ContactComparison& compariso
         ui::cell_right(format_metres(each.checks.gap));
         ui::cell_right(fmt::format("{:.1f}%", 100 * each.fit.score.agreement));
         ui::cell_right(format_seconds(each.step_seconds));
-        draw_cost_bar(each.step_seconds / dearest, passes ? palette::good : faded(palette::muted, 0.5));
+        draw_cost_bar(each.step_seconds / max_step_seconds, passes ? palette::good : faded(palette::muted, 0.5));
     });
     ImGui::EndTable();
     return clicked;
 }
 
-/// At the size that the model has in the world, so that its gaps are true lengths. The colliders are in its own.
+/// Compares at the model's world scale, so that gaps are true lengths. The colliders are returned in model space.
 Result<ContactComparison> compare_at_scale(const ColliderPtr& model, double scale,
                                            const ContactComparisonOptions& options, Progress& progress) {
     if (scale == 1) return compare_for_contact(model, options, &progress);
@@ -110,19 +110,19 @@ void apply_candidate(const Context& context, const FitSubject& subject, const Ob
 void CompareView::start(Context& context, const FitSubject& subject, const FitOptions& options,
                         const std::function<void()>& reveal) {
     contact_options_.fit = options;
-    arrivals_.reset();
+    partial_.reset();
     if (options.purpose == FitPurpose::contact) return start_for_contact(context, subject, reveal);
-    const auto arrivals = std::make_shared<Arrivals>(subject.model);
-    arrivals_ = arrivals;
-    context.jobs.start("Comparing", [this, arrivals, options](Progress& progress) -> Result<Jobs::Finish> {
+    const auto partial = std::make_shared<PartialComparison>(subject.model);
+    partial_ = partial;
+    context.jobs.start("Comparing", [this, partial, options](Progress& progress) -> Result<Jobs::Finish> {
         const auto show = [&](const Comparison& so_far) {
-            const std::scoped_lock lock(arrivals->mutex);
-            arrivals->comparison = so_far;
+            const std::scoped_lock lock(partial->mutex);
+            partial->comparison = so_far;
         };
-        HITLAB_TRY(comparison, compare(arrivals->model->surface(), options.tolerance, &progress, show));
+        HITLAB_TRY(comparison, compare(partial->model->surface(), options.tolerance, &progress, show));
         return [=, this] {
-            arrivals_.reset();
-            model_ = arrivals->model;
+            partial_.reset();
+            model_ = partial->model;
             result_ = comparison;
         };
     });
@@ -144,9 +144,10 @@ void CompareView::start_for_contact(Context& context, const FitSubject& subject,
 }
 
 void CompareView::draw(Context& context, const FitSubject& subject) {
-    if (const std::shared_ptr<Arrivals> arrivals = arrivals_.lock(); arrivals && arrivals->model == subject.model) {
-        std::unique_lock lock(arrivals->mutex);
-        Comparison so_far = arrivals->comparison;
+    if (const std::shared_ptr<PartialComparison> partial = partial_.lock();
+        partial && partial->model == subject.model) {
+        std::unique_lock lock(partial->mutex);
+        Comparison so_far = partial->comparison;
         lock.unlock();
         so_far.recommended = so_far.candidates.size();
         so_far.advice =

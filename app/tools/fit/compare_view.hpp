@@ -8,18 +8,18 @@
 
 namespace hitlab {
 
-/// Several colliders for one model, with how well each does its job and what it costs. Clicking one applies it.
+/// Shows the accuracy and cost of several colliders for one model. Clicking one applies it.
 class CompareView {
 public:
-    /// For the purpose of `options`, whose gap is in the world's metres. `reveal` is called as soon as there is
-    /// something to watch.
+    /// Starts a comparison for `options.purpose`, with `max_gap` in world metres. `reveal` is called as soon as there
+    /// is something to show.
     void start(Context& context, const FitSubject& subject, const FitOptions& options,
                const std::function<void()>& reveal);
     void draw(Context& context, const FitSubject& subject);
 
 private:
-    /// What a running comparison for shots has so far.
-    struct Arrivals {
+    /// The results so far of a running comparison for shots.
+    struct PartialComparison {
         AssetPtr model;
         std::mutex mutex;
         Comparison comparison;
@@ -29,8 +29,8 @@ private:
     void draw_for_contact(Context& context, const FitSubject& subject, const ContactComparison& comparison);
     void draw_for_shots(Context& context, const FitSubject& subject, const Comparison& comparison);
 
-    /// Its job holds it.
-    std::weak_ptr<Arrivals> arrivals_;
+    /// The running job owns this.
+    std::weak_ptr<PartialComparison> partial_;
     AssetPtr model_;
     std::variant<Comparison, ContactComparison> result_;
     ContactComparisonOptions contact_options_;

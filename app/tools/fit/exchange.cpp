@@ -24,7 +24,7 @@ void start_export(const Context& context, ops::ExportRequest request, const Path
     context.jobs.start("Exporting " + name, work, path.string());
 }
 
-/// An empty list stands for the whole scene.
+/// Asks for a file and exports the objects to it. An empty list means the whole scene.
 void ask_to_export_objects(const Context& context, const std::vector<ObjectId>& objects, const ExportFormat& format,
                            const std::string& name) {
     const auto start = [&context, objects, &format](const Path& path) {
@@ -34,7 +34,7 @@ void ask_to_export_objects(const Context& context, const std::vector<ObjectId>& 
                       .to = {&format, {.with_importer = true}}},
                      path);
     };
-    // Not the bare name, which may be that of the scene's own file, or of its model's.
+    // Add the format to the name, because the bare name may be that of the scene's file or its model's.
     context.files.ask({fmt::format("Export for {}", format.title),
                        {std::string(format.extension)},
                        fmt::format("{}.{}{}", name, format.name, format.extension)},

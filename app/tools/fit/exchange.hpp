@@ -5,13 +5,13 @@
 
 namespace hitlab {
 
-/// The controls for all that an export can be told. True if the user changed one.
+/// Draws the controls for every export option. Returns whether the user changed one.
 bool edit_export_options(ExportOptions& options);
 
 /// Draws "Export scene" and "Export selection", each with its formats, in the menu that is open.
 void scene_export_menus(Context& context);
 
-/// The Export button, with its menu of formats and options, and the way back in.
+/// Draws the Export button with its menu of formats and options, and imports colliders.
 class ColliderExchange {
 public:
     void export_button(Context& context, const FitSubject& subject, float width);

@@ -6,7 +6,6 @@
 namespace hitlab {
 namespace {
 
-/// A share that may be left out, in percent.
 void edit_optional_share(const char* title, const char* label, std::optional<double>& value, double initial,
                          std::string_view tip) {
     bool wanted = value.has_value();
@@ -38,7 +37,7 @@ void edit_shapes(std::vector<ShapeType>& chosen) {
 
 }  // namespace
 
-void FinerOptions::draw(Fitter& fitter, const AssetPtr& model) {
+void AdvancedFitOptions::draw(Fitter& fitter, const AssetPtr& model) {
     if (ColliderChoice::of(fitter.options).is_for_shots()) {
         draw_for_shots(fitter, model);
     } else {
@@ -50,11 +49,11 @@ void FinerOptions::draw(Fitter& fitter, const AssetPtr& model) {
                 FitOptions::max_hull_vertices, "The maximum number of vertices of each hull.");
 }
 
-void FinerOptions::draw_for_shots(Fitter& fitter, const AssetPtr& model) {
+void AdvancedFitOptions::draw_for_shots(Fitter& fitter, const AssetPtr& model) {
     FitOptions& options = fitter.options;
     ui::toggle("Enclose", options.enclose, "Leave no point of the model outside, so that no shot passes through.");
-    // Finding out takes a moment on a large model, so there it is left to the fit.
-    if (std::exchange(mirror_known_for_, model).lock() != model)
+    // The symmetry test is slow on a large model, so there it is left to the fit.
+    if (std::exchange(symmetry_tested_on_, model).lock() != model)
         is_symmetric_ = model->model().mesh.triangles.size() > 150'000 || has_mirror_symmetry(model->surface());
     options.symmetric &= is_symmetric_;
     ImGui::SameLine(0, ui::px(18));
@@ -63,10 +62,12 @@ void FinerOptions::draw_for_shots(Fitter& fitter, const AssetPtr& model) {
                is_symmetric_ ? "Make the parts mirror images of each other." : "This model is not symmetric.");
     ImGui::EndDisabled();
 
-    edit_optional_share("Use the fewest parts", "To reach", fitter.goal.agreement, 0.9, "That reach an agreement.");
+    edit_optional_share("Use the fewest parts", "To reach", fitter.goal.agreement, 0.9,
+                        "Use the fewest parts that reach a target agreement.");
     edit_optional_share("Bound the leak", "To at most", fitter.goal.max_leak, 0.01,
                         "The share of shots that hit the collider late or never.");
-    ui::toggle("Choose the cheapest kind", fitter.goal.any_kind, "That meets these goals.");
+    ui::toggle("Choose the cheapest kind", fitter.goal.any_kind,
+               "Choose the cheapest kind of collider that meets these goals.");
     double tolerance = options.tolerance > 0 ? options.tolerance : default_tolerance * model->bounds().diagonal();
     if (ui::number("Tolerance", tolerance, "m", {0, 1e9},
                    "How far apart two hits may be and still agree. 0 restores 2% of the model's diagonal."))

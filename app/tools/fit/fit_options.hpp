@@ -4,16 +4,15 @@
 
 namespace hitlab {
 
-/// The options of a fit that most users never need.
-class FinerOptions {
+class AdvancedFitOptions {
 public:
-    /// Those that apply to what the fitter is set to.
+    /// Draws the options that apply to the fitter's current choice.
     void draw(Fitter& fitter, const AssetPtr& model);
 
 private:
     void draw_for_shots(Fitter& fitter, const AssetPtr& model);
 
-    std::weak_ptr<const Asset> mirror_known_for_;
+    std::weak_ptr<const Asset> symmetry_tested_on_;
     bool is_symmetric_ = false;
 };
 

@@ -64,7 +64,7 @@ public:
         if (context.pointer.clicked && !taken && !report_.clear()) {
             if (const std::optional<Hit> hit = context.surface_under_pointer()) context.document.select({hit->object});
         }
-        // A search has the cores to itself, and is graded when it has ended.
+        // Grade only after a fit has ended, so that the fit has all the cores.
         const FitSubject subject = FitSubject::of(context.document);
         if (!fitter_.is_fitting(subject.model) && !is_in_a_clip(context))
             report_.update(context, subject, fitter_.options.max_gap, fitter_.options.tolerance);
@@ -78,7 +78,7 @@ public:
         if (is_in_a_clip(context)) return clip_panel(context);
         const bool was_by_hand = is_by_hand_;
         ui::segments(is_by_hand_, "Automatic", "By hand");
-        if (was_by_hand && !is_by_hand_) parts_.put_down();
+        if (was_by_hand && !is_by_hand_) parts_.deselect();
         if (!was_by_hand && is_by_hand_ && report_.is_dropping()) report_.clear();
         if (is_by_hand_) {
             hand_panel(context, subject);
@@ -131,7 +131,7 @@ private:
                                        [](Object& object) { object.animation = {}; });
     }
 
-    /// With a group selected, or nothing.
+    /// Draws the panel for a selected group, or for an empty selection.
     void scene_panel(Context& context) {
         const ObjectId group = context.document.active();
         if (context.scene().size() > 0) {
@@ -156,7 +156,7 @@ private:
     }
 
     void automatic_panel(Context& context, const FitSubject& subject) {
-        question_unit(subject);
+        confirm_unit(subject);
         const bool refits = choose_fit(context, subject);
         action_buttons(context, subject, refits);
 
@@ -165,11 +165,11 @@ private:
         ImGui::EndDisabled();
         view_buttons(context, subject);
         if (!ui::section("More")) return;
-        finer_options_.draw(fitter_, subject.model);
+        advanced_options_.draw(fitter_, subject.model);
         if (!review_.visit(context)) review_.entry_button(context);
     }
 
-    void question_unit(const FitSubject& subject) {
+    void confirm_unit(const FitSubject& subject) {
         if (unit_is_right_ || !ops::seems_in_millimetres(*subject.model) ||
             !looks_like_millimetres(subject.scaled_bounds()))
             return;
@@ -182,13 +182,14 @@ private:
         ImGui::Separator();
     }
 
-    /// True if the choice calls for a new fit.
+    /// Draws the fit's controls, and returns whether a change requires a new fit.
     bool choose_fit(const Context& context, const FitSubject& subject) {
         FitOptions& options = fitter_.options;
         const ObjectCollider& collider = context.scene()[subject.id].collider;
         const std::optional<ColliderChoice> made_by = fitter_.choice_of(collider);
         const double default_gap = default_max_gap(subject.scaled_bounds());
-        // The dial is also what the card checks against, so it leaves alone a collider that it did not make.
+        // The report card also checks against the gap, so changing it does not refit a collider that was made another
+        // way.
         const bool is_ours = (made_by && made_by->is_for_contact) || subject.has_own_mesh();
         bool refits = edit_gap(options.max_gap, default_gap) && is_ours && ColliderChoice::of(options).is_for_contact;
         if (const std::optional<ColliderChoice> picked = pick_collider(ColliderChoice::of(options))) {
@@ -231,7 +232,8 @@ private:
         const FitSubject edited = FitSubject::of(context.document);
         if (parts_.selected().empty()) {
             const bool has_parts = edited.collider && !edited.has_own_mesh();
-            if (ui::button("Refine for shots", "Polish the parts that are not locked, keeping their number and types.",
+            if (ui::button("Refine for shots",
+                           "Optimise the parts that are not locked, keeping their number and types.",
                            ui::enabled_if(has_parts), -0.5F)) {
                 const auto [locked, free] = parts_.locked_and_free(edited);
                 fitter_.refine(locked, free, keeping_locks(context, edited, locked.size()));
@@ -246,7 +248,7 @@ private:
         view_buttons(context, edited);
     }
 
-    /// What to do after a fit whose first parts are the locked ones.
+    /// Returns a callback that locks the first `count` parts again after a fit.
     std::function<void()> keeping_locks(const Context& context, const FitSubject& subject, std::size_t count) {
         return [this, &context, id = subject.id, count] {
             if (context.document.active() == id) parts_.adopt(FitSubject::of(context.document), count);
@@ -257,9 +259,9 @@ private:
     Models& models_;
     Fitter& fitter_;
     bool is_by_hand_ = false;
-    /// The user has said so of this scene.
+    /// Whether the user has confirmed that this scene is not in millimetres.
     bool unit_is_right_ = false;
-    FinerOptions finer_options_;
+    AdvancedFitOptions advanced_options_;
     ColliderView view_;
     ReportView report_;
     PartEditor parts_;

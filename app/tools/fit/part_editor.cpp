@@ -1,12 +1,14 @@
 #include "app/tools/fit/part_editor.hpp"
 
+#include <cassert>
+
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 
 namespace hitlab {
 namespace {
 
-/// A drag in the coordinates that `to_world` starts from, kept rigid even if that stretches.
+/// Converts a gizmo drag to the local space of `to_world`. The result is rigid even under non-uniform scale.
 Affine drag_within(const Affine& to_world, const GizmoChange& change) {
     const Affine to_model = to_world.inverse();
     const Vec3 pivot = to_model(change.start.position);
@@ -18,7 +20,7 @@ Affine drag_within(const Affine& to_world, const GizmoChange& change) {
 
 void PartEditor::follow(const FitSubject& subject) {
     if (known_ == subject.collider && known_object_ == subject.id) return;
-    // Undoing a move leaves the same parts in other places.
+    // Undoing a move gives the same parts in other places, which keeps the selection.
     const bool are_same_parts = known_object_ == subject.id && known_ && subject.collider &&
                                 std::ranges::equal(known_->parts(), subject.collider->parts(), {}, type_of, type_of);
     if (!are_same_parts) adopt(subject, 0);
@@ -34,7 +36,7 @@ void PartEditor::adopt(const FitSubject& subject, std::size_t locked_count) {
     for (std::size_t i = 0; known_ && i < std::min(locked_count, known_->parts().size()); ++i) locked_.insert(i);
 }
 
-void PartEditor::put_down() {
+void PartEditor::deselect() {
     selected_.clear();
     marking_ = false;
     marked_.clear();
@@ -88,6 +90,7 @@ void PartEditor::replace_selected(const Context& context, const FitSubject& subj
 }
 
 GizmoPose PartEditor::pose(const FitSubject& subject) const {
+    assert(!selected_.empty() && *selected_.rbegin() < subject.collider->parts().size());
     const Box frame = frame_of(subject.collider->parts()[*selected_.rbegin()]);
     const Affine to_world = subject.part_to_world(*selected_.rbegin());
     Mat3 axes = to_world.linear * frame.axes;
@@ -157,7 +160,7 @@ bool PartEditor::input(Context& context, const FitSubject& subject) {
     const std::optional<Hit> hit = raycast(parts, context.pointer.ray, {.backfaces = true});
     if (!context.pointer.shift) selected_.clear();
     if (!hit) return false;
-    // Another object in front is what was clicked.
+    // The click belongs to another object if that is in front of the part.
     const std::optional<Hit> seen = context.surface_under_pointer();
     if (seen && seen->object != subject.id && seen->distance < hit->distance) return false;
     toggle_selected(hit->part);

@@ -9,11 +9,10 @@
 
 namespace hitlab {
 
-/// Placing a collider's parts by hand. The viewport's side of it is in part_editor.cpp, and the panel in
-/// part_panel.cpp.
+/// Edits a collider's parts by hand. The viewport code is in part_editor.cpp, and the panel is in part_panel.cpp.
 class PartEditor {
 public:
-    /// True if it took the mouse, or this frame's click.
+    /// Returns whether the editor captured the mouse or consumed this frame's click.
     bool input(Context& context, const FitSubject& subject);
     void panel(Context& context, const FitSubject& subject, int hull_vertices);
     void draw(const Context& context, Sketch& sketch, const FitSubject& subject) const;
@@ -22,15 +21,14 @@ public:
     /// The Delete and Duplicate keys go to the selected parts, if there are any, and not to their object.
     void take_keys(Context& context, const FitSubject& subject);
     [[nodiscard]] bool is_marking() const { return marking_; }
-    /// Lets go of the selection and the brush, and keeps the locks.
-    void put_down();
-    /// The subject's parts, split into the locked ones and the rest.
+    /// Clears the selection and the marked region, but keeps the locks.
+    void deselect();
     [[nodiscard]] std::pair<std::vector<Part>, std::vector<Part>> locked_and_free(const FitSubject& subject);
-    /// After a fit, whose first parts are the locked ones.
+    /// Switches to the subject's collider, and locks its first `locked_count` parts.
     void adopt(const FitSubject& subject, std::size_t locked_count);
 
 private:
-    /// Forgets its selection and its locks if the parts are no longer the ones that they stood for.
+    /// Clears the selection and the locks if the subject no longer has the parts that they refer to.
     void follow(const FitSubject& subject);
     void commit(const Context& context, const FitSubject& subject, const char* label, std::span<const Part> parts);
     /// Replaces the selected parts by new ones, which are then selected.
@@ -54,19 +52,19 @@ private:
     std::set<std::size_t> selected_, locked_;
     GizmoControls controls_;
     std::vector<Part> at_start_;
-    /// The list is to scroll to this part.
+    /// The part that the list should scroll to.
     std::optional<std::size_t> revealed_;
 
-    /// The axes that were last typed, and the collider and the part that they made.
+    /// The axes that were last typed, and the collider and part that resulted.
     Mat3 typed_axes_{1};
     std::pair<ColliderPtr, std::size_t> typed_into_;
     ui::RotationField rotation_;
 
     bool marking_ = false, stroking_ = false;
-    /// As a share of the model's diagonal.
+    /// The brush radius, as a fraction of the model's diagonal.
     double brush_ = 0.05;
     std::optional<Vec3> last_dab_;
-    /// In the model's coordinates.
+    /// The marked surface points, in model space.
     std::vector<Vec3> marked_;
 };
 

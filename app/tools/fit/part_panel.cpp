@@ -5,7 +5,7 @@
 namespace hitlab {
 namespace {
 
-/// In the order of the buttons that add a part.
+/// The shape types in the order of the Add buttons.
 constexpr std::array addable_types{ShapeType::box, ShapeType::sphere, ShapeType::capsule, ShapeType::cylinder,
                                    ShapeType::hull};
 
@@ -15,7 +15,7 @@ Result<Shape> new_part(std::span<const Vec3> points, ShapeType type, int hull_ve
     return part_for_region(points, kind, hull_vertices);
 }
 
-/// True if the user put the part on another bone.
+/// Returns whether the user moved the part to another bone.
 bool pick_bone(Part& part, const FitSubject& subject) {
     if (!subject.pose) return false;
     const Rig& rig = *subject.model->rig();
@@ -30,7 +30,7 @@ bool pick_bone(Part& part, const FitSubject& subject) {
 }  // namespace
 
 void PartEditor::part_list(const FitSubject& subject) {
-    // A fixed height, so that the fields below stay where they are.
+    // The list has a fixed height, so that the fields below it do not move.
     constexpr float rows = 3.5F;
     const float row_height = ImGui::GetTextLineHeightWithSpacing();
     const std::size_t count = subject.collider ? subject.collider->parts().size() : 0;
@@ -60,7 +60,7 @@ void PartEditor::part_list(const FitSubject& subject) {
 void PartEditor::part_fields(const Context& context, const FitSubject& subject) {
     const std::size_t index = *selected_.begin();
     Part part = selected_parts(subject)[0];
-    // A field that is being typed into belongs to its part, also if the next click selects another.
+    // The id keeps a field that is being edited with its part, even if the next click selects another.
     ImGui::PushID(static_cast<int>(index));
     ui::row_label("Name", "Exports and hits name the part by it.");
     const bool renamed =
@@ -81,7 +81,7 @@ void PartEditor::part_fields(const Context& context, const FitSubject& subject) 
 
     to.half = size / 2.0;
     const Result<Shape> shape = placed ? with_placement(part.shape, from, to) : part.shape;
-    // A size passes through 0 while "0.5" is typed, so one that the part cannot have is only left out.
+    // A size passes through 0 while "0.5" is typed, so an invalid size is ignored without an error.
     if (!shape || (min_component(to.half) <= 0 && to.half != from.half)) return;
     std::vector<Part> parts = named_parts(subject.collider);
     parts[index] = {*shape, part.name, part.bone};
@@ -130,7 +130,7 @@ void PartEditor::list_buttons(const Context& context, const FitSubject& subject,
          {all_locked ? "Unlock" : "Lock", "A new fit leaves locked parts as they are."},
          {"One hull", "Merge the selected parts into one hull."},
          {"One mesh", "Merge the selected parts into one mesh."}}};
-    // A fit of hitboxes knows no locks, and parts on two bones cannot be one.
+    // Hitboxes get only Copy and Delete: their fit has no locks, and parts on different bones cannot be merged.
     const std::optional<int> pressed =
         ui::choice_row(std::span(buttons).first(subject.pose ? std::size_t{lock} : buttons.size()), -1);
     if (!pressed) return;
@@ -168,8 +168,8 @@ void PartEditor::region_panel(const Context& context, const FitSubject& subject,
     const Result<Shape> part =
         new_part(marking_ ? marked_ : surface_mesh(seed, 8).vertices, addable_types[*pressed], hull_vertices);
     if (!part) return context.notices.tell(Notice::Level::error, part.error().message);
-    put_down();
-    // The model's own mesh is no part of a compound that is being built to replace it.
+    deselect();
+    // The first added part replaces the model's own mesh collider.
     const bool replaces_surface = subject.has_own_mesh();
     if (replaces_surface) selected_ = {0};
     replace_selected(context, subject, "Add part", !replaces_surface,
@@ -179,8 +179,8 @@ void PartEditor::region_panel(const Context& context, const FitSubject& subject,
 void PartEditor::panel(Context& context, const FitSubject& subject, int hull_vertices) {
     follow(subject);
     part_list(subject);
-    // Each step may edit the collider, so the next one looks it up anew.
-    const auto now = [&] { return subject.anew(context.document); };
+    // Each step may edit the collider, so the next one levels it up again.
+    const auto now = [&] { return subject.after_edit(context.document); };
     region_panel(context, subject, hull_vertices);
     if (selected_.empty() || marking_) return;
     if (selected_.size() == 1) part_fields(context, now());

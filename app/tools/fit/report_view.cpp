@@ -8,21 +8,20 @@
 namespace hitlab {
 namespace {
 
-/// Half as many as the command's, for a standard error of 0.2% in half the time.
+/// This is half as many lines as the command uses, for a standard error of 0.2% in half the time.
 constexpr std::size_t graded_lines = 50'000;
 constexpr double camera_move_seconds = 0.45;
-/// A dropped copy hangs for this long first, so that the eye finds it.
+/// A dropped copy waits this long before it falls, so that the user can spot it.
 constexpr double drop_pause_seconds = 0.3;
 
-/// The direction from which a place is seen past the least, and which is nearest to `wanted` of those.
+/// Returns the direction nearest to `wanted` from which `place` is not occluded, or `wanted` if there is none.
 Vec3 clear_direction(const World& surfaces, const Vec3& place, const Vec3& wanted, double reach) {
     std::vector<Vec3> directions = even_directions(200);
-    // Straight above and below, the camera has no sideways.
+    // The camera's right vector is undefined straight above and below.
     std::erase_if(directions, [](const Vec3& direction) { return std::abs(direction.y) > 0.9; });
     directions.push_back(wanted);
     std::ranges::stable_sort(directions, std::greater(), [&](const Vec3& direction) { return dot(direction, wanted); });
-    // A ball, so that the place is not merely glimpsed past an edge. It starts clear of the surface that the place is
-    // on.
+    // Use a sphere cast, so that a view that grazes an edge does not count. It starts clear of the surface at `place`.
     const double radius = 0.02 * reach;
     for (const Vec3& direction : directions) {
         if (!any_hit(surfaces, {place + direction * (3 * radius), direction, reach}, radius,
@@ -37,14 +36,14 @@ Vec3 clear_direction(const World& surfaces, const Vec3& place, const Vec3& wante
 void ReportView::update(Context& context, const FitSubject& subject, double max_gap, double tolerance) {
     const Question question{subject.model, subject.collider, subject.scale(), max_gap, tolerance};
     grades_.ask(context.jobs, "Checking", question, subject.model && !subject.has_own_mesh(), [&] {
-        // It is too quick to be worth cancelling.
+        // Scoring is too quick to be worth cancelling.
         return [request = request_for(question)](Progress& /*progress*/) { return ops::run(request); };
     });
-    if (std::exchange(focus_object_, subject.id) != subject.id && !wants_flight_) focus_.clear();
-    if (subject.has_own_mesh()) wants_flight_ = false;
-    if (wants_flight_ && grades_.current()) {
-        wants_flight_ = false;
-        if (const CardRow* row = focused_row(subject)) begin_flight(context, subject, *row);
+    if (std::exchange(focus_object_, subject.id) != subject.id && !wants_camera_move_) focus_.clear();
+    if (subject.has_own_mesh()) wants_camera_move_ = false;
+    if (wants_camera_move_ && grades_.current()) {
+        wants_camera_move_ = false;
+        if (const CardRow* row = focused_row(subject)) begin_camera_move(context, subject, *row);
     }
     move_camera(context);
     if (drop_ && drop_->subject != subject) drop_.reset();
@@ -53,7 +52,7 @@ void ReportView::update(Context& context, const FitSubject& subject, double max_
 
 ops::ScoreRequest ReportView::request_for(const Question& question) const {
     const std::optional<Question>& last = grades_.answered();
-    const bool is_same_study =
+    const bool can_reuse_grader =
         last && last->model == question.model && last->scale == question.scale && last->max_gap == question.max_gap;
     return {.model = {.asset = question.model},
             .collider = question.collider ? question.collider : make_collider({}),
@@ -61,7 +60,7 @@ ops::ScoreRequest ReportView::request_for(const Question& question) const {
             .max_gap = question.max_gap,
             .scale = question.scale,
             .lists_flaws = true,
-            .grader = is_same_study ? grades_.latest()->grader : nullptr};
+            .grader = can_reuse_grader ? grades_.latest()->grader : nullptr};
 }
 
 const ops::ScoreReport* ReportView::grades(const FitSubject& subject) const {
@@ -76,13 +75,13 @@ const CardRow* ReportView::focused_row(const FitSubject& subject) const {
     return found != report->card.rows.end() && found->place ? &*found : nullptr;
 }
 
-void ReportView::begin_flight(const Context& context, const FitSubject& subject, const CardRow& row) {
-    // Near enough to see the fault, and far enough to see where on the model it is.
+void ReportView::begin_camera_move(const Context& context, const FitSubject& subject, const CardRow& row) {
+    // This distance is near enough to see the fault, and far enough to see where on the model it is.
     const double reach = 1.35 * subject.scaled_bounds().diagonal();
     const Camera& from = context.camera();
     Camera to = from;
     to.target = subject.to_world(row.place.value_or(Vec3(0)));
-    // From a little above, between where the camera is and the side of the model that the place is on.
+    // Look from slightly above, between the camera's direction and the side of the model that the fault is on.
     const auto level = [](const Vec3& v) { return normalize_or({v.x, 0, v.z}, Vec3(0)); };
     const Vec3 outward = to.target - subject.to_world(subject.model->bounds().center());
     const Vec3 wanted = normalize(level(level(outward) + 0.9 * level(from.axes()[2])) + Vec3(0.01, 0.4, 0));
@@ -95,7 +94,7 @@ void ReportView::move_camera(Context& context) {
     if (move_ && context.camera() != move_->last) move_.reset();
     if (!move_) return;
     const double share = glm::smoothstep(0.0, camera_move_seconds, context.time - move_->started);
-    // It swings round its target, and so does not pass through the model.
+    // The camera orbits its target, so that it does not pass through the model.
     const Mat3 axes = mat3_cast(slerp(quat_cast(move_->from.axes()), quat_cast(move_->to.axes()), share));
     Camera& camera = context.camera();
     camera.target = mix(move_->from.target, move_->to.target, share);
@@ -171,7 +170,7 @@ void ReportView::draw_ground(Sketch& sketch) const {
     static const RenderMeshPtr disc = make_render_mesh(cylinder_mesh({{0, -0.02, 0}, Vec3(0), 1}, 96), "ground");
     Vec3 center = drop_->subject.to_world(drop_->subject.model->bounds().center());
     const double radius = 1.1 * drop_->subject.scaled_bounds().diagonal();
-    // A hair above the grid, which would otherwise show through.
+    // Raise the disc slightly above the grid to avoid z-fighting.
     center.y = drop_->test.ground + 0.001 * radius;
     sketch.list().add({.name = "Ground", .mesh = disc}, {Mat3(radius), center}, rgb(0x59637a));
 }

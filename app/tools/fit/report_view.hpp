@@ -10,30 +10,29 @@ namespace hitlab {
 /// Keeps the report card of the subject's collider up to date, shows where a check fails, and drops the collider.
 class ReportView {
 public:
-    /// Call it every frame. `max_gap` is in the world's metres, and `tolerance` the score's.
+    /// Call it every frame. `max_gap` is in world metres, and `tolerance` is that of the score.
     void update(Context& context, const FitSubject& subject, double max_gap, double tolerance);
     /// `brief` leaves out all but the verdict and what fails.
     void panel(Context& context, const FitSubject& subject, bool brief);
     void drop_button(Context& context, const FitSubject& subject, float width);
     void draw(Sketch& sketch, const FitSubject& subject) const;
 
-    /// Flies to the place of a check, and marks it; as soon as there is a card, if there is none yet.
+    /// Moves the camera to the location of a check and marks it, as soon as the card is ready.
     void look_at(std::string_view check) {
         focus_ = check;
-        wants_flight_ = true;
+        wants_camera_move_ = true;
     }
-    /// Takes away the mark and the dropped copy. False if there was neither.
+    /// Removes the mark and the dropped copy. Returns whether there was either.
     bool clear();
-    /// Null until the subject has been graded. They may be those of its collider a moment ago.
+    /// Returns null until the subject has been graded. The report may be for its previous collider.
     [[nodiscard]] const ops::ScoreReport* grades(const FitSubject& subject) const;
-    /// Where the subject is shown: where it stands, unless it is being dropped.
+    /// Returns the transform to draw the subject with, which differs from its own during a drop test.
     [[nodiscard]] Affine pose(const Context& context, const FitSubject& subject) const;
     [[nodiscard]] bool is_dropping() const { return drop_.has_value(); }
-    /// While it is being dropped, what has become of it so far.
     [[nodiscard]] std::string drop_verdict(const Context& context) const;
 
 private:
-    /// All that the grades depend on.
+    /// Everything that the grades depend on.
     struct Question {
         AssetPtr model;
         ColliderPtr collider;
@@ -44,7 +43,7 @@ private:
     };
     struct CameraMove {
         Camera from, to;
-        /// Where it last put the camera. If that is elsewhere, the user has taken over.
+        /// The camera as this move last set it. If the camera differs, the user has taken over.
         Camera last;
         double started = 0;
     };
@@ -56,14 +55,14 @@ private:
 
     [[nodiscard]] ops::ScoreRequest request_for(const Question& question) const;
     [[nodiscard]] const CardRow* focused_row(const FitSubject& subject) const;
-    void begin_flight(const Context& context, const FitSubject& subject, const CardRow& row);
+    void begin_camera_move(const Context& context, const FitSubject& subject, const CardRow& row);
     void move_camera(Context& context);
     void draw_ground(Sketch& sketch) const;
 
     BackgroundAnswer<Question, ops::ScoreReport, WhenOutdated::finish> grades_;
     std::string focus_;
     ObjectId focus_object_ = no_object;
-    bool wants_flight_ = false;
+    bool wants_camera_move_ = false;
     std::optional<CameraMove> move_;
     std::optional<Drop> drop_;
 };

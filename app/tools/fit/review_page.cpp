@@ -13,7 +13,7 @@
 namespace hitlab {
 namespace {
 
-/// True if the user changed either.
+/// Returns whether the user changed the unit or the up axis.
 bool edit_unit_and_axis(ImportOptions& import) {
     const ImportOptions before = import;
     std::vector<ui::Choice> buttons;
@@ -59,7 +59,7 @@ void ReviewPage::take_keys(Context& context) {
     if (context.pressed({'\r'})) accept_and_advance(grid_.selected(*review_));
     if (context.pressed({'e'})) begin_visit(context, grid_.selected(*review_), {});
     if (context.pressed({'z', true}) && review_->can_undo()) grid_.select(review_->undo());
-    // These would edit a scene that cannot be seen.
+    // Discard the shortcuts that would edit the hidden scene.
     std::erase_if(context.keys, [](const KeyPress& press) {
         return press.key < 128 &&
                std::string_view("adhpyz\x7f").find(static_cast<char>(press.key)) != std::string::npos;
@@ -108,10 +108,10 @@ void ReviewPage::draw_header() const {
 
 void ReviewPage::draw_model_panel(Context& context, std::size_t index) {
     const ops::ModelReview& model = review_->models()[index];
-    // While it is worked on, it stays selected, wherever its new verdict puts it.
+    // Pin the selection to a model that is being edited, even if its new verdict reorders it.
     if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(0)) grid_.select(index);
     ui::strong(model.tile().name);
-    if (model.is_waiting()) return ui::note("Its turn has not come yet.");
+    if (model.is_waiting()) return ui::note("It is waiting to be fitted.");
 
     if (!model.fit.is_accepted) {
         if (ui::button("Accept", "Keep this collider whatever the folder is fitted with, and go on to the next. Enter",
@@ -163,7 +163,7 @@ void ReviewPage::draw_model_settings(std::size_t index) {
     if (ui::button("As the folder", "Fit it with the folder's settings again.", ui::enabled_if(is_own), -0.5F))
         review_->change(index, std::nullopt);
     ImGui::SameLine();
-    if (ui::button("Undo", "Take back the last choice. Ctrl+Z", ui::enabled_if(review_->can_undo()), -0.5F))
+    if (ui::button("Undo", "Undo the last choice. Ctrl+Z", ui::enabled_if(review_->can_undo()), -0.5F))
         grid_.select(review_->undo());
 }
 
@@ -260,7 +260,7 @@ void ReviewPage::end_visit(Context& context, double max_gap, bool accepts) {
     } else if (accepts) {
         accept_and_advance(ended.index);
     }
-    // The review has the collider now, so there is nothing to ask about, unless more was put into the scene.
+    // The review has stored the collider, so skip the prompt to save, unless objects were added to the scene.
     if (context.scene().size() == 1 && context.document.path().empty())
         context.document.mark_saved({}, context.document.state());
     shown_over_ = context.document.generation();

@@ -6,8 +6,7 @@
 
 namespace hitlab {
 
-/// The review of a folder: a sheet of thumbnails that fills the window, and the way from there to the viewport and
-/// back.
+/// Shows a folder's review as a sheet of thumbnails that fills the window, and opens single models in the viewport.
 class ReviewPage {
 public:
     /// `show` opens a scene under a title, in place of the document's.
@@ -20,21 +19,21 @@ public:
     void take_keys(Context& context);
     void draw(Context& context, const Rect& area);
 
-    /// The model that was opened from the sheet, while the document is that.
+    /// A model that was opened from the sheet. It is valid while the document shows that model.
     struct Visit {
         std::size_t index = 0;
         std::uint64_t generation = 0;
         FitSubject subject;
         ops::FitSettings settings;
-        /// Whether those made its collider, which then has not been edited.
+        /// Whether `settings` produced the collider, so that it has not been edited by hand.
         bool is_fitted = false;
-        /// The check that was clicked to get there, if any.
+        /// The check that was clicked to open the model, if any.
         std::string check;
     };
     [[nodiscard]] const Visit* visit(const Context& context) const;
-    /// During a visit, the buttons that lead back. `max_gap` is the one that the collider is being checked with.
+    /// Draws the buttons that return to the sheet. `max_gap` is the gap that the collider is being checked with.
     void visit_bar(Context& context, double max_gap);
-    /// Asks for a folder, or returns to the one that is open.
+    /// Draws the button that asks for a folder, or returns to the open review.
     void entry_button(Context& context);
 
 private:
@@ -50,10 +49,10 @@ private:
     std::function<void(Stage, std::string)> show_;
     std::unique_ptr<FolderReview> review_;
     TileGrid grid_;
-    /// The document's generation when the page came up. Opening another scene puts it away.
+    /// The document's generation when the page was shown. Opening another scene hides the page.
     std::optional<std::uint64_t> shown_over_;
     std::optional<Visit> visit_;
-    /// Settings while a slider is held, before they are applied.
+    /// The settings while a slider is held, before they are applied.
     std::optional<ops::FitSettings> model_draft_, folder_draft_;
     ExportOptions export_options_{.with_importer = true};
 };

@@ -8,7 +8,7 @@
 namespace hitlab {
 namespace {
 
-// In points.
+// These sizes are in points.
 constexpr double tile_caption_height = 46;
 constexpr double tile_gap = 8;
 constexpr double tile_inset = 7;
@@ -18,7 +18,6 @@ ImVec2 tile_size() {
             std::round(ui::px(TileGrid::picture_points.y + tile_caption_height))};
 }
 
-/// On a plate, with its top left corner at `corner`.
 void draw_tile_badge(std::string_view text, const ImVec2& corner, Color plate, Color ink) {
     const ImVec2 size = ImGui::CalcTextSize(text.data(), text.data() + text.size());
     ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + size.x + ui::px(12), corner.y + size.y + ui::px(3)},
@@ -114,14 +113,14 @@ bool TileGrid::draw(FolderReview& review) {
         ImGui::SetCursorScreenPos({origin.x + static_cast<float>(place % columns_) * step.x, origin.y + top_of(place)});
         opens |= draw_tile(review, order[place]);
     }
-    // The scroll bar covers the rows that were left out too.
+    // Extend the scroll range over the rows that were not drawn.
     ImGui::SetCursorScreenPos({origin.x, origin.y + top_of(std::ssize(order) - 1)});
     ImGui::Dummy(tile_size());
     return opens;
 }
 
 void TileGrid::take_keys(const Context& context, const FolderReview& review) {
-    // SDL's codes, which run right, left, down, up.
+    // SDL's arrow key codes are consecutive: right, left, down, up.
     constexpr int right_arrow = 1 << 30 | 79;
     const std::array<std::ptrdiff_t, 4> steps{1, -1, columns_, -columns_};
     const std::vector<std::size_t>& order = review.order();

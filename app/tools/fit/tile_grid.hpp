@@ -6,22 +6,21 @@
 
 namespace hitlab {
 
-/// A review's thumbnails in rows, of which one is selected.
+/// Draws a review's thumbnails in a grid, with one selected.
 class TileGrid {
 public:
     /// Five of these fit across a window of 1280 points.
     static constexpr glm::ivec2 picture_points{180, 140};
 
-    /// Fills the current window. True if the selected tile was double-clicked.
+    /// Fills the current window. Returns whether the selected tile was double-clicked.
     bool draw(FolderReview& review);
-    /// The arrows move the selection.
     void take_keys(const Context& context, const FolderReview& review);
 
-    /// The first in the order, until one is chosen.
+    /// Returns the selected model, which is the first in the order until select() is called.
     [[nodiscard]] std::size_t selected(const FolderReview& review) const {
         return selected_.value_or(review.order()[0]);
     }
-    /// And keeps it in view, wherever the order puts it.
+    /// Selects a model, and keeps it scrolled into view when the order changes.
     void select(std::size_t index) { selected_ = index; }
 
 private:
@@ -37,7 +36,7 @@ private:
     /// The selected model and its place in the order, when it was last brought into view.
     std::pair<std::size_t, std::ptrdiff_t> revealed_;
     std::ptrdiff_t columns_ = 1;
-    /// Those that this frame and the last have shown.
+    /// The textures that this frame and the previous frame have drawn.
     std::map<const Image*, Uploaded> shown_, shown_before_;
 };
 

@@ -17,7 +17,7 @@ void CrowdView::panel(Context& context, Animator& animator, const FitSubject& su
     if (!physique || physique->clips().empty() || !ui::section("Crowd")) return;
     ui::slider("Count", count_, 1, CrowdOptions::most, {}, true);
     ui::toggle("Mix all ticked clips", mixes_clips_,
-               "Else all play this character's clip, each from a time of its own.");
+               "Otherwise all play this character's clip, each from a different time.");
     if (ui::button("Spawn##crowd", "Copies that play out of step, in place of all that was spawned before.",
                    ui::Emphasis::plain, -0.5F)) {
         std::vector<Object> crowd = members(context, subject, *physique);

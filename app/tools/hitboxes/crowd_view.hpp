@@ -20,7 +20,7 @@ private:
     int count_ = 100;
     bool mixes_clips_ = false;
     std::optional<std::array<CrowdCost, 3>> costs_;
-    /// The collider and the count that they are for.
+    /// The collider and the crowd size that `costs_` was measured with.
     std::pair<ColliderPtr, int> measured_;
 };
 

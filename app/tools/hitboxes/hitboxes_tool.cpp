@@ -5,7 +5,7 @@
 #include "app/tools/fit/part_editor.hpp"
 #include "app/tools/hitboxes/crowd_view.hpp"
 #include "app/tools/hitboxes/physique_view.hpp"
-#include "app/tools/hitboxes/proof_view.hpp"
+#include "app/tools/hitboxes/score_view.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/fit/fit.hpp"
 #include "core/ops/hitboxes.hpp"
@@ -55,7 +55,7 @@ public:
     bool input(Context& context) override {
         const bool was_held = is_dragging_;
         is_dragging_ = parts_.input(context, character(context));
-        // A part that ran away under the mouse could not be placed.
+        // Pause the clip, so that the dragged part does not move under the mouse.
         if (is_dragging_ && !was_held) animator_.set_playing(false);
         if (is_dragging_ && !parts_.selected().empty()) is_by_hand_ = true;
         if (context.pointer.clicked && !is_dragging_) {
@@ -71,7 +71,7 @@ public:
         physique_.follow(context.scene()[subject.id]);
         const bool was_by_hand = is_by_hand_;
         ui::segments(is_by_hand_, "Automatic", "By hand");
-        if (was_by_hand && !is_by_hand_) parts_.put_down();
+        if (was_by_hand && !is_by_hand_) parts_.deselect();
         if (is_by_hand_) {
             parts_.panel(context, subject, FitOptions().hull_vertices);
             if (parts_.selected().empty() &&
@@ -112,8 +112,8 @@ public:
             return ui::note("Once a character has hitboxes, this shows how well they follow each of its clips.");
         const ClipTime now = animator_.at();
         ImGui::BeginChild("table", {std::min(ui::px(330), 0.5F * ImGui::GetContentRegionAvail().x), 0});
-        if (const Result<HitboxScore>* proof = scorer_.overall(); proof && *proof)
-            show_frame(context, proof_table(**proof, *subject.model->rig(), now.clip));
+        if (const Result<HitboxScore>* overall = scorer_.overall(); overall && *overall)
+            show_frame(context, score_table(**overall, *subject.model->rig(), now.clip));
         ImGui::EndChild();
         ImGui::SameLine();
         ImGui::BeginChild("chart", {0, 0}, false, ImGuiWindowFlags_NoScrollbar);
@@ -126,7 +126,7 @@ public:
     }
 
 private:
-    /// The one whose clip the timeline shows, if it has a skin.
+    /// Returns the character whose clip the timeline shows, if it has a skin.
     [[nodiscard]] FitSubject character(const Context& context) const {
         const ObjectId id = animator_.lead();
         const Rig* rig = id != no_object && context.scene().is_shown(id) ? rig_of(context.scene()[id]) : nullptr;
@@ -144,7 +144,7 @@ private:
                        animator_.at().clip, wants_heat ? subject.pose : std::nullopt, is_changing);
     }
 
-    /// With its heat map, and in the middle of the view, wherever its clip takes it.
+    /// Goes to a frame, shows its heat map, and centres the view on the posed character.
     void show_frame(const Context& context, const std::optional<ClipTime>& frame) {
         if (!frame || !physique_.physique()) return;
         animator_.go_to(*frame);
@@ -217,8 +217,8 @@ private:
         const FitSubject subject = character(context);
         if (!physique_.physique()) return ui::note("Nothing to fit to: " + physique_.fault(), palette::warning);
         if (!has_parts(subject)) return;
-        // While a part is being placed, its own fields need the room.
-        if (parts_.selected().empty()) show_frame(context, proof_figures(scorer_, *subject.model->rig()));
+        // Hide the scores while a part is selected, to make room for its fields.
+        if (parts_.selected().empty()) show_frame(context, score_figures(scorer_, *subject.model->rig()));
         view_.mode_buttons();
     }
 
@@ -238,7 +238,7 @@ private:
     HitboxScorer scorer_;
     PartEditor parts_;
     ColliderView view_;
-    /// What was last drawn, and its collider in that pose. A new one in every frame would be drawn anew.
+    /// The last drawn subject and its posed collider. A new collider in each frame would rebuild the render meshes.
     FitSubject drawn_;
     ColliderPtr posed_;
     ColliderExchange exchange_;

@@ -31,35 +31,34 @@ bool JointDrag::update(Context& context, Robots& robots) {
     return is_held_;
 }
 
-// Newton's steps, that bring the gripped point as near to the mouse on screen as its joint lets it come.
+// Uses damped Gauss-Newton steps to bring the gripped point as near to the mouse, on screen, as its joint allows.
 void JointDrag::follow_pointer(const Context& context, Robots& robots) const {
     constexpr int steps = 12;
-    constexpr double largest_turn = 0.2;
+    constexpr double max_rotation_step = 0.2;
     const Robot& robot = *robots.robot();
     const Joint& joint = robot.tree.joints[grip_->joint];
-    const Mimic led = robot.links[grip_->joint].mimic.value_or(Mimic{grip_->joint});
-    const Vec2 range = robot.range_of(led.leader);
-    const double largest_step = joint.slides ? infinity : largest_turn;
+    const Mimic mimic = robot.links[grip_->joint].mimic.value_or(Mimic{grip_->joint});
+    const Vec2 range = robot.range_of(mimic.leader);
+    const double max_step = joint.slides ? infinity : max_rotation_step;
     const Affine place = robots.place_of(grip_->joint);
     const auto pixel_after = [&](double move) {
         const Vec3 moved = joint.slides ? grip_->point + joint.axis * move : angleAxis(move, joint.axis) * grip_->point;
         return context.view.pixel(place(moved));
     };
 
-    constexpr double nudge = 1e-5;
+    constexpr double delta = 1e-5;
     double move = 0;
     for (int step = 0; step < steps; ++step) {
-        const std::optional<Vec2> here = pixel_after(move), there = pixel_after(move + nudge);
+        const std::optional<Vec2> here = pixel_after(move), there = pixel_after(move + delta);
         if (!here || !there || *here == *there) break;
-        const Vec2 speed = (*there - *here) / nudge;
-        // Halved, since a full step swings to and fro where the mouse is out of the point's reach.
-        move +=
-            std::clamp(dot(context.pointer.pixel - *here, speed) / dot(speed, speed), -largest_step, largest_step) / 2;
+        const Vec2 speed = (*there - *here) / delta;
+        // Halve the step, because a full one oscillates when the mouse is out of the point's reach.
+        move += std::clamp(dot(context.pointer.pixel - *here, speed) / dot(speed, speed), -max_step, max_step) / 2;
     }
     JointValues values = robots.values();
-    double& value = values[led.leader];
-    value += move / led.multiplier;
-    if (robot.links[led.leader].joint == JointType::continuous) value = std::remainder(value, range.y - range.x);
+    double& value = values[mimic.leader];
+    value += move / mimic.multiplier;
+    if (robot.links[mimic.leader].joint == JointType::continuous) value = std::remainder(value, range.y - range.x);
     robots.set_values(std::move(values));
 }
 

@@ -5,15 +5,15 @@
 
 namespace hitlab {
 
-/// Lets a link be dragged, which moves the nearest joint above it that can move.
+/// Lets the user drag a link, which moves the nearest movable joint above it.
 class JointDrag {
 public:
-    /// True while it holds the mouse.
+    /// Returns true while the drag has captured the mouse.
     bool update(Context& context, Robots& robots);
-    /// The joint that is held or would be, with its axis and its value.
+    /// Draws the motion of the joint that is held or hovered.
     void draw(const Robots& robots, Sketch& sketch) const;
 
-    /// The link that hangs from that joint.
+    /// Returns the child link of the joint that is held or hovered.
     [[nodiscard]] std::optional<int> joint() const { return grip_ ? std::optional(grip_->joint) : std::nullopt; }
 
 private:

@@ -6,7 +6,8 @@
 namespace hitlab {
 namespace {
 
-/// Up to an underscore or a slash, and so that each has a letter left to start with.
+/// Returns the length of the longest common prefix that ends in "_" or "/" and leaves no name empty or starting with a
+/// digit.
 std::size_t shared_prefix_length(const std::vector<std::string_view>& names) {
     std::size_t length = 0;
     for (std::size_t end = 0;

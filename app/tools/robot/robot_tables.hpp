@@ -5,7 +5,7 @@
 
 namespace hitlab {
 
-/// Shortens the names of a robot's links and joints by what all of them start with, such as "panda_".
+/// Strips the common prefix, such as "panda_", from the names of a robot's links and joints.
 class ShortNames {
 public:
     explicit ShortNames(const Robot& robot);
@@ -21,10 +21,10 @@ private:
     std::size_t link_prefix_ = 0, joint_prefix_ = 0;
 };
 
-/// A share of the poses, with the digits that a small one needs.
+/// Formats a fraction of the poses as a percentage, with more decimals for a small one.
 std::string format_share_of_poses(double share);
 
-/// The links with their gaps, beside the pairs of them with how often they touch.
+/// Draws a table of the links and their gaps, beside a table of link pairs and how often they touch.
 void draw_robot_tables(Context& context, Robots& robots);
 
 }  // namespace hitlab

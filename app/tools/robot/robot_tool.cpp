@@ -14,7 +14,7 @@ struct TouchStyle {
     const char* words;
 };
 
-/// In the order of Robots::Touch::Kind.
+/// The styles are in the order of Robots::Touch::Kind.
 constexpr std::array<TouchStyle, 3> touch_styles{{{palette::hit, "touch"},
                                                   {palette::warning, "touch only by their colliders"},
                                                   {rgb(0xc08cff), "touch, but not their colliders"}}};
@@ -38,7 +38,7 @@ public:
         if (!robot) return "Open a URDF, or drop one here.";
         const int joint = drag_.joint().value_or(robot->link_count());
         if (joint >= robot->link_count()) return "Drag a link to move its joint, or click to select it.";
-        return fmt::format("Drag to {} {}.", robot->tree.joints[joint].slides ? "slide" : "turn",
+        return fmt::format("Drag to {} {}.", robot->tree.joints[joint].slides ? "slide" : "rotate",
                            excerpt(robot->tree.joints[joint].name));
     }
     [[nodiscard]] const char* report_title() const override { return "Links and pairs"; }
@@ -53,7 +53,7 @@ public:
         robots_.choose();
         if (!robots_.robot()) return false;
         if (!std::exchange(has_reported_, true)) wants_report = true;
-        // While a collider is being dragged about, each answer would be out of date before it came.
+        // Do not grade during a drag, because each result would be out of date before it arrived.
         if (!ImGui::IsAnyMouseDown()) robots_.keep_graded();
         if (context.pointer.clicked) {
             const std::optional<Hit> hit = context.surface_under_pointer();
@@ -119,7 +119,8 @@ private:
         ui::length_field("Gap", options.max_gap,
                          ("at most " + format_metres(default_robot_gap(*robots_.robot()))).c_str());
         int parts = options.max_parts();
-        if (ui::integer("Parts", parts, 1, FitOptions::max_parts, "The most for one link.")) options.parts = parts;
+        if (ui::integer("Parts", parts, 1, FitOptions::max_parts, "The maximum number of parts for one link."))
+            options.parts = parts;
     }
 
     void edit_sphere_options(RobotFitOptions& options) const {
@@ -136,7 +137,7 @@ private:
             const char* title;
             const char* suffix;
         };
-        // In the order of RobotFormat.
+        // The targets are in the order of RobotFormat.
         constexpr std::array<Target, 3> targets{
             {{"URDF, with an SRDF", "_fitted.urdf"}, {"MuJoCo (MJCF)", ".xml"}, {"cuRobo's spheres", ".yml"}}};
         if (!ui::begin_drop_down("Export robot", "Export", false,
@@ -160,7 +161,7 @@ private:
         ImGui::EndPopup();
     }
 
-    /// It has the same rows with or without a grade, so that no slider moves when one comes.
+    /// Draws the same rows with or without a grade, so that no slider moves when one arrives.
     void describe_grade() {
         std::string colliders = "…", verdicts = "…";
         if (const RobotFit* grade = robots_.grade()) {
@@ -173,7 +174,8 @@ private:
             colliders = parts == 0 ? "None" : fmt::format("{}, within {:.1f} mm", counted(parts, "part"), 1000 * gap);
             verdicts = fmt::format("in {} of poses", format_share_of_poses(grade->self_collision.disagreement()));
         }
-        ui::figure("Colliders", colliders, "Of all links, with the largest gap between one and its visual meshes.");
+        ui::figure("Colliders", colliders,
+                   "The parts of all links, and the largest gap between a collider and its link's visual meshes.");
         ui::figure("Wrong", verdicts,
                    "How often the colliders say that the robot touches itself where its visual meshes do not, or the "
                    "other way round.");

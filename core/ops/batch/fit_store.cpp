@@ -91,7 +91,7 @@ StoredFit parse_stored_fit(const JsonView& root) {
     return fit;
 }
 
-/// Nothing for a file that cannot be read, which gets a warning, as does each field that is not known.
+/// Reads a stored file. Warns and returns nothing if it is invalid, and warns of each unknown field.
 template <class T>
 std::optional<T> read_stored(const Path& path, T (*parse)(const JsonView&), std::vector<std::string>& warnings) {
     const auto document = read_text(path).and_then(JsonDocument::parse);
@@ -107,12 +107,12 @@ std::optional<T> read_stored(const Path& path, T (*parse)(const JsonView&), std:
     return stored;
 }
 
-/// A file that we cannot read whole may be someone's work with a merge conflict in it, or come from a later hitlab.
+/// Backs up a file that does not parse cleanly, because it may have a merge conflict or come from a later hitlab.
 template <class T>
-Result<> keep_unless_understood(const Path& path, T (*parse)(const JsonView&)) {
-    std::vector<std::string> doubts;
-    if (std::error_code ignored; exists(path, ignored)) read_stored(path, parse, doubts);
-    if (!doubts.empty()) HITLAB_CHECK(keep_as_backup(path));
+Result<> back_up_if_invalid(const Path& path, T (*parse)(const JsonView&)) {
+    std::vector<std::string> warnings;
+    if (std::error_code ignored; exists(path, ignored)) read_stored(path, parse, warnings);
+    if (!warnings.empty()) HITLAB_CHECK(keep_as_backup(path));
     return {};
 }
 
@@ -159,7 +159,7 @@ std::optional<StoredFit> FitStore::read(const Path& model, const FitSettings& de
 
 Result<> FitStore::write(const Path& model, const StoredFit& fit) const {
     const Path path = fit_path(folders_[0], model);
-    HITLAB_CHECK(keep_unless_understood(path, parse_stored_fit));
+    HITLAB_CHECK(back_up_if_invalid(path, parse_stored_fit));
     const Score& score = fit.result.score;
     return write_into_store(path, Json::document({{"format", "hitlab-fit"},
                                                   {"version", 1},
@@ -177,7 +177,7 @@ Result<> FitStore::write(const Path& model, const StoredFit& fit) const {
 }
 
 std::optional<FitSettings> FitStore::read_settings(std::vector<std::string>& warnings) const {
-    // The latest, since a folder that cannot be written to may have older ones.
+    // Use the newest file, because a read-only folder may have older settings.
     std::vector<Path> paths;
     for (const Path& folder : folders_) paths.push_back(settings_path(folder));
     const Path latest = std::ranges::max(paths, {}, modified_time);
@@ -186,7 +186,7 @@ std::optional<FitSettings> FitStore::read_settings(std::vector<std::string>& war
 }
 
 Result<> FitStore::write_settings(const FitSettings& settings) const {
-    HITLAB_CHECK(keep_unless_understood(settings_path(folders_[0]), parse_stored_settings));
+    HITLAB_CHECK(back_up_if_invalid(settings_path(folders_[0]), parse_stored_settings));
     return write_into_store(
         settings_path(folders_[0]),
         Json::document({{"format", "hitlab-fit-settings"}, {"version", 1}, {"settings", settings_json(settings)}}));

@@ -4,45 +4,44 @@
 
 namespace hitlab::ops {
 
-/// A model's collider, with what it was made from and what the user has said of it.
+/// A model's collider, with the inputs of its fit and the user's choices.
 struct StoredFit {
     FitSettings settings;
-    /// The fingerprint of the triangles that it was made for; empty if it is yet to be made.
+    /// The fingerprint of the triangles that were fitted. It is empty until the fit has run.
     std::string geometry;
-    /// Its collider is null until set_collider(). That of the kind `mesh` is not stored, as it is the model.
+    /// The result's collider is null until set_collider(). A `mesh` collider is not stored, because it is the model.
     FitResult result;
-    /// The collider as it is stored.
     std::string collider_text;
 
-    /// The settings are this model's own, and not its folder's.
+    /// Whether the settings are this model's own, and not its folder's.
     bool has_own_settings = false;
     bool is_by_hand = false;
     bool is_accepted = false;
-    /// When the user last changed one of those, in seconds since 1970; 0 for never.
+    /// When the user last changed one of the three flags, as Unix time. 0 means never.
     double chosen_at = 0;
 
-    /// Whether it holds whatever settings a folder is fitted with.
+    /// Returns whether the user's choice overrides the folder's settings.
     [[nodiscard]] bool is_chosen() const { return has_own_settings || is_by_hand || is_accepted; }
     void mark_chosen_now();
-    /// Takes it as it will read back, to the last digit, so that every later run writes the same files as the first.
+    /// Sets the collider by a round trip through its text, so that every later run writes the same files as the first.
     Result<> set_collider(const Collider& collider);
 };
 
-/// The fits of a folder of models: one small file for each, below the hidden store of some folder.
+/// Stores the fits of a folder of models, one small file for each, in a hidden .hitlab folder.
 class FitStore {
 public:
-    /// It reads the stores of all `folders`, and writes to that of the first.
+    /// Reads from the stores of all `folders`, and writes to that of the first.
     explicit FitStore(const std::vector<Path>& folders);
 
     [[nodiscard]] const std::vector<Path>& folders() const { return folders_; }
 
-    /// The user's latest choice for a model; or else a fit, preferably one made with `defaults`. A file that cannot be
-    /// read is kept as .bak once it is replaced, and gets a warning.
+    /// Returns the user's latest choice for a model, or else a fit, preferably one made with `defaults`. An unreadable
+    /// file gives a warning, and is kept as .bak when it is replaced.
     [[nodiscard]] std::optional<StoredFit> read(const Path& model, const FitSettings& defaults,
                                                 std::vector<std::string>& warnings) const;
     [[nodiscard]] Result<> write(const Path& model, const StoredFit& fit) const;
 
-    /// What the folder was last fitted with. A file that cannot be read gets a warning.
+    /// Returns the settings that the folder was last fitted with. An unreadable file gives a warning.
     [[nodiscard]] std::optional<FitSettings> read_settings(std::vector<std::string>& warnings) const;
     [[nodiscard]] Result<> write_settings(const FitSettings& settings) const;
 

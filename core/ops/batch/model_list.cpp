@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view output_mark = ".collider";
 
-/// Files that lie beside models as a matter of course, so that nobody needs to be told that they are left out.
+/// Returns whether a file is of a type that usually lies beside models, which is skipped without a warning.
 bool is_companion_file(const Path& path) {
     constexpr std::array<std::string_view, 27> extensions{
         "",        ".bak",  ".bin", ".bmp",  ".cs",   ".csv",  ".dds", ".exr", ".hdr",
@@ -22,7 +22,7 @@ bool is_companion_file(const Path& path) {
     return std::ranges::count(extensions, extension_of(path)) > 0;
 }
 
-/// A robot is no one model: it has a command of its own.
+/// A robot file is not fitted as one model, because robots have their own command.
 bool is_fittable_file(const Path& path) {
     return is_model_file(path) && !is_robot_file(path);
 }
@@ -38,7 +38,7 @@ std::string some_of(const std::vector<std::string>& names) {
                        std::ssize(names) - max_named);
 }
 
-/// Whether a file has the name of an output for one of the models that `stems` has, with and without their extensions.
+/// Returns whether a file is named like the output for a model. `stems` has each model with and without its extension.
 bool is_named_as_output(const Path& file, const std::set<std::string>& stems) {
     const std::string name = folded_name(file);
     const std::size_t mark = name.rfind(output_mark);
@@ -46,7 +46,7 @@ bool is_named_as_output(const Path& file, const std::set<std::string>& stems) {
            stems.contains(name.substr(0, mark));
 }
 
-void pass_over_hidden(const Path& file, FileList& list) {
+void skip_hidden(const Path& file, FileList& list) {
     // macOS leaves a "._" file beside each one that it copies to a foreign disk.
     if (!is_fittable_file(file) || file.filename().string().starts_with("._")) {
         ++list.others;
@@ -61,7 +61,7 @@ void pass_over_hidden(const Path& file, FileList& list) {
 Result<FileList> files_below(const Path& folder, const std::function<bool(const Path&)>& skips) {
     FileList list;
     std::set<Path> seen;
-    // Links wait until last, so that a folder is listed under its own name where it has one.
+    // Symbolic links are visited last, so that a folder is listed under its real name if it has one here.
     std::deque<Path> waiting{Path()};
     while (!waiting.empty()) {
         const Path below = waiting.front();
@@ -81,7 +81,7 @@ Result<FileList> files_below(const Path& folder, const std::function<bool(const 
         for (const std::filesystem::directory_entry& entry : entries) {
             const Path name = entry.path().filename();
             if (name.string().starts_with('.')) {
-                if (!entry.is_directory(error)) pass_over_hidden(below / name, list);
+                if (!entry.is_directory(error)) skip_hidden(below / name, list);
                 continue;
             }
             if (!entry.is_directory(error)) {
@@ -132,7 +132,7 @@ Result<FileList> models_below(const Path& folder, const Path& out_folder) {
 std::vector<Path> output_stems(std::span<const Path> models) {
     std::vector<Path> stems;
     for (const Path& model : models) stems.push_back(Path(model).replace_extension());
-    // Those that clash keep their extensions, and may then clash anew: "chair.obj" with the stem of "chair.obj.stl".
+    // Stems that clash keep their extensions, and may then clash again: "chair.obj" with the stem of "chair.obj.stl".
     for (bool changed = true; std::exchange(changed, false);) {
         std::map<std::string, int> uses;
         for (const Path& stem : stems) ++uses[folded_name(stem)];

@@ -54,7 +54,7 @@ Result<> OutputFolder::begin(const Path& models) {
     return finish();
 }
 
-Result<> OutputFolder::make_way_for(const Path& file, std::vector<std::string>& warnings) const {
+Result<> OutputFolder::back_up_if_changed(const Path& file, std::vector<std::string>& warnings) const {
     HITLAB_CHECK(guard.check(file));
     if (std::error_code ignored; !is_regular_file(file, ignored)) return {};
     const auto known = written_.find(key_of(file));
@@ -77,7 +77,7 @@ Result<bool> OutputFolder::write(std::vector<OutputFile> files, std::vector<std:
                                            file.path.string()));
             continue;
         }
-        HITLAB_CHECK(make_way_for(file.path, warnings));
+        HITLAB_CHECK(back_up_if_changed(file.path, warnings));
         std::error_code ignored;
         create_directories(file.path.parent_path(), ignored);
         due.push_back(std::move(file));
@@ -88,7 +88,7 @@ Result<bool> OutputFolder::write(std::vector<OutputFile> files, std::vector<std:
 }
 
 Result<> OutputFolder::replace(const Path& file, const std::string& bytes, std::vector<std::string>& warnings) {
-    HITLAB_CHECK(make_way_for(file, warnings));
+    HITLAB_CHECK(back_up_if_changed(file, warnings));
     HITLAB_CHECK(guard.write(file, bytes));
     written_[key_of(file)] = fingerprint(bytes);
     return {};

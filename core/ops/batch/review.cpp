@@ -9,8 +9,8 @@
 namespace hitlab::ops {
 namespace {
 
-/// A collider holds for as long as its model has the same triangles, whichever files those were read from. So a new
-/// texture refits nothing, and as it is a sum, nor does another order of triangles or vertices.
+/// Returns a fingerprint of a model's triangles, which decides whether a stored fit is still valid. A new texture does
+/// not change it, and because it is a sum, neither does the order of the triangles or vertices.
 std::string geometry_of(const Asset& asset) {
     const Mesh& mesh = asset.model().mesh;
     std::uint64_t sum = 0;
@@ -21,7 +21,7 @@ std::string geometry_of(const Asset& asset) {
     return fmt::format("{:016x}", sum);
 }
 
-Result<> fit_anew(StoredFit& fit, const AssetPtr& asset, const ExportFormat* format, Progress* progress) {
+Result<> refit(StoredFit& fit, const AssetPtr& asset, const ExportFormat* format, Progress* progress) {
     HITLAB_TRY(report, run(FitRequest{.model = {.asset = asset},
                                       .settings = fit.settings.applicable(),
                                       .to = {format},
@@ -34,8 +34,8 @@ Result<> fit_anew(StoredFit& fit, const AssetPtr& asset, const ExportFormat* for
 }
 
 /// Fills in the review's asset and fit.
-Result<> settle_fit(ModelReview& review, const Path& path, const std::optional<StoredFit>& stored,
-                    const ReviewOptions& options, Progress* progress) {
+Result<> load_or_fit(ModelReview& review, const Path& path, const std::optional<StoredFit>& stored,
+                     const ReviewOptions& options, Progress* progress) {
     if (options.reuse == Reuse::only && !stored) return fail("{}: it has not been fitted yet", path.string());
     StoredFit& fit = review.fit;
     if (stored) fit = *stored;
@@ -54,11 +54,11 @@ Result<> settle_fit(ModelReview& review, const Path& path, const std::optional<S
     if (has_changed && std::exchange(fit.is_accepted, false)) {
         review.warnings.emplace_back("the model has changed since its collider was accepted");
         if (!fit.is_chosen() && fit.settings != options.defaults)
-            return settle_fit(review, path, StoredFit{.chosen_at = fit.chosen_at}, options, progress);
+            return load_or_fit(review, path, StoredFit{.chosen_at = fit.chosen_at}, options, progress);
     }
     if (fit.is_by_hand) {
         fit.result.score = Scorer(asset->surface(), {fit.settings.options.tolerance}).score(fit.result.collider);
-    } else if (const Result<> fitted = fit_anew(fit, asset, options.format, progress); !fitted) {
+    } else if (const Result<> fitted = refit(fit, asset, options.format, progress); !fitted) {
         return fail_in(path.string(), fitted.error());
     }
     fit.geometry = geometry;
@@ -112,8 +112,8 @@ ModelReview review_model(const Path& folder, const Path& model, const FitStore& 
     ModelReview review{model};
     std::optional<StoredFit> stored;
     if (options.reuse != Reuse::never) stored = store.read(model, options.defaults, review.warnings);
-    if (const Result<> settled = settle_fit(review, folder / model, stored, options, progress); !settled)
-        review.problem = settled.error().message;
+    if (const Result<> done = load_or_fit(review, folder / model, stored, options, progress); !done)
+        review.problem = done.error().message;
     if (!review.asset) return review;
 
     const Asset& asset = *review.asset;

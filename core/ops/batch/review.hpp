@@ -4,64 +4,64 @@
 #include "core/ops/batch/fit_store.hpp"
 #include "core/view/paint/sheet.hpp"
 
-// One model of a folder, as the window's review and the batch command both see it.
+// Reviews one model of a folder. The window's review and the batch command share this code.
 
 namespace hitlab::ops {
 
-/// For words that say that something failed, which the red of hits is too dark for.
+/// The colour of failure text. The red of hits is too dark for text.
 inline constexpr Color failure_color = rgb(0xff7b7d);
 
-/// When a stored fit is used.
 enum class Reuse : std::uint8_t {
-    if_it_holds,  ///< If it was made for the same triangles, and was chosen or has the default settings.
-    never,        ///< Not even a choice, though that stays stored.
-    only,         ///< With any settings. Nothing is fitted.
+    if_it_holds,  ///< Reuse a fit of the same triangles that the user chose or that has the default settings.
+    never,        ///< Always refit. The user's choices are ignored, but stay stored.
+    only,         ///< Reuse a fit with any settings, and fit nothing.
 };
 
 struct ReviewOptions {
-    /// For models without a choice of their own.
+    /// The settings for models that have no choice of their own.
     FitSettings defaults;
     /// Whether colliders that are fitted for shots get the contact checks too.
     bool checks_all = false;
-    /// The thumbnail's size, and its pixels to the point.
+    /// The thumbnail's size in points, and its pixels per point.
     glm::ivec2 picture_points = sheet_picture_points;
     double picture_scale = 1;
     Reuse reuse = Reuse::if_it_holds;
-    /// The format that new fits are made for, or null. It is no setting of the fit, so that a format with cylinders and
-    /// one without share their fits.
+    /// The format that new fits are made for, or null. It is not in FitSettings, so that formats with and without
+    /// cylinders share their fits.
     const ExportFormat* format = nullptr;
 };
 
 struct ModelReview {
     Path model;  ///< Relative to its folder.
-    /// Why it has no collider; empty if it has one, or is still waiting.
+    /// Why the model has no collider. It is empty if the model has one or is still waiting.
     std::string problem;
     StoredFit fit;
     /// Whether `fit` was made or changed just now, and so is yet to be stored.
     bool is_new = false;
     std::optional<ReportCard> card;
-    /// Of the model, in metres.
+    /// The model's longest side and default max gap, in metres.
     double longest_side = 0, default_gap = 0;
     bool looks_like_millimetres = false;
     std::vector<std::string> warnings;
     ImagePtr picture;
-    /// Let go of it when it has been used: a folder's models need not fit into memory together.
+    /// Reset this after use, because a folder's models may not all fit in memory.
     AssetPtr asset;
 
     [[nodiscard]] bool is_waiting() const { return problem.empty() && !fit.result.collider; }
-    /// Whether it fails a check, or misses the goal of its fit.
+    /// Returns whether the collider fails a check or misses the goal of its fit.
     [[nodiscard]] bool falls_short() const;
-    /// Sorted by it, those that could not be fitted come first, then those that fall short, and last those that wait.
+    /// Returns a sort key: models that could not be fitted come first, then those that fall short, and waiting ones
+    /// last.
     [[nodiscard]] int rank() const;
     [[nodiscard]] SheetTile tile() const;
 };
 
-/// Reads a model, and fits it unless the store has a fit that holds. A collider that was placed by hand is never
-/// replaced: if its model has changed, it only loses its acceptance. A cancelled fit is a problem, and never a result.
+/// Reads a model, and fits it unless the store has a valid fit. A hand-edited collider is never replaced: if its model
+/// has changed, it only loses its acceptance. A cancelled fit sets `problem`, and gives no result.
 ModelReview review_model(const Path& folder, const Path& model, const FitStore& store, const ReviewOptions& options,
                          Progress* progress = nullptr);
 
-/// "20 models: 2 fall short, 5 accepted".
+/// Returns a line such as "20 models: 2 fall short, 5 are accepted".
 std::string review_summary(std::span<const ModelReview> models);
 
 }  // namespace hitlab::ops

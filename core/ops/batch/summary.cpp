@@ -10,7 +10,7 @@ namespace hitlab::ops {
 namespace {
 
 constexpr std::array<std::string_view, 4> status_names{"fitted", "unchanged", "failed", "exported"};
-/// Twelve by twelve, which is about 2,800 pixels wide. Nobody looks at more in one picture, so the best are left out.
+/// A sheet of twelve by twelve tiles is about 2,800 pixels wide. Beyond that, the best models are left out.
 constexpr std::size_t max_sheet_tiles = 144;
 
 std::string check_cells(const BatchRow& row, const ModelReview& review) {
@@ -29,7 +29,7 @@ std::string check_cells(const BatchRow& row, const ModelReview& review) {
 void BatchSummary::add(const BatchRow& row, ModelReview review) {
     review.asset.reset();
     if (row.status == BatchRow::Status::failed) review.problem = row.problem;
-    // Where there are checks, those that pass stay in the order of their names.
+    // Models with checks are not sorted by agreement, so those that pass stay in name order.
     const auto badness = [](const ModelReview& each) {
         return std::pair(each.rank(), each.card || !each.problem.empty() ? 0 : each.fit.result.score.agreement);
     };

@@ -4,10 +4,9 @@
 
 namespace hitlab::ops {
 
-/// What a batch has to show for itself: summary.csv and the sheet, each with the worst first.
+/// Builds a batch's summary.csv and contact sheet, each with the worst models first.
 class BatchSummary {
 public:
-    /// Call it for each model.
     void add(const BatchRow& row, ModelReview review);
 
     /// `with_checks` adds the columns of the contact checks.
@@ -15,7 +14,7 @@ public:
     [[nodiscard]] Image sheet(std::string_view title) const;
 
 private:
-    /// Both are in that order.
+    /// Both vectors are sorted worst first.
     std::vector<BatchRow> rows_;
     std::vector<ModelReview> reviews_;
 };

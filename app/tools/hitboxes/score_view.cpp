@@ -1,4 +1,6 @@
-#include "app/tools/hitboxes/proof_view.hpp"
+#include "app/tools/hitboxes/score_view.hpp"
+
+#include <cassert>
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
@@ -39,33 +41,34 @@ void chart_legend(const Score& score) {
 
 }  // namespace
 
-std::optional<ClipTime> proof_figures(const HitboxScorer& scorer, const Rig& rig) {
+std::optional<ClipTime> score_figures(const HitboxScorer& scorer, const Rig& rig) {
     const Result<HitboxScore>* found = scorer.overall();
     if (found && !*found) {
-        ui::note("Not proved: " + found->error().message, palette::warning);
+        ui::note("Not scored: " + found->error().message, palette::warning);
         return std::nullopt;
     }
-    // While it is worked on its rows stay, so that nothing below them moves.
-    const HitboxScore* proof = found ? &**found : nullptr;
-    const bool has_clips = !proof || proof->worst.at.clip >= 0;
-    ui::heading(!proof      ? "Proving…"
-                : has_clips ? "Shots over " + counted(proof->clips.size(), "clip")
+    // Keep the rows while the score is being computed, so that nothing below them moves.
+    const HitboxScore* overall = found ? &**found : nullptr;
+    const bool has_clips = !overall || overall->worst.at.clip >= 0;
+    ui::heading(!overall    ? "Scoring…"
+                : has_clips ? "Shots over " + counted(overall->clips.size(), "clip")
                             : "Shots at rest");
     for (const ScoreCurve& curve : score_curves)
-        ui::figure(curve.name, proof ? as_percent(proof->score.*curve.share) : "", curve.tip);
+        ui::figure(curve.name, overall ? as_percent(overall->score.*curve.share) : "", curve.tip);
     const std::string where =
-        proof ? fmt::format("{} at {:.2f} s.", clip_title(rig, proof->worst.at.clip), proof->worst.at.seconds) : "";
+        overall ? fmt::format("{} at {:.2f} s.", clip_title(rig, overall->worst.at.clip), overall->worst.at.seconds)
+                : "";
     const std::string label =
-        proof ? fmt::format("Show the worst frame, {}###worst", as_percent(proof->worst.score.agreement))
-              : "Show the worst frame###worst";
-    const bool pressed = ui::button(label.c_str(), where, ui::enabled_if(proof), -1);
+        overall ? fmt::format("Show the worst frame, {}###worst", as_percent(overall->worst.score.agreement))
+                : "Show the worst frame###worst";
+    const bool pressed = ui::button(label.c_str(), where, ui::enabled_if(overall), -1);
     ui::expose("Worst frame");
-    return pressed && proof ? std::optional(proof->worst.at) : std::nullopt;
+    return pressed && overall ? std::optional(overall->worst.at) : std::nullopt;
 }
 
-std::optional<ClipTime> proof_table(const HitboxScore& proof, const Rig& rig, int current_clip) {
+std::optional<ClipTime> score_table(const HitboxScore& overall, const Rig& rig, int current_clip) {
     if (!ui::begin_table("clips", {{"Clip", 0}, {" Agree", 42}, {" Late", 36}, {" Worst", 42}})) return std::nullopt;
-    std::vector<ClipScore> rows = proof.clips;
+    std::vector<ClipScore> rows = overall.clips;
     std::ranges::stable_sort(rows, {}, [](const ClipScore& row) { return row.worst.score.agreement; });
     std::optional<ClipTime> clicked;
     ui::visible_rows(rows.size(), [&](std::size_t index) {
@@ -87,6 +90,7 @@ std::optional<ClipTime> proof_table(const HitboxScore& proof, const Rig& rig, in
 }
 
 std::optional<ClipTime> clip_chart(std::span<const FrameScore> frames, const ClipTime& now) {
+    assert(!frames.empty());
     const double length = frames.back().at.seconds;
     chart_legend(std::ranges::min(frames, {}, [&](const FrameScore& frame) {
                      return std::abs(frame.at.seconds - now.seconds);
@@ -100,7 +104,7 @@ std::optional<ClipTime> clip_chart(std::span<const FrameScore> frames, const Cli
     const float text_height = ImGui::GetTextLineHeight();
     const Rect area{{corner.x + ui::px(36), corner.y + text_height / 2},
                     {corner.x + size.x - ui::px(4), corner.y + size.y - text_height / 2}};
-    // In whole steps of five percent, round what there is to see.
+    // The vertical axis covers the data in steps of five percent.
     const auto [worst, best] =
         std::ranges::minmax(frames, {}, [](const FrameScore& frame) { return frame.score.agreement; });
     const int low = 5 * std::clamp(static_cast<int>(20 * worst.score.agreement - 0.1), 0, 18);
