@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "core/asset/rig.hpp"
 #include "core/base/modified_time.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/fit.hpp"
