@@ -16,12 +16,6 @@ Result<std::string> read_bytes(const Path& path);
 /// Reads a file through decode_text(). Errors name the file.
 Result<std::string> read_text(const Path& path);
 
-/// Returns decoded text, or an empty string after an error.
-template <std::same_as<Result<std::string>> Decoded>
-std::string as_utf8(const Decoded& text) {
-    return text.value_or("");
-}
-
 struct OutputFile {
     Path path;
     std::string bytes;

@@ -21,14 +21,6 @@ bool needs_expanding(pugi::xml_node element) {
     return name.starts_with("xacro:") && name != "xacro:property" && name != "xacro:arg";
 }
 
-/// pugixml tells which encoding a file declares. It has no way to return the converted text, which we need whole to
-/// write the file back as it was.
-Result<std::string> transcode_xml(std::string_view bytes) {
-    const std::string_view prolog = bytes.substr(0, 256);
-    const pugi::xml_encoding encoding = pugi::xml_document().load_buffer(prolog.data(), prolog.size()).encoding;
-    return encoding == pugi::encoding_latin1 ? latin1_to_utf8(bytes) : transcode_text(std::string(bytes));
-}
-
 class StructureReader {
 public:
     StructureReader(const Fields& fields, Robot& robot) : fields_(fields), robot_(robot) {}
@@ -257,10 +249,10 @@ private:
 
 Result<Robot> parse_urdf(std::string_view bytes, const Path& path, const PackageFolders& packages, Progress* progress) {
     const ProfileScope scope("Read robot");
-    HITLAB_TRY(text, urdf::transcode_xml(bytes));
+    HITLAB_TRY(text, decode_xml(std::string(bytes)));
     if (trim(text).empty()) return fail("empty file");
     Robot robot{.source = {full_path(path), std::move(text)}};
-    if (repair_utf8(robot.source.text))
+    if (robot.source.text.find("\uFFFD") != std::string::npos && bytes.find("\uFFFD") == std::string_view::npos)
         robot.tree.warnings.emplace_back("bytes that are not UTF-8 were replaced with \uFFFD; save the file as UTF-8");
     HITLAB_TRY(xml, XmlSource::parse(robot.source.text));
     const urdf::Fields fields(xml, robot.tree.warnings);
