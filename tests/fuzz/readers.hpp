@@ -52,9 +52,11 @@ inline bool try_robot_reader(std::string_view bytes) {
 /// Hands the same bytes to every reader of our own, and uses what they accept. Returns how many did.
 /// Throws if a scene that was accepted cannot be read again after saving.
 inline int try_every_reader(std::string_view bytes) {
-    const std::string text = decode_text(std::string(bytes)).value_or("");
+    const Result<std::string> decoded = decode_text(std::string(bytes));
+    if (!decoded) return try_model_readers(bytes);
+    const std::string& text = *decoded;
     const Ray ray{{0.1, 5, 0.2}, {0, -1, 0}};
-    const auto model = parse_obj(transcode_text(std::string(bytes)).value_or(""));
+    const auto model = parse_obj(transcode_text(std::string(bytes)).value());
     if (model)
         sphere_cast(World(make_collider({MeshShape(model->mesh)})), ray, inspect(model->mesh).area > 1 ? 0.5 : 0);
     const auto collider = parse_collider(text);
