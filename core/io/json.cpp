@@ -212,13 +212,13 @@ bool JsonView::boolean(bool fallback) const {
 }
 
 double JsonView::number(std::optional<double> fallback, double low, double high) const {
-    assert(!(low > high));
     if (expect(is_number(), fallback.has_value(), "a number")) {
         const auto value = as_value(value_).get<double>();
         if (value >= low && value <= high) return value;
         reject(fmt::format("must be from {:g} to {:g}, and is {}", low, high, value));
     }
-    return fallback.value_or(std::clamp(0.0, low, high));
+    // The range may be empty if it depends on another value of the file.
+    return fallback.value_or(std::min(std::max(0.0, low), high));
 }
 
 int JsonView::integer(std::optional<int> fallback, int low, int high) const {
