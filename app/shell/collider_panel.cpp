@@ -43,9 +43,12 @@ void draw_collider_panel(Context& context, Fitter& fitter, ColliderStyle& style)
     ui::choice(style, {{"Hidden", "Do not draw colliders."},
                        {"Wireframe", "Draw their edges."},
                        {"Shells", "Draw their edges and a tinted surface."}});
+    const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
     draw_shape_legend();
+    const char* const trigger = "trigger (dashed)";
+    if (ImGui::GetItemRectMax().x + ui::px(21) + ImGui::CalcTextSize(trigger).x <= right) ImGui::SameLine(0, ui::px(9));
     ui::swatch(palette::trigger);
-    ui::text("trigger, with dashed edges", palette::muted);
+    ui::text(trigger, palette::muted);
 }
 
 }  // namespace hitlab
