@@ -116,7 +116,9 @@ std::string as_utf8(std::string_view text) {
 }
 
 bool repair_utf8(std::string& text) {
-    if (utf8::is_valid(text)) return false;
+    // Most text is ASCII, which this skips several times as fast as the library does.
+    const auto rest = std::ranges::find_if(text, [](unsigned char c) { return c >= 0x80; });
+    if (utf8::is_valid(rest, text.end())) return false;
     text = as_utf8(text);
     return true;
 }
