@@ -1,7 +1,7 @@
 # hitlab::query is the engine: shapes, trees and queries. hitlab::core adds all the rest.
 
 # These folders mostly call other code and format text, so a Quick build optimises them lightly.
-hitlab_sources(light_sources batch convert ops io/engines io/models/urdf)
+hitlab_sources(light_sources convert ops io/engines io/models/urdf)
 
 # hitlab_library(NAME FOLDER...) makes hitlab::NAME.
 function(hitlab_library name)
@@ -93,7 +93,7 @@ hitlab_precompile(hitlab_core_light)
 target_link_libraries(hitlab_core_light PRIVATE hitlab_query nlohmann_json::nlohmann_json pugixml::pugixml)
 target_sources(hitlab_core PRIVATE $<TARGET_OBJECTS:hitlab_core_light>)
 
-# See io/mingw_mends_windows.cpp.
+# See io/mingw_fixes_windows.cpp.
 if(MINGW)
   target_link_options(hitlab_core INTERFACE
     LINKER:--wrap=mbrtowc,--wrap=_wopendir,--wrap=_wreaddir,--wrap=_wclosedir,--undefined=__wrap_mbrtowc)
