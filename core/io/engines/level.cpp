@@ -33,13 +33,17 @@ bool allows_nonuniform_scale(const Shape& part) {
         [](const Cylinder&) { return false; });
 }
 
-/// A moving object gets hitlab's defaults for what is not set, so that it behaves in the engine as it does here.
+/// Returns an object's body with the overrides applied. A moving body, and a material that is partly set, get hitlab's
+/// defaults for the rest, so that they behave in the engine as they do here.
 BodyDef body_of(const Object& object, const BodyDef& overrides) {
-    static constexpr BodyDef simulated{
-        .mass = BodyDef::default_mass,
-        .material = {SurfaceMaterial::default_friction, SurfaceMaterial::default_restitution}};
-    const BodyDef body = object.body.with(overrides);
-    return body.type == BodyType::moving ? simulated.with(body) : body;
+    BodyDef body = object.body.with(overrides);
+    // Every engine takes a body without a type for static.
+    if (!overrides.type && body.type == BodyType::fixed) body.type.reset();
+    BodyDef defaults;
+    if (body.type == BodyType::moving) defaults.mass = BodyDef::default_mass;
+    if (body.type == BodyType::moving || object.body.material.is_set())
+        defaults.material = {SurfaceMaterial::default_friction, SurfaceMaterial::default_restitution};
+    return defaults.with(body);
 }
 
 class LevelBuilder {

@@ -124,6 +124,16 @@ TEST_F(ExportSceneTest, OptionsOverrideOnlyWhatTheySet) {
     }
 }
 
+TEST_F(ExportSceneTest, APartlySetMaterialIsCompletedAndAStaticBodyNeedsNoMetadata) {
+    const ObjectId wall = add("wall", {.type = BodyType::fixed}, 0);
+    EXPECT_EQ(must(prepare_scene_export(scene, std::array{wall}, format("unreal"), "a.fbx"))
+                  .files.back()
+                  .bytes.find("static"),
+              std::string::npos);
+    add("rubber", {.material = {.restitution = 0.875}}, 0);
+    EXPECT_PRED_FORMAT2(IsSubstring, "friction = 0.6\nbounce = 0.875\n", godot_material(exported("godot"), "rubber"));
+}
+
 TEST_F(ExportSceneTest, WritesOnlyTheGivenObjects) {
     const std::string file = exported("godot", {}, std::array{gate});
     EXPECT_PRED_FORMAT2(IsSubstring, "gate", file);
