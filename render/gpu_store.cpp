@@ -1,7 +1,5 @@
 #include "render/gpu_store.hpp"
 
-#include <cassert>
-
 #include "core/view/draw/screen_shapes.hpp"
 
 namespace hitlab {

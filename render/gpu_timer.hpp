@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cassert>
 #include <deque>
 
 #include "render/gl.hpp"

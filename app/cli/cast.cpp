@@ -2,9 +2,7 @@
 #include <sstream>
 #include <tuple>
 
-#include "app/cli/clip_options.hpp"
-#include "app/cli/shape_options.hpp"
-#include "app/cli/target.hpp"
+#include "app/cli/shared_options.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/timing.hpp"
 #include "core/convert/collider_import.hpp"
@@ -48,11 +46,6 @@ double build_seconds(const Scene& scene) {
 
 class CastCommand : public Command {
 public:
-    [[nodiscard]] const char* name() const override { return "cast"; }
-    [[nodiscard]] const char* summary() const override {
-        return "Cast rays, spheres, capsules or boxes from a CSV file, and print the hits";
-    }
-
     void declare(Options& options) override {
         options.path("TARGET", target_, "A scene or a model").required();
         options

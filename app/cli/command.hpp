@@ -1,5 +1,10 @@
 #pragma once
 
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "core/base/progress.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/io/json.hpp"
 #include "core/ops/options.hpp"
@@ -16,8 +21,6 @@ public:
     Command& operator=(const Command&) = delete;
     virtual ~Command() = default;
 
-    [[nodiscard]] virtual const char* name() const = 0;
-    [[nodiscard]] virtual const char* summary() const = 0;
     /// Declares the arguments. A value that cannot be parsed is a usage error.
     virtual void declare(Options& options) = 0;
     /// Checks the options against each other. A failure is a usage error.
@@ -28,8 +31,14 @@ public:
 
 using CommandPtr = std::unique_ptr<Command>;
 
+struct CommandInfo {
+    const char* name;
+    CommandPtr (*make)();
+    const char* summary;
+};
+
 /// The first command opens the window, and runs when no other is named.
-std::vector<CommandPtr> all_commands();
+std::span<const CommandInfo> all_commands();
 
 /// Parses the command line, runs the command, and returns the exit code.
 int run(int argc, char** argv);
@@ -42,5 +51,21 @@ void warn(const std::vector<std::string>& warnings);
 
 /// Loads a target, and prints its warnings.
 Result<Scene> load_scene(const Path& target, const LoadOptions& options);
+
+/// Shows a progress bar on standard error during its lifetime, if that is a terminal.
+class TerminalProgress {
+public:
+    explicit TerminalProgress(const char* label);
+
+    Progress* get() { return &progress_; }
+    /// Shows a line above the bar until the bar is erased. The line must fit the terminal's width.
+    void show(std::string_view line);
+
+private:
+    Progress progress_;
+    std::mutex mutex_;
+    int lines_ = 0;
+    std::jthread painter_;
+};
 
 }  // namespace hitlab::cli

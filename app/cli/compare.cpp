@@ -1,8 +1,7 @@
 #include "app/cli/command.hpp"
-#include "app/cli/terminal.hpp"
 #include "core/base/text.hpp"
 #include "core/experiment/contact_comparison.hpp"
-#include "core/experiment/engine_costs.hpp"
+#include "core/experiment/costs.hpp"
 #include "core/ops/score.hpp"
 
 namespace hitlab::cli {
@@ -116,11 +115,6 @@ std::string records_csv(const std::vector<Json::Members>& records) {
 
 class CompareCommand : public Command {
 public:
-    [[nodiscard]] const char* name() const override { return "compare"; }
-    [[nodiscard]] const char* summary() const override {
-        return "Fit every kind of collider, and compare their accuracy and cost";
-    }
-
     void declare(Options& options) override {
         static constexpr std::array<std::string_view, 3> formats{"table", "json", "csv"};
         FitOptions& fit = contact_.fit;

@@ -1,17 +1,12 @@
-#include "app/cli/target.hpp"
+#include "app/cli/shared_options.hpp"
 #include "app/document/editor.hpp"
-#include "core/view/draw/replay.hpp"
+#include "core/view/draw/render_queue.hpp"
 
 namespace hitlab::cli {
 namespace {
 
 class DrawCallsCommand : public Command {
 public:
-    [[nodiscard]] const char* name() const override { return "draw-calls"; }
-    [[nodiscard]] const char* summary() const override {
-        return "List one frame's draw calls, and why each was not batched";
-    }
-
     void declare(Options& options) override {
         options.path("TARGET", target_, "A scene or a model").required();
         options.size(size_);

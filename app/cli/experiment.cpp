@@ -1,10 +1,9 @@
 #include "app/cli/command.hpp"
-#include "app/cli/terminal.hpp"
 #include "app/experiments/experiments.hpp"
 #include "app/shell/samples.hpp"
 #include "app/shell/window.hpp"
 #include "core/base/text.hpp"
-#include "core/experiment/report_text.hpp"
+#include "core/experiment/report.hpp"
 #include "core/io/csv.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/io/output_guard.hpp"
@@ -16,11 +15,6 @@ class ExperimentCommand : public Command {
 public:
     ExperimentCommand() {
         for (const Experiment* experiment : all_experiments) names_.push_back(experiment->name);
-    }
-
-    [[nodiscard]] const char* name() const override { return "experiment"; }
-    [[nodiscard]] const char* summary() const override {
-        return "Test a rule of thumb about collider cost; without a name, list them";
     }
 
     void declare(Options& options) override {
@@ -88,7 +82,7 @@ private:
     Path model_, scene_;
     ImportOptions import_;
     Format format_ = Format::table;
-    Lab lab_;
+    ExperimentSetup lab_;
 };
 
 }  // namespace

@@ -23,11 +23,6 @@ Json::Members tree_json(const AssetTree& tree) {
 
 class InfoCommand : public Command {
 public:
-    [[nodiscard]] const char* name() const override { return "info"; }
-    [[nodiscard]] const char* summary() const override {
-        return "Print a model's size, area, volume, faults, nodes, bones and clips";
-    }
-
     void declare(Options& options) override {
         options.path("MODEL", path_, "A model file").required();
         options.import(import_);

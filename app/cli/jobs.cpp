@@ -1,7 +1,6 @@
 // The commands that run a job of core/ops. The requests declare their own options.
 
 #include "app/cli/command.hpp"
-#include "app/cli/terminal.hpp"
 #include "core/base/text.hpp"
 #include "core/ops/batch.hpp"
 #include "core/ops/hitboxes.hpp"
@@ -53,11 +52,8 @@ template <class Request>
 class JobCommand : public Command {
 public:
     /// `activity` labels the progress bar.
-    JobCommand(const char* name, const char* activity, const char* summary)
-        : name_(name), activity_(activity), summary_(summary) {}
+    explicit JobCommand(const char* activity) : activity_(activity) {}
 
-    [[nodiscard]] const char* name() const override { return name_; }
-    [[nodiscard]] const char* summary() const override { return summary_; }
     void declare(Options& options) override { request_.declare(options); }
     [[nodiscard]] Result<> check() const override { return request_.check(); }
     Result<> run() override {
@@ -69,12 +65,12 @@ protected:
     Request request_;
 
 private:
-    const char *name_, *activity_, *summary_;
+    const char* activity_;
 };
 
 class FitCommand : public JobCommand<ops::FitRequest> {
 public:
-    FitCommand() : JobCommand("fit", "Fitting", "Fit a collider to a model, or to each model in a folder") {}
+    FitCommand() : JobCommand("Fitting") {}
 
     void declare(Options& options) override {
         request_.declare(options);
@@ -98,7 +94,7 @@ public:
                           .out_folder = out_folder_,
                           .settings = request_.settings,
                           .to = request_.to,
-                          .reuse = refits_ ? ops::Reuse::never : ops::Reuse::if_it_holds,
+                          .reuse = refits_ ? ops::Reuse::never : ops::Reuse::if_valid,
                           .threads = request_.threads});
     }
 
@@ -109,9 +105,7 @@ private:
 
 class ExportCommand : public JobCommand<ops::ExportRequest> {
 public:
-    ExportCommand()
-        : JobCommand("export", "Exporting",
-                     "Write a collider or a scene for Unity, Godot, Unreal, glTF, MuJoCo, ROS or OBJ") {}
+    ExportCommand() : JobCommand("Exporting") {}
 
     void declare(Options& options) override {
         request_.declare(options);
@@ -145,9 +139,7 @@ private:
 
 class HitboxesCommand : public JobCommand<ops::HitboxRequest> {
 public:
-    HitboxesCommand()
-        : JobCommand("hitboxes", "Fitting and scoring",
-                     "Fit hitboxes to a character's bones, and score them over its clips") {}
+    HitboxesCommand() : JobCommand("Fitting and scoring") {}
 
     [[nodiscard]] Result<> check() const override {
         if (request_.output.empty() == request_.collider_file.empty())
@@ -163,7 +155,7 @@ CommandPtr fit_command() {
 }
 
 CommandPtr score_command() {
-    return std::make_unique<JobCommand<ops::ScoreRequest>>("score", "Scoring", "Grade a collider against its model");
+    return std::make_unique<JobCommand<ops::ScoreRequest>>("Scoring");
 }
 
 CommandPtr export_command() {
@@ -175,9 +167,7 @@ CommandPtr hitboxes_command() {
 }
 
 CommandPtr robot_command() {
-    return std::make_unique<JobCommand<ops::RobotRequest>>(
-        "robot", "Fitting and grading",
-        "Give a URDF's links new collision geometry, and find the link pairs to ignore in self-collision");
+    return std::make_unique<JobCommand<ops::RobotRequest>>("Fitting and grading");
 }
 
 }  // namespace hitlab::cli

@@ -1,10 +1,9 @@
-#include "app/cli/clip_options.hpp"
-#include "app/cli/target.hpp"
+#include "app/cli/shared_options.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/timing.hpp"
 #include "core/measure/geodesic.hpp"
 #include "core/measure/girth.hpp"
-#include "core/measure/plane_sweep.hpp"
+#include "core/measure/reading.hpp"
 #include "core/scene/figure.hpp"
 
 namespace hitlab::cli {
@@ -40,11 +39,6 @@ protected:
 
 class MeasureCommand : public SurfaceCommand {
 public:
-    [[nodiscard]] const char* name() const override { return "measure"; }
-    [[nodiscard]] const char* summary() const override {
-        return "Find the shortest path (geodesic) between two points on a model's surface";
-    }
-
     void declare(Options& options) override {
         static constexpr std::array<std::string_view, 2> methods{"exact", "sweep"};
         declare_model(options);
@@ -91,9 +85,6 @@ private:
 
 class GirthCommand : public SurfaceCommand {
 public:
-    [[nodiscard]] const char* name() const override { return "girth"; }
-    [[nodiscard]] const char* summary() const override { return "Measure the loop in which a plane cuts a model"; }
-
     void declare(Options& options) override {
         declare_model(options);
         options.vector("--at", at_, "A point of the plane; the loop nearest to it is measured").required();

@@ -38,10 +38,10 @@ void add_options(CLI::App& app, Options& options) {
     }
 }
 
-std::string command_list(const std::vector<CommandPtr>& commands) {
+std::string command_list() {
     std::string text = "Commands (hitlab COMMAND --help describes one):";
-    for (const CommandPtr& command : std::span(commands).subspan(1))
-        text += fmt::format("\n  {:<12}{}", command->name(), command->summary());
+    for (const CommandInfo& command : all_commands().subspan(1))
+        text += fmt::format("\n  {:<12}{}", command.name, command.summary);
     return text;
 }
 
@@ -50,39 +50,38 @@ struct ExitStatus {
     std::string message;
 };
 
-bool opens_the_window(const Command& command, const std::vector<CommandPtr>& commands) {
-    return &command == commands[0].get();
+bool opens_the_window(const CommandInfo& command) {
+    return &command == all_commands().data();
 }
 
 /// Returns the command that the first argument names, and removes that argument. The default is the window.
-Command& take_command(const std::vector<CommandPtr>& commands, std::vector<std::string>& arguments) {
-    for (const CommandPtr& command : std::span(commands).subspan(1)) {
-        if (arguments.empty() || arguments[0] != command->name()) continue;
+const CommandInfo& take_command(std::vector<std::string>& arguments) {
+    for (const CommandInfo& command : all_commands().subspan(1)) {
+        if (arguments.empty() || arguments[0] != command.name) continue;
         arguments.erase(arguments.begin());
-        return *command;
+        return command;
     }
-    return *commands[0];
+    return all_commands()[0];
 }
 
-ExitStatus parse_and_run(const std::vector<CommandPtr>& commands, Command& command,
-                         std::vector<std::string> arguments) {
-    const bool is_window = opens_the_window(command, commands);
+ExitStatus parse_and_run(const CommandInfo& info, std::vector<std::string> arguments) {
+    const bool is_window = opens_the_window(info);
     const std::string first = arguments.empty() ? "" : arguments[0];
     // A bare word that names no file is a mistyped command.
     if (std::error_code error; is_window && !first.empty() && first[0] != '-' &&
                                first.find_first_of("./\\") == std::string::npos &&
                                !std::filesystem::exists(first, error)) {
-        return {bad_usage,
-                fmt::format("\"{}\" is neither a command nor a file\n\n{}", excerpt(first), command_list(commands))};
+        return {bad_usage, fmt::format("\"{}\" is neither a command nor a file\n\n{}", excerpt(first), command_list())};
     }
 
-    CLI::App app(command.summary(), is_window ? "hitlab" : fmt::format("hitlab {}", command.name()));
+    CLI::App app(info.summary, is_window ? "hitlab" : fmt::format("hitlab {}", info.name));
     // Otherwise Windows would parse a path that starts with a slash as an option.
     app.allow_windows_style_options(false);
+    const CommandPtr command = info.make();
     Options options;
-    command.declare(options);
+    command->declare(options);
     add_options(app, options);
-    if (is_window) app.footer(command_list(commands))->set_version_flag("--version", "hitlab " HITLAB_VERSION);
+    if (is_window) app.footer(command_list())->set_version_flag("--version", "hitlab " HITLAB_VERSION);
     try {
         std::reverse(arguments.begin(), arguments.end());
         app.parse(arguments);
@@ -91,9 +90,9 @@ ExitStatus parse_and_run(const std::vector<CommandPtr>& commands, Command& comma
         return {bad_usage, fmt::format("{}\nSee \"{} --help\".", error.what(), app.get_name())};
     }
     const std::vector<std::string> without_effect = options.finish();
-    if (const Result<> usable = command.check(); !usable) return {bad_usage, usable.error().message};
+    if (const Result<> usable = command->check(); !usable) return {bad_usage, usable.error().message};
     warn(without_effect);
-    if (const Result<> done = command.run(); !done) return {bad_input, done.error().message};
+    if (const Result<> done = command->run(); !done) return {bad_input, done.error().message};
     if (std::fflush(stdout) != 0 || std::ferror(stdout))
         return {bad_input, "cannot write the result to standard output"};
     return {};
@@ -103,12 +102,11 @@ ExitStatus parse_and_run(const std::vector<CommandPtr>& commands, Command& comma
 
 int run(int argc, char** argv) {
     desktop::connect_streams();
-    const std::vector<CommandPtr> commands = all_commands();
     std::vector<std::string> arguments(argv + 1, argv + argc);
-    Command& command = take_command(commands, arguments);
+    const CommandInfo& command = take_command(arguments);
     ExitStatus status;
     try {
-        status = parse_and_run(commands, command, std::move(arguments));
+        status = parse_and_run(command, std::move(arguments));
     } catch (const std::bad_alloc&) {
         status = {bad_input, "out of memory"};
     } catch (const std::exception& error) {
@@ -117,7 +115,7 @@ int run(int argc, char** argv) {
     if (status.message.empty()) return status.code;
     fmt::print(stderr, "hitlab: {}\n", as_utf8(status.message));
     // Only the window shows an alert, because one would block a script that runs a command.
-    if (opens_the_window(command, commands)) desktop::alert_if_unheard(status.message);
+    if (opens_the_window(command)) desktop::alert_if_unheard(status.message);
     return status.code;
 }
 

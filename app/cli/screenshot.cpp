@@ -1,5 +1,4 @@
-#include "app/cli/clip_options.hpp"
-#include "app/cli/target.hpp"
+#include "app/cli/shared_options.hpp"
 #include "app/shell/application.hpp"
 #include "core/io/image_file.hpp"
 #include "core/io/output_guard.hpp"
@@ -9,11 +8,6 @@ namespace {
 
 class ScreenshotCommand : public Command {
 public:
-    [[nodiscard]] const char* name() const override { return "screenshot"; }
-    [[nodiscard]] const char* summary() const override {
-        return "Save a picture of a scene or a model, without a display";
-    }
-
     void declare(Options& options) override {
         options.path("TARGET", target_, "A scene or a model").required();
         options.path("-o,--output", output_, "The PNG file to write").required();

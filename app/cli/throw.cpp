@@ -1,12 +1,10 @@
-#include "app/cli/clip_options.hpp"
-#include "app/cli/target.hpp"
+#include "app/cli/shared_options.hpp"
 #include "core/base/limits.hpp"
-#include "core/io/documents/throw_file.hpp"
+#include "core/io/documents/scene_fields.hpp"
 #include "core/io/documents/throw_preview.hpp"
 #include "core/io/output_guard.hpp"
 #include "core/scene/stage.hpp"
 #include "core/trajectory/aim.hpp"
-#include "core/trajectory/spread.hpp"
 
 namespace hitlab::cli {
 namespace {
@@ -117,9 +115,6 @@ protected:
 
 class ThrowCommand : public FlightCommand {
 public:
-    [[nodiscard]] const char* name() const override { return "throw"; }
-    [[nodiscard]] const char* summary() const override { return "Throw a sphere, and print its path and its contacts"; }
-
     void declare(Options& options) override {
         declare_start(options);
         options.vector("--velocity", velocity_, "The initial velocity").required();
@@ -192,9 +187,6 @@ private:
 
 class AimCommand : public FlightCommand {
 public:
-    [[nodiscard]] const char* name() const override { return "aim"; }
-    [[nodiscard]] const char* summary() const override { return "Find the low and the high arc through a point"; }
-
     void declare(Options& options) override {
         declare_start(options);
         options.optional(to_, [&](Vec3& point) -> auto& {

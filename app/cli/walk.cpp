@@ -1,4 +1,4 @@
-#include "app/cli/target.hpp"
+#include "app/cli/shared_options.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/walk/check.hpp"
@@ -60,7 +60,7 @@ protected:
 
 private:
     virtual Result<> run_from(const Scene& scene, const WalkSetup& setup, const CharacterController& controller,
-                              const Stance& start) = 0;
+                              const CharacterPose& start) = 0;
 
     Path target_;
     LoadOptions load_;
@@ -71,11 +71,6 @@ private:
 
 class WalkCommand : public PlayerCommand {
 public:
-    [[nodiscard]] const char* name() const override { return "walk"; }
-    [[nodiscard]] const char* summary() const override {
-        return "Find a character controller's path to a point, or what blocks it";
-    }
-
     void declare(Options& options) override {
         declare_start(options);
         options.vector("--to", to_, "The destination, on the ground or above it").required();
@@ -84,7 +79,7 @@ public:
 
 private:
     Result<> run_from(const Scene& scene, const WalkSetup& setup, const CharacterController& controller,
-                      const Stance& start) override {
+                      const CharacterPose& start) override {
         HITLAB_TRY(route, find_route(controller, start, to_));
         Json blocked_by, stop;
         if (const std::optional<Obstacle>& obstacle = route.obstacle) {
@@ -108,11 +103,6 @@ private:
 
 class CheckCommand : public PlayerCommand {
 public:
-    [[nodiscard]] const char* name() const override { return "check"; }
-    [[nodiscard]] const char* summary() const override {
-        return "Find a level's cracks, narrow openings, falls, ghosts, invisible walls and snags";
-    }
-
     void declare(Options& options) override {
         declare_start(options);
         options.add("--fail-on", "KIND,...", "Exit with 1 if there is a finding of these kinds, or of all",
@@ -132,7 +122,7 @@ private:
     }
 
     Result<> run_from(const Scene& scene, const WalkSetup& setup, const CharacterController& controller,
-                      const Stance& start) override {
+                      const CharacterPose& start) override {
         HITLAB_TRY(reach, Reach::from(controller, start));
         HITLAB_TRY(findings, check_level(controller, surface_world(scene), reach));
         std::vector<Json> open, ignored;

@@ -1,4 +1,4 @@
-#include "app/cli/target.hpp"
+#include "app/cli/shared_options.hpp"
 #include "app/shell/application.hpp"
 #include "app/system/desktop.hpp"
 #include "core/base/text.hpp"
@@ -10,11 +10,6 @@ namespace {
 
 class WindowCommand : public Command {
 public:
-    [[nodiscard]] const char* name() const override { return ""; }
-    [[nodiscard]] const char* summary() const override {
-        return "hitlab, a workbench for hit detection. Without a command, it opens the window.";
-    }
-
     void declare(Options& options) override {
         options.paths("TARGET", start_.targets, "Scenes or models to open, or a folder to review (default a sample)");
         options.path("--hit-log", start_.hit_log, "Append each click's hits to this CSV file");
@@ -49,7 +44,7 @@ public:
 private:
     static std::string other_commands() {
         std::vector<std::string> names;
-        for (const CommandPtr& command : all_commands()) names.emplace_back(command->name());
+        for (const CommandInfo& command : all_commands()) names.emplace_back(command.name);
         return join({names.begin() + 1, names.end()}, ", ");
     }
 

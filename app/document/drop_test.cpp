@@ -1,7 +1,5 @@
 #include "app/document/drop_test.hpp"
 
-#include <cassert>
-
 #include "core/base/text.hpp"
 #include "core/dynamics/simulation.hpp"
 

@@ -1,7 +1,5 @@
 #include "app/document/editor.hpp"
 
-#include <cassert>
-
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/io/output_guard.hpp"
@@ -59,6 +57,7 @@ void Editor::open(std::vector<Path> targets, const LoadOptions& options, bool is
         // Fingerprint the file before reading it, so that a change during the read is detected.
         const std::string fingerprint = is_own_file ? fingerprint_of_file(targets[0]) : "";
         HITLAB_TRY(loaded, load_targets(targets, reporting));
+        prepare_for_display(loaded.scene);
         const auto stage = std::make_shared<Stage>(std::move(loaded.scene));
         if (progress.cancelled()) return fail("cancelled");
         return [=, this, warnings = loaded.warnings] {
@@ -71,9 +70,10 @@ void Editor::open(std::vector<Path> targets, const LoadOptions& options, bool is
     });
 }
 
-void Editor::open_made(std::string name, std::function<Result<Scene>(Progress&)> make) {
+void Editor::open_generated(std::string name, std::function<Result<Scene>(Progress&)> make) {
     load([this, name = std::move(name), make = std::move(make)](Progress& progress) -> Result<Jobs::Finish> {
         HITLAB_TRY(scene, make(progress));
+        prepare_for_display(scene);
         return [this, name, stage = std::make_shared<Stage>(std::move(scene))] {
             show(std::move(*stage));
             title = name;
@@ -84,6 +84,7 @@ void Editor::open_made(std::string name, std::function<Result<Scene>(Progress&)>
 void Editor::recover(const std::shared_ptr<Recovery>& lost) {
     load([this, lost](Progress& progress) -> Result<Jobs::Finish> {
         HITLAB_TRY(loaded, load_target(lost->scene_file(), {.progress = &progress, .keeps_missing_models = true}));
+        prepare_for_display(loaded.scene);
         return [this, lost, warnings = loaded.warnings, stage = std::make_shared<Stage>(std::move(loaded.scene))] {
             show(std::move(*stage), lost->origin().file);
             title = lost->origin().title;
@@ -115,7 +116,7 @@ void Editor::add(std::vector<Path> targets) {
     jobs.start_another(label, [this, targets = std::move(targets)](Progress& progress) -> Result<Jobs::Finish> {
         HITLAB_TRY(loaded,
                    load_targets(targets, {.progress = &progress, .keeps_missing_models = true, .splits_trees = true}));
-        for (const AssetPtr& asset : loaded.scene.assets()) prepare_for_display(*asset);
+        prepare_for_display(loaded.scene);
         if (progress.cancelled()) return fail("cancelled");
         return [this, loaded] {
             const ObjectId first = document.scene().next_id();

@@ -43,7 +43,7 @@ public:
     /// Loads targets in the background. The open scene stays unless all of them load. Saving never overwrites a sample.
     void open(std::vector<Path> targets, const LoadOptions& options = {.splits_trees = true}, bool is_sample = false);
     /// Like open(), for a scene that `make` builds.
-    void open_made(std::string name, std::function<Result<Scene>(Progress&)> make);
+    void open_generated(std::string name, std::function<Result<Scene>(Progress&)> make);
     /// Runs `work` in the background; its result shows the new scene. Asks first if the open scene was edited
     /// meanwhile.
     void load(Jobs::Work work);

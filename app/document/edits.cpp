@@ -117,7 +117,7 @@ void Edits::clear_spawned() {
     document_.edit("Clear", removal_of(scene, groups));
 }
 
-const SwapRecord* Edits::fresh_swap() const {
+const SwapRecord* Edits::current_swap() const {
     return last_swap_ && last_swap_->state == document_.state() ? &*last_swap_ : nullptr;
 }
 

@@ -45,7 +45,7 @@ public:
     void set_parts(std::string label, ObjectId id, ColliderPtr parts);
 
     /// Returns the last swap, or null if the document has changed since.
-    [[nodiscard]] const SwapRecord* fresh_swap() const;
+    [[nodiscard]] const SwapRecord* current_swap() const;
     void forget_swap() { last_swap_.reset(); }
 
 private:

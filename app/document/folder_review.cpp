@@ -1,6 +1,5 @@
 #include "app/document/folder_review.hpp"
 
-#include <cassert>
 #include <numeric>
 
 #include "core/base/text.hpp"

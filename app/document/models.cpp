@@ -1,8 +1,6 @@
 #include "app/document/models.hpp"
 
-#include <cassert>
-
-#include "core/base/modified_time.hpp"
+#include "core/base/platform.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/view/draw/asset_meshes.hpp"

@@ -1,6 +1,5 @@
 #include "app/document/notices.hpp"
 
-#include <cassert>
 #include <span>
 
 #include "core/base/text.hpp"

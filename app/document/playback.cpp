@@ -1,7 +1,6 @@
 #include "app/document/playback.hpp"
 
 #include "core/base/limits.hpp"
-#include "core/base/statistics.hpp"
 #include "core/base/text.hpp"
 #include "core/base/timing.hpp"
 

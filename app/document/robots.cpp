@@ -1,6 +1,5 @@
 #include "app/document/robots.hpp"
 
-#include <cassert>
 #include <set>
 
 #include "core/base/text.hpp"

@@ -3,15 +3,15 @@
 #include "app/experiments/experiments.hpp"
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
-#include "core/dynamics/bullet_queries.hpp"
+#include "core/dynamics/back_ends.hpp"
 #include "core/experiment/lineup.hpp"
 #include "render/renderer.hpp"
 
 namespace hitlab {
 namespace {
 
-Result<Scene> picking_scene(const Lab& lab, ColliderKind kind) {
-    HITLAB_TRY(specimen, Specimen::fitted(lab.model->name(), lab, kind));
+Result<Scene> picking_scene(const ExperimentSetup& lab, ColliderKind kind) {
+    HITLAB_TRY(specimen, ColliderVariant::fitted(lab.model->name(), lab, kind));
     const double radius = std::cbrt(lab.count(1000));
     Random random(3);
     std::vector<Vec3> places(lab.count(1000));
@@ -21,7 +21,7 @@ Result<Scene> picking_scene(const Lab& lab, ColliderKind kind) {
     return scene;
 }
 
-Result<> measure_picking(const Lab& lab, Report& report) {
+Result<> measure_picking(const ExperimentSetup& lab, Report& report) {
     HITLAB_TRY(meshes, picking_scene(lab, ColliderKind::mesh));
     HITLAB_TRY(boxes, picking_scene(lab, ColliderKind::box));
     const View view(meshes.camera.value_or(Camera()), {720, 720});
@@ -45,7 +45,7 @@ Result<> measure_picking(const Lab& lab, Report& report) {
     std::vector<Vec2> cursors(std::min(lab.count(1000), affordable));
     for (Vec2& cursor : cursors) cursor = Vec2(random.in_box({Vec3(120), Vec3(600)}));
 
-    Contest contest;
+    Benchmark contest;
     const auto add = [&](std::string_view engine, const char* variant, std::size_t timed,
                          const std::function<ObjectId(const Vec2&)>& pick) {
         const auto wrong = std::ranges::count_if(cursors, [&](const Vec2& cursor) {
@@ -80,7 +80,7 @@ Result<> measure_picking(const Lab& lab, Report& report) {
         const Timings& ray = report.row(engine, "ray at meshes");
         for (const char* other : {"screen space", "depth buffer"}) {
             const Timings& rival = report.row(our_engine, other);
-            report.claim_dearer(rival, ray);
+            report.claim_slower(rival, ray);
             // Rounding at an edge decides one or two picks in a thousand.
             report.findings.push_back({ray.engine, fmt::format("the ray is wrong no more often than {}", other),
                                        fmt::format("{:.1f}% against {:.1f}%", 100 * *ray.wrong, 100 * *rival.wrong),
@@ -100,6 +100,6 @@ Result<> measure_picking(const Lab& lab, Report& report) {
 const Experiment picking_experiment{
     "picking",
     "To pick an object, a ray at its mesh is cheaper than screen space or the depth buffer, and wrong no more often.",
-    [](const Lab& lab) { return picking_scene(lab, ColliderKind::mesh); }, measure_picking, true};
+    [](const ExperimentSetup& lab) { return picking_scene(lab, ColliderKind::mesh); }, measure_picking, true};
 
 }  // namespace hitlab

@@ -1,6 +1,6 @@
 #include "app/experiments/experiments.hpp"
 #include "core/base/text.hpp"
-#include "core/dynamics/bullet_queries.hpp"
+#include "core/dynamics/back_ends.hpp"
 #include "core/scene/spawner.hpp"
 #include "core/view/paint/painter.hpp"
 #include "render/renderer.hpp"
@@ -53,7 +53,7 @@ private:
     Font font_;
 };
 
-Result<> measure_render(const Lab& lab, Report& report) {
+Result<> measure_render(const ExperimentSetup& lab, Report& report) {
     Renderer renderer;
     std::vector<Ray> rays = rays_at(Aabb::around(Vec3(0), Vec3(crowd_radius / 2)), lab.count(1000));
     for (Ray& ray : rays) ray.max_distance = 4 * crowd_radius;
@@ -67,7 +67,7 @@ Result<> measure_render(const Lab& lab, Report& report) {
         FrameDrawer bare(std::move(bare_scene), renderer);
         const auto label = [&](const char* what) { return fmt::format("{}, {} objects", what, with_commas(count)); };
 
-        Contest contest;
+        Benchmark contest;
         contest.add({{std::string(our_engine), label("frame with colliders")}, [&] { solid.draw(); }});
         contest.add({{std::string(our_engine), label("frame without")}, [&] { bare.draw(); }});
         const std::array<std::function<void()>, 2> casts{[&] {
@@ -108,6 +108,6 @@ Result<> measure_render(const Lab& lab, Report& report) {
 const Experiment render_experiment{
     "render",
     "Colliders do not change the frame rate at 10,000 and 20,000 objects, and drawing does not change query cost.",
-    [](const Lab& lab) { return crowd_scene(lab.count(20'000), true); }, measure_render, true};
+    [](const ExperimentSetup& lab) { return crowd_scene(lab.count(20'000), true); }, measure_render, true};
 
 }  // namespace hitlab

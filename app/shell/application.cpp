@@ -1,6 +1,5 @@
 #include "app/shell/application.hpp"
 
-#include <cassert>
 #include <cstdlib>
 
 #include "app/shell/workbench.hpp"

@@ -1,8 +1,8 @@
-#include "app/shell/experiments_panel.hpp"
+#include "app/shell/panels.hpp"
 
-#include "app/ui/timing_chart.hpp"
+#include "app/ui/charts.hpp"
 #include "core/base/text.hpp"
-#include "core/experiment/report_text.hpp"
+#include "core/experiment/report.hpp"
 #include "core/io/models/model_file.hpp"
 
 namespace hitlab {
@@ -21,9 +21,9 @@ AssetPtr chosen_model(const Context& context) {
     return model && !model->is_built_in() && !model->source().is_missing ? model : nullptr;
 }
 
-Result<Lab> lab_for(const AssetPtr& model, Progress& progress) {
+Result<ExperimentSetup> lab_for(const AssetPtr& model, Progress& progress) {
     HITLAB_TRY(asset, model ? model : load_asset(sample_model()));
-    return Lab{asset, &progress};
+    return ExperimentSetup{asset, &progress};
 }
 
 void draw_timings_table(const Report& report) {
@@ -77,7 +77,7 @@ void ExperimentsPanel::draw_buttons(Context& context, Window& window, Menus& men
     ImGui::SameLine();
     if (ui::button("Open its scene", "Replaces the open scene.", ui::enabled_if(!is_running))) {
         const Experiment& experiment = *all_experiments[chosen_];
-        menus.open_made(std::string(experiment.name), [&experiment, model](Progress& progress) {
+        menus.open_generated(std::string(experiment.name), [&experiment, model](Progress& progress) {
             return lab_for(model, progress).and_then(experiment.scene);
         });
     }

@@ -1,4 +1,3 @@
-#include <cassert>
 
 #include "app/shell/panels.hpp"
 #include "app/ui/widgets.hpp"

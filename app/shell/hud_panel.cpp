@@ -1,11 +1,10 @@
-#include <cassert>
 
 #include "app/shell/panels.hpp"
 #include "app/shell/viewport.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/view/hud/hud_order.hpp"
+#include "core/view/hud/hud_painter.hpp"
 
 namespace hitlab {
 namespace {

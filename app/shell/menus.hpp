@@ -24,9 +24,9 @@ public:
     void ask_to_quit() {
         leave_scene([this] { wants_quit = true; });
     }
-    /// Calls Editor::open_made once the user has saved or discarded any unsaved changes.
-    void open_made(std::string name, std::function<Result<Scene>(Progress&)> make) {
-        leave_scene([this, name = std::move(name), make = std::move(make)] { editor_.open_made(name, make); });
+    /// Calls Editor::open_generated once the user has saved or discarded any unsaved changes.
+    void open_generated(std::string name, std::function<Result<Scene>(Progress&)> make) {
+        leave_scene([this, name = std::move(name), make = std::move(make)] { editor_.open_generated(name, make); });
     }
 
     void offer(std::shared_ptr<Recovery> lost) {

@@ -1,14 +1,22 @@
 #pragma once
 
+#include <deque>
 #include <unordered_set>
 
 #include "app/document/animator.hpp"
+#include "app/document/fitter.hpp"
 #include "app/document/hit_log.hpp"
 #include "app/document/models.hpp"
 #include "app/document/playback.hpp"
 #include "app/document/settings.hpp"
+#include "app/experiments/experiments.hpp"
+#include "app/shell/menus.hpp"
+#include "app/shell/viewport.hpp"
+#include "app/shell/window.hpp"
 #include "app/tools/tool.hpp"
-#include "app/ui/rotation_field.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/base/profiler.hpp"
+#include "render/renderer.hpp"
 
 // The panels around the viewport. Each draws into the current ImGui window, and is defined in the file of its name.
 
@@ -112,5 +120,97 @@ void draw_jobs(Context& context);
 void draw_notices(Context& context);
 /// Draws the list of controls that F1 opens.
 void draw_help();
+
+/// Swaps the colliders of objects, and chooses how colliders are drawn.
+void draw_collider_panel(Context& context, Fitter& fitter, ColliderStyle& style);
+
+/// Runs the experiments in the background, and shows what each last found.
+class ExperimentsPanel {
+public:
+    explicit ExperimentsPanel(Playback& playback) : playback_(playback) {}
+
+    void draw(Context& context, Window& window, Menus& menus);
+
+private:
+    enum class Page : std::uint8_t { chart, findings, table };
+
+    void draw_buttons(Context& context, Window& window, Menus& menus);
+    void draw_report(const Report& report) const;
+    void run(Context& context, Window& window);
+
+    Playback& playback_;
+    std::size_t chosen_ = 0;
+    Page page_ = Page::chart;
+    std::array<std::optional<Report>, all_experiments.size()> reports_;
+};
+
+/// Shows the profiler scopes of the latest frames, as a tree for each thread.
+class ProfilerPanel {
+public:
+    /// Call it every frame, shown or not. `passes` are empty if the GPU drew no scene.
+    void add_frame(ProfiledFrame frame, std::span<const GpuPass> passes);
+    void draw(Context& context);
+
+private:
+    void draw_frames();
+    void draw_tree() const;
+
+    std::vector<ProfiledFrame> frames_;
+    bool paused_ = false;
+    /// The frame that is shown alone. It is set only while paused.
+    std::optional<std::size_t> picked_;
+    std::vector<ScopeSummary> rows_;
+    /// The time at which the rows were made. They are kept for a moment, so that they can be read.
+    double summarized_at_ = -infinity;
+};
+
+/// The column on the right: the tool's panel above the object's. They share its height by what each has to show.
+class SidePanels {
+public:
+    /// `object_panel` returns the height that its content needs, in ImGui's units.
+    void draw(Context& context, Tool& tool, Settings& settings, Rect area, const std::function<float()>& object_panel);
+
+private:
+    [[nodiscard]] double object_height(const Settings& settings, double total, bool has_selection) const;
+
+    /// The heights that the two panels needed in the last frame, in points.
+    double tool_need_ = 0, object_need_ = 0;
+    /// The largest height that any tab has needed with this tool, so that switching tabs does not move them.
+    double max_object_need_ = 0;
+    const Tool* tool_ = nullptr;
+};
+
+/// Returns the CPU time of a frame, without the time in OpenGL and the wait for the display.
+double own_cpu_seconds(const std::vector<ProfileEvent>& events);
+
+/// Shows the cost of frames and queries in a corner of the viewport.
+class TimingOverlay {
+public:
+    /// Records the scopes of a frame in which the viewport was redrawn.
+    void add_frame(const std::vector<ProfileEvent>& events, const std::vector<GpuPass>& passes);
+    /// Draws into the current ImGui window.
+    void draw(Context& context, const RenderStats& stats, const Playback& playback, const HitLog& hit_log);
+    /// Draws only the overlay's first line.
+    void draw_frame_time(const Context& context) const;
+
+private:
+    /// Seconds per ray, now and with the colliders from before the last swap.
+    struct RayCost {
+        std::optional<double> now, before;
+    };
+
+    void measure(Context& context);
+    /// Counts the objects without the roots of split models, which only stand for their files.
+    void count_objects(const Document& document);
+    void draw_graph() const;
+
+    std::deque<float> frame_seconds_, cpu_seconds_, gpu_seconds_;
+    RayCost view_cost_, batch_cost_, object_cost_;
+    /// The state that the costs depend on. They are measured again when it changes.
+    using Subject = std::tuple<View, std::uint64_t, std::uint64_t, ObjectId>;
+    Subject measured_, seen_;
+    std::size_t objects_ = 0;
+    std::pair<std::uint64_t, std::uint64_t> counted_for_;
+};
 
 }  // namespace hitlab

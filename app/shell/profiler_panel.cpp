@@ -1,4 +1,4 @@
-#include "app/shell/profiler_panel.hpp"
+#include "app/shell/panels.hpp"
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"

@@ -1,6 +1,6 @@
 #include "app/shell/samples.hpp"
 
-#include "core/base/program_folder.hpp"
+#include "core/base/platform.hpp"
 
 namespace hitlab {
 namespace {

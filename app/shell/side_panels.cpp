@@ -1,7 +1,10 @@
-#include "app/shell/side_panels.hpp"
-
-#include "app/ui/layout.hpp"
+#include "app/shell/panels.hpp"
+#include "app/shell/viewport.hpp"
+#include "app/tools/fit/collider_picker.hpp"
 #include "app/ui/theme.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/base/text.hpp"
+#include "core/convert/collider_import.hpp"
 
 namespace hitlab {
 
@@ -46,6 +49,109 @@ void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect are
     ui::pane("Object", below, {10, 6}, ui::panel_color, [&] { object_need_ = object_panel() / ui::px(1) + margin; });
     max_object_need_ = std::max(max_object_need_, object_need_);
     if (object_height(settings, total, has_selection) != shown) context.redraw_in(0);
+}
+
+void draw_collider_panel(Context& context, Fitter& fitter, ColliderStyle& style) {
+    const Document& document = context.document;
+    const Scene& scene = context.scene();
+    const ObjectId active = document.active();
+    pick_scope(fitter.scope);
+    if (fitter.scope == FitScope::everything) {
+        ui::text(fmt::format("For all {}:", counted(scene.size(), "object")), palette::muted);
+    } else if (active == no_object) {
+        ui::text("Click an object to select it.", palette::muted);
+    } else {
+        const Object& object = scene[active];
+        const std::size_t others = document.selection().size() - 1;
+        const std::string size = object.collider.shape ? ", " + format_bytes(object.collider.shape->bytes()) : "";
+        ui::figure(others > 0 ? fmt::format("{} and {} more", object.name, with_commas(others)) : object.name,
+                   object.model || object.collider.shape ? object.collider.description() + size : "a group");
+    }
+
+    if (const std::optional<ColliderChoice> picked = pick_collider(document, fitter)) {
+        // A choice in this panel does not change the Fit tool's settings.
+        const FitOptions options = fitter.options;
+        picked->apply_to(fitter.options);
+        fitter.fit(fitter.scope);
+        fitter.options = options;
+    }
+
+    if (active != no_object && scene[active].model && !scene[active].model->model().collision_meshes.empty() &&
+        ui::button("The model's own collision meshes",
+                   "Use the meshes whose names start with UCX_, UBX_, USP_ or UCP_.", ui::Emphasis::plain, -1)) {
+        const auto shapes = embedded_shapes(scene[active].model->model());
+        if (shapes) context.edits.set_parts("Use collision meshes", active, make_collider(*shapes));
+        if (!shapes) context.notices.tell(Notice::Level::error, shapes.error().message);
+    }
+    ImGui::Separator();
+    ui::choice(style, {{"Hidden", "Do not draw colliders."},
+                       {"Wireframe", "Draw their edges."},
+                       {"Shells", "Draw their edges and a tinted surface."}});
+    const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+    draw_shape_legend();
+    const char* const trigger = "trigger (dashed)";
+    if (ImGui::GetItemRectMax().x + ui::px(21) + ImGui::CalcTextSize(trigger).x <= right) ImGui::SameLine(0, ui::px(9));
+    ui::swatch(palette::trigger);
+    ui::text(trigger, palette::muted);
+}
+
+void draw_playback_buttons(Context& context, Playback& playback) {
+    const float width = ui::px(56);
+    const float gap = ui::px(4);
+    ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - 3 * width - 2 * gap);
+    const bool pressed = ui::button(playback.is_playing() ? "Pause##bodies" : "Play",
+                                    "Drop the objects as rigid bodies, with their present colliders. Key P",
+                                    playback.simulation() ? ui::Emphasis::chosen : ui::Emphasis::plain, width);
+    if ((pressed || context.pressed({'p'})) && playback.start()) playback.set_playing(!playback.is_playing());
+    ImGui::SameLine(0, gap);
+    if (ui::button("Step", "Advance the simulation by 1/120 s.", ui::Emphasis::plain, width) && playback.start())
+        playback.step();
+    ImGui::SameLine(0, gap);
+    if (ui::button("Reset", "Return all objects to their start. Editing an object does that too.",
+                   ui::enabled_if(playback.simulation()), width))
+        playback.reset();
+    if (playback.is_playing()) context.redraw_in(1.0 / 120);
+}
+
+void draw_physics(Document& document, Playback& playback, Viewport& viewport) {
+    if (ui::toggle("Endless floor", playback.has_floor, "At height 0, or under the lowest object.")) playback.reset();
+    ImGui::SameLine(0, ui::px(18));
+    ui::toggle("Contact points", viewport.show_contacts);
+    if (document.active() == no_object)
+        return ui::note("Press Play to drop the objects. Select some to set their mass, restitution and friction.");
+
+    const Object object = document.scene()[document.active()];
+    BodyDef body = object.body;
+    const auto apply = [&](const std::function<void(BodyDef&)>& change) {
+        document.edit_each("Change body", document.scene().subtrees(document.selection()),
+                           [&](Object& changed) { change(changed.body); });
+    };
+    int type = body.type ? static_cast<int>(*body.type) + 1 : 0;
+    if (ui::choice(type, {{"Automatic", "Static if its collider is flat or like a level, and otherwise moving."},
+                          {"Static"},
+                          {"Moving"},
+                          {"Trigger", "Rays, the player and other bodies pass through it."}})) {
+        body.type = type == 0 ? std::nullopt : std::optional(static_cast<BodyType>(type - 1));
+        apply([&](BodyDef& each) { each.type = body.type; });
+    }
+    if (body.type.value_or(BodyType::moving) != BodyType::moving) return;
+
+    const char* const combining = "This applies against a static object. The values of two moving objects multiply.";
+    if (double density = body.density.value_or(0); body.density && !body.mass) {
+        if (ui::number("Density", density, "kg/m³", {1e-3, 1e6}))
+            apply([&](BodyDef& each) { each = each.with({.density = density}); });
+    } else if (double mass = body.mass.value_or(BodyDef::default_mass); ui::number("Mass", mass, "kg", {1e-6, 1e9})) {
+        apply([&](BodyDef& each) { each = each.with({.mass = mass}); });
+    }
+    double restitution = body.material.restitution.value_or(SurfaceMaterial::default_restitution);
+    if (ui::slider("Restitution", restitution, {0, 1}, "%.2f", combining))
+        apply([&](BodyDef& each) { each.material.restitution = restitution; });
+    double friction = body.material.friction.value_or(SurfaceMaterial::default_friction);
+    if (ui::number("Friction", friction, "", {0, 10}, combining, 0.005))
+        apply([&](BodyDef& each) { each.material.friction = friction; });
+    const ColliderPtr& shape = object.collider.shape;
+    if (shape && !shape->parts().empty() && Body{document.active(), {shape}, body}.moves_as_hull())
+        ui::note("Its mesh collider moves as its convex hull.", palette::warning);
 }
 
 }  // namespace hitlab

@@ -1,5 +1,4 @@
 #include "app/shell/panels.hpp"
-#include "app/ui/layout.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 

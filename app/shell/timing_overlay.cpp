@@ -1,4 +1,4 @@
-#include "app/shell/timing_overlay.hpp"
+#include "app/shell/panels.hpp"
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
@@ -51,7 +51,7 @@ void TimingOverlay::measure(Context& context) {
     measured_ = subject;
 
     const ProfileScope scope("Time ray batches");
-    const SwapRecord* swap = context.edits.fresh_swap();
+    const SwapRecord* swap = context.edits.current_swap();
     const std::vector<Ray> view_rays = context.view.rays(view_ray_grid);
     view_cost_ = {ray_seconds(context.stage().colliders(), view_rays)};
     if (swap && swap->world_before) view_cost_.before = ray_seconds(*swap->world_before, view_rays);

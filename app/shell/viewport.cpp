@@ -5,7 +5,6 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/profiler.hpp"
 #include "core/scene/figure.hpp"
-#include "core/view/paint/skeleton.hpp"
 
 namespace hitlab {
 namespace {

@@ -5,8 +5,8 @@
 #include "app/document/playback.hpp"
 #include "app/document/settings.hpp"
 #include "app/tools/tool.hpp"
-#include "core/view/draw/replay.hpp"
-#include "core/view/paint/cost_map.hpp"
+#include "core/view/draw/render_queue.hpp"
+#include "core/view/paint/overlays.hpp"
 #include "render/renderer.hpp"
 
 namespace hitlab {

@@ -1,10 +1,9 @@
 #include "app/shell/workbench.hpp"
 
-#include "app/ui/layout.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
-#include "core/view/paint/backdrop.hpp"
+#include "core/view/paint/overlays.hpp"
 
 namespace hitlab {
 namespace {

@@ -1,12 +1,7 @@
 #pragma once
 
-#include "app/shell/collider_panel.hpp"
-#include "app/shell/experiments_panel.hpp"
 #include "app/shell/menus.hpp"
 #include "app/shell/panels.hpp"
-#include "app/shell/profiler_panel.hpp"
-#include "app/shell/side_panels.hpp"
-#include "app/shell/timing_overlay.hpp"
 #include "app/shell/window.hpp"
 #include "core/view/draw/screen_shapes.hpp"
 

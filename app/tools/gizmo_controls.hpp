@@ -12,7 +12,7 @@ struct GizmoControls {
 
     void take_keys(const Context& context) {
         for (const auto& [key, key_mode] :
-             {std::pair('w', GizmoMode::move), {'e', GizmoMode::turn}, {'r', GizmoMode::scale}}) {
+             {std::pair('w', GizmoMode::move), {'e', GizmoMode::rotate}, {'r', GizmoMode::scale}}) {
             if (context.pressed({key}) && !gizmo.is_held()) mode = key_mode;
         }
     }

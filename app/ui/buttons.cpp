@@ -1,6 +1,4 @@
-#include "app/ui/buttons.hpp"
-
-#include <cassert>
+#include "app/ui/widgets.hpp"
 
 #include <imgui_internal.h>
 

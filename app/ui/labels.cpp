@@ -1,7 +1,6 @@
-#include "app/ui/labels.hpp"
-
 #include <imgui_internal.h>
 
+#include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 
 namespace hitlab::ui {
@@ -23,6 +22,20 @@ std::string broken_at_spaces(std::string_view text, float width) {
         if (lines[i] == '\n') line_start = i + 1;
     }
     return lines;
+}
+
+/// After a click a tooltip would cover what the click did, so there is none until the mouse has left the control.
+bool is_suppressed_by_click(bool hovered) {
+    ImVec4& stored = Theme::current().last_clicked;
+    const ImVec2 mouse = ImGui::GetMousePos();
+    ImRect place = ImRect(stored).Contains(mouse) ? ImRect(stored) : ImRect();
+    if (ImGui::IsMouseReleased(ImGuiMouseButton_Left)) {
+        // A list that closes leaves the mouse on another control. A hand at rest drifts by a few points.
+        if (!place.Contains(mouse)) place = {mouse.x - px(8), mouse.y - px(8), mouse.x + px(8), mouse.y + px(8)};
+        if (hovered) place.Add(ImRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax()));
+    }
+    stored = place.ToVec4();
+    return place.Contains(mouse);
 }
 
 }  // namespace
@@ -110,6 +123,33 @@ std::string format_point(const Vec3& point, double size) {
     const int decimals = std::clamp(3 - static_cast<int>(std::floor(std::log10(std::max(size, 1e-9)))), 0, 9);
     const Vec3 shown = round(point * std::pow(10.0, decimals)) / std::pow(10.0, decimals) + 0.0;
     return fmt::format("({0:.{3}f}, {1:.{3}f}, {2:.{3}f})", shown.x, shown.y, shown.z, decimals);
+}
+
+void tooltip(std::string_view tip) {
+    const bool hovered = Theme::current().tooltips_by_place
+                             ? ImGui::IsMouseHoveringRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax())
+                             : ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled);
+    if (is_suppressed_by_click(hovered) || tip.empty() || !hovered || ImGui::IsAnyItemActive()) return;
+    if (Theme::current().mouse_rest < Theme::tooltip_delay) return;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(9), px(6)});
+    ImGui::BeginTooltip();
+    ImGui::PushTextWrapPos(px(300));
+    text(tip);
+    ImGui::PopTextWrapPos();
+    ImGui::EndTooltip();
+    ImGui::PopStyleVar();
+}
+
+void expose(std::string_view name) {
+    if (!Theme::current().records || !ImGui::IsItemVisible()) return;
+    const ImRect box(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
+    Theme::current().controls.emplace_back(name, box.GetCenter());
+}
+
+bool finish_control(const char* label, std::string_view tip, bool changed) {
+    expose(label);
+    tooltip(tip);
+    return changed;
 }
 
 }  // namespace hitlab::ui

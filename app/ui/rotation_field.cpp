@@ -1,9 +1,7 @@
-#include "app/ui/rotation_field.hpp"
+#include "app/ui/widgets.hpp"
 
 #define GLM_ENABLE_EXPERIMENTAL
 #include <glm/gtx/euler_angles.hpp>
-
-#include "app/ui/widgets.hpp"
 
 namespace hitlab::ui {
 namespace {

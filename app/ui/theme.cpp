@@ -1,7 +1,5 @@
 #include "app/ui/theme.hpp"
 
-#include <cassert>
-
 #include "app/ui/imgui_backend.hpp"
 #include "core/base/text.hpp"
 #include "core/view/draw/font.hpp"

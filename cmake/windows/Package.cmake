@@ -1,7 +1,7 @@
 # The zip: one folder, with the program at its top and all that it needs beside it.
 install(TARGETS hitlab hitlab_launcher DESTINATION .)
 install(DIRECTORY ${samples} DESTINATION assets PATTERN .hitlab EXCLUDE)
-install(FILES README.md DESTINATION .)
+install(FILES README.md CHANGELOG.md DESTINATION .)
 install(FILES LICENSE DESTINATION licences RENAME hitlab.txt)
 install(DIRECTORY docs DESTINATION . PATTERN hitlab.1 EXCLUDE)
 set(HITLAB_BUNDLE "" CACHE PATH "A folder whose contents go into the zip: the fonts, and the libraries' licences")

@@ -1,7 +1,5 @@
 #include "core/asset/bake.hpp"
 
-#include <cassert>
-
 #include "core/asset/roles.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"

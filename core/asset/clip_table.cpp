@@ -1,7 +1,5 @@
 #include "core/asset/clip_table.hpp"
 
-#include <cassert>
-
 namespace hitlab {
 namespace {
 

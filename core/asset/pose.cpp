@@ -1,7 +1,5 @@
 #include "core/asset/pose.hpp"
 
-#include <cassert>
-
 namespace hitlab {
 namespace {
 
@@ -80,7 +78,7 @@ void apply_skin(Model& model, std::span<const Affine> transforms) {
             const std::uint32_t normal = model.normals.index(triangle, corner);
             if (normal >= is_turned.size() || is_turned[normal]) continue;
             is_turned[normal] = true;
-            model.normals.values[normal] = turned_normal(transpose(inverse(linear)), model.normals.values[normal]);
+            model.normals.values[normal] = transformed_normal(transpose(inverse(linear)), model.normals.values[normal]);
         }
     }
     for (std::size_t i = 0; i < transforms.size(); ++i) model.mesh.vertices[i] = transforms[i](model.mesh.vertices[i]);

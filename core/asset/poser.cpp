@@ -1,6 +1,5 @@
 #include "core/asset/poser.hpp"
 
-#include <cassert>
 #include <mutex>
 
 #include "core/asset/clip_table.hpp"

@@ -1,6 +1,5 @@
 #include "core/asset/roles.hpp"
 
-#include <cassert>
 #include <map>
 #include <optional>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <cstring>
 #include <glm/glm.hpp>
@@ -149,5 +150,12 @@ struct Overloaded : Cases... {
 };
 template <class... Cases>
 Overloaded(Cases...) -> Overloaded<Cases...>;
+
+inline constexpr Vec3 upward{0, 1, 0};
+
+/// Returns the horizontal part of a vector.
+inline Vec3 horizontal_part(const Vec3& v) {
+    return {v.x, 0, v.z};
+}
 
 }  // namespace hitlab

@@ -1,11 +1,11 @@
-#include "core/base/profile_history.hpp"
+#include "core/base/profiler.hpp"
 
 #include <algorithm>
 #include <map>
 #include <numeric>
 #include <utility>
 
-#include "core/base/statistics.hpp"
+#include "core/base/timing.hpp"
 
 namespace hitlab {
 namespace {

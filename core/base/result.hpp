@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fmt/core.h>
+#include <cassert>
 #include <cstdint>
 #include <string_view>
 

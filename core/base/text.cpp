@@ -4,7 +4,6 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <cassert>
 #include <charconv>
 #include <cmath>
 #include <cstring>

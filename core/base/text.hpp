@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -60,5 +61,14 @@ std::string format_seconds(double seconds);
 std::string format_bytes(std::size_t bytes);
 /// Formats three or four digits in a suitable unit: "4.2 mm", "12.35 m".
 std::string format_metres(double metres);
+
+struct LengthUnit {
+    std::string_view name;
+    double metres;
+    int decimals;  ///< Enough to show about a tenth of a millimetre.
+};
+
+inline constexpr std::array<LengthUnit, 4> length_units{
+    {{"mm", 0.001, 1}, {"cm", 0.01, 2}, {"m", 1, 4}, {"in", 0.0254, 2}}};
 
 }  // namespace hitlab

@@ -3,7 +3,6 @@
 // on GPUs Through Compressed Wide BVHs", 2017).
 
 #include <algorithm>
-#include <cassert>
 #include <utility>
 
 #include "core/base/profiler.hpp"

@@ -1,7 +1,5 @@
 #include "core/bvh/bvh.hpp"
 
-#include <cassert>
-
 namespace hitlab {
 namespace {
 

@@ -4,7 +4,6 @@
 #include "core/bvh/dynamic_bvh.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <utility>
 
 namespace hitlab {

@@ -1,7 +1,5 @@
 #include "core/collider/collider.hpp"
 
-#include <cassert>
-
 namespace hitlab {
 namespace {
 

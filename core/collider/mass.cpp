@@ -3,8 +3,6 @@
 
 #include "core/collider/mass.hpp"
 
-#include <cassert>
-
 #include "core/geometry/cylinder.hpp"
 #include "core/geometry/entry.hpp"
 #include "core/mesh/convex_hull.hpp"

@@ -1,6 +1,5 @@
 #include "core/collider/triangle_tree.hpp"
 
-#include <cassert>
 #include <utility>
 
 #include "core/geometry/hull_rows.hpp"
@@ -31,7 +30,7 @@ class LeafPacker {
 public:
     explicit LeafPacker(const Mesh& mesh)
         : mesh_(mesh), triangles_(mesh.triangles), last_counted_(mesh.vertices.size()), places_(mesh.vertices.size()) {
-        const std::vector<std::uint32_t> same_as = first_at_same_place(mesh.vertices);
+        const std::vector<std::uint32_t> same_as = first_coincident(mesh.vertices);
         for (Triangle& triangle : triangles_) {
             for (std::uint32_t& vertex : triangle) vertex = same_as[vertex];
         }

@@ -2,7 +2,6 @@
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/mesh/convex_hull.hpp"
 #include "core/scene/split.hpp"
 
 namespace hitlab {

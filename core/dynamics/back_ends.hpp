@@ -38,4 +38,21 @@ Vec3 middle_of(std::span<const Body> bodies);
 /// This is Unity's default. Without damping, a ball rolls forever.
 inline constexpr float angular_damping = 0.05F;
 
+class BulletQueries final : public EngineQueries {
+public:
+    explicit BulletQueries(std::span<const Instance> instances);
+    ~BulletQueries() override;
+    BulletQueries(const BulletQueries&) = delete;
+    BulletQueries& operator=(const BulletQueries&) = delete;
+
+    [[nodiscard]] std::optional<Hit> shape_cast(const Ray& ray, const QueryShape& shape) const override;
+    [[nodiscard]] std::size_t count_all(const Ray& ray) const override;
+
+private:
+    [[nodiscard]] std::optional<Hit> first_hit(const Ray& ray) const override;
+
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
 }  // namespace hitlab

@@ -1,5 +1,4 @@
 #include "core/dynamics/bullet_shapes.hpp"
-#include "core/dynamics/bullet_world.hpp"
 
 namespace hitlab {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/dynamics/bullet_queries.hpp"
+#include "core/dynamics/back_ends.hpp"
 
 #include "core/base/random.hpp"
 #include "core/dynamics/bullet_shapes.hpp"

@@ -1,7 +1,5 @@
 #include "core/dynamics/bullet_shapes.hpp"
 
-#include <cassert>
-
 #include "core/fit/bounding.hpp"
 
 namespace hitlab {

@@ -1,6 +1,5 @@
 #include "core/base/text.hpp"
 #include "core/dynamics/back_ends.hpp"
-#include "core/dynamics/bullet_queries.hpp"
 
 namespace hitlab {
 

@@ -1,7 +1,5 @@
 #include "core/dynamics/pile.hpp"
 
-#include <cassert>
-
 #include "core/base/random.hpp"
 
 namespace hitlab {

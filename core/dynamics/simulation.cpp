@@ -1,7 +1,5 @@
 #include "core/dynamics/simulation.hpp"
 
-#include <cassert>
-
 #include "core/base/profiler.hpp"
 #include "core/collider/mass.hpp"
 #include "core/dynamics/engine.hpp"

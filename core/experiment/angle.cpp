@@ -1,14 +1,14 @@
 #include <tuple>
 
 #include "core/base/random.hpp"
-#include "core/dynamics/bullet_queries.hpp"
+#include "core/dynamics/back_ends.hpp"
 #include "core/experiment/lineup.hpp"
 
 namespace hitlab {
 namespace {
 
-Result<Scene> angle_scene(const Lab& lab) {
-    HITLAB_TRY(mesh, Specimen::fitted(lab.model->name(), lab, ColliderKind::mesh));
+Result<Scene> angle_scene(const ExperimentSetup& lab) {
+    HITLAB_TRY(mesh, ColliderVariant::fitted(lab.model->name(), lab, ColliderKind::mesh));
     Scene scene;
     add_copy(scene, mesh, Vec3(0), no_rotation);
     return scene;
@@ -25,11 +25,11 @@ std::vector<Ray> hitting_rays(const World& world, const Vec3& direction, std::si
     return rays;
 }
 
-Result<> measure_angle(const Lab& lab, Report& report) {
+Result<> measure_angle(const ExperimentSetup& lab, Report& report) {
     HITLAB_TRY(scene, angle_scene(lab));
     const World world = collider_world(scene);
     const BulletQueries bullet(collider_instances(scene));
-    Contest contest;
+    Benchmark contest;
     for (const auto& [variant, axis] : {std::pair("round Y", Vec3(0, 1, 0)), {"over the top", Vec3(-1, 0, 0)}}) {
         for (int degrees = 0; degrees <= 180; degrees += 15) {
             const std::vector<Ray> rays =

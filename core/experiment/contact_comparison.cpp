@@ -1,10 +1,9 @@
 #include "core/experiment/contact_comparison.hpp"
 
-#include <cassert>
 #include <deque>
 
-#include "core/base/statistics.hpp"
 #include "core/base/text.hpp"
+#include "core/base/timing.hpp"
 #include "core/dynamics/pile.hpp"
 #include "core/experiment/contest.hpp"
 
@@ -95,7 +94,7 @@ Result<> time_piles(ContactComparison& comparison, const Aabb& bounds, Progress*
     constexpr int falling_steps = 120, timed_steps = 41;
     constexpr double timing_from = 0.9;
     std::deque<Simulation> piles;
-    Contest contest;
+    Benchmark contest;
     for (const ContactCandidate& candidate : comparison.candidates) {
         const double done = static_cast<double>(piles.size()) / static_cast<double>(comparison.candidates.size());
         Simulation& pile =

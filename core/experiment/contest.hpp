@@ -11,7 +11,7 @@ inline constexpr std::array<std::string_view, 2> both_engines{our_engine, bullet
 
 /// A benchmark of variants against each other. Each is warmed up, and then all run in rounds in a freshly shuffled
 /// order, so that machine load and cache effects affect them equally.
-class Contest {
+class Benchmark {
 public:
     struct Entry {
         Timings timings;

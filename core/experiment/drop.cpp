@@ -3,6 +3,7 @@
 
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
+#include "core/dynamics/simulation.hpp"
 #include "core/experiment/lineup.hpp"
 
 namespace hitlab {
@@ -10,8 +11,8 @@ namespace {
 
 constexpr int dropped_copies = 500;
 
-Result<std::vector<Specimen>> dropped_specimens(const Lab& lab) {
-    std::vector<Specimen> specimens;
+Result<std::vector<ColliderVariant>> dropped_specimens(const ExperimentSetup& lab) {
+    std::vector<ColliderVariant> specimens;
     using enum ColliderKind;
     for (const auto& [name, kind, parts] : {std::tuple("sphere", sphere, 0),
                                             {"capsule", capsule, 0},
@@ -19,14 +20,15 @@ Result<std::vector<Specimen>> dropped_specimens(const Lab& lab) {
                                             {"hull", hull, 0},
                                             {"4 primitives", primitives, 4},
                                             {"4 hulls", hulls, 4}}) {
-        HITLAB_TRY(specimen, kind == hull ? Specimen::convex(name, lab) : Specimen::fitted(name, lab, kind, parts));
+        HITLAB_TRY(specimen,
+                   kind == hull ? ColliderVariant::convex(name, lab) : ColliderVariant::fitted(name, lab, kind, parts));
         specimens.push_back(std::move(specimen));
     }
     return specimens;
 }
 
 /// Returns a scene with copies in layers of 10 x 10, above a bin that keeps them in a pile.
-Scene drop_scene(const Lab& lab, const Specimen& specimen) {
+Scene drop_scene(const ExperimentSetup& lab, const ColliderVariant& specimen) {
     constexpr double spacing = 1.35, half = 5 * spacing + 0.5;
     Scene scene;
     for (const Vec3& direction : {Vec3(0, -1, 0), Vec3(1, 0, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1), Vec3(0, 0, -1)}) {
@@ -52,12 +54,12 @@ Scene drop_scene(const Lab& lab, const Specimen& specimen) {
     return scene;
 }
 
-Result<> measure_drop(const Lab& lab, Report& report) {
+Result<> measure_drop(const ExperimentSetup& lab, Report& report) {
     constexpr int falling_steps = 120;
     HITLAB_TRY(specimens, dropped_specimens(lab));
     std::deque<Simulation> piles;
-    Contest contest;
-    for (const Specimen& specimen : specimens) {
+    Benchmark contest;
+    for (const ColliderVariant& specimen : specimens) {
         Simulation& pile = piles.emplace_back(bodies_of(drop_scene(lab, specimen)),
                                               SimulationOptions{.step = 1.0 / 60, .sleeps = false});
         contest.add({.timings = {std::string(bullet_engine), specimen.name},
@@ -73,7 +75,7 @@ Result<> measure_drop(const Lab& lab, Report& report) {
     std::vector<std::string> contacts;
     for (std::size_t i = 0; i < rows.size(); ++i) {
         if (i > 0)
-            report.claim_dearer(
+            report.claim_slower(
                 rows[i], rows[i - 1],
                 fmt::format("a pile with {} costs more than with {}", rows[i].variant, rows[i - 1].variant));
         contacts.push_back(fmt::format("{} {}", rows[i].variant, with_commas(piles[i].contacts().size())));
@@ -91,8 +93,8 @@ const Experiment drop_experiment{
     "drop",
     "When 500 copies fall into a pile, a step costs more from sphere to capsule, box, hull, several primitives and "
     "several hulls.",
-    [](const Lab& lab) {
-        return Specimen::convex(lab.model->name(), lab).map([&](const Specimen& hull) {
+    [](const ExperimentSetup& lab) {
+        return ColliderVariant::convex(lab.model->name(), lab).map([&](const ColliderVariant& hull) {
             return drop_scene(lab, hull);
         });
     },

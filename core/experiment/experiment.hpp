@@ -6,7 +6,7 @@
 namespace hitlab {
 
 /// The inputs of an experiment.
-struct Lab {
+struct ExperimentSetup {
     AssetPtr model;
     Progress* progress = nullptr;
     int rounds = 41;
@@ -23,13 +23,13 @@ struct Experiment {
     std::string_view name;
     std::string_view claim;
     /// Builds the scene that is measured, for the user to open.
-    Result<Scene> (*scene)(const Lab&);
+    Result<Scene> (*scene)(const ExperimentSetup&);
     /// Fills in the whole report except its name and claim.
-    Result<> (*measure)(const Lab&, Report&);
+    Result<> (*measure)(const ExperimentSetup&, Report&);
     /// Whether it needs a current OpenGL context.
     bool draws = false;
 
-    [[nodiscard]] Result<Report> run(const Lab& lab) const {
+    [[nodiscard]] Result<Report> run(const ExperimentSetup& lab) const {
         Report report{std::string(name), std::string(claim)};
         HITLAB_CHECK(measure(lab, report));
         return report;

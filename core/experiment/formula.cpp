@@ -4,7 +4,7 @@
 
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
-#include "core/dynamics/bullet_queries.hpp"
+#include "core/dynamics/back_ends.hpp"
 #include "core/experiment/lineup.hpp"
 
 namespace hitlab {
@@ -37,7 +37,7 @@ struct Battlefield {
     }
 };
 
-void add_battle(Contest& contest, const std::string& layout, const Battlefield& field) {
+void add_battle(Benchmark& contest, const std::string& layout, const Battlefield& field) {
     const auto count = static_cast<double>(field.enemies.size());
     const ColliderPtr ball = make_collider({Sphere{Vec3(0), enemy_radius}});
     std::vector<Instance> instances;
@@ -83,7 +83,7 @@ std::string describe_crossover(const Report& report, std::string_view engine, co
                        with_commas(static_cast<std::size_t>(std::round(count / step) * step)));
 }
 
-Result<> measure_formula(const Lab& lab, Report& report) {
+Result<> measure_formula(const ExperimentSetup& lab, Report& report) {
     report.unit = "one shot";
     report.x_label = "enemies";
     double done = 0;
@@ -91,7 +91,7 @@ Result<> measure_formula(const Lab& lab, Report& report) {
          {std::pair("in a line", &Battlefield::line), {"scattered", &Battlefield::scattered}}) {
         // Sizes are measured one at a time, since together they would not fit in memory.
         for (int count = 10; count <= std::max(claimed_enemies, lab.count(1'000'000)); count *= 10) {
-            Contest contest;
+            Benchmark contest;
             add_battle(contest, layout, make(count));
             const double from = std::exchange(done, done + 1.0 / 12);
             HITLAB_TRY(rows, contest.run(lab.half_rounds(), lab.progress, from, done));
@@ -105,7 +105,7 @@ Result<> measure_formula(const Lab& lab, Report& report) {
     for (const std::string_view engine : both_engines) {
         Timings formula = report.row(our_engine, "formula, in a line", claimed_enemies);
         formula.engine = engine;
-        report.claim_dearer(report.row(engine, "RaycastAll, in a line", claimed_enemies), formula,
+        report.claim_slower(report.row(engine, "RaycastAll, in a line", claimed_enemies), formula,
                             "RaycastAll costs more than the formula, at 1,000 in a line");
     }
     report.notes.emplace_back(
@@ -114,7 +114,7 @@ Result<> measure_formula(const Lab& lab, Report& report) {
     return {};
 }
 
-Result<Scene> formula_scene(const Lab& /*lab*/) {
+Result<Scene> formula_scene(const ExperimentSetup& /*lab*/) {
     Scene scene;
     for (const Vec3& place : Battlefield::line(claimed_enemies).enemies) {
         Object enemy = Object::of(built_in_asset("sphere"));

@@ -18,27 +18,27 @@ void cut_up(Mesh mesh, int cuts, std::vector<ObjectCollider>& pieces) {
     cut_up(compacted({mesh.vertices, {middle, mesh.triangles.end()}}), cuts - 1, pieces);
 }
 
-Result<std::vector<Specimen>> piece_specimens(const Lab& lab) {
+Result<std::vector<ColliderVariant>> piece_specimens(const ExperimentSetup& lab) {
     const Mesh& mesh = lab.model->model().mesh;
-    HITLAB_TRY(whole, Specimen::fitted("concave mesh", lab, ColliderKind::mesh));
-    HITLAB_TRY(full, Specimen::convex("full hull", lab));
-    HITLAB_TRY(reduced, Specimen::convex("reduced hull", lab, 28));
-    Specimen pieces{"many small meshes", lab.model};
+    HITLAB_TRY(whole, ColliderVariant::fitted("concave mesh", lab, ColliderKind::mesh));
+    HITLAB_TRY(full, ColliderVariant::convex("full hull", lab));
+    HITLAB_TRY(reduced, ColliderVariant::convex("reduced hull", lab, 28));
+    ColliderVariant pieces{"many small meshes", lab.model};
     cut_up(mesh, 6, pieces.colliders);
     return std::vector{whole, full, reduced,
-                       Specimen::of("reduced hull as a mesh", lab.model,
-                                    MeshShape(surface_mesh(reduced.colliders[0].shape->parts()[0]))),
+                       ColliderVariant::of("reduced hull as a mesh", lab.model,
+                                           MeshShape(surface_mesh(reduced.colliders[0].shape->parts()[0]))),
                        pieces};
 }
 
 /// Returns positions on a wall of 10 x 10.
-std::vector<Vec3> wall_places(const Lab& lab) {
+std::vector<Vec3> wall_places(const ExperimentSetup& lab) {
     std::vector<Vec3> places;
     for (int i = 0; i < lab.count(100); ++i) places.emplace_back(2 * (i % 10), 2 * (i / 10), 0);
     return places;
 }
 
-Result<> measure_pieces(const Lab& lab, Report& report) {
+Result<> measure_pieces(const ExperimentSetup& lab, Report& report) {
     HITLAB_TRY(specimens, piece_specimens(lab));
     const std::vector<Vec3> places = wall_places(lab);
     Random random(2);
@@ -47,20 +47,20 @@ Result<> measure_pieces(const Lab& lab, Report& report) {
         const Vec3 direction = normalize(random.in_ball(0.6) - Vec3(0, 0, 1));
         ray = {places[random.index(places.size())] + random.in_ball(0.3) - 2.0 * direction, direction, 4};
     }
-    Contest contest;
-    for (const Specimen& specimen : specimens)
+    Benchmark contest;
+    for (const ColliderVariant& specimen : specimens)
         contest.add_rays(specimen.name, collider_instances(side_by_side({&specimen, 1}, places, 0)), rays,
-                         Contest::Hits::nearest);
+                         Benchmark::Hits::nearest);
     HITLAB_TRY(rows, contest.run(lab.rounds, lab.progress));
     report.rows = std::move(rows);
     report.unit = fmt::format("one ray at one of {} copies", places.size());
     for (const std::string_view engine : both_engines) {
         const Timings& mesh = report.row(engine, "concave mesh");
         const Timings& reduced = report.row(engine, "reduced hull");
-        report.claim_dearer(report.row(engine, "full hull"), mesh);
-        report.claim_dearer(mesh, reduced);
+        report.claim_slower(report.row(engine, "full hull"), mesh);
+        report.claim_slower(mesh, reduced);
         report.claim_alike(report.row(engine, "reduced hull as a mesh"), reduced, 1.25);
-        report.claim_dearer(report.row(engine, "many small meshes"), mesh, "many small meshes cost more than one");
+        report.claim_slower(report.row(engine, "many small meshes"), mesh, "many small meshes cost more than one");
     }
     const auto triangles = [&](std::size_t i) {
         return with_commas(surface_mesh(specimens[i].colliders[0].shape->parts()[0]).triangles.size());
@@ -78,7 +78,7 @@ const Experiment pieces_experiment{"pieces",
                                    "A hull of 255 triangles (Unity's Convex flag) is slower than the concave mesh, and "
                                    "a much reduced hull faster. That reduced geometry costs alike as a hull and as a "
                                    "mesh. Many small mesh colliders are slower than one merged mesh.",
-                                   [](const Lab& lab) {
+                                   [](const ExperimentSetup& lab) {
                                        return piece_specimens(lab).map([&](const auto& specimens) {
                                            return side_by_side(specimens, wall_places(lab), 22);
                                        });

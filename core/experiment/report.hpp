@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/base/statistics.hpp"
+#include "core/base/timing.hpp"
 
 namespace hitlab {
 
@@ -62,10 +62,21 @@ struct Report {
     [[nodiscard]] Verdict verdict(std::string_view engine = {}) const;
 
     // Each of these adds a finding for the engine of `b`.
-    void claim_dearer(const Timings& a, const Timings& b, std::string text = {});
+    void claim_slower(const Timings& a, const Timings& b, std::string text = {});
     void claim_ratio(const Timings& a, const Timings& b, double low, double high, std::string text);
     /// Claims that neither costs more than `factor` times the other.
     void claim_alike(const Timings& a, const Timings& b, double factor, std::string text = {});
 };
+
+/// Returns a text table with a bar for each row, followed by the findings and the verdict.
+std::string report_table(const Report& report);
+/// Returns a CSV row for each variant, with the verdict for its engine.
+std::string report_csv(const Report& report);
+std::string report_json(const Report& report);
+
+/// Returns a text such as "holds on hitlab, does not hold on Bullet".
+std::string verdict_line(const Report& report);
+/// Returns the variant's name, with its X value if it is part of a series.
+std::string variant_label(const Timings& row);
 
 }  // namespace hitlab

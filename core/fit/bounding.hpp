@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/collider/shape.hpp"
+#include "core/fit/kind.hpp"
 
 // Bounding volumes of a set of points, which must not be empty.
 
@@ -40,5 +41,8 @@ inline double cylinder_volume(const Cylinder& cylinder) {
 }
 
 double volume_of(const Shape& solid);
+
+/// Returns one tight sphere, capsule, box or convex hull around the points.
+Result<Shape> wrap(std::span<const Vec3> points, ColliderKind kind);
 
 }  // namespace hitlab

@@ -1,6 +1,5 @@
 #include "core/fit/compare.hpp"
 
-#include <cassert>
 #include <numeric>
 
 #include "core/base/text.hpp"

@@ -1,12 +1,13 @@
 #include "core/fit/fit.hpp"
 
-#include <cassert>
+#include <algorithm>
 
 #include "core/base/profiler.hpp"
+#include "core/base/text.hpp"
+#include "core/fit/bounding.hpp"
+#include "core/fit/common/symmetry.hpp"
 #include "core/fit/contact/contact_fit.hpp"
 #include "core/fit/search/compound.hpp"
-#include "core/fit/search/mirror.hpp"
-#include "core/fit/wrap.hpp"
 #include "core/mesh/simplify.hpp"
 
 namespace hitlab {
@@ -95,7 +96,14 @@ Result<std::vector<Shape>> refine_in_order(const ColliderPtr& model, std::span<c
 }
 
 bool has_mirror_symmetry(const ColliderPtr& model) {
-    return model->bounds().diagonal() > 0 && search::find_mirror(model);
+    return model->bounds().diagonal() > 0 && find_mirror(model);
+}
+
+Result<ColliderKind> parse_collider_kind(std::string_view name) {
+    const auto* const found = std::ranges::find(collider_kind_names, lower_case(trim(name)));
+    if (found != collider_kind_names.end()) return static_cast<ColliderKind>(found - collider_kind_names.begin());
+    return fail("unknown collider kind \"{}\"; the kinds are {}", excerpt(name),
+                join({collider_kind_names.begin(), collider_kind_names.end()}, ", "));
 }
 
 }  // namespace hitlab

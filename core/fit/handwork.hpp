@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/asset/rig.hpp"
 #include "core/collider/collider.hpp"
 #include "core/fit/kind.hpp"
 
@@ -45,5 +46,16 @@ Result<Shape> cylinder_for_region(std::span<const Vec3> points);
 
 /// Returns evenly spread points of the surface that lies within any of the balls.
 std::vector<Vec3> surface_within(const Mesh& mesh, std::span<const Sphere> balls);
+
+// Manual edits to hitboxes while the character is in any pose. Each function returns the part in the rest pose.
+
+/// Returns a new part that lies at `posed`. It is attached to, and named after, the bone that moves the nearest skin.
+Part hitbox_at(const Rig& rig, const ClipTime& at, const Shape& posed);
+
+/// Attaches a part to another bone, or to none, without moving it in this pose. A part named after its bone is renamed.
+Part on_other_bone(const Rig& rig, const ClipTime& at, Part part, const std::string& bone);
+
+/// Mirrors a part across the middle of the skeleton, and attaches it to the bone on that side.
+Part mirrored_hitbox(const Rig& rig, const Part& part, int axis);
 
 }  // namespace hitlab

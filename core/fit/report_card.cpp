@@ -1,7 +1,5 @@
 #include "core/fit/report_card.hpp"
 
-#include <cassert>
-
 #include "core/base/text.hpp"
 
 namespace hitlab {
@@ -18,7 +16,7 @@ constexpr std::array<CheckWords, 5> check_words{{
     {"stands", "Stands", {"as the model does", "not as the model does", "nor does the model"}},
     {"top", "Top", {"level with the model's", "too high or too low", "the model has none"}},
     {"openings", "Openings", {"stay open", "closed or narrowed", "the model has none"}},
-    {"crooked", "Straight", {"no box is crooked", "a box is crooked", ""}},
+    {"crooked", "Crooked", {"no box is", "a box is", ""}},
 }};
 
 ColliderPtr at_scale(const ColliderPtr& collider, const Vec3& scale) {

@@ -1,7 +1,5 @@
 #include "core/geometry/convex.hpp"
 
-#include <cassert>
-
 namespace hitlab {
 namespace {
 

@@ -1,7 +1,5 @@
 #include "core/geometry/cylinder.hpp"
 
-#include <cassert>
-
 namespace hitlab {
 namespace {
 

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "core/geometry/simplex.hpp"
+#include "core/geometry/convex.hpp"
 
 namespace hitlab {
 namespace {

@@ -2,7 +2,7 @@
 // Convex Objects with Application to Continuous Collision Detection", 2004). Both keep two bounds on the distance from
 // a point to the Minkowski difference: the simplex gives the upper one, and the supporting plane the lower one.
 
-#include "core/geometry/simplex.hpp"
+#include "core/geometry/convex.hpp"
 
 namespace hitlab {
 namespace {

@@ -1,7 +1,5 @@
 // Highway compiles this file once for each SIMD target and picks one at run time.
 
-#include <cassert>
-
 #include "core/geometry/hull_rows.hpp"
 
 // clang-format off

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -40,5 +41,8 @@ double height_above(std::span<const Plane> planes, const Vec3& point);
 
 /// Returns the minimum and the maximum of `dot(point, direction)`.
 Vec2 extent_along(std::span<const Vec3> points, const Vec3& direction);
+
+/// Returns the point nearest to `wanted` that lies on or above every plane, to within `tolerance`, if there is one.
+std::optional<Vec3> nearest_within(std::span<const Plane> planes, const Vec3& wanted, double tolerance);
 
 }  // namespace hitlab

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <cassert>
+#include <cstdint>
 #include <vector>
 
+#include "core/base/math.hpp"
 #include "core/geometry/nearest.hpp"
 
 namespace hitlab {
@@ -19,5 +20,8 @@ inline void append_simplified(std::span<const Vec3> line, double tolerance, std:
     append_simplified({line.begin(), farthest + 1}, tolerance, kept);
     append_simplified({farthest, line.end()}, tolerance, kept);
 }
+
+/// Returns the indices of the corners of the 2D convex hull of `points`, counter-clockwise.
+std::vector<std::uint32_t> convex_outline(std::span<const Vec2> points);
 
 }  // namespace hitlab

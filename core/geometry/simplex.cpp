@@ -1,4 +1,4 @@
-#include "core/geometry/simplex.hpp"
+#include "core/geometry/convex.hpp"
 
 // Each function finds the closest point to the origin on one feature of a simplex. It takes that point's direction from
 // cross products and not from the barycentric weights, so the direction stays accurate however near the point is.

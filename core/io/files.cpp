@@ -1,14 +1,12 @@
 #include "core/io/files.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <random>
 
 #include "core/base/limits.hpp"
-#include "core/base/text.hpp"
 #include "core/io/system.hpp"
 
 namespace hitlab {

@@ -1,7 +1,6 @@
 #include "core/io/image_file.hpp"
 
 #include <algorithm>
-#include <cassert>
 
 #include <stb_image.h>
 #include <stb_image_write.h>

@@ -1,6 +1,5 @@
 #include "core/io/json.hpp"
 
-#include <cassert>
 #include <charconv>
 #include <nlohmann/json.hpp>
 #include <set>

@@ -7,6 +7,7 @@
 #include "core/io/json.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/io/system.hpp"
+#include "core/scene/hud.hpp"
 #include "core/scene/split.hpp"
 
 namespace hitlab {

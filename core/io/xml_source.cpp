@@ -1,7 +1,6 @@
 #include "core/io/xml_source.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <sstream>
 
 #include "core/base/text.hpp"

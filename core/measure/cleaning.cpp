@@ -8,8 +8,6 @@
 
 #include "core/base/random.hpp"
 #include "core/geometry/nearest.hpp"
-#include "core/measure/patches.hpp"
-#include "core/measure/point_tree.hpp"
 
 namespace hitlab {
 namespace {

@@ -4,13 +4,9 @@
 
 #include "core/measure/geodesic.hpp"
 
-#include <cassert>
-
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
-#include "core/measure/lower_bounds.hpp"
 #include "core/measure/path_search.hpp"
-#include "core/measure/window_search.hpp"
 
 namespace hitlab {
 namespace {

@@ -1,10 +1,11 @@
 #include "core/measure/girth.hpp"
 
-#include <cassert>
+#include <queue>
+#include <unordered_map>
 
 #include "core/geometry/nearest.hpp"
-#include "core/geometry/outline.hpp"
-#include "core/measure/section.hpp"
+#include "core/geometry/polyline.hpp"
+#include "core/measure/cleaning.hpp"
 
 namespace hitlab {
 namespace {
@@ -40,6 +41,165 @@ void close_gaps(Girth& loop, std::vector<SectionLine> others, double noise) {
         others.erase(next);
     }
 }
+
+/// Returns the ends of each cut through a triangle, in pairs. A vertex in the plane counts as above it, so a triangle
+/// is cut across two edges or none, and an edge gives exactly the same point to each of its triangles.
+std::vector<Vec3> cut_ends(const Surface& surface, const Vec3& at, const Vec3& normal) {
+    const Mesh& mesh = surface.mesh();
+    std::vector<double> heights;
+    heights.reserve(mesh.vertices.size());
+    for (const Vec3& vertex : mesh.vertices) heights.push_back(dot(vertex - at, normal));
+    for (double& height : heights) height = std::abs(height) < surface.noise() ? 0 : height;
+
+    std::vector<Vec3> ends;
+    for (std::uint32_t corner = 0; corner < 3 * mesh.triangles.size(); ++corner) {
+        const std::uint32_t a = std::min(vertex_at(mesh, corner), vertex_at(mesh, Adjacency::next(corner)));
+        const std::uint32_t b = std::max(vertex_at(mesh, corner), vertex_at(mesh, Adjacency::next(corner)));
+        if ((heights[a] >= 0) != (heights[b] >= 0) && !surface.is_spare(corner / 3))
+            ends.push_back(mix(mesh.vertices[a], mesh.vertices[b], heights[a] / (heights[a] - heights[b])));
+    }
+    return ends;
+}
+
+/// The cuts as a planar graph. A cut is split where another ends on it, so that overlapping cuts merge.
+class SectionGraph {
+public:
+    SectionGraph(std::vector<Vec3> ends, const Vec3& normal, double reach)
+        : points_(std::move(ends)),
+          basis_(basis_around(normal)),
+          neighbours_(points_.size()),
+          is_taken_(points_.size()) {
+        const std::vector<double> reaches(points_.size(), reach);
+        const PointTree tree(points_, reaches);
+        const std::vector<std::uint32_t> node_of = tree.merged();
+        std::vector<std::uint32_t> stops;
+        for (std::size_t i = 0; i < points_.size(); i += 2) {
+            const std::uint32_t first = std::min(node_of[i], node_of[i + 1]);
+            const std::uint32_t last = std::max(node_of[i], node_of[i + 1]);
+            tree.find_on(points_[first], points_[last], stops);
+            std::erase_if(stops, [&](std::uint32_t stop) { return node_of[stop] != stop; });
+            for (std::size_t k = 1; k < stops.size(); ++k) {
+                neighbours_[stops[k - 1]].push_back(stops[k]);
+                neighbours_[stops[k]].push_back(stops[k - 1]);
+            }
+        }
+        for (std::uint32_t node = 0; node < points_.size(); ++node) {
+            std::vector<std::uint32_t>& around = neighbours_[node];
+            std::ranges::sort(around, {}, [&](std::uint32_t other) {
+                const Vec3 heading = (points_[other] - points_[node]) * basis_;
+                return std::pair(std::atan2(heading.y, heading.x), other);
+            });
+            around.erase(std::unique(around.begin(), around.end()), around.end());
+        }
+    }
+
+    std::vector<SectionLine> lines() {
+        std::vector<SectionLine> result;
+        for (std::uint32_t node = 0; node < points_.size(); ++node) {
+            if (!is_taken_[node] && !neighbours_[node].empty()) add_lines_of_piece(node, result);
+        }
+        return result;
+    }
+
+private:
+    /// The last step of the shortest path to a node, as Dijkstra's algorithm finds it.
+    struct PathStep {
+        double length;
+        std::uint32_t previous;
+    };
+    using PathTree = std::unordered_map<std::uint32_t, PathStep>;
+
+    [[nodiscard]] PathTree shortest_paths_from(std::uint32_t start) const {
+        PathTree paths{{start, {0, start}}};
+        using Entry = std::pair<double, std::uint32_t>;
+        std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
+        for (queue.emplace(0, start); !queue.empty();) {
+            const auto [behind, node] = queue.top();
+            queue.pop();
+            for (const std::uint32_t next : neighbours_[node]) {
+                const PathStep step{behind + distance(points_[node], points_[next]), node};
+                const auto [known, is_new] = paths.try_emplace(next, step);
+                if (!is_new && step.length >= known->second.length) continue;
+                known->second = step;
+                queue.emplace(step.length, next);
+            }
+        }
+        return paths;
+    }
+
+    [[nodiscard]] std::optional<std::uint32_t> farthest_loose_end(const PathTree& paths) const {
+        std::optional<std::pair<double, std::uint32_t>> best;
+        for (const auto& [node, step] : paths) {
+            if (neighbours_[node].size() == 1) best = std::max(best, std::optional(std::pair(step.length, node)));
+        }
+        return best ? std::optional(best->second) : std::nullopt;
+    }
+
+    /// Returns the line between the two loose ends of a piece that are farthest apart, or an empty one if it has none.
+    [[nodiscard]] SectionLine longest_open_line(const PathTree& piece) const {
+        const std::optional<std::uint32_t> start = farthest_loose_end(piece);
+        if (!start) return {};
+        const PathTree paths = shortest_paths_from(*start);
+        SectionLine line;
+        for (std::uint32_t node = *farthest_loose_end(paths); node != *start; node = paths.at(node).previous)
+            line.points.push_back(points_[node]);
+        line.points.push_back(points_[*start]);
+        return line;
+    }
+
+    /// Walks round the outside of a piece from its leftmost node, always taking the next edge counter-clockwise. Coming
+    /// back to a node closes a loop, or ends a stub if the walk has only gone out and back.
+    [[nodiscard]] std::vector<SectionLine> outer_loops(std::uint32_t leftmost) const {
+        std::vector<SectionLine> loops;
+        std::vector<std::uint32_t> trail{leftmost};
+        std::unordered_map<std::uint32_t, std::size_t> place_in_trail{{leftmost, 0}};
+        const std::pair first_step(leftmost, neighbours_[leftmost].front());
+        auto step = first_step;
+        do {
+            const auto [from, node] = step;
+            const auto [entry, is_new] = place_in_trail.try_emplace(node, trail.size());
+            if (is_new) trail.push_back(node);
+            SectionLine loop{{points_[node]}, true};
+            for (const std::size_t place = entry->second; trail.size() > place + 1; trail.pop_back()) {
+                loop.points.push_back(points_[trail.back()]);
+                place_in_trail.erase(trail.back());
+            }
+            loop.points.push_back(points_[node]);
+            if (loop.points.size() > 3) loops.push_back(std::move(loop));
+            const std::vector<std::uint32_t>& around = neighbours_[node];
+            step = {node, around[(std::ranges::find(around, from) - around.begin() + 1) % std::ssize(around)]};
+        } while (step != first_step);
+        return loops;
+    }
+
+    void add_lines_of_piece(std::uint32_t member, std::vector<SectionLine>& result) {
+        const PathTree piece = shortest_paths_from(member);
+        const auto across = [&](std::uint32_t node) {
+            return std::pair(dot(points_[node] - points_[member], basis_[0]), node);
+        };
+        std::uint32_t leftmost = member;
+        for (const auto& [node, step] : piece) {
+            is_taken_[node] = true;
+            if (across(node) < across(leftmost)) leftmost = node;
+        }
+        std::vector<SectionLine> loops = outer_loops(leftmost);
+        SectionLine open = longest_open_line(piece);
+        // A loop that is shorter than the open line on which it sits is a local defect, and not a girth.
+        const double open_length = path_length(open.points);
+        if (std::ranges::any_of(loops,
+                                [&](const SectionLine& loop) { return path_length(loop.points) > open_length; })) {
+            std::ranges::move(loops, std::back_inserter(result));
+        } else if (open.points.size() > 1) {
+            result.push_back(std::move(open));
+        }
+    }
+
+    std::vector<Vec3> points_;
+    Mat3 basis_;
+    /// Each node's neighbours, counter-clockwise from the left. A point that is merged into another has none.
+    std::vector<std::vector<std::uint32_t>> neighbours_;
+    std::vector<bool> is_taken_;
+};
 
 }  // namespace
 
@@ -83,6 +243,13 @@ Result<std::pair<Vec3, Vec3>> thickness(const Surface& surface, const SurfacePoi
         surface.cast({point.position + inward * (1e3 * surface.noise()), inward}, surface.is_spare(point.triangle));
     if (!hit) return fail("there is no other side behind this point");
     return std::pair(point.position, hit->point);
+}
+
+std::vector<SectionLine> section(const Surface& surface, const Vec3& at, const Vec3& normal) {
+    assert(std::abs(length_squared(normal) - 1) < 1e-6);
+    std::vector<Vec3> ends = cut_ends(surface, at, normal);
+    if (ends.empty()) return {};
+    return SectionGraph(std::move(ends), normal, 10 * surface.noise()).lines();
 }
 
 }  // namespace hitlab

@@ -4,11 +4,9 @@
 // can lower another, the bound holds at every edge that a shortest path crosses. A "height" here is the bound at a
 // point.
 
-#include "core/measure/lower_bounds.hpp"
+#include "core/measure/path_search.hpp"
 
 #include <hwy/cache_control.h>
-
-#include <cassert>
 
 namespace hitlab {
 namespace {

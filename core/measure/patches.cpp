@@ -1,4 +1,4 @@
-#include "core/measure/patches.hpp"
+#include "core/measure/cleaning.hpp"
 
 #include "core/mesh/union_find.hpp"
 

@@ -1,6 +1,5 @@
-#include "core/measure/point_tree.hpp"
+#include "core/measure/cleaning.hpp"
 
-#include <cassert>
 #include <numeric>
 
 #include "core/geometry/nearest.hpp"

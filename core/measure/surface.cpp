@@ -5,7 +5,6 @@
 #include "core/base/profiler.hpp"
 #include "core/geometry/nearest.hpp"
 #include "core/measure/cleaning.hpp"
-#include "core/measure/patches.hpp"
 
 namespace hitlab {
 

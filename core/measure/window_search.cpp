@@ -4,11 +4,10 @@
 // distance_lower_bounds() once it is available. And a saddle vertex sends windows only into its shadow, the narrow
 // wedge that no line past it can reach.
 
-#include "core/measure/window_search.hpp"
+#include "core/measure/path_search.hpp"
 
 #include <hwy/cache_control.h>
 
-#include <cassert>
 #include <deque>
 #include <unordered_map>
 #include <utility>

@@ -1,6 +1,5 @@
 #include "core/mesh/adjacency.hpp"
 
-#include <cassert>
 #include <numeric>
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "core/mesh/axes.hpp"
 
-#include "core/geometry/upright.hpp"
+#include "core/base/math.hpp"
 
 namespace hitlab {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/mesh/sampling.hpp"
+#include "core/mesh/mesh.hpp"
 
 namespace hitlab {
 

@@ -1,9 +1,10 @@
 #include "core/mesh/mesh.hpp"
 
 #include <bit>
-#include <cassert>
 #include <numeric>
 #include <unordered_map>
+
+#include "core/base/random.hpp"
 
 namespace hitlab {
 namespace {
@@ -19,7 +20,7 @@ std::uint64_t hash_place(const Vec3& p) {
     return hash * 0xbf58476d1ce4e5b9 >> 24;
 }
 
-/// Like first_at_same_place(), with a tolerance. A point joins only an unmerged point, so merges do not chain.
+/// Like first_coincident(), with a tolerance. A point joins only an unmerged point, so merges do not chain.
 std::vector<std::uint32_t> first_within(std::span<const Vec3> points, double tolerance) {
     std::vector<std::uint32_t> first(points.size());
     std::unordered_multimap<std::uint64_t, std::uint32_t> kept;
@@ -94,7 +95,7 @@ Mesh compacted(const Mesh& mesh) {
     return result;
 }
 
-std::vector<std::uint32_t> first_at_same_place(std::span<const Vec3> points) {
+std::vector<std::uint32_t> first_coincident(std::span<const Vec3> points) {
     std::vector<std::uint32_t> table(std::bit_ceil(2 * points.size() + 1), no_vertex);
     std::vector<std::uint32_t> first(points.size());
     const std::size_t mask = table.size() - 1;
@@ -108,12 +109,32 @@ std::vector<std::uint32_t> first_at_same_place(std::span<const Vec3> points) {
 }
 
 Mesh welded(const Mesh& mesh, double tolerance) {
-    const auto first = tolerance > 0 ? first_within(mesh.vertices, tolerance) : first_at_same_place(mesh.vertices);
+    const auto first = tolerance > 0 ? first_within(mesh.vertices, tolerance) : first_coincident(mesh.vertices);
     Mesh result = mesh;
     for (Triangle& triangle : result.triangles) {
         for (std::uint32_t& vertex : triangle) vertex = first[vertex];
     }
     return compacted(result);
+}
+
+// Each triangle gets points in proportion to its area, and the R2 low-discrepancy sequence places them within it.
+std::vector<SurfaceSample> sample_surface(const Mesh& mesh, std::size_t count) {
+    constexpr Vec2 stride(0.7548776662466927, 0.5698402909980532);
+    const double per_area = static_cast<double>(count) / (2 * mesh.area());
+    std::vector<SurfaceSample> points;
+    Random random(1);
+    Vec2 place(0.5);
+    double owed = 0.5;
+    for (const std::size_t i : random.shuffled(mesh.triangles.size())) {
+        const Corners t = mesh.corners(i);
+        const Vec3 normal = area_normal(t);
+        for (owed += length(normal) * per_area; owed >= 1; owed -= 1) {
+            place = fract(place + stride);
+            const Vec2 within = place.x + place.y > 1 ? 1.0 - place : place;
+            points.push_back({t[0] + (t[1] - t[0]) * within.x + (t[2] - t[0]) * within.y, normalize(normal), i});
+        }
+    }
+    return points;
 }
 
 }  // namespace hitlab

@@ -34,7 +34,7 @@ struct Mesh {
 Mesh compacted(const Mesh& mesh);
 
 /// Returns for each point the lowest index of a point at exactly the same position.
-std::vector<std::uint32_t> first_at_same_place(std::span<const Vec3> points);
+std::vector<std::uint32_t> first_coincident(std::span<const Vec3> points);
 
 /// Merges the vertices that lie within `tolerance` of each other. Triangles keep their order and number, so some may be
 /// left with a repeated vertex.
@@ -43,5 +43,14 @@ Mesh welded(const Mesh& mesh, double tolerance = 0);
 inline bool repeats_a_vertex(const Triangle& t) {
     return t[0] == t[1] || t[1] == t[2] || t[2] == t[0];
 }
+
+struct SurfaceSample {
+    Vec3 point{0};
+    Vec3 normal{0};
+    std::size_t triangle = 0;
+};
+
+/// Returns about `count` points, distributed uniformly by area. They are the same on every call.
+std::vector<SurfaceSample> sample_surface(const Mesh& mesh, std::size_t count);
 
 }  // namespace hitlab

@@ -1,7 +1,9 @@
 #include "core/mesh/model.hpp"
 
-#include <cassert>
+#include <numeric>
 #include <unordered_map>
+
+#include "core/mesh/adjacency.hpp"
 
 namespace hitlab {
 namespace {
@@ -61,6 +63,29 @@ std::vector<Color> vertex_colors(const Model& model, std::span<const Material> m
             colors[triangle[0]] = colors[triangle[1]] = colors[triangle[2]] = materials[run.material].color;
     }
     return colors;
+}
+
+/// Returns for each corner the first of its fan: the corners at its vertex that no sharp edge separates from it.
+std::vector<std::uint32_t> smooth_fans(const Mesh& mesh, std::span<const Vec3> faces) {
+    // The crease angle is about 37 degrees, so a tube of ten sides is smooth and a chamfer is not.
+    constexpr double min_smooth_cosine = 0.8;
+    std::vector<std::uint32_t> first(3 * faces.size());
+    std::iota(first.begin(), first.end(), 0);
+    const auto root = [&](std::uint32_t corner) {
+        while (first[corner] != corner) corner = first[corner] = first[first[corner]];
+        return corner;
+    };
+    const Adjacency adjacency(mesh);
+    for (std::uint32_t side = 0; side < first.size(); ++side) {
+        const std::uint32_t neighbour = Adjacency::next(adjacency.across(side));
+        if (vertex_at(mesh, neighbour) != vertex_at(mesh, side)) continue;
+        if (dot(faces[side / 3], faces[neighbour / 3]) <= min_smooth_cosine) continue;
+        const std::uint32_t a = root(side);
+        const std::uint32_t b = root(neighbour);
+        first[std::max(a, b)] = std::min(a, b);
+    }
+    for (std::uint32_t corner = 0; corner < first.size(); ++corner) first[corner] = root(corner);
+    return first;
 }
 
 }  // namespace
@@ -125,7 +150,7 @@ void Model::transform(const Affine& affine) {
     if (affine == Affine{}) return;
     for (Vec3& vertex : mesh.vertices) vertex = affine(vertex);
     const Mat3 normal_matrix = transpose(inverse(affine.linear));
-    for (glm::vec3& normal : normals.values) normal = turned_normal(normal_matrix, normal);
+    for (glm::vec3& normal : normals.values) normal = transformed_normal(normal_matrix, normal);
     if (determinant(affine.linear) < 0) turn_inside_out();
     for (NamedMesh& named : collision_meshes) {
         Mesh moved;
@@ -169,9 +194,36 @@ Model Model::piece(std::span<const TriangleRun> some) const {
     return result;
 }
 
-glm::vec3 turned_normal(const Mat3& normal_matrix, const glm::vec3& normal) {
+glm::vec3 transformed_normal(const Mat3& normal_matrix, const glm::vec3& normal) {
     const Vec3 turned = normal_matrix * Vec3(normal);
     return is_finite(turned) ? normalize_or(turned, Vec3(0)) : Vec3(0);
+}
+
+std::vector<glm::vec3> corner_normals(const Model& model) {
+    const Mesh mesh = welded(model.mesh);
+    std::vector<Vec3> faces;
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i)
+        faces.push_back(normalize_or(area_normal(mesh.corners(i)), {0, 1, 0}));
+    const std::vector<std::uint32_t> fans = smooth_fans(mesh, faces);
+
+    // Weighting each face by its angle at the vertex makes the result independent of how a quad was triangulated.
+    std::vector<Vec3> sums(fans.size(), Vec3(0));
+    for (std::uint32_t corner = 0; corner < fans.size(); ++corner) {
+        const Vec3& tip = mesh.vertices[vertex_at(mesh, corner)];
+        const Vec3 u = mesh.vertices[vertex_at(mesh, Adjacency::next(corner))] - tip;
+        const Vec3 v = mesh.vertices[vertex_at(mesh, Adjacency::previous(corner))] - tip;
+        sums[fans[corner]] += faces[corner / 3] * std::atan2(length(cross(u, v)), dot(u, v));
+    }
+
+    std::vector<glm::vec3> normals;
+    normals.reserve(fans.size());
+    for (std::uint32_t corner = 0; corner < fans.size(); ++corner) {
+        const Vec3 smooth = normalize_or(sums[fans[corner]], faces[corner / 3]);
+        const std::uint32_t index = model.normals.index(corner / 3, static_cast<int>(corner % 3));
+        const Vec3 own = index < model.normals.values.size() ? Vec3(model.normals.values[index]) : Vec3(0);
+        normals.emplace_back(is_finite(own) ? normalize_or(own, smooth) : smooth);
+    }
+    return normals;
 }
 
 }  // namespace hitlab

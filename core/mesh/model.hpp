@@ -105,6 +105,10 @@ struct Model {
 
 /// Returns the transformed unit normal, or zero if it degenerates. `normal_matrix` is the inverse transpose of the
 /// points' matrix.
-glm::vec3 turned_normal(const Mat3& normal_matrix, const glm::vec3& normal);
+glm::vec3 transformed_normal(const Mat3& normal_matrix, const glm::vec3& normal);
+
+/// Returns a unit normal for corner i of triangle t, at index 3 t + i. It uses the model's own normals where there are
+/// any, and elsewhere smooths the surface except across sharp edges.
+std::vector<glm::vec3> corner_normals(const Model& model);
 
 }  // namespace hitlab

@@ -1,7 +1,5 @@
 #include "core/mesh/shapes.hpp"
 
-#include <cassert>
-
 namespace hitlab {
 namespace {
 

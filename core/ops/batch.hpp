@@ -34,7 +34,7 @@ struct BatchRequest {
     FitSettings settings;
     ExportSettings to;
     /// With Reuse::only it fits nothing, and exports the collider files below `folder`, or else the fits stored there.
-    Reuse reuse = Reuse::if_it_holds;
+    Reuse reuse = Reuse::if_valid;
     /// Folders whose stores are read, besides those of the output and of the models. Among equal fits, theirs win.
     std::vector<Path> stores;
     /// Called after each model, with the number of models.

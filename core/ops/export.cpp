@@ -75,9 +75,9 @@ Options::Option& ExportSettings::declare(Options& table) {
                    "--unit-scale", "--up-axis", "--visual", "--importer"},
                   "without --to", [this] { return !format; });
     table.ignored({"--body", "--free", "--mass", "--density", "--friction", "--bounciness", "--layer"},
-                  "in an OBJ, which holds only shapes", [this] { return format && format->name == "obj"; });
-    table.ignored({"--visual"}, "without --to mjcf", [this] { return format && format->name != "mjcf"; });
-    table.ignored({"--importer"}, "without --to unity", [this] { return format && format->name != "unity"; });
+                  "in an OBJ, which holds only shapes", [this] { return format && !format->has_bodies; });
+    table.ignored({"--visual"}, "without --to mjcf", [this] { return format && !format->has_optional_visual; });
+    table.ignored({"--importer"}, "without --to unity", [this] { return format && !format->importer_for; });
     return table.one_of("--to", export_format_names(), "The format", [this](std::size_t index) {
         format = &export_formats()[index];
         return Result<>();

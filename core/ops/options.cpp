@@ -1,10 +1,7 @@
 #include "core/ops/options.hpp"
 
-#include <cassert>
-
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/base/units.hpp"
 #include "core/io/csv.hpp"
 
 namespace hitlab::ops {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/convert/robot_export.hpp"
+#include "core/io/engines/robot_export.hpp"
 #include "core/io/models/urdf/packages.hpp"
 #include "core/ops/job.hpp"
 

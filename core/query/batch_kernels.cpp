@@ -5,7 +5,6 @@
 // one queue does the same to every ray, so it has no branch to predict, and the rays' stalls overlap. The tests are
 // those of a single ray, so the hits are bit-identical.
 
-#include <cassert>
 #include <utility>
 
 #include "core/base/parallel.hpp"
@@ -31,7 +30,7 @@ constexpr int steps_a_round = 4;
 constexpr std::size_t min_rays = 48;
 
 /// The state of a ray in flight.
-struct Flight {
+struct RayState {
     LineProbe line, mesh_line;
     TriangleHit on_mesh;
     Vec3 origin, direction;
@@ -55,23 +54,23 @@ public:
         Adder& operator=(const Adder&) = delete;
         ~Adder() { queue_.end_ = end_; }
 
-        HWY_INLINE void operator()(Flight* flight, bool is_wanted = true) {
+        HWY_INLINE void operator()(RayState* flight, bool is_wanted = true) {
             *end_ = flight;
             end_ += static_cast<std::ptrdiff_t>(is_wanted);
         }
 
     private:
         Queue& queue_;
-        Flight** end_;
+        RayState** end_;
     };
 
     /// Empties the queue and returns its entries. Each may be added again while the caller iterates over them.
-    HWY_INLINE std::span<Flight* const> take() { return {flights_.data(), std::exchange(end_, flights_.data())}; }
+    HWY_INLINE std::span<RayState* const> take() { return {flights_.data(), std::exchange(end_, flights_.data())}; }
     [[nodiscard]] bool is_full() const { return end_ == &flights_[flight_count]; }
 
 private:
-    std::array<Flight*, flight_count + 1> flights_;
-    Flight** end_ = flights_.data();
+    std::array<RayState*, flight_count + 1> flights_;
+    RayState** end_ = flights_.data();
 };
 using Adder = Queue::Adder;
 
@@ -91,15 +90,15 @@ public:
              const QueryOptions& options)
         : world_(world), rays_(rays), hits_(hits), options_(options), is_lone_(is_lone(world)) {
         Adder idle(idle_);
-        for (Flight& flight : flights_) idle(&flight);
+        for (RayState& flight : flights_) idle(&flight);
     }
 
     void run() {
         while (next_ray_ < rays_.size() || !idle_.is_full()) {
             start_rays();
-            for (int i = 0; i < steps_a_round && !is_lone_; ++i) step<&Flight::in_world>(in_world_);
+            for (int i = 0; i < steps_a_round && !is_lone_; ++i) step<&RayState::in_world>(in_world_);
             test_objects();
-            for (int i = 0; i < steps_a_round; ++i) step<&Flight::in_mesh>(in_meshes_);
+            for (int i = 0; i < steps_a_round; ++i) step<&RayState::in_mesh>(in_meshes_);
             test_triangles();
             filter_leaves();
             leave_meshes();
@@ -111,7 +110,7 @@ private:
     HWY_NOINLINE HITLAB_FLATTEN void start_rays() {
         const auto flights = idle_.take();
         Adder idle(idle_), started(is_lone_ ? in_world_.at_leaf : in_world_.at_node);
-        for (Flight* flight : flights) {
+        for (RayState* flight : flights) {
             if (next_ray_ == rays_.size()) {
                 idle(flight);
                 continue;
@@ -143,12 +142,12 @@ private:
     }
 
     /// This uses four short loops, since a processor overlaps their iterations far better than those of one long loop.
-    template <Descent Flight::*Which>
+    template <Descent RayState::*Which>
     HWY_NOINLINE HITLAB_FLATTEN void step(Level& level) {
-        constexpr bool is_world = Which == &Flight::in_world;
+        constexpr bool is_world = Which == &RayState::in_world;
         {
             Adder choosing(level.choosing);
-            for (Flight* flight : level.at_node.take()) {
+            for (RayState* flight : level.at_node.take()) {
                 if (HWY_UNLIKELY((flight->*Which).is_full())) {
                     cast_alone(flight);
                     continue;
@@ -158,17 +157,17 @@ private:
             }
         }
         const auto flights = level.choosing.take();
-        for (Flight* flight : flights) (flight->*Which).choose();
+        for (RayState* flight : flights) (flight->*Which).choose();
         {
             Adder at_node(level.at_node), elsewhere(sorting_);
-            for (Flight* flight : flights) {
+            for (RayState* flight : flights) {
                 const bool is_leaf = (flight->*Which).current >> 31;
                 at_node(flight, !is_leaf);
                 elsewhere(flight, is_leaf);
             }
         }
         Adder at_leaf(level.at_leaf), at_end(level.at_end), again(level.choosing);
-        for (Flight* flight : sorting_.take()) {
+        for (RayState* flight : sorting_.take()) {
             const Descent& descent = flight->*Which;
             const std::uint32_t current = descent.current;
             const bool is_leaf = current < Descent::end;
@@ -184,14 +183,14 @@ private:
         }
     }
 
-    HWY_NOINLINE void cast_alone(Flight* flight) {
+    HWY_NOINLINE void cast_alone(RayState* flight) {
         hits_[flight->index] = raycast(world_, rays_[flight->index], options_);
         Adder{idle_}(flight);
     }
 
     HWY_NOINLINE HITLAB_FLATTEN void test_objects() {
         Adder entering(in_meshes_.at_node), tested(past_object());
-        for (Flight* flight : in_world_.at_leaf.take()) {
+        for (RayState* flight : in_world_.at_leaf.take()) {
             const ObjectId object = flight->in_world.leaf();
             const PlacedMesh* mesh = std::get_if<PlacedMesh>(&world_.placed(object));
             if (mesh && world_.is_in(object, options_.layers)) {
@@ -210,7 +209,7 @@ private:
     }
 
     /// Tests an object in a single step, as for every collider but a mesh.
-    HWY_NOINLINE HITLAB_FLATTEN void test_whole(Flight& flight, ObjectId object) {
+    HWY_NOINLINE HITLAB_FLATTEN void test_whole(RayState& flight, ObjectId object) {
         const auto query = cast_query<false>(flight.origin, flight.direction, 0, options_, false, no_tally_);
         Best best{flight.first.best.distance};
         if (test_object(world_, object, options_.layers, query, best)) take_hit(flight, best);
@@ -219,7 +218,7 @@ private:
     [[nodiscard]] Sides sides() const { return options_.backfaces ? Sides::both : Sides::front; }
     [[nodiscard]] Queue& past_object() { return is_lone_ ? in_world_.at_end : in_world_.choosing; }
 
-    HWY_INLINE void take_hit(Flight& flight, const Best& best) const {
+    HWY_INLINE void take_hit(RayState& flight, const Best& best) const {
         if (flight.first.take(flight.in_world.leaf(), best) && !is_lone_)
             flight.in_world.set_limit(flight.line.key(best.distance));
     }
@@ -227,7 +226,7 @@ private:
     HWY_NOINLINE HITLAB_FLATTEN void filter_leaves() {
         {
             Adder with_candidates(at_triangles_), without(in_meshes_.choosing);
-            for (Flight* flight : in_meshes_.at_leaf.take()) {
+            for (RayState* flight : in_meshes_.at_leaf.take()) {
                 flight->candidates = RayFilter(flight->mesh_line, sides()).candidates(flight->leaf());
                 with_candidates(flight, flight->candidates != 0);
                 without(flight, flight->candidates == 0);
@@ -236,7 +235,7 @@ private:
         // The candidates are tested in the next round, when their prefetched doubles have arrived.
         const auto flights = at_triangles_.take();
         Adder again(at_triangles_);
-        for (Flight* flight : flights) {
+        for (RayState* flight : flights) {
             prefetch_doubles(flight->leaf());
             again(flight);
         }
@@ -244,7 +243,7 @@ private:
 
     HWY_NOINLINE HITLAB_FLATTEN void test_triangles() {
         Adder tested(in_meshes_.choosing);
-        for (Flight* flight : at_triangles_.take()) {
+        for (RayState* flight : at_triangles_.take()) {
             const ExactRay ray{flight->origin, flight->direction, flight->slack};
             if (flight->on_mesh.test(ray, sides(), flight->leaf(), flight->candidates))
                 flight->in_mesh.set_limit(flight->mesh_line.key(flight->on_mesh.distance()));
@@ -255,12 +254,12 @@ private:
     HWY_NOINLINE HITLAB_FLATTEN void leave_meshes() {
         {
             Adder with_hit(sorting_), past(past_object());
-            for (Flight* flight : in_meshes_.at_end.take()) {
+            for (RayState* flight : in_meshes_.at_end.take()) {
                 with_hit(flight, flight->on_mesh.exists());
                 past(flight);
             }
         }
-        for (Flight* flight : sorting_.take()) {
+        for (RayState* flight : sorting_.take()) {
             const TriangleHit& hit = flight->on_mesh;
             take_hit(*flight, {hit.distance(), hit.normal(flight->direction), 0, hit.triangle()});
         }
@@ -269,13 +268,13 @@ private:
     HWY_NOINLINE HITLAB_FLATTEN void finish_rays() {
         {
             Adder with_hit(sorting_), idle(idle_);
-            for (Flight* flight : in_world_.at_end.take()) {
+            for (RayState* flight : in_world_.at_end.take()) {
                 std::construct_at(&hits_[flight->index]);
                 with_hit(flight, flight->first.object != no_object);
                 idle(flight);
             }
         }
-        for (const Flight* flight : sorting_.take()) {
+        for (const RayState* flight : sorting_.take()) {
             const auto query = cast_query<false>(flight->origin, flight->direction, 0, options_, false, no_tally_);
             write_hit(hits_[flight->index].emplace(), query, flight->first.best, flight->first.object);
         }
@@ -293,7 +292,7 @@ private:
     /// Holds rays between the two loops of one step.
     Queue sorting_;
     Level in_world_, in_meshes_;
-    std::array<Flight, flight_count> flights_;
+    std::array<RayState, flight_count> flights_;
 };
 
 void cast_rays(const World& world, std::span<const Ray> rays, std::span<std::optional<Hit>> hits,

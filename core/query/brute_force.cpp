@@ -1,6 +1,6 @@
 #include "core/query/brute_force.hpp"
 
-#include "core/collider/placed_cylinder.hpp"
+#include "core/collider/placed.hpp"
 #include "core/geometry/entry.hpp"
 #include "core/geometry/triangle_cast.hpp"
 

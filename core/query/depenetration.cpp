@@ -2,9 +2,7 @@
 // the translations that free the shape are not a convex set. This is a local search: it moves straight out in several
 // directions, and then shortens the best of those by sliding along the obstacles.
 
-#include <cassert>
-
-#include "core/geometry/half_spaces.hpp"
+#include "core/geometry/plane.hpp"
 #include "core/query/pieces.hpp"
 
 namespace hitlab {
@@ -47,14 +45,14 @@ public:
             wider.half += stride;
         }
         for (int round = 0; round < max_rounds; ++round) {
-            std::vector<HalfSpace> free;
+            std::vector<Plane> free;
             double slack = 0;
             near(move, wider, [&](const ConvexPiece& piece) {
                 const Impact apart = separation(mover_, piece.convex());
                 free.push_back({apart.normal, std::min(-apart.distance, 0.0)});
                 slack = std::max(slack, piece.slack);
             });
-            std::ranges::sort(free, std::greater(), &HalfSpace::offset);
+            std::ranges::sort(free, std::greater(), &Plane::offset);
             const Vec3 step = nearest_within(free, -move, slack / 4).value_or(Vec3(0));
             if (length(step) <= 16 * slack) break;
             move += step * std::min(1.0, stride / length(step));

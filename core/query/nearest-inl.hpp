@@ -7,7 +7,7 @@
 #define HITLAB_QUERY_NEAREST_INL
 #endif
 
-#include "core/collider/placed_cylinder.hpp"
+#include "core/collider/placed.hpp"
 #include "core/geometry/nearest.hpp"
 #include "core/query/leaf_filters-inl.hpp"
 #include "core/query/query.hpp"

@@ -1,6 +1,6 @@
 // The search for the pieces that a capsule or a box may touch. Highway compiles it once for each SIMD target.
 
-#include "core/collider/placed_cylinder.hpp"
+#include "core/collider/placed.hpp"
 #include "core/query/pieces.hpp"
 
 // clang-format off

@@ -1,7 +1,5 @@
 #include "core/query/shape_query.hpp"
 
-#include <cassert>
-
 #include "core/query/pieces.hpp"
 
 namespace hitlab {

@@ -1,7 +1,5 @@
 #include "core/query/world.hpp"
 
-#include <cassert>
-
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
 

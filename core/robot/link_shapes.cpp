@@ -1,8 +1,8 @@
 #include "core/robot/link_shapes.hpp"
 
-#include <cassert>
-
 #include "core/fit/common/inside.hpp"
+#include "core/query/pieces.hpp"
+#include "core/query/query.hpp"
 
 namespace hitlab {
 namespace {
@@ -12,6 +12,168 @@ std::array<Vec3, 6> tips_of(const Shape& shape) {
     for (int side = 0; side < 6; ++side) tips[side] = support(shape, Mat3(side % 2 ? 1 : -1)[side / 2]);
     return tips;
 }
+
+// One collider is split into convex pieces, and the other is queried for what each may touch, with the traversal that
+// box queries use. A mesh is split by descending its BVH, so a subtree whose box touches nothing is skipped.
+
+/// Shapes closer than this share of the pair's size touch, so that coplanar faces always do.
+constexpr double touch_rounding = 1e-9;
+/// The boxes of a tree are rounded to floats.
+constexpr double tree_box_rounding = 1e-6;
+
+Convex convex_of(const Shape& solid, const Affine& place) {
+    assert(is_solid(solid));
+    return match(
+        solid,
+        [&](const Sphere& sphere) {
+            return Convex(Sphere{place(sphere.center), sphere.radius});
+        },
+        [&](const Capsule& capsule) {
+            return Convex(Capsule{place(capsule.a), place(capsule.b), capsule.radius});
+        },
+        [&](const Box& box) {
+            return Convex(Box{place(box.center), box.half, place.linear * box.axes});
+        },
+        [&](const Cylinder& cylinder) { return Convex(cylinder, place); },
+        [&](const Faceted auto& hull) { return Convex(*hull.tree().hull_rows(), place, 0); });
+}
+
+/// Returns a flat box along a triangle's longest side, which is tight around a sliver too.
+Box box_around_triangle(const Corners& t) {
+    const int i = largest_axis({length_squared(t[1] - t[0]), length_squared(t[2] - t[1]), length_squared(t[0] - t[2])});
+    const Vec3 along = normalize_or(t[(i + 1) % 3] - t[i], {1, 0, 0});
+    const Mat3 around = basis_around(along);
+    const Vec2 apex((t[(i + 2) % 3] - t[i]) * around);
+    const Vec3 across = normalize_or(around * Vec3(apex, 0), around[0]);
+    const Vec3 half(distance(t[i], t[(i + 1) % 3]) / 2, length(apex) / 2, 0);
+    return {t[i] + along * half.x + across * half.y, half, Mat3(along, across, cross(along, across))};
+}
+
+/// One search for the closest pieces of two colliders. It works in the coordinates of the queried one.
+class PairSearch {
+public:
+    /// The search looks no farther than `limit`, and stops at a distance of `enough`.
+    PairSearch(const PlacedTouchable& a, const PlacedTouchable& b, double limit, double enough)
+        // Querying a mesh is cheaper than splitting it.
+        : split_(a.shape.has_mesh() ? b : a),
+          queried_(a.shape.has_mesh() ? a : b),
+          into_queried_(queried_.place.inverse() * split_.place),
+          rounding_(touch_rounding * (a.shape.collider().bounds().diagonal() + b.shape.collider().bounds().diagonal())),
+          nearest_(std::max(limit, rounding_)),
+          enough_(std::max(enough, rounding_)) {
+        const Collider& split = split_.shape.collider();
+        if (!split.bounds().transformed(into_queried_).inflated(nearest_).overlaps(queried_.shape.collider().bounds()))
+            return;
+        if (limit > 0 && split_.shape.has_mesh()) start_near();
+        for (const Shape& part : split.parts()) {
+            if (const auto* mesh = std::get_if<MeshShape>(&part)) {
+                descend(mesh->tree(), 0);
+            } else {
+                try_piece(convex_of(part, into_queried_), placed_box(bounds(part)));
+            }
+        }
+    }
+
+    /// Returns whether two pieces are within `enough`.
+    [[nodiscard]] bool is_done() const { return found_.has_value(); }
+    [[nodiscard]] double distance() const { return is_done() ? 0 : nearest_; }
+    [[nodiscard]] Vec3 place() const {
+        assert(is_done());
+        return queried_.place(separation(found_->first, found_->second).point);
+    }
+
+private:
+    [[nodiscard]] Box placed_box(const Aabb& box) const {
+        return {into_queried_(box.center()), box.size() / 2.0, into_queried_.linear};
+    }
+
+    /// Returns a shape around all points within the best distance of a box. Far out, a capsule is tighter than a box.
+    [[nodiscard]] QueryShape reach_of(const Box& box) const {
+        const int along = largest_axis(box.half);
+        const int first = (along + 2) % 3, second = (along + 1) % 3;
+        const double width = std::hypot(box.half[first], box.half[second]);
+        if (nearest_ < width) return {box.half + nearest_, 0, box.axes};
+        return {{0, box.half[along], 0}, width + nearest_, Mat3(box.axes[first], box.axes[along], box.axes[second])};
+    }
+
+    template <class Visit>
+    void visit_pieces_near(const Box& box, const Visit& visit) const {
+        const World& world = queried_.shape.world();
+        // A closest-point query visits few nodes, while an overlap query with a large shape visits many.
+        const double radius = length(box.half);
+        if (nearest_ > radius / 2 && !closest_point(world, box.center, nearest_ + radius)) return;
+        find_pieces_at(world, box.center, reach_of(box), all_layers, 0, visit);
+    }
+
+    /// Alternates closest-point queries between the two. That often finds the closest pair, and always bounds it.
+    void start_near() {
+        constexpr int rounds = 3;
+        const Affine into_split = into_queried_.inverse();
+        Vec3 there = queried_.shape.collider().bounds().center();
+        for (int round = 0; round < rounds; ++round) {
+            const Vec3 here = into_queried_(closest_point(split_.shape.world(), into_split(there))->point);
+            there = closest_point(queried_.shape.world(), here)->point;
+            nearest_ = std::min(nearest_, glm::distance(here, there));
+            if (glm::distance(here, there) > enough_) continue;
+            found_.emplace(Convex(Sphere{here}), Convex(Sphere{there}));
+            return;
+        }
+    }
+
+    void try_piece(const Convex& piece, const Box& around) {
+        if (is_done()) return;
+        const Convex mover = piece.moved(-around.center);
+        visit_pieces_near(around, [&](const ConvexPiece& other, PieceLimits& limits) {
+            const Convex fixed = other.convex();
+            if (!is_within(mover, fixed, nearest_)) return;
+            if (nearest_ > enough_ && !is_within(mover, fixed, enough_)) {
+                nearest_ = std::min(nearest_, separation(mover, fixed).distance);
+                return;
+            }
+            found_.emplace(piece, fixed.moved(around.center));
+            limits = {-infinity, -infinity};
+        });
+    }
+
+    [[nodiscard]] bool may_touch(const Box& box) const {
+        bool has_any = false;
+        visit_pieces_near(box, [&](const ConvexPiece& /*piece*/, PieceLimits& limits) {
+            has_any = true;
+            limits = {-infinity, -infinity};
+        });
+        return has_any;
+    }
+
+    void descend(const TriangleTree& tree, std::uint32_t index) {
+        const Bvh& bvh = tree.bvh();
+        const BvhNode& node = bvh.nodes[index];
+        for (int slot = 0; slot < BvhNode::width && !is_done(); ++slot) {
+            const std::uint32_t child = node.children[slot];
+            if (child == BvhNode::unused) continue;
+            if (!may_touch(placed_box(node.box(slot).to_aabb(bvh.origin).inflated(tree_box_rounding * bvh.reach))))
+                continue;
+            if (child & BvhNode::leaf_bit) {
+                try_leaf(tree.leaf(child & ~BvhNode::leaf_bit));
+            } else {
+                descend(tree, child);
+            }
+        }
+    }
+
+    void try_leaf(const TriangleTree::Leaf& leaf) {
+        for (std::uint32_t lane = 0; lane < leaf.count(); ++lane) {
+            const Corners triangle{into_queried_(leaf.corner(lane, 0)), into_queried_(leaf.corner(lane, 1)),
+                                   into_queried_(leaf.corner(lane, 2))};
+            try_piece(Convex(triangle), box_around_triangle(triangle));
+        }
+    }
+
+    const PlacedTouchable& split_;
+    const PlacedTouchable& queried_;
+    Affine into_queried_;
+    double rounding_, nearest_, enough_;
+    std::optional<std::pair<Convex, Convex>> found_;
+};
 
 }  // namespace
 
@@ -98,6 +260,23 @@ bool LinkShapes::may_meet(const LinkPair& pair, std::span<const Affine> places, 
     const auto [a, b] = pair;
     const double reach = (balls_[a].radius + balls_[b].radius + gap) * robot_.tree.asked.scale;
     return length_squared(places[a](balls_[a].center) - places[b](balls_[b].center)) <= square(reach);
+}
+
+Touchable::Touchable(const ColliderPtr& collider)
+    : collider_(collider), world_(collider), has_mesh_(!std::ranges::all_of(collider->parts(), is_solid)) {}
+
+bool are_within(const PlacedTouchable& a, const PlacedTouchable& b, double gap) {
+    assert(gap >= 0);
+    return PairSearch(a, b, gap, gap).is_done();
+}
+
+double clearance(const PlacedTouchable& a, const PlacedTouchable& b, double limit) {
+    return std::min(limit, PairSearch(a, b, limit, 0).distance());
+}
+
+std::optional<Vec3> touching_place(const PlacedTouchable& a, const PlacedTouchable& b) {
+    const PairSearch search(a, b, 0, 0);
+    return search.is_done() ? std::optional(search.place()) : std::nullopt;
 }
 
 }  // namespace hitlab

@@ -1,6 +1,5 @@
 #include "core/robot/robot_fit.hpp"
 
-#include <cassert>
 #include <set>
 
 #include "core/base/parallel.hpp"

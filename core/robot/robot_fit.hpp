@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/fit/common/gap.hpp"
+#include "core/fit/common/distance.hpp"
 #include "core/robot/self_collision.hpp"
 
 // Fits new collision geometry to every link of a robot. See docs/robots.md.

@@ -7,13 +7,11 @@
 
 #include "core/robot/spheres.hpp"
 
-#include <cassert>
-
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/fit/bounding.hpp"
 #include "core/fit/common/inside.hpp"
-#include "core/mesh/sampling.hpp"
+#include "core/mesh/mesh.hpp"
 #include "core/query/query.hpp"
 
 namespace hitlab {

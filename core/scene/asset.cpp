@@ -1,9 +1,7 @@
 #include "core/scene/asset.hpp"
 
-#include <cassert>
-
 #include "core/asset/rig.hpp"
-#include "core/base/modified_time.hpp"
+#include "core/base/platform.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/fit.hpp"
 #include "core/mesh/shapes.hpp"

@@ -1,7 +1,5 @@
 #include "core/scene/camera.hpp"
 
-#include <cassert>
-
 namespace hitlab {
 namespace {
 

@@ -1,9 +1,9 @@
 #include "core/scene/scene.hpp"
 
-#include <cassert>
 #include <unordered_set>
 
 #include "core/base/text.hpp"
+#include "core/dynamics/simulation.hpp"
 #include "core/scene/figure.hpp"
 
 namespace hitlab {

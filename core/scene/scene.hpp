@@ -2,17 +2,20 @@
 
 #include <functional>
 
-#include "core/dynamics/simulation.hpp"
-#include "core/fit/hitboxes/choice.hpp"
+#include "core/asset/body.hpp"
 #include "core/measure/measurement.hpp"
 #include "core/query/request.hpp"
 #include "core/scene/asset.hpp"
 #include "core/scene/camera.hpp"
-#include "core/scene/hud.hpp"
 #include "core/trajectory/setup.hpp"
 #include "core/walk/player.hpp"
 
 namespace hitlab {
+
+struct Body;
+struct FileNode;
+struct Hud;
+struct SkinSelection;
 
 struct ObjectCollider {
     /// The kind has no value if the parts were placed individually.
@@ -23,8 +26,6 @@ struct ObjectCollider {
     [[nodiscard]] std::string description() const;
     bool operator==(const ObjectCollider&) const = default;
 };
-
-struct FileNode;
 
 /// The clip that an object plays. The scene does not store the playback time: see Stage::show_time().
 struct Animation {
@@ -71,7 +72,7 @@ struct SceneNotes {
     std::vector<QueryRequest> pinned_casts;
     std::optional<ThrowSetup> throw_setup;
     std::vector<ThrowSetup> pinned_throws;
-    HudPtr hud;  ///< Null if the scene has no panels and no effects.
+    std::shared_ptr<const Hud> hud;  ///< Null if the scene has no panels and no effects.
     std::string unknown_fields;
     WalkSetup walk;
 

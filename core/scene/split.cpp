@@ -1,7 +1,5 @@
 #include "core/scene/split.hpp"
 
-#include <cassert>
-
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 

@@ -1,6 +1,3 @@
-// Makes a SplitModel of a tree.
-
-#include <cassert>
 
 #include "core/asset/pose.hpp"
 #include "core/asset/roles.hpp"
@@ -8,8 +5,11 @@
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
+#include "core/fit/bounding.hpp"
 #include "core/robot/robot.hpp"
 #include "core/scene/split.hpp"
+
+// Makes a SplitModel of a tree.
 
 namespace hitlab {
 namespace {
@@ -49,6 +49,20 @@ void take_materials(Model& model, std::span<const Material> materials) {
         if (is_new) model.materials.push_back(materials[run.material]);
         run.material = entry->second;
     }
+}
+
+Result<Shape> collider_shape(MeshColliderType collider, const Mesh& mesh) {
+    switch (collider) {
+        case MeshColliderType::none:
+        case MeshColliderType::mesh: break;
+        case MeshColliderType::hull:
+        case MeshColliderType::hulls: return wrap(mesh.vertices, ColliderKind::hull);
+        // The mesh is already a box, so even the slightest gain in volume reveals its orientation.
+        case MeshColliderType::box: return bounding_box(mesh.vertices, 1e-6);
+        case MeshColliderType::sphere: return wrap(mesh.vertices, ColliderKind::sphere);
+        case MeshColliderType::capsule: return wrap(mesh.vertices, ColliderKind::capsule);
+    }
+    return MeshShape(mesh);
 }
 
 }  // namespace
@@ -280,6 +294,23 @@ Result<SplitModelPtr> SplitModel::of_robot(AssetSource source, std::shared_ptr<c
     file->robot = std::move(robot);
     HITLAB_CHECK(Splitter(file->robot->tree, *file).split());
     return file;
+}
+
+Result<std::vector<Shape>> collider_shapes(MeshColliderType collider, const Mesh& mesh) {
+    assert(!mesh.triangles.empty());
+    std::vector<Shape> shapes;
+    for (const Mesh& piece :
+         collider == MeshColliderType::hulls ? pieces_of(welded(mesh)) : std::vector{welded(mesh)}) {
+        HITLAB_TRY(shape, collider_shape(collider, piece));
+        shapes.push_back(shape);
+    }
+    return shapes;
+}
+
+Result<std::vector<Shape>> named_shapes(std::string_view name, const Mesh& mesh) {
+    Result<std::vector<Shape>> shapes = collider_shapes(NameMeaning::of(name).collider, mesh);
+    if (!shapes) return fail_in(name, shapes.error());
+    return shapes;
 }
 
 }  // namespace hitlab

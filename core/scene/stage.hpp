@@ -9,7 +9,6 @@
 namespace hitlab {
 
 struct Figure;
-class DetailLevels;
 
 /// A scene with its derived state kept up to date: the colliders' world, the visible meshes' world, and the placements.
 /// Characters are skinned lazily, by const functions. So while a clip is shown, threads may share the worlds that a
@@ -25,12 +24,6 @@ public:
         Color color = white;
         std::uint8_t layer = 0;
         bool is_mirrored = false;
-
-        struct Levels {
-            const Asset* model = nullptr;
-            const Figure* figure = nullptr;
-            const DetailLevels* operator->() const;
-        } looks;
     };
 
     explicit Stage(Scene scene = {});

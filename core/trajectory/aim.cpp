@@ -1,11 +1,15 @@
+#include "core/trajectory/aim.hpp"
+
+#include <bit>
+
+#include "core/base/limits.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/random.hpp"
+#include "core/geometry/nearest.hpp"
+
 // After n steps the centre is at from + a(n) * velocity + b(n), for a scalar a and a vector b, and between two steps
 // both change linearly. So the velocities that pass through the target form a polyline with a corner for each n, and
 // the solutions are where it crosses the sphere of the given speed. No iterative solver is needed.
-
-#include "core/trajectory/aim.hpp"
-
-#include "core/base/limits.hpp"
-#include "core/geometry/nearest.hpp"
 
 namespace hitlab {
 namespace {
@@ -23,6 +27,28 @@ Result<AimSolution> try_out(const World& world, const Vec3& from, const Vec3& to
         solution.blocked_by = flight.contacts[0].object;
     solution.flight = std::move(flight);
     return solution;
+}
+
+/// Returns the ray's hit if the surface there is no steeper than 45 degrees.
+std::optional<Hit> level_spot(const World& world, const Ray& ray) {
+    const std::optional<Hit> hit = raycast(world, ray, {all_layers, true});
+    return hit && hit->normal.y > std::sqrt(0.5) ? hit : std::nullopt;
+}
+
+/// Rounds up to two significant digits, so that the value reads well in a field.
+double to_two_digits(double value) {
+    const double unit = std::pow(10.0, std::floor(std::log10(value)) - 1);
+    return std::ceil(value / unit) * unit;
+}
+
+Vec3 velocity_with_errors(ThrowSetup setup, const SpreadOptions& options, std::size_t seed) {
+    Random random(seed);
+    const Mat3 basis = basis_around(normalize_or(setup.direction, {0, 1, 0}));
+    const Vec2 miss = Vec2{random.normal(), random.normal()} * glm::radians(options.degrees);
+    setup.direction =
+        basis * (normalize_or({miss, 0}, Vec3(0)) * std::sin(length(miss)) + Vec3(0, 0, std::cos(length(miss))));
+    setup.speed *= std::max(0.0, 1 + random.normal() * options.speed_percent / 100);
+    return setup.velocity();
 }
 
 }  // namespace
@@ -74,6 +100,78 @@ Result<Aim> aim(const World& world, const Vec3& from, const Vec3& to, double spe
         result.solutions.push_back(std::move(tried));
     }
     return result;
+}
+
+World with_ground(World world, ObjectId id, const Aabb& bounds, LayerMask layers) {
+    const Vec3 middle = bounds.empty() ? Vec3(0) : Vec3(bounds.center().x, bounds.min.y, bounds.center().z);
+    const double size = std::max(bounds.empty() ? 0 : bounds.diagonal(), 1.0);
+    const Box slab{{0, -size, 0}, Vec3(1e4, 1, 1e4) * size};
+    world.set(id, {make_collider({slab}), {Mat3(1), middle}, std::countr_zero(layers) % layer_count});
+    return world;
+}
+
+std::optional<Hit> foot_of(const World& world, const Vec3& point) {
+    return raycast(world, {point, {0, -1, 0}}, {all_layers, true});
+}
+
+ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size) {
+    assert(!sights.empty() && size > 0);
+    ThrowSetup setup{.from = sights[0].at(0.7 * size)};
+    setup.options.bounces = 12;
+    if (size < 2) setup.options.radius = to_two_digits(size / 100);
+    // Throw from a hand's height, or lower beside something small.
+    const double height = std::min(1.5, size / 8);
+    for (const Ray& sight : sights) {
+        const std::optional<Hit> spot = level_spot(world, {sight.origin, sight.direction, 2 * size});
+        if (!spot) continue;
+        setup.from = spot->point + Vec3(0, height, 0);
+        break;
+    }
+    // Choose a speed that only just reaches the focus, which gives a visible arc.
+    setup.speed = to_two_digits(std::sqrt(6 * size));
+    const double min_speed = aim({}, setup.from, focus, 0, setup.options).value_or(Aim{}).min_speed;
+    if (min_speed > 0 && min_speed < infinity) setup.speed = to_two_digits(1.02 * min_speed);
+    const Aim aimed = aim({}, setup.from, focus, setup.speed, setup.options).value_or(Aim{});
+    if (!aimed.solutions.empty()) setup.direction = normalize(aimed.solutions[0].velocity);
+    return setup;
+}
+
+std::optional<Vec3> slid_launcher(const World& world, const Vec3& from, const Ray& sight) {
+    const std::optional<Hit> foot = foot_of(world, from);
+    if (!foot) return std::nullopt;
+    const Vec3 height(0, foot->distance, 0);
+    const std::optional<Hit> spot = level_spot(world, {sight.origin - height, sight.direction});
+    return spot ? std::optional(spot->point + height) : std::nullopt;
+}
+
+Result<Spread> throw_many(const World& world, const ThrowSetup& setup, const SpreadOptions& options,
+                          std::optional<Opening> opening, Progress* progress) {
+    HITLAB_TRY(perfect, fly(world, setup.from, setup.velocity(), setup.options));
+    if (options.count < 1 || options.count > 1'000'000)
+        return fail("the number of throws must be from 1 to 1,000,000, and is {}", options.count);
+    if (!(options.degrees >= 0 && options.degrees <= 180 && options.speed_percent >= 0 &&
+          options.speed_percent <= 100)) {
+        return fail("the aim error must be from 0 to 180 degrees, and the speed error from 0 to 100%");
+    }
+    if (!opening) opening = opening_on(world, perfect, {setup.options.layers});
+    Spread result{std::vector<Vec3>(options.count, setup.from), std::move(opening)};
+    if (result.opening) result.passages.resize(result.ends.size());
+    std::atomic<int> done = 0;
+    parallel_each(result.ends.size(), [&](std::size_t i) {
+        if (!keep_going(progress, static_cast<double>(done++) / options.count)) return;
+        const auto flight = fly(world, setup.from, velocity_with_errors(setup, options, i), setup.options);
+        if (!flight) return;
+        result.ends[i] = flight->end();
+        if (result.opening) result.passages[i] = passage(*flight, *result.opening);
+    });
+    if (!keep_going(progress, 1)) return fail("cancelled");
+    return result;
+}
+
+Result<std::vector<Vec3>> spread(const World& world, const ThrowSetup& setup, const SpreadOptions& options,
+                                 Progress* progress) {
+    HITLAB_TRY(thrown, throw_many(world, setup, options, {}, progress));
+    return std::move(thrown.ends);
 }
 
 }  // namespace hitlab

@@ -1,6 +1,5 @@
 #include "core/trajectory/flight.hpp"
 
-#include <cassert>
 #include <tuple>
 
 #include "core/base/limits.hpp"

@@ -5,8 +5,6 @@
 
 #include "core/trajectory/opening.hpp"
 
-#include <cassert>
-
 #include "core/fit/bounding.hpp"
 #include "core/geometry/nearest.hpp"
 

@@ -1,6 +1,5 @@
 #include "core/walk/check.hpp"
 
-#include <cassert>
 #include <map>
 #include <numeric>
 #include <set>
@@ -59,7 +58,7 @@ Detections detect_all(const LevelCheckContext& context, Progress* progress) {
     };
 
     add(0.65, places.size(), [&](std::size_t i, Detections& found) {
-        const Stance& place = places[i].stance;
+        const CharacterPose& place = places[i].stance;
         const auto is_open = [&](const Vec3& direction) {
             return context.reach.place_near(place.feet + direction * radius, 0, radius);
         };
@@ -128,7 +127,8 @@ private:
                     const auto cell = grid.find({detection.kind, grid_cell(point + Vec3(beside), Vec3(1))});
                     if (cell == grid.end()) continue;
                     for (const auto& [other, index] : cell->second) {
-                        if (length(level_part(other - point)) <= 1 && std::abs(other.y - point.y) <= 1) join(i, index);
+                        if (length(horizontal_part(other - point)) <= 1 && std::abs(other.y - point.y) <= 1)
+                            join(i, index);
                     }
                 }
                 grid[{detection.kind, grid_cell(point, Vec3(1))}].emplace_back(point, i);

@@ -1,10 +1,10 @@
-// Rays at a fixed spacing miss thin slits. Instead, a plane is laid through the floor or wall, and every collider that
-// it cuts is projected onto one line. An uncovered interval is a slit, however thin, and is confirmed with a raycast.
-
-#include <cassert>
 
 #include "core/query/pieces.hpp"
+#include "core/walk/check.hpp"
 #include "core/walk/detections.hpp"
+
+// Rays at a fixed spacing miss thin slits. Instead, a plane is laid through the floor or wall, and every collider that
+// it cuts is projected onto one line. An uncovered interval is a slit, however thin, and is confirmed with a raycast.
 
 namespace hitlab {
 namespace {
@@ -163,7 +163,7 @@ bool is_in_a_wall(const LevelCheckContext& context, const Vec3& feet, const Vec3
 
 /// Returns the directions in which to cast through a wall. The contact normal is unreliable: it may lie on a bevel.
 std::vector<Vec3> inward_directions(const LevelCheckContext& context, const Vec3& feet, const CharacterContact& wall) {
-    const Vec3 toward = -normalize_or(level_part(wall.normal), {1, 0, 0});
+    const Vec3 toward = -normalize_or(horizontal_part(wall.normal), {1, 0, 0});
     std::vector<Vec3> directions;
     const auto add = [&](const Vec3& direction) {
         const auto is_same = [&](const Vec3& known) { return dot(known, direction) > 1 - 1e-10; };
@@ -172,7 +172,7 @@ std::vector<Vec3> inward_directions(const LevelCheckContext& context, const Vec3
     const PlayerCapsule& player = context.player();
     for (const double height : {0.3, 0.8}) {
         const auto hit = context.collider_along({feet + upward * (height * player.height), toward, 3 * player.radius});
-        if (hit) add(-normalize_or(level_part(hit->normal), Vec3(0)));
+        if (hit) add(-normalize_or(horizontal_part(hit->normal), Vec3(0)));
     }
     return directions;
 }
@@ -182,13 +182,14 @@ constexpr double off_grid = 0.0137;
 
 }  // namespace
 
-void detect_floor_cracks(const LevelCheckContext& context, const Stance& place, bool is_at_edge, Detections& found) {
+void detect_floor_cracks(const LevelCheckContext& context, const CharacterPose& place, bool is_at_edge,
+                         Detections& found) {
     const PlayerCapsule& player = context.player();
     const double radius = player.radius;
     const Vec3& normal = place.ground.normal;
     const double half_length = (is_at_edge ? 3 : 1.25) * radius;
     const double rise =
-        context.controller.is_walkable(normal) ? half_length * length(level_part(normal)) / normal.y : 0;
+        context.controller.is_walkable(normal) ? half_length * length(horizontal_part(normal)) / normal.y : 0;
     const double above = std::min(player.step + rise + radius / 10, 0.9 * player.height);
     const Vec3 origin = Vec3(place.feet.x, place.level + above, place.feet.z) + Vec3(1, 0, 1) * (off_grid * radius);
     for (const Vec3& along : {Vec3(1, 0, 0), Vec3(0, 0, 1)}) {
@@ -235,6 +236,40 @@ void detect_wall_cracks(const LevelCheckContext& context, const Reach::Stop& sto
             }
         }
     }
+}
+
+std::optional<Box> plug_for(const CharacterController& controller, const LevelFinding& crack) {
+    assert(crack.kind == FindingKind::crack && !crack.spots.empty());
+    const double radius = controller.player().radius;
+    const Vec3& through = crack.through;
+    const auto across_ray = [&](const Vec3& v) { return v - through * dot(v, through); };
+    const auto farthest_from = [&](const Vec3& from) {
+        return std::ranges::max(crack.spots, {}, [&](const Vec3& spot) { return length(across_ray(spot - from)); });
+    };
+    const Vec3 end = farthest_from(crack.point);
+    const Vec3 span = across_ray(farthest_from(end) - end);
+    if (length(span) < radius / 2) return std::nullopt;
+    const Mat3 axes(normalize(span), cross(through, normalize(span)), through);
+    Aabb box;
+    for (const Vec3& spot : crack.spots) box.grow((spot - crack.point) * axes);
+    if (box.size().y > radius / 2 || box.size().z > 2 * radius) return std::nullopt;
+
+    // The crack was detected only within the player's reach, so the box is extended while both sides continue.
+    const QueryOptions options{controller.player().layers, true, StartInside::report};
+    const auto goes_on_at = [&](double along) {
+        const auto has_side = [&](double side) {
+            const Vec3 start = crack.point + axes * Vec3(along, box.center().y + side, box.min.z - radius);
+            return any_hit(controller.world(), {start, through, box.size().z + 2 * radius}, 0, options).has_value();
+        };
+        const double aside = crack.size / 2 + radius / 4;
+        return has_side(-aside) && has_side(aside) && !has_side(0);
+    };
+    const double step = radius / 16;
+    for (int i = 0; i < 1000 && goes_on_at(box.max.x + step); ++i) box.max.x += step;
+    for (int i = 0; i < 1000 && goes_on_at(box.min.x - step); ++i) box.min.x -= step;
+    // The box lies behind the deepest mouth, so that it protrudes nowhere.
+    const Vec3 half(box.size().x / 2 + step, (box.size().y + crack.size) / 2 + radius / 8, radius / 12);
+    return Box{crack.point + axes * Vec3(box.center().x, box.center().y, box.max.z + half.z), half, axes};
 }
 
 }  // namespace hitlab

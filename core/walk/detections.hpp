@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/walk/check.hpp"
+#include "core/walk/walker.hpp"
 
 // A fault is detected many times, from different places. check.cpp merges each group of detections into one finding.
 
@@ -41,7 +42,8 @@ struct LevelCheckContext {
 using Detections = std::vector<Detection>;
 
 /// `is_at_edge` widens the search to the floor beside the reachable area.
-void detect_floor_cracks(const LevelCheckContext& context, const Stance& place, bool is_at_edge, Detections& found);
+void detect_floor_cracks(const LevelCheckContext& context, const CharacterPose& place, bool is_at_edge,
+                         Detections& found);
 void detect_wall_cracks(const LevelCheckContext& context, const Reach::Stop& stop, Detections& found);
 
 /// Pushes on from a stop. If two walls then wedge the player, returns that stop, heading between them.
@@ -51,8 +53,31 @@ void detect_fall(const LevelCheckContext& context, const Reach::Stop& stop, Dete
 /// Returns the length of the edge that the spots lie along.
 double length_of_edge(const LevelCheckContext& context, std::span<const Vec3> spots);
 
-void detect_ghosts(const LevelCheckContext& context, const Stance& place, Detections& found);
+void detect_ghosts(const LevelCheckContext& context, const CharacterPose& place, Detections& found);
 /// Detects invisible walls and snags.
 void detect_invisible_colliders(const LevelCheckContext& context, const Reach::Stop& stop, Detections& found);
+
+/// Tests whether a player of another size gets past an obstacle. It walks on from where the real player stopped, and
+/// passes once the real player would fit again or it has covered `max_distance`.
+struct SizeTrial {
+    const CharacterController& controller;
+    CharacterPose from;
+    Vec3 heading;
+    double max_distance;
+
+    struct Outcome {
+        bool passed = false;
+        MoveResult end;
+    };
+    [[nodiscard]] Outcome with(const PlayerCapsule& other) const;
+    /// Bisects one size between the player's and `easiest`, and returns the value that just passes, if any does.
+    [[nodiscard]] std::optional<double> limit_of(double PlayerCapsule::*size, double easiest) const;
+};
+
+/// Returns the two most opposed wall contacts, if they wedge the player. The normals at an opening half as wide as the
+/// player still differ by 60 degrees.
+std::optional<std::pair<CharacterContact, CharacterContact>> opposed_pair(std::span<const CharacterContact> walls);
+/// Returns the horizontal unit vector that leads between two walls, or `heading` if they are parallel.
+Vec3 direction_between(const std::pair<CharacterContact, CharacterContact>& sides, const Vec3& heading);
 
 }  // namespace hitlab

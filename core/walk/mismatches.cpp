@@ -1,7 +1,5 @@
 // Detects where the colliders differ from the visible meshes: ghosts, invisible walls and snags.
 
-#include <cassert>
-
 #include "core/query/pieces.hpp"
 #include "core/walk/detections.hpp"
 
@@ -10,7 +8,8 @@ namespace {
 
 /// Returns the distance from a wall contact to the nearest visible surface between step height and head height, or
 /// infinity if there is none within `max_gap`.
-double gap_to_visible(const LevelCheckContext& context, const Stance& stance, const Vec3& contact, double max_gap) {
+double gap_to_visible(const LevelCheckContext& context, const CharacterPose& stance, const Vec3& contact,
+                      double max_gap) {
     const PlayerCapsule& player = context.player();
     const double lowest = std::max(std::min(stance.level + player.step, contact.y - 1e-3 * player.radius),
                                    stance.level + 0.2 * player.radius);
@@ -32,11 +31,11 @@ double gap_to_visible(const LevelCheckContext& context, const Stance& stance, co
 }
 
 /// Returns the height above the ground of the obstacle's top, or nothing unless that is between step and head height.
-std::optional<double> height_of_lip(const LevelCheckContext& context, const Stance& stance,
+std::optional<double> height_of_lip(const LevelCheckContext& context, const CharacterPose& stance,
                                     const CharacterContact& wall, const Vec3& inward) {
     const PlayerCapsule& player = context.player();
     const Vec3 above(stance.feet.x, stance.feet.y + 0.99 * player.height, stance.feet.z);
-    const Vec3 over = above + inward * (length(level_part(wall.point - above)) + player.radius / 4);
+    const Vec3 over = above + inward * (length(horizontal_part(wall.point - above)) + player.radius / 4);
     if (context.collider_along(Ray::between(above, over))) return std::nullopt;
     const std::optional<Hit> top = context.collider_along({over, -upward, player.height});
     if (!top || top->point.y - stance.level <= player.step) return std::nullopt;
@@ -44,14 +43,15 @@ std::optional<double> height_of_lip(const LevelCheckContext& context, const Stan
 }
 
 /// Returns the floor that the player would reach a radius past the wall if the visible meshes were the colliders.
-ObjectId visible_floor_beyond(const LevelCheckContext& context, const Stance& stance, const Vec3& inward) {
+ObjectId visible_floor_beyond(const LevelCheckContext& context, const CharacterPose& stance, const Vec3& inward) {
     const PlayerCapsule& player = context.player();
     const CharacterController visual_controller = context.visual_controller();
-    const Stance start = visual_controller.fall(stance.feet + upward * player.step, 2 * player.step + player.radius);
+    const CharacterPose start =
+        visual_controller.fall(stance.feet + upward * player.step, 2 * player.step + player.radius);
     if (!start.is_grounded() || std::abs(start.level - stance.level) > player.step ||
         !visual_controller.fits(start.feet))
         return no_object;
-    const Stance end = visual_controller.walk(start, inward * (2 * player.radius)).end;
+    const CharacterPose end = visual_controller.walk(start, inward * (2 * player.radius)).end;
     const bool gets_past = dot(end.feet - start.feet, inward) > 1.9 * player.radius;
     return gets_past ? end.ground.object : no_object;
 }
@@ -64,7 +64,7 @@ bool is_mesh(const PlacedCollider& placed, std::uint32_t part) {
 
 }  // namespace
 
-void detect_ghosts(const LevelCheckContext& context, const Stance& place, Detections& found) {
+void detect_ghosts(const LevelCheckContext& context, const CharacterPose& place, Detections& found) {
     const PlayerCapsule& player = context.player();
     const double floor = place.level + player.step;
     const double lowest = std::min(floor + player.radius, place.feet.y + player.height - player.radius);
@@ -91,9 +91,9 @@ void detect_ghosts(const LevelCheckContext& context, const Stance& place, Detect
 void detect_invisible_colliders(const LevelCheckContext& context, const Reach::Stop& stop, Detections& found) {
     assert(!stop.result.walls.empty());
     const PlayerCapsule& player = context.player();
-    const Stance& stance = stop.result.end;
+    const CharacterPose& stance = stop.result.end;
     const CharacterContact& wall = stop.result.walls.back();
-    const Vec3 inward = -normalize_or(level_part(wall.normal), -stop.heading);
+    const Vec3 inward = -normalize_or(horizontal_part(wall.normal), -stop.heading);
     if (!stance.is_grounded()) return;
     // There is no mismatch if the contact lies on a visible surface.
     if (closest_point(context.surfaces, wall.point, 0.02 * player.radius, all_layers) &&

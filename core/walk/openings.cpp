@@ -1,9 +1,6 @@
 // Detects openings that are too narrow for the player, and edges that it can fall off.
 
-#include <cassert>
-
 #include "core/walk/detections.hpp"
-#include "core/walk/trial.hpp"
 
 namespace hitlab {
 
@@ -36,26 +33,26 @@ void detect_narrow_opening(const LevelCheckContext& context, const Reach::Stop& 
     const auto [left, right] =
         opposed_pair(stuck.walls).value_or(std::pair(wedge.result.walls[0], wedge.result.walls[1]));
     // The finding is placed on the floor between the two sides, if there is one.
-    const Vec3 middle = level_part(left.point + right.point) * 0.5 + upward * wedge.result.end.level;
+    const Vec3 middle = horizontal_part(left.point + right.point) * 0.5 + upward * wedge.result.end.level;
     const Ray down{middle + upward * player.radius, -upward, player.height / 2};
     const Vec3 point = context.collider_along(down).value_or(Hit{.point = middle}).point;
     found.push_back(
         {FindingKind::narrow, point, 2 * *widest, {left.object, right.object}, wedge.result.end.feet, beyond});
 
     const CharacterController visual_controller = context.visual_controller();
-    const Stance start =
+    const CharacterPose start =
         visual_controller.fall(trial.from.feet + upward * player.step, 2 * player.step + player.radius);
     const double through = dot(beyond - start.feet, wedge.heading);
-    const Stance end = visual_controller.travel(start, beyond, Brink::hover).end;
+    const CharacterPose end = visual_controller.travel(start, beyond, LedgeMode::hover).end;
     found.back().looks_passable = dot(end.feet - start.feet, wedge.heading) > through - 0.1 * player.radius;
 }
 
 void detect_fall(const LevelCheckContext& context, const Reach::Stop& stop, Detections& found) {
     assert(stop.result.fell);
     // The last step before the fall has its contact on the edge itself.
-    Stance last = stop.result.end;
+    CharacterPose last = stop.result.end;
     for (int step = 0; step < 16; ++step) {
-        const Stance next = context.controller.walk(last, stop.heading * (context.player().radius / 4)).end;
+        const CharacterPose next = context.controller.walk(last, stop.heading * (context.player().radius / 4)).end;
         if (!next.is_grounded()) break;
         last = next;
     }

@@ -1,6 +1,5 @@
 #include "core/walk/reach.hpp"
 
-#include <cassert>
 #include <queue>
 
 #include "core/base/profiler.hpp"
@@ -22,7 +21,7 @@ double octile_distance(const Vec3& a, const Vec3& b) {
 
 }  // namespace
 
-Reach::Reach(const CharacterController& controller, const Stance& start)
+Reach::Reach(const CharacterController& controller, const CharacterPose& start)
     : origin_(start.feet), cell_size_(controller.player().radius) {
     add(start, 0);
 }
@@ -56,15 +55,15 @@ std::optional<std::uint32_t> Reach::place_near(const Vec3& point, int ring, doub
     return nearest;
 }
 
-std::vector<Stance> Reach::way_to(std::uint32_t place) const {
+std::vector<CharacterPose> Reach::path_to(std::uint32_t place) const {
     assert(place < places_.size());
-    std::vector<Stance> path{places_[place].stance};
+    std::vector<CharacterPose> path{places_[place].stance};
     for (; place != 0; place = places_[place].from) path.push_back(places_[places_[place].from].stance);
     std::ranges::reverse(path);
     return path;
 }
 
-void Reach::add(const Stance& stance, std::uint32_t from) {
+void Reach::add(const CharacterPose& stance, std::uint32_t from) {
     std::uint32_t& first = first_in_cell_.try_emplace(cell_of(stance.feet), none).first->second;
     places_.push_back({stance, from, first});
     first = static_cast<std::uint32_t>(places_.size() - 1);
@@ -72,22 +71,22 @@ void Reach::add(const Stance& stance, std::uint32_t from) {
 
 void Reach::expand(const CharacterController& controller, std::uint32_t place) {
     assert(place < places_.size());
-    const Stance here = places_[place].stance;
+    const CharacterPose here = places_[place].stance;
     for (const auto& [x, z] : neighbour_cells) {
         Vec3 target = cell_middle(here.feet) + Vec3(x, 0, z) * cell_size_;
         const Vec3& normal = here.ground.normal;
-        if (controller.is_walkable(normal)) target.y -= dot(level_part(target - here.feet), normal) / normal.y;
+        if (controller.is_walkable(normal)) target.y -= dot(horizontal_part(target - here.feet), normal) / normal.y;
         // Skip a neighbour that is known and coplanar: any obstacle in between is also hit from other places.
         if (place_near(target, 0, cell_size_ / 4)) continue;
         MoveResult result = controller.travel(here, target);
         if (!result.fell && !place_near(result.end.feet, 0, cell_size_)) add(result.end, place);
-        const bool is_short = length(level_part(target - result.end.feet)) > 0.1 * cell_size_;
+        const bool is_short = length(horizontal_part(target - result.end.feet)) > 0.1 * cell_size_;
         if (result.fell || (is_short && !result.walls.empty()))
             stops_.push_back({std::move(result), normalize(Vec3(x, 0, z))});
     }
 }
 
-Result<Reach> Reach::from(const CharacterController& controller, const Stance& start, Progress* progress) {
+Result<Reach> Reach::from(const CharacterController& controller, const CharacterPose& start, Progress* progress) {
     const ProfileScope scope("Find the player's reach");
     Reach reach(controller, start);
     const Vec3 extent = controller.world().bounds().size();
@@ -102,8 +101,8 @@ Result<Reach> Reach::from(const CharacterController& controller, const Stance& s
     return reach;
 }
 
-Reach Reach::toward(const CharacterController& controller, const Stance& start, const Vec3& goal,
-                    const std::function<bool(const Stance&)>& is_there, std::size_t limit, Progress* progress) {
+Reach Reach::toward(const CharacterController& controller, const CharacterPose& start, const Vec3& goal,
+                    const std::function<bool(const CharacterPose&)>& is_there, std::size_t limit, Progress* progress) {
     // This is A*, except that a place keeps the first path found to it.
     Reach reach(controller, start);
     std::vector<double> walked{0};
@@ -123,6 +122,68 @@ Reach Reach::toward(const CharacterController& controller, const Stance& start, 
         }
     }
     return reach;
+}
+
+std::optional<CharacterPose> find_main_floor(const CharacterController& controller, const Vec3& near) {
+    constexpr int cells = 16, max_storeys = 8;
+    const PlayerCapsule& player = controller.player();
+    const Aabb bounds = controller.world().bounds();
+    std::vector<CharacterPose> stances;
+    for (int cell = 0; cell < cells * cells && !bounds.empty(); ++cell) {
+        const glm::ivec2 place(cell % cells, cell / cells);
+        Vec3 from = bounds.min + bounds.size() * Vec3((place.x + 0.5) / cells, 1, (place.y + 0.5) / cells) + upward;
+        for (int storey = 0; storey < max_storeys; ++storey) {
+            const std::optional<Hit> floor = raycast(controller.world(), {from, -upward}, {player.layers});
+            if (!floor) break;
+            const Result<CharacterPose> stance = controller.drop_at(floor->point, [](ObjectId) { return ""; });
+            if (stance && controller.is_walkable(floor->normal)) stances.push_back(*stance);
+            from = floor->point - upward * player.radius;
+        }
+    }
+    if (stances.empty()) return std::nullopt;
+    // A roof has as much area as the floor below, or a little more, so the lowest storey with half the maximum wins.
+    const auto count_at_level = [&](const CharacterPose& stance) {
+        return std::ranges::count_if(
+            stances, [&](const CharacterPose& other) { return std::abs(other.level - stance.level) < player.radius; });
+    };
+    const auto max_count = count_at_level(std::ranges::max(stances, {}, count_at_level));
+    const double level = std::ranges::min(stances, {}, [&](const CharacterPose& stance) {
+                             return 2 * count_at_level(stance) >= max_count ? stance.level : infinity;
+                         }).level;
+    return std::ranges::min(stances, {}, [&](const CharacterPose& stance) {
+        return stance.level - level < player.radius
+                   ? distance(stance.feet, near) + (stance.level < level ? infinity : 0)
+                   : infinity;
+    });
+}
+
+Mesh walkable_overlay(const CharacterController& controller, const Reach& reach, std::size_t max_places) {
+    const double cell = reach.cell_size();
+    const auto height_of = [](const CharacterPose& stance) { return std::max(stance.feet.y, stance.level); };
+    // A corner's height is the mean of the cells that meet there, so that the overlay is smooth on a ramp.
+    const auto corner_at = [&](const Vec3& corner) {
+        double sum = 0;
+        int count = 0;
+        for (const Vec3& direction : {Vec3(1, 0, 1), Vec3(1, 0, -1), Vec3(-1, 0, 1), Vec3(-1, 0, -1)}) {
+            const std::optional<std::uint32_t> place = reach.place_near(corner + direction * (cell / 2), 0, 1.5 * cell);
+            sum += place ? height_of(reach.places()[*place].stance) : 0;
+            count += static_cast<int>(place.has_value());
+        }
+        return Vec3(corner.x, (count > 0 ? sum / count : corner.y) + cell / 16, corner.z);
+    };
+    Mesh overlay;
+    for (const Reach::Place& place : std::span(reach.places()).first(std::min(max_places, reach.places().size()))) {
+        const Vec3& feet = place.stance.feet;
+        // Skip places where the player hangs on an edge. A sphere cast, unlike a ray, does not drop through a crack.
+        const Ray down{feet + upward * cell, -upward, 2 * cell};
+        if (!any_hit(controller.world(), down, cell / 4, {controller.player().layers, true})) continue;
+        const auto first = static_cast<std::uint32_t>(overlay.vertices.size());
+        for (const Vec3& direction : {Vec3(-1, 0, -1), Vec3(-1, 0, 1), Vec3(1, 0, 1), Vec3(1, 0, -1)})
+            overlay.vertices.push_back(corner_at(reach.cell_middle(feet) + direction * (cell / 2)));
+        overlay.triangles.push_back({first, first + 1, first + 2});
+        overlay.triangles.push_back({first, first + 2, first + 3});
+    }
+    return overlay;
 }
 
 }  // namespace hitlab

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "core/base/progress.hpp"
+#include "core/mesh/mesh.hpp"
 #include "core/walk/walker.hpp"
 
 namespace hitlab {
@@ -16,7 +17,7 @@ public:
     static constexpr std::size_t max_places = 8'000'000;
 
     struct Place {
-        Stance stance;
+        CharacterPose stance;
         std::uint32_t from = 0;  ///< The parent place. The start is its own parent.
         std::uint32_t next_in_cell = none;
     };
@@ -27,10 +28,12 @@ public:
     };
 
     /// Finds every place that is reachable from `start`.
-    static Result<Reach> from(const CharacterController& controller, const Stance& start, Progress* progress = nullptr);
+    static Result<Reach> from(const CharacterController& controller, const CharacterPose& start,
+                              Progress* progress = nullptr);
     /// Searches toward `goal` with A* until `is_there(stance)` holds for a place. It gives up after `limit` places.
-    static Reach toward(const CharacterController& controller, const Stance& start, const Vec3& goal,
-                        const std::function<bool(const Stance&)>& is_there, std::size_t limit, Progress* progress);
+    static Reach toward(const CharacterController& controller, const CharacterPose& start, const Vec3& goal,
+                        const std::function<bool(const CharacterPose&)>& is_there, std::size_t limit,
+                        Progress* progress);
 
     [[nodiscard]] const std::vector<Place>& places() const { return places_; }
     [[nodiscard]] const std::vector<Stop>& stops() const { return stops_; }
@@ -44,14 +47,14 @@ public:
     /// Returns the nearest place within `ring` cells of the point's cell whose feet are within `rise` of its height.
     [[nodiscard]] std::optional<std::uint32_t> place_near(const Vec3& point, int ring, double rise) const;
     /// Returns the path from the start to a place.
-    [[nodiscard]] std::vector<Stance> way_to(std::uint32_t place) const;
+    [[nodiscard]] std::vector<CharacterPose> path_to(std::uint32_t place) const;
 
 private:
     static constexpr std::uint32_t none = ~0U;
 
-    Reach(const CharacterController& controller, const Stance& start);
+    Reach(const CharacterController& controller, const CharacterPose& start);
     [[nodiscard]] std::uint64_t cell_of(const Vec3& point) const;
-    void add(const Stance& stance, std::uint32_t from);
+    void add(const CharacterPose& stance, std::uint32_t from);
     /// Walks from a place toward each unvisited neighbour, and appends the new places.
     void expand(const CharacterController& controller, std::uint32_t place);
 
@@ -62,5 +65,11 @@ private:
     std::unordered_map<std::uint64_t, std::uint32_t> first_in_cell_;
     std::optional<std::uint32_t> arrival_;
 };
+
+/// Returns a stance on the level's main floor, the height with the most ground. A coarse search picks one near `near`.
+std::optional<CharacterPose> find_main_floor(const CharacterController& controller, const Vec3& near);
+
+/// Returns a mesh just above the reachable ground, covering the first `max_places` places.
+Mesh walkable_overlay(const CharacterController& controller, const Reach& reach, std::size_t max_places);
 
 }  // namespace hitlab

@@ -1,12 +1,10 @@
 #include "core/walk/route.hpp"
 
-#include <cassert>
-
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
 #include "core/geometry/polyline.hpp"
+#include "core/walk/detections.hpp"
 #include "core/walk/reach.hpp"
-#include "core/walk/trial.hpp"
 
 namespace hitlab {
 namespace {
@@ -24,13 +22,14 @@ Vec3 ground_under(const CharacterController& controller, const Vec3& goal) {
 }
 
 /// Walks the last stretch, if the goal is a few steps away. Returns nothing if the player does not get there.
-std::optional<Stance> finish(const CharacterController& controller, const Stance& from, const Vec3& goal) {
+std::optional<CharacterPose> finish(const CharacterController& controller, const CharacterPose& from,
+                                    const Vec3& goal) {
     const PlayerCapsule& player = controller.player();
-    if (length(level_part(goal - from.feet)) > 2.5 * player.radius) return std::nullopt;
-    const Stance end = controller.travel(from, goal).end;
+    if (length(horizontal_part(goal - from.feet)) > 2.5 * player.radius) return std::nullopt;
+    const CharacterPose end = controller.travel(from, goal).end;
     const Vec3 left = goal - end.feet;
     // In a corner the capsule stays 1.4 radii away. A line of sight tells that from the far side of a thin wall.
-    if (length(level_part(left)) > 1.5 * player.radius || std::abs(left.y) > std::max(player.step, player.radius))
+    if (length(horizontal_part(left)) > 1.5 * player.radius || std::abs(left.y) > std::max(player.step, player.radius))
         return std::nullopt;
     const Vec3 eye = end.feet + upward * (player.height - player.radius);
     if (any_hit(controller.world(), Ray::between(eye, goal + normalize(eye - goal) * (player.radius / 2)), 0,
@@ -40,7 +39,7 @@ std::optional<Stance> finish(const CharacterController& controller, const Stance
 }
 
 /// Smooths a grid path by string pulling: from each corner, the player walks straight to the farthest place it can.
-std::vector<Vec3> string_pulled(const CharacterController& controller, std::span<const Stance> stances) {
+std::vector<Vec3> string_pulled(const CharacterController& controller, std::span<const CharacterPose> stances) {
     assert(!stances.empty());
     const double radius = controller.player().radius;
     std::vector<Vec3> path{stances[0].feet};
@@ -48,10 +47,10 @@ std::vector<Vec3> string_pulled(const CharacterController& controller, std::span
         std::vector<Vec3> best{stances[at].feet};
         const auto walks_to = [&](std::size_t place) {
             std::vector<Vec3> trail{stances[at].feet};
-            const MoveResult move = controller.travel(stances[at], stances[place].feet, Brink::fall, &trail);
-            const double straight = length(level_part(stances[place].feet - stances[at].feet));
+            const MoveResult move = controller.travel(stances[at], stances[place].feet, LedgeMode::fall, &trail);
+            const double straight = length(horizontal_part(stances[place].feet - stances[at].feet));
             double walked = 0;
-            for (std::size_t i = 1; i < trail.size(); ++i) walked += length(level_part(trail[i] - trail[i - 1]));
+            for (std::size_t i = 1; i < trail.size(); ++i) walked += length(horizontal_part(trail[i] - trail[i - 1]));
             const bool arrives = !move.fell && distance(move.end.feet, stances[place].feet) < 0.06 * radius;
             if (!arrives || (place > at + 1 && walked > straight + 0.05 * radius)) return false;
             best = std::move(trail);
@@ -86,12 +85,12 @@ Attempt likeliest_attempt(const CharacterController& controller, const Reach& re
     const CharacterController nimble(controller.world(),
                                      {player.radius / 2, height, std::min(1.6 * player.step, height),
                                       std::max(player.slope, std::min(player.slope + 20, 70.0)), player.layers});
-    const auto is_there = [&](const Stance& stance) { return finish(nimble, stance, goal).has_value(); };
-    if (const Stance start = nimble.fall(reach.places()[0].stance.feet); start.is_grounded()) {
+    const auto is_there = [&](const CharacterPose& stance) { return finish(nimble, stance, goal).has_value(); };
+    if (const CharacterPose start = nimble.fall(reach.places()[0].stance.feet); start.is_grounded()) {
         // Its cells have a quarter of the area, and it may search a little over as much again beyond the obstacle.
         const std::size_t max_places = std::min(8 * reach.places().size() + 20'000, max_searched / 4);
         const Reach other = Reach::toward(nimble, start, goal, is_there, max_places, progress);
-        const std::vector<Stance> stances = other.way_to(other.arrival().value_or(0));
+        const std::vector<CharacterPose> stances = other.path_to(other.arrival().value_or(0));
         Attempt attempt{0, {goal}};
         for (std::size_t i = stances.size(); other.arrival() && i-- > 0;) {
             if (const auto place = reach.place_near(stances[i].feet, 0, player.radius)) {
@@ -109,14 +108,14 @@ Attempt likeliest_attempt(const CharacterController& controller, const Reach& re
 
 /// Extends `stances` for as long as the player can follow the points, and returns the obstacle that stops it.
 Obstacle follow_until_stopped(const CharacterController& controller, std::span<const Vec3> points,
-                              std::vector<Stance>& stances) {
+                              std::vector<CharacterPose>& stances) {
     assert(!points.empty() && !stances.empty());
     const PlayerCapsule& player = controller.player();
     const Vec3& goal = points.back();
     Vec3 heading(1, 0, 0);
     MoveResult move{stances.back()};
     for (const Vec3& point : points) {
-        const Vec3 ahead = level_part(point - stances.back().feet);
+        const Vec3 ahead = horizontal_part(point - stances.back().feet);
         heading = normalize_or(ahead, heading);
         // The goal may lie directly above the player, behind the wall that it stands at.
         const double far =
@@ -126,13 +125,13 @@ Obstacle follow_until_stopped(const CharacterController& controller, std::span<c
         if (move.end.feet.y > stances.back().feet.y - player.height / 2) stances.push_back(move.end);
         if (opposed_pair(move.walls) || distance(move.end.feet, point) > 3 * player.radius) break;
     }
-    if (move.fell || !move.walls.empty()) return what_stops(controller, move, heading);
+    if (move.fell || !move.walls.empty()) return find_obstacle(controller, move, heading);
 
     // No wall touches the player, so the goal is on another storey, or beyond a ledge that it would drop from.
     const Ray sight = Ray::between(player.center(stances.back().feet), goal);
     const std::optional<Hit> between = raycast(controller.world(), sight, {player.layers, true});
     if (!between || between->distance > sight.max_distance - 1e-3 * player.radius)
-        return what_stops(controller, {stances.back()}, heading);
+        return find_obstacle(controller, {stances.back()}, heading);
     return {Obstacle::Kind::wall, between->object, between->point};
 }
 
@@ -144,14 +143,14 @@ double Route::length() const {
     return sum;
 }
 
-Result<Route> find_route(const CharacterController& controller, const Stance& start, const Vec3& goal,
+Result<Route> find_route(const CharacterController& controller, const CharacterPose& start, const Vec3& goal,
                          Progress* progress) {
     const ProfileScope scope("Find a route");
     const Vec3 spot = ground_under(controller, goal);
-    const auto is_there = [&](const Stance& stance) { return finish(controller, stance, spot).has_value(); };
+    const auto is_there = [&](const CharacterPose& stance) { return finish(controller, stance, spot).has_value(); };
     const Reach reach = Reach::toward(controller, start, spot, is_there, max_searched, progress);
     if (reach.arrival()) {
-        std::vector<Stance> stances = reach.way_to(*reach.arrival());
+        std::vector<CharacterPose> stances = reach.path_to(*reach.arrival());
         stances.push_back(finish(controller, stances.back(), spot).value());
         return Route{string_pulled(controller, stances)};
     }
@@ -161,9 +160,70 @@ Result<Route> find_route(const CharacterController& controller, const Stance& st
                     with_commas(static_cast<std::size_t>(max_searched * square(reach.cell_size()))), reach.cell_size());
 
     const Attempt attempt = likeliest_attempt(controller, reach, spot, progress);
-    std::vector<Stance> stances = reach.way_to(attempt.place);
+    std::vector<CharacterPose> stances = reach.path_to(attempt.place);
     const Obstacle obstacle = follow_until_stopped(controller, attempt.points, stances);
     return Route{string_pulled(controller, stances), obstacle};
+}
+
+Obstacle find_obstacle(const CharacterController& controller, const MoveResult& result, const Vec3& heading) {
+    using Kind = Obstacle::Kind;
+    if (result.fell || result.walls.empty()) return {Kind::brink, result.end.ground.object, result.end.ground.point};
+    const CharacterContact wall = std::ranges::min(
+        result.walls, {}, [&](const CharacterContact& contact) { return dot(contact.normal, heading); });
+    Obstacle obstacle{Kind::wall, wall.object, wall.point};
+    const PlayerCapsule& player = controller.player();
+    // The trial heads straight at the wall, or between the two walls that wedge the player.
+    Vec3 inward = -normalize_or(horizontal_part(wall.normal), -heading);
+    const auto sides = opposed_pair(result.walls);
+    if (sides) inward = direction_between(*sides, heading);
+    const SizeTrial trial{controller, result.end, inward, 2.5 * player.radius};
+    if (trial.with(player).passed) return obstacle;
+
+    struct Change {
+        Kind kind;
+        double PlayerCapsule::*size;
+        double easiest;
+        double scale;  ///< Converts a change of the size to the reported excess.
+        double unit;   ///< Changes are compared as fractions of this.
+    };
+    const std::array changes{Change{Kind::too_steep, &PlayerCapsule::slope, 75, 1, 90},
+                             Change{Kind::too_high, &PlayerCapsule::step, player.height, 1, player.height / 2},
+                             Change{Kind::too_tall, &PlayerCapsule::height, 2 * player.radius, 1, player.height},
+                             Change{Kind::too_wide, &PlayerCapsule::radius, player.radius / 4, 2, 4 * player.radius}};
+    double min_change = infinity;
+    for (const Change& change : changes) {
+        if (change.kind == Kind::too_steep && player.slope >= change.easiest) continue;
+        // A player that touches only one jamb is not too wide for the door.
+        if (change.kind == Kind::too_wide && !sides) continue;
+        const std::optional<double> limit = trial.limit_of(change.size, change.easiest);
+        const double excess = std::abs(limit.value_or(infinity) - player.*change.size) * change.scale;
+        if (!(excess / change.unit < min_change)) continue;
+        min_change = excess / change.unit;
+        obstacle.kind = change.kind;
+        obstacle.excess = excess;
+    }
+    return obstacle;
+}
+
+std::string describe(const Obstacle& obstacle, const PlayerCapsule& player, std::string_view name) {
+    const double excess = obstacle.excess;
+    const std::string by = format_metres(excess);
+    switch (obstacle.kind) {
+        case Obstacle::Kind::wall: break;
+        case Obstacle::Kind::too_wide:
+            return fmt::format("Too wide for {} by {}: the opening is {}", name, by,
+                               format_metres(2 * player.radius - excess));
+        case Obstacle::Kind::too_tall:
+            return fmt::format("Too tall for {} by {}: the headroom is {}", name, by,
+                               format_metres(player.height - excess));
+        case Obstacle::Kind::too_high:
+            return fmt::format("{} is too high by {}: it takes a step of {}", name, by,
+                               format_metres(player.step + excess));
+        case Obstacle::Kind::too_steep:
+            return fmt::format("{} is too steep by {:.1f}°: it rises at {:.1f}°", name, excess, player.slope + excess);
+        case Obstacle::Kind::brink: return fmt::format("The ground ends at the edge of {}", name);
+    }
+    return fmt::format("Stopped by {}", name);
 }
 
 }  // namespace hitlab

@@ -1,4 +1,4 @@
-#include "core/walk/trial.hpp"
+#include "core/walk/detections.hpp"
 
 namespace hitlab {
 
@@ -8,7 +8,7 @@ std::optional<std::pair<CharacterContact, CharacterContact>> opposed_pair(std::s
     for (const CharacterContact& a : walls) {
         for (const CharacterContact& b : walls) {
             const double cosine =
-                dot(normalize_or(level_part(a.normal), upward), normalize_or(level_part(b.normal), upward));
+                dot(normalize_or(horizontal_part(a.normal), upward), normalize_or(horizontal_part(b.normal), upward));
             if (cosine >= min_cosine) continue;
             min_cosine = cosine;
             pair = {a, b};
@@ -18,7 +18,7 @@ std::optional<std::pair<CharacterContact, CharacterContact>> opposed_pair(std::s
 }
 
 Vec3 direction_between(const std::pair<CharacterContact, CharacterContact>& sides, const Vec3& heading) {
-    const Vec3 out = normalize(level_part(sides.first.normal)) + normalize(level_part(sides.second.normal));
+    const Vec3 out = normalize(horizontal_part(sides.first.normal)) + normalize(horizontal_part(sides.second.normal));
     return length(out) > 1e-6 ? -normalize(out) : heading;
 }
 
@@ -28,7 +28,7 @@ SizeTrial::Outcome SizeTrial::with(const PlayerCapsule& other) const {
     Outcome outcome{.end = {trial_controller.fall(from.feet, radius)}};
     for (double travelled = 0; travelled < max_distance;) {
         outcome.end =
-            trial_controller.travel(outcome.end.end, outcome.end.end.feet + heading * (radius / 2), Brink::hover);
+            trial_controller.travel(outcome.end.end, outcome.end.end.feet + heading * (radius / 2), LedgeMode::hover);
         const Vec3& feet = outcome.end.end.feet;
         const double before = std::exchange(travelled, dot(feet - from.feet, heading));
         if (travelled - before < 0.01 * radius) return outcome;

@@ -1,8 +1,6 @@
 #include "core/walk/walker.hpp"
 
-#include <cassert>
-
-#include "core/geometry/half_spaces.hpp"
+#include "core/geometry/plane.hpp"
 
 namespace hitlab {
 namespace {
@@ -69,11 +67,11 @@ std::optional<Hit> CharacterController::sweep_capsule(Vec3& feet, const Vec3& mo
 
 /// Returns a stance if the contact supports the player. On a face the normal decides. On an edge, rays probe just
 /// behind it, where a steep face or the wall above a thin ledge rises faster than the slope limit.
-std::optional<Stance> CharacterController::stance_on(const Vec3& feet, const Hit& hit) const {
-    Stance stance{feet, contact_of(hit), hit.point.y};
+std::optional<CharacterPose> CharacterController::stance_on(const Vec3& feet, const Hit& hit) const {
+    CharacterPose stance{feet, contact_of(hit), hit.point.y};
     if (is_walkable(hit.normal)) return stance;
     if (hit.normal.y < 0.02) return std::nullopt;
-    const Vec3 onward = -normalize(level_part(hit.normal));
+    const Vec3 onward = -normalize(horizontal_part(hit.normal));
     const double rise = std::tan(glm::radians(player_.slope)) + 1e-4;
     const Vec3 behind = hit.point + (onward + upward * rise) * (min_tread_in_radii * player_.radius);
     const Vec3 inside(feet.x, std::clamp(behind.y, feet.y + player_.radius, feet.y + player_.height), feet.z);
@@ -87,7 +85,7 @@ std::optional<Stance> CharacterController::stance_on(const Vec3& feet, const Hit
 /// Collide and slide: each hit adds a plane, and the remaining move is projected onto the region that all planes allow.
 MoveResult CharacterController::slide(const Vec3& feet, const Vec3& move, Motion motion) const {
     MoveResult result{{feet}};
-    std::vector<HalfSpace> planes;
+    std::vector<Plane> planes;
     Vec3 wanted = move;
     Vec3 allowed = move;
     for (int iteration = 0; iteration < max_slides && length(allowed) > skin_ / 16; ++iteration) {
@@ -95,7 +93,7 @@ MoveResult CharacterController::slide(const Vec3& feet, const Vec3& move, Motion
         const std::optional<Hit> hit = sweep_capsule(result.end.feet, allowed);
         if (!hit) break;
         if (motion == Motion::down) {
-            if (const std::optional<Stance> landed = stance_on(result.end.feet, *hit)) return {*landed};
+            if (const std::optional<CharacterPose> landed = stance_on(result.end.feet, *hit)) return {*landed};
         }
         wanted *= std::max(1 - distance(before, result.end.feet) / length(allowed), 0.0);
         // The plane also restores the skin width, so that rounding cannot cause a second hit on it.
@@ -103,16 +101,16 @@ MoveResult CharacterController::slide(const Vec3& feet, const Vec3& move, Motion
         planes.push_back({hit->normal, lost_skin});
         if (is_walkable(hit->normal)) {
             // On a ramp the horizontal speed and heading are preserved.
-            wanted.y = std::max(wanted.y, -dot(level_part(wanted), hit->normal) / hit->normal.y);
+            wanted.y = std::max(wanted.y, -dot(horizontal_part(wanted), hit->normal) / hit->normal.y);
         } else {
             result.walls.push_back(contact_of(*hit));
             if (motion == Motion::across && hit->normal.y > 0)
-                planes.push_back({normalize(level_part(hit->normal)), 0});
+                planes.push_back({normalize(horizontal_part(hit->normal)), 0});
         }
         std::optional<Vec3> next = nearest_within(planes, wanted, 1e-6 * skin_);
         if (!next || length(*next) > length(wanted) + 4 * skin_) {
             // A slot or a sharp wedge leaves no room to restore the skin width.
-            for (HalfSpace& plane : planes) plane.offset = 0;
+            for (Plane& plane : planes) plane.offset = 0;
             next = nearest_within(planes, wanted, 1e-12 * skin_ + 1e-15 * length(wanted));
         }
         allowed = next.value_or(Vec3(0));
@@ -124,22 +122,22 @@ MoveResult CharacterController::move_in_air(const Vec3& feet, const Vec3& move) 
     return slide(feet, move, Motion::across);
 }
 
-Stance CharacterController::fall(const Vec3& feet, double distance) const {
+CharacterPose CharacterController::fall(const Vec3& feet, double distance) const {
     const double lowest = std::max(feet.y - distance, std::min(bottom_, feet.y - player_.height));
-    Stance now{feet};
+    CharacterPose now{feet};
     while (now.feet.y - lowest > 4 * skin_) {
         const std::optional<Hit> hit = sweep_capsule(now.feet, {0, lowest - now.feet.y, 0});
         if (!hit) break;
-        if (const std::optional<Stance> landed = stance_on(now.feet, *hit)) return *landed;
+        if (const std::optional<CharacterPose> landed = stance_on(now.feet, *hit)) return *landed;
         // It slides a short distance at a time, since a contact plane extends beyond its face.
         const double drop = std::min(now.feet.y - lowest, player_.radius / 2);
         if (drop <= 4 * skin_) break;
-        const Stance lower = slide(now.feet, {0, -drop, 0}, Motion::down).end;
+        const CharacterPose lower = slide(now.feet, {0, -drop, 0}, Motion::down).end;
         if (lower.is_grounded()) return lower;
         // Steep faces support the player if they meet in a pit, or in a groove that is itself not too steep.
         const Vec3 slid = lower.feet - now.feet;
         if (-slid.y < 1e-3 * drop ||
-            length(level_part(slid)) > length(slid) * std::cos(glm::radians(0.98 * player_.slope)))
+            length(horizontal_part(slid)) > length(slid) * std::cos(glm::radians(0.98 * player_.slope)))
             return {now.feet, contact_of(*hit), hit->point.y};
         now = lower;
     }
@@ -147,7 +145,8 @@ Stance CharacterController::fall(const Vec3& feet, double distance) const {
 }
 
 /// Steps up, across and down. Returns nothing unless it ends within a step of the old ground and beyond `to_beat`.
-std::optional<MoveResult> CharacterController::step_up(const Stance& from, const Vec3& move, double to_beat) const {
+std::optional<MoveResult> CharacterController::step_up(const CharacterPose& from, const Vec3& move,
+                                                       double to_beat) const {
     const double highest = from.level + player_.step + 8 * skin_;
     const double head = from.feet.y + player_.height;
     double lift = highest - from.feet.y;
@@ -170,7 +169,7 @@ std::optional<MoveResult> CharacterController::step_up(const Stance& from, const
 }
 
 /// Makes one short move from the ground, with step-up and ground snapping.
-MoveResult CharacterController::substep(const Stance& from, const Vec3& move) const {
+MoveResult CharacterController::substep(const CharacterPose& from, const Vec3& move) const {
     MoveResult result = slide(from.feet, move, Motion::across);
     const auto is_low = [&](const CharacterContact& wall) {
         return wall.point.y <= from.level + player_.step + 8 * skin_;
@@ -186,17 +185,17 @@ MoveResult CharacterController::substep(const Stance& from, const Vec3& move) co
     // Snap to ground that is lower by up to a step plus the drop of the steepest walkable ramp.
     const double reach = std::max(result.end.feet.y - from.feet.y, 0.0) + player_.step + 16 * skin_ +
                          length(move) * std::min(std::tan(glm::radians(player_.slope)), 4.0);
-    if (const Stance lower = fall(result.end.feet, reach); lower.is_grounded()) result.end = lower;
+    if (const CharacterPose lower = fall(result.end.feet, reach); lower.is_grounded()) result.end = lower;
     return result;
 }
 
-MoveResult CharacterController::walk(const Stance& from, const Vec3& move, std::vector<Vec3>* trail) const {
+MoveResult CharacterController::walk(const CharacterPose& from, const Vec3& move, std::vector<Vec3>* trail) const {
     assert(from.is_grounded() && move.y == 0);
     const double radius = player_.radius;
     const Vec3 heading = normalize_or(move, Vec3(0));
     MoveResult result{from};
     for (double left = length(move); left > skin_ && result.end.is_grounded();) {
-        const Stance now = result.end;
+        const CharacterPose now = result.end;
         // When the player hangs on an edge, a long substep could carry it over a hole wider than itself.
         const double overhang = std::max(dot(now.ground.normal, heading), 0.0);
         double move_length = std::min(left, radius * std::min(1.05 - overhang, 1.0));
@@ -214,24 +213,25 @@ MoveResult CharacterController::walk(const Stance& from, const Vec3& move, std::
     return result;
 }
 
-MoveResult CharacterController::travel(const Stance& from, const Vec3& target, Brink brink,
+MoveResult CharacterController::travel(const CharacterPose& from, const Vec3& target, LedgeMode brink,
                                        std::vector<Vec3>* trail) const {
     MoveResult result{from};
-    for (double left = length(level_part(target - from.feet)); left > 64 * skin_;) {
-        const Stance now = result.end;
+    for (double left = length(horizontal_part(target - from.feet)); left > 64 * skin_;) {
+        const CharacterPose now = result.end;
         const double move_length = std::min(left, player_.radius);
-        const Vec3 move = level_part(target - now.feet) * (move_length / left);
+        const Vec3 move = horizontal_part(target - now.feet) * (move_length / left);
         result = now.is_grounded() ? walk(now, move, trail) : move_in_air(now.feet, move);
         if (!result.end.is_grounded()) {
-            const Stance below = fall(result.end.feet, brink == Brink::fall ? infinity : player_.step + player_.radius);
+            const CharacterPose below =
+                fall(result.end.feet, brink == LedgeMode::fall ? infinity : player_.step + player_.radius);
             if (below.is_grounded()) {
                 result.end = below;
                 if (trail) trail->push_back(below.feet);
-            } else if (brink == Brink::fall) {
+            } else if (brink == LedgeMode::fall) {
                 return {now, {}, true};
             }
         }
-        const double before = std::exchange(left, length(level_part(target - result.end.feet)));
+        const double before = std::exchange(left, length(horizontal_part(target - result.end.feet)));
         // The threshold is low because sliding around a jamb starts slowly.
         if (before - left < 0.02 * move_length || (!result.walls.empty() && left < 0.05 * player_.radius)) break;
     }
@@ -251,7 +251,7 @@ ObjectId CharacterController::mesh_around(const Vec3& point) const {
     return around;
 }
 
-Result<Stance> CharacterController::drop_at(const Vec3& point, const ObjectNames& names) const {
+Result<CharacterPose> CharacterController::drop_at(const Vec3& point, const ObjectNames& names) const {
     const auto refuse = [&](std::string_view cause) {
         return fail("the player cannot start at {:g}, {:g}, {:g}: {}", point.x, point.y, point.z, cause);
     };
@@ -270,7 +270,7 @@ Result<Stance> CharacterController::drop_at(const Vec3& point, const ObjectNames
         feet += is_walkable(overlap.normal) ? upward * (overlap.distance / overlap.normal.y + skin_)
                                             : overlap.normal * (overlap.distance + skin_);
         const Vec3 moved = feet - point;
-        if (length(level_part(moved)) > 0.95 * radius || std::abs(moved.y) > 1.5 * max_lift) {
+        if (length(horizontal_part(moved)) > 0.95 * radius || std::abs(moved.y) > 1.5 * max_lift) {
             // In a thin floor, the minimum translation may have pointed down.
             const Vec3 raised = point + upward * max_lift;
             if (!fits(raised)) return inside(overlap.object);
@@ -279,9 +279,41 @@ Result<Stance> CharacterController::drop_at(const Vec3& point, const ObjectNames
     }
     if (!overlaps.empty()) return inside(overlaps[0].object);
     if (const ObjectId mesh = mesh_around(player_.center(feet)); mesh != no_object) return inside(mesh);
-    const Stance stance = fall(feet);
+    const CharacterPose stance = fall(feet);
     if (!stance.is_grounded()) return refuse("there is nothing below to stand on");
     return stance;
+}
+
+void CharacterMotor::advance(const CharacterController& controller, const Vec3& heading, bool jumps, double seconds) {
+    assert(heading.y == 0 && seconds >= 0);
+    const double height = controller.player().height;
+    // Games use more than real gravity. Scaling it by the height makes players of every size feel alike.
+    const double gravity = 10 * height;
+    if (jumps && stance.is_grounded()) {
+        vertical_speed = std::sqrt(2 * gravity * jump_height * height);
+        stance.ground = {};
+    }
+
+    const Vec3 move = heading * (walking_speed * height * seconds);
+    const MoveResult result =
+        stance.is_grounded() ? controller.walk(stance, move) : controller.move_in_air(stance.feet, move);
+    const bool is_blocked = dot(result.end.feet - stance.feet, move) < 0.2 * length_squared(move);
+    if (move != Vec3(0)) blocking_contacts = is_blocked ? result.walls : std::vector<CharacterContact>();
+    stance = result.end;
+
+    if (!stance.is_grounded()) {
+        const double climb = (vertical_speed - gravity * seconds / 2) * seconds;
+        vertical_speed -= gravity * seconds;
+        const double before = stance.feet.y;
+        stance =
+            climb > 0 ? controller.move_in_air(stance.feet, upward * climb).end : controller.fall(stance.feet, -climb);
+        if (climb > 0 && stance.feet.y - before < climb / 2) vertical_speed = std::min(vertical_speed, 0.0);
+    }
+    if (stance.is_grounded()) vertical_speed = 0;
+}
+
+bool CharacterMotor::has_fallen_out(const CharacterController& controller) const {
+    return !(stance.feet.y > controller.world().bounds().min.y - 4 * controller.player().height);
 }
 
 }  // namespace hitlab

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/geometry/upright.hpp"
+#include "core/base/math.hpp"
 #include "core/walk/player.hpp"
 
 // A kinematic character controller. Every move is a capsule cast without back-face culling that stops a skin width
@@ -19,7 +19,7 @@ struct CharacterContact {
     std::uint32_t part = 0;
 };
 
-struct Stance {
+struct CharacterPose {
     Vec3 feet{0};
     CharacterContact ground;  ///< Its object is no_object while the player is in the air.
     /// The height that steps are measured from: the contact's, or that of the tread behind a bevelled edge.
@@ -30,14 +30,14 @@ struct Stance {
 
 /// Where a move ended, and the wall contacts there.
 struct MoveResult {
-    Stance end;
+    CharacterPose end;
     std::vector<CharacterContact> walls;
     /// True if there was no ground below. `end` is then the last grounded stance.
     bool fell = false;
 };
 
 /// What CharacterController::travel does where the ground ends.
-enum class Brink : std::uint8_t { fall, hover };
+enum class LedgeMode : std::uint8_t { fall, hover };
 
 using ObjectNames = std::function<std::string(ObjectId)>;
 
@@ -54,27 +54,28 @@ public:
 
     /// Puts the player on the ground at or below `point`. A penetration of less than a step into the ground, or a
     /// radius into a wall, is resolved. Fails inside a wall, or if there is no ground below.
-    [[nodiscard]] Result<Stance> drop_at(const Vec3& point, const ObjectNames& names) const;
+    [[nodiscard]] Result<CharacterPose> drop_at(const Vec3& point, const ObjectNames& names) const;
 
     /// Walks by a horizontal `move`, sliding along walls and following steps and ramps. At a ledge it ends early, in
     /// the air. The position of the feet after each substep is appended to `trail`.
-    [[nodiscard]] MoveResult walk(const Stance& from, const Vec3& move, std::vector<Vec3>* trail = nullptr) const;
+    [[nodiscard]] MoveResult walk(const CharacterPose& from, const Vec3& move,
+                                  std::vector<Vec3>* trail = nullptr) const;
     /// Steers horizontally toward `target` until it arrives or gets no closer. It drops from ledges.
-    [[nodiscard]] MoveResult travel(const Stance& from, const Vec3& target, Brink brink = Brink::fall,
+    [[nodiscard]] MoveResult travel(const CharacterPose& from, const Vec3& target, LedgeMode brink = LedgeMode::fall,
                                     std::vector<Vec3>* trail = nullptr) const;
     /// Moves horizontally or upward through the air. It slides along contacts, but not up slopes that are too steep.
     [[nodiscard]] MoveResult move_in_air(const Vec3& feet, const Vec3& move) const;
     /// Falls by at most `distance`, sliding off slopes that are too steep.
-    [[nodiscard]] Stance fall(const Vec3& feet, double distance = infinity) const;
+    [[nodiscard]] CharacterPose fall(const Vec3& feet, double distance = infinity) const;
 
 private:
     enum class Motion : std::uint8_t { across, down };
 
     [[nodiscard]] std::optional<Hit> sweep_capsule(Vec3& feet, const Vec3& move) const;
     [[nodiscard]] MoveResult slide(const Vec3& feet, const Vec3& move, Motion motion) const;
-    [[nodiscard]] std::optional<Stance> stance_on(const Vec3& feet, const Hit& hit) const;
-    [[nodiscard]] MoveResult substep(const Stance& from, const Vec3& move) const;
-    [[nodiscard]] std::optional<MoveResult> step_up(const Stance& from, const Vec3& move, double to_beat) const;
+    [[nodiscard]] std::optional<CharacterPose> stance_on(const Vec3& feet, const Hit& hit) const;
+    [[nodiscard]] MoveResult substep(const CharacterPose& from, const Vec3& move) const;
+    [[nodiscard]] std::optional<MoveResult> step_up(const CharacterPose& from, const Vec3& move, double to_beat) const;
     [[nodiscard]] ObjectId mesh_around(const Vec3& point) const;
 
     const World& world_;
@@ -84,6 +85,22 @@ private:
     double min_normal_y_;
     double skin_;    ///< The skin width: the gap kept to every collider.
     double bottom_;  ///< A height below every collider.
+};
+
+/// Moves a character controller over time: it walks, jumps and falls under gravity.
+struct CharacterMotor {
+    CharacterPose stance;
+    double vertical_speed = 0;
+    /// The wall contacts of the last move, if they blocked it.
+    std::vector<CharacterContact> blocking_contacts;
+
+    /// The speed is in player heights per second, and the jump in player heights.
+    static constexpr double walking_speed = 2.2, jump_height = 0.55;
+
+    /// `heading` must be horizontal. A unit length gives the walking speed.
+    void advance(const CharacterController& controller, const Vec3& heading, bool jumps, double seconds);
+    /// Returns whether the player has fallen below the whole level.
+    [[nodiscard]] bool has_fallen_out(const CharacterController& controller) const;
 };
 
 }  // namespace hitlab

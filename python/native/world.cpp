@@ -41,7 +41,7 @@ NamedWorld load_world(const std::string& path, bool splits) {
                    load_target(path, {.progress = &progress, .split = splits, .textures = Textures::on_demand}));
         warnings = std::move(target.warnings);
         NamedWorld named{collider_world(target.scene)};
-        for (ObjectId id = 0; id < target.scene.next_id(); ++id) named.names.push_back(as_utf8(target.scene[id].name));
+        for (ObjectId id = 0; id < target.scene.next_id(); ++id) named.names.push_back(target.scene[id].name);
         return named;
     });
     warn(warnings);

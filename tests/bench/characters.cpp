@@ -1,6 +1,6 @@
 #include "core/base/text.hpp"
 #include "core/base/timing.hpp"
-#include "core/experiment/crowd_costs.hpp"
+#include "core/experiment/costs.hpp"
 #include "core/fit/hitboxes/hitboxes.hpp"
 #include "core/io/models/model_file.hpp"
 #include "tests/bench/bench.hpp"

@@ -57,7 +57,7 @@ class FitForContact(CommandTest):
 
     def test_options_that_do_not_go_together(self):
         fit = ["fit", PROPS / "crate.obj", "-o", "a.json"]
-        self.refuses(2, "needs --for contact", *fit, "--shapes", "box")
+        self.refuses(2, "needs --for contact", *fit, "--for", "shots", "--shapes", "box")
         self.refuses(2, "is none of box", *fit, "--for", "contact", "--shapes", "box,mesh")
         self.refuses(2, "are for shots", *fit, "--for", "contact", "--target", "0.9")
 

@@ -76,11 +76,11 @@ class Outputs(CommandTest):
         self.assertEqual([counts[key] for key in ("fitted", "left_out", "other_files")], [2, [".d.obj", "a.collider.obj", *unread], 3])
 
     def test_only_the_guard_and_our_own_stores_write_files(self) -> None:
-        writing = re.compile(r"\b(write_files?|write_png)\(|ofstream")
+        writing = re.compile(r"\bwrite_files?\(|ofstream")
         sources = [path for folder in ("app", "core") for path in (ROOT / folder).rglob("*.?pp")]
         self.assertEqual({path.stem for path in sources if writing.search(path.read_text())},
-                         {"files", "image_file", "output_guard", "hit_log",
-                          "application", "fit_store", "output_folder", "recovery", "settings"})
+                         {"files", "output_guard", "hit_log",
+                          "application", "fit_store", "output_folder", "saver", "settings"})
 
     def test_an_option_without_effect_is_named(self) -> None:
         cast, fit = ("cast", "wedge.obj", "--rays", "-"), ("fit", "wedge.obj", "--kind", "box", "-o", "out.json")

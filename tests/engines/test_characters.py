@@ -1,4 +1,4 @@
-"""Compares skinning with Blender's, and reads hitboxes with the engines' tools. scripts/test-engines runs this."""
+"""Compares skinning with Blender's, and reads hitboxes with the engines' tools. scripts/test engines runs this."""
 import json
 import os
 import subprocess

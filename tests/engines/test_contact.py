@@ -1,4 +1,4 @@
-"""Fits for contact, tried in MuJoCo. scripts/test-engines installs that and runs this."""
+"""Fits for contact, tried in MuJoCo. scripts/test engines installs that and runs this."""
 import math
 import subprocess
 import sys

@@ -1,4 +1,4 @@
-"""Exports, read by the engines' own tools. scripts/test-engines installs those and runs this."""
+"""Exports, read by the engines' own tools. scripts/test engines installs those and runs this."""
 import ctypes
 import ctypes.util
 import json

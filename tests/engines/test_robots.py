@@ -1,4 +1,4 @@
-"""Whole robots, read by check_urdf, Gazebo, MuJoCo and a YAML parser. scripts/test-engines installs those and runs this."""
+"""Whole robots, read by check_urdf, Gazebo, MuJoCo and a YAML parser. scripts/test engines installs those and runs this."""
 import json
 import os
 import random

@@ -6,10 +6,8 @@
 #include "core/io/documents/scene_file.hpp"
 #include "core/io/engines/robot_writers.hpp"
 #include "core/io/models/assimp/facts.hpp"
+#include "core/io/models/flat_readers.hpp"
 #include "core/io/models/gltf/gltf_file.hpp"
-#include "core/io/models/obj_file.hpp"
-#include "core/io/models/ply_file.hpp"
-#include "core/io/models/stl_file.hpp"
 #include "core/io/models/urdf/urdf_file.hpp"
 #include "core/scene/split.hpp"
 

@@ -1,4 +1,4 @@
-"""The Python module as it is installed. scripts/test-python runs this."""
+"""The Python module as it is installed. scripts/test python runs this."""
 import json
 import math
 import os

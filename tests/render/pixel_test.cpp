@@ -3,7 +3,7 @@
 #include <SDL.h>
 
 #include "core/io/documents/scene_file.hpp"
-#include "core/scene/crowd.hpp"
+#include "core/scene/figure.hpp"
 #include "core/view/hud/hud_painter.hpp"
 #include "core/view/paint/painter.hpp"
 #include "render/renderer.hpp"

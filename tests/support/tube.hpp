@@ -4,16 +4,15 @@
 
 namespace hitlab::test {
 
-/// Returns a tube through at least two spheres, with a cap at each end. If `closed`, it is a ring, which may twist
-/// where its ends meet.
-inline Mesh tube_mesh(std::span<const Sphere> path, bool closed, int segments) {
+/// Returns a tube through at least two spheres, with a cap at each end.
+inline Mesh tube_mesh(std::span<const Sphere> path, int segments) {
     const std::size_t count = path.size();
     std::vector<Vec2> profile;
     std::vector<std::pair<Vec3, Vec3>> sides;
-    if (!closed) profile.emplace_back(0, 0);
+    profile.emplace_back(0, 0);
     for (std::size_t i = 0; i < count; ++i) {
-        const std::size_t before = i > 0 ? i - 1 : (closed ? count - 1 : 0);
-        const std::size_t after = closed ? (i + 1) % count : std::min(i + 1, count - 1);
+        const std::size_t before = i > 0 ? i - 1 : 0;
+        const std::size_t after = std::min(i + 1, count - 1);
         const Vec3 along = normalize(path[after].center - path[before].center);
         // Parallel transport of one side vector keeps the tube from twisting.
         const Vec3 last = i > 0 ? sides.back().first : Vec3(0);
@@ -21,7 +20,7 @@ inline Mesh tube_mesh(std::span<const Sphere> path, bool closed, int segments) {
         sides.emplace_back(side, cross(along, side));
         profile.emplace_back(path[i].radius, i);
     }
-    profile.push_back(closed ? profile.front() : Vec2(0, count - 1));
+    profile.emplace_back(0, count - 1);
 
     // Bend a straight tube, in which the height of a vertex is the index of its sphere.
     Mesh mesh = lathe_mesh(profile, segments);
@@ -29,7 +28,7 @@ inline Mesh tube_mesh(std::span<const Sphere> path, bool closed, int segments) {
         const auto i = static_cast<std::size_t>(vertex.y);
         vertex = path[i].center + sides[i].first * vertex.z + sides[i].second * vertex.x;
     }
-    return closed ? welded(mesh) : mesh;
+    return mesh;
 }
 
 }  // namespace hitlab::test

@@ -1,4 +1,4 @@
-"""Works the window at random. scripts/stress runs it with 5,000 events, under AddressSanitizer."""
+"""Works the window at random. scripts/test stress runs it with 5,000 events, under AddressSanitizer."""
 import json
 import math
 import os

@@ -2,7 +2,6 @@
 
 #include "app/document/hit_log.hpp"
 #include "app/tools/cast/method_comparison.hpp"
-#include "app/tools/cast/shape_fields.hpp"
 #include "app/tools/cast/shot.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/limits.hpp"

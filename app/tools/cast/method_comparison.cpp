@@ -1,12 +1,11 @@
 #include "app/tools/cast/method_comparison.hpp"
 
-#include <cassert>
-
 #include "app/ui/widgets.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/query/brute_force.hpp"
 #include "core/scene/figure.hpp"
+#include "core/view/draw/asset_meshes.hpp"
 #include "render/renderer.hpp"
 
 namespace hitlab {
@@ -37,7 +36,7 @@ void mark_objects(const Stage& stage, Sketch& sketch, std::span<const ObjectId> 
         sketch.list().add({.name = "Marked objects",
                            .queue = queue::transparent - 10,
                            .state = DrawState::blended(Shader::shell),
-                           .mesh = placed.looks->mesh(placed.looks->level_for(pixel))},
+                           .mesh = detail_levels(placed).mesh(detail_levels(placed).level_for(pixel))},
                           stage.world_transform(ids[i]), faded(color, 0.45),
                           figure ? figure->skin : std::span<const Affine>());
     }

@@ -1,5 +1,6 @@
 #include "app/tools/cast/shot.hpp"
 
+#include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 
 namespace hitlab {
@@ -75,6 +76,37 @@ void draw_shot(Sketch& sketch, const Scene& scene, const Shot& shot, const ShotS
         sketch.circle(hit.point, hit.normal, 1.4 * size, {faded(palette::hit, style.marker_opacity), 1.5});
         sketch.arrow(hit.point, hit.point + hit.normal * (5 * size), {faded(rgb(0x7fe0ff), style.marker_opacity), 2});
         sketch.marker(hit.point, faded(palette::hit, style.marker_opacity), style.marker_points);
+    }
+}
+
+void ShapeFields::reset(double radius) {
+    radius_ = radius;
+    height_ = 6 * radius;
+    size_ = Vec3(2 * radius);
+    axes_ = Mat3(1);
+}
+
+void ShapeFields::edit(Kind kind) {
+    if (kind == Kind::box) {
+        ui::vector("Size", size_, max_component(size_) / 200 + 1e-6, "The box's full size, in metres.");
+        size_ = clamp(size_, 0.0, limits::coordinate);
+    } else {
+        ui::number("Radius", radius_, "m", {0, limits::coordinate / 2},
+                   kind == Kind::sphere ? "The radius of the sphere." : "The radius of the capsule.");
+    }
+    if (kind == Kind::capsule) {
+        height_ = std::max(height_, 2 * radius_);
+        ui::number("Height", height_, "m", {2 * radius_, limits::coordinate},
+                   "The height of the capsule, including its caps.");
+    }
+    if (kind != Kind::sphere) rotation_.edit("Rotation", axes_);
+}
+
+void ShapeFields::apply_to(QueryRequest& request, Kind kind) const {
+    switch (kind) {
+        case Kind::sphere: request.radius = radius_; break;
+        case Kind::capsule: request.shape = QueryShape::capsule(radius_, height_, quat_cast(axes_)); break;
+        case Kind::box: request.shape = QueryShape::box(size_, quat_cast(axes_)); break;
     }
 }
 

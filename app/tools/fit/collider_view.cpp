@@ -64,7 +64,8 @@ void ColliderView::make_meshes(const FitSubject& subject, const std::set<std::si
     }
     solid_ = make_shells(parts, colors, "parts");
     edges_ = make_wireframe(parts, colors, "parts");
-    selected_ = chosen.empty() ? nullptr : make_shells(chosen, colors, "selected parts");
+    selected_ =
+        chosen.empty() ? nullptr : make_shells(chosen, std::span(colors).first(chosen.size()), "selected parts");
 }
 
 void ColliderView::draw(Sketch& sketch, PaintOptions& scene, const FitSubject& subject,

@@ -1,6 +1,6 @@
 #include "app/tools/fit/compare_view.hpp"
 
-#include "app/ui/scatter_plot.hpp"
+#include "app/ui/charts.hpp"
 #include "core/base/text.hpp"
 
 namespace hitlab {

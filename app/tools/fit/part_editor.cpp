@@ -1,7 +1,5 @@
 #include "app/tools/fit/part_editor.hpp"
 
-#include <cassert>
-
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "app/tools/fit/subject.hpp"
 #include "app/tools/gizmo_controls.hpp"
-#include "app/ui/rotation_field.hpp"
+#include "app/ui/widgets.hpp"
 #include "core/fit/handwork.hpp"
 
 namespace hitlab {

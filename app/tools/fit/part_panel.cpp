@@ -1,6 +1,6 @@
 #include "app/tools/fit/part_editor.hpp"
 #include "core/base/text.hpp"
-#include "core/fit/hitboxes/by_hand.hpp"
+#include "core/fit/handwork.hpp"
 
 namespace hitlab {
 namespace {

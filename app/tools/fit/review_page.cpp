@@ -1,13 +1,11 @@
 #include "app/tools/fit/review_page.hpp"
 
 #include "app/document/settings.hpp"
-#include "app/tools/fit/card_view.hpp"
 #include "app/tools/fit/collider_picker.hpp"
 #include "app/tools/fit/exchange.hpp"
-#include "app/ui/layout.hpp"
+#include "app/tools/fit/report_view.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/base/units.hpp"
 #include "core/view/draw/asset_meshes.hpp"
 
 namespace hitlab {

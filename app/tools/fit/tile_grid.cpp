@@ -1,9 +1,9 @@
-#include "app/tools/fit/tile_grid.hpp"
+#include "app/tools/fit/review_page.hpp"
 
-#include "app/tools/fit/card_view.hpp"
+#include "app/tools/fit/report_view.hpp"
 #include "app/ui/imgui_backend.hpp"
 #include "app/ui/widgets.hpp"
-#include "core/view/paint/thumbnail.hpp"
+#include "core/view/paint/sheet.hpp"
 
 namespace hitlab {
 namespace {

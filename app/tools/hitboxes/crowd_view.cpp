@@ -1,4 +1,4 @@
-#include "app/tools/hitboxes/crowd_view.hpp"
+#include "app/tools/hitboxes/views.hpp"
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
@@ -15,7 +15,7 @@ std::vector<Object> CrowdView::members(const Context& context, const FitSubject&
 void CrowdView::panel(Context& context, Animator& animator, const FitSubject& subject,
                       const std::shared_ptr<const Physique>& physique) {
     if (!physique || physique->clips().empty() || !ui::section("Crowd")) return;
-    ui::slider("Count", count_, 1, CrowdOptions::most, {}, true);
+    ui::slider("Count", count_, 1, CrowdOptions::max_count, {}, true);
     ui::toggle("Mix all ticked clips", mixes_clips_,
                "Otherwise all play this character's clip, each from a different time.");
     if (ui::button("Spawn##crowd", "Copies that play out of step, in place of all that was spawned before.",

@@ -1,6 +1,4 @@
-#include "app/tools/hitboxes/physique_view.hpp"
-
-#include <cassert>
+#include "app/tools/hitboxes/views.hpp"
 
 #include "app/tools/fit/collider_view.hpp"
 #include "app/ui/widgets.hpp"

@@ -1,6 +1,4 @@
-#include "app/tools/hitboxes/score_view.hpp"
-
-#include <cassert>
+#include "app/tools/hitboxes/views.hpp"
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"

@@ -1,13 +1,11 @@
-#include <cassert>
 #include <utility>
 
 #include "app/document/models.hpp"
 #include "app/tools/measure/measure_view.hpp"
-#include "app/tools/measure/picker.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/io/documents/measurement_file.hpp"
-#include "core/view/pick/on_skin.hpp"
+#include "core/io/documents/scene_fields.hpp"
+#include "core/view/pick/rulers.hpp"
 
 namespace hitlab {
 namespace {

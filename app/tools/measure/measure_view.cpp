@@ -1,7 +1,5 @@
 #include "app/tools/measure/measure_view.hpp"
 
-#include <cassert>
-
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "app/tools/measure/picker.hpp"
+#include "app/tools/measure/measure_view.hpp"
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"

@@ -1,9 +1,8 @@
-#include "app/tools/robot/joint_drag.hpp"
-#include "app/tools/robot/robot_tables.hpp"
-#include "app/ui/length_field.hpp"
+#include "app/tools/robot/robot_views.hpp"
+#include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/fit.hpp"
-#include "core/robot/inertia.hpp"
+#include "core/robot/robot.hpp"
 #include "core/view/draw/asset_meshes.hpp"
 
 namespace hitlab {

@@ -1,7 +1,5 @@
 #include "app/tools/throw/aiming.hpp"
 
-#include <cassert>
-
 #include "app/tools/throw/throw_panel.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"

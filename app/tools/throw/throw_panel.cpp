@@ -2,7 +2,7 @@
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/io/documents/throw_file.hpp"
+#include "core/io/documents/scene_fields.hpp"
 #include "core/io/documents/throw_preview.hpp"
 
 namespace hitlab {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/tools/throw/arc.hpp"
+#include "app/tools/throw/throw_view.hpp"
 #include "app/tools/tool.hpp"
 
 // The parts of the Throw tool's panel that do not depend on the tool's state.

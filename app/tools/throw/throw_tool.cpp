@@ -1,9 +1,8 @@
-#include "app/tools/throw/ground.hpp"
-#include "app/tools/throw/spread_view.hpp"
 #include "app/tools/throw/throw_panel.hpp"
+#include "app/tools/throw/throw_view.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/trajectory/launcher.hpp"
+#include "core/trajectory/aim.hpp"
 
 namespace hitlab {
 namespace {

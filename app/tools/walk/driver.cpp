@@ -1,7 +1,5 @@
 #include "app/tools/walk/driver.hpp"
 
-#include <cassert>
-
 #include <imgui.h>
 
 #include "core/view/pick/chase.hpp"
@@ -9,7 +7,8 @@
 namespace hitlab {
 
 void PlayerDriver::put_at(Context& context, const CharacterController& controller, const Vec3& point) {
-    const Result<Stance> stance = controller.drop_at(point, [&](ObjectId id) { return context.scene()[id].name; });
+    const Result<CharacterPose> stance =
+        controller.drop_at(point, [&](ObjectId id) { return context.scene()[id].name; });
     motor_ = stance ? std::optional(CharacterMotor{*stance}) : std::nullopt;
     status_ = stance ? "" : stance.error().message;
     if (!status_.empty()) status_[0] = static_cast<char>(std::toupper(status_[0]));
@@ -59,7 +58,7 @@ void PlayerDriver::move(Context& context, const CharacterController& controller)
         if (obstacle_ || jumps || distance(motor_->stance.feet, *start_) > player_.height) status_.clear();
         obstacle_.reset();
     } else if (!obstacle_ || distance(before, motor_->stance.feet) > 0.01 * player_.radius) {
-        obstacle_ = what_stops(controller, {motor_->stance, motor_->blocking_contacts}, facing_);
+        obstacle_ = find_obstacle(controller, {motor_->stance, motor_->blocking_contacts}, facing_);
         status_ = describe(*obstacle_, player_, context.scene()[obstacle_->object].name);
     }
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/tools/tool.hpp"
-#include "core/walk/obstacle.hpp"
-#include "core/walk/pawn.hpp"
+#include "core/walk/route.hpp"
+#include "core/walk/walker.hpp"
 
 namespace hitlab {
 
@@ -18,7 +18,7 @@ public:
     void draw(const Context& context, Sketch& sketch) const;
 
     /// Returns null while there is no player.
-    [[nodiscard]] const Stance* stance() const { return motor_ ? &motor_->stance : nullptr; }
+    [[nodiscard]] const CharacterPose* stance() const { return motor_ ? &motor_->stance : nullptr; }
     /// Returns what blocked the player or why it could not be placed, or an empty string.
     [[nodiscard]] const std::string& status() const { return status_; }
     [[nodiscard]] CameraMode camera_mode() const { return camera_mode_; }

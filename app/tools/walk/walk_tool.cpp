@@ -1,13 +1,13 @@
 #include "app/document/hit_log.hpp"
 #include "app/tools/cast/shot.hpp"
-#include "app/tools/throw/arc.hpp"
+#include "app/tools/throw/throw_view.hpp"
 #include "app/tools/walk/driver.hpp"
-#include "app/tools/walk/findings_view.hpp"
+#include "app/tools/walk/level_survey.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/trajectory/aim.hpp"
 #include "core/view/pick/chase.hpp"
-#include "core/walk/ground.hpp"
+#include "core/walk/reach.hpp"
 #include "core/walk/route.hpp"
 
 namespace hitlab {
@@ -131,7 +131,7 @@ private:
     void ensure_start(Context& context) {
         if (context.document.notes().walk.start) return;
         const CharacterController controller(context.stage().colliders(), player(context));
-        if (const std::optional<Stance> floor = find_main_floor(controller, context.camera().target))
+        if (const std::optional<CharacterPose> floor = find_main_floor(controller, context.camera().target))
             return set_start(context, floor->feet);
         context.notices.tell(Notice::Level::warning, "There is no ground on which this player could stand.");
     }
@@ -139,21 +139,23 @@ private:
     void click(Context& context) {
         const CharacterController controller(context.stage().colliders(), player(context));
         const std::optional<Hit> seen = context.surface_under_pointer();
-        const Stance* stance = driver_.stance();
+        const CharacterPose* stance = driver_.stance();
         clear_results(context);
         if (stance && click_ == Click::shoot) return shoot(context, *stance, seen);
         if (!seen) return;
         if (stance && click_ == Click::grenade) return throw_at(context, *stance, seen->point);
         // A click on a wall means the floor in front of it.
-        const Vec3 point = controller.is_walkable(seen->normal)
-                               ? seen->point
-                               : seen->point + normalize_or(level_part(seen->normal), Vec3(0)) * player(context).radius;
+        const Vec3 point =
+            controller.is_walkable(seen->normal)
+                ? seen->point
+                : seen->point + normalize_or(horizontal_part(seen->normal), Vec3(0)) * player(context).radius;
         if (stance && click_ == Click::path) return find_path(context, controller.fall(stance->feet), point);
-        const Result<Stance> start = controller.drop_at(point, [&](ObjectId id) { return context.scene()[id].name; });
+        const Result<CharacterPose> start =
+            controller.drop_at(point, [&](ObjectId id) { return context.scene()[id].name; });
         if (context.notices.succeeded(start)) set_start(context, start->feet);
     }
 
-    void find_path(Context& context, const Stance& from, const Vec3& goal) {
+    void find_path(Context& context, const CharacterPose& from, const Vec3& goal) {
         if (!from.is_grounded()) return;
         context.jobs.start(route_job,
                            [this, from, goal, world = context.stage().colliders(),
@@ -167,7 +169,7 @@ private:
                            });
     }
 
-    void shoot(Context& context, const Stance& from, const std::optional<Hit>& seen) {
+    void shoot(Context& context, const CharacterPose& from, const std::optional<Hit>& seen) {
         const Vec3 eyes = eyes_of(player(context), from.feet);
         const double range = 4 * context.stage().bounds().diagonal();
         const Vec3 target = seen ? seen->point : context.pointer.ray.at(range);
@@ -176,7 +178,7 @@ private:
         context.notices.succeeded(hit_log_.add(context.scene(), "Raycast", shot_->query));
     }
 
-    void throw_at(Context& context, const Stance& from, const Vec3& target) {
+    void throw_at(Context& context, const CharacterPose& from, const Vec3& target) {
         const World& world = context.stage().colliders();
         ThrowSetup setup = context.document.notes().throw_setup.value_or(ThrowSetup{.options = {.bounces = 3}});
         setup.from = eyes_of(player(context), from.feet);
@@ -184,7 +186,7 @@ private:
         const auto found = aim(world, setup.from, target, setup.speed, setup.options);
         if (!context.notices.succeeded(found)) return;
         // If the target is out of range, the throw is at 45 degrees for the maximum distance.
-        setup.direction = normalize_or(level_part(target - setup.from), Vec3(0)) + upward;
+        setup.direction = normalize_or(horizontal_part(target - setup.from), Vec3(0)) + upward;
         const auto clear = std::ranges::find_if(found->solutions, &AimSolution::clear);
         if (!found->solutions.empty())
             setup.direction = (clear != found->solutions.end() ? *clear : found->solutions[0]).velocity;
@@ -218,7 +220,7 @@ private:
 
     /// The results come last in the panel, so that no control moves when they change.
     void describe_results(const Context& context) const {
-        if (const Stance* stance = driver_.stance())
+        if (const CharacterPose* stance = driver_.stance())
             ui::figure("Feet", ui::format_point(stance->feet, 10 * player(context).height) + " m");
         if (survey_.area())
             ui::figure("Reach", with_commas(static_cast<std::size_t>(std::lround(*survey_.area()))) + " m²");

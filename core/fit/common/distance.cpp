@@ -1,10 +1,11 @@
 #include "core/fit/common/distance.hpp"
 
-#include <cassert>
 #include <queue>
 
+#include "core/base/math.hpp"
 #include "core/base/parallel.hpp"
 #include "core/geometry/nearest.hpp"
+#include "core/geometry/polyline.hpp"
 #include "core/mesh/solid.hpp"
 
 namespace hitlab {
@@ -66,6 +67,181 @@ std::array<TaggedTriangle, 2> halves_of(const TaggedTriangle& triangle) {
     const int i = largest_axis({length_squared(t[1] - t[0]), length_squared(t[2] - t[1]), length_squared(t[0] - t[2])});
     const Vec3 middle = (t[i] + t[(i + 1) % 3]) / 2.0;
     return {{{{t[i], middle, t[(i + 2) % 3]}, triangle.tag}, {{middle, t[(i + 1) % 3], t[(i + 2) % 3]}, triangle.tag}}};
+}
+
+/// A face counts as facing down within 45 degrees.
+constexpr double facing_down = -0.707;
+
+/// Returns enough segments for the triangles of a round part to lie within `slack` of it.
+int segments_for(const Shape& shape, double slack) {
+    const double radius = min_component(bounds(shape).size()) / 2;
+    const double needed = pi * std::sqrt(radius / slack);
+    return 4 * static_cast<int>(std::clamp(std::ceil(needed / 4), 6.0, 24.0));
+}
+
+/// A part's surface, with bounds for each short run of triangles, so that a thin slab skips most of a round part.
+struct PartMesh {
+    static constexpr std::size_t run_length = 16;
+
+    explicit PartMesh(Mesh surface)
+        : mesh(std::move(surface)), runs((mesh.triangles.size() + run_length - 1) / run_length) {
+        std::vector<bool> is_owned(mesh.vertices.size());
+        for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+            runs[i / run_length].grow(Aabb::of(mesh.corners(i)));
+            for (const std::uint32_t vertex : mesh.triangles[i]) {
+                is_first_use.push_back(!is_owned[vertex]);
+                is_owned[vertex] = true;
+            }
+        }
+    }
+
+    Mesh mesh;
+    std::vector<Aabb> runs;
+    /// For each corner, whether no earlier one has its vertex.
+    std::vector<bool> is_first_use;
+};
+
+/// Returns the corners of the slab of a part from `low` to `high` above `origin`, in the first two axes of `basis`.
+std::vector<Vec2> slab_corners(const PartMesh& part, const Vec3& origin, const Mat3& basis, double low, double high) {
+    std::vector<Vec2> flat;
+    for (std::size_t run = 0; run < part.runs.size(); ++run) {
+        const double middle = dot(part.runs[run].center() - origin, basis[2]);
+        const double reach = dot(part.runs[run].size(), absolute(basis[2])) / 2;
+        if (middle + reach < 0 || middle - reach > high + low) continue;
+        const std::size_t end = std::min((run + 1) * PartMesh::run_length, part.mesh.triangles.size());
+        for (std::size_t triangle = run * PartMesh::run_length; triangle < end; ++triangle) {
+            Corners local = part.mesh.corners(triangle);
+            for (Vec3& corner : local) corner = (corner - origin) * basis;
+            for (std::size_t i = 0; i < 3; ++i) {
+                const Vec3 &a = local[i], &b = local[(i + 1) % 3];
+                if (a.z >= low && a.z <= high && part.is_first_use[3 * triangle + i]) flat.emplace_back(a);
+                // Each edge is visited in both directions, and only the rising one counts.
+                for (const double level : {low, high}) {
+                    if (a.z < level && b.z > level) flat.emplace_back(mix(a, b, (level - a.z) / (b.z - a.z)));
+                }
+            }
+        }
+    }
+    return flat;
+}
+
+/// Projects the slab of a convex part from `low` to `high` above a face onto that face, and returns the side planes of
+/// the shadow. Returns none if there is no shadow.
+std::vector<Plane> shadow_on(const Corners& face, const Vec3& normal, const PartMesh& part, double low, double high) {
+    assert(low <= high);
+    const Mat3 basis = basis_around(normal);
+    const std::vector<Vec2> flat = slab_corners(part, face[0], basis, low, high);
+    std::vector<Vec2> ring;
+    for (const std::uint32_t i : convex_outline(flat)) {
+        // The direction of a side shorter than this is noise.
+        const bool is_new = ring.empty() || std::min(distance(flat[i], ring.back()), distance(flat[i], ring[0])) > low;
+        if (is_new) ring.push_back(flat[i]);
+    }
+    std::vector<Plane> sides;
+    for (std::size_t i = 0; ring.size() >= 3 && i < ring.size(); ++i) {
+        const Vec2 along = normalize(ring[(i + 1) % ring.size()] - ring[i]);
+        const Plane side = Plane::through(face[0] + basis * Vec3(ring[i], 0), basis * Vec3(along.y, -along.x, 0));
+        // The shadow is widened slightly, so that no sliver is left between two parts that touch.
+        sides.push_back(side.raised(2 * low));
+    }
+    return sides;
+}
+
+/// Clips from each face what other solid parts and the floor hide. Clipping is exact, where samples would miss a crack.
+class OuterSurface {
+public:
+    OuterSurface(const Collider& collider, const Aabb& model, double slack, double floor)
+        : parts_(collider.parts()),
+          reach_(hiding_reach * model.diagonal()),
+          epsilon_(1e-6 * model.diagonal()),
+          has_floor_(floor > -infinity),
+          floor_{{{upward, floor + reach_}, {-upward, reach_ - floor}}} {
+        for (const Shape& part : parts_) {
+            meshes_.emplace_back(surface_mesh(part, segments_for(part, slack)));
+            bounds_.push_back(bounds(part).inflated(reach_));
+            worlds_.emplace_back(make_collider({part}));
+        }
+    }
+
+    /// Returns the visible triangles of a part, tagged with its index.
+    [[nodiscard]] std::vector<TaggedTriangle> triangles_of_part(std::uint32_t part) const {
+        std::vector<std::size_t> neighbours;
+        for (std::size_t other = 0; other < parts_.size(); ++other) {
+            if (other != part && is_solid(parts_[other]) && bounds_[other].overlaps(bounds_[part]))
+                neighbours.push_back(other);
+        }
+        std::vector<TaggedTriangle> triangles;
+        for (std::size_t i = 0; i < meshes_[part].mesh.triangles.size(); ++i) {
+            for (const Polygon& polygon : outer_part_of(meshes_[part].mesh.corners(i), neighbours))
+                add_triangles(triangles, polygon, part);
+        }
+        return triangles;
+    }
+
+    /// A mesh casts no convex shadow, so what it hides is tested point by point.
+    [[nodiscard]] bool is_hidden_by_a_mesh(const Vec3& point, std::uint32_t part) const {
+        const Vec3 normal = outward_at(point, part);
+        const Ray ray{point + normal * epsilon_, normal, reach_};
+        for (std::size_t other = 0; other < parts_.size(); ++other) {
+            if (other != part && !is_solid(parts_[other]) && any_hit(worlds_[other], ray, 0, two_sided)) return true;
+        }
+        return false;
+    }
+
+private:
+    [[nodiscard]] Vec3 outward_at(const Vec3& point, std::uint32_t part) const {
+        const Hit hit = closest_point(worlds_[part], point).value_or(Hit{});
+        if (const Mesh* mesh = as_mesh(parts_[part]))
+            return normalize_or(area_normal(mesh->corners(hit.triangle)), upward);
+        // Exactly on a solid's surface, rounding may flip the normal inward.
+        return dot(hit.normal, point - bounds_[part].center()) < 0 ? -hit.normal : hit.normal;
+    }
+
+    [[nodiscard]] std::vector<Polygon> outer_part_of(const Corners& face, std::span<const std::size_t> others) const {
+        if (length(area_normal(face)) <= square(epsilon_)) return {};
+        const Vec3 normal = normalize(area_normal(face));
+        const Aabb box = Aabb::of(face);
+        // Most hidden faces lie deep in one part, which is far quicker to test than to clip by its shadow.
+        const auto swallows = [&](std::size_t other) {
+            const auto is_inside = [&](const Vec3& corner) {
+                return closest_point(worlds_[other], corner + normal * (reach_ / 2), 0).has_value();
+            };
+            return bounds_[other].overlaps(box) && std::ranges::all_of(face, is_inside);
+        };
+        if (std::ranges::any_of(others, swallows)) return {};
+        std::vector<Polygon> left{Polygon(face.begin(), face.end())};
+        if (has_floor_ && normal.y < facing_down) subtract(left, floor_, epsilon_);
+        for (const std::size_t other : others) {
+            if (left.empty() || !bounds_[other].overlaps(box)) continue;
+            if (!closest_point(worlds_[other], box.center(), box.diagonal() / 2 + reach_)) continue;
+            const std::vector<Plane> shadow = shadow_on(face, normal, meshes_[other], epsilon_, reach_);
+            if (!shadow.empty()) subtract(left, shadow, epsilon_);
+        }
+        return left;
+    }
+
+    const std::vector<Part>& parts_;
+    double reach_, epsilon_;
+    bool has_floor_;
+    std::array<Plane, 2> floor_;
+    std::vector<PartMesh> meshes_;
+    std::vector<Aabb> bounds_;
+    std::vector<World> worlds_;
+};
+
+FarthestPoint largest_bulge(const DistanceTarget& model, const Collider& collider, double slack, double floor) {
+    const Aabb& model_bounds = model.collider()->bounds();
+    const OuterSurface outer(collider, model_bounds, slack, floor);
+    std::vector<std::vector<TaggedTriangle>> by_part(collider.parts().size());
+    parallel_each(by_part.size(),
+                  [&](std::size_t i) { by_part[i] = outer.triangles_of_part(static_cast<std::uint32_t>(i)); });
+    std::vector<TaggedTriangle> triangles;
+    for (const std::vector<TaggedTriangle>& some : by_part) triangles.insert(triangles.end(), some.begin(), some.end());
+
+    FarthestOptions options{.slack = slack, .finest = hiding_reach * model_bounds.diagonal()};
+    if (by_part.size() > 1 && !std::ranges::all_of(collider.parts(), is_solid))
+        options.counts = [&](const Vec3& point, std::uint32_t part) { return !outer.is_hidden_by_a_mesh(point, part); };
+    return farthest_from(model, triangles, options);
 }
 
 }  // namespace
@@ -158,6 +334,25 @@ std::vector<TaggedTriangle> tagged_triangles(const Mesh& mesh) {
 void add_triangles(std::vector<TaggedTriangle>& triangles, std::span<const Vec3> polygon, std::uint32_t tag) {
     for (std::size_t i = 2; i < polygon.size(); ++i)
         triangles.push_back({{polygon[0], polygon[i - 1], polygon[i]}, tag});
+}
+
+SurfaceGap measure_gap(const DistanceTarget& model, const Mesh& surface, const DistanceTarget& collider, double slack,
+                       double floor) {
+    const FarthestPoint bulge = largest_bulge(model, *collider.collider(), slack, floor);
+    const FarthestPoint uncovered = farthest_from(collider, tagged_triangles(surface), {.slack = slack});
+    const Aabb& box = model.collider()->bounds();
+    const double rounding = 1e-12 * box.diagonal() + 1e-14 * max_magnitude(box.max);
+    const auto beyond_rounding = [&](double distance) { return distance > rounding ? distance : 0; };
+    return {beyond_rounding(bulge.distance), beyond_rounding(uncovered.distance),
+            bulge.distance >= uncovered.distance ? bulge.point : uncovered.point};
+}
+
+SurfaceGap measure_gap(const ColliderPtr& model, const ColliderPtr& collider) {
+    assert(model && collider);
+    // Overlapping spheres are slow to measure finely, and are never a close fit.
+    const bool has_spheres = std::ranges::count(collider->parts(), ShapeType::sphere, type_of) > 1;
+    const double slack = (has_spheres ? 1e-3 : 1e-4) * model->bounds().diagonal();
+    return measure_gap(DistanceTarget(model), *as_mesh(model->parts()[0]), DistanceTarget(collider), slack, -infinity);
 }
 
 }  // namespace hitlab

@@ -1,7 +1,5 @@
 #include "core/fit/common/inside.hpp"
 
-#include <cassert>
-
 #include "core/base/parallel.hpp"
 #include "core/fit/bounding.hpp"
 

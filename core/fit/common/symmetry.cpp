@@ -1,9 +1,7 @@
 #include "core/fit/common/symmetry.hpp"
 
-#include <cassert>
-
 #include "core/fit/bounding.hpp"
-#include "core/mesh/sampling.hpp"
+#include "core/mesh/mesh.hpp"
 
 namespace hitlab {
 namespace {

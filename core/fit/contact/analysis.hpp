@@ -1,11 +1,11 @@
 #pragma once
 
+#include "core/base/math.hpp"
 #include "core/fit/common/distance.hpp"
 #include "core/fit/contact/bores.hpp"
 #include "core/fit/contact/checks.hpp"
 #include "core/fit/contact/resting.hpp"
-#include "core/geometry/upright.hpp"
-#include "core/mesh/sampling.hpp"
+#include "core/mesh/mesh.hpp"
 
 namespace hitlab {
 

@@ -1,12 +1,11 @@
 #include "core/fit/contact/bores.hpp"
 
-#include <cassert>
 #include <set>
 
+#include "core/base/math.hpp"
 #include "core/base/parallel.hpp"
 #include "core/fit/bounding.hpp"
-#include "core/geometry/upright.hpp"
-#include "core/mesh/sampling.hpp"
+#include "core/mesh/mesh.hpp"
 
 namespace hitlab::contact {
 namespace {

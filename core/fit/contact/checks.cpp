@@ -2,7 +2,7 @@
 
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
-#include "core/fit/common/gap.hpp"
+#include "core/fit/common/distance.hpp"
 #include "core/fit/contact/analysis.hpp"
 #include "core/mesh/axes.hpp"
 

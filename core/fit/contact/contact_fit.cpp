@@ -1,10 +1,6 @@
 #include "core/fit/contact/contact_fit.hpp"
 
-#include <cassert>
-
-#include "core/fit/contact/decomposition.hpp"
-#include "core/fit/contact/repairs.hpp"
-#include "core/fit/contact/shaping.hpp"
+#include "core/fit/contact/steps.hpp"
 
 namespace hitlab::contact {
 namespace {

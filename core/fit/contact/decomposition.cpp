@@ -1,11 +1,6 @@
-#include "core/fit/contact/decomposition.hpp"
-
-#include <cassert>
+#include "core/fit/contact/steps.hpp"
 
 #include "core/base/parallel.hpp"
-#include "core/fit/contact/joining.hpp"
-#include "core/fit/contact/moves.hpp"
-#include "core/fit/contact/shaping.hpp"
 
 namespace hitlab::contact {
 namespace {

@@ -1,10 +1,9 @@
-#include "core/fit/contact/joining.hpp"
+#include "core/fit/contact/steps.hpp"
 
 #include <set>
 
 #include "core/base/parallel.hpp"
 #include "core/fit/bounding.hpp"
-#include "core/fit/contact/shaping.hpp"
 
 namespace hitlab::contact {
 namespace {

@@ -1,8 +1,7 @@
-#include "core/fit/contact/moves.hpp"
+#include "core/fit/contact/steps.hpp"
 
 #include <atomic>
 #include <bit>
-#include <cassert>
 #include <map>
 
 #include "core/base/parallel.hpp"

@@ -4,7 +4,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/fit/bounding.hpp"
-#include "core/fit/contact/primitive_parts.hpp"
+#include "core/fit/contact/steps.hpp"
 #include "core/mesh/simplify.hpp"
 
 namespace hitlab::contact {

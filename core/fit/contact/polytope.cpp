@@ -1,10 +1,9 @@
-#include "core/fit/contact/polytope.hpp"
+#include "core/fit/contact/piece.hpp"
 
-#include <cassert>
 #include <utility>
 
 #include "core/geometry/nearest.hpp"
-#include "core/geometry/outline.hpp"
+#include "core/geometry/polyline.hpp"
 
 namespace hitlab::contact {
 namespace {

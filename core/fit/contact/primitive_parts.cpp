@@ -1,6 +1,4 @@
-#include "core/fit/contact/primitive_parts.hpp"
-
-#include <cassert>
+#include "core/fit/contact/steps.hpp"
 
 #include "core/fit/bounding.hpp"
 #include "core/geometry/nearest.hpp"

@@ -1,10 +1,8 @@
-#include "core/fit/contact/repairs.hpp"
+#include "core/fit/contact/steps.hpp"
 
-#include <cassert>
-
+#include "core/base/math.hpp"
 #include "core/fit/bounding.hpp"
-#include "core/fit/contact/polytope.hpp"
-#include "core/geometry/upright.hpp"
+#include "core/fit/contact/piece.hpp"
 #include "core/mesh/convex_hull.hpp"
 #include "core/mesh/solid.hpp"
 

@@ -1,10 +1,8 @@
 #include "core/fit/contact/resting.hpp"
 
-#include <cassert>
-
+#include "core/base/math.hpp"
 #include "core/geometry/nearest.hpp"
-#include "core/geometry/outline.hpp"
-#include "core/geometry/upright.hpp"
+#include "core/geometry/polyline.hpp"
 #include "core/mesh/convex_hull.hpp"
 
 namespace hitlab::contact {

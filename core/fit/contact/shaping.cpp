@@ -1,10 +1,6 @@
-#include "core/fit/contact/shaping.hpp"
-
-#include <cassert>
+#include "core/fit/contact/steps.hpp"
 
 #include "core/fit/bounding.hpp"
-#include "core/fit/contact/plain_hulls.hpp"
-#include "core/fit/contact/primitive_parts.hpp"
 #include "core/mesh/axes.hpp"
 #include "core/mesh/convex_hull.hpp"
 

@@ -1,12 +1,10 @@
 #include "core/fit/contact/task.hpp"
 
-#include <cassert>
-
 #include "core/base/parallel.hpp"
 #include "core/fit/bounding.hpp"
-#include "core/fit/common/gap.hpp"
+#include "core/fit/common/distance.hpp"
 #include "core/fit/common/symmetry.hpp"
-#include "core/fit/contact/polytope.hpp"
+#include "core/fit/contact/piece.hpp"
 #include "core/mesh/axes.hpp"
 
 namespace hitlab::contact {

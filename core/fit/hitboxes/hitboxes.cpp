@@ -4,7 +4,7 @@
 
 #include "core/base/profiler.hpp"
 #include "core/fit/bounding.hpp"
-#include "core/fit/hitboxes/rework.hpp"
+#include "core/fit/hitboxes/steps.hpp"
 #include "core/fit/score.hpp"
 
 namespace hitlab::hitboxes {

@@ -1,6 +1,5 @@
-#include "core/fit/hitboxes/limbs.hpp"
+#include "core/fit/hitboxes/steps.hpp"
 
-#include <cassert>
 #include <ranges>
 
 #include "core/base/text.hpp"

@@ -1,4 +1,4 @@
-#include "core/fit/hitboxes/pose_samples.hpp"
+#include "core/fit/hitboxes/steps.hpp"
 
 #include "core/base/parallel.hpp"
 #include "core/fit/score.hpp"

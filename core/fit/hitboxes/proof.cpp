@@ -1,7 +1,6 @@
 #include "core/fit/hitboxes/proof.hpp"
 
 #include <atomic>
-#include <cassert>
 
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"

@@ -1,10 +1,7 @@
-#include "core/fit/hitboxes/rework.hpp"
-
-#include <cassert>
+#include "core/fit/hitboxes/steps.hpp"
 
 #include "core/base/parallel.hpp"
-#include "core/fit/search/mirror.hpp"
-#include "core/fit/search/restructure.hpp"
+#include "core/fit/search/steps.hpp"
 
 namespace hitlab::hitboxes {
 namespace {

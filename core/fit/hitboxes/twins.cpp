@@ -1,10 +1,8 @@
 // Pairs left and right limbs by the positions of their joints, so no names are needed. The rest pose may be whatever
 // pose the file was exported in, so the bind pose is tried too.
 
-#include "core/fit/hitboxes/limbs.hpp"
+#include "core/fit/hitboxes/steps.hpp"
 #include "core/geometry/plane.hpp"
-
-#include <cassert>
 
 namespace hitlab::hitboxes {
 namespace {

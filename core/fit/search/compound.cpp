@@ -5,9 +5,6 @@
 #include "core/base/parallel.hpp"
 #include "core/fit/common/symmetry.hpp"
 #include "core/fit/contact/checks.hpp"
-#include "core/fit/search/enclose.hpp"
-#include "core/fit/search/exact.hpp"
-#include "core/fit/search/snap.hpp"
 
 namespace hitlab::search {
 namespace {

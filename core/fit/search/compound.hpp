@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/fit/fit.hpp"
-#include "core/fit/search/seeds.hpp"
+#include "core/fit/search/steps.hpp"
 
 // Fits a compound collider for shots: convex parts that raycasts hit where they hit the model.
 //

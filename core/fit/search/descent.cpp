@@ -1,6 +1,4 @@
-#include "core/fit/search/descent.hpp"
-
-#include <cassert>
+#include "core/fit/search/steps.hpp"
 
 #include "core/base/parallel.hpp"
 

@@ -1,9 +1,8 @@
-#include "core/fit/search/distance_cache.hpp"
+#include "core/fit/search/steps.hpp"
 
 #include <hwy/cache_control.h>
 
 #include <bit>
-#include <cassert>
 
 #include "core/base/parallel.hpp"
 

@@ -1,8 +1,8 @@
-#include "core/fit/search/enclose.hpp"
+#include "core/fit/search/steps.hpp"
 
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
-#include "core/mesh/sampling.hpp"
+#include "core/mesh/mesh.hpp"
 
 namespace hitlab::search {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/fit/search/exact.hpp"
+#include "core/fit/search/steps.hpp"
 
 #include "core/fit/bounding.hpp"
 #include "core/fit/contact/contact_fit.hpp"

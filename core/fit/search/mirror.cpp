@@ -1,6 +1,4 @@
-#include "core/fit/search/mirror.hpp"
-
-#include <cassert>
+#include "core/fit/search/steps.hpp"
 
 #include "core/fit/bounding.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/random.hpp"
+#include "core/geometry/primitives.hpp"
 #include "core/query/query.hpp"
 
 // The search works in floats, in a space where the model's bounds are centred on the origin and have a diagonal of 1.
@@ -62,5 +64,25 @@ struct ModelSamples {
 
 /// `model` holds the model's triangles, and `locked` the parts that stay as they are.
 ModelSamples sample_model(const ColliderPtr& model, const World& locked, double tolerance, std::size_t probe_count);
+
+/// Draws lines uniformly from all that pass near a model, in the search's space.
+class LineSource {
+public:
+    LineSource() = default;
+    /// `box` must contain the points.
+    LineSource(std::span<const Vec3> points, const Box& box);
+
+    /// Returns a random ray that starts and ends well clear of the model.
+    [[nodiscard]] Ray draw(Random& random) const;
+
+private:
+    static constexpr std::size_t plane_count = 40;
+
+    Box box_;
+    /// The cumulative areas of the box's faces across each axis.
+    Vec3 areas_{0};
+    /// The planes of a k-DOP around the points.
+    std::array<float, plane_count> x_{}, y_{}, z_{}, heights_{};
+};
 
 }  // namespace hitlab::search

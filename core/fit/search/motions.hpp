@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cassert>
-
 #include "core/fit/search/part.hpp"
 
 namespace hitlab::search {

@@ -1,7 +1,5 @@
 #include "core/fit/search/part.hpp"
 
-#include <cassert>
-
 #include "core/fit/bounding.hpp"
 
 namespace hitlab::search {

@@ -1,7 +1,6 @@
 #include "core/fit/search/probe_pairs.hpp"
 
 #include <bit>
-#include <cassert>
 #include <numeric>
 
 #include "core/base/parallel.hpp"

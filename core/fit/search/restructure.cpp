@@ -1,4 +1,4 @@
-#include "core/fit/search/restructure.hpp"
+#include "core/fit/search/steps.hpp"
 
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"

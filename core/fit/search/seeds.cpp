@@ -1,6 +1,5 @@
-#include "core/fit/search/seeds.hpp"
+#include "core/fit/search/steps.hpp"
 
-#include <cassert>
 #include <tuple>
 
 #include <queue>

@@ -1,4 +1,4 @@
-#include "core/io/documents/hud_file.hpp"
+#include "core/io/documents/scene_fields.hpp"
 
 #include <map>
 #include <tuple>

@@ -1,6 +1,4 @@
-#include "core/io/documents/measurement_file.hpp"
-
-#include <cassert>
+#include "core/io/documents/scene_fields.hpp"
 
 #include "core/base/text.hpp"
 #include "core/io/csv.hpp"

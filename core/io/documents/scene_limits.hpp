@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "core/scene/scene.hpp"
 
 // The limits of a scene file. Edits and saves obey the same limits as the reader, so that every saved scene can be
@@ -21,5 +23,9 @@ Result<> check_notes(const SceneNotes& notes);
 Result<> check_scene(const Scene& scene);
 
 bool is_storable(const Camera& camera);
+
+/// Counts the objects at all levels of a scene's text, much faster than parsing and without allocating. For invalid
+/// JSON the result is a guess.
+std::size_t count_listed_objects(std::string_view text);
 
 }  // namespace hitlab

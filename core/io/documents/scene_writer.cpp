@@ -2,12 +2,11 @@
 #include <unordered_set>
 
 #include "core/base/text.hpp"
+#include "core/fit/hitboxes/choice.hpp"
 #include "core/io/documents/collider_file.hpp"
-#include "core/io/documents/hud_file.hpp"
-#include "core/io/documents/measurement_file.hpp"
+#include "core/io/documents/scene_fields.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/io/documents/scene_limits.hpp"
-#include "core/io/documents/scene_notes.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/io/output_guard.hpp"
 #include "core/scene/split.hpp"

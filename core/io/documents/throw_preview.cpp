@@ -1,6 +1,5 @@
 #include "core/io/documents/throw_preview.hpp"
 
-#include <cassert>
 #include <variant>
 
 #include "core/io/csv.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/profile_history.hpp"
+#include "core/base/profiler.hpp"
 
 namespace hitlab {
 

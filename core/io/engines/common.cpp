@@ -1,6 +1,5 @@
 #include "core/io/engines/common.hpp"
 
-#include <cassert>
 #include <fstream>
 
 namespace hitlab::writers {

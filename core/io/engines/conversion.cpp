@@ -1,7 +1,5 @@
 #include "core/io/engines/conversion.hpp"
 
-#include <cassert>
-
 #include "core/base/progress.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/bounding.hpp"

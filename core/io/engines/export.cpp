@@ -1,7 +1,5 @@
 #include "core/io/engines/export.hpp"
 
-#include <cassert>
-
 #include "core/asset/rig.hpp"
 #include "core/base/text.hpp"
 #include "core/io/engines/conversion.hpp"

@@ -3,7 +3,6 @@
 // becomes a scale of the model and of the collider where the engine handles that correctly, and is baked into a copy
 // elsewhere.
 
-#include <cassert>
 #include <unordered_map>
 
 #include "core/io/engines/conversion.hpp"

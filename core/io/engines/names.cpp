@@ -1,7 +1,5 @@
 #include "core/io/engines/names.hpp"
 
-#include <cassert>
-
 #include "core/base/text.hpp"
 #include "core/io/image_file.hpp"
 #include "core/io/models/model_file.hpp"

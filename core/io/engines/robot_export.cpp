@@ -1,7 +1,5 @@
 #include "core/io/engines/robot_export.hpp"
 
-#include <cassert>
-
 #include "core/base/text.hpp"
 #include "core/io/engines/conversion.hpp"
 #include "core/io/engines/robot_writers.hpp"

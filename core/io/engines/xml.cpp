@@ -1,6 +1,5 @@
 #include "core/io/engines/xml.hpp"
 
-#include <cassert>
 #include <sstream>
 
 #include "core/base/text.hpp"

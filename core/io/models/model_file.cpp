@@ -4,11 +4,11 @@
 #include "core/asset/rig.hpp"
 #include "core/asset/roles.hpp"
 #include "core/base/limits.hpp"
-#include "core/base/modified_time.hpp"
+#include "core/base/platform.hpp"
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/model_format.hpp"
-#include "core/io/models/textures.hpp"
+#include "core/io/models/reading.hpp"
 #include "core/io/models/urdf/urdf_file.hpp"
 #include "core/scene/split.hpp"
 

@@ -1,11 +1,9 @@
 #include "core/io/models/model_format.hpp"
 
 #include "core/io/models/assimp/assimp_file.hpp"
+#include "core/io/models/flat_readers.hpp"
 #include "core/io/models/gltf/gltf_file.hpp"
 #include "core/io/models/model_file.hpp"
-#include "core/io/models/obj_file.hpp"
-#include "core/io/models/ply_file.hpp"
-#include "core/io/models/stl_file.hpp"
 #include "core/io/models/urdf/urdf_file.hpp"
 
 namespace hitlab {

@@ -1,6 +1,5 @@
-#include "core/io/models/obj_file.hpp"
+#include "core/io/models/flat_readers.hpp"
 
-#include <cassert>
 #include <map>
 
 #include <tiny_obj_loader.h>
@@ -12,7 +11,7 @@
 #include "core/base/text.hpp"
 #include "core/io/csv.hpp"
 #include "core/io/models/obj_pass.hpp"
-#include "core/io/models/textures.hpp"
+#include "core/io/models/reading.hpp"
 #include "core/mesh/triangulate.hpp"
 
 namespace hitlab {

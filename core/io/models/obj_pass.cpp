@@ -1,6 +1,5 @@
 #include "core/io/models/obj_pass.hpp"
 
-#include <cassert>
 #include <charconv>
 
 #include "core/base/limits.hpp"

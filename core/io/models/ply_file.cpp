@@ -1,11 +1,8 @@
-#include "core/io/models/ply_file.hpp"
-
-#include <cassert>
+#include "core/io/models/flat_readers.hpp"
 
 #include "core/base/text.hpp"
 #include "core/io/models/ply_header.hpp"
 #include "core/io/models/reading.hpp"
-#include "core/io/models/textures.hpp"
 
 namespace hitlab {
 namespace ply {
@@ -164,7 +161,7 @@ private:
 
         model_.mesh.vertices.reserve(element.count);
         return for_each_item(element, [&] {
-            if (has(normal)) model_.normals.values.push_back(turned_normal(Mat3(1), vector_of(normal)));
+            if (has(normal)) model_.normals.values.push_back(transformed_normal(Mat3(1), vector_of(normal)));
             if (has(color))
                 model_.colors.push_back(is_finite(vector_of(color)) ? to_color({vector_of(color) / full_color, 1})
                                                                     : white);

@@ -1,6 +1,4 @@
-#include "core/io/models/stl_file.hpp"
-
-#include <cassert>
+#include "core/io/models/flat_readers.hpp"
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"

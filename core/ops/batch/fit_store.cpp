@@ -1,10 +1,9 @@
 #include "core/ops/batch/fit_store.hpp"
 
-#include <cassert>
 #include <chrono>
 
 #include "core/base/limits.hpp"
-#include "core/base/modified_time.hpp"
+#include "core/base/platform.hpp"
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/system.hpp"
 #include "core/ops/batch/output_folder.hpp"

@@ -4,7 +4,6 @@
 #include "core/io/models/model_file.hpp"
 #include "core/ops/batch/output_folder.hpp"
 #include "core/view/draw/palette.hpp"
-#include "core/view/paint/thumbnail.hpp"
 
 namespace hitlab::ops {
 namespace {

@@ -12,9 +12,9 @@ namespace hitlab::ops {
 inline constexpr Color failure_color = rgb(0xff7b7d);
 
 enum class Reuse : std::uint8_t {
-    if_it_holds,  ///< Reuse a fit of the same triangles that the user chose or that has the default settings.
-    never,        ///< Always refit. The user's choices are ignored, but stay stored.
-    only,         ///< Reuse a fit with any settings, and fit nothing.
+    if_valid,  ///< Reuse a fit of the same triangles that the user chose or that has the default settings.
+    never,     ///< Always refit. The user's choices are ignored, but stay stored.
+    only,      ///< Reuse a fit with any settings, and fit nothing.
 };
 
 struct ReviewOptions {
@@ -25,7 +25,7 @@ struct ReviewOptions {
     /// The thumbnail's size in points, and its pixels per point.
     glm::ivec2 picture_points = sheet_picture_points;
     double picture_scale = 1;
-    Reuse reuse = Reuse::if_it_holds;
+    Reuse reuse = Reuse::if_valid;
     /// The format that new fits are made for, or null. It is not in FitSettings, so that formats with and without
     /// cylinders share their fits.
     const ExportFormat* format = nullptr;

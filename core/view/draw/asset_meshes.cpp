@@ -1,6 +1,5 @@
 #include "core/view/draw/asset_meshes.hpp"
 
-#include <cassert>
 #include <tuple>
 
 #include "core/base/parallel.hpp"
@@ -45,7 +44,7 @@ DetailLevels with_skin_weights(const DetailLevels& at_rest, const Rig& rig) {
             Mat3 blend(0);
             for (const auto& [anchor, share] : weights) blend += places[anchor].linear * share;
             glm::i8vec4& normal = mesh.vertices[i].normal;
-            normal = {round(turned_normal(inverse(blend), glm::vec3(normal)) * 127.0F), 0};
+            normal = {round(transformed_normal(inverse(blend), glm::vec3(normal)) * 127.0F), 0};
         }
         return mesh;
     });
@@ -101,10 +100,6 @@ void prepare_for_display(const Scene& scene) {
             if (layer.asset) detail_levels(*layer.asset);
         }
     }
-}
-
-const DetailLevels* Stage::Placement::Levels::operator->() const {
-    return figure ? &skinned_levels(*model, figure) : &detail_levels(*model);
 }
 
 std::pair<RenderMeshPtr, RenderMeshPtr> divided_mesh(const RenderMesh& mesh, std::span<const Triangle> triangles) {

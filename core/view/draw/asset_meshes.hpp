@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cassert>
-
 #include "core/scene/stage.hpp"
 #include "core/view/draw/render_mesh.hpp"
 

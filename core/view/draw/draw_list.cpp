@@ -1,7 +1,5 @@
 #include "core/view/draw/draw_list.hpp"
 
-#include <cassert>
-
 namespace hitlab {
 namespace {
 

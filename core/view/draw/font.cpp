@@ -7,7 +7,7 @@
 
 #include <fstream>
 
-#include "core/base/program_folder.hpp"
+#include "core/base/platform.hpp"
 #include "core/base/text.hpp"
 
 namespace hitlab {

@@ -2,7 +2,6 @@
 
 #include <meshoptimizer.h>
 
-#include <cassert>
 #include <numeric>
 
 #include "core/base/profiler.hpp"

@@ -1,4 +1,3 @@
-#include <cassert>
 
 #include "core/mesh/adjacency.hpp"
 #include "core/mesh/shapes.hpp"

@@ -1,4 +1,4 @@
-#include "core/view/hud/hud_order.hpp"
+#include "core/view/hud/hud_painter.hpp"
 
 #include <numeric>
 

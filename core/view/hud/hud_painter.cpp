@@ -1,7 +1,5 @@
 #include "core/view/hud/hud_painter.hpp"
 
-#include <cassert>
-
 #include "core/base/profiler.hpp"
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"

@@ -1,7 +1,5 @@
 #include "core/view/paint/handles.hpp"
 
-#include <cassert>
-
 #include "core/geometry/nearest.hpp"
 
 namespace hitlab {
@@ -23,8 +21,8 @@ std::vector<Vec3> handle_path(const View& view, const GizmoPose& pose, int handl
     assert(handle >= 0 && handle <= middle_handle);
     const Mat3 axes = pose.axes * (gizmo_points * view.point_size_at(pose.position));
     if (handle == middle_handle)
-        return pose.mode == GizmoMode::turn ? std::vector<Vec3>() : std::vector{pose.position, pose.position};
-    if (pose.mode != GizmoMode::turn) {
+        return pose.mode == GizmoMode::rotate ? std::vector<Vec3>() : std::vector{pose.position, pose.position};
+    if (pose.mode != GizmoMode::rotate) {
         // An axis that points at the eye cannot be dragged along.
         if (std::abs(dot(pose.axes[handle], normalize(view.eye() - pose.position))) > 0.985) return {};
         return {pose.position + axes[handle] * 0.2, pose.position + axes[handle]};
@@ -112,7 +110,7 @@ GizmoChange Gizmo::change(const View& view, const Pointer& pointer, const GizmoS
     if (start_.mode == GizmoMode::move) result.offset = axis * snapped(slid, snap.length);
     if (start_.mode == GizmoMode::scale)
         result.scale[handle] = factor(slid / (gizmo_points * view.point_size_at(start_.position)));
-    if (start_.mode == GizmoMode::turn) {
+    if (start_.mode == GizmoMode::rotate) {
         // A ring follows the drag along its tangent where it was grabbed, which also works when it is seen edge-on.
         const std::vector<Vec3> ring = handle_path(view, start_, handle);
         const Vec3 grabbed = *std::ranges::min_element(ring, {}, [&](const Vec3& point) {

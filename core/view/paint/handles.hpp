@@ -34,7 +34,7 @@ private:
     bool held_ = false, moved_ = false;
 };
 
-enum class GizmoMode : std::uint8_t { move, turn, scale };
+enum class GizmoMode : std::uint8_t { move, rotate, scale };
 
 struct GizmoPose {
     GizmoMode mode = GizmoMode::move;

@@ -1,11 +1,8 @@
 #include "core/view/paint/sheet.hpp"
 
-#include <cassert>
-
 #include "core/base/text.hpp"
 #include "core/view/draw/font.hpp"
 #include "core/view/draw/palette.hpp"
-#include "core/view/paint/thumbnail.hpp"
 
 namespace hitlab {
 namespace {

@@ -1,7 +1,5 @@
 #include "core/view/paint/sketch.hpp"
 
-#include <cassert>
-
 #include "core/mesh/shapes.hpp"
 #include "core/view/hud/hud_painter.hpp"
 

@@ -1,6 +1,4 @@
-#include "core/view/paint/thumbnail.hpp"
-
-#include <cassert>
+#include "core/view/paint/sheet.hpp"
 
 #include "core/base/parallel.hpp"
 #include "core/query/query.hpp"

@@ -21,7 +21,7 @@ Camera behind(const Camera& camera, const World& surfaces, const Vec3& target, d
 
 Camera view_of(const LevelFinding& finding, const PlayerCapsule& player, const World& surfaces, const Camera& camera) {
     const double away = std::clamp(0.9 * Aabb::of(finding.spots).diagonal(), 2.2 * player.height, 12 * player.height);
-    const Vec3 side = normalize_or(level_part(finding.seen_from - finding.point), {0, 0, 1});
+    const Vec3 side = normalize_or(horizontal_part(finding.seen_from - finding.point), {0, 0, 1});
     // The camera's sweep starts a little clear of the surface that the finding lies on.
     const Vec3 start = finding.point + (side + upward) * (player.radius / 2);
     Vec3 best = start;
@@ -37,7 +37,7 @@ Camera view_of(const LevelFinding& finding, const PlayerCapsule& player, const W
 
 Vec3 heading_for(const Camera& camera, const Vec2& keys) {
     const Vec3 right = camera.axes()[0];
-    return normalize_or(level_part(right * keys.x + cross(upward, right) * keys.y), Vec3(0));
+    return normalize_or(horizontal_part(right * keys.x + cross(upward, right) * keys.y), Vec3(0));
 }
 
 }  // namespace hitlab

@@ -1,9 +1,8 @@
 #include "core/view/pick/picking.hpp"
 
-#include <cassert>
-
 #include "core/fit/bounding.hpp"
-#include "core/geometry/outline.hpp"
+#include "core/geometry/nearest.hpp"
+#include "core/geometry/polyline.hpp"
 #include "core/view/paint/painter.hpp"
 
 namespace hitlab {
@@ -33,6 +32,99 @@ bool outline_holds(std::span<const Vec2> outline, const Vec2& point) {
     }
     return outline.size() >= 3;
 }
+
+class CursorSnapper {
+public:
+    CursorSnapper(const Stage& stage, const View& view, const Vec2& pixel, LayerMask layers)
+        : stage_(stage), view_(view), pixel_(pixel), layers_(layers), reach_(snapping_reach * view.scale()) {}
+
+    [[nodiscard]] std::optional<Hit> seen_at(const Vec2& pixel) const {
+        return raycast(stage_.surfaces(), view_.ray(pixel), {layers_, true});
+    }
+
+    /// Returns one hit for each triangle that is visible near the pixel. The rays fill a disc in a Fibonacci spiral.
+    /// The disc is wider than the reach, because very little of a corner that points at the cursor lies within the
+    /// reach.
+    [[nodiscard]] std::vector<Hit> triangles_around() const {
+        constexpr int rays = 96;
+        std::vector<Hit> hits;
+        for (int i = 0; i < rays; ++i) {
+            const double angle = 2 * pi * std::numbers::phi * i;
+            const double radius = 1.6 * reach_ * std::sqrt(static_cast<double>(i) / rays);
+            const std::optional<Hit> hit = seen_at(pixel_ + Vec2(std::cos(angle), std::sin(angle)) * radius);
+            const auto is_same = [&](const Hit& other) {
+                return other.object == hit->object && other.triangle == hit->triangle;
+            };
+            if (hit && hit->triangle != no_triangle && std::ranges::none_of(hits, is_same)) hits.push_back(*hit);
+        }
+        return hits;
+    }
+
+    void offer_vertices(const Hit& hit) {
+        for (const Vec3& corner : corners_of(hit)) {
+            if (is_better(corner)) take(hit, corner, SnappedPoint::Feature::vertex, {corner, corner});
+        }
+    }
+
+    void offer_edges(const Hit& hit) {
+        const Corners corners = corners_of(hit);
+        const Ray ray = view_.ray(pixel_);
+        const auto across_ray = [&](const Vec3& point) { return cross(point - ray.origin, ray.direction); };
+        for (int i = 0; i < 3; ++i) {
+            const Vec3& a = corners[i];
+            const Vec3& b = corners[(i + 1) % 3];
+            const Vec3 point = mix(a, b, segment_fraction(across_ray(a), across_ray(b), Vec3(0)));
+            const Vec3 outward = normalize_or(cross(b - a, area_normal(corners)), Vec3(0));
+            if (is_better(point) && !goes_on_flat(hit.object, (a + b) / 2.0, outward * distance(a, b)))
+                take(hit, point, SnappedPoint::Feature::edge, {a, b});
+        }
+    }
+
+    [[nodiscard]] const std::optional<SnappedPoint>& best() const { return best_; }
+
+private:
+    [[nodiscard]] Corners corners_of(const Hit& hit) const {
+        Corners corners = as_mesh(stage_.surface_of(hit.object)->parts()[0])->corners(hit.triangle);
+        const Affine to_world = stage_.world_transform(hit.object);
+        for (Vec3& corner : corners) corner = to_world(corner);
+        return corners;
+    }
+
+    [[nodiscard]] double pixels_to(const Vec3& point) const {
+        const std::optional<Vec2> pixel = view_.pixel(point);
+        return pixel ? distance(*pixel, pixel_) : infinity;
+    }
+
+    /// Whether a point is visible and nearer to the cursor than the best so far. Surfaces within one UI point do not
+    /// hide it.
+    [[nodiscard]] bool is_better(const Vec3& point) const {
+        if (pixels_to(point) >= (best_ ? pixels_to(best_->hit.point) : reach_)) return false;
+        Ray sight = Ray::between(view_.eye(), point);
+        sight.max_distance -= view_.point_size_at(point);
+        return !any_hit(stage_.surfaces(), sight, 0, {layers_, true});
+    }
+
+    /// Whether an object's surface is still there, to within a tenth of a degree, a short step past an edge.
+    [[nodiscard]] bool goes_on_flat(ObjectId object, const Vec3& middle, const Vec3& outward) const {
+        const Vec3 step = outward * 1e-4;
+        std::vector<Hit> touched;
+        overlap_sphere(stage_.surfaces(), {middle + step, 2e-3 * length(step)}, touched, layers_);
+        return std::ranges::count(touched, object, &Hit::object) > 0;
+    }
+
+    void take(Hit hit, const Vec3& point, SnappedPoint::Feature feature, const std::pair<Vec3, Vec3>& edge) {
+        hit.point = point;
+        hit.distance = distance(view_.eye(), point);
+        best_ = {hit, feature, edge};
+    }
+
+    const Stage& stage_;
+    const View& view_;
+    Vec2 pixel_;
+    LayerMask layers_;
+    double reach_;
+    std::optional<SnappedPoint> best_;
+};
 
 }  // namespace
 
@@ -115,6 +207,21 @@ Disagreement Disagreement::between(std::vector<ObjectId> answer, std::vector<Obj
     std::ranges::set_difference(answer, exact, std::back_inserter(result.false_hits));
     std::ranges::set_difference(exact, answer, std::back_inserter(result.misses));
     return result;
+}
+
+std::optional<SnappedPoint> snap_to_surface(const Stage& stage, const View& view, const Vec2& pixel, SnapTo wanted,
+                                            LayerMask layers) {
+    CursorSnapper snapper(stage, view, pixel, layers);
+    const std::vector<Hit> around = wanted == SnapTo::nothing ? std::vector<Hit>() : snapper.triangles_around();
+    if (wanted != SnapTo::edges) {
+        for (const Hit& hit : around) snapper.offer_vertices(hit);
+    }
+    if (wanted != SnapTo::vertices && !snapper.best()) {
+        for (const Hit& hit : around) snapper.offer_edges(hit);
+    }
+    if (snapper.best()) return snapper.best();
+    const std::optional<Hit> under = snapper.seen_at(pixel);
+    return under ? std::optional(SnappedPoint{*under}) : std::nullopt;
 }
 
 }  // namespace hitlab

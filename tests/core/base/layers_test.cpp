@@ -19,6 +19,12 @@ TEST(Layers, IncludesPointOneWay) {
         return std::ranges::find_if(order, [&](const std::string& folder) { return path.starts_with(folder); }) -
                order.begin();
     };
+    // The files directly in core/fit lie both below and above these, and have no place among them.
+    const std::vector<std::string> fitters{"core/fit/common/", "core/fit/contact/", "core/fit/search/",
+                                           "core/fit/hitboxes/"};
+    const auto fitter = [&](const std::string& path) {
+        return std::ranges::find_if(fitters, [&](const std::string& folder) { return path.starts_with(folder); });
+    };
     int includes = 0;
     for (const char* top : {"core", "render", "app"}) {
         for (const auto& entry : std::filesystem::recursive_directory_iterator(source_folder / top)) {
@@ -30,6 +36,9 @@ TEST(Layers, IncludesPointOneWay) {
                 const bool is_windowed =
                     line.find("SDL") != std::string::npos || line.find("imgui") != std::string::npos;
                 EXPECT_TRUE(line[9] == '<' || rank(line.substr(10)) <= rank(file)) << file << ": " << line;
+                if (const auto included = fitter(line.substr(10)); included != fitters.end()) {
+                    EXPECT_TRUE(included <= fitter(file)) << file << ": " << line;
+                }
                 EXPECT_TRUE(!is_windowed || rank(file) >= rank("app/ui/")) << file << ": " << line;
                 EXPECT_TRUE(line.find("glad") == std::string::npos || file.starts_with("render"))
                     << file << ": " << line;

@@ -2,8 +2,8 @@
 #include "core/io/models/model_file.hpp"
 #include "core/view/draw/asset_meshes.hpp"
 #include "core/view/draw/render_queue.hpp"
-#include "core/view/paint/cost_map.hpp"
 #include "core/view/paint/handles.hpp"
+#include "core/view/paint/overlays.hpp"
 #include "core/view/paint/painter.hpp"
 #include "tests/support/support.hpp"
 

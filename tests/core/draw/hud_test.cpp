@@ -1,6 +1,6 @@
 #include "core/base/text.hpp"
 #include "core/io/documents/scene_file.hpp"
-#include "core/view/draw/replay.hpp"
+#include "core/view/draw/render_queue.hpp"
 #include "core/view/hud/hud_painter.hpp"
 #include "tests/support/support.hpp"
 

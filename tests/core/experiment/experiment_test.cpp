@@ -4,8 +4,8 @@
 
 #include "core/experiment/experiment.hpp"
 
-#include "core/base/profile_history.hpp"
-#include "core/experiment/report_text.hpp"
+#include "core/base/profiler.hpp"
+#include "core/experiment/report.hpp"
 #include "core/io/documents/trace_file.hpp"
 #include "core/io/json.hpp"
 #include "tests/support/support.hpp"
@@ -54,7 +54,7 @@ TEST(Report, VerdictsFollowTheData) {
     Report report;
     const Timings base = made_up("base", 1, 1);
     const auto slower = [&](const Timings& other) {
-        report.claim_dearer(other, base);
+        report.claim_slower(other, base);
         return report.findings.back().verdict;
     };
     const auto alike = [&](const Timings& other) {
@@ -73,10 +73,10 @@ TEST(Report, VerdictsFollowTheData) {
     EXPECT_EQ(report.verdict(), Verdict::does_not_hold);
 }
 
-TEST(Contest, WarmsUpInterleavesAndCancels) {
+TEST(Benchmark, WarmsUpInterleavesAndCancels) {
     std::string calls;
     Progress progress;
-    Contest contest;
+    Benchmark contest;
     for (const char name : {'a', 'b', 'c'}) contest.add({.pass = [&calls, name] { calls += name; }, .runs_once = true});
     EXPECT_EQ(must(contest.run(8, &progress)).at(2).seconds.size(), 8U);
     ASSERT_EQ(calls.size(), 27U);

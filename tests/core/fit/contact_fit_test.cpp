@@ -1,5 +1,5 @@
 #include "core/base/parallel.hpp"
-#include "core/fit/contact/polytope.hpp"
+#include "core/fit/contact/piece.hpp"
 #include "core/fit/goal.hpp"
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/models/model_file.hpp"

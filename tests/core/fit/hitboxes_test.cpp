@@ -3,9 +3,9 @@
 #include "core/asset/bake.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
-#include "core/fit/hitboxes/by_hand.hpp"
-#include "core/fit/hitboxes/limbs.hpp"
+#include "core/fit/handwork.hpp"
 #include "core/fit/hitboxes/proof.hpp"
+#include "core/fit/hitboxes/steps.hpp"
 #include "tests/support/characters.hpp"
 
 namespace hitlab::test {

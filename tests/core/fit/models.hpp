@@ -44,7 +44,7 @@ inline Mesh mug() {
     std::vector<Sphere> handle;
     for (int i = -6; i <= 6; ++i)
         handle.push_back({{0.48 + 0.38 * std::cos(i * pi / 12), 0.5 + 0.33 * std::sin(i * pi / 12), 0}, 0.05});
-    mesh.append(tube_mesh(handle, false, 10));
+    mesh.append(tube_mesh(handle, 10));
     return mesh;
 }
 

@@ -15,7 +15,8 @@ TEST(ColliderFile, VersionTwoOpensWholeAndIsWrittenBackTheSame) {
 }
 
 TEST(ColliderFile, NamesAndAnImportStayAtVersionOne) {
-    const std::string text = collider_file_text(Collider(std::vector{Part{unit_cube, "lid"}}), ImportOptions{2, UpAxis::z});
+    const std::string text =
+        collider_file_text(Collider(std::vector{Part{unit_cube, "lid"}}), ImportOptions{2, UpAxis::z});
     EXPECT_NE(text.find("\"version\": 1,"), std::string::npos);
 }
 

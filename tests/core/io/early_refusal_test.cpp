@@ -1,10 +1,10 @@
 // Each file has an error at its start, which a full read would report before it reached the limit.
 
 #include "core/base/limits.hpp"
-#include "core/io/documents/object_count.hpp"
 #include "core/io/documents/scene_file.hpp"
+#include "core/io/documents/scene_limits.hpp"
+#include "core/io/models/flat_readers.hpp"
 #include "core/io/models/model_file.hpp"
-#include "core/io/models/obj_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

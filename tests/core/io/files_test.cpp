@@ -1,6 +1,6 @@
 #include <thread>
 
-#include "core/base/modified_time.hpp"
+#include "core/base/platform.hpp"
 #include "core/base/text.hpp"
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/documents/ray_file.hpp"

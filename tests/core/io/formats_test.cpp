@@ -1,8 +1,7 @@
 #include "core/asset/bake.hpp"
 #include "core/base/text.hpp"
+#include "core/io/models/flat_readers.hpp"
 #include "core/io/models/model_file.hpp"
-#include "core/io/models/ply_file.hpp"
-#include "core/io/models/stl_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

@@ -2,8 +2,8 @@
 
 #include "core/base/text.hpp"
 #include "core/io/image_file.hpp"
+#include "core/io/models/flat_readers.hpp"
 #include "core/io/models/model_file.hpp"
-#include "core/io/models/obj_file.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

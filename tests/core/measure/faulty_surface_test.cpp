@@ -3,9 +3,8 @@
 #include "core/base/parallel.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/measure/girth.hpp"
-#include "core/measure/lower_bounds.hpp"
 #include "core/measure/path_search.hpp"
-#include "core/measure/plane_sweep.hpp"
+#include "core/measure/reading.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

@@ -4,7 +4,7 @@
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/image_file.hpp"
 #include "core/view/draw/palette.hpp"
-#include "core/view/paint/thumbnail.hpp"
+#include "core/view/paint/sheet.hpp"
 #include "tests/support/props.hpp"
 
 namespace hitlab::test {
@@ -17,7 +17,7 @@ class Batch : public ::testing::Test {
 protected:
     Batch() { scratch.write("in/crate.obj", crate_obj()); }
 
-    BatchReport run(Reuse reuse = Reuse::if_it_holds) {
+    BatchReport run(Reuse reuse = Reuse::if_valid) {
         return must(ops::run(BatchRequest{in, out, settings, to, reuse}));
     }
     static Result<BatchReport> export_folder(const Path& folder, const Path& out_folder, const ExportFormat& format) {

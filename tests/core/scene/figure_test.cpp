@@ -1,7 +1,7 @@
-#include "core/experiment/crowd_costs.hpp"
+#include "core/experiment/costs.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/view/pick/explain.hpp"
-#include "core/view/pick/on_skin.hpp"
+#include "core/view/pick/rulers.hpp"
 #include "tests/support/characters.hpp"
 
 namespace hitlab::test {

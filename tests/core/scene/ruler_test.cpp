@@ -1,6 +1,6 @@
 #include "core/io/documents/scene_file.hpp"
+#include "core/view/pick/picking.hpp"
 #include "core/view/pick/rulers.hpp"
-#include "core/view/pick/snapping.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

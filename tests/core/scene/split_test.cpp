@@ -1,3 +1,4 @@
+#include "core/dynamics/simulation.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/scene/asset_store.hpp"

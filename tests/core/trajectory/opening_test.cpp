@@ -1,5 +1,4 @@
-#include "core/trajectory/launcher.hpp"
-#include "core/trajectory/spread.hpp"
+#include "core/trajectory/aim.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

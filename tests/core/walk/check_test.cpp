@@ -1,4 +1,4 @@
-#include "core/walk/ground.hpp"
+#include "core/walk/reach.hpp"
 #include "tests/core/walk/levels.hpp"
 
 namespace hitlab::test {
@@ -184,7 +184,7 @@ TEST(LevelCheck, TheMainFloorIsNotTheRoofAndTheOverlayCoversIt) {
     level.add({-4.5, 3, -4.5}, {4.5, 3.2, 4.5});
     const World world = level.colliders();
     const CharacterController controller(world, {});
-    const Stance start = must(find_main_floor(controller, {1, 5, 1}));
+    const CharacterPose start = must(find_main_floor(controller, {1, 5, 1}));
     EXPECT_TRUE(close(start.feet, {1, 0, 1}, 0.5));
     // The feet stay a radius from the walls, and the outermost cells may extend a radius beyond the feet.
     const Mesh overlay = walkable_overlay(controller, must(Reach::from(controller, start)), 100'000);

@@ -1,4 +1,4 @@
-#include "core/io/documents/scene_notes.hpp"
+#include "core/io/documents/scene_fields.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {

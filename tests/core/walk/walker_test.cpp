@@ -1,4 +1,4 @@
-#include "core/walk/pawn.hpp"
+#include "core/walk/walker.hpp"
 #include "tests/core/walk/levels.hpp"
 
 namespace hitlab::test {
@@ -131,7 +131,7 @@ TEST(Walk, TheInnerEdgesOfAFlatMeshDoNotCatchIt) {
     mesh.append(grid_mesh({-20, 0, -1}, {40, 0, 0}, {0, 4, 0}, 100));
     const World world = world_of(MeshShape(mesh), turn);
     const CharacterController controller(world, {});
-    Stance stance = must(controller.drop_at(turn({-15, 0, -0.7}), Blocks::name_of));
+    CharacterPose stance = must(controller.drop_at(turn({-15, 0, -0.7}), Blocks::name_of));
     // The player pushes into the wall throughout, and loses none of its speed along it.
     for (int i = 0; i < 1000; ++i) stance = controller.walk(stance, turn.linear * Vec3(0.03, 0, -0.02)).end;
     EXPECT_TRUE(close(turn.inverse()(stance.feet), {15, 0, -0.7}, 1e-4));
@@ -224,13 +224,13 @@ TEST(CharacterMotor, AMillionRandomMovesInSharpRoomsLetNoneOutAndLeaveNoneStuck)
         Random random(seed);
         const SharpRoom room(random, static_cast<Make>(seed % 3), seed % 2 == 0 ? Vec3(0) : Vec3(7e5, -2e5, 7e5));
         const CharacterController controller(room.world, player);
-        const Stance home = controller.fall(room.center - upward * 0.85);
+        const CharacterPose home = controller.fall(room.center - upward * 0.85);
         ASSERT_GT(room.clearance(player, home.feet), 0);
         CharacterMotor motor{home};
         for (int burst = 0; burst < bursts; ++burst) {
             Vec3 heading(0);
             for (int move = 0; move < moves_a_burst; ++move) {
-                if (move == 0 || random.uniform() < 0.03) heading = normalize(level_part(random.direction()));
+                if (move == 0 || random.uniform() < 0.03) heading = normalize(horizontal_part(random.direction()));
                 motor.advance(controller, heading, random.uniform() < 0.03, std::pow(10, random.uniform(-3, -0.8)));
                 ASSERT_GT(room.clearance(player, motor.stance.feet), -1e-8);
                 stopped += static_cast<std::size_t>(!motor.blocking_contacts.empty());

@@ -1,7 +1,5 @@
 #include "core/io/engines/fbx/record.hpp"
 
-#include <cassert>
-
 #include "core/io/engines/common.hpp"
 
 namespace hitlab::writers {

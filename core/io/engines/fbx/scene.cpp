@@ -1,11 +1,10 @@
 #include "core/io/engines/fbx/scene.hpp"
 
 #include <bit>
-#include <cassert>
 
 #include "core/base/text.hpp"
 #include "core/mesh/adjacency.hpp"
-#include "core/mesh/normals.hpp"
+#include "core/mesh/model.hpp"
 
 namespace hitlab::writers {
 namespace {

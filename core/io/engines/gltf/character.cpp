@@ -1,12 +1,11 @@
 // Adds hitboxes to a user's own glTF. It is edited as JSON, so everything that hitlab does not understand is kept.
 
-#include <cassert>
 #include <nlohmann/json.hpp>
 
 #include "core/asset/rig.hpp"
 #include "core/base/text.hpp"
 #include "core/io/engines/gltf/gltf.hpp"
-#include "core/io/models/gltf/text_pass.hpp"
+#include "core/io/models/gltf/data.hpp"
 
 namespace hitlab::writers {
 namespace {

@@ -1,12 +1,11 @@
 #include "core/io/engines/gltf/meshes.hpp"
 
-#include <cassert>
 #include <tuple>
 
 #include "core/io/engines/gltf/gltf.hpp"
 #include "core/io/image_file.hpp"
 #include "core/mesh/adjacency.hpp"
-#include "core/mesh/normals.hpp"
+#include "core/mesh/model.hpp"
 
 namespace hitlab::writers {
 namespace {

@@ -1,7 +1,5 @@
 // Converts a character that was read from another format to glTF.
 
-#include <cassert>
-
 #include "core/asset/rig.hpp"
 #include "core/io/engines/gltf/gltf.hpp"
 #include "core/io/engines/gltf/meshes.hpp"

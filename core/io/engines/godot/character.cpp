@@ -1,8 +1,6 @@
 // Writes a scene that inherits the imported character, and attaches hitboxes to its skeleton. Godot turns a glTF's
 // joints into a Skeleton3D, which takes their place below the nodes that are not joints.
 
-#include <cassert>
-
 #include "core/asset/rig.hpp"
 #include "core/io/engines/gltf/gltf.hpp"
 #include "core/io/engines/godot/godot.hpp"

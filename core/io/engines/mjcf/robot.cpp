@@ -1,9 +1,9 @@
+#include "core/robot/robot.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/bounding.hpp"
 #include "core/io/engines/mjcf/mjcf.hpp"
 #include "core/io/engines/robot_writers.hpp"
 #include "core/mesh/convex_hull.hpp"
-#include "core/robot/inertia.hpp"
 
 namespace hitlab::writers {
 namespace {

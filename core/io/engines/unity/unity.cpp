@@ -5,7 +5,6 @@
 #include "core/io/engines/unity/unity.hpp"
 
 #include <bit>
-#include <cassert>
 
 #include "core/asset/rig.hpp"
 #include "core/io/documents/collider_file.hpp"

@@ -1,12 +1,10 @@
 // Edits a robot's own URDF and SRDF, keeping everything in them that hitlab does not change.
 
-#include <cassert>
-
+#include "core/robot/robot.hpp"
 #include "core/base/text.hpp"
 #include "core/io/engines/robot_writers.hpp"
 #include "core/io/engines/urdf/urdf.hpp"
 #include "core/io/models/urdf/fields.hpp"
-#include "core/robot/inertia.hpp"
 
 namespace hitlab::writers {
 namespace {

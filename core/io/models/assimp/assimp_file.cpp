@@ -12,7 +12,6 @@
 #include "core/base/text.hpp"
 #include "core/io/models/assimp/nodes.hpp"
 #include "core/io/models/reading.hpp"
-#include "core/io/models/textures.hpp"
 
 namespace hitlab {
 namespace assimp {
@@ -86,7 +85,8 @@ Result<Model> read_piece(const aiMesh& source, std::size_t materials) {
     Model piece;
     for (unsigned i = 0; i < source.mNumVertices; ++i) {
         HITLAB_CHECK(check_coordinate(piece.mesh.vertices.emplace_back(to_vec3(source.mVertices[i]))));
-        if (source.HasNormals()) piece.normals.values.push_back(turned_normal(Mat3(1), to_vec3(source.mNormals[i])));
+        if (source.HasNormals())
+            piece.normals.values.push_back(transformed_normal(Mat3(1), to_vec3(source.mNormals[i])));
         if (source.HasTextureCoords(0))
             piece.uvs.values.emplace_back(source.mTextureCoords[0][i].x, 1 - source.mTextureCoords[0][i].y);
         if (source.HasVertexColors(0)) piece.colors.push_back(to_opaque(source.mColors[0][i]));

@@ -1,4 +1,3 @@
-#include <cassert>
 #include <unordered_map>
 
 #include "core/base/text.hpp"

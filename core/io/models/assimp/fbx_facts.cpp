@@ -2,7 +2,6 @@
 
 #include "core/base/text.hpp"
 #include "core/io/models/assimp/facts.hpp"
-#include "core/io/models/assimp/fbx_records.hpp"
 #include "core/io/models/reading.hpp"
 
 namespace hitlab::assimp {

@@ -1,4 +1,4 @@
-#include "core/io/models/assimp/fbx_records.hpp"
+#include "core/io/models/assimp/facts.hpp"
 
 #include <stb_image.h>
 

@@ -1,7 +1,5 @@
 #include "core/io/models/assimp/nodes.hpp"
 
-#include <cassert>
-
 #include "core/base/text.hpp"
 
 namespace hitlab::assimp {

@@ -1,15 +1,44 @@
 #pragma once
 
 #include <tiny_gltf.h>
-
 #include <optional>
+#include <vector>
 
+#include "core/asset/tree.hpp"
 #include "core/base/math.hpp"
-#include "core/io/models/gltf/text_pass.hpp"
+#include "core/io/files.hpp"
 
 // tinygltf's header stays within this folder.
 
 namespace hitlab::gltf {
+
+/// A glTF file's JSON, preprocessed for tinygltf, which refuses some valid files and overlooks some errors.
+///
+/// tinygltf refuses a meshopt fallback buffer and the indices of a Draco mesh, reads every image file, ignores "1.0" as
+/// an index, and ignores a malformed node transform. We therefore take out the buffers and images and read them
+/// ourselves. This is a single scan, as parsing twice would double the loading time.
+struct CleanText {
+    std::string json;
+    // The lists that were taken out.
+    std::string buffers = "[]", images = "[]";
+    /// These accessors got view 0 as a placeholder, which must be removed after parsing.
+    std::vector<std::size_t> accessors_without_view;
+    /// In glTF 1, lists were objects.
+    bool is_version_1 = false;
+};
+
+Result<CleanText> clean_text(std::string_view json);
+
+struct Chunks {
+    std::string_view json, binary;
+    bool is_version_1 = false;
+};
+
+/// Splits a file that starts with "glTF". Its chunks need not be padded.
+Result<Chunks> split_glb(std::string_view bytes);
+
+/// Returns the file name for a relative URI. Some exporters do not percent-encode it, so the literal name is tried too.
+std::string file_named_by(const Path& folder, const std::string& uri);
 
 /// `count` items of `width` numbers, of any stored type.
 struct Numbers {
@@ -71,5 +100,35 @@ const tinygltf::Value& member(const tinygltf::ExtensionMap& extensions, const ch
 double number_or(const tinygltf::Value& value, double fallback);
 int index_or_none(const tinygltf::Value& value);
 double item_or(const tinygltf::Value& list, int index, double fallback);
+
+/// A primitive's numbers, by the name of each attribute.
+struct PrimitiveData {
+    std::map<std::string, Numbers> attributes;
+    std::optional<Numbers> indices;
+};
+
+/// Decodes a primitive's KHR_draco_mesh_compression.
+Result<PrimitiveData> unpack_draco(const tinygltf::Model& model, Data& data, const tinygltf::Primitive& primitive);
+
+/// A material's base colour, and its texture mapping.
+struct BaseColor {
+    glm::vec3 factor{1};  ///< In linear light.
+    int texture = -1;
+    int uv_set = 0;
+    glm::dmat3x2 uv_transform{1};
+
+    static BaseColor of(const tinygltf::Material& material);
+};
+
+/// Reads the triangles of all primitives. Points and lines are left out, so the result may be empty.
+Result<AssetMesh> read_mesh(const tinygltf::Model& model, Data& data, const tinygltf::Mesh& mesh,
+                            std::vector<std::string>& warnings);
+
+// `tree_nodes` maps each of the file's nodes to its index in our tree, or to -1.
+
+Result<Skin> read_skin(Data& data, const tinygltf::Skin& skin, std::span<const int> tree_nodes);
+
+/// Leaves out channels that do not animate a node of the tree.
+Result<Clip> read_clip(Data& data, const tinygltf::Animation& animation, std::span<const int> tree_nodes);
 
 }  // namespace hitlab::gltf

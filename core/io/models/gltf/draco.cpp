@@ -1,7 +1,7 @@
 #include <draco/compression/decode.h>
 
 #include "core/base/text.hpp"
-#include "core/io/models/gltf/meshes.hpp"
+#include "core/io/models/gltf/data.hpp"
 
 namespace hitlab::gltf {
 namespace {

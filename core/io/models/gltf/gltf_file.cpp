@@ -4,11 +4,8 @@
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/io/json.hpp"
-#include "core/io/models/gltf/meshes.hpp"
-#include "core/io/models/gltf/motion.hpp"
-#include "core/io/models/gltf/text_pass.hpp"
+#include "core/io/models/gltf/data.hpp"
 #include "core/io/models/reading.hpp"
-#include "core/io/models/textures.hpp"
 
 namespace hitlab {
 namespace gltf {

@@ -1,10 +1,7 @@
-#include "core/io/models/gltf/meshes.hpp"
-
-#include <cassert>
+#include "core/io/models/gltf/data.hpp"
 
 #include "core/base/text.hpp"
 #include "core/io/models/reading.hpp"
-#include "core/io/models/textures.hpp"
 
 namespace hitlab::gltf {
 namespace {
@@ -119,7 +116,7 @@ private:
         HITLAB_TRY(uvs, attribute(fmt::format("TEXCOORD_{}", base.uv_set), 2));
         HITLAB_TRY(colors, attribute("COLOR_0", 3));
         for (const std::uint32_t vertex : used_) {
-            if (normals) piece.normals.values.push_back(turned_normal(Mat3(1), normals->vec3(vertex)));
+            if (normals) piece.normals.values.push_back(transformed_normal(Mat3(1), normals->vec3(vertex)));
             if (uvs) piece.uvs.values.emplace_back(base.uv_transform * Vec3(uvs->at(vertex, 0), uvs->at(vertex, 1), 1));
             if (colors) piece.colors.push_back(from_linear(base.factor * glm::vec3(colors->vec3(vertex))));
         }

@@ -1,4 +1,4 @@
-#include "core/io/models/gltf/motion.hpp"
+#include "core/io/models/gltf/data.hpp"
 
 #include "core/base/text.hpp"
 #include "core/io/models/reading.hpp"

@@ -1,6 +1,4 @@
-#include "core/io/models/gltf/text_pass.hpp"
-
-#include <cassert>
+#include "core/io/models/gltf/data.hpp"
 
 #include "core/base/text.hpp"
 #include "core/io/models/reading.hpp"

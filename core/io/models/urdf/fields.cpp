@@ -3,7 +3,6 @@
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/reading.hpp"
-#include "core/io/models/urdf/urdf_file.hpp"
 
 namespace hitlab::urdf {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/math.hpp"
+#include "core/io/models/urdf/urdf_file.hpp"
 #include "core/io/xml_source.hpp"
 
 namespace hitlab::urdf {
@@ -29,5 +30,9 @@ private:
     std::vector<std::string>& warnings_;
     mutable bool has_seen_comma_ = false;
 };
+
+/// Adds visuals, materials and collision geometry to a robot's links. `elements` holds the <link> of each.
+Result<> read_geometry(const Fields& fields, std::span<const pugi::xml_node> elements, const PackageFolders& packages,
+                       Progress* progress, Robot& robot);
 
 }  // namespace hitlab::urdf

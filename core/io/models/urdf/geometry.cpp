@@ -1,6 +1,4 @@
-#include "core/io/models/urdf/geometry.hpp"
-
-#include <cassert>
+#include "core/io/models/urdf/fields.hpp"
 
 #include "core/asset/bake.hpp"
 #include "core/base/limits.hpp"
@@ -8,7 +6,6 @@
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/io/models/reading.hpp"
-#include "core/io/models/textures.hpp"
 #include "core/mesh/convex_hull.hpp"
 
 namespace hitlab::urdf {

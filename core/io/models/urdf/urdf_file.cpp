@@ -8,7 +8,7 @@
 #include "core/base/limits.hpp"
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
-#include "core/io/models/urdf/geometry.hpp"
+#include "core/io/models/urdf/fields.hpp"
 #include "core/scene/asset.hpp"
 
 namespace hitlab {

@@ -1,0 +1,107 @@
+#include "app/cli/shared_options.hpp"
+
+#include <set>
+
+#include "core/base/text.hpp"
+#include "core/scene/figure.hpp"
+
+namespace hitlab::cli {
+
+void ClipOptions::declare(Options& options, const char* time_option) {
+    time_option_ = time_option;
+    options.add("--clip", "NAME", "Pose the models with this animation clip",
+                [this](const std::string& text) -> Result<> {
+                    if (text.empty()) return fail("the name of the clip is empty");
+                    clip_ = text;
+                    return {};
+                });
+    options.optional(seconds_, [&](double& seconds) -> auto& {
+        return options.number(time_option, seconds, 0, 1e9, "With --clip: the time in the clip, in seconds");
+    });
+}
+
+Result<> ClipOptions::check() const {
+    return seconds_ && !clip_ ? fail("{} needs --clip", time_option_) : Result<>();
+}
+
+Result<> ClipOptions::apply_to(Scene& scene) const {
+    if (!clip_) return {};
+    Result<> why_not = fail("there is no model to play the clip \"{}\"", excerpt(*clip_));
+    bool is_played = false, has_rig = false;
+    std::set<std::string> warnings;
+    for (const ObjectId id : scene.all()) {
+        Object object = scene[id];
+        if (!object.model) continue;
+        object.animation = {*clip_};
+        const Rig* rig = rig_of(object);
+        if (const Result<> plays = check_clip(object); !plays) {
+            // Prefer a character's error to that of a static model, which never has clips.
+            if (!has_rig) why_not = plays;
+            if (rig) warnings.insert(plays.error().message);
+            has_rig = has_rig || rig;
+            continue;
+        }
+        const double length = rig->seconds_of(clip_time(object).clip);
+        object.animation.start = std::min(seconds_.value_or(0), length);
+        // A clip's length is a float, so a typed time may exceed it slightly.
+        if (seconds_.value_or(0) > length + 1e-3)
+            warnings.insert(
+                fmt::format("the clip \"{}\" ends after {:.4g} s, so its last pose is taken", excerpt(*clip_), length));
+        scene.replace(id, std::move(object));
+        is_played = true;
+    }
+    if (!is_played) return why_not;
+    warn({warnings.begin(), warnings.end()});
+    return {};
+}
+
+Result<Scene> ClipOptions::load_posed(const Path& target, const LoadOptions& options) const {
+    HITLAB_TRY(scene, load_scene(target, options));
+    HITLAB_CHECK(apply_to(scene));
+    return std::move(scene);
+}
+
+void ShapeOptions::declare(Options& options) {
+    static constexpr std::array<std::string_view, 3> names{"sphere", "capsule", "box"};
+    options.choice("--shape", kind_, names, "The shape to sweep or test, centred on the ray");
+    options.optional(radius_, [&](double& radius) -> auto& {
+        return options.length_or_zero("--radius", radius,
+                                      "The radius of the sphere or capsule; a sphere of radius 0 is a ray");
+    });
+    options.optional(height_, [&](double& height) -> auto& {
+        return options.length_or_zero("--height", height, "The capsule's height along its Y axis, including the caps");
+    });
+    options.optional(size_,
+                     [&](Vec3& size) -> auto& { return options.vector("--size", size, "The full size of the box"); });
+    options.optional(rotation_, [&](Quat& rotation) -> auto& {
+        return options.rotation("--rotation", rotation, "The rotation of the capsule or box");
+    });
+}
+
+Result<> ShapeOptions::check() const {
+    if (kind_ != Kind::capsule && height_) return fail("--height is for --shape capsule");
+    if (kind_ != Kind::box && size_) return fail("--size is for --shape box");
+    if (kind_ == Kind::sphere && rotation_) return fail("--rotation is for --shape capsule or --shape box");
+    if (kind_ == Kind::capsule) {
+        if (!radius_ || !height_) return fail("--shape capsule needs --radius and --height");
+        if (*height_ < 2 * *radius_)
+            return fail("--height includes the caps, so it must be at least twice --radius, and is {}", *height_);
+    }
+    if (kind_ == Kind::box) {
+        if (!size_) return fail("--shape box needs --size");
+        if (radius_) return fail("a box has no --radius");
+        if (min_component(*size_) < 0) return fail("--size must not be negative");
+    }
+    return {};
+}
+
+void ShapeOptions::apply_to(QueryRequest& request) const {
+    const Quat rotation = rotation_.value_or(no_rotation);
+    switch (kind_) {
+        case Kind::sphere: request.radius = radius_.value_or(0); break;
+        case Kind::capsule: request.shape = QueryShape::capsule(*radius_, *height_, rotation); break;
+        case Kind::box: request.shape = QueryShape::box(*size_, rotation); break;
+    }
+}
+
+}  // namespace hitlab::cli
