@@ -21,6 +21,8 @@ struct ColliderFile {
     /// The model's import options when the parts were placed, if known.
     std::optional<ImportOptions> import;
     std::vector<std::string> warnings;
+    /// The fingerprint of the model that the parts were placed on. Empty if it is not known.
+    std::string model_fingerprint;
 };
 
 /// `text` must be decoded.
