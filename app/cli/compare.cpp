@@ -152,7 +152,6 @@ public:
         const bool is_for_contact = contact_.fit.purpose == FitPurpose::contact;
         ops::Report loading;
         HITLAB_TRY(asset, model_.load(import_, loading));
-        if (is_for_contact) model_.warn_of_millimetres(*asset, loading);
         warn(loading.warnings);
         return model_.about(is_for_contact ? for_contact(*asset) : for_shots(*asset));
     }

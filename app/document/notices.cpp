@@ -19,6 +19,11 @@ bool Notices::succeeded(const Result<>& result) {
     return result.has_value();
 }
 
+void Notices::offer(std::string text, std::vector<std::pair<std::string, std::function<void()>>> actions) {
+    tell(Notice::Level::warning, std::move(text));
+    notices_.back().actions = std::move(actions);
+}
+
 void Notices::show(const ops::Report& report) {
     std::vector<std::string> warnings = report.warnings;
     if (!report.shortfall.empty()) warnings.insert(warnings.begin(), report.shortfall);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct Notice {
     Stopwatch age;
     /// Further text, for a tooltip.
     std::string more;
+    /// Buttons, each with its label. Pressing one dismisses the notice, which stays until then.
+    std::vector<std::pair<std::string, std::function<void()>>> actions;
 };
 
 /// The few latest messages.
@@ -29,6 +32,8 @@ public:
     /// Shows warnings as one notice, with the first few in its text and more in its tooltip. Does nothing for none.
     void warn(const std::vector<std::string>& warnings);
     void show(const ops::Report& report);
+    /// Shows a warning with buttons that act on it.
+    void offer(std::string text, std::vector<std::pair<std::string, std::function<void()>>> actions);
     /// Returns whether a result is a success, and shows its error if not.
     bool succeeded(const Result<>& result);
     template <class T>

@@ -9,6 +9,8 @@ Result<AssetPtr> ModelInput::load(const ImportOptions& import, Report& report) c
     if (asset) return asset;
     HITLAB_TRY(loaded, load_asset(path, import, nullptr, Textures::on_demand));
     for (const std::string& warning : loaded->model().warnings) report.warnings.push_back(about(warning));
+    for (const Doubt& doubt : doubts_about(*loaded))
+        on_doubt ? on_doubt(about(doubt.with_options())) : report.warnings.push_back(about(doubt.with_options()));
     return loaded;
 }
 
@@ -16,13 +18,7 @@ std::string ModelInput::about(std::string_view message) const {
     return path.empty() ? std::string(message) : fmt::format("{}: {}", path.string(), message);
 }
 
-void ModelInput::warn_of_millimetres(const Asset& loaded, Report& report) const {
-    if (asset || !seems_in_millimetres(loaded)) return;
-    report.warnings.push_back(
-        fmt::format("{} is {:.0f} units across, and looks as if it were in millimetres; if so, add --unit mm, since "
-                    "gaps are in metres",
-                    path.string(), loaded.bounds().diagonal()));
-}
+void ModelInput::warn_of_millimetres(const Asset& /*loaded*/, Report& /*report*/) const {}
 
 bool seems_in_millimetres(const Asset& asset) {
     return asset.source().options.scale == 1 && looks_like_millimetres(asset.bounds());

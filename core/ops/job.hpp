@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/io/json.hpp"
+#include "core/ops/doubts.hpp"
 #include "core/ops/options.hpp"
 
 // core/ops has one request, one run() and one report for each job. A request's declare() lists its fields, and its
@@ -23,6 +24,8 @@ struct Report {
 struct ModelInput {
     Path path;
     AssetPtr asset;
+    /// Called with each doubt about the file as soon as it is read, before the work. Without it, doubts are warnings.
+    std::function<void(const std::string&)> on_doubt;
 
     /// Returns `asset`, or else reads the file and adds its warnings to `report`.
     [[nodiscard]] Result<AssetPtr> load(const ImportOptions& import, Report& report) const;
