@@ -75,14 +75,16 @@ find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY stb)
+find_path(WEBP_INCLUDE_DIR webp/decode.h REQUIRED)
+find_library(WEBP_LIBRARY NAMES webp webpdecoder REQUIRED)
 
 hitlab_library(core asset fit robot measure trajectory walk dynamics scene io view experiment)
-target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${STB_INCLUDE_DIR})
+target_include_directories(hitlab_core SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${STB_INCLUDE_DIR} ${WEBP_INCLUDE_DIR})
 # TinyGLTF must come before Draco, which exports an older copy of it with structs of other sizes.
 target_link_libraries(hitlab_core
   PUBLIC hitlab_query
   PRIVATE ${BULLET_LIBRARIES} assimp::assimp TinyGLTF::TinyGLTF draco::draco nlohmann_json::nlohmann_json
-          pugixml::pugixml tinyobjloader::tinyobjloader_double)
+          pugixml::pugixml tinyobjloader::tinyobjloader_double ${WEBP_LIBRARY})
 hitlab_embed(hitlab_core core/io/engines/common.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)
 hitlab_embed(hitlab_core core/io/documents/throw_preview.hpp preview_asset ${PROJECT_SOURCE_DIR}/assets/previews)
 

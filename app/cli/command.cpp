@@ -5,6 +5,8 @@
 
 #include "app/system/desktop.hpp"
 
+#include "core/io/models/model_file.hpp"
+
 namespace hitlab::cli {
 
 void print(std::string_view text) {
@@ -19,6 +21,14 @@ Result<Scene> load_scene(const Path& target, const LoadOptions& options) {
     HITLAB_TRY(loaded, load_target(target, options));
     warn(loaded.warnings);
     return std::move(loaded.scene);
+}
+
+std::vector<ops::Doubt> warn_of_doubts(const Path& target, const Scene& scene, bool is_unit_known) {
+    std::vector<ops::Doubt> doubts = is_model_file(target) ? ops::doubts_about(scene) : std::vector<ops::Doubt>();
+    std::erase_if(doubts,
+                  [&](const ops::Doubt& doubt) { return is_unit_known && doubt.kind == ops::Doubt::Kind::unit; });
+    for (const ops::Doubt& doubt : doubts) warn({fmt::format("{}: {}", target.string(), doubt.with_options())});
+    return doubts;
 }
 
 CommandPtr window_command();

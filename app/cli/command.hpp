@@ -7,6 +7,7 @@
 #include "core/base/progress.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/io/json.hpp"
+#include "core/ops/doubts.hpp"
 #include "core/ops/options.hpp"
 
 namespace hitlab::cli {
@@ -51,6 +52,9 @@ void warn(const std::vector<std::string>& warnings);
 
 /// Loads a target, and prints its warnings.
 Result<Scene> load_scene(const Path& target, const LoadOptions& options);
+/// Prints the doubts about a target that is a model file, and returns them. It is for commands whose answer depends on
+/// the unit and on what is up.
+std::vector<ops::Doubt> warn_of_doubts(const Path& target, const Scene& scene, bool is_unit_known = false);
 
 /// Shows a progress bar on standard error during its lifetime, if that is a terminal.
 class TerminalProgress {

@@ -140,6 +140,7 @@ public:
 
     Result<> run() override {
         HITLAB_TRY(scene, clip_.load_posed(target_, load_));
+        warn_of_doubts(target_, scene);
         const World world = collider_world(scene);
         HITLAB_TRY(flight, fly(world, from_, velocity_ + thrower_velocity_, rules_));
         HITLAB_TRY(opening, find_opening(scene));
@@ -207,6 +208,7 @@ public:
 
     Result<> run() override {
         HITLAB_TRY(scene, clip_.load_posed(target_, load_));
+        warn_of_doubts(target_, scene);
         const World world = collider_world(scene);
         HITLAB_TRY(opening, find_opening(scene));
         HITLAB_TRY(found, aim(world, from_, opening ? opening->center : *to_, speed_, rules_, thrower_velocity_));

@@ -11,6 +11,8 @@ class PlayerCommand : public Command {
 public:
     Result<> run() final {
         HITLAB_TRY(scene, load_scene(target_, load_));
+        // A player whose size is given is in the model's own unit.
+        const std::vector<ops::Doubt> doubts = warn_of_doubts(target_, scene, radius_ || is_unit_given_);
         WalkSetup setup = scene.notes.walk;
         PlayerCapsule& player = setup.player;
         player = {radius_.value_or(player.radius), height_.value_or(player.height), step_.value_or(player.step),
@@ -22,6 +24,12 @@ public:
             return fail("{}: it has no player's start, so give one with --from", target_.string());
 
         const World world = collider_world(scene);
+        const Vec3 size = world.bounds().size();
+        const bool is_beyond_reach = size.x * size.z > Reach::max_places * square(player.radius);
+        if (is_beyond_reach && std::ranges::count(doubts, ops::Doubt::Kind::unit, &ops::Doubt::kind) > 0)
+            return fail(
+                "{}: at this size it is too large to walk; give its --unit, which is m if it really is so large",
+                target_.string());
         const CharacterController controller(world, player);
         const auto start =
             controller.drop_at(from_ ? *from_ : *setup.start, [&](ObjectId id) { return scene[id].name; });
@@ -56,6 +64,7 @@ protected:
             return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
         });
         declare_target_options(options, load_);
+        options.on_finish([this, &options] { is_unit_given_ = options.is_given("--unit"); });
     }
 
 private:
@@ -67,6 +76,7 @@ private:
     std::optional<Vec3> from_;
     std::optional<double> radius_, height_, step_, slope_;
     std::optional<LayerMask> layers_;
+    bool is_unit_given_ = false;
 };
 
 class WalkCommand : public PlayerCommand {

@@ -50,7 +50,7 @@ void Notices::dismiss(std::size_t index) {
 void Notices::expire() {
     constexpr double info_seconds = 4, warning_seconds = 12;
     std::erase_if(notices_, [](const Notice& notice) {
-        if (notice.level == Notice::Level::error) return false;
+        if (notice.level == Notice::Level::error || !notice.actions.empty()) return false;
         return notice.age.seconds() > (notice.level == Notice::Level::info ? info_seconds : warning_seconds);
     });
 }

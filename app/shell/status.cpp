@@ -33,17 +33,23 @@ void draw_notices(Context& context) {
     const std::vector<Notice>& notices = context.notices.all();
     for (std::size_t i = 0; i < notices.size(); ++i) {
         const auto level = static_cast<std::size_t>(notices[i].level);
-        if (notices[i].level != Notice::Level::error) context.redraw_in(1);
+        if (notices[i].level != Notice::Level::error && notices[i].actions.empty()) context.redraw_in(1);
         if (i > 0) ImGui::Separator();
         ImGui::PushID(static_cast<int>(i));
+        std::function<void()> action;
         const bool dismissed = ui::dismissible([&] {
             if (level > 0) ui::strong(level == 1 ? "Warning" : "Error", level == 1 ? palette::warning : rgb(0xff7b7d));
             ImGui::BeginGroup();
             for (const std::string_view paragraph : split(notices[i].text, '\n')) ui::text(paragraph);
             ImGui::EndGroup();
             ui::tooltip(notices[i].more);
+            for (const auto& [label, act] : notices[i].actions) {
+                if (&label != &notices[i].actions[0].first) ImGui::SameLine();
+                if (ui::button(label.c_str())) action = act;
+            }
         });
-        if (dismissed) context.notices.dismiss(i);
+        if (dismissed || action) context.notices.dismiss(i);
+        if (action) action();
         ImGui::PopID();
     }
 }

@@ -26,8 +26,18 @@ bool is_on_windows() {
     return std::string_view(SDL_GetCurrentVideoDriver()) == "windows";
 }
 
-/// Returns the scale of a desktop that asks programs to draw larger, as X11 and Windows do.
-double desktop_scale(SDL_Window* window) {
+/// Returns the pixels per unit of a window's size. Wayland changes it when the window moves to another display.
+double pixel_density(SDL_Window* window) {
+    int width = 1, pixels = 1;
+    SDL_GetWindowSize(window, &width, nullptr);
+    SDL_GL_GetDrawableSize(window, &pixels, nullptr);
+    return width > 0 && pixels > 0 ? static_cast<double>(pixels) / width : 1;
+}
+
+/// Returns the pixels per point. Wayland and macOS scale a window themselves; X11 and Windows ask it to draw larger.
+double display_scale(SDL_Window* window) {
+    const double density = pixel_density(window);
+    if (density != 1 || std::string_view(SDL_GetCurrentVideoDriver()) == "wayland") return density;
     if (const char* asked = std::getenv("GDK_SCALE")) return std::clamp(parse_number(asked).value_or(1), 1.0, 4.0);
     float dots_per_inch = 0;
     if (SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window), nullptr, &dots_per_inch, nullptr) != 0) return 1;
@@ -95,7 +105,8 @@ struct Window::State {
     std::unique_ptr<Canvas> canvas;
     std::unique_ptr<ui::Backend> backend;
     std::unique_ptr<ui::Theme> theme;
-    double scale = 1;
+    /// Pixels per point, and pixels per unit of the window's size.
+    double scale = 1, density = 1;
     bool follows_display = false;
     /// SDL starts with text input on.
     bool takes_text = true;
@@ -151,14 +162,10 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
         SDL_FreeSurface(surface);
     }
 
-    int width = 1;
-    int pixels = 1;
-    SDL_GetWindowSize(state->window.get(), &width, nullptr);
-    SDL_GL_GetDrawableSize(state->window.get(), &pixels, nullptr);
-    const double density = static_cast<double>(pixels) / width;
-    state->follows_display = options.scale == 0 && density == 1 && !options.offscreen;
+    state->follows_display = options.scale == 0 && !options.offscreen;
+    const double density = state->density = pixel_density(state->window.get());
     state->scale = options.scale > 0 ? options.scale : density;
-    if (state->follows_display) state->scale = desktop_scale(state->window.get());
+    if (state->follows_display) state->scale = display_scale(state->window.get());
     if (options.size_follows_scale) resize(state->window.get(), std::max(1.0, state->scale / density));
     state->backend = std::make_unique<ui::Backend>(state->window.get(), state->context.get());
     state->theme = std::make_unique<ui::Theme>(state->scale / density, density);
@@ -167,12 +174,16 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
 
 void Window::follow_display() {
     State& state = *state_;
-    const double scale = state.follows_display ? desktop_scale(state.window.get()) : state.scale;
-    if (scale == state.scale) return;
-    if ((SDL_GetWindowFlags(state.window.get()) & SDL_WINDOW_MAXIMIZED) == 0)
-        resize(state.window.get(), scale / state.scale);
+    const double density = pixel_density(state.window.get());
+    const double scale = state.follows_display ? display_scale(state.window.get()) : state.scale;
+    if (scale == state.scale && density == state.density) return;
+    // The window's size is in the desktop's units, which already grow with the density.
+    const double growth = (scale / density) / (state.scale / state.density);
+    if (growth != 1 && (SDL_GetWindowFlags(state.window.get()) & SDL_WINDOW_MAXIMIZED) == 0)
+        resize(state.window.get(), growth);
     state.scale = scale;
-    state.theme->set_scale(static_cast<float>(scale));
+    state.density = density;
+    state.theme->set_scale(static_cast<float>(scale / density), static_cast<float>(density));
 }
 
 WindowEvents Window::wait(double seconds) {

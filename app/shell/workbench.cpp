@@ -3,6 +3,7 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
+#include "core/ops/doubts.hpp"
 #include "core/view/paint/overlays.hpp"
 
 namespace hitlab {
@@ -98,6 +99,22 @@ void Workbench::take_events(const WindowEvents& events) {
     }
 }
 
+void Workbench::offer_fixes_for_doubts() {
+    for (const ops::Doubt& doubt : ops::doubts_about_prop_or_level(editor_.document.scene())) {
+        std::vector<std::pair<std::string, std::function<void()>>> actions;
+        for (const ops::Doubt::Fix& fix : doubt.fixes) {
+            actions.emplace_back(
+                fix.label, [this, doubt, fix, path = editor_.document.scene().assets()[0]->source().path] {
+                    for (const AssetPtr& asset : editor_.document.scene().assets()) {
+                        if (asset->source().path == path)
+                            return editor_.models.reimport(asset, doubt.applied(fix, asset->source().options));
+                    }
+                });
+        }
+        editor_.notices.offer(fmt::format("{}: {}.", editor_.title, doubt.message), std::move(actions));
+    }
+}
+
 void Workbench::lay_out() {
     const ProfileScope scope("Panels");
     const float menu_height = menus_.draw(context_, viewport_);
@@ -113,6 +130,7 @@ void Workbench::lay_out() {
             if (lower_case(tools_[i]->name()) == lower_case(wanted)) tool_ = i;
         }
         advised_tool_ = &tool();
+        if (is_model_file(editor_.title)) offer_fixes_for_doubts();
         viewport_.note_input(context_.time);
         if (!wanted.empty() && lower_case(tool().name()) != lower_case(wanted))
             editor_.notices.warn({fmt::format("The scene's tool \"{}\" does not exist.", excerpt(wanted))});

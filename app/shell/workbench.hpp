@@ -41,6 +41,8 @@ public:
 
 private:
     void take_events(const WindowEvents& events);
+    /// For a model file that was just opened.
+    void offer_fixes_for_doubts();
     void lay_out();
     void lay_out_panels(Rect rest);
     void draw_tool_strip();

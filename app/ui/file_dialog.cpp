@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include "app/ui/widgets.hpp"

@@ -34,15 +34,16 @@ void set_colors(ImGuiStyle& style) {
 
 }  // namespace
 
-Theme::Theme(float ui_scale, float density) : density_(density) {
+Theme::Theme(float ui_scale, float density) {
     ImGui::GetIO().UserData = this;
-    set_scale(ui_scale);
+    set_scale(ui_scale, density);
     want_glyphs("…×·°µ²³–−→←≤≥±“”");
 }
 
-void Theme::set_scale(float ui_scale) {
+void Theme::set_scale(float ui_scale, float density) {
     assert(ui_scale > 0);
     scale = ui_scale;
+    density_ = density;
     stale_ = true;
     ImGuiStyle& style = ImGui::GetStyle();
     style = {};

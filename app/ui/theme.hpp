@@ -21,7 +21,7 @@ public:
     static Theme& current() { return *static_cast<Theme*>(ImGui::GetIO().UserData); }
 
     /// Call it between frames.
-    void set_scale(float ui_scale);
+    void set_scale(float ui_scale, float density);
 
     /// Notes the characters of a text that is about to be shown. Only those in use are baked into the fonts.
     void want_glyphs(std::string_view text);
@@ -48,7 +48,7 @@ public:
     std::vector<std::string> texts;
 
 private:
-    float density_;
+    float density_ = 1;
     std::set<char32_t> extra_characters_;
     std::vector<ImWchar> ranges_;
     bool stale_ = true;

@@ -6,7 +6,8 @@ namespace hitlab {
 
 std::string csv_text(std::string_view text) {
     const bool is_formula = trim(text).find_first_of("=+-@") == 0 || text.find_first_of("\t\r") == 0;
-    std::string cell = fmt::format("{}{}", is_formula ? "'" : "", text);
+    // A NUL would end the text for many readers.
+    std::string cell = (is_formula ? "'" : "") + replace_all(std::string(text), {"\0", 1}, "\uFFFD");
     if (cell.find_first_of(",;\"\t\r\n") == std::string::npos) return cell;
     return fmt::format("\"{}\"", replace_all(cell, "\"", "\"\""));
 }

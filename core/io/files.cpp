@@ -7,6 +7,7 @@
 #include <random>
 
 #include "core/base/limits.hpp"
+#include "core/base/platform.hpp"
 #include "core/io/system.hpp"
 
 namespace hitlab {
@@ -57,6 +58,10 @@ Result<> write_through(const Path& path, const std::string& bytes, bool to_disk)
     return {};
 }
 
+std::string temporary_name(std::uint32_t number) {
+    return fmt::format(".hitlab-{:08x}.tmp", number);
+}
+
 /// A file that is written under a temporary name, and removed again unless it is moved into place.
 class PendingFile {
 public:
@@ -77,7 +82,7 @@ public:
         if (heeds_read_only && fs::exists(old) && (old.permissions() & fs::perms::owner_write) == fs::perms::none)
             return fail("it is read-only");
         target_ = fs::exists(old) ? real_path(file.path) : file.path;
-        temporary_ = target_.parent_path() / fmt::format(".hitlab-{:08x}.tmp", std::random_device()());
+        temporary_ = target_.parent_path() / temporary_name(std::random_device()());
         HITLAB_CHECK(write_through(temporary_, file.bytes, true));
         if (fs::exists(old)) fs::permissions(temporary_, old.permissions(), error);
         return {};
@@ -95,6 +100,19 @@ private:
 };
 
 }  // namespace
+
+void remove_stale_temporaries(const Path& folder) {
+    // A younger one may belong to a run that is still writing.
+    const auto stale_before = fs::file_time_type::clock::now() - std::chrono::minutes(1);
+    std::error_code error, ignored;
+    for (fs::directory_iterator entry(folder.empty() ? "." : folder, error); entry != fs::directory_iterator();
+         entry.increment(error)) {
+        const std::string name = entry->path().filename().string();
+        const bool is_ours =
+            name.size() == temporary_name(0).size() && name.starts_with(".hitlab-") && name.ends_with(".tmp");
+        if (is_ours && modified_time(entry->path()) < stale_before) fs::remove(entry->path(), ignored);
+    }
+}
 
 Result<std::string> read_bytes(const Path& path) {
     std::error_code error;

@@ -25,6 +25,9 @@ struct OutputFile {
 /// every older file intact.
 Result<> write_files(const std::vector<OutputFile>& files);
 
+/// Removes the temporary files that a killed run of write_files() left in a folder.
+void remove_stale_temporaries(const Path& folder);
+
 inline Result<> write_file(const Path& path, std::string bytes) {
     // A braced list would copy the bytes.
     std::vector<OutputFile> files;

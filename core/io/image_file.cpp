@@ -4,6 +4,7 @@
 
 #include <stb_image.h>
 #include <stb_image_write.h>
+#include <webp/decode.h>
 
 #include "core/base/limits.hpp"
 
@@ -17,6 +18,10 @@ Result<> check_header(bool is_known, int width, int height) {
     return {};
 }
 
+bool is_webp(std::string_view bytes) {
+    return bytes.starts_with("RIFF");
+}
+
 int stb_size(std::string_view bytes) {
     return static_cast<int>(std::min<std::size_t>(bytes.size(), std::numeric_limits<int>::max()));
 }
@@ -25,12 +30,18 @@ int stb_size(std::string_view bytes) {
 
 Result<> check_image(std::string_view bytes) {
     int width = 0, height = 0;
-    const bool is_known = stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), stb_size(bytes), &width,
-                                                &height, nullptr) != 0;
+    const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    const bool is_known = is_webp(bytes) ? WebPGetInfo(data, bytes.size(), &width, &height) != 0
+                                         : stbi_info_from_memory(data, stb_size(bytes), &width, &height, nullptr) != 0;
     return check_header(is_known, width, height);
 }
 
 Result<> check_image_file(const Path& path) {
+    if (extension_of(path) == ".webp") {
+        HITLAB_TRY(bytes, read_bytes(path));
+        const Result<> valid = check_image(bytes);
+        return valid ? valid : fail_in(path.string(), valid.error());
+    }
     int width = 0, height = 0;
     const bool is_known = stbi_info(path.string().c_str(), &width, &height, nullptr) != 0;
     if (const Result<> valid = check_header(is_known, width, height); !valid)
@@ -43,8 +54,11 @@ Result<Image> decode_image(std::string_view bytes) {
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
     const int size = stb_size(bytes);
     Image image;
-    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-        stbi_load_from_memory(data, size, &image.width, &image.height, nullptr, 4), stbi_image_free);
+    using Pixels = std::unique_ptr<std::uint8_t, void (*)(void*)>;
+    const Pixels pixels =
+        is_webp(bytes)
+            ? Pixels(WebPDecodeRGBA(data, bytes.size(), &image.width, &image.height), WebPFree)
+            : Pixels(stbi_load_from_memory(data, size, &image.width, &image.height, nullptr, 4), stbi_image_free);
     if (!pixels) return fail("the image is damaged");
     const auto* colors = reinterpret_cast<const Color*>(pixels.get());
     image.pixels.assign(colors, colors + static_cast<std::size_t>(image.width) * image.height);

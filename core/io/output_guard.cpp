@@ -100,6 +100,9 @@ Result<> OutputGuard::check(const Path& output, Content content) const {
 
 Result<> OutputGuard::write(const std::vector<OutputFile>& files, Content content) const {
     for (const OutputFile& file : files) HITLAB_CHECK(check(file.path, content));
+    for (const OutputFile& file : files) {
+        if (cleared_.insert(file.path.parent_path()).second) remove_stale_temporaries(file.path.parent_path());
+    }
     return write_files(files);
 }
 

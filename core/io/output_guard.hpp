@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "core/io/files.hpp"
@@ -42,6 +43,8 @@ public:
 private:
     /// Keyed by file_number(). Each file is listed under the first path that named it.
     std::multimap<std::uintmax_t, Path> inputs_;
+    /// The folders that it has cleared of the temporary files of killed runs.
+    mutable std::set<Path> cleared_;
 };
 
 }  // namespace hitlab

@@ -17,7 +17,8 @@ constexpr double min_level_size = 3;
 constexpr double impossible_prop_size = 1000;
 /// A level in metres has mostly shorter edges than this, however far its ground reaches.
 constexpr double max_median_edge = 20;
-/// A point lies on a side of the bounds, or on a plane through the origin, within this share of the diagonal.
+constexpr std::size_t max_measured_triangles = 200'000;
+/// A side of the bounds passes through the origin within this share of the diagonal.
 constexpr double flush = 0.002;
 /// A face is level if its normal is within about 10 degrees of an axis.
 constexpr double level_cosine = 0.985;
@@ -25,23 +26,18 @@ constexpr double level_cosine = 0.985;
 /// The measures of a model that the guesses go by.
 struct Measures {
     Aabb bounds;
-    /// By axis: the area that faces along it, and the area that would rest on the ground if that axis were up.
-    Vec3 top_area{0}, base_area{0};
+    /// By axis, the area that faces along it.
+    Vec3 top_area{0};
     std::vector<double> longest_edges;
 
-    void add(const Mesh& mesh, const Affine& place) {
-        const double slack = flush * bounds.diagonal();
-        for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+    /// Looks at every `stride`-th triangle.
+    void add(const Mesh& mesh, const Affine& place, std::size_t stride) {
+        for (std::size_t i = 0; i < mesh.triangles.size(); i += stride) {
             const Corners own = mesh.corners(i);
             const Vec3 a = place(own[0]), b = place(own[1]), c = place(own[2]);
             const Vec3 area = cross(b - a, c - a) / 2.0;
             longest_edges.push_back(std::max({distance(a, b), distance(b, c), distance(c, a)}));
-            for (const int axis : {1, 2}) {
-                if (std::abs(area[axis]) < level_cosine * length(area)) continue;
-                top_area[axis] += std::max(area[axis], 0.0);
-                if (std::max({a[axis], b[axis], c[axis]}) < bounds.min[axis] + slack)
-                    base_area[axis] += std::abs(area[axis]);
-            }
+            for (const int axis : {1, 2}) top_area[axis] += area[axis] > level_cosine * length(area) ? area[axis] : 0;
         }
     }
 
@@ -101,11 +97,9 @@ std::vector<Doubt> doubts_about(const Asset& asset) {
     std::vector<Doubt> doubts;
     if (import.scale == 1 && asset.bounds().diagonal() > max_prop_size)
         doubts.push_back(unit_doubt(asset.bounds(), import, 0, max_prop_size / 3));
-    Measures model{asset.bounds()};
     // One mesh of a split file is placed by its node, so its own axes say nothing.
-    if (import.up != UpAxis::y || !asset.source().node.empty() || !model.starts_at_zero(2)) return doubts;
-    model.add(asset.model().mesh, {});
-    if (prop_lies_on_its_side(model)) doubts.push_back(axis_doubt(import));
+    if (import.up == UpAxis::y && asset.source().node.empty() && prop_lies_on_its_side({asset.bounds()}))
+        doubts.push_back(axis_doubt(import));
     return doubts;
 }
 
@@ -120,25 +114,30 @@ std::vector<Doubt> doubts_about(const Scene& scene) {
 
     Measures level;
     for (const ObjectId id : ids) level.bounds.grow(scene[id].model->bounds().transformed(scene.world_transform(id)));
-    // Measuring takes a pass over the triangles, which most levels can be spared.
-    const Vec3 size = level.bounds.size();
-    const bool is_large = max_component(size) * centimetre > min_level_size;
-    if (!is_large && size.z >= 0.5 * std::min(size.x, size.y)) return {};
     std::size_t triangles = 0;
-    for (const ObjectId id : ids) {
-        constexpr std::size_t enough_triangles = 2'000'000;
-        if (triangles < enough_triangles) level.add(scene[id].model->model().mesh, scene.world_transform(id));
-        triangles += scene[id].model->model().mesh.triangles.size();
-    }
+    for (const ObjectId id : ids) triangles += scene[id].model->model().mesh.triangles.size();
+    for (const ObjectId id : ids)
+        level.add(scene[id].model->model().mesh, scene.world_transform(id), 1 + triangles / max_measured_triangles);
     if (level.longest_edges.empty()) return {};
 
     const ImportOptions& import = scene[ids[0]].model->source().options;
     std::vector<Doubt> doubts;
     const auto median = level.longest_edges.begin() + std::ssize(level.longest_edges) / 2;
     std::ranges::nth_element(level.longest_edges, median);
+    const bool is_large = max_component(level.bounds.size()) * centimetre > min_level_size;
     if (import.scale == 1 && is_large && *median > max_median_edge)
         doubts.push_back(unit_doubt(level.bounds, import, min_level_size, impossible_prop_size));
     if (import.up == UpAxis::y && level_lies_on_its_side(level)) doubts.push_back(axis_doubt(import));
+    return doubts;
+}
+
+std::vector<Doubt> doubts_about_prop_or_level(const Scene& scene) {
+    std::vector<Doubt> doubts = doubts_about(scene);
+    const std::vector<AssetPtr> assets = scene.assets();
+    if (assets.size() != 1 || std::ranges::count(doubts, Doubt::Kind::up_axis, &Doubt::kind) > 0) return doubts;
+    for (const Doubt& doubt : doubts_about(*assets[0])) {
+        if (doubt.kind == Doubt::Kind::up_axis) doubts.push_back(doubt);
+    }
     return doubts;
 }
 

@@ -28,12 +28,19 @@ struct Doubt {
 
     /// Returns the message, followed by the options that would fix it.
     [[nodiscard]] std::string with_options() const;
+    /// Returns `import` with a fix applied. The fix of another doubt may have changed it since this one was raised.
+    [[nodiscard]] ImportOptions applied(const Fix& fix, const ImportOptions& import) const {
+        return kind == Kind::unit ? ImportOptions{fix.import.scale, import.up}
+                                  : ImportOptions{import.scale, fix.import.up};
+    }
 };
 
 /// Returns the doubts about a prop or a character. There are none about a unit or an axis that the user has set.
 std::vector<Doubt> doubts_about(const Asset& asset);
 /// The same for a level, which may really be large. There are none unless all of its objects come from one model file.
 std::vector<Doubt> doubts_about(const Scene& scene);
+/// The same for a model file that may be either. A size that a level can have raises no doubt here.
+std::vector<Doubt> doubts_about_prop_or_level(const Scene& scene);
 
 /// Returns the default gap of a model that has no unit and is thousands of units across, as if it were in millimetres.
 /// A gap of 0.3 units would take minutes to fit. Returns 0 for any other model.

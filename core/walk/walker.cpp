@@ -19,8 +19,10 @@ CharacterContact contact_of(const Hit& hit) {
 }  // namespace
 
 Result<> PlayerCapsule::check() const {
-    if (!(radius >= 1e-6 && radius <= 1e6)) return fail("the player's radius must be above 0, and is {}", radius);
-    if (!(height >= 2 * radius && height <= 1e7))
+    if (!(radius >= 1e-6 && radius <= 1e6))
+        return fail("the player's radius must be from 0.000001 to 1000000, and is {}", radius);
+    if (!(height <= 1e7)) return fail("the player's height must be at most 10000000, and is {}", height);
+    if (!(height >= 2 * radius))
         return fail("the player's height must be at least twice its radius of {}, and is {}", radius, height);
     if (!(step >= 0 && step <= height))
         return fail("the player's step must lie between 0 and its height of {}, and is {}", height, step);

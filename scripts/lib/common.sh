@@ -10,7 +10,7 @@ cores=$(getconf _NPROCESSORS_ONLN)
 library_packages=(
   libassimp-dev libbullet-dev libdraco-dev libexpected-dev libfmt-dev libglm-dev libhwy-dev libmeshoptimizer-dev
   libpugixml-dev libqhull-dev libstb-dev libtbb-dev libtinygltf-dev libtinyobjloader-dev libutfcpp-dev
-  nlohmann-json3-dev zlib1g-dev
+  libwebp-dev nlohmann-json3-dev zlib1g-dev
 )
 build_packages=(
   g++ cmake ninja-build pkg-config python3-glad "${library_packages[@]}" libcli11-dev libimgui-dev libsdl2-dev

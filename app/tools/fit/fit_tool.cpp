@@ -168,15 +168,17 @@ private:
     }
 
     void confirm_unit(const FitSubject& subject) {
-        if (unit_is_right_ || !ops::seems_in_millimetres(*subject.model) ||
-            !looks_like_millimetres(subject.scaled_bounds()))
-            return;
-        if (offer_millimetres(max_component(subject.scaled_bounds().size()), -0.62F)) {
+        const std::vector<ops::Doubt> doubts = ops::doubts_about(*subject.model);
+        const auto doubt = std::ranges::find(doubts, ops::Doubt::Kind::unit, &ops::Doubt::kind);
+        // An object that is scaled down in the scene has the size that its user wants.
+        if (unit_is_right_ || doubt == doubts.end() || max_component(subject.scale()) < 0.5) return;
+        ui::note(fmt::format("{}: {}.", subject.model->name(), doubt->message), palette::warning);
+        for (const ops::Doubt::Fix& fix : doubt->fixes) {
+            if (!ui::button(fix.label.c_str(), {}, ui::Emphasis::plain, -1)) continue;
             fitter_.options.max_gap = 0;
-            models_.reimport(subject.model, {0.001, subject.model->source().options.up});
+            models_.reimport(subject.model, fix.import);
         }
-        ImGui::SameLine();
-        unit_is_right_ = ui::button("It is that large", {}, ui::Emphasis::plain, -0.38F);
+        unit_is_right_ = ui::button("It is that large", {}, ui::Emphasis::plain, -1);
         ImGui::Separator();
     }
 
@@ -257,7 +259,7 @@ private:
     Models& models_;
     Fitter& fitter_;
     bool is_by_hand_ = false;
-    /// Whether the user has confirmed that this scene is not in millimetres.
+    /// Whether the user has confirmed that this scene really is so large.
     bool unit_is_right_ = false;
     AdvancedFitOptions advanced_options_;
     ColliderView view_;

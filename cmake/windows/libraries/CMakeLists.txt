@@ -45,3 +45,7 @@ library(z z zlib adler32.c compress.c crc32.c deflate.c inf*.c trees.c uncompr.c
         contrib/minizip/unzip.c)
 install(FILES ${SOURCES}/zlib/zconf.h ${SOURCES}/zlib/zlib.h DESTINATION include)
 install(FILES ${SOURCES}/zlib/contrib/minizip/ioapi.h ${SOURCES}/zlib/contrib/minizip/unzip.h DESTINATION include)
+
+# Only the decoder.
+library(webpdecoder webpdecoder libwebp src/dec/*.c src/dsp/*.c src/utils/*.c)
+headers(libwebp/src/webp webp)
