@@ -74,6 +74,7 @@ enum class NodeRole : std::uint8_t {
     visible,
     collision,  ///< Its mesh is not drawn. It becomes an object only if it has colliders, a body or children.
     lod,        ///< A detail level above 0, which is left out.
+    hidden,     ///< Its mesh is neither drawn nor solid, but the node keeps its own colliders.
 };
 
 struct AssetNode {
