@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "core/base/limits.hpp"
+#include "core/io/documents/scene_file.hpp"
 #include "core/io/documents/scene_limits.hpp"
 
 namespace hitlab {
@@ -56,6 +57,9 @@ bool Document::accepts(std::string_view label, const Result<>& check) {
 bool Document::edit(std::string label, ObjectChanges changes) {
     if (changes.empty()) return true;
     if (!accepts(label, check_changes(scene(), changes))) return false;
+    for (auto& [id, object] : changes) {
+        if (object && scene().contains(id)) carry_annotations(scene()[id], *object);
+    }
     record({std::move(label), {std::move(changes)}});
     return true;
 }
@@ -63,6 +67,7 @@ bool Document::edit(std::string label, ObjectChanges changes) {
 bool Document::edit(std::string label, SceneNotes notes) {
     if (notes == this->notes()) return true;
     if (!accepts(label, check_notes(notes))) return false;
+    carry_annotations(this->notes(), notes);
     record({std::move(label), {}, std::move(notes)});
     return true;
 }

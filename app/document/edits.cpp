@@ -1,6 +1,7 @@
 #include "app/document/edits.hpp"
 
 #include "core/base/text.hpp"
+#include "core/scene/split.hpp"
 
 namespace hitlab {
 namespace {
@@ -37,6 +38,17 @@ void Edits::set_colliders(std::span<const ObjectId> ids, ColliderKind kind) {
                        HITLAB_CHECK(fit_colliders(changes, kind, &progress));
                        return [] {};
                    });
+}
+
+void Edits::restore_own_colliders(std::span<const ObjectId> ids) {
+    ObjectChanges changes;
+    for (const ObjectId id : ids) {
+        const Object& object = document_.scene()[id];
+        const bool is_node = object.node && !object.node->is_gone && !object.node->is_root();
+        if (const std::optional<ObjectCollider> own = is_node ? object.node->collider : own_collider_of(object))
+            changes.emplace_back(id, object).second->collider = *own;
+    }
+    swap_colliders("Use the file's own colliders", changes);
 }
 
 void Edits::make_colliders(std::string label, std::span<const ObjectId> ids, ColliderWork work) {

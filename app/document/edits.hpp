@@ -33,6 +33,8 @@ public:
 
     /// Fits colliders of this kind in the background.
     void set_colliders(std::span<const ObjectId> ids, ColliderKind kind);
+    /// Gives objects the colliders that their files give them. A whole model without any stays as it is.
+    void restore_own_colliders(std::span<const ObjectId> ids);
     /// Computes new colliders for copies of objects, in the background. The function that it returns runs after the
     /// edit.
     using ColliderWork = std::function<Result<Jobs::Finish>(ObjectChanges&, Progress&)>;

@@ -39,6 +39,9 @@ public:
     /// Like fit(), but refines the active object's `free` parts for shots.
     void refine(const std::vector<Part>& locked, const std::vector<Part>& free, const std::function<void()>& when_done);
 
+    /// Gives the objects in the scope the colliders of their files again.
+    void restore_own(FitScope within) { edits_.restore_own_colliders(targets(within)); }
+
     /// Returns whether a fit is running for this model.
     [[nodiscard]] bool is_fitting(const AssetPtr& model) const;
     /// Returns the running fit's best collider so far, or null.

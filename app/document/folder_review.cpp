@@ -25,18 +25,29 @@ Result<FolderReview::Opened> FolderReview::open(const Path& folder, const Import
     if (models != given) stores.push_back(models);
     const Path spare = spare_folder / ops::fingerprint(given.generic_string());
     if (!spare_folder.empty()) stores.push_back(spare);
-    ops::FitSettings defaults = ops::FitStore(stores).read_settings(list.warnings).value_or(ops::FitSettings());
-    if (import != ImportOptions{}) defaults.import = import;
-
-    if (const Result<> written = ops::FitStore(stores).write_settings(defaults); !written) {
+    if (const Result<> written = ops::FitStore(stores).check_is_writable(); !written) {
         if (spare_folder.empty()) return tl::unexpected(written.error());
         std::ranges::rotate(stores, stores.end() - 1);
-        HITLAB_CHECK(ops::FitStore(stores).write_settings(defaults));
+        HITLAB_CHECK(ops::FitStore(stores).check_is_writable());
         list.warnings.push_back(fmt::format(
             "{} cannot be written to, so choices are kept in {}. Export all puts them where a batch finds them.",
             given.string(), spare.string()));
     }
-    return Opened{models, list, ops::FitStore(stores), defaults};
+
+    // Settings are stored only when the user changes them, since a batch takes them for a choice.
+    const ops::FitStore store(stores);
+    const Result<ops::FitSettings> stored = store.read_settings(list.warnings);
+    ops::FitSettings defaults = stored.value_or(ops::FitSettings());
+    const ImportOptions usual;
+    if (import.scale != usual.scale) defaults.import.scale = import.scale;
+    if (import.up != usual.up) defaults.import.up = import.up;
+    if (stored && defaults != *stored) HITLAB_CHECK(store.write_settings(defaults));
+    return Opened{models,
+                  list,
+                  store,
+                  defaults,
+                  stored ? "" : stored.error().message,
+                  ops::choices_among(store.read_all(defaults))};
 }
 
 FolderReview::FolderReview(Opened opened, Jobs& jobs, Notices& notices, const glm::ivec2& picture_points, double scale)
@@ -45,8 +56,10 @@ FolderReview::FolderReview(Opened opened, Jobs& jobs, Notices& notices, const gl
       folder_(std::move(opened.models)),
       store_(std::move(opened.store)),
       options_{opened.defaults, true, picture_points, scale},
+      settings_problem_(std::move(opened.settings_problem)),
       order_(opened.list.files.size()),
       is_due_(opened.list.files.size(), true) {
+    options_.choices = std::move(opened.choices);
     for (const Path& model : opened.list.files) models_.push_back({model});
     std::iota(order_.begin(), order_.end(), 0);
     queue_.assign(order_.begin(), order_.end());
@@ -67,6 +80,7 @@ const ops::FitSettings& FolderReview::settings_of(std::size_t index) const {
 }
 
 void FolderReview::update() {
+    if (!settings_problem_.empty()) return;
     while (!queue_.empty() && !is_due_[queue_.front()]) queue_.pop_front();
     if (!queue_.empty() && !is_paused && !jobs_.find(job_label(queue_.front()))) start(queue_.front());
 }
@@ -83,6 +97,9 @@ void FolderReview::start(std::size_t index) {
 }
 
 void FolderReview::finish(std::size_t index, ops::ModelReview review) {
+    if (review.moved && notices_.succeeded(store_.move(*review.moved, review.model)))
+        notices_.tell(Notice::Level::info, fmt::format("{} keeps the choice that was made for {}",
+                                                       path_text(review.model), path_text(review.moved->from)));
     if (review.is_new) notices_.succeeded(store_.write(review.model, review.fit));
     models_[index] = std::move(review);
     is_due_[index] = false;
@@ -106,7 +123,26 @@ void FolderReview::want_picture(std::size_t index) {
     queue_.insert(queue_.begin() + (queue_.empty() ? 0 : 1), index);
 }
 
+void FolderReview::retry_settings(bool discards) {
+    if (discards && !notices_.succeeded(store_.discard_damaged_settings())) return;
+    std::vector<std::string> warnings;
+    const Result<ops::FitSettings> stored = store_.read_settings(warnings);
+    notices_.warn(warnings);
+    settings_problem_ = stored ? "" : stored.error().message;
+    if (stored) options_.defaults = *stored;
+    update();
+}
+
+void FolderReview::retry(std::size_t index, bool discards) {
+    if (discards && !notices_.succeeded(store_.discard_damaged(models_[index].damaged))) return;
+    options_.choices = ops::choices_among(store_.read_all(options_.defaults));
+    is_due_[index] = true;
+    queue_.push_back(index);
+    start(index);
+}
+
 void FolderReview::set_defaults(const ops::FitSettings& settings) {
+    if (!settings_problem_.empty()) return;
     if (settings == options_.defaults || !notices_.succeeded(store_.write_settings(settings))) return;
     options_.defaults = settings;
     for (const std::size_t index : order_) {
@@ -136,7 +172,7 @@ void FolderReview::choose_and_review(std::size_t index, ops::StoredFit fit) {
 
 void FolderReview::change(std::size_t index, const std::optional<ops::FitSettings>& settings) {
     // A waiting model's stored fit has not been read yet, so undo could not restore it.
-    if (models_[index].is_waiting()) return;
+    if (models_[index].is_waiting() || !models_[index].damaged.empty()) return;
     if (models_[index].fit.is_by_hand)
         notices_.tell(Notice::Level::warning, "The edited collider is replaced. Undo brings it back.");
     history_.push_back({{index, models_[index].fit}});
@@ -164,6 +200,7 @@ void FolderReview::set_accepted(std::span<const std::size_t> indices, bool is_ac
         if (!can_accept(index) || fit.is_accepted == is_accepted) continue;
         earlier.emplace_back(index, fit);
         fit.is_accepted = is_accepted;
+        if (is_accepted) fit.geometry = models_[index].geometry;
         // A model that is no longer accepted uses the folder's settings again, which may have changed.
         if (!fit.is_chosen() && fit.settings != options_.defaults) {
             choose_and_review(index, fit);
@@ -190,6 +227,7 @@ std::size_t FolderReview::undo() {
 }
 
 void FolderReview::export_all(const Path& out_folder, const ops::ExportSettings& to) {
+    if (!settings_problem_.empty()) return notices_.tell(Notice::Level::warning, settings_problem_);
     const ops::BatchRequest request{.folder = folder_,
                                     .out_folder = out_folder,
                                     .settings = options_.defaults.applicable(),
@@ -197,10 +235,15 @@ void FolderReview::export_all(const Path& out_folder, const ops::ExportSettings&
                                     .stores = store_.folders()};
     const auto tell = [&notices = notices_, out_folder](const ops::BatchReport& batch) {
         std::vector<std::string> warnings = batch.warnings;
+        if (!batch.removed.empty())
+            warnings.push_back(
+                fmt::format("Removed {} of models that are gone", counted(batch.removed.size(), "collider")));
         std::size_t written = 0;
         for (const ops::BatchRow& row : batch.rows) {
             if (row.status != ops::BatchRow::Status::failed) ++written;
-            if (row.status == ops::BatchRow::Status::failed) warnings.insert(warnings.begin(), row.problem);
+            if (row.status == ops::BatchRow::Status::failed)
+                warnings.insert(warnings.begin(),
+                                fmt::format("{} is not exported: {}", row.model.string(), row.problem));
             for (const std::string& warning : row.warnings)
                 warnings.push_back(fmt::format("{}: {}", row.model.string(), warning));
         }

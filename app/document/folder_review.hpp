@@ -18,6 +18,9 @@ public:
         ops::FileList list;
         ops::FitStore store;
         ops::FitSettings defaults;
+        /// Why the stored settings cannot be read, if they are damaged.
+        std::string settings_problem;
+        std::shared_ptr<const std::vector<ops::StoreEntry>> choices;
     };
     /// `folder` holds models, or a batch's output for them. Choices are stored there, or below `spare_folder` if it is
     /// read-only. An `import` other than the default replaces the stored one.
@@ -42,6 +45,13 @@ public:
     [[nodiscard]] const ops::FitSettings& settings_of(std::size_t index) const;
     /// Cancelling a job sets this, which pauses the fitting.
     bool is_paused = false;
+
+    /// Returns why the stored settings cannot be read. Nothing is fitted or exported until this is empty.
+    [[nodiscard]] const std::string& settings_problem() const { return settings_problem_; }
+    /// Reads damaged settings again. With `discards`, they are first set aside as .bak.
+    void retry_settings(bool discards);
+    /// Reads a model's damaged stored fit again. With `discards`, it is first set aside as .bak.
+    void retry(std::size_t index, bool discards);
 
     /// Sets the folder's settings, and refits every model that has no choice of its own.
     void set_defaults(const ops::FitSettings& settings);
@@ -78,6 +88,7 @@ private:
     Path folder_;
     ops::FitStore store_;
     ops::ReviewOptions options_;
+    std::string settings_problem_;
     std::vector<ops::ModelReview> models_;
     std::vector<std::size_t> order_;
     std::vector<bool> is_due_;

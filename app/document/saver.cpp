@@ -25,6 +25,8 @@ struct Saver::Outcome {
     /// Whether nothing was written because another program changed the file.
     bool has_conflict = false;
     std::string fingerprint, backup;
+    /// The copy that holds the comments and unknown fields that had no place in the new file.
+    std::string lossless_backup;
 };
 
 std::string fingerprint_of_file(const Path& path) {
@@ -57,12 +59,12 @@ void Saver::start_first() {
     const Path own_file = first.version.first == document_.generation() ? document_.path() : Path();
     // The job holds the only pointer to the copy, so that it is also freed in the background.
     Request request{first.path, std::move(first.scene), first.camera, {}, {}, first.replaces_changes};
-    auto work = [this, request = std::move(request), own_file,
-                 expected = fingerprint_](Progress& /*progress*/) -> Result<Jobs::Finish> {
+    auto work = [this, request = std::move(request), own_file, expected = fingerprint_,
+                 lost = lost_by_recovery()](Progress& /*progress*/) -> Result<Jobs::Finish> {
         Result<Outcome> outcome;
         // Catch everything, so that the queue always advances.
         try {
-            outcome = write(request, own_file, expected);
+            outcome = write(request, own_file, expected, lost);
         } catch (const std::exception& error) {
             outcome = fail("{}: cannot write it: {}", request.path.string(), error.what());
         }
@@ -71,14 +73,16 @@ void Saver::start_first() {
     jobs_.start_another("Saving", std::move(work)).is_essential = true;
 }
 
-Result<Saver::Outcome> Saver::write(const Request& request, const Path& own_file, const std::string& expected) {
+Result<Saver::Outcome> Saver::write(const Request& request, const Path& own_file, const std::string& expected,
+                                    const std::vector<std::string>& lost) {
     Outcome outcome;
     if (same_file(request.path, own_file) && fingerprint_of_file(own_file) != expected) {
         if (!request.replaces_changes) return Outcome{.has_conflict = true};
         HITLAB_TRY(backup, keep_as_backup(own_file));
         outcome.backup = backup;
     }
-    HITLAB_CHECK(save_scene(*request.scene, request.camera, request.path));
+    HITLAB_TRY(lossless_backup, save_scene(*request.scene, request.camera, request.path, lost));
+    outcome.lossless_backup = lossless_backup;
     outcome.fingerprint = fingerprint_of_file(request.path);
     return outcome;
 }
@@ -113,6 +117,11 @@ void Saver::report(const Request& request, const Outcome& outcome) {
     }
     notices_.tell(Notice::Level::info,
                   "Saved " + name + (outcome.backup.empty() ? "" : "; the other version is " + outcome.backup));
+    if (!outcome.lossless_backup.empty()) {
+        notices_.tell(Notice::Level::warning,
+                      fmt::format("Some comments or fields of {} could not be carried over. The old file is kept as {}",
+                                  name, outcome.lossless_backup));
+    }
 }
 
 void Saver::note_recovered(const std::shared_ptr<Recovery>& lost) {
@@ -120,6 +129,11 @@ void Saver::note_recovered(const std::shared_ptr<Recovery>& lost) {
     fingerprint_ = lost->origin().fingerprint;
     recovery = lost;
     copied_ = version();
+}
+
+std::vector<std::string> Saver::lost_by_recovery() const {
+    return recovery && recovery->origin().file == document_.path() ? recovery->origin().lost
+                                                                   : std::vector<std::string>();
 }
 
 void Saver::keep_recovery_copy(const std::string& title) {
@@ -134,7 +148,7 @@ void Saver::keep_recovery_copy(const std::string& title) {
     copied_ = version();
     since_copy_ = {};
     auto work = [keeper = recovery, scene = document_.scene(), camera = viewpoint_.camera,
-                 origin = Recovery::Origin{document_.path(), title, fingerprint_}](
+                 origin = Recovery::Origin{document_.path(), title, fingerprint_, lost_by_recovery()}](
                     Progress& /*progress*/) -> Result<Jobs::Finish> {
         if (const Result<> kept = keeper->keep(scene, camera, origin); !kept)
             return fail_in("Unsaved work is not safe from a crash", kept.error());
@@ -166,6 +180,7 @@ std::shared_ptr<Recovery> Recovery::find_lost(const Path& parent) {
         const std::string file = root["file"].string("");
         newest->origin_ = {file.empty() ? Path() : resolve_reference("", file), root["title"].string(""),
                            root["fingerprint"].string("")};
+        for (const JsonView& piece : root["lost"].items()) newest->origin_.lost.push_back(piece.string(""));
     }
     return newest;
 }
@@ -176,11 +191,14 @@ Recovery::~Recovery() {
 }
 
 Result<> Recovery::keep(const Scene& scene, const Camera& camera, const Origin& origin) const {
-    std::string text = scene_text(scene, camera, folder_);
+    std::vector<std::string> lost = origin.lost;
+    std::string text = scene_text(scene, camera, folder_, lost);
     // Never leave one scene with another's origin, or it would be saved over that scene's file.
-    const std::string about =
-        Json::object({{"file", origin.file.string()}, {"title", origin.title}, {"fingerprint", origin.fingerprint}})
-            .text();
+    const std::string about = Json::object({{"file", origin.file.string()},
+                                            {"title", origin.title},
+                                            {"fingerprint", origin.fingerprint},
+                                            {"lost", Json::array(lost)}})
+                                  .text();
     if (read_bytes(folder_ / "about.json").value_or("") != about) {
         discard();
         HITLAB_CHECK(write_file(folder_ / "about.json", about));

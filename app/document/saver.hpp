@@ -22,6 +22,8 @@ public:
         std::string title;
         /// The file's fingerprint when it was last opened or saved.
         std::string fingerprint;
+        /// The file's comments and unknown fields that have no place in the copy.
+        std::vector<std::string> lost;
     };
 
     /// Creates and locks a new folder below `parent`. Returns null on failure.
@@ -97,7 +99,10 @@ private:
     [[nodiscard]] Version version() const { return {document_.generation(), document_.state()}; }
     void enqueue(const Path& path, Action then, bool replaces_changes);
     void start_first();
-    static Result<Outcome> write(const Request& request, const Path& own_file, const std::string& expected);
+    static Result<Outcome> write(const Request& request, const Path& own_file, const std::string& expected,
+                                 const std::vector<std::string>& lost);
+    /// Returns what the open scene lacks of its file because it was read from a recovery copy.
+    [[nodiscard]] std::vector<std::string> lost_by_recovery() const;
     void finish_first(const Result<Outcome>& outcome);
     void report(const Request& request, const Outcome& outcome);
 

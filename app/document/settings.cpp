@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "core/io/json.hpp"
+#include "core/io/json_annotations.hpp"
 #include "core/io/output_guard.hpp"
 
 namespace hitlab {
@@ -30,7 +31,7 @@ Settings settings_in(const JsonView& root) {
     std::vector<std::string_view> known{"colliders", "recent_files"};
     for (const auto& field : size_fields) known.emplace_back(field.first);
     for (const auto& field : switch_fields) known.emplace_back(field.first);
-    settings.unknown_fields = root.other_members(known);
+    root.check_members(known);
     return settings;
 }
 
@@ -38,7 +39,8 @@ Settings settings_in(const JsonView& root) {
 
 Settings Settings::load(const Path& file, std::vector<std::string>& warnings) {
     if (std::error_code ignored; !exists(file, ignored)) return {};
-    const auto document = read_text(file).and_then(JsonDocument::parse);
+    const Result<std::string> text = read_text(file);
+    const auto document = text.and_then(JsonDocument::parse);
     Settings settings = document ? settings_in(document->root()) : Settings();
     if (const Result<> valid = document.and_then(&JsonDocument::status); !valid) {
         const Result<std::string> backup = keep_as_backup(file);
@@ -47,6 +49,7 @@ Settings Settings::load(const Path& file, std::vector<std::string>& warnings) {
     }
     if (!document) return settings;
     document->warn_of_unread_members();
+    settings.annotations = annotations_of_root(document->marked_text(*text));
     for (const std::string& warning : document->warnings())
         warnings.push_back(fmt::format("{}: {}", file.string(), warning));
     return settings;
@@ -61,7 +64,10 @@ Result<> Settings::save(const Path& file) const {
     members.emplace_back("recent_files", Json::list(paths));
     std::error_code ignored;
     create_directories(file.parent_path(), ignored);
-    return write_file(file, Json::document(members, unknown_fields).text() + "\n");
+    std::vector<std::string> lost;
+    std::string text = annotated(Json::document(members).text(), annotations, {}, lost) + "\n";
+    HITLAB_CHECK(back_up_if_lossy(file, text, lost));
+    return write_file(file, std::move(text));
 }
 
 void Settings::add_recent(const Path& path) {

@@ -20,8 +20,8 @@ struct Settings {
     bool shadows = true;
     bool timings = true;
     std::vector<Path> recent_files;
-    /// The fields from another version of hitlab, as a JSON object, which save() writes back.
-    std::string unknown_fields;
+    /// The file's comments and unknown fields, which save() writes back. See json_annotations.hpp.
+    std::string annotations;
 
     /// Uses the default for each missing or invalid field. A damaged file gives a warning, and is copied to .bak.
     static Settings load(const Path& file, std::vector<std::string>& warnings);

@@ -1,4 +1,4 @@
-# For 64-bit Windows, with Debian's MinGW. See scripts/windows.
+# For 64-bit Windows, with Debian's MinGW. See scripts/package windows.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR AMD64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)

@@ -13,10 +13,13 @@ Result<Model> bake(const AssetTree& tree, const TreePose& pose) {
     std::size_t triangles = 0;
     for (const AssetNode& node : tree.nodes) {
         for (const NodeCollider& collider : node.colliders) {
-            if (const auto* source = std::get_if<MeshCollider>(&collider)) is_collision_mesh[source->node] = true;
+            const auto* source = std::get_if<MeshCollider>(&collider);
+            if (source && source->type != MeshColliderType::none) is_collision_mesh[source->node] = true;
         }
-        if (node.mesh < 0 || node.role == NodeRole::lod) continue;
-        const Mesh& mesh = tree.meshes[node.mesh].model.mesh;
+    }
+    for (std::size_t i = 0; i < tree.nodes.size(); ++i) {
+        if (!tree.nodes[i].is_drawn() && !is_collision_mesh[i]) continue;
+        const Mesh& mesh = tree.meshes[tree.nodes[i].mesh].model.mesh;
         vertices += mesh.vertices.size();
         triangles += mesh.triangles.size();
     }

@@ -289,4 +289,25 @@ MeshShape Rig::pattern_of(std::vector<Triangle> triangles) const {
     return MeshShape(Mesh{blended(morphed(pose), places), std::move(triangles)});
 }
 
+std::optional<std::vector<Triangle>> Rig::turned_triangles(std::span<const Affine> anchor_places) const {
+    const std::vector<Affine> rest = skin_.pose({});
+    std::vector<bool> is_mirrored;
+    for (std::size_t i = 0; i < rest.size(); ++i)
+        is_mirrored.push_back((determinant(anchor_places[i].linear) < 0) != (determinant(rest[i].linear) < 0));
+    if (std::ranges::count(is_mirrored, true) == 0) return std::nullopt;
+
+    std::vector<Triangle> turned = triangles_;
+    const auto follows_mirror = [&](std::uint32_t vertex) -> bool { return is_mirrored[weights(vertex)[0].anchor]; };
+    for (Triangle& triangle : turned) {
+        if (std::ranges::count_if(triangle, follows_mirror) >= 2) std::swap(triangle[1], triangle[2]);
+    }
+    return turned;
+}
+
+MeshShape Rig::surface(const MeshShape& pattern, const ClipTime& at) const {
+    const std::vector<Affine> places = skin_.pose(at);
+    std::optional<std::vector<Triangle>> turned = turned_triangles(places);
+    return turned ? MeshShape(Mesh{vertices(places, at), *std::move(turned)}) : pattern.deformed(vertices(places, at));
+}
+
 }  // namespace hitlab

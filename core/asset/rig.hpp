@@ -81,6 +81,11 @@ public:
     /// Returns some triangles in the rest pose, with a tiny jitter that separates all vertices that a pose can
     /// separate. MeshShape::deformed() can therefore always refit the shape's BVH.
     [[nodiscard]] MeshShape pattern_of(std::vector<Triangle> triangles) const;
+    /// Returns the triangles, with those turned over that a pose mirrors, so that their outside stays outside. Returns
+    /// nothing if it mirrors none.
+    [[nodiscard]] std::optional<std::vector<Triangle>> turned_triangles(std::span<const Affine> anchor_places) const;
+    /// Returns the surface in a pose, from the pattern_of() all triangles.
+    [[nodiscard]] MeshShape surface(const MeshShape& pattern, const ClipTime& at) const;
 
 private:
     /// Fills the members above `skin_`, and returns the anchors.

@@ -52,7 +52,7 @@ struct NodePlace {
 
 /// The shape that a mesh is turned into, and the node name that asks for it.
 enum class MeshColliderType : std::uint8_t {
-    none,
+    none,     ///< As a node's collider, it keeps the node's drawn mesh from being solid.
     mesh,     ///< Godot's -col and -colonly.
     hull,     ///< Godot's -convcol and -convcolonly.
     hulls,    ///< Unreal's UCX_: a hull for each connected piece.
@@ -61,7 +61,7 @@ enum class MeshColliderType : std::uint8_t {
     capsule,  ///< Unreal's UCP_.
 };
 
-/// A collider that is made of a node's mesh, at that node's place. It is only built when the tree is split.
+/// A collider that is made of a node's mesh, at that node's place. See core/scene/own_colliders.hpp.
 struct MeshCollider {
     int node = -1;
     MeshColliderType type = MeshColliderType::mesh;
@@ -73,7 +73,7 @@ using NodeCollider = std::variant<Part, MeshCollider>;
 enum class NodeRole : std::uint8_t {
     visible,
     collision,  ///< Its mesh is not drawn. It becomes an object only if it has colliders, a body or children.
-    lod,        ///< A detail level above 0, which is left out.
+    lod,        ///< It is left out: a detail level above 0, or a node that its name excludes.
     hidden,     ///< Its mesh is neither drawn nor solid, but the node keeps its own colliders.
 };
 

@@ -1,41 +1,82 @@
 #include "core/convert/collider_import.hpp"
 
+#include "core/asset/rig.hpp"
+#include "core/asset/roles.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/scene/split.hpp"
+#include "core/scene/own_colliders.hpp"
+#include "core/scene/scene.hpp"
 
 namespace hitlab {
 namespace {
 
-/// Adds one hull if the group is convex, a hull for each connected piece if those are, and otherwise the mesh itself.
-void add_group(const Mesh& group, std::vector<Shape>& shapes) {
-    for (const std::vector<Mesh>& pieces : {std::vector{group}, pieces_of(group)}) {
-        if (!std::ranges::all_of(pieces, is_convex)) continue;
-        for (const Mesh& piece : pieces) shapes.emplace_back(Hull::around(piece.vertices).value());
-        return;
+/// Whether a mesh is closed and convex, whichever way its faces turn.
+bool is_hull(Mesh mesh) {
+    if (mesh.signed_volume() < 0) {
+        for (Triangle& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
     }
-    shapes.emplace_back(MeshShape(group));
+    return is_convex(mesh);
 }
 
-Result<std::vector<Shape>> collision_shapes(const Model& model) {
-    if (!model.collision_meshes.empty()) return embedded_shapes(model);
+/// Returns one hull if the group is convex, a hull for each connected piece if those are, and otherwise nothing.
+std::vector<Shape> hulls_of_group(const Mesh& group) {
+    std::vector<Shape> hulls;
+    for (const std::vector<Mesh>& pieces : {std::vector{group}, pieces_of(group), pieces_of(welded(group))}) {
+        if (!std::ranges::all_of(pieces, is_hull)) continue;
+        for (const Mesh& piece : pieces) hulls.emplace_back(Hull::around(piece.vertices).value());
+        break;
+    }
+    return hulls;
+}
+
+/// Whether a mesh is too thin to tell if it is convex, as the slivers of a decomposition are.
+bool is_sliver(const Mesh& mesh) {
+    constexpr double thinnest = 1e-4;  // Of the diagonal.
+    const Result<Mesh> hull = convex_hull(mesh.vertices);
+    return !hull || hull->signed_volume() <= thinnest * mesh.bounds().diagonal() * hull->area();
+}
+
+constexpr std::string_view no_own_colliders =
+    "it has no colliders of its own, by names such as UCX_ or -colonly or by glTF's physics extensions";
+
+/// Reads a model as a convex decomposition. Anything else is a mesh to be drawn, which must not pass for a collider.
+Result<ColliderPtr> collider_of_groups(const Model& model, bool is_our_export) {
     if (std::ssize(model.groups) > limits::collider_parts)
         return fail("more groups than the limit of {} parts", with_commas(limits::collider_parts));
     std::vector<Shape> shapes;
-    if (model.groups.size() <= 1) add_group(compacted(model.mesh), shapes);
-    for (int group = -1; model.groups.size() > 1 && group < std::ssize(model.groups); ++group) {
-        if (const Mesh mesh = model.group_mesh(group); !mesh.triangles.empty()) add_group(mesh, shapes);
+    bool has_hull = false;
+    for (int group = -1; group < std::ssize(model.groups); ++group) {
+        const Mesh mesh = model.group_mesh(group);
+        if (mesh.triangles.empty()) continue;
+        const std::vector<Shape> hulls = hulls_of_group(mesh);
+        shapes.insert(shapes.end(), hulls.begin(), hulls.end());
+        has_hull = has_hull || !hulls.empty();
+        if (!hulls.empty()) continue;
+        if (!is_our_export && !is_sliver(mesh)) {
+            return fail("{}, and {} is not convex", no_own_colliders,
+                        group < 0 ? "its mesh" : fmt::format("its group \"{}\"", excerpt(model.groups[group])));
+        }
+        shapes.emplace_back(MeshShape(mesh));
     }
-    return shapes;
+    if (!has_hull && !is_our_export) return fail("{}, and its mesh is flat", no_own_colliders);
+    return make_collider(std::move(shapes));
+}
+
+/// Whether a file is our OBJ export, whose groups are parts even if they are not convex.
+bool is_exported_obj(const Path& path) {
+    if (extension_of(path) != ".obj") return false;
+    const Result<std::string> bytes = read_bytes(path);
+    return bytes && bytes->starts_with("# A collider from hitlab");
 }
 
 Result<ColliderFile> read_any_collider(const Path& path, const ImportOptions& import) {
     Result<ColliderFile> file;
     if (is_model_file(path)) {
-        HITLAB_TRY(model, read_model(path, import, nullptr, Textures::on_demand));
-        file = collision_shapes(model).map([&](const std::vector<Shape>& parts) {
-            return ColliderFile{make_collider(parts), import};
-        });
+        HITLAB_TRY(asset, load_asset(path, import, nullptr, Textures::on_demand));
+        const Result<ColliderPtr> parts = asset->own().parts || is_tree_file(path)
+                                              ? own_parts(*asset)
+                                              : collider_of_groups(asset->model(), is_exported_obj(path));
+        file = parts.map([&](const ColliderPtr& collider) { return ColliderFile{collider, import}; });
     } else {
         HITLAB_TRY(text, read_text(path));
         file = parse_collider_file(text);
@@ -55,11 +96,21 @@ ColliderFile moved_to(ColliderFile file, const ImportOptions& import) {
 
 }  // namespace
 
+Result<ColliderPtr> own_parts(const Asset& model) {
+    const ColliderPtr& own = model.own().parts;
+    if (!own) return fail("{}", no_own_colliders);
+    if (!own->has_bones() || !model.rig() || !model.rig()->bones().empty()) return own;
+    // The parts of a prop whose nodes are animated are no hitboxes.
+    std::vector<Part> parts = own->parts();
+    for (Part& part : parts) part.bone.clear();
+    return make_named_collider(std::move(parts));
+}
+
 Result<std::vector<Shape>> embedded_shapes(const Model& model) {
     std::vector<Shape> shapes;
     for (const auto& [name, mesh] : model.collision_meshes) {
         if (mesh.triangles.empty()) continue;
-        HITLAB_TRY(named, named_shapes(name, mesh));
+        HITLAB_TRY(named, collider_shapes(NameMeaning::of(name).collider, mesh));
         shapes.insert(shapes.end(), named.begin(), named.end());
     }
     if (shapes.empty()) return fail("it has no UCX_, UBX_, USP_ or UCP_ meshes");

@@ -12,8 +12,11 @@ namespace hitlab {
 /// Returns the shapes that a model's UCX_, UBX_, USP_ and UCP_ meshes stand for.
 Result<std::vector<Shape>> embedded_shapes(const Model& model);
 
-/// Reads a collider file, a model with collision meshes, or a convex decomposition with a group for each hull, as CoACD
-/// and V-HACD write. A group that is not convex stays a mesh. Errors and warnings name the file.
+/// Returns the colliders that a model's file spells out, without any of its drawn mesh. Fails if there are none.
+Result<ColliderPtr> own_parts(const Asset& model);
+
+/// Reads a collider file, a model's own colliders, or a convex decomposition with a group for each hull, as CoACD and
+/// V-HACD write. Any other model is refused. Errors and warnings name the file.
 ///
 /// The result matches a model that is read with `import`. A collider file that records other options is transformed.
 Result<ColliderFile> open_collider_for(const Path& path, const ImportOptions& import);

@@ -3,9 +3,12 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <unordered_map>
+#include <unordered_set>
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/io/json_text.hpp"
 
 namespace hitlab {
 namespace {
@@ -50,7 +53,7 @@ private:
 
 /// Blanks what editors and people add and JSON forbids: trailing commas and no-break spaces. Refuses deep nesting,
 /// which would overflow the stack of whatever walks the document.
-Result<> tidy(std::string& text, std::vector<std::string>& warnings) {
+Result<> tidy(std::string& text, std::vector<std::string>& warnings, bool& has_comments) {
     constexpr int deepest = 2 * limits::hierarchy_depth + 16;
     int depth = 0;
     RepeatedKeys keys(text);
@@ -61,7 +64,11 @@ Result<> tidy(std::string& text, std::vector<std::string>& warnings) {
         const char c = text[at];
         const auto starts = [&](std::string_view token) { return text.compare(at, token.size(), token) == 0; };
         if (c == '/' && (starts("//") || starts("/*"))) {
+            has_comments = true;
+            const std::size_t start = at;
             at = starts("//") ? text.find_first_of("\r\n", at) : text.find("*/", at + 2);
+            // The parser would end a comment at a zero byte.
+            std::ranges::replace(std::span(text).subspan(start, std::min(at, text.size()) - start), '\0', ' ');
             if (at == std::string::npos) break;
             at += static_cast<std::size_t>(text[at] == '*');
         } else if (c == '\xC2' && starts("\xC2\xA0")) {
@@ -85,6 +92,11 @@ Result<> tidy(std::string& text, std::vector<std::string>& warnings) {
         }
     }
     return {};
+}
+
+std::string decoded_key(std::string_view written) {
+    if (written.find('\\') == std::string_view::npos) return std::string(written);
+    return Value::parse(fmt::format("\"{}\"", written)).get<std::string>();
 }
 
 /// Sets `path` to the JSON path from `from` to `target`. Only messages need paths, so they are not stored.
@@ -111,6 +123,13 @@ struct JsonView::State {
     std::vector<std::string> unplaced_keys;
     /// The objects in which a member was looked up, and the members that were found.
     std::vector<const void*> opened, read;
+    /// The values that were not read because an equal one was.
+    std::unordered_map<const void*, const Value*> read_like;
+    /// The values that have an unread member at any depth.
+    std::unordered_set<const Value*> with_unread;
+    bool has_comments = false, has_duplicates = false;
+    /// The parser stops at a zero byte.
+    std::size_t parsed_size = 0;
 
     void report_unknown(const JsonView& member, const std::string& key) {
         if (!reported_keys.insert(key).second) return;
@@ -118,15 +137,53 @@ struct JsonView::State {
         unplaced_keys.push_back(excerpt(key));
     }
 
-    /// `opened` and `read` must be sorted.
-    void report_unread(const Value& value) {
-        if (value.is_object() && !std::ranges::binary_search(opened, &value)) return;
+    [[nodiscard]] const Value& as_read(const Value& value) const {
+        const auto found = read_like.find(&value);
+        return found == read_like.end() ? value : *found->second;
+    }
+
+    /// `opened` and `read` must be sorted. Returns whether `value` has an unread member at any depth.
+    bool report_unread(const Value& value) {
+        if (value.is_object() && !std::ranges::binary_search(opened, &value))
+            return read_like.contains(&value) && with_unread.contains(&as_read(value));
+        bool has_unread = false;
         for (auto it = value.begin(); it != value.end(); ++it) {
             if (value.is_object() && !std::ranges::binary_search(read, &*it)) {
                 report_unknown(JsonView(this, &*it, &value, {}), it.key());
-            } else if (it->is_structured()) {
-                report_unread(*it);
+                has_unread = true;
+            } else if (it->is_structured() && report_unread(*it)) {
+                has_unread = true;
             }
+        }
+        if (has_unread) with_unread.insert(&value);
+        return has_unread;
+    }
+
+    /// Copies the text from `done` up to each member of `entry` that needs a mark, and the mark, to `marked`.
+    void mark_unused(const JsonEntry& entry, const Value& value, const char*& done, std::string& marked) const {
+        const JsonLevel level = JsonLevel::of(entry.value);
+        const bool was_opened = std::ranges::binary_search(opened, &value);
+        std::unordered_map<const Value*, const JsonEntry*> last;
+        const auto value_of = [&](const JsonEntry& each) -> const Value& {
+            return value.is_array() ? value.at(static_cast<std::size_t>(&each - level.entries.data()))
+                                    : value.at(decoded_key(each.key));
+        };
+        for (const JsonEntry& each : level.entries) last[&value_of(each)] = &each;
+        for (const JsonEntry& each : level.entries) {
+            const Value& child = value_of(each);
+            const bool is_unknown = was_opened && !std::ranges::binary_search(read, &child);
+            if (is_unknown || last[&child] != &each) {
+                const char* quote = each.key.data() - 1;
+                marked.append(std::exchange(done, quote), quote) += is_unknown ? unknown_mark : overridden_mark;
+                continue;
+            }
+            // The writer's keys have no escapes.
+            if (was_opened && each.key.find('\\') != std::string_view::npos) {
+                marked.append(std::exchange(done, each.key.data() + each.key.size()), each.key.data());
+                marked += decoded_key(each.key);
+            }
+            if (child.is_structured() && (has_duplicates || each.has_inner || with_unread.contains(&as_read(child))))
+                mark_unused(each, as_read(child), done, marked);
         }
     }
 };
@@ -136,7 +193,9 @@ Result<JsonDocument> JsonDocument::parse(std::string_view text) {
     std::string clean(text);
     JsonDocument document;
     document.state_ = std::make_shared<JsonView::State>();
-    HITLAB_CHECK(tidy(clean, document.state_->warnings));
+    HITLAB_CHECK(tidy(clean, document.state_->warnings, document.state_->has_comments));
+    document.state_->parsed_size = clean.find('\0');
+    document.state_->has_duplicates = !document.state_->warnings.empty();
     try {
         document.state_->root = Value::parse(clean, nullptr, true, true);
     } catch (const Value::exception& error) {
@@ -161,6 +220,8 @@ void JsonDocument::warn_of_unread_members() const {
     std::ranges::sort(state_->opened);
     std::ranges::sort(state_->read);
     state_->report_unread(state_->root);
+    // A value may have come before the one that it was read like.
+    if (!state_->read_like.empty() && !state_->with_unread.empty()) state_->report_unread(state_->root);
     std::vector<std::string> keys = std::exchange(state_->unplaced_keys, {});
     if (keys.empty()) return;
     constexpr std::size_t max_named = 100;
@@ -168,6 +229,16 @@ void JsonDocument::warn_of_unread_members() const {
     keys.resize(std::min(count, max_named));
     if (count > max_named) keys.emplace_back("...");
     state_->warnings.push_back(fmt::format("{}, ignored: {}", counted(count, "more unknown field"), join(keys, ", ")));
+}
+
+std::string JsonDocument::marked_text(std::string_view text) const {
+    if (!state_->has_comments && !state_->has_duplicates && state_->with_unread.empty()) return {};
+    std::string listed = with_line_feeds(fmt::format("[\n{}\n]", as_utf8(text.substr(0, state_->parsed_size))));
+    std::ranges::replace(listed, '\0', ' ');
+    std::string marked;
+    const char* done = listed.data();
+    state_->mark_unused(JsonLevel::of(listed).entries.at(0), state_->root, done, marked);
+    return marked.append(listed, static_cast<std::size_t>(done - listed.data()));
 }
 
 const std::vector<std::string>& JsonDocument::warnings() const {
@@ -282,19 +353,31 @@ int JsonView::choice(std::span<const std::string_view> names, std::optional<int>
     return fallback.value_or(0);
 }
 
-std::string JsonView::other_members(std::span<const std::string_view> known) const {
-    if (!is_object()) return {};
-    Value others;
+void JsonView::check_members(std::span<const std::string_view> known) const {
+    if (!is_object()) return;
     for (auto it = as_value(value_).begin(); it != as_value(value_).end(); ++it) {
         if (std::ranges::find(known, it.key()) != known.end()) continue;
         const JsonView member(state_, &*it, value_, {});
         // Ignoring "Position" would silently put an object in the wrong place.
         const auto intended = std::ranges::find(known, lower_case(trim(it.key())));
         if (intended != known.end()) member.reject(fmt::format("write it as \"{}\"", *intended));
-        others[it.key()] = *it;
         state_->report_unknown(member, it.key());
     }
+}
+
+std::string JsonView::other_members(std::span<const std::string_view> known) const {
+    if (!is_object()) return {};
+    check_members(known);
+    Value others;
+    for (auto it = as_value(value_).begin(); it != as_value(value_).end(); ++it) {
+        if (std::ranges::find(known, it.key()) == known.end()) others[it.key()] = *it;
+    }
     return others.is_null() ? "" : others.dump();
+}
+
+void JsonView::mark_read_like(const JsonView& equal) const {
+    assert(value_ && equal.value_ && state_ == equal.state_);
+    state_->read_like.emplace(value_, &as_value(equal.value_));
 }
 
 std::string JsonView::text() const {
@@ -352,6 +435,10 @@ Json Json::object(const Members& members, std::string_view more) {
 
 Json Json::document(const Members& members, std::string_view more) {
     return enclose('{', member_texts(members, more), '}', true);
+}
+
+Json Json::gap() {
+    return enclose('[', {std::string(1, gap_mark)}, ']', false);
 }
 
 Json Json::list(const std::vector<Json>& items) {

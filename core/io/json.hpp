@@ -44,6 +44,10 @@ public:
     /// Returns the index of the string among `names`, ignoring letter case.
     [[nodiscard]] int choice(std::span<const std::string_view> names, std::optional<int> fallback = {}) const;
 
+    /// Warns of each member that is not `known`, and rejects a known name in the wrong letter case.
+    void check_members(std::span<const std::string_view> known) const;
+    /// Notes that this value has been read like `equal`, for a reader that reads equal values only once.
+    void mark_read_like(const JsonView& equal) const;
     /// Returns the members that are not `known` as the text of an object, or an empty string. Each gets a warning.
     [[nodiscard]] std::string other_members(std::span<const std::string_view> known) const;
     [[nodiscard]] std::string text() const;
@@ -78,6 +82,10 @@ public:
     /// Warns of each member that was never looked up, at any depth, except in objects where none was. A reader
     /// therefore need not list its fields. Call it after reading.
     void warn_of_unread_members() const;
+    /// Returns `text`, the one that was parsed, in the form that json_annotations.hpp takes: as the only item of a
+    /// list, and with a mark on each member that was not used. It is empty if there are no such members and no
+    /// comments. Call it after warn_of_unread_members().
+    [[nodiscard]] std::string marked_text(std::string_view text) const;
     /// Right after parsing, these hold the warnings of duplicate keys.
     [[nodiscard]] const std::vector<std::string>& warnings() const;
 
@@ -110,6 +118,8 @@ public:
     static Json object(const Members& members, std::string_view more = {});
     /// Like object(), with each member on its own line.
     static Json document(const Members& members, std::string_view more = {});
+    /// Returns a list that holds only a gap_mark.
+    static Json gap();
     /// Returns an array with each item on its own line.
     static Json list(const std::vector<Json>& items);
     template <class Range>

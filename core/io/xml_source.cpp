@@ -81,7 +81,7 @@ std::size_t XmlSource::line_of(pugi::xml_node element) const {
 }
 
 std::size_t XmlSource::end_of(pugi::xml_node element) const {
-    assert(is_xml_element(element));
+    assert(is_xml_element(element) || element.type() == pugi::node_comment);
     const pugi::xml_node next = element.next_sibling();
     // Whitespace outside the root is not stored as a node.
     if (element == root()) return text_.rfind('>', next ? xml_start_of(next) : text_.size()) + 1;
@@ -113,7 +113,10 @@ void XmlSource::remove(pugi::xml_node element) {
 }
 
 void XmlSource::insert_after(pugi::xml_node element, std::string_view lines) {
-    const std::size_t end = end_of(element);
+    std::size_t end = end_of(element);
+    // A comment on the same line is about the element, and stays beside it.
+    const std::size_t next = std::min(text_.find_first_not_of(" \t", end), text_.size());
+    if (text_.compare(next, 4, "<!--") == 0) end = text_.find("-->", next + 4) + 3;
     splices_.push_back({end, end, indented("\n" + std::string(lines), indentation_of(element))});
 }
 

@@ -23,7 +23,8 @@ public:
 
     // Edits must not overlap. Their text is inserted without escaping, with "\n" for a line break.
 
-    /// `lines` get the element's indentation, and each tab in them becomes one level of the file's indentation.
+    /// Replaces an element or a comment. `lines` get its indentation, and each tab in them becomes one level of the
+    /// file's indentation.
     void replace(pugi::xml_node element, std::string_view lines);
     /// Removes an element, and its line too if nothing else is on that.
     void remove(pugi::xml_node element);

@@ -41,6 +41,7 @@ public:
     /// Unity compiles only one copy of the importer, so it is written once, and not beside each collider.
     Result<> begin(const Path& models, std::vector<std::string>& warnings) {
         HITLAB_CHECK(output.begin(models));
+        if (to_.format) HITLAB_CHECK(FitStore({output.path()}).write_export_options(*to_.format, to_.options));
         if (!to_.format || !to_.format->importer_for || !to_.options.with_importer) return {};
         OutputFile importer = to_.format->importer_for(output.path());
         if (read_bytes(importer.path) == importer.bytes) return {};
@@ -57,15 +58,29 @@ public:
 
     [[nodiscard]] Path output_name(Path stem) const { return stem += to_.format ? to_.format->extension : ".json"; }
 
-    /// Sets the row's status to `unchanged` or `exported`. `asset` may be null.
-    Result<> write(BatchRow& row, const Collider& collider, const AssetPtr& asset) {
+    /// Sets the row's status to `unchanged` or `exported`. `source` is the full path of the model, or of the collider
+    /// file if `asset` is null.
+    Result<> write(BatchRow& row, const Path& source, const Collider& collider, const AssetPtr& asset) {
         if (asset) output.guard.add(asset->model().side_files);
         HITLAB_TRY(exported, prepare(output.path() / row.output, collider, asset));
-        HITLAB_TRY(changed, output.write(std::move(exported.files), row.warnings));
+        if (!to_.format && asset && !output.is_as_written(row.output)) {
+            // A fingerprint that the file lacked is no reason to replace the user's edits of it.
+            std::string bare = collider_file_text(collider, asset->source().options);
+            if (output.was_written_as(row.output, bare)) exported.files.back().bytes = std::move(bare);
+        }
+        HITLAB_TRY(changed, output.write(source, std::move(exported.files), row.warnings));
         row.warnings.insert(row.warnings.end(), exported.notes.begin(), exported.notes.end());
         row.status = changed ? BatchRow::Status::exported : BatchRow::Status::unchanged;
         row.parts = collider.parts().size();
         return {};
+    }
+
+    /// Returns whether a batch has also written `stem` in another format.
+    [[nodiscard]] bool has_other_formats(const Path& stem) const {
+        return std::ranges::any_of(export_formats(), [&](const ExportFormat& format) {
+            const Path name = Path(stem) += format.extension;
+            return name != output_name(stem) && output.is_as_written(name);
+        });
     }
 
 private:
@@ -86,18 +101,27 @@ std::string shortfall_of(const ModelReview& review) {
 
 /// Stores the review's fit, and writes its collider.
 Result<> write_row(BatchRow& row, const ModelReview& review, const ReviewOptions& options, BatchWriter& writer) {
+    const FitStore store({writer.output.path()});
+    if (review.moved) {
+        HITLAB_CHECK(store.move(*review.moved, row.model));
+        row.renamed_from = review.moved->from;
+    }
     if (!review.problem.empty()) return fail("{}", review.problem);
+    if (review.is_outdated())
+        return fail(
+            "it has changed, and the parts that were placed by hand no longer pass its checks, so they are not "
+            "exported. Review it with: hitlab {}",
+            writer.output.path().string());
     const StoredFit& fit = review.fit;
     // Copy a fit from another store into the output folder's, but never overwrite a choice with a fit that ignored it.
     std::vector<std::string> reported_already;
-    const FitStore store({writer.output.path()});
-    const auto own = store.read(row.model, options.defaults, reported_already);
-    const bool is_there = own && !review.is_new && own->chosen_at == fit.chosen_at && own->settings == fit.settings &&
-                          own->geometry == fit.geometry && own->collider_text == fit.collider_text;
-    if (!is_there && !(options.reuse == Reuse::never && own && own->is_chosen()))
+    HITLAB_TRY(own, store.read(row.model, options.defaults, reported_already));
+    const bool is_there = !review.is_new && own.chosen_at == fit.chosen_at && own.settings == fit.settings &&
+                          own.geometry == fit.geometry && own.collider_text == fit.collider_text;
+    if (!is_there && !(options.reuse == Reuse::never && own.is_chosen() && !fit.is_by_hand))
         HITLAB_CHECK(store.write(row.model, fit));
 
-    HITLAB_CHECK(writer.write(row, *fit.result.collider, review.asset));
+    HITLAB_CHECK(writer.write(row, writer.output.models() / row.model, *fit.result.collider, review.asset));
     if (review.is_new && !fit.is_by_hand) row.status = BatchRow::Status::fitted;
     row.kind = name_of(fit.result.kind);
     if (fit.settings.options.purpose == FitPurpose::contact) row.kind = "contact";
@@ -106,10 +130,7 @@ Result<> write_row(BatchRow& row, const ModelReview& review, const ReviewOptions
     row.seconds = fit.result.seconds;
     row.problem = shortfall_of(review);
     row.is_accepted = fit.is_accepted;
-    if (review.looks_like_millimetres)
-        row.warnings.push_back(
-            fmt::format("it is {} across, and looks as if it were in millimetres; if so, use --unit mm",
-                        format_metres(review.longest_side)));
+    row.has_changed = review.has_changed;
     if (fit.is_chosen() && fit.settings != options.defaults && options.reuse != Reuse::only)
         row.warnings.emplace_back("its collider was settled in a review, and does not follow these options");
     return {};
@@ -132,13 +153,69 @@ bool holds_a_collider(const Path& path) {
     return root.is_object() && root["parts"] && root["format"].string("hitlab-collider") == "hitlab-collider";
 }
 
-Result<> export_collider_file(BatchRow& row, const Path& file, const Path& model, BatchWriter& writer) {
-    HITLAB_TRY(opened, open_collider(file));
-    row.warnings = opened.warnings;
-    HITLAB_TRY(asset, model.empty()
-                          ? AssetPtr()
-                          : load_asset(model, opened.import.value_or(ImportOptions()), nullptr, Textures::on_demand));
-    return writer.write(row, *opened.collider, asset);
+void note(const BatchRequest& request, const std::string& sentence) {
+    if (request.on_note) request.on_note(sentence);
+}
+
+std::vector<std::string> options_not_in(std::vector<std::string> options, const std::vector<std::string>& others) {
+    std::erase_if(options, [&](const std::string& option) { return std::ranges::count(others, option) > 0; });
+    return options;
+}
+
+/// Says which stored fits the request's options make invalid. `models` is sorted.
+void announce_refits(const BatchRequest& request, std::span<const StoreEntry> entries, std::span<const Path> models) {
+    if (request.reuse != Reuse::if_valid) return;
+    const std::vector<std::string> now = request.settings.spelled();
+    std::map<std::vector<std::string>, std::size_t> counts;
+    for (const auto& [model, fit] : entries) {
+        if (fit && !fit->is_chosen() && fit->settings != request.settings && std::ranges::binary_search(models, model))
+            ++counts[fit->settings.spelled()];
+    }
+    for (const auto& [before, count] : counts) {
+        const std::vector<std::string> added = options_not_in(now, before), dropped = options_not_in(before, now);
+        std::string change = added.empty() ? "" : ": now with " + join(added, " ");
+        if (!dropped.empty())
+            change += fmt::format("{} no longer with {}", added.empty() ? ":" : ", and", join(dropped, " "));
+        note(request, fmt::format("Fitting {} again, as the options have changed{}.", counted(count, "model"), change));
+    }
+}
+
+/// Removes the outputs of models that are gone from the batch's folder, or whose outputs now have other names.
+/// `stems` has the present models, and `spared` the models that are gone but whose outputs must stay.
+void remove_stale_outputs(const BatchRequest& request, const std::map<Path, Path>& stems, const std::set<Path>& spared,
+                          BatchWriter& writer, BatchReport& batch) {
+    std::set<Path> written;
+    for (const BatchRow& row : batch.rows) {
+        if (row.status != BatchRow::Status::failed) written.insert(row.model);
+    }
+    const auto is_stale = [&](const Path& source, const Path& output) {
+        const Path model = source.lexically_relative(writer.output.models());
+        if (model.empty() || *model.begin() == ".." || spared.contains(model)) return false;
+        if (const auto stem = stems.find(model); stem != stems.end())
+            return written.contains(model) && Path(output).replace_extension() != stem->second;
+        std::error_code error;
+        return !exists(source, error) && !error;
+    };
+    batch.removed = writer.output.remove_stale(is_stale, batch.warnings);
+    for (const Path& output : batch.removed)
+        note(request, fmt::format("Removed {}, which is no longer the output for a model.", output.string()));
+}
+
+/// Warns of parts by hand that no model has now, unless an earlier batch has removed their output and said so.
+void warn_of_unclaimed_parts(std::span<const StoreEntry> choices, BatchReport& batch) {
+    for (const auto& [model, fit] : choices) {
+        const auto is_its_output = [stem = output_stems(std::array{model})[0]](Path output) {
+            return output.replace_extension() == stem;
+        };
+        if (!fit || !fit->is_by_hand || std::ranges::none_of(batch.removed, is_its_output)) continue;
+        if (std::ranges::count(batch.rows, model, &BatchRow::renamed_from) > 0 ||
+            std::ranges::count(batch.rows, model, &BatchRow::model) > 0)
+            continue;
+        batch.warnings.push_back(
+            fmt::format("{} is gone, and no new model has its triangles. The parts that were placed on it by hand stay "
+                        "stored, and come back with that name or those triangles",
+                        model.string()));
+    }
 }
 
 Result<BatchReport> fit_folder(const BatchRequest& request, Progress* progress) {
@@ -146,27 +223,46 @@ Result<BatchReport> fit_folder(const BatchRequest& request, Progress* progress) 
     const Path& out_folder = request.out_folder;
     HITLAB_TRY(models, models_below(folder, out_folder));
     BatchReport batch = report_on(models);
-    BatchWriter writer(request);
-    writer.will_read(folder, models.files);
-    HITLAB_CHECK(writer.begin(folder, batch.warnings));
     std::vector<Path> stores = request.stores;
     stores.insert(stores.end(), {out_folder, folder});
     const FitStore store(stores);
-    const ReviewOptions reviewing{.defaults = request.settings, .reuse = request.reuse, .format = request.to.format};
+    std::vector<StoreEntry> entries = store.read_all(request.settings);
+    announce_refits(request, entries, models.files);
+    const ReviewOptions reviewing{.defaults = request.settings,
+                                  .reuse = request.reuse,
+                                  .format = request.to.format,
+                                  .choices = choices_among(std::move(entries)),
+                                  .on_doubt = request.on_doubt};
+    BatchWriter writer(request);
+    writer.will_read(folder, models.files);
+    HITLAB_CHECK(writer.begin(folder, batch.warnings));
     if (request.reuse != Reuse::only) HITLAB_CHECK(FitStore({out_folder}).write_settings(reviewing.defaults));
 
     const std::vector<Path> stems = output_stems(models.files);
+    std::map<Path, Path> stem_of;
+    std::set<Path> spared;
+    std::size_t left_behind = 0;
     BatchSummary summary;
     for (std::size_t i = 0; i < stems.size() && is_still_wanted(progress, i, stems.size()); ++i) {
         ModelReview review = review_model(folder, models.files[i], store, reviewing);
         BatchRow& row = batch.rows.emplace_back(BatchRow{review.model, writer.output_name(stems[i])});
         row.warnings = review.warnings;
         if (const Result<> done = write_row(row, review, reviewing, writer); !done) row.problem = done.error().message;
+        stem_of[row.model] = stems[i];
+        if (row.status == BatchRow::Status::failed) spared.insert({review.damaged, row.renamed_from});
+        if (row.status == BatchRow::Status::fitted && writer.has_other_formats(stems[i])) ++left_behind;
         summary.add(row, std::move(review));
         if (request.on_row) request.on_row(row, stems.size());
     }
+    if (batch.rows.size() == stems.size()) remove_stale_outputs(request, stem_of, spared, writer, batch);
     HITLAB_CHECK(writer.output.finish());
     if (batch.rows.size() < stems.size()) return fail("cancelled");
+    warn_of_unclaimed_parts(*reviewing.choices, batch);
+    if (left_behind > 0)
+        batch.warnings.push_back(
+            fmt::format("{} also has the earlier colliders of {} in another format; to renew them, "
+                        "run this with that format",
+                        out_folder.string(), counted(left_behind, "model")));
 
     const bool with_checks = request.settings.options.purpose == FitPurpose::contact;
     batch.summary = out_folder / summary_file_name;
@@ -180,6 +276,54 @@ Result<BatchReport> fit_folder(const BatchRequest& request, Progress* progress) 
     return batch;
 }
 
+/// A folder of collider files, and what is known of their models.
+struct ColliderFolder {
+    /// It is empty unless a batch has written the folder.
+    OutputFolder record;
+    Path models;
+    /// A collider file belongs to the model that a batch would name it after. The key is that name without ".json".
+    std::map<Path, Path> model_of;
+};
+
+Result<> export_without_model(BatchRow& row, const ColliderFile& file, const ColliderFolder& from,
+                              const BatchRequest& request, BatchWriter& writer) {
+    const Path path = request.folder / row.model;
+    const bool had_a_model = !file.model_fingerprint.empty();
+    const bool is_named_after_it = had_a_model && row.model.stem().extension() == ".collider";
+    if (!request.is_forced && (is_named_after_it || from.record.has_written(row.model)))
+        return fail(
+            "{}: its model is not in {}. If that was renamed or deleted, fit the folder again or delete this "
+            "file; to export it without a model, add --force",
+            path.string(), from.models.string());
+    if (had_a_model && !request.is_forced)
+        row.warnings.emplace_back(
+            "it is exported without its model; for that, it must lie beside the model as NAME.collider.json");
+    return writer.write(row, real_path(request.folder) / row.model, *file.collider, nullptr);
+}
+
+Result<> export_collider_file(BatchRow& row, const ColliderFolder& from, const BatchRequest& request,
+                              BatchWriter& writer) {
+    const Path path = request.folder / row.model;
+    HITLAB_TRY(file, open_collider(path));
+    row.warnings = file.warnings;
+    const auto found = from.model_of.find(Path(row.model).replace_extension());
+    if (found == from.model_of.end()) return export_without_model(row, file, from, request, writer);
+    const Path& model = found->second;
+    const Path source = writer.output.models() / model;
+
+    // A file that is as a batch wrote it is a copy of the stored fit, which a review may have changed since.
+    const FitStore store({request.folder, from.models});
+    if (!request.is_forced && from.record.is_as_written(row.model)) {
+        const ModelReview stored = find_collider(from.models, model, store, {.reuse = Reuse::only});
+        if (stored.problem.empty()) return writer.write(row, source, *stored.fit.result.collider, stored.asset);
+        if (stored.has_changed || !stored.damaged.empty()) return fail("{}", stored.problem);
+    }
+    HITLAB_TRY(asset,
+               load_asset(from.models / model, file.import.value_or(ImportOptions()), nullptr, Textures::on_demand));
+    if (!request.is_forced) HITLAB_CHECK(check_model_is_unchanged(file, path, *asset));
+    return writer.write(row, source, *file.collider, asset);
+}
+
 Result<BatchReport> export_folder(const BatchRequest& request, Progress* progress) {
     const Path& folder = request.folder;
     const Path& out_folder = request.out_folder;
@@ -187,41 +331,51 @@ Result<BatchReport> export_folder(const BatchRequest& request, Progress* progres
                    return same_file(below, out_folder) || OutputFolder::holds_only_output(below);
                }));
     list.others += std::erase_if(list.files, [&](const Path& file) { return !holds_a_collider(folder / file); });
-    const Path models = OutputFolder::holds_only_output(folder) ? OutputFolder(folder).models() : folder;
+    ColliderFolder from{OutputFolder(folder), folder};
+    if (OutputFolder::holds_only_output(folder)) from.models = from.record.models();
+    const std::vector<Path> models = models_below(from.models, out_folder).value_or(FileList()).files;
+    if (models.empty() && !from.record.models().empty() && (!request.is_forced || list.files.empty()))
+        return fail(
+            "{}: its models are no longer in {}. Move them back, or say where they are now with: hitlab fit "
+            "MODELS --out-dir {}",
+            folder.string(), from.models.string(), folder.string());
+
     // Collider files that lie among the models are an earlier export of the stored fits, which a review may have
     // changed.
-    if (const std::optional<FitSettings> defaults = FitStore({folder}).read_settings(list.warnings)) {
+    const FitStore store({folder});
+    if (store.is_in_use() && (list.files.empty() || (from.models == folder && !request.is_forced))) {
         BatchRequest from_store = request;
-        from_store.folder = models;
-        from_store.settings = *defaults;
+        HITLAB_TRY(defaults, store.read_settings(list.warnings));
+        from_store.folder = from.models;
+        from_store.settings = defaults;
         from_store.stores.push_back(folder);
-        if (list.files.empty() || models == folder) return fit_folder(from_store, progress);
+        return fit_folder(from_store, progress);
     }
     if (list.files.empty()) {
         list.warnings.insert(list.warnings.begin(), "there are no collider files in it, and no fits");
         return fail("{}: {}", folder.string(), join(list.warnings, "; "));
     }
 
-    // A collider file belongs to the model that a batch would name it after.
-    std::map<Path, Path> model_of;
-    const std::vector<Path> model_files = models_below(models, out_folder).value_or(FileList()).files;
-    const std::vector<Path> stems = output_stems(model_files);
-    for (std::size_t i = 0; i < stems.size(); ++i) model_of[stems[i]] = models / model_files[i];
-
+    const std::vector<Path> stems = output_stems(models);
+    for (std::size_t i = 0; i < stems.size(); ++i) from.model_of[stems[i]] = models[i];
     BatchReport batch = report_on(list);
     BatchWriter writer(request);
     writer.will_read(folder, list.files);
-    writer.will_read(models, model_files);
-    HITLAB_CHECK(writer.begin(models, batch.warnings));
+    writer.will_read(from.models, models);
+    HITLAB_CHECK(writer.begin(from.models, batch.warnings));
+    bool has_failed = false;
     for (std::size_t i = 0; i < list.files.size() && is_still_wanted(progress, i, list.files.size()); ++i) {
         const Path stem = Path(list.files[i]).replace_extension();
         BatchRow& row = batch.rows.emplace_back(BatchRow{list.files[i], writer.output_name(stem)});
-        if (const Result<> done = export_collider_file(row, folder / list.files[i], model_of[stem], writer); !done)
+        if (const Result<> done = export_collider_file(row, from, request, writer); !done)
             row.problem = done.error().message;
+        has_failed |= row.status == BatchRow::Status::failed;
         if (request.on_row) request.on_row(row, list.files.size());
     }
+    const bool is_complete = batch.rows.size() == list.files.size();
+    if (is_complete && !has_failed) remove_stale_outputs(request, {}, {}, writer, batch);
     HITLAB_CHECK(writer.output.finish());
-    if (batch.rows.size() < list.files.size()) return fail("cancelled");
+    if (!is_complete) return fail("cancelled");
     return batch;
 }
 
@@ -257,16 +411,49 @@ std::string check_cells(const BatchRow& row, const ModelReview& review) {
 
 Json BatchReport::to_json() const {
     const auto count = [&](BatchRow::Status status) { return std::ranges::count(rows, status, &BatchRow::status); };
-    std::vector<std::string> names;
-    for (const Path& file : left_out) names.push_back(file.generic_string());
+    const auto names_of = [](const std::vector<Path>& files) {
+        std::vector<std::string> names;
+        names.reserve(files.size());
+        for (const Path& file : files) names.push_back(file.generic_string());
+        return Json::array(names);
+    };
     Json::Members members{{"fitted", count(BatchRow::Status::fitted)},
                           {"unchanged", count(BatchRow::Status::unchanged)},
                           {"failed", count(BatchRow::Status::failed)},
                           {"exported", count(BatchRow::Status::exported)},
-                          {"left_out", Json::array(names)},
-                          {"other_files", other_files}};
+                          {"left_out", names_of(left_out)},
+                          {"other_files", other_files},
+                          {"removed", names_of(removed)}};
     if (!summary.empty()) members.insert(members.end(), {{"summary", summary.string()}, {"sheet", sheet.string()}});
     return Json::object(members);
+}
+
+Result<std::string> inherit_stored_options(const Path& folder, const Path& out_folder, FitSettings* settings,
+                                           ExportSettings& to, const Options& table,
+                                           std::vector<std::string>& warnings) {
+    const auto spelled = [&] {
+        std::vector<std::string> words = to.spelled();
+        if (settings) std::ranges::copy(settings->spelled(), std::back_inserter(words));
+        return words;
+    };
+    const auto damaged = [](const Error& error) {
+        return fail("{}. It holds the folder's options: repair it, delete it, or add --reset-options", error.message);
+    };
+    const std::vector<std::string> given = spelled();
+    const FitStore store({out_folder, folder});
+    if (settings) {
+        const Result<FitSettings> stored = store.read_settings(warnings);
+        if (!stored) return damaged(stored.error());
+        settings->inherit(*stored, table);
+    }
+    if (to.format) {
+        const Result<ExportOptions> stored = store.read_export_options(*to.format, warnings);
+        if (!stored) return damaged(stored.error());
+        to.inherit(*stored, table);
+    }
+    const std::vector<std::string> inherited = options_not_in(spelled(), given);
+    if (inherited.empty()) return "";
+    return fmt::format("Using the stored options {}; --reset-options forgets them.", join(inherited, " "));
 }
 
 Result<BatchReport> run(const BatchRequest& request, Progress* progress) {
@@ -313,7 +500,7 @@ Image BatchSummary::sheet(std::string_view title) const {
     for (const ModelReview& review : std::span(reviews_).first(std::min(reviews_.size(), max_sheet_tiles))) {
         tiles.push_back(review.tile());
         if (review.fit.is_accepted) tiles.back().verdict += "; accepted";
-        if (review.looks_like_millimetres) tiles.back().verdict += "; in mm?";
+        if (!review.doubts.empty()) tiles.back().verdict += "; " + lower_case(review.doubt_label());
         if (!review.problem.empty()) continue;
         for (const Shape& part : review.fit.result.collider->parts()) types.insert(type_of(part));
     }

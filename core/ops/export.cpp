@@ -29,6 +29,7 @@ Result<Exported> prepare_collider(const ExportRequest& request, Report& report) 
     report.warn(file.warnings);
     HITLAB_TRY(asset,
                request.model.path.empty() ? request.model.asset : request.model.load(file.import.value(), report));
+    if (asset && !request.is_forced) HITLAB_CHECK(check_model_is_unchanged(file, request.input, *asset));
     return request.to.prepare(*file.collider, asset, request.output);
 }
 
@@ -57,7 +58,34 @@ void declare_body(Options& table, BodyDef& body) {
     table.number("--bounciness", body.material.restitution, 0, 1, "The surface's restitution");
 }
 
+/// Returns the extensions that a format's files may have, the usual one first.
+std::vector<std::string> extensions_of(const ExportFormat* format) {
+    if (!format) return {".json"};
+    std::vector<std::string> extensions{std::string(format->extension)};
+    if (format->name == "gltf") extensions.emplace_back(".glb");
+    if (format->name == "mjcf") extensions.emplace_back(".mjcf");
+    if (format->name == "urdf") extensions.emplace_back(".xml");
+    return extensions;
+}
+
 }  // namespace
+
+const ExportFormat* format_for(const Path& output) {
+    const std::string extension = extension_of(output);
+    if (extension == ".json") return nullptr;
+    for (const ExportFormat& format : export_formats()) {
+        if (std::ranges::count(extensions_of(&format), extension) > 0) return &format;
+    }
+    return nullptr;
+}
+
+Result<> check_model_is_unchanged(const ColliderFile& file, const Path& path, const Asset& model) {
+    if (!is_for_another_model(file, model)) return {};
+    return fail(
+        "{}: it was made for other triangles than {} has, so that is another model or has changed since. Fit it "
+        "again, or add --force if the collider is still right",
+        path.string(), model.source().path.string());
+}
 
 Options::Option& ExportSettings::declare(Options& table) {
     table.text("--name", "TEXT", options.name, "The exported body's name (default the model's, or the output's)");
@@ -89,6 +117,48 @@ Result<> ExportSettings::check() const {
     return {};
 }
 
+Result<> ExportSettings::check_extension(const Path& output) const {
+    const std::string extension = extension_of(output);
+    const std::vector<std::string> right = extensions_of(format);
+    if (extension.empty() || std::ranges::count(right, extension) > 0) return {};
+    const ExportFormat* const other = format_for(output);
+    std::string advice = fmt::format("hitlab writes no {} files", extension);
+    if (other) advice = fmt::format("{} is for --to {}", extension, other->name);
+    if (extension == ".json") advice = ".json is for a collider file, or --to unity";
+    return fail("{}: {}; the name of {} must end in {}", output.string(), advice,
+                format ? fmt::format("the output of --to {}", format->name) : "a collider file", join(right, " or "));
+}
+
+void ExportSettings::inherit(const ExportOptions& stored, const Options& table) {
+    options.body = stored.body.with(options.body);
+    if (!table.is_given("--name")) options.name = stored.name;
+    if (!table.is_given("--unit-scale")) options.scale = stored.scale;
+    if (!options.layer) options.layer = stored.layer;
+    if (!options.up) options.up = stored.up;
+    options.with_visual |= stored.with_visual;
+    options.with_importer |= stored.with_importer;
+}
+
+std::vector<std::string> ExportSettings::spelled() const {
+    std::vector<std::string> words;
+    const auto add = [&](const char* name, const auto& value) {
+        if (value) words.push_back(fmt::format("{} {}", name, *value));
+    };
+    const BodyDef& body = options.body;
+    if (!options.name.empty()) words.push_back("--name " + options.name);
+    if (body.type) words.push_back(fmt::format("--body {}", body_type_names[static_cast<std::size_t>(*body.type)]));
+    add("--mass", body.mass);
+    add("--density", body.density);
+    add("--friction", body.material.friction);
+    add("--bounciness", body.material.restitution);
+    add("--layer", options.layer);
+    if (options.scale != 1) words.push_back(fmt::format("--unit-scale {}", options.scale));
+    if (options.up) words.push_back(fmt::format("--up-axis {}", name_of(*options.up)));
+    if (options.with_visual && format && format->has_optional_visual) words.emplace_back("--visual");
+    if (options.with_importer && format && format->importer_for) words.emplace_back("--importer");
+    return words;
+}
+
 Result<Exported> ExportSettings::prepare(const Collider& collider, const AssetPtr& asset, const Path& output) const {
     ExportOptions filled = options;
     if (asset) {
@@ -99,8 +169,7 @@ Result<Exported> ExportSettings::prepare(const Collider& collider, const AssetPt
         if (filled.name.empty()) filled.name = asset->name();
     }
     if (format) return prepare_export(collider, *format, output, filled);
-    const std::optional<ImportOptions> import = asset ? std::optional(asset->source().options) : std::nullopt;
-    return Exported{.files = {{output, collider_file_text(collider, import)}},
+    return Exported{.files = {{output, asset ? collider_file_text(collider, *asset) : collider_text(collider)}},
                     .inputs = asset ? inputs_of(asset->model(), asset->source().path) : std::vector<Path>()};
 }
 
@@ -116,6 +185,7 @@ void ExportRequest::declare(Options& table) {
         return table.text("--only", "NAME,...", names, "For a scene: write these objects and all below them");
     });
     to.declare(table).required();
+    table.flag("--force", is_forced, "Export a collider file even if its model has changed since, or is gone");
     table.import(load.import);
     table.flag("--split", load.split, "Make an object of each node of a model, under the node's own name");
 }
@@ -127,7 +197,8 @@ bool ExportRequest::is_of_a_scene() const {
 Result<> ExportRequest::check() const {
     HITLAB_CHECK(check_ranges(*this));
     HITLAB_CHECK(to.check());
-    if (!is_of_a_scene()) return only ? fail("--only needs a scene, or a model with --split") : Result<>();
+    if (!is_of_a_scene())
+        return only ? fail("--only needs a scene, or a model with --split") : to.check_extension(output);
     if (!to.format || !to.format->takes_scenes()) {
         std::vector<std::string> able;
         for (const ExportFormat& format : export_formats()) {
@@ -137,7 +208,7 @@ Result<> ExportRequest::check() const {
                     join(able, ", "));
     }
     if (!model.path.empty()) return fail("--model goes with a collider; a scene has its own models");
-    return {};
+    return to.check_extension(output);
 }
 
 Result<ExportReport> run(const ExportRequest& request, Progress* progress) {

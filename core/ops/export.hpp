@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/convert/export.hpp"
+#include "core/io/documents/collider_file.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/ops/job.hpp"
 
@@ -17,9 +18,21 @@ struct ExportSettings {
     Options::Option& declare(Options& table);
     /// Checks the options against each other.
     [[nodiscard]] Result<> check() const;
+    /// Refuses an output whose extension is not the format's. A name without one, such as a device's, is accepted.
+    [[nodiscard]] Result<> check_extension(const Path& output) const;
+    /// Takes from `stored` each option that `table` was not given.
+    void inherit(const ExportOptions& stored, const Options& table);
+    /// Returns the options that differ from the defaults, as a command spells them. --to is not among them.
+    [[nodiscard]] std::vector<std::string> spelled() const;
     /// Returns the files for a collider, without writing them. `asset` is its model, and may be null.
     [[nodiscard]] Result<Exported> prepare(const Collider& collider, const AssetPtr& asset, const Path& output) const;
 };
+
+/// Returns the format that a file's extension stands for. Returns null for a collider file, and for any other file.
+const ExportFormat* format_for(const Path& output);
+
+/// Fails if a collider file, read from `path`, was made for other triangles than `model` has.
+Result<> check_model_is_unchanged(const ColliderFile& file, const Path& path, const Asset& model);
 
 /// Writes a collider or a scene for an engine.
 struct ExportRequest {
@@ -39,6 +52,8 @@ struct ExportRequest {
     ExportSettings to;
     /// Further files that the output must not replace.
     std::vector<Path> in_use;
+    /// Whether to export a collider file even if it was made for another model.
+    bool is_forced = false;
 
     void declare(Options& table);
     [[nodiscard]] Result<> check() const;

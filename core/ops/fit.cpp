@@ -2,6 +2,7 @@
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/io/models/model_file.hpp"
 #include "core/io/output_guard.hpp"
 #include "core/ops/score.hpp"
 
@@ -10,6 +11,18 @@ namespace {
 
 bool is_for_contact(const FitSettings& settings) {
     return settings.options.purpose == FitPurpose::contact;
+}
+
+bool has_an_option_for_shots(const Options& table) {
+    return std::ranges::any_of(std::array{"--triangles", "--target", "--max-leak", "--tolerance"},
+                               [&](const char* name) { return table.is_given(name); });
+}
+
+FitPurpose inherited_purpose(const FitOptions& stored, const Options& table) {
+    if (has_an_option_for_shots(table)) return FitPurpose::shots;
+    // A kind that replaces another keeps its purpose.
+    if (table.is_given("--kind")) return stored.kind == ColliderKind::primitives ? FitPurpose::shots : stored.purpose;
+    return table.is_given("--shapes") ? FitPurpose::contact : stored.purpose;
 }
 
 bool searches(const FitSettings& settings) {
@@ -24,8 +37,9 @@ bool limits_hulls(const FitSettings& settings) {
     return is_for_contact(settings) && (kind == ColliderKind::primitives || kind == ColliderKind::hull);
 }
 
-FitOptions options_for_the_engine(const FitRequest& request) {
+FitOptions options_to_fit_with(const FitRequest& request, const Asset& model) {
     FitOptions options = request.settings.options;
+    if (is_for_contact(request.settings)) options.max_gap = request.settings.gap_for(model);
     const bool has_open_shapes =
         is_for_contact(request.settings) && options.kind == ColliderKind::primitives && options.shapes.empty();
     if (has_open_shapes && request.to.format && request.to.format->has_cylinders) {
@@ -33,17 +47,6 @@ FitOptions options_for_the_engine(const FitRequest& request) {
         options.shapes.push_back(ShapeType::cylinder);
     }
     return options;
-}
-
-void warn_of_a_missing_format(const FitRequest& request, Report& report) {
-    const std::string extension = extension_of(request.output);
-    if (request.to.format || extension.empty() || extension == ".json") return;
-    const auto formats = export_formats();
-    const auto likely = std::ranges::find(formats, extension, &ExportFormat::extension);
-    report.warnings.push_back(fmt::format("{} will be a collider file in JSON; {}", request.output.string(),
-                                          likely == formats.end()
-                                              ? "--to names another format"
-                                              : fmt::format("for {}, add --to {}", likely->title, likely->name)));
 }
 
 std::string fit_shortfall(const FitRequest& request, const FitResult& result) {
@@ -63,19 +66,17 @@ std::string fit_shortfall(const FitRequest& request, const FitResult& result) {
 Result<FitReport> fit_model(const FitRequest& request, Progress* progress) {
     FitReport report;
     const FitSettings& settings = request.settings;
-    warn_of_a_missing_format(request, report);
     HITLAB_TRY(asset, request.model.load(settings.import, report));
-    if (is_for_contact(settings)) request.model.warn_of_millimetres(*asset, report);
     if (!request.output.empty())
         HITLAB_CHECK(OutputGuard(inputs_of(asset->model(), request.model.path)).check(request.output));
 
-    HITLAB_TRY(result, request.model.about(fit_to_goal(asset->surface(), options_for_the_engine(request), settings.goal,
-                                                       {progress, request.preview})));
+    HITLAB_TRY(result, request.model.about(fit_to_goal(asset->surface(), options_to_fit_with(request, *asset),
+                                                       settings.goal, {progress, request.preview})));
     report.result = result;
     report.shortfall = fit_shortfall(request, result);
     if (progress && progress->cancelled()) return report;
     if (request.checks_contact && !result.contact)
-        report.result.contact = check_contact(asset->surface(), result.collider, settings.options.max_gap);
+        report.result.contact = check_contact(asset->surface(), result.collider, settings.gap_for(*asset));
     if (request.output.empty()) return report;
     HITLAB_TRY(
         written,
@@ -117,9 +118,7 @@ void FitSettings::declare(Options& table) {
 
     table.on_finish([this, &table] {
         if (table.is_given("--for")) return;
-        const bool is_for_shots =
-            std::ranges::any_of(std::array{"--kind", "--triangles", "--target", "--max-leak", "--tolerance"},
-                                [&](const char* name) { return table.is_given(name); });
+        const bool is_for_shots = table.is_given("--kind") || has_an_option_for_shots(table);
         options.purpose = is_for_shots ? FitPurpose::shots : FitPurpose::contact;
     });
     table.ignored({"--max-gap"}, "on a fit for shots, only on its checks; to fit within it, add --for contact",
@@ -149,6 +148,68 @@ FitSettings FitSettings::applicable() const {
     return settings;
 }
 
+void FitSettings::inherit(const FitSettings& stored, const Options& table) {
+    const auto take = [&](const char* name, auto& value, const auto& earlier) {
+        if (!table.is_given(name)) value = earlier;
+    };
+    take("--for", options.purpose, inherited_purpose(stored.options, table));
+    FitSettings kept = stored;
+    kept.options.purpose = options.purpose;
+    // A kind that was chosen for shots would limit the shapes of a fit for contact.
+    if (table.is_given("--shapes") || (is_for_contact(*this) && !is_for_contact(stored)))
+        kept.options.kind = ColliderKind::primitives;
+    if (table.is_given("--kind")) kept.options.shapes.clear();
+    kept = kept.applicable();
+
+    take("--unit", import.scale, kept.import.scale);
+    take("--up", import.up, kept.import.up);
+    take("--max-gap", options.max_gap, kept.options.max_gap);
+    take("--shapes", options.shapes, kept.options.shapes);
+    take("--kind", options.kind, kept.options.kind);
+    take("--kind", goal.any_kind, kept.goal.any_kind);
+    take("--parts", options.parts, kept.options.parts);
+    take("--vertices", options.hull_vertices, kept.options.hull_vertices);
+    take("--triangles", options.triangles, kept.options.triangles);
+    take("--enclose", options.enclose, kept.options.enclose);
+    take("--symmetric", options.symmetric, kept.options.symmetric);
+    take("--target", goal.agreement, kept.goal.agreement);
+    take("--max-leak", goal.max_leak, kept.goal.max_leak);
+    take("--tolerance", options.tolerance, kept.options.tolerance);
+    take("--effort", options.effort, kept.options.effort);
+    options.leak_weight = kept.options.leak_weight;
+}
+
+std::vector<std::string> FitSettings::spelled() const {
+    const FitSettings defaults;
+    std::vector<std::string> words;
+    const auto add = [&](const char* name, const auto& value, const auto& usual) {
+        if (value != usual) words.push_back(fmt::format("{} {}", name, value));
+    };
+    std::vector<std::string> shapes;
+    for (const ShapeType type : options.shapes) shapes.emplace_back(shape_type_names[static_cast<std::size_t>(type)]);
+    if (!is_for_contact(*this)) words.emplace_back("--for shots");
+    add("--kind", goal.any_kind ? "auto" : name_of(options.kind), name_of(defaults.options.kind));
+    add("--shapes", join(shapes, ","), "");
+    add("--max-gap", options.max_gap, defaults.options.max_gap);
+    add("--parts", options.parts, defaults.options.parts);
+    add("--vertices", options.hull_vertices, defaults.options.hull_vertices);
+    add("--triangles", options.triangles, defaults.options.triangles);
+    if (options.enclose) words.emplace_back("--enclose");
+    if (options.symmetric) words.emplace_back("--symmetric");
+    if (goal.agreement) words.push_back(fmt::format("--target {}", *goal.agreement));
+    if (goal.max_leak) words.push_back(fmt::format("--max-leak {}", *goal.max_leak));
+    add("--tolerance", options.tolerance, defaults.options.tolerance);
+    add("--effort", options.effort, defaults.options.effort);
+    const auto* const unit = std::ranges::find(length_units, import.scale, &LengthUnit::metres);
+    add("--unit", unit == length_units.end() ? fmt::format("{}", import.scale) : std::string(unit->name), "m");
+    add("--up", name_of(import.up), name_of(defaults.import.up));
+    return words;
+}
+
+double FitSettings::gap_for(const Asset& model) const {
+    return options.max_gap > 0 ? options.max_gap : quick_gap_for(model);
+}
+
 bool FitSettings::operator==(const FitSettings& other) const {
     const auto fields = [](const FitOptions& o) {
         return std::tie(o.purpose, o.kind, o.parts, o.hull_vertices, o.triangles, o.enclose, o.symmetric, o.effort,
@@ -159,15 +220,19 @@ bool FitSettings::operator==(const FitSettings& other) const {
 
 void FitRequest::declare(Options& table) {
     table.path("MODEL", model.path, "A model, or with --out-dir a folder of them").required();
-    table.path("-o,--output", output, "The collider file to write");
+    table.path("-o,--output", output, "The collider file to write, or a file of the format that its extension names");
     settings.declare(table);
     table.threads(threads);
     to.declare(table);
+    table.on_finish([this] {
+        if (!to.format) to.format = format_for(output);
+    });
 }
 
 Result<> FitRequest::check() const {
     HITLAB_CHECK(check_ranges(*this));
     HITLAB_CHECK(settings.check());
+    HITLAB_CHECK(to.check_extension(output));
     return to.check();
 }
 

@@ -19,6 +19,13 @@ struct FitSettings {
     /// and a stored fit keep such values for when the purpose changes back.
     [[nodiscard]] FitSettings applicable() const;
 
+    /// Takes from `stored` each option that `table` was not given, unless it cannot go with one that was.
+    void inherit(const FitSettings& stored, const Options& table);
+    /// Returns the options that differ from the defaults, as a command spells them.
+    [[nodiscard]] std::vector<std::string> spelled() const;
+    /// Returns the gap to fit and check a model with, or 0 for the default that follows from its size.
+    [[nodiscard]] double gap_for(const Asset& model) const;
+
     /// Locked parts are no setting, and do not count.
     bool operator==(const FitSettings& other) const;
 };
@@ -27,7 +34,8 @@ struct FitSettings {
 struct FitRequest {
     ModelInput model;
     FitSettings settings;
-    /// Where to write the collider, also if it falls short. It may be empty.
+    /// Where to write the collider, also if it falls short. It may be empty. Without --to, its extension chooses the
+    /// format.
     Path output;
     /// If the format has cylinders, so may a fit for contact whose shapes are left open.
     ExportSettings to;

@@ -4,6 +4,7 @@
 #include "core/base/timing.hpp"
 #include "core/convert/collider_import.hpp"
 #include "core/io/output_guard.hpp"
+#include "core/io/system.hpp"
 #include "core/ops/score.hpp"
 
 namespace hitlab::ops {
@@ -48,7 +49,7 @@ Result<HitboxReport> fit_and_score(const HitboxRequest& request, Progress* progr
     report.collider = collider;
     report.attachments_left_out = attachments_of(*report.rig);
     for (const std::string& name : selection.attachments) std::erase(report.attachments_left_out, name);
-    if (!request.output.empty()) HITLAB_CHECK(guard.write(request.output, collider_file_text(*collider, given.import)));
+    if (!request.output.empty()) HITLAB_CHECK(guard.write(request.output, collider_file_text(*collider, *asset)));
     if (!request.scores) return report;
 
     HITLAB_TRY(score, model.about(prove_hitboxes(physique, *collider, progress)));
@@ -94,6 +95,13 @@ void HitboxRequest::declare(Options& table) {
 Result<> HitboxRequest::check() const {
     if (std::ranges::any_of(options.shapes, [](ShapeType shape) { return shape > ShapeType::box; }))
         return fail("--shapes: a hitbox is a capsule, a box or a sphere");
+    // An output that is the model itself gets the guard's graver message.
+    const std::string extension = extension_of(output);
+    if (!extension.empty() && extension != ".json" && !same_file(output, model.path))
+        return fail(
+            "{}: hitboxes go into a collider file, whose name must end in .json; hitlab export then writes "
+            "them for an engine",
+            output.string());
     return check_ranges(*this);
 }
 

@@ -1,6 +1,5 @@
 #include "core/ops/job.hpp"
 
-#include "core/fit/contact/checks.hpp"
 #include "core/io/models/model_file.hpp"
 
 namespace hitlab::ops {
@@ -16,12 +15,6 @@ Result<AssetPtr> ModelInput::load(const ImportOptions& import, Report& report) c
 
 std::string ModelInput::about(std::string_view message) const {
     return path.empty() ? std::string(message) : fmt::format("{}: {}", path.string(), message);
-}
-
-void ModelInput::warn_of_millimetres(const Asset& /*loaded*/, Report& /*report*/) const {}
-
-bool seems_in_millimetres(const Asset& asset) {
-    return asset.source().options.scale == 1 && looks_like_millimetres(asset.bounds());
 }
 
 }  // namespace hitlab::ops

@@ -35,12 +35,7 @@ struct ModelInput {
     [[nodiscard]] Result<T> about(Result<T> result) const {
         return result ? std::move(result) : fail("{}", about(std::string_view(result.error().message)));
     }
-    /// Warns if a file that was read without a unit is so large that it is probably in millimetres.
-    void warn_of_millimetres(const Asset& loaded, Report& report) const;
 };
-
-/// Whether a model is probably in millimetres, and nobody has said what its unit is.
-bool seems_in_millimetres(const Asset& asset);
 
 /// Checks a request, and then returns what `work` does, with at most `request.threads` threads.
 template <class Request, class Work>

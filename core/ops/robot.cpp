@@ -11,7 +11,7 @@ namespace {
 
 RobotOutput output_of(const RobotRequest& request) {
     RobotOutput output = request.output;
-    output.format = request.format.value_or(robot_format_of(output.path));
+    output.format = robot_format_of(output.path, request.format).value_or(RobotFormat::urdf);
     return output;
 }
 
@@ -171,7 +171,7 @@ void RobotRequest::declare(Options& table) {
     table.path("ROBOT", input, "A URDF").required();
     table.path("-o,--output", output.path, "The robot to write. Without it, the robot's own geometry is graded");
     table.optional(format, [&](RobotFormat& value) -> auto& {
-        return table.choice("--to", value, robot_format_names, "What to write, if not what its extension says");
+        return table.choice("--to", value, robot_format_names, "What to write, where the extension leaves that open");
     });
     table.length("--max-gap", options.max_gap,
                  "How far a collider may be from its link, as in 2mm (default 1% of the robot's size)");
@@ -184,7 +184,7 @@ void RobotRequest::declare(Options& table) {
     table.flag("--keep", keeps_colliders, "Fit nothing, and write the robot with its own collision geometry");
     table.flag("--mend-inertia", output.fixes_inertia, "In a URDF, also fix an inertia that no solid can have");
     table.path("--srdf", output.srdf,
-               "Write the ignored pairs into this SRDF, keeping all else in it (default one beside a URDF)");
+               "Write the ignored pairs into this SRDF, keeping your own entries (default one beside a URDF)");
     table
         .add("--package", "NAME=DIR", "Where a package:// is; may be repeated",
              [this](const std::string& text) { return add_package(packages, text); })
@@ -201,6 +201,7 @@ void RobotRequest::declare(Options& table) {
 
 Result<> RobotRequest::check() const {
     if (output.path.empty() && (format || !output.srdf.empty())) return fail("--to and --srdf need -o FILE");
+    HITLAB_CHECK(robot_format_of(output.path, format));
     if (wants_spheres(*this) && !options.shapes.empty() && !options.is_of_spheres())
         return fail("--to spheres and --spheres allow no other --shapes");
     return check_ranges(*this);

@@ -1,5 +1,6 @@
 #include "core/ops/score.hpp"
 
+#include "core/base/platform.hpp"
 #include "core/base/timing.hpp"
 #include "core/convert/collider_import.hpp"
 
@@ -8,17 +9,20 @@ namespace {
 
 /// Sets the report's collider, and returns the model.
 Result<AssetPtr> load_for_scoring(const ScoreRequest& request, ScoreReport& report) {
+    // A model of convex pieces would pass for its own decomposition.
+    const bool names_a_file =
+        !request.collider_file.empty() &&
+        (request.model.path.empty() || full_path(request.collider_file) != full_path(request.model.path));
     // The collider comes first, since its file may say how the model is to be read.
     const ColliderFile given{request.collider, request.import};
-    HITLAB_TRY(file, request.collider_file.empty() ? given : open_collider(request.collider_file, request.import));
+    HITLAB_TRY(file, names_a_file ? open_collider(request.collider_file, request.import) : given);
     report.warn(file.warnings);
     HITLAB_TRY(asset, request.model.load(file.import.value(), report));
-    request.model.warn_of_millimetres(*asset, report);
     report.collider = file.collider;
     if (report.collider) return asset;
-    const Result<std::vector<Shape>> own = request.model.about(embedded_shapes(asset->model()));
+    const Result<ColliderPtr> own = request.model.about(own_parts(*asset));
     if (!own) return fail("{}; name a collider to score", own.error().message);
-    report.collider = make_collider(*own);
+    report.collider = *own;
     return asset;
 }
 
@@ -34,8 +38,9 @@ Result<ScoreReport> score_collider(const ScoreRequest& request, Progress* progre
     report.score =
         Scorer(asset->surface(), request.options).score(report.collider, request.lists_flaws ? &report.flaws : nullptr);
     if (!keep_going(progress, 0.5)) return fail("cancelled");
-    report.grader = request.grader ? request.grader
-                                   : std::make_shared<CardGrader>(asset->surface(), request.max_gap, request.scale);
+    const double max_gap = request.max_gap > 0 ? request.max_gap : quick_gap_for(*asset);
+    report.grader =
+        request.grader ? request.grader : std::make_shared<CardGrader>(asset->surface(), max_gap, request.scale);
     report.card = report.grader->grade(report.collider);
     report.seconds = clock.seconds();
     if (report.score.agreement < request.min_agreement)
@@ -49,7 +54,7 @@ Result<ScoreReport> score_collider(const ScoreRequest& request, Progress* progre
 void ScoreRequest::declare(Options& table) {
     table.path("MODEL", model.path, "A model file").required();
     table.path("COLLIDER", collider_file,
-               "A collider file, an OBJ of convex groups, or a model with UCX_ meshes (default MODEL's own)");
+               "A collider file, an OBJ of convex groups, or a model with colliders (default MODEL's own)");
     declare_max_gap(table, max_gap);
     declare_tolerance(table, options.tolerance);
     table.number("--min-agreement", min_agreement, 0, 1, "Exit with 1 below this agreement");

@@ -10,7 +10,7 @@ namespace hitlab::ops {
 struct ScoreRequest {
     ModelInput model;
     ImportOptions import;
-    /// Without `collider`, this file is read. Without either, the model's own collision meshes are graded.
+    /// Without `collider`, this file is read. Without either, the model's own colliders are graded.
     Path collider_file;
     ColliderPtr collider;
     ScoreOptions options;

@@ -48,10 +48,13 @@ Conversion ImportOptions::conversion() const {
 }
 
 Asset::Asset(AssetSource source, Model model, RigPtr rig)
+    : Asset(std::move(source), std::move(model), std::move(rig), {}) {}
+
+Asset::Asset(AssetSource source, Model model, RigPtr rig, OwnColliders own)
     : source_(std::move(source)),
-      model_(std::make_shared<Model>(std::move(model))),
+      content_(std::make_shared<Content>(Content{std::move(model), std::move(own)})),
       rig_(std::move(rig)),
-      bounds_(model_->mesh.bounds()) {}
+      bounds_(content_->model.mesh.bounds()) {}
 
 ColliderKind Asset::default_kind() const {
     const auto own = unity_collider(*this);
@@ -72,22 +75,35 @@ Result<ColliderPtr> Asset::collider(ColliderKind kind, Progress* progress) const
 }
 
 const ColliderPtr& Asset::surface() const {
-    return surface_.get([&] { return make_collider({MeshShape(std::shared_ptr<const Mesh>(model_, &model_->mesh))}); });
+    return surface_.get(
+        [&] { return make_collider({MeshShape(std::shared_ptr<const Mesh>(content_, &model().mesh))}); });
 }
 
 const Sphere& Asset::bounding_sphere() const {
-    return bounding_sphere_.get([&] { return centered_sphere(model_->mesh); });
+    return bounding_sphere_.get([&] { return centered_sphere(model().mesh); });
 }
 
 const MeshReport& Asset::report() const {
-    return report_.get([&] { return inspect(model_->mesh); });
+    return report_.get([&] { return inspect(model().mesh); });
 }
 
 ColliderPtr Asset::surface_at(const ClipTime& at) const {
     assert(rig_);
     if (at.clip < 0) return surface();
     const MeshShape& pattern = skin_pattern_.get([&] { return rig_->pattern_of(rig_->triangles()); });
-    return make_collider({pattern.deformed(rig_->vertices(at))});
+    return make_collider({rig_->surface(pattern, at)});
+}
+
+MeshShape Asset::own_mesh_at(const ClipTime& at) const {
+    assert(rig_ && !own().mesh_nodes.empty());
+    Mesh mesh{rig_->vertices(at), {}};
+    const std::vector<Triangle> triangles = rig_->turned_triangles(rig_->skin().pose(at)).value_or(rig_->triangles());
+    for (const Rig::Piece& piece : rig_->pieces()) {
+        if (!std::ranges::binary_search(own().mesh_nodes, piece.node)) continue;
+        const auto first = triangles.begin() + piece.first_triangle;
+        mesh.triangles.insert(mesh.triangles.end(), first, first + piece.triangles);
+    }
+    return MeshShape(compacted(mesh));
 }
 
 AssetPtr missing_asset(const std::filesystem::path& path, const ImportOptions& options) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "core/asset/body.hpp"
 #include "core/base/progress.hpp"
 #include "core/collider/collider.hpp"
 #include "core/fit/kind.hpp"
@@ -79,19 +80,36 @@ private:
 /// Returns the smallest sphere that is centred on a mesh's bounding box and contains its triangles.
 Sphere centered_sphere(const Mesh& mesh);
 
+/// What a model's file says of its collision, for the model as one object. It is all empty for most files.
+struct OwnColliders {
+    /// All that is solid when the file is split: `parts`, and then one part of `mesh_nodes`. It is null if that is just
+    /// the drawn mesh. Triggers are left out, unless the file has nothing else.
+    ColliderPtr collider;
+    /// The colliders that the file spells out, without any drawn mesh, or null.
+    ColliderPtr parts;
+    /// The nodes that are in `collider` by their drawn meshes, in ascending order.
+    std::vector<int> mesh_nodes;
+    /// These two are set if the whole file has one body, or one layer.
+    BodyDef body;
+    int layer = 0;
+};
+
 /// A model that objects share, with the data derived from it. That data is built on first use, once, from any thread.
 class Asset {
 public:
     /// A `rig` must belong to the tree that `model` was baked from.
     Asset(AssetSource source, Model model, std::shared_ptr<const Rig> rig = nullptr);
+    Asset(AssetSource source, Model model, std::shared_ptr<const Rig> rig, OwnColliders own);
 
     [[nodiscard]] const AssetSource& source() const { return source_; }
     [[nodiscard]] const std::string& name() const { return source_.name; }
-    [[nodiscard]] const Model& model() const { return *model_; }
+    [[nodiscard]] const Model& model() const { return content_->model; }
+    [[nodiscard]] const OwnColliders& own() const { return content_->own; }
     [[nodiscard]] const Aabb& bounds() const { return bounds_; }
     [[nodiscard]] bool is_built_in() const { return source_.path.empty(); }
 
-    /// Returns box, sphere or capsule for the built-in shapes that have one in Unity, and mesh otherwise.
+    /// Returns the kind for a model without colliders of its own: box, sphere or capsule for the built-in shapes that
+    /// have one in Unity, and mesh otherwise.
     [[nodiscard]] ColliderKind default_kind() const;
     /// Returns the collider of a kind, or null for ColliderKind::none.
     Result<ColliderPtr> collider(ColliderKind kind, Progress* progress = nullptr) const;
@@ -105,10 +123,17 @@ public:
     [[nodiscard]] const std::shared_ptr<const Rig>& rig() const { return rig_; }
     /// Returns the visible triangles in a pose, skinning them on each call. The asset must have a rig.
     [[nodiscard]] ColliderPtr surface_at(const ClipTime& at) const;
+    /// Returns the last part of its own collider in a pose. The asset must have a rig, and own().mesh_nodes.
+    [[nodiscard]] MeshShape own_mesh_at(const ClipTime& at) const;
 
 private:
+    struct Content {
+        Model model;
+        OwnColliders own;
+    };
+
     AssetSource source_;
-    std::shared_ptr<const Model> model_;
+    std::shared_ptr<const Content> content_;
     std::shared_ptr<const Rig> rig_;
     Aabb bounds_;
     Lazy<ColliderPtr> surface_;

@@ -41,11 +41,25 @@ ColliderPtr posed_surface(const Object& object) {
 }
 
 ColliderPtr posed_collider(const Object& object) {
+    return posed_collider(object, clip_time(object));
+}
+
+ColliderPtr posed_collider(const Object& object, const ClipTime& at) {
     const ColliderPtr& collider = object.collider.shape;
-    const ClipTime at = clip_time(object);
     if (!collider || at.clip < 0) return collider;
     if (collider == object.model->surface()) return object.model->surface_at(at);
-    return collider->has_bones() ? carried(*collider, rig_of(object)->motions_of(*collider).pose(at)) : collider;
+    const auto follow_bones = [&](const ColliderPtr& rigid) {
+        return rigid->has_bones() ? carried(*rigid, rig_of(object)->motions_of(*rigid).pose(at)) : rigid;
+    };
+    if (!has_drawn_part(object)) return follow_bones(collider);
+    const ColliderPtr& rigid = object.model->own().parts;
+    std::vector<Part> parts = rigid ? follow_bones(rigid)->parts() : std::vector<Part>();
+    parts.push_back({object.model->own_mesh_at(at)});
+    return make_named_collider(std::move(parts));
+}
+
+bool has_drawn_part(const Object& object) {
+    return object.has_own_colliders() && !object.model->own().mesh_nodes.empty();
 }
 
 Result<> check_clip(const Object& object) {

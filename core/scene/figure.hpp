@@ -22,8 +22,13 @@ ClipTime clip_time(const Object& object, double time = 0);
 // These two return a shape in the object's local space at time 0, or null if it has none.
 
 ColliderPtr posed_surface(const Object& object);
-/// A collider that is the model's own mesh is skinned, and parts on bones follow them. Other parts do not move.
+/// What a collider has of the model's drawn mesh is skinned, and parts on bones follow them. Other parts do not move.
 ColliderPtr posed_collider(const Object& object);
+
+/// Returns the same in any pose.
+ColliderPtr posed_collider(const Object& object, const ClipTime& at);
+/// Whether the last part of an object's collider is some of its drawn mesh, beside the colliders of its file.
+bool has_drawn_part(const Object& object);
 
 /// Checks that an object's model has the clip that it plays.
 Result<> check_clip(const Object& object);

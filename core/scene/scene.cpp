@@ -5,6 +5,7 @@
 #include "core/base/text.hpp"
 #include "core/dynamics/simulation.hpp"
 #include "core/scene/figure.hpp"
+#include "core/scene/split.hpp"
 
 namespace hitlab {
 
@@ -14,10 +15,20 @@ std::string ObjectCollider::description() const {
                                       : counted(shape->parts().size(), "part");
 }
 
+ObjectCollider ObjectCollider::of(const Asset& model) {
+    // What a missing file gives its model is known only once it is back.
+    if (model.own().collider || model.source().is_missing) return {std::nullopt, model.own().collider};
+    const ColliderKind kind = model.default_kind();
+    return {kind, model.collider(kind).value()};
+}
+
 Object Object::of(const AssetPtr& model) {
     assert(model);
-    const ColliderKind kind = model->default_kind();
-    return {.name = model->name(), .model = model, .collider = {kind, model->collider(kind).value()}};
+    return {.name = model->name(),
+            .model = model,
+            .collider = ObjectCollider::of(*model),
+            .layer = model->own().layer,
+            .body = model->own().body};
 }
 
 ObjectId Scene::add(Object object) {
@@ -132,9 +143,16 @@ ObjectChanges states_of(const Scene& scene, std::span<const ObjectId> ids) {
 ObjectChanges with_model(const Scene& scene, std::span<const ObjectId> ids, const AssetPtr& model) {
     ObjectChanges changes = states_of(scene, ids);
     for (auto& [id, object] : changes) {
-        follow_import(*object, object->model->source().options, model->source().options);
-        if (const std::optional<ColliderKind> kind = object->collider.kind)
+        const Asset& before = *object->model;
+        const bool follows_file = object->collider == ObjectCollider::of(before);
+        follow_import(*object, before.source().options, model->source().options);
+        if (follows_file) {
+            object->collider = ObjectCollider::of(*model);
+            if (object->body == before.own().body) object->body = model->own().body;
+            if (object->layer == before.own().layer) object->layer = model->own().layer;
+        } else if (const std::optional<ColliderKind> kind = object->collider.kind) {
             object->collider.shape = model->collider(*kind).value_or(nullptr);
+        }
         object->model = model;
     }
     return changes;
@@ -161,6 +179,17 @@ Result<> fit_colliders(ObjectChanges& changes, ColliderKind kind, Progress* prog
         object->collider.shape = shape;
     }
     return {};
+}
+
+std::optional<ObjectCollider> own_collider_of(const Object& object) {
+    if (object.node) {
+        const FileNode& node = *object.node;
+        const bool is_own =
+            !node.is_gone && node.collider.kind != ColliderKind::mesh && (node.model || node.collider.shape);
+        return is_own ? std::optional(node.collider) : std::nullopt;
+    }
+    if (!object.model || !object.model->own().collider) return std::nullopt;
+    return ObjectCollider::of(*object.model);
 }
 
 World collider_world(const Scene& scene) {

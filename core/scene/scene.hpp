@@ -18,10 +18,12 @@ struct Hud;
 struct SkinSelection;
 
 struct ObjectCollider {
-    /// The kind has no value if the parts were placed individually.
+    /// The kind has no value if the parts were placed individually, or are those of the model's file.
     std::optional<ColliderKind> kind = ColliderKind::none;
     ColliderPtr shape;
 
+    /// Returns the colliders that a model's file gives it, or else the collider of its default kind.
+    static ObjectCollider of(const Asset& model);
     /// Returns a short description, such as "box" or "16 parts".
     [[nodiscard]] std::string description() const;
     bool operator==(const ObjectCollider&) const = default;
@@ -57,8 +59,13 @@ struct Object {
     /// The skin and clips that hitboxes are fitted to and scored on, or null for the default.
     std::shared_ptr<const SkinSelection> hitboxes_for;
 
-    /// Returns an object that is named after the model and has its default collider.
+    /// Returns an object that is named after the model and has the collider, body and layer that the model comes with.
     static Object of(const AssetPtr& model);
+    /// Whether it is a whole model with the colliders of its file. They follow the file, and so do the body and the
+    /// layer while those equal the file's.
+    [[nodiscard]] bool has_own_colliders() const {
+        return model && !node && !collider.kind && collider.shape == model->own().collider;
+    }
     /// Whether queries, the player and other bodies pass through its collider.
     [[nodiscard]] bool is_trigger() const { return body.type == BodyType::trigger; }
     bool operator==(const Object&) const = default;
@@ -145,8 +152,8 @@ ObjectChanges removal_of(const Scene& scene, std::span<const ObjectId> tops);
 /// Returns the current states of the given objects, for the caller to change and apply.
 ObjectChanges states_of(const Scene& scene, std::span<const ObjectId> ids);
 
-/// Returns the changes that give objects a new version of their model. Fitted colliders are refitted, and those placed
-/// by hand follow a change of the model's unit or up axis.
+/// Returns the changes that give objects a new version of their model. Fitted colliders are refitted, the file's own
+/// follow the file, and those placed by hand follow a change of the model's unit or up axis.
 ObjectChanges with_model(const Scene& scene, std::span<const ObjectId> ids, const AssetPtr& model);
 
 /// Returns the transform from a model's coordinates under one set of import options to those under another.
@@ -156,6 +163,9 @@ void follow_import(Object& object, const ImportOptions& before, const ImportOpti
 
 /// Gives the changed objects colliders of one kind. It does not read the scene, so it can run during edits.
 Result<> fit_colliders(ObjectChanges& changes, ColliderKind kind, Progress* progress = nullptr);
+
+/// Returns the collider that an object's node or whole model has from its file, or nothing if that is just its mesh.
+std::optional<ObjectCollider> own_collider_of(const Object& object);
 
 /// Returns a world of the shown objects' colliders, without triggers. Its ids are those of the objects.
 World collider_world(const Scene& scene);

@@ -88,6 +88,13 @@ ObjectChanges objects_of(const SplitModel& file, ObjectId first_id) {
     return changes;
 }
 
+Result<> replace_file_colliders(ObjectChanges& nodes, ColliderKind kind, Progress* progress) {
+    for (auto& [id, object] : nodes) {
+        if (kind == ColliderKind::mesh && !object->model) object->collider = {};
+    }
+    return fit_colliders(nodes, kind, progress);
+}
+
 Result<ObjectChanges> split_object(const Scene& scene, ObjectId id, const SplitModel& file) {
     const Object& whole = scene[id];
     assert(whole.model && !whole.node);
@@ -99,10 +106,11 @@ Result<ObjectChanges> split_object(const Scene& scene, ObjectId id, const SplitM
     ObjectChanges changes = objects_of(file, scene.next_id());
     const std::optional<ColliderKind> kind = whole.collider.kind;
     if (kind && kind != ColliderKind::mesh) HITLAB_CHECK(fit_colliders(changes, *kind));
+    const OwnColliders& own = whole.model->own();
     for (auto& [node_id, object] : changes) {
-        if (whole.layer != 0) object->layer = whole.layer;
+        if (whole.layer != own.layer) object->layer = whole.layer;
         object->color = whole.color;
-        if (whole.body != BodyDef{}) object->body = whole.body;
+        if (whole.body != own.body && whole.body != BodyDef{}) object->body = whole.body;
     }
     // Parts that were placed by hand stay with the root, in whose coordinates they are.
     auto& [root_id, root] = changes.front();
@@ -110,7 +118,9 @@ Result<ObjectChanges> split_object(const Scene& scene, ObjectId id, const SplitM
     root = whole;
     root->model = nullptr;
     root->node = node;
-    if (kind) root->collider = {};
+    if (kind || whole.has_own_colliders()) root->collider = {};
+    if (whole.body == own.body) root->body = {};
+    if (whole.layer == own.layer) root->layer = 0;
 
     const ObjectId parent = root_id;
     for (const ObjectId child : scene.children(id)) changes.emplace_back(child, scene[child]).second->parent = parent;
@@ -126,7 +136,9 @@ ObjectChanges joined_object(const Scene& scene, ObjectId root, const AssetPtr& w
     Object joined = scene[root];
     joined.node = nullptr;
     joined.model = whole;
-    if (!joined.collider.shape) joined.collider = Object::of(whole).collider;
+    if (!joined.collider.shape) joined.collider = ObjectCollider::of(*whole);
+    if (joined.body == BodyDef{}) joined.body = whole->own().body;
+    if (joined.layer == 0) joined.layer = whole->own().layer;
 
     ObjectChanges changes{{scene.next_id(), std::move(joined)}};
     for (const ObjectId id : scene.subtrees(std::array{root})) {

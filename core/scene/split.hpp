@@ -122,9 +122,8 @@ NodeEdits edits_of(const Scene& scene, ObjectId id);
 /// file, if that still exists.
 Object reverted(const Scene& scene, ObjectId id);
 
-/// Returns the shapes that a collision mesh stands for. The mesh must have a triangle.
-Result<std::vector<Shape>> collider_shapes(MeshColliderType collider, const Mesh& mesh);
-/// Calls collider_shapes() with the type that a name such as UCX_door_00 or door-colonly asks for.
-Result<std::vector<Shape>> named_shapes(std::string_view name, const Mesh& mesh);
+/// Calls fit_colliders() for a file's nodes. Their drawn meshes replace all of the file's colliders, also those on
+/// nodes that draw nothing.
+Result<> replace_file_colliders(ObjectChanges& nodes, ColliderKind kind, Progress* progress = nullptr);
 
 }  // namespace hitlab

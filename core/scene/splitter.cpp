@@ -5,8 +5,8 @@
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
-#include "core/fit/bounding.hpp"
 #include "core/robot/robot.hpp"
+#include "core/scene/own_colliders.hpp"
 #include "core/scene/split.hpp"
 
 // Makes a SplitModel of a tree.
@@ -51,20 +51,6 @@ void take_materials(Model& model, std::span<const Material> materials) {
     }
 }
 
-Result<Shape> collider_shape(MeshColliderType collider, const Mesh& mesh) {
-    switch (collider) {
-        case MeshColliderType::none:
-        case MeshColliderType::mesh: break;
-        case MeshColliderType::hull:
-        case MeshColliderType::hulls: return wrap(mesh.vertices, ColliderKind::hull);
-        // The mesh is already a box, so even the slightest gain in volume reveals its orientation.
-        case MeshColliderType::box: return bounding_box(mesh.vertices, 1e-6);
-        case MeshColliderType::sphere: return wrap(mesh.vertices, ColliderKind::sphere);
-        case MeshColliderType::capsule: return wrap(mesh.vertices, ColliderKind::capsule);
-    }
-    return MeshShape(mesh);
-}
-
 }  // namespace
 
 class Splitter {
@@ -75,6 +61,7 @@ public:
           pose_(TreePose::at_rest(tree_)),
           world_(world_transforms(tree_, pose_)),
           names_(inherited_names(tree_)),
+          node_parts_(tree_, pose_, world_, file.warnings),
           frame_(tree_.asked.affine() * mesh_conversion(tree_, world_).affine()),
           placed_(tree_.nodes.size()) {}
 
@@ -187,25 +174,12 @@ private:
         return text;
     }
 
-    void add_parts(const MeshCollider& source, const Affine& into_owner, std::vector<Part>& parts) {
-        Mesh mesh;
-        mesh.append(posed_mesh(tree_, pose_, world_, source.node).mesh, into_owner);
-        const std::string name(names_[source.node]);
-        const Result<std::vector<Shape>> shapes = collider_shapes(source.type, mesh);
-        if (!shapes) file_.warnings.push_back(fmt::format("left out a collider: {}: {}", name, shapes.error().message));
-        for (const Shape& shape : shapes.value_or(std::vector<Shape>())) parts.push_back({shape, name});
-    }
-
     /// Returns null if none of the node's colliders can be made.
     ColliderPtr collider_of(int owner, const Affine& into_owner) {
         std::vector<Part> parts;
         for (const NodeCollider& collider : tree_.nodes[owner].colliders) {
-            if (const Part* part = std::get_if<Part>(&collider)) {
-                parts.push_back(
-                    {transformed(part->shape, Affine{placed_[owner].shear} * frame_), part->name, part->bone});
-            } else {
-                add_parts(std::get<MeshCollider>(collider), into_owner, parts);
-            }
+            std::ranges::move(node_parts_.of(collider, Affine{placed_[owner].shear} * frame_, into_owner),
+                              std::back_inserter(parts));
         }
         return parts.empty() ? nullptr : make_named_collider(std::move(parts));
     }
@@ -235,10 +209,11 @@ private:
 
     void give_meshes() {
         std::vector<int> sharers;
-        std::vector<FileNode*> drawn;
+        std::size_t drawn = 0;
         for (int i = 0; i < std::ssize(placed_); ++i) {
             if (!tree_.nodes[i].is_drawn()) continue;
-            FileNode& node = *drawn.emplace_back(placed_[i].node);
+            ++drawn;
+            FileNode& node = *placed_[i].node;
             const bool shares = is_rigid(tree_, pose_, i) && placed_[i].shear == Mat3(1);
             const std::optional<Affine> into_own = shares ? std::nullopt : into_object(i);
             if (!into_own) {
@@ -261,12 +236,13 @@ private:
         }
 
         parallel_each(file_.meshes_.size(), [&](std::size_t i) { std::ignore = file_.meshes_[i]->surface(); });
-        for (FileNode* node : drawn) {
-            if (!node->collider.shape && tree_.collides_by_meshes)
+        for (int i = 0; i < std::ssize(placed_); ++i) {
+            FileNode* node = placed_[i].node;
+            if (collides_by_mesh(tree_, i) && !node->collider.shape)
                 node->collider = {ColliderKind::mesh, node->model->surface()};
         }
         for (const Placed& part : placed_) {
-            if (part.node && !part.node->body.type && (drawn.size() > 1 || !part.node->model))
+            if (part.node && !part.node->body.type && (drawn > 1 || !part.node->model))
                 part.node->body.type = BodyType::fixed;
         }
     }
@@ -276,6 +252,7 @@ private:
     TreePose pose_;
     std::vector<Affine> world_;
     std::vector<std::string_view> names_;
+    NodeParts node_parts_;
     /// From the coordinates of the file's meshes into those of our assets.
     Affine frame_;
     std::vector<Placed> placed_;
@@ -294,23 +271,6 @@ Result<SplitModelPtr> SplitModel::of_robot(AssetSource source, std::shared_ptr<c
     file->robot = std::move(robot);
     HITLAB_CHECK(Splitter(file->robot->tree, *file).split());
     return file;
-}
-
-Result<std::vector<Shape>> collider_shapes(MeshColliderType collider, const Mesh& mesh) {
-    assert(!mesh.triangles.empty());
-    std::vector<Shape> shapes;
-    for (const Mesh& piece :
-         collider == MeshColliderType::hulls ? pieces_of(welded(mesh)) : std::vector{welded(mesh)}) {
-        HITLAB_TRY(shape, collider_shape(collider, piece));
-        shapes.push_back(shape);
-    }
-    return shapes;
-}
-
-Result<std::vector<Shape>> named_shapes(std::string_view name, const Mesh& mesh) {
-    Result<std::vector<Shape>> shapes = collider_shapes(NameMeaning::of(name).collider, mesh);
-    if (!shapes) return fail_in(name, shapes.error());
-    return shapes;
 }
 
 }  // namespace hitlab

@@ -182,7 +182,7 @@ void Stage::pose_in_clip(ObjectId id, std::shared_ptr<const PartPoser> parts) {
     figure.skin = rig.skin().pose(figure.at);
     figure.bounds = rig.bounds(figure.skin);
     if (state->parts) figure.parts = state->parts->poser.pose(figure.at);
-    if (state->parts && !object.is_trigger()) {
+    if (state->parts && !object.is_trigger() && !has_skin_as_collider(id)) {
         std::vector<Affine> turned = figure.parts;
         for (Affine& motion : turned) motion = Affine{transform.linear} * motion;
         colliders_.move_parts(id, turned, transform.offset);
@@ -213,7 +213,8 @@ const Figure* Stage::figure(ObjectId id) const {
 }
 
 bool Stage::has_skin_as_collider(ObjectId id) const {
-    return !scene_[id].is_trigger() && scene_[id].collider.shape == scene_[id].model->surface();
+    const Object& object = scene_[id];
+    return !object.is_trigger() && (object.collider.shape == object.model->surface() || has_drawn_part(object));
 }
 
 void Stage::skin_posed_objects(const std::function<bool(ObjectId)>& is_wanted) const {
@@ -227,9 +228,10 @@ void Stage::skin_posed_objects(const std::function<bool(ObjectId)>& is_wanted) c
     std::vector<ColliderPtr> skins(ids.size());
     parallel_each(ids.size(), [&](std::size_t i) { skins[i] = scene_[ids[i]].model->surface_at(figure(ids[i])->at); });
     for (std::size_t i = 0; i < ids.size(); ++i) {
-        const Instance instance{skins[i], world_transform(ids[i]), scene_[ids[i]].layer};
+        Instance instance{skins[i], world_transform(ids[i]), scene_[ids[i]].layer};
         skins_[ids[i]] = skins[i];
         surfaces_.set(ids[i], instance);
+        if (has_drawn_part(scene_[ids[i]])) instance.collider = posed_collider(scene_[ids[i]], figure(ids[i])->at);
         if (has_skin_as_collider(ids[i])) colliders_.set(ids[i], instance);
     }
 }

@@ -1,6 +1,7 @@
 import json
 import math
 import os
+import re
 import shutil
 import unittest
 from xml.etree import ElementTree
@@ -144,7 +145,79 @@ class OneCollider(ExportTest):
             self.assertEqual((info["groups"], info["triangles"], info["collision_meshes"]), ([written], 4, [f"UCX_{written}_00"]))
 
 
+class OverAGodotScene(ExportTest):
+    def parts(self, *names, size=1, options=()):
+        parts = [{"type": "box", "name": name, "center": [size, i, 0], "size": [size] * 3} for i, name in enumerate(names)]
+        self.text = self.export(self.write("c.json", {"parts": parts}), "godot", "a.tscn", *options).read_text()
+        return {each["name"]: each for each in godot_sections(self.text) if each["tag"] == "node"}
+
+    def edit(self, *pairs, more=""):
+        for old, new in zip(pairs[::2], pairs[1::2]):
+            self.assertIn(old, self.text)
+            self.text = self.text.replace(old, new)
+        self.write("a.tscn", self.text + more)
+
+    def sizes(self):
+        return sorted(each["size"] for each in godot_sections(self.text) if "size" in each)
+
+    def test_a_scene_without_edits_is_simply_replaced(self):
+        self.parts("lid")
+        first = self.text
+        self.parts("other", "parts", size=2, options=["--free"])
+        self.parts("lid")
+        self.assertEqual((self.text, self.notes), (first, ""))
+
+    def test_what_the_user_added_stays(self):
+        self.parts("lid", "foot", "knob", options=["--free", "--mass", "2", "--layer", "3"])
+        signal = '[connection signal="ready" from="." to="foot/lamp" method="show"]\n'
+        self.edit("format=3]", 'load_steps=9 format=3 uid="uid://abc"]\n\n[ext_resource type="Script" path="res://a.gd" id="1"]',
+                  '"RigidBody3D"]', '"RigidBody3D" groups=["props", "a]b"]]\nscript = ExtResource("1")\nnote = "two\n[lines]"',
+                  "collision_mask = 4294967295", "collision_mask = 5", 'name="lid"', 'name="top"', 'id="box_0"]', 'id="box_0"]\nmargin = 0.1',
+                  more='\n[node name="lamp" type="OmniLight3D" parent="foot"]\n\n' + signal)
+        options = ["--free", "--mass", "7", "--model", WEDGE]
+        nodes = self.parts("lid", "new", size=2, options=options)
+        self.assertEqual(list(nodes), ["a", "top", "foot", "lamp", "new", "model"])
+        self.assertEqual((nodes["foot"]["type"], "shape" in nodes["foot"], self.sizes()), ("Node3D", False, ["Vector3(2, 2, 2)"] * 2))
+        for kept in ('uid="uid://abc"', '"a]b"]]', 'script = ExtResource("1")', '"two\n[lines]"', "collision_mask = 5", "mass = 7", "margin = 0.1", signal):
+            self.assertIn(kept, self.text)
+        self.assertEqual((nodes["model"]["instance"], "collision_layer" in self.text), ("1_2", False))
+        self.assertIn("for what you added: foot", self.notes)
+        merged = self.text
+        self.parts("lid", "new", size=2, options=options)
+        self.assertEqual((self.text, self.notes, list(self.folder.glob("*.bak"))), (merged, "", []))
+        self.assertEqual(self.parts("foot")["foot"]["type"], "CollisionShape3D")
+
+    def test_a_duplicate_of_a_part_is_the_users(self):
+        self.parts("lid")
+        self.edit(more="\n" + self.text[self.text.index('[node name="lid"'):].replace('name="lid"', 'name="foot"'))
+        self.assertEqual(list(self.parts("foot", size=2)), ["a", "foot", "foot_2"])
+        self.assertEqual(self.sizes(), ["Vector3(1, 1, 1)", "Vector3(2, 2, 2)"])
+
+    def test_a_scene_of_an_earlier_version_is_merged_too(self):
+        self.parts("lid", "foot")
+        self.write("a.tscn", re.sub(r"(metadata/_hitlab|; hitlab).*\n", "", self.text) + '[node name="lamp" type="OmniLight3D" parent="."]\n')
+        self.assertEqual((list(self.parts("lid", size=2)), self.sizes()), (["a", "lid", "lamp"], ["Vector3(2, 2, 2)"]))
+
+    def test_what_cannot_be_merged_is_kept(self):
+        self.parts("lid")
+        fresh = self.text
+        for text, why in ((fresh.replace("\n[node", "<<<<<<< HEAD\n[node", 1), "line 5 is not"), (fresh[:fresh.index("Vector3(") + 9], "line 4 is not"),
+                          ('[gd_scene format=3]\n[node name="mine" type="Node"]\n', "did not write it"), ("[gd_scene format=2]\n", "Godot 4")):
+            self.write("a.tscn", text)
+            self.parts("lid")
+            self.assertIn(why, self.notes)
+            self.assertEqual((self.text, (self.folder / self.notes.split()[-1]).read_text()), (fresh, text))
+
+
 class Levels(ExportTest):
+    def test_unreal_can_mistake_no_name(self):
+        names = ("Wall", "wall_01", "Wall.02", "SUSPENSION_L", "a_ucx_UBXUCP", "xMCDCX")
+        two_boxes = {"parts": [{"type": "box", "size": [1, 1, size]} for size in (1, 2)]}
+        scene = self.scene(*({"name": name, "model": "cube", "collider": two_boxes} for name in names))
+        info = self.json("info", self.export(scene, "unreal", "l.fbx"))
+        self.assertEqual(info["groups"], [*names[:3], "SU_SPENSION_L", "a_u_cx_U_BXU_CP", "xM_CDCX"])
+        self.assertEqual(info["collision_meshes"][:3], ["UBX_Wall_00", "UBX_Wall_03", "UBX_wall_01_00"])
+
     def test_godot_has_the_hierarchy_and_is_hit_as_the_scene_is(self):
         text = self.export(LEVEL, "godot", "l.tscn").read_text()
         self.assert_hit_as_the_level(godot_parts(text))

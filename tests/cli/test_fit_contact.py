@@ -62,7 +62,6 @@ class FitForContact(CommandTest):
         self.refuses(2, "are for shots", *fit, "--for", "contact", "--target", "0.9")
 
     def test_warnings(self):
-        self.refuses(0, "--to urdf", "fit", PROPS / "crate.obj", "--kind", "box", "-o", "a.urdf")
         model = self.write("big.obj", "v 0 0 0\nv 60 0 0\nv 0 60 0\nv 0 0 60\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n")
         self.refuses(0, "--unit mm", "fit", model, "--for", "contact", "-o", "a.json")
         self.assertEqual(self.run_hitlab("fit", model, "--unit", "mm", "--for", "contact", "-o", "a.json").stderr, "")

@@ -41,14 +41,30 @@ class Outputs(CommandTest):
                     (of_wedge, ["experiment", "angle", "--model", "wedge.obj", "--save-scene"]),
                     ([*of_wedge, "ball.json"], ["export", "ball.json", "--model", "wedge.obj", "--to", "mjcf", "-o"]),
                     (["scene.json"], ["scene.json", "--hit-log"])]
+        extensions = [".png", ".png", ".gltf", ".json", ".obj", ".png", ".xml", ".png"]
         for number, name in enumerate([*of_scene, "ball.json"]):
-            (os.link if number % 2 else os.symlink)(self.folder / name, self.folder / f"{name}.png")
+            for extension in set(extensions):
+                (os.link if number % 2 else os.symlink)(self.folder / name, self.folder / f"{name}{extension}")
         before = self.contents()
-        for inputs, command in commands:
+        for (inputs, command), extension in zip(commands, extensions):
             for name in inputs:
                 with self.subTest(command=command, name=name):
-                    self.refuses(1, "would replace one of the inputs", *command, f"../{self.folder.name}/{name}.png")
+                    self.refuses(1, "would replace one of the inputs", *command, f"../{self.folder.name}/{name}{extension}")
         self.assertEqual(self.contents(), before)
+
+    def test_an_extension_gets_its_format_or_a_refusal(self) -> None:
+        before = self.contents()
+        for right, *command in [(".json", "fit", "absent.obj", "-o", "a.usd"),
+                                (".tscn", "fit", "absent.obj", "--to", "godot", "-o", "a.json"),
+                                (".gltf or .glb", "export", "scene.json", "--to", "gltf", "-o", "a.fbx"),
+                                (".urdf", "export", "ball.json", "--to", "urdf", "-o", "a.sdf"),
+                                (".json", "hitboxes", "absent.glb", "-o", "a.tscn")]:
+            self.refuses(2, f"must end in {right}", *command)
+        self.assertEqual(self.contents(), before)
+        for name, mark in [("a.TSCN", b"[gd_scene"), ("a.glb", b"glTF"), ("a.xml", b"<mujoco"), ("a.urdf", b"<robot"),
+                           ("a.json", b"hitlab-collider"), ("a", b"hitlab-collider")]:
+            self.run_hitlab("fit", "wedge.obj", "--kind", "box", "-o", name)
+            self.assertIn(mark, (self.folder / name).read_bytes()[:200])
 
     def test_a_scene_is_replaced_only_by_a_scene(self) -> None:
         self.write("damaged.json", '{"format": "hitlab-scene", "objects": [')

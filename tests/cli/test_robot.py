@@ -106,9 +106,41 @@ class RobotCommand(CommandTest):
         path = self.write("arm.srdf", own)
         self.assertIn("left as it is", self.run_hitlab("robot", ARM, "-o", "arm.urdf", "--keep", "--poses", 200).stderr)
         self.assertEqual(path.read_text(), own)
-        self.json("robot", ARM, "-o", "arm.urdf", "--srdf", path, *QUICK)
-        self.assertTrue(path.read_text().startswith(own[:own.index('  <disable_collisions link1="base"')]))
-        self.assertEqual(len(ElementTree.parse(path).findall("disable_collisions")), len(report["ignored_pairs"]))
+        self.assertIn('"base" and "palm" can touch', self.run_hitlab("robot", ARM, "-o", "arm.urdf", "--srdf", path, *QUICK).stderr)
+        self.assertTrue(path.read_text().startswith(own.removesuffix("</robot>\n")))
+        self.assertEqual(len(ElementTree.parse(path).findall("disable_collisions")), len(report["ignored_pairs"]) + 1)
+
+    def update_srdf(self, text=None):
+        path = self.folder / "arm.srdf" if text is None else self.write("arm.srdf", text)
+        self.run_hitlab("robot", ARM, "-o", "arm.urdf", "--srdf", path, "--keep", "--poses", 200)
+        return path.read_text()
+
+    def test_the_users_entries_stand_and_a_rerun_changes_nothing(self):
+        own = ('<robot name="cell">\n  <!-- mine -->\n  <disable_collisions link1="base" link2="palm" reason="Default"/>\n'
+               '  <enable_collisions link1="turret" link2="base"/>\n  <disable_collisions link1="table" link2="base" reason="Never"/> <!-- why -->\n')
+        text = self.update_srdf(own + "</robot>\n")
+        self.assertTrue(text.startswith(own), text)
+        self.assertIn('link1="turret" link2="upper_arm"', text)
+        self.assertNotIn('link1="base" link2="turret"', text)
+        self.assertEqual(self.update_srdf(), text)
+
+    def test_a_pair_that_the_user_took_out_stays_out(self):
+        text = self.update_srdf()
+        line = re.findall(r'.*reason="Never".*\n', text)[-1]
+        for edited in (text.replace(line, ""), re.sub(r"<!--.*?-->", "", text.replace(line, ""), flags=re.S)):
+            self.assertEqual(self.update_srdf(edited).count("<disable"), text.count("<disable") - 1)
+            self.assertNotIn(line, self.update_srdf())
+
+    def test_a_pair_of_our_own_goes_when_its_links_can_touch(self):
+        text = self.update_srdf()
+        stale = text.replace("<!-- hitlab's", '<disable_collisions link1="base" link2="palm" reason="Never"/>\n  <!-- hitlab\'s')
+        self.assertEqual(self.update_srdf(stale.replace("take out.", "take out.\nNever base: palm")), text)
+
+    def test_an_extension_that_we_do_not_write_is_refused_before_the_work(self):
+        for name in ("x.usd", "x.sdf", "x.xrdf", "x.urdf.xacro"):
+            self.refuses(2, "hitlab writes no robot as", "robot", "missing.urdf", "-o", name)
+        for target, name in (("mjcf", "x.urdf"), ("urdf", "x.yml"), ("spheres", "x.xrdf")):
+            self.refuses(2, f"--to {target} must end in", "robot", "missing.urdf", "--to", target, "-o", name)
 
     def test_limits_on_parts_and_shapes_hold(self):
         report = self.json("robot", ARM, "-o", "arm.urdf", "--parts", 2, "--shapes", "box", "--poses", 1)
@@ -127,8 +159,10 @@ class RobotCommand(CommandTest):
     def test_the_source_is_never_written_to(self):
         package = Path(shutil.copytree(ARM.parent, self.folder / "sample_arm"))
         (self.folder / "link.urdf").symlink_to(package / "arm.urdf")
+        (self.folder / "mesh.urdf").symlink_to(package / "meshes/base.obj")
+        (self.folder / "materials.urdf").symlink_to(package / "meshes/samples.mtl")
         before = contents(self.folder)
-        for output in ("sample_arm/arm.urdf", "link.urdf", "sample_arm/meshes/base.obj", "sample_arm/meshes/samples.mtl"):
+        for output in ("sample_arm/arm.urdf", "link.urdf", "mesh.urdf", "materials.urdf"):
             self.refuses(1, "would replace one of the inputs", "robot", package / "arm.urdf", "-o", output)
         self.refuses(1, "would replace one of the inputs", "robot", package / "arm.urdf", "-o", "new.urdf", "--srdf", "link.urdf")
         self.refuses(1, "its folder is not there", "robot", package / "arm.urdf", "-o", "nowhere/new.urdf")

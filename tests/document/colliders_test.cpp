@@ -207,6 +207,41 @@ TEST_F(Fitting, ABatchsOutputIsReviewedWithoutFitting) {
     EXPECT_FALSE(exists(scratch.path / "props/.hitlab"));
 }
 
+TEST_F(Fitting, AReviewFollowsARenameAndWaitsAtDamage) {
+    const Path props = scratch.path / "props";
+    const auto first_part = [](const FolderReview& open) {
+        return open.models()[0].fit.result.collider->parts()[0].name;
+    };
+    auto open = review();
+    EXPECT_FALSE(exists(props / ".hitlab/settings.json"));
+    open->keep(0, make_named_collider({{Box{Vec3(0.5), Vec3(0.5)}, "body"}}), open->defaults(), true);
+    finish();
+    rename(props / "crate.obj", props / "box.obj");
+    EXPECT_EQ(first_part(*review()), "body");
+    EXPECT_FALSE(exists(props / ".hitlab/fits/crate.obj.json"));
+
+    scratch.write("props/box.obj", crate_obj(2));
+    open = review();
+    EXPECT_TRUE(open->models()[0].is_outdated());
+    open->set_accepted(std::array<std::size_t, 1>{0}, true);
+    EXPECT_EQ(fit_folder({})[0].problem, "");
+
+    scratch.write("props/.hitlab/settings.json", "<<<<<<< ours");
+    scratch.write("props/.hitlab/fits/box.obj.json", "<<<<<<< ours");
+    open = review();
+    EXPECT_EQ(ops::review_summary(open->models()), "2 models: 2 are waiting");
+    open->retry_settings(true);
+    finish();
+    open->change(0, std::nullopt);
+    open->retry(0, false);
+    finish();
+    EXPECT_EQ(open->models()[0].tile().verdict, "Damaged stored fit");
+    open->retry(0, true);
+    finish();
+    EXPECT_EQ(first_part(*open), "");
+    EXPECT_EQ(must(read_text(props / ".hitlab/fits/box.obj.json.bak")), "<<<<<<< ours");
+}
+
 TEST_F(Fitting, ChoicesGoElsewhereIfTheFolderTakesNone) {
     scratch.write("props/.hitlab", "a file in the store's place");
     review()->set_accepted(std::array<std::size_t, 1>{0}, true);

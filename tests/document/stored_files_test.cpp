@@ -4,9 +4,12 @@
 #include <nlohmann/json.hpp>
 
 #include "app/document/settings.hpp"
+#include "core/base/text.hpp"
+#include "core/fit/hitboxes/choice.hpp"
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/ops/batch/fit_store.hpp"
+#include "core/scene/figure.hpp"
 #include "core/scene/hud.hpp"
 #include "tests/support/support.hpp"
 
@@ -102,6 +105,33 @@ TEST(StoredFiles, SceneOfVersion2) {
     EXPECT_EQ(stored_object(scene, "figure").animation.clip, "Crouch");
     EXPECT_EQ(each_bone(*stored_object(scene, "figure").collider.shape), std::vector<std::string>{"head"});
     EXPECT_EQ(type_of(stored_object(scene, "drum").collider.shape->parts().at(0).shape), ShapeType::cylinder);
+}
+
+TEST(StoredFiles, NamesThatWereReadAsWindows1252) {
+    const ScratchFolder scratch;
+    copy(stored_folder / "windows_1252", scratch.path);
+    const std::string figure = must(read_bytes(source_folder / "assets/models/figure.glb"));
+    std::ignore = scratch.write("figur.glb",
+                                replace_all(replace_all(figure, "\"head\"", "\"K\xF6pf\""), "\"Wave\"", "\"Gru\xDF\""));
+    const LoadedScene loaded = must(load_target(scratch.path / "scene.json"));
+    const Scene& scene = loaded.scene;
+
+    const Object& door = stored_object(scene, "T\uFFFDr");
+    EXPECT_EQ(door.layer, 3);
+    EXPECT_TRUE(door.model);
+    const auto is_the_removed_node = [&](ObjectId id) { return scene[id].name.starts_with("Gr"); };
+    EXPECT_EQ(std::ranges::count_if(scene.all(), is_the_removed_node), 0);
+    // "Bär" and "Bür" can no longer be told apart, so the edit of one is applied to neither.
+    EXPECT_FALSE(stored_object(scene, "Bär").model);
+    EXPECT_NE(join(loaded.warnings, "\n").find("no longer has the node Bär."), std::string::npos);
+
+    const Object& character = stored_object(scene, "figure");
+    const std::vector<std::string> head{"K\uFFFDpf"}, wave{"Gru\uFFFD"};
+    EXPECT_EQ(each_bone(*character.collider.shape), head);
+    EXPECT_EQ(character.hitboxes_for->skipped_bones, head);
+    EXPECT_EQ(character.hitboxes_for->skipped_clips, wave);
+    EXPECT_EQ(character.animation.clip, wave.front());
+    EXPECT_EQ(rig_warnings(character), no_stored_warnings);
 }
 
 TEST(StoredFiles, CollidersOfVersions1And2) {

@@ -1,15 +1,19 @@
 // As much of Unity as HitlabColliders.cs uses, written from its documentation, so that the script can be compiled and run
 // without Unity. It checks the script's own logic and its reading of our files, not how Unity behaves.
 #pragma warning disable 626, 660, 661
-using System;
-using System.Collections;
-using System.Collections.Generic;
-using System.Globalization;
-using System.Linq;
-using System.Text.RegularExpressions;
 
 namespace UnityEngine
 {
+    using System;
+    using System.Collections;
+    using System.Collections.Generic;
+    using System.Globalization;
+    using System.Linq;
+    using System.Text.RegularExpressions;
+#if !UNITY_6000_0_OR_NEWER
+    using PhysicsMaterial = PhysicMaterial;
+#endif
+
     public partial struct Vector3
     {
         public float x, y, z;
@@ -44,6 +48,9 @@ namespace UnityEngine
     public class Object
     {
         public virtual string name { get; set; }
+        // The file that holds it. A saved prefab loses its reference to an object that is in no file.
+        public string AssetPath;
+        public Object ShallowCopy() => (Object)MemberwiseClone();
         public static void DestroyImmediate(Object target) => ((GameObject)target).transform.SetParent(null, false);
     }
 
@@ -64,6 +71,17 @@ namespace UnityEngine
         public GameObject Source;
         public GameObject(string name) { this.name = name; transform = AddComponent<Transform>(); }
         public T AddComponent<T>() where T : Component, new() { var made = new T { gameObject = this }; components.Add(made); return made; }
+        public GameObject DeepCopy()
+        {
+            var copy = new GameObject(name) { layer = layer, Source = Source };
+            copy.transform.localPosition = transform.localPosition;
+            copy.transform.localRotation = transform.localRotation;
+            copy.transform.localScale = transform.localScale;
+            copy.components.AddRange(components.Skip(1).Select(component => (Component)component.ShallowCopy()));
+            foreach (Component component in copy.components) component.gameObject = copy;
+            foreach (Transform child in transform.Children) child.gameObject.DeepCopy().transform.SetParent(copy.transform, false);
+            return copy;
+        }
         public T GetComponent<T>() => components.OfType<T>().FirstOrDefault();
         public T[] GetComponentsInChildren<T>(bool inactiveToo = false) =>
             components.OfType<T>().Concat(transform.Children.SelectMany(child => child.gameObject.GetComponentsInChildren<T>())).ToArray();
@@ -79,7 +97,7 @@ namespace UnityEngine
         public Quaternion rotation => parent == null ? localRotation : parent.rotation * localRotation;
         public Vector3 lossyScale => new Vector3(Stretch(1, 0, 0), Stretch(0, 1, 0), Stretch(0, 0, 1));
         float Stretch(float x, float y, float z) => (TransformPoint(new Vector3(x, y, z)) - position).magnitude;
-        public Transform Find(string name) => Children.FirstOrDefault(child => child.name == name);
+        public Transform Find(string path) => path.Split('/').Aggregate(this, (at, name) => at?.Children.FirstOrDefault(child => child.name == name));
         public void SetParent(Transform next, bool worldPositionStays) { parent?.Children.Remove(this); parent = next; next?.Children.Add(this); }
         public Vector3 TransformPoint(Vector3 point)
         {
@@ -96,9 +114,15 @@ namespace UnityEngine
     public class MeshRenderer : Renderer { }
     public class MeshFilter : Component { public Mesh sharedMesh; }
     public partial class Mesh : Object { public Vector3[] vertices; public int[] triangles; public Rendering.IndexFormat indexFormat; }
-    public class PhysicMaterial : Object { public float staticFriction, dynamicFriction, bounciness; }
+#if UNITY_6000_0_OR_NEWER
+    public enum PhysicsMaterialCombine { Average, Multiply, Minimum, Maximum }
+    public class PhysicsMaterial : Object { public float staticFriction = 0.6f, dynamicFriction = 0.6f, bounciness; public PhysicsMaterialCombine frictionCombine, bounceCombine; }
+#else
+    public enum PhysicMaterialCombine { Average, Multiply, Minimum, Maximum }
+    public class PhysicMaterial : Object { public float staticFriction = 0.6f, dynamicFriction = 0.6f, bounciness; public PhysicMaterialCombine frictionCombine, bounceCombine; }
+#endif
     public class Rigidbody : Component { public bool isKinematic; public float mass; public Vector3 centerOfMass, inertiaTensor; public Quaternion inertiaTensorRotation; }
-    public class Collider : Component { public bool enabled = true, isTrigger; public PhysicMaterial sharedMaterial; }
+    public class Collider : Component { public bool enabled = true, isTrigger; public PhysicsMaterial sharedMaterial; }
     public class BoxCollider : Collider { public Vector3 center, size; }
     public class SphereCollider : Collider { public Vector3 center; public float radius; }
     public class CapsuleCollider : Collider { public Vector3 center; public float radius, height; public int direction; }
@@ -138,7 +162,13 @@ namespace UnityEngine
 
 namespace UnityEditor
 {
+    using System;
+    using System.Collections.Generic;
+    using System.Globalization;
+    using System.Linq;
+    using Hitlab;
     using UnityEngine;
+    using Object = UnityEngine.Object;
 
     public class MenuItem : Attribute { public MenuItem(string path) { } }
     public static class Selection { public static string[] assetGUIDs; public static GameObject[] gameObjects; }
@@ -150,17 +180,43 @@ namespace UnityEditor
         public static string GUIDToAssetPath(string guid) => guid;
         public static string[] FindAssets(string filter) => All.Keys.Where(path => filter == "t:" + All[path].GetType().Name).ToArray();
         public static T LoadAssetAtPath<T>(string path) where T : Object => All.ContainsKey(path) ? (T)All[path] : null;
-        public static void CreateAsset(Object asset, string path) => All.Add(path, asset);
-        public static void AddObjectToAsset(Object asset, string path) { if (!All.ContainsKey(path)) throw new Exception("no asset at " + path); }
-        public static bool DeleteAsset(string path) => All.Remove(path);
+        static readonly List<Object> stored = new List<Object>();
+        public static string GenerateUniqueAssetPath(string path) => All.ContainsKey(path) ? GenerateUniqueAssetPath(path.Insert(path.LastIndexOf('.'), " 1")) : path;
+        public static void CreateAsset(Object asset, string path) { All.Add(path, asset); AddObjectToAsset(asset, path); }
+        public static void AddObjectToAsset(Object asset, string path) { asset.AssetPath = All.ContainsKey(path) ? path : throw new Exception("no asset at " + path); stored.Add(asset); }
+        public static bool DeleteAsset(string path) { Relocate(path, null); BreakLostReferences(); return All.Remove(path); }
+        public static string MoveAsset(string from, string to)
+        {
+            if (All.ContainsKey(to)) return "the destination exists";
+            All[to] = All[from];
+            All.Remove(from);
+            Relocate(from, to);
+            return "";
+        }
+        static void Relocate(string from, string to) { foreach (Object asset in stored.Where(each => each.AssetPath == from)) asset.AssetPath = to; }
+        public static void BreakLostReferences()
+        {
+            foreach (Collider collider in All.Values.OfType<GameObject>().SelectMany(root => root.GetComponentsInChildren<Collider>()))
+            {
+                if (collider.sharedMaterial?.AssetPath == null) collider.sharedMaterial = null;
+                if (collider is MeshCollider shape && shape.sharedMesh?.AssetPath == null) shape.sharedMesh = null;
+            }
+        }
         public static void SaveAssets() { }
     }
 
     public static class PrefabUtility
     {
-        public static GameObject LoadPrefabContents(string path) => (GameObject)AssetDatabase.All[path];
+        public static bool RefusesToSave;
+        public static GameObject LoadPrefabContents(string path) => ((GameObject)AssetDatabase.All[path]).DeepCopy();
         public static void UnloadPrefabContents(GameObject root) { }
-        public static void SaveAsPrefabAsset(GameObject root, string path) => AssetDatabase.All[path] = root;
+        public static void SaveAsPrefabAsset(GameObject root, string path) => AssetDatabase.All[path] = root.DeepCopy();
+        public static void SaveAsPrefabAsset(GameObject root, string path, out bool success)
+        {
+            success = !RefusesToSave;
+            if (success) SaveAsPrefabAsset(root, path);
+            AssetDatabase.BreakLostReferences();
+        }
         public static bool IsPartOfPrefabInstance(GameObject target) => target.Source != null;
         public static GameObject GetCorrespondingObjectFromOriginalSource(GameObject target) => target.Source;
         public static Object InstantiatePrefab(Object asset)
@@ -176,6 +232,25 @@ namespace UnityEditor
 
     static class Program
     {
+        static GameObject OnlyPrefab() => (GameObject)AssetDatabase.All.Single(asset => asset.Key.EndsWith(".prefab")).Value;
+
+        // Returns what a value becomes against a collider without a material, whose mode has the lowest priority.
+        static float Combined(object mode, float own, float other) =>
+            $"{mode}" == "Maximum" ? Math.Max(own, other) : $"{mode}" == "Minimum" ? Math.Min(own, other) : $"{mode}" == "Multiply" ? own * other : (own + other) / 2;
+
+        // run FILE MODEL --then OTHER [--locked]: applies FILE and then OTHER, perhaps to a prefab that cannot be saved. Prints
+        // the colliders, the error, and the project's assets.
+        static void RunAgain(string[] arguments)
+        {
+            HitlabColliders.Apply(arguments[0]);
+            PrefabUtility.RefusesToSave = arguments.Contains("--locked");
+            string failure = "no error";
+            try { HitlabColliders.Apply(arguments[3]); }
+            catch (Exception error) { failure = error.Message; }
+            Console.WriteLine(HitlabColliders.Describe(OnlyPrefab()).Replace("\n", "") + "\n" + failure);
+            Console.WriteLine(string.Join(", ", AssetDatabase.All.Keys.OrderBy(path => path, StringComparer.Ordinal)));
+        }
+
         // run FILE MODEL --bones LIST: as below, for a character whose prefab is posed, with a line about each collider. The
         // list has a line for each node: its name, its parent, and its position and rotation at rest and in the pose.
         static void RunOnCharacter(string[] arguments, GameObject model)
@@ -198,6 +273,7 @@ namespace UnityEditor
             }
             HitlabColliders.Apply(arguments[0]);
             HitlabColliders.Apply(arguments[0]);
+            prefab = OnlyPrefab();
             Console.WriteLine(HitlabColliders.Describe(prefab).Replace("\n", ""));
             foreach (Collider part in prefab.GetComponentsInChildren<Collider>())
                 Console.WriteLine($"{(part.isTrigger ? "trigger" : "solid")} {part.name} on {part.transform.parent.parent.name}");
@@ -213,6 +289,11 @@ namespace UnityEditor
             if (arguments.Contains("--bones"))
             {
                 RunOnCharacter(arguments, model);
+                return;
+            }
+            if (arguments.Contains("--then"))
+            {
+                RunAgain(arguments);
                 return;
             }
             foreach (string name in arguments.Skip(2))
@@ -233,15 +314,17 @@ namespace UnityEditor
             }
             HitlabColliders.Apply(arguments[0]);
             HitlabColliders.Apply(arguments[0]);
-            var root = (GameObject)AssetDatabase.All.Single(asset => asset.Key.EndsWith(".prefab")).Value;
+            var root = OnlyPrefab();
             Console.WriteLine(HitlabColliders.Describe(root).Replace("\n", ""));
             Console.WriteLine(root.GetComponentsInChildren<MeshFilter>().Length + " meshes");
             foreach (Rigidbody body in root.GetComponentsInChildren<Rigidbody>())
             {
                 Collider part = body.gameObject.GetComponentsInChildren<Collider>()[0];
                 Vector3 center = body.transform.position + body.transform.rotation * body.centerOfMass;
+                var material = part.sharedMaterial;
+                float friction = Combined(material.frictionCombine, material.dynamicFriction, 0.6f), bounce = Combined(material.bounceCombine, material.bounciness, 0);
                 Console.WriteLine(FormattableString.Invariant(
-                    $"{body.mass:F1} kg at {center.x:F2} {center.y:F2} {center.z:F2}, layer {part.gameObject.layer}, friction {part.sharedMaterial.dynamicFriction}"));
+                    $"{body.mass:F1} kg at {center.x:F2} {center.y:F2} {center.z:F2}, layer {part.gameObject.layer}, friction {friction}, bounce {bounce}"));
             }
         }
     }

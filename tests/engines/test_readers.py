@@ -165,27 +165,19 @@ class Readers(ExportTest):
                               ("c.glb", [LOPSIDED, "--model", self.textured_quad()]), ("d.gltf", [LEVEL])):
             issues = json.loads(subprocess.check_output(["node", "-e", script, self.export("gltf", name, *options)]))
             self.assertEqual((issues["numErrors"], issues["numWarnings"]), (0, 0), issues)
+    def test_mujoco_takes_a_free_body_of_half_a_millimetre(self):
+        grain = self.write("grain.json", {"parts": [{"type": "hull", "vertices": [[0, 0, 0], [5e-4, 0, 0], [0, 5e-4, 0], [0, 0, 5e-4]]}]})
+        for target, name in (("mjcf", "a.xml"), ("urdf", "a.urdf")):
+            self.assertAlmostEqual(mujoco_body(self.export(target, name, grain, "--free"))["body_mass"][0] / (1000 * 5e-4 ** 3 / 6), 1, 4)
 
-    def test_the_unity_script_builds_what_was_exported(self):
-        sources = [ROOT / "assets/unity/HitlabColliders.cs", Path(__file__).with_name("UnityStandIn.cs")]
-        subprocess.run(["mcs", "-define:UNITY_EDITOR", "-warnaserror", f"-out:{self.folder / 'run.exe'}", *sources], check=True)
-
-        def apply(*arguments):
-            collider, *lines = subprocess.check_output(["mono", "run.exe", *arguments], cwd=self.folder, text=True).splitlines()
-            return json.loads(collider)["parts"], lines
-
-        self.write("Assets/keep", "")
-        self.export("unity", "Assets/l.json", LEVEL)
-        parts, lines = apply("Assets/l.json", "Assets/l_models.fbx", *self.json("info", "Assets/l_models.fbx")["groups"])
-        self.assert_hit_as_the_level(parts)
-        self.assertEqual(lines, ["9 meshes", "12.0 kg at -4.28 0.50 -3.96, layer 3, friction 0.4"])
-
-        # The prefab's root is moved by 10 along Unity's X, which is our -X.
-        box = self.write("box.json", {"parts": json.loads(LOPSIDED.read_text())["parts"][:1]})
-        self.export("unity", "Assets/c.json", box, "--name", "crate", "--free", "--layer", "5", "--friction", "0.5")
-        (part,), lines = apply("Assets/c.json", "Assets/crate.glb")
-        self.assert_close(part["center"] + part["size"] + part["rotation"], [-9, 2, 3, 2, 1, 0.5, 0.1, 0.7, 0.1, 0.7], 1e-4)
-        self.assertEqual(lines[1], "1000.0 kg at 9.00 2.00 3.00, layer 5, friction 0.5")
+    def test_mujoco_rebounds_off_a_default_floor_as_asked(self):
+        subprocess.run(["cc", Path(__file__).with_name("settle.c"), "-o", self.folder / "settle", "-lmujoco"], check=True)
+        ball = self.write("ball.json", {"parts": [{"type": "sphere", "radius": 0.1}]})
+        for restitution in (0.2, 0.5, 0.8):
+            text = self.export("mjcf", "a.xml", ball, "--free", "--bounciness", str(restitution)).read_text()
+            drop = self.write("drop.xml", text.replace("<worldbody>", '<worldbody><geom type="plane" size="9 9 1" pos="0 0 -5.1"/>'))
+            top = max(float(subprocess.check_output([self.folder / "settle", drop, str(1.1 + step / 25)]).split()[2]) for step in range(25))
+            self.assertAlmostEqual(math.sqrt(max(top + 5, 0) / 5), restitution, delta=0.05)
 
 
 if __name__ == "__main__":

@@ -59,6 +59,7 @@ class Faces(unittest.TestCase):
         self.folder = Path(scratch.name)
         (self.folder / "in").mkdir()
         self.model = Path(shutil.copy(TABLE, self.folder / "in"))
+        shutil.copy(TABLE.with_name("samples.mtl"), self.folder / "in")
         self.mesh = hitlab.load_mesh(self.model)
 
     def command(self, *arguments):
@@ -151,7 +152,7 @@ class Faces(unittest.TestCase):
             report = hitlab.fit_robot(ARM, self.folder / "python.urdf", **keywords)
         single = self.command("robot", ARM, "-o", "single.urdf", *spelled(keywords))
         self.assertEqual((single.returncode, json.loads(single.stdout)["links"]), (1, report["links"]))
-        with Window(ARM) as window:
+        with Window(ARM, "--split") as window:
             window.click("Robot")
             window.set("Parts", 1)
             window.type_into("Gap", "1mm")

@@ -80,6 +80,17 @@ class FitTool(unittest.TestCase):
             self.assertEqual(window.shown("Ignore detail under"), f"{7.5 * math.hypot(0.8, 0.6, 0.5):.3g} cm")
             self.assertFalse(any("millimetres" in text for text in window.state["texts"]))
 
+    def test_a_level_in_centimetres_on_its_side_is_fixed_with_a_click_each(self):
+        with Window(CHAIR) as window:
+            model = window.folder / "yard.obj"
+            model.write_text("v -900 -900 0\nv 900 -900 0\nv 900 900 0\nv -900 900 0\nv 900 900 250\nf 1 2 3 4\nf 3 5 4\n")
+            window.key("ctrl+o")
+            window.enter(str(model))
+            self.assertEqual(len(window.state["notices"]), 2)
+            window.click("Stand it up", "Read it as centimetres")
+            self.assertEqual(window.shown("Size"), "18 × 2.5 × 18 m")
+            self.assertFalse(any("looks as if" in notice for notice in window.state["notices"]))
+
     def test_compare_and_apply(self):
         with Window(ROOT / "tests/fixtures/wedge.obj") as window:
             window.click("Fit", "For shots", "Primitives", "Compare")

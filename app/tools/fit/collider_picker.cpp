@@ -2,6 +2,7 @@
 
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
+#include "core/scene/split.hpp"
 
 namespace hitlab {
 namespace {
@@ -98,12 +99,23 @@ std::optional<ColliderChoice> pick_collider(const std::optional<ColliderChoice>&
     return picked;
 }
 
-std::optional<ColliderChoice> pick_collider(const Document& document, const Fitter& fitter) {
+std::optional<ColliderChoice> pick_collider(const Document& document, Fitter& fitter) {
     const ObjectId active = document.active();
     const bool has_model = active != no_object && document.scene()[active].model;
     ImGui::BeginDisabled(fitter.scope != FitScope::everything && active == no_object);
     const auto picked = pick_collider(has_model ? fitter.choice_of(document.scene()[active].collider) : std::nullopt);
     ImGui::EndDisabled();
+    if (active == no_object) return picked;
+    const Object& object = document.scene()[active];
+    const std::optional<ObjectCollider> own = own_collider_of(object);
+    const auto has_own = [](const FileNode& node) { return !node.collider.kind && node.collider.shape; };
+    const bool is_root_of_some =
+        object.node && object.node->is_root() && std::ranges::any_of(object.node->file->nodes(), has_own);
+    if ((own || is_root_of_some) &&
+        ui::button("The file's own",
+                   "The colliders that the model's file gives it. They follow the file when it changes.",
+                   own == object.collider ? ui::Emphasis::chosen : ui::Emphasis::plain, -1))
+        fitter.restore_own(fitter.scope);
     return picked;
 }
 

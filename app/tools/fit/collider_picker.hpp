@@ -9,8 +9,9 @@ namespace hitlab {
 /// Draws two rows of buttons, with `current` highlighted. Returns the choice that was pressed.
 std::optional<ColliderChoice> pick_collider(const std::optional<ColliderChoice>& current);
 
-/// Draws the picker for the fitter's scope, with the active object's collider highlighted.
-std::optional<ColliderChoice> pick_collider(const Document& document, const Fitter& fitter);
+/// Draws the picker for the fitter's scope, with the active object's collider highlighted. If its file gives it
+/// colliders, a further button restores those at once.
+std::optional<ColliderChoice> pick_collider(const Document& document, Fitter& fitter);
 void pick_scope(FitScope& scope);
 
 /// Edits the max gap, in metres. A gap of 0 means `default_gap`, which may be 0 if it is unknown. Returns true when the

@@ -147,15 +147,17 @@ void scene_export_menus(Context& context) {
 
 void ColliderExchange::ask_to_import(const Context& context, const FitSubject& subject) {
     const auto start = [&context, subject](const Path& path) {
-        context.jobs.start_another("Importing",
-                                   [&context, subject, path](Progress& /*progress*/) -> Result<Jobs::Finish> {
-                                       HITLAB_TRY(file, open_collider_for(path, subject.model->source().options));
-                                       return [&context, subject, file] {
-                                           subject.set_collider(context, "Import collider", file.collider);
-                                           if (!file.warnings.empty())
-                                               context.notices.tell(Notice::Level::warning, join(file.warnings, "\n"));
-                                       };
-                                   });
+        context.jobs.start_another(
+            "Importing", [&context, subject, path](Progress& /*progress*/) -> Result<Jobs::Finish> {
+                HITLAB_TRY(file, open_collider_for(path, subject.model->source().options));
+                if (is_for_another_model(file, *subject.model))
+                    file.warnings.push_back(fmt::format("{} was made for another model, or this one has changed since.",
+                                                        path_text(path.filename())));
+                return [&context, subject, file] {
+                    subject.set_collider(context, "Import collider", file.collider);
+                    if (!file.warnings.empty()) context.notices.tell(Notice::Level::warning, join(file.warnings, "\n"));
+                };
+            });
     };
     std::vector<std::string> extensions{".json"};
     extensions.insert(extensions.end(), model_file_extensions.begin(), model_file_extensions.end());

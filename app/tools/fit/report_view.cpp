@@ -270,13 +270,4 @@ void draw_card_figures(const ColliderPtr& collider, const Score& score) {
     ImGui::PopStyleVar();
 }
 
-bool offer_millimetres(double longest_side, float button_width) {
-    ui::note(
-        fmt::format("This model is {} across. It looks as if it were in millimetres.", format_metres(longest_side)),
-        palette::warning);
-    return ui::button("Read it as millimetres",
-                      fmt::format("It is then {} across.", format_metres(longest_side / 1000)), ui::Emphasis::plain,
-                      button_width);
-}
-
 }  // namespace hitlab

@@ -78,7 +78,4 @@ std::optional<CardRow> draw_card_rows(const ReportCard& card, bool only_failures
 /// Draws the rows below the checks: the parts and the shot agreement.
 void draw_card_figures(const ColliderPtr& collider, const Score& score);
 
-/// Warns that a model of this size is probably in millimetres. Returns whether the user pressed the fix.
-bool offer_millimetres(double longest_side, float button_width = -1);
-
 }  // namespace hitlab

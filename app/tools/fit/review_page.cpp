@@ -6,6 +6,8 @@
 #include "app/tools/fit/report_view.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
+#include "core/io/models/model_file.hpp"
+#include "core/scene/scene.hpp"
 #include "core/view/draw/asset_meshes.hpp"
 
 namespace hitlab {
@@ -22,6 +24,20 @@ bool edit_unit_and_axis(ImportOptions& import) {
         import.scale = length_units[*pressed].metres;
     ui::row_label("Up axis");
     ui::choice(import.up, {{"X"}, {"Y"}, {"Z", "As in Blender, 3ds Max and most CAD programs."}});
+    return import != before;
+}
+
+/// Shows each doubt with its buttons. Returns whether one was pressed, which changes `import`.
+bool offer_fixes(std::span<const ops::Doubt> doubts, ImportOptions& import) {
+    const ImportOptions before = import;
+    for (const ops::Doubt& doubt : doubts) {
+        ui::note(fmt::format("Check this model: {}.", doubt.message), palette::warning);
+        for (const ops::Doubt::Fix& fix : doubt.fixes) {
+            if (ui::button(fix.label.c_str(), "For all models, set it under The whole folder.", ui::Emphasis::plain,
+                           -1))
+                import = doubt.applied(fix, import);
+        }
+    }
     return import != before;
 }
 
@@ -108,6 +124,7 @@ void ReviewPage::draw_model_panel(Context& context, std::size_t index) {
     const ops::ModelReview& model = review_->models()[index];
     // Pin the selection to a model that is being edited, even if its new verdict reorders it.
     if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(0)) grid_.select(index);
+    if (!review_->settings_problem().empty() || !model.damaged.empty()) return draw_damage(index);
     ui::strong(model.tile().name);
     if (model.is_waiting()) return ui::note("It is waiting to be fitted.");
 
@@ -127,6 +144,7 @@ void ReviewPage::draw_model_panel(Context& context, std::size_t index) {
     draw_model_settings(index);
     ImGui::Separator();
     if (!model.problem.empty()) ui::note(model.problem, ops::failure_color);
+    if (model.is_outdated()) ui::note("It is not exported until you edit or accept it.", ops::failure_color);
     if (model.card) {
         draw_card_verdict(*model.card);
         if (const std::optional<CardRow> row = draw_card_rows(*model.card, false))
@@ -136,26 +154,46 @@ void ReviewPage::draw_model_panel(Context& context, std::size_t index) {
     for (const std::string& warning : model.warnings) ui::note(warning, palette::warning);
 }
 
+void ReviewPage::draw_damage(std::size_t index) {
+    const ops::ModelReview& model = review_->models()[index];
+    const bool is_of_settings = !review_->settings_problem().empty();
+    ui::strong(is_of_settings ? "The folder's settings cannot be read" : model.tile().name);
+    ui::note(is_of_settings ? review_->settings_problem() : model.problem, ops::failure_color);
+    const bool retries =
+        ui::button("Read it again", "Do this once you have repaired the file.", ui::Emphasis::plain, -0.5F);
+    ImGui::SameLine();
+    const bool discards = ui::button("Discard it", "The file is kept as .bak, and the fitting goes on without it.",
+                                     ui::Emphasis::plain, -0.5F);
+    if (retries || discards) is_of_settings ? review_->retry_settings(discards) : review_->retry(index, discards);
+}
+
 void ReviewPage::draw_model_settings(std::size_t index) {
     const ops::ModelReview& model = review_->models()[index];
     ops::FitSettings settings = model_draft_.value_or(review_->settings_of(index));
-    bool changed = edit_gap(settings.options.max_gap, model.default_gap);
+    bool changed = offer_fixes(model.doubts, settings.import);
+    changed |= edit_gap(settings.options.max_gap, model.default_gap);
+    bool keeps_parts = model.fit.is_by_hand;
     const ColliderChoice current = ColliderChoice::of(settings.options);
     if (const auto picked = pick_collider(model.fit.is_by_hand ? std::nullopt : std::optional(current))) {
         picked->apply_to(settings.options);
+        keeps_parts = false;
         changed = true;
     }
     if (current.is_for_shots() && !model.fit.is_by_hand) {
         edit_size_limit(settings.options);
         changed |= ImGui::IsItemDeactivatedAfterEdit();
     }
-    if (model.looks_like_millimetres && offer_millimetres(model.longest_side)) {
-        settings.import.scale = 0.001;
-        changed = true;
-    }
     model_draft_ =
         ImGui::IsAnyItemActive() && settings != review_->settings_of(index) ? std::optional(settings) : std::nullopt;
-    if (changed) review_->change(index, settings);
+    if (changed && keeps_parts) {
+        const ImportOptions& before = model.fit.settings.import;
+        const ColliderPtr& parts = model.fit.result.collider;
+        review_->keep(index,
+                      before == settings.import ? parts : transformed(*parts, import_change(before, settings.import)),
+                      settings, false);
+    } else if (changed) {
+        review_->change(index, settings);
+    }
 
     const bool is_own = model.fit.has_own_settings || model.fit.is_by_hand;
     if (ui::button("As the folder", "Fit it with the folder's settings again.", ui::enabled_if(is_own), -0.5F))

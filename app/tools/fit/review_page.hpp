@@ -74,6 +74,7 @@ public:
 private:
     void draw_header() const;
     void draw_model_panel(Context& context, std::size_t index);
+    void draw_damage(std::size_t index);
     void draw_model_settings(std::size_t index);
     void draw_folder_panel(Context& context);
     void export_button(Context& context);

@@ -73,8 +73,8 @@ bool TileGrid::draw_tile(FolderReview& review, std::size_t index) {
     const ImVec2 badge(corner.x + ui::px(5), corner.y + ui::px(5));
     if (model.fit.is_accepted) {
         draw_tile_badge("Accepted", badge, palette::good, palette::ink);
-    } else if (model.looks_like_millimetres) {
-        draw_tile_badge("Millimetres?", badge, palette::warning, palette::ink);
+    } else if (!model.doubts.empty()) {
+        draw_tile_badge(model.doubt_label(), badge, palette::warning, palette::ink);
     } else if (model.fit.is_chosen()) {
         draw_tile_badge(model.fit.is_by_hand ? "Edited" : "Changed", badge, ui::line_color, palette::text);
     }

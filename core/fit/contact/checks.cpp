@@ -187,9 +187,4 @@ double default_max_gap(const Aabb& bounds) {
     return std::min(0.075 * bounds.diagonal(), 0.3);
 }
 
-// Few things that get a collider of their own are 30 m across, and few parts are smaller than 30 mm.
-bool looks_like_millimetres(const Aabb& bounds) {
-    return bounds.diagonal() > 30;
-}
-
 }  // namespace hitlab

@@ -47,9 +47,6 @@ struct ContactReport {
 /// Returns 7.5% of the diagonal, but no more than 0.3 m.
 double default_max_gap(const Aabb& bounds);
 
-/// Returns whether a model of this size was more likely made in millimetres than in metres.
-bool looks_like_millimetres(const Aabb& bounds);
-
 /// Whether a model rests on a floor.
 enum class Footing : std::uint8_t {
     floor,   ///< The floor hides the model's underside.

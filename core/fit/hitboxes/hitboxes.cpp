@@ -125,7 +125,7 @@ ColliderPtr named_after_bones(std::vector<SearchPart> parts, const Limbs& limbs,
     std::vector<Part> named;
     for (const SearchPart& part : parts) {
         const Limb& limb = limbs.all[part.bone];
-        const std::string bone = rig.name(limb.bone);
+        const std::string& bone = rig.name(limb.bone);
         std::string name = bone;
         const bool is_first = named.empty() || named.back().bone != bone;
         for (int number = 2; !is_first && !taken.insert(name).second; ++number)

@@ -1,5 +1,6 @@
 #include "core/io/documents/collider_file.hpp"
 
+#include <numbers>
 #include <set>
 #include <tuple>
 
@@ -138,6 +139,22 @@ Json::Members shape_members(const Shape& part) {
         });
 }
 
+/// Mixes a value into a hash, with the finaliser of SplitMix64.
+std::uint64_t hashed_with(std::uint64_t hash, std::uint64_t value) {
+    hash += value + 0x9e3779b97f4a7c15;
+    hash = (hash ^ hash >> 30) * 0xbf58476d1ce4e5b9;
+    hash = (hash ^ hash >> 27) * 0x94d049bb133111eb;
+    return hash ^ hash >> 31;
+}
+
+/// Returns the cell of a fine grid that holds `value`. The grid is shifted, so that no round number is on a border.
+std::uint64_t fingerprint_cell(double value) {
+    constexpr double cells_per_unit = 65536;
+    constexpr double max_cell = 1e18;
+    return static_cast<std::uint64_t>(
+        std::llround(std::clamp(value * cells_per_unit + std::numbers::inv_pi, -max_cell, max_cell)));
+}
+
 }  // namespace
 
 ColliderPtr read_parts(const JsonView& parts) {
@@ -175,7 +192,8 @@ Result<ColliderFile> parse_collider_file(std::string_view text) {
     const JsonView root = document.root();
     check_format(root, "hitlab-collider", collider_file_version);
     ColliderFile file{read_parts(root["parts"]), read_recorded_import(root["import"])};
-    warn_of_unknown(root, {}, {"format", "version", "import", "parts", "unity"});
+    file.model_fingerprint = root["model_fingerprint"].string("");
+    warn_of_unknown(root, {}, {"format", "version", "import", "model_fingerprint", "parts", "unity"});
     HITLAB_CHECK(document.status());
     document.warn_of_unread_members();
     file.warnings = document.warnings();
@@ -191,6 +209,39 @@ std::string collider_file_text(const Collider& collider, const std::optional<Imp
     members.insert(members.end(), more.begin(), more.end());
     members.emplace_back("parts", parts_json(collider));
     return Json::document(members).text() + "\n";
+}
+
+std::string collider_file_text(const Collider& collider, const Asset& model) {
+    Json::Members more;
+    if (const std::string print = model_fingerprint(model); !print.empty())
+        more.emplace_back("model_fingerprint", print);
+    return collider_file_text(collider, model.source().options, more);
+}
+
+std::string model_fingerprint(const Asset& model) {
+    const AssetSource& source = model.source();
+    const double diagonal = model.bounds().diagonal();
+    if (model.is_built_in() || source.is_missing || !source.node.empty() || !(diagonal > 0)) return "";
+    const Mat3 to_file_axes = transpose(source.options.conversion().axes);
+    const Mesh& mesh = model.model().mesh;
+    std::uint64_t sum = hashed_with(0, fingerprint_cell(std::log2(diagonal / source.options.scale)));
+    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
+        std::uint64_t triangle = 0;
+        for (const Vec3& corner : mesh.corners(i)) {
+            const Vec3 point = to_file_axes * corner / diagonal;
+            std::uint64_t hash = 0;
+            for (int axis = 0; axis < 3; ++axis) hash = hashed_with(hash, fingerprint_cell(point[axis]));
+            triangle += hash;
+        }
+        sum += hashed_with(0, triangle);
+    }
+    return fmt::format("{:016x}", sum);
+}
+
+bool is_for_another_model(const ColliderFile& file, const Asset& model) {
+    if (file.model_fingerprint.empty()) return false;
+    const std::string print = model_fingerprint(model);
+    return !print.empty() && print != file.model_fingerprint;
 }
 
 Result<ColliderPtr> parse_collider(std::string_view text) {

@@ -30,6 +30,14 @@ Result<ColliderFile> parse_collider_file(std::string_view text);
 /// `more` holds extra members for other programs.
 std::string collider_file_text(const Collider& collider, const std::optional<ImportOptions>& import,
                                const Json::Members& more = {});
+/// Returns the file of a collider that was made for `model`, with its import options and its fingerprint.
+std::string collider_file_text(const Collider& collider, const Asset& model);
+
+/// Returns a hash of a model's triangles as its file has them. It does not depend on the import options, the order of
+/// the triangles, or rounding in the last digits. It is empty for an asset that is not a whole file.
+std::string model_fingerprint(const Asset& model);
+/// Returns whether the file records a fingerprint, and `model` has another.
+bool is_for_another_model(const ColliderFile& file, const Asset& model);
 
 /// These read and write the parts without the import options.
 Result<ColliderPtr> parse_collider(std::string_view text);

@@ -22,10 +22,6 @@ std::optional<int> read_queue(const JsonView& source) {
     return source ? std::optional(read_order(source)) : std::nullopt;
 }
 
-std::string fields_besides(const JsonView& source, std::initializer_list<std::string_view> known) {
-    return source.other_members(known);
-}
-
 class HudReader {
 public:
     explicit HudReader(const Path& folder) : folder_(folder) {}
@@ -44,12 +40,15 @@ private:
                     read_order(source["sorting_order"]), read_queue(source["queue"]),
                     source["anchor"].vec2(Vec2(0.5)),    source["hidden"].boolean(false)};
         for (const JsonView& widget : source["widgets"].items()) panel.widgets.push_back(read_widget(widget));
-        panel.unknown_fields =
-            fields_besides(source, {"name", "depth", "sorting_order", "queue", "anchor", "hidden", "widgets"});
+        source.check_members(std::to_array<std::string_view>(
+            {"name", "depth", "sorting_order", "queue", "anchor", "hidden", "widgets"}));
         return panel;
     }
 
     Widget read_widget(const JsonView& source) {
+        source.check_members(std::to_array<std::string_view>({"name", "depth", "hidden", "position", "size", "color",
+                                                              "material", "shader", "texture", "uv", "uv_size",
+                                                              "radius", "text", "text_size", "centered"}));
         const Vec2 corner = source["position"].vec2(Vec2(0));
         const Vec2 uv = source["uv"].vec2(Vec2(0));
         return {read_order(source["depth"]),
@@ -62,9 +61,7 @@ private:
                 static_cast<float>(source["radius"].number(0, 0)),
                 source["text"].string(""),
                 static_cast<float>(source["text_size"].number(12, 1, 200)),
-                source["centered"].boolean(false),
-                fields_besides(source, {"name", "depth", "hidden", "position", "size", "color", "material", "shader",
-                                        "texture", "uv", "uv_size", "radius", "text", "text_size", "centered"})};
+                source["centered"].boolean(false)};
     }
 
     std::uint32_t read_material(const JsonView& source) {
@@ -98,8 +95,8 @@ private:
             source["hidden"].boolean(false),      source["offset"].vec2(Vec2(0)),
             source["size"].number(100, 0.01, 1e4)};
         for (const JsonView& layer : source["layers"].items()) effect.layers.push_back(read_layer(layer));
-        effect.unknown_fields = fields_besides(
-            source, {"name", "panel", "widget", "attach", "queue", "reverse_z", "hidden", "offset", "size", "layers"});
+        source.check_members(std::to_array<std::string_view>(
+            {"name", "panel", "widget", "attach", "queue", "reverse_z", "hidden", "offset", "size", "layers"}));
         return effect;
     }
 
@@ -127,8 +124,8 @@ private:
             if (is_new) known->second = read_model_file(source["model"]);
             std::tie(layer.model, layer.asset) = known->second;
         }
-        layer.unknown_fields = fields_besides(
-            source, {"z", "color", "model", "scale", "spin", "particles", "shader", "depth_test", "depth_write"});
+        source.check_members(std::to_array<std::string_view>(
+            {"z", "color", "model", "scale", "spin", "particles", "shader", "depth_test", "depth_write"}));
         return layer;
     }
 
@@ -178,7 +175,7 @@ Json widget_json(const Widget& widget, const WidgetMaterial& material, const Pat
                                        {"uv_size", pair_json(widget.uv.size())}});
     }
     if (widget.hidden) members.emplace_back("hidden", true);
-    return Json::object(members, widget.unknown_fields);
+    return Json::object(members);
 }
 
 Json layer_json(const EffectLayer& layer, const Path& folder) {
@@ -201,7 +198,7 @@ Json layer_json(const EffectLayer& layer, const Path& folder) {
                                        {"scale", layer.scale},
                                        {"spin", layer.spin}});
     }
-    return Json::object(members, layer.unknown_fields);
+    return Json::object(members);
 }
 
 }  // namespace
@@ -223,8 +220,7 @@ Json::Members hud_json(const Hud& hud, const Path& folder) {
                                        {"queue", panel.start_queue},
                                        {"anchor", pair_json(panel.anchor)},
                                        {"hidden", panel.hidden},
-                                       {"widgets", Json::list(widgets)}},
-                                      panel.unknown_fields));
+                                       {"widgets", Json::list(widgets)}}));
     }
     for (const Effect& effect : hud.effects) {
         std::vector<Json> layers;
@@ -238,8 +234,7 @@ Json::Members hud_json(const Hud& hud, const Path& folder) {
                                         {"hidden", effect.hidden},
                                         {"offset", pair_json(effect.offset)},
                                         {"size", effect.size},
-                                        {"layers", Json::list(layers)}},
-                                       effect.unknown_fields));
+                                        {"layers", Json::list(layers)}}));
     }
     return {{"make_room", hud.makes_room}, {"panels", Json::list(panels)}, {"effects", Json::list(effects)}};
 }

@@ -19,6 +19,8 @@ inline constexpr std::array<std::string_view, 8> scene_note_fields{
 SceneNotes read_notes(const JsonView& root);
 /// Returns only what differs from the defaults.
 Json::Members notes_json(const SceneNotes& notes);
+/// Returns the meaning of the members that notes_json() and hud_json() may leave out.
+Json::Members default_notes_json();
 
 /// Reads a list of layer numbers. Returns default_layers if it is absent.
 LayerMask read_layers(const JsonView& list);

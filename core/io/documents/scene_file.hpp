@@ -41,6 +41,21 @@ Result<LoadedScene> load_targets(std::span<const Path> paths, const LoadOptions&
 
 /// Models are referred to relative to `folder`, so that the two can be moved together.
 std::string scene_text(const Scene& scene, const std::optional<Camera>& camera, const Path& folder);
+/// Keeps the comments and unknown fields that the scene was read with. If one has no place left, the file that had it
+/// is kept as .bak.
 Result<> save_scene(const Scene& scene, const std::optional<Camera>& camera, const Path& path);
+
+/// Like scene_text(), and adds the comments and unknown fields that have no place left to `lost`.
+std::string scene_text(const Scene& scene, const std::optional<Camera>& camera, const Path& folder,
+                       std::vector<std::string>& lost);
+/// Like save_scene(), and returns the name of the .bak or an empty string. `lost` is what scene_text() has left out of
+/// a copy that this scene was read from.
+Result<std::string> save_scene(const Scene& scene, const std::optional<Camera>& camera, const Path& path,
+                               std::vector<std::string> lost);
+
+/// Makes the comments and unknown fields of list items, such as parts, follow one edit. Those of a deleted item go with
+/// it. Without this, a save has to recognise each item after any number of edits.
+void carry_annotations(const Object& before, Object& after);
+void carry_annotations(const SceneNotes& before, SceneNotes& after);
 
 }  // namespace hitlab

@@ -130,6 +130,13 @@ Json::Members notes_json(const SceneNotes& notes) {
     return members;
 }
 
+Json::Members default_notes_json() {
+    Json::Members members{{"hint", ""}, {"tool", ""}, {"walk", walk_json({})}, {"make_room", true}};
+    for (const char* list : {"layer_names", "pinned_casts", "pinned_shapes", "pinned_throws", "panels", "effects"})
+        members.emplace_back(list, Json::list({}));
+    return members;
+}
+
 ThrowSetup read_throw(const JsonView& source) {
     const ThrowSetup defaults;
     const ThrowOptions& o = defaults.options;

@@ -7,6 +7,8 @@
 #include "core/io/documents/scene_fields.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/io/documents/scene_limits.hpp"
+#include "core/io/documents/stored_names.hpp"
+#include "core/io/json_annotations.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/scene/asset_store.hpp"
 #include "core/scene/figure.hpp"
@@ -62,7 +64,8 @@ public:
     SceneReader(const JsonDocument& document, const Path& folder, const LoadOptions& options)
         : document_(document), folder_(folder), options_(options) {}
 
-    Result<LoadedScene> read() {
+    /// `text` is the one that the document was parsed from.
+    Result<LoadedScene> read(std::string_view text) {
         const JsonView root = document_.root();
         check_format(root, "hitlab-scene", scene_file_version);
         // Version 1 kept fields that it did not know, so a file of it may have these names with another meaning.
@@ -72,15 +75,18 @@ public:
         std::vector<std::string_view> fields{"format", "version", "camera", "objects"};
         fields.insert(fields.end(), scene_note_fields.begin(), scene_note_fields.end());
         fields.insert(fields.end(), hud_fields.begin(), hud_fields.end());
-        const std::string unknown_fields = root.other_members(fields);
+        root.check_members(fields);
         if (!root["objects"]) root["objects"].reject("missing; a scene needs a list of objects");
         loaded_.scene.notes = read_notes(root);
-        loaded_.scene.notes.unknown_fields = unknown_fields;
         loaded_.scene.notes.hud = read_hud(root, folder_);
         if (root["camera"]) loaded_.scene.camera = read_camera(root["camera"]);
         read_objects(root["objects"], no_object, {}, 1, nullptr);
         HITLAB_CHECK(document_.status());
         document_.warn_of_unread_members();
+        if (const std::string marked = document_.marked_text(text); !marked.empty()) {
+            loaded_.scene.notes.unknown_fields = annotations_of_root(marked, "objects");
+            take_annotations(JsonLevel::of(marked).entries.at(0), "objects", no_object);
+        }
         HITLAB_CHECK(match_files());
         loaded_.warnings.insert(loaded_.warnings.end(), document_.warnings().begin(), document_.warnings().end());
         return std::move(loaded_);
@@ -119,11 +125,28 @@ private:
         }
     }
 
+    /// Gives the children of `parent` their annotations, from its entry in the marked text.
+    void take_annotations(const JsonEntry& entry, std::string_view list_key, ObjectId parent) {
+        if (!entry.has_inner) return;
+        const JsonLevel members = JsonLevel::of(entry.value);
+        const JsonEntry* list = members.find(list_key);
+        if (!list || !list->has_inner) return;
+        const std::vector<JsonEntry> items = JsonLevel::of(list->value).entries;
+        const std::vector<ObjectId> ids = loaded_.scene.children(parent);
+        assert(items.size() == ids.size());
+        for (std::size_t i = 0; i < ids.size(); ++i) {
+            if (!items[i].is_annotated()) continue;
+            Object object = loaded_.scene[ids[i]];
+            object.unknown_fields = annotations_of(items[i], "children");
+            loaded_.scene.replace(ids[i], std::move(object));
+            take_annotations(items[i], "children", ids[i]);
+        }
+    }
+
     Object read_object(const JsonView& source, bool is_split) {
-        Object object{.transform = read_transform(source), .unknown_fields = source.other_members(object_fields_)};
-        object.layer = source["layer"].integer(0, 0, layer_count - 1);
+        Object object{.transform = read_transform(source)};
+        source.check_members(object_fields_);
         object.hidden = source["hidden"].boolean(false);
-        if (source["body"]) object.body = read_body(source["body"]);
         for (const JsonView& measurement : source["measurements"].items())
             object.measurements.push_back(read_measurement(measurement));
         for (const JsonView& end : source["ruler_ends"].items()) object.measurements.push_back(read_ruler_end(end));
@@ -134,6 +157,9 @@ private:
         const JsonView name = source["name"];
         object.name = name.is_number() ? name.text() : name.string(object.model ? object.model->name() : "group");
         const JsonView collider = source["collider"];
+        const OwnColliders own = object.model && !collider ? object.model->own() : OwnColliders{};
+        object.layer = source["layer"].integer(own.layer, 0, layer_count - 1);
+        object.body = source["body"] ? read_body(source["body"]) : own.body;
         if (!is_split || !collider.is_string()) {
             object.collider = read_collider(collider, object.model);
         } else if (source["node"]) {
@@ -142,7 +168,10 @@ private:
         if (knows_nodes_ && source["animation"]) object.animation = read_animation(source["animation"]);
         if (source["hitboxes_for"])
             object.hitboxes_for = std::make_shared<SkinSelection>(read_skin_selection(source["hitboxes_for"]));
-        if (!is_split) check_against_rig(source, object);
+        if (!is_split) {
+            stored_names_.migrate_rig_names(object);
+            check_against_rig(source, object);
+        }
         return object;
     }
 
@@ -221,13 +250,20 @@ private:
     void link_to_node(const JsonView& source, SplitModel* listed, Object& object) {
         if (!listed || (!source["node"] && !source["model"]))
             return source["model"].reject("missing; only a node below a split model may leave it out");
+        const auto current_key = [&](const JsonView& stored) {
+            std::string key = stored.string();
+            if (is_ascii(key)) return key;
+            const SplitModelPtr file = store_.find(listed->source()).split;
+            return file ? stored_names_.node_key(key, *file) : key;
+        };
         if (!source["node"]) {
             if (!source["name"]) object.name = listed->source().name;
-            for (const JsonView& key : source["removed"].items()) listed->add({.key = key.string(), .is_gone = true});
+            for (const JsonView& key : source["removed"].items())
+                listed->add({.key = current_key(key), .is_gone = true});
             object.node = listed->share(listed->nodes().front());
             return;
         }
-        const std::string key = source["node"].string();
+        const std::string key = current_key(source["node"]);
         if (key.empty()) source["node"].reject("expected the name of a node");
         const NodeEdits edits{bool(source["name"]),
                               source["position"] || source["rotation"] || source["scale"],
@@ -264,7 +300,7 @@ private:
 
     Result<> give_colliders(std::span<const ObjectId> ids, ColliderKind kind) {
         ObjectChanges changes = states_of(loaded_.scene, ids);
-        return fit_colliders(changes, kind, options_.progress).map([&] { apply(std::move(changes)); });
+        return replace_file_colliders(changes, kind, options_.progress).map([&] { apply(std::move(changes)); });
     }
 
     Result<> split_whole_models() {
@@ -272,8 +308,8 @@ private:
         for (const ObjectId id : scene.all()) {
             const Object& object = scene[id];
             const AssetSource* file = object.node ? nullptr : file_of(object);
-            if (!file || file->is_missing || !object.collider.kind || !object.measurements.empty()) continue;
-            if (!object.animation.clip.empty()) continue;
+            if (!file || file->is_missing || !(object.collider.kind || object.has_own_colliders())) continue;
+            if (!object.measurements.empty() || !object.animation.clip.empty()) continue;
             if (object.model->model().groups.empty() && !is_tree_file(file->path)) continue;
             HITLAB_CHECK(load_split(*file));
             HITLAB_TRY(changes, split_object(scene, id, *store_.find(*file).split));
@@ -285,10 +321,13 @@ private:
     ObjectCollider read_collider(const JsonView& source, const AssetPtr& model) {
         if (source && !source.is_string() && !(model && options_.collider)) {
             // Objects that spell out the same parts share one collider.
-            ColliderPtr& shape = colliders_[source.text()];
-            if (!shape) shape = read_parts(source["parts"]);
+            const auto [known, is_new] = colliders_.try_emplace(source.text(), source, nullptr);
+            auto& [first, shape] = known->second;
+            if (is_new) shape = read_parts(source["parts"]);
+            if (!is_new) source.mark_read_like(first);
             return {std::nullopt, shape};
         }
+        if (!source && model && !options_.collider) return ObjectCollider::of(*model);
         ColliderKind kind = model ? model->default_kind() : ColliderKind::none;
         if (source.is_string()) kind = static_cast<ColliderKind>(source.choice(collider_kind_names));
         if (!model && kind != ColliderKind::none)
@@ -305,13 +344,14 @@ private:
     const LoadOptions& options_;
     LoadedScene loaded_;
     std::map<std::pair<std::string, ImportOptions>, AssetPtr> assets_;
-    std::unordered_map<std::string, ColliderPtr> colliders_;
+    std::unordered_map<std::string, std::pair<JsonView, ColliderPtr>> colliders_;
     std::vector<std::string_view> object_fields_{"name",  "model",        "import",   "position",   "rotation",
                                                  "scale", "layer",        "collider", "color",      "hidden",
                                                  "body",  "measurements", "children", "ruler_ends", "hitboxes_for"};
     bool knows_nodes_ = true;
     bool has_warned_of_import_ = false;
     AssetStore store_;
+    StoredNames stored_names_;
     std::map<std::pair<std::string, ImportOptions>, std::shared_ptr<SplitModel>> loose_nodes_;
     std::vector<std::shared_ptr<SplitModel>> roots_;
     /// A root's collider kind applies to those of its nodes that the scene does not list.
@@ -325,7 +365,7 @@ Result<LoadedScene> parse_scene(std::string_view text, const Path& folder, const
     if (text.size() > 3 * limits::objects && count_listed_objects(text) > limits::objects)
         return fail("objects: more objects than the limit of {}", with_commas(limits::objects));
     HITLAB_TRY(document, JsonDocument::parse(text));
-    return SceneReader(document, folder, options).read();
+    return SceneReader(document, folder, options).read(text);
 }
 
 }  // namespace hitlab

@@ -7,6 +7,7 @@
 #include "core/io/documents/scene_fields.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/io/documents/scene_limits.hpp"
+#include "core/io/json_annotations.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/io/output_guard.hpp"
 #include "core/scene/split.hpp"
@@ -34,6 +35,42 @@ Json skin_selection_json(const SkinSelection& choice) {
                          {"skipped_clips", Json::array(choice.skipped_clips)}});
 }
 
+Json import_json(const ImportOptions& import) {
+    return Json::object({{"scale", import.scale}, {"up", std::string(1, name_of(import.up))}});
+}
+
+/// Returns an object's members that are lists of objects, or hold one.
+Json lists_json(const Object& object) {
+    const auto& [kind, shape] = object.collider;
+    Json::Members members{{"collider", !kind && shape && !object.has_own_colliders()
+                                           ? Json::object({{"parts", parts_json(*shape)}})
+                                           : Json()}};
+    add_measurements(object.measurements, members);
+    return Json::object(members);
+}
+
+Json::Members notes_and_hud_json(const SceneNotes& notes, const Path& folder) {
+    Json::Members members = notes_json(notes);
+    if (notes.hud) std::ranges::move(hud_json(*notes.hud, folder), std::back_inserter(members));
+    return members;
+}
+
+/// Returns the body and the layer that an object has if the scene names none.
+OwnColliders usual_of(const Object& object) {
+    return object.has_own_colliders() ? object.model->own() : OwnColliders{};
+}
+
+/// Returns what is written of an object that is no node. A model's own colliders are not, so that they follow its file.
+NodeEdits stated_of(const Object& object) {
+    const OwnColliders usual = usual_of(object);
+    return {.name = true,
+            .place = true,
+            .collider = (object.model || object.collider.shape) && !object.has_own_colliders(),
+            .motion = object.body != usual.body,
+            .physics = true,
+            .layer = object.layer != usual.layer};
+}
+
 /// Returns the members that differ from the identity.
 Json::Members transform_json(const Transform& transform) {
     Json::Members members;
@@ -56,26 +93,59 @@ int version_needed(const Scene& scene) {
 /// Writes objects straight into the file's text. As nested values, a large scene would take several times the memory.
 class ObjectWriter {
 public:
-    ObjectWriter(const Scene& scene, const Path& folder, std::string& text)
-        : scene_(scene), folder_(folder), text_(text) {}
+    ObjectWriter(const Scene& scene, const Path& folder, int version, std::vector<std::string>& lost)
+        : scene_(scene), folder_(folder), version_(version), lost_(lost) {}
 
-    void append_children(ObjectId parent, const std::string& new_line) {
-        const std::string inner = new_line + "  ";
-        text_ += '[';
-        for (const ObjectId id : scene_.children(parent)) {
-            text_.append(text_.back() == '[' ? "" : ",")
-                .append(inner)
-                .append(replace_all(object_json(id).text(), "\n", inner));
-            if (!scene_.has_children(id) && (scene_[id].model || scene_[id].node)) continue;
-            text_.back() = ',';
-            text_ += " \"children\": ";
-            append_children(id, inner);
-            text_ += '}';
-        }
-        text_.append(text_.back() == '[' ? "" : new_line) += ']';
+    /// Returns `root` with the scene's objects in its gap.
+    std::string write(std::string_view root) && {
+        // Enough for most objects.
+        constexpr std::size_t bytes_per_object = 300;
+        text_.reserve(root.size() + bytes_per_object * scene_.size());
+        append(root, no_object);
+        text_ += '\n';
+        return std::move(text_);
     }
 
 private:
+    /// Appends the text of an object, with its children in its gap.
+    void append(std::string_view object, ObjectId id) {
+        const std::size_t gap = object.find(gap_mark);
+        text_ += object.substr(0, gap);
+        if (gap == std::string_view::npos) return;
+        const std::size_t line = text_.rfind('\n') + 1;
+        const std::string new_line = "\n" + std::string(text_.find_first_not_of(' ', line) - line, ' ');
+        const std::string inner = new_line + "  ";
+        const std::vector<ObjectId> children = scene_.children(id);
+        for (const ObjectId child : children) {
+            const std::string& annotations = scene_[child].unknown_fields;
+            const Json defaults = annotations.empty() ? Json() : defaults_of(scene_[child]);
+            text_ += inner;
+            append(annotated(object_json(child).text(), annotations, {defaults.text(), inner, child != children.back()},
+                             lost_),
+                   child);
+        }
+        const std::string_view rest = object.substr(gap + 1);
+        text_.append(children.empty() || rest.starts_with('\n') ? "" : new_line).append(rest);
+    }
+
+    /// Returns the meaning of the members that object_json() may leave out. Those of a node follow its file.
+    [[nodiscard]] Json defaults_of(const Object& object) const {
+        const bool is_node = !node_key_of(object).value_or("").empty();
+        const OwnColliders usual = usual_of(object);
+        Json::Members members{{"hidden", false}, {"body", body_json(usual.body, usual.body.type.has_value())}};
+        for (const char* list : {"measurements", "ruler_ends", "children"}) members.emplace_back(list, Json::list({}));
+        if (!is_node) {
+            members.insert(members.end(),
+                           {{"position", Vec3(0)}, {"rotation", no_rotation}, {"scale", 1}, {"layer", usual.layer}});
+            if (file_of(object)) members.emplace_back("import", import_json({}));
+        }
+        // A file of version 1 may have had these as unknown fields.
+        if (version_ > 1) {
+            for (const char* key : {"split", "node", "animation"}) members.emplace_back(key, Json());
+        }
+        return Json::object(members);
+    }
+
     /// Returns the keys of a root's nodes that the user has deleted. Reading adds all other nodes that are not listed.
     [[nodiscard]] std::set<std::string_view> removed_nodes(ObjectId root) const {
         std::unordered_set<std::string_view> present{""};
@@ -99,9 +169,7 @@ private:
         if (file && !is_implied) {
             members.emplace_back("model", reference_to(file->path, folder_));
             const ImportOptions& import = file->options;
-            if (import != ImportOptions{})
-                members.emplace_back(
-                    "import", Json::object({{"scale", import.scale}, {"up", std::string(1, name_of(import.up))}}));
+            if (import != ImportOptions{}) members.emplace_back("import", import_json(import));
         }
         const std::optional<std::string_view> key = node_key_of(object);
         if (key && !key->empty()) members.emplace_back("node", *key);
@@ -111,16 +179,11 @@ private:
             members.emplace_back("removed", Json::array(removed));
     }
 
-    /// Leaves out the children. For a node, only the user's edits are written, so that the rest follows its file.
+    /// Leaves a gap for the children. For a node, only the user's edits are written, so that the rest follows its file.
     [[nodiscard]] Json object_json(ObjectId id) const {
         const Object& object = scene_[id];
         const bool is_node = !node_key_of(object).value_or("").empty();
-        const NodeEdits own = is_node ? edits_of(scene_, id) : NodeEdits{true,
-                                                                         true,
-                                                                         object.model || object.collider.shape,
-                                                                         object.body != BodyDef{},
-                                                                         true,
-                                                                         object.layer != 0};
+        const NodeEdits own = is_node ? edits_of(scene_, id) : stated_of(object);
         Json::Members members;
         if (own.name) members.emplace_back("name", object.name);
         add_origin(id, members);
@@ -147,41 +210,74 @@ private:
         const bool may_be_kept = members.size() > plain_size || scene_.has_children(id);
         if (is_node && !own.place && may_be_kept && !place.empty())
             members.emplace_back("last_seen", Json::object(place));
-        return Json::object(members, object.unknown_fields);
+        if (scene_.has_children(id) || !(object.model || object.node)) members.emplace_back("children", Json::gap());
+        return Json::object(members);
     }
 
     const Scene& scene_;
     const Path& folder_;
-    std::string& text_;
+    int version_;
+    std::vector<std::string>& lost_;
+    std::string text_;
 };
 
 }  // namespace
 
-std::string scene_text(const Scene& scene, const std::optional<Camera>& camera, const Path& folder) {
-    Json::Members members{{"format", "hitlab-scene"}, {"version", version_needed(scene)}};
+std::string scene_text(const Scene& scene, const std::optional<Camera>& camera, const Path& folder,
+                       std::vector<std::string>& lost) {
+    const int version = version_needed(scene);
+    Json::Members members{{"format", "hitlab-scene"}, {"version", version}};
     // Without a camera, opening frames the whole scene.
     if (camera && is_storable(*camera)) {
         members.emplace_back(
             "camera",
             Json::object({{"position", camera->position}, {"target", camera->target}, {"fov", camera->field_of_view}}));
     }
-    std::ranges::move(notes_json(scene.notes), std::back_inserter(members));
+    std::ranges::move(notes_and_hud_json(scene.notes, folder), std::back_inserter(members));
+    members.emplace_back("objects", Json::gap());
+    const std::string root = annotated(Json::document(members).text(), scene.notes.unknown_fields,
+                                       {Json::object(default_notes_json()).text()}, lost);
+    return ObjectWriter(scene, folder, version, lost).write(root);
+}
 
-    if (scene.notes.hud) std::ranges::move(hud_json(*scene.notes.hud, folder), std::back_inserter(members));
-    std::string text = Json::document(members, scene.notes.unknown_fields).text();
-    text.reserve(text.size() + 300 * scene.size());
-    text.resize(text.rfind('\n'));
-    text += ",\n  \"objects\": ";
-    ObjectWriter(scene, folder, text).append_children(no_object, "\n  ");
-    text += "\n}\n";
-    return text;
+std::string scene_text(const Scene& scene, const std::optional<Camera>& camera, const Path& folder) {
+    std::vector<std::string> lost;
+    return scene_text(scene, camera, folder, lost);
+}
+
+Result<std::string> save_scene(const Scene& scene, const std::optional<Camera>& camera, const Path& path,
+                               std::vector<std::string> lost) {
+    if (const Result<> within = check_scene(scene); !within)
+        return fail("{}: it is not saved, as it could not be opened again: {}", path.string(), within.error().message);
+    const OutputGuard guard(inputs_of(scene));
+    HITLAB_CHECK(guard.check(path, OutputGuard::Content::scene));
+    std::string text = scene_text(scene, camera, full_path(path).parent_path(), lost);
+    HITLAB_TRY(backup, back_up_if_lossy(path, text, lost));
+    HITLAB_CHECK(guard.write(path, std::move(text), OutputGuard::Content::scene));
+    return backup;
 }
 
 Result<> save_scene(const Scene& scene, const std::optional<Camera>& camera, const Path& path) {
-    if (const Result<> within = check_scene(scene); !within)
-        return fail("{}: it is not saved, as it could not be opened again: {}", path.string(), within.error().message);
-    return OutputGuard(inputs_of(scene))
-        .write(path, scene_text(scene, camera, full_path(path).parent_path()), OutputGuard::Content::scene);
+    return save_scene(scene, camera, path, {}).map([](const std::string& /*backup*/) {});
+}
+
+void carry_annotations(const Object& before, Object& after) {
+    if (!may_annotate_items(after.unknown_fields) || after.unknown_fields != before.unknown_fields) return;
+    if (after.collider != before.collider || after.measurements != before.measurements)
+        follow_edit(after.unknown_fields, lists_json(before).text(), lists_json(after).text());
+}
+
+void carry_annotations(const SceneNotes& before, SceneNotes& after) {
+    if (!may_annotate_items(after.unknown_fields) || after.unknown_fields != before.unknown_fields) return;
+    const auto text_of = [](const SceneNotes& notes) {
+        Json::Members members = notes_and_hud_json(notes, {});
+        for (auto& member : default_notes_json()) {
+            if (std::ranges::count(members, member.first, &Json::Members::value_type::first) == 0)
+                members.push_back(std::move(member));
+        }
+        return Json::object(members).text();
+    };
+    follow_edit(after.unknown_fields, text_of(before), text_of(after));
 }
 
 }  // namespace hitlab

@@ -9,16 +9,19 @@ namespace hitlab {
 namespace {
 
 Result<LoadedScene> scene_of_asset(const AssetPtr& asset, const LoadOptions& options) {
-    const ColliderKind kind = options.collider.value_or(ColliderKind::mesh);
-    HITLAB_TRY(shape, asset->collider(kind, options.progress));
+    Object object = Object::of(asset);
+    if (options.collider) {
+        HITLAB_TRY(shape, asset->collider(*options.collider, options.progress));
+        object.collider = {options.collider, shape};
+    }
     LoadedScene loaded{.warnings = asset->model().warnings};
-    loaded.scene.add({.name = asset->name(), .model = asset, .collider = {kind, shape}});
+    loaded.scene.add(std::move(object));
     return loaded;
 }
 
 Result<LoadedScene> scene_of_nodes(const SplitModel& file, const LoadOptions& options) {
     ObjectChanges objects = objects_of(file, 0);
-    if (options.collider) HITLAB_CHECK(fit_colliders(objects, *options.collider, options.progress));
+    if (options.collider) HITLAB_CHECK(replace_file_colliders(objects, *options.collider, options.progress));
     LoadedScene loaded{.warnings = file.warnings};
     if (file.robot) loaded.scene.notes.tool = "robot";
     loaded.scene.reserve(objects.size());

@@ -36,6 +36,12 @@ std::string spaced(const Vec3& v) {
     return fmt::format("{} {} {}", v.x + 0.0, v.y + 0.0, v.z + 0.0);
 }
 
+std::string content_hash(std::string_view bytes) {
+    std::uint32_t hash = 0x811c9dc5;
+    for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x01000193;
+    return fmt::format("{:08x}", hash);
+}
+
 std::string binary_stl(const Mesh& mesh) {
     std::string bytes = fmt::format("{:80}", "hitlab") + word_bytes(mesh.triangles.size());
     for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {

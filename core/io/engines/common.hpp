@@ -41,6 +41,9 @@ inline std::string word_bytes(std::size_t value) {
     return value_bytes(static_cast<std::uint32_t>(value));
 }
 
+/// Returns the FNV-1a hash as eight hexadecimal digits. It is the same in every build.
+std::string content_hash(std::string_view bytes);
+
 std::string binary_stl(const Mesh& mesh);
 
 /// Returns a folder's absolute path, without a trailing slash. An empty path is the working directory.

@@ -209,11 +209,24 @@ private:
     std::map<std::size_t, std::optional<Bulk>> models_, colliders_;
 };
 
+/// MuJoCo refuses a moving body whose mass or principal moments are below 1e-15, as those of a grain of sand are.
+void raise_to_simulable(MassProperties& mass, std::vector<std::string>& notes) {
+    constexpr double minimum = 2e-15;
+    const auto [axes, moments] = mass.principal();
+    const double lack = minimum - min_component(moments);
+    if (lack <= 0 && mass.mass >= minimum) return;
+    mass.mass = std::max(mass.mass, minimum);
+    mass.inertia += Mat3(std::max(lack, 0.0));
+    notes.push_back(fmt::format(
+        "the body is too small for MuJoCo, so its mass and moments of inertia are raised to at least {}", minimum));
+}
+
 Result<> add_masses(ExportScene& scene, const ExportFormat& format, std::vector<std::string>& notes) {
     MassCalculator calculator(scene, notes);
     for (ExportNode& node : scene.nodes) {
         if (!node.collider || (node.type() != BodyType::moving && !format.needs_solids)) continue;
         HITLAB_TRY(mass, calculator.mass_of(node, *node.collider));
+        if (format.needs_solids && node.type() == BodyType::moving) raise_to_simulable(mass, notes);
         node.mass = mass;
     }
     const ExportNode& first = scene.nodes[0];

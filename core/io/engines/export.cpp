@@ -3,6 +3,7 @@
 #include "core/asset/rig.hpp"
 #include "core/base/text.hpp"
 #include "core/io/engines/conversion.hpp"
+#include "core/io/engines/godot/godot.hpp"
 #include "core/io/output_guard.hpp"
 
 namespace hitlab {
@@ -130,16 +131,40 @@ Result<Exported> prepare_export(const Collider& collider, const ExportFormat& fo
     return std::move(exported);
 }
 
+bool is_merged_on_export(const Path& path) {
+    return extension_of(path) == ".tscn";
+}
+
+Result<> keep_user_edits(OutputFile& file, std::vector<std::string>& notes) {
+    std::error_code ignored;
+    if ((!is_importer(file.path) && !is_merged_on_export(file.path)) || !is_regular_file(file.path, ignored)) return {};
+    HITLAB_TRY(older, read_bytes(file.path));
+    if (older == file.bytes) return {};
+    const std::string name = path_text(file.path);
+    const auto back_up = [&](const std::string& why) -> Result<> {
+        HITLAB_TRY(backup, keep_as_backup(file.path));
+        notes.push_back(fmt::format("{} {}, and is kept as {}", name, why, backup));
+        return {};
+    };
+    if (is_importer(file.path)) return back_up("was edited or is of another version");
+
+    Result<writers::MergedScene> merged = writers::merge_godot_scene(std::move(older), file.bytes, file.path);
+    if (!merged) return back_up(fmt::format("cannot be merged with the export ({})", merged.error().message));
+    file.bytes = std::move(merged->text);
+    const auto note = [&](const std::vector<std::string>& nodes, const char* what) {
+        if (!nodes.empty()) notes.push_back(fmt::format("{}: {}: {}", name, what, excerpt(join(nodes, ", "))));
+    };
+    note(merged->emptied, "no longer exported, but kept without a shape for what you added");
+    note(merged->moved, "under a parent of yours, and so not moved to the new place");
+    if (merged->doubt.empty()) return {};
+    return back_up(fmt::format("was merged with the export, perhaps with a loss ({})", merged->doubt));
+}
+
 Result<std::vector<std::string>> write_export(Exported exported) {
     const OutputGuard guard(exported.inputs);
     // All paths are checked first, so that a refusal leaves no backup behind.
     for (const OutputFile& file : exported.files) HITLAB_CHECK(guard.check(file.path));
-    for (const OutputFile& file : exported.files) {
-        if (!is_importer(file.path) || read_bytes(file.path).value_or(file.bytes) == file.bytes) continue;
-        HITLAB_TRY(backup, keep_as_backup(file.path));
-        exported.notes.push_back(
-            fmt::format("{} was edited or is of another version, and is kept as {}", path_text(file.path), backup));
-    }
+    for (OutputFile& file : exported.files) HITLAB_CHECK(keep_user_edits(file, exported.notes));
     HITLAB_CHECK(guard.write(exported.files));
     return std::move(exported.notes);
 }

@@ -107,7 +107,12 @@ Result<Exported> prepare_export(const Collider& collider, const ExportFormat& fo
 Result<Exported> prepare_scene_export(const Scene& scene, std::span<const ObjectId> objects, const ExportFormat& format,
                                       const Path& path, const ExportOptions& options = {},
                                       Progress* progress = nullptr);
-/// Writes all files or none, and returns the notes. An older importer script that differs is kept as a .bak file.
+/// Whether an export to `path` is merged with the file that is there, as a Godot scene is.
+bool is_merged_on_export(const Path& path);
+/// Adds to a prepared file what the user has added to the one at its path. If that cannot be done safely, the older
+/// file is kept as a .bak file, and `notes` says so.
+Result<> keep_user_edits(OutputFile& file, std::vector<std::string>& notes);
+/// Writes all files or none, and returns the notes. It calls keep_user_edits() for each.
 Result<std::vector<std::string>> write_export(Exported exported);
 
 /// Returns Unity's editor script, for an export into `folder`. A project can compile only one copy, so if it already

@@ -147,11 +147,9 @@ private:
         if (!is_new) return;
         const Affine change{baked * frame_.affine().linear};
         ExportCollider& copy = level_.colliders.emplace_back(ExportCollider{node.name});
-        for (std::size_t i = 0; i < collider.parts().size(); ++i) {
-            const Shape& part = collider.parts()[i];
+        for (const Part& part : collider.parts())
             copy.parts.push_back(
-                {axis_aligned(change == Affine{} ? part : transformed(part, change)), collider.parts()[i].name});
-        }
+                {axis_aligned(change == Affine{} ? part.shape : transformed(part.shape, change)), part.name});
     }
 
     /// Drops the half turn that mirroring gives an axis-aligned box. It changes nothing, but would prevent scaling.

@@ -84,11 +84,9 @@ std::string SideFiles::add_texture(const ImagePtr& image) {
     assert(image);
     std::string& file = textures_[image];
     if (!file.empty()) return file;
-    // The name has the FNV-1a hash of the content, so that the file replaces no other image.
+    // The name has the hash of the content, so that the file replaces no other image.
     std::string bytes = png_bytes(*image);
-    std::uint32_t hash = 0x811c9dc5;
-    for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x01000193;
-    file = file_name(fmt::format("{:08x}", hash), ".png");
+    file = file_name(content_hash(bytes), ".png");
     if (texture_names_.insert(file).second)
         exported_.files.push_back({scene_.path.parent_path() / file, std::move(bytes)});
     return file;

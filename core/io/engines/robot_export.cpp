@@ -62,7 +62,7 @@ Result<> add_srdf(const Robot& robot, const RobotFit& fit, const RobotOutput& ou
     std::error_code ignored;
     HITLAB_TRY(older, is_regular_file(path, ignored) ? read_bytes(path) : std::string());
     const Result<std::string> text = decode_xml(std::move(older)).and_then([&](std::string decoded) {
-        return writers::robot_srdf(robot, fit.self_collision, std::move(decoded));
+        return writers::robot_srdf(robot, fit.self_collision, std::move(decoded), exported.notes);
     });
     if (!text) return fail_in(path_text(path), text.error());
     exported.files.insert(exported.files.begin(), {path, *text});
@@ -115,10 +115,24 @@ std::string RobotMeshes::add(std::string_view name, const Mesh& mesh) {
 
 }  // namespace writers
 
-RobotFormat robot_format_of(const Path& path) {
+Result<RobotFormat> robot_format_of(const Path& path, std::optional<RobotFormat> asked) {
+    using enum RobotFormat;
+    // The first row of an extension is its default. Some projects keep a URDF in an .xml file.
+    constexpr std::array<std::pair<std::string_view, RobotFormat>, 6> extensions{
+        {{".urdf", urdf}, {".xml", mjcf}, {".mjcf", mjcf}, {".xml", urdf}, {".yml", spheres}, {".yaml", spheres}}};
     const std::string extension = extension_of(path);
-    if (extension == ".xml" || extension == ".mjcf") return RobotFormat::mjcf;
-    return extension == ".yml" || extension == ".yaml" ? RobotFormat::spheres : RobotFormat::urdf;
+    if (extension.empty()) return asked.value_or(urdf);
+    std::vector<std::string> allowed;
+    for (const auto& [known, format] : extensions) {
+        if (asked && format != *asked) continue;
+        if (known == extension) return format;
+        if (std::ranges::count(allowed, known) == 0) allowed.emplace_back(known);
+    }
+    if (!asked)
+        return fail("{}: hitlab writes no robot as {}; the name must end in one of {}", path_text(path),
+                    as_utf8(extension), join(allowed, ", "));
+    return fail("{}: the output of --to {} must end in {}", path_text(path),
+                robot_format_names[static_cast<std::size_t>(*asked)], join(allowed, " or "));
 }
 
 Result<> check_robot_output(const Robot& robot, const RobotOutput& output) {

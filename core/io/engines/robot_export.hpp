@@ -10,8 +10,9 @@ enum class RobotFormat : std::uint8_t { urdf, mjcf, spheres };
 /// The names that options use, in the order of RobotFormat.
 inline constexpr std::array<std::string_view, 3> robot_format_names{"urdf", "mjcf", "spheres"};
 
-/// Returns MJCF for .xml and .mjcf, spheres for .yml and .yaml, and URDF for any other extension.
-RobotFormat robot_format_of(const Path& path);
+/// Returns the format of an output. It fails if hitlab does not write that extension, or not for the format that was
+/// asked for. A name without an extension, such as that of a stream, takes any format, and by default URDF.
+Result<RobotFormat> robot_format_of(const Path& path, std::optional<RobotFormat> asked = {});
 
 struct RobotOutput {
     Path path;

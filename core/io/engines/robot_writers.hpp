@@ -50,7 +50,8 @@ Exported robot_mjcf(const RobotJob& job);
 /// Returns cuRobo's YAML, or an error unless all parts are spheres.
 Result<Exported> robot_spheres(const RobotJob& job);
 
-/// Returns the text of an SRDF. Given an older one, it changes only the <disable_collisions> that come from sampling.
-Result<std::string> robot_srdf(const Robot& robot, const SelfCollision& self_collision, std::string older = {});
+/// Returns the text of an SRDF. In an older one, it changes only the <disable_collisions> that hitlab wrote.
+Result<std::string> robot_srdf(const Robot& robot, const SelfCollision& self_collision, std::string older,
+                               std::vector<std::string>& notes);
 
 }  // namespace hitlab::writers

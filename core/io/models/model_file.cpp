@@ -10,6 +10,7 @@
 #include "core/io/models/model_format.hpp"
 #include "core/io/models/reading.hpp"
 #include "core/io/models/urdf/urdf_file.hpp"
+#include "core/scene/own_colliders.hpp"
 #include "core/scene/split.hpp"
 
 namespace hitlab {
@@ -75,12 +76,12 @@ Result<Content> with_valid_text(Result<Content> content) {
     return content;
 }
 
-Result<Model> parse_flat_file(ModelInput input) {
+Result<Model> parse_flat_file(ModelInput&& input) {
     HITLAB_TRY(format, format_of(input));
     return with_valid_text(std::get<ModelFormat::FlatReader>(format->read)(input));
 }
 
-Result<AssetTree> parse_any_file(ModelInput input) {
+Result<AssetTree> parse_any_file(ModelInput&& input) {
     HITLAB_TRY(format, format_of(input));
     const Overloaded to_tree{[](Model&& model) { return AssetTree::of(std::move(model)); },
                              [](AssetTree&& tree) { return std::move(tree); },
@@ -88,19 +89,30 @@ Result<AssetTree> parse_any_file(ModelInput input) {
     return with_valid_text(std::visit([&](auto read) { return read(input).map(to_tree); }, format->read));
 }
 
-/// Removes collision meshes and detail levels as bake() does, but in place. An OBJ's vertices thus keep their indices,
-/// and a large model is not copied.
-void set_aside_helper_meshes(Model& model) {
-    std::vector<bool> dropped;
-    for (const std::string& name : model.groups) {
-        const NameMeaning meaning = NameMeaning::of(name);
-        if (meaning.has_own_collider())
-            model.collision_meshes.push_back({name, model.group_mesh(static_cast<int>(dropped.size()))});
-        dropped.push_back(!meaning.is_drawn);
+/// Removes the groups that are not drawn, as bake() does, but in place. An OBJ's vertices thus keep their indices, and
+/// a model without colliders is not copied. Returns the model's tree if it has any.
+std::optional<AssetTree> set_aside_helper_meshes(Model& model) {
+    AssetTree outline{.meshes = {AssetMesh{}}};
+    // The first node is for the triangles without a group.
+    outline.nodes.resize(model.groups.size() + 1);
+    for (std::size_t group = 0; group < model.groups.size(); ++group)
+        outline.nodes[group + 1].name = model.groups[group];
+    for (const TriangleRun& run : model.runs) outline.nodes[run.group + 1].mesh = 0;
+    apply_naming_conventions(outline);
+
+    std::optional<AssetTree> tree;
+    if (has_physics(outline)) tree = AssetTree::of(model);
+    for (const AssetNode& node : outline.nodes) {
+        for (const NodeCollider& collider : node.colliders) {
+            const auto [source, type] = std::get<MeshCollider>(collider);
+            if (type != MeshColliderType::none)
+                model.collision_meshes.push_back({model.groups[source - 1], model.group_mesh(source - 1)});
+        }
     }
-    // A file that holds nothing else draws them.
-    const auto is_kept = [&](const TriangleRun& run) { return run.group < 0 || !dropped[run.group]; };
-    if (std::ranges::any_of(model.runs, is_kept)) model.drop_groups(dropped);
+    std::vector<bool> dropped;
+    for (const AssetNode& node : std::span(outline.nodes).subspan(1)) dropped.push_back(node.role != NodeRole::visible);
+    model.drop_groups(dropped);
+    return tree;
 }
 
 Result<> check_placed(const Aabb& box, const ImportOptions& options) {
@@ -117,17 +129,50 @@ Result<T> in_file(const Path& path, Result<T> result) {
     return result;
 }
 
-Result<Model> read_whole(const Path& path, const ImportOptions& options, Progress* progress) {
-    if (is_tree_file(path)) {
-        HITLAB_TRY(tree, read_tree(path, options, progress));
-        return in_file(path, bake(tree, TreePose::at_rest(tree)));
+/// A file as one model.
+struct WholeModel {
+    Model model;
+    OwnColliders own;
+};
+
+Result<> check_placed(const OwnColliders& own, const ImportOptions& options) {
+    return own.parts ? check_placed(own.parts->bounds(), options) : Result<>();
+}
+
+/// A file that has nothing else to draw shows its colliders.
+Result<WholeModel> whole_of_tree(AssetTree& tree, const ImportOptions& options) {
+    HITLAB_TRY(model, bake(tree, TreePose::at_rest(tree)));
+    HITLAB_TRY(own, own_colliders(tree));
+    HITLAB_CHECK(check_placed(own, options));
+    model.warnings = tree.warnings;
+    if (model.mesh.triangles.empty()) {
+        if (!own.parts) return fail("no faces (all its meshes are hidden, and it has no colliders)");
+        for (const Part& part : own.parts->parts()) model.mesh.append(surface_mesh(part), {});
+        model.end_run(-1, -1);
     }
+    HITLAB_CHECK(check_placed(model.mesh.bounds(), options));
+    return WholeModel{std::move(model), std::move(own)};
+}
+
+Result<WholeModel> read_flat(const Path& path, const ImportOptions& options, Progress* progress, Textures textures) {
+    const ProfileScope scope("Read model");
     HITLAB_TRY(bytes, read_bytes(path));
     HITLAB_TRY(model, in_file(path, parse_flat_file({std::move(bytes), path, options, {}, progress})));
-    set_aside_helper_meshes(model);
+    std::optional<AssetTree> tree = set_aside_helper_meshes(model);
     model.asked = options.conversion();
     model.convert(model.asked);
-    return std::move(model);
+    // The reader has checked the coordinates, so only a unit can take them too far.
+    if (options.scale != 1) HITLAB_CHECK(in_file(path, check_placed(model.mesh.bounds(), options)));
+    OwnColliders own;
+    if (tree) {
+        tree->asked = model.asked;
+        HITLAB_CHECK(in_file(path, check_placed(rough_bounds(*tree), options)));
+        HITLAB_TRY(found, in_file(path, own_colliders(*tree)));
+        own = std::move(found);
+        model.warnings = std::move(tree->warnings);
+    }
+    if (textures == Textures::loaded) load_textures(model.materials, model.warnings);
+    return WholeModel{std::move(model), std::move(own)};
 }
 
 /// Call this before reading, so that a change during the read is noticed later.
@@ -136,16 +181,17 @@ AssetSource source_of(const Path& path, const ImportOptions& options) {
 }
 
 Result<AssetPtr> asset_of_tree(AssetSource source, AssetTree tree) {
-    HITLAB_TRY(model, bake(tree, TreePose::at_rest(tree)));
-    HITLAB_CHECK(check_placed(model.mesh.bounds(), source.options));
-    const RigPtr rig = Rig::is_needed_for(tree) ? std::make_shared<Rig>(std::move(tree), model.mesh) : nullptr;
-    return std::make_shared<Asset>(std::move(source), std::move(model), rig);
+    HITLAB_TRY(whole, whole_of_tree(tree, source.options));
+    const bool has_rig = Rig::is_needed_for(tree) && std::ranges::any_of(tree.nodes, &AssetNode::is_drawn);
+    const RigPtr rig = has_rig ? std::make_shared<Rig>(std::move(tree), whole.model.mesh) : nullptr;
+    return std::make_shared<Asset>(std::move(source), std::move(whole.model), rig, std::move(whole.own));
 }
 
 }  // namespace
 
 bool is_collision_name(std::string_view name) {
-    return NameMeaning::of(name).collider >= MeshColliderType::hulls;
+    constexpr std::size_t prefix_length = 4;
+    return NameMeaning::of(name.substr(0, prefix_length)).collider >= MeshColliderType::hulls;
 }
 
 Result<AssetTree> read_tree(const Path& path, const ImportOptions& options, Progress* progress, Textures textures) {
@@ -153,19 +199,18 @@ Result<AssetTree> read_tree(const Path& path, const ImportOptions& options, Prog
     HITLAB_TRY(bytes, read_bytes(path));
     HITLAB_TRY(tree, in_file(path, parse_any_file({std::move(bytes), path, options, {}, progress})));
     tree.asked = options.conversion();
-    HITLAB_CHECK(in_file(path, check_placed(rough_bounds(tree), options)));
+    // A file of colliders alone has no bounds here.
+    if (std::ranges::any_of(tree.nodes, [](const AssetNode& node) { return node.mesh >= 0; }))
+        HITLAB_CHECK(in_file(path, check_placed(rough_bounds(tree), options)));
     if (textures == Textures::loaded) load_textures(tree.materials, tree.warnings);
     return std::move(tree);
 }
 
 Result<Model> read_model(const Path& path, const ImportOptions& options, Progress* progress, Textures textures) {
-    const ProfileScope scope("Read model");
-    HITLAB_TRY(model, read_whole(path, options, progress));
-    // The reader of a flat format has checked its coordinates, so only a unit can take them too far.
-    if (is_tree_file(path) || options.scale != 1)
-        HITLAB_CHECK(in_file(path, check_placed(model.mesh.bounds(), options)));
-    if (textures == Textures::loaded) load_textures(model.materials, model.warnings);
-    return std::move(model);
+    const auto model_of = [](WholeModel&& whole) { return std::move(whole.model); };
+    if (!is_tree_file(path)) return read_flat(path, options, progress, textures).map(model_of);
+    HITLAB_TRY(tree, read_tree(path, options, progress, textures));
+    return in_file(path, whole_of_tree(tree, options)).map(model_of);
 }
 
 Result<Robot> read_robot(const Path& path, const PackageFolders& packages, Progress* progress) {
@@ -182,8 +227,8 @@ Result<AssetPtr> load_asset(const Path& path, const ImportOptions& options, Prog
         HITLAB_TRY(tree, read_tree(path, options, progress, textures));
         return in_file(path, asset_of_tree(std::move(source), std::move(tree)));
     }
-    HITLAB_TRY(model, read_model(path, options, progress, textures));
-    return std::make_shared<Asset>(std::move(source), std::move(model));
+    HITLAB_TRY(whole, read_flat(path, options, progress, textures));
+    return std::make_shared<Asset>(std::move(source), std::move(whole.model), nullptr, std::move(whole.own));
 }
 
 Result<SplitModelPtr> load_split_model(const Path& path, const ImportOptions& options, Progress* progress,

@@ -27,7 +27,8 @@ Result<AssetTree> read_tree(const Path& path, const ImportOptions& options = {},
 Result<Model> read_model(const Path& path, const ImportOptions& options = {}, Progress* progress = nullptr,
                          Textures textures = Textures::loaded);
 
-/// Returns that model as an asset, named after the file's stem. It has a rig if the file has a skin or clips.
+/// Returns that model as an asset, named after the file's stem. It has the file's own colliders, and a rig if the
+/// file has a skin or clips.
 Result<AssetPtr> load_asset(const Path& path, const ImportOptions& options = {}, Progress* progress = nullptr,
                             Textures textures = Textures::loaded);
 

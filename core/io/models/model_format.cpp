@@ -26,22 +26,22 @@ Result<AssetTree> read_gltf_input(ModelInput& input) {
 }
 
 constexpr auto model_formats = std::to_array<ModelFormat>({
-    {{".obj", ""}, "an OBJ model", read_obj_input},
-    {{".fbx", ""}, "an FBX model", &read_assimp_input<AssimpFormat::fbx>},
-    {{".gltf", ".glb"}, "a glTF model", read_gltf_input},
-    {{".dae", ""}, "a DAE model", &read_assimp_input<AssimpFormat::dae>},
-    {{".stl", ""}, "an STL model", +[](ModelInput& in) { return parse_stl(in.bytes, in.progress); }},
-    {{".ply", ""},
+    {{".obj", "", ""}, "an OBJ model", read_obj_input},
+    {{".fbx", "", ""}, "an FBX model", &read_assimp_input<AssimpFormat::fbx>},
+    {{".gltf", ".glb", ".vrm"}, "a glTF model", read_gltf_input},
+    {{".dae", "", ""}, "a DAE model", &read_assimp_input<AssimpFormat::dae>},
+    {{".stl", "", ""}, "an STL model", +[](ModelInput& in) { return parse_stl(in.bytes, in.progress); }},
+    {{".ply", "", ""},
      "a PLY model",
      +[](ModelInput& in) { return parse_ply(in.bytes, in.path.parent_path(), in.progress); }},
-    {{".urdf", ""},
+    {{".urdf", "", ""},
      "a URDF robot",
      +[](ModelInput& in) { return parse_urdf(in.bytes, in.path, in.packages, in.progress); }},
 });
 
 /// The extensions of all rows, and their count.
 constexpr auto listed_extensions = [] {
-    std::pair<std::array<std::string_view, 2 * model_formats.size()>, std::size_t> list{};
+    std::pair<std::array<std::string_view, ModelFormat::max_extensions * model_formats.size()>, std::size_t> list{};
     for (const ModelFormat& format : model_formats) {
         for (const std::string_view extension : format.extensions) {
             if (!extension.empty()) list.first[list.second++] = extension;

@@ -32,8 +32,10 @@ struct ModelFormat {
     using TreeReader = Result<AssetTree> (*)(ModelInput& input);
     using RobotReader = Result<Robot> (*)(ModelInput& input);
 
-    /// In lower case, with their dots. The second may be empty.
-    std::array<std::string_view, 2> extensions;
+    static constexpr std::size_t max_extensions = 3;
+
+    /// In lower case, with their dots. All but the first may be empty.
+    std::array<std::string_view, max_extensions> extensions;
     /// As it reads in a sentence: "an OBJ model".
     std::string_view title;
     std::variant<FlatReader, TreeReader, RobotReader> read;

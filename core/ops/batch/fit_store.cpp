@@ -1,18 +1,33 @@
 #include "core/ops/batch/fit_store.hpp"
 
 #include <chrono>
+#include <set>
 
 #include "core/base/limits.hpp"
 #include "core/base/platform.hpp"
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/system.hpp"
+#include "core/ops/batch/model_list.hpp"
 #include "core/ops/batch/output_folder.hpp"
 
 namespace hitlab::ops {
 namespace {
 
+Path fits_folder(const Path& folder) {
+    return folder / store_folder_name / "fits";
+}
+
 Path fit_path(const Path& folder, const Path& model) {
-    return (folder / store_folder_name / "fits" / model) += ".json";
+    return (fits_folder(folder) / model) += ".json";
+}
+
+Path export_options_path(const Path& folder, const ExportFormat& format) {
+    return folder / store_folder_name / fmt::format("to_{}.json", format.name);
+}
+
+bool is_in_store(const Path& path) {
+    std::error_code ignored;
+    return exists(path, ignored);
 }
 
 Path settings_path(const Path& folder) {
@@ -73,6 +88,44 @@ FitSettings parse_stored_settings(const JsonView& root) {
     return read_fit_settings(root["settings"]);
 }
 
+Json export_options_json(const ExportOptions& options) {
+    const BodyDef& body = options.body;
+    return Json::document({{"format", "hitlab-export-options"},
+                           {"version", 1},
+                           {"name", options.name},
+                           {"body", body.type ? body_type_names[static_cast<std::size_t>(*body.type)] : Json()},
+                           {"mass", body.mass},
+                           {"density", body.density},
+                           {"friction", body.material.friction},
+                           {"bounciness", body.material.restitution},
+                           {"layer", options.layer},
+                           {"unit_scale", options.scale},
+                           {"up_axis", options.up ? up_axis_names[static_cast<std::size_t>(*options.up)] : Json()},
+                           {"visual", options.with_visual},
+                           {"importer", options.with_importer}});
+}
+
+ExportOptions parse_export_options(const JsonView& root) {
+    check_format(root, "hitlab-export-options", 1);
+    const auto number = [&](const char* key, double low, double high) {
+        return root[key] ? std::optional(root[key].number({}, low, high)) : std::nullopt;
+    };
+    ExportOptions options;
+    BodyDef& body = options.body;
+    options.name = root["name"].string("");
+    if (root["body"]) body.type = static_cast<BodyType>(root["body"].choice(body_type_names));
+    body.mass = number("mass", above_zero, limits::coordinate);
+    body.density = number("density", above_zero, limits::coordinate);
+    body.material.friction = number("friction", 0, limits::coordinate);
+    body.material.restitution = number("bounciness", 0, 1);
+    if (root["layer"]) options.layer = root["layer"].integer({}, 0, layer_count - 1);
+    options.scale = root["unit_scale"].number(1, above_zero, limits::coordinate);
+    if (root["up_axis"]) options.up = static_cast<UpAxis>(root["up_axis"].choice(up_axis_names));
+    options.with_visual = root["visual"].boolean(false);
+    options.with_importer = root["importer"].boolean(false);
+    return options;
+}
+
 StoredFit parse_stored_fit(const JsonView& root) {
     check_format(root, "hitlab-fit", 1);
     StoredFit fit{read_fit_settings(root["settings"]), root["geometry"].string("")};
@@ -85,34 +138,49 @@ StoredFit parse_stored_fit(const JsonView& root) {
     fit.is_by_hand = root["by_hand"].boolean(false);
     fit.is_accepted = root["accepted"].boolean(false);
     fit.chosen_at = root["chosen_at"].number(0);
-    fit.result.collider = root["parts"] ? read_parts(root["parts"]) : make_collider({});
+    fit.result.collider = root["parts"] || fit.is_by_hand ? read_parts(root["parts"]) : make_collider({});
     if (root["parts"]) fit.collider_text = fmt::format("{{\"parts\": {}}}", root["parts"].text());
     return fit;
 }
 
-/// Reads a stored file. Warns and returns nothing if it is invalid, and warns of each unknown field.
+/// Reads a stored file, and warns of each unknown field.
 template <class T>
-std::optional<T> read_stored(const Path& path, T (*parse)(const JsonView&), std::vector<std::string>& warnings) {
-    const auto document = read_text(path).and_then(JsonDocument::parse);
-    std::optional<T> stored;
-    if (document) stored = parse(document->root());
-    if (const Result<> valid = document.and_then(&JsonDocument::status); !valid) {
-        warnings.push_back(fmt::format("{} is ignored: {}", path.string(), valid.error().message));
-        return std::nullopt;
+Result<T> read_stored(const Path& path, T (*parse)(const JsonView&), std::vector<std::string>& warnings) {
+    HITLAB_TRY(text, read_text(path));
+    const Result<JsonDocument> document = JsonDocument::parse(text);
+    if (!document) {
+        const bool has_conflict = text.starts_with("<<<<<<<") || text.find("\n<<<<<<<") != std::string::npos;
+        return fail("{}: {}", path.string(), has_conflict ? "it has a merge conflict" : document.error().message);
     }
+    T stored = parse(document->root());
+    if (const Result<> valid = document->status(); !valid) return fail_in(path.string(), valid.error());
     document->warn_of_unread_members();
     for (const std::string& warning : document->warnings())
         warnings.push_back(fmt::format("{}: {}", path.string(), warning));
     return stored;
 }
 
-/// Backs up a file that does not parse cleanly, because it may have a merge conflict or come from a later hitlab.
+/// Backs up a file that is damaged or has unknown fields.
 template <class T>
 Result<> back_up_if_invalid(const Path& path, T (*parse)(const JsonView&)) {
     std::vector<std::string> warnings;
-    if (std::error_code ignored; exists(path, ignored)) read_stored(path, parse, warnings);
-    if (!warnings.empty()) HITLAB_CHECK(keep_as_backup(path));
+    if (is_in_store(path) && (!read_stored(path, parse, warnings) || !warnings.empty()))
+        HITLAB_CHECK(keep_as_backup(path));
     return {};
+}
+
+Result<> remove_from_store(const Path& path) {
+    std::error_code error;
+    remove(path, error);
+    return error ? fail("{}: cannot remove it: {}", path.string(), error.message()) : Result<>();
+}
+
+template <class T>
+Result<> discard_if_damaged(const Path& path, T (*parse)(const JsonView&)) {
+    std::vector<std::string> warnings;
+    if (!is_in_store(path) || read_stored(path, parse, warnings)) return {};
+    HITLAB_CHECK(keep_as_backup(path));
+    return remove_from_store(path);
 }
 
 Result<> write_into_store(const Path& path, const Json& json) {
@@ -143,17 +211,49 @@ FitStore::FitStore(const std::vector<Path>& folders) {
     }
 }
 
-std::optional<StoredFit> FitStore::read(const Path& model, const FitSettings& defaults,
-                                        std::vector<std::string>& warnings) const {
+bool FitStore::is_in_use() const {
+    return std::ranges::any_of(folders_, [](const Path& folder) {
+        return is_in_store(settings_path(folder)) || is_in_store(fits_folder(folder));
+    });
+}
+
+Result<StoredFit> FitStore::read(const Path& model, const FitSettings& defaults,
+                                 std::vector<std::string>& warnings) const {
     const auto worth = [&](const StoredFit& fit) { return std::pair(fit.chosen_at, fit.settings == defaults); };
-    std::optional<StoredFit> best;
+    StoredFit best;
     for (const Path& folder : folders_) {
         const Path path = fit_path(folder, model);
-        if (std::error_code ignored; !exists(path, ignored)) continue;
-        const std::optional<StoredFit> fit = read_stored(path, parse_stored_fit, warnings);
-        if (fit && (!best || worth(*fit) > worth(*best))) best = *fit;
+        if (!is_in_store(path)) continue;
+        const Result<StoredFit> fit = read_stored(path, parse_stored_fit, warnings);
+        if (!fit)
+            return fail(
+                "{}. That stored fit may hold parts that were placed by hand, so nothing replaces it. Repair "
+                "it, or delete it to have the model fitted again",
+                fit.error().message);
+        if (!best.has_collider() || worth(*fit) > worth(best)) best = *fit;
     }
     return best;
+}
+
+std::vector<StoreEntry> FitStore::read_all(const FitSettings& defaults) const {
+    std::set<Path> models;
+    for (const Path& folder : folders_) {
+        FileList list = files_below(fits_folder(folder), [](const Path&) { return false; }).value_or(FileList());
+        for (Path& file : list.files) {
+            if (file.extension() == ".json") models.insert(file.replace_extension());
+        }
+    }
+    std::vector<StoreEntry> entries;
+    entries.reserve(models.size());
+    std::vector<std::string> reported_with_each_model;
+    for (const Path& model : models) entries.push_back({model, read(model, defaults, reported_with_each_model)});
+    return entries;
+}
+
+bool FitStore::mentions(const Path& model, std::string_view text) const {
+    return std::ranges::any_of(folders_, [&](const Path& folder) {
+        return read_text(fit_path(folder, model)).value_or("").find(text) != std::string::npos;
+    });
 }
 
 Result<> FitStore::write(const Path& model, const StoredFit& fit) const {
@@ -175,13 +275,35 @@ Result<> FitStore::write(const Path& model, const StoredFit& fit) const {
                                                  fit.collider_text));
 }
 
-std::optional<FitSettings> FitStore::read_settings(std::vector<std::string>& warnings) const {
-    // Use the newest file, because a read-only folder may have older settings.
+Result<> FitStore::move(const MovedFit& moved, const Path& model) const {
+    const Path path = fit_path(folders_[0], model);
+    std::vector<std::string> warnings;
+    if (const auto there = read_stored(path, parse_stored_fit, warnings); there && there->is_by_hand)
+        HITLAB_CHECK(keep_as_backup(path));
+    HITLAB_CHECK(write(model, moved.fit));
+    // Where letter case does not count, both names may be one file.
+    const Path old_path = fit_path(folders_[0], moved.from);
+    return moved.is_name_free && !same_file(old_path, path) ? remove_from_store(old_path) : Result<>();
+}
+
+Result<> FitStore::discard_damaged(const Path& model) const {
+    for (const Path& folder : folders_) HITLAB_CHECK(discard_if_damaged(fit_path(folder, model), parse_stored_fit));
+    return {};
+}
+
+Result<FitSettings> FitStore::read_settings(std::vector<std::string>& warnings) const {
     std::vector<Path> paths;
-    for (const Path& folder : folders_) paths.push_back(settings_path(folder));
-    const Path latest = std::ranges::max(paths, {}, modified_time);
-    if (std::error_code ignored; !exists(latest, ignored)) return std::nullopt;
-    return read_stored(latest, parse_stored_settings, warnings);
+    for (const Path& folder : folders_) {
+        if (is_in_store(settings_path(folder))) paths.push_back(settings_path(folder));
+    }
+    // The newest file holds, and of equally new ones the first.
+    std::ranges::stable_sort(paths, std::greater(), modified_time);
+    FitSettings newest;
+    for (const Path& path : paths) {
+        HITLAB_TRY(settings, read_stored(path, parse_stored_settings, warnings));
+        if (path == paths.front()) newest = settings;
+    }
+    return newest;
 }
 
 Result<> FitStore::write_settings(const FitSettings& settings) const {
@@ -189,6 +311,29 @@ Result<> FitStore::write_settings(const FitSettings& settings) const {
     return write_into_store(
         settings_path(folders_[0]),
         Json::document({{"format", "hitlab-fit-settings"}, {"version", 1}, {"settings", settings_json(settings)}}));
+}
+
+Result<> FitStore::discard_damaged_settings() const {
+    for (const Path& folder : folders_) HITLAB_CHECK(discard_if_damaged(settings_path(folder), parse_stored_settings));
+    return {};
+}
+
+Result<> FitStore::check_is_writable() const {
+    const Path probe = folders_[0] / store_folder_name / "probe.tmp";
+    HITLAB_CHECK(write_into_store(probe, {}));
+    return remove_from_store(probe);
+}
+
+Result<ExportOptions> FitStore::read_export_options(const ExportFormat& format,
+                                                    std::vector<std::string>& warnings) const {
+    const Path path = export_options_path(folders_[0], format);
+    return is_in_store(path) ? read_stored(path, parse_export_options, warnings) : ExportOptions();
+}
+
+Result<> FitStore::write_export_options(const ExportFormat& format, const ExportOptions& options) const {
+    const Path path = export_options_path(folders_[0], format);
+    HITLAB_CHECK(back_up_if_invalid(path, parse_export_options));
+    return write_into_store(path, export_options_json(options));
 }
 
 }  // namespace hitlab::ops

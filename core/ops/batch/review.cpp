@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
+#include "core/io/system.hpp"
 #include "core/ops/batch/output_folder.hpp"
 #include "core/view/draw/palette.hpp"
 
@@ -32,35 +33,131 @@ Result<> refit(StoredFit& fit, const AssetPtr& asset, const ExportFormat* format
     return fit.result.kind == ColliderKind::mesh ? Result<>() : fit.set_collider(*report.result.collider);
 }
 
-/// Fills in the review's asset and fit.
-Result<> load_or_fit(ModelReview& review, const Path& path, const std::optional<StoredFit>& stored,
-                     const ReviewOptions& options, Progress* progress) {
-    if (options.reuse == Reuse::only && !stored) return fail("{}: it has not been fitted yet", path.string());
-    StoredFit& fit = review.fit;
-    if (stored) fit = *stored;
-    if (!fit.is_chosen() && options.reuse != Reuse::only) fit.settings = options.defaults;
-    HITLAB_TRY(asset, load_asset(path, fit.settings.import, nullptr, Textures::on_demand));
-    review.asset = asset;
-    if (fit.result.kind == ColliderKind::mesh) fit.result.collider = asset->surface();
-    const std::string geometry = geometry_of(*asset);
-    if (stored && stored->geometry == geometry && stored->settings == fit.settings) return {};
-    if (options.reuse == Reuse::only && !fit.is_by_hand)
-        return fail("{}: it has to be fitted again, as it has changed", path.string());
+/// Reads a model file once for each set of import options.
+class ModelVersions {
+public:
+    struct Version {
+        Result<AssetPtr> asset;
+        std::string geometry;  ///< Empty if it cannot be read.
+    };
 
-    const bool has_changed = !fit.geometry.empty();
-    if (has_changed && fit.is_by_hand)
+    explicit ModelVersions(Path file) : path(std::move(file)) {}
+
+    const Version& with(const ImportOptions& import) {
+        if (const auto found = versions_.find(import); found != versions_.end()) return found->second;
+        const Result<AssetPtr> asset = load_asset(path, import, nullptr, Textures::on_demand);
+        return versions_[import] = {asset, asset ? geometry_of(**asset) : ""};
+    }
+    bool is_model_of(const StoredFit& fit) {
+        return !fit.geometry.empty() && with(fit.settings.import).geometry == fit.geometry;
+    }
+
+    const Path path;
+
+private:
+    std::map<ImportOptions, Version> versions_;
+};
+
+/// Returns whether a folder has a model of exactly this name, also where letter case does not count.
+bool has_model_named(const Path& folder, const Path& name, const Path& reviewed) {
+    std::error_code ignored;
+    if (!exists(folder / name, ignored)) return false;
+    return lower_case(name.string()) != lower_case(reviewed.string()) || !same_file(folder / name, folder / reviewed);
+}
+
+/// Looks for a choice that was made for this model under another name, and sets `review.moved` to the latest. A model
+/// that still has those triangles keeps its choice, so a copy gets none.
+Result<> find_earlier_name(ModelReview& review, const Path& folder, ModelVersions& model, const StoredFit& stored,
+                           const FitStore& store, const ReviewOptions& options) {
+    if (!options.choices || options.choices->empty()) return {};
+    // A choice that was made a moment ago has no fingerprint yet.
+    if (stored.has_collider() && (stored.geometry.empty() || model.is_model_of(stored))) return {};
+    const auto worth = [](const StoredFit& fit) { return std::pair(fit.is_by_hand, fit.chosen_at); };
+    for (const auto& [name, fit] : *options.choices) {
+        if (name == review.model || (fit && !model.is_model_of(*fit))) continue;
+        const bool is_name_free = !has_model_named(folder, name, review.model);
+        if (!fit) {
+            const auto is_mentioned = [&, &name = name](const ImportOptions& import) {
+                const std::string& geometry = model.with(import).geometry;
+                return !geometry.empty() && store.mentions(name, geometry);
+            };
+            if (!is_name_free || !(is_mentioned(options.defaults.import) || is_mentioned({}))) continue;
+            review.damaged = name;
+            return tl::unexpected(fit.error());
+        }
+        const bool is_given_up = !stored.is_chosen() && stored.chosen_at > fit->chosen_at;
+        if (is_given_up || (!is_name_free && ModelVersions(folder / name).is_model_of(*fit))) continue;
+        // Of several models with the same triangles, the one with the same file name was moved to another folder.
+        const auto rank = [&](const Path& from, const StoredFit& chosen) {
+            return std::pair(from.stem() == review.model.stem(), worth(chosen));
+        };
+        if (!review.moved || rank(name, *fit) > rank(review.moved->from, review.moved->fit))
+            review.moved = MovedFit{name, *fit, is_name_free};
+    }
+    // It must win over whatever another store has under this name.
+    constexpr double a_moment = 0.001;
+    if (review.moved) review.moved->fit.chosen_at = std::max(review.moved->fit.chosen_at, stored.chosen_at + a_moment);
+    return {};
+}
+
+Result<StoredFit> stored_fit_for(ModelReview& review, const Path& folder, ModelVersions& model, const FitStore& store,
+                                 const ReviewOptions& options) {
+    const Result<StoredFit> stored = store.read(review.model, options.defaults, review.warnings);
+    if (!stored) review.damaged = review.model;
+    HITLAB_CHECK(stored);
+    HITLAB_CHECK(find_earlier_name(review, folder, model, *stored, store, options));
+    const StoredFit& fit = review.moved ? review.moved->fit : *stored;
+    return options.reuse == Reuse::never && !fit.is_by_hand ? StoredFit() : fit;
+}
+
+/// Grades parts that were placed by hand. If the model has changed, they become its own only by passing the checks.
+void keep_parts_by_hand(ModelReview& review) {
+    StoredFit& fit = review.fit;
+    const ColliderPtr& surface = review.asset->surface();
+    fit.result.score = Scorer(surface, {fit.settings.options.tolerance}).score(fit.result.collider);
+    if (review.has_changed) {
         review.warnings.emplace_back("the model has changed since its parts were placed by hand; they are kept");
-    if (has_changed && std::exchange(fit.is_accepted, false)) {
+        fit.result.contact = check_contact(surface, fit.result.collider, fit.settings.gap_for(*review.asset));
+        if (!ReportCard::of(*fit.result.contact).passes()) return;
+    }
+    fit.geometry = review.geometry;
+    review.is_new = true;
+}
+
+/// Fills in the review's asset and fit.
+Result<> load_or_fit(ModelReview& review, ModelVersions& model, const StoredFit& stored, const ReviewOptions& options,
+                     Progress* progress) {
+    const std::string path = model.path.string();
+    if (options.reuse == Reuse::only && !stored.has_collider()) return fail("{}: it has not been fitted yet", path);
+    StoredFit& fit = review.fit = stored;
+    if (!fit.is_chosen() && options.reuse != Reuse::only) fit.settings = options.defaults;
+    HITLAB_TRY(asset, model.with(fit.settings.import).asset);
+    review.asset = asset;
+    review.geometry = model.with(fit.settings.import).geometry;
+    const bool is_valid = stored.geometry == review.geometry && stored.settings == fit.settings;
+    review.has_changed |=
+        !stored.geometry.empty() && stored.settings.import == fit.settings.import && stored.geometry != review.geometry;
+    if (!is_valid && options.reuse == Reuse::only && (review.has_changed || !fit.is_by_hand))
+        return fail("{}: it has changed since its collider was made; fit the folder again, or review it", path);
+    if (review.has_changed && std::exchange(fit.is_accepted, false)) {
         review.warnings.emplace_back("the model has changed since its collider was accepted");
         if (!fit.is_chosen() && fit.settings != options.defaults)
-            return load_or_fit(review, path, StoredFit{.chosen_at = fit.chosen_at}, options, progress);
+            return load_or_fit(review, model, StoredFit{.chosen_at = fit.chosen_at}, options, progress);
     }
+
+    review.doubts = doubts_about(*asset);
+    for (const Doubt& doubt : review.doubts) {
+        if (options.on_doubt) options.on_doubt(review.model, doubt);
+    }
+    if (fit.result.kind == ColliderKind::mesh) fit.result.collider = asset->surface();
+    if (is_valid) return {};
     if (fit.is_by_hand) {
-        fit.result.score = Scorer(asset->surface(), {fit.settings.options.tolerance}).score(fit.result.collider);
-    } else if (const Result<> fitted = refit(fit, asset, options.format, progress); !fitted) {
-        return fail_in(path.string(), fitted.error());
+        keep_parts_by_hand(review);
+        return {};
     }
-    fit.geometry = geometry;
+    if (const Result<> fitted = refit(fit, asset, options.format, progress); !fitted)
+        return fail_in(path, fitted.error());
+    fit.geometry = review.geometry;
     review.is_new = true;
     return {};
 }
@@ -88,7 +185,14 @@ int ModelReview::rank() const {
     if (!problem.empty()) return 0;
     if (is_waiting()) return 4;
     if (falls_short()) return 1;
-    return looks_like_millimetres ? 2 : 3;
+    return doubts.empty() ? 3 : 2;
+}
+
+std::string_view ModelReview::doubt_label() const {
+    if (doubts.empty()) return "";
+    if (doubts[0].kind == Doubt::Kind::up_axis) return "On its side?";
+    constexpr double millimetre = 0.001;
+    return doubts[0].fixes[0].import.scale == millimetre ? "Millimetres?" : "Centimetres?";
 }
 
 SheetTile ModelReview::tile() const {
@@ -96,6 +200,8 @@ SheetTile ModelReview::tile() const {
     tile.verdict_color = !problem.empty() || falls_short() ? failure_color : palette::good;
     if (!problem.empty()) {
         tile.verdict = longest_side > 0 ? "Cannot be fitted" : "Cannot be read";
+        if (!damaged.empty()) tile.verdict = "Damaged stored fit";
+        if (is_outdated()) tile.verdict = "Changed since its edit";
     } else if (is_waiting()) {
         tile.verdict = "Waiting";
     } else {
@@ -106,28 +212,41 @@ SheetTile ModelReview::tile() const {
     return tile;
 }
 
+std::shared_ptr<const std::vector<StoreEntry>> choices_among(std::vector<StoreEntry> entries) {
+    std::erase_if(entries, [](const StoreEntry& entry) { return entry.fit && !entry.fit->is_chosen(); });
+    return std::make_shared<std::vector<StoreEntry>>(std::move(entries));
+}
+
+ModelReview find_collider(const Path& folder, const Path& model, const FitStore& store, const ReviewOptions& options,
+                          Progress* progress) {
+    ModelReview review{model};
+    ModelVersions versions(folder / model);
+    const Result<> done = stored_fit_for(review, folder, versions, store, options).and_then([&](const StoredFit& fit) {
+        return load_or_fit(review, versions, fit, options, progress);
+    });
+    if (!done) review.problem = done.error().message;
+    if (review.asset) std::ranges::copy(review.asset->model().warnings, std::back_inserter(review.warnings));
+    return review;
+}
+
 ModelReview review_model(const Path& folder, const Path& model, const FitStore& store, const ReviewOptions& options,
                          Progress* progress) {
-    ModelReview review{model};
-    std::optional<StoredFit> stored;
-    if (options.reuse != Reuse::never) stored = store.read(model, options.defaults, review.warnings);
-    if (const Result<> done = load_or_fit(review, folder / model, stored, options, progress); !done)
-        review.problem = done.error().message;
+    ModelReview review = find_collider(folder, model, store, options, progress);
     if (!review.asset) return review;
 
     const Asset& asset = *review.asset;
-    std::ranges::copy(asset.model().warnings, std::back_inserter(review.warnings));
     review.longest_side = max_component(asset.bounds().size());
-    review.default_gap = default_max_gap(asset.bounds());
-    review.looks_like_millimetres = seems_in_millimetres(asset);
+    const double quick_gap = quick_gap_for(asset);
+    review.default_gap = quick_gap > 0 ? quick_gap : default_max_gap(asset.bounds());
     const FitOptions& own = review.fit.settings.options;
     const bool is_checked = options.checks_all || options.defaults.options.purpose == FitPurpose::contact ||
-                            own.purpose == FitPurpose::contact;
+                            own.purpose == FitPurpose::contact || review.is_outdated();
     if (is_checked && review.problem.empty()) {
         // A fit that was made just now comes with its report.
         const std::optional<ContactReport> known = std::exchange(review.fit.result.contact, std::nullopt);
-        review.card =
-            ReportCard::of(known ? *known : check_contact(asset.surface(), review.fit.result.collider, own.max_gap));
+        review.card = ReportCard::of(
+            known ? *known
+                  : check_contact(asset.surface(), review.fit.result.collider, review.fit.settings.gap_for(asset)));
     }
     paint_review(review, options);
     return review;

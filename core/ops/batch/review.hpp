@@ -13,7 +13,7 @@ inline constexpr Color failure_color = rgb(0xff7b7d);
 
 enum class Reuse : std::uint8_t {
     if_valid,  ///< Reuse a fit of the same triangles that the user chose or that has the default settings.
-    never,     ///< Always refit. The user's choices are ignored, but stay stored.
+    never,     ///< Refit all but parts that were placed by hand. Other choices are ignored, but stay stored.
     only,      ///< Reuse a fit with any settings, and fit nothing.
 };
 
@@ -29,6 +29,10 @@ struct ReviewOptions {
     /// The format that new fits are made for, or null. It is not in FitSettings, so that formats with and without
     /// cylinders share their fits.
     const ExportFormat* format = nullptr;
+    /// The choices that a renamed model may find its own among, from choices_among(). It may be null.
+    std::shared_ptr<const std::vector<StoreEntry>> choices;
+    /// Called with each doubt about the model, before it is fitted.
+    std::function<void(const Path& model, const Doubt&)> on_doubt;
 };
 
 struct ModelReview {
@@ -41,13 +45,26 @@ struct ModelReview {
     std::optional<ReportCard> card;
     /// The model's longest side and default max gap, in metres.
     double longest_side = 0, default_gap = 0;
-    bool looks_like_millimetres = false;
+    std::vector<Doubt> doubts;
+    /// The fingerprint of the model as it is now.
+    std::string geometry;
+    /// Whether its triangles differ from those of its stored fit.
+    bool has_changed = false;
+    /// The name under which its stored fit is damaged, if that is the problem.
+    Path damaged;
+    /// The choice that it had under an earlier name. The caller stores it with FitStore::move().
+    std::optional<MovedFit> moved;
     std::vector<std::string> warnings;
     ImagePtr picture;
     /// Reset this after use, because a folder's models may not all fit in memory.
     AssetPtr asset;
 
     [[nodiscard]] bool is_waiting() const { return problem.empty() && !fit.result.collider; }
+    /// Returns whether its parts were placed by hand on other triangles, and fail the checks on these. They are not
+    /// exported until the user accepts them.
+    [[nodiscard]] bool is_outdated() const { return fit.is_by_hand && has_changed && fit.geometry != geometry; }
+    /// Returns a short question for the first doubt, such as "Millimetres?", or an empty string.
+    [[nodiscard]] std::string_view doubt_label() const;
     /// Returns whether the collider fails a check or misses the goal of its fit.
     [[nodiscard]] bool falls_short() const;
     /// Returns a sort key: models that could not be fitted come first, then those that fall short, and waiting ones
@@ -56,8 +73,14 @@ struct ModelReview {
     [[nodiscard]] SheetTile tile() const;
 };
 
+/// Returns the entries that are choices of the user, or are damaged and so may be.
+std::shared_ptr<const std::vector<StoreEntry>> choices_among(std::vector<StoreEntry> entries);
+
 /// Reads a model, and fits it unless the store has a valid fit. A hand-edited collider is never replaced: if its model
 /// has changed, it only loses its acceptance. A cancelled fit sets `problem`, and gives no result.
+ModelReview find_collider(const Path& folder, const Path& model, const FitStore& store, const ReviewOptions& options,
+                          Progress* progress = nullptr);
+/// Calls find_collider(), and adds the report card and the picture.
 ModelReview review_model(const Path& folder, const Path& model, const FitStore& store, const ReviewOptions& options,
                          Progress* progress = nullptr);
 

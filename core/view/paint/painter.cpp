@@ -1,6 +1,7 @@
 #include "core/view/paint/painter.hpp"
 
 #include "core/base/profiler.hpp"
+#include "core/scene/figure.hpp"
 #include "core/view/draw/asset_meshes.hpp"
 #include "core/view/paint/instance_groups.hpp"
 #include "core/view/paint/overlays.hpp"
@@ -38,7 +39,9 @@ double add_model(InstanceGroups& groups, const View& view, const Placement& plac
     const double pixel = pixel_at(view, placed);
     const RenderMeshPtr& mesh = levels.mesh(tolerance > 0 ? levels.level_for(tolerance * pixel) : 0);
     const Cull backs = placed.is_mirrored ? Cull::counter_clockwise : Cull::clockwise;
-    groups.add(mesh, mesh->is_closed && gap > 0 ? backs : Cull::none, static_cast<float>(gap), id);
+    const auto mirrors = [](const Affine& bone) { return determinant(bone.linear) < 0; };
+    const bool has_one_winding = !placed.figure || std::ranges::none_of(placed.figure->skin, mirrors);
+    groups.add(mesh, mesh->is_closed && has_one_winding && gap > 0 ? backs : Cull::none, static_cast<float>(gap), id);
     return pixel;
 }
 
@@ -230,20 +233,22 @@ void Painter::paint_colliders(DrawList& list, const Stage& stage, std::span<cons
         const double pixels = box.diagonal() / view.point_size_at(box.center());
         const bool is_trigger = object.is_trigger();
         const bool is_own_mesh = object.model && collider == object.model->surface();
-        if (is_own_mesh && (figure || edge_pixels(*as_mesh(collider->parts()[0]), pixels) < 2.5)) {
+        const bool has_moving_part = figure && has_drawn_part(object);
+        if (has_moving_part || (is_own_mesh && (figure || edge_pixels(*as_mesh(collider->parts()[0]), pixels) < 2.5))) {
             const DetailLevels& levels = detail_levels(stage.placements()[id]);
             layers.add(layers.shells, levels.mesh(levels.level_for(2 * tolerance_ / pixels)), transform,
                        faded(is_trigger ? palette::trigger : palette::of(ShapeType::mesh), 0.1), figure);
-            continue;
+            if (is_own_mesh || !object.model->own().parts) continue;
         }
         const bool selected = options.selection.size() < 64 && std::ranges::count(options.selection, id) > 0;
         if (!figure || figure->parts.empty()) {
-            paint_collider(layers, collider, transform, selected, is_trigger, options.colliders);
+            paint_collider(layers, has_moving_part ? object.model->own().parts : collider, transform, selected,
+                           is_trigger, options.colliders);
         } else if (selected || pixels >= min_hitboxes_pixels) {
             const std::vector<ColliderPtr>& parts = parts_of(collider, is_trigger);
             const ColliderStyle style =
                 selected || pixels >= min_shells_pixels ? options.colliders : ColliderStyle::wireframe;
-            for (std::size_t i = 0; i < parts.size(); ++i)
+            for (std::size_t i = 0; i < parts.size() - static_cast<std::size_t>(has_moving_part); ++i)
                 paint_collider(layers, parts[i], transform * figure->parts[i], selected, is_trigger, style);
         }
     }

@@ -207,7 +207,9 @@ std::vector<Hit> touched_at_start(const Stage& stage, const QueryRequest& reques
 std::string difference_in(const Stage& stage, const QueryRequest& request, const Hit& hit) {
     const Object& object = stage.scene()[hit.object];
     const bool is_own_mesh = object.model && object.collider.shape == object.model->surface();
-    const ColliderPtr collider = is_own_mesh ? stage.surface_of(hit.object) : object.collider.shape;
+    ColliderPtr collider = is_own_mesh ? stage.surface_of(hit.object) : object.collider.shape;
+    if (const Figure* figure = stage.figure(hit.object); figure && has_drawn_part(object))
+        collider = posed_collider(object, figure->at);
     const Shape& part = collider->parts()[hit.part];
     const Affine place = stage.world_transform(hit.object);
     const bool is_on_bone = collider->has_bones() && stage.figure(hit.object);

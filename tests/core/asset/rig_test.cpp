@@ -82,6 +82,18 @@ TEST(Rig, SkinsAsBakingDoesAtAnyTime) {
     }
 }
 
+TEST(Rig, AMirroredPoseKeepsTheOutsideOutside) {
+    AssetTree tree{.nodes = {{"crate"}}, .meshes = {{"", Model::of(box_mesh(unit_cube))}}, .clips = {{"flip", 1}}};
+    tree.nodes[0].mesh = 0;
+    Channel& flip = tree.clips[0].channels.emplace_back(Channel{0, Channel::Property::scale});
+    flip.times = {0, 1};
+    flip.values = {1, 1, 1, -2, 1, 1};
+    const Rig rig = rig_for(tree);
+    const MeshShape pattern = rig.pattern_of(rig.triangles());
+    EXPECT_NEAR(rig.surface(pattern, {0, 0}).mesh().signed_volume(), 1, 1e-9);
+    EXPECT_NEAR(rig.surface(pattern, {0, 1}).mesh().signed_volume(), 2, 1e-9);
+}
+
 TEST(Rig, BoundsHoldEveryVertex) {
     const Rig& rig = *sample_figure()->rig();
     for (const ClipTime& at : {ClipTime{}, {0, 0.3}, {1, 1.2}, {2, 0.5}}) {

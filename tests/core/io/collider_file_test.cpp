@@ -20,6 +20,23 @@ TEST(ColliderFile, NamesAndAnImportStayAtVersionOne) {
     EXPECT_NE(text.find("\"version\": 1,"), std::string::npos);
 }
 
+TEST(ColliderFile, KnowsItsModelHoweverThatIsRead) {
+    const ScratchFolder scratch;
+    const auto model = [&](const std::string& text, const ImportOptions& import = {}) {
+        return must(load_asset(scratch.write("model.obj", text), import));
+    };
+    const std::string corners = "v 0 0 0\nv 1 0 0\nv 0 0.3 0\nv 0 0 0.7\n", faces = "f 1 3 2\nf 1 2 4\n";
+    const std::string text = collider_file_text(Collider(std::vector{Part{unit_cube}}), *model(corners + faces));
+    EXPECT_NE(text.find("\"version\": 1"), std::string::npos);
+    const ColliderFile file = must(parse_collider_file(text));
+    EXPECT_EQ(file.warnings, std::vector<std::string>());
+    EXPECT_FALSE(is_for_another_model(file, *model(corners + faces, {0.0254, UpAxis::z})));
+    EXPECT_FALSE(is_for_another_model(file, *model(corners + "f 2 4 1\nf 1 3 2\n")));
+    EXPECT_TRUE(is_for_another_model(file, *model(corners + "f 1 3 2\nf 2 3 4\n")));
+    EXPECT_TRUE(is_for_another_model(file, *model("v 0 0 0\nv 2 0 0\nv 0 0.6 0\nv 0 0 1.4\n" + faces)));
+    EXPECT_FALSE(is_for_another_model(ColliderFile(), *model(corners + faces)));
+}
+
 TEST(ColliderFile, WarnsOfWhatItIgnores) {
     const ColliderFile file = must(parse_collider_file(R"({"Import": 1, "parts": [
         {"type": "sphere", "centre": [1, 0, 0], "radius": 1, "Name": "a"},

@@ -72,7 +72,7 @@ TEST(SceneFile, VersionOneOpensWholeAndSurvivesAMove) {
     const std::string text = scene_text(again, again.camera, scratch.path / "moved");
     EXPECT_EQ(text, must(read_text(scratch.path / "moved/saved.json")));
     EXPECT_EQ(again.notes, scene.notes);
-    EXPECT_NE(text.find(R"("studio_tag":{"id":7})"), std::string::npos);
+    EXPECT_NE(text.find(R"("studio_tag": {"id": 7})"), std::string::npos);
 }
 
 TEST(SceneFile, NamesTheFieldAndTheCause) {

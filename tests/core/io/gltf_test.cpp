@@ -1,3 +1,5 @@
+#include <meshoptimizer.h>
+
 #include "core/asset/bake.hpp"
 #include "core/io/image_file.hpp"
 #include "core/io/models/gltf/gltf_file.hpp"
@@ -146,6 +148,34 @@ TEST(GltfFile, TheKnightHasItsBonesClipsAndWeaponsApart) {
     const auto sword = std::ranges::find(knight.nodes, "1H_Sword", &AssetNode::name);
     ASSERT_NE(sword, knight.nodes.end());
     EXPECT_EQ(knight.nodes[sword->parent].name, "handslot.r");
+}
+
+TEST(GltfFile, KhrMeshoptIsDecodedAndANewerCodecIsNamed) {
+    const auto compressed = [](int version) {
+        GltfBuilder file = one_cube_file();
+        constexpr std::size_t count = 8, stride = 12;
+        std::vector<unsigned char> packed(meshopt_encodeVertexBufferBound(count, stride));
+        meshopt_encodeVertexVersion(0);
+        packed.resize(meshopt_encodeVertexBuffer(packed.data(), packed.size(), file.binary.data(), count, stride));
+        packed[0] = static_cast<unsigned char>(packed[0] + version);
+        file.views[0] = fmt::format(R"({{"buffer": 1, "byteLength": 96, "extensions": {{"KHR_meshopt_compression":
+            {{"buffer": 0, "byteOffset": {}, "byteLength": {}, "byteStride": 12, "count": 8, "mode": "ATTRIBUTES"}}}}}})",
+                                    file.binary.size(), packed.size());
+        file.binary.append(packed.begin(), packed.end());
+        file.more = R"("extensionsRequired": ["KHR_meshopt_compression"],)";
+        return file;
+    };
+    EXPECT_DOUBLE_EQ(baked_gltf(compressed(0)).mesh.signed_volume(), 1);
+    EXPECT_TRUE(fails_with(parse_gltf(compressed(1).glb()), "version 1 of the vertex codec"));
+}
+
+TEST(GltfFile, HiddenNodesAreLeftOut) {
+    constexpr std::string_view hidden = R"(, "extensions": {"KHR_node_visibility": {"visible": false}})";
+    GltfBuilder file = one_cube_file();
+    file.add_node("ghost", 0, {}, {file.add_node("shadow", 0)}, hidden);
+    EXPECT_EQ(baked_gltf(file).mesh.triangles.size(), 12U);
+    file.add_node("veil", -1, {}, {0}, hidden);
+    EXPECT_TRUE(fails_with(parse_gltf(file.glb()), "all meshes are hidden"));
 }
 
 }  // namespace

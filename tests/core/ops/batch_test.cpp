@@ -31,6 +31,18 @@ protected:
     [[nodiscard]] Vec3 written_size() const {
         return must(read_text(out / "crate.collider.json").and_then(parse_collider))->bounds().size();
     }
+    /// Stores a box called `name` as placed by hand, among the models.
+    void place_by_hand(const Path& model, const std::string& name) {
+        StoredFit fit{.is_by_hand = true, .is_accepted = true};
+        must(fit.set_collider(*make_named_collider({{Box{Vec3(0.5), Vec3(0.5)}, name}})));
+        fit.mark_chosen_now();
+        const FitStore store({in});
+        must(store.write(model, fit));
+        must(store.write(model, find_collider(in, model, store, {}).fit));
+    }
+    [[nodiscard]] std::string written_name(const Path& output) const {
+        return must(read_text(out / output).and_then(parse_collider))->parts().at(0).name;
+    }
     static bool mentions(const std::vector<std::string>& warnings, std::string_view words) {
         return join(warnings, "\n").find(words) != std::string::npos;
     }
@@ -138,27 +150,106 @@ TEST_F(Batch, LosesNothingThatItDidNotWrite) {
     run();
     EXPECT_EQ(must(read_bytes(out / "crate.collider.json.bak")), "edited");
     EXPECT_EQ(written_size(), Vec3(3));
-
-    scratch.write("out/.hitlab/fits/crate.obj.json", "<<<<<<< a conflict");
-    EXPECT_TRUE(mentions(run().rows[0].warnings, "is ignored"));
-    EXPECT_EQ(must(read_bytes(out / ".hitlab/fits/crate.obj.json.bak")), "<<<<<<< a conflict");
 }
 
 TEST_F(Batch, PartsByHandOutlastOptionsAndAChangedModel) {
-    StoredFit fit{.is_by_hand = true, .is_accepted = true};
-    must(fit.set_collider(*make_named_collider({{Sphere{Vec3(0), 4}, "ball"}})));
-    fit.mark_chosen_now();
-    must(FitStore({in}).write("crate.obj", fit));
+    place_by_hand("crate.obj", "mine");
     EXPECT_TRUE(run().rows[0].is_accepted);
-    EXPECT_EQ(written_size(), Vec3(8));
+    EXPECT_EQ(run(Reuse::never).rows[0].status, Status::unchanged);
 
-    run(Reuse::never);
-    EXPECT_EQ(written_size(), Vec3(1));
     scratch.write("in/crate.obj", crate_obj(2));
+    for (int round = 0; round < 2; ++round) EXPECT_TRUE(mentions({run().rows[0].problem}, "no longer pass"));
+    EXPECT_EQ(written_name("crate.collider.json"), "mine");
+    scratch.write("in/crate.obj", crate_obj());
+    EXPECT_TRUE(run().rows[0].is_accepted);
+
+    scratch.write("in/crate.obj", crate_obj(1.001));
     const BatchRow row = run().rows[0];
+    EXPECT_EQ(row.problem, "");
     EXPECT_FALSE(row.is_accepted);
     EXPECT_TRUE(mentions(row.warnings, "placed by hand"));
-    EXPECT_EQ(must(read_text(out / "crate.collider.json").and_then(parse_collider))->parts()[0].name, "ball");
+    EXPECT_EQ(written_name("crate.collider.json"), "mine");
+}
+
+TEST_F(Batch, ADamagedStoredFitFailsItsModelAndItsOutputStays) {
+    place_by_hand("crate.obj", "mine");
+    scratch.write("in/other.obj", crate_obj(2));
+    run();
+    const std::string sound = must(read_text(in / ".hitlab/fits/crate.obj.json"));
+    const std::string conflict = "<<<<<<< ours\n" + sound + "=======\n" + sound + ">>>>>>> theirs\n";
+    for (const char* file : {"in/.hitlab/fits/crate.obj.json", "out/.hitlab/fits/crate.obj.json"}) {
+        for (const std::string& text : {conflict, std::string(R"({"format": "hitlab-fit", "version": 2})")}) {
+            scratch.write(file, text);
+            const BatchReport batch = run(Reuse::never);
+            EXPECT_TRUE(mentions({batch.rows[0].problem}, text == conflict ? "merge conflict" : "newer hitlab"));
+            EXPECT_EQ(batch.rows[1].status, Status::fitted);
+            EXPECT_EQ(must(read_text(scratch.path / file)), text);
+        }
+        scratch.write(file, sound);
+    }
+    scratch.write("in/.hitlab/fits/crate.obj.json", conflict);
+    rename(in / "crate.obj", in / "box.obj");
+    EXPECT_EQ(run().rows[0].status, Status::failed);
+    EXPECT_EQ(written_name("crate.collider.json"), "mine");
+}
+
+TEST_F(Batch, AChoiceFollowsItsModelButNotACopy) {
+    place_by_hand("crate.obj", "mine");
+    run();
+    scratch.write("in/copy.obj", crate_obj());
+    EXPECT_EQ(run().rows[0].status, Status::fitted);
+
+    create_directory(in / "sub");
+    rename(in / "crate.obj", in / "sub/box.obj");
+    const BatchReport batch = run();
+    EXPECT_EQ(batch.rows[1].renamed_from, "crate.obj");
+    EXPECT_TRUE(batch.rows[1].is_accepted);
+    EXPECT_EQ(batch.removed, std::vector<Path>{"crate.collider.json"});
+    EXPECT_EQ(written_name("sub/box.collider.json"), "mine");
+    EXPECT_EQ(written_name("copy.collider.json"), "");
+    EXPECT_EQ(run().rows[1].status, Status::unchanged);
+}
+
+TEST_F(Batch, TwoModelsThatSwapNamesSwapChoices) {
+    scratch.write("in/large.obj", crate_obj(2));
+    place_by_hand("crate.obj", "small");
+    place_by_hand("large.obj", "large");
+    run();
+    scratch.write("in/crate.obj", crate_obj(2));
+    scratch.write("in/large.obj", crate_obj());
+    for (int round = 0; round < 2; ++round) {
+        EXPECT_EQ(run().shortfall, "");
+        EXPECT_EQ(written_name("crate.collider.json"), "large");
+        EXPECT_EQ(written_name("large.collider.json"), "small");
+    }
+}
+
+TEST_F(Batch, RemovesOnlyItsOwnUneditedOutputsForModelsThatAreGone) {
+    export_to("urdf");
+    for (const char* name : {"in/gone.obj", "in/edited.obj", "more/elsewhere.obj"}) scratch.write(name, crate_obj());
+    must(ops::run(BatchRequest{scratch.path / "more", out, settings, to}));
+    run();
+    scratch.write("out/edited.collider.urdf", "mine");
+    remove(in / "gone.obj");
+    remove(in / "edited.obj");
+    EXPECT_TRUE(mentions(run().warnings, "edited.collider.urdf"));
+    const auto files_of = [&](const char* model) {
+        const FileList list = must(files_below(out, [](const Path&) { return false; }));
+        return std::ranges::count_if(list.files, [&](const Path& file) { return file.string().starts_with(model); });
+    };
+    EXPECT_GT(files_of("crate"), 1);
+    EXPECT_EQ(files_of("gone"), 0);
+    EXPECT_EQ(files_of("edited"), files_of("crate"));
+    EXPECT_EQ(files_of("elsewhere"), files_of("crate"));
+}
+
+TEST_F(Batch, AnExportTakesPartsThatWerePlacedAfterTheBatch) {
+    export_to("godot");
+    const ExportFormat& godot = *std::exchange(to.format, nullptr);
+    run();
+    place_by_hand("crate.obj", "mine");
+    must(export_folder(out, scratch.path / "godot", godot));
+    EXPECT_TRUE(mentions({must(read_text(scratch.path / "godot/crate.collider.tscn"))}, "name=\"mine\""));
 }
 
 TEST_F(Batch, ReadsAStoreOfVersion1) {

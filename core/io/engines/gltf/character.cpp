@@ -99,6 +99,8 @@ public:
             Tree& used = into_.json["extensionsUsed"];
             if (std::ranges::count(used, Tree(extension)) == 0) used.push_back(extension);
         }
+        // It must be there even if it is empty, as in the file of a collider alone.
+        if (Tree& lists = into_.json["extensions"][bodies_extension]; lists.is_null()) lists = Tree::object();
         return from_.json["nodes"];
     }
 
@@ -160,6 +162,9 @@ Result<std::string> packed_glb(std::string_view bytes, const Path& folder,
     remove_hitboxes(file.json);
     for (const char* list : {"/extensionsUsed", "/extensions/KHR_implicit_shapes/shapes", "/meshes", "/accessors"}) {
         if (file.list(list) && !file.list(list)->is_array()) return fail("its {} is not an array", list + 1);
+    }
+    for (const char* object : {"/extensions", "/extensions/KHR_physics_rigid_bodies"}) {
+        if (file.list(object) && !file.list(object)->is_object()) return fail("its {} is not an object", object + 1);
     }
     return std::move(file).finish(true);
 } catch (const Tree::exception& error) {

@@ -38,10 +38,11 @@ public:
             extensions.emplace_back("KHR_implicit_shapes", Json::object({{"shapes", Json::list(shapes_)}}));
         if (!materials_.empty()) physics.emplace_back("physicsMaterials", Json::list(materials_));
         if (!filters_.empty()) physics.emplace_back("collisionFilters", Json::list(filters_));
-        if (!physics.empty()) extensions.emplace_back("KHR_physics_rigid_bodies", Json::object(physics));
-        Json::Members more{
-            {"extensionsUsed", Json::array(std::array{"KHR_implicit_shapes", "KHR_physics_rigid_bodies"})}};
-        if (!extensions.empty()) more.emplace_back("extensions", Json::object(extensions));
+        // The extension's own loader for Babylon fails without this member, even if it is empty.
+        extensions.emplace_back("KHR_physics_rigid_bodies", Json::object(physics));
+        const Json::Members more{
+            {"extensionsUsed", Json::array(std::array{"KHR_implicit_shapes", "KHR_physics_rigid_bodies"})},
+            {"extensions", Json::object(extensions)}};
         return meshes_.file(nodes_, roots_, more, extension_of(scene_.path) == ".glb");
     }
 
@@ -86,9 +87,12 @@ private:
     Json::Members add_material_and_filter(const ExportNode& node) {
         const BodyDef& body = node.body;
         Json::Members references, material;
-        if (body.material.friction)
-            material = {{"staticFriction", *body.material.friction}, {"dynamicFriction", *body.material.friction}};
-        if (body.material.restitution) material.emplace_back("restitution", *body.material.restitution);
+        // Without a combine mode each engine takes its own. Havok's is the minimum, so nothing bounces off a plain
+        // floor.
+        if (const std::optional<double>& friction = body.material.friction)
+            material = {{"staticFriction", *friction}, {"dynamicFriction", *friction}, {"frictionCombine", "average"}};
+        if (const std::optional<double>& restitution = body.material.restitution)
+            material.insert(material.end(), {{"restitution", *restitution}, {"restitutionCombine", "maximum"}});
         if (!material.empty() && body.type != BodyType::trigger)
             references.emplace_back("physicsMaterial", index_in(materials_, Json::object(material)));
         if (node.layer) {

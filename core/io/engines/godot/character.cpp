@@ -4,6 +4,7 @@
 #include "core/asset/rig.hpp"
 #include "core/io/engines/gltf/gltf.hpp"
 #include "core/io/engines/godot/godot.hpp"
+#include "core/io/engines/godot/scene_text.hpp"
 #include "core/io/engines/names.hpp"
 
 namespace hitlab::writers {
@@ -53,15 +54,11 @@ public:
     }
 
 private:
-    static std::string below(const std::string& parent, const std::string& name) {
-        return parent == "." ? name : parent + "/" + name;
-    }
-
     /// Starts a node, and returns its path.
     std::string open(const std::string& name, const char* type, const std::string& parent) {
         nodes +=
             fmt::format("\n[node name={} type=\"{}\" parent={}]\n", godot_string(name), type, godot_string(parent));
-        return below(parent, name);
+        return tscn_child_path(parent, name);
     }
 
     [[nodiscard]] bool is_bone(int node) const { return std::ranges::binary_search(rig_.bones(), node); }
@@ -69,7 +66,8 @@ private:
     /// Returns the path of a node that is neither a bone nor a descendant of one.
     [[nodiscard]] std::string path_of(int node) const {
         if (node < 0) return root_;
-        return below(path_of(rig_.tree().nodes[node].parent), plain_name(rig_.name(node), not_in_godot_names));
+        return tscn_child_path(path_of(rig_.tree().nodes[node].parent),
+                               plain_name(rig_.name(node), not_in_godot_names));
     }
 
     /// Returns the path of a Godot node that moves with a node of the rig, and adds it if needed.
@@ -82,7 +80,7 @@ private:
         while (rig_.bone_above(top) >= 0) top = rig_.bone_above(top);
         // The importer uses the bone's plain name for its own attachments, such as a weapon's.
         const std::string name = names_.take(plain_name(rig_.name(node), not_in_godot_names) + "_hitboxes");
-        path = open(name, "BoneAttachment3D", below(path_of(rig_.tree().nodes[top].parent), "Skeleton3D"));
+        path = open(name, "BoneAttachment3D", tscn_child_path(path_of(rig_.tree().nodes[top].parent), "Skeleton3D"));
         nodes += fmt::format("bone_name = {}\n", godot_string(plain_name(rig_.name(node), ":/")));
         return path;
     }

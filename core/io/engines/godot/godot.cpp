@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/io/engines/gltf/meshes.hpp"
+#include "core/io/engines/godot/scene_text.hpp"
 
 namespace hitlab::writers {
 namespace {
@@ -99,6 +100,8 @@ private:
     std::string add_material(const BodyDef& body) {
         std::string properties;
         if (body.material.friction) properties += fmt::format("friction = {}\n", *body.material.friction);
+        // Godot takes the lower friction of two surfaces unless one is rough, and its default is 1.
+        if (body.material.friction > 1) properties += "rough = true\n";
         if (body.material.restitution) properties += fmt::format("bounce = {}\n", *body.material.restitution);
         const auto [found, is_new] = materials_.try_emplace(properties, fmt::format("material_{}", materials_.size()));
         if (is_new)
@@ -120,8 +123,7 @@ private:
             nodes_ += fmt::format("metadata/source_name = {}\n", godot_string(node.name));
             renamed_.push_back(fmt::format("{} is called {}", node.name, name));
         }
-        if (parent.path.empty()) return ".";
-        return parent.path == "." ? name : parent.path + "/" + name;
+        return parent.path.empty() ? "." : tscn_child_path(parent.path, name);
     }
 
     void add_settings(const ExportNode& node) {
@@ -182,8 +184,8 @@ bool is_within(const Path& path, const Path& folder) {
 }  // namespace
 
 Result<std::string> write_godot(const ExportScene& scene, Exported& exported) {
-    if (scene.character) return write_godot_character(scene, exported);
-    return GodotWriter(scene, exported).file();
+    if (scene.character) return write_godot_character(scene, exported).transform(with_godot_marks);
+    return with_godot_marks(GodotWriter(scene, exported).file());
 }
 
 std::string listed(const Vec3& v) {

@@ -8,6 +8,23 @@ Result<std::string> write_godot(const ExportScene& scene, Exported& exported);
 /// Writes a scene that has a character. write_godot() calls it.
 Result<std::string> write_godot_character(const ExportScene& scene, Exported& exported);
 
+/// Returns a scene's text with the marks by which merge_godot_scene() knows what hitlab wrote.
+std::string with_godot_marks(std::string_view text);
+
+struct MergedScene {
+    std::string text;
+    /// The nodes that are no longer exported, and stay empty for the sake of what the user added to them.
+    std::vector<std::string> emptied;
+    /// The nodes that the user gave another parent, and that did not get their new transform.
+    std::vector<std::string> moved;
+    /// Says why something of the user's may have been replaced. It is empty if nothing was.
+    std::string doubt;
+};
+
+/// Returns `older` with what hitlab wrote in it replaced by `fresh`, a marked export to `path`. The error says why the
+/// two cannot be merged.
+Result<MergedScene> merge_godot_scene(std::string older, const std::string& fresh, const Path& path);
+
 inline constexpr std::string_view not_in_godot_names = ".:@/\"%";
 
 // These return values in the syntax of a .tscn file.

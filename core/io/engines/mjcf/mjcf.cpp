@@ -15,7 +15,27 @@ void add_mjcf_mesh(pugi::xml_node assets, const std::string& name, const Mesh& s
     add_element(assets, "mesh", {{"name", name}, {"vertex", join(vertices, " ")}, {"face", join(faces, " ")}});
 }
 
-/// Returns the attributes that all geoms of the collider share: their group, collision filter and friction.
+/// MuJoCo has no restitution: a contact is a damped spring. Returns the spring that keeps that share of the speed.
+std::string bouncing_solref(double restitution) {
+    // In radians per second. A contact then lasts for about 30 of MuJoCo's default steps, and is as soft as its
+    // default.
+    constexpr double frequency = 50;
+    constexpr double max_damping_ratio = 4;
+    constexpr int bisections = 30;
+    // A contact cannot pull, so it ends when its force does (Schwager and Poeschel, 2007).
+    const auto rebound = [](double ratio) {
+        const double angle = ratio < 1 ? std::acos(ratio) : std::acosh(ratio);
+        return std::exp(-2 * ratio * (ratio == 1 ? 1 : angle / std::sqrt(std::abs(1 - ratio * ratio))));
+    };
+    double low = 0, high = max_damping_ratio;
+    for (int i = 0; i < bisections; ++i) {
+        const double middle = (low + high) / 2;
+        (rebound(middle) > restitution ? low : high) = middle;
+    }
+    return fmt::format("{} {:.4g}", -frequency * frequency, -2 * low * frequency + 0.0);
+}
+
+/// Returns the attributes that all geoms of the collider share: their group, collision filter and material.
 XmlAttributes contact_attributes(const ExportNode& node, bool shows_model, std::vector<std::string>& notes) {
     const BodyDef& body = node.body;
     XmlAttributes attributes;
@@ -28,10 +48,10 @@ XmlAttributes contact_attributes(const ExportNode& node, bool shows_model, std::
         const auto mask = static_cast<std::int32_t>(1U << *node.layer);
         attributes.insert(attributes.end(), {{"contype", std::to_string(mask)}, {"conaffinity", "-1"}});
     }
-    // Without the priority, MuJoCo would use the higher friction of the two surfaces.
-    if (body.material.friction)
-        attributes.insert(attributes.end(), {{"friction", *body.material.friction}, {"priority", "1"}});
-    if (body.material.restitution) notes.emplace_back("MuJoCo has no restitution, so that is left out; see its solref");
+    if (body.material.friction) attributes.push_back({"friction", *body.material.friction});
+    if (body.material.restitution > 0) attributes.push_back({"solref", bouncing_solref(*body.material.restitution)});
+    // Without the priority, MuJoCo would use the higher friction of the two surfaces, and the mean of their springs.
+    if (body.material.friction || body.material.restitution > 0) attributes.push_back({"priority", "1"});
     return attributes;
 }
 

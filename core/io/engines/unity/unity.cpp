@@ -140,7 +140,7 @@ public:
         const ExportModel& model = scene_.models[index];
         // Importers change some names and give meaning to some suffixes, so this starts with a number and ends with
         // "_".
-        name = fmt::format("{}_{}_", nodes_.size(), fbx_name(model.name));
+        name = fmt::format("{}_{}_", nodes_.size(), plain_name(fbx_name(model.name), "/"));
         const auto [geometry, is_new] = geometries_.try_emplace(index);
         if (is_new) geometry->second = fbx_.add_geometry(fbx_name(model.name), *model.model);
         fbx_.add_materials(fbx_.add_node({.name = name, .geometry = geometry->second}), *model.model, tint);

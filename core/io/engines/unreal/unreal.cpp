@@ -18,6 +18,21 @@ const char* collision_prefix(const Shape& part) {
         [](const Faceted auto&) { return "UCX"; });
 }
 
+/// Unreal's classic importer takes a mesh for collision if one of these words is anywhere in its name. So an underscore
+/// breaks them up: "SUSPENSION" becomes "SU_SPENSION".
+std::string unreal_name(const std::string& wanted) {
+    std::string name = fbx_name(wanted);
+    for (const std::string_view word : {"ucx", "ubx", "usp", "ucp", "mcdcx"}) {
+        for (std::size_t at = 0; (at = lower_case(name).find(word, at)) != std::string::npos;) name.insert(++at, "_");
+    }
+    return name;
+}
+
+/// Returns a name as importers compare it, which ignore its case and replace some characters.
+std::string unreal_key(const std::string& name) {
+    return lower_case(plain_name(name, " .,/`%"));
+}
+
 /// FBX has no rigid bodies, so their settings are written as user properties.
 std::vector<std::pair<std::string, std::string>> body_properties(const ExportNode& node) {
     std::vector<std::pair<std::string, std::string>> properties;
@@ -36,6 +51,10 @@ class UnrealWriter {
 public:
     UnrealWriter(const ExportScene& scene, Exported& exported)
         : scene_(scene), notes_(exported.notes), side_files_(scene, exported) {
+        for (const ExportNode& node : scene.nodes) {
+            node_names_.push_back(names_.take(unreal_name(node.name)));
+            node_keys_.insert(unreal_key(node_names_.back()));
+        }
         for (const ExportCollider& collider : scene.colliders) {
             const std::vector<std::string> names = part_names(collider, ":");
             std::vector<FbxScene::Id>& geometries = part_geometries_.emplace_back();
@@ -49,8 +68,8 @@ public:
         const std::vector<std::vector<std::size_t>> children = scene_.children();
         std::vector<FbxScene::Id> ids;
         for (const ExportNode& node : scene_.nodes)
-            ids.push_back(
-                add_node(node, node.parent ? ids[*node.parent] : FbxScene::root, !children[ids.size()].empty()));
+            ids.push_back(add_node(node, node_names_[ids.size()], node.parent ? ids[*node.parent] : FbxScene::root,
+                                   !children[ids.size()].empty()));
 
         const auto note_first = [&](const std::vector<std::string>& notes) {
             if (!notes.empty())
@@ -67,8 +86,8 @@ public:
 
 private:
     /// Returns the FBX node that becomes the parent of the node's children.
-    FbxScene::Id add_node(const ExportNode& node, FbxScene::Id parent, bool has_children) {
-        FbxScene::Node written{names_.take(fbx_name(node.name)), parent, node.pose, {}, body_properties(node)};
+    FbxScene::Id add_node(const ExportNode& node, const std::string& name, FbxScene::Id parent, bool has_children) {
+        FbxScene::Node written{name, parent, node.pose, {}, body_properties(node)};
         if (written.name != node.name) {
             written.properties.emplace_back("source_name", node.name);
             renamed_.push_back(
@@ -100,7 +119,7 @@ private:
         if (!is_new) return found->second;
         if (node.model) {
             const ExportModel& model = scene_.models[*node.model];
-            found->second = fbx_.add_geometry(geometry_names_.take(fbx_name(model.name)), *model.model);
+            found->second = fbx_.add_geometry(geometry_names_.take(unreal_name(model.name)), *model.model);
         } else if (node.collider) {
             Mesh all;
             for (const Part& part : scene_.colliders[*node.collider].parts) all.append(surface_mesh(part.shape));
@@ -111,9 +130,15 @@ private:
 
     void add_collision(std::size_t collider, const FbxScene::Node& beside) {
         const std::vector<Part>& parts = scene_.colliders[collider].parts;
+        std::size_t number = 0;
         for (std::size_t i = 0; i < parts.size(); ++i) {
-            FbxScene::Node part{fmt::format("{}_{}_{:02}", collision_prefix(parts[i].shape), beside.name, i),
-                                beside.parent, beside.transform, part_geometries_[collider][i]};
+            // UCX_Wall_01 would belong to an object called Wall_01, so such a number is skipped.
+            std::string numbered;
+            do {
+                numbered = fmt::format("{}_{:02}", beside.name, number++);
+            } while (node_keys_.contains(unreal_key(numbered)));
+            FbxScene::Node part{fmt::format("{}_{}", collision_prefix(parts[i].shape), numbered), beside.parent,
+                                beside.transform, part_geometries_[collider][i]};
             if (!parts[i].name.empty()) part.properties.emplace_back("part", plain_name(parts[i].name));
             fbx_.add_node(part);
         }
@@ -125,6 +150,8 @@ private:
     FbxScene fbx_{side_files_};
     /// Collision finds its mesh by name, so no two nodes of the file may share one.
     UniqueNames names_, geometry_names_;
+    std::vector<std::string> node_names_;
+    std::set<std::string> node_keys_;
     std::vector<std::vector<FbxScene::Id>> part_geometries_;
     /// The key is the model and the collider.
     std::map<std::pair<std::optional<std::size_t>, std::optional<std::size_t>>, FbxScene::Id> render_geometries_;

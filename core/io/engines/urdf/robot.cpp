@@ -1,4 +1,4 @@
-// Edits a robot's own URDF and SRDF, keeping everything in them that hitlab does not change.
+// Edits a robot's own URDF, keeping everything in it that hitlab does not change.
 
 #include "core/robot/robot.hpp"
 #include "core/base/text.hpp"
@@ -88,17 +88,6 @@ void set_inertia(pugi::xml_node inertial, const Mat3& inertia, XmlSource& xml) {
     xml.append_to(inertial, element);
 }
 
-/// MoveIt's names for the reasons, in the order of PairClass.
-constexpr std::array<std::string_view, 4> srdf_reasons{"Adjacent", "Always", "Never", "Default"};
-
-std::string empty_srdf(const Robot& robot) {
-    pugi::xml_document document;
-    add_declaration(document);
-    document.append_child(pugi::node_comment).set_value(" Made by hitlab. ");
-    add_element(document, "robot", {{"name", robot.name}});
-    return print_xml(document);
-}
-
 }  // namespace
 
 Exported robot_urdf(const RobotJob& job) {
@@ -136,32 +125,6 @@ Exported robot_urdf(const RobotJob& job) {
                                    "or Fix inertias in the window's Export, corrects it");
     exported.files.push_back({job.path, xml.edited_text()});
     return exported;
-}
-
-Result<std::string> robot_srdf(const Robot& robot, const SelfCollision& self_collision, std::string older) {
-    HITLAB_TRY(xml, XmlSource::parse(trim(older).empty() ? empty_srdf(robot) : std::move(older)));
-    if (std::string_view(xml.root().name()) != "robot" || xml.root().child("link"))
-        return fail("not an SRDF, so it is left as it is");
-    // Pairs with a reason of the user's own are kept, and not added a second time.
-    std::set<std::set<std::string>> users_pairs;
-    for (const pugi::xml_node pair : xml.root().children("disable_collisions")) {
-        if (std::ranges::count(srdf_reasons, pair.attribute("reason").value()) > 0) {
-            xml.remove(pair);
-        } else {
-            users_pairs.insert({pair.attribute("link1").value(), pair.attribute("link2").value()});
-        }
-    }
-    pugi::xml_document added;
-    for (const PairFinding& pair : self_collision.pairs) {
-        const std::string& first = robot.link_name(pair.links.first);
-        const std::string& second = robot.link_name(pair.links.second);
-        if (!pair.is_ignored() || users_pairs.contains({first, second})) continue;
-        add_element(
-            added, "disable_collisions",
-            {{"link1", first}, {"link2", second}, {"reason", srdf_reasons[static_cast<std::size_t>(pair.verdict)]}});
-    }
-    if (added.first_child()) xml.append_to(xml.root(), print_xml_edit(added));
-    return xml.edited_text();
 }
 
 }  // namespace hitlab::writers

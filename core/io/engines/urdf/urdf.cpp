@@ -74,6 +74,9 @@ private:
         if (!exported_.files.empty() && folder_uri_.starts_with("file:"))
             notes.emplace_back(
                 "the meshes are named by their full paths; export into a ROS package to get package:// ones");
+        if (node_.body.material.restitution > 0)
+            notes.emplace_back(
+                "Gazebo bounces a body only off a surface that has a restitution too, so give the floor one of 1");
         if (node_.layer) notes.emplace_back("URDF has no layers, so that is left out");
     }
 

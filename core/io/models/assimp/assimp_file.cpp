@@ -112,9 +112,8 @@ public:
         for (const SourceNode& node : nodes_) {
             const std::string name = node.last().mName.C_Str();
             by_name_.try_emplace(name, tree_.nodes.size());
-            const bool is_made_up = name.starts_with('<') || name.starts_with("$ColladaAutoName$");
-            tree_.nodes.push_back(
-                {is_made_up ? "" : name, node.parent, NodePlace::of(in_parent(nodes_, node, node.own))});
+            const bool is_made_up = name.starts_with("$ColladaAutoName$");
+            tree_.nodes.push_back({is_made_up ? "" : name, node.parent, NodePlace::of(node.own)});
         }
         for (std::size_t i = 0; i < nodes_.size(); ++i) {
             if (nodes_[i].last().mNumMeshes > 0) HITLAB_CHECK(show_mesh(nodes_[i], tree_.nodes[i]));
@@ -127,7 +126,6 @@ private:
     struct Merged {
         Affine geometric;
         int mesh = -1, skin = -1;
-        std::vector<double> morph_weights;
     };
 
     Result<> show_mesh(const SourceNode& source, AssetNode& node) {
@@ -140,7 +138,6 @@ private:
         }
         node.mesh = found->mesh;
         node.skin = found->skin;
-        node.morph_weights = found->morph_weights;
         return {};
     }
 
@@ -154,13 +151,11 @@ private:
             HITLAB_TRY(piece, read_piece(source, tree_.materials.size()));
             if (piece.mesh.triangles.empty()) continue;
             piece.transform(node.geometric);
-            add_morphs(source, name, merged, mesh);
             HITLAB_CHECK(add_bones(source, name, node.geometric, skin, mesh));
             mesh.name = source.mName.C_Str();
             mesh.model.append(piece, -1);
         }
         if (mesh.model.mesh.triangles.empty()) return merged;
-        for (MorphTarget& morph : mesh.morphs) morph.offsets.resize(mesh.model.mesh.vertices.size());
         merged.mesh = static_cast<int>(tree_.meshes.size());
         tree_.meshes.push_back(std::move(mesh));
         if (skin.bones.empty()) return merged;
@@ -170,31 +165,6 @@ private:
         merged.skin = static_cast<int>(tree_.skins.size());
         tree_.skins.push_back(std::move(skin));
         return merged;
-    }
-
-    [[nodiscard]] double morph_weight(const std::string& node, const std::string& target) const {
-        // Some versions of Assimp put the name of the deformer and a dot in front.
-        for (const std::string& name : {target, target.substr(target.find('.') + 1)}) {
-            if (const auto found = facts_.morph_weights.find({node, name}); found != facts_.morph_weights.end())
-                return found->second;
-        }
-        return 0;
-    }
-
-    void add_morphs(const aiMesh& source, const std::string& node, Merged& merged, AssetMesh& mesh) const {
-        for (unsigned i = 0; i < source.mNumAnimMeshes; ++i) {
-            const aiAnimMesh& target = *source.mAnimMeshes[i];
-            if (i == mesh.morphs.size()) {
-                mesh.morphs.push_back({target.mName.C_Str()});
-                merged.morph_weights.push_back(morph_weight(node, mesh.morphs[i].name));
-            }
-            if (!target.HasPositions() || target.mNumVertices != source.mNumVertices) continue;
-            std::vector<glm::vec3>& offsets = mesh.morphs[i].offsets;
-            offsets.resize(mesh.model.mesh.vertices.size());
-            for (unsigned v = 0; v < source.mNumVertices; ++v)
-                offsets.emplace_back(merged.geometric.linear *
-                                     (to_vec3(target.mVertices[v]) - to_vec3(source.mVertices[v])));
-        }
     }
 
     Result<> add_bones(const aiMesh& source, const std::string& node, const Affine& geometric, Skin& skin,
@@ -232,7 +202,7 @@ private:
 /// Assimp's validation is off for FBX and DAE, as it refuses valid files, such as one with two cameras of the same
 /// name. We check the indices that we follow.
 Result<const aiScene*> import_scene(Assimp::Importer& importer, AssimpFormat format, std::string_view bytes,
-                                    const Path& path, std::vector<std::string>& warnings) {
+                                    const Path& path) {
     const auto read = [&] {
         // A glTF refers to other files, so Assimp needs its path.
         if (format == AssimpFormat::gltf_1) return importer.ReadFile(path.string(), aiProcess_ValidateDataStructure);
@@ -240,12 +210,8 @@ Result<const aiScene*> import_scene(Assimp::Importer& importer, AssimpFormat for
     };
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
     const aiScene* scene = read();
-    if (!scene && format == AssimpFormat::fbx) {
-        warnings.push_back(fmt::format("its animation could not be read: {}", trim(importer.GetErrorString())));
-        importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-        scene = read();
-    }
     if (!scene || !scene->mRootNode) return fail("cannot read the model: {}", trim(importer.GetErrorString()));
     return scene;
 }
@@ -283,7 +249,7 @@ Result<AssetTree> parse_with_assimp(AssimpFormat format, std::string bytes, cons
     importer.SetProgressHandler(new assimp::ProgressRelay(progress));  // The importer owns it.
     if (!is_fbx && !is_dae)
         importer.SetIOHandler(new assimp::ListingFileSystem(tree.side_files));  // The importer owns it.
-    const Result<const aiScene*> imported = assimp::import_scene(importer, format, bytes, path, tree.warnings);
+    const Result<const aiScene*> imported = assimp::import_scene(importer, format, bytes, path);
     if (!keep_going(progress, 1)) return fail("cancelled");
     HITLAB_CHECK(imported);
     std::string().swap(bytes);
@@ -292,17 +258,13 @@ Result<AssetTree> parse_with_assimp(AssimpFormat format, std::string bytes, cons
     // Assimp's own conversion is in the root's transform, which we leave out.
     tree.declared = is_fbx ? assimp::fbx_conversion(scene.mMetaData) : facts.declared.value_or(Conversion());
     tree.materials = assimp::read_materials(scene, TextureCache(path.parent_path(), tree.warnings, tree.side_files));
-    const std::vector<assimp::SourceNode> nodes = assimp::source_nodes(scene, facts, !is_fbx && !is_dae);
+    const std::vector<assimp::SourceNode> nodes = assimp::source_nodes(scene, !is_fbx && !is_dae);
     HITLAB_CHECK(assimp::SceneConverter(scene, facts, nodes, tree).add_nodes());
     if (tree.meshes.empty())
         return fail("no faces ({})", scene.mNumMeshes == 0 ? "the file has no mesh" : "points or lines only");
     HITLAB_CHECK(check(tree));
+    if (facts.animate) HITLAB_CHECK(facts.animate(tree));
     apply_naming_conventions(tree);
-    for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
-        const std::string name = animation->mName.C_Str();
-        tree.add_clip(name.empty() ? fmt::format("clip {}", tree.clips.size()) : name,
-                      assimp::read_clip(*animation, nodes, tree));
-    }
     assimp::warn_of_floats(tree);
     return tree;
 }

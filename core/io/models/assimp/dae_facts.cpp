@@ -1,57 +1,13 @@
-#include <pugixml.hpp>
 #include <sstream>
 #include <unordered_map>
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/io/models/assimp/facts.hpp"
+#include "core/io/models/assimp/dae_index.hpp"
 #include "core/io/models/reading.hpp"
 
 namespace hitlab::assimp {
 namespace {
-
-std::string_view without_hash(std::string_view url) {
-    return url.substr(url.starts_with('#') ? 1 : 0);
-}
-
-/// Indexes a document's elements by kind and by id, without recursion.
-class DaeIndex : public pugi::xml_tree_walker {
-public:
-    std::vector<pugi::xml_node> nodes, counted_lists, morphs, skins, controller_uses;
-    int deepest = 0;
-
-    bool for_each(pugi::xml_node& element) override {
-        const std::string_view name = element.name();
-        deepest = std::max(deepest, depth());
-        if (name == "node") nodes.push_back(element);
-        if (name == "morph") morphs.push_back(element);
-        if (name == "instance_controller") controller_uses.push_back(element);
-        if (name == "skin") skins.push_back(element);
-        if (element.attribute("count")) counted_lists.push_back(element);
-        if (const pugi::xml_attribute id = element.attribute("id")) by_id_.try_emplace(id.value(), element);
-        return true;
-    }
-
-    [[nodiscard]] pugi::xml_node find(std::string_view url) const {
-        const auto found = by_id_.find(without_hash(url));
-        return found == by_id_.end() ? pugi::xml_node() : found->second;
-    }
-
-    /// Returns the array that one of an element's inputs refers to.
-    [[nodiscard]] pugi::xml_node input(pugi::xml_node element, const char* semantic) const {
-        const pugi::xml_node source =
-            find(element.find_child_by_attribute("input", "semantic", semantic).attribute("source").value());
-        return source.find_child(
-            [](pugi::xml_node child) { return std::string_view(child.name()).ends_with("_array"); });
-    }
-
-    [[nodiscard]] pugi::xml_node positions(std::string_view geometry) const {
-        return input(find(geometry).child("mesh").child("vertices"), "POSITION");
-    }
-
-private:
-    std::unordered_map<std::string_view, pugi::xml_node> by_id_;
-};
 
 /// A node's children are its nested nodes, and those that it names by <instance_node>.
 Result<> check_dae_nodes(const DaeIndex& index) {
@@ -83,13 +39,6 @@ Result<> check_dae_joints(const DaeIndex& index) {
         }
     }
     return {};
-}
-
-std::vector<double> numbers_in(pugi::xml_node array) {
-    std::vector<double> numbers;
-    WordReader words(array.child_value());
-    for (Result<double> number = words.number(); number; number = words.number()) numbers.push_back(*number);
-    return numbers;
 }
 
 /// Blends a morph's targets into its base geometry.
@@ -151,7 +100,8 @@ Conversion dae_conversion(pugi::xml_node asset) {
 }  // namespace
 
 Result<FileFacts> dae_facts(std::string& bytes) {
-    pugi::xml_document document;
+    const auto kept = std::make_shared<pugi::xml_document>();
+    pugi::xml_document& document = *kept;
     const pugi::xml_parse_result parsed =
         document.load_buffer(bytes.data(), bytes.size(), pugi::parse_default | pugi::parse_trim_pcdata);
     if (!parsed) {
@@ -177,11 +127,24 @@ Result<FileFacts> dae_facts(std::string& bytes) {
     }
 
     HITLAB_CHECK(dissolve_morphs(index));
+    FileFacts facts{.binds_in_parent = is_by_modern_blender(root.child("asset")),
+                    .declared = dae_conversion(root.child("asset"))};
+    if (root.child("library_animations")) {
+        facts.animate = [kept, size = bytes.size()](AssetTree& tree) {
+            animate_dae(*kept, size, tree);
+            return Result<>();
+        };
+    }
     std::ostringstream clean;
-    document.save(clean, "", pugi::format_raw);
+    clean << "<?xml version=\"1.0\"?><COLLADA version=\""
+          << (std::string_view(root.attribute("version").value()).starts_with("1.5") ? "1.5.0" : "1.4.1") << "\">";
+    for (const pugi::xml_node library : root.children()) {
+        if (!std::string_view(library.name()).starts_with("library_animation"))
+            library.print(clean, "", pugi::format_raw);
+    }
+    clean << "</COLLADA>";
     bytes = std::move(clean).str();
-    return FileFacts{.binds_in_parent = is_by_modern_blender(root.child("asset")),
-                     .declared = dae_conversion(root.child("asset"))};
+    return facts;
 }
 
 }  // namespace hitlab::assimp

@@ -11,17 +11,31 @@ namespace {
 constexpr int deepest_record = 64;
 /// Enough for a matrix, and for the weights of a shape key's stages.
 constexpr std::size_t longest_kept_array = 64;
+/// In the arrays of one binary file, whose compression could otherwise ask for gigabytes.
+constexpr std::size_t max_animation_numbers = 100'000'000;
+
+bool has_blend_shapes(std::string_view bytes) {
+    // The last two are how a record of that name starts in text, and in a binary file.
+    constexpr std::array<std::string_view, 3> signs{"BlendShapeChannel", "Shape: \"", "\5ShapeS"};
+    return std::ranges::any_of(signs, [&](std::string_view sign) { return bytes.find(sign) != std::string_view::npos; });
+}
+
+/// Only blend shapes need the geometry.
+bool is_kept_whole(const FbxRecord& record, bool with_geometry) {
+    constexpr std::array<std::string_view, 4> geometry{"Vertices", "PolygonVertexIndex", "Materials", "Indexes"};
+    return record.name.starts_with("Key") || record.name == "BlendWeights" || (with_geometry && std::ranges::count(geometry, record.name) > 0);
+}
 
 class BinaryFbxReader {
 public:
-    explicit BinaryFbxReader(std::string_view bytes) : bytes_(bytes) {}
+    explicit BinaryFbxReader(std::string_view bytes) : bytes_(bytes), keeps_geometry_(has_blend_shapes(bytes)) {}
 
     Result<FbxRecord> read() {
         constexpr std::size_t magic_bytes = 23;
         HITLAB_CHECK(take(magic_bytes));
         HITLAB_TRY(version, take_as<std::uint32_t>());
         has_long_offsets_ = version >= 7500;
-        FbxRecord root;
+        FbxRecord root{std::string(binary_fbx)};
         HITLAB_CHECK(read_children(root, bytes_.size(), 0));
         return root;
     }
@@ -110,21 +124,37 @@ private:
         if (count * item_bytes > stored.size() * (is_deflated != 0 ? best_deflate_ratio : 1))
             return fail("the count of {} in {} is larger than the file can hold", with_commas(count),
                         excerpt(record.name));
-        if (!is_real || count > longest_kept_array) return {};
+        if (item_bytes == 1 || (!is_kept_whole(record, keeps_geometry_) && (!is_real || count > longest_kept_array))) return {};
+        if ((kept_numbers_ += count) > max_animation_numbers)
+            return fail("its clips and blend shapes have more than {} numbers", with_commas(max_animation_numbers));
 
         std::string plain(stored.substr(0, count * item_bytes));
         plain.resize(count * item_bytes);
         const auto size = static_cast<int>(plain.size());
         if (is_deflated != 0 &&
-            stbi_zlib_decode_buffer(plain.data(), size, stored.data(), static_cast<int>(length)) != size)
+            stbi_zlib_decode_buffer(plain.data(), size, stored.data(), static_cast<int>(length)) != size) {
+            // A damaged curve must not pass for an empty one.
+            if (is_kept_whole(record, keeps_geometry_)) record.numbers.push_back(std::numeric_limits<double>::quiet_NaN());
             return {};
-        for (std::size_t at = 0; at < plain.size(); at += item_bytes)
-            record.numbers.push_back(item_bytes == 8 ? stored_as<double>(&plain[at]) : stored_as<float>(&plain[at]));
+        }
+        // Some of a key's attributes are integers in the bits of a float, so all are kept as bits, as in a text file.
+        if (record.name == "KeyAttrDataFloat" && item_bytes == 4) is_real = false;
+        record.numbers.reserve(count);
+        for (std::size_t at = 0; at < plain.size(); at += item_bytes) {
+            const char* item = &plain[at];
+            if (is_real) {
+                record.numbers.push_back(item_bytes == 8 ? stored_as<double>(item) : stored_as<float>(item));
+            } else {
+                record.numbers.push_back(item_bytes == 8 ? static_cast<double>(stored_as<std::int64_t>(item))
+                                                         : stored_as<std::int32_t>(item));
+            }
+        }
         return {};
     }
 
     std::string_view bytes_;
-    std::size_t at_ = 0;
+    bool keeps_geometry_;
+    std::size_t at_ = 0, kept_numbers_ = 0;
     bool has_long_offsets_ = false;
 };
 
@@ -132,7 +162,7 @@ private:
 /// semicolon.
 class TextFbxReader {
 public:
-    explicit TextFbxReader(std::string_view text) : rest_(text) {}
+    TextFbxReader(std::string_view text, bool keeps_geometry) : rest_(text), keeps_geometry_(keeps_geometry) {}
 
     Result<> read_children(FbxRecord& parent, int depth) {
         if (depth > deepest_record) return fail("its records are nested more than {} deep", deepest_record);
@@ -179,8 +209,8 @@ private:
         if (end == std::string_view::npos) return fail("the file is cut off: {} does not end", excerpt(record.name));
         if (count > static_cast<double>(end))
             return fail("the count of {:.0f} in {} is larger than the file can hold", count, excerpt(record.name));
-        TextFbxReader items(std::exchange(rest_, rest_.substr(end + 1)).substr(0, end));
-        if (count > longest_kept_array) return {};
+        TextFbxReader items(std::exchange(rest_, rest_.substr(end + 1)).substr(0, end), false);
+        if (count > longest_kept_array && !is_kept_whole(record, keeps_geometry_)) return {};
         for (std::string_view token = items.take_token(); !token.empty(); token = items.take_token()) {
             if (const std::optional<double> number = parse_number(token)) record.numbers.push_back(*number);
         }
@@ -188,6 +218,7 @@ private:
     }
 
     std::string_view rest_;
+    bool keeps_geometry_;
 };
 
 }  // namespace
@@ -199,9 +230,9 @@ const FbxRecord& FbxRecord::operator[](std::string_view child) const {
 }
 
 Result<FbxRecord> parse_fbx_records(std::string_view bytes) {
-    if (bytes.starts_with("Kaydara FBX Binary")) return BinaryFbxReader(bytes).read();
+    if (bytes.starts_with(binary_fbx)) return BinaryFbxReader(bytes).read();
     FbxRecord root;
-    HITLAB_CHECK(TextFbxReader(bytes).read_children(root, 0));
+    HITLAB_CHECK(TextFbxReader(bytes, has_blend_shapes(bytes)).read_children(root, 0));
     return root;
 }
 

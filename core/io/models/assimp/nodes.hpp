@@ -23,23 +23,16 @@ struct SourceNode {
     int parent = -1;
     /// FBX's geometric transform, which moves its meshes but not its children.
     Affine geometric;
-    ScaleInheritance inheritance = ScaleInheritance::plain;
 
     // These are in the rest pose.
     Affine own;    ///< The product of the chain.
-    Affine world;  ///< With its inheritance applied, in the file's unit and axes.
+    Affine world;  ///< In the file's unit and axes.
 
     [[nodiscard]] const aiNode& last() const { return *chain.back(); }
 };
 
 /// Returns parents before children. The root of an FBX or a DAE stands for the scene, and is left out unless
 /// `keeps_root`.
-std::vector<SourceNode> source_nodes(const aiScene& scene, const FileFacts& facts, bool keeps_root);
-
-/// Returns the ordinary local transform that is equivalent to `own` under the node's scale inheritance.
-Affine in_parent(std::span<const SourceNode> nodes, const SourceNode& node, const Affine& own);
-
-/// Merges the channels of each chain into channels of one node.
-Clip read_clip(const aiAnimation& animation, std::span<const SourceNode> nodes, const AssetTree& tree);
+std::vector<SourceNode> source_nodes(const aiScene& scene, bool keeps_root);
 
 }  // namespace hitlab::assimp

@@ -117,8 +117,18 @@ Result<std::string> Data::unpack_meshopt(const tinygltf::Value& packed) {
     const std::string mode = member(packed, "mode").Get<std::string>();
     const std::string filter =
         member(packed, "filter").IsString() ? member(packed, "filter").Get<std::string>() : "NONE";
+    // The first byte of a vertex stream is this, plus the version of its codec.
+    constexpr unsigned char vertex_header = 0xa0, version_bits = 0x0f;
+    const auto header = static_cast<unsigned char>(bytes.empty() ? 0 : bytes.front());
+    const bool is_newer = mode == "ATTRIBUTES" && header > vertex_header && header <= vertex_header + version_bits;
+    if (is_newer || filter == "COLOR") {
+        return fail(
+            "its meshopt compression uses {}, which hitlab cannot decode; compress it with "
+            "EXT_meshopt_compression instead",
+            is_newer ? fmt::format("version {} of the vertex codec", header & version_bits) : "the COLOR filter");
+    }
     if (!is_meshopt_layout(mode, filter, count, stride))
-        return fail("EXT_meshopt_compression has no mode \"{}\" with filter \"{}\" and that stride", excerpt(mode),
+        return fail("meshopt compression has no mode \"{}\" with filter \"{}\" and that stride", excerpt(mode),
                     excerpt(filter));
     // The codec spends at least two bits on 16 bytes.
     constexpr std::size_t best_ratio = 64;
@@ -132,7 +142,7 @@ Result<std::string> Data::unpack_meshopt(const tinygltf::Value& packed) {
     if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
     if (mode == "INDICES") decode = meshopt_decodeIndexSequence;
     if (decode(unpacked.data(), count, stride, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()) != 0)
-        return fail("the data of EXT_meshopt_compression is damaged");
+        return fail("the data of its meshopt compression is damaged");
     if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(unpacked.data(), count, stride);
     if (filter == "QUATERNION") meshopt_decodeFilterQuat(unpacked.data(), count, stride);
     if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(unpacked.data(), count, stride);
@@ -142,12 +152,18 @@ Result<std::string> Data::unpack_meshopt(const tinygltf::Value& packed) {
 Result<std::string_view> Data::view(int index) {
     if (index < 0 || index >= std::ssize(model_.bufferViews)) return fail("buffer view {} is missing", index);
     const tinygltf::BufferView& stated = model_.bufferViews[index];
-    const tinygltf::Value& packed = member(stated.extensions, "EXT_meshopt_compression");
-    if (!packed.IsObject())
+    const auto plain = [&] {
         return slice(stated.buffer, static_cast<double>(stated.byteOffset), static_cast<double>(stated.byteLength));
+    };
+    const tinygltf::Value& newer = member(stated.extensions, "KHR_meshopt_compression");
+    const tinygltf::Value& packed = newer.IsObject() ? newer : member(stated.extensions, "EXT_meshopt_compression");
+    if (!packed.IsObject()) return plain();
     if (const auto known = unpacked_views_.find(index); known != unpacked_views_.end()) return known->second;
-    HITLAB_TRY(unpacked, unpack_meshopt(packed));
-    return unpacked_views_[index] = std::move(unpacked);
+    Result<std::string> unpacked = unpack_meshopt(packed);
+    if (unpacked) return unpacked_views_[index] = *std::move(unpacked);
+    // A file that does not require the extension has the same bytes uncompressed, in a buffer of their own.
+    const bool has_fallback = stated.buffer != index_or_none(member(packed, "buffer")) && plain();
+    return has_fallback ? plain() : tl::unexpected(unpacked.error());
 }
 
 Result<> Data::attach(Numbers& numbers, int index, std::size_t offset) {

@@ -1,10 +1,10 @@
 #include "core/io/models/gltf/gltf_file.hpp"
 
-#include "core/asset/roles.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/io/json.hpp"
 #include "core/io/models/gltf/data.hpp"
+#include "core/io/models/gltf/physics.hpp"
 #include "core/io/models/reading.hpp"
 
 namespace hitlab {
@@ -13,12 +13,30 @@ namespace {
 
 /// Accepts the extensions that we apply, and those that only affect appearance.
 bool is_known_extension(std::string_view name) {
-    constexpr std::array<std::string_view, 9> known{
-        "KHR_mesh_quantization",   "EXT_meshopt_compression", "KHR_draco_mesh_compression",
-        "EXT_mesh_gpu_instancing", "KHR_texture_transform",   "KHR_texture_basisu",
-        "EXT_texture_webp",        "EXT_texture_avif",        "KHR_lights_punctual"};
-    return std::ranges::count(known, name) > 0 || name.starts_with("KHR_materials_") ||
-           name.starts_with("KHR_technique");
+    constexpr auto known = std::to_array<std::string_view>(
+        {"KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_draco_mesh_compression",
+         "EXT_mesh_gpu_instancing", "KHR_node_visibility", "KHR_texture_transform", "KHR_texture_basisu",
+         "EXT_texture_webp", "EXT_texture_avif", "KHR_lights_punctual", "GODOT_single_root", "VRM"});
+    return std::ranges::count(known, name) > 0 || is_physics_extension(name) || name.starts_with("KHR_materials_") ||
+           name.starts_with("KHR_technique") || name.starts_with("VRMC_");
+}
+
+/// tinygltf drops empty objects, and `"motion": {}` is a body, so a file with physics is parsed a second time.
+Result<FilePhysics> physics_of(const tinygltf::Model& model, const CleanText& clean) {
+    for (const tinygltf::Node& node : model.nodes) {
+        for (const auto& [name, extension] : node.extensions) {
+            if (is_physics_extension(name)) return read_physics(clean.json, model.meshes.size());
+        }
+    }
+    FilePhysics none;
+    for (const std::string& name : model.extensionsUsed) {
+        if (name == "MSFT_rigid_bodies" || name == "MSFT_physics")
+            none.warnings.push_back(
+                fmt::format("its colliders are not read, since {} is a withdrawn draft; export "
+                            "it again with KHR_physics_rigid_bodies",
+                            name));
+    }
+    return none;
 }
 
 std::vector<Source> sources_in(const JsonView& list) {
@@ -65,10 +83,15 @@ Result<NodePlace> place_of(const tinygltf::Node& node) {
     return NodePlace{transform};
 }
 
+bool is_invisible(const tinygltf::Node& node) {
+    const tinygltf::Value& visible = member(member(node.extensions, "KHR_node_visibility"), "visible");
+    return visible.IsBool() && !visible.Get<bool>();
+}
+
 class TreeReader {
 public:
-    TreeReader(const tinygltf::Model& model, Data& data, Progress* progress)
-        : model_(model), data_(data), progress_(progress), tree_nodes_(model.nodes.size(), -1) {}
+    TreeReader(const tinygltf::Model& model, const FilePhysics& physics, Data& data, Progress* progress)
+        : model_(model), physics_(physics), data_(data), progress_(progress), tree_nodes_(model.nodes.size(), -1) {}
 
     Result<AssetTree> read(const std::vector<Source>& images, const std::optional<Path>& folder) {
         const auto children_of = [&](int node) { return std::span<const int>(model_.nodes[node].children); };
@@ -81,11 +104,17 @@ public:
         HITLAB_TRY(tops, top_nodes());
         HITLAB_CHECK(check_triangle_count(declared_triangles(tops)));
         for (const int top : tops) HITLAB_CHECK(add_subtree(top, -1));
+        HITLAB_TRY(volumes, place_volumes());
         HITLAB_CHECK(add_skins());
         add_clips();
         add_materials(images, folder);
+        HITLAB_CHECK(check(tree_));
+        hide_invisible_nodes();
+        HITLAB_CHECK(apply_physics(physics_, volumes, tree_));
+        tree_.warnings.insert(tree_.warnings.end(), physics_.warnings.begin(), physics_.warnings.end());
         if (tree_.meshes.empty())
             return fail("no faces ({})", meshes_.empty() ? "its scene has no mesh" : "points or lines only");
+        if (std::ranges::none_of(tree_.nodes, &AssetNode::is_drawn)) return fail("no faces (all meshes are hidden)");
         return std::move(tree_);
     }
 
@@ -226,6 +255,64 @@ private:
         return {};
     }
 
+    /// Adds a copy of a node's meshes and of those below it, as the source of a collider.
+    Result<> add_collision_nodes(const tinygltf::Node& node, int parent, const NodePlace& place) {
+        HITLAB_CHECK(make_room(1));
+        const auto added = static_cast<int>(tree_.nodes.size());
+        tree_.nodes.push_back({.parent = parent, .place = place});
+        if (node.mesh >= 0) HITLAB_CHECK(show_mesh(node, added));
+        for (const int child : node.children) {
+            const Result<NodePlace> child_place = place_of(model_.nodes[child]);
+            if (!child_place) return fail_in(describe(child), child_place.error());
+            HITLAB_CHECK(add_collision_nodes(model_.nodes[child], added, *child_place));
+        }
+        return {};
+    }
+
+    /// Returns the tree's nodes that have a collider's meshes. The node that the geometry names takes the place of the
+    /// collider's node, so its own transform does not count.
+    Result<std::vector<int>> add_geometry(const MeshGeometry& geometry, int collider) {
+        tinygltf::Node lone_mesh;
+        lone_mesh.mesh = geometry.mesh;
+        const auto first = static_cast<int>(tree_.nodes.size());
+        HITLAB_CHECK(add_collision_nodes(geometry.node < 0 ? lone_mesh : model_.nodes[geometry.node], collider, {}));
+        std::vector<int> found;
+        for (int node = first; node < std::ssize(tree_.nodes); ++node) {
+            tree_.nodes[node].role = NodeRole::collision;
+            if (tree_.nodes[node].mesh >= 0) found.push_back(node);
+        }
+        if (!found.empty()) return found;
+        if (geometry.node < 0) return fail("mesh {}, of which its collider is made, has no triangles", geometry.mesh);
+        return fail("{}, of which its collider is made, has no mesh with triangles", describe(geometry.node));
+    }
+
+    Result<std::vector<PlacedVolume>> place_volumes() {
+        std::vector<PlacedVolume> volumes;
+        const auto scene_end = static_cast<int>(tree_.nodes.size());
+        for (int node = 0; node < scene_end; ++node) {
+            const int index = tree_.nodes[node].in_file;
+            if (index < 0 || index >= std::ssize(physics_.nodes)) continue;
+            for (const Volume& volume : physics_.nodes[index].volumes) {
+                PlacedVolume& placed = volumes.emplace_back(PlacedVolume{node, &volume});
+                const auto* geometry = std::get_if<MeshGeometry>(&volume.geometry);
+                if (!geometry) continue;
+                Result<std::vector<int>> meshes = add_geometry(*geometry, node);
+                if (!meshes) return fail_in(describe(index), meshes.error());
+                placed.mesh_nodes = *std::move(meshes);
+            }
+        }
+        return volumes;
+    }
+
+    void hide_invisible_nodes() {
+        std::vector<bool> is_hidden;
+        for (AssetNode& node : tree_.nodes) {
+            const bool hides = node.in_file >= 0 && is_invisible(model_.nodes[node.in_file]);
+            is_hidden.push_back(hides || (node.parent >= 0 && is_hidden[node.parent]));
+            if (is_hidden.back() && node.role == NodeRole::visible) node.role = NodeRole::hidden;
+        }
+    }
+
     /// A joint outside the scene still moves its vertices, so it is added with its ancestors.
     Result<int> add_outside_scene(int index) {
         if (index < 0 || tree_nodes_[index] >= 0) return index < 0 ? -1 : tree_nodes_[index];
@@ -257,6 +344,8 @@ private:
                                  TextureCache& cache) {
         if (index < 0 || index >= std::ssize(model_.textures)) return {};
         int image = model_.textures[index].source;
+        if (image < 0)
+            image = index_or_none(member(member(model_.textures[index].extensions, "EXT_texture_webp"), "source"));
         // An image in a format that we cannot decode is named by an extension. The texture cache warns of it.
         for (const auto& [name, extension] : model_.textures[index].extensions) {
             if (image < 0) image = index_or_none(member(extension, "source"));
@@ -282,6 +371,7 @@ private:
     }
 
     const tinygltf::Model& model_;
+    const FilePhysics& physics_;
     Data& data_;
     Progress* progress_;
     AssetTree tree_;
@@ -312,9 +402,8 @@ Result<std::optional<AssetTree>> parse_gltf(std::string_view bytes, const std::o
     gltf::Data data(model, gltf::sources_in(lists.root()["buffers"]), chunks.binary, folder);
     const std::vector<gltf::Source> images = gltf::sources_in(lists.root()["images"]);
     HITLAB_CHECK(lists.status());
-    HITLAB_TRY(tree, gltf::TreeReader(model, data, progress).read(images, folder));
-    HITLAB_CHECK(check(tree));
-    apply_naming_conventions(tree);
+    HITLAB_TRY(physics, gltf::physics_of(model, clean));
+    HITLAB_TRY(tree, gltf::TreeReader(model, physics, data, progress).read(images, folder));
     std::ranges::copy(data.files(), std::back_inserter(tree.side_files));
     return std::move(tree);
 }
