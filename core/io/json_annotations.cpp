@@ -288,7 +288,7 @@ private:
         lost_.insert(lost_.end(), entry.before.begin(), entry.before.end());
         lost_.insert(lost_.end(), entry.after.begin(), entry.after.end());
         if (entry.mark == unknown_mark) return lost_.push_back(fmt::format("\"{}\"", entry.key));
-        if (entry.mark == overridden_mark) return lost_.push_back(std::string(entry.value));
+        if (entry.mark == overridden_mark) return lost_.push_back(fmt::format("\"{}\": {}", entry.key, entry.value));
         Comments inside;
         salvage(entry, inside);
         lost_.insert(lost_.end(), inside.begin(), inside.end());
@@ -363,7 +363,12 @@ Result<std::string> back_up_if_lossy(const Path& file, std::string_view new_text
     HITLAB_TRY(bytes, read_bytes(file));
     std::string old_text = with_line_feeds(transcode_text(std::move(bytes)).value_or(""));
     const bool was_repaired = repair_utf8(old_text);
-    const auto is_in_file = [&](const std::string& piece) { return old_text.find(piece) != std::string::npos; };
+    const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\n'; };
+    std::erase_if(old_text, is_blank);
+    const auto is_in_file = [&](std::string piece) {
+        std::erase_if(piece, is_blank);
+        return old_text.find(piece) != std::string::npos;
+    };
     if (!(was_repaired && has_replacements) && std::ranges::none_of(lost, is_in_file)) return "";
     return keep_as_backup(file);
 }

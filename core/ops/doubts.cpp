@@ -26,8 +26,8 @@ constexpr double level_cosine = 0.985;
 /// The measures of a model that the guesses go by.
 struct Measures {
     Aabb bounds;
-    /// By axis, the area that faces along it.
-    Vec3 top_area{0};
+    /// By axis, the area that would be a floor if that were up: it faces along the axis, in the lowest third.
+    Vec3 floor_area{0};
     std::vector<double> longest_edges;
 
     /// Looks at every `stride`-th triangle.
@@ -37,7 +37,10 @@ struct Measures {
             const Vec3 a = place(own[0]), b = place(own[1]), c = place(own[2]);
             const Vec3 area = cross(b - a, c - a) / 2.0;
             longest_edges.push_back(std::max({distance(a, b), distance(b, c), distance(c, a)}));
-            for (const int axis : {1, 2}) top_area[axis] += area[axis] > level_cosine * length(area) ? area[axis] : 0;
+            for (const int axis : {1, 2}) {
+                const bool is_low = a[axis] <= bounds.min[axis] + bounds.size()[axis] / 3;
+                if (is_low && area[axis] > level_cosine * length(area)) floor_area[axis] += area[axis];
+            }
         }
     }
 
@@ -68,18 +71,18 @@ Doubt axis_doubt(const ImportOptions& import) {
             {{"Stand it up", "--up z", {import.scale, UpAxis::z}}}};
 }
 
-/// Modellers put the origin on the ground. A model is in doubt if its origin is on its lowest Z and well above its
-/// lowest Y, unless it is as thin as a picture that hangs on a wall.
+/// Modellers put the origin on the ground, below the middle. A model is in doubt if its origin is on its lowest Z and
+/// in the middle of its Y, unless it is as thin as a picture that hangs on a wall.
 bool prop_lies_on_its_side(const Measures& model) {
     const Vec3 size = model.bounds.size();
     const bool is_thin = size.z < 0.25 * std::min(size.x, size.y);
-    return model.starts_at_zero(2) && model.bounds.min.y < -0.1 * size.y && !is_thin;
+    return model.starts_at_zero(2) && std::abs(model.bounds.center().y) < 0.1 * size.y && !is_thin;
 }
 
 /// A level is wider than it is high, and has more floor than wall facing any one way.
 bool level_lies_on_its_side(const Measures& level) {
     const Vec3 size = level.bounds.size();
-    return size.z < 0.5 * std::min(size.x, size.y) && level.top_area.z > 2 * level.top_area.y &&
+    return size.z < 0.5 * std::min(size.x, size.y) && level.floor_area.z > 2 * level.floor_area.y &&
            (!level.starts_at_zero(1) || size.y > 2 * min_level_size) && size.y > min_level_size;
 }
 

@@ -123,6 +123,6 @@ class CharacterTest(ExportTest):
         self.assert_close(self.shots(self.scene({"model": "cube", "collider": {"parts": parts}})), posed, tolerance)
 
     def farthest_from_skin(self, points, model, clip, seconds):
-        hits = self.rows("cast", model, "--rays", "-", "--closest", "--clip", clip, "--at", seconds, stdin=as_rays(points))
+        hits = self.rows("cast", model, "--rays", "-", "--closest", "--collider", "mesh", "--clip", clip, "--at", seconds, stdin=as_rays(points))
         self.assertEqual(len(hits), len(points))
         return max(float(hit["distance"]) for hit in hits)

@@ -77,7 +77,7 @@ class Choices(CommandTest):
 
     def test_a_new_fit_is_merged_into_an_edited_godot_scene(self) -> None:
         self.fit("--to", "godot", "--unit", "mm")
-        scene = self.folder / "out/bracket.tscn"
+        scene = self.folder / "out/bracket.collider.tscn"
         scene.write_text(scene.read_text() + '\n[node name="lamp" type="OmniLight3D" parent="."]\n')
         for shape, godots in (("box", "BoxShape3D"), ("sphere", "SphereShape3D")):
             self.fit("--to", "godot", "--kind", shape)

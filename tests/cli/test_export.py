@@ -233,7 +233,8 @@ class Levels(ExportTest):
     def test_gltf_looks_and_is_hit_as_the_scene_is(self):
         gltf = json.loads(self.export(LEVEL, "gltf", "l.gltf").read_text())
         self.assert_hit_as_the_level(gltf_parts(gltf))
-        self.assert_close(self.distances("l.gltf"), self.seen(), 1e-3)
+        self.assert_close(self.distances("l.gltf"), self.distances(LEVEL), 1e-3)
+        self.assert_close(self.distances("l.gltf", "--collider", "mesh"), self.seen(), 1e-3)
         room = next(node for node in gltf["nodes"] if node["name"] == 'room: "A"/1')
         crates = [gltf["nodes"][child] for child in room["children"]]
         self.assertEqual([(node["name"], node["mesh"]) for node in crates], [("crate", crates[0]["mesh"])] * 2)
@@ -243,7 +244,7 @@ class Levels(ExportTest):
         self.export(LEVEL, "unreal", "l.fbx")
         self.assert_hit_as_the_level(json.loads(self.export("l.fbx", "unity", "back.json").read_text())["parts"])
         self.export(LEVEL, "unreal", "l.fbx", "--only", self.WITH_MODELS)
-        self.assert_close(self.distances("l.fbx"), self.seen(), 1e-3)
+        self.assert_close(self.distances("l.fbx", "--collider", "mesh"), self.seen(), 1e-3)
 
     def test_a_split_model_round_trips_with_its_instances_and_colliders(self):
         self.export(LEVEL, "unreal", "l.fbx", "--only", self.WITH_MODELS.replace("ghost", "fence"))

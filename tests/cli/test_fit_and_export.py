@@ -113,7 +113,7 @@ class Export(CommandTest):
             self.assertIn(ODD_NAME, ElementTree.fromstring(self.export(target, "a.xml", "--name", ODD_NAME)).attrib.values())
         self.assertEqual(json.loads(self.export("gltf", "a.gltf", "--name", ODD_NAME))["nodes"][0]["name"], ODD_NAME)
         self.assertIn('pos="-2 -0.5 1" size="0.75"', self.export("mjcf", "a.xml"))
-        self.assertIn("concave mesh", self.notes)
+        self.assertIn("converted to", self.notes)
         self.assertIn('pos="-4 2 1" size="1.5"', self.export("mjcf", "a.xml", "--up-axis", "y", "--unit-scale", "2"))
 
     def test_a_failed_export_leaves_the_older_files_alone(self):

@@ -17,12 +17,12 @@ class Trees(CommandTest):
         instances = [node["mesh"] for node in self.json("info", CASES / "gltf_instancing.glb")["nodes"]]
         self.assertEqual(instances, [None, 0, 0, 0, 0])
 
-    def test_hits_name_the_file_or_with_split_the_node_and_its_own_collider(self):
+    def test_hits_are_on_the_own_collider_and_name_the_file_or_with_split_the_node(self):
         # The crate's collider is the crate at twice the size.
         model = CASES / "gltf_godot_colonly.glb"
         (whole,) = self.rows("cast", model, "--rays", "-", stdin="1,20,1.5,0,-1,0")
         (split,) = self.rows("cast", model, "--split", "--rays", "-", stdin="1,20,1.5,0,-1,0")
-        self.assertEqual((whole["object"], float(whole["py"])), ("gltf_godot_colonly", 3.5))
+        self.assertEqual((whole["object"], float(whole["py"])), ("gltf_godot_colonly", 7))
         self.assertEqual((split["object"], float(split["py"])), ("crate", 7))
 
     def test_a_scene_says_which_of_its_edits_have_lost_their_node(self):

@@ -81,7 +81,7 @@ class Walk(CommandTest):
         self.refuses(2, "above 0", "walk", YARD, "--to", "0,0,3", "--radius", 0)
         self.refuses(1, "at least twice its radius", "check", YARD, "--height", 0.4)
         self.refuses(1, "--from", "check", self.scene({"model": "plane"}))
-        self.refuses(1, "radius must be above 0", "check", self.scene({"model": "plane"}, walk={"radius": 0}))
+        self.refuses(1, "radius must be from", "check", self.scene({"model": "plane"}, walk={"radius": 0}))
 
 
 @unittest.skipUnless(DATA, "HITLAB_DATA is not set")

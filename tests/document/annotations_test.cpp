@@ -249,7 +249,7 @@ TEST_F(Annotations, KeepTheirLinesAndTheirSpelling) {
   "build": 12345678901234567890123, // Too long for a double.
   "objects": [ // Props.
     // In the way.
-    {"name": "a", "model": "cube", "collider": "box", "body": {"mass": 2, "tag": 1.50}}, // Heavy.
+    {"name": "a", "model": "cube", "collider": "box", "body": {"motion": "moving", "mass": 2, "tag": 1.50}}, // Heavy.
     {
       "name": "b",
       "hidden": false, // For now.

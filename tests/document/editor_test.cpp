@@ -103,7 +103,7 @@ TEST(Settings, RoundTripAndSurviveDamage) {
     const Path later = scratch.write("later.json", R"({"theme": "light"})");
     must(Settings::load(later, warnings).save(later));
     EXPECT_TRUE(warnings.at(2).ends_with("theme: unknown field, ignored"));
-    EXPECT_NE(must(read_text(later)).find(R"("theme":"light")"), std::string::npos);
+    EXPECT_NE(must(read_text(later)).find(R"("theme": "light")"), std::string::npos);
 }
 
 }  // namespace

@@ -87,7 +87,7 @@ class FitTool(unittest.TestCase):
             window.key("ctrl+o")
             window.enter(str(model))
             self.assertEqual(len(window.state["notices"]), 2)
-            window.click("Stand it up", "Read it as centimetres")
+            window.click("Stand it up", "Read it as centimetres", "Inspector")
             self.assertEqual(window.shown("Size"), "18 × 2.5 × 18 m")
             self.assertFalse(any("looks as if" in notice for notice in window.state["notices"]))
 

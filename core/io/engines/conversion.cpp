@@ -107,7 +107,9 @@ public:
 private:
     Result<> add(Part part, std::size_t index) {
         const ShapeType type = type_of(part.shape);
-        if (type == ShapeType::mesh && !keeps_meshes_) return add_as_hulls(part, index);
+        const bool needs_convex = format_.meshes == ExportFormat::Meshes::if_convex;
+        if (const Mesh* mesh = as_mesh(part.shape); mesh && (!keeps_meshes_ || (needs_convex && !is_convex(*mesh))))
+            return add_as_hulls(part, index);
         if (type == ShapeType::cylinder && !format_.has_cylinders) {
             HITLAB_TRY(prism, Hull::around(surface_mesh(part.shape).vertices));
             part.shape = prism;
@@ -122,7 +124,7 @@ private:
         HITLAB_TRY(hulls, hulls_for(part.shape));
         notes_.push_back(fmt::format(
             "part {} is a mesh, which {}'s {} cannot hold, and was converted to {}", index, format_.engine,
-            format_.meshes == ExportFormat::Meshes::never ? "simple collision" : "moving bodies and triggers",
+            format_.meshes == ExportFormat::Meshes::if_static ? "moving bodies and triggers" : "convex collision",
             counted(hulls.size(), "hull")));
         for (const Shape& hull : hulls) HITLAB_CHECK(add({hull, part.name, part.bone}, index));
         return {};

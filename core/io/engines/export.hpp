@@ -48,8 +48,8 @@ struct Exported {
 
 /// A row of the table of exporters: the writer, and what its engine supports. The rest is converted before writing.
 struct ExportFormat {
-    /// Says which bodies can have a triangle mesh. On others it is replaced by a convex decomposition.
-    enum class Meshes : std::uint8_t { never, if_static, always };
+    /// Says when a triangle mesh collides as it is. Otherwise it is replaced by a convex decomposition.
+    enum class Meshes : std::uint8_t { never, if_convex, if_static, always };
 
     std::string_view name;    ///< As `--to` spells it.
     std::string_view title;   ///< For menus.

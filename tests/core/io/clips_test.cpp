@@ -189,6 +189,14 @@ a: 0,2,0
     EXPECT_TRUE(tip_is_at(tree, 0.75, {1, 1.5, 0}));
 }
 
+TEST(FbxClips, AControlRigAndCustomPropertiesAreIgnored) {
+    AnimatedFbx file{
+        AnimatedFbx::property("Tint", "1,0,0,1", "ColorAndAlpha") + AnimatedFbx::property("Cue", "5", "KTime"),
+        "Model: 4, \"Model::handle\", \"IKEffector\" {\nVersion: 232\n}\n", "C: \"OO\",4,1\n"};
+    file.animate(file.add_layer(), "Lcl Translation", 'Y', {{0, 1}, {0, 2}});
+    EXPECT_TRUE(tip_is_at(file.read(), 0.5, {1, 1, 0}));
+}
+
 TEST(FbxClips, AMillionKeysAreRead) {
     FbxKeys keys;
     for (int i = 0; i < 1'000'000; ++i) {
@@ -259,9 +267,9 @@ TEST(DaeClips, ANamedClipIsItsOwnStretchOfTime) {
 TEST(FbxClips, RealFilesHaveTheirReferencePoses) {
     SKIP_WITHOUT_DATA();
     const Path folder = data_folder() / "models/characters/fbx";
-    const JsonDocument poses = must(JsonDocument::parse(must(read_text(folder / "poses.json"))));
-    ASSERT_FALSE(poses.root().items().empty());
-    for (const JsonView& pose : poses.root().items()) {
+    const JsonDocument poses = must(JsonDocument::parse("{\"poses\": " + must(read_text(folder / "poses.json")) + "}"));
+    ASSERT_FALSE(poses.root()["poses"].items().empty());
+    for (const JsonView& pose : poses.root()["poses"].items()) {
         const AssetTree tree = must(read_tree(folder / pose["file"].string()));
         const auto clip = std::ranges::find(tree.clips, pose["clip"].string(), &Clip::name);
         const std::vector<Vec3> vertices = posed_vertices(tree, clip - tree.clips.begin(), pose["at"].number());

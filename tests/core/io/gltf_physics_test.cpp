@@ -327,7 +327,8 @@ TEST(GltfPhysics, TheTownHasItsSixteenShapes) {
     const SplitModelPtr town = must(load_split_model(data_folder() / "models/levels/town/town_model.gltf"));
     std::size_t parts = 0;
     for (const FileNode& node : town->nodes()) parts += node.collider.shape ? node.collider.shape->parts().size() : 0;
-    EXPECT_EQ(parts, 16U);
+    // Five ramps share one of them.
+    EXPECT_EQ(parts, 20U);
     EXPECT_EQ(node_named(town, "Terrain").collider.shape->parts().size(), 3U);
 }
 

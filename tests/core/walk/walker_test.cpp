@@ -151,7 +151,7 @@ TEST(Walk, ABadStartOrPlayerIsRefusedWithItsCause) {
         EXPECT_TRUE(fails_with(drop({3, -4, 0}), "nothing below"));
         EXPECT_TRUE(close(level.back(must(drop({1.2, -0.05, 0})).feet), {1.3, 0, 0}, 1e-4));
     });
-    EXPECT_TRUE(fails_with(PlayerCapsule{.radius = 0}.check(), "radius must be above 0"));
+    EXPECT_TRUE(fails_with(PlayerCapsule{.radius = 0}.check(), "radius must be from"));
     EXPECT_TRUE(fails_with(PlayerCapsule{.height = 0.5}.check(), "at least twice its radius"));
     EXPECT_TRUE(fails_with(PlayerCapsule{.step = -1}.check(), "step"));
     EXPECT_TRUE(fails_with(PlayerCapsule{.slope = 90}.check(), "slope"));

@@ -2,7 +2,6 @@
 
 #include "core/base/text.hpp"
 #include "core/io/engines/names.hpp"
-#include "core/mesh/convex_hull.hpp"
 
 namespace hitlab::writers {
 namespace {
@@ -118,12 +117,6 @@ Result<std::string> write_mjcf(const ExportScene& scene, Exported& exported) {
             add_element(body, "geom", {{"name", geoms.take(part.name.empty() ? prefixed : names[i])}});
         set_mjcf_geometry(geom, part.shape, prefixed, assets);
         add_attributes(geom, contact);
-        if (const Mesh* mesh = as_mesh(part.shape); mesh && !is_convex(*mesh)) {
-            exported.notes.push_back(
-                fmt::format("part {} is a concave mesh. MuJoCo's raycasts hit its triangles, but its contacts use its "
-                            "convex hull; fit hulls to keep the concavities",
-                            i));
-        }
     }
     if (shows_model) {
         // The name is free, since those of the parts' assets are all longer.

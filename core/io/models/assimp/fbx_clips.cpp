@@ -211,6 +211,10 @@ private:
     /// Lists the models depth first in the order of their connections, as Assimp does.
     void add_nodes(int parent_object, int parent) {
         for (const int object : graph_.attached(parent_object, "Model")) {
+            // Assimp leaves out the handles of a control rig, and a model that has no braces.
+            const bool is_next = nodes_.size() < tree_.nodes.size() && tree_.nodes[nodes_.size()].parent == parent;
+            if (graph_[object].value(2).ends_with("KEffector") || (graph_[object].children.empty() && !is_next))
+                continue;
             FbxNode node{object, parent};
             const double inheritance = graph_.number(object, "InheritType").value_or(1);
             if (parent >= 0 && (inheritance == 0 || inheritance == 2)) {
@@ -243,7 +247,8 @@ private:
         if (shown.mesh < 0) return {};
         FbxNode& node = nodes_[index];
         if (!deformers_of(node, "VertexCacheDeformer").empty())
-            tree_.warnings.push_back(fmt::format("the vertex cache of {} is not played, as in game engines", tree_.describe(index)));
+            tree_.warnings.push_back(
+                fmt::format("the vertex cache of {} is not played, as in game engines", tree_.describe(index)));
         Result<std::vector<ShapeChannel>> shapes = read_blend_shapes(graph_, node.object, tree_.meshes[shown.mesh]);
         if (!shapes) return fail_in("the blend shapes of " + tree_.describe(index), shapes.error());
         node.shapes = *std::move(shapes);

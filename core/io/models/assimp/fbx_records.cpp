@@ -17,13 +17,16 @@ constexpr std::size_t max_animation_numbers = 100'000'000;
 bool has_blend_shapes(std::string_view bytes) {
     // The last two are how a record of that name starts in text, and in a binary file.
     constexpr std::array<std::string_view, 3> signs{"BlendShapeChannel", "Shape: \"", "\5ShapeS"};
-    return std::ranges::any_of(signs, [&](std::string_view sign) { return bytes.find(sign) != std::string_view::npos; });
+    return std::ranges::any_of(signs,
+                               [&](std::string_view sign) { return bytes.find(sign) != std::string_view::npos; });
 }
 
 /// Only blend shapes need the geometry.
 bool is_kept_whole(const FbxRecord& record, bool with_geometry) {
-    constexpr std::array<std::string_view, 4> geometry{"Vertices", "PolygonVertexIndex", "Materials", "Indexes"};
-    return record.name.starts_with("Key") || record.name == "BlendWeights" || (with_geometry && std::ranges::count(geometry, record.name) > 0);
+    constexpr std::array<std::string_view, 5> geometry{"FullWeights", "Vertices", "PolygonVertexIndex", "Materials",
+                                                       "Indexes"};
+    return record.name.starts_with("Key") || record.name == "BlendWeights" ||
+           (with_geometry && std::ranges::count(geometry, record.name) > 0);
 }
 
 class BinaryFbxReader {
@@ -124,7 +127,8 @@ private:
         if (count * item_bytes > stored.size() * (is_deflated != 0 ? best_deflate_ratio : 1))
             return fail("the count of {} in {} is larger than the file can hold", with_commas(count),
                         excerpt(record.name));
-        if (item_bytes == 1 || (!is_kept_whole(record, keeps_geometry_) && (!is_real || count > longest_kept_array))) return {};
+        if (item_bytes == 1 || (!is_kept_whole(record, keeps_geometry_) && (!is_real || count > longest_kept_array)))
+            return {};
         if ((kept_numbers_ += count) > max_animation_numbers)
             return fail("its clips and blend shapes have more than {} numbers", with_commas(max_animation_numbers));
 
@@ -134,7 +138,8 @@ private:
         if (is_deflated != 0 &&
             stbi_zlib_decode_buffer(plain.data(), size, stored.data(), static_cast<int>(length)) != size) {
             // A damaged curve must not pass for an empty one.
-            if (is_kept_whole(record, keeps_geometry_)) record.numbers.push_back(std::numeric_limits<double>::quiet_NaN());
+            if (is_kept_whole(record, keeps_geometry_))
+                record.numbers.push_back(std::numeric_limits<double>::quiet_NaN());
             return {};
         }
         // Some of a key's attributes are integers in the bits of a float, so all are kept as bits, as in a text file.

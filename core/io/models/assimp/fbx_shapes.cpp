@@ -50,24 +50,30 @@ Result<std::vector<std::size_t>> control_points(const FbxRecord& geometry, const
 struct NamedShape {
     std::string name;
     const FbxRecord* record;
+    /// For each index, the percentage of its move that applies. It is empty if all of each does.
+    std::span<const double> mask;
 };
 
-Result<> add_morph_targets(const FbxGraph& graph, int model, int geometry, std::span<const NamedShape> shapes, AssetMesh& mesh) {
+Result<> add_morph_targets(const FbxGraph& graph, int model, int geometry, std::span<const NamedShape> shapes,
+                           AssetMesh& mesh) {
     if (shapes.size() * mesh.model.mesh.vertices.size() > max_shape_offsets)
         return fail("they move more than {} vertices in all", with_commas(max_shape_offsets));
-    const Affine geometric = Transform{graph.vector(model, "GeometricTranslation", 0),
-                                       from_euler(graph.vector(model, "GeometricRotation", 0)),
-                                       graph.vector(model, "GeometricScaling", 1)}.affine();
+    const Affine geometric =
+        Transform{graph.vector(model, "GeometricTranslation", 0),
+                  from_euler(graph.vector(model, "GeometricRotation", 0)), graph.vector(model, "GeometricScaling", 1)}
+            .affine();
     HITLAB_TRY(points, control_points(graph[geometry], geometric, mesh.model.mesh));
-    for (const auto& [name, record] : shapes) {
+    for (const auto& [name, record, mask] : shapes) {
         const std::vector<double>& indices = (*record)["Indexes"].numbers;
         const std::vector<double>& moves = (*record)["Vertices"].numbers;
         std::vector<glm::vec3> by_point(graph[geometry]["Vertices"].numbers.size() / 3, glm::vec3(0));
         if (moves.size() != 3 * indices.size())
             return fail("\"{}\" has {} indices and {} coordinates", excerpt(name), indices.size(), moves.size());
         for (std::size_t i = 0; i < indices.size(); ++i) {
-            if (!is_index_below(indices[i], by_point.size())) return fail("\"{}\" moves a vertex that is missing", excerpt(name));
-            by_point[static_cast<std::size_t>(indices[i])] = geometric.linear * triple_at(moves, i);
+            if (!is_index_below(indices[i], by_point.size()))
+                return fail("\"{}\" moves a vertex that is missing", excerpt(name));
+            by_point[static_cast<std::size_t>(indices[i])] =
+                geometric.linear * triple_at(moves, i) * (mask.size() == indices.size() ? mask[i] / 100 : 1);
         }
         std::vector<glm::vec3>& offsets = mesh.morphs.emplace_back(MorphTarget{name}).offsets;
         offsets.reserve(points.size());
@@ -109,10 +115,12 @@ Result<std::vector<ShapeChannel>> read_blend_shapes(const FbxGraph& graph, int m
             if (stages.empty()) continue;
             const double stated = parse_number(graph[object]["DeformPercent"].value(0)).value_or(0);
             channels.push_back({object, "DeformPercent", graph.number(object, "DeformPercent").value_or(stated)});
-            std::vector<double> percents = graph[object]["FullWeights"].numbers;
-            // Blender puts a weight for each vertex there.
-            if (percents.size() != stages.size()) percents.assign(stages.size(), 100);
-            for (std::size_t i = 0; i < stages.size(); ++i) add_stage(percents[i], {graph.name(stages[i]), &graph[stages[i]]});
+            // Blender puts the weights of a shape key's vertex group there.
+            const std::span<const double> percents = graph[object]["FullWeights"].numbers;
+            const bool is_mask = percents.size() != stages.size();
+            for (std::size_t i = 0; i < stages.size(); ++i)
+                add_stage(is_mask ? 100 : percents[i],
+                          {graph.name(stages[i]), &graph[stages[i]], percents.first(is_mask ? percents.size() : 0)});
             std::ranges::stable_sort(channels.back().stages, {}, &ShapeChannel::Stage::percent);
         }
     }

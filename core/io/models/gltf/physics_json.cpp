@@ -223,9 +223,10 @@ private:
         if (!is_khr_) {
             constexpr std::array<std::string_view, 7> names{"static", "kinematic", "character", "dynamic",
                                                             "rigid",  "vehicle",   "trigger"};
+            constexpr int dynamic = 3;
             constexpr std::array types{BodyType::fixed,  BodyType::fixed,  BodyType::fixed,  BodyType::moving,
                                        BodyType::moving, BodyType::moving, BodyType::trigger};
-            body.type = types[motion["type"].choice(names)];
+            body.type = types[motion["type"].choice(names, dynamic)];
         }
         if (body.type != BodyType::moving || !motion["mass"]) return body;
         const double mass = motion["mass"].number({}, 0);
