@@ -179,6 +179,19 @@ TEST(StoredFiles, FitsOfVersion1) {
     EXPECT_EQ(warnings, no_stored_warnings);
 }
 
+TEST(StoredFiles, AClipOfADaeIsFoundByItsEarlierName) {
+    const Path corpus = source_folder / "tests/fuzz/corpus";
+    const Scene scene = must(parse_scene(R"({"version": 2, "objects": [
+        {"model": "dae_bezier_keys.dae", "animation": {"clip": "animation"}},
+        {"model": "dae_clips.dae", "animation": {"clip": "animation"}},
+        {"model": "dae_clips.dae", "animation": {"clip": "combinedAnim_1"}}]})",
+                                         corpus))
+                            .scene;
+    EXPECT_EQ(scene[0].animation.clip, "animation");
+    EXPECT_EQ(scene[1].animation.clip, "Raise");
+    EXPECT_EQ(scene[2].animation.clip, "Lower");
+}
+
 TEST(StoredFiles, SettingsOfEachRelease) {
     const ScratchFolder scratch;
     for (const Path& path : {source_folder / "tests/fixtures/settings_v1.json", stored_folder / "settings.json"}) {

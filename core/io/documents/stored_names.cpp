@@ -2,6 +2,7 @@
 
 #include "core/asset/rig.hpp"
 #include "core/fit/hitboxes/choice.hpp"
+#include "core/io/files.hpp"
 
 namespace hitlab {
 namespace {
@@ -20,6 +21,16 @@ std::string name_outline(std::string_view name) {
         if (!is_ascii_byte(c) && !outline.ends_with(replacement_in_utf8)) outline += replacement_in_utf8;
     }
     return outline;
+}
+
+/// Earlier releases took the names of a DAE's clips from Assimp, which makes up such as "combinedAnim_1".
+std::string current_dae_clip(const std::string& stored, std::span<const Clip> clips) {
+    if (stored.empty() || clips.empty() || std::ranges::count(clips, stored, &Clip::name) > 0) return stored;
+    constexpr std::string_view combined = "combinedAnim_";
+    for (std::size_t i = 0; i < clips.size(); ++i) {
+        if (stored == fmt::format("{}{}", combined, i)) return clips[i].name;
+    }
+    return clips.size() == 1 || stored.starts_with("animation") ? clips[0].name : stored;
 }
 
 }  // namespace
@@ -63,6 +74,8 @@ void StoredNames::migrate_rig_names(Object& object) {
         for (const auto& clip : rig->tree().clips) index.clips.add(clip.name);
     }
     object.animation.clip = index.clips.current(object.animation.clip);
+    if (extension_of(object.model->source().path) == ".dae")
+        object.animation.clip = current_dae_clip(object.animation.clip, rig->tree().clips);
     if (object.hitboxes_for) {
         SkinSelection skin = *object.hitboxes_for;
         for (std::string& name : skin.attachments) name = index.nodes.current(name);

@@ -234,7 +234,7 @@ AssetTree rising_dae(std::string_view interpolation, std::string_view clips = ""
         "a.dae", fmt::format(R"(<COLLADA version="1.4.1">
 <library_geometries><geometry id="g"><mesh>{0}<vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
 <triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles></mesh></geometry></library_geometries>
-<library_animations><animation id="Move">{1}{2}{3}{4}<source id="i"><Name_array>{5} {5} {5}</Name_array></source>
+<library_animations><animation id="Move" name="Move">{1}{2}{3}{4}<source id="i"><Name_array>{5} {5} {5}</Name_array></source>
 <sampler id="s"><input semantic="INPUT" source="#t"/><input semantic="OUTPUT" source="#y"/><input semantic="INTERPOLATION" source="#i"/>
 <input semantic="IN_TANGENT" source="#in"/><input semantic="OUT_TANGENT" source="#out"/></sampler>
 <channel source="#s" target="n/move.Y"/></animation></library_animations>{6}

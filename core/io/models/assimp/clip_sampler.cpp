@@ -10,9 +10,9 @@
 namespace hitlab::assimp {
 namespace {
 
-/// The error of one node at a probe: in radians, and as a share of the model's size, of a scale or of a morph. The
-/// errors along a limb add up to well under 0.1% of the model's size.
-constexpr double sampling_tolerance = 1e-4;
+/// The error of one node at a probe, as a share of the model's size, of a scale or of a morph, and in radians. A joint
+/// turns only a part of the model, so the errors along a limb add up to under 0.1% of its size.
+constexpr double sampling_tolerance = 1e-4, angle_tolerance = 4e-4;
 /// Scales below this are compared as if they were this large.
 constexpr double smallest_compared_scale = 1e-5;
 /// The two Gauss points. They see any cubic error, and no whole number of turns hides from them.
@@ -31,7 +31,7 @@ bool lies_between(const Transform& from, const Transform& to, double share, cons
         (mix(from.scale, to.scale, share) - exact.scale) / max(absolute(exact.scale), Vec3(smallest_compared_scale));
     const double offset = distance(mix(from.position, to.position, share), exact.position) / size;
     // A value that is not finite passes, and is refused with its channel.
-    return !(std::max({angle, max_magnitude(stretch), offset}) > sampling_tolerance);
+    return !(angle > angle_tolerance || std::max(max_magnitude(stretch), offset) > sampling_tolerance);
 }
 
 bool lies_between(const std::vector<double>& from, const std::vector<double>& to, double share,

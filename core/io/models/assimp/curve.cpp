@@ -28,8 +28,18 @@ double bezier_parameter(double out_share, double in_share, double share) {
     return (low + high) / 2;
 }
 
+/// Baked keys are evenly spaced, so a guess mostly saves the search.
+auto first_key_after(std::span<const Curve::Key> keys, double seconds) {
+    const double share = (seconds - keys.front().seconds) / (keys.back().seconds - keys.front().seconds);
+    if (share >= 0 && share < 1) {
+        const auto guess = keys.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(keys.size() - 1));
+        if (guess->seconds <= seconds && seconds < (guess + 1)->seconds) return guess + 1;
+    }
+    return std::ranges::upper_bound(keys, seconds, {}, &Curve::Key::seconds);
+}
+
 double between_keys(std::span<const Curve::Key> keys, double seconds) {
-    const auto next = std::ranges::upper_bound(keys, seconds, {}, &Curve::Key::seconds);
+    const auto next = first_key_after(keys, seconds);
     if (next == keys.begin()) return next->value;
     const Curve::Key& from = *(next - 1);
     if (next == keys.end() || from.seconds == seconds) return from.value;

@@ -114,8 +114,21 @@ struct DaeElement {
     std::string_view kind;
     std::array<double, matrix_numbers> numbers{};
     std::array<const Curve*, matrix_numbers> curves{};
-    /// Set if one sampler gives the whole of a matrix.
-    bool is_whole = false;
+    /// For a matrix whose changing numbers all have their keys at the same times, one of their curves.
+    const Curve* timing = nullptr;
+
+    [[nodiscard]] DaeElement with_timing() const {
+        DaeElement timed = *this;
+        for (const Curve* curve : curves) {
+            if (kind != "matrix" || !curve || curve->is_constant()) continue;
+            if (!timed.timing) timed.timing = curve;
+            const auto is_alike = [](const Curve::Key& a, const Curve::Key& b) {
+                return a.seconds == b.seconds && a.interpolation == b.interpolation;
+            };
+            if (!std::ranges::equal(curve->keys, timed.timing->keys, is_alike)) return *this;
+        }
+        return timed;
+    }
 
     /// Returns how many numbers an element has, or 0 if it is no transform.
     static std::size_t size_of(std::string_view kind) {
@@ -136,14 +149,18 @@ struct DaeElement {
     /// Between linear keys a matrix turns, as in the programs that write and play them. Blending its numbers would
     /// shrink it.
     [[nodiscard]] Affine matrix_at(double seconds) const {
-        if (!is_whole) return from_rows(numbers_at(seconds));
-        const std::vector<Curve::Key>& keys = curves[0]->keys;
+        if (!timing) return from_rows(numbers_at(seconds));
+        const std::vector<Curve::Key>& keys = timing->keys;
         const auto next = std::ranges::upper_bound(keys, seconds, {}, &Curve::Key::seconds);
         if (next == keys.begin() || next == keys.end() || (next - 1)->interpolation != Curve::Interpolation::linear)
             return from_rows(numbers_at(seconds));
         const auto key = [&](std::ptrdiff_t row) {
-            return NodePlace::of(
-                from_columns([&](std::size_t i) { return curves[i % 4 * 4 + i / 4]->keys[row].value; }));
+            std::array<double, matrix_numbers> stated = numbers;
+            for (std::size_t i = 0; i < stated.size(); ++i) {
+                // A constant curve may have fewer keys.
+                if (curves[i]) stated[i] = curves[i]->keys[std::min(row, std::ssize(curves[i]->keys) - 1)].value;
+            }
+            return NodePlace::of(from_rows(stated));
         };
         const NodePlace from = key(next - keys.begin() - 1), to = key(next - keys.begin());
         const double share = (seconds - (next - 1)->seconds) / (next->seconds - (next - 1)->seconds);
@@ -215,7 +232,8 @@ public:
         std::set<std::string_view> targets;
         for (const pugi::xml_node channel : channels) targets.insert(channel.attribute("target").value());
         if (targets.size() == channels.size())
-            return add_clip(animations.size() == 1 ? animations[0] : pugi::xml_node(), channels);
+            return add_clip(
+                animations.size() == 1 && animations[0].attribute("name") ? animations[0] : pugi::xml_node(), channels);
         for (const pugi::xml_node animation : animations) {
             channels.clear();
             add_channels(animation, channels);
@@ -250,7 +268,7 @@ private:
         for (const char* attribute : {"name", "id"}) {
             if (std::string name = element.attribute(attribute).value(); !name.empty()) return name;
         }
-        return fmt::format("clip {}", tree_.clips.size());
+        return tree_.clips.empty() ? "animation" : fmt::format("clip {}", tree_.clips.size());
     }
 
     void add_named_clip(pugi::xml_node clip) {
@@ -318,7 +336,6 @@ private:
             return fail("its target \"{}\" does not take {}", excerpt(target), counted(curves->size(), "number"));
         DaeElement& bound = elements[element.parent()].try_emplace(element, element_of(element)).first->second;
         for (std::size_t i = 0; i < curves->size(); ++i) bound.curves[first + i] = &(*curves)[i];
-        bound.is_whole = is_whole && size == matrix_numbers;
         return {};
     }
 
@@ -336,7 +353,7 @@ private:
             for (const DaeElement& element : chain) product = product * element.at(seconds);
             return product * unshear;
         };
-        const bool has_matrix_keys = std::ranges::any_of(chain, &DaeElement::is_whole);
+        const bool has_matrix_keys = std::ranges::any_of(chain, &DaeElement::timing);
         for (const Curve* curve : motion.curves) {
             double previous = curve->keys.front().seconds;
             for (const Curve::Key& key : curve->keys) {
@@ -349,7 +366,7 @@ private:
                 }
                 previous = key.seconds;
             }
-            if (has_matrix_keys && chain.size() == 1) break;
+            if (chain.size() == 1 && curve == chain[0].timing) break;
         }
         motion.transform = [matrix](double seconds) { return Transform::from(matrix(seconds)); };
         return motion;
@@ -367,7 +384,7 @@ private:
             std::vector<DaeElement> chain;
             for (const pugi::xml_node child : node.children()) {
                 if (DaeElement::size_of(child.name()) > 0)
-                    chain.push_back(animated.contains(child) ? animated.at(child) : element_of(child));
+                    chain.push_back(animated.contains(child) ? animated.at(child).with_timing() : element_of(child));
             }
             for (const int instance : instances_.at(node)) {
                 HITLAB_TRY(motion, motion_of(instance, chain));

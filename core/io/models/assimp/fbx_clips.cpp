@@ -76,6 +76,9 @@ public:
                                           parent.scale_curves.end());
             }
             if (state.scale_curves.empty()) state.fixed_scales = scales(static_cast<int>(i), 0);
+            const auto is_fixed = [](const FbxTrack& track) { return track.layers.empty(); };
+            if (std::ranges::all_of(std::span(state.tracks).subspan(pre_rotation), is_fixed))
+                state.fixed_pivots = pivots_at(static_cast<int>(i), 0);
         }
     }
 
@@ -95,14 +98,14 @@ public:
     [[nodiscard]] Place place(int index, double seconds) const {
         const FbxNode& node = nodes_[index];
         const auto& tracks = states_[index].tracks;
-        const auto at = [&](ChainLink link) { return tracks[link].at(seconds); };
-        Quat turn = from_euler(at(local_rotation), tracks[local_rotation].euler_order);
-        if (node.has_rotation_space)
-            turn = from_euler(at(pre_rotation)) * turn * conjugate(from_euler(at(post_rotation)));
+        const std::optional<Pivots>& fixed = states_[index].fixed_pivots;
+        const Pivots pivots = fixed ? *fixed : pivots_at(index, seconds);
+        const Quat turn = pivots.pre *
+                          from_euler(tracks[local_rotation].at(seconds), tracks[local_rotation].euler_order) *
+                          pivots.undo_post;
         const Scales scale = scales(index, seconds);
-        const Vec3 pivot = at(rotation_pivot);
-        const Vec3 inner = at(scaling_offset) + at(scaling_pivot) * (1.0 - scale.own) - pivot;
-        Place result{{at(local_translation) + at(rotation_offset) + pivot + turn * inner, turn, scale.total()}};
+        const Vec3 inner = pivots.inner - pivots.scaling_pivot * scale.own;
+        Place result{{tracks[local_translation].at(seconds) + pivots.outer + turn * inner, turn, scale.total()}};
         if (node.inheritance != ScaleInheritance::plain) result.undo = 1.0 / scales(node.parent, seconds).total();
         return result;
     }
@@ -131,12 +134,31 @@ private:
 
         [[nodiscard]] Vec3 total() const { return own * inherited; }
     };
+    /// The links of the chain other than the translation, rotation and scale. Few clips animate them.
+    struct Pivots {
+        Quat pre = no_rotation, undo_post = no_rotation;
+        /// The offsets that apply after the rotation, and before it.
+        Vec3 outer{0}, inner{0};
+        Vec3 scaling_pivot{0};
+    };
     struct State {
         std::array<FbxTrack, chain_properties.size()> tracks;
         std::vector<const Curve*> curves, scale_curves;
         std::optional<Scales> fixed_scales;
+        std::optional<Pivots> fixed_pivots;
         bool is_keyed = false;
     };
+
+    [[nodiscard]] Pivots pivots_at(int index, double seconds) const {
+        const auto at = [&](ChainLink link) { return states_[index].tracks[link].at(seconds); };
+        Pivots pivots{.outer = at(rotation_offset) + at(rotation_pivot),
+                      .inner = at(scaling_offset) + at(scaling_pivot) - at(rotation_pivot),
+                      .scaling_pivot = at(scaling_pivot)};
+        if (!nodes_[index].has_rotation_space) return pivots;
+        pivots.pre = from_euler(at(pre_rotation));
+        pivots.undo_post = conjugate(from_euler(at(post_rotation)));
+        return pivots;
+    }
 
     [[nodiscard]] Scales scales(int index, double seconds) const {
         if (const std::optional<Scales>& fixed = states_[index].fixed_scales) return *fixed;

@@ -97,11 +97,16 @@ std::optional<std::pair<double, double>> stated_range(const FbxGraph& graph, int
 
 Quat from_euler(const Vec3& degrees, int order) {
     assert(order >= 0 && order < euler_orders);
-    Quat rotation = no_rotation;
-    for (const int axis : euler_axes[order]) {
-        if (degrees[axis] != 0) rotation = angleAxis(glm::radians(degrees[axis]), Mat3(1)[axis]) * rotation;
-    }
-    return rotation;
+    // The product of the three turns, multiplied out. An odd order of the axes flips its cross terms.
+    const auto [i, j, k] = euler_axes[order];
+    const double sign = j == (i + 1) % 3 ? 1 : -1;
+    const Vec3 half = glm::radians(degrees) / 2.0;
+    const Vec3 c = glm::cos(half), s = glm::sin(half);
+    Vec3 axis;
+    axis[i] = s[i] * c[j] * c[k] - sign * c[i] * s[j] * s[k];
+    axis[j] = c[i] * s[j] * c[k] + sign * s[i] * c[j] * s[k];
+    axis[k] = c[i] * c[j] * s[k] - sign * s[i] * s[j] * c[k];
+    return {c.x * c.y * c.z + sign * s.x * s.y * s.z, axis};
 }
 
 Vec3 FbxTrack::Source::at(double seconds) const {
