@@ -4,7 +4,6 @@
 #include "app/ui/theme.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/convert/collider_import.hpp"
 
 namespace hitlab {
 
@@ -76,13 +75,6 @@ void draw_collider_panel(Context& context, Fitter& fitter, ColliderStyle& style)
         fitter.options = options;
     }
 
-    if (active != no_object && scene[active].model && !scene[active].model->model().collision_meshes.empty() &&
-        ui::button("The model's own collision meshes",
-                   "Use the meshes whose names start with UCX_, UBX_, USP_ or UCP_.", ui::Emphasis::plain, -1)) {
-        const auto shapes = embedded_shapes(scene[active].model->model());
-        if (shapes) context.edits.set_parts("Use collision meshes", active, make_collider(*shapes));
-        if (!shapes) context.notices.tell(Notice::Level::error, shapes.error().message);
-    }
     ImGui::Separator();
     ui::choice(style, {{"Hidden", "Do not draw colliders."},
                        {"Wireframe", "Draw their edges."},

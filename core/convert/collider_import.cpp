@@ -1,10 +1,8 @@
 #include "core/convert/collider_import.hpp"
 
 #include "core/asset/rig.hpp"
-#include "core/asset/roles.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
-#include "core/scene/own_colliders.hpp"
 #include "core/scene/scene.hpp"
 
 namespace hitlab {
@@ -77,6 +75,10 @@ Result<ColliderFile> read_any_collider(const Path& path, const ImportOptions& im
                                               ? own_parts(*asset)
                                               : collider_of_groups(asset->model(), is_exported_obj(path));
         file = parts.map([&](const ColliderPtr& collider) { return ColliderFile{collider, import}; });
+        if (const std::size_t plain = asset->own().mesh_nodes.size(); file && asset->own().parts && plain > 0)
+            file->warnings.push_back(
+                fmt::format("only the colliders that it spells out are taken, and not the drawn mesh of {} without any",
+                            counted(plain, "node")));
     } else {
         HITLAB_TRY(text, read_text(path));
         file = parse_collider_file(text);
@@ -104,17 +106,6 @@ Result<ColliderPtr> own_parts(const Asset& model) {
     std::vector<Part> parts = own->parts();
     for (Part& part : parts) part.bone.clear();
     return make_named_collider(std::move(parts));
-}
-
-Result<std::vector<Shape>> embedded_shapes(const Model& model) {
-    std::vector<Shape> shapes;
-    for (const auto& [name, mesh] : model.collision_meshes) {
-        if (mesh.triangles.empty()) continue;
-        HITLAB_TRY(named, collider_shapes(NameMeaning::of(name).collider, mesh));
-        shapes.insert(shapes.end(), named.begin(), named.end());
-    }
-    if (shapes.empty()) return fail("it has no UCX_, UBX_, USP_ or UCP_ meshes");
-    return shapes;
 }
 
 Result<ColliderFile> open_collider_for(const Path& path, const ImportOptions& import) {

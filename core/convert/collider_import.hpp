@@ -9,9 +9,6 @@
 
 namespace hitlab {
 
-/// Returns the shapes that a model's UCX_, UBX_, USP_ and UCP_ meshes stand for.
-Result<std::vector<Shape>> embedded_shapes(const Model& model);
-
 /// Returns the colliders that a model's file spells out, without any of its drawn mesh. Fails if there are none.
 Result<ColliderPtr> own_parts(const Asset& model);
 

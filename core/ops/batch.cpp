@@ -31,6 +31,15 @@ namespace {
 constexpr std::string_view summary_file_name = "summary.csv";
 constexpr std::string_view sheet_file_name = "sheet.png";
 
+bool holds_a_collider(const Path& path) {
+    if (extension_of(path) != ".json") return false;
+    // A damaged collider file is recognised by its name, so that it is reported.
+    const auto document = read_text(path).and_then(JsonDocument::parse);
+    if (!document) return path.stem().extension() == ".collider";
+    const JsonView root = document->root();
+    return root.is_object() && root["parts"] && root["format"].string("hitlab-collider") == "hitlab-collider";
+}
+
 /// Writes colliders into an output folder, in one format.
 class BatchWriter {
 public:
@@ -73,6 +82,19 @@ public:
         row.status = changed ? BatchRow::Status::exported : BatchRow::Status::unchanged;
         row.parts = collider.parts().size();
         return {};
+    }
+
+    /// Returns the collider file that an earlier batch wrote for a row if the user has edited it since, or else null.
+    [[nodiscard]] Result<ColliderPtr> edited_collider(BatchRow& row, const Asset& model) const {
+        const Path name = Path(row.output).replace_extension(".json"), path = output.path() / name;
+        std::error_code ignored;
+        if (name == row.output || !output.has_written(name) || !exists(path, ignored) || output.is_as_written(name))
+            return nullptr;
+        if (!holds_a_collider(path)) return nullptr;
+        HITLAB_TRY(file, open_collider_for(path, model.source().options));
+        HITLAB_CHECK(check_model_is_unchanged(file, path, model));
+        row.warnings.push_back(fmt::format("{} was edited, so it is exported in place of the fit", path.string()));
+        return file.collider;
     }
 
     /// Returns whether a batch has also written `stem` in another format.
@@ -121,7 +143,9 @@ Result<> write_row(BatchRow& row, const ModelReview& review, const ReviewOptions
     if (!is_there && !(options.reuse == Reuse::never && own.is_chosen() && !fit.is_by_hand))
         HITLAB_CHECK(store.write(row.model, fit));
 
-    HITLAB_CHECK(writer.write(row, writer.output.models() / row.model, *fit.result.collider, review.asset));
+    HITLAB_TRY(edited, writer.edited_collider(row, *review.asset));
+    HITLAB_CHECK(
+        writer.write(row, writer.output.models() / row.model, edited ? *edited : *fit.result.collider, review.asset));
     if (review.is_new && !fit.is_by_hand) row.status = BatchRow::Status::fitted;
     row.kind = name_of(fit.result.kind);
     if (fit.settings.options.purpose == FitPurpose::contact) row.kind = "contact";
@@ -142,15 +166,6 @@ bool is_still_wanted(Progress* progress, std::size_t done, std::size_t count) {
 
 BatchReport report_on(const FileList& list) {
     return {{list.warnings}, {}, list.left_out, list.others};
-}
-
-bool holds_a_collider(const Path& path) {
-    if (extension_of(path) != ".json") return false;
-    // A damaged collider file is recognised by its name, so that it is reported.
-    const auto document = read_text(path).and_then(JsonDocument::parse);
-    if (!document) return path.stem().extension() == ".collider";
-    const JsonView root = document->root();
-    return root.is_object() && root["parts"] && root["format"].string("hitlab-collider") == "hitlab-collider";
 }
 
 void note(const BatchRequest& request, const std::string& sentence) {

@@ -47,8 +47,8 @@ struct Measures {
     [[nodiscard]] bool starts_at_zero(int axis) const { return std::abs(bounds.min[axis]) < flush * bounds.diagonal(); }
 };
 
-/// `min_size` and `max_size` bound the longest side, in metres, that a fix may give the model.
-Doubt unit_doubt(const Aabb& bounds, const ImportOptions& import, double min_size, double max_size) {
+/// `max_size` is the longest side, in metres, that a fix may give the model.
+Doubt unit_doubt(const Aabb& bounds, const ImportOptions& import, double max_size) {
     const double size = max_component(bounds.size());
     Doubt doubt;
     std::vector<std::string> units;
@@ -57,9 +57,8 @@ Doubt unit_doubt(const Aabb& bounds, const ImportOptions& import, double min_siz
         doubt.fixes.push_back(
             {fmt::format("Read it as {}", name), fmt::format("--unit {}", symbol), {scale, import.up}});
     };
-    const bool may_be_centimetres = size * centimetre <= max_size;
-    if (size * millimetre >= min_size || !may_be_centimetres) offer("millimetres", "mm", millimetre);
-    if (may_be_centimetres) offer("centimetres", "cm", centimetre);
+    offer("millimetres", "mm", millimetre);
+    if (size * centimetre <= max_size) offer("centimetres", "cm", centimetre);
     doubt.message =
         fmt::format("it is {} across, and looks as if it were in {}", format_metres(size), join(units, " or "));
     return doubt;
@@ -99,7 +98,7 @@ std::vector<Doubt> doubts_about(const Asset& asset) {
     if (asset.is_built_in() || asset.source().is_missing) return {};
     std::vector<Doubt> doubts;
     if (import.scale == 1 && asset.bounds().diagonal() > max_prop_size)
-        doubts.push_back(unit_doubt(asset.bounds(), import, 0, max_prop_size / 3));
+        doubts.push_back(unit_doubt(asset.bounds(), import, max_prop_size / 3));
     // One mesh of a split file is placed by its node, so its own axes say nothing.
     if (import.up == UpAxis::y && asset.source().node.empty() && prop_lies_on_its_side({asset.bounds()}))
         doubts.push_back(axis_doubt(import));
@@ -129,7 +128,7 @@ std::vector<Doubt> doubts_about(const Scene& scene) {
     std::ranges::nth_element(level.longest_edges, median);
     const bool is_large = max_component(level.bounds.size()) * centimetre > min_level_size;
     if (import.scale == 1 && is_large && *median > max_median_edge)
-        doubts.push_back(unit_doubt(level.bounds, import, min_level_size, impossible_prop_size));
+        doubts.push_back(unit_doubt(level.bounds, import, impossible_prop_size));
     if (import.up == UpAxis::y && level_lies_on_its_side(level)) doubts.push_back(axis_doubt(import));
     return doubts;
 }

@@ -164,6 +164,7 @@ Result<Exported> ExportSettings::prepare(const Collider& collider, const AssetPt
     if (asset) {
         filled.model = &asset->model();
         filled.rig = asset->rig().get();
+        filled.model_has_helpers = asset->own().has_helpers;
         // One mesh of a file is not that file, so the export must not refer to it.
         if (asset->source().node.empty()) filled.model_file = asset->source().path;
         if (filled.name.empty()) filled.name = asset->name();

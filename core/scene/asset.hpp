@@ -92,6 +92,8 @@ struct OwnColliders {
     /// These two are set if the whole file has one body, or one layer.
     BodyDef body;
     int layer = 0;
+    /// Whether an engine would get more from the file than the drawn mesh: colliders, bodies or undrawn meshes.
+    bool has_helpers = false;
 };
 
 /// A model that objects share, with the data derived from it. That data is built on first use, once, from any thread.

@@ -211,9 +211,17 @@ bool has_physics(const AssetTree& tree) {
 }
 
 Result<OwnColliders> own_colliders(AssetTree& tree) {
-    if (!has_physics(tree)) return OwnColliders{};
+    const auto is_helper = [&](const AssetNode& node) {
+        const auto collides = [](const std::string& name) {
+            return NameMeaning::of(name).collider != MeshColliderType::none;
+        };
+        return node.mesh >= 0 && (!node.is_drawn() || collides(node.name) || collides(tree.meshes[node.mesh].name));
+    };
+    if (!has_physics(tree)) return OwnColliders{.has_helpers = std::ranges::any_of(tree.nodes, is_helper)};
     HITLAB_CHECK(check_collider_triangles(tree));
-    return ColliderJoiner(tree).join();
+    OwnColliders own = ColliderJoiner(tree).join();
+    own.has_helpers = true;
+    return own;
 }
 
 }  // namespace hitlab

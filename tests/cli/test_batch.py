@@ -85,6 +85,17 @@ class Choices(CommandTest):
             self.assertEqual(re.findall(r'sub_resource type="(\w+)"', scene.read_text()), [godots])
         self.assertEqual(list(self.folder.glob("out/*.bak")), [])
 
+    def test_an_edited_collider_file_and_a_body_reach_every_export(self) -> None:
+        self.fit("--unit", "mm")
+        path = self.folder / "out/bracket.collider.json"
+        collider = json.loads(path.read_text())
+        collider["parts"].append({"type": "sphere", "name": "knob", "radius": 0.01})
+        path.write_text(json.dumps(collider))
+        self.assertIn("was edited", self.fit("--to", "godot", "--mass", "3", "--body", "moving"))
+        self.run_hitlab("export", "out", "--to", "godot", "--out-dir", "other")
+        for folder in ("out", "other"):
+            self.assertRegex((self.folder / folder / "bracket.collider.tscn").read_text(), r'(?s)\nmass = 3\n.*name="knob"')
+
     def test_damaged_options_fail_the_batch(self) -> None:
         self.fit("--unit", "mm")
         before = (self.folder / "out/bracket.collider.json").read_text()

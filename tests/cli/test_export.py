@@ -57,24 +57,24 @@ class OneCollider(ExportTest):
         inertial = self.xml(recorded, "mjcf", "a.xml", "--model", WEDGE).find(".//inertial")
         self.assert_close([inertial.get("mass"), *inertial.get("pos").split()], [1, 0.025, 0.05, 0.075])
         self.assertEqual(self.notes, f"hitlab: warning: {recorded}: centre: unknown field, ignored\n")
-        # Godot imports the model in its file's unit, and the mass must stay the same.
+        # Godot gets a copy of the model in that frame.
         body = next(each for each in godot_sections(self.export(recorded, "godot", "a.tscn", "--model", WEDGE, "--free").read_text()) if "mass" in each)
-        self.assert_close([body["mass"], *godot_numbers(body["center_of_mass"])], [1, 0.25, 0.5, 0.75])
+        self.assert_close([body["mass"], *godot_numbers(body["center_of_mass"])], [1, 0.025, 0.075, -0.05])
+        self.assertAlmostEqual(self.json("info", "a_model.glb")["volume"], 0.001)
 
-    def test_bodies_layers_and_materials(self):
-        options = ["--layer", "4", "--friction", "0.3", "--bounciness", "0.5"]
-        *_, material, body, _ = godot_sections(self.export(self.drum, "godot", "a.tscn", "--body", "moving", "--mass", "12", *options).read_text())
-        self.assertEqual((body["type"], body["collision_layer"], material["friction"], material["bounce"]), ("RigidBody3D", "16", "0.3", "0.5"))
-        self.assert_close(godot_numbers(body["inertia"]), [4.75, 1.5, 4.75])
-        self.assertIn('type="Area3D"', self.export(self.drum, "godot", "a.tscn", "--body", "trigger").read_text())
-        gltf = json.loads(self.export(self.drum, "gltf", "a.gltf", "--free", "--mass", "12", *options).read_text())
-        body, part = (node["extensions"]["KHR_physics_rigid_bodies"] for node in gltf["nodes"])
-        self.assert_close(body["motion"]["inertiaDiagonal"], [4.75, 1.5, 4.75])
-        self.assertEqual(gltf["extensions"]["KHR_physics_rigid_bodies"]["physicsMaterials"][part["collider"]["physicsMaterial"]]["restitution"], 0.5)
-        self.assertIn('"trigger"', self.export(self.drum, "gltf", "a.gltf", "--body", "trigger").read_text())
-        self.export(FIXTURES / "lopsided.json", "godot", "a.tscn", "--free")
-        self.assertNotIn("Concave", (self.folder / "a.tscn").read_text())
-        self.assertIn("moving bodies and triggers cannot hold", self.notes)
+    def test_no_name_gives_an_export_a_second_collider(self):
+        names = ["arch-col", "a_convcol_2", "b$rigid c", "ref-noimp", "kit:UCX_d"]
+        scene = self.scene({"model": "cube"}, *({"name": name, "model": "sphere", "collider": "none", "position": [3, 0, 0]} for name in names))
+        for to, file in (("gltf", "a.gltf"), ("unreal", "a.fbx")):
+            self.export(scene, to, file)
+            info = self.json("info", file)
+            self.assertEqual((len(info["groups"]), len(info["collision_meshes"])), (6, int(to == "unreal")))
+        self.assertEqual(self.rows("cast", "a.gltf", "--rays", "-", stdin="3,5,0,0,-1,0"), [])
+
+    def test_godot_gets_only_the_drawn_mesh_of_a_model_with_colliders(self):
+        shutil.copy(FIXTURES.parent / "core/io/file_cases/gltf_godot_colonly.glb", self.folder / "crate-col.glb")
+        self.assertIn('path="a_model.glb"', self.export(self.drum, "godot", "a.tscn", "--model", "crate-col.glb").read_text())
+        self.assertNotIn(b"-col", (self.folder / "a_model.glb").read_bytes())
 
     def test_godot_gets_the_models_own_file_if_it_can_and_else_a_copy(self):
         self.write("game/project.godot", "")

@@ -105,12 +105,15 @@ Result<Exported> prepare_export(const Collider& collider, const ExportFormat& fo
             "hitboxes take their unit and axes from their bones, so those that were given have no effect");
     const bool follows_model_file = options.model && (format.follows_model_file || is_on_bones);
     const bool is_in_file_frame = follows_model_file && conversion.affine() == Affine{};
+    const bool is_as_in_file = options.model && !options.model_has_helpers && conversion.affine() == Affine{} &&
+                               options.model->asked.affine() == Affine{};
     const Conversion import = follows_model_file ? options.model->asked : Conversion{};
     const bool undoes_import = import.affine() != Affine{};
     if (undoes_import) conversion = {conversion.scale / import.scale, conversion.axes * transpose(import.axes)};
 
     ExportScene scene = single_body(collider, conversion, is_on_bones, path, options);
     scene.is_in_file_frame = is_in_file_frame;
+    scene.is_as_in_file = is_as_in_file;
     BodyDef& body = scene.nodes[0].body;
     // The body keeps its mass, although its lengths are no longer metres.
     if (undoes_import && (body.density || body.type == BodyType::moving))

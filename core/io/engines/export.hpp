@@ -34,6 +34,9 @@ struct ExportOptions {
     bool with_visual = false;
     /// The rig of `model`, if it has one. Parts that name a bone are attached to that bone.
     const Rig* rig = nullptr;
+    /// Whether `model_file` has colliders or undrawn meshes, which an engine would import too. It is then not referred
+    /// to.
+    bool model_has_helpers = false;
 };
 
 /// An export that is ready to be written to disk.

@@ -72,6 +72,8 @@ struct ExportScene {
     Path model_file;
     /// Whether the parts are in the unit and axes of that file.
     bool is_in_file_frame = false;
+    /// Whether an engine that imports that file gets just the scene's one model, as it is here.
+    bool is_as_in_file = false;
     /// See ExportOptions::with_visual.
     bool with_visual = false;
     /// Says whether a side file's path holds a file that must not be replaced.

@@ -33,7 +33,6 @@ std::span<const ExportFormat> export_formats() {
                      .extension = ".tscn",
                      .up = UpAxis::y,
                      .write = writers::write_godot,
-                     .follows_model_file = true,
                      .has_hierarchy = true,
                      .has_cylinders = true,
                      .meshes = Meshes::if_static,

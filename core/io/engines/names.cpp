@@ -1,8 +1,8 @@
 #include "core/io/engines/names.hpp"
 
+#include "core/asset/roles.hpp"
 #include "core/base/text.hpp"
 #include "core/io/image_file.hpp"
-#include "core/io/models/model_file.hpp"
 
 namespace hitlab::writers {
 
@@ -25,8 +25,9 @@ std::string_view truncated(std::string_view name, std::size_t max_bytes) {
 }
 
 std::string mesh_name(std::string_view name) {
-    while (is_collision_name(name)) name.remove_prefix(4);
-    std::string result(name.empty() ? "mesh" : name);
+    std::string result(name);
+    while (NameMeaning::of(result).collider >= MeshColliderType::hulls) result = NameMeaning::of(result).subject;
+    if (result.empty()) result = "mesh";
     // "Rock_LOD1" becomes "Rock_L1". Level 0 is the one that importers keep.
     const std::string lower = lower_case(result);
     for (std::size_t at = lower.size(); at-- > 0;) {
@@ -35,8 +36,14 @@ std::string mesh_name(std::string_view name) {
         const std::size_t digit = lower.find_first_not_of('0', at + (lower[at + 3] == '_' ? 4 : 3));
         if (digit != std::string::npos && lower[digit] >= '1' && lower[digit] <= '9') result.erase(at + 1, 2);
     }
-    for (const std::string_view hint : {"-col", "-colonly", "-convcol", "-convcolonly"}) {
-        if (lower.ends_with(hint)) result.erase(result.size() - hint.size(), 1);
+    // "arch-col" becomes "archcol". The subject differs from the name where the suffix starts.
+    for (NameMeaning meaning = NameMeaning::of(result);
+         meaning.collider != MeshColliderType::none || meaning.moves || !meaning.is_drawn;
+         meaning = NameMeaning::of(result)) {
+        const std::size_t sign =
+            result.find_last_of("-_$", std::ranges::mismatch(result, meaning.subject).in1 - result.begin());
+        if (sign == std::string::npos) break;
+        result.erase(sign, 1);
     }
     return result;
 }

@@ -189,11 +189,6 @@ Result<AssetPtr> asset_of_tree(AssetSource source, AssetTree tree) {
 
 }  // namespace
 
-bool is_collision_name(std::string_view name) {
-    constexpr std::size_t prefix_length = 4;
-    return NameMeaning::of(name.substr(0, prefix_length)).collider >= MeshColliderType::hulls;
-}
-
 Result<AssetTree> read_tree(const Path& path, const ImportOptions& options, Progress* progress, Textures textures) {
     const ProfileScope scope("Read tree");
     HITLAB_TRY(bytes, read_bytes(path));

@@ -14,9 +14,6 @@ bool is_model_file(const Path& path);
 bool is_tree_file(const Path& path);
 bool is_robot_file(const Path& path);
 
-/// Whether a mesh of this name is a collider by Unreal's convention: UCX_, UBX_, USP_ or UCP_.
-bool is_collision_name(std::string_view name);
-
 // These read a file by its extension. Errors name the file.
 
 /// Returns all that the file holds. The groups of an OBJ, and the solids of an STL, become nodes.

@@ -326,8 +326,11 @@ Result<> FitStore::check_is_writable() const {
 
 Result<ExportOptions> FitStore::read_export_options(const ExportFormat& format,
                                                     std::vector<std::string>& warnings) const {
-    const Path path = export_options_path(folders_[0], format);
-    return is_in_store(path) ? read_stored(path, parse_export_options, warnings) : ExportOptions();
+    for (const Path& folder : folders_) {
+        const Path path = export_options_path(folder, format);
+        if (is_in_store(path)) return read_stored(path, parse_export_options, warnings);
+    }
+    return ExportOptions();
 }
 
 Result<> FitStore::write_export_options(const ExportFormat& format, const ExportOptions& options) const {

@@ -77,7 +77,7 @@ public:
     /// Fails if the first folder's store cannot be written to. It stores nothing.
     [[nodiscard]] Result<> check_is_writable() const;
 
-    /// Returns the options with which the first folder was last written in a format, or the defaults.
+    /// Returns the options of the first folder that was ever written in a format, or the defaults.
     [[nodiscard]] Result<ExportOptions> read_export_options(const ExportFormat& format,
                                                             std::vector<std::string>& warnings) const;
     [[nodiscard]] Result<> write_export_options(const ExportFormat& format, const ExportOptions& options) const;

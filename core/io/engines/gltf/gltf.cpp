@@ -137,7 +137,7 @@ private:
             node.model_scale = node.collider_scale = Vec3(1);
         }
         // Importers treat some mesh names as a hint to leave the mesh out.
-        const std::string name = scene_.is_level && node.model ? mesh_name(node.name) : node.name;
+        const std::string name = scene_.is_level ? mesh_name(node.name) : node.name;
         Json::Members members = gltf_node(name, node.pose);
         if (name != node.name) {
             members.emplace_back("extras", Json::object({{"source_name", node.name}}));

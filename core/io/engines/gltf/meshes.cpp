@@ -38,7 +38,7 @@ std::size_t index_once(const Json& item, std::vector<Json>& list, std::map<std::
 std::size_t GltfMeshes::add_model(const ExportModel& model, Color tint) {
     std::vector<Section>& sections = sections_[model.model.get()];
     if (sections.empty()) sections = add_sections(*model.model, model.model->materials, nullptr);
-    return add_mesh(model.name, sections, tint);
+    return add_mesh(mesh_name(model.name), sections, tint);
 }
 
 std::size_t GltfMeshes::add_animated(const AssetMesh& mesh, std::span<const Material> materials,

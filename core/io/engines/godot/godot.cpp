@@ -27,7 +27,7 @@ public:
         : scene_(scene),
           exported_(exported),
           side_files_(scene, exported),
-          model_reference_(scene.is_in_file_frame ? godot_reference(scene.model_file, scene.path) : "") {}
+          model_reference_(scene.is_as_in_file ? godot_reference(scene.model_file, scene.path) : "") {}
 
     std::string file() {
         for (const ExportCollider& collider : scene_.colliders) add_shapes(collider);

@@ -307,8 +307,8 @@ private:
         change_references_in(old_.nodes, use);
         change_references_in(old_.others, use);
         // A resource refers only to earlier ones.
-        for (auto resource = all.rbegin(); resource != all.rend(); ++resource) {
-            if (used.contains(tscn_reference(*resource))) change_references_in({&*resource, 1}, use);
+        for (std::size_t i = all.size(); i-- > 0;) {
+            if (used.contains(tscn_reference(all[i]))) change_references_in({&all[i], 1}, use);
         }
         std::erase_if(all, [&](const TscnSection& resource) { return !used.contains(tscn_reference(resource)); });
 

@@ -134,7 +134,7 @@ private:
         auto found = std::ranges::find(versions, source.geometric, &Merged::geometric);
         if (found == versions.end()) {
             HITLAB_TRY(merged, merge(source, node.name));
-            found = versions.insert(found, std::move(merged));
+            found = versions.insert(found, merged);
         }
         node.mesh = found->mesh;
         node.skin = found->skin;

@@ -129,7 +129,8 @@ private:
                         excerpt(record.name));
         if (item_bytes == 1 || (!is_kept_whole(record, keeps_geometry_) && (!is_real || count > longest_kept_array)))
             return {};
-        if ((kept_numbers_ += count) > max_animation_numbers)
+        kept_numbers_ += count;
+        if (kept_numbers_ > max_animation_numbers)
             return fail("its clips and blend shapes have more than {} numbers", with_commas(max_animation_numbers));
 
         std::string plain(stored.substr(0, count * item_bytes));

@@ -108,7 +108,7 @@ private:
             }
             filter_layers_.push_back(entry->second);
         }
-        if (!told.empty())
+        if (told.size() > 1)
             result_.warnings.push_back(
                 fmt::format("its collision systems became layers, which all collide: {}", join(told, ", ")));
     }
