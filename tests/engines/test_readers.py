@@ -100,6 +100,12 @@ class Readers(ExportTest):
                 flat = self.export(target, "flat" + name, self.write("flat.json", FLAT))
                 self.assert_close(mujoco_distances(flat, [[0.2, 9, 0.2, 0, -1, 0], [-2, 0.3, 0.1, 1, 0, 0]]), [5, 2], 0.01)
 
+    def test_mujoco_gets_no_concave_mesh_to_collide_as_its_hull(self):
+        self.json("fit", MODELS / "props/doorway.obj", "--kind", "mesh", "-o", "mesh.json")
+        text = self.export("mjcf", "a.xml", self.folder / "mesh.json").read_text()
+        self.assertGreaterEqual(text.count("<geom "), 3)
+        self.assertEqual(mujoco_distances(self.folder / "a.xml", [[0, 1, 5, 0, 0, -1]]), [-1])
+
     def test_mujoco_gets_the_mass_that_it_would_work_out_itself(self):
         # The parts do not overlap, so the simulator's sum of their masses is right.
         parts = json.loads(LOPSIDED.read_text())["parts"][:3] + [{"type": "cylinder", "a": [5, 0, 0], "b": [6, 1, 1], "radius": 0.5}]

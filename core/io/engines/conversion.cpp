@@ -79,10 +79,19 @@ private:
     bool has_thickened_ = false;
 };
 
+/// Whether a mesh is convex, or is the two sheets of a convex polygon, whose hull only adds a thin rim.
+bool equals_its_hull(const Mesh& mesh) {
+    if (is_convex(mesh)) return true;
+    const Result<Mesh> hull = convex_hull(mesh.vertices);
+    const double size = mesh.bounds().diagonal(), thickness = 0.001 * size;
+    return hull && hull->signed_volume() <= thickness * hull->area() &&
+           hull->area() <= mesh.area() + pi * size * thickness;
+}
+
 /// Returns the convex hull of a convex mesh, and a convex decomposition of any other.
 Result<std::vector<Shape>> hulls_for(const Shape& mesh) {
     assert(as_mesh(mesh));
-    if (is_convex(*as_mesh(mesh))) return fit(make_collider({mesh}), {ColliderKind::hull});
+    if (equals_its_hull(*as_mesh(mesh))) return fit(make_collider({mesh}), {ColliderKind::hull});
     // A fit for contact keeps openings such as doors free.
     return fit(make_collider({mesh}), {.kind = ColliderKind::hulls, .purpose = FitPurpose::contact});
 }
@@ -108,7 +117,8 @@ private:
     Result<> add(Part part, std::size_t index) {
         const ShapeType type = type_of(part.shape);
         const bool needs_convex = format_.meshes == ExportFormat::Meshes::if_convex;
-        if (const Mesh* mesh = as_mesh(part.shape); mesh && (!keeps_meshes_ || (needs_convex && !is_convex(*mesh))))
+        if (const Mesh* mesh = as_mesh(part.shape);
+            mesh && (!keeps_meshes_ || (needs_convex && !equals_its_hull(*mesh))))
             return add_as_hulls(part, index);
         if (type == ShapeType::cylinder && !format_.has_cylinders) {
             HITLAB_TRY(prism, Hull::around(surface_mesh(part.shape).vertices));
