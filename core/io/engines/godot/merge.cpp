@@ -129,6 +129,8 @@ public:
         collect_resources();
         old_.header.heading.set("load_steps", "");
         result_.text = old_.text();
+        // Damage inside a value, such as a missing quote, may show only now.
+        if (!parse_tscn(result_.text)) return fail("one of its values is damaged");
         return std::move(result_);
     }
 

@@ -52,20 +52,25 @@ private:
     /// does not end.
     std::string_view take_until(std::string_view stops) {
         const std::size_t start = at_;
-        int depth = 0;
-        while (at_ < text_.size() && (depth > 0 || stops.find(text_[at_]) == std::string_view::npos)) {
+        constexpr std::string_view opening = "([{", closing = ")]}";
+        std::string due;
+        while (at_ < text_.size() && (!due.empty() || stops.find(text_[at_]) == std::string_view::npos)) {
             const char c = text_[at_];
-            if (c == '(' || c == '[' || c == '{') ++depth;
-            if (c == ')' || c == ']' || c == '}') --depth;
+            if (const std::size_t kind = opening.find(c); kind != std::string_view::npos) due += closing[kind];
+            if (closing.find(c) != std::string_view::npos) {
+                if (!due.ends_with(c)) return {};
+                due.pop_back();
+            }
             at_ = c == '"' ? end_of_tscn_string(text_, at_) : at_ + 1;
         }
-        if (depth != 0 || at_ > text_.size()) at_ = start;
+        if (!due.empty() || at_ > text_.size()) at_ = start;
         return trim(text_.substr(start, at_ - start));
     }
 
     Result<> add_heading(TscnSection& section) {
         ++at_;
         section.tag = take_until(" \t\n]");
+        if (section.tag.empty()) return damaged();
         while (skip_space() && text_[at_] != ']') HITLAB_CHECK(add_field(section.heading, " \t\n]"));
         if (at_ == text_.size()) return damaged();
         ++at_;
