@@ -23,6 +23,13 @@ function(hitlab_configure target)
   endif()
 endfunction()
 
+# UBSan's pointer checks take a third of the compile time. The queries, the readers and the document keep them.
+function(hitlab_skip_pointer_checks target)
+  if(HITLAB_SANITIZE MATCHES undefined)
+    target_compile_options(${target} PRIVATE -fno-sanitize=null,alignment,vptr,object-size,pointer-overflow)
+  endif()
+endfunction()
+
 # In a Quick build, halves the compile time of a target that spends its run time in the code that it calls.
 function(hitlab_optimise_lightly target)
   if(NOT MSVC)

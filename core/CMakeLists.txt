@@ -1,7 +1,12 @@
 # hitlab::query is the engine: shapes, trees and queries. hitlab::core adds all the rest.
 
 # These folders mostly call other code and format text, so a Quick build optimises them lightly.
-hitlab_sources(light_sources convert ops io/engines io/models/urdf)
+# Under the sanitizers nothing is timed, so that goes for all but the number crunching.
+if(HITLAB_SANITIZE)
+  hitlab_sources(light_sources convert ops io scene view)
+else()
+  hitlab_sources(light_sources convert ops io/engines io/models/urdf)
+endif()
 
 # hitlab_library(NAME FOLDER...) makes hitlab::NAME.
 function(hitlab_library name)
@@ -88,11 +93,16 @@ target_link_libraries(hitlab_core
 hitlab_embed(hitlab_core core/io/engines/common.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)
 hitlab_embed(hitlab_core core/io/documents/throw_preview.hpp preview_asset ${PROJECT_SOURCE_DIR}/assets/previews)
 
+hitlab_skip_pointer_checks(hitlab_core)
+
 add_library(hitlab_core_light OBJECT ${light_sources})
 hitlab_configure(hitlab_core_light)
 hitlab_optimise_lightly(hitlab_core_light)
 hitlab_precompile(hitlab_core_light)
-target_link_libraries(hitlab_core_light PRIVATE hitlab_query nlohmann_json::nlohmann_json pugixml::pugixml)
+target_link_libraries(hitlab_core_light
+  PRIVATE hitlab_query assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+          pugixml::pugixml TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader_double)
+target_include_directories(hitlab_core_light SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${WEBP_INCLUDE_DIR})
 target_sources(hitlab_core PRIVATE $<TARGET_OBJECTS:hitlab_core_light>)
 
 # See io/mingw_fixes_windows.cpp.

@@ -12,6 +12,7 @@ function(hitlab_test_program name library)
   target_compile_definitions(${name} PRIVATE HITLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SDL_MAIN_HANDLED)
   target_link_libraries(${name} PRIVATE ${library} GTest::gtest_main)
   hitlab_optimise_lightly(${name})
+  hitlab_skip_pointer_checks(${name})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 endfunction()
 

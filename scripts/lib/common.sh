@@ -21,6 +21,9 @@ python_packages=(pybind11-dev python3-dev python3-numpy)
 benchmark_packages=(libembree-dev python3)
 windows_packages=(g++-mingw-w64-x86-64-posix cmake ninja-build pkg-config dpkg-dev python3-glad fonts-inter fonts-wqy-microhei)
 
+# The folder that packages are made from. HITLAB_PACKAGE_BUILD=build tests them without compiling everything again.
+package_build=${HITLAB_PACKAGE_BUILD:-build-release}
+
 # need PURPOSE PACKAGE...: installs the Debian packages that are missing.
 need() {
   local purpose=$1 package missing=() sudo=()

@@ -243,7 +243,7 @@ TEST_F(Annotations, StayInPlaceThroughRandomEdits) {
 
 TEST_F(Annotations, KeepTheirLinesAndTheirSpelling) {
     const std::string text = R"(// The yard.
-{ // By Ann.
+{ // A draft.
   "format": "hitlab-scene",
   "version": 1,
   "build": 12345678901234567890123, // Too long for a double.
