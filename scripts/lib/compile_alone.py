@@ -2,9 +2,11 @@
 
 usage: compile_alone.py BUILD FILE...
 
-A unity build hides a missing include whenever an earlier file has it. Here only the most common standard and third-party
-headers are precompiled, which makes the check several times as fast. BUILD must hold compile_commands.json.
+A unity build hides a missing include whenever an earlier file has it. Here the most common standard and third-party
+headers are precompiled, and one of ours if the file includes it anyway, which makes the check several times as fast.
+BUILD must hold compile_commands.json.
 """
+import functools
 import json
 import re
 import shlex
@@ -14,7 +16,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 COMMON = ["algorithm", "filesystem", "functional", "map", "memory", "mutex", "optional", "span", "string", "unordered_map",
           "variant", "vector", "fmt/core.h", "glm/glm.hpp", "glm/gtc/quaternion.hpp", "tl/expected.hpp"]
-PRECOMPILED = {"common": COMMON, "tests": [*COMMON, "gtest/gtest.h"]}
+# A file gets the first of these that it includes.
+SHARED = ["tests/support/support.hpp", "app/tools/tool.hpp", "app/document/document.hpp", "core/scene/scene.hpp",
+          "core/io/engines/export_scene.hpp", "core/query/query.hpp", "core/collider/collider.hpp", "core/asset/tree.hpp",
+          "core/mesh/mesh.hpp", "core/base/math.hpp"]
+PRECOMPILED = {"common": COMMON, **{Path(header).stem: [*COMMON, header] for header in SHARED}}
 RULES = """
 rule precompile
   command = clang++-16 $flags -MD -MF $out.d -fpch-instantiate-templates -x c++-header $in -o $out
@@ -37,9 +43,17 @@ def shared_flags(build: Path) -> list[str]:
     return ["-std=c++20", "-w", "-DHWY_COMPILE_ONLY_STATIC", *flags]
 
 
-def first_include(source: Path) -> Path | None:
+@functools.cache
+def includes_of(file: Path) -> frozenset[Path]:
+    """Returns the file, and those of our headers that it includes at any depth."""
+    headers = {ROOT / name for name in re.findall(r'^#include "(.+\.hpp)"', file.read_text(), re.M)}
+    return frozenset([file]).union(*(includes_of(header) for header in headers if header.exists()))
+
+
+def own_header(source: Path) -> Path | None:
+    """Returns the header of the same name, if the source file includes that first."""
     found = re.search(r'^#include ["<](.+)[">]', source.read_text(), re.M)
-    return ROOT / found[1] if found else None
+    return ROOT / found[1] if found and ROOT / found[1] == source.with_suffix(".hpp") else None
 
 
 def escaped(path: Path) -> str:
@@ -58,12 +72,13 @@ def main(build: Path, files: list[Path]) -> None:
 
     # scripts/lint compiles the files for Windows with MinGW.
     files = [file for file in files if not file.name.endswith("_windows.cpp")]
-    # A header that some source file includes first is checked with that file.
-    covered = {first_include(file) for file in files if file.suffix == ".cpp"}
+    # A header that its source file includes first is checked with that file, so nothing else may come before it.
+    covered = {own_header(file) for file in files}
     for file in files:
         if file not in covered:
             relative = file.relative_to(ROOT)
-            pch = "tests.pch" if relative.parts[0] == "tests" else "common.pch"
+            included = includes_of(own_header(file) or file) - {file}
+            pch = next((Path(header).stem for header in SHARED if ROOT / header in included), "common") + ".pch"
             lines.append(f"build {escaped(relative)}.checked: check {escaped(file)} | {pch}\n  pch = {pch}")
     (folder / "build.ninja").write_text("\n".join(lines) + "\n")
 

@@ -232,9 +232,10 @@ void warn_of_floats(AssetTree& tree) {
     warn_of_lost_digits(Aabb::around(reach, whole.size() / 2.0), 1e-5, "this format is read", tree.warnings);
 }
 
-/// Debian's Assimp aborts at a node's custom property of these types, and ignores a type that it does not know.
-void hide_fatal_property_types(std::string& fbx) {
-    for (const std::string type : {"KTime", "ColorAndAlpha"}) {
+/// Assimp ignores a type that it does not know. Debian's aborts at a custom property of the first two types, and leaks
+/// memory on some blend shapes, which we read ourselves.
+void hide_fbx_types(std::string& fbx) {
+    for (const std::string type : {"KTime", "ColorAndAlpha", "BlendShape"}) {
         const std::string start =
             fbx.starts_with(binary_fbx) ? static_cast<char>(type.size()) + std::string(3, '\0') : "\"";
         const std::string stored = start + type + (start == "\"" ? start : "");
@@ -253,7 +254,7 @@ Result<AssetTree> parse_with_assimp(AssimpFormat format, std::string bytes, cons
         bytes = std::move(text);
     }
     HITLAB_TRY(facts, is_fbx ? assimp::fbx_facts(bytes) : is_dae ? assimp::dae_facts(bytes) : assimp::FileFacts());
-    if (is_fbx) assimp::hide_fatal_property_types(bytes);
+    if (is_fbx) assimp::hide_fbx_types(bytes);
 
     AssetTree tree;
     Assimp::Importer importer;
