@@ -365,16 +365,6 @@ void JsonView::check_members(std::span<const std::string_view> known) const {
     }
 }
 
-std::string JsonView::other_members(std::span<const std::string_view> known) const {
-    if (!is_object()) return {};
-    check_members(known);
-    Value others;
-    for (auto it = as_value(value_).begin(); it != as_value(value_).end(); ++it) {
-        if (std::ranges::find(known, it.key()) == known.end()) others[it.key()] = *it;
-    }
-    return others.is_null() ? "" : others.dump();
-}
-
 void JsonView::mark_read_like(const JsonView& equal) const {
     assert(value_ && equal.value_ && state_ == equal.state_);
     state_->read_like.emplace(value_, &as_value(equal.value_));

@@ -48,8 +48,6 @@ public:
     void check_members(std::span<const std::string_view> known) const;
     /// Notes that this value has been read like `equal`, for a reader that reads equal values only once.
     void mark_read_like(const JsonView& equal) const;
-    /// Returns the members that are not `known` as the text of an object, or an empty string. Each gets a warning.
-    [[nodiscard]] std::string other_members(std::span<const std::string_view> known) const;
     [[nodiscard]] std::string text() const;
     /// Records an error about this value, unless there is an earlier one.
     void reject(std::string_view cause) const;

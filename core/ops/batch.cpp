@@ -4,27 +4,12 @@
 
 #include "core/base/text.hpp"
 #include "core/convert/collider_import.hpp"
-#include "core/io/csv.hpp"
 #include "core/io/image_file.hpp"
 #include "core/io/system.hpp"
 #include "core/ops/batch/output_folder.hpp"
+#include "core/ops/batch/summary.hpp"
 
 namespace hitlab::ops {
-
-/// Builds a batch's summary.csv and contact sheet, each with the worst models first.
-class BatchSummary {
-public:
-    void add(const BatchRow& row, ModelReview review);
-
-    /// `with_checks` adds the columns of the contact checks.
-    [[nodiscard]] std::string csv(bool with_checks) const;
-    [[nodiscard]] Image sheet(std::string_view title) const;
-
-private:
-    /// Both vectors are sorted worst first.
-    std::vector<BatchRow> rows_;
-    std::vector<ModelReview> reviews_;
-};
 
 namespace {
 
@@ -407,21 +392,6 @@ std::string batch_shortfall(const BatchRequest& request, const BatchReport& batc
                        batch.summary.string(), request.out_folder.string());
 }
 
-constexpr std::array<std::string_view, 4> status_names{"fitted", "unchanged", "failed", "exported"};
-/// A sheet of twelve by twelve tiles is about 2,800 pixels wide. Beyond that, the best models are left out.
-constexpr std::size_t max_sheet_tiles = 144;
-
-std::string check_cells(const BatchRow& row, const ModelReview& review) {
-    if (!review.card || !review.problem.empty()) return ",,,,,,,,,,";
-    const ContactReport& contact = review.card->contact;
-    std::string cells = fmt::format(",{},{},{},{},{}", review.card->passes(), contact.max_gap, contact.gap,
-                                    contact.bulge, contact.uncovered);
-    for (const std::optional<bool>& passed :
-         {contact.stands, contact.top, contact.openings, std::optional(!contact.crooked)})
-        cells += passed ? fmt::format(",{}", *passed) : ",";
-    return fmt::format("{},{}", cells, row.is_accepted);
-}
-
 }  // namespace
 
 Json BatchReport::to_json() const {
@@ -477,51 +447,6 @@ Result<BatchReport> run(const BatchRequest& request, Progress* progress) {
     });
     if (batch) batch->shortfall = batch_shortfall(request, *batch);
     return batch;
-}
-
-void BatchSummary::add(const BatchRow& row, ModelReview review) {
-    review.asset.reset();
-    if (row.status == BatchRow::Status::failed) review.problem = row.problem;
-    // Models with checks are not sorted by agreement, so those that pass stay in name order.
-    const auto badness = [](const ModelReview& each) {
-        return std::pair(each.rank(), each.card || !each.problem.empty() ? 0 : each.fit.result.score.agreement);
-    };
-    const auto place = std::ranges::upper_bound(reviews_, badness(review), {}, badness) - reviews_.begin();
-    rows_.insert(rows_.begin() + place, row);
-    reviews_.insert(reviews_.begin() + place, std::move(review));
-    if (reviews_.size() > max_sheet_tiles) reviews_[std::max<std::size_t>(place, max_sheet_tiles)].picture.reset();
-}
-
-std::string BatchSummary::csv(bool with_checks) const {
-    std::string text = "model,status,kind,parts,agreement,phantom,leak,seconds,output,problem";
-    text += with_checks ? ",passes,max_gap,gap,bulge,uncovered,stands,top,openings,straight,accepted\n" : "\n";
-    for (std::size_t i = 0; i < rows_.size(); ++i) {
-        const BatchRow& row = rows_[i];
-        const std::string figures =
-            row.status == BatchRow::Status::failed
-                ? ",,,,,,"
-                : fmt::format("{},{},{},{},{},{:.3f},{}", row.kind, row.parts, row.score.agreement, row.score.phantom,
-                              row.score.leak, row.seconds, csv_text(with_slashes(row.output)));
-        text += fmt::format("{},{},{},{}{}\n", csv_text(row.model.generic_string()),
-                            status_names[static_cast<std::size_t>(row.status)], figures, csv_text(row.problem),
-                            with_checks ? check_cells(row, reviews_[i]) : "");
-    }
-    return text;
-}
-
-Image BatchSummary::sheet(std::string_view title) const {
-    std::vector<SheetTile> tiles;
-    std::set<ShapeType> types;
-    for (const ModelReview& review : std::span(reviews_).first(std::min(reviews_.size(), max_sheet_tiles))) {
-        tiles.push_back(review.tile());
-        if (review.fit.is_accepted) tiles.back().verdict += "; accepted";
-        if (!review.doubts.empty()) tiles.back().verdict += "; " + lower_case(review.doubt_label());
-        if (!review.problem.empty()) continue;
-        for (const Shape& part : review.fit.result.collider->parts()) types.insert(type_of(part));
-    }
-    std::string heading = fmt::format("{} · {}", title, review_summary(reviews_));
-    if (tiles.size() < reviews_.size()) heading += fmt::format(" · the worst {} are shown", tiles.size());
-    return paint_sheet(heading, tiles, std::vector(types.begin(), types.end()));
 }
 
 }  // namespace hitlab::ops

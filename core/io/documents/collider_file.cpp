@@ -65,7 +65,7 @@ void warn_of_unknown(const JsonView& object, std::vector<std::string_view> stric
     for (const std::string_view field : lenient) {
         if (object[field]) strict.push_back(field);
     }
-    std::ignore = object.other_members(strict);
+    object.check_members(strict);
 }
 
 /// Warns of fields that belong to another shape type, such as a capsule's `center`. `reported` prevents repeats.
