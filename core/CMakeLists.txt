@@ -5,7 +5,7 @@
 if(HITLAB_SANITIZE)
   hitlab_sources(light_sources convert ops io scene view)
 else()
-  hitlab_sources(light_sources convert ops io/engines io/models/urdf)
+  hitlab_sources(light_sources convert ops io/engines io/models/godot io/models/urdf)
 endif()
 
 # hitlab_library(NAME FOLDER...) makes hitlab::NAME.
@@ -91,6 +91,7 @@ target_link_libraries(hitlab_core
   PRIVATE ${BULLET_LIBRARIES} assimp::assimp TinyGLTF::TinyGLTF draco::draco nlohmann_json::nlohmann_json
           pugixml::pugixml tinyobjloader::tinyobjloader_double ${WEBP_LIBRARY})
 hitlab_embed(hitlab_core core/io/engines/common.hpp unity_asset ${PROJECT_SOURCE_DIR}/assets/unity)
+hitlab_embed(hitlab_core core/io/models/godot/project.hpp godot_asset ${PROJECT_SOURCE_DIR}/assets/godot)
 hitlab_embed(hitlab_core core/io/documents/throw_preview.hpp preview_asset ${PROJECT_SOURCE_DIR}/assets/previews)
 
 hitlab_skip_pointer_checks(hitlab_core)

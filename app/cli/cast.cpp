@@ -9,6 +9,7 @@
 #include "core/io/csv.hpp"
 #include "core/io/documents/ray_file.hpp"
 #include "core/scene/figure.hpp"
+#include "core/scene/split.hpp"
 
 namespace hitlab::cli {
 namespace {
@@ -62,6 +63,7 @@ public:
         options.flag("--backfaces", request_.options.backfaces, "Also hit back faces (no back-face culling)");
         options.flag("--from-inside", from_inside_, "Report a solid that a ray starts in, at distance 0");
         options.layers(request_.options.layers);
+        options.on_finish([this, &options] { has_layers_ = options.is_given("--layers"); });
         options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
             return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
         });
@@ -102,6 +104,7 @@ public:
         HITLAB_TRY(rays, read_rays(rays_path_));
         HITLAB_TRY(scene, collider_path_.empty() ? load_scene(target_, load_) : load_with_collider());
         HITLAB_CHECK(clip_.apply_to(scene));
+        if (!has_layers_) request_.options.layers = default_layers_of(scene);
         const World world = collider_world(scene);
         with_threads(threads_, [&] { time_ ? print_timings(scene, world, rays) : print_hits(scene, world, rays); });
         return {};
@@ -173,7 +176,7 @@ private:
     ClipOptions clip_;
     QueryRequest request_;
     bool all_ = false, any_ = false, overlap_ = false, penetration_ = false, closest_ = false, from_inside_ = false,
-         time_ = false, batch_ = false, with_part_ = false;
+         time_ = false, batch_ = false, with_part_ = false, has_layers_ = false;
     int threads_ = 0;
 };
 

@@ -24,7 +24,8 @@ Result<Scene> load_scene(const Path& target, const LoadOptions& options) {
 }
 
 std::vector<ops::Doubt> warn_of_doubts(const Path& target, const Scene& scene, bool is_unit_known) {
-    std::vector<ops::Doubt> doubts = is_model_file(target) ? ops::doubts_about(scene) : std::vector<ops::Doubt>();
+    std::vector<ops::Doubt> doubts =
+        is_model_file(target) && !is_godot_scene(target) ? ops::doubts_about(scene) : std::vector<ops::Doubt>();
     std::erase_if(doubts,
                   [&](const ops::Doubt& doubt) { return is_unit_known && doubt.kind == ops::Doubt::Kind::unit; });
     for (const ops::Doubt& doubt : doubts) warn({fmt::format("{}: {}", target.string(), doubt.with_options())});
@@ -45,13 +46,14 @@ CommandPtr score_command();
 CommandPtr compare_command();
 CommandPtr hitboxes_command();
 CommandPtr export_command();
+CommandPtr addon_command();
 CommandPtr robot_command();
 CommandPtr screenshot_command();
 CommandPtr draw_calls_command();
 CommandPtr experiment_command();
 
 std::span<const CommandInfo> all_commands() {
-    static constexpr std::array<CommandInfo, 18> commands{{
+    static constexpr std::array<CommandInfo, 19> commands{{
         {"", window_command, "hitlab, a workbench for hit detection. Without a command, it opens the window."},
         {"info", info_command, "Print a model's size, area, volume, faults, nodes, bones and clips"},
         {"cast", cast_command, "Cast rays, spheres, capsules or boxes from a CSV file, and print the hits"},
@@ -66,6 +68,7 @@ std::span<const CommandInfo> all_commands() {
         {"compare", compare_command, "Fit every kind of collider, and compare their accuracy and cost"},
         {"hitboxes", hitboxes_command, "Fit hitboxes to a character's bones, and score them over its clips"},
         {"export", export_command, "Write a collider or a scene for Unity, Godot, Unreal, glTF, MuJoCo, ROS or OBJ"},
+        {"addon", addon_command, "Install the add-on that gives a Godot project's models their colliders on import"},
         {"robot", robot_command,
          "Give a URDF's links new collision geometry, and find the link pairs to ignore in self-collision"},
         {"screenshot", screenshot_command, "Save a picture of a scene or a model, without a display"},

@@ -164,7 +164,8 @@ public:
         }
         if (batch_.out_folder.empty() || !request_.output.empty())
             return fail("{} is a folder, so it needs --out-dir DIR, and no -o", request_.input.string());
-        if (!request_.model.path.empty() || request_.only) return fail("--model and --only do not go with a folder");
+        if (!request_.model.path.empty() || request_.only || request_.node)
+            return fail("--model, --only and --node do not go with a folder");
         return request_.to.check();
     }
 

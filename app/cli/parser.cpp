@@ -8,6 +8,8 @@
 #include "app/cli/command.hpp"
 #include "app/system/desktop.hpp"
 #include "core/base/text.hpp"
+#include "core/io/models/godot/project.hpp"
+#include "core/io/process.hpp"
 
 namespace hitlab::cli {
 namespace {
@@ -80,6 +82,12 @@ ExitStatus parse_and_run(const CommandInfo& info, std::vector<std::string> argum
     const CommandPtr command = info.make();
     Options options;
     command->declare(options);
+    // Any file of any command may be a Godot scene, or refer to one.
+    options.add("--godot", "FILE", "The Godot 4 that reads Godot scenes (default the variable GODOT, or the path's)",
+                [](const std::string& program) {
+                    set_variable(godot::program_variable, program);
+                    return Result<>();
+                });
     add_options(app, options);
     if (is_window) app.footer(command_list())->set_version_flag("--version", "hitlab " HITLAB_VERSION);
     try {

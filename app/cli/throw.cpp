@@ -3,6 +3,7 @@
 #include "core/io/documents/scene_fields.hpp"
 #include "core/io/documents/throw_preview.hpp"
 #include "core/io/output_guard.hpp"
+#include "core/scene/split.hpp"
 #include "core/scene/stage.hpp"
 #include "core/trajectory/aim.hpp"
 
@@ -43,6 +44,7 @@ protected:
         options.ignored({"--bounciness"}, "without --bounces", [this] { return rules_.bounces == 0; });
         options.number("--fuse", rules_.fuse, 0, limits::coordinate, "End the flight after this many seconds");
         options.layers(rules_.layers);
+        options.on_finish([this, &options] { has_layers_ = options.is_given("--layers"); });
         options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
             return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
         });
@@ -64,6 +66,13 @@ protected:
         options.length("--within", within_, "Count the throws that end within this distance of a perfect throw");
         options.ignored({"--aim-error", "--speed-error", "--within"}, "without --spread",
                         [this] { return !spread_count_; });
+    }
+
+    Result<Scene> load() {
+        HITLAB_TRY(scene, clip_.load_posed(target_, load_));
+        warn_of_doubts(target_, scene);
+        if (!has_layers_) rules_.layers = default_layers_of(scene);
+        return std::move(scene);
     }
 
     /// Finds the opening in the render meshes, so that a collider that closes it is reported as blocking.
@@ -107,6 +116,7 @@ protected:
     ClipOptions clip_;
     Vec3 from_{0}, thrower_velocity_{0};
     ThrowOptions rules_;
+    bool has_layers_ = false;
     std::optional<Vec3> through_;
     std::optional<int> spread_count_;
     SpreadOptions errors_;
@@ -139,8 +149,7 @@ public:
     }
 
     Result<> run() override {
-        HITLAB_TRY(scene, clip_.load_posed(target_, load_));
-        warn_of_doubts(target_, scene);
+        HITLAB_TRY(scene, load());
         const World world = collider_world(scene);
         HITLAB_TRY(flight, fly(world, from_, velocity_ + thrower_velocity_, rules_));
         HITLAB_TRY(opening, find_opening(scene));
@@ -207,8 +216,7 @@ public:
     }
 
     Result<> run() override {
-        HITLAB_TRY(scene, clip_.load_posed(target_, load_));
-        warn_of_doubts(target_, scene);
+        HITLAB_TRY(scene, load());
         const World world = collider_world(scene);
         HITLAB_TRY(opening, find_opening(scene));
         HITLAB_TRY(found, aim(world, from_, opening ? opening->center : *to_, speed_, rules_, thrower_velocity_));

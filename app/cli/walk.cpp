@@ -134,7 +134,7 @@ private:
     Result<> run_from(const Scene& scene, const WalkSetup& setup, const CharacterController& controller,
                       const CharacterPose& start) override {
         HITLAB_TRY(reach, Reach::from(controller, start));
-        HITLAB_TRY(findings, check_level(controller, surface_world(scene), reach));
+        HITLAB_TRY(findings, check_level(controller, without_triggers(surface_world(scene), scene), reach));
         std::vector<Json> open, ignored;
         std::size_t failing = 0;
         for (const LevelFinding& finding : findings) {

@@ -83,6 +83,8 @@ bool Document::edit_each(std::string label, std::span<const ObjectId> ids, const
 }
 
 std::vector<std::string> Document::take_version(const AssetSource& file, const AssetStore::Version& version) {
+    if (const SplitModelPtr earlier = assets_.find(file).split; earlier && version.split)
+        stage_.notes() = with_game_setup(notes(), *version.split, earlier.get());
     assets_.put(file, version);
     has_outdated_steps_ = true;
     return follow_files();

@@ -2,6 +2,7 @@
 
 #include "app/document/animator.hpp"
 #include "app/document/edits.hpp"
+#include "app/document/godot_link.hpp"
 #include "app/document/hit_log.hpp"
 #include "app/document/models.hpp"
 #include "app/document/playback.hpp"
@@ -26,6 +27,7 @@ public:
     Edits edits{document, jobs, notices, viewpoint};
     Models models{document, jobs, notices, viewpoint};
     Robots robots{document, edits, jobs, notices, playback};
+    GodotLink godot{document, jobs, notices};
     Saver saver{document, jobs, notices, viewpoint};
     /// The name of the opened file, without its folder.
     std::string title;

@@ -145,9 +145,13 @@ void Models::join(ObjectId root) {
 
 bool Models::reload_changed() {
     std::map<Path, bool> has_settled;
+    std::map<std::pair<Path, const void*>, FileTime> times;
     bool any = false;
     for (const AssetSource* file : files_of(document_.scene())) {
-        const FileTime modified = modified_time(file->path);
+        // All meshes of a Godot scene have the same list of dependencies, which may be long.
+        const auto [entry, is_new] = times.try_emplace({file->path, file->dependencies.get()});
+        if (is_new) entry->second = file->modified_on_disk();
+        const FileTime modified = entry->second;
         if (modified == FileTime::min() || modified == file->modified) continue;
         Watch& watch = watched_[file->path];
         // Every mesh of a file reaches this line, but only the first can tell whether the file changed since the last

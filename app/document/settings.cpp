@@ -28,7 +28,8 @@ Settings settings_in(const JsonView& root) {
     for (const JsonView& path : root["recent_files"].items()) {
         if (const std::string name = path.string(); !name.empty()) settings.recent_files.emplace_back(name);
     }
-    std::vector<std::string_view> known{"colliders", "recent_files"};
+    settings.godot = root["godot"].string("");
+    std::vector<std::string_view> known{"colliders", "godot", "recent_files"};
     for (const auto& field : size_fields) known.emplace_back(field.first);
     for (const auto& field : switch_fields) known.emplace_back(field.first);
     root.check_members(known);
@@ -59,6 +60,7 @@ Result<> Settings::save(const Path& file) const {
     Json::Members members{{"colliders", style_names[static_cast<std::size_t>(colliders)]}};
     for (const auto& [key, field] : size_fields) members.emplace_back(key, this->*field);
     for (const auto& [key, field] : switch_fields) members.emplace_back(key, this->*field);
+    if (!godot.empty()) members.emplace_back("godot", godot.string());
     std::vector<Json> paths;
     for (const Path& path : recent_files) paths.emplace_back(path.string());
     members.emplace_back("recent_files", Json::list(paths));

@@ -20,6 +20,8 @@ struct Settings {
     bool shadows = true;
     bool timings = true;
     std::vector<Path> recent_files;
+    /// The Godot that the user has located, or empty. --godot and the variable GODOT take precedence.
+    Path godot;
     /// The file's comments and unknown fields, which save() writes back. See json_annotations.hpp.
     std::string annotations;
 

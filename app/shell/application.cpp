@@ -5,6 +5,8 @@
 #include "app/shell/workbench.hpp"
 #include "app/ui/theme.hpp"
 #include "core/io/json.hpp"
+#include "core/io/models/godot/project.hpp"
+#include "core/io/process.hpp"
 
 namespace hitlab {
 namespace {
@@ -62,6 +64,8 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
     std::vector<std::string> complaints;
     if (!folder.empty()) editor.settings = Settings::load(folder / "settings.json", complaints);
     Settings saved = editor.settings;
+    if (!saved.godot.empty() && !std::getenv(godot::program_variable))
+        set_variable(godot::program_variable, saved.godot.string());
     if (std::error_code ignored; options.targets.size() == 1 && is_directory(options.targets[0], ignored)) {
         workbench.open_folder(options.targets[0], options.load.import);
     } else {

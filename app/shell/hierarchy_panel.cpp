@@ -88,6 +88,9 @@ void HierarchyPanel::refresh(const Context& context) {
         const std::vector<ObjectId> tops = scene.children(no_object);
         for (const ObjectId top : tops) {
             if (scene.size() < 30 || (tops.size() == 1 && scene[top].node)) expanded_.insert(top);
+            if (const std::vector<ObjectId> below = scene.children(top);
+                tops.size() == 1 && below.size() == 1 && scene[top].node)
+                expanded_.insert(below[0]);
         }
         stale_ = true;
     }
@@ -143,7 +146,11 @@ void HierarchyPanel::draw_row(Context& context, std::size_t index) {
     }
     ImGui::SetCursorPosX(indent + ImGui::GetTextLineHeight() + ui::px(2));
 
-    const std::string& name = group < 0 ? object.name : object.model->model().groups[group];
+    std::string name = group < 0 ? object.name : object.model->model().groups[group];
+    // A Godot node is named by its path, which the tree shows already.
+    if (const std::string above = object.parent == no_object ? "" : context.scene()[object.parent].name + "/";
+        search_.empty() && name.starts_with(above) && name != above)
+        name.erase(0, above.size());
     const float name_end = ImGui::GetCursorScreenPos().x + ImGui::CalcTextSize(name.c_str()).x;
     ImGui::PushStyleColor(
         ImGuiCol_Text,

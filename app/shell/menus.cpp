@@ -6,7 +6,9 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/io/image_file.hpp"
+#include "core/io/models/godot/project.hpp"
 #include "core/io/models/model_file.hpp"
+#include "core/io/process.hpp"
 
 namespace hitlab {
 namespace {
@@ -71,6 +73,28 @@ std::vector<Menus::Action> Menus::open_actions(const std::vector<Path>& paths, b
     return actions;
 }
 
+std::vector<Menus::Action> Menus::godot_actions(Context& context) {
+    Editor& editor = editor_;
+    const auto write_back = [&editor] {
+        if (ui::menu_item("Write colliders back…", nullptr, false, !editor.godot.changed_nodes().empty()))
+            editor.godot.ask_to_write_back();
+    };
+    const auto install = [&] {
+        if (const Path project = editor.godot.project(); !project.empty()) context.files.set_folder(project);
+        context.files.ask({"Install the add-on in a project", {".godot"}, {}},
+                          [&editor](const Path& path) { editor.godot.install_addon(path); });
+    };
+    const auto locate = [&] {
+        context.files.ask({"Locate Godot 4", {".exe", ".x86_64", ".arm64", ""}, {}}, [&editor](const Path& path) {
+            editor.settings.godot = full_path(path);
+            set_variable(godot::program_variable, editor.settings.godot.string());
+        });
+    };
+    return {{.draw = write_back},
+            {.label = "Install the add-on…", .run = install},
+            {.label = "Locate Godot…", .run = locate}};
+}
+
 std::vector<Menus::Action> Menus::file_actions(Context& context) {
     Editor& editor = editor_;
     const auto open = [&editor, &files = context.files] {
@@ -102,6 +126,7 @@ std::vector<Menus::Action> Menus::file_actions(Context& context) {
         {"Save", "Ctrl+S", {'s', true}, [&] { save(context, false); }},
         {"Save as…", "Ctrl+Shift+S", {'s', true, true}, [&] { save(context, true); }},
         {.draw = [&] { scene_export_menus(context); }},
+        {.label = "Godot", .submenu = godot_actions(context)},
         {"Save screenshot…", "F12", {keys::f12}, screenshot},
         {},
         {"Quit", "Ctrl+Q", {'q', true}, [&, this] { ask_to_quit(); }},
@@ -223,10 +248,32 @@ void Menus::draw_conflict_dialog(Context& context) {
     if (answered && answer == 1) save(context, true);
 }
 
+void Menus::draw_write_back_dialog() {
+    constexpr const char* title = "Write colliders back";
+    std::optional<GodotLink::Plan>& plan = editor_.godot.question;
+    if (!plan || !begin_dialog(title, !ImGui::IsPopupOpen(title), 440)) return;
+    ui::note(fmt::format("Change these nodes in {}? The rest of the file stays as it is.",
+                         path_text(plan->source.path.filename())),
+             palette::text);
+    constexpr std::size_t max_shown = 10;
+    const std::vector<std::string>& lines = plan->after.summary;
+    for (const std::string& line : std::span(lines).first(std::min(lines.size(), max_shown))) ui::note(line);
+    if (lines.size() > max_shown) ui::note(fmt::format("and {} more", with_commas(lines.size() - max_shown)));
+    int answer = 0;
+    const bool answered = ui::choice(answer, {{"Write"}, {"Cancel##write back"}});
+    if (answered && answer == 0) editor_.godot.write_back(*plan);
+    if (answered || ui::Theme::current().escape_pressed) {
+        plan.reset();
+        ImGui::CloseCurrentPopup();
+    }
+    ImGui::EndPopup();
+}
+
 void Menus::draw_dialogs(Context& context) {
     const bool escaped = ui::Theme::current().escape_pressed;
     draw_leaving_dialog(context);
     draw_conflict_dialog(context);
+    draw_write_back_dialog();
     if (begin_dialog("Unsaved work was found", std::exchange(offering_, false), 380)) {
         ui::note(fmt::format("hitlab ended without saving the changes to {}.",
                              lost_->origin().title.empty() ? "a new scene" : lost_->origin().title),

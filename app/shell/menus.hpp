@@ -51,6 +51,7 @@ private:
     };
 
     std::vector<Action> file_actions(Context& context);
+    std::vector<Action> godot_actions(Context& context);
     std::vector<Action> open_actions(const std::vector<Path>& paths, bool are_samples);
     static std::vector<Action> edit_actions(Context& context);
     std::vector<Action> view_actions(Context& context, Viewport& viewport);
@@ -58,6 +59,7 @@ private:
     void save(Context& context, bool ask_for_name, const std::function<void()>& then = {});
     void draw_leaving_dialog(Context& context);
     void draw_conflict_dialog(Context& context);
+    void draw_write_back_dialog();
 
     Editor& editor_;
     std::function<void(const Path&)> open_folder_;

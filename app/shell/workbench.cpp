@@ -88,7 +88,7 @@ void Workbench::take_events(const WindowEvents& events) {
     if (const std::vector<Path>& dropped = events.dropped_files; !dropped.empty()) {
         if (std::error_code ignored; is_directory(dropped[0], ignored)) {
             open_folder(dropped[0]);
-        } else if (std::ranges::all_of(dropped, is_model_file)) {
+        } else if (std::ranges::all_of(dropped, is_model_file) && !is_godot_scene(dropped[0])) {
             editor_.add(dropped);
         } else {
             menus_.leave_scene([this, dropped] { editor_.open(dropped); });
@@ -130,7 +130,7 @@ void Workbench::lay_out() {
             if (lower_case(tools_[i]->name()) == lower_case(wanted)) tool_ = i;
         }
         advised_tool_ = &tool();
-        if (is_model_file(editor_.title)) offer_fixes_for_doubts();
+        if (is_model_file(editor_.title) && !is_godot_scene(editor_.title)) offer_fixes_for_doubts();
         viewport_.note_input(context_.time);
         if (!wanted.empty() && lower_case(tool().name()) != lower_case(wanted))
             editor_.notices.warn({fmt::format("The scene's tool \"{}\" does not exist.", excerpt(wanted))});

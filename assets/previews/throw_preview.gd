@@ -23,7 +23,7 @@ const MARGIN = 0.002
 
 @export_group("Landing and bounces")
 @export var radius: float = 0.05
-@export_flags_3d_physics var collision_layers: int = 4294967291
+@export_flags_3d_physics var collision_layers: int = 4294967295
 @export var bounces: int = 0
 @export var bounciness: float = 0.4
 @export var friction: float = 0.6

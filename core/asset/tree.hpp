@@ -91,6 +91,8 @@ struct AssetNode {
 
     NodeRole role = NodeRole::visible;
     int layer = 0;
+    /// In Godot a body can be on further layers. Bit n stands for layer n.
+    std::uint32_t more_layers = 0;
     /// They make up the collider of its object.
     std::vector<NodeCollider> colliders;
     BodyDef body;
@@ -128,6 +130,19 @@ struct Joint {
     double lower = -infinity, upper = infinity;
 };
 
+/// What a game engine's scene says beside its nodes.
+struct GameSetup {
+    struct Player {
+        Vec3 feet{0};
+        double radius = 0, height = 0;
+        double slope = 0;          ///< The steepest floor, in degrees.
+        std::uint32_t layers = 0;  ///< Those that it collides with.
+    };
+
+    std::vector<std::string> layer_names;
+    std::optional<Player> player;
+};
+
 struct AssetTree {
     std::vector<AssetNode> nodes;  ///< Each comes after its parent.
     std::vector<AssetMesh> meshes;
@@ -144,6 +159,8 @@ struct AssetTree {
 
     /// Whether a drawn node without colliders collides by its mesh. If not, it has no collider.
     bool collides_by_meshes = true;
+    /// It is set for a Godot scene.
+    std::optional<GameSetup> game;
 
     /// Makes a node and a mesh of each group of a model without a hierarchy, such as an OBJ.
     static AssetTree of(Model model);

@@ -5,6 +5,7 @@
 #include "core/base/text.hpp"
 #include "core/convert/collider_import.hpp"
 #include "core/io/image_file.hpp"
+#include "core/io/models/godot/project.hpp"
 #include "core/io/system.hpp"
 #include "core/ops/batch/output_folder.hpp"
 #include "core/ops/batch/summary.hpp"
@@ -271,6 +272,10 @@ Result<BatchReport> fit_folder(const BatchRequest& request, Progress* progress) 
     const Result<> tabled = writer.output.replace(batch.summary, summary.csv(with_checks), batch.warnings);
     const Image sheet = summary.sheet(path_text(writer.output.models().filename()));
     HITLAB_CHECK(writer.output.replace(batch.sheet, png_bytes(sheet), batch.warnings));
+    // Godot would import the table as translations.
+    const bool is_for_godot = !godot::project_above(out_folder).empty();
+    for (Path report : is_for_godot ? std::vector{batch.summary, batch.sheet} : std::vector<Path>())
+        HITLAB_CHECK(write_file(report += ".import", "[remap]\n\nimporter=\"skip\"\n"));
     HITLAB_CHECK(writer.output.finish());
     if (!tabled) return fail("{}; the other files are written", tabled.error().message);
     return batch;

@@ -3,6 +3,7 @@
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/convert/collider_import.hpp"
+#include "core/io/engines/godot/write_back.hpp"
 #include "core/io/output_guard.hpp"
 
 namespace hitlab::ops {
@@ -40,6 +41,16 @@ Result<Exported> prepare_scene(const ExportRequest& request, Report& report, Pro
     const auto objects = request.only ? objects_named(scene, *request.only) : request.objects;
     if (!objects) return fail_in(request.input.string(), objects.error());
     return prepare_scene_export(scene, *objects, *request.to.format, request.output, request.to.options, progress);
+}
+
+Result<ExportReport> export_to_node(const ExportRequest& request, Progress* progress) {
+    HITLAB_TRY(file,
+               request.collider ? ColliderFile{request.collider} : open_collider(request.input, request.load.import));
+    HITLAB_TRY(changed,
+               with_new_colliders(request.output, std::array{NodeColliderChange{request.node.value(), file.collider}},
+                                  progress));
+    HITLAB_CHECK(write_files({changed.file}));
+    return ExportReport{{file.warnings}, {request.output}};
 }
 
 void declare_body(Options& table, BodyDef& body) {
@@ -98,13 +109,16 @@ Options::Option& ExportSettings::declare(Options& table) {
                             "The exported axis that our Y becomes; z for mjcf and urdf, else y");
     });
     table.flag("--visual", options.with_visual, "With --to mjcf: also write a geom that only shows the model");
+    table.flag("--mesh-library", options.is_library_item,
+               "With --to godot: put the body below the mesh, as a MeshLibrary needs it");
     table.flag("--importer", options.with_importer, "With --to unity: also write the editor script, once in a project");
     table.ignored({"--name", "--body", "--free", "--mass", "--density", "--friction", "--bounciness", "--layer",
-                   "--unit-scale", "--up-axis", "--visual", "--importer"},
+                   "--unit-scale", "--up-axis", "--visual", "--mesh-library", "--importer"},
                   "without --to", [this] { return !format; });
     table.ignored({"--body", "--free", "--mass", "--density", "--friction", "--bounciness", "--layer"},
                   "in an OBJ, which holds only shapes", [this] { return format && !format->has_bodies; });
     table.ignored({"--visual"}, "without --to mjcf", [this] { return format && !format->has_optional_visual; });
+    table.ignored({"--mesh-library"}, "without --to godot", [this] { return format && !format->reads_import_file; });
     table.ignored({"--importer"}, "without --to unity", [this] { return format && !format->importer_for; });
     return table.one_of("--to", export_format_names(), "The format", [this](std::size_t index) {
         format = &export_formats()[index];
@@ -136,6 +150,7 @@ void ExportSettings::inherit(const ExportOptions& stored, const Options& table) 
     if (!options.layer) options.layer = stored.layer;
     if (!options.up) options.up = stored.up;
     options.with_visual |= stored.with_visual;
+    options.is_library_item |= stored.is_library_item;
     options.with_importer |= stored.with_importer;
 }
 
@@ -155,6 +170,7 @@ std::vector<std::string> ExportSettings::spelled() const {
     if (options.scale != 1) words.push_back(fmt::format("--unit-scale {}", options.scale));
     if (options.up) words.push_back(fmt::format("--up-axis {}", name_of(*options.up)));
     if (options.with_visual && format && format->has_optional_visual) words.emplace_back("--visual");
+    if (options.is_library_item && format && format->reads_import_file) words.emplace_back("--mesh-library");
     if (options.with_importer && format && format->importer_for) words.emplace_back("--importer");
     return words;
 }
@@ -185,6 +201,11 @@ void ExportRequest::declare(Options& table) {
     table.optional(only, [&](std::string& names) -> auto& {
         return table.text("--only", "NAME,...", names, "For a scene: write these objects and all below them");
     });
+    table.optional(node, [&](std::string& path) -> auto& {
+        return table.text(
+            "--node", "PATH", path,
+            "With --to godot: give the collider to this node of the scene that -o names, and change nothing else");
+    });
     to.declare(table).required();
     table.flag("--force", is_forced, "Export a collider file even if its model has changed since, or is gone");
     table.import(load.import);
@@ -192,12 +213,14 @@ void ExportRequest::declare(Options& table) {
 }
 
 bool ExportRequest::is_of_a_scene() const {
-    return scene || (!collider && ((load.split && is_model_file(input)) || is_scene_file(input)));
+    return scene || (!collider && !node &&
+                     ((load.split && is_model_file(input)) || is_godot_scene(input) || is_scene_file(input)));
 }
 
 Result<> ExportRequest::check() const {
     HITLAB_CHECK(check_ranges(*this));
     HITLAB_CHECK(to.check());
+    if (node && !(to.format && to.format->reads_import_file)) return fail("--node needs --to godot");
     if (!is_of_a_scene())
         return only ? fail("--only needs a scene, or a model with --split") : to.check_extension(output);
     if (!to.format || !to.format->takes_scenes()) {
@@ -218,6 +241,7 @@ Result<ExportReport> run(const ExportRequest& request, Progress* progress) {
     in_use.push_back(request.input);
     HITLAB_CHECK(OutputGuard(in_use).check(request.output));
     ExportReport report;
+    if (request.node) return export_to_node(request, progress);
     HITLAB_TRY(exported,
                request.is_of_a_scene() ? prepare_scene(request, report, progress) : prepare_collider(request, report));
     exported.inputs.insert(exported.inputs.end(), in_use.begin(), in_use.end());

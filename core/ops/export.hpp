@@ -49,6 +49,9 @@ struct ExportRequest {
     std::optional<std::string> only;
 
     Path output;
+    /// For a collider: the node of the Godot scene `output` that gets it, in its own space. The rest of that file
+    /// stays.
+    std::optional<std::string> node;
     ExportSettings to;
     /// Further files that the output must not replace.
     std::vector<Path> in_use;

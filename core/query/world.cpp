@@ -60,7 +60,7 @@ void World::move_parts(ObjectId id, std::span<const Affine> motions, const Vec3&
 
 void World::assign(ObjectId id, const Instance& instance) {
     assert(instance.layer >= 0 && instance.layer < layer_count);
-    layers_[id] = static_cast<std::uint8_t>(instance.layer);
+    layers_[id] = 1U << instance.layer | instance.more_layers;
     owners_[id] = {instance.collider};
 }
 

@@ -19,8 +19,9 @@ inline constexpr LayerMask default_layers = ~(1U << ignore_raycast_layer);
 /// A collider placed in a world. Nothing hits it if the collider is null or the transform is singular.
 struct Instance {
     ColliderPtr collider;
-    Affine transform;  ///< From the collider's local space to world space.
-    int layer = 0;     ///< From 0 to layer_count - 1.
+    Affine transform;           ///< From the collider's local space to world space.
+    int layer = 0;              ///< From 0 to layer_count - 1.
+    LayerMask more_layers = 0;  ///< Further layers that it is on, as a body in Godot can be.
 };
 
 /// A flat set of instances under one BVH. Any number of threads may query it while none changes it.
@@ -52,7 +53,7 @@ public:
     // The query kernels read these.
     [[nodiscard]] const Bvh& bvh() const { return tree_.tree(); }
     [[nodiscard]] const PlacedCollider& placed(ObjectId id) const { return slots_[id].placed; }
-    [[nodiscard]] bool is_in(ObjectId id, LayerMask layers) const { return (layers >> layers_[id] & 1) != 0; }
+    [[nodiscard]] bool is_in(ObjectId id, LayerMask layers) const { return (layers & layers_[id]) != 0; }
 
 private:
     /// A slot fills two cache lines.
@@ -72,7 +73,7 @@ private:
 
     DynamicBvh tree_;
     std::vector<Slot> slots_;
-    std::vector<std::uint8_t> layers_;
+    std::vector<LayerMask> layers_;
     std::vector<Owner> owners_;
 };
 

@@ -41,6 +41,13 @@ Sphere centered_sphere(const Mesh& mesh) {
     return {center, std::sqrt(radius_squared)};
 }
 
+FileTime AssetSource::modified_on_disk() const {
+    FileTime latest = modified_time(path);
+    if (!dependencies || latest == FileTime::min()) return latest;
+    for (const std::filesystem::path& file : *dependencies) latest = std::max(latest, modified_time(file));
+    return latest;
+}
+
 Conversion ImportOptions::conversion() const {
     if (up == UpAxis::z) return {scale, Mat3(Vec3(1, 0, 0), Vec3(0, 0, -1), Vec3(0, 1, 0))};
     if (up == UpAxis::x) return {scale, Mat3(Vec3(0, 1, 0), Vec3(-1, 0, 0), Vec3(0, 0, 1))};

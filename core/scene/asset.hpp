@@ -38,7 +38,11 @@ struct AssetSource {
     bool is_missing = false;
     /// For one mesh of a split file, this is the key of the first node that uses it. See FileNode.
     std::string node;
+    /// The files that a Godot scene was read from, and null for any other file. `modified` covers them too.
+    std::shared_ptr<const std::vector<std::filesystem::path>> dependencies;
 
+    /// Returns what `modified` would be if the file were read now.
+    [[nodiscard]] std::filesystem::file_time_type modified_on_disk() const;
     /// Whether both come from one file, read with the same options.
     [[nodiscard]] bool is_same_file(const AssetSource& other) const {
         return this == &other || (path.native() == other.path.native() && options == other.options);

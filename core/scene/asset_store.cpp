@@ -251,6 +251,16 @@ AssetUpdate AssetStore::update(const Scene& scene) const {
     return update;
 }
 
+bool is_unedited_file(const Scene& scene) {
+    const std::vector<ObjectId> ids = scene.all();
+    if (ids.empty() || !scene[ids[0]].node) return false;
+    const SplitModel& file = *scene[ids[0]].node->file;
+    return scene[ids[0]] == object_of(file.nodes()[0]) && ids.size() == file.nodes().size() &&
+           scene.notes == with_game_setup({}, file) && std::all_of(ids.begin() + 1, ids.end(), [&](ObjectId id) {
+               return scene[id].node && scene[id].node->file == &file && !has_own_work(scene[id], edits_of(scene, id));
+           });
+}
+
 std::vector<const AssetSource*> files_of(const Scene& scene) {
     std::vector<const AssetSource*> files;
     std::unordered_set<const AssetSource*> seen{nullptr};

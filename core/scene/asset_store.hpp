@@ -40,6 +40,9 @@ private:
     std::map<std::pair<std::filesystem::path, ImportOptions>, Version> versions_;
 };
 
+/// Whether a scene is just one split file, with no edit of any object.
+bool is_unedited_file(const Scene& scene);
+
 /// Returns the files that a scene's objects come from, once for each version in use.
 std::vector<const AssetSource*> files_of(const Scene& scene);
 

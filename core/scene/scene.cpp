@@ -31,6 +31,10 @@ Object Object::of(const AssetPtr& model) {
             .body = model->own().body};
 }
 
+LayerMask Object::more_layers() const {
+    return node && node->layer == layer ? node->more_layers : 0;
+}
+
 ObjectId Scene::add(Object object) {
     const ObjectId id = next_id();
     replace(id, std::move(object));
@@ -204,11 +208,19 @@ World surface_world(const Scene& scene) {
     return World(instances);
 }
 
+World without_triggers(World surfaces, const Scene& scene) {
+    for (ObjectId id = 0; id < std::min(scene.next_id(), surfaces.id_limit()); ++id) {
+        if (scene[id].is_trigger()) surfaces.remove(id);
+    }
+    return surfaces;
+}
+
 std::vector<Instance> collider_instances(const Scene& scene) {
     std::vector<Instance> instances(scene.next_id());
     for (ObjectId id = 0; id < instances.size(); ++id) {
         if (scene.is_shown(id) && !scene[id].is_trigger())
-            instances[id] = {posed_collider(scene[id]), scene.world_transform(id), scene[id].layer};
+            instances[id] = {posed_collider(scene[id]), scene.world_transform(id), scene[id].layer,
+                             scene[id].more_layers()};
     }
     return instances;
 }

@@ -68,6 +68,8 @@ struct Object {
     }
     /// Whether queries, the player and other bodies pass through its collider.
     [[nodiscard]] bool is_trigger() const { return body.type == BodyType::trigger; }
+    /// Returns the further layers of a body from Godot. They hold until its layer is changed.
+    [[nodiscard]] LayerMask more_layers() const;
     bool operator==(const Object&) const = default;
 };
 
@@ -171,6 +173,8 @@ std::optional<ObjectCollider> own_collider_of(const Object& object);
 World collider_world(const Scene& scene);
 /// Returns a world of the shown objects' visible meshes. Its ids are those of the objects.
 World surface_world(const Scene& scene);
+/// Removes a scene's triggers from a world of its meshes. A player is meant to pass a coin or another character.
+World without_triggers(World surfaces, const Scene& scene);
 /// Returns the instances that collider_world() is built from, indexed by object id.
 std::vector<Instance> collider_instances(const Scene& scene);
 /// Returns a rigid body for each shown object that has a collider and is not a trigger.

@@ -88,6 +88,31 @@ ObjectChanges objects_of(const SplitModel& file, ObjectId first_id) {
     return changes;
 }
 
+SceneNotes with_game_setup(SceneNotes notes, const SplitModel& file, const SplitModel* earlier) {
+    if (!file.game) return notes;
+    const SceneNotes before = earlier ? with_game_setup({}, *earlier) : SceneNotes();
+    if (notes.layer_names == before.layer_names) notes.layer_names = file.game->layer_names;
+    if (!file.game->player) return notes;
+    const GameSetup::Player& given = *file.game->player;
+    const Conversion import = file.source().options.conversion();
+    PlayerCapsule player{.radius = given.radius * import.scale,
+                         .height = given.height * import.scale,
+                         .slope = std::clamp(given.slope, 0.0, PlayerCapsule::steepest),
+                         .layers = given.layers};
+    player.step = std::min(player.step, player.height / 2);
+    if (!player.check()) return notes;
+    if (notes.walk.player == before.walk.player) notes.walk.player = player;
+    if (notes.walk.start == before.walk.start) notes.walk.start = import.affine()(given.feet);
+    return notes;
+}
+
+bool has_godot_scene(const Scene& scene) {
+    for (ObjectId id = 0; id < scene.next_id(); ++id) {
+        if (const AssetSource* file = file_of(scene[id]); file && file->dependencies) return true;
+    }
+    return false;
+}
+
 Result<> replace_file_colliders(ObjectChanges& nodes, ColliderKind kind, Progress* progress) {
     for (auto& [id, object] : nodes) {
         if (kind == ColliderKind::mesh && !object->model) object->collider = {};

@@ -36,6 +36,7 @@ struct FileNode {
     AssetPtr model;
     ObjectCollider collider;
     int layer = 0;
+    LayerMask more_layers = 0;
     BodyDef body;
 
     /// Whether only the key is known, because the file no longer has the node or could not be read.
@@ -80,6 +81,7 @@ public:
     std::vector<std::string> warnings;
     std::vector<std::filesystem::path> side_files;  ///< See Model::side_files.
     std::shared_ptr<const Robot> robot;             ///< Null unless the file is a robot.
+    std::optional<GameSetup> game;                  ///< Set if the file is a Godot scene.
 
 private:
     friend class Splitter;
@@ -121,6 +123,17 @@ NodeEdits edits_of(const Scene& scene, ObjectId id);
 /// Returns a node's object with its name, place, collider and body type reset. It goes back below its parent in the
 /// file, if that still exists.
 Object reverted(const Scene& scene, ObjectId id);
+
+/// Returns `notes` with the layer names and the player of a Godot scene. Those that differ from what an `earlier`
+/// version of the file gave are the user's, and stay.
+SceneNotes with_game_setup(SceneNotes notes, const SplitModel& file, const SplitModel* earlier = nullptr);
+
+/// Whether any object comes from a Godot scene.
+bool has_godot_scene(const Scene& scene);
+/// Returns the layers that a query takes unless it is told. Godot has no layer Ignore Raycast.
+inline LayerMask default_layers_of(const Scene& scene) {
+    return has_godot_scene(scene) ? all_layers : default_layers;
+}
 
 /// Calls fit_colliders() for a file's nodes. Their drawn meshes replace all of the file's colliders, also those on
 /// nodes that draw nothing.

@@ -19,6 +19,7 @@ namespace {
 /// quantized meshes are thousands of units wide. Only a pattern of the whole file counts, rounded to a quarter turn and
 /// a power of ten, so that moving a node never changes the coordinates that a collider was placed in.
 Conversion mesh_conversion(const AssetTree& tree, std::span<const Affine> world) {
+    if (tree.game) return tree.declared;
     const Mat3 before_asked = inverse(tree.asked.affine().linear);
     std::vector<double> scales;
     std::size_t with_z_up = 0;
@@ -67,6 +68,7 @@ public:
 
     Result<> split() {
         file_.declared = tree_.declared;
+        file_.game = tree_.game;
         file_.warnings = std::move(tree_.warnings);
         file_.side_files = std::move(tree_.side_files);
         HITLAB_CHECK(add_nodes());
@@ -122,6 +124,7 @@ private:
                                       .name = name_of(i),
                                       .transform = place.transform,
                                       .layer = node.layer,
+                                      .more_layers = node.more_layers,
                                       .body = node.body}),
                           place.shear, above.depth + 1};
         }
@@ -138,7 +141,8 @@ private:
         for (const Placed& part : placed_) {
             if (!part.node) continue;
             FileNode& node = *part.node;
-            if (bearers[node.name] == 1 && node.name.find_first_of("/#") == std::string::npos) {
+            // The nodes of a Godot scene are named by their paths.
+            if (bearers[node.name] == 1 && (tree_.game || node.name.find_first_of("/#") == std::string::npos)) {
                 node.key = node.name;
                 continue;
             }

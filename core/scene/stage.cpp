@@ -88,7 +88,7 @@ Affine Stage::world_transform(ObjectId id) const {
 
 Instance Stage::collider_instance(ObjectId id) const {
     if (!scene_.is_shown(id) || scene_[id].is_trigger()) return {};
-    return {scene_[id].collider.shape, world_transform(id), scene_[id].layer};
+    return {scene_[id].collider.shape, world_transform(id), scene_[id].layer, scene_[id].more_layers()};
 }
 
 void Stage::update(const std::vector<ObjectId>& ids) {

@@ -66,6 +66,7 @@ public:
         shots_.clear();
         comparison_.clear();
         pinned_.clear();
+        options_.layers = default_layers_of(context.scene());
         const double size = context.stage().bounds().diagonal();
         distance_ = round_up_nicely(4 * std::max(size, context.camera().focus_distance()));
         shape_.reset(round_up_nicely(context.camera().focus_distance() / 50));

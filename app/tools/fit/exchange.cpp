@@ -134,6 +134,8 @@ bool edit_export_options(ExportOptions& options) {
     changed |=
         ui::toggle("With the model in MuJoCo", options.with_visual,
                    "As a geom of group 2, which makes no contacts. Rays meet it unless they leave that group out.");
+    changed |= ui::toggle("For a Godot MeshLibrary", options.is_library_item,
+                          "Puts the body below the mesh, where a GridMap's library looks for it.");
     changed |= ui::toggle("With Unity's importer script", options.with_importer,
                           "Writes HitlabColliders.cs, unless the project has it already.");
     return changed;

@@ -150,6 +150,7 @@ private:
         for (const Vec2& place : places) sights.push_back(context.view.ray(place * Vec2(context.view.size())));
         const Camera& camera = context.camera();
         default_setup_ = default_throw(ground_.world(context), sights, camera.target, camera.focus_distance());
+        default_setup_->options.layers = default_layers_of(context.scene());
         style_.ribbon.width = round_up_nicely(camera.focus_distance() / 100);
     }
 

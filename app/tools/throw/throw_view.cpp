@@ -117,7 +117,7 @@ void draw_arc(Sketch& sketch, const Arc& arc, const ArcStyle& style, Color color
 }
 
 void GroundPlane::reset(const Scene& scene) {
-    is_on = scene.children(no_object).size() <= 1;
+    is_on = scene.children(no_object).size() <= 1 && !has_godot_scene(scene);
     grounded_.reset();
 }
 

@@ -100,7 +100,8 @@ std::function<Result<LevelSurvey::Answer>(Progress&)> LevelSurvey::work_for(Cont
     const auto start = here.drop_at(question.start, [&](ObjectId id) { return context.scene()[id].name; });
     if (!context.notices.succeeded(start)) return [](Progress& /*progress*/) { return Answer(); };
     return [question, start = *start, version = ++versions_, colliders = context.stage().colliders(),
-            surfaces = context.stage().surfaces()](Progress& progress) -> Result<Answer> {
+            surfaces =
+                without_triggers(context.stage().surfaces(), context.scene())](Progress& progress) -> Result<Answer> {
         const CharacterController controller(colliders, question.player);
         HITLAB_TRY(reach, Reach::from(controller, start, &progress));
         Answer answer{.version = version, .area = reach.area()};

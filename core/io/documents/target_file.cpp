@@ -24,6 +24,7 @@ Result<LoadedScene> scene_of_nodes(const SplitModel& file, const LoadOptions& op
     if (options.collider) HITLAB_CHECK(replace_file_colliders(objects, *options.collider, options.progress));
     LoadedScene loaded{.warnings = file.warnings};
     if (file.robot) loaded.scene.notes.tool = "robot";
+    loaded.scene.notes = with_game_setup(loaded.scene.notes, file);
     loaded.scene.reserve(objects.size());
     for (auto& [id, object] : objects) loaded.scene.replace(id, std::move(object));
     return loaded;
@@ -35,7 +36,7 @@ Result<LoadedScene> scene_of_whole_model(const Path& path, const LoadOptions& op
 }
 
 Result<LoadedScene> scene_of_model(const Path& path, const LoadOptions& options) {
-    if (options.split) {
+    if (options.split || is_godot_scene(path)) {
         HITLAB_TRY(file, load_split_model(path, options.import, options.progress, options.textures));
         return scene_of_nodes(*file, options);
     }

@@ -47,6 +47,8 @@ std::string preview_literal(const PreviewSetting& setting, PreviewLanguage langu
 std::string throw_preview(PreviewLanguage language, const ThrowSetup& setup, const RibbonOptions& ribbon) {
     const bool is_csharp = language == PreviewLanguage::csharp;
     const ThrowOptions& options = setup.options;
+    // Godot has no layer Ignore Raycast.
+    const LayerMask layers = !is_csharp && options.layers == default_layers ? all_layers : options.layers;
     std::string script(preview_asset(is_csharp ? "ThrowPreview.cs" : "throw_preview.gd"));
     for (const PreviewSetting& setting :
          std::initializer_list<PreviewSetting>{{"start", "start", setup.from},
@@ -59,7 +61,7 @@ std::string throw_preview(PreviewLanguage language, const ThrowSetup& setup, con
                                                {"stride", "stride", std::int64_t{options.stride}},
                                                {"fuse", "fuse", options.fuse},
                                                {"radius", "radius", options.radius},
-                                               {"layers", "collision_layers", std::int64_t{options.layers}},
+                                               {"layers", "collision_layers", std::int64_t{layers}},
                                                {"bounces", "bounces", std::int64_t{options.bounces}},
                                                {"bounciness", "bounciness", options.restitution},
                                                {"friction", "friction", options.friction},

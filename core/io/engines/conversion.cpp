@@ -159,28 +159,6 @@ private:
     std::vector<std::string> notes_;
 };
 
-Result<> convert_colliders(ExportScene& scene, const ExportFormat& format, std::vector<std::string>& notes,
-                           Progress* progress) {
-    using Meshes = ExportFormat::Meshes;
-    std::vector<bool> keeps_meshes(scene.colliders.size(), format.meshes != Meshes::never);
-    for (const ExportNode& node : scene.nodes) {
-        if (node.collider && node.type() != BodyType::fixed && format.meshes == Meshes::if_static)
-            keeps_meshes[*node.collider] = false;
-    }
-    for (std::size_t i = 0; i < scene.colliders.size(); ++i) {
-        if (!keep_going(progress, static_cast<double>(i) / static_cast<double>(scene.colliders.size())))
-            return fail("cancelled");
-        ExportCollider& collider = scene.colliders[i];
-        const auto changes = PartConverter(format, keeps_meshes[i]).convert(collider);
-        if (!changes) return fail_in(collider.name, changes.error());
-        for (const std::string& change : *changes) {
-            const std::string note = scene.is_level ? collider.name + ": " + change : change;
-            if (std::ranges::count(notes, note) == 0) notes.push_back(note);
-        }
-    }
-    return {};
-}
-
 /// Computes a node's mass properties from its model's solid, or else from the union of its parts. Each solid is
 /// integrated once.
 class MassCalculator {
@@ -274,6 +252,28 @@ std::vector<Shape> with_volume(std::span<const Shape> parts, bool meshes_too, st
     return result;
 }
 
+Result<> convert_colliders(ExportScene& scene, const ExportFormat& format, std::vector<std::string>& notes,
+                           Progress* progress) {
+    using Meshes = ExportFormat::Meshes;
+    std::vector<bool> keeps_meshes(scene.colliders.size(), format.meshes != Meshes::never);
+    for (const ExportNode& node : scene.nodes) {
+        if (node.collider && node.type() != BodyType::fixed && format.meshes == Meshes::if_static)
+            keeps_meshes[*node.collider] = false;
+    }
+    for (std::size_t i = 0; i < scene.colliders.size(); ++i) {
+        if (!keep_going(progress, static_cast<double>(i) / static_cast<double>(scene.colliders.size())))
+            return fail("cancelled");
+        ExportCollider& collider = scene.colliders[i];
+        const auto changes = PartConverter(format, keeps_meshes[i]).convert(collider);
+        if (!changes) return fail_in(collider.name, changes.error());
+        for (const std::string& change : *changes) {
+            const std::string note = scene.is_level ? collider.name + ": " + change : change;
+            if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+        }
+    }
+    return {};
+}
+
 Result<> check_export_options(const ExportOptions& options) {
     const BodyDef& body = options.body;
     for (const auto& [what, value] :
@@ -314,6 +314,7 @@ Result<Exported> convert_and_write(ExportScene scene, const ExportFormat& format
     HITLAB_CHECK(guard.check(scene.path));
     scene.is_taken = [&](const Path& path) { return guard.is_input(path) || is_foreign_file(path); };
     scene.with_visual = options.with_visual;
+    scene.is_library_item = options.is_library_item;
 
     Exported exported{.inputs = {inputs.begin(), inputs.end()}};
     if (format.has_bodies) {

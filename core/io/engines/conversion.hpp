@@ -25,4 +25,8 @@ Result<Exported> convert_and_write(ExportScene scene, const ExportFormat& format
 /// thousandth of its size as its thickness, with a note, and so does a flat mesh if `meshes_too` is set.
 std::vector<Shape> with_volume(std::span<const Shape> parts, bool meshes_too, std::vector<std::string>& notes);
 
+/// Converts the scene's colliders to the shapes that the format's engine supports on their bodies.
+Result<> convert_colliders(ExportScene& scene, const ExportFormat& format, std::vector<std::string>& notes,
+                           Progress* progress);
+
 }  // namespace hitlab::writers

@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/io/engines/conversion.hpp"
 #include "core/io/engines/godot/godot.hpp"
+#include "core/io/engines/godot/model_import.hpp"
 #include "core/io/output_guard.hpp"
 
 namespace hitlab {
@@ -42,10 +43,9 @@ Result<bool> attaches_to_bones(const Collider& collider, const ExportFormat& for
 }
 
 /// Returns a scene of one node, with the collider and its model converted. Without `keeps_bones`, no part has a bone.
-ExportScene single_body(const Collider& collider, const Conversion& conversion, bool keeps_bones, const Path& path,
+ExportScene single_body(const Collider& collider, const Affine& affine, bool keeps_bones, const Path& path,
                         const ExportOptions& options) {
     const std::string name = writers::output_name(path, options);
-    const Affine affine = conversion.affine();
     ExportScene scene{.name = name, .path = path, .model_file = options.model_file};
     scene.nodes.push_back({.name = name, .collider = 0, .body = options.body, .layer = options.layer});
     std::vector<Part>& parts = scene.colliders.emplace_back(ExportCollider{name}).parts;
@@ -56,7 +56,7 @@ ExportScene single_body(const Collider& collider, const Conversion& conversion, 
         scene.character = ExportCharacter{options.rig, affine};
     } else if (options.model && !options.model->mesh.triangles.empty()) {
         const auto model = std::make_shared<Model>(*options.model);
-        model->convert(conversion);
+        model->transform(affine);
         scene.models.push_back({name, model});
         scene.nodes[0].model = 0;
     }
@@ -75,7 +75,11 @@ Transform ExportCharacter::place(const Part& part) const {
     assert(rig);
     const Affine parent =
         part.bone.empty() ? rig->tree().asked.affine() : rig->rest()[rig->find_bone(part.bone).value()];
-    Transform local = Transform::from((frame * parent).inverse() * writers::pose_of(part.shape).affine());
+    return place(part, (frame * parent).inverse());
+}
+
+Transform ExportCharacter::place(const Part& part, const Affine& from_rest) {
+    Transform local = Transform::from(from_rest * writers::pose_of(part.shape).affine());
     // Rounding, such as a bone's scale of 0.9999999, would make an engine warn of a non-uniformly scaled shape.
     const Vec3 size = absolute(local.scale);
     if (max_component(size) < 1.0001 * min_component(size))
@@ -105,13 +109,24 @@ Result<Exported> prepare_export(const Collider& collider, const ExportFormat& fo
             "hitboxes take their unit and axes from their bones, so those that were given have no effect");
     const bool follows_model_file = options.model && (format.follows_model_file || is_on_bones);
     const bool is_in_file_frame = follows_model_file && conversion.affine() == Affine{};
-    const bool is_as_in_file = options.model && !options.model_has_helpers && conversion.affine() == Affine{} &&
-                               options.model->asked.affine() == Affine{};
     const Conversion import = follows_model_file ? options.model->asked : Conversion{};
     const bool undoes_import = import.affine() != Affine{};
     if (undoes_import) conversion = {conversion.scale / import.scale, conversion.axes * transpose(import.axes)};
 
-    ExportScene scene = single_body(collider, conversion, is_on_bones, path, options);
+    // The engine's own import gives the model its size, unless the user has set a unit or an axis here.
+    const auto theirs = format.reads_import_file && options.model ? writers::GodotImport::of(options.model_file)
+                                                                  : writers::GodotImport();
+    const Affine asked = options.model ? conversion.affine() * options.model->asked.affine() : conversion.affine();
+    const bool follows_engine =
+        asked == Affine{} && !is_on_bones && (!options.model || options.model->asked.affine() == Affine{});
+    const bool is_as_in_file = options.model && !options.model_has_helpers && theirs.is_plain_model && !undoes_import &&
+                               (follows_engine || asked == theirs.frame);
+    if (theirs.frame != Affine{} && follows_engine)
+        notes.push_back(
+            fmt::format("the collider has the size that the model's .import file gives it in {}", format.engine));
+
+    ExportScene scene =
+        single_body(collider, follows_engine ? theirs.frame : conversion.affine(), is_on_bones, path, options);
     scene.is_in_file_frame = is_in_file_frame;
     scene.is_as_in_file = is_as_in_file;
     BodyDef& body = scene.nodes[0].body;
@@ -151,7 +166,7 @@ Result<> keep_user_edits(OutputFile& file, std::vector<std::string>& notes) {
     };
     if (is_importer(file.path)) return back_up("was edited or is of another version");
 
-    Result<writers::MergedScene> merged = writers::merge_godot_scene(std::move(older), file.bytes, file.path);
+    Result<writers::MergedScene> merged = writers::merge_godot_scene(older, file.bytes, file.path);
     if (!merged) return back_up(fmt::format("cannot be merged with the export ({})", merged.error().message));
     file.bytes = std::move(merged->text);
     const auto note = [&](const std::vector<std::string>& nodes, const char* what) {

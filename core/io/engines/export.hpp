@@ -37,6 +37,8 @@ struct ExportOptions {
     /// Whether `model_file` has colliders or undrawn meshes, which an engine would import too. It is then not referred
     /// to.
     bool model_has_helpers = false;
+    /// For Godot: puts the body below the mesh, which is where a MeshLibrary looks for an item's shapes.
+    bool is_library_item = false;
 };
 
 /// An export that is ready to be written to disk.
@@ -64,6 +66,8 @@ struct ExportFormat {
 
     /// Whether the engine imports the model's own file, and so ignores a unit or an up axis that was set in hitlab.
     bool follows_model_file = false;
+    /// Whether the engine imports the model by the options in a .import file beside it, as Godot does.
+    bool reads_import_file = false;
     /// Whether it can hold a tree of objects, and not just one collider.
     bool has_hierarchy = false;
     /// Whether it has a body type, a mass, a material and a layer. If not, it holds only surfaces, which are not

@@ -20,6 +20,8 @@ struct ExportCharacter {
 
     /// Returns a part's pose relative to its bone, or to the character's file if it has no bone.
     [[nodiscard]] Transform place(const Part& part) const;
+    /// Returns it relative to the space that `from_rest` leads to.
+    [[nodiscard]] static Transform place(const Part& part, const Affine& from_rest);
 };
 
 struct ExportCollider {
@@ -76,6 +78,8 @@ struct ExportScene {
     bool is_as_in_file = false;
     /// See ExportOptions::with_visual.
     bool with_visual = false;
+    /// See ExportOptions::is_library_item.
+    bool is_library_item = false;
     /// Says whether a side file's path holds a file that must not be replaced.
     std::function<bool(const Path&)> is_taken;
 

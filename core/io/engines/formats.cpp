@@ -33,6 +33,7 @@ std::span<const ExportFormat> export_formats() {
                      .extension = ".tscn",
                      .up = UpAxis::y,
                      .write = writers::write_godot,
+                     .reads_import_file = true,
                      .has_hierarchy = true,
                      .has_cylinders = true,
                      .meshes = Meshes::if_static,

@@ -93,7 +93,8 @@ std::string SideFiles::add_texture(const ImagePtr& image) {
     if (!file.empty()) return file;
     // The name has the hash of the content, so that the file replaces no other image.
     std::string bytes = png_bytes(*image);
-    file = file_name(content_hash(bytes), ".png");
+    file = texture_stem_.empty() ? file_name(content_hash(bytes), ".png")
+                                 : fmt::format("{}_{}.png", texture_stem_, content_hash(bytes));
     if (texture_names_.insert(file).second)
         exported_.files.push_back({scene_.path.parent_path() / file, std::move(bytes)});
     return file;

@@ -36,7 +36,9 @@ std::vector<std::string> part_names(const ExportCollider& collider, std::string_
 /// Collects the files that are written beside an output and named after it.
 class SideFiles {
 public:
-    SideFiles(const ExportScene& scene, Exported& exported) : scene_(scene), exported_(exported) {}
+    /// With a `texture_stem`, textures are named after that instead, so that the outputs in a folder share them.
+    SideFiles(const ExportScene& scene, Exported& exported, std::string texture_stem = {})
+        : scene_(scene), exported_(exported), texture_stem_(std::move(texture_stem)) {}
 
     /// Adds a file, and returns its name.
     std::string add(std::string_view name, std::string_view extension, std::string bytes);
@@ -48,6 +50,7 @@ private:
 
     const ExportScene& scene_;
     Exported& exported_;
+    std::string texture_stem_;
     UniqueNames names_;
     std::map<ImagePtr, std::string> textures_;
     std::set<std::string> texture_names_;

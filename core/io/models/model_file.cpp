@@ -180,7 +180,16 @@ AssetSource source_of(const Path& path, const ImportOptions& options) {
     return {path_text(path.stem()), full_path(path), options, modified_time(path)};
 }
 
+/// A Godot scene is out of date as soon as any of its files is.
+AssetSource with_dependencies(AssetSource source, const AssetTree& tree) {
+    if (!tree.game) return source;
+    source.dependencies = std::make_shared<std::vector<Path>>(tree.side_files);
+    source.modified = source.modified_on_disk();
+    return source;
+}
+
 Result<AssetPtr> asset_of_tree(AssetSource source, AssetTree tree) {
+    source = with_dependencies(std::move(source), tree);
     HITLAB_TRY(whole, whole_of_tree(tree, source.options));
     const bool has_rig = Rig::is_needed_for(tree) && std::ranges::any_of(tree.nodes, &AssetNode::is_drawn);
     const RigPtr rig = has_rig ? std::make_shared<Rig>(std::move(tree), whole.model.mesh) : nullptr;
@@ -237,12 +246,13 @@ Result<SplitModelPtr> load_split_model(const Path& path, const ImportOptions& op
         return in_file(path, SplitModel::of_robot(std::move(source), std::make_shared<Robot>(std::move(robot))));
     }
     HITLAB_TRY(tree, read_tree(path, options, progress, textures));
+    source = with_dependencies(std::move(source), tree);
     return in_file(path, SplitModel::of(std::move(source), std::move(tree)));
 }
 
 Result<std::pair<SplitModelPtr, AssetPtr>> load_level_or_character(const Path& path, const ImportOptions& options,
                                                                    Progress* progress, Textures textures) {
-    if (is_robot_file(path)) {
+    if (is_robot_file(path) || is_godot_scene(path)) {
         HITLAB_TRY(links, load_split_model(path, options, progress, textures));
         return std::pair<SplitModelPtr, AssetPtr>(links, nullptr);
     }

@@ -13,6 +13,7 @@ bool is_model_file(const Path& path);
 /// Whether the file's format has nodes with transforms, as glTF, FBX, DAE and URDF do.
 bool is_tree_file(const Path& path);
 bool is_robot_file(const Path& path);
+bool is_godot_scene(const Path& path);
 
 // These read a file by its extension. Errors name the file.
 

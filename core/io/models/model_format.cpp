@@ -3,6 +3,7 @@
 #include "core/io/models/assimp/assimp_file.hpp"
 #include "core/io/models/flat_readers.hpp"
 #include "core/io/models/gltf/gltf_file.hpp"
+#include "core/io/models/godot/godot_file.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/io/models/urdf/urdf_file.hpp"
 
@@ -25,6 +26,10 @@ Result<AssetTree> read_gltf_input(ModelInput& input) {
     return read_assimp_input<AssimpFormat::gltf_1>(input);
 }
 
+Result<AssetTree> read_godot_input(ModelInput& input) {
+    return read_godot_scene(input.path, input.progress);
+}
+
 constexpr auto model_formats = std::to_array<ModelFormat>({
     {{".obj", "", ""}, "an OBJ model", read_obj_input},
     {{".fbx", "", ""}, "an FBX model", &read_assimp_input<AssimpFormat::fbx>},
@@ -37,6 +42,7 @@ constexpr auto model_formats = std::to_array<ModelFormat>({
     {{".urdf", "", ""},
      "a URDF robot",
      +[](ModelInput& in) { return parse_urdf(in.bytes, in.path, in.packages, in.progress); }},
+    {{".tscn", ".scn", ""}, "a Godot scene", read_godot_input},
 });
 
 /// The extensions of all rows, and their count.
@@ -70,6 +76,10 @@ bool is_model_file(const Path& path) {
 bool is_tree_file(const Path& path) {
     const ModelFormat* format = ModelFormat::of(path);
     return format && !format->is_flat();
+}
+
+bool is_godot_scene(const Path& path) {
+    return extension_of(path) == ".tscn" || extension_of(path) == ".scn";
 }
 
 bool is_robot_file(const Path& path) {

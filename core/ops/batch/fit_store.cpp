@@ -102,7 +102,8 @@ Json export_options_json(const ExportOptions& options) {
                            {"unit_scale", options.scale},
                            {"up_axis", options.up ? up_axis_names[static_cast<std::size_t>(*options.up)] : Json()},
                            {"visual", options.with_visual},
-                           {"importer", options.with_importer}});
+                           {"importer", options.with_importer},
+                           {"mesh_library", options.is_library_item}});
 }
 
 ExportOptions parse_export_options(const JsonView& root) {
@@ -122,6 +123,7 @@ ExportOptions parse_export_options(const JsonView& root) {
     options.scale = root["unit_scale"].number(1, above_zero, limits::coordinate);
     if (root["up_axis"]) options.up = static_cast<UpAxis>(root["up_axis"].choice(up_axis_names));
     options.with_visual = root["visual"].boolean(false);
+    options.is_library_item = root["mesh_library"].boolean(false);
     options.with_importer = root["importer"].boolean(false);
     return options;
 }

@@ -15,16 +15,16 @@ constexpr std::string_view output_mark = ".collider";
 
 /// Returns whether a file is of a type that usually lies beside models, which is skipped without a warning.
 bool is_companion_file(const Path& path) {
-    constexpr std::array<std::string_view, 27> extensions{
-        "",        ".bak",  ".bin", ".bmp",  ".cs",   ".csv",  ".dds", ".exr", ".hdr",
-        ".import", ".jpeg", ".jpg", ".json", ".ktx2", ".meta", ".md",  ".mtl", ".pdf",
-        ".png",    ".psd",  ".tga", ".tif",  ".tiff", ".tsv",  ".txt", ".uid", ".webp"};
+    constexpr std::array<std::string_view, 35> extensions{
+        ".cfg", ".gd",  ".godot", ".hitlab", ".res", ".scn",    ".tres", ".tscn", "",      ".bak",  ".bin",  ".bmp",
+        ".cs",  ".csv", ".dds",   ".exr",    ".hdr", ".import", ".jpeg", ".jpg",  ".json", ".ktx2", ".meta", ".md",
+        ".mtl", ".pdf", ".png",   ".psd",    ".tga", ".tif",    ".tiff", ".tsv",  ".txt",  ".uid",  ".webp"};
     return std::ranges::count(extensions, extension_of(path)) > 0;
 }
 
-/// A robot file is not fitted as one model, because robots have their own command.
+/// A robot file is not fitted as one model, because robots have their own command. A Godot scene has colliders already.
 bool is_fittable_file(const Path& path) {
-    return is_model_file(path) && !is_robot_file(path);
+    return is_model_file(path) && !is_robot_file(path) && !is_godot_scene(path);
 }
 
 std::string folded_name(const Path& path) {

@@ -88,7 +88,7 @@ public:
                            fmt::format("{} is a trigger, so casts pass through it. Change that in the Physics panel.",
                                        object.name));
         }
-        if ((request_.options.layers >> object.layer & 1) == 0) {
+        if ((request_.options.layers & (1U << object.layer | object.more_layers())) == 0) {
             return because(
                 Cause::layer_masked, "Layer masked",
                 fmt::format("{} is on layer {}, which the cast's layers leave out.", object.name, object.layer));

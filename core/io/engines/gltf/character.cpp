@@ -12,7 +12,7 @@ namespace {
 
 using Tree = nlohmann::json;
 
-constexpr const char *shapes_extension = "KHR_implicit_shapes", *bodies_extension = "KHR_physics_rigid_bodies";
+constexpr const char* bodies_extension = "KHR_physics_rigid_bodies";
 
 /// A glTF file that the reader has accepted, or one of ours. So its JSON is not nested too deep, though any of its
 /// members may have a type that makes nlohmann::json throw.
@@ -87,15 +87,18 @@ public:
         const std::size_t shapes = append("/extensions/KHR_implicit_shapes/shapes", {});
         const std::size_t materials = append("/extensions/KHR_physics_rigid_bodies/physicsMaterials", {});
         const std::size_t filters = append("/extensions/KHR_physics_rigid_bodies/collisionFilters", {});
+        const std::size_t omi_shapes =
+            append("/extensions/OMI_physics_shape/shapes", {{"/convex/mesh", meshes}, {"/trimesh/mesh", meshes}});
         for (Tree& node : from_.json["nodes"]) {
             if (!node.contains("extensions")) continue;
+            for (Tree& role : node["extensions"]["OMI_physics_body"]) shift(role, {{"/shape", omi_shapes}});
             for (Tree& role : node["extensions"][bodies_extension])
                 shift(role, {{"/geometry/shape", shapes},
                              {"/geometry/mesh", meshes},
                              {"/physicsMaterial", materials},
                              {"/collisionFilter", filters}});
         }
-        for (const char* extension : {shapes_extension, bodies_extension}) {
+        for (const char* extension : gltf_physics_extensions) {
             Tree& used = into_.json["extensionsUsed"];
             if (std::ranges::count(used, Tree(extension)) == 0) used.push_back(extension);
         }
@@ -160,10 +163,12 @@ Result<std::string> packed_glb(std::string_view bytes, const Path& folder,
     HITLAB_CHECK(embed_files(file, folder));
     for (const auto& [node, name] : names) file.json.at("nodes").at(node)["name"] = name;
     remove_hitboxes(file.json);
-    for (const char* list : {"/extensionsUsed", "/extensions/KHR_implicit_shapes/shapes", "/meshes", "/accessors"}) {
+    for (const char* list : {"/extensionsUsed", "/extensions/KHR_implicit_shapes/shapes",
+                             "/extensions/OMI_physics_shape/shapes", "/meshes", "/accessors"}) {
         if (file.list(list) && !file.list(list)->is_array()) return fail("its {} is not an array", list + 1);
     }
-    for (const char* object : {"/extensions", "/extensions/KHR_physics_rigid_bodies"}) {
+    for (const char* object :
+         {"/extensions", "/extensions/KHR_physics_rigid_bodies", "/extensions/OMI_physics_shape"}) {
         if (file.list(object) && !file.list(object)->is_object()) return fail("its {} is not an object", object + 1);
     }
     return std::move(file).finish(true);

@@ -1,9 +1,11 @@
 // Writes KHR_implicit_shapes and KHR_physics_rigid_bodies as drafted in January 2026. Since that draft, a collider's
-// geometry refers to a mesh instead of a node.
+// geometry refers to a mesh instead of a node. Godot reads only OMI_physics_shape and OMI_physics_body, so the same is
+// said in those.
 
 #include "core/io/engines/gltf/gltf.hpp"
 
 #include "core/io/engines/gltf/meshes.hpp"
+#include "core/io/engines/godot/godot.hpp"
 
 namespace hitlab::writers {
 namespace {
@@ -14,8 +16,12 @@ Json::Members gltf_node(const std::string& name, const Transform& transform) {
     return members;
 }
 
-Json rigid_bodies_extension(const Json::Members& members) {
-    return Json::object({{"KHR_physics_rigid_bodies", Json::object(members)}});
+/// Returns a node's extensions. Either list may be empty.
+Json physics_extensions(const Json::Members& khr, const Json::Members& omi) {
+    Json::Members both;
+    if (!khr.empty()) both.emplace_back("KHR_physics_rigid_bodies", Json::object(khr));
+    if (!omi.empty()) both.emplace_back("OMI_physics_body", Json::object(omi));
+    return Json::object(both);
 }
 
 class GltfWriter {
@@ -24,7 +30,7 @@ public:
         : scene_(scene), notes_(notes), nodes_(scene.nodes.size()) {
         for (const ExportCollider& collider : scene.colliders) {
             const std::vector<std::string>& names = part_names_.emplace_back(part_names(collider));
-            std::vector<Json>& geometries = geometries_.emplace_back();
+            std::vector<Geometry>& geometries = geometries_.emplace_back();
             for (std::size_t i = 0; i < names.size(); ++i)
                 geometries.push_back(add_geometry(collider.parts[i].shape, names[i]));
         }
@@ -36,17 +42,23 @@ public:
         Json::Members extensions, physics;
         if (!shapes_.empty())
             extensions.emplace_back("KHR_implicit_shapes", Json::object({{"shapes", Json::list(shapes_)}}));
+        if (!omi_shapes_.empty())
+            extensions.emplace_back("OMI_physics_shape", Json::object({{"shapes", Json::list(omi_shapes_)}}));
         if (!materials_.empty()) physics.emplace_back("physicsMaterials", Json::list(materials_));
         if (!filters_.empty()) physics.emplace_back("collisionFilters", Json::list(filters_));
         // The extension's own loader for Babylon fails without this member, even if it is empty.
         extensions.emplace_back("KHR_physics_rigid_bodies", Json::object(physics));
-        const Json::Members more{
-            {"extensionsUsed", Json::array(std::array{"KHR_implicit_shapes", "KHR_physics_rigid_bodies"})},
-            {"extensions", Json::object(extensions)}};
+        const Json::Members more{{"extensionsUsed", Json::array(gltf_physics_extensions)},
+                                 {"extensions", Json::object(extensions)}};
         return meshes_.file(nodes_, roots_, more, extension_of(scene_.path) == ".glb");
     }
 
 private:
+    struct Geometry {
+        Json khr;
+        std::size_t omi_shape = 0;
+    };
+
     static std::size_t index_in(std::vector<Json>& list, const Json& item) {
         const auto index = static_cast<std::size_t>(std::ranges::find(list, item.text(), &Json::text) - list.begin());
         if (index == list.size()) list.push_back(item);
@@ -58,28 +70,36 @@ private:
         return nodes_.size() - 1;
     }
 
-    Json add_geometry(const Shape& part, const std::string& name) {
-        const auto implicit = [&](const Json::Members& parameters) {
-            const std::string type(type_name(part));
-            shapes_.push_back(Json::object({{"type", type}, {type, Json::object(parameters)}}));
-            return Json::object({{"shape", shapes_.size() - 1}});
+    Geometry add_geometry(const Shape& part, const std::string& name) {
+        const auto add = [](std::vector<Json>& list, const std::string& type, const Json::Members& parameters) {
+            list.push_back(Json::object({{"type", type}, {type, Json::object(parameters)}}));
+            return list.size() - 1;
         };
-        const auto rod = [&](const Vec3& a, const Vec3& b, double radius) {
-            return implicit({{"height", distance(a, b)}, {"radiusTop", radius}, {"radiusBottom", radius}});
+        const auto implicit = [&](const Json::Members& khr, const Json::Members& omi) {
+            const std::string type(type_name(part));
+            return Geometry{Json::object({{"shape", add(shapes_, type, khr)}}), add(omi_shapes_, type, omi)};
+        };
+        // Godot takes one radius, and a capsule's height with its caps.
+        const auto rod = [&](double height, double radius, double caps) {
+            return implicit({{"height", height}, {"radiusTop", radius}, {"radiusBottom", radius}},
+                            {{"height", height + caps}, {"radius", radius}});
         };
         return match(
             part,
             [&](const Sphere& sphere) {
-                return implicit({{"radius", sphere.radius}});
+                return implicit({{"radius", sphere.radius}}, {{"radius", sphere.radius}});
             },
-            [&](const Capsule& capsule) { return rod(capsule.a, capsule.b, capsule.radius); },
-            [&](const Cylinder& cylinder) { return rod(cylinder.a, cylinder.b, cylinder.radius); },
+            [&](const Capsule& capsule) {
+                return rod(distance(capsule.a, capsule.b), capsule.radius, 2 * capsule.radius);
+            },
+            [&](const Cylinder& cylinder) { return rod(distance(cylinder.a, cylinder.b), cylinder.radius, 0); },
             [&](const Box& box) {
-                return implicit({{"size", box.half * 2.0}});
+                return implicit({{"size", box.half * 2.0}}, {{"size", box.half * 2.0}});
             },
             [&](const Faceted auto& faceted) {
-                return Json::object(
-                    {{"mesh", meshes_.add_collision_mesh(faceted.mesh(), name)}, {"convexHull", is_solid(part)}});
+                const std::size_t mesh = meshes_.add_collision_mesh(faceted.mesh(), name);
+                return Geometry{Json::object({{"mesh", mesh}, {"convexHull", is_solid(part)}}),
+                                add(omi_shapes_, is_solid(part) ? "convex" : "trimesh", {{"mesh", mesh}})};
             });
     }
 
@@ -108,24 +128,34 @@ private:
         const Json::Members references = add_material_and_filter(node);
         std::vector<std::size_t> added;
         for (std::size_t i = 0; i < geometries_[collider].size(); ++i) {
-            Json::Members role{{"geometry", geometries_[collider][i]}};
+            Json::Members role{{"geometry", geometries_[collider][i].khr}};
             role.insert(role.end(), references.begin(), references.end());
             Json::Members members =
                 gltf_node(part_names_[collider][i], node.place(scene_.colliders[collider].parts[i].shape));
+            const char* const kind = node.type() == BodyType::trigger ? "trigger" : "collider";
             members.emplace_back(
-                "extensions", rigid_bodies_extension(
-                                  {{node.type() == BodyType::trigger ? "trigger" : "collider", Json::object(role)}}));
+                "extensions",
+                physics_extensions({{kind, Json::object(role)}},
+                                   {{kind, Json::object({{"shape", geometries_[collider][i].omi_shape}})}}));
             added.push_back(append_node(members));
         }
         return added;
     }
 
-    static Json motion_of(const MassProperties& mass) {
-        const auto [axes, diagonal] = mass.principal();
-        return Json::object({{"mass", mass.mass},
-                             {"centerOfMass", mass.center},
-                             {"inertiaDiagonal", diagonal},
-                             {"inertiaOrientation", axes}});
+    static Json body_extensions(const ExportNode& node, std::span<const std::size_t> parts) {
+        if (node.type() == BodyType::trigger) {
+            // The parts form a compound trigger, which reports a body only once as it passes from one part into the
+            // next.
+            const Json::Members trigger{{"trigger", Json::object({{"nodes", Json::array(parts)}})}};
+            return physics_extensions(parts.size() > 1 ? trigger : Json::Members(), trigger);
+        }
+        if (!node.mass) return physics_extensions({}, {{"motion", Json::object({{"type", "static"}})}});
+        const auto [axes, diagonal] = node.mass->principal();
+        const Json mass = Json::object({{"mass", node.mass->mass}, {"centerOfMass", node.mass->center}});
+        return physics_extensions(
+            {{"motion", Json::object({{"inertiaDiagonal", diagonal}, {"inertiaOrientation", axes}}, mass.text())}},
+            {{"motion",
+              Json::object({{"type", "dynamic"}, {"inertiaDiagonal", godot_inertia(*node.mass)}}, mass.text())}});
     }
 
     void add_node(std::size_t index, std::vector<std::size_t> children) {
@@ -159,11 +189,7 @@ private:
             }
         }
         if (!children.empty()) members.emplace_back("children", Json::array(children));
-        if (node.mass) members.emplace_back("extensions", rigid_bodies_extension({{"motion", motion_of(*node.mass)}}));
-        // The parts form a compound trigger, which reports a body only once as it passes from one part into the next.
-        if (node.type() == BodyType::trigger && parts.size() > 1)
-            members.emplace_back("extensions",
-                                 rigid_bodies_extension({{"trigger", Json::object({{"nodes", Json::array(parts)}})}}));
+        if (node.collider) members.emplace_back("extensions", body_extensions(node, parts));
         nodes_[index] = Json::object(members);
     }
 
@@ -173,9 +199,9 @@ private:
     /// The scene's nodes keep their indices. Those of parts and models follow them.
     std::vector<Json> nodes_;
     std::vector<std::size_t> roots_;
-    std::vector<Json> shapes_, materials_, filters_;
+    std::vector<Json> shapes_, omi_shapes_, materials_, filters_;
     /// These are indexed by collider, then by part.
-    std::vector<std::vector<Json>> geometries_;
+    std::vector<std::vector<Geometry>> geometries_;
     std::vector<std::vector<std::string>> part_names_;
 };
 

@@ -6,6 +6,9 @@
 
 namespace hitlab::writers {
 
+inline constexpr std::array gltf_physics_extensions{"KHR_implicit_shapes", "KHR_physics_rigid_bodies",
+                                                    "OMI_physics_shape", "OMI_physics_body"};
+
 Result<std::string> write_gltf(const ExportScene& scene, Exported& exported);
 
 /// Returns the character's glTF with the hitboxes attached to its bones. `parts` is the glTF of the collider alone.

@@ -4,8 +4,10 @@
 #include "core/asset/rig.hpp"
 #include "core/io/engines/gltf/gltf.hpp"
 #include "core/io/engines/godot/godot.hpp"
+#include "core/io/engines/godot/model_import.hpp"
 #include "core/io/engines/godot/scene_text.hpp"
 #include "core/io/engines/names.hpp"
+#include "core/io/models/godot/project.hpp"
 
 namespace hitlab::writers {
 namespace {
@@ -28,29 +30,52 @@ std::map<int, std::string> changed_names(const Rig& rig) {
 
 class GodotHitboxes {
 public:
-    explicit GodotHitboxes(const ExportScene& scene)
+    /// `scale` is that of the bones in Godot. `retargeted` is empty unless they differ from the file's in more than
+    /// that.
+    GodotHitboxes(const ExportScene& scene, double scale, std::map<int, ImportedBone> retargeted)
         : character_(*scene.character),
           rig_(*character_.rig),
           node_(scene.nodes.at(0)),
-          root_(has_own_gltf(scene) ? "." : rig_glb_root) {}
+          root_(has_own_gltf(scene) ? "." : rig_glb_root),
+          scale_(scale),
+          retargeted_(std::move(retargeted)) {}
 
     std::string resources, nodes;
 
-    void add(const Part& part, const std::string& name, std::size_t index) {
+    Result<> add(const Part& given, const std::string& name, std::size_t index) {
+        const Part part{transformed(given.shape, {Mat3(scale_)}), given.name, given.bone};
         const auto [type, properties] = godot_shape(part.shape);
         const std::string id = default_part_name(part.shape, index);
         resources += fmt::format("\n[sub_resource type=\"{}\" id=\"{}\"]\n{}\n", type, id, properties);
 
+        const int node = part.bone.empty() ? -1 : rig_.find_bone(part.bone).value();
+        const int bone = node < 0 || is_bone(node) ? node : rig_.bone_above(node);
+        Transform place = character_.place(given);
+        place.position *= scale_;
+        std::string parent = ".";
+        if (!retargeted_.empty() && bone >= 0) {
+            if (!retargeted_.contains(bone))
+                return fail("the retargeted skeleton has no place for the bone {}", rig_.name(bone));
+            const ImportedBone& imported = retargeted_.at(bone);
+            parent = attachment_for(bone, imported.skeleton, imported.name);
+            place = ExportCharacter::place(part, imported.from_rest * Affine{Mat3(1 / scale_)});
+        } else if (node >= 0) {
+            parent = parent_for(node);
+        }
+
         // A raycast reports the body, so the body gets the part's name.
-        const std::string parent = part.bone.empty() ? "." : parent_for(rig_.find_bone(part.bone).value());
         const bool is_solid = node_.body.type == BodyType::fixed;
         const std::string body = open(name, is_solid ? "AnimatableBody3D" : "Area3D", parent);
-        nodes += godot_transform(character_.place(part));
+        nodes += godot_transform(place);
         if (node_.layer) nodes += fmt::format("collision_layer = {}\n", 1U << *node_.layer);
         // A hitbox only needs to be detected. Monitoring others would cost time in every step.
         nodes += is_solid ? "sync_to_physics = false\n" : "collision_mask = 0\nmonitoring = false\n";
         open("shape", "CollisionShape3D", body);
         nodes += fmt::format("shape = SubResource(\"{}\")\n", id);
+        const bool is_stretched = is_stretched_by_clips(rig_, node);
+        if (is_solid || is_stretched) add_script();
+        if (is_stretched) nodes += "is_stretched = true\n";
+        return {};
     }
 
 private:
@@ -59,6 +84,14 @@ private:
         nodes +=
             fmt::format("\n[node name={} type=\"{}\" parent={}]\n", godot_string(name), type, godot_string(parent));
         return tscn_child_path(parent, name);
+    }
+
+    /// The scene holds the add-on's script, and so works without the add-on.
+    void add_script() {
+        if (!std::exchange(has_script_, true))
+            resources += fmt::format("\n[sub_resource type=\"GDScript\" id=\"hitbox\"]\nscript/source = {}\n",
+                                     godot_string(std::string(godot_asset("addon/hitbox.gd"))));
+        nodes += "script = SubResource(\"hitbox\")\n";
     }
 
     [[nodiscard]] bool is_bone(int node) const { return std::ranges::binary_search(rig_.bones(), node); }
@@ -74,14 +107,19 @@ private:
     std::string parent_for(int node) {
         if (!is_bone(node) && rig_.bone_above(node) < 0) return path_of(node);
         if (!is_bone(node)) return mesh_parent_for(node);
-        std::string& path = attachments_[node];
-        if (!path.empty()) return path;
         int top = node;
         while (rig_.bone_above(top) >= 0) top = rig_.bone_above(top);
+        return attachment_for(node, tscn_child_path(path_of(rig_.tree().nodes[top].parent), "Skeleton3D"),
+                              plain_name(rig_.name(node), ":/"));
+    }
+
+    std::string attachment_for(int node, const std::string& skeleton, const std::string& bone) {
+        std::string& path = attachments_[node];
+        if (!path.empty()) return path;
         // The importer uses the bone's plain name for its own attachments, such as a weapon's.
-        const std::string name = names_.take(plain_name(rig_.name(node), not_in_godot_names) + "_hitboxes");
-        path = open(name, "BoneAttachment3D", tscn_child_path(path_of(rig_.tree().nodes[top].parent), "Skeleton3D"));
-        nodes += fmt::format("bone_name = {}\n", godot_string(plain_name(rig_.name(node), ":/")));
+        path = open(names_.take(plain_name(rig_.name(node), not_in_godot_names) + "_hitboxes"), "BoneAttachment3D",
+                    skeleton);
+        nodes += fmt::format("bone_name = {}\n", godot_string(bone));
         return path;
     }
 
@@ -92,7 +130,9 @@ private:
         const int bone = rig_.bone_above(node);
         const std::string attachment = parent_for(bone);
         path = open(names_.take(plain_name(rig_.name(node), not_in_godot_names) + "_hitboxes"), "Node3D", attachment);
-        nodes += godot_transform(Transform::from(rig_.rest()[bone].inverse() * rig_.rest()[node]));
+        Transform place = Transform::from(rig_.rest()[bone].inverse() * rig_.rest()[node]);
+        place.position *= scale_;
+        nodes += godot_transform(place);
         return path;
     }
 
@@ -101,31 +141,66 @@ private:
     const ExportNode& node_;
     /// The path of the parent of the rig's top nodes.
     std::string root_;
+    double scale_;
+    std::map<int, ImportedBone> retargeted_;
+    bool has_script_ = false;
     std::map<int, std::string> attachments_;
     UniqueNames names_;
 };
 
 }  // namespace
 
+bool is_stretched_by_clips(const Rig& rig, int node) {
+    // Jolt complains of twice this.
+    constexpr float tolerance = 0.005F;
+    const auto stretches = [&](const Channel& channel) {
+        if (channel.node != node || channel.property != Channel::Property::scale) return false;
+        const std::size_t stride = channel.interpolation == Channel::Interpolation::cubic ? 9 : 3;
+        for (std::size_t at = stride == 9 ? 3 : 0; at + 2 < channel.values.size(); at += stride) {
+            const auto [low, high] = std::minmax({channel.values[at], channel.values[at + 1], channel.values[at + 2]});
+            if (high - low > tolerance * std::abs(high)) return true;
+        }
+        return false;
+    };
+    for (; node >= 0; node = rig.tree().nodes[node].parent) {
+        for (const Clip& clip : rig.tree().clips) {
+            if (std::ranges::any_of(clip.channels, stretches)) return true;
+        }
+    }
+    return false;
+}
+
 Result<std::string> write_godot_character(const ExportScene& scene, Exported& exported) {
     assert(scene.character);
+    const Rig& rig = *scene.character->rig;
+    const GodotImport import = GodotImport::of(scene.model_file);
     // Godot finds a bone by its name. If the file's names are missing or repeated, it gets a copy with the rig's.
     const bool is_gltf = has_own_gltf(scene);
-    const auto new_names = is_gltf ? changed_names(*scene.character->rig) : std::map<int, std::string>();
-    std::string model = is_gltf && new_names.empty() ? godot_reference(scene.model_file, scene.path) : "";
+    const auto new_names = is_gltf ? changed_names(rig) : std::map<int, std::string>();
+    std::string model =
+        (is_gltf && new_names.empty()) || import.is_retargeted ? godot_reference(scene.model_file, scene.path) : "";
+    HITLAB_TRY(retargeted, (import.is_retargeted && !model.empty() ? retargeted_bones(rig, scene.model_file)
+                                                                   : std::map<int, ImportedBone>()));
+    if (import.is_retargeted && !model.empty() && retargeted.empty())
+        return fail("{}: the skeleton that Godot has retargeted does not match the file's",
+                    path_text(scene.model_file));
+    const double scale = import.frame.linear[0][0];
+    std::string root_properties;
+    const bool scales_bones = !model.empty() && import.is_scale_applied;
     if (model.empty()) {
         HITLAB_TRY(copy, character_glb(scene, new_names));
         model = SideFiles(scene, exported).add("model", ".glb", std::move(copy));
+        if (scale != 1) root_properties = godot_transform({.scale = Vec3(scale)});
     }
-    GodotHitboxes hitboxes(scene);
+    GodotHitboxes hitboxes(scene, scales_bones ? scale : 1, std::move(retargeted));
     const ExportCollider& collider = scene.colliders.at(0);
     const std::vector<std::string> names = part_names(collider, not_in_godot_names);
-    for (std::size_t i = 0; i < names.size(); ++i) hitboxes.add(collider.parts[i], names[i], i);
+    for (std::size_t i = 0; i < names.size(); ++i) HITLAB_CHECK(hitboxes.add(collider.parts[i], names[i], i));
     return fmt::format(
         "[gd_scene format=3]\n\n[ext_resource type=\"PackedScene\" path={} id=\"1\"]\n{}\n"
-        "[node name={} instance=ExtResource(\"1\")]\n{}",
+        "[node name={} instance=ExtResource(\"1\")]\n{}{}",
         godot_string(model), hitboxes.resources, godot_string(plain_name(scene.name, not_in_godot_names)),
-        hitboxes.nodes);
+        root_properties, hitboxes.nodes);
 }
 
 }  // namespace hitlab::writers

@@ -4,21 +4,16 @@
 
 #include "core/base/text.hpp"
 #include "core/io/engines/gltf/meshes.hpp"
+#include "core/io/engines/godot/model_import.hpp"
 #include "core/io/engines/godot/scene_text.hpp"
+#include "core/io/models/godot/project.hpp"
 
 namespace hitlab::writers {
 namespace {
 
-/// Godot takes only a diagonal inertia tensor. Any other is left out, so that Godot computes one from the shapes.
 std::string godot_mass(const MassProperties& mass) {
-    constexpr double negligible_share = 0.02;
-    std::string text = fmt::format("mass = {}\ncenter_of_mass_mode = 1\ncenter_of_mass = Vector3({})\n", mass.mass,
-                                   listed(mass.center));
-    const Mat3& inertia = mass.inertia;
-    const Vec3 diagonal(inertia[0][0], inertia[1][1], inertia[2][2]);
-    if (max_magnitude({inertia[0][1], inertia[0][2], inertia[1][2]}) <= negligible_share * min_component(diagonal))
-        text += fmt::format("inertia = Vector3({})\n", listed(diagonal));
-    return text;
+    return fmt::format("mass = {}\ncenter_of_mass_mode = 1\ncenter_of_mass = Vector3({})\ninertia = Vector3({})\n",
+                       mass.mass, listed(mass.center), listed(godot_inertia(mass)));
 }
 
 class GodotWriter {
@@ -26,11 +21,13 @@ public:
     GodotWriter(const ExportScene& scene, Exported& exported)
         : scene_(scene),
           exported_(exported),
-          side_files_(scene, exported),
-          model_reference_(scene.is_as_in_file ? godot_reference(scene.model_file, scene.path) : "") {}
+          side_files_(scene, exported, "texture"),
+          model_reference_(scene.is_as_in_file && !scene.is_library_item ? godot_reference(scene.model_file, scene.path)
+                                                                         : "") {}
 
     std::string file() {
         for (const ExportCollider& collider : scene_.colliders) add_shapes(collider);
+        if (scene_.is_library_item) return library_item();
         Branch root;
         // A Godot scene has one root, which is at the origin.
         const auto is_top = [](const ExportNode& node) { return !node.parent; };
@@ -85,7 +82,7 @@ private:
         std::string file = model_reference_;
         if (file.empty()) {
             GltfMeshes meshes(&side_files_);
-            const Json node = Json::object({{"name", "model"}, {"mesh", meshes.add_model(model, tint)}});
+            const Json node = Json::object({{"name", mesh_node_name()}, {"mesh", meshes.add_model(model, tint)}});
             file = side_files_.add(scene_.is_level ? model.name : "model", ".glb",
                                    meshes.file({node}, std::array<std::size_t, 1>{0}, {}, true));
         }
@@ -94,8 +91,26 @@ private:
         return found->second;
     }
 
-    /// Godot imports an OBJ as a mesh, and other models as scenes.
-    [[nodiscard]] bool is_bare_mesh() const { return extension_of(model_reference_) == ".obj"; }
+    [[nodiscard]] bool is_bare_mesh() const {
+        return !model_reference_.empty() && GodotImport::of(scene_.model_file).is_bare_mesh;
+    }
+
+    /// A MeshLibrary makes an item of each mesh, under the mesh's name, with the shapes of the static bodies below it.
+    std::string library_item() {
+        const ExportNode& node = scene_.nodes[0];
+        Branch body{tscn_child_path(mesh_node_name(), "StaticBody3D")};
+        nodes_ = fmt::format(
+            "\n[node name={} instance=ExtResource(\"{}\")]\n\n[node name=\"StaticBody3D\" type=\"StaticBody3D\" "
+            "parent={}]\n",
+            godot_string(allowed(node.name)), add_model(node.model.value(), node.tint), godot_string(mesh_node_name()));
+        add_settings(node);
+        add_contents({.collider = node.collider}, body);
+        return "[gd_scene format=3]\n" + external_ + resources_ + nodes_;
+    }
+
+    [[nodiscard]] std::string mesh_node_name() const {
+        return scene_.is_library_item ? mesh_name(allowed(std::string(trim(scene_.name)))) : "model";
+    }
 
     std::string add_material(const BodyDef& body) {
         std::string properties;
@@ -185,6 +200,8 @@ bool is_within(const Path& path, const Path& folder) {
 
 Result<std::string> write_godot(const ExportScene& scene, Exported& exported) {
     if (scene.character) return write_godot_character(scene, exported).transform(with_godot_marks);
+    if (scene.is_library_item && (scene.is_level || !scene.nodes[0].model || scene.nodes[0].type() != BodyType::fixed))
+        return fail("an item of a MeshLibrary is one static collider with its model");
     return with_godot_marks(GodotWriter(scene, exported).file());
 }
 
@@ -239,7 +256,7 @@ std::string godot_reference(const Path& model_file, const Path& output) {
     if (std::ranges::count(readable, extension_of(model_file)) == 0) return {};
     const Path model = full_path(model_file);
     const Path folder = full_folder(output.parent_path());
-    if (!is_within(model, folder) && !is_within(model, nearest_containing(folder, "project.godot"))) return {};
+    if (!is_within(model, folder) && !is_within(model, godot::project_above(folder))) return {};
     const std::string reference = model.lexically_relative(folder).generic_string();
     // A .tscn file can name only a path that is valid UTF-8.
     return reference == path_text(reference) ? reference : "";

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "core/io/engines/export_scene.hpp"
 
 namespace hitlab::writers {
@@ -21,9 +23,30 @@ struct MergedScene {
     std::string doubt;
 };
 
-/// Returns `older` with what hitlab wrote in it replaced by `fresh`, a marked export to `path`. The error says why the
-/// two cannot be merged.
-Result<MergedScene> merge_godot_scene(std::string older, const std::string& fresh, const Path& path);
+/// Returns `older` with what hitlab wrote in it replaced by `fresh`, a marked export to `path`, and every other byte as
+/// it is. The error says why the two cannot be merged.
+Result<MergedScene> merge_godot_scene(std::string_view older, const std::string& fresh, const Path& path);
+
+/// A collider for the add-on.
+struct GodotPiece {
+    ColliderPtr collider;
+    /// The path of the node that gets it, or empty for the whole model.
+    std::string node;
+    /// For hitboxes: their rig, and the names that Godot has for its nodes.
+    const Rig* rig = nullptr;
+    std::map<std::string, std::string> bone_names;
+};
+
+/// Returns what the add-on stores beside a model. `summary` is for Godot's log.
+std::string godot_stored_fit(std::span<const GodotPiece> pieces, const std::optional<Bulk>& bulk,
+                             const std::string& summary);
+
+/// Whether a clip scales a node or an ancestor unevenly, which Godot's physics engines cannot follow.
+bool is_stretched_by_clips(const Rig& rig, int node);
+/// Godot takes only a diagonal inertia tensor. The nearest one has the moments about the body's own axes.
+inline Vec3 godot_inertia(const MassProperties& mass) {
+    return {mass.inertia[0][0], mass.inertia[1][1], mass.inertia[2][2]};
+}
 
 inline constexpr std::string_view not_in_godot_names = ".:@/\"%";
 

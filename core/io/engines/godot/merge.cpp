@@ -64,60 +64,34 @@ struct NodeMark {
     }
 };
 
-/// The sections of a file, by their kind.
-struct SceneSections {
-    TscnSection header;
-    std::vector<TscnSection> resources, nodes, others;
-
-    explicit SceneSections(std::vector<TscnSection> sections) : header(sections.at(0)) {
-        for (TscnSection& section : std::span(sections).subspan(1)) {
-            const bool is_resource = section.tag.ends_with("_resource");
-            if (is_resource) indices_[tscn_reference(section)] = resources.size();
-            (is_resource ? resources : section.tag == "node" ? nodes : others).push_back(std::move(section));
-        }
-    }
-
-    /// Returns the resource that a value refers to, or null.
-    TscnSection* resource(const std::string& value) {
-        const auto found = indices_.find(value);
-        return found == indices_.end() ? nullptr : &resources[found->second];
-    }
-
-    [[nodiscard]] std::string text() const {
-        std::vector<TscnSection> all{header};
-        for (const auto* group : {&resources, &nodes, &others}) all.insert(all.end(), group->begin(), group->end());
-        std::stable_partition(all.begin() + 1, all.end(), [](const auto& each) { return each.tag == "ext_resource"; });
-        return print_tscn(all);
-    }
-
-private:
-    std::map<std::string, std::size_t> indices_;
-};
-
 void change_references_in(std::span<TscnSection> sections,
                           const std::function<std::string(const std::string&)>& change) {
     for (TscnSection& section : sections) {
         for (TscnFields* fields : {&section.heading, &section.properties}) {
-            for (auto& [key, value] : fields->items) value = change_tscn_references(value, change);
+            for (TscnField& field : fields->items) field.value = change_tscn_references(field.value, change);
         }
     }
 }
 
 /// Returns the sections of a new export, with ids that no saved scene has.
-SceneSections with_new_ids(std::string_view text) {
-    std::vector<TscnSection> sections = parse_tscn(text).value();
-    for (TscnSection& section : sections) {
-        if (section.tag.ends_with("_resource"))
-            section.heading.set("id", godot_string(std::string(new_id_start) + section.text("id")));
+TscnFile with_new_ids(std::string_view text) {
+    TscnFile file = TscnFile::parse(text).value();
+    for (TscnSection& resource : file.resources)
+        resource.heading.set("id", godot_string(std::string(new_id_start) + resource.text("id")));
+    for (auto* list : {&file.resources, &file.nodes}) {
+        change_references_in(*list, [](std::string value) { return value.insert(value.find('"') + 1, new_id_start); });
+        for (TscnSection& section : *list) section.forget_layout();
     }
-    change_references_in(sections, [](std::string value) { return value.insert(value.find('"') + 1, new_id_start); });
-    return SceneSections(std::move(sections));
+    return file;
 }
 
 class SceneMerger {
 public:
-    SceneMerger(SceneSections older, SceneSections fresh, const Path& path)
-        : old_(std::move(older)), new_(std::move(fresh)), folder_(full_folder(path.parent_path())) {}
+    SceneMerger(TscnFile older, TscnFile fresh, const Path& path)
+        : old_(std::move(older)),
+          new_(std::move(fresh)),
+          uses_(old_.count_references()),
+          folder_(full_folder(path.parent_path())) {}
 
     Result<MergedScene> merge() {
         find_own_nodes();
@@ -127,10 +101,9 @@ public:
         retire_the_rest();
         std::ranges::move(added_, std::back_inserter(old_.nodes));
         collect_resources();
-        old_.header.heading.set("load_steps", "");
         result_.text = old_.text();
         // Damage inside a value, such as a missing quote, may show only now.
-        if (!parse_tscn(result_.text)) return fail("one of its values is damaged");
+        if (!TscnFile::parse(result_.text)) return fail("one of its values is damaged");
         return std::move(result_);
     }
 
@@ -215,18 +188,23 @@ private:
     }
 
     /// Returns the value that replaces `present`. A file keeps its entry, which has its uid, and a shape or a material
-    /// keeps the properties that the user gave it.
+    /// keeps the properties that the user gave it. It is changed in place, unless the user has shared it.
     std::string renewed(const std::string& present, const std::string& value, const std::string& key,
                         const NodeMark& was) {
-        const TscnSection* older = old_.resource(present);
+        TscnSection* older = old_.resource(present);
         TscnSection* fresh = new_.resource(value);
         if (!older || !fresh || older->tag != fresh->tag || older->text("type") != fresh->text("type")) return value;
         if (fresh->tag == "ext_resource") return file_of(*older) == file_of(*fresh) ? present : value;
-        for (const auto& [name, own] : older->properties.items) {
-            if (!was.values.contains(fmt::format("{}.{}", key, name)) && fresh->properties.get(name).empty())
-                fresh->properties.set(name, own);
-        }
-        return value;
+        TscnFields merged = older->properties;
+        std::erase_if(merged.items, [&](const TscnField& own) {
+            return was.values.contains(fmt::format("{}.{}", key, own.key)) && fresh->properties.get(own.key).empty();
+        });
+        for (const TscnField& field : fresh->properties.items) merged.set(field.key, field.value);
+        const bool is_same =
+            std::ranges::equal(merged.items, older->properties.items, {}, &TscnField::value, &TscnField::value);
+        const bool stays = is_same || uses_[tscn_reference(*older)] == 1;
+        (stays ? older : fresh)->properties = merged;
+        return stays ? present : value;
     }
 
     [[nodiscard]] Path file_of(const TscnSection& resource) const {
@@ -270,7 +248,7 @@ private:
     static bool has_additions(const TscnSection& node) {
         const NodeMark mark = NodeMark::of(node);
         return !node.heading.get("groups").empty() || std::ranges::any_of(node.properties.items, [&](const auto& item) {
-            return item.first != mark_key && !mark.values.contains(item.first);
+            return item.key != mark_key && !mark.values.contains(item.key);
         });
     }
 
@@ -300,11 +278,14 @@ private:
         });
     }
 
-    /// Keeps the resources that are in use, and gives the new ones free ids.
+    /// Removes the resources that the merge has left unused, and gives the new ones free ids.
     void collect_resources() {
         std::vector<TscnSection>& all = old_.resources;
-        std::ranges::move(new_.resources, std::back_inserter(all));
         std::set<std::string> used;
+        for (const TscnSection& resource : all) {
+            if (!uses_.contains(tscn_reference(resource))) used.insert(tscn_reference(resource));
+        }
+        std::ranges::move(new_.resources, std::back_inserter(all));
         const auto use = [&](const std::string& reference) { return *used.insert(reference).first; };
         change_references_in(old_.nodes, use);
         change_references_in(old_.others, use);
@@ -328,7 +309,9 @@ private:
         });
     }
 
-    SceneSections old_, new_;
+    TscnFile old_, new_;
+    /// How often the user's scene referred to each resource.
+    std::map<std::string, int> uses_;
     Path folder_;
     /// The nodes that hitlab wrote and that have no counterpart yet, by the path that they were written with.
     std::map<std::string, TscnSection*> own_;
@@ -342,17 +325,17 @@ private:
 }  // namespace
 
 std::string with_godot_marks(std::string_view text) {
-    SceneSections scene(parse_tscn(text).value());
+    TscnFile scene = TscnFile::parse(text).value();
     for (TscnSection& node : scene.nodes) {
         NodeMark mark{node.path()};
         TscnFields values = node.properties;
         for (const char* key : {"type", "instance"}) values.set(key, node.heading.get(key));
-        for (auto& [key, value] : values.items) {
+        for (auto& [key, value, lead, trail] : values.items) {
             const TscnSection* resource = scene.resource(value);
             if (resource) value.clear();
-            for (const auto& [name, own] : resource ? resource->properties.items : TscnFields().items) {
-                mark.values[fmt::format("{}.{}", key, name)];
-                value += name + own;
+            for (const TscnField& own : resource ? resource->properties.items : TscnFields().items) {
+                mark.values[fmt::format("{}.{}", key, own.key)];
+                value += own.key + own.value;
             }
             mark.values[key] = is_geometry_key(key) && key != "transform" ? "" : content_hash(value);
         }
@@ -362,17 +345,11 @@ std::string with_godot_marks(std::string_view text) {
     return marked + seal_of(marked);
 }
 
-Result<MergedScene> merge_godot_scene(std::string older, const std::string& fresh, const Path& path) {
-    older = replace_all(std::string(without_byte_order_marks(older)), "\r\n", "\n");
-    if (trim(older).empty() || is_sealed(older)) return MergedScene{fresh};
-    HITLAB_TRY(sections, parse_tscn(older));
-    SceneSections news = with_new_ids(fresh);
-    const auto drop_seal = [](TscnSection& section) {
-        std::erase_if(section.properties.items, [](const auto& item) { return item.second.starts_with(seal_start); });
-    };
-    std::ranges::for_each(sections, drop_seal);
-    std::ranges::for_each(news.nodes, drop_seal);
-    return SceneMerger(SceneSections(std::move(sections)), std::move(news), path).merge();
+Result<MergedScene> merge_godot_scene(std::string_view older, const std::string& fresh, const Path& path) {
+    const std::string plain = replace_all(std::string(without_byte_order_marks(older)), "\r\n", "\n");
+    if (trim(plain).empty() || is_sealed(plain)) return MergedScene{fresh};
+    HITLAB_TRY(file, TscnFile::parse(older));
+    return SceneMerger(std::move(file), with_new_ids(fresh), path).merge();
 }
 
 }  // namespace hitlab::writers

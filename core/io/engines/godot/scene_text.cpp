@@ -20,32 +20,53 @@ class TscnParser {
 public:
     explicit TscnParser(std::string_view text) : text_(text) {}
 
-    Result<std::vector<TscnSection>> sections() {
-        std::vector<TscnSection> all;
-        TscnFields opening;
+    Result<TscnFile> file() {
+        TscnFile file;
+        at_ = text_.size() - without_byte_order_marks(text_).size();
+        TscnSection* section = nullptr;
         while (skip_space()) {
-            TscnFields& properties = all.empty() ? opening : all.back().properties;
-            if (text_[at_] == ';') {
-                const std::size_t start = std::exchange(at_, std::min(text_.find('\n', at_), text_.size()));
-                properties.items.emplace_back("", text_.substr(start, at_ - start));
-            } else if (text_[at_] == '[') {
-                HITLAB_CHECK(add_heading(all.emplace_back()));
-            } else {
-                HITLAB_CHECK(add_field(properties, ";\n"));
+            if (text_[at_] != '[') {
+                if (!section) return damaged();
+                HITLAB_CHECK(add_field(section->properties, ";\n"));
+                section->properties.items.back().trail = take_rest_of_line();
+                continue;
             }
+            HITLAB_TRY(next, heading());
+            auto& list = next.tag.ends_with("_resource") ? file.resources
+                         : next.tag == "node"            ? file.nodes
+                                                         : file.others;
+            section = section ? &list.emplace_back() : &file.header;
+            *section = std::move(next);
         }
-        if (all.empty() || all[0].tag != "gd_scene") return fail("it is not a Godot scene");
-        const std::string format = all[0].heading.get("format");
+        if (file.header.tag != "gd_scene") return fail("it is not a Godot scene");
+        const std::string format = file.header.heading.get("format");
         if (format != "3" && format != "4") return fail("it is not a scene of Godot 4");
-        all[0].properties.items.insert(all[0].properties.items.begin(), opening.items.begin(), opening.items.end());
-        return all;
+        file.tail = text_.substr(taken_);
+        file.has_crlf = text_.find("\r\n") < text_.find('\n');
+        return file;
     }
 
 private:
-    /// Returns whether any text is left.
+    /// Skips comments too. Returns whether any text is left.
     bool skip_space() {
-        at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size());
-        return at_ < text_.size();
+        while (true) {
+            at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size());
+            if (at_ == text_.size() || text_[at_] != ';') return at_ < text_.size();
+            at_ = text_.find('\n', at_);
+        }
+    }
+
+    /// Returns the text that no item has yet, up to `end`.
+    std::string take_layout(std::size_t end) {
+        const std::size_t start = std::exchange(taken_, end);
+        return std::string(text_.substr(start, end - start));
+    }
+
+    /// Takes the blanks and any comment after an item.
+    std::string take_rest_of_line() {
+        const std::size_t next = std::min(text_.find_first_not_of(" \t", at_), text_.size());
+        at_ = text_.substr(next).starts_with(';') ? std::min(text_.find_first_of("\r\n", next), text_.size()) : next;
+        return take_layout(at_);
     }
 
     /// Takes the text up to the first of `stops` that is outside all strings and brackets. It is empty if one of those
@@ -64,53 +85,60 @@ private:
             at_ = c == '"' ? end_of_tscn_string(text_, at_) : at_ + 1;
         }
         if (!due.empty() || at_ > text_.size()) at_ = start;
-        return trim(text_.substr(start, at_ - start));
+        const std::string_view taken = trim(text_.substr(start, at_ - start));
+        if (!taken.empty()) at_ = taken.data() + taken.size() - text_.data();
+        return taken;
     }
 
-    Result<> add_heading(TscnSection& section) {
+    Result<TscnSection> heading() {
         ++at_;
-        section.tag = take_until(" \t\n]");
+        TscnSection section{std::string(take_until(" \t\r\n]"))};
         if (section.tag.empty()) return damaged();
-        while (skip_space() && text_[at_] != ']') HITLAB_CHECK(add_field(section.heading, " \t\n]"));
+        section.lead = take_layout(at_);
+        while (skip_space() && text_[at_] != ']') HITLAB_CHECK(add_field(section.heading, " \t\r\n]"));
         if (at_ == text_.size()) return damaged();
         ++at_;
-        return {};
+        section.trail = take_rest_of_line();
+        return section;
     }
 
     Result<> add_field(TscnFields& fields, std::string_view stops) {
         const std::string_view key = take_until("=\n");
+        at_ = std::min(text_.find_first_not_of(" \t", at_), text_.size());
         if (key.empty() || at_ == text_.size() || text_[at_] != '=') return damaged();
         ++at_;
         skip_space();
         const std::string_view value = take_until(stops);
         if (value.empty()) return damaged();
-        fields.items.emplace_back(key, value);
+        fields.items.push_back({std::string(key), std::string(value), take_layout(value.data() - text_.data())});
+        taken_ = at_;
         return {};
     }
 
-    [[nodiscard]] Result<> damaged() const {
+    [[nodiscard]] tl::unexpected<Error> damaged() const {
         return fail("line {} is not in Godot's format", 1 + std::ranges::count(text_.substr(0, at_), '\n'));
     }
 
     std::string_view text_;
-    std::size_t at_ = 0;
+    /// The parser's place, and the end of the text that has gone into items.
+    std::size_t at_ = 0, taken_ = 0;
 };
 
 }  // namespace
 
 std::string TscnFields::get(std::string_view key) const {
-    const auto found = std::ranges::find(items, key, &std::pair<std::string, std::string>::first);
-    return found == items.end() ? "" : found->second;
+    const auto found = std::ranges::find(items, key, &TscnField::key);
+    return found == items.end() ? "" : found->value;
 }
 
 void TscnFields::set(const std::string& key, const std::string& value) {
-    const auto found = std::ranges::find(items, key, &std::pair<std::string, std::string>::first);
+    const auto found = std::ranges::find(items, key, &TscnField::key);
     if (found == items.end()) {
-        if (!value.empty()) items.emplace_back(key, value);
+        if (!value.empty()) items.push_back({key, value});
     } else if (value.empty()) {
         items.erase(found);
     } else {
-        found->second = value;
+        found->value = value;
     }
 }
 
@@ -122,20 +150,70 @@ std::string TscnSection::path() const {
     return text("parent").empty() ? "." : tscn_child_path(text("parent"), text("name"));
 }
 
-Result<std::vector<TscnSection>> parse_tscn(std::string_view text) {
-    return TscnParser(text).sections();
+void TscnSection::forget_layout() {
+    lead = trail = "";
+    for (TscnFields* fields : {&heading, &properties}) {
+        for (TscnField& field : fields->items) field.lead = field.trail = "";
+    }
 }
 
-std::string print_tscn(const std::vector<TscnSection>& sections) {
+Result<TscnFile> TscnFile::parse(std::string_view text) {
+    return TscnParser(text).file();
+}
+
+std::string TscnFile::text() const {
+    const std::string_view eol = has_crlf ? "\r\n" : "\n";
     std::string text;
-    for (const TscnSection& section : sections) {
-        text += (text.empty() ? "[" : "\n[") + section.tag;
-        for (const auto& [key, value] : section.heading.items) text += fmt::format(" {}={}", key, value);
-        text += "]\n";
-        for (const auto& [key, value] : section.properties.items)
-            text += key.empty() ? value + "\n" : fmt::format("{} = {}\n", key, value);
+    const auto print = [&](const TscnSection& section) {
+        text += section.lead.empty() ? fmt::format("{0}{0}[{1}", eol, section.tag) : section.lead;
+        for (const auto& [key, value, lead, trail] : section.heading.items)
+            text += (lead.empty() ? fmt::format(" {}=", key) : lead) + value;
+        text += section.trail.empty() ? "]" : section.trail;
+        for (const auto& [key, value, lead, trail] : section.properties.items)
+            text.append(lead.empty() ? fmt::format("{}{} = ", eol, key) : lead).append(value).append(trail);
+    };
+    print(header);
+    // Godot needs the external resources first.
+    for (const bool is_external : {true, false}) {
+        for (const TscnSection& each : resources) {
+            if ((each.tag == "ext_resource") == is_external) print(each);
+        }
     }
-    return text;
+    std::ranges::for_each(nodes, print);
+    std::ranges::for_each(others, print);
+    return text + tail;
+}
+
+TscnSection* TscnFile::resource(const std::string& value) {
+    if (!value.starts_with("ExtResource(") && !value.starts_with("SubResource(")) return nullptr;
+    std::string reference;
+    change_tscn_references(value, [&](const std::string& found) { return reference = found; });
+    const auto is_right = [&] {
+        const auto found = indices_.find(reference);
+        return found != indices_.end() && found->second < resources.size() &&
+               tscn_reference(resources[found->second]) == reference;
+    };
+    if (!is_right()) {
+        for (std::size_t i = 0; i < resources.size(); ++i) indices_[tscn_reference(resources[i])] = i;
+    }
+    return is_right() ? &resources[indices_[reference]] : nullptr;
+}
+
+std::map<std::string, int> TscnFile::count_references() const {
+    std::map<std::string, int> counts;
+    for (const auto* list : {&resources, &nodes, &others}) {
+        for (const TscnSection& section : *list) {
+            for (const TscnFields* fields : {&section.heading, &section.properties}) {
+                for (const TscnField& field : fields->items) {
+                    change_tscn_references(field.value, [&](const std::string& reference) {
+                        ++counts[reference];
+                        return reference;
+                    });
+                }
+            }
+        }
+    }
+    return counts;
 }
 
 std::string tscn_unquoted(std::string_view value) {
@@ -158,6 +236,7 @@ std::string tscn_reference(const TscnSection& resource) {
 
 std::string change_tscn_references(std::string_view value,
                                    const std::function<std::string(const std::string&)>& change) {
+    if (value.find("Resource(") == std::string_view::npos) return std::string(value);
     std::string result;
     while (!value.empty()) {
         const bool is_reference = value.starts_with("ExtResource(") || value.starts_with("SubResource(");
@@ -167,8 +246,10 @@ std::string change_tscn_references(std::string_view value,
             result += value.substr(0, length);
         } else {
             const std::size_t start = value.find('(') + 1;
-            result += change(fmt::format("{}\"{}\")", value.substr(0, start),
-                                         tscn_unquoted(trim(value.substr(start, end - start)))));
+            const std::string reference =
+                fmt::format("{}\"{}\")", value.substr(0, start), tscn_unquoted(trim(value.substr(start, end - start))));
+            const std::string changed = change(reference);
+            result += changed == reference ? value.substr(0, end + 1) : changed;
             length = end + 1;
         }
         value.remove_prefix(length);
