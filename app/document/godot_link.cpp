@@ -1,6 +1,6 @@
 #include "app/document/godot_link.hpp"
 
-#include <set>
+#include <unordered_set>
 
 #include "core/base/platform.hpp"
 #include "core/io/models/godot/project.hpp"
@@ -29,10 +29,12 @@ void GodotLink::install_addon(const Path& project) {
                                                    path_text(report->folder)));
 }
 
-std::vector<ObjectId> GodotLink::changed_nodes() const {
+const std::vector<ObjectId>& GodotLink::changed_nodes() {
+    const std::pair now(document_.generation(), document_.object_changes());
+    if (std::exchange(changed_for_, now) == now) return changed_;
     const Scene& scene = document_.scene();
     std::vector<ObjectId> ids;
-    std::set<const FileNode*> seen;
+    std::unordered_set<const FileNode*> seen;
     for (ObjectId id = 0; id < scene.next_id(); ++id) {
         const FileNodePtr& node = scene[id].node;
         if (!node || !node->file->game || node->is_root() || node->is_gone ||
@@ -42,7 +44,7 @@ std::vector<ObjectId> GodotLink::changed_nodes() const {
         const bool is_changed = scene[id].collider.shape != node->collider.shape;
         if (seen.insert(node.get()).second && is_changed) ids.push_back(id);
     }
-    return ids;
+    return changed_ = std::move(ids);
 }
 
 void GodotLink::ask_to_write_back() {

@@ -30,7 +30,7 @@ public:
     void install_addon(const Path& project);
 
     /// Returns the nodes with a changed collider, of the first Godot scene that has any.
-    [[nodiscard]] std::vector<ObjectId> changed_nodes() const;
+    const std::vector<ObjectId>& changed_nodes();
     /// Works out in the background what writing them back would do, and then sets `question`.
     void ask_to_write_back();
     /// Writes the file and reloads it. The objects then follow their nodes again.
@@ -45,6 +45,9 @@ private:
     Document& document_;
     Jobs& jobs_;
     Notices& notices_;
+    std::vector<ObjectId> changed_;
+    /// The document's generation and object changes that `changed_` is for.
+    std::pair<std::uint64_t, std::uint64_t> changed_for_;
 };
 
 }  // namespace hitlab

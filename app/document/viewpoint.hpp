@@ -13,7 +13,8 @@ struct Viewpoint {
     /// Frames the selection, or the whole scene if nothing is selected.
     void frame_selection(const Document& document) {
         const Aabb selected = document.stage().bounds(document.selection());
-        frame(selected.empty() ? document.stage().bounds() : selected);
+        if (!selected.empty()) return frame(selected);
+        frame(has_godot_scene(document.scene()) ? document.stage().busy_bounds() : document.stage().bounds());
     }
 };
 

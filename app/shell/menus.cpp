@@ -75,10 +75,6 @@ std::vector<Menus::Action> Menus::open_actions(const std::vector<Path>& paths, b
 
 std::vector<Menus::Action> Menus::godot_actions(Context& context) {
     Editor& editor = editor_;
-    const auto write_back = [&editor] {
-        if (ui::menu_item("Write colliders back…", nullptr, false, !editor.godot.changed_nodes().empty()))
-            editor.godot.ask_to_write_back();
-    };
     const auto install = [&] {
         if (const Path project = editor.godot.project(); !project.empty()) context.files.set_folder(project);
         context.files.ask({"Install the add-on in a project", {".godot"}, {}},
@@ -90,9 +86,7 @@ std::vector<Menus::Action> Menus::godot_actions(Context& context) {
             set_variable(godot::program_variable, editor.settings.godot.string());
         });
     };
-    return {{.draw = write_back},
-            {.label = "Install the add-on…", .run = install},
-            {.label = "Locate Godot…", .run = locate}};
+    return {{.label = "Install the add-on…", .run = install}, {.label = "Locate Godot…", .run = locate}};
 }
 
 std::vector<Menus::Action> Menus::file_actions(Context& context) {

@@ -172,6 +172,12 @@ void Workbench::draw_tool_strip() {
         if (i > 0) ImGui::SameLine(0, ui::px(4));
         if (tool_button(*tools_[i], i == tool_, i + 1)) tool_ = i;
     }
+    if (!tool().has_page(context_) && !editor_.godot.changed_nodes().empty()) {
+        ImGui::SameLine(0, ui::px(18));
+        const std::string tip = fmt::format("Put {} into the Godot scene.",
+                                            counted(editor_.godot.changed_nodes().size(), "changed collider"));
+        if (ui::button("Write back…", tip, ui::Emphasis::chosen)) editor_.godot.ask_to_write_back();
+    }
     draw_jobs(context_);
     if (!tool().has_page(context_)) draw_playback_buttons(context_, editor_.playback);
 }

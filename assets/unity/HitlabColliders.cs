@@ -1,5 +1,6 @@
 // Puts colliders from hitlab on prefabs and hitboxes on their bones, builds its levels, and writes a prefab's colliders out
-// for hitlab to grade. Its commands are in the Project window's menu, under hitlab. MIT licence, like hitlab.
+// for hitlab to grade. Those commands are in the Project window's menu, under hitlab. Tools > hitlab opens the scene in
+// hitlab. MIT licence, like hitlab.
 #if UNITY_EDITOR
 namespace Hitlab
 {
@@ -448,13 +449,13 @@ namespace Hitlab
         // Returns the colliders as a collider file, in hitlab's axes. Triggers are left out.
         public static string Describe(GameObject root)
         {
-            var parts = root.GetComponentsInChildren<Collider>().Where(collider => collider.enabled && !collider.isTrigger).Select(collider => DescribePart(collider));
+            var parts = root.GetComponentsInChildren<Collider>().Where(collider => collider.enabled && !collider.isTrigger).Select(collider => DescribePart(collider, collider.transform));
             return "{\"format\": \"hitlab-collider\", \"version\": 1, \"parts\": [\n  " + string.Join(",\n  ", parts.Where(part => part != null)) + "\n]}\n";
         }
 
-        static string DescribePart(Collider collider)
+        // Returns null for a kind that hitlab lacks. `at` places the part.
+        internal static string DescribePart(Collider collider, Transform at)
         {
-            Transform at = collider.transform;
             float[] scale = { Math.Abs(at.lossyScale.x), Math.Abs(at.lossyScale.y), Math.Abs(at.lossyScale.z) };
             var box = collider as BoxCollider;
             var sphere = collider as SphereCollider;
@@ -491,9 +492,137 @@ namespace Hitlab
             return null;
         }
 
-        static string Number(float value) => value.ToString("R", CultureInfo.InvariantCulture);
-        static string List(params float[] values) => "[" + string.Join(", ", values.Select(value => Number(value))) + "]";
-        static string Point(Vector3 point) => List(-point.x, point.y, point.z);
+        internal static string Number(float value) => value.ToString("R", CultureInfo.InvariantCulture);
+        internal static string List(params float[] values) => "[" + string.Join(", ", values.Select(value => Number(value))) + "]";
+        internal static string Point(Vector3 point) => List(-point.x, point.y, point.z);
+    }
+
+    // Writes the loaded scenes as a scene of hitlab's, with an object for each GameObject that is drawn or collides.
+    public class HitlabScene
+    {
+        const string ProgramKey = "hitlab.program", FileName = "scene.json";
+
+        readonly string folder;
+        readonly Transform origin;
+        readonly Dictionary<Mesh, string> models = new Dictionary<Mesh, string>();
+        int files;
+
+        HitlabScene(string folder, Transform origin)
+        {
+            this.folder = folder;
+            this.origin = origin;
+        }
+
+        [MenuItem("Tools/hitlab/Open this scene in hitlab")]
+        public static void Open()
+        {
+            string program = EditorPrefs.GetString(ProgramKey, "");
+            if (!File.Exists(program)) program = EditorUtility.OpenFilePanel("Locate hitlab", "", "");
+            if (program.Length == 0) return;
+            EditorPrefs.SetString(ProgramKey, program);
+            var scenes = Enumerable.Range(0, UnityEngine.SceneManagement.SceneManager.sceneCount).Select(index => UnityEngine.SceneManagement.SceneManager.GetSceneAt(index));
+            // Each window gets its own folder, and Unity empties Temp when it quits.
+            string folder = Path.GetFullPath(Path.Combine("Temp", "hitlab", Guid.NewGuid().ToString("N")));
+            Write(scenes.Where(scene => scene.isLoaded).SelectMany(scene => scene.GetRootGameObjects()), folder);
+            System.Diagnostics.Process.Start(new System.Diagnostics.ProcessStartInfo(program, FileName) { WorkingDirectory = folder, UseShellExecute = false });
+        }
+
+        static void Write(IEnumerable<GameObject> roots, string folder)
+        {
+            Directory.CreateDirectory(folder);
+            Transform[] all = roots.Where(root => root.activeInHierarchy).SelectMany(root => root.GetComponentsInChildren<Transform>()).ToArray();
+            var farLevels = new HashSet<Renderer>(all.SelectMany(each => each.GetComponents<LODGroup>())
+                .SelectMany(group => group.GetLODs().Skip(1).SelectMany(level => level.renderers).Except(group.GetLODs().Take(1).SelectMany(level => level.renderers))));
+            var origin = new GameObject("hitlab");
+            try
+            {
+                var writer = new HitlabScene(folder, origin.transform);
+                var objects = all.SelectMany(each => writer.ObjectsOf(each, farLevels));
+                var layers = Enumerable.Range(0, 32).Select(layer => Text(LayerMask.LayerToName(layer)));
+                File.WriteAllText(Path.Combine(folder, FileName), "{\"format\": \"hitlab-scene\", \"version\": 1, \"layer_names\": [" + string.Join(", ", layers) + "],\n" +
+                    Player(all.SelectMany(each => each.GetComponents<CharacterController>())) + "\"objects\": [\n" + string.Join(",\n", objects) + "\n]}\n");
+            }
+            finally { UnityEngine.Object.DestroyImmediate(origin); }
+        }
+
+        // Its triggers are an object of their own.
+        IEnumerable<string> ObjectsOf(Transform at, HashSet<Renderer> farLevels)
+        {
+            Collider[] colliders = at.GetComponents<Collider>().Where(each => each.enabled && !(each is CharacterController)).ToArray();
+            var renderer = at.GetComponent<MeshRenderer>();
+            var filter = at.GetComponent<MeshFilter>();
+            bool isDrawn = renderer != null && renderer.enabled && !farLevels.Contains(renderer) && filter != null && filter.sharedMesh != null;
+            Mesh mesh = isDrawn && filter.sharedMesh.triangles.Length > 0 ? filter.sharedMesh : null;
+            var rigid = at.GetComponent<Rigidbody>();
+            string body = rigid != null && !rigid.isKinematic ? "\"moving\", \"mass\": " + HitlabColliders.Number(rigid.mass) : "\"static\"";
+
+            var terrain = colliders.OfType<TerrainCollider>().FirstOrDefault(each => each.terrainData != null);
+            if (terrain != null) yield return Describe(at, true, "\"model\": " + Text(WriteTerrain(terrain.terrainData)), "\"static\"");
+            Collider[] solids = colliders.Where(each => !each.isTrigger && !(each is TerrainCollider)).ToArray();
+            var only = solids.Length == 1 ? solids[0] as MeshCollider : null;
+            string collider = only != null && mesh != null && only.sharedMesh == mesh && !only.convex ? "\"mesh\"" : Parts(solids);
+            if (mesh != null) yield return Describe(at, false, "\"model\": " + Text(ModelOf(mesh)) + ", \"collider\": " + (collider ?? "\"none\""), body);
+            else if (collider != null) yield return Describe(at, false, "\"collider\": " + collider, body);
+            string triggers = Parts(colliders.Where(each => each.isTrigger));
+            if (triggers != null) yield return Describe(at, false, "\"collider\": " + triggers, "\"trigger\"");
+        }
+
+        string Parts(IEnumerable<Collider> colliders)
+        {
+            string[] parts = colliders.Select(each => HitlabColliders.DescribePart(each, origin)).Where(part => part != null).ToArray();
+            return parts.Length == 0 ? null : "{\"parts\": [" + string.Join(", ", parts) + "]}";
+        }
+
+        // A terrain neither turns nor scales.
+        static string Describe(Transform at, bool isTerrain, string contents, string motion)
+        {
+            Quaternion q = isTerrain ? Quaternion.identity : at.rotation;
+            Vector3 scale = isTerrain ? Vector3.one : at.lossyScale;
+            return "{\"name\": " + Text(PathOf(at)) + ", \"position\": " + HitlabColliders.Point(at.position) + ", \"rotation\": " + HitlabColliders.List(q.x, -q.y, -q.z, q.w) +
+                   ", \"scale\": " + HitlabColliders.List(scale.x, scale.y, scale.z) + ", \"layer\": " + at.gameObject.layer + ", \"body\": {\"motion\": " + motion + "}, " + contents + "}";
+        }
+
+        static string Player(IEnumerable<CharacterController> characters)
+        {
+            CharacterController player = characters.OrderBy(each => each.gameObject.tag != "Player").FirstOrDefault();
+            if (player == null) return "";
+            Vector3 scale = player.transform.lossyScale;
+            float radius = player.radius * Math.Max(Math.Abs(scale.x), Math.Abs(scale.z)), height = Math.Max(2 * radius, player.height * Math.Abs(scale.y));
+            return "\"walk\": {\"radius\": " + HitlabColliders.Number(radius) + ", \"height\": " + HitlabColliders.Number(height) +
+                   ", \"step\": " + HitlabColliders.Number(Math.Min(player.stepOffset, height)) + ", \"slope\": " + HitlabColliders.Number(Math.Min(player.slopeLimit, 89)) +
+                   ", \"from\": " + HitlabColliders.Point(player.transform.TransformPoint(player.center) - new Vector3(0, height / 2, 0)) + "},\n";
+        }
+
+        string ModelOf(Mesh mesh) => models.ContainsKey(mesh) ? models[mesh] : models[mesh] = WriteObj(mesh.vertices, mesh.triangles);
+
+        string WriteTerrain(TerrainData data)
+        {
+            int side = data.heightmapResolution;
+            float[,] heights = data.GetHeights(0, 0, side, side);
+            bool[,] isSolid = data.GetHoles(0, 0, side - 1, side - 1);
+            var vertices = new Vector3[side * side];
+            var triangles = new List<int>();
+            for (int i = 0; i < vertices.Length; ++i)
+            {
+                int x = i % side, z = i / side;
+                vertices[i] = Vector3.Scale(data.size, new Vector3(x / (side - 1f), heights[z, x], z / (side - 1f)));
+                if (x + 1 < side && z + 1 < side && isSolid[z, x]) triangles.AddRange(new[] { i, i + side, i + side + 1, i, i + side + 1, i + 1 });
+            }
+            return WriteObj(vertices, triangles.ToArray());
+        }
+
+        // Mirroring X reverses the winding.
+        string WriteObj(Vector3[] vertices, int[] triangles)
+        {
+            string name = "mesh_" + ++files + ".obj";
+            var points = vertices.Select(v => "v " + HitlabColliders.Number(-v.x) + " " + HitlabColliders.Number(v.y) + " " + HitlabColliders.Number(v.z));
+            var faces = Enumerable.Range(0, triangles.Length / 3).Select(t => "f " + (triangles[3 * t] + 1) + " " + (triangles[3 * t + 2] + 1) + " " + (triangles[3 * t + 1] + 1));
+            File.WriteAllLines(Path.Combine(folder, name), points.Concat(faces));
+            return name;
+        }
+
+        static string PathOf(Transform at) => at.parent == null ? at.name : PathOf(at.parent) + "/" + at.name;
+        static string Text(string text) => "\"" + string.Concat(text.Select(c => c < ' ' || c > '~' || c == '"' || c == '\\' ? "\\u" + ((int)c).ToString("x4") : c.ToString())) + "\"";
     }
 }
 #endif

@@ -36,6 +36,26 @@ Aabb Stage::bounds() const {
     return box;
 }
 
+Aabb Stage::busy_bounds() const {
+    std::vector<Aabb> boxes;
+    for (const ObjectId id : scene_.all()) {
+        const Object& object = scene_[id];
+        const Aabb own = object.model                                    ? object.model->bounds()
+                         : object.collider.shape && !object.is_trigger() ? object.collider.shape->bounds()
+                                                                         : Aabb{};
+        if (!own.empty() && scene_.is_shown(id)) boxes.push_back(own.transformed(world_transform(id)));
+    }
+    std::ranges::sort(boxes, {}, &Aabb::diagonal);
+    constexpr std::size_t max_left_out = 4, min_kept = 8;
+    constexpr double dwarfing = 3;
+    Aabb box;
+    for (std::size_t i = 0; i < boxes.size(); ++i) {
+        if (i >= min_kept && i + max_left_out >= boxes.size() && boxes[i].diagonal() > dwarfing * box.diagonal()) break;
+        box.grow(boxes[i]);
+    }
+    return box.empty() ? bounds() : box;
+}
+
 Aabb Stage::bounds(std::span<const ObjectId> ids) const {
     Aabb box;
     for (const ObjectId id : scene_.subtrees(ids)) {

@@ -46,6 +46,9 @@ public:
     [[nodiscard]] Aabb visible_bounds() const;
     /// Returns the bounds of all shown models and solid colliders.
     [[nodiscard]] Aabb bounds() const;
+    /// Returns those bounds without triggers, and without the few objects that dwarf all others, as a sea or a sky
+    /// does.
+    [[nodiscard]] Aabb busy_bounds() const;
     /// Returns the bounds of the given objects and their descendants.
     [[nodiscard]] Aabb bounds(std::span<const ObjectId> ids) const;
 

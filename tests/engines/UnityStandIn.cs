@@ -60,6 +60,7 @@ namespace UnityEngine
         public Transform transform => gameObject.transform;
         public override string name => gameObject.name;
         public T GetComponent<T>() => gameObject.GetComponent<T>();
+        public T[] GetComponents<T>() => gameObject.GetComponents<T>();
         public T[] GetComponentsInChildren<T>(bool inactiveToo = false) => gameObject.GetComponentsInChildren<T>();
     }
 
@@ -67,6 +68,8 @@ namespace UnityEngine
     {
         readonly List<Component> components = new List<Component>();
         public int layer;
+        public string tag;
+        public bool activeInHierarchy = true;
         public readonly Transform transform;
         public GameObject Source;
         public GameObject(string name) { this.name = name; transform = AddComponent<Transform>(); }
@@ -82,6 +85,7 @@ namespace UnityEngine
             foreach (Transform child in transform.Children) child.gameObject.DeepCopy().transform.SetParent(copy.transform, false);
             return copy;
         }
+        public T[] GetComponents<T>() => components.OfType<T>().ToArray();
         public T GetComponent<T>() => components.OfType<T>().FirstOrDefault();
         public T[] GetComponentsInChildren<T>(bool inactiveToo = false) =>
             components.OfType<T>().Concat(transform.Children.SelectMany(child => child.gameObject.GetComponentsInChildren<T>())).ToArray();
@@ -110,7 +114,7 @@ namespace UnityEngine
 
     public struct Bounds { public Vector3 center, size; public extern void Encapsulate(Bounds other); }
     public partial class Material : Object { }
-    public class Renderer : Component { public Bounds bounds; public Material[] sharedMaterials; }
+    public class Renderer : Component { public bool enabled = true; public Bounds bounds; public Material[] sharedMaterials; }
     public class MeshRenderer : Renderer { }
     public class MeshFilter : Component { public Mesh sharedMesh; }
     public partial class Mesh : Object { public Vector3[] vertices; public int[] triangles; public Rendering.IndexFormat indexFormat; }
@@ -127,6 +131,24 @@ namespace UnityEngine
     public class SphereCollider : Collider { public Vector3 center; public float radius; }
     public class CapsuleCollider : Collider { public Vector3 center; public float radius, height; public int direction; }
     public class MeshCollider : Collider { public bool convex; public Mesh sharedMesh; }
+    public class CharacterController : Collider { public Vector3 center; public float radius = 0.5f, height = 2, stepOffset = 0.3f, slopeLimit = 45; }
+    public class TerrainCollider : Collider { public TerrainData terrainData; }
+    public class TerrainData
+    {
+        public Vector3 size;
+        public float[,] Heights;
+        public int heightmapResolution => Heights.GetLength(0);
+        public float[,] GetHeights(int x, int y, int width, int height) => Heights;
+        public bool[,] GetHoles(int x, int y, int width, int height) => new[,] { { true, true }, { true, false } };
+    }
+    public struct LOD { public Renderer[] renderers; }
+    public class LODGroup : Component { public LOD[] Levels; public LOD[] GetLODs() => Levels; }
+    public static class LayerMask { public static string LayerToName(int layer) => layer == 4 ? "Water" : ""; }
+    namespace SceneManagement
+    {
+        public class Scene { public bool isLoaded = true; public GameObject[] Roots; public GameObject[] GetRootGameObjects() => Roots; }
+        public static class SceneManager { public static Scene Open; public static int sceneCount => 1; public static Scene GetSceneAt(int index) => Open; }
+    }
     public static class Debug { public static void LogWarning(object text) => Console.Error.WriteLine(text); public static void LogError(object text) => LogWarning(text); }
     namespace Rendering { public enum IndexFormat { UInt16, UInt32 } }
 
@@ -172,7 +194,13 @@ namespace UnityEditor
 
     public class MenuItem : Attribute { public MenuItem(string path) { } }
     public static class Selection { public static string[] assetGUIDs; public static GameObject[] gameObjects; }
-    public static class EditorUtility { public static extern string SaveFilePanel(string title, string directory, string name, string extension); }
+    public static class EditorUtility
+    {
+        public static string Chosen;
+        public static extern string SaveFilePanel(string title, string directory, string name, string extension);
+        public static string OpenFilePanel(string title, string directory, string extension) => Chosen;
+    }
+    public static class EditorPrefs { public static string GetString(string key, string fallback) => fallback; public static void SetString(string key, string value) { } }
 
     public static class AssetDatabase
     {
@@ -279,6 +307,29 @@ namespace UnityEditor
                 Console.WriteLine($"{(part.isTrigger ? "trigger" : "solid")} {part.name} on {part.transform.parent.parent.name}");
         }
 
+        // run FILE MODEL NODE... --open PROGRAM: builds the level of FILE, adds what no export has, and opens that scene in PROGRAM.
+        static void OpenScene(string[] arguments)
+        {
+            HitlabColliders.Apply(arguments[0]);
+            var others = new[] { "Hero \"1\"", "Land", "Zone", "Rock", "Far" }.Select(name => new GameObject(name)).ToArray();
+            others[0].AddComponent<CharacterController>().radius = 0.4f;
+            others[0].transform.localPosition = new Vector3(-101, 5, 1);
+            others[1].AddComponent<TerrainCollider>().terrainData = new TerrainData { size = new Vector3(20, 10, 40), Heights = new[,] { { 0, 0.1f, 0 }, { 0.2f, 0, 0 }, { 0, 0, 0 } } };
+            others[1].transform.localPosition = new Vector3(-110, 0, 0);
+            var zone = others[2].AddComponent<SphereCollider>();
+            zone.isTrigger = true;
+            zone.radius = 500;
+            var sheet = new Mesh { vertices = new[] { Vector3.zero, new Vector3(0, 0, 9), new Vector3(9, 0, 0) }, triangles = new[] { 0, 1, 2 } };
+            foreach (GameObject drawn in others.Skip(3)) drawn.AddComponent<MeshFilter>().sharedMesh = sheet;
+            others[3].AddComponent<LODGroup>().Levels = others.Skip(3).Select(each => new LOD { renderers = new Renderer[] { each.AddComponent<MeshRenderer>() } }).ToArray();
+            others[3].AddComponent<MeshCollider>().sharedMesh = sheet;
+            others[3].transform.localPosition = new Vector3(200, 3, 0);
+            others[3].layer = 4;
+            UnityEngine.SceneManagement.SceneManager.Open = new UnityEngine.SceneManagement.Scene { Roots = others.Append(OnlyPrefab()).ToArray() };
+            EditorUtility.Chosen = arguments.Last();
+            HitlabScene.Open();
+        }
+
         // run FILE MODEL [NODE...]: applies FILE twice in a project with that model, and prints the prefab's colliders, and
         // then a line about each of its bodies. A model without nodes is turned and scaled as Unity imports one from Blender,
         // and has a prefab whose root was then moved by 10 along X.
@@ -296,12 +347,17 @@ namespace UnityEditor
                 RunAgain(arguments);
                 return;
             }
-            foreach (string name in arguments.Skip(2))
+            foreach (string name in arguments.Skip(2).TakeWhile(word => word != "--open"))
             {
                 var node = new GameObject(name);
-                node.AddComponent<MeshFilter>().sharedMesh = new Mesh();
+                node.AddComponent<MeshFilter>().sharedMesh = new Mesh { triangles = new int[0] };
                 node.AddComponent<MeshRenderer>();
                 node.transform.SetParent(model.transform, false);
+            }
+            if (arguments.Contains("--open"))
+            {
+                OpenScene(arguments);
+                return;
             }
             if (arguments.Length == 2)
             {

@@ -36,6 +36,21 @@ class UnityScript(ExportTest):
         self.assert_hit_as_the_level(parts)
         self.assertEqual(lines, ["9 meshes", "12.0 kg at -4.28 0.50 -3.96, layer 3, friction 0.4, bounce 0.2"])
 
+    def test_a_scene_is_opened_in_hitlab(self) -> None:
+        self.compile()
+        self.export(LEVEL, "unity", "Assets/l.json")
+        program = self.write("says where", '#!/bin/sh\necho "$PWD/$1"\n')
+        program.chmod(0o755)
+        nodes = self.json("info", "Assets/l_models.fbx")["groups"]
+        scene = Path(subprocess.check_output(["mono", "run.exe", "Assets/l.json", "Assets/l_models.fbx", *nodes, "--open", program], cwd=self.folder, text=True).strip())
+        self.assert_close(self.distances(scene), self.distances(LEVEL), 1e-3)
+        rays = "".join(f"{x},10,{z},0,-1,0\n" for x, z in ((100, 0), (110, 20), (95, 30), (-201, 1)))
+        hits = self.rows("cast", scene, "--rays", "-", stdin=rays)
+        self.assertEqual([(hit["ray"], hit["object"], round(float(hit["py"]), 4)) for hit in hits], [("0", "Land", 1), ("1", "Land", 2), ("3", "Rock", 3)])
+        written = json.loads(scene.read_text())
+        self.assertEqual((written["walk"]["radius"], written["walk"]["from"], written["layer_names"][4]), (0.4, [101, 4, 1], "Water"))
+        self.assertEqual([each["name"] for each in written["objects"] if "/" not in each["name"]], ["Land", "Zone", "Rock"])
+
     def test_a_material_holds_against_a_default_floor_in_old_and_new_unity(self) -> None:
         for version, friction in (("UNITY_2022_3_OR_NEWER", "0.1"), ("UNITY_6000_0_OR_NEWER", "0.9")):
             self.compile(f"-define:{version}")

@@ -120,7 +120,12 @@ static func _add_body(root: Node, kind: String, frame: Transform3D) -> Node3D:
 		model.set("mesh", root.get("mesh"))
 		root.set("mesh", null)
 	for child in carried:
+		var owned := child.find_children("*") + [child]
+		for node: Node in owned:
+			node.owner = null
 		child.reparent(model, false)
+		for node: Node in owned:
+			node.owner = root
 	return body
 
 

@@ -58,7 +58,7 @@ func run(item: int) -> void:
 	_menu.disabled = true
 	_menu.text = "Fitting…"
 	var nodes := EditorInterface.get_selection().get_transformable_selected_nodes()
-	for failure in await Selection.fit(nodes, "contact" if item == Item.FIT_FOR_CONTACT else "shots", get_undo_redo()):
+	for failure in await Selection.fit_nodes(nodes, "contact" if item == Item.FIT_FOR_CONTACT else "shots", get_undo_redo()):
 		_complain(failure)
 	_menu.disabled = false
 	_menu.text = "hitlab"

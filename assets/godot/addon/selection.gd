@@ -10,7 +10,7 @@ const FITTED_TO: StringName = &"_hitlab_fitted_to"
 
 
 ## Fits each node in the background, and applies all fits as one step of `history`. Returns a message for each failure.
-static func fit(nodes: Array[Node], collider: String, history: EditorUndoRedoManager) -> PackedStringArray:
+static func fit_nodes(nodes: Array[Node], collider: String, history: EditorUndoRedoManager) -> PackedStringArray:
 	var program := Program.find()
 	if not program:
 		return [Program.MISSING]

@@ -16,6 +16,9 @@ var _has_settled := false
 
 
 func _initialize() -> void:
+	if OS.has_feature("double"):
+		_answer({"error": "this Godot is built with double precision, which hitlab does not read"})
+		return
 	_mirror.project = _request["project"]
 	_mirror.find_imported = func(_path: String) -> String: return "!is not needed"
 	ResourceLoader.add_resource_format_loader(_mirror, true)
@@ -105,6 +108,7 @@ func _project_settings() -> Dictionary:
 		names.append(_settings.get_value("layer_names", "3d_physics/layer_%d" % layer, "") as String)
 	return {
 		"layer_names": names,
+		"minor_version": Engine.get_version_info()["minor"],
 		"has_jolt": "Jolt" in _settings.get_value("physics", "3d/physics_engine", ""),
 		"boundary_size": _settings.get_value("physics", "jolt_physics_3d/limits/world_boundary_shape_size", 2000.0),
 	}

@@ -38,6 +38,29 @@ TscnFields& fields_with(TscnSection& node, std::string_view key) {
     return key == "type" || key == "instance" ? node.heading : node.properties;
 }
 
+/// Whether Godot's editor would save `exported` as `present`. It rounds to floats, and leaves out its defaults.
+bool is_saved_as(std::string_view key, std::string_view exported, std::string_view present) {
+    static const std::map<std::string_view, std::string_view> defaults{
+        {"transform", "Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)"},
+        {"size", "Vector3(1, 1, 1)"},
+        {"radius", "0.5"},
+        {"height", "2"},
+        {"friction", "1"},
+        {"bounce", "0"}};
+    for (std::string_view* value : {&exported, &present}) {
+        if (value->empty() && defaults.contains(key)) *value = defaults.at(key);
+    }
+    if (exported == present) return true;
+    const auto numbers = [](std::string_view value) {
+        const std::size_t start = value.find('(') + 1;
+        return split(value.substr(start, value.rfind(')') - start), ',');
+    };
+    return std::ranges::equal(numbers(exported), numbers(present), [](std::string_view first, std::string_view second) {
+        const std::optional<double> a = parse_number(trim(first)), b = parse_number(trim(second));
+        return a && b && static_cast<float>(*a) == static_cast<float>(*b);
+    });
+}
+
 struct NodeMark {
     std::string path;
     /// Hashes by key. The properties of a value's resource are listed too, as "shape.radius", without a hash.
@@ -180,7 +203,7 @@ private:
             const bool is_same = now.values.contains(key) && was.values.contains(key) && was.values[key] == hash;
             if (is_reparented && key == "transform") {
                 if (!is_same) result_.moved.push_back(node.path());
-            } else if (!is_same || is_geometry_key(key)) {
+            } else if ((!is_same || is_geometry_key(key)) && !is_saved_as(key, value, present)) {
                 fields_with(node, key).set(key, renewed(present, value, key, was));
             }
         }
@@ -199,7 +222,9 @@ private:
         std::erase_if(merged.items, [&](const TscnField& own) {
             return was.values.contains(fmt::format("{}.{}", key, own.key)) && fresh->properties.get(own.key).empty();
         });
-        for (const TscnField& field : fresh->properties.items) merged.set(field.key, field.value);
+        for (const TscnField& field : fresh->properties.items) {
+            if (!is_saved_as(field.key, field.value, merged.get(field.key))) merged.set(field.key, field.value);
+        }
         const bool is_same =
             std::ranges::equal(merged.items, older->properties.items, {}, &TscnField::value, &TscnField::value);
         const bool stays = is_same || uses_[tscn_reference(*older)] == 1;

@@ -83,10 +83,12 @@ Shape stretched(const Shape& shape, const Affine& affine) {
     const Vec3 round = scale_for(shape, parts.scale);
     if (is_diagonal(transpose(parts.rotation) * plain.linear) && is_near(parts.scale, round))
         return transformed(shape, {parts.rotation * scaling(round), plain.offset});
-    // With this many sides, the hull is within a thousandth of the radius.
-    constexpr int sides = 96;
+    // With this many sides, the hull is within a ten-thousandth of the radius, as much outside as inside.
+    const int sides = type_of(shape) == ShapeType::cylinder ? 256 : 192;
+    const double outward = type_of(shape) == ShapeType::cylinder ? 1 : 1 + square(pi / sides) * 2 / 3;
     Mesh mesh;
-    mesh.append(surface_mesh(shape, sides), affine);
+    mesh.append(surface_mesh(shape, sides),
+                affine * Affine{scaling({outward, type_of(shape) == ShapeType::sphere ? outward : 1, outward})});
     const Result<Hull> hull = Hull::around(mesh.vertices);
     return hull ? Shape(*hull) : transformed(shape, affine);
 }
@@ -118,8 +120,6 @@ bool stretches_with_body(const Shape& shape) {
 Shape ShapePlacer::placed(int shape, const Affine& affine) {
     const Shape& original = *scene_.shapes[shape];
     if (affine == Affine{}) return original;
-    if (type_of(original) != ShapeType::hull && type_of(original) != ShapeType::mesh)
-        return stretched(original, affine);
     const std::pair key(shape, std::bit_cast<std::array<double, 12>>(affine));
     const auto found = known_.find(key);
     return found != known_.end() ? found->second : known_.emplace(key, stretched(original, affine)).first->second;

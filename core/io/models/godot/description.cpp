@@ -18,27 +18,6 @@ void add_backs(Mesh& mesh) {
     }
 }
 
-/// The map is centred on the origin, with a point at each metre. Both engines split its squares alike, let rays hit it
-/// from below too, and leave a hole at a height that is not a number.
-Mesh height_map_mesh(std::span<const float> heights, std::uint32_t width) {
-    const auto depth = static_cast<std::uint32_t>(heights.size() / width);
-    Mesh mesh;
-    for (std::uint32_t z = 0; z < depth; ++z) {
-        for (std::uint32_t x = 0; x < width; ++x) {
-            const std::uint32_t here = z * width + x;
-            mesh.vertices.emplace_back(x - (width - 1) / 2.0, heights[here], z - (depth - 1) / 2.0);
-            if (x + 1 == width || z + 1 == depth) continue;
-            for (const Triangle& t :
-                 {Triangle{here, here + width, here + 1}, Triangle{here + 1, here + width, here + width + 1}}) {
-                if (std::ranges::all_of(t, [&](std::uint32_t i) { return std::abs(heights[i]) <= limits::coordinate; }))
-                    mesh.triangles.push_back(t);
-            }
-        }
-    }
-    add_backs(mesh);
-    return compacted(mesh);
-}
-
 /// How a material is laid on a mesh.
 struct Coating {
     bool is_clear = false, has_vertex_colors = false, is_triplanar = false;
@@ -135,19 +114,15 @@ private:
         if (type == "CapsuleShape3D") return Capsule{-cap, cap, radius};
         if (type == "CylinderShape3D")
             return or_warning(Hull::of({-upward * half_height, upward * half_height, radius}));
-        if (type == "WorldBoundaryShape3D") {
-            // Jolt makes it such a box too.
-            const double half = root_["boundary_size"].number({}, 1) / 2;
-            const Vec3 normal = normalize_or(shape["normal"].vec3(), upward);
-            return Box{normal * (shape["distance"].number() - half / 2), {half, half, half / 2}, basis_around(normal)};
-        }
+        if (type == "WorldBoundaryShape3D") return boundary_of(shape);
         Mesh mesh{points(shape["points"]), {}};
         for (const Vec3& point : mesh.vertices) HITLAB_CHECK(check_coordinate(point));
         if (type == "ConvexPolygonShape3D" && !mesh.vertices.empty()) return or_warning(Hull::around(mesh.vertices));
         if (type == "HeightMapShape3D") {
             const std::vector<float> heights = array<float>(shape["heights"]);
             HITLAB_CHECK(check_triangle_count(4 * heights.size()));
-            mesh = height_map_mesh(heights, shape["width"].integer({}, 1, 1 << 30));
+            mesh = height_map_mesh(heights, shape["width"].integer({}, 1, 1 << 30), scene_.has_jolt);
+            if (scene_.has_jolt) add_backs(mesh);
         } else {
             // Godot's front faces are clockwise.
             for (std::uint32_t i = 0; i + 2 < mesh.vertices.size(); i += 3) mesh.triangles.push_back({i, i + 2, i + 1});
@@ -157,6 +132,22 @@ private:
         // That leaves a SeparationRayShape3D, which rays pass.
         if (mesh.triangles.empty()) return std::nullopt;
         return MeshShape(std::move(mesh));
+    }
+
+    /// Returns a box of the size that Jolt gives the half-space.
+    Box boundary_of(const JsonView& shape) {
+        const double half = root_["boundary_size"].number({}, 1) / 2;
+        const Vec3 normal = normalize_or(shape["normal"].vec3(), upward);
+        double distance = shape["distance"].number();
+        constexpr int last_with_wrong_sign = 6;
+        if (scene_.has_jolt && distance != 0 && root_["minor_version"].number() <= last_with_wrong_sign) {
+            scene_.warnings.push_back(
+                fmt::format("with Jolt, this Godot puts a WorldBoundaryShape3D of d = {:g} at {:g}, and so does "
+                            "hitlab. Set d to 0, and move its node",
+                            distance, -distance));
+            distance = -distance;
+        }
+        return {normal * (distance - half / 2), {half, half, half / 2}, basis_around(normal)};
     }
 
     std::optional<Shape> or_warning(const Result<Shape>& shape) {

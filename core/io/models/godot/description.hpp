@@ -73,6 +73,10 @@ struct Description {
 /// `path` is a scene, or a model that its project imports.
 Result<Description> describe(const Path& path, Progress* progress = nullptr);
 
+/// Returns the upper side of a HeightMapShape3D. It is centred on the origin, with a point at each metre, and has a
+/// hole at each height that is not a number.
+Mesh height_map_mesh(std::vector<float> heights, std::uint32_t width, bool has_jolt);
+
 /// A body's collider as the project's physics engine has it.
 struct BodyShapes {
     /// From the parts' space into the world. It is the body's transform, unless its scale would bend a round part.
