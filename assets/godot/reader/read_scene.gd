@@ -57,7 +57,9 @@ func _finalize() -> void:
 
 func _answer(answer: Dictionary) -> void:
 	answer["files"] = _mirror.files.keys()
-	Mirror.write_file("res://scene.json", JSON.stringify(answer, "", false, true).to_utf8_buffer())
+	# hitlab stops Godot as soon as the answer has its name.
+	Mirror.write_file("res://scene.tmp", JSON.stringify(answer, "", false, true).to_utf8_buffer())
+	DirAccess.rename_absolute("res://scene.tmp", "res://scene.json")
 
 
 ## A file that was moved outside the editor is found by its UID, which takes a search of the whole project.

@@ -98,7 +98,7 @@ public:
         constexpr int max_attempts = 3;
         for (int attempt = 1;; ++attempt) {
             HITLAB_TRY(fresh, load_and_import());
-            const auto is_newer = [&, end = modified_time(folder_ / "godot.log")](const Path& file) {
+            const auto is_newer = [&, end = modified_time(kept_ / "scene.json")](const Path& file) {
                 return modified_time(file) > started_ && modified_time(file) <= end;
             };
             const bool is_settled = std::ranges::none_of(fresh.files, is_newer);
@@ -142,21 +142,23 @@ private:
         }
     }
 
-    /// Returns the log.
-    [[nodiscard]] Result<std::string> run(const std::vector<std::string>& arguments, double patience) const {
+    /// Returns the log. Godot is stopped once the file `awaited` exists, since it takes long to free a large scene.
+    [[nodiscard]] Result<std::string> run(const std::vector<std::string>& arguments, double patience,
+                                          const Path& awaited = {}) const {
         if (const char* asked = std::getenv("HITLAB_GODOT_TIMEOUT")) patience = parse_number(asked).value_or(patience);
         const Path log = folder_ / "godot.log";
         Stopwatch silence;
         std::uintmax_t heard = 0;
+        std::error_code ignored;
         const auto keeps_waiting = [&] {
-            std::error_code ignored;
+            if (exists(awaited, ignored)) return false;
             if (const std::uintmax_t size = file_size(log, ignored); std::exchange(heard, size) != size) silence = {};
             constexpr std::uintmax_t endless = 64 << 20;
             return silence.seconds() < patience && heard < endless && !(progress_ && progress_->cancelled());
         };
         HITLAB_TRY(code, run_program(program_, arguments, log, keeps_waiting));
         if (progress_ && progress_->cancelled()) return fail("cancelled");
-        if (code) return read_bytes(log);
+        if (code || exists(awaited, ignored)) return read_bytes(log);
         return fail(
             "Godot ({}) hangs, and was stopped after {:g} s without progress{}. To wait longer, set "
             "HITLAB_GODOT_TIMEOUT",
@@ -213,7 +215,7 @@ private:
         // After an error in the script, Godot would run on for ever.
         HITLAB_TRY(log, run({"--headless", "--path", reading_.string(), "--script", "addons/reader/read_scene.gd",
                              "--quit-after", "10"},
-                            default_patience));
+                            default_patience, reading_ / "scene.json"));
         for (const char* name : {"scene.json", "scene.bin"}) {
             remove(kept_ / name, ignored);
             rename(reading_ / name, kept_ / name, ignored);
