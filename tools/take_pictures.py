@@ -66,6 +66,12 @@ def draw_order(window: Window) -> None:
     window.act("mousemove", *window.place("call 5"), "click", "--repeat", 12, 5)
 
 
+def godot(window: Window) -> None:
+    window.key("t")
+    window.click("Barrel", "Collider", "For contact")
+    window.act("mousemove", 640, 420, "click", "--repeat", 4, 4)
+
+
 PICTURES: list[tuple[str, Callable[[Window], None]]] = [
     ("playground", cast), ("playground", select), ("grenade", throw), ("measuring", measure), ("walking", walk),
     ("fitting", fit), ("robot", robot), ("hitboxes", hitboxes),
@@ -113,6 +119,8 @@ def main(names: list[str]) -> None:
         for scene, prepare in PICTURES:
             if not names or prepare.__name__ in names:
                 take(scratch / scene if scene == "props" else ROOT / "assets" / "scenes" / f"{scene}.json", prepare)
+        if not names or "godot" in names:
+            take(ROOT / "assets" / "godot_project" / "yard.tscn", godot)
         if not names or "sheet" in names:
             take_sheet(scratch)
     for name in GLANCES:

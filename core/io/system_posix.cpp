@@ -14,7 +14,8 @@ File open_file(const Path& path, Access access) {
 }
 
 File lock_file(const Path& path) {
-    File file(std::fopen(path.c_str(), "a"));
+    // With "e", a program that we start does not inherit the lock.
+    File file(std::fopen(path.c_str(), "ae"));
     if (file && flock(fileno(file.get()), LOCK_EX | LOCK_NB) != 0) file.reset();
     return file;
 }

@@ -53,8 +53,13 @@ private:
         HITLAB_TRY(asset, load(input));
         const HitboxOptions options{.parts =
                                         request_["parts"].integer(HitboxOptions().parts, 1, FitOptions::max_parts)};
-        HITLAB_TRY(report,
-                   run(HitboxRequest{.model = {.asset = asset}, .options = options, .scores = false}, progress_));
+        HITLAB_TRY(report, run(HitboxRequest{.model = {.asset = asset},
+                                             .options = options,
+                                             .takes_all_attachments = request_["attachments"].boolean(false),
+                                             .scores = false},
+                               progress_));
+        if (!report.attachments_left_out.empty())
+            remarks_.push_back("without Attachments, none covers " + excerpt(join(report.attachments_left_out, ", ")));
         rig_ = report.rig;
         writers::GodotPiece piece{.rig = rig_.get()};
         for (const JsonView& pair : input["bones"].items())
@@ -69,7 +74,7 @@ private:
     }
 
     /// The model's latest choice counts, or else the options of its nearest folder that has any.
-    Result<ReviewedFit> reviewed_fit(const Asset& imported, FitPurpose purpose) {
+    Result<ReviewedFit> reviewed_fit(const Asset& imported, FitPurpose purpose, bool is_whole_model) {
         ReviewedFit result{{.options = {.purpose = purpose}}};
         const Path model = request_["source"].string("");
         if (model.empty() || !is_model_file(model)) return result;
@@ -87,7 +92,10 @@ private:
                 std::tie(choice, chosen_in) = std::pair(fit, folder);
             if (folder == project) break;
         }
-        if (!choice && !shared) return result;
+        if (choice && !is_whole_model && pieces_.empty())
+            remarks_.emplace_back(
+                "the review's choice is not used, as it is for the whole model, and each mesh is an item");
+        if ((!choice && !shared) || !is_whole_model) return result;
         result.settings = (choice ? choice->settings : *shared).applicable();
         HITLAB_TRY(reviewed, load_asset(model, result.settings.import, nullptr, Textures::on_demand));
 
@@ -117,8 +125,7 @@ private:
 
     Result<> add_prop(const JsonView& input, FitPurpose purpose, bool is_whole_model) {
         HITLAB_TRY(asset, load(input));
-        HITLAB_TRY(reviewed,
-                   is_whole_model ? reviewed_fit(*asset, purpose) : ReviewedFit{{.options = {.purpose = purpose}}});
+        HITLAB_TRY(reviewed, reviewed_fit(*asset, purpose, is_whole_model));
         ColliderPtr collider = reviewed.collider;
         if (reviewed.is_chosen && remarks_.empty()) remarks_.emplace_back("as chosen in a review");
         if (!collider) {

@@ -12,7 +12,7 @@ func _ready() -> void:
 	var addon: Node = get_parent().get_children().filter(func(node: Node) -> bool: return node.has_method("run"))[0]
 	var history := get_undo_redo().get_history_undo_redo(get_undo_redo().get_object_history_id(scene))
 	_say(scene)
-	for name: String in ["Barrel", "Doorway"]:
+	for name: String in ["Barrel", "Doorway", "Stairs"]:
 		EditorInterface.get_selection().add_node(scene.get_node(name))
 	await get_tree().process_frame
 	await addon.call("run", 0)
@@ -27,5 +27,5 @@ func _ready() -> void:
 
 
 func _say(scene: Node) -> void:
-	var shapes := scene.find_children("*", "CollisionShape3D")
+	var shapes := scene.find_children("*", "CollisionShape3D").filter(func(shape: Node) -> bool: return not shape.get("disabled"))
 	print("said ", JSON.stringify(shapes.map(func(shape: Node) -> Array: return [scene.get_path_to(shape.get_parent()), shape.get("shape").get_class()])))

@@ -69,7 +69,7 @@ func _share_covered(character: Node, body: CharacterBody3D) -> float:
 
 
 func _posed_corners(mesh: MeshInstance3D) -> PackedVector3Array:
-	var skeleton := mesh.get_node(mesh.skeleton) as Skeleton3D
+	var skeleton := mesh.get_parent() as Skeleton3D
 	var places: Array[Transform3D] = []
 	for bind in mesh.skin.get_bind_count():
 		var bone := skeleton.find_bone(mesh.skin.get_bind_name(bind))

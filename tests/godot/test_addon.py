@@ -73,9 +73,12 @@ class Addon(ProjectTest):
         # hitlab reads the stored shapes too, in a clone that Godot has never opened.
         clone = Project(self.folder / "clone", self.project.folder)
         self.assertEqual(self.hits(clone.folder / "carrier.tscn", "0,10,0,0,-1,0"), self.hits(self.project.folder / "carrier.tscn", "0,10,0,0,-1,0"))
+        # Without compression the vertices round otherwise, as on another machine.
+        options_file = self.project.folder / "static.glb.import"
+        options_file.write_text(options_file.read_text().replace("force_disable_compression=false", "force_disable_compression=true"))
         teammate = self.without_hitlab("teammate")
         self.assertEqual(teammate.complaints(), [])
-        self.assertEqual(teammate.run_script("inspect.gd", *scenes), inspected)
+        self.assertEqual(*([[node for node in nodes if node.get("shape")] for nodes in each] for each in (teammate.run_script("inspect.gd", *scenes), inspected)))
         self.assertEqual(*({path.name: content for path, content in each.files().items()} for each in (teammate, self.project)))
 
     def test_a_fit_follows_its_model_and_a_review_and_is_never_lost(self) -> None:
@@ -90,10 +93,16 @@ class Addon(ProjectTest):
         choice = json.loads((self.folder / "out/.hitlab/fits/chosen.glb.json").read_text())
         self.project.write("props/.hitlab/fits/chosen.glb.json", json.dumps({**choice, "by_hand": True, "chosen_at": 1, "parts": [{"type": "sphere", "radius": 1}]}))
         models = [f"props/{name}.glb" for name in ("changed", "chosen", "damaged")]
+        for name in ("doorway.glb", "doorway.glb.hitlab"):
+            self.project.write(name, ROOT / "tests/fixtures/stored/godot" / name)
+        self.project.import_options("doorway.glb", hitlab__collider="contact")
 
         teammate = self.without_hitlab("teammate")
-        self.assertRegex("\n".join(teammate.complaints()), "(?s)changed.glb has changed, but keeps its stored collider: hitlab was not found.*damaged.glb gets no collider")
+        said = teammate.complaints()
+        self.assertRegex("\n".join(said), "(?s)changed.glb has changed, but keeps its stored collider: hitlab was not found.*damaged.glb gets no collider")
         self.assertEqual([classes(nodes, "Shape3D") for nodes in teammate.run_script("inspect.gd", *models)], [["CollisionShape3D"]] * 2 + [[]])
+        self.assertNotIn("doorway", "".join(said))
+        self.assert_wraps(teammate.run_script("inspect.gd", "doorway.glb")[0])
 
         self.project.run("--import")
         self.assertEqual(self.project.complaints(), [])
@@ -113,6 +122,7 @@ class Addon(ProjectTest):
         self.assertEqual(project.complaints(), [])
         self.assertEqual((undone, again), (before, fitted))
         self.assertEqual([shape for body, shape in fitted if body == "Barrel"], ["CylinderShape3D"])
+        self.assertEqual([body for body, _ in fitted if "Stairs" in body], ["Stairs/StaticBody3D2"])
         self.assertIn("Doorway/StaticBody3D", [body for body, _ in fitted])
         self.assert_rays_agree(project, 2000, "yard.tscn")
         self.assertTrue(self.json("walk", "game/yard.tscn", "--to=0,0,-4")["reached"])

@@ -98,6 +98,7 @@ class Exports(ProjectTest):
             self.assertAlmostEqual(ball["rise"] / ball["fall"], 0.8, delta=0.03, msg=engine)
 
     def test_hitboxes_follow_their_clips_and_push_nothing(self) -> None:
+        self.project.write("project.godot", "config_version=5\n[animation]\ncompatibility/default_parent_skeleton_in_mesh_instance_3d=true\n")
         # Godot's optimiser would move the bones by millimetres.
         exact = b'{"nodes": {"PATH:AnimationPlayer": {"optimizer/enabled": false}}}'
         characters = {"plain": (FIGURE, {"_subresources": exact}), "scaled": (FIGURE, {"nodes__root_scale": 0.5, "_subresources": exact}),
@@ -111,7 +112,13 @@ class Exports(ProjectTest):
                 self.run_hitlab("hitboxes", model, "-o", hitboxes)
             self.export(hitboxes, f"{name}.tscn", "--model", f"game/{name}.glb", *(["--body", "static"] if name == "plain" else []))
         self.assertEqual(list(self.project.folder.glob("*_model.glb")), [])
+        self.export(self.folder / "figure.json", "in_gltf.glb", "--model", FIGURE)
         self.project.run("--import")
+        # The skeleton is the same if it comes from the cache of an older project.
+        exported = (self.project.folder / "retargeted.tscn").read_text()
+        self.export(self.folder / "figure.json", "retargeted.tscn", "--model", "game/retargeted.glb")
+        self.assertEqual((self.project.folder / "retargeted.tscn").read_text(), exported)
+        self.assertEqual(len(classes(self.project.run_script("inspect.gd", "in_gltf.glb")[0], "StaticBody3D")), 16)
         for engine in ENGINES:
             self.project.use(engine)
             for name, played in zip(characters, self.project.run_script("play_character.gd", *(f"{name}.tscn" for name in characters)), strict=True):

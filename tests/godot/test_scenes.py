@@ -67,6 +67,18 @@ class Scenes(ProjectTest):
         self.assert_close(walk["path"][0], [-5, 0, 0], 0.01)
         self.assertEqual(self.json("walk", level, "--to=5,0,0", "--height=1.5")["blocked_by"], "Beam")
 
+    def test_a_scene_of_hitlabs_refers_to_its_nodes_and_it_goes_to_other_engines(self) -> None:
+        self.project.write("prop.tscn", PROP.replace('parent="."]', 'parent="."]\ncollision_layer = 4'))
+        level = self.project.write("level.tscn", scene(using("prop.tscn"), ROOT_NODE, instance("prop.tscn", "A#1"), instance("prop.tscn", "B"), at(5)))
+        rays = DOWN, "5,10,0,0,-1,0"
+        edited = self.scene({"model": "game/level.tscn", "split": True, "children": [{"node": "Level", "children": [
+            {"node": "A#1", "children": [{"node": "A#1/Body", "collider": {"parts": [{"type": "sphere", "radius": 2}]}}]}]}]}, version=2)
+        self.assertEqual(self.hits(edited, *rays), [("A#1/Body", 8), ("B/Body", 9.5)])
+        self.assertEqual(self.hits(self.scene({"model": "game/level.tscn"}), *rays), [("level", 9.5)] * 2)
+        self.run_hitlab("export", level, "--to", "gltf", "-o", "level.glb")
+        self.assertEqual([distance for _, distance in self.hits(self.folder / "level.glb", *rays, options=("--layers", "2"))], [9.5] * 2)
+        self.refuses(1, "would replace one of the inputs", "export", level, "--to", "godot", "-o", "game/prop.tscn")
+
     def test_opening_runs_no_code_and_writes_nothing(self) -> None:
         ran = self.folder / "ran"
         ran.mkdir()
@@ -174,6 +186,7 @@ class WayBack(ProjectTest):
         self.assertEqual([line for line in before if line != 'shape = SubResource("box")' and line not in after], [])
         self.assertEqual(self.hits(level, "5,10,0,0,-1,0"), [("A", 8.5)])
         self.assertIn("only on a static body", self.give("B", [{"type": "mesh", "vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "triangles": [[0, 1, 2]]}], 1))
+        self.assertIn("neither a body nor", self.give("Level", self.PARTS, 1))
         self.assertIn("no such node", self.give("C", self.PARTS, 1))
 
     def test_instances_and_bare_meshes_get_their_colliders_and_keep_them_in_the_editor(self) -> None:

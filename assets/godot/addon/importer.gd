@@ -20,6 +20,7 @@ func _get_import_options(path: String) -> void:
 	add_import_option_advanced(TYPE_STRING, "hitlab/collider", "none", PROPERTY_HINT_ENUM, "none,contact,shots,hitboxes", REDRAWS)
 	add_import_option_advanced(TYPE_STRING, "hitlab/body", "static", PROPERTY_HINT_ENUM, "static,moving,trigger,shapes,mesh_library", REDRAWS)
 	add_import_option("hitlab/solid", false)
+	add_import_option("hitlab/attachments", false)
 	add_import_option_advanced(TYPE_FLOAT, "hitlab/max_gap", 0.0, PROPERTY_HINT_RANGE, "0,1,0.001,or_greater,suffix:m")
 	add_import_option_advanced(TYPE_INT, "hitlab/parts", 16, PROPERTY_HINT_RANGE, "1,64,1,or_greater")
 	add_import_option_advanced(TYPE_FLOAT, "hitlab/mass", 0.0, PROPERTY_HINT_RANGE, "0,1000,0.01,or_greater,suffix:kg")
@@ -32,13 +33,13 @@ func _get_option_visibility(_path: String, for_animation: bool, option: String) 
 	var collider: String = get_option_value("hitlab/collider")
 	var is_prop := collider == "contact" or collider == "shots"
 	var shown: Dictionary[String, bool] = {"collider": true, "body": is_prop, "solid": collider == "hitboxes",
-			"max_gap": collider == "contact", "mass": is_prop and get_option_value("hitlab/body") == "moving"}
+			"attachments": collider == "hitboxes", "max_gap": collider == "contact", "mass": is_prop and get_option_value("hitlab/body") == "moving"}
 	return not for_animation and shown.get(option.trim_prefix("hitlab/"), collider != "none")
 
 
 func _post_process(scene: Node) -> void:
 	var options := {}
-	for key: String in ["collider", "body", "solid", "max_gap", "parts", "mass", "layers"]:
+	for key: String in ["collider", "body", "solid", "attachments", "max_gap", "parts", "mass", "layers"]:
 		options[key] = get_option_value("hitlab/" + key)
 	if options["collider"] == "none":
 		Store.forget_import(_model)
@@ -66,7 +67,8 @@ func _fit_for(scene: Node, options: Dictionary, root_scale: float) -> ConfigFile
 	var pieces := _pieces_of(scene, options)
 	var stays: bool = options["body"] in ["static", "mesh_library"] and (scene is StaticBody3D or scene is not CollisionObject3D)
 	var made_from: Dictionary[String, Variant] = {"collider": options["collider"], "parts": options["parts"],
-			"max_gap": String.num(options["max_gap"] as float, 6), "is_static": stays, "geometry": _hash_of(scene, pieces, options)}
+			"max_gap": String.num(options["max_gap"] as float, 6), "is_static": stays, "has_items": not pieces.has(""),
+			"attachments": options["attachments"], "rig": _hash_of_rig(scene, options)}
 	var stored := Store.read(_model)
 	if stored and stored.get_value("hitlab", "version") > Store.VERSION:
 		push_error("hitlab: %s is from a newer add-on. Renew this one with: hitlab addon PROJECT" % Store.path_for(_model))
@@ -74,14 +76,21 @@ func _fit_for(scene: Node, options: Dictionary, root_scale: float) -> ConfigFile
 	# A choice stays in force on a machine that does not have the review's files.
 	var review := Store.review_of(_model)
 	var is_same := func(key: String) -> bool: return stored.get_value("hitlab", key, "") == made_from[key]
-	var is_current: bool = stored and made_from.keys().all(is_same) and review in ["", stored.get_value("hitlab", "review", "")]
+	var geometry := _md5_of(var_to_bytes(pieces))
+	var is_current: bool = (
+		stored
+		and made_from.keys().all(is_same)
+		and (stored.get_value("hitlab", "review", "") == review or Store.review_files(_model).is_empty())
+		and (stored.get_value("hitlab", "geometry", "") == geometry or _differs_only_by_rounding(stored, scene))
+	)
 	var program := Program.find() if may_fit and not is_current else ""
 	var answer := {"error": Program.MISSING}
 	if program:
 		answer = Program.fit(program, made_from.merged({"max_gap": options["max_gap"],
 				"source": ProjectSettings.globalize_path(_model)}, true), _inputs_of(scene, pieces, options))
 	if answer.has("text"):
-		made_from.merge({"review": review, "root_scale": root_scale})
+		made_from.merge({"geometry": geometry, "file": _hash_of_file(), "outline": _outline_of(scene), "review": review,
+				"root_scale": root_scale})
 		stored = Store.write(_model, made_from, answer["text"] as String)
 		print("hitlab: %s: %s" % [_model, stored.get_value("end", "summary")])
 	elif not is_current and stored:
@@ -106,18 +115,43 @@ static func _pieces_of(scene: Node, options: Dictionary) -> Dictionary[String, A
 	return pieces
 
 
-## For hitboxes it also covers the bones, and the names and lengths of the clips.
-static func _hash_of(scene: Node, pieces: Dictionary[String, Array], options: Dictionary) -> String:
+## Another processor, or another version of Godot, imports the same file with other last digits or in another order.
+func _differs_only_by_rounding(stored: ConfigFile, scene: Node) -> bool:
+	var before: PackedFloat32Array = stored.get_value("hitlab", "outline", PackedFloat32Array())
+	var now := _outline_of(scene)
+	var is_near := func(at: int) -> bool: return absf(before[at] - now[at]) <= 1e-4 * now[-1]
+	return before.size() == now.size() and range(now.size()).all(is_near) and stored.get_value("hitlab", "file", "") == _hash_of_file()
+
+
+func _hash_of_file() -> String:
+	return (FileAccess.get_md5(_model) + FileAccess.get_md5(_model.get_basename() + ".bin")).md5_text()
+
+
+## Returns the number of meshes, the corners of their bounds, and the length of its diagonal.
+static func _outline_of(scene: Node) -> PackedFloat32Array:
+	var boxes := Meshes.visible_below(scene).map(func(mesh: MeshInstance3D) -> AABB: return Meshes.transform_below(null, mesh) * mesh.get_aabb())
+	var box: AABB = boxes.reduce(func(a: AABB, b: AABB) -> AABB: return a.merge(b)) if boxes else AABB()
+	return [boxes.size(), box.position.x, box.position.y, box.position.z, box.end.x, box.end.y, box.end.z, box.size.length()]
+
+
+## It covers the bones, and the names and lengths of the clips. It is empty unless hitboxes are asked for.
+static func _hash_of_rig(scene: Node, options: Dictionary) -> String:
+	if options["collider"] != "hitboxes":
+		return ""
+	var text := ""
+	for skeleton: Skeleton3D in scene.find_children("*", "Skeleton3D"):
+		for bone in skeleton.get_bone_count():
+			text += "%s %s" % [skeleton.get_bone_name(bone), _rounded(skeleton.get_bone_rest(bone))]
+	for player: AnimationPlayer in scene.find_children("*", "AnimationPlayer"):
+		for clip in player.get_animation_list():
+			text += "%s %.3f" % [clip, player.get_animation(clip).length]
+	return text.md5_text()
+
+
+static func _md5_of(bytes: PackedByteArray) -> String:
 	var context := HashingContext.new()
 	context.start(HashingContext.HASH_MD5)
-	context.update(var_to_bytes(pieces))
-	if options["collider"] == "hitboxes":
-		for skeleton: Skeleton3D in scene.find_children("*", "Skeleton3D"):
-			for bone in skeleton.get_bone_count():
-				context.update(("%s %s" % [skeleton.get_bone_name(bone), _rounded(skeleton.get_bone_rest(bone))]).to_utf8_buffer())
-		for player: AnimationPlayer in scene.find_children("*", "AnimationPlayer"):
-			for clip in player.get_animation_list():
-				context.update(("%s %.3f" % [clip, player.get_animation(clip).length]).to_utf8_buffer())
+	context.update(bytes)
 	return context.finish().hex_encode()
 
 

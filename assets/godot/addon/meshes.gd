@@ -18,7 +18,8 @@ static func triangle_arrays(mesh: Mesh, surface: int) -> Array:
 
 ## Returns null for a mesh that is not skinned.
 static func skeleton_of(node: MeshInstance3D) -> Skeleton3D:
-	var skeleton := node.get_node_or_null(node.skeleton) as Skeleton3D
+	# Before Godot 4.6, and in projects from then, no path means the parent.
+	var skeleton := node.get_node_or_null(node.skeleton if node.skeleton else ^"..") as Skeleton3D
 	return skeleton if node.skin and node.skin.get_bind_count() > 0 else null
 
 

@@ -76,6 +76,10 @@ static func _apply(node: Node3D, fit: ConfigFile, scene: Node, history: EditorUn
 		body.name = "StaticBody3D"
 		body.transform = node.global_transform.affine_inverse() * frame
 		_add(node, body, scene, history)
+	for imported: StaticBody3D in node.find_children("*", "StaticBody3D"):
+		var is_replaced := imported != body and imported.owner != scene and Meshes.visible_below(imported).is_empty()
+		for shape: CollisionShape3D in imported.find_children("*", "CollisionShape3D") if is_replaced else []:
+			_retire(shape, scene, history)
 	for child in body.get_children():
 		if child is CollisionShape3D and (not is_shared or child.get_meta(FITTED_TO, "") == String(node.name)):
 			_retire(child as CollisionShape3D, scene, history)

@@ -40,17 +40,27 @@ static func write(model: String, made_from: Dictionary[String, Variant], text: S
 	return head
 
 
-## Returns a hash of what hitlab's reviews have stored for a model, in its folder and in those above. It is empty if nothing.
-static func review_of(model: String) -> String:
-	var text := ""
+## Returns the files in which hitlab's reviews keep a model's fit or its folder's options, in that folder and in those above.
+static func review_files(model: String) -> PackedStringArray:
+	var files: PackedStringArray = []
 	var folder := model
 	while folder != "res://":
 		folder = folder.get_base_dir()
 		var below := model.trim_prefix(folder).trim_prefix("/")
 		for file: String in [folder.path_join(".hitlab/fits/%s.json" % below), folder.path_join(".hitlab/settings.json")]:
 			if FileAccess.file_exists(file):
-				text += FileAccess.get_file_as_string(file).replace("\r", "")
-	return text.md5_text() if text else ""
+				files.append(file)
+	return files
+
+
+## Returns a hash of the options and choices among those files. A fit that nobody has touched is no choice.
+static func review_of(model: String) -> String:
+	var text := ""
+	var counts := RegEx.create_from_string(r'"(accepted|own_settings|by_hand)"\s*:\s*true|"hitlab-fit-settings"')
+	for file in review_files(model):
+		var content := FileAccess.get_file_as_string(file).replace("\r", "")
+		text += content if counts.search(content) else ""
+	return text.md5_text()
 
 
 ## Notes what a model was imported with. Godot itself watches only the model and its options.

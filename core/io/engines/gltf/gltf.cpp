@@ -6,6 +6,7 @@
 
 #include "core/io/engines/gltf/meshes.hpp"
 #include "core/io/engines/godot/godot.hpp"
+#include "core/io/engines/godot/model_import.hpp"
 
 namespace hitlab::writers {
 namespace {
@@ -232,6 +233,10 @@ std::string glb_bytes(std::string json, std::string_view binary) {
 
 Result<std::string> write_gltf(const ExportScene& scene, Exported& exported) {
     std::string bytes = GltfWriter(scene, exported.notes).file();
+    if (scene.character && GodotImport::of(scene.path).has_old_naming)
+        exported.notes.emplace_back(
+            "Godot would make bones of the hitboxes; in this file's import options, set glTF > Naming Version to Godot "
+            "4.5 or later");
     return scene.character ? gltf_with_hitboxes(scene, bytes) : std::move(bytes);
 }
 

@@ -52,6 +52,7 @@ GodotImport GodotImport::of(const Path& model_file) {
         .is_scale_applied = setting("nodes/apply_root_scale") != "false",
         .is_bare_mesh = extension_of(model_file) == ".obj" && importer != "scene",
         .is_retargeted = has("\"retarget/bone_map\": Object(") || has("\"retarget/bone_map\": Resource(")};
+    import.has_old_naming = parse_number(setting("gltf/naming_version")).value_or(2) < 2;
     const bool has_body = root.ends_with("Body3D") || root == "Area3D" || has("\"generate/physics\": true") ||
                           (!collider.empty() && collider != "none");
     import.is_plain_model = !has_body && (importer.empty() || importer == "scene" || importer == "wavefront_obj");

@@ -17,6 +17,8 @@ struct GodotImport {
     bool is_plain_model = true;
     /// Whether a BoneMap renames its bones and changes their axes.
     bool is_retargeted = false;
+    /// Whether it makes a bone of every node below a bone, as Godot did for a glTF before 4.5.
+    bool has_old_naming = false;
 
     /// Returns Godot's defaults if there is no .import file.
     static GodotImport of(const Path& model_file);

@@ -45,6 +45,11 @@ public:
             return fail("a CSG shape collides by its own surface; turn off its Use Collision first");
         const std::vector<Part> parts = change.collider ? change.collider->parts() : std::vector<Part>();
         if (node.kind != GodotKind::plain) return renew_body(node, parts);
+        const auto has_mesh = [&](const godot::Node& other) {
+            return !other.meshes.empty() && is_at_or_below(other.path, node.path);
+        };
+        if (!node.is_3d || std::ranges::none_of(scene_.nodes, has_mesh))
+            return fail("it is neither a body nor a 3D node with a mesh");
         if (parts.empty()) return "nothing changes";
 
         // The new body undoes the mesh's scale, so that round parts stay round.

@@ -245,6 +245,7 @@ private:
         }
         if (entry["global"]) node.world = place(index_into(entry["global"], places_.size()));
         for (const JsonView& child : entry["children"].items()) node.children.push_back(child.string());
+        node.is_3d = entry["place"] || entry["global"];
         node.instance = entry["instance"].string("");
         node.is_camera = entry["is_camera"].boolean(false);
         if (entry["body"]) read_body(entry, node);

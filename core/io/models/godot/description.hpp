@@ -28,6 +28,7 @@ struct Node {
     std::string path;
     std::string name;
     int parent = -1;
+    bool is_3d = false;
     Affine world;
     Kind kind = Kind::plain;
     /// The scene that it is an instance of, or empty.

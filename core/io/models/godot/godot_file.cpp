@@ -11,7 +11,7 @@ namespace {
 using GodotKind = godot::Node::Kind;
 
 /// Joining meshes copies them. Beyond these numbers of triangles, for one body and for the scene, they stay instances.
-constexpr std::size_t max_joined_for_one = 500'000, max_joined = 3'000'000;
+constexpr std::size_t max_joined_for_one = 200'000, max_joined = 3'000'000;
 
 class GodotTreeBuilder {
 public:

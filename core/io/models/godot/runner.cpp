@@ -80,19 +80,12 @@ public:
           progress_(progress) {}
 
     Result<Answer> answer() {
-        std::error_code error;
-        create_directories(kept_, error);
-        if (error) return fail("cannot make the cache folder {}: {}", folder_.string(), error.message());
-        File lock;
-        while (!(lock = lock_file(folder_ / "lock"))) {
-            if (errno == ENOENT || errno == EROFS || !keep_going(progress_, 0))
-                return fail("cannot lock {}", folder_.string());
-            std::this_thread::sleep_for(std::chrono::milliseconds(20));
-        }
+        HITLAB_TRY(lock, take_folder());
         if (Result<Answer> kept = read_answer(); kept && read_bytes(kept_ / "stamps") == stamps_of(*kept)) return kept;
 
         remove_old_caches();
-        remove(kept_ / "stamps", error);
+        std::error_code ignored;
+        remove(kept_ / "stamps", ignored);
         HITLAB_CHECK(check_version());
         // A file that was saved while Godot ran may have been read before that.
         constexpr int max_attempts = 3;
@@ -108,6 +101,21 @@ public:
     }
 
 private:
+    /// Returns the lock on the cache folder, once any other hitlab is done with it.
+    [[nodiscard]] Result<File> take_folder() const {
+        std::error_code error;
+        create_directories(kept_, error);
+        // Godot runs the scripts in it, so nobody else may write there.
+        if (!error) permissions(folder_.parent_path(), std::filesystem::perms::owner_all, error);
+        if (!error && !open_file(folder_ / "used", Access::write)) error.assign(errno, std::generic_category());
+        if (error) return fail("cannot write into the cache folder {}: {}", folder_.string(), error.message());
+        while (keep_going(progress_, 0)) {
+            if (File lock = lock_file(folder_ / "lock")) return lock;
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        }
+        return fail("cancelled");
+    }
+
     [[nodiscard]] std::vector<OutputFile> own_project(const Path& folder, std::string settings) const {
         std::vector<OutputFile> files = addon_files(folder);
         for (const char* name :
@@ -135,9 +143,9 @@ private:
 
     void remove_old_caches() const {
         std::error_code ignored;
-        const FileTime oldest = modified_time(kept_) - cache_lifetime;
+        const FileTime oldest = modified_time(folder_ / "used") - cache_lifetime;
         for (const auto& entry : std::filesystem::directory_iterator(folder_.parent_path(), ignored)) {
-            const FileTime used = modified_time(entry.path() / "godot.log");
+            const FileTime used = modified_time(entry.path() / "used");
             if (entry.path() != folder_ && used != FileTime::min() && used < oldest) remove_all(entry.path(), ignored);
         }
     }
