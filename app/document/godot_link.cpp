@@ -5,6 +5,7 @@
 #include "core/base/platform.hpp"
 #include "core/io/models/godot/project.hpp"
 #include "core/io/models/model_file.hpp"
+#include "core/io/output_guard.hpp"
 #include "core/io/process.hpp"
 #include "core/ops/addon.hpp"
 #include "core/view/draw/asset_meshes.hpp"
@@ -71,7 +72,7 @@ void GodotLink::write_back(const Plan& plan) {
         return notices_.tell(
             Notice::Level::error,
             fmt::format("{} was saved meanwhile, so nothing is written. Try again.", path_text(path.filename())));
-    if (!notices_.succeeded(write_file(path, plan.after.file.bytes))) return;
+    if (!notices_.succeeded(OutputGuard().write({plan.after.file}))) return;
     notices_.tell(Notice::Level::info, fmt::format("Wrote {}. Godot offers to reload it.", path_text(path.filename())));
     jobs_.start("Reading back " + path_text(path.filename()), [this, plan](Progress& progress) -> Result<Jobs::Finish> {
         HITLAB_TRY(file, load_split_model(plan.source.path, plan.source.options, &progress));

@@ -4,6 +4,7 @@
 #include "core/io/engines/godot/godot.hpp"
 #include "core/io/models/godot/project.hpp"
 #include "core/io/models/model_file.hpp"
+#include "core/io/output_guard.hpp"
 #include "core/ops/addon.hpp"
 #include "core/ops/batch/review.hpp"
 #include "core/ops/hitboxes.hpp"
@@ -184,7 +185,7 @@ Result<> answer_addon(const Path& request_file, Progress* progress) {
     HITLAB_CHECK(document.status());
     HITLAB_TRY(text, AddonFitter(request, progress).answer());
     HITLAB_CHECK(document.status());
-    return write_file(output, std::move(text));
+    return OutputGuard(std::array{request_file}).write(output, std::move(text));
 }
 
 }  // namespace hitlab::ops

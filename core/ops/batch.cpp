@@ -275,7 +275,7 @@ Result<BatchReport> fit_folder(const BatchRequest& request, Progress* progress) 
     // Godot would import the table as translations.
     const bool is_for_godot = !godot::project_above(out_folder).empty();
     for (Path report : is_for_godot ? std::vector{batch.summary, batch.sheet} : std::vector<Path>())
-        HITLAB_CHECK(write_file(report += ".import", "[remap]\n\nimporter=\"skip\"\n"));
+        HITLAB_CHECK(writer.output.guard.write(report += ".import", "[remap]\n\nimporter=\"skip\"\n"));
     HITLAB_CHECK(writer.output.finish());
     if (!tabled) return fail("{}; the other files are written", tabled.error().message);
     return batch;

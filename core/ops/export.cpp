@@ -49,7 +49,7 @@ Result<ExportReport> export_to_node(const ExportRequest& request, Progress* prog
     HITLAB_TRY(changed,
                with_new_colliders(request.output, std::array{NodeColliderChange{request.node.value(), file.collider}},
                                   progress));
-    HITLAB_CHECK(write_files({changed.file}));
+    HITLAB_CHECK(OutputGuard(std::array{request.input}).write({changed.file}));
     return ExportReport{{file.warnings}, {request.output}};
 }
 

@@ -95,7 +95,7 @@ class Outputs(CommandTest):
         writing = re.compile(r"\bwrite_files?\(|ofstream")
         sources = [path for folder in ("app", "core") for path in (ROOT / folder).rglob("*.?pp")]
         self.assertEqual({path.stem for path in sources if writing.search(path.read_text())},
-                         {"files", "output_guard", "hit_log",
+                         {"project", "runner", "files", "output_guard", "hit_log",
                           "application", "fit_store", "output_folder", "saver", "settings"})
 
     def test_an_option_without_effect_is_named(self) -> None:

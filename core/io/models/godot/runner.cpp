@@ -80,7 +80,8 @@ public:
           progress_(progress) {}
 
     Result<Answer> answer() {
-        HITLAB_TRY(lock, take_folder());
+        const Result<File> lock = take_folder();
+        HITLAB_CHECK(lock);
         if (Result<Answer> kept = read_answer(); kept && read_bytes(kept_ / "stamps") == stamps_of(*kept)) return kept;
 
         remove_old_caches();
