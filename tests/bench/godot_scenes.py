@@ -56,7 +56,7 @@ def measure_opening(hitlab: str, godot: str, project: Path) -> None:
             shutil.rmtree(Path(os.environ["XDG_CACHE_HOME"]) / "hitlab", ignore_errors=True)
             theirs = run(godot, "--headless", "--path", project, "--script", "load.gd")[0]
             times.append([theirs, *(run(hitlab, "cast", project / "level.tscn", "--rays", "-")[0] for _ in range(2))])
-        theirs, first, again = map(statistics.median, zip(*times))
+        theirs, first, again = (statistics.median(row[column] for row in times) for column in range(3))
         print(f"| {engine} | {theirs:.2f} s | {first:.2f} s | {first / theirs:.2f} | {again:.2f} s |")
 
 

@@ -20,11 +20,12 @@ std::string untidy_scene(Random& random) {
         any_of({"", "\xEF\xBB\xBF", "; first" + eol}) + "[gd_scene" + blank() + " format=3" + blank() + "]";
     for (const char* heading : {"sub_resource type=\"BoxShape3D\" id=\"a\"", "node name=\"A]\" groups=[\"x\", \"y\"]",
                                 "editable path=\".\""}) {
-        text += line_end() + "[" + heading + blank() + "]";
+        text += fmt::format("{}[{}{}]", line_end(), heading, blank());
         for (const char* key : {"first", "\"quoted = key\""}) {
-            text += line_end() + blank() + key + blank() + "=" + blank() +
-                    any_of({"1e-3", "SubResource( \"a\" )", "\"two" + eol + "[lines] \\\" ;\"",
-                            "{" + eol + "\"a\": [1, 2]" + eol + "}"});
+            const std::string value =
+                any_of({"1e-3", "SubResource( \"a\" )", fmt::format("\"two{}[lines] \\\" ;\"", eol),
+                        fmt::format("{{{0}\"a\": [1, 2]{0}}}", eol)});
+            text += fmt::format("{}{}{}{}={}{}", line_end(), blank(), key, blank(), blank(), value);
         }
     }
     return text + any_of({"", line_end()});
