@@ -21,12 +21,6 @@ namespace UnityEngine
     public struct Color { public Color(float r, float g, float b, float a) { } }
     public struct Matrix4x4 { public static Matrix4x4 identity => new Matrix4x4(); }
     public struct RaycastHit { public float distance; public Vector3 point, normal; }
-    public struct LayerMask
-    {
-        int bits;
-        public static implicit operator int(LayerMask mask) => mask.bits;
-        public static implicit operator LayerMask(int bits) => new LayerMask { bits = bits };
-    }
     public enum QueryTriggerInteraction { Ignore }
     public class ExecuteAlways : Attribute { }
     public class HeaderAttribute : Attribute { public HeaderAttribute(string title) { } }

@@ -143,7 +143,13 @@ namespace UnityEngine
     }
     public struct LOD { public Renderer[] renderers; }
     public class LODGroup : Component { public LOD[] Levels; public LOD[] GetLODs() => Levels; }
-    public static class LayerMask { public static string LayerToName(int layer) => layer == 4 ? "Water" : ""; }
+    public struct LayerMask
+    {
+        int bits;
+        public static implicit operator int(LayerMask mask) => mask.bits;
+        public static implicit operator LayerMask(int bits) => new LayerMask { bits = bits };
+        public static string LayerToName(int layer) => layer == 4 ? "Water" : "";
+    }
     namespace SceneManagement
     {
         public class Scene { public bool isLoaded = true; public GameObject[] Roots; public GameObject[] GetRootGameObjects() => Roots; }
