@@ -86,6 +86,10 @@ std::vector<Json::Members> contact_records(const ContactComparison& comparison) 
                            {"stands", checks.stands},
                            {"top", checks.top},
                            {"openings", checks.openings},
+                           {"floors", checks.floors},
+                           {"tiles", checks.tiles},
+                           {"passage", checks.passage},
+                           {"rolls", checks.rolls},
                            {"crooked", checks.crooked},
                            {"agreement", each.fit.score.agreement},
                            {"step_ms", each.step_seconds * 1e3},
@@ -169,7 +173,8 @@ private:
     }
 
     [[nodiscard]] Result<> for_contact(const Asset& asset) const {
-        HITLAB_TRY(comparison, compare_for_contact(asset.surface(), contact_, TerminalProgress("Comparing").get()));
+        HITLAB_TRY(comparison,
+                   compare_for_contact(asset.solid_surface(), contact_, TerminalProgress("Comparing").get()));
         print_as_asked(contact_table(comparison), contact_records(comparison),
                        {{"engine", comparison.engine->name},
                         {"copies", comparison.copies},

@@ -24,6 +24,8 @@ struct Fitter::Run {
         std::vector<Part> named;
         ColliderPtr preview;
         std::optional<Result<ops::FitReport>> report;
+        /// It is set if any of the objects is not static.
+        std::optional<BodyType> body;
     };
     using Search = std::function<Result<ops::FitReport>(const Task&, const FitWatcher&)>;
 
@@ -100,13 +102,17 @@ std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids, std::
         if (is_new) {
             run->tasks.push_back({model, options, {}, preview_of(model)});
             run->tasks.back().options.max_gap = infinity;
+            run->tasks.back().options.scale = 0;
+            run->tasks.back().options.player = scene.notes.walk.player;
         }
         // The largest of the objects that share a model needs the finest collider.
         const Vec3 scale = column_lengths(document_.stage().world_transform(id).linear);
         const double gap =
             options.max_gap > 0 ? options.max_gap : default_max_gap({Vec3(0), model->bounds().size() * scale});
-        double& own_gap = run->tasks[entry->second].options.max_gap;
-        own_gap = std::min(own_gap, gap / max_component(scale));
+        Run::Task& task = run->tasks[entry->second];
+        task.options.max_gap = std::min(task.options.max_gap, gap / max_component(scale));
+        task.options.scale = std::max(task.options.scale, max_component(glm::vec3(scale)));
+        if (scene[id].body.type.value_or(BodyType::fixed) != BodyType::fixed) task.body = scene[id].body.type;
     }
     const AssetPtr active = document_.active() == no_object ? nullptr : scene[document_.active()].model;
     for (Run::Task& task : run->tasks) {
@@ -130,12 +136,13 @@ void Fitter::fit(FitScope within, const std::vector<Part>& locked, const std::fu
     if (!choice.is_for_contact && !choice.is_for_shots()) return edits_.set_colliders(ids, choice.kind);
 
     const std::shared_ptr<Run> run = begin_run(ids, locked);
-    const auto find = [wanted = goal](const Run::Task& task, const FitWatcher& watcher) {
-        return ops::run(ops::FitRequest{.model = {.asset = task.model},
-                                        .settings = ops::FitSettings{{}, task.options, wanted}.applicable(),
-                                        .checks_contact = false,
-                                        .preview = watcher.preview},
-                        watcher.progress);
+    const auto find = [wanted = goal, names = leave_out](const Run::Task& task, const FitWatcher& watcher) {
+        return ops::run(
+            ops::FitRequest{.model = {.asset = task.model},
+                            .settings = ops::FitSettings{{}, task.options, wanted, names, task.body}.applicable(),
+                            .checks_contact = false,
+                            .preview = watcher.preview},
+            watcher.progress);
     };
     const auto finish = [this, run, choice, when_done] {
         report(*run, choice);
@@ -179,6 +186,7 @@ void Fitter::report(const Run& run, const std::optional<ColliderChoice>& choice)
         const std::string& problem = report ? report->shortfall : report.error().message;
         if (!problem.empty()) warnings.push_back(fmt::format("{}: {}", task.model->name(), problem));
         if (!report) continue;
+        if (run.tasks.size() == 1) std::ranges::copy(report->warnings, std::back_inserter(warnings));
         ++fitted;
         if (choice) remember(report->result.collider, *choice);
     }

@@ -30,6 +30,8 @@ public:
     /// Here `max_gap` is in world metres, so it accounts for each object's scale.
     FitOptions options;
     FitGoal goal;
+    /// The nodes and materials that get no collider.
+    std::vector<std::string> leave_out;
     /// The scope that the panels show.
     FitScope scope = FitScope::selection;
 

@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/io/system.hpp"
+#include "core/ops/batch/joins.hpp"
 #include "core/ops/batch/output_folder.hpp"
 
 namespace hitlab {
@@ -109,6 +110,7 @@ void FolderReview::finish(std::size_t index, ops::ModelReview review) {
         models_[pictured_.front()].picture.reset();
         pictured_.pop_front();
     }
+    ops::check_joins(models_);
     sort();
     update();
 }
@@ -170,15 +172,42 @@ void FolderReview::choose_and_review(std::size_t index, ops::StoredFit fit) {
     start(index);
 }
 
-void FolderReview::change(std::size_t index, const std::optional<ops::FitSettings>& settings) {
-    // A waiting model's stored fit has not been read yet, so undo could not restore it.
-    if (models_[index].is_waiting() || !models_[index].damaged.empty()) return;
-    if (models_[index].fit.is_by_hand)
+void FolderReview::choose_each(std::span<const std::size_t> indices,
+                               const std::function<ops::StoredFit(std::size_t)>& fit_for) {
+    Earlier earlier;
+    for (const std::size_t index : indices) {
+        // A waiting model's stored fit has not been read yet, so undo could not restore it.
+        if (models_[index].is_waiting() || !models_[index].damaged.empty()) continue;
+        const ops::StoredFit before = models_[index].fit;
+        if (!choose(index, fit_for(index))) break;
+        earlier.emplace_back(index, before);
+        jobs_.abandon(job_label(index));
+        is_due_[index] = true;
+        queue_.push_back(index);
+    }
+    if (earlier.empty()) return;
+    start(earlier.front().first);
+    history_.push_back(std::move(earlier));
+}
+
+void FolderReview::change(std::span<const std::size_t> indices, const std::function<void(ops::FitSettings&)>& edit) {
+    choose_each(indices, [&](std::size_t index) {
+        const ops::StoredFit& before = models_[index].fit;
+        ops::StoredFit fit{.settings = settings_of(index), .result = before.result, .has_own_settings = true};
+        if (before.is_by_hand) fit = before;
+        edit(fit.settings);
+        return fit;
+    });
+}
+
+void FolderReview::refit(std::span<const std::size_t> indices, const std::optional<ops::FitSettings>& settings) {
+    if (std::ranges::any_of(indices, [&](std::size_t index) { return models_[index].fit.is_by_hand; }))
         notices_.tell(Notice::Level::warning, "The edited collider is replaced. Undo brings it back.");
-    history_.push_back({{index, models_[index].fit}});
-    choose_and_review(index, {.settings = settings.value_or(options_.defaults),
+    choose_each(indices, [&](std::size_t index) {
+        return ops::StoredFit{.settings = settings.value_or(options_.defaults),
                               .result = models_[index].fit.result,
-                              .has_own_settings = settings.has_value()});
+                              .has_own_settings = settings.has_value()};
+    });
 }
 
 void FolderReview::keep(std::size_t index, const ColliderPtr& collider, const ops::FitSettings& settings,

@@ -55,14 +55,17 @@ public:
 
     /// Sets the folder's settings, and refits every model that has no choice of its own.
     void set_defaults(const ops::FitSettings& settings);
-    /// Refits one model with its own settings, or with the folder's if `settings` is empty.
-    void change(std::size_t index, const std::optional<ops::FitSettings>& settings);
+    /// Gives each model its own settings, as `edit` changes them, and refits it. Parts by hand stay, and are checked
+    /// again.
+    void change(std::span<const std::size_t> indices, const std::function<void(ops::FitSettings&)>& edit);
+    /// Refits models, also those with parts by hand, with their own settings or with the folder's if there are none.
+    void refit(std::span<const std::size_t> indices, const std::optional<ops::FitSettings>& settings);
     /// Gives a model a hand-edited collider.
     void keep(std::size_t index, const ColliderPtr& collider, const ops::FitSettings& settings, bool is_accepted);
     [[nodiscard]] bool can_accept(std::size_t index) const;
     void set_accepted(std::span<const std::size_t> indices, bool is_accepted);
     [[nodiscard]] bool can_undo() const { return !history_.empty(); }
-    /// Undoes the last change(), keep() or set_accepted(), and returns a model that it affected.
+    /// Undoes the last change(), refit(), keep() or set_accepted(), and returns a model that it affected.
     std::size_t undo();
     /// Queues a thumbnail to be repainted if it was evicted from the cache. Call it for each model in view.
     void want_picture(std::size_t index);
@@ -81,6 +84,8 @@ private:
     bool choose(std::size_t index, ops::StoredFit fit);
     /// Stores a choice, and reviews the model again at once.
     void choose_and_review(std::size_t index, ops::StoredFit fit);
+    /// Replaces the fits of several models, as one undo step. A model that is waiting or damaged is passed over.
+    void choose_each(std::span<const std::size_t> indices, const std::function<ops::StoredFit(std::size_t)>& fit_for);
     void sort();
 
     Jobs& jobs_;

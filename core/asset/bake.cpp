@@ -45,8 +45,11 @@ Result<Model> bake(const AssetTree& tree, const TreePose& pose) {
         if (is_collision_mesh[node]) model.collision_meshes.push_back({std::string(names[node]), welded(posed.mesh)});
         if (!tree.nodes[node].is_drawn()) continue;
         model.append(posed, names[node].empty() ? -1 : static_cast<int>(model.groups.size()));
-        if (!names[node].empty()) model.groups.emplace_back(names[node]);
+        if (names[node].empty()) continue;
+        model.groups.emplace_back(names[node]);
+        model.group_nodes.push_back(node);
     }
+    for (const AssetNode& node : tree.nodes) model.nodes.push_back({node.name, node.parent});
     return model;
 }
 

@@ -64,6 +64,28 @@ std::string join(const std::vector<std::string>& items, std::string_view separat
     return result;
 }
 
+std::vector<std::string> listed_names(std::string_view list) {
+    std::vector<std::string> names;
+    for (const std::string_view word : split(list, ',')) {
+        if (!trim(word).empty()) names.push_back(as_utf8(trim(word)));
+    }
+    return names;
+}
+
+bool matches(std::string_view name, std::string_view pattern) {
+    const std::string lower_name = lower_case(name), lower_pattern = lower_case(pattern);
+    const std::vector<std::string_view> pieces = split(lower_pattern, '*');
+    if (pieces.size() <= 1) return lower_name == lower_pattern;
+    if (!lower_name.starts_with(pieces.front())) return false;
+    std::size_t from = pieces.front().size();
+    for (const std::string_view piece : std::span(pieces).subspan(1, pieces.size() - 2)) {
+        from = lower_name.find(piece, from);
+        if (from == std::string::npos) return false;
+        from += piece.size();
+    }
+    return std::string_view(lower_name).substr(from).ends_with(pieces.back());
+}
+
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
     assert(!from.empty());
     std::string result;

@@ -16,7 +16,11 @@ std::string_view trim(std::string_view text);
 /// Only ASCII letters change.
 std::string lower_case(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// Splits a list at its commas, trims each name, and drops the empty ones.
+std::vector<std::string> listed_names(std::string_view list);
 std::string join(const std::vector<std::string>& items, std::string_view separator);
+/// Returns whether all of a name matches a pattern, in which * stands for any text. Case is ignored.
+bool matches(std::string_view name, std::string_view pattern);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 
 /// Removes the first line from `text` and returns it. A line ends with LF, CRLF or CR.

@@ -16,8 +16,10 @@ constexpr double fitting_share = 0.6;
 /// Returns the fits to try. The mix of all shapes comes first, since it matters most if the rest is cancelled.
 std::vector<FitOptions> contact_plan(const FitOptions& given) {
     using enum ShapeType;
-    const std::vector<ShapeType> allowed =
-        given.shapes.empty() ? std::vector{box, hull, capsule, sphere} : given.shapes;
+    // The candidates are timed as moving bodies.
+    std::vector<ShapeType> allowed = given.shapes;
+    std::erase(allowed, mesh);
+    if (allowed.empty()) allowed = {box, hull, capsule, sphere};
     std::vector<FitOptions> plan;
     const auto add = [&](std::vector<ShapeType> shapes, int parts) {
         FitOptions& options = plan.emplace_back(given);

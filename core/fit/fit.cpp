@@ -19,7 +19,9 @@ const Mesh& mesh_of(const ColliderPtr& model) {
     return *mesh;
 }
 
-Result<> check(const ColliderPtr& model, const FitOptions& options) {
+}  // namespace
+
+Result<> check_fit(const ColliderPtr& model, const FitOptions& options) {
     if (options.parts < 1 || options.parts > FitOptions::max_parts)
         return fail("the number of parts must be from 1 to {}, and is {}", FitOptions::max_parts, options.parts);
     if (options.hull_vertices < FitOptions::min_hull_vertices)
@@ -30,10 +32,9 @@ Result<> check(const ColliderPtr& model, const FitOptions& options) {
     if (!(options.max_gap >= 0 && std::isfinite(options.max_gap))) return fail("the gap must be a length of 0 or more");
     if (!(mesh_of(model).area() > 1e-12 * square(model->bounds().diagonal())))
         return fail("the model has no area: all of its triangles are lines or points");
-    return {};
+    if (!(options.scale > 0 && std::isfinite(options.scale))) return fail("the scale must be above 0");
+    return options.player.check();
 }
-
-}  // namespace
 
 Result<std::vector<Shape>> fit(const ColliderPtr& model, const FitOptions& options, const FitWatcher& watcher) {
     search::FitCache cache;
@@ -45,15 +46,15 @@ Result<std::vector<Shape>> search::fit_on(FitCache& cache, const ColliderPtr& mo
     const ProfileScope scope("Fit");
     if (options.kind == ColliderKind::none) return std::vector<Shape>();
     if (options.kind == ColliderKind::mesh) return model->shapes();
-    if (options.purpose == FitPurpose::contact && options.kind != ColliderKind::simplified) {
-        HITLAB_CHECK(check(model, options));
-        return contact::fit_for_contact(model, options, watcher);
+    if (contact::is_asked_for(options)) {
+        HITLAB_TRY(fitted, contact::fit_for_contact(model, options, watcher));
+        return fitted.parts;
     }
     if (!is_searched(options.kind))
         return wrap(compacted(mesh_of(model)).vertices, options.kind).map([](const Shape& shape) {
             return std::vector{shape};
         });
-    HITLAB_CHECK(check(model, options));
+    HITLAB_CHECK(check_fit(model, options));
     if (options.kind != ColliderKind::simplified) return fit_compound(cache, model, options, watcher);
     if (options.enclose) return fail("a simplified mesh has no inside, so it cannot enclose the model; use hulls");
     return std::vector<Shape>{MeshShape(simplified(mesh_of(model), options.triangles))};
@@ -61,7 +62,7 @@ Result<std::vector<Shape>> search::fit_on(FitCache& cache, const ColliderPtr& mo
 
 Result<std::vector<Shape>> refine(const ColliderPtr& model, std::span<const Shape> parts, const FitOptions& options,
                                   const FitWatcher& watcher) {
-    HITLAB_CHECK(check(model, options));
+    HITLAB_CHECK(check_fit(model, options));
     return search::refine_compound(model, parts, options, watcher);
 }
 

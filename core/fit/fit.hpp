@@ -6,6 +6,7 @@
 #include "core/base/progress.hpp"
 #include "core/fit/kind.hpp"
 #include "core/fit/score.hpp"
+#include "core/walk/player.hpp"
 
 namespace hitlab {
 
@@ -17,9 +18,10 @@ enum class FitPurpose : std::uint8_t {
 /// The names that options use, in the order of FitPurpose.
 inline constexpr std::array<std::string_view, 2> fit_purpose_names{"shots", "contact"};
 
-/// The shape types that a fit for contact uses by default.
-inline constexpr std::array default_contact_shapes{ShapeType::box, ShapeType::hull, ShapeType::capsule,
-                                                   ShapeType::sphere};
+/// The shape types that a fit for contact uses by default. It uses a mesh only for scenery that convex parts do not
+/// suit.
+inline constexpr std::array default_contact_shapes{ShapeType::box,    ShapeType::hull,     ShapeType::capsule,
+                                                   ShapeType::sphere, ShapeType::cylinder, ShapeType::mesh};
 
 struct FitOptions {
     static constexpr int max_parts = 999;
@@ -51,6 +53,10 @@ struct FitOptions {
     /// For contact: the allowed shape types. If it is empty the kind decides, and `primitives` means
     /// default_contact_shapes.
     std::vector<ShapeType> shapes;
+    /// For contact: who has to get through and up the model.
+    PlayerCapsule player;
+    /// For contact: the model's scale in the world, where floors, tiles and the player have their sizes.
+    double scale = 1;
 };
 
 /// Observes a running fit. Both members are optional.
@@ -60,6 +66,9 @@ struct FitWatcher {
     /// Called with each better collider, from the search's thread.
     std::function<void(std::vector<Shape>)> preview;
 };
+
+/// Fails if an option is out of range, or if the model has no area.
+Result<> check_fit(const ColliderPtr& model, const FitOptions& options);
 
 /// Fits a collider's parts to a model, which is given as a mesh collider and need not be watertight or manifold. The
 /// result is deterministic for any number of threads.

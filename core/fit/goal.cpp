@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/base/timing.hpp"
+#include "core/fit/contact/contact_fit.hpp"
 #include "core/query/request.hpp"
 
 namespace hitlab {
@@ -133,10 +134,19 @@ Result<FitResult> fit_to_goal(const ColliderPtr& model, const FitOptions& option
                               const FitWatcher& watcher) {
     const Stopwatch clock;
     if (options.purpose == FitPurpose::contact) {
-        HITLAB_TRY(parts, fit(model, options, watcher));
-        FitResult result{options.kind, make_collider(std::move(parts))};
+        FitResult result{options.kind};
+        if (contact::is_asked_for(options)) {
+            HITLAB_TRY(fitted, contact::fit_for_contact(model, options, watcher));
+            result = {.kind = options.kind,
+                      .collider = make_collider(fitted.parts),
+                      .contact = fitted.report,
+                      .remedy = fitted.remedy};
+        } else {
+            HITLAB_TRY(parts, fit(model, options, watcher));
+            result.collider = make_collider(std::move(parts));
+            result.contact = check_contact(model, result.collider, options.max_gap, options.player);
+        }
         result.score = Scorer(model, {options.tolerance}).score(result.collider);
-        result.contact = check_contact(model, result.collider, options.max_gap);
         result.meets_goal = result.contact->passes() && goal.is_met_by(result.score);
         result.seconds = clock.seconds();
         return result;

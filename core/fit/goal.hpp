@@ -28,6 +28,8 @@ struct FitResult {
     bool meets_goal = true;
     /// The contact checks, for a fit for contact. Its goal is to pass them.
     std::optional<ContactReport> contact;
+    /// If it fails them, a sentence that says what would help.
+    std::string remedy;
 };
 
 /// Fits and scores a collider, which takes several fits if there is a goal. The cost of a kind is its count of node

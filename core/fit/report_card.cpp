@@ -11,11 +11,15 @@ struct CheckWords {
     std::array<const char*, 3> values;
 };
 
-constexpr std::array<CheckWords, 5> check_words{{
+constexpr std::array<CheckWords, 9> check_words{{
     {"gap", "Gap", {"", "no collider", ""}},
     {"stands", "Stands", {"as the model does", "not as the model does", "nor does the model"}},
     {"top", "Top", {"level with the model's", "too high or too low", "the model has none"}},
     {"openings", "Openings", {"stay open", "closed or narrowed", "the model has none"}},
+    {"floors", "Floors", {"at the model's height", "too high, too low or uneven", "the model has none"}},
+    {"tiles", "Tiles", {"ends at its four sides", "would not join", "the model is none"}},
+    {"passage", "Passage", {"the player gets through", "the player is stopped", "the model has none"}},
+    {"rolls", "Rolls", {"as the model does", "out of round", "nor does the model"}},
     {"crooked", "Crooked", {"no box is", "a box is", ""}},
 }};
 
@@ -62,8 +66,8 @@ std::string ReportCard::verdict() const {
     return names.empty() ? "Passes every check" : "Fails: " + join(names, ", ");
 }
 
-CardGrader::CardGrader(const ColliderPtr& model, double max_gap, const Vec3& scale)
-    : scale_(scale), checker_(at_scale(model, scale), max_gap) {}
+CardGrader::CardGrader(const ColliderPtr& model, double max_gap, const Vec3& scale, const PlayerCapsule& player)
+    : scale_(scale), checker_(at_scale(model, scale), max_gap, Footing::floor, player) {}
 
 ReportCard CardGrader::grade(const ColliderPtr& collider) const {
     return ReportCard::of(checker_.check(at_scale(collider, scale_)), scale_);

@@ -35,7 +35,7 @@ struct ReportCard {
 class CardGrader {
 public:
     /// A `max_gap` of 0 selects the default for that size.
-    CardGrader(const ColliderPtr& model, double max_gap, const Vec3& scale);
+    CardGrader(const ColliderPtr& model, double max_gap, const Vec3& scale, const PlayerCapsule& player = {});
 
     /// `collider` is in the model's coordinates, and may be null.
     [[nodiscard]] ReportCard grade(const ColliderPtr& collider) const;

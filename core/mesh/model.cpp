@@ -122,7 +122,7 @@ Mesh Model::group_mesh(int group) const {
 }
 
 void Model::drop_groups(const std::vector<bool>& dropped) {
-    assert(dropped.size() == groups.size());
+    assert(dropped.size() == groups.size() && nodes.empty());
     std::vector<int> new_index(groups.size(), -1);
     std::vector<std::string> kept_groups;
     for (std::size_t i = 0; i < groups.size(); ++i) {

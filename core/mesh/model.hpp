@@ -36,6 +36,11 @@ struct Material {
     /// Replaces `texture` in a model that was read without its textures. It decodes the image on its first call, from
     /// any thread, and returns null if that fails.
     std::function<ImagePtr()> texture_on_demand;
+    /// Texels with less alpha than this, from 0 to 1, are no surface. It is 0 for an opaque material.
+    double alpha_cutoff = 0;
+
+    /// The cutoff for a material that blends. Glass is a surface, and only what cannot be seen is none.
+    static constexpr double invisible = 0.05;
 
     [[nodiscard]] bool has_texture() const { return texture || texture_on_demand; }
     [[nodiscard]] ImagePtr load_texture() const { return texture_on_demand ? texture_on_demand() : texture; }
@@ -73,6 +78,14 @@ struct Model {
     std::vector<std::string> groups;
     std::vector<Material> materials;
     std::vector<TriangleRun> runs;  ///< They cover all triangles, in order.
+
+    struct Node {
+        std::string name;
+        int parent = -1;
+    };
+    /// For a model that was baked from a tree: its nodes, and the node of each group.
+    std::vector<Node> nodes;
+    std::vector<int> group_nodes;
 
     /// The meshes that the file names as colliders, such as UCX_door_00. They are not part of `mesh`.
     std::vector<NamedMesh> collision_meshes;

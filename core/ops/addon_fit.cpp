@@ -8,6 +8,7 @@
 #include "core/ops/addon.hpp"
 #include "core/ops/batch/review.hpp"
 #include "core/ops/hitboxes.hpp"
+#include "core/ops/score.hpp"
 #include "core/scene/scene.hpp"
 
 namespace hitlab::ops {
@@ -20,6 +21,14 @@ struct ReviewedFit {
     ColliderPtr collider;
     bool is_chosen = false;
 };
+
+/// Returns the scale at which Godot has imported a model, unless the bounds show that it has other meshes.
+std::optional<double> scale_between(const Aabb& ours, const Aabb& theirs) {
+    constexpr double tolerance = 0.01;
+    const double scale = theirs.diagonal() / ours.diagonal();
+    const double apart = std::max(distance(ours.min * scale, theirs.min), distance(ours.max * scale, theirs.max));
+    return apart <= tolerance * theirs.diagonal() ? std::optional(scale) : std::nullopt;
+}
 
 class AddonFitter {
 public:
@@ -112,9 +121,7 @@ private:
 
         const ModelReview review = find_collider(chosen_in, full_path(model).lexically_relative(chosen_in),
                                                  FitStore({chosen_in}), {.defaults = choice->settings}, progress_);
-        constexpr double tolerance = 0.01;
-        if (std::max(distance(ours.min * scale, theirs.min), distance(ours.max * scale, theirs.max)) >
-            tolerance * theirs.diagonal()) {
+        if (!scale_between(ours, theirs)) {
             remarks_.emplace_back("the reviewed collider is not used, as Godot imports other meshes than the file has");
         } else if (!review.problem.empty() || review.is_outdated()) {
             remarks_.emplace_back("the reviewed collider is not used, as the model has changed since; review it again");
@@ -130,7 +137,8 @@ private:
         ColliderPtr collider = reviewed.collider;
         if (reviewed.is_chosen && remarks_.empty()) remarks_.emplace_back("as chosen in a review");
         if (!collider) {
-            HITLAB_TRY(fitted, fit(asset, reviewed));
+            HITLAB_TRY(solid, is_whole_model ? solid_part_of(asset, reviewed.settings) : asset);
+            HITLAB_TRY(fitted, fit(solid, reviewed));
             collider = fitted;
         }
         // This gives flat parts a thickness, and turns a mesh into hulls where the body needs that.
@@ -144,12 +152,33 @@ private:
         return {};
     }
 
+    /// Godot sends only triangles. What is transparent or left out shows in the model's file, if that has the same
+    /// ones.
+    Result<AssetPtr> solid_part_of(const AssetPtr& imported, const FitSettings& settings) {
+        const Path file = request_["source"].string("");
+        const Result<AssetPtr> source =
+            is_model_file(file) ? load_asset(file, {}, nullptr, Textures::on_demand) : fail("none");
+        if (!source) return imported;
+        HITLAB_TRY(surface, surface_to_fit(**source, settings.leave_out, settings.options.purpose));
+        if (surface == (*source)->surface()) return imported;
+        const std::optional<double> scale = scale_between((*source)->bounds(), imported->bounds());
+        if (!scale) {
+            remarks_.emplace_back("nothing is left out, as Godot imports other meshes than the file has");
+            return imported;
+        }
+        Mesh solid;
+        solid.append(*as_mesh(surface->parts()[0]), {Mat3(*scale)});
+        return std::make_shared<Asset>(imported->source(), Model::of(std::move(solid)));
+    }
+
     static const ExportFormat& godot_format() { return *format_for("scene.tscn"); }
 
     /// The dock's options count where they are not at their defaults, unless the model has a choice of its own.
     Result<ColliderPtr> fit(const AssetPtr& asset, const ReviewedFit& reviewed) {
         FitRequest request{
             .model = {.asset = asset}, .settings = reviewed.settings, .to = {&godot_format()}, .checks_contact = false};
+        request.settings.body = is_static_ ? BodyType::fixed : BodyType::moving;
+        request.settings.leave_out.clear();
         FitOptions& options = request.settings.options;
         const int parts = request_["parts"].integer(FitOptions().parts, 1, FitOptions::max_parts);
         const double max_gap = request_["max_gap"].number(0, 0);
@@ -157,13 +186,12 @@ private:
         if (!reviewed.is_chosen && max_gap > 0) options.max_gap = max_gap;
         if (options.max_gap == 0) options.max_gap = default_max_gap(asset->bounds());
         HITLAB_TRY(report, run(request, progress_));
-        if (report.result.meets_goal || !report.result.contact) return report.result.collider;
-        const bool takes_mesh = is_static_ && !reviewed.is_chosen && parts == FitOptions().parts;
-        remarks_.push_back(takes_mesh
-                               ? fmt::format("it collides by its triangles, as {} do not pass the contact checks",
-                                             counted(options.parts, "convex part"))
-                               : "it misses a contact check. " + report.result.contact->faults());
-        return takes_mesh ? asset->surface() : report.result.collider;
+        const std::vector<Part>& fitted = report.result.collider->parts();
+        if (!report.result.meets_goal && report.result.contact)
+            remarks_.push_back("it misses a contact check. " + report.result.contact->faults());
+        if (options.purpose == FitPurpose::contact && !std::ranges::all_of(fitted, is_solid))
+            remarks_.emplace_back("it has a triangle mesh, as convex parts alone do not pass the contact checks");
+        return report.result.collider;
     }
 
     JsonView request_;

@@ -55,9 +55,10 @@ public:
 
     /// Sets the row's status to `unchanged` or `exported`. `source` is the full path of the model, or of the collider
     /// file if `asset` is null.
-    Result<> write(BatchRow& row, const Path& source, const Collider& collider, const AssetPtr& asset) {
+    Result<> write(BatchRow& row, const Path& source, const Collider& collider, const AssetPtr& asset,
+                   std::optional<BodyType> body = {}) {
         if (asset) output.guard.add(asset->model().side_files);
-        HITLAB_TRY(exported, prepare(output.path() / row.output, collider, asset));
+        HITLAB_TRY(exported, prepare(output.path() / row.output, collider, asset, body));
         if (!to_.format && asset && !output.is_as_written(row.output)) {
             // A fingerprint that the file lacked is no reason to replace the user's edits of it.
             std::string bare = collider_file_text(collider, asset->source().options);
@@ -92,8 +93,10 @@ public:
     }
 
 private:
-    [[nodiscard]] Result<Exported> prepare(const Path& path, const Collider& collider, const AssetPtr& asset) const {
+    [[nodiscard]] Result<Exported> prepare(const Path& path, const Collider& collider, const AssetPtr& asset,
+                                           std::optional<BodyType> body) const {
         ExportSettings to = to_;
+        if (body) to.options.body.type = body;
         to.options.with_importer = false;
         if (!asset && to.options.name.empty()) to.options.name = path.stem().stem().string();
         return to.prepare(collider, asset, path);
@@ -104,7 +107,9 @@ private:
 
 std::string shortfall_of(const ModelReview& review) {
     if (review.fit.is_accepted || !review.falls_short()) return "";
-    return review.card && !review.card->passes() ? review.card->contact.faults() : "missed the goal";
+    return review.card && !review.card->passes()
+               ? std::string(trim(review.card->contact.faults() + " " + review.fit.result.remedy))
+               : "missed the goal";
 }
 
 /// Stores the review's fit, and writes its collider.
@@ -130,8 +135,8 @@ Result<> write_row(BatchRow& row, const ModelReview& review, const ReviewOptions
         HITLAB_CHECK(store.write(row.model, fit));
 
     HITLAB_TRY(edited, writer.edited_collider(row, *review.asset));
-    HITLAB_CHECK(
-        writer.write(row, writer.output.models() / row.model, edited ? *edited : *fit.result.collider, review.asset));
+    HITLAB_CHECK(writer.write(row, writer.output.models() / row.model, edited ? *edited : *fit.result.collider,
+                              review.asset, fit.settings.body));
     if (review.is_new && !fit.is_by_hand) row.status = BatchRow::Status::fitted;
     row.kind = name_of(fit.result.kind);
     if (fit.settings.options.purpose == FitPurpose::contact) row.kind = "contact";
@@ -231,7 +236,7 @@ Result<BatchReport> fit_folder(const BatchRequest& request, Progress* progress) 
     announce_refits(request, entries, models.files);
     const ReviewOptions reviewing{.defaults = request.settings,
                                   .reuse = request.reuse,
-                                  .format = request.to.format,
+                                  .to = request.to,
                                   .choices = choices_among(std::move(entries)),
                                   .on_doubt = request.on_doubt};
     BatchWriter writer(request);
@@ -258,6 +263,7 @@ Result<BatchReport> fit_folder(const BatchRequest& request, Progress* progress) 
     if (batch.rows.size() == stems.size()) remove_stale_outputs(request, stem_of, spared, writer, batch);
     HITLAB_CHECK(writer.output.finish());
     if (batch.rows.size() < stems.size()) return fail("cancelled");
+    summary.check_joins(batch.rows);
     warn_of_unclaimed_parts(*reviewing.choices, batch);
     if (left_behind > 0)
         batch.warnings.push_back(
@@ -320,7 +326,8 @@ Result<> export_collider_file(BatchRow& row, const ColliderFolder& from, const B
     const FitStore store({request.folder, from.models});
     if (!request.is_forced && from.record.is_as_written(row.model)) {
         const ModelReview stored = find_collider(from.models, model, store, {.reuse = Reuse::only});
-        if (stored.problem.empty()) return writer.write(row, source, *stored.fit.result.collider, stored.asset);
+        if (stored.problem.empty())
+            return writer.write(row, source, *stored.fit.result.collider, stored.asset, stored.fit.settings.body);
         if (stored.has_changed || !stored.damaged.empty()) return fail("{}", stored.problem);
     }
     HITLAB_TRY(asset,

@@ -42,10 +42,14 @@ FitOptions options_to_fit_with(const FitRequest& request, const Asset& model) {
     if (is_for_contact(request.settings)) options.max_gap = request.settings.gap_for(model);
     const bool has_open_shapes =
         is_for_contact(request.settings) && options.kind == ColliderKind::primitives && options.shapes.empty();
-    if (has_open_shapes && request.to.format && request.to.format->has_cylinders) {
-        options.shapes.assign(default_contact_shapes.begin(), default_contact_shapes.end());
-        options.shapes.push_back(ShapeType::cylinder);
-    }
+    if (!has_open_shapes) return options;
+    options.shapes.assign(default_contact_shapes.begin(), default_contact_shapes.end());
+    const ExportFormat* const format = request.to.format;
+    const BodyType body = request.settings.body.value_or(request.to.options.body.type.value_or(BodyType::fixed));
+    const bool takes_meshes =
+        !format || (format->has_bodies && !format->needs_solids && format->meshes != ExportFormat::Meshes::never);
+    if (format && !format->has_cylinders) std::erase(options.shapes, ShapeType::cylinder);
+    if (!takes_meshes || body != BodyType::fixed) std::erase(options.shapes, ShapeType::mesh);
     return options;
 }
 
@@ -56,11 +60,8 @@ std::string fit_shortfall(const FitRequest& request, const FitResult& result) {
         return request.model.about(fmt::format(
             "the goal is out of reach within the limits, so {} the best that was found. Allow more parts or triangles.",
             best));
-    const int parts = is_searched(result.kind) ? request.settings.options.parts : 1;
-    return request.model.about(
-        fmt::format("the checks are out of reach with {}, so {} the best that was found. {} Allow more parts, a wider "
-                    "gap or other shapes.",
-                    counted(parts, "part"), best, result.contact.value().faults()));
+    return request.model.about(fmt::format("the checks are out of reach, so {} the best that was found. {} {}", best,
+                                           result.contact.value().faults(), result.remedy));
 }
 
 Result<FitReport> fit_model(const FitRequest& request, Progress* progress) {
@@ -70,13 +71,17 @@ Result<FitReport> fit_model(const FitRequest& request, Progress* progress) {
     if (!request.output.empty())
         HITLAB_CHECK(OutputGuard(inputs_of(asset->model(), request.model.path)).check(request.output));
 
-    HITLAB_TRY(result, request.model.about(fit_to_goal(asset->surface(), options_to_fit_with(request, *asset),
-                                                       settings.goal, {progress, request.preview})));
+    HITLAB_TRY(surface, request.model.about(
+                            surface_to_fit(*asset, settings.leave_out, settings.options.purpose, &report.warnings)));
+    HITLAB_TRY(result, request.model.about(fit_to_goal(surface, options_to_fit_with(request, *asset), settings.goal,
+                                                       {progress, request.preview})));
     report.result = result;
     report.shortfall = fit_shortfall(request, result);
     if (progress && progress->cancelled()) return report;
-    if (request.checks_contact && !result.contact)
-        report.result.contact = check_contact(asset->surface(), result.collider, settings.gap_for(*asset));
+    if (request.checks_contact && !result.contact) {
+        HITLAB_TRY(checks, request.model.about(settings.check_contact_of(*asset, result.collider)));
+        report.result.contact = checks;
+    }
     if (request.output.empty()) return report;
     HITLAB_TRY(
         written,
@@ -94,9 +99,13 @@ void FitSettings::declare(Options& table) {
     table.choice("--for", options.purpose, fit_purpose_names,
                  "What the collider is for (default contact, or shots with --kind or an option for shots)");
     declare_max_gap(table, options.max_gap);
-    table.shapes(options.shapes,
-                 "For contact: what parts may be (default box,hull,capsule,sphere, and cylinder if the engine of --to "
-                 "has it)");
+    table.shapes(
+        options.shapes,
+        "For contact: what parts may be (default all of box,hull,capsule,sphere,cylinder,mesh that the engine of --to "
+        "and the body can have)",
+        true);
+    declare_player(table, options.player);
+    declare_leave_out(table, leave_out);
     table.one_of("--kind", kinds, "For shots: what to fit (default primitives)", [this](std::size_t index) {
         goal.any_kind = index == collider_kind_names.size();
         options.kind = goal.any_kind ? ColliderKind::primitives : static_cast<ColliderKind>(index);
@@ -138,7 +147,7 @@ Result<> FitSettings::check() const {
         return fail("--shapes needs --for contact; for shots, use --kind");
     if (is_for_contact(*this) && (goal.agreement || goal.max_leak))
         return fail("--target and --max-leak are for shots; for contact, the goal is --max-gap");
-    return {};
+    return options.player.check();
 }
 
 FitSettings FitSettings::applicable() const {
@@ -176,6 +185,11 @@ void FitSettings::inherit(const FitSettings& stored, const Options& table) {
     take("--max-leak", goal.max_leak, kept.goal.max_leak);
     take("--tolerance", options.tolerance, kept.options.tolerance);
     take("--effort", options.effort, kept.options.effort);
+    take("--player-radius", options.player.radius, kept.options.player.radius);
+    take("--player-height", options.player.height, kept.options.player.height);
+    take("--player-step", options.player.step, kept.options.player.step);
+    take("--player-slope", options.player.slope, kept.options.player.slope);
+    take("--leave-out", leave_out, kept.leave_out);
     options.leak_weight = kept.options.leak_weight;
 }
 
@@ -200,6 +214,11 @@ std::vector<std::string> FitSettings::spelled() const {
     if (goal.max_leak) words.push_back(fmt::format("--max-leak {}", *goal.max_leak));
     add("--tolerance", options.tolerance, defaults.options.tolerance);
     add("--effort", options.effort, defaults.options.effort);
+    add("--player-radius", options.player.radius, defaults.options.player.radius);
+    add("--player-height", options.player.height, defaults.options.player.height);
+    add("--player-step", options.player.step, defaults.options.player.step);
+    add("--player-slope", options.player.slope, defaults.options.player.slope);
+    add("--leave-out", join(leave_out, ","), "");
     const auto* const unit = std::ranges::find(length_units, import.scale, &LengthUnit::metres);
     add("--unit", unit == length_units.end() ? fmt::format("{}", import.scale) : std::string(unit->name), "m");
     add("--up", name_of(import.up), name_of(defaults.import.up));
@@ -210,12 +229,18 @@ double FitSettings::gap_for(const Asset& model) const {
     return options.max_gap > 0 ? options.max_gap : quick_gap_for(model);
 }
 
+Result<ContactReport> FitSettings::check_contact_of(const Asset& model, const ColliderPtr& collider) const {
+    HITLAB_TRY(surface, surface_to_fit(model, leave_out, FitPurpose::contact));
+    return check_contact(surface, collider, gap_for(model), options.player);
+}
+
 bool FitSettings::operator==(const FitSettings& other) const {
     const auto fields = [](const FitOptions& o) {
         return std::tie(o.purpose, o.kind, o.parts, o.hull_vertices, o.triangles, o.enclose, o.symmetric, o.effort,
-                        o.max_gap, o.shapes, o.tolerance, o.leak_weight);
+                        o.max_gap, o.shapes, o.tolerance, o.leak_weight, o.player);
     };
-    return import == other.import && fields(options) == fields(other.options) && goal == other.goal;
+    return import == other.import && fields(options) == fields(other.options) && goal == other.goal &&
+           leave_out == other.leave_out && body == other.body;
 }
 
 void FitRequest::declare(Options& table) {

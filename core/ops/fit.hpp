@@ -10,6 +10,11 @@ struct FitSettings {
     ImportOptions import;
     FitOptions options{.purpose = FitPurpose::contact};
     FitGoal goal;
+    /// The nodes and materials that get no collider.
+    std::vector<std::string> leave_out;
+    /// The kind of body that a review has chosen. It takes the place of the export's, and only a static one gets a
+    /// mesh.
+    std::optional<BodyType> body;
 
     /// Unless --for is given, the purpose is shots if --kind or an option that only shots have is, and else contact.
     void declare(Options& table);
@@ -25,6 +30,8 @@ struct FitSettings {
     [[nodiscard]] std::vector<std::string> spelled() const;
     /// Returns the gap to fit and check a model with, or 0 for the default that follows from its size.
     [[nodiscard]] double gap_for(const Asset& model) const;
+    /// Runs the contact checks as a fit with these settings does.
+    [[nodiscard]] Result<ContactReport> check_contact_of(const Asset& model, const ColliderPtr& collider) const;
 
     /// Locked parts are no setting, and do not count.
     bool operator==(const FitSettings& other) const;
@@ -37,7 +44,7 @@ struct FitRequest {
     /// Where to write the collider, also if it falls short. It may be empty. Without --to, its extension chooses the
     /// format.
     Path output;
-    /// If the format has cylinders, so may a fit for contact whose shapes are left open.
+    /// A fit for contact whose shapes are left open uses only those that the format and the body can have.
     ExportSettings to;
     /// Whether a fit for shots gets the contact checks too.
     bool checks_contact = true;

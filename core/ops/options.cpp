@@ -183,16 +183,24 @@ Options::Option& Options::layers(LayerMask& value) {
                });
 }
 
-Options::Option& Options::shapes(std::vector<ShapeType>& value, const std::string& help) {
-    return add("--shapes", "NAME,NAME", help, [&value](const std::string& text) -> Result<> {
+Options::Option& Options::shapes(std::vector<ShapeType>& value, const std::string& help, bool takes_meshes) {
+    return add("--shapes", "NAME,NAME", help, [&value, takes_meshes](const std::string& text) -> Result<> {
         value.clear();
         for (const std::string_view word : split(text, ',')) {
             const auto* const name = std::ranges::find(shape_type_names, lower_case(trim(word)));
-            if (name == shape_type_names.end() || *name == "mesh")
-                return fail("\"{}\" is none of box, hull, capsule, sphere, cylinder", excerpt(word));
+            if (name == shape_type_names.end() || (*name == "mesh" && !takes_meshes))
+                return fail("\"{}\" is none of box, hull, capsule, sphere, cylinder{}", excerpt(word),
+                            takes_meshes ? ", mesh" : "");
             value.push_back(static_cast<ShapeType>(name - shape_type_names.begin()));
         }
         return {};
+    });
+}
+
+Options::Option& Options::names(std::string name, std::vector<std::string>& values, std::string help) {
+    return add(std::move(name), "NAME,NAME", std::move(help), [&values](const std::string& text) {
+        values = listed_names(text);
+        return Result<>();
     });
 }
 

@@ -58,8 +58,10 @@ public:
     Option& rotation(std::string name, Quat& value, std::string help);
     Option& size(glm::ivec2& value);
     Option& layers(LayerMask& value);
-    /// Adds --shapes, a list of solid shapes.
-    Option& shapes(std::vector<ShapeType>& value, const std::string& help);
+    /// Adds --shapes, a list of solid shapes, or of any.
+    Option& shapes(std::vector<ShapeType>& value, const std::string& help, bool takes_meshes = false);
+    /// A list of names with commas between them.
+    Option& names(std::string name, std::vector<std::string>& values, std::string help);
     /// Adds --threads. The variable is 0 for all cores.
     void threads(int& value);
     /// Adds --unit and --up.

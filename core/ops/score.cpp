@@ -1,8 +1,10 @@
 #include "core/ops/score.hpp"
 
 #include "core/base/platform.hpp"
+#include "core/base/text.hpp"
 #include "core/base/timing.hpp"
 #include "core/convert/collider_import.hpp"
+#include "core/mesh/solid_surface.hpp"
 
 namespace hitlab::ops {
 namespace {
@@ -35,12 +37,17 @@ Result<ScoreReport> score_collider(const ScoreRequest& request, Progress* progre
             "this grades the hitboxes at rest, against the whole model; hitboxes --prove grades them over its clips");
 
     const Stopwatch clock;
+    HITLAB_TRY(shot_at,
+               request.model.about(surface_to_fit(*asset, request.leave_out, FitPurpose::shots, &report.warnings)));
     report.score =
-        Scorer(asset->surface(), request.options).score(report.collider, request.lists_flaws ? &report.flaws : nullptr);
+        Scorer(shot_at, request.options).score(report.collider, request.lists_flaws ? &report.flaws : nullptr);
     if (!keep_going(progress, 0.5)) return fail("cancelled");
     const double max_gap = request.max_gap > 0 ? request.max_gap : quick_gap_for(*asset);
-    report.grader =
-        request.grader ? request.grader : std::make_shared<CardGrader>(asset->surface(), max_gap, request.scale);
+    report.grader = request.grader;
+    if (!report.grader) {
+        HITLAB_TRY(solid, request.model.about(surface_to_fit(*asset, request.leave_out, FitPurpose::contact)));
+        report.grader = std::make_shared<CardGrader>(solid, max_gap, request.scale, request.player);
+    }
     report.card = report.grader->grade(report.collider);
     report.seconds = clock.seconds();
     if (report.score.agreement < request.min_agreement)
@@ -56,6 +63,8 @@ void ScoreRequest::declare(Options& table) {
     table.path("COLLIDER", collider_file,
                "A collider file, an OBJ of convex groups, or a model with colliders (default MODEL's own)");
     declare_max_gap(table, max_gap);
+    declare_player(table, player);
+    declare_leave_out(table, leave_out);
     declare_tolerance(table, options.tolerance);
     table.number("--min-agreement", min_agreement, 0, 1, "Exit with 1 below this agreement");
     table.threads(threads);
@@ -80,6 +89,39 @@ void declare_max_gap(Options& table, double& max_gap) {
                  "at most 0.3 m)");
 }
 
+void declare_player(Options& table, PlayerCapsule& player) {
+    table.length("--player-radius", player.radius, "For contact: of the player who has to pass (default 0.3)");
+    table.length("--player-height", player.height, "For contact: of that player (default 1.8)");
+    table.length_or_zero("--player-step", player.step, "For contact: the highest step that it takes (default 0.35)");
+    table.number("--player-slope", player.slope, 0, PlayerCapsule::steepest,
+                 "For contact: its steepest slope, in degrees");
+}
+
+void declare_leave_out(Options& table, std::vector<std::string>& leave_out) {
+    table.names("--leave-out", leave_out, "Nodes and materials that get no collider; * stands for any text");
+}
+
+Result<ColliderPtr> surface_to_fit(const Asset& model, std::span<const std::string> leave_out, FitPurpose purpose,
+                                   std::vector<std::string>* warnings) {
+    const bool is_for_contact = purpose == FitPurpose::contact;
+    const std::vector<std::string> names =
+        leave_out.empty() ? std::vector<std::string>() : part_names_of(model.model());
+    bool has_any = false;
+    for (const std::string& pattern : leave_out) {
+        const bool is_there =
+            std::ranges::any_of(names, [&](const std::string& name) { return matches(name, pattern); });
+        has_any |= is_there;
+        if (!is_there && warnings)
+            warnings->push_back(
+                fmt::format("no node or material is called \"{}\", so it is not left out; the names are: {}",
+                            excerpt(pattern), names.empty() ? "none" : excerpt(join(names, ", "))));
+    }
+    if (!has_any) return is_for_contact ? model.solid_surface() : model.surface();
+    Mesh rest = solid_surface_of(model.model(), leave_out, is_for_contact);
+    if (rest.triangles.empty()) return fail("all of it is left out");
+    return make_collider({MeshShape(std::move(rest))});
+}
+
 void declare_tolerance(Options& table, double& tolerance) {
     table.length("--tolerance", tolerance,
                  "For shots: how far apart two hits may be and still agree (default 2% of the diagonal)");
@@ -97,6 +139,10 @@ void add_checks(Json::Members& members, const ContactReport& checks) {
                                    {"stands", checks.stands},
                                    {"top", checks.top},
                                    {"openings", checks.openings},
+                                   {"floors", checks.floors},
+                                   {"tiles", checks.tiles},
+                                   {"passage", checks.passage},
+                                   {"rolls", checks.rolls},
                                    {"crooked", checks.crooked},
                                    {"passes", checks.passes()}});
 }

@@ -21,8 +21,6 @@ constexpr double first_fit_share = 0.8;
 /// A link that bulges into another is refitted to this share of its bulge, for at most this many rounds.
 constexpr double tightening = 0.7;
 constexpr int tightening_rounds = 4;
-/// A fit is retried if it uses at most this share of its parts, yet exceeds its gap by this factor.
-constexpr double few_parts_used = 0.8, far_miss = 1.5;
 
 double gap_allowed(const Robot& robot, int link, const RobotFitOptions& options) {
     if (options.max_gap > 0) return options.max_gap;
@@ -56,18 +54,8 @@ Result<ColliderPtr> fit_link(const Link& link, double gap, const RobotFitOptions
         return make_collider(link.primitives);
     if (!(as_mesh(link.visual->parts()[0])->area() > 1e-12 * square(link.visual->bounds().diagonal())))
         return fail("its visuals have no area: all of their triangles are lines or points");
-    const auto search = [&] {
-        return contact::fit_for_contact(link.visual, options, {progress}, Footing::afloat).map(make_collider);
-    };
-    HITLAB_TRY(first, search());
-    // With too few parts, the search quickly settles for a wider gap. If that left many parts unused, it is run again.
-    const double parts_used = static_cast<double>(first->parts().size()) / options.parts;
-    const double reached =
-        parts_used > few_parts_used || progress->cancelled() ? 0 : measure_gap(link.visual, first).gap();
-    if (reached <= far_miss * gap) return first;
-    options.max_gap = std::sqrt(gap * reached);
-    HITLAB_TRY(second, search());
-    return measure_gap(link.visual, second).gap() < reached ? second : first;
+    HITLAB_TRY(fitted, contact::fit_for_contact(link.visual, options, {progress}, Footing::afloat));
+    return make_collider(fitted.parts);
 }
 
 void copy_to_twins(const Robot& robot, LinkColliders& colliders) {

@@ -5,6 +5,7 @@
 #include "core/base/text.hpp"
 #include "core/fit/fit.hpp"
 #include "core/mesh/shapes.hpp"
+#include "core/mesh/solid_surface.hpp"
 
 namespace hitlab {
 namespace {
@@ -84,6 +85,13 @@ Result<ColliderPtr> Asset::collider(ColliderKind kind, Progress* progress) const
 const ColliderPtr& Asset::surface() const {
     return surface_.get(
         [&] { return make_collider({MeshShape(std::shared_ptr<const Mesh>(content_, &model().mesh))}); });
+}
+
+const ColliderPtr& Asset::solid_surface() const {
+    return solid_surface_.get([&] {
+        Mesh solid = has_cut_outs(model()) ? solid_surface_of(model(), {}, true) : Mesh();
+        return solid.triangles.empty() ? surface() : make_collider({MeshShape(std::move(solid))});
+    });
 }
 
 const Sphere& Asset::bounding_sphere() const {

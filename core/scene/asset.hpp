@@ -121,6 +121,8 @@ public:
     Result<ColliderPtr> collider(ColliderKind kind, Progress* progress = nullptr) const;
     /// Returns the visible triangles as a mesh collider.
     [[nodiscard]] const ColliderPtr& surface() const;
+    /// Returns them without their transparent texels. It is surface() itself if there are none, or nothing else.
+    [[nodiscard]] const ColliderPtr& solid_surface() const;
     [[nodiscard]] const Sphere& bounding_sphere() const;
     [[nodiscard]] const MeshReport& report() const;
     [[nodiscard]] const UserData& user_data() const { return user_data_; }
@@ -142,7 +144,7 @@ private:
     std::shared_ptr<const Content> content_;
     std::shared_ptr<const Rig> rig_;
     Aabb bounds_;
-    Lazy<ColliderPtr> surface_;
+    Lazy<ColliderPtr> surface_, solid_surface_;
     Lazy<MeshShape> skin_pattern_;
     Lazy<Sphere> bounding_sphere_;
     Lazy<MeshReport> report_;

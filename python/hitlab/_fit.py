@@ -12,7 +12,7 @@ from ._collider import Collider
 
 Kind = Literal["primitives", "hulls", "boxes", "capsules", "spheres", "simplified", "box", "capsule", "sphere", "hull", "mesh",
                "none", "auto"]
-Shape = Literal["box", "hull", "capsule", "sphere", "cylinder"]
+Shape = Literal["box", "hull", "capsule", "sphere", "cylinder", "mesh"]
 
 
 class ShortfallWarning(UserWarning):
@@ -36,6 +36,10 @@ class Score:
     passes: bool
     crooked: bool
     parts: int
+    floors: bool | None
+    tiles: bool | None
+    passage: bool | None
+    rolls: bool | None
 
 
 def shape_names(shapes: Sequence[str]) -> str | None:

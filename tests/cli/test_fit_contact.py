@@ -41,24 +41,48 @@ class FitForContact(CommandTest):
         for text, words in (("2ft", "a length such as"), ("mm", "a length such as"), ("0mm", "above 0"), ("nan", "not a number")):
             self.refuses(2, words, "fit", PROPS / "crate.obj", "--max-gap", text, "-o", "a.json")
 
-    def test_cylinders_come_only_when_asked_for_or_the_engine_has_them(self):
+    def test_a_fit_uses_only_the_shapes_that_its_engine_and_body_can_have(self):
         fit = ["fit", SHAPES / "peg.obj", "--up", "z", "--for", "contact"]
-        for options, shape in (([], "hull"), (["--shapes", "box,cylinder"], "cylinder")):
+        for options, shape in (([], "cylinder"), (["--shapes", "box,hull"], "hull")):
             self.run_hitlab(*fit, *options, "-o", "a.json")
             self.assertEqual([part["type"] for part in self.parts()], [shape])
         self.run_hitlab(*fit, "--to", "mjcf", "-o", "a.xml")
         self.assertIn('type="cylinder"', (self.folder / "a.xml").read_text())
+        self.assertEqual(self.run_hitlab(*fit, "--to", "unity", "-o", "a.json").stderr, "")
+
+        for options, has_mesh in (([], True), (["--body", "moving"], False)):
+            self.assertTrue(self.json("fit", SHAPES / "road_lip.obj", *options, "-o", "a.tscn")["floors"])
+            self.assertEqual("ConcavePolygonShape3D" in (self.folder / "a.tscn").read_text(), has_mesh)
+
+    def test_nodes_and_materials_can_be_left_out(self):
+        def box(name, half, low, high):
+            corners = "".join(f"v {x} {y} {z}\n" for x in (-half, half) for y in (low, high) for z in (-half, half))
+            return f"{name}\n{corners}f -8 -7 -5 -6\nf -4 -2 -1 -3\nf -8 -4 -3 -7\nf -6 -5 -1 -2\nf -8 -6 -2 -4\nf -7 -3 -1 -5\n"
+
+        tree = self.write("tree.obj", box("o Trunk", 0.2, 0, 3) + box("o Crown\nusemtl Leaves.001", 1.5, 2, 5))
+        for name in ("crown", "LEAVES*"):
+            self.assertTrue(self.json("fit", tree, "--leave-out", name, "-o", "a.json")["passes"])
+            self.assert_close([length for part in self.parts() for length in part["size"]], [0.4, 3, 0.4])
+        self.assertEqual([self.json("score", tree, "a.json", *options)["passes"] for options in ([], ["--leave-out", "Crown"])], [False, True])
+        self.refuses(0, 'no node or material is called "leaf"', "fit", tree, "--leave-out", "leaf", "-o", "a.json")
+        self.refuses(1, "all of it is left out", "fit", tree, "--leave-out", "*", "-o", "a.json")
+
+    def test_the_player_can_be_chosen(self):
+        door = SHAPES / "arch_1x2.obj"
+        self.assertEqual([self.json("fit", door, *options, "-o", "a.json")["passage"] for options in ([], ["--player-height", "2.1"])], [True, None])
+        self.refuses(2, "at least twice its radius", "fit", door, "--player-radius", "1", "-o", "a.json")
 
     def test_a_gap_out_of_reach_still_writes_the_best(self):
         done = self.run_hitlab("fit", PROPS / "table.obj", "--for", "contact", "--parts", "2", "-o", "a.json", code=1)
         self.assertRegex(done.stderr, r"which is [\d.]+ cm more than the 13.7 cm allowed, at [-\d.e]+,[-\d.e]+,[-\d.e]+\.")
+        self.assertIn("It takes 5 parts.", done.stderr)
         self.assertEqual(len(self.parts()), json.loads(done.stdout)["parts"])
         self.assertLessEqual(len(self.parts()), 2)
 
     def test_options_that_do_not_go_together(self):
         fit = ["fit", PROPS / "crate.obj", "-o", "a.json"]
         self.refuses(2, "needs --for contact", *fit, "--for", "shots", "--shapes", "box")
-        self.refuses(2, "is none of box", *fit, "--for", "contact", "--shapes", "box,mesh")
+        self.refuses(2, "is none of box", *fit, "--for", "contact", "--shapes", "box,cone")
         self.refuses(2, "are for shots", *fit, "--for", "contact", "--target", "0.9")
 
     def test_warnings(self):

@@ -153,7 +153,7 @@ TEST_F(Fitting, AReviewPutsFailuresFirstAndRemembersEveryChoice) {
     EXPECT_EQ(ops::review_summary(open->models()), "2 models: 2 pass");
     ops::FitSettings boxed = open->defaults();
     ColliderChoice::of(ColliderKind::box).apply_to(boxed.options);
-    open->change(table, boxed);
+    open->refit(std::array{table}, boxed);
     open->keep(crate, make_named_collider({{Box{Vec3(0.5), Vec3(0.5)}, "body"}}), open->defaults(), true);
     finish();
     EXPECT_EQ(open->order(), (std::vector{table, crate}));
@@ -162,7 +162,7 @@ TEST_F(Fitting, AReviewPutsFailuresFirstAndRemembersEveryChoice) {
     open = review();
     EXPECT_EQ(ops::review_summary(open->models()), "2 models: 1 falls short, 1 passes, 1 is accepted");
     EXPECT_TRUE(std::ranges::none_of(open->models(), &ops::ModelReview::is_new));
-    open->change(crate, std::nullopt);
+    open->refit(std::array{crate}, std::nullopt);
     finish();
     EXPECT_EQ(open->models()[crate].fit.result.collider->parts()[0].name, "");
     EXPECT_EQ(open->undo(), crate);
@@ -201,7 +201,7 @@ TEST_F(Fitting, ABatchsOutputIsReviewedWithoutFitting) {
     const auto open = review("out");
     EXPECT_TRUE(std::ranges::none_of(open->models(), &ops::ModelReview::is_new));
     EXPECT_EQ(ops::review_summary(open->models()), "2 models: 1 falls short, 1 passes");
-    open->change(1, ops::FitSettings{.options = {.purpose = FitPurpose::contact}});
+    open->refit(std::array<std::size_t, 1>{1}, ops::FitSettings{.options = {.purpose = FitPurpose::contact}});
     finish();
     EXPECT_EQ(fit_folder(hulls)[1].parts, 3U);
     EXPECT_FALSE(exists(scratch.path / "props/.hitlab"));
@@ -232,7 +232,7 @@ TEST_F(Fitting, AReviewFollowsARenameAndWaitsAtDamage) {
     EXPECT_EQ(ops::review_summary(open->models()), "2 models: 2 are waiting");
     open->retry_settings(true);
     finish();
-    open->change(0, std::nullopt);
+    open->refit(std::array<std::size_t, 1>{0}, std::nullopt);
     open->retry(0, false);
     finish();
     EXPECT_EQ(open->models()[0].tile().verdict, "Damaged stored fit");

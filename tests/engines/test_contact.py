@@ -1,5 +1,6 @@
 """Fits for contact, tried in MuJoCo. scripts/test engines installs that and runs this."""
 import math
+import os
 import subprocess
 import sys
 import unittest
@@ -10,6 +11,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 from command import FIXTURES, MODELS, CommandTest
 
 SHAPES = FIXTURES / "shapes"
+WIDE_BOWL = Path(os.environ.get("HITLAB_DATA", "missing")) / "cases/shapes/wide_bowl.stl"
 Z_UP = {"bin", "hole", "mug", "peg"}
 # Contacts that are stiff enough to tell tenths of a millimetre.
 WORLD = """<mujoco><option timestep="0.0002"/><size njmax="4000" nconmax="1000"/>
@@ -57,6 +59,14 @@ class InMujoco(CommandTest):
                     _, _, height, _, x, y, _ = self.settle(2)
                     self.assertLess(math.degrees(2 * math.asin(math.hypot(x, y))), 0.1)
                     self.assertAlmostEqual(height, 0, delta=2e-4)
+
+    @unittest.skipUnless(WIDE_BOWL.exists(), "HITLAB_DATA is not set")
+    def test_a_bowl_of_many_parts_comes_to_rest(self):
+        self.start_world(floor=0)
+        self.assertLessEqual(self.add(WIDE_BOWL, "--up", "z", "--max-gap", "2mm", "--parts", "128", "--free", at="0 0 0.002")["gap"], 0.002)
+        earlier, later = self.settle(1), self.settle(1.13)
+        self.assert_close(later, earlier, 1e-6)
+        self.assert_close(later[2:], [0, 1, 0, 0, 0], 2e-4)
 
     def test_a_ball_rests_on_the_true_floor(self):
         for name, floor in (("mug", 0.005), ("bin", 0.003), ("cup_open_shell", 0)):

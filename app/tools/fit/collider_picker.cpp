@@ -65,28 +65,77 @@ void edit_optional_share(const char* title, const char* label, std::optional<dou
     if (value && ui::number(label, percent, "%", {0, 100}, {}, 0.05)) value = percent / 100;
 }
 
-void edit_shapes(std::vector<ShapeType>& chosen) {
+}  // namespace
+
+bool edit_shapes(std::vector<ShapeType>& chosen) {
     const std::vector defaults(default_contact_shapes.begin(), default_contact_shapes.end());
     std::vector<ShapeType> shapes = chosen.empty() ? defaults : chosen;
-    constexpr std::array<std::pair<ShapeType, const char*>, 5> offered{{{ShapeType::box, "Boxes##allowed"},
-                                                                        {ShapeType::hull, "Hulls##allowed"},
-                                                                        {ShapeType::sphere, "Spheres##allowed"},
-                                                                        {ShapeType::capsule, "Capsules##allowed"},
-                                                                        {ShapeType::cylinder, "Cylinders##allowed"}}};
+    constexpr std::array<std::pair<ShapeType, ui::Choice>, 6> offered{{
+        {ShapeType::box, {"Boxes##allowed"}},
+        {ShapeType::hull, {"Hulls##allowed"}},
+        {ShapeType::sphere, {"Spheres##allowed"}},
+        {ShapeType::capsule, {"Capsules##allowed"}},
+        {ShapeType::cylinder,
+         {"Cylinders##allowed", "Godot and MuJoCo have them. Unity and Unreal get hulls instead."}},
+        {ShapeType::mesh, {"Mesh##allowed", "For terrain, roads and other scenery that convex parts do not suit."}},
+    }};
+    bool changed = false;
     for (std::size_t i = 0; i < offered.size(); ++i) {
-        const auto& [type, label] = offered[i];
+        const auto& [type, words] = offered[i];
         if (i % 3 > 0) ImGui::SameLine(ui::px(10 + 92.0 * static_cast<double>(i % 3)));
         bool allowed = std::ranges::count(shapes, type) > 0;
-        const char* tip =
-            type == ShapeType::cylinder ? "Godot and MuJoCo have them. Unity and Unreal get hulls instead." : "";
-        if (!ui::toggle(label, allowed, tip)) continue;
+        if (!ui::toggle(words.label, allowed, words.tip)) continue;
         if (allowed) shapes.push_back(type);
         if (!allowed && shapes.size() > 1) std::erase(shapes, type);
-        chosen = shapes;
+        chosen = shapes.size() == defaults.size() ? std::vector<ShapeType>() : shapes;
+        changed = true;
     }
+    return changed;
 }
 
-}  // namespace
+bool edit_left_out(std::vector<std::string>& names) {
+    // While it is typed in, the field has its own copy of the text.
+    std::string text = join(names, ", ");
+    static std::string typed;
+    ui::row_label("Leave out",
+                  "Nodes and materials that get no collider, with commas between them. * stands for any text.");
+    if (ui::text_field("Leave out", text, "such as leaves*")) typed = text;
+    if (!ImGui::IsItemDeactivatedAfterEdit() || listed_names(typed) == names) return false;
+    names = listed_names(typed);
+    return true;
+}
+
+bool edit_body(std::optional<BodyType>& body) {
+    constexpr std::array<ui::Choice, 4> bodies{
+        {{"Any", "As the export says, which is static unless you choose otherwise."},
+         {"Static", "It never moves, so it may get a triangle mesh."},
+         {"Moving", "A rigid body. It gets only solid parts."},
+         {"Trigger", "It reports what enters it. It gets only solid parts."}}};
+    ui::row_label("Body");
+    const int current = body ? 1 + static_cast<int>(*body) : 0;
+    const int pressed = ui::choice_row(bodies, current).value_or(current);
+    body = pressed == 0 ? std::nullopt : std::optional(static_cast<BodyType>(pressed - 1));
+    return pressed != current;
+}
+
+bool edit_player(PlayerCapsule& player) {
+    if (!ui::begin_drop_down(
+            "Player", fmt::format("Player: {} by {}", format_metres(2 * player.radius), format_metres(player.height)),
+            false, "Who has to get through doors and up stairs."))
+        return false;
+    bool settled = false;
+    const auto edit = [&](const char* label, double& value, std::string_view unit, ui::Range range) {
+        ui::number(label, value, unit, range);
+        settled |= ImGui::IsItemDeactivatedAfterEdit();
+    };
+    ImGui::Dummy({ui::px(220), 0});
+    edit("Radius", player.radius, "m", {0.01, player.height / 2});
+    edit("Height", player.height, "m", {std::max(2 * player.radius, player.step), 100});
+    edit("Step", player.step, "m", {0, player.height});
+    edit("Slope", player.slope, "°", {0, PlayerCapsule::steepest});
+    ImGui::EndPopup();
+    return settled;
+}
 
 std::optional<ColliderChoice> pick_collider(const std::optional<ColliderChoice>& current) {
     std::optional<ColliderChoice> picked;
@@ -178,6 +227,7 @@ void AdvancedFitOptions::draw(Fitter& fitter, const AssetPtr& model) {
         ui::slider("Max parts", fitter.options.parts, 1, FitOptions::max_parts, "It uses as few as pass the checks.",
                    true);
     }
+    edit_left_out(fitter.leave_out);
     ui::integer("Hull vertices", fitter.options.hull_vertices, FitOptions::min_hull_vertices,
                 FitOptions::max_hull_vertices, "The maximum number of vertices of each hull.");
 }

@@ -21,6 +21,14 @@ bool edit_gap(double& gap, double default_gap, const char* id = "Ignore detail u
 /// Edits the max parts or triangles of a fit for shots. Returns whether it changed.
 bool edit_size_limit(FitOptions& options);
 
+// Each of these returns true when the user commits a new value.
+
+/// Edits the shapes of a fit for contact. None means the default, which is all.
+bool edit_shapes(std::vector<ShapeType>& chosen);
+bool edit_left_out(std::vector<std::string>& names);
+bool edit_body(std::optional<BodyType>& body);
+bool edit_player(PlayerCapsule& player);
+
 void draw_shape_legend();
 
 class AdvancedFitOptions {

@@ -134,7 +134,7 @@ void CompareView::start_for_contact(Context& context, const FitSubject& subject,
     context.jobs.start("Comparing",
                        [this, model = subject.model, scale, options = contact_options_,
                         reveal](Progress& progress) -> Result<Jobs::Finish> {
-                           HITLAB_TRY(comparison, compare_at_scale(model->surface(), scale, options, progress));
+                           HITLAB_TRY(comparison, compare_at_scale(model->solid_surface(), scale, options, progress));
                            return [=, this] {
                                model_ = model;
                                result_ = comparison;

@@ -41,9 +41,11 @@ public:
         report_ = {};
         is_by_hand_ = unit_is_right_ = false;
         fitter_.options.max_gap = fitter_.options.tolerance = 0;
+        fitter_.leave_out.clear();
         ColliderChoice{}.apply_to(fitter_.options);
         if (const ReviewPage::Visit* visit = review_.visit(context)) {
             fitter_.options = visit->settings.options;
+            fitter_.leave_out = visit->settings.leave_out;
             if (visit->is_fitted) fitter_.remember(visit->subject.collider, ColliderChoice::of(fitter_.options));
             if (!visit->check.empty()) report_.look_at(visit->check);
         }
@@ -64,13 +66,12 @@ public:
         }
         // Grade only after a fit has ended, so that the fit has all the cores.
         const FitSubject subject = FitSubject::of(context.document);
-        if (!fitter_.is_fitting(subject.model) && !is_in_a_clip(context))
-            report_.update(context, subject, fitter_.options.max_gap, fitter_.options.tolerance);
+        if (!fitter_.is_fitting(subject.model) && !is_in_a_clip(context)) report_.update(context, subject, fitter_);
         return taken;
     }
 
     void panel(Context& context) override {
-        if (review_.visit(context)) review_.visit_bar(context, fitter_.options.max_gap);
+        if (review_.visit(context)) review_.visit_bar(context, fitter_);
         const FitSubject subject = FitSubject::of(context.document);
         if (!subject.model) return scene_panel(context);
         if (is_in_a_clip(context)) return clip_panel(context);

@@ -71,8 +71,10 @@ bool draw_card_row(const CardRow& row, bool is_explained) {
 
 }  // namespace
 
-void ReportView::update(Context& context, const FitSubject& subject, double max_gap, double tolerance) {
-    const Question question{subject.model, subject.collider, subject.scale(), max_gap, tolerance};
+void ReportView::update(Context& context, const FitSubject& subject, const Fitter& fitter) {
+    const Question question{subject.model,          subject.collider,         subject.scale(),
+                            fitter.options.max_gap, fitter.options.tolerance, context.scene().notes.walk.player,
+                            fitter.leave_out};
     grades_.ask(context.jobs, "Checking", question, subject.model && !subject.has_own_mesh(), [&] {
         // Scoring is too quick to be worth cancelling.
         return [request = request_for(question)](Progress& /*progress*/) { return ops::run(request); };
@@ -90,12 +92,15 @@ void ReportView::update(Context& context, const FitSubject& subject, double max_
 
 ops::ScoreRequest ReportView::request_for(const Question& question) const {
     const std::optional<Question>& last = grades_.answered();
-    const bool can_reuse_grader =
-        last && last->model == question.model && last->scale == question.scale && last->max_gap == question.max_gap;
+    const bool can_reuse_grader = last && last->model == question.model && last->scale == question.scale &&
+                                  last->max_gap == question.max_gap && last->player == question.player &&
+                                  last->leave_out == question.leave_out;
     return {.model = {.asset = question.model},
             .collider = question.collider ? question.collider : make_collider({}),
             .options = {question.tolerance, graded_lines},
             .max_gap = question.max_gap,
+            .player = question.player,
+            .leave_out = question.leave_out,
             .scale = question.scale,
             .lists_flaws = true,
             .grader = can_reuse_grader ? grades_.latest()->grader : nullptr};
@@ -250,6 +255,7 @@ std::optional<CardRow> draw_card_rows(const ReportCard& card, bool only_failures
     std::optional<CardRow> clicked;
     begin_card_lines();
     for (const CardRow& row : only_failures ? failures : card.rows) {
+        if (row.verdict == CheckVerdict::not_applicable) continue;
         const bool is_explained = !only_failures && row.verdict == CheckVerdict::failed && row.name == explained;
         if (draw_card_row(row, is_explained)) clicked = row;
     }

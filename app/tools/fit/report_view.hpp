@@ -2,6 +2,7 @@
 
 #include "app/document/background_answer.hpp"
 #include "app/document/drop_test.hpp"
+#include "app/document/fitter.hpp"
 #include "app/tools/fit/subject.hpp"
 #include "core/ops/batch/review.hpp"
 #include "core/ops/score.hpp"
@@ -11,8 +12,8 @@ namespace hitlab {
 /// Keeps the report card of the subject's collider up to date, shows where a check fails, and drops the collider.
 class ReportView {
 public:
-    /// Call it every frame. `max_gap` is in world metres, and `tolerance` is that of the score.
-    void update(Context& context, const FitSubject& subject, double max_gap, double tolerance);
+    /// Call it every frame. The collider is graded with the fitter's gap, tolerance and names to leave out.
+    void update(Context& context, const FitSubject& subject, const Fitter& fitter);
     /// `brief` leaves out all but the verdict and what fails.
     void panel(Context& context, const FitSubject& subject, bool brief);
     void drop_button(Context& context, const FitSubject& subject, float width);
@@ -39,6 +40,8 @@ private:
         ColliderPtr collider;
         Vec3 scale{1};
         double max_gap = 0, tolerance = 0;
+        PlayerCapsule player;
+        std::vector<std::string> leave_out;
 
         bool operator==(const Question&) const = default;
     };
@@ -72,8 +75,8 @@ private:
 void draw_check_mark(CheckVerdict mark, const glm::vec2& corner, float side);
 
 void draw_card_verdict(const ReportCard& card);
-/// Draws a row for each check, or for each failure. The failure named `explained`, or else the first, also shows its
-/// explanation. Returns the row that was clicked.
+/// Draws a row for each check that applies, or for each failure. The failure named `explained`, or else the first, also
+/// shows its explanation. Returns the row that was clicked.
 std::optional<CardRow> draw_card_rows(const ReportCard& card, bool only_failures, std::string_view explained = {});
 /// Draws the rows below the checks: the parts and the shot agreement.
 void draw_card_figures(const ColliderPtr& collider, const Score& score);

@@ -70,7 +70,10 @@ bool ReviewPage::is_shown(const Context& context) const {
 
 void ReviewPage::take_keys(Context& context) {
     grid_.take_keys(context, *review_);
-    if (context.pressed({'\r'})) accept_and_advance(grid_.selected(*review_));
+    if (context.pressed({'\r'})) {
+        const std::vector<std::size_t> selection = grid_.selection(*review_);
+        selection.size() == 1 ? accept_and_advance(selection[0]) : review_->set_accepted(selection, true);
+    }
     if (context.pressed({'e'})) begin_visit(context, grid_.selected(*review_), {});
     if (context.pressed({'z', true}) && review_->can_undo()) grid_.select(review_->undo());
     // Discard the shortcuts that would edit the hidden scene.
@@ -83,7 +86,7 @@ void ReviewPage::take_keys(Context& context) {
 void ReviewPage::accept_and_advance(std::size_t index) {
     if (!review_->can_accept(index)) return;
     review_->set_accepted(std::array{index}, true);
-    const std::vector<std::size_t>& order = review_->order();
+    const std::vector<std::size_t> order = grid_.shown(*review_);
     const auto next = std::find_if(std::ranges::find(order, index), order.end(),
                                    [&](std::size_t other) { return !review_->models()[other].fit.is_accepted; });
     grid_.select(next == order.end() ? index : *next);
@@ -94,30 +97,83 @@ void ReviewPage::draw(Context& context, const Rect& area) {
     Rect sheet = area;
     Rect side = ui::cut(sheet, ui::Side::right, std::min(ui::px(310), area.size().x / 2));
     ui::cut(sheet, ui::Side::right, ui::px(4));
-    const Rect header = ui::cut(sheet, ui::Side::top, ui::px(32));
-    const Rect folder = ui::cut(side, ui::Side::bottom, std::min(ui::px(196), side.size().y / 2));
+    const Rect header = ui::cut(sheet, ui::Side::top, ui::px(38));
+    const Rect folder = ui::cut(side, ui::Side::bottom, std::min(ui::px(224), side.size().y / 2));
     ui::cut(side, ui::Side::bottom, ui::px(4));
 
-    ui::pane("Review header", header, {12, 8}, ui::panel_color, [&] { draw_header(); });
+    ui::pane("Review header", header, {12, 7}, ui::panel_color, [&] { draw_header(); });
     ui::pane("Review sheet", sheet, {12, 4}, ui::panel_color, [&] {
         if (grid_.draw(*review_)) begin_visit(context, grid_.selected(*review_), {});
     });
-    ui::pane("Review model", side, {10, 8}, ui::panel_color,
-             [&] { draw_model_panel(context, grid_.selected(*review_)); });
+    ui::pane("Review model", side, {10, 8}, ui::panel_color, [&] {
+        const std::vector<std::size_t> selection = grid_.selection(*review_);
+        selection.size() == 1 ? draw_model_panel(context, selection[0]) : draw_selection_panel(selection);
+    });
     ui::pane("Review folder", folder, {10, 8}, ui::panel_color, [&] { draw_folder_panel(context); });
     if (!shown_over_) review_.reset();
 }
 
-void ReviewPage::draw_header() const {
+void ReviewPage::draw_header() {
     const float width = ImGui::GetContentRegionAvail().x;
-    ui::strong(ui::shortened(path_text(review_->folder().filename()), width / 4));
+    ImGui::AlignTextToFramePadding();
+    ui::strong(ui::shortened(path_text(review_->folder().filename()), width / 5));
     ui::tooltip(path_text(review_->folder()));
     ImGui::SameLine(0, ui::px(12));
+    ImGui::SetNextItemWidth(ui::px(140));
+    ui::text_field("Search the models", grid_.search, "Search");
+    ui::tooltip(
+        "By name, parts or verdict. Ctrl+A selects all that is shown, and Ctrl or Shift with a click selects more.");
+    ImGui::SameLine(0, ui::px(12));
     ui::text(ops::review_summary(review_->models()), palette::muted);
-    const float legend_start = width - ui::px(350);
+    const float legend_start = width - ui::px(410);
     if (ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x > legend_start - ui::px(12)) return;
     ImGui::SameLine(legend_start);
     draw_shape_legend();
+}
+
+void ReviewPage::draw_selection_panel(std::span<const std::size_t> indices) {
+    ui::strong(counted(indices.size(), "model") + " selected");
+    if (ui::button("Accept", "Keep these colliders whatever the folder is fitted with. Enter", ui::Emphasis::chosen,
+                   -0.5F))
+        review_->set_accepted(indices, true);
+    ImGui::SameLine();
+    if (ui::button("Take back", "They are then no longer accepted.", ui::Emphasis::plain, -0.5F))
+        review_->set_accepted(indices, false);
+    ImGui::Separator();
+    ops::FitSettings shown = model_draft_.value_or(review_->settings_of(indices[0]));
+    if (edit_gap(shown.options.max_gap, 0))
+        review_->change(indices, [&](ops::FitSettings& settings) { settings.options.max_gap = shown.options.max_gap; });
+    model_draft_ = ImGui::IsAnyItemActive() ? std::optional(shown) : std::nullopt;
+    draw_shared_settings(indices);
+    draw_undo_row(indices);
+    ui::note(
+        "What you set here goes to each of them, and their other settings stay. So do parts that were placed by hand.");
+}
+
+void ReviewPage::draw_shared_settings(std::span<const std::size_t> indices) {
+    ops::FitSettings shown = review_->settings_of(indices[0]);
+    if (edit_shapes(shown.options.shapes)) {
+        review_->change(indices, [&](ops::FitSettings& settings) {
+            ColliderChoice{}.apply_to(settings.options);
+            settings.options.shapes = shown.options.shapes;
+        });
+    }
+    if (edit_body(shown.body))
+        review_->change(indices, [&](ops::FitSettings& settings) { settings.body = shown.body; });
+    if (edit_left_out(shown.leave_out))
+        review_->change(indices, [&](ops::FitSettings& settings) { settings.leave_out = shown.leave_out; });
+}
+
+void ReviewPage::draw_undo_row(std::span<const std::size_t> indices) {
+    std::vector<std::size_t> own(indices.begin(), indices.end());
+    std::erase_if(own, [&](std::size_t index) {
+        return !review_->models()[index].fit.has_own_settings && !review_->models()[index].fit.is_by_hand;
+    });
+    if (ui::button("As the folder", "Fit with the folder's settings again.", ui::enabled_if(!own.empty()), -0.5F))
+        review_->refit(own, std::nullopt);
+    ImGui::SameLine();
+    if (ui::button("Undo", "Undo the last choice. Ctrl+Z", ui::enabled_if(review_->can_undo()), -0.5F))
+        grid_.select(review_->undo());
 }
 
 void ReviewPage::draw_model_panel(Context& context, std::size_t index) {
@@ -152,6 +208,7 @@ void ReviewPage::draw_model_panel(Context& context, std::size_t index) {
         draw_card_figures(model.fit.result.collider, model.fit.result.score);
     }
     for (const std::string& warning : model.warnings) ui::note(warning, palette::warning);
+    if (ui::section("Shapes and body")) draw_shared_settings(std::array{index});
 }
 
 void ReviewPage::draw_damage(std::size_t index) {
@@ -192,15 +249,9 @@ void ReviewPage::draw_model_settings(std::size_t index) {
                       before == settings.import ? parts : transformed(*parts, import_change(before, settings.import)),
                       settings, false);
     } else if (changed) {
-        review_->change(index, settings);
+        review_->refit(std::array{index}, settings);
     }
-
-    const bool is_own = model.fit.has_own_settings || model.fit.is_by_hand;
-    if (ui::button("As the folder", "Fit it with the folder's settings again.", ui::enabled_if(is_own), -0.5F))
-        review_->change(index, std::nullopt);
-    ImGui::SameLine();
-    if (ui::button("Undo", "Undo the last choice. Ctrl+Z", ui::enabled_if(review_->can_undo()), -0.5F))
-        grid_.select(review_->undo());
+    draw_undo_row(std::array{index});
 }
 
 void ReviewPage::draw_folder_panel(Context& context) {
@@ -209,6 +260,7 @@ void ReviewPage::draw_folder_panel(Context& context) {
     ops::FitSettings settings = folder_draft_.value_or(review_->defaults());
     bool changed = edit_gap(settings.options.max_gap, 0, "Ignore detail in the folder under");
     changed |= edit_unit_and_axis(settings.import);
+    changed |= edit_player(settings.options.player);
     folder_draft_ = ImGui::IsAnyItemActive() ? std::optional(settings) : std::nullopt;
     if (changed) review_->set_defaults(settings);
 
@@ -254,6 +306,7 @@ void ReviewPage::begin_visit(Context& context, std::size_t index, std::string_vi
     const auto arrive = [this, &context, wanted, title = model.tile().name](const Object& object) {
         Scene scene;
         scene.add(object);
+        scene.notes.walk.player = wanted.settings.options.player;
         show_(Stage(std::move(scene)), title);
         visit_ = wanted;
         visit_->generation = context.document.generation();
@@ -264,6 +317,7 @@ void ReviewPage::begin_visit(Context& context, std::size_t index, std::string_vi
         HITLAB_TRY(asset, load_asset(path, fit.settings.import, &progress));
         prepare_for_display(*asset);
         Object object = Object::of(asset);
+        if (fit.settings.body) object.body.type = fit.settings.body;
         if (fit.result.kind != ColliderKind::mesh) object.collider = {std::nullopt, fit.result.collider};
         if (fit.result.collider->parts().empty()) object.collider = {};
         return [arrive, object] { arrive(object); };
@@ -276,22 +330,23 @@ const ReviewPage::Visit* ReviewPage::visit(const Context& context) const {
     return is_on && context.scene().contains(visit_->subject.id) ? &*visit_ : nullptr;
 }
 
-void ReviewPage::visit_bar(Context& context, double max_gap) {
+void ReviewPage::visit_bar(Context& context, const Fitter& fitter) {
     if (ui::button("← To the sheet", "What you have changed here is kept.", ui::Emphasis::plain, -0.5F))
-        return end_visit(context, max_gap, false);
+        return end_visit(context, fitter, false);
     ImGui::SameLine();
     if (ui::button("Accept", "Keep this collider, and go back to the sheet.", ui::Emphasis::chosen, -0.5F))
-        end_visit(context, max_gap, true);
+        end_visit(context, fitter, true);
 }
 
-void ReviewPage::end_visit(Context& context, double max_gap, bool accepts) {
+void ReviewPage::end_visit(Context& context, const Fitter& fitter, bool accepts) {
     if (!visit_) return;
     const Visit ended = *std::exchange(visit_, std::nullopt);
     const Object& object = context.scene()[ended.subject.id];
     if (object.model && object.collider.shape != ended.subject.collider) {
         ops::FitSettings settings = ended.settings;
         settings.import = object.model->source().options;
-        settings.options.max_gap = max_gap;
+        settings.options.max_gap = fitter.options.max_gap;
+        settings.leave_out = fitter.leave_out;
         review_->keep(ended.index, object.collider.shape, settings, accepts);
     } else if (accepts) {
         accept_and_advance(ended.index);

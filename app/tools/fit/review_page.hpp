@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+
+#include "app/document/fitter.hpp"
 #include "app/document/folder_review.hpp"
 #include "app/tools/fit/subject.hpp"
 #include "app/tools/tool.hpp"
@@ -7,7 +10,7 @@
 
 namespace hitlab {
 
-/// Draws a review's thumbnails in a grid, with one selected.
+/// Draws a review's thumbnails in a grid, with one or more selected.
 class TileGrid {
 public:
     /// Five of these fit across a window of 1280 points.
@@ -17,12 +20,20 @@ public:
     bool draw(FolderReview& review);
     void take_keys(const Context& context, const FolderReview& review);
 
-    /// Returns the selected model, which is the first in the order until select() is called.
-    [[nodiscard]] std::size_t selected(const FolderReview& review) const {
-        return selected_.value_or(review.order()[0]);
+    /// Returns the active model, which is the first in the order until select() is called.
+    [[nodiscard]] std::size_t selected(const FolderReview& review) const;
+    /// Returns the selected models that the search shows, or else the active one.
+    [[nodiscard]] std::vector<std::size_t> selection(const FolderReview& review) const;
+    /// Selects only this model, and keeps it scrolled into view when the order changes.
+    void select(std::size_t index) {
+        selected_ = index;
+        also_selected_.clear();
     }
-    /// Selects a model, and keeps it scrolled into view when the order changes.
-    void select(std::size_t index) { selected_ = index; }
+    /// Returns the models that match the search, in the review's order.
+    [[nodiscard]] std::vector<std::size_t> shown(const FolderReview& review) const;
+
+    /// Only models with all of these words in their name, their parts or their verdict are shown.
+    std::string search;
 
 private:
     struct Uploaded {
@@ -31,9 +42,11 @@ private:
     };
 
     bool draw_tile(FolderReview& review, std::size_t index);
+    void click(const FolderReview& review, std::size_t index);
     unsigned texture_of(const ImagePtr& image);
 
     std::optional<std::size_t> selected_;
+    std::set<std::size_t> also_selected_;
     /// The selected model and its place in the order, when it was last brought into view.
     std::pair<std::size_t, std::ptrdiff_t> revealed_;
     std::ptrdiff_t columns_ = 1;
@@ -66,21 +79,25 @@ public:
         std::string check;
     };
     [[nodiscard]] const Visit* visit(const Context& context) const;
-    /// Draws the buttons that return to the sheet. `max_gap` is the gap that the collider is being checked with.
-    void visit_bar(Context& context, double max_gap);
+    /// Draws the buttons that return to the sheet. The fitter has what the collider is being checked with.
+    void visit_bar(Context& context, const Fitter& fitter);
     /// Draws the button that asks for a folder, or returns to the open review.
     void entry_button(Context& context);
 
 private:
-    void draw_header() const;
+    void draw_header();
     void draw_model_panel(Context& context, std::size_t index);
     void draw_damage(std::size_t index);
     void draw_model_settings(std::size_t index);
+    void draw_selection_panel(std::span<const std::size_t> indices);
+    /// Draws the shapes, the body and the names to leave out, as the first of the models has them.
+    void draw_shared_settings(std::span<const std::size_t> indices);
+    void draw_undo_row(std::span<const std::size_t> indices);
     void draw_folder_panel(Context& context);
     void export_button(Context& context);
     void accept_and_advance(std::size_t index);
     void begin_visit(Context& context, std::size_t index, std::string_view check);
-    void end_visit(Context& context, double max_gap, bool accepts);
+    void end_visit(Context& context, const Fitter& fitter, bool accepts);
 
     std::function<void(Stage, std::string)> show_;
     std::unique_ptr<FolderReview> review_;

@@ -3,6 +3,7 @@
 #include "app/tools/fit/report_view.hpp"
 #include "app/ui/imgui_backend.hpp"
 #include "app/ui/widgets.hpp"
+#include "core/base/text.hpp"
 #include "core/view/paint/sheet.hpp"
 
 namespace hitlab {
@@ -44,6 +45,47 @@ void draw_tile_caption(const ops::ModelReview& model, const ImVec2& corner) {
 
 }  // namespace
 
+std::vector<std::size_t> TileGrid::shown(const FolderReview& review) const {
+    std::vector<std::size_t> indices = review.order();
+    if (trim(search).empty()) return indices;
+    const std::vector<std::string_view> words = split(search, ' ');
+    std::erase_if(indices, [&](std::size_t index) {
+        const SheetTile tile = review.models()[index].tile();
+        const std::string text = fmt::format("{} {} {}", tile.name, tile.parts, tile.verdict);
+        return !std::ranges::all_of(words,
+                                    [&](std::string_view word) { return matches(text, fmt::format("*{}*", word)); });
+    });
+    return indices;
+}
+
+std::size_t TileGrid::selected(const FolderReview& review) const {
+    return selected_.value_or(review.order()[0]);
+}
+
+std::vector<std::size_t> TileGrid::selection(const FolderReview& review) const {
+    std::vector<std::size_t> indices = also_selected_.empty() ? std::vector<std::size_t>() : shown(review);
+    std::erase_if(indices,
+                  [&](std::size_t index) { return index != selected(review) && !also_selected_.contains(index); });
+    return indices.empty() ? std::vector{selected(review)} : indices;
+}
+
+void TileGrid::click(const FolderReview& review, std::size_t index) {
+    const std::size_t active = selected(review);
+    if (ImGui::GetIO().KeyShift) {
+        const std::vector<std::size_t> order = shown(review);
+        const auto [first, last] = std::minmax({std::ranges::find(order, active), std::ranges::find(order, index)});
+        selected_ = active;
+        also_selected_.insert(first, last == order.end() ? last : last + 1);
+    } else if (!ImGui::GetIO().KeyCtrl) {
+        select(index);
+    } else if (index != active && also_selected_.erase(index) == 0) {
+        also_selected_.insert(std::exchange(selected_, index).value_or(active));
+    } else if (index == active) {
+        also_selected_.erase(index);
+        if (!also_selected_.empty()) selected_ = *also_selected_.begin();
+    }
+}
+
 unsigned TileGrid::texture_of(const ImagePtr& image) {
     shown_.insert(shown_before_.extract(image.get()));
     Uploaded& uploaded = shown_[image.get()];
@@ -61,7 +103,7 @@ bool TileGrid::draw_tile(FolderReview& review, std::size_t index) {
     ImGui::PopID();
     ui::expose("tile " + model.tile().name);
     const bool is_hovered = ImGui::IsItemHovered();
-    if (ImGui::IsItemClicked()) select(index);
+    if (ImGui::IsItemClicked()) click(review, index);
 
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddRectFilled(corner, end, ui::packed(ui::bar_color));
@@ -80,17 +122,22 @@ bool TileGrid::draw_tile(FolderReview& review, std::size_t index) {
     }
     draw_tile_caption(model, {corner.x, picture_end.y});
 
-    const bool is_selected = index == selected(review);
+    const bool is_selected = index == selected(review) || also_selected_.contains(index);
     if (is_selected || is_hovered) {
         list.AddRect({corner.x - ui::px(1), corner.y - ui::px(1)}, {end.x + ui::px(1), end.y + ui::px(1)},
                      ui::packed(is_selected ? palette::accent : faded(palette::muted, 0.5)), ui::px(3), 0, ui::px(2));
     }
-    return is_hovered && is_selected && ImGui::IsMouseDoubleClicked(0);
+    return is_hovered && also_selected_.empty() && is_selected && ImGui::IsMouseDoubleClicked(0);
 }
 
 bool TileGrid::draw(FolderReview& review) {
     shown_before_ = std::exchange(shown_, {});
-    const std::vector<std::size_t>& order = review.order();
+    const std::vector<std::size_t> order = shown(review);
+    if (order.empty()) {
+        ui::note("No model has that in its name, its parts or its verdict.");
+        return false;
+    }
+    if (std::ranges::count(order, selected(review)) == 0) select(order[0]);
     const ImVec2 origin = ImGui::GetCursorScreenPos();
     const ImVec2 step(tile_size().x + std::round(ui::px(tile_gap)), tile_size().y + std::round(ui::px(tile_gap)));
     columns_ =
@@ -123,7 +170,10 @@ void TileGrid::take_keys(const Context& context, const FolderReview& review) {
     // SDL's arrow key codes are consecutive: right, left, down, up.
     constexpr int right_arrow = 1 << 30 | 79;
     const std::array<std::ptrdiff_t, 4> steps{1, -1, columns_, -columns_};
-    const std::vector<std::size_t>& order = review.order();
+    const std::vector<std::size_t> order = shown(review);
+    if (order.empty()) return;
+    if (context.pressed({'a', true})) also_selected_.insert(order.begin(), order.end());
+    if (context.pressed({'\x1b'})) also_selected_.clear();
     for (int i = 0; i < 4; ++i) {
         if (!context.pressed({right_arrow + i})) continue;
         const std::ptrdiff_t place = std::ranges::find(order, selected(review)) - order.begin() + steps[i];

@@ -270,6 +270,9 @@ func _material(material: Material) -> int:
 	entry.merge(_texture(albedo[1] as Texture2D))
 	if standard:
 		var is_clear := standard.transparency != BaseMaterial3D.TRANSPARENCY_DISABLED and color.a == 0
+		if standard.transparency != BaseMaterial3D.TRANSPARENCY_DISABLED:
+			var is_cut := standard.transparency == BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR
+			entry["alpha_cutoff"] = standard.alpha_scissor_threshold if is_cut else 0.05
 		entry.merge({"is_clear": is_clear or standard.blend_mode == BaseMaterial3D.BLEND_MODE_ADD,
 				"has_vertex_colors": standard.vertex_color_use_as_albedo, "is_triplanar": standard.uv1_triplanar,
 				"uv_scale": [standard.uv1_scale.x, standard.uv1_scale.y], "uv_offset": [standard.uv1_offset.x, standard.uv1_offset.y]})

@@ -1,17 +1,21 @@
 #pragma once
 
-#include "core/base/math.hpp"
-#include "core/fit/common/distance.hpp"
-#include "core/fit/contact/bores.hpp"
-#include "core/fit/contact/checks.hpp"
-#include "core/fit/contact/resting.hpp"
-#include "core/mesh/mesh.hpp"
+#include "core/fit/contact/constraints/openings.hpp"
+#include "core/fit/contact/constraints/passage.hpp"
+#include "core/fit/contact/constraints/resting.hpp"
+#include "core/fit/contact/constraints/rolling.hpp"
+#include "core/fit/contact/constraints/tiles.hpp"
 
 namespace hitlab {
 
 /// Everything that the checks need to know about one model, at one gap.
 struct ContactChecker::Analysis {
-    Analysis(const ColliderPtr& triangles, double allowed_gap, Footing footing);
+    Analysis(const ColliderPtr& triangles, double allowed_gap, Footing on, const PlayerCapsule& player);
+
+    /// Returns the checks between the gap and the crooked boxes, in the order of a report.
+    [[nodiscard]] std::array<const contact::Constraint*, 7> constraints() const {
+        return {&stance, &top, &openings, &floors, &tile, &passage, &rolling};
+    }
 
     DistanceTarget model;
     /// The model's triangles, without degenerate ones.
@@ -20,14 +24,22 @@ struct ContactChecker::Analysis {
     /// The diagonal of the bounds.
     double size;
     double max_gap;
-    /// The floor's height, or minus infinity for Footing::afloat.
-    double floor;
+    Footing footing;
+    /// The height of what the model stands on, or minus infinity for Footing::afloat.
+    double ground;
     /// The model's dominant axes, which differ from the coordinate axes if it was saved at an angle.
     Mat3 frame;
     Air air;
-    contact::SupportPolygon base;
+    /// It is null for Footing::afloat.
+    std::unique_ptr<const contact::Overhead> overhead;
+
+    contact::Floors floors;
+    contact::Stance stance;
     contact::LevelTop top;
-    std::vector<contact::Bore> bores;
+    contact::Openings openings;
+    contact::Tile tile;
+    contact::Passage passage;
+    contact::Rolling rolling;
 };
 
 }  // namespace hitlab

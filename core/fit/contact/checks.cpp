@@ -1,5 +1,6 @@
 #include "core/fit/contact/checks.hpp"
 
+#include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/common/distance.hpp"
@@ -10,9 +11,6 @@ namespace hitlab {
 namespace {
 
 using Analysis = ContactChecker::Analysis;
-
-constexpr double min_top_share = 0.9;
-constexpr double min_opening_share = 0.75;
 
 Mesh triangles_with_area(const Collider& model) {
     Mesh mesh;
@@ -25,19 +23,16 @@ Mesh triangles_with_area(const Collider& model) {
     return compacted(mesh);
 }
 
-CheckVerdict verdict_of(bool passed) {
-    return passed ? CheckVerdict::passed : CheckVerdict::failed;
-}
-
-std::optional<bool> outcome_of(const ContactCheck& check) {
-    if (check.verdict == CheckVerdict::not_applicable) return std::nullopt;
-    return check.verdict == CheckVerdict::passed;
+std::optional<bool> outcome_of(const ContactReport& report, std::string_view name) {
+    const CheckVerdict verdict = std::ranges::find(report.checks, name, &ContactCheck::name)->verdict;
+    if (verdict == CheckVerdict::not_applicable) return std::nullopt;
+    return verdict == CheckVerdict::passed;
 }
 
 ContactCheck check_gap(const Analysis& analysis, const DistanceTarget& collider, ContactReport& report) {
     // The slack is far below anything that decides a check or shows in a report.
     const double slack = 0.002 * std::min(analysis.max_gap, default_max_gap(analysis.bounds));
-    const SurfaceGap measured = measure_gap(analysis.model, analysis.mesh, collider, slack, analysis.floor);
+    const SurfaceGap measured = measure_gap(analysis.model, analysis.mesh, collider, slack, analysis.ground);
     report.bulge = measured.bulge;
     report.uncovered = measured.uncovered;
     report.gap = measured.gap();
@@ -47,65 +42,11 @@ ContactCheck check_gap(const Analysis& analysis, const DistanceTarget& collider,
     const std::string what = bulges ? fmt::format("It bulges {} from the model", format_metres(report.gap))
                                     : fmt::format("The model sticks out by {}", format_metres(report.gap));
     const std::string allowed = format_metres(analysis.max_gap);
-    return {"gap", verdict_of(report.gap <= analysis.max_gap),
+    return {"gap", contact::verdict_of(report.gap <= analysis.max_gap),
             report.gap <= analysis.max_gap ? fmt::format("{}, within the {} allowed.", what, allowed)
                                            : fmt::format("{}, which is {} more than the {} allowed.", what,
                                                          format_metres(report.gap - analysis.max_gap), allowed),
             measured.place};
-}
-
-ContactCheck check_stands(const Analysis& analysis, const Collider& collider) {
-    const contact::SupportPolygon& base = analysis.base;
-    const Vec3 below(base.center.x, analysis.bounds.min.y, base.center.z);
-    if (!base.stands) return {"stands", CheckVerdict::not_applicable, "The model does not stand by itself.", below};
-    const double lift = collider.bounds().min.y - below.y;
-    if (std::abs(lift) > contact::floor_tolerance * analysis.size) {
-        const Shape& lowest =
-            *std::ranges::min_element(collider.parts(), {}, [](const Shape& part) { return bounds(part).min.y; });
-        return {
-            "stands", CheckVerdict::failed,
-            fmt::format("It ends {} {} the model's feet.", format_metres(std::abs(lift)), lift > 0 ? "above" : "below"),
-            support(lowest, -upward)};
-    }
-    const double margin = contact::margin_of(collider, base.center, contact::foot_height * analysis.size);
-    if (margin >= base.margin / 2) return {"stands", CheckVerdict::passed, "It stands as the model does.", below};
-    if (margin <= 0)
-        return {"stands", CheckVerdict::failed, "It falls over: its feet do not surround its centre.", below};
-    return {"stands", CheckVerdict::failed,
-            fmt::format("It tips easily: its feet reach {} from its centre, and the model's {}.", format_metres(margin),
-                        format_metres(base.margin)),
-            below};
-}
-
-ContactCheck check_top(const Analysis& analysis, const DistanceTarget& collider) {
-    if (!analysis.top.applies())
-        return {"top", CheckVerdict::not_applicable, "The model has no level top.", analysis.bounds.center()};
-    const contact::TopMatch match = match_top(analysis.top, collider, contact::top_tolerance * analysis.size);
-    if (match.share >= min_top_share) return {"top", CheckVerdict::passed, "Its top is the model's.", match.miss};
-    return {"top", CheckVerdict::failed,
-            fmt::format("It is too high or too low over {:.0f}% of the model's level top.", 100 * (1 - match.share)),
-            match.miss};
-}
-
-ContactCheck check_openings(const Analysis& analysis, const DistanceTarget& collider) {
-    const contact::Bore* worst = nullptr;
-    double worst_share = infinity;
-    for (const contact::Bore& bore : analysis.bores) {
-        if (!bore.passage) continue;
-        const double share = radius_through(bore, collider, min_opening_share * bore.radius) / bore.radius;
-        if (share >= worst_share) continue;
-        worst = &bore;
-        worst_share = share;
-    }
-    if (!worst)
-        return {"openings", CheckVerdict::not_applicable, "The model has no opening wider than twice the gap.",
-                analysis.bounds.center()};
-    if (worst_share >= min_opening_share)
-        return {"openings", CheckVerdict::passed, "The model's openings stay open.", worst->center};
-    const std::string left =
-        worst_share < 0.05 ? "closed" : "narrowed to " + format_metres(2 * worst->radius * worst_share);
-    return {"openings", CheckVerdict::failed,
-            fmt::format("An opening of {} is {}.", format_metres(2 * worst->radius), left), worst->center};
 }
 
 ContactCheck check_crooked(const Collider& collider) {
@@ -121,36 +62,47 @@ ContactCheck check_crooked(const Collider& collider) {
     return {"crooked", CheckVerdict::passed, "No box is crooked.", collider.bounds().center()};
 }
 
-/// Returns the checks of a collider without parts, which fails all that apply.
+/// Returns the checks of a collider without parts, which fails all that apply to its model.
 std::vector<ContactCheck> checks_of_nothing(const Analysis& analysis) {
-    const auto lacking = [&](std::string_view name, bool applies) {
-        return ContactCheck{name, applies ? CheckVerdict::failed : CheckVerdict::not_applicable,
-                            "There is no collider.", analysis.bounds.center()};
-    };
-    return {lacking("gap", true), lacking("stands", analysis.base.stands), lacking("top", analysis.top.applies()),
-            lacking("openings", false), lacking("crooked", false)};
+    std::vector<ContactCheck> checks{{"gap", CheckVerdict::failed}};
+    for (const contact::Constraint* constraint : analysis.constraints())
+        checks.push_back(constraint->check(analysis.model));
+    checks.push_back({"crooked"});
+    for (ContactCheck& check : checks) {
+        if (check.verdict == CheckVerdict::passed) check.verdict = CheckVerdict::failed;
+        check.sentence = "There is no collider.";
+        check.place = analysis.bounds.center();
+    }
+    return checks;
 }
 
 }  // namespace
 
-ContactChecker::Analysis::Analysis(const ColliderPtr& triangles, double allowed_gap, Footing footing)
+ContactChecker::Analysis::Analysis(const ColliderPtr& triangles, double allowed_gap, Footing on,
+                                   const PlayerCapsule& player)
     : model(triangles),
       mesh(triangles_with_area(*triangles)),
       bounds(triangles->bounds()),
       size(bounds.diagonal()),
       max_gap(allowed_gap > 0 ? allowed_gap : default_max_gap(bounds)),
-      floor(footing == Footing::floor ? bounds.min.y : -infinity),
+      footing(on),
+      ground(on == Footing::afloat ? -infinity : bounds.min.y),
       frame(dominant_axes(sample_surface(mesh, 600))),
-      air(model, frame, std::min(max_gap, size), floor),
-      base(footing == Footing::floor ? contact::support_polygon_of(mesh) : contact::SupportPolygon{}),
-      top(footing == Footing::floor ? contact::level_top_of(model) : contact::LevelTop{}),
-      bores(contact::find_bores(model, mesh, air, frame, max_gap)) {}
+      air(model, frame, std::min(max_gap, size), ground),
+      overhead(on == Footing::afloat ? nullptr : std::make_unique<contact::Overhead>(model)),
+      floors(model, mesh, on == Footing::floor ? overhead.get() : nullptr, max_gap, player),
+      stance(mesh, on != Footing::afloat && !floors.lies_on_a_sheet()),
+      top(overhead.get(), bounds),
+      openings(model, mesh, air, frame, max_gap),
+      tile(model, on == Footing::floor ? overhead.get() : nullptr, floors),
+      passage(triangles, frame, floors, std::min(max_gap, size), on == Footing::floor ? &player : nullptr),
+      rolling(mesh, on == Footing::floor) {}
 
-ContactChecker::ContactChecker(const ColliderPtr& model, double max_gap, Footing footing) {
+ContactChecker::ContactChecker(const ColliderPtr& model, double max_gap, Footing footing, const PlayerCapsule& player) {
     const ProfileScope scope("Analyse for contact");
     // A model that is one point has no size to measure by.
     const bool has_size = model && model->bounds().diagonal() > 0;
-    if (has_size) analysis_ = std::make_shared<Analysis>(model, max_gap, footing);
+    if (has_size) analysis_ = std::make_shared<Analysis>(model, max_gap, footing, player);
 }
 
 ContactReport ContactChecker::check(const ColliderPtr& collider) const {
@@ -160,15 +112,24 @@ ContactReport ContactChecker::check(const ColliderPtr& collider) const {
     ContactReport report{infinity, 0, infinity, analysis_->max_gap};
     if (collider && !collider->bounds().empty()) {
         const DistanceTarget target(collider);
-        report.checks = {check_gap(*analysis_, target, report), check_stands(*analysis_, *collider),
-                         check_top(*analysis_, target), check_openings(*analysis_, target), check_crooked(*collider)};
+        const auto constraints = analysis_->constraints();
+        report.checks.resize(constraints.size() + 1);
+        parallel_each(report.checks.size(), [&](std::size_t i) {
+            report.checks[i] = i == 0 ? check_gap(*analysis_, target, report) : constraints[i - 1]->check(target);
+        });
+        report.checks.push_back(check_crooked(*collider));
+        report.edges = analysis_->tile.edges_of(target);
     } else {
         report.checks = checks_of_nothing(*analysis_);
     }
-    report.stands = outcome_of(report.checks[1]);
-    report.top = outcome_of(report.checks[2]);
-    report.openings = outcome_of(report.checks[3]);
-    report.crooked = report.checks[4].verdict == CheckVerdict::failed;
+    report.stands = outcome_of(report, "stands");
+    report.top = outcome_of(report, "top");
+    report.openings = outcome_of(report, "openings");
+    report.floors = outcome_of(report, "floors");
+    report.tiles = outcome_of(report, "tiles");
+    report.passage = outcome_of(report, "passage");
+    report.rolls = outcome_of(report, "rolls");
+    report.crooked = outcome_of(report, "crooked") == false;
     return report;
 }
 

@@ -3,8 +3,9 @@
 #include <string>
 
 #include "core/collider/collider.hpp"
+#include "core/walk/player.hpp"
 
-// The contact checks: whether bodies can touch, stand on and pass through a collider as they would its model.
+// The contact checks: whether bodies can touch, stand on, pass through and roll with a collider as with its model.
 // docs/fit.md defines them.
 
 namespace hitlab {
@@ -12,13 +13,26 @@ namespace hitlab {
 enum class CheckVerdict : std::uint8_t { passed, failed, not_applicable };
 
 struct ContactCheck {
-    /// "gap", "stands", "top", "openings" or "crooked".
+    /// "gap", "stands", "top", "openings", "floors", "tiles", "passage", "rolls" or "crooked".
     std::string_view name;
     CheckVerdict verdict = CheckVerdict::not_applicable;
     /// A message for the user, with lengths in metres.
     std::string sentence;
     /// Where the check fails, or comes closest to failing, in the model's coordinates.
     Vec3 place{0};
+};
+
+/// The floors along one side of a tile, at even distances from left to right as seen from inside.
+struct TileEdge {
+    struct Sample {
+        /// The point on the model's floor, and the collider's height there.
+        Vec3 point{0};
+        double collider_height = 0;
+    };
+
+    double length = 0;
+    /// A sample is empty where the side has no floor.
+    std::vector<std::optional<Sample>> samples;
 };
 
 struct ContactReport {
@@ -34,11 +48,16 @@ struct ContactReport {
     std::optional<bool> stands, top, openings;
     /// Whether a box is rotated from the model's axes by less than 2 degrees, which fails.
     bool crooked = false;
-    /// All five checks: gap, stands, top, openings and crooked.
+    /// Every check, starting with the gap.
     std::vector<ContactCheck> checks;
+    /// These are as `stands` is.
+    std::optional<bool> floors, tiles, passage, rolls;
+    /// The four sides of a tile, to compare with the other tiles of its kit.
+    std::vector<TileEdge> edges;
 
     [[nodiscard]] bool passes() const {
-        return gap <= max_gap && stands.value_or(true) && top.value_or(true) && openings.value_or(true) && !crooked;
+        const std::array verdicts{stands, top, openings, floors, tiles, passage, rolls};
+        return gap <= max_gap && std::ranges::count(verdicts, std::optional(false)) == 0 && !crooked;
     }
     /// Returns the messages of the failed checks, each with its position.
     [[nodiscard]] std::string faults() const;
@@ -50,14 +69,16 @@ double default_max_gap(const Aabb& bounds);
 /// Whether a model rests on a floor.
 enum class Footing : std::uint8_t {
     floor,   ///< The floor hides the model's underside.
-    afloat,  ///< The model can be touched from all sides, like a robot's link. Stands and top do not apply.
+    afloat,  ///< The model can be touched from all sides, like a robot's link. Only gap, openings and crooked apply.
+    plinth,  ///< It rests on a floor, but only its shape matters. Floors, tiles, passage and rolls do not apply.
 };
 
 /// Checks colliders against one model. It analyses the model once, so keep it while a collider is edited.
 class ContactChecker {
 public:
     /// `model` holds the model's triangles. A `max_gap` of 0 selects the default.
-    explicit ContactChecker(const ColliderPtr& model, double max_gap = 0, Footing footing = Footing::floor);
+    explicit ContactChecker(const ColliderPtr& model, double max_gap = 0, Footing footing = Footing::floor,
+                            const PlayerCapsule& player = {});
 
     /// The result is deterministic with any number of threads. The collider may be null, and may have mesh parts.
     [[nodiscard]] ContactReport check(const ColliderPtr& collider) const;
@@ -70,8 +91,9 @@ private:
     std::shared_ptr<const Analysis> analysis_;
 };
 
-inline ContactReport check_contact(const ColliderPtr& model, const ColliderPtr& collider, double max_gap = 0) {
-    return ContactChecker(model, max_gap).check(collider);
+inline ContactReport check_contact(const ColliderPtr& model, const ColliderPtr& collider, double max_gap = 0,
+                                   const PlayerCapsule& player = {}) {
+    return ContactChecker(model, max_gap, Footing::floor, player).check(collider);
 }
 
 }  // namespace hitlab

@@ -7,6 +7,8 @@ namespace {
 
 /// The search's budget, in the units of Moves::work. It is about a second on one core.
 constexpr double default_work = 5e6;
+/// Once there is a result, the search for a better one ends after this much work for each of its parts.
+constexpr double work_a_part = 5e5;
 constexpr int widest_pass = 24;
 /// How often a pass may restart because a part that avoided every witness failed the exact test.
 constexpr int max_restarts = 40;
@@ -41,18 +43,16 @@ struct Node {
 class Decomposer {
 public:
     Decomposer(Task& task, const ModelPiece& whole, double effort, const FitWatcher& watcher)
-        : task_(task), watcher_(watcher), budget_(default_work * effort) {
+        : task_(task), watcher_(watcher), effort_(effort), budget_(default_work * effort) {
         root_.piece = whole;
         root_.sub_cell = {.images = {Affine{}}, .mirrors = task.all_mirrors(), .estimate = estimate_part(task, whole)};
-        for (const ModelPiece::Face& face : whole.faces) area_ += whole.area_of(face);
-        area_ = std::max(area_, square(task.gap));
+        area_ = std::max(whole.area(), square(task.tolerance.gap));
     }
 
     Decomposition run(int max_parts) {
         Decomposition best;
         Outcome last;
-        // Joining may still bring a slightly larger result within the limit.
-        int limit = max_parts == 1 ? 1 : max_parts + max_parts / 2 + 2;
+        int limit = reach_of(max_parts);
         for (int width = 1; width <= widest_pass && (width == 1 || can_go_on()); width += (width + 1) / 2) {
             is_first_pass_ = width == 1;
             const Outcome outcome = verified_pass(width, limit);
@@ -64,13 +64,15 @@ public:
             collect(root_, Affine{}, members);
             Decomposition next{joined(task_, std::move(members)), outcome.looseness};
             // The search could only guess which pieces would become boxes.
-            next.looseness +=
-                hull_penalty * static_cast<double>(std::ranges::count(next.parts, ShapeType::hull, type_of));
+            for (const Member& member : next.members)
+                next.looseness += type_of(member.part) == ShapeType::hull ? hull_penalty : 0;
             if (!next.is_better_than(best)) continue;
-            best = next;
-            if (watcher_.preview) watcher_.preview(best.parts);
-            if (best.parts.size() == 1) break;
+            best = std::move(next);
+            if (watcher_.preview) watcher_.preview(parts_of(best.members));
+            if (best.count() == 1) break;
+            budget_ = std::min(budget_, effort_ * work_a_part * best.count());
         }
+        best.is_out_of_work = best.members.empty() && !can_go_on();
         return best;
     }
 
@@ -79,7 +81,7 @@ private:
     [[nodiscard]] bool can_go_on() const {
         const double spent = static_cast<double>(work_) / budget_;
         const double first_pass =
-            std::max(budget_, task_.follows_faces ? 0 : default_work / 2) * (2 + task_.options.parts / 8.0);
+            std::max(budget_, task_.pass.follows_faces ? 0 : default_work / 2) * (2 + task_.options.parts / 8.0);
         return keep_going(watcher_.progress, 0.1 + 0.8 * std::min(spent, 1.0)) &&
                static_cast<double>(work_) < (is_first_pass_ ? first_pass : budget_);
     }
@@ -98,14 +100,14 @@ private:
         Estimate& estimate = node.sub_cell.estimate;
         if (!estimate.fits || node.part || estimate.planes.empty()) return estimate.fits;
         for (; estimate.witnesses_seen < task_.witnesses.size() && estimate.fits; ++estimate.witnesses_seen)
-            estimate.fits = height_above(estimate.planes, task_.witnesses[estimate.witnesses_seen]) >= 0;
+            estimate.fits = height_above(estimate.planes, task_.witnesses[estimate.witnesses_seen].point) >= 0;
         // A shave may still avoid the new witness.
         if (!estimate.fits) estimate = estimate_part(task_, piece_of(node));
         return estimate.fits;
     }
 
     const ModelPiece& piece_of(Node& node) const {
-        if (!node.piece) node.piece = cut_out(task_, *node.parent->piece, node.sub_cell.planes);
+        if (!node.piece) node.piece = cut_out(task_, *node.parent->piece, node.sub_cell.cell);
         return *node.piece;
     }
 
@@ -186,8 +188,8 @@ private:
         std::vector<Shaped> shaped(leaves.size());
         parallel_each(leaves.size(), [&](std::size_t i) {
             Node& node = *leaves[i].first;
-            shaped[i] = shape_for(task_, piece_of(node), node.sub_cell.estimate.shaves, node.sub_cell.mirrors,
-                                  leaves[i].second);
+            shaped[i] =
+                shape_for(task_, piece_of(node), node.sub_cell.estimate, node.sub_cell.mirrors, leaves[i].second);
         });
         bool are_valid = true;
         for (std::size_t i = 0; i < leaves.size(); ++i) {
@@ -199,7 +201,7 @@ private:
             are_valid = false;
 
             const std::size_t old_shaves = node.sub_cell.estimate.shaves.size();
-            if (shaped[i].fault) task_.add_witness(*shaped[i].fault);
+            if (const std::optional<Witness>& witness = shaped[i].witness) task_.witnesses.push_back(*witness);
             node.sub_cell.estimate = estimate_part(task_, *node.piece);
             node.sub_cell.estimate.fits =
                 node.sub_cell.estimate.fits && node.sub_cell.estimate.shaves.size() > old_shaves;
@@ -211,8 +213,9 @@ private:
 
     void collect(const Node& node, const Affine& image, std::vector<Member>& members) const {
         if (!node.chosen) {
-            members.push_back({mirrored(*node.part, image)});
+            members.push_back({placed(*node.part, image)});
             members.back().piece.add(*node.piece, image);
+            members.back().piece.is_fragment = node.piece->is_fragment;
             return;
         }
         for (const Node& child : node.chosen->nodes) {
@@ -224,15 +227,21 @@ private:
     const FitWatcher& watcher_;
     Node root_;
     double area_ = 0;
-    double budget_;
+    double effort_, budget_;
     std::size_t work_ = 0;
     bool is_first_pass_ = true, has_result_ = false;
 };
 
 }  // namespace
 
-Decomposition decompose(Task& task, const ModelPiece& whole, int max_parts, double effort, const FitWatcher& watcher) {
+Decomposition decompose(Task task, const ModelPiece& whole, int max_parts, double effort, const FitWatcher& watcher) {
     assert(max_parts >= 1 && !whole.points.empty());
+    // A hull stays within the piece's hull, so the witnesses outside would only cost time.
+    if (task.allows(ShapeType::hull) && !task.pass.is_plain) {
+        std::erase_if(task.witnesses, [&](const Witness& witness) {
+            return !witness.is_firm && height_above(*whole.envelope, witness.point) > 0;
+        });
+    }
     return Decomposer(task, whole, effort, watcher).run(max_parts);
 }
 

@@ -17,15 +17,15 @@ class Joiner {
 public:
     Joiner(const Task& task, std::vector<Member> members) : task_(task), members_(std::move(members)) {}
 
-    std::vector<Shape> run() {
+    std::vector<Member> run() {
         while (join_some()) {
         }
-        for (std::size_t i = 0; i < members_.size() && task_.may_drop_detail; ++i) drop_if_detail(i);
-        std::vector<Shape> parts;
+        for (std::size_t i = 0; i < members_.size() && task_.strategy.drops_detail; ++i) drop_if_detail(i);
+        std::vector<Member> kept;
         for (std::size_t i = 0; i < members_.size(); ++i) {
-            if (!gone_.contains(i)) parts.push_back(members_[i].part);
+            if (!gone_.contains(i)) kept.push_back(std::move(members_[i]));
         }
-        return parts;
+        return kept;
     }
 
 private:
@@ -33,10 +33,11 @@ private:
     [[nodiscard]] Group image_of(const Group& group, const Affine& image) const {
         Group twins;
         for (const std::size_t i : group) {
-            const Aabb box = bounds(mirrored(members_[i].part, image));
+            const Aabb box = bounds(placed(members_[i].part, image));
             for (std::size_t k = 0; k < members_.size(); ++k) {
                 const Aabb other = bounds(members_[k].part);
-                if (!gone_.contains(k) && distance(box.min, other.min) + distance(box.max, other.max) < task_.flush)
+                if (!gone_.contains(k) &&
+                    distance(box.min, other.min) + distance(box.max, other.max) < task_.tolerance.flush)
                     twins.insert(k);
             }
         }
@@ -45,9 +46,12 @@ private:
 
     [[nodiscard]] ModelPiece piece_of(const Group& group) const {
         ModelPiece piece;
-        for (const std::size_t i : group) piece.add(members_[i].piece, {});
+        for (const std::size_t i : group) {
+            piece.add(members_[i].piece);
+            piece.is_fragment |= members_[i].piece.is_fragment;
+        }
         std::erase_if(piece.cuts, [&](const Plane& cut) {
-            return extent_along(piece.points, cut.normal).y > cut.offset + 2 * task_.flush;
+            return extent_along(piece.points, cut.normal).y > cut.offset + 2 * task_.tolerance.flush;
         });
         return piece;
     }
@@ -84,12 +88,13 @@ private:
         const ModelPiece piece = piece_of(group);
         const Estimate estimate = estimate_part(task_, piece);
         if (images.empty() || !estimate.fits) return false;
-        const Shaped shaped = shape_for(task_, piece, estimate.shaves, own, images);
+        const Shaped shaped = shape_for(task_, piece, estimate, own, images);
         if (!shaped.is_valid || overlaps_others(shaped.part, group)) return false;
         gone_.insert(all.begin(), all.end());
         for (const Affine& image : images) {
-            members_.push_back({mirrored(shaped.part, image)});
+            members_.push_back({placed(shaped.part, image)});
             members_.back().piece.add(piece, image);
+            members_.back().piece.is_fragment = piece.is_fragment;
         }
         return true;
     }
@@ -98,9 +103,10 @@ private:
     bool join_some() {
         std::vector<std::pair<double, Group>> pairs;
         for (; paired_ < members_.size(); ++paired_) {
-            const Aabb around = bounds(members_[paired_].part).inflated(task_.gap);
+            const Aabb around = bounds(members_[paired_].part).inflated(task_.tolerance.gap);
             for (std::size_t i = 0; i < paired_; ++i) {
-                if (!gone_.contains(i) && around.overlaps(bounds(members_[i].part)))
+                if (!gone_.contains(i) && !members_[i].stays && !members_[paired_].stays &&
+                    around.overlaps(bounds(members_[i].part)))
                     pairs.push_back({infinity, {i, paired_}});
             }
         }
@@ -120,24 +126,29 @@ private:
         return has_joined;
     }
 
-    /// Drops a part that only covers small detail, unless it touches the floor or fills the model's inside.
+    /// Drops a part that only covers small detail on one neighbour, if the others cover its piece.
     void drop_if_detail(std::size_t index) {
-        if (gone_.contains(index) || bounds(members_[index].part).min.y < task_.analysis.bounds.min.y + task_.flush)
-            return;
+        if (gone_.contains(index) || members_[index].stays || task_.is_a_kerb(bounds(members_[index].part))) return;
         Group all;
         for (const Affine& image : task_.images(task_.all_mirrors())) all.merge(image_of({index}, image));
-        const std::vector<Vec3> corners = surface_mesh(members_[index].part, 12).vertices;
-        const Aabb around = bounds(members_[index].part).inflated(task_.gap);
+        const Member& detail = members_[index];
+        const auto is_near = [&](const std::vector<Shape>& parts, std::span<const Vec3> points) {
+            const World world(make_collider(parts));
+            return std::ranges::all_of(points, [&](const Vec3& point) {
+                return closest_point(world, point, task_.tolerance.left_out).has_value();
+            });
+        };
+        std::vector<Shape> neighbours;
         for (std::size_t i = 0; i < members_.size(); ++i) {
-            if (gone_.contains(i) || all.contains(i) || !around.overlaps(bounds(members_[i].part))) continue;
-            const World other(make_collider({members_[i].part}));
-            const auto is_near = [&](const Vec3& corner) {
-                return closest_point(other, corner, 0.85 * task_.gap).has_value();
-            };
-            if (!std::ranges::all_of(corners, is_near)) continue;
-            gone_.insert(all.begin(), all.end());
-            return;
+            const bool is_beside = bounds(members_[i].part).inflated(task_.tolerance.gap).overlaps(bounds(detail.part));
+            if (is_beside && !gone_.contains(i) && !all.contains(i)) neighbours.push_back(members_[i].part);
         }
+        const std::vector<Vec3> corners = surface_mesh(detail.part, 12).vertices;
+        const auto can_replace = [&](const Shape& other) {
+            return is_near({other}, corners) && is_near(neighbours, detail.piece.points) &&
+                   !task_.breach_of(other, outline_of(task_, detail.piece));
+        };
+        if (std::ranges::any_of(neighbours, can_replace)) gone_.insert(all.begin(), all.end());
     }
 
     const Task& task_;
@@ -149,7 +160,13 @@ private:
 
 }  // namespace
 
-std::vector<Shape> joined(const Task& task, std::vector<Member> members) {
+std::vector<Shape> parts_of(std::span<const Member> members) {
+    std::vector<Shape> parts;
+    for (const Member& member : members) parts.push_back(member.part);
+    return parts;
+}
+
+std::vector<Member> joined(const Task& task, std::vector<Member> members) {
     return Joiner(task, std::move(members)).run();
 }
 

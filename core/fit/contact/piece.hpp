@@ -32,6 +32,8 @@ private:
 struct RoughHull {
     /// A subset of the input points, the most significant first.
     std::vector<Vec3> corners;
+    /// Its triangles, and the plane of each.
+    std::vector<Corners> facets;
     std::vector<Plane> planes;
     double volume = 0;
     /// For each number of corners, about how far the points lie outside the hull with that many.
@@ -52,14 +54,21 @@ struct ModelPiece {
         Vec3 normal{0};
         /// Whether there is air on both sides.
         bool is_sheet = false;
+        /// Faces that the artist modelled as one object have the same number.
+        int body = 0;
     };
 
     [[nodiscard]] std::span<const Vec3> corners_of(const Face& face) const {
         return std::span(points).subspan(face.first, face.count);
     }
     [[nodiscard]] double area_of(const Face& face) const { return length(polygon_normal(corners_of(face))) / 2; }
+    [[nodiscard]] double area() const;
+    /// Returns at least one triangle for each face, in order.
+    [[nodiscard]] Mesh surface() const;
     void add(std::span<const Vec3> corners, Face like);
-    void add(const ModelPiece& other, const Affine& image);
+    void add(const ModelPiece& other, const Affine& image = {});
+    /// Makes the hull of the present points the envelope.
+    void close_envelope(const Tolerances& tolerance);
 
     /// The faces' corners, followed by the cell's corners that lie inside the model. A part that contains them all
     /// leaves no cavity.
@@ -67,13 +76,25 @@ struct ModelPiece {
     std::vector<Face> faces;
     /// The planes that separate the cell from other pieces.
     std::vector<Plane> cuts;
+    /// The solid beyond these planes belongs to other pieces.
+    std::shared_ptr<const std::vector<Plane>> envelope;
+    /// Whether a cut of the search made it. Otherwise it is made of whole bodies, and has their axes.
+    bool is_fragment = false;
+};
+
+/// A portion of a piece.
+struct Cell {
+    /// It lies below all of these.
+    std::vector<Plane> planes;
+    /// It has only these bodies, unless there are none. They are sorted.
+    std::vector<int> bodies;
 };
 
 /// Returns everything that the parts have to cover, simplified enough to be cut many times.
 ModelPiece whole_piece(const Task& task);
 
-/// Returns the portion of a piece below all of `planes`. A face that lies in a plane stays with the solid behind it.
-ModelPiece cut_out(const Task& task, const ModelPiece& piece, std::span<const Plane> planes);
+/// Returns a portion of a piece. A face that lies in a plane stays with the solid behind it.
+ModelPiece cut_out(const Task& task, const ModelPiece& piece, const Cell& cell);
 
 /// A plane in which much of a piece's surface lies.
 struct PlanarRegion {
@@ -96,11 +117,16 @@ struct Estimate {
     double violation = 0;
     bool fits = false;
     bool is_boxy = false;
+    /// Whether the estimate is for a primitive, since a hull is not allowed or not plain.
+    bool is_primitive = false;
     /// The number of witnesses that the estimate has been tested against.
     std::size_t witnesses_seen = 0;
 };
 
 /// The piece must not be empty.
 Estimate estimate_part(const Task& task, const ModelPiece& piece);
+
+/// Returns whether a piece's hull spans the air only with faces along its axes, or with a ramp over stairs.
+bool has_plain_hull(const Task& task, const ModelPiece& piece);
 
 }  // namespace hitlab::contact

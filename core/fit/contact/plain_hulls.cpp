@@ -12,6 +12,12 @@ constexpr std::size_t bevels_tried = 12;
 constexpr double steepest_walk = 44 * pi / 180;
 constexpr double steepest_stairs = 55 * pi / 180;
 constexpr double flattest_stairs = 12 * pi / 180;
+/// The slope over stairs is at least this share of their hull's area, and each tread this share of the slope's.
+constexpr double min_slope_share = 0.08;
+constexpr double min_tread_share = 0.04;
+constexpr int min_treads = 3;
+/// An outline can be round if its two widths differ by at most this share.
+constexpr double max_ovality = 0.15;
 
 /// Returns the faces of a convex mesh, the largest first.
 std::vector<PlanarRegion> faces_of(const Mesh& outline, double flush) {
@@ -63,14 +69,16 @@ int treads_under(const Task& task, const ModelPiece& piece, const Plane& slope, 
     std::vector<std::pair<double, double>> levels;
     for (const ModelPiece::Face& face : piece.faces) {
         const std::span<const Vec3> corners = piece.corners_of(face);
-        if (face.normal.y > 0.99 && extent_along(corners, slope.normal).y > slope.offset - task.gap)
+        if (face.normal.y > nearly_parallel &&
+            extent_along(corners, slope.normal).y > slope.offset - task.tolerance.gap)
             levels.emplace_back(corners[0].y, piece.area_of(face));
     }
     std::ranges::sort(levels);
     int treads = 0;
     for (std::size_t i = 0; i < levels.size();) {
         double area = 0;
-        for (const double level = levels[i].first; i < levels.size() && levels[i].first < level + 2 * task.flush; ++i)
+        for (const double level = levels[i].first;
+             i < levels.size() && levels[i].first < level + 2 * task.tolerance.flush; ++i)
             area += levels[i].second;
         treads += static_cast<int>(area > min_area);
     }
@@ -81,14 +89,15 @@ int treads_under(const Task& task, const ModelPiece& piece, const Plane& slope, 
 
 std::vector<Vec3> bevelled_box(const Task& task, const Mesh& outline, std::span<const Plane> cuts, MirrorSet mirrors,
                                double tolerance) {
-    const std::vector<PlanarRegion> faces = faces_of(outline, 0.01 * task.flush);
+    const std::vector<PlanarRegion> faces = faces_of(outline, task.tolerance.rounding);
     const std::vector<Plane> planes = face_planes(outline);
     const std::vector<Affine> images = task.images(mirrors);
     Polytope start(mirrors != 0 ? bounding_box(outline.vertices, task.frame) : box_around(task, outline.vertices));
     for (const Vec3& normal : {upward, -upward}) start.clip(touching(outline, normal));
+    for (const Plane& side : task.analysis.tile.sides()) start.clip(touching(outline, side.normal));
     for (const Plane& cut : cuts) {
         const Plane side = touching(outline, cut.normal);
-        if (side.offset < cut.offset - task.flush) continue;
+        if (side.offset < cut.offset - task.tolerance.flush) continue;
         for (const Affine& image : images) start.clip(touching(outline, image.linear * cut.normal));
     }
     const auto bevelled = [&](Polytope solid, const Vec3& normal) {
@@ -144,8 +153,8 @@ std::vector<Vec3> lathe_hull(const Task& task, const Mesh& outline, double toler
     for (const int axis : {1, 0, 2}) {
         const Mat3& frame = task.frame;
         const Box box = bounding_box(outline.vertices, Mat3(frame[(axis + 2) % 3], frame[axis], frame[(axis + 1) % 3]));
-        const bool spoils_feet = task.analysis.base.stands && std::abs(frame[axis].y) < 1 - 1e-9;
-        if (spoils_feet || std::abs(box.half.x - box.half.z) > tolerance + 0.15 * box.half.x) continue;
+        const bool spoils_feet = task.analysis.stance.applies() && std::abs(frame[axis].y) < identical;
+        if (spoils_feet || std::abs(box.half.x - box.half.z) > tolerance + max_ovality * box.half.x) continue;
         for (const int sides : {6, 8, 12, 16, 24, 32}) {
             for (const double phase : {0.0, 0.5}) {
                 std::vector<Vec3> corners =
@@ -159,13 +168,33 @@ std::vector<Vec3> lathe_hull(const Task& task, const Mesh& outline, double toler
     return {};
 }
 
+std::vector<Vec3> prism_for(const Cylinder& wheel, int max_corners) {
+    constexpr int max_sides = 32;
+    const int sides = std::clamp(max_corners / 2, 3, max_sides);
+    const Vec3 across = normalize(cross(wheel.b - wheel.a, upward));
+    std::vector<Vec3> corners;
+    for (int i = 0; i < sides; ++i) {
+        // It rests on a side, so that the radius is that of the middle of each.
+        const double angle = pi * (2 * i + 1) / sides;
+        const Vec3 out = (across * std::sin(angle) - upward * std::cos(angle)) * (wheel.radius / std::cos(pi / sides));
+        corners.insert(corners.end(), {wheel.a + out, wheel.b + out});
+    }
+    return corners;
+}
+
 std::vector<Vec3> inscribed_hull(const Task& task, const Mesh& outline, MirrorSet mirrors) {
     const auto max_corners = static_cast<std::size_t>(task.options.hull_vertices);
-    std::vector<Vec3> corners;
-    for (const Vec3& corner : rough_hull(outline.vertices, 0.01 * task.flush, max_corners).corners) {
+    // The feet add the least volume, so they would be the first to go.
+    std::vector<Vec3> corners = task.analysis.stance.feet();
+    const std::vector<Plane> planes = face_planes(outline);
+    std::erase_if(corners, [&](const Vec3& foot) { return height_above(planes, foot) > task.tolerance.flush; });
+    if (2 * corners.size() > max_corners) corners.clear();
+    for (const Vec3& corner : rough_hull(outline.vertices, task.tolerance.rounding, max_corners).corners) {
         std::vector<Vec3> more = corners;
         for (const Affine& image : task.images(task.options.symmetric ? mirrors & 1 : 0)) {
-            const auto is_same = [&](const Vec3& known) { return distance(known, image(corner)) < 0.01 * task.flush; };
+            const auto is_same = [&](const Vec3& known) {
+                return distance(known, image(corner)) < task.tolerance.rounding;
+            };
             if (std::ranges::none_of(more, is_same)) more.push_back(image(corner));
         }
         if (more.size() <= max_corners) corners = std::move(more);
@@ -176,17 +205,17 @@ std::vector<Vec3> inscribed_hull(const Task& task, const Mesh& outline, MirrorSe
 // The hull of stairs runs over the noses of their steps, and so starts with the first step's full height. A ramp
 // through the middle of the steps reaches the floor half a tread before them.
 std::vector<std::vector<Vec3>> ramps_over(const Task& task, const ModelPiece& piece, const Mesh& outline) {
-    const std::vector<PlanarRegion> faces = faces_of(outline, task.flush);
+    const std::vector<PlanarRegion> faces = faces_of(outline, task.tolerance.flush);
     const auto slope = std::ranges::find_if(faces, [](const PlanarRegion& face) {
         return face.plane.normal.y > std::cos(steepest_stairs) && face.plane.normal.y < std::cos(flattest_stairs);
     });
-    if (slope == faces.end() || slope->area < 0.08 * outline.area()) return {};
-    if (treads_under(task, piece, slope->plane, 0.04 * slope->area) < 3) return {};
+    if (slope == faces.end() || slope->area < min_slope_share * outline.area()) return {};
+    if (treads_under(task, piece, slope->plane, min_tread_share * slope->area) < min_treads) return {};
 
     Vec3 down_hill = normalize(slope->plane.normal * Vec3(1, 0, 1));
     for (const int axis : {0, 2}) {
         const double along = dot(down_hill, task.frame[axis]);
-        if (std::abs(along) > 0.999 && task.frame[axis].y == 0)
+        if (std::abs(along) > parallel && task.frame[axis].y == 0)
             down_hill = task.frame[axis] * std::copysign(1.0, along);
     }
     Box box = bounding_box(outline.vertices, Mat3(down_hill, upward, cross(down_hill, upward)));
@@ -195,21 +224,22 @@ std::vector<std::vector<Vec3>> ramps_over(const Task& task, const ModelPiece& pi
         return -slope->plane.height(box.center + upward * height) / dot(slope->plane.normal, down_hill);
     };
     const double tread = run_at(-box.half.y) - box.half.x;
-    if (tread < task.flush) return {};
-    const double toe = box.half.x + std::min(tread / 2, 0.9 * task.gap);
+    if (tread < task.tolerance.flush) return {};
+    const double toe = box.half.x + std::min(tread / 2, task.tolerance.left_out);
     const double middle_crest = run_at(box.half.y) - tread / 2;
     const double walkable_crest = toe - 2 * box.half.y / std::tan(steepest_walk);
 
     std::vector<std::vector<Vec3>> ramps;
     for (const double crest : {std::min(middle_crest, walkable_crest), middle_crest}) {
         const Vec3 normal = normalize(down_hill * (2 * box.half.y) + upward * (toe - crest));
-        Polytope ramp({box.center + down_hill * task.gap, box.half + Vec3(task.gap, 0, 0), box.axes});
+        Polytope ramp(
+            {box.center + down_hill * task.tolerance.gap, box.half + Vec3(task.tolerance.gap, 0, 0), box.axes});
         ramp.clip(Plane::through(box.center + down_hill * toe - upward * box.half.y, normal));
         ramps.push_back(ramp.corners());
         // A second ramp follows the underside, if the stairs are open there.
         const auto underside = std::ranges::find_if(
             faces, [&](const PlanarRegion& face) { return dot(face.plane.normal, normal) < -0.9; });
-        if (underside == faces.end() || underside->plane.normal.y < -0.99) continue;
+        if (underside == faces.end() || underside->plane.normal.y < -nearly_parallel) continue;
         ramp.clip(touching(outline, underside->plane.normal));
         ramps.push_back(ramp.corners());
     }

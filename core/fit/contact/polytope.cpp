@@ -51,6 +51,7 @@ public:
         for (const Facet& face : facets_) {
             hull.planes.push_back(plane_of(face));
             const Corners t{points_[face.corners[0]], points_[face.corners[1]], points_[face.corners[2]]};
+            hull.facets.push_back(t);
             hull.volume += dot(area_normal(t), t[0] - hull.corners[0]) / 6;
         }
         return hull;

@@ -9,6 +9,8 @@ namespace {
 
 /// A rotated box must have less than this share of the volume to be preferred.
 constexpr double rotation_saving = 0.85;
+/// The same for a round part along another axis.
+constexpr double axis_saving = 0.97;
 
 Cylinder cylinder_around(std::span<const Vec3> points, const Vec3& axis) {
     std::vector<Vec3> flat;
@@ -20,21 +22,25 @@ Cylinder cylinder_around(std::span<const Vec3> points, const Vec3& axis) {
 
 }  // namespace
 
+bool must_stay_level(const Task& task, const Aabb& piece) {
+    const Analysis& analysis = task.analysis;
+    const auto is_topped_by = [&](double level) {
+        return std::abs(piece.max.y - level) < top_tolerance * analysis.size;
+    };
+    return analysis.stance.is_foot(piece.min.y) || is_topped_by(analysis.top.level().value_or(infinity)) ||
+           std::ranges::any_of(analysis.floors.all(), is_topped_by, &Floor::level);
+}
+
 Box box_around(const Task& task, std::span<const Vec3> points) {
     assert(!points.empty());
     const auto size_of = [&](const Box& box) {
-        const Vec3 half = box.half + task.flush;
+        const Vec3 half = box.half + task.tolerance.flush;
         return half.x * half.y * half.z;
     };
     Box best = bounding_box(points, task.frame);
     const Mat3 spread = spread_axes(points);
     std::vector<Vec3> axes{task.frame[1], task.frame[0], task.frame[2], spread[0], spread[2]};
-    // A foot and a top have to stay level.
-    const ContactChecker::Analysis& analysis = task.analysis;
-    const Vec2 levels = extent_along(points, upward);
-    const bool is_foot = analysis.base.stands && levels.x < analysis.bounds.min.y + floor_tolerance * analysis.size;
-    const bool is_top = analysis.top.applies() && levels.y > analysis.bounds.max.y - 2 * top_tolerance * analysis.size;
-    if (is_foot || is_top) axes = {upward};
+    if (must_stay_level(task, Aabb::of(points))) axes = {upward};
     for (const Vec3& axis : axes) {
         const Box turned = bounding_box(points, nearest_upright(best_turn_about(points, axis)));
         if (size_of(turned) < rotation_saving * size_of(best) && !is_crooked(turned.axes)) best = turned;
@@ -47,22 +53,28 @@ std::vector<Shape> primitives_around(const Task& task, std::span<const Vec3> poi
     const std::array axes{box.axes[1], box.axes[0], box.axes[2], spread_axes(points)[0]};
     std::vector<Shape> parts;
     if (task.allows(ShapeType::box)) parts.emplace_back(box);
-    if (task.allows(ShapeType::sphere)) parts.emplace_back(bounding_sphere(points));
+    // A round model rolls on the middle of its facets, and not on their corners.
+    const Cylinder* const rim = task.options.enclose ? nullptr : task.analysis.rolling.cylinder();
+    const auto rolling = [&](auto part) {
+        if (rim && std::abs(part.radius - rim->radius) < task.tolerance.snug) part.radius = rim->radius;
+        return part;
+    };
+    if (task.allows(ShapeType::sphere)) parts.emplace_back(rolling(bounding_sphere(points)));
     if (task.allows(ShapeType::cylinder)) {
-        Cylinder best = cylinder_around(points, axes[0]);
-        for (const Vec3& axis : std::span(axes).subspan(1)) {
+        Cylinder best = cylinder_around(points, rim ? normalize(rim->b - rim->a) : axes[0]);
+        for (const Vec3& axis : std::span(axes).subspan(rim ? 0 : 1)) {
             const Cylinder next = cylinder_around(points, axis);
-            if (cylinder_volume(next) < 0.97 * cylinder_volume(best)) best = next;
+            if (cylinder_volume(next) < axis_saving * cylinder_volume(best)) best = next;
         }
-        if (const Result<Shape> cylinder = Hull::of(best)) parts.emplace_back(*cylinder);
+        if (const Result<Shape> cylinder = Hull::of(rolling(best))) parts.emplace_back(*cylinder);
     }
     if (task.allows(ShapeType::capsule)) {
         Capsule best = bounding_capsule(points, axes[0]);
         for (const Vec3& axis : std::span(axes).subspan(1)) {
             const Capsule next = bounding_capsule(points, axis);
-            if (volume(next) < 0.97 * volume(best)) best = next;
+            if (volume(next) < axis_saving * volume(best)) best = next;
         }
-        parts.emplace_back(best);
+        parts.emplace_back(rolling(best));
     }
     return parts;
 }

@@ -9,7 +9,7 @@ namespace hitlab::contact {
 
 /// One of the cells that a move divides a piece into.
 struct SubCell {
-    std::vector<Plane> planes;
+    Cell cell;
     /// The transforms that place its parts: the identity, and the reflections into the cells that mirror it.
     std::vector<Affine> images;
     /// The mirrors in which the cell is symmetric.
@@ -18,7 +18,7 @@ struct SubCell {
     double area = 0;
 };
 
-/// A split of a piece: by one plane, by a mirrored pair of planes, or into wedges around a bore.
+/// A split of a piece: by one plane, by a mirrored pair of planes, into wedges around a bore, or into its bodies.
 struct Move {
     std::vector<SubCell> sub_cells;
     /// The penalty for looking arbitrary, in the units of looseness_of().
@@ -32,6 +32,8 @@ struct Move {
 /// Estimates how far a part stands off the model, in gaps, averaged over the model. It breaks ties in part count.
 double looseness_of(const Task& task, const Estimate& estimate, double model_area);
 
+inline constexpr int max_wedges = 96;
+
 /// The penalty for a hull instead of a box, in the same units.
 inline constexpr double hull_penalty = 0.03;
 
@@ -44,23 +46,49 @@ struct Moves {
 
 Moves moves_for(const Task& task, const ModelPiece& piece, const Estimate& whole, MirrorSet mirrors, double model_area);
 
+/// A part, and the piece of the model that it approximates.
+struct Member {
+    Shape part;
+    ModelPiece piece;
+    /// Whether it must not be joined with another.
+    bool stays = false;
+};
+
+std::vector<Shape> parts_of(std::span<const Member> members);
+
 struct Decomposition {
     /// Empty if no decomposition was found.
-    std::vector<Shape> parts;
+    std::vector<Member> members;
     double looseness = infinity;
+    /// Whether the search found none before its work ran out. Otherwise the limit on parts, or a constraint, ended it.
+    bool is_out_of_work = false;
 
+    [[nodiscard]] int count() const { return static_cast<int>(members.size()); }
     [[nodiscard]] bool is_better_than(const Decomposition& other) const {
-        if (parts.empty() || other.parts.empty()) return !parts.empty();
-        return std::pair(parts.size(), looseness) < std::pair(other.parts.size(), other.looseness);
+        if (members.empty() || other.members.empty()) return !members.empty();
+        return std::pair(count(), looseness) < std::pair(other.count(), other.looseness);
     }
 };
 
-/// Cuts a model into the fewest pieces that one convex part each can approximate, and returns those parts. It aims at
+/// Returns how many parts a search may find. Joining may still bring so many within the limit, or else they tell the
+/// user what it takes.
+inline int reach_of(int max_parts) {
+    return max_parts == 1 ? 1 : max_parts + max_parts / 2 + 2;
+}
+
+/// Cuts a piece into the fewest that one convex part each can approximate, and returns those parts. It aims at
 /// `max_parts`, but may return somewhat more. `effort` scales the search time. The watcher sees each improvement.
-Decomposition decompose(Task& task, const ModelPiece& whole, int max_parts, double effort, const FitWatcher& watcher);
+Decomposition decompose(Task task, const ModelPiece& whole, int max_parts, double effort, const FitWatcher& watcher);
+
+/// Cuts a body of revolution into bands, and each band into the fewest equal wedges. It returns no parts for any other
+/// piece, or if that takes more than `max_parts`.
+Decomposition lathed(const Task& task, const ModelPiece& whole, int max_parts, Progress* progress);
 
 /// A piece whose hull fills this much of its box counts as a box. A cylinder fills 0.79, and an eight-sided prism 0.83.
 inline constexpr double boxy_fill = 0.85;
+
+/// Returns whether a piece with these bounds is a foot, or ends in a floor or a level top.
+bool must_stay_level(const Task& task, const Aabb& piece);
 
 /// Returns a bounding box along the model's dominant axes, unless rotating saves much. It is never crooked.
 Box box_around(const Task& task, std::span<const Vec3> points);
@@ -82,6 +110,9 @@ std::vector<Vec3> bevelled_box(const Task& task, const Mesh& outline, std::span<
 /// Returns a lathed hull around one of the model's axes, or nothing unless the outline is that round.
 std::vector<Vec3> lathe_hull(const Task& task, const Mesh& outline, double tolerance);
 
+/// Returns a prism that rolls as a cylinder with a level axis does.
+std::vector<Vec3> prism_for(const Cylinder& wheel, int max_corners);
+
 /// Returns as many of the outline's own corners as a hull may have.
 std::vector<Vec3> inscribed_hull(const Task& task, const Mesh& outline, MirrorSet mirrors);
 
@@ -91,41 +122,22 @@ std::vector<std::vector<Vec3>> ramps_over(const Task& task, const ModelPiece& pi
 struct Shaped {
     /// The part, or the closest candidate if none is valid.
     Shape part;
-    /// Whether the part keeps within the gap and leaves the openings clear.
+    /// Whether the part keeps within the gap and meets every constraint.
     bool is_valid = false;
-    /// Where the part bulges, if that is why it is invalid.
-    std::optional<Vec3> fault;
+    /// A point that the part should not have contained, if that is why it is invalid.
+    std::optional<Witness> witness;
 };
 
-/// Returns the simplest part that approximates a piece clipped by `shaves`. The part is symmetric in `mirrors`, and is
-/// tested under each transform in `images`.
-Shaped shape_for(const Task& task, const ModelPiece& piece, std::span<const Plane> shaves, MirrorSet mirrors,
+Outline outline_of(const Task& task, const ModelPiece& piece);
+
+/// Returns the simplest part that approximates a piece as `estimate` proposes. The part is symmetric in `mirrors`, and
+/// is tested under each transform in `images`.
+Shaped shape_for(const Task& task, const ModelPiece& piece, const Estimate& estimate, MirrorSet mirrors,
                  std::span<const Affine> images);
-
-/// Returns a part's mirror image. An axis-aligned box stays axis-aligned.
-Shape mirrored(const Shape& part, const Affine& image);
-
-/// A part, and the piece of the model that it approximates.
-struct Member {
-    Shape part;
-    ModelPiece piece;
-};
 
 /// A cut runs through a whole piece, and so also splits what could have stayed one part. This merges such parts again,
 /// and drops those that only cover detail. Mirror images are treated alike.
-std::vector<Shape> joined(const Task& task, std::vector<Member> members);
-
-// Repairs to the parts that a search has found.
-
-/// Adds the corners of the model's support polygon to the hulls that reach the floor. A round model with a small flat
-/// base loses them to the vertex limit, as they add the least volume. Other vertices are dropped instead.
-std::vector<Shape> with_feet(const Task& task, std::vector<Shape> parts);
-
-/// Widens narrowed openings without adding parts. A hull that covers both a door's jamb and the curve of its arch leans
-/// into the door from the floor up. Sliding its seam with the lintel out to the jamb's foot makes it upright, and
-/// uncovers only the curve. `is_acceptable` judges each such change.
-std::vector<Shape> with_upright_jambs(const Task& task, std::vector<Shape> parts,
-                                      const std::function<bool(const std::vector<Shape>&)>& is_acceptable);
+std::vector<Member> joined(const Task& task, std::vector<Member> members);
 
 /// Returns a solid part inflated by at least `margin`. A flat bottom or top stops at the model's bounds.
 Shape grown(const Shape& part, double margin, const Aabb& model, int max_corners);

@@ -2,101 +2,102 @@
 
 #include "core/base/parallel.hpp"
 #include "core/fit/bounding.hpp"
-#include "core/fit/common/distance.hpp"
 #include "core/fit/common/symmetry.hpp"
-#include "core/fit/contact/piece.hpp"
 #include "core/mesh/axes.hpp"
 
 namespace hitlab::contact {
 namespace {
 
-using Analysis = ContactChecker::Analysis;
-
-// These are shares of the gap. They are below 1 to leave a margin for tools that measure differently.
-constexpr double witness_distance = 0.975;
-constexpr double fault_distance = 0.985;
-// These are shares of an opening's width. The check requires 0.75.
-constexpr double witness_width = 0.82;
-constexpr double fault_width = 0.79;
-
 constexpr std::size_t witness_samples = 4000;
+constexpr std::size_t frame_samples = 600;
+/// A kerb is at least this share of its tile's width high. Kits are scaled freely, so this is no length.
+constexpr double min_kerb_height = 0.012;
+constexpr int max_slides = 6;
+/// Two walls face each other if the cosine between their normals is below this.
+constexpr double opposed = -0.9;
 
 /// Places a witness off a surface sample. If it is too near another wall, it slides into the crease between the two,
 /// where a hull that spans the corner bulges first.
-std::optional<Vec3> witness_off(const Analysis& analysis, const SurfaceSample& at, std::span<const Plane> hull) {
-    const double wanted = witness_distance * analysis.max_gap;
-    Vec3 point = at.point + at.normal * wanted;
-    for (int push = 0; push < 6; ++push) {
-        if (height_above(hull, point) > 0) return std::nullopt;
-        const std::optional<Hit> near_by = closest_point(analysis.model.world(), point, 0.995 * wanted);
+std::optional<Vec3> witness_off(const Analysis& analysis, const SurfaceSample& at, const Tolerances& tolerance) {
+    Vec3 point = at.point + at.normal * tolerance.witness;
+    for (int slide = 0; slide < max_slides && analysis.bounds.inflated(tolerance.gap).overlaps({point, point});
+         ++slide) {
+        const auto near_by = closest_point(analysis.model.world(), point, tolerance.witness - tolerance.rough / 6);
         if (!near_by) return analysis.air.has_ball_at(point) ? std::optional(point) : std::nullopt;
-        if (dot(near_by->normal, at.normal) < -0.9) return std::nullopt;
-        point = near_by->point + near_by->normal * wanted;
+        if (dot(near_by->normal, at.normal) < opposed) return std::nullopt;
+        point = near_by->point + near_by->normal * tolerance.witness;
     }
     return std::nullopt;
 }
 
-/// Returns the initial witnesses, without those outside `hull`.
-std::vector<Vec3> witnesses_of(const Analysis& analysis, std::span<const Plane> hull) {
+}  // namespace
+
+Shape placed(const Shape& part, const Affine& image) {
+    if (image == Affine{}) return part;
+    if (type_of(part) != ShapeType::box) return transformed(part, image);
+    const Box& box = std::get<Box>(part);
+    const Mat3 turned = image.linear * box.axes;
+    const Mat3 axes = nearest_upright(turned / length(turned[0]));
+    return Box{image(box.center),
+               {dot(absolute(axes[0] * turned), box.half), dot(absolute(axes[1] * turned), box.half),
+                dot(absolute(axes[2] * turned), box.half)},
+               axes};
+}
+
+std::vector<Witness> first_witnesses(const Analysis& analysis) {
+    const Tolerances tolerance{analysis.max_gap, analysis.size};
     const std::vector<SurfaceSample> samples = sample_surface(analysis.mesh, witness_samples);
     std::vector<std::optional<Vec3>> found(2 * samples.size());
     parallel_for(found.size(), 256, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i)
-            found[i] =
-                witness_off(analysis, {samples[i / 2].point, samples[i / 2].normal * (i % 2 ? -1.0 : 1.0)}, hull);
-    });
-    std::vector<Vec3> witnesses;
-    for (const std::optional<Vec3>& point : found) {
-        if (point) witnesses.push_back(*point);
-    }
-    for (const Bore& bore : analysis.bores) {
-        if (!bore.passage || witnesses.size() > 2 * witness_samples) continue;
-        const Mat3 basis = basis_around(bore.axis);
-        constexpr int count = 160;
-        for (int i = 0; i < count; ++i) {
-            const double angle = 2 * pi * std::numbers::phi * i;
-            const Vec3 point =
-                bore.center + basis * Vec3(witness_width * bore.radius * Vec2(std::cos(angle), std::sin(angle)),
-                                           std::lerp(bore.passage->x, bore.passage->y, (i + 0.5) / count));
-            if (height_above(hull, point) <= 0) witnesses.push_back(point);
+        for (std::size_t i = begin; i < end; ++i) {
+            const SurfaceSample& at = samples[i / 2];
+            found[i] = witness_off(analysis, {at.point, i % 2 ? -at.normal : at.normal}, tolerance);
         }
+    });
+    std::vector<Witness> witnesses;
+    for (const std::optional<Vec3>& point : found) {
+        if (point) witnesses.push_back({*point});
     }
+    for (const Constraint* constraint : analysis.constraints()) constraint->add_witnesses(witnesses);
     return witnesses;
 }
 
-}  // namespace
-
-Task::Task(const Analysis& model, const FitOptions& asked, std::vector<ShapeType> allowed)
+Task::Task(const Analysis& model, const FitOptions& asked, const Strategy& liberties, std::vector<Witness> known)
     : analysis(model),
       options(asked),
-      shapes(std::move(allowed)),
-      gap(model.max_gap),
-      flush(std::min(0.03 * gap, 0.002 * model.size)),
+      strategy(liberties),
+      tolerance{model.max_gap, model.size},
       frame(model.frame),
-      is_blocky(hitlab::is_blocky(model.mesh)),
-      deepest_shave(asked.enclose ? 0 : 0.1 * gap),
-      may_drop_detail(!asked.enclose) {
-    const Vec3 center = bounding_box(analysis.mesh.vertices, frame).center;
-    // Props are often slightly asymmetric on purpose, so detail well under the gap is ignored. But a mirrored part
-    // encloses its piece only if the model is exactly symmetric.
-    const double tolerance =
-        options.enclose && !options.symmetric ? 0.02 * gap : std::min(0.6 * gap, 0.035 * analysis.size);
+      witnesses(std::move(known)) {
+    find_mirrors(analysis.mesh);
+    const auto other = options.symmetric && mirrors.empty() ? find_mirror(analysis.model.collider()) : std::nullopt;
+    if (!other) return;
+    mirrors.push_back(*other);
+    if (max_magnitude(other->normal * frame) < identical) frame = nearest_upright(basis_around(other->normal));
+}
+
+Task Task::focused_on(const Mesh& surface) const {
+    Task task = *this;
+    if (surface.area() > 0) task.frame = dominant_axes(sample_surface(surface, frame_samples));
+    task.mirrors.clear();
+    task.find_mirrors(surface);
+    const Aabb around = bounds(bounding_box(surface.vertices, task.frame)).inflated(tolerance.gap);
+    std::erase_if(task.witnesses, [&](const Witness& witness) {
+        return !around.overlaps({witness.point, witness.point});
+    });
+    return task;
+}
+
+void Task::find_mirrors(const Mesh& surface) {
+    if (!options.symmetric && (!options.locked.empty() || !strategy.uses_symmetry || !(surface.area() > 0))) return;
+    const Vec3 center = bounding_box(surface.vertices, frame).center;
+    // A mirrored part encloses its piece only if the model is exactly symmetric.
+    const double most = options.enclose && !options.symmetric ? tolerance.flush : tolerance.asymmetry;
     for (const int axis : {0, 2}) {
         const Plane mirror = Plane::through(center, frame[axis]);
-        if ((options.locked.empty() || options.symmetric) &&
-            mirror_error(analysis.model, analysis.mesh, mirror,
-                         {.mean = 0.1 * tolerance, .cap = gap, .max = tolerance}))
+        if (mirror_error(analysis.model, surface, mirror, {.mean = most / 10, .cap = tolerance.gap, .max = most}))
             mirrors.push_back(mirror);
     }
-    if (const auto other =
-            options.symmetric && mirrors.empty() ? find_mirror(analysis.model.collider()) : std::nullopt) {
-        mirrors.push_back(*other);
-        if (max_magnitude(other->normal * frame) < 1 - 1e-9) frame = nearest_upright(basis_around(other->normal));
-    }
-    // A hull stays within the model's convex hull, but other shapes do not.
-    const bool has_hulls = allows(ShapeType::hull);
-    witnesses = witnesses_of(analysis,
-                             has_hulls ? rough_hull(analysis.mesh.vertices, flush, 128).planes : std::vector<Plane>());
 }
 
 std::vector<Affine> Task::images(MirrorSet set) const {
@@ -112,41 +113,71 @@ std::vector<Affine> Task::images(MirrorSet set) const {
 }
 
 // Points inside the model need no test, since other parts cover and hide them.
-std::optional<Vec3> Task::fault_of(const Shape& part) const {
-    const double floor = analysis.floor;
+std::optional<Vec3> Task::bulge_of(const Shape& part) const {
     std::vector<TaggedTriangle> patches = tagged_triangles(surface_mesh(part));
     std::erase_if(patches, [&](const TaggedTriangle& patch) {
-        const Vec2 heights = extent_along(patch.corners, upward) - floor;
-        return normalize_or(area_normal(patch.corners), -upward).y < -0.99 &&
-               std::max(-heights.x, heights.y) < 0.8 * hiding_reach * analysis.size;
+        const Vec2 heights = extent_along(patch.corners, upward) - analysis.ground;
+        return normalize_or(area_normal(patch.corners), -upward).y < -nearly_parallel &&
+               std::max(-heights.x, heights.y) < search_share * hiding_reach * analysis.size;
     });
-    const FarthestPoint worst = farthest_from(
-        analysis.model, patches,
-        {.slack = 0.005 * gap,
-         .above = fault_distance * gap,
-         .enough = fault_distance * gap,
-         .counts = [&](const Vec3& point,
-                       std::uint32_t) { return point.y < floor - flush || analysis.air.has_ball_at(point); },
-         // So small a triangle cannot reach from deep in the solid to far into the air.
-         .finest = 0.9 * gap,
-         .leaves_out_inside = true});
-    if (worst.distance > 0) return worst.point;
+    // What a point in the solid sees is in the solid too, and one ray tells that far sooner than the air can.
+    const Vec3 middle = bounds(part).center() + tolerance.flush * Vec3(0.3, 0.2, 0.1);
+    const bool has_solid_middle = middle.y > analysis.ground && !analysis.air.is_seen_from(middle);
+    const auto is_in_the_air = [&](const Vec3& point, std::uint32_t /*tag*/) {
+        if (point.y < analysis.ground - tolerance.flush) return true;
+        if (has_solid_middle && !any_hit(analysis.model.world(), Ray::between(middle, point), 0, two_sided))
+            return false;
+        return analysis.air.has_ball_at(point);
+    };
+    const FarthestPoint worst = farthest_from(analysis.model, patches,
+                                              {.slack = (tolerance.gap - tolerance.bulge) / 3,
+                                               .above = tolerance.bulge,
+                                               .enough = tolerance.bulge,
+                                               .counts = is_in_the_air,
+                                               .finest = tolerance.hidden_patch,
+                                               .leaves_out_inside = true});
+    return worst.distance > 0 ? std::optional(worst.point) : std::nullopt;
+}
 
+std::optional<Fault> Task::breach_of(const Shape& part, const Outline& piece) const {
+    if (type_of(part) == ShapeType::box && is_crooked(std::get<Box>(part).axes)) return Fault{};
     const World world(make_collider({part}));
-    for (const Bore& bore : analysis.bores) {
-        if (!bore.passage) continue;
-        const Ray ray{bore.center + bore.axis * bore.passage->x, bore.axis, bore.passage->y - bore.passage->x};
-        std::optional<Hit> hit = closest_point(world, ray.origin, fault_width * bore.radius);
-        if (!hit) hit = sphere_cast(world, ray, fault_width * bore.radius);
-        if (hit) return hit->point;
+    for (const Constraint* constraint : analysis.constraints()) {
+        if (getenv("SHAPE") && constraint->fault_of({part, world, piece}))
+            fmt::print("      {}\n", typeid(*constraint).name());  // ABLATE
+        if (std::optional<Fault> fault = constraint->fault_of({part, world, piece})) return fault;
+    }
+    const Aabb box = bounds(part);
+    for (const Witness& witness : witnesses) {
+        if (witness.is_firm && box.overlaps({witness.point, witness.point}) && closest_point(world, witness.point, 0))
+            return Fault{};
     }
     return std::nullopt;
 }
 
-void Task::add_witness(const Vec3& fault) {
-    const std::optional<Hit> nearest = closest_point(analysis.model.world(), fault);
-    const Vec3 point = nearest->point + nearest->normal * std::min(nearest->distance, witness_distance * gap);
-    witnesses.push_back(point);
+std::optional<Fault> Task::fault_of(const Shape& part, const Outline& piece) const {
+    const World world(make_collider({part}));
+    const auto is_near = [&](const Vec3& point) { return closest_point(world, point, tolerance.left_out).has_value(); };
+    if (!std::ranges::all_of(piece.mesh.vertices, is_near)) return Fault{};
+    if (std::optional<Fault> breach = breach_of(part, piece)) return breach;
+    const std::optional<Vec3> bulge = bulge_of(part);
+    return bulge ? std::optional(Fault{witness_for(*bulge)}) : std::nullopt;
+}
+
+bool Task::is_a_kerb(const Aabb& thing) const {
+    if (strategy.is_thrifty || analysis.floors.all().empty()) return false;
+    const double height = thing.max.y - analysis.floors.all()[0].level;
+    const auto reaches = [&](const Plane& side) {
+        return std::max(side.height(thing.min), side.height(thing.max)) > -tolerance.snug;
+    };
+    const Vec3 size = analysis.bounds.size();
+    return height > min_kerb_height * std::min(size.x, size.z) && height < tolerance.gap &&
+           std::ranges::any_of(analysis.tile.sides(), reaches);
+}
+
+Witness Task::witness_for(const Vec3& bulge) const {
+    const Hit nearest = closest_point(analysis.model.world(), bulge).value();
+    return {nearest.point + nearest.normal * std::min(nearest.distance, tolerance.witness)};
 }
 
 }  // namespace hitlab::contact

@@ -259,7 +259,7 @@ std::vector<Shape> fit_finely(const ColliderPtr& model, const FitOptions& option
     FitCache first;
     std::vector<Shape> best = CompoundSearch(first, model, step, watcher, part_budget).fit(std::nullopt);
     if (best.empty()) return best;
-    const ContactChecker checker(model);
+    const ContactChecker checker(model, 0, Footing::plinth);
     const Scorer scorer(model, {options.tolerance, 20'000});
     const double widest_gap = std::max(checker.check(make_collider(best)).gap, options.tolerance);
     double agreement = scorer.score(make_collider(best)).agreement;

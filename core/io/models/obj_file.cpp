@@ -202,6 +202,7 @@ void load_materials(Model& model, const Path& folder, const std::vector<std::str
         material.color = to_color({source.diffuse[0], source.diffuse[1], source.diffuse[2], 1});
         if (source.diffuse_texname.empty()) continue;
         material.texture_on_demand = textures.from_file(source.diffuse_texname);
+        if (source.alpha_texname == source.diffuse_texname) material.alpha_cutoff = Material::invisible;
         // Exporters write any Kd beside a texture, even black, and mean the texture alone.
         if (material.has_texture()) material.color = white;
     }

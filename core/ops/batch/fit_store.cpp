@@ -35,31 +35,39 @@ Path settings_path(const Path& folder) {
 }
 
 Json settings_json(const FitSettings& settings) {
-    const auto& [import, options, goal] = settings;
+    const auto& [import, options, goal, leave_out, body] = settings;
     std::vector<std::string_view> shapes;
     for (const ShapeType type : options.shapes) shapes.push_back(shape_type_names[static_cast<std::size_t>(type)]);
-    return Json::object({{"scale", import.scale},
-                         {"up", up_axis_names[static_cast<std::size_t>(import.up)]},
-                         {"for", fit_purpose_names[static_cast<std::size_t>(options.purpose)]},
-                         {"max_gap", options.max_gap},
-                         {"shapes", Json::array(shapes)},
-                         {"kind", name_of(options.kind)},
-                         {"parts", options.parts},
-                         {"hull_vertices", options.hull_vertices},
-                         {"triangles", options.triangles},
-                         {"enclose", options.enclose},
-                         {"symmetric", options.symmetric},
-                         {"tolerance", options.tolerance},
-                         {"leak_weight", options.leak_weight},
-                         {"effort", options.effort},
-                         {"target", goal.agreement},
-                         {"max_leak", goal.max_leak},
-                         {"any_kind", goal.any_kind}});
+    Json::Members members{{"scale", import.scale},
+                          {"up", up_axis_names[static_cast<std::size_t>(import.up)]},
+                          {"for", fit_purpose_names[static_cast<std::size_t>(options.purpose)]},
+                          {"max_gap", options.max_gap},
+                          {"shapes", Json::array(shapes)},
+                          {"kind", name_of(options.kind)},
+                          {"parts", options.parts},
+                          {"hull_vertices", options.hull_vertices},
+                          {"triangles", options.triangles},
+                          {"enclose", options.enclose},
+                          {"symmetric", options.symmetric},
+                          {"tolerance", options.tolerance},
+                          {"leak_weight", options.leak_weight},
+                          {"effort", options.effort},
+                          {"target", goal.agreement},
+                          {"max_leak", goal.max_leak},
+                          {"any_kind", goal.any_kind}};
+    if (const PlayerCapsule& player = options.player; player != PlayerCapsule())
+        members.emplace_back("player", Json::object({{"radius", player.radius},
+                                                     {"height", player.height},
+                                                     {"step", player.step},
+                                                     {"slope", player.slope}}));
+    if (!leave_out.empty()) members.emplace_back("leave_out", Json::array(leave_out));
+    if (body) members.emplace_back("body", body_type_names[static_cast<std::size_t>(*body)]);
+    return Json::object(members);
 }
 
 FitSettings read_fit_settings(const JsonView& json) {
     FitSettings settings;
-    auto& [import, options, goal] = settings;
+    auto& [import, options, goal, leave_out, body] = settings;
     import = {json["scale"].number(1, 1e-15, limits::coordinate),
               static_cast<UpAxis>(json["up"].choice(up_axis_names, 1))};
     options.purpose = static_cast<FitPurpose>(json["for"].choice(fit_purpose_names));
@@ -80,6 +88,11 @@ FitSettings read_fit_settings(const JsonView& json) {
     if (json["target"]) goal.agreement = json["target"].number({}, 0, 1);
     if (json["max_leak"]) goal.max_leak = json["max_leak"].number({}, 0, 1);
     goal.any_kind = json["any_kind"].boolean(false);
+    if (const JsonView player = json["player"])
+        options.player = {player["radius"].number({}, above_zero), player["height"].number({}, above_zero),
+                          player["step"].number({}, 0), player["slope"].number({}, 0, PlayerCapsule::steepest)};
+    for (const JsonView& name : json["leave_out"].items()) leave_out.push_back(name.string());
+    if (json["body"]) body = static_cast<BodyType>(json["body"].choice(body_type_names));
     return settings;
 }
 

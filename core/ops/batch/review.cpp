@@ -4,6 +4,7 @@
 #include "core/io/models/model_file.hpp"
 #include "core/io/system.hpp"
 #include "core/ops/batch/output_folder.hpp"
+#include "core/ops/score.hpp"
 #include "core/view/draw/palette.hpp"
 
 namespace hitlab::ops {
@@ -21,10 +22,10 @@ std::string geometry_of(const Asset& asset) {
     return fmt::format("{:016x}", sum);
 }
 
-Result<> refit(StoredFit& fit, const AssetPtr& asset, const ExportFormat* format, Progress* progress) {
+Result<> refit(StoredFit& fit, const AssetPtr& asset, const ExportSettings& to, Progress* progress) {
     HITLAB_TRY(report, run(FitRequest{.model = {.asset = asset},
                                       .settings = fit.settings.applicable(),
-                                      .to = {format},
+                                      .to = to,
                                       .checks_contact = false},
                            progress));
     if (progress && progress->cancelled()) return fail("cancelled");
@@ -111,17 +112,30 @@ Result<StoredFit> stored_fit_for(ModelReview& review, const Path& folder, ModelV
 }
 
 /// Grades parts that were placed by hand. If the model has changed, they become its own only by passing the checks.
-void keep_parts_by_hand(ModelReview& review) {
+Result<> keep_parts_by_hand(ModelReview& review) {
     StoredFit& fit = review.fit;
-    const ColliderPtr& surface = review.asset->surface();
+    HITLAB_TRY(surface, surface_to_fit(*review.asset, fit.settings.leave_out, FitPurpose::shots));
     fit.result.score = Scorer(surface, {fit.settings.options.tolerance}).score(fit.result.collider);
     if (review.has_changed) {
         review.warnings.emplace_back("the model has changed since its parts were placed by hand; they are kept");
-        fit.result.contact = check_contact(surface, fit.result.collider, fit.settings.gap_for(*review.asset));
-        if (!ReportCard::of(*fit.result.contact).passes()) return;
+        HITLAB_TRY(checks, fit.settings.check_contact_of(*review.asset, fit.result.collider));
+        fit.result.contact = checks;
+        if (!checks.passes()) return {};
     }
     fit.geometry = review.geometry;
     review.is_new = true;
+    return {};
+}
+
+/// Returns whether a fit for contact has passed the checks of its day, but fails today's. One that the user has settled
+/// stays as it is.
+bool has_fallen_behind(StoredFit& fit, const Asset& model) {
+    if (fit.settings.options.purpose != FitPurpose::contact || fit.is_accepted || fit.is_by_hand ||
+        !fit.result.meets_goal)
+        return false;
+    const Result<ContactReport> checks = fit.settings.check_contact_of(model, fit.result.collider);
+    if (checks) fit.result.contact = *checks;
+    return checks && !checks->passes();
 }
 
 /// Fills in the review's asset and fit.
@@ -150,13 +164,9 @@ Result<> load_or_fit(ModelReview& review, ModelVersions& model, const StoredFit&
         if (options.on_doubt) options.on_doubt(review.model, doubt);
     }
     if (fit.result.kind == ColliderKind::mesh) fit.result.collider = asset->surface();
-    if (is_valid) return {};
-    if (fit.is_by_hand) {
-        keep_parts_by_hand(review);
-        return {};
-    }
-    if (const Result<> fitted = refit(fit, asset, options.format, progress); !fitted)
-        return fail_in(path, fitted.error());
+    if (is_valid && (options.reuse == Reuse::only || !has_fallen_behind(fit, *asset))) return {};
+    if (fit.is_by_hand) return keep_parts_by_hand(review);
+    if (const Result<> fitted = refit(fit, asset, options.to, progress); !fitted) return fail_in(path, fitted.error());
     fit.geometry = review.geometry;
     review.is_new = true;
     return {};
@@ -170,7 +180,7 @@ void paint_review(ModelReview& review, const ReviewOptions& options) {
     const glm::ivec2 pixels(round(Vec2(options.picture_points) * options.picture_scale));
     const ColliderPtr collider = review.problem.empty() ? review.fit.result.collider : nullptr;
     review.picture = std::make_shared<Image>(
-        paint_thumbnail(review.asset->surface(), collider, marks, pixels, options.picture_scale));
+        paint_thumbnail(review.asset->solid_surface(), collider, marks, pixels, options.picture_scale));
 }
 
 }  // namespace
@@ -244,9 +254,9 @@ ModelReview review_model(const Path& folder, const Path& model, const FitStore& 
     if (is_checked && review.problem.empty()) {
         // A fit that was made just now comes with its report.
         const std::optional<ContactReport> known = std::exchange(review.fit.result.contact, std::nullopt);
-        review.card = ReportCard::of(
-            known ? *known
-                  : check_contact(asset.surface(), review.fit.result.collider, review.fit.settings.gap_for(asset)));
+        const Result<ContactReport> checks =
+            known ? *known : review.fit.settings.check_contact_of(asset, review.fit.result.collider);
+        if (checks) review.card = ReportCard::of(*checks);
     }
     paint_review(review, options);
     return review;

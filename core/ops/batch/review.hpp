@@ -26,9 +26,8 @@ struct ReviewOptions {
     glm::ivec2 picture_points = sheet_picture_points;
     double picture_scale = 1;
     Reuse reuse = Reuse::if_valid;
-    /// The format that new fits are made for, or null. It is not in FitSettings, so that formats with and without
-    /// cylinders share their fits.
-    const ExportFormat* format = nullptr;
+    /// The export that new fits are made for. It is not in FitSettings, so that formats share their fits.
+    ExportSettings to;
     /// The choices that a renamed model may find its own among, from choices_among(). It may be null.
     std::shared_ptr<const std::vector<StoreEntry>> choices;
     /// Called with each doubt about the model, before it is fitted.
@@ -43,6 +42,8 @@ struct ModelReview {
     /// Whether `fit` was made or changed just now, and so is yet to be stored.
     bool is_new = false;
     std::optional<ReportCard> card;
+    /// While the card fails for a step to another tile of the kit, this is the report without that.
+    std::optional<ContactReport> alone;
     /// The model's longest side and default max gap, in metres.
     double longest_side = 0, default_gap = 0;
     std::vector<Doubt> doubts;

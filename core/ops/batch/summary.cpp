@@ -5,6 +5,7 @@
 #include "core/base/text.hpp"
 #include "core/io/csv.hpp"
 #include "core/io/system.hpp"
+#include "core/ops/batch/joins.hpp"
 
 namespace hitlab::ops {
 namespace {
@@ -14,14 +15,16 @@ constexpr std::array<std::string_view, 4> status_names{"fitted", "unchanged", "f
 constexpr std::size_t max_sheet_tiles = 144;
 
 std::string check_cells(const BatchRow& row, const ModelReview& review) {
-    if (!review.card || !review.problem.empty()) return ",,,,,,,,,,";
+    if (!review.card || !review.problem.empty()) return ",,,,,,,,,,,,,,";
     const ContactReport& contact = review.card->contact;
     std::string cells = fmt::format(",{},{},{},{},{}", review.card->passes(), contact.max_gap, contact.gap,
                                     contact.bulge, contact.uncovered);
+    const auto cell = [](const std::optional<bool>& passed) { return passed ? fmt::format(",{}", *passed) : ","; };
     for (const std::optional<bool>& passed :
-         {contact.stands, contact.top, contact.openings, std::optional(!contact.crooked)})
-        cells += passed ? fmt::format(",{}", *passed) : ",";
-    return fmt::format("{},{}", cells, row.is_accepted);
+         {contact.stands, contact.top, contact.openings, std::optional(!contact.crooked),
+          std::optional(row.is_accepted), contact.floors, contact.tiles, contact.passage, contact.rolls})
+        cells += cell(passed);
+    return cells;
 }
 
 }  // namespace
@@ -39,9 +42,27 @@ void BatchSummary::add(const BatchRow& row, ModelReview review) {
     if (reviews_.size() > max_sheet_tiles) reviews_[std::max<std::size_t>(place, max_sheet_tiles)].picture.reset();
 }
 
+void BatchSummary::check_joins(std::span<BatchRow> rows) {
+    ops::check_joins(reviews_);
+    for (std::size_t i = 0; i < reviews_.size(); ++i) {
+        if (!reviews_[i].alone) continue;
+        BatchRow& row = *std::ranges::find(rows, rows_[i].model, &BatchRow::model);
+        if (!row.is_accepted && row.status != BatchRow::Status::failed)
+            row.problem = reviews_[i].card.value().contact.faults();
+        // It moves up among those that fall short.
+        ModelReview review = std::move(reviews_[i]);
+        reviews_.erase(reviews_.begin() + static_cast<std::ptrdiff_t>(i));
+        rows_.erase(rows_.begin() + static_cast<std::ptrdiff_t>(i));
+        add(row, std::move(review));
+    }
+}
+
 std::string BatchSummary::csv(bool with_checks) const {
     std::string text = "model,status,kind,parts,agreement,phantom,leak,seconds,output,problem";
-    text += with_checks ? ",passes,max_gap,gap,bulge,uncovered,stands,top,openings,straight,accepted\n" : "\n";
+    text +=
+        with_checks
+            ? ",passes,max_gap,gap,bulge,uncovered,stands,top,openings,straight,accepted,floors,tiles,passage,rolls\n"
+            : "\n";
     for (std::size_t i = 0; i < rows_.size(); ++i) {
         const BatchRow& row = rows_[i];
         const std::string figures =

@@ -8,6 +8,9 @@ namespace hitlab::ops {
 class BatchSummary {
 public:
     void add(const BatchRow& row, ModelReview review);
+    /// Compares the tiles with each other, once all are added, and gives those that do not join a problem in `rows`
+    /// too.
+    void check_joins(std::span<BatchRow> rows);
 
     /// `with_checks` adds the columns of the contact checks.
     [[nodiscard]] std::string csv(bool with_checks) const;

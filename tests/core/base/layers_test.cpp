@@ -8,8 +8,8 @@ namespace {
 
 TEST(Layers, IncludesPointOneWay) {
     const std::vector<std::string> order{"core/base/",      "core/geometry/",   "core/bvh/",        "core/mesh/",
-                                         "core/collider/",  "core/query/",      "core/asset/",      "core/fit/",
-                                         "core/robot/",     "core/measure/",    "core/trajectory/", "core/walk/",
+                                         "core/collider/",  "core/query/",      "core/asset/",      "core/walk/",
+                                         "core/fit/",       "core/robot/",      "core/measure/",    "core/trajectory/",
                                          "core/dynamics/",  "core/scene/",      "core/io/",         "core/convert/",
                                          "core/view/draw/", "core/view/hud/",   "core/view/paint/", "core/view/pick/",
                                          "core/ops/",       "core/experiment/", "render/",          "app/experiments/",

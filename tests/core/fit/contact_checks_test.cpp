@@ -105,6 +105,81 @@ TEST(ContactChecks, FindADoorThatIsNarrowed) {
     EXPECT_EQ(report_on(model, {MeshShape(model)}, 0.51).openings, std::nullopt);
 }
 
+TEST(ContactChecks, HoldAFloorToACentimetreAwayFromWhatStandsOnIt) {
+    const Mesh yard = boxes({{{-5, -1, -5}, {5, 0, 5}}, {{-5, 0, -5}, {5, 2, -4}}});
+    const Box wall = box_between({-5, 0, -5}, {5, 2, -4});
+    const auto with_slab_to = [&](double top) {
+        return report_on(yard, {wall, box_between({-5, -1, -5}, {5, top, 5})});
+    };
+    EXPECT_EQ(with_slab_to(0.009).floors, true);
+    EXPECT_EQ(with_slab_to(-0.011).floors, false);
+    EXPECT_NE(with_slab_to(0.05).faults().find("5 cm too high"), std::string::npos) << with_slab_to(0.05).faults();
+    const Box slab = box_between({-5, -1, -5}, {5, 0, 5});
+    EXPECT_EQ(report_on(yard, {slab, box_between({-5, 0, -5}, {5, 2, -3.75})}).floors, true);
+    const ContactReport lip = report_on(yard, {slab, wall, box_between({0, -1, 0}, {1, 0.03, 1})});
+    EXPECT_NE(lip.faults().find("a lip of 3 cm"), std::string::npos) << lip.faults();
+
+    // A sheet gets its thickness below, and a hollow with a rim is no floor.
+    const ContactReport sheet =
+        report_on(grid_mesh({-2, 0, 2}, {4, 0, 0}, {0, 0, -4}), {box_between({-2, -0.1, -2}, {2, 0, 2})});
+    EXPECT_EQ(std::tuple(sheet.floors, sheet.stands, sheet.passes()), std::tuple(true, std::nullopt, true));
+    const Mesh cup = lathe_mesh(std::array<Vec2, 3>{{{0, 0}, {0.4, 0}, {0.4, 1}}}, 16);
+    EXPECT_EQ(report_on(cup, {MeshShape(cup)}).floors, std::nullopt);
+}
+
+TEST(ContactChecks, HoldATileToItsSides) {
+    const Mesh tile = box_mesh(Aabb{Vec3(0), {4, 0.2, 4}});
+    EXPECT_EQ(report_on(tile, {box_between(Vec3(0), {4.0009, 0.2, 4})}).tiles, true);
+    EXPECT_EQ(report_on(tile, {box_between(Vec3(0), {4.002, 0.2, 4})}).tiles, false);
+    EXPECT_EQ(report_on(tile, {box_between({0, 0, 0.002}, {4, 0.2, 4})}).tiles, false);
+    EXPECT_EQ(report_on(tile, {box_between(Vec3(0), {1.9, 0.2, 4}), box_between({2.1, 0, 0}, {4, 0.2, 4})}).tiles,
+              false);
+    EXPECT_EQ(report_on(cylinder_mesh(2, 0.2), {unit_cube}).tiles, std::nullopt);
+}
+
+TEST(ContactChecks, FindADoorOrStairsThatStopThePlayer) {
+    // There is a way round this wall, which must not count.
+    const std::vector<Aabb> wall{
+        {{-2, 0, 0}, {-0.4, 3, 0.3}}, {{0.4, 0, 0}, {2, 3, 0.3}}, {{-0.4, 1.9, 0}, {0.4, 3, 0.3}}};
+    const auto with_door = [&](double width, double height) {
+        return report_on(boxes(wall),
+                         {box_between(wall[0].min, {-width / 2, 3, 0.3}), box_between({width / 2, 0, 0}, wall[1].max),
+                          box_between({-0.4, height, 0}, wall[2].max)})
+            .passage;
+    };
+    EXPECT_EQ(with_door(0.62, 1.81), true);
+    EXPECT_EQ(with_door(0.58, 1.9), false);
+    EXPECT_EQ(with_door(0.8, 1.78), false);
+    EXPECT_EQ(
+        ContactChecker(model_of(boxes(wall)), 0, Footing::floor, {.height = 2}).check(model_of(boxes(wall))).passage,
+        std::nullopt);
+
+    const auto with_ramp_for = [&](double rise) {
+        std::vector<Aabb> steps;
+        for (const double i : {0, 1, 2, 3, 4, 5})
+            steps.push_back({{0.25 * i, rise * i, 0}, {2.5, rise * (i + 1), 1.5}});
+        return report_on(boxes(steps), {must(Hull::around(boxes(steps).vertices))}).passage;
+    };
+    EXPECT_EQ(with_ramp_for(0.24), true);
+    EXPECT_EQ(with_ramp_for(0.3), false);
+}
+
+TEST(ContactChecks, HoldAWheelToItsRadius) {
+    for (const double turn : {0.0, 0.7}) {
+        const Vec3 half = angleAxis(turn, upward) * Vec3(0, 0, 0.1);
+        const Mesh wheel = cylinder_mesh({-half, half, 0.5}, 48);
+        const auto prism = [&](int sides) {
+            return must(Hull::around(cylinder_mesh({-half, half, 0.5}, sides).vertices));
+        };
+        EXPECT_EQ(report_on(wheel, {Cylinder{-half, half, 0.503}}).rolls, true);
+        EXPECT_EQ(report_on(wheel, {Cylinder{-half, half, 0.506}}).rolls, false);
+        EXPECT_EQ(report_on(wheel, {prism(24)}).rolls, true);
+        EXPECT_EQ(report_on(wheel, {prism(16)}).rolls, false);
+    }
+    EXPECT_EQ(report_on(sphere_mesh({Vec3(0), 1}), {Cylinder{{0, 0, -1}, {0, 0, 1}, 1}}).rolls, false);
+    EXPECT_EQ(report_on(cylinder_mesh(0.5, 1), {unit_cube}).rolls, std::nullopt);
+}
+
 TEST(ContactChecks, FindACrookedBox) {
     for (const auto& [degrees, is_crooked] :
          {std::pair(0.0, false), {0.01, true}, {1.9, true}, {2.1, false}, {90.0, false}, {91.0, true}}) {

@@ -1,4 +1,8 @@
+#include <map>
+#include <set>
+
 #include "core/base/parallel.hpp"
+#include "core/fit/bounding.hpp"
 #include "core/fit/contact/piece.hpp"
 #include "core/fit/goal.hpp"
 #include "core/io/documents/collider_file.hpp"
@@ -122,17 +126,18 @@ TEST(ContactFit, IgnoresAKnobUnlessItMustEnclose) {
 
 TEST(ContactFit, UsesOnlyTheShapesAndCornersThatItMay) {
     const ColliderPtr drum = model_of(cylinder_mesh(0.5, 1));
-    EXPECT_EQ(types_in(passing_fit(drum)), "h");
-    EXPECT_EQ(type_of(passing_fit(drum, {.shapes = {ShapeType::hull, ShapeType::cylinder}})->parts().at(0)),
-              ShapeType::cylinder);
+    EXPECT_EQ(type_of(passing_fit(drum)->parts().at(0)), ShapeType::cylinder);
+    EXPECT_EQ(types_in(passing_fit(drum, {.shapes = {ShapeType::box, ShapeType::hull}})), "h");
     EXPECT_EQ(types_in(passing_fit(drum, {.shapes = {ShapeType::box}})).find_first_not_of('b'), std::string::npos);
-    const ColliderPtr coarse = passing_fit(drum, {.hull_vertices = 12});
+    const ColliderPtr coarse = passing_fit(drum, {.hull_vertices = 12, .shapes = {ShapeType::hull}});
     for (const Shape& part : coarse->parts()) EXPECT_LE(surface_mesh(part).vertices.size(), 12U);
     EXPECT_EQ(
         types_in(passing_fit(model_of(sphere_mesh({Vec3(0), 1}, 12)), {.max_gap = 0.1, .shapes = {ShapeType::sphere}})),
         "s");
     EXPECT_EQ(types_in(passing_fit(model_of(capsule_mesh({Vec3(0), {3, 0, 1}, 0.4})))), "c");
-    EXPECT_TRUE(fails_with(fit(drum, {.purpose = FitPurpose::contact, .shapes = {ShapeType::mesh}}), "solid parts"));
+    EXPECT_EQ(types_in(passing_fit(drum, {.shapes = {ShapeType::mesh}})), "m");
+    EXPECT_TRUE(fails_with(fit(drum, {.enclose = true, .purpose = FitPurpose::contact, .shapes = {ShapeType::mesh}}),
+                           "solid shape"));
 }
 
 TEST(ContactFit, KeepsLockedPartsAndSymmetry) {
@@ -159,6 +164,7 @@ TEST(ContactFit, ComesAsNearAsTooFewPartsCan) {
     EXPECT_LE(result.collider->parts().size(), 3U);
     // A top, and a board for each pair of legs, which are 0.6 apart.
     EXPECT_LT(result.contact->gap, 0.31);
+    EXPECT_EQ(result.remedy, "It takes 5 parts. Allow that many, or a wider gap.");
 }
 
 TEST(ContactFit, IsTheSameOnAnyNumberOfThreadsAndCanBeCancelled) {
@@ -178,6 +184,115 @@ TEST(ContactFit, IsTheSameOnAnyNumberOfThreadsAndCanBeCancelled) {
     EXPECT_TRUE(check_contact(model, make_collider(must(fit(model, options, {&progress, stop})))).passes());
     EXPECT_EQ(previews, 1);
     EXPECT_EQ(must(fit(model, options, {&progress})).size(), 1U);
+}
+
+double height_of(const ColliderPtr& collider, double x, double z) {
+    return must(raycast(World(collider), {{x, 50, z}, -upward})).point.y;
+}
+
+Mesh shape_fixture(const std::string& name) {
+    return *as_mesh(must(load_asset(source_folder / "tests/fixtures/shapes" / name))->solid_surface()->parts()[0]);
+}
+
+TEST(ContactFit, AFloorKeepsItsHeightUnderStudsAndBesideAKerb) {
+    const ColliderPtr platform =
+        passing_fit(model_of(boxes({{{-1, 0, -1}, {1, 0.5, 1}}, {{0.2, 0.5, 0.2}, {0.5, 0.55, 0.5}}})));
+    EXPECT_EQ(types_in(platform), "b");
+    EXPECT_NEAR(height_of(platform, -0.5, 0), 0.5, 1e-9);
+
+    Mesh road = grid_mesh({-5, 0, 5}, {9, 0, 0}, {0, 0, -10});
+    road.append(box_mesh(Aabb{{4, 0, -5}, {5, 0.15, 5}}));
+    const ColliderPtr tile = passing_fit(model_of(road));
+    EXPECT_EQ(types_in(tile), "bb");
+    EXPECT_NEAR(height_of(tile, 3.9, 0), 0, 1e-9);
+    EXPECT_NEAR(height_of(tile, 4.1, 0), 0.15, 1e-9);
+    EXPECT_LT(tile->bounds().min.y, -0.05);
+}
+
+TEST(ContactFit, TheSameThingGetsTheSamePartsWhereverItStands) {
+    Mesh tree = lathe_mesh(std::array<Vec2, 4>{{{0, 0}, {0.2, 0}, {0.2, 2.2}, {0, 2.2}}}, 7);
+    tree.append(lathe_mesh(std::array<Vec2, 3>{{{0, 2.1}, {1.1, 2.1}, {0, 4}}}, 7));
+    Mesh forest = box_mesh(Aabb{{-5, -0.2, -5}, {5, 0, 5}});
+    for (const double i : {0, 1, 2}) forest.append(tree, {mat3_cast(angleAxis(i, upward)), {3 * i - 3, 0, i}});
+    const ColliderPtr collider = passing_fit(model_of(forest));
+    std::map<long long, int> volumes;
+    for (const Shape& part : collider->parts()) ++volumes[std::llround(1e6 * volume_of(part))];
+    ASSERT_EQ(collider->parts().size(), 7U);
+    EXPECT_EQ(volumes.size(), 3U);
+}
+
+TEST(ContactFit, ACartGetsRoundWheelsThatTouchTheGround) {
+    Mesh cart = box_mesh(Aabb{{-0.6, 0.3, -1.2}, {0.6, 0.9, 1.2}});
+    for (const Vec3& hub : {Vec3(0.6, 0.3, 0.8), Vec3(0.6, 0.3, -0.8), Vec3(-0.6, 0.3, 0.8), Vec3(-0.6, 0.3, -0.8)})
+        cart.append(cylinder_mesh({hub - Vec3(0.1, 0, 0), hub + Vec3(0.1, 0, 0), 0.3}, 12));
+    const ColliderPtr collider = passing_fit(model_of(cart));
+    ASSERT_EQ(collider->parts().size(), 5U);
+    for (const Shape& part : collider->parts()) {
+        if (type_of(part) != ShapeType::box) {
+            EXPECT_NEAR(std::get<Cylinder>(part).radius, 0.3, 1e-6);
+        }
+    }
+    const ColliderPtr as_hull = passing_fit(model_of(shape_fixture("wheel.obj")), {.shapes = {ShapeType::hull}});
+    ASSERT_EQ(types_in(as_hull), "h");
+    for (int i = 0; i < 100; ++i) {
+        const Vec3 outward(std::cos(i), std::sin(i), 0);
+        EXPECT_NEAR(dot(support(as_hull->parts()[0], outward), outward), 0.35, 0.0035);
+    }
+}
+
+TEST(ContactFit, ThePlayerPassesLowArchesAndClimbsSteepStairs) {
+    for (const char* name : {"arch_1x2.obj", "cave_0.8x2.obj", "gothic_0.8x2.obj"}) {
+        const World door(passing_fit(model_of(shape_fixture(name))));
+        EXPECT_FALSE(shape_cast(door, {{0, 0.9, 2}, {0, 0, -1}}, PlayerCapsule().shape())) << name;
+    }
+    const ColliderPtr stairs = passing_fit(model_of(shape_fixture("stairs_0.3x0.25.obj")));
+    for (int step = 0; step < 8; ++step) EXPECT_NEAR(height_of(stairs, 0.25 * step + 0.1, 0), 0.3 * step + 0.3, 1e-6);
+
+    // This one has to duck, so only its lower door must stay open.
+    const PlayerCapsule child{.radius = 0.15, .height = 0.9, .step = 0.2};
+    const ColliderPtr small = model_of(shape_fixture("arch_1x2.obj"), {Mat3(0.5)});
+    const World door(make_collider(must(fit(small, {.purpose = FitPurpose::contact, .player = child}))));
+    EXPECT_FALSE(shape_cast(door, {{0, 0.45, 2}, {0, 0, -1}}, child.shape()));
+    const World scaled(make_collider(must(fit(small, {.purpose = FitPurpose::contact, .max_gap = 0.15, .scale = 2}))));
+    EXPECT_FALSE(shape_cast(scaled, {{0, 0.45, 2}, {0, 0, -1}}, child.shape()));
+}
+
+TEST(ContactFit, RollingGroundIsAMeshUnlessTheShapesForbidIt) {
+    Mesh hills = grid_mesh({-15, 0, 15}, {30, 0, 0}, {0, 0, -30}, 90);
+    for (Vec3& vertex : hills.vertices) vertex.y = std::sin(vertex.x / 4) * std::cos(vertex.z / 5);
+    const ColliderPtr terrain = passing_fit(model_of(hills));
+    ASSERT_EQ(types_in(terrain), "m");
+    EXPECT_LT(as_mesh(terrain->parts()[0])->triangles.size(), hills.triangles.size() / 2);
+    Random random(1);
+    for (int i = 0; i < 200; ++i) {
+        const Vec3 place = random.in_ball(15);
+        ASSERT_NEAR(height_of(terrain, place.x, place.z), std::sin(place.x / 4) * std::cos(place.z / 5), 0.04);
+    }
+    const ColliderPtr road =
+        passing_fit(model_of(shape_fixture("road_lip.obj")), {.shapes = {ShapeType::box, ShapeType::hull}});
+    for (int centimetre = 1; centimetre < 1999; ++centimetre)
+        ASSERT_NEAR(height_of(road, centimetre / 100.0, 3), height_of(road, (centimetre + 1) / 100.0, 3), 0.015)
+            << centimetre;
+}
+
+TEST(ContactFit, AWideBowlIsEqualWedgesOnAWholeFoot) {
+    std::vector<Vec2> profile{{0, 0}};
+    for (int i = 0; i <= 10; ++i)
+        profile.emplace_back(0.03 + 0.05 * std::sin(i * pi / 20), 0.06 - 0.06 * std::cos(i * pi / 20));
+    for (int i = 11; i > 0; --i) profile.push_back(profile[i] + Vec2(-0.003 * (i - 1) / 10, 0.003 * (11 - i) / 10));
+    profile.emplace_back(0, 0.003);
+    const ColliderPtr bowl = passing_fit(model_of(lathe_mesh(profile, 48)), {.parts = 128, .max_gap = 0.003});
+    EXPECT_EQ(std::ranges::count_if(bowl->parts(), [](const Shape& part) { return bounds(part).min.y < 1e-4; }), 1);
+    std::set<long long> volumes;
+    for (const Shape& part : bowl->parts()) volumes.insert(std::llround(1e10 * volume_of(part)));
+    EXPECT_LE(4 * volumes.size(), bowl->parts().size());
+}
+
+TEST(ContactFit, TransparentTexelsAreNoSurface) {
+    const World tree(passing_fit(model_of(shape_fixture("foliage_cards.gltf"))));
+    EXPECT_FALSE(raycast(tree, {{1.3, 1.2, 5}, {0, 0, -1}}));
+    EXPECT_TRUE(raycast(tree, {{0, 1.2, 5}, {0, 0, -1}}));
+    EXPECT_TRUE(raycast(tree, {{0.6, 3.8, 5}, {0, 0, -1}}));
 }
 
 TEST(RoughHull, MatchesQhullOnPointsThatAreNearlyInPlanes) {

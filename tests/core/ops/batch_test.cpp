@@ -3,6 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/image_file.hpp"
+#include "core/mesh/shapes.hpp"
 #include "core/view/draw/palette.hpp"
 #include "core/view/paint/sheet.hpp"
 #include "tests/support/props.hpp"
@@ -52,6 +53,64 @@ protected:
     FitSettings settings{.options = {.kind = ColliderKind::hull}};
     ExportSettings to;
 };
+
+std::string slab_obj(double top) {
+    std::string text;
+    const Mesh slab = box_mesh(Aabb{Vec3(0), {8, top, 8}});
+    for (const Vec3& v : slab.vertices) text += fmt::format("v {} {} {}\n", v.x, v.y, v.z);
+    for (const auto& [a, b, c] : slab.triangles) text += fmt::format("f {} {} {}\n", a + 1, b + 1, c + 1);
+    return text;
+}
+
+TEST_F(Batch, TwoTilesWhoseFloorsDoNotMeetFailTogether) {
+    settings = {};
+    const FitStore store({in});
+    for (const auto& [name, top] : {std::pair("high.obj", 0.209), {"low.obj", 0.192}}) {
+        scratch.write(std::string("in/") + name, slab_obj(0.2));
+        StoredFit fit{.is_by_hand = true};
+        must(fit.set_collider(*make_collider({Box{{4, top / 2, 4}, {4, top / 2, 4}}})));
+        fit.mark_chosen_now();
+        must(store.write(name, fit));
+    }
+    scratch.write("in/other_level.obj", slab_obj(0.3));
+    std::map<Path, std::string> problems;
+    for (const BatchRow& row : run().rows) problems[row.model] = row.problem;
+    EXPECT_TRUE(problems["high.obj"].starts_with("Its floor meets that of low.obj with a step of 1.7 cm"))
+        << problems["high.obj"];
+    EXPECT_EQ(problems["low.obj"] + problems["other_level.obj"] + problems["crate.obj"], "");
+    EXPECT_TRUE(split(must(read_text(out / "summary.csv")), '\n').at(1).starts_with("high.obj,"));
+    remove(in / "low.obj");
+    EXPECT_EQ(run().shortfall, "");
+}
+
+TEST_F(Batch, AFitThatFailsTodaysChecksIsMadeAgainUnlessItWasAccepted) {
+    settings = {};
+    scratch.write("in/crate.obj", slab_obj(0.2));
+    run();
+    const FitStore store({out});
+    for (const bool is_accepted : {true, false}) {
+        std::vector<std::string> warnings;
+        StoredFit fit = must(store.read("crate.obj", settings, warnings));
+        must(fit.set_collider(*make_collider({Box{{4, 0.125, 4}, {4, 0.125, 4}}})));
+        fit.is_accepted = is_accepted;
+        must(store.write("crate.obj", fit));
+        run();
+        EXPECT_NEAR(written_size().y, is_accepted ? 0.25 : 0.2, 1e-6);
+    }
+}
+
+TEST_F(Batch, AModelsOwnBodyPlayerAndOmissionsAreStoredAndExported) {
+    settings = {};
+    StoredFit fit{.settings = {.leave_out = {"lid", "leaves*"}, .body = BodyType::moving}, .has_own_settings = true};
+    fit.settings.options.player.height = 1.2;
+    fit.mark_chosen_now();
+    must(FitStore({in}).write("crate.obj", fit));
+    std::vector<std::string> warnings;
+    EXPECT_TRUE(must(FitStore({in}).read("crate.obj", settings, warnings)).settings == fit.settings);
+    export_to("godot");
+    const Path output = out / run().rows.at(0).output;
+    EXPECT_NE(must(read_text(output)).find("RigidBody3D"), std::string::npos);
+}
 
 TEST_F(Batch, AnotherFormatOrAMissingFileRefitsNothing) {
     EXPECT_EQ(status(), Status::fitted);

@@ -77,6 +77,9 @@ std::vector<Material> read_materials(const aiScene& scene, TextureCache cache) {
                                    {reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth})
                 : cache.from_file(reference.C_Str());
         if (material.has_texture()) material.color = white;
+        if (aiString opacity;
+            source->GetTexture(aiTextureType_OPACITY, 0, &opacity) == AI_SUCCESS && opacity == reference)
+            material.alpha_cutoff = Material::invisible;
     }
     return materials;
 }

@@ -367,6 +367,8 @@ private:
             const BaseColor base = BaseColor::of(material);
             tree_.materials.push_back(
                 {material.name, from_linear(base.factor), nullptr, texture(base.texture, images, folder, cache)});
+            if (material.alphaMode == "MASK") tree_.materials.back().alpha_cutoff = material.alphaCutoff;
+            if (material.alphaMode == "BLEND") tree_.materials.back().alpha_cutoff = Material::invisible;
         }
     }
 

@@ -98,6 +98,7 @@ private:
             if (each["png"])
                 material.texture_on_demand =
                     textures.from_bytes(std::to_string(scene_.materials.size()), bytes_of(each["png"]));
+            material.alpha_cutoff = each["alpha_cutoff"].number(0);
             scene_.materials.push_back(std::move(material));
             coatings_.push_back({each["is_clear"].boolean(false), each["has_vertex_colors"].boolean(false),
                                  each["is_triplanar"].boolean(false), each["uv_scale"].vec2(Vec2(1)),

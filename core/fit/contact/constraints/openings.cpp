@@ -1,14 +1,21 @@
-#include "core/fit/contact/bores.hpp"
+#include "core/fit/contact/constraints/openings.hpp"
 
 #include <set>
 
-#include "core/base/math.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
 #include "core/fit/bounding.hpp"
 #include "core/mesh/mesh.hpp"
 
 namespace hitlab::contact {
 namespace {
+
+// These are shares of an opening's width: for the check, for the search's exact test, and for its witnesses.
+constexpr double checked_width = 0.75;
+constexpr double tested_width = 0.79;
+constexpr double witness_width = 0.82;
+constexpr int witnesses_an_opening = 160;
+constexpr std::size_t max_openings_with_witnesses = 40;
 
 constexpr std::size_t seed_samples = 1500;
 /// A ball has passed an opening once its clearance is this many times that at the narrowest place.
@@ -170,13 +177,21 @@ std::vector<Bore> bores_along(const DistanceTarget& model, const Vec3& axis, std
     return bores;
 }
 
+/// Returns the share of an opening's width at which a ball passes a collider. The search stops once that is enough.
+double width_through(const Bore& opening, const DistanceTarget& collider) {
+    // The steps add up to less than the radius, so the ball stays in the same hole.
+    const Sphere ball = ClearanceGauge(collider, opening.axis, -infinity)
+                            .centered({opening.center, opening.radius}, opening.passage.value(), 0.15 * opening.radius,
+                                      checked_width * opening.radius);
+    return ball.radius / opening.radius;
+}
+
 }  // namespace
 
-std::vector<Bore> find_bores(const DistanceTarget& model, const Mesh& mesh, const Air& air, const Mat3& frame,
-                             double gap) {
+Openings::Openings(const DistanceTarget& model, const Mesh& mesh, const Air& air, const Mat3& frame, double gap) {
     std::vector<Vec3> points;
     for (const SurfaceSample& at : sample_surface(mesh, 4 * seed_samples)) points.push_back(at.point);
-    if (points.empty()) return {};
+    if (points.empty()) return;
     std::vector<Vec3> axes;
     for (const Mat3& some : {frame, Mat3(1), spread_axes(points)}) {
         for (int i = 0; i < 3; ++i) {
@@ -189,17 +204,50 @@ std::vector<Bore> find_bores(const DistanceTarget& model, const Mesh& mesh, cons
     std::vector<std::vector<Bore>> by_axis(axes.size());
     parallel_each(axes.size(),
                   [&](std::size_t i) { by_axis[i] = bores_along(model, axes[i], seeds, gap, air.floor_level()); });
-    std::vector<Bore> bores;
-    for (const std::vector<Bore>& some : by_axis) bores.insert(bores.end(), some.begin(), some.end());
-    return bores;
+    for (const std::vector<Bore>& some : by_axis) bores_.insert(bores_.end(), some.begin(), some.end());
 }
 
-double radius_through(const Bore& opening, const DistanceTarget& collider, double enough) {
-    assert(opening.passage);
-    // The steps add up to less than the radius, so the ball stays in the same hole.
-    return ClearanceGauge(collider, opening.axis, -infinity)
-        .centered({opening.center, opening.radius}, *opening.passage, 0.15 * opening.radius, enough)
-        .radius;
+ContactCheck Openings::check(const DistanceTarget& collider) const {
+    const Bore* worst = nullptr;
+    double worst_share = infinity;
+    for (const Bore& bore : bores_) {
+        const double share = bore.passage ? width_through(bore, collider) : infinity;
+        if (share >= worst_share) continue;
+        worst = &bore;
+        worst_share = share;
+    }
+    if (!worst) return {"openings", CheckVerdict::not_applicable, "The model has no opening wider than twice the gap."};
+    if (worst_share >= checked_width)
+        return {"openings", CheckVerdict::passed, "The model's openings stay open.", worst->center};
+    const std::string left =
+        worst_share < 0.05 ? "closed" : "narrowed to " + format_metres(2 * worst->radius * worst_share);
+    return {"openings", CheckVerdict::failed,
+            fmt::format("An opening of {} is {}.", format_metres(2 * worst->radius), left), worst->center};
+}
+
+void Openings::add_witnesses(std::vector<Witness>& witnesses) const {
+    std::size_t openings = 0;
+    for (const Bore& bore : bores_) {
+        if (!bore.passage || ++openings > max_openings_with_witnesses) continue;
+        const Mat3 basis = basis_around(bore.axis);
+        for (int i = 0; i < witnesses_an_opening; ++i) {
+            const double angle = 2 * pi * std::numbers::phi * i;
+            const double along = std::lerp(bore.passage->x, bore.passage->y, (i + 0.5) / witnesses_an_opening);
+            const Vec2 around = witness_width * bore.radius * Vec2(std::cos(angle), std::sin(angle));
+            witnesses.push_back({bore.center + basis * Vec3(around, along)});
+        }
+    }
+}
+
+std::optional<Fault> Openings::fault_of(const Offer& offer) const {
+    for (const Bore& bore : bores_) {
+        if (!bore.passage) continue;
+        const Ray ray{bore.center + bore.axis * bore.passage->x, bore.axis, bore.passage->y - bore.passage->x};
+        std::optional<Hit> hit = closest_point(offer.world, ray.origin, tested_width * bore.radius);
+        if (!hit) hit = sphere_cast(offer.world, ray, tested_width * bore.radius);
+        if (hit) return Fault{Witness{hit->point - hit->normal * ((witness_width - tested_width) * bore.radius)}};
+    }
+    return std::nullopt;
 }
 
 }  // namespace hitlab::contact
