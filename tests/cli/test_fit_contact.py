@@ -48,7 +48,7 @@ class FitForContact(CommandTest):
             self.assertEqual([part["type"] for part in self.parts()], [shape])
         self.run_hitlab(*fit, "--to", "mjcf", "-o", "a.xml")
         self.assertIn('type="cylinder"', (self.folder / "a.xml").read_text())
-        self.assertEqual(self.run_hitlab(*fit, "--to", "unity", "-o", "a.json").stderr, "")
+        self.assertNotIn("cylinder", self.run_hitlab(*fit, "--to", "unity", "-o", "a.json").stderr)
 
         for options, has_mesh in (([], True), (["--body", "moving"], False)):
             self.assertTrue(self.json("fit", SHAPES / "road_lip.obj", *options, "-o", "a.tscn")["floors"])

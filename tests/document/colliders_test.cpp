@@ -38,7 +38,7 @@ TEST(ReportCard, MeasuresInTheWorldAndPointsIntoTheModel) {
     const ColliderPtr too_high = make_collider({Box{{0.5, 0.6, 0.5}, {0.5, 0.6, 0.5}}});
     const ReportCard card = CardGrader(model, 0, {1, 3, 1}).grade(too_high);
     EXPECT_NEAR(card.contact.bulge, 0.6, 0.01);
-    EXPECT_EQ(card.verdict(), "Fails: gap, top");
+    EXPECT_EQ(card.verdict(), "Fails: gap, top, floors");
     EXPECT_NEAR(must(card.rows[0].place).y, 1.2, 0.01);
     EXPECT_TRUE(CardGrader(model, 0, {1, 3, 1}).grade(make_collider({Box{Vec3(0.5), Vec3(0.5)}})).passes());
     EXPECT_EQ(CardGrader(model, 0, Vec3(1)).grade(nullptr).verdict(), "No collider");

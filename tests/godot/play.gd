@@ -2,11 +2,12 @@
 ##
 ## A trial has "scenes" to place, each as [path, position, turn], an "actor" with its "start", the "way" that the actor
 ## follows, and its "speed". The actor is "ball", "character", or the scene of a wheel, which makes a cart of four.
+## With a "cell" size, the scenes become the cells of a GridMap.
 extends SceneTree
 
 const BALL_RADIUS := 0.5
 const SETTLING_FRAMES := 30
-const LAST_FRAME := 700
+const LAST_FRAME := 1200
 
 var trials: Array = []
 var frame := 0
@@ -18,10 +19,23 @@ func _initialize() -> void:
 		var world := SubViewport.new()
 		world.own_world_3d = true
 		root.add_child(world)
+		var cells: GridMap = GridMap.new() if trial.has("cell") else null
+		if cells:
+			cells.cell_size = Vector3.ONE * trial["cell"]
+			cells.cell_center_x = false
+			cells.cell_center_y = false
+			cells.cell_center_z = false
+			cells.mesh_library = MeshLibrary.new()
+			# All cells lie in one octant, which is one body.
+			cells.position = -3 * cells.cell_size
+			world.add_child(cells)
 		for entry: Array in trial["scenes"]:
 			var scene: Node3D = load(entry[0]).instantiate()
 			scene.transform = Transform3D(Basis(Vector3.UP, deg_to_rad(entry[2])), _point(entry[1]))
-			world.add_child(scene)
+			if cells:
+				_add_cell(cells, scene)
+			else:
+				world.add_child(scene)
 		var actor: String = trial["actor"]
 		var start := _point(trial["start"])
 		trial["body"] = _ball(world, start) if actor == "ball" else _character(world, start) if actor == "character" else _cart(world, start, actor)
@@ -55,6 +69,17 @@ func _physics_process(delta: float) -> bool:
 
 static func _point(numbers: Array) -> Vector3:
 	return Vector3(numbers[0], numbers[1], numbers[2])
+
+
+static func _add_cell(cells: GridMap, scene: Node3D) -> void:
+	var item := cells.mesh_library.get_last_unused_item_id()
+	var shapes := []
+	for collision: CollisionShape3D in scene.find_children("*", "CollisionShape3D"):
+		shapes += [collision.shape, collision.transform]
+	cells.mesh_library.create_item(item)
+	cells.mesh_library.set_item_shapes(item, shapes)
+	cells.set_cell_item(Vector3i(((scene.position - cells.position) / cells.cell_size).round()), item, cells.get_orthogonal_index_from_basis(scene.basis))
+	scene.free()
 
 
 static func _add(world: Node, body: PhysicsBody3D, position: Vector3, shape: Shape3D, lift: float) -> PhysicsBody3D:

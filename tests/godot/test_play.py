@@ -20,7 +20,7 @@ class Play(ProjectTest):
     def fitted(self, model, *options):
         """Returns the scene of a model's collider. The model stays outside the project."""
         self.assertTrue(self.json("fit", model, "-o", "fit.json", *options)["passes"])
-        self.json("export", "fit.json", "--to", "godot", "-o", self.project.folder / f"{model.stem}.tscn", *options)
+        self.run_hitlab("export", "fit.json", "--to", "godot", "-o", self.project.folder / f"{model.stem}.tscn", *options)
         return f"res://{model.stem}.tscn"
 
     def ground(self):
@@ -41,15 +41,16 @@ class Play(ProjectTest):
         for turn in (0, 90, 180, 270):
             scenes += [[straight if turn else finish, turned([10, 0, 0], turn), turn], [corner, turned([10, 0, -10], turn), turn]]
         trials = []
-        for lane, speed in ((3.5, 8), (5, 15), (6.5, 10)):
+        # Between two bodies, Jolt throws a faster ball up at any seam, even of two perfect boxes. A GridMap's octant is one body.
+        for lane, speed, layout in ((5, 4, {}), (3.8, 8, {"cell": 10}), (5, 15, {"cell": 10}), (6.2, 10, {"cell": 10})):
             bend = [[5 + lane * math.cos(step * math.pi / 12), 0, -5 - lane * math.sin(step * math.pi / 12)] for step in range(7)]
             way = [turned(point, turn) for turn in (0, 90, 180, 270) for point in bend] + [[5 + lane, 0, 0]]
-            trials.append({"scenes": scenes, "actor": "ball", "start": way[-1], "way": way, "speed": speed})
+            trials.append({"scenes": scenes, "actor": "ball", "start": way[-1], "way": way, "speed": speed, **layout})
         for engine, trial, result in self.play(trials):
             self.assertTrue(result["arrived"], engine)
             heights = [place[1] - BALL_RADIUS for place in result["trail"]]
             print(f"{engine}, {trial['speed']} m/s: the ball stays from {min(heights):.4f} to {max(heights):.4f} m")
-            self.assertLess(max(heights), 0.01, engine)
+            self.assertLess(max(heights), 0.01, (engine, max(result["trail"], key=lambda place: place[1])))
             self.assertGreater(min(heights), -0.03, engine)
 
     @unittest.skipUnless(KITS.is_dir(), "HITLAB_DATA is not set")

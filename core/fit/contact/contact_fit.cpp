@@ -33,6 +33,7 @@ constexpr std::array<Rung, 5> ladder{{
 constexpr double relaxing_factor = 2;
 constexpr int relaxing_halvings = 3;
 constexpr double relaxing_effort = 0.2;
+constexpr double counting_effort = 0.4;
 /// A curved surface needs a gap of about this share of its diagonal, divided by the number of parts.
 constexpr double curved_gap = 0.1;
 /// The shares of its tolerances within which a mesh is reduced, until one passes.
@@ -75,6 +76,7 @@ public:
         const bool needs_mesh = may_be_a_mesh_ && (options_.shapes.empty() || has_rolling_ground(analysis_));
         if (fewest_possible_ <= budget_ && !needs_mesh) climb_ladder();
         if (!is_done() && may_be_a_mesh_) try_meshes();
+        if (!is_done() && !best_ && analysis_.footing == Footing::floor) count_parts_needed();
         if (!is_done() && !best_) relax(analysis_.footing);
         if (!is_done() && !best_ && analysis_.footing == Footing::floor) relax(Footing::plinth);
         if (!best_) offer_one_part();
@@ -85,7 +87,7 @@ public:
     std::vector<Shape> run_strictly() {
         Task task(analysis_, options_, {}, first_witnesses(analysis_));
         task.pass.follows_faces = true;
-        attempt(task, options_.effort, true);
+        attempt(task, options_.effort, budget_);
         return best_ && best_->report.gap <= analysis_.max_gap ? best_->parts : std::vector<Shape>();
     }
 
@@ -141,7 +143,7 @@ private:
             if (after != setback || is_done() || (options_.enclose && strategy.is_thrifty)) continue;
             Task task(analysis_, options_, permitted(strategy), witnesses);
             if (!strategy.is_thrifty || may_be_a_mesh_) analysis_.floors.add_witnesses_over_slopes(task.witnesses);
-            setback = attempt(task, options_.effort, false) ? Setback::failed_check : Setback::too_many_parts;
+            setback = attempt(task, options_.effort, budget_) ? Setback::failed_check : Setback::too_many_parts;
             if (setback == Setback::too_many_parts || is_done()) continue;
             // Each part is valid, but the whole collider is not.
             const DistanceTarget failed(make_collider(last_.parts));
@@ -155,8 +157,9 @@ private:
         }
     }
 
-    /// Searches for parts, and offers them. Returns false if it finds none within the budget.
-    bool attempt(const Task& task, double effort, bool as_one) {
+    /// Searches for parts, and offers them. Returns false if it finds none within the budget. It looks for up to
+    /// `limit`.
+    bool attempt(const Task& task, double effort, int limit) {
         const ModelPiece whole = whole_piece(task);
         if (whole.points.empty()) {
             offer({});
@@ -167,11 +170,11 @@ private:
             inner.preview = [&](std::vector<Shape> parts) {
                 if (std::ssize(parts) <= budget_) watcher_.preview(with_locked(std::move(parts)));
             };
-        std::vector<Thing> things = things_of(task, whole, as_one || options_.symmetric || budget_ == 1);
+        std::vector<Thing> things = things_of(task, whole, task.pass.follows_faces || options_.symmetric || limit == 1);
         const auto is_a_wheel = [](const Thing& thing) { return thing.wheel.has_value(); };
-        const bool wheels_fit = std::ranges::count_if(things, is_a_wheel) < budget_;
-        if (std::ssize(things) > 3 * budget_ || !wheels_fit) things = things_of(task, whole, true);
-        const std::vector<Solution> solutions = solve_things(task, things, budget_, effort, inner);
+        const bool wheels_fit = std::ranges::count_if(things, is_a_wheel) < limit;
+        if (std::ssize(things) > 3 * limit || !wheels_fit) things = things_of(task, whole, true);
+        const std::vector<Solution> solutions = solve_things(task, things, limit, effort, inner);
         if (getenv("TRACE"))
             for (std::size_t i = 0; i < things.size(); ++i) {
                 const Aabb b = Aabb::of(things[i].piece.points);
@@ -248,6 +251,14 @@ private:
         }
     }
 
+    /// Searches with a higher limit, to tell the user what the gap takes.
+    void count_parts_needed() {
+        const int limit = std::max(3 * budget_, FitOptions().parts);
+        if (parts_needed_ <= FitOptions::max_parts || fewest_possible_ > limit) return;
+        attempt(Task(analysis_, options_, permitted(thrifty), first_witnesses(analysis_)),
+                counting_effort * options_.effort, limit);
+    }
+
     /// Finds the smallest gap for which the parts suffice.
     void relax(Footing footing) {
         const auto suffices = [&](double gap) {
@@ -255,7 +266,7 @@ private:
             const Task task(looser, options_, permitted(thrifty), first_witnesses(looser));
             if (options_.symmetric && task.mirrors.empty()) return false;
             return fewest_parts_possible(looser, budget_) <= budget_ &&
-                   attempt(task, relaxing_effort * options_.effort, false);
+                   attempt(task, relaxing_effort * options_.effort, budget_);
         };
         // The gaps that are tried are the same for any limit of parts, and for any gap that is asked for.
         const auto gap_at = [&](int step) {

@@ -20,6 +20,8 @@ constexpr double slant_penalty = 0.03;
 constexpr double asymmetry_penalty = 0.06;
 
 constexpr double shave_penalty = 0.04;
+/// An upright cut through a door moves its jamb into the way.
+constexpr double narrowing_penalty = 0.1;
 
 constexpr std::size_t flats_an_axis = 7;
 constexpr std::size_t levels_an_axis = 3;
@@ -111,6 +113,14 @@ private:
                    apart < 1.1 * task_.tolerance.gap;
         };
         if (penalty >= off_face_penalty && std::ranges::any_of(walls_, is_beside)) return;
+        const auto narrows = [&](const Bore& door) {
+            const double off_center = std::abs(plane.height(door.center));
+            return door.passage &&
+                   std::abs(door.axis.y) + std::abs(plane.normal.y) + std::abs(dot(door.axis, plane.normal)) <
+                       1 - nearly_parallel &&
+                   off_center > task_.tolerance.flush && off_center < door.radius - task_.tolerance.flush;
+        };
+        if (std::ranges::any_of(task_.analysis.openings.bores(), narrows)) penalty += narrowing_penalty;
         planes_.push_back(plane);
         proposals_.push_back({{Cell{{plane}}, Cell{{plane.flipped()}}}, penalty});
         propose_with_image(plane, penalty);
@@ -283,7 +293,7 @@ private:
             const auto opening = std::ranges::find_if(task_.analysis.openings.bores(), is_across);
             if (!(mirrors_ >> i & 1) || opening == task_.analysis.openings.bores().end()) continue;
             for (int step = 4; step < 12; ++step)
-                propose_with_image(mirror.raised(opening->radius * step / 12), off_face_penalty);
+                propose_with_image(mirror.raised(opening->radius * step / 12), off_face_penalty + narrowing_penalty);
         }
     }
 

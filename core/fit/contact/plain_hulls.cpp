@@ -227,14 +227,24 @@ std::vector<std::vector<Vec3>> ramps_over(const Task& task, const ModelPiece& pi
     if (tread < task.tolerance.flush) return {};
     const double toe = box.half.x + std::min(tread / 2, task.tolerance.left_out);
     const double middle_crest = run_at(box.half.y) - tread / 2;
-    const double walkable_crest = toe - 2 * box.half.y / std::tan(steepest_walk);
+    const auto walkable_crest = [&](double from) { return from - 2 * box.half.y / std::tan(steepest_walk); };
+    std::vector<Vec2> toes_and_crests{{toe, std::min(middle_crest, walkable_crest(toe))}, {toe, middle_crest}};
+    // On a tile the toe is cut off at the side, so it is moved back as far as the gap allows, to leave the lowest lip.
+    if (!task.analysis.tile.sides().empty()) {
+        const double front = box.half.x, top_nose = run_at(box.half.y);
+        toes_and_crests.insert(toes_and_crests.begin(), {{front, std::min(top_nose, walkable_crest(front))},
+                                                         {front, top_nose},
+                                                         {front + tread / 6, top_nose},
+                                                         {front + tread / 3, top_nose}});
+    }
 
     std::vector<std::vector<Vec3>> ramps;
-    for (const double crest : {std::min(middle_crest, walkable_crest), middle_crest}) {
-        const Vec3 normal = normalize(down_hill * (2 * box.half.y) + upward * (toe - crest));
+    for (const Vec2& ends : toes_and_crests) {
+        const Vec3 normal = normalize(down_hill * (2 * box.half.y) + upward * (ends.x - ends.y));
         Polytope ramp(
             {box.center + down_hill * task.tolerance.gap, box.half + Vec3(task.tolerance.gap, 0, 0), box.axes});
-        ramp.clip(Plane::through(box.center + down_hill * toe - upward * box.half.y, normal));
+        ramp.clip(Plane::through(box.center + down_hill * ends.x - upward * box.half.y, normal));
+        ramp = ramp.clipped_by(task.analysis.tile.sides());
         ramps.push_back(ramp.corners());
         // A second ramp follows the underside, if the stairs are open there.
         const auto underside = std::ranges::find_if(

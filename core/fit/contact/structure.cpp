@@ -179,8 +179,14 @@ std::pair<ModelPiece, ModelPiece> split_at(const Task& task, const ModelPiece& w
     const double rounding = task.tolerance.rounding;
     // A sheet ends at a wall that stands on it, but its slab runs on underneath.
     const bool is_a_sheet = floor.level < task.analysis.ground + task.tolerance.flush;
-    const Aabb slab =
-        (task.analysis.tile.sides().empty() ? floor.bounds : task.analysis.bounds).inflated(task.tolerance.gap);
+    Aabb slab = task.analysis.tile.sides().empty() ? floor.bounds : task.analysis.bounds;
+    for (const Component& component : is_a_sheet ? components_of(task, whole) : std::vector<Component>()) {
+        const auto is_in_the_floor = [&](const ModelPiece::Face& face) {
+            return face.normal.y > parallel && std::abs(level.height(component.piece.points[face.first])) <= rounding;
+        };
+        if (std::ranges::any_of(component.piece.faces, is_in_the_floor)) slab.grow(component.bounds);
+    }
+    slab = slab.inflated(task.tolerance.gap);
     ModelPiece below{.cuts = {level}}, above{.cuts = {level.flipped()}};
     for (const ModelPiece::Face& face : whole.faces) {
         const std::span<const Vec3> corners = whole.corners_of(face);

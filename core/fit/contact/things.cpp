@@ -127,8 +127,7 @@ public:
 
         const Decomposition& known = wedges.is_better_than(blocks) ? wedges : blocks;
         const Decomposition free = search({}, known.count() > 0 ? std::min(known.count(), max_parts_) : max_parts_, 1);
-        const Decomposition& fewest =
-            free.count() > 0 && (known.count() == 0 || free.count() < known.count()) ? free : known;
+        const Decomposition& fewest = free.is_better_than(known) ? free : known;
         if (wedges.count() > 0 && wedges.count() <= fewest.count() + 1) return {fewest, wedges};
         return with_plainest(fewest, blocks);
     }
@@ -150,7 +149,12 @@ private:
     [[nodiscard]] Solution with_plainest(const Decomposition& fewest, const Decomposition& blocks) const {
         const bool is_angular = square_share_ >= partly_blocky_share || is_a_stack(thing_.piece);
         const int slanted = wants_boxes_ && is_angular ? slanted_parts_in(task_, fewest) : 0;
-        if (slanted == 0) return {fewest, fewest};
+        // A box under a ramp would put a step before it.
+        const auto is_a_ramp = [&](const Member& member) {
+            return type_of(member.part) == ShapeType::hull && task_.strategy.drops_detail &&
+                   !ramps_over(task_, member.piece, outline_of(task_, member.piece).mesh).empty();
+        };
+        if (slanted == 0 || std::ranges::any_of(fewest.members, is_a_ramp)) return {fewest, fewest};
         const int spare = task_.analysis.footing == Footing::floor ? std::min(slanted, max_parts_for_plainness) : 0;
         Decomposition plain = search({.is_plain = true}, fewest.count() + spare, plain_effort);
         if (!plain.is_better_than(blocks)) plain = blocks;

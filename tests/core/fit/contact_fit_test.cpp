@@ -36,7 +36,7 @@ std::string types_in(const ColliderPtr& collider) {
 
 TEST(ContactFit, GivesTheSamplePropsTheirPlainestParts) {
     for (const auto& [name, types] : {std::pair("crate", "b"),
-                                      {"barrel", "h"},
+                                      {"barrel", "c"},
                                       {"bottle", "h"},
                                       {"table", "bbbbb"},
                                       {"bench", "bbbb"},

@@ -22,7 +22,9 @@ TEST(Dungeon, FittedForContactItsOpenDoorAndItsStairsArePassable) {
     const Route door = route({-4, 0, 2}, {-4, 0, -2}, 45);
     EXPECT_TRUE(door.reached());
     EXPECT_LT(door.length(), 4.5);
-    EXPECT_TRUE(route({3, 0, -2}, {3, 4, -7.25}, 50).reached());
+    const Route up = route({3, 0, -2}, {3, 4, -7.25}, 50);
+    EXPECT_TRUE(up.reached()) << describe(*up.obstacle, {.slope = 50}, scene[up.obstacle->object].name) << " at "
+                              << csv_vector(up.obstacle->point);
     const Route too_steep = route({3, 0, -2}, {3, 4, -7.25}, 35);
     ASSERT_FALSE(too_steep.reached());
     EXPECT_EQ(scene[too_steep.obstacle->object].name, "stairs");

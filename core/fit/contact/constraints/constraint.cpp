@@ -53,6 +53,20 @@ bool Offer::carries(std::span<const Vec3> points, double tolerance) const {
     return lost <= 1 + within / one_lost_in;
 }
 
+bool Offer::has_the_top(double tolerance) const {
+    for (std::size_t i = 0; i < piece.mesh.triangles.size(); ++i) {
+        const Corners t = piece.mesh.corners(i);
+        const Vec3 normal = normalize_or(area_normal(t), -upward);
+        if (normal.y < std::numbers::sqrt2 / 2) continue;
+        const auto is_on_the_part = [&](const Vec3& corner) {
+            return closest_point(world, corner, tolerance).has_value();
+        };
+        if (dot(support(part, normal) - t[0], normal) > tolerance || !std::ranges::all_of(t, is_on_the_part))
+            return false;
+    }
+    return true;
+}
+
 bool Offer::ends_at(const Plane& limit, double tolerance) const {
     const double beyond = limit.height(support(part, limit.normal));
     const bool is_reached = extent_along(piece.mesh.vertices, limit.normal).y > limit.offset - tolerance / 2;

@@ -42,6 +42,8 @@ struct Offer {
 
     /// Returns whether the part has the piece's height, within `tolerance`, at nearly all of the points that are in it.
     [[nodiscard]] bool carries(std::span<const Vec3> points, double tolerance) const;
+    /// Returns whether the faces of the piece that can be walked on are the part's too.
+    [[nodiscard]] bool has_the_top(double tolerance) const;
     /// Returns whether the part ends at `limit` if the piece does, and otherwise before it.
     [[nodiscard]] bool ends_at(const Plane& limit, double tolerance) const;
 };

@@ -59,7 +59,7 @@ Floors::Floors(const DistanceTarget& model, const Mesh& mesh, const Overhead* ov
       gap_(gap),
       tolerance_(std::min(floor_tolerance * model.collider()->bounds().diagonal(), max_lip)) {
     if (!overhead) return;
-    find_floors(mesh);
+    find_floors(mesh, player);
     find_ground(mesh, player);
 }
 
@@ -70,14 +70,16 @@ bool Floors::runs_out(std::size_t sample) const {
         const double reach = gap_ + length(Vec2(step) * overhead_->cell);
         for (int cells = 1; cells * length(Vec2(step) * overhead_->cell) <= reach; ++cells) {
             const std::optional<std::size_t> next = overhead_->beside(sample, step * cells);
-            if (!next || !overhead_->samples[*next].is_hit())
-                return !any_hit(model_.world(), {above, {step.x, 0, step.y}, 2 * reach}, 0, two_sided);
+            if (next && overhead_->samples[*next].is_hit()) continue;
+            Vec3 outside = next ? overhead_->samples[*next].point : above + Vec3(step.x, 0, step.y) * (2 * reach);
+            outside.y = above.y;
+            return !any_hit(model_.world(), Ray::between(above, outside), 0, two_sided);
         }
         return false;
     });
 }
 
-void Floors::find_floors(const Mesh& mesh) {
+void Floors::find_floors(const Mesh& mesh, const PlayerCapsule& player) {
     const auto height_of = [&](std::size_t sample) { return overhead_->samples[sample].point.y; };
     std::vector<std::size_t> level;
     for (std::size_t i = 0; i < overhead_->samples.size(); ++i) {
@@ -109,7 +111,8 @@ void Floors::find_floors(const Mesh& mesh) {
         floor.is_checked &= !floor.points.empty();
         const Aabb& model = model_.collider()->bounds();
         floor.is_low = floor.level - model.min.y < low_floor * model.size().y;
-        if (!floor.points.empty() || floor.is_low) floors_.push_back(std::move(floor));
+        if (!floor.points.empty() || (floor.is_low && floor.level - model.min.y <= player.step))
+            floors_.push_back(std::move(floor));
     }
     std::ranges::sort(floors_, {}, &Floor::level);
 }
@@ -244,7 +247,10 @@ void Floors::learn_from(const DistanceTarget& /*collider*/, std::vector<Witness>
 
 std::optional<Fault> Floors::fault_of(const Offer& offer) const {
     const auto is_carried = [&](const Floor& floor) { return offer.carries(floor.points, search_share * tolerance_); };
-    return fault_unless(std::ranges::all_of(floors_, is_carried) && offer.carries(slopes_, search_share * max_lip));
+    const auto is_in_the_piece = [&](const Vec3& point) { return offer.piece.top_over(point, max_lip).has_value(); };
+    // Two parts make no lip if each has the top of its piece.
+    return fault_unless(std::ranges::all_of(floors_, is_carried) && (std::ranges::none_of(slopes_, is_in_the_piece) ||
+                                                                     offer.has_the_top(search_share * max_lip / 2)));
 }
 
 }  // namespace hitlab::contact

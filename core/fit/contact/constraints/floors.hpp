@@ -44,7 +44,7 @@ public:
     [[nodiscard]] const std::vector<Vec3>& slopes() const { return slopes_; }
 
 private:
-    void find_floors(const Mesh& mesh);
+    void find_floors(const Mesh& mesh, const PlayerCapsule& player);
     void find_ground(const Mesh& mesh, const PlayerCapsule& player);
     [[nodiscard]] bool runs_out(std::size_t sample) const;
     /// Returns the height of a lip that only the collider has between two neighbouring samples, and its place.
