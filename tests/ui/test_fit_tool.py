@@ -104,7 +104,7 @@ class ReportCard(unittest.TestCase):
         too_high = {"parts": [{"type": "box", "center": [0, 0.1, 0], "size": [1, 1.2, 1]}]}
         with Window(CHAIR) as window:
             scene(window, {"model": "cube", "position": [5, 0, 0], "scale": [2, 2, 2], "collider": too_high})
-            self.assertEqual(verdict(window), "Fails: gap, top")
+            self.assertEqual(verdict(window), "Fails: gap, top, floors")
             self.assertTrue(window.shown("Gap").startswith("40 cm"), window.shown("Gap"))
             window.click("check Gap")
             x, y, z = window.state["target"]

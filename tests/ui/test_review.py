@@ -61,6 +61,27 @@ class Review(unittest.TestCase):
         self.assertEqual([(row["model"], row["passes"], row["accepted"]) for row in rows],
                          [("wedge.obj", "false", "true"), ("chair.obj", "true", "true")])
 
+    def test_search_select_many_and_set_them_at_once(self):
+        for name in ("barrel", "bottle", "crate"):
+            shutil.copy(ROOT / f"assets/models/props/{name}.obj", self.props)
+
+        def stored(name):
+            return json.loads((self.props / f".hitlab/fits/{name}.obj.json").read_text())
+
+        with Window(self.props, folder=self.folder) as window:
+            window.type_into("Search the models", "CRATE pass")
+            self.assertEqual(tiles(window), ["crate.obj"])
+            window.type_into("Search the models", "b*.obj")
+            self.assertEqual(tiles(window), ["barrel.obj", "bottle.obj"])
+            window.key("ctrl+a")
+            self.assertIn("2 models selected", window.state["texts"])
+            window.click("Cylinders##allowed", "Moving")
+            for name in ("barrel", "bottle"):
+                self.assertEqual((stored(name)["settings"]["body"], stored(name)["parts"][0]["type"]), ("moving", "hull"))
+            self.assertNotIn("body", stored("crate")["settings"])
+            window.click("Undo")
+            self.assertEqual([("body" in stored(name)["settings"], stored(name)["own_settings"]) for name in ("barrel", "bottle")], [(False, True)] * 2)
+
     def test_keys_do_not_reach_the_scene_behind_the_sheet(self):
         with Window(self.props / "chair.obj", folder=self.folder) as window:
             before = window.state["scene"]

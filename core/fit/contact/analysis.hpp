@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/fit/contact/constraints/landings.hpp"
 #include "core/fit/contact/constraints/openings.hpp"
 #include "core/fit/contact/constraints/passage.hpp"
 #include "core/fit/contact/constraints/resting.hpp"
@@ -40,6 +41,7 @@ struct ContactChecker::Analysis {
     contact::Tile tile;
     contact::Passage passage;
     contact::Rolling rolling;
+    contact::Landings landings;
 };
 
 }  // namespace hitlab

@@ -96,7 +96,8 @@ ContactChecker::Analysis::Analysis(const ColliderPtr& triangles, double allowed_
       openings(model, mesh, air, frame, max_gap),
       tile(model, on == Footing::floor ? overhead.get() : nullptr, floors),
       passage(triangles, frame, floors, std::min(max_gap, size), on == Footing::floor ? &player : nullptr),
-      rolling(mesh, on == Footing::floor) {}
+      rolling(mesh, on == Footing::floor),
+      landings(model, mesh, air, passage, std::min(max_gap, size), on == Footing::floor ? &player : nullptr) {}
 
 ContactChecker::ContactChecker(const ColliderPtr& model, double max_gap, Footing footing, const PlayerCapsule& player) {
     const ProfileScope scope("Analyse for contact");

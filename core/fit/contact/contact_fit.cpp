@@ -21,12 +21,15 @@ struct Rung {
 
 constexpr Strategy careful{.shave = 0.1, .square_shave = 0.7, .drops_detail = true};
 constexpr Strategy thrifty{.shave = 0.7, .square_shave = 0.7, .drops_detail = true, .is_thrifty = true};
-constexpr std::array<Rung, 5> ladder{{
+constexpr Strategy loosest{
+    .shave = 0.7, .square_shave = 0.7, .drops_detail = true, .keeps_landings = false, .is_thrifty = true};
+constexpr std::array<Rung, 6> ladder{{
     {Setback::none, careful},
     {Setback::failed_check, {.shave = 0.1, .square_shave = 0.45}},
     {Setback::failed_check, {.keeps_heights = true, .uses_symmetry = false}},
     {Setback::too_many_parts, thrifty},
-    {Setback::failed_check, {.shave = 0.45, .square_shave = 0.7, .is_thrifty = true}},
+    {Setback::too_many_parts, loosest},
+    {Setback::failed_check, {.shave = 0.45, .square_shave = 0.7, .keeps_landings = false, .is_thrifty = true}},
 }};
 
 /// The gap grows by this factor until the parts suffice, and the last step is then bisected a few times.
@@ -74,9 +77,9 @@ public:
             return fail("the model has no mirror symmetry");
         fewest_possible_ = options_.locked.empty() ? fewest_parts_possible(analysis_, FitOptions::max_parts) : 1;
         const bool needs_mesh = may_be_a_mesh_ && (options_.shapes.empty() || has_rolling_ground(analysis_));
-        if (fewest_possible_ <= budget_ && !needs_mesh) climb_ladder();
+        if (fewest_possible_ <= budget_ && !needs_mesh) climb_ladder(options_.effort);
         if (!is_done() && may_be_a_mesh_) try_meshes();
-        if (!is_done() && !best_ && analysis_.footing == Footing::floor) count_parts_needed();
+        if (!is_done() && analysis_.footing == Footing::floor) count_parts_needed();
         if (!is_done() && !best_) relax(analysis_.footing);
         if (!is_done() && !best_ && analysis_.footing == Footing::floor) relax(Footing::plinth);
         if (!best_) offer_one_part();
@@ -87,7 +90,7 @@ public:
     std::vector<Shape> run_strictly() {
         Task task(analysis_, options_, {}, first_witnesses(analysis_));
         task.pass.follows_faces = true;
-        attempt(task, options_.effort, budget_);
+        attempt(task, options_.effort);
         return best_ && best_->report.gap <= analysis_.max_gap ? best_->parts : std::vector<Shape>();
     }
 
@@ -120,7 +123,6 @@ private:
             last_.parts = with_locked(parts);
             last_.report = checker_.check(make_collider(last_.parts));
         }
-        if (getenv("TRACE")) fmt::print("  offer {} {}\n", parts.size(), last_.report.faults());  // ABLATE
         if (!best_ || rank_of(last_) < rank_of(*best_)) best_ = last_;
     }
 
@@ -136,14 +138,20 @@ private:
         return options_.enclose ? Strategy{.uses_symmetry = strategy.uses_symmetry} : strategy;
     }
 
-    void climb_ladder() {
+    void climb_ladder(double effort) {
         std::vector<Witness> witnesses = first_witnesses(analysis_);
+        std::vector<Witness> wishes;
+        analysis_.floors.add_witnesses_over_slopes(wishes);
+        analysis_.landings.add_witnesses(wishes);
         Setback setback = Setback::none;
         for (const auto& [after, strategy] : ladder) {
             if (after != setback || is_done() || (options_.enclose && strategy.is_thrifty)) continue;
+            // A mesh is better than parts that lose the ground, and without any the search would only be repeated.
+            if (after == Setback::too_many_parts && !strategy.keeps_landings && (may_be_a_mesh_ || wishes.empty()))
+                continue;
             Task task(analysis_, options_, permitted(strategy), witnesses);
-            if (!strategy.is_thrifty || may_be_a_mesh_) analysis_.floors.add_witnesses_over_slopes(task.witnesses);
-            setback = attempt(task, options_.effort, budget_) ? Setback::failed_check : Setback::too_many_parts;
+            if (strategy.keeps_landings) task.witnesses.insert(task.witnesses.end(), wishes.begin(), wishes.end());
+            setback = attempt(task, effort) ? Setback::failed_check : Setback::too_many_parts;
             if (setback == Setback::too_many_parts || is_done()) continue;
             // Each part is valid, but the whole collider is not.
             const DistanceTarget failed(make_collider(last_.parts));
@@ -157,9 +165,8 @@ private:
         }
     }
 
-    /// Searches for parts, and offers them. Returns false if it finds none within the budget. It looks for up to
-    /// `limit`.
-    bool attempt(const Task& task, double effort, int limit) {
+    /// Searches for parts, and offers them. Returns false if it finds none within the budget.
+    bool attempt(const Task& task, double effort) {
         const ModelPiece whole = whole_piece(task);
         if (whole.points.empty()) {
             offer({});
@@ -170,21 +177,12 @@ private:
             inner.preview = [&](std::vector<Shape> parts) {
                 if (std::ssize(parts) <= budget_) watcher_.preview(with_locked(std::move(parts)));
             };
-        std::vector<Thing> things = things_of(task, whole, task.pass.follows_faces || options_.symmetric || limit == 1);
+        std::vector<Thing> things =
+            things_of(task, whole, task.pass.follows_faces || options_.symmetric || budget_ == 1);
         const auto is_a_wheel = [](const Thing& thing) { return thing.wheel.has_value(); };
-        const bool wheels_fit = std::ranges::count_if(things, is_a_wheel) < limit;
-        if (std::ssize(things) > 3 * limit || !wheels_fit) things = things_of(task, whole, true);
-        const std::vector<Solution> solutions = solve_things(task, things, limit, effort, inner);
-        if (getenv("TRACE"))
-            for (std::size_t i = 0; i < things.size(); ++i) {
-                const Aabb b = Aabb::of(things[i].piece.points);
-                fmt::print(
-                    "  thing {} faces at {:.2f} {:.2f} {:.2f} size {:.2f} {:.2f} {:.2f} {}{}: {} / {} (gap {:.3f} "
-                    "thrifty {})\n",
-                    things[i].piece.faces.size(), b.min.x, b.min.y, b.min.z, b.size().x, b.size().y, b.size().z,
-                    things[i].is_ground ? "ground" : "", things[i].wheel ? "wheel" : "", solutions[i].fewest.count(),
-                    solutions[i].plainest.count(), task.tolerance.gap, task.strategy.is_thrifty);
-            }  // ABLATE
+        const bool wheels_fit = std::ranges::count_if(things, is_a_wheel) < budget_;
+        if (std::ssize(things) > 3 * budget_ || !wheels_fit) things = things_of(task, whole, true);
+        const std::vector<Solution> solutions = solve_things(task, things, budget_, effort, inner);
         const bool is_asked = &task.analysis == &analysis_;
         if (is_asked && first_things_.empty()) std::tie(first_things_, first_solutions_) = std::pair(things, solutions);
         for (const Solution& solution : solutions) is_out_of_work_ |= is_asked && solution.fewest.is_out_of_work;
@@ -251,22 +249,28 @@ private:
         }
     }
 
-    /// Searches with a higher limit, to tell the user what the gap takes.
+    /// Searches with a higher limit, to tell the user what it takes. That may yet find parts within the budget.
     void count_parts_needed() {
         const int limit = std::max(3 * budget_, FitOptions().parts);
         if (parts_needed_ <= FitOptions::max_parts || fewest_possible_ > limit) return;
-        attempt(Task(analysis_, options_, permitted(thrifty), first_witnesses(analysis_)),
-                counting_effort * options_.effort, limit);
+        const std::optional<Fitted> closest = std::exchange(best_, std::nullopt);
+        const int budget = std::exchange(budget_, limit);
+        watcher_.preview = nullptr;
+        climb_ladder(counting_effort * options_.effort);
+        budget_ = budget;
+        const bool passes = best_ && best_->report.passes();
+        if (passes) parts_needed_ = static_cast<int>(best_->parts.size() - options_.locked.size());
+        if (!passes || parts_needed_ > budget) best_ = closest;
     }
 
     /// Finds the smallest gap for which the parts suffice.
     void relax(Footing footing) {
         const auto suffices = [&](double gap) {
             const Analysis looser(analysis_.model.collider(), gap, footing, options_.player);
-            const Task task(looser, options_, permitted(thrifty), first_witnesses(looser));
+            const Task task(looser, options_, permitted(loosest), first_witnesses(looser));
             if (options_.symmetric && task.mirrors.empty()) return false;
             return fewest_parts_possible(looser, budget_) <= budget_ &&
-                   attempt(task, relaxing_effort * options_.effort, budget_);
+                   attempt(task, relaxing_effort * options_.effort);
         };
         // The gaps that are tried are the same for any limit of parts, and for any gap that is asked for.
         const auto gap_at = [&](int step) {
@@ -289,21 +293,21 @@ private:
         const int locked = static_cast<int>(options_.locked.size());
         const std::string or_else = "or a wider gap";
         if (is_cancelled()) return "The search was stopped.";
-        if (parts_needed_ <= FitOptions::max_parts)
+        if (parts_needed_ > budget_ && parts_needed_ <= FitOptions::max_parts)
             return fmt::format("It takes {} parts. Allow that many, {}.", parts_needed_ + locked, or_else);
         if (fewest_possible_ > budget_)
             return fmt::format("It takes at least {} convex parts. Allow more, {}.", fewest_possible_, or_else);
         const auto allows = [&](ShapeType type) { return std::ranges::count(options_.shapes, type) > 0; };
-        if (!allows(ShapeType::hull)) return fmt::format("These shapes cannot follow it. Allow hulls, {}.", or_else);
+        if (!allows(ShapeType::hull))
+            return fmt::format("More parts of these shapes did not help. Try it with hulls, {}.", or_else);
         if (is_out_of_work_) return fmt::format("The search ran out of time. Allow more effort, {}.", or_else);
         if (best_->report.gap > analysis_.max_gap && 2 * std::ssize(best_->parts) > budget_)
             return fmt::format("It takes more than {}. Allow more, {}.", counted(budget_ + locked, "part"), or_else);
-        return "The search found no cut that mends this, so more parts would not help. Try another gap, or edit it by "
-               "hand.";
+        return "More parts did not help. Try another gap, or edit it by hand.";
     }
 
     FitOptions options_;
-    const FitWatcher& watcher_;
+    FitWatcher watcher_;
     int budget_;
     ContactChecker checker_;
     const Analysis& analysis_;

@@ -64,16 +64,13 @@ public:
     Moves find() {
         using Generator = void (MoveFinder::*)();
         // The first two are all that a pass along the faces uses.
-        static constexpr std::array<Generator, 9> generators{
+        static constexpr std::array<Generator, 8> generators{
             &MoveFinder::propose_bodies, &MoveFinder::propose_faces,  &MoveFinder::propose_lintels,
             &MoveFinder::propose_levels, &MoveFinder::propose_slants, &MoveFinder::propose_concavity,
-            &MoveFinder::propose_peels,  &MoveFinder::propose_pairs,  &MoveFinder::propose_fans};
+            &MoveFinder::propose_pairs,  &MoveFinder::propose_fans};
         find_walls();
-        static const int off = getenv("OFF") ? atoi(getenv("OFF")) : -1;
-        int number = 0;  // ABLATE
         for (const Generator generator : std::span(generators).first(task_.pass.follows_faces ? 2 : generators.size()))
-            if (number++ != off)  // ABLATE
-                (this->*generator)();
+            (this->*generator)();
 
         Moves moves{std::vector<Move>(proposals_.size())};
         parallel_each(proposals_.size(), [&](std::size_t i) { moves.ranked[i] = tried(proposals_[i]); });
@@ -231,17 +228,6 @@ private:
         }
     }
 
-    /// Cuts off from each end as much as a single part can approximate.
-    void propose_peels() {
-        std::array<std::optional<Plane>, 6> peels;
-        parallel_each(6, [&](std::size_t i) {
-            peels[i] = thickest_peel(task_.frame[static_cast<int>(i / 2)] * (i % 2 ? 1.0 : -1.0));
-        });
-        for (const std::optional<Plane>& peel : peels) {
-            if (peel) propose(*peel, 2 * off_face_penalty);
-        }
-    }
-
     [[nodiscard]] bool is_slanted(const Vec3& normal) const {
         return max_magnitude(normal * task_.frame) < nearly_parallel;
     }
@@ -295,18 +281,6 @@ private:
             for (int step = 4; step < 12; ++step)
                 propose_with_image(mirror.raised(opening->radius * step / 12), off_face_penalty + narrowing_penalty);
         }
-    }
-
-    /// Finds by bisection the plane that cuts off as much from one end as a single part can approximate.
-    [[nodiscard]] std::optional<Plane> thickest_peel(const Vec3& normal) const {
-        const Vec2 extent = extent_along(hull_.corners, normal);
-        Vec2 range = extent;
-        for (int step = 0; step < 5; ++step) {
-            const double middle = (range.x + range.y) / 2;
-            range[fits(Cell{{{normal, middle}}}) ? 0 : 1] = middle;
-        }
-        if (range.x == extent.x) return std::nullopt;
-        return Plane{normal, range.x};
     }
 
     /// The first wedge starts `phase` wedges from one of the model's axes.
@@ -385,6 +359,8 @@ private:
     /// Returns the index of a cell's mirror image, or the number of cells if it has none.
     [[nodiscard]] std::size_t image_of(const Cells& cells, std::size_t cell, const Affine& image) const {
         assert(cell < cells.size());
+        // Two crossed braces have the same bounds.
+        if (image == Affine{}) return cell;
         const auto is_image = [&](const Cell& other) {
             const auto has_plane = [&](const Plane& plane) {
                 const Plane moved = placed(plane, image);
@@ -485,23 +461,6 @@ Moves moves_for(const Task& task, const ModelPiece& piece, const Estimate& whole
     };
     const std::array<std::function<double(const Move&)>, 3> measures{likely_parts, negative_peeled_area, looseness};
 
-    if (getenv("MOVES") && !piece.is_fragment)
-        for (const Move& m : found.ranked)
-            if (!m.sub_cells[0].cell.bodies.empty() || m.is_final()) {
-                for (auto& s : m.sub_cells)
-                    fmt::print("[b{} p{} fits {} v{:.1f} sh{}] ", s.cell.bodies.size(), s.cell.planes.size(),
-                               s.estimate.fits, s.estimate.violation, s.estimate.shaves.size());
-                fmt::print("\n");
-            }  // ABLATE
-    if (getenv("STUCK") && Aabb::of(piece.points).diagonal() < atof(getenv("STUCK"))) {
-        auto b = Aabb::of(piece.points);
-        fmt::print("stuck {:.3f} {:.3f} {:.3f} .. {:.3f} {:.3f} {:.3f}:", b.min.x, b.min.y, b.min.z, b.max.x, b.max.y,
-                   b.max.z);
-        for (auto& w : task.witnesses)
-            if (!whole.planes.empty() && height_above(whole.planes, w.point) < 0)
-                fmt::print(" ({:.3f} {:.3f} {:.3f} {})", w.point.x, w.point.y, w.point.z, w.is_firm);
-        fmt::print("\n");
-    }  // ABLATE
     Moves result{.work = found.work};
     std::vector<Move> open;
     for (Move& move : found.ranked) (move.is_final() ? result.ranked : open).push_back(std::move(move));

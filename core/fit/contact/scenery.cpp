@@ -46,7 +46,8 @@ bool is_scenery(const Analysis& analysis, int max_parts) {
     if (analysis.overhead->area_of(walkable) >= min_scenery_area) return true;
     const bool is_as_usual =
         max_parts >= FitOptions().parts && analysis.max_gap >= identical * default_max_gap(analysis.bounds);
-    return is_as_usual && (analysis.size > min_scenery_size || analysis.passage.leads_somewhere());
+    return is_as_usual &&
+           (analysis.size > min_scenery_size || analysis.passage.leads_through() || analysis.passage.leads_up());
 }
 
 bool has_rolling_ground(const Analysis& analysis) {

@@ -9,6 +9,12 @@ namespace {
 // These are the shares of a primitive's volume that a piece's hull must fill.
 constexpr double round_fill = 0.86;
 constexpr double cylinder_fill = 0.8;
+/// A cylinder may be this much wider than its piece: as much as for an octagon, or for a floor, which may be a tile, a
+/// 12-sided one.
+constexpr double max_unevenness = 0.09;
+constexpr double max_floor_unevenness = 0.04;
+/// The cosine of 60 degrees. A sheet that is no steeper may be a ramp.
+constexpr double steepest_sheet = 0.5;
 /// Among other parts, a box whose corners stick out by less than so many gaps needs so much.
 constexpr std::array<std::pair<double, double>, 3> box_fills{{{0.35, 0.6}, {0.7, boxy_fill}, {infinity, 0.93}}};
 
@@ -36,7 +42,8 @@ void thicken(const Task& task, const ModelPiece& piece, double thickness, std::v
     for (int axis = 0; axis < 3; ++axis) {
         if (2 * box.half[axis] > (has_sheets ? 2.5 * task.tolerance.flush : task.tolerance.rounding)) continue;
         const Vec3& normal = box.axes[axis];
-        const bool is_trodden = std::abs(normal.y) > (has_ground ? std::numbers::sqrt2 / 2 : nearly_parallel);
+        const bool is_trodden =
+            std::abs(normal.y) > (has_ground || analysis.passage.leads_up() ? steepest_sheet : nearly_parallel);
         const Vec3 rising = is_trodden ? upward : normal;
         const bool stands_on_it = analysis.stance.is_foot(box.center.y);
         const double up = !is_trodden ? thickness / 2 : stands_on_it && !has_ground ? thickness : 0;
@@ -45,6 +52,9 @@ void thicken(const Task& task, const ModelPiece& piece, double thickness, std::v
             points.push_back(points[i] - rising * (thickness - up));
             points[i] += rising * up;
             if (is_trodden) points.back().y = std::max(points.back().y, lowest);
+        }
+        for (Vec3& point : points) {
+            for (const Plane& side : analysis.tile.sides()) point -= side.normal * std::max(side.height(point), 0.0);
         }
     }
 }
@@ -145,9 +155,6 @@ private:
         Shaped shaped{symmetrised(part), true};
         for (std::size_t i = 0; i < images_.size() && shaped.is_valid; ++i) {
             const std::optional<Fault> fault = task_.fault_of(placed(shaped.part, images_[i]), outlines_[i]);
-            if (getenv("SHAPE"))
-                fmt::print("   try {} {}v: {}\n", type_name(part), surface_mesh(part).vertices.size(),
-                           fault ? fault->witness ? "witness" : "lacks" : "ok");  // ABLATE
             shaped.is_valid = !fault;
             if (fault && fault->witness) shaped.witness = {images_[i].inverse()(fault->witness->point)};
         }
@@ -182,8 +189,22 @@ private:
         return outline_.signed_volume() >= share * volume_of(part);
     }
 
+    [[nodiscard]] bool is_as_round_as(const Cylinder& cylinder) const {
+        constexpr int directions = 37;
+        const Mat3 basis = basis_around(normalize(cylinder.b - cylinder.a));
+        const bool is_a_floor =
+            !task_.analysis.floors.all().empty() && distance(cylinder.a, cylinder.b) < cylinder.radius;
+        for (int i = 0; i < directions; ++i) {
+            const Vec3 outward = basis * Vec3(std::cos(2 * pi * i / directions), std::sin(2 * pi * i / directions), 0);
+            const double radius = extent_along(outline_.vertices, outward).y - dot(cylinder.a, outward);
+            if (radius < (1 - (is_a_floor ? max_floor_unevenness : max_unevenness)) * cylinder.radius) return false;
+        }
+        return true;
+    }
+
     [[nodiscard]] double min_fill_of(const Shape& part) const {
-        if (type_of(part) == ShapeType::cylinder) return cylinder_fill;
+        if (const auto* const cylinder = std::get_if<Cylinder>(&part))
+            return is_as_round_as(*cylinder) ? cylinder_fill : 1;
         if (type_of(part) != ShapeType::box) return round_fill;
         if (piece_.cuts.empty()) return boxy_fill;
         const std::vector<Plane> planes = face_planes(outline_);

@@ -94,6 +94,8 @@ void Task::find_mirrors(const Mesh& surface) {
     // A mirrored part encloses its piece only if the model is exactly symmetric.
     const double most = options.enclose && !options.symmetric ? tolerance.flush : tolerance.asymmetry;
     for (const int axis : {0, 2}) {
+        // The image of a tile in a tilted mirror does not end at its sides.
+        if (!analysis.tile.sides().empty() && std::abs(dot(frame[axis], upward)) > 1 - nearly_parallel) continue;
         const Plane mirror = Plane::through(center, frame[axis]);
         if (mirror_error(analysis.model, surface, mirror, {.mean = most / 10, .cap = tolerance.gap, .max = most}))
             mirrors.push_back(mirror);
@@ -143,10 +145,9 @@ std::optional<Fault> Task::breach_of(const Shape& part, const Outline& piece) co
     if (type_of(part) == ShapeType::box && is_crooked(std::get<Box>(part).axes)) return Fault{};
     const World world(make_collider({part}));
     for (const Constraint* constraint : analysis.constraints()) {
-        if (getenv("SHAPE") && constraint->fault_of({part, world, piece}))
-            fmt::print("      {}\n", typeid(*constraint).name());  // ABLATE
         if (std::optional<Fault> fault = constraint->fault_of({part, world, piece})) return fault;
     }
+    if (strategy.keeps_landings && analysis.landings.fault_of({part, world, piece})) return Fault{};
     const Aabb box = bounds(part);
     for (const Witness& witness : witnesses) {
         if (witness.is_firm && box.overlaps({witness.point, witness.point}) && closest_point(world, witness.point, 0))

@@ -31,6 +31,8 @@ struct Strategy {
     bool keeps_heights = false;
     /// Whether one part may serve for the mirror images and the near copies of its piece.
     bool uses_symmetry = true;
+    /// Whether landings and sloping ground keep their heights, which no check asks for.
+    bool keeps_landings = true;
     /// Whether fewer parts matter more than plain and close ones.
     bool is_thrifty = false;
 };

@@ -64,7 +64,11 @@ void flatten_onto(const Task& task, const Floor& floor, Mesh& mesh) {
     std::erase_if(extents, [&](const auto& bump) { return !is_detail(bump.second); });
     for (std::uint32_t i = 0; i < mesh.vertices.size(); ++i) {
         double& height = mesh.vertices[i].y;
-        if (height > floor.level && (!is_above(i) || extents.contains(bumps.find(i)))) height = floor.level;
+        const bool is_in_it =
+            std::abs(height - floor.level) <= std::max(tolerance.flush, task.analysis.floors.tolerance());
+        const bool is_a_foot =
+            height < task.analysis.ground + tolerance.rounding && !task.analysis.floors.lies_on_a_sheet();
+        if ((is_in_it && !is_a_foot) || (is_above(i) && extents.contains(bumps.find(i)))) height = floor.level;
     }
 }
 

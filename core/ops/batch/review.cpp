@@ -179,8 +179,9 @@ void paint_review(ModelReview& review, const ReviewOptions& options) {
     }
     const glm::ivec2 pixels(round(Vec2(options.picture_points) * options.picture_scale));
     const ColliderPtr collider = review.problem.empty() ? review.fit.result.collider : nullptr;
-    review.picture = std::make_shared<Image>(
-        paint_thumbnail(review.asset->solid_surface(), collider, marks, pixels, options.picture_scale));
+    const ColliderPtr shown = surface_to_fit(*review.asset, review.fit.settings.leave_out, FitPurpose::contact)
+                                  .value_or(review.asset->surface());
+    review.picture = std::make_shared<Image>(paint_thumbnail(shown, collider, marks, pixels, options.picture_scale));
 }
 
 }  // namespace

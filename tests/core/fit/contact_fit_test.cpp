@@ -157,6 +157,47 @@ TEST(ContactFit, KeepsLockedPartsAndSymmetry) {
     EXPECT_TRUE(fails_with(fit(lopsided, {.symmetric = true, .purpose = FitPurpose::contact}), "no mirror"));
 }
 
+Mesh hull_through(const std::vector<Vec2>& profile, const Affine& placement, double half_width) {
+    std::vector<Vec3> corners;
+    for (const Vec2& point : profile)
+        corners.insert(corners.end(), {placement({point, -half_width}), placement({point, half_width})});
+    return must(convex_hull(corners));
+}
+
+TEST(ContactFit, BracesThatCrossAreNoCopiesOfEachOther) {
+    Mesh braces = hull_through({{-2, 0}, {-1.8, 0}, {2, 3}, {1.8, 3}}, {}, 0.05);
+    braces.append(hull_through({{2, 0}, {1.8, 0}, {-2, 3}, {-1.8, 3}}, {}, 0.05));
+    EXPECT_EQ(passing_fit(model_of(braces))->parts().size(), 2U);
+}
+
+TEST(ContactFit, AThinRampIsOneHullThatEndsAtItsTile) {
+    const Mesh ramp = hull_through({{-0.59, 0}, {-0.59, 0.02}, {0.59, 1.18}, {0.59, 1.2}}, {}, 0.59);
+    const ColliderPtr collider = passing_fit(model_of(ramp));
+    EXPECT_EQ(types_in(collider), "h");
+    EXPECT_NEAR(collider->bounds().max.x, 0.59, 1e-3);
+}
+
+TEST(ContactFit, ASixSidedTileIsNoCylinder) {
+    std::vector<Vec2> corners;
+    for (int i = 0; i < 6; ++i) corners.emplace_back(std::cos(pi * i / 3), std::sin(pi * i / 3));
+    const Mesh tile = hull_through(corners, {Mat3({1, 0, 0}, {0, 0, -1}, {0, 1, 0})}, 0.1);
+    const ColliderPtr collider = passing_fit(model_of(tile));
+    ASSERT_EQ(types_in(collider), "h");
+    EXPECT_NEAR(volume_of(collider->parts()[0]), 0.2 * 1.5 * std::sqrt(3), 1e-6);
+}
+
+TEST(ContactFit, AFloorUnderARoofKeepsItsHeight) {
+    // A deck with a kerb of 15 cm round it, four posts and a roof.
+    std::vector<Aabb> parts{{{-2, 0, -2}, {2, 0.2, 2}}, {{-2, 2.6, -2}, {2, 2.8, 2}}};
+    for (const double side : {-2.0, 1.8}) {
+        parts.push_back({{side, 0.2, -2}, {side + 0.2, 0.35, 2}});
+        for (const double end : {-2.0, 1.8}) parts.push_back({{side, 0.35, end}, {side + 0.2, 2.6, end + 0.2}});
+    }
+    const World fitted(passing_fit(model_of(boxes(parts))));
+    for (const double x : {-1.0, 0.0, 1.2})
+        EXPECT_NEAR(raycast(fitted, {{x, 2, 0.5}, -upward}).value().point.y, 0.2, 0.01);
+}
+
 TEST(ContactFit, ComesAsNearAsTooFewPartsCan) {
     const FitResult result =
         must(fit_to_goal(model_of(table()), {.parts = 3, .effort = 0.3, .purpose = FitPurpose::contact}));

@@ -16,8 +16,8 @@ constexpr int models_a_family = 20;
 
 /// The most parts that the first 20 models of each family may have together.
 const std::map<std::string_view, std::size_t> pinned_parts{
-    {"furniture", 999}, {"crates", 999}, {"rock", 999},   {"tree", 999},  {"tile", 999}, {"road", 999},
-    {"door", 999},      {"stairs", 999}, {"vessel", 999}, {"wheel", 999}, {"cart", 999}};
+    {"furniture", 109}, {"crates", 35}, {"rock", 31},    {"tree", 41},  {"tile", 41}, {"road", 39},
+    {"door", 63},       {"stairs", 90}, {"vessel", 162}, {"wheel", 58}, {"cart", 120}};
 
 contact::Fitted fitted(const CorpusFamily& family, int number, FitOptions options = {}) {
     options.purpose = FitPurpose::contact;

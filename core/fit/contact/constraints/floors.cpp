@@ -14,6 +14,8 @@ constexpr double likely_floor = 0.18;
 constexpr double min_matched_floor = 0.9;
 /// A low floor lies below this share of the model's height.
 constexpr double low_floor = 0.25;
+/// In tolerances.
+constexpr double max_relief = 1.8;
 
 /// A floor's tolerance is this share of the diagonal, and at most a lip.
 constexpr double floor_tolerance = 0.002;
@@ -115,6 +117,11 @@ void Floors::find_floors(const Mesh& mesh, const PlayerCapsule& player) {
             floors_.push_back(std::move(floor));
     }
     std::ranges::sort(floors_, {}, &Floor::level);
+    // One surface midway serves for two floors that differ only by a low relief.
+    for (std::size_t i = 1; i < floors_.size(); i += 2) {
+        const double low = floors_[i - 1].bounds.min.y, high = floors_[i].bounds.max.y;
+        if (high - low < max_relief * tolerance_) floors_[i].level = floors_[i - 1].level = (low + high) / 2;
+    }
 }
 
 void Floors::find_ground(const Mesh& mesh, const PlayerCapsule& player) {
@@ -198,7 +205,7 @@ std::optional<FarthestPoint> Floors::lip_between(Vec3 from, Vec3 to, const Dista
     }
     const double lip = std::abs(to.y + heights.y - from.y - heights.x) - std::abs(to.y - from.y);
     if (!could_be_lip() || lip <= max_lip || closest_point(steep_faces_, from, gap_)) return std::nullopt;
-    return FarthestPoint{lip, from};
+    return FarthestPoint{lip, heights.x > heights.y ? from : to};
 }
 
 ContactCheck Floors::check(const DistanceTarget& collider) const {
@@ -241,8 +248,14 @@ void Floors::add_witnesses_over_slopes(std::vector<Witness>& witnesses) const {
     add_witnesses_over(slopes_, std::min(slope_tolerance, gap_), witnesses);
 }
 
-void Floors::learn_from(const DistanceTarget& /*collider*/, std::vector<Witness>& witnesses) const {
+void Floors::learn_from(const DistanceTarget& collider, std::vector<Witness>& witnesses) const {
     add_witnesses_over(slopes_, search_share * max_lip, witnesses);
+    std::vector<Vec3> lips;
+    for (const auto& [from, to] : strides_) {
+        if (const auto lip = lip_between(overhead_->samples[from].point, overhead_->samples[to].point, collider))
+            lips.push_back(lip->point);
+    }
+    add_witnesses_over(lips, max_lip / 2, witnesses);
 }
 
 std::optional<Fault> Floors::fault_of(const Offer& offer) const {

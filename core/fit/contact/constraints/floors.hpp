@@ -7,6 +7,7 @@ namespace hitlab::contact {
 
 /// A level surface that fills a fifth of a model's outline, and runs out to that outline or is over 2 m across.
 struct Floor {
+    /// The height that parts should have.
     double level = 0;
     /// Its sample points, without those that lie within the gap of something higher.
     std::vector<Vec3> points;
@@ -47,7 +48,8 @@ private:
     void find_floors(const Mesh& mesh, const PlayerCapsule& player);
     void find_ground(const Mesh& mesh, const PlayerCapsule& player);
     [[nodiscard]] bool runs_out(std::size_t sample) const;
-    /// Returns the height of a lip that only the collider has between two neighbouring samples, and its place.
+    /// Returns the height of a lip that only the collider has between two neighbouring samples, and the ground under
+    /// it.
     [[nodiscard]] std::optional<FarthestPoint> lip_between(Vec3 from, Vec3 to, const DistanceTarget& collider) const;
 
     const DistanceTarget& model_;

@@ -178,11 +178,11 @@ std::vector<Bore> bores_along(const DistanceTarget& model, const Vec3& axis, std
 }
 
 /// Returns the share of an opening's width at which a ball passes a collider. The search stops once that is enough.
-double width_through(const Bore& opening, const DistanceTarget& collider) {
+double width_through(const Bore& opening, const DistanceTarget& collider, double enough) {
     // The steps add up to less than the radius, so the ball stays in the same hole.
     const Sphere ball = ClearanceGauge(collider, opening.axis, -infinity)
                             .centered({opening.center, opening.radius}, opening.passage.value(), 0.15 * opening.radius,
-                                      checked_width * opening.radius);
+                                      enough * opening.radius);
     return ball.radius / opening.radius;
 }
 
@@ -205,13 +205,17 @@ Openings::Openings(const DistanceTarget& model, const Mesh& mesh, const Air& air
     parallel_each(axes.size(),
                   [&](std::size_t i) { by_axis[i] = bores_along(model, axes[i], seeds, gap, air.floor_level()); });
     for (const std::vector<Bore>& some : by_axis) bores_.insert(bores_.end(), some.begin(), some.end());
+    // A long passage is found in coarse steps, which may miss a twig. What the model itself fails is no opening.
+    for (Bore& bore : bores_) {
+        if (bore.passage && width_through(bore, model, witness_width) < witness_width) bore.passage.reset();
+    }
 }
 
 ContactCheck Openings::check(const DistanceTarget& collider) const {
     const Bore* worst = nullptr;
     double worst_share = infinity;
     for (const Bore& bore : bores_) {
-        const double share = bore.passage ? width_through(bore, collider) : infinity;
+        const double share = bore.passage ? width_through(bore, collider, checked_width) : infinity;
         if (share >= worst_share) continue;
         worst = &bore;
         worst_share = share;

@@ -102,12 +102,22 @@ void Passage::add_tour(const Vec3& start, bool has_ground, const Mat3& frame) {
     tours_.push_back(std::move(tour));
 }
 
-bool Passage::leads_somewhere() const {
+bool Passage::leads_through() const {
+    return std::ranges::any_of(tours_, [](const Tour& tour) { return !tour.ways.empty(); });
+}
+
+bool Passage::leads_up() const {
     return std::ranges::any_of(tours_, [&](const Tour& tour) {
-        const auto is_high = [&](std::uint32_t goal) {
+        return std::ranges::any_of(tour.goals, [&](std::uint32_t goal) {
             return tour.reach.places()[goal].stance.feet.y > tour.start.y + 2 * player_.step;
-        };
-        return !tour.ways.empty() || std::ranges::any_of(tour.goals, is_high);
+        });
+    });
+}
+
+bool Passage::leads_to(const Vec3& point) const {
+    return std::ranges::any_of(tours_, [&](const Tour& tour) {
+        const std::optional<std::uint32_t> place = tour.reach.place_near(point, 1, tread_tolerance * player_.step);
+        return place && std::ranges::binary_search(tour.goals, *place);
     });
 }
 
@@ -171,8 +181,6 @@ void Passage::learn_from(const DistanceTarget& collider, std::vector<Witness>& w
         const CharacterController walker(world, player_);
         const auto height_of = [&](std::uint32_t goal) { return tour.reach.places()[goal].stance.feet.y; };
         const std::vector<Vec3> path = Climb(walker, tour.reach, true).path_to(std::ranges::max(lost, {}, height_of));
-        if (getenv("TRACE"))
-            for (auto& p : path) fmt::print("   path {:.2f} {:.2f} {:.2f}\n", p.x, p.y, p.z);  // ABLATE
         for (std::size_t i = 1; i < path.size(); ++i) {
             if (const std::optional<Capsule> room = clearance_at(walker, path[i])) add_witnesses_on(*room, witnesses);
             for (int k = 0; k < witnesses_around; ++k) {

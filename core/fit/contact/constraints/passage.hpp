@@ -20,8 +20,11 @@ public:
     void learn_from(const DistanceTarget& collider, std::vector<Witness>& witnesses) const override;
     [[nodiscard]] std::optional<Fault> fault_of(const Offer& offer) const override;
 
-    /// Returns whether the player gets through the model, or higher than one step on it.
-    [[nodiscard]] bool leads_somewhere() const;
+    [[nodiscard]] bool leads_through() const;
+    /// Returns whether the player climbs the model by more than two steps.
+    [[nodiscard]] bool leads_up() const;
+    /// Returns whether the player gets to a point on the model.
+    [[nodiscard]] bool leads_to(const Vec3& point) const;
     /// Returns the room that parts must leave along the narrow ways.
     [[nodiscard]] const std::vector<Capsule>& clearances() const { return clearances_; }
 
@@ -35,7 +38,7 @@ private:
         /// A tour that starts on a raised floor stays there.
         bool has_ground;
         Reach reach;
-        /// The places on the model itself.
+        /// The places on the model itself, in ascending order.
         std::vector<std::uint32_t> goals;
         std::vector<Way> ways;
     };
