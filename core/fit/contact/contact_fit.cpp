@@ -140,6 +140,7 @@ private:
 
     void climb_ladder(double effort) {
         std::vector<Witness> witnesses = first_witnesses(analysis_);
+        std::vector<Vec3> exposed;
         std::vector<Witness> wishes;
         analysis_.floors.add_witnesses_over_slopes(wishes);
         analysis_.landings.add_witnesses(wishes);
@@ -150,13 +151,16 @@ private:
             if (after == Setback::too_many_parts && !strategy.keeps_landings && (may_be_a_mesh_ || wishes.empty()))
                 continue;
             Task task(analysis_, options_, permitted(strategy), witnesses);
+            task.exposed = exposed;
             if (strategy.keeps_landings) task.witnesses.insert(task.witnesses.end(), wishes.begin(), wishes.end());
             setback = attempt(task, effort) ? Setback::failed_check : Setback::too_many_parts;
             if (setback == Setback::too_many_parts || is_done()) continue;
             // Each part is valid, but the whole collider is not.
             const DistanceTarget failed(make_collider(last_.parts));
-            if (last_.report.bulge > analysis_.max_gap)
-                witnesses.push_back(task.witness_for(last_.report.checks[0].place));
+            if (last_.report.bulge > analysis_.max_gap) {
+                exposed.push_back(last_.report.checks[0].place);
+                witnesses.push_back(task.witness_for(exposed.back()));
+            }
             const auto constraints = analysis_.constraints();
             for (std::size_t i = 0; i < constraints.size(); ++i) {
                 if (last_.report.checks[i + 1].verdict == CheckVerdict::failed)

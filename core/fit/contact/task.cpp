@@ -126,7 +126,8 @@ std::optional<Vec3> Task::bulge_of(const Shape& part) const {
     const Vec3 middle = bounds(part).center() + tolerance.flush * Vec3(0.3, 0.2, 0.1);
     const bool has_solid_middle = middle.y > analysis.ground && !analysis.air.is_seen_from(middle);
     const auto is_in_the_air = [&](const Vec3& point, std::uint32_t /*tag*/) {
-        if (point.y < analysis.ground - tolerance.flush) return true;
+        const auto is_near = [&](const Vec3& bulge) { return distance(point, bulge) < 2 * tolerance.gap; };
+        if (point.y < analysis.ground - tolerance.flush || std::ranges::any_of(exposed, is_near)) return true;
         if (has_solid_middle && !any_hit(analysis.model.world(), Ray::between(middle, point), 0, two_sided))
             return false;
         return analysis.air.has_ball_at(point);

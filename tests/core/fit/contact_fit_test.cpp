@@ -198,6 +198,17 @@ TEST(ContactFit, AFloorUnderARoofKeepsItsHeight) {
         EXPECT_NEAR(raycast(fitted, {{x, 2, 0.5}, -upward}).value().point.y, 0.2, 0.01);
 }
 
+TEST(ContactFit, FollowsAHollowThatOpensJustAboveTheFloor) {
+    // A lid, open below, whose rim is held 4 cm off the floor by a stud.
+    const Mesh lid = boxes({{{-0.5, 0.5, -0.5}, {0.5, 0.6, 0.5}},
+                            {{-0.5, 0.04, -0.5}, {-0.3, 0.5, 0.5}},
+                            {{0.3, 0.04, -0.5}, {0.5, 0.5, 0.5}},
+                            {{-0.3, 0.04, -0.5}, {0.3, 0.5, -0.3}},
+                            {{-0.3, 0.04, 0.3}, {0.3, 0.5, 0.5}},
+                            {{0.4, 0, 0.4}, {0.5, 0.04, 0.5}}});
+    EXPECT_GT(passing_fit(model_of(lid))->parts().size(), 1U);
+}
+
 TEST(ContactFit, ComesAsNearAsTooFewPartsCan) {
     const FitResult result =
         must(fit_to_goal(model_of(table()), {.parts = 3, .effort = 0.3, .purpose = FitPurpose::contact}));
