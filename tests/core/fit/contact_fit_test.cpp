@@ -206,7 +206,7 @@ TEST(ContactFit, FollowsAHollowThatOpensJustAboveTheFloor) {
                             {{-0.3, 0.04, -0.5}, {0.3, 0.5, -0.3}},
                             {{-0.3, 0.04, 0.3}, {0.3, 0.5, 0.5}},
                             {{0.4, 0, 0.4}, {0.5, 0.04, 0.5}}});
-    EXPECT_GT(passing_fit(model_of(lid))->parts().size(), 1U);
+    EXPECT_GT(passing_fit(model_of(lid), {.shapes = {ShapeType::hull}})->parts().size(), 1U);
 }
 
 TEST(ContactFit, ComesAsNearAsTooFewPartsCan) {
