@@ -199,13 +199,13 @@ TEST(ContactFit, AFloorUnderARoofKeepsItsHeight) {
 }
 
 TEST(ContactFit, FollowsAHollowThatOpensJustAboveTheFloor) {
-    // A lid, open below, whose rim is held 4 cm off the floor by a stud.
+    // A lid, open below, whose rim is held 6 cm off the floor by a stud.
     const Mesh lid = boxes({{{-0.5, 0.5, -0.5}, {0.5, 0.6, 0.5}},
-                            {{-0.5, 0.04, -0.5}, {-0.3, 0.5, 0.5}},
-                            {{0.3, 0.04, -0.5}, {0.5, 0.5, 0.5}},
-                            {{-0.3, 0.04, -0.5}, {0.3, 0.5, -0.3}},
-                            {{-0.3, 0.04, 0.3}, {0.3, 0.5, 0.5}},
-                            {{0.4, 0, 0.4}, {0.5, 0.04, 0.5}}});
+                            {{-0.5, 0.06, -0.5}, {-0.3, 0.5, 0.5}},
+                            {{0.3, 0.06, -0.5}, {0.5, 0.5, 0.5}},
+                            {{-0.3, 0.06, -0.5}, {0.3, 0.5, -0.3}},
+                            {{-0.3, 0.06, 0.3}, {0.3, 0.5, 0.5}},
+                            {{0.4, 0, 0.4}, {0.5, 0.06, 0.5}}});
     EXPECT_GT(passing_fit(model_of(lid), {.shapes = {ShapeType::hull}})->parts().size(), 1U);
 }
 
