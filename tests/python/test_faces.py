@@ -36,7 +36,7 @@ REFUSED = [
     ({"hull_vertices": 1000001}, "it must be from 4 to 1000000, and is 1000001"),
     ({"effort": 0}, "it must be above 0, and is 0"),
     ({"max_gap": -1}, "it must be above 0, and is -1"),
-    ({"shapes": ["mesh"]}, "is none of box, hull, capsule, sphere, cylinder"),
+    ({"shapes": ["cone"]}, "is none of box, hull, capsule, sphere, cylinder, mesh"),
     ({"shapes": ["box"], "kind": "hulls"}, "not both"),
     ({"purpose": "shots", "shapes": ["box"]}, "for shots, use"),
     ({"purpose": "contact", "target": 0.9}, "are for shots"),

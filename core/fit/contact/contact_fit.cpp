@@ -159,7 +159,7 @@ private:
             const DistanceTarget failed(make_collider(last_.parts));
             if (last_.report.bulge > analysis_.max_gap) {
                 exposed.push_back(last_.report.checks[0].place);
-                witnesses.push_back(task.witness_for(exposed.back()));
+                if (analysis_.air.is_seen_from(exposed.back())) witnesses.push_back(task.witness_for(exposed.back()));
             }
             const auto constraints = analysis_.constraints();
             for (std::size_t i = 0; i < constraints.size(); ++i) {

@@ -12,9 +12,13 @@ constexpr std::size_t revolution_samples = 400;
 /// The bands begin and end at this many levels along the profile.
 constexpr std::size_t profile_levels = 28;
 constexpr int min_wedges = 3;
+/// A fault is repeated this often round the axis, since only one wedge is tested.
+constexpr int exposed_images = 24;
 /// The search pays this many parts for a foot in one piece, since a ring of many wedges rocks in a simulator.
 constexpr double whole_foot_bonus = 2.5;
 constexpr int rocking_wedges = 8;
+/// A foot that rises above a vessel's floor is taken only if it saves a part.
+constexpr double filled_floor_cost = 0.5;
 /// How many more wedges a band may get if its part fails the exact test.
 constexpr int spare_wedges = 4;
 
@@ -56,7 +60,12 @@ public:
             const Vec2 cell = folded / task_.tolerance.rough;
             return !taken.insert({std::llround(cell.x), std::llround(cell.y), witness.is_firm}).second;
         });
+        for (const Vec3& point : task.exposed) {
+            for (int i = 1; i < exposed_images; ++i)
+                task_.exposed.push_back(lathe(angleAxis(2 * pi * i / exposed_images, upward) * back_(point)));
+        }
         find_levels(surface);
+        add_level_at_floor(surface);
     }
 
     Decomposition run(int max_parts, Progress* progress) {
@@ -78,8 +87,10 @@ public:
                                          task_.analysis.stance.applies() && lathe_.linear[1].y > parallel;
                 // Among equals, bands of like height win.
                 const double unevenness = square(static_cast<double>(high - low) / static_cast<double>(count)) / 2;
-                const double cost =
-                    best[low].first + wedges[low][high] + (splits_foot ? whole_foot_bonus : 0) + unevenness;
+                const bool fills_floor =
+                    low == 0 && wedges[low][high] == 1 && levels_[high] > floor_ + 0.4 * task_.tolerance.gap;
+                const double cost = best[low].first + wedges[low][high] + (splits_foot ? whole_foot_bonus : 0) +
+                                    (fills_floor ? filled_floor_cost : 0) + unevenness;
                 best[high] = std::min(best[high], {cost, low});
             }
         }
@@ -125,6 +136,20 @@ private:
             if (level > levels_.back() + apart && level < *rings.rbegin() - apart) levels_.push_back(level);
         }
         levels_.push_back(*rings.rbegin());
+    }
+
+    /// What is put into a cup must rest on its flat floor, so the foot should be able to end there.
+    void add_level_at_floor(const Mesh& surface) {
+        const double gap = task_.tolerance.gap;
+        if (lathe_.linear[1].y < parallel) return;
+        const World world(make_collider({MeshShape(surface)}));
+        const std::optional<Hit> floor = raycast(world, {lathe_({gap, levels_.back() + gap, 0}), -upward}, two_sided);
+        if (!floor || floor->distance < 3 * gap || floor->normal.y < identical) return;
+        const double height = back_(floor->point).y;
+        floor_ = height;
+        const double level = std::max(height, levels_[0] + task_.tolerance.thickness);
+        const auto next = std::ranges::lower_bound(levels_, level - task_.tolerance.flush);
+        if (next != levels_.end() && *next > level + task_.tolerance.flush) levels_.insert(next, level);
     }
 
     [[nodiscard]] ModelPiece band(std::size_t low, std::size_t high) const {
@@ -188,6 +213,8 @@ private:
     const ModelPiece& whole_;
     Affine lathe_, back_;
     std::vector<double> levels_;
+    /// The height of the flat floor inside a vessel.
+    double floor_ = infinity;
 };
 
 }  // namespace

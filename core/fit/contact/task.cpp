@@ -138,7 +138,7 @@ std::optional<Vec3> Task::bulge_of(const Shape& part) const {
                                                .enough = tolerance.bulge,
                                                .counts = is_in_the_air,
                                                .finest = tolerance.hidden_patch,
-                                               .leaves_out_inside = true});
+                                               .leaves_out_inside = exposed.empty()});
     return worst.distance > 0 ? std::optional(worst.point) : std::nullopt;
 }
 

@@ -82,7 +82,8 @@ struct Task {
     /// The planes of symmetry, which are perpendicular to each other.
     std::vector<Plane> mirrors;
     std::vector<Witness> witnesses;
-    /// Where a collider has bulged over a cavity that is closed to the air. Parts must stay within the gap there too.
+    /// Where a collider has strayed although each part passed: over a cavity that is closed to the air, or at a notch
+    /// between shaved parts. Parts must stay within the gap there too.
     std::vector<Vec3> exposed;
 
 private:

@@ -28,7 +28,7 @@ Result<AssetTree> read_gltf_input(ModelInput& input) {
 
 Result<AssetTree> read_godot_input(ModelInput& input) {
     if (!input.bytes.starts_with("RSRC") && !input.bytes.starts_with("RSCC")) {
-        // It is not binary. Godot takes a scene in another encoding for a broken one, which does not say what to do about it.
+        // It is not binary. Godot takes a scene in another encoding for a broken one, and does not say what to do.
         HITLAB_CHECK(transcode_text(std::move(input.bytes)));
     }
     return read_godot_scene(input.path, input.progress);
