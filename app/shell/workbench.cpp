@@ -256,8 +256,10 @@ void Workbench::draw_bottom_panel() {
                               {"Profiler", tall([&] { profiler_.draw(context_); })},
                               {"Experiments", tall([&] { experiments_.draw(context_, window_, menus_); })},
                               {"Draw order", tall(draw_order), std::exchange(shows_hud_, false)}};
+    const ui::Content report = [&] { tool().report(context_); };
     if (const char* title = tool().report_title())
-        tabs.push_back({title, [&] { tool().report(context_); }, std::exchange(tool().wants_report, false)});
+        tabs.push_back(
+            {title, tool().has_long_report() ? tall(report) : report, std::exchange(tool().wants_report, false)});
     ui::tabs(tabs);
     if (bottom_is_tall_ != was_tall || viewport_.replay_is_stale()) context_.redraw_in(0);
 }

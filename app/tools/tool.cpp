@@ -11,7 +11,7 @@ ToolPtr cast_tool(HitLog& hit_log);
 ToolPtr select_tool();
 ToolPtr throw_tool();
 ToolPtr measure_tool(Models& models);
-ToolPtr walk_tool(HitLog& hit_log, Fitter& fitter);
+ToolPtr walk_tool(HitLog& hit_log);
 ToolPtr hitboxes_tool(Animator& animator, Models& models, Settings& settings);
 ToolPtr robot_tool(Robots& robots);
 ToolPtr fit_tool(Settings& settings, Models& models, Fitter& fitter, std::function<void(Stage, std::string)> show);
@@ -27,7 +27,7 @@ std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter) {
         editor.title = std::move(title);
     };
     tools.push_back(fit_tool(editor.settings, editor.models, fitter, show));
-    tools.push_back(walk_tool(editor.hit_log, fitter));
+    tools.push_back(walk_tool(editor.hit_log));
     tools.push_back(hitboxes_tool(editor.animator, editor.models, editor.settings));
     tools.push_back(robot_tool(editor.robots));
     return tools;

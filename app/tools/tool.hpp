@@ -103,6 +103,8 @@ public:
 
     /// Returns the title of the tool's tab in the lower panel, or null if it has none.
     [[nodiscard]] virtual const char* report_title() const { return nullptr; }
+    /// Returns whether that tab has a list for which the panel should be tall.
+    [[nodiscard]] virtual bool has_long_report() const { return false; }
     virtual void report(Context& /*context*/) {}
     /// Set this to bring that tab to the front.
     bool wants_report = false;

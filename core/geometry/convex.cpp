@@ -59,6 +59,14 @@ std::optional<Corners> Convex::facing() const {
     return Corners{map_(face[0]), map_(face[1]), map_(face[2])};
 }
 
+void Convex::add_faces_to(std::vector<Corners>& faces) const {
+    const bool is_mirrored = determinant(map_.linear) < 0;
+    for (std::size_t i = 0; hull_ && i < hull_->face_count(); ++i) {
+        const Corners face = hull_->face(i);
+        faces.push_back({map_(face[0]), map_(face[is_mirrored ? 2 : 1]), map_(face[is_mirrored ? 1 : 2])});
+    }
+}
+
 Convex Convex::moved(const Vec3& offset) const {
     Convex copy = *this;
     copy.map_.offset += offset;

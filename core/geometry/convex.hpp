@@ -29,6 +29,8 @@ public:
     [[nodiscard]] Sphere ball() const;
     /// Returns the face at which a sweep starts, or nothing if the shape is not a hull.
     [[nodiscard]] std::optional<Corners> facing() const;
+    /// Appends the triangles of a hull, which face outward, or none for another shape.
+    void add_faces_to(std::vector<Corners>& faces) const;
     [[nodiscard]] Convex moved(const Vec3& offset) const;
 
 private:

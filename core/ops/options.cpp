@@ -142,6 +142,19 @@ Options::Option& Options::vector(std::string name, Vec3& value, std::string help
     });
 }
 
+Options::Option& Options::corners(std::string name, std::array<Vec3, 2>& value, std::string help) {
+    return add(std::move(name), "MIN,MAX", std::move(help), [&value](const std::string& text) -> Result<> {
+        const auto parts = split(text, ',');
+        if (parts.size() != 6)
+            return fail("expected six numbers such as -5,0,-5,5,3,5, and found \"{}\"", excerpt(text));
+        for (int i = 0; i < 6; ++i) {
+            HITLAB_TRY(component, number_between(parts[i], -limits::coordinate, limits::coordinate));
+            value[i / 3][i % 3] = component;
+        }
+        return {};
+    });
+}
+
 Options::Option& Options::rotation(std::string name, Quat& value, std::string help) {
     return add(std::move(name), "X,Y,Z,W", std::move(help), [&value](const std::string& text) -> Result<> {
         const auto parts = split(text, ',');

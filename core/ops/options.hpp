@@ -55,6 +55,8 @@ public:
     Option& length_or_zero(std::string name, double& value, std::string help);
     Option& integer(std::string name, int& value, int low, int high, std::string help);
     Option& vector(std::string name, Vec3& value, std::string help);
+    /// Two opposite corners, as six numbers.
+    Option& corners(std::string name, std::array<Vec3, 2>& value, std::string help);
     Option& rotation(std::string name, Quat& value, std::string help);
     Option& size(glm::ivec2& value);
     Option& layers(LayerMask& value);

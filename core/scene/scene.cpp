@@ -201,18 +201,15 @@ World collider_world(const Scene& scene) {
 }
 
 World surface_world(const Scene& scene) {
+    return World(surface_instances(scene));
+}
+
+std::vector<Instance> surface_instances(const Scene& scene) {
     std::vector<Instance> instances(scene.next_id());
     for (ObjectId id = 0; id < instances.size(); ++id) {
         if (scene.is_shown(id)) instances[id] = {posed_surface(scene[id]), scene.world_transform(id), scene[id].layer};
     }
-    return World(instances);
-}
-
-World without_triggers(World surfaces, const Scene& scene) {
-    for (ObjectId id = 0; id < std::min(scene.next_id(), surfaces.id_limit()); ++id) {
-        if (scene[id].is_trigger()) surfaces.remove(id);
-    }
-    return surfaces;
+    return instances;
 }
 
 std::vector<Instance> collider_instances(const Scene& scene) {

@@ -173,10 +173,9 @@ std::optional<ObjectCollider> own_collider_of(const Object& object);
 World collider_world(const Scene& scene);
 /// Returns a world of the shown objects' visible meshes. Its ids are those of the objects.
 World surface_world(const Scene& scene);
-/// Removes a scene's triggers from a world of its meshes. A player is meant to pass a coin or another character.
-World without_triggers(World surfaces, const Scene& scene);
-/// Returns the instances that collider_world() is built from, indexed by object id.
+/// These return the instances that those worlds are built from, indexed by object id.
 std::vector<Instance> collider_instances(const Scene& scene);
+std::vector<Instance> surface_instances(const Scene& scene);
 /// Returns a rigid body for each shown object that has a collider and is not a trigger.
 std::vector<Body> bodies_of(const Scene& scene);
 

@@ -98,7 +98,9 @@ SceneNotes with_game_setup(SceneNotes notes, const SplitModel& file, const Split
     PlayerCapsule player{.radius = given.radius * import.scale,
                          .height = given.height * import.scale,
                          .slope = std::clamp(given.slope, 0.0, PlayerCapsule::steepest),
-                         .layers = given.layers};
+                         .layers = given.layers,
+                         .gravity = 9.8,
+                         .steps_up = false};
     player.step = std::min(player.step, player.height / 2);
     if (!player.check()) return notes;
     if (notes.walk.player == before.walk.player) notes.walk.player = player;

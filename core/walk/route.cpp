@@ -2,9 +2,8 @@
 
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
-#include "core/geometry/polyline.hpp"
-#include "core/walk/detections.hpp"
-#include "core/walk/reach.hpp"
+#include "core/walk/region.hpp"
+#include "core/walk/trial.hpp"
 
 namespace hitlab {
 namespace {
@@ -38,192 +37,185 @@ std::optional<CharacterPose> finish(const CharacterController& controller, const
     return end;
 }
 
-/// Smooths a grid path by string pulling: from each corner, the player walks straight to the farthest place it can.
-std::vector<Vec3> string_pulled(const CharacterController& controller, std::span<const CharacterPose> stances) {
-    assert(!stances.empty());
-    const double radius = controller.player().radius;
-    std::vector<Vec3> path{stances[0].feet};
-    for (std::size_t at = 0; at + 1 < stances.size();) {
-        std::vector<Vec3> best{stances[at].feet};
-        const auto walks_to = [&](std::size_t place) {
-            std::vector<Vec3> trail{stances[at].feet};
-            const MoveResult move = controller.travel(stances[at], stances[place].feet, LedgeMode::fall, &trail);
-            const double straight = length(horizontal_part(stances[place].feet - stances[at].feet));
-            double walked = 0;
-            for (std::size_t i = 1; i < trail.size(); ++i) walked += length(horizontal_part(trail[i] - trail[i - 1]));
-            const bool arrives = !move.fell && distance(move.end.feet, stances[place].feet) < 0.06 * radius;
-            if (!arrives || (place > at + 1 && walked > straight + 0.05 * radius)) return false;
-            best = std::move(trail);
-            return true;
-        };
-        // This is an exponential search, followed by bisection.
-        std::size_t good = at + 1, bad = stances.size();
-        walks_to(good);
-        for (std::size_t leap = 1; good + 1 < bad; leap *= 2) {
-            const std::size_t place = bad == stances.size() ? std::min(good + leap, bad - 1) : (good + bad) / 2;
-            (walks_to(place) ? good : bad) = place;
-        }
-        best.push_back(stances[good].feet);
-        append_simplified(best, 0.002 * radius, path);
-        at = good;
-    }
-    path.erase(std::ranges::unique(path).begin(), path.end());
-    return path;
-}
+/// Searches toward a goal, for the player and for abler ones.
+class RouteSearch {
+public:
+    RouteSearch(const CharacterController& controller, const CharacterPose& start, const Vec3& goal, Progress* progress)
+        : controller_(controller),
+          walker_(controller.crouched()),
+          goal_(ground_under(controller, goal)),
+          progress_(progress),
+          reach_(controller, start, region_for(start.feet)) {}
 
-/// A path for the player to try: from a place that it reaches, along some further points.
-struct Attempt {
-    std::uint32_t place = 0;
-    std::vector<Vec3> points;
+    Result<Route> run() {
+        if (const std::optional<std::uint32_t> arrival = search(controller_, reach_, max_searched)) {
+            const CharacterPose last = finish(walker_, reach_.places()[*arrival].stance, goal_).value();
+            return route_to(*arrival, &last);
+        }
+        if (!keep_going(progress_, 0.5)) return fail("cancelled");
+        if (reach_.places().size() > max_searched)
+            return fail("no path was found in {} square metres, which is the limit for a radius of {}",
+                        with_commas(static_cast<std::size_t>(max_searched * square(player().radius))), player().radius);
+        if (const std::optional<Attempt> attempt = attempt_of(nimble())) return follow(*attempt);
+        if (const std::optional<Attempt> attempt = player().jump > 0 ? attempt_of(leaping()) : std::nullopt)
+            return attempt->jump.speed > 0 ? explain_jump(*attempt) : follow(*attempt);
+        const auto nearest = std::ranges::min_element(
+            reach_.places(), {}, [&](const Reach::Place& place) { return length_squared(place.stance.feet - goal_); });
+        return follow({static_cast<std::uint32_t>(nearest - reach_.places().begin()), {goal_}});
+    }
+
+private:
+    /// What an abler player does from the last place that this one reaches: its further points, and its first move.
+    struct Attempt {
+        std::uint32_t place = 0;
+        std::vector<Vec3> points;
+        Leap jump;
+    };
+
+    [[nodiscard]] const PlayerCapsule& player() const { return controller_.player(); }
+
+    [[nodiscard]] Aabb region_for(const Vec3& start) const {
+        Aabb region = default_region(controller_, start);
+        region.grow(default_region(controller_, goal_));
+        return region;
+    }
+
+    [[nodiscard]] PlayerCapsule nimble() const {
+        PlayerCapsule other = walker_.player();
+        other.height = std::max(0.6 * other.height, other.radius);
+        other.radius /= 2;
+        other.crouch = 0;
+        other.step = std::min(other.jump > 0 ? other.step : std::max(1.6 * other.step, other.radius), other.height);
+        other.slope = std::max(other.slope, std::min(other.slope + 20, 70.0));
+        other.steps_up = true;
+        return other;
+    }
+
+    [[nodiscard]] PlayerCapsule leaping() const {
+        PlayerCapsule other = player();
+        other.jump = 2 * other.jump + other.height;
+        other.speed *= 1.3;
+        return other;
+    }
+
+    std::optional<std::uint32_t> search(const CharacterController& controller, Reach& reach, std::size_t limit) const {
+        const CharacterController walker = controller.crouched();
+        const auto is_there = [&](const CharacterPose& stance) { return finish(walker, stance, goal_).has_value(); };
+        return reach.grow_toward(controller, goal_, is_there, limit, progress_);
+    }
+
+    [[nodiscard]] Result<Route> route_to(std::uint32_t place, const CharacterPose* last = nullptr) const {
+        std::optional<Way> way = replay(controller_, reach_, reach_.path_to(place), last);
+        if (!way) return fail("the player could not repeat the way that was found for it");
+        return Route{*std::move(way)};
+    }
+
+    [[nodiscard]] std::optional<Attempt> attempt_of(const PlayerCapsule& abler) const {
+        const CharacterController controller(controller_.world(), abler);
+        const CharacterPose start = controller.fall(reach_.places()[0].stance.feet);
+        if (!start.is_grounded()) return std::nullopt;
+        // Its cells may have a quarter of the area, and it may search a little over as much again beyond the obstacle.
+        Reach other(controller, start, reach_.region());
+        const auto arrival = search(controller, other, std::min(8 * reach_.places().size() + 20'000, max_searched / 4));
+        if (!arrival) return std::nullopt;
+        const std::vector<std::uint32_t> path = other.path_to(*arrival);
+        Attempt attempt{0, {goal_}};
+        for (std::size_t i = path.size(); i-- > 0;) {
+            const Vec3& feet = other.places()[path[i]].stance.feet;
+            if (const auto place = reach_.place_near(feet, 0, player().radius)) {
+                attempt.place = *place;
+                if (i + 1 < path.size()) attempt.jump = other.move_between(path[i], path[i + 1]);
+                break;
+            }
+            attempt.points.push_back(feet);
+        }
+        std::ranges::reverse(attempt.points);
+        return attempt;
+    }
+
+    /// Ends the route with the jump that fails, from the best place nearby, and finds by bisection what it lacks.
+    [[nodiscard]] Result<Route> explain_jump(const Attempt& attempt) const {
+        const Vec3& target = attempt.jump.target;
+        CharacterPose from = reach_.places()[attempt.place].stance;
+        const bool is_too_low = target.y > from.level + player().jump;
+        HITLAB_TRY(route, route_to(attempt.place));
+        std::vector<Vec3> trail{from.feet};
+        const Vec3 stride = normalize_or(horizontal_part(target - from.feet), Vec3(0)) * (player().radius / 8);
+        for (int i = 0; i < 64 && !is_too_low; ++i) {
+            const MoveResult next = walker_.walk(from, stride);
+            if (!next.end.is_grounded() || !next.walls.empty() || !walker_.has_ground_under(next.end.feet)) break;
+            from = next.end;
+            trail.push_back(from.feet);
+        }
+        route.add_trail(trail, 0.002 * player().radius);
+
+        PlayerCapsule other = is_too_low ? leaping() : player();
+        double& size = is_too_low ? other.jump : other.speed;
+        const double own = is_too_low ? player().jump : player().speed;
+        double fails = own, works = is_too_low ? other.jump : 8 * own;
+        for (int halving = 0; halving < 14; ++halving) {
+            size = (fails + works) / 2;
+            const MoveResult move = CharacterController(controller_.world(), other).jump(from, target, other.speed);
+            const bool lands = !move.fell && std::abs(move.end.level - target.y) < player().radius &&
+                               distance(move.end.feet, target) < distance(move.end.feet, from.feet) + player().radius;
+            (lands ? works : fails) = size;
+        }
+        const double seconds = is_too_low ? 1 : player().seconds_in_the_air(target.y - from.feet.y);
+        route.obstacle = {is_too_low ? Obstacle::Kind::jump_too_low : Obstacle::Kind::jump_too_short,
+                          walker_.fall(attempt.points[0] + upward * (player().radius / 8)).ground.object, target,
+                          (works - own) * seconds};
+        return route;
+    }
+
+    /// Has the player follow the attempt's points for as long as it can.
+    [[nodiscard]] Result<Route> follow(const Attempt& attempt) const {
+        HITLAB_TRY(route, route_to(attempt.place));
+        const double radius = player().radius;
+        CharacterPose now = reach_.places()[attempt.place].stance;
+        Vec3 heading(1, 0, 0);
+        MoveResult move{now};
+        for (const Vec3& point : attempt.points) {
+            const Vec3 ahead = horizontal_part(point - now.feet);
+            heading = normalize_or(ahead, heading);
+            // The goal may lie directly above the player, behind the wall that it stands at.
+            const double far =
+                &point == &attempt.points.back() ? std::clamp(length(ahead), 3 * radius, 8 * radius) : length(ahead);
+            std::vector<Vec3> trail{now.feet};
+            move = walker_.travel(now, now.feet + heading * far, LedgeMode::fall, &trail);
+            if (move.fell) break;
+            if (move.end.feet.y > now.feet.y - player().height / 2) {
+                now = move.end;
+                route.add_trail(trail, 0.002 * radius);
+            }
+            if (opposed_pair(move.walls) || distance(move.end.feet, point) > 3 * radius) break;
+        }
+        route.obstacle =
+            move.fell || !move.walls.empty() ? find_obstacle(walker_, move, heading) : obstacle_in_sight(now, heading);
+        return route;
+    }
+
+    /// No wall touches the player, so the goal is on another storey, or beyond a ledge that it would drop from.
+    [[nodiscard]] Obstacle obstacle_in_sight(const CharacterPose& from, const Vec3& heading) const {
+        const Ray sight = Ray::between(walker_.player().center(from.feet), goal_);
+        const std::optional<Hit> between = raycast(walker_.world(), sight, {player().layers, true});
+        if (!between || between->distance > sight.max_distance - 1e-3 * player().radius)
+            return find_obstacle(walker_, {from}, heading);
+        return {Obstacle::Kind::wall, between->object, between->point};
+    }
+
+    const CharacterController& controller_;
+    CharacterController walker_;
+    Vec3 goal_;
+    Progress* progress_;
+    Reach reach_;
 };
 
-/// Returns the attempt that best shows why the goal is unreachable: the path of a smaller capsule, if it has one.
-Attempt likeliest_attempt(const CharacterController& controller, const Reach& reach, const Vec3& goal,
-                          Progress* progress) {
-    const PlayerCapsule& player = controller.player();
-    const double height = std::max(0.6 * player.height, player.radius);
-    const CharacterController nimble(controller.world(),
-                                     {player.radius / 2, height, std::min(1.6 * player.step, height),
-                                      std::max(player.slope, std::min(player.slope + 20, 70.0)), player.layers});
-    const auto is_there = [&](const CharacterPose& stance) { return finish(nimble, stance, goal).has_value(); };
-    if (const CharacterPose start = nimble.fall(reach.places()[0].stance.feet); start.is_grounded()) {
-        // Its cells have a quarter of the area, and it may search a little over as much again beyond the obstacle.
-        const std::size_t max_places = std::min(8 * reach.places().size() + 20'000, max_searched / 4);
-        const Reach other = Reach::toward(nimble, start, goal, is_there, max_places, progress);
-        const std::vector<CharacterPose> stances = other.path_to(other.arrival().value_or(0));
-        Attempt attempt{0, {goal}};
-        for (std::size_t i = stances.size(); other.arrival() && i-- > 0;) {
-            if (const auto place = reach.place_near(stances[i].feet, 0, player.radius)) {
-                attempt.place = *place;
-                std::ranges::reverse(attempt.points);
-                return attempt;
-            }
-            attempt.points.push_back(stances[i].feet);
-        }
-    }
-    const auto nearest = std::ranges::min_element(
-        reach.places(), {}, [&](const Reach::Place& place) { return length_squared(place.stance.feet - goal); });
-    return {static_cast<std::uint32_t>(nearest - reach.places().begin()), {goal}};
-}
-
-/// Extends `stances` for as long as the player can follow the points, and returns the obstacle that stops it.
-Obstacle follow_until_stopped(const CharacterController& controller, std::span<const Vec3> points,
-                              std::vector<CharacterPose>& stances) {
-    assert(!points.empty() && !stances.empty());
-    const PlayerCapsule& player = controller.player();
-    const Vec3& goal = points.back();
-    Vec3 heading(1, 0, 0);
-    MoveResult move{stances.back()};
-    for (const Vec3& point : points) {
-        const Vec3 ahead = horizontal_part(point - stances.back().feet);
-        heading = normalize_or(ahead, heading);
-        // The goal may lie directly above the player, behind the wall that it stands at.
-        const double far =
-            &point == &goal ? std::clamp(length(ahead), 3 * player.radius, 8 * player.radius) : length(ahead);
-        move = controller.travel(stances.back(), stances.back().feet + heading * far);
-        if (move.fell) break;
-        if (move.end.feet.y > stances.back().feet.y - player.height / 2) stances.push_back(move.end);
-        if (opposed_pair(move.walls) || distance(move.end.feet, point) > 3 * player.radius) break;
-    }
-    if (move.fell || !move.walls.empty()) return find_obstacle(controller, move, heading);
-
-    // No wall touches the player, so the goal is on another storey, or beyond a ledge that it would drop from.
-    const Ray sight = Ray::between(player.center(stances.back().feet), goal);
-    const std::optional<Hit> between = raycast(controller.world(), sight, {player.layers, true});
-    if (!between || between->distance > sight.max_distance - 1e-3 * player.radius)
-        return find_obstacle(controller, {stances.back()}, heading);
-    return {Obstacle::Kind::wall, between->object, between->point};
-}
-
 }  // namespace
-
-double Route::length() const {
-    double sum = 0;
-    for (std::size_t i = 1; i < path.size(); ++i) sum += distance(path[i - 1], path[i]);
-    return sum;
-}
 
 Result<Route> find_route(const CharacterController& controller, const CharacterPose& start, const Vec3& goal,
                          Progress* progress) {
     const ProfileScope scope("Find a route");
-    const Vec3 spot = ground_under(controller, goal);
-    const auto is_there = [&](const CharacterPose& stance) { return finish(controller, stance, spot).has_value(); };
-    const Reach reach = Reach::toward(controller, start, spot, is_there, max_searched, progress);
-    if (reach.arrival()) {
-        std::vector<CharacterPose> stances = reach.path_to(*reach.arrival());
-        stances.push_back(finish(controller, stances.back(), spot).value());
-        return Route{string_pulled(controller, stances)};
-    }
-    if (!keep_going(progress, 0.5)) return fail("cancelled");
-    if (reach.places().size() > max_searched)
-        return fail("no path was found in {} square metres, which is the limit for a radius of {}",
-                    with_commas(static_cast<std::size_t>(max_searched * square(reach.cell_size()))), reach.cell_size());
-
-    const Attempt attempt = likeliest_attempt(controller, reach, spot, progress);
-    std::vector<CharacterPose> stances = reach.path_to(attempt.place);
-    const Obstacle obstacle = follow_until_stopped(controller, attempt.points, stances);
-    return Route{string_pulled(controller, stances), obstacle};
-}
-
-Obstacle find_obstacle(const CharacterController& controller, const MoveResult& result, const Vec3& heading) {
-    using Kind = Obstacle::Kind;
-    if (result.fell || result.walls.empty()) return {Kind::brink, result.end.ground.object, result.end.ground.point};
-    const CharacterContact wall = std::ranges::min(
-        result.walls, {}, [&](const CharacterContact& contact) { return dot(contact.normal, heading); });
-    Obstacle obstacle{Kind::wall, wall.object, wall.point};
-    const PlayerCapsule& player = controller.player();
-    // The trial heads straight at the wall, or between the two walls that wedge the player.
-    Vec3 inward = -normalize_or(horizontal_part(wall.normal), -heading);
-    const auto sides = opposed_pair(result.walls);
-    if (sides) inward = direction_between(*sides, heading);
-    const SizeTrial trial{controller, result.end, inward, 2.5 * player.radius};
-    if (trial.with(player).passed) return obstacle;
-
-    struct Change {
-        Kind kind;
-        double PlayerCapsule::*size;
-        double easiest;
-        double scale;  ///< Converts a change of the size to the reported excess.
-        double unit;   ///< Changes are compared as fractions of this.
-    };
-    const std::array changes{Change{Kind::too_steep, &PlayerCapsule::slope, 75, 1, 90},
-                             Change{Kind::too_high, &PlayerCapsule::step, player.height, 1, player.height / 2},
-                             Change{Kind::too_tall, &PlayerCapsule::height, 2 * player.radius, 1, player.height},
-                             Change{Kind::too_wide, &PlayerCapsule::radius, player.radius / 4, 2, 4 * player.radius}};
-    double min_change = infinity;
-    for (const Change& change : changes) {
-        if (change.kind == Kind::too_steep && player.slope >= change.easiest) continue;
-        // A player that touches only one jamb is not too wide for the door.
-        if (change.kind == Kind::too_wide && !sides) continue;
-        const std::optional<double> limit = trial.limit_of(change.size, change.easiest);
-        const double excess = std::abs(limit.value_or(infinity) - player.*change.size) * change.scale;
-        if (!(excess / change.unit < min_change)) continue;
-        min_change = excess / change.unit;
-        obstacle.kind = change.kind;
-        obstacle.excess = excess;
-    }
-    return obstacle;
-}
-
-std::string describe(const Obstacle& obstacle, const PlayerCapsule& player, std::string_view name) {
-    const double excess = obstacle.excess;
-    const std::string by = format_metres(excess);
-    switch (obstacle.kind) {
-        case Obstacle::Kind::wall: break;
-        case Obstacle::Kind::too_wide:
-            return fmt::format("Too wide for {} by {}: the opening is {}", name, by,
-                               format_metres(2 * player.radius - excess));
-        case Obstacle::Kind::too_tall:
-            return fmt::format("Too tall for {} by {}: the headroom is {}", name, by,
-                               format_metres(player.height - excess));
-        case Obstacle::Kind::too_high:
-            return fmt::format("{} is too high by {}: it takes a step of {}", name, by,
-                               format_metres(player.step + excess));
-        case Obstacle::Kind::too_steep:
-            return fmt::format("{} is too steep by {:.1f}°: it rises at {:.1f}°", name, excess, player.slope + excess);
-        case Obstacle::Kind::brink: return fmt::format("The ground ends at the edge of {}", name);
-    }
-    return fmt::format("Stopped by {}", name);
+    return RouteSearch(controller, start, goal, progress).run();
 }
 
 }  // namespace hitlab

@@ -1,4 +1,4 @@
-#include "core/walk/detections.hpp"
+#include "core/walk/trial.hpp"
 
 namespace hitlab {
 
@@ -44,6 +44,7 @@ std::optional<double> SizeTrial::limit_of(double PlayerCapsule::*size, double ea
         PlayerCapsule other = controller.player();
         other.*size = value;
         other.step = std::min(other.step, other.height);
+        other.steps_up |= size == &PlayerCapsule::step;
         return with(other).passed;
     };
     double fails = controller.player().*size;

@@ -11,25 +11,16 @@ constexpr double skin_width_in_radii = 1e-5;
 constexpr int max_slides = 8;
 /// An edge supports the player if there is room behind it for a tread this many radii deep.
 constexpr double min_tread_in_radii = 0.5;
+constexpr double lip_probe_in_radii = 0.003;
+/// A jump moves in steps of at most this many radii and seconds.
+constexpr double jump_step_in_radii = 0.7;
+constexpr double jump_step_in_seconds = 0.05;
 
 CharacterContact contact_of(const Hit& hit) {
     return {hit.point, hit.normal, hit.object, hit.part};
 }
 
 }  // namespace
-
-Result<> PlayerCapsule::check() const {
-    if (!(radius >= 1e-6 && radius <= 1e6))
-        return fail("the player's radius must be from 0.000001 to 1000000, and is {}", radius);
-    if (!(height <= 1e7)) return fail("the player's height must be at most 10000000, and is {}", height);
-    if (!(height >= 2 * radius))
-        return fail("the player's height must be at least twice its radius of {}, and is {}", radius, height);
-    if (!(step >= 0 && step <= height))
-        return fail("the player's step must lie between 0 and its height of {}, and is {}", height, step);
-    if (!(slope >= 0 && slope <= steepest))
-        return fail("the player's slope must lie between 0 and {} degrees, and is {}", steepest, slope);
-    return {};
-}
 
 CharacterController::CharacterController(const World& world, const PlayerCapsule& player)
     : world_(world),
@@ -41,6 +32,7 @@ CharacterController::CharacterController(const World& world, const PlayerCapsule
       skin_(skin_width_in_radii * player.radius),
       bottom_(world.bounds().min.y - player.height) {
     assert(player.radius > 0 && player.height >= 2 * player.radius);
+    player_.step = player.highest_step();
     // A zero-length capsule would use the sphere cast, which can report a graze as a hit.
     shape_.half.y = std::max(shape_.half.y, 1e-3 * skin_);
 }
@@ -49,6 +41,14 @@ bool CharacterController::fits(const Vec3& feet) const {
     std::vector<Hit> hits;
     overlap_shape(world_, player_.center(feet), shape_, hits, player_.layers);
     return hits.empty();
+}
+
+bool CharacterController::has_ground_under(const Vec3& feet) const {
+    // A sphere, unlike a ray, does not drop through a thin crack.
+    const double radius = player_.radius;
+    return any_hit(world_, {feet + upward * radius, -upward, 1.5 * radius + player_.step}, radius / 8,
+                   {player_.layers, true})
+        .has_value();
 }
 
 /// Sweeps the capsule and moves the feet as far as they can go. The returned hit's distance is the remaining gap.
@@ -67,25 +67,38 @@ std::optional<Hit> CharacterController::sweep_capsule(Vec3& feet, const Vec3& mo
     return hit;
 }
 
-/// Returns a stance if the contact supports the player. On a face the normal decides. On an edge, rays probe just
-/// behind it, where a steep face or the wall above a thin ledge rises faster than the slope limit.
+/// Returns a stance if the contact supports the player. On a face the normal decides. An edge must have a tread: rays
+/// probe behind it, where a steep face or the wall above a thin ledge rises faster than the slope limit.
 std::optional<CharacterPose> CharacterController::stance_on(const Vec3& feet, const Hit& hit) const {
     CharacterPose stance{feet, contact_of(hit), hit.point.y};
     if (is_walkable(hit.normal)) return stance;
-    if (hit.normal.y < 0.02) return std::nullopt;
+    if (hit.normal.y < 0.02 || !player_.steps_up) return std::nullopt;
     const Vec3 onward = -normalize(horizontal_part(hit.normal));
-    const double rise = std::tan(glm::radians(player_.slope)) + 1e-4;
-    const Vec3 behind = hit.point + (onward + upward * rise) * (min_tread_in_radii * player_.radius);
+    const Vec3 uphill = onward + upward * (std::tan(glm::radians(player_.slope)) + 1e-4);
+    const Vec3 behind = hit.point + uphill * (min_tread_in_radii * player_.radius);
     const Vec3 inside(feet.x, std::clamp(behind.y, feet.y + player_.radius, feet.y + player_.height), feet.z);
     if (any_hit(world_, Ray::between(inside, behind), 0, {player_.layers, true})) return std::nullopt;
-    const std::optional<Hit> tread = raycast(world_, {behind, -upward, behind.y - hit.point.y}, {player_.layers, true});
-    if (tread && is_walkable(tread->normal))
+    // The second probe finds the top of a thin rail.
+    for (const Vec3& above : {behind, hit.point + uphill * (lip_probe_in_radii * player_.radius)}) {
+        const std::optional<Hit> tread =
+            raycast(world_, {above, -upward, 2 * (above.y - hit.point.y)}, {player_.layers, true});
+        if (!tread || !is_walkable(tread->normal)) continue;
         stance.level += std::max(dot(tread->point - hit.point, tread->normal) / tread->normal.y, 0.0);
-    return stance;
+        return stance;
+    }
+    return std::nullopt;
+}
+
+/// A low edge meets the round foot with a normal that is walkable, so a ray measures the drop in front of it.
+bool CharacterController::is_above_a_step(const Hit& hit) const {
+    const double aside = lip_probe_in_radii * player_.radius;
+    const double slack = aside * std::tan(glm::radians(player_.slope)) + 8 * skin_;
+    const Vec3 before = hit.point + normalize_or(horizontal_part(hit.normal), Vec3(0)) * aside + upward * skin_;
+    return !any_hit(world_, {before, -upward, player_.step + slack}, 0, {player_.layers, true});
 }
 
 /// Collide and slide: each hit adds a plane, and the remaining move is projected onto the region that all planes allow.
-MoveResult CharacterController::slide(const Vec3& feet, const Vec3& move, Motion motion) const {
+MoveResult CharacterController::slide(const Vec3& feet, const Vec3& move, Motion motion, double highest) const {
     MoveResult result{{feet}};
     std::vector<Plane> planes;
     Vec3 wanted = move;
@@ -101,7 +114,7 @@ MoveResult CharacterController::slide(const Vec3& feet, const Vec3& move, Motion
         // The plane also restores the skin width, so that rounding cannot cause a second hit on it.
         const double lost_skin = std::max(skin_ - hit->distance, skin_ / 64);
         planes.push_back({hit->normal, lost_skin});
-        if (is_walkable(hit->normal)) {
+        if (is_walkable(hit->normal) && !(hit->point.y > highest && is_above_a_step(*hit))) {
             // On a ramp the horizontal speed and heading are preserved.
             wanted.y = std::max(wanted.y, -dot(horizontal_part(wanted), hit->normal) / hit->normal.y);
         } else {
@@ -170,24 +183,43 @@ std::optional<MoveResult> CharacterController::step_up(const CharacterPose& from
     return std::nullopt;
 }
 
-/// Makes one short move from the ground, with step-up and ground snapping.
-MoveResult CharacterController::substep(const CharacterPose& from, const Vec3& move) const {
-    MoveResult result = slide(from.feet, move, Motion::across);
-    const auto is_low = [&](const CharacterContact& wall) {
-        return wall.point.y <= from.level + player_.step + 8 * skin_;
-    };
-    // On a vertical wall the contact may be anywhere along the capsule's side.
-    const auto may_be_low = [&](const CharacterContact& wall) {
-        return is_low(wall) || std::abs(wall.normal.y) < 1e-6;
-    };
-    if (std::ranges::any_of(result.walls, may_be_low)) {
+/// A player that hangs low may come to rest against an edge that is above a step. It must not climb on from there.
+CharacterPose CharacterController::without_gain(const CharacterPose& from, CharacterPose to) const {
+    if (!is_walkable(to.ground.normal) && to.level > from.level + player_.step + 8 * skin_) to.level = from.level;
+    return to;
+}
+
+/// Returns whether a move has touched anything that stepping up to `highest` may clear.
+bool CharacterController::meets_a_step(const MoveResult& move, double highest) const {
+    return std::ranges::any_of(move.walls, [&](const CharacterContact& wall) {
+        // On a plumb wall the contact may be anywhere along the capsule's side.
+        if (wall.point.y > highest && std::abs(wall.normal.y) >= 1e-6) return false;
+        // One ray tells most walls from steps: they leave no room for a tread.
+        const double tread = min_tread_in_radii * player_.radius;
+        const double height = highest + tread * (std::tan(glm::radians(player_.slope)) + 0.01);
+        const Vec3 inward = -normalize_or(horizontal_part(wall.normal), Vec3(0));
+        const Ray over{horizontal_part(wall.point) - inward * tread + upward * height, inward, 1.9 * tread};
+        return height > move.end.feet.y + player_.height || !any_hit(world_, over, 0, {player_.layers, true});
+    });
+}
+
+/// Makes one short move from the ground, with step-up and ground snapping. One that is long enough to span two stairs
+/// returns nothing if it meets a step or changes height. Shorter ones also keep the trail clear of their edges.
+std::optional<MoveResult> CharacterController::substep(const CharacterPose& from, const Vec3& move) const {
+    const bool is_long = length(move) > player_.radius / 3;
+    const double highest = player_.steps_up ? from.level + player_.step + 8 * skin_ : infinity;
+    MoveResult result = slide(from.feet, move, Motion::across, highest);
+    if (player_.steps_up && meets_a_step(result, highest)) {
+        if (is_long) return std::nullopt;
         const double to_beat = dot(result.end.feet - from.feet, move) + 16 * skin_ * length(move);
-        if (std::optional<MoveResult> stepped = step_up(from, move, to_beat)) return *std::move(stepped);
+        if (std::optional<MoveResult> stepped = step_up(from, move, to_beat)) return stepped;
     }
     // Snap to ground that is lower by up to a step plus the drop of the steepest walkable ramp.
     const double reach = std::max(result.end.feet.y - from.feet.y, 0.0) + player_.step + 16 * skin_ +
                          length(move) * std::min(std::tan(glm::radians(player_.slope)), 4.0);
-    if (const CharacterPose lower = fall(result.end.feet, reach); lower.is_grounded()) result.end = lower;
+    if (const CharacterPose lower = fall(result.end.feet, reach); lower.is_grounded())
+        result.end = without_gain(from, lower);
+    if (is_long && std::abs(result.end.feet.y - from.feet.y) > player_.radius / 8) return std::nullopt;
     return result;
 }
 
@@ -201,13 +233,12 @@ MoveResult CharacterController::walk(const CharacterPose& from, const Vec3& move
         // When the player hangs on an edge, a long substep could carry it over a hole wider than itself.
         const double overhang = std::max(dot(now.ground.normal, heading), 0.0);
         double move_length = std::min(left, radius * std::min(1.05 - overhang, 1.0));
-        result = substep(now, heading * move_length);
-        // One substep may span two stairs. Shorter ones also keep the trail clear of their edges.
-        const bool was_hindered = !result.walls.empty() || std::abs(result.end.feet.y - now.feet.y) > radius / 8;
-        if (was_hindered && move_length > radius / 3) {
+        std::optional<MoveResult> moved = substep(now, heading * move_length);
+        if (!moved) {
             move_length = radius / 4;
-            result = substep(now, heading * move_length);
+            moved = substep(now, heading * move_length);
         }
+        result = std::move(moved).value();
         if (trail) trail->push_back(result.end.feet);
         left -= move_length;
         if (dot(result.end.feet - now.feet, heading) < 1e-3 * move_length) break;
@@ -227,7 +258,7 @@ MoveResult CharacterController::travel(const CharacterPose& from, const Vec3& ta
             const CharacterPose below =
                 fall(result.end.feet, brink == LedgeMode::fall ? infinity : player_.step + player_.radius);
             if (below.is_grounded()) {
-                result.end = below;
+                result.end = now.is_grounded() ? without_gain(now, below) : below;
                 if (trail) trail->push_back(below.feet);
             } else if (brink == LedgeMode::fall) {
                 return {now, {}, true};
@@ -238,6 +269,29 @@ MoveResult CharacterController::travel(const CharacterPose& from, const Vec3& ta
         if (before - left < 0.02 * move_length || (!result.walls.empty() && left < 0.05 * player_.radius)) break;
     }
     return result;
+}
+
+MoveResult CharacterController::jump(const CharacterPose& from, const Vec3& target, double speed,
+                                     std::vector<Vec3>* trail) const {
+    assert(from.is_grounded() && player_.jump > 0 && speed > 0);
+    CharacterMotor motor{from};
+    const double seconds = std::min(jump_step_in_seconds, jump_step_in_radii * player_.radius / speed);
+    // The top of the jump falls on the end of a step.
+    const double to_the_top = player_.seconds_in_the_air(player_.jump);
+    const double step = to_the_top / std::ceil(to_the_top / seconds);
+    const double longest = player_.seconds_in_the_air(std::min(target.y - from.feet.y, 0.0) - player_.height);
+    for (double time = 0; time == 0 || (!motor.stance.is_grounded() && time < longest); time += step) {
+        const Vec3 left = horizontal_part(target - motor.stance.feet);
+        const Vec3 velocity = normalize_or(left, Vec3(0)) * std::min(speed, length(left) / step);
+        motor.advance(*this, velocity / player_.speed, time == 0, step);
+        if (trail) trail->push_back(motor.stance.feet);
+    }
+    const CharacterPose end = motor.stance.is_grounded() ? motor.stance : fall(motor.stance.feet);
+    if (!end.is_grounded()) return {from, {}, true};
+    if (trail) trail->push_back(end.feet);
+    // To hang on an edge above the top of the jump would be to climb.
+    const bool is_too_high = player_.steps_up && end.level > from.level + player_.jump + 8 * skin_;
+    return {is_too_high ? from : end};
 }
 
 /// Returns the mesh that encloses a point. A mesh has no inside, so this tests whether rays hit only back faces.
@@ -288,15 +342,14 @@ Result<CharacterPose> CharacterController::drop_at(const Vec3& point, const Obje
 
 void CharacterMotor::advance(const CharacterController& controller, const Vec3& heading, bool jumps, double seconds) {
     assert(heading.y == 0 && seconds >= 0);
-    const double height = controller.player().height;
-    // Games use more than real gravity. Scaling it by the height makes players of every size feel alike.
-    const double gravity = 10 * height;
-    if (jumps && stance.is_grounded()) {
-        vertical_speed = std::sqrt(2 * gravity * jump_height * height);
+    const PlayerCapsule& player = controller.player();
+    const double gravity = player.gravity;
+    if (jumps && player.jump > 0 && stance.is_grounded()) {
+        vertical_speed = std::sqrt(2 * gravity * player.jump);
         stance.ground = {};
     }
 
-    const Vec3 move = heading * (walking_speed * height * seconds);
+    const Vec3 move = heading * (player.speed * seconds);
     const MoveResult result =
         stance.is_grounded() ? controller.walk(stance, move) : controller.move_in_air(stance.feet, move);
     const bool is_blocked = dot(result.end.feet - stance.feet, move) < 0.2 * length_squared(move);

@@ -48,7 +48,11 @@ public:
 
     [[nodiscard]] const World& world() const { return world_; }
     [[nodiscard]] const PlayerCapsule& player() const { return player_; }
+    /// Returns the controller of the same player at its lowest height.
+    [[nodiscard]] CharacterController crouched() const { return {world_, player_.crouched()}; }
     [[nodiscard]] bool is_walkable(const Vec3& normal) const { return normal.y >= min_normal_y_; }
+    /// Returns whether there is ground under the middle of the player, which then does not hang on an edge.
+    [[nodiscard]] bool has_ground_under(const Vec3& feet) const;
     /// Returns whether the player overlaps nothing with its feet at that point.
     [[nodiscard]] bool fits(const Vec3& feet) const;
 
@@ -63,6 +67,9 @@ public:
     /// Steers horizontally toward `target` until it arrives or gets no closer. It drops from ledges.
     [[nodiscard]] MoveResult travel(const CharacterPose& from, const Vec3& target, LedgeMode brink = LedgeMode::fall,
                                     std::vector<Vec3>* trail = nullptr) const;
+    /// Jumps, and steers toward `target` at `speed` until it is above it. The player must have a jump.
+    [[nodiscard]] MoveResult jump(const CharacterPose& from, const Vec3& target, double speed,
+                                  std::vector<Vec3>* trail = nullptr) const;
     /// Moves horizontally or upward through the air. It slides along contacts, but not up slopes that are too steep.
     [[nodiscard]] MoveResult move_in_air(const Vec3& feet, const Vec3& move) const;
     /// Falls by at most `distance`, sliding off slopes that are too steep.
@@ -72,9 +79,12 @@ private:
     enum class Motion : std::uint8_t { across, down };
 
     [[nodiscard]] std::optional<Hit> sweep_capsule(Vec3& feet, const Vec3& move) const;
-    [[nodiscard]] MoveResult slide(const Vec3& feet, const Vec3& move, Motion motion) const;
+    [[nodiscard]] MoveResult slide(const Vec3& feet, const Vec3& move, Motion motion, double highest = infinity) const;
+    [[nodiscard]] bool is_above_a_step(const Hit& hit) const;
     [[nodiscard]] std::optional<CharacterPose> stance_on(const Vec3& feet, const Hit& hit) const;
-    [[nodiscard]] MoveResult substep(const CharacterPose& from, const Vec3& move) const;
+    [[nodiscard]] CharacterPose without_gain(const CharacterPose& from, CharacterPose to) const;
+    [[nodiscard]] bool meets_a_step(const MoveResult& move, double highest) const;
+    [[nodiscard]] std::optional<MoveResult> substep(const CharacterPose& from, const Vec3& move) const;
     [[nodiscard]] std::optional<MoveResult> step_up(const CharacterPose& from, const Vec3& move, double to_beat) const;
     [[nodiscard]] ObjectId mesh_around(const Vec3& point) const;
 
@@ -94,10 +104,7 @@ struct CharacterMotor {
     /// The wall contacts of the last move, if they blocked it.
     std::vector<CharacterContact> blocking_contacts;
 
-    /// The speed is in player heights per second, and the jump in player heights.
-    static constexpr double walking_speed = 2.2, jump_height = 0.55;
-
-    /// `heading` must be horizontal. A unit length gives the walking speed.
+    /// `heading` must be horizontal. A unit length gives the player's speed.
     void advance(const CharacterController& controller, const Vec3& heading, bool jumps, double seconds);
     /// Returns whether the player has fallen below the whole level.
     [[nodiscard]] bool has_fallen_out(const CharacterController& controller) const;

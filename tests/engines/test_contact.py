@@ -65,7 +65,9 @@ class InMujoco(CommandTest):
         self.start_world(floor=0)
         self.assertLessEqual(self.add(WIDE_BOWL, "--up", "z", "--max-gap", "2mm", "--parts", "128", "--free", at="0 0 0.002")["gap"], 0.002)
         earlier, later = self.settle(1), self.settle(1.13)
-        self.assert_close(later, earlier, 1e-6)
+        # Neither its middle nor its rim, which is 79 mm out, moves by a micrometre.
+        self.assert_close(later[:3], earlier[:3], 1e-6)
+        self.assertLess(2 * math.dist(later[3:], earlier[3:]) * 0.079, 1e-6)
         self.assert_close(later[2:], [0, 1, 0, 0, 0], 2e-4)
 
     def test_a_ball_rests_on_the_true_floor(self):

@@ -25,7 +25,11 @@ class WalkTool(unittest.TestCase):
             window.until(lambda: says(window, "Too wide"))
             window.act("keyup", "w")
             self.assertTrue(says(window, "by 10 cm: the opening is 50 cm"), window.state["texts"])
+            window.key("space")
+            self.assertTrue(says(window, "does not jump"))
+            window.set("Jump", 0.5)
             window.act("key", "space", rest=False)
+            window.until(lambda: feet(window)[1] > 0.1)
             window.until(lambda: window.state["at_rest"])
             self.assertAlmostEqual(feet(window)[1], 0, delta=0.01)
 
@@ -38,17 +42,22 @@ class WalkTool(unittest.TestCase):
             window.click("×", (-2, 0, -3.5))
             self.assertTrue(says(window, "m to walk"))
             window.click("Check the level")
-            self.assertEqual(window.shown("Check"), "6 findings")
+            self.assertEqual(window.shown("Check"), "2 errors, 4 warnings")
             window.click("finding narrow")
             self.assertAlmostEqual(window.state["target"][0], 1.25, delta=0.01)
-            window.click("ignore narrow", "ignore fall", "fix crack")
-            self.assertEqual(window.shown("Check"), "3 findings, and 2 ignored")
-            window.click("fix ghost", "fix invisible", "fix snag")
-            self.assertEqual(window.shown("Check"), "Nothing is wrong, and 2 ignored")
+            self.assertTrue(says(window, "No local fix"))
+            window.click("ignore narrow", "Ignore…", "Every fall", "finding crack")
+            self.assertEqual(window.find("fix"), window.find("Plug it"))
+            window.click("Watch", "fix")
+            self.assertEqual(window.shown("Check"), "3 warnings, 2 ignored")
+            window.click("show ignored")
+            for kind in ("ghost", "invisible", "snag"):
+                window.click(f"finding {kind}", "fix")
+            self.assertEqual(window.shown("Check"), "Nothing is wrong, 2 ignored")
             window.key("ctrl+shift+s")
             window.enter(str(window.folder / "yard.json"))
-            saved = json.loads((window.folder / "yard.json").read_text())
-            self.assertEqual([ignored["kind"] for ignored in saved["walk"]["meant"]], ["narrow", "fall"])
+            saved = json.loads((window.folder / "yard.json").read_text())["walk"]
+            self.assertEqual([ignored["kind"] for ignored in saved["meant"] + saved["meant_rules"]], ["narrow", "fall"])
 
     def test_a_capsule_is_cast_and_pinned(self):
         with Window(YARD) as window:

@@ -8,7 +8,9 @@ namespace hitlab {
 
 void PlayerDriver::put_at(Context& context, const CharacterController& controller, const Vec3& point) {
     const Result<CharacterPose> stance =
-        controller.drop_at(point, [&](ObjectId id) { return context.scene()[id].name; });
+        (is_crouched_ ? controller.crouched() : controller).drop_at(point, [&](ObjectId id) {
+            return context.scene()[id].name;
+        });
     motor_ = stance ? std::optional(CharacterMotor{*stance}) : std::nullopt;
     status_ = stance ? "" : stance.error().message;
     if (!status_.empty()) status_[0] = static_cast<char>(std::toupper(status_[0]));
@@ -29,7 +31,11 @@ void PlayerDriver::update(Context& context) {
     // After an edit, the player keeps its position if it still fits there.
     if (!start_changed && motor_ && (player_changed || scene_changed)) put_at(context, controller, motor_->stance.feet);
     if (start_changed || (!motor_ && (player_changed || scene_changed))) put_at(context, controller, *start_);
-    if (motor_) move(context, controller);
+    if (!motor_) return;
+    // The player stands up only where it has room.
+    const bool toggles = context.pressed({'c'}) && player_.crouch > 0;
+    if (toggles) is_crouched_ = !is_crouched_ || !controller.fits(motor_->stance.feet);
+    move(context, is_crouched_ ? controller.crouched() : controller);
 }
 
 void PlayerDriver::move(Context& context, const CharacterController& controller) {
@@ -38,8 +44,13 @@ void PlayerDriver::move(Context& context, const CharacterController& controller)
     const Vec2 keys = camera_mode_ == CameraMode::free && context.is_flying ? Vec2(0) : context.steering;
     const Vec3 heading = heading_for(context.camera(), keys);
     const bool jumps = context.pressed({' '});
+    if (jumps && player_.jump == 0) {
+        status_ = "This player does not jump. Give it a Jump under Player";
+        return;
+    }
     if (heading == Vec3(0) && !jumps && motor_->stance.is_grounded()) return moved_at_.reset();
 
+    playback_.reset();
     // A slow frame is split into substeps, so that the jump height does not depend on the frame rate.
     constexpr double max_step = 1.0 / 60, max_frame = 0.25;
     const double seconds = std::clamp(context.time - moved_at_.value_or(context.time - max_step), 1e-4, max_frame);
@@ -78,10 +89,44 @@ void PlayerDriver::set_camera_mode(Context& context, CameraMode camera_mode) {
 void PlayerDriver::fly_to(const Context& context, const Camera& camera) {
     camera_mode_ = CameraMode::free;
     transition_ = {context.camera(), camera, context.time};
+    playback_.reset();
+}
+
+void PlayerDriver::play(const Context& context, const FaultWitness& witness, const Camera& camera) {
+    camera_mode_ = CameraMode::free;
+    transition_.reset();
+    playback_ = {witness.way, witness.way.length(), camera, context.time, witness.way.path[0]};
+    playback_->way.append(witness.move);
+}
+
+/// The camera follows the player until it nears the fault. A long way is run faster, but not its end.
+void PlayerDriver::show_playback(Context& context) {
+    assert(playback_);
+    constexpr double max_seconds = 6, pause = 1.2;
+    Playback& playback = *playback_;
+    const double far = std::max(playback.approach - 2 * player_.height, 0.0);
+    const double hurry = std::min(far / player_.speed, max_seconds), time = context.time - playback.started_at;
+    const double slowly = player_.speed / 2;
+    const double along = time < hurry ? far * time / hurry : far + (time - hurry) * slowly;
+    const Vec3 before = std::exchange(playback.feet, playback.way.point_at(along));
+    facing_ = normalize_or(horizontal_part(playback.feet - before), facing_);
+    context.keep_moving();
+    Camera& camera = context.camera();
+    if (time < hurry) {
+        const Vec3 eyes = eyes_of(player_, playback.feet);
+        const Vec3 trailing = eyes_of(player_, playback.way.point_at(std::max(along - 2 * player_.height, 0.0))) -
+                              facing_ * player_.radius;
+        camera = behind({trailing + upward * player_.height, eyes, camera.field_of_view}, context.stage().surfaces(),
+                        eyes, 3 * player_.height, player_.radius / 2);
+    } else if (!transition_ && camera != playback.last_view) {
+        transition_ = {camera, playback.last_view, context.time};
+    }
+    if (along > playback.way.length() + pause * slowly) playback_.reset();
 }
 
 void PlayerDriver::place_camera(Context& context) {
     Camera& camera = context.camera();
+    if (playback_) show_playback(context);
     if (transition_) {
         constexpr double transition_seconds = 0.45;
         const double share = glm::smoothstep(0.0, transition_seconds, context.time - transition_->started_at);
@@ -92,7 +137,7 @@ void PlayerDriver::place_camera(Context& context) {
     }
     if (!motor_ || camera_mode_ == CameraMode::free) return;
 
-    const Vec3 eyes = eyes_of(player_, motor_->stance.feet);
+    const Vec3 eyes = eyes_of(is_crouched_ ? player_.crouched() : player_, motor_->stance.feet);
     Camera wanted = camera;
     if (camera_mode_ == CameraMode::eyes) {
         wanted.position = eyes;
@@ -110,12 +155,17 @@ void PlayerDriver::place_camera(Context& context) {
 
 void PlayerDriver::draw(const Context& context, Sketch& sketch) const {
     if (!motor_) return;
-    const Vec3& feet = motor_->stance.feet;
-    const Vec3 eyes = eyes_of(player_, feet);
+    const Vec3& feet = playback_ ? playback_->feet : motor_->stance.feet;
+    const bool is_low =
+        playback_
+            ? !CharacterController(context.stage().colliders(), player_).fits(feet + upward * (player_.radius / 8))
+            : is_crouched_;
+    const PlayerCapsule body = is_low ? player_.crouched() : player_;
+    const Vec3 eyes = eyes_of(body, feet);
     if (obstacle_ && context.scene().contains(obstacle_->object))
         sketch.cross_mark(obstacle_->point, palette::warning, 15);
     if (distance(sketch.view().eye(), eyes) < 2 * player_.radius) return sketch.crosshair();
-    sketch.shape(player_.shape(), player_.center(feet), rgb(0xf2f4f8));
+    sketch.shape(body.shape(), body.center(feet), rgb(0xf2f4f8));
     // A visor shows which way the player faces.
     const Vec3 right = cross(facing_, upward);
     sketch.shape({Vec3(0.55, 0.17, 0.3) * player_.radius, 0, {right, upward, -facing_}},

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/tools/tool.hpp"
+#include "core/walk/check.hpp"
 #include "core/walk/route.hpp"
-#include "core/walk/walker.hpp"
 
 namespace hitlab {
 
@@ -26,8 +26,12 @@ public:
     void set_camera_mode(Context& context, CameraMode camera_mode);
     /// Animates the view to `camera`.
     void fly_to(const Context& context, const Camera& camera);
+    /// Shows the player going through a witness, and then animates the view to `camera`.
+    void play(const Context& context, const FaultWitness& witness, const Camera& camera);
+    [[nodiscard]] bool is_playing() const { return playback_.has_value(); }
 
 private:
+    void show_playback(Context& context);
     void put_at(Context& context, const CharacterController& controller, const Vec3& point);
     void move(Context& context, const CharacterController& controller);
 
@@ -49,6 +53,17 @@ private:
         double started_at = 0;
     };
     std::optional<CameraTransition> transition_;
+
+    struct Playback {
+        Way way;
+        /// The length of the part that leads to the fault.
+        double approach = 0;
+        Camera last_view;
+        double started_at = 0;
+        Vec3 feet{0};
+    };
+    std::optional<Playback> playback_;
+    bool is_crouched_ = false;
 };
 
 }  // namespace hitlab

@@ -1,13 +1,12 @@
 #include "app/document/hit_log.hpp"
 #include "app/tools/cast/shot.hpp"
 #include "app/tools/throw/throw_view.hpp"
-#include "app/tools/walk/driver.hpp"
-#include "app/tools/walk/level_survey.hpp"
+#include "app/tools/walk/findings_view.hpp"
+#include "app/tools/walk/player_panel.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/trajectory/aim.hpp"
 #include "core/view/pick/chase.hpp"
-#include "core/walk/reach.hpp"
 #include "core/walk/route.hpp"
 
 namespace hitlab {
@@ -17,7 +16,7 @@ constexpr const char* route_job = "Finding a path";
 
 class WalkTool : public Tool {
 public:
-    WalkTool(HitLog& hit_log, Fitter& fitter) : findings_(fitter), hit_log_(hit_log) {}
+    explicit WalkTool(HitLog& hit_log) : hit_log_(hit_log) {}
 
     [[nodiscard]] const char* name() const override { return "Walk"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
@@ -26,18 +25,22 @@ public:
                 {{0.45, 0.6}, {0.2, 1}},
                 {{0.18, 0.55}, {0.28, 0.36}, {0.52, 0.3}, {0.66, 0.48}, {0.86, 0.52}}};
     }
-    [[nodiscard]] std::string hint(const Context& /*context*/) const override {
+    [[nodiscard]] std::string hint(const Context& context) const override {
+        if (driver_.is_playing()) return "The player is showing the fault.";
         if (!driver_.status().empty()) return driver_.status() + ".";
         if (!driver_.stance()) return "Click the floor to drop the player.";
         constexpr std::array clicks{"Click to move the start", "Click a place to find a path there", "Click to shoot",
                                     "Click to throw a grenade"};
-        return fmt::format("WASD walks, Space jumps. {}.", clicks[static_cast<std::size_t>(click_)]);
+        return fmt::format("WASD walks{}{}. {}.", player(context).jump > 0 ? ", Space jumps" : "",
+                           player(context).crouch > 0 ? ", C crouches" : "", clicks[static_cast<std::size_t>(click_)]);
     }
     [[nodiscard]] const char* report_title() const override { return "Findings"; }
+    [[nodiscard]] bool has_long_report() const override { return findings_.summary().has_value(); }
 
     void reset(Context& context) override {
         driver_ = {};
         survey_.reset(context);
+        findings_ = {};
         clear_results(context);
         click_ = context.document.notes().walk.start ? Click::path : Click::place;
     }
@@ -47,7 +50,8 @@ public:
         driver_.update(context);
         if (std::exchange(object_changes_, context.document.object_changes()) != context.document.object_changes())
             clear_results(context);
-        survey_.keep_up_to_date(context, context.document.notes().walk.start);
+        survey_.keep_up_to_date(context);
+        findings_.keep_up_to_date(context, survey_);
         return false;
     }
 
@@ -68,42 +72,32 @@ public:
             driver_.update(context);
             driver_.set_camera_mode(context, camera_mode);
         }
-        if (ui::button("Check the level", "Look for cracks, narrow openings, falls, ghosts, invisible walls and snags.",
+        if (ui::button("Check the level",
+                       "Look for cracks, falls, traps, flipped faces, and colliders that differ from what is seen.",
                        ui::Emphasis::plain, -0.58F)) {
             ensure_start(context);
             survey_.check_anew();
             wants_report = true;
         }
         ImGui::SameLine();
-        if (ui::button("Tint reach", "Colour the floor that the player can reach from the start, without jumping.",
+        if (ui::button("Tint reach",
+                       "Colour the floor that the player reaches blue, and what only looks walkable orange.",
                        survey_.tints ? ui::Emphasis::chosen : ui::Emphasis::plain, -0.42F)) {
             survey_.tints = !survey_.tints;
             ensure_start(context);
         }
-        if (ui::section("Player", true)) edit_player(context);
+        if (player_panel(context)) clear_results(context);
         describe_results(context);
     }
 
-    void report(Context& context) override {
-        const LevelFinding* finding = findings_.list(context, survey_);
-        if (!finding) return;
-        context.document.select({finding->objects[0]});
-        driver_.fly_to(context, view_of(*finding, player(context), context.stage().surfaces(), context.camera()));
-        context.keep_moving();
-    }
+    void report(Context& context) override { findings_.list(context, survey_, driver_); }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
-        if (const RenderMeshPtr overlay = survey_.overlay()) {
-            sketch.list().add({.name = "Reach",
-                               .queue = queue::transparent - 10,
-                               .state = DrawState::blended(Shader::wire),
-                               .mesh = overlay},
-                              Affine{}, faded(palette::accent, 0.4));
-        }
+        survey_.draw(context, sketch);
         if (route_) draw_route(context, sketch);
         if (shot_) draw_shot(sketch, context.scene(), *shot_, {});
         if (arc_) draw_arc(sketch, *arc_, {.ribbon = {.width = player(context).radius / 3}}, palette::selection);
-        findings_.draw(context, survey_, sketch);
+        findings_.draw(context, sketch);
         driver_.draw(context, sketch);
     }
 
@@ -130,10 +124,8 @@ private:
     /// Puts the player on the main floor if the scene has no start, so that a check takes one click.
     void ensure_start(Context& context) {
         if (context.document.notes().walk.start) return;
-        const CharacterController controller(context.stage().colliders(), player(context));
-        if (const std::optional<CharacterPose> floor = find_main_floor(controller, context.camera().target))
-            return set_start(context, floor->feet);
-        context.notices.tell(Notice::Level::warning, "There is no ground on which this player could stand.");
+        const auto plan = ops::plan_survey(context.scene(), context.stage().colliders(), context.camera().target);
+        if (context.notices.succeeded(plan)) set_start(context, plan->start.feet);
     }
 
     void click(Context& context) {
@@ -194,27 +186,10 @@ private:
         if (context.notices.succeeded(arc)) arc_ = *std::move(arc);
     }
 
-    void edit_player(Context& context) {
-        SceneNotes notes = context.document.notes();
-        PlayerCapsule& player = notes.walk.player;
-        ui::number("Radius", player.radius, "m", {1e-3, 1e3}, "The radius of the player's capsule.");
-        ui::number("Height", player.height, "m", {2 * player.radius, 1e4},
-                   "The height of the capsule, including its caps.");
-        ui::number("Step", player.step, "m", {0, player.height}, "The maximum step height that the player climbs.",
-                   player.radius / 200);
-        ui::number("Slope", player.slope, "degrees", {0, PlayerCapsule::steepest},
-                   "The maximum slope that the player can stand on.", 0.25);
-        if (!notes.layer_names.empty() || player.layers != all_layers)
-            ui::layer_mask("Layers", player.layers, notes.layer_names);
-        player.height = std::max(player.height, 2 * player.radius);
-        player.step = std::min(player.step, player.height);
-        if (player == context.document.notes().walk.player || !player.check()) return;
-        context.document.edit("Change player", notes);
-        clear_results(context);
-    }
-
     [[nodiscard]] std::string route_text(const Context& context) const {
-        if (route_->reached()) return format_metres(route_->length()) + " to walk";
+        if (route_->reached())
+            return format_metres(route_->length()) + " to walk" +
+                   (route_->jumps.empty() ? "" : ", with " + counted(route_->jumps.size(), "jump"));
         return describe(*route_->obstacle, player(context), context.scene()[route_->obstacle->object].name);
     }
 
@@ -222,9 +197,10 @@ private:
     void describe_results(const Context& context) const {
         if (const CharacterPose* stance = driver_.stance())
             ui::figure("Feet", ui::format_point(stance->feet, 10 * player(context).height) + " m");
-        if (survey_.area())
-            ui::figure("Reach", with_commas(static_cast<std::size_t>(std::lround(*survey_.area()))) + " m²");
-        if (survey_.rows()) ui::figure("Check", FindingsView::summary(*survey_.rows(), context.document.notes().walk));
+        if (const std::shared_ptr<const LevelCheck> check = survey_.latest())
+            ui::figure("Reach", with_commas(static_cast<std::size_t>(std::lround(check->reach().area()))) + " m²");
+        if (const std::optional<std::string> summary = findings_.summary()) ui::figure("Check", *summary);
+        if (!survey_.doubt().empty()) ui::note(survey_.doubt() + ".", palette::warning);
         if (route_) ui::note(route_text(context) + ".", route_->reached() ? palette::good : palette::warning);
     }
 
@@ -256,8 +232,8 @@ private:
 
 }  // namespace
 
-ToolPtr walk_tool(HitLog& hit_log, Fitter& fitter) {
-    return std::make_unique<WalkTool>(hit_log, fitter);
+ToolPtr walk_tool(HitLog& hit_log) {
+    return std::make_unique<WalkTool>(hit_log);
 }
 
 }  // namespace hitlab

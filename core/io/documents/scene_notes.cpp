@@ -45,6 +45,13 @@ Json cast_json(const QueryRequest& cast) {
     return Json::object(members);
 }
 
+/// The numbers of a player that are written only if they differ from the default.
+constexpr std::array<std::pair<const char*, double PlayerCapsule::*>, 4> player_motion{
+    {{"jump", &PlayerCapsule::jump},
+     {"speed", &PlayerCapsule::speed},
+     {"gravity", &PlayerCapsule::gravity},
+     {"crouch", &PlayerCapsule::crouch}}};
+
 WalkSetup read_walk(const JsonView& source) {
     WalkSetup setup;
     PlayerCapsule& player = setup.player;
@@ -53,11 +60,20 @@ WalkSetup read_walk(const JsonView& source) {
     player.step = source["step"].number(player.step);
     player.slope = source["slope"].number(player.slope);
     if (source["layers"]) player.layers = read_layers(source["layers"]);
+    for (const auto& [key, number] : player_motion) player.*number = source[key].number(player.*number);
+    player.steps_up = source["steps_up"].boolean(player.steps_up);
     if (const Result<> valid = player.check(); !valid) source.reject(valid.error().message);
     if (source["from"]) setup.start = source["from"].vec3();
     for (const JsonView& ignored : source["meant"].items())
         setup.ignored.push_back(
             {static_cast<FindingKind>(ignored["kind"].choice(finding_kind_names)), ignored["point"].vec3()});
+    for (const JsonView& written : source["meant_rules"].items()) {
+        IgnoreRule& rule = setup.rules.emplace_back();
+        if (written["kind"]) rule.kind = static_cast<FindingKind>(written["kind"].choice(finding_kind_names));
+        rule.name = written["name"].string(rule.name);
+        if (written["layer"]) rule.layer = written["layer"].integer({}, 0, layer_count - 1);
+    }
+    if (const JsonView region = source["region"]) setup.region = {region["min"].vec3(), region["max"].vec3()};
     return setup;
 }
 
@@ -66,12 +82,26 @@ Json walk_json(const WalkSetup& setup) {
     Json::Members members{
         {"radius", player.radius}, {"height", player.height}, {"step", player.step}, {"slope", player.slope}};
     if (player.layers != all_layers) members.emplace_back("layers", layers_json(player.layers));
+    for (const auto& [key, number] : player_motion) {
+        if (player.*number != PlayerCapsule().*number) members.emplace_back(key, player.*number);
+    }
+    if (!player.steps_up) members.emplace_back("steps_up", false);
+    if (setup.region)
+        members.emplace_back("region", Json::object({{"min", (*setup.region)[0]}, {"max", (*setup.region)[1]}}));
     if (setup.start) members.emplace_back("from", *setup.start);
     std::vector<Json> ignored;
     for (const auto& [kind, point] : setup.ignored)
         ignored.push_back(
             Json::object({{"kind", finding_kind_names[static_cast<std::size_t>(kind)]}, {"point", point}}));
     if (!ignored.empty()) members.emplace_back("meant", Json::list(ignored));
+    std::vector<Json> rules;
+    for (const IgnoreRule& rule : setup.rules) {
+        Json::Members conditions{{"name", rule.name}};
+        if (rule.kind) conditions.emplace_back("kind", finding_kind_names[static_cast<std::size_t>(*rule.kind)]);
+        if (rule.layer) conditions.emplace_back("layer", *rule.layer);
+        rules.push_back(Json::object(conditions));
+    }
+    if (!rules.empty()) members.emplace_back("meant_rules", Json::list(rules));
     return Json::object(members);
 }
 

@@ -20,16 +20,17 @@ Camera behind(const Camera& camera, const World& surfaces, const Vec3& target, d
 }
 
 Camera view_of(const LevelFinding& finding, const PlayerCapsule& player, const World& surfaces, const Camera& camera) {
-    const double away = std::clamp(0.9 * Aabb::of(finding.spots).diagonal(), 2.2 * player.height, 12 * player.height);
-    const Vec3 side = normalize_or(horizontal_part(finding.seen_from - finding.point), {0, 0, 1});
+    const double away = std::clamp(0.9 * Aabb::of(finding.spots).diagonal(), 2.2 * player.height, 8 * player.height);
+    const Vec3& feet = finding.witness.way.path.back();
+    const Vec3 side = normalize_or(horizontal_part(feet - finding.point), {0, 0, 1});
     // The camera's sweep starts a little clear of the surface that the finding lies on.
-    const Vec3 start = finding.point + (side + upward) * (player.radius / 2);
-    Vec3 best = start;
-    for (const double turn : {0.3, -0.3, 0.9, -0.9}) {
-        for (const double rise : {0.6, 0.15}) {
+    const Vec3 start = mix(finding.point, player.center(feet), 0.3);
+    Vec3 best = player.center(feet) + upward * player.radius + side * (player.radius / 2);
+    for (const double turn : {0.6, -0.6, 1.1, -1.1, 0.0, 2.0, -2.0}) {
+        for (const double rise : {0.6, 0.15, 1.8}) {
             const Vec3 back = normalize(angleAxis(turn, upward) * side + upward * rise);
             const Vec3 place = start + back * room_along(surfaces, {start, back, away}, player.radius / 4);
-            if (distance(place, start) > 1.1 * distance(best, start)) best = place;
+            if (distance(place, start) > 1.3 * distance(best, start)) best = place;
         }
     }
     return {best, finding.point, camera.field_of_view};

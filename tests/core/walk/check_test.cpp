@@ -1,15 +1,9 @@
-#include "core/walk/reach.hpp"
+#include "core/walk/overlay.hpp"
+#include "core/walk/region.hpp"
 #include "tests/core/walk/levels.hpp"
 
 namespace hitlab::test {
 namespace {
-
-std::vector<std::string> described(const std::vector<LevelFinding>& findings) {
-    std::vector<std::string> texts;
-    for (const LevelFinding& finding : findings)
-        texts.push_back(describe(finding) + " at " + csv_vector(finding.point));
-    return texts;
-}
 
 /// Expects the level to have exactly one finding, of this kind and size and within `box`.
 LevelFinding only_finding(const Blocks& level, FindingKind kind, double size, const Aabb& box,
@@ -54,9 +48,9 @@ TEST(LevelCheck, AFurnishedRoomHasNoFindings) {
     });
 }
 
-TEST(LevelCheck, FindsACrackInAFloorHoweverThinAndPlugsIt) {
+TEST(LevelCheck, FindsACrackInAFloorHoweverThinOrWide) {
     for_each_build([](const Blocks& empty) {
-        for (const double width : {0.0005, 0.02, 0.15, 0.27}) {
+        for (const double width : {0.0005, 0.02, 0.27, 0.58}) {
             SCOPED_TRACE(width);
             Blocks level = empty;
             const ObjectId left = level.add({-4, -0.5, -4}, {1, 0, 4});
@@ -65,10 +59,8 @@ TEST(LevelCheck, FindsACrackInAFloorHoweverThinAndPlugsIt) {
             LevelFinding crack = only_finding(level, FindingKind::crack, width, {{1, -0.5, -4}, {1 + width, 0, 4}});
             std::ranges::sort(crack.objects);
             EXPECT_EQ(crack.objects, (std::vector{left, right}));
-
-            const Box plug = must(plug_for(CharacterController(level.colliders(), {}), crack));
-            level.add(std::nullopt, Box{level.back(plug.center), plug.half, transpose(level.place.linear) * plug.axes});
-            expect_no_findings(level);
+            EXPECT_EQ(crack.severity, width < 0.005 ? Severity::note : Severity::error);
+            EXPECT_FALSE(raycast(level.colliders(), must(crack.witness.ray)));
         }
     });
 }
@@ -81,7 +73,8 @@ TEST(LevelCheck, AGrooveIsNoCrackButASlitOverACellarIs) {
             level.add({1.1, -0.5, -4}, {4, 0, 4});
             level.add({-4, below - 1, -4}, {4, below, 4});
             level.add_walls();
-            EXPECT_EQ(level.findings().size(), below < -1 ? 1U : 0U);
+            EXPECT_EQ(level.findings().size(), below < -1 ? 1U : 0U)
+                << ::testing::PrintToString(described(level.findings()));
         }
     });
 }
@@ -115,7 +108,7 @@ TEST(LevelCheck, FindsCracksAlongAWallUnderItAndInACorner) {
     });
 }
 
-TEST(LevelCheck, FindsAnOpeningThatIsNarrowButNotANicheOrALowGap) {
+TEST(LevelCheck, FindsAnOpeningThatIsNarrowButNotANicheALowGapOrOneBesideADoor) {
     for_each_build([](const Blocks& empty) {
         for (const auto& [width, thickness] : {std::pair(0.33, 0.1), {0.5, 1.5}, {0.59, 0.3}}) {
             SCOPED_TRACE(width);
@@ -128,7 +121,13 @@ TEST(LevelCheck, FindsAnOpeningThatIsNarrowButNotANicheOrALowGap) {
             niche.add({0, 0, -thickness - 0.2}, {3, 3, -thickness});
             expect_no_findings(niche);
             low.add({1, 1.2, -thickness}, {1 + width, 3, 0});
-            expect_no_findings(low);
+            for (const LevelFinding& vent : low.findings())
+                EXPECT_EQ(std::pair(vent.kind, vent.severity), std::pair(FindingKind::crack, Severity::note));
+            Blocks beside = room_of(empty);
+            beside.add({-4, 0, -thickness}, {-0.5, 3, 0});
+            beside.add({0.5, 0, -thickness}, {1, 3, 0});
+            beside.add({1 + width, 0, -thickness}, {4, 3, 0});
+            expect_no_findings(beside);
         }
         Blocks tight = room_of(empty);
         tight.add({-4, 0, -0.3}, {1, 3, 0});
@@ -147,6 +146,7 @@ TEST(LevelCheck, AnEdgeIsOneFallHoweverLongAndALedgeIsNone) {
         only_finding(open, FindingKind::fall, 8, {{-4, 0, -4}, {4, 0, -4}}, 0.15);
         Blocks ledge = room_of(empty);
         ledge.add({-4, 0, 0}, {4, 1, 4});
+        for (int i = 1; i <= 3; ++i) ledge.add({-4, 0, -0.4 * i}, {-2, 1 - 0.25 * i, 0});
         EXPECT_TRUE(ledge.findings({0, 1, 2}).empty());
     });
 }
@@ -160,7 +160,8 @@ TEST(LevelCheck, FindsWhereCollidersAndModelsDiffer) {
         only_finding(invisible, FindingKind::invisible, 1.3, {{-4, 0, -1}, {4, 3, -1}}, 0.5);
         bloated.add(block({-0.5, 0, -2}, {0.5, 2, -1}), block({-1, 0, -2.5}, {1, 2, -0.5}));
         only_finding(bloated, FindingKind::invisible, std::sqrt(0.5), {{-1, 0, -2.5}, {1, 2, -0.5}}, 0.1);
-        EXPECT_EQ(bloated.findings({0, 0, 2}, {.step = 0}).size(), 1U);
+        EXPECT_EQ(bloated.findings({0, 0, 2}, {.step = 0}).size(), 1U)
+            << ::testing::PrintToString(described(bloated.findings({0, 0, 2}, {.step = 0})));
         snug.add(block({-0.5, 0, -2}, {0.5, 2, -1}), block({-0.7, 0, -2.2}, {0.7, 2, -0.8}));
         snug.add(block({2, 0, -2}, {3, 0.6, -1}), block({2.1, 0, -1.9}, {2.9, 0.7, -1.1}));
         expect_no_findings(snug);
@@ -169,27 +170,41 @@ TEST(LevelCheck, FindsWhereCollidersAndModelsDiffer) {
     });
 }
 
+TEST(LevelCheck, HillsThatAreTheirOwnColliderAndAGratingAreNoFaults) {
+    Mesh hills = grid_mesh({-6, 0, -6}, {0, 0, 12}, {12, 0, 0}, 24);
+    for (Vec3& vertex : hills.vertices)
+        vertex.y = 1.5 * std::max(std::sin(1.3 * vertex.x) * std::sin(1.1 * vertex.z), 0.0);
+    for (int i = -8; i <= 8; ++i) hills.append(box_mesh(block({0.2 * i, -1, 2.8}, {0.2 * i + 0.1, 3, 2.85})));
+    const World world = world_of(MeshShape(hills));
+    const CharacterController controller(world, {});
+    const Reach reach = must(Reach::from(controller, must(controller.drop_at({0, 1, 0}, Blocks::name_of)), nullptr,
+                                         Aabb::around(Vec3(0), Vec3(5))));
+    EXPECT_EQ(described(must(check_level(controller, world, reach))), std::vector<std::string>());
+}
+
 TEST(LevelCheck, AFindingStaysIgnoredWhenTheStartMoves) {
     Blocks level;
     level.add_floor();
     level.add_walls(false);
-    const WalkSetup setup{.ignored = {{FindingKind::fall, level.findings().at(0).point}}};
-    EXPECT_TRUE(level.findings({-3.07, 0, 0.4}).at(0).is_ignored(setup));
-    EXPECT_FALSE(level.findings().at(0).is_ignored({.ignored = {{FindingKind::crack, setup.ignored[0].point}}}));
-    EXPECT_FALSE(level.findings().at(0).is_ignored({.ignored = {{FindingKind::fall, {0, 0, 3}}}}));
+    const LevelFinding fall = level.findings().at(0);
+    EXPECT_TRUE(level.findings({-3.07, 0, 0.4}).at(0).lies_at({FindingKind::fall, fall.point}, {}));
+    EXPECT_FALSE(fall.lies_at({FindingKind::crack, fall.point}, {}));
+    EXPECT_FALSE(fall.lies_at({FindingKind::fall, {0, 0, 3}}, {}));
 }
 
-TEST(LevelCheck, TheMainFloorIsNotTheRoofAndTheOverlayCoversIt) {
-    Blocks level = room_of(Blocks());
-    level.add({-4.5, 3, -4.5}, {4.5, 3.2, 4.5});
+TEST(LevelCheck, TheMainFloorIsNotTheRoofAndTheOverlaysCoverBoth) {
+    Blocks level = room_of(Blocks(Make::meshes));
+    level.add({-5, 3, -5}, {5, 3.2, 5});
     const World world = level.colliders();
     const CharacterController controller(world, {});
-    const CharacterPose start = must(find_main_floor(controller, {1, 5, 1}));
+    const CharacterPose start = must(find_main_floor(controller, Reach::everywhere, Vec3(1, 5, 1))).stance;
     EXPECT_TRUE(close(start.feet, {1, 0, 1}, 0.5));
     // The feet stay a radius from the walls, and the outermost cells may extend a radius beyond the feet.
-    const Mesh overlay = walkable_overlay(controller, must(Reach::from(controller, start)), 100'000);
-    EXPECT_GT(overlay.area(), 7.4 * 7.4);
-    EXPECT_LT(overlay.area(), 8 * 8);
+    const Reach reach = must(Reach::from(controller, start));
+    EXPECT_NEAR(std::sqrt(reached_overlay(reach, 100'000).area()), 7.7, 0.3);
+    const Mesh roof = unreached_overlay(world, {}, reach, 100'000);
+    EXPECT_NEAR(std::sqrt(roof.area()), 9.4, 0.3);
+    EXPECT_NEAR(roof.bounds().min.y, 3.2, 0.05);
 }
 
 }  // namespace

@@ -13,6 +13,13 @@ inline Box block(const Vec3& low, const Vec3& high) {
     return {(low + high) / 2.0, (high - low) / 2.0};
 }
 
+inline std::vector<std::string> described(const std::vector<LevelFinding>& findings) {
+    std::vector<std::string> texts;
+    for (const LevelFinding& finding : findings)
+        texts.push_back(describe(finding) + " at " + csv_vector(finding.point));
+    return texts;
+}
+
 /// A level of blocks. It is built around the origin, and then rotated about Y and translated as a whole.
 class Blocks {
 public:

@@ -7,7 +7,11 @@ namespace {
 TEST(SceneNotes, KeepThePlayerAndPinnedShapesWhereAnOlderHitlabDoesNotMisreadThem) {
     const Quat turn = angleAxis(0.7, Vec3(0, 0.6, 0.8));
     SceneNotes notes;
-    notes.walk = {{0.25, 1.5, 0.1, 50, 0b101}, Vec3(1, 2, 3), {{FindingKind::snag, {4, 5, 6}}}};
+    notes.walk = {{0.25, 1.5, 0.1, 50, 0b101, 1.2, 6, 20, 0.9, false},
+                  Vec3(1, 2, 3),
+                  {{FindingKind::trap, {4, 5, 6}}},
+                  {{FindingKind::fall}, {std::nullopt, "Grass \"*", 3}},
+                  std::array{Vec3(-1), Vec3(2)}};
     notes.pinned_casts = {{.radius = 0.5},
                           {.kind = QueryKind::all, .shape = QueryShape::capsule(0.25, 2, turn)},
                           {.kind = QueryKind::overlap, .shape = QueryShape::box({1, 0, 3}, turn)},

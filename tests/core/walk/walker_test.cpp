@@ -161,7 +161,7 @@ TEST(CharacterMotor, JumpsToItsHeightAtAnyRate) {
     Blocks level;
     level.add_floor();
     const World world = level.colliders();
-    const CharacterController controller(world, {});
+    const CharacterController controller(world, {.jump = 1});
     for (const double seconds : {1.0 / 30, 1.0 / 240}) {
         CharacterMotor motor{must(controller.drop_at(Vec3(0), Blocks::name_of))};
         double highest = 0;
@@ -169,7 +169,7 @@ TEST(CharacterMotor, JumpsToItsHeightAtAnyRate) {
             motor.advance(controller, Vec3(0), time == 0, seconds);
             highest = std::max(highest, motor.stance.feet.y);
         }
-        EXPECT_NEAR(highest, CharacterMotor::jump_height * 1.8, 0.005);
+        EXPECT_NEAR(highest, 1, 0.005);
         EXPECT_TRUE(motor.stance.is_grounded());
     }
 }
@@ -217,7 +217,7 @@ TEST(CharacterMotor, AMillionRandomMovesInSharpRoomsLetNoneOutAndLeaveNoneStuck)
 #else
     constexpr int rooms = 50, bursts = 200, moves_a_burst = 100;
 #endif
-    const PlayerCapsule player;
+    const PlayerCapsule player{.jump = 1, .speed = 4};
     std::size_t stopped = 0;
     for (int seed = 0; seed < rooms && !HasFailure(); ++seed) {
         SCOPED_TRACE(seed);

@@ -53,6 +53,9 @@ Passage::Passage(const ColliderPtr& model, const Mat3& frame, const Floors& floo
     if (!player || std::max(box.size().x, box.size().z) < 2 * player->radius) return;
     player_ = *player;
     player_.layers = default_layers;
+    // A way that takes a jump or a crouch was not built as one.
+    player_.jump = player_.crouch = 0;
+    player_.step = player->highest_step();
     const Vec3 cells = box.size() / player_.radius + 8.0;
     is_too_large_ = cells.x * cells.z > max_flooded_cells;
     if (is_too_large_) return;

@@ -1,7 +1,7 @@
 // Detects where the colliders differ from the visible meshes: ghosts, invisible walls and snags.
 
 #include "core/query/pieces.hpp"
-#include "core/walk/detections.hpp"
+#include "core/walk/check/detections.hpp"
 
 namespace hitlab {
 namespace {
@@ -38,7 +38,7 @@ std::optional<double> height_of_lip(const LevelCheckContext& context, const Char
     const Vec3 over = above + inward * (length(horizontal_part(wall.point - above)) + player.radius / 4);
     if (context.collider_along(Ray::between(above, over))) return std::nullopt;
     const std::optional<Hit> top = context.collider_along({over, -upward, player.height});
-    if (!top || top->point.y - stance.level <= player.step) return std::nullopt;
+    if (!top || top->point.y - stance.level <= player.step + player.radius / 1000) return std::nullopt;
     return top->point.y - stance.level;
 }
 
@@ -79,11 +79,22 @@ void detect_ghosts(const LevelCheckContext& context, const CharacterPose& place,
         const Vec3 center(place.feet.x, lowest + span * ball / std::max(balls - 1, 1), place.feet.z);
         overlap_sphere(context.surfaces, {center, player.radius}, hits, all_layers);
         for (const Hit& seen : hits) {
-            const std::optional<Hit> solid =
-                closest_point(context.controller.world(), seen.point, infinity, player.layers);
-            if (solid && solid->distance > player.radius)
-                found.push_back(
-                    {FindingKind::ghost, seen.point, solid->distance, {seen.object, no_object}, place.feet});
+            if (closest_point(context.colliders(), seen.point, player.radius, player.layers)) continue;
+            const double gap =
+                closest_point(context.colliders(), seen.point, infinity, player.layers).value_or(Hit{}).distance;
+            const Vec3 onward = normalize_or(seen.point - center, -upward);
+            const Ray ray{center, onward, seen.distance + player.radius};
+            found.push_back({.kind = FindingKind::ghost,
+                             .point = seen.point,
+                             .size = gap,
+                             .objects = {seen.object, no_object},
+                             .seen_from = place.feet,
+                             .ray = ray,
+                             .is_seen = any_hit(context.surfaces, ray, 0, {all_layers}).has_value()});
+            // An object without any collider is one fault.
+            if (seen.object >= context.colliders().id_limit() ||
+                std::holds_alternative<std::monostate>(context.colliders().placed(seen.object)))
+                found.back().part = 0;
         }
     }
 }
@@ -95,13 +106,23 @@ void detect_invisible_colliders(const LevelCheckContext& context, const Reach::S
     const CharacterContact& wall = stop.result.walls.back();
     const Vec3 inward = -normalize_or(horizontal_part(wall.normal), -stop.heading);
     if (!stance.is_grounded()) return;
-    // There is no mismatch if the contact lies on a visible surface.
-    if (closest_point(context.surfaces, wall.point, 0.02 * player.radius, all_layers) &&
-        wall.point.y > stance.level + std::min(player.step, 0.9 * player.radius))
+    // There is no mismatch if the contact lies on a visible surface, or on a slope that follows one.
+    const std::optional<Hit> seen = closest_point(context.surfaces, wall.point, player.radius / 2, all_layers);
+    const bool is_a_slope = wall.normal.y > 0.1 && context.collider_along({wall.point + wall.normal * player.radius,
+                                                                           -wall.normal, 2 * player.radius})
+                                                           .value_or(Hit{})
+                                                           .normal.y > 0.1;
+    if (seen && (seen->distance < 0.02 * player.radius ||
+                 (is_a_slope && seen->normal.y < 0.9 && std::abs(dot(seen->normal, wall.normal)) > 0.9)))
         return;
 
-    Detection detection{FindingKind::snag, wall.point, 0, {wall.object, no_object}, stance.feet};
-    if (!is_mesh(context.controller.world().placed(wall.object), wall.part)) detection.part = wall.part;
+    Detection detection{.kind = FindingKind::snag,
+                        .point = wall.point,
+                        .objects = {wall.object, no_object},
+                        .seen_from = context.feet_at(stop.place),
+                        .stand = stance.feet,
+                        .toward = stance.feet + inward * (2 * player.radius)};
+    if (!is_mesh(context.colliders().placed(wall.object), wall.part)) detection.part = wall.part;
     if (const std::optional<double> lip = height_of_lip(context, stance, wall, inward)) {
         // A lip above waist height counts as a wall, unless it belongs to the floor object itself.
         const ObjectId floor = visible_floor_beyond(context, stance, inward);
@@ -110,6 +131,14 @@ void detect_invisible_colliders(const LevelCheckContext& context, const Reach::S
             return found.push_back(detection);
     }
     if (gap_to_visible(context, stance, wall.point, player.radius) <= player.radius) return;
+    const CharacterController visual = context.visual_controller();
+    const CharacterPose start = visual.fall(stance.feet + upward * player.step, 2 * player.step + player.radius);
+    const CharacterPose end = visual.travel(start, start.feet + inward * (3 * player.radius), LedgeMode::hover).end;
+    if (dot(end.feet - start.feet, inward) < player.radius / 2) return;
+    // A wall that keeps the player from where the visible floor ends is there on purpose.
+    if (start.is_grounded() &&
+        !any_hit(context.surfaces, {end.feet + upward * player.radius, -upward}, 0, {all_layers, true}))
+        detection.severity = Severity::note;
     detection.kind = FindingKind::invisible;
     detection.point.y = detection.far_end.y = std::max(wall.point.y, player.center(stance.feet).y);
     detection.size = gap_to_visible(context, stance, wall.point, player.height);
