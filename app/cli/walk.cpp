@@ -213,6 +213,10 @@ private:
     Result<> run_in(Scene& scene, const CharacterController& controller) override {
         WalkSetup& setup = scene.notes.walk;
         std::ranges::copy(rules_, std::back_inserter(setup.rules));
+        for (const IgnoreRule& rule : rules_) {
+            if (std::ranges::none_of(scene.all(), [&](ObjectId id) { return ops::covers(rule, id, scene); }))
+                warn({fmt::format("--ignore: no object matches \"{}\"", ops::describe(rule, scene.notes))});
+        }
         if (region_) setup.region = region_;
         const OutputGuard guard(inputs_of(scene, target()));
         if (!report_.empty()) HITLAB_CHECK(guard.check(report_));

@@ -59,8 +59,7 @@ struct IgnoredFinding {
     bool operator==(const IgnoredFinding&) const = default;
 };
 
-/// Marks as intentional all findings that meet its conditions. The name and the layer must be those of one of a
-/// finding's objects.
+/// Marks as intentional the findings of a kind, or of all kinds, on the objects that meet its conditions.
 struct IgnoreRule {
     std::optional<FindingKind> kind;
     /// A pattern in which * stands for any text.

@@ -65,11 +65,13 @@ public:
     }
 
 private:
-    /// What an abler player does from the last place that this one reaches: its further points, and its first move.
+    /// What an abler player does from the last place that this one reaches: its further points, and its first move with
+    /// what that lands on.
     struct Attempt {
         std::uint32_t place = 0;
         std::vector<Vec3> points;
         Leap jump;
+        ObjectId landing = no_object;
     };
 
     [[nodiscard]] const PlayerCapsule& player() const { return controller_.player(); }
@@ -113,7 +115,7 @@ private:
     [[nodiscard]] std::optional<Attempt> attempt_of(const PlayerCapsule& abler) const {
         const CharacterController controller(controller_.world(), abler);
         const CharacterPose start = controller.fall(reach_.places()[0].stance.feet);
-        if (!start.is_grounded()) return std::nullopt;
+        if (!start.is_grounded() || !controller.has_ground_under(goal_)) return std::nullopt;
         // Its cells may have a quarter of the area, and it may search a little over as much again beyond the obstacle.
         Reach other(controller, start, reach_.region());
         const auto arrival = search(controller, other, std::min(8 * reach_.places().size() + 20'000, max_searched / 4));
@@ -128,6 +130,7 @@ private:
                 break;
             }
             attempt.points.push_back(feet);
+            attempt.landing = other.places()[path[i]].stance.ground.object;
         }
         std::ranges::reverse(attempt.points);
         return attempt;
@@ -161,9 +164,8 @@ private:
             (lands ? works : fails) = size;
         }
         const double seconds = is_too_low ? 1 : player().seconds_in_the_air(target.y - from.feet.y);
-        route.obstacle = {is_too_low ? Obstacle::Kind::jump_too_low : Obstacle::Kind::jump_too_short,
-                          walker_.fall(attempt.points[0] + upward * (player().radius / 8)).ground.object, target,
-                          (works - own) * seconds};
+        route.obstacle = {is_too_low ? Obstacle::Kind::jump_too_low : Obstacle::Kind::jump_too_short, attempt.landing,
+                          target, (works - own) * seconds};
         return route;
     }
 

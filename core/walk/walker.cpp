@@ -318,22 +318,24 @@ Result<CharacterPose> CharacterController::drop_at(const Vec3& point, const Obje
     const double max_lift = std::max(player_.step, radius);
     Vec3 feet = point + upward * skin_;
     std::vector<Hit> overlaps;
+    ObjectId deepest = no_object;
     for (int iteration = 0; iteration < 2 * max_slides; ++iteration) {
         penetration(world_, player_.center(feet), shape_, overlaps, player_.layers);
         if (overlaps.empty()) break;
         // Depenetration from the ground goes straight up, to keep the requested horizontal position.
         const Hit& overlap = overlaps[0];
+        if (iteration == 0) deepest = overlap.object;
         feet += is_walkable(overlap.normal) ? upward * (overlap.distance / overlap.normal.y + skin_)
                                             : overlap.normal * (overlap.distance + skin_);
         const Vec3 moved = feet - point;
         if (length(horizontal_part(moved)) > 0.95 * radius || std::abs(moved.y) > 1.5 * max_lift) {
             // In a thin floor, the minimum translation may have pointed down.
             const Vec3 raised = point + upward * max_lift;
-            if (!fits(raised)) return inside(overlap.object);
+            if (!fits(raised)) return inside(deepest);
             feet = raised;
         }
     }
-    if (!overlaps.empty()) return inside(overlaps[0].object);
+    if (!overlaps.empty()) return inside(deepest);
     if (const ObjectId mesh = mesh_around(player_.center(feet)); mesh != no_object) return inside(mesh);
     const CharacterPose stance = fall(feet);
     if (!stance.is_grounded()) return refuse("there is nothing below to stand on");

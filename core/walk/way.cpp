@@ -12,10 +12,10 @@ constexpr double path_tolerance = 0.01;
 /// Ways are cut into legs of this many places, so that those with a common beginning share them.
 constexpr std::size_t leg_length = 48;
 
-class Replay {
+class WayReplay {
 public:
-    Replay(const CharacterController& controller, const Reach& reach, std::span<const std::uint32_t> places,
-           const CharacterPose* last)
+    WayReplay(const CharacterController& controller, const Reach& reach, std::span<const std::uint32_t> places,
+              const CharacterPose* last)
         : jumper_(controller), walker_(controller.crouched()), reach_(reach), places_(places), last_(last) {}
 
     std::optional<Way> run() {
@@ -128,7 +128,7 @@ void Way::add_trail(std::span<const Vec3> trail, double tolerance) {
 std::optional<Way> replay(const CharacterController& controller, const Reach& reach,
                           std::span<const std::uint32_t> places, const CharacterPose* last) {
     assert(!places.empty());
-    return Replay(controller, reach, places, last).run();
+    return WayReplay(controller, reach, places, last).run();
 }
 
 std::vector<std::optional<Way>> replay_to_each(const CharacterController& controller, const Reach& reach,

@@ -79,6 +79,13 @@ class Scenes(ProjectTest):
         self.assertEqual([distance for _, distance in self.hits(self.folder / "level.glb", *rays, options=("--layers", "2"))], [9.5] * 2)
         self.refuses(1, "would replace one of the inputs", "export", level, "--to", "godot", "-o", "game/prop.tscn")
 
+    def test_a_shape_that_a_tool_script_builds_is_warned_of(self) -> None:
+        level = self.project.write("level.tscn", scene('[ext_resource type="Script" path="res://stairs.gd" id="code"]', ROOT_NODE,
+                                                       '[node name="Stairs" type="CSGBox3D" parent="."]\nuse_collision = true\nscript = ExtResource("code")'))
+        for head in ("@tool\n", ""):
+            self.project.write("stairs.gd", f"{head}extends CSGBox3D\n")
+            self.assertEqual("Stairs has the tool script res://stairs.gd" in self.run_hitlab("cast", level, "--rays", "-", stdin="").stderr, bool(head))
+
     def test_opening_runs_no_code_and_writes_nothing(self) -> None:
         ran = self.folder / "ran"
         ran.mkdir()

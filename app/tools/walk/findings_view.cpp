@@ -121,7 +121,9 @@ void FindingsView::ignore_menu(Context& context) {
         offer({at(active_).kind, stem.empty() ? object.name : stem + "*"});
         offer({at(active_).kind, "*", object.layer});
     }
-    if (!trim(filter_.search).empty()) offer({std::nullopt, fmt::format("*{}*", trim(filter_.search))});
+    const IgnoreRule searched{std::nullopt, fmt::format("*{}*", trim(filter_.search))};
+    const auto is_found = [&](std::size_t finding) { return ops::covers(searched, at(finding).objects[0], scene); };
+    if (!trim(filter_.search).empty() && std::ranges::any_of(shown, is_found)) offer(searched);
     for (const IgnoreRule& rule : rules) {
         if (!ui::menu_item(ops::describe(rule, scene.notes), nullptr, std::ranges::count(in_force, rule) > 0)) continue;
         edit_setup(context, "Change the rules", [&](WalkSetup& setup) {
@@ -145,6 +147,7 @@ void FindingsView::toolbar(Context& context, const LevelSurvey& survey) {
         ImGui::SameLine(0, ui::px(3));
         if (ui::button(label, tip)) ImGui::OpenPopup(label);
         if (!ImGui::BeginPopup(label)) return;
+        if (ui::Theme::current().escape_pressed) ImGui::CloseCurrentPopup();
         content();
         ImGui::EndPopup();
     };
@@ -224,9 +227,7 @@ void FindingsView::finding_row(Context& context, std::size_t row, PlayerDriver& 
         offer_fix(context);
     }
     ImGui::TableNextColumn();
-    const bool has_a_rule = std::ranges::any_of(
-        setup.rules, [&](const IgnoreRule& rule) { return ops::covers(rule, finding, context.scene()); });
-    if (has_a_rule) return ui::text("by rule", palette::muted);
+    if (ops::is_ruled_out(finding, context.scene())) return ui::text("by rule", palette::muted);
     if (ui::toggle("##ignore", is_ignored,
                    "Mark the finding as intended. The scene saves this, and --fail-on skips it."))
         set_ignored(context,

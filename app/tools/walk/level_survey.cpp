@@ -29,6 +29,12 @@ void LevelSurvey::reset(Context& context) {
     *this = {};
 }
 
+std::string LevelSurvey::doubt() const {
+    std::string text = answer_.latest() ? answer_.latest()->doubt : "";
+    if (!text.empty()) text[0] = static_cast<char>(std::toupper(text[0]));
+    return text;
+}
+
 FindingsPtr LevelSurvey::findings() const {
     if (checks_ == 0) return nullptr;
     const std::scoped_lock lock(preview_->mutex);
@@ -59,8 +65,11 @@ std::function<Result<LevelSurvey::Answer>(Progress&)> LevelSurvey::work_for(Cont
     preview_ = std::make_shared<Preview>();
     return [scene = context.scene(), colliders = context.stage().colliders(), preview = preview_,
             earlier = before == question ? answer_.latest() : nullptr](Progress& progress) -> Result<Answer> {
-        HITLAB_TRY(plan, ops::plan_survey(scene, colliders));
-        if (earlier && earlier->check->reach().region().min == plan.region.min &&
+        const Result<ops::SurveyPlan> planned = ops::plan_survey(scene, colliders);
+        // The findings go, and the panel says why until the cause is gone.
+        if (!planned) return Answer{nullptr, planned.error().message};
+        const ops::SurveyPlan& plan = *planned;
+        if (earlier && earlier->check && earlier->check->reach().region().min == plan.region.min &&
             earlier->check->reach().region().max == plan.region.max) {
             HITLAB_TRY(check, earlier->check->after(ops::level_of(scene), &progress));
             const bool is_as_shut_in = check.reach().area() < 2 * earlier->check->reach().area();
@@ -72,8 +81,7 @@ std::function<Result<LevelSurvey::Answer>(Progress&)> LevelSurvey::work_for(Cont
         };
         HITLAB_TRY(check, LevelCheck::run(ops::level_of(scene), scene.notes.walk.player, plan.start, plan.region,
                                           &progress, show));
-        std::string doubt = plan.warning.value_or(ops::doubt_about_start(check).value_or(""));
-        if (!doubt.empty()) doubt[0] = static_cast<char>(std::toupper(doubt[0]));
+        const std::string doubt = plan.warning.value_or(ops::doubt_about_start(check).value_or(""));
         return Answer{std::make_shared<const LevelCheck>(std::move(check)), doubt};
     };
 }
@@ -89,7 +97,7 @@ void LevelSurvey::draw(const Context& context, Sketch& sketch) const {
             }
         }
     }
-    if (!tints || !tints_.latest()) return;
+    if (!tints || !latest() || !tints_.latest()) return;
     for (const auto& [mesh, color] :
          {std::pair(tints_.latest()->reached, palette::accent), {tints_.latest()->unreached, palette::selection}}) {
         if (mesh)

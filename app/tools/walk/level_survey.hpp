@@ -29,8 +29,8 @@ public:
     [[nodiscard]] std::shared_ptr<const LevelCheck> current() const { return answer_.current() ? latest() : nullptr; }
     /// Returns the findings so far. It is null until the user asks for a check.
     [[nodiscard]] FindingsPtr findings() const;
-    /// Returns why the last check may have missed much, or an empty string.
-    [[nodiscard]] std::string doubt() const { return answer_.latest() ? answer_.latest()->doubt : ""; }
+    /// Returns why the last check could not start or may have missed much, or an empty string.
+    [[nodiscard]] std::string doubt() const;
     [[nodiscard]] static bool is_running(const Context& context);
 
 private:

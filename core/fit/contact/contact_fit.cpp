@@ -185,7 +185,7 @@ private:
             things_of(task, whole, task.pass.follows_faces || options_.symmetric || budget_ == 1);
         const auto is_a_wheel = [](const Thing& thing) { return thing.wheel.has_value(); };
         const bool wheels_fit = std::ranges::count_if(things, is_a_wheel) < budget_;
-        if (std::ssize(things) > 3 * budget_ || !wheels_fit) things = things_of(task, whole, true);
+        if (std::ssize(things) > std::ptrdiff_t{3} * budget_ || !wheels_fit) things = things_of(task, whole, true);
         const std::vector<Solution> solutions = solve_things(task, things, budget_, effort, inner);
         const bool is_asked = &task.analysis == &analysis_;
         if (is_asked && first_things_.empty()) std::tie(first_things_, first_solutions_) = std::pair(things, solutions);

@@ -156,7 +156,7 @@ std::vector<Vec3> lathe_hull(const Task& task, const Mesh& outline, double toler
         const bool spoils_feet = task.analysis.stance.applies() && std::abs(frame[axis].y) < identical;
         if (spoils_feet || std::abs(box.half.x - box.half.z) > tolerance + max_ovality * box.half.x) continue;
         // What was modelled smooth should still roll when it has fallen over.
-        const bool is_smooth = std::ssize(outline.vertices) > 2 * task.options.hull_vertices;
+        const bool is_smooth = std::ssize(outline.vertices) > std::ptrdiff_t{2} * task.options.hull_vertices;
         for (const int sides : is_smooth ? std::array{12, 16, 8, 6, 24, 32} : std::array{6, 8, 12, 16, 24, 32}) {
             for (const double phase : {0.0, 0.5}) {
                 std::vector<Vec3> corners =

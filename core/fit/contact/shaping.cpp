@@ -311,7 +311,7 @@ Outline outline_of(const Task& task, const ModelPiece& piece) {
 Shaped shape_for(const Task& task, const ModelPiece& piece, const Estimate& estimate, MirrorSet mirrors,
                  std::span<const Affine> images) {
     assert(!piece.points.empty() && !images.empty());
-    const Shaped thick = Shaper(task, piece, estimate, mirrors, images, task.tolerance.thickness).run();
+    Shaped thick = Shaper(task, piece, estimate, mirrors, images, task.tolerance.thickness).run();
     // Under a house there may be no floor, so a slab's underside is near the model only if the ground hides it.
     const double hidden = square(search_share) * hiding_reach * task.analysis.size;
     const bool is_on_the_ground = extent_along(piece.points, upward).y < task.analysis.ground + task.tolerance.flush;

@@ -103,8 +103,13 @@ private:
                                {check_.player().layers, true, StartInside::report})
                     .has_value();
             };
-            const double aside = finding_.size / 2 + radius_ / 4;
-            return is_blocked(-aside) && is_blocked(aside) && !is_blocked(0);
+            // A side may be a thin frame, and the crack may widen.
+            const auto has_side = [&](double sign) {
+                return std::ranges::any_of(std::array{0.02, 0.06, 0.12, 0.25}, [&](double share) {
+                    return is_blocked(sign * (finding_.size / 2 + share * radius_));
+                });
+            };
+            return has_side(-1) && has_side(1) && !is_blocked(0);
         };
         const double step = radius_ / 16;
         for (int i = 0; i < 1000 && goes_on_at(box.max.x + step); ++i) box.max.x += step;

@@ -8,6 +8,7 @@
 #include "core/ops/level/triage.hpp"
 #include "core/view/paint/findings.hpp"
 #include "core/view/pick/chase.hpp"
+#include "core/walk/overlay.hpp"
 
 namespace hitlab::ops {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 using writers::add_element;
 using writers::add_text_element;
 
+constexpr std::size_t max_measured_places = 1'000'000;
 constexpr glm::ivec2 report_picture_size{420, 280};
 constexpr std::string_view report_style = R"(
 body { background: #171b23; color: #e6e9ef; font: 15px/1.45 system-ui, sans-serif; margin: 2rem; }
@@ -82,6 +84,14 @@ std::string level_report(std::string_view title, const Scene& scene, const Level
                      fmt::format("{} From {}, it reaches {} m².", player_text(check.player()),
                                  point_text(check.reach().places()[0].stance.feet),
                                  with_commas(static_cast<std::size_t>(std::lround(check.reach().area())))));
+    const double missed =
+        unreached_overlay(check.surfaces(), check.player(), check.reach(), max_measured_places).area();
+    if (missed >= 1)
+        add_text_element(
+            body, "p",
+            fmt::format(
+                "Another {} m² nearby look walkable, but are never reached, and so were not checked. Roofs count too.",
+                with_commas(static_cast<std::size_t>(missed))));
     add_text_element(body, "p",
                      "In the pictures, dots mark the fault, the white line is the player's way there, and the red one "
                      "shows the fault.");

@@ -21,22 +21,36 @@ bool passes(const LevelFinding& finding, const Scene& scene, const FindingFilter
 
 }  // namespace
 
-bool covers(const IgnoreRule& rule, const LevelFinding& finding, const Scene& scene) {
-    const auto is_meant = [&](ObjectId id) {
-        if (!scene.contains(id) ||
-            (rule.layer && scene[id].layer != *rule.layer && !(scene[id].more_layers() >> *rule.layer & 1)))
-            return false;
-        while (id != no_object && !matches(scene[id].name, rule.name)) id = scene[id].parent;
-        return id != no_object;
+bool covers(const IgnoreRule& rule, ObjectId id, const Scene& scene) {
+    if (!scene.contains(id) ||
+        (rule.layer && scene[id].layer != *rule.layer && !(scene[id].more_layers() >> *rule.layer & 1)))
+        return false;
+    // The objects of a Godot scene are named by their paths.
+    const auto is_named = [&](const std::string& name) {
+        return matches(name, rule.name) || matches(name, "*/" + rule.name);
     };
-    return rule.kind.value_or(finding.kind) == finding.kind && std::ranges::any_of(finding.objects, is_meant);
+    while (id != no_object && !is_named(scene[id].name)) id = scene[id].parent;
+    return id != no_object;
+}
+
+bool is_ruled_out(const LevelFinding& finding, const Scene& scene) {
+    const auto is_covered = [&](ObjectId id) {
+        return std::ranges::any_of(scene.notes.walk.rules, [&](const IgnoreRule& rule) {
+            return rule.kind.value_or(finding.kind) == finding.kind && covers(rule, id, scene);
+        });
+    };
+    // A gap lies between its two objects. In any other finding, each object has the fault itself.
+    const bool is_a_gap =
+        (finding.kind == FindingKind::crack || finding.kind == FindingKind::narrow) && finding.objects.size() <= 2;
+    return is_a_gap ? std::ranges::any_of(finding.objects, is_covered)
+                    : std::ranges::all_of(finding.objects, is_covered);
 }
 
 bool is_ignored(const LevelFinding& finding, const Scene& scene) {
     const WalkSetup& setup = scene.notes.walk;
-    return std::ranges::any_of(setup.ignored,
-                               [&](const IgnoredFinding& mark) { return finding.lies_at(mark, setup.player); }) ||
-           std::ranges::any_of(setup.rules, [&](const IgnoreRule& rule) { return covers(rule, finding, scene); });
+    return is_ruled_out(finding, scene) || std::ranges::any_of(setup.ignored, [&](const IgnoredFinding& mark) {
+               return finding.lies_at(mark, setup.player);
+           });
 }
 
 void set_ignored(WalkSetup& setup, const LevelFinding& finding, bool is_ignored) {
@@ -111,11 +125,15 @@ std::vector<FindingGroup> listed(std::span<const LevelFinding> findings, const S
     std::vector<std::tuple<std::string, double, std::size_t>> shown;
     for (std::size_t i = 0; i < findings.size(); ++i) {
         const LevelFinding& finding = findings[i];
+        if (!passes(finding, scene, filter)) continue;
+        // Sizes of different kinds cannot be compared.
+        const std::string name = filter.order == Order::name
+                                     ? lower_case(first_name(finding, scene))
+                                     : std::string(filter.order == Order::size ? title_of(finding.kind) : "");
         const double rank = filter.order == Order::size  ? -finding.size
                             : filter.order == Order::way ? finding.witness.way.length()
                                                          : 0;
-        if (passes(finding, scene, filter))
-            shown.emplace_back(filter.order == Order::name ? lower_case(first_name(finding, scene)) : "", rank, i);
+        shown.emplace_back(name, rank, i);
     }
     std::ranges::sort(shown);
     std::vector<FindingGroup> groups;

@@ -7,8 +7,10 @@
 
 namespace hitlab::ops {
 
-/// Returns whether a rule covers a finding. The name may also be that of an object's ancestor.
-bool covers(const IgnoreRule& rule, const LevelFinding& finding, const Scene& scene);
+/// Returns whether an object meets a rule's conditions. The name may also be that of an ancestor.
+bool covers(const IgnoreRule& rule, ObjectId id, const Scene& scene);
+/// Returns whether the scene's rules cover all of a finding's objects, or one side of a gap.
+bool is_ruled_out(const LevelFinding& finding, const Scene& scene);
 /// Returns whether the scene marks the finding as intended, by its place or by a rule.
 bool is_ignored(const LevelFinding& finding, const Scene& scene);
 /// Adds or removes the finding's own mark.

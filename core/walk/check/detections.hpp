@@ -31,6 +31,8 @@ struct Detection {
     /// The convex part or the triangle at fault in the first object's collider. All detections on it are one fault.
     std::optional<std::uint32_t> part;
     std::uint32_t triangle = no_triangle;
+    /// Ghosts are one fault only if they are copies of one mesh, so that grass does not swallow a wall.
+    const void* mesh = nullptr;
 };
 using Detections = std::vector<Detection>;
 

@@ -50,6 +50,7 @@ private:
                 const auto cell = grid_.find(cell_at(Box{point, Vec3(1)}.corner(corner)));
                 if (cell == grid_.end()) continue;
                 for (const auto& [other, owner] : cell->second) {
+                    if (detections_[owner]->mesh != detection.mesh) continue;
                     const Vec3 apart = other - point;
                     if (length_squared(horizontal_part(apart)) <= 1 && std::abs(apart.y) <= 1)
                         sets_.unite(owner, index);

@@ -56,6 +56,12 @@ ObjectId visible_floor_beyond(const LevelCheckContext& context, const CharacterP
     return gets_past ? end.ground.object : no_object;
 }
 
+const void* mesh_behind(const PlacedCollider& placed) {
+    if (const auto* compound = std::get_if<PlacedCompound>(&placed)) return compound->tree;
+    const auto* mesh = std::get_if<PlacedMesh>(&placed);
+    return mesh ? mesh->tree : nullptr;
+}
+
 bool is_mesh(const PlacedCollider& placed, std::uint32_t part) {
     const auto* compound = std::get_if<PlacedCompound>(&placed);
     return compound ? std::holds_alternative<PlacedMesh>(compound->tree->parts[part])
@@ -91,6 +97,7 @@ void detect_ghosts(const LevelCheckContext& context, const CharacterPose& place,
                              .seen_from = place.feet,
                              .ray = ray,
                              .is_seen = any_hit(context.surfaces, ray, 0, {all_layers}).has_value()});
+            found.back().mesh = mesh_behind(context.surfaces.placed(seen.object));
             // An object without any collider is one fault.
             if (seen.object >= context.colliders().id_limit() ||
                 std::holds_alternative<std::monostate>(context.colliders().placed(seen.object)))

@@ -15,7 +15,7 @@ int between(Random& random, int low, int high) {
 }
 
 /// A box, with its edges cut off by `bevel`.
-Mesh block(const Vec3& low, const Vec3& high, double bevel = 0) {
+Mesh bevelled_block(const Vec3& low, const Vec3& high, double bevel = 0) {
     std::vector<Vec3> corners;
     const Box box{(low + high) / 2.0, (high - low) / 2.0};
     for (int axis = 0; axis < 3; ++axis) {
@@ -42,13 +42,14 @@ Mesh furniture(Random& random) {
     const Vec3 half{random.uniform(0.25, 1), random.uniform(0.4, 0.9), random.uniform(0.25, 0.5)};
     const double leg = random.uniform(0.04, 0.1), board = random.uniform(0.04, 0.1),
                  bevel = random.uniform(-0.02, 0.02);
-    Mesh mesh = block({-half.x, half.y - board, -half.z}, half, std::max(bevel, 0.0));
+    Mesh mesh = bevelled_block({-half.x, half.y - board, -half.z}, half, std::max(bevel, 0.0));
     for (const Vec3& side : {Vec3(1, 0, 1), Vec3(1, 0, -1), Vec3(-1, 0, 1), Vec3(-1, 0, -1)}) {
         const Vec3 foot = side * (half - leg);
-        mesh.append(block(foot - Vec3(leg / 2, 0, leg / 2), foot + Vec3(leg / 2, half.y - board, leg / 2)));
+        mesh.append(bevelled_block(foot - Vec3(leg / 2, 0, leg / 2), foot + Vec3(leg / 2, half.y - board, leg / 2)));
     }
     if (random.uniform() < 0.5)
-        mesh.append(block({-half.x, half.y, -half.z}, {half.x, half.y + random.uniform(0.3, 0.6), board - half.z}));
+        mesh.append(
+            bevelled_block({-half.x, half.y, -half.z}, {half.x, half.y + random.uniform(0.3, 0.6), board - half.z}));
     return mesh;
 }
 
@@ -57,7 +58,7 @@ Mesh crates(Random& random) {
     double level = 0;
     for (int i = between(random, 1, 3); i > 0; --i) {
         const double half = random.uniform(0.3, 0.6), height = random.uniform(0.4, 0.9);
-        mesh.append(block({-half, 0, -half}, {half, height, half}, random.uniform(0, 0.04)),
+        mesh.append(bevelled_block({-half, 0, -half}, {half, height, half}, random.uniform(0, 0.04)),
                     moved_by({random.uniform(-0.15, 0.15), level, 0}, level > 0 ? random.uniform(0.2, 1.3) : 0));
         level += height;
     }
@@ -90,7 +91,7 @@ Mesh tile(Random& random) {
     const double half = std::array{1.0, 2.0, 2.5, 5.0}[random.index(4)];
     const double top = random.uniform() < 0.35 ? 0 : random.uniform(0.05, 0.6);
     Mesh mesh = top == 0 ? grid_mesh({-half, 0, half}, {2 * half, 0, 0}, {0, 0, -2 * half})
-                         : block({-half, 0, -half}, {half, top, half}, random.uniform(0, 0.02) * half);
+                         : bevelled_block({-half, 0, -half}, {half, top, half}, random.uniform(0, 0.02) * half);
     const auto place = [&](double share) {
         return random.in_box({Vec3(-share, 0, -share), Vec3(share, 0, share)}) * half + upward * top;
     };
@@ -98,7 +99,7 @@ Mesh tile(Random& random) {
         mesh.append(lathe({{0, 0}, {0.07 * half, 0}, {0.05 * half, 0.03 * half}, {0, 0.03 * half}}, 6),
                     moved_by(place(0.8)));
     const int kind = between(random, 0, 3);
-    if (kind == 1) mesh.append(block({-half, top, -half}, {half, top + 0.4 * half, -0.85 * half}));
+    if (kind == 1) mesh.append(bevelled_block({-half, top, -half}, {half, top + 0.4 * half, -0.85 * half}));
     if (kind == 2)
         mesh.append(prism({{-1, 0}, {1, 0}, {1, 1.2}, {0, 1.9}, {-1, 1.2}}, -1, 1),
                     moved_by(place(0.2), random.uniform(0, 2), 0.4 * half));
@@ -147,8 +148,8 @@ Mesh door(Random& random) {
     const double apex = 1.85 + drop(style == 2 ? 0.17 : 0.1) + random.uniform(0, 0.3),
                  top = apex + random.uniform(0.4, 1.2);
     const double middle = random.uniform() < 0.5 ? 0 : random.uniform(-0.4, 0.4);
-    Mesh mesh = block({-side, 0, -depth}, {middle - half, top, depth});
-    mesh.append(block({middle + half, 0, -depth}, {side, top, depth}));
+    Mesh mesh = bevelled_block({-side, 0, -depth}, {middle - half, top, depth});
+    mesh.append(bevelled_block({middle + half, 0, -depth}, {side, top, depth}));
     constexpr int stones = 8;
     for (int i = 0; i < stones; ++i) {
         const double a = half * std::cos(pi * i / stones), b = half * std::cos(pi * (i + 1) / stones);
@@ -165,7 +166,7 @@ Mesh flight(Random& random) {
     const int steps = between(random, 3, 9);
     const double end = steps * run + (random.uniform() < 0.5 ? 0 : random.uniform(0.6, 1.5));
     Mesh mesh;
-    for (int i = 0; i < steps; ++i) mesh.append(block({i * run, i * rise, 0}, {end, (i + 1) * rise, width}));
+    for (int i = 0; i < steps; ++i) mesh.append(bevelled_block({i * run, i * rise, 0}, {end, (i + 1) * rise, width}));
     if (random.uniform() < 0.3) mesh.append(prism({{0, 0}, {end, 0}, {end, steps * rise + 0.9}, {0, 0.9}}, -0.2, 0));
     return mesh;
 }
@@ -208,8 +209,8 @@ Mesh wheel(Random& random) {
 
 Mesh cart(Random& random) {
     const double radius = random.uniform(0.25, 0.4), half = random.uniform(0.6, 0.9), length = random.uniform(1.1, 2);
-    Mesh mesh = block({-half, radius, -length}, {half, radius + 0.6, length}, 0.05);
-    mesh.append(block({-0.9 * half, radius + 0.6, -length / 2}, {0.9 * half, radius + 1.2, length / 3}, 0.1));
+    Mesh mesh = bevelled_block({-half, radius, -length}, {half, radius + 0.6, length}, 0.05);
+    mesh.append(bevelled_block({-0.9 * half, radius + 0.6, -length / 2}, {0.9 * half, radius + 1.2, length / 3}, 0.1));
     const Mesh one = wheel_of(radius, 0.12, 4 * between(random, 3, 6), 1);
     for (const Vec3& side : {Vec3(1, 0, 1), Vec3(1, 0, -1), Vec3(-1, 0, 1), Vec3(-1, 0, -1)})
         mesh.append(one, moved_by(side * Vec3(half, 0, 0.65 * length)));

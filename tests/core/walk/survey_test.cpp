@@ -113,6 +113,24 @@ TEST(LevelSurvey, OnAVastGroundItKeepsToTheThingsAndShowsFindingsAsTheyCome) {
     EXPECT_EQ(kinds_in(check), std::vector{FindingKind::crack});
 }
 
+TEST(LevelTriage, ARuleHidesNoFaultOfAnObjectThatItDoesNotName) {
+    Scene scene =
+        must(
+            parse_scene(
+                R"({"walk": {"from": [0, 0, 2], "meant_rules": [{"kind": "ghost", "name": "grass"}, {"kind": "fall"}]}, "objects": [
+        {"model": "cube", "position": [0, -0.5, 0], "scale": [8, 1, 8]},
+        {"name": "World/grass", "model": "sphere", "collider": "none", "position": [-1, 0.5, 0]},
+        {"name": "World/grass", "model": "sphere", "collider": "none", "position": [0, 0.5, 0]},
+        {"name": "wall", "model": "cube", "collider": "none", "position": [1, 0.5, 0]}]})",
+                {}))
+            .scene;
+    EXPECT_EQ(ops::FindingCounts::of(survey_of(scene).findings(), scene).text(), "1 warning, 2 ignored");
+    Object bush = scene[2];
+    bush.name = "bush";
+    scene.replace(2, bush);
+    EXPECT_EQ(ops::FindingCounts::of(survey_of(scene).findings(), scene).text(), "2 warnings, 1 ignored");
+}
+
 TEST(LevelTriage, RulesMarksAndFiltersSortTheFindingsOut) {
     Scene scene = sample_yard();
     const LevelCheck check = survey_of(scene);
@@ -125,8 +143,9 @@ TEST(LevelTriage, RulesMarksAndFiltersSortTheFindingsOut) {
     };
     using Grouping = ops::FindingFilter::Grouping;
     EXPECT_EQ(counts(), "2 errors, 4 warnings");
-    EXPECT_EQ(titles({.search = "FLOOR east", .order = ops::FindingFilter::Order::size, .grouping = Grouping::kind}),
-              "1 Fall, 1 Crack");
+    EXPECT_EQ(titles({.search = "FLOOR east", .grouping = Grouping::kind}), "1 Crack, 1 Fall");
+    EXPECT_EQ(titles({.search = "floor", .order = ops::FindingFilter::Order::name, .grouping = Grouping::object}),
+              "1 east floor, 1 west floor");
     EXPECT_EQ(titles({.severities = {false, true, true}}), "4 ");
     scene.notes.walk.rules = {must(ops::parse_rule("fall")), must(ops::parse_rule("all:bar*")),
                               must(ops::parse_rule("snag:layer=3"))};
