@@ -18,7 +18,6 @@ var _places: PackedVector3Array = []
 var _lists: Dictionary[String, Array] = {"shapes": [], "meshes": [], "materials": []}
 var _indices: Dictionary[Resource, int] = {}
 var _warnings: Array[String] = []
-var _tool_scripts: Dictionary[String, bool] = {}
 var _error: String = ""
 var _scene: Node
 
@@ -40,8 +39,6 @@ func of(scene: Node) -> Dictionary:
 
 func _add(node: Node, parent: int) -> void:
 	_require(node)
-	if node is CSGShape3D or node is CollisionShape3D or node is StaticBody3D:
-		_warn_of_tool_script(node)
 	var is_leaf := node.get_child_count() == 0
 	var is_other_world := node is Viewport and (node as Viewport).find_world_3d() != _scene.get_tree().root.world_3d
 	if is_leaf and (node is CollisionShape3D or node is not Node3D) or is_other_world:
@@ -59,14 +56,6 @@ func _add(node: Node, parent: int) -> void:
 		_add(child, index)
 	if not is_leaf:
 		entry["children"] = names
-
-
-func _warn_of_tool_script(node: Node) -> void:
-	var script: Script = node.get_script()
-	var path: String = script.get_meta(Mirror.TOOL_SCRIPT, "") if script else ""
-	if path and not _tool_scripts.has(path):
-		_tool_scripts[path] = true
-		_warnings.append("%s has the tool script %s, which is not run, so its shape may differ in the game" % [_scene.get_path_to(node), path])
 
 
 func _describe(node: Node3D, entry: Dictionary) -> void:

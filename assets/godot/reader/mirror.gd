@@ -17,8 +17,6 @@ const WANTED: PackedStringArray = ["PackedScene", "Mesh", "MultiMesh", "MeshLibr
 const STAND_INS: Dictionary[String, String] = {"Shape3D": "BoxShape3D", "Mesh": "ArrayMesh", "Script": "GDScript",
 		"Material": "StandardMaterial3D", "Texture2D": "PlaceholderTexture2D", "MeshLibrary": "MeshLibrary", "Shader": "Shader",
 		"AnimationLibrary": "AnimationLibrary"}
-## The stand-in for a script that runs in the editor has its path under this name.
-const TOOL_SCRIPT: StringName = &"hitlab_tool_script"
 ## This script of the add-on decides which body has a shape, so hitlab's own copy of it runs.
 const OWN_SCRIPT: String = "res://addons/hitlab/lend_shapes.gd"
 
@@ -36,6 +34,7 @@ var foreign_classes: Dictionary[String, bool] = {}
 var _types: Dictionary[String, String] = {}
 var _copies: Dictionary[String, bool] = {}
 var _script_class := RegEx.create_from_string(r'(?<![\w/])(?<!name=")(?<!parent=")' + _in_any_spelling("GDScript") + r"(?![\w/])")
+var _shaping_script := RegEx.create_from_string(r"(?s)@tool\b.*?\bextends\s+(CSG\w+|CollisionShape3D|StaticBody3D)\b")
 var _class := RegEx.create_from_string(r'\n\[(sub_resource|node name="[^"]*") type="(\w+)"')
 
 
@@ -110,9 +109,8 @@ func _is_imported(path: String) -> bool:
 func _stand_in(path: String, problem: String) -> Resource:
 	var base := "Script" if path.get_extension() in ["gd", "cs"] else _nearest_of(_types[path], STAND_INS.keys())
 	var resource: Resource = ClassDB.instantiate(STAND_INS.get(base, "Resource") as String)
-	if base == "Script" and not problem:
-		var text := FileAccess.get_file_as_string(original(path))
-		resource.set_meta(TOOL_SCRIPT, path if text.begins_with("@tool") or "\n@tool" in text or "[Tool]" in text else "")
+	if base == "Script" and not problem and _shaping_script.search(FileAccess.get_file_as_string(original(path))):
+		problems[path] = "%s is a tool script, which is not run, so the shapes of its nodes may differ in the game" % path
 	if _types[path] == "PackedScene":
 		var node := Node3D.new()
 		node.name = "missing"
