@@ -21,6 +21,8 @@ constexpr int max_failures = 2;
 constexpr std::size_t trials_at_a_time = 128;
 /// A jump first takes this share of its time to get above its target.
 constexpr double unhurried = 0.85;
+/// In radii.
+constexpr double max_deflection = 0.125;
 /// A walk out of a pit goes this many cells.
 constexpr double escape_length = 3;
 
@@ -139,10 +141,15 @@ std::optional<LeapFinder::Outcome> LeapFinder::attempt(const Proposal& proposal,
     const Vec3 way = proposal.target - from.feet;
     const double slow = length(horizontal_part(way)) / (unhurried * player.seconds_in_the_air(way.y));
     for (const double speed : {std::clamp(slow, player.speed / 20, player.speed), player.speed}) {
-        const MoveResult result = jumper_.jump(from, proposal.target, speed);
-        // A jump that ends far from its aim is luck.
-        if (!result.fell && reach_.is_inside(result.end.feet) &&
-            std::abs(result.end.feet.y - proposal.target.y) < player.height) {
+        std::vector<Vec3> trail;
+        const MoveResult result = jumper_.jump(from, proposal.target, speed, &trail);
+        // A jump that ends far from its aim is luck, and so is one that scrapes through where it is pushed aside.
+        const Vec3 aside = normalize_or(cross(way, upward), Vec3(0));
+        const auto is_off_course = [&](const Vec3& feet) {
+            return std::abs(dot(feet - from.feet, aside)) > max_deflection * player.radius;
+        };
+        if (!result.fell && (aim.may_scrape || std::ranges::none_of(trail, is_off_course)) &&
+            reach_.is_inside(result.end.feet) && std::abs(result.end.feet.y - proposal.target.y) < player.height) {
             const Reach::Landing landing = reach_.landing_at(walker_, result.end);
             if (aim.accepts(landing)) return Outcome{{0, proposal.target, speed}, landing};
         }
@@ -263,7 +270,8 @@ void LeapFinder::find_ways_back(const std::function<void(std::uint32_t)>& spread
                       },
                   .accepts = [&](const Reach::Landing& landing) { return returns(landing.known); },
                   .needs = [&](std::uint32_t place) { return !returns(place); },
-                  .after = spread_from};
+                  .after = spread_from,
+                  .may_scrape = true};
     for (bool has_changed = true; has_changed && !(progress_ && progress_->cancelled());) {
         const std::size_t leaps = reach_.leaps_.size();
         walk_back(aim);

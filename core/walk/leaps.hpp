@@ -39,6 +39,8 @@ private:
         std::function<bool(std::uint32_t)> needs;
         /// Is called after each jump that was added.
         std::function<void(std::uint32_t)> after;
+        /// A player that is trapped keeps trying.
+        bool may_scrape = false;
     };
     using TrialKey = std::array<int, 6>;
 

@@ -62,7 +62,8 @@ func _follow(way: Dictionary, delta: float) -> void:
 	if way.has("jump"):
 		_steer(body, _point(way["jump"]["toward"]), way["jump"]["speed"], false, delta)
 		if body.is_on_floor() or body.velocity.y < -40:
-			way["next"] = int(way["jump"]["to"]) + 1
+			# It may have landed early, on an edge, and walks on to where the way does.
+			way["next"] = int(way["jump"]["to"])
 			way.erase("jump")
 		return
 	for jump: Dictionary in way["jumps"]:

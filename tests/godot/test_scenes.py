@@ -84,7 +84,7 @@ class Scenes(ProjectTest):
                                                        '[node name="Stairs" type="CSGBox3D" parent="."]\nuse_collision = true\nscript = ExtResource("code")'))
         for head in ("@tool\n", ""):
             self.project.write("stairs.gd", f"{head}extends CSGBox3D\n")
-            self.assertEqual("res://stairs.gd is a tool script" in self.run_hitlab("cast", level, "--rays", "-", stdin="").stderr, bool(head))
+            self.assertEqual("res://stairs.gd has a tool script" in self.run_hitlab("cast", level, "--rays", "-", stdin="").stderr, bool(head))
 
     def test_opening_runs_no_code_and_writes_nothing(self) -> None:
         ran = self.folder / "ran"

@@ -109,8 +109,8 @@ func _is_imported(path: String) -> bool:
 func _stand_in(path: String, problem: String) -> Resource:
 	var base := "Script" if path.get_extension() in ["gd", "cs"] else _nearest_of(_types[path], STAND_INS.keys())
 	var resource: Resource = ClassDB.instantiate(STAND_INS.get(base, "Resource") as String)
-	if base == "Script" and not problem and _shaping_script.search(FileAccess.get_file_as_string(original(path))):
-		problems[path] = "%s is a tool script, which is not run, so the shapes of its nodes may differ in the game" % path
+	if base == "Script" and not problem:
+		_look_for_tool_script(path, FileAccess.get_file_as_string(original(path)))
 	if _types[path] == "PackedScene":
 		var node := Node3D.new()
 		node.name = "missing"
@@ -136,11 +136,18 @@ func _copy(file: String, copy: String) -> bool:
 	# hitlab takes a long silence for a hang.
 	print("Reading ", file)
 	if copy.get_extension().to_lower() in TEXT_EXTENSIONS:
-		write_file(copy, _with_known_classes(harmless_text(file)).to_utf8_buffer())
+		var text := harmless_text(file)
+		_look_for_tool_script(copy, text)
+		write_file(copy, _with_known_classes(text).to_utf8_buffer())
 	elif not _copy_binary(file, copy):
 		return false
 	_copies[copy] = true
 	return true
+
+
+func _look_for_tool_script(path: String, text: String) -> void:
+	if "@tool" in text and _shaping_script.search(text):
+		problems[path] = "%s has a tool script, which is not run, so the shapes of its nodes may differ in the game" % path
 
 
 ## Godot refuses a whole file for one resource whose extension is not loaded.
