@@ -21,7 +21,7 @@ void pick_stock_player(PlayerCapsule& player) {
     if (const std::optional<int> pressed = ui::choices(engines, chosen)) player = stock(*pressed);
 }
 
-void edit_player(PlayerCapsule& player) {
+void edit_capsule(PlayerCapsule& player) {
     pick_stock_player(player);
     ui::number("Radius", player.radius, "m", {1e-3, 1e3}, "The radius of the player's capsule.");
     ui::number("Height", player.height, "m", {2 * player.radius, 1e4},
@@ -68,7 +68,7 @@ void edit_region(const Context& context, std::optional<std::array<Vec3, 2>>& reg
 bool player_panel(Context& context) {
     SceneNotes notes = context.document.notes();
     PlayerCapsule& player = notes.walk.player;
-    if (ui::section("Player", true)) edit_player(player);
+    if (ui::section("Player", true)) edit_capsule(player);
     if (ui::section("Motion and region")) {
         edit_motion(player, notes.layer_names);
         edit_region(context, notes.walk.region, player);
