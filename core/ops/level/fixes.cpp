@@ -109,7 +109,10 @@ private:
                     return is_blocked(sign * (finding_.size / 2 + share * radius_));
                 });
             };
-            return has_side(-1) && has_side(1) && !is_blocked(0);
+            // Where it tapers, only a part of its width stays open.
+            bool is_open = false;
+            for (int i = -16; i <= 16 && !is_open; ++i) is_open = !is_blocked(finding_.size * i / 24);
+            return is_open && has_side(-1) && has_side(1);
         };
         const double step = radius_ / 16;
         for (int i = 0; i < 1000 && goes_on_at(box.max.x + step); ++i) box.max.x += step;

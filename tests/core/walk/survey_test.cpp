@@ -74,6 +74,22 @@ TEST(LevelFixes, AHoleAndAFlippedFloorInOneMeshLeaveTheMeshAlone) {
     }
 }
 
+TEST(LevelFixes, APlugFollowsASlitThatTapers) {
+    // The slit's left side is plumb. It widens from 2 mm at the floor to 2 cm at the wall's top.
+    const ScratchFolder folder;
+    const Path file = folder.write("wall.obj",
+                                   "v -3 0 -3\nv -3 0 3\nv 3 0 3\nv 3 0 -3\nf 1 2 3 4\n"
+                                   "v -3 0 0\nv 0 0 0\nv 0 3 0\nv -3 3 0\nf 5 6 7 8\n"
+                                   "v 0.002 0 0\nv 3 0 0\nv 3 3 0\nv 0.02 3 0\nf 9 10 11 12\n");
+    Scene scene = must(load_target(file, {})).scene;
+    scene.notes.walk.start = {-1, 0, 1};
+    scene.notes.walk.region = {Vec3(-2.5), Vec3(2.5)};
+    const LevelCheck check = survey_of(scene);
+    ASSERT_EQ(kinds_in(check), std::vector{FindingKind::crack});
+    const World plug(make_collider(must(ops::find_fix(scene, check, check.findings()[0])).added));
+    for (const double height : {0.01, 0.1, 1.5, 2.99}) EXPECT_TRUE(raycast(plug, {{0.001, height, 1}})) << height;
+}
+
 TEST(LevelSurvey, ARecheckFindsWhatANewCheckDoes) {
     for (const double jump : {0.0, 1.0}) {
         Scene scene = sample_yard();
