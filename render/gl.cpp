@@ -70,6 +70,11 @@ const Program& Program::set(const char* name, const glm::vec3& value) const {
     return *this;
 }
 
+const Program& Program::set(const char* name, const glm::vec4& value) const {
+    glUniform4fv(glGetUniformLocation(id_, name), 1, &value.x);
+    return *this;
+}
+
 const Program& Program::set(const char* name, const glm::mat4& value) const {
     glUniformMatrix4fv(glGetUniformLocation(id_, name), 1, GL_FALSE, &value[0].x);
     return *this;

@@ -3,6 +3,7 @@
 #include <glad/gl.h>
 #include <string_view>
 
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -48,6 +49,7 @@ public:
     const Program& set(const char* name, int value) const;
     const Program& set(const char* name, double value) const;
     const Program& set(const char* name, const glm::vec3& value) const;
+    const Program& set(const char* name, const glm::vec4& value) const;
     const Program& set(const char* name, const glm::mat4& value) const;
 
 private:
@@ -71,6 +73,16 @@ private:
     Handle<Kind::renderbuffer> color_, depth_;
     Texture texture_;
 };
+
+/// Returns the target, creating it first if it is absent or has another size.
+template <class... Format>
+Target& sized(std::optional<Target>& target, const glm::ivec2& size, Format... format) {
+    return target && target->size() == size ? *target : target.emplace(size, format...);
+}
+
+inline void set_enabled(GLenum feature, bool on) {
+    on ? glEnable(feature) : glDisable(feature);
+}
 
 /// Points attribute `index` at the bound buffer. Integers are normalised.
 void attribute(GLuint index, int components, GLenum type, std::size_t stride, std::size_t offset,

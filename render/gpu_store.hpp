@@ -21,9 +21,6 @@ public:
 
     /// Draws with the program in use.
     void draw_section(const DrawItem& item, const RenderMesh::Section& section);
-    void draw_mesh(const DrawItem& item) {
-        draw_section(item, {0, static_cast<std::uint32_t>(item.mesh->indices.size())});
-    }
     void draw_flat(std::uint32_t first, std::uint32_t count);
     /// Draws a quad over the whole target.
     void draw_cover(Color color);

@@ -6,35 +6,13 @@
 #include "core/base/text.hpp"
 #include "render/gl.hpp"
 #include "render/gpu_timer.hpp"
-#include "render/mesh_program.hpp"
+#include "render/occlusion.hpp"
 
 namespace hitlab {
 namespace {
 
-const Vec3 to_sun = normalize(Vec3(-0.45, 0.8, 0.5));
+const Vec3 to_sun = normalize(Vec3(-0.36, 0.78, 0.56));
 constexpr int shadow_side = 2048;
-constexpr const char* textured = "#define TEXTURED\n";
-
-void set_enabled(GLenum feature, bool on) {
-    on ? glEnable(feature) : glDisable(feature);
-}
-
-void apply(const DrawState& state) {
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(std::array<GLenum, 3>{GL_LEQUAL, GL_GREATER, GL_ALWAYS}[static_cast<std::size_t>(state.depth_test)]);
-    glDepthMask(state.depth_write);
-    set_enabled(GL_BLEND, state.transparent);
-    glBlendFuncSeparate(GL_SRC_ALPHA, state.additive ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    set_enabled(GL_CULL_FACE, state.cull != Cull::none);
-    glCullFace(state.cull == Cull::clockwise ? GL_BACK : GL_FRONT);
-}
-
-void clear(const gl::Target& target, float alpha) {
-    target.bind();
-    apply({});
-    glClearColor(0, 0, 0, alpha);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-}
 
 Image read_pixels(const glm::ivec2& size) {
     Image image = Image::filled(size.x, size.y, white);
@@ -48,21 +26,6 @@ Image read_pixels(const glm::ivec2& size) {
 void bind_window(const Canvas* canvas) {
     if (canvas) return canvas->bind();
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-}
-
-bool casts_shadow(const DrawItem& item) {
-    const bool is_solid_mesh = item.state.shader == Shader::lit || item.state.shader == Shader::clay;
-    return is_solid_mesh && !item.state.transparent && !item.projection;
-}
-
-glm::mat4 projection_of(const DrawItem& item, const View& view) {
-    return item.projection.value_or(glm::mat4(view.projection()));
-}
-
-/// Returns the target, creating it first if it is absent or has another size.
-template <class... Format>
-gl::Target& sized(std::optional<gl::Target>& target, const glm::ivec2& size, Format... format) {
-    return target && target->size() == size ? *target : target.emplace(size, format...);
 }
 
 /// Returns the pixels that the instances of some calls can touch, as x, y, width and height from the bottom left.
@@ -92,27 +55,31 @@ glm::ivec4 screen_bounds(const Frame& frame, std::span<const DrawCall> calls) {
 
 class Renderer::Passes {
 public:
-    RenderStats draw(const Frame& frame, bool smooth) {
+    RenderStats draw(const Frame& frame, Polish polish) {
         glDisable(GL_SCISSOR_TEST);
         store_.upload(frame);
         timer.begin_frame();
         const bool shadowed = frame.shadow_region.radius > 0;
         if (shadowed) draw_shadows(frame);
+        bool occluded = frame.has_occlusion && occlusion_.suits(frame);
+        if (frame.has_occlusion && !occluded && polish != Polish::none) {
+            timer.begin_pass("Occlusion");
+            occlusion_.compute(frame);
+            occluded = true;
+        }
 
         timer.begin_pass("Scene");
+        const bool smooth = polish == Polish::full;
         const gl::Target& result = sized(picture, frame.view.size(), GLenum{GL_RGBA8}, true);
         const gl::Target& target = smooth ? sized(multisampled_, frame.view.size(), GLenum{GL_RGBA8}, true, 4) : result;
         clear(target, 1);
-        for (std::span<const DrawCall> rest = frame.calls; !rest.empty();) {
-            // Consecutive outline calls form one silhouette.
-            const auto outlines =
-                std::ranges::find_if(rest,
-                                     [](const DrawCall& call) { return call.item.state.shader != Shader::outline; }) -
-                rest.begin();
-            outlines > 0 ? draw_outline(frame, rest.first(outlines), target)
-                         : draw_item(frame, rest[0].item, shadowed && !rest[0].item.projection);
-            rest = rest.subspan(std::max<std::ptrdiff_t>(outlines, 1));
-        }
+        const std::span<const DrawCall> calls = frame.calls;
+        const auto opaque = calls.rend() - std::find_if(calls.rbegin(), calls.rend(), [](const DrawCall& call) {
+                                return is_opaque_world(call.item);
+                            });
+        draw_calls(frame, calls.first(opaque), target, shadowed);
+        if (occluded) occlusion_.apply_to_target();
+        draw_calls(frame, calls.subspan(opaque), target, shadowed);
         if (smooth) {
             timer.begin_pass("Resolve");
             target.resolve_into(result);
@@ -125,12 +92,10 @@ public:
         glDisable(GL_SCISSOR_TEST);
         store_.upload(frame);
         clear(pick_target_, 0);
-        for (const DrawCall& call : frame.calls) {
-            depth_.use(call.item)
-                .set("projection", glm::mat4(frame.view.projection()))
-                .set("forward", glm::vec3(-frame.view.axes()[2]));
-            store_.draw_mesh(call.item);
-        }
+        const MeshPass pass{"depth.frag", 0, [&](const gl::Program& program) {
+                                program.set("to_view", glm::mat4(transpose(frame.view.axes())));
+                            }};
+        for (const DrawCall& call : frame.calls) meshes_.draw(frame.view, call.item, pass);
         gl::upload(GL_PIXEL_PACK_BUFFER, pick_buffer_, std::vector<float>(1), GL_STREAM_READ);
         glReadPixels(0, 0, 1, 1, GL_RED, GL_FLOAT, nullptr);
         glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
@@ -164,10 +129,10 @@ private:
         clear(map, 0);
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(2, 4);
+        const MeshPass pass{"wire.frag", MeshPass::mask | MeshPass::cut_out,
+                            [&](const gl::Program& program) { program.set("projection", glm::mat4(projection)); }};
         for (const DrawCall& call : frame.calls) {
-            if (!casts_shadow(call.item)) continue;
-            cover_.use(call.item).set("projection", glm::mat4(projection));
-            store_.draw_mesh(call.item);
+            if (is_opaque_world(call.item)) meshes_.draw(frame.view, call.item, pass);
         }
         glDisable(GL_POLYGON_OFFSET_FILL);
         glActiveTexture(GL_TEXTURE1);
@@ -175,35 +140,43 @@ private:
         glActiveTexture(GL_TEXTURE0);
     }
 
+    void draw_calls(const Frame& frame, std::span<const DrawCall> rest, const gl::Target& target, bool shadowed) {
+        while (!rest.empty()) {
+            // Consecutive outline calls form one silhouette.
+            const auto outlines =
+                std::ranges::find_if(rest,
+                                     [](const DrawCall& call) { return call.item.state.shader != Shader::outline; }) -
+                rest.begin();
+            outlines > 0 ? draw_outline(frame, rest.first(outlines), target)
+                         : draw_item(frame, rest[0].item, shadowed && !rest[0].item.projection);
+            rest = rest.subspan(std::max<std::ptrdiff_t>(outlines, 1));
+        }
+    }
+
     void draw_item(const Frame& frame, const DrawItem& item, bool shadowed) {
         apply(item.state);
-        const glm::mat4 projection = projection_of(item, frame.view);
-        if (item.state.shader == Shader::flat) {
+        const Shader shader = item.state.shader;
+        if (shader == Shader::flat) {
             if (item.state.texture) store_.bind_texture(item.state.texture);
             flat_[item.state.texture ? 1 : 0].use();
             store_.draw_flat(item.first, item.count);
-        } else if (item.state.shader == Shader::clay) {
-            clay_.use(item).set("projection", projection).set("to_sun", glm::vec3(to_sun));
-            store_.draw_mesh(item);
-        } else if (item.state.shader == Shader::lit) {
-            for (const RenderMesh::Section& section : item.mesh->sections) {
-                if (section.texture) store_.bind_texture(section.texture);
-                lit_[(section.texture ? 1 : 0) + (shadowed ? 2 : 0)]
-                    .use(item)
-                    .set("projection", projection)
-                    .set("to_sun", glm::vec3(to_sun))
-                    .set("shadow_map", 1)
-                    .set("to_shadow", to_shadow_)
-                    .set("shadow_bias", 4 * frame.shadow_region.radius / shadow_side);
-                store_.draw_section(item, section);
-            }
+        } else if (shader == Shader::lit || shader == Shader::clay) {
+            unsigned features = MeshPass::cut_out | (shader == Shader::clay ? MeshPass::clay : MeshPass::textured);
+            if (shadowed && shader == Shader::lit) features |= MeshPass::shadowed;
+            meshes_.draw(frame.view, item, {"lit.frag", features, [&](const gl::Program& program) {
+                                                program.set("to_sun", glm::vec3(to_sun))
+                                                    .set("shadow_map", 1)
+                                                    .set("to_shadow", to_shadow_)
+                                                    .set("shadow_bias", 4 * frame.shadow_region.radius / shadow_side);
+                                            }});
         } else {
-            const bool is_shell = item.state.shader == Shader::shell;
-            (is_shell ? shell_ : wire_)
-                .use(item)
-                .set("projection", projection)
-                .set("lift", item.projection ? 0 : (is_shell ? 0.5 : 1.5) * frame.view.pixel_size(1));
-            store_.draw_mesh(item);
+            const double pixels = item.state.is_sunk                                   ? -4
+                                  : shader == Shader::shell || !item.state.transparent ? 0.5
+                                                                                       : 1.5;
+            const double lift = item.projection ? 0 : pixels * frame.view.pixel_slope();
+            meshes_.draw(frame.view, item,
+                         {shader == Shader::shell ? "shell.frag" : "wire.frag", 0,
+                          [&](const gl::Program& program) { program.set("lift", lift); }});
         }
     }
 
@@ -211,10 +184,8 @@ private:
         assert(!calls.empty());
         const gl::Target& mask = sized(mask_, frame.view.size(), GLenum{GL_R8}, false);
         clear(mask, 0);
-        for (const DrawCall& call : calls) {
-            cover_.use(call.item).set("projection", projection_of(call.item, frame.view));
-            store_.draw_mesh(call.item);
-        }
+        for (const DrawCall& call : calls)
+            meshes_.draw(frame.view, call.item, {"wire.frag", MeshPass::mask | MeshPass::cut_out});
 
         target.bind();
         apply(DrawState::blended(Shader::flat, DepthTest::always));
@@ -232,16 +203,9 @@ private:
     };
 
     GpuStore store_;
-    std::array<MeshProgram, 4> lit_{{{"lit.frag"},
-                                     {"lit.frag", textured},
-                                     {"lit.frag", "#define SHADOWED\n"},
-                                     {"lit.frag", "#define SHADOWED\n#define TEXTURED\n"}}};
-    std::array<gl::Program, 2> flat_{{{"flat.vert", "flat.frag"}, {"flat.vert", "flat.frag", textured}}};
-    MeshProgram clay_{"lit.frag", "#define CLAY\n"};
-    MeshProgram shell_{"shell.frag"};
-    MeshProgram wire_{"wire.frag"};
-    MeshProgram cover_{"wire.frag", "#define MASK\n"};
-    MeshProgram depth_{"depth.frag"};
+    MeshDrawer meshes_{store_};
+    OcclusionPass occlusion_{store_, meshes_};
+    std::array<gl::Program, 2> flat_{{{"flat.vert", "flat.frag"}, {"flat.vert", "flat.frag", "#define TEXTURED\n"}}};
     gl::Program outline_{"flat.vert", "outline.frag"};
     std::optional<gl::Target> multisampled_, shadow_map_, mask_;
     glm::mat4 to_shadow_{1};
@@ -273,9 +237,9 @@ bool Renderer::is_software() const {
                                [&](const char* mark) { return name.find(mark) != std::string::npos; });
 }
 
-RenderStats Renderer::draw(const Frame& frame, bool smooth) {
+RenderStats Renderer::draw(const Frame& frame, Polish polish) {
     const ProfileScope scope("OpenGL");
-    return passes_->draw(frame, smooth);
+    return passes_->draw(frame, polish);
 }
 
 unsigned Renderer::texture() const {

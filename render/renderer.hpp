@@ -51,6 +51,13 @@ struct RenderStats {
     std::size_t triangles = 0;
 };
 
+/// How much time is spent on a frame's looks.
+enum class Polish : std::uint8_t {
+    none,       ///< It gets ambient occlusion only if that of an earlier frame still suits it.
+    occlusion,  ///< It gets ambient occlusion, if it asks for that.
+    full,       ///< It gets 4x multisampling too.
+};
+
 /// Draws frames into a texture. It needs a current OpenGL 3.3 context for all of its life.
 class Renderer {
 public:
@@ -69,8 +76,7 @@ public:
     /// Returns about how many triangles a frame can have at an interactive frame rate.
     [[nodiscard]] std::size_t triangle_budget() const { return is_software() ? 300'000 : 20'000'000; }
 
-    /// `smooth` turns on 4x multisampling.
-    RenderStats draw(const Frame& frame, bool smooth);
+    RenderStats draw(const Frame& frame, Polish polish);
     /// Returns the texture of the last frame, which has its bottom row first.
     [[nodiscard]] unsigned texture() const;
     [[nodiscard]] Image read_picture() const;

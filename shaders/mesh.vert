@@ -31,10 +31,15 @@ mat3x4 blended_bones() {
 #endif
 
 uniform mat4 projection;
+// The eye as a homogeneous point. That of an orthographic view has a w of 0.
+uniform vec4 eye;
 // A depth bias: vertices move toward the eye by this fraction of their distance, to avoid z-fighting.
 uniform float lift;
+// With SECTION defined, points for which this plane equation is negative are cut away.
+uniform vec4 section;
 
 out vec3 place;
+out vec3 to_eye;
 out vec3 outward;
 out vec4 tint;
 out vec2 texel;
@@ -58,5 +63,9 @@ void main() {
     tint = instance_color;
 #endif
     texel = uv;
-    gl_Position = projection * vec4(place * (1.0 - lift), 1.0);
+    to_eye = eye.xyz - place * eye.w;
+    gl_Position = projection * vec4(place + to_eye * lift, 1.0);
+#ifdef SECTION
+    gl_ClipDistance[0] = dot(section, vec4(place, 1.0));
+#endif
 }

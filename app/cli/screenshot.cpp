@@ -1,5 +1,6 @@
 #include "app/cli/shared_options.hpp"
 #include "app/shell/application.hpp"
+#include "core/base/limits.hpp"
 #include "core/io/image_file.hpp"
 #include "core/io/output_guard.hpp"
 
@@ -12,8 +13,19 @@ public:
         options.path("TARGET", target_, "A scene or a model").required();
         options.path("-o,--output", output_, "The PNG file to write").required();
         options.size(window_.size);
-        options.flag("--ui", with_ui_, "Capture the whole window, not only the viewport");
+        options.flag("--ui", shot_.with_ui, "Capture the whole window, not only the viewport");
         options.number("--scale", window_.scale, 0.5, 4, "The scale of text and lines; 2 is 200%");
+        static constexpr std::array<std::string_view, 3> sides{"side", "top", "front"};
+        options.one_of("--view", sides, "An orthographic view, from +X, +Y or +Z", [this](std::size_t axis) {
+            shot_.side = Mat3(1)[static_cast<int>(axis)];
+            return Result<>();
+        });
+        options.optional(shot_.cut, [&](double& height) -> auto& {
+            return options.number("--cut", height, -limits::coordinate, limits::coordinate,
+                                  "Leave out all that is above this height, in metres");
+        });
+        options.flag("--x-ray", shot_.x_ray, "Make the models translucent, to show the colliders inside");
+        options.flag("--gaps", shot_.shows_gaps, "Tint where colliders and models differ");
         clip_.declare(options);
         declare_target_options(options, load_);
     }
@@ -29,7 +41,7 @@ public:
         HITLAB_TRY(scene, clip_.load_posed(target_, load_));
         const OutputGuard guard(inputs_of(scene, target_));
         HITLAB_CHECK(guard.check(output_));
-        HITLAB_TRY(picture, take_screenshot(std::move(scene), window_, with_ui_));
+        HITLAB_TRY(picture, take_screenshot(std::move(scene), window_, shot_));
         return guard.write(output_, png_bytes(picture));
     }
 
@@ -38,7 +50,7 @@ private:
     LoadOptions load_;
     ClipOptions clip_;
     WindowOptions window_;
-    bool with_ui_ = false;
+    ScreenshotOptions shot_;
 };
 
 }  // namespace

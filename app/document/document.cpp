@@ -114,6 +114,11 @@ void Document::show_time(double seconds) {
     ++pose_changes_;
 }
 
+void Document::isolate(std::span<const ObjectId> ids) {
+    stage_.isolate(ids);
+    ++pose_changes_;
+}
+
 Document::Step Document::apply(Step step) {
     if (step.notes) std::swap(*step.notes, stage_.notes());
     if (!step.edit.objects.empty() || !step.edit.removed.empty()) {

@@ -42,6 +42,8 @@ public:
     void show_pose(const Poses& poses);
     /// See Stage::show_time. The time is not an edit either.
     void show_time(double seconds);
+    /// See Stage::isolate. That is no edit either.
+    void isolate(std::span<const ObjectId> ids);
     void end_gesture() { in_gesture_ = false; }
 
     /// These return an empty string if there is nothing to undo or redo.

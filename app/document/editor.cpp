@@ -99,8 +99,7 @@ void Editor::show(Stage stage, const Path& path) {
     playback.reset();
     document.open(std::move(stage), path);
     const Scene& scene = document.scene();
-    viewpoint.camera = scene.camera.value_or(Camera{{3, 2.5, 8}});
-    if (!scene.camera) viewpoint.frame_selection(document);
+    viewpoint.open(document.stage());
     document.select(only_model_of(scene));
     title = path_text(path.filename());
     hit_log.clear();

@@ -41,7 +41,7 @@ public:
     /// Gives objects the colliders that `work` computes. Several jobs may run at once; each object gets the result of
     /// its latest request, whichever job ends first.
     void make_colliders(std::string label, std::span<const ObjectId> ids, ColliderWork work);
-    /// Gives objects the colliders that `changes` have, and records the swap for the timing overlay.
+    /// Gives objects the colliders that `changes` have, and records the swap for the timings.
     void swap_colliders(std::string label, const ObjectChanges& changes);
     /// Gives an object a collider of fitted, imported or hand-placed parts. Null or no parts removes its collider.
     void set_parts(std::string label, ObjectId id, ColliderPtr parts);

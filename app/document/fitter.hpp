@@ -4,7 +4,7 @@
 
 #include "app/document/edits.hpp"
 #include "core/fit/goal.hpp"
-#include "core/fit/handwork.hpp"
+#include "core/fit/hand/handwork.hpp"
 
 namespace hitlab {
 

@@ -33,7 +33,7 @@ Result<> HitLog::add(const Scene& scene, std::string_view query, const TimedQuer
                                                 : object.collider.description();
         if (hit.triangle != no_triangle) collider += fmt::format(", triangle {}", hit.triangle);
         rows.push_back({miss.click, miss.query, hit, object.name, collider, result.seconds,
-                        object.collider.shape->parts()[hit.part].name});
+                        object.collider.shape->parts()[hit.part].name, rows.size()});
         csv += hit_csv_row(miss.click, object.name, hit);
     }
     if (rows.empty()) rows.push_back(miss);

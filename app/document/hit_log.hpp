@@ -19,6 +19,8 @@ public:
         double seconds = 0;
         /// The name of the part that was hit, if it has one.
         std::string part;
+        /// The hit's place among those of its click, from 0.
+        std::size_t rank = 0;
     };
 
     /// Also appends all later hits to this file, in the CSV format of `hitlab cast`.
@@ -35,7 +37,7 @@ public:
     /// Returns the rows, newest click first.
     [[nodiscard]] const std::deque<Row>& rows() const { return rows_; }
 
-    /// The latest cast, logged or not, for the timing overlay.
+    /// The latest cast, logged or not, for the timings.
     std::optional<TimedQuery> last_query;
 
 private:

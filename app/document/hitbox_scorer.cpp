@@ -23,9 +23,7 @@ void HitboxScorer::update(Jobs& jobs, const Question& question, int clip, const 
     const ClipTime at = frame.value_or(ClipTime{});
     frame_.ask(jobs, "Scoring the frame", asked_if(frame.has_value(), std::pair(question, at)), true, [&] {
         return [question, at](Progress& /*progress*/) {
-            Frame found;
-            found.score = score_frame(*question.physique, *question.collider, at, {.lines = 20'000}, &found.flaws);
-            return found;
+            return score_frame(*question.physique, *question.collider, at, {.lines = 20'000});
         };
     });
 }

@@ -16,10 +16,6 @@ public:
 
         bool operator==(const Question&) const = default;
     };
-    struct Frame {
-        Score score;
-        std::vector<Flaw> flaws;
-    };
 
     /// Call it every frame. While `is_changing`, as during a drag, only `frame` is scored. `frame` may be empty.
     void update(Jobs& jobs, const Question& question, int clip, const std::optional<ClipTime>& frame, bool is_changing);
@@ -28,12 +24,14 @@ public:
 
     [[nodiscard]] const Result<HitboxScore>* overall() const { return overall_.current().get(); }
     [[nodiscard]] const std::vector<FrameScore>* along_clip() const { return chart_.current().get(); }
-    [[nodiscard]] const Frame* frame() const { return frame_.current().get(); }
+
+    /// Returns the score of the frame that was last scored, which may be out of date, or null.
+    [[nodiscard]] const Score* frame() const { return frame_.latest().get(); }
 
 private:
     BackgroundAnswer<Question, Result<HitboxScore>> overall_;
     BackgroundAnswer<std::pair<Question, int>, std::vector<FrameScore>> chart_;
-    BackgroundAnswer<std::pair<Question, ClipTime>, Frame, WhenOutdated::finish> frame_;
+    BackgroundAnswer<std::pair<Question, ClipTime>, Score, WhenOutdated::finish> frame_;
 };
 
 }  // namespace hitlab

@@ -175,14 +175,14 @@ void Robots::keep_graded() {
     });
 }
 
-void Robots::fit() {
+void Robots::fit(const std::function<bool(ObjectId)>& is_kept) {
     assert(robot());
     std::vector<ObjectId> ids;
     std::vector<int> links;
     for (int link = 0; link < robot()->link_count(); ++link) {
         const bool is_fitted =
             robot()->links[link].visual || (options.is_of_spheres() && robot()->links[link].collision);
-        if (object_of(link) == no_object || !is_fitted) continue;
+        if (object_of(link) == no_object || !is_fitted || (is_kept && is_kept(object_of(link)))) continue;
         ids.push_back(object_of(link));
         links.push_back(link);
     }

@@ -16,6 +16,7 @@ constexpr std::array size_fields{std::pair{"left_width", &Settings::left_width},
                                  std::pair{"tall_bottom_height", &Settings::tall_bottom_height},
                                  std::pair{"inspector_height", &Settings::inspector_height}};
 constexpr std::array switch_fields{std::pair{"grid", &Settings::grid}, std::pair{"shadows", &Settings::shadows},
+                                   std::pair{"occlusion", &Settings::occlusion},
                                    std::pair{"timings", &Settings::timings},
                                    std::pair{"panels_by_need", &Settings::panels_by_need}};
 

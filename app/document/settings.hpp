@@ -18,6 +18,7 @@ struct Settings {
     ColliderStyle colliders = ColliderStyle::shells;
     bool grid = true;
     bool shadows = true;
+    bool occlusion = true;
     bool timings = true;
     std::vector<Path> recent_files;
     /// The Godot that the user has located, or empty. --godot and the variable GODOT take precedence.

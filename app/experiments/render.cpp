@@ -33,7 +33,7 @@ public:
 
     [[nodiscard]] const Stage& stage() const { return stage_; }
     void draw() {
-        renderer_.draw(sort_and_batch(paint()), false);
+        renderer_.draw(sort_and_batch(paint()), Polish::none);
         Renderer::wait_for_gpu();
         renderer_.gpu_passes();
     }

@@ -7,6 +7,7 @@
 #include "core/io/json.hpp"
 #include "core/io/models/godot/project.hpp"
 #include "core/io/process.hpp"
+#include "core/view/pick/framing.hpp"
 
 namespace hitlab {
 namespace {
@@ -27,13 +28,18 @@ void write_ui_map(const Path& path, Workbench& workbench, bool at_rest, std::siz
     for (const ObjectId id : document.selection()) selection.push_back(document.scene()[id].name);
     std::vector<std::string> tools, jobs;
     for (const ToolPtr& tool : workbench.tools()) tools.emplace_back(tool->name());
+    std::vector<Json> labels;
+    for (const auto& [text, area] : workbench.viewport().labels())
+        labels.push_back(Json::object({{"text", text}, {"min", Vec2(area.min)}, {"max", Vec2(area.max)}}));
     for (const Jobs::Job& job : workbench.editor().jobs.all()) jobs.push_back(job.label);
     const View& view = workbench.viewport().frame().view;
     const Json state = Json::document(
         {{"at_rest", at_rest},
          {"marks", marks},
          {"viewport", Vec2(view.size())},
-         {"eye", view.eye()},
+         {"eye", view.camera().position},
+         {"orthographic", view.camera().is_orthographic},
+         {"labels", Json::list(labels)},
          {"target", view.camera().target},
          {"selection", Json::array(selection)},
          {"objects", document.scene().size()},
@@ -126,7 +132,8 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
     return {};
 }
 
-Result<Image> take_screenshot(Scene scene, WindowOptions options, bool with_ui) {
+Result<Image> take_screenshot(Scene scene, WindowOptions options, const ScreenshotOptions& shot) {
+    const bool with_ui = shot.with_ui;
     options.offscreen = true;
     HITLAB_TRY(window, Window::open(options));
     Profiler::enable(true);
@@ -136,6 +143,17 @@ Result<Image> take_screenshot(Scene scene, WindowOptions options, bool with_ui) 
     if (with_ui) workbench.frame({}, false);
     if (!with_ui) editor.viewpoint.aspect = static_cast<double>(options.size.x) / options.size.y;
     editor.show(Stage(std::move(scene)));
+    Viewpoint& viewpoint = editor.viewpoint;
+    viewpoint.section_bounds = main_bounds(editor.document.stage());
+    viewpoint.x_ray = shot.x_ray;
+    if (shot.shows_gaps) viewpoint.tint = Viewpoint::Tint::gaps;
+    if (shot.cut) viewpoint.section = Plane{upward, *shot.cut};
+    if (shot.side) {
+        viewpoint.camera.view_from(*shot.side);
+        Aabb kept = viewpoint.section_bounds;
+        kept.max.y = std::max(std::min(kept.max.y, shot.cut.value_or(infinity)), kept.min.y);
+        viewpoint.frame(kept);
+    }
     if (!with_ui) return workbench.viewport_picture();
     for (int frame = 0; frame < 20; ++frame) {
         const double delay = workbench.frame({}, false);

@@ -17,8 +17,18 @@ struct StartOptions {
 /// Runs the window until the user quits.
 Result<> run_workbench(Window& window, const StartOptions& options);
 
-/// Renders the viewport, or the whole window. It needs no display.
-Result<Image> take_screenshot(Scene scene, WindowOptions options, bool with_ui);
+struct ScreenshotOptions {
+    /// Whether the picture is of the whole window, and not only the viewport.
+    bool with_ui = false;
+    /// If set, the view is orthographic, from this side.
+    std::optional<Vec3> side;
+    /// All above this height is cut away.
+    std::optional<double> cut;
+    bool x_ray = false, shows_gaps = false;
+};
+
+/// It needs no display.
+Result<Image> take_screenshot(Scene scene, WindowOptions options, const ScreenshotOptions& shot);
 
 /// The mean cost of a frame.
 struct FrameCost {

@@ -6,9 +6,9 @@ namespace hitlab {
 
 void draw_hit_log(const HitLog& log, Document& document) {
     const auto& rows = log.rows();
-    if (rows.empty()) return ui::note("What each click of the Cast tool hits is listed here.");
     if (!ui::begin_table("hits", {{"Click", 30},
                                   {"Query", 72},
+                                  {" Hit", 22},
                                   {"Object", 0},
                                   {" Distance", 60},
                                   {"Point, m", 165},
@@ -20,11 +20,12 @@ void draw_hit_log(const HitLog& log, Document& document) {
         ImGui::TableNextRow();
         ImGui::TableNextColumn();
         const ObjectId object = row.hit ? row.hit->object : no_object;
-        if (ui::selectable(std::to_string(row.click), document.is_selected(object),
+        if (ui::selectable(std::to_string(row.click + 1), document.is_selected(object),
                            ImGuiSelectableFlags_SpanAllColumns))
             document.select({object});
         ui::expose(fmt::format("hit {}", index));
         ui::cell(row.query, palette::muted);
+        ui::cell_right(row.hit ? std::to_string(row.rank + 1) : "");
         ui::cell(row.hit ? row.object : "no hit", row.hit ? palette::text : palette::muted);
         if (!row.part.empty()) {
             ImGui::SameLine();

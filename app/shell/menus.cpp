@@ -1,6 +1,7 @@
 #include "app/shell/menus.hpp"
 
 #include "app/shell/panels.hpp"
+#include "app/shell/view_bar.hpp"
 #include "app/shell/window.hpp"
 #include "app/tools/fit/exchange.hpp"
 #include "app/ui/widgets.hpp"
@@ -26,12 +27,17 @@ std::string sample_title(const Path& path) {
     return title;
 }
 
-bool begin_dialog(const char* title, bool opens, double width) {
-    if (opens) ImGui::OpenPopup(title);
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
-    ImGui::SetNextWindowSize({ui::px(width), 0});
-    return ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+/// Null `objects` mean the whole scene.
+Action export_menu(const Context& context, const char* title, bool is_enabled, const std::vector<ObjectId>* objects) {
+    Action menu{.label = title, .enabled = is_enabled};
+    for (const ExportFormat& format : export_formats()) {
+        if (!format.takes_scenes()) continue;
+        menu.submenu.push_back({std::string(format.title), format.extension.data(), {}, [&context, objects, &format] {
+                                    ask_to_export_objects(context, objects ? *objects : std::vector<ObjectId>(),
+                                                          format);
+                                }});
+    }
+    return menu;
 }
 
 }  // namespace
@@ -63,7 +69,7 @@ void Menus::save(Context& context, bool ask_for_name, const std::function<void()
                       write);
 }
 
-std::vector<Menus::Action> Menus::open_actions(const std::vector<Path>& paths, bool are_samples) {
+std::vector<Action> Menus::open_actions(const std::vector<Path>& paths, bool are_samples) {
     std::vector<Action> actions;
     for (const Path& path : paths) {
         const auto open = [&editor = editor_, path, are_samples] { editor.open({path}, {}, are_samples); };
@@ -73,7 +79,7 @@ std::vector<Menus::Action> Menus::open_actions(const std::vector<Path>& paths, b
     return actions;
 }
 
-std::vector<Menus::Action> Menus::godot_actions(Context& context) {
+std::vector<Action> Menus::godot_actions(Context& context) {
     Editor& editor = editor_;
     const auto install = [&] {
         if (const Path project = editor.godot.project(); !project.empty()) context.files.set_folder(project);
@@ -89,7 +95,7 @@ std::vector<Menus::Action> Menus::godot_actions(Context& context) {
     return {{.label = "Install the add-on…", .run = install}, {.label = "Locate Godot…", .run = locate}};
 }
 
-std::vector<Menus::Action> Menus::file_actions(Context& context) {
+std::vector<Action> Menus::file_actions(Context& context) {
     Editor& editor = editor_;
     const auto open = [&editor, &files = context.files] {
         files.ask({"Open a scene or a model", target_extensions(), {}},
@@ -119,7 +125,8 @@ std::vector<Menus::Action> Menus::file_actions(Context& context) {
         {},
         {"Save", "Ctrl+S", {'s', true}, [&] { save(context, false); }},
         {"Save as…", "Ctrl+Shift+S", {'s', true, true}, [&] { save(context, true); }},
-        {.draw = [&] { scene_export_menus(context); }},
+        export_menu(context, "Export scene", context.scene().size() > 0, nullptr),
+        export_menu(context, "Export selection", !context.document.selection().empty(), &context.document.selection()),
         {.label = "Godot", .submenu = godot_actions(context)},
         {"Save screenshot…", "F12", {keys::f12}, screenshot},
         {},
@@ -127,7 +134,7 @@ std::vector<Menus::Action> Menus::file_actions(Context& context) {
     };
 }
 
-std::vector<Menus::Action> Menus::edit_actions(Context& context) {
+std::vector<Action> Menus::edit_actions(Context& context) {
     Edits& edits = context.edits;
     Document& document = context.document;
     const bool any = document.active() != no_object;
@@ -153,66 +160,60 @@ std::vector<Menus::Action> Menus::edit_actions(Context& context) {
     };
 }
 
-std::vector<Menus::Action> Menus::view_actions(Context& context, Viewport& viewport) {
-    Settings& settings = editor_.settings;
-    const auto option = [](const char* label, const char* shortcut, int key, bool& value) {
-        return Action{label, shortcut, {key}, [&value] { value = !value; }, true, value};
-    };
-    return {
-        {"Frame selection", "F", {'f'}, [&] { context.viewpoint.frame_selection(context.document); }},
-        {},
-        option("Grid", "G", 'g', settings.grid),
-        option("Shadows", nullptr, 0, settings.shadows),
-        option("Normals of the selection", "N", 'n', viewport.show_normals),
-        option("Cost of each pixel's ray", "C", 'c', viewport.show_cost),
-        option("Timings", "T", 't', settings.timings),
-        option("Size side panels by need", nullptr, 0, settings.panels_by_need),
-    };
+std::vector<Action> Menus::help_actions() {
+    return {{"Manual", "Shift+F1", {keys::f1, false, true}, [this] { manual_.open(manual_folder()); }},
+            {"Controls", "F1", {keys::f1}, [this] { helping_ = true; }},
+            {"Search commands", "F3", {keys::f3}, [this] { search_.open(); }},
+            {},
+            {.label = "About hitlab", .run = [this] { introducing_ = true; }}};
 }
 
-void Menus::draw_actions(const std::vector<Action>& actions) {
-    for (const Action& action : actions) {
-        if (action.draw) {
-            action.draw();
-        } else if (action.label.empty()) {
-            ImGui::Separator();
-        } else if (action.run) {
-            if (ui::menu_item(action.label, action.shortcut, action.checked, action.enabled)) action.run();
-        } else if (ui::begin_menu(action.label.c_str(), action.enabled)) {
-            draw_actions(action.submenu);
-            ImGui::EndMenu();
-        }
-    }
-}
-
-float Menus::draw(Context& context, Viewport& viewport) {
+float Menus::draw(Context& context, Viewport& viewport, std::vector<Action> tools,
+                  std::span<const SearchedPanel> panels) {
     const std::vector<Action> menus{
         {.label = "File", .submenu = file_actions(context)},
         {.label = "Edit", .submenu = edit_actions(context)},
-        {.label = "View", .submenu = view_actions(context, viewport)},
+        {.label = "View", .submenu = view_actions(context, editor_.settings, viewport)},
+        {.label = "Tools", .submenu = std::move(tools)},
         {.label = "Samples", .enabled = !samples_.empty(), .submenu = open_actions(samples_, true)},
-        {.label = "Help", .submenu = {{"Controls", "F1", {keys::f1}, [this] { helping_ = true; }}}},
+        {.label = "Help", .submenu = help_actions()},
     };
+    // Keys are not shortcuts during a drag or while flying.
+    if (!ImGui::IsAnyMouseDown()) run_shortcuts(context, menus);
     float height = 0;
     if (ImGui::BeginMainMenuBar()) {
         height = ImGui::GetWindowHeight();
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ui::px(12), ui::px(7)});
         draw_actions(menus);
         ImGui::PopStyleVar();
+        search_.draw(context, menus, panels);
         ImGui::EndMainMenuBar();
-    }
-    // Keys are not shortcuts during a drag or while flying.
-    for (const Action& menu : menus) {
-        for (const Action& action : menu.submenu) {
-            if (action.shortcut && action.enabled && context.pressed(action.key) && !ImGui::IsAnyMouseDown())
-                action.run();
-        }
     }
     return height;
 }
 
+void Menus::draw_help_dialogs(const Context& context) {
+    const auto end_dialog = [] {
+        if (ui::button("Close", {}, ui::Emphasis::chosen, -1) || ui::Theme::current().escape_pressed)
+            ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+    };
+    if (ui::begin_dialog("Controls", std::exchange(helping_, false), 460)) {
+        draw_help();
+        end_dialog();
+    }
+    if (ui::begin_dialog("About hitlab", std::exchange(introducing_, false), 400)) {
+        ui::strong("hitlab " HITLAB_VERSION);
+        ui::note("A workbench for hit detection: casts, colliders, throws, measurements and level checks. MIT licence.",
+                 palette::text);
+        ui::note("Drawn by " + context.renderer.device_name());
+        end_dialog();
+    }
+    manual_.draw();
+}
+
 void Menus::draw_leaving_dialog(Context& context) {
-    if (!begin_dialog("Unsaved changes", std::exchange(asking_, false), 360)) return;
+    if (!ui::begin_dialog("Unsaved changes", std::exchange(asking_, false), 360)) return;
     ui::note(fmt::format("Save the changes to {} first?", editor_.title.empty() ? "this scene" : editor_.title),
              palette::text);
     int answer = 0;
@@ -229,7 +230,7 @@ void Menus::draw_leaving_dialog(Context& context) {
 }
 
 void Menus::draw_conflict_dialog(Context& context) {
-    if (!begin_dialog("The file has changed", std::exchange(has_new_conflict_, false), 400)) return;
+    if (!ui::begin_dialog("The file has changed", std::exchange(has_new_conflict_, false), 400)) return;
     ui::note(fmt::format("Another program has changed {} since you opened or saved it. If you replace it, that version "
                          "is kept beside it as a .bak file.",
                          path_text(contested_.filename())),
@@ -245,7 +246,7 @@ void Menus::draw_conflict_dialog(Context& context) {
 void Menus::draw_write_back_dialog() {
     constexpr const char* title = "Write colliders back";
     std::optional<GodotLink::Plan>& plan = editor_.godot.question;
-    if (!plan || !begin_dialog(title, !ImGui::IsPopupOpen(title), 440)) return;
+    if (!plan || !ui::begin_dialog(title, !ImGui::IsPopupOpen(title), 440)) return;
     ui::note(fmt::format("Change these nodes in {}? The rest of the file stays as it is.",
                          path_text(plan->source.path.filename())),
              palette::text);
@@ -268,7 +269,7 @@ void Menus::draw_dialogs(Context& context) {
     draw_leaving_dialog(context);
     draw_conflict_dialog(context);
     draw_write_back_dialog();
-    if (begin_dialog("Unsaved work was found", std::exchange(offering_, false), 380)) {
+    if (ui::begin_dialog("Unsaved work was found", std::exchange(offering_, false), 380)) {
         ui::note(fmt::format("hitlab ended without saving the changes to {}.",
                              lost_->origin().title.empty() ? "a new scene" : lost_->origin().title),
                  palette::text);
@@ -283,12 +284,8 @@ void Menus::draw_dialogs(Context& context) {
         }
         ImGui::EndPopup();
     }
-    if (begin_dialog("Controls", std::exchange(helping_, false), 440)) {
-        draw_help();
-        if (ui::button("Close", {}, ui::Emphasis::chosen, -1) || escaped) ImGui::CloseCurrentPopup();
-        ImGui::EndPopup();
-    }
-    context.files.draw();
+    draw_help_dialogs(context);
+    context.files.draw(sample_model().parent_path().parent_path(), editor_.settings.recent_files);
 }
 
 }  // namespace hitlab

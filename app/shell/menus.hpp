@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/document/editor.hpp"
+#include "app/shell/commands.hpp"
+#include "app/shell/manual.hpp"
 #include "app/shell/samples.hpp"
 #include "app/shell/viewport.hpp"
 
@@ -13,8 +15,8 @@ public:
     Menus(const Menus&) = delete;
     Menus& operator=(const Menus&) = delete;
 
-    /// Returns the bar's height.
-    float draw(Context& context, Viewport& viewport);
+    /// Returns the bar's height. `tools` are the items of the Tools menu, and the search also looks into `panels`.
+    float draw(Context& context, Viewport& viewport, std::vector<Action> tools, std::span<const SearchedPanel> panels);
     /// Call it last in a frame. ImGui 1.86 aborts if a tooltip or any other window appears after a dialog in the frame
     /// that opens it.
     void draw_dialogs(Context& context);
@@ -37,29 +39,16 @@ public:
     bool wants_quit = false;
 
 private:
-    /// A menu item. An item without a label is a separator.
-    struct Action {
-        std::string label;
-        const char* shortcut = nullptr;
-        KeyPress key;
-        std::function<void()> run;
-        bool enabled = true;
-        bool checked = false;
-        std::vector<Action> submenu;
-        /// If set, this draws custom items and the other members are ignored.
-        std::function<void()> draw;
-    };
-
     std::vector<Action> file_actions(Context& context);
     std::vector<Action> godot_actions(Context& context);
     std::vector<Action> open_actions(const std::vector<Path>& paths, bool are_samples);
     static std::vector<Action> edit_actions(Context& context);
-    std::vector<Action> view_actions(Context& context, Viewport& viewport);
-    static void draw_actions(const std::vector<Action>& actions);
+    std::vector<Action> help_actions();
     void save(Context& context, bool ask_for_name, const std::function<void()>& then = {});
     void draw_leaving_dialog(Context& context);
     void draw_conflict_dialog(Context& context);
     void draw_write_back_dialog();
+    void draw_help_dialogs(const Context& context);
 
     Editor& editor_;
     std::function<void(const Path&)> open_folder_;
@@ -69,7 +58,9 @@ private:
     /// The file that another program changed before a save, and the callback that overwrites it.
     Path contested_;
     std::function<void()> replace_contested_;
-    bool has_new_conflict_ = false, asking_ = false, helping_ = false, offering_ = false;
+    bool has_new_conflict_ = false, asking_ = false, helping_ = false, introducing_ = false, offering_ = false;
+    CommandSearch search_;
+    ManualDialog manual_;
 };
 
 }  // namespace hitlab

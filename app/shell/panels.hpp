@@ -13,6 +13,7 @@
 #include "app/shell/menus.hpp"
 #include "app/shell/viewport.hpp"
 #include "app/shell/window.hpp"
+#include "app/tools/fit/part_editor.hpp"
 #include "app/tools/tool.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/profiler.hpp"
@@ -24,32 +25,67 @@ namespace hitlab {
 
 class Viewport;
 
+/// Lists the objects, and below each the parts of its collider and the groups of its model.
 class HierarchyPanel {
 public:
-    explicit HierarchyPanel(Models& models) : models_(models) {}
+    /// `edit_parts` switches to the tool that edits the active object's parts.
+    HierarchyPanel(Models& models, PartEditor& parts, std::function<void()> edit_parts)
+        : models_(models), parts_(parts), edit_parts_(std::move(edit_parts)) {}
 
-    void draw(Context& context);
+    /// With `shows_parts`, the active object is expanded.
+    void draw(Context& context, bool shows_parts);
 
 private:
     struct Row {
+        enum class Kind : std::uint8_t { object, part, group };
+
         ObjectId id;
         int depth;
-        int group = -1;  ///< An index into the model's groups, or -1 for the object itself.
+        Kind kind = Kind::object;
+        /// An index into the collider's parts, or the model's groups.
+        std::size_t index = 0;
     };
 
-    void refresh(const Context& context);
+    void refresh(const Context& context, bool shows_parts);
     void add_rows(const Scene& scene, ObjectId id, int depth);
     void draw_row(Context& context, std::size_t index);
+    void draw_object(Context& context, std::size_t index);
+    void draw_part(Context& context, const Row& row);
+    void draw_group(Context& context, const Row& row);
     void click_row(Context& context, std::size_t index) const;
 
     Models& models_;
+    PartEditor& parts_;
+    std::function<void()> edit_parts_;
     std::vector<Row> rows_;
     std::unordered_set<ObjectId> expanded_;
     std::string search_;
     std::uint64_t generation_ = 0, revision_ = 0;
-    ObjectId revealed_ = no_object;
+    /// The object and the parts that were last brought into view.
+    ObjectId revealed_ = no_object, expanded_for_parts_ = no_object;
+    std::set<std::size_t> revealed_parts_;
     bool stale_ = true;
     std::optional<std::size_t> scroll_to_;
+};
+
+/// The dock below the viewport. It is only a row of buttons until one of its pages is opened.
+class BottomDock {
+public:
+    struct Page {
+        std::string title;
+        ui::Content content;
+        bool is_tall = false;
+        /// It is shown after the title, as the number of rows is.
+        std::string remark;
+    };
+
+    void open(std::string title) { open_ = std::move(title); }
+    [[nodiscard]] bool is_open(std::string_view title) const { return open_ == title; }
+    /// Takes the dock's room from `area`, and returns what draws it there. A page that is not listed takes no room.
+    ui::Content lay_out(Context& context, Rect& area, Settings& settings, std::vector<Page> pages);
+
+private:
+    std::string open_;
 };
 
 class SpawnerPanel {
@@ -121,9 +157,6 @@ void draw_notices(Context& context);
 /// Draws the list of controls that F1 opens.
 void draw_help();
 
-/// Swaps the colliders of objects, and chooses how colliders are drawn.
-void draw_collider_panel(Context& context, Fitter& fitter, ColliderStyle& style);
-
 /// Runs the experiments in the background, and shows what each last found.
 class ExperimentsPanel {
 public:
@@ -164,7 +197,8 @@ private:
     double summarized_at_ = -infinity;
 };
 
-/// The column on the right: the tool's panel above the object's. They share its height by what each has to show.
+/// The column on the right: the tool's panel above the object's. They share its height by what each has to show. A
+/// tool that edits colliders has its controls in the object's panel, which then fills the column.
 class SidePanels {
 public:
     /// `object_panel` returns the height that its content needs, in ImGui's units.
@@ -183,15 +217,13 @@ private:
 /// Returns the CPU time of a frame, without the time in OpenGL and the wait for the display.
 double own_cpu_seconds(const std::vector<ProfileEvent>& events);
 
-/// Shows the cost of frames and queries in a corner of the viewport.
-class TimingOverlay {
+/// Shows the cost of frames and queries below the hierarchy.
+class TimingsPanel {
 public:
     /// Records the scopes of a frame in which the viewport was redrawn.
     void add_frame(const std::vector<ProfileEvent>& events, const std::vector<GpuPass>& passes);
     /// Draws into the current ImGui window.
     void draw(Context& context, const RenderStats& stats, const Playback& playback, const HitLog& hit_log);
-    /// Draws only the overlay's first line.
-    void draw_frame_time(const Context& context) const;
 
 private:
     /// Seconds per ray, now and with the colliders from before the last swap.

@@ -34,6 +34,12 @@ Path sample_model() {
     return asset_folder() / "models/kettle.obj";
 }
 
+Path manual_folder() {
+    const Path installed = asset_folder().parent_path() / "doc/hitlab";
+    std::error_code ignored;
+    return exists(installed / "README.md", ignored) ? installed : asset_folder().parent_path();
+}
+
 Path program_icon() {
     return asset_folder() / "desktop/hitlab.png";
 }

@@ -12,5 +12,7 @@ Path first_sample();
 /// Returns the model that experiments use by default.
 Path sample_model();
 Path program_icon();
+/// Returns the folder of README.md, which has the rest of the manual in docs/.
+Path manual_folder();
 
 }  // namespace hitlab

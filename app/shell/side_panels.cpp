@@ -1,6 +1,5 @@
 #include "app/shell/panels.hpp"
 #include "app/shell/viewport.hpp"
-#include "app/tools/fit/collider_picker.hpp"
 #include "app/ui/theme.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
@@ -8,8 +7,7 @@
 namespace hitlab {
 
 double SidePanels::object_height(const Settings& settings, double total, bool has_selection) const {
-    // The object panel shrinks to its tabs and two rows if it has no object to show, or if the tool has taken over its
-    // first tab.
+    // The object panel shrinks to its tabs and two rows if it has no object to show.
     constexpr double tabs_and_two_rows = 90;
     const double preferred = settings.inspector_height;
     double min_height = preferred;
@@ -18,13 +16,13 @@ double SidePanels::object_height(const Settings& settings, double total, bool ha
         min_height = std::min(preferred, std::max(object_need_, tabs_and_two_rows));
         max_height = std::max(preferred, max_object_need_);
     }
-    if (tool_->picks_colliders() || (settings.panels_by_need && !has_selection))
-        min_height = std::min(preferred, tabs_and_two_rows);
+    if (settings.panels_by_need && !has_selection) min_height = std::min(preferred, tabs_and_two_rows);
     return std::clamp(total - tool_need_, min_height, max_height);
 }
 
 void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect area,
                       const std::function<float()>& object_panel) {
+    if (tool.edits_colliders()) return ui::pane("Object", area, {10, 6}, ui::panel_color, object_panel);
     // The margin below the last row is the rest of the pane's padding, and the splitter.
     constexpr double margin = 8;
     if (std::exchange(tool_, &tool) != &tool) tool_need_ = max_object_need_ = 0;
@@ -40,7 +38,7 @@ void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect are
 
     const glm::vec2 mouse(ImGui::GetMousePos().x, ImGui::GetMousePos().y);
     ui::pane(tool.name(), area, {10, 8}, ui::panel_color, [&] {
-        tool.panel(context);
+        ui::searchable(tool.name(), [&] { tool.panel(context); });
         // A button in the object panel may shorten the tool's panel, and must not then move from under the mouse.
         const double need = ImGui::GetCursorPosY() / ui::px(1) + margin;
         tool_need_ = below.overlaps({mouse, mouse}) ? std::max(tool_need_, need) : need;
@@ -50,47 +48,18 @@ void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect are
     if (object_height(settings, total, has_selection) != shown) context.redraw_in(0);
 }
 
-void draw_collider_panel(Context& context, Fitter& fitter, ColliderStyle& style) {
-    const Document& document = context.document;
-    const Scene& scene = context.scene();
-    const ObjectId active = document.active();
-    pick_scope(fitter.scope);
-    if (fitter.scope == FitScope::everything) {
-        ui::text(fmt::format("For all {}:", counted(scene.size(), "object")), palette::muted);
-    } else if (active == no_object) {
-        ui::text("Click an object to select it.", palette::muted);
-    } else {
-        const Object& object = scene[active];
-        const std::size_t others = document.selection().size() - 1;
-        const std::string size = object.collider.shape ? ", " + format_bytes(object.collider.shape->bytes()) : "";
-        ui::figure(others > 0 ? fmt::format("{} and {} more", object.name, with_commas(others)) : object.name,
-                   object.model || object.collider.shape ? object.collider.description() + size : "a group");
-    }
-
-    if (const std::optional<ColliderChoice> picked = pick_collider(document, fitter)) {
-        // A choice in this panel does not change the Fit tool's settings.
-        const FitOptions options = fitter.options;
-        picked->apply_to(fitter.options);
-        fitter.fit(fitter.scope);
-        fitter.options = options;
-    }
-
-    ImGui::Separator();
-    ui::choice(style, {{"Hidden", "Do not draw colliders."},
-                       {"Wireframe", "Draw their edges."},
-                       {"Shells", "Draw their edges and a tinted surface."}});
-    const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
-    draw_shape_legend();
-    const char* const trigger = "trigger (dashed)";
-    if (ImGui::GetItemRectMax().x + ui::px(21) + ImGui::CalcTextSize(trigger).x <= right) ImGui::SameLine(0, ui::px(9));
-    ui::swatch(palette::trigger);
-    ui::text(trigger, palette::muted);
-}
-
 void draw_playback_buttons(Context& context, Playback& playback) {
     const float width = ui::px(56);
     const float gap = ui::px(4);
-    ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - 3 * width - 2 * gap);
+    // Reset comes first, so that the others stay in place when it appears.
+    const float buttons = playback.simulation() ? 3 : 2;
+    ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - buttons * (width + gap) + gap);
+    if (playback.simulation()) {
+        if (ui::button("Reset", "Return all objects to their start. Editing an object does that too.",
+                       ui::Emphasis::plain, width))
+            playback.reset();
+        ImGui::SameLine(0, gap);
+    }
     const bool pressed = ui::button(playback.is_playing() ? "Pause##bodies" : "Play",
                                     "Drop the objects as rigid bodies, with their present colliders. Key P",
                                     playback.simulation() ? ui::Emphasis::chosen : ui::Emphasis::plain, width);
@@ -98,10 +67,6 @@ void draw_playback_buttons(Context& context, Playback& playback) {
     ImGui::SameLine(0, gap);
     if (ui::button("Step", "Advance the simulation by 1/120 s.", ui::Emphasis::plain, width) && playback.start())
         playback.step();
-    ImGui::SameLine(0, gap);
-    if (ui::button("Reset", "Return all objects to their start. Editing an object does that too.",
-                   ui::enabled_if(playback.simulation()), width))
-        playback.reset();
     if (playback.is_playing()) context.redraw_in(1.0 / 120);
 }
 

@@ -64,16 +64,20 @@ void draw_help() {
                     {"Fly", "Hold the right button, with W A S D and Q E"},
                     {"Pan", "Middle-drag"},
                     {"Zoom", "Wheel"},
-                    {"Frame the selection, or all", "F"}});
-    list("Tools", {{"Choose a tool", "Its number in the strip"},
+                    {"Frame the selection, or everything", "F, Home"},
+                    {"Top, front, side", "Click the axes, or numpad 7, 1, 3"},
+                    {"Cut the roof off", "Alt+R"},
+                    {"Isolate, X-ray, gaps", "/, Alt+Z, Alt+G"}});
+    list("Tools", {{"Choose a tool", "1 to 8"},
+                   {"Find any command", "F3"},
                    {"Walk, jump", "W A S D and Space, with the Walk tool"},
                    {"Use it", "Click"},
                    {"Cast through the crosshair", "Space"},
                    {"Play or pause rigid bodies", "P"},
                    {"Play or pause a clip, and step", "K, comma and period"},
-                   {"Drag a point off surfaces", "Shift"},
+                   {"Drag without snapping to surfaces", "Shift"},
                    {"Move, rotate, scale", "W, E, R"},
-                   {"Toggle snapping", "Ctrl"},
+                   {"Drag in even steps", "Ctrl"},
                    {"Select nothing", "Esc"}});
     list("Panels", {{"Change a number", "Drag it, or double-click and type"}, {"Re-parent", "Drag in the hierarchy"}});
 }

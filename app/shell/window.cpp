@@ -13,7 +13,8 @@ namespace hitlab {
 namespace {
 
 static_assert(keys::escape == SDLK_ESCAPE && keys::erase == SDLK_DELETE && keys::f1 == SDLK_F1 &&
-              keys::f12 == SDLK_F12 && keys::pause == SDLK_PAUSE);
+              keys::f12 == SDLK_F12 && keys::pause == SDLK_PAUSE && keys::home == SDLK_HOME &&
+              keys::keypad(1) == SDLK_KP_1);
 
 /// Whether the system can draw without a display. Other systems use a hidden window.
 #ifdef __linux__
@@ -79,6 +80,9 @@ void allow_input_method(bool is_allowed) {
 /// keys on a US keyboard. The top row is always digits, also where they need Shift, as on a French one.
 SDL_Keycode shortcut_key(const SDL_Keysym& key) {
     if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_9) return '1' + (key.scancode - SDL_SCANCODE_1);
+    // These are Blender's keys for framing and isolating.
+    if (key.sym == SDLK_KP_PERIOD) return 'f';
+    if (key.sym == SDLK_KP_DIVIDE) return '/';
     if (key.scancode < SDL_SCANCODE_A || key.scancode > SDL_SCANCODE_Z) return key.sym;
     const SDL_Keycode latin = 'a' + (key.scancode - SDL_SCANCODE_A);
     return SDL_GetScancodeFromKey(latin) == SDL_SCANCODE_UNKNOWN ? latin : key.sym;
@@ -208,7 +212,8 @@ WindowEvents Window::wait(double seconds) {
         }
         if (event.type == SDL_KEYDOWN) {
             const SDL_Keysym key = event.key.keysym;
-            events.keys.push_back({key.sym, (key.mod & (KMOD_CTRL | KMOD_GUI)) != 0, (key.mod & KMOD_SHIFT) != 0});
+            events.keys.push_back({key.sym, (key.mod & (KMOD_CTRL | KMOD_GUI)) != 0, (key.mod & KMOD_SHIFT) != 0,
+                                   (key.mod & KMOD_LALT) != 0});
         }
         if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP || event.type == SDL_MOUSEBUTTONDOWN ||
             event.type == SDL_MOUSEBUTTONUP)

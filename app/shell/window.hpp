@@ -68,8 +68,14 @@ namespace keys {
 inline constexpr int escape = 27;
 inline constexpr int erase = 127;
 inline constexpr int f1 = 1 << 30 | 58;
+inline constexpr int f3 = f1 + 2;
 inline constexpr int f12 = f1 + 11;
 inline constexpr int pause = f1 + 14;
+inline constexpr int home = f1 + 16;
+/// `digit` is from 1 to 9.
+constexpr int keypad(int digit) {
+    return f1 + 30 + digit;
+}
 }  // namespace keys
 
 }  // namespace hitlab

@@ -1,5 +1,7 @@
 #include "app/shell/workbench.hpp"
 
+#include "app/shell/view_bar.hpp"
+#include "app/tools/fit/collider_picker.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
@@ -59,16 +61,18 @@ double Workbench::frame(const WindowEvents& events, bool present) {
 }
 
 Image Workbench::viewport_picture() {
-    context_.view = View(editor_.viewpoint.camera, window_.pixels(), window_.scale());
+    context_.view = editor_.viewpoint.view(context_.stage(), window_.pixels(), window_.scale());
     // Levels of detail take a few frames to settle on the triangle budget.
     for (int i = 0; i < 8; ++i) viewport_.compose(context_, nullptr);
-    renderer_.draw(sort_and_batch(viewport_.compose(context_, nullptr)), true);
+    // That is long enough for all that waits until the view is at rest.
+    context_.time += 1;
+    renderer_.draw(sort_and_batch(viewport_.compose(context_, nullptr)), Polish::full);
     return renderer_.read_picture();
 }
 
 void Workbench::open_folder(const Path& folder, const ImportOptions& import) {
     for (std::size_t i = 0; i < tools_.size(); ++i) {
-        if (tools_[i]->open_folder(context_, folder, import)) tool_ = i;
+        if (tools_[i]->open_folder(context_, folder, import)) choose_tool(i);
     }
 }
 
@@ -94,9 +98,67 @@ void Workbench::take_events(const WindowEvents& events) {
             menus_.leave_scene([this, dropped] { editor_.open(dropped); });
         }
     }
+}
+
+void Workbench::choose_tool(std::size_t index) {
+    if (std::exchange(tool_, index) != index) parts_.deselect();
+    if (tool().edits_colliders()) wanted_tab_ = "Collider";
+}
+
+void Workbench::edit_parts() {
+    const ObjectId active = editor_.document.active();
+    const ColliderPtr collider = active == no_object ? nullptr : context_.scene()[active].collider.shape;
+    const std::string_view wanted =
+        context_.stage().figure(active) || (collider && collider->has_bones()) ? "Hitboxes" : "Fit";
+    choose_tool(std::ranges::find(tools_, wanted, &Tool::name) - tools_.begin());
+}
+
+const std::vector<std::size_t>& Workbench::offered_tools() {
+    const std::tuple now(editor_.document.generation(), editor_.document.object_changes(), editor_.animator.lead(),
+                         tool_);
+    if (std::exchange(offered_for_, now) == now) return offered_;
+    offered_.clear();
     for (std::size_t i = 0; i < tools_.size(); ++i) {
-        if (context_.pressed({'1' + static_cast<int>(i)}) && !ImGui::IsAnyMouseDown()) tool_ = i;
+        if (i == tool_ || tools_[i]->applies(context_)) offered_.push_back(i);
     }
+    return offered_;
+}
+
+std::vector<Action> Workbench::tool_actions() {
+    constexpr std::array digits{"1", "2", "3", "4", "5", "6", "7", "8", "9"};
+    std::vector<Action> actions;
+    for (std::size_t i = 0; i < tools_.size(); ++i)
+        actions.push_back({fmt::format("{} tool", tools_[i]->name()),
+                           digits.at(i),
+                           {digits.at(i)[0]},
+                           [this, i] { choose_tool(i); },
+                           true,
+                           i == tool_});
+    actions.emplace_back();
+    for (const BottomDock::Page& page : dock_pages())
+        actions.push_back({.label = "Open " + page.title, .run = [this, title = page.title] { dock_.open(title); }});
+    actions.push_back({.label = "Open Spawner", .run = [this] { wanted_tab_ = "Spawner"; }});
+    return actions;
+}
+
+std::vector<SearchedPanel> Workbench::searched_panels() {
+    const auto tab = [this](const char* title, ui::Content content) {
+        return SearchedPanel{title, std::move(content), [this, title] { wanted_tab_ = title; }};
+    };
+    std::vector<SearchedPanel> panels;
+    for (const std::size_t i : offered_tools())
+        panels.push_back({tools_[i]->name(), [this, i] { tools_[i]->panel(context_); }, [this, i] { choose_tool(i); }});
+    // The Fit tool has these controls too. They are listed first, so that a collider is swapped without leaving the
+    // tool.
+    if (!tool().edits_colliders()) panels.insert(panels.begin(), tab("Collider", [this] { draw_collider_tab(); }));
+    panels.push_back(tab("Inspector", [this] { draw_inspector(); }));
+    panels.push_back(tab("Physics", [this] { draw_physics(editor_.document, editor_.playback, viewport_); }));
+    panels.push_back(tab("Spawner", [this] { spawner_.draw(editor_.edits, editor_.models.prefabs()); }));
+    panels.push_back({"Rigid bodies", [this] { draw_playback_buttons(context_, editor_.playback); }, [] {}});
+    panels.push_back({"Timeline", [this] { draw_timeline(context_, editor_.animator, viewport_.show_bones); }, [] {}});
+    for (const BottomDock::Page& page : dock_pages())
+        panels.push_back({page.title, page.content, [this, title = page.title] { dock_.open(title); }});
+    return panels;
 }
 
 void Workbench::offer_fixes_for_doubts() {
@@ -115,26 +177,34 @@ void Workbench::offer_fixes_for_doubts() {
     }
 }
 
+void Workbench::begin_scene() {
+    if (std::exchange(generation_, editor_.document.generation()) == editor_.document.generation()) return;
+    hud_ = {};
+    parts_ = {};
+    viewport_.replay = {};
+    editor_.animator.update(0);
+    dock_.open(editor_.document.notes().hud ? "Draw order" : "");
+    if (editor_.document.notes().hud) wanted_tab_ = "HUD";
+    if (!editor_.document.path().empty()) files_.set_folder(editor_.document.path().parent_path());
+    const std::string& wanted = editor_.document.notes().tool;
+    if (!tool().applies(context_)) tool_ = 0;
+    for (std::size_t i = 0; i < tools_.size(); ++i) {
+        tools_[i]->reset(context_);
+        if (lower_case(tools_[i]->name()) == lower_case(wanted)) choose_tool(i);
+    }
+    advised_tool_ = &tool();
+    if (is_model_file(editor_.title) && !is_godot_scene(editor_.title)) offer_fixes_for_doubts();
+    viewport_.note_input(context_.time);
+    if (!wanted.empty() && lower_case(tool().name()) != lower_case(wanted))
+        editor_.notices.warn({fmt::format("The scene's tool \"{}\" does not exist.", excerpt(wanted))});
+}
+
 void Workbench::lay_out() {
     const ProfileScope scope("Panels");
-    const float menu_height = menus_.draw(context_, viewport_);
-    if (generation_ != editor_.document.generation()) {
-        generation_ = editor_.document.generation();
-        hud_ = {};
-        viewport_.replay = {};
-        shows_hud_ = editor_.document.notes().hud != nullptr;
-        if (!editor_.document.path().empty()) files_.set_folder(editor_.document.path().parent_path());
-        const std::string& wanted = editor_.document.notes().tool;
-        for (std::size_t i = 0; i < tools_.size(); ++i) {
-            tools_[i]->reset(context_);
-            if (lower_case(tools_[i]->name()) == lower_case(wanted)) tool_ = i;
-        }
-        advised_tool_ = &tool();
-        if (is_model_file(editor_.title) && !is_godot_scene(editor_.title)) offer_fixes_for_doubts();
-        viewport_.note_input(context_.time);
-        if (!wanted.empty() && lower_case(tool().name()) != lower_case(wanted))
-            editor_.notices.warn({fmt::format("The scene's tool \"{}\" does not exist.", excerpt(wanted))});
-    }
+    begin_scene();
+    const float menu_height = menus_.draw(context_, viewport_, tool_actions(), searched_panels());
+    // A command may have opened another scene.
+    begin_scene();
 
     Rect rest{{0, menu_height}, {ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y}};
     const Rect strip = ui::cut(rest, ui::Side::top, ui::px(37));
@@ -145,6 +215,7 @@ void Workbench::lay_out() {
     } else {
         lay_out_panels(rest);
     }
+    if (ui::Theme::current().escape_pressed) ui::close_menus();
     menus_.draw_dialogs(context_);
     if (!editor_.jobs.all().empty()) context_.redraw_in(0.08);
 }
@@ -153,24 +224,34 @@ void Workbench::lay_out_panels(Rect rest) {
     Settings& settings = editor_.settings;
     const Rect left = ui::split(rest, ui::Side::left, settings.left_width, "left", 0.3);
     const Rect right = ui::split(rest, ui::Side::right, settings.right_width, "right", 0.5);
-    const Rect bottom = ui::split(
-        rest, ui::Side::bottom, bottom_is_tall_ ? settings.tall_bottom_height : settings.bottom_height, "bottom", 0.7);
+    if (const char* title = tool().report_title(); title && std::exchange(tool().wants_report, false))
+        dock_.open(title);
+    // A replay lasts only while its page is open.
+    if (!dock_.is_open("Draw order")) viewport_.replay = {};
+    const ui::Content draw_dock = dock_.lay_out(context_, rest, settings, dock_pages());
 
     if (editor_.animator.lead() != no_object) {
-        ui::pane("Timeline", ui::cut(rest, ui::Side::bottom, ui::px(33)), {8, 5}, ui::bar_color,
-                 [&] { draw_timeline(context_, editor_.animator, viewport_.show_bones); });
+        ui::pane("Timeline", ui::cut(rest, ui::Side::bottom, ui::px(33)), {8, 5}, ui::bar_color, [&] {
+            ui::searchable("Timeline", [&] { draw_timeline(context_, editor_.animator, viewport_.show_bones); });
+        });
     }
+    view_bar_height_ = std::max(view_bar_height_, ui::px(29));
+    ui::pane("View bar", ui::cut(rest, ui::Side::top, view_bar_height_), {6, 4}, ui::bar_color,
+             [&] { view_bar_height_ = draw_view_bar(context_, settings); });
     ui::pane("Viewport", rest, {0, 0}, rgb(0, 0), [&] { viewport_.update(context_, tool(), window_.scale()); });
     draw_overlays(rest);
     side_panels_.draw(context_, tool(), settings, right, [&] { return draw_object_panel(); });
-    ui::pane("Scene", left, {8, 6}, ui::panel_color, [&] { draw_left_panel(); });
-    ui::pane("Logs", bottom, {10, 6}, ui::panel_color, [&] { draw_bottom_panel(); });
+    draw_left_column(left);
+    viewport_.replay.highlighted.reset();
+    draw_dock();
+    if (viewport_.replay_is_stale() || (tool().wants_report && tool().report_title()) || !wanted_tab_.empty())
+        context_.redraw_in(0);
 }
 
 void Workbench::draw_tool_strip() {
-    for (std::size_t i = 0; i < tools_.size(); ++i) {
+    for (const std::size_t i : std::vector(offered_tools())) {
         if (i > 0) ImGui::SameLine(0, ui::px(4));
-        if (tool_button(*tools_[i], i == tool_, i + 1)) tool_ = i;
+        if (tool_button(*tools_[i], i == tool_, i + 1)) choose_tool(i);
     }
     if (!tool().has_page(context_) && !editor_.godot.changed_nodes().empty()) {
         ImGui::SameLine(0, ui::px(18));
@@ -179,37 +260,29 @@ void Workbench::draw_tool_strip() {
         if (ui::button("Write back…", tip, ui::Emphasis::chosen)) editor_.godot.ask_to_write_back();
     }
     draw_jobs(context_);
-    if (!tool().has_page(context_)) draw_playback_buttons(context_, editor_.playback);
+    if (!tool().has_page(context_))
+        ui::searchable("Rigid bodies", [&] { draw_playback_buttons(context_, editor_.playback); });
 }
 
 void Workbench::draw_overlays(const Rect& area) {
     const float margin = ui::px(8);
-    // In a small viewport the timings would hide the scene, so they shrink to their first line.
-    const bool is_small = area.size().x < ui::px(540) || area.size().y < ui::px(320);
-    const float timings_width = editor_.settings.timings ? ui::px(is_small ? 124 : 212) : 0;
-    if (editor_.settings.timings) {
-        ui::overlay("Timings", {area.max.x - margin, area.min.y + margin}, {1, 0}, timings_width, ui::Mouse::hovers,
-                    [&] {
-                        if (is_small) return timings_.draw_frame_time(context_);
-                        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ui::px(4), ui::px(2)});
-                        timings_.draw(context_, viewport_.stats(), editor_.playback, editor_.hit_log);
-                        ImGui::PopStyleVar();
-                    });
-    }
+    std::vector<Rect>& covered = viewport_.covered;
+    covered.clear();
     const std::string& advice = editor_.document.notes().hint;
     if (!advice.empty() && advised_tool_ == &tool()) {
-        const float width = std::min(ui::px(400), area.size().x - timings_width - 3 * margin);
-        ui::overlay("Advice", area.min + margin, {0, 0}, width, ui::Mouse::taken, [&] {
+        const float width = std::min(ui::px(400), area.size().x - 2 * margin);
+        covered.push_back(ui::overlay("Advice", area.min + margin, {0, 0}, width, ui::Mouse::taken, [&] {
             if (ui::dismissible([&] { ui::text(advice); })) advised_tool_ = nullptr;
-        });
+        }));
     }
     const std::string hint = tool().hint(context_);
     const std::string grid = editor_.settings.grid ? "Grid " + format_metres(grid_spacing(context_.view)) : "";
     const float width = std::min(ImGui::CalcTextSize(hint.c_str()).x + ui::px(20), area.size().x - ui::px(190));
-    ui::overlay("Hint", {area.center().x, area.max.y - margin}, {0.5, 1}, width, ui::Mouse::ignored,
-                [&] { ui::note(hint, palette::text); });
+    covered.push_back(ui::overlay("Hint", {area.center().x, area.max.y - margin}, {0.5, 1}, width, ui::Mouse::ignored,
+                                  [&] { ui::note(hint, palette::text); }));
     if (!grid.empty())
-        ui::overlay("Grid", area.max - margin, {1, 1}, 0, ui::Mouse::ignored, [&] { ui::text(grid, palette::muted); });
+        covered.push_back(ui::overlay("Grid", area.max - margin, {1, 1}, 0, ui::Mouse::ignored,
+                                      [&] { ui::text(grid, palette::muted); }));
     draw_notices_over(area);
 }
 
@@ -219,49 +292,56 @@ void Workbench::draw_notices_over(const Rect& area) {
                 std::min(ui::px(520), area.size().x - ui::px(16)), ui::Mouse::taken, [&] { draw_notices(context_); });
 }
 
-void Workbench::draw_left_panel() {
-    std::vector<ui::Tab> tabs{{"Hierarchy", [&] { hierarchy_.draw(context_); }},
+void Workbench::draw_left_column(Rect area) {
+    if (editor_.settings.timings) {
+        const Rect below =
+            ui::cut(area, ui::Side::bottom,
+                    std::clamp(timings_height_, ui::px(30), std::max(ui::px(30), 0.45F * area.size().y)));
+        ui::pane("Timings", below, {8, 2}, ui::panel_color, [&] {
+            ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {ui::px(4), ui::px(2)});
+            if (ui::section("Timings", true))
+                timings_.draw(context_, viewport_.stats(), editor_.playback, editor_.hit_log);
+            ImGui::PopStyleVar();
+            const float needed = ImGui::GetCursorPosY() + ui::px(6);
+            if (std::exchange(timings_height_, needed) != needed) context_.redraw_in(0);
+        });
+    }
+    std::vector<ui::Tab> tabs{{"Hierarchy", [&] { hierarchy_.draw(context_, tool().edits_colliders()); }},
                               {"Spawner", [&] { spawner_.draw(editor_.edits, editor_.models.prefabs()); }}};
-    if (editor_.document.notes().hud) tabs.push_back({"HUD", [&] { hud_.draw(context_, viewport_); }, shows_hud_});
-    ui::tabs(tabs);
+    if (editor_.document.notes().hud) tabs.push_back({"HUD", [&] { hud_.draw(context_, viewport_); }});
+    ui::pane("Scene", area, {8, 6}, ui::panel_color, [&] { ui::tabs(tabs, wanted_tab_); });
+}
+
+void Workbench::draw_collider_tab() {
+    if (tool().edits_colliders()) return ui::searchable(tool().name(), [&] { tool().panel(context_); });
+    draw_collider_choice(context_, fitter_, parts_);
+    if (ui::button("Check and edit its parts", "Go on with this collider in the tool that fits and edits it.",
+                   ui::enabled_if(editor_.document.active() != no_object), -1))
+        edit_parts();
+}
+
+void Workbench::draw_inspector() {
+    if (!hud_.inspect(context_)) inspector_.draw(context_, editor_.models);
 }
 
 float Workbench::draw_object_panel() {
-    const auto inspect = [&] {
-        if (!hud_.inspect(context_)) inspector_.draw(context_, editor_.models);
-    };
-    const auto pick = [&] { draw_collider_panel(context_, fitter_, editor_.settings.colliders); };
-    const bool had_collider_tab = std::exchange(has_collider_tab_, !tool().picks_colliders());
-    std::vector<ui::Tab> tabs{{"Inspector", inspect, std::exchange(hud_.wants_inspector, false)},
-                              {"Physics", [&] { draw_physics(editor_.document, editor_.playback, viewport_); }}};
-    if (has_collider_tab_) tabs.insert(tabs.begin(), {"Collider", pick, !had_collider_tab});
-    return ui::tabs(tabs);
+    if (std::exchange(hud_.wants_inspector, false)) wanted_tab_ = "Inspector";
+    return ui::tabs({{"Collider", [&] { draw_collider_tab(); }},
+                     {"Inspector", [&] { draw_inspector(); }},
+                     {"Physics", [&] { draw_physics(editor_.document, editor_.playback, viewport_); }}},
+                    wanted_tab_);
 }
 
-void Workbench::draw_bottom_panel() {
-    const bool was_tall = std::exchange(bottom_is_tall_, false);
-    // A replay lasts only while its page is open.
-    const std::optional<std::size_t> replayed_calls = std::exchange(viewport_.replay, {}).calls;
-    const auto draw_order = [&] {
-        viewport_.replay.calls = replayed_calls;
-        draw_draw_order(viewport_);
-    };
-    const auto tall = [&](const ui::Content& content) {
-        return [&, content] {
-            bottom_is_tall_ = true;
-            content();
-        };
-    };
-    std::vector<ui::Tab> tabs{{"Hit log", [&] { draw_hit_log(editor_.hit_log, editor_.document); }},
-                              {"Profiler", tall([&] { profiler_.draw(context_); })},
-                              {"Experiments", tall([&] { experiments_.draw(context_, window_, menus_); })},
-                              {"Draw order", tall(draw_order), std::exchange(shows_hud_, false)}};
-    const ui::Content report = [&] { tool().report(context_); };
+std::vector<BottomDock::Page> Workbench::dock_pages() {
+    std::vector<BottomDock::Page> pages{{"Profiler", [this] { profiler_.draw(context_); }, true},
+                                        {"Experiments", [this] { experiments_.draw(context_, window_, menus_); }, true},
+                                        {"Draw order", [this] { draw_draw_order(viewport_); }, true}};
+    if (const std::size_t rows = editor_.hit_log.rows().size(); rows > 0)
+        pages.push_back(
+            {"Hit log", [this] { draw_hit_log(editor_.hit_log, editor_.document); }, false, ": " + with_commas(rows)});
     if (const char* title = tool().report_title())
-        tabs.push_back(
-            {title, tool().has_long_report() ? tall(report) : report, std::exchange(tool().wants_report, false)});
-    ui::tabs(tabs);
-    if (bottom_is_tall_ != was_tall || viewport_.replay_is_stale()) context_.redraw_in(0);
+        pages.push_back({title, [&reporter = tool(), this] { reporter.report(context_); }, tool().has_long_report()});
+    return pages;
 }
 
 }  // namespace hitlab

@@ -28,7 +28,7 @@ public:
     /// Renders the scene alone, at the size of the window.
     Image viewport_picture();
 
-    /// Returns the tools in the order of the tool strip.
+    /// Returns all tools, in the order of the tool strip.
     [[nodiscard]] const std::vector<ToolPtr>& tools() const { return tools_; }
     [[nodiscard]] Tool& tool() const { return *tools_[tool_]; }
     [[nodiscard]] Editor& editor() { return editor_; }
@@ -43,14 +43,25 @@ private:
     void take_events(const WindowEvents& events);
     /// For a model file that was just opened.
     void offer_fixes_for_doubts();
+    /// Resets the tools and the panels, if another scene has been opened.
+    void begin_scene();
     void lay_out();
     void lay_out_panels(Rect rest);
     void draw_tool_strip();
     void draw_notices_over(const Rect& area);
     void draw_overlays(const Rect& area);
-    void draw_left_panel();
+    void draw_left_column(Rect area);
     float draw_object_panel();
-    void draw_bottom_panel();
+    void draw_collider_tab();
+    void draw_inspector();
+    std::vector<BottomDock::Page> dock_pages();
+    std::vector<Action> tool_actions();
+    std::vector<SearchedPanel> searched_panels();
+    void choose_tool(std::size_t index);
+    /// Chooses the tool that edits the active object's parts.
+    void edit_parts();
+    /// Returns the tools that the strip shows, as indices into `tools_`.
+    const std::vector<std::size_t>& offered_tools();
 
     Window& window_;
     Renderer renderer_;
@@ -65,12 +76,17 @@ private:
                      renderer_,
                      files_,
                      [this](const Jobs::Work& work) { menus_.leave_scene([this, work] { editor_.load(work); }); }};
-    std::vector<ToolPtr> tools_ = all_tools(editor_, fitter_);
+    PartEditor parts_;
+    std::vector<ToolPtr> tools_ = all_tools(editor_, fitter_, parts_);
     std::size_t tool_ = 0;
+    std::vector<std::size_t> offered_;
+    /// The document's generation and object changes, the lead character and the tool that `offered_` is for.
+    std::tuple<std::uint64_t, std::uint64_t, ObjectId, std::size_t> offered_for_{~std::uint64_t{0}, 0, 0, 0};
     std::uint64_t generation_ = ~std::uint64_t{0};
     /// The tool that the scene opened with, which its hint is about. It is null once the hint is dismissed.
     const Tool* advised_tool_ = nullptr;
-    bool has_collider_tab_ = true;
+    /// The title of a tab to bring to the front.
+    std::string wanted_tab_;
     Stopwatch clock_;
     std::vector<ProfileEvent> scopes_;
 
@@ -78,16 +94,15 @@ private:
     Viewport viewport_{editor_.settings, editor_.playback};
     ExperimentsPanel experiments_{editor_.playback};
     SidePanels side_panels_;
-    TimingOverlay timings_;
-    HierarchyPanel hierarchy_{editor_.models};
+    TimingsPanel timings_;
+    BottomDock dock_;
+    HierarchyPanel hierarchy_{editor_.models, parts_, [this] { edit_parts(); }};
     SpawnerPanel spawner_;
     InspectorPanel inspector_;
     HudPanel hud_;
     ProfilerPanel profiler_;
-    /// Whether the lower panel shows a page that needs more room than the hit log.
-    bool bottom_is_tall_ = false;
-    /// Set for the first frame of a scene that has a HUD.
-    bool shows_hud_ = false;
+    /// The heights that the view bar and the timings needed in the last frame, in ImGui's units.
+    float view_bar_height_ = 0, timings_height_ = 0;
 };
 
 }  // namespace hitlab

@@ -16,7 +16,7 @@ struct GizmoControls {
             if (context.pressed({key}) && !gizmo.is_held()) mode = key_mode;
         }
     }
-    void buttons() { ui::choice(mode, {{"Move", "W"}, {"Rotate", "E"}, {"Scale", "R"}}); }
+    void buttons(const char* third = "Scale") { ui::choice(mode, {{"Move", "W"}, {"Rotate", "E"}, {third, "R"}}); }
 };
 
 }  // namespace hitlab

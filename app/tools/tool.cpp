@@ -12,11 +12,11 @@ ToolPtr select_tool();
 ToolPtr throw_tool();
 ToolPtr measure_tool(Models& models);
 ToolPtr walk_tool(HitLog& hit_log);
-ToolPtr hitboxes_tool(Animator& animator, Models& models, Settings& settings);
-ToolPtr robot_tool(Robots& robots);
-ToolPtr fit_tool(Settings& settings, Models& models, Fitter& fitter, std::function<void(Stage, std::string)> show);
+ToolPtr hitboxes_tool(Animator& animator, Models& models, PartEditor& parts);
+ToolPtr robot_tool(Robots& robots, const PartEditor& parts);
+ToolPtr fit_tool(Models& models, Fitter& fitter, PartEditor& parts, std::function<void(Stage, std::string)> show);
 
-std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter) {
+std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter, PartEditor& parts) {
     std::vector<ToolPtr> tools;
     tools.push_back(cast_tool(editor.hit_log));
     tools.push_back(select_tool());
@@ -26,10 +26,10 @@ std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter) {
         editor.show(std::move(stage));
         editor.title = std::move(title);
     };
-    tools.push_back(fit_tool(editor.settings, editor.models, fitter, show));
+    tools.push_back(fit_tool(editor.models, fitter, parts, show));
     tools.push_back(walk_tool(editor.hit_log));
-    tools.push_back(hitboxes_tool(editor.animator, editor.models, editor.settings));
-    tools.push_back(robot_tool(editor.robots));
+    tools.push_back(hitboxes_tool(editor.animator, editor.models, parts));
+    tools.push_back(robot_tool(editor.robots, parts));
     return tools;
 }
 
@@ -49,12 +49,6 @@ void Context::export_file(std::string title, const std::string& suggested_name,
 
 void Context::export_text(std::string title, const std::string& suggested_name, std::string text) const {
     export_file(std::move(title), suggested_name, [text = std::move(text)] { return text; });
-}
-
-double round_up_nicely(double value) {
-    if (!(value > 0)) return 1;
-    const double power = std::pow(10.0, std::floor(std::log10(value)));
-    return power * (value <= power ? 1 : value <= 2 * power ? 2 : value <= 5 * power ? 5 : 10);
 }
 
 }  // namespace hitlab

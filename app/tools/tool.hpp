@@ -3,19 +3,21 @@
 #include "app/document/edits.hpp"
 #include "app/ui/file_dialog.hpp"
 #include "core/view/paint/handles.hpp"
+#include "core/view/paint/heat_maps.hpp"
 #include "core/view/paint/painter.hpp"
 
 namespace hitlab {
 
 class Editor;
 class Fitter;
+class PartEditor;
 class Renderer;
 
 /// A key that went down in this frame, while no text was being typed.
 struct KeyPress {
     /// An SDL key code, which for letters and digits is the character in lower case.
     int key = 0;
-    bool control = false, shift = false;
+    bool control = false, shift = false, alt = false;
 
     bool operator==(const KeyPress&) const = default;
 };
@@ -61,11 +63,6 @@ struct Context {
     [[nodiscard]] std::optional<Hit> surface_under_pointer(LayerMask layers = all_layers) const {
         return raycast(stage().surfaces_along(pointer.ray), pointer.ray, {layers, true});
     }
-    /// Returns a dragged point's new position: on the surface under the mouse, or else at its current view depth.
-    [[nodiscard]] Vec3 drag_target(const Vec3& point) const {
-        const std::optional<Hit> hit = pointer.shift ? std::nullopt : surface_under_pointer();
-        return hit ? hit->point : view.unproject(pointer.pixel, view.depth(point));
-    }
     /// Asks for a file name, and writes the result of `make` there in the background. It refuses to overwrite a scene,
     /// or a file that the open scene reads.
     void export_file(std::string title, const std::string& suggested_name, std::function<std::string()> make) const;
@@ -86,6 +83,9 @@ public:
     /// Returns a sentence that says what a click will do now.
     [[nodiscard]] virtual std::string hint(const Context& context) const = 0;
 
+    /// Returns whether the open scene has anything for the tool. If not, the tool strip leaves it out.
+    [[nodiscard]] virtual bool applies(const Context& /*context*/) const { return true; }
+
     /// Called when another scene is opened, which invalidates any ids and positions that the tool keeps.
     virtual void reset(Context& context) = 0;
     /// Lets the tool handle keys before the menus do. The tool removes the keys that it uses.
@@ -98,15 +98,15 @@ public:
     /// Draws the overlay. The tool may change `scene`, the options with which the scene is painted afterwards.
     virtual void draw(Context& context, Sketch& sketch, PaintOptions& scene) = 0;
 
-    /// Returns whether the panel includes the collider picker, which makes the Collider tab redundant.
-    [[nodiscard]] virtual bool picks_colliders() const { return false; }
+    /// Returns whether the tool edits the selection's collider. Its panel is then the Collider tab.
+    [[nodiscard]] virtual bool edits_colliders() const { return false; }
 
-    /// Returns the title of the tool's tab in the lower panel, or null if it has none.
+    /// Returns the title of the tool's page in the bottom dock, or null while it has nothing to show there.
     [[nodiscard]] virtual const char* report_title() const { return nullptr; }
-    /// Returns whether that tab has a list for which the panel should be tall.
+    /// Returns whether that page has a list or a chart for which the dock should be tall.
     [[nodiscard]] virtual bool has_long_report() const { return false; }
     virtual void report(Context& /*context*/) {}
-    /// Set this to bring that tab to the front.
+    /// Set this to open that page.
     bool wants_report = false;
 
     /// Opens a folder of models with the `import` options. Returns false if the tool does not handle folders.
@@ -121,9 +121,6 @@ public:
 using ToolPtr = std::unique_ptr<Tool>;
 
 /// Returns the tools in the order of the tool strip, each connected to the parts of the editor that it uses.
-std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter);
-
-/// Returns the smallest number of the form 1, 2 or 5 times a power of ten that is at least `value`.
-double round_up_nicely(double value);
+std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter, PartEditor& parts);
 
 }  // namespace hitlab

@@ -18,17 +18,18 @@ bool button(const char* label, std::string_view tip, Emphasis emphasis, float wi
         ImGui::PushStyleColor(ImGuiCol_ButtonHovered, packed(rgb(0x3b7cd6)));
     }
     ImGui::BeginDisabled(emphasis == Emphasis::disabled);
-    const bool pressed = ImGui::Button(label, {width, 0});
-    ImGui::EndDisabled();
+    const bool pressed = ImGui::Button(label, {width, 0}) || is_summoned(label);
     ImGui::PopStyleColor(chosen ? 2 : 0);
-    return finish_control(label, tip, pressed);
+    const bool is_listed = emphasis != Emphasis::disabled || !Theme::current().census;
+    ImGui::EndDisabled();
+    return is_listed && finish_control(label, tip, pressed);
 }
 
-bool selectable(std::string_view label, bool selected, ImGuiSelectableFlags flags) {
+bool selectable(std::string_view label, bool selected, ImGuiSelectableFlags flags, float width) {
     Theme::current().want_glyphs(label);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::PushID(label.data(), label.data() + label.size());
-    const bool pressed = ImGui::Selectable("##row", selected, flags);
+    const bool pressed = ImGui::Selectable("##row", selected, flags, {std::max(width, 0.0F), 0});
     ImGui::PopID();
     const std::string_view line = label.substr(0, label.find('\n'));
     ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(ImGuiCol_Text), line.data(),
@@ -45,9 +46,10 @@ bool menu_item(std::string_view label, const char* shortcut, bool checked, bool 
     return pressed;
 }
 
-bool begin_drop_down(const char* id, std::string_view label, bool chosen, std::string_view tip) {
+bool begin_drop_down(const char* id, std::string_view label, bool chosen, std::string_view tip, float width) {
     const std::string shown = fmt::format("{}   ###{}", label, id);
-    if (button(shown.c_str(), tip, chosen ? Emphasis::chosen : Emphasis::plain, ImGui::GetContentRegionAvail().x))
+    if (button(shown.c_str(), tip, chosen ? Emphasis::chosen : Emphasis::plain,
+               width > 0 ? width : ImGui::GetContentRegionAvail().x))
         ImGui::OpenPopup(id);
     expose(id);
     const ImRect box(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
@@ -62,38 +64,17 @@ bool begin_drop_down(const char* id, std::string_view label, bool chosen, std::s
     ImGui::SetNextWindowPos({opens_left ? box.Max.x : box.Min.x, opens_up ? box.Min.y - px(2) : box.Max.y + px(2)},
                             ImGuiCond_Always, {opens_left ? 1.0F : 0.0F, opens_up ? 1.0F : 0.0F});
     ImGui::SetNextWindowSizeConstraints({box.GetWidth(), 0}, window);
-    if (!ImGui::BeginPopup(id)) return false;
-    if (Theme::current().escape_pressed) ImGui::CloseCurrentPopup();
-    return true;
+    return ImGui::BeginPopup(id);
+}
+
+void close_menus() {
+    ImGui::ClosePopupsExceptModals();
 }
 
 bool begin_menu(const char* label, bool enabled) {
     const bool open = ImGui::BeginMenu(label, enabled);
     if (!open) expose(label);
     return open;
-}
-
-bool begin_tab(const char* label, bool bring_forward) {
-    const bool open = ImGui::BeginTabItem(label, nullptr, bring_forward ? ImGuiTabItemFlags_SetSelected : 0);
-    expose(label);
-    return open;
-}
-
-void segments(bool& is_second, const char* first, const char* second) {
-    const float width = std::max(ImGui::GetContentRegionAvail().x / 2, 1.0F);
-    for (const bool side : {false, true}) {
-        if (side) ImGui::SameLine(0, 0);
-        const bool is_open = side == is_second;
-        ImGui::PushStyleColor(ImGuiCol_Button, packed(rgb(0, 0)));
-        ImGui::PushStyleColor(ImGuiCol_Text, packed(is_open ? palette::text : palette::muted));
-        ImGui::PushFont(Theme::current().bold);
-        if (button(side ? second : first, {}, Emphasis::plain, width)) is_second = side;
-        ImGui::PopFont();
-        ImGui::PopStyleColor(2);
-        const ImVec2 end = ImGui::GetItemRectMax();
-        ImGui::GetWindowDrawList()->AddRectFilled({end.x - width, end.y - px(is_open ? 2 : 1)}, end,
-                                                  packed(is_open ? palette::accent : line_color));
-    }
 }
 
 std::optional<int> choices(std::span<const Choice> options, int chosen, int columns) {

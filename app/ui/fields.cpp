@@ -127,7 +127,9 @@ bool toggle(const char* label, bool& value, std::string_view tip) {
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(1), px(1)});
     const bool changed = ImGui::Checkbox(label, &value);
     ImGui::PopStyleVar();
-    return finish_control(label, tip, changed);
+    const bool is_flipped = is_summoned(label);
+    value = value != is_flipped;
+    return finish_control(label, tip, changed || is_flipped);
 }
 
 bool layer_mask(const char* label, LayerMask& mask, std::span<const std::string> names) {
@@ -207,7 +209,7 @@ bool length_field(const char* id, double& metres, const char* blank) {
     const std::string shown = metres > 0 ? format_metres(metres) : "";
     std::string text = shown;
     ImGui::InputTextWithHint(fmt::format("##{}", id).c_str(), blank, &text, ImGuiInputTextFlags_AutoSelectAll);
-    expose(id);
+    finish_control(id, {}, false);
     Theme& theme = Theme::current();
     if (theme.records) theme.texts.push_back(shown);
     // A click on another control ends the typing before this control is drawn, so the text is kept.

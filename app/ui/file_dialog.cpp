@@ -25,6 +25,7 @@ void FileDialog::open() {
     }
     name_ = question_.suggested_name;
     confirmed_.clear();
+    new_folder_.reset();
     set_folder(folder_.empty() ? Path(".") : Path(folder_));
     ImGui::OpenPopup("###file");
 }
@@ -45,6 +46,56 @@ void FileDialog::set_folder(const Path& folder) {
     }
     std::ranges::sort(entries_, {}, [](const Entry& each) { return std::pair(each.is_file, lower_case(each.name)); });
     focus_name_ = true;
+}
+
+void FileDialog::list_places(const Path& samples, std::span<const Path> recent_files) {
+    places_.clear();
+    const auto add = [&](std::string name, const Path& folder) {
+        std::error_code ignored;
+        if (is_directory(folder, ignored) &&
+            std::ranges::count(places_, real_path(folder), &std::pair<std::string, Path>::second) == 0)
+            places_.emplace_back(std::move(name), real_path(folder));
+    };
+    if (const char* home = std::getenv("HOME")) {
+        add("Home", home);
+        for (const char* name : {"Desktop", "Documents", "Downloads"}) add(name, Path(home) / name);
+    }
+    add("Computer", "/");
+    add("Working folder", ".");
+    add("Sample files", samples);
+    for (const Path& file : recent_files) add(path_text(file.parent_path().filename()), file.parent_path());
+}
+
+void FileDialog::draw_places() {
+    ImGui::BeginChild("places", {px(130), -2.4F * ImGui::GetFrameHeightWithSpacing()});
+    visible_rows(places_.size(), [&](std::size_t i) {
+        const auto& [name, folder] = places_[i];
+        if (selectable(name, folder == folder_, ImGuiSelectableFlags_DontClosePopups)) set_folder(folder);
+        tooltip(path_text(folder));
+    });
+    ImGui::EndChild();
+    ImGui::SameLine();
+}
+
+void FileDialog::draw_top_row() {
+    if (button("Up", "To the folder above")) set_folder(folder_.parent_path());
+    ImGui::SameLine();
+    const bool begins =
+        button("New folder", "Make a folder here, and go into it.", new_folder_ ? Emphasis::chosen : Emphasis::plain);
+    if (begins) new_folder_ = new_folder_ ? std::nullopt : std::optional<std::string>("");
+    ImGui::SameLine();
+    if (!new_folder_) return text(shortened(path_text(folder_), ImGui::GetContentRegionAvail().x), palette::muted);
+    if (begins) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    Theme::current().want_glyphs(*new_folder_);
+    if (!ImGui::InputTextWithHint("##new folder", "Type its name, and press Enter", &*new_folder_,
+                                  ImGuiInputTextFlags_EnterReturnsTrue))
+        return;
+    const Path made = folder_ / trim(*std::exchange(new_folder_, std::nullopt));
+    std::error_code error;
+    create_directories(made, error);
+    if (error) problem_ = fmt::format("Cannot make the folder: {}", error.message());
+    if (!error) set_folder(made);
 }
 
 void FileDialog::draw_entries() {
@@ -112,17 +163,14 @@ void FileDialog::finish(const Path& path) {
     chosen(path);
 }
 
-void FileDialog::draw() {
-    if (std::exchange(opening_, false)) open();
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowSize({std::min(px(600), screen.x), std::min(px(430), screen.y)});
-    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
-    if (!ImGui::BeginPopupModal((question_.title + "###file").c_str(), nullptr,
-                                ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
-        return;
-    if (button("Up", "To the folder above")) set_folder(folder_.parent_path());
-    ImGui::SameLine();
-    text(path_text(folder_), palette::muted);
+void FileDialog::draw(const Path& samples, std::span<const Path> recent_files) {
+    if (std::exchange(opening_, false)) {
+        list_places(samples, recent_files);
+        open();
+    }
+    if (!begin_dialog((question_.title + "###file").c_str(), false, 700, 440)) return;
+    draw_top_row();
+    draw_places();
     draw_entries();
 
     if (std::exchange(focus_name_, false)) ImGui::SetKeyboardFocusHere();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "app/system/desktop.hpp"
 
@@ -13,8 +14,8 @@ public:
 
     void ask(desktop::FileQuestion question, Answer on_chosen);
     void set_folder(const Path& folder);
-    /// Call it every frame.
-    void draw();
+    /// Call it every frame. The dialog lists the user's usual folders, then `samples`, then those of `recent_files`.
+    void draw(const Path& samples, std::span<const Path> recent_files);
 
 private:
     struct Entry {
@@ -23,6 +24,9 @@ private:
     };
 
     void open();
+    void list_places(const Path& samples, std::span<const Path> recent_files);
+    void draw_places();
+    void draw_top_row();
     void draw_entries();
     /// Returns true once a file has been chosen.
     bool accept();
@@ -35,7 +39,10 @@ private:
     Answer on_chosen_;
     Path folder_, confirmed_;
     std::vector<Entry> entries_;
+    std::vector<std::pair<std::string, Path>> places_;
     std::string name_, problem_;
+    /// The name of the folder to make, while the user types it.
+    std::optional<std::string> new_folder_;
     bool opening_ = false, focus_name_ = false, entry_chosen_ = false;
 };
 

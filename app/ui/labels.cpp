@@ -38,6 +38,10 @@ bool is_suppressed_by_click(bool hovered) {
     return place.Contains(mouse);
 }
 
+bool is_last_item_disabled() {
+    return (ImGui::GetCurrentContext()->CurrentItemFlags & ImGuiItemFlags_Disabled) != 0;
+}
+
 }  // namespace
 
 void text(std::string_view text, Color color) {
@@ -78,12 +82,18 @@ void heading(std::string_view title) {
 }
 
 bool section(const char* title, bool open_at_first) {
+    Theme& theme = Theme::current();
+    theme.section = title;
+    if (theme.census) return finish_control(title, {}, true);
     ImGui::Separator();
-    ImGui::PushFont(Theme::current().bold);
+    if (theme.summoned && theme.summoned->page == theme.page && theme.summoned->section == title)
+        ImGui::SetNextItemOpen(true);
+    ImGui::PushFont(theme.bold);
     const bool open = ImGui::TreeNodeEx(title, ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth |
                                                    (open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0));
     ImGui::PopFont();
     expose(title);
+    is_summoned(title);
     return open;
 }
 
@@ -126,9 +136,7 @@ std::string format_point(const Vec3& point, double size) {
 }
 
 void tooltip(std::string_view tip) {
-    const bool hovered = Theme::current().tooltips_by_place
-                             ? ImGui::IsMouseHoveringRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax())
-                             : ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled);
+    const bool hovered = ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled);
     if (is_suppressed_by_click(hovered) || tip.empty() || !hovered || ImGui::IsAnyItemActive()) return;
     if (Theme::current().mouse_rest < Theme::tooltip_delay) return;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(9), px(6)});
@@ -142,11 +150,32 @@ void tooltip(std::string_view tip) {
 
 void expose(std::string_view name) {
     if (!Theme::current().records || !ImGui::IsItemVisible()) return;
-    const ImRect box(ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
-    Theme::current().controls.emplace_back(name, box.GetCenter());
+    const ImVec2 center = ImRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax()).GetCenter();
+    expose_at(name, {center.x, center.y});
+}
+
+void expose_at(std::string_view name, const glm::vec2& place) {
+    if (Theme::current().records) Theme::current().controls.emplace_back(name, ImVec2(place.x, place.y));
+}
+
+bool is_summoned(std::string_view label) {
+    Theme& theme = Theme::current();
+    if (!theme.summoned || theme.summoned->page != theme.page || theme.summoned->label != label ||
+        is_last_item_disabled())
+        return false;
+    theme.summoned.reset();
+    if (!ImGui::IsItemVisible()) ImGui::SetScrollHereY();
+    return true;
 }
 
 bool finish_control(const char* label, std::string_view tip, bool changed) {
+    Theme& theme = Theme::current();
+    if (theme.census) {
+        if (!is_last_item_disabled()) theme.census->push_back({theme.page, theme.section, label, std::string(tip)});
+        return changed;
+    }
+    // Buttons and checkboxes have answered already, so this is a field to type in.
+    if (is_summoned(label)) ImGui::SetKeyboardFocusHere(-1);
     expose(label);
     tooltip(tip);
     return changed;

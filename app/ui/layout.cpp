@@ -68,7 +68,7 @@ void pane(const char* id, const Rect& area, const glm::vec2& padding, Color back
     ImGui::End();
 }
 
-void overlay(const char* id, const glm::vec2& place, const glm::vec2& pivot, float width, Mouse mouse,
+Rect overlay(const char* id, const glm::vec2& place, const glm::vec2& pivot, float width, Mouse mouse,
              const Content& content) {
     ImGui::SetNextWindowPos(to_imgui(place), ImGuiCond_Always, to_imgui(pivot));
     if (width != 0)
@@ -81,20 +81,53 @@ void overlay(const char* id, const glm::vec2& place, const glm::vec2& pivot, flo
                      (mouse == Mouse::taken ? 0 : ImGuiWindowFlags_NoInputs));
     ImGui::PopStyleColor();
     ImGui::PopStyleVar(2);
-    Theme::current().tooltips_by_place = mouse == Mouse::hovers;
     content();
-    Theme::current().tooltips_by_place = false;
+    const glm::vec2 corner(ImGui::GetWindowPos().x, ImGui::GetWindowPos().y);
+    const Rect area{corner, corner + glm::vec2(ImGui::GetWindowWidth(), ImGui::GetWindowHeight())};
     ImGui::End();
+    return area;
 }
 
-float tabs(const std::vector<Tab>& pages) {
+bool begin_dialog(const char* title, bool opens, double width, double height) {
+    if (opens) ImGui::OpenPopup(title);
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize({std::min(px(width), screen.x), std::min(px(height), screen.y)});
+    return ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+}
+
+void searchable(std::string_view page, const Content& content) {
+    Theme& theme = Theme::current();
+    theme.page = page;
+    theme.section.clear();
+    content();
+    theme.page.clear();
+}
+
+std::vector<ControlEntry> controls_of(const Content& content) {
+    std::vector<ControlEntry> controls;
+    Theme& theme = Theme::current();
+    theme.census = &controls;
+    const bool recorded = std::exchange(theme.records, false);
+    const glm::vec2 off_screen(-px(2000));
+    pane("Census", {off_screen, off_screen + px(400)}, {0, 0}, rgb(0, 0), content);
+    theme.records = recorded;
+    theme.census = nullptr;
+    return controls;
+}
+
+float tabs(const std::vector<Tab>& pages, std::string& wanted) {
     float needed = 0;
     if (!ImGui::BeginTabBar("tabs")) return needed;
     for (const Tab& page : pages) {
-        if (!begin_tab(page.title, page.bring_forward)) continue;
+        const bool is_wanted = wanted == page.title;
+        if (is_wanted) wanted.clear();
+        const bool is_open = ImGui::BeginTabItem(page.title, nullptr, is_wanted ? ImGuiTabItemFlags_SetSelected : 0);
+        expose(page.title);
+        if (!is_open) continue;
         needed = ImGui::GetCursorPosY();
         ImGui::BeginChild("page");
-        page.content();
+        searchable(page.title, page.content);
         needed += ImGui::GetCursorPosY();
         ImGui::EndChild();
         ImGui::EndTabItem();

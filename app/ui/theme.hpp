@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -9,6 +10,11 @@
 #include "core/view/draw/palette.hpp"
 
 namespace hitlab::ui {
+
+/// A control of a panel, as the search for commands knows it.
+struct ControlEntry {
+    std::string page, section, label, tip;
+};
 
 /// The look of the panels: colours, sizes and fonts. Widgets reach it through the ImGui context.
 class Theme {
@@ -34,8 +40,6 @@ public:
     double mouse_rest = 0;
     /// Whether Escape was pressed in this frame. It closes dialogs.
     bool escape_pressed = false;
-    /// Makes tooltips test the mouse position, for a click-through window in which ImGui reports no hover.
-    bool tooltips_by_place = false;
     /// The rectangle of the last clicked control, until the mouse leaves it.
     ImVec4 last_clicked;
     /// The text typed so far into the length field that has keyboard focus.
@@ -46,6 +50,12 @@ public:
     bool records = false;
     std::vector<std::pair<std::string, ImVec2>> controls;
     std::vector<std::string> texts;
+    /// The page and the section that are being drawn. See searchable().
+    std::string page, section;
+    /// While this is set, controls add themselves to it, and every section is open.
+    std::vector<ControlEntry>* census = nullptr;
+    /// This control is used, as if by a click, when it is next drawn.
+    std::optional<ControlEntry> summoned;
 
 private:
     float density_ = 1;

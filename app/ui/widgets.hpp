@@ -19,8 +19,19 @@ namespace hitlab::ui {
 void tooltip(std::string_view tip);
 /// Names the last item, for programs that drive the window.
 void expose(std::string_view name);
-/// Calls expose() and tooltip(), and returns `changed`.
+/// Names a place in the window, such as a handle in the viewport.
+void expose_at(std::string_view name, const glm::vec2& place);
+/// Calls expose() and tooltip(), lists the control for the search, and returns `changed`.
 bool finish_control(const char* label, std::string_view tip, bool changed);
+/// Returns true once, when the search has chosen the last item, and scrolls to it.
+bool is_summoned(std::string_view label);
+
+using Content = std::function<void()>;
+
+/// Draws controls that the search for commands finds under the name `page`.
+void searchable(std::string_view page, const Content& content);
+/// Returns the enabled controls of searchable content, without showing it.
+std::vector<ControlEntry> controls_of(const Content& content);
 
 // Text in panels. It is always shown as it is, whatever characters it holds.
 
@@ -52,16 +63,18 @@ bool button(const char* label, std::string_view tip = {}, Emphasis emphasis = Em
 inline Emphasis enabled_if(bool condition) {
     return condition ? Emphasis::plain : Emphasis::disabled;
 }
-/// Draws a row of a list.
-bool selectable(std::string_view label, bool selected, ImGuiSelectableFlags flags = 0);
+/// Draws a row of a list. A `width` of 0 fills the row.
+bool selectable(std::string_view label, bool selected, ImGuiSelectableFlags flags = 0, float width = 0);
 bool menu_item(std::string_view label, const char* shortcut = nullptr, bool checked = false, bool enabled = true);
-/// Draws a button that fills the rest of the row and opens a popup. If it returns true, call ImGui::EndPopup().
-bool begin_drop_down(const char* id, std::string_view label, bool chosen, std::string_view tip = {});
+/// Draws a button that opens a popup. A `width` of 0 fills the rest of the row. If it returns true, call
+/// ImGui::EndPopup().
+bool begin_drop_down(const char* id, std::string_view label, bool chosen, std::string_view tip = {}, float width = 0);
 bool begin_menu(const char* label, bool enabled = true);
-bool begin_tab(const char* label, bool bring_forward = false);
 
-/// Draws two tabs across the row, for two pages of one panel.
-void segments(bool& is_second, const char* first, const char* second);
+/// Closes the open menus and drop-down lists, but no dialog.
+void close_menus();
+/// Begins a modal dialog in the middle of the window. Sizes are in points, and a height of 0 fits the content.
+bool begin_dialog(const char* title, bool opens, double width, double height = 0);
 
 struct Choice {
     const char* label;
@@ -140,8 +153,6 @@ private:
 
 // Layout of the window's regions. Rectangles are in ImGui's units.
 
-using Content = std::function<void()>;
-
 enum class Side : std::uint8_t { left, top, right, bottom };
 
 /// Takes a strip off one side of `area`.
@@ -154,23 +165,22 @@ void pane(const char* id, const Rect& area, const glm::vec2& padding, Color back
 
 enum class Mouse : std::uint8_t {
     ignored,  ///< Clicks go through to what is below.
-    hovers,   ///< Clicks go through, but tooltips show.
     taken,
 };
 
 /// Draws a translucent box over the viewport, as high as its content. `pivot` says which of its points is at `place`. A
-/// `width` of 0 fits the content.
-void overlay(const char* id, const glm::vec2& place, const glm::vec2& pivot, float width, Mouse mouse,
+/// `width` of 0 fits the content. Returns the area that it covers.
+Rect overlay(const char* id, const glm::vec2& place, const glm::vec2& pivot, float width, Mouse mouse,
              const Content& content);
 
 struct Tab {
     const char* title;
     Content content;
-    bool bring_forward = false;
 };
 
-/// Draws tabs that stay in place while their content scrolls. Returns the height that would need no scrolling.
-float tabs(const std::vector<Tab>& pages);
+/// Draws tabs that stay in place while their content scrolls. If one has the title `wanted`, it comes to the front and
+/// that is cleared. Returns the height that would need no scrolling.
+float tabs(const std::vector<Tab>& pages, std::string& wanted);
 
 /// Draws wrapped content with a close button. Returns true if that was pressed.
 bool dismissible(const Content& content);

@@ -15,7 +15,6 @@ constexpr std::size_t max_blocks = 4096;
 
 struct Tally {
     std::size_t agree = 0, phantom = 0, leak = 0;
-    std::vector<Flaw> flaws;
 };
 
 /// Marsaglia, "Choosing a Point from the Surface of a Sphere", 1972. It needs no sine.
@@ -33,7 +32,7 @@ Scorer::Scorer(const ColliderPtr& model, const ScoreOptions& options)
     if (options_.tolerance == 0) options_.tolerance = default_tolerance * bounds_.diagonal();
 }
 
-Score Scorer::score(const ColliderPtr& collider, std::vector<Flaw>* flaws) const {
+Score Scorer::score(const ColliderPtr& collider) const {
     const ProfileScope scope("Score");
     const World world(collider);
     const double radius = bounds_.diagonal();
@@ -67,10 +66,6 @@ Score Scorer::score(const ColliderPtr& collider, std::vector<Flaw>* flaws) const
             const double early =
                 (on_model ? on_model->distance : infinity) - (on_collider ? on_collider->distance : infinity);
             ++(std::abs(early) <= options_.tolerance ? tally.agree : early > 0 ? tally.phantom : tally.leak);
-            if (!flaws || std::abs(early) <= options_.tolerance) continue;
-            const Vec3 point = early > 0 ? on_collider->point : on_model->point;
-            tally.flaws.push_back(
-                {point, closest_point(early > 0 ? model_ : world, point).value_or(Hit{radius}).distance, early < 0});
         }
     };
 
@@ -83,7 +78,6 @@ Score Scorer::score(const ColliderPtr& collider, std::vector<Flaw>* flaws) const
             total.agree += tally.agree;
             total.phantom += tally.phantom;
             total.leak += tally.leak;
-            if (flaws) flaws->insert(flaws->end(), tally.flaws.begin(), tally.flaws.end());
         }
     }
     if (counted() == 0) return {0, 0, 1};

@@ -20,13 +20,6 @@ struct ScoreOptions {
     std::uint32_t seed = 0;
 };
 
-/// A place where a raycast against the collider disagrees with one against the model.
-struct Flaw {
-    Vec3 point{0};   ///< On the collider for a phantom, and on the model for a leak.
-    double gap = 0;  ///< The distance from `point` to the other surface.
-    bool is_leak = false;
-};
-
 /// Scores colliders against one model.
 class Scorer {
 public:
@@ -34,7 +27,7 @@ public:
     explicit Scorer(const ColliderPtr& model, const ScoreOptions& options = {});
 
     /// The result is deterministic with any number of threads. It uses lines that fitting never uses.
-    [[nodiscard]] Score score(const ColliderPtr& collider, std::vector<Flaw>* flaws = nullptr) const;
+    [[nodiscard]] Score score(const ColliderPtr& collider) const;
 
 private:
     World model_;

@@ -21,6 +21,7 @@ struct Plane {
     [[nodiscard]] Plane mirrored(const Plane& other) const {
         return through(mirrored(other.normal * other.offset), reflect(other.normal, normal));
     }
+    bool operator==(const Plane&) const = default;
 };
 
 /// A convex, planar polygon.

@@ -17,6 +17,10 @@ struct Girth {
 /// length are bridged. Fails if a gap is wider, or if the plane misses the surface.
 Result<Girth> girth(const Surface& surface, const Vec3& at, const Vec3& normal = {0, 1, 0});
 
+/// Returns the normal of the plane through a surface point that cuts straight across the limb there: the one with the
+/// shortest loop. It is level where that is nearly as short, as at a waist. `outward` is the surface's unit normal.
+Vec3 plane_across(const World& surface, const Vec3& at, const Vec3& outward);
+
 /// Returns the segment from a surface point along the normal to the other side. Fails if there is no other side.
 Result<std::pair<Vec3, Vec3>> thickness(const Surface& surface, const SurfacePoint& point, const Vec3& outward);
 

@@ -3,6 +3,7 @@
 #include "core/base/text.hpp"
 #include "core/base/timing.hpp"
 #include "core/convert/collider_import.hpp"
+#include "core/fit/hand/part_set.hpp"
 #include "core/io/output_guard.hpp"
 #include "core/io/system.hpp"
 #include "core/ops/score.hpp"
@@ -29,6 +30,18 @@ SkinSelection selection_on(const Rig& rig, const HitboxRequest& request) {
             names_in(asked.skipped_bones, is_node), names_in(asked.skipped_clips, is_clip)};
 }
 
+/// A locked hitbox on a bone that the fit leaves bare takes a part from the budget, so the fit may have to run again.
+Result<ColliderPtr> fit_unlocked(const Physique& physique, const HitboxRequest& request, Progress* progress) {
+    for (HitboxOptions options = request.options; options.parts > 0;) {
+        HITLAB_TRY(fitted, fit_hitboxes(physique, options, progress));
+        if (request.locked.empty()) return fitted;
+        const std::vector<Part> parts = with_locked_hitboxes(request.locked, fitted->parts());
+        if (std::ssize(parts) <= request.options.parts) return collider_of(parts);
+        options.parts -= static_cast<int>(parts.size()) - request.options.parts;
+    }
+    return collider_of(request.locked);
+}
+
 Result<HitboxReport> fit_and_score(const HitboxRequest& request, Progress* progress) {
     HitboxReport report;
     const ModelInput& model = request.model;
@@ -44,8 +57,7 @@ Result<HitboxReport> fit_and_score(const HitboxRequest& request, Progress* progr
     report.rig = asset->rig();
     const SkinSelection selection = report.rig ? selection_on(*report.rig, request) : SkinSelection();
     HITLAB_TRY(physique, model.about(Physique::of(report.rig, selection)));
-    HITLAB_TRY(collider,
-               given.collider ? given.collider : model.about(fit_hitboxes(physique, request.options, progress)));
+    HITLAB_TRY(collider, given.collider ? given.collider : model.about(fit_unlocked(physique, request, progress)));
     report.collider = collider;
     report.attachments_left_out = attachments_of(*report.rig);
     for (const std::string& name : selection.attachments) std::erase(report.attachments_left_out, name);

@@ -14,6 +14,8 @@ struct HitboxRequest {
     /// An entry may also be several names with commas between them.
     SkinSelection selection;
     bool takes_all_attachments = false;
+    /// These stay, as the first hitboxes. Their bones get no others.
+    std::vector<Part> locked;
     /// If it is set, nothing is fitted, and the hitboxes in this collider file are scored.
     Path collider_file;
     /// Where to write the hitboxes. It may be empty.

@@ -39,8 +39,7 @@ Result<ScoreReport> score_collider(const ScoreRequest& request, Progress* progre
     const Stopwatch clock;
     HITLAB_TRY(shot_at,
                request.model.about(surface_to_fit(*asset, request.leave_out, FitPurpose::shots, &report.warnings)));
-    report.score =
-        Scorer(shot_at, request.options).score(report.collider, request.lists_flaws ? &report.flaws : nullptr);
+    report.score = Scorer(shot_at, request.options).score(report.collider);
     if (!keep_going(progress, 0.5)) return fail("cancelled");
     const double max_gap = request.max_gap > 0 ? request.max_gap : quick_gap_for(*asset);
     report.grader = request.grader;

@@ -24,7 +24,6 @@ struct ScoreRequest {
     double min_agreement = 0;
     /// The model's scale in the world.
     Vec3 scale{1};
-    bool lists_flaws = false;
     /// From an earlier report on the same model, scale, gap and player. It saves studying the model again.
     std::shared_ptr<const CardGrader> grader;
     int threads = 0;
@@ -39,8 +38,6 @@ struct ScoreReport : Report {
     ColliderPtr collider;
     Score score;
     ReportCard card;
-    /// In the model's coordinates.
-    std::vector<Flaw> flaws;
     double seconds = 0;
     std::shared_ptr<const CardGrader> grader;
 

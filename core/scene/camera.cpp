@@ -18,11 +18,18 @@ Mat3 Camera::axes() const {
     return {right, cross(back, right), back};
 }
 
+void Camera::view_from(const Vec3& back) {
+    position = target + back * focus_distance();
+    is_orthographic = true;
+}
+
 void Camera::orbit(const Vec2& angles) {
+    if (is_axis_view()) is_orthographic = false;
     position = target + turned(axes(), angles) * focus_distance();
 }
 
 void Camera::look(const Vec2& angles) {
+    is_orthographic = false;
     target = position - turned(axes(), angles) * focus_distance();
 }
 
@@ -47,42 +54,63 @@ void Camera::frame(const Aabb& box, double aspect) {
     double needed = 0;
     for (int i = 0; i < 8; ++i) {
         const Vec3 corner = Box{Vec3(0), box.size() / 2.0}.corner(i) * basis;
-        needed = std::max(needed, corner.z + std::max(std::abs(corner.x) / aspect, std::abs(corner.y)) / tangent);
+        const double across = std::max(std::abs(corner.x) / aspect, std::abs(corner.y));
+        needed = std::max(needed, (is_orthographic ? 0 : corner.z) + across / tangent);
     }
     target = box.center();
     position = target + basis[2] * (needed > 0 ? needed : 1);
 }
 
-View::View(const Camera& camera, const glm::ivec2& size, double scale)
+View::View(const Camera& camera, const glm::ivec2& size, double scale, const Aabb& contents,
+           const std::optional<Plane>& section)
     : camera_(camera),
       size_(max(size, glm::ivec2(1))),
       scale_(scale),
       axes_(camera.axes()),
       tangents_(Vec2(aspect(), 1) * std::tan(glm::radians(camera.field_of_view) / 2)),
       secants_(sqrt(1.0 + tangents_ * tangents_)),
-      near_(0.005 * camera.focus_distance()) {
-    // The far plane is at infinity, which costs almost no depth precision.
-    glm::dmat4 perspective(0);
-    perspective[0][0] = 1 / tangents_.x;
-    perspective[1][1] = 1 / tangents_.y;
-    perspective[2][2] = -(1 - 1e-6);
-    perspective[2][3] = -1;
-    perspective[3][2] = -2 * near_;
-    projection_ = perspective * glm::dmat4(transpose(axes_));
+      focus_(camera.focus_distance()),
+      eye_(camera.position),
+      section_(section) {
+    glm::dmat4 lens(0);
+    lens[0][0] = 1 / tangents_.x;
+    lens[1][1] = 1 / tangents_.y;
+    if (camera.is_orthographic) {
+        const double middle = contents.empty() ? 0 : dot(contents.center() - camera.target, axes_[2]);
+        const double half = contents.empty() ? 0 : dot(contents.size() / 2.0, absolute(axes_[2]));
+        const double standoff = half + focus_ / 4;
+        eye_ = camera.target + axes_[2] * (middle + standoff);
+        // The margin holds the grid and what tools draw. A w of the focus distance keeps near() meaningful.
+        const double reach = half + std::abs(middle) + 4 * focus_;
+        lens[2][2] = -focus_ / reach;
+        lens[3][2] = -focus_ * standoff / reach;
+        lens[3][3] = focus_;
+    } else {
+        // The far plane is at infinity, which costs almost no depth precision.
+        lens[2][2] = -(1 - 1e-6);
+        lens[2][3] = -1;
+        lens[3][2] = -2 * near();
+    }
+    projection_ = lens * glm::dmat4(transpose(axes_));
 }
 
 std::optional<Vec2> View::pixel(const Vec3& point) const {
     const glm::dvec4 place = clip(point);
-    if (!(place.w >= near_)) return std::nullopt;
+    if (!(place.w >= near())) return std::nullopt;
     return (Vec2(place.x, -place.y) / place.w + 1.0) * Vec2(size_) / 2.0;
 }
 
 Ray View::ray(const Vec2& pixel) const {
-    return {eye(), normalize(axes_ * Vec3(ndc(pixel) * tangents_, -1))};
+    const Ray whole = camera_.is_orthographic ? Ray{unproject(pixel, 0), -axes_[2]}
+                                              : Ray{eye(), normalize(axes_ * Vec3(ndc(pixel) * tangents_, -1))};
+    if (!section_) return whole;
+    const double height = section_->height(whole.origin), rise = dot(section_->normal, whole.direction);
+    if (height <= 0) return {whole.origin, whole.direction, rise > 0 ? -height / rise : infinity};
+    return rise < 0 ? Ray{whole.at(-height / rise), whole.direction} : Ray{whole.origin, whole.direction, 0};
 }
 
 Vec3 View::unproject(const Vec2& pixel, double depth) const {
-    return eye() + axes_ * Vec3(ndc(pixel) * tangents_, -1) * depth;
+    return eye() + axes_ * Vec3(ndc(pixel) * tangents_ * (camera_.is_orthographic ? focus_ : depth), -depth);
 }
 
 std::vector<Ray> View::rays(const glm::ivec2& cells) const {

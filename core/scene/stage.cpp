@@ -36,26 +36,6 @@ Aabb Stage::bounds() const {
     return box;
 }
 
-Aabb Stage::busy_bounds() const {
-    std::vector<Aabb> boxes;
-    for (const ObjectId id : scene_.all()) {
-        const Object& object = scene_[id];
-        const Aabb own = object.model                                    ? object.model->bounds()
-                         : object.collider.shape && !object.is_trigger() ? object.collider.shape->bounds()
-                                                                         : Aabb{};
-        if (!own.empty() && scene_.is_shown(id)) boxes.push_back(own.transformed(world_transform(id)));
-    }
-    std::ranges::sort(boxes, {}, &Aabb::diagonal);
-    constexpr std::size_t max_left_out = 4, min_kept = 8;
-    constexpr double dwarfing = 3;
-    Aabb box;
-    for (std::size_t i = 0; i < boxes.size(); ++i) {
-        if (i >= min_kept && i + max_left_out >= boxes.size() && boxes[i].diagonal() > dwarfing * box.diagonal()) break;
-        box.grow(boxes[i]);
-    }
-    return box.empty() ? bounds() : box;
-}
-
 Aabb Stage::bounds(std::span<const ObjectId> ids) const {
     Aabb box;
     for (const ObjectId id : scene_.subtrees(ids)) {
@@ -100,6 +80,12 @@ void Stage::show(const Poses& poses) {
     update(ids);
 }
 
+void Stage::isolate(std::span<const ObjectId> ids) {
+    is_left_out_.assign(ids.empty() ? 0 : scene_.next_id(), true);
+    for (const ObjectId id : scene_.subtrees(ids)) is_left_out_[id] = false;
+    rebuild();
+}
+
 Affine Stage::world_transform(ObjectId id) const {
     if (poses_.empty() || id == no_object) return scene_.world_transform(id);
     if (const auto posed = poses_.find(id); posed != poses_.end()) return posed->second;
@@ -107,7 +93,7 @@ Affine Stage::world_transform(ObjectId id) const {
 }
 
 Instance Stage::collider_instance(ObjectId id) const {
-    if (!scene_.is_shown(id) || scene_[id].is_trigger()) return {};
+    if (!is_shown(id) || scene_[id].is_trigger()) return {};
     return {scene_[id].collider.shape, world_transform(id), scene_[id].layer, scene_[id].more_layers()};
 }
 
@@ -147,7 +133,7 @@ void Stage::rebuild() {
 Instance Stage::place(ObjectId id) {
     assert(id < placements_.size());
     placements_[id] = {};
-    if (!scene_.is_shown(id)) return {};
+    if (!is_shown(id)) return {};
     const Object& object = scene_[id];
     const Affine transform = world_transform(id);
     if (!object.model) return {nullptr, transform, object.layer};

@@ -46,9 +46,6 @@ public:
     [[nodiscard]] Aabb visible_bounds() const;
     /// Returns the bounds of all shown models and solid colliders.
     [[nodiscard]] Aabb bounds() const;
-    /// Returns those bounds without triggers, and without the few objects that dwarf all others, as a sea or a sky
-    /// does.
-    [[nodiscard]] Aabb busy_bounds() const;
     /// Returns the bounds of the given objects and their descendants.
     [[nodiscard]] Aabb bounds(std::span<const ObjectId> ids) const;
 
@@ -66,6 +63,15 @@ public:
     [[nodiscard]] bool is_posed() const { return !poses_.empty(); }
     /// Returns an object's world transform with any pose applied, or the identity for no_object.
     [[nodiscard]] Affine world_transform(ObjectId id) const;
+
+    /// Shows only these objects, their descendants and objects that are added later. An empty list shows all again.
+    /// Queries and drawing leave the others out, but the scene is unchanged.
+    void isolate(std::span<const ObjectId> ids);
+    [[nodiscard]] bool is_isolating() const { return !is_left_out_.empty(); }
+    /// Whether an object is neither hidden nor left out by isolate().
+    [[nodiscard]] bool is_shown(ObjectId id) const {
+        return scene_.is_shown(id) && !(id < is_left_out_.size() && is_left_out_[id]);
+    }
 
     /// Poses each animated object at this many seconds after its start. The scene is unchanged.
     void show_time(double seconds);
@@ -96,6 +102,7 @@ private:
 
     Scene scene_;
     std::unordered_map<ObjectId, Affine> poses_;
+    std::vector<bool> is_left_out_;
     /// An animated object's mesh is in these worlds only once it is in `skins_`.
     mutable World colliders_, surfaces_;
     std::vector<Placement> placements_;

@@ -34,7 +34,7 @@ protected:
 
     Image picture(DrawList list, const Hud& shown) {
         HudPainter().paint(list, font, std::make_shared<Hud>(shown), 0.4);
-        renderer->draw(sort_and_batch(list), false);
+        renderer->draw(sort_and_batch(list), Polish::none);
         return renderer->read_picture();
     }
 

@@ -86,10 +86,11 @@ class Window:
 
         back = minus(self.state["eye"], self.state["target"])
         back = [x / math.hypot(*back) for x in back]
-        right = [x / math.hypot(back[0], back[2]) for x in (back[2], 0, -back[0])]
+        right = [x / math.hypot(back[0], back[2]) for x in (back[2], 0, -back[0])] if back[0] or back[2] else [1, 0, 0]
         up = [back[1] * right[2], back[2] * right[0] - back[0] * right[2], -back[1] * right[0]]
         offset = minus(point, self.state["eye"])
-        zoom = self.state["viewport"][1] / 2 / math.tan(math.radians(30)) / -dot(offset, back)
+        depth = math.dist(self.state["eye"], self.state["target"]) if self.state["orthographic"] else -dot(offset, back)
+        zoom = self.state["viewport"][1] / 2 / math.tan(math.radians(30)) / depth
         x, y = self.find("viewport")
         return x + dot(offset, right) * zoom, y - dot(offset, up) * zoom
 
@@ -136,6 +137,10 @@ class Window:
     def shown(self, label):
         """Returns the text that follows a label."""
         return self.state["texts"][self.state["texts"].index(label) + 1]
+
+    def labels(self):
+        """Returns the texts of the labels in the viewport."""
+        return [label["text"] for label in self.state["labels"]]
 
     def hits(self):
         with self.log.open() as file:

@@ -25,7 +25,7 @@ constexpr std::array<CastModeInfo, 9> cast_modes{{
      "Click to list every object behind the cursor."},
     {{"Linecast", "The nearest hit between two points."},
      QueryKind::first,
-     "Click to cast a line. Then orbit, and drag either end."},
+     "Click the line's start, A. Either end can be dragged afterwards."},
     {{"SphereCast", "The first thing that a moving sphere touches."},
      QueryKind::first,
      "Click to sweep a sphere through the cursor."},
@@ -59,11 +59,13 @@ public:
         return {{{0, 1}, {0.62, 0.38}}, {{0.3, 0.36}, {0.64, 0.36}, {0.64, 0.7}}, {{0.5, 0}, {1, 0.5}}};
     }
     [[nodiscard]] std::string hint(const Context& /*context*/) const override {
+        if (line_start_) return "Click the line's end, B.";
         return is_exact() ? info().hint : comparison_.hint();
     }
 
     void reset(Context& context) override {
         shots_.clear();
+        line_start_.reset();
         comparison_.clear();
         pinned_.clear();
         options_.layers = default_layers_of(context.scene());
@@ -74,11 +76,12 @@ public:
 
     bool input(Context& context) override {
         if (const auto end = handles_.update(context.view, context.pointer, draggable_ends())) {
-            ends_[*end] = mode_ == CastMode::line
-                              ? context.drag_target(ends_[*end])
-                              : context.view.unproject(context.pointer.pixel, context.view.depth(ends_[0]));
-            if (mode_ == CastMode::line) distance_ = distance(ends_[0], ends_[1]);
+            const Vec3 in_the_air = context.view.unproject(context.pointer.pixel, context.view.depth(ends_[*end]));
+            ends_[*end] = mode_ == CastMode::line && !context.pointer.shift
+                              ? line_end(context, context.pointer.ray).value_or(in_the_air)
+                              : in_the_air;
         }
+        if (context.pressed({'\x1b'})) line_start_.reset();
         if (context.pointer.clicked) shoot(context, context.pointer.pixel);
         if (crosshair_ && context.pressed({' '})) shoot(context, Vec2(context.view.size()) / 2.0);
         if (context.pointer.right_clicked && comparison_.method == MethodComparison::Method::formula)
@@ -89,7 +92,7 @@ public:
 
     void panel(Context& context) override {
         choose_mode(context);
-        if (mode_ != CastMode::overlap)
+        if (mode_ != CastMode::overlap && mode_ != CastMode::line)
             ui::number("Distance", distance_, "m", {0, limits::coordinate}, "The maximum distance of the query.");
         edit_shape();
         ui::layer_mask("Layers", options_.layers, context.document.notes().layer_names);
@@ -126,6 +129,13 @@ public:
             if (!latest() || latest()->query.request != shot.query.request)
                 draw_shot(sketch, context.scene(), shot, {marker_points_});
         }
+        if (line_start_) {
+            sketch.marker(*line_start_, palette::accent, 11);
+            sketch.label(*line_start_, "A", palette::accent);
+            if (const std::optional<Vec3> end =
+                    context.pointer.over ? line_end(context, context.pointer.ray) : std::nullopt)
+                sketch.dashes(*line_start_, *end, {white, 2});
+        }
         for (std::size_t i = 0, count = draggable_ends().size(); i < count; ++i) {
             sketch.marker(ends_[i], handles_.is_hot(i) ? palette::warning : palette::accent, 11);
             if (mode_ == CastMode::line) sketch.label(ends_[i], i == 0 ? "A" : "B", palette::accent);
@@ -150,11 +160,20 @@ private:
     }
 
     [[nodiscard]] QueryRequest request() const {
+        const double reach =
+            mode_ == CastMode::line ? distance(ends_[0], ends_[1]) : std::min(distance_, before_section_);
         QueryRequest request{
-            is_sweep() ? sweep_kind_ : info().kind, {ends_[0], ends_[1] - ends_[0], distance_}, 0, options_};
+            is_sweep() ? sweep_kind_ : info().kind, {ends_[0], ends_[1] - ends_[0], reach}, 0, options_};
         if (mode_ == CastMode::overlap && finds_depth_) request.kind = QueryKind::penetration;
         if (shape_kind()) shape_.apply_to(request, *shape_kind());
         return request;
+    }
+
+    /// Returns the visible point along a ray, just clear of its surface, so that a line does not hit its own ends.
+    static std::optional<Vec3> line_end(const Context& context, const Ray& ray) {
+        const std::optional<Hit> seen = raycast(context.stage().surfaces_along(ray), ray, {all_layers, true});
+        if (!seen) return std::nullopt;
+        return seen->point + seen->normal * (0.1 * context.view.point_size_at(seen->point));
     }
 
     void edit_shape() {
@@ -179,9 +198,10 @@ private:
         const int chosen = is_exact() ? static_cast<int>(mode_) : -1;
         const std::optional<int> pressed = ui::choices(buttons, chosen, 3);
         if (!pressed) return;
-        const bool was_at_a_point = is_at_a_point();
+        const bool was_at_a_point = is_at_a_point(), was_line = mode_ == CastMode::line;
         mode_ = static_cast<CastMode>(*pressed);
-        if (was_at_a_point != is_at_a_point()) retire_latest(context);
+        line_start_.reset();
+        if (was_at_a_point != is_at_a_point() || (!was_line && mode_ == CastMode::line)) retire_latest(context);
         comparison_.method = MethodComparison::Method::exact;
         comparison_.clear();
     }
@@ -189,6 +209,7 @@ private:
     void choose_method(Context& context) {
         if (comparison_.choose_method()) {
             retire_latest(context);
+            line_start_.reset();
             mode_ = comparison_.reference() == QueryKind::all && !is_exact() ? CastMode::all : CastMode::ray;
         }
         comparison_.edit_settings(context);
@@ -219,22 +240,39 @@ private:
         if (is_exact()) return click(context, ray);
         retire_latest(context);
         ends_ = {ray.origin, ray.at(1)};
+        before_section_ = ray.max_distance;
         hit_log_.last_query = time_query(context.stage().colliders(), request());
         comparison_.fire(context, pixel, *hit_log_.last_query);
         context.notices.succeeded(
             hit_log_.add(context.scene(), comparison_.name(), comparison_.result_as_query(context.stage())));
     }
 
-    void click(Context& context, const Ray& ray) {
-        comparison_.clear();
+    /// Sets the cast's ends. Returns false after a linecast's first click.
+    bool place_ends(const Context& context, const Ray& ray) {
+        const Vec3 in_the_air =
+            ray.at(std::max(dot(context.camera().target - ray.origin, ray.direction), context.view.near()));
+        before_section_ = infinity;
+        if (mode_ == CastMode::line) {
+            const Vec3 end = line_end(context, ray).value_or(in_the_air);
+            ends_ = {line_start_.value_or(end), end};
+            line_start_ = line_start_ ? std::nullopt : std::optional(end);
+            return !line_start_;
+        }
         ends_[0] = ray.origin;
         if (is_at_a_point()) {
             const std::optional<Hit> seen = raycast(context.stage().surfaces_along(ray), ray, {all_layers, true});
-            const double standoff = mode_ == CastMode::closest ? 0.9 : 1;
-            ends_[0] = ray.at(seen ? seen->distance * standoff : context.camera().focus_distance());
+            ends_[0] = seen ? ray.at(seen->distance * (mode_ == CastMode::closest ? 0.9 : 1)) : in_the_air;
+        } else {
+            before_section_ = ray.max_distance;
         }
         ends_[1] = ends_[0] + ray.direction * (distance_ > 0 ? distance_ : 1);
+        return true;
+    }
+
+    void click(Context& context, const Ray& ray) {
+        comparison_.clear();
         retire_latest(context);
+        if (!place_ends(context, ray)) return;
         const TimedQuery& query = shots_.emplace_back(Shot::fire(context.stage(), request())).query;
         hit_log_.last_query = query;
         if (!is_at_a_point()) shots_.back().fired_at = context.time;
@@ -250,10 +288,6 @@ private:
     void keep_up_to_date(Context& context) {
         const bool scene_changed = revision_ != context.document.revision();
         revision_ = context.document.revision();
-        if (const double span = distance(ends_[0], ends_[1]);
-            distance_ > 0 && std::abs(span - distance_) > 1e-9 * distance_ && mode_ == CastMode::line) {
-            ends_[1] = ends_[0] + normalize_or(ends_[1] - ends_[0], {0, 0, -1}) * distance_;
-        }
         if (latest() && (scene_changed || latest()->query.request != request())) {
             shots_.back() = Shot::fire(context.stage(), request());
             hit_log_.last_query = shots_.back().query;
@@ -314,6 +348,10 @@ private:
     MethodComparison comparison_;
     /// The start and end points of the latest cast.
     std::array<Vec3, 2> ends_{Vec3(0), Vec3(0, 0, -1)};
+    /// How far the latest cast goes before it reaches what the view has cut away.
+    double before_section_ = infinity;
+    /// A linecast's first end, until the second is clicked.
+    std::optional<Vec3> line_start_;
     PointHandles handles_;
     std::deque<Shot> shots_;
     std::vector<Shot> pinned_;

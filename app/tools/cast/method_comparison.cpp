@@ -168,9 +168,9 @@ void MethodComparison::draw_tube(Sketch& sketch, const Ray& ray) const {
     for (int i = behind > 0 ? -12 : 0; i <= 12; ++i)
         sketch.circle(ray.at(ray.max_distance * i / 12), ray.direction, threshold_, pen);
     sketch.line(ray.at(-behind), ray.at(ray.max_distance), {palette::hit, 2});
-    if (form_ == FormulaForm::plain || distance(sketch.view().eye(), ray.origin) < threshold_) return;
+    if (form_ == FormulaForm::plain || length(sketch.view().to_eye(ray.origin)) < threshold_) return;
     for (const Vec3& end : {ray.origin, ray.at(ray.max_distance)})
-        sketch.circle(end, normalize(end - sketch.view().eye()), threshold_, pen);
+        sketch.circle(end, normalize(sketch.view().to_eye(end)), threshold_, pen);
 }
 
 void MethodComparison::draw(const Context& context, Sketch& sketch) const {

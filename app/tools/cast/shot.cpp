@@ -31,7 +31,7 @@ void draw_path(Sketch& sketch, const TimedQuery& query, double opacity) {
     sketch.line(ray.at(reached), ray.at(ray.max_distance), {faded(rgb(0x07080b), 0.85 * opacity), 2});
     if (reached > 0) sketch.line(ray.origin, ray.at(reached), red);
     if (request.radius == 0 && !request.shape) return;
-    const Vec3 across = normalize_or(cross(ray.direction, ray.origin - sketch.view().eye()), shape.axes[0]);
+    const Vec3 across = normalize_or(cross(ray.direction, sketch.view().to_eye(ray.origin)), shape.axes[0]);
     sketch.sweep(ray.origin, ray.at(query.hits.empty() ? ray.max_distance : reached), shape.reach(across),
                  {faded(palette::hit, 0.5 * opacity), 1});
     if (!query.hits.empty()) sketch.shape(shape, ray.at(query.hits[0].distance), faded(palette::hit, 0.2 * opacity));

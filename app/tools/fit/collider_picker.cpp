@@ -1,5 +1,6 @@
 #include "app/tools/fit/collider_picker.hpp"
 
+#include "app/tools/fit/part_editor.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/scene/split.hpp"
@@ -63,6 +64,32 @@ void edit_optional_share(const char* title, const char* label, std::optional<dou
     if (ui::toggle(title, wanted, tip)) value = wanted ? std::optional(initial) : std::nullopt;
     double percent = 100 * value.value_or(0);
     if (value && ui::number(label, percent, "%", {0, 100}, {}, 0.05)) value = percent / 100;
+}
+
+void describe_scope(const Document& document, FitScope scope) {
+    const Scene& scene = document.scene();
+    if (scope == FitScope::everything)
+        return ui::text(fmt::format("For all {}", counted(scene.size(), "object")), palette::muted);
+    if (document.active() == no_object) return ui::text("Click an object to select it.", palette::muted);
+    const Object& object = scene[document.active()];
+    const std::size_t others = document.selection().size() - 1;
+    const std::string size = object.collider.shape ? ", " + format_bytes(object.collider.shape->bytes()) : "";
+    const std::string name =
+        ui::shortened(object.name, ImGui::GetContentRegionAvail().x - ui::px(others > 0 ? 200 : 130));
+    ui::figure(others > 0 ? fmt::format("{} and {} more", name, with_commas(others)) : name,
+               object.model || object.collider.shape ? object.collider.description() + size : "a group");
+}
+
+void offer_own_collider(const Object& object, Fitter& fitter) {
+    const std::optional<ObjectCollider> own = own_collider_of(object);
+    const auto has_own = [](const FileNode& node) { return !node.collider.kind && node.collider.shape; };
+    const bool is_root_of_some =
+        object.node && object.node->is_root() && std::ranges::any_of(object.node->file->nodes(), has_own);
+    if ((own || is_root_of_some) &&
+        ui::button("The file's own",
+                   "The colliders that the model's file gives it. They follow the file when it changes.",
+                   own == object.collider ? ui::Emphasis::chosen : ui::Emphasis::plain, -1))
+        fitter.restore_own(fitter.scope);
 }
 
 }  // namespace
@@ -148,30 +175,33 @@ std::optional<ColliderChoice> pick_collider(const std::optional<ColliderChoice>&
     return picked;
 }
 
-std::optional<ColliderChoice> pick_collider(const Document& document, Fitter& fitter) {
-    const ObjectId active = document.active();
-    const bool has_model = active != no_object && document.scene()[active].model;
-    ImGui::BeginDisabled(fitter.scope != FitScope::everything && active == no_object);
-    const auto picked = pick_collider(has_model ? fitter.choice_of(document.scene()[active].collider) : std::nullopt);
-    ImGui::EndDisabled();
-    if (active == no_object) return picked;
-    const Object& object = document.scene()[active];
-    const std::optional<ObjectCollider> own = own_collider_of(object);
-    const auto has_own = [](const FileNode& node) { return !node.collider.kind && node.collider.shape; };
-    const bool is_root_of_some =
-        object.node && object.node->is_root() && std::ranges::any_of(object.node->file->nodes(), has_own);
-    if ((own || is_root_of_some) &&
-        ui::button("The file's own",
-                   "The colliders that the model's file gives it. They follow the file when it changes.",
-                   own == object.collider ? ui::Emphasis::chosen : ui::Emphasis::plain, -1))
-        fitter.restore_own(fitter.scope);
-    return picked;
+void fit_around_locks(const Context& context, Fitter& fitter, PartEditor& parts) {
+    const ObjectId active = context.document.active();
+    const std::vector<Part> locked =
+        parts.locked_and_free(active == no_object ? nullptr : context.scene()[active].collider.shape).first;
+    fitter.fit(fitter.scope, locked, parts.relock(context.document, active, locked.size()));
 }
 
-void pick_scope(FitScope& scope) {
-    ui::choice(scope, {{"Selection", "Only the selected objects."},
-                       {"With children", "The selected objects and all below them."},
-                       {"Everything", "Every object in the scene."}});
+void draw_collider_choice(Context& context, Fitter& fitter, PartEditor& parts) {
+    const Scene& scene = context.scene();
+    const ObjectId active = context.document.active();
+    describe_scope(context.document, fitter.scope);
+    if (scene.size() > 1)
+        ui::choice(fitter.scope, {{"Selection", "Only the selected objects."},
+                                  {"With children", "The selected objects and all below them."},
+                                  {"Everything", "Every object in the scene."}});
+    const bool has_model = active != no_object && scene[active].model;
+    ImGui::BeginDisabled(fitter.scope != FitScope::everything && active == no_object);
+    const auto picked = pick_collider(has_model ? fitter.choice_of(scene[active].collider) : std::nullopt);
+    ImGui::EndDisabled();
+    if (picked) {
+        // One shape has no settings, so the Fit button goes on to do what it did.
+        const FitOptions before = fitter.options;
+        picked->apply_to(fitter.options);
+        fit_around_locks(context, fitter, parts);
+        if (!picked->is_for_contact && !picked->is_for_shots()) fitter.options = before;
+    }
+    if (active != no_object) offer_own_collider(scene[active], fitter);
 }
 
 bool edit_gap(double& gap, double default_gap, const char* id) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/document/fitter.hpp"
+#include "app/tools/tool.hpp"
 
 // The controls for choosing a collider, which several panels share.
 
@@ -9,10 +10,10 @@ namespace hitlab {
 /// Draws two rows of buttons, with `current` highlighted. Returns the choice that was pressed.
 std::optional<ColliderChoice> pick_collider(const std::optional<ColliderChoice>& current);
 
-/// Draws the picker for the fitter's scope, with the active object's collider highlighted. If its file gives it
-/// colliders, a further button restores those at once.
-std::optional<ColliderChoice> pick_collider(const Document& document, Fitter& fitter);
-void pick_scope(FitScope& scope);
+/// Draws the top of the Collider tab: what is selected, and the picker, which fits at once. Locked parts stay.
+void draw_collider_choice(Context& context, Fitter& fitter, PartEditor& parts);
+/// Fits the fitter's scope with its options, and keeps the active object's locked parts.
+void fit_around_locks(const Context& context, Fitter& fitter, PartEditor& parts);
 
 /// Edits the max gap, in metres. A gap of 0 means `default_gap`, which may be 0 if it is unknown. Returns true when the
 /// user commits a new value.

@@ -4,29 +4,19 @@
 #include <tuple>
 
 #include "app/tools/fit/subject.hpp"
-#include "core/fit/score.hpp"
 
 namespace hitlab {
 
-/// Draws a collider over its model with each part in its own colour, or a heat map of where shots go wrong.
+/// Draws the collider that is being edited over its model, each part in a shade of its type's colour. The model is
+/// grey, because its own colours could be confused with those.
 class ColliderView {
 public:
-    enum class Mode : std::uint8_t { both, parts, heat };
-    /// The model is grey, because its own colours could be confused with those of the parts or the heat map.
-    static constexpr Color clay = rgb(0xb4b8c0);
-
-    Mode mode = Mode::both;
-
-    void mode_buttons();
-    /// The subject's collider and transform may differ from its object's. `flaws` come from its score.
-    void draw(Sketch& sketch, PaintOptions& scene, const FitSubject& subject, const std::set<std::size_t>& selected,
-              std::span<const Flaw> flaws);
+    /// The subject's collider and transform may differ from its object's.
+    void draw(const Context& context, Sketch& sketch, PaintOptions& scene, const FitSubject& subject,
+              const std::set<std::size_t>& selected);
     /// Like draw(), but without the model, for a tool that draws the model itself.
-    void draw_over_model(Sketch& sketch, const FitSubject& subject, const std::set<std::size_t>& selected,
-                         std::span<const Flaw> flaws);
-    [[nodiscard]] bool shows_model(const FitSubject& subject) const {
-        return mode != Mode::parts || !subject.collider || subject.has_own_mesh();
-    }
+    void draw_parts(const Context& context, Sketch& sketch, const FitSubject& subject,
+                    const std::set<std::size_t>& selected);
 
 private:
     void make_meshes(const FitSubject& subject, const std::set<std::size_t>& selected);
@@ -35,5 +25,9 @@ private:
     std::tuple<ColliderPtr, Vec3, std::set<std::size_t>> meshed_;
     RenderMeshPtr solid_, edges_, selected_;
 };
+
+/// Draws a model in grey, or translucent in the X-ray view. `bones` are for a skinned mesh.
+void draw_plain_model(const Context& context, Sketch& sketch, const FitSubject& subject, const RenderMeshPtr& mesh,
+                      std::span<const Affine> bones = {});
 
 }  // namespace hitlab

@@ -16,6 +16,7 @@ public:
     void start(Context& context, const FitSubject& subject, const FitOptions& options,
                const std::function<void()>& reveal);
     void draw(Context& context, const FitSubject& subject);
+    [[nodiscard]] bool has_started() const { return model_ || !partial_.expired(); }
 
 private:
     /// The results so far of a running comparison for shots.

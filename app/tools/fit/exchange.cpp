@@ -24,33 +24,6 @@ void start_export(const Context& context, ops::ExportRequest request, const Path
     context.jobs.start("Exporting " + name, work, path.string());
 }
 
-/// Asks for a file and exports the objects to it. An empty list means the whole scene.
-void ask_to_export_objects(const Context& context, const std::vector<ObjectId>& objects, const ExportFormat& format,
-                           const std::string& name) {
-    const auto start = [&context, objects, &format](const Path& path) {
-        start_export(context,
-                     {.scene = std::make_shared<Scene>(context.scene()),
-                      .objects = objects,
-                      .to = {&format, {.with_importer = true}}},
-                     path);
-    };
-    // Add the format to the name, because the bare name may be that of the scene's file or its model's.
-    context.files.ask({fmt::format("Export for {}", format.title),
-                       {std::string(format.extension)},
-                       fmt::format("{}.{}{}", name, format.name, format.extension)},
-                      start);
-}
-
-void format_menu(const Context& context, const char* title, bool is_enabled, const std::vector<ObjectId>& objects) {
-    if (!ui::begin_menu(title, is_enabled)) return;
-    for (const ExportFormat& format : export_formats()) {
-        if (!format.takes_scenes() || !ui::menu_item(format.title, format.extension.data())) continue;
-        ask_to_export_objects(context, objects, format,
-                              objects.size() == 1 ? context.scene()[objects[0]].name : "level");
-    }
-    ImGui::EndMenu();
-}
-
 bool edit_body_type(BodyDef& body) {
     // A static body is every engine's default, and a robot's link is better left without a type.
     BodyType type = body.type.value_or(BodyType::fixed);
@@ -141,10 +114,20 @@ bool edit_export_options(ExportOptions& options) {
     return changed;
 }
 
-void scene_export_menus(Context& context) {
-    format_menu(context, "Export scene", context.scene().size() > 0, {});
-    const std::vector<ObjectId>& selection = context.document.selection();
-    format_menu(context, "Export selection", !selection.empty(), selection);
+void ask_to_export_objects(const Context& context, const std::vector<ObjectId>& objects, const ExportFormat& format) {
+    const auto start = [&context, objects, &format](const Path& path) {
+        start_export(context,
+                     {.scene = std::make_shared<Scene>(context.scene()),
+                      .objects = objects,
+                      .to = {&format, {.with_importer = true}}},
+                     path);
+    };
+    // Add the format to the name, because the bare name may be that of the scene's file or its model's.
+    const std::string name = objects.size() == 1 ? context.scene()[objects[0]].name : "level";
+    context.files.ask({fmt::format("Export for {}", format.title),
+                       {std::string(format.extension)},
+                       fmt::format("{}.{}{}", name, format.name, format.extension)},
+                      start);
 }
 
 void ColliderExchange::ask_to_import(const Context& context, const FitSubject& subject) {
@@ -180,7 +163,8 @@ void ColliderExchange::ask_to_export(const Context& context, const FitSubject& s
 
 void ColliderExchange::export_button(Context& context, const FitSubject& subject, float width) {
     const bool has_collider = subject.collider != nullptr;
-    if (ui::button("Export…", "Take the collider into an engine.", ui::enabled_if(has_collider), width))
+    if (ui::button("Export…", "Take the collider into Unity, Godot, Unreal, MuJoCo or ROS, or save it.",
+                   ui::enabled_if(has_collider), width))
         ImGui::OpenPopup("export");
     ImGui::SetNextWindowSize({ui::px(290), 0});
     if (!ImGui::BeginPopup("export")) return;

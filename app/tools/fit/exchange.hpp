@@ -8,8 +8,8 @@ namespace hitlab {
 /// Draws the controls for every export option. Returns whether the user changed one.
 bool edit_export_options(ExportOptions& options);
 
-/// Draws "Export scene" and "Export selection", each with its formats, in the menu that is open.
-void scene_export_menus(Context& context);
+/// Asks for a file and exports the objects to it. An empty list means the whole scene.
+void ask_to_export_objects(const Context& context, const std::vector<ObjectId>& objects, const ExportFormat& format);
 
 /// Draws the Export button with its menu of formats and options, and imports colliders.
 class ColliderExchange {

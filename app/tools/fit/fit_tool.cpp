@@ -1,5 +1,4 @@
 #include "app/document/models.hpp"
-#include "app/document/settings.hpp"
 #include "app/tools/fit/collider_picker.hpp"
 #include "app/tools/fit/collider_view.hpp"
 #include "app/tools/fit/compare_view.hpp"
@@ -12,13 +11,10 @@
 namespace hitlab {
 namespace {
 
-/// The lower panel grows to this many points for the plot.
-constexpr double plot_height = 290;
-
 class FitTool : public Tool {
 public:
-    FitTool(Settings& settings, Models& models, Fitter& fitter, std::function<void(Stage, std::string)> show)
-        : settings_(settings), models_(models), fitter_(fitter), review_(std::move(show)) {}
+    FitTool(Models& models, Fitter& fitter, PartEditor& parts, std::function<void(Stage, std::string)> show)
+        : models_(models), fitter_(fitter), parts_(parts), review_(std::move(show)) {}
 
     [[nodiscard]] const char* name() const override { return "Fit"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
@@ -27,21 +23,21 @@ public:
     }
     [[nodiscard]] std::string hint(const Context& context) const override {
         const FitSubject subject = FitSubject::of(context.document);
-        if (!subject.model) return "Click the model to fit a collider to.";
+        if (subject.id == no_object) return "Click the model to fit a collider to.";
         if (is_in_a_clip(context)) return "A character in a clip gets its colliders from the Hitboxes tool.";
         if (report_.is_dropping()) return report_.drop_verdict(context);
-        if (parts_.is_marking()) return "Drag over the model to mark a region.";
-        if (!subject.collider || subject.has_own_mesh())
-            return "Press Fit to give it a collider of a few simple parts.";
-        return "Click a part to move, rotate or resize it (W, E, R). Shift-click selects more.";
+        if (const char* editing = parts_.hint(subject)) return editing;
+        return subject.has_parts() ? "Click a part to resize, move or rotate it."
+                                   : "Press Fit for a collider of a few simple parts, or add parts by hand.";
     }
 
     void reset(Context& context) override {
-        parts_ = {};
         report_ = {};
-        is_by_hand_ = unit_is_right_ = false;
+        compare_ = {};
+        unit_is_right_ = false;
         fitter_.options.max_gap = fitter_.options.tolerance = 0;
         fitter_.leave_out.clear();
+        fitter_.scope = FitScope::selection;
         ColliderChoice{}.apply_to(fitter_.options);
         if (const ReviewPage::Visit* visit = review_.visit(context)) {
             fitter_.options = visit->settings.options;
@@ -54,13 +50,13 @@ public:
     void take_keys(Context& context) override {
         if (has_page(context)) return review_.take_keys(context);
         if (context.pressed({'\x1b'}) && report_.clear()) std::erase(context.keys, KeyPress{'\x1b'});
-        parts_.take_keys(context, FitSubject::of(context.document));
+        if (can_edit(context)) parts_.take_keys(context, FitSubject::of(context.document));
     }
 
     bool input(Context& context) override {
         review_.update();
+        parts_.hull_vertices = fitter_.options.hull_vertices;
         const bool taken = can_edit(context) && parts_.input(context, FitSubject::of(context.document));
-        if (taken && !parts_.selected().empty()) is_by_hand_ = true;
         if (context.pointer.clicked && !taken && !report_.clear()) {
             if (const std::optional<Hit> hit = context.surface_under_pointer()) context.document.select({hit->object});
         }
@@ -72,36 +68,34 @@ public:
 
     void panel(Context& context) override {
         if (review_.visit(context)) review_.visit_bar(context, fitter_);
+        draw_collider_choice(context, fitter_, parts_);
         const FitSubject subject = FitSubject::of(context.document);
-        if (!subject.model) return scene_panel(context);
+        if (subject.id == no_object) return scene_panel(context);
         if (is_in_a_clip(context)) return clip_panel(context);
-        const bool was_by_hand = is_by_hand_;
-        ui::segments(is_by_hand_, "Automatic", "By hand");
-        if (was_by_hand && !is_by_hand_) parts_.deselect();
-        if (!was_by_hand && is_by_hand_ && report_.is_dropping()) report_.clear();
-        if (is_by_hand_) {
-            hand_panel(context, subject);
-        } else {
-            automatic_panel(context, subject);
-        }
+        if (subject.model) fit_controls(context, subject);
+        ImGui::BeginDisabled(!can_edit(context));
+        parts_.panel(context, FitSubject::of(context.document));
+        ImGui::EndDisabled();
+        // The card comes late in the panel, so that no control for editing moves when it changes.
+        if (subject.model) results(context, FitSubject::of(context.document));
     }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& scene) override {
         FitSubject shown = FitSubject::of(context.document);
-        if (!shown.model || !context.scene().is_shown(shown.id) || is_in_a_clip(context)) return;
-        if (can_edit(context)) parts_.draw(context, sketch, shown);
+        if (shown.id == no_object || !context.stage().is_shown(shown.id) || is_in_a_clip(context)) return;
+        if (can_edit(context)) parts_.draw(sketch, shown);
         report_.draw(sketch, shown);
         scene.grid &= !report_.is_dropping();
+        const std::set<std::size_t> selected =
+            can_edit(context) ? parts_.selected(shown.id, shown.collider) : std::set<std::size_t>();
         if (const ColliderPtr preview = fitter_.preview_of(shown.model)) shown.collider = preview;
         shown.to_world = report_.pose(context, shown);
-        if (parts_.is_marking()) shown.collider = nullptr;
-        const ops::ScoreReport* grades = report_.grades(shown);
-        view_.draw(sketch, scene, shown, can_edit(context) ? parts_.selected() : std::set<std::size_t>(),
-                   grades ? grades->flaws : std::span<const Flaw>());
+        view_.draw(context, sketch, scene, shown, selected);
     }
 
-    [[nodiscard]] bool picks_colliders() const override { return true; }
-    [[nodiscard]] const char* report_title() const override { return "Comparison"; }
+    [[nodiscard]] bool edits_colliders() const override { return true; }
+    [[nodiscard]] const char* report_title() const override { return compare_.has_started() ? "Comparison" : nullptr; }
+    [[nodiscard]] bool has_long_report() const override { return true; }
     void report(Context& context) override { compare_.draw(context, FitSubject::of(context.document)); }
 
     bool open_folder(Context& context, const Path& folder, const ImportOptions& import) override {
@@ -113,8 +107,9 @@ public:
 
 private:
     [[nodiscard]] bool can_edit(const Context& context) const {
-        return !report_.is_dropping() && !is_in_a_clip(context) &&
-               !fitter_.is_fitting(FitSubject::of(context.document).model);
+        const ObjectId active = context.document.active();
+        return (active == no_object || context.stage().is_shown(active)) && !report_.is_dropping() &&
+               !is_in_a_clip(context) && !fitter_.is_fitting(FitSubject::of(context.document).model);
     }
 
     static bool is_in_a_clip(const Context& context) {
@@ -135,14 +130,9 @@ private:
         const ObjectId group = context.document.active();
         if (context.scene().size() > 0) {
             edit_gap(fitter_.options.max_gap, 0);
-            std::optional<ColliderChoice> picked = pick_collider(ColliderChoice::of(fitter_.options));
             if (ui::button(group == no_object ? "Fit everything" : "Fit all that is in it",
                            "Objects that share a model are fitted once.", ui::Emphasis::chosen, -1))
-                picked = ColliderChoice::of(fitter_.options);
-            if (picked) {
-                picked->apply_to(fitter_.options);
                 fitter_.fit(group == no_object ? FitScope::everything : FitScope::subtree);
-            }
             ui::note("Click a model to fit it alone, and to see its report card.");
         }
         const FileNodePtr node = group == no_object ? nullptr : context.scene()[group].node;
@@ -150,21 +140,27 @@ private:
             ui::button("Join it into one model", "To give the whole file one collider. Edits of its nodes are dropped.",
                        ui::Emphasis::plain, -1))
             models_.join(group);
-        if (context.scene().size() > 0) ImGui::Separator();
+        if (review_.visit(context)) return;
+        ImGui::Separator();
         review_.entry_button(context);
     }
 
-    void automatic_panel(Context& context, const FitSubject& subject) {
-        confirm_unit(subject);
-        const bool refits = choose_fit(context, subject);
-        action_buttons(context, subject, refits);
-
+    void results(Context& context, const FitSubject& subject) {
         ImGui::BeginDisabled(fitter_.is_fitting(subject.model));
-        report_.panel(context, subject, false);
+        report_.panel(context, subject, !parts_.selected(subject.id, subject.collider).empty());
         ImGui::EndDisabled();
-        view_buttons(context, subject);
+        report_.drop_button(context, subject, -0.5F);
+        ImGui::SameLine();
+        if (ui::button("Import…", "A collider file, an OBJ of convex groups, or a model with UCX_ meshes.",
+                       ui::Emphasis::plain, -0.5F))
+            ColliderExchange::ask_to_import(context, subject);
         if (!ui::section("More")) return;
         advanced_options_.draw(fitter_, subject.model);
+        if (ui::button("Refine for shots", "Optimise the parts that are not locked, keeping their number and types.",
+                       ui::enabled_if(subject.has_parts() && can_edit(context)), -1)) {
+            const auto [locked, free] = parts_.locked_and_free(subject.collider);
+            fitter_.refine(locked, free, parts_.relock(context.document, subject.id, locked.size()));
+        }
         if (!review_.visit(context)) review_.entry_button(context);
     }
 
@@ -183,89 +179,42 @@ private:
         ImGui::Separator();
     }
 
-    /// Draws the fit's controls, and returns whether a change requires a new fit.
-    bool choose_fit(const Context& context, const FitSubject& subject) {
+    void fit_controls(Context& context, const FitSubject& subject) {
+        confirm_unit(subject);
         FitOptions& options = fitter_.options;
-        const ObjectCollider& collider = context.scene()[subject.id].collider;
-        const std::optional<ColliderChoice> made_by = fitter_.choice_of(collider);
-        const double default_gap = default_max_gap(subject.scaled_bounds());
+        const ColliderChoice choice = ColliderChoice::of(options);
+        const std::optional<ColliderChoice> made_by = fitter_.choice_of(context.scene()[subject.id].collider);
         // The report card also checks against the gap, so changing it does not refit a collider that was made another
         // way.
         const bool is_ours = (made_by && made_by->is_for_contact) || subject.has_own_mesh();
-        bool refits = edit_gap(options.max_gap, default_gap) && is_ours && ColliderChoice::of(options).is_for_contact;
-        if (const std::optional<ColliderChoice> picked = pick_collider(ColliderChoice::of(options))) {
-            picked->apply_to(options);
-            refits = true;
-        }
-        if (ColliderChoice::of(options).is_for_shots()) refits |= edit_size_limit(options);
-        if (context.scene().size() > 1) pick_scope(fitter_.scope);
-        return refits;
-    }
+        bool refits =
+            edit_gap(options.max_gap, default_max_gap(subject.scaled_bounds())) && is_ours && choice.is_for_contact;
+        if (choice.is_for_shots()) refits |= edit_size_limit(options);
 
-    void action_buttons(Context& context, const FitSubject& subject, bool refits) {
-        refits |= ui::button("Fit##run", "Locked parts stay as they are.", ui::Emphasis::chosen, -1.0F / 3);
+        const std::string tip = fmt::format("Fit a collider for {}. Locked parts stay as they are.",
+                                            choice.is_for_contact ? "contact" : "shots");
+        refits |= ui::button(parts_.locks_of(subject.collider).empty() ? "Fit##run" : "Fit the rest", tip,
+                             ui::Emphasis::chosen, -1.0F / 3);
         if (refits) {
-            const std::vector<Part> locked = parts_.locked_and_free(subject).first;
             report_.clear();
-            fitter_.fit(fitter_.scope, locked, keeping_locks(context, subject, locked.size()));
+            fit_around_locks(context, fitter_, parts_);
         }
         ImGui::SameLine();
         if (ui::button("Compare", "Fit every kind at several sizes, and see what each costs.", ui::Emphasis::plain,
-                       -1.0F / 3)) {
-            compare_.start(context, subject, fitter_.options, [this] {
-                wants_report = true;
-                settings_.bottom_height = std::max(settings_.bottom_height, plot_height);
-            });
-        }
+                       -1.0F / 3))
+            compare_.start(context, subject, options, [this] { wants_report = true; });
         ImGui::SameLine();
         exchange_.export_button(context, subject, -1.0F / 3);
     }
 
-    void view_buttons(Context& context, const FitSubject& subject) {
-        report_.drop_button(context, subject, ui::px(74));
-        ImGui::SameLine();
-        view_.mode_buttons();
-    }
-
-    void hand_panel(Context& context, const FitSubject& subject) {
-        ImGui::BeginDisabled(!can_edit(context));
-        parts_.panel(context, subject, fitter_.options.hull_vertices);
-        const FitSubject edited = FitSubject::of(context.document);
-        if (parts_.selected().empty()) {
-            const bool has_parts = edited.collider && !edited.has_own_mesh();
-            if (ui::button("Refine for shots",
-                           "Optimise the parts that are not locked, keeping their number and types.",
-                           ui::enabled_if(has_parts), -0.5F)) {
-                const auto [locked, free] = parts_.locked_and_free(edited);
-                fitter_.refine(locked, free, keeping_locks(context, edited, locked.size()));
-            }
-            ImGui::SameLine();
-            if (ui::button("Import…", "A collider file, an OBJ of convex groups, or a model with UCX_ meshes.",
-                           ui::Emphasis::plain, -0.5F))
-                ColliderExchange::ask_to_import(context, edited);
-        }
-        ImGui::EndDisabled();
-        report_.panel(context, edited, !parts_.selected().empty());
-        view_buttons(context, edited);
-    }
-
-    /// Returns a callback that locks the first `count` parts again after a fit.
-    std::function<void()> keeping_locks(const Context& context, const FitSubject& subject, std::size_t count) {
-        return [this, &context, id = subject.id, count] {
-            if (context.document.active() == id) parts_.adopt(FitSubject::of(context.document), count);
-        };
-    }
-
-    Settings& settings_;
     Models& models_;
     Fitter& fitter_;
-    bool is_by_hand_ = false;
+    PartEditor& parts_;
     /// Whether the user has confirmed that this scene really is so large.
     bool unit_is_right_ = false;
     AdvancedFitOptions advanced_options_;
     ColliderView view_;
     ReportView report_;
-    PartEditor parts_;
     CompareView compare_;
     ColliderExchange exchange_;
     ReviewPage review_;
@@ -273,8 +222,8 @@ private:
 
 }  // namespace
 
-ToolPtr fit_tool(Settings& settings, Models& models, Fitter& fitter, std::function<void(Stage, std::string)> show) {
-    return std::make_unique<FitTool>(settings, models, fitter, std::move(show));
+ToolPtr fit_tool(Models& models, Fitter& fitter, PartEditor& parts, std::function<void(Stage, std::string)> show) {
+    return std::make_unique<FitTool>(models, fitter, parts, std::move(show));
 }
 
 }  // namespace hitlab

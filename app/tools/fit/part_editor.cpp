@@ -6,181 +6,302 @@
 namespace hitlab {
 namespace {
 
-/// Converts a gizmo drag to the local space of `to_world`. The result is rigid even under non-uniform scale.
-Affine drag_within(const Affine& to_world, const GizmoChange& change) {
-    const Affine to_model = to_world.inverse();
-    const Vec3 pivot = to_model(change.start.position);
-    const Mat3 turn = mat3_cast(Transform::from({to_model.linear * mat3_cast(change.turn) * to_world.linear}).rotation);
-    return {turn, pivot - turn * pivot + to_model.linear * change.offset};
+/// Returns the visible meshes that reach into a collider, in its coordinates, or null if there are none. In a Godot
+/// scene, a collider and its mesh are on different nodes.
+ColliderPtr meshes_around(const Stage& stage, const FitSubject& subject) {
+    constexpr std::size_t max_triangles = 500'000;
+    const Aabb box = subject.local_bounds().transformed(subject.to_world);
+    Mesh all;
+    for (ObjectId id = 0; id < stage.placements().size() && all.triangles.size() < max_triangles; ++id) {
+        const Asset* model = stage.placements()[id].model;
+        if (model && box.overlaps(model->bounds().transformed(stage.world_transform(id))))
+            all.append(model->model().mesh, subject.to_world.inverse() * stage.world_transform(id));
+    }
+    return all.triangles.empty() ? nullptr : make_collider({MeshShape(std::move(all))});
 }
 
 }  // namespace
 
 void PartEditor::follow(const FitSubject& subject) {
-    if (known_ == subject.collider && known_object_ == subject.id) return;
+    if (collider_ == subject.collider && object_ == subject.id) return;
     // Undoing a move gives the same parts in other places, which keeps the selection.
-    const bool are_same_parts = known_object_ == subject.id && known_ && subject.collider &&
-                                std::ranges::equal(known_->parts(), subject.collider->parts(), {}, type_of, type_of);
-    if (!are_same_parts) adopt(subject, 0);
-    known_ = subject.collider;
+    const bool are_same_parts = object_ == subject.id && collider_ && subject.has_parts() &&
+                                std::ranges::equal(collider_->parts(), subject.collider->parts(), {}, type_of, type_of);
+    if (!are_same_parts) selected_.clear();
+    if (object_ != subject.id) {
+        surface_.reset();
+        set_gesture(std::nullopt);
+    }
+    handles_.release();
+    object_ = subject.id;
+    collider_ = subject.collider;
 }
 
-void PartEditor::adopt(const FitSubject& subject, std::size_t locked_count) {
-    known_object_ = subject.id;
-    known_ = subject.collider;
-    controls_.gizmo = {};
-    selected_.clear();
-    locked_.clear();
-    for (std::size_t i = 0; known_ && i < std::min(locked_count, known_->parts().size()); ++i) locked_.insert(i);
+std::set<std::size_t> PartEditor::selected(ObjectId id, const ColliderPtr& collider) const {
+    return id == object_ && collider == collider_ ? selected_ : std::set<std::size_t>();
+}
+
+void PartEditor::select(ObjectId id, const ColliderPtr& collider, std::size_t part, bool adds) {
+    assert(collider && part < collider->parts().size());
+    follow({.id = id, .collider = collider});
+    if (!adds) selected_.clear();
+    if (selected_.erase(part) == 0) selected_.insert(part);
 }
 
 void PartEditor::deselect() {
     selected_.clear();
-    marking_ = false;
-    marked_.clear();
+    handles_.release();
+    set_gesture(std::nullopt);
 }
 
-std::pair<std::vector<Part>, std::vector<Part>> PartEditor::locked_and_free(const FitSubject& subject) {
-    follow(subject);
+void PartEditor::set_gesture(std::optional<GestureKind> kind) {
+    gesture_kind_ = kind;
+    gesture_ = kind ? make_gesture(*kind) : nullptr;
+}
+
+std::set<std::size_t> PartEditor::locks_of(const ColliderPtr& collider) const {
+    const auto found = locks_.find(collider);
+    return found == locks_.end() ? std::set<std::size_t>() : found->second;
+}
+
+void PartEditor::set_locks(const ColliderPtr& collider, std::set<std::size_t> locked) {
+    std::erase_if(locks_, [](const auto& entry) { return entry.first.expired() || entry.second.empty(); });
+    if (collider) locks_[collider] = std::move(locked);
+}
+
+std::pair<std::vector<Part>, std::vector<Part>> PartEditor::locked_and_free(const ColliderPtr& collider) const {
     std::pair<std::vector<Part>, std::vector<Part>> both;
-    const std::vector<Part> parts = named_parts(subject.collider);
-    for (std::size_t i = 0; i < parts.size(); ++i) (locked_.contains(i) ? both.first : both.second).push_back(parts[i]);
+    const std::set<std::size_t> locked = locks_of(collider);
+    for (std::size_t i = 0; collider && i < collider->parts().size(); ++i)
+        (locked.contains(i) ? both.first : both.second).push_back(collider->parts()[i]);
     return both;
 }
 
-std::vector<Part> PartEditor::selected_parts(const FitSubject& subject) const {
-    std::vector<Part> parts;
-    for (const std::size_t i : selected_) parts.push_back(subject.collider->parts()[i]);
-    return parts;
+std::function<void()> PartEditor::relock(const Document& document, ObjectId id, std::size_t count) {
+    return [this, &document, id, count] {
+        const ColliderPtr collider = document.scene().contains(id) ? document.scene()[id].collider.shape : nullptr;
+        std::set<std::size_t> locked;
+        for (std::size_t i = 0; collider && i < std::min(count, collider->parts().size()); ++i) locked.insert(i);
+        if (!locked.empty()) set_locks(collider, std::move(locked));
+    };
 }
 
-void PartEditor::toggle_selected(std::size_t index) {
-    if (selected_.erase(index) == 0) selected_.insert(index);
+PartSet PartEditor::part_set(const FitSubject& subject) const {
+    // The first new part replaces the model's own mesh.
+    if (!subject.has_parts()) return {};
+    return {subject.collider->parts(), selected(subject.id, subject.collider), locks_of(subject.collider)};
 }
 
-void PartEditor::commit(const Context& context, const FitSubject& subject, const char* label,
-                        std::span<const Part> parts) {
-    subject.set_collider(context, label, collider_of(parts));
-    known_ = context.scene()[subject.id].collider.shape;
+Symmetry PartEditor::mirror(const FitSubject& subject) const {
+    // Without a model the middle is the origin, which the parts do not move.
+    return {mirror_axis_.value_or(0), subject.model ? subject.model->bounds().center() : Vec3(0),
+            subject.pose ? subject.model->rig().get() : nullptr};
 }
 
-void PartEditor::replace_selected(const Context& context, const FitSubject& subject, const char* label, bool keep_old,
-                                  const std::vector<Part>& added) {
-    const std::vector<Part> old = named_parts(subject.collider);
-    if (std::ssize(old) + std::ssize(added) > limits::collider_parts && keep_old)
+std::optional<Symmetry> PartEditor::symmetry(const FitSubject& subject) const {
+    return mirror_axis_ ? std::optional(mirror(subject)) : std::nullopt;
+}
+
+ShapeChoice PartEditor::shape_choice(const FitSubject& subject) const {
+    ShapeChoice choice{.hull_vertices = hull_vertices};
+    if (subject.pose) choice.types = {ShapeType::capsule, ShapeType::box, ShapeType::sphere};
+    if (new_type_) choice.types = {*new_type_};
+    return choice;
+}
+
+const WorkSurface* PartEditor::surface(const Context& context, const FitSubject& subject) {
+    const ColliderPtr wanted = subject.model ? context.stage().surface_of(subject.id)
+                               : surface_    ? surface_->surface()
+                                             : meshes_around(context.stage(), subject);
+    if (!wanted) return nullptr;
+    if (!surface_ || surface_->surface() != wanted) surface_.emplace(wanted);
+    return &*surface_;
+}
+
+void PartEditor::commit(const Context& context, const FitSubject& subject, const char* label, const PartSet& set) {
+    if (std::ssize(set.parts) > limits::collider_parts)
         return context.notices.tell(
             Notice::Level::error, fmt::format("A collider has at most {} parts.", with_commas(limits::collider_parts)));
-    std::vector<Part> parts;
-    std::set<std::size_t> locked;
-    for (std::size_t i = 0; i < old.size(); ++i) {
-        if (!keep_old && selected_.contains(i)) continue;
-        if (locked_.contains(i)) locked.insert(parts.size());
-        parts.push_back(old[i]);
-    }
-    locked_ = std::move(locked);
-    selected_.clear();
-    for (const Part& part : added) {
-        revealed_ = parts.size();
-        selected_.insert(parts.size());
-        parts.push_back(part);
-    }
-    commit(context, subject, label, parts);
+    const ColliderPtr made = collider_of(set.parts);
+    subject.set_collider(context, label, made);
+    if (context.scene()[subject.id].collider.shape != made) return;
+    object_ = subject.id;
+    collider_ = made;
+    selected_ = set.selected;
+    set_locks(made, set.locked);
 }
 
-GizmoPose PartEditor::pose(const FitSubject& subject) const {
-    assert(!selected_.empty() && *selected_.rbegin() < subject.collider->parts().size());
-    const Box frame = frame_of(subject.collider->parts()[*selected_.rbegin()]);
-    const Affine to_world = subject.part_to_world(*selected_.rbegin());
-    Mat3 axes = to_world.linear * frame.axes;
-    for (int i = 0; i < 3; ++i) axes[i] = normalize_or(axes[i], Mat3(1)[i]);
-    return {controls_.mode, to_world(frame.center), axes};
+void PartEditor::apply(const Context& context, const FitSubject& subject, const char* label,
+                       std::vector<PartChange> changes) {
+    if (!changes.empty())
+        commit(context, subject, label, changed(part_set(subject), std::move(changes), symmetry(subject)));
 }
 
-bool PartEditor::drag_gizmo(Context& context, const FitSubject& subject) {
-    if (selected_.empty()) return false;
-    Gizmo& gizmo = controls_.gizmo;
-    const bool was_held = gizmo.is_held();
-    const GizmoSnap snap = context.pointer.control
-                               ? GizmoSnap{round_up_nicely(context.camera().focus_distance() / 100), 15, 0.1}
-                               : GizmoSnap{};
-    const std::optional<GizmoChange> change = gizmo.update(context.view, context.pointer, pose(subject), snap);
-    if (!change && gizmo.is_held()) at_start_ = named_parts(subject.collider);
-    if (change && (ImGui::GetIO().MouseDelta.x != 0 || ImGui::GetIO().MouseDelta.y != 0)) {
-        std::vector<Part> parts = at_start_;
-        for (const std::size_t i : selected_) {
-            const Affine to_world = subject.part_to_world(i);
-            if (!std::isnormal(determinant(to_world.linear))) continue;
-            Shape& part = parts[i].shape;
-            part = controls_.mode == GizmoMode::scale ? resized(part, change->scale)
-                                                      : transformed(part, drag_within(to_world, *change));
-        }
-        commit(context, subject, "Change part", parts);
+void PartEditor::reshape_selected(const Context& context, const FitSubject& subject, const char* label,
+                                  const std::function<Result<Shape>(const Shape&)>& reshape) {
+    std::vector<PartChange> changes;
+    for (const std::size_t index : selected_) {
+        const Result<Shape> shape = reshape(subject.posed_shape(index));
+        context.notices.succeeded(shape);
+        changes.push_back({index, {shape ? subject.reshaped(index, *shape) : subject.collider->parts()[index]}});
     }
-    return was_held || gizmo.is_held();
+    apply(context, subject, label, std::move(changes));
 }
 
-bool PartEditor::mark(const Context& context, const FitSubject& subject) {
-    const std::optional<Hit> hit = context.surface_under_pointer();
-    const bool is_on_model = hit && hit->object == subject.id;
-    stroking_ = context.pointer.pressed ? is_on_model : stroking_ && context.pointer.down;
-    if (!stroking_) last_dab_.reset();
-    if (stroking_ && is_on_model) {
-        const Sphere dab{subject.to_world.inverse()(hit->point), brush_ * subject.model->bounds().diagonal()};
-        if (!last_dab_ || distance(*last_dab_, dab.center) > dab.radius / 2) {
-            std::ranges::copy(
-                surface_within(*as_mesh(context.stage().surface_of(subject.id)->parts()[0]), std::array{dab}),
-                std::back_inserter(marked_));
-            last_dab_ = dab.center;
+void PartEditor::take_outcome(const Context& context, const FitSubject& subject,
+                              const Result<PartGesture::Outcome>& outcome) {
+    if (!context.notices.succeeded(outcome)) return;
+    PartChange change{outcome->replaced};
+    for (const Shape& shape : outcome->shapes) {
+        if (outcome->replaced) {
+            Part& half = change.parts.emplace_back(subject.reshaped(*outcome->replaced, shape));
+            if (change.parts.size() > 1 && !half.name.empty()) half.name += " 2";
+        } else if (!subject.pose) {
+            change.parts.push_back({shape, outcome->name});
+        } else if (outcome->name.empty()) {
+            change.parts.push_back(hitbox_at(*subject.model->rig(), *subject.pose, shape));
+        } else {
+            change.parts.push_back(on_other_bone(*subject.model->rig(), *subject.pose, {shape}, outcome->name));
         }
     }
-    return stroking_ || context.pointer.clicked;
+    apply(context, subject, outcome->replaced ? "Split part" : "Add part", {change});
+    if (outcome->replaced) set_gesture(std::nullopt);
+}
+
+void PartEditor::wrap_group(const Context& context, const FitSubject& subject, int group) {
+    assert(subject.model && !subject.pose);
+    follow(subject);
+    const Model& model = subject.model->model();
+    take_outcome(
+        context, subject,
+        wrapped(compacted(model.group_mesh(group)).vertices, shape_choice(subject)).map([&](const Shape& shape) {
+            return PartGesture::Outcome{std::nullopt, {shape}, model.groups[group]};
+        }));
+}
+
+void PartEditor::delete_selected(const Context& context, const FitSubject& subject) {
+    std::vector<PartChange> changes;
+    for (const std::size_t index : selected_) changes.push_back({index});
+    apply(context, subject, "Delete parts", std::move(changes));
+}
+
+void PartEditor::duplicate_selected(const Context& context, const FitSubject& subject) {
+    std::vector<PartChange> changes;
+    for (const std::size_t index : selected_) changes.push_back({std::nullopt, {subject.collider->parts()[index]}});
+    apply(context, subject, "Duplicate parts", std::move(changes));
+}
+
+void PartEditor::merge_selected(const Context& context, const FitSubject& subject, bool as_mesh) {
+    std::vector<Shape> shapes;
+    std::vector<PartChange> changes;
+    for (const std::size_t index : selected_) {
+        shapes.push_back(subject.posed_shape(index));
+        changes.push_back({index});
+    }
+    const Shape all = merged_into_mesh(shapes);
+    ShapeChoice choice = shape_choice(subject);
+    if (new_type_) choice = {.hull_vertices = hull_vertices};
+    const Result<Shape> merged = as_mesh ? all : wrapped(surface_mesh(all).vertices, choice);
+    if (!context.notices.succeeded(merged)) return;
+    changes[0].parts = {subject.reshaped(*selected_.begin(), *merged)};
+    apply(context, subject, "Merge parts", std::move(changes));
 }
 
 void PartEditor::take_keys(Context& context, const FitSubject& subject) {
     follow(subject);
-    if (selected_.empty() || ImGui::IsAnyMouseDown()) return;
-    if (std::erase(context.keys, KeyPress{'\x7f'}) > 0)
-        return replace_selected(context, subject, "Delete parts", false, {});
-    if (std::erase(context.keys, KeyPress{'d', true}) > 0)
-        return replace_selected(context, subject, "Duplicate parts", true, selected_parts(subject));
-    if (std::erase(context.keys, KeyPress{'\x1b'}) > 0) selected_.clear();
+    if (ImGui::IsAnyMouseDown()) return;
+    const auto takes = [&](const KeyPress& key) { return std::erase(context.keys, key) > 0; };
+    if (gesture_ && takes({'\x1b'})) set_gesture(std::nullopt);
+    if (selected_.empty()) return;
+    if (takes({'\x7f'})) return delete_selected(context, subject);
+    if (takes({'d', true})) return duplicate_selected(context, subject);
+    if (takes({'\x1b'})) return selected_.clear();
+    if (!takes({'f'})) return;
+    Aabb box;
+    for (const std::size_t index : selected_)
+        box.grow(bounds(subject.posed_shape(index)).transformed(subject.to_world));
+    context.viewpoint.frame(box.inflated(0.15 * box.diagonal()));
+}
+
+bool PartEditor::click_part(const Context& context, const FitSubject& subject) {
+    const Pointer& pointer = context.pointer;
+    std::vector<Hit> hits = parts_along(subject, pointer.ray);
+    // The click belongs to another object if that is in front of the part, and is not the mesh that it stands for.
+    if (const std::optional<Hit> seen = context.surface_under_pointer();
+        seen && seen->object != subject.id && subject.model && !context.viewpoint.x_ray)
+        std::erase_if(hits, [&](const Hit& hit) {
+            return seen->distance < distance(pointer.ray.origin, subject.to_world(hit.point));
+        });
+    const bool adds = pointer.shift || pointer.control;
+    if (hits.empty()) {
+        if (!adds) selected_.clear();
+        return false;
+    }
+    // Another click on the selected part goes on to the one behind it.
+    std::size_t next = 0;
+    for (std::size_t i = 0; !adds && selected_.size() == 1 && i < hits.size(); ++i) {
+        if (selected_.contains(hits[i].object)) next = (i + 1) % hits.size();
+    }
+    select(subject.id, subject.collider, hits[next].object, adds);
+    return true;
 }
 
 bool PartEditor::input(Context& context, const FitSubject& subject) {
     follow(subject);
-    controls_.take_keys(context);
-    if (!subject.model) return false;
-    if (marking_) return mark(context, subject);
-    if (drag_gizmo(context, subject)) return true;
-    if (!context.pointer.clicked || subject.has_own_mesh()) return false;
+    handles_.controls.take_keys(context);
+    if (subject.id == no_object || !std::isnormal(determinant(subject.to_world.linear))) return false;
 
-    const World parts(std::vector<Instance>{{subject.posed_collider(), subject.to_world}});
-    const std::optional<Hit> hit = raycast(parts, context.pointer.ray, {.backfaces = true});
-    if (!context.pointer.shift) selected_.clear();
-    if (!hit) return false;
-    // The click belongs to another object if that is in front of the part.
-    const std::optional<Hit> seen = context.surface_under_pointer();
-    if (seen && seen->object != subject.id && seen->distance < hit->distance) return false;
-    toggle_selected(hit->part);
-    revealed_ = hit->part;
-    return true;
+    const bool was_held = handles_.is_held();
+    if (gesture_kind_ != GestureKind::split && !(gesture_ && gesture_->is_dragging())) {
+        const PartHandles::Options options{[&] { return snaps_ ? surface(context, subject) : nullptr; },
+                                           symmetry(subject)};
+        if (const std::optional<PartSet> dragged = handles_.update(context, subject, part_set(subject), options))
+            commit(context, subject, "Change part", *dragged);
+    }
+    // A click on a handle is a click on the parts there.
+    if (handles_.is_held() || (was_held && !context.pointer.clicked)) return true;
+    if (!gesture_) return context.pointer.clicked && click_part(context, subject);
+
+    const WorkSurface* const model = surface(context, subject);
+    if (!model) {
+        set_gesture(std::nullopt);
+        context.notices.tell(Notice::Level::warning, "There is no model here to place a part on.");
+        return false;
+    }
+    const auto outcome = gesture_->update({context, subject, *model, shape_choice(subject), snaps_});
+    const bool has_mouse = gesture_->is_dragging();
+    if (outcome) take_outcome(context, subject, *outcome);
+    return has_mouse || context.pointer.clicked;
 }
 
-void PartEditor::draw(const Context& context, Sketch& sketch, const FitSubject& subject) const {
-    if (marking_) {
-        for (std::size_t i = 0; i < marked_.size(); i += 1 + marked_.size() / 4000)
-            sketch.dot(subject.to_world(marked_[i]), {palette::selection, 4, Occlusion::on_top});
-        if (const std::optional<Hit> hit = context.pointer.over ? context.surface_under_pointer() : std::nullopt) {
-            sketch.circle(hit->point, hit->normal,
-                          brush_ * subject.model->bounds().diagonal() * length(subject.to_world.linear[0]),
-                          {white, 1.5, Occlusion::on_top});
-        }
+const char* PartEditor::hint(const FitSubject& subject) const {
+    if (handles_.is_held() || handles_.is_on_a_face())
+        return snaps_ ? "It snaps to the model. Hold Shift to move freely, or Ctrl for even steps."
+                      : "Hold Ctrl for even steps.";
+    if (gesture_) return gesture_->hint();
+    if (selected(subject.id, subject.collider).empty()) return nullptr;
+    return "Drag a handle. W moves, E rotates, R resizes. Shift-click selects more parts.";
+}
+
+void PartEditor::draw(Sketch& sketch, const FitSubject& subject) const {
+    if (subject.id != object_ || subject.collider != collider_ || subject.id == no_object) return;
+    if (gesture_) gesture_->draw(sketch, subject);
+    if (gesture_kind_ != GestureKind::split) handles_.draw(sketch, subject, part_set(subject));
+    for (const std::size_t index : locks_of(subject.collider))
+        sketch.label(subject.to_world(bounds(subject.posed_shape(index)).center()), "locked", palette::muted, 10);
+    if (!mirror_axis_ || subject.local_bounds().empty()) return;
+    // The mirror is drawn as a frame around the model.
+    const Aabb box = subject.local_bounds().inflated(0.03 * subject.local_bounds().diagonal());
+    std::vector<Vec3> frame;
+    for (const Vec2& corner : {Vec2(0, 0), Vec2(1, 0), Vec2(1, 1), Vec2(0, 1), Vec2(0, 0)}) {
+        Vec3 share(0);
+        share[(*mirror_axis_ + 1) % 3] = corner.x;
+        share[(*mirror_axis_ + 2) % 3] = corner.y;
+        Vec3 point = mix(box.min, box.max, share);
+        point[*mirror_axis_] = mirror(subject).middle[*mirror_axis_];
+        frame.push_back(subject.to_world(point));
     }
-    if (known_ != subject.collider || marking_) return;
-    for (const std::size_t index : locked_)
-        sketch.label(subject.to_world(frame_of(subject.collider->parts()[index]).center), "locked", palette::muted, 2);
-    if (selected_.empty()) return;
-    controls_.gizmo.draw(sketch, pose(subject));
+    sketch.path(frame, {faded(palette::axes[*mirror_axis_], 0.7), 1.2});
 }
 
 }  // namespace hitlab

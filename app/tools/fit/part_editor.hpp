@@ -1,71 +1,95 @@
 #pragma once
 
-#include <set>
+#include <map>
 
-#include "app/tools/fit/subject.hpp"
-#include "app/tools/gizmo_controls.hpp"
+#include "app/tools/fit/part_gestures.hpp"
 #include "app/ui/widgets.hpp"
-#include "core/fit/handwork.hpp"
 
 namespace hitlab {
 
-/// Edits a collider's parts by hand. The viewport code is in part_editor.cpp, and the panel is in part_panel.cpp.
+/// Edits the parts of a collider by hand: those of a prop, a character or a robot's link. The tools and the hierarchy
+/// share one editor. Its panel is in part_panel.cpp.
 class PartEditor {
 public:
     /// Returns whether the editor captured the mouse or consumed this frame's click.
     bool input(Context& context, const FitSubject& subject);
-    void panel(Context& context, const FitSubject& subject, int hull_vertices);
-    void draw(const Context& context, Sketch& sketch, const FitSubject& subject) const;
-
-    [[nodiscard]] const std::set<std::size_t>& selected() const { return selected_; }
-    /// The Delete and Duplicate keys go to the selected parts, if there are any, and not to their object.
+    /// While parts are selected, Delete, Duplicate and Frame apply to them and not to their object.
     void take_keys(Context& context, const FitSubject& subject);
-    [[nodiscard]] bool is_marking() const { return marking_; }
-    /// Clears the selection and the marked region, but keeps the locks.
+    void panel(Context& context, const FitSubject& subject);
+    void draw(Sketch& sketch, const FitSubject& subject) const;
+    /// Returns what the mouse does now, or null if that is only to select.
+    [[nodiscard]] const char* hint(const FitSubject& subject) const;
+
+    /// The maximum number of vertices of a new hull.
+    int hull_vertices = ShapeChoice().hull_vertices;
+
+    /// Returns the selected parts of an object's collider.
+    [[nodiscard]] std::set<std::size_t> selected(ObjectId id, const ColliderPtr& collider) const;
+    /// Selects one part, or with `adds`, adds it to the selection or takes it out.
+    void select(ObjectId id, const ColliderPtr& collider, std::size_t part, bool adds);
+    /// Selects no part, and stops adding parts.
     void deselect();
-    [[nodiscard]] std::pair<std::vector<Part>, std::vector<Part>> locked_and_free(const FitSubject& subject);
-    /// Switches to the subject's collider, and locks its first `locked_count` parts.
-    void adopt(const FitSubject& subject, std::size_t locked_count);
+    [[nodiscard]] bool is_wrapping() const {
+        return gesture_kind_ == GestureKind::wrap_node || gesture_kind_ == GestureKind::wrap_piece;
+    }
+    /// Adds a part around a group of the subject's model.
+    void wrap_group(const Context& context, const FitSubject& subject, int group);
+
+    // A lock belongs to its collider, so it outlasts undo and the selection of other objects.
+
+    [[nodiscard]] std::set<std::size_t> locks_of(const ColliderPtr& collider) const;
+    void set_locks(const ColliderPtr& collider, std::set<std::size_t> locked);
+    [[nodiscard]] std::pair<std::vector<Part>, std::vector<Part>> locked_and_free(const ColliderPtr& collider) const;
+    /// Returns a function to call after a fit that kept `count` locked parts as its first. It locks them again.
+    std::function<void()> relock(const Document& document, ObjectId id, std::size_t count);
 
 private:
-    /// Clears the selection and the locks if the subject no longer has the parts that they refer to.
+    /// Clears the selection if the subject no longer has the parts that it refers to.
     void follow(const FitSubject& subject);
-    void commit(const Context& context, const FitSubject& subject, const char* label, std::span<const Part> parts);
-    /// Replaces the selected parts by new ones, which are then selected.
-    void replace_selected(const Context& context, const FitSubject& subject, const char* label, bool keep_old,
-                          const std::vector<Part>& added);
-    [[nodiscard]] std::vector<Part> selected_parts(const FitSubject& subject) const;
-    void toggle_selected(std::size_t index);
-    [[nodiscard]] GizmoPose pose(const FitSubject& subject) const;
-    bool drag_gizmo(Context& context, const FitSubject& subject);
-    bool mark(const Context& context, const FitSubject& subject);
+    [[nodiscard]] PartSet part_set(const FitSubject& subject) const;
+    [[nodiscard]] Symmetry mirror(const FitSubject& subject) const;
+    [[nodiscard]] std::optional<Symmetry> symmetry(const FitSubject& subject) const;
+    [[nodiscard]] ShapeChoice shape_choice(const FitSubject& subject) const;
+    /// Returns the subject's model in its pose, or for an object without one, the models around it. It may be null.
+    const WorkSurface* surface(const Context& context, const FitSubject& subject);
 
-    void part_list(const FitSubject& subject);
+    void commit(const Context& context, const FitSubject& subject, const char* label, const PartSet& set);
+    void apply(const Context& context, const FitSubject& subject, const char* label, std::vector<PartChange> changes);
+    /// Replaces each selected part by what `reshape` makes of its shape in the pose.
+    void reshape_selected(const Context& context, const FitSubject& subject, const char* label,
+                          const std::function<Result<Shape>(const Shape&)>& reshape);
+    void take_outcome(const Context& context, const FitSubject& subject, const Result<PartGesture::Outcome>& outcome);
+    void delete_selected(const Context& context, const FitSubject& subject);
+    void duplicate_selected(const Context& context, const FitSubject& subject);
+    void merge_selected(const Context& context, const FitSubject& subject, bool as_mesh);
+    bool click_part(const Context& context, const FitSubject& subject);
+    void set_gesture(std::optional<GestureKind> kind);
+
+    void adding_rows(const FitSubject& subject);
+    void type_row(const Context& context, const FitSubject& subject);
     void part_fields(const Context& context, const FitSubject& subject);
-    void shape_buttons(const Context& context, const FitSubject& subject);
-    void list_buttons(const Context& context, const FitSubject& subject, int hull_vertices);
-    void merge_selected(const Context& context, const FitSubject& subject, const Result<Shape>& merged);
-    void region_panel(const Context& context, const FitSubject& subject, int hull_vertices);
+    void shaping_row(const Context& context, const FitSubject& subject);
+    void list_row(const Context& context, const FitSubject& subject);
 
-    ObjectId known_object_ = no_object;
-    ColliderPtr known_;
-    std::set<std::size_t> selected_, locked_;
-    GizmoControls controls_;
-    std::vector<Part> at_start_;
-    /// The part that the list should scroll to.
-    std::optional<std::size_t> revealed_;
+    /// The selection refers to this collider of this object.
+    ObjectId object_ = no_object;
+    ColliderPtr collider_;
+    std::set<std::size_t> selected_;
+    std::map<std::weak_ptr<const Collider>, std::set<std::size_t>, std::owner_less<>> locks_;
+
+    PartHandles handles_;
+    std::optional<GestureKind> gesture_kind_;
+    std::unique_ptr<PartGesture> gesture_;
+    /// The type of new parts, or nothing for the one that suits.
+    std::optional<ShapeType> new_type_;
+    std::optional<int> mirror_axis_;
+    bool snaps_ = true;
+    std::optional<WorkSurface> surface_;
 
     /// The axes that were last typed, and the collider and part that resulted.
     Mat3 typed_axes_{1};
     std::pair<ColliderPtr, std::size_t> typed_into_;
     ui::RotationField rotation_;
-
-    bool marking_ = false, stroking_ = false;
-    /// The brush radius, as a fraction of the model's diagonal.
-    double brush_ = 0.05;
-    std::optional<Vec3> last_dab_;
-    /// The marked surface points, in model space.
-    std::vector<Vec3> marked_;
 };
 
 }  // namespace hitlab

@@ -1,18 +1,15 @@
 #include "app/tools/fit/part_editor.hpp"
 #include "core/base/text.hpp"
-#include "core/fit/handwork.hpp"
 
 namespace hitlab {
 namespace {
 
-/// The shape types in the order of the Add buttons.
-constexpr std::array addable_types{ShapeType::box, ShapeType::sphere, ShapeType::capsule, ShapeType::cylinder,
-                                   ShapeType::hull};
+/// The shape types in the order of their buttons.
+constexpr std::array solid_types{ShapeType::box, ShapeType::sphere, ShapeType::capsule, ShapeType::cylinder,
+                                 ShapeType::hull};
 
-Result<Shape> new_part(std::span<const Vec3> points, ShapeType type, int hull_vertices) {
-    if (type == ShapeType::cylinder) return cylinder_for_region(points);
-    HITLAB_TRY(kind, parse_collider_kind(shape_type_names[static_cast<std::size_t>(type)]));
-    return part_for_region(points, kind, hull_vertices);
+int place_among_solids(std::optional<ShapeType> type) {
+    return static_cast<int>(std::ranges::find(solid_types, type.value_or(ShapeType::mesh)) - solid_types.begin());
 }
 
 /// Returns whether the user moved the part to another bone.
@@ -29,37 +26,64 @@ bool pick_bone(Part& part, const FitSubject& subject) {
 
 }  // namespace
 
-void PartEditor::part_list(const FitSubject& subject) {
-    // The list has a fixed height, so that the fields below it do not move.
-    constexpr float rows = 3.5F;
-    const float row_height = ImGui::GetTextLineHeightWithSpacing();
-    const std::size_t count = subject.collider ? subject.collider->parts().size() : 0;
-    ImGui::PushStyleColor(ImGuiCol_ChildBg, ui::packed(ui::bar_color));
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::px(7), ui::px(4)});
-    ImGui::BeginChild("parts", {0, rows * row_height + ui::px(4)}, true);
-    ImGui::PopStyleVar();
-    if (const std::optional<std::size_t> row = std::exchange(revealed_, std::nullopt))
-        ImGui::SetScrollY(std::max(0.0F, static_cast<float>(*row) - 1) * row_height);
-    if (count == 0) ui::note("No parts yet. Add one below.");
-    ui::visible_rows(count, [&](std::size_t i) {
-        const std::string& name = subject.collider->parts()[i].name;
-        const std::string_view type = type_name(subject.collider->parts()[i]);
-        ui::swatch(palette::series(i));
-        if (ui::selectable(name.empty() ? fmt::format("{} {}", type, i) : name, selected_.contains(i))) {
-            if (!ImGui::GetIO().KeyShift && !ImGui::GetIO().KeyCtrl) selected_.clear();
-            toggle_selected(i);
-        }
-        if (!locked_.contains(i)) return;
-        ImGui::SameLine(ui::px(20));
-        ui::text_right("locked", palette::muted);
-    });
-    ImGui::EndChild();
-    ImGui::PopStyleColor();
+void PartEditor::adding_rows(const FitSubject& subject) {
+    const std::array<ui::Choice, 4> ways{
+        {{"Wrap piece", "Add a part around a connected piece of the model that you click."},
+         subject.pose
+             ? ui::Choice{"Wrap bone", "Add a hitbox around the skin of a bone that you click."}
+             : ui::Choice{"Wrap node", "Add a part around a node or a group of the model's file that you click."},
+         {"Draw", "Add a box, or another shape, by drawing its outline on a surface of the model."},
+         {"Paint", "Add a part around a region that you paint on the model."}}};
+    if (const std::optional<int> pressed =
+            ui::choice_row(ways, gesture_kind_ ? static_cast<int>(*gesture_kind_) : -1)) {
+        const auto kind = static_cast<GestureKind>(*pressed);
+        set_gesture(kind == gesture_kind_ ? std::nullopt : std::optional(kind));
+    }
+    if (gesture_kind_.value_or(GestureKind::split) != GestureKind::split) {
+        constexpr std::array<ui::Choice, solid_types.size() + 1> types{
+            {{"Box##new"},
+             {"Sphere##new"},
+             {"Capsule##new"},
+             {"Cylinder##new"},
+             {"Hull##new"},
+             {"Auto##new", "The simplest shape that leaves little air. What you draw is a box."}}};
+        if (const std::optional<int> pressed = ui::choice_row(types, place_among_solids(new_type_)))
+            new_type_ = *pressed < std::ssize(solid_types) ? std::optional(solid_types[*pressed]) : std::nullopt;
+    }
+    ImGui::AlignTextToFramePadding();
+    ui::toggle("Snap##parts", snaps_,
+               "Drags stop at the model's faces, edges and vertices. Hold Shift to move freely.");
+    ImGui::SameLine(0, ui::px(14));
+    ui::text("Symmetry", palette::muted);
+    ImGui::SameLine();
+    constexpr std::string_view tip = "Live symmetry: what you do to a part is done to its mirror image too.";
+    constexpr std::array<ui::Choice, 4> axes{
+        {{"Off##mirror"}, {"X##mirror", tip}, {"Y##mirror", tip}, {"Z##mirror", tip}}};
+    if (const std::optional<int> pressed = ui::choice_row(axes, mirror_axis_.value_or(-1) + 1))
+        mirror_axis_ = *pressed == 0 ? std::nullopt : std::optional(*pressed - 1);
+}
+
+void PartEditor::type_row(const Context& context, const FitSubject& subject) {
+    constexpr std::string_view tip = "Change the selected part's type, and keep its size.";
+    constexpr std::array<ui::Choice, solid_types.size()> types{
+        {{"Box##type", tip},
+         {"Sphere##type", tip},
+         {"Capsule##type", tip},
+         {"Cylinder##type", tip},
+         {"Hull##type", "Change the selected part to a hull around the share of the model that is in it."}}};
+    const std::optional<int> pressed =
+        ui::choice_row(types, place_among_solids(type_of(subject.collider->parts()[*selected_.begin()])));
+    if (!pressed) return;
+    const WorkSurface* const model = surface(context, subject);
+    reshape_selected(context, subject, "Change part's type",
+                     [&](const Shape& part) { return retyped(part, solid_types[*pressed], model, hull_vertices); });
 }
 
 void PartEditor::part_fields(const Context& context, const FitSubject& subject) {
+    handles_.controls.buttons("Resize");
+    if (selected_.size() > 1) return;
     const std::size_t index = *selected_.begin();
-    Part part = selected_parts(subject)[0];
+    Part part = subject.collider->parts()[index];
     // The id keeps a field that is being edited with its part, even if the next click selects another.
     ImGui::PushID(static_cast<int>(index));
     ui::row_label("Name", "Exports and hits name the part by it.");
@@ -71,7 +95,7 @@ void PartEditor::part_fields(const Context& context, const FitSubject& subject) 
     const Box from = placement_of(part.shape, typed_axes_);
     Box to = from;
     Vec3 size = from.half * 2.0;
-    const double step = subject.model->bounds().diagonal() / 500;
+    const double step = subject.local_bounds().diagonal() / 500;
     bool placed =
         ui::vector("Position, m##part", to.center, step, "Of its centre, in the model's own coordinates at rest.");
     placed |= ui::vector("Size, m##part", size, step, "Along its own axes. A capsule or a cylinder lies along Y.");
@@ -83,110 +107,69 @@ void PartEditor::part_fields(const Context& context, const FitSubject& subject) 
     const Result<Shape> shape = placed ? with_placement(part.shape, from, to) : part.shape;
     // A size passes through 0 while "0.5" is typed, so an invalid size is ignored without an error.
     if (!shape || (min_component(to.half) <= 0 && to.half != from.half)) return;
-    std::vector<Part> parts = named_parts(subject.collider);
-    parts[index] = {*shape, part.name, part.bone};
-    commit(context, subject, renamed ? "Name part" : "Place part", parts);
+    apply(context, subject, renamed ? "Name part" : "Place part", {{index, {{*shape, part.name, part.bone}}}});
     typed_axes_ = to.axes;
-    typed_into_ = {known_, index};
+    typed_into_ = {collider_, index};
 }
 
-void PartEditor::shape_buttons(const Context& context, const FitSubject& subject) {
+void PartEditor::shaping_row(const Context& context, const FitSubject& subject) {
+    enum Button : std::uint8_t { tighten, split, straighten, mirror_once };
     constexpr std::array<ui::Choice, 4> buttons{
-        {{"Straighten", "Line the selected parts up with the model's axes."},
-         {"Mirror X", "Add the mirror image, across the middle of the model."},
-         {"Mirror Y", "Add the mirror image, across the middle of the model."},
-         {"Mirror Z", "Add the mirror image, across the middle of the model."}}};
-    const std::optional<int> pressed = ui::choice_row(buttons, -1);
-    if (!pressed) return;
-    if (*pressed == 0) {
-        std::vector<Part> parts = named_parts(subject.collider);
-        for (const std::size_t i : selected_) parts[i].shape = straightened(parts[i].shape);
-        return commit(context, subject, "Straighten parts", parts);
+        {{"Tighten", "Shrink the selected parts to the share of the model that is in each."},
+         {"Split##part", "Cut a part in two with a plane."},
+         {"Straighten", "Line the selected parts up with the model's axes."},
+         {"Mirror", "Make the other side the same, across the axis of symmetry, or else across X."}}};
+    const std::optional<int> pressed = ui::choice_row(buttons, gesture_kind_ == GestureKind::split ? split : -1);
+    if (const WorkSurface* const model = pressed == tighten ? surface(context, subject) : nullptr)
+        reshape_selected(context, subject, "Tighten parts",
+                         [&](const Shape& part) { return tightened(part, *model, hull_vertices); });
+    if (pressed == split)
+        set_gesture(gesture_kind_ == GestureKind::split ? std::nullopt : std::optional(GestureKind::split));
+    if (pressed != straighten && pressed != mirror_once) return;
+    std::vector<PartChange> changes;
+    for (const std::size_t index : selected_) {
+        Part part = subject.collider->parts()[index];
+        if (pressed == straighten) part.shape = straightened(part);
+        changes.push_back({index, {part}});
     }
-    std::vector<Part> images = selected_parts(subject);
-    for (Part& image : images) {
-        image = subject.pose ? mirrored_hitbox(*subject.model->rig(), image, *pressed - 1)
-                             : mirror_image(image, *pressed - 1, subject.model->bounds().center());
-    }
-    replace_selected(context, subject, "Mirror parts", true, images);
+    if (pressed == straighten) return apply(context, subject, "Straighten parts", std::move(changes));
+    commit(context, subject, "Mirror parts", changed(part_set(subject), std::move(changes), mirror(subject)));
 }
 
-void PartEditor::merge_selected(const Context& context, const FitSubject& subject, const Result<Shape>& merged) {
-    if (!merged) return context.notices.tell(Notice::Level::error, merged.error().message);
-    Part whole{*merged};
-    for (const Part& part : selected_parts(subject)) {
-        if (whole.name.empty()) whole.name = part.name;
-        if (whole.bone.empty()) whole.bone = part.bone;
-    }
-    replace_selected(context, subject, "Merge parts", false, {whole});
-}
-
-void PartEditor::list_buttons(const Context& context, const FitSubject& subject, int hull_vertices) {
-    enum Button : std::uint8_t { duplicate, remove, lock, one_hull, one_mesh };
-    const bool all_locked = !selected_.empty() && std::ranges::includes(locked_, selected_);
+void PartEditor::list_row(const Context& context, const FitSubject& subject) {
+    enum Button : std::uint8_t { duplicate, remove, lock, merge, merge_as_mesh };
+    std::set<std::size_t> locked = locks_of(subject.collider);
+    const bool are_locked = std::ranges::includes(locked, selected_);
     const std::array<ui::Choice, 5> buttons{
         {{"Copy##part", "Ctrl+D"},
          {"Delete##part", "Del"},
-         {all_locked ? "Unlock" : "Lock", "A new fit leaves locked parts as they are."},
-         {"One hull", "Merge the selected parts into one hull."},
+         {are_locked ? "Unlock" : "Lock", "A new fit leaves locked parts as they are, and fits the rest."},
+         {"Merge", "Merge the selected parts into one, of the shape that suits them."},
          {"One mesh", "Merge the selected parts into one mesh."}}};
-    // Hitboxes get only Copy and Delete: their fit has no locks, and parts on different bones cannot be merged.
-    const std::optional<int> pressed =
-        ui::choice_row(std::span(buttons).first(subject.pose ? std::size_t{lock} : buttons.size()), -1);
-    if (!pressed) return;
-    std::vector<Shape> shapes;
-    for (const std::size_t index : selected_) shapes.push_back(subject.collider->parts()[index]);
-    if (pressed == duplicate) replace_selected(context, subject, "Duplicate parts", true, selected_parts(subject));
-    if (pressed == remove) replace_selected(context, subject, "Delete parts", false, {});
-    if (pressed == lock && all_locked) std::erase_if(locked_, [&](std::size_t i) { return selected_.contains(i); });
-    if (pressed == lock && !all_locked) locked_.insert(selected_.begin(), selected_.end());
-    if (pressed == one_hull) merge_selected(context, subject, merged_into_hull(shapes, hull_vertices));
-    if (pressed == one_mesh) merge_selected(context, subject, merged_into_mesh(shapes));
+    const std::size_t count = selected_.size() == 1 ? std::size_t{merge}
+                              : subject.pose        ? std::size_t{merge_as_mesh}
+                                                    : buttons.size();
+    const std::optional<int> pressed = ui::choice_row(std::span(buttons).first(count), -1);
+    if (pressed == duplicate) duplicate_selected(context, subject);
+    if (pressed == remove) delete_selected(context, subject);
+    if (pressed == merge || pressed == merge_as_mesh) merge_selected(context, subject, pressed == merge_as_mesh);
+    if (pressed != lock) return;
+    for (const std::size_t index : selected_) are_locked ? void(locked.erase(index)) : void(locked.insert(index));
+    set_locks(subject.collider, std::move(locked));
 }
 
-void PartEditor::region_panel(const Context& context, const FitSubject& subject, int hull_vertices) {
-    ImGui::AlignTextToFramePadding();
-    ui::text(marking_ ? "Wrap" : "Add", palette::muted);
-    ImGui::SameLine();
-    ImGui::BeginDisabled(marking_ && marked_.empty());
-    constexpr std::array<ui::Choice, addable_types.size()> buttons{
-        {{"Box##add"}, {"Sphere##add"}, {"Capsule##add"}, {"Cylinder##add"}, {"Hull##add"}}};
-    const std::optional<int> pressed = ui::choice_row(buttons, -1);
-    ImGui::EndDisabled();
-    if (selected_.empty() || marking_) {
-        if (ui::toggle("Mark a region first", marking_,
-                       "Drag over the model to paint a region, and get one part for it."))
-            marked_.clear();
+void PartEditor::panel(Context& context, const FitSubject& subject) {
+    ui::heading(subject.pose ? "Add a hitbox" : "Add a part");
+    adding_rows(subject);
+    if (selected(subject.id, subject.collider).empty()) return;
+    ui::heading(selected_.size() == 1 ? "The selected part" : counted(selected_.size(), "selected part"));
+    // Each row may edit the collider, so the next one reads it again.
+    using Row = void (PartEditor::*)(const Context&, const FitSubject&);
+    for (const Row row :
+         {&PartEditor::type_row, &PartEditor::part_fields, &PartEditor::shaping_row, &PartEditor::list_row}) {
+        const FitSubject now = subject.after_edit(context.document);
+        if (!selected(now.id, now.collider).empty()) (this->*row)(context, now);
     }
-    if (double percent = 100 * brush_; marking_ && ui::slider("Brush", percent, {1, 25}, "%.0f%% of its size"))
-        brush_ = percent / 100;
-    if (!pressed) return;
-
-    // Without a region, a new part starts out small, in the middle of the model.
-    const Aabb model = context.stage().surface_of(subject.id)->bounds();
-    const Capsule seed{model.center(), model.center() + Vec3(0, model.diagonal() / 6, 0), model.diagonal() / 12};
-    const Result<Shape> part =
-        new_part(marking_ ? marked_ : surface_mesh(seed, 8).vertices, addable_types[*pressed], hull_vertices);
-    if (!part) return context.notices.tell(Notice::Level::error, part.error().message);
-    deselect();
-    // The first added part replaces the model's own mesh collider.
-    const bool replaces_surface = subject.has_own_mesh();
-    if (replaces_surface) selected_ = {0};
-    replace_selected(context, subject, "Add part", !replaces_surface,
-                     {subject.pose ? hitbox_at(*subject.model->rig(), *subject.pose, *part) : Part{*part}});
-}
-
-void PartEditor::panel(Context& context, const FitSubject& subject, int hull_vertices) {
-    follow(subject);
-    part_list(subject);
-    // Each step may edit the collider, so the next one levels it up again.
-    const auto now = [&] { return subject.after_edit(context.document); };
-    region_panel(context, subject, hull_vertices);
-    if (selected_.empty() || marking_) return;
-    if (selected_.size() == 1) part_fields(context, now());
-    controls_.buttons();
-    shape_buttons(context, now());
-    list_buttons(context, now(), hull_vertices);
 }
 
 }  // namespace hitlab

@@ -102,12 +102,11 @@ ops::ScoreRequest ReportView::request_for(const Question& question) const {
             .player = question.player,
             .leave_out = question.leave_out,
             .scale = question.scale,
-            .lists_flaws = true,
             .grader = can_reuse_grader ? grades_.latest()->grader : nullptr};
 }
 
 const ops::ScoreReport* ReportView::grades(const FitSubject& subject) const {
-    const bool is_of_subject = grades_.answered() && grades_.answered()->model == subject.model;
+    const bool is_of_subject = subject.model && grades_.answered() && grades_.answered()->model == subject.model;
     return is_of_subject && !subject.has_own_mesh() ? grades_.latest().get() : nullptr;
 }
 
@@ -178,7 +177,7 @@ void ReportView::drop_button(Context& context, const FitSubject& subject, float 
         return;
     }
     const bool can_drop = subject.collider && !subject.collider->parts().empty();
-    if (!ui::button("Drop it", "Let it fall onto level ground, and see whether it stands. The scene does not change.",
+    if (!ui::button("Drop test", "Let it fall onto level ground, and see whether it stands. The scene does not change.",
                     ui::enabled_if(can_drop), width))
         return;
     context.jobs.start("Dropping", [this, &context, subject](Progress& /*progress*/) -> Result<Jobs::Finish> {

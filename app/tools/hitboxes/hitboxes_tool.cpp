@@ -1,5 +1,4 @@
 #include "app/document/models.hpp"
-#include "app/document/settings.hpp"
 #include "app/tools/fit/collider_view.hpp"
 #include "app/tools/fit/exchange.hpp"
 #include "app/tools/fit/part_editor.hpp"
@@ -11,13 +10,10 @@
 namespace hitlab {
 namespace {
 
-/// The lower panel grows to this many points for the table and the chart.
-constexpr double report_height = 180;
-
 class HitboxesTool : public Tool {
 public:
-    HitboxesTool(Animator& animator, Models& models, Settings& settings)
-        : animator_(animator), models_(models), settings_(settings) {}
+    HitboxesTool(Animator& animator, Models& models, PartEditor& parts)
+        : animator_(animator), models_(models), parts_(parts) {}
 
     [[nodiscard]] const char* name() const override { return "Hitboxes"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
@@ -32,20 +28,21 @@ public:
     [[nodiscard]] std::string hint(const Context& context) const override {
         const FitSubject subject = character(context);
         if (!subject.model) return "Open a skinned glTF or FBX to give it hitboxes.";
-        if (parts_.is_marking()) return "Drag over the character to mark a region.";
-        if (!has_parts(subject)) return "Press Fit to give it hitboxes that follow its bones.";
-        if (view_.mode == ColliderView::Mode::heat && animator_.is_playing())
-            return "Pause the clip to see where shots go wrong.";
-        return "Click a hitbox to move, rotate or resize it (W, E, R), in any pose.";
+        if (const char* editing = parts_.hint(subject)) return editing;
+        return subject.has_parts() ? "Click a hitbox to resize, move or rotate it, in any pose."
+                                   : "Press Fit to give it hitboxes that follow its bones.";
+    }
+    [[nodiscard]] bool applies(const Context& context) const override {
+        const ObjectId id = animator_.lead();
+        const Rig* rig = context.scene().contains(id) ? rig_of(context.scene()[id]) : nullptr;
+        return rig && rig->has_skin();
     }
 
     void reset(Context& /*context*/) override {
-        parts_ = {};
         scorer_ = {};
         crowd_ = {};
         physique_ = {};
-        view_.mode = ColliderView::Mode::both;
-        is_by_hand_ = false;
+        has_scores_ = false;
     }
 
     void take_keys(Context& context) override { parts_.take_keys(context, character(context)); }
@@ -55,7 +52,6 @@ public:
         is_dragging_ = parts_.input(context, character(context));
         // Pause the clip, so that the dragged part does not move under the mouse.
         if (is_dragging_ && !was_held) animator_.set_playing(false);
-        if (is_dragging_ && !parts_.selected().empty()) is_by_hand_ = true;
         if (context.pointer.clicked && !is_dragging_) {
             if (const std::optional<Hit> hit = context.surface_under_pointer()) context.document.select({hit->object});
         }
@@ -67,19 +63,9 @@ public:
         const FitSubject subject = character(context);
         if (!subject.model) return empty_panel(context);
         physique_.follow(context.scene()[subject.id]);
-        const bool was_by_hand = is_by_hand_;
-        ui::segments(is_by_hand_, "Automatic", "By hand");
-        if (was_by_hand && !is_by_hand_) parts_.deselect();
-        if (is_by_hand_) {
-            parts_.panel(context, subject, FitOptions().hull_vertices);
-            if (parts_.selected().empty() &&
-                ui::button("Import…", "Hitboxes from a collider file.", ui::Emphasis::plain, -1))
-                ColliderExchange::ask_to_import(context, subject);
-        } else {
-            fit_controls(context, subject);
-        }
+        fit_controls(context, subject);
+        parts_.panel(context, character(context));
         results(context);
-        if (is_by_hand_) return;
         physique_.panel(context.document, subject.id);
         crowd_.panel(context, animator_, character(context), physique_.physique());
     }
@@ -88,26 +74,24 @@ public:
         const FitSubject subject = character(context);
         if (!subject.model) return;
         physique_.follow(context.scene()[subject.id]);
-        parts_.draw(context, sketch, subject);
+        parts_.draw(sketch, subject);
         scene.skipped = subject.id;
-        if (view_.shows_model(subject)) physique_.draw(sketch, context.stage(), subject);
+        physique_.draw(context, sketch, subject);
         if (subject != drawn_) posed_ = subject.posed_collider();
         drawn_ = subject;
         FitSubject posed = subject;
         posed.collider = posed_;
-        const HitboxScorer::Frame* frame = scorer_.frame();
-        view_.draw_over_model(sketch, posed, parts_.selected(), frame ? frame->flaws : std::span<const Flaw>());
-        if (has_parts(subject) && context.pointer.over && !context.pointer.down)
-            name_part_under_pointer(context, sketch, posed);
+        view_.draw_parts(context, sketch, posed, parts_.selected(subject.id, subject.collider));
+        if (subject.has_parts() && context.pointer.over && !context.pointer.down)
+            name_part_under_pointer(context, sketch, subject);
     }
 
-    [[nodiscard]] bool picks_colliders() const override { return true; }
-    [[nodiscard]] const char* report_title() const override { return "Scores"; }
+    [[nodiscard]] bool edits_colliders() const override { return true; }
+    [[nodiscard]] const char* report_title() const override { return has_scores_ ? "Scores" : nullptr; }
 
     void report(Context& context) override {
         const FitSubject subject = character(context);
-        if (!has_parts(subject))
-            return ui::note("Once a character has hitboxes, this shows how well they follow each of its clips.");
+        if (!subject.has_parts()) return;
         const ClipTime now = animator_.at();
         ImGui::BeginChild("table", {std::min(ui::px(330), 0.5F * ImGui::GetContentRegionAvail().x), 0});
         if (const Result<HitboxScore>* overall = scorer_.overall(); overall && *overall)
@@ -127,26 +111,25 @@ private:
     /// Returns the character whose clip the timeline shows, if it has a skin.
     [[nodiscard]] FitSubject character(const Context& context) const {
         const ObjectId id = animator_.lead();
-        const Rig* rig = id != no_object && context.scene().is_shown(id) ? rig_of(context.scene()[id]) : nullptr;
+        const Rig* rig = id != no_object && context.stage().is_shown(id) ? rig_of(context.scene()[id]) : nullptr;
         return rig && rig->has_skin() ? FitSubject::in_pose(context.document, id) : FitSubject{};
     }
-
-    static bool has_parts(const FitSubject& subject) { return subject.collider && !subject.has_own_mesh(); }
 
     void keep_scored(Context& context) {
         const FitSubject subject = character(context);
         if (subject.model) physique_.follow(context.scene()[subject.id]);
-        const bool wants_heat = view_.mode == ColliderView::Mode::heat && !animator_.is_playing();
-        const bool is_changing = ImGui::IsAnyMouseDown();
-        scorer_.update(context.jobs, {physique_.physique(), has_parts(subject) ? subject.collider : nullptr},
-                       animator_.at().clip, wants_heat ? subject.pose : std::nullopt, is_changing);
+        has_scores_ = subject.has_parts();
+        // Scoring all clips takes too long to follow a drag, so the pose in view is scored while a part is selected.
+        const bool scores_pose = !parts_.selected(subject.id, subject.collider).empty() && !animator_.is_playing();
+        scorer_.update(context.jobs, {physique_.physique(), has_scores_ ? subject.collider : nullptr},
+                       animator_.at().clip, scores_pose ? subject.pose : std::nullopt, ImGui::IsAnyMouseDown());
     }
 
-    /// Goes to a frame, shows its heat map, and centres the view on the posed character.
+    /// Goes to a frame, shows its gaps, and centres the view on the posed character.
     void show_frame(const Context& context, const std::optional<ClipTime>& frame) {
         if (!frame || !physique_.physique()) return;
         animator_.go_to(*frame);
-        view_.mode = ColliderView::Mode::heat;
+        context.viewpoint.tint = Viewpoint::Tint::gaps;
         context.viewpoint.frame(
             physique_.physique()->surface(*frame)->bounds().transformed(character(context).to_world));
     }
@@ -181,13 +164,18 @@ private:
         shape_toggles();
         ui::toggle("The same left and right", options_.mirrors,
                    "Where the rig and its skin are the same on both sides.");
-        if (ui::button("Fit##hitboxes", "To all ticked clips at once. Copies that share its collider get them too.",
-                       physique_.physique() ? ui::Emphasis::chosen : ui::Emphasis::disabled, -0.5F))
+        if (ui::button(parts_.locks_of(subject.collider).empty() ? "Fit##hitboxes" : "Fit the rest",
+                       "Fit hitboxes to all ticked clips at once. Locked ones stay. Copies that share its collider get "
+                       "them too.",
+                       physique_.physique() ? ui::Emphasis::chosen : ui::Emphasis::disabled, -1.0F / 3))
             fit(context, subject);
         ImGui::SameLine();
+        if (ui::button("Import…", "Hitboxes from a collider file.", ui::Emphasis::plain, -1.0F / 3))
+            ColliderExchange::ask_to_import(context, subject);
+        ImGui::SameLine();
         FitSubject exported = subject;
-        if (!has_parts(subject)) exported.collider = nullptr;
-        exchange_.export_button(context, exported, -0.5F);
+        if (!subject.has_parts()) exported.collider = nullptr;
+        exchange_.export_button(context, exported, -1.0F / 3);
     }
 
     void fit(Context& context, const FitSubject& subject) {
@@ -199,13 +187,15 @@ private:
         const ops::HitboxRequest request{.model = {.asset = subject.model},
                                          .options = options_,
                                          .selection = selection ? *selection : SkinSelection(),
+                                         .locked = parts_.locked_and_free(subject.collider).first,
                                          .scores = false};
-        const auto work = [this, request](ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {
+        const auto work = [this, request, relock = parts_.relock(context.document, subject.id, request.locked.size())](
+                              ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {
             HITLAB_TRY(report, ops::run(request, &progress));
             for (auto& [id, object] : changes) object.value().collider = {std::nullopt, report.collider};
-            return [this] {
-                wants_report = true;
-                settings_.bottom_height = std::max(settings_.bottom_height, report_height);
+            return [this, relock] {
+                relock();
+                wants_report = has_scores_ = true;
             };
         };
         context.edits.make_colliders("Fit hitboxes", copies, work);
@@ -214,27 +204,32 @@ private:
     void results(const Context& context) {
         const FitSubject subject = character(context);
         if (!physique_.physique()) return ui::note("Nothing to fit to: " + physique_.fault(), palette::warning);
-        if (!has_parts(subject)) return;
-        // Hide the scores while a part is selected, to make room for its fields.
-        if (parts_.selected().empty()) show_frame(context, score_figures(scorer_, *subject.model->rig()));
-        view_.mode_buttons();
+        if (!subject.has_parts()) return;
+        if (parts_.selected(subject.id, subject.collider).empty())
+            return show_frame(context, score_figures(scorer_, *subject.model->rig()));
+        const Result<HitboxScore>* overall = scorer_.overall();
+        const auto percent = [](const Score* score) {
+            return score ? fmt::format("{:.1f}%", 100 * score->agreement) : "…";
+        };
+        ui::heading("Shots that agree");
+        ui::figure("In this pose", percent(animator_.is_playing() ? nullptr : scorer_.frame()));
+        ui::figure("Over all clips", percent(overall && *overall ? &(*overall)->score : nullptr));
     }
 
-    static void name_part_under_pointer(const Context& context, Sketch& sketch, const FitSubject& posed) {
-        const World parts(std::vector<Instance>{{posed.collider, posed.to_world}});
-        const std::optional<Hit> hit = raycast(parts, context.pointer.ray);
-        if (hit && !posed.collider->parts()[hit->part].name.empty())
-            sketch.label(hit->point, posed.collider->parts()[hit->part].name, palette::series(hit->part), 18);
+    static void name_part_under_pointer(const Context& context, Sketch& sketch, const FitSubject& subject) {
+        const std::vector<Hit> hits = parts_along(subject, context.pointer.ray);
+        if (hits.empty()) return;
+        const Part& part = subject.collider->parts()[hits[0].object];
+        if (!part.name.empty()) sketch.label(subject.to_world(hits[0].point), part.name, palette::text, 18);
     }
 
     Animator& animator_;
     Models& models_;
-    Settings& settings_;
+    PartEditor& parts_;
     HitboxOptions options_;
-    bool is_by_hand_ = false, is_dragging_ = false;
+    bool has_scores_ = false, is_dragging_ = false;
     PhysiqueView physique_;
     HitboxScorer scorer_;
-    PartEditor parts_;
     ColliderView view_;
     /// The last drawn subject and its posed collider. A new collider in each frame would rebuild the render meshes.
     FitSubject drawn_;
@@ -245,8 +240,8 @@ private:
 
 }  // namespace
 
-ToolPtr hitboxes_tool(Animator& animator, Models& models, Settings& settings) {
-    return std::make_unique<HitboxesTool>(animator, models, settings);
+ToolPtr hitboxes_tool(Animator& animator, Models& models, PartEditor& parts) {
+    return std::make_unique<HitboxesTool>(animator, models, parts);
 }
 
 }  // namespace hitlab

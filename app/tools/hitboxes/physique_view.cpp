@@ -78,16 +78,14 @@ void PhysiqueView::panel(Document& document, ObjectId id) const {
     });
 }
 
-void PhysiqueView::draw(Sketch& sketch, const Stage& stage, const FitSubject& subject) {
-    const Figure* figure = stage.figure(subject.id);
+void PhysiqueView::draw(const Context& context, Sketch& sketch, const FitSubject& subject) {
+    const Figure* figure = context.stage().figure(subject.id);
     const RenderMeshPtr& whole = skinned_levels(*subject.model, figure).mesh(0);
     if (std::exchange(whole_, whole) != whole)
         std::tie(counted_, ghost_) =
             divided_mesh(*whole, physique_ ? std::span(physique_->triangles()) : std::span<const Triangle>());
     const std::vector<Affine> bones = figure ? figure->skin : subject.model->rig()->skin().pose({});
-    if (!counted_->indices.empty())
-        sketch.list().add({.name = subject.model->name(), .state = {Shader::clay}, .mesh = counted_}, subject.to_world,
-                          ColliderView::clay, bones);
+    if (!counted_->indices.empty()) draw_plain_model(context, sketch, subject, counted_, bones);
     if (!ghost_->indices.empty())
         sketch.list().add({.name = "Unselected skin",
                            .queue = queue::transparent - 4,

@@ -14,7 +14,7 @@ struct ScoreCurve {
     const char* tip;
 };
 
-/// Phantoms and leaks have the colours of the heat map.
+/// Phantoms and leaks have the colours of the Gaps view.
 constexpr std::array<ScoreCurve, 3> score_curves{
     {{"Agree", &Score::agreement, palette::good,
       "Shots that hit a hitbox where they hit the skin, to within 2% of its size."},

@@ -25,7 +25,7 @@ public:
     /// Draws the sections for attachments, bones and clips. Changing a checkbox edits the character.
     void panel(Document& document, ObjectId id) const;
     /// Draws the selected skin opaque, and the rest translucent.
-    void draw(Sketch& sketch, const Stage& stage, const FitSubject& subject);
+    void draw(const Context& context, Sketch& sketch, const FitSubject& subject);
 
 private:
     AssetPtr model_;

@@ -5,6 +5,7 @@
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/io/documents/scene_fields.hpp"
+#include "core/measure/girth.hpp"
 #include "core/view/pick/rulers.hpp"
 
 namespace hitlab {
@@ -96,10 +97,11 @@ public:
         if (ui::section("Picking")) picker_.panel(context);
     }
 
-    [[nodiscard]] const char* report_title() const override { return "Measurements"; }
+    [[nodiscard]] const char* report_title() const override {
+        return readings_.entries().empty() ? nullptr : "Measurements";
+    }
     void report(Context& context) override {
         const std::vector<Readings::Entry>& entries = readings_.entries();
-        if (entries.empty()) return ui::note("Measurements are listed here, and saved with the scene.");
         if (!ui::begin_table("measurements",
                              {{"Name", 0}, {"Object", 0}, {"Kind", 70}, {" Value", 100}, {" Straight or tape", 110}}))
             return;
@@ -194,7 +196,6 @@ private:
         const ObjectId first = ends[0].object;
         const auto on_first = static_cast<std::size_t>(std::ranges::count(ends, first, &RulerEnd::object));
         current_ = {first, context.scene()[first].measurements.size() - on_first};
-        wants_report = true;
     }
 
     void drop_ruler_end(const Context& context) {
@@ -234,8 +235,11 @@ private:
         if (open)
             return change(context, "Add point",
                           [&](Measurement& measurement) { measurement.points.push_back(hit.point); });
-        const Measurement added{
-            next_name(kind_), kind_, {hit.point}, kind_ == Kind::girth ? Vec3(0, 1, 0) : hit.normal};
+        Measurement added{next_name(kind_), kind_, {hit.point}, hit.normal};
+        if (kind_ == Kind::girth) {
+            const Instance clicked{context.stage().surface_of(hit.object), context.stage().world_transform(hit.object)};
+            added.normal = plane_across(World(std::array{clicked}), hit.point, hit.normal);
+        }
         current_ = {hit.object, context.scene()[hit.object].measurements.size()};
         context.document.edit_each("Measure", std::array{hit.object}, [&](Object& object) {
             const double weld = object.measurements.empty() ? 0 : object.measurements.back().weld;
@@ -243,7 +247,7 @@ private:
             object.measurements.back().weld = weld;
         });
         context.document.select({hit.object});
-        extending_ = wants_report = true;
+        extending_ = true;
     }
 
     void draw_live_thickness(const Context& context, Sketch& sketch, const Hit& hit) const {
@@ -264,6 +268,9 @@ private:
         const bool tilted = ui::number("Tilt about X", tilt.x, "°", {-90, 90}, {}, 0.3);
         if (ui::number("Tilt about Z", tilt.y, "°", {-180, 180}, {}, 0.3) || tilted)
             measurement.normal = Quat(radians(Vec3(tilt.x, 0, tilt.y))) * Vec3(0, 1, 0);
+        if (ui::button("Make it level", "Turn the plane so that it is horizontal.", ui::enabled_if(normal != upward),
+                       -1))
+            measurement.normal = upward;
         const double height = dot(measurement.points[0], normal) / unit().metres;
         double slid = height;
         const double step = context.view.point_size_at(measurement.points[0]) / unit().metres / 2;

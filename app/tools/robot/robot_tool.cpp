@@ -1,8 +1,10 @@
+#include "app/tools/fit/part_editor.hpp"
 #include "app/tools/robot/robot_views.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/fit.hpp"
 #include "core/robot/robot.hpp"
+#include "core/scene/split.hpp"
 #include "core/view/draw/asset_meshes.hpp"
 
 namespace hitlab {
@@ -24,7 +26,7 @@ bool has_impossible_inertia(const Link& link) {
 
 class RobotTool : public Tool {
 public:
-    explicit RobotTool(Robots& robots) : robots_(robots) {}
+    RobotTool(Robots& robots, const PartEditor& parts) : robots_(robots), parts_(parts) {}
 
     [[nodiscard]] const char* name() const override { return "Robot"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
@@ -40,8 +42,19 @@ public:
         return fmt::format("Drag to {} {}.", robot->tree.joints[joint].slides ? "slide" : "rotate",
                            excerpt(robot->tree.joints[joint].name));
     }
-    [[nodiscard]] const char* report_title() const override { return "Links and pairs"; }
-    [[nodiscard]] bool picks_colliders() const override { return true; }
+    [[nodiscard]] const char* report_title() const override { return robots_.robot() ? "Links and pairs" : nullptr; }
+    [[nodiscard]] bool applies(const Context& context) const override {
+        const Scene& scene = context.scene();
+        for (ObjectId id = 0; id < scene.next_id(); ++id) {
+            if (!scene.contains(id)) continue;
+            const Object& object = scene[id];
+            if (object.node ? object.node->file->robot != nullptr
+                            : object.model && !object.model->is_built_in() &&
+                                  extension_of(object.model->source().path) == ".urdf")
+                return true;
+        }
+        return false;
+    }
 
     void reset(Context& /*context*/) override {
         drag_ = {};
@@ -68,7 +81,9 @@ public:
                 "There is no robot here. Open a URDF, or Robot among the samples, to move its joints, see which links "
                 "touch, and fit them all. One that is a single object has to be split first, in the Inspector.");
         edit_options();
-        if (ui::button("Fit all links", "Give every link a new collider.", ui::Emphasis::chosen, -0.58F)) robots_.fit();
+        if (ui::button("Fit all links", "Give every link a new collider, unless it has a locked part.",
+                       ui::Emphasis::chosen, -0.58F))
+            robots_.fit([&](ObjectId id) { return !parts_.locks_of(context.scene()[id].collider.shape).empty(); });
         ImGui::SameLine();
         offer_export(context);
         describe_grade();
@@ -78,8 +93,7 @@ public:
 
     void report(Context& context) override {
         robots_.choose();
-        if (robots_.robot()) return draw_robot_tables(context, robots_);
-        ui::note("A robot's links are listed here with their gaps, and the pairs of them with how often they touch.");
+        if (robots_.robot()) draw_robot_tables(context, robots_);
     }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
@@ -211,7 +225,7 @@ private:
 
     void outline(const Context& context, Sketch& sketch, int link, Color color) const {
         const ObjectId id = robots_.object_of(link);
-        if (id == no_object || !context.scene().is_shown(id) || !context.scene()[id].model) return;
+        if (id == no_object || !context.stage().is_shown(id) || !context.scene()[id].model) return;
         sketch.list().add({.name = "Touching link",
                            .queue = queue::overlay - 1,
                            .state = DrawState::blended(Shader::outline, DepthTest::always),
@@ -220,6 +234,7 @@ private:
     }
 
     Robots& robots_;
+    const PartEditor& parts_;
     JointDrag drag_;
     int random_poses_ = 0;
     bool has_reported_ = false;
@@ -228,8 +243,8 @@ private:
 
 }  // namespace
 
-ToolPtr robot_tool(Robots& robots) {
-    return std::make_unique<RobotTool>(robots);
+ToolPtr robot_tool(Robots& robots, const PartEditor& parts) {
+    return std::make_unique<RobotTool>(robots, parts);
 }
 
 }  // namespace hitlab

@@ -14,7 +14,7 @@ constexpr double widest_hovered_slope = 0.5;
 
 void draw_opening(Sketch& sketch, const Opening& opening, Color color) {
     // The rim is drawn on the wall's near face, so that the wall does not hide it.
-    const double side = std::copysign(opening.depth / 2, dot(sketch.view().eye() - opening.center, opening.normal));
+    const double side = std::copysign(opening.depth / 2, dot(sketch.view().to_eye(opening.center), opening.normal));
     const Vec3 shift = opening.normal * side;
     for (std::size_t i = 0; i < opening.rim.size(); ++i) {
         const Vec3 a = opening.rim[i] + shift;
@@ -38,17 +38,21 @@ void Aiming::hover(const Context& context, const ThrowOptions& options, bool is_
         opening_along(context.stage().surfaces(), pointer.ray, {all_layers, 2 * options.radius, widest_hovered_slope});
 }
 
-bool Aiming::click(const Context& context, const World& world, double radius) {
+bool Aiming::click(const Context& context, const World& world, const ThrowOptions& options) {
     std::optional<Hit> hit = context.surface_under_pointer();
     if (!hit) hit = raycast(world, context.pointer.ray, {all_layers, true});
     if (!hit && !hovered_) return false;
     opening_ = hovered_;
     // On a surface, the target is the centre of a grenade that touches the clicked point.
-    target_ = opening_ ? opening_->center : hit->point + hit->normal * radius;
+    target_ = opening_ ? opening_->center : hit->point + hit->normal * options.radius;
+    // A grenade can come to rest on a slope of up to about 30 degrees.
+    is_on_floor_ = !opening_ && dot(hit->normal, normalize_or(-options.gravity, Vec3(0))) > 0.85;
+    chosen_ = is_on_floor_ ? ArcKind::landing : chosen_ == ArcKind::landing ? ArcKind::low : chosen_;
     return true;
 }
 
 void Aiming::move_to(const Vec3& point) {
+    is_on_floor_ = is_on_floor_ && target_ && target_->y == point.y;
     target_ = point;
     if (opening_ &&
         (!opening_->surrounds(point) || std::abs(dot(point - opening_->center, opening_->normal)) > opening_->width))
@@ -59,6 +63,18 @@ void Aiming::clear() {
     target_.reset();
     opening_.reset();
     aim_ = {};
+    landing_.reset();
+}
+
+std::optional<Landing> Aiming::landing_at_target(const World& world, const ThrowSetup& setup) const {
+    if (!target_ || !is_on_floor_ || setup.options.bounces == 0) return std::nullopt;
+    Result<Landing> found = land_at(world, setup, *target_);
+    return found ? std::optional(*std::move(found)) : std::nullopt;
+}
+
+std::string Aiming::landing_verdict() const {
+    return !landing_ || landing_->arrives ? "Ends there"
+                                          : fmt::format("Ends {} from it", format_metres(landing_->miss));
 }
 
 Aim Aiming::arcs_to_target(const World& world, const ThrowSetup& setup) const {
@@ -67,15 +83,22 @@ Aim Aiming::arcs_to_target(const World& world, const ThrowSetup& setup) const {
 }
 
 ThrowSetup Aiming::aimed(const World& world, ThrowSetup setup) const {
+    if (const std::optional<Landing> landing =
+            chosen_ == ArcKind::landing ? landing_at_target(world, setup) : std::nullopt) {
+        setup.direction = landing->direction;
+        return setup;
+    }
     const std::vector<AimSolution> solutions = arcs_to_target(world, setup).solutions;
     if (solutions.empty()) return setup;
-    const AimSolution& chosen = high_arc_ ? solutions.back() : solutions.front();
+    const AimSolution& chosen = chosen_ == ArcKind::high ? solutions.back() : solutions.front();
     setup.direction = normalize_or(chosen.velocity - setup.carried, setup.direction);
     return setup;
 }
 
 void Aiming::solve(const World& world, const ThrowSetup& setup) {
     aim_ = arcs_to_target(world, setup);
+    landing_ = landing_at_target(world, setup);
+    if (!landing_ && chosen_ == ArcKind::landing) chosen_ = ArcKind::low;
 }
 
 std::string Aiming::verdict(const Scene& scene, std::size_t index) const {
@@ -92,12 +115,19 @@ bool Aiming::panel(const Context& context, ThrowSetup& setup) {
     bool changed = ui::vector("Target, m", point, 0.02,
                               "The grenade's centre passes through this point, which may be in the air.");
     if (changed) move_to(point);
-    for (std::size_t i = 0; i < aim_.solutions.size(); ++i) {
-        ui::swatch(aim_.solutions[i].clear() ? palette::good : palette::hit);
-        if (!ui::selectable(verdict(context.scene(), i), high_arc_ == (i == 1))) continue;
-        high_arc_ = i == 1;
-        changed = true;
-    }
+    const auto offer = [&](ArcKind kind, const std::string& verdict, bool is_good, std::string_view tip) {
+        ui::swatch(is_good ? palette::good : palette::hit);
+        const bool pressed = ui::selectable(verdict, chosen_ == kind);
+        ui::tooltip(tip);
+        if (pressed) chosen_ = kind;
+        changed |= pressed;
+    };
+    if (landing_)
+        offer(ArcKind::landing, landing_verdict(), landing_->arrives,
+              "The throw that ends nearest to the target, after its bounces.");
+    for (std::size_t i = 0; i < aim_.solutions.size(); ++i)
+        offer(static_cast<ArcKind>(i), verdict(context.scene(), i), aim_.solutions[i].clear(),
+              "A throw that reaches the target before it bounces.");
     if (aim_.solutions.empty()) ui::note(fmt::format("Out of range at {:.3g} m/s.", setup.speed), palette::warning);
     if (aim_.min_speed == infinity) return changed;
     ui::figure("Min speed", fmt::format("{:.3f} m/s", aim_.min_speed),
@@ -119,10 +149,12 @@ void Aiming::draw(const Scene& scene, Sketch& sketch) const {
     for (std::size_t i = 0; i < aim_.solutions.size(); ++i) {
         const Flight& flight = aim_.solutions[i].flight;
         const Color color = aim_.solutions[i].clear() ? palette::good : rgb(0xff7b7d);
-        if (high_arc_ != (i == 1)) sketch.path(flight.points, {color, 1.5});
-        sketch.label(flight.at(flight.duration() * (i == 0 ? 0.6 : 0.08)), verdict(scene, i), color);
+        if (chosen_ != static_cast<ArcKind>(i)) sketch.path(flight.points, {color, 1.5});
+        sketch.label_path(flight.points, verdict(scene, i), color);
     }
-    if (aim_.solutions.empty()) sketch.label(*target_, "Out of range", palette::warning);
+    if (landing_ && chosen_ == ArcKind::landing)
+        sketch.label(landing_->flight.end(), landing_verdict(), landing_->arrives ? palette::good : palette::warning);
+    if (aim_.solutions.empty() && !landing_) sketch.label(*target_, "Out of range", palette::warning);
     sketch.cross_mark(*target_, aim_.solutions.empty() ? palette::warning : white, 11);
 }
 

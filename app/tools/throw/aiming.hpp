@@ -2,11 +2,13 @@
 
 #include "app/tools/tool.hpp"
 #include "core/trajectory/aim.hpp"
+#include "core/trajectory/landing.hpp"
 #include "core/trajectory/opening.hpp"
 
 namespace hitlab {
 
-/// A throw's target, which may be on a surface, in an opening or in the air, and the low and high arcs to it.
+/// A throw's target, which may be on a surface, in an opening or in the air, and the arcs to it: the low and the high
+/// one through it, and on a floor, the one that ends there after its bounces.
 class Aiming {
 public:
     [[nodiscard]] const std::optional<Vec3>& target() const { return target_; }
@@ -18,7 +20,7 @@ public:
     /// Looks for an opening under the mouse. `is_free` is false while the mouse is busy with something else.
     void hover(const Context& context, const ThrowOptions& options, bool is_free);
     /// Aims at the hovered opening, or else at the surface or collider under the mouse. Returns false if there is none.
-    bool click(const Context& context, const World& world, double radius);
+    bool click(const Context& context, const World& world, const ThrowOptions& options);
     void move_to(const Vec3& point);
     void clear();
 
@@ -32,6 +34,10 @@ public:
     void draw(const Scene& scene, Sketch& sketch) const;
 
 private:
+    enum class ArcKind : std::uint8_t { low, high, landing };
+
+    [[nodiscard]] std::optional<Landing> landing_at_target(const World& world, const ThrowSetup& setup) const;
+    [[nodiscard]] std::string landing_verdict() const;
     [[nodiscard]] Aim arcs_to_target(const World& world, const ThrowSetup& setup) const;
     [[nodiscard]] std::string verdict(const Scene& scene, std::size_t index) const;
 
@@ -39,8 +45,10 @@ private:
     std::optional<Opening> opening_, hovered_;
     /// The ray and the scene revision that `hovered_` was computed for.
     std::optional<std::pair<Ray, std::uint64_t>> hovered_for_;
-    bool high_arc_ = false;
+    bool is_on_floor_ = false;
+    ArcKind chosen_ = ArcKind::low;
     Aim aim_;
+    std::optional<Landing> landing_;
 };
 
 void draw_opening(Sketch& sketch, const Opening& opening, Color color);

@@ -54,7 +54,7 @@ public:
         if (from_camera_ && pointer.over && !ImGui::IsAnyMouseDown()) {
             // The throw starts below and beside the eye, since an arc from the eye itself is seen edge-on.
             setup.from =
-                context.view.eye() + context.view.axes() * Vec3(0.04, -0.04, -0.1) * context.camera().focus_distance();
+                pointer.ray.origin + context.view.axes() * Vec3(0.04, -0.04, -0.1) * context.camera().focus_distance();
             setup.direction = pointer.ray.direction;
             if (pointer.clicked) store(context, setup);
             if (pointer.clicked) play(context);
@@ -91,7 +91,7 @@ public:
         if (is_retargeted || setup != stored(context)) store(context, aiming_.aimed(ground_.world(context), setup));
     }
 
-    [[nodiscard]] const char* report_title() const override { return "Arcs"; }
+    [[nodiscard]] const char* report_title() const override { return arcs_.empty() ? nullptr : "Arcs"; }
     void report(Context& context) override {
         std::vector<const Arc*> arcs;
         for (const Arc& arc : arcs_) arcs.push_back(&arc);
@@ -108,9 +108,7 @@ public:
         }
         for (std::size_t i = arcs_.size(); i-- > 0;) {
             draw_arc(sketch, arcs_[i], style_, arc_color(i));
-            if (i > 0)
-                sketch.label(arcs_[i].flight.apex(arcs_[i].setup.options.gravity), fmt::format("Pin {}", i),
-                             arc_color(i));
+            if (i > 0) sketch.label_path(arcs_[i].flight.points, fmt::format("Pin {}", i), arc_color(i));
         }
         const Arc& arc = arcs_[0];
         spread_.draw(sketch, aiming_);
@@ -176,7 +174,7 @@ private:
             aiming_.clear();
         }
         if (dragged == target_handle) aiming_.move_to(moved);
-        const bool clicked = pointer.clicked && !is_on_launcher && aiming_.click(context, world, setup.options.radius);
+        const bool clicked = pointer.clicked && !is_on_launcher && aiming_.click(context, world, setup.options);
         if (!dragged && !clicked) return;
         setup = aiming_.aimed(world, setup);
         store(context, setup);

@@ -82,7 +82,10 @@ Result<Arc> Arc::compute(const World& world, const ThrowSetup& setup) {
 
 RibbonOptions ArcStyle::options_for(const View& view) const {
     RibbonOptions options = ribbon;
-    if (faces_camera) options.eye = view.eye();
+    // An orthographic view sees every part of the ribbon from the same side, as an eye that is far away does.
+    const Camera& camera = view.camera();
+    if (faces_camera)
+        options.eye = camera.is_orthographic ? camera.target + 1e3 * view.to_eye(camera.target) : view.eye();
     return options;
 }
 
@@ -150,10 +153,13 @@ void SpreadView::panel(Context& context, const World& world, const Arc& arc, con
     if (ui::button("Throw 1,000", "Mark where each throw ends, and count those that get through an opening.",
                    ui::Emphasis::plain, -1)) {
         goal_.center = aiming.opening() ? arc.flight.end() : aiming.target().value_or(arc.flight.end());
+        // A throw that is aimed at a surface is judged by where it ends, whatever it flies through on its way.
+        const bool is_at_surface = aiming.target() && !aiming.opening();
         context.jobs.start(spread_job,
-                           [this, world, setup = arc.setup, options = options_,
+                           [this, world, setup = arc.setup, options = options_, is_at_surface,
                             opening = aiming.opening()](Progress& progress) -> Result<Jobs::Finish> {
                                HITLAB_TRY(thrown, throw_many(world, setup, options, opening, &progress));
+                               if (is_at_surface) thrown = {std::move(thrown.ends)};
                                return [this, thrown] { spread_ = thrown; };
                            });
     }

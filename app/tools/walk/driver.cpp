@@ -76,7 +76,10 @@ void PlayerDriver::move(Context& context, const CharacterController& controller)
 
 void PlayerDriver::set_camera_mode(Context& context, CameraMode camera_mode) {
     Camera& camera = context.camera();
+    if (camera_mode_ == CameraMode::free) free_camera_ = camera;
+    if (camera_mode == CameraMode::free) camera = free_camera_;
     if (camera_mode != CameraMode::free && camera_mode != camera_mode_) {
+        camera.is_orthographic = false;
         // The camera starts out looking ahead and slightly down.
         const Vec3 ahead = heading_for(camera, {0, 1}) - upward * (camera_mode == CameraMode::behind ? 0.35 : 0.05);
         camera.target = camera.position + normalize(ahead) * player_.height;
@@ -132,12 +135,14 @@ void PlayerDriver::place_camera(Context& context) {
         const double share = glm::smoothstep(0.0, transition_seconds, context.time - transition_->started_at);
         camera.position = mix(transition_->from.position, transition_->to.position, share);
         camera.target = mix(transition_->from.target, transition_->to.target, share);
+        camera.is_orthographic = false;
         if (share >= 1) transition_.reset();
         context.keep_moving();
     }
     if (!motor_ || camera_mode_ == CameraMode::free) return;
 
     const Vec3 eyes = eyes_of(is_crouched_ ? player_.crouched() : player_, motor_->stance.feet);
+    camera.is_orthographic = false;
     Camera wanted = camera;
     if (camera_mode_ == CameraMode::eyes) {
         wanted.position = eyes;

@@ -46,6 +46,8 @@ private:
     std::string status_;
 
     CameraMode camera_mode_ = CameraMode::free;
+    /// The camera as it was before it began to follow the player.
+    Camera free_camera_;
     /// The desired distance of the third-person camera.
     double follow_distance_ = 0;
     struct CameraTransition {

@@ -241,7 +241,7 @@ void FindingsView::list(Context& context, const LevelSurvey& survey, PlayerDrive
     if (!findings_ || findings_->empty())
         return ui::note(LevelSurvey::is_running(context) ? "Checking…"
                         : findings_                      ? "Nothing is wrong within the player's reach."
-                                    : "Check the level, to list its cracks, falls, traps and invisible walls here.");
+                                                         : "There is no result. Check the level again.");
     toolbar(context, survey);
     if (!ui::begin_table("findings", {{"Finding", 232}, {"Objects", 0}, {"", 150}, {"Ignore", 46}})) return;
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {ui::px(6), 0});

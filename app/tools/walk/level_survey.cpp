@@ -63,7 +63,9 @@ std::function<Result<LevelSurvey::Answer>(Progress&)> LevelSurvey::work_for(Cont
     Question before = answer_.answered().value_or(Question());
     before.object_changes = question.object_changes;
     preview_ = std::make_shared<Preview>();
-    return [scene = context.scene(), colliders = context.stage().colliders(), preview = preview_,
+    // The check is of the whole level, whatever the view has isolated.
+    World colliders = context.stage().is_isolating() ? collider_world(context.scene()) : context.stage().colliders();
+    return [scene = context.scene(), colliders = std::move(colliders), preview = preview_,
             earlier = before == question ? answer_.latest() : nullptr](Progress& progress) -> Result<Answer> {
         const Result<ops::SurveyPlan> planned = ops::plan_survey(scene, colliders);
         // The findings go, and the panel says why until the cause is gone.

@@ -15,6 +15,7 @@ class LevelSurvey {
 public:
     bool tints = false;
 
+    [[nodiscard]] bool is_checking() const { return checks_ > 0; }
     void check_anew() { ++checks_; }
     /// Call it in each frame.
     void keep_up_to_date(Context& context);

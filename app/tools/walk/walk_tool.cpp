@@ -34,8 +34,14 @@ public:
         return fmt::format("WASD walks{}{}. {}.", player(context).jump > 0 ? ", Space jumps" : "",
                            player(context).crouch > 0 ? ", C crouches" : "", clicks[static_cast<std::size_t>(click_)]);
     }
-    [[nodiscard]] const char* report_title() const override { return "Findings"; }
+    [[nodiscard]] const char* report_title() const override { return survey_.is_checking() ? "Findings" : nullptr; }
     [[nodiscard]] bool has_long_report() const override { return findings_.summary().has_value(); }
+
+    /// A level has a start, or room to walk some steps both ways.
+    [[nodiscard]] bool applies(const Context& context) const override {
+        const Vec3 size = context.stage().bounds().size();
+        return context.document.notes().walk.start || std::min(size.x, size.z) > 1.5 * player(context).height;
+    }
 
     void reset(Context& context) override {
         driver_ = {};

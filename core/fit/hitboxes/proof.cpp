@@ -22,12 +22,11 @@ public:
     FrameScorer(const Physique& physique, const Collider& collider)
         : physique_(physique), collider_(collider), motions_(physique.rig().motions_of(collider)) {}
 
-    [[nodiscard]] Score score(const ClipTime& at, const ScoreOptions& options,
-                              std::vector<Flaw>* flaws = nullptr) const {
+    [[nodiscard]] Score score(const ClipTime& at, const ScoreOptions& options) const {
         const ColliderPtr surface = physique_.surface(at);
         // A clip may scale the whole character to nothing, and then nothing is hit wrongly.
         if (!(surface->bounds().diagonal() > 1e-3 * physique_.bounds().diagonal())) return {1, 0, 0};
-        return Scorer(surface, options).score(carried(collider_, motions_.pose(at)), flaws);
+        return Scorer(surface, options).score(carried(collider_, motions_.pose(at)));
     }
 
     /// With `varies_lines`, the frames' sampling errors cancel in their mean. Without it they are correlated, and do
@@ -142,9 +141,8 @@ Result<std::vector<FrameScore>> score_along_clip(const Physique& physique, const
     return frames;
 }
 
-Score score_frame(const Physique& physique, const Collider& collider, const ClipTime& at, const ScoreOptions& options,
-                  std::vector<Flaw>* flaws) {
-    return FrameScorer(physique, collider).score(at, options, flaws);
+Score score_frame(const Physique& physique, const Collider& collider, const ClipTime& at, const ScoreOptions& options) {
+    return FrameScorer(physique, collider).score(at, options);
 }
 
 }  // namespace hitlab

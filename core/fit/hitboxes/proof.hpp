@@ -36,8 +36,7 @@ Result<HitboxScore> prove_hitboxes(const Physique& physique, const Collider& col
 Result<std::vector<FrameScore>> score_along_clip(const Physique& physique, const Collider& collider, int clip,
                                                  Progress* progress = nullptr);
 
-/// Scores one frame. The flaws are in the model's coordinates, in that pose.
-Score score_frame(const Physique& physique, const Collider& collider, const ClipTime& at, const ScoreOptions& options,
-                  std::vector<Flaw>* flaws = nullptr);
+/// Scores one frame.
+Score score_frame(const Physique& physique, const Collider& collider, const ClipTime& at, const ScoreOptions& options);
 
 }  // namespace hitlab

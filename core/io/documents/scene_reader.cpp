@@ -95,7 +95,7 @@ public:
 private:
     static Camera read_camera(const JsonView& source) {
         const Camera camera{source["position"].vec3(Camera().position), source["target"].vec3(Vec3(0)),
-                            source["fov"].number(60, 1, 170)};
+                            source["fov"].number(60, 1, 170), source["orthographic"].boolean(false)};
         if (!(camera.focus_distance() > 1e-12)) source.reject("the camera's position and target are the same");
         return camera;
     }

@@ -229,9 +229,9 @@ std::string scene_text(const Scene& scene, const std::optional<Camera>& camera, 
     Json::Members members{{"format", "hitlab-scene"}, {"version", version}};
     // Without a camera, opening frames the whole scene.
     if (camera && is_storable(*camera)) {
-        members.emplace_back(
-            "camera",
-            Json::object({{"position", camera->position}, {"target", camera->target}, {"fov", camera->field_of_view}}));
+        Json::Members lens{{"position", camera->position}, {"target", camera->target}, {"fov", camera->field_of_view}};
+        if (camera->is_orthographic) lens.emplace_back("orthographic", true);
+        members.emplace_back("camera", Json::object(lens));
     }
     std::ranges::move(notes_and_hud_json(scene.notes, folder), std::back_inserter(members));
     members.emplace_back("objects", Json::gap());

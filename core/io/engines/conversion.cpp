@@ -4,7 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/fit/bounding.hpp"
 #include "core/fit/fit.hpp"
-#include "core/fit/handwork.hpp"
+#include "core/fit/hand/handwork.hpp"
 #include "core/io/engines/names.hpp"
 #include "core/io/output_guard.hpp"
 #include "core/mesh/convex_hull.hpp"

@@ -181,7 +181,8 @@ void paint_review(ModelReview& review, const ReviewOptions& options) {
     const ColliderPtr collider = review.problem.empty() ? review.fit.result.collider : nullptr;
     const ColliderPtr shown = surface_to_fit(*review.asset, review.fit.settings.leave_out, FitPurpose::contact)
                                   .value_or(review.asset->surface());
-    review.picture = std::make_shared<Image>(paint_thumbnail(shown, collider, marks, pixels, options.picture_scale));
+    review.picture = std::make_shared<Image>(
+        paint_thumbnail(shown, collider, marks, pixels, options.picture_scale, review.asset.get()));
 }
 
 }  // namespace

@@ -35,6 +35,10 @@ struct DrawState {
     ImagePtr texture;  ///< Used by Shader::flat. A mesh has its own textures.
     /// Whether a transparent item uses additive blending in place of alpha blending.
     bool additive = false;
+    /// Whether a mesh stays whole where the view's section plane cuts it, as a tool's marker does.
+    bool stays_whole = false;
+    /// Whether lines are hidden where they lie on a surface, instead of being drawn over it.
+    bool is_sunk = false;
 
     static DrawState blended(Shader shader, DepthTest depth_test = DepthTest::nearer) {
         return {shader, depth_test, false, true};
@@ -99,6 +103,8 @@ struct DrawList {
     /// Shadows are cast inside this sphere. A radius of 0 turns them off.
     Sphere shadow_region;
     std::vector<BoneRows> bones;
+    /// Whether opaque meshes get ambient occlusion and creases.
+    bool has_occlusion = false;
 
     void add(DrawItem item, std::span<const MeshInstance> its_instances);
     void add(DrawItem item, std::span<const FlatVertex> its_vertices);

@@ -26,6 +26,13 @@ inline Color of(ShapeType type) {
     return shapes[static_cast<std::size_t>(type)];
 }
 
+/// Returns the colour of a collider's part: that of its type, in a shade that tells it from its neighbours.
+inline Color of_part(ShapeType type, std::size_t index) {
+    constexpr std::array shades{glm::vec4(1), glm::vec4(0.66, 0.72, 0.86, 1), glm::vec4(1.3, 1.0, 1.3, 1),
+                                glm::vec4(0.9, 0.76, 0.6, 1)};
+    return to_color(to_unit(of(type)) * shades[index % shades.size()]);
+}
+
 /// Returns a colour for an item of a list, which differs clearly from those of its neighbours.
 inline Color series(std::size_t index) {
     constexpr std::array colors{rgb(0x5aa9f5), rgb(0xf59b4c), rgb(0x66cc88), rgb(0xef6f7c),

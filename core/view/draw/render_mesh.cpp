@@ -106,7 +106,7 @@ std::pair<RenderMesh, float> coarsened(const RenderMesh& fine, double share) {
         }
         worst = std::max(worst, error);
         coarse.sections.push_back({static_cast<std::uint32_t>(coarse.indices.size()),
-                                   static_cast<std::uint32_t>(kept.size()), section.texture});
+                                   static_cast<std::uint32_t>(kept.size()), section.texture, section.alpha_cutoff});
         coarse.indices.insert(coarse.indices.end(), kept.begin(), kept.end());
     }
     // A vertex that replaced several at a crease may now shade a face that its normal does not suit.
@@ -132,11 +132,7 @@ RenderMesh with_textures_baked(RenderMesh mesh) {
             if (is_baked[index]) continue;
             is_baked[index] = true;
             MeshVertex& vertex = mesh.vertices[index];
-            const Vec2 place = fract(Vec2(std::exchange(vertex.uv, glm::vec2(0)))) * Vec2(image->width, image->height);
-            const glm::ivec2 texel = std::isfinite(place.x + place.y) ? glm::ivec2(place) : glm::ivec2(0);
-            const Color seen =
-                image
-                    ->pixels[std::min(texel.y, image->height - 1) * image->width + std::min(texel.x, image->width - 1)];
+            const Color seen = texel_at(*image, std::exchange(vertex.uv, glm::vec2(0)));
             vertex.color = {glm::ivec3(vertex.color) * glm::ivec3(seen) / 255, vertex.color.a};
         }
     }
@@ -161,7 +157,8 @@ std::pair<RenderMesh, float> next_level(const RenderMesh& fine) {
     constexpr float harmless_error = 0.02F;
     auto seamed = coarsened(fine, share);
     const auto has_texture = [](const RenderMesh::Section& section) { return section.texture != nullptr; };
-    if (seamed.second < harmless_error || std::ranges::none_of(fine.sections, has_texture)) return seamed;
+    if (seamed.second < harmless_error || std::ranges::none_of(fine.sections, has_texture) || fine.has_cut_outs())
+        return seamed;
     auto plain = coarsened(with_textures_baked(fine), share);
     if (plain.first.indices.empty()) return seamed;
     plain.second += relative_edge_length(plain.first) / 2;
@@ -169,6 +166,12 @@ std::pair<RenderMesh, float> next_level(const RenderMesh& fine) {
 }
 
 }  // namespace
+
+Color texel_at(const Image& image, const Vec2& uv) {
+    const Vec2 place = fract(uv) * Vec2(image.width, image.height);
+    const glm::ivec2 texel = std::isfinite(place.x + place.y) ? glm::ivec2(place) : glm::ivec2(0);
+    return image.at(std::min(texel.x, image.width - 1), std::min(texel.y, image.height - 1));
+}
 
 RenderMeshPtr make_render_mesh(const Model& model, std::string name) {
     const ProfileScope scope("Prepare mesh");
@@ -188,8 +191,10 @@ RenderMeshPtr make_render_mesh(const Model& model, std::string name) {
     for (const TriangleRun& run : runs) {
         const Material& material = material_of(run);
         const ImagePtr texture = material.load_texture();
-        if (result->sections.empty() || result->sections.back().texture != texture) {
-            result->sections.push_back({static_cast<std::uint32_t>(result->indices.size()), 0, texture});
+        const float cutoff = texture ? static_cast<float>(material.alpha_cutoff) : 0;
+        if (result->sections.empty() || result->sections.back().texture != texture ||
+            result->sections.back().alpha_cutoff != cutoff) {
+            result->sections.push_back({static_cast<std::uint32_t>(result->indices.size()), 0, texture, cutoff});
         }
         result->sections.back().count += 3 * run.count;
         for (std::uint32_t corner = 3 * run.first; corner < 3 * (run.first + run.count); ++corner) {

@@ -27,6 +27,8 @@ struct RenderMesh {
         std::uint32_t first = 0;
         std::uint32_t count = 0;
         ImagePtr texture;
+        /// Texels with less alpha than this are not drawn.
+        float alpha_cutoff = 0;
     };
 
     std::string name;
@@ -44,9 +46,16 @@ struct RenderMesh {
     /// `bone_count` bones.
     std::vector<SkinVertex> skin;
     std::uint32_t bone_count = 0;
+
+    [[nodiscard]] bool has_cut_outs() const {
+        return std::ranges::any_of(sections, [](const Section& section) { return section.alpha_cutoff > 0; });
+    }
 };
 
 using RenderMeshPtr = std::shared_ptr<const RenderMesh>;
+
+/// Returns the nearest texel of a repeating texture.
+Color texel_at(const Image& image, const Vec2& uv);
 
 /// Converts a model for drawing. Where it has no normals, it is shaded smooth except across sharp edges.
 RenderMeshPtr make_render_mesh(const Model& model, std::string name);

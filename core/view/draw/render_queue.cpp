@@ -17,7 +17,9 @@ std::string_view difference(const DrawItem& last, const DrawItem& next) {
     if (last.state.texture != next.state.texture) return "different texture";
     if (last.state.transparent != next.state.transparent || last.state.additive != next.state.additive)
         return "different blending";
-    if (last.state.depth_test != next.state.depth_test) return "different depth test";
+    if (last.state.depth_test != next.state.depth_test || last.state.is_sunk != next.state.is_sunk)
+        return "different depth test";
+    if (last.state.stays_whole != next.state.stays_whole) return "different clipping";
     if (last.state.depth_write != next.state.depth_write) return "different depth write";
     if (last.state.cull != next.state.cull) return "different culling";
     if (next.mesh && next.mesh->bone_count > 0) return "different bones";
@@ -99,8 +101,9 @@ void add_highlight(Frame& frame, const DrawItem& item) {
 }  // namespace
 
 bool Frame::shows(const DrawList& list) const {
-    return view == list.view && shadow_region == list.shadow_region && items == list.items && bones == list.bones &&
-           begins_with(vertices, list.vertices) && begins_with(instances, list.instances);
+    return view == list.view && has_occlusion == list.has_occlusion && shadow_region == list.shadow_region &&
+           items == list.items && bones == list.bones && begins_with(vertices, list.vertices) &&
+           begins_with(instances, list.instances);
 }
 
 Frame sort_and_batch(DrawList list) {
@@ -111,7 +114,8 @@ Frame sort_and_batch(DrawList list) {
                 std::move(list.vertices),
                 list.shadow_region,
                 std::move(list.items),
-                std::move(list.bones)};
+                std::move(list.bones),
+                list.has_occlusion};
     for (const std::uint32_t index : drawing_order(frame.items)) {
         const DrawItem& item = frame.items[index];
         const std::string_view reason = frame.calls.empty() ? "first call" : difference(frame.calls.back().item, item);

@@ -23,6 +23,7 @@ struct Frame {
     /// The list's items, in their original order.
     std::vector<DrawItem> items;
     std::vector<BoneRows> bones;
+    bool has_occlusion = false;
 
     /// Whether this frame was made from an equal list.
     [[nodiscard]] bool shows(const DrawList& list) const;

@@ -22,9 +22,10 @@ std::vector<Vec3> handle_path(const View& view, const GizmoPose& pose, int handl
     const Mat3 axes = pose.axes * (gizmo_points * view.point_size_at(pose.position));
     if (handle == middle_handle)
         return pose.mode == GizmoMode::rotate ? std::vector<Vec3>() : std::vector{pose.position, pose.position};
+    if (!pose.has_axes) return {};
     if (pose.mode != GizmoMode::rotate) {
         // An axis that points at the eye cannot be dragged along.
-        if (std::abs(dot(pose.axes[handle], normalize(view.eye() - pose.position))) > 0.985) return {};
+        if (std::abs(dot(pose.axes[handle], normalize(view.to_eye(pose.position)))) > 0.985) return {};
         return {pose.position + axes[handle] * 0.2, pose.position + axes[handle]};
     }
     std::vector<Vec3> ring;
@@ -34,17 +35,16 @@ std::vector<Vec3> handle_path(const View& view, const GizmoPose& pose, int handl
     return ring;
 }
 
-/// Returns the distance along an axis of its closest point to a ray.
-double along_axis(const Ray& ray, const Vec3& origin, const Vec3& axis) {
-    const Vec3 across = axis - ray.direction * dot(axis, ray.direction);
-    return dot(ray.origin - origin, across) / std::max(length_squared(across), 1e-6);
-}
-
 double snapped(double value, double step) {
     return step > 0 ? std::round(value / step) * step : value;
 }
 
 }  // namespace
+
+double along_axis(const Ray& ray, const Vec3& origin, const Vec3& axis) {
+    const Vec3 across = axis - ray.direction * dot(axis, ray.direction);
+    return dot(ray.origin - origin, across) / std::max(length_squared(across), 1e-6);
+}
 
 std::optional<std::size_t> PointHandles::update(const View& view, const Pointer& pointer,
                                                 std::span<const Vec3> points) {
@@ -92,8 +92,8 @@ std::optional<GizmoChange> Gizmo::update(const View& view, const Pointer& pointe
 }
 
 GizmoChange Gizmo::change(const View& view, const Pointer& pointer, const GizmoSnap& snap) const {
-    GizmoChange result{start_};
     const int handle = hot_.value_or(middle_handle);
+    GizmoChange result{start_, handle == middle_handle ? std::nullopt : hot_};
     const Vec2 dragged = (pointer.pixel - press_.pixel) / (gizmo_points * view.scale());
     const auto factor = [&](double growth) { return std::max(0.01, 1 + snapped(growth, snap.scale)); };
     if (handle == middle_handle) {
@@ -135,6 +135,8 @@ void Gizmo::draw(Sketch& sketch, const GizmoPose& pose) const {
             pose.mode == GizmoMode::move ? sketch.arrow(path[0], path[1], pen) : sketch.path(path, pen);
         if (handle == middle_handle || pose.mode == GizmoMode::scale)
             sketch.dot(path[1], {color, 11, Occlusion::on_top});
+        for (const Vec3& point : path) sketch.keep_clear(point, 12);
+        for (const double share : {0.25, 0.5, 0.75}) sketch.keep_clear(mix(path[0], path[1], share), 12);
     }
 }
 

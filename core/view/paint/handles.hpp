@@ -18,6 +18,9 @@ struct Pointer {
     bool shift = false, control = false;
 };
 
+/// Returns the distance along an axis of its closest point to a ray. Both directions have unit length.
+double along_axis(const Ray& ray, const Vec3& origin, const Vec3& axis);
+
 /// Lets the user drag any one of several points.
 class PointHandles {
 public:
@@ -27,6 +30,7 @@ public:
     [[nodiscard]] bool is_held() const { return held_; }
     /// Whether a point is under the mouse or held.
     [[nodiscard]] bool is_hot(std::size_t index) const { return hot_ == index; }
+    [[nodiscard]] std::optional<std::size_t> hot() const { return hot_; }
 
 private:
     std::optional<std::size_t> hot_;
@@ -40,6 +44,8 @@ struct GizmoPose {
     GizmoMode mode = GizmoMode::move;
     Vec3 position{0};
     Mat3 axes{1};  ///< Orthonormal.
+    /// If false, there is only the handle in the middle.
+    bool has_axes = true;
 };
 
 /// The steps that a drag snaps to. A step of 0 turns snapping off.
@@ -52,6 +58,8 @@ struct GizmoSnap {
 /// The total change of a drag so far. Only the member for the gizmo's mode differs from the identity.
 struct GizmoChange {
     GizmoPose start;
+    /// The axis whose handle is held, or nothing for the one in the middle.
+    std::optional<int> axis;
     Vec3 offset{0};
     Quat turn = no_rotation;  ///< About `start.position`.
     Vec3 scale{1};            ///< Along `start.axes`.

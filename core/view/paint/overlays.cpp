@@ -1,9 +1,5 @@
 #include "core/view/paint/overlays.hpp"
 
-#include <bit>
-
-#include "core/base/parallel.hpp"
-#include "core/base/profiler.hpp"
 #include "core/view/draw/asset_meshes.hpp"
 
 namespace hitlab {
@@ -53,15 +49,6 @@ void draw_patches(DrawList& list, const Stage& stage, std::span<const ObjectId> 
     }
 }
 
-/// Maps a value from 0 to 1 to a colour. Brightness rises monotonically, so the map also reads without hue.
-Color heat_color(double heat) {
-    constexpr std::array stops{rgb(0x0b0b26), rgb(0x46127a), rgb(0xa62d6b),
-                               rgb(0xee6a2c), rgb(0xfac53a), rgb(0xffffd9)};
-    const double place = std::clamp(heat, 0.0, 0.9999) * (stops.size() - 1);
-    const auto below = static_cast<std::size_t>(place);
-    return to_color(mix(to_unit(stops[below]), to_unit(stops[below + 1]), static_cast<float>(glm::fract(place))));
-}
-
 }  // namespace
 
 double grid_spacing(const View& view) {
@@ -76,18 +63,19 @@ void draw_sky(DrawList& list) {
     list.add({.name = "Sky", .queue = queue::background, .state = {Shader::flat, DepthTest::always, false}}, vertices);
 }
 
-void draw_grid(Sketch& sketch, double height) {
+void draw_grid(Sketch& sketch, int normal, double level) {
     const double spacing = grid_spacing(sketch.view());
     const Vec3& focus = sketch.view().camera().target;
     const double reach = 2.2 * sketch.view().camera().focus_distance();
     // Close lines fade out before the spacing jumps to ten times as much.
     const double fine_strength = std::clamp(9 * spacing / reach, 0.2, 0.7);
-    for (const int along : {0, 2}) {
-        const int across = 2 - along;
+    for (const int along : {(normal + 2) % 3, (normal + 1) % 3}) {
+        const int across = 3 - normal - along;
         const double middle = std::round(focus[across] / spacing);
         for (int step = -static_cast<int>(reach / spacing); step * spacing <= reach; ++step) {
             const double index = middle + step;
-            Vec3 center(focus.x, height, focus.z);
+            Vec3 center = focus;
+            center[normal] = level;
             center[across] = index * spacing;
             const double closeness = 1 - square((center[across] - focus[across]) / reach);
             if (closeness <= 0) continue;
@@ -100,26 +88,6 @@ void draw_grid(Sketch& sketch, double height) {
         }
     }
     sketch.flush("Grid", queue::alpha_test + 50);
-}
-
-void draw_axis_widget(Sketch& sketch) {
-    const View& view = sketch.view();
-    const auto scale = static_cast<float>(view.scale());
-    const glm::vec2 center(42 * scale, static_cast<float>(view.size().y) - 42 * scale);
-    std::array order{0, 1, 2};
-    std::ranges::sort(order, {}, [&](int axis) { return view.axes()[2][axis]; });
-    ScreenShapes screen = sketch.screen();
-    screen.disc(center, 34 * scale, faded(palette::ink, 0.35));
-    for (const int axis : order) {
-        const glm::vec2 tip = center + glm::vec2(view.axes()[0][axis], -view.axes()[1][axis]) * (24 * scale);
-        const std::string name(1, static_cast<char>('X' + axis));
-        const int pixels = static_cast<int>(10 * scale);
-        screen.line(center, tip, 2 * scale, palette::axes[axis]);
-        screen.disc(tip, 7.5F * scale, palette::axes[axis]);
-        screen.text(sketch.font(), name, tip - glm::vec2(sketch.font().width(name, pixels) / 2, 0), pixels,
-                    palette::ink);
-    }
-    sketch.flush("Axes");
 }
 
 void draw_skeleton(Sketch& sketch, const Rig& rig, const ClipTime& at, const Affine& to_world) {
@@ -162,60 +130,33 @@ void draw_specks(DrawList& list, const Stage& stage, std::span<ObjectId> ids) {
     draw_patches(list, stage, smallest, triangle);
 }
 
-CostMap::CostMap(const World& world, const View& view, int cell) {
-    assert(cell > 0);
-    const ProfileScope scope("Cost map");
-    const glm::ivec2 cells = max(view.size() / cell, glm::ivec2(1));
-    const std::vector<Ray> rays = view.rays(cells);
-    work_.resize(rays.size());
-    parallel_for(rays.size(), 1024, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-            QueryStats stats;
-            raycast(world, rays[i], {}, &stats);
-            work_[i] = static_cast<int>(stats.node_visits + stats.shape_tests);
+RenderMeshPtr section_lines(const Stage& stage, const Plane& plane) {
+    constexpr std::size_t max_triangles = 4'000'000;
+    const Vec3 middle = stage.visible_bounds().center();
+    auto lines =
+        std::make_shared<RenderMesh>(RenderMesh{"section", {middle, stage.visible_bounds().diagonal() / 2}, true});
+    std::size_t triangles = 0;
+    for (ObjectId id = 0; id < stage.placements().size() && triangles < max_triangles; ++id) {
+        const Stage::Placement& placed = stage.placements()[id];
+        if (!placed.model || std::abs(plane.height(placed.bounds.center)) > placed.bounds.radius) continue;
+        const ColliderPtr surface = stage.surface_of(id);
+        const Mesh& mesh = *as_mesh(surface->parts()[0]);
+        const Affine to_world = stage.world_transform(id);
+        std::vector<double> heights;
+        for (const Vec3& vertex : mesh.vertices) heights.push_back(plane.height(to_world(vertex)));
+        for (const Triangle& triangle : mesh.triangles) {
+            // A triangle is crossed at two edges or at none.
+            for (int i = 0; i < 3; ++i) {
+                const std::uint32_t a = triangle[i], b = triangle[(i + 1) % 3];
+                if ((heights[a] > 0) == (heights[b] > 0)) continue;
+                const Vec3 point = mix(mesh.vertices[a], mesh.vertices[b], heights[a] / (heights[a] - heights[b]));
+                lines->indices.push_back(static_cast<std::uint32_t>(lines->vertices.size()));
+                lines->vertices.push_back({to_world(point) - middle});
+            }
         }
-    });
-    // The scale ends at a power of two above the 99.8th percentile, so that it holds still as the camera moves.
-    std::vector<int> sorted = work_;
-    const auto high = sorted.begin() + std::ssize(sorted) * 998 / 1000;
-    std::ranges::nth_element(sorted, high);
-    top_ = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::max(*high, top_))));
-
-    picture_ = std::make_shared<Image>(Image{cells.x, cells.y, {}, 1});
-    for (const int work : work_) {
-        picture_->pixels.push_back(heat_color(std::sqrt(static_cast<double>(work) / top_)));
-        mean_ += work / static_cast<double>(work_.size());
+        triangles += mesh.triangles.size();
     }
-}
-
-void CostMap::draw(Sketch& sketch) const {
-    const glm::vec2 size(sketch.view().size());
-    std::vector<FlatVertex> cover;
-    ScreenShapes(cover, sketch.view().size()).quad({{0, 0}, size}, faded(white, 0.88), {{0, 0}, {1, 1}});
-    DrawItem item{.name = "Cost map",
-                  .queue = queue::transparent - 200,
-                  .state = DrawState::blended(Shader::flat, DepthTest::always)};
-    item.state.texture = picture_;
-    sketch.list().add(std::move(item), cover);
-
-    const auto scale = static_cast<float>(sketch.view().scale());
-    const int pixels = static_cast<int>(11 * scale);
-    const auto at = [&](float x, float y) { return glm::vec2(x * scale, size.y - (150 - y) * scale); };
-    ScreenShapes screen = sketch.screen();
-    screen.rounded({at(8, 0), at(228, 62)}, 6 * scale, faded(palette::ink, 0.85));
-    screen.text(sketch.font(), fmt::format("Nodes + shape tests, mean {:.1f}", mean_), at(18, 14), pixels,
-                palette::text);
-    for (int step = 0; step < 50; ++step)
-        screen.quad({at(18 + 4.0F * static_cast<float>(step), 27), at(22 + 4.0F * static_cast<float>(step), 39)},
-                    heat_color(step / 49.0));
-    for (const int half : {0, 1, 2}) {
-        const std::string label = std::to_string(top_ * half * half / 4);
-        const float share = static_cast<float>(half) / 2;
-        screen.text(sketch.font(), label,
-                    at(18 + 200 * share, 50) - glm::vec2(sketch.font().width(label, pixels) * share, 0), pixels,
-                    palette::muted);
-    }
-    sketch.flush("Cost legend");
+    return lines->indices.empty() ? nullptr : lines;
 }
 
 }  // namespace hitlab

@@ -3,6 +3,7 @@
 #include "core/base/profiler.hpp"
 #include "core/scene/figure.hpp"
 #include "core/view/draw/asset_meshes.hpp"
+#include "core/view/paint/axis_widget.hpp"
 #include "core/view/paint/instance_groups.hpp"
 #include "core/view/paint/overlays.hpp"
 
@@ -41,8 +42,26 @@ double add_model(InstanceGroups& groups, const View& view, const Placement& plac
     const Cull backs = placed.is_mirrored ? Cull::counter_clockwise : Cull::clockwise;
     const auto mirrors = [](const Affine& bone) { return determinant(bone.linear) < 0; };
     const bool has_one_winding = !placed.figure || std::ranges::none_of(placed.figure->skin, mirrors);
-    groups.add(mesh, mesh->is_closed && has_one_winding && gap > 0 ? backs : Cull::none, static_cast<float>(gap), id);
+    const bool is_cut = view.section() && view.section()->height(placed.bounds.center) > -placed.bounds.radius;
+    groups.add(mesh,
+               mesh->is_closed && has_one_winding && gap > 0 && !is_cut && !mesh->has_cut_outs() ? backs : Cull::none,
+               static_cast<float>(gap), id);
     return pixel;
+}
+
+/// Fills the section of the closed meshes that the view's section plane cuts. What shows there is their back faces.
+void draw_caps(DrawList& list, const Stage& stage, const Plane& section, ObjectId skipped, double tolerance) {
+    InstanceGroups caps({.name = "Section of ", .queue = queue::alpha_test + 10, .state = {Shader::wire}});
+    for (ObjectId id = 0; id < stage.placements().size(); ++id) {
+        const Placement& placed = stage.placements()[id];
+        if (!placed.model || id == skipped || std::abs(section.height(placed.bounds.center)) > placed.bounds.radius)
+            continue;
+        const DetailLevels& levels = detail_levels(placed);
+        const RenderMeshPtr& mesh = levels.mesh(levels.level_for(tolerance * pixel_at(list.view, placed)));
+        if (mesh->is_closed && !mesh->has_cut_outs())
+            caps.add(mesh, placed.is_mirrored ? Cull::clockwise : Cull::counter_clockwise, 0, id);
+    }
+    caps.submit_objects(list, stage, rgb(0x4a4f5c));
 }
 
 void draw_normals(Sketch& sketch, const Stage& stage, ObjectId id) {
@@ -70,6 +89,16 @@ double grid_level(const Stage& stage, const Aabb& visible) {
     return visible.min.y;
 }
 
+/// In a view along an axis, the grid faces the eye from behind the scene.
+void draw_grid_for(Sketch& sketch, const Stage& stage, const Aabb& visible) {
+    const View& view = sketch.view();
+    if (!view.camera().is_axis_view()) return draw_grid(sketch, 1, grid_level(stage, visible));
+    const int axis = largest_axis(absolute(view.axes()[2]));
+    const Aabb around =
+        (visible.empty() ? Aabb{Vec3(0), Vec3(0)} : visible).inflated(0.1 * view.camera().focus_distance());
+    draw_grid(sketch, axis, view.axes()[2][axis] > 0 ? around.min[axis] : around.max[axis]);
+}
+
 Sphere shadow_region(const View& view, const Aabb& scene) {
     const double around_focus = 1.5 * view.camera().focus_distance();
     return scene.diagonal() / 2 < around_focus ? Sphere{scene.center(), scene.diagonal() / 2}
@@ -80,6 +109,8 @@ Sphere shadow_region(const View& view, const Aabb& scene) {
 
 /// Below these sizes on screen, a character's hitboxes are left out or drawn as edges only, so as not to hide it.
 constexpr double min_hitboxes_pixels = 160, min_shells_pixels = 400;
+/// A mesh whose edges are shorter than this on screen would be tinted by them.
+constexpr double min_edge_pixels = 12;
 
 /// Returns the approximate length on screen of a mesh's edges, if the whole mesh is `pixels` across.
 double edge_pixels(const Mesh& mesh, double pixels) {
@@ -87,6 +118,11 @@ double edge_pixels(const Mesh& mesh, double pixels) {
 }
 
 }  // namespace
+
+DrawItem plain_model_item(bool x_ray) {
+    if (x_ray) return {.queue = queue::transparent - 110, .state = DrawState::blended(Shader::shell)};
+    return {.state = {Shader::clay}};
+}
 
 void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& options) {
     const ProfileScope scope("Paint scene");
@@ -97,7 +133,8 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
     if (std::exchange(prepared_count_, placements.size()) != placements.size()) prepare_for_display(stage.scene());
     const bool is_small = stage.scene().size() <= max_shadow_casters;
 
-    InstanceGroups models({});
+    const bool is_plain = options.clay || options.x_ray;
+    InstanceGroups models(is_plain ? plain_model_item(options.x_ray) : DrawItem{});
     std::vector<ObjectId> large, specks;
     const double finer = std::max(tolerance_ / tolerance_step, finest_tolerance);
     std::size_t triangles = 0, triangles_if_finer = 0;
@@ -105,7 +142,7 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
         const Placement& placed = placements[id];
         if (id == options.skipped) continue;
         if (!placed.model) {
-            if (stage.scene().is_shown(id) && stage.scene()[id].collider.shape) large.push_back(id);
+            if (stage.is_shown(id) && stage.scene()[id].collider.shape) large.push_back(id);
         } else if (is_small || view.may_see(placed.bounds)) {
             if (!is_small && pixel_at(view, placed) * options.speck_pixels * view.scale() > 1) {
                 specks.push_back(id);
@@ -118,9 +155,15 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
             triangles_if_finer += triangle_load(levels, finer * pixel);
         }
     }
-    models.submit_objects(list, stage);
+    models.submit_objects(list, stage,
+                          is_plain ? std::optional(options.x_ray ? x_ray_color : clay_color) : std::nullopt);
     draw_specks(list, stage, specks);
-    const bool has_shadows = options.shadows && is_small && tolerance_ <= coarsest_with_shadows;
+    if (const std::optional<Plane>& section = view.section(); section && !options.x_ray)
+        draw_caps(list, stage, *section, options.skipped, tolerance_);
+    list.has_occlusion = options.occlusion;
+    // In a plan or an elevation, a shadow's outline would be taken for a wall's.
+    const bool has_shadows = options.shadows && !is_plain && !view.camera().is_axis_view() && is_small &&
+                             tolerance_ <= coarsest_with_shadows;
     const double load = static_cast<double>(triangles) / static_cast<double>(options.triangle_budget);
     if (load > 1) tolerance_ = std::min(tolerance_ * std::max(tolerance_step, std::sqrt(load)), coarsest_tolerance);
     // The margin is hysteresis, so that the levels do not flicker as the camera turns slowly.
@@ -149,8 +192,8 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
     const Aabb bounds = stage.visible_bounds();
     if (has_shadows && !bounds.empty()) list.shadow_region = shadow_region(view, bounds);
     draw_sky(list);
-    if (options.grid) draw_grid(sketch, grid_level(stage, bounds));
-    draw_axis_widget(sketch);
+    if (options.grid) draw_grid_for(sketch, stage, bounds);
+    draw_axis_widget(sketch, options.pointer);
     if (const HudPtr& hud = stage.scene().notes.hud) hud_.paint(list, sketch.font(), hud, options.time);
 
     ++frame_;
@@ -177,6 +220,8 @@ public:
     InstanceGroups shells = layer("Shell of ", Shader::shell, DepthTest::nearer, 0);
     InstanceGroups hidden = layer("Hidden edges of ", Shader::wire, DepthTest::farther, 1);
     InstanceGroups wires = layer("Edges of ", Shader::wire, DepthTest::nearer, 2);
+    /// These edges show only where they stand clear of the visible surfaces.
+    InstanceGroups sunk = layer("Free edges of ", Shader::wire, DepthTest::nearer, 3, true);
 
     explicit ColliderLayers(DrawList& list) : list_(list) {}
 
@@ -191,7 +236,7 @@ public:
     }
 
     void submit() {
-        for (const InstanceGroups* groups : {&shells, &hidden, &wires}) {
+        for (const InstanceGroups* groups : {&shells, &hidden, &wires, &sunk}) {
             groups->submit(list_, [&](std::uint32_t index) {
                 const auto& [instance, mesh, figure] = sources_[index];
                 if (figure) list_.add_bones(figure->skin, mesh->bounds.center);
@@ -207,9 +252,10 @@ private:
         const Figure* figure;
     };
 
-    static InstanceGroups layer(const char* name, Shader shader, DepthTest test, int step) {
-        return InstanceGroups(
-            {.name = name, .queue = queue::transparent - 100 + step, .state = DrawState::blended(shader, test)});
+    static InstanceGroups layer(const char* name, Shader shader, DepthTest test, int step, bool is_sunk = false) {
+        DrawState state = DrawState::blended(shader, test);
+        state.is_sunk = is_sunk;
+        return InstanceGroups({.name = name, .queue = queue::transparent - 100 + step, .state = state});
     }
 
     DrawList& list_;
@@ -229,34 +275,38 @@ void Painter::paint_colliders(DrawList& list, const Stage& stage, std::span<cons
         const Aabb box = (figure ? figure->bounds : collider->bounds()).transformed(transform);
         if (!view.may_see({box.center(), box.diagonal()})) continue;
 
-        // A mesh that is too fine to show its edges is tinted instead, as is one that moves.
         const double pixels = box.diagonal() / view.point_size_at(box.center());
         const bool is_trigger = object.is_trigger();
         const bool is_own_mesh = object.model && collider == object.model->surface();
         const bool has_moving_part = figure && has_drawn_part(object);
-        if (has_moving_part || (is_own_mesh && (figure || edge_pixels(*as_mesh(collider->parts()[0]), pixels) < 2.5))) {
+        const bool selected = options.selection.size() < 64 && std::ranges::count(options.selection, id) > 0;
+        // A collider that is the drawn mesh has nothing new to show. It gets edges on request, if they can be told
+        // apart, and a tint if it is a trigger.
+        const bool shows_edges = is_own_mesh && !figure && (selected || is_trigger || options.x_ray) &&
+                                 edge_pixels(*as_mesh(collider->parts()[0]), pixels) > min_edge_pixels;
+        if (has_moving_part || (is_own_mesh && !shows_edges)) {
             const DetailLevels& levels = detail_levels(stage.placements()[id]);
-            layers.add(layers.shells, levels.mesh(levels.level_for(2 * tolerance_ / pixels)), transform,
-                       faded(is_trigger ? palette::trigger : palette::of(ShapeType::mesh), 0.1), figure);
+            if (is_trigger)
+                layers.add(layers.shells, levels.mesh(levels.level_for(2 * tolerance_ / pixels)), transform,
+                           faded(palette::trigger, 0.1), figure);
             if (is_own_mesh || !object.model->own().parts) continue;
         }
-        const bool selected = options.selection.size() < 64 && std::ranges::count(options.selection, id) > 0;
         if (!figure || figure->parts.empty()) {
             paint_collider(layers, has_moving_part ? object.model->own().parts : collider, transform, selected,
-                           is_trigger, options.colliders);
+                           is_trigger, options);
         } else if (selected || pixels >= min_hitboxes_pixels) {
             const std::vector<ColliderPtr>& parts = parts_of(collider, is_trigger);
-            const ColliderStyle style =
-                selected || pixels >= min_shells_pixels ? options.colliders : ColliderStyle::wireframe;
+            PaintOptions for_parts = options;
+            if (!selected && pixels < min_shells_pixels) for_parts.colliders = ColliderStyle::wireframe;
             for (std::size_t i = 0; i < parts.size() - static_cast<std::size_t>(has_moving_part); ++i)
-                paint_collider(layers, parts[i], transform * figure->parts[i], selected, is_trigger, style);
+                paint_collider(layers, parts[i], transform * figure->parts[i], selected, is_trigger, for_parts);
         }
     }
     layers.submit();
 }
 
 void Painter::paint_collider(ColliderLayers& layers, const ColliderPtr& collider, Affine transform, bool selected,
-                             bool is_trigger, ColliderStyle style) {
+                             bool is_trigger, const PaintOptions& options) {
     assert(collider && !collider->parts().empty());
     const View& view = layers.view();
     const Aabb box = collider->bounds().transformed(transform);
@@ -273,14 +323,14 @@ void Painter::paint_collider(ColliderLayers& layers, const ColliderPtr& collider
     const double hull_edge_pixels =
         is_hull ? pixels / std::sqrt(static_cast<double>(meshes.wire->indices.size())) : infinity;
     if (hull_edge_pixels < 1.5 && !selected) return add(layers.shells, meshes.shell, 0.12);
-    add(layers.wires, meshes.wire,
-        mesh ? std::clamp(edge_pixels(*mesh, pixels) / 30, 0.15, selected ? 0.7 : 0.35)
+    add(mesh && !selected && !is_trigger ? layers.sunk : layers.wires, meshes.wire,
+        mesh ? std::clamp(edge_pixels(*mesh, pixels) / 50, 0.12, 0.45)
              : std::clamp(hull_edge_pixels / 12, 0.2, selected ? 1 : 0.75));
     if ((selected || is_trigger) && !mesh) add(layers.hidden, meshes.wire, 0.25);
     // A shell over the ground or a wall would only tint the whole picture.
     const bool fills_view = pixels * view.scale() > 1.5 * view.size().y && !selected;
-    if (style == ColliderStyle::shells && meshes.shell && !fills_view)
-        add(layers.shells, meshes.shell, selected ? 0.07 : 0.045);
+    if (options.colliders == ColliderStyle::shells && meshes.shell && !fills_view)
+        add(layers.shells, meshes.shell, selected || options.x_ray ? 0.07 : 0.035);
 }
 
 const std::vector<ColliderPtr>& Painter::parts_of(const ColliderPtr& collider, bool is_trigger) {

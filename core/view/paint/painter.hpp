@@ -14,6 +14,13 @@ struct PaintOptions {
     ColliderStyle colliders = ColliderStyle::shells;
     bool grid = true;
     bool shadows = true;
+    bool occlusion = true;
+    /// Whether models are translucent, so that the colliders inside them show.
+    bool x_ray = false;
+    /// Whether models are drawn without their colours, which a tint could be confused with.
+    bool clay = false;
+    /// The pixel under the mouse, if that is over the view.
+    std::optional<Vec2> pointer;
     /// Whether the vertex normals of the selected models are drawn.
     bool normals = false;
     /// Coarser levels of detail are used until the picture has at most about this many triangles.
@@ -26,6 +33,11 @@ struct PaintOptions {
     /// In a scene of thousands of objects, one whose radius on screen is below this is drawn as a Speck.
     double speck_pixels = 1;
 };
+
+inline constexpr Color clay_color = rgb(0xb4b8c0), x_ray_color = rgb(0xdfe6f2, 22);
+
+/// Returns an item for a model that is drawn without its colours: in clay_color, or for an X-ray in x_ray_color.
+DrawItem plain_model_item(bool x_ray);
 
 /// Turns a stage into draw items: culled, instanced, and at the level of detail that each object's size calls for.
 class Painter {
@@ -51,7 +63,7 @@ private:
     void paint_colliders(DrawList& list, const Stage& stage, std::span<const ObjectId> ids,
                          const PaintOptions& options);
     void paint_collider(ColliderLayers& layers, const ColliderPtr& collider, Affine transform, bool selected,
-                        bool is_trigger, ColliderStyle style);
+                        bool is_trigger, const PaintOptions& options);
     const std::vector<ColliderPtr>& parts_of(const ColliderPtr& collider, bool is_trigger);
     /// Returns the cached meshes of a collider. If the linear part of `transform` is baked into them, it is reset.
     ColliderMeshes& meshes_of(const ColliderPtr& collider, Affine& transform, bool is_trigger);

@@ -6,6 +6,7 @@
 #include "core/base/image.hpp"
 #include "core/collider/collider.hpp"
 #include "core/collider/shape.hpp"
+#include "core/scene/asset.hpp"
 
 namespace hitlab {
 
@@ -30,10 +31,11 @@ Image paint_sheet(std::string_view title, std::span<const SheetTile> tiles, std:
 /// What a thumbnail has where nothing is.
 inline constexpr Color thumbnail_background = rgb(0x2a303c);
 
-/// Paints a model in grey under its collider, whose parts have the colours of their types, with a ring round each of
-/// `marks`. `model` holds the model's triangles, and `collider` may be null. Lines are `scale` pixels wide.  The
-/// picture is made by casting rays, so it needs no GL and can be made on any thread.
+/// Paints a model under its collider, whose parts have the colours of their types, with a ring round each of `marks`.
+/// `model` holds the triangles to show, and `collider` may be null. Lines are `scale` pixels wide. The triangles take
+/// their colours and textures from `looks`, and are grey without it. The picture is made by casting rays, so it needs
+/// no GL and can be made on any thread.
 Image paint_thumbnail(const ColliderPtr& model, const ColliderPtr& collider, std::span<const Vec3> marks,
-                      const glm::ivec2& size, double scale = 1);
+                      const glm::ivec2& size, double scale = 1, const Asset* looks = nullptr);
 
 }  // namespace hitlab

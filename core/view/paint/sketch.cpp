@@ -22,7 +22,7 @@ Hud& Sketch::hud() {
 // Projects a point after a depth bias of a few pixels toward the eye, so that a line on a surface does not z-fight.
 glm::dvec4 Sketch::lifted(const Vec3& point) const {
     return view().projection() *
-           glm::dvec4((point - view().eye()) * (1 - 2.5 * view().pixel_size(1) * view().scale()), 1);
+           glm::dvec4(point - view().eye() + view().to_eye(point) * (2.5 * view().pixel_slope() * view().scale()), 1);
 }
 
 void Sketch::add(std::span<const FlatVertex> vertices, Occlusion occlusion) {
@@ -91,7 +91,7 @@ void Sketch::circle(const Vec3& center, const Vec3& normal, double radius, const
 void Sketch::arrow(const Vec3& from, const Vec3& to, const Pen& pen) {
     const double head = std::min(distance(from, to) * 0.4, (6 + 2 * pen.width) * view().point_size_at(to));
     const Vec3 along = normalize_or(to - from, {0, 1, 0});
-    const Vec3 side = normalize_or(cross(along, to - view().eye()), view().axes()[0]) * (head * 0.42);
+    const Vec3 side = normalize_or(cross(along, -view().to_eye(to)), view().axes()[0]) * (head * 0.42);
     line(from, to - along * head, pen);
     polygon(std::array{to, to - along * head + side, to - along * head - side}, pen.color, pen.occlusion);
 }
@@ -114,6 +114,13 @@ void Sketch::dot(const Vec3& point, const Pen& pen) {
 void Sketch::marker(const Vec3& point, Color color, double width) {
     dot(point, {{255, 255, 255, color.a}, width + 3, Occlusion::on_top});
     dot(point, {color, width, Occlusion::on_top});
+    keep_clear(point, width + 3);
+}
+
+void Sketch::keep_clear(const Vec3& point, double width) {
+    const double half = width * view().scale() / 2;
+    const Vec2 pixel = view().pixel(point).value_or(Vec2(-2 * half));
+    keep_clear({pixel - half, pixel + half});
 }
 
 void Sketch::cross_mark(const Vec3& point, Color color, double width) {
@@ -123,6 +130,7 @@ void Sketch::cross_mark(const Vec3& point, Color color, double width) {
         line(point - axes[0] - axes[1], point + axes[0] + axes[1], pen);
         line(point - axes[0] + axes[1], point + axes[0] - axes[1], pen);
     }
+    keep_clear(point, width);
 }
 
 void Sketch::polygon(std::span<const Vec3> convex, Color color, Occlusion occlusion) {
@@ -148,12 +156,12 @@ void Sketch::textured(const std::string& name, const Mesh& mesh, std::span<const
 
 void Sketch::sweep(const Vec3& from, const Vec3& to, double radius, const Pen& pen) {
     // From inside the sweep, the outline would only be two lines across the whole view.
-    if (distance(view().eye(), from) < 2 * radius) return;
+    if (length(view().to_eye(from)) < 2 * radius) return;
     const Vec3 along = normalize_or(to - from, {0, 1, 0});
-    const Vec3 side = normalize_or(cross(along, from - view().eye()), basis_around(along)[0]) * radius;
+    const Vec3 side = normalize_or(cross(along, -view().to_eye(from)), basis_around(along)[0]) * radius;
     line(from + side, to + side, pen);
     line(from - side, to - side, pen);
-    circle(from, normalize(view().eye() - from), radius, pen);
+    circle(from, normalize(view().to_eye(from)), radius, pen);
 }
 
 void Sketch::ball(const Sphere& sphere, Color color) {
@@ -162,9 +170,10 @@ void Sketch::ball(const Sphere& sphere, Color color) {
     if (color.a < 255) {
         item.queue = queue::transparent;
         item.state = DrawState::blended(Shader::shell);
-        circle(sphere.center, normalize_or(view().eye() - sphere.center, {0, 0, 1}), sphere.radius,
+        circle(sphere.center, normalize_or(view().to_eye(sphere.center), {0, 0, 1}), sphere.radius,
                {{glm::u8vec3(color), std::min(255, 3 * color.a)}, 1.5});
     }
+    item.state.stays_whole = true;
     list_.add(std::move(item), Affine{Mat3(sphere.radius), sphere.center}, color);
 }
 
@@ -176,6 +185,7 @@ void Sketch::shape(const QueryShape& shape, const Vec3& center, Color color) {
             item.queue = queue::transparent;
             item.state = DrawState::blended(Shader::shell);
         }
+        item.state.stays_whole = true;
         list_.add(std::move(item), Affine{shape.axes * scaling(scale), at}, color);
     };
     const Pen rim{{glm::u8vec3(color), std::min(255, 3 * color.a)}, 1.5};
@@ -207,20 +217,55 @@ void Sketch::shape(const QueryShape& shape, const Vec3& center, Color color) {
 
 void Sketch::label(const Vec3& point, std::string_view text, Color color, double gap) {
     const std::optional<Vec2> anchor = view().pixel(point);
-    const glm::vec2 picture(view().size());
-    if (!anchor || !Rect{{}, picture}.overlaps({*anchor, *anchor})) return;
-    const auto scale = static_cast<float>(view().scale());
-    const int pixels = static_cast<int>(std::lround(12 * scale));
-    const glm::vec2 size(font_.width(text, pixels) + 12 * scale, 19 * scale);
-    const float away = static_cast<float>(gap) * scale;
+    if (anchor && Rect{{}, view().size()}.overlaps({*anchor, *anchor}))
+        waiting_.push_back({*anchor, std::string(text), color, static_cast<float>(gap * view().scale())});
+}
 
-    for (const glm::vec2 step : {glm::vec2(1, -1), {1, 0}, {-1, -1}, {-1, 0}, {1, -2}, {1, 1}, {-1, -2}, {-1, 1}}) {
+void Sketch::label_path(std::span<const Vec3> points, std::string_view text, Color color) {
+    const auto margin = static_cast<float>(30 * view().scale());
+    const Rect inner{glm::vec2(margin), glm::vec2(view().size()) - margin};
+    std::vector<Vec3> seen;
+    std::ranges::copy_if(points, std::back_inserter(seen), [&](const Vec3& point) {
+        const glm::vec2 pixel = view().pixel(point).value_or(Vec2(-1));
+        return inner.overlaps({pixel, pixel});
+    });
+    if (seen.empty()) return;
+    marker(seen[seen.size() / 2], color, 4);
+    label(seen[seen.size() / 2], text, color, 8);
+}
+
+void Sketch::place(const Label& label) {
+    const auto& [anchor, text, color, gap] = label;
+    const glm::vec2 picture(view().size());
+    const auto scale = static_cast<float>(view().scale());
+    const glm::vec2 size(font_.width(text, static_cast<int>(std::lround(12 * scale))) + 12 * scale, 19 * scale);
+    // Rows -1 and 0 touch the anchor's height. They are tried first, on the right and then on the left.
+    constexpr std::array<glm::vec2, 16> steps{{{1, -1},
+                                               {1, 0},
+                                               {-1, -1},
+                                               {-1, 0},
+                                               {1, -2},
+                                               {1, 1},
+                                               {-1, -2},
+                                               {-1, 1},
+                                               {1, -3},
+                                               {1, 2},
+                                               {-1, -3},
+                                               {-1, 2},
+                                               {1, -4},
+                                               {1, 3},
+                                               {-1, -4},
+                                               {-1, 3}}};
+    for (const glm::vec2& step : steps) {
         const glm::vec2 corner =
-            round(glm::vec2(*anchor) + glm::vec2(step.x > 0 ? away : -away - size.x, step.y * (size.y + 2 * scale)));
+            round(anchor + glm::vec2(step.x > 0 ? gap : -gap - size.x, step.y * (size.y + 2 * scale)));
         const Rect rect{corner, corner + size};
-        if (rect.min.x < 0 || rect.min.y < 0 || rect.max.x > picture.x) continue;
-        if (std::ranges::any_of(label_rects_, [&](const Rect& other) { return rect.overlaps(other); })) continue;
-        label_rects_.push_back(rect);
+        if (any(lessThan(rect.min, glm::vec2(0))) || any(greaterThan(rect.max, picture))) continue;
+        if (std::ranges::any_of(taken_, [&](const Rect& other) { return rect.overlaps(other); })) continue;
+        taken_.push_back(rect);
+        placed_.push_back({text, rect});
+        if (std::abs(step.y + 0.5F) > 1)
+            screen().line(anchor, clamp(anchor, rect.min, rect.max), scale, faded(color, 0.6));
         // Labels never overlap, so all plates can lie at one depth and all text at the next: two calls in all.
         const Rect plate{rect.min / scale, rect.max / scale};
         std::vector<Widget>& widgets = hud().panels[label_panel].widgets;
@@ -228,10 +273,10 @@ void Sketch::label(const Vec3& point, std::string_view text, Color color, double
             {.name = "plate", .rect = plate, .color = faded(palette::ink, 0.85 * color.a / 255), .corner_radius = 5});
         widgets.push_back({.depth = 1,
                            .material = text_material,
-                           .name = std::string(text),
+                           .name = text,
                            .rect = plate,
                            .color = color,
-                           .text = std::string(text),
+                           .text = text,
                            .centered = true});
         return;
     }
@@ -267,6 +312,7 @@ void Sketch::crosshair() {
 }
 
 void Sketch::flush(const std::string& name, int in_queue) {
+    for (const Label& label : std::exchange(waiting_, {})) place(label);
     const auto submit = [&](std::vector<FlatVertex>& vertices, const char* suffix, int at, DepthTest test,
                             ImagePtr texture) {
         DrawItem item{.name = name + suffix, .queue = at, .state = DrawState::blended(Shader::flat, test)};

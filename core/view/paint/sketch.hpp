@@ -33,7 +33,7 @@ public:
     void arrow(const Vec3& from, const Vec3& to, const Pen& pen);
     /// Draws a screen-space disc as wide as the pen.
     void dot(const Vec3& point, const Pen& pen);
-    /// Draws a dot with a white rim.
+    /// Draws a dot with a white rim. Labels keep clear of it.
     void marker(const Vec3& point, Color color, double width);
     /// Draws a screen-space X.
     void cross_mark(const Vec3& point, Color color, double width);
@@ -47,8 +47,19 @@ public:
     void ball(const Sphere& sphere, Color color);
     /// Draws a sphere, a capsule or a box in the style of ball().
     void shape(const QueryShape& shape, const Vec3& center, Color color);
-    /// Draws text on a dark plate beside a point, placed to avoid earlier labels.
+    /// Draws text on a dark plate beside a point. It is placed at the next flush(), clear of earlier labels and of all
+    /// that keep_clear() has been told, and is left out if there is no such place.
     void label(const Vec3& point, std::string_view text, Color color = palette::text, double gap = 12);
+    /// Labels a path at a dot, as near to its middle as is in view.
+    void label_path(std::span<const Vec3> points, std::string_view text, Color color);
+    /// Keeps labels off a rectangle of pixels, or off a disc of this many points across.
+    void keep_clear(const Rect& area) { taken_.push_back(area); }
+    void keep_clear(const Vec3& point, double width);
+    struct PlacedLabel {
+        std::string text;
+        Rect area;
+    };
+    [[nodiscard]] const std::vector<PlacedLabel>& placed_labels() const { return placed_; }
     /// Draws sparks that fly from a point, behind the labels, while `age` is between 0 and burst_seconds.
     void burst(const Vec3& point, double age, Color color, double width = 60);
     static constexpr double burst_seconds = 0.7;
@@ -63,6 +74,14 @@ public:
     void flush(const std::string& name, int in_queue = queue::transparent);
 
 private:
+    struct Label {
+        glm::vec2 anchor;
+        std::string text;
+        Color color;
+        float gap;
+    };
+
+    void place(const Label& label);
     [[nodiscard]] glm::dvec4 lifted(const Vec3& point) const;
     void add(std::span<const FlatVertex> vertices, Occlusion occlusion);
     /// Returns the HUD that holds the labels, bursts and crosshair.
@@ -72,7 +91,9 @@ private:
     Font& font_;
     std::vector<FlatVertex> behind_, in_front_, on_top_, on_screen_;
     std::shared_ptr<Hud> hud_;
-    std::vector<Rect> label_rects_;
+    std::vector<Label> waiting_;
+    std::vector<PlacedLabel> placed_;
+    std::vector<Rect> taken_;
 };
 
 }  // namespace hitlab

@@ -61,11 +61,52 @@ private:
     double pixel_ = 1;
 };
 
+/// Finds the colour of a model where a ray hits it.
+class SurfaceColors {
+public:
+    /// An `asset` that is null, or has no colours, is grey.
+    explicit SurfaceColors(const Asset* asset) {
+        if (!asset || (asset->model().materials.empty() && asset->model().colors.empty())) return;
+        model_ = &asset->model();
+        world_ = World(asset->surface());
+        for (const Material& material : model_->materials) textures_.push_back(material.load_texture());
+    }
+
+    [[nodiscard]] bool has_colors() const { return model_ != nullptr; }
+
+    [[nodiscard]] glm::vec3 along(const Ray& ray) const {
+        const std::optional<Hit> hit = model_ ? raycast(world_, ray, {.backfaces = true}) : std::nullopt;
+        if (!hit) return light_of(rgb(0xc4c8d0));
+        const std::uint32_t triangle = hit->triangle;
+        const int material = (std::ranges::upper_bound(model_->runs, triangle, {}, &TriangleRun::first) - 1)->material;
+        const Corners corners = model_->mesh.corners(triangle);
+        glm::vec3 color(0);
+        Vec2 uv(0);
+        for (int i = 0; i < 3; ++i) {
+            const double share = length(area_normal({hit->point, corners[(i + 1) % 3], corners[(i + 2) % 3]})) /
+                                 length(area_normal(corners));
+            const Color plain = material < 0 ? white : model_->materials[material].color;
+            color += light_of(model_->colors.empty() ? plain : model_->colors[model_->mesh.triangles[triangle][i]]) *
+                     static_cast<float>(share);
+            if (const std::uint32_t index = model_->uvs.index(triangle, i); index < model_->uvs.values.size())
+                uv += Vec2(model_->uvs.values[index]) * share;
+        }
+        return material >= 0 && textures_[material] ? color * light_of(texel_at(*textures_[material], uv)) : color;
+    }
+
+private:
+    const Model* model_ = nullptr;
+    World world_;
+    std::vector<ImagePtr> textures_;
+};
+
 /// The supersampled picture. Surfaces are traced first, and lines are then drawn with a depth test.
 class RayCanvas {
 public:
-    RayCanvas(const ColliderPtr& model, const ColliderPtr& collider, const glm::ivec2& size, double line_width)
-        : size_(size),
+    RayCanvas(const ColliderPtr& model, const ColliderPtr& collider, const glm::ivec2& size, double line_width,
+              const Asset* looks)
+        : colors_(looks),
+          size_(size),
           line_width_(line_width),
           diagonal_(model->bounds().diagonal()),
           ground_(model->bounds().min.y),
@@ -154,7 +195,7 @@ private:
     /// A lamp over the viewer's left shoulder gives each face of a box its own brightness.
     [[nodiscard]] float brightness(const Vec3& normal) const {
         const Vec3 lamp = view_.axes() * normalize(Vec3(-0.45, 0.65, 0.6));
-        return static_cast<float>(0.36 + 0.64 * std::max(0.0, dot(normal, lamp)));
+        return static_cast<float>(0.45 + 0.6 * std::max(0.0, dot(normal, lamp)));
     }
 
     [[nodiscard]] glm::vec3 ground_light(const Ray& ray) const {
@@ -168,12 +209,19 @@ private:
     [[nodiscard]] Sample trace(const Ray& ray) const {
         const std::optional<Hit> on_model = raycast(model_, ray, {.backfaces = true});
         const std::optional<Hit> on_collider = raycast(colliders_, ray, {.backfaces = true});
-        Sample sample{on_model ? light_of(rgb(0xc4c8d0)) * brightness(on_model->normal) : ground_light(ray)};
-        if (on_model) sample.depth = on_model->distance;
+        Sample sample;
+        if (on_model) {
+            // The model may have more triangles than are shown, so the ray for the colour starts just short of the hit.
+            const Ray last_stretch{ray.at(on_model->distance - 1e-6 * diagonal_), ray.direction};
+            sample = {colors_.along(last_stretch) * brightness(on_model->normal), on_model->distance};
+        } else {
+            sample.light = ground_light(ray);
+        }
         if (!on_collider) return sample;
         sample.part = static_cast<int>(on_collider->part);
         if (on_collider->distance < sample.depth + same_place_share * diagonal_)
-            sample.light = mix(sample.light, color_of(sample.part) * brightness(on_collider->normal), 0.3F);
+            sample.light = mix(sample.light, color_of(sample.part) * brightness(on_collider->normal),
+                               on_model && colors_.has_colors() ? 0.12F : 0.3F);
         sample.depth = std::min(sample.depth, on_collider->distance);
         return sample;
     }
@@ -201,6 +249,7 @@ private:
             dab(mix(from, to, static_cast<double>(i) / steps), color, line_width_, opacity);
     }
 
+    SurfaceColors colors_;
     glm::ivec2 size_;
     double line_width_, diagonal_, ground_;
     OrthographicView view_;
@@ -213,10 +262,10 @@ private:
 }  // namespace
 
 Image paint_thumbnail(const ColliderPtr& model, const ColliderPtr& collider, std::span<const Vec3> marks,
-                      const glm::ivec2& size, double scale) {
+                      const glm::ivec2& size, double scale, const Asset* looks) {
     assert(model && size.x > 0 && size.y > 0);
     if (!(model->bounds().diagonal() > 0)) return Image::filled(size.x, size.y, thumbnail_background);
-    RayCanvas canvas(model, collider, size * rays_across_pixel, scale * rays_across_pixel);
+    RayCanvas canvas(model, collider, size * rays_across_pixel, scale * rays_across_pixel, looks);
     canvas.paint_surfaces();
     canvas.paint_outlines();
     canvas.paint_edges();

@@ -83,8 +83,10 @@ std::vector<ObjectId> objects_within(const Stage& stage, const View& view, const
     std::vector<ObjectId> ids;
     for (ObjectId id = 0; id < stage.placements().size(); ++id) {
         const Stage::Placement& placed = stage.placements()[id];
-        const std::optional<Vec2> pixel = placed.model ? view.pixel(placed.bounds.center) : std::nullopt;
-        if (pixel && box.overlaps({*pixel, *pixel})) ids.push_back(id);
+        const bool is_cut_away = view.section() && view.section()->height(placed.bounds.center) > placed.bounds.radius;
+        if (!placed.model || is_cut_away) continue;
+        if (const std::optional<Vec2> pixel = view.pixel(placed.bounds.center); pixel && box.overlaps({*pixel, *pixel}))
+            ids.push_back(id);
     }
     return ids;
 }

@@ -99,9 +99,9 @@ private:
     /// hide it.
     [[nodiscard]] bool is_better(const Vec3& point) const {
         if (pixels_to(point) >= (best_ ? pixels_to(best_->hit.point) : reach_)) return false;
-        Ray sight = Ray::between(view_.eye(), point);
-        sight.max_distance -= view_.point_size_at(point);
-        return !any_hit(stage_.surfaces(), sight, 0, {layers_, true});
+        Ray sight = view_.ray(view_.pixel(point).value_or(pixel_));
+        sight.max_distance = distance(sight.origin, point) - view_.point_size_at(point);
+        return !view_.is_cut_away(point) && !any_hit(stage_.surfaces(), sight, 0, {layers_, true});
     }
 
     /// Whether an object's surface is still there, to within a tenth of a degree, a short step past an edge.
@@ -114,7 +114,7 @@ private:
 
     void take(Hit hit, const Vec3& point, SnappedPoint::Feature feature, const std::pair<Vec3, Vec3>& edge) {
         hit.point = point;
-        hit.distance = distance(view_.eye(), point);
+        hit.distance = distance(view_.ray(pixel_).origin, point);
         best_ = {hit, feature, edge};
     }
 
@@ -170,14 +170,14 @@ std::vector<Vec2> ScreenPicker::outline(const View& view, ObjectId id) const {
 }
 
 ObjectId ScreenPicker::pick(const View& view, const Vec2& pixel) const {
-    const Vec3 sight = view.ray(pixel).direction;
+    const Ray sight = view.ray(pixel);
     ObjectId best = no_object;
     std::pair best_rank(true, infinity);
     for (ObjectId id = 0; id < stage_.placements().size(); ++id) {
         const Stage::Placement& placed = stage_.placements()[id];
         // A test against the bounding sphere rejects nearly every object.
         if (!is_drawn_on(placed, layers_) ||
-            length_squared(cross(placed.bounds.center - view.eye(), sight)) > square(placed.bounds.radius))
+            length_squared(cross(placed.bounds.center - sight.origin, sight.direction)) > square(placed.bounds.radius))
             continue;
         const double depth = view.depth(placed.bounds.center);
         const std::pair rank(depth < placed.bounds.radius, depth);

@@ -1,7 +1,7 @@
 #include "core/base/parallel.hpp"
 #include "core/fit/compare.hpp"
 #include "core/fit/goal.hpp"
-#include "core/fit/handwork.hpp"
+#include "core/fit/hand/handwork.hpp"
 #include "core/io/documents/collider_file.hpp"
 #include "tests/core/fit/models.hpp"
 
@@ -72,9 +72,7 @@ TEST(Score, MatchesTheClosedFormForNestedBalls) {
     const Score small = scorer.score(make_collider({Sphere{Vec3(0), 0.5}}));
     EXPECT_NEAR(small.agreement, 0.25, 0.005);
     EXPECT_NEAR(small.leak, 0.75, 0.005);
-    std::vector<Flaw> flaws;
-    EXPECT_NEAR(scorer.score(make_collider({Sphere{Vec3(0), 2}}), &flaws).phantom, 0.75, 0.005);
-    EXPECT_NEAR(flaws.at(0).gap, 1, 0.001);
+    EXPECT_NEAR(scorer.score(make_collider({Sphere{Vec3(0), 2}})).phantom, 0.75, 0.005);
 }
 
 TEST(Fit, KeepsToItsKindAndItsLimits) {
@@ -242,7 +240,7 @@ TEST(Handwork, WrapsRegionsAndMergesParts) {
     EXPECT_TRUE(close(wrapped.min, {0.6, 0, 0.3}));
     EXPECT_NEAR(wrapped.max.y, 0.37, 0.04);
     const std::vector<Shape> pair{unit_cube, Sphere{{3, 0, 0}, 1}};
-    const Shape hull = must(merged_into_hull(pair, 20));
+    const Shape hull = must(part_for_region(surface_mesh(merged_into_mesh(pair)).vertices, ColliderKind::hull, 20));
     EXPECT_LE(surface_mesh(hull).vertices.size(), 20U);
     EXPECT_NEAR(bounds(hull).size().x, 4.5, 0.3);
     EXPECT_EQ(std::get<Sphere>(resized(pair[1], {1, 0.5, 1})).radius, 0.5);

@@ -1,4 +1,4 @@
-#include "core/fit/handwork.hpp"
+#include "core/fit/hand/handwork.hpp"
 
 #include "tests/support/support.hpp"
 
@@ -49,7 +49,7 @@ TEST(Handwork, RoundPartsStayRoundAndRefuseNoSize) {
     const Box from = placement_of(cylinder);
     expect_same_reach(must(with_placement(cylinder, from, {from.center, {0.5, 1, 0.2}})),
                       must(Hull::of({{0, 0, 0}, {0, 2, 0}, 0.2})));
-    expect_same_reach(resized(cylinder, {1, 2, 0.5}), must(Hull::of({{0, 0.5, 0}, {0, 1.5, 0}, 1})));
+    expect_same_reach(resized(cylinder, {1, 0.5, 2}), must(Hull::of({{0, 0.5, 0}, {0, 1.5, 0}, 1})));
     EXPECT_TRUE(fails_with(with_placement(cylinder, from, {from.center, {0.5, 0, 0.5}}), "ends that lie apart"));
     EXPECT_TRUE(fails_with(with_placement(cylinder, from, {from.center, {-1, 1, 1}}), "negative"));
     EXPECT_TRUE(fails_with(with_placement(ramp_part(), placement_of(ramp_part()), {Vec3(0), {0, 1, 1}}), "flat"));

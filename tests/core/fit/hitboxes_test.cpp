@@ -3,7 +3,7 @@
 #include "core/asset/bake.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
-#include "core/fit/handwork.hpp"
+#include "core/fit/hand/handwork.hpp"
 #include "core/fit/hitboxes/proof.hpp"
 #include "core/fit/hitboxes/steps.hpp"
 #include "tests/support/characters.hpp"

@@ -13,11 +13,8 @@ std::vector<Part> named_parts(const ColliderPtr& collider);
 /// Returns a collider with these parts, or null if there are none.
 ColliderPtr collider_of(std::span<const Part> parts);
 
-/// Returns the frame of a part's gizmo: its centre and local axes. A capsule or a cylinder runs along Z.
-Box frame_of(const Shape& part);
-
-/// Scales a part along the axes of frame_of(), about its centre. A sphere takes the factor that is farthest from 1,
-/// and a capsule's or a cylinder's radius that of X and Y, so that any one handle can also shrink them.
+/// Scales a part along the axes of placement_of(), about its centre. A sphere takes the factor that is farthest from 1,
+/// and a capsule's or a cylinder's radius that of X and Z, so that any one handle can also shrink them.
 Shape resized(const Shape& part, const Vec3& factors);
 
 /// Returns a part's position, size and rotation as an engine's inspector shows them: its bounding box in its local
@@ -28,6 +25,22 @@ Box placement_of(const Shape& part, const Mat3& last_axes = Mat3(1));
 /// changed most. Fails for a size that the shape cannot have.
 Result<Shape> with_placement(const Shape& part, const Box& from, const Box& to);
 
+/// A face of a part's placement, or on a round part, its radius or an end.
+struct PartFace {
+    int axis = 0;
+    double side = 1;  ///< 1 or -1.
+
+    [[nodiscard]] Vec3 normal(const Box& placement) const { return placement.axes[axis] * side; }
+    [[nodiscard]] Vec3 center(const Box& placement) const {
+        return placement.center + normal(placement) * placement.half[axis];
+    }
+};
+inline constexpr std::array<PartFace, 6> part_faces{{{0, 1}, {0, -1}, {1, 1}, {1, -1}, {2, 1}, {2, -1}}};
+
+/// Moves one face of a part outward by `distance`. The opposite face stays, unless `moves_both` or it is a radius. A
+/// face stops short of the opposite one.
+Shape with_face_moved(const Shape& part, const Box& placement, const PartFace& face, double distance, bool moves_both);
+
 /// Rotates a part about its centre by the smallest angle that aligns it with the model's axes. A hull or a mesh is
 /// aligned when most of its area faces along them.
 Shape straightened(const Shape& part);
@@ -35,8 +48,6 @@ Shape straightened(const Shape& part);
 /// Mirrors a part in the plane through `point` normal to `axis`, and swaps "left" and "right" in its name.
 Part mirror_image(const Part& part, int axis, const Vec3& point);
 
-/// Returns one convex hull around the parts, with at most `max_vertices`.
-Result<Shape> merged_into_hull(std::span<const Shape> parts, int max_vertices);
 Shape merged_into_mesh(std::span<const Shape> parts);
 
 /// Returns one sphere, capsule, box or hull around some points of a model.

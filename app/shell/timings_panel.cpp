@@ -23,6 +23,14 @@ double typical(const std::deque<float>& history) {
     return last[(last.size() - 1) / 2];
 }
 
+/// Returns "60 → 99 ns". The first unit is given only if it differs.
+std::string before_and_after(double before, double after) {
+    std::string first = format_seconds(before);
+    const std::string second = format_seconds(after), unit = second.substr(second.rfind(' '));
+    if (first.ends_with(unit)) first.resize(first.size() - unit.size());
+    return fmt::format("{} → {}", first, second);
+}
+
 double ray_seconds(const World& world, std::span<const Ray> rays) {
     return seconds_per_query(world, {.options = {all_layers}}, rays, 0.002);
 }
@@ -33,7 +41,7 @@ double own_cpu_seconds(const std::vector<ProfileEvent>& events) {
     return total_seconds(events, "Frame") - total_seconds(events, "OpenGL") - total_seconds(events, "Present");
 }
 
-void TimingOverlay::add_frame(const std::vector<ProfileEvent>& events, const std::vector<GpuPass>& passes) {
+void TimingsPanel::add_frame(const std::vector<ProfileEvent>& events, const std::vector<GpuPass>& passes) {
     double gpu_seconds = 0;
     for (const GpuPass& pass : passes) gpu_seconds += pass.seconds;
     append(frame_seconds_, total_seconds(events, "Frame"));
@@ -41,7 +49,7 @@ void TimingOverlay::add_frame(const std::vector<ProfileEvent>& events, const std
     if (!passes.empty()) append(gpu_seconds_, gpu_seconds);
 }
 
-void TimingOverlay::measure(Context& context) {
+void TimingsPanel::measure(Context& context) {
     const ObjectId active = context.document.active();
     const Subject subject{context.view, context.document.generation(), context.document.revision(), active};
     // Measuring takes a few milliseconds, so it waits until the view and the scene stop changing.
@@ -69,7 +77,7 @@ void TimingOverlay::measure(Context& context) {
         object_cost_.before = ray_seconds(World(swap->before.shape), rays);
 }
 
-void TimingOverlay::count_objects(const Document& document) {
+void TimingsPanel::count_objects(const Document& document) {
     const std::pair now(document.generation(), document.object_changes());
     const Scene& scene = document.scene();
     if (std::exchange(counted_for_, now) == now) return;
@@ -79,7 +87,7 @@ void TimingOverlay::count_objects(const Document& document) {
     }
 }
 
-void TimingOverlay::draw_graph() const {
+void TimingsPanel::draw_graph() const {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size(ImGui::GetContentRegionAvail().x, ui::px(22));
     ImGui::Dummy(size);
@@ -99,13 +107,9 @@ void TimingOverlay::draw_graph() const {
                  ui::packed(faded(white, 0.35)));
 }
 
-void TimingOverlay::draw_frame_time(const Context& context) const {
-    ui::figure("Frame", format_seconds(typical(frame_seconds_)), context.renderer.device_name());
-}
-
-void TimingOverlay::draw(Context& context, const RenderStats& stats, const Playback& playback, const HitLog& hit_log) {
+void TimingsPanel::draw(Context& context, const RenderStats& stats, const Playback& playback, const HitLog& hit_log) {
     measure(context);
-    draw_frame_time(context);
+    ui::figure("Drawing a frame", format_seconds(typical(frame_seconds_)), context.renderer.device_name());
     draw_graph();
     ui::figure("CPU / GPU", fmt::format("{:.1f} / {:.1f} ms", typical(cpu_seconds_) * 1e3, typical(gpu_seconds_) * 1e3),
                "hitlab's own work in a frame, and the graphics card's.");
@@ -123,22 +127,20 @@ void TimingOverlay::draw(Context& context, const RenderStats& stats, const Playb
     }
     if (const std::optional<TimedQuery>& query = hit_log.last_query) {
         ImGui::Separator();
-        ui::figure("Last query", format_seconds(query->seconds),
+        ui::figure("Your last cast", format_seconds(query->seconds),
                    "One query is too short for the clock, so it is repeated, and its data is then in the cache.");
         ui::figure(counted(query->stats.node_visits, "node"), counted(query->stats.shape_tests, "shape test"),
                    "Tree nodes visited, of eight boxes each, and primitives or triangles tested.");
     }
     ImGui::Separator();
+    ui::text("Time for one raycast", palette::muted);
     const auto show = [](const char* label, const RayCost& cost, std::string_view tip) {
         if (!cost.now) return;
-        ui::figure(label,
-                   cost.before ? fmt::format("{} → {}", format_seconds(*cost.before), format_seconds(*cost.now))
-                               : format_seconds(*cost.now),
-                   tip);
+        ui::figure(label, cost.before ? before_and_after(*cost.before, *cost.now) : format_seconds(*cost.now), tip);
     };
-    show("Ray, view", view_cost_, "The mean of 768 rays spread over the view. After a swap: before → after.");
-    show("As a batch", batch_cost_, "The same rays in one call, on all cores.");
-    show("Ray, selected", object_cost_,
+    show("into this view", view_cost_, "The mean of 768 rays spread over the view. After a swap: before → after.");
+    show("on all cores", batch_cost_, "The same rays in one call, shared among all cores.");
+    show("at the selection", object_cost_,
          "The mean of 512 rays from all sides at the selected object alone. After a swap: before → after.");
 }
 

@@ -1,4 +1,4 @@
-#include "core/fit/handwork.hpp"
+#include "core/fit/hand/handwork.hpp"
 
 #include "core/fit/bounding.hpp"
 #include "core/geometry/nearest.hpp"
@@ -153,16 +153,6 @@ ColliderPtr collider_of(std::span<const Part> parts) {
     return parts.empty() ? nullptr : make_named_collider({parts.begin(), parts.end()});
 }
 
-Box frame_of(const Shape& part) {
-    const Box upright{bounds(part).center(), bounds(part).size() / 2.0};
-    return match(
-        part, [](const Box& box) { return box; }, [&](const Sphere&) { return upright; },
-        [&](const RodLike auto& rod) {
-            return Box{upright.center, upright.half, basis_around(Rod::of(rod).axis)};
-        },
-        [&](const Faceted auto&) { return upright; });
-}
-
 Shape resized(const Shape& part, const Vec3& factors) {
     return match(
         part,
@@ -174,8 +164,8 @@ Shape resized(const Shape& part, const Vec3& factors) {
         },
         [&](const RodLike auto& round) {
             Rod rod = Rod::of(round);
-            rod.radius *= strongest_factor({factors.x, factors.y, 1});
-            rod.half_length *= factors.z;
+            rod.radius *= strongest_factor({factors.x, 1, factors.z});
+            rod.half_length *= factors.y;
             return rod.shape(round).value_or(part);
         },
         [&](const Faceted auto&) {
@@ -229,6 +219,18 @@ Result<Shape> with_placement(const Shape& part, const Box& from, const Box& to) 
         });
 }
 
+Shape with_face_moved(const Shape& part, const Box& placement, const PartFace& face, double distance, bool moves_both) {
+    const ShapeType type = type_of(part);
+    const bool is_rod = type == ShapeType::capsule || type == ShapeType::cylinder;
+    const bool is_radius = type == ShapeType::sphere || (is_rod && face.axis != 1);
+    const double smallest = type == ShapeType::capsule && !is_radius ? placement.half.x : 1e-3 * length(placement.half);
+    const bool keeps_center = moves_both || is_radius;
+    Box to = placement;
+    to.half[face.axis] = std::max(placement.half[face.axis] + distance / (keeps_center ? 1 : 2), smallest);
+    if (!keeps_center) to.center += face.normal(placement) * (to.half[face.axis] - placement.half[face.axis]);
+    return to.half == placement.half ? part : with_placement(part, placement, to).value_or(part);
+}
+
 Shape straightened(const Shape& part) {
     return match(
         part, [&](const Sphere&) { return part; },
@@ -270,10 +272,6 @@ Part mirror_image(const Part& part, int axis, const Vec3& point) {
         },
         [&](const Faceted auto&) { return transformed(part.shape, mirror); });
     return {std::move(image), name_of_other_side(part.name), part.bone};
-}
-
-Result<Shape> merged_into_hull(std::span<const Shape> parts, int max_vertices) {
-    return part_for_region(surface_mesh(merged_into_mesh(parts)).vertices, ColliderKind::hull, max_vertices);
 }
 
 Shape merged_into_mesh(std::span<const Shape> parts) {
@@ -331,7 +329,7 @@ std::vector<Vec3> surface_within(const Mesh& mesh, std::span<const Sphere> balls
 
 Part hitbox_at(const Rig& rig, const ClipTime& at, const Shape& posed) {
     const std::vector<Vec3> vertices = rig.vertices(at);
-    const Vec3 center = frame_of(posed).center;
+    const Vec3 center = bounds(posed).center();
     const auto nearest =
         std::ranges::min_element(vertices, {}, [&](const Vec3& vertex) { return distance(vertex, center); });
     int bone = rig.anchors()[rig.weights(static_cast<std::uint32_t>(nearest - vertices.begin()))[0].anchor].node;

@@ -1,0 +1,42 @@
+#include "app/document/viewpoint.hpp"
+
+#include "core/view/pick/framing.hpp"
+
+namespace hitlab {
+
+void Viewpoint::open(const Stage& stage) {
+    const std::optional<Camera>& stored = stage.scene().camera;
+    *this = {stored ? *stored : opening_camera(stage, aspect), aspect};
+}
+
+void Viewpoint::frame_selection(const Document& document) {
+    const Aabb selected = document.stage().bounds(document.selection());
+    // A level that is one object still has its ground left out.
+    const bool is_all = selected.empty() || selected.diagonal() >= 0.99 * document.stage().bounds().diagonal();
+    frame(is_all ? main_bounds(document.stage()) : selected);
+}
+
+void Viewpoint::cut_roof(const Stage& stage) {
+    section_bounds = main_bounds(stage);
+    if (!section_bounds.empty()) section = Plane{upward, roof_cut_height(stage.surfaces(), section_bounds)};
+}
+
+void Viewpoint::cut_across(const Stage& stage, const Vec3& direction) {
+    section_bounds = main_bounds(stage);
+    const Vec3 normal = dot(direction, camera.axes()[2]) < 0 ? -direction : direction;
+    if (!section_bounds.empty())
+        section = Plane::through(clamp(camera.target, section_bounds.min, section_bounds.max), normal);
+}
+
+void Viewpoint::toggle_isolation(Document& document) {
+    if (document.stage().is_isolating()) {
+        document.isolate({});
+        camera = std::exchange(before_isolation, std::nullopt).value_or(camera);
+    } else if (!document.selection().empty()) {
+        before_isolation = camera;
+        document.isolate(document.selection());
+        frame(document.stage().bounds(document.selection()));
+    }
+}
+
+}  // namespace hitlab

@@ -1,0 +1,151 @@
+#include "core/view/pick/framing.hpp"
+
+#include "core/query/query.hpp"
+
+namespace hitlab {
+namespace {
+
+/// Returns the bounds of some thousands of the shown triangles. An object without a model counts as one.
+std::vector<Aabb> sampled_details(const Stage& stage) {
+    constexpr std::size_t budget = 40'000;
+    const Scene& scene = stage.scene();
+    const auto object_step = static_cast<ObjectId>(1 + scene.size() / (budget / 4));
+    std::size_t triangles = 0;
+    for (ObjectId id = 0; id < scene.next_id(); id += object_step) {
+        if (const Asset* model = stage.placements()[id].model) triangles += model->model().mesh.triangles.size();
+    }
+    std::vector<Aabb> details;
+    for (ObjectId id = 0; id < scene.next_id(); id += object_step) {
+        if (!stage.is_shown(id)) continue;
+        const Object& object = scene[id];
+        const Affine to_world = stage.world_transform(id);
+        if (object.model) {
+            const Mesh& mesh = object.model->model().mesh;
+            for (std::size_t i = 0; i < mesh.triangles.size(); i += 1 + triangles / budget)
+                details.push_back(Aabb::of(mesh.corners(i)).transformed(to_world));
+        } else if (object.collider.shape && !object.collider.shape->parts().empty() && !object.is_trigger()) {
+            details.push_back(object.collider.shape->bounds().transformed(to_world));
+        }
+    }
+    return details;
+}
+
+/// Returns the box that holds the middle four fifths of the details along each axis. A large one counts for more, so
+/// that a finely modelled prop does not outweigh the level that it stands in.
+Aabb densest_part(std::vector<Aabb> details) {
+    const auto weight = [](const Aabb& detail) { return std::sqrt(detail.diagonal()); };
+    double total = 0;
+    for (const Aabb& detail : details) total += weight(detail);
+    Aabb box;
+    for (int axis = 0; axis < 3; ++axis) {
+        std::ranges::sort(details, {}, [&](const Aabb& detail) { return detail.center()[axis]; });
+        double passed = 0;
+        for (const Aabb& detail : details) {
+            if (passed <= 0.1 * total) box.min[axis] = detail.center()[axis];
+            if (passed <= 0.9 * total) box.max[axis] = detail.center()[axis];
+            passed += weight(detail);
+        }
+    }
+    return box;
+}
+
+Aabb main_bounds_of(const Stage& stage, const std::vector<Aabb>& details) {
+    // A detail joins the box if it is within this share of the box's diagonal from it, and not much larger.
+    constexpr double near_share = 0.25, dwarfing = 1.5;
+    constexpr int max_rounds = 40;
+    const Aabb all = stage.bounds();
+    if (details.empty() || stage.model_count() == 0) return all;
+    Aabb box = densest_part(details);
+    for (int round = 0; round < max_rounds; ++round) {
+        const double size = box.diagonal();
+        const Aabb near = box.inflated(near_share * size);
+        for (const Aabb& detail : details) {
+            if (detail.diagonal() <= dwarfing * size && near.overlaps(detail)) box.grow(detail);
+        }
+        if (box.diagonal() == size) break;
+    }
+    // The rest of a single prop, or of a small scene, is worth seeing too.
+    constexpr double speck_share = 0.35, smallest_backdrop = 8;
+    return box.diagonal() > 0 && box.diagonal() < speck_share * all.diagonal() && all.diagonal() > smallest_backdrop
+               ? box
+               : all;
+}
+
+/// Moves a camera that sees all of `box` as near as it can get and still see the details in it, with room at the sides.
+void close_in(Camera& camera, const Aabb& box, const std::vector<Aabb>& details, double aspect) {
+    constexpr double margin = 1.2;
+    const Mat3 axes = camera.axes();
+    const Vec2 slopes = Vec2(aspect, 1) * std::tan(glm::radians(camera.field_of_view) / 2) / margin;
+    // These are the offsets of the frustum's sides when they touch the details: right and top, and left and bottom.
+    Vec2 high(-infinity), low(-infinity);
+    for (const Aabb& detail : details) {
+        const bool is_within = box.inflated(1e-3 * box.diagonal()).overlaps({detail.max, detail.min});
+        for (int i = 0; is_within && i < 8; ++i) {
+            const Vec3 corner = (Box{detail.center(), detail.size() / 2.0}.corner(i) - box.center()) * axes;
+            high = max(high, Vec2(corner) + slopes * corner.z);
+            low = max(low, -Vec2(corner) + slopes * corner.z);
+        }
+    }
+    const Vec2 needed = (high + low) / (2.0 * slopes);
+    // What has no model, or was not sampled, must not be left far outside.
+    const double away = std::max({needed.x, needed.y, 0.55 * camera.focus_distance()});
+    if (!std::isfinite(high.x + high.y)) return;
+    camera.target = box.center() + axes * Vec3((high - low) / 2.0, 0);
+    camera.position = camera.target + axes[2] * away;
+}
+
+}  // namespace
+
+Aabb main_bounds(const Stage& stage) {
+    return main_bounds_of(stage, sampled_details(stage));
+}
+
+Camera opening_camera(const Stage& stage, double aspect) {
+    const std::vector<Aabb> details = sampled_details(stage);
+    const Aabb box = main_bounds_of(stage, details);
+    const bool is_level = !box.empty() && std::min(box.size().x, box.size().z) > std::max(8.0, 1.2 * box.size().y);
+    Camera camera{is_level ? Vec3(3.5, 7, 7) : Vec3(3, 2.5, 8)};
+    camera.frame(box, aspect);
+    if (is_level) close_in(camera, box, details, aspect);
+    return camera;
+}
+
+double roof_cut_height(const World& surfaces, const Aabb& box) {
+    constexpr int columns = 40, max_layers = 16;
+    // A room is at least this share of the box high, or as high as a person. It is cut at about head height.
+    const double min_room = std::min(0.2 * box.size().y, 1.7), max_cut = std::max(2.2, 0.05 * box.size().y);
+    struct Room {
+        double floor, height;
+    };
+    std::vector<Room> rooms;
+    for (int i = 0; i < columns * columns; ++i) {
+        Vec3 point = mix(box.min, box.max,
+                         Vec3((i % columns + 0.5) / columns, 1.01, (std::floor(i / double{columns}) + 0.5) / columns));
+        std::vector<Hit> layers;
+        for (std::optional<Hit> hit;
+             std::ssize(layers) < max_layers && (hit = raycast(surfaces, {point, -upward}, {all_layers, true}));) {
+            layers.push_back(*hit);
+            point = hit->point - upward * (1e-5 * box.diagonal());
+        }
+        for (std::size_t below = 1; below < layers.size(); ++below) {
+            const double floor = layers[below].point.y, height = layers[below - 1].point.y - floor;
+            // The underside of a solid is no floor: from above, only its back face is hit.
+            const bool faces_up =
+                raycast(surfaces, {layers[below].point + upward * (height / 2), -upward, height * 0.5001}, {all_layers})
+                    .has_value();
+            if (height > min_room && layers[below].normal.y > 0.9 && faces_up) rooms.push_back({floor, height});
+        }
+    }
+    if (rooms.empty()) return box.center().y;
+    // The cut that opens the most rooms wins.
+    const auto cut_of = [&](const Room& room) { return room.floor + std::min(0.7 * room.height, max_cut); };
+    const auto opened_by = [&](const Room& candidate) {
+        const double cut = cut_of(candidate);
+        return std::ranges::count_if(rooms, [&](const Room& room) {
+            return cut > room.floor + 0.3 * min_room && cut < room.floor + room.height;
+        });
+    };
+    return cut_of(std::ranges::max(rooms, {}, opened_by));
+}
+
+}  // namespace hitlab
