@@ -146,11 +146,14 @@ std::vector<SearchedPanel> Workbench::searched_panels() {
         return SearchedPanel{title, std::move(content), [this, title] { wanted_tab_ = title; }};
     };
     std::vector<SearchedPanel> panels;
-    for (const std::size_t i : offered_tools())
+    // Of two commands with one name, that of the active tool is found first.
+    std::vector<std::size_t> tools = offered_tools();
+    std::ranges::stable_partition(tools, [&](std::size_t i) { return i == tool_; });
+    for (const std::size_t i : tools)
         panels.push_back({tools_[i]->name(), [this, i] { tools_[i]->panel(context_); }, [this, i] { choose_tool(i); }});
-    // The Fit tool has these controls too. They are listed first, so that a collider is swapped without leaving the
+    // The Fit tool has these controls too. These come before them, so that a collider is swapped without leaving the
     // tool.
-    if (!tool().edits_colliders()) panels.insert(panels.begin(), tab("Collider", [this] { draw_collider_tab(); }));
+    if (!tool().edits_colliders()) panels.insert(panels.begin() + 1, tab("Collider", [this] { draw_collider_tab(); }));
     panels.push_back(tab("Inspector", [this] { draw_inspector(); }));
     panels.push_back(tab("Physics", [this] { draw_physics(editor_.document, editor_.playback, viewport_); }));
     panels.push_back(tab("Spawner", [this] { spawner_.draw(editor_.edits, editor_.models.prefabs()); }));

@@ -22,7 +22,7 @@ std::string layer_name(int layer, std::span<const std::string> names) {
 
 /// Returns a number format that fits a third of a row.
 const char* format_of_component(double value) {
-    if (value != 0 && std::abs(value) < 0.001) return "%.2g";
+    if (std::abs(value) < 0.1) return std::abs(value) < 0.01 ? "%.2g" : "%.3g";
     return std::abs(value) < 1e3 ? "%.4g" : "%.8g";
 }
 

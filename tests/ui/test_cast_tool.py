@@ -22,24 +22,28 @@ class CastTool(unittest.TestCase):
             self.assertEqual([h["object"] for h in window.hits() if h["ray"] == "1"], ["kettle", "ball", "house", "ground"])
 
             window.click("Mesh")
-            window.until(lambda: "→" in window.shown("Ray, selected"))
+            window.until(lambda: "→" in window.shown("at the selection"))
             window.click("Raycast", THROUGH_THE_HANDLE)
             self.assertEqual([h["object"] for h in window.hits() if h["ray"] == "2"], ["ball"])
-            window.click("hit 1")
+            window.click("Hit log", "hit 1")
             self.assertEqual(window.state["selection"], ["kettle"])
 
             # A drag orbits, and is no click.
             eye = window.state["eye"]
-            window.drag((500, 450), (600, 450))
+            window.drag((500, 400), (600, 400))
             self.assertGreater(math.dist(eye, window.state["eye"]), 1)
             self.assertEqual(len(window.hits()), 6)
 
-    def test_a_linecasts_end_can_be_dragged(self):
+    def test_a_linecast_takes_a_click_on_each_end_and_hits_neither(self):
+        near, far = (2, 0, 3.6), (-1.6, 0, 4.2)
         with Window() as window:
-            window.click("Linecast", THROUGH_THE_HANDLE)
+            window.click("×", "Linecast", near)
+            self.assertEqual((window.labels(), window.hits()), (["A"], []))
+            window.click(far)
+            self.assertIn("No hit", window.state["texts"])
+            self.assertLessEqual({"A", "B"}, set(window.labels()))
+            window.drag(far, (-1.5, 1.5, -2))
             self.assertIn("Hit kettle", window.state["texts"])
-            window.drag(THROUGH_THE_HANDLE, (4.9, 1, -3.2))
-            self.assertIn("Hit player", window.state["texts"])
 
     def test_spawn_move_save_and_a_bad_file(self):
         with Window() as window:

@@ -43,10 +43,10 @@ class FirstMinute(unittest.TestCase):
             self.assertLess(window.find("object splitter")[1], 300)
 
             window.click("Collider", "For shots")
-            in_the_tab = names(window)
+            self.assertLessEqual({"For contact", "Primitives", "Hulls", "Simplified"}, set(names(window)))
             window.key("Escape")
-            window.click("kettle", "Fit", "For shots")
-            self.assertLessEqual({"For contact", "Primitives", "Hulls", "Simplified"}, set(in_the_tab) & set(names(window)))
+            window.click("kettle", "Fit")
+            self.assertEqual(names(window).count("For contact"), 1, "a collider is chosen in one place")
 
     def test_shortcuts_on_cyrillic_and_french_layouts(self) -> None:
         # X11's numbers for the keys that a US keyboard labels D, Z, W and 2.
@@ -79,7 +79,8 @@ class FirstMinute(unittest.TestCase):
             with self.subTest(screen=screen), Window(size=screen, desktop={"GDK_SCALE": "2"}) as window:
                 geometry = subprocess.check_output(["xdotool", "search", "--name", "hitlab$", "getwindowgeometry"], env=window.environment, text=True)
                 self.assertIn(expected, geometry)
-                self.assertEqual("Triangles" in window.state["texts"], screen[0] > 2000, "the timings shrink in a small viewport")
+                for name in ("Collider style", "Step", "Draw order", "Search commands   F3"):
+                    self.assertTrue(all(0 < at < size for at, size in zip(window.find(name), screen)), name)
 
     def test_effects_stop_when_nobody_touches_the_window(self) -> None:
         def draws_within_a_second(path: Path) -> bool:

@@ -19,7 +19,7 @@ def verdict(window):
 def saved_parts(window):
     """The active object's parts, as a collider file has them."""
     path = window.folder / f"collider {window.state['marks']}.json"
-    window.click("Automatic", "Export…", "Collider file")
+    window.click("Export…", "Collider file")
     window.enter(str(path))
     return json.loads(path.read_text())["parts"]
 
@@ -60,7 +60,7 @@ class FitTool(unittest.TestCase):
             self.assertEqual(window.shown("Parts"), f"{parts - 1} boxes")
             window.key("ctrl+z")
 
-            window.click("Automatic", "Export…", "Unity")
+            window.click("Export…", "Unity")
             window.enter(str(window.folder / "out.json"))
             self.assertEqual(len(json.loads((window.folder / "out.json").read_text())["unity"]["parts"]), parts)
 
@@ -116,10 +116,10 @@ class ReportCard(unittest.TestCase):
             scene(window, {"model": "cylinder"})
             before = window.state["scene"]
             self.assertIn("stands", verdict(window))
-            window.click("Drop it")
+            window.click("Drop test")
             self.assertIn("It falls over.", window.state["texts"])
             self.assertEqual((window.state["scene"], window.state["undo"]), (before, ""))
-            window.click("Fit##run", "Drop it")
+            window.click("Fit##run", "Drop test")
             self.assertIn("It stands level on the ground.", window.state["texts"])
 
 
@@ -127,12 +127,12 @@ class ByHand(unittest.TestCase):
     def test_type_straighten_and_mirror_a_part(self):
         with Window(CHAIR) as window:
             scene(window, {"model": "cube", "collider": "none"})
-            window.click("By hand", "Cylinder##add")
+            window.click("Wrap piece", "Cylinder##new", (0, 0, 0.5))
             window.type_into("Part name", "left <leg>")
             for field, value in (("Position, m##part x", 0.3), ("Position, m##part y", 0), ("Size, m##part z", 0.25),
                                  ("Size, m##part y", 0.8), ("Rotation, °##part z", 80)):
                 window.set(field, value)
-            window.click("Mirror X", "Straighten")
+            window.click("Mirror", "right <leg>", "Straighten")
             left, right = saved_parts(window)
             self.assertEqual([(part["type"], part["name"], part["radius"]) for part in (left, right)],
                              [("cylinder", "left <leg>", 0.125), ("cylinder", "right <leg>", 0.125)])

@@ -73,13 +73,13 @@ class Editing(unittest.TestCase):
         window.drag((1, 0.08, 3.42), (1, 2.12, 2.1))
         self.assertIn(PASSES, window.state["texts"])
         house, porch = self.parts(window)
-        self.assertEqual(sorted(tuple(round(x, 5) for x in point) for point in house["points"]),
+        self.assertEqual(sorted(tuple(round(x, 5) for x in point) for point in house["vertices"]),
                          sorted((x, y, z) for x, y in GABLE for z in (-2, 2)))
         self.assert_box(porch, (-1, 0, 2), (1, 2.2, 3.5))
 
     def test_split_tighten_and_merge(self):
         window = self.open(house_of_one_piece())
-        window.click("Fit", "Box", (3, 1, -1), "Split##part", (3, 2.3, 1.96), "Tighten")
+        window.click("Fit", "Box", (3, 1, -1), "Split##part", (3, 0.3, 1.96), "Tighten")
         window.key("Escape")
         house, porch = self.parts(window)
         self.assert_box(house, (-3, 0, -2), (3, 4.6, 2))

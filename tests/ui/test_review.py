@@ -35,7 +35,7 @@ class Review(unittest.TestCase):
             window.click("tile wedge.obj", "Sphere")
             self.assertEqual(tiles(window), ["torn.obj", "wedge.obj", "chair.obj"])
 
-            window.click("check Gap", "By hand", "sphere 0")
+            window.click("check Gap", "sphere 0")
             self.assertEqual(window.state["selection"], ["wedge"])
             window.type_into("Part name", "ball")
             window.click("Accept", "tile chair.obj")

@@ -1,11 +1,15 @@
 import csv
 import json
 import math
+import os
 import tempfile
 import unittest
 from pathlib import Path
 
 from driver import ROOT, Window
+
+DATA = os.environ.get("HITLAB_DATA")
+UPPER_ARM, ARM_GIRTH = (0, 0, 0), 1
 
 
 def heading(window):
@@ -38,6 +42,19 @@ class ThrowTool(unittest.TestCase):
             self.assertRegex(window.shown("End within 1 m"), r"^\d+\.\d%$")
             window.click("Scrub")
             self.assertTrue(window.find("Resume"))
+
+    def test_a_click_on_the_floor_aims_the_end_of_the_flight(self):
+        with Window(ROOT / "assets/scenes/grenade.json") as window:
+            def share():
+                window.click("Throw 1,000")
+                return float(window.shown("End within 1 m").rstrip("%"))
+
+            window.click("×", (-2.5, 0, 3.5), "Spread")
+            self.assertIn("Ends there", window.labels())
+            by_its_end = share()
+            self.assertNotIn("Get through", window.state["texts"])
+            window.click("Low arc: clear")
+            self.assertGreater(by_its_end, share() + 50)
 
     def test_aim_through_the_window_and_at_a_point_in_the_air(self):
         with Window(ROOT / "assets/scenes/grenade.json") as window:
@@ -92,7 +109,13 @@ class MeasureTool(unittest.TestCase):
                     window.enter(str(window.folder / "out.csv"))
                     path, girth = csv.DictReader((window.folder / "out.csv").read_text().splitlines())
                     self.assertAlmostEqual(float(path["value"]), 1, delta=0.03)
-                    self.assertAlmostEqual(float(girth["value"]), 6)
+                    self.assertAlmostEqual(float(girth["value"]), 4, msg="the tape goes across the bar, and not along it")
+
+    @unittest.skipUnless(DATA, "HITLAB_DATA is not set")
+    def test_a_click_on_an_upper_arm_gives_its_girth(self):
+        with Window(Path(DATA) / "models/human.obj") as window:
+            window.click("Measure", "cm", "Girth", "axis Z", UPPER_ARM)
+            self.assertAlmostEqual(float(window.shown("Round the surface").split()[0]), ARM_GIRTH, delta=0.03 * ARM_GIRTH)
 
     def test_a_ruler_snaps_and_spans_two_objects(self):
         with tempfile.TemporaryDirectory() as folder:
@@ -110,6 +133,7 @@ class MeasureTool(unittest.TestCase):
                 self.assertIn("Snaps to a vertex. Hold Shift to move freely.", window.state["texts"])
                 window.click(beside((0.5, -0.5, 0.5), 4, 4), beside((2, 0.5, -0.5), -3, -4))
                 self.assertAlmostEqual(float(window.shown("Distance").split()[0]), 1000 * math.hypot(1.5, 1, 1), delta=0.06)
+                window.click("Measurements")
                 self.assertIn("left to right", window.state["texts"])
 
                 window.drag((2, 0.5, -0.5), beside((0, 0.5, 0.5), 0, 5))

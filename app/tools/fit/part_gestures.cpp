@@ -198,7 +198,7 @@ private:
 class SplitGesture : public PartGesture {
 public:
     [[nodiscard]] const char* hint() const override {
-        return "Click a part to cut it there, or drag a line across it. Esc cancels.";
+        return "Click near an edge of a part to cut across that edge, or drag a line. Esc cancels.";
     }
     [[nodiscard]] bool is_dragging() const override { return start_.has_value(); }
 

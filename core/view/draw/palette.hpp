@@ -28,9 +28,10 @@ inline Color of(ShapeType type) {
 
 /// Returns the colour of a collider's part: that of its type, in a shade that tells it from its neighbours.
 inline Color of_part(ShapeType type, std::size_t index) {
-    constexpr std::array shades{glm::vec4(1), glm::vec4(0.66, 0.72, 0.86, 1), glm::vec4(1.3, 1.0, 1.3, 1),
-                                glm::vec4(0.9, 0.76, 0.6, 1)};
-    return to_color(to_unit(of(type)) * shades[index % shades.size()]);
+    const glm::vec4 own = to_unit(of(type));
+    const std::array shades{own, mix(own, to_unit(ink), 0.35F), mix(own, glm::vec4(1), 0.5F),
+                            mix(own, to_unit(muted), 0.45F)};
+    return to_color(shades[index % shades.size()]);
 }
 
 /// Returns a colour for an item of a list, which differs clearly from those of its neighbours.

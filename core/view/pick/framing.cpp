@@ -106,7 +106,7 @@ Camera opening_camera(const Stage& stage, double aspect) {
     const bool is_level = !box.empty() && std::min(box.size().x, box.size().z) > std::max(8.0, 1.2 * box.size().y);
     Camera camera{is_level ? Vec3(3.5, 7, 7) : Vec3(3, 2.5, 8)};
     camera.frame(box, aspect);
-    if (is_level) close_in(camera, box, details, aspect);
+    if (!stage.has_figures()) close_in(camera, box, details, aspect);
     return camera;
 }
 
