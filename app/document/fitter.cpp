@@ -20,7 +20,7 @@ struct Fitter::Run {
     struct Task {
         AssetPtr model;
         FitOptions options;
-        /// The first parts of the result take their names and bones from these.
+        /// The first parts of the result take their names, bones and locks from these.
         std::vector<Part> named;
         ColliderPtr preview;
         std::optional<Result<ops::FitReport>> report;
@@ -30,9 +30,18 @@ struct Fitter::Run {
     using Search = std::function<Result<ops::FitReport>(const Task&, const FitWatcher&)>;
 
     std::vector<Task> tasks;
-    std::map<AssetPtr, std::size_t> task_of;
+    /// The collider is null for objects without locked parts.
+    std::map<std::pair<AssetPtr, ColliderPtr>, std::size_t> task_of;
     std::size_t objects = 0;
     std::mutex preview_mutex;
+
+    static std::pair<AssetPtr, ColliderPtr> key_of(const Object& object) {
+        return {object.model, parts_by_lock(object.collider.shape, true).empty() ? nullptr : object.collider.shape};
+    }
+    [[nodiscard]] const Task* task_for(const AssetPtr& model) const {
+        const auto found = task_of.lower_bound({model, nullptr});
+        return found != task_of.end() && found->first.first == model ? &tasks[found->second] : nullptr;
+    }
 
     void search(std::size_t index, const Search& find, Progress& progress) {
         Task& task = tasks[index];
@@ -51,7 +60,7 @@ struct Fitter::Run {
         if (report && !task.named.empty()) {
             std::vector<Part> parts = report->result.collider->parts();
             for (std::size_t i = 0; i < std::min(parts.size(), task.named.size()); ++i)
-                parts[i] = {parts[i].shape, task.named[i].name, task.named[i].bone};
+                parts[i] = {parts[i].shape, task.named[i].name, task.named[i].bone, task.named[i].is_locked};
             report->result.collider = make_named_collider(std::move(parts));
         }
         task.report = std::move(report);
@@ -63,7 +72,7 @@ struct Fitter::Run {
         for (std::size_t i = 0; i < tasks.size() && keep_going(&progress, static_cast<double>(i) / count); ++i)
             search(i, find, progress);
         for (auto& [id, object] : changes) {
-            const auto& report = tasks[task_of.at(object.value().model)].report;
+            const auto& report = tasks[task_of.at(key_of(object.value()))].report;
             if (report && *report) {
                 object.value().collider = {std::nullopt, (*report)->result.collider};
             } else {
@@ -91,16 +100,16 @@ std::vector<ObjectId> Fitter::targets(FitScope within) const {
     return ids;
 }
 
-std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids, std::span<const Part> locked) {
+std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids) {
     const Scene& scene = document_.scene();
     std::erase_if(ids, [&](ObjectId id) { return !scene[id].model || scene[id].model->source().is_missing; });
     auto run = std::make_shared<Run>();
     run->objects = ids.size();
     for (const ObjectId id : ids) {
         const AssetPtr& model = scene[id].model;
-        const auto [entry, is_new] = run->task_of.try_emplace(model, run->tasks.size());
+        const auto [entry, is_new] = run->task_of.try_emplace(Run::key_of(scene[id]), run->tasks.size());
         if (is_new) {
-            run->tasks.push_back({model, options, {}, preview_of(model)});
+            run->tasks.push_back({model, options, parts_by_lock(scene[id].collider.shape, true), preview_of(model)});
             run->tasks.back().options.max_gap = infinity;
             run->tasks.back().options.scale = 0;
             run->tasks.back().options.player = scene.notes.walk.player;
@@ -114,28 +123,24 @@ std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids, std::
         task.options.scale = std::max(task.options.scale, max_component(glm::vec3(scale)));
         if (scene[id].body.type.value_or(BodyType::fixed) != BodyType::fixed) task.body = scene[id].body.type;
     }
-    const AssetPtr active = document_.active() == no_object ? nullptr : scene[document_.active()].model;
     for (Run::Task& task : run->tasks) {
         // Clear the options that do not apply to this fit, as the panel hides them.
         const bool is_for_shots = options.purpose == FitPurpose::shots;
         task.options.enclose &= is_for_shots && options.kind != ColliderKind::simplified;
         task.options.symmetric &= is_for_shots;
-        for (const Part& part : task.model == active ? locked : std::span<const Part>()) {
-            task.options.locked.push_back(part.shape);
-            task.named.push_back(part);
-        }
+        task.options.locked = shapes_of(task.named);
     }
     std::erase_if(runs_, [](const std::weak_ptr<Run>& ended) { return ended.expired(); });
     runs_.push_front(run);
     return run;
 }
 
-void Fitter::fit(FitScope within, const std::vector<Part>& locked, const std::function<void()>& when_done) {
+void Fitter::fit(FitScope within) {
     std::vector<ObjectId> ids = targets(within);
     const ColliderChoice choice = ColliderChoice::of(options);
     if (!choice.is_for_contact && !choice.is_for_shots()) return edits_.set_colliders(ids, choice.kind);
 
-    const std::shared_ptr<Run> run = begin_run(ids, locked);
+    const std::shared_ptr<Run> run = begin_run(ids);
     const auto find = [wanted = goal, names = leave_out](const Run::Task& task, const FitWatcher& watcher) {
         return ops::run(
             ops::FitRequest{.model = {.asset = task.model},
@@ -144,32 +149,26 @@ void Fitter::fit(FitScope within, const std::vector<Part>& locked, const std::fu
                             .preview = watcher.preview},
             watcher.progress);
     };
-    const auto finish = [this, run, choice, when_done] {
-        report(*run, choice);
-        if (when_done) when_done();
-    };
+    const auto finish = [this, run, choice] { report(*run, choice); };
     edits_.make_colliders("Fit collider", ids, [run, find, finish](ObjectChanges& changes, Progress& progress) {
         run->search_all(changes, find, progress);
         return Result<Jobs::Finish>(finish);
     });
 }
 
-void Fitter::refine(const std::vector<Part>& locked, const std::vector<Part>& free,
-                    const std::function<void()>& when_done) {
+void Fitter::refine() {
     std::vector<ObjectId> ids{document_.active()};
-    const std::shared_ptr<Run> run = begin_run(ids, locked);
+    const std::shared_ptr<Run> run = begin_run(ids);
     if (ids.empty()) return;
     ColliderChoice::of(ColliderKind::primitives).apply_to(run->tasks[0].options);
+    const std::vector<Part> free = parts_by_lock(document_.scene()[ids[0]].collider.shape, false);
     run->tasks[0].named.insert(run->tasks[0].named.end(), free.begin(), free.end());
     const auto find = [free = shapes_of(free)](const Run::Task& task,
                                                const FitWatcher& watcher) -> Result<ops::FitReport> {
         HITLAB_TRY(parts, refine_in_order(task.model->surface(), free, task.options, watcher));
         return ops::FitReport{.result = {.collider = make_collider(parts)}};
     };
-    const auto finish = [this, run, when_done] {
-        report(*run, std::nullopt);
-        when_done();
-    };
+    const auto finish = [this, run] { report(*run, std::nullopt); };
     edits_.make_colliders("Refine collider", ids, [run, find, finish](ObjectChanges& changes, Progress& progress) {
         run->search_all(changes, find, progress);
         return Result<Jobs::Finish>(finish);
@@ -199,7 +198,7 @@ void Fitter::report(const Run& run, const std::optional<ColliderChoice>& choice)
 std::shared_ptr<Fitter::Run> Fitter::run_on(const AssetPtr& model) const {
     for (const std::weak_ptr<Run>& known : runs_) {
         std::shared_ptr<Run> run = known.lock();
-        if (run && run->task_of.contains(model)) return run;
+        if (run && run->task_for(model)) return run;
     }
     return nullptr;
 }
@@ -212,7 +211,7 @@ ColliderPtr Fitter::preview_of(const AssetPtr& model) const {
     const std::shared_ptr<Run> run = run_on(model);
     if (!run) return nullptr;
     const std::scoped_lock lock(run->preview_mutex);
-    return run->tasks[run->task_of.at(model)].preview;
+    return run->task_for(model)->preview;
 }
 
 void Fitter::remember(const ColliderPtr& collider, const ColliderChoice& choice) {

@@ -4,7 +4,7 @@
 
 #include "app/document/edits.hpp"
 #include "core/fit/goal.hpp"
-#include "core/fit/hand/handwork.hpp"
+#include "core/fit/hand/part_set.hpp"
 
 namespace hitlab {
 
@@ -22,7 +22,7 @@ struct ColliderChoice {
 enum class FitScope : std::uint8_t { selection, subtree, everything };
 
 /// Fits colliders to the document's objects in the background. Objects that share a model are fitted once, and share
-/// the collider.
+/// the collider, unless they have locked parts of their own.
 class Fitter {
 public:
     Fitter(Document& document, Edits& edits, Notices& notices);
@@ -35,11 +35,10 @@ public:
     /// The scope that the panels show.
     FitScope scope = FitScope::selection;
 
-    /// Fits colliders with `options`, as one undo step. The `locked` parts stay as the first parts of the collider of
-    /// the active object's model. `when_done` runs after the edit.
-    void fit(FitScope within, const std::vector<Part>& locked = {}, const std::function<void()>& when_done = {});
-    /// Like fit(), but refines the active object's `free` parts for shots.
-    void refine(const std::vector<Part>& locked, const std::vector<Part>& free, const std::function<void()>& when_done);
+    /// Fits colliders with `options`, as one undo step. Locked parts stay, as the first parts of their collider.
+    void fit(FitScope within);
+    /// Like fit(), but refines the other parts of the active object for shots.
+    void refine();
 
     /// Gives the objects in the scope the colliders of their files again.
     void restore_own(FitScope within) { edits_.restore_own_colliders(targets(within)); }
@@ -57,7 +56,7 @@ private:
     /// Returns the objects in a scope. A group has no model, so it stands for its descendants.
     [[nodiscard]] std::vector<ObjectId> targets(FitScope within) const;
     /// Creates a task for each model, and removes the objects without one from `ids`.
-    std::shared_ptr<Run> begin_run(std::vector<ObjectId>& ids, std::span<const Part> locked);
+    std::shared_ptr<Run> begin_run(std::vector<ObjectId>& ids);
     [[nodiscard]] std::shared_ptr<Run> run_on(const AssetPtr& model) const;
     void report(const Run& run, const std::optional<ColliderChoice>& choice);
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/base/text.hpp"
+#include "core/fit/hand/part_set.hpp"
 #include "core/io/output_guard.hpp"
 
 namespace hitlab {
@@ -175,14 +176,15 @@ void Robots::keep_graded() {
     });
 }
 
-void Robots::fit(const std::function<bool(ObjectId)>& is_kept) {
+void Robots::fit() {
     assert(robot());
     std::vector<ObjectId> ids;
     std::vector<int> links;
     for (int link = 0; link < robot()->link_count(); ++link) {
         const bool is_fitted =
             robot()->links[link].visual || (options.is_of_spheres() && robot()->links[link].collision);
-        if (object_of(link) == no_object || !is_fitted || (is_kept && is_kept(object_of(link)))) continue;
+        if (object_of(link) == no_object || !is_fitted) continue;
+        if (!parts_by_lock(document_.scene()[object_of(link)].collider.shape, true).empty()) continue;
         ids.push_back(object_of(link));
         links.push_back(link);
     }

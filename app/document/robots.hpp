@@ -49,8 +49,8 @@ public:
     [[nodiscard]] const RobotFit* grade() const {
         return grade_.answered() == current_.colliders ? grade_.latest().get() : nullptr;
     }
-    /// Fits every link in the background, as one undo step. Those for whose objects `is_kept` holds stay as they are.
-    void fit(const std::function<bool(ObjectId)>& is_kept = {});
+    /// Fits every link in the background, as one undo step. Those with a locked part stay as they are.
+    void fit();
     /// Exports the robot with its current colliders, in the background.
     void export_to(const RobotOutput& output);
 

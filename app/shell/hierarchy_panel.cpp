@@ -222,11 +222,9 @@ void HierarchyPanel::draw_part(Context& context, const Row& row) {
     const ColliderPtr collider = context.scene()[row.id].collider.shape;
     const Part& part = collider->parts()[row.index];
     const std::string name = part.name.empty() ? fmt::format("{} {}", type_name(part), row.index) : part.name;
-    std::set<std::size_t> locked = parts_.locks_of(collider);
-    if (lock_button(locked.contains(row.index))) {
-        if (locked.erase(row.index) == 0) locked.insert(row.index);
-        parts_.set_locks(collider, std::move(locked));
-    }
+    if (lock_button(part.is_locked))
+        parts_.set_locks(context, {row.id, context.scene()[row.id].model, collider},
+                         {static_cast<std::size_t>(row.index)}, !part.is_locked);
     ui::expose("lock " + name);
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ui::px(5));
     ui::swatch(palette::of_part(type_of(part), row.index));

@@ -148,7 +148,9 @@ void ManualDialog::draw() {
     ImGui::EndGroup();
     ImGui::SameLine();
     ImGui::PushStyleColor(ImGuiCol_ChildBg, ui::packed(ui::panel_color));
-    ImGui::BeginChild("page", {0, 0}, true);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ui::px(18), ui::px(12)});
+    ImGui::BeginChild("page", {0, 0}, false, ImGuiWindowFlags_AlwaysUseWindowPadding);
+    ImGui::PopStyleVar();
     if (anchor_ == "") ImGui::SetScrollY(0);
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
         ImGui::PushID(static_cast<int>(i));

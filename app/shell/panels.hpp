@@ -205,7 +205,7 @@ public:
     void draw(Context& context, Tool& tool, Settings& settings, Rect area, const std::function<float()>& object_panel);
 
 private:
-    [[nodiscard]] double object_height(const Settings& settings, double total, bool has_selection) const;
+    [[nodiscard]] double object_height(const Settings& settings, double total) const;
 
     /// The heights that the two panels needed in the last frame, in points.
     double tool_need_ = 0, object_need_ = 0;

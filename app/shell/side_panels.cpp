@@ -6,18 +6,10 @@
 
 namespace hitlab {
 
-double SidePanels::object_height(const Settings& settings, double total, bool has_selection) const {
-    // The object panel shrinks to its tabs and two rows if it has no object to show.
-    constexpr double tabs_and_two_rows = 90;
+double SidePanels::object_height(const Settings& settings, double total) const {
     const double preferred = settings.inspector_height;
-    double min_height = preferred;
-    double max_height = preferred;
-    if (settings.panels_by_need) {
-        min_height = std::min(preferred, std::max(object_need_, tabs_and_two_rows));
-        max_height = std::max(preferred, max_object_need_);
-    }
-    if (settings.panels_by_need && !has_selection) min_height = std::min(preferred, tabs_and_two_rows);
-    return std::clamp(total - tool_need_, min_height, max_height);
+    if (!settings.panels_by_need) return preferred;
+    return std::clamp(total - tool_need_, std::min(preferred, object_need_), std::max(preferred, max_object_need_));
 }
 
 void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect area,
@@ -27,8 +19,7 @@ void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect are
     constexpr double margin = 8;
     if (std::exchange(tool_, &tool) != &tool) tool_need_ = max_object_need_ = 0;
     const double total = area.size().y / ui::px(1);
-    const bool has_selection = context.document.active() != no_object;
-    const double shown = object_height(settings, total, has_selection);
+    const double shown = object_height(settings, total);
     double dragged = shown;
     const Rect below = ui::split(area, ui::Side::bottom, dragged, "object", 0.8);
     if (dragged != shown) {
@@ -45,7 +36,7 @@ void SidePanels::draw(Context& context, Tool& tool, Settings& settings, Rect are
     });
     ui::pane("Object", below, {10, 6}, ui::panel_color, [&] { object_need_ = object_panel() / ui::px(1) + margin; });
     max_object_need_ = std::max(max_object_need_, object_need_);
-    if (object_height(settings, total, has_selection) != shown) context.redraw_in(0);
+    if (object_height(settings, total) != shown) context.redraw_in(0);
 }
 
 void draw_playback_buttons(Context& context, Playback& playback) {

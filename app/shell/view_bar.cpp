@@ -112,8 +112,12 @@ void section_slider(Plane& section, const Aabb& box) {
     const double low = sign * middle - half, high = sign * middle + half;
     double shown = sign * section.offset;
     ImGui::SetNextItemWidth(make_room(190));
+    // The grab is faint, since it passes under the number.
+    for (const ImGuiCol part : {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive})
+        ImGui::PushStyleColor(part, ImGui::GetColorU32(part, 0.45F));
     const bool moved = ImGui::SliderScalar("##cut", ImGuiDataType_Double, &shown, &low, &high,
                                            half < 1 ? "%.3f m" : "%.2f m", ImGuiSliderFlags_NoRoundToFormat);
+    ImGui::PopStyleColor(2);
     if (ui::finish_control("Cut at", "Drag to move the cut, or Ctrl-click and type.", moved) && std::isfinite(shown))
         section.offset = sign * std::clamp(shown, -1e15, 1e15);
 }

@@ -317,7 +317,7 @@ void Workbench::draw_left_column(Rect area) {
 
 void Workbench::draw_collider_tab() {
     if (tool().edits_colliders()) return ui::searchable(tool().name(), [&] { tool().panel(context_); });
-    draw_collider_choice(context_, fitter_, parts_);
+    draw_collider_choice(context_, fitter_);
     if (ui::button("Check and edit its parts", "Go on with this collider in the tool that fits and edits it.",
                    ui::enabled_if(editor_.document.active() != no_object), -1))
         edit_parts();

@@ -128,8 +128,8 @@ Result<int> Rig::find_clip(std::string_view name) const {
 }
 
 Result<> Rig::check_bones(const Collider& collider) const {
-    for (const auto& [shape, name, bone] : collider.parts()) {
-        if (!bone.empty()) HITLAB_CHECK(find_bone(bone));
+    for (const Part& part : collider.parts()) {
+        if (!part.bone.empty()) HITLAB_CHECK(find_bone(part.bone));
     }
     return {};
 }
@@ -146,8 +146,8 @@ Poser Rig::motions_of(std::span<const int> nodes) const {
 
 Poser Rig::motions_of(const Collider& collider) const {
     std::vector<int> nodes;
-    for (const auto& [shape, name, bone] : collider.parts())
-        nodes.push_back(bone.empty() ? -1 : find_bone(bone).value_or(-1));
+    for (const Part& part : collider.parts())
+        nodes.push_back(part.bone.empty() ? -1 : find_bone(part.bone).value_or(-1));
     return motions_of(nodes);
 }
 

@@ -65,6 +65,8 @@ struct Part {
     std::string name;  ///< May be empty.
     /// The bone that it moves with, or empty. The shape is given in the rest pose.
     std::string bone;
+    /// Whether the window's fits leave it as it is. Queries ignore this.
+    bool is_locked = false;
 
     /// Lets a part be passed to any function of a shape.
     operator const Shape&() const { return shape; }

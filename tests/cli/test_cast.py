@@ -72,6 +72,17 @@ class Cast(CommandTest):
         self.assertGreater(r, b + 100)
         self.assertGreater(far_b, far_r + 60)
 
+    def test_screenshot_looks_along_an_axis_and_under_a_roof(self):
+        def block(color, position, scale):
+            return {"model": "cube", "position": position, "scale": scale, "color": color, "collider": "none"}
+
+        scene = self.scene(block("#ff0000", [0, 3, 0], [4, 1, 4]), block("#0000ff", [0, 0, 0], [4, 1, 4]), block("#00ff00", [1.5, 1.5, 0], [1, 2, 4]))
+        for options, channel in ((["--view", "top"], 0), (["--view", "top", "--cut", "2"], 2), (["--view", "side"], 1)):
+            self.run_hitlab("screenshot", scene, "-o", "a.png", "--size", "300x300", *options)
+            pixel = list(png_pixel(self.folder / "a.png", 145, 145))
+            self.assertGreater(pixel.pop(channel), max(pixel) + 50, options)
+        self.refuses(2, "side, top", "screenshot", scene, "-o", "a.png", "--view", "below")
+
     def test_frames_are_instanced(self):
         scene = self.scene(*({"model": "cube", "position": [i % 50, i // 50, 0]} for i in range(2500)))
         cost = self.json(scene, "--frames", "2")

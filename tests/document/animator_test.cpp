@@ -104,7 +104,7 @@ TEST_F(OpenCharacter, TheProverNeverAnswersAnOldQuestion) {
     finish();
     ASSERT_TRUE(scorer.overall() && scorer.along_clip() && scorer.frame());
     EXPECT_EQ(scorer.along_clip()->size(), 34U);
-    EXPECT_NEAR(scorer.frame()->score.agreement, scorer.along_clip()->at(3).score.agreement, 0.02);
+    EXPECT_NEAR(scorer.frame()->agreement, scorer.along_clip()->at(3).score.agreement, 0.02);
     scorer.update(editor.jobs, question, 0, ClipTime{0, 0.2}, false);
     EXPECT_TRUE(scorer.overall() && !scorer.frame());
     scorer.update(editor.jobs, {physique, three_hitboxes()}, 0, std::nullopt, true);

@@ -109,12 +109,17 @@ TEST_F(Fitting, TheGapIsInTheWorldsMetres) {
     EXPECT_EQ(collider(1).shape->parts().size(), 3U);
 }
 
-TEST_F(Fitting, LockedPartsKeepTheirNames) {
-    show(R"({"model": "props/table.obj"})");
+TEST_F(Fitting, LockedPartsStayWithTheirOwnObject) {
+    show(R"({"model": "props/table.obj", "collider": {"parts": [{"type": "sphere", "center": [0, 0, 0], "radius": 1},
+                {"type": "box", "name": "top", "locked": true, "center": [1, 0.95, 0.5], "size": [2, 0.1, 1]}]}},
+            {"model": "props/table.obj"})");
     const Box top{{1, 0.95, 0.5}, {1, 0.05, 0.5}};
-    fitter.fit(FitScope::selection, {{top, "top"}});
+    document.select({1});
+    fitter.fit(FitScope::everything);
     finish();
     EXPECT_EQ(each_name(*collider(0).shape), (std::vector<std::string>{"top", "", ""}));
+    EXPECT_EQ(parts_by_lock(collider(0).shape, true).size(), 1U);
+    EXPECT_EQ(parts_by_lock(collider(1).shape, true).size(), 0U);
     EXPECT_EQ(std::get<Box>(collider(0).shape->parts()[0].shape).half, top.half);
 }
 
@@ -122,10 +127,12 @@ TEST_F(Fitting, RefiningKeepsEveryNameWithItsPart) {
     show(R"({"model": "props/table.obj"})");
     const Shape round = must(Hull::of({{0.05, 0, 0.5}, {0.05, 0.9, 0.5}, 0.1}));
     fitter.options.effort = 0.1;
-    fitter.refine(
-        {{Box{{1, 0.95, 0.5}, {1, 0.05, 0.5}}, "top"}},
-        {{Sphere{{1, 0.3, 0.5}, 0.01}, "stray"}, {round, "left"}, {Box{{1.9, 0.4, 0.5}, {0.1, 0.4, 0.4}}, "right"}},
-        [] {});
+    editor.edits.set_parts("Parts", 0,
+                           make_named_collider({{Sphere{{1, 0.3, 0.5}, 0.01}, "stray"},
+                                                {Box{{1, 0.95, 0.5}, {1, 0.05, 0.5}}, "top", "", true},
+                                                {round, "left"},
+                                                {Box{{1.9, 0.4, 0.5}, {0.1, 0.4, 0.4}}, "right"}}));
+    fitter.refine();
     finish();
     ASSERT_EQ(each_name(*collider(0).shape), (std::vector<std::string>{"top", "stray", "left", "right"}));
     EXPECT_EQ(type_of(collider(0).shape->parts()[2]), ShapeType::cylinder);

@@ -151,6 +151,46 @@ TEST_F(Pixels, NothingBleedsThroughTheSamplesDialogUnlessNoRoomIsMade) {
     EXPECT_GT(pixels_through(), 1000);
 }
 
+TEST_F(Pixels, ASectionCutsMeshesButNotMarkers) {
+    hud = {};
+    world.view = View({{0, 0, 8}, Vec3(0), 60, true}, {120, 120}, 1, {Vec3(-9), Vec3(9)}, Plane{{1, 0, 0}, 2});
+    world.add({.mesh = sphere}, Affine{Mat3(4)}, red);
+    EXPECT_EQ(seen(), "RR.");
+    world.items[0].state.stays_whole = true;
+    EXPECT_EQ(seen(), "RRR");
+}
+
+TEST_F(Pixels, OcclusionDarkensACornerAndNotAnOpenFloor) {
+    world.view = View({{0, 4, 4}, Vec3(0)}, {400, 400});
+    world.add({.mesh = make_render_mesh(box_mesh(Aabb{{-9, -1, -9}, {9, 0, 9}}), "floor")}, Affine{}, white);
+    world.add({.mesh = make_render_mesh(box_mesh(Aabb{{-9, 0, -9}, {9, 5, 0}}), "wall")}, Affine{}, white);
+    world.has_occlusion = true;
+    const auto brightness_at = [&](Polish polish, const Vec3& point) {
+        renderer->draw(sort_and_batch(world), polish);
+        const glm::ivec2 pixel(must(world.view.pixel(point)));
+        return renderer->read_picture().at(pixel.x, pixel.y).g;
+    };
+    EXPECT_LT(brightness_at(Polish::occlusion, {0, 0, 0.04}), 0.9 * brightness_at(Polish::none, {0, 0, 0.04}));
+    EXPECT_NEAR(brightness_at(Polish::occlusion, {0, 0, 2}), brightness_at(Polish::none, {0, 0, 2}), 3);
+}
+
+TEST_F(Pixels, TheFacesThatOneSeesOfABoxHaveShadesOfTheirOwn) {
+    const RenderMeshPtr box = make_render_mesh(box_mesh(unit_cube), "box");
+    for (int corner = 0; corner < 8; ++corner) {
+        const Vec3 side = unit_cube.corner(corner);
+        DrawList list{View({side * 3.0, Vec3(0)}, {120, 120})};
+        list.add({.mesh = box}, Affine{}, rgb(0xb0b0b0));
+        const Image image = picture(list, {});
+        std::array<int, 3> shades{};
+        for (int axis = 0; axis < 3; ++axis) {
+            const glm::ivec2 pixel(must(list.view.pixel(Mat3(1)[axis] * side)));
+            shades[axis] = image.at(pixel.x, pixel.y).g;
+        }
+        std::ranges::sort(shades);
+        EXPECT_GE(std::min(shades[1] - shades[0], shades[2] - shades[1]), 6) << corner;
+    }
+}
+
 TEST_F(Pixels, TheGpuSkinsAsQueriesDo) {
     // The figure also swells in its first clip.
     AssetTree tree = sample_figure()->rig()->tree();

@@ -114,7 +114,7 @@ class Editing(unittest.TestCase):
         self.assertEqual([right["type"], left["type"], right["a"][0], left["a"][0]], ["capsule", "capsule", 1.7, -1.7])
         window.click("lock capsule 0", "lock capsule 1", "Fit the rest")
         parts = self.parts(window)
-        self.assertEqual(parts[:2], [right, left])
+        self.assertEqual(parts[:2], [{**part, "locked": True} for part in (right, left)])
         self.assertGreater(len(parts), 3)
         window.key("ctrl+z")
         window.click("capsule 1", "Unlock", "Delete##part")

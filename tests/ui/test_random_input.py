@@ -200,8 +200,6 @@ class Monkey:
             self.act("key", "ctrl+a")
         for tool in self.window.state["tools"]:
             self.click(tool)
-            # A click on a collider's part may have turned the panel to its other page.
-            self.click("Automatic")
             if self.click("Compare"):
                 return
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from driver import ROOT, Window
 
 DATA = os.environ.get("HITLAB_DATA")
-UPPER_ARM, ARM_GIRTH = (0, 0, 0), 1
+# The vertices of human.obj at x = 0.33 span 9.8 cm upward and 9.7 cm forward.
+UPPER_ARM, ARM_GIRTH = (0.33, 1.43, 0.02), math.pi * 9.75
 
 
 def heading(window):

@@ -1,6 +1,5 @@
 #include "app/tools/fit/collider_picker.hpp"
 
-#include "app/tools/fit/part_editor.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
 #include "core/scene/split.hpp"
@@ -175,14 +174,7 @@ std::optional<ColliderChoice> pick_collider(const std::optional<ColliderChoice>&
     return picked;
 }
 
-void fit_around_locks(const Context& context, Fitter& fitter, PartEditor& parts) {
-    const ObjectId active = context.document.active();
-    const std::vector<Part> locked =
-        parts.locked_and_free(active == no_object ? nullptr : context.scene()[active].collider.shape).first;
-    fitter.fit(fitter.scope, locked, parts.relock(context.document, active, locked.size()));
-}
-
-void draw_collider_choice(Context& context, Fitter& fitter, PartEditor& parts) {
+void draw_collider_choice(Context& context, Fitter& fitter) {
     const Scene& scene = context.scene();
     const ObjectId active = context.document.active();
     describe_scope(context.document, fitter.scope);
@@ -198,7 +190,7 @@ void draw_collider_choice(Context& context, Fitter& fitter, PartEditor& parts) {
         // One shape has no settings, so the Fit button goes on to do what it did.
         const FitOptions before = fitter.options;
         picked->apply_to(fitter.options);
-        fit_around_locks(context, fitter, parts);
+        fitter.fit(fitter.scope);
         if (!picked->is_for_contact && !picked->is_for_shots()) fitter.options = before;
     }
     if (active != no_object) offer_own_collider(scene[active], fitter);

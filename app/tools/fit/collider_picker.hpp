@@ -11,9 +11,7 @@ namespace hitlab {
 std::optional<ColliderChoice> pick_collider(const std::optional<ColliderChoice>& current);
 
 /// Draws the top of the Collider tab: what is selected, and the picker, which fits at once. Locked parts stay.
-void draw_collider_choice(Context& context, Fitter& fitter, PartEditor& parts);
-/// Fits the fitter's scope with its options, and keeps the active object's locked parts.
-void fit_around_locks(const Context& context, Fitter& fitter, PartEditor& parts);
+void draw_collider_choice(Context& context, Fitter& fitter);
 
 /// Edits the max gap, in metres. A gap of 0 means `default_gap`, which may be 0 if it is unknown. Returns true when the
 /// user commits a new value.

@@ -68,7 +68,7 @@ public:
 
     void panel(Context& context) override {
         if (review_.visit(context)) review_.visit_bar(context, fitter_);
-        draw_collider_choice(context, fitter_, parts_);
+        draw_collider_choice(context, fitter_);
         const FitSubject subject = FitSubject::of(context.document);
         if (subject.id == no_object) return scene_panel(context);
         if (is_in_a_clip(context)) return clip_panel(context);
@@ -157,10 +157,8 @@ private:
         if (!ui::section("More")) return;
         advanced_options_.draw(fitter_, subject.model);
         if (ui::button("Refine for shots", "Optimise the parts that are not locked, keeping their number and types.",
-                       ui::enabled_if(subject.has_parts() && can_edit(context)), -1)) {
-            const auto [locked, free] = parts_.locked_and_free(subject.collider);
-            fitter_.refine(locked, free, parts_.relock(context.document, subject.id, locked.size()));
-        }
+                       ui::enabled_if(subject.has_parts() && can_edit(context)), -1))
+            fitter_.refine();
         if (!review_.visit(context)) review_.entry_button(context);
     }
 
@@ -193,11 +191,11 @@ private:
 
         const std::string tip = fmt::format("Fit a collider for {}. Locked parts stay as they are.",
                                             choice.is_for_contact ? "contact" : "shots");
-        refits |= ui::button(parts_.locks_of(subject.collider).empty() ? "Fit##run" : "Fit the rest", tip,
+        refits |= ui::button(parts_by_lock(subject.collider, true).empty() ? "Fit##run" : "Fit the rest", tip,
                              ui::Emphasis::chosen, -1.0F / 3);
         if (refits) {
             report_.clear();
-            fit_around_locks(context, fitter_, parts_);
+            fitter_.fit(fitter_.scope);
         }
         ImGui::SameLine();
         if (ui::button("Compare", "Fit every kind at several sizes, and see what each costs.", ui::Emphasis::plain,

@@ -59,37 +59,18 @@ void PartEditor::set_gesture(std::optional<GestureKind> kind) {
     gesture_ = kind ? make_gesture(*kind) : nullptr;
 }
 
-std::set<std::size_t> PartEditor::locks_of(const ColliderPtr& collider) const {
-    const auto found = locks_.find(collider);
-    return found == locks_.end() ? std::set<std::size_t>() : found->second;
-}
-
-void PartEditor::set_locks(const ColliderPtr& collider, std::set<std::size_t> locked) {
-    std::erase_if(locks_, [](const auto& entry) { return entry.first.expired() || entry.second.empty(); });
-    if (collider) locks_[collider] = std::move(locked);
-}
-
-std::pair<std::vector<Part>, std::vector<Part>> PartEditor::locked_and_free(const ColliderPtr& collider) const {
-    std::pair<std::vector<Part>, std::vector<Part>> both;
-    const std::set<std::size_t> locked = locks_of(collider);
-    for (std::size_t i = 0; collider && i < collider->parts().size(); ++i)
-        (locked.contains(i) ? both.first : both.second).push_back(collider->parts()[i]);
-    return both;
-}
-
-std::function<void()> PartEditor::relock(const Document& document, ObjectId id, std::size_t count) {
-    return [this, &document, id, count] {
-        const ColliderPtr collider = document.scene().contains(id) ? document.scene()[id].collider.shape : nullptr;
-        std::set<std::size_t> locked;
-        for (std::size_t i = 0; collider && i < std::min(count, collider->parts().size()); ++i) locked.insert(i);
-        if (!locked.empty()) set_locks(collider, std::move(locked));
-    };
+void PartEditor::set_locks(const Context& context, const FitSubject& subject, const std::set<std::size_t>& parts,
+                           bool locks) {
+    PartSet set{subject.collider->parts(), selected(subject.id, subject.collider)};
+    for (const std::size_t index : parts) set.parts[index].is_locked = locks;
+    follow(subject);
+    commit(context, subject, locks ? "Lock parts" : "Unlock parts", set);
 }
 
 PartSet PartEditor::part_set(const FitSubject& subject) const {
     // The first new part replaces the model's own mesh.
     if (!subject.has_parts()) return {};
-    return {subject.collider->parts(), selected(subject.id, subject.collider), locks_of(subject.collider)};
+    return {subject.collider->parts(), selected(subject.id, subject.collider)};
 }
 
 Symmetry PartEditor::mirror(const FitSubject& subject) const {
@@ -128,7 +109,6 @@ void PartEditor::commit(const Context& context, const FitSubject& subject, const
     object_ = subject.id;
     collider_ = made;
     selected_ = set.selected;
-    set_locks(made, set.locked);
 }
 
 void PartEditor::apply(const Context& context, const FitSubject& subject, const char* label,
@@ -287,8 +267,10 @@ void PartEditor::draw(Sketch& sketch, const FitSubject& subject) const {
     if (subject.id != object_ || subject.collider != collider_ || subject.id == no_object) return;
     if (gesture_) gesture_->draw(sketch, subject);
     if (gesture_kind_ != GestureKind::split) handles_.draw(sketch, subject, part_set(subject));
-    for (const std::size_t index : locks_of(subject.collider))
-        sketch.label(subject.to_world(bounds(subject.posed_shape(index)).center()), "locked", palette::muted, 10);
+    for (std::size_t i = 0; subject.has_parts() && i < subject.collider->parts().size(); ++i) {
+        if (subject.collider->parts()[i].is_locked)
+            sketch.label(subject.to_world(bounds(subject.posed_shape(i)).center()), "locked", palette::muted, 10);
+    }
     if (!mirror_axis_ || subject.local_bounds().empty()) return;
     // The mirror is drawn as a frame around the model.
     const Aabb box = subject.local_bounds().inflated(0.03 * subject.local_bounds().diagonal());

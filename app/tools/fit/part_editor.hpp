@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "app/tools/fit/part_gestures.hpp"
 #include "app/ui/widgets.hpp"
 
@@ -35,13 +33,8 @@ public:
     /// Adds a part around a group of the subject's model.
     void wrap_group(const Context& context, const FitSubject& subject, int group);
 
-    // A lock belongs to its collider, so it outlasts undo and the selection of other objects.
-
-    [[nodiscard]] std::set<std::size_t> locks_of(const ColliderPtr& collider) const;
-    void set_locks(const ColliderPtr& collider, std::set<std::size_t> locked);
-    [[nodiscard]] std::pair<std::vector<Part>, std::vector<Part>> locked_and_free(const ColliderPtr& collider) const;
-    /// Returns a function to call after a fit that kept `count` locked parts as its first. It locks them again.
-    std::function<void()> relock(const Document& document, ObjectId id, std::size_t count);
+    /// Locks or unlocks parts of the subject.
+    void set_locks(const Context& context, const FitSubject& subject, const std::set<std::size_t>& parts, bool locks);
 
 private:
     /// Clears the selection if the subject no longer has the parts that it refers to.
@@ -75,7 +68,6 @@ private:
     ObjectId object_ = no_object;
     ColliderPtr collider_;
     std::set<std::size_t> selected_;
-    std::map<std::weak_ptr<const Collider>, std::set<std::size_t>, std::owner_less<>> locks_;
 
     PartHandles handles_;
     std::optional<GestureKind> gesture_kind_;

@@ -138,8 +138,8 @@ void PartEditor::shaping_row(const Context& context, const FitSubject& subject) 
 
 void PartEditor::list_row(const Context& context, const FitSubject& subject) {
     enum Button : std::uint8_t { duplicate, remove, lock, merge, merge_as_mesh };
-    std::set<std::size_t> locked = locks_of(subject.collider);
-    const bool are_locked = std::ranges::includes(locked, selected_);
+    const bool are_locked =
+        std::ranges::all_of(selected_, [&](std::size_t i) { return subject.collider->parts()[i].is_locked; });
     const std::array<ui::Choice, 5> buttons{
         {{"Copy##part", "Ctrl+D"},
          {"Delete##part", "Del"},
@@ -153,9 +153,7 @@ void PartEditor::list_row(const Context& context, const FitSubject& subject) {
     if (pressed == duplicate) duplicate_selected(context, subject);
     if (pressed == remove) delete_selected(context, subject);
     if (pressed == merge || pressed == merge_as_mesh) merge_selected(context, subject, pressed == merge_as_mesh);
-    if (pressed != lock) return;
-    for (const std::size_t index : selected_) are_locked ? void(locked.erase(index)) : void(locked.insert(index));
-    set_locks(subject.collider, std::move(locked));
+    if (pressed == lock) set_locks(context, subject, selected_, !are_locked);
 }
 
 void PartEditor::panel(Context& context, const FitSubject& subject) {

@@ -164,7 +164,7 @@ private:
         shape_toggles();
         ui::toggle("The same left and right", options_.mirrors,
                    "Where the rig and its skin are the same on both sides.");
-        if (ui::button(parts_.locks_of(subject.collider).empty() ? "Fit##hitboxes" : "Fit the rest",
+        if (ui::button(parts_by_lock(subject.collider, true).empty() ? "Fit##hitboxes" : "Fit the rest",
                        "Fit hitboxes to all ticked clips at once. Locked ones stay. Copies that share its collider get "
                        "them too.",
                        physique_.physique() ? ui::Emphasis::chosen : ui::Emphasis::disabled, -1.0F / 3))
@@ -187,16 +187,12 @@ private:
         const ops::HitboxRequest request{.model = {.asset = subject.model},
                                          .options = options_,
                                          .selection = selection ? *selection : SkinSelection(),
-                                         .locked = parts_.locked_and_free(subject.collider).first,
+                                         .locked = parts_by_lock(subject.collider, true),
                                          .scores = false};
-        const auto work = [this, request, relock = parts_.relock(context.document, subject.id, request.locked.size())](
-                              ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {
+        const auto work = [this, request](ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {
             HITLAB_TRY(report, ops::run(request, &progress));
             for (auto& [id, object] : changes) object.value().collider = {std::nullopt, report.collider};
-            return [this, relock] {
-                relock();
-                wants_report = has_scores_ = true;
-            };
+            return [this] { wants_report = has_scores_ = true; };
         };
         context.edits.make_colliders("Fit hitboxes", copies, work);
     }

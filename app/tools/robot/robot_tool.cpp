@@ -1,4 +1,3 @@
-#include "app/tools/fit/part_editor.hpp"
 #include "app/tools/robot/robot_views.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
@@ -26,7 +25,7 @@ bool has_impossible_inertia(const Link& link) {
 
 class RobotTool : public Tool {
 public:
-    RobotTool(Robots& robots, const PartEditor& parts) : robots_(robots), parts_(parts) {}
+    explicit RobotTool(Robots& robots) : robots_(robots) {}
 
     [[nodiscard]] const char* name() const override { return "Robot"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
@@ -83,7 +82,7 @@ public:
         edit_options();
         if (ui::button("Fit all links", "Give every link a new collider, unless it has a locked part.",
                        ui::Emphasis::chosen, -0.58F))
-            robots_.fit([&](ObjectId id) { return !parts_.locks_of(context.scene()[id].collider.shape).empty(); });
+            robots_.fit();
         ImGui::SameLine();
         offer_export(context);
         describe_grade();
@@ -234,7 +233,6 @@ private:
     }
 
     Robots& robots_;
-    const PartEditor& parts_;
     JointDrag drag_;
     int random_poses_ = 0;
     bool has_reported_ = false;
@@ -243,8 +241,8 @@ private:
 
 }  // namespace
 
-ToolPtr robot_tool(Robots& robots, const PartEditor& parts) {
-    return std::make_unique<RobotTool>(robots, parts);
+ToolPtr robot_tool(Robots& robots) {
+    return std::make_unique<RobotTool>(robots);
 }
 
 }  // namespace hitlab

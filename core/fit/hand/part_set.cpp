@@ -71,8 +71,7 @@ PartSet changed(const PartSet& before, std::vector<PartChange> changes, const st
     const auto append = [&](std::span<const Part> parts, bool is_selected, bool is_locked) {
         for (const Part& part : parts) {
             if (is_selected) after.selected.insert(after.parts.size());
-            if (is_locked) after.locked.insert(after.parts.size());
-            after.parts.push_back(part);
+            after.parts.emplace_back(part).is_locked = is_locked;
         }
     };
     for (std::size_t i = 0; i < before.parts.size(); ++i) {
@@ -80,12 +79,18 @@ PartSet changed(const PartSet& before, std::vector<PartChange> changes, const st
                                                      changes.begin());
         append(change < changes.size() ? std::span<const Part>(changes[change].parts)
                                        : std::span(before.parts).subspan(i, 1),
-               change < asked, before.locked.contains(i));
+               change < asked, before.parts[i].is_locked);
     }
     for (std::size_t change = 0; change < changes.size(); ++change) {
         if (!changes[change].index) append(changes[change].parts, change < asked, false);
     }
     return after;
+}
+
+std::vector<Part> parts_by_lock(const ColliderPtr& collider, bool is_locked) {
+    std::vector<Part> parts = named_parts(collider);
+    std::erase_if(parts, [&](const Part& part) { return part.is_locked != is_locked; });
+    return parts;
 }
 
 std::vector<Part> with_locked_hitboxes(std::span<const Part> locked, std::span<const Part> fitted) {

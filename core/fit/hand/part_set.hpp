@@ -8,10 +8,10 @@
 
 namespace hitlab {
 
-/// A collider's parts while they are being edited. The sets hold indices into `parts`.
+/// A collider's parts while they are being edited.
 struct PartSet {
     std::vector<Part> parts;
-    std::set<std::size_t> selected, locked;
+    std::set<std::size_t> selected;
 };
 
 /// Replaces one part by any number of others. Without an `index`, they are added at the end.
@@ -37,6 +37,9 @@ struct Symmetry {
 /// Applies the changes, and selects the parts that they bring. Those inherit the lock of the part that they replace.
 /// With a `symmetry`, twins change alike, a part without one gets one, and a central part stays centred.
 PartSet changed(const PartSet& before, std::vector<PartChange> changes, const std::optional<Symmetry>& symmetry);
+
+/// Returns those parts of a collider that are locked, or that are not. A null collider has none.
+std::vector<Part> parts_by_lock(const ColliderPtr& collider, bool is_locked);
 
 /// Returns the `locked` hitboxes, and then those of `fitted` that are on other bones.
 std::vector<Part> with_locked_hitboxes(std::span<const Part> locked, std::span<const Part> fitted);

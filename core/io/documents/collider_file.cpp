@@ -79,7 +79,7 @@ void check_fields(const JsonView& part, ShapeType type, std::set<std::string_vie
          {"vertices"},
          {"vertices", "triangles"},
          {"a", "b", "radius"}}};
-    warn_of_unknown(part, all, {"name", "bone"});
+    warn_of_unknown(part, all, {"name", "bone", "locked"});
     const auto index = static_cast<std::size_t>(type);
     for (const std::string_view field : std::span(all).subspan(1)) {
         if (part[field] && std::ranges::count(by_type[index], field) == 0 && reported.insert(field).second)
@@ -167,16 +167,18 @@ ColliderPtr read_parts(const JsonView& parts) {
     std::vector<Part> read;
     std::set<std::string_view> reported;
     for (const JsonView& item : items)
-        read.push_back({read_part(item, reported), read_part_name(item["name"]), read_part_name(item["bone"])});
+        read.push_back({read_part(item, reported), read_part_name(item["name"]), read_part_name(item["bone"]),
+                        item["locked"].boolean(false)});
     return make_named_collider(std::move(read));
 }
 
 Json parts_json(const Collider& collider) {
     std::vector<Json> items;
-    for (const auto& [shape, name, bone] : collider.parts()) {
+    for (const auto& [shape, name, bone, is_locked] : collider.parts()) {
         Json::Members members{{"type", type_name(shape)}};
         if (!name.empty()) members.emplace_back("name", name);
         if (!bone.empty()) members.emplace_back("bone", bone);
+        if (is_locked) members.emplace_back("locked", true);
         std::ranges::move(shape_members(shape), std::back_inserter(members));
         items.push_back(Json::object(members));
     }

@@ -65,9 +65,9 @@ std::string default_part_name(const Shape& part, std::size_t index) {
 std::vector<std::string> part_names(const ExportCollider& collider, std::string_view forbidden) {
     UniqueNames unique;
     std::vector<std::string> names;
-    for (const auto& [shape, name, bone] : collider.parts)
+    for (const Part& part : collider.parts)
         names.push_back(
-            unique.take(name.empty() ? default_part_name(shape, names.size()) : plain_name(name, forbidden)));
+            unique.take(part.name.empty() ? default_part_name(part, names.size()) : plain_name(part.name, forbidden)));
     return names;
 }
 

@@ -3,6 +3,7 @@
 #include "core/view/draw/asset_meshes.hpp"
 #include "core/view/draw/render_queue.hpp"
 #include "core/view/paint/handles.hpp"
+#include "core/view/paint/heat_maps.hpp"
 #include "core/view/paint/overlays.hpp"
 #include "core/view/paint/painter.hpp"
 #include "tests/support/support.hpp"

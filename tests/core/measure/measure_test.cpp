@@ -160,6 +160,16 @@ TEST(Girth, TakesTheNearestLoopAndSpansHollows) {
     EXPECT_TRUE(fails_with(girth(surface, {0, 9, 0}), "does not cut"));
 }
 
+TEST(Girth, StartsAcrossALimbThatPointsAnyWay) {
+    Random random(5);
+    for (int round = 0; round < 10; ++round) {
+        const Vec3 along = round == 0 ? upward : random.direction(), outward = basis_around(along)[0];
+        const World limb = world_of(MeshShape(cylinder_mesh({-along, along, 0.1})));
+        const Hit click = must(raycast(limb, {outward + along * 0.3, -outward}));
+        EXPECT_GT(std::abs(dot(plane_across(limb, click.point, click.normal), along)), round == 0 ? 1 - 1e-12 : 0.99);
+    }
+}
+
 TEST(Girth, BridgesSmallGapsOnly) {
     Mesh tube = lathe_mesh(std::array<Vec2, 2>{{{1, 0}, {1, 1}}}, 32);
     for (const int first : {40, 4})

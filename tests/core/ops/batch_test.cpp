@@ -354,6 +354,25 @@ TEST_F(Batch, ExportsAFolderWithoutFitting) {
     EXPECT_NE(must(read_text(scratch.path / "godot/crate.collider.tscn")).find("ConvexPolygon"), std::string::npos);
 }
 
+TEST(Thumbnail, ShowsATextureAndSeesThroughItsHoles) {
+    Model card = Model::of(grid_mesh({-1, 0, 1}, {2, 0, 0}, {0, 0, -2}));
+    card.uvs.indices = card.mesh.triangles;
+    for (const Vec3& vertex : card.mesh.vertices) card.uvs.values.emplace_back((vertex.x + 1) / 2, 0.5);
+    auto texture = std::make_shared<Image>(Image::filled(8, 1, rgb(0x0000ff)));
+    card.materials = {{.texture = texture, .alpha_cutoff = 0.5}};
+    card.runs[0].material = 0;
+    const Asset asset({}, card);
+    const auto blue_pixels = [&] {
+        return std::ranges::count_if(
+            paint_thumbnail(make_collider({MeshShape(card.mesh)}), nullptr, {}, {80, 80}, 1, &asset).pixels,
+            [](Color color) { return color.b > color.r + 80; });
+    };
+    const auto whole = static_cast<double>(blue_pixels());
+    EXPECT_GT(whole, 500);
+    for (int x = 0; x < 8; x += 2) texture->at(x, 0).a = 0;
+    EXPECT_NEAR(static_cast<double>(blue_pixels()) / whole, 0.5, 0.1);
+}
+
 TEST(Thumbnail, TintsTheModelWhereItsColliderIs) {
     const ColliderPtr model = make_collider({MeshShape(sphere_mesh({Vec3(0), 1}))});
     const Image bare = paint_thumbnail(model, nullptr, {}, {40, 40});
