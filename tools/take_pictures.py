@@ -39,8 +39,7 @@ def robot(window: Window) -> None:
 
 
 def hitboxes(window: Window) -> None:
-    window.click("×", "Fit##hitboxes", "Crouch", "On the model")
-    window.key("t")
+    window.click("×", "Fit##hitboxes", "Crouch")
     window.set("Time", 0.62)
 
 
@@ -51,6 +50,15 @@ def fit(window: Window) -> None:
 def by_hand(window: Window) -> None:
     window.click("×", "Fit##run", (0, 0.47, 0.1))
     window.type_into("Part name", "seat")
+
+
+def views(window: Window) -> None:
+    window.click("×", "Cast")
+    window.key("alt+r")
+
+
+def gaps(window: Window) -> None:
+    window.click("×", "Hull", "Gaps")
 
 
 def review(window: Window) -> None:
@@ -67,7 +75,6 @@ def draw_order(window: Window) -> None:
 
 
 def godot(window: Window) -> None:
-    window.key("t")
     window.click("Barrel", "Collider", "For contact")
     window.act("mousemove", 640, 420, "click", "--repeat", 4, 4)
 
@@ -75,7 +82,7 @@ def godot(window: Window) -> None:
 PICTURES: list[tuple[str, Callable[[Window], None]]] = [
     ("playground", cast), ("playground", select), ("grenade", throw), ("measuring", measure), ("walking", walk),
     ("fitting", fit), ("robot", robot), ("hitboxes", hitboxes),
-    ("fitting", by_hand), ("props", review), ("playground", experiments), ("draw_order", draw_order)]
+    ("fitting", by_hand), ("walking", views), ("fitting", gaps), ("props", review), ("playground", experiments), ("draw_order", draw_order)]
 
 
 def picture_path(name: str) -> Path:

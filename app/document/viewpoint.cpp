@@ -18,7 +18,12 @@ void Viewpoint::frame_selection(const Document& document) {
 
 void Viewpoint::cut_roof(const Stage& stage) {
     section_bounds = main_bounds(stage);
-    if (!section_bounds.empty()) section = Plane{upward, roof_cut_height(stage.surfaces(), section_bounds)};
+    if (section_bounds.empty()) return;
+    // Houses may stand at different heights, so those in view decide.
+    const Vec3 middle = clamp(camera.target, section_bounds.min, section_bounds.max);
+    const Vec3 reach(camera.focus_distance(), infinity, camera.focus_distance());
+    const Aabb in_view{max(section_bounds.min, middle - reach), min(section_bounds.max, middle + reach)};
+    section = Plane{upward, roof_cut_height(stage.surfaces(), in_view)};
 }
 
 void Viewpoint::cut_across(const Stage& stage, const Vec3& direction) {

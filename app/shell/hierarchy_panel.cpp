@@ -110,7 +110,7 @@ void object_menu(Context& context, Models& models, ObjectId id) {
 }
 
 /// Draws the collider's kind at the right end of the last item, if the name leaves room for it.
-void collider_tag(const Object& object, float name_end) {
+void collider_tag(const Object& object, float name_end, bool is_selected) {
     const bool is_gone = object.node && object.node->is_gone;
     if (!object.model && !object.collider.shape && !is_gone) return;
     const bool is_trigger = object.is_trigger() && object.collider.shape;
@@ -122,7 +122,8 @@ void collider_tag(const Object& object, float name_end) {
     const ImVec2 place(ImGui::GetItemRectMax().x - ImGui::CalcTextSize(tag.c_str()).x - ui::px(5),
                        ImGui::GetItemRectMin().y + ImGui::GetStyle().ItemSpacing.y / 2);
     if (place.x > name_end + ui::px(6))
-        ImGui::GetWindowDrawList()->AddText(place, ui::packed(faded(color, 0.75)), tag.c_str());
+        ImGui::GetWindowDrawList()->AddText(
+            place, ui::packed(is_selected ? mix(color, white, 0.6F) : faded(color, 0.75)), tag.c_str());
 }
 
 }  // namespace
@@ -268,7 +269,7 @@ void HierarchyPanel::draw_object(Context& context, std::size_t index) {
     if (named_row(name, context.document.is_selected(id),
                   context.stage().is_shown(id) ? palette::text : faded(palette::muted, 0.8)))
         click_row(context, index);
-    collider_tag(object, name_end);
+    collider_tag(object, name_end, context.document.is_selected(id));
     if (ImGui::BeginDragDropSource()) {
         if (!context.document.is_selected(id)) context.document.select({id});
         ImGui::SetDragDropPayload(drag_payload, nullptr, 0);

@@ -54,7 +54,7 @@ std::size_t cast_each(const World& world, std::span<const Ray> rays, double radi
 std::size_t peak_bytes(const std::function<void()>& work);
 
 /// Runs the real program on a scene, in a process of its own, and prints a table row for frames_header.
-void frames_row(std::string_view what, const Path& target, int frames);
+void frames_row(const Folders& folders, std::string_view what, const Path& target, int frames);
 inline constexpr std::string_view frames_header =
     "| Scene | Frames a second | Draw calls | Triangles | Own CPU time | Peak memory |\n|---|--:|--:|--:|--:|--:|\n";
 

@@ -58,7 +58,7 @@ void characters(const Folders& folders) {
     for (Object& member : crowd_of(knight, {}, {100, {must(rig.find_clip("Running_A"))}})) scene.add(std::move(member));
     must(save_scene(scene, std::nullopt, folders.workloads / "knights.json"));
     fmt::print("\n{}", frames_header);
-    frames_row("100 Knights that play", folders.workloads / "knights.json", 30);
+    frames_row(folders, "100 Knights that play", folders.workloads / "knights.json", 30);
 }
 
 }  // namespace hitlab::bench

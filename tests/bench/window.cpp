@@ -27,8 +27,8 @@ Path write_dense_model(const Path& folder) {
 
 }  // namespace
 
-void frames_row(std::string_view what, const Path& target, int frames) {
-    const Path output = target.parent_path() / "frames.json";
+void frames_row(const Folders& folders, std::string_view what, const Path& target, int frames) {
+    const Path output = folders.workloads / "frames.json";
     const std::string command = fmt::format("'{}' '{}' --size 1280x720 --frames {} > '{}'", HITLAB_PROGRAM,
                                             target.string(), frames, output.string());
     if (std::system(command.c_str()) != 0) throw std::runtime_error("this failed: " + command);
@@ -44,7 +44,8 @@ void frames_row(std::string_view what, const Path& target, int frames) {
 void big_scenes(const Folders& folders) {
     // A child process inherits its parent's peak memory, so the rows run from the smallest scene to the largest.
     fmt::print("{}", frames_header);
-    frames_row("crowd", folders.workloads / "crowd.json", 60);
+    frames_row(folders, "crowd", folders.workloads / "crowd.json", 60);
+    frames_row(folders, "zdm2", folders.data / "models/levels/zdm2.glb", 60);
 
     Editor editor;
     const Stopwatch clock;
@@ -63,8 +64,8 @@ void big_scenes(const Folders& folders) {
     editor.jobs.finish_all();
     const double saving = save_clock.seconds();
     if (editor.document.has_unsaved_changes()) throw std::runtime_error(editor.notices.all().back().text);
-    frames_row("200,000 objects", folders.workloads / "large.json", 10);
-    frames_row("2 million triangles", write_dense_model(folders.workloads), 30);
+    frames_row(folders, "200,000 objects", folders.workloads / "large.json", 10);
+    frames_row(folders, "2 million triangles", write_dense_model(folders.workloads), 30);
     fmt::print("\nSpawning 200,000 objects takes {} and {} MB at its peak. A click's answer takes {}.\n",
                format_seconds(spawning), usage.ru_maxrss / 1024, format_seconds(clicking));
     fmt::print("Saving them takes {}, of which the window waits for {:.2f}.\n", format_seconds(saving),

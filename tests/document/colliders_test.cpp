@@ -114,7 +114,7 @@ TEST_F(Fitting, LockedPartsStayWithTheirOwnObject) {
                 {"type": "box", "name": "top", "locked": true, "center": [1, 0.95, 0.5], "size": [2, 0.1, 1]}]}},
             {"model": "props/table.obj"})");
     const Box top{{1, 0.95, 0.5}, {1, 0.05, 0.5}};
-    document.select({1});
+    editor.document.select({1});
     fitter.fit(FitScope::everything);
     finish();
     EXPECT_EQ(each_name(*collider(0).shape), (std::vector<std::string>{"top", "", ""}));

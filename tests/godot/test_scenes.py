@@ -2,6 +2,7 @@
 import json
 import os
 import shutil
+import struct
 import unittest
 from unittest import mock
 
@@ -78,6 +79,23 @@ class Scenes(ProjectTest):
         self.run_hitlab("export", level, "--to", "gltf", "-o", "level.glb")
         self.assertEqual([distance for _, distance in self.hits(self.folder / "level.glb", *rays, options=("--layers", "2"))], [9.5] * 2)
         self.refuses(1, "would replace one of the inputs", "export", level, "--to", "godot", "-o", "game/prop.tscn")
+
+    def test_a_gltf_that_godot_has_not_imported_yet_keeps_its_texture(self) -> None:
+        self.project.write("sign.bin", struct.pack("<15f", 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1))
+        self.project.write("sign.gltf", json.dumps({
+            "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
+            "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+            "textures": [{"source": 0}], "images": [{"uri": "paint/items.png"}],
+            "buffers": [{"uri": "sign.bin", "byteLength": 60}], "bufferViews": [{"buffer": 0, "byteLength": 60}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0]},
+                          {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 3, "type": "VEC2"}]}))
+        texture = self.project.write("paint/items.png", SAMPLE.parent / "textures/items.png")
+        level = self.project.write("level.tscn", scene(using("sign.gltf"), ROOT_NODE, instance("sign.gltf")))
+        self.run_hitlab("screenshot", level, "-o", "painted.png", "--size", "96x64")
+        texture.unlink()
+        self.assertIn("res://paint/items.png is missing", self.run_hitlab("screenshot", level, "-o", "bare.png", "--size", "96x64").stderr)
+        self.assertNotEqual((self.folder / "painted.png").read_bytes(), (self.folder / "bare.png").read_bytes())
 
     def test_a_shape_that_a_tool_script_builds_is_warned_of(self) -> None:
         level = self.project.write("level.tscn", scene('[ext_resource type="Script" path="res://stairs.gd" id="code"]', ROOT_NODE,

@@ -17,7 +17,12 @@ from driver import HITLAB, ROOT, Window
 # Those that end the run, or take minutes under a sanitizer with no way to cancel. Spawning is an errand, with a count.
 AVOIDED = {"Quit", "Spawn", "Spawn##crowd", "Samples", "Open its scene", "Medium", "High", "Cost of each pixel's ray"}
 KEYS = [*"werfgnthpqk", "period", "space", "Escape", "Escape", "Return", "ctrl+d", "ctrl+d", "Delete", "Delete", "ctrl+z", "ctrl+y", "ctrl+a"]
-DIALOG_KEYS = ["F1", "ctrl+o", "ctrl+i", "ctrl+shift+s", "F12", "ctrl+shift+o", "ctrl+n", "ctrl+s"]
+VIEW_KEYS = ["KP_Home", "KP_End", "ctrl+KP_Next", "KP_Begin", "alt+r", "alt+z", "alt+g", "slash", "Home"]
+CUTS = ["Cut the roof off", "Section across X", "Section facing the view", "Keep the other side", "No cut"]
+WAYS_TO_ADD = ["Wrap piece", "Wrap node", "Draw", "Paint"]
+PART_BUTTONS = ["Sphere##type", "Capsule##type", "Cylinder##type", "Hull##type", "Tighten", "Split##part", "Straighten", "Mirror", "Copy##part",
+                "Lock", "Merge", "One mesh", "Delete##part", "X##mirror", "Off##mirror", "Fit the rest"]
+DIALOG_KEYS = ["F1", "shift+F1", "ctrl+o", "ctrl+i", "ctrl+shift+s", "F12", "ctrl+shift+o", "ctrl+n", "ctrl+s"]
 DIALOG_ANSWERS = {"Close", "Save##leave", "Discard", "Cancel##leave", "Replace", "Save as…##conflict", "Cancel##conflict"}
 TOOLTIP_SECONDS = 0.45
 MOST_OBJECTS = 200
@@ -89,6 +94,19 @@ class Monkey:
         self.act("mousemove", *self.window.place(name), "click", 1)
         return True
 
+    def choose(self, tool: str) -> None:
+        """A tool that does not apply to the scene has only its key."""
+        if not self.click(tool):
+            self.act("key", self.window.state["tools"].index(tool) + 1)
+
+    def stroke(self, reach: int) -> None:
+        """Clicks or drags near the middle of the viewport."""
+        if "viewport" in self.names() and not self.dialog_controls():
+            x, y = self.window.place("viewport")
+            for press in ("mousedown", "mouseup"):
+                self.act("mousemove", x + self.rng.randint(-reach, reach), y + self.rng.randint(-reach, reach))
+                self.act(press, 1)
+
     def somewhere(self) -> tuple[int, int]:
         controls = [control["at"] for control in self.window.state["controls"] if control["name"] not in AVOIDED]
         shunned = [control["at"] for control in self.window.state["controls"] if control["name"] in AVOIDED]
@@ -120,7 +138,7 @@ class Monkey:
             self.act("mousemove", x, y, "mousedown", button)
             self.act("mousemove", max(0, int(x + reach * math.cos(angle))), max(0, int(y + reach * math.sin(angle))), "mouseup", button)
         else:
-            self.act("key", self.rng.choice(KEYS))
+            self.act("key", self.rng.choice(KEYS + VIEW_KEYS))
 
     def answer_dialog(self) -> None:
         answers = self.dialog_controls()
@@ -148,13 +166,14 @@ class Monkey:
         self.act("mousemove", 320, 3, "click", 1)
         for tool in self.window.state["tools"]:
             if "viewport" not in self.names():
-                self.click(tool)
+                self.choose(tool)
 
     def run_errand(self) -> None:
         """Each has its turn before any has a second."""
         if not self.errands:
             self.errands = [self.rest_on_a_control, self.open_dialog_under_a_tooltip, self.spawn, self.compare, self.change_a_model,
-                            self.save_over_a_changed_file, self.undo_everything, self.use_every_tool]
+                            self.save_over_a_changed_file, self.undo_everything, self.use_every_tool, self.look_inside,
+                            self.edit_parts, self.search]
             self.rng.shuffle(self.errands)
         self.calm_down()
         self.errands.pop()()
@@ -172,13 +191,49 @@ class Monkey:
     def use_every_tool(self) -> None:
         for tool in self.window.state["tools"]:
             self.calm_down()
-            self.click(tool)
+            self.choose(tool)
             for _ in range(2):
                 if not self.dialog_controls() and "viewport" in self.names():
                     x, y = self.window.place("viewport")
                     self.seen[f"tool {self.window.state['tool']}"] += 1
                     self.act("mousemove", x + self.rng.randint(-80, 80), y + self.rng.randint(-30, 50), "click", 1)
         self.click(self.rng.choice(self.window.state["tools"]))
+
+    def look_inside(self) -> None:
+        for cut in self.rng.sample(CUTS, 3):
+            self.calm_down()
+            if self.click("Cut") and self.click(cut) and self.click("Cut at"):
+                self.seen["cut"] += 1
+            self.act("key", self.rng.choice(VIEW_KEYS))
+            self.stroke(self.rng.choice([0, 40]))
+        self.calm_down()
+        self.click("Cut")
+        self.click("No cut")
+
+    def edit_parts(self) -> None:
+        self.click("Hierarchy")
+        self.click("Select")
+        if not self.click(Path(self.rng.choice(PROPS)).stem):
+            self.stroke(0)
+        self.act("key", "slash")
+        self.choose("Fit")
+        for way in self.rng.sample(WAYS_TO_ADD, len(WAYS_TO_ADD)):
+            if self.click(way):
+                self.stroke(0 if way.startswith("Wrap") else 25)
+                self.seen[f"edit {self.window.state['undo']}"] += 1
+                self.click(way)
+            for button in self.rng.sample(PART_BUTTONS, 3):
+                self.click(button)
+                self.stroke(self.rng.choice([0, 0, 25]))
+                self.seen[f"edit {self.window.state['undo']}"] += 1
+        self.calm_down()
+        self.act("key", "slash")
+
+    def search(self) -> None:
+        """Nothing that these words find is among the avoided controls."""
+        self.act("key", "F3")
+        self.act("type", "--", self.rng.choice(["top view", "girth", "wrap", "x-ray", "hull", "isolate", "%s ##"]))
+        self.act("key", self.rng.choice(["Return", "Return", "Escape"]))
 
     def spawn(self) -> None:
         if self.click("Spawner") and "Count" in self.names():
@@ -257,6 +312,12 @@ class RandomInput(unittest.TestCase):
         window = monkey.window
         monkey.use_every_tool()
         self.assertEqual([tool for tool in window.state["tools"] if not monkey.seen[f"tool {tool}"]], [])
+        monkey.look_inside()
+        self.assertTrue(monkey.seen["cut"])
+        monkey.edit_parts()
+        self.assertTrue(monkey.seen["edit Add part"])
+        monkey.search()
+        monkey.calm_down()
         monkey.spawn()
         self.assertTrue(monkey.seen["spawn"])
         monkey.compare()

@@ -20,6 +20,7 @@ class WalkTool(unittest.TestCase):
         with Window(YARD) as window:
             window.click("×", "Place", (1.45, 0, 1.5))
             self.assertAlmostEqual(feet(window)[0], 1.45, delta=0.03)
+            eye = window.state["eye"]
             window.click("Behind")
             window.act("keydown", "w", rest=False)
             window.until(lambda: says(window, "Too wide"))
@@ -36,6 +37,8 @@ class WalkTool(unittest.TestCase):
             window.click("Eyes", "Shoot", "viewport")
             self.assertAlmostEqual(window.state["eye"][1], 1.62, delta=0.01)
             self.assertEqual(window.hits()[-1]["object"], "north wall")
+            window.click("Free")
+            self.assertEqual(window.state["eye"], eye)
 
     def test_findings_are_fixed_or_ignored_and_the_scene_keeps_that(self):
         with Window(YARD) as window:

@@ -80,8 +80,9 @@ func _in_cache(path: String, options: ConfigFile) -> String:
 
 func _imported_here(path: String, options: ConfigFile) -> String:
 	var copy := _folder.path_join(path.trim_prefix("res://"))
-	var inputs := _side_files(path) + PackedStringArray([path, path + ".hitlab"])
-	var stamp := options.encode_to_text().md5_text()
+	var inputs := _side_files(path, ["bin", "mtl"]) + PackedStringArray([path, path + ".hitlab"])
+	var images := _side_files(path, ["png", "jpg", "jpeg", "webp"])
+	var stamp := (options.encode_to_text() + "".join(images)).md5_text()
 	for input in inputs:
 		stamp += FileAccess.get_md5(_mirror.original(input))
 	var result := _result_of(copy)
@@ -96,10 +97,21 @@ func _imported_here(path: String, options: ConfigFile) -> String:
 		DirAccess.remove_absolute(to)
 		if FileAccess.file_exists(_mirror.original(input)):
 			Mirror.write_file(to, _bytes_of(input))
+	_write_blank_images(images)
 	_without_side_effects(options).save(copy + ".import")
 	Mirror.write_file(copy + ".stamp", stamp.to_ascii_buffer())
 	pending.append(path)
 	return "!is not imported yet"
+
+
+## Godot drops a glTF's texture unless there is an image at its path. hitlab draws the project's own.
+func _write_blank_images(paths: PackedStringArray) -> void:
+	var blank := Image.create_empty(4, 4, false, Image.FORMAT_RGB8)
+	var encoders: Dictionary[String, Callable] = {"png": blank.save_png_to_buffer, "webp": blank.save_webp_to_buffer}
+	for path in paths:
+		var encode: Callable = encoders.get(path.get_extension().to_lower(), blank.save_jpg_to_buffer)
+		var bytes: PackedByteArray = encode.call()
+		Mirror.write_file(_folder.path_join(path.trim_prefix("res://")), bytes)
 
 
 func _bytes_of(path: String) -> PackedByteArray:
@@ -126,16 +138,25 @@ static func _without_side_effects(options: ConfigFile) -> ConfigFile:
 	return options
 
 
-## Returns the buffers of a glTF, and the material libraries of an OBJ. Textures come through the mirror.
-func _side_files(path: String) -> PackedStringArray:
-	var patterns: Dictionary[String, String] = {"gltf": r'"uri"\s*:\s*"(?!data:)([^"]+)"', "obj": r"(?m)^mtllib\s+(.*\S)"}
-	var extension := path.get_extension().to_lower()
+## Returns the files with these extensions that a glTF or an OBJ refers to.
+func _side_files(path: String, extensions: PackedStringArray) -> PackedStringArray:
+	var is_obj := path.get_extension().to_lower() == "obj"
+	var pattern := RegEx.create_from_string(r"(?m)^mtllib\s+(.*\S)" if is_obj else r'"uri"\s*:\s*"(?!data:)([^"]+)"')
 	var found: PackedStringArray = []
-	if not patterns.has(extension):
-		return found
-	for each in RegEx.create_from_string(patterns[extension]).search_all(FileAccess.get_file_as_string(_mirror.original(path))):
-		var name := each.get_string(1).c_unescape().replace("\\/", "/") if extension == "gltf" else each.get_string(1)
+	for each in pattern.search_all(_text_of(_mirror.original(path))):
+		var name := each.get_string(1) if is_obj else each.get_string(1).c_unescape().replace("\\/", "/")
 		var file := path.get_base_dir().path_join(name.uri_decode().replace("\\", "/")).simplify_path()
-		if file.get_extension().to_lower() in ["bin", "mtl"] and ".." not in file.split("/"):
+		if file.get_extension().to_lower() in extensions and ".." not in file.split("/"):
 			found.append(file)
 	return found
+
+
+## Returns the text of an OBJ or a glTF, or the JSON chunk of a GLB.
+static func _text_of(file: String) -> String:
+	var glb := FileAccess.open(file, FileAccess.READ) if file.get_extension().to_lower() == "glb" else null
+	if not glb:
+		return FileAccess.get_file_as_string(file) if file.get_extension().to_lower() in ["gltf", "obj"] else ""
+	glb.seek(12)
+	var length := mini(glb.get_32(), glb.get_length())
+	glb.seek(20)
+	return glb.get_buffer(length).get_string_from_utf8()

@@ -323,7 +323,9 @@ void Painter::paint_collider(ColliderLayers& layers, const ColliderPtr& collider
     const double hull_edge_pixels =
         is_hull ? pixels / std::sqrt(static_cast<double>(meshes.wire->indices.size())) : infinity;
     if (hull_edge_pixels < 1.5 && !selected) return add(layers.shells, meshes.shell, 0.12);
-    add(mesh && !selected && !is_trigger ? layers.sunk : layers.wires, meshes.wire,
+    // The many meshes of a level that is one object would cover all of it.
+    const bool is_singled_out = is_trigger || (selected && collider->parts().size() == 1);
+    add(mesh && !is_singled_out ? layers.sunk : layers.wires, meshes.wire,
         mesh ? std::clamp(edge_pixels(*mesh, pixels) / 50, 0.12, 0.45)
              : std::clamp(hull_edge_pixels / 12, 0.2, selected ? 1 : 0.75));
     if ((selected || is_trigger) && !mesh) add(layers.hidden, meshes.wire, 0.25);

@@ -118,6 +118,7 @@ double roof_cut_height(const World& surfaces, const Aabb& box) {
         double floor, height;
     };
     std::vector<Room> rooms;
+    std::vector<double> bottoms;
     for (int i = 0; i < columns * columns; ++i) {
         Vec3 point = mix(box.min, box.max,
                          Vec3((i % columns + 0.5) / columns, 1.01, (std::floor(i / double{columns}) + 0.5) / columns));
@@ -127,6 +128,7 @@ double roof_cut_height(const World& surfaces, const Aabb& box) {
             layers.push_back(*hit);
             point = hit->point - upward * (1e-5 * box.diagonal());
         }
+        if (!layers.empty()) bottoms.push_back(layers.back().point.y);
         for (std::size_t below = 1; below < layers.size(); ++below) {
             const double floor = layers[below].point.y, height = layers[below - 1].point.y - floor;
             // The underside of a solid is no floor: from above, only its back face is hit.
@@ -137,13 +139,15 @@ double roof_cut_height(const World& surfaces, const Aabb& box) {
         }
     }
     if (rooms.empty()) return box.center().y;
-    // The cut that opens the most rooms wins.
+    // The cut that opens the most rooms wins, less the places where it would leave nothing at all.
     const auto cut_of = [&](const Room& room) { return room.floor + std::min(0.7 * room.height, max_cut); };
     const auto opened_by = [&](const Room& candidate) {
         const double cut = cut_of(candidate);
-        return std::ranges::count_if(rooms, [&](const Room& room) {
+        const auto is_opened = [&](const Room& room) {
             return cut > room.floor + 0.3 * min_room && cut < room.floor + room.height;
-        });
+        };
+        return std::ranges::count_if(rooms, is_opened) -
+               std::ranges::count_if(bottoms, [&](double y) { return y > cut; });
     };
     return cut_of(std::ranges::max(rooms, {}, opened_by));
 }
