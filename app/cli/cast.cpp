@@ -5,7 +5,6 @@
 #include "app/cli/shared_options.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/timing.hpp"
-#include "core/convert/collider_import.hpp"
 #include "core/io/csv.hpp"
 #include "core/io/documents/ray_file.hpp"
 #include "core/scene/figure.hpp"
@@ -64,10 +63,7 @@ public:
         options.flag("--from-inside", from_inside_, "Report a solid that a ray starts in, at distance 0");
         options.layers(request_.options.layers);
         options.on_finish([this, &options] { has_layers_ = options.is_given("--layers"); });
-        options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
-            return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
-        });
-        options.path("--collider-file", collider_path_, "Give every object that has a model the collider in this file");
+        colliders_.declare(options, load_);
         options.flag("--with-part", with_part_,
                      "Add a last column with the name of the part that was hit, or its index");
         clip_.declare(options);
@@ -88,8 +84,7 @@ public:
         if (closest_ && !shape_.is_sphere()) return fail("--closest is from a point, and takes no --shape");
         HITLAB_CHECK(shape_.check());
         HITLAB_CHECK(clip_.check());
-        if (load_.collider && !collider_path_.empty()) return fail("choose one of --collider and --collider-file");
-        return {};
+        return colliders_.check(load_);
     }
 
     Result<> run() override {
@@ -102,7 +97,7 @@ public:
         shape_.apply_to(request_);
         request_.options.inside = from_inside_ ? StartInside::report : StartInside::skip;
         HITLAB_TRY(rays, read_rays(rays_path_));
-        HITLAB_TRY(scene, collider_path_.empty() ? load_scene(target_, load_) : load_with_collider());
+        HITLAB_TRY(scene, colliders_.load(target_, load_));
         HITLAB_CHECK(clip_.apply_to(scene));
         if (!has_layers_) request_.options.layers = default_layers_of(scene);
         const World world = collider_world(scene);
@@ -111,32 +106,6 @@ public:
     }
 
 private:
-    /// Loads the target with the collider file applied. A bare model is read in the unit and axes that the file
-    /// records.
-    Result<Scene> load_with_collider() {
-        HITLAB_TRY(file, open_collider(collider_path_, load_.import));
-        warn(file.warnings);
-        if (is_model_file(target_)) load_.import = *file.import;
-        load_.collider = ColliderKind::none;
-        HITLAB_TRY(scene, load_scene(target_, load_));
-        std::map<ImportOptions, ColliderPtr> by_import{{*file.import, file.collider}};
-        for (auto& [id, object] : states_of(scene, scene.all())) {
-            if (!object->model) continue;
-            const ImportOptions& import = object->model->source().options;
-            ColliderPtr& collider = by_import[import];
-            if (!collider) {
-                HITLAB_TRY(moved, open_collider_for(collider_path_, import));
-                collider = moved.collider;
-            }
-            object->collider = {std::nullopt, collider};
-            // Characters must have the collider's bones. Props in a scene take the parts in their rest pose.
-            const Result<> has_bones = rig_of(*object) || is_model_file(target_) ? check_bones(*object) : Result<>();
-            if (!has_bones) return fail("{} does not fit {}", collider_path_.string(), has_bones.error().message);
-            scene.replace(id, std::move(object));
-        }
-        return std::move(scene);
-    }
-
     /// Appends the part's name or index to a CSV line, if --with-part is set.
     [[nodiscard]] std::string with_part(std::string line, std::string_view name, std::uint32_t index = 0) const {
         if (with_part_) line.insert(line.size() - 1, "," + (name.empty() ? std::to_string(index) : csv_text(name)));
@@ -170,7 +139,8 @@ private:
                     {"build_ms", build_seconds(scene) * 1e3}});
     }
 
-    Path target_, rays_path_, collider_path_;
+    Path target_, rays_path_;
+    ColliderOptions colliders_;
     LoadOptions load_;
     ShapeOptions shape_;
     ClipOptions clip_;

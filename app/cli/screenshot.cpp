@@ -26,19 +26,22 @@ public:
         });
         options.flag("--x-ray", shot_.x_ray, "Make the models translucent, to show the colliders inside");
         options.flag("--gaps", shot_.shows_gaps, "Tint where colliders and models differ");
+        colliders_.declare(options, load_);
         clip_.declare(options);
         declare_target_options(options, load_);
     }
 
     [[nodiscard]] Result<> check() const override {
         HITLAB_CHECK(clip_.check());
+        HITLAB_CHECK(colliders_.check(load_));
         if (extension_of(output_) != ".png")
             return fail("--output: the picture is a PNG, so its name must end in .png");
         return {};
     }
 
     Result<> run() override {
-        HITLAB_TRY(scene, clip_.load_posed(target_, load_));
+        HITLAB_TRY(scene, colliders_.load(target_, load_));
+        HITLAB_CHECK(clip_.apply_to(scene));
         const OutputGuard guard(inputs_of(scene, target_));
         HITLAB_CHECK(guard.check(output_));
         HITLAB_TRY(picture, take_screenshot(std::move(scene), window_, shot_));
@@ -48,6 +51,7 @@ public:
 private:
     Path target_, output_;
     LoadOptions load_;
+    ColliderOptions colliders_;
     ClipOptions clip_;
     WindowOptions window_;
     ScreenshotOptions shot_;

@@ -1,9 +1,12 @@
 #include "app/cli/shared_options.hpp"
 
+#include <map>
 #include <set>
 
 #include "core/base/text.hpp"
+#include "core/convert/collider_import.hpp"
 #include "core/scene/figure.hpp"
+#include "core/scene/split.hpp"
 
 namespace hitlab::cli {
 
@@ -58,6 +61,42 @@ Result<> ClipOptions::apply_to(Scene& scene) const {
 Result<Scene> ClipOptions::load_posed(const Path& target, const LoadOptions& options) const {
     HITLAB_TRY(scene, load_scene(target, options));
     HITLAB_CHECK(apply_to(scene));
+    return std::move(scene);
+}
+
+void ColliderOptions::declare(Options& options, LoadOptions& load) {
+    options.optional(load.collider, [&](ColliderKind& kind) -> auto& {
+        return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
+    });
+    options.path("--collider-file", path_, "Give every object that has a model the collider in this file");
+}
+
+Result<> ColliderOptions::check(const LoadOptions& load) const {
+    return load.collider && !path_.empty() ? fail("choose one of --collider and --collider-file") : Result<>();
+}
+
+Result<Scene> ColliderOptions::load(const Path& target, LoadOptions load) const {
+    if (path_.empty()) return load_scene(target, load);
+    HITLAB_TRY(file, open_collider(path_, load.import));
+    warn(file.warnings);
+    if (is_model_file(target)) load.import = *file.import;
+    load.collider = ColliderKind::none;
+    HITLAB_TRY(scene, load_scene(target, load));
+    std::map<ImportOptions, ColliderPtr> by_import{{*file.import, file.collider}};
+    for (auto& [id, object] : states_of(scene, scene.all())) {
+        if (!object->model) continue;
+        const ImportOptions& import = object->model->source().options;
+        ColliderPtr& collider = by_import[import];
+        if (!collider) {
+            HITLAB_TRY(moved, open_collider_for(path_, import));
+            collider = moved.collider;
+        }
+        object->collider = {std::nullopt, collider};
+        // Characters must have the collider's bones. Props in a scene take the parts in their rest pose.
+        const Result<> has_bones = rig_of(*object) || is_model_file(target) ? check_bones(*object) : Result<>();
+        if (!has_bones) return fail("{} does not fit {}", path_.string(), has_bones.error().message);
+        scene.replace(id, std::move(object));
+    }
     return std::move(scene);
 }
 

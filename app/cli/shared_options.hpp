@@ -29,6 +29,18 @@ private:
     const char* time_option_ = "";
 };
 
+/// The options --collider and --collider-file, which replace the colliders of a target.
+class ColliderOptions {
+public:
+    void declare(Options& options, LoadOptions& load);
+    [[nodiscard]] Result<> check(const LoadOptions& load) const;
+    /// A bare model is read in the unit and axes that the collider file records.
+    [[nodiscard]] Result<Scene> load(const Path& target, LoadOptions load) const;
+
+private:
+    Path path_;
+};
+
 class ShapeOptions {
 public:
     void declare(Options& options);

@@ -32,6 +32,12 @@ void Edits::toggle_hidden() {
                         [&](Object& object) { object.hidden = hidden; });
 }
 
+void Edits::unhide_all() {
+    std::vector<ObjectId> ids = document_.scene().all();
+    std::erase_if(ids, [&](ObjectId id) { return !document_.scene()[id].hidden; });
+    document_.edit_each("Unhide all", ids, [](Object& object) { object.hidden = false; });
+}
+
 void Edits::set_colliders(std::span<const ObjectId> ids, ColliderKind kind) {
     make_colliders(fmt::format("Set collider to {}", name_of(kind)), ids,
                    [kind](ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {

@@ -27,6 +27,7 @@ public:
     void delete_selection();
     /// Hides the selection, or shows it if the active object is hidden.
     void toggle_hidden();
+    void unhide_all();
     void spawn(const SpawnOptions& options);
     void spawn(std::vector<Object> objects);
     void clear_spawned();

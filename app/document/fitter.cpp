@@ -138,7 +138,16 @@ std::shared_ptr<Fitter::Run> Fitter::begin_run(std::vector<ObjectId>& ids) {
 void Fitter::fit(FitScope within) {
     std::vector<ObjectId> ids = targets(within);
     const ColliderChoice choice = ColliderChoice::of(options);
-    if (!choice.is_for_contact && !choice.is_for_shots()) return edits_.set_colliders(ids, choice.kind);
+    if (!choice.is_for_contact && !choice.is_for_shots()) {
+        const auto has_locks = [&](ObjectId id) {
+            return !parts_by_lock(document_.scene()[id].collider.shape, true).empty();
+        };
+        if (const std::size_t kept = std::erase_if(ids, has_locks); kept > 0)
+            notices_.tell(
+                Notice::Level::warning,
+                fmt::format("Kept {} with locked parts. Unlock those to replace them.", counted(kept, "collider")));
+        return edits_.set_colliders(ids, choice.kind);
+    }
 
     const std::shared_ptr<Run> run = begin_run(ids);
     const auto find = [wanted = goal, names = leave_out](const Run::Task& task, const FitWatcher& watcher) {

@@ -273,6 +273,9 @@ void FolderReview::export_all(const Path& out_folder, const ops::ExportSettings&
             if (row.status == ops::BatchRow::Status::failed)
                 warnings.insert(warnings.begin(),
                                 fmt::format("{} is not exported: {}", row.model.string(), row.problem));
+            if (row.status != ops::BatchRow::Status::failed && !row.problem.empty())
+                warnings.insert(warnings.begin(),
+                                fmt::format("{} is exported, but falls short: {}", row.model.string(), row.problem));
             for (const std::string& warning : row.warnings)
                 warnings.push_back(fmt::format("{}: {}", row.model.string(), warning));
         }

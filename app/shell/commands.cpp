@@ -7,7 +7,7 @@
 namespace hitlab {
 namespace {
 
-constexpr std::size_t max_found = 12;
+constexpr std::size_t max_found = 12, max_passages = 5;
 
 /// Returns a label without ImGui's hidden id.
 std::string visible_label(std::string_view label) {
@@ -60,22 +60,23 @@ void CommandSearch::add_actions(std::vector<Command>& commands, std::span<const 
     }
 }
 
-std::vector<CommandSearch::Command> CommandSearch::matching(std::span<const Action> menus,
-                                                            std::span<const SearchedPanel> panels) const {
+std::vector<Command> CommandSearch::matching(std::span<const Action> menus,
+                                             std::span<const SearchedPanel> panels) const {
     std::vector<Command> all;
     add_actions(all, menus, {});
     for (const ui::ControlEntry& control : controls_) {
         const auto panel = std::ranges::find(panels, control.page, &SearchedPanel::name);
         const std::string label = visible_label(control.label), section = visible_label(control.section);
         const std::string place = section.empty() || section == label ? control.page : control.page + " > " + section;
-        // A unit or an axis means nothing without its row, and a vector has three fields of one name.
-        if (panel == panels.end() || label.size() < 3 ||
+        // A unit or an axis means nothing without a tip, and a vector has three fields of one name.
+        if (panel == panels.end() || (label.size() < 3 && control.tip.empty()) ||
             (!all.empty() && all.back().label == label && all.back().place == place))
             continue;
-        all.push_back({label, place, control.tip, [control, show = panel->show] {
-                           show();
-                           ui::Theme::current().summoned = control;
-                       }});
+        all.push_back(
+            {label.size() < 3 ? label + ". " + control.tip : label, place, control.tip, [control, show = panel->show] {
+                 show();
+                 ui::Theme::current().summoned = control;
+             }});
     }
     std::vector<std::pair<int, std::size_t>> ranked;
     for (std::size_t i = 0; i < all.size(); ++i) {
@@ -87,12 +88,18 @@ std::vector<CommandSearch::Command> CommandSearch::matching(std::span<const Acti
     std::vector<Command> best;
     for (const auto& [rank, index] : std::span(ranked).first(std::min(ranked.size(), max_found)))
         best.push_back(std::move(all[index]));
+    // The manual knows the commands that do not apply just now, and other words for them.
+    const std::size_t limit = query_.size() < 3 ? 0 : std::min(best.size() + max_passages, max_found);
+    for (const Command& passage : passages_) {
+        if (best.size() < limit && std::ranges::count(best, passage.label, &Command::label) == 0 &&
+            rank_for(lower_case(trim(query_)), {passage.label, {}, passage.details}))
+            best.push_back(passage);
+    }
     return best;
 }
 
 std::optional<std::size_t> CommandSearch::draw_list(std::span<const Command> commands, bool entered) {
-    if (commands.empty())
-        ui::note("Nothing here has those words. A tool's commands are listed only if it suits the open file.");
+    if (commands.empty()) ui::note("No command and no page of the manual has those words.");
     highlighted_ = std::clamp(highlighted_, 0, std::max(0, static_cast<int>(commands.size()) - 1));
     std::optional<std::size_t> chosen;
     for (int i = 0; i < std::ssize(commands); ++i) {
@@ -125,6 +132,7 @@ void CommandSearch::draw(Context& context, std::span<const Action> menus, std::s
         controls_ = ui::controls_of([&] {
             for (const SearchedPanel& panel : panels) ui::searchable(panel.name, panel.content);
         });
+        if (passages_.empty()) passages_ = read_manual_();
         query_.clear();
         highlighted_ = 0;
         ImGui::OpenPopup("search");

@@ -33,25 +33,30 @@ struct SearchedPanel {
     std::function<void()> show;
 };
 
-/// The search box in the menu bar. It finds every menu item, and every control of the panels.
+/// What the search can find. It is also found by the words of its `place` and `details`.
+struct Command {
+    std::string label, place, details;
+    std::function<void()> run;
+};
+
+/// The search box in the menu bar. It finds every menu item, every control of the panels, and the manual's passages.
 class CommandSearch {
 public:
+    explicit CommandSearch(std::function<std::vector<Command>()> read_manual) : read_manual_(std::move(read_manual)) {}
+
     void open() { opening_ = true; }
     /// Draws the box at the right end of the menu bar, and its list while that is open.
     void draw(Context& context, std::span<const Action> menus, std::span<const SearchedPanel> panels);
 
 private:
-    struct Command {
-        std::string label, place, details;
-        std::function<void()> run;
-    };
-
     static void add_actions(std::vector<Command>& commands, std::span<const Action> actions, const std::string& place);
     [[nodiscard]] std::vector<Command> matching(std::span<const Action> menus,
                                                 std::span<const SearchedPanel> panels) const;
     /// Returns the index of the command that was chosen.
     std::optional<std::size_t> draw_list(std::span<const Command> commands, bool entered);
 
+    std::function<std::vector<Command>()> read_manual_;
+    std::vector<Command> passages_;
     bool opening_ = false;
     std::string query_;
     int highlighted_ = 0;

@@ -184,6 +184,7 @@ void HierarchyPanel::click_row(Context& context, std::size_t index) const {
     assert(index < rows_.size());
     Document& document = context.document;
     const ObjectId id = rows_[index].id;
+    parts_.deselect();
     const auto anchor = static_cast<std::size_t>(std::ranges::find(rows_, document.active(), &Row::id) - rows_.begin());
     if (ImGui::GetIO().KeyCtrl) {
         document.toggle_selected(id);

@@ -20,6 +20,38 @@ std::string plain_text(const StyledText& text) {
 
 void ManualDialog::open(const Path& folder) {
     opening_ = true;
+    list_pages(folder);
+    if (page_.empty()) go_to(pages_[0].second);
+}
+
+std::vector<Command> ManualDialog::passages(const Path& folder) {
+    list_pages(folder);
+    std::vector<Command> found;
+    for (const auto& [title, page] : pages_) {
+        Command section{title, "Manual > " + title};
+        for (const ManualBlock& block : parse_manual_page(read_text(page).value_or(""))) {
+            if (block.kind == ManualBlock::Kind::heading) {
+                section.label = plain_text(block.text());
+                section.run = [this, file = page, anchor = anchor_of(block.text())] {
+                    opening_ = true;
+                    go_to(file, anchor);
+                };
+            }
+            if (block.kind == ManualBlock::Kind::code || !section.run) continue;
+            for (const std::vector<StyledText>& row : block.rows) {
+                std::vector<std::string> cells;
+                std::ranges::transform(row, std::back_inserter(cells), plain_text);
+                section.details = join(cells, ": ");
+                // What names a control is most likely what is looked for.
+                const bool names_control = std::ranges::count(row.back(), TextSpan::Style::bold, &TextSpan::style) > 0;
+                found.insert(names_control ? found.begin() : found.end(), section);
+            }
+        }
+    }
+    return found;
+}
+
+void ManualDialog::list_pages(const Path& folder) {
     if (!pages_.empty()) return;
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(folder / "docs", ignored)) {
@@ -29,7 +61,6 @@ void ManualDialog::open(const Path& folder) {
     }
     std::ranges::sort(pages_);
     pages_.insert(pages_.begin(), {"Start here", folder / "README.md"});
-    go_to(pages_[0].second);
 }
 
 void ManualDialog::go_to(const Path& page, std::string anchor) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "app/shell/commands.hpp"
 #include "core/io/documents/manual_page.hpp"
 #include "core/io/files.hpp"
 #include "render/renderer.hpp"
@@ -13,6 +14,8 @@ class ManualDialog {
 public:
     /// `folder` holds README.md and docs/.
     void open(const Path& folder);
+    /// Returns each paragraph and each row of a table, as a command that opens its section.
+    std::vector<Command> passages(const Path& folder);
     /// Call it every frame.
     void draw();
 
@@ -22,6 +25,7 @@ private:
         std::unique_ptr<GpuPicture> copy;
     };
 
+    void list_pages(const Path& folder);
     void go_to(const Path& page, std::string anchor = {});
     void draw_block(const ManualBlock& block);
     void draw_table(const ManualBlock& table);

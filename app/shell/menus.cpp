@@ -154,6 +154,7 @@ std::vector<Action> Menus::edit_actions(Context& context) {
         {"Duplicate", "Ctrl+D", {'d', true}, [&] { edits.duplicate_selection(); }, any},
         {"Delete", "Del", {keys::erase}, [&] { edits.delete_selection(); }, any},
         {"Hide or show", "H", {'h'}, [&] { edits.toggle_hidden(); }, any},
+        {"Unhide all", "Alt+H", {'h', false, false, true}, [&] { edits.unhide_all(); }},
         {},
         {"Select all", "Ctrl+A", {'a', true}, [&] { document.select(document.scene().all()); }},
         {"Select nothing", "Esc", {keys::escape}, [&] { document.select({}); }, any},

@@ -59,7 +59,7 @@ private:
     Path contested_;
     std::function<void()> replace_contested_;
     bool has_new_conflict_ = false, asking_ = false, helping_ = false, introducing_ = false, offering_ = false;
-    CommandSearch search_;
+    CommandSearch search_{[this] { return manual_.passages(manual_folder()); }};
     ManualDialog manual_;
 };
 

@@ -278,11 +278,18 @@ void Workbench::draw_overlays(const Rect& area) {
             if (ui::dismissible([&] { ui::text(advice); })) advised_tool_ = nullptr;
         }));
     }
+    // In a narrow viewport the hint takes the grid's corner too, and in a small one it waits until the advice is
+    // closed.
+    const bool is_narrow = area.size().x < ui::px(520);
     const std::string hint = tool().hint(context_);
-    const std::string grid = editor_.settings.grid ? "Grid " + format_metres(grid_spacing(context_.view)) : "";
-    const float width = std::min(ImGui::CalcTextSize(hint.c_str()).x + ui::px(20), area.size().x - ui::px(190));
-    covered.push_back(ui::overlay("Hint", {area.center().x, area.max.y - margin}, {0.5, 1}, width, ui::Mouse::ignored,
-                                  [&] { ui::note(hint, palette::text); }));
+    const std::string grid =
+        editor_.settings.grid && !is_narrow ? "Grid " + format_metres(grid_spacing(context_.view)) : "";
+    const float width =
+        std::min(ImGui::CalcTextSize(hint.c_str()).x + ui::px(20), area.size().x - ui::px(is_narrow ? 100 : 190));
+    if (covered.empty() || area.max.y - covered[0].max.y > ui::px(90))
+        covered.push_back(ui::overlay("Hint", {is_narrow ? area.max.x - margin : area.center().x, area.max.y - margin},
+                                      {is_narrow ? 1 : 0.5, 1}, width, ui::Mouse::ignored,
+                                      [&] { ui::note(hint, palette::text); }));
     if (!grid.empty())
         covered.push_back(ui::overlay("Grid", area.max - margin, {1, 1}, 0, ui::Mouse::ignored,
                                       [&] { ui::text(grid, palette::muted); }));

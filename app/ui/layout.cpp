@@ -151,8 +151,14 @@ bool dismissible(const Content& content) {
 }
 
 bool begin_table(const char* id, std::initializer_list<std::pair<const char*, double>> columns, float height) {
+    float needed = 0;
+    for (const auto& [title, width] : columns)
+        needed += px(width > 0 ? width : 70) + 2 * ImGui::GetStyle().CellPadding.x;
+    const bool scrolls = needed > ImGui::GetContentRegionAvail().x;
     if (!ImGui::BeginTable(id, static_cast<int>(columns.size()),
-                           ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY | ImGuiTableFlags_PadOuterX, {0, height}))
+                           ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY | ImGuiTableFlags_PadOuterX |
+                               (scrolls ? ImGuiTableFlags_ScrollX : 0),
+                           {0, height}, scrolls ? needed : 0))
         return false;
     ImGui::TableSetupScrollFreeze(0, 1);
     for (const auto& [title, width] : columns) {

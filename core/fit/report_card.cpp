@@ -20,7 +20,7 @@ constexpr std::array<CheckWords, 9> check_words{{
     {"tiles", "Tiles", {"ends at its four sides", "would not join", "the model is none"}},
     {"passage", "Passage", {"the player gets through", "the player is stopped", "the model has none"}},
     {"rolls", "Rolls", {"as the model does", "out of round", "nor does the model"}},
-    {"crooked", "Crooked", {"no box is", "a box is", ""}},
+    {"crooked", "Crooked", {"none of its boxes", "one of its boxes", ""}},
 }};
 
 ColliderPtr at_scale(const ColliderPtr& collider, const Vec3& scale) {

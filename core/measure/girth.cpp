@@ -201,22 +201,35 @@ private:
     std::vector<bool> is_taken_;
 };
 
+struct FannedLoop {
+    double length = infinity;
+    /// The mean squared sine of the angle by which the surface leans out of square with the plane.
+    double lean = 0;
+
+    /// A loop that cuts off a corner is short, but it would slip.
+    [[nodiscard]] double cost() const { return length * (1 + 4 * lean); }
+};
+
 /// Estimates the loop in a plane by a fan of rays from the middle of the limb. It is infinite if too many escape.
-double fanned_girth(const World& surface, const Vec3& at, const Vec3& outward, const Vec3& normal) {
+FannedLoop fanned_girth(const World& surface, const Vec3& at, const Vec3& outward, const Vec3& normal) {
     constexpr int rays = 48;
     const QueryOptions both_sides{all_layers, true};
     const Vec3 inward = normalize_or(normal * dot(outward, normal) - outward, Vec3(0));
     const double skin = 1e-6 * surface.bounds().diagonal();
     const std::optional<Hit> far_side = raycast(surface, {at + inward * skin, inward}, both_sides);
-    if (!far_side) return infinity;
+    if (!far_side) return {};
     const Vec3 middle = (at + far_side->point) / 2.0, sideways = cross(normal, inward);
     std::vector<Vec3> loop;
+    double lean = 0;
     for (int i = 0; i <= rays; ++i) {
         const Vec3 direction = inward * std::cos(2 * pi * i / rays) + sideways * std::sin(2 * pi * i / rays);
-        if (const std::optional<Hit> hit = raycast(surface, {middle, direction}, both_sides))
-            loop.push_back(hit->point);
+        const std::optional<Hit> hit = raycast(surface, {middle, direction}, both_sides);
+        if (!hit) continue;
+        loop.push_back(hit->point);
+        lean += square(dot(hit->normal, normal));
     }
-    return static_cast<double>(loop.size()) < (1 - max_gap_fraction) * rays ? infinity : path_length(loop);
+    const auto count = static_cast<double>(loop.size());
+    return count < (1 - max_gap_fraction) * rays ? FannedLoop{} : FannedLoop{path_length(loop), lean / count};
 }
 
 }  // namespace
@@ -224,18 +237,18 @@ double fanned_girth(const World& surface, const Vec3& at, const Vec3& outward, c
 Vec3 plane_across(const World& surface, const Vec3& at, const Vec3& outward) {
     // A tape may lean this far from the surface's normal, as on a limb that tapers. A level one may be this much
     // longer.
-    constexpr double max_lean = 0.5, level_bonus = 1.04;
+    constexpr double max_lean = 0.5, level_bonus = 1.02;
     const Mat3 basis = basis_around(outward);
     const auto normal_at = [&](const Vec2& angles) {
         return (basis[0] * std::cos(angles.x) + basis[1] * std::sin(angles.x)) * std::cos(angles.y) +
                outward * std::sin(angles.y);
     };
     Vec2 best(0);
-    double shortest = infinity;
+    FannedLoop tightest;
     const auto offer = [&](const Vec2& angles) {
-        const double loop =
-            std::abs(angles.y) > max_lean ? infinity : fanned_girth(surface, at, outward, normal_at(angles));
-        if (loop < shortest) std::tie(best, shortest) = std::pair(angles, loop);
+        if (std::abs(angles.y) > max_lean) return;
+        const FannedLoop loop = fanned_girth(surface, at, outward, normal_at(angles));
+        if (loop.cost() < tightest.cost()) std::tie(best, tightest) = std::pair(angles, loop);
     };
     constexpr int turns = 24, refinements = 24;
     for (int turn = 0; turn < turns; ++turn) {
@@ -245,8 +258,10 @@ Vec3 plane_across(const World& surface, const Vec3& at, const Vec3& outward) {
         const double step = pi / turns * std::pow(0.85, round);
         for (const Vec2& offset : {Vec2(step, 0), Vec2(-step, 0), Vec2(0, step), Vec2(0, -step)}) offer(best + offset);
     }
-    if (fanned_girth(surface, at, outward, upward) <= level_bonus * shortest) return upward;
     const Vec3 normal = normal_at(best);
+    const bool is_nearly_level =
+        std::abs(normal.y) > 0.9 && fanned_girth(surface, at, outward, upward).length <= level_bonus * tightest.length;
+    if (is_nearly_level || std::isinf(tightest.length)) return upward;
     // A box's loop is shortest exactly across an axis, which the search only comes near.
     const Vec3 axis = Mat3(1)[largest_axis(absolute(normal))];
     return std::abs(dot(axis, normal)) > 0.998 ? axis : normal * (normal.y < 0 ? -1.0 : 1.0);

@@ -147,7 +147,7 @@ Result<> write_row(BatchRow& row, const ModelReview& review, const ReviewOptions
     row.is_accepted = fit.is_accepted;
     row.has_changed = review.has_changed;
     if (fit.is_chosen() && fit.settings != options.defaults && options.reuse != Reuse::only)
-        row.warnings.emplace_back("its collider was settled in a review, and does not follow these options");
+        row.warnings.emplace_back("it has its own settings from a review, and does not follow these options");
     return {};
 }
 

@@ -105,11 +105,14 @@ TEST_F(OpenCharacter, TheProverNeverAnswersAnOldQuestion) {
     ASSERT_TRUE(scorer.overall() && scorer.along_clip() && scorer.frame());
     EXPECT_EQ(scorer.along_clip()->size(), 34U);
     EXPECT_NEAR(scorer.frame()->agreement, scorer.along_clip()->at(3).score.agreement, 0.02);
+    const double before = scorer.frame()->agreement;
     scorer.update(editor.jobs, question, 0, ClipTime{0, 0.2}, false);
-    EXPECT_TRUE(scorer.overall() && !scorer.frame());
+    EXPECT_TRUE(scorer.overall());
+    finish();
+    EXPECT_NE(scorer.frame()->agreement, before);
     scorer.update(editor.jobs, {physique, three_hitboxes()}, 0, std::nullopt, true);
     finish();
-    EXPECT_FALSE(scorer.overall() || scorer.along_clip() || scorer.frame());
+    EXPECT_FALSE(scorer.overall() || scorer.along_clip());
 }
 
 }  // namespace

@@ -121,6 +121,11 @@ TEST_F(Fitting, LockedPartsStayWithTheirOwnObject) {
     EXPECT_EQ(parts_by_lock(collider(0).shape, true).size(), 1U);
     EXPECT_EQ(parts_by_lock(collider(1).shape, true).size(), 0U);
     EXPECT_EQ(std::get<Box>(collider(0).shape->parts()[0].shape).half, top.half);
+    ColliderChoice::of(ColliderKind::sphere).apply_to(fitter.options);
+    fitter.fit(FitScope::everything);
+    finish();
+    EXPECT_EQ(collider(0).shape->parts()[0].name, "top");
+    EXPECT_EQ(collider(1).kind, ColliderKind::sphere);
 }
 
 TEST_F(Fitting, RefiningKeepsEveryNameWithItsPart) {

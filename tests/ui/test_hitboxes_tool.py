@@ -31,7 +31,9 @@ class HitboxesTool(unittest.TestCase):
             self.assertTrue(says(window, "No hit"))
             window.click(CROUCHED)
             self.assertTrue(says(window, "Hit figure: head"), window.state["texts"])
+            window.click("Hit log")
             self.assertIn("head", window.state["texts"])
+            window.click("Hit log")
             # The shot is cast again as the figure stands up.
             window.drag((x, y), (x - 400, y))
             self.assertFalse(says(window, "Hit figure: head"))

@@ -32,6 +32,7 @@ class Level(unittest.TestCase):
 
             window.click("shutB_wall_doorway_door")
             window.key("h")
+            window.act("mousemove", *window.place("wall"), "click", "--repeat", 10, 5)
             window.click("box_large", "Collider", "Box", crate)
             self.assertEqual(window.hits()[-1]["object"], "box_large")
             self.assertAlmostEqual(float(window.hits()[-1]["ny"]), 1)

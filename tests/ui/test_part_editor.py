@@ -89,7 +89,14 @@ class Editing(unittest.TestCase):
         window.click("box 1")
         window.act("keyup", "shift")
         window.click("Merge")
-        self.assertEqual([part["type"] for part in self.parts(window)], ["hull"])
+        merged, = self.parts(window)
+        self.assert_box(merged, (-3, 0, -2), (3, 4.6, 3.5))
+
+    def test_what_is_drawn_from_above_on_a_roof_is_straight(self):
+        window = self.open(house_of_one_piece())
+        window.click("Fit", "Draw", "axis Y")
+        window.drag((0.05, 0, -1.95), (2.95, 0, 1.95))
+        self.assert_box(self.parts(window)[0], (0, 0, -2), (3, 4.6, 2))
 
     def test_a_face_snaps_and_the_card_follows_before_the_drag_ends(self):
         window = self.open(house_of_one_piece())
@@ -117,7 +124,7 @@ class Editing(unittest.TestCase):
         self.assertEqual(parts[:2], [{**part, "locked": True} for part in (right, left)])
         self.assertGreater(len(parts), 3)
         window.key("ctrl+z")
-        window.click("capsule 1", "Unlock", "Delete##part")
+        window.click("capsule 1", "Delete##part", "Unlock", "Delete##part")
         self.assertNotIn("capsule 0", [control["name"] for control in window.state["controls"]])
 
 

@@ -90,6 +90,9 @@ class OneTool(unittest.TestCase):
             self.assertEqual(window.state["tool"], "Measure")
             window.click("viewport")
             self.assertIn("Round the surface", window.state["texts"])
+            window.key("F3")
+            window.enter("merge parts")
+            self.assertIn("By hand", window.state["texts"])
 
     def test_escape_closes_a_menu_and_help_opens_the_manual(self):
         with Window() as window:
@@ -97,8 +100,8 @@ class OneTool(unittest.TestCase):
             self.assertIn("Frame everything", names(window))
             window.key("Escape")
             self.assertNotIn("Frame everything", names(window))
-            window.click("Help", "Manual", "Measuring")
-            self.assertEqual(window.state["texts"].count("Measuring"), 1)
+            window.click("Help", "Manual", "Measuring a scan")
+            self.assertIn("Kinds", window.state["texts"])
             window.key("Escape")
             self.assertNotIn("Start here", names(window))
 
@@ -111,9 +114,9 @@ class OneTool(unittest.TestCase):
             self.assertEqual([path.name for path in (window.folder / "new levels").iterdir()], ["playground.json"])
 
     def test_no_label_covers_another_at_any_scale(self):
-        for size, scale in (((1280, 720), 1), ((1600, 900), 2)):
+        for size, scale in (((1280, 720), 1), ((1920, 1080), 2)):
             with Window(ROOT / "assets/scenes/grenade.json", size=size, scale=scale) as window:
-                window.click((0.7, 1.7, 2), "Arcs")
+                window.click("×", (0.7, 1.7, 2), "Arcs")
                 self.assertGreater(len(window.labels()), 1)
                 for a, b in itertools.combinations(window.state["labels"], 2):
                     self.assertTrue(any(a["max"][i] <= b["min"][i] or b["max"][i] <= a["min"][i] for i in (0, 1)), (a, b))

@@ -169,6 +169,15 @@ private:
         return request;
     }
 
+    [[nodiscard]] Shot fire(const Context& context) const {
+        Shot shot = Shot::fire(context.stage(), request());
+        // A linecast ends where it was told to.
+        std::erase_if(shot.surprises, [&](const Surprise& surprise) {
+            return mode_ == CastMode::line && surprise.cause == Surprise::Cause::too_short;
+        });
+        return shot;
+    }
+
     /// Returns the visible point along a ray, just clear of its surface, so that a line does not hit its own ends.
     static std::optional<Vec3> line_end(const Context& context, const Ray& ray) {
         const std::optional<Hit> seen = raycast(context.stage().surfaces_along(ray), ray, {all_layers, true});
@@ -273,7 +282,7 @@ private:
         comparison_.clear();
         retire_latest(context);
         if (!place_ends(context, ray)) return;
-        const TimedQuery& query = shots_.emplace_back(Shot::fire(context.stage(), request())).query;
+        const TimedQuery& query = shots_.emplace_back(fire(context)).query;
         hit_log_.last_query = query;
         if (!is_at_a_point()) shots_.back().fired_at = context.time;
         context.notices.succeeded(hit_log_.add(context.scene(), info().button.label, query));
@@ -289,7 +298,7 @@ private:
         const bool scene_changed = revision_ != context.document.revision();
         revision_ = context.document.revision();
         if (latest() && (scene_changed || latest()->query.request != request())) {
-            shots_.back() = Shot::fire(context.stage(), request());
+            shots_.back() = fire(context);
             hit_log_.last_query = shots_.back().query;
         }
         if (comparison_.request() && (scene_changed || *comparison_.request() != request()))

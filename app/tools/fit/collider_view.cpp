@@ -55,14 +55,20 @@ void ColliderView::draw_parts(const Context& context, Sketch& sketch, const FitS
         sketch.list().add({.name = name, .queue = in_queue, .state = state, .mesh = mesh}, place, color);
     };
     const bool is_tinted = context.viewpoint.tint != Viewpoint::Tint::none, is_solid = context.viewpoint.x_ray;
+    // Many meshes, such as a level's own, mostly lie on the model, so their edges show only where they stand clear of
+    // it.
+    const std::vector<Part>& parts = subject.collider->parts();
+    DrawState edge_state = DrawState::blended(Shader::wire);
+    edge_state.is_sunk = !is_solid && parts.size() > 1 && type_of(parts[0]) == ShapeType::mesh;
+    const bool is_quiet = is_tinted || edge_state.is_sunk;
     if (is_solid) add("Parts", solid_, queue::geometry, {}, white);
-    if (!is_solid && !is_tinted)
+    if (!is_solid && !is_quiet)
         add("Parts", solid_, queue::transparent - 3, DrawState::blended(Shader::shell), faded(white, 0.13));
-    if (!is_tinted)
+    if (!is_quiet)
         add("Hidden edges of the parts", edges_, queue::transparent - 2,
             DrawState::blended(Shader::wire, DepthTest::farther), faded(white, is_solid ? 0.18 : 0.3));
-    add("Edges of the parts", edges_, queue::transparent - 1, DrawState::blended(Shader::wire),
-        is_solid ? rgb(0x404040, 110) : faded(white, is_tinted ? 0.5 : 1));
+    add("Edges of the parts", edges_, queue::transparent - 1, edge_state,
+        is_solid ? rgb(0x404040, 110) : faded(white, is_quiet ? 0.5 : 1));
     if (selected_)
         add("Outline of the selected parts", selected_, queue::overlay - 1,
             DrawState::blended(Shader::outline, DepthTest::always), palette::selection);

@@ -49,7 +49,8 @@ public:
 
     void take_keys(Context& context) override {
         if (has_page(context)) return review_.take_keys(context);
-        if (context.pressed({'\x1b'}) && report_.clear()) std::erase(context.keys, KeyPress{'\x1b'});
+        if (context.pressed({'\x1b'}) && report_.clear() && !parts_.is_adding())
+            std::erase(context.keys, KeyPress{'\x1b'});
         if (can_edit(context)) parts_.take_keys(context, FitSubject::of(context.document));
     }
 

@@ -161,7 +161,10 @@ void PartEditor::wrap_group(const Context& context, const FitSubject& subject, i
 
 void PartEditor::delete_selected(const Context& context, const FitSubject& subject) {
     std::vector<PartChange> changes;
-    for (const std::size_t index : selected_) changes.push_back({index});
+    for (const std::size_t index : selected_) {
+        if (!subject.collider->parts()[index].is_locked) changes.push_back({index});
+    }
+    if (changes.size() < selected_.size()) context.notices.tell(Notice::Level::warning, "Unlock a part to delete it.");
     apply(context, subject, "Delete parts", std::move(changes));
 }
 

@@ -27,6 +27,7 @@ public:
     void select(ObjectId id, const ColliderPtr& collider, std::size_t part, bool adds);
     /// Selects no part, and stops adding parts.
     void deselect();
+    [[nodiscard]] bool is_adding() const { return gesture_ != nullptr; }
     [[nodiscard]] bool is_wrapping() const {
         return gesture_kind_ == GestureKind::wrap_node || gesture_kind_ == GestureKind::wrap_piece;
     }

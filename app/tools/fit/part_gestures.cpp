@@ -106,8 +106,13 @@ private:
                 input.context.view.ray(mix(start, input.context.pointer.pixel, i / double{samples}))));
         box_.reset();
         snapped_.clear();
-        const std::optional<Plane> plane = input.surface.plane_under(rays);
+        std::optional<Plane> plane = input.surface.plane_under(rays);
         if (!plane) return;
+        // A view along an axis hides a surface's slant, so what is drawn in it is square to that axis.
+        const Vec3 back = -rays[0].direction;
+        const bool ignores_slant = input.context.view.camera().is_axis_view() &&
+                                   max_component(absolute(back)) > 0.9999 && dot(plane->normal, back) < 0.9999;
+        if (ignores_slant) plane = Plane::through(input.subject.local_bounds().center(), round(back));
         const Mat3 axes = axes_on(plane->normal);
         const int across = largest_axis(absolute(plane->normal * axes));
         for (int axis = 0; stops_for_ != axes && axis < 3; ++axis)
@@ -125,7 +130,8 @@ private:
         if (std::min(span[(across + 1) % 3], span[(across + 2) % 3]) <
             input.subject.point_size_at(input.context.view, corners[0]))
             return;
-        box_ = input.surface.box_behind(axes, corners[0], corners[1]);
+        box_ = ignores_slant ? box_through(input.surface, corners[0], corners[1], across)
+                             : input.surface.box_behind(axes, corners[0], corners[1]);
         edges_ = make_wireframe(std::array<Shape, 1>{*box_}, {&white, 1}, "new part");
     }
 

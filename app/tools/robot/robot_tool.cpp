@@ -131,7 +131,7 @@ private:
         ui::length_field("Gap", options.max_gap,
                          ("at most " + format_metres(default_robot_gap(*robots_.robot()))).c_str());
         int parts = options.max_parts();
-        if (ui::integer("Parts", parts, 1, FitOptions::max_parts, "The maximum number of parts for one link."))
+        if (ui::integer("Parts per link", parts, 1, FitOptions::max_parts, "The maximum number of parts for one link."))
             options.parts = parts;
     }
 

@@ -54,9 +54,10 @@ ContactCheck check_crooked(const Collider& collider) {
         if (type_of(collider.parts()[i]) != ShapeType::box) continue;
         const Box& box = std::get<Box>(collider.parts()[i].shape);
         if (!is_crooked(box.axes)) continue;
+        const std::string& name = collider.parts()[i].name;
         return {"crooked", CheckVerdict::failed,
-                fmt::format("Part {} is a box that is {:.2g} degrees off the model's axes.", i + 1,
-                            glm::degrees(turn_from_upright(box.axes))),
+                fmt::format("The part \"{}\" is {:.2g} degrees off the model's axes.",
+                            name.empty() ? fmt::format("box {}", i) : name, glm::degrees(turn_from_upright(box.axes))),
                 box.center};
     }
     return {"crooked", CheckVerdict::passed, "No box is crooked.", collider.bounds().center()};

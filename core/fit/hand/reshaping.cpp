@@ -66,6 +66,19 @@ Result<Shape> tightened(const Shape& part, const WorkSurface& model, int hull_ve
     return volume_of(tight) <= volume_of(part) ? tight : part;
 }
 
+Box box_through(const WorkSurface& model, const Vec3& corner, const Vec3& opposite, int axis) {
+    const Aabb all = model.surface()->bounds();
+    Aabb box{min(corner, opposite), max(corner, opposite)};
+    const auto span = [&](const Aabb& along) {
+        box.min[axis] = along.min[axis];
+        box.max[axis] = along.max[axis];
+        return Box{box.center(), box.size() / 2.0};
+    };
+    const Box prism = span(all.inflated(0.01 * all.diagonal()));
+    const std::vector<Vec3> within = model.solid_within(prism);
+    return within.empty() ? prism : span(Aabb::of(within));
+}
+
 Result<Shape> retyped(const Shape& part, ShapeType type, const WorkSurface* model, int hull_vertices) {
     assert(type != ShapeType::mesh);
     if (type == type_of(part)) return part;

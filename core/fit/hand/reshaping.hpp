@@ -20,6 +20,9 @@ Result<Shape> wrapped(std::span<const Vec3> points, const ShapeChoice& choice);
 /// Shrinks a part to the share of the model that is in it, and keeps its type. A box keeps its axes too.
 Result<Shape> tightened(const Shape& part, const WorkSurface& model, int hull_vertices);
 
+/// Returns the box with two opposite corners as seen along an axis, which is as deep as the model is between them.
+Box box_through(const WorkSurface& model, const Vec3& corner, const Vec3& opposite, int axis);
+
 /// Returns a solid of another type in a part's place, and of its size. A hull wraps the share of the model that is in
 /// the part, if `model` is given and there is any.
 Result<Shape> retyped(const Shape& part, ShapeType type, const WorkSurface* model, int hull_vertices);

@@ -74,7 +74,8 @@ public:
 
     [[nodiscard]] bool has_colors() const { return model_ != nullptr; }
 
-    [[nodiscard]] glm::vec3 along(const Ray& ray) const {
+    /// Returns nothing where the texture is transparent.
+    [[nodiscard]] std::optional<glm::vec3> along(const Ray& ray) const {
         const std::optional<Hit> hit = model_ ? raycast(world_, ray, {.backfaces = true}) : std::nullopt;
         if (!hit) return light_of(rgb(0xc4c8d0));
         const std::uint32_t triangle = hit->triangle;
@@ -91,7 +92,10 @@ public:
             if (const std::uint32_t index = model_->uvs.index(triangle, i); index < model_->uvs.values.size())
                 uv += Vec2(model_->uvs.values[index]) * share;
         }
-        return material >= 0 && textures_[material] ? color * light_of(texel_at(*textures_[material], uv)) : color;
+        if (material < 0 || !textures_[material]) return color;
+        const Color texel = texel_at(*textures_[material], uv);
+        if (texel.a < 255 * model_->materials[material].alpha_cutoff) return std::nullopt;
+        return color * light_of(texel);
     }
 
 private:
@@ -206,17 +210,27 @@ private:
         return light_of(thumbnail_background) * static_cast<float>(1 - shade);
     }
 
-    [[nodiscard]] Sample trace(const Ray& ray) const {
-        const std::optional<Hit> on_model = raycast(model_, ray, {.backfaces = true});
-        const std::optional<Hit> on_collider = raycast(colliders_, ray, {.backfaces = true});
-        Sample sample;
-        if (on_model) {
+    /// Returns the nearest surface of the model that is not transparent.
+    [[nodiscard]] std::optional<Sample> trace_model(const Ray& ray) const {
+        constexpr int max_layers = 32;
+        const double skin = 1e-6 * diagonal_;
+        double depth = 0;
+        for (int layer = 0; layer < max_layers; ++layer) {
+            const std::optional<Hit> hit = raycast(model_, {ray.at(depth), ray.direction}, {.backfaces = true});
+            if (!hit) break;
+            depth += hit->distance;
             // The model may have more triangles than are shown, so the ray for the colour starts just short of the hit.
-            const Ray last_stretch{ray.at(on_model->distance - 1e-6 * diagonal_), ray.direction};
-            sample = {colors_.along(last_stretch) * brightness(on_model->normal), on_model->distance};
-        } else {
-            sample.light = ground_light(ray);
+            if (const std::optional<glm::vec3> color = colors_.along({ray.at(depth - skin), ray.direction}))
+                return Sample{*color * brightness(hit->normal), depth};
+            depth += 2 * skin;
         }
+        return std::nullopt;
+    }
+
+    [[nodiscard]] Sample trace(const Ray& ray) const {
+        const std::optional<Sample> on_model = trace_model(ray);
+        const std::optional<Hit> on_collider = raycast(colliders_, ray, {.backfaces = true});
+        Sample sample = on_model ? *on_model : Sample{ground_light(ray)};
         if (!on_collider) return sample;
         sample.part = static_cast<int>(on_collider->part);
         if (on_collider->distance < sample.depth + same_place_share * diagonal_)

@@ -55,7 +55,10 @@ Aabb main_bounds_of(const Stage& stage, const std::vector<Aabb>& details) {
     constexpr int max_rounds = 40;
     const Aabb all = stage.bounds();
     if (details.empty() || stage.model_count() == 0) return all;
-    Aabb box = densest_part(details);
+    std::vector<Aabb> small = details;
+    std::erase_if(small, [&](const Aabb& detail) { return detail.diagonal() > all.diagonal() / 2; });
+    if (small.empty()) return all;
+    Aabb box = densest_part(std::move(small));
     for (int round = 0; round < max_rounds; ++round) {
         const double size = box.diagonal();
         const Aabb near = box.inflated(near_share * size);
@@ -72,7 +75,7 @@ Aabb main_bounds_of(const Stage& stage, const std::vector<Aabb>& details) {
 }
 
 /// Moves a camera that sees all of `box` as near as it can get and still see the details in it, with room at the sides.
-void close_in(Camera& camera, const Aabb& box, const std::vector<Aabb>& details, double aspect) {
+void close_in(Camera& camera, const Aabb& box, const std::vector<Aabb>& details, double aspect, bool may_pan) {
     constexpr double margin = 1.2;
     const Mat3 axes = camera.axes();
     const Vec2 slopes = Vec2(aspect, 1) * std::tan(glm::radians(camera.field_of_view) / 2) / margin;
@@ -86,6 +89,7 @@ void close_in(Camera& camera, const Aabb& box, const std::vector<Aabb>& details,
             low = max(low, -Vec2(corner) + slopes * corner.z);
         }
     }
+    if (!may_pan) high = low = max(high, low);
     const Vec2 needed = (high + low) / (2.0 * slopes);
     // What has no model, or was not sampled, must not be left far outside.
     const double away = std::max({needed.x, needed.y, 0.55 * camera.focus_distance()});
@@ -106,7 +110,7 @@ Camera opening_camera(const Stage& stage, double aspect) {
     const bool is_level = !box.empty() && std::min(box.size().x, box.size().z) > std::max(8.0, 1.2 * box.size().y);
     Camera camera{is_level ? Vec3(3.5, 7, 7) : Vec3(3, 2.5, 8)};
     camera.frame(box, aspect);
-    if (!stage.has_figures()) close_in(camera, box, details, aspect);
+    if (!stage.has_figures()) close_in(camera, box, details, aspect, is_level);
     return camera;
 }
 
@@ -143,11 +147,13 @@ double roof_cut_height(const World& surfaces, const Aabb& box) {
     const auto cut_of = [&](const Room& room) { return room.floor + std::min(0.7 * room.height, max_cut); };
     const auto opened_by = [&](const Room& candidate) {
         const double cut = cut_of(candidate);
-        const auto is_opened = [&](const Room& room) {
-            return cut > room.floor + 0.3 * min_room && cut < room.floor + room.height;
-        };
-        return std::ranges::count_if(rooms, is_opened) -
-               std::ranges::count_if(bottoms, [&](double y) { return y > cut; });
+        double worth = -static_cast<double>(std::ranges::count_if(bottoms, [&](double y) { return y > cut; }));
+        for (const Room& room : rooms) {
+            // Walls that are cut low count for less, and so does the space under a chair.
+            const double kept = std::clamp((cut - room.floor) / (cut_of(room) - room.floor), 0.0, 1.0);
+            if (cut < room.floor + room.height) worth += kept * square(std::min(room.height / max_cut, 1.0));
+        }
+        return worth;
     };
     return cut_of(std::ranges::max(rooms, {}, opened_by));
 }

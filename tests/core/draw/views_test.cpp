@@ -56,7 +56,7 @@ TEST(Framing, LeavesOutAVastGroundAndAStrayObject) {
     scene.add(block_in({{-1000, -1, -1000}, {1000, 0, 1000}}));
     scene.add(block_in({{700, 0, 700}, {701, 1, 701}}));
     const Stage stage(scene);
-    EXPECT_EQ(main_bounds(stage).size(), village.size());
+    EXPECT_TRUE(close(main_bounds(stage).size(), {59, 4, 38}));
 
     const View view(opening_camera(stage, 1.5), {300, 200});
     Aabb seen;

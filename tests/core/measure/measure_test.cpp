@@ -166,8 +166,12 @@ TEST(Girth, StartsAcrossALimbThatPointsAnyWay) {
         const Vec3 along = round == 0 ? upward : random.direction(), outward = basis_around(along)[0];
         const World limb = world_of(MeshShape(cylinder_mesh({-along, along, 0.1})));
         const Hit click = must(raycast(limb, {outward + along * 0.3, -outward}));
-        EXPECT_GT(std::abs(dot(plane_across(limb, click.point, click.normal), along)), round == 0 ? 1 - 1e-12 : 0.99);
+        const Vec3 normal = plane_across(limb, click.point, click.normal);
+        // A limb within about 16 degrees of upright is measured level.
+        EXPECT_GT(std::abs(dot(normal, std::abs(along.y) > 0.96 ? upward : along)), 0.995);
     }
+    const World bar = world_of(MeshShape(box_mesh(Aabb{Vec3(0), {2, 1, 1}})));
+    EXPECT_EQ(plane_across(bar, {1.8, 0.6, 1}, {0, 0, 1}), Vec3(1, 0, 0));
 }
 
 TEST(Girth, BridgesSmallGapsOnly) {
