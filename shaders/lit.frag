@@ -39,7 +39,7 @@ float sunlight(vec3 normal) {
 
 // An ambient cube: no two faces of a box that meet have the same shade, even in shadow.
 vec3 ambient(vec3 normal) {
-    vec3 light = normal * normal * mix(vec3(0.14, 0.07, 0.27), vec3(0.14, 0.44, 0.27), step(0.0, normal));
+    vec3 light = normal * normal * mix(vec3(0.14, 0.07, 0.27), vec3(0.19, 0.44, 0.27), step(0.0, normal));
     return light.x * vec3(0.94, 0.99, 1.12) + light.y * vec3(0.95, 1.0, 1.08) + light.z * vec3(1.0, 0.99, 1.0);
 }
 

@@ -23,7 +23,7 @@ def select(window: Window) -> None:
 
 
 def throw(window: Window) -> None:
-    window.click("×", (0.7, 1.7, 2), "Spread", "Throw 1,000", "Arcs")
+    window.click("×", (0.7, 1.7, 2), "Spread", "Throw 1,000")
 
 
 def measure(window: Window) -> None:
@@ -39,7 +39,7 @@ def robot(window: Window) -> None:
 
 
 def hitboxes(window: Window) -> None:
-    window.click("×", "Fit##hitboxes", "Crouch")
+    window.click("×", "Fit##hitboxes", "Crouch", "Gaps")
     window.set("Time", 0.62)
 
 
@@ -53,8 +53,7 @@ def by_hand(window: Window) -> None:
 
 
 def views(window: Window) -> None:
-    window.click("×", "Cast")
-    window.key("alt+r")
+    window.click("×", "Cast", "Cut", "Cut the roof off")
 
 
 def gaps(window: Window) -> None:
@@ -76,7 +75,6 @@ def draw_order(window: Window) -> None:
 
 def godot(window: Window) -> None:
     window.click("Barrel", "Collider", "For contact")
-    window.act("mousemove", 640, 420, "click", "--repeat", 4, 4)
 
 
 PICTURES: list[tuple[str, Callable[[Window], None]]] = [
@@ -109,7 +107,7 @@ def take_sheet(scratch: Path) -> None:
 
 
 # The README's three: what is cut from each picture, as width x height + left + top.
-GLANCES = {"cast": "548x384+316+212", "sheet": "711x494+0+0", "hitboxes": "672x470+320+66"}
+GLANCES = {"cast": "560x392+320+300", "sheet": "711x494+0+0", "hitboxes": "676x473+330+92"}
 
 
 def take_glance(name: str) -> None:

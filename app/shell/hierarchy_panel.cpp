@@ -146,7 +146,8 @@ void HierarchyPanel::refresh(const Context& context, bool shows_parts) {
         expanded_for_parts_ = no_object;
         const std::vector<ObjectId> tops = scene.children(no_object);
         for (const ObjectId top : tops) {
-            if (scene.size() < 30 || (tops.size() == 1 && scene[top].node)) expanded_.insert(top);
+            if (tops.size() == 1 ? scene.size() < 30 || scene[top].node : scene.size() < 30 && scene.has_children(top))
+                expanded_.insert(top);
             if (const std::vector<ObjectId> below = scene.children(top);
                 tops.size() == 1 && below.size() == 1 && scene[top].node)
                 expanded_.insert(below[0]);
@@ -229,7 +230,7 @@ void HierarchyPanel::draw_part(Context& context, const Row& row) {
                          {static_cast<std::size_t>(row.index)}, !part.is_locked);
     ui::expose("lock " + name);
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ui::px(5));
-    ui::swatch(palette::of_part(type_of(part), row.index));
+    ui::swatch(palette::of_part(type_of(part), row.index, collider->has_bones()));
     if (!named_row(name, parts_.selected(row.id, collider).contains(row.index), palette::text)) return;
     context.document.select({row.id});
     edit_parts_();

@@ -194,7 +194,8 @@ DrawList Viewport::compose(Context& context, Tool* tool) {
 void Viewport::draw_tint(Context& context, Sketch& sketch, PaintOptions& options) {
     const Viewpoint::Tint tint = context.viewpoint.tint;
     const View& view = context.view;
-    const std::tuple subject(view, context.document.generation(), context.document.revision(), tint);
+    const std::tuple subject(view, context.document.generation(), context.document.revision(), tint,
+                             options.counted_surface);
     const bool has_changed = std::exchange(tint_of_, subject) != subject;
     const int cell = view.size().y > 900 ? 2 : 1;
     if (tint == Viewpoint::Tint::none) {
@@ -206,7 +207,11 @@ void Viewport::draw_tint(Context& context, Sketch& sketch, PaintOptions& options
         options.shadows = options.occlusion = false;
     } else {
         if (has_changed || context.time >= tint_due_) {
-            tint_.emplace<GapMap>(context.stage().surfaces(), context.stage().colliders(), view,
+            std::optional<World> counted;
+            if (options.counted_surface)
+                counted.emplace(context.stage().surfaces())
+                    .set(options.skipped, {options.counted_surface, context.stage().world_transform(options.skipped)});
+            tint_.emplace<GapMap>(counted ? *counted : context.stage().surfaces(), context.stage().colliders(), view,
                                   has_changed ? 5 * cell : cell);
             tint_due_ = has_changed ? context.time + rest_seconds : infinity;
         }

@@ -60,7 +60,7 @@ private:
 
     std::variant<std::monostate, CostMap, GapMap> tint_;
     /// The view, the document's generation and revision, and the kind that `tint_` is for.
-    std::tuple<View, std::uint64_t, std::uint64_t, Viewpoint::Tint> tint_of_;
+    std::tuple<View, std::uint64_t, std::uint64_t, Viewpoint::Tint, ColliderPtr> tint_of_;
     /// The time at which a coarse gap map is made again in full.
     double tint_due_ = infinity;
     RenderMeshPtr section_lines_;

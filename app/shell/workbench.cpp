@@ -186,7 +186,8 @@ void Workbench::begin_scene() {
     parts_ = {};
     viewport_.replay = {};
     editor_.animator.update(0);
-    dock_.open(editor_.document.notes().hud ? "Draw order" : "");
+    // An experiment opens its own scene.
+    if (!dock_.is_open("Experiments")) dock_.open(editor_.document.notes().hud ? "Draw order" : "");
     if (editor_.document.notes().hud) wanted_tab_ = "HUD";
     if (!editor_.document.path().empty()) files_.set_folder(editor_.document.path().parent_path());
     const std::string& wanted = editor_.document.notes().tool;

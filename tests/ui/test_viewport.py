@@ -79,6 +79,8 @@ class OneTool(unittest.TestCase):
             self.assertLess(window.state["viewport"][1], height - 100)
             window.click("Profiler")
             self.assertEqual(window.state["viewport"][1], height)
+            window.click("Experiments", "angle", "Open its scene")
+            self.assertIn("Run", names(window))
 
     def test_the_search_finds_menu_items_and_the_buttons_of_other_tools(self):
         with Window(ROOT / "assets/models/kettle.obj") as window:

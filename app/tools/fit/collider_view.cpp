@@ -19,7 +19,7 @@ void ColliderView::make_meshes(const FitSubject& subject, const std::set<std::si
     std::vector<Shape> parts, chosen;
     std::vector<Color> colors;
     for (const Shape& part : subject.collider->parts()) {
-        colors.push_back(palette::of_part(type_of(part), parts.size()));
+        colors.push_back(palette::of_part(type_of(part), parts.size(), subject.pose.has_value()));
         // Scale the part first, because round parts do not scale non-uniformly with their object.
         parts.push_back(subject.scale() == Vec3(1) ? part : transformed(part, Affine{scaling(subject.scale())}));
         if (selected.contains(parts.size() - 1)) chosen.push_back(parts.back());

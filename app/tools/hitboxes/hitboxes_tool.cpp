@@ -77,6 +77,8 @@ public:
         parts_.draw(sketch, subject);
         scene.skipped = subject.id;
         physique_.draw(context, sketch, subject);
+        if (context.viewpoint.tint == Viewpoint::Tint::gaps)
+            scene.counted_surface = physique_.surface(subject.pose.value_or(ClipTime{}));
         if (subject != drawn_) posed_ = subject.posed_collider();
         drawn_ = subject;
         FitSubject posed = subject;

@@ -60,6 +60,12 @@ void PhysiqueView::follow(const Object& character) {
     fault_ = made ? "" : made.error().message;
     physique_ = made ? std::make_shared<Physique>(*std::move(made)) : nullptr;
     whole_ = nullptr;
+    surface_ = nullptr;
+}
+
+const ColliderPtr& PhysiqueView::surface(const ClipTime& at) {
+    if (physique_ && (std::exchange(surface_at_, at) != at || !surface_)) surface_ = physique_->surface(at);
+    return surface_;
 }
 
 void PhysiqueView::panel(Document& document, ObjectId id) const {

@@ -19,6 +19,8 @@ public:
     /// Returns the selected skin, or null if it is empty. It is the same object until the selection or the model
     /// changes.
     [[nodiscard]] const std::shared_ptr<const Physique>& physique() const { return physique_; }
+    /// Returns the selected skin in a pose, or null.
+    const ColliderPtr& surface(const ClipTime& at);
     /// Returns the reason why physique() is null.
     [[nodiscard]] const std::string& fault() const { return fault_; }
 
@@ -34,6 +36,8 @@ private:
     SkinSelection choice_;
     std::shared_ptr<const Physique> physique_;
     std::string fault_;
+    ColliderPtr surface_;
+    ClipTime surface_at_;
     /// The mesh that was last divided, and its two parts.
     RenderMeshPtr whole_, counted_, ghost_;
 };

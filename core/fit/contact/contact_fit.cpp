@@ -301,6 +301,7 @@ private:
             return fmt::format("It takes {} parts. Allow that many, {}.", parts_needed_ + locked, or_else);
         if (fewest_possible_ > budget_)
             return fmt::format("It takes at least {} convex parts. Allow more, {}.", fewest_possible_, or_else);
+        if (locked > 0) return fmt::format("If a locked part is the cause, mend it. Or allow more parts, {}.", or_else);
         const auto allows = [&](ShapeType type) { return std::ranges::count(options_.shapes, type) > 0; };
         if (!allows(ShapeType::hull))
             return fmt::format("More parts of these shapes did not help. Try it with hulls, {}.", or_else);

@@ -26,20 +26,22 @@ inline Color of(ShapeType type) {
     return shapes[static_cast<std::size_t>(type)];
 }
 
-/// Returns the colour of a collider's part: that of its type, in a shade that tells it from its neighbours.
-inline Color of_part(ShapeType type, std::size_t index) {
-    const glm::vec4 own = to_unit(of(type));
-    const std::array shades{own, mix(own, to_unit(ink), 0.35F), mix(own, glm::vec4(1), 0.5F),
-                            mix(own, to_unit(muted), 0.45F)};
-    return to_color(shades[index % shades.size()]);
-}
-
 /// Returns a colour for an item of a list, which differs clearly from those of its neighbours.
 inline Color series(std::size_t index) {
     constexpr std::array colors{rgb(0x5aa9f5), rgb(0xf59b4c), rgb(0x66cc88), rgb(0xef6f7c),
                                 rgb(0xb48df2), rgb(0xe8d05a), rgb(0x4fd1cf), rgb(0xf08fd0),
                                 rgb(0xa5c95a), rgb(0x8694f7), rgb(0xd1a47c)};
     return colors[index % colors.size()];
+}
+
+/// Returns the colour of a collider's part: that of its type, in a shade that tells it from its neighbours.
+/// Hitboxes are many and mostly of one type, so each has its own hue.
+inline Color of_part(ShapeType type, std::size_t index, bool is_hitbox) {
+    if (is_hitbox) return series(index);
+    const glm::vec4 own = to_unit(of(type));
+    const std::array shades{own, mix(own, to_unit(ink), 0.35F), mix(own, glm::vec4(1), 0.5F),
+                            mix(own, to_unit(muted), 0.45F)};
+    return to_color(shades[index % shades.size()]);
 }
 
 }  // namespace hitlab::palette

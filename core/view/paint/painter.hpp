@@ -28,6 +28,8 @@ struct PaintOptions {
     std::span<const ObjectId> selection;
     /// This object is left out, because a tool draws it.
     ObjectId skipped = no_object;
+    /// If only a share of that object needs a collider, this is it, in the object's coordinates.
+    ColliderPtr counted_surface;
     /// The time of the HUD's effects, in seconds.
     double time = 0;
     /// In a scene of thousands of objects, one whose radius on screen is below this is drawn as a Speck.
