@@ -160,7 +160,13 @@ DrawList Viewport::compose(Context& context, Tool* tool) {
     // Outlining thousands of objects would cost a second picture, and show nothing that the hierarchy does not.
     if (tool && selection.size() <= 5000) options.selection = selection;
     options.triangle_budget = context.renderer.triangle_budget();
-    if (context.renderer.is_software()) options.speck_pixels = 4;
+    if (std::exchange(last_camera_, context.camera()) != context.camera())
+        camera_rests_at_ = context.time + rest_seconds;
+    if (context.renderer.is_software()) {
+        const bool is_moving = tool && context.time < camera_rests_at_;
+        options.speck_pixels = is_moving ? 10 : 4;
+        if (is_moving) context.redraw_in(camera_rests_at_ - context.time);
+    }
 
     const HudPtr& hud = context.document.notes().hud;
     if (hud && !hud->effects.empty() && animates && !replay.calls && context.time < last_input_ + effect_seconds) {

@@ -66,6 +66,9 @@ private:
     RenderMeshPtr section_lines_;
     std::tuple<std::optional<Plane>, std::uint64_t, std::uint64_t> section_of_;
 
+    Camera last_camera_;
+    double camera_rests_at_ = 0;
+
     Frame frame_;
     Replay replayed_;
     double effect_time_ = 0, composed_at_ = 0, last_input_ = 0;

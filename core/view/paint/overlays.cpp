@@ -5,9 +5,6 @@
 namespace hitlab {
 namespace {
 
-/// Under this radius in pixels, nobody can tell a triangle from a square.
-constexpr double max_triangle_pixels = 2.5;
-
 /// Returns a regular polygon with the area of the unit disc, whose normals lean outward like a sphere's.
 RenderMeshPtr make_patch(std::uint32_t corners, std::string name) {
     assert(corners >= 3);
@@ -119,7 +116,9 @@ void draw_skeleton(Sketch& sketch, const Rig& rig, const ClipTime& at, const Aff
     sketch.flush("Skeleton");
 }
 
-void draw_specks(DrawList& list, const Stage& stage, std::span<ObjectId> ids) {
+void draw_specks(DrawList& list, const Stage& stage, std::span<ObjectId> ids, double max_pixels) {
+    // Under a radius of 2.5 pixels, nobody can tell a triangle from a square. Large specks are seen only in motion.
+    const double max_triangle_pixels = std::max(2.5, max_pixels - 2);
     static const RenderMeshPtr quad = make_patch(4, "Specks"), triangle = make_patch(3, "Smallest specks");
     const auto smallest = std::ranges::partition(ids, [&](ObjectId id) {
         const Sphere& bounds = stage.placements()[id].bounds;

@@ -18,9 +18,9 @@ void draw_grid(Sketch& sketch, int normal, double level);
 /// Draws, on top of everything, the bones that have skin weights and those between them. Control bones are left out.
 void draw_skeleton(Sketch& sketch, const Rig& rig, const ClipTime& at, const Affine& to_world);
 
-/// Draws objects that are only a few pixels wide, each as one lit patch that faces the eye, with the size, slant and
-/// colour of its Speck. Even the coarsest mesh of a solid has six times the triangles. It reorders `ids`.
-void draw_specks(DrawList& list, const Stage& stage, std::span<ObjectId> ids);
+/// Draws objects whose radius on screen is under `max_pixels`, each as one lit patch that faces the eye, with the size,
+/// slant and colour of its Speck. Even the coarsest mesh of a solid has six times the triangles. It reorders `ids`.
+void draw_specks(DrawList& list, const Stage& stage, std::span<ObjectId> ids, double max_pixels);
 
 /// Returns the lines in which a plane cuts the visible meshes, or null if it cuts none.
 RenderMeshPtr section_lines(const Stage& stage, const Plane& plane);

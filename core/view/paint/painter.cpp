@@ -157,7 +157,7 @@ void Painter::paint(Sketch& sketch, const Stage& stage, const PaintOptions& opti
     }
     models.submit_objects(list, stage,
                           is_plain ? std::optional(options.x_ray ? x_ray_color : clay_color) : std::nullopt);
-    draw_specks(list, stage, specks);
+    draw_specks(list, stage, specks, options.speck_pixels);
     if (const std::optional<Plane>& section = view.section(); section && !options.x_ray)
         draw_caps(list, stage, *section, options.skipped, tolerance_);
     list.has_occlusion = options.occlusion;
