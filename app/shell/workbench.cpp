@@ -299,8 +299,10 @@ void Workbench::draw_overlays(const Rect& area) {
 
 void Workbench::draw_notices_over(const Rect& area) {
     if (editor_.notices.all().empty()) return;
-    ui::overlay("Notices", {area.center().x, area.max.y - ui::px(56)}, {0.5, 1},
-                std::min(ui::px(520), area.size().x - ui::px(16)), ui::Mouse::taken, [&] { draw_notices(context_); });
+    const Rect box = ui::overlay("Notices", {area.center().x, area.max.y - ui::px(56)}, {0.5, 1},
+                                 std::min(ui::px(520), area.size().x - ui::px(16)), ui::Mouse::taken,
+                                 [&] { draw_notices(context_); });
+    if (!tool().has_page(context_)) viewport_.covered.push_back(box);
 }
 
 void Workbench::draw_left_column(Rect area) {

@@ -59,7 +59,7 @@ void ColliderView::draw_parts(const Context& context, Sketch& sketch, const FitS
     // it.
     const std::vector<Part>& parts = subject.collider->parts();
     DrawState edge_state = DrawState::blended(Shader::wire);
-    edge_state.is_sunk = !is_solid && parts.size() > 1 && type_of(parts[0]) == ShapeType::mesh;
+    edge_state.is_sunk = !is_solid && std::ranges::count(parts, ShapeType::mesh, type_of) > 1;
     const bool is_quiet = is_tinted || edge_state.is_sunk;
     if (is_solid) add("Parts", solid_, queue::geometry, {}, white);
     if (!is_solid && !is_quiet)

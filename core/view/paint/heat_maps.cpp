@@ -129,21 +129,27 @@ GapMap::GapMap(const World& surfaces, const World& colliders, const View& view, 
         for (std::size_t i = begin; i < end; ++i) gaps_[i] = gap_along(surfaces, colliders, rays[i], noise_);
     });
 
-    // The scale ends at a round length above the 95th percentile, so that it holds still as the camera moves.
-    std::vector<double> sizes{100 * noise_};
+    // A scale ends at a round length above the 95th percentile, so that it holds still as the camera moves.
+    std::array<std::vector<double>, 2> sizes{{{100 * noise_}, {100 * noise_}}};
     for (const Gap& gap : gaps_) {
-        if (std::abs(gap.size) > noise_ && std::isfinite(gap.size)) sizes.push_back(std::abs(gap.size));
+        if (std::abs(gap.size) > noise_ && std::isfinite(gap.size)) sizes[gap.size > 0].push_back(std::abs(gap.size));
         if (gap.size > bulge_.size) bulge_ = gap;
         if (gap.size < uncovered_.size) uncovered_ = gap;
     }
-    const auto high = sizes.begin() + std::ssize(sizes) * 95 / 100;
-    std::ranges::nth_element(sizes, high);
-    top_ = round_up_nicely(std::max(*high, 100 * noise_));
+    for (std::size_t side = 0; side < 2; ++side) {
+        const auto high = sizes[side].begin() + std::ssize(sizes[side]) * 95 / 100;
+        std::ranges::nth_element(sizes[side], high);
+        tops_[side] = round_up_nicely(std::max(*high, 100 * noise_));
+    }
+    // Both sides share one scale, unless something without a collider, such as a sea, would make the bulges invisible.
+    tops_[0] = std::max(tops_[0], tops_[1]);
+    if (tops_[0] <= 5 * tops_[1]) tops_[1] = tops_[0];
 
     picture_ = std::make_shared<Image>(Image{cells.x, cells.y, {}, 1});
     const int stripe = std::max(1, static_cast<int>(4 * view.scale()) / cell);
     for (int i = 0; i < std::ssize(gaps_); ++i)
-        picture_->pixels.push_back(gap_color(gaps_[i].size / top_, (i % cells.x + i / cells.x) / stripe % 3 == 0));
+        picture_->pixels.push_back(
+            gap_color(gaps_[i].size / tops_[gaps_[i].size > 0], (i % cells.x + i / cells.x) / stripe % 3 == 0));
 }
 
 GapMap::Gap GapMap::gap_at(const Vec2& pixel) const {
@@ -155,7 +161,7 @@ void GapMap::draw(Sketch& sketch, const std::optional<Vec2>& pointer) const {
     cover_view(sketch, "Gap map", picture_, 1);
     draw_ramp_legend(sketch, std::array<std::string, 2>{"Model is out", "Collider is out"},
                      [](int step, double share) { return gap_color(2 * share - 1, step % 3 == 0); },
-                     {format_metres(top_), "0", format_metres(top_)});
+                     {format_metres(tops_[0]), "0", format_metres(tops_[1])});
     for (const Gap& gap : {pointer ? gap_at(*pointer) : Gap{}, bulge_, uncovered_}) {
         if (std::abs(gap.size) <= noise_) continue;
         sketch.marker(gap.point, gap.size > 0 ? bulge_color : uncovered_color, 6);

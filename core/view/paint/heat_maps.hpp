@@ -45,8 +45,10 @@ public:
 private:
     std::vector<Gap> gaps_;
     Vec2 cells_per_pixel_{1};
-    /// Smaller gaps are rounding, and those above `top_` have the strongest colour.
-    double noise_ = 0, top_ = 1;
+    /// Smaller gaps are rounding.
+    double noise_ = 0;
+    /// The sizes that get the strongest colour, where the model sticks out and where the collider does.
+    std::array<double, 2> tops_{};
     Gap bulge_, uncovered_;
     std::shared_ptr<Image> picture_;
 };

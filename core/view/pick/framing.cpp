@@ -5,28 +5,61 @@
 namespace hitlab {
 namespace {
 
-/// Returns the bounds of some thousands of the shown triangles. An object without a model counts as one.
-std::vector<Aabb> sampled_details(const Stage& stage) {
+/// What is this many times as large as the rest is its backdrop. A scene under this many metres across has none.
+constexpr double dwarfing = 1.5, smallest_backdrop = 8;
+
+bool stops_things(const Object& object) {
+    return object.collider.shape && !object.collider.shape->parts().empty() && !object.is_trigger();
+}
+
+/// Returns the shown objects, without the clouds and the sea of a level: what has no collider, and lies apart from all
+/// that has one or dwarfs it.
+std::vector<ObjectId> foreground(const Stage& stage) {
+    std::vector<ObjectId> ids = stage.scene().all();
+    std::erase_if(ids, [&](ObjectId id) { return !stage.is_shown(id); });
+    const Aabb solid = stage.colliders().bounds();
+    if (solid.empty() || solid.diagonal() < std::max(smallest_backdrop, 0.1 * stage.bounds().diagonal())) return ids;
+    std::erase_if(ids, [&](ObjectId id) {
+        const Object& object = stage.scene()[id];
+        if (stops_things(object)) return false;
+        if (!object.model) return true;
+        const Aabb box = object.model->bounds().transformed(stage.world_transform(id));
+        return !box.overlaps(solid) || box.diagonal() > dwarfing * solid.diagonal();
+    });
+    return ids;
+}
+
+struct Details {
+    /// The bounds of some thousands of the triangles. An object without a model counts as one.
+    std::vector<Aabb> sample;
+    Aabb all;
+};
+
+Details foreground_details(const Stage& stage) {
     constexpr std::size_t budget = 40'000;
-    const Scene& scene = stage.scene();
-    const auto object_step = static_cast<ObjectId>(1 + scene.size() / (budget / 4));
+    const std::vector<ObjectId> ids = foreground(stage);
+    const std::size_t object_step = 1 + ids.size() / (budget / 4);
     std::size_t triangles = 0;
-    for (ObjectId id = 0; id < scene.next_id(); id += object_step) {
-        if (const Asset* model = stage.placements()[id].model) triangles += model->model().mesh.triangles.size();
+    for (std::size_t i = 0; i < ids.size(); i += object_step) {
+        if (const Asset* model = stage.placements()[ids[i]].model) triangles += model->model().mesh.triangles.size();
     }
-    std::vector<Aabb> details;
-    for (ObjectId id = 0; id < scene.next_id(); id += object_step) {
-        if (!stage.is_shown(id)) continue;
-        const Object& object = scene[id];
-        const Affine to_world = stage.world_transform(id);
-        if (object.model) {
-            const Mesh& mesh = object.model->model().mesh;
-            for (std::size_t i = 0; i < mesh.triangles.size(); i += 1 + triangles / budget)
-                details.push_back(Aabb::of(mesh.corners(i)).transformed(to_world));
-        } else if (object.collider.shape && !object.collider.shape->parts().empty() && !object.is_trigger()) {
-            details.push_back(object.collider.shape->bounds().transformed(to_world));
-        }
+    Details details{.all = stage.bounds()};
+    Aabb all;
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+        const Object& object = stage.scene()[ids[i]];
+        if (!object.model && !stops_things(object)) continue;
+        const Affine to_world = stage.world_transform(ids[i]);
+        const Aabb box =
+            (object.model ? object.model->bounds() : object.collider.shape->bounds()).transformed(to_world);
+        all.grow(box);
+        if (i % object_step > 0) continue;
+        if (!object.model) details.sample.push_back(box);
+        const std::size_t count = object.model ? object.model->model().mesh.triangles.size() : 0;
+        for (std::size_t triangle = 0; triangle < count; triangle += 1 + triangles / budget)
+            details.sample.push_back(Aabb::of(object.model->model().mesh.corners(triangle)).transformed(to_world));
     }
+    // The stage's own bounds also allow for clips and poses.
+    if (all.diagonal() > smallest_backdrop && all.diagonal() < 0.9 * details.all.diagonal()) details.all = all;
     return details;
 }
 
@@ -49,14 +82,14 @@ Aabb densest_part(std::vector<Aabb> details) {
     return box;
 }
 
-Aabb main_bounds_of(const Stage& stage, const std::vector<Aabb>& details) {
+Aabb main_bounds_of(const Stage& stage, const Details& found) {
     // A detail joins the box if it is within this share of the box's diagonal from it, and not much larger.
-    constexpr double near_share = 0.25, dwarfing = 1.5;
+    constexpr double near_share = 0.25;
     constexpr int max_rounds = 40;
-    const Aabb all = stage.bounds();
+    const auto& [details, all] = found;
     if (details.empty() || stage.model_count() == 0) return all;
     std::vector<Aabb> small = details;
-    std::erase_if(small, [&](const Aabb& detail) { return detail.diagonal() > all.diagonal() / 2; });
+    std::erase_if(small, [&](const Aabb& detail) { return detail.diagonal() > found.all.diagonal() / 2; });
     if (small.empty()) return all;
     Aabb box = densest_part(std::move(small));
     for (int round = 0; round < max_rounds; ++round) {
@@ -68,7 +101,7 @@ Aabb main_bounds_of(const Stage& stage, const std::vector<Aabb>& details) {
         if (box.diagonal() == size) break;
     }
     // The rest of a single prop, or of a small scene, is worth seeing too.
-    constexpr double speck_share = 0.35, smallest_backdrop = 8;
+    constexpr double speck_share = 0.35;
     return box.diagonal() > 0 && box.diagonal() < speck_share * all.diagonal() && all.diagonal() > smallest_backdrop
                ? box
                : all;
@@ -101,16 +134,16 @@ void close_in(Camera& camera, const Aabb& box, const std::vector<Aabb>& details,
 }  // namespace
 
 Aabb main_bounds(const Stage& stage) {
-    return main_bounds_of(stage, sampled_details(stage));
+    return main_bounds_of(stage, foreground_details(stage));
 }
 
 Camera opening_camera(const Stage& stage, double aspect) {
-    const std::vector<Aabb> details = sampled_details(stage);
+    const Details details = foreground_details(stage);
     const Aabb box = main_bounds_of(stage, details);
     const bool is_level = !box.empty() && std::min(box.size().x, box.size().z) > std::max(8.0, 1.2 * box.size().y);
     Camera camera{is_level ? Vec3(3.5, 7, 7) : Vec3(3, 2.5, 8)};
     camera.frame(box, aspect);
-    if (!stage.has_figures()) close_in(camera, box, details, aspect, is_level);
+    if (!stage.has_figures()) close_in(camera, box, details.sample, aspect, is_level);
     return camera;
 }
 

@@ -65,6 +65,17 @@ TEST(Framing, LeavesOutAVastGroundAndAStrayObject) {
     EXPECT_TRUE(seen.min.x > 0 && seen.min.y > 0 && seen.max.x < 300 && seen.max.y < 200);
 }
 
+TEST(Framing, LeavesOutCloudsThatHaveNoCollider) {
+    Scene scene;
+    scene.add(block_in({Vec3(0), {20, 2, 20}}));
+    for (const double x : {-12, -6, 24, 30}) {
+        Object cloud = block_in({{x, 4, 0}, {x + 3, 7, 3}});
+        cloud.collider = {ColliderKind::none};
+        scene.add(cloud);
+    }
+    EXPECT_TRUE(close(main_bounds(Stage(scene)).size(), {20, 2, 20}));
+}
+
 TEST(Framing, TheRoofIsCutOffAtHeadHeight) {
     Mesh hill = room();
     hill.append(box_mesh(Aabb{{3, 0, 0}, {4, 30, 1}}));
