@@ -15,11 +15,11 @@ std::vector<AssetPtr> SpawnerPanel::choose_prefabs(std::span<const AssetPtr> mod
         chosen_.resize(std::min<std::size_t>(chosen_.size(), 1));
     }
     ImGui::PushStyleColor(ImGuiCol_ChildBg, ui::packed(ui::bar_color));
-    ImGui::BeginChild(
-        "prefabs",
-        {0, ImGui::GetTextLineHeightWithSpacing() * static_cast<float>(std::min<std::size_t>(offered.size(), 10)) +
-                ui::px(14)},
-        true);
+    // The list leaves room for the seven rows below it.
+    const float line = ImGui::GetTextLineHeightWithSpacing();
+    const float room = ImGui::GetContentRegionAvail().y - 7 * ImGui::GetFrameHeightWithSpacing();
+    ImGui::BeginChild("prefabs",
+                      {0, std::clamp(room, 3 * line, line * static_cast<float>(offered.size()) + ui::px(14))}, true);
     std::vector<AssetPtr> prefabs;
     for (const AssetPtr& asset : offered) {
         const std::string key =

@@ -213,17 +213,17 @@ struct FannedLoop {
 /// Estimates the loop in a plane by a fan of rays from the middle of the limb. It is infinite if too many escape.
 FannedLoop fanned_girth(const World& surface, const Vec3& at, const Vec3& outward, const Vec3& normal) {
     constexpr int rays = 48;
-    const QueryOptions both_sides{all_layers, true};
+    const QueryOptions either_face{all_layers, true};
     const Vec3 inward = normalize_or(normal * dot(outward, normal) - outward, Vec3(0));
     const double skin = 1e-6 * surface.bounds().diagonal();
-    const std::optional<Hit> far_side = raycast(surface, {at + inward * skin, inward}, both_sides);
+    const std::optional<Hit> far_side = raycast(surface, {at + inward * skin, inward}, either_face);
     if (!far_side) return {};
     const Vec3 middle = (at + far_side->point) / 2.0, sideways = cross(normal, inward);
     std::vector<Vec3> loop;
     double lean = 0;
     for (int i = 0; i <= rays; ++i) {
         const Vec3 direction = inward * std::cos(2 * pi * i / rays) + sideways * std::sin(2 * pi * i / rays);
-        const std::optional<Hit> hit = raycast(surface, {middle, direction}, both_sides);
+        const std::optional<Hit> hit = raycast(surface, {middle, direction}, either_face);
         if (!hit) continue;
         loop.push_back(hit->point);
         lean += square(dot(hit->normal, normal));

@@ -1,3 +1,4 @@
+#include "core/fit/bounding.hpp"
 #include "core/fit/hand/part_set.hpp"
 #include "core/fit/hand/reshaping.hpp"
 #include "tests/core/fit/models.hpp"
