@@ -81,7 +81,7 @@ func _in_cache(path: String, options: ConfigFile) -> String:
 func _imported_here(path: String, options: ConfigFile) -> String:
 	var copy := _folder.path_join(path.trim_prefix("res://"))
 	var inputs := _side_files(path, ["bin", "mtl"]) + PackedStringArray([path, path + ".hitlab"])
-	var images := _side_files(path, ["png", "jpg", "jpeg", "webp"])
+	var images := _images_of(path)
 	var stamp := (options.encode_to_text() + "".join(images)).md5_text()
 	for input in inputs:
 		stamp += FileAccess.get_md5(_mirror.original(input))
@@ -102,6 +102,18 @@ func _imported_here(path: String, options: ConfigFile) -> String:
 	Mirror.write_file(copy + ".stamp", stamp.to_ascii_buffer())
 	pending.append(path)
 	return "!is not imported yet"
+
+
+## Returns the images beside a glTF that it uses. One that is gone must not live on as its blank.
+func _images_of(path: String) -> PackedStringArray:
+	var found: PackedStringArray = []
+	for image in _side_files(path, ["png", "jpg", "jpeg", "webp"]):
+		if FileAccess.file_exists(_mirror.original(image)):
+			found.append(image)
+		else:
+			warnings.append("%s is missing" % image)
+			DirAccess.remove_absolute(_folder.path_join(image.trim_prefix("res://")))
+	return found
 
 
 ## Godot drops a glTF's texture unless there is an image at its path. hitlab draws the project's own.

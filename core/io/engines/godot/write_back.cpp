@@ -42,7 +42,7 @@ public:
         if (node.kind == GodotKind::grid)
             return fail("a GridMap has its shapes from its MeshLibrary, so change them there");
         if (node.kind == GodotKind::csg)
-            return fail("a CSG shape collides by its own surface; turn off its Use Collision first");
+            return fail("a CSG shape collides by its own surface; turn off its Use Collision in Godot first");
         const std::vector<Part> parts = change.collider ? change.collider->parts() : std::vector<Part>();
         if (node.kind != GodotKind::plain) return renew_body(node, parts);
         const auto has_mesh = [&](const godot::Node& other) {
