@@ -18,7 +18,7 @@ void Viewpoint::frame_selection(const Document& document) {
 
 void Viewpoint::cut_roof(const Stage& stage) {
     section_bounds = main_bounds(stage);
-    if (section_bounds.empty()) return;
+    if (section_bounds.empty()) return section.reset();
     // Houses may stand at different heights, so those in view decide.
     const Vec3 middle = clamp(camera.target, section_bounds.min, section_bounds.max);
     const Vec3 reach(camera.focus_distance(), infinity, camera.focus_distance());
@@ -28,9 +28,9 @@ void Viewpoint::cut_roof(const Stage& stage) {
 
 void Viewpoint::cut_across(const Stage& stage, const Vec3& direction) {
     section_bounds = main_bounds(stage);
+    if (section_bounds.empty()) return section.reset();
     const Vec3 normal = dot(direction, camera.axes()[2]) < 0 ? -direction : direction;
-    if (!section_bounds.empty())
-        section = Plane::through(clamp(camera.target, section_bounds.min, section_bounds.max), normal);
+    section = Plane::through(clamp(camera.target, section_bounds.min, section_bounds.max), normal);
 }
 
 void Viewpoint::toggle_isolation(Document& document) {

@@ -39,6 +39,9 @@ class Views(unittest.TestCase):
         window.key("alt+r", "alt+r")
         window.click("Select", (-2, 0, 2))
         self.assertEqual(window.state["selection"], ["floor"])
+        window.key("ctrl+a", "Delete")
+        window.click("Cut", "Section across X")
+        self.assertNotIn("Cut at", names(window))
 
     def test_the_axis_widget_and_blenders_keys(self):
         window = self.open_hut()
