@@ -200,7 +200,7 @@ class Monkey:
         self.click(self.rng.choice(self.window.state["tools"]))
 
     def look_inside(self) -> None:
-        for cut in self.rng.sample(CUTS, 3):
+        for cut in [self.rng.choice(CUTS[1:3]), *self.rng.sample(CUTS, 2)]:
             self.calm_down()
             if self.click("Cut") and self.click(cut) and self.click("Cut at"):
                 self.seen["cut"] += 1
@@ -217,6 +217,13 @@ class Monkey:
             self.stroke(0)
         self.act("key", "slash")
         self.choose("Fit")
+        if self.click("Draw") and "viewport" in self.names():
+            x, y = self.window.place("viewport")
+            for press, side in (("mousedown", -1), ("mouseup", 1)):
+                self.act("mousemove", x + 60 * side, y - 60 * side)
+                self.act(press, 1)
+            self.seen[f"edit {self.window.state['undo']}"] += 1
+            self.click("Draw")
         for way in self.rng.sample(WAYS_TO_ADD, len(WAYS_TO_ADD)):
             if self.click(way):
                 self.stroke(0 if way.startswith("Wrap") else 25)
@@ -312,12 +319,9 @@ class RandomInput(unittest.TestCase):
         window = monkey.window
         monkey.use_every_tool()
         self.assertEqual([tool for tool in window.state["tools"] if not monkey.seen[f"tool {tool}"]], [])
-        monkey.look_inside()
-        self.assertTrue(monkey.seen["cut"])
         monkey.edit_parts()
         self.assertTrue(monkey.seen["edit Add part"])
-        monkey.search()
-        monkey.calm_down()
+        monkey.undo_everything()
         monkey.spawn()
         self.assertTrue(monkey.seen["spawn"])
         monkey.compare()
@@ -328,6 +332,9 @@ class RandomInput(unittest.TestCase):
         window.until(lambda: "Replace" in monkey.names())
         monkey.calm_down()
         monkey.undo_everything()
+        monkey.look_inside()
+        self.assertTrue(monkey.seen["cut"])
+        monkey.search()
 
     def save_and_quit(self, monkey: Monkey) -> None:
         window = monkey.window
