@@ -149,8 +149,13 @@ std::vector<SearchedPanel> Workbench::searched_panels() {
     // Of two commands with one name, that of the active tool is found first.
     std::vector<std::size_t> tools = offered_tools();
     std::ranges::stable_partition(tools, [&](std::size_t i) { return i == tool_; });
-    for (const std::size_t i : tools)
-        panels.push_back({tools_[i]->name(), [this, i] { tools_[i]->panel(context_); }, [this, i] { choose_tool(i); }});
+    for (const std::size_t i : tools) {
+        const auto draw = [this, i] {
+            tools_[i]->catch_up(context_);
+            tools_[i]->panel(context_);
+        };
+        panels.push_back({tools_[i]->name(), draw, [this, i] { choose_tool(i); }});
+    }
     // The Fit tool has these controls too. These come before them, so that a collider is swapped without leaving the
     // tool.
     if (!tool().edits_colliders()) panels.insert(panels.begin() + 1, tab("Collider", [this] { draw_collider_tab(); }));

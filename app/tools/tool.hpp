@@ -88,6 +88,9 @@ public:
 
     /// Called when another scene is opened, which invalidates any ids and positions that the tool keeps.
     virtual void reset(Context& context) = 0;
+    /// Brings what the tool remembers in line with the scene. input() does that too, so this is for showing the panel
+    /// of a tool that has had none.
+    virtual void catch_up(Context& /*context*/) {}
     /// Lets the tool handle keys before the menus do. The tool removes the keys that it uses.
     virtual void take_keys(Context& /*context*/) {}
     /// Returns true while the tool captures the mouse, which then does not move the camera.

@@ -99,6 +99,13 @@ class OneTool(unittest.TestCase):
             window.enter("merge parts")
             self.assertIn("By hand", window.state["texts"])
 
+    def test_the_search_outlives_the_object_that_other_tools_worked_on(self):
+        with Window(ROOT / "assets/scenes/walking.json") as window:
+            window.click("×", "Check the level", (-1, 0, -3.5), "Throw", (-1, 0, 2), "Measure", "Ruler", (-1, 0, 2), (-2, 0, 2), "Cast", (-1, 0, 2))
+            window.key("ctrl+a", "Delete", "F3")
+            window.enter("undo")
+            self.assertGreater(window.state["objects"], 10)
+
     def test_escape_closes_a_menu_and_help_opens_the_manual(self):
         with Window() as window:
             window.click("View")

@@ -74,6 +74,8 @@ public:
         shape_.reset(round_up_nicely(context.camera().focus_distance() / 50));
     }
 
+    void catch_up(Context& context) override { keep_up_to_date(context); }
+
     bool input(Context& context) override {
         if (const auto end = handles_.update(context.view, context.pointer, draggable_ends())) {
             const Vec3 in_the_air = context.view.unproject(context.pointer.pixel, context.view.depth(ends_[*end]));

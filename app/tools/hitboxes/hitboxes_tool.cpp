@@ -47,6 +47,8 @@ public:
 
     void take_keys(Context& context) override { parts_.take_keys(context, character(context)); }
 
+    void catch_up(Context& context) override { keep_scored(context); }
+
     bool input(Context& context) override {
         const bool was_held = is_dragging_;
         is_dragging_ = parts_.input(context, character(context));

@@ -50,6 +50,8 @@ public:
         unit_ = size < 0.5 ? 0 : size < 5 ? 1 : 2;
     }
 
+    void catch_up(Context& context) override { refresh(context); }
+
     bool input(Context& context) override {
         const Pointer& pointer = context.pointer;
         picker_.update(context, snap());

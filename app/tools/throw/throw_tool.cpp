@@ -46,6 +46,11 @@ public:
         play_time_.reset();
     }
 
+    void catch_up(Context& context) override {
+        ground_.update(context, stored(context).options.layers);
+        if (default_setup_) keep_up_to_date(context, stored(context));
+    }
+
     bool input(Context& context) override {
         const Pointer& pointer = context.pointer;
         ground_.update(context, stored(context).options.layers);

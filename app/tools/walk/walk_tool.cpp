@@ -51,13 +51,17 @@ public:
         click_ = context.document.notes().walk.start ? Click::path : Click::place;
     }
 
-    bool input(Context& context) override {
-        if (context.pointer.clicked) click(context);
+    void catch_up(Context& context) override {
         driver_.update(context);
         if (std::exchange(object_changes_, context.document.object_changes()) != context.document.object_changes())
             clear_results(context);
         survey_.keep_up_to_date(context);
         findings_.keep_up_to_date(context, survey_);
+    }
+
+    bool input(Context& context) override {
+        if (context.pointer.clicked) click(context);
+        catch_up(context);
         return false;
     }
 
