@@ -163,7 +163,9 @@ DrawList Viewport::compose(Context& context, Tool* tool) {
     if (std::exchange(last_camera_, context.camera()) != context.camera())
         camera_rests_at_ = context.time + rest_seconds;
     if (context.renderer.is_software()) {
-        const bool is_moving = tool && context.time < camera_rests_at_;
+        // Fewer objects than this are quick to draw in full.
+        constexpr std::size_t crowd = 8000;
+        const bool is_moving = tool && context.time < camera_rests_at_ && context.scene().size() > crowd;
         options.speck_pixels = is_moving ? 10 : 4;
         if (is_moving) context.redraw_in(camera_rests_at_ - context.time);
     }

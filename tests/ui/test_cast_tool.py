@@ -35,7 +35,7 @@ class CastTool(unittest.TestCase):
             self.assertEqual(len(window.hits()), 6)
 
     def test_a_linecast_takes_a_click_on_each_end_and_hits_neither(self):
-        near, far = (2, 0, 1), (1.5, 0, 2.6)
+        near, far = (2, 0, 1), (2, 0, 2)
         with Window() as window:
             window.click("×", "Linecast", near)
             self.assertEqual((window.labels(), window.hits()), (["A"], []))

@@ -95,8 +95,8 @@ class Editing(unittest.TestCase):
     def test_what_is_drawn_from_above_on_a_roof_is_straight(self):
         window = self.open(house_of_one_piece())
         window.click("Fit", "Draw", "axis Y")
-        window.drag((0.05, 0, -1.95), (2.95, 0, 1.95))
-        self.assert_box(self.parts(window)[0], (0, 0, -2), (3, 4.6, 2))
+        window.drag((-2.95, 0, -1.95), (2.95, 0, 1.95))
+        self.assert_box(self.parts(window)[0], (-3, 0, -2), (3, 4.6, 2))
 
     def test_a_face_snaps_and_the_card_follows_before_the_drag_ends(self):
         window = self.open(house_of_one_piece())
