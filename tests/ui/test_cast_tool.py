@@ -42,7 +42,7 @@ class CastTool(unittest.TestCase):
             window.click(far)
             self.assertIn("No hit", window.state["texts"])
             self.assertLessEqual({"A", "B"}, set(window.labels()))
-            window.drag(far, (-1.5, 1.5, -2))
+            window.drag(far, (-2, 0, 2.6))
             self.assertIn("Hit kettle", window.state["texts"])
 
     def test_spawn_move_save_and_a_bad_file(self):
