@@ -62,8 +62,9 @@ class Monkey:
         self.seen: Counter[str] = Counter()
         self.errands: list[Callable[[], None]] = []
         self.busy_since = time.monotonic()
-        # What each scene was when it was opened, by the document's generation.
-        self.first_scenes: dict[int, int] = {}
+        # What each scene was when it was opened, by the document's generation. None if it had a placeholder, which a
+        # reload replaces without an edit.
+        self.first_scenes: dict[int, int | None] = {}
         self.scenes: set[int] = set()
         self.observe()
 
@@ -77,7 +78,8 @@ class Monkey:
         state = self.window.state
         self.scenes.add(state["scene"])
         if state["step"] == 0:
-            self.first_scenes.setdefault(state["generation"], state["scene"])
+            has_placeholder = any("a placeholder stands in" in notice for notice in state["notices"])
+            self.first_scenes.setdefault(state["generation"], None if has_placeholder else state["scene"])
         self.seen.update(f"job {job.split()[0]}" for job in state["jobs"])
         self.seen.update(f"notice {notice.split()[0]}" for notice in state["notices"])
         if not state["jobs"]:
@@ -292,7 +294,7 @@ class Monkey:
             self.act("key", "ctrl+z")
             assert self.window.state["step"] != before, self.window.state["texts"]
         state = self.window.state
-        assert state["undo"] or state["scene"] == self.first_scenes[state["generation"]], "undo did not restore the scene"
+        assert state["undo"] or self.first_scenes[state["generation"]] in (None, state["scene"]), "undo did not restore the scene"
 
 
 class RandomInput(unittest.TestCase):
