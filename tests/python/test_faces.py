@@ -154,7 +154,7 @@ class Faces(unittest.TestCase):
         self.assertEqual((single.returncode, json.loads(single.stdout)["links"]), (1, report["links"]))
         with Window(ARM, "--split") as window:
             window.click("Robot")
-            window.set("Parts", 1)
+            window.set("Parts per link", 1)
             window.type_into("Gap", "1mm")
             window.click("Fit all links")
             self.assertIn("the gap is above", " ".join(window.state["notices"]))
