@@ -66,7 +66,7 @@ public:
         colliders_.declare(options, load_);
         options.flag("--with-part", with_part_,
                      "Add a last column with the name of the part that was hit, or its index");
-        clip_.declare(options);
+        clip_.declare(options, load_.import);
         declare_target_options(options, load_);
         options.flag("--time", time_, "Print timings instead of hits");
         options.flag("--batch", batch_, "With --time: time the batch call");

@@ -26,6 +26,7 @@ public:
     void declare(Options& options) override {
         options.path("MODEL", path_, "A model file").required();
         options.import(import_);
+        options.clips(import_);
         // Scripts pass the same options to every command.
         options.flag("--split", split_, "Has no effect here: the nodes are always listed");
     }

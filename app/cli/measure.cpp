@@ -48,7 +48,7 @@ public:
         options.integer("--samples", sweep_.samples, 3, 2000, "The plane sweep's number of samples along the chord");
         options.number("--step", sweep_.degrees, 0.1, 360, "The plane sweep's step, in degrees");
         options.ignored({"--samples", "--step"}, "without --method sweep", [this] { return !sweeps_; });
-        clip_.declare(options);
+        clip_.declare(options, load_.import);
     }
 
     Result<> run() override {
@@ -89,7 +89,7 @@ public:
         declare_model(options);
         options.vector("--at", at_, "A point of the plane; the loop nearest to it is measured").required();
         options.vector("--normal", normal_, "The plane's normal");
-        clip_.declare(options, "--clip-at");
+        clip_.declare(options, load_.import, "--clip-at");
     }
 
     Result<> run() override {

@@ -27,7 +27,7 @@ public:
         options.flag("--x-ray", shot_.x_ray, "Make the models translucent, to show the colliders inside");
         options.flag("--gaps", shot_.shows_gaps, "Tint where colliders and models differ");
         colliders_.declare(options, load_);
-        clip_.declare(options);
+        clip_.declare(options, load_.import);
         declare_target_options(options, load_);
     }
 

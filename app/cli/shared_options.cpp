@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "core/asset/bone_rests.hpp"
 #include "core/base/text.hpp"
 #include "core/convert/collider_import.hpp"
 #include "core/scene/figure.hpp"
@@ -10,7 +11,8 @@
 
 namespace hitlab::cli {
 
-void ClipOptions::declare(Options& options, const char* time_option) {
+void ClipOptions::declare(Options& options, ImportOptions& import, const char* time_option) {
+    options.clips(import);
     time_option_ = time_option;
     options.add("--clip", "NAME", "Pose the models with this animation clip",
                 [this](const std::string& text) -> Result<> {
@@ -82,14 +84,14 @@ Result<Scene> ColliderOptions::load(const Path& target, LoadOptions load) const 
     if (is_model_file(target)) load.import = *file.import;
     load.collider = ColliderKind::none;
     HITLAB_TRY(scene, load_scene(target, load));
-    std::map<ImportOptions, ColliderPtr> by_import{{*file.import, file.collider}};
+    std::map<std::pair<ImportOptions, const Rig*>, ColliderPtr> by_model;
     for (auto& [id, object] : states_of(scene, scene.all())) {
         if (!object->model) continue;
         const ImportOptions& import = object->model->source().options;
-        ColliderPtr& collider = by_import[import];
+        ColliderPtr& collider = by_model[{import, rig_of(*object)}];
         if (!collider) {
-            HITLAB_TRY(moved, open_collider_for(path_, import));
-            collider = moved.collider;
+            HITLAB_TRY(moved, import.has_frame_of(*file.import) ? file : open_collider_for(path_, import));
+            collider = moved_with_bones(moved.collider, rig_of(*object));
         }
         object->collider = {std::nullopt, collider};
         // Characters must have the collider's bones. Props in a scene take the parts in their rest pose.

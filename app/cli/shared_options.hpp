@@ -17,7 +17,7 @@ inline void declare_target_options(Options& options, LoadOptions& load) {
 class ClipOptions {
 public:
     /// `time_option` renames --at for a command that already uses that name.
-    void declare(Options& options, const char* time_option = "--at");
+    void declare(Options& options, ImportOptions& import, const char* time_option = "--at");
     [[nodiscard]] Result<> check() const;
     /// Gives the clip to every object whose model has it. Fails if none has.
     Result<> apply_to(Scene& scene) const;

@@ -48,7 +48,7 @@ protected:
         options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
             return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
         });
-        clip_.declare(options);
+        clip_.declare(options, load_.import);
         declare_target_options(options, load_);
     }
 

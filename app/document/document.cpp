@@ -108,6 +108,11 @@ void Document::show_pose(const Poses& poses) {
     ++pose_changes_;
 }
 
+void Document::show_skeleton(ObjectId id, std::vector<Affine> nodes) {
+    stage_.show_skeleton(id, std::move(nodes));
+    ++pose_changes_;
+}
+
 void Document::show_time(double seconds) {
     if (seconds == stage_.time()) return;
     stage_.show_time(seconds);

@@ -42,6 +42,8 @@ public:
     void show_pose(const Poses& poses);
     /// See Stage::show_time. The time is not an edit either.
     void show_time(double seconds);
+    /// See Stage::show_skeleton.
+    void show_skeleton(ObjectId id, std::vector<Affine> nodes);
     /// See Stage::isolate. That is no edit either.
     void isolate(std::span<const ObjectId> ids);
     void end_gesture() { in_gesture_ = false; }

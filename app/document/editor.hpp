@@ -6,6 +6,7 @@
 #include "app/document/hit_log.hpp"
 #include "app/document/models.hpp"
 #include "app/document/playback.hpp"
+#include "app/document/ragdoll_player.hpp"
 #include "app/document/robots.hpp"
 #include "app/document/saver.hpp"
 #include "app/document/settings.hpp"
@@ -24,6 +25,7 @@ public:
     HitLog hit_log;
     Playback playback{document, notices};
     Animator animator{document};
+    RagdollPlayer ragdoll;
     Edits edits{document, jobs, notices, viewpoint};
     Models models{document, jobs, notices, viewpoint};
     Robots robots{document, edits, jobs, notices, playback};

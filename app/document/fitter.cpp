@@ -60,7 +60,7 @@ struct Fitter::Run {
         if (report && !task.named.empty()) {
             std::vector<Part> parts = report->result.collider->parts();
             for (std::size_t i = 0; i < std::min(parts.size(), task.named.size()); ++i)
-                parts[i] = {parts[i].shape, task.named[i].name, task.named[i].bone, task.named[i].is_locked};
+                parts[i] = task.named[i].with_shape(parts[i].shape);
             report->result.collider = make_named_collider(std::move(parts));
         }
         task.report = std::move(report);

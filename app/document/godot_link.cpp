@@ -56,7 +56,7 @@ void GodotLink::ask_to_write_back() {
         std::vector<NodeColliderChange> changes;
         for (const auto& [id, object] : objects) {
             ColliderPtr collider = object->collider.shape;
-            if (collider && source.options != ImportOptions{})
+            if (collider && !source.options.has_frame_of({}))
                 collider = transformed(*collider, import_change(source.options, {}));
             changes.push_back({object->node->name, collider});
         }

@@ -1,7 +1,9 @@
 #include "app/document/models.hpp"
 
+#include "core/asset/rig.hpp"
 #include "core/base/platform.hpp"
 #include "core/base/text.hpp"
+#include "core/io/models/clip_files.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/view/draw/asset_meshes.hpp"
 
@@ -72,6 +74,22 @@ void Models::reimport(const AssetSource& file, const ImportOptions& options) {
     replace(file, file.path, options, "Change import settings");
 }
 
+void Models::add_clips(const AssetSource& file, std::span<const Path> clips) {
+    ImportOptions options = file.options;
+    for (const Path& path : clips) {
+        if (std::ranges::count(options.clips, full_path(path)) == 0) options.clips.push_back(full_path(path));
+    }
+    replace(file, file.path, options, "Add clips");
+}
+
+void Models::offer_clips(const AssetPtr& character, const std::vector<Path>& paths,
+                         const std::function<void()>& otherwise) {
+    jobs_.start_another("Looking for clips", [=, this](Progress& progress) -> Result<Jobs::Finish> {
+        if (!are_clips_for(*character->rig(), paths, &progress)) return otherwise;
+        return [=, this] { add_clips(character->source(), paths); };
+    });
+}
+
 void Models::relink(const AssetSource& file, const Path& path) {
     replace(file, path, file.options, "Relink model");
 }
@@ -95,7 +113,12 @@ void Models::take(const AssetSource& old, const AssetStore::Version& version, co
         replacement.put(old, version);
         AssetUpdate update = replacement.update(document_.scene());
         if (!document_.edit(label, std::move(update.changes))) return;
-        viewpoint_.frame_selection(document_);
+        const ImportOptions& options = (version.whole ? version.whole->source() : version.split->source()).options;
+        if (options.clips == old.options.clips) viewpoint_.frame_selection(document_);
+        if (const Rig* rig = version.whole ? version.whole->rig().get() : nullptr;
+            rig && options.clips != old.options.clips)
+            notices_.tell(Notice::Level::info, fmt::format("{} has {} now.", version.whole->name(),
+                                                           counted(rig->clip_names().size(), "clip")));
         notices_.warn(update.reports);
     }
     remember();

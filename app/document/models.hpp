@@ -19,7 +19,7 @@ public:
     /// Adds the document's models to prefabs().
     void remember();
 
-    // Each of these four runs in the background, and is one undo step.
+    // Each of these runs in the background, and is one undo step.
     /// Loads a file again with other options, for every object that uses it.
     void reimport(const AssetSource& file, const ImportOptions& options);
     void reimport(const AssetPtr& asset, const ImportOptions& options) { reimport(asset->source(), options); }
@@ -29,6 +29,11 @@ public:
     void split(ObjectId id);
     /// Reverses split(), given the root of the split objects.
     void join(ObjectId root);
+
+    /// Gives a model the clips of files or folders, like reimport().
+    void add_clips(const AssetSource& file, std::span<const Path> clips);
+    /// Calls add_clips() if the files, or a folder, hold clips and not models. Else it calls `otherwise`.
+    void offer_clips(const AssetPtr& character, const std::vector<Path>& paths, const std::function<void()>& otherwise);
 
     /// Reloads the models whose files have changed. Returns whether there were any.
     bool reload_changed();

@@ -55,6 +55,12 @@ void draw_import(Models& models, const AssetSource& file, const Conversion& decl
     if (current == std::ssize(length_units)) ui::figure("One unit is", format_metres(options.scale));
     ui::row_label("Up axis");
     ui::choice(options.up, {{"X"}, {"Y"}, {"Z", "As in Blender, 3ds Max and most CAD programs."}});
+    for (const Path& clips : file.options.clips) {
+        ImGui::PushID(clips.string().c_str());
+        if (ui::dismissible([&] { ui::note("Clips of " + path_text(clips.filename()), palette::text); }))
+            std::erase(options.clips, clips);
+        ImGui::PopID();
+    }
     if (options != file.options) models.reimport(file, options);
 }
 

@@ -147,7 +147,7 @@ private:
 void draw_hit_log(const HitLog& log, Document& document);
 void draw_physics(Document& document, Playback& playback, Viewport& viewport);
 /// Draws the controls that play and scrub a character's clips.
-void draw_timeline(Context& context, Animator& animator, bool& shows_bones);
+void draw_timeline(Context& context, Animator& animator, Models& models, bool& shows_bones);
 void draw_playback_buttons(Context& context, Playback& playback);
 void draw_draw_order(Viewport& viewport);
 

@@ -1,6 +1,7 @@
 // The bar below the viewport that plays a character's clips, whatever the tool.
 
 #include "app/document/animator.hpp"
+#include "app/document/models.hpp"
 #include "app/shell/panels.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/scene/figure.hpp"
@@ -54,7 +55,7 @@ void speed_button(Animator& animator, float width) {
 
 }  // namespace
 
-void draw_timeline(Context& context, Animator& animator, bool& shows_bones) {
+void draw_timeline(Context& context, Animator& animator, Models& models, bool& shows_bones) {
     // An edit earlier in this frame may have removed the character.
     const ObjectId lead = animator.lead();
     const RigPtr rig =
@@ -63,7 +64,15 @@ void draw_timeline(Context& context, Animator& animator, bool& shows_bones) {
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const float speed_width = ui::px(44), bones_width = ui::px(52);
     const float whole = ImGui::GetContentRegionAvail().x;
-    clip_picker(animator, *rig, std::min(ui::px(200), 0.28F * whole));
+    clip_picker(animator, *rig, std::min(ui::px(200), 0.26F * whole));
+    ImGui::SameLine(0, ui::px(2));
+    if (ui::button("+##clips", "Add clips from another file. Or drop files, or a folder of them, on the window.",
+                   ui::Emphasis::plain, ui::px(24)))
+        context.files.ask({"Add clips", {".fbx", ".glb", ".gltf", ".dae"}, {}},
+                          [&models, file = context.scene()[lead].model->source()](const Path& path) {
+                              models.add_clips(file, std::array{path});
+                          });
+    ui::expose("Add clips");
     ImGui::SameLine();
     transport_buttons(context, animator, !rig->clip_names().empty());
     ImGui::SameLine();

@@ -38,7 +38,7 @@ void draw_active_skeleton(Sketch& sketch, const Document& document) {
     const Sphere& ball = stage.placements()[id].bounds;
     if (ball.radius < min_points * sketch.view().point_size_at(ball.center)) return;
     const Object& object = stage.scene()[id];
-    draw_skeleton(sketch, *rig_of(object), clip_time(object, stage.time()), stage.world_transform(id));
+    draw_skeleton(sketch, *rig_of(object), nodes_of(*rig_of(object), stage.figure(id)), stage.world_transform(id));
 }
 
 }  // namespace

@@ -86,10 +86,17 @@ void Workbench::take_events(const WindowEvents& events) {
     context_.keys = keys_are_taken ? std::vector<KeyPress>() : events.keys;
     editor_.update();
     editor_.animator.update(context_.time - before);
+    if (editor_.animator.is_playing()) editor_.ragdoll.reset(editor_.document);
+    editor_.ragdoll.update(editor_.document, context_.time - before);
+    if (editor_.ragdoll.is_moving()) context_.keep_moving();
     if (generation_ == editor_.document.generation()) tool().take_keys(context_);
     if (events.close_requested) menus_.ask_to_quit();
-    // Dropped models join the scene, a dropped scene replaces it, and a dropped folder is reviewed.
-    if (const std::vector<Path>& dropped = events.dropped_files; !dropped.empty()) {
+    if (!events.dropped_files.empty()) take_dropped(events.dropped_files);
+}
+
+// Dropped clips go to the character, and dropped models join the scene. A scene replaces it, and a folder is reviewed.
+void Workbench::take_dropped(const std::vector<Path>& dropped) {
+    const auto take_as_models = [this, dropped] {
         if (std::error_code ignored; is_directory(dropped[0], ignored)) {
             open_folder(dropped[0]);
         } else if (std::ranges::all_of(dropped, is_model_file) && !is_godot_scene(dropped[0])) {
@@ -97,7 +104,10 @@ void Workbench::take_events(const WindowEvents& events) {
         } else {
             menus_.leave_scene([this, dropped] { editor_.open(dropped); });
         }
-    }
+    };
+    const ObjectId lead = editor_.animator.lead();
+    if (!context_.scene().contains(lead) || !rig_of(context_.scene()[lead])) return take_as_models();
+    editor_.models.offer_clips(context_.scene()[lead].model, dropped, take_as_models);
 }
 
 void Workbench::choose_tool(std::size_t index) {
@@ -163,7 +173,9 @@ std::vector<SearchedPanel> Workbench::searched_panels() {
     panels.push_back(tab("Physics", [this] { draw_physics(editor_.document, editor_.playback, viewport_); }));
     panels.push_back(tab("Spawner", [this] { spawner_.draw(editor_.edits, editor_.models.prefabs()); }));
     panels.push_back({"Rigid bodies", [this] { draw_playback_buttons(context_, editor_.playback); }, [] {}});
-    panels.push_back({"Timeline", [this] { draw_timeline(context_, editor_.animator, viewport_.show_bones); }, [] {}});
+    panels.push_back({"Timeline",
+                      [this] { draw_timeline(context_, editor_.animator, editor_.models, viewport_.show_bones); },
+                      [] {}});
     for (const BottomDock::Page& page : dock_pages())
         panels.push_back({page.title, page.content, [this, title = page.title] { dock_.open(title); }});
     return panels;
@@ -241,7 +253,8 @@ void Workbench::lay_out_panels(Rect rest) {
 
     if (editor_.animator.lead() != no_object) {
         ui::pane("Timeline", ui::cut(rest, ui::Side::bottom, ui::px(33)), {8, 5}, ui::bar_color, [&] {
-            ui::searchable("Timeline", [&] { draw_timeline(context_, editor_.animator, viewport_.show_bones); });
+            ui::searchable("Timeline",
+                           [&] { draw_timeline(context_, editor_.animator, editor_.models, viewport_.show_bones); });
         });
     }
     view_bar_height_ = std::max(view_bar_height_, ui::px(29));

@@ -57,6 +57,7 @@ private:
     std::vector<BottomDock::Page> dock_pages();
     std::vector<Action> tool_actions();
     std::vector<SearchedPanel> searched_panels();
+    void take_dropped(const std::vector<Path>& dropped);
     void choose_tool(std::size_t index);
     /// Chooses the tool that edits the active object's parts.
     void edit_parts();

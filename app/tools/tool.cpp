@@ -12,7 +12,7 @@ ToolPtr select_tool();
 ToolPtr throw_tool();
 ToolPtr measure_tool(Models& models);
 ToolPtr walk_tool(HitLog& hit_log);
-ToolPtr hitboxes_tool(Animator& animator, Models& models, PartEditor& parts);
+ToolPtr hitboxes_tool(Animator& animator, RagdollPlayer& ragdoll, Models& models, PartEditor& parts);
 ToolPtr robot_tool(Robots& robots);
 ToolPtr fit_tool(Models& models, Fitter& fitter, PartEditor& parts, std::function<void(Stage, std::string)> show);
 
@@ -28,7 +28,7 @@ std::vector<ToolPtr> all_tools(Editor& editor, Fitter& fitter, PartEditor& parts
     };
     tools.push_back(fit_tool(editor.models, fitter, parts, show));
     tools.push_back(walk_tool(editor.hit_log));
-    tools.push_back(hitboxes_tool(editor.animator, editor.models, parts));
+    tools.push_back(hitboxes_tool(editor.animator, editor.ragdoll, editor.models, parts));
     tools.push_back(robot_tool(editor.robots));
     return tools;
 }

@@ -21,12 +21,24 @@ namespace Hitlab
     {
         // The names of the child that holds what this script made. Nothing else is ever replaced.
         const string HolderName = "hitlab colliders", LevelHolderName = "hitlab level";
+        // A holder has a child of this name if the Rigidbody and the joints of its bone are also this script's.
+        const string RagdollMark = "hitlab ragdoll";
         const string LevelFormat = "hitlab-unity-level";
         // The friction of a collider without a material.
         const float DefaultFriction = 0.6f;
 
         [Serializable]
-        public class Part
+        public class OnBone
+        {
+            public string bone = "";
+            public bool hasBonePlace;
+            public Vector3 bonePosition;
+            public int nodesBelowBone;
+        }
+
+        // Only a hitbox has a bone and a zone.
+        [Serializable]
+        public class Part : OnBone
         {
             public string name, type;
             public Vector3 position, size;
@@ -34,11 +46,17 @@ namespace Hitlab
             public float radius, height;
             public Vector3[] vertices;
             public int[] triangles;
-            // Only a hitbox has these.
-            public string bone = "";
-            public bool hasBonePlace;
-            public Vector3 bonePosition;
-            public int nodesBelowBone;
+            public string zone = "";
+        }
+
+        // Its parent comes before it, and so do the bodies that it ignores. The axes are in the model's space.
+        [Serializable]
+        public class RagdollBody : OnBone
+        {
+            public int parent;
+            public float mass, lowTwist, highTwist, swing1, swing2;
+            public Vector3 axis, swingAxis;
+            public int[] ignores;
         }
 
         // An empty type or a negative number leaves that setting unchanged.
@@ -79,6 +97,7 @@ namespace Hitlab
             public Vector3 boundsCenter, boundsSize;
             public BodySettings physics = new BodySettings();
             public Part[] parts, hitboxes;
+            public RagdollBody[] ragdoll;
             // These are set in a level's file.
             public string models;
             public Shape[] colliders;
@@ -205,6 +224,8 @@ namespace Hitlab
         {
             // All bones are found before anything is added, since the model may be the prefab itself.
             var groups = contents.hitboxes.GroupBy(part => part.bone).Select(parts => new { parts, rest = FindBone(model, parts.First()) }).ToList();
+            RagdollBody[] ragdoll = contents.ragdoll ?? new RagdollBody[0];
+            AddRagdoll(root, ragdoll, ragdoll.Select(body => FindBone(model, body)).ToArray());
             foreach (var group in groups)
             {
                 GameObject holder = loose;
@@ -226,8 +247,36 @@ namespace Hitlab
             }
         }
 
+        // The bodies are kinematic, so the animation moves them until the game sets isKinematic to false.
+        static void AddRagdoll(GameObject root, RagdollBody[] bodies, Transform[] rests)
+        {
+            GameObject[] bones = rests.Select(rest => FindInPrefab(root, rest).gameObject).ToArray();
+            GameObject taken = bones.FirstOrDefault(bone => bone.GetComponent<Rigidbody>() != null);
+            if (taken != null) throw new Exception("the bone " + taken.name + " has a Rigidbody of its own; remove the earlier ragdoll first");
+            for (int i = 0; i < bodies.Length; ++i)
+            {
+                AddChild(AddChild(bones[i], HolderName, Vector3.zero, Quaternion.identity), RagdollMark, Vector3.zero, Quaternion.identity);
+                var rigid = bones[i].AddComponent<Rigidbody>();
+                rigid.mass = bodies[i].mass;
+                rigid.isKinematic = true;
+                // A joint that holds nothing is the only way in which a prefab can store that two bodies do not collide.
+                foreach (int other in bodies[i].ignores) bones[i].AddComponent<ConfigurableJoint>().connectedBody = bones[other].GetComponent<Rigidbody>();
+                if (bodies[i].parent < 0) continue;
+                var joint = bones[i].AddComponent<CharacterJoint>();
+                joint.connectedBody = bones[bodies[i].parent].GetComponent<Rigidbody>();
+                joint.axis = Quaternion.Inverse(rests[i].rotation) * bodies[i].axis;
+                joint.swingAxis = Quaternion.Inverse(rests[i].rotation) * bodies[i].swingAxis;
+                joint.lowTwistLimit = new SoftJointLimit { limit = bodies[i].lowTwist };
+                joint.highTwistLimit = new SoftJointLimit { limit = bodies[i].highTwist };
+                joint.swing1Limit = new SoftJointLimit { limit = bodies[i].swing1 };
+                joint.swing2Limit = new SoftJointLimit { limit = bodies[i].swing2 };
+                joint.enableProjection = true;
+                joint.enablePreprocessing = false;
+            }
+        }
+
         // Returns null for a part without a bone. If the name is missing or ambiguous, the bone is found by its position.
-        static Transform FindBone(GameObject model, Part part)
+        static Transform FindBone(GameObject model, OnBone part)
         {
             if (part.bone.Length == 0) return null;
             Transform[] all = model.GetComponentsInChildren<Transform>(true);
@@ -288,6 +337,9 @@ namespace Hitlab
                 // A holder inside a nested prefab belongs to that prefab, and is kept.
                 var earlier = root.GetComponentsInChildren<Transform>(true)
                     .Where(each => each.name == holderName && !PrefabUtility.IsPartOfPrefabInstance(each.gameObject)).ToList();
+                var ragdoll = earlier.Where(old => old.GetComponentsInChildren<Transform>(true).Any(each => each.name == RagdollMark)).Select(old => old.parent).ToList();
+                foreach (Joint joint in ragdoll.SelectMany(bone => bone.GetComponents<Joint>()).ToList()) UnityEngine.Object.DestroyImmediate(joint);
+                foreach (Rigidbody rigid in ragdoll.SelectMany(bone => bone.GetComponents<Rigidbody>()).ToList()) UnityEngine.Object.DestroyImmediate(rigid);
                 foreach (Transform old in earlier) UnityEngine.Object.DestroyImmediate(old.gameObject);
                 fill(root, AddChild(root, holderName, Vector3.zero, Quaternion.identity), cache);
                 AssetDatabase.SaveAssets();
@@ -390,6 +442,9 @@ namespace Hitlab
                 Collider collider = AddCollider(AddChild(holder, part.name, part.position, part.rotation), part, cache);
                 collider.isTrigger = body.type == "trigger";
                 collider.sharedMaterial = cache.MaterialOf(body);
+                if (part.zone.Length == 0) continue;
+                if (!UnityEditorInternal.InternalEditorUtility.tags.Contains(part.zone)) UnityEditorInternal.InternalEditorUtility.AddTag(part.zone);
+                collider.gameObject.tag = part.zone;
             }
         }
 

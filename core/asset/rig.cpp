@@ -2,10 +2,9 @@
 
 #include <unordered_set>
 
+#include "core/asset/figures.hpp"
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
-
-// A rig's skeleton and clips, and their names. Its skin is in rig_skin.cpp.
 
 namespace hitlab {
 namespace {
@@ -24,9 +23,9 @@ void number_duplicates(std::vector<std::string>& names, std::span<const int> ord
     }
 }
 
-std::vector<int> nearest_bones_above(const AssetTree& tree) {
+std::vector<int> nearest_bones_above(const AssetTree& tree, std::span<const int> bones) {
     std::vector<bool> is_bone(tree.nodes.size());
-    for (const int bone : tree.bones()) is_bone[bone] = true;
+    for (const int bone : bones) is_bone[bone] = true;
     std::vector<int> above;
     for (const AssetNode& node : tree.nodes)
         above.push_back(node.parent < 0 || is_bone[node.parent] ? node.parent : above[node.parent]);
@@ -46,7 +45,6 @@ std::vector<std::string> unique_clip_names(const AssetTree& tree) {
 
 /// Returns "a, b and 12 more", with the names most similar to `wanted` first.
 std::string likeliest_names(std::vector<std::string> names, std::string_view wanted) {
-    constexpr std::size_t max_listed = 8;
     const std::string lower = lower_case(wanted);
     const auto shared_triples = [&](const std::string& name) {
         const std::string other = lower_case(name);
@@ -56,10 +54,16 @@ std::string likeliest_names(std::vector<std::string> names, std::string_view wan
         return count;
     };
     std::ranges::stable_sort(names, std::greater(), shared_triples);
-    const std::size_t more = names.size() - std::min(names.size(), max_listed);
-    names.resize(names.size() - more);
-    for (std::string& name : names) name = excerpt(name);
-    return join(names, ", ") + (more > 0 ? fmt::format(" and {} more", with_commas(more)) : "");
+    return listed_briefly(std::move(names));
+}
+
+std::vector<Affine> invertible_rest(const AssetTree& tree) {
+    TreePose pose = TreePose::at_rest(tree);
+    for (NodePlace& place : pose.places) {
+        Vec3& scale = place.transform.scale;
+        scale += Vec3(equal(scale, Vec3(0)));
+    }
+    return world_transforms(tree, pose);
 }
 
 }  // namespace
@@ -79,28 +83,32 @@ std::vector<std::string> unique_node_names(const AssetTree& tree) {
     return names;
 }
 
-bool is_character(const AssetTree& tree) {
-    const std::vector<int> above = nearest_bones_above(tree);
-    std::ptrdiff_t majority = 0;
-    for (std::size_t i = 0; i < above.size(); ++i) {
-        if (tree.nodes[i].mesh >= 0) majority += tree.nodes[i].skin >= 0 || above[i] >= 0 ? 1 : -1;
-    }
-    return majority >= 0 && !tree.bones().empty();
-}
-
 bool Rig::is_needed_for(const AssetTree& tree) {
     return !tree.clips.empty() || !tree.bones().empty();
 }
 
 Rig::Rig(AssetTree tree, const Mesh& baked)
     : tree_(std::make_shared<AssetTree>(std::move(tree))),
-      bones_(tree_->bones()),
-      bone_above_(nearest_bones_above(*tree_)),
+      bones_(animated_bones(*tree_)),
+      bone_above_(nearest_bones_above(*tree_, bones_)),
       names_(unique_node_names(*tree_)),
       clip_names_(unique_clip_names(*tree_)),
-      rest_(world_transforms(*tree_, TreePose::at_rest(*tree_))),
+      rest_(invertible_rest(*tree_)),
       triangles_(baked.triangles),
-      skin_(tree_, bind()) {}
+      skin_(tree_, bind()) {
+    const std::vector<SkinShare> shares = skin_shares(blended(unskinned_, anchors_at(rest_)), triangles_);
+    for (std::size_t node = 0; node < shares.size(); ++node)
+        skin_centers_.push_back(shares[node].area > 0 ? shares[node].moment / shares[node].area : rest_[node].offset);
+}
+
+int Rig::bone_of(int node) const {
+    return bone_above_[node] < 0 || std::ranges::binary_search(bones_, node) ? node : bone_above_[node];
+}
+
+std::vector<Affine> Rig::nodes_at(const ClipTime& at) const {
+    assert(at.clip < std::ssize(tree_->clips));
+    return at.clip < 0 ? rest_ : world_transforms(*tree_, TreePose::in_clip(*tree_, tree_->clips[at.clip], at.seconds));
+}
 
 bool Rig::has_skin() const {
     return std::ranges::any_of(pieces_, &Piece::is_skinned);
@@ -137,7 +145,7 @@ Result<> Rig::check_bones(const Collider& collider) const {
 Poser Rig::motions_of(std::span<const int> nodes) const {
     std::vector<Skin::Bone> anchors;
     for (const int node : nodes) {
-        // A rest transform with zero scale has no inverse.
+        // A matrix in the file may have no inverse.
         const bool moves = node >= 0 && std::isnormal(determinant(rest_[node].linear));
         anchors.push_back(moves ? Skin::Bone{node, rest_[node].inverse()} : Skin::Bone{});
     }
@@ -220,6 +228,35 @@ void Rig::add_weights(int node, std::vector<std::vector<int>>& anchors_of_skins)
     }
 }
 
+std::vector<Affine> Rig::anchors_at(std::span<const Affine> nodes) const {
+    assert(nodes.size() == rest_.size());
+    std::vector<Affine> places;
+    for (const Skin::Bone& anchor : anchors_) places.push_back(nodes[anchor.node] * anchor.from_mesh);
+    return places;
+}
+
+// Using the strongest bone would depend on how quads were split, and so differ between left and right.
+std::vector<Rig::SkinShare> Rig::skin_shares(std::span<const Vec3> vertices,
+                                             std::span<const Triangle> triangles) const {
+    std::vector<SkinShare> of_anchors(anchors_.size()), of_nodes(rest_.size());
+    for (const Triangle& triangle : triangles) {
+        const double area =
+            length(area_normal({vertices[triangle[0]], vertices[triangle[1]], vertices[triangle[2]]})) / 6;
+        for (const std::uint32_t vertex : triangle) {
+            for (const auto& [anchor, share] : weights(vertex)) {
+                of_anchors[anchor].area += area * share;
+                of_anchors[anchor].moment += vertices[vertex] * (area * share);
+            }
+        }
+    }
+    for (std::size_t i = 0; i < anchors_.size(); ++i) {
+        SkinShare& sum = of_nodes[bone_of(anchors_[i].node)];
+        sum.area += of_anchors[i].area;
+        sum.moment += of_anchors[i].moment;
+    }
+    return of_nodes;
+}
+
 const Rig::Piece& Rig::piece_of(std::uint32_t triangle) const {
     assert(triangle < triangles_.size());
     return *std::prev(std::ranges::upper_bound(pieces_, triangle, {}, &Piece::first_triangle));
@@ -277,7 +314,7 @@ Aabb Rig::bounds(std::span<const Affine> anchor_places) const {
 MeshShape Rig::pattern_of(std::vector<Triangle> triangles) const {
     constexpr double jitter = 1e-6;
     Random random(1);
-    std::vector<Affine> places = skin_.pose({});
+    std::vector<Affine> places = anchors_at(rest_);
     const double size = bounds(places).diagonal();
     for (Affine& place : places) place.offset += random.direction() * (jitter * size);
     TreePose pose = TreePose::at_rest(*tree_);
@@ -304,10 +341,10 @@ std::optional<std::vector<Triangle>> Rig::turned_triangles(std::span<const Affin
     return turned;
 }
 
-MeshShape Rig::surface(const MeshShape& pattern, const ClipTime& at) const {
-    const std::vector<Affine> places = skin_.pose(at);
-    std::optional<std::vector<Triangle>> turned = turned_triangles(places);
-    return turned ? MeshShape(Mesh{vertices(places, at), *std::move(turned)}) : pattern.deformed(vertices(places, at));
+MeshShape Rig::surface(const MeshShape& pattern, std::span<const Affine> anchor_places, const ClipTime& morphs) const {
+    std::optional<std::vector<Triangle>> turned = turned_triangles(anchor_places);
+    std::vector<Vec3> posed = vertices(anchor_places, morphs);
+    return turned ? MeshShape(Mesh{std::move(posed), *std::move(turned)}) : pattern.deformed(std::move(posed));
 }
 
 }  // namespace hitlab

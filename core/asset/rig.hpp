@@ -32,14 +32,21 @@ public:
 
     [[nodiscard]] const AssetTree& tree() const { return *tree_; }
     [[nodiscard]] bool has_skin() const;
-    /// The nodes that its skins use, parents first.
+    /// The nodes that its skins use, and those that its clips move with a mesh, parents first.
     [[nodiscard]] const std::vector<int>& bones() const { return bones_; }
     /// Returns a node's nearest ancestor that is a bone, or -1.
     [[nodiscard]] int bone_above(int node) const { return bone_above_[node]; }
     /// Returns the node's name from unique_node_names().
     [[nodiscard]] const std::string& name(int node) const { return names_[node]; }
-    /// Returns each node's model-space transform in the rest pose.
+    /// Returns each node's model-space transform in the rest pose. A scale of 0 counts as 1, so that each has an
+    /// inverse.
     [[nodiscard]] const std::vector<Affine>& rest() const { return rest_; }
+    /// Returns the bone that moves a node: itself or its nearest bone above. If there is none, returns the node.
+    [[nodiscard]] int bone_of(int node) const;
+    /// Returns the centroid at rest of the skin that a bone moves, or its joint if it moves none.
+    [[nodiscard]] const Vec3& skin_center(int node) const { return skin_centers_[node]; }
+    /// Returns each node's model-space transform in a pose.
+    [[nodiscard]] std::vector<Affine> nodes_at(const ClipTime& at) const;
     /// Returns the names of the clips, made unique like those of the nodes.
     [[nodiscard]] const std::vector<std::string>& clip_names() const { return clip_names_; }
     [[nodiscard]] double seconds_of(int clip) const { return clip < 0 ? 0 : tree_->clips[clip].seconds; }
@@ -64,10 +71,21 @@ public:
     [[nodiscard]] const std::vector<Skin::Bone>& anchors() const { return anchors_; }
     /// Returns the Poser of the anchors.
     [[nodiscard]] const Poser& skin() const { return skin_; }
+    /// Returns the anchors' transforms, given those of the nodes.
+    [[nodiscard]] std::vector<Affine> anchors_at(std::span<const Affine> nodes) const;
     /// Returns a vertex's weights. They add up to 1, and the largest comes first.
     [[nodiscard]] std::span<const Weight> weights(std::uint32_t vertex) const {
         return std::span(weights_).subspan(first_weights_[vertex], first_weights_[vertex + 1] - first_weights_[vertex]);
     }
+    /// The part of a surface that one bone moves, shared out by skin weight.
+    struct SkinShare {
+        double area = 0;
+        /// The sum of its points, weighted by area.
+        Vec3 moment{0};
+    };
+    /// Returns each node's share of some triangles. `vertices` are the rig's, in any pose.
+    [[nodiscard]] std::vector<SkinShare> skin_shares(std::span<const Vec3> vertices,
+                                                     std::span<const Triangle> triangles) const;
     /// Whether a clip changes the unskinned positions.
     [[nodiscard]] bool morphs_in(int clip) const;
     [[nodiscard]] std::vector<Vec3> unskinned(const ClipTime& at = {}) const;
@@ -85,7 +103,8 @@ public:
     /// nothing if it mirrors none.
     [[nodiscard]] std::optional<std::vector<Triangle>> turned_triangles(std::span<const Affine> anchor_places) const;
     /// Returns the surface in a pose, from the pattern_of() all triangles.
-    [[nodiscard]] MeshShape surface(const MeshShape& pattern, const ClipTime& at) const;
+    [[nodiscard]] MeshShape surface(const MeshShape& pattern, std::span<const Affine> anchor_places,
+                                    const ClipTime& morphs) const;
 
 private:
     /// Fills the members above `skin_`, and returns the anchors.
@@ -107,11 +126,9 @@ private:
     std::vector<std::uint32_t> first_weights_{0};
     std::vector<Vec3> unskinned_;
     Poser skin_;
+    std::vector<Vec3> skin_centers_;
 };
 
 using RigPtr = std::shared_ptr<const Rig>;
-
-/// Whether a file is one character, and not a level that contains one: most meshes are skinned or attached to a bone.
-bool is_character(const AssetTree& tree);
 
 }  // namespace hitlab

@@ -14,6 +14,8 @@ inline constexpr std::size_t objects = 2'000'000;
 inline constexpr std::size_t nodes = 1'000'000;
 /// The nesting depth of the nodes in a model file.
 inline constexpr int node_depth = 1024;
+/// Model files in a folder of clips.
+inline constexpr std::size_t clip_files = 5'000;
 /// Bodies in one simulation.
 inline constexpr std::size_t bodies = 50'000;
 inline constexpr int hierarchy_depth = 256;

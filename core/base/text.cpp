@@ -192,6 +192,14 @@ std::string with_commas(std::size_t count) {
     return count < 1000 ? std::to_string(count) : fmt::format("{},{:03}", with_commas(count / 1000), count % 1000);
 }
 
+std::string listed_briefly(std::vector<std::string> names) {
+    constexpr std::size_t max_listed = 8;
+    const std::size_t more = names.size() - std::min(names.size(), max_listed);
+    names.resize(names.size() - more);
+    for (std::string& name : names) name = excerpt(name);
+    return join(names, ", ") + (more > 0 ? fmt::format(" and {} more", with_commas(more)) : "");
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
 }

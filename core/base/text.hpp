@@ -56,6 +56,9 @@ inline std::string path_text(const std::filesystem::path& path) {
 /// Returns the start of `text` as one line of valid UTF-8, to quote in a message.
 std::string excerpt(std::string_view text);
 
+/// Returns "a, b, c and 12 more", with each name as its excerpt().
+std::string listed_briefly(std::vector<std::string> names);
+
 /// Formats 12345 as "12,345".
 std::string with_commas(std::size_t count);
 /// Returns "1 part" or "2 parts".

@@ -34,7 +34,12 @@ std::size_t Collider::bytes() const {
 
 ColliderPtr transformed(const Collider& collider, const Affine& affine) {
     std::vector<Part> parts = collider.parts();
-    for (Part& part : parts) part.shape = transformed(part.shape, affine);
+    for (Part& part : parts) {
+        part.shape = transformed(part.shape, affine);
+        if (const std::optional<BoneRest> rest = part.bone_rest)
+            part.bone_rest = BoneRest{affine(rest->position), Transform::from(affine).rotation * rest->rotation,
+                                      affine(rest->skin_center)};
+    }
     return make_named_collider(std::move(parts));
 }
 

@@ -59,6 +59,16 @@ template <class T>
 concept Primitive =
     std::same_as<T, Sphere> || std::same_as<T, Capsule> || std::same_as<T, Box> || std::same_as<T, Cylinder>;
 
+/// Where a bone is in a rest pose, in the model's coordinates.
+struct BoneRest {
+    Vec3 position{0};
+    Quat rotation = no_rotation;
+    /// The centroid of the skin that the bone moves. Unlike the rotation, it does not depend on an exporter's axes.
+    Vec3 skin_center{0};
+
+    bool operator==(const BoneRest&) const = default;
+};
+
 /// One shape of a collider.
 struct Part {
     Shape shape;
@@ -67,6 +77,17 @@ struct Part {
     std::string bone;
     /// Whether the window's fits leave it as it is. Queries ignore this.
     bool is_locked = false;
+    /// What a hit on it counts as, such as "head". It may be empty.
+    std::string zone;
+    /// The rest pose that the shape is given in, if that may not be its model's. See core/asset/bone_rests.hpp.
+    std::optional<BoneRest> bone_rest;
+
+    /// Returns the same part with another shape.
+    [[nodiscard]] Part with_shape(Shape other) const {
+        Part part = *this;
+        part.shape = std::move(other);
+        return part;
+    }
 
     /// Lets a part be passed to any function of a shape.
     operator const Shape&() const { return shape; }

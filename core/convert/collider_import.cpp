@@ -1,5 +1,6 @@
 #include "core/convert/collider_import.hpp"
 
+#include "core/asset/figures.hpp"
 #include "core/asset/rig.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
@@ -90,7 +91,7 @@ Result<ColliderFile> read_any_collider(const Path& path, const ImportOptions& im
 
 /// Transforms a collider to match `import`. A file that records no import options is assumed to match already.
 ColliderFile moved_to(ColliderFile file, const ImportOptions& import) {
-    if (file.import && *file.import != import)
+    if (file.import && !file.import->has_frame_of(import))
         file.collider = transformed(*file.collider, import_change(*file.import, import));
     file.import = import;
     return file;
@@ -101,7 +102,7 @@ ColliderFile moved_to(ColliderFile file, const ImportOptions& import) {
 Result<ColliderPtr> own_parts(const Asset& model) {
     const ColliderPtr& own = model.own().parts;
     if (!own) return fail("{}", no_own_colliders);
-    if (!own->has_bones() || !model.rig() || !model.rig()->bones().empty()) return own;
+    if (!own->has_bones() || !model.rig() || model.rig()->has_skin() || is_character(model.rig()->tree())) return own;
     // The parts of a prop whose nodes are animated are no hitboxes.
     std::vector<Part> parts = own->parts();
     for (Part& part : parts) part.bone.clear();
@@ -116,9 +117,9 @@ Result<ColliderFile> open_collider_for(const Path& path, const ImportOptions& im
 Result<ColliderFile> open_collider(const Path& path, const ImportOptions& asked) {
     HITLAB_TRY(file, read_any_collider(path, asked));
     const ImportOptions defaults;
-    ImportOptions import = file.import.value_or(defaults);
-    if (asked.scale != defaults.scale) import.scale = asked.scale;
-    if (asked.up != defaults.up) import.up = asked.up;
+    ImportOptions import = asked;
+    if (asked.scale == defaults.scale) import.scale = file.import.value_or(defaults).scale;
+    if (asked.up == defaults.up) import.up = file.import.value_or(defaults).up;
     return moved_to(std::move(file), import);
 }
 

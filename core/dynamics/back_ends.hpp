@@ -3,12 +3,26 @@
 #include <tuple>
 
 #include "core/dynamics/engine.hpp"
+#include "core/dynamics/joint.hpp"
 
 // The entry points of the physics engines, and the code that they share.
 
 namespace hitlab {
 
 std::unique_ptr<EngineBodies> make_bullet_bodies(std::span<const Body> bodies, const SimulationOptions& options);
+
+/// Bodies that joints can hold together. An index counts only the moving bodies, and everything is in world space.
+class JointedBodies : public EngineBodies {
+public:
+    /// Joins two bodies as they lie now.
+    virtual void join(int parent, int child, const BodyJoint& joint) = 0;
+    /// Keeps two bodies from colliding with each other.
+    virtual void ignore(int a, int b) = 0;
+    virtual void push(int body, const Vec3& point, const Vec3& impulse) = 0;
+};
+
+/// They run on Bullet.
+std::unique_ptr<JointedBodies> make_jointed_bodies(std::span<const Body> bodies, const SimulationOptions& options);
 
 // These are defined only if HITLAB_HAS_JOLT is.
 std::unique_ptr<EngineQueries> make_jolt_queries(std::span<const Instance> instances);

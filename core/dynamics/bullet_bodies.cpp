@@ -3,7 +3,7 @@
 namespace hitlab {
 namespace {
 
-class BulletBodies final : public EngineBodies {
+class BulletBodies final : public JointedBodies {
 public:
     BulletBodies(std::span<const Body> bodies, const SimulationOptions& options)
         : origin_(middle_of(bodies)), step_(static_cast<btScalar>(options.step)) {
@@ -27,6 +27,7 @@ public:
     }
 
     ~BulletBodies() override {
+        for (const std::unique_ptr<btTypedConstraint>& joint : joints_) world_.removeConstraint(joint.get());
         // Bullet searches all pairs for each body that it removes, which takes minutes for a large pile.
         struct DropAll : btOverlapCallback {
             bool processOverlap(btBroadphasePair& /*pair*/) override { return true; }
@@ -68,6 +69,42 @@ public:
     [[nodiscard]] std::size_t awake() const override {
         return std::ranges::count_if(dynamic_bodies_,
                                      [](const DynamicBody& dynamic) { return dynamic.body->isActive(); });
+    }
+
+    void join(int parent, int child, const BodyJoint& joint) override {
+        btRigidBody &a = *dynamic_bodies_[parent].body, &b = *dynamic_bodies_[child].body;
+        const auto frame_in = [&](const btRigidBody& body, const Mat3& axes) {
+            return body.getWorldTransform().inverseTimes(to_bullet(Affine{axes, joint.pivot - origin_}));
+        };
+        const btTransform in_a = frame_in(a, joint.parent_axes), in_b = frame_in(b, joint.child_axes);
+        if (joint.is_hinge) {
+            auto hinge = std::make_unique<btHingeConstraint>(a, b, in_a, in_b, true);
+            hinge->setLimit(static_cast<btScalar>(joint.lower), static_cast<btScalar>(joint.upper));
+            joints_.push_back(std::move(hinge));
+        } else {
+            auto cone = std::make_unique<btConeTwistConstraint>(a, b, in_a, in_b);
+            cone->setLimit(static_cast<btScalar>(joint.swing), static_cast<btScalar>(joint.swing),
+                           static_cast<btScalar>(joint.twist));
+            joints_.push_back(std::move(cone));
+        }
+        world_.addConstraint(joints_.back().get());
+        // A chain needs more iterations than a pile. Flesh damps a limb, which would otherwise roll and swing for long.
+        world_.getSolverInfo().m_numIterations = 30;
+        for (btRigidBody* body : {&a, &b}) {
+            body->setDamping(0.1F, 0.95F);
+            body->setSleepingThresholds(0.15F, 1.5F);
+        }
+    }
+
+    void ignore(int a, int b) override {
+        dynamic_bodies_[a].body->setIgnoreCollisionCheck(dynamic_bodies_[b].body, true);
+        dynamic_bodies_[b].body->setIgnoreCollisionCheck(dynamic_bodies_[a].body, true);
+    }
+
+    void push(int body, const Vec3& point, const Vec3& impulse) override {
+        for (const DynamicBody& dynamic : dynamic_bodies_) dynamic.body->activate();
+        btRigidBody& rigid = *dynamic_bodies_[body].body;
+        rigid.applyImpulse(to_bullet(impulse), to_bullet(point - origin_) - rigid.getCenterOfMassPosition());
     }
 
 private:
@@ -158,6 +195,7 @@ private:
     btStaticPlaneShape floor_{{0, 1, 0}, 0};
     std::deque<btRigidBody> bodies_;
     std::vector<DynamicBody> dynamic_bodies_;
+    std::vector<std::unique_ptr<btTypedConstraint>> joints_;
     /// A copy of the static bodies, for our own sweeps.
     World static_world_;
     btDefaultCollisionConfiguration configuration_;
@@ -169,8 +207,12 @@ private:
 
 }  // namespace
 
-std::unique_ptr<EngineBodies> make_bullet_bodies(std::span<const Body> bodies, const SimulationOptions& options) {
+std::unique_ptr<JointedBodies> make_jointed_bodies(std::span<const Body> bodies, const SimulationOptions& options) {
     return std::make_unique<BulletBodies>(bodies, options);
+}
+
+std::unique_ptr<EngineBodies> make_bullet_bodies(std::span<const Body> bodies, const SimulationOptions& options) {
+    return make_jointed_bodies(bodies, options);
 }
 
 }  // namespace hitlab

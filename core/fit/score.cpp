@@ -14,7 +14,7 @@ constexpr std::size_t largest_block = 4096, smallest_block = 128;
 constexpr std::size_t max_blocks = 4096;
 
 struct Tally {
-    std::size_t agree = 0, phantom = 0, leak = 0;
+    std::size_t agree = 0, phantom = 0, leak = 0, both = 0, wrong_zone = 0;
 };
 
 /// Marsaglia, "Choosing a Point from the Surface of a Sphere", 1972. It needs no sine.
@@ -32,7 +32,7 @@ Scorer::Scorer(const ColliderPtr& model, const ScoreOptions& options)
     if (options_.tolerance == 0) options_.tolerance = default_tolerance * bounds_.diagonal();
 }
 
-Score Scorer::score(const ColliderPtr& collider) const {
+Score Scorer::score(const ColliderPtr& collider, const ZoneMap& zones) const {
     const ProfileScope scope("Score");
     const World world(collider);
     const double radius = bounds_.diagonal();
@@ -66,6 +66,10 @@ Score Scorer::score(const ColliderPtr& collider) const {
             const double early =
                 (on_model ? on_model->distance : infinity) - (on_collider ? on_collider->distance : infinity);
             ++(std::abs(early) <= options_.tolerance ? tally.agree : early > 0 ? tally.phantom : tally.leak);
+            if (!on_model || !on_collider || zones.of_part.empty()) continue;
+            ++tally.both;
+            tally.wrong_zone +=
+                static_cast<std::size_t>(zones.of_triangle[on_model->triangle] != zones.of_part[on_collider->part]);
         }
     };
 
@@ -78,11 +82,14 @@ Score Scorer::score(const ColliderPtr& collider) const {
             total.agree += tally.agree;
             total.phantom += tally.phantom;
             total.leak += tally.leak;
+            total.both += tally.both;
+            total.wrong_zone += tally.wrong_zone;
         }
     }
     if (counted() == 0) return {0, 0, 1};
     const auto share = [&](std::size_t count) { return static_cast<double>(count) / static_cast<double>(counted()); };
-    return {share(total.agree), share(total.phantom), share(total.leak)};
+    return {share(total.agree), share(total.phantom), share(total.leak),
+            static_cast<double>(total.wrong_zone) / static_cast<double>(std::max<std::size_t>(total.both, 1))};
 }
 
 }  // namespace hitlab

@@ -9,6 +9,13 @@ struct Score {
     double agreement = 0;
     double phantom = 0;  ///< False positives: the collider is hit early, or the model not at all.
     double leak = 0;     ///< False negatives: the collider is hit late, or not at all.
+    /// Of the lines that hit both, the share that names the wrong zone. It is 0 unless zones are scored.
+    double wrong_zone = 0;
+};
+
+/// A number for the zone of each of a model's triangles, and of each of a collider's parts. Both may be empty.
+struct ZoneMap {
+    std::vector<int> of_triangle, of_part;
 };
 
 struct ScoreOptions {
@@ -27,7 +34,7 @@ public:
     explicit Scorer(const ColliderPtr& model, const ScoreOptions& options = {});
 
     /// The result is deterministic with any number of threads. It uses lines that fitting never uses.
-    [[nodiscard]] Score score(const ColliderPtr& collider) const;
+    [[nodiscard]] Score score(const ColliderPtr& collider, const ZoneMap& zones = {}) const;
 
 private:
     World model_;

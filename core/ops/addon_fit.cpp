@@ -1,5 +1,6 @@
 // Answers assets/godot/addon/program.gd. The add-on sends the triangles or the character that Godot has imported.
 
+#include "core/dynamics/ragdoll.hpp"
 #include "core/io/engines/conversion.hpp"
 #include "core/io/engines/godot/godot.hpp"
 #include "core/io/models/godot/project.hpp"
@@ -36,13 +37,13 @@ public:
         : request_(request), progress_(progress), is_static_(request["is_static"].boolean(false)) {}
 
     Result<std::string> answer() {
-        constexpr auto colliders = std::to_array<std::string_view>({"shots", "contact", "hitboxes"});
+        constexpr auto colliders = std::to_array<std::string_view>({"shots", "contact", "hitboxes", "ragdoll"});
         const int collider = request_["collider"].choice(colliders);
         const std::vector<JsonView> inputs = request_["inputs"].items();
         if (inputs.empty()) return fail("it has no visible mesh");
         for (const JsonView& input : inputs) {
-            HITLAB_CHECK(colliders[collider] == "hitboxes"
-                             ? add_hitboxes(input)
+            HITLAB_CHECK(colliders[collider] == "hitboxes" || colliders[collider] == "ragdoll"
+                             ? add_hitboxes(input, colliders[collider] == "ragdoll")
                              : add_prop(input, static_cast<FitPurpose>(collider), inputs.size() == 1));
         }
         std::size_t parts = 0;
@@ -59,7 +60,7 @@ private:
         return fail("{}", replace_all(asset.error().message, file.string() + ": ", ""));
     }
 
-    Result<> add_hitboxes(const JsonView& input) {
+    Result<> add_hitboxes(const JsonView& input, bool is_ragdoll) {
         HITLAB_TRY(asset, load(input));
         const HitboxOptions options{.parts =
                                         request_["parts"].integer(HitboxOptions().parts, 1, FitOptions::max_parts)};
@@ -79,6 +80,16 @@ private:
             if (piece.bone_names.contains(part.name)) part.name = piece.bone_names[part.name];
         }
         piece.collider = make_named_collider(std::move(parts));
+        if (is_ragdoll) {
+            HITLAB_TRY(physique, Physique::of(rig_));
+            const double mass = request_["mass"].number(0, 0);
+            HITLAB_TRY(ragdoll,
+                       Ragdoll::of(physique, *piece.collider, {.mass = mass > 0 ? std::optional(mass) : std::nullopt}));
+            remarks_.push_back(
+                fmt::format("a ragdoll of {} bodies and {:.1f} kg", ragdoll.bodies.size(), ragdoll.mass()));
+            remarks_.insert(remarks_.end(), ragdoll.warnings.begin(), ragdoll.warnings.end());
+            piece.ragdoll = std::make_shared<Ragdoll>(std::move(ragdoll));
+        }
         pieces_.push_back(std::move(piece));
         return {};
     }

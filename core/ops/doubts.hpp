@@ -30,8 +30,8 @@ struct Doubt {
     [[nodiscard]] std::string with_options() const;
     /// Returns `import` with a fix applied. The fix of another doubt may have changed it since this one was raised.
     [[nodiscard]] ImportOptions applied(const Fix& fix, const ImportOptions& import) const {
-        return kind == Kind::unit ? ImportOptions{fix.import.scale, import.up}
-                                  : ImportOptions{import.scale, fix.import.up};
+        return kind == Kind::unit ? ImportOptions{fix.import.scale, import.up, import.clips, import.keeps_figures}
+                                  : ImportOptions{import.scale, fix.import.up, import.clips, import.keeps_figures};
     }
 };
 

@@ -1,5 +1,6 @@
 #include "core/ops/export.hpp"
 
+#include "core/asset/bone_rests.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/convert/collider_import.hpp"
@@ -31,6 +32,8 @@ Result<Exported> prepare_collider(const ExportRequest& request, Report& report) 
     HITLAB_TRY(asset,
                request.model.path.empty() ? request.model.asset : request.model.load(file.import.value(), report));
     if (asset && !request.is_forced) HITLAB_CHECK(check_model_is_unchanged(file, request.input, *asset));
+    // A collider that is given, and not read, is in its model's rest pose already.
+    if (asset && !request.collider) file.collider = moved_with_bones(file.collider, asset->rig().get());
     return request.to.prepare(*file.collider, asset, request.output);
 }
 
@@ -207,8 +210,11 @@ void ExportRequest::declare(Options& table) {
             "With --to godot: give the collider to this node of the scene that -o names, and change nothing else");
     });
     to.declare(table).required();
+    table.flag("--ragdoll", to.options.is_ragdoll,
+               "Write hitboxes as a ragdoll, with bodies and joints; it needs --model");
     table.flag("--force", is_forced, "Export a collider file even if its model has changed since, or is gone");
     table.import(load.import);
+    table.clips(load.import);
     table.flag("--split", load.split, "Make an object of each node of a model, under the node's own name");
 }
 
@@ -221,6 +227,10 @@ Result<> ExportRequest::check() const {
     HITLAB_CHECK(check_ranges(*this));
     HITLAB_CHECK(to.check());
     if (node && !(to.format && to.format->reads_import_file)) return fail("--node needs --to godot");
+    if (to.options.is_ragdoll && (node || is_of_a_scene()))
+        return fail("--ragdoll takes a file of hitboxes, and their character as --model");
+    if (to.options.is_ragdoll && to.options.body.type.value_or(BodyType::moving) != BodyType::moving)
+        return fail("a ragdoll's bodies move, so --ragdoll takes no --body");
     if (!is_of_a_scene())
         return only ? fail("--only needs a scene, or a model with --split") : to.check_extension(output);
     if (!to.format || !to.format->takes_scenes()) {

@@ -1,5 +1,6 @@
 #include "core/ops/hitboxes.hpp"
 
+#include "core/asset/bone_rests.hpp"
 #include "core/base/text.hpp"
 #include "core/base/timing.hpp"
 #include "core/convert/collider_import.hpp"
@@ -27,7 +28,8 @@ SkinSelection selection_on(const Rig& rig, const HitboxRequest& request) {
     const auto is_clip = [&](const std::string& name) { return rig.find_clip(name).has_value(); };
     const SkinSelection& asked = request.selection;
     return {request.takes_all_attachments ? attachments_of(rig) : names_in(asked.attachments, is_node),
-            names_in(asked.skipped_bones, is_node), names_in(asked.skipped_clips, is_clip)};
+            names_in(asked.skipped_bones, is_node), names_in(asked.skipped_clips, is_clip),
+            names_in(asked.skipped_meshes, is_node)};
 }
 
 /// A locked hitbox on a bone that the fit leaves bare takes a part from the budget, so the fit may have to run again.
@@ -57,10 +59,10 @@ Result<HitboxReport> fit_and_score(const HitboxRequest& request, Progress* progr
     report.rig = asset->rig();
     const SkinSelection selection = report.rig ? selection_on(*report.rig, request) : SkinSelection();
     HITLAB_TRY(physique, model.about(Physique::of(report.rig, selection)));
-    HITLAB_TRY(collider, given.collider ? given.collider : model.about(fit_unlocked(physique, request, progress)));
+    HITLAB_TRY(collider, given.collider ? moved_with_bones(given.collider, report.rig.get())
+                                        : model.about(fit_unlocked(physique, request, progress)));
     report.collider = collider;
-    report.attachments_left_out = attachments_of(*report.rig);
-    for (const std::string& name : selection.attachments) std::erase(report.attachments_left_out, name);
+    report.attachments_left_out = physique.left_out();
     if (!request.output.empty()) HITLAB_CHECK(guard.write(request.output, collider_file_text(*collider, *asset)));
     if (!request.scores) return report;
 
@@ -82,7 +84,7 @@ void HitboxRequest::declare(Options& table) {
             return Result<>();
         });
     };
-    table.path("MODEL", model.path, "A skinned glTF, FBX or DAE").required();
+    table.path("MODEL", model.path, "An animated glTF, FBX or DAE").required();
     table.path("-o,--output", output, "The collider file to write");
     table.path("--prove", collider_file, "Fit nothing, and score the hitboxes in this collider file");
     table.integer("--parts", options.parts, 1, HitboxOptions::max_parts, "The maximum number of hitboxes");
@@ -92,14 +94,18 @@ void HitboxRequest::declare(Options& table) {
         return Result<>();
     });
     table.number("--effort", options.effort, above_zero, 100, "Scales the time that the search takes");
-    table.flag("--attachments", takes_all_attachments, "Also cover all rigid meshes, such as weapons");
+    table.length_or_zero("--head-margin", options.head_margin,
+                         "Grow a humanoid's head by this on every side, as in 2cm");
+    table.flag("--attachments", takes_all_attachments, "Also cover all that it carries, such as weapons");
     list("--attach", selection.attachments, "Also cover these rigid meshes, such as a helmet");
+    list("--leave-out", selection.skipped_meshes, "Leave out these rigid meshes of its body");
     list("--skip-bones", selection.skipped_bones, "Leave out these bones, those below them, and their skin");
     list("--skip-clips", selection.skipped_clips, "Leave out these clips");
     table.number("--min-agreement", min_agreement, 0, 1, "Exit with 1 if the worst frame is below this agreement");
     table.threads(threads);
     table.import(import);
-    table.ignored({"--parts", "--shapes", "--no-mirror", "--effort"}, "with --prove",
+    table.clips(import);
+    table.ignored({"--parts", "--shapes", "--no-mirror", "--effort", "--head-margin"}, "with --prove",
                   [this] { return !collider_file.empty(); });
     table.ignored({"--attach"}, "with --attachments", [this] { return takes_all_attachments; });
 }
@@ -121,17 +127,21 @@ Json HitboxReport::to_json() const {
     const auto clip_of = [&](const FrameScore& frame) {
         return frame.at.clip < 0 ? Json() : Json(rig->clip_names()[frame.at.clip]);
     };
+    const auto add = [&](Json::Members& members, const Score& figures) {
+        add_score(members, figures);
+        members.emplace_back("right_zone", has_zones(*collider) ? Json(1 - figures.wrong_zone) : Json());
+    };
     Json::Members worst_frame{{"clip", clip_of(score.worst)}, {"time", score.worst.at.seconds}};
-    add_score(worst_frame, score.worst.score);
+    add(worst_frame, score.worst.score);
     std::vector<Json> clips;
     for (const auto& [mean, worst] : score.clips) {
         Json::Members clip{{"name", clip_of(worst)}};
-        add_score(clip, mean);
+        add(clip, mean);
         clip.emplace_back("worst", Json::object({{"time", worst.at.seconds}, {"agreement", worst.score.agreement}}));
         clips.push_back(Json::object(clip));
     }
     Json::Members members{{"parts", collider->parts().size()}};
-    add_score(members, score.score);
+    add(members, score.score);
     members.insert(members.end(), {{"seconds", seconds},
                                    {"worst", Json::object(worst_frame)},
                                    {"attachments_left_out", Json::array(attachments_left_out)},

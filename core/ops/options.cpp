@@ -217,6 +217,15 @@ Options::Option& Options::names(std::string name, std::vector<std::string>& valu
     });
 }
 
+void Options::clips(ImportOptions& value) {
+    add("--clips", "FILE", "Also play the clips of this file or folder, bound by the bones' names; may be repeated",
+        [&value](const std::string& text) -> Result<> {
+            if (text.empty()) return fail("the name of the file is empty");
+            value.clips.emplace_back(text);
+            return {};
+        });
+}
+
 void Options::import(ImportOptions& value) {
     add("--unit", "UNIT", "The model's unit: mm, cm, m, in, or its length in metres",
         [&value](const std::string& text) -> Result<> {

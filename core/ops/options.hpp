@@ -68,6 +68,8 @@ public:
     void threads(int& value);
     /// Adds --unit and --up.
     void import(ImportOptions& value);
+    /// Adds --clips.
+    void clips(ImportOptions& value);
 
     /// One of `names`, whose index goes to `store`.
     Option& one_of(std::string name, std::span<const std::string_view> names, std::string help,

@@ -1,5 +1,6 @@
 #include "core/ops/score.hpp"
 
+#include "core/asset/bone_rests.hpp"
 #include "core/base/platform.hpp"
 #include "core/base/text.hpp"
 #include "core/base/timing.hpp"
@@ -20,7 +21,7 @@ Result<AssetPtr> load_for_scoring(const ScoreRequest& request, ScoreReport& repo
     HITLAB_TRY(file, names_a_file ? open_collider(request.collider_file, request.import) : given);
     report.warn(file.warnings);
     HITLAB_TRY(asset, request.model.load(file.import.value(), report));
-    report.collider = file.collider;
+    report.collider = moved_with_bones(file.collider, asset->rig().get());
     if (report.collider) return asset;
     const Result<ColliderPtr> own = request.model.about(own_parts(*asset));
     if (!own) return fail("{}; name a collider to score", own.error().message);

@@ -44,7 +44,9 @@ Sphere centered_sphere(const Mesh& mesh) {
 
 FileTime AssetSource::modified_on_disk() const {
     FileTime latest = modified_time(path);
-    if (!dependencies || latest == FileTime::min()) return latest;
+    if (latest == FileTime::min()) return latest;
+    for (const std::filesystem::path& file : options.clips) latest = std::max(latest, modified_time(file));
+    if (!dependencies) return latest;
     for (const std::filesystem::path& file : *dependencies) latest = std::max(latest, modified_time(file));
     return latest;
 }
@@ -104,9 +106,13 @@ const MeshReport& Asset::report() const {
 
 ColliderPtr Asset::surface_at(const ClipTime& at) const {
     assert(rig_);
-    if (at.clip < 0) return surface();
+    return at.clip < 0 ? surface() : surface_at(rig_->skin().pose(at), at);
+}
+
+ColliderPtr Asset::surface_at(std::span<const Affine> anchor_places, const ClipTime& morphs) const {
+    assert(rig_);
     const MeshShape& pattern = skin_pattern_.get([&] { return rig_->pattern_of(rig_->triangles()); });
-    return make_collider({rig_->surface(pattern, at)});
+    return make_collider({rig_->surface(pattern, anchor_places, morphs)});
 }
 
 MeshShape Asset::own_mesh_at(const ClipTime& at) const {

@@ -19,11 +19,17 @@ struct ClipTime;
 
 enum class UpAxis : std::uint8_t { x, y, z };
 
-/// The unit and up axis that the user gives a model file, on top of what the file declares.
+/// How a model file is read: the unit and up axis that the user gives it on top of what it declares, and what it plays.
 struct ImportOptions {
     double scale = 1;  ///< Metres per unit of the file.
     UpAxis up = UpAxis::y;
+    /// Other files, or folders of them, whose clips it plays too. They are bound by the names of its bones.
+    std::vector<std::filesystem::path> clips;
+    /// When it is split: whether each animated figure in it stays one object, which can play its clips.
+    bool keeps_figures = false;
 
+    /// Whether both give a model the same coordinates.
+    [[nodiscard]] bool has_frame_of(const ImportOptions& other) const { return scale == other.scale && up == other.up; }
     [[nodiscard]] Conversion conversion() const;
     auto operator<=>(const ImportOptions&) const = default;
 };
@@ -41,7 +47,7 @@ struct AssetSource {
     /// The files that a Godot scene was read from, and null for any other file. `modified` covers them too.
     std::shared_ptr<const std::vector<std::filesystem::path>> dependencies;
 
-    /// Returns what `modified` would be if the file were read now.
+    /// Returns what `modified` would be if the file and its clips were read now.
     [[nodiscard]] std::filesystem::file_time_type modified_on_disk() const;
     /// Whether both come from one file, read with the same options.
     [[nodiscard]] bool is_same_file(const AssetSource& other) const {
@@ -131,6 +137,8 @@ public:
     [[nodiscard]] const std::shared_ptr<const Rig>& rig() const { return rig_; }
     /// Returns the visible triangles in a pose, skinning them on each call. The asset must have a rig.
     [[nodiscard]] ColliderPtr surface_at(const ClipTime& at) const;
+    /// Returns them for any transforms of the rig's anchors.
+    [[nodiscard]] ColliderPtr surface_at(std::span<const Affine> anchor_places, const ClipTime& morphs) const;
     /// Returns the last part of its own collider in a pose. The asset must have a rig, and own().mesh_nodes.
     [[nodiscard]] MeshShape own_mesh_at(const ClipTime& at) const;
 

@@ -12,7 +12,8 @@ namespace {
 /// Whether an object has edits that its file could not restore.
 bool has_own_work(const Object& object, const NodeEdits& edits) {
     return edits.name || edits.place || edits.collider || edits.motion || edits.physics || edits.layer ||
-           object.hidden || object.color || !object.measurements.empty() || !object.unknown_fields.empty();
+           object.hidden || object.color || !object.measurements.empty() || !object.unknown_fields.empty() ||
+           object.animation != Animation{} || object.hitboxes_for;
 }
 
 /// Updates the objects of one file's nodes to a new version of the file.
@@ -64,8 +65,9 @@ private:
         const NodeEdits edits = edits_of(scene_, id);
         const std::string_view key = *node_key_of(scene_[id]);
         Object& object = objects_[id].emplace(scene_[id]);
-        follow_import(object, file_of(object)->options, file_.source().options);
         const FileNode* node = file_.find(key);
+        follower_.follow(object, file_of(object)->options, file_.source().options,
+                         node && node->model ? node->model->rig().get() : nullptr);
         if (!node || is_anothers(*node, id, key)) return make_orphan(id, key, edits);
 
         if (!node->is_root()) {
@@ -177,15 +179,27 @@ private:
     /// Keyed by root.
     std::unordered_map<ObjectId, std::vector<Member>> members_;
     std::vector<ObjectId> orphans_;
+    ModelFollower follower_;
     std::unordered_set<const FileNode*> named_by_path_;
 };
 
-void take_whole_model(const Scene& scene, ObjectId id, const AssetPtr& model, AssetUpdate& update) {
-    const auto& [same_id, object] =
-        update.changes.emplace_back(std::move(with_model(scene, std::array{id}, model).front()));
-    for (std::string& warning : rig_warnings(*object)) {
-        if (std::ranges::count(update.reports, warning) == 0) update.reports.push_back(std::move(warning));
+void take_whole_model(const Scene& scene, std::span<const ObjectId> ids, const AssetPtr& model, AssetUpdate& update) {
+    for (auto& [id, object] : with_model(scene, ids, model)) {
+        for (std::string& warning : rig_warnings(object.value())) {
+            if (std::ranges::count(update.reports, warning) == 0) update.reports.push_back(std::move(warning));
+        }
+        update.changes.emplace_back(id, std::move(object));
     }
+}
+
+/// Adds an object to the list of its file's version. Files stay in the order of their first objects, so that the ids of
+/// new objects do not depend on addresses.
+template <class Version>
+void list_under(std::vector<std::pair<Version, std::vector<ObjectId>>>& lists, const Version& version, ObjectId id) {
+    if (!version) return;
+    auto list = std::ranges::find(lists, version, &std::pair<Version, std::vector<ObjectId>>::first);
+    if (list == lists.end()) list = lists.insert(list, {version, {}});
+    list->second.push_back(id);
 }
 
 bool is_same_version(const AssetSource& a, const AssetSource& b) {
@@ -231,21 +245,16 @@ AssetUpdate AssetStore::update(const Scene& scene) const {
     }
     if (current.empty()) return {};
 
-    // Files are ordered by their first objects, so that the ids of new objects do not depend on addresses.
+    std::vector<std::pair<AssetPtr, std::vector<ObjectId>>> stale_models;
     std::vector<std::pair<SplitModelPtr, std::vector<ObjectId>>> stale_nodes;
     AssetUpdate update;
     for (const ObjectId id : scene.all()) {
         const auto found = current.find(file_of(scene[id]));
         if (found == current.end()) continue;
         const auto& [whole, split] = found->second;
-        if (!node_key_of(scene[id])) {
-            if (whole) take_whole_model(scene, id, whole, update);
-        } else if (split) {
-            auto list = std::ranges::find(stale_nodes, split, &decltype(stale_nodes)::value_type::first);
-            if (list == stale_nodes.end()) list = stale_nodes.insert(list, {split, {}});
-            list->second.push_back(id);
-        }
+        node_key_of(scene[id]) ? list_under(stale_nodes, split, id) : list_under(stale_models, whole, id);
     }
+    for (const auto& [model, ids] : stale_models) take_whole_model(scene, ids, model, update);
     ObjectId next_id = scene.next_id();
     for (const auto& [file, ids] : stale_nodes) NodeUpdate(scene, *file, next_id).run(ids, update);
     return update;

@@ -13,7 +13,7 @@ Result<> about_model_of(const Object& object, const Result<>& check) {
     return fail_in(source.path.empty() ? source.name : path_text(source.path.filename()), check.error());
 }
 
-/// Whether an object is one node of a split file. Such a node has no skeleton, even if the file has.
+/// Whether an object is one node of a split file. Unless it is a whole figure, it has no skeleton.
 bool is_split_off(const Object& object) {
     return object.node || (object.model && !object.model->source().node.empty());
 }
@@ -33,6 +33,10 @@ ClipTime clip_time(const Object& object, double time) {
     const int clip = rig ? rig->find_clip(object.animation.clip).value_or(-1) : -1;
     if (clip < 0) return {};
     return {clip, looped(object.animation.start + time, rig->seconds_of(clip))};
+}
+
+std::vector<Affine> nodes_of(const Rig& rig, const Figure* figure) {
+    return figure && !figure->nodes.empty() ? figure->nodes : rig.nodes_at(figure ? figure->at : ClipTime{});
 }
 
 ColliderPtr posed_surface(const Object& object) {

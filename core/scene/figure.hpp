@@ -46,8 +46,13 @@ struct Figure {
     Aabb bounds;
     /// The transform of each part of the collider. It is empty unless the collider has bones.
     std::vector<Affine> parts;
+    /// The transform of each of the rig's nodes, if they were set one by one, as by a ragdoll. It is empty in a clip.
+    std::vector<Affine> nodes;
     UserData user_data;
 };
+
+/// Returns the model-space transform of each of a rig's nodes in a figure's pose, or at rest for null.
+std::vector<Affine> nodes_of(const Rig& rig, const Figure* figure);
 
 struct CrowdOptions {
     static constexpr int max_count = 2000;

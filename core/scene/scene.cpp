@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "core/asset/bone_rests.hpp"
 #include "core/base/text.hpp"
 #include "core/dynamics/simulation.hpp"
 #include "core/scene/figure.hpp"
@@ -146,10 +147,11 @@ ObjectChanges states_of(const Scene& scene, std::span<const ObjectId> ids) {
 
 ObjectChanges with_model(const Scene& scene, std::span<const ObjectId> ids, const AssetPtr& model) {
     ObjectChanges changes = states_of(scene, ids);
+    ModelFollower follower;
     for (auto& [id, object] : changes) {
         const Asset& before = *object->model;
         const bool follows_file = object->collider == ObjectCollider::of(before);
-        follow_import(*object, before.source().options, model->source().options);
+        follower.follow(*object, before.source().options, model->source().options, model->rig().get());
         if (follows_file) {
             object->collider = ObjectCollider::of(*model);
             if (object->body == before.own().body) object->body = model->own().body;
@@ -163,15 +165,22 @@ ObjectChanges with_model(const Scene& scene, std::span<const ObjectId> ids, cons
 }
 
 Affine import_change(const ImportOptions& before, const ImportOptions& after) {
-    return before == after ? Affine{} : after.conversion().affine() * before.conversion().affine().inverse();
+    return before.has_frame_of(after) ? Affine{} : after.conversion().affine() * before.conversion().affine().inverse();
 }
 
-void follow_import(Object& object, const ImportOptions& before, const ImportOptions& after) {
-    if (before == after) return;
+void ModelFollower::follow(Object& object, const ImportOptions& before, const ImportOptions& after, const Rig* rig) {
     const Affine change = import_change(before, after);
-    for (Measurement& measurement : object.measurements) measurement = transformed(measurement, change);
-    ObjectCollider& collider = object.collider;
-    if (!collider.kind && collider.shape) collider.shape = transformed(*collider.shape, change);
+    if (change != Affine{}) {
+        for (Measurement& measurement : object.measurements) measurement = transformed(measurement, change);
+    }
+    ColliderPtr& shape = object.collider.shape;
+    if (object.collider.kind || !shape) return;
+    ColliderPtr& moved = moved_[{shape, rig}];
+    if (!moved) {
+        moved = with_bone_rests(shape, rig_of(object));
+        moved = moved_with_bones(change == Affine{} ? moved : transformed(*moved, change), rig);
+    }
+    shape = moved;
 }
 
 Result<> fit_colliders(ObjectChanges& changes, ColliderKind kind, Progress* progress) {

@@ -155,13 +155,22 @@ ObjectChanges removal_of(const Scene& scene, std::span<const ObjectId> tops);
 ObjectChanges states_of(const Scene& scene, std::span<const ObjectId> ids);
 
 /// Returns the changes that give objects a new version of their model. Fitted colliders are refitted, the file's own
-/// follow the file, and those placed by hand follow a change of the model's unit or up axis.
+/// follow the file, and those placed by hand follow a change of the model's unit, up axis or rest pose.
 ObjectChanges with_model(const Scene& scene, std::span<const ObjectId> ids, const AssetPtr& model);
 
 /// Returns the transform from a model's coordinates under one set of import options to those under another.
 Affine import_change(const ImportOptions& before, const ImportOptions& after);
-/// Applies import_change() to what was placed on an object by hand: its parts and its measurements.
-void follow_import(Object& object, const ImportOptions& before, const ImportOptions& after);
+
+/// Moves what was placed on objects by hand, their parts and their measurements, to a new version of their model.
+class ModelFollower {
+public:
+    /// Applies import_change(), and moves hitboxes with their bones to the rest pose of `rig`, which may be null. The
+    /// object must still have its old model. Objects that shared a collider still do.
+    void follow(Object& object, const ImportOptions& before, const ImportOptions& after, const Rig* rig);
+
+private:
+    std::map<std::pair<ColliderPtr, const Rig*>, ColliderPtr> moved_;
+};
 
 /// Gives the changed objects colliders of one kind. It does not read the scene, so it can run during edits.
 Result<> fit_colliders(ObjectChanges& changes, ColliderKind kind, Progress* progress = nullptr);

@@ -1,5 +1,7 @@
 
-#include "core/asset/pose.hpp"
+#include "core/asset/bake.hpp"
+#include "core/asset/figures.hpp"
+#include "core/asset/rig.hpp"
 #include "core/asset/roles.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/parallel.hpp"
@@ -71,8 +73,10 @@ public:
         file_.game = tree_.game;
         file_.warnings = std::move(tree_.warnings);
         file_.side_files = std::move(tree_.side_files);
+        if (file_.source().options.keeps_figures) figures_ = figures_in(tree_);
         HITLAB_CHECK(add_nodes());
         give_keys();
+        for (const FigureNodes& figure : figures_) HITLAB_CHECK(give_figure(figure));
         give_colliders();
         give_meshes();
         return {};
@@ -93,7 +97,14 @@ private:
         for (auto i = static_cast<int>(placed_.size()) - 1; i >= 0; --i) {
             const AssetNode& node = tree_.nodes[i];
             if (node.role == NodeRole::visible || !node.colliders.empty() || node.body != BodyDef{}) is_kept[i] = true;
-            if (is_kept[i] && node.parent >= 0) is_kept[node.parent] = true;
+        }
+        for (const FigureNodes& figure : figures_) {
+            is_kept[figure.root] = true;
+            for (const int member : figure.members) is_kept[member] = false;
+        }
+        // A skinned mesh may have children that are no part of its figure.
+        for (std::size_t i = is_kept.size(); i-- > 0;) {
+            if (is_kept[i] && tree_.nodes[i].parent >= 0) is_kept[tree_.nodes[i].parent] = true;
         }
         return is_kept;
     }
@@ -192,7 +203,8 @@ private:
         std::unordered_map<std::string, ColliderPtr> made;
         for (int owner = 0; owner < std::ssize(placed_); ++owner) {
             const AssetNode& node = tree_.nodes[owner];
-            const std::optional<Affine> into_owner = node.colliders.empty() ? std::nullopt : into_object(owner);
+            const std::optional<Affine> into_owner =
+                node.colliders.empty() || !placed_[owner].node ? std::nullopt : into_object(owner);
             if (!into_owner) continue;
             const auto [entry, is_new] = made.try_emplace(sharing_key(node, *into_owner));
             if (is_new || entry->first.empty()) entry->second = collider_of(owner, *into_owner);
@@ -205,17 +217,52 @@ private:
         take_materials(model, tree_.materials);
         model.declared = tree_.declared;
         model.asked = tree_.asked;
+        return file_.meshes_.emplace_back(std::make_shared<Asset>(source_for(first_user), std::move(model)));
+    }
+
+    [[nodiscard]] AssetSource source_for(const FileNode& node) const {
         AssetSource source = file_.source();
-        source.name = first_user.name;
-        source.node = first_user.key;
-        return file_.meshes_.emplace_back(std::make_shared<Asset>(std::move(source), std::move(model)));
+        source.name = node.name;
+        source.node = node.key;
+        return source;
+    }
+
+    /// A figure's object stands upright and has no scale, whatever its root has. It takes the meshes of its nodes.
+    Result<> give_figure(const FigureNodes& figure) {
+        FileNode& node = *placed_[figure.root].node;
+        Transform place = Transform::from(world_[figure.root]);
+        place.scale = Vec3(1);
+        if ((place.rotation * upward).y < 0.999) place.rotation = no_rotation;
+        Affine above;
+        for (const FileNode* each = node.parent; each; each = each->parent) above = each->transform.affine() * above;
+        if (std::isnormal(determinant(above.linear)))
+            node.transform = Transform::from(above.inverse() * place.affine());
+        const Affine object = above * node.transform.affine();
+        if (!std::isnormal(determinant(object.linear))) return {};
+
+        AssetTree own = figure_tree(tree_, figure, object.inverse());
+        HITLAB_TRY(model, bake(own, TreePose::at_rest(own)));
+        if (model.mesh.triangles.empty()) return {};
+        HITLAB_TRY(colliders, own_colliders(own));
+        const auto rig = std::make_shared<Rig>(std::move(own), model.mesh);
+        node.model = file_.meshes_.emplace_back(std::make_shared<Asset>(source_for(node), std::move(model), rig));
+        node.collider =
+            colliders.parts ? ObjectCollider{std::nullopt, colliders.parts} : ObjectCollider::of(*node.model);
+        for (const int member : figure.members) forget_content(member);
+        forget_content(figure.root);
+        return {};
+    }
+
+    void forget_content(int node) {
+        tree_.nodes[node].role = NodeRole::hidden;
+        tree_.nodes[node].colliders.clear();
     }
 
     void give_meshes() {
         std::vector<int> sharers;
-        std::size_t drawn = 0;
+        std::size_t drawn = figures_.size();
         for (int i = 0; i < std::ssize(placed_); ++i) {
-            if (!tree_.nodes[i].is_drawn()) continue;
+            if (!tree_.nodes[i].is_drawn() || !placed_[i].node) continue;
             ++drawn;
             FileNode& node = *placed_[i].node;
             const bool shares = is_rigid(tree_, pose_, i) && placed_[i].shear == Mat3(1);
@@ -242,7 +289,7 @@ private:
         parallel_each(file_.meshes_.size(), [&](std::size_t i) { std::ignore = file_.meshes_[i]->surface(); });
         for (int i = 0; i < std::ssize(placed_); ++i) {
             FileNode* node = placed_[i].node;
-            if (collides_by_mesh(tree_, i) && !node->collider.shape)
+            if (node && collides_by_mesh(tree_, i) && !node->collider.shape)
                 node->collider = {ColliderKind::mesh, node->model->surface()};
         }
         for (const Placed& part : placed_) {
@@ -260,6 +307,7 @@ private:
     /// From the coordinates of the file's meshes into those of our assets.
     Affine frame_;
     std::vector<Placed> placed_;
+    std::vector<FigureNodes> figures_;
 };
 
 Result<SplitModelPtr> SplitModel::of(AssetSource source, AssetTree tree) {

@@ -168,15 +168,24 @@ void Stage::start_clip(ObjectId id) {
     }
     const Object& object = scene_[id];
     if (!placements_[id].model || clip_time(object).clip < 0) return;
+    pose_in_clip(id, part_poser_of(object));
+}
+
+std::shared_ptr<const Stage::PartPoser> Stage::part_poser_of(const Object& object) {
     const ColliderPtr& collider = object.collider.shape;
-    if (!collider || !collider->has_bones()) return pose_in_clip(id, nullptr);
+    if (!collider || !collider->has_bones()) return nullptr;
     if (!last_poser_ || last_poser_->model != object.model || last_poser_->collider != collider)
         last_poser_ =
             std::make_shared<PartPoser>(PartPoser{object.model, collider, rig_of(object)->motions_of(*collider)});
-    pose_in_clip(id, last_poser_);
+    return last_poser_;
 }
 
-void Stage::pose_in_clip(ObjectId id, std::shared_ptr<const PartPoser> parts) {
+void Stage::show_skeleton(ObjectId id, std::vector<Affine> nodes) {
+    if (nodes.empty()) return update({id});
+    if (placements_[id].model) pose_in_clip(id, part_poser_of(scene_[id]), std::move(nodes));
+}
+
+void Stage::pose_in_clip(ObjectId id, std::shared_ptr<const PartPoser> parts, std::vector<Affine> nodes) {
     assert(rig_of(scene_[id]) && placements_[id].model);
     const Object& object = scene_[id];
     const Rig& rig = *rig_of(object);
@@ -185,9 +194,14 @@ void Stage::pose_in_clip(ObjectId id, std::shared_ptr<const PartPoser> parts) {
     state->parts = std::move(parts);
     Figure& figure = state->figure;
     figure.at = clip_time(object, time_);
-    figure.skin = rig.skin().pose(figure.at);
+    figure.nodes = std::move(nodes);
+    figure.skin = figure.nodes.empty() ? rig.skin().pose(figure.at) : rig.anchors_at(figure.nodes);
     figure.bounds = rig.bounds(figure.skin);
     if (state->parts) figure.parts = state->parts->poser.pose(figure.at);
+    for (std::size_t i = 0; i < figure.parts.size() && !figure.nodes.empty(); ++i) {
+        if (const Result<int> bone = rig.find_bone(object.collider.shape->parts()[i].bone))
+            figure.parts[i] = figure.nodes[*bone] * rig.rest()[*bone].inverse();
+    }
     if (state->parts && !object.is_trigger() && !has_skin_as_collider(id)) {
         std::vector<Affine> turned = figure.parts;
         for (Affine& motion : turned) motion = Affine{transform.linear} * motion;
@@ -232,7 +246,9 @@ void Stage::skin_posed_objects(const std::function<bool(ObjectId)>& is_wanted) c
     if (ids.empty()) return;
     const ProfileScope scope("Skin for a query");
     std::vector<ColliderPtr> skins(ids.size());
-    parallel_each(ids.size(), [&](std::size_t i) { skins[i] = scene_[ids[i]].model->surface_at(figure(ids[i])->at); });
+    parallel_each(ids.size(), [&](std::size_t i) {
+        skins[i] = scene_[ids[i]].model->surface_at(figure(ids[i])->skin, figure(ids[i])->at);
+    });
     for (std::size_t i = 0; i < ids.size(); ++i) {
         Instance instance{skins[i], world_transform(ids[i]), scene_[ids[i]].layer};
         skins_[ids[i]] = skins[i];

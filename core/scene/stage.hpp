@@ -75,6 +75,9 @@ public:
 
     /// Poses each animated object at this many seconds after its start. The scene is unchanged.
     void show_time(double seconds);
+    /// Poses a character by the model-space transform of each of its rig's nodes, until it changes or the time does. An
+    /// empty list puts it back into its clip.
+    void show_skeleton(ObjectId id, std::vector<Affine> nodes);
     [[nodiscard]] double time() const { return time_; }
     [[nodiscard]] bool has_figures() const { return !posed_objects_.empty(); }
     /// Returns an object's pose, or null unless it is shown in a clip. See core/scene/figure.hpp.
@@ -91,11 +94,12 @@ private:
     Instance place(ObjectId id);
     [[nodiscard]] Instance collider_instance(ObjectId id) const;
 
-    // The following are defined in stage_figures.cpp.
-
     /// Poses an object in its clip, if it has one. It must have been placed at rest first.
     void start_clip(ObjectId id);
-    void pose_in_clip(ObjectId id, std::shared_ptr<const PartPoser> parts);
+    /// Returns null unless the object's collider has bones.
+    std::shared_ptr<const PartPoser> part_poser_of(const Object& object);
+    /// Unless they are empty, `nodes` take the place of the clip.
+    void pose_in_clip(ObjectId id, std::shared_ptr<const PartPoser> parts, std::vector<Affine> nodes = {});
     /// Skins the animated objects for which `is_wanted` holds, and adds them to both worlds.
     void skin_posed_objects(const std::function<bool(ObjectId)>& is_wanted) const;
     [[nodiscard]] bool has_skin_as_collider(ObjectId id) const;

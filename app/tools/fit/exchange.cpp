@@ -1,6 +1,7 @@
 #include "app/tools/fit/exchange.hpp"
 
 #include "app/ui/widgets.hpp"
+#include "core/asset/bone_rests.hpp"
 #include "core/base/text.hpp"
 #include "core/convert/collider_import.hpp"
 #include "core/io/output_guard.hpp"
@@ -75,12 +76,21 @@ bool edit_frame(ExportOptions& options) {
 
 void edit_hitbox_options(ExportOptions& options) {
     BodyDef& body = options.body;
-    int is_solid = body.type == BodyType::fixed ? 1 : 0;
-    ui::choice(is_solid,
-               {{"Triggers", "Shots find them, and they push nothing."}, {"Solid", "They also stop bodies."}});
+    enum class Kind : std::uint8_t { triggers, solid, ragdoll };
+    Kind kind = options.is_ragdoll ? Kind::ragdoll : body.type == BodyType::fixed ? Kind::solid : Kind::triggers;
+    ui::choice(kind,
+               {{"Triggers", "Shots find them, and they push nothing."},
+                {"Solid", "They also stop bodies."},
+                {"Ragdoll##export", "Bodies with joints. Shots find them, and they fall when the game says so."}});
+    options.is_ragdoll = kind == Kind::ragdoll;
+    if (options.is_ragdoll) {
+        body.type.reset();
+        edit_weight(body);
+    } else {
+        body = {kind == Kind::solid ? BodyType::fixed : BodyType::trigger};
+    }
     int layer = options.layer.value_or(0);
     ui::layer("Layer", layer, {});
-    body = {is_solid == 1 ? BodyType::fixed : BodyType::trigger};
     options.layer = layer == 0 ? std::nullopt : std::optional(layer);
     ui::toggle("With Unity's importer script", options.with_importer,
                "Writes HitlabColliders.cs, unless the project has it already.");
@@ -138,6 +148,7 @@ void ColliderExchange::ask_to_import(const Context& context, const FitSubject& s
                 if (is_for_another_model(file, *subject.model))
                     file.warnings.push_back(fmt::format("{} was made for another model, or this one has changed since.",
                                                         path_text(path.filename())));
+                file.collider = moved_with_bones(file.collider, subject.model->rig().get());
                 return [&context, subject, file] {
                     subject.set_collider(context, "Import collider", file.collider);
                     if (!file.warnings.empty()) context.notices.tell(Notice::Level::warning, join(file.warnings, "\n"));
@@ -151,10 +162,13 @@ void ColliderExchange::ask_to_import(const Context& context, const FitSubject& s
 
 void ColliderExchange::ask_to_export(const Context& context, const FitSubject& subject,
                                      const ExportFormat* format) const {
-    const ops::ExportRequest request{
+    ops::ExportRequest request{
         .collider = subject.collider, .model = {.asset = subject.model}, .to = {format, options_}};
+    request.to.options.is_ragdoll &= format != nullptr;
     const std::string extension(format ? format->extension : ".json");
-    const char* const what = format && subject.collider->has_bones() ? "hitboxes" : "collider";
+    const char* const what = !format || !subject.collider->has_bones() ? "collider"
+                             : options_.is_ragdoll                     ? "ragdoll"
+                                                                       : "hitboxes";
     context.files.ask({format ? fmt::format("Export for {}", format->title) : "Save the collider",
                        {extension},
                        fmt::format("{}.{}{}", subject.model->name(), what, extension)},
@@ -172,6 +186,7 @@ void ColliderExchange::export_button(Context& context, const FitSubject& subject
     if (has_bones) {
         edit_hitbox_options(options_);
     } else {
+        options_.is_ragdoll = false;
         edit_export_options(options_);
     }
     ImGui::Separator();

@@ -15,6 +15,8 @@ void ask_to_export_objects(const Context& context, const std::vector<ObjectId>& 
 class ColliderExchange {
 public:
     void export_button(Context& context, const FitSubject& subject, float width);
+    /// Sets the skin and the clips that a ragdoll is made for.
+    void select_skin(const SkinSelection& selection) { options_.selection = selection; }
     static void ask_to_import(const Context& context, const FitSubject& subject);
 
 private:

@@ -144,6 +144,10 @@ void PartEditor::take_outcome(const Context& context, const FitSubject& subject,
             change.parts.push_back(on_other_bone(*subject.model->rig(), *subject.pose, {shape}, outcome->name));
         }
     }
+    for (Part& part : change.parts) {
+        if (subject.pose && !outcome->replaced)
+            part.zone = zone_for(subject.model->rig(), part.bone, named_parts(subject.collider));
+    }
     apply(context, subject, outcome->replaced ? "Split part" : "Add part", {change});
     if (outcome->replaced) set_gesture(std::nullopt);
 }

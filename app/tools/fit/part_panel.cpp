@@ -89,7 +89,12 @@ void PartEditor::part_fields(const Context& context, const FitSubject& subject) 
     ui::row_label("Name", "Exports and hits name the part by it.");
     const bool renamed =
         ui::text_field("Part name", part.name, fmt::format("{} {}", type_name(part.shape), index).c_str());
-    const bool rebound = pick_bone(part, subject);
+    bool rebound = pick_bone(part, subject);
+    if (subject.pose) {
+        ui::row_label("Zone",
+                      "What a hit on it counts as: head, torso, arm, leg, or a word of your own. Exports carry it.");
+        rebound |= ui::text_field("Zone", part.zone, "None");
+    }
 
     if (typed_into_ != std::pair(subject.collider, index)) typed_axes_ = Mat3(1);
     const Box from = placement_of(part.shape, typed_axes_);
@@ -107,7 +112,7 @@ void PartEditor::part_fields(const Context& context, const FitSubject& subject) 
     const Result<Shape> shape = placed ? with_placement(part.shape, from, to) : part.shape;
     // A size passes through 0 while "0.5" is typed, so an invalid size is ignored without an error.
     if (!shape || (min_component(to.half) <= 0 && to.half != from.half)) return;
-    apply(context, subject, renamed ? "Name part" : "Place part", {{index, {{*shape, part.name, part.bone}}}});
+    apply(context, subject, renamed ? "Name part" : "Place part", {{index, {part.with_shape(*shape)}}});
     typed_axes_ = to.axes;
     typed_into_ = {collider_, index};
 }

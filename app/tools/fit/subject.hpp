@@ -47,8 +47,7 @@ struct FitSubject {
     }
     /// Returns one of the parts with another shape, which is given in the pose.
     [[nodiscard]] Part reshaped(std::size_t part, const Shape& posed) const {
-        const Part& old = collider->parts()[part];
-        return {motions.empty() ? posed : carried(posed, motion_of(part).inverse()), old.name, old.bone};
+        return collider->parts()[part].with_shape(motions.empty() ? posed : carried(posed, motion_of(part).inverse()));
     }
     /// Converts a ray to the model's coordinates.
     [[nodiscard]] Ray local_ray(const Ray& ray) const {

@@ -2,18 +2,21 @@
 #include "app/tools/fit/collider_view.hpp"
 #include "app/tools/fit/exchange.hpp"
 #include "app/tools/fit/part_editor.hpp"
+#include "app/tools/hitboxes/ragdoll_view.hpp"
 #include "app/tools/hitboxes/views.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/fit/fit.hpp"
+#include "core/fit/hitboxes/anatomy.hpp"
 #include "core/ops/hitboxes.hpp"
+#include "core/view/pick/explain.hpp"
 
 namespace hitlab {
 namespace {
 
 class HitboxesTool : public Tool {
 public:
-    HitboxesTool(Animator& animator, Models& models, PartEditor& parts)
-        : animator_(animator), models_(models), parts_(parts) {}
+    HitboxesTool(Animator& animator, RagdollPlayer& ragdoll, Models& models, PartEditor& parts)
+        : animator_(animator), models_(models), parts_(parts), ragdoll_(animator, ragdoll) {}
 
     [[nodiscard]] const char* name() const override { return "Hitboxes"; }
     [[nodiscard]] std::vector<std::vector<glm::vec2>> icon() const override {
@@ -27,7 +30,8 @@ public:
     }
     [[nodiscard]] std::string hint(const Context& context) const override {
         const FitSubject subject = character(context);
-        if (!subject.model) return "Open a skinned glTF or FBX to give it hitboxes.";
+        if (!subject.model) return "Open an animated glTF or FBX to give it hitboxes.";
+        if (ragdoll_.takes_clicks(subject)) return "Click a hitbox to shoot it. Esc stands the character up.";
         if (const char* editing = parts_.hint(subject)) return editing;
         return subject.has_parts() ? "Click a hitbox to resize, move or rotate it, in any pose."
                                    : "Press Fit to give it hitboxes that follow its bones.";
@@ -35,21 +39,31 @@ public:
     [[nodiscard]] bool applies(const Context& context) const override {
         const ObjectId id = animator_.lead();
         const Rig* rig = context.scene().contains(id) ? rig_of(context.scene()[id]) : nullptr;
-        return rig && rig->has_skin();
+        return rig && !rig->bones().empty();
     }
 
     void reset(Context& /*context*/) override {
         scorer_ = {};
         crowd_ = {};
         physique_ = {};
+        ragdoll_.reset();
         has_scores_ = false;
     }
 
-    void take_keys(Context& context) override { parts_.take_keys(context, character(context)); }
+    void take_keys(Context& context) override {
+        ragdoll_.take_keys(context, character(context));
+        parts_.take_keys(context, character(context));
+    }
 
     void catch_up(Context& context) override { keep_scored(context); }
 
     bool input(Context& context) override {
+        if (ragdoll_.takes_clicks(character(context))) {
+            parts_.deselect();
+            keep_scored(context);
+            ragdoll_.input(context, character(context));
+            return is_dragging_ = false;
+        }
         const bool was_held = is_dragging_;
         is_dragging_ = parts_.input(context, character(context));
         // Pause the clip, so that the dragged part does not move under the mouse.
@@ -64,10 +78,12 @@ public:
     void panel(Context& context) override {
         const FitSubject subject = character(context);
         if (!subject.model) return empty_panel(context);
-        physique_.follow(context.scene()[subject.id]);
+        follow(context, subject);
         fit_controls(context, subject);
-        parts_.panel(context, character(context));
+        if (!ragdoll_.takes_clicks(subject)) parts_.panel(context, character(context));
         results(context);
+        follow(context, character(context));
+        ragdoll_.panel(context, character(context));
         physique_.panel(context.document, subject.id);
         crowd_.panel(context, animator_, character(context), physique_.physique());
     }
@@ -75,7 +91,7 @@ public:
     void draw(Context& context, Sketch& sketch, PaintOptions& scene) override {
         const FitSubject subject = character(context);
         if (!subject.model) return;
-        physique_.follow(context.scene()[subject.id]);
+        follow(context, subject);
         parts_.draw(sketch, subject);
         scene.skipped = subject.id;
         physique_.draw(context, sketch, subject);
@@ -86,6 +102,7 @@ public:
         FitSubject posed = subject;
         posed.collider = posed_;
         view_.draw_parts(context, sketch, posed, parts_.selected(subject.id, subject.collider));
+        ragdoll_.draw(context, sketch, subject);
         if (subject.has_parts() && context.pointer.over && !context.pointer.down)
             name_part_under_pointer(context, sketch, subject);
     }
@@ -112,16 +129,25 @@ public:
     }
 
 private:
-    /// Returns the character whose clip the timeline shows, if it has a skin.
+    /// Returns the character whose clip the timeline shows, if it has bones.
     [[nodiscard]] FitSubject character(const Context& context) const {
         const ObjectId id = animator_.lead();
         const Rig* rig = id != no_object && context.stage().is_shown(id) ? rig_of(context.scene()[id]) : nullptr;
-        return rig && rig->has_skin() ? FitSubject::in_pose(context.document, id) : FitSubject{};
+        return rig && !rig->bones().empty() ? FitSubject::in_pose(context.document, id) : FitSubject{};
+    }
+
+    void follow(const Context& context, const FitSubject& subject) {
+        physique_.follow(context.scene()[subject.id]);
+        ragdoll_.follow(subject, physique_.physique());
+    }
+
+    [[nodiscard]] bool is_humanoid() const {
+        return physique_.physique() && physique_.physique()->anatomy().is_humanoid;
     }
 
     void keep_scored(Context& context) {
         const FitSubject subject = character(context);
-        if (subject.model) physique_.follow(context.scene()[subject.id]);
+        if (subject.model) follow(context, subject);
         has_scores_ = subject.has_parts();
         // Scoring all clips takes too long to follow a drag, so the pose in view is scored while a part is selected.
         const bool scores_pose = !parts_.selected(subject.id, subject.collider).empty() && !animator_.is_playing();
@@ -140,7 +166,7 @@ private:
 
     void empty_panel(const Context& context) {
         ui::note(
-            "Hitboxes go onto the bones of a skinned glTF or FBX, and no model here has a skin. Open one, or try "
+            "Hitboxes go onto the bones of an animated glTF or FBX, and no model here has any. Open one, or try "
             "Hitboxes in the Samples menu.");
         const ObjectId active = context.document.active();
         const ObjectId root =
@@ -168,6 +194,11 @@ private:
         shape_toggles();
         ui::toggle("The same left and right", options_.mirrors,
                    "Where the rig and its skin are the same on both sides.");
+        if (is_humanoid()) {
+            ui::row_label("Head margin",
+                          "The next fit makes the head this much larger on every side, so that headshots are easier.");
+            ui::length_field("Head margin", options_.head_margin, "None");
+        }
         if (ui::button(parts_by_lock(subject.collider, true).empty() ? "Fit##hitboxes" : "Fit the rest",
                        "Fit hitboxes to all ticked clips at once. Locked ones stay. Copies that share its collider get "
                        "them too.",
@@ -179,6 +210,7 @@ private:
         ImGui::SameLine();
         FitSubject exported = subject;
         if (!subject.has_parts()) exported.collider = nullptr;
+        exchange_.select_skin(physique_.selection());
         exchange_.export_button(context, exported, -1.0F / 3);
     }
 
@@ -187,10 +219,11 @@ private:
         std::erase_if(copies, [&](ObjectId id) {
             return context.scene()[id].model != subject.model || context.scene()[id].collider.shape != subject.collider;
         });
-        const std::shared_ptr<const SkinSelection>& selection = context.scene()[subject.id].hitboxes_for;
+        HitboxOptions options = options_;
+        if (!is_humanoid()) options.head_margin = 0;
         const ops::HitboxRequest request{.model = {.asset = subject.model},
-                                         .options = options_,
-                                         .selection = selection ? *selection : SkinSelection(),
+                                         .options = options,
+                                         .selection = physique_.selection(),
                                          .locked = parts_by_lock(subject.collider, true),
                                          .scores = false};
         const auto work = [this, request](ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {
@@ -206,7 +239,7 @@ private:
         if (!physique_.physique()) return ui::note("Nothing to fit to: " + physique_.fault(), palette::warning);
         if (!subject.has_parts()) return;
         if (parts_.selected(subject.id, subject.collider).empty())
-            return show_frame(context, score_figures(scorer_, *subject.model->rig()));
+            return show_frame(context, score_figures(scorer_, *subject.model->rig(), has_zones(*subject.collider)));
         const Result<HitboxScore>* overall = scorer_.overall();
         const auto percent = [](const Score* score) {
             return score ? fmt::format("{:.1f}%", 100 * score->agreement) : "…";
@@ -220,7 +253,7 @@ private:
         const std::vector<Hit> hits = parts_along(subject, context.pointer.ray);
         if (hits.empty()) return;
         const Part& part = subject.collider->parts()[hits[0].object];
-        if (!part.name.empty()) sketch.label(subject.to_world(hits[0].point), part.name, palette::text, 18);
+        if (!part.name.empty()) sketch.label(subject.to_world(hits[0].point), name_with_zone(part), palette::text, 18);
     }
 
     Animator& animator_;
@@ -236,12 +269,13 @@ private:
     ColliderPtr posed_;
     ColliderExchange exchange_;
     CrowdView crowd_;
+    RagdollView ragdoll_;
 };
 
 }  // namespace
 
-ToolPtr hitboxes_tool(Animator& animator, Models& models, PartEditor& parts) {
-    return std::make_unique<HitboxesTool>(animator, models, parts);
+ToolPtr hitboxes_tool(Animator& animator, RagdollPlayer& ragdoll, Models& models, PartEditor& parts) {
+    return std::make_unique<HitboxesTool>(animator, ragdoll, models, parts);
 }
 
 }  // namespace hitlab

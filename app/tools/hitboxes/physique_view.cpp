@@ -7,32 +7,35 @@
 namespace hitlab {
 namespace {
 
-/// Draws a section with a checkbox for each name. `listed` holds the checked names if `lists_ticked`, or else the
-/// unchecked ones.
-void tick_list(const char* title, const std::vector<std::string>& names, std::vector<std::string>& listed,
-               bool lists_ticked, const char* note) {
-    if (names.empty()) return;
-    const std::size_t ticked = lists_ticked ? listed.size() : names.size() - listed.size();
-    const bool is_open = ui::section(fmt::format("{}: {} of {}###{}", title, ticked, names.size(), title).c_str());
+/// Draws a section with a checkbox for each name. Returns whether the user changed which are `unticked`.
+bool tick_list(const char* title, const std::vector<std::string>& names, std::vector<std::string>& unticked,
+               const char* note) {
+    if (names.empty()) return false;
+    const bool is_open = ui::section(
+        fmt::format("{}: {} of {}###{}", title, names.size() - unticked.size(), names.size(), title).c_str());
     ui::expose(title);
-    if (!is_open) return;
+    if (!is_open) return false;
+    const std::size_t before = unticked.size();
     ImGui::PushID(title);
     ui::note(note);
-    if (ui::button("All", {}, ui::Emphasis::plain, -0.5F)) listed = lists_ticked ? names : std::vector<std::string>();
+    if (ui::button("All", {}, ui::Emphasis::plain, -0.5F)) unticked.clear();
     ImGui::SameLine();
-    if (ui::button("None", {}, ui::Emphasis::plain, -0.5F)) listed = lists_ticked ? std::vector<std::string>() : names;
+    if (ui::button("None", {}, ui::Emphasis::plain, -0.5F)) unticked = names;
     for (const std::string& name : names) {
-        bool is_ticked = (std::ranges::count(listed, name) > 0) == lists_ticked;
-        if (ui::named_toggle(name, is_ticked) && std::erase(listed, name) == 0) listed.push_back(name);
+        bool is_ticked = std::ranges::count(unticked, name) == 0;
+        if (ui::named_toggle(name, is_ticked) && std::erase(unticked, name) == 0) unticked.push_back(name);
     }
     ImGui::PopID();
+    return unticked.size() != before;
 }
 
 /// Returns the names of the bones that have skin weights.
 std::vector<std::string> skinning_bones(const Rig& rig) {
     std::vector<std::string> names;
     for (const int bone : rig.bones()) {
-        if (std::ranges::count(rig.anchors(), bone, &Skin::Bone::node) > 0) names.push_back(rig.name(bone));
+        if (std::ranges::count(rig.anchors(), bone,
+                               [&](const Skin::Bone& anchor) { return rig.bone_of(anchor.node); }) > 0)
+            names.push_back(rig.name(bone));
     }
     return names;
 }
@@ -54,6 +57,8 @@ void PhysiqueView::follow(const Object& character) {
     choice_ = stored_ ? *stored_ : SkinSelection{};
     const Rig& rig = *model_->rig();
     keep_only(choice_.attachments, attachments_of(rig));
+    keep_only(choice_.skipped_meshes, attachments_of(rig));
+    carried_ = carried_by(rig);
     keep_only(choice_.skipped_bones, skinning_bones(rig));
     keep_only(choice_.skipped_clips, rig.clip_names());
     Result<Physique> made = Physique::of(model_->rig(), choice_);
@@ -72,12 +77,22 @@ void PhysiqueView::panel(Document& document, ObjectId id) const {
     assert(model_);
     const Rig& rig = *model_->rig();
     SkinSelection choice = choice_;
-    tick_list("Attachments", attachments_of(rig), choice.attachments, true,
-              "Rigid meshes, such as a helmet or a weapon. Those with a tick are covered too.");
-    tick_list("Bones", skinning_bones(rig), choice.skipped_bones, false,
+    std::vector<std::string> left_out = choice.skipped_meshes;
+    std::ranges::copy_if(carried_, std::back_inserter(left_out), [&](const std::string& name) {
+        return std::ranges::count(choice.attachments, name) + std::ranges::count(choice.skipped_meshes, name) == 0;
+    });
+    if (tick_list("Attachments", attachments_of(rig), left_out,
+                  "Rigid meshes. Those with a tick are covered: at first the body's own, and not what it carries.")) {
+        choice.attachments = choice.skipped_meshes = {};
+        for (const std::string& name : attachments_of(rig)) {
+            const bool is_carried = std::ranges::count(carried_, name) > 0;
+            if (is_carried != (std::ranges::count(left_out, name) > 0))
+                (is_carried ? choice.attachments : choice.skipped_meshes).push_back(name);
+        }
+    }
+    tick_list("Bones", skinning_bones(rig), choice.skipped_bones,
               "The skin of an unticked bone, and of all bones below it, is left out.");
-    tick_list("Clips", rig.clip_names(), choice.skipped_clips, false,
-              "The hitboxes are fitted to these, and scored on them.");
+    tick_list("Clips", rig.clip_names(), choice.skipped_clips, "The hitboxes are fitted to these, and scored on them.");
     if (choice == choice_) return;
     document.edit_each("Select skin for hitboxes", std::array{id}, [&](Object& object) {
         object.hitboxes_for = choice == SkinSelection{} ? nullptr : std::make_shared<SkinSelection>(choice);

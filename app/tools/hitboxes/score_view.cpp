@@ -39,7 +39,7 @@ void chart_legend(const Score& score) {
 
 }  // namespace
 
-std::optional<ClipTime> score_figures(const HitboxScorer& scorer, const Rig& rig) {
+std::optional<ClipTime> score_figures(const HitboxScorer& scorer, const Rig& rig, bool with_zones) {
     const Result<HitboxScore>* found = scorer.overall();
     if (found && !*found) {
         ui::note("Not scored: " + found->error().message, palette::warning);
@@ -53,6 +53,9 @@ std::optional<ClipTime> score_figures(const HitboxScorer& scorer, const Rig& rig
                             : "Shots at rest");
     for (const ScoreCurve& curve : score_curves)
         ui::figure(curve.name, overall ? as_percent(overall->score.*curve.share) : "", curve.tip);
+    if (with_zones)
+        ui::figure("Right zone", overall ? as_percent(1 - overall->score.wrong_zone) : "",
+                   "Of the shots that hit both, those that name the zone of the skin that they hit.");
     const std::string where =
         overall ? fmt::format("{} at {:.2f} s.", clip_title(rig, overall->worst.at.clip), overall->worst.at.seconds)
                 : "";

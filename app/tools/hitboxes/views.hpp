@@ -19,6 +19,8 @@ public:
     /// Returns the selected skin, or null if it is empty. It is the same object until the selection or the model
     /// changes.
     [[nodiscard]] const std::shared_ptr<const Physique>& physique() const { return physique_; }
+    /// Returns the stored selection, without the names that the model no longer has.
+    [[nodiscard]] const SkinSelection& selection() const { return choice_; }
     /// Returns the selected skin in a pose, or null.
     const ColliderPtr& surface(const ClipTime& at);
     /// Returns the reason why physique() is null.
@@ -32,8 +34,8 @@ public:
 private:
     AssetPtr model_;
     std::shared_ptr<const SkinSelection> stored_;
-    /// The stored selection, without the names that the model no longer has.
     SkinSelection choice_;
+    std::vector<std::string> carried_;
     std::shared_ptr<const Physique> physique_;
     std::string fault_;
     ColliderPtr surface_;
@@ -45,7 +47,7 @@ private:
 // These functions draw hitbox scores. Each returns the frame that was clicked, if any.
 
 /// Draws the scores over all clips, with a button for the worst frame.
-std::optional<ClipTime> score_figures(const HitboxScorer& scorer, const Rig& rig);
+std::optional<ClipTime> score_figures(const HitboxScorer& scorer, const Rig& rig, bool with_zones);
 
 /// Draws a row for each clip, worst first. Clicking a row returns the clip's worst frame.
 std::optional<ClipTime> score_table(const HitboxScore& overall, const Rig& rig, int current_clip);

@@ -4,7 +4,7 @@ extends RefCounted
 
 const Meshes := preload("meshes.gd")
 ## These keys of a part are not properties of its shape.
-const OWN_KEYS: PackedStringArray = ["name", "type", "transform", "node", "bone", "is_stretched"]
+const OWN_KEYS: PackedStringArray = ["name", "type", "transform", "node", "bone", "body", "zone", "is_stretched"]
 
 
 ## Returns the names of the sections that are parts.
@@ -75,12 +75,38 @@ static func add_hitboxes(root: Node, fit: ConfigFile, options: Dictionary, scale
 		var body := _add(root, attachments[bone], _hitbox_body(options["solid"] as bool), shape.name) as CollisionObject3D
 		body.collision_layer = options["layers"]
 		body.transform = shape.transform
+		if fit.has_section_key(part, "zone"):
+			body.set_meta("zone", fit.get_value(part, "zone"))
 		shape.transform = Transform3D.IDENTITY
 		_add(root, body, shape, "shape")
 		var is_stretched: bool = fit.get_value(part, "is_stretched", false)
 		if is_stretched or options["solid"]:
 			shape.set_script(load("res://addons/hitlab/hitbox.gd"))
 			shape.set("is_stretched", is_stretched)
+
+
+## Adds a PhysicalBoneSimulator3D with its bodies to the skeleton that has their bones.
+static func add_ragdoll(root: Node, fit: ConfigFile, layers: int, scale: float) -> void:
+	var has_bones := func(skeleton: Skeleton3D) -> bool: return skeleton.find_bone(fit.get_value("body 0", "bone_name") as String) >= 0
+	var skeletons := root.find_children("*", "Skeleton3D").filter(has_bones)
+	if skeletons.is_empty():
+		push_error("hitlab: no skeleton has the bone %s, so there is no ragdoll" % fit.get_value("body 0", "bone_name"))
+		return
+	var simulator := _add(root, skeletons[0] as Node, PhysicalBoneSimulator3D.new(), "Ragdoll")
+	for section in fit.get_sections():
+		if not section.begins_with("body "):
+			continue
+		var body := PhysicalBone3D.new()
+		for key in fit.get_section_keys(section):
+			body.set(key, fit.get_value(section, key))
+		body.body_offset.origin *= scale
+		body.collision_layer = layers
+		body.collision_mask = layers | 1
+		_add(root, simulator, body)
+	for part in parts_of(fit):
+		var shape := shape_node(fit, part, Transform3D.IDENTITY.scaled(Vector3.ONE * scale))
+		_add(root, simulator.get_node(fit.get_value(part, "body") as String), shape)
+	simulator.set_script(load("res://addons/hitlab/ragdoll.gd"))
 
 
 static func _hitbox_body(is_solid: bool) -> CollisionObject3D:

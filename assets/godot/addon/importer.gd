@@ -6,6 +6,7 @@ const Bodies := preload("bodies.gd")
 const Meshes := preload("meshes.gd")
 const Program := preload("program.gd")
 const Store := preload("store.gd")
+const ON_BONES: PackedStringArray = ["hitboxes", "ragdoll"]
 
 ## If false, only stored fits are used.
 var may_fit: bool = true
@@ -17,7 +18,7 @@ var _model: String = ""
 func _get_import_options(path: String) -> void:
 	const REDRAWS: int = PROPERTY_USAGE_DEFAULT | PROPERTY_USAGE_UPDATE_ALL_IF_MODIFIED
 	_model = path if path else _model
-	add_import_option_advanced(TYPE_STRING, "hitlab/collider", "none", PROPERTY_HINT_ENUM, "none,contact,shots,hitboxes", REDRAWS)
+	add_import_option_advanced(TYPE_STRING, "hitlab/collider", "none", PROPERTY_HINT_ENUM, "none,contact,shots,hitboxes,ragdoll", REDRAWS)
 	add_import_option_advanced(TYPE_STRING, "hitlab/body", "static", PROPERTY_HINT_ENUM, "static,moving,trigger,shapes,mesh_library", REDRAWS)
 	add_import_option("hitlab/solid", false)
 	add_import_option("hitlab/attachments", false)
@@ -33,7 +34,8 @@ func _get_option_visibility(_path: String, for_animation: bool, option: String) 
 	var collider: String = get_option_value("hitlab/collider")
 	var is_prop := collider == "contact" or collider == "shots"
 	var shown: Dictionary[String, bool] = {"collider": true, "body": is_prop, "solid": collider == "hitboxes",
-			"attachments": collider == "hitboxes", "max_gap": collider == "contact", "mass": is_prop and get_option_value("hitlab/body") == "moving"}
+			"attachments": collider in ON_BONES, "max_gap": collider == "contact",
+			"mass": collider == "ragdoll" or is_prop and get_option_value("hitlab/body") == "moving"}
 	return not for_animation and shown.get(option.trim_prefix("hitlab/"), collider != "none")
 
 
@@ -44,6 +46,9 @@ func _post_process(scene: Node) -> void:
 	if options["collider"] == "none":
 		Store.forget_import(_model)
 		return
+	if options["collider"] == "ragdoll" and scene.find_children("*", "Skeleton3D").is_empty():
+		push_error("hitlab: %s gets no ragdoll, as it has no skeleton. Turn on Nodes > Import as Skeleton Bones." % _model)
+		return
 	var start := Time.get_ticks_usec()
 	var root_scale: float = get_option_value("nodes/root_scale")
 	var fit := _fit_for(scene, options, root_scale)
@@ -53,6 +58,8 @@ func _post_process(scene: Node) -> void:
 	var scale := root_scale / (fit.get_value("hitlab", "root_scale", root_scale) as float)
 	if fit.get_value("hitlab", "collider") == "hitboxes":
 		Bodies.add_hitboxes(scene, fit, options, scale)
+	elif fit.get_value("hitlab", "collider") == "ragdoll":
+		Bodies.add_ragdoll(scene, fit, options["layers"] as int, scale)
 	else:
 		_remove_earlier_colliders(scene)
 		if fit.get_value("0", "node", ""):
@@ -69,6 +76,8 @@ func _fit_for(scene: Node, options: Dictionary, root_scale: float) -> ConfigFile
 	var made_from: Dictionary[String, Variant] = {"collider": options["collider"], "parts": options["parts"],
 			"max_gap": String.num(options["max_gap"] as float, 6), "is_static": stays, "has_items": not pieces.has(""),
 			"attachments": options["attachments"], "rig": _hash_of_rig(scene, options)}
+	if options["collider"] == "ragdoll":
+		made_from["mass"] = options["mass"]
 	var stored := Store.read(_model)
 	if stored and stored.get_value("hitlab", "version") > Store.VERSION:
 		push_error("hitlab: %s is from a newer add-on. Renew this one with: hitlab addon PROJECT" % Store.path_for(_model))
@@ -105,7 +114,7 @@ func _fit_for(scene: Node, options: Dictionary, root_scale: float) -> ConfigFile
 ## Returns the surfaces to fit, by the path of the node that gets their collider. It is empty for the whole model.
 static func _pieces_of(scene: Node, options: Dictionary) -> Dictionary[String, Array]:
 	var meshes := Meshes.visible_below(scene)
-	if options["body"] != "mesh_library" or options["collider"] == "hitboxes":
+	if options["body"] != "mesh_library" or options["collider"] in ON_BONES:
 		var frame := (scene as Node3D).transform if scene is Node3D else Transform3D.IDENTITY
 		return {"": Meshes.surfaces_of(scene, meshes, frame)}
 	var pieces: Dictionary[String, Array] = {}
@@ -136,7 +145,7 @@ static func _outline_of(scene: Node) -> PackedFloat32Array:
 
 ## It covers the bones, and the names and lengths of the clips. It is empty unless hitboxes are asked for.
 static func _hash_of_rig(scene: Node, options: Dictionary) -> String:
-	if options["collider"] != "hitboxes":
+	if options["collider"] not in ON_BONES:
 		return ""
 	var text := ""
 	for skeleton: Skeleton3D in scene.find_children("*", "Skeleton3D"):
@@ -162,7 +171,7 @@ static func _rounded(place: Transform3D) -> Array[Vector3i]:
 
 static func _inputs_of(scene: Node, pieces: Dictionary[String, Array], options: Dictionary) -> Array[Dictionary]:
 	var inputs: Array[Dictionary] = []
-	if options["collider"] != "hitboxes":
+	if options["collider"] not in ON_BONES:
 		for node in pieces:
 			var surfaces: Array[Dictionary] = pieces[node]
 			inputs.append({"bytes": Meshes.as_ply(surfaces), "extension": "ply", "node": node})

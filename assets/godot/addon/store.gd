@@ -5,7 +5,8 @@
 extends RefCounted
 
 const Program := preload("program.gd")
-const VERSION: int = 1
+## The newest that it reads. Only a ragdoll needs version 2.
+const VERSION: int = 2
 const HEADER: String = "; The collider that hitlab has fitted to the model beside this file. Commit it with the model.\n\n"
 
 
@@ -27,7 +28,7 @@ static func write(model: String, made_from: Dictionary[String, Variant], text: S
 	if FileAccess.file_exists(path) and not read(model):
 		DirAccess.copy_absolute(path, path + ".bak")
 	var head := ConfigFile.new()
-	head.set_value("hitlab", "version", VERSION)
+	head.set_value("hitlab", "version", 2 if made_from["collider"] == "ragdoll" else 1)
 	for key in made_from:
 		head.set_value("hitlab", key, made_from[key])
 	var whole := HEADER + head.encode_to_text() + text

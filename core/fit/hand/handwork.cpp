@@ -1,6 +1,8 @@
 #include "core/fit/hand/handwork.hpp"
 
 #include "core/fit/bounding.hpp"
+#include "core/fit/hitboxes/anatomy.hpp"
+#include "core/fit/hitboxes/physique.hpp"
 #include "core/geometry/nearest.hpp"
 #include "core/mesh/convex_hull.hpp"
 
@@ -271,7 +273,7 @@ Part mirror_image(const Part& part, int axis, const Vec3& point) {
             return Hull::of({mirror(cylinder.a), mirror(cylinder.b), cylinder.radius}).value_or(part.shape);
         },
         [&](const Faceted auto&) { return transformed(part.shape, mirror); });
-    return {std::move(image), name_of_other_side(part.name), part.bone};
+    return {.shape = std::move(image), .name = name_of_other_side(part.name), .bone = part.bone, .zone = part.zone};
 }
 
 Shape merged_into_mesh(std::span<const Shape> parts) {
@@ -332,9 +334,17 @@ Part hitbox_at(const Rig& rig, const ClipTime& at, const Shape& posed) {
     const Vec3 center = bounds(posed).center();
     const auto nearest =
         std::ranges::min_element(vertices, {}, [&](const Vec3& vertex) { return distance(vertex, center); });
-    int bone = rig.anchors()[rig.weights(static_cast<std::uint32_t>(nearest - vertices.begin()))[0].anchor].node;
-    if (!std::ranges::binary_search(rig.bones(), bone) && rig.bone_above(bone) >= 0) bone = rig.bone_above(bone);
+    const int bone =
+        rig.bone_of(rig.anchors()[rig.weights(static_cast<std::uint32_t>(nearest - vertices.begin()))[0].anchor].node);
     return on_other_bone(rig, at, {posed}, rig.name(bone));
+}
+
+std::string zone_for(const RigPtr& rig, const std::string& bone, std::span<const Part> others) {
+    if (const auto other = std::ranges::find(others, bone, &Part::bone); other != others.end()) return other->zone;
+    const Result<Physique> physique = Physique::of(rig);
+    const Result<int> node = rig->find_bone(bone);
+    const int index = physique && node ? physique->anatomy().of_node[*node] : -1;
+    return index < 0 ? "" : std::string(zone_names[static_cast<std::size_t>(physique->anatomy().bones[index].zone)]);
 }
 
 Part on_other_bone(const Rig& rig, const ClipTime& at, Part part, const std::string& bone) {

@@ -63,6 +63,9 @@ std::vector<Vec3> surface_within(const Mesh& mesh, std::span<const Sphere> balls
 /// Returns a new part that lies at `posed`. It is attached to, and named after, the bone that moves the nearest skin.
 Part hitbox_at(const Rig& rig, const ClipTime& at, const Shape& posed);
 
+/// Returns the zone for a new part on a bone: that of another part on it, or else the one of a humanoid's anatomy.
+std::string zone_for(const RigPtr& rig, const std::string& bone, std::span<const Part> others);
+
 /// Attaches a part to another bone, or to none, without moving it in this pose. A part named after its bone is renamed.
 Part on_other_bone(const Rig& rig, const ClipTime& at, Part part, const std::string& bone);
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/asset/bone_rests.hpp"
 #include "core/base/profiler.hpp"
 #include "core/fit/bounding.hpp"
 #include "core/fit/hitboxes/steps.hpp"
@@ -110,6 +111,13 @@ Shape shape_at_rest(const SearchPart& part, const Limb& limb, bool allows_sphere
     return carried(part.box(), limb.home);
 }
 
+Shape with_margin(Shape shape, double margin) {
+    if (auto* box = std::get_if<Box>(&shape)) box->half += margin;
+    if (auto* capsule = std::get_if<Capsule>(&shape)) capsule->radius += margin;
+    if (auto* sphere = std::get_if<Sphere>(&shape)) sphere->radius += margin;
+    return shape;
+}
+
 double bulk_of_part(const SearchPart& part) {
     if (part.is_round()) return volume(Capsule{part.a, part.b, part.radius});
     const Vec3 half = part.box().half;
@@ -117,7 +125,9 @@ double bulk_of_part(const SearchPart& part) {
 }
 
 /// Sorts the parts in skeleton order. A bone's largest part gets the bone's name, and the others get a number too.
-ColliderPtr named_after_bones(std::vector<SearchPart> parts, const Limbs& limbs, const Rig& rig, bool allows_spheres) {
+ColliderPtr named_after_bones(std::vector<SearchPart> parts, const Limbs& limbs, const Rig& rig,
+                              const HitboxOptions& options) {
+    const bool allows_spheres = std::ranges::count(options.shapes, ShapeType::sphere) > 0;
     std::ranges::stable_sort(parts, {},
                              [](const SearchPart& part) { return std::pair(part.bone, -bulk_of_part(part)); });
     std::set<std::string> taken;
@@ -130,9 +140,13 @@ ColliderPtr named_after_bones(std::vector<SearchPart> parts, const Limbs& limbs,
         const bool is_first = named.empty() || named.back().bone != bone;
         for (int number = 2; !is_first && !taken.insert(name).second; ++number)
             name = fmt::format("{}_{}", bone, number);
-        named.push_back({shape_at_rest(part, limb, allows_spheres), name, bone});
+        named.push_back({.shape = with_margin(shape_at_rest(part, limb, allows_spheres),
+                                              limb.zone == Zone::head ? options.head_margin : 0),
+                         .name = name,
+                         .bone = bone,
+                         .zone = std::string(zone_names[static_cast<std::size_t>(limb.zone)])});
     }
-    return make_named_collider(std::move(named));
+    return with_bone_rests(make_named_collider(std::move(named)), &rig);
 }
 
 }  // namespace
@@ -145,6 +159,10 @@ Result<ColliderPtr> fit_hitboxes(const Physique& physique, const HitboxOptions& 
     if (options.parts < 1 || options.parts > HitboxOptions::max_parts)
         return fail("the number of parts must be from 1 to {}, and is {}", HitboxOptions::max_parts, options.parts);
     if (!(options.effort > 0 && options.effort <= 100)) return fail("the effort must be above 0 and at most 100");
+    if (!(options.head_margin >= 0 && std::isfinite(options.head_margin)))
+        return fail("the head's margin must be 0 or more");
+    if (options.head_margin > 0 && !physique.anatomy().is_humanoid)
+        return fail("it is no humanoid, so it has no head zone to give a margin to");
     HITLAB_TRY(types, hitboxes::part_types(options.shapes));
 
     const auto limbs = hitboxes::Limbs::of(physique, options.parts, options.mirrors);
@@ -157,8 +175,7 @@ Result<ColliderPtr> fit_hitboxes(const Physique& physique, const HitboxOptions& 
     const hitboxes::HitboxProblem problem{limbs, poses, types, objective, options.parts};
     if (poses.skin_hits.size() < 1000) return fail("its skin is too thin or too small to be hit in its clips");
     const std::vector<search::SearchPart> parts = hitboxes::HitboxSearch(problem, options.effort, progress).run();
-    return hitboxes::named_after_bones(parts, limbs, physique.rig(),
-                                       std::ranges::count(options.shapes, ShapeType::sphere) > 0);
+    return hitboxes::named_after_bones(parts, limbs, physique.rig(), options);
 }
 
 }  // namespace hitlab

@@ -16,12 +16,15 @@ struct HitboxOptions {
     bool mirrors = true;
     /// Scales the time that the search takes.
     double effort = 1;
+    /// How much larger than their best fit the parts of a humanoid's head are made, on every side.
+    double head_margin = 0;
 
     bool operator==(const HitboxOptions&) const = default;
 };
 
-/// Fits hitboxes that are each attached to one bone and named after it. They are optimised so that raycasts hit them
-/// where they hit the skin, over all clips at once. docs/hitboxes.md describes the method.
+/// Fits hitboxes that are each attached to one bone and named after it. Those of a humanoid have a zone. They are
+/// optimised so that raycasts hit them where they hit the skin, over all clips at once. docs/hitboxes.md describes the
+/// method.
 ///
 /// The same input gives the same parts with any number of threads. If `progress` is cancelled, it finishes early with
 /// the best so far, or fails if there is none yet.

@@ -2,8 +2,6 @@
 
 #include <ranges>
 
-#include "core/base/text.hpp"
-
 namespace hitlab::hitboxes {
 namespace {
 
@@ -12,53 +10,50 @@ namespace {
 constexpr double min_limb_area = 0.006;
 /// A bone with more than this is not a finger, even if it is called "middle".
 constexpr double max_finger_area = 0.03;
+/// With fewer parts than these, a part may span the head and the body, or the torso and a limb.
+constexpr int min_parts_for_head = 2, min_parts_for_zones = 6;
+/// Up to this many parts, the collar bones count as the chest.
+constexpr int max_parts_without_clavicles = 24;
 
-/// Splits a name into lower-case words. "LeftHandIndex1" gives left, hand and index.
-std::vector<std::string> words_in(std::string_view name) {
-    const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
-    const auto is_upper = [](char c) { return c >= 'A' && c <= 'Z'; };
-    std::vector<std::string> words(1);
-    for (std::size_t i = 0; i < name.size(); ++i) {
-        const bool is_letter = is_lower(name[i]) || is_upper(name[i]);
-        if (!is_letter || (i > 0 && is_upper(name[i]) && is_lower(name[i - 1]))) words.emplace_back();
-        if (is_letter) words.back() += lower_case(name.substr(i, 1));
+/// A designer expects a humanoid's parts in this order, whatever else would stop more shots.
+double bonus_for_role(BoneRole role) {
+    switch (role) {
+        case BoneRole::chest: return 2;
+        case BoneRole::head: return 1;
+        case BoneRole::thigh:
+        case BoneRole::upper_arm: return 0.3;
+        case BoneRole::pelvis: return 0.2;
+        case BoneRole::shin:
+        case BoneRole::forearm: return 0.1;
+        case BoneRole::foot:
+        case BoneRole::hand: return 0.02;
+        default: return 0;
     }
-    return words;
 }
 
-bool has_word_among(std::string_view name, std::initializer_list<std::string_view> wanted) {
-    const std::vector<std::string> words = words_in(name);
-    return std::ranges::find_first_of(words, wanted) != words.end();
-}
-
-/// The tree of the bones that move any skin. It merges minor bones into their parents.
+/// Merges an anatomy's minor bones into their parents.
 class BoneMerger {
 public:
-    BoneMerger(const Rig& rig, std::vector<double> areas)
-        : rig_(rig), areas_(std::move(areas)), parents_(areas_.size(), -1), into_(areas_.size(), -1), below_(areas_) {
-        for (int node = 0; node < std::ssize(areas_); ++node) {
-            const int above = rig.tree().nodes[node].parent;
-            if (above >= 0) parents_[node] = areas_[above] > 0 ? above : parents_[above];
-            if (areas_[node] > 0) bones_.push_back(node);
-        }
-        for (const int bone : std::views::reverse(bones_)) {
-            if (parents_[bone] >= 0) below_[parents_[bone]] += below_[bone];
-        }
+    BoneMerger(const Rig& rig, const Anatomy& anatomy) : rig_(rig), bones_(anatomy.bones), into_(bones_.size(), -1) {
+        for (const Anatomy::Bone& bone : bones_) areas_.push_back(bone.area);
+        below_ = areas_;
+        for (std::size_t bone = bones_.size(); bone-- > 1;) below_[bones_[bone].parent] += below_[bone];
     }
 
-    void merge_lesser_bones() {
-        std::vector<int> lesser;
-        std::ranges::copy_if(bones_, std::back_inserter(lesser), [&](int bone) { return is_lesser(bone); });
-        for (const int bone : lesser) merge(bone);
+    void merge_lesser_bones(bool with_clavicles) {
+        for (int bone = 1; bone < std::ssize(bones_); ++bone) {
+            const bool is_clavicle = bones_[bone].role == BoneRole::clavicle;
+            if (may_merge(bone) && (is_lesser(bone) || (with_clavicles && is_clavicle))) merge(bone);
+        }
     }
 
     /// Merges the smallest bones first. Two bones of equal area are both merged, as they may be a mirrored pair.
     void merge_down_to(std::size_t max_count) {
         std::vector<int> left = kept();
-        for (double last = 0; !left.empty();) {
-            const auto smallest = std::ranges::min_element(
-                left, {}, [&](int bone) { return parents_[bone] < 0 ? infinity : areas_[bone]; });
-            if (parents_[*smallest] < 0 || (left.size() <= max_count && areas_[*smallest] > 1.01 * last)) return;
+        for (double last = 0;;) {
+            const auto smallest =
+                std::ranges::min_element(left, {}, [&](int bone) { return may_merge(bone) ? areas_[bone] : infinity; });
+            if (!may_merge(*smallest) || (left.size() <= max_count && areas_[*smallest] > 1.01 * last)) return;
             last = left.size() > max_count ? areas_[*smallest] : 0;
             merge(*smallest);
             left.erase(smallest);
@@ -66,8 +61,10 @@ public:
     }
 
     [[nodiscard]] std::vector<int> kept() const {
-        std::vector<int> bones = bones_;
-        std::erase_if(bones, [&](int bone) { return into_[bone] >= 0; });
+        std::vector<int> bones;
+        for (int bone = 0; bone < std::ssize(into_); ++bone) {
+            if (into_[bone] < 0) bones.push_back(bone);
+        }
         return bones;
     }
     /// Returns the bone that this one was merged into, or the bone itself if it is kept.
@@ -75,69 +72,77 @@ public:
         while (bone >= 0 && into_[bone] >= 0) bone = into_[bone];
         return bone;
     }
-    [[nodiscard]] int kept_above(int bone) const { return merged_into(parents_[bone]); }
+    [[nodiscard]] int kept_above(int bone) const { return merged_into(bones_[bone].parent); }
     [[nodiscard]] double area(int bone) const { return areas_[bone]; }
 
 private:
+    [[nodiscard]] bool may_merge(int bone) const { return bone > 0 && bonus_for_role(bones_[bone].role) == 0; }
+
     void merge(int bone) {
         into_[bone] = kept_above(bone);
         areas_[into_[bone]] += areas_[bone];
     }
 
     [[nodiscard]] bool is_lesser(int bone) const {
-        if (parents_[bone] < 0) return false;
-        const std::string& name = rig_.tree().nodes[bone].name;
+        const std::string& name = rig_.tree().nodes[bones_[bone].node].name;
         if (below_[bone] < min_limb_area || lies_along_its_parent(bone)) return true;
+        // Within a humanoid's limb, the bones without a role twist it, or are its fingers and toes.
+        const Zone zone = bones_[bone].zone;
+        if ((zone == Zone::arm || zone == Zone::leg) && (below_[bone] < max_finger_area || leads_to_a_role(bone)))
+            return true;
         if (has_word_among(name, {"twist", "roll", "helper", "corrective", "jiggle"})) return true;
         return below_[bone] < max_finger_area &&
                has_word_among(name, {"finger", "fingers", "thumb", "index", "middle", "ring", "pinky", "little",
                                      "metacarpal", "palm", "toe", "toes"});
     }
 
+    [[nodiscard]] bool leads_to_a_role(int bone) const {
+        return std::ranges::any_of(
+            bones_, [&](const Anatomy::Bone& other) { return other.parent == bone && other.role != BoneRole::none; });
+    }
+
     /// Detects a twist bone by position: it has no children, and lies between its parent and the next joint.
     [[nodiscard]] bool lies_along_its_parent(int bone) const {
-        if (below_[bone] > areas_[bone]) return false;
-        const Vec3 start = rig_.rest()[parents_[bone]].offset;
-        const Vec3 own = rig_.rest()[bone].offset - start;
-        return std::ranges::any_of(bones_, [&](int sibling) {
-            const Vec3 to_sibling = rig_.rest()[sibling].offset - start;
+        if (below_[bone] > bones_[bone].area) return false;
+        const Vec3 start = bones_[bones_[bone].parent].joint;
+        const Vec3 own = bones_[bone].joint - start;
+        return std::ranges::any_of(bones_, [&](const Anatomy::Bone& sibling) {
+            const Vec3 to_sibling = sibling.joint - start;
             const double along = dot(own, to_sibling) / length_squared(to_sibling);
-            return parents_[sibling] == parents_[bone] && along > 0.1 && along < 0.9 &&
+            return sibling.parent == bones_[bone].parent && along > 0.1 && along < 0.9 &&
                    distance(own, to_sibling * along) < 0.03 * length(to_sibling);
         });
     }
 
     const Rig& rig_;
-    // These are indexed by node.
+    const std::vector<Anatomy::Bone>& bones_;
+    std::vector<int> into_;
     std::vector<double> areas_;
-    std::vector<int> parents_, into_;
     /// The area of each bone and its descendants, before any merging.
     std::vector<double> below_;
-    std::vector<int> bones_;
 };
 
-/// Returns the key with the largest skin weight in a triangle, ignoring skipped bones.
-int strongest_in(const Physique& physique, const Triangle& triangle, const auto& key_of_bone) {
-    std::vector<std::pair<double, int>> shares;
-    for (const std::uint32_t vertex : triangle) {
-        for (const auto& [anchor, share] : physique.rig().weights(vertex)) {
-            const int key = physique.skips(physique.bone_of(anchor)) ? -1 : key_of_bone(physique.bone_of(anchor));
-            if (key < 0) continue;
-            auto found = std::ranges::find(shares, key, &std::pair<double, int>::second);
-            if (found == shares.end()) found = shares.insert(found, {0, key});
-            found->first += share;
-        }
+/// The head of a creature that is no humanoid is known by its name alone.
+void set_zone_bits(std::span<Limb> limbs, const Rig& rig, int parts) {
+    const auto bit_of = [](Zone zone) { return static_cast<std::uint8_t>(1 << static_cast<int>(zone)); };
+    for (Limb& limb : limbs) {
+        const bool is_below_head = limb.parent >= 0 && limbs[limb.parent].zone_bit == bit_of(Zone::head);
+        const bool is_named_head = limb.zone == Zone::none && limb.parent >= 0 &&
+                                   has_word_among(rig.tree().nodes[limb.bone].name, {"head", "skull"});
+        if (parts >= min_parts_for_zones) limb.zone_bit = bit_of(limb.zone);
+        if (parts >= min_parts_for_head && (limb.zone == Zone::head || is_below_head || is_named_head))
+            limb.zone_bit = bit_of(Zone::head);
     }
-    return std::ranges::max(shares).second;
 }
 
-/// The head is recognised by its name alone.
-void set_zones(std::span<Limb> limbs, const Rig& rig) {
-    for (Limb& limb : limbs) {
-        const std::string& name = rig.tree().nodes[limb.bone].name;
-        if (limb.parent >= 0 && (limbs[limb.parent].zone == head_zone || has_word_among(name, {"head", "skull"})))
-            limb.zone = limb.covered_by = head_zone;
-        if (has_word_among(name, {"neck"})) limb.covered_by = body_zone | head_zone;
+/// A game needs to know which limb was hit, so a limb's first part gets a small bonus. That of a paw is larger, since
+/// no other part moves with it.
+void add_creature_bonuses(std::span<Limb> limbs) {
+    constexpr double limb_bonus = 0.001, paw_bonus = 0.006;
+    for (int i = 0; i < std::ssize(limbs); ++i) {
+        const int parent = limbs[i].parent;
+        const bool is_on_a_pair = parent >= 0 && limbs[parent].twin >= 0 && limbs[parent].twin != parent;
+        limbs[i].bonus = is_on_a_pair && std::ranges::count(limbs, i, &Limb::parent) == 0 ? paw_bonus : limb_bonus;
     }
 }
 
@@ -145,49 +150,38 @@ void set_zones(std::span<Limb> limbs, const Rig& rig) {
 
 Limbs Limbs::of(const Physique& physique, int parts, bool mirrors) {
     assert(parts >= 1);
-    // With fewer parts than this, a part may span head and body.
-    constexpr int min_parts_for_zones = 3;
     const Rig& rig = physique.rig();
-    const Mesh mesh{rig.vertices(ClipTime{}), physique.triangles()};
-    const double whole = 2 * mesh.area();
-    // Area is shared out by skin weight. Using the strongest bone would depend on how quads were split, and so differ
-    // between left and right.
-    std::vector<double> areas(rig.tree().nodes.size());
-    std::vector<Vec3> moments(areas.size(), Vec3(0));
-    for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {
-        // Even a triangle without area keeps its bones on the list.
-        const double area = std::max(length(area_normal(mesh.corners(i))) / whole, 1e-30) / 3;
-        for (const std::uint32_t vertex : mesh.triangles[i]) {
-            for (const auto& [anchor, share] : rig.weights(vertex)) {
-                if (physique.skips(physique.bone_of(anchor)) || share <= 0) continue;
-                areas[physique.bone_of(anchor)] += area * share;
-                moments[physique.bone_of(anchor)] += mesh.vertices[vertex] * (area * share);
-            }
-        }
-    }
-    BoneMerger merger(rig, areas);
-    merger.merge_lesser_bones();
+    const Anatomy& anatomy = physique.anatomy();
+    BoneMerger merger(rig, anatomy);
+    merger.merge_lesser_bones(parts <= max_parts_without_clavicles);
     merger.merge_down_to(std::max(24, 3 * parts / 2 + 8));
 
     Limbs limbs;
-    std::vector<int> of_bone(areas.size(), -1);
-    const Affine home{Mat3(physique.bounds().diagonal()), physique.bounds().center()};
-    for (const int bone : merger.kept()) {
-        of_bone[bone] = static_cast<int>(limbs.all.size());
-        const int above = merger.kept_above(bone);
-        limbs.all.push_back({bone, above < 0 ? -1 : of_bone[above], merger.area(bone), -1, home});
-        if (above >= 0) limbs.all[of_bone[above]].is_end = false;
+    std::vector<int> of_bone(anatomy.bones.size(), -1);
+    std::vector<Affine> to_rest;
+    for (const int index : merger.kept()) {
+        const Anatomy::Bone& bone = anatomy.bones[index];
+        of_bone[index] = static_cast<int>(limbs.all.size());
+        const int above = merger.kept_above(index);
+        const Affine& reference = anatomy.reference[bone.node];
+        to_rest.push_back(reference == rig.rest()[bone.node] ? Affine{} : rig.rest()[bone.node] * reference.inverse());
+        limbs.all.push_back({.bone = bone.node,
+                             .parent = above < 0 ? -1 : of_bone[above],
+                             .area = merger.area(index),
+                             .home = to_rest.back() * Affine{Mat3(anatomy.bounds.diagonal()), anatomy.bounds.center()},
+                             .zone = bone.zone,
+                             .bonus = bonus_for_role(bone.role)});
     }
-    if (parts >= min_parts_for_zones) set_zones(limbs.all, rig);
-    const auto limb_of = [&](int bone) { return of_bone[merger.merged_into(bone)]; };
-    for (const Triangle& triangle : mesh.triangles)
-        limbs.of_triangle.push_back(strongest_in(physique, triangle, limb_of));
-
     std::vector<Vec3> centers(limbs.all.size(), Vec3(0));
-    for (int bone = 0; bone < std::ssize(areas); ++bone) {
-        if (areas[bone] > 0) centers[limb_of(bone)] += moments[bone] / limbs.all[limb_of(bone)].area;
+    for (int bone = 0; bone < std::ssize(of_bone); ++bone) {
+        const int limb = of_bone[bone] = of_bone[merger.merged_into(bone)];
+        centers[limb] += to_rest[limb](anatomy.bones[bone].center) * (anatomy.bones[bone].area / limbs.all[limb].area);
     }
+    for (const Triangle& triangle : physique.triangles())
+        limbs.of_triangle.push_back(anatomy.strongest_in(rig, triangle, of_bone));
+    set_zone_bits(limbs.all, rig, parts);
     if (mirrors && parts > 1) pair_limbs(limbs.all, centers, physique);
+    if (!anatomy.is_humanoid) add_creature_bonuses(limbs.all);
     return limbs;
 }
 

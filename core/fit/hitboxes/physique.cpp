@@ -1,17 +1,81 @@
 #include "core/fit/hitboxes/physique.hpp"
 
 #include "core/base/text.hpp"
+#include "core/fit/hitboxes/anatomy.hpp"
 
 namespace hitlab {
 namespace {
 
-std::vector<int> bones_of_anchors(const Rig& rig) {
-    std::vector<int> bones;
-    for (const Skin::Bone& anchor : rig.anchors()) {
-        const bool is_own = std::ranges::binary_search(rig.bones(), anchor.node) || rig.bone_above(anchor.node) < 0;
-        bones.push_back(is_own ? anchor.node : rig.bone_above(anchor.node));
+/// Tells the rigid meshes that make up a body from those that it carries.
+class MeshSorter {
+public:
+    explicit MeshSorter(const Rig& rig)
+        : rig_(rig), nodes_(rig.tree().nodes), moves_rigid_mesh_(nodes_.size()), has_bone_below_(nodes_.size()) {
+        std::vector<Triangle> skinned;
+        for (const Rig::Piece& piece : rig.pieces()) {
+            const auto own = std::span(rig.triangles()).subspan(piece.first_triangle, piece.triangles);
+            if (piece.is_skinned) skinned.insert(skinned.end(), own.begin(), own.end());
+            if (!piece.is_skinned) moves_rigid_mesh_[rig.bone_of(piece.node)] = true;
+        }
+        for (const Rig::SkinShare& share : rig.skin_shares(rig.vertices(rig.anchors_at(rig.rest()), {}), skinned)) {
+            skin_.push_back(share.area);
+            all_skin_ += share.area;
+        }
+        skin_below_ = skin_;
+        for (auto node = static_cast<int>(nodes_.size()) - 1; node >= 0; --node) {
+            if (nodes_[node].parent < 0) continue;
+            skin_below_[nodes_[node].parent] += skin_below_[node];
+            if (has_bone_below_[node] || is_bone(node)) has_bone_below_[nodes_[node].parent] = true;
+        }
     }
-    return bones;
+
+    [[nodiscard]] bool is_carried(int node) const {
+        const int bone = rig_.bone_of(node);
+        if (!is_bone(bone)) return !is_still_part(node);
+        if (is_named_as_gear(node) || is_named_as_gear(bone)) return !has_bone_below_[node];
+        int skinned = bone;
+        while (skinned >= 0 && skin_[skinned] == 0) skinned = rig_.bone_above(skinned);
+        if (skinned < 0) return false;
+        // Skin gives this bone its shape, unless the body is rigid up to here, as at a wrist with a skinned hand.
+        if (const int above = rig_.bone_above(bone); skinned == bone)
+            return above < 0 || skin_[above] > 0 || !moves_rigid_mesh_[above];
+        constexpr double largest_hand = 0.06;
+        return skin_below_[skinned] < largest_hand * all_skin_ &&
+               !has_word_among(nodes_[bone].name, {"head", "hand", "foot", "arm", "forearm", "leg", "shin"});
+    }
+
+private:
+    [[nodiscard]] bool is_bone(int node) const { return std::ranges::binary_search(rig_.bones(), node); }
+
+    [[nodiscard]] bool is_named_as_gear(int node) const {
+        return has_word_among(nodes_[node].name,
+                              {"weapon", "sword", "shield", "axe", "bow", "crossbow", "staff", "spear", "dagger",
+                               "knife", "gun", "rifle", "pistol", "prop", "socket", "slot", "handslot"});
+    }
+
+    /// No clip moves the mesh. It belongs to a rigid figure if limbs hang from it, or from the same node as it does.
+    [[nodiscard]] bool is_still_part(int node) const {
+        const int parent = nodes_[node].parent;
+        if (has_bone_below_[node]) return true;
+        return all_skin_ == 0 && !is_named_as_gear(node) && (parent < 0 || has_bone_below_[parent]) &&
+               !has_word_among(nodes_[node].name, {"floor", "ground", "plane"});
+    }
+
+    const Rig& rig_;
+    const std::vector<AssetNode>& nodes_;
+    // These are indexed by node.
+    std::vector<bool> moves_rigid_mesh_, has_bone_below_;
+    std::vector<double> skin_, skin_below_;
+    double all_skin_ = 0;
+};
+
+Result<> check_has_bones(const Rig* rig) {
+    constexpr std::string_view advice =
+        "export it with its armature or its clips, add clips from another file, or give it a collider with fit";
+    if (!rig) return fail("it has no skin and no clips, so there are no bones to put hitboxes on; {}", advice);
+    if (!rig->bones().empty()) return {};
+    return fail("it has no skin, and no clip moves any of {}, so there are no bones to put hitboxes on; {}",
+                listed_briefly(attachments_of(*rig)), advice);
 }
 
 /// Returns for each node whether it is a named bone or a descendant of one.
@@ -57,38 +121,54 @@ std::vector<std::string> attachments_of(const Rig& rig) {
     return names;
 }
 
+std::vector<std::string> carried_by(const Rig& rig) {
+    if (std::ranges::all_of(rig.pieces(), &Rig::Piece::is_skinned)) return {};
+    const MeshSorter sorter(rig);
+    std::vector<std::string> names;
+    for (const Rig::Piece& piece : rig.pieces()) {
+        if (!piece.is_skinned && sorter.is_carried(piece.node)) names.push_back(rig.name(piece.node));
+    }
+    return names;
+}
+
 Result<Physique> Physique::of(const RigPtr& rig, const SkinSelection& choice) {
-    if (!rig || !rig->has_skin())
-        return fail(
-            "it has no skin, so there are no bones to put hitboxes on; export it with its armature, or give it "
-            "a collider with fit");
+    HITLAB_CHECK(check_has_bones(rig.get()));
     HITLAB_CHECK(check_attachments(*rig, choice.attachments));
+    HITLAB_CHECK(check_attachments(*rig, choice.skipped_meshes));
     HITLAB_TRY(skipped, nodes_below(*rig, choice.skipped_bones));
     HITLAB_TRY(clips, clips_without(*rig, choice.skipped_clips));
-    const std::vector<int> bones = bones_of_anchors(*rig);
+    std::vector<std::string> left_out = carried_by(*rig);
+    for (const std::string& name : choice.attachments) std::erase(left_out, name);
+    for (const std::string& name : choice.skipped_meshes) {
+        if (std::ranges::count(left_out, name) == 0) left_out.push_back(name);
+    }
 
     const auto is_mostly_skipped = [&](const Triangle& triangle) {
         double share = 0;
         for (const std::uint32_t vertex : triangle) {
             for (const Rig::Weight& weight : rig->weights(vertex))
-                share += skipped[bones[weight.anchor]] ? weight.share : 0;
+                share += skipped[rig->anchors()[weight.anchor].node] ? weight.share : 0;
         }
         return share > 1.5;
     };
     std::vector<Triangle> triangles;
     for (const Rig::Piece& piece : rig->pieces()) {
-        if (!piece.is_skinned && std::ranges::count(choice.attachments, rig->name(piece.node)) == 0) continue;
+        if (!piece.is_skinned && std::ranges::count(left_out, rig->name(piece.node)) > 0) continue;
         std::ranges::remove_copy_if(std::span(rig->triangles()).subspan(piece.first_triangle, piece.triangles),
                                     std::back_inserter(triangles), is_mostly_skipped);
     }
     if (triangles.empty()) return fail("with those bones left out, nothing of its skin is left");
+    const auto anatomy = std::make_shared<Anatomy>(Anatomy::of(*rig, triangles, skipped));
+    if (anatomy->bones.empty()) return fail("its skin has no area: all of its triangles are lines or points");
     Physique physique(rig, rig->pattern_of(std::move(triangles)));
-    if (!(physique.pattern_.mesh().area() > 1e-9 * square(physique.bounds().diagonal())))
-        return fail("its skin has no area: all of its triangles are lines or points");
     physique.clips_ = std::move(clips);
-    physique.anchor_bones_ = std::make_shared<std::vector<int>>(bones);
-    physique.skipped_ = std::make_shared<std::vector<bool>>(std::move(skipped));
+    physique.left_out_ = std::move(left_out);
+    physique.anatomy_ = anatomy;
     return physique;
+}
+
+const Aabb& Physique::bounds() const {
+    return anatomy_->bounds;
 }
 
 ColliderPtr Physique::surface(std::vector<Vec3> vertices) const {

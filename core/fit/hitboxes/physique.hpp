@@ -5,13 +5,17 @@
 
 namespace hitlab {
 
+struct Anatomy;
+
 /// Returns the names of a rig's meshes that are not skinned.
 std::vector<std::string> attachments_of(const Rig& rig);
+/// Returns those of them that are no part of its body: what it holds or wears, and what stands beside it.
+std::vector<std::string> carried_by(const Rig& rig);
 
 /// The triangles and the clips that a character's hitboxes are fitted to and scored on. Copies share their data.
 class Physique {
 public:
-    /// Fails if the rig is null or has no skin, if a name is unknown, or if no triangle is left.
+    /// Fails if the rig is null or has no bones, if a name is unknown, or if no triangle is left.
     static Result<Physique> of(const RigPtr& rig, const SkinSelection& choice = {});
 
     [[nodiscard]] const Rig& rig() const { return *rig_; }
@@ -19,10 +23,10 @@ public:
     [[nodiscard]] const std::vector<Triangle>& triangles() const { return pattern_.mesh().triangles; }
     [[nodiscard]] const std::vector<int>& clips() const { return clips_; }
     /// Returns the bounds in the rest pose.
-    [[nodiscard]] const Aabb& bounds() const { return pattern_.tree().bounds(); }
-    /// Returns the bone that moves one of the rig's anchors. For an attachment without a bone, returns its own node.
-    [[nodiscard]] int bone_of(std::uint32_t anchor) const { return (*anchor_bones_)[anchor]; }
-    [[nodiscard]] bool skips(int bone) const { return (*skipped_)[bone]; }
+    [[nodiscard]] const Aabb& bounds() const;
+    [[nodiscard]] const Anatomy& anatomy() const { return *anatomy_; }
+    /// Returns the names of the rigid meshes that do not count.
+    [[nodiscard]] const std::vector<std::string>& left_out() const { return left_out_; }
 
     [[nodiscard]] ColliderPtr surface(const ClipTime& at) const { return surface(rig_->vertices(at)); }
     [[nodiscard]] ColliderPtr surface(std::vector<Vec3> vertices) const;
@@ -33,8 +37,8 @@ private:
     RigPtr rig_;
     MeshShape pattern_;
     std::vector<int> clips_;
-    std::shared_ptr<const std::vector<int>> anchor_bones_;
-    std::shared_ptr<const std::vector<bool>> skipped_;
+    std::vector<std::string> left_out_;
+    std::shared_ptr<const Anatomy> anatomy_;
 };
 
 }  // namespace hitlab

@@ -47,9 +47,7 @@ public:
         const Rig& rig = physique.rig();
         ClipTime at;
         const std::vector<Affine> nodes = draw_pose(physique, limbs, pose, random_, at);
-        std::vector<Affine> anchors;
-        for (const Skin::Bone& anchor : rig.anchors()) anchors.push_back(nodes[anchor.node] * anchor.from_mesh);
-        const ColliderPtr surface = physique.surface(rig.vertices(anchors, at));
+        const ColliderPtr surface = physique.surface(rig.vertices(rig.anchors_at(nodes), at));
         // A clip may scale the whole character to nothing.
         if (!(surface->bounds().diagonal() > 1e-3 * physique.bounds().diagonal())) return;
         const Affine into_pose = Affine{Mat3(surface->bounds().diagonal()), surface->bounds().center()}.inverse();
@@ -81,7 +79,7 @@ public:
             if (!hit) continue;
             const int limb = limbs_.of_triangle[hit->triangle];
             probe.kind = Probe::Kind::hit;
-            probe.zones = limbs_.all[limb].covered_by;
+            probe.zones = limbs_.all[limb].zone_bit;
             skin_hits.push_back({hit->point, pose_, limb});
         }
     }

@@ -4,6 +4,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
+#include "core/fit/hitboxes/anatomy.hpp"
 
 namespace hitlab {
 namespace {
@@ -17,16 +18,44 @@ constexpr double survey_lines = 400'000, min_frame_lines = 800, max_frame_lines 
 constexpr std::size_t suspect_clips = 4;
 constexpr double max_chart_frames = 90;
 
+/// Skin is in the zone of the bones that move it most. Where the user has given a bone's hitbox another zone, that
+/// holds for the skin of that bone, and of those below it that have no hitbox.
+ZoneMap zones_of(const Physique& physique, const Collider& collider) {
+    if (!has_zones(collider)) return {};
+    const Anatomy& anatomy = physique.anatomy();
+    std::vector<std::string_view> names(zone_names.begin(), zone_names.end());
+    std::vector<int> of_bone(anatomy.bones.size(), -1);
+    ZoneMap zones;
+    for (const Part& part : collider.parts()) {
+        if (std::ranges::count(names, part.zone) == 0) names.emplace_back(part.zone);
+        zones.of_part.push_back(static_cast<int>(std::ranges::find(names, part.zone) - names.begin()));
+        const int node = physique.rig().find_bone(part.bone).value_or(-1);
+        const int bone = node < 0 ? -1 : anatomy.of_node[node];
+        if (bone >= 0 && of_bone[bone] < 0) of_bone[bone] = zones.of_part.back();
+    }
+    for (std::size_t i = 0; i < of_bone.size(); ++i) {
+        const Anatomy::Bone& bone = anatomy.bones[i];
+        const bool inherits = bone.parent >= 0 && anatomy.bones[bone.parent].zone == bone.zone;
+        if (of_bone[i] < 0) of_bone[i] = inherits ? of_bone[bone.parent] : static_cast<int>(bone.zone);
+    }
+    for (const Triangle& triangle : physique.triangles())
+        zones.of_triangle.push_back(anatomy.strongest_in(physique.rig(), triangle, of_bone));
+    return zones;
+}
+
 class FrameScorer {
 public:
     FrameScorer(const Physique& physique, const Collider& collider)
-        : physique_(physique), collider_(collider), motions_(physique.rig().motions_of(collider)) {}
+        : physique_(physique),
+          collider_(collider),
+          motions_(physique.rig().motions_of(collider)),
+          zones_(zones_of(physique, collider)) {}
 
     [[nodiscard]] Score score(const ClipTime& at, const ScoreOptions& options) const {
         const ColliderPtr surface = physique_.surface(at);
         // A clip may scale the whole character to nothing, and then nothing is hit wrongly.
         if (!(surface->bounds().diagonal() > 1e-3 * physique_.bounds().diagonal())) return {1, 0, 0};
-        return Scorer(surface, options).score(carried(collider_, motions_.pose(at)));
+        return Scorer(surface, options).score(carried(collider_, motions_.pose(at)), zones_);
     }
 
     /// With `varies_lines`, the frames' sampling errors cancel in their mean. Without it they are correlated, and do
@@ -47,6 +76,7 @@ private:
     const Physique& physique_;
     const Collider& collider_;
     Poser motions_;
+    ZoneMap zones_;
 };
 
 /// Adds frames from a clip's start to its end, at most `step` apart.
@@ -65,6 +95,7 @@ void add_share(Score& sum, const Score& score, std::size_t of) {
     sum.agreement += score.agreement / static_cast<double>(of);
     sum.phantom += score.phantom / static_cast<double>(of);
     sum.leak += score.leak / static_cast<double>(of);
+    sum.wrong_zone += score.wrong_zone / static_cast<double>(of);
 }
 
 /// Returns the frames about halfway to a sampled frame's neighbours, if the sampling skipped any.
@@ -99,6 +130,10 @@ Result<> confirm_worst(std::span<ClipScore> clips, const FrameScorer& scorer, co
 }
 
 }  // namespace
+
+bool has_zones(const Collider& collider) {
+    return !std::ranges::all_of(collider.parts(), &std::string::empty, &Part::zone);
+}
 
 Result<HitboxScore> prove_hitboxes(const Physique& physique, const Collider& collider, Progress* progress) {
     const ProfileScope scope("Score hitboxes");

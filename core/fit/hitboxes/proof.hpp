@@ -28,6 +28,9 @@ struct HitboxScore {
     FrameScore worst;
 };
 
+/// Whether any part has a zone. Only then are zones scored.
+bool has_zones(const Collider& collider);
+
 /// Scores hitboxes with frames and lines that fitting does not use. Frames are spread evenly over each clip, at most 30
 /// a second, and fewer for long clips or dense meshes. The worst ones are then scored again with more lines.
 Result<HitboxScore> prove_hitboxes(const Physique& physique, const Collider& collider, Progress* progress = nullptr);

@@ -14,9 +14,6 @@ using SkinHits = std::vector<PoseSamples::SkinHit>;
 constexpr std::size_t used_skin_hits = 5000, min_skin_hits = 6;
 /// The agreement that a part must add to be worth having.
 constexpr double part_penalty = 0.0008;
-/// A game needs to know which limb was hit, so a limb's first part gets a bonus. That of a hand or a foot is larger,
-/// since no other part moves with it.
-constexpr double limb_bonus = 0.001, end_bonus = 0.006;
 /// A forearm's part follows the hand, while a hand's part would swing far off the forearm. So a limb covers for its
 /// parent only if it has this many times the skin.
 constexpr double min_takeover_ratio = 3;
@@ -36,17 +33,10 @@ int leading_limb(int limb, const Limbs& limbs) {
     return twin < 0 ? limb : std::min(limb, twin);
 }
 
-/// Returns whether a limb ends an arm or a leg, unlike an ear or a tail.
-bool is_hand_or_foot(int limb, const Limbs& limbs) {
-    const Limb& own = limbs.all[limb];
-    return own.is_end && own.parent >= 0 && set_size(own.parent, limbs) == 2;
-}
-
 double bonus_for(std::span<const int> limbs_with_parts, const Limbs& limbs) {
     double bonus = 0;
     for (int limb = 0; limb < std::ssize(limbs.all); ++limb) {
-        if (std::ranges::count(limbs_with_parts, limb) > 0)
-            bonus += is_hand_or_foot(limb, limbs) ? end_bonus : limb_bonus;
+        if (std::ranges::count(limbs_with_parts, limb) > 0) bonus += limbs.all[limb].bonus;
     }
     return bonus;
 }
@@ -95,7 +85,7 @@ void add_guess(std::vector<SearchPart>& parts, int limb, std::vector<search::Sam
     const search::Palette palette{problem.types};
     SearchPart part = type ? cluster.part(*type, palette) : cluster.part(palette);
     part.bone = limb;
-    part.zone = problem.limbs.all[limb].zone;
+    part.zone = problem.limbs.all[limb].zone_bit;
     parts.push_back(part);
     part.bone = problem.limbs.all[limb].twin;
     if (part.bone > limb) parts.push_back(part);

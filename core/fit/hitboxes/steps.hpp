@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/progress.hpp"
+#include "core/fit/hitboxes/anatomy.hpp"
 #include "core/fit/hitboxes/physique.hpp"
 #include "core/fit/search/motions.hpp"
 #include "core/fit/search/steps.hpp"
@@ -8,9 +9,6 @@
 // The steps of the fit of hitboxes, in the order in which they run.
 
 namespace hitlab::hitboxes {
-
-// A headshot must count as one, and no other shot may, so the parts of one zone never cover for the other.
-inline constexpr std::uint8_t body_zone = 1, head_zone = 2;
 
 /// A bone that may get hitboxes, with the minor bones that were merged into it.
 struct Limb {
@@ -24,12 +22,11 @@ struct Limb {
     /// Maps the search's coordinates to the model's rest pose. In the search the body has a size of 1 and is symmetric
     /// in the plane x = 0. One of two twins is mirrored, so that both have identical parts.
     Affine home;
-    /// The zone of the limb's parts.
-    std::uint8_t zone = body_zone;
-    /// The zones whose parts may cover its skin. A neck may be covered by both.
-    std::uint8_t covered_by = body_zone;
-    /// Whether the limb has no child limb, like a hand.
-    bool is_end = true;
+    Zone zone = Zone::none;
+    /// A shot must count in the zone that it hits, so a part covers only skin whose limb has the same bit here.
+    std::uint8_t zone_bit = 1;
+    /// What its first part is worth beyond the shots that it stops, in units of agreement.
+    double bonus = 0;
 };
 
 struct Limbs {

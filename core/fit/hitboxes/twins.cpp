@@ -108,9 +108,11 @@ Pairing best_pairing(std::span<const Limb> limbs, const LimbPose& pose) {
 void pair_limbs(std::span<Limb> limbs, std::span<const Vec3> centers, const Physique& physique) {
     assert(!limbs.empty() && limbs.size() == centers.size());
     const Rig& rig = physique.rig();
-    LimbPose pose = limb_pose_of(std::vector(limbs.size(), limbs[0].home), limbs, centers, rig);
+    std::vector<Affine> homes;
+    for (const Limb& limb : limbs) homes.push_back(limb.home);
+    LimbPose pose = limb_pose_of(std::move(homes), limbs, centers, rig);
     Pairing pairing = best_pairing(limbs, pose);
-    LimbPose bound = limb_pose_of(bind_to_rest(limbs, rig), limbs, centers, rig);
+    LimbPose bound = rig.has_skin() ? limb_pose_of(bind_to_rest(limbs, rig), limbs, centers, rig) : pose;
     if (Pairing other = best_pairing(limbs, bound); other.paired_area > pairing.paired_area * (1 + 1e-6)) {
         pose = std::move(bound);
         pairing = std::move(other);

@@ -10,30 +10,36 @@ class Motions {
 public:
     Motions(std::size_t poses, std::size_t bones) : bones_(bones), table_(poses * bones) {}
 
-    /// Any scale or shear in `motion` is approximated by a uniform scale.
     void set(std::size_t pose, std::size_t bone, const Affine& motion) {
         assert(bone < bones_ && pose * bones_ < table_.size());
-        const Transform parts = Transform::from(motion);
-        const double scale = std::max(std::cbrt(std::abs(determinant(motion.linear))), 1e-6);
-        const Mat3 turn = mat3_cast(parts.rotation) * scaling(glm::sign(parts.scale));
-        table_[pose * bones_ + bone] = {turn, motion.offset, static_cast<float>(scale)};
+        constexpr double thinnest_scale = 1e-4;
+        const Vec3 scale = column_lengths(motion.linear);
+        const double largest = std::max(max_component(scale), thinnest_scale);
+        // A bone that is flattened, or scaled to nothing, counts as very small.
+        const bool has_volume =
+            std::abs(determinant(motion.linear)) > std::pow(thinnest_scale, 2) * std::pow(largest, 3) &&
+            largest > thinnest_scale;
+        const Mat3 linear = has_volume ? motion.linear : Mat3(thinnest_scale);
+        table_[pose * bones_ + bone] = {linear, motion.offset,
+                                        static_cast<float>(has_volume ? largest : thinnest_scale), inverse(linear)};
     }
 
     /// Transforms a point of a bone from the rest pose into a pose.
     [[nodiscard]] Point posed(const Point& point, int bone, std::size_t pose) const {
         const Motion& motion = table_[pose * bones_ + bone];
-        return motion.turn * (point * motion.scale) + motion.shift;
+        return motion.linear * point + motion.shift;
     }
 
     /// Transforms a probe from its pose into a bone's rest pose.
     [[nodiscard]] Probe at_rest(Probe probe, int bone) const {
         const Motion& motion = table_[probe.pose * bones_ + bone];
-        const float shrink = 1 / motion.scale;
-        probe.origin = (probe.origin - motion.shift) * motion.turn * shrink;
-        probe.direction = probe.direction * motion.turn;
-        probe.start *= shrink;
-        probe.free_end *= shrink;
-        probe.window_end *= shrink;
+        probe.origin = motion.back * (probe.origin - motion.shift);
+        probe.direction = motion.back * probe.direction;
+        const float stretch = length(probe.direction);
+        probe.direction *= 1 / stretch;
+        probe.start *= stretch;
+        probe.free_end *= stretch;
+        probe.window_end *= stretch;
         return probe;
     }
 
@@ -44,9 +50,11 @@ public:
 
 private:
     struct Motion {
-        glm::mat3 turn{1};
+        glm::mat3 linear{1};
         Point shift{0};
+        /// The largest scale along an axis.
         float scale = 1;
+        glm::mat3 back{1};
     };
 
     std::size_t bones_;

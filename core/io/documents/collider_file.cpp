@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "core/asset/bone_rests.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
@@ -79,7 +80,7 @@ void check_fields(const JsonView& part, ShapeType type, std::set<std::string_vie
          {"vertices"},
          {"vertices", "triangles"},
          {"a", "b", "radius"}}};
-    warn_of_unknown(part, all, {"name", "bone", "locked"});
+    warn_of_unknown(part, all, {"name", "bone", "locked", "zone", "bone_rest"});
     const auto index = static_cast<std::size_t>(type);
     for (const std::string_view field : std::span(all).subspan(1)) {
         if (part[field] && std::ranges::count(by_type[index], field) == 0 && reported.insert(field).second)
@@ -105,6 +106,12 @@ Shape read_part(const JsonView& part, std::set<std::string_view>& reported) {
 std::string read_part_name(const JsonView& name) {
     if (name.is_string()) return name.string();
     return name ? name.text() : "";
+}
+
+std::optional<BoneRest> read_bone_rest(const JsonView& rest) {
+    if (!rest) return std::nullopt;
+    const Vec3 position = rest["position"].vec3();
+    return BoneRest{position, rest["rotation"].rotation(), rest["skin_center"].vec3(position)};
 }
 
 std::optional<ImportOptions> read_recorded_import(const JsonView& source) {
@@ -168,18 +175,24 @@ ColliderPtr read_parts(const JsonView& parts) {
     std::set<std::string_view> reported;
     for (const JsonView& item : items)
         read.push_back({read_part(item, reported), read_part_name(item["name"]), read_part_name(item["bone"]),
-                        item["locked"].boolean(false)});
+                        item["locked"].boolean(false), read_part_name(item["zone"]),
+                        read_bone_rest(item["bone_rest"])});
     return make_named_collider(std::move(read));
 }
 
 Json parts_json(const Collider& collider) {
     std::vector<Json> items;
-    for (const auto& [shape, name, bone, is_locked] : collider.parts()) {
+    for (const auto& [shape, name, bone, is_locked, zone, rest] : collider.parts()) {
         Json::Members members{{"type", type_name(shape)}};
         if (!name.empty()) members.emplace_back("name", name);
         if (!bone.empty()) members.emplace_back("bone", bone);
+        if (!zone.empty()) members.emplace_back("zone", zone);
         if (is_locked) members.emplace_back("locked", true);
         std::ranges::move(shape_members(shape), std::back_inserter(members));
+        if (rest)
+            members.emplace_back("bone_rest", Json::object({{"position", rest->position},
+                                                            {"rotation", rest->rotation},
+                                                            {"skin_center", rest->skin_center}}));
         items.push_back(Json::object(members));
     }
     return Json::list(items);
@@ -217,7 +230,9 @@ std::string collider_file_text(const Collider& collider, const Asset& model) {
     Json::Members more;
     if (const std::string print = model_fingerprint(model); !print.empty())
         more.emplace_back("model_fingerprint", print);
-    return collider_file_text(collider, model.source().options, more);
+    if (!collider.has_bones()) return collider_file_text(collider, model.source().options, more);
+    return collider_file_text(*with_bone_rests(make_named_collider(collider.parts()), model.rig().get()),
+                              model.source().options, more);
 }
 
 std::string model_fingerprint(const Asset& model) {
@@ -242,6 +257,10 @@ std::string model_fingerprint(const Asset& model) {
 
 bool is_for_another_model(const ColliderFile& file, const Asset& model) {
     if (file.model_fingerprint.empty()) return false;
+    // Hitboxes that have recorded their bones are right on any export of their character.
+    const auto follows_bone = [](const Part& part) { return part.bone_rest.has_value(); };
+    if (model.rig() && file.collider->has_bones() && std::ranges::any_of(file.collider->parts(), follows_bone))
+        return false;
     const std::string print = model_fingerprint(model);
     return !print.empty() && print != file.model_fingerprint;
 }

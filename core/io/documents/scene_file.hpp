@@ -5,9 +5,9 @@
 
 namespace hitlab {
 
-/// The newest version that can be read. A scene is written as version 1 unless it has nodes of a split model,
-/// cylinders, or an object that plays a clip.
-inline constexpr int scene_file_version = 2;
+/// The newest version that can be read. A scene is written as version 3 if a model has clips from other files, or a
+/// split one has figures. It is version 2 if it has nodes of a split model, cylinders, or an object that plays a clip.
+inline constexpr int scene_file_version = 3;
 
 struct LoadOptions {
     /// Applies to a model that is loaded by itself. A scene's objects have their own.
@@ -20,7 +20,8 @@ struct LoadOptions {
     /// Makes an object of each node of a model, below a root that stands for the file. In a scene, a model stays whole
     /// if it has a collider of parts, measurements or a clip to play.
     bool split = false;
-    /// Like `split`, but only for a file with a node hierarchy that is loaded by itself and is not a character.
+    /// Like `split`, but only for a file with a node hierarchy that is loaded by itself and is not a character. The
+    /// figures in it stay whole.
     bool splits_trees = false;
     Textures textures = Textures::loaded;
 };

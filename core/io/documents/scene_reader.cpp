@@ -1,5 +1,6 @@
 #include <unordered_map>
 
+#include "core/asset/bone_rests.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/hitboxes/choice.hpp"
@@ -49,12 +50,7 @@ SkinSelection read_skin_selection(const JsonView& source) {
         for (const JsonView& name : source[field].items()) list.push_back(name.string());
         return list;
     };
-    return {names("attachments"), names("skipped_bones"), names("skipped_clips")};
-}
-
-ImportOptions read_import_options(const JsonView& source) {
-    constexpr std::array<std::string_view, 3> axes{"x", "y", "z"};
-    return {source["scale"].number(1, 1e-15, limits::coordinate), static_cast<UpAxis>(source["up"].choice(axes, 1))};
+    return {names("attachments"), names("skipped_bones"), names("skipped_clips"), names("skipped_meshes")};
 }
 
 /// The nodes of split models are first read as if their files were missing, with only their keys and edits. They are
@@ -70,6 +66,7 @@ public:
         check_format(root, "hitlab-scene", scene_file_version);
         // Version 1 kept fields that it did not know, so a file of it may have these names with another meaning.
         knows_nodes_ = root["version"].number(scene_file_version) > 1;
+        knows_clip_files_ = root["version"].number(scene_file_version) > 2;
         if (knows_nodes_)
             object_fields_.insert(object_fields_.end(), {"split", "removed", "node", "last_seen", "animation"});
         std::vector<std::string_view> fields{"format", "version", "camera", "objects"};
@@ -98,6 +95,17 @@ private:
                             source["fov"].number(60, 1, 170), source["orthographic"].boolean(false)};
         if (!(camera.focus_distance() > 1e-12)) source.reject("the camera's position and target are the same");
         return camera;
+    }
+
+    [[nodiscard]] ImportOptions read_import_options(const JsonView& source) const {
+        constexpr std::array<std::string_view, 3> axes{"x", "y", "z"};
+        ImportOptions import{source["scale"].number(1, 1e-15, limits::coordinate),
+                             static_cast<UpAxis>(source["up"].choice(axes, 1))};
+        if (!knows_clip_files_) return import;
+        for (const JsonView& file : source["clips"].items())
+            import.clips.push_back(full_path(resolve_reference(folder_, file.string())));
+        import.keeps_figures = source["keeps_figures"].boolean(false);
+        return import;
     }
 
     /// `listed` receives the nodes that name no model of their own.
@@ -170,6 +178,10 @@ private:
             object.hitboxes_for = std::make_shared<SkinSelection>(read_skin_selection(source["hitboxes_for"]));
         if (!is_split) {
             stored_names_.migrate_rig_names(object);
+            if (const Rig* rig = rig_of(object); rig && !object.collider.kind) {
+                ColliderPtr& moved = on_rigs_[{object.collider.shape, rig}];
+                object.collider.shape = moved = moved ? moved : moved_with_bones(object.collider.shape, rig);
+            }
             check_against_rig(source, object);
         }
         return object;
@@ -345,10 +357,11 @@ private:
     LoadedScene loaded_;
     std::map<std::pair<std::string, ImportOptions>, AssetPtr> assets_;
     std::unordered_map<std::string, std::pair<JsonView, ColliderPtr>> colliders_;
+    std::map<std::pair<ColliderPtr, const Rig*>, ColliderPtr> on_rigs_;
     std::vector<std::string_view> object_fields_{"name",  "model",        "import",   "position",   "rotation",
                                                  "scale", "layer",        "collider", "color",      "hidden",
                                                  "body",  "measurements", "children", "ruler_ends", "hitboxes_for"};
-    bool knows_nodes_ = true;
+    bool knows_nodes_ = true, knows_clip_files_ = true;
     bool has_warned_of_import_ = false;
     AssetStore store_;
     StoredNames stored_names_;

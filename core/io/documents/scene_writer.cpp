@@ -1,6 +1,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "core/asset/bone_rests.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/hitboxes/choice.hpp"
 #include "core/io/documents/collider_file.hpp"
@@ -10,6 +11,8 @@
 #include "core/io/json_annotations.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/io/output_guard.hpp"
+#include "core/scene/asset_store.hpp"
+#include "core/scene/figure.hpp"
 #include "core/scene/split.hpp"
 
 namespace hitlab {
@@ -30,21 +33,32 @@ Json body_json(const BodyDef& body, bool with_motion) {
 }
 
 Json skin_selection_json(const SkinSelection& choice) {
-    return Json::object({{"attachments", Json::array(choice.attachments)},
-                         {"skipped_bones", Json::array(choice.skipped_bones)},
-                         {"skipped_clips", Json::array(choice.skipped_clips)}});
+    Json::Members members{{"attachments", Json::array(choice.attachments)},
+                          {"skipped_bones", Json::array(choice.skipped_bones)},
+                          {"skipped_clips", Json::array(choice.skipped_clips)}};
+    if (!choice.skipped_meshes.empty()) members.emplace_back("skipped_meshes", Json::array(choice.skipped_meshes));
+    return Json::object(members);
 }
 
-Json import_json(const ImportOptions& import) {
-    return Json::object({{"scale", import.scale}, {"up", std::string(1, name_of(import.up))}});
+Json import_json(const ImportOptions& import, const Path& folder) {
+    Json::Members members{{"scale", import.scale}, {"up", std::string(1, name_of(import.up))}};
+    std::vector<std::string> clips;
+    for (const Path& file : import.clips) clips.push_back(reference_to(file, folder));
+    if (!clips.empty()) members.emplace_back("clips", Json::array(clips));
+    if (import.keeps_figures) members.emplace_back("keeps_figures", true);
+    return Json::object(members);
+}
+
+/// The object's collider must have a shape.
+Json placed_parts_json(const Object& object) {
+    return Json::object({{"parts", parts_json(*with_bone_rests(object.collider.shape, rig_of(object)))}});
 }
 
 /// Returns an object's members that are lists of objects, or hold one.
 Json lists_json(const Object& object) {
     const auto& [kind, shape] = object.collider;
-    Json::Members members{{"collider", !kind && shape && !object.has_own_colliders()
-                                           ? Json::object({{"parts", parts_json(*shape)}})
-                                           : Json()}};
+    Json::Members members{
+        {"collider", !kind && shape && !object.has_own_colliders() ? placed_parts_json(object) : Json()}};
     add_measurements(object.measurements, members);
     return Json::object(members);
 }
@@ -81,6 +95,10 @@ Json::Members transform_json(const Transform& transform) {
 }
 
 int version_needed(const Scene& scene) {
+    const auto plays_more = [](const AssetSource* file) {
+        return !file->options.clips.empty() || file->options.keeps_figures;
+    };
+    if (std::ranges::any_of(files_of(scene), plays_more)) return 3;
     std::unordered_set<const Collider*> seen;
     for (ObjectId id = 0; id < scene.next_id(); ++id) {
         if (node_key_of(scene[id]) || !scene[id].animation.clip.empty()) return 2;
@@ -137,7 +155,7 @@ private:
         if (!is_node) {
             members.insert(members.end(),
                            {{"position", Vec3(0)}, {"rotation", no_rotation}, {"scale", 1}, {"layer", usual.layer}});
-            if (file_of(object)) members.emplace_back("import", import_json({}));
+            if (file_of(object)) members.emplace_back("import", import_json({}, folder_));
         }
         // A file of version 1 may have had these as unknown fields.
         if (version_ > 1) {
@@ -169,7 +187,7 @@ private:
         if (file && !is_implied) {
             members.emplace_back("model", reference_to(file->path, folder_));
             const ImportOptions& import = file->options;
-            if (import != ImportOptions{}) members.emplace_back("import", import_json(import));
+            if (import != ImportOptions{}) members.emplace_back("import", import_json(import, folder_));
         }
         const std::optional<std::string_view> key = node_key_of(object);
         if (key && !key->empty()) members.emplace_back("node", *key);
@@ -196,7 +214,7 @@ private:
         if (object.color) members.emplace_back("color", *object.color);
         if (object.hidden) members.emplace_back("hidden", true);
         if (own.collider && !object.collider.kind && object.collider.shape) {
-            members.emplace_back("collider", Json::object({{"parts", parts_json(*object.collider.shape)}}));
+            members.emplace_back("collider", placed_parts_json(object));
         } else if (own.collider) {
             members.emplace_back("collider", object.collider.description());
         }

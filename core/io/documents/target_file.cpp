@@ -63,7 +63,10 @@ Result<LoadedScene> scene_of_file(const Path& path, const LoadOptions& options) 
     auto loaded = parse_scene(*text, path.parent_path(), options);
     if (text->size() > 4'000'000) release_free_memory();
     if (!loaded) return fail_in(path.string(), loaded.error());
-    if (options.import != ImportOptions{})
+    if (!options.import.clips.empty())
+        loaded->warnings.emplace_back(
+            "the clips that were given have no effect on a scene, whose objects list their own");
+    if (!options.import.has_frame_of({}))
         loaded->warnings.emplace_back(
             "the unit and the up axis that were given have no effect on a scene, whose objects have an \"import\" of "
             "their own");

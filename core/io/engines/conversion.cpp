@@ -104,8 +104,7 @@ public:
     Result<std::vector<std::string>> convert(ExportCollider& collider) {
         const std::vector<Shape> shapes =
             with_volume(shapes_of(collider.parts), format_.needs_solids || !keeps_meshes_, notes_);
-        for (std::size_t i = 0; i < shapes.size(); ++i)
-            HITLAB_CHECK(add({shapes[i], collider.parts[i].name, collider.parts[i].bone}, i));
+        for (std::size_t i = 0; i < shapes.size(); ++i) HITLAB_CHECK(add(collider.parts[i].with_shape(shapes[i]), i));
         if (cylinders_ > 0)
             notes_.push_back(fmt::format("{} has no cylinders, so {} became a hull of 32 sides", format_.engine,
                                          cylinders_ == 1 ? "one" : fmt::format("each of {}", cylinders_)));
@@ -136,7 +135,7 @@ private:
             "part {} is a mesh, which {}'s {} cannot hold, and was converted to {}", index, format_.engine,
             format_.meshes == ExportFormat::Meshes::if_static ? "moving bodies and triggers" : "convex collision",
             counted(hulls.size(), "hull")));
-        for (const Shape& hull : hulls) HITLAB_CHECK(add({hull, part.name, part.bone}, index));
+        for (const Shape& hull : hulls) HITLAB_CHECK(add(part.with_shape(hull), index));
         return {};
     }
 
@@ -212,6 +211,7 @@ void raise_to_simulable(MassProperties& mass, std::vector<std::string>& notes) {
 }
 
 Result<> add_masses(ExportScene& scene, const ExportFormat& format, std::vector<std::string>& notes) {
+    if (scene.character && scene.character->ragdoll) return {};
     MassCalculator calculator(scene, notes);
     for (ExportNode& node : scene.nodes) {
         if (!node.collider || (node.type() != BodyType::moving && !format.needs_solids)) continue;

@@ -2,6 +2,7 @@
 
 #include "core/asset/rig.hpp"
 #include "core/base/text.hpp"
+#include "core/dynamics/ragdoll.hpp"
 #include "core/io/engines/conversion.hpp"
 #include "core/io/engines/godot/godot.hpp"
 #include "core/io/engines/godot/model_import.hpp"
@@ -20,7 +21,11 @@ bool is_up_a_guess(const Model& model, const Path& file) {
 /// Whether a collider's parts will be attached to bones. If they name bones and will not be, `notes` says why.
 Result<bool> attaches_to_bones(const Collider& collider, const ExportFormat& format, const ExportOptions& options,
                                std::vector<std::string>& notes) {
-    if (!collider.has_bones()) return false;
+    if (options.is_ragdoll && !format.takes_bones)
+        return fail("a ragdoll goes to {}",
+                    writers::formats_with(&ExportFormat::takes_bones, &ExportFormat::name, "or"));
+    if (options.is_ragdoll && !options.model) return fail("a ragdoll needs its character; name it with --model");
+    if (!collider.has_bones() && !options.is_ragdoll) return false;
     if (!format.takes_bones) {
         notes.push_back(fmt::format("{} gets the hitboxes as they lie at rest; {} attach them to bones", format.title,
                                     writers::formats_with(&ExportFormat::takes_bones, &ExportFormat::name, "and")));
@@ -32,7 +37,7 @@ Result<bool> attaches_to_bones(const Collider& collider, const ExportFormat& for
             "--model");
         return false;
     }
-    if (options.body.type == BodyType::moving)
+    if (options.body.type == BodyType::moving && !options.is_ragdoll)
         return fail("hitboxes move with their bones, so they must be static or triggers; no moving body can have them");
     if (!options.model) return true;
     const Result<> has_bones =
@@ -50,8 +55,10 @@ ExportScene single_body(const Collider& collider, const Affine& affine, bool kee
     scene.nodes.push_back({.name = name, .collider = 0, .body = options.body, .layer = options.layer});
     std::vector<Part>& parts = scene.colliders.emplace_back(ExportCollider{name}).parts;
     for (const Part& part : collider.parts())
-        parts.push_back({affine == Affine{} ? part.shape : transformed(part.shape, affine), part.name,
-                         keeps_bones ? part.bone : ""});
+        parts.push_back({.shape = affine == Affine{} ? part.shape : transformed(part.shape, affine),
+                         .name = part.name,
+                         .bone = keeps_bones ? part.bone : "",
+                         .zone = part.zone});
     if (keeps_bones && options.rig) {
         scene.character = ExportCharacter{options.rig, affine};
     } else if (options.model && !options.model->mesh.triangles.empty()) {
@@ -61,6 +68,17 @@ ExportScene single_body(const Collider& collider, const Affine& affine, bool kee
         scene.nodes[0].model = 0;
     }
     return scene;
+}
+
+/// Its bodies have the masses, so the scene's own node has none. It is a moving body only so that meshes become hulls.
+Result<> add_ragdoll(ExportScene& scene, const Collider& collider, const ExportOptions& options,
+                     std::vector<std::string>& notes) {
+    HITLAB_TRY(physique, Physique::of(RigPtr(RigPtr(), options.rig), options.selection));
+    HITLAB_TRY(ragdoll, Ragdoll::of(physique, collider, options.body));
+    notes.insert(notes.end(), ragdoll.warnings.begin(), ragdoll.warnings.end());
+    scene.character.value().ragdoll = std::make_shared<Ragdoll>(std::move(ragdoll));
+    scene.nodes[0].body = {.type = BodyType::moving, .material = options.body.material};
+    return {};
 }
 
 bool is_importer(const Path& path) {
@@ -134,6 +152,7 @@ Result<Exported> prepare_export(const Collider& collider, const ExportFormat& fo
     if (undoes_import && (body.density || body.type == BodyType::moving))
         body.density = body.density.value_or(BodyDef::default_density) * std::pow(import.scale, 3);
     if (is_on_bones && !body.type) body.type = format.default_hitbox_type;
+    if (options.is_ragdoll) HITLAB_CHECK(add_ragdoll(scene, collider, options, notes));
 
     const std::vector<Path> inputs =
         options.model ? inputs_of(*options.model, options.model_file) : std::vector{options.model_file};

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "core/asset/body.hpp"
+#include "core/fit/hitboxes/choice.hpp"
 #include "core/io/files.hpp"
 #include "core/query/world.hpp"
 #include "core/scene/asset.hpp"
@@ -39,6 +40,10 @@ struct ExportOptions {
     bool model_has_helpers = false;
     /// For Godot: puts the body below the mesh, which is where a MeshLibrary looks for an item's shapes.
     bool is_library_item = false;
+    /// Writes hitboxes as a ragdoll, with the mass or the density of `body`. It needs `rig`.
+    bool is_ragdoll = false;
+    /// The skin and the clips that a ragdoll's joints are made for.
+    SkinSelection selection;
 };
 
 /// An export that is ready to be written to disk.

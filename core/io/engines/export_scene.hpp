@@ -11,12 +11,16 @@
 
 namespace hitlab {
 
+struct Ragdoll;
+
 /// The character whose bones the parts of a single collider are attached to.
 struct ExportCharacter {
     /// It has every bone that a part names.
     const Rig* rig = nullptr;
     /// Transforms the rig's coordinates into the output's.
     Affine frame;
+    /// It is in the rig's coordinates, and null unless a ragdoll is written.
+    std::shared_ptr<const Ragdoll> ragdoll;
 
     /// Returns a part's pose relative to its bone, or to the character's file if it has no bone.
     [[nodiscard]] Transform place(const Part& part) const;

@@ -1,12 +1,14 @@
 #include "core/io/models/model_file.hpp"
 
 #include "core/asset/bake.hpp"
+#include "core/asset/figures.hpp"
 #include "core/asset/rig.hpp"
 #include "core/asset/roles.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/platform.hpp"
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
+#include "core/io/models/clip_files.hpp"
 #include "core/io/models/model_format.hpp"
 #include "core/io/models/reading.hpp"
 #include "core/io/models/urdf/urdf_file.hpp"
@@ -156,6 +158,7 @@ Result<WholeModel> whole_of_tree(AssetTree& tree, const ImportOptions& options) 
 
 Result<WholeModel> read_flat(const Path& path, const ImportOptions& options, Progress* progress, Textures textures) {
     const ProfileScope scope("Read model");
+    if (!options.clips.empty()) return fail("{}: it has no bones that clips could move", path.string());
     HITLAB_TRY(bytes, read_bytes(path));
     HITLAB_TRY(model, in_file(path, parse_flat_file({std::move(bytes), path, options, {}, progress})));
     std::optional<AssetTree> tree = set_aside_helper_meshes(model);
@@ -177,7 +180,10 @@ Result<WholeModel> read_flat(const Path& path, const ImportOptions& options, Pro
 
 /// Call this before reading, so that a change during the read is noticed later.
 AssetSource source_of(const Path& path, const ImportOptions& options) {
-    return {path_text(path.stem()), full_path(path), options, modified_time(path)};
+    AssetSource source{path_text(path.stem()), full_path(path), options};
+    for (Path& clips : source.options.clips) clips = full_path(clips);
+    source.modified = source.modified_on_disk();
+    return source;
 }
 
 /// A Godot scene is out of date as soon as any of its files is.
@@ -198,10 +204,19 @@ Result<AssetPtr> asset_of_tree(AssetSource source, AssetTree tree) {
 
 }  // namespace
 
+Result<AssetTree> read_any_tree(const Path& path, Progress* progress) {
+    HITLAB_TRY(bytes, read_bytes(path));
+    return in_file(path, parse_any_file({std::move(bytes), path, {}, {}, progress}));
+}
+
 Result<AssetTree> read_tree(const Path& path, const ImportOptions& options, Progress* progress, Textures textures) {
     const ProfileScope scope("Read tree");
     HITLAB_TRY(bytes, read_bytes(path));
     HITLAB_TRY(tree, in_file(path, parse_any_file({std::move(bytes), path, options, {}, progress})));
+    if (tree.meshes.empty() && !tree.clips.empty())
+        return fail("{}: no faces (it has only clips); add it to a character, in the window or with --clips",
+                    path.string());
+    for (const Path& clips : options.clips) HITLAB_CHECK(add_clips(tree, clips, path, progress));
     tree.asked = options.conversion();
     // A file of colliders alone has no bounds here.
     if (std::ranges::any_of(tree.nodes, [](const AssetNode& node) { return node.mesh >= 0; }))
@@ -262,6 +277,7 @@ Result<std::pair<SplitModelPtr, AssetPtr>> load_level_or_character(const Path& p
         HITLAB_TRY(whole, in_file(path, asset_of_tree(std::move(source), std::move(tree))));
         return std::pair<SplitModelPtr, AssetPtr>(nullptr, whole);
     }
+    source.options.keeps_figures = !figures_in(tree).empty();
     HITLAB_TRY(split, in_file(path, SplitModel::of(std::move(source), std::move(tree))));
     return std::pair<SplitModelPtr, AssetPtr>(split, nullptr);
 }

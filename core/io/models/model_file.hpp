@@ -34,7 +34,8 @@ Result<AssetPtr> load_asset(const Path& path, const ImportOptions& options = {},
 Result<SplitModelPtr> load_split_model(const Path& path, const ImportOptions& options = {},
                                        Progress* progress = nullptr, Textures textures = Textures::on_demand);
 
-/// Returns either a level as a split model, or a character as one asset that can play its clips. The other is null.
+/// Returns either a level as a split model, in which each animated figure is one node, or a character as one asset.
+/// The other is null.
 Result<std::pair<SplitModelPtr, AssetPtr>> load_level_or_character(const Path& path, const ImportOptions& options,
                                                                    Progress* progress, Textures textures);
 

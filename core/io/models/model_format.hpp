@@ -28,7 +28,7 @@ struct ModelInput {
 struct ModelFormat {
     /// For a format without node transforms. Its groups become nodes when the model is split.
     using FlatReader = Result<Model> (*)(ModelInput& input);
-    /// The tree must have passed check().
+    /// The tree must have passed check(). It may lack meshes if it has clips.
     using TreeReader = Result<AssetTree> (*)(ModelInput& input);
     using RobotReader = Result<Robot> (*)(ModelInput& input);
 

@@ -87,14 +87,11 @@ void draw_grid(Sketch& sketch, int normal, double level) {
     sketch.flush("Grid", queue::alpha_test + 50);
 }
 
-void draw_skeleton(Sketch& sketch, const Rig& rig, const ClipTime& at, const Affine& to_world) {
-    assert(at.clip < std::ssize(rig.tree().clips));
-    const AssetTree& tree = rig.tree();
-    const std::vector<Affine> places =
-        at.clip < 0 ? rig.rest() : world_transforms(tree, TreePose::in_clip(tree, tree.clips[at.clip], at.seconds));
+void draw_skeleton(Sketch& sketch, const Rig& rig, std::span<const Affine> places, const Affine& to_world) {
+    assert(places.size() == rig.rest().size());
     // These record whether each bone has skin weights, and whether one of its ancestors has.
     std::vector<bool> moves_mesh(places.size()), is_carried(places.size()), is_drawn(places.size());
-    for (const Skin::Bone& anchor : rig.anchors()) moves_mesh[anchor.node] = true;
+    for (const Skin::Bone& anchor : rig.anchors()) moves_mesh[rig.bone_of(anchor.node)] = true;
     for (const int bone : rig.bones()) {
         const int above = rig.bone_above(bone);
         is_carried[bone] = above >= 0 && (moves_mesh[above] || is_carried[above]);

@@ -16,7 +16,7 @@ void draw_sky(DrawList& list);
 void draw_grid(Sketch& sketch, int normal, double level);
 
 /// Draws, on top of everything, the bones that have skin weights and those between them. Control bones are left out.
-void draw_skeleton(Sketch& sketch, const Rig& rig, const ClipTime& at, const Affine& to_world);
+void draw_skeleton(Sketch& sketch, const Rig& rig, std::span<const Affine> places, const Affine& to_world);
 
 /// Draws objects whose radius on screen is under `max_pixels`, each as one lit patch that faces the eye, with the size,
 /// slant and colour of its Speck. Even the coarsest mesh of a solid has six times the triangles. It reorders `ids`.

@@ -243,7 +243,12 @@ std::string name_of_hit(const Scene& scene, const Hit& hit) {
     const Object& object = scene[hit.object];
     const ColliderPtr& collider = object.collider.shape;
     const bool is_named = collider && hit.part < collider->parts().size() && !collider->parts()[hit.part].name.empty();
-    return is_named ? fmt::format("{}: {}", object.name, collider->parts()[hit.part].name) : object.name;
+    return is_named ? fmt::format("{}: {}", object.name, name_with_zone(collider->parts()[hit.part])) : object.name;
+}
+
+std::string name_with_zone(const Part& part) {
+    return part.zone.empty() || lower_case(part.name) == part.zone ? part.name
+                                                                   : fmt::format("{} ({})", part.name, part.zone);
 }
 
 std::vector<Surprise> explain(const Stage& stage, const QueryRequest& request, std::span<const Hit> hits) {

@@ -42,4 +42,7 @@ const World& colliders_for(const Stage& stage, const QueryRequest& request);
 /// Returns a name such as "Knight: head", or only the object's name if the part that was hit has none.
 std::string name_of_hit(const Scene& scene, const Hit& hit);
 
+/// Returns "shin.L (leg)", or just the name if the zone adds nothing to it.
+std::string name_with_zone(const Part& part);
+
 }  // namespace hitlab

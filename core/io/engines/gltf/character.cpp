@@ -4,6 +4,7 @@
 
 #include "core/asset/rig.hpp"
 #include "core/base/text.hpp"
+#include "core/dynamics/ragdoll.hpp"
 #include "core/io/engines/gltf/gltf.hpp"
 #include "core/io/models/gltf/data.hpp"
 
@@ -148,6 +149,8 @@ void remove_hitboxes(Tree& json) {
     };
     if (json.contains("scenes")) drop_from(roots_of(json));
     for (Tree& node : json["nodes"]) {
+        if (node.contains(Tree::json_pointer("/extensions/KHR_physics_rigid_bodies/extras/hitlab_ragdoll")))
+            node["extensions"].erase(bodies_extension);
         if (!node.contains("children")) continue;
         drop_from(node["children"]);
         if (node["children"].empty()) node.erase("children");
@@ -157,12 +160,13 @@ void remove_hitboxes(Tree& json) {
     }
 }
 
-Result<std::string> packed_glb(std::string_view bytes, const Path& folder,
-                               const std::map<int, std::string>& names) try {
+Result<std::string> packed_glb(std::string_view bytes, const Path& folder, const std::map<int, std::string>& names,
+                               const std::vector<int>& joints) try {
     GltfFile file = GltfFile::of(bytes);
     HITLAB_CHECK(embed_files(file, folder));
     for (const auto& [node, name] : names) file.json.at("nodes").at(node)["name"] = name;
     remove_hitboxes(file.json);
+    if (!joints.empty()) file.json["skins"].push_back({{"joints", joints}});
     for (const char* list : {"/extensionsUsed", "/extensions/KHR_implicit_shapes/shapes",
                              "/extensions/OMI_physics_shape/shapes", "/meshes", "/accessors"}) {
         if (file.list(list) && !file.list(list)->is_array()) return fail("its {} is not an array", list + 1);
@@ -176,6 +180,72 @@ Result<std::string> packed_glb(std::string_view bytes, const Path& folder,
     return fail("its JSON cannot be edited: {}", error.what());
 }
 
+int node_in_file(const ExportScene& scene, int node) {
+    return has_own_gltf(scene) ? scene.character->rig->tree().nodes[node].in_file : node;
+}
+
+/// Adds a node that the next export removes again, below one of the rig's or at the top. Returns its index.
+std::size_t add_our_node(Tree& json, Tree node, int parent) {
+    const std::size_t index = json["nodes"].size();
+    (parent < 0 ? roots_of(json) : json["nodes"][parent]["children"]).push_back(index);
+    json["nodes"].push_back(std::move(node));
+    return index;
+}
+
+void set_place(Tree& node, const Transform& place) {
+    const auto& [position, rotation, scale] = place;
+    node["translation"] = {position.x, position.y, position.z};
+    node["rotation"] = {rotation.x, rotation.y, rotation.z, rotation.w};
+    if (scale != Vec3(1)) node["scale"] = {scale.x, scale.y, scale.z};
+}
+
+Tree gltf_limits(const BodyJoint& joint) {
+    const auto limit = [](const char* kind, const std::vector<int>& axes, double low, double high) {
+        return Tree{{kind, axes}, {"min", low}, {"max", high}};
+    };
+    Tree limits = Tree::array({limit("linearAxes", {0, 1, 2}, 0, 0)});
+    limits.push_back(joint.is_hinge ? limit("angularAxes", {0, 1}, 0, 0)
+                                    : limit("angularAxes", {1, 2}, 0, joint.swing));
+    limits.push_back(joint.is_hinge ? limit("angularAxes", {2}, joint.lower, joint.upper)
+                                    : limit("angularAxes", {0}, -joint.twist, joint.twist));
+    return {{"limits", limits}};
+}
+
+/// Makes each body's bone a rigid body, with a node on either side of its joint. Returns each body's collision filter.
+std::vector<std::size_t> add_gltf_ragdoll(Tree& json, const ExportScene& scene) {
+    const Ragdoll& ragdoll = *scene.character.value().ragdoll;
+    const Rig& rig = *scene.character.value().rig;
+    const auto system_of = [&](int body) { return "ragdoll " + rig.name(ragdoll.bodies[body].node); };
+    const auto add_frame = [&](int bone, const Affine& frame, const std::string& name, Tree node) {
+        set_place(node, {(rig.rest()[bone].inverse() * frame).offset,
+                         Transform::from(rig.rest()[bone].inverse() * frame).rotation});
+        node.update({{"name", name}, {"extras", {{"hitlab_hitbox", false}}}});
+        return add_our_node(json, std::move(node), node_in_file(scene, bone));
+    };
+    std::vector<std::size_t> filters;
+    for (int i = 0; i < std::ssize(ragdoll.bodies); ++i) {
+        const auto& [bone, parent, mass, joint] = ragdoll.bodies[i];
+        json["nodes"][node_in_file(scene, bone)]["extensions"][bodies_extension] = {
+            {"motion", {{"mass", mass.mass}}}, {"extras", {{"hitlab_ragdoll", true}}}};
+        Tree filter{{"collisionSystems", Tree::array({system_of(i)})}};
+        if (scene.nodes[0].layer) filter["collisionSystems"].push_back(fmt::format("layer_{}", *scene.nodes[0].layer));
+        for (const auto& [a, b] : ragdoll.ignored_pairs) {
+            if (a == i || b == i) filter["notCollideWithSystems"].push_back(system_of(a + b - i));
+        }
+        Tree& lists = json["extensions"][bodies_extension];
+        filters.push_back(lists["collisionFilters"].size());
+        lists["collisionFilters"].push_back(filter);
+        if (parent < 0) continue;
+        const std::size_t limits = lists["physicsJoints"].size();
+        lists["physicsJoints"].push_back(gltf_limits(joint));
+        const std::size_t end =
+            add_frame(bone, {joint.child_axes, joint.pivot}, rig.name(bone) + "_joint_end", Tree::object());
+        add_frame(ragdoll.bodies[parent].node, {joint.parent_axes, joint.pivot}, rig.name(bone) + "_joint",
+                  {{"extensions", {{bodies_extension, {{"joint", {{"connectedNode", end}, {"joint", limits}}}}}}}});
+    }
+    return filters;
+}
+
 }  // namespace
 
 bool has_own_gltf(const ExportScene& scene) {
@@ -183,10 +253,14 @@ bool has_own_gltf(const ExportScene& scene) {
     return !scene.model_file.empty() && scene.character->rig->tree().nodes.at(0).in_file >= 0;
 }
 
-Result<std::string> character_glb(const ExportScene& scene, const std::map<int, std::string>& names) {
-    if (!has_own_gltf(scene)) return rig_glb(*scene.character->rig);
-    HITLAB_TRY(bytes, read_bytes(scene.model_file));
-    Result<std::string> packed = packed_glb(bytes, scene.model_file.parent_path(), names);
+Result<std::string> character_glb(const ExportScene& scene, const std::map<int, std::string>& names,
+                                  std::span<const int> joints) {
+    const bool is_own = has_own_gltf(scene);
+    HITLAB_TRY(bytes, is_own ? read_bytes(scene.model_file) : rig_glb(*scene.character->rig));
+    if (!is_own && joints.empty()) return bytes;
+    std::vector<int> in_file;
+    for (const int joint : joints) in_file.push_back(node_in_file(scene, joint));
+    Result<std::string> packed = packed_glb(bytes, scene.model_file.parent_path(), names, in_file);
     if (!packed) return fail_in(path_text(scene.model_file), packed.error());
     return packed;
 }
@@ -200,19 +274,20 @@ Result<std::string> gltf_with_hitboxes(const ExportScene& scene, std::string_vie
     const Tree& part_nodes = nodes[0]["children"];
     const std::vector<Part>& all = scene.colliders.at(0).parts;
     assert(part_nodes.size() >= all.size());
+    const std::vector<std::size_t> filters =
+        character.ragdoll ? add_gltf_ragdoll(file.json, scene) : std::vector<std::size_t>();
     for (std::size_t i = 0; i < all.size(); ++i) {
         Tree node = nodes[part_nodes[i].get<std::size_t>()];
-        const auto [position, rotation, scale] = character.place(all[i]);
-        node["translation"] = {position.x, position.y, position.z};
-        node["rotation"] = {rotation.x, rotation.y, rotation.z, rotation.w};
-        if (scale != Vec3(1)) node["scale"] = {scale.x, scale.y, scale.z};
+        set_place(node, character.place(all[i]));
         // Importers find bones by their names, so a hitbox must not have its bone's name.
         node["extras"] = {{"hitlab_hitbox", node["name"]}};
+        if (!all[i].zone.empty()) node["extras"]["zone"] = all[i].zone;
         node["name"] = node["name"].get<std::string>() + "_hitbox";
-        int bone = all[i].bone.empty() ? -1 : character.rig->find_bone(all[i].bone).value();
-        if (bone >= 0 && has_own_gltf(scene)) bone = character.rig->tree().nodes[bone].in_file;
-        (bone < 0 ? roots_of(file.json) : file.json["nodes"][bone]["children"]).push_back(file.json["nodes"].size());
-        file.json["nodes"].push_back(std::move(node));
+        const int bone = all[i].bone.empty() ? -1 : character.rig->find_bone(all[i].bone).value();
+        if (character.ragdoll)
+            node["extensions"][bodies_extension]["collider"]["collisionFilter"] =
+                filters[character.ragdoll->body_of_node[bone]];
+        add_our_node(file.json, std::move(node), bone < 0 ? -1 : node_in_file(scene, bone));
     }
     return std::move(file).finish(extension_of(scene.path) == ".glb");
 }

@@ -17,8 +17,9 @@ Result<std::string> gltf_with_hitboxes(const ExportScene& scene, std::string_vie
 /// Whether the character's model was read from a glTF file. If so, that file is reused, and if not, one is made.
 bool has_own_gltf(const ExportScene& scene);
 /// Returns the character as a GLB with its buffers and images embedded. In its own glTF, the nodes whose indices are in
-/// `names` are renamed, and everything else is kept.
-Result<std::string> character_glb(const ExportScene& scene, const std::map<int, std::string>& names = {});
+/// `names` are renamed, and everything else is kept. `joints` are nodes of the rig, which get a skin of their own.
+Result<std::string> character_glb(const ExportScene& scene, const std::map<int, std::string>& names = {},
+                                  std::span<const int> joints = {});
 
 /// The name of the node that rig_glb() adds above all others, to apply the file's unit and axes.
 inline constexpr const char* rig_glb_root = "character";

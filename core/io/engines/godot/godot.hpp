@@ -35,6 +35,8 @@ struct GodotPiece {
     /// For hitboxes: their rig, and the names that Godot has for its nodes.
     const Rig* rig = nullptr;
     std::map<std::string, std::string> bone_names;
+    /// Null unless the hitboxes make one.
+    std::shared_ptr<const Ragdoll> ragdoll;
 };
 
 /// Returns what the add-on stores beside a model. `summary` is for Godot's log.

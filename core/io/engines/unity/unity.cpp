@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "core/asset/rig.hpp"
+#include "core/dynamics/ragdoll.hpp"
 #include "core/io/documents/collider_file.hpp"
 #include "core/io/engines/fbx/scene.hpp"
 
@@ -83,9 +84,49 @@ Json unity_parts(const ExportCollider& collider, const std::optional<ExportChara
         std::ranges::move(unity_shape(shape), std::back_inserter(members));
         if (const std::string& bone = collider.parts[i].bone; !bone.empty())
             std::ranges::move(unity_bone(bone, character), std::back_inserter(members));
+        if (const std::string& zone = collider.parts[i].zone; !zone.empty()) members.emplace_back("zone", zone);
         parts.push_back(Json::object(members));
     }
     return Json::list(parts);
+}
+
+/// A CharacterJoint measures from the rest pose, and only its twist has two limits. So, as in Unity's Ragdoll Wizard,
+/// that takes the main bend, whose sign is the opposite of a Transform's.
+Json::Members unity_joint(const BodyJoint& joint, const Mat3& turn) {
+    const Vec3 along = joint.child_axes[0];
+    const Vec3 across = joint.is_hinge || joint.swing_angle() < 1e-3
+                            ? joint.child_axes[2]
+                            : normalize_or(cross(along, joint.parent_axes[0]), joint.child_axes[2]);
+    const double lower = joint.is_hinge ? joint.lower - joint.hinge_angle() : joint.swing_angle() - joint.swing;
+    const double upper = joint.is_hinge ? joint.upper - joint.hinge_angle() : joint.swing_angle() + joint.swing;
+    const auto degrees = [](double angle) { return std::clamp(glm::degrees(angle), -177.0, 177.0); };
+    // The mirror that gives Unity's axes also reverses the sense of a rotation.
+    const auto axis = [&](const Vec3& ours) { return mirrored_point(-(turn * ours)); };
+    return {{"axis", axis(across)},
+            {"swingAxis", axis(cross(across, along))},
+            {"lowTwist", degrees(-upper)},
+            {"highTwist", degrees(-lower)},
+            {"swing1", degrees(joint.swing)},
+            {"swing2", joint.is_hinge ? 0 : degrees(joint.twist + std::abs(joint.twist_angle()))}};
+}
+
+Json unity_ragdoll(const ExportCharacter& character) {
+    const Ragdoll& ragdoll = *character.ragdoll;
+    std::vector<Json> bodies;
+    for (int i = 0; i < std::ssize(ragdoll.bodies); ++i) {
+        const auto& [node, parent, mass, joint] = ragdoll.bodies[i];
+        std::vector<int> ignored;
+        for (const auto& [a, b] : ragdoll.ignored_pairs) {
+            if (b == i && a != parent) ignored.push_back(a);
+        }
+        Json::Members members = unity_bone(character.rig->name(node), character);
+        members.insert(members.end(), {{"parent", parent}, {"mass", mass.mass}, {"ignores", Json::array(ignored)}});
+        if (parent >= 0)
+            std::ranges::move(unity_joint(joint, mat3_cast(Transform::from(character.frame).rotation)),
+                              std::back_inserter(members));
+        bodies.push_back(Json::object(members));
+    }
+    return Json::list(bodies);
 }
 
 /// JsonUtility has no null, so -1 tells the script to leave a value unchanged.
@@ -106,7 +147,9 @@ Json unity_physics(const ExportNode& node) {
 }
 
 std::string unity_collider_file(const ExportScene& scene, std::vector<std::string>& notes) {
-    const ExportNode& node = scene.nodes.at(0);
+    ExportNode node = scene.nodes.at(0);
+    // A ragdoll has bodies on its bones, and none on its root.
+    if (scene.character && scene.character->ragdoll) node.body.type.reset();
     Json::Members details{{"name", node.name}, {"hasBounds", node.model.has_value()}};
     if (node.model) {
         const Aabb box = scene.models[*node.model].model->mesh.bounds();
@@ -118,6 +161,8 @@ std::string unity_collider_file(const ExportScene& scene, std::vector<std::strin
     details.insert(details.end(),
                    {{"physics", unity_physics(node)},
                     {has_bones ? "hitboxes" : "parts", unity_parts(scene.colliders[0], scene.character)}});
+
+    if (scene.character && scene.character->ragdoll) details.emplace_back("ragdoll", unity_ragdoll(*scene.character));
 
     const std::vector<Part>& parts = scene.colliders[0].parts;
     for (std::size_t i = 0; i < parts.size(); ++i) {

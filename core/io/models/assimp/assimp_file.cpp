@@ -275,10 +275,13 @@ Result<AssetTree> parse_with_assimp(AssimpFormat format, std::string bytes, cons
     tree.materials = assimp::read_materials(scene, TextureCache(path.parent_path(), tree.warnings, tree.side_files));
     const std::vector<assimp::SourceNode> nodes = assimp::source_nodes(scene, !is_fbx && !is_dae);
     HITLAB_CHECK(assimp::SceneConverter(scene, facts, nodes, tree).add_nodes());
-    if (tree.meshes.empty())
-        return fail("no faces ({})", scene.mNumMeshes == 0 ? "the file has no mesh" : "points or lines only");
+    if (tree.meshes.empty() && scene.mNumMeshes > 0) return fail("no faces (points or lines only)");
     HITLAB_CHECK(check(tree));
     if (facts.animate) HITLAB_CHECK(facts.animate(tree));
+    if (tree.meshes.empty()) {
+        if (tree.clips.empty()) return fail("no faces (the file has no mesh)");
+        return tree;
+    }
     apply_naming_conventions(tree);
     assimp::warn_of_floats(tree);
     return tree;

@@ -282,7 +282,8 @@ private:
     void mark_movers() {
         for (const int bone : tree_.bones()) nodes_[bone].moves_mesh = true;
         for (std::size_t i = nodes_.size(); i-- > 0;) {
-            nodes_[i].moves_mesh |= tree_.nodes[i].mesh >= 0;
+            // The nodes of a file of clips move the mesh of another.
+            nodes_[i].moves_mesh |= tree_.nodes[i].mesh >= 0 || tree_.meshes.empty();
             if (nodes_[i].moves_mesh && nodes_[i].parent >= 0) nodes_[nodes_[i].parent].moves_mesh = true;
         }
     }

@@ -112,6 +112,7 @@ public:
         hide_invisible_nodes();
         HITLAB_CHECK(apply_physics(physics_, volumes, tree_));
         tree_.warnings.insert(tree_.warnings.end(), physics_.warnings.begin(), physics_.warnings.end());
+        if (meshes_.empty() && !tree_.clips.empty()) return std::move(tree_);
         if (tree_.meshes.empty())
             return fail("no faces ({})", meshes_.empty() ? "its scene has no mesh" : "points or lines only");
         if (std::ranges::none_of(tree_.nodes, &AssetNode::is_drawn)) return fail("no faces (all meshes are hidden)");

@@ -209,7 +209,8 @@ private:
             for (const int node : placed.mesh_nodes) tree_.nodes[node].mesh = -1;
             const AssetNode& node = tree_.nodes[placed.node];
             const bool has_bone = hitbox && node.parent >= 0;
-            colliders.emplace_back(Part{shape, hitbox.value_or(node.name), has_bone ? names_[node.parent] : ""});
+            colliders.emplace_back(Part{shape, hitbox.value_or(node.name), has_bone ? names_[node.parent] : "", false,
+                                        stated(placed.node).zone});
         }
         if (std::ssize(colliders) <= limits::collider_parts) return {};
         return fail("its body has more parts than the limit of {}", with_commas(limits::collider_parts));

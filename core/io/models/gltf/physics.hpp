@@ -37,6 +37,7 @@ struct NodePhysics {
     std::vector<Volume> volumes;
     /// The part's name, if the node is a hitbox that hitlab exported.
     std::optional<std::string> hitbox;
+    std::string zone;
 };
 
 struct FilePhysics {

@@ -263,6 +263,7 @@ private:
         if (!is_khr_) read_old_shapes(extensions, node);
         if (const JsonView extras = stated["extras"]; extras.is_object() && extras["hitlab_hitbox"].is_string()) {
             node.hitbox = extras["hitlab_hitbox"].string();
+            if (extras["zone"].is_string()) node.zone = extras["zone"].string();
             // Hitboxes are exported as triggers so that they push nothing, but they are there to be hit.
             for (Volume& volume : node.volumes) volume.is_trigger = false;
         }
