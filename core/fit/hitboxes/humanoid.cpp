@@ -90,15 +90,11 @@ private:
     [[nodiscard]] double unlikeness(int a, int b) const {
         constexpr double least_area = 0.008, largest_area = 0.35;
         const Branch &first = branches_[a], &second = branches_[b];
-        if (std::min(first.area, second.area) < least_area || std::max(first.area, second.area) > largest_area)
-            return infinity;
-        const double difference =
-            std::abs(std::log(first.area / second.area)) + 2 * std::abs(std::log(first.reach / second.reach));
-        // A weapon that is skinned to one hand makes its arm unlike the other.
-        if (side_of(a) * side_of(b) < 0) return difference < 2.5 ? difference - 1 : infinity;
-        const bool is_alike =
-            side_of(a) == side_of(b) && difference < 0.6 && 3 * std::abs(first.count - second.count) <= first.count + 2;
-        return is_alike && side_of(a) == 0 ? difference : infinity;
+        const double difference = std::abs(std::log(first.area / second.area)) + 2 * std::abs(std::log(first.reach / second.reach));
+        // Names outweigh the shape: a weapon may be skinned to one hand, or a skirt may leave the legs almost no skin.
+        if (side_of(a) * side_of(b) < 0) return std::isfinite(difference) ? -1 / (1 + difference) : 0;
+        const bool is_alike = side_of(a) == 0 && side_of(b) == 0 && difference < 0.6 && 3 * std::abs(first.count - second.count) <= first.count + 2;
+        return is_alike && first.area > least_area && first.area < largest_area ? difference : infinity;
     }
 
     /// Pairs that lie within another pair, such as fingers, are left out.

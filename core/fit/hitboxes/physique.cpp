@@ -6,6 +6,20 @@
 namespace hitlab {
 namespace {
 
+bool is_named_as_gear(const Rig& rig, int node) {
+    return has_word_among(rig.tree().nodes[node].name, {"weapon", "sword", "shield", "axe", "bow", "crossbow", "staff", "spear", "dagger", "knife", "gun", "rifle", "pistol", "prop", "socket", "slot", "handslot"});
+}
+
+/// A weapon is often skinned too, but then all to one bone.
+bool is_attachment(const Rig& rig, const Rig::Piece& piece) {
+    if (!piece.is_skinned) return true;
+    if (piece.triangles == 0 || rig.pieces().size() == 1) return false;
+    const auto own = std::span(rig.triangles()).subspan(piece.first_triangle, piece.triangles);
+    const std::uint32_t anchor = rig.weights(own[0][0])[0].anchor;
+    return (is_named_as_gear(rig, piece.node) || is_named_as_gear(rig, rig.anchors()[anchor].node)) &&
+           std::ranges::all_of(own, [&](const Triangle& triangle) { return rig.weights(triangle[0])[0].anchor == anchor; });
+}
+
 /// Tells the rigid meshes that make up a body from those that it carries.
 class MeshSorter {
 public:
@@ -32,7 +46,7 @@ public:
     [[nodiscard]] bool is_carried(int node) const {
         const int bone = rig_.bone_of(node);
         if (!is_bone(bone)) return !is_still_part(node);
-        if (is_named_as_gear(node) || is_named_as_gear(bone)) return !has_bone_below_[node];
+        if (is_named_as_gear(rig_, node) || is_named_as_gear(rig_, bone)) return !has_bone_below_[node];
         int skinned = bone;
         while (skinned >= 0 && skin_[skinned] == 0) skinned = rig_.bone_above(skinned);
         if (skinned < 0) return false;
@@ -47,17 +61,11 @@ public:
 private:
     [[nodiscard]] bool is_bone(int node) const { return std::ranges::binary_search(rig_.bones(), node); }
 
-    [[nodiscard]] bool is_named_as_gear(int node) const {
-        return has_word_among(nodes_[node].name,
-                              {"weapon", "sword", "shield", "axe", "bow", "crossbow", "staff", "spear", "dagger",
-                               "knife", "gun", "rifle", "pistol", "prop", "socket", "slot", "handslot"});
-    }
-
     /// No clip moves the mesh. It belongs to a rigid figure if limbs hang from it, or from the same node as it does.
     [[nodiscard]] bool is_still_part(int node) const {
         const int parent = nodes_[node].parent;
         if (has_bone_below_[node]) return true;
-        return all_skin_ == 0 && !is_named_as_gear(node) && (parent < 0 || has_bone_below_[parent]) &&
+        return all_skin_ == 0 && !is_named_as_gear(rig_, node) && (parent < 0 || has_bone_below_[parent]) &&
                !has_word_among(nodes_[node].name, {"floor", "ground", "plane"});
     }
 
@@ -116,17 +124,17 @@ Result<> check_attachments(const Rig& rig, std::span<const std::string> names) {
 std::vector<std::string> attachments_of(const Rig& rig) {
     std::vector<std::string> names;
     for (const Rig::Piece& piece : rig.pieces()) {
-        if (!piece.is_skinned) names.push_back(rig.name(piece.node));
+        if (is_attachment(rig, piece)) names.push_back(rig.name(piece.node));
     }
     return names;
 }
 
 std::vector<std::string> carried_by(const Rig& rig) {
-    if (std::ranges::all_of(rig.pieces(), &Rig::Piece::is_skinned)) return {};
+    if (attachments_of(rig).empty()) return {};
     const MeshSorter sorter(rig);
     std::vector<std::string> names;
     for (const Rig::Piece& piece : rig.pieces()) {
-        if (!piece.is_skinned && sorter.is_carried(piece.node)) names.push_back(rig.name(piece.node));
+        if (piece.is_skinned ? is_attachment(rig, piece) : sorter.is_carried(piece.node)) names.push_back(rig.name(piece.node));
     }
     return names;
 }
@@ -153,7 +161,7 @@ Result<Physique> Physique::of(const RigPtr& rig, const SkinSelection& choice) {
     };
     std::vector<Triangle> triangles;
     for (const Rig::Piece& piece : rig->pieces()) {
-        if (!piece.is_skinned && std::ranges::count(left_out, rig->name(piece.node)) > 0) continue;
+        if (std::ranges::count(left_out, rig->name(piece.node)) > 0) continue;
         std::ranges::remove_copy_if(std::span(rig->triangles()).subspan(piece.first_triangle, piece.triangles),
                                     std::back_inserter(triangles), is_mostly_skipped);
     }

@@ -7,7 +7,7 @@ namespace hitlab {
 
 struct Anatomy;
 
-/// Returns the names of a rig's meshes that are not skinned.
+/// Returns the names of a rig's rigid meshes: those without a skin, and weapons that are skinned to one bone.
 std::vector<std::string> attachments_of(const Rig& rig);
 /// Returns those of them that are no part of its body: what it holds or wears, and what stands beside it.
 std::vector<std::string> carried_by(const Rig& rig);
