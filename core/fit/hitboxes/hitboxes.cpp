@@ -16,9 +16,9 @@ using search::SearchPart;
 
 constexpr double sampled_hits = 90'000, trial_probes = 28'000, rework_rounds = 8;
 /// Players mind a shot that passes through (a false negative) more than a near miss that counts.
-constexpr float leak_weight = 1.8F;
+constexpr float leak_weight = 1.35F;
 constexpr double max_loss = 0.003;
-constexpr float hitbox_smoothing = 0.004F;
+constexpr float hitbox_smoothing = 0.003F;
 const search::Schedule first_descent{120, 2048, 5e-3F, 1e-3F, 2}, settling_descent{40, 2048, 2e-3F, 5e-4F, 1},
     last_descent{160, 4096, 1e-3F, 1e-4F, 1};
 
@@ -56,7 +56,7 @@ public:
         double best_cost = cost();
         const int rounds = static_cast<int>(std::ceil(rework_rounds * effort_));
         for (int round = 0; round < rounds && keep_going(progress_, 0.3 + 0.6 * round / rounds); ++round) {
-            rework(parts_, next_trial_probes(), problem_, random_);
+            rework(parts_, next_trial_probes(), problem_, true, random_);
             problem_.descend(parts_, probes_, settling_descent, random_);
             meet_the_limit();
             const double now = cost();
@@ -73,9 +73,15 @@ public:
 
 private:
     void meet_the_limit() {
+        const bool was_over = std::ssize(parts_) > problem_.max_parts;
         for (std::size_t before = 0; std::ssize(parts_) > problem_.max_parts && parts_.size() != before;) {
             before = parts_.size();
             thin_out(parts_, next_trial_probes(), problem_, random_);
+            problem_.descend(parts_, probes_, settling_descent, random_);
+        }
+        // Removing a mirrored pair may have left room for one more part.
+        if (was_over && std::ssize(parts_) < problem_.max_parts) {
+            rework(parts_, next_trial_probes(), problem_, false, random_);
             problem_.descend(parts_, probes_, settling_descent, random_);
         }
         // The remainder may be a mirrored pair, which can only be removed together. Symmetry is off if the limit is 1.
@@ -92,7 +98,7 @@ private:
     [[nodiscard]] double cost() const {
         const std::span probes = std::span(problem_.poses.probes).first(probes_.size() / 3);
         const double hits = problem_.poses.hit_share * static_cast<double>(probes.size());
-        return total_cost(parts_, probes, problem_.objective) / hits - problem_.bonus(parts_);
+        return problem_.cost(parts_, probes) / hits - problem_.bonus(parts_);
     }
 
     HitboxProblem problem_;

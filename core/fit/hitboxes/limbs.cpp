@@ -15,7 +15,8 @@ constexpr int min_parts_for_head = 2, min_parts_for_zones = 6;
 /// Up to this many parts, the collar bones count as the chest.
 constexpr int max_parts_without_clavicles = 24;
 
-/// A designer expects a humanoid's parts in this order, whatever else would stop more shots.
+/// A designer expects a humanoid's parts in this order, whatever else would stop more shots. Only a hand or a
+/// foot may be left to the part above it, which is in the same zone.
 double bonus_for_role(BoneRole role) {
     switch (role) {
         case BoneRole::chest: return 2;
@@ -25,8 +26,8 @@ double bonus_for_role(BoneRole role) {
         case BoneRole::pelvis: return 0.2;
         case BoneRole::shin:
         case BoneRole::forearm: return 0.1;
-        case BoneRole::foot:
-        case BoneRole::hand: return 0.02;
+        case BoneRole::foot: return 0.006;
+        case BoneRole::hand: return 0.004;
         default: return 0;
     }
 }
@@ -132,6 +133,8 @@ void set_zone_bits(std::span<Limb> limbs, const Rig& rig, int parts) {
         if (parts >= min_parts_for_zones) limb.zone_bit = bit_of(limb.zone);
         if (parts >= min_parts_for_head && (limb.zone == Zone::head || is_below_head || is_named_head))
             limb.zone_bit = bit_of(Zone::head);
+        limb.lenient_zone_bits =
+            limb.zone_bit == bit_of(Zone::head) ? limb.zone_bit : static_cast<std::uint8_t>(~bit_of(Zone::head));
     }
 }
 

@@ -79,7 +79,8 @@ public:
             if (!hit) continue;
             const int limb = limbs_.of_triangle[hit->triangle];
             probe.kind = Probe::Kind::hit;
-            probe.zones = limbs_.all[limb].zone_bit;
+            // A hit in the wrong zone is better than none, so it is barred for only half of the lines.
+            probe.zones = skin_hits.size() % 2 == 0 ? limbs_.all[limb].zone_bit : limbs_.all[limb].lenient_zone_bits;
             skin_hits.push_back({hit->point, pose_, limb});
         }
     }

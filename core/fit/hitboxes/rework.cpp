@@ -19,7 +19,7 @@ constexpr double part_penalty = 0.0008;
 constexpr double min_takeover_ratio = 3;
 /// A round may exceed the limit by this many parts, so that the next can remove the least useful ones.
 constexpr int max_excess_parts = 2;
-const search::Schedule trial_schedule{40, 384, 5e-3F, 6e-4F, 1.5F};
+const search::Schedule trial_schedule{40, 384, 1e-2F, 6e-4F, 1.5F};
 
 /// Returns the size of a part's set: 2 on a limb with a twin, and 1 otherwise.
 int set_size(int limb, const Limbs& limbs) {
@@ -62,7 +62,8 @@ void average_twins(SearchPart& a, SearchPart& b) {
 void keep_symmetric(std::span<SearchPart> parts, const Limbs& limbs) {
     for (std::size_t i = 0; i < parts.size(); i += set_size(parts[i].bone, limbs)) {
         if (set_size(parts[i].bone, limbs) == 2) average_twins(parts[i], parts[i + 1]);
-        if (limbs.all[parts[i].bone].twin == parts[i].bone) search::center_on(parts[i], {{1, 0, 0}, 0});
+        if (limbs.all[parts[i].bone].twin == parts[i].bone && parts[i].is_centered)
+            search::center_on(parts[i], {{1, 0, 0}, 0});
     }
 }
 
@@ -230,6 +231,23 @@ private:
         if (swap.kind == Swap::Kind::split) return guess_halves(swap, random);
         const int limb = swap.second >= 0 ? parts_[swap.second].bone : main_limb(owned, swap.first, min_takeover_ratio);
         add_guess(swap.added, limb, samples_for(limb, owned, problem_), any_type(random), problem_);
+        // Descent cannot turn a centred capsule from along the body to across it, which often suits hips and chests.
+        if (SearchPart& part = swap.added[0];
+            problem_.limbs.all[limb].twin == limb && part.type == PartType::capsule && random.uniform() < 0.5) {
+            part.a = part.center - search::Point(part.radius / 2, 0, 0);
+            part.b = part.center + search::Point(part.radius / 2, 0, 0);
+            part.refresh();
+        }
+    }
+
+    /// Parts that share a bone may lie side by side, or cover what only one side has.
+    void free_further_parts(Swap& swap) const {
+        for (SearchPart& part : swap.added) {
+            std::ptrdiff_t count = std::ranges::count(swap.added, part.bone, &SearchPart::bone) +
+                                   std::ranges::count(parts_, part.bone, &SearchPart::bone);
+            for (const int removed : swap.removed) count -= static_cast<int>(parts_[removed].bone == part.bone);
+            part.is_centered = count == 1;
+        }
     }
 
     void try_out(Swap& swap) const {
@@ -243,14 +261,13 @@ private:
                 before.push_back(parts_[i]);
             }
         }
+        free_further_parts(swap);
         keep_symmetric(swap.added, problem_.limbs);
         std::vector<SearchPart> around = before;
         around.insert(around.end(), swap.added.begin(), swap.added.end());
         const std::vector<Probe> probes = distances_.probes_without(swap.removed, around);
         problem_.descend(swap.added, probes, trial_schedule, random);
-        swap.gain =
-            (total_cost(before, probes, problem_.objective) - total_cost(swap.added, probes, problem_.objective)) /
-            hits_;
+        swap.gain = (problem_.cost(before, probes) - problem_.cost(swap.added, probes)) / hits_;
         std::vector<int> limbs_after;
         for (int i = 0; i < std::ssize(parts_); ++i) {
             if (std::ranges::count(swap.removed, i) == 0) limbs_after.push_back(parts_[i].bone);
@@ -325,6 +342,12 @@ void HitboxProblem::descend(std::span<SearchPart> parts, std::span<const Probe> 
     search::descend(parts, probes, objective, schedule, random);
 }
 
+double HitboxProblem::cost(std::span<const SearchPart> parts, std::span<const Probe> probes) const {
+    search::Objective sharp = objective;
+    sharp.smoothing /= 4;
+    return total_cost(parts, probes, sharp);
+}
+
 double HitboxProblem::bonus(std::span<const SearchPart> parts) const {
     std::vector<int> bones;
     for (const SearchPart& part : parts) bones.push_back(part.bone);
@@ -369,12 +392,16 @@ void thin_out(std::vector<SearchPart>& parts, std::span<const Probe> probes, con
 }
 
 void rework(std::vector<SearchPart>& parts, std::span<const Probe> probes, const HitboxProblem& problem,
-            Random& random) {
+            bool may_exceed, Random& random) {
     constexpr int additions = 4, splits_of_all = 12;
     const SwapEvaluator evaluator(parts, probes, problem);
+    const int max_count = problem.max_parts + (may_exceed ? max_excess_parts : 0);
     std::vector<Swap> swaps;
     for (const int set : evaluator.sets()) {
-        swaps.push_back({Swap::Kind::restart, set});
+        // A part in the middle is cheap to try, as it has no twin, and has the most ways to lie.
+        for (int i = set_size(parts[set].bone, problem.limbs); may_exceed && i <= 2; ++i)
+            swaps.push_back({Swap::Kind::restart, set});
+        if (std::ssize(parts) + set_size(parts[set].bone, problem.limbs) > max_count) continue;
         // Large parts have the most to gain from a split.
         for (int i = 0; i <= static_cast<int>(splits_of_all * evaluator.share_of(set)); ++i)
             swaps.push_back({Swap::Kind::split, set});
@@ -387,9 +414,7 @@ void rework(std::vector<SearchPart>& parts, std::span<const Probe> probes, const
     for (const Swap& swap : swaps) {
         // A smaller gain is noise, and does not justify a change.
         const double needed = part_penalty * std::max(0.25, 1.0 * swap.growth());
-        if (list.allows(swap) && swap.gain > needed &&
-            list.count() + swap.growth() <= problem.max_parts + max_excess_parts)
-            list.make(swap);
+        if (list.allows(swap) && swap.gain > needed && list.count() + swap.growth() <= max_count) list.make(swap);
     }
     parts = list.result();
 }

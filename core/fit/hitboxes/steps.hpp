@@ -25,6 +25,8 @@ struct Limb {
     Zone zone = Zone::none;
     /// A shot must count in the zone that it hits, so a part covers only skin whose limb has the same bit here.
     std::uint8_t zone_bit = 1;
+    /// The bits of the parts that may cover its skin at a price. Head and body never cover for each other.
+    std::uint8_t lenient_zone_bits = 1;
     /// What its first part is worth beyond the shots that it stops, in units of agreement.
     double bonus = 0;
 };
@@ -83,6 +85,8 @@ struct HitboxProblem {
     /// Runs gradient descent on the parts, and keeps them symmetric.
     void descend(std::span<search::SearchPart> parts, std::span<const search::Probe> probes, search::Schedule schedule,
                  Random& random) const;
+    /// Returns the cost with less smoothing than a descent needs, which ranks two sets of parts as the score does.
+    [[nodiscard]] double cost(std::span<const search::SearchPart> parts, std::span<const search::Probe> probes) const;
     /// Returns the bonus for the limbs that these parts are on, in units of agreement.
     [[nodiscard]] double bonus(std::span<const search::SearchPart> parts) const;
 };
@@ -94,8 +98,9 @@ std::vector<search::SearchPart> part_for_each_limb(const HitboxProblem& problem)
 void thin_out(std::vector<search::SearchPart>& parts, std::span<const search::Probe> probes,
               const HitboxProblem& problem, Random& random);
 
-/// Refits, retypes, splits and adds parts. The result may slightly exceed the limit.
+/// Refits, retypes, splits and adds parts, so that they may slightly exceed the limit. Without `may_exceed`, it only
+/// spends what is left of the limit.
 void rework(std::vector<search::SearchPart>& parts, std::span<const search::Probe> probes, const HitboxProblem& problem,
-            Random& random);
+            bool may_exceed, Random& random);
 
 }  // namespace hitlab::hitboxes

@@ -42,6 +42,8 @@ struct SearchPart {
     int twin = -1;
     /// For a character, the bone that moves the part. The part is stored in the rest pose. See Motions.
     int bone = 0;
+    /// On a bone in the middle of a symmetric character: whether it is its own mirror image. Hair need not be.
+    bool is_centered = true;
     /// See Probe::zones.
     std::uint8_t zone = 1;
 
