@@ -75,7 +75,9 @@ public:
         const BoneRole above = role_of(ragdoll_.bodies[body_.parent]);
         const bool is_hinge = (role_ == BoneRole::shin && above == BoneRole::thigh) ||
                               (role_ == BoneRole::forearm && above == BoneRole::upper_arm);
-        return is_hinge ? hinge() : cone();
+        if (is_hinge) return hinge(3 * degree, 135 * degree);
+        const std::optional<BodyJoint> seen = anatomy_.is_humanoid ? std::nullopt : hinge_in_clips();
+        return seen ? *seen : cone();
     }
 
 private:
@@ -104,7 +106,7 @@ private:
     }
 
     /// The clips say which way it bends. If they hardly bend it, a knee points forward, and an elbow back.
-    [[nodiscard]] BodyJoint hinge() const {
+    [[nodiscard]] BodyJoint hinge(double lower, double upper_limit) const {
         constexpr double least_bend = 0.15;
         const Vec3 upper = normalize_or(pivot_ - rig_.rest()[ragdoll_.bodies[body_.parent].node].offset, direction_);
         Vec3 bend(0);
@@ -120,15 +122,29 @@ private:
             upper, length(bend) > least_bend * weights + 1e-6 && weights > 0.05 * static_cast<double>(turns_.size())
                        ? bend
                        : usual);
-        BodyJoint joint{
-            .is_hinge = true, .pivot = pivot_, .parent_axes = axes, .lower = 3 * degree, .upper = 135 * degree};
+        BodyJoint joint{.is_hinge = true, .pivot = pivot_, .parent_axes = axes, .lower = lower, .upper = upper_limit};
         joint.child_axes = limb_axes(normalize_or(direction_ - axes[2] * dot(direction_, axes[2]), upper), axes[2]);
         for (const Mat3& turn : turns_) {
             const double angle = turned(joint, turn).hinge_angle();
             // A clip that bends it backwards does not allow that to a fall.
-            joint.lower = std::clamp(angle, -5 * degree, joint.lower);
+            joint.lower = std::clamp(angle, 0.0, joint.lower);
             joint.upper = std::clamp(angle, joint.upper, widest_limit);
         }
+        return joint;
+    }
+
+    /// Another creature's joint is a hinge if the clips bend it far, in one plane and to one side.
+    [[nodiscard]] std::optional<BodyJoint> hinge_in_clips() const {
+        constexpr double least_range = 35 * degree, slack = 15 * degree;
+        BodyJoint joint = hinge(pi, 0);
+        const auto keeps_to_it = [&](const Mat3& turn) {
+            const BodyJoint posed = turned(joint, turn);
+            return std::abs(dot(posed.child_axes[0], posed.parent_axes[2])) < std::sin(slack) &&
+                   posed.hinge_angle() > -slack;
+        };
+        if (joint.upper - joint.lower < least_range || !std::ranges::all_of(turns_, keeps_to_it)) return std::nullopt;
+        joint.lower = std::max(joint.lower - slack, 0.0);
+        joint.upper = std::min(joint.upper + slack, widest_limit);
         return joint;
     }
 

@@ -39,7 +39,6 @@ public:
 
     void find() {
         pairs_ = mirrored_branches();
-        if (pairs_.size() < 2) return;
         std::ranges::stable_sort(pairs_, std::greater(), [&](const BranchPair& pair) { return area_of(pair); });
         const auto named = [&](std::initializer_list<std::string_view> words) {
             return std::ranges::find_if(pairs_,
@@ -48,6 +47,8 @@ public:
         const auto legs = named({"leg", "thigh", "upleg", "upperleg", "calf", "shin", "foot"});
         const auto arms = named({"arm", "upperarm", "forearm", "hand"});
         if (legs != pairs_.end() && arms != pairs_.end() && legs != arms) return (void)try_as(*legs, *arms);
+        if (arms != pairs_.end() && legs == pairs_.end() && pairs_.size() == 1) return try_without_legs(*arms);
+        if (pairs_.size() < 2) return;
         const std::size_t lower = center_of(pairs_[0]).y < center_of(pairs_[1]).y ? 0 : 1;
         if (!try_as(pairs_[lower], pairs_[1 - lower])) try_as(pairs_[1 - lower], pairs_[lower]);
     }
@@ -90,10 +91,12 @@ private:
     [[nodiscard]] double unlikeness(int a, int b) const {
         constexpr double least_area = 0.008, largest_area = 0.35;
         const Branch &first = branches_[a], &second = branches_[b];
-        const double difference = std::abs(std::log(first.area / second.area)) + 2 * std::abs(std::log(first.reach / second.reach));
+        const double difference =
+            std::abs(std::log(first.area / second.area)) + 2 * std::abs(std::log(first.reach / second.reach));
         // Names outweigh the shape: a weapon may be skinned to one hand, or a skirt may leave the legs almost no skin.
         if (side_of(a) * side_of(b) < 0) return std::isfinite(difference) ? -1 / (1 + difference) : 0;
-        const bool is_alike = side_of(a) == 0 && side_of(b) == 0 && difference < 0.6 && 3 * std::abs(first.count - second.count) <= first.count + 2;
+        const bool is_alike = side_of(a) == 0 && side_of(b) == 0 && difference < 0.6 &&
+                              3 * std::abs(first.count - second.count) <= first.count + 2;
         return is_alike && first.area > least_area && first.area < largest_area ? difference : infinity;
     }
 
@@ -122,12 +125,11 @@ private:
     }
 
     /// Returns the bone that is named so, or else the largest above the shoulders. Returns -1 if there is none.
-    [[nodiscard]] int find_head(const BranchPair& legs, const BranchPair& arms, const Vec3& up) const {
+    [[nodiscard]] int find_head(int pelvis, const BranchPair& arms, const Vec3& up) const {
         constexpr double least_area = 0.015;
         int head = -1;
         for (int bone = 0; bone < std::ssize(bones_); ++bone) {
-            const bool is_trunk =
-                anatomy_.is_at_or_below(arms.roots[0], bone) || anatomy_.is_at_or_below(legs.roots[0], bone);
+            const bool is_trunk = anatomy_.is_at_or_below(arms.roots[0], bone) || anatomy_.is_at_or_below(pelvis, bone);
             if (is_trunk || is_within(pairs_, bone)) continue;
             if (has_word(bone, {"head", "skull"})) return bone;
             const bool may_be = dot(bones_[bone].center - joint_of(arms), up) > 0 && branches_[bone].area > least_area;
@@ -137,30 +139,43 @@ private:
     }
 
     bool try_as(const BranchPair& legs, const BranchPair& arms) {
-        // The shoulders of a squat figure can be in front of its hips, or behind them, as much as above.
+        // The trunk stands up, or at least continues the legs, which that of a four-legged animal does not.
         const Vec3 trunk = joint_of(arms) - joint_of(legs);
         const Vec3 from_feet = normalize_or(joint_of(legs) - center_of(legs), Vec3(0));
         const Vec3 along = normalize_or(trunk, Vec3(0));
         if (along.y < 0.6 && dot(along, from_feet) < 0.7) return false;
-        const int head = find_head(legs, arms, along);
+        const int head = find_head(bones_[legs.roots[0]].parent, arms, along);
         if (head < 0) return false;
 
+        const std::array ends{mark_limb(legs, 0, Zone::leg), mark_limb(legs, 1, Zone::leg)};
+        mark_upper_body(bones_[legs.roots[0]].parent, arms, head, along);
+        find_forward(legs, ends);
+        return true;
+    }
+
+    /// A robe may leave the legs without any skin.
+    void try_without_legs(const BranchPair& arms) {
+        const Vec3 along = normalize_or(joint_of(arms) - bones_[0].center, Vec3(0));
+        const int head = along.y > 0.6 ? find_head(0, arms, along) : -1;
+        if (head < 0) return;
+        mark_upper_body(0, arms, head, along);
+        find_forward(arms, {0, 0});
+    }
+
+    void mark_upper_body(int pelvis, const BranchPair& arms, int head, const Vec3& along) {
         anatomy_.is_humanoid = true;
         anatomy_.up = along.y > 0.9 ? upward : along;
-        mark_trunk(legs, arms, head);
-        const std::array ends{mark_limb(legs, 0, Zone::leg), mark_limb(legs, 1, Zone::leg)};
+        mark_trunk(pelvis, arms, head);
         mark_limb(arms, 0, Zone::arm);
         mark_limb(arms, 1, Zone::arm);
         for (Anatomy::Bone& bone : bones_) {
             if (bone.zone == Zone::none) bone.zone = bone.parent < 0 ? Zone::torso : bones_[bone.parent].zone;
         }
-        find_forward(legs, ends);
-        return true;
     }
 
-    void mark_trunk(const BranchPair& legs, const BranchPair& arms, int head) {
+    void mark_trunk(int pelvis, const BranchPair& arms, int head) {
         // 3ds Max hangs the arms from the neck, and the legs from the spine.
-        int chest = bones_[arms.roots[0]].parent, pelvis = bones_[legs.roots[0]].parent;
+        int chest = bones_[arms.roots[0]].parent;
         if (chest > 0 && has_word(chest, {"neck"})) chest = bones_[chest].parent;
         if (pelvis > 0 && has_word(pelvis, {"spine"}) && has_word(bones_[pelvis].parent, {"pelvis", "hips"}))
             pelvis = bones_[pelvis].parent;
