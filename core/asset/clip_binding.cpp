@@ -11,6 +11,9 @@ namespace {
 
 using Property = Channel::Property;
 
+/// The cosine of the largest angle between two bones that count as lying alike.
+constexpr double same_way = 0.9;
+
 /// "mixamorig:LeftArm", "mixamorig_LeftArm" and "leftarm" all give "leftarm".
 std::string binding_key(const std::string& name) {
     std::string key = lower_case(name.substr(name.find_last_of(":|") + 1));
@@ -37,6 +40,19 @@ double median_or(std::vector<double> values, double fallback) {
 
 double uniform_scale(const Affine& affine) {
     return std::cbrt(std::abs(determinant(affine.linear)));
+}
+
+/// Returns the quarter turns about Y that take the second direction of nearly every pair to its first. If there are
+/// none, the two rest poses differ.
+std::optional<Mat3> heading_between(std::span<const std::pair<Vec3, Vec3>> directions) {
+    constexpr double most_unlike = 0.2;
+    for (const double quarters : {0, 2, 1, 3}) {
+        const Mat3 turn = mat3_cast(angleAxis(quarters * pi / 2, upward));
+        const auto unlike = std::ranges::count_if(
+            directions, [&](const auto& pair) { return dot(pair.first, turn * pair.second) < same_way; });
+        if (static_cast<double>(unlike) <= most_unlike * static_cast<double>(directions.size())) return turn;
+    }
+    return std::nullopt;
 }
 
 /// Calls `change` for each value and tangent of a channel, with whether it is a tangent.
@@ -71,8 +87,11 @@ public:
             for (const Channel& channel : clip.channels) moved.insert(channel.node);
         }
         std::vector<std::string> missing, ours;
+        bool lacks_bones = false;
         for (const int node : moved) {
             if (targets_[node] < 0) missing.push_back(theirs_.nodes[node].name);
+            // The armature's own node often has another name.
+            lacks_bones = lacks_bones || (targets_[node] < 0 && theirs_.nodes[node].parent >= 0);
         }
         for (int node = 0; node < std::ssize(is_joint_); ++node) {
             if (is_joint_[node] && std::ranges::count(targets_, node) == 0) ours.push_back(ours_.nodes[node].name);
@@ -81,7 +100,7 @@ public:
         if (missing.size() == moved.size() || (2 * missing.size() > moved.size() && lacks_most))
             return fail("its clips are for another skeleton: they move {}, and the character has {}",
                         listed_briefly(missing), ours.empty() ? "none of those" : listed_briefly(ours));
-        if (missing.empty() || ours.empty()) return "";
+        if (missing.empty() || ours.empty() || !lacks_bones) return "";
         return fmt::format("its clips also move {}, which the character lacks", listed_briefly(missing));
     }
 
@@ -89,7 +108,7 @@ public:
     Result<> compare_skeletons() {
         std::vector<double> sizes, scales;
         std::vector<std::string> turned;
-        int posed_otherwise = 0;
+        std::vector<std::pair<Vec3, Vec3>> directions;
         for (int node = 0; node < std::ssize(targets_); ++node) {
             const int parent = theirs_.nodes[node].parent, target = targets_[node];
             if (!is_bound_joint(node) || !is_bound_joint(parent)) continue;
@@ -100,19 +119,20 @@ public:
                 continue;
             sizes.push_back(length(ours) / length(theirs));
             scales.push_back(uniform_scale(our_parent) / uniform_scale(their_parent));
-            constexpr double same_way = 0.9;
             const Vec3 our_local = inverse(our_parent.linear) * ours,
                        their_local = inverse(their_parent.linear) * theirs;
             if (dot(normalize(our_local), normalize(their_local)) < same_way)
                 turned.push_back(theirs_.nodes[parent].name);
-            posed_otherwise += static_cast<int>(dot(normalize(ours), normalize(theirs)) < same_way);
+            directions.emplace_back(normalize(ours), normalize(theirs));
         }
         size_ = median_or(sizes, 1);
         bone_scale_ = median_or(scales, ours_.declared.scale / theirs_.declared.scale) / size_;
         const auto is_same = [&](double size) { return std::abs(size / size_ - 1) < 0.01; };
         has_same_proportions_ = 4 * std::ranges::count_if(sizes, is_same) >= 3 * std::ssize(sizes);
-        has_other_axes_ = 2 * turned.size() > sizes.size();
-        if (has_other_axes_ && 10 * static_cast<std::ptrdiff_t>(posed_otherwise) > std::ssize(sizes))
+        const std::optional<Mat3> heading = heading_between(directions);
+        heading_ = heading.value_or(Mat3(1));
+        has_other_axes_ = heading && !turned.empty();
+        if (!heading && 2 * turned.size() > sizes.size())
             return fail(
                 "its bones {} have other axes than the character's, and another rest pose; export both from one rig",
                 listed_briefly(turned));
@@ -176,7 +196,7 @@ private:
 
     [[nodiscard]] Transform after(int node) const {
         if (is_bound_joint(node) && !has_other_axes_) return {.scale = Vec3(bone_scale_)};
-        const Affine &ours = our_rest_[targets_[node]], &theirs = their_rest_[node];
+        const Affine &ours = our_rest_[targets_[node]], theirs = Affine{heading_} * their_rest_[node];
         const double scale = uniform_scale(ours) / (size_ * uniform_scale(theirs));
         return {.rotation = conjugate(Transform::from(theirs).rotation) * Transform::from(ours).rotation,
                 .scale = Vec3(std::isnormal(scale) ? scale : bone_scale_)};
@@ -193,7 +213,7 @@ private:
             ours = ours_.nodes[each].place.affine() * ours;
         const Affine between =
             above >= 0 ? after(above).affine().inverse()
-                       : ours_.declared.affine().inverse() * Affine{Mat3(size_)} * theirs_.declared.affine();
+                       : ours_.declared.affine().inverse() * Affine{heading_ * size_} * theirs_.declared.affine();
         return Transform::from(ours.inverse() * between * theirs);
     }
 
@@ -239,6 +259,8 @@ private:
     std::vector<bool> is_joint_;
     /// The character's size, and the scale of its bones at equal size, both relative to the source's.
     double size_ = 1, bone_scale_ = 1;
+    /// Turns the source to face as the character does.
+    Mat3 heading_{1};
     bool has_same_proportions_ = true, has_other_axes_ = false;
 };
 

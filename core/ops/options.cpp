@@ -223,7 +223,8 @@ void Options::clips(ImportOptions& value) {
             if (text.empty()) return fail("the name of the file is empty");
             value.clips.emplace_back(text);
             return {};
-        });
+        })
+        .repeats = true;
 }
 
 void Options::import(ImportOptions& value) {

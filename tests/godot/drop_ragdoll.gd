@@ -5,6 +5,8 @@
 #   stretch    the farthest that a joint gets from where it started on its parent, in metres
 #   backwards  the most that a knee or an elbow bends against the way that the clips bend it, in degrees
 #   rest       when the last body stopped moving faster than 5 cm/s, in seconds
+#   lag        the farthest that a bone of the drawn skeleton is from its body at the end, in metres
+#   sink       the lowest that a body's centre gets, in metres
 #   fall       how far its highest bone has come down, as a share of its height
 extends SceneTree
 
@@ -28,6 +30,11 @@ class Drop:
 
 	func bone_of(body: PhysicalBone3D) -> Transform3D:
 		return body.global_transform * body.body_offset.affine_inverse()
+
+	func note_lag() -> void:
+		for body in bodies:
+			var drawn := skeleton.global_transform * skeleton.get_bone_global_pose(body.get_bone_id())
+			result["lag"] = maxf(result.get("lag", 0.0) as float, drawn.origin.distance_to(bone_of(body).origin))
 
 	func top() -> float:
 		return bodies.map(func(body: PhysicalBone3D) -> float: return body.global_position.y).max()
@@ -77,6 +84,10 @@ func _drop_all(scene: PackedScene, count: int) -> Array:
 		await physics_frame
 		for drop in drops:
 			_measure(drop, hinges, step)
+	for drop in drops:
+		drop.skeleton.skeleton_updated.connect(drop.note_lag)
+	for _frame in 2:
+		await physics_frame
 	for drop in drops:
 		drop.result["fall"] = 1 - drop.top() / (drop.result["fall"] as float)
 	all.free()

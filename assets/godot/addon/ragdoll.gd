@@ -113,8 +113,8 @@ func _start() -> void:
 		if _joints.has(body):
 			_relax(body, _joints[body])
 			_join(body, _joints[body])
-		_note_followers(body)
 		body.apply_central_impulse(_steady_velocity * body.mass)
+	_note_followers()
 
 
 func _stop() -> void:
@@ -306,12 +306,20 @@ func _clear_of_contacts(shift: Vector3, moves: Dictionary[PhysicalBone3D, Vector
 	return shift
 
 
-func _note_followers(body: PhysicalBone3D) -> void:
-	var into_body := (get_skeleton().get_bone_global_pose(body.get_bone_id()) * body.body_offset).affine_inverse()
-	for bone_name: String in body.get_meta("followers", PackedStringArray()):
-		var bone := get_skeleton().find_bone(bone_name)
-		if bone >= 0 and body.is_simulating_physics():
-			_followers[bone] = [body, into_body * get_skeleton().get_bone_global_pose(bone)]
+func _note_followers() -> void:
+	var skeleton := get_skeleton()
+	if not _bodies.any(func(body: PhysicalBone3D) -> bool: return body.has_meta("followers")):
+		return
+	for body: PhysicalBone3D in _bodies.filter(func(each: PhysicalBone3D) -> bool: return each.is_simulating_physics()):
+		# Moving a bone moves those below it, so the body's own bone is set again too.
+		_followers[body.get_bone_id()] = [body, body.body_offset.affine_inverse()]
+		var into_body := (skeleton.get_bone_global_pose(body.get_bone_id()) * body.body_offset).affine_inverse()
+		for bone_name: String in body.get_meta("followers", PackedStringArray()):
+			var bone := skeleton.find_bone(bone_name)
+			if bone >= 0:
+				_followers[bone] = [body, into_body * skeleton.get_bone_global_pose(bone)]
+	# A bone comes after its parent.
+	_followers.sort()
 
 
 func _move_followers() -> void:

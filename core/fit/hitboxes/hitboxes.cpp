@@ -14,13 +14,13 @@ namespace {
 using search::PartType;
 using search::SearchPart;
 
-constexpr double sampled_hits = 90'000, trial_probes = 28'000, rework_rounds = 8;
+constexpr double sampled_hits = 90'000, trial_probes = 28'000, rework_rounds = 10;
 /// Players mind a shot that passes through (a false negative) more than a near miss that counts.
 constexpr float leak_weight = 1.35F;
 constexpr double max_loss = 0.003;
 constexpr float hitbox_smoothing = 0.003F;
 const search::Schedule first_descent{120, 2048, 5e-3F, 1e-3F, 2}, settling_descent{40, 2048, 2e-3F, 5e-4F, 1},
-    last_descent{160, 4096, 1e-3F, 1e-4F, 1};
+    last_descent{240, 4096, 1e-3F, 1e-4F, 1};
 
 Result<std::vector<PartType>> part_types(std::span<const ShapeType> shapes) {
     std::vector<PartType> types;

@@ -49,6 +49,7 @@ public:
         if (legs != pairs_.end() && arms != pairs_.end() && legs != arms) return (void)try_as(*legs, *arms);
         if (arms != pairs_.end() && legs == pairs_.end() && pairs_.size() == 1) return try_without_legs(*arms);
         if (pairs_.size() < 2) return;
+        if (legs != pairs_.end()) return (void)try_as(*legs, pairs_[legs == pairs_.begin() ? 1 : 0]);
         const std::size_t lower = center_of(pairs_[0]).y < center_of(pairs_[1]).y ? 0 : 1;
         if (!try_as(pairs_[lower], pairs_[1 - lower])) try_as(pairs_[1 - lower], pairs_[lower]);
     }
@@ -95,8 +96,7 @@ private:
             std::abs(std::log(first.area / second.area)) + 2 * std::abs(std::log(first.reach / second.reach));
         // Names outweigh the shape: a weapon may be skinned to one hand, or a skirt may leave the legs almost no skin.
         if (side_of(a) * side_of(b) < 0) return std::isfinite(difference) ? -1 / (1 + difference) : 0;
-        const bool is_alike = side_of(a) == 0 && side_of(b) == 0 && difference < 0.6 &&
-                              3 * std::abs(first.count - second.count) <= first.count + 2;
+        const bool is_alike = side_of(a) == 0 && side_of(b) == 0 && difference < 0.9;
         return is_alike && first.area > least_area && first.area < largest_area ? difference : infinity;
     }
 
@@ -131,7 +131,8 @@ private:
         for (int bone = 0; bone < std::ssize(bones_); ++bone) {
             const bool is_trunk = anatomy_.is_at_or_below(arms.roots[0], bone) || anatomy_.is_at_or_below(pelvis, bone);
             if (is_trunk || is_within(pairs_, bone)) continue;
-            if (has_word(bone, {"head", "skull"})) return bone;
+            if (has_word(bone, {"head", "skull"}))
+                return dot(center_of(bone) - bones_[pelvis].joint, up) > 0 ? bone : -1;
             const bool may_be = dot(bones_[bone].center - joint_of(arms), up) > 0 && branches_[bone].area > least_area;
             if (may_be && (head < 0 || bones_[bone].area > bones_[head].area)) head = bone;
         }

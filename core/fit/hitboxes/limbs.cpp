@@ -133,8 +133,6 @@ void set_zone_bits(std::span<Limb> limbs, const Rig& rig, int parts) {
         if (parts >= min_parts_for_zones) limb.zone_bit = bit_of(limb.zone);
         if (parts >= min_parts_for_head && (limb.zone == Zone::head || is_below_head || is_named_head))
             limb.zone_bit = bit_of(Zone::head);
-        limb.lenient_zone_bits =
-            limb.zone_bit == bit_of(Zone::head) ? limb.zone_bit : static_cast<std::uint8_t>(~bit_of(Zone::head));
     }
 }
 

@@ -80,7 +80,7 @@ public:
             const int limb = limbs_.of_triangle[hit->triangle];
             probe.kind = Probe::Kind::hit;
             // A hit in the wrong zone is better than none, so it is barred for only half of the lines.
-            probe.zones = skin_hits.size() % 2 == 0 ? limbs_.all[limb].zone_bit : limbs_.all[limb].lenient_zone_bits;
+            probe.zones = skin_hits.size() % 2 == 0 ? limbs_.all[limb].zone_bit : 0xff;
             skin_hits.push_back({hit->point, pose_, limb});
         }
     }

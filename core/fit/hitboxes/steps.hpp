@@ -25,8 +25,6 @@ struct Limb {
     Zone zone = Zone::none;
     /// A shot must count in the zone that it hits, so a part covers only skin whose limb has the same bit here.
     std::uint8_t zone_bit = 1;
-    /// The bits of the parts that may cover its skin at a price. Head and body never cover for each other.
-    std::uint8_t lenient_zone_bits = 1;
     /// What its first part is worth beyond the shots that it stops, in units of agreement.
     double bonus = 0;
 };
