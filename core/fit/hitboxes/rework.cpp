@@ -136,6 +136,9 @@ public:
     /// Returns whether a set would still match its bone's name if it took over the skin of another.
     [[nodiscard]] bool may_take_over(int set, int other) const {
         const int own = parts_[set].bone, others = parts_[other].bone;
+        // A pelvis has to stay, so it may as well do the work of a part that need not.
+        const Limb &heir = problem_.limbs.all[own], &old = problem_.limbs.all[others];
+        if (heir.zone == Zone::torso && old.zone == Zone::torso && heir.bonus > 0 && old.bonus == 0) return true;
         const double ratio = static_cast<double>(owned_[set].size()) / static_cast<double>(owned_[other].size() + 1);
         if (problem_.limbs.all[own].parent == others) return ratio > min_takeover_ratio;
         if (problem_.limbs.all[others].parent == own) return ratio > 1 / min_takeover_ratio;
@@ -165,6 +168,7 @@ private:
             nearest = std::min(nearest, found);
         }
         if (nearest.first > 0.005F) bare_.push_back(skin_hit);
+        if (nearest.first > 0.015F) far_out_.push_back(skin_hit);
         if (nearest.first > search::reach) return;
         owned_[nearest.second].push_back(skin_hit);
         if (next.first < search::reach) contacts_[nearest.second].push_back(next.second);
@@ -175,7 +179,9 @@ private:
     }
 
     void guess_addition(Swap& swap, Random& random) const {
-        const PoseSamples::SkinHit& middle = bare_[random.index(bare_.size())];
+        // Most bare skin lies just outside a part. What sticks out far, like a tuft of hair, has more to gain.
+        const SkinHits& pool = !far_out_.empty() && random.uniform() < 0.7 ? far_out_ : bare_;
+        const PoseSamples::SkinHit& middle = pool[random.index(pool.size())];
         const int limb = leading_limb(middle.limb, problem_.limbs);
         SkinHits of_limb;
         std::ranges::copy_if(bare_, std::back_inserter(of_limb), [&](const PoseSamples::SkinHit& other) {
@@ -284,7 +290,7 @@ private:
     // Indexed by a set's first part: its nearest hit points, and for each the second nearest set, if that is close.
     std::vector<SkinHits> owned_;
     std::vector<std::vector<int>> contacts_;
-    SkinHits bare_;
+    SkinHits bare_, far_out_;
 };
 
 /// Applies swaps, as long as they do not affect the same parts.
@@ -331,7 +337,9 @@ void propose_losing(int set, const SwapEvaluator& evaluator, std::vector<Swap>& 
         return neighbour >= 0 && evaluator.may_take_over(neighbour, set) ? neighbour : -1;
     };
     swaps.push_back({Swap::Kind::remove, set, successor()});
-    if (const int other = successor(); other >= 0) swaps.push_back({Swap::Kind::merge, set, other});
+    for (int i = 0; i < 2; ++i) {
+        if (const int other = successor(); other >= 0) swaps.push_back({Swap::Kind::merge, set, other});
+    }
 }
 
 }  // namespace
@@ -372,7 +380,16 @@ void thin_out(std::vector<SearchPart>& parts, std::span<const Probe> probes, con
               Random& random) {
     const SwapEvaluator evaluator(parts, probes, problem);
     std::vector<Swap> swaps;
-    for (const int set : evaluator.sets()) propose_losing(set, evaluator, swaps, random);
+    // The parts that a humanoid must have are tried only if nothing else is left to remove.
+    constexpr double essential_bonus = 0.05;
+    const auto is_spare = [&](int set) {
+        return problem.limbs.all[parts[set].bone].bonus < essential_bonus ||
+               std::ranges::count(parts, parts[set].bone, &SearchPart::bone) > 1;
+    };
+    const bool has_spares = std::ranges::any_of(evaluator.sets(), is_spare);
+    for (const int set : evaluator.sets()) {
+        if (is_spare(set) || !has_spares) propose_losing(set, evaluator, swaps, random);
+    }
     evaluator.try_out(swaps, random);
     // Only half of the excess is removed at a time, since removing two neighbours costs more than the sum of each.
     const int excess = static_cast<int>(parts.size()) - problem.max_parts;
@@ -393,7 +410,7 @@ void thin_out(std::vector<SearchPart>& parts, std::span<const Probe> probes, con
 
 void rework(std::vector<SearchPart>& parts, std::span<const Probe> probes, const HitboxProblem& problem,
             bool may_exceed, Random& random) {
-    constexpr int additions = 4, splits_of_all = 12;
+    constexpr int additions = 8, splits_of_all = 12;
     const SwapEvaluator evaluator(parts, probes, problem);
     const int max_count = problem.max_parts + (may_exceed ? max_excess_parts : 0);
     std::vector<Swap> swaps;
