@@ -80,7 +80,9 @@ public:
         if (!subject.model) return empty_panel(context);
         follow(context, subject);
         fit_controls(context, subject);
-        if (!ragdoll_.takes_clicks(subject)) parts_.panel(context, character(context));
+        ImGui::BeginDisabled(ragdoll_.takes_clicks(subject));
+        parts_.panel(context, character(context));
+        ImGui::EndDisabled();
         results(context);
         follow(context, character(context));
         ragdoll_.panel(context, character(context));

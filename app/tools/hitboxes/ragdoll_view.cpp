@@ -82,7 +82,7 @@ void RagdollView::panel(Context& context, const FitSubject& subject) {
                "By volume, at the density of water. Export… takes another mass.");
     ui::figure("Joints", counted(hinges, "hinge") + ", " + counted(bodies.size() - 1 - hinges, "cone"),
                "Their limits cover the ticked clips, and what a body can do.");
-    if (has_fallen)
+    if (player_.character() == subject.id)
         ui::figure(player_.is_moving() ? "Falling for" : "At rest after",
                    fmt::format("{:.1f} s", player_.fall()->time()));
 }

@@ -66,12 +66,29 @@ public:
             best = parts_;
             best_cost = now;
         }
+        parts_ = std::move(best);
+        drop_needless_parts();
         problem_.objective.smoothing /= 2;
-        problem_.descend(best, probes_, last_descent, random_);
-        return best;
+        problem_.descend(parts_, probes_, last_descent, random_);
+        return parts_;
     }
 
 private:
+    /// A split can win by being descended once more, and then leaves two parts where one does as well.
+    void drop_needless_parts() {
+        constexpr double negligible = 0.0015;
+        HitboxProblem fewer = problem_;
+        for (const double allowed = cost() + negligible; parts_.size() > 1 && keep_going(progress_, 0.9);) {
+            const std::vector<SearchPart> before = parts_;
+            fewer.max_parts = static_cast<int>(parts_.size()) - 1;
+            thin_out(parts_, next_trial_probes(), fewer, random_);
+            problem_.descend(parts_, probes_, settling_descent, random_);
+            if (parts_.size() < before.size() && cost() < allowed) continue;
+            parts_ = before;
+            return;
+        }
+    }
+
     void meet_the_limit() {
         const bool was_over = std::ssize(parts_) > problem_.max_parts;
         for (std::size_t before = 0; std::ssize(parts_) > problem_.max_parts && parts_.size() != before;) {

@@ -67,6 +67,13 @@ void keep_symmetric(std::span<SearchPart> parts, const Limbs& limbs) {
     }
 }
 
+/// Whether a part of a central bone lies wholly on one side, as one on a single ear would.
+bool is_lopsided(const SearchPart& part, const Limbs& limbs) {
+    if (limbs.all[part.bone].twin != part.bone) return false;
+    const Aabb box = part.is_round() ? bounds(Capsule{part.a, part.b, part.radius}) : bounds(part.box());
+    return box.min.x > 0 || box.max.x < 0;
+}
+
 /// Returns the hit points in the coordinates of a limb's parts. Each uses the twin on its own side of the body.
 std::vector<search::Sample> samples_for(int limb, const SkinHits& skin_hits, const HitboxProblem& problem) {
     const Limbs& limbs = problem.limbs;
@@ -273,6 +280,8 @@ private:
         around.insert(around.end(), swap.added.begin(), swap.added.end());
         const std::vector<Probe> probes = distances_.probes_without(swap.removed, around);
         problem_.descend(swap.added, probes, trial_schedule, random);
+        if (std::ranges::any_of(swap.added, [&](const SearchPart& part) { return is_lopsided(part, problem_.limbs); }))
+            return;
         swap.gain = (problem_.cost(before, probes) - problem_.cost(swap.added, probes)) / hits_;
         std::vector<int> limbs_after;
         for (int i = 0; i < std::ssize(parts_); ++i) {
