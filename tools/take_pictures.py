@@ -43,6 +43,10 @@ def hitboxes(window: Window) -> None:
     window.set("Time", 0.62)
 
 
+def ragdoll(window: Window) -> None:
+    window.click("×", "Fit##hitboxes", "Scores", "Bones", "Joints", "Shoot", (0.1, 1.4, 0.05))
+
+
 def fit(window: Window) -> None:
     window.click("×", "Fit##run")
 
@@ -79,7 +83,7 @@ def godot(window: Window) -> None:
 
 PICTURES: list[tuple[str, Callable[[Window], None]]] = [
     ("playground", cast), ("playground", select), ("grenade", throw), ("measuring", measure), ("walking", walk),
-    ("fitting", fit), ("robot", robot), ("hitboxes", hitboxes),
+    ("fitting", fit), ("robot", robot), ("hitboxes", hitboxes), ("hitboxes", ragdoll),
     ("fitting", by_hand), ("walking", views), ("fitting", gaps), ("props", review), ("playground", experiments), ("draw_order", draw_order)]
 
 
