@@ -40,6 +40,17 @@ void relink_button(ui::FileDialog& files, Models& models, const AssetSource& fil
               [&models, file](const Path& path) { models.relink(file, path); });
 }
 
+void draw_clip_files(Models& models, const AssetSource& file) {
+    ImportOptions options = file.options;
+    for (const Path& clips : file.options.clips) {
+        ImGui::PushID(clips.string().c_str());
+        if (ui::dismissible([&] { ui::note("Clips of " + path_text(clips.filename()), palette::text); }))
+            std::erase(options.clips, clips);
+        ImGui::PopID();
+    }
+    if (options != file.options) models.reimport(file, options);
+}
+
 void draw_import(Models& models, const AssetSource& file, const Conversion& declared) {
     if (declared.affine() != Affine{})
         ui::note(fmt::format("The file declares units of {} and {} up, which are applied.",
@@ -55,13 +66,8 @@ void draw_import(Models& models, const AssetSource& file, const Conversion& decl
     if (current == std::ssize(length_units)) ui::figure("One unit is", format_metres(options.scale));
     ui::row_label("Up axis");
     ui::choice(options.up, {{"X"}, {"Y"}, {"Z", "As in Blender, 3ds Max and most CAD programs."}});
-    for (const Path& clips : file.options.clips) {
-        ImGui::PushID(clips.string().c_str());
-        if (ui::dismissible([&] { ui::note("Clips of " + path_text(clips.filename()), palette::text); }))
-            std::erase(options.clips, clips);
-        ImGui::PopID();
-    }
     if (options != file.options) models.reimport(file, options);
+    draw_clip_files(models, file);
 }
 
 /// Draws a line of text with a button at its right end.
@@ -146,6 +152,7 @@ void draw_origin(Context& context, Models& models, ObjectId id) {
     if (!file) return;
     if (file->is_missing) {
         ui::note(fmt::format("Its model could not be read: {}", path_text(file->path)), palette::warning);
+        draw_clip_files(models, *file);
         relink_button(context.files, models, *file);
     } else if (!object.node) {
         const std::size_t groups = object.model->model().groups.size();

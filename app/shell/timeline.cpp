@@ -11,11 +11,11 @@ namespace {
 
 void clip_picker(Animator& animator, const Rig& rig, float width) {
     std::vector<std::string> names{""};
-    names.insert(names.end(), rig.clip_names().begin(), rig.clip_names().end());
+    for (int clip = 0; clip < std::ssize(rig.clip_names()); ++clip) names.push_back(rig.clip_title(clip));
     std::string chosen = names[animator.at().clip + 1];
     ImGui::SetNextItemWidth(width);
     if (ui::bare_pick("Clip", chosen, names, "Rest pose", "The clip of the selected characters."))
-        animator.choose_clip(rig.find_clip(chosen).value_or(-1));
+        animator.choose_clip(static_cast<int>(std::ranges::find(names, chosen) - names.begin()) - 1);
 }
 
 void transport_buttons(const Context& context, Animator& animator, bool has_clips) {

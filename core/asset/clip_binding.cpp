@@ -122,7 +122,7 @@ public:
             const Vec3 our_local = inverse(our_parent.linear) * ours,
                        their_local = inverse(their_parent.linear) * theirs;
             if (dot(normalize(our_local), normalize(their_local)) < same_way)
-                turned.push_back(theirs_.nodes[parent].name);
+                turned.push_back(theirs_.nodes[node].name);
             directions.emplace_back(normalize(ours), normalize(theirs));
         }
         size_ = median_or(sizes, 1);

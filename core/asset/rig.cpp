@@ -123,6 +123,14 @@ Result<int> Rig::find_bone(std::string_view name) const {
     return fail("it has no bone \"{}\"; its bones are {}", excerpt(name), likeliest_names(known, name));
 }
 
+std::string Rig::clip_title(int clip) const {
+    if (clip < 0) return "Rest pose";
+    const std::string& name = clip_names_[clip];
+    const std::string_view prefix = std::string_view(name).substr(0, name.find('|') + 1);
+    const auto has_prefix = [&](const std::string& other) { return other.starts_with(prefix) && other != prefix; };
+    return std::ranges::all_of(clip_names_, has_prefix) ? name.substr(prefix.size()) : name;
+}
+
 Result<int> Rig::find_clip(std::string_view name) const {
     if (const auto found = std::ranges::find(clip_names_, name); found != clip_names_.end())
         return static_cast<int>(found - clip_names_.begin());

@@ -49,6 +49,8 @@ public:
     [[nodiscard]] std::vector<Affine> nodes_at(const ClipTime& at) const;
     /// Returns the names of the clips, made unique like those of the nodes.
     [[nodiscard]] const std::vector<std::string>& clip_names() const { return clip_names_; }
+    /// Returns a clip's name for a list, without an FBX's "Armature|" if all clips have the same.
+    [[nodiscard]] std::string clip_title(int clip) const;
     [[nodiscard]] double seconds_of(int clip) const { return clip < 0 ? 0 : tree_->clips[clip].seconds; }
 
     /// Finds any node by name, whether or not a skin uses it. The error lists the bones.

@@ -29,9 +29,13 @@ struct Doubt {
     /// Returns the message, followed by the options that would fix it.
     [[nodiscard]] std::string with_options() const;
     /// Returns `import` with a fix applied. The fix of another doubt may have changed it since this one was raised.
-    [[nodiscard]] ImportOptions applied(const Fix& fix, const ImportOptions& import) const {
-        return kind == Kind::unit ? ImportOptions{fix.import.scale, import.up, import.clips, import.keeps_figures}
-                                  : ImportOptions{import.scale, fix.import.up, import.clips, import.keeps_figures};
+    [[nodiscard]] ImportOptions applied(const Fix& fix, ImportOptions import) const {
+        if (kind == Kind::unit) {
+            import.scale = fix.import.scale;
+        } else {
+            import.up = fix.import.up;
+        }
+        return import;
     }
 };
 

@@ -27,6 +27,8 @@ struct ImportOptions {
     std::vector<std::filesystem::path> clips;
     /// When it is split: whether each animated figure in it stays one object, which can play its clips.
     bool keeps_figures = false;
+    /// Whether one of `clips` that is missing gives a warning, and no error. A stored scene then keeps its character.
+    bool may_lack_clips = false;
 
     /// Whether both give a model the same coordinates.
     [[nodiscard]] bool has_frame_of(const ImportOptions& other) const { return scale == other.scale && up == other.up; }

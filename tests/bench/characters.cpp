@@ -16,9 +16,10 @@ Object hitboxes_row(const Path& file) {
     character.collider = {std::nullopt, must(fit_hitboxes(physique))};
     const double fitting = clock.seconds();
     const HitboxScore scored = must(prove_hitboxes(physique, *character.collider.shape));
-    fmt::print("| {} | {} | {} | {:.3f} | {:.3f} | {:.3f} | {} | {} |\n", character.name, physique.clips().size(),
-               character.collider.shape->parts().size(), scored.score.agreement, scored.score.leak,
-               scored.worst.score.agreement, format_seconds(fitting), format_seconds(clock.seconds() - fitting));
+    fmt::print("| {} | {} | {} | {:.3f} | {:.3f} | {:.3f} | {:.3f} | {} | {} |\n", character.name,
+               physique.clips().size(), character.collider.shape->parts().size(), scored.score.agreement,
+               scored.score.leak, scored.worst.score.agreement, 1 - scored.score.wrong_zone, format_seconds(fitting),
+               format_seconds(clock.seconds() - fitting));
     return character;
 }
 
@@ -42,9 +43,10 @@ void crowd_row(const Object& character, const std::vector<int>& clips, const Wor
 void characters(const Folders& folders) {
     const Path folder = folders.data / "models" / "characters";
     fmt::print(
-        "| Character | Clips | Parts | Agreement | Leak | Worst frame | Fit | Score "
-        "|\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
+        "| Character | Clips | Parts | Agreement | Leak | Worst frame | Right zone | Fit | Score "
+        "|\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
     const Object knight = hitboxes_row(folder / "Knight.glb");
+    hitboxes_row(folder / "mannequin" / "mannequiny.glb");
     const Object rigged = hitboxes_row(folder / "RiggedFigure.glb");
 
     fmt::print("\n| 1,000 of | Posing | A ray | Hit | Of one in `crowd` |\n|---|--:|--:|--:|--:|\n");

@@ -101,6 +101,58 @@ class Fitting(CharacterTest):
             self.assertEqual(len(list(self.folder.glob("plain_model*.glb"))), 1)
 
 
+class OtherFiles(CharacterTest):
+    def setUp(self):
+        super().setUp()
+        still, moves = Glb(FIGURE), Glb(FIGURE)
+        del still.json["animations"], moves.json["meshes"], moves.json["skins"]
+        for node in moves.nodes:
+            node["name"] = "mixamorig:" + node["name"]
+            node.pop("mesh", None)
+            node.pop("skin", None)
+        (self.folder / "clips").mkdir()
+        self.still, self.moves = still.save(self.folder / "still.glb"), moves.save(self.folder / "clips/moves.glb")
+
+    def test_clips_come_from_a_file_or_a_folder(self):
+        own = self.shots(FIGURE, "--clip", "Crouch", "--at", 1)
+        for clips in (self.moves, "clips"):
+            self.assert_close(self.shots(self.still, "--clips", clips, "--clip", "Crouch", "--at", 1), own, 1e-5)
+        report = self.json("hitboxes", self.still, "--clips", self.moves, "-o", "fit.json", *QUICK)
+        self.assertEqual([clip["name"] for clip in report["clips"]], ["Walk", "Crouch", "Wave"])
+        self.assertGreater(report["right_zone"], 0.92)
+        parts = json.loads((self.folder / "fit.json").read_text())["parts"]
+        self.assertEqual({part["zone"] for part in parts}, {"head", "torso", "arm", "leg"})
+
+    def test_a_scene_keeps_its_character_when_a_clip_file_is_gone(self):
+        figure = {"model": "still.glb", "import": {"clips": ["clips/moves.glb", "gone.fbx"]}, "animation": {"clip": "Crouch", "start": 1}}
+        scene = self.write("s.json", {"version": 3, "objects": [figure]})
+        self.assertIn("gone.fbx are left out", self.run_hitlab("cast", scene, "--rays", "-", stdin=AT_THE_FACE).stderr)
+        self.assert_close(self.shots(scene), self.shots(FIGURE, "--clip", "Crouch", "--at", 1), 1e-5)
+
+    def test_wrong_files_are_refused_with_the_names_of_the_bones(self):
+        other = Glb(self.moves)
+        for index, node in enumerate(other.nodes):
+            node["name"] = f"tentacle{index}"
+        fit = ["-o", "a.json"]
+        self.refuses(1, "squid.glb: its clips are for another skeleton: they move tentacle0", "hitboxes", self.still, *fit,
+                     "--clips", other.save(self.folder / "squid.glb"))
+        self.refuses(1, "gone.fbx", "hitboxes", self.still, *fit, "--clips", "gone.fbx")
+        self.refuses(1, "it has only clips", "hitboxes", self.moves, *fit)
+        self.refuses(1, "moves.glb", "hitboxes", self.still, "--clips", self.moves, "-o", self.moves)
+        statue = Glb(self.still)
+        del statue.json["skins"], statue.nodes[statue.node("body")]["skin"]
+        self.refuses(1, "hips", "hitboxes", statue.save(self.folder / "statue.glb"), *fit)
+        self.refuses(1, "plinth must be on a bone", "export", self.hitboxes, "--to", "godot", "--model", FIGURE, "--ragdoll", "-o", "a.tscn")
+
+    def test_hitboxes_are_as_good_on_an_export_with_another_rest_pose(self):
+        first = self.json("hitboxes", FIGURE, "-o", "fit.json", *QUICK)
+        lowered = Glb(FIGURE)
+        for side, sign in (("L", -1), ("R", 1)):
+            lowered.nodes[lowered.node(f"upper_arm.{side}")]["rotation"] = [0, 0, sign * 0.3826834, 0.9238795]
+        second = self.json("hitboxes", lowered.save(self.folder / "a_pose.glb"), "--prove", "fit.json")
+        self.assertAlmostEqual(second["agreement"], first["agreement"], delta=0.005)
+
+
 def posed_godot_parts(text, folder, clip, seconds):
     """Godot's importer makes the joints a Skeleton3D below their parent, and an attachment follows its bone."""
     sections = godot_sections(text)
@@ -164,6 +216,22 @@ class Exporting(CharacterTest):
         self.assertEqual(sections[1]["path"], "figure.glb")
         head = next(each for each in sections if each.get("name") == "head")
         self.assertEqual((head["type"], head["parent"], head["collision_layer"]), ("Area3D", "armature/Skeleton3D/head_hitboxes", "16"))
+
+    def test_a_gltf_ragdoll_has_joints_whose_two_ends_meet(self):
+        self.run_hitlab("hitboxes", FIGURE, "-o", self.hitboxes, *QUICK)
+        exported = Glb(self.export(self.hitboxes, "gltf", "a.glb", "--model", FIGURE, "--ragdoll", "--mass", 70))
+        roles = {index: node.get("extensions", {}).get("KHR_physics_rigid_bodies", {}) for index, node in enumerate(exported.nodes)}
+        masses = [role["motion"]["mass"] for role in roles.values() if "motion" in role]
+        joints = {index: role["joint"] for index, role in roles.items() if "joint" in role}
+        self.assertAlmostEqual(sum(masses), 70)
+        self.assertEqual(len(joints), len(masses) - 1)
+        places = exported.places()
+        for index, joint in joints.items():
+            self.assert_close(*([row[3] for row in places[end]] for end in (index, joint["connectedNode"])), 1e-6)
+        self.assertEqual(exported.nodes[exported.node("head_hitbox")]["extras"]["zone"], "head")
+        # Plain hitboxes replace all of it.
+        again = Glb(self.export(self.hitboxes, "gltf", "b.glb", "--model", "a.glb"))
+        self.assert_hit_as_in_pose(posed_gltf_parts(again, "Walk", 0.2), FIGURE, "Walk", 0.2)
 
     def test_a_unit_that_was_set_here_is_undone(self):
         doubled = [{**part, **{key: [2 * x for x in part[key]] for key in ("a", "b", "center", "size") if key in part},

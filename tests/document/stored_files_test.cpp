@@ -107,6 +107,15 @@ TEST(StoredFiles, SceneOfVersion2) {
     EXPECT_EQ(type_of(stored_object(scene, "drum").collider.shape->parts().at(0).shape), ShapeType::cylinder);
 }
 
+TEST(StoredFiles, SceneOfVersion3) {
+    const Scene scene = open_and_save_stored("scene_v3.json");
+    const Object& figure = stored_object(scene, "figure");
+    EXPECT_EQ(figure.animation.clip, "nod");
+    EXPECT_EQ(rig_warnings(figure), no_stored_warnings);
+    EXPECT_EQ(figure.collider.shape->parts().at(0).zone, "head");
+    EXPECT_EQ(rig_of(stored_object(scene, "puppet"))->clip_names(), std::vector<std::string>{"swing"});
+}
+
 TEST(StoredFiles, NamesThatWereReadAsWindows1252) {
     const ScratchFolder scratch;
     copy(stored_folder / "windows_1252", scratch.path);

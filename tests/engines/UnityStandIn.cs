@@ -51,7 +51,11 @@ namespace UnityEngine
         // The file that holds it. A saved prefab loses its reference to an object that is in no file.
         public string AssetPath;
         public Object ShallowCopy() => (Object)MemberwiseClone();
-        public static void DestroyImmediate(Object target) => ((GameObject)target).transform.SetParent(null, false);
+        public static void DestroyImmediate(Object target)
+        {
+            if (target is Component component) component.gameObject.Remove(component);
+            else ((GameObject)target).transform.SetParent(null, false);
+        }
     }
 
     public class Component : Object
@@ -68,21 +72,34 @@ namespace UnityEngine
     {
         readonly List<Component> components = new List<Component>();
         public int layer;
-        public string tag;
+        string ownTag = "Untagged";
+        public string tag { get => ownTag; set => ownTag = UnityEditorInternal.InternalEditorUtility.tags.Contains(value) ? value : throw new Exception("no tag " + value); }
         public bool activeInHierarchy = true;
         public readonly Transform transform;
         public GameObject Source;
         public GameObject(string name) { this.name = name; transform = AddComponent<Transform>(); }
         public T AddComponent<T>() where T : Component, new() { var made = new T { gameObject = this }; components.Add(made); return made; }
+        public void Remove(Component component)
+        {
+            if (component is Rigidbody && GetComponent<Joint>() != null) throw new Exception("a joint depends on the Rigidbody");
+            components.Remove(component);
+        }
         public GameObject DeepCopy()
         {
-            var copy = new GameObject(name) { layer = layer, Source = Source };
+            GameObject copy = CopyTree();
+            Rigidbody[] before = GetComponentsInChildren<Rigidbody>(), after = copy.GetComponentsInChildren<Rigidbody>();
+            foreach (Joint joint in copy.GetComponentsInChildren<Joint>()) joint.connectedBody = after[Array.IndexOf(before, joint.connectedBody)];
+            return copy;
+        }
+        GameObject CopyTree()
+        {
+            var copy = new GameObject(name) { layer = layer, Source = Source, ownTag = ownTag };
             copy.transform.localPosition = transform.localPosition;
             copy.transform.localRotation = transform.localRotation;
             copy.transform.localScale = transform.localScale;
             copy.components.AddRange(components.Skip(1).Select(component => (Component)component.ShallowCopy()));
             foreach (Component component in copy.components) component.gameObject = copy;
-            foreach (Transform child in transform.Children) child.gameObject.DeepCopy().transform.SetParent(copy.transform, false);
+            foreach (Transform child in transform.Children) child.gameObject.CopyTree().transform.SetParent(copy.transform, false);
             return copy;
         }
         public T[] GetComponents<T>() => components.OfType<T>().ToArray();
@@ -126,6 +143,10 @@ namespace UnityEngine
     public class PhysicMaterial : Object { public float staticFriction = 0.6f, dynamicFriction = 0.6f, bounciness; public PhysicMaterialCombine frictionCombine, bounceCombine; }
 #endif
     public class Rigidbody : Component { public bool isKinematic; public float mass; public Vector3 centerOfMass, inertiaTensor; public Quaternion inertiaTensorRotation; }
+    public class Joint : Component { public Rigidbody connectedBody; public Vector3 axis; public bool enablePreprocessing = true; }
+    public class ConfigurableJoint : Joint { }
+    public struct SoftJointLimit { public float limit; }
+    public class CharacterJoint : Joint { public Vector3 swingAxis; public SoftJointLimit lowTwistLimit, highTwistLimit, swing1Limit, swing2Limit; public bool enableProjection; }
     public class Collider : Component { public bool enabled = true, isTrigger; public PhysicsMaterial sharedMaterial; }
     public class BoxCollider : Collider { public Vector3 center, size; }
     public class SphereCollider : Collider { public Vector3 center; public float radius; }
@@ -185,6 +206,17 @@ namespace UnityEngine
             }
             return made;
         }
+    }
+}
+
+namespace UnityEditorInternal
+{
+    using System.Linq;
+
+    public static class InternalEditorUtility
+    {
+        public static string[] tags = { "Untagged", "Player" };
+        public static void AddTag(string tag) => tags = tags.Append(tag).ToArray();
     }
 }
 
@@ -285,8 +317,8 @@ namespace UnityEditor
             Console.WriteLine(string.Join(", ", AssetDatabase.All.Keys.OrderBy(path => path, StringComparer.Ordinal)));
         }
 
-        // run FILE MODEL --bones LIST: as below, for a character whose prefab is posed, with a line about each collider. The
-        // list has a line for each node: its name, its parent, and its position and rotation at rest and in the pose.
+        // run FILE MODEL --bones LIST: as below, for a character whose prefab is posed, with a line about each collider and
+        // joint. The list has a line for each node: its name, its parent, and its position and rotation at rest and in the pose.
         static void RunOnCharacter(string[] arguments, GameObject model)
         {
             var rows = System.IO.File.ReadAllLines(arguments[3]).Select(line => line.Split(' ')).ToArray();
@@ -310,7 +342,10 @@ namespace UnityEditor
             prefab = OnlyPrefab();
             Console.WriteLine(HitlabColliders.Describe(prefab).Replace("\n", ""));
             foreach (Collider part in prefab.GetComponentsInChildren<Collider>())
-                Console.WriteLine($"{(part.isTrigger ? "trigger" : "solid")} {part.name} on {part.transform.parent.parent.name}");
+                Console.WriteLine($"{(part.isTrigger ? "trigger" : "solid")} {part.name} on {part.transform.parent.parent.name}, {part.gameObject.tag}");
+            foreach (CharacterJoint joint in prefab.GetComponentsInChildren<CharacterJoint>())
+                Console.WriteLine(FormattableString.Invariant(
+                    $"joint {joint.name} {joint.connectedBody.name} {joint.GetComponent<Rigidbody>().mass} {joint.axis.x} {joint.lowTwistLimit.limit} {joint.highTwistLimit.limit} {joint.swing2Limit.limit}"));
         }
 
         // run FILE MODEL NODE... --open PROGRAM: builds the level of FILE, adds what no export has, and opens that scene in PROGRAM.

@@ -90,7 +90,11 @@ class InBlender(CharacterTest):
         hull = {"type": "hull", "bone": "head", "vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}
         self.assert_valid(self.export(self.write("hull.json", {"parts": [hull]}), "gltf", "b.gltf", "--model", exported, "--friction", 1))
 
-    def test_so_do_those_of_an_fbx(self):
+    def test_a_ragdoll_is_valid(self):
+        self.run_hitlab("hitboxes", FIGURE, "-o", self.hitboxes, "--effort", 0.1)
+        self.assert_valid(self.export(self.hitboxes, "gltf", "a.glb", "--model", FIGURE, "--ragdoll"))
+
+    def test_the_hitboxes_of_an_fbx_follow_their_bones(self):
         fbx = self.folder / "figure.fbx"
         self.poses(FIGURE, fbx=str(fbx))
         exported = self.export(self.hitboxes, "gltf", "a.glb", "--model", fbx)
@@ -128,7 +132,21 @@ class InUnity(CharacterTest):
         self.assert_hit_as_in_pose(parts, FIGURE, "Crouch", 0.8, 2e-3)
         _, lines = self.apply(Glb(FIGURE))
         self.assertEqual(len(lines), len(HITBOXES["parts"]))
-        self.assertIn("trigger head hitbox on head", lines)
+        self.assertIn("trigger head hitbox on head, Untagged", lines)
+
+    def test_a_ragdoll_has_its_joints_and_zones_once_after_two_runs(self):
+        self.run_hitlab("hitboxes", FIGURE, "-o", self.hitboxes, "--effort", 0.2)
+        fitted = json.loads(self.hitboxes.read_text())["parts"]
+        parts, lines = self.apply(Glb(FIGURE), "--ragdoll", "--mass", 70)
+        self.assert_hit_as_in_pose(parts, FIGURE, "Crouch", 0.8, 2e-3)
+        self.assertIn("solid head hitbox on head, head", lines)
+        joints = [line.split()[1:] for line in lines if line.startswith("joint")]
+        self.assertEqual(len(joints), len({part["bone"] for part in fitted}) - 1)
+        (parent, *numbers), = (joint[1:] for joint in joints if joint[0] == "shin.L")
+        mass, across, low, high, sideways = map(float, numbers)
+        # Unity's Ragdoll Wizard gives a knee the axis +X of a character that faces +Z, and a twist from -80 to 0.
+        self.assertEqual((parent, round(across), sideways), ("thigh.L", 1, 0))
+        self.assertTrue(low < -120 and 0 <= high < 5 and 2 < mass < 6, numbers)
 
     def test_bones_without_names_are_found_by_their_places(self):
         model = Glb(FIGURE)

@@ -66,6 +66,39 @@ class HitboxesTool(unittest.TestCase):
             self.assertEqual(figure["hitboxes_for"]["skipped_clips"], ["Wave"])
             self.assertEqual([part["bone"] for part in figure["collider"]["parts"] if part["name"] == "skull"], ["head"])
 
+    def test_a_ragdoll_falls_is_shot_and_stands_up(self):
+        with Window(SAMPLE) as window:
+            window.click("×", "Fit##hitboxes", "Joints")
+            self.assertTrue(window.shown("Joints").startswith("4 hinges"), window.state["texts"])
+            window.click("Shoot", STANDING)
+            self.assertTrue(says(window, "At rest after"), window.state["texts"])
+            window.click("Stand up", "Let it fall")
+            self.assertTrue(says(window, "At rest after"))
+            window.key("Escape")
+            window.click("Cast", STANDING)
+            self.assertTrue(says(window, "Hit figure: head"), window.state["texts"])
+
+    def test_clips_are_added_and_a_zone_is_changed_and_the_scene_keeps_both(self):
+        with tempfile.TemporaryDirectory() as folder:
+            for name in ("figure.glb", "more.glb"):
+                shutil.copy(ROOT / "assets/models/figure.glb", Path(folder, name))
+            scene = Path(folder, "scene.json")
+            scene.write_text(SAMPLE.read_text().replace("../models/", ""))
+            with Window(scene, folder=folder) as window:
+                window.click("×", "Fit##hitboxes", "Clip", "Rest pose", STANDING)
+                window.type_into("Zone", "critical")
+                window.key("Escape")
+                window.click("Add clips")
+                window.enter(f"{folder}/more.glb")
+                self.assertTrue(says(window, "figure has 6 clips now"), window.state["texts"])
+                window.act("keydown", "ctrl")
+                window.key("s")
+                window.act("keyup", "ctrl")
+            saved = json.loads(scene.read_text())
+            (figure,) = saved["objects"]
+            self.assertEqual((saved["version"], figure["import"]["clips"]), (3, ["more.glb"]))
+            self.assertEqual([part["bone"] for part in figure["collider"]["parts"] if part["zone"] == "critical"], ["head"])
+
     def test_a_crowd_plays_and_its_costs_are_compared(self):
         with Window(SAMPLE) as window:
             window.click("×", "Fit##hitboxes", "Crowd")

@@ -9,7 +9,7 @@ namespace {
 
 /// Draws a section with a checkbox for each name. Returns whether the user changed which are `unticked`.
 bool tick_list(const char* title, const std::vector<std::string>& names, std::vector<std::string>& unticked,
-               const char* note) {
+               const char* note, const std::function<std::string(int)>& label_of = {}) {
     if (names.empty()) return false;
     const bool is_open = ui::section(
         fmt::format("{}: {} of {}###{}", title, names.size() - unticked.size(), names.size(), title).c_str());
@@ -21,9 +21,11 @@ bool tick_list(const char* title, const std::vector<std::string>& names, std::ve
     if (ui::button("All", {}, ui::Emphasis::plain, -0.5F)) unticked.clear();
     ImGui::SameLine();
     if (ui::button("None", {}, ui::Emphasis::plain, -0.5F)) unticked = names;
-    for (const std::string& name : names) {
+    for (int i = 0; i < std::ssize(names); ++i) {
+        const std::string& name = names[i];
         bool is_ticked = std::ranges::count(unticked, name) == 0;
-        if (ui::named_toggle(name, is_ticked) && std::erase(unticked, name) == 0) unticked.push_back(name);
+        if (ui::named_toggle(label_of ? label_of(i) : name, is_ticked) && std::erase(unticked, name) == 0)
+            unticked.push_back(name);
     }
     ImGui::PopID();
     return unticked.size() != before;
@@ -92,7 +94,8 @@ void PhysiqueView::panel(Document& document, ObjectId id) const {
     }
     tick_list("Bones", skinning_bones(rig), choice.skipped_bones,
               "The skin of an unticked bone, and of all bones below it, is left out.");
-    tick_list("Clips", rig.clip_names(), choice.skipped_clips, "The hitboxes are fitted to these, and scored on them.");
+    tick_list("Clips", rig.clip_names(), choice.skipped_clips, "The hitboxes are fitted to these, and scored on them.",
+              [&](int clip) { return rig.clip_title(clip); });
     if (choice == choice_) return;
     document.edit_each("Select skin for hitboxes", std::array{id}, [&](Object& object) {
         object.hitboxes_for = choice == SkinSelection{} ? nullptr : std::make_shared<SkinSelection>(choice);

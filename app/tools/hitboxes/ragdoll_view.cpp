@@ -32,6 +32,15 @@ bool RagdollView::drop(Context& context, const FitSubject& subject) {
     return true;
 }
 
+void RagdollView::make_room(Context& context, const FitSubject& subject) const {
+    const Aabb standing = physique_->bounds().transformed(subject.to_world);
+    const Vec3 feet(standing.center().x, standing.min.y, standing.center().z);
+    Camera wider = context.viewpoint.camera;
+    wider.frame(Aabb::around(feet + upward * standing.size().y / 4.0, Vec3(0.75 * standing.size().y)),
+                context.viewpoint.aspect);
+    if (wider.focus_distance() > context.viewpoint.camera.focus_distance()) context.viewpoint.camera = wider;
+}
+
 void RagdollView::stop(Context& context) {
     player_.reset(context.document);
     is_shooting_ = false;
@@ -58,7 +67,7 @@ void RagdollView::panel(Context& context, const FitSubject& subject) {
                    has_fallen ? "Back to the clip. Esc" : "Drop it as a ragdoll from this frame, on Bullet.",
                    ui::Emphasis::plain, -1.0F / 3)) {
         if (has_fallen) stop(context);
-        if (!has_fallen) drop(context, subject);
+        if (!has_fallen && drop(context, subject)) make_room(context, subject);
     }
     ImGui::SameLine();
     if (ui::button("Shoot", "Click a hitbox to knock it down, also while a clip plays.",

@@ -32,6 +32,8 @@ private:
     const Result<Ragdoll>& ragdoll();
     /// Returns false, and tells why, if the hitboxes make no ragdoll.
     bool drop(Context& context, const FitSubject& subject);
+    /// Moves the camera back if it is too near to see the character lying on the floor.
+    void make_room(Context& context, const FitSubject& subject) const;
     void stop(Context& context);
 
     Animator& animator_;

@@ -25,10 +25,6 @@ std::string as_percent(double share) {
     return fmt::format("{:.1f}%", 100 * share);
 }
 
-std::string clip_title(const Rig& rig, int clip) {
-    return clip < 0 ? "Rest pose" : rig.clip_names()[clip];
-}
-
 void chart_legend(const Score& score) {
     for (const ScoreCurve& curve : score_curves) {
         if (&curve != score_curves.data()) ImGui::SameLine(0, ui::px(10));
@@ -57,7 +53,7 @@ std::optional<ClipTime> score_figures(const HitboxScorer& scorer, const Rig& rig
         ui::figure("Right zone", overall ? as_percent(1 - overall->score.wrong_zone) : "",
                    "Of the shots that hit both, those that name the zone of the skin that they hit.");
     const std::string where =
-        overall ? fmt::format("{} at {:.2f} s.", clip_title(rig, overall->worst.at.clip), overall->worst.at.seconds)
+        overall ? fmt::format("{} at {:.2f} s.", rig.clip_title(overall->worst.at.clip), overall->worst.at.seconds)
                 : "";
     const std::string label =
         overall ? fmt::format("Show the worst frame, {}###worst", as_percent(overall->worst.score.agreement))
@@ -76,11 +72,11 @@ std::optional<ClipTime> score_table(const HitboxScore& overall, const Rig& rig, 
         const auto& [score, worst] = rows[index];
         ImGui::TableNextRow();
         ImGui::TableNextColumn();
-        if (ui::selectable(clip_title(rig, worst.at.clip), worst.at.clip == current_clip,
+        if (ui::selectable(rig.clip_title(worst.at.clip), worst.at.clip == current_clip,
                            ImGuiSelectableFlags_SpanAllColumns))
             clicked = worst.at;
         ui::expose(fmt::format("clip row {}", index));
-        ui::tooltip(fmt::format("{}. Click for its worst frame, at {:.2f} s.", clip_title(rig, worst.at.clip),
+        ui::tooltip(fmt::format("{}. Click for its worst frame, at {:.2f} s.", rig.clip_title(worst.at.clip),
                                 worst.at.seconds));
         ui::cell_right(as_percent(score.agreement));
         ui::cell_right(as_percent(score.leak));

@@ -47,7 +47,7 @@ func _post_process(scene: Node) -> void:
 		Store.forget_import(_model)
 		return
 	if options["collider"] == "ragdoll" and scene.find_children("*", "Skeleton3D").is_empty():
-		push_error("hitlab: %s gets no ragdoll, as it has no skeleton. Turn on Nodes > Import as Skeleton Bones." % _model)
+		push_error("hitlab: %s gets no ragdoll, as it has no skeleton. For an animated figure of rigid nodes, turn on Nodes > Import as Skeleton Bones." % _model)
 		return
 	var start := Time.get_ticks_usec()
 	var root_scale: float = get_option_value("nodes/root_scale")

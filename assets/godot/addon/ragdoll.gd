@@ -31,6 +31,10 @@ var _is_falling: bool = false
 var _is_asleep: bool = false
 var _slow_seconds: float = 0
 var _projected_at: int = -1
+## What it sleeps on, by instance id, and where that was when it fell asleep.
+var _supports: Dictionary[int, Transform3D] = {}
+## Each body's place on the skeleton and its velocities, while a falling ragdoll is outside the tree.
+var _suspended: Dictionary[PhysicalBone3D, Array] = {}
 
 
 class Joint:
@@ -64,8 +68,30 @@ func _ready() -> void:
 	modification_processed.connect(_move_followers)
 
 
+func _enter_tree() -> void:
+	_resume.call_deferred()
+
+
 func _exit_tree() -> void:
+	for body in _bodies:
+		if _is_falling and is_instance_valid(body):
+			var place: Transform3D = PhysicsServer3D.body_get_state(body.get_rid(), PhysicsServer3D.BODY_STATE_TRANSFORM)
+			_suspended[body] = [global_transform.affine_inverse() * place, body.linear_velocity, body.angular_velocity]
 	_stop()
+
+
+## Godot puts the bodies back onto the animation when they enter the tree, as when a corpse gets another parent.
+func _resume() -> void:
+	if not is_inside_tree():
+		return
+	if is_simulating_physics() and not _suspended.is_empty():
+		for body in _suspended:
+			body.global_transform = (global_transform * (_suspended[body][0] as Transform3D)).orthonormalized()
+			body.linear_velocity = _suspended[body][1]
+			body.angular_velocity = _suspended[body][2]
+		_steady_velocity = Vector3.ZERO
+		_start()
+	_suspended.clear()
 
 
 func _physics_process(delta: float) -> void:
@@ -242,18 +268,52 @@ func _settle(delta: float) -> void:
 			_is_asleep = false
 	if _is_asleep or not _bodies[0].is_simulating_physics():
 		_slow_seconds = 0
+		if _has_lost_support():
+			_supports.clear()
+			_set_sleeping(false)
 		return
-	_slow_seconds = _slow_seconds + delta if energy / mass < SLOW * SLOW * _size else maxf(0, _slow_seconds - 4 * delta)
+	var is_slow := not _note_supports() and energy / mass < SLOW * SLOW * _size
+	_slow_seconds = _slow_seconds + delta if is_slow else maxf(0, _slow_seconds - 4 * delta)
 	var growth := maxf(0, _slow_seconds / settle_seconds - 0.3)
 	_is_asleep = _slow_seconds > settle_seconds
 	for body in _bodies:
 		body.angular_damp = limb_damping + 15 * growth
 		body.linear_damp = 4 * growth
+	if _is_asleep:
+		_set_sleeping(true)
+
+
+func _set_sleeping(sleeps: bool) -> void:
 	for body in _bodies:
-		if _is_asleep:
-			body.linear_velocity = Vector3.ZERO
-			body.angular_velocity = Vector3.ZERO
-			PhysicsServer3D.body_set_state(body.get_rid(), PhysicsServer3D.BODY_STATE_SLEEPING, true)
+		body.linear_velocity = Vector3.ZERO
+		body.angular_velocity = Vector3.ZERO
+	for body in _bodies:
+		PhysicsServer3D.body_set_state(body.get_rid(), PhysicsServer3D.BODY_STATE_SLEEPING, sleeps)
+
+
+## Returns whether something that it lies on moves, as a lift does. Another ragdoll does not count.
+func _note_supports() -> bool:
+	var is_carried := false
+	_supports.clear()
+	for body in _bodies:
+		var state := PhysicsServer3D.body_get_direct_state(body.get_rid())
+		for contact in state.get_contact_count():
+			var other := state.get_contact_collider_object(contact) as Node3D
+			if other and other.is_inside_tree() and other.get_parent() != self:
+				_supports[other.get_instance_id()] = other.global_transform
+				is_carried = is_carried or other is not PhysicalBone3D and state.get_contact_collider_velocity_at_position(contact).length() > 0.02
+	return is_carried
+
+
+func _has_lost_support() -> bool:
+	for id in _supports:
+		var support := instance_from_id(id) as Node3D
+		if not support or not support.is_inside_tree():
+			return true
+		var was := _supports[id]
+		if support.global_position.distance_to(was.origin) > 0.01 or support is not PhysicalBone3D and not support.global_basis.is_equal_approx(was.basis):
+			return true
+	return false
 
 
 ## A hard landing pulls joints apart, and bends a knee past its limit. This puts them back after each step, as projection

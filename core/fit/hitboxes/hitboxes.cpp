@@ -16,8 +16,8 @@ using search::SearchPart;
 
 constexpr double sampled_hits = 90'000, trial_probes = 28'000, rework_rounds = 10;
 /// Players mind a shot that passes through (a false negative) more than a near miss that counts.
-constexpr float leak_weight = 1.35F;
-constexpr double max_loss = 0.003;
+constexpr float leak_weight = 1.42F;
+constexpr double max_loss = 0.003, negligible_gain = 0.0015;
 constexpr float hitbox_smoothing = 0.003F;
 const search::Schedule first_descent{120, 2048, 5e-3F, 1e-3F, 2}, settling_descent{40, 2048, 2e-3F, 5e-4F, 1},
     last_descent{240, 4096, 1e-3F, 1e-4F, 1};
@@ -68,17 +68,29 @@ public:
         }
         parts_ = std::move(best);
         drop_needless_parts();
+        center_what_gains_nothing();
         problem_.objective.smoothing /= 2;
         problem_.descend(parts_, probes_, last_descent, random_);
         return parts_;
     }
 
 private:
+    /// A part in the middle stays off the centre only where the skin is lopsided, or where it lies beside another.
+    void center_what_gains_nothing() {
+        for (std::size_t i = 0; i < parts_.size() && keep_going(progress_, 0.9); ++i) {
+            if (parts_[i].is_centered || problem_.limbs.all[parts_[i].bone].twin != parts_[i].bone) continue;
+            std::vector<SearchPart> before = parts_;
+            const double allowed = cost() + negligible_gain;
+            parts_[i].is_centered = true;
+            problem_.descend(parts_, probes_, settling_descent, random_);
+            if (!(cost() < allowed)) parts_ = std::move(before);
+        }
+    }
+
     /// A split can win by being descended once more, and then leaves two parts where one does as well.
     void drop_needless_parts() {
-        constexpr double negligible = 0.0015;
         HitboxProblem fewer = problem_;
-        for (const double allowed = cost() + negligible; parts_.size() > 1 && keep_going(progress_, 0.9);) {
+        for (const double allowed = cost() + negligible_gain; parts_.size() > 1 && keep_going(progress_, 0.9);) {
             const std::vector<SearchPart> before = parts_;
             fewer.max_parts = static_cast<int>(parts_.size()) - 1;
             thin_out(parts_, next_trial_probes(), fewer, random_);

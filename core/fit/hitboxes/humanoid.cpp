@@ -96,7 +96,11 @@ private:
             std::abs(std::log(first.area / second.area)) + 2 * std::abs(std::log(first.reach / second.reach));
         // Names outweigh the shape: a weapon may be skinned to one hand, or a skirt may leave the legs almost no skin.
         if (side_of(a) * side_of(b) < 0) return std::isfinite(difference) ? -1 / (1 + difference) : 0;
-        const bool is_alike = side_of(a) == 0 && side_of(b) == 0 && difference < 0.9;
+        // A neck and a pelvis may both hang from the chest, but not equally far from its joint.
+        const Vec3& between = bones_[bones_[a].parent].joint;
+        const double offset = std::abs(distance(bones_[a].joint, between) - distance(bones_[b].joint, between));
+        const bool is_alike = side_of(a) == 0 && side_of(b) == 0 && difference < 0.9 && offset < 0.15 * first.reach &&
+                              !has_word(a, {"neck", "head"}) && !has_word(b, {"neck", "head"});
         return is_alike && first.area > least_area && first.area < largest_area ? difference : infinity;
     }
 

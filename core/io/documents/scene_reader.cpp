@@ -104,6 +104,7 @@ private:
         if (!knows_clip_files_) return import;
         for (const JsonView& file : source["clips"].items())
             import.clips.push_back(full_path(resolve_reference(folder_, file.string())));
+        import.may_lack_clips = !import.clips.empty();
         import.keeps_figures = source["keeps_figures"].boolean(false);
         return import;
     }

@@ -216,7 +216,13 @@ Result<AssetTree> read_tree(const Path& path, const ImportOptions& options, Prog
     if (tree.meshes.empty() && !tree.clips.empty())
         return fail("{}: no faces (it has only clips); add it to a character, in the window or with --clips",
                     path.string());
-    for (const Path& clips : options.clips) HITLAB_CHECK(add_clips(tree, clips, path, progress));
+    for (const Path& clips : options.clips) {
+        if (std::error_code ignored; !options.may_lack_clips || exists(clips, ignored)) {
+            HITLAB_CHECK(add_clips(tree, clips, path, progress));
+        } else {
+            tree.warnings.push_back(fmt::format("the clips of {} are left out, as it is missing", path_text(clips)));
+        }
+    }
     tree.asked = options.conversion();
     // A file of colliders alone has no bounds here.
     if (std::ranges::any_of(tree.nodes, [](const AssetNode& node) { return node.mesh >= 0; }))

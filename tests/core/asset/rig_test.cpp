@@ -90,8 +90,11 @@ TEST(Rig, AMirroredPoseKeepsTheOutsideOutside) {
     flip.values = {1, 1, 1, -2, 1, 1};
     const Rig rig = rig_for(tree);
     const MeshShape pattern = rig.pattern_of(rig.triangles());
-    EXPECT_NEAR(rig.surface(pattern, {0, 0}).mesh().signed_volume(), 1, 1e-9);
-    EXPECT_NEAR(rig.surface(pattern, {0, 1}).mesh().signed_volume(), 2, 1e-9);
+    const auto volume_at = [&](const ClipTime& at) {
+        return rig.surface(pattern, rig.skin().pose(at), at).mesh().signed_volume();
+    };
+    EXPECT_NEAR(volume_at({0, 0}), 1, 1e-9);
+    EXPECT_NEAR(volume_at({0, 1}), 2, 1e-9);
 }
 
 TEST(Rig, BoundsHoldEveryVertex) {

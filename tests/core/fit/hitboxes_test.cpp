@@ -1,6 +1,5 @@
 #include "core/fit/hitboxes/hitboxes.hpp"
 
-#include "core/asset/bake.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/hand/handwork.hpp"
@@ -12,14 +11,6 @@ namespace hitlab::test {
 namespace {
 
 const HitboxOptions quick_hitboxes{.effort = 0.2};
-
-/// The sample figure after a change to its tree.
-RigPtr altered_figure(const std::function<void(AssetTree&)>& change) {
-    AssetTree tree = sample_figure()->rig()->tree();
-    change(tree);
-    const Mesh baked = must(bake(tree, TreePose::at_rest(tree))).mesh;
-    return std::make_shared<Rig>(std::move(tree), baked);
-}
 
 std::vector<std::string> limb_names(const RigPtr& rig, bool only_twins = false) {
     const auto limbs = hitboxes::Limbs::of(must(Physique::of(rig)), 16, true);
@@ -55,11 +46,7 @@ TEST(Hitboxes, TwinsAreFoundInATurnedOrPosedFileButNotOnAGiantClaw) {
                          }),
                          true),
               paired_limbs);
-    const RigPtr waving = altered_figure([](AssetTree& tree) {
-        const TreePose pose = TreePose::in_clip(tree, tree.clips[2], 0.2);
-        for (std::size_t i = 0; i < tree.nodes.size(); ++i) tree.nodes[i].place = pose.places[i];
-    });
-    EXPECT_EQ(limb_names(waving, true), paired_limbs);
+    EXPECT_EQ(limb_names(altered_figure(rest_while_waving), true), paired_limbs);
     const RigPtr clawed = altered_figure([](AssetTree& tree) {
         for (Vec3& vertex : tree.meshes[tree.nodes.back().mesh].model.mesh.vertices) {
             if (vertex.x > 0.74) vertex = Vec3(0.74, 1.43, 0) + (vertex - Vec3(0.74, 1.43, 0)) * 2.0;
@@ -199,9 +186,13 @@ TEST(Hitboxes, TheKnightMeetsItsTargets) {
     const ColliderPtr hitboxes = must(fit_hitboxes(physique));
     const HitboxScore proof = must(prove_hitboxes(physique, *hitboxes));
     EXPECT_LE(hitboxes->parts().size(), 16U);
-    EXPECT_GE(proof.score.agreement, 0.80);
+    EXPECT_GE(proof.score.agreement, 0.84);
+    EXPECT_LE(proof.score.wrong_zone, 0.08);
     EXPECT_LE(proof.score.leak, 0.07);
-    expect_mirrored(*hitboxes, ".l", ".r");
+    // Its hair is combed to one side.
+    std::vector<Part> below_head = hitboxes->parts();
+    std::erase_if(below_head, [](const Part& part) { return part.bone == "head"; });
+    expect_mirrored(Collider(below_head), ".l", ".r");
     EXPECT_GT(headshot_share(physique, hitboxes, {must(physique.rig().find_clip("Running_A")), 0.3}), 0.95);
 }
 

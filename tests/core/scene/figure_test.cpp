@@ -1,3 +1,4 @@
+#include "core/asset/figures.hpp"
 #include "core/experiment/costs.hpp"
 #include "core/io/documents/scene_file.hpp"
 #include "core/view/pick/explain.hpp"
@@ -143,6 +144,28 @@ TEST(Figures, TheWindowSplitsALevelButNotACharacter) {
     AssetTree level = sample_figure()->rig()->tree();
     level.nodes.insert(level.nodes.end(), 3, {.name = "rock", .mesh = 0});
     EXPECT_FALSE(is_character(level));
+    EXPECT_TRUE(is_character(box_figure()));
+}
+
+TEST(Figures, RigidAndSkinnedOnesAreFoundInALevelButNotADoor) {
+    AssetTree level = box_figure();
+    const auto door = static_cast<int>(level.nodes.size());
+    level.nodes.insert(level.nodes.end(), {{.name = "door", .mesh = 0}, {.name = "wall", .mesh = 0}});
+    level.clips[0].channels.emplace_back(level.clips[0].channels[0]).node = door;
+    const std::vector<FigureNodes> rigid = figures_in(level);
+    ASSERT_EQ(rigid.size(), 1U);
+    EXPECT_EQ(rigid[0].members, (std::vector{1, 2, 3, 4, 5, 6}));
+
+    // Taken out of a level that stands elsewhere, it moves as it does there.
+    AssetTree hall = sample_figure()->rig()->tree();
+    hall.nodes[node_named(hall, "armature")].place.transform = {{4, 0, -2}, angleAxis(1.0, upward), Vec3(2)};
+    const Aabb expected = Aabb::of(rig_of_tree(hall)->vertices({1, 1.2}));
+    hall.nodes.push_back({.name = "rock", .mesh = 1});
+    const std::vector<FigureNodes> skinned = figures_in(hall);
+    ASSERT_EQ(skinned.size(), 1U);
+    const Aabb found = Aabb::of(rig_of_tree(figure_tree(hall, skinned[0], {}))->vertices({1, 1.2}));
+    EXPECT_TRUE(close(found.min, expected.min));
+    EXPECT_TRUE(close(found.max, expected.max));
 }
 
 }  // namespace

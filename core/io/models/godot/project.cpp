@@ -57,7 +57,7 @@ Result<> check_project(const Path& project) {
 std::vector<OutputFile> addon_files(const Path& project) {
     std::vector<OutputFile> files;
     for (const char* name : {"plugin.cfg", "plugin.gd", "importer.gd", "selection.gd", "program.gd", "store.gd",
-                             "meshes.gd", "bodies.gd", "lend_shapes.gd", "hitbox.gd"})
+                             "meshes.gd", "bodies.gd", "lend_shapes.gd", "hitbox.gd", "ragdoll.gd"})
         files.push_back({project / "addons/hitlab" / name, std::string(godot_asset(fmt::format("addon/{}", name)))});
     return files;
 }
