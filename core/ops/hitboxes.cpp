@@ -57,7 +57,8 @@ Result<HitboxReport> fit_and_score(const HitboxRequest& request, Progress* progr
 
     const Stopwatch clock;
     report.rig = asset->rig();
-    const SkinSelection selection = report.rig ? selection_on(*report.rig, request) : SkinSelection();
+    if (!report.rig) return fail("{}", model.about(lack_of_bones(asset->model().groups)));
+    const SkinSelection selection = selection_on(*report.rig, request);
     HITLAB_TRY(physique, model.about(Physique::of(report.rig, selection)));
     HITLAB_TRY(collider, given.collider ? moved_with_bones(given.collider, report.rig.get())
                                         : model.about(fit_unlocked(physique, request, progress)));

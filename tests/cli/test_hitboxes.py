@@ -138,10 +138,10 @@ class OtherFiles(CharacterTest):
                      "--clips", other.save(self.folder / "squid.glb"))
         self.refuses(1, "gone.fbx", "hitboxes", self.still, *fit, "--clips", "gone.fbx")
         self.refuses(1, "it has only clips", "hitboxes", self.moves, *fit)
-        self.refuses(1, "moves.glb", "hitboxes", self.still, "--clips", self.moves, "-o", self.moves)
+        self.refuses(1, "moves.glb", "export", self.hitboxes, "--to", "gltf", "--model", self.still, "--clips", self.moves, "-o", self.moves)
         statue = Glb(self.still)
         del statue.json["skins"], statue.nodes[statue.node("body")]["skin"]
-        self.refuses(1, "hips", "hitboxes", statue.save(self.folder / "statue.glb"), *fit)
+        self.refuses(1, "no clip moves any of staff, body", "hitboxes", statue.save(self.folder / "statue.glb"), *fit)
         self.refuses(1, "plinth must be on a bone", "export", self.hitboxes, "--to", "godot", "--model", FIGURE, "--ragdoll", "-o", "a.tscn")
 
     def test_hitboxes_are_as_good_on_an_export_with_another_rest_pose(self):

@@ -73,7 +73,8 @@ class Project:
         return self.run("--fixed-fps", "60", "--quit-after", "3000", "--script", HERE / name, "--", *arguments)
 
     def complaints(self) -> list[str]:
-        return [line for line in self.log.splitlines() if re.search(r"ERROR|WARNING", line)]
+        # Jolt's worker threads fall behind on a busy machine, and it then waits for them.
+        return [line for line in self.log.splitlines() if re.search(r"ERROR|WARNING", line) and "Waiting for jobs" not in line]
 
     def files(self) -> dict[Path, bytes]:
         """Returns all that is outside Godot's cache."""

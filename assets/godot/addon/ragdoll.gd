@@ -29,6 +29,7 @@ var _last_velocity: Vector3
 var _steady_velocity: Vector3
 var _is_falling: bool = false
 var _is_asleep: bool = false
+var _awake_seconds: float = 0
 var _slow_seconds: float = 0
 var _projected_at: int = -1
 ## What it sleeps on, by instance id, and where that was when it fell asleep.
@@ -126,6 +127,7 @@ func _follow_character(delta: float) -> void:
 func _start() -> void:
 	_is_falling = true
 	_is_asleep = false
+	_awake_seconds = 0
 	_slow_seconds = 0
 	for body in _bodies:
 		PhysicsServer3D.body_set_state(body.get_rid(), PhysicsServer3D.BODY_STATE_TRANSFORM, body.global_transform)
@@ -257,7 +259,6 @@ func _has_bias() -> bool:
 
 ## Engines let a ragdoll creep and tremble for long. So the damping grows while it is slow, and then it is put to sleep.
 func _settle(delta: float) -> void:
-	const SLOW: float = 0.5
 	var energy := 0.0
 	var mass := 0.0
 	_is_asleep = true
@@ -267,12 +268,16 @@ func _settle(delta: float) -> void:
 		if body.is_simulating_physics() and not PhysicsServer3D.body_get_state(body.get_rid(), PhysicsServer3D.BODY_STATE_SLEEPING):
 			_is_asleep = false
 	if _is_asleep or not _bodies[0].is_simulating_physics():
+		_awake_seconds = 0
 		_slow_seconds = 0
 		if _has_lost_support():
 			_supports.clear()
 			_set_sleeping(false)
 		return
-	var is_slow := not _note_supports() and energy / mass < SLOW * SLOW * _size
+	_awake_seconds += delta
+	# A round body rolls to and fro long after it has landed, so more and more counts as slow.
+	var slow_speed := 0.5 * clampf(_awake_seconds / 1.5, 1, 2)
+	var is_slow := not _note_supports() and energy / mass < slow_speed * slow_speed * _size
 	_slow_seconds = _slow_seconds + delta if is_slow else maxf(0, _slow_seconds - 4 * delta)
 	var growth := maxf(0, _slow_seconds / settle_seconds - 0.3)
 	_is_asleep = _slow_seconds > settle_seconds

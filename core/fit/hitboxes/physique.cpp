@@ -7,7 +7,9 @@ namespace hitlab {
 namespace {
 
 bool is_named_as_gear(const Rig& rig, int node) {
-    return has_word_among(rig.tree().nodes[node].name, {"weapon", "sword", "shield", "axe", "bow", "crossbow", "staff", "spear", "dagger", "knife", "gun", "rifle", "pistol", "prop", "socket", "slot", "handslot"});
+    return has_word_among(rig.tree().nodes[node].name,
+                          {"weapon", "sword", "shield", "axe", "bow", "crossbow", "staff", "spear", "dagger", "knife",
+                           "gun", "rifle", "pistol", "prop", "socket", "slot", "handslot"});
 }
 
 /// A weapon is often skinned too, but then all to one bone.
@@ -17,7 +19,8 @@ bool is_attachment(const Rig& rig, const Rig::Piece& piece) {
     const auto own = std::span(rig.triangles()).subspan(piece.first_triangle, piece.triangles);
     const std::uint32_t anchor = rig.weights(own[0][0])[0].anchor;
     return (is_named_as_gear(rig, piece.node) || is_named_as_gear(rig, rig.anchors()[anchor].node)) &&
-           std::ranges::all_of(own, [&](const Triangle& triangle) { return rig.weights(triangle[0])[0].anchor == anchor; });
+           std::ranges::all_of(own,
+                               [&](const Triangle& triangle) { return rig.weights(triangle[0])[0].anchor == anchor; });
 }
 
 /// Tells the rigid meshes that make up a body from those that it carries.
@@ -77,15 +80,6 @@ private:
     double all_skin_ = 0;
 };
 
-Result<> check_has_bones(const Rig* rig) {
-    constexpr std::string_view advice =
-        "export it with its armature or its clips, add clips from another file, or give it a collider with fit";
-    if (!rig) return fail("it has no skin and no clips, so there are no bones to put hitboxes on; {}", advice);
-    if (!rig->bones().empty()) return {};
-    return fail("it has no skin, and no clip moves any of {}, so there are no bones to put hitboxes on; {}",
-                listed_briefly(attachments_of(*rig)), advice);
-}
-
 /// Returns for each node whether it is a named bone or a descendant of one.
 Result<std::vector<bool>> nodes_below(const Rig& rig, std::span<const std::string> names) {
     const std::vector<AssetNode>& nodes = rig.tree().nodes;
@@ -121,6 +115,13 @@ Result<> check_attachments(const Rig& rig, std::span<const std::string> names) {
 
 }  // namespace
 
+std::string lack_of_bones(const std::vector<std::string>& meshes) {
+    return fmt::format(
+        "it has no skin, and no clip moves {}, so there are no bones to put hitboxes on; export it with its armature "
+        "or its clips, add clips from another file, or give it a collider with fit",
+        meshes.size() < 2 ? "it" : "any of " + listed_briefly(meshes));
+}
+
 std::vector<std::string> attachments_of(const Rig& rig) {
     std::vector<std::string> names;
     for (const Rig::Piece& piece : rig.pieces()) {
@@ -134,13 +135,15 @@ std::vector<std::string> carried_by(const Rig& rig) {
     const MeshSorter sorter(rig);
     std::vector<std::string> names;
     for (const Rig::Piece& piece : rig.pieces()) {
-        if (piece.is_skinned ? is_attachment(rig, piece) : sorter.is_carried(piece.node)) names.push_back(rig.name(piece.node));
+        if (piece.is_skinned ? is_attachment(rig, piece) : sorter.is_carried(piece.node))
+            names.push_back(rig.name(piece.node));
     }
     return names;
 }
 
 Result<Physique> Physique::of(const RigPtr& rig, const SkinSelection& choice) {
-    HITLAB_CHECK(check_has_bones(rig.get()));
+    if (!rig || rig->bones().empty())
+        return fail("{}", lack_of_bones(rig ? attachments_of(*rig) : std::vector<std::string>()));
     HITLAB_CHECK(check_attachments(*rig, choice.attachments));
     HITLAB_CHECK(check_attachments(*rig, choice.skipped_meshes));
     HITLAB_TRY(skipped, nodes_below(*rig, choice.skipped_bones));

@@ -7,6 +7,8 @@ namespace hitlab {
 
 struct Anatomy;
 
+/// Returns the error message for a model of these meshes in which nothing moves.
+std::string lack_of_bones(const std::vector<std::string>& meshes);
 /// Returns the names of a rig's rigid meshes: those without a skin, and weapons that are skinned to one bone.
 std::vector<std::string> attachments_of(const Rig& rig);
 /// Returns those of them that are no part of its body: what it holds or wears, and what stands beside it.
