@@ -36,7 +36,7 @@ void RagdollView::make_room(Context& context, const FitSubject& subject) const {
     const Aabb standing = physique_->bounds().transformed(subject.to_world);
     const Vec3 feet(standing.center().x, standing.min.y, standing.center().z);
     Camera wider = context.viewpoint.camera;
-    wider.frame(Aabb::around(feet + upward * standing.size().y / 4.0, Vec3(0.75 * standing.size().y)),
+    wider.frame(Aabb::around(feet + upward * standing.size().y / 4.0, Vec3(0.45 * standing.size().y)),
                 context.viewpoint.aspect);
     if (wider.focus_distance() > context.viewpoint.camera.focus_distance()) context.viewpoint.camera = wider;
 }

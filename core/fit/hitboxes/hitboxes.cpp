@@ -14,9 +14,9 @@ namespace {
 using search::PartType;
 using search::SearchPart;
 
-constexpr double sampled_hits = 90'000, trial_probes = 28'000, rework_rounds = 12;
+constexpr double sampled_hits = 90'000, trial_probes = 28'000, rework_rounds = 10;
 /// Players mind a shot that passes through (a false negative) more than a near miss that counts.
-constexpr float leak_weight = 1.4F;
+constexpr float leak_weight = 1.42F;
 constexpr double max_loss = 0.003, negligible_gain = 0.0015;
 constexpr float hitbox_smoothing = 0.003F;
 const search::Schedule first_descent{120, 2048, 5e-3F, 1e-3F, 2}, settling_descent{40, 2048, 2e-3F, 5e-4F, 1},

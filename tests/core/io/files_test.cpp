@@ -87,7 +87,7 @@ TEST(SceneFile, NamesTheFieldAndTheCause) {
     EXPECT_TRUE(fails_with(parse(R"({"model": "cone"})"), "neither a model file"));
     EXPECT_TRUE(fails_with(parse(R"({"name": "x"})"), "objects[1].model: missing"));
     EXPECT_TRUE(fails_with(parse("\n{1}"), "line 2"));
-    EXPECT_TRUE(fails_with(parse_scene(R"({"version": 3, "objects": []})", {}), "newer hitlab"));
+    EXPECT_TRUE(fails_with(parse_scene(R"({"version": 4, "objects": []})", {}), "newer hitlab"));
     EXPECT_TRUE(fails_with(parse(replace_all(std::string(100'000, '.'), ".", R"({"children": [)")), "nested too deep"));
 }
 
