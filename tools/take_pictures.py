@@ -44,7 +44,10 @@ def hitboxes(window: Window) -> None:
 
 
 def ragdoll(window: Window) -> None:
-    window.click("×", "Fit##hitboxes", "Scores", "Bones", "Joints", "Shoot", (0.1, 1.4, 0.05))
+    window.click("×", "Fit##hitboxes", "Scores", "Bones", "Joints", "Let it fall")
+    x, y = window.find("viewport")
+    window.drag((x, y - 200), (x + 120, y - 130), button=3)
+    window.act("mousemove", x, y + 60, "click", "--repeat", 3, 4)
 
 
 def fit(window: Window) -> None:

@@ -52,7 +52,7 @@ class Ragdolls(ProjectTest):
         self.assert_is_kept_as_a_corpse(self.project, scenes[0])
 
     def test_the_measurements_fail_what_the_editor_makes(self):
-        models = [self.project.write(source.name, source).name for source in [FIGURE, *REAL[:1]]]
+        models = [self.project.write(source.name, source).name for source in REAL or [FIGURE]]
         self.project.run("--import")
         for label, drops in self.drop(self.project, 20, *models):
             self.assertGreater(max(drop["backwards"] for drop in drops), 30, label)
