@@ -44,10 +44,10 @@ def hitboxes(window: Window) -> None:
 
 
 def ragdoll(window: Window) -> None:
-    window.click("×", "Fit##hitboxes", "Scores", "Bones", "Joints", "Let it fall")
+    window.click("×", "Fit##hitboxes", "Scores", "Joints", "Shoot", (0.1, 1.4, 0.05))
     x, y = window.find("viewport")
-    window.drag((x, y - 200), (x + 120, y - 130), button=3)
-    window.act("mousemove", x, y + 60, "click", "--repeat", 3, 4)
+    window.drag((x, y - 250), (x + 40, y - 170))
+    window.key("f")
 
 
 def fit(window: Window) -> None:
