@@ -10,7 +10,7 @@ namespace {
 /// Solvers stretch a joint between a heavy body and a light one, so none has less than this share of the mean mass.
 constexpr double least_mass_share = 0.2;
 /// Bodies that overlap in fewer of the clips' frames still collide, unless they overlap when the fall starts.
-constexpr double often = 0.1;
+constexpr double often_overlapping = 0.1;
 
 Convex convex_of(const Shape& shape) {
     const Aabb box = bounds(shape);
@@ -233,7 +233,7 @@ private:
                 };
                 if (bodies_[b].parent == a || overlaps(at_rest) ||
                     static_cast<double>(std::ranges::count_if(frames, overlaps)) >
-                        often * static_cast<double>(frames.size()))
+                        often_overlapping * static_cast<double>(frames.size()))
                     ragdoll_.ignored_pairs.emplace_back(a, b);
             }
         }

@@ -26,7 +26,7 @@ inline RigPtr altered_figure(const std::function<void(AssetTree&)>& change) {
     return rig_of_tree(std::move(tree));
 }
 
-inline int node_named(const AssetTree& tree, std::string_view name) {
+inline int index_of_node(const AssetTree& tree, std::string_view name) {
     return static_cast<int>(std::ranges::find(tree.nodes, name, &AssetNode::name) - tree.nodes.begin());
 }
 

@@ -1,5 +1,6 @@
 #include "app/tools/hitboxes/ragdoll_view.hpp"
 
+#include "app/shell/window.hpp"
 #include "app/tools/fit/part_editor.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"

@@ -75,7 +75,7 @@ public:
     }
 
 private:
-    /// A part in the middle stays off the centre only where the skin is lopsided, or where it lies beside another.
+    /// A part of the head or the trunk stays off the centre only where that fits better.
     void center_what_gains_nothing() {
         for (std::size_t i = 0; i < parts_.size() && keep_going(progress_, 0.9); ++i) {
             if (parts_[i].is_centered || problem_.limbs.all[parts_[i].bone].twin != parts_[i].bone) continue;

@@ -26,8 +26,8 @@ double bonus_for_role(BoneRole role) {
         case BoneRole::pelvis: return 0.2;
         case BoneRole::shin:
         case BoneRole::forearm: return 0.1;
-        case BoneRole::foot: return 0.006;
-        case BoneRole::hand: return 0.004;
+        case BoneRole::foot: return 0.008;
+        case BoneRole::hand: return 0.0055;
         default: return 0;
     }
 }
@@ -147,6 +147,27 @@ void add_creature_bonuses(std::span<Limb> limbs) {
     }
 }
 
+/// The moments of a symmetric surface that are odd in x are 0.
+void mark_uneven_skin(Limbs& limbs, std::span<const Vec3> centers, const Physique& physique) {
+    constexpr double tolerance = 0.02;
+    const std::vector<Vec3> vertices = physique.rig().vertices(ClipTime{});
+    std::vector<Mat3> into_search;
+    for (const Limb& limb : limbs.all) into_search.push_back(inverse(limb.home.linear));
+    std::vector<Vec3> moments(limbs.all.size(), Vec3(0)), sizes = moments;
+    for (std::size_t i = 0; i < limbs.of_triangle.size(); ++i) {
+        const int limb = limbs.of_triangle[i];
+        const auto [a, b, c] = physique.triangles()[i];
+        const Vec3 place = into_search[limb] * ((vertices[a] + vertices[b] + vertices[c]) / 3.0 - centers[limb]);
+        const double area = length(cross(vertices[b] - vertices[a], vertices[c] - vertices[a]));
+        const Vec3 moment = Vec3(square(place.x), place.y, place.z) * place.x * area;
+        moments[limb] += moment;
+        sizes[limb] += absolute(moment);
+    }
+    for (int i = 0; i < std::ssize(limbs.all); ++i)
+        limbs.all[i].has_uneven_skin =
+            limbs.all[i].twin == i && max_component(absolute(moments[i]) - sizes[i] * tolerance) > 0;
+}
+
 }  // namespace
 
 Limbs Limbs::of(const Physique& physique, int parts, bool mirrors) {
@@ -182,6 +203,7 @@ Limbs Limbs::of(const Physique& physique, int parts, bool mirrors) {
         limbs.of_triangle.push_back(anatomy.strongest_in(rig, triangle, of_bone));
     set_zone_bits(limbs.all, rig, parts);
     if (mirrors && parts > 1) pair_limbs(limbs.all, centers, physique);
+    mark_uneven_skin(limbs, centers, physique);
     if (!anatomy.is_humanoid) add_creature_bonuses(limbs.all);
     return limbs;
 }

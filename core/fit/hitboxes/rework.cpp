@@ -253,13 +253,13 @@ private:
         }
     }
 
-    /// Parts that share a bone may lie side by side, or cover what only one side has.
+    /// Parts that share a bone may cover what only one side of its skin has.
     void free_further_parts(Swap& swap) const {
         for (SearchPart& part : swap.added) {
             std::ptrdiff_t count = std::ranges::count(swap.added, part.bone, &SearchPart::bone) +
                                    std::ranges::count(parts_, part.bone, &SearchPart::bone);
             for (const int removed : swap.removed) count -= static_cast<int>(parts_[removed].bone == part.bone);
-            part.is_centered = count == 1;
+            part.is_centered = count == 1 || !problem_.limbs.all[part.bone].has_uneven_skin;
         }
     }
 

@@ -19,6 +19,8 @@ struct Limb {
     double area = 0;
     /// The limb that is its mirror image, which may be itself; or -1.
     int twin = -1;
+    /// Whether it is its own twin, but its skin differs from side to side, as with hair or a satchel.
+    bool has_uneven_skin = false;
     /// Maps the search's coordinates to the model's rest pose. In the search the body has a size of 1 and is symmetric
     /// in the plane x = 0. One of two twins is mirrored, so that both have identical parts.
     Affine home;

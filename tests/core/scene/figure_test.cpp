@@ -158,7 +158,7 @@ TEST(Figures, RigidAndSkinnedOnesAreFoundInALevelButNotADoor) {
 
     // Taken out of a level that stands elsewhere, it moves as it does there.
     AssetTree hall = sample_figure()->rig()->tree();
-    hall.nodes[node_named(hall, "armature")].place.transform = {{4, 0, -2}, angleAxis(1.0, upward), Vec3(2)};
+    hall.nodes[index_of_node(hall, "armature")].place.transform = {{4, 0, -2}, angleAxis(1.0, upward), Vec3(2)};
     const Aabb expected = Aabb::of(rig_of_tree(hall)->vertices({1, 1.2}));
     hall.nodes.push_back({.name = "rock", .mesh = 1});
     const std::vector<FigureNodes> skinned = figures_in(hall);
