@@ -5,7 +5,7 @@
 if(HITLAB_SANITIZE)
   hitlab_sources(light_sources convert ops io scene view)
 else()
-  hitlab_sources(light_sources convert ops io/engines io/models/godot io/models/urdf)
+  hitlab_sources(light_sources convert ops io/engines io/models/godot io/models/mjcf io/models/urdf)
 endif()
 
 # hitlab_library(NAME FOLDER...) makes hitlab::NAME.

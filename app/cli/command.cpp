@@ -70,7 +70,7 @@ std::span<const CommandInfo> all_commands() {
         {"export", export_command, "Write a collider or a scene for Unity, Godot, Unreal, glTF, MuJoCo, ROS or OBJ"},
         {"addon", addon_command, "Install the add-on that gives a Godot project's models their colliders on import"},
         {"robot", robot_command,
-         "Give a URDF's links new collision geometry, and find the link pairs to ignore in self-collision"},
+         "Give a robot's links new collision geometry, and find the link pairs to ignore in self-collision"},
         {"screenshot", screenshot_command, "Save a picture of a scene or a model, without a display"},
         {"draw-calls", draw_calls_command, "List one frame's draw calls, and why each was not batched"},
         {"experiment", experiment_command, "Test a rule of thumb about collider cost; without a name, list them"},

@@ -5,6 +5,7 @@
 #include "core/base/text.hpp"
 #include "core/fit/hand/part_set.hpp"
 #include "core/io/output_guard.hpp"
+#include "core/ops/robot_settings.hpp"
 
 namespace hitlab {
 namespace {
@@ -98,6 +99,7 @@ void Robots::take(ObjectId root) {
     if (!robot()) return;
     const bool is_same = before.robot == current_.robot;
     if (!is_same) {
+        if (!options.check(*robot())) options.rules.clear();
         grade_ = {};
         jobs_.abandon(grading_job);
     }
@@ -153,7 +155,7 @@ void Robots::find_touches() {
         if (pair.verdict == PairClass::always) ignored.insert(pair.links);
     }
     for (const LinkPair& pair : shapes.pairs()) {
-        if (shapes.are_adjacent(pair) || ignored.contains(pair) || !shapes.may_meet(pair, places, 0)) continue;
+        if (shapes.are_adjacent(pair) || ignored.contains(pair)) continue;
         const std::optional<Vec3> by_colliders = shapes.where_colliders_touch(pair, places);
         const std::optional<Vec3> really = shapes.where_really_touch(pair, places);
         if (really) {
@@ -192,12 +194,30 @@ void Robots::fit() {
                           ObjectChanges& changes, Progress& progress) -> Result<Jobs::Finish> {
         HITLAB_TRY(report, ops::run(request, &progress));
         for (std::size_t i = 0; i < links.size(); ++i) {
-            const Collider& fitted = *report.fit->links[links[i]].collider;
-            changes[i].second->collider = {std::nullopt, transformed(fitted, request.robot->tree.conversion())};
+            const ColliderPtr& fitted = report.fit->links[links[i]].collider;
+            Object& object = changes[i].second.value();
+            object.collider = object.node->collider;
+            if (fitted != request.robot->links[links[i]].collision)
+                object.collider = {std::nullopt, transformed(*fitted, request.robot->tree.conversion())};
         }
         return [this, report] { notices_.show(report); };
     };
     edits_.make_colliders("Fit all links", ids, work);
+}
+
+void Robots::save_settings(const Path& path) {
+    const OutputGuard guard(inputs_of(document_.scene(), document_.path()));
+    if (notices_.succeeded(guard.write(path, ops::robot_settings_text(options))))
+        notices_.tell(Notice::Level::info, "Wrote " + path_text(path.filename()));
+}
+
+void Robots::load_settings(const Path& path) {
+    std::vector<std::string> warnings;
+    const Result<RobotFitOptions> read = ops::read_robot_settings(path, warnings);
+    choose();
+    if (!notices_.succeeded(read) || !robot() || !notices_.succeeded(read->check(*robot()))) return;
+    options = *read;
+    notices_.warn(warnings);
 }
 
 void Robots::export_to(const RobotOutput& output) {

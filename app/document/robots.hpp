@@ -23,6 +23,7 @@ public:
     Robots(Document& document, Edits& edits, Jobs& jobs, Notices& notices, const Playback& playback)
         : document_(document), edits_(edits), jobs_(jobs), notices_(notices), playback_(playback) {}
 
+    /// They are for the current robot.
     RobotFitOptions options;
 
     /// Keeps the robots posed while their objects are edited. Call it every frame.
@@ -53,6 +54,9 @@ public:
     void fit();
     /// Exports the robot with its current colliders, in the background.
     void export_to(const RobotOutput& output);
+    /// These write and read `options`.
+    void save_settings(const Path& path);
+    void load_settings(const Path& path);
 
 private:
     struct Current {

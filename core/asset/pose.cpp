@@ -111,15 +111,20 @@ TreePose TreePose::in_clip(const AssetTree& tree, const Clip& clip, double secon
     return pose;
 }
 
+Affine Joint::motion(double value) const {
+    const double amount = std::clamp(value, lower, upper) - reference;
+    if (amount == 0) return {};
+    if (slides) return {Mat3(1), normalize(axis) * amount};
+    const Mat3 turn = mat3_cast(angleAxis(amount, normalize(axis)));
+    return {turn, anchor - turn * anchor};
+}
+
 TreePose TreePose::at_joints(const AssetTree& tree, std::span<const double> values) {
     assert(values.size() == tree.joints.size());
     TreePose pose = at_rest(tree);
     for (std::size_t i = 0; i < values.size(); ++i) {
         const Joint& joint = tree.joints[i];
-        const double value = std::clamp(values[i], joint.lower, joint.upper);
-        const Vec3 axis = normalize(joint.axis);
-        const Affine motion = joint.slides ? Affine{Mat3(1), axis * value} : Affine{mat3_cast(angleAxis(value, axis))};
-        pose.places[joint.node] = NodePlace::of(pose.places[joint.node].affine() * motion);
+        pose.places[joint.node] = NodePlace::of(pose.places[joint.node].affine() * joint.motion(values[i]));
     }
     return pose;
 }

@@ -128,6 +128,13 @@ struct Joint {
     Vec3 axis{1, 0, 0};
     /// In radians, or in the tree's lengths.
     double lower = -infinity, upper = infinity;
+    /// A point on the axis, in the node's coordinates.
+    Vec3 anchor{0};
+    /// The value at which the node is at its own place.
+    double reference = 0;
+
+    /// Returns what a value adds to the node's place. It is clamped to the range.
+    [[nodiscard]] Affine motion(double value) const;
 };
 
 /// What a game engine's scene says beside its nodes.

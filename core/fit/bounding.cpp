@@ -4,6 +4,7 @@
 
 #include "core/base/math.hpp"
 #include "core/base/random.hpp"
+#include "core/geometry/plane.hpp"
 #include "core/geometry/polyline.hpp"
 #include "core/mesh/axes.hpp"
 #include "core/mesh/convex_hull.hpp"
@@ -91,6 +92,14 @@ Box bounding_box(std::span<const Vec3> points, const Mat3& axes) {
     Aabb local;
     for (const Vec3& point : points) local.grow((point - points[0]) * axes);
     return {points[0] + axes * local.center(), local.size() / 2.0, axes};
+}
+
+Cylinder bounding_cylinder(std::span<const Vec3> points, const Vec3& axis) {
+    std::vector<Vec3> flat;
+    for (const Vec3& point : points) flat.push_back(point - axis * dot(point - points[0], axis));
+    const Sphere disc = bounding_sphere(flat);
+    const Vec2 ends = extent_along(points, axis) - dot(disc.center, axis);
+    return {disc.center + axis * ends.x, disc.center + axis * ends.y, disc.radius};
 }
 
 Mat3 best_turn_about(std::span<const Vec3> points, const Vec3& axis) {

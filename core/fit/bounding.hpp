@@ -19,6 +19,8 @@ Box bounding_box(std::span<const Vec3> points, const Mat3& axes);
 Capsule bounding_capsule(std::span<const Vec3> points);
 /// Returns a near-minimal bounding capsule along a unit axis.
 Capsule bounding_capsule(std::span<const Vec3> points, const Vec3& axis);
+/// Returns the smallest bounding cylinder along a unit axis. It may have no length.
+Cylinder bounding_cylinder(std::span<const Vec3> points, const Vec3& axis);
 
 /// Returns the axes of the smallest bounding box that has `axis` as one of them.
 Mat3 best_turn_about(std::span<const Vec3> points, const Vec3& axis);

@@ -163,7 +163,7 @@ std::string as_file_name(std::string_view text) {
     const std::string stem = lower_case(name.substr(0, name.find('.')));
     const bool is_port =
         stem.size() == 4 && (stem.starts_with("com") || stem.starts_with("lpt")) && stem[3] >= '0' && stem[3] <= '9';
-    if (is_port || stem == "aux" || stem == "con" || stem == "nul" || stem == "prn") name.insert(stem.size(), "_");
+    if (is_port || stem == "aux" || stem == "con" || stem == "nul" || stem == "prn") name.insert(stem.size(), 1, '_');
     return name;
 }
 

@@ -16,6 +16,9 @@ namespace hitlab {
 Result<std::optional<int>> run_program(const Path& program, std::span<const std::string> arguments, const Path& log,
                                        const std::function<bool()>& keeps_waiting);
 
+/// Returns the first of these programs that the folders of PATH have, or an empty path.
+Path program_on_path(std::span<const std::string> names);
+
 /// Sets an environment variable of this process. No other thread may be reading one.
 void set_variable(const char* name, const std::string& value);
 

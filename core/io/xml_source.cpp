@@ -1,6 +1,7 @@
 #include "core/io/xml_source.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <sstream>
 
 #include "core/base/text.hpp"
@@ -120,6 +121,11 @@ void XmlSource::insert_after(pugi::xml_node element, std::string_view lines) {
     splices_.push_back({end, end, indented("\n" + std::string(lines), indentation_of(element))});
 }
 
+void XmlSource::insert_before(pugi::xml_node element, std::string_view lines) {
+    const std::size_t start = xml_start_of(element);
+    splices_.push_back({start, start, indented(std::string(lines) + "\n", indentation_of(element))});
+}
+
 void XmlSource::append_to(pugi::xml_node parent, std::string_view lines) {
     pugi::xml_node last = parent.last_child();
     while (last && !is_xml_element(last)) last = last.previous_sibling();
@@ -145,6 +151,21 @@ XmlSource::Splice XmlSource::value_splice(pugi::xml_attribute attribute, std::st
 
 void XmlSource::set_value(pugi::xml_attribute attribute, std::string_view value) {
     splices_.push_back(value_splice(attribute, value));
+}
+
+void XmlSource::set_attribute(pugi::xml_node element, const char* name, std::string_view value) {
+    if (const pugi::xml_attribute old = element.attribute(name)) return set_value(old, value);
+    const pugi::xml_attribute last = element.last_attribute();
+    const std::size_t end =
+        last ? value_splice(last, "").end + 1 : xml_start_of(element) + 1 + std::strlen(element.name());
+    splices_.push_back({end, end, fmt::format(" {}=\"{}\"", name, escaped_value(value, '"'))});
+}
+
+std::string XmlSource::content_of(pugi::xml_node element) const {
+    if (!element.first_child()) return "";
+    const std::size_t start = xml_start_of(element.first_child()), end = text_.rfind("</", end_of(element) - 1);
+    const std::string lines = replace_all(text_.substr(start, end - start), "\r\n", "\n");
+    return std::string(trim(replace_all(lines, "\n" + std::string(indentation_of(element)) + step_, "\n")));
 }
 
 std::string XmlSource::text_of(pugi::xml_node element) const {

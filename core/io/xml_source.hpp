@@ -29,13 +29,18 @@ public:
     /// Removes an element, and its line too if nothing else is on that.
     void remove(pugi::xml_node element);
     void insert_after(pugi::xml_node element, std::string_view lines);
+    void insert_before(pugi::xml_node element, std::string_view lines);
     /// Inserts `lines` after the last child element of `parent`.
     void append_to(pugi::xml_node parent, std::string_view lines);
     /// Escapes `value`, which must have only characters that XML allows.
     void set_value(pugi::xml_attribute attribute, std::string_view value);
+    /// Sets an attribute likewise, and adds it after the others if the element lacks it.
+    void set_attribute(pugi::xml_node element, const char* name, std::string_view value);
 
     /// Returns an element's source text, without the indentation that its lines share.
     [[nodiscard]] std::string text_of(pugi::xml_node element) const;
+    /// Returns the same for what is between an element's tags.
+    [[nodiscard]] std::string content_of(pugi::xml_node element) const;
     /// Returns the text with all edits applied. A declared encoding is changed to UTF-8.
     [[nodiscard]] std::string edited_text() const;
 

@@ -109,7 +109,7 @@ Options::Option& ExportSettings::declare(Options& table) {
                  "Multiply every exported length by this");
     table.optional(options.up, [&](UpAxis& up) -> auto& {
         return table.choice("--up-axis", up, up_axis_names,
-                            "The exported axis that our Y becomes; z for mjcf and urdf, else y");
+                            "The exported axis that our Y becomes; z for mjcf, urdf and usd, else y");
     });
     table.flag("--visual", options.with_visual, "With --to mjcf: also write a geom that only shows the model");
     table.flag("--mesh-library", options.is_library_item,

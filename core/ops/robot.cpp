@@ -2,9 +2,9 @@
 
 #include "core/base/text.hpp"
 #include "core/base/timing.hpp"
-#include "core/fit/fit.hpp"
-#include "core/io/models/urdf/urdf_file.hpp"
+#include "core/io/models/robot_file.hpp"
 #include "core/io/output_guard.hpp"
+#include "core/ops/robot_settings.hpp"
 
 namespace hitlab::ops {
 namespace {
@@ -16,8 +16,24 @@ RobotOutput output_of(const RobotRequest& request) {
 }
 
 bool wants_spheres(const RobotRequest& request) {
-    return request.options.spheres || request.options.is_of_spheres() ||
-           output_of(request).format == RobotFormat::spheres;
+    return request.spheres || request.options.is_of_spheres() || takes_only_spheres(output_of(request).format);
+}
+
+/// Returns the options with the file's settings below them, and with what the output implies.
+Result<RobotFitOptions> options_of(const RobotRequest& request, const Robot& robot, Report& report) {
+    RobotFitOptions options = request.options;
+    if (!request.settings.empty()) {
+        HITLAB_TRY(stored, read_robot_settings(request.settings, report.warnings));
+        if (const Result<> suits = stored.check(robot); !suits)
+            return fail_in(path_text(request.settings), suits.error());
+        options = overridden(std::move(stored), options);
+    }
+    if (wants_spheres(request)) options.all.shapes = {ShapeType::sphere};
+    if (request.spheres) options.total_parts = request.spheres;
+    const RobotFormat format = output_of(request).format;
+    if (!options.preset && (robot.source.is_mjcf || format == RobotFormat::mjcf || format == RobotFormat::usd))
+        options.preset = RobotPreset::mujoco;
+    return options;
 }
 
 Result<> add_package(PackageFolders& packages, const std::string& text) {
@@ -41,8 +57,13 @@ Result<> add_joint_values(std::map<std::string, double>& pose, const std::string
 
 Result<JointValues> joint_values_of(const Robot& robot, const std::map<std::string, double>& pose) {
     JointValues values = robot.rest_values();
+    std::map<int, double> followers;
     for (const auto& [name, value] : pose) {
         const auto joint = std::ranges::find(robot.tree.joints, name, &Joint::name);
+        if (joint != robot.tree.joints.end() && robot.links[joint->node].mimic) {
+            followers[joint->node] = value;
+            continue;
+        }
         if (joint == robot.tree.joints.end() || !robot.is_driven(joint->node))
             return fail("it has no joint \"{}\" that moves by itself", excerpt(name));
         if (value < joint->lower || value > joint->upper)
@@ -50,35 +71,77 @@ Result<JointValues> joint_values_of(const Robot& robot, const std::map<std::stri
                         value);
         values[joint->node] = value;
     }
+    // A whole state from a simulator names the mimic joints too.
+    for (const auto& [link, value] : followers) {
+        if (std::abs(robot.value_of(link, values) - value) > 1e-9)
+            return fail("it has no joint \"{}\" that moves by itself: that follows another, which puts it at {}",
+                        excerpt(robot.tree.joints[link].name), robot.value_of(link, values));
+    }
     return values;
 }
 
-Result<RobotFit> fit_or_grade(const RobotRequest& request, const Robot& robot, Progress* progress) {
-    RobotFitOptions options = request.options;
-    if (wants_spheres(request)) options.shapes = {ShapeType::sphere};
+Result<RobotFit> fit_or_grade(const RobotRequest& request, const Robot& robot, const RobotFitOptions& options,
+                              Progress* progress) {
     if (!request.keeps_colliders) return fit_robot(robot, options, progress);
     if (request.grade) return *request.grade;
+    HITLAB_CHECK(options.check(robot));
     return grade_robot(robot, request.colliders.value_or(robot.own_colliders()), options, progress);
 }
 
-/// A gap that was asked for must be met. The default gap is only an aim, which a limit on the parts may rule out.
-void judge_gaps(const RobotRequest& request, RobotReport& report) {
-    std::vector<std::string> wide;
+/// A gap that was asked for must be met. The default gap is only an aim, on which parts are spent while they are worth
+/// it.
+void judge_gaps(const RobotRequest& request, const RobotFitOptions& options, RobotReport& report) {
+    std::map<double, std::vector<std::string>> wide;
     for (int link = 0; link < report.robot->link_count(); ++link) {
         const LinkFit& own = report.fit->links[link];
-        if (!own.is_within_gap())
-            wide.push_back(fmt::format("{} ({})", excerpt(report.robot->link_name(link)),
-                                       own.collider ? format_metres(own.gap.gap()) : "no collider"));
+        const LinkRule rule = options.rule_for(*report.robot, link);
+        if (rule.max_gap > 0 && !rule.keeps.value_or(false) && !own.is_within_gap())
+            wide[rule.max_gap].push_back(fmt::format("{} ({})", excerpt(report.robot->link_name(link)),
+                                                     own.collider ? format_metres(own.gap.gap()) : "no collider"));
     }
-    if (wide.empty()) return;
-    if (request.options.max_gap > 0) {
-        report.shortfall = ModelInput{request.input}.about(fmt::format(
-            "the gap is above {} on {}{}", format_metres(request.options.max_gap), join(wide, ", "),
-            request.keeps_colliders
-                ? ""
-                : ". That is the best that was found; allow more parts or spheres, a wider gap or other shapes"));
-    } else if (!request.keeps_colliders && !request.options.parts && !wants_spheres(request)) {
-        report.warnings.push_back("these links need more parts for the default gap: " + join(wide, ", "));
+    std::vector<std::string> misses;
+    for (const auto& [gap, links] : wide)
+        misses.push_back(fmt::format("above {} on {}", format_metres(gap), join(links, ", ")));
+    if (misses.empty()) return;
+    const char* const remedy =
+        request.keeps_colliders
+            ? ""
+            : ". That is the best that was found; allow more parts or spheres, a wider gap or other shapes";
+    report.shortfall = ModelInput{request.input}.about(fmt::format("the gap is {}{}", join(misses, ", and "), remedy));
+}
+
+/// Tells of the links that a fit has left alone by itself.
+void warn_of_unfitted_links(const RobotFitOptions& options, RobotReport& report) {
+    const Robot& robot = *report.robot;
+    std::vector<std::string> ghosts, meshes;
+    for (int index = 0; index < robot.link_count(); ++index) {
+        const Link& link = robot.links[index];
+        const ColliderPtr& collider = report.fit->links[index].collider;
+        if (options.rule_for(robot, index).keeps || !link.visual) continue;
+        if (!collider) ghosts.push_back(robot.link_name(index));
+        if (collider && !std::ranges::all_of(collider->parts(), is_solid)) meshes.push_back(robot.link_name(index));
+    }
+    if (!ghosts.empty())
+        report.warnings.push_back(fmt::format(
+            "no collider for {}, as the file gives none; to fit one, add --link NAME:fit", listed_briefly(ghosts)));
+    if (!meshes.empty())
+        report.warnings.push_back(
+            fmt::format("the triangle mesh of {} stays, as no convex parts are as close; for those, add --preset "
+                        "mujoco or --max-gap",
+                        listed_briefly(meshes)));
+}
+
+/// A planner refuses to start from a pose in which the robot touches itself.
+void warn_of_starting_contacts(RobotReport& report) {
+    std::map<std::pair<std::string, bool>, std::vector<std::string>> by_pose;
+    for (const auto& [pose, links, is_real] : report.fit->self_collision.starting_contacts)
+        by_pose[{pose, is_real}].push_back(report.robot->link_name(links.first) + " with " +
+                                           report.robot->link_name(links.second));
+    for (const auto& [key, pairs] : by_pose) {
+        report.warnings.push_back(
+            fmt::format("in the pose \"{}\", {}: {}", excerpt(key.first),
+                        key.second ? "the robot's own meshes touch" : "colliders touch although their meshes do not",
+                        listed_briefly(pairs)));
     }
 }
 
@@ -88,7 +151,9 @@ Result<RobotReport> work_on_robot(const RobotRequest& request, Progress* progres
     RobotReport report;
     report.robot = request.robot;
     if (!report.robot) {
-        HITLAB_TRY(read, read_robot(request.input, request.packages, progress));
+        RobotImport import = request.import;
+        import.srdf = request.output.srdf;
+        HITLAB_TRY(read, read_robot(request.input, import, progress));
         for (const std::string& warning : read.tree.warnings) report.warnings.push_back(file.about(warning));
         report.robot = std::make_shared<Robot>(std::move(read));
     }
@@ -96,17 +161,21 @@ Result<RobotReport> work_on_robot(const RobotRequest& request, Progress* progres
     const RobotOutput output = output_of(request);
     HITLAB_CHECK(check_robot_output(robot, output));
     if (!output.path.empty()) HITLAB_CHECK(OutputGuard(request.in_use).check(output.path));
+    if (!output.path.empty()) HITLAB_CHECK(OutputGuard(std::array{request.settings}).check(output.path));
     HITLAB_TRY(pose, file.about(joint_values_of(robot, request.pose)));
     if (!request.pose.empty()) report.pose = pose;
 
-    HITLAB_TRY(fit, file.about(fit_or_grade(request, robot, progress)));
+    HITLAB_TRY(options, options_of(request, robot, report));
+    HITLAB_TRY(fit, file.about(fit_or_grade(request, robot, options, progress)));
     report.fit = std::make_shared<RobotFit>(std::move(fit));
     if (!output.path.empty()) {
         HITLAB_TRY(notes, export_robot(robot, *report.fit, output));
         report.notes = notes;
         report.warn(notes);
     }
-    judge_gaps(request, report);
+    judge_gaps(request, options, report);
+    if (!request.keeps_colliders) warn_of_unfitted_links(options, report);
+    warn_of_starting_contacts(report);
     report.seconds = clock.seconds();
     return report;
 }
@@ -119,12 +188,14 @@ Json::Members robot_report(const Robot& robot, const RobotFit& fit) {
     std::vector<Json> links, ignored, pairs;
     for (int index = 0; index < robot.link_count(); ++index) {
         const LinkFit& link = fit.links[index];
+        if (robot.links[index].is_helper) continue;
         links.push_back(Json::object({{"name", robot.link_name(index)},
                                       {"parts", link.collider ? link.collider->parts().size() : 0},
                                       {"gap", link.gap.gap()},
                                       {"bulge", link.gap.bulge},
                                       {"uncovered", link.gap.uncovered},
-                                      {"max_gap", link.max_gap}}));
+                                      {"max_gap", link.max_gap},
+                                      {"kept", link.collider == robot.links[index].collision}}));
     }
     const SelfCollision& survey = fit.self_collision;
     for (const PairFinding& pair : survey.pairs) {
@@ -137,7 +208,12 @@ Json::Members robot_report(const Robot& robot, const RobotFit& fit) {
                                       {"missed", pair.missed},
                                       {"widest_false_contact", pair.widest_false_contact}}));
     }
+    std::vector<Json> starting;
+    for (const auto& [pose, pair, is_real] : survey.starting_contacts)
+        starting.push_back(
+            Json::object({{"pose", pose}, {"links", pair_names(robot, pair)}, {"meshes_touch", is_real}}));
     return {{"links", Json::array(links)},
+            {"starting_contacts", Json::array(starting)},
             {"ignored_pairs", Json::array(ignored)},
             {"pairs", Json::array(pairs)},
             {"self_collision", Json::object({{"poses", survey.poses},
@@ -153,6 +229,7 @@ Json pose_report(const Robot& robot, const RobotFit& fit, const JointValues& val
     const Affine into_root = places[0].inverse();
     std::vector<Json> links, touching;
     for (int link = 0; link < robot.link_count(); ++link) {
+        if (robot.links[link].is_helper) continue;
         const Transform place = Transform::from(into_root * places[link]);
         links.push_back(Json::object(
             {{"name", robot.link_name(link)}, {"position", place.position}, {"rotation", place.rotation}}));
@@ -168,42 +245,55 @@ Json pose_report(const Robot& robot, const RobotFit& fit, const JointValues& val
 }  // namespace
 
 void RobotRequest::declare(Options& table) {
-    table.path("ROBOT", input, "A URDF").required();
+    table.path("ROBOT", input, "A URDF, a xacro or an MJCF").required();
     table.path("-o,--output", output.path, "The robot to write. Without it, the robot's own geometry is graded");
     table.optional(format, [&](RobotFormat& value) -> auto& {
         return table.choice("--to", value, robot_format_names, "What to write, where the extension leaves that open");
     });
-    table.length("--max-gap", options.max_gap,
-                 "How far a collider may be from its link, as in 2mm (default 1% of the robot's size)");
-    table.integer("--parts", options.parts, 1, FitOptions::max_parts,
-                  "The maximum number of parts of each link: unless given, 16, or 128 with --max-gap");
-    table.shapes(options.shapes, "What parts may be (default box,cylinder,sphere,hull)");
-    table.integer("--spheres", options.spheres, 1, RobotFitOptions::max_spheres,
+    declare_robot_settings(table, options);
+    table.path("--settings", settings, "A file of such settings, which the options override");
+    table.integer("--spheres", spheres, 1, RobotFitOptions::max_total_parts,
                   "Enclose the whole robot in at most this many spheres");
-    table.length_or_zero("--padding", options.padding, "For spheres: added to each radius");
     table.flag("--keep", keeps_colliders, "Fit nothing, and write the robot with its own collision geometry");
     table.flag("--mend-inertia", output.fixes_inertia, "In a URDF, also fix an inertia that no solid can have");
+    table.flag("--free", output.has_free_base, "Let the base float, and start on the ground");
+    table.text("--tool-frame", "LINK", output.tool_frame,
+               "For cuRobo: the link to plan for (default the end of the longest chain)");
     table.path("--srdf", output.srdf,
                "Write the ignored pairs into this SRDF, keeping your own entries (default one beside a URDF)");
     table
         .add("--package", "NAME=DIR", "Where a package:// is; may be repeated",
-             [this](const std::string& text) { return add_package(packages, text); })
+             [this](const std::string& text) { return add_package(import.packages, text); })
         .repeats = true;
+    table
+        .add("--xacro-arg", "NAME:=VALUE", "An argument for xacro; may be repeated",
+             [this](const std::string& text) -> Result<> {
+                 if (text.find(":=") == std::string::npos || text.starts_with('-'))
+                     return fail("expected NAME:=VALUE, and found \"{}\"", excerpt(text));
+                 import.xacro_arguments.push_back(text);
+                 return {};
+             })
+        .repeats = true;
+    table.flag("--gltf-z-up", import.is_gltf_z_up,
+               "Take a URDF's glTF meshes as they are, and do not turn their Y up to Z");
     table.add("--at", "JOINT=VALUE,...", "Also print where each link is in this pose, and which links touch",
               [this](const std::string& text) { return add_joint_values(pose, text); });
     table.integer("--poses", options.poses, 1, 10'000'000, "How many poses to test for self-collision");
     table.threads(threads);
     table.on_finish([this] { keeps_colliders |= output.path.empty(); });
-    table.ignored({"--padding"}, "without spheres", [this] { return !keeps_colliders && !wants_spheres(*this); });
-    table.ignored({"--parts", "--shapes", "--spheres", "--padding"}, "where nothing is fitted",
-                  [this] { return keeps_colliders; });
+    table.ignored({"--parts", "--shapes", "--vertices", "--total-parts", "--spheres", "--padding", "--preset"},
+                  "where nothing is fitted", [this] { return keeps_colliders; });
+    table.ignored({"--free"}, "on a URDF output", [this] { return output_of(*this).format == RobotFormat::urdf; });
+    table.ignored({"--tool-frame"}, "without --to spheres or xrdf",
+                  [this] { return !takes_only_spheres(output_of(*this).format); });
 }
 
 Result<> RobotRequest::check() const {
     if (output.path.empty() && (format || !output.srdf.empty())) return fail("--to and --srdf need -o FILE");
     HITLAB_CHECK(robot_format_of(output.path, format));
-    if (wants_spheres(*this) && !options.shapes.empty() && !options.is_of_spheres())
+    if (wants_spheres(*this) && !options.all.shapes.empty() && !options.is_of_spheres())
         return fail("--to spheres and --spheres allow no other --shapes");
+    if (spheres && options.total_parts) return fail("give --spheres or --total-parts, and not both");
     return check_ranges(*this);
 }
 

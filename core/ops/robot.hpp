@@ -8,12 +8,16 @@ namespace hitlab::ops {
 
 /// Gives a robot's links new collision geometry, grades it, and writes the robot.
 struct RobotRequest {
-    /// A URDF. It is read unless `robot` is set.
+    /// A URDF, a xacro or an MJCF. It is read unless `robot` is set.
     Path input;
-    PackageFolders packages;
+    RobotImport import;
     std::shared_ptr<const Robot> robot;
 
     RobotFitOptions options;
+    /// A file of settings, which `options` override. It may be empty.
+    Path settings;
+    /// A budget of spheres, which implies that shape.
+    std::optional<int> spheres;
     /// Whether to fit nothing, and grade `colliders` instead, or without those the robot's own.
     bool keeps_colliders = false;
     std::optional<LinkColliders> colliders;

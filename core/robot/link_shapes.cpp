@@ -21,23 +21,6 @@ constexpr double touch_rounding = 1e-9;
 /// The boxes of a tree are rounded to floats.
 constexpr double tree_box_rounding = 1e-6;
 
-Convex convex_of(const Shape& solid, const Affine& place) {
-    assert(is_solid(solid));
-    return match(
-        solid,
-        [&](const Sphere& sphere) {
-            return Convex(Sphere{place(sphere.center), sphere.radius});
-        },
-        [&](const Capsule& capsule) {
-            return Convex(Capsule{place(capsule.a), place(capsule.b), capsule.radius});
-        },
-        [&](const Box& box) {
-            return Convex(Box{place(box.center), box.half, place.linear * box.axes});
-        },
-        [&](const Cylinder& cylinder) { return Convex(cylinder, place); },
-        [&](const Faceted auto& hull) { return Convex(*hull.tree().hull_rows(), place, 0); });
-}
-
 /// Returns a flat box along a triangle's longest side, which is tight around a sliver too.
 Box box_around_triangle(const Corners& t) {
     const int i = largest_axis({length_squared(t[1] - t[0]), length_squared(t[2] - t[1]), length_squared(t[0] - t[2])});
@@ -177,18 +160,40 @@ private:
 
 }  // namespace
 
-LinkShapes::LinkShapes(const Robot& robot, const LinkColliders& colliders) : robot_(robot) {
+Convex convex_of(const Shape& solid, const Affine& place) {
+    assert(is_solid(solid));
+    return match(
+        solid,
+        [&](const Sphere& sphere) {
+            return Convex(Sphere{place(sphere.center), sphere.radius});
+        },
+        [&](const Capsule& capsule) {
+            return Convex(Capsule{place(capsule.a), place(capsule.b), capsule.radius});
+        },
+        [&](const Box& box) {
+            return Convex(Box{place(box.center), box.half, place.linear * box.axes});
+        },
+        [&](const Cylinder& cylinder) { return Convex(cylinder, place); },
+        [&](const Faceted auto& hull) { return Convex(*hull.tree().hull_rows(), place, 0); });
+}
+
+LinkShapes::LinkShapes(const Robot& robot, const LinkColliders& colliders)
+    : robot_(robot), is_shaped_body_(robot.links.size()) {
     assert(colliders.size() == robot.links.size());
-    for (std::size_t i = 0; i < colliders.size(); ++i) {
-        const ColliderPtr& visual = robot.links[i].visual;
+    for (int i = 0; i < robot.link_count(); ++i) {
+        const Link& link = robot.links[i];
+        ColliderPtr shape = link.visual ? link.visual : link.collision ? link.collision : colliders[i];
+        if (link.is_ghost && !colliders[i]) shape = nullptr;
         colliders_.push_back(colliders[i] ? std::make_shared<Touchable>(colliders[i]) : nullptr);
-        reals_.push_back(visual ? std::make_shared<Touchable>(visual) : colliders_.back());
+        reals_.push_back(shape ? std::make_shared<Touchable>(shape) : nullptr);
         Aabb box;
-        for (const ColliderPtr& shape : {colliders[i], visual}) {
-            if (shape) box.grow(shape->bounds());
+        for (const ColliderPtr& each : {colliders[i], shape}) {
+            if (each) box.grow(each->bounds());
         }
+        hulls_.push_back(link.hull || !shape ? link.hull : make_collider({Box{box.center(), box.size() / 2.0}}));
         balls_.push_back({box.center(), box.diagonal() / 2});
-        tips_.push_back(reals_.back() ? tips_of(reals_.back()->collider().parts().at(0)) : std::array<Vec3, 6>{});
+        tips_.push_back(shape ? tips_of(shape->parts().at(0)) : std::array<Vec3, 6>{});
+        if (shape) is_shaped_body_[robot.body_of(i)] = true;
     }
 }
 
@@ -204,9 +209,11 @@ std::vector<LinkPair> LinkShapes::pairs() const {
 
 bool LinkShapes::are_adjacent(const LinkPair& pair) const {
     assert(pair.first < pair.second);
-    int above = robot_.parent_of(pair.second);
-    while (above > pair.first && !real(above)) above = robot_.parent_of(above);
-    return above == pair.first;
+    const auto [upper, lower] = std::minmax({robot_.body_of(pair.first), robot_.body_of(pair.second)});
+    int above = lower;
+    while (above > upper && (above == lower || !is_shaped_body_[above]))
+        above = robot_.body_of(robot_.parent_of(above));
+    return above == upper;
 }
 
 bool LinkShapes::colliders_touch(const LinkPair& pair, std::span<const Affine> places) const {
@@ -220,19 +227,21 @@ std::optional<Vec3> LinkShapes::where_colliders_touch(const LinkPair& pair, std:
     return touching_place({*collider(a), places[a]}, {*collider(b), places[b]});
 }
 
-double LinkShapes::collider_clearance(const LinkPair& pair, std::span<const Affine> places, double limit) const {
+bool LinkShapes::hulls_within(const LinkPair& pair, std::span<const Affine> places, double gap) const {
     const auto [a, b] = pair;
-    return collider(a) && collider(b) ? clearance({*collider(a), places[a]}, {*collider(b), places[b]}, limit) : limit;
+    return is_within(convex_of(hull(b), places[a].inverse() * places[b]), convex_of(hull(a), {}), gap);
 }
 
 bool LinkShapes::really_within(const LinkPair& pair, std::span<const Affine> places, double gap) const {
     assert(real(pair.first) && real(pair.second));
     const auto [a, b] = pair;
-    return are_within({*real(a), places[a]}, {*real(b), places[b]}, gap) || buried_point(pair, places);
+    return hulls_within(pair, places, gap) &&
+           (are_within({*real(a), places[a]}, {*real(b), places[b]}, gap) || buried_point(pair, places));
 }
 
 std::optional<Vec3> LinkShapes::where_really_touch(const LinkPair& pair, std::span<const Affine> places) const {
     const auto [a, b] = pair;
+    if (!hulls_within(pair, places, 0)) return std::nullopt;
     const std::optional<Vec3> place = touching_place({*real(a), places[a]}, {*real(b), places[b]});
     return place ? place : buried_point(pair, places);
 }
@@ -254,12 +263,6 @@ std::optional<Vec3> LinkShapes::buried_point(const LinkPair& pair, std::span<con
             return places[inner](tips_[inner][0]);
     }
     return std::nullopt;
-}
-
-bool LinkShapes::may_meet(const LinkPair& pair, std::span<const Affine> places, double gap) const {
-    const auto [a, b] = pair;
-    const double reach = (balls_[a].radius + balls_[b].radius + gap) * robot_.tree.asked.scale;
-    return length_squared(places[a](balls_[a].center) - places[b](balls_[b].center)) <= square(reach);
 }
 
 Touchable::Touchable(const ColliderPtr& collider)

@@ -1,230 +1,86 @@
 #include "core/robot/robot_fit.hpp"
 
-#include <set>
-
 #include "core/base/parallel.hpp"
 #include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
-#include "core/fit/contact/contact_fit.hpp"
-#include "core/robot/spheres.hpp"
+#include "core/robot/exposed_surface.hpp"
+#include "core/robot/fit_inputs.hpp"
 #include "core/robot/stage_progress.hpp"
 
 namespace hitlab {
 namespace {
 
-/// A robot has many links, and a longer search rarely saves more than one part on one of them.
-constexpr double link_effort = 0.25;
-/// The share of the time that fitting takes. Sampling poses takes the rest.
-constexpr double link_fitting_share = 0.75;
-/// The share of the fitting time that passes before any link is refitted.
-constexpr double first_fit_share = 0.8;
-/// A link that bulges into another is refitted to this share of its bulge, for at most this many rounds.
-constexpr double tightening = 0.7;
-constexpr int tightening_rounds = 4;
+/// The shares of the time that have passed once the pairs are classified, and once the parts are fitted.
+constexpr double classified_share = 0.2, fitted_share = 0.7;
+/// The default budget is this many times the makers' parts, or the links if those are more.
+constexpr int default_part_factor = 2, spheres_for_each_link = 6;
 
-double gap_allowed(const Robot& robot, int link, const RobotFitOptions& options) {
-    if (options.max_gap > 0) return options.max_gap;
-    const ColliderPtr& visual = robot.links[link].visual;
-    return std::min(default_robot_gap(robot), visual ? default_max_gap(visual->bounds()) : infinity);
+bool is_fitted(const Link& link, const LinkRule& rule, bool are_spheres) {
+    // Visuals that are far smaller than the collision geometry are a marker or a label, and not the link.
+    const bool is_only_marked =
+        link.visual && link.collision && link.visual->bounds().diagonal() < link.collision->bounds().diagonal() / 3;
+    if (rule.keeps.value_or(link.is_ghost || (is_only_marked && !are_spheres))) return false;
+    return link.visual || (are_spheres && link.collision);
 }
 
-Result<> check_robot_options(const RobotFitOptions& options) {
-    if (const int parts = options.parts.value_or(1); parts < 1 || parts > FitOptions::max_parts)
-        return fail("the number of parts must be from 1 to {}, and is {}", FitOptions::max_parts, parts);
-    if (const int spheres = options.spheres.value_or(1); spheres < 1 || spheres > RobotFitOptions::max_spheres)
-        return fail("the number of spheres must be from 1 to {}, and is {}", RobotFitOptions::max_spheres, spheres);
-    if (!(options.max_gap >= 0 && options.padding >= 0 && std::isfinite(options.max_gap + options.padding)))
-        return fail("the gap and the padding must be lengths of 0 or more");
-    if (options.poses < 1) return fail("at least one pose must be tried");
+/// What the fit and the grade both need to know about the links that have colliders.
+Result<> analyse(RobotFitInputs& inputs, const LinkColliders& colliders, Progress* progress) {
+    std::vector<bool> is_solid;
+    for (std::size_t i = 0; i < colliders.size(); ++i)
+        is_solid.push_back(colliders[i] || !inputs.robot.links[i].is_ghost);
+    inputs.exposed = exposed_surfaces(inputs.robot, is_solid);
+    HITLAB_TRY(pairs, classify_pairs(LinkShapes(inputs.robot, colliders), progress));
+    inputs.pairs = std::move(pairs);
     return {};
 }
 
-Result<ColliderPtr> fit_link(const Link& link, double gap, const RobotFitOptions& asked, Progress* progress) {
-    assert(link.visual && progress);
-    FitOptions options{.parts = asked.max_parts(),
-                       .effort = link_effort,
-                       .purpose = FitPurpose::contact,
-                       .max_gap = gap,
-                       .shapes = asked.shapes};
-    if (options.shapes.empty())
-        options.shapes = {ShapeType::box, ShapeType::hull, ShapeType::cylinder, ShapeType::sphere};
-    const auto is_allowed = [&](const Shape& part) { return std::ranges::count(options.shapes, type_of(part)) > 0; };
-    if (!link.primitives.empty() && std::ssize(link.primitives) <= options.parts &&
-        std::ranges::all_of(link.primitives, is_allowed))
-        return make_collider(link.primitives);
-    if (!(as_mesh(link.visual->parts()[0])->area() > 1e-12 * square(link.visual->bounds().diagonal())))
-        return fail("its visuals have no area: all of their triangles are lines or points");
-    HITLAB_TRY(fitted, contact::fit_for_contact(link.visual, options, {progress}, Footing::afloat));
-    return make_collider(fitted.parts);
-}
-
-void copy_to_twins(const Robot& robot, LinkColliders& colliders) {
-    for (int index = 0; index < robot.link_count(); ++index) {
-        const Link& link = robot.links[index];
-        if (link.original == index) continue;
-        const ColliderPtr& fitted = colliders[link.original];
-        colliders[index] = link.from_original == Affine{} ? fitted : transformed(*fitted, link.from_original);
-    }
-}
-
-/// Fits each link to its gap. Two colliders that each bulge by the gap can touch where their links are two gaps apart,
-/// so it then samples poses for such false contacts, and refits the links that cause them more tightly.
-class TouchingFit {
-public:
-    TouchingFit(const Robot& robot, const RobotFitOptions& options, StageProgress& progress)
-        : robot_(robot), options_(options), progress_(progress), colliders_(robot.own_colliders()) {
-        for (int link = 0; link < robot.link_count(); ++link) allowed_.push_back(gap_allowed(robot, link, options));
-        target_gaps_ = allowed_;
-    }
-
-    Result<LinkColliders> run() {
-        std::vector<int> links;
-        for (int link = 0; link < robot_.link_count(); ++link) {
-            if (robot_.links[link].visual && robot_.links[link].original == link) links.push_back(link);
-        }
-        HITLAB_CHECK(fit_each(links));
-        for (int round = 0; round < tightening_rounds && !links.empty(); ++round) {
-            links = links_to_tighten(links);
-            HITLAB_CHECK(tighten(links));
-        }
-        return colliders_;
-    }
-
-private:
-    Result<LinkColliders> fit_to_targets(std::span<const int> links, bool reports) const {
-        std::vector<Result<ColliderPtr>> fitted(links.size());
-        std::atomic<int> done = 0;
-        parallel_each(links.size(), [&](std::size_t i) {
-            if (progress_.get()->cancelled()) return;
-            fitted[i] = fit_link(robot_.links[links[i]], target_gaps_[links[i]], options_, progress_.for_cancelling());
-            if (reports) progress_.get()->report(first_fit_share * ++done / static_cast<double>(links.size()));
-        });
-        if (progress_.get()->cancelled()) return fail("cancelled");
-        LinkColliders colliders;
-        for (std::size_t i = 0; i < links.size(); ++i) {
-            if (!fitted[i])
-                return fail_in(fmt::format("link \"{}\"", excerpt(robot_.link_name(links[i]))), fitted[i].error());
-            colliders.push_back(*fitted[i]);
-        }
-        return colliders;
-    }
-
-    Result<> fit_each(std::span<const int> links) {
-        HITLAB_TRY(fitted, fit_to_targets(links, true));
-        for (std::size_t i = 0; i < links.size(); ++i) colliders_[links[i]] = fitted[i];
-        copy_to_twins(robot_, colliders_);
-        return {};
-    }
-
-    /// Returns the original links that cause false contacts, in pairs that include a changed link.
-    [[nodiscard]] std::vector<int> links_to_tighten(std::span<const int> changed) const {
-        const auto has_changed = [&](int link) { return std::ranges::count(changed, robot_.links[link].original) > 0; };
-        const LinkShapes shapes(robot_, colliders_);
-        std::vector<LinkPair> pairs = shapes.pairs();
-        std::erase_if(pairs,
-                      [&](const LinkPair& pair) { return !has_changed(pair.first) && !has_changed(pair.second); });
-        std::set<int> links;
-        for (const int link : bulging_links(shapes, pairs, allowed_, options_.poses, progress_.for_cancelling())) {
-            const int original = robot_.links[link].original;
-            if (robot_.links[link].visual) links.insert(original);
-        }
-        return {links.begin(), links.end()};
-    }
-
-    /// Refits the links, and leaves in `links` those that improved.
-    Result<> tighten(std::vector<int>& links) {
-        std::vector<SurfaceGap> before(links.size());
-        parallel_each(links.size(), [&](std::size_t i) {
-            before[i] = measure_gap(robot_.links[links[i]].visual, colliders_[links[i]]);
-        });
-        std::vector<int> with_room;
-        std::map<int, double> gaps_before;
-        for (std::size_t i = 0; i < links.size(); ++i) {
-            // A link that missed its target gap has used all its parts.
-            if (before[i].gap() > target_gaps_[links[i]] || before[i].bulge == 0) continue;
-            with_room.push_back(links[i]);
-            gaps_before[links[i]] = before[i].bulge;
-            target_gaps_[links[i]] = tightening * before[i].bulge;
-        }
-        HITLAB_TRY(fitted, fit_to_targets(with_room, false));
-        links.clear();
-        for (std::size_t i = 0; i < with_room.size(); ++i) {
-            const int link = with_room[i];
-            if (measure_gap(robot_.links[link].visual, fitted[i]).gap() >= gaps_before[link]) continue;
-            colliders_[link] = fitted[i];
-            links.push_back(link);
-        }
-        copy_to_twins(robot_, colliders_);
-        return {};
-    }
-
-    const Robot& robot_;
-    const RobotFitOptions& options_;
-    StageProgress& progress_;
-    LinkColliders colliders_;
-    /// For each link: the gap that it may have, and the one that it was last fitted to.
-    std::vector<double> allowed_, target_gaps_;
-};
-
-/// Returns the surface of a link that spheres must enclose, or null if it has no geometry.
-ColliderPtr surface_to_enclose(const Link& link) {
-    if (link.visual || !link.collision) return link.visual;
-    Mesh mesh;
-    for (const Shape& part : link.collision->parts()) mesh.append(surface_mesh(part));
-    return make_collider({MeshShape(std::move(mesh))});
-}
-
-/// Fits only the links that are their own originals.
-Result<LinkColliders> fit_spheres(const Robot& robot, const RobotFitOptions& options, Progress* progress) {
-    std::vector<SphereSubject> subjects;
-    std::vector<int> subject_of(robot.links.size(), -1);
-    int shaped = 0;
-    for (int link = 0; link < robot.link_count(); ++link) {
-        const ColliderPtr surface = surface_to_enclose(robot.links[link]);
-        if (!surface) continue;
-        ++shaped;
-        if (const int original = robot.links[link].original; original != link) {
-            ++subjects[subject_of[original]].copies;
-            continue;
-        }
-        subject_of[link] = static_cast<int>(subjects.size());
-        // A given budget is used in full, unless a gap says when to stop.
-        const bool has_goal = options.max_gap > 0 || !options.spheres;
-        subjects.push_back({surface, 1, has_goal ? gap_allowed(robot, link, options) - options.padding : 0});
-    }
-    const bool has_other_limit = options.parts || options.max_gap > 0;
-    const int budget =
-        options.spheres.value_or(has_other_limit ? RobotFitOptions::max_spheres : default_sphere_budget(robot));
-    if (budget < shaped)
-        return fail("{} cannot enclose {}: each takes at least one", counted(budget, "sphere"),
-                    counted(shaped, "link"));
-    HITLAB_TRY(spheres, enclosing_spheres(subjects, budget, options.parts.value_or(FitOptions::max_parts), progress));
-    LinkColliders colliders(robot.links.size());
-    for (int link = 0; link < robot.link_count(); ++link) {
-        if (subject_of[link] < 0) continue;
-        std::vector<Shape> parts;
-        for (const Sphere& ball : spheres[subject_of[link]])
-            parts.emplace_back(Sphere{ball.center, ball.radius + options.padding});
-        colliders[link] = make_collider(std::move(parts));
-    }
-    return colliders;
+Result<RobotFit> grade(const RobotFitInputs& inputs, const LinkColliders& colliders, Progress* progress) {
+    const Robot& robot = inputs.robot;
+    assert(colliders.size() == robot.links.size());
+    RobotFit result{std::vector<LinkFit>(colliders.size())};
+    parallel_each(colliders.size(), [&](std::size_t i) {
+        const Link& link = robot.links[i];
+        LinkFit& fit = result.links[i] = {colliders[i], {}, inputs.options.gap_for(robot, static_cast<int>(i))};
+        if (!link.visual || (link.is_ghost && !fit.collider) || !keep_going(progress, 0)) return;
+        fit.gap = fit.collider ? measure_link_gap(link, inputs.exposed[i], fit.collider) : SurfaceGap{0, infinity};
+    });
+    HITLAB_TRY(survey,
+               survey_self_collision(LinkShapes(robot, colliders), inputs.pairs, inputs.options.poses, progress));
+    result.self_collision = std::move(survey);
+    return result;
 }
 
 }  // namespace
 
-double default_robot_gap(const Robot& robot) {
-    const double hundredth = robot.size() / 100;
-    if (!(hundredth > 0)) return 0;
-    // The gap is rounded to one digit, by a division so that it also prints with one digit.
-    const double inverse_unit = std::pow(10.0, -std::floor(std::log10(hundredth)));
-    return std::round(hundredth * inverse_unit) / inverse_unit;
+std::vector<std::vector<std::pair<int, Affine>>> RobotFitInputs::twins() const {
+    std::vector<std::vector<std::pair<int, Affine>>> groups;
+    for (int index = 0; index < robot.link_count(); ++index) {
+        if (!is_fitted[index]) continue;
+        const Link& link = robot.links[index];
+        const auto group = std::ranges::find_if(groups, [&](const auto& links) {
+            const Link& first = robot.links[links[0].first];
+            return first.original == link.original && rules[links[0].first] == rules[index] &&
+                   first.tuned_parts.size() == link.tuned_parts.size();
+        });
+        if (group == groups.end()) {
+            groups.push_back({{index, {}}});
+            continue;
+        }
+        const Affine& to_first = robot.links[group->front().first].from_original;
+        group->emplace_back(index, link.from_original == to_first ? Affine{} : link.from_original * to_first.inverse());
+    }
+    return groups;
 }
 
-int default_sphere_budget(const Robot& robot) {
-    constexpr int for_each_link = 6;
-    const auto has_shape = [](const Link& link) { return link.visual || link.collision; };
-    return std::min(for_each_link * static_cast<int>(std::ranges::count_if(robot.links, has_shape)),
-                    RobotFitOptions::max_spheres);
+SurfaceGap measure_link_gap(const Link& link, const Mesh& exposed, const ColliderPtr& collider) {
+    // Overlapping spheres are slow to measure finely, and are never a close fit.
+    const bool has_spheres = std::ranges::count(collider->parts(), ShapeType::sphere, type_of) > 1;
+    const double slack = (has_spheres ? 1e-3 : 1e-4) * link.visual->bounds().diagonal();
+    return measure_gap(DistanceTarget(link.visual), exposed, DistanceTarget(collider), slack, -infinity);
+}
+
+ColliderPtr placed_for_twin(const ColliderPtr& collider, const Affine& place) {
+    return place == Affine{} ? collider : transformed(*collider, place);
 }
 
 LinkColliders RobotFit::colliders() const {
@@ -233,34 +89,46 @@ LinkColliders RobotFit::colliders() const {
     return all;
 }
 
-Result<RobotFit> grade_robot(const Robot& robot, const LinkColliders& colliders, const RobotFitOptions& options,
-                             Progress* progress) {
-    assert(colliders.size() == robot.links.size());
-    RobotFit result{std::vector<LinkFit>(colliders.size())};
-    parallel_each(colliders.size(), [&](std::size_t i) {
-        LinkFit& link = result.links[i] = {colliders[i], {}, gap_allowed(robot, static_cast<int>(i), options)};
-        const ColliderPtr& visual = robot.links[i].visual;
-        if (!visual || !keep_going(progress, 0)) return;
-        link.gap = link.collider ? measure_gap(visual, link.collider) : SurfaceGap{0, infinity};
-    });
-    HITLAB_TRY(survey, survey_self_collision(LinkShapes(robot, colliders), options.poses, progress));
-    result.self_collision = std::move(survey);
-    return result;
+int default_part_budget(const Robot& robot, const RobotFitOptions& options) {
+    int links = 0, own_parts = 0;
+    for (int index = 0; index < robot.link_count(); ++index) {
+        const Link& link = robot.links[index];
+        links += static_cast<int>(link.collision || is_fitted(link, options.rule_for(robot, index), false));
+        own_parts += link.collision ? static_cast<int>(link.collision->parts().size()) : 0;
+    }
+    if (options.all.parts) return std::min(links * *options.all.parts, RobotFitOptions::max_total_parts);
+    const int budget =
+        options.is_of_spheres() ? spheres_for_each_link * links : default_part_factor * std::max(links, own_parts);
+    return std::min(budget, RobotFitOptions::max_total_parts);
 }
 
-Result<LinkColliders> fit_links(const Robot& robot, const RobotFitOptions& options, Progress* progress) {
-    const ProfileScope scope("Fit links");
-    HITLAB_CHECK(check_robot_options(options));
-    StageProgress stage(progress, 0, 1);
-    if (!options.is_of_spheres()) return TouchingFit(robot, options, stage).run();
-    HITLAB_TRY(colliders, fit_spheres(robot, options, stage.get()));
-    copy_to_twins(robot, colliders);
-    return std::move(colliders);
+Result<RobotFit> grade_robot(const Robot& robot, const LinkColliders& colliders, const RobotFitOptions& options,
+                             Progress* progress) {
+    RobotFitInputs inputs{robot, options};
+    HITLAB_CHECK(analyse(inputs, colliders, StageProgress(progress, 0, 0.5).get()));
+    return grade(inputs, colliders, StageProgress(progress, 0.5, 1).get());
 }
 
 Result<RobotFit> fit_robot(const Robot& robot, const RobotFitOptions& options, Progress* progress) {
-    HITLAB_TRY(colliders, fit_links(robot, options, StageProgress(progress, 0, link_fitting_share).get()));
-    return grade_robot(robot, colliders, options, StageProgress(progress, link_fitting_share, 1).get());
+    const ProfileScope scope("Fit links");
+    HITLAB_CHECK(options.check(robot));
+    RobotFitInputs inputs{robot, options};
+    LinkColliders stand_ins = robot.own_colliders();
+    for (int index = 0; index < robot.link_count(); ++index) {
+        const Link& link = robot.links[index];
+        inputs.rules.push_back(options.rule_for(robot, index));
+        inputs.is_fitted.push_back(is_fitted(link, inputs.rules.back(), options.is_of_spheres()));
+        if (!inputs.is_fitted.back()) continue;
+        stand_ins[index] = link.hull;
+        if (link.visual && !(link.mesh().area() > 1e-12 * square(link.visual->bounds().diagonal())))
+            return fail("link \"{}\": its visuals have no area: all of their triangles are lines or points",
+                        excerpt(robot.link_name(index)));
+    }
+    inputs.budget = options.total_parts.value_or(default_part_budget(robot, options));
+    HITLAB_CHECK(analyse(inputs, stand_ins, StageProgress(progress, 0, classified_share).get()));
+    const auto fit = options.is_of_spheres() ? fit_spheres : fit_convex_parts;
+    HITLAB_TRY(colliders, fit(inputs, StageProgress(progress, classified_share, fitted_share).get()));
+    return grade(inputs, colliders, StageProgress(progress, fitted_share, 1).get());
 }
 
 }  // namespace hitlab

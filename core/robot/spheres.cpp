@@ -3,6 +3,9 @@
 // where its points make it bulge least. That is Lloyd's algorithm, for this cost. Each new sphere goes to the subject
 // that bulges most, near its worst point. Finally the radii grow until they contain every triangle.
 //
+// Near another link, a centre counts as less deep than it is. Spheres there then become small enough to keep to their
+// own side of the space between the two.
+//
 // The search in core/fit also fits spheres, but it optimises raycast agreement, and starts again for each count.
 
 #include "core/robot/spheres.hpp"
@@ -24,6 +27,9 @@ constexpr int sphere_inner_tries = 3000;
 constexpr int settling_rounds = 4, last_settling_rounds = 25;
 /// How often a sphere is removed and tried elsewhere at the end.
 constexpr int sphere_relocations = 12;
+/// A sphere may take this share of the space up to an obstacle. With half, those of both sides would just touch; the
+/// rest is for the growth that covers the triangles between the samples.
+constexpr double obstacle_share = 0.4;
 
 /// Bulges are summed as eighth powers. Under a plain maximum, no sphere would gain by relieving the worst one.
 double eighth_power(double x) {
@@ -60,6 +66,8 @@ private:
 struct Site {
     Vec3 center{0};
     double depth = 0;
+    /// Whether an obstacle has lowered its depth.
+    bool is_hemmed_in = false;
 
     /// Returns how far a sphere here bulges if it contains `point`.
     [[nodiscard]] double bulge_for(const Vec3& point) const { return std::max(distance(center, point) - depth, 0.0); }
@@ -89,9 +97,26 @@ public:
     /// Returns whether the bulge is below what the samples can resolve.
     [[nodiscard]] bool is_exact() const { return bulge() < 2e-3 * solid_.size(); }
 
+    /// From now on, a sphere that reaches too near to an obstacle counts as bulging by more than `level`.
+    void avoid(World obstacles, double level, double padding) {
+        obstacles_ = std::move(obstacles);
+        level_ = level;
+        padding_ = padding;
+        for (Site& site : inner_) site = site_at(site.center, solid_.at(site.center));
+        for (Site& site : sites_) site = site_at(site.center, solid_.at(site.center));
+        settle(settling_rounds);
+    }
+
+    [[nodiscard]] bool meets_an_obstacle() const {
+        for (std::size_t i = 0; i < points_.size(); ++i) {
+            if (sites_[owners_[i]].is_hemmed_in && bulges_[i] > level_) return true;
+        }
+        return false;
+    }
+
     void add_sphere() {
         const Vec3 worst = points_[std::ranges::max_element(bulges_) - bulges_.begin()];
-        Site best{worst, 0};
+        Site best = site_at(worst, 0);
         double best_gain = gain_by(best);
         // Among the sites that would lower that point's bulge, the one that helps all points most is chosen.
         const double to_beat = bulge();
@@ -133,6 +158,13 @@ public:
     }
 
 private:
+    [[nodiscard]] Site site_at(const Vec3& center, double depth) const {
+        const std::optional<Hit> obstacle = obstacles_.size() > 0 ? closest_point(obstacles_, center) : std::nullopt;
+        if (!obstacle) return {center, depth};
+        const double room = glm::mix(depth, obstacle->distance, obstacle_share) - padding_;
+        return {center, std::min(depth, room - level_), room - level_ < depth};
+    }
+
     [[nodiscard]] double cost() const {
         double sum = 0;
         for (const double bulge : bulges_) sum += eighth_power(bulge / solid_.size());
@@ -176,8 +208,8 @@ private:
                 // Most steps gain nothing even if they end inside, so the inside test is done last.
                 Site next{center, solid_.to_skin(center)};
                 double cost = cost_of(next, held[index]);
-                if (cost < min_cost && !solid_.is_inside(center)) {
-                    next.depth = -next.depth;
+                if (cost < min_cost) {
+                    next = site_at(center, solid_.is_inside(center) ? next.depth : -next.depth);
                     cost = cost_of(next, held[index]);
                 }
                 if (cost >= min_cost) continue;
@@ -246,39 +278,63 @@ private:
     std::vector<std::size_t> owners_;
     std::vector<double> bulges_;
     std::size_t rounds_ = 0;
+    World obstacles_;
+    double level_ = 0, padding_ = 0;
 };
+
+bool has_room(const SphereSubject& subject, const SphereCover& cover) {
+    return cover.count() < subject.max_spheres && !cover.is_exact();
+}
 
 }  // namespace
 
-Result<std::vector<std::vector<Sphere>>> enclosing_spheres(std::span<const SphereSubject> subjects, int budget,
-                                                           int max_each, Progress* progress) {
-    std::vector<std::optional<SphereCover>> covers(subjects.size());
-    parallel_each(subjects.size(), [&](std::size_t i) {
-        if (keep_going(progress, 0)) covers[i].emplace(subjects[i].surface);
-    });
-    int spent = 0;
-    for (const SphereSubject& subject : subjects) spent += subject.copies;
-    assert(spent <= budget && max_each >= 1);
-    while (keep_going(progress, 0.1 + 0.6 * spent / budget)) {
+struct EnclosingSpheres::Covers : std::vector<std::optional<SphereCover>> {};
+
+EnclosingSpheres::EnclosingSpheres(std::vector<SphereSubject> subjects, Progress* progress)
+    : subjects_(std::move(subjects)), covers_(std::make_unique<Covers>()), progress_(progress) {
+    covers_->resize(subjects_.size());
+    parallel_each(subjects_.size(), [&](std::size_t i) { (*covers_)[i].emplace(subjects_[i].surface); });
+    for (const SphereSubject& subject : subjects_) spent_ += subject.copies;
+}
+
+EnclosingSpheres::~EnclosingSpheres() = default;
+
+void EnclosingSpheres::spend(int budget, bool only_on_obstacles) {
+    while (keep_going(progress_, std::min(1.0, 1.0 * spent_ / budget))) {
         std::optional<std::size_t> neediest;
-        for (std::size_t i = 0; i < subjects.size(); ++i) {
-            const SphereCover& cover = *covers[i];
-            const bool has_room = cover.count() < max_each && spent + subjects[i].copies <= budget;
-            if (!has_room || cover.is_exact() || cover.bulge() <= subjects[i].enough) continue;
-            if (!neediest || cover.bulge() > covers[*neediest]->bulge()) neediest = i;
+        double need = 0;
+        for (std::size_t i = 0; i < subjects_.size(); ++i) {
+            const SphereCover& cover = (*covers_)[i].value();
+            const bool is_wanted =
+                cover.meets_an_obstacle() || (!only_on_obstacles && cover.bulge() > subjects_[i].enough);
+            if (!is_wanted || !has_room(subjects_[i], cover) || spent_ + subjects_[i].copies > budget ||
+                cover.bulge() <= need)
+                continue;
+            neediest = i;
+            need = cover.bulge();
         }
-        if (!neediest) break;
-        covers[*neediest]->add_sphere();
-        spent += subjects[*neediest].copies;
+        if (!neediest) return;
+        (*covers_)[*neediest].value().add_sphere();
+        spent_ += subjects_[*neediest].copies;
     }
-    std::vector<std::vector<Sphere>> spheres(subjects.size());
-    parallel_each(subjects.size(), [&](std::size_t i) {
-        if (!keep_going(progress, 0.7)) return;
-        covers[i]->polish();
-        spheres[i] = covers[i]->spheres();
+}
+
+void EnclosingSpheres::avoid(std::span<const std::vector<Instance>> obstacles, double padding) {
+    assert(obstacles.size() == subjects_.size());
+    double level = 0;
+    for (const std::optional<SphereCover>& cover : *covers_) level = std::max(level, cover.value().bulge());
+    parallel_each(subjects_.size(), [&](std::size_t i) {
+        if (!obstacles[i].empty()) (*covers_)[i].value().avoid(World(obstacles[i]), level, padding);
     });
-    if (!keep_going(progress, 1)) return fail("cancelled");
-    return spheres;
+}
+
+std::vector<std::vector<Sphere>> EnclosingSpheres::spheres(bool polishes) {
+    std::vector<std::vector<Sphere>> all(subjects_.size());
+    parallel_each(subjects_.size(), [&](std::size_t i) {
+        if (polishes && keep_going(progress_, 1)) (*covers_)[i].value().polish();
+        all[i] = (*covers_)[i].value().spheres();
+    });
+    return all;
 }
 
 }  // namespace hitlab

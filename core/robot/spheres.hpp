@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/progress.hpp"
-#include "core/collider/collider.hpp"
+#include "core/query/world.hpp"
 
 namespace hitlab {
 
@@ -12,11 +12,31 @@ struct SphereSubject {
     int copies = 1;
     /// The subject gets no more spheres once they bulge by at most this.
     double enough = 0;
+    int max_spheres = 1;
 };
 
-/// Returns for each subject spheres that enclose its whole surface. `budget` is shared out to minimise the worst bulge,
-/// and must allow one sphere for each copy. It fails only if cancelled.
-Result<std::vector<std::vector<Sphere>>> enclosing_spheres(std::span<const SphereSubject> subjects, int budget,
-                                                           int max_each, Progress* progress = nullptr);
+/// Spheres that enclose the whole surfaces of several subjects. Each starts with one.
+class EnclosingSpheres {
+public:
+    EnclosingSpheres(std::vector<SphereSubject> subjects, Progress* progress);
+    ~EnclosingSpheres();
+    EnclosingSpheres(const EnclosingSpheres&) = delete;
+    EnclosingSpheres& operator=(const EnclosingSpheres&) = delete;
+
+    /// Adds spheres where the bulge is worst, until there are `budget` in all, or none is needed.
+    void spend(int budget, bool only_on_obstacles = false);
+    /// Gives each subject surfaces to keep clear of, in its own frame, also once its spheres are padded.
+    void avoid(std::span<const std::vector<Instance>> obstacles, double padding);
+    /// Returns the spheres of each subject. Polishing them takes longer, and lowers their bulge.
+    std::vector<std::vector<Sphere>> spheres(bool polishes);
+
+private:
+    struct Covers;
+
+    std::vector<SphereSubject> subjects_;
+    std::unique_ptr<Covers> covers_;
+    Progress* progress_;
+    int spent_ = 0;
+};
 
 }  // namespace hitlab

@@ -2,7 +2,7 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 from numpy.typing import ArrayLike
 
@@ -42,8 +42,8 @@ class Score:
     rolls: bool | None
 
 
-def shape_names(shapes: Sequence[str]) -> str | None:
-    return (shapes if isinstance(shapes, str) else ",".join(shapes)) or None
+def listed(names: Sequence[str]) -> str | None:
+    return (names if isinstance(names, str) else ",".join(names)) or None
 
 
 def fit(vertices: ArrayLike, triangles: ArrayLike, *, purpose: Literal["shots", "contact"] | None = None,
@@ -61,7 +61,7 @@ def fit(vertices: ArrayLike, triangles: ArrayLike, *, purpose: Literal["shots", 
     if purpose is None and max_gap is not None:
         purpose = "contact"
     text, report = _core.fit(*mesh_arrays(vertices, triangles), options(
-        for_=purpose, kind=kind, parts=parts, max_gap=max_gap, shapes=shape_names(shapes), hull_vertices=hull_vertices,
+        for_=purpose, kind=kind, parts=parts, max_gap=max_gap, shapes=listed(shapes), hull_vertices=hull_vertices,
         triangles=mesh_triangles, enclose=bool(enclose), symmetric=bool(symmetric), target=target, max_leak=max_leak,
         tolerance=tolerance, effort=effort, threads=threads or None))
     collider = Collider.from_json(text)
@@ -79,12 +79,47 @@ def score(vertices: ArrayLike, triangles: ArrayLike, collider: Collider, *, max_
     return Score(**{field.name: report[field.name] for field in fields(Score)})
 
 
-def fit_robot(urdf: AnyPath, output: AnyPath, *, to: Literal["urdf", "mjcf", "spheres"] | None = None,
-              max_gap: float | None = None, parts: int | None = None, shapes: Sequence[Shape] = (),
-              spheres: int | None = None, padding: float = 0.0, packages: Mapping[str, AnyPath] | None = None,
+class LinkRule(TypedDict, total=False):
+    """How the links of one pattern are fitted. With `keep=False`, even one that has no collision geometry on purpose is."""
+
+    keep: bool
+    max_gap: float
+    parts: int
+    shapes: Sequence[Shape]
+    vertices: int
+
+
+def rule_text(pattern: str, rule: LinkRule) -> str:
+    unknown = rule.keys() - LinkRule.__annotations__.keys()
+    if unknown:
+        raise ValueError(f"the rule for {pattern!r} has the unknown keys {sorted(unknown)}")
+    shapes = listed(rule.get("shapes", ()))
+    values = {"gap": rule.get("max_gap"), "parts": rule.get("parts"), "vertices": rule.get("vertices"),
+              "shapes": shapes and shapes.replace(",", "+")}
+    settings = [f"{key}={value}" for key, value in values.items() if value is not None]
+    return f"{pattern}:{','.join(['keep' if rule.get('keep') else 'fit', *settings])}"
+
+
+def fit_robot(urdf: AnyPath, output: AnyPath | None = None, *, to: Literal["urdf", "mjcf", "spheres", "xrdf", "usd"] | None = None,
+              preset: Literal["planning", "mujoco", "gpu"] | None = None, max_gap: float | None = None, parts: int | None = None,
+              shapes: Sequence[Shape] = (), vertices: int | None = None, total_parts: int | None = None,
+              spheres: int | None = None, padding: float = 0.0, keep: bool = False, keep_links: Sequence[str] = (),
+              links: Mapping[str, LinkRule] | None = None, settings: AnyPath | None = None, free: bool = False,
+              tool_frame: str | None = None, mend_inertia: bool = False, srdf: AnyPath | None = None,
+              packages: Mapping[str, AnyPath] | None = None, xacro_args: Mapping[str, str] | None = None,
+              gltf_z_up: bool = False, at: Mapping[str, float] | None = None, poses: int | None = None,
               threads: int = 0) -> dict[str, Any]:
-    """Does what `hitlab robot` does, and returns its report. A missed `max_gap` gives a ShortfallWarning."""
-    folders = [("--package", name.encode() + b"=" + os.fsencode(folder)) for name, folder in (packages or {}).items()]
-    given = options(to=to, max_gap=max_gap, parts=parts, shapes=shape_names(shapes), spheres=spheres, padding=padding or None,
-                    threads=threads or None)
-    return dict(json.loads(_core.fit_robot([("ROBOT", existing(urdf)), ("--output", os.fsencode(output)), *folders, *given])))
+    """Does what `hitlab robot` does with a URDF, a xacro or an MJCF, and returns its report.
+
+    Without `output`, the robot's own geometry is graded. A missed `max_gap` gives a ShortfallWarning.
+    """
+    given = options(to=to, preset=preset, max_gap=max_gap, parts=parts, shapes=listed(shapes), vertices=vertices,
+                    total_parts=total_parts, spheres=spheres, padding=padding or None, keep=bool(keep),
+                    keep_links=listed(keep_links), free=bool(free), tool_frame=tool_frame, mend_inertia=bool(mend_inertia),
+                    gltf_z_up=bool(gltf_z_up), poses=poses, threads=threads or None,
+                    at=",".join(f"{joint}={float(value)!r}" for joint, value in at.items()) if at else None)
+    given += [(name, os.fsencode(path)) for name, path in (("--output", output), ("--settings", settings), ("--srdf", srdf)) if path]
+    given += [("--package", name.encode() + b"=" + os.fsencode(folder)) for name, folder in (packages or {}).items()]
+    given += [("--xacro-arg", f"{name}:={value}") for name, value in (xacro_args or {}).items()]
+    given += [("--link", rule_text(pattern, rule)) for pattern, rule in (links or {}).items()]
+    return dict(json.loads(_core.fit_robot([("ROBOT", existing(urdf)), *given])))

@@ -9,7 +9,7 @@
 #include "core/io/models/assimp/facts.hpp"
 #include "core/io/models/flat_readers.hpp"
 #include "core/io/models/gltf/gltf_file.hpp"
-#include "core/io/models/urdf/urdf_file.hpp"
+#include "core/io/models/robot_file.hpp"
 #include "core/mesh/shapes.hpp"
 #include "core/scene/own_colliders.hpp"
 #include "core/scene/split.hpp"
@@ -55,11 +55,11 @@ inline int try_model_readers(std::string_view bytes) {
 /// Poses a URDF, and writes it back with other colliders. Throws if that cannot be read again.
 inline bool try_robot_reader(std::string_view bytes) {
     const Path path = "/nonexistent/robot.urdf";
-    const Result<Robot> robot = parse_urdf(bytes, path);
+    const Result<Robot> robot = parse_robot(bytes, path);
     if (!robot) return false;
     std::ignore = robot->places(sampled_pose(*robot, 1));
     const LinkColliders balls(robot->links.size(), make_collider({Sphere{Vec3(0), 1}}));
-    const Result<Robot> again = parse_urdf(writers::robot_urdf({*robot, balls, {}, path}).files.back().bytes, path);
+    const Result<Robot> again = parse_robot(writers::robot_urdf({*robot, balls, {}, path}).files.back().bytes, path);
     if (!again) throw std::logic_error(again.error().message);
     return true;
 }

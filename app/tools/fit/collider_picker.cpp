@@ -93,9 +93,8 @@ void offer_own_collider(const Object& object, Fitter& fitter) {
 
 }  // namespace
 
-bool edit_shapes(std::vector<ShapeType>& chosen) {
-    const std::vector defaults(default_contact_shapes.begin(), default_contact_shapes.end());
-    std::vector<ShapeType> shapes = chosen.empty() ? defaults : chosen;
+bool edit_shapes(std::vector<ShapeType>& chosen, std::span<const ShapeType> defaults) {
+    std::vector<ShapeType> shapes = chosen.empty() ? std::vector(defaults.begin(), defaults.end()) : chosen;
     constexpr std::array<std::pair<ShapeType, ui::Choice>, 6> offered{{
         {ShapeType::box, {"Boxes##allowed"}},
         {ShapeType::hull, {"Hulls##allowed"}},
@@ -108,12 +107,13 @@ bool edit_shapes(std::vector<ShapeType>& chosen) {
     bool changed = false;
     for (std::size_t i = 0; i < offered.size(); ++i) {
         const auto& [type, words] = offered[i];
+        if (type == ShapeType::mesh && std::ranges::count(defaults, type) == 0) continue;
         if (i % 3 > 0) ImGui::SameLine(ui::px(10 + 92.0 * static_cast<double>(i % 3)));
         bool allowed = std::ranges::count(shapes, type) > 0;
         if (!ui::toggle(words.label, allowed, words.tip)) continue;
         if (allowed) shapes.push_back(type);
         if (!allowed && shapes.size() > 1) std::erase(shapes, type);
-        chosen = shapes.size() == defaults.size() ? std::vector<ShapeType>() : shapes;
+        chosen = std::ranges::is_permutation(shapes, defaults) ? std::vector<ShapeType>() : shapes;
         changed = true;
     }
     return changed;

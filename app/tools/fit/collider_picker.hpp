@@ -22,8 +22,8 @@ bool edit_size_limit(FitOptions& options);
 
 // Each of these returns true when the user commits a new value.
 
-/// Edits the shapes of a fit for contact. None means the default, which is all.
-bool edit_shapes(std::vector<ShapeType>& chosen);
+/// Edits the shapes of a fit for contact. None means `defaults`, and a mesh is offered only if it is among those.
+bool edit_shapes(std::vector<ShapeType>& chosen, std::span<const ShapeType> defaults = default_contact_shapes);
 bool edit_left_out(std::vector<std::string>& names);
 bool edit_body(std::optional<BodyType>& body);
 bool edit_player(PlayerCapsule& player);

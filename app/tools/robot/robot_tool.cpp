@@ -1,8 +1,7 @@
 #include "app/tools/robot/robot_views.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
-#include "core/fit/fit.hpp"
-#include "core/robot/robot.hpp"
+#include "core/io/models/model_file.hpp"
 #include "core/scene/split.hpp"
 #include "core/view/draw/asset_meshes.hpp"
 
@@ -35,7 +34,7 @@ public:
     }
     [[nodiscard]] std::string hint(const Context& /*context*/) const override {
         const Robot* robot = robots_.robot();
-        if (!robot) return "Open a URDF, or drop one here.";
+        if (!robot) return "Open a URDF or an MJCF, or drop one here.";
         const int joint = drag_.joint().value_or(robot->link_count());
         if (joint >= robot->link_count()) return "Drag a link to move its joint, or click to select it.";
         return fmt::format("Drag to {} {}.", robot->tree.joints[joint].slides ? "slide" : "rotate",
@@ -47,9 +46,9 @@ public:
         for (ObjectId id = 0; id < scene.next_id(); ++id) {
             if (!scene.contains(id)) continue;
             const Object& object = scene[id];
-            if (object.node ? object.node->file->robot != nullptr
-                            : object.model && !object.model->is_built_in() &&
-                                  extension_of(object.model->source().path) == ".urdf")
+            if (object.node
+                    ? object.node->file->robot != nullptr
+                    : object.model && !object.model->is_built_in() && is_robot_file(object.model->source().path))
                 return true;
         }
         return false;
@@ -57,6 +56,7 @@ public:
 
     void reset(Context& /*context*/) override {
         drag_ = {};
+        settings_ = {};
         has_reported_ = false;
     }
 
@@ -77,9 +77,10 @@ public:
         robots_.choose();
         if (!robots_.robot())
             return ui::note(
-                "There is no robot here. Open a URDF, or Robot among the samples, to move its joints, see which links "
+                "There is no robot here. Open a URDF or an MJCF, or Robot among the samples, to move its joints, see "
+                "which links "
                 "touch, and fit them all. One that is a single object has to be split first, in the Inspector.");
-        edit_options();
+        settings_.draw(context, robots_);
         if (ui::button("Fit all links", "Give every link a new collider, unless it has a locked part.",
                        ui::Emphasis::chosen, -0.58F))
             robots_.fit();
@@ -112,61 +113,41 @@ public:
     }
 
 private:
-    enum class Parts : std::uint8_t { contact, spheres };
-
-    void edit_options() {
-        RobotFitOptions& options = robots_.options;
-        Parts parts = options.is_of_spheres() ? Parts::spheres : Parts::contact;
-        ui::row_label("Fit for");
-        if (ui::choice(parts, {{"Contact", "Boxes, cylinders, spheres and hulls within one gap, for a simulator."},
-                               {"Spheres", "Spheres that enclose the robot, for a planner such as cuRobo."}})) {
-            options = {};
-            if (parts == Parts::spheres) options.shapes = {ShapeType::sphere};
-        }
-        parts == Parts::spheres ? edit_sphere_options(options) : edit_contact_options(options);
-    }
-
-    void edit_contact_options(RobotFitOptions& options) const {
-        ui::row_label("Gap", "How far a collider may be from its link.");
-        ui::length_field("Gap", options.max_gap,
-                         ("at most " + format_metres(default_robot_gap(*robots_.robot()))).c_str());
-        int parts = options.max_parts();
-        if (ui::integer("Parts per link", parts, 1, FitOptions::max_parts, "The maximum number of parts for one link."))
-            options.parts = parts;
-    }
-
-    void edit_sphere_options(RobotFitOptions& options) const {
-        int spheres = options.spheres.value_or(default_sphere_budget(*robots_.robot()));
-        ui::integer("Budget", spheres, 1, RobotFitOptions::max_spheres, "How many spheres the whole robot gets.");
-        options.spheres = spheres;
-        double padding = 1000 * options.padding;
-        if (ui::number("Padding", padding, "mm", {0, 1e6}, "Added to each radius.", 0.1))
-            options.padding = padding / 1000;
-    }
-
     void offer_export(Context& context) {
         struct Target {
             const char* title;
             const char* suffix;
         };
         // The targets are in the order of RobotFormat.
-        constexpr std::array<Target, 3> targets{
-            {{"URDF, with an SRDF", "_fitted.urdf"}, {"MuJoCo (MJCF)", ".xml"}, {"cuRobo's spheres", ".yml"}}};
+        constexpr std::array<Target, robot_format_names.size()> targets{{{"URDF, with an SRDF", "_fitted.urdf"},
+                                                                         {"MuJoCo (MJCF)", "_fitted.xml"},
+                                                                         {"cuRobo's spheres", ".yml"},
+                                                                         {"XRDF", ".xrdf"},
+                                                                         {"OpenUSD", ".usda"}}};
         if (!ui::begin_drop_down("Export robot", "Export", false,
                                  "Write the robot with its colliders as they are now."))
             return;
         for (std::size_t i = 0; i < targets.size(); ++i) {
-            if (!ui::menu_item(targets[i].title)) continue;
+            RobotOutput output = output_;
+            output.format = static_cast<RobotFormat>(i);
+            if (!can_be_written_as(*robots_.robot(), output.format) || !ui::menu_item(targets[i].title)) continue;
             const std::string name = path_text(robots_.robot()->source.path.stem()) + targets[i].suffix;
             context.files.ask({"Export the robot", {extension_of(name)}, name},
-                              [&robots = robots_, i, fixes = fixes_inertia_](const Path& path) {
+                              [&robots = robots_, output](const Path& path) mutable {
+                                  output.path = path;
                                   robots.choose();
-                                  if (robots.robot()) robots.export_to({path, static_cast<RobotFormat>(i), {}, fixes});
+                                  if (robots.robot()) robots.export_to(output);
                               });
         }
+        if (robots_.robot()->source.is_mjcf) {
+            output_ = {};
+            return ImGui::EndPopup();
+        }
+        ImGui::Separator();
+        ui::toggle("Free base", output_.has_free_base,
+                   "For MuJoCo and OpenUSD: the robot floats, and starts on the ground.");
         if (std::ranges::any_of(robots_.robot()->links, has_impossible_inertia)) {
-            ImGui::Separator();
-            ui::toggle("Fix inertias", fixes_inertia_,
+            ui::toggle("Fix inertias", output_.fixes_inertia,
                        "A link has an inertia that no solid can have, which Gazebo refuses. With this, the URDF gets "
                        "the nearest that one can.");
         }
@@ -219,6 +200,15 @@ private:
             values = robot.rest_values();
         ImGui::SameLine();
         if (ui::button("Random pose", {}, ui::Emphasis::plain, -0.5F)) values = sampled_pose(robot, ++random_poses_);
+        if (!robot.poses.empty() && ui::begin_drop_down("Named poses", "Named poses", false,
+                                                        "The group states of its SRDF, or its keyframes.")) {
+            for (const NamedPose& pose : robot.poses) {
+                ImGui::PushID(&pose);
+                if (ui::selectable(pose.name, pose.values == values)) values = pose.values;
+                ImGui::PopID();
+            }
+            ImGui::EndPopup();
+        }
         if (values != robots_.values()) robots_.set_values(std::move(values));
     }
 
@@ -233,10 +223,12 @@ private:
     }
 
     Robots& robots_;
+    RobotSettingsPanel settings_;
     JointDrag drag_;
     int random_poses_ = 0;
     bool has_reported_ = false;
-    bool fixes_inertia_ = false;
+    /// The options of an export.
+    RobotOutput output_;
 };
 
 }  // namespace

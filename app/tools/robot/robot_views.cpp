@@ -41,7 +41,9 @@ void draw_link_table(Context& context, const Robots& robots, const RobotFit& gra
             ui::tooltip(fmt::format("Its collider bulges by {}, and it sticks out of that by {}.",
                                     format_metres(fit.gap.bulge), format_metres(fit.gap.uncovered)));
         ui::cell_right(fit.collider ? std::to_string(fit.collider->parts().size()) : "none",
-                       fit.collider ? palette::text : palette::warning);
+                       fit.collider                           ? palette::text
+                       : robots.robot()->links[link].is_ghost ? palette::muted
+                                                              : palette::warning);
         ui::cell_right(has_gap ? fmt::format("{:.1f} mm", 1000 * fit.gap.gap()) : "");
     });
     ImGui::EndTable();
@@ -49,7 +51,8 @@ void draw_link_table(Context& context, const Robots& robots, const RobotFit& gra
 
 void draw_pair_table(Robots& robots, const RobotFit& grade, const ShortNames& names) {
     constexpr std::array<const char*, pair_class_names.size()> meanings{
-        "A joint connects them, so they are ignored.", "They touch in nearly every pose, so they are ignored.",
+        "They are bolted together or share a joint, so they are ignored.",
+        "They touch in nearly every pose, so they are ignored.",
         "The links touch in no pose that was found, so they are ignored.",
         "They meet only as the gripper closes, so they are ignored.",
         "They have to be tested. Click to see them touch."};
@@ -127,7 +130,8 @@ void JointDrag::follow_pointer(const Context& context, Robots& robots) const {
     const double max_step = joint.slides ? infinity : max_rotation_step;
     const Affine place = robots.place_of(grip_->joint);
     const auto pixel_after = [&](double move) {
-        const Vec3 moved = joint.slides ? grip_->point + joint.axis * move : angleAxis(move, joint.axis) * grip_->point;
+        const Vec3 moved = joint.slides ? grip_->point + joint.axis * move
+                                        : joint.anchor + angleAxis(move, joint.axis) * (grip_->point - joint.anchor);
         return context.view.pixel(place(moved));
     };
 
@@ -159,7 +163,7 @@ void JointDrag::draw(const Robots& robots, Sketch& sketch) const {
         for (const double side : {-1, 1})
             sketch.arrow(point, point + axis * (side * 45 * sketch.view().point_size_at(point)), pen);
     } else {
-        const Vec3 center = place.offset + axis * dot(point - place.offset, axis);
+        const Vec3 center = place(joint.anchor) + axis * dot(point - place(joint.anchor), axis);
         sketch.circle(center, axis, distance(center, point), pen);
         sketch.dashes(center, point, pen);
     }

@@ -3,7 +3,7 @@
 #include "app/document/robots.hpp"
 #include "app/tools/tool.hpp"
 
-// What the Robot tool shows besides its panel: the drag of a joint, and the tables.
+// What the Robot tool shows besides its joints: the drag of one, the settings of a fit, and the tables.
 
 namespace hitlab {
 
@@ -30,6 +30,19 @@ private:
     std::optional<Grip> grip_;
     bool is_held_ = false;
     Vec2 last_pixel_{0};
+};
+
+class RobotSettingsPanel {
+public:
+    void draw(Context& context, Robots& robots);
+
+private:
+    void follow_selection(const Context& context, const Robots& robots);
+    void edit_rules(const Robot& robot, RobotFitOptions& options);
+
+    /// The links whose rule is shown, and the selection that last named them.
+    std::string pattern_ = "*";
+    ObjectId active_ = no_object;
 };
 
 /// Strips the common prefix, such as "panda_", from the names of a robot's links and joints.

@@ -347,12 +347,4 @@ SurfaceGap measure_gap(const DistanceTarget& model, const Mesh& surface, const D
             bulge.distance >= uncovered.distance ? bulge.point : uncovered.point};
 }
 
-SurfaceGap measure_gap(const ColliderPtr& model, const ColliderPtr& collider) {
-    assert(model && collider);
-    // Overlapping spheres are slow to measure finely, and are never a close fit.
-    const bool has_spheres = std::ranges::count(collider->parts(), ShapeType::sphere, type_of) > 1;
-    const double slack = (has_spheres ? 1e-3 : 1e-4) * model->bounds().diagonal();
-    return measure_gap(DistanceTarget(model), *as_mesh(model->parts()[0]), DistanceTarget(collider), slack, -infinity);
-}
-
 }  // namespace hitlab

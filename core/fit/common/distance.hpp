@@ -102,7 +102,4 @@ struct SurfaceGap {
 SurfaceGap measure_gap(const DistanceTarget& model, const Mesh& surface, const DistanceTarget& collider, double slack,
                        double floor);
 
-/// Measures with no floor, as for a robot's link. The slack is 0.01% of the model's size, or 0.1% for several spheres.
-SurfaceGap measure_gap(const ColliderPtr& model, const ColliderPtr& collider);
-
 }  // namespace hitlab

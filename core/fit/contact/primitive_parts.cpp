@@ -12,14 +12,6 @@ constexpr double rotation_saving = 0.85;
 /// The same for a round part along another axis.
 constexpr double axis_saving = 0.97;
 
-Cylinder cylinder_around(std::span<const Vec3> points, const Vec3& axis) {
-    std::vector<Vec3> flat;
-    for (const Vec3& point : points) flat.push_back(point - axis * dot(point - points[0], axis));
-    const Sphere disc = bounding_sphere(flat);
-    const Vec2 ends = extent_along(points, axis) - dot(disc.center, axis);
-    return {disc.center + axis * ends.x, disc.center + axis * ends.y, disc.radius};
-}
-
 }  // namespace
 
 bool must_stay_level(const Task& task, const Aabb& piece) {
@@ -61,9 +53,9 @@ std::vector<Shape> primitives_around(const Task& task, std::span<const Vec3> poi
     };
     if (task.allows(ShapeType::sphere)) parts.emplace_back(rolling(bounding_sphere(points)));
     if (task.allows(ShapeType::cylinder)) {
-        Cylinder best = cylinder_around(points, rim ? normalize(rim->b - rim->a) : axes[0]);
+        Cylinder best = bounding_cylinder(points, rim ? normalize(rim->b - rim->a) : axes[0]);
         for (const Vec3& axis : std::span(axes).subspan(rim ? 0 : 1)) {
-            const Cylinder next = cylinder_around(points, axis);
+            const Cylinder next = bounding_cylinder(points, axis);
             if (cylinder_volume(next) < axis_saving * cylinder_volume(best)) best = next;
         }
         if (const Result<Shape> cylinder = Hull::of(rolling(best))) parts.emplace_back(*cylinder);

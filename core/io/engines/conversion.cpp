@@ -313,6 +313,7 @@ Result<Exported> convert_and_write(ExportScene scene, const ExportFormat& format
     const OutputGuard guard(inputs);
     HITLAB_CHECK(guard.check(scene.path));
     scene.is_taken = [&](const Path& path) { return guard.is_input(path) || is_foreign_file(path); };
+    scene.up = options.up.value_or(format.up);
     scene.with_visual = options.with_visual;
     scene.is_library_item = options.is_library_item;
 

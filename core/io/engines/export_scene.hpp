@@ -66,6 +66,7 @@ struct ExportNode {
 struct ExportScene {
     std::string name;
     Path path;
+    UpAxis up = UpAxis::y;
     /// Whether it came from a Scene. If not, it has one node, with a collider, at the origin and without a scale.
     bool is_level = false;
     std::vector<ExportNode> nodes;  ///< Parents come before their children.

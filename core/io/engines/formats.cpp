@@ -7,6 +7,7 @@
 #include "core/io/engines/unity/unity.hpp"
 #include "core/io/engines/unreal/unreal.hpp"
 #include "core/io/engines/urdf/urdf.hpp"
+#include "core/io/engines/usd/usd.hpp"
 
 namespace hitlab {
 
@@ -76,6 +77,15 @@ std::span<const ExportFormat> export_formats() {
                      .write = writers::write_urdf,
                      .needs_solids = true,
                      .has_cylinders = true},
+        ExportFormat{.name = "usd",
+                     .title = "OpenUSD",
+                     .engine = "OpenUSD",
+                     .extension = ".usda",
+                     .up = UpAxis::z,
+                     .write = writers::write_usd,
+                     .needs_solids = true,
+                     .has_cylinders = true,
+                     .meshes = Meshes::if_static},
         ExportFormat{.name = "obj",
                      .title = "OBJ",
                      .engine = "OBJ",

@@ -11,29 +11,21 @@
 namespace hitlab {
 namespace {
 
-/// Returns an ASCII name that every file system and every URI parser accepts.
-std::string portable_name(std::string_view name) {
-    constexpr std::size_t max_bytes = 60;
-    std::string plain(name.substr(0, max_bytes));
-    const auto is_odd = [](unsigned char c) { return c >= 0x80 || (std::isalnum(c) == 0 && c != '-'); };
-    std::ranges::replace_if(plain, is_odd, '_');
-    return as_file_name(plain);
-}
-
 OutputGuard guard_of(const Robot& robot) {
     OutputGuard guard(robot.tree.side_files);
     guard.add(std::array{robot.source.path});
     return guard;
 }
 
-/// Returns the fit's colliders with flat parts thickened. A URDF keeps its original colliders unchanged.
+/// Returns the fit's colliders with flat parts thickened. The robot's own file keeps its own colliders unchanged.
 LinkColliders solid_colliders(const Robot& robot, const RobotFit& fit, RobotFormat format,
                               std::vector<std::string>& notes) {
     LinkColliders colliders = fit.colliders();
     assert(std::ssize(colliders) == robot.link_count());
+    const bool is_own_file = format == (robot.source.is_mjcf ? RobotFormat::mjcf : RobotFormat::urdf);
     for (int link = 0; link < robot.link_count(); ++link) {
         ColliderPtr& collider = colliders[link];
-        if (!collider || (format == RobotFormat::urdf && collider == robot.links[link].collision)) continue;
+        if (!collider || (is_own_file && collider == robot.links[link].collision)) continue;
         std::vector<std::string> own;
         collider = make_collider(writers::with_volume(collider->shapes(), true, own));
         for (const std::string& note : own)
@@ -43,8 +35,20 @@ LinkColliders solid_colliders(const Robot& robot, const RobotFit& fit, RobotForm
 }
 
 Result<Exported> write_robot(const writers::RobotJob& job, RobotFormat format) {
-    if (format == RobotFormat::spheres) return writers::robot_spheres(job);
-    return format == RobotFormat::urdf ? writers::robot_urdf(job) : writers::robot_mjcf(job);
+    switch (format) {
+        case RobotFormat::urdf: return writers::robot_urdf(job);
+        case RobotFormat::mjcf: return job.robot.source.is_mjcf ? writers::updated_mjcf(job) : writers::robot_mjcf(job);
+        case RobotFormat::spheres: return writers::robot_curobo(job);
+        case RobotFormat::xrdf: return writers::robot_xrdf(job);
+        case RobotFormat::usd: break;
+    }
+    return writers::robot_usd(job);
+}
+
+std::optional<int> find_link(const Robot& robot, const std::string& name) {
+    const auto node = std::ranges::find(robot.tree.nodes, name, &AssetNode::name);
+    return node == robot.tree.nodes.end() ? std::nullopt
+                                          : std::optional(static_cast<int>(node - robot.tree.nodes.begin()));
 }
 
 Result<> add_srdf(const Robot& robot, const RobotFit& fit, const RobotOutput& output, Exported& exported) {
@@ -85,41 +89,18 @@ Result<> write_with_folders(const OutputGuard& guard, const std::vector<OutputFi
 
 }  // namespace
 
-namespace writers {
-
-std::optional<int> first_link_with(const LinkColliders& colliders, bool (*test)(ShapeType)) {
-    const auto passes = [&](const Shape& part) { return test(type_of(part)); };
-    for (int link = 0; link < std::ssize(colliders); ++link) {
-        if (colliders[link] && std::ranges::any_of(colliders[link]->parts(), passes)) return link;
-    }
-    return std::nullopt;
-}
-
-void note_links(std::vector<std::string>& notes, const std::vector<std::string>& links, std::string_view what) {
-    if (links.empty()) return;
-    const std::string others = links.size() > 1 ? " and " + counted(links.size() - 1, "other link") : "";
-    notes.push_back(fmt::format("\"{}\"{} {}", excerpt(links[0]), others, what));
-}
-
-std::string RobotMeshes::add(std::string_view name, const Mesh& mesh) {
-    const auto [entry, is_new] = by_content_.try_emplace(binary_stl(mesh));
-    std::string& file = entry->second;
-    if (!is_new) return file;
-    const std::string folder = portable_name(job_.path.filename().string()) + "_meshes";
-    do {
-        file = fmt::format("{}/{}.stl", folder, names_.take(portable_name(name)));
-    } while (job_.is_taken && job_.is_taken(job_.path.parent_path() / file));
-    exported_.files.push_back({job_.path.parent_path() / file, entry->first});
-    return file;
-}
-
-}  // namespace writers
-
 Result<RobotFormat> robot_format_of(const Path& path, std::optional<RobotFormat> asked) {
     using enum RobotFormat;
     // The first row of an extension is its default. Some projects keep a URDF in an .xml file.
-    constexpr std::array<std::pair<std::string_view, RobotFormat>, 6> extensions{
-        {{".urdf", urdf}, {".xml", mjcf}, {".mjcf", mjcf}, {".xml", urdf}, {".yml", spheres}, {".yaml", spheres}}};
+    constexpr std::array<std::pair<std::string_view, RobotFormat>, 9> extensions{{{".urdf", urdf},
+                                                                                  {".xml", mjcf},
+                                                                                  {".mjcf", mjcf},
+                                                                                  {".xml", urdf},
+                                                                                  {".yml", spheres},
+                                                                                  {".yaml", spheres},
+                                                                                  {".xrdf", xrdf},
+                                                                                  {".usda", usd},
+                                                                                  {".usd", usd}}};
     const std::string extension = extension_of(path);
     if (extension.empty()) return asked.value_or(urdf);
     std::vector<std::string> allowed;
@@ -136,6 +117,14 @@ Result<RobotFormat> robot_format_of(const Path& path, std::optional<RobotFormat>
 }
 
 Result<> check_robot_output(const Robot& robot, const RobotOutput& output) {
+    if (!output.path.empty() && !can_be_written_as(robot, output.format))
+        return fail("{}: an MJCF is written as MJCF or as OpenUSD; the other formats need a URDF to start from",
+                    path_text(output.path));
+    if (robot.source.is_mjcf && output.has_free_base && output.format == RobotFormat::mjcf)
+        return fail(
+            "an MJCF keeps its own joints and keyframes; for a free base, give its first <body> a <freejoint/>");
+    if (!output.tool_frame.empty() && !find_link(robot, output.tool_frame))
+        return fail("the tool frame is \"{}\", and there is no such link", excerpt(output.tool_frame));
     const OutputGuard guard = guard_of(robot);
     for (const Path& path : {output.path, output.srdf}) {
         if (path.empty()) continue;
@@ -163,7 +152,9 @@ Result<std::vector<std::string>> export_robot(const Robot& robot, const RobotFit
         references.package_uri(),
         references.renamed(),
         [&](const Path& path) { return guard.is_input(path) || writers::is_foreign_file(path); },
-        output.fixes_inertia};
+        output.fixes_inertia,
+        output.has_free_base,
+        find_link(robot, output.tool_frame)};
     HITLAB_TRY(exported, write_robot(job, output.format));
     HITLAB_CHECK(add_srdf(robot, fit, output, exported));
     HITLAB_CHECK(write_with_folders(guard, exported.files));

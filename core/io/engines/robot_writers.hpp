@@ -21,7 +21,27 @@ struct RobotJob {
     std::function<bool(const Path&)> is_taken;
     /// For URDF: whether physically invalid inertias are fixed too.
     bool fixes_inertia = false;
+    bool has_free_base = false;
+    std::optional<int> tool_link;
+
+    /// Returns the pose that a simulator or a planner starts from: one without contacts, if any is known.
+    [[nodiscard]] JointValues start_pose() const;
+    /// Returns each link's transform into the file's world. A robot with a free base is lifted to stand on z = 0.
+    [[nodiscard]] std::vector<Affine> places_in(const JointValues& values) const;
 };
+
+/// A position servo for a driven joint, made of its limits on effort and speed. A wheel's has no gains, so that it
+/// rolls.
+struct JointDrive {
+    double stiffness = 0, damping = 0;
+    /// The inertia of the motor itself, as the joint feels it.
+    double armature = 0;
+
+    static JointDrive of(const Robot& robot, int link);
+};
+
+/// Returns the mass of a link that has none: that of its collider filled with water, or without one a milligram.
+MassProperties stand_in_mass(const ColliderPtr& collider);
 
 /// Returns the first link that has a part of a type that passes `test`.
 std::optional<int> first_link_with(const LinkColliders& colliders, bool (*test)(ShapeType));
@@ -46,9 +66,14 @@ private:
 
 /// Returns the robot's own file, with new <collision> elements.
 Exported robot_urdf(const RobotJob& job);
+/// Returns the same for a robot that was read from an MJCF, with new collision geoms.
+Exported updated_mjcf(const RobotJob& job);
+/// Returns an MJCF of a robot that was read from a URDF.
 Exported robot_mjcf(const RobotJob& job);
-/// Returns cuRobo's YAML, or an error unless all parts are spheres.
-Result<Exported> robot_spheres(const RobotJob& job);
+Result<Exported> robot_usd(const RobotJob& job);
+// These fail unless all parts are spheres.
+Result<Exported> robot_curobo(const RobotJob& job);
+Result<Exported> robot_xrdf(const RobotJob& job);
 
 /// Returns the text of an SRDF. In an older one, it changes only the <disable_collisions> that hitlab wrote.
 Result<std::string> robot_srdf(const Robot& robot, const SelfCollision& self_collision, std::string older,

@@ -11,7 +11,7 @@
 #include "core/io/models/clip_files.hpp"
 #include "core/io/models/model_format.hpp"
 #include "core/io/models/reading.hpp"
-#include "core/io/models/urdf/urdf_file.hpp"
+#include "core/io/models/robot_file.hpp"
 #include "core/scene/own_colliders.hpp"
 #include "core/scene/split.hpp"
 
@@ -20,7 +20,6 @@ namespace {
 
 /// Also checks that the bytes can be a model at all.
 Result<const ModelFormat*> format_of(const ModelInput& input) {
-    if (extension_of(input.path) == ".xacro") return fail("{}", xacro_advice);
     const ModelFormat* format = ModelFormat::of(input.path);
     if (!format)
         return fail("not a model file; the formats are {}",
@@ -238,12 +237,9 @@ Result<Model> read_model(const Path& path, const ImportOptions& options, Progres
     return in_file(path, whole_of_tree(tree, options)).map(model_of);
 }
 
-Result<Robot> read_robot(const Path& path, const PackageFolders& packages, Progress* progress) {
+Result<Robot> read_robot(const Path& path, const RobotImport& import, Progress* progress) {
     HITLAB_TRY(bytes, read_bytes(path));
-    const ImportOptions as_declared;
-    ModelInput input{std::move(bytes), path, as_declared, packages, progress};
-    const ModelFormat* format = ModelFormat::of(is_robot_file(path) ? path : "robot.urdf");
-    return in_file(path, with_valid_text(std::get<ModelFormat::RobotReader>(format->read)(input)));
+    return in_file(path, with_valid_text(parse_robot(bytes, path, import, progress)));
 }
 
 Result<AssetPtr> load_asset(const Path& path, const ImportOptions& options, Progress* progress, Textures textures) {

@@ -5,7 +5,7 @@
 #include "core/io/models/gltf/gltf_file.hpp"
 #include "core/io/models/godot/godot_file.hpp"
 #include "core/io/models/model_file.hpp"
-#include "core/io/models/urdf/urdf_file.hpp"
+#include "core/io/models/robot_file.hpp"
 
 namespace hitlab {
 namespace {
@@ -34,6 +34,10 @@ Result<AssetTree> read_godot_input(ModelInput& input) {
     return read_godot_scene(input.path, input.progress);
 }
 
+Result<Robot> read_robot_input(ModelInput& input) {
+    return parse_robot(input.bytes, input.path, input.robot, input.progress);
+}
+
 constexpr auto model_formats = std::to_array<ModelFormat>({
     {{".obj", "", ""}, "an OBJ model", read_obj_input},
     {{".fbx", "", ""}, "an FBX model", &read_assimp_input<AssimpFormat::fbx>},
@@ -43,9 +47,8 @@ constexpr auto model_formats = std::to_array<ModelFormat>({
     {{".ply", "", ""},
      "a PLY model",
      +[](ModelInput& in) { return parse_ply(in.bytes, in.path.parent_path(), in.progress); }},
-    {{".urdf", "", ""},
-     "a URDF robot",
-     +[](ModelInput& in) { return parse_urdf(in.bytes, in.path, in.packages, in.progress); }},
+    {{".urdf", ".xacro", ""}, "a URDF robot", read_robot_input},
+    {{".xml", ".mjcf", ""}, "an MJCF robot", read_robot_input},
     {{".tscn", ".scn", ""}, "a Godot scene", read_godot_input},
 });
 

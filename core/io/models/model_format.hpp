@@ -19,7 +19,7 @@ struct ModelInput {
     const Path& path;
     /// The caller applies these to the result, so most readers ignore them.
     const ImportOptions& options;
-    const PackageFolders& packages;
+    const RobotImport& robot;
     Progress* progress = nullptr;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/models/urdf/urdf_file.hpp"
+#include "core/io/models/robot_file.hpp"
 #include "tests/support/support.hpp"
 
 // Small robots, written out.
@@ -29,7 +29,7 @@ inline std::string joint_xml(std::string_view type, std::string_view parent, std
 }
 
 inline Result<Robot> robot_of(const std::string& content, const Path& path = "/nonexistent/robot.urdf") {
-    return parse_urdf("<robot name='test'>\n" + content + "</robot>\n", path);
+    return parse_robot("<robot name='test'>\n" + content + "</robot>\n", path);
 }
 
 inline std::string obj_text_of(const Mesh& mesh) {

@@ -10,8 +10,6 @@ namespace {
 
 /// MuJoCo reads no larger STL.
 constexpr std::size_t max_stl_faces = 200'000;
-/// A moving link with neither a mass nor a collider gets a milligram, spread over about a centimetre.
-constexpr double min_mass = 1e-6, min_inertia_per_mass = 1e-4;
 
 /// MuJoCo computes the inertia of every mesh, and rejects one that has almost no volume.
 bool has_volume(const Mesh& mesh) {
@@ -48,6 +46,8 @@ public:
     std::string file() {
         const pugi::xml_node root = add_element(document_, "mujoco", {{"model", robot_.name}});
         add_element(root, "compiler", {{"angle", "radian"}, {"inertiafromgeom", "false"}});
+        // The servos' damping is stable only if it is integrated implicitly.
+        add_element(root, "option", {{"integrator", "implicit"}});
         const pugi::xml_node defaults = add_element(root, "default");
         add_element(add_element(defaults, "default", {{"class", "visual"}}), "geom",
                     {{"contype", "0"}, {"conaffinity", "0"}, {"group", "2"}});
@@ -56,8 +56,10 @@ public:
         const pugi::xml_node world = add_element(root, "worldbody");
         const pugi::xml_node contact = add_element(root, "contact");
         equalities_ = add_element(root, "equality");
+        actuators_ = add_element(root, "actuator");
 
         add_body(0, world);
+        add_keyframes(add_element(root, "keyframe"));
         for (const PairFinding& pair : job_.self_collision.pairs) {
             if (pair.is_ignored())
                 add_element(contact, "exclude",
@@ -75,20 +77,28 @@ public:
 
 private:
     /// A root link called "world" is MuJoCo's world body.
-    [[nodiscard]] bool is_world(int link) const { return link == 0 && robot_.link_name(0) == "world"; }
+    [[nodiscard]] bool is_world(int link) const { return link == 0 && robot_.link_name(0) == "world" && !is_freed(0); }
+    /// Returns whether the root gets a free joint. One that has a floating joint below it is the world already.
+    [[nodiscard]] bool is_freed(int link) const {
+        const auto floats = [&](int child) { return robot_.links[child].joint == JointType::floating; };
+        return link == 0 && job_.has_free_base &&
+               !(robot_.link_name(0) == "world" && std::ranges::any_of(children_[0], floats));
+    }
     [[nodiscard]] std::string body_name(int link) const {
-        return robot_.link_name(link) + (link > 0 && robot_.link_name(link) == "world" ? "_link" : "");
+        return robot_.link_name(link) + (!is_world(link) && robot_.link_name(link) == "world" ? "_link" : "");
     }
 
     void add_body(int link, pugi::xml_node parent) {
         pugi::xml_node body = parent;
         if (!is_world(link)) {
-            const Transform& origin = robot_.tree.nodes[link].place.transform;
+            Transform origin = robot_.tree.nodes[link].place.transform;
+            if (is_freed(link)) origin.position = job_.places_in(robot_.rest_values())[0].offset;
             body = add_element(
                 parent, "body",
                 {{"name", body_name(link)}, {"pos", origin.position}, {"quat", mjcf_quaternion(origin.rotation)}});
             if (const std::optional<MassProperties> mass = mass_of(link)) add_inertial(link, body, *mass);
         }
+        if (is_freed(link)) add_element(body, "freejoint");
         add_joints(link, body);
         add_visuals(link, body);
         add_collider(link, body);
@@ -101,15 +111,12 @@ private:
 
     std::optional<MassProperties> mass_of(int link) {
         if (has_mass(link)) return robot_.links[link].inertial;
-        const auto carries = [&](int child) {
-            return robot_.links[child].joint == JointType::fixed && has_mass(child);
-        };
-        if (robot_.links[link].joint == JointType::fixed || std::ranges::any_of(children_[link], carries))
-            return std::nullopt;
+        if (robot_.links[link].joint == JointType::fixed && !is_freed(link)) return std::nullopt;
+        for (int other = link + 1; other < robot_.link_count(); ++other) {
+            if (robot_.body_of(other) == link && has_mass(other)) return std::nullopt;
+        }
         massless_.push_back(robot_.link_name(link));
-        const std::optional<Bulk> bulk = job_.colliders[link] ? bulk_of(job_.colliders[link]->shapes()) : std::nullopt;
-        if (bulk) return MassProperties::of(*bulk, bulk->volume * BodyDef::default_density);
-        return MassProperties{min_mass, Vec3(0), Mat3(min_mass * min_inertia_per_mass)};
+        return stand_in_mass(job_.colliders[link]);
     }
 
     void add_inertial(int link, pugi::xml_node body, const MassProperties& mass) {
@@ -152,7 +159,58 @@ private:
         XmlAttributes limits;
         if (joint.lower < joint.upper && std::isfinite(joint.upper - joint.lower))
             limits = {{"limited", "true"}, {"range", fmt::format("{} {}", joint.lower, joint.upper)}};
+        if (joint.reference != 0) limits.push_back({"ref", joint.reference});
+        if (robot_.is_driven(index)) add_actuator(index, limits);
         add("", joint.slides ? "slide" : "hinge", joint.axis, limits);
+    }
+
+    /// A wheel gets a motor, whose control is its torque. Any other joint gets a servo, whose control is its position.
+    void add_actuator(int index, XmlAttributes& of_joint) {
+        const Joint& joint = robot_.tree.joints[index];
+        const JointDrive drive = JointDrive::of(robot_, index);
+        const double effort = robot_.links[index].effort;
+        if (drive.armature > 0) of_joint.push_back({"armature", fmt::format("{:.3g}", drive.armature)});
+        const pugi::xml_node actuator = add_element(actuators_, drive.stiffness > 0 ? "general" : "motor",
+                                                    {{"name", joint.name}, {"joint", joint.name}});
+        if (effort > 0)
+            add_attributes(actuator, {{"forcelimited", "true"}, {"forcerange", fmt::format("{} {}", -effort, effort)}});
+        servos_[index] = drive.stiffness > 0;
+        if (!servos_[index]) return;
+        add_attributes(actuator, {{"biastype", "affine"},
+                                  {"gainprm", fmt::format("{:.4g}", drive.stiffness)},
+                                  {"biasprm", fmt::format("0 {:.4g} {:.4g}", -drive.stiffness, -drive.damping)}});
+        if (std::isfinite(joint.upper - joint.lower))
+            add_attributes(actuator,
+                           {{"ctrllimited", "true"}, {"ctrlrange", fmt::format("{} {}", joint.lower, joint.upper)}});
+    }
+
+    /// The first keyframe is "home", in which nothing touches. The robot's named poses follow.
+    void add_keyframes(pugi::xml_node keyframes) const {
+        std::vector<NamedPose> poses{{"home", job_.start_pose()}};
+        for (const NamedPose& pose : robot_.poses) {
+            if (pose.name != "home" || pose.values != poses[0].values) poses.push_back(pose);
+        }
+        UniqueNames names;
+        for (const auto& [name, values] : poses) {
+            const std::vector<Affine> places = job_.places_in(values);
+            std::vector<std::string> positions, controls;
+            for (int link = 0; link < robot_.link_count(); ++link) {
+                const JointType type = robot_.links[link].joint;
+                const Transform place = Transform::from(places[link]);
+                if (is_freed(link) || (type == JointType::floating && is_world(robot_.parent_of(link)))) {
+                    positions.push_back(spaced(place.position) + " " + mjcf_quaternion(place.rotation));
+                } else if (type != JointType::fixed) {
+                    positions.push_back(type == JointType::floating ? "0 0 0 1 0 0 0"
+                                        : type == JointType::planar ? "0 0 0"
+                                                                    : XmlValue(robot_.value_of(link, values)).text);
+                }
+                if (robot_.is_driven(link)) controls.push_back(XmlValue(servos_.at(link) ? values[link] : 0).text);
+            }
+            if (positions.empty()) return;
+            const pugi::xml_node key =
+                add_element(keyframes, "key", {{"name", names.take(name)}, {"qpos", join(positions, " ")}});
+            if (!controls.empty()) add_attributes(key, {{"ctrl", join(controls, " ")}});
+        }
     }
 
     /// Adds an equality constraint for a mimic joint, or for a joint that its limits lock.
@@ -163,8 +221,9 @@ private:
         const bool has_leader = mimic && robot_.links[mimic->leader].has_value();
         XmlAttributes attributes{{"joint1", joint.name}};
         if (has_leader) attributes.push_back({"joint2", robot_.tree.joints[mimic->leader].name});
-        attributes.push_back({"polycoef", fmt::format("{} {} 0 0 0", mimic ? mimic->offset : joint.lower,
-                                                      has_leader ? mimic->multiplier : 0)});
+        // The terms are about the joints' references, in which a mimic joint has its offset.
+        attributes.push_back(
+            {"polycoef", fmt::format("{} {} 0 0 0", mimic ? 0 : joint.lower, has_leader ? mimic->multiplier : 0)});
         add_element(equalities_, "joint", attributes);
     }
 
@@ -213,7 +272,9 @@ private:
     /// Maps a mesh file to the name of its asset.
     std::map<std::string, std::string> visual_assets_;
     pugi::xml_document document_;
-    pugi::xml_node assets_, equalities_;
+    pugi::xml_node assets_, equalities_, actuators_;
+    /// For each driven link, whether its actuator is a servo.
+    std::map<int, bool> servos_;
     /// The names of the links that each note is about.
     std::vector<std::string> massless_, invalid_inertias_, concave_, flat_;
 };

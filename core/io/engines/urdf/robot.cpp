@@ -4,7 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/io/engines/robot_writers.hpp"
 #include "core/io/engines/urdf/urdf.hpp"
-#include "core/io/models/urdf/fields.hpp"
+#include "core/io/models/urdf/urdf.hpp"
 
 namespace hitlab::writers {
 namespace {

@@ -7,36 +7,15 @@
 #include "core/io/system.hpp"
 
 namespace hitlab::godot {
-namespace {
-
-bool is_program_file(const Path& path) {
-    std::error_code ignored;
-    return is_regular_file(path, ignored);
-}
-
-/// Returns an empty path if the folders of PATH have none of the names.
-Path on_the_path(std::span<const std::string> names) {
-    const char* folders = std::getenv("PATH");
-    for (const std::string& name : names) {
-        for (const std::string_view folder : split(folders ? folders : "", folder_list_separator)) {
-            Path file = Path(folder) / name;
-            if (extension_of(file) != program_extension) file += program_extension;
-            if (file.is_absolute() && is_program_file(file)) return file;
-        }
-    }
-    return {};
-}
-
-}  // namespace
 
 Result<Path> find_program() {
     if (const char* named = std::getenv(program_variable); named && *named) {
-        const Path found = Path(named).has_parent_path() ? Path() : on_the_path(std::array{std::string(named)});
+        const Path found = Path(named).has_parent_path() ? Path() : program_on_path(std::array{std::string(named)});
         if (!found.empty()) return found;
-        if (is_program_file(named)) return full_path(named);
+        if (std::error_code ignored; std::filesystem::is_regular_file(named, ignored)) return full_path(named);
         return fail("Godot is not at {}, which --godot or the variable GODOT names", named);
     }
-    const Path found = on_the_path(std::to_array<std::string>({"godot4", "godot-4", "godot", "Godot"}));
+    const Path found = program_on_path(std::to_array<std::string>({"godot4", "godot-4", "godot", "Godot"}));
     if (!found.empty()) return found;
     return fail(
         "it is read through Godot 4, which was not found. Put godot on the path, or name it with --godot, in the "

@@ -1,4 +1,4 @@
-#include "core/io/models/urdf/fields.hpp"
+#include "core/io/models/urdf/urdf.hpp"
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"

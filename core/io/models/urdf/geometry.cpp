@@ -1,4 +1,4 @@
-#include "core/io/models/urdf/fields.hpp"
+#include "core/io/models/urdf/urdf.hpp"
 
 #include "core/asset/bake.hpp"
 #include "core/base/limits.hpp"
@@ -6,17 +6,14 @@
 #include "core/base/text.hpp"
 #include "core/io/models/model_file.hpp"
 #include "core/io/models/reading.hpp"
+#include "core/io/models/robot_reading.hpp"
 #include "core/mesh/convex_hull.hpp"
 
 namespace hitlab::urdf {
 namespace {
 
-/// A round visual's triangles then lie within 0.12% of its radius.
-constexpr int visual_segments = 64;
 /// A binary STL of this size has no triangles. CAD exporters write one for a link that is only a frame.
 constexpr std::uintmax_t empty_stl_bytes = 84;
-/// The colour of a visual that has no material, in the URDF or in its mesh.
-constexpr Color plain_link_color = rgb(0xc9c2b6);
 
 /// A <visual> or a <collision>.
 struct LinkGeometry {
@@ -36,39 +33,21 @@ struct MeshFile {
     std::optional<int> first_material;
 };
 
-/// ROS takes the unit that a file declares, but not its up axis.
-Result<Model> read_as_ros_does(const Path& path) {
+/// ROS takes the unit that a file declares, but not its up axis. The exception is glTF, which always has Y up.
+Result<Model> read_as_ros_does(const Path& path, const RobotImport& import) {
     if (is_robot_file(path)) return fail("{}: a robot cannot be the mesh of a link", path.string());
     if (!is_tree_file(path)) return read_model(path, {}, nullptr, Textures::on_demand);
     HITLAB_TRY(tree, read_tree(path));
-    tree.declared.axes = Mat3(1);
+    const bool has_y_up = (extension_of(path) == ".gltf" || extension_of(path) == ".glb") && !import.is_gltf_z_up;
+    tree.declared.axes = has_y_up ? transpose(ImportOptions{1, UpAxis::z}.conversion().axes) : Mat3(1);
     return bake(tree, TreePose::at_rest(tree));
-}
-
-bool is_near_to(const Affine& a, const Affine& b, double tolerance) {
-    const double size = max_component(column_lengths(a.linear));
-    return max_component(column_lengths(a.linear - b.linear)) <= tolerance * size &&
-           distance(a.offset, b.offset) <= tolerance;
-}
-
-/// Returns the isometry that maps the meshes of one link onto those of another, if there is one.
-std::optional<Affine> motion_between(std::span<const LinkGeometry> from, std::span<const LinkGeometry> to) {
-    constexpr double rounding = 1e-9;
-    if (from.empty() || from.size() != to.size()) return std::nullopt;
-    const Affine motion = to[0].place * from[0].place.inverse();
-    if (!is_near_to({transpose(motion.linear) * motion.linear}, {}, rounding)) return std::nullopt;
-    const auto is_moved = [&](const LinkGeometry& a, const LinkGeometry& b) {
-        return !a.primitive && !b.primitive && a.file == b.file && is_near_to(motion * a.place, b.place, rounding);
-    };
-    if (!std::ranges::equal(from, to, is_moved)) return std::nullopt;
-    return from[0].place == to[0].place ? Affine{} : motion;
 }
 
 class GeometryReader {
 public:
-    GeometryReader(const Fields& fields, const PackageFolders& packages, Robot& robot)
+    GeometryReader(const Fields& fields, const RobotImport& import, Robot& robot)
         : fields_(fields),
-          packages_(packages),
+          import_(import),
           robot_(robot),
           tree_(robot.tree),
           textures_(robot.source.path.parent_path(), tree_.warnings, tree_.side_files) {}
@@ -86,16 +65,15 @@ public:
             for (const LinkGeometry& piece : pieces) name_material(piece.element.child("material"));
         }
         for (int link = 0; link < robot_.link_count(); ++link) {
-            HITLAB_CHECK(show(link, visuals[link]));
             HITLAB_CHECK(give_collision(link, collisions[link]));
-            find_original(link, visuals);
+            if (!lacking_.contains(links[link])) HITLAB_CHECK(show(link, visuals[link]));
+            if (lacking_.contains(links[link])) show_collision_geometry(link);
         }
-        if (tree_.meshes.empty()) show_collision_geometry();
+        if (!tree_.meshes.empty()) return {};
+        // Without visuals, a robot would have nothing to show or to fit.
+        for (int link = 0; link < robot_.link_count(); ++link) show_collision_geometry(link);
         if (tree_.meshes.empty()) return fail("no link has a <visual> or a <collision> with any geometry");
-        parallel_each(links.size(), [&](std::size_t link) {
-            if (const int mesh = tree_.nodes[link].mesh; mesh >= 0)
-                robot_.links[link].visual = make_collider({MeshShape(tree_.meshes[mesh].model.mesh)});
-        });
+        tree_.warnings.emplace_back("no link has a <visual>, so the collision geometry stands in for those");
         return {};
     }
 
@@ -110,7 +88,7 @@ private:
             const bool is_mesh = std::string_view(shape.name()) == "mesh";
             HITLAB_TRY(has_geometry, !shape ? false : is_mesh ? read_mesh(shape, piece) : read_primitive(shape, piece));
             if (has_geometry) pieces.push_back(std::move(piece));
-            if (!has_geometry)
+            if (!has_geometry && !lacking_.contains(link))
                 fields_.warn_at(element, fmt::format("left out a <{}> that is empty or has no size", kind));
             if (std::ssize(pieces) > limits::collider_parts)
                 return fields_.fail_at(
@@ -151,7 +129,7 @@ private:
         HITLAB_TRY(name, fields_.text(element, "filename"));
         RobotSource& source = robot_.source;
         if (const auto known = source.files.find(name); known != source.files.end()) return known->second;
-        const Result<FoundFile> found = find_robot_file(name, source.path.parent_path(), packages_);
+        const Result<FoundFile> found = find_robot_file(name, source.path.parent_path(), import_.packages);
         if (!found)
             return fields_.fail_at(element, fmt::format("{} \"{}\": {}", element.name(), name, found.error().message));
         if (!found->package.empty()) source.packages.try_emplace(found->package, found->package_folder);
@@ -159,10 +137,21 @@ private:
         return source.files[name] = found->path;
     }
 
+    static bool can_stand_in(pugi::xml_node element) {
+        return std::string_view(element.name()) == "visual" && element.parent().child("collision").child("geometry");
+    }
+
     /// Returns false if the file name or the file is empty.
     Result<bool> read_mesh(pugi::xml_node mesh, LinkGeometry& piece) {
         if (mesh.attribute("filename") && trim(mesh.attribute("filename").value()).empty()) return false;
-        HITLAB_TRY(path, find_file(mesh));
+        const Result<Path> found = find_file(mesh);
+        if (!found && can_stand_in(piece.element)) {
+            if (lacking_.insert(piece.element.parent()).second)
+                tree_.warnings.push_back(found.error().message +
+                                         "; the link's collision geometry stands in for its visuals");
+            return false;
+        }
+        HITLAB_TRY(path, found);
         if (std::error_code ignored; extension_of(path) == ".stl" && file_size(path, ignored) == empty_stl_bytes)
             return false;
         HITLAB_TRY(scale, fields_.vector(mesh, "scale", Vec3(1)));
@@ -178,7 +167,7 @@ private:
         std::atomic<std::size_t> done = 0;
         parallel_each(files_.size(), [&](std::size_t i) {
             if (keep_going(progress, static_cast<double>(done++) / static_cast<double>(files_.size())))
-                files_[i].model = read_as_ros_does(files_[i].path);
+                files_[i].model = read_as_ros_does(files_[i].path, import_);
         });
         if (!keep_going(progress, 1)) return fail("cancelled");
         for (const MeshFile& file : files_) {
@@ -255,17 +244,6 @@ private:
         return model;
     }
 
-    void add_mesh(int link, Model model) {
-        const auto is_same = [&](const AssetMesh& other) {
-            return other.model.mesh.vertices == model.mesh.vertices &&
-                   other.model.mesh.triangles == model.mesh.triangles &&
-                   std::ranges::equal(other.model.runs, model.runs, {}, &TriangleRun::material, &TriangleRun::material);
-        };
-        const auto shared = std::ranges::find_if(tree_.meshes, is_same);
-        tree_.nodes[link].mesh = static_cast<int>(shared - tree_.meshes.begin());
-        if (shared == tree_.meshes.end()) tree_.meshes.push_back({robot_.link_name(link), std::move(model)});
-    }
-
     Result<> show(int link, std::span<const LinkGeometry> visuals) {
         if (visuals.empty()) return {};
         Model whole;
@@ -282,7 +260,7 @@ private:
         if (const Result<> within = check_coordinate(max(absolute(box.min), absolute(box.max))); !within)
             return fields_.fail_at(visuals[0].element, within.error().message);
         if (primitives.size() == visuals.size()) robot_.links[link].primitives = std::move(primitives);
-        add_mesh(link, std::move(whole));
+        show_on_link(robot_, link, std::move(whole));
         return {};
     }
 
@@ -302,55 +280,39 @@ private:
             const Result<Hull> hull = is_convex(mesh) ? Hull::around(compacted(mesh).vertices) : fail("concave");
             parts.push_back({hull ? Shape(*hull) : Shape(MeshShape(std::move(mesh))), name});
         }
-        if (parts.empty()) return {};
-        tree_.nodes[link].colliders.assign(parts.begin(), parts.end());
-        // A robot without any collision geometry keeps the mesh colliders that every model gets.
-        tree_.collides_by_meshes = false;
-        robot_.links[link].collision = make_named_collider(std::move(parts));
+        set_link_collision(robot_, link, std::move(parts));
         return {};
     }
 
-    void find_original(int link, const std::vector<std::vector<LinkGeometry>>& visuals) {
-        for (int earlier = 0; earlier < link; ++earlier) {
-            const std::optional<Affine> motion = motion_between(visuals[earlier], visuals[link]);
-            if (!motion || robot_.links[earlier].original != earlier) continue;
-            robot_.links[link].original = earlier;
-            robot_.links[link].from_original = *motion;
-            return;
-        }
-    }
-
-    /// Draws the collision geometry of a robot without visuals, which would otherwise have nothing to show or to fit.
-    void show_collision_geometry() {
-        for (int index = 0; index < robot_.link_count(); ++index) {
-            Link& link = robot_.links[index];
-            if (!link.collision) continue;
-            const std::vector<Part>& parts = link.collision->parts();
-            Mesh mesh;
-            for (const Shape& part : parts) mesh.append(surface_mesh(part, visual_segments));
-            if (std::ranges::all_of(parts, is_solid)) link.primitives = shapes_of(parts);
-            add_mesh(index, Model::of(std::move(mesh)));
-        }
-        if (!tree_.meshes.empty())
-            tree_.warnings.emplace_back("no link has a <visual>, so the collision geometry stands in for those");
+    /// Draws a link's collision geometry in place of its visuals.
+    void show_collision_geometry(int index) {
+        Link& link = robot_.links[index];
+        if (!link.collision) return;
+        const std::vector<Part>& parts = link.collision->parts();
+        Mesh mesh;
+        for (const Shape& part : parts) mesh.append(surface_mesh(part, visual_segments));
+        link.primitives = std::ranges::all_of(parts, is_solid) ? shapes_of(parts) : std::vector<Shape>();
+        show_on_link(robot_, index, Model::of(std::move(mesh)));
     }
 
     const Fields& fields_;
-    const PackageFolders& packages_;
+    const RobotImport& import_;
     Robot& robot_;
     AssetTree& tree_;
     TextureCache textures_;
     std::vector<MeshFile> files_;
+    /// The links of which a visual mesh is missing.
+    std::set<pugi::xml_node> lacking_;
     std::map<std::string, pugi::xml_node> named_materials_;
     std::map<pugi::xml_node, int> material_indices_;
 };
 
 }  // namespace
 
-Result<> read_geometry(const Fields& fields, std::span<const pugi::xml_node> elements, const PackageFolders& packages,
+Result<> read_geometry(const Fields& fields, std::span<const pugi::xml_node> elements, const RobotImport& import,
                        Progress* progress, Robot& robot) {
     assert(!elements.empty() && elements.size() == robot.links.size());
-    return GeometryReader(fields, packages, robot).read(elements, progress);
+    return GeometryReader(fields, import, robot).read(elements, progress);
 }
 
 }  // namespace hitlab::urdf

@@ -12,6 +12,17 @@ namespace hitlab {
 /// The folders of ROS packages, by their names.
 using PackageFolders = std::map<std::string, Path>;
 
+/// How a robot's file is read.
+struct RobotImport {
+    PackageFolders packages;
+    /// For a xacro: each is NAME:=VALUE.
+    std::vector<std::string> xacro_arguments;
+    /// Whether a URDF's glTF meshes are taken as they are, and not turned from Y up to Z up as in RViz and Drake.
+    bool is_gltf_z_up = false;
+    /// An SRDF whose named poses are read. Without it, one beside the robot's file is looked for.
+    Path srdf;
+};
+
 struct FoundFile {
     Path path;
     /// Both are empty unless the file was named through a package.

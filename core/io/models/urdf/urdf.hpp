@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/math.hpp"
-#include "core/io/models/urdf/urdf_file.hpp"
+#include "core/io/models/robot_file.hpp"
 #include "core/io/xml_source.hpp"
 
 namespace hitlab::urdf {
@@ -31,8 +31,20 @@ private:
     mutable bool has_seen_comma_ = false;
 };
 
+/// Reads the links and joints, and returns the <link> element of each of the robot's links.
+Result<std::vector<pugi::xml_node>> read_structure(const Fields& fields, pugi::xml_node root, Robot& robot);
+
 /// Adds visuals, materials and collision geometry to a robot's links. `elements` holds the <link> of each.
-Result<> read_geometry(const Fields& fields, std::span<const pugi::xml_node> elements, const PackageFolders& packages,
+Result<> read_geometry(const Fields& fields, std::span<const pugi::xml_node> elements, const RobotImport& import,
                        Progress* progress, Robot& robot);
+
+/// Adds the group states of the robot's SRDF as its named poses. An SRDF that cannot be read gives a warning.
+void read_named_poses(const Path& given_srdf, Robot& robot);
+
+/// Returns the first element that only xacro understands, if there is one.
+pugi::xml_node first_macro(pugi::xml_node root);
+
+/// Returns what the program xacro makes of a file, or nothing if it is not installed.
+Result<std::optional<std::string>> expand_xacro(const Path& path, const RobotImport& import, Progress* progress);
 
 }  // namespace hitlab::urdf

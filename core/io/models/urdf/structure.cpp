@@ -1,25 +1,14 @@
 // Reads the links and joints of a URDF. We do that ourselves and not with urdfdom, which forgets where in the file each
 // thing stood, and so could neither name a line nor have the file written back as it was.
 
-#include "core/io/models/urdf/urdf_file.hpp"
-
 #include <set>
 
 #include "core/base/limits.hpp"
-#include "core/base/profiler.hpp"
 #include "core/base/text.hpp"
-#include "core/io/models/urdf/fields.hpp"
-#include "core/scene/asset.hpp"
+#include "core/io/models/urdf/urdf.hpp"
 
-namespace hitlab {
-namespace urdf {
+namespace hitlab::urdf {
 namespace {
-
-/// Definitions alone are harmless, and their uses are detected where they occur.
-bool needs_expanding(pugi::xml_node element) {
-    const std::string_view name = element.name();
-    return name.starts_with("xacro:") && name != "xacro:property" && name != "xacro:arg";
-}
 
 class StructureReader {
 public:
@@ -115,7 +104,7 @@ private:
 
     Result<> add_link(Listed& listed) {
         listed.index = robot_.link_count();
-        Link link{.original = listed.index};
+        Link link;
         Joint joint{listed.joint.attribute("name").value(), listed.index, false, {1, 0, 0}, 0, 0};
         if (listed.joint) HITLAB_CHECK(read_joint(listed.joint, link, joint));
         if (const pugi::xml_node inertial = listed.element.child("inertial")) {
@@ -148,6 +137,9 @@ private:
         HITLAB_TRY(friction, fields_.number(element.child("dynamics"), "friction", 0));
         link.damping = damping;
         link.friction = friction;
+        // Files are careless with these, and only an export needs them.
+        link.effort = std::clamp(element.child("limit").attribute("effort").as_double(), 0.0, limits::coordinate);
+        link.velocity = std::clamp(element.child("limit").attribute("velocity").as_double(), 0.0, limits::coordinate);
         return link.has_value() ? read_range(element, link, joint) : Result<>();
     }
 
@@ -224,15 +216,7 @@ private:
         for (const auto& [name, listed] : joints_) {
             if (!robot_.links[listed->index].has_value() || !listed->joint.child("mimic")) continue;
             HITLAB_TRY(mimic, mimic_of(*listed));
-            robot_.links[listed->index].mimic = mimic;
-            // A mimic joint follows its leader even beyond its own limits.
-            const Joint& leader = robot_.tree.joints[mimic.leader];
-            Joint& joint = robot_.tree.joints[listed->index];
-            for (const double end : {leader.lower, leader.upper}) {
-                const double value = mimic.offset + (mimic.multiplier == 0 ? 0 : mimic.multiplier * end);
-                joint.lower = std::min(joint.lower, value);
-                joint.upper = std::max(joint.upper, value);
-            }
+            set_mimic(robot_, listed->index, mimic);
         }
         return {};
     }
@@ -245,29 +229,9 @@ private:
 };
 
 }  // namespace
-}  // namespace urdf
 
-Result<Robot> parse_urdf(std::string_view bytes, const Path& path, const PackageFolders& packages, Progress* progress) {
-    const ProfileScope scope("Read robot");
-    HITLAB_TRY(text, decode_xml(std::string(bytes)));
-    if (trim(text).empty()) return fail("empty file");
-    Robot robot{.source = {full_path(path), std::move(text)}};
-    if (robot.source.text.find("\uFFFD") != std::string::npos && bytes.find("\uFFFD") == std::string_view::npos)
-        robot.tree.warnings.emplace_back("bytes that are not UTF-8 were replaced with \uFFFD; save the file as UTF-8");
-    HITLAB_TRY(xml, XmlSource::parse(robot.source.text));
-    const urdf::Fields fields(xml, robot.tree.warnings);
-    const pugi::xml_node root = xml.root();
-    if (std::string_view(root.name()) != "robot")
-        return fail("not a URDF: it starts with <{}>, and not with <robot>", excerpt(root.name()));
-    if (const pugi::xml_node macro = root.find_node(urdf::needs_expanding))
-        return fields.fail_at(macro, fmt::format("<{}>: {}", excerpt(macro.name()), xacro_advice));
-
-    robot.name = root.attribute("name").as_string(path_text(path.stem()).c_str());
-    robot.tree.declared = ImportOptions{1, UpAxis::z}.conversion();
-    HITLAB_TRY(elements, urdf::StructureReader(fields, robot).read(root));
-    HITLAB_CHECK(urdf::read_geometry(fields, elements, packages, progress, robot));
-    HITLAB_CHECK(check(robot.tree));
-    return robot;
+Result<std::vector<pugi::xml_node>> read_structure(const Fields& fields, pugi::xml_node root, Robot& robot) {
+    return StructureReader(fields, robot).read(root);
 }
 
-}  // namespace hitlab
+}  // namespace hitlab::urdf

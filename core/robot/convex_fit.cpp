@@ -1,0 +1,261 @@
+// Decides what each link starts from, has the budget spent, and gives a link back its own geometry where that was
+// better.
+
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/fit/fit.hpp"
+#include "core/robot/enclosing_part.hpp"
+#include "core/robot/fit_inputs.hpp"
+#include "core/robot/part_budget.hpp"
+
+namespace hitlab {
+namespace {
+
+/// The most parts of a link that has no limit of its own: without a gap that must be met, and with one.
+constexpr int default_link_parts = 24, link_parts_for_a_gap = 128;
+/// Geometry that leaves less than this share of a link's size uncovered encloses it, but for the digits of its file.
+constexpr double enclosing_rounding = 2e-5;
+/// The triangles of a round visual lie within this share of its size.
+constexpr double tessellation_error = 1e-3;
+/// Fingers and feet touch other things far more than the rest does.
+constexpr double extremity_importance = 4;
+/// Parts are this much better spent on a link that is still looser than its makers had it.
+constexpr double regression_importance = 2;
+
+bool is_allowed(const Shape& part, const LinkRule& rule) {
+    const auto* const hull = std::get_if<Hull>(&part);
+    return (rule.shapes.empty() || std::ranges::count(rule.shapes, type_of(part)) > 0) &&
+           (!hull || !rule.vertices || std::ssize(hull->mesh().vertices) <= *rule.vertices);
+}
+
+void drop_what_is_inside(Mesh& mesh, const Shape& solid) {
+    const World world(make_collider({solid}));
+    const Aabb box = bounds(solid);
+    std::vector<bool> is_inside;
+    for (const Vec3& vertex : mesh.vertices)
+        is_inside.push_back(box.overlaps({vertex, vertex}) && closest_point(world, vertex, 0));
+    std::erase_if(mesh.triangles,
+                  [&](const Triangle& t) { return is_inside[t[0]] && is_inside[t[1]] && is_inside[t[2]]; });
+    mesh = compacted(mesh);
+}
+
+class ConvexFit {
+public:
+    explicit ConvexFit(const RobotFitInputs& inputs)
+        : inputs_(inputs),
+          robot_(inputs.robot),
+          options_(inputs.options),
+          size_(robot_.size()),
+          own_gaps_(robot_.links.size()),
+          colliders_(robot_.own_colliders()) {}
+
+    Result<LinkColliders> run(Progress* progress) {
+        parallel_each(own_gaps_.size(), [&](std::size_t link) {
+            if (inputs_.is_fitted[link] && robot_.links[link].collision && keep_going(progress, 0))
+                own_gaps_[link] =
+                    measure_link_gap(robot_.links[link], inputs_.exposed[link], robot_.links[link].collision);
+        });
+        start_covers(progress);
+        if (!keep_going(progress, 0)) return fail("cancelled");
+        collect_colliders();
+        if (options_.total_parts && part_count() > *options_.total_parts)
+            return fail(
+                "{} cannot enclose this robot, which takes at least {}: one for each link that is fitted, and those "
+                "that are kept",
+                counted(*options_.total_parts, "part"), part_count());
+        contacts_ = sample_false_contacts(LinkShapes(robot_, colliders_), inputs_.pairs, nullptr);
+        spend_parts(covers_, contacts_, {inputs_.budget, options_.total_parts.has_value()}, progress);
+        if (!keep_going(progress, 1)) return fail("cancelled");
+        collect_colliders();
+        restore_better_links();
+        return colliders_;
+    }
+
+private:
+    /// Returns whether a link's own geometry is all that the options ask of a fit.
+    [[nodiscard]] bool may_keep_own(int index) const {
+        const Link& link = robot_.links[index];
+        const LinkRule& rule = inputs_.rules[index];
+        const std::optional<SurfaceGap>& gap = own_gaps_[index];
+        if (!gap || options_.padding > 0 || gap->uncovered > enclosing_rounding * link.visual->bounds().diagonal())
+            return false;
+        // A simulator would take a concave mesh for its hull, and whoever limits the parts wants convex ones.
+        const bool takes_meshes = options_.preset.value_or(RobotPreset::planning) == RobotPreset::planning &&
+                                  rule == LinkRule{} && !options_.total_parts;
+        const LinkRule limits = options_.preset == RobotPreset::gpu
+                                    ? LinkRule{.vertices = options_.style_for(rule).vertices}.with(rule)
+                                    : rule;
+        const auto suits = [&](const Shape& part) { return is_solid(part) ? is_allowed(part, limits) : takes_meshes; };
+        return std::ranges::all_of(link.collision->parts(), suits) &&
+               std::ssize(link.collision->parts()) <= rule.parts.value_or(FitOptions::max_parts) &&
+               (rule.max_gap == 0 || gap->gap() <= rule.max_gap);
+    }
+
+    [[nodiscard]] bool is_exact_already(int link) const {
+        return may_keep_own(link) &&
+               own_gaps_[link].value().gap() <= tessellation_error * robot_.links[link].visual->bounds().diagonal() &&
+               !options_.total_parts;
+    }
+
+    void start_covers(Progress* progress) {
+        std::vector<bool> is_covered(robot_.links.size());
+        for (std::vector<std::pair<int, Affine>>& twins : inputs_.twins()) {
+            if (std::ranges::all_of(twins, [&](const auto& twin) { return is_exact_already(twin.first); })) continue;
+            for (const auto& [link, place] : twins) is_covered[link] = true;
+            covers_.push_back({std::move(twins)});
+        }
+        fitted_covers_ = covers_.size();
+        parallel_each(covers_.size(), [&](std::size_t i) {
+            if (keep_going(progress, 0)) start_cover(covers_[i]);
+        });
+        for (int link = 0; link < robot_.link_count(); ++link) {
+            if (is_covered[link] || !colliders_[link]) continue;
+            LinkCover& kept = covers_.emplace_back(LinkCover{{{link, {}}}});
+            for (const Shape& part : colliders_[link]->parts()) kept.pieces.emplace_back(part);
+        }
+    }
+
+    /// Returns all that the twins show, in the frame of the first.
+    [[nodiscard]] Mesh surface_of(const LinkCover& cover) const {
+        const Mesh& first = inputs_.exposed[cover.links[0].first];
+        // A gap is measured on the whole link, so all of it is fitted.
+        const auto shown = [&](int link) {
+            return cover.must_meet_aim ? welded(robot_.links[link].mesh()) : inputs_.exposed[link];
+        };
+        Mesh whole = shown(cover.links[0].first);
+        for (const auto& [link, place] : std::span(cover.links).subspan(1)) {
+            const Mesh& own = inputs_.exposed[link];
+            const bool is_same = robot_.links[link].is_exact_twin && robot_.links[cover.links[0].first].is_exact_twin &&
+                                 own.triangles.size() == first.triangles.size() &&
+                                 std::abs(own.area() / first.area() - 1) < 1e-5;
+            if (!is_same) whole.append(shown(link), place.inverse());
+        }
+        return compacted(whole);
+    }
+
+    void start_cover(LinkCover& cover) const {
+        const int first = cover.links[0].first;
+        const Link& link = robot_.links[first];
+        const LinkRule& rule = inputs_.rules[first];
+        cover.visual = std::make_shared<DistanceTarget>(link.visual);
+        cover.style = std::make_shared<PartStyle>(options_.style_for(rule));
+        cover.must_meet_aim = rule.max_gap > 0;
+        cover.max_parts = rule.parts.value_or(cover.must_meet_aim || options_.total_parts ? link_parts_for_a_gap
+                                                                                          : default_link_parts);
+        cover.aim = options_.gap_for(robot_, first);
+        cover.importance =
+            link.visual->bounds().diagonal() / size_ * (robot_.is_extremity(first) ? extremity_importance : 1);
+        if (const std::optional<SurfaceGap>& own = own_gaps_[first];
+            own && !cover.must_meet_aim && own->gap() < cover.aim) {
+            cover.aim = own->gap();
+            cover.importance *= regression_importance;
+        }
+        if (!start_with_primitives(cover)) start_with_pieces(cover);
+    }
+
+    /// A link whose visuals are a few primitives gets just those.
+    bool start_with_primitives(LinkCover& cover) const {
+        const Link& link = robot_.links[cover.links[0].first];
+        const LinkRule& rule = inputs_.rules[cover.links[0].first];
+        const std::size_t own = link.collision ? link.collision->parts().size() : 0;
+        const bool are_few =
+            cover.must_meet_aim || rule.parts || link.primitives.size() <= std::max<std::size_t>(2 * own, 2);
+        if (link.primitives.empty() || std::ssize(link.primitives) > cover.max_parts || !are_few ||
+            !link.tuned_parts.empty() ||
+            !std::ranges::all_of(link.primitives, [&](const Shape& part) { return is_allowed(part, rule); }))
+            return false;
+        for (const Shape& part : link.primitives) cover.pieces.emplace_back(padded_primitive(part, options_.padding));
+        return true;
+    }
+
+    void start_with_pieces(LinkCover& cover) const {
+        const int first = cover.links[0].first;
+        const Link& link = robot_.links[first];
+        Mesh rest = surface_of(cover);
+        std::vector<Shape> given;
+        for (const int part : link.tuned_parts) given.push_back(link.collision->parts()[part]);
+        if (const std::optional<Shape> round = round_part_of(robot_, first, rest.vertices, *cover.style);
+            round && suits_the_rule(cover, rest, *round)) {
+            // A tuned foot grows into the ball, and so stays what touches the floor.
+            std::erase_if(given, [&](const Shape& part) { return is_resized_from(part, *round); });
+            drop_what_is_inside(rest, *round);
+            cover.pieces.emplace_back(padded_primitive(*round, options_.padding));
+        }
+        for (const Shape& part : given) {
+            if (options_.padding == 0) drop_what_is_inside(rest, part);
+            cover.pieces.emplace_back(part);
+        }
+        if (!rest.triangles.empty()) cover.pieces.emplace_back(std::move(rest), *cover.visual, *cover.style);
+    }
+
+    /// A wheel's cylinder fills its spokes, which a gap may forbid. What sticks out of it takes another part.
+    [[nodiscard]] bool suits_the_rule(const LinkCover& cover, Mesh surface, const Shape& round) const {
+        drop_what_is_inside(surface, round);
+        if (cover.max_parts == 1 && !surface.triangles.empty()) return false;
+        if (!cover.must_meet_aim || !surface.triangles.empty()) return true;
+        const DistanceTarget part(make_collider({padded_primitive(round, options_.padding)}));
+        return measure_gap(*cover.visual, {}, part, 0.002 * cover.aim, -infinity).bulge <= cover.aim;
+    }
+
+    void collect_colliders() {
+        for (const LinkCover& cover : std::span(covers_).first(fitted_covers_)) {
+            const ColliderPtr collider = make_collider(cover.parts());
+            for (const auto& [link, place] : cover.links) colliders_[link] = placed_for_twin(collider, place);
+        }
+    }
+
+    [[nodiscard]] int part_count() const {
+        std::size_t count = 0;
+        for (const ColliderPtr& collider : colliders_) count += collider ? collider->parts().size() : 0;
+        return static_cast<int>(count);
+    }
+
+    [[nodiscard]] std::ptrdiff_t count_starting_contacts() const {
+        return std::ranges::count_if(contacts_, [&](const FalseContact& contact) {
+            const Affine unmoved;
+            return contact.is_at_start() &&
+                   are_within({Touchable(colliders_[contact.links.first]), unmoved},
+                              {Touchable(colliders_[contact.links.second]), contact.relative}, 0);
+        });
+    }
+
+    /// No link comes out worse than it went in. Twins are treated alike.
+    void restore_better_links() {
+        std::vector<std::uint8_t> is_worse(fitted_covers_);
+        parallel_each(fitted_covers_, [&](std::size_t i) {
+            const int link = covers_[i].links[0].first;
+            if (!std::ranges::all_of(covers_[i].links, [&](const auto& twin) { return may_keep_own(twin.first); }))
+                return;
+            is_worse[i] = static_cast<std::uint8_t>(measure_link_gap(robot_.links[link], {}, colliders_[link]).gap() >=
+                                                    own_gaps_[link].value().gap());
+        });
+        for (std::size_t i = 0; i < fitted_covers_; ++i) {
+            if (!is_worse[i]) continue;
+            const LinkColliders fitted = colliders_;
+            const std::ptrdiff_t contacts = count_starting_contacts();
+            for (const auto& [link, place] : covers_[i].links) colliders_[link] = robot_.links[link].collision;
+            if (count_starting_contacts() > contacts || part_count() > options_.total_parts.value_or(part_count()))
+                colliders_ = fitted;
+        }
+    }
+
+    const RobotFitInputs& inputs_;
+    const Robot& robot_;
+    const RobotFitOptions& options_;
+    double size_;
+    /// The gap of each fitted link's own collision geometry.
+    std::vector<std::optional<SurfaceGap>> own_gaps_;
+    /// First those that are fitted, and then one for each link that keeps its geometry.
+    std::vector<LinkCover> covers_;
+    std::size_t fitted_covers_ = 0;
+    std::vector<FalseContact> contacts_;
+    LinkColliders colliders_;
+};
+
+}  // namespace
+
+Result<LinkColliders> fit_convex_parts(const RobotFitInputs& inputs, Progress* progress) {
+    return ConvexFit(inputs).run(progress);
+}
+
+}  // namespace hitlab

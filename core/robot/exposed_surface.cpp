@@ -1,0 +1,108 @@
+#include "core/robot/exposed_surface.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/fit/bounding.hpp"
+#include "core/fit/common/distance.hpp"
+
+namespace hitlab {
+namespace {
+
+/// The values at which the joint between two neighbours is tried.
+constexpr int hiding_steps = 9;
+constexpr int hiding_rays = 26;
+
+/// A link that may hide points of another, in each of the places that it takes relative to that one.
+class Hider {
+public:
+    Hider(const Link& hidden, const Link& hiding, std::vector<Affine> into_hiding)
+        : own_(hidden.visual),
+          other_(hiding.visual),
+          bounds_(hiding.visual->bounds()),
+          into_other_(std::move(into_hiding)) {}
+
+    [[nodiscard]] bool may_hide(const Vec3& point) const {
+        return std::ranges::all_of(into_other_, [&](const Affine& map) {
+            return bounds_.overlaps({map(point), map(point)});
+        });
+    }
+
+    /// No ray may get out. A foot is often an open cup that the shin itself closes, so the link's own surface may stop
+    /// a ray, but the neighbour must be in the way of most.
+    [[nodiscard]] bool hides(const Vec3& point) const {
+        static const std::vector<Vec3> directions = even_directions(hiding_rays);
+        const double off = 1e-5 * bounds_.diagonal();
+        for (const Affine& map : into_other_) {
+            int past_the_other = 0;
+            for (const Vec3& direction : directions) {
+                if (any_hit(other_, {map(point), map.linear * direction}, 0, two_sided)) continue;
+                if (2 * ++past_the_other >= hiding_rays ||
+                    !any_hit(own_, {point + direction * off, direction}, 0, two_sided))
+                    return false;
+            }
+        }
+        return true;
+    }
+
+private:
+    World own_, other_;
+    Aabb bounds_;
+    std::vector<Affine> into_other_;
+};
+
+/// Returns the transforms from one link into another, or none unless they are bolted together or share a joint.
+std::vector<Affine> relative_places(const Robot& robot, int link, int other) {
+    const auto [upper, lower] = std::minmax({robot.body_of(link), robot.body_of(other)});
+    if (upper != lower && (robot.body_of(robot.parent_of(lower)) != upper || !robot.links[lower].has_value()))
+        return {};
+    const int driver = robot.links[lower].mimic.value_or(Mimic{lower}).leader;
+    const Vec2 range = robot.range_of(driver);
+    std::vector<Affine> maps;
+    JointValues values = robot.rest_values();
+    for (int step = 0; step <= (upper == lower ? 0 : hiding_steps); ++step) {
+        // The steps are uneven, so that they do not fall in with the symmetry of a hub.
+        if (step > 0) values[driver] = glm::mix(range.x, range.y, std::pow((step - 1.0) / (hiding_steps - 1), 1.1));
+        const std::vector<Affine> places = robot.places(values);
+        maps.push_back(places[other].inverse() * places[link]);
+    }
+    return maps;
+}
+
+void drop_hidden(Mesh& mesh, const Hider& hider) {
+    enum class Seen : std::uint8_t { unknown, hidden, exposed };
+    std::vector<Seen> vertices(mesh.vertices.size());
+    const auto may_be_hidden = [&](std::uint32_t vertex) {
+        return vertices[vertex] != Seen::exposed && hider.may_hide(mesh.vertices[vertex]);
+    };
+    const auto is_hidden = [&](std::uint32_t vertex) {
+        if (vertices[vertex] == Seen::unknown)
+            vertices[vertex] = hider.hides(mesh.vertices[vertex]) ? Seen::hidden : Seen::exposed;
+        return vertices[vertex] == Seen::hidden;
+    };
+    std::erase_if(mesh.triangles, [&](const Triangle& t) {
+        return std::ranges::all_of(t, may_be_hidden) && std::ranges::all_of(t, is_hidden) &&
+               hider.hides((mesh.vertices[t[0]] + mesh.vertices[t[1]] + mesh.vertices[t[2]]) / 3.0);
+    });
+}
+
+}  // namespace
+
+std::vector<Mesh> exposed_surfaces(const Robot& robot, const std::vector<bool>& is_solid) {
+    assert(is_solid.size() == robot.links.size());
+    std::vector<Mesh> surfaces(robot.links.size());
+    parallel_each(surfaces.size(), [&](std::size_t index) {
+        const Link& link = robot.links[index];
+        if (!link.visual || !is_solid[index]) return;
+        Mesh mesh = welded(link.mesh());
+        for (int other = 0; other < robot.link_count(); ++other) {
+            const Link& neighbour = robot.links[other];
+            if (!neighbour.visual || !is_solid[other] || other == static_cast<int>(index)) continue;
+            std::vector<Affine> maps = relative_places(robot, static_cast<int>(index), other);
+            if (!maps.empty()) drop_hidden(mesh, Hider(link, neighbour, std::move(maps)));
+        }
+        // A link that is wholly hidden still gets a collider, which then costs nothing in accuracy.
+        surfaces[index] = compacted(mesh.triangles.empty() ? link.mesh() : mesh);
+    });
+    return surfaces;
+}
+
+}  // namespace hitlab

@@ -1,0 +1,67 @@
+#include "core/robot/false_contacts.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/robot/self_collision.hpp"
+
+namespace hitlab {
+namespace {
+
+/// The index is beyond those of any grade.
+constexpr int first_training_pose = 100'000'000, training_poses = 3000;
+/// So many false contacts of one pair are enough, and so many tests of its meshes.
+constexpr std::size_t max_contacts = 80;
+constexpr int max_tests = 240;
+
+FalseContact contact_in(const LinkPair& pair, std::span<const Affine> places, double weight) {
+    return {pair, places[pair.first].inverse() * places[pair.second], weight};
+}
+
+}  // namespace
+
+std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::span<const ClassifiedPair> pairs,
+                                                Progress* progress) {
+    struct Sample {
+        LinkPair links;
+        std::vector<FalseContact> contacts;
+        int poses = 0, tests = 0;
+    };
+    std::vector<Sample> samples;
+    for (const ClassifiedPair& pair : pairs) {
+        if (!pair.is_ignored() && shapes.collider(pair.links.first) && shapes.collider(pair.links.second))
+            samples.push_back({pair.links});
+    }
+    for_each_batch(
+        shapes, first_training_pose, training_poses, samples.size(), progress,
+        [&](std::size_t index, const PoseBatch& batch) {
+            Sample& sample = samples[index];
+            for (int pose = batch.first();
+                 pose < batch.end() && sample.contacts.size() < max_contacts && sample.tests < max_tests; ++pose) {
+                ++sample.poses;
+                if (batch.spacing(sample.links, pose) > 1 || !shapes.colliders_touch(sample.links, batch.places(pose)))
+                    continue;
+                ++sample.tests;
+                if (!shapes.really_within(sample.links, batch.places(pose), 0))
+                    sample.contacts.push_back(contact_in(sample.links, batch.places(pose), 0));
+            }
+        });
+    std::vector<std::vector<Affine>> starts;
+    for (const NamedPose& pose : starting_poses(shapes.robot())) starts.push_back(shapes.robot().places(pose.values));
+    parallel_each(samples.size(), [&](std::size_t index) {
+        Sample& sample = samples[index];
+        for (FalseContact& contact : sample.contacts) contact.weight = 1.0 / sample.poses;
+        const double reach =
+            std::min(shapes.ball(sample.links.first).radius, shapes.ball(sample.links.second).radius) / 2;
+        for (const std::vector<Affine>& places : starts) {
+            const bool is_near =
+                shapes.hulls_within(sample.links, places, reach) || shapes.colliders_touch(sample.links, places);
+            if (is_near && !meet_within_rounding(shapes, sample.links, places))
+                sample.contacts.push_back(contact_in(sample.links, places, 1));
+        }
+    });
+    std::vector<FalseContact> contacts;
+    for (const Sample& sample : samples)
+        contacts.insert(contacts.end(), sample.contacts.begin(), sample.contacts.end());
+    return contacts;
+}
+
+}  // namespace hitlab

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/fit/common/distance.hpp"
+#include "core/robot/link_rules.hpp"
+#include "core/robot/pair_classes.hpp"
+
+// The two ways to fit a robot's links, and what both start from.
+
+namespace hitlab {
+
+struct RobotFitInputs {
+    const Robot& robot;
+    const RobotFitOptions& options;
+    /// For each link: all of its rules as one, and whether it is given new parts.
+    std::vector<LinkRule> rules;
+    std::vector<bool> is_fitted;
+    /// See exposed_surfaces().
+    std::vector<Mesh> exposed;
+    std::vector<ClassifiedPair> pairs;
+    /// The most parts of the whole robot.
+    int budget = 0;
+
+    /// Returns the fitted links in groups of twins that have the same rules, each with the isometry from the first.
+    [[nodiscard]] std::vector<std::vector<std::pair<int, Affine>>> twins() const;
+};
+
+/// Encloses each fitted link in convex parts. The others keep their own collision geometry.
+Result<LinkColliders> fit_convex_parts(const RobotFitInputs& inputs, Progress* progress);
+
+/// Does the same with spheres.
+Result<LinkColliders> fit_spheres(const RobotFitInputs& inputs, Progress* progress);
+
+/// Measures a collider against a link's visuals, of which only `exposed` must be covered.
+SurfaceGap measure_link_gap(const Link& link, const Mesh& exposed, const ColliderPtr& collider);
+
+/// Returns a copy of a collider under an isometry, or the collider itself if that is the identity.
+ColliderPtr placed_for_twin(const ColliderPtr& collider, const Affine& place);
+
+}  // namespace hitlab

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/robot/false_contacts.hpp"
+#include "core/robot/link_piece.hpp"
+
+// Spends a robot's parts where they help most. Every link starts as one piece. The best cut of each piece is tried on a
+// sample of false contacts, and the cuts that end the most of those are made first. Empty volume counts a little too,
+// for the contacts with other things.
+
+namespace hitlab {
+
+/// The parts that one or several twin links share, in the frame of their original.
+struct LinkCover {
+    /// Each link, and the isometry into its frame.
+    std::vector<std::pair<int, Affine>> links;
+    /// The visuals, and the style of the pieces. They are null if no piece can be cut.
+    std::shared_ptr<const DistanceTarget> visual;
+    std::shared_ptr<const PartStyle> style;
+    std::vector<LinkPiece> pieces;
+
+    int max_parts = 1;
+    /// A piece that bulges by less is cut only to end false contacts.
+    double aim = 0;
+    /// Whether `aim` must be met, whatever that takes of a budget that was not asked for.
+    bool must_meet_aim = false;
+    /// How much its empty volume counts, beside that of other links.
+    double importance = 0;
+
+    [[nodiscard]] std::vector<Shape> parts() const;
+};
+
+struct PartBudget {
+    int parts = 0;
+    /// Whether the user gave it. It is then used up, and never exceeded. Otherwise only parts that are worth it are
+    /// added, and more if a gap or a starting pose needs them.
+    bool is_asked_for = false;
+};
+
+/// Cuts the covers' pieces. Every link of `contacts` must be in one cover. The result is the same with any number of
+/// threads, unless it is cancelled.
+void spend_parts(std::span<LinkCover> covers, std::span<const FalseContact> contacts, const PartBudget& budget,
+                 Progress* progress);
+
+}  // namespace hitlab
