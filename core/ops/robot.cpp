@@ -33,6 +33,10 @@ Result<RobotFitOptions> options_of(const RobotRequest& request, const Robot& rob
     const RobotFormat format = output_of(request).format;
     if (!options.preset && (robot.source.is_mjcf || format == RobotFormat::mjcf || format == RobotFormat::usd))
         options.preset = RobotPreset::mujoco;
+    // PhysX would replace a larger hull by one that does not enclose it.
+    constexpr int physx_vertices = 64;
+    if (format == RobotFormat::usd && options.style_for(options.all).vertices > physx_vertices && !options.all.vertices)
+        options.all.vertices = physx_vertices;
     return options;
 }
 
@@ -126,7 +130,7 @@ void warn_of_unfitted_links(const RobotFitOptions& options, RobotReport& report)
             "no collider for {}, as the file gives none; to fit one, add --link NAME:fit", listed_briefly(ghosts)));
     if (!meshes.empty())
         report.warnings.push_back(
-            fmt::format("the triangle mesh of {} stays, as no convex parts are as close; for those, add --preset "
+            fmt::format("{} keeps a triangle mesh, as no few convex parts are as close; for those, add --preset "
                         "mujoco or --max-gap",
                         listed_briefly(meshes)));
 }

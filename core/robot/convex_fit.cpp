@@ -1,22 +1,36 @@
 // Decides what each link starts from, has the budget spent, and gives a link back its own geometry where that was
 // better.
 
+#include <numeric>
+
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/fit/bounding.hpp"
 #include "core/fit/fit.hpp"
 #include "core/robot/enclosing_part.hpp"
 #include "core/robot/fit_inputs.hpp"
-#include "core/robot/part_budget.hpp"
+#include "core/robot/own_geometry.hpp"
+#include "core/robot/part_merging.hpp"
 
 namespace hitlab {
 namespace {
 
 /// The most parts of a link that has no limit of its own: without a gap that must be met, and with one.
 constexpr int default_link_parts = 24, link_parts_for_a_gap = 128;
-/// Geometry that leaves less than this share of a link's size uncovered encloses it, but for the digits of its file.
-constexpr double enclosing_rounding = 2e-5;
 /// The triangles of a round visual lie within this share of its size.
 constexpr double tessellation_error = 1e-3;
+/// While false contacts remain in a larger share of the poses, further rounds spend too many parts and merge some
+/// again, since a good cut may come only after a useless one. They overspend by this share of the parts beyond the
+/// first of each link.
+constexpr double good_enough = 0.025, overspending = 0.4;
+constexpr int max_rounds = 3;
+/// A round that leaves this share of the false contacts is the last.
+constexpr double stalled_share = 0.9;
+/// What it gains to take all the volume of a link that has the robot's size, in shares of all poses.
+constexpr double volume_gain = 0.02;
+/// A link gets its own closer geometry back unless that has false contacts in this many more of the poses.
+constexpr double tolerated_contacts = 0.002;
+constexpr double hub_margin = 1e-6;
 /// Fingers and feet touch other things far more than the rest does.
 constexpr double extremity_importance = 4;
 /// Parts are this much better spent on a link that is still looser than its makers had it.
@@ -46,14 +60,14 @@ public:
           robot_(inputs.robot),
           options_(inputs.options),
           size_(robot_.size()),
-          own_gaps_(robot_.links.size()),
+          own_(robot_.links.size()),
           colliders_(robot_.own_colliders()) {}
 
     Result<LinkColliders> run(Progress* progress) {
-        parallel_each(own_gaps_.size(), [&](std::size_t link) {
-            if (inputs_.is_fitted[link] && robot_.links[link].collision && keep_going(progress, 0))
-                own_gaps_[link] =
-                    measure_link_gap(robot_.links[link], inputs_.exposed[link], robot_.links[link].collision);
+        parallel_each(own_.size(), [&](std::size_t link) {
+            if (!inputs_.is_fitted[link] || !robot_.links[link].collision || !keep_going(progress, 0)) return;
+            const double max_growth = options_.gap_for(robot_, static_cast<int>(link)) - options_.padding;
+            own_[link] = judge_own_geometry(robot_.links[link], inputs_.exposed[link], max_growth, options_.padding);
         });
         start_covers(progress);
         if (!keep_going(progress, 0)) return fail("cancelled");
@@ -63,22 +77,38 @@ public:
                 "{} cannot enclose this robot, which takes at least {}: one for each link that is fitted, and those "
                 "that are kept",
                 counted(*options_.total_parts, "part"), part_count());
-        contacts_ = sample_false_contacts(LinkShapes(robot_, colliders_), inputs_.pairs, nullptr);
-        spend_parts(covers_, contacts_, {inputs_.budget, options_.total_parts.has_value()}, progress);
+        spend_budget(progress);
         if (!keep_going(progress, 1)) return fail("cancelled");
-        collect_colliders();
         restore_better_links();
         return colliders_;
     }
 
 private:
-    /// Returns whether a link's own geometry is all that the options ask of a fit.
-    [[nodiscard]] bool may_keep_own(int index) const {
-        const Link& link = robot_.links[index];
-        const LinkRule& rule = inputs_.rules[index];
-        const std::optional<SurfaceGap>& gap = own_gaps_[index];
-        if (!gap || options_.padding > 0 || gap->uncovered > enclosing_rounding * link.visual->bounds().diagonal())
-            return false;
+    void spend_budget(Progress* progress) {
+        contacts_ = sample_false_contacts(LinkShapes(robot_, colliders_), inputs_.pairs);
+        const PartBudget budget{inputs_.budget, options_.total_parts.has_value()};
+        const int spare = std::max(0, budget.parts - part_count());
+        std::pair<double, LinkColliders> best{infinity, {}};
+        for (int round = 0;
+             round < max_rounds && best.first > good_enough && keep_going(progress, (round + 1.0) / (max_rounds + 1));
+             ++round) {
+            spend_parts(covers_, contacts_,
+                        {budget.parts + (round == 0 ? 0 : static_cast<int>(overspending * spare)), budget.is_asked_for},
+                        progress);
+            merge_parts(covers_, contacts_, budget, progress);
+            collect_colliders();
+            const double share = false_share([](int /*link*/) { return true; });
+            const bool has_stalled = share > stalled_share * best.first;
+            if (share < best.first) best = {share, colliders_};
+            if (has_stalled) break;
+        }
+        if (!best.second.empty()) colliders_ = best.second;
+    }
+
+    /// Returns whether a link's own geometry, once it encloses the link, is all that the options ask of a fit.
+    [[nodiscard]] bool may_keep_own(int link) const {
+        const LinkRule& rule = inputs_.rules[link];
+        const ColliderPtr& own = own_[link].enclosing;
         // A simulator would take a concave mesh for its hull, and whoever limits the parts wants convex ones.
         const bool takes_meshes = options_.preset.value_or(RobotPreset::planning) == RobotPreset::planning &&
                                   rule == LinkRule{} && !options_.total_parts;
@@ -86,21 +116,27 @@ private:
                                     ? LinkRule{.vertices = options_.style_for(rule).vertices}.with(rule)
                                     : rule;
         const auto suits = [&](const Shape& part) { return is_solid(part) ? is_allowed(part, limits) : takes_meshes; };
-        return std::ranges::all_of(link.collision->parts(), suits) &&
-               std::ssize(link.collision->parts()) <= rule.parts.value_or(FitOptions::max_parts) &&
-               (rule.max_gap == 0 || gap->gap() <= rule.max_gap);
+        return own && std::ranges::all_of(own->parts(), suits) &&
+               std::ssize(own->parts()) <= rule.parts.value_or(FitOptions::max_parts) &&
+               (rule.max_gap == 0 || own_[link].enclosing_gap <= rule.max_gap);
     }
 
-    [[nodiscard]] bool is_exact_already(int link) const {
-        return may_keep_own(link) &&
-               own_gaps_[link].value().gap() <= tessellation_error * robot_.links[link].visual->bounds().diagonal() &&
-               !options_.total_parts;
+    /// Returns whether a link's own geometry is exact, or is a concave mesh that no few convex parts would match.
+    [[nodiscard]] bool is_beyond_a_fit(int link) const {
+        if (!may_keep_own(link) || options_.total_parts) return false;
+        const OwnGeometry& own = own_[link];
+        const bool is_convex = std::ranges::all_of(own.enclosing->parts(), is_solid);
+        return own.enclosing_gap <= (is_convex ? tessellation_error * robot_.links[link].visual->bounds().diagonal()
+                                               : options_.gap_for(robot_, link));
     }
 
     void start_covers(Progress* progress) {
         std::vector<bool> is_covered(robot_.links.size());
         for (std::vector<std::pair<int, Affine>>& twins : inputs_.twins()) {
-            if (std::ranges::all_of(twins, [&](const auto& twin) { return is_exact_already(twin.first); })) continue;
+            if (std::ranges::all_of(twins, [&](const auto& twin) { return is_beyond_a_fit(twin.first); })) {
+                for (const auto& [link, place] : twins) colliders_[link] = own_[link].enclosing;
+                continue;
+            }
             for (const auto& [link, place] : twins) is_covered[link] = true;
             covers_.push_back({std::move(twins)});
         }
@@ -143,12 +179,11 @@ private:
         cover.max_parts = rule.parts.value_or(cover.must_meet_aim || options_.total_parts ? link_parts_for_a_gap
                                                                                           : default_link_parts);
         cover.aim = options_.gap_for(robot_, first);
-        cover.importance =
-            link.visual->bounds().diagonal() / size_ * (robot_.is_extremity(first) ? extremity_importance : 1);
-        if (const std::optional<SurfaceGap>& own = own_gaps_[first];
-            own && !cover.must_meet_aim && own->gap() < cover.aim) {
-            cover.aim = own->gap();
-            cover.importance *= regression_importance;
+        cover.worth_of_volume = volume_gain / volume_of(link.hull->parts()[0]) * link.visual->bounds().diagonal() /
+                                size_ * (robot_.is_extremity(first) ? extremity_importance : 1);
+        if (link.collision && !cover.must_meet_aim && own_[first].gap.gap() < cover.aim) {
+            cover.aim = own_[first].gap.gap();
+            cover.worth_of_volume *= regression_importance;
         }
         if (!start_with_primitives(cover)) start_with_pieces(cover);
     }
@@ -164,7 +199,7 @@ private:
             !link.tuned_parts.empty() ||
             !std::ranges::all_of(link.primitives, [&](const Shape& part) { return is_allowed(part, rule); }))
             return false;
-        for (const Shape& part : link.primitives) cover.pieces.emplace_back(padded_primitive(part, options_.padding));
+        for (const Shape& part : link.primitives) cover.pieces.emplace_back(padded_part(part, options_.padding));
         return true;
     }
 
@@ -179,7 +214,13 @@ private:
             // A tuned foot grows into the ball, and so stays what touches the floor.
             std::erase_if(given, [&](const Shape& part) { return is_resized_from(part, *round); });
             drop_what_is_inside(rest, *round);
-            cover.pieces.emplace_back(padded_primitive(*round, options_.padding));
+            cover.pieces.emplace_back(padded_part(*round, options_.padding));
+            if (const auto* wheel = std::get_if<Cylinder>(&*round);
+                wheel && !rest.triangles.empty() && !cover.must_meet_aim) {
+                // What sticks out of a wheel is its hub.
+                const Shape hub = bounding_cylinder(std::exchange(rest, {}).vertices, normalize(wheel->b - wheel->a));
+                cover.pieces.emplace_back(padded_part(hub, options_.padding + hub_margin * wheel->radius));
+            }
         }
         for (const Shape& part : given) {
             if (options_.padding == 0) drop_what_is_inside(rest, part);
@@ -193,7 +234,7 @@ private:
         drop_what_is_inside(surface, round);
         if (cover.max_parts == 1 && !surface.triangles.empty()) return false;
         if (!cover.must_meet_aim || !surface.triangles.empty()) return true;
-        const DistanceTarget part(make_collider({padded_primitive(round, options_.padding)}));
+        const DistanceTarget part(make_collider({padded_part(round, options_.padding)}));
         return measure_gap(*cover.visual, {}, part, 0.002 * cover.aim, -infinity).bulge <= cover.aim;
     }
 
@@ -210,13 +251,21 @@ private:
         return static_cast<int>(count);
     }
 
-    [[nodiscard]] std::ptrdiff_t count_starting_contacts() const {
-        return std::ranges::count_if(contacts_, [&](const FalseContact& contact) {
+    /// Returns about the share of the poses in which some of the links have a false contact.
+    [[nodiscard]] double false_share(const std::function<bool(int link)>& counts) const {
+        std::vector<std::optional<Touchable>> shapes(colliders_.size());
+        for (std::size_t link = 0; link < shapes.size(); ++link) {
+            if (colliders_[link]) shapes[link].emplace(colliders_[link]);
+        }
+        std::vector<double> shares(contacts_.size());
+        parallel_each(shares.size(), [&](std::size_t i) {
+            const auto& [pair, relative, weight] = contacts_[i];
             const Affine unmoved;
-            return contact.is_at_start() &&
-                   are_within({Touchable(colliders_[contact.links.first]), unmoved},
-                              {Touchable(colliders_[contact.links.second]), contact.relative}, 0);
+            if (!counts(pair.first) && !counts(pair.second)) return;
+            if (are_within({shapes[pair.first].value(), unmoved}, {shapes[pair.second].value(), relative}, 0))
+                shares[i] = weight;
         });
+        return std::reduce(shares.begin(), shares.end());
     }
 
     /// No link comes out worse than it went in. Twins are treated alike.
@@ -227,14 +276,18 @@ private:
             if (!std::ranges::all_of(covers_[i].links, [&](const auto& twin) { return may_keep_own(twin.first); }))
                 return;
             is_worse[i] = static_cast<std::uint8_t>(measure_link_gap(robot_.links[link], {}, colliders_[link]).gap() >=
-                                                    own_gaps_[link].value().gap());
+                                                    own_[link].enclosing_gap);
         });
         for (std::size_t i = 0; i < fitted_covers_; ++i) {
             if (!is_worse[i]) continue;
             const LinkColliders fitted = colliders_;
-            const std::ptrdiff_t contacts = count_starting_contacts();
-            for (const auto& [link, place] : covers_[i].links) colliders_[link] = robot_.links[link].collision;
-            if (count_starting_contacts() > contacts || part_count() > options_.total_parts.value_or(part_count()))
+            const auto is_in_cover = [&](int link) {
+                return std::ranges::count(covers_[i].links, link, &std::pair<int, Affine>::first) > 0;
+            };
+            const double contacts = false_share(is_in_cover);
+            for (const auto& [link, place] : covers_[i].links) colliders_[link] = own_[link].enclosing;
+            if (false_share(is_in_cover) > contacts + tolerated_contacts ||
+                part_count() > options_.total_parts.value_or(part_count()))
                 colliders_ = fitted;
         }
     }
@@ -243,8 +296,8 @@ private:
     const Robot& robot_;
     const RobotFitOptions& options_;
     double size_;
-    /// The gap of each fitted link's own collision geometry.
-    std::vector<std::optional<SurfaceGap>> own_gaps_;
+    /// It is set for each fitted link that has collision geometry.
+    std::vector<OwnGeometry> own_;
     /// First those that are fitted, and then one for each link that keeps its geometry.
     std::vector<LinkCover> covers_;
     std::size_t fitted_covers_ = 0;

@@ -69,9 +69,11 @@ Shape hull_along(const Guide& guide, std::span<const Vec3> points, int max_verti
         std::tie(solid, corners) = std::pair(std::move(next), std::move(more));
         return true;
     };
-    for (const Vec3& normal : normals) cut(normal);
     for (const Vec3& normal : large_face_normals(guide.hull)) {
-        if (2 * std::ssize(corners) < max_vertices) cut(normal);
+        if (3 * std::ssize(corners) < max_vertices) cut(normal);
+    }
+    for (const Vec3& normal : normals) {
+        if (3 * std::ssize(corners) < 2 * max_vertices) cut(normal);
     }
     // Cutting only lowers how far the corners stand out beyond a plane, so a stale figure is an upper bound.
     std::priority_queue<std::pair<double, std::size_t>> by_excess;
@@ -88,7 +90,7 @@ Shape hull_along(const Guide& guide, std::span<const Vec3> points, int max_verti
         }
     }
     const Result<Hull> hull = Hull::around(corners);
-    return hull ? Shape(*hull) : padded_primitive(guide.box, clearance);
+    return hull ? Shape(*hull) : padded_part(guide.box, clearance);
 }
 
 double farthest_outside(const Shape& primitive, std::span<const Vec3> points) {
@@ -111,16 +113,15 @@ std::optional<Shape> best_primitive(const Guide& guide, const PartStyle& style) 
         parts.emplace_back(cylinder);
     }
     if (parts.empty()) return std::nullopt;
-    return std::ranges::min(parts, {},
-                            [&](const Shape& part) { return volume_of(padded_primitive(part, guide.margin)); });
+    return std::ranges::min(parts, {}, [&](const Shape& part) { return volume_of(padded_part(part, guide.margin)); });
 }
 
 }  // namespace
 
-Shape padded_primitive(const Shape& primitive, double padding) {
-    if (padding == 0) return primitive;
+Shape padded_part(const Shape& solid, double padding) {
+    if (padding == 0) return solid;
     return match(
-        primitive,
+        solid,
         [&](const Sphere& sphere) -> Shape {
             return Sphere{sphere.center, sphere.radius + padding};
         },
@@ -135,26 +136,29 @@ Shape padded_primitive(const Shape& primitive, double padding) {
             return Cylinder{cylinder.a - along, cylinder.b + along, cylinder.radius + padding};
         },
         [&](const Faceted auto& hull) {
-            return enclosing_hull(hull.mesh().vertices, LinkRule::max_vertices, padding);
+            const std::vector<Vec3>& corners = hull.mesh().vertices;
+            return enclosing_hull(
+                corners, std::clamp(static_cast<int>(corners.size()), LinkRule::min_vertices, LinkRule::max_vertices),
+                padding);
         });
 }
 
-Shape enclosing_hull(std::span<const Vec3> points, int max_vertices, double padding, std::span<const Vec3> normals) {
+Shape enclosing_hull(std::span<const Vec3> points, int max_vertices, double padding) {
     assert(!points.empty() && max_vertices >= LinkRule::min_vertices);
-    return hull_along(Guide(points), points, max_vertices, padding, normals);
+    return hull_along(Guide(points), points, max_vertices, padding, {});
 }
 
-Shape enclosing_part(std::span<const Vec3> points, const PartStyle& style) {
+Shape enclosing_part(std::span<const Vec3> points, const PartStyle& style, std::span<const Vec3> normals) {
     assert(!points.empty() && !style.shapes.empty());
     const Guide guide(points);
     std::optional<Shape> hull;
-    if (style.allows(ShapeType::hull)) hull = hull_along(guide, points, style.vertices, style.padding, {});
+    if (style.allows(ShapeType::hull)) hull = hull_along(guide, points, style.vertices, style.padding, normals);
     const auto is_too_large = [&](const Shape& part) {
         return hull && volume_of(part) > style.primitive_excess * volume_of(*hull);
     };
     const std::optional<Shape> rough = best_primitive(guide, style);
     if (!rough || is_too_large(*rough)) return hull.value();
-    const Shape primitive = padded_primitive(*rough, farthest_outside(*rough, points) + guide.margin + style.padding);
+    const Shape primitive = padded_part(*rough, farthest_outside(*rough, points) + guide.margin + style.padding);
     return is_too_large(primitive) ? hull.value() : primitive;
 }
 

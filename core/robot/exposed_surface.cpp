@@ -27,15 +27,19 @@ public:
     }
 
     /// No ray may get out. A foot is often an open cup that the shin itself closes, so the link's own surface may stop
-    /// a ray, but the neighbour must be in the way of most.
+    /// some rays, but the neighbour must be in the way of most.
     [[nodiscard]] bool hides(const Vec3& point) const {
         static const std::vector<Vec3> directions = even_directions(hiding_rays);
         const double off = 1e-5 * bounds_.diagonal();
-        for (const Affine& map : into_other_) {
+        const bool is_bolted = into_other_.size() == 1;
+        for (std::size_t pose = 0; pose < into_other_.size(); ++pose) {
+            const Affine& map = into_other_[pose];
             int past_the_other = 0;
-            for (const Vec3& direction : directions) {
+            // Each further pose gets another third of the rays.
+            for (std::size_t ray = pose % 3; ray < directions.size(); ray += pose == 0 ? 1 : 3) {
+                const Vec3& direction = directions[ray];
                 if (any_hit(other_, {map(point), map.linear * direction}, 0, two_sided)) continue;
-                if (2 * ++past_the_other >= hiding_rays ||
+                if (++past_the_other > (is_bolted ? hiding_rays / 2 : 1) ||
                     !any_hit(own_, {point + direction * off, direction}, 0, two_sided))
                     return false;
             }

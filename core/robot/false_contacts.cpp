@@ -7,10 +7,10 @@ namespace hitlab {
 namespace {
 
 /// The index is beyond those of any grade.
-constexpr int first_training_pose = 100'000'000, training_poses = 3000;
+constexpr int first_training_pose = 100'000'000, training_poses = 4000;
 /// So many false contacts of one pair are enough, and so many tests of its meshes.
-constexpr std::size_t max_contacts = 80;
-constexpr int max_tests = 240;
+constexpr std::size_t max_contacts = 500;
+constexpr int max_tests = 1000;
 
 FalseContact contact_in(const LinkPair& pair, std::span<const Affine> places, double weight) {
     return {pair, places[pair.first].inverse() * places[pair.second], weight};
@@ -18,8 +18,7 @@ FalseContact contact_in(const LinkPair& pair, std::span<const Affine> places, do
 
 }  // namespace
 
-std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::span<const ClassifiedPair> pairs,
-                                                Progress* progress) {
+std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::span<const ClassifiedPair> pairs) {
     struct Sample {
         LinkPair links;
         std::vector<FalseContact> contacts;
@@ -31,7 +30,7 @@ std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::s
             samples.push_back({pair.links});
     }
     for_each_batch(
-        shapes, first_training_pose, training_poses, samples.size(), progress,
+        shapes, first_training_pose, training_poses, samples.size(), nullptr,
         [&](std::size_t index, const PoseBatch& batch) {
             Sample& sample = samples[index];
             for (int pose = batch.first();

@@ -17,7 +17,6 @@ struct FalseContact {
 
 /// Returns a sample of the false contacts between the tested ones of `pairs`, in poses that no grade uses. In the
 /// starting poses it lists every pair that is near, since other colliders might touch there.
-std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::span<const ClassifiedPair> pairs,
-                                                Progress* progress);
+std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::span<const ClassifiedPair> pairs);
 
 }  // namespace hitlab

@@ -125,7 +125,10 @@ void find_ghosts(Robot& robot) {
     const std::vector<Affine> places = robot.places(robot.rest_values());
     for (int index = 0; index < robot.link_count(); ++index) {
         Link& link = robot.links[index];
-        if (!link.visual || link.collision) continue;
+        const auto is_a_solid_twin = [&](const Link& other) {
+            return other.original == link.original && other.collision;
+        };
+        if (!link.visual || std::ranges::any_of(robot.links, is_a_solid_twin)) continue;
         link.is_ghost =
             body_has_collision[robot.body_of(index)] ? !is_covered_by_its_body(robot, index, places) : is_finished;
     }

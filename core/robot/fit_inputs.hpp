@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/fit/common/distance.hpp"
 #include "core/robot/link_rules.hpp"
 #include "core/robot/pair_classes.hpp"
 
@@ -29,9 +28,6 @@ Result<LinkColliders> fit_convex_parts(const RobotFitInputs& inputs, Progress* p
 
 /// Does the same with spheres.
 Result<LinkColliders> fit_spheres(const RobotFitInputs& inputs, Progress* progress);
-
-/// Measures a collider against a link's visuals, of which only `exposed` must be covered.
-SurfaceGap measure_link_gap(const Link& link, const Mesh& exposed, const ColliderPtr& collider);
 
 /// Returns a copy of a collider under an isometry, or the collider itself if that is the identity.
 ColliderPtr placed_for_twin(const ColliderPtr& collider, const Affine& place);

@@ -1,5 +1,6 @@
 #include "core/robot/link_piece.hpp"
 
+#include "core/base/parallel.hpp"
 #include "core/fit/bounding.hpp"
 #include "core/fit/common/inside.hpp"
 #include "core/fit/contact/piece.hpp"
@@ -17,10 +18,10 @@ constexpr std::size_t min_proxy_triangles = 150;
 constexpr double proxy_error = 0.003, exact_proxy_error = 1e-5;
 constexpr std::size_t part_samples = 160;
 /// The corners of the hull that stands for a half while cuts are tried.
-constexpr std::size_t trial_corners = 32;
+constexpr std::size_t trial_corners = 96;
 /// Where no cut gains anything, as in a ring, the one that leaves the most compact halves wins by this weight.
 constexpr double compactness_weight = 0.04;
-constexpr std::size_t wall_cuts = 8, refined_cuts = 2;
+constexpr std::size_t wall_cuts = 8, min_refined_cuts = 2;
 
 /// Returns what lies below a plane.
 Mesh clipped_mesh(const Mesh& mesh, const Plane& plane) {
@@ -53,14 +54,18 @@ public:
           overlap_(error * size_),
           whole_(estimate(proxy.vertices)) {}
 
-    std::optional<Plane> best() {
+    /// Returns the best planes, the best first.
+    std::vector<Plane> best(std::size_t count) {
         try_even_cuts();
         try_walls();
+        std::erase_if(tried_, [](const Cut& cut) { return cut.cost == infinity; });
         std::ranges::stable_sort(tried_, {}, &Cut::cost);
-        tried_.resize(std::min(tried_.size(), refined_cuts));
+        tried_.resize(std::min(tried_.size(), std::max(count, min_refined_cuts)));
         for (Cut& cut : tried_) refine(cut);
-        const auto cheapest = std::ranges::min_element(tried_, {}, &Cut::cost);
-        return cheapest == tried_.end() || cheapest->cost == infinity ? std::nullopt : std::optional(cheapest->plane);
+        std::ranges::stable_sort(tried_, {}, &Cut::cost);
+        std::vector<Plane> planes;
+        for (std::size_t i = 0; i < std::min(count, tried_.size()); ++i) planes.push_back(tried_[i].plane);
+        return planes;
     }
 
 private:
@@ -82,13 +87,14 @@ private:
         // The corners that are left out would add about this much, and a flat piece still counts by its area.
         const double thickening = hull.misses.back() / 3 + 1e-3 * size_;
         solid.volume = hull.volume;
+        for (Plane& plane : solid.planes) plane.offset += hull.misses.back() / 2;
         for (const Corners& facet : hull.facets) solid.volume += length(area_normal(facet)) / 2 * thickening;
         return solid;
     }
 
     /// A box stands for any primitive.
     [[nodiscard]] Solid boxed(std::span<const Vec3> corners, const Aabb& bounds) const {
-        const auto size_of = [&](const Box& box) { return volume_of(padded_primitive(box, 1e-3 * size_)); };
+        const auto size_of = [&](const Box& box) { return volume_of(padded_part(box, 1e-3 * size_)); };
         const Box box = std::min(bounding_box(corners, box_.axes), bounding_box(corners, spread_axes(corners)),
                                  [&](const Box& a, const Box& b) { return size_of(a) < size_of(b); });
         Solid solid{size_of(box), {}, bounds};
@@ -176,7 +182,6 @@ private:
 
     /// Shifts and tilts a cut by shrinking steps.
     void refine(Cut& cut) {
-        if (cut.cost == infinity) return;
         const auto offer = [&](const Plane& plane) {
             const Cut next = cut_by(plane);
             // A cut along an axis or a wall stays there, unless another is clearly better.
@@ -221,31 +226,48 @@ LinkPiece::LinkPiece(Mesh surface, const DistanceTarget& link, const PartStyle& 
 LinkPiece::LinkPiece(const Shape& part)
     : touchable_(make_collider({part})), volume_(is_solid(part) ? volume_of(part) : 0) {}
 
-LinkPiece::LinkPiece(const LinkPiece& whole, Mesh surface, const Mesh& proxy, const Plane& cut)
-    : link_(whole.link_),
-      style_(whole.style_),
-      cuts_([&] {
-          std::vector<Plane> cuts = whole.cuts_;
-          cuts.push_back(cut);
-          return cuts;
-      }()),
+LinkPiece::LinkPiece(const LinkPiece& like, std::vector<Plane> cuts, Mesh surface, Mesh proxy,
+                     std::span<const Vec3> normals)
+    : link_(like.link_),
+      style_(like.style_),
+      cuts_(std::move(cuts)),
+      normals_(normals.begin(), normals.end()),
       surface_(std::move(surface)),
-      proxy_(clipped_mesh(proxy, cut)),
+      proxy_(std::move(proxy)),
       touchable_(make_collider({fitted_part()})),
       volume_(volume_of(part())) {
     sample_part();
 }
 
+LinkPiece LinkPiece::facing(std::span<const Vec3> normals) const {
+    assert(can_be_cut());
+    return {*this, cuts_, surface_, proxy_, normals};
+}
+
+LinkPiece LinkPiece::merged_with(const LinkPiece& other) const {
+    assert(can_be_cut() && link_ == other.link_);
+    Mesh surface = surface_;
+    surface.append(other.surface_);
+    std::vector<Vec3> normals;
+    for (std::size_t i = 0; i < std::max(normals_.size(), other.normals_.size()); ++i) {
+        for (const std::vector<Vec3>* own : {&normals_, &other.normals_}) {
+            if (i < own->size()) normals.push_back((*own)[i]);
+        }
+    }
+    // The two lie in a convex cell of their own only if nothing was cut off between them, so it keeps no cuts.
+    return {*this, {}, std::move(surface), {}, normals};
+}
+
 Shape LinkPiece::fitted_part() const {
     assert(!surface_.triangles.empty());
-    if (cuts_.size() < 3) return enclosing_part(surface_.vertices, *style_);
+    if (cuts_.size() < 3) return enclosing_part(surface_.vertices, *style_, normals_);
     // Where three cuts meet inside the link, the hulls of their surfaces alone would leave a cavity.
     std::vector<Vec3> points = surface_.vertices;
     const Aabb box = link_->collider()->bounds().inflated(link_->collider()->bounds().diagonal());
     for (const Vec3& corner : contact::Polytope({box.center(), box.size() / 2.0}).clipped_by(cuts_).corners()) {
         if (is_enclosed(link_->world(), corner)) points.push_back(corner);
     }
-    return enclosing_part(points, *style_);
+    return enclosing_part(points, *style_, normals_);
 }
 
 void LinkPiece::sample_part() {
@@ -279,21 +301,27 @@ std::vector<AirPoint> LinkPiece::air_beyond(double gap) const {
     return air;
 }
 
-std::vector<LinkPiece> LinkPiece::halves(std::span<const AirPoint> air) const {
+std::vector<std::vector<LinkPiece>> LinkPiece::halves(std::span<const AirPoint> air, std::span<const Vec3> normals,
+                                                      std::size_t ways) const {
     assert(can_be_cut());
     const bool is_simple = surface_.triangles.size() <= proxy_triangles;
     const Mesh proxy =
         is_simple || proxy_.triangles.size() < min_proxy_triangles ? simplified(surface_, proxy_triangles) : proxy_;
-    std::vector<LinkPiece> both;
-    if (!(proxy.bounds().diagonal() > exact_proxy_error * link_->collider()->bounds().diagonal())) return both;
-    const std::optional<Plane> cut = CutSearch(proxy, is_simple ? exact_proxy_error : proxy_error, *style_, air).best();
-    if (!cut) return both;
-    for (const Plane& side : {*cut, cut->flipped()}) {
-        Mesh surface = clipped_mesh(surface_, side);
-        if (surface.triangles.empty()) return {};
-        both.push_back(LinkPiece(*this, std::move(surface), proxy, side));
-    }
-    return both;
+    if (!(proxy.bounds().diagonal() > exact_proxy_error * link_->collider()->bounds().diagonal())) return {};
+    const std::vector<Plane> planes =
+        CutSearch(proxy, is_simple ? exact_proxy_error : proxy_error, *style_, air).best(ways);
+    std::vector<std::vector<LinkPiece>> all(planes.size());
+    parallel_each(planes.size(), [&](std::size_t i) {
+        for (const Plane& side : {planes[i], planes[i].flipped()}) {
+            Mesh surface = clipped_mesh(surface_, side);
+            if (surface.triangles.empty()) return;
+            std::vector<Plane> cuts = cuts_;
+            cuts.push_back(side);
+            all[i].push_back(LinkPiece(*this, std::move(cuts), std::move(surface), clipped_mesh(proxy, side), normals));
+        }
+    });
+    std::erase_if(all, [](const std::vector<LinkPiece>& both) { return both.size() < 2; });
+    return all;
 }
 
 double distance_in_air(const World& link, const Vec3& point) {

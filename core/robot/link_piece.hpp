@@ -35,9 +35,13 @@ public:
     /// Adds a point of the part's surface that the samples have missed.
     void add_sample(const Vec3& point);
 
-    /// Returns the two halves that have the least volume and the least weight of `air` in their parts. The weights are
-    /// in units of the piece's volume. Returns none if the piece is too small to cut.
-    [[nodiscard]] std::vector<LinkPiece> halves(std::span<const AirPoint> air) const;
+    /// Returns up to `ways` pairs of halves, which have the least volume and the least weight of `air` in their parts.
+    /// The weights are in units of the piece's volume. Returns none if the piece is too small to cut.
+    [[nodiscard]] std::vector<std::vector<LinkPiece>> halves(std::span<const AirPoint> air,
+                                                             std::span<const Vec3> normals, std::size_t ways) const;
+    /// Returns the same piece with a hull that is tight along `normals`, as those of halves() are.
+    [[nodiscard]] LinkPiece facing(std::span<const Vec3> normals) const;
+    [[nodiscard]] LinkPiece merged_with(const LinkPiece& other) const;
 
 private:
     /// A point of the part's surface that is in the air, and the nearest point of the link.
@@ -45,13 +49,15 @@ private:
         Vec3 point, nearest;
     };
 
-    LinkPiece(const LinkPiece& whole, Mesh surface, const Mesh& proxy, const Plane& cut);
+    LinkPiece(const LinkPiece& like, std::vector<Plane> cuts, Mesh surface, Mesh proxy, std::span<const Vec3> normals);
     [[nodiscard]] Shape fitted_part() const;
     void sample_part();
 
     const DistanceTarget* link_ = nullptr;
     const PartStyle* style_ = nullptr;
     std::vector<Plane> cuts_;
+    /// The directions that its hull was made tight along.
+    std::vector<Vec3> normals_;
     Mesh surface_;
     /// The surface with few triangles, on which cuts are tried.
     Mesh proxy_;

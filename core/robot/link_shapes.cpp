@@ -193,7 +193,7 @@ LinkShapes::LinkShapes(const Robot& robot, const LinkColliders& colliders)
         hulls_.push_back(link.hull || !shape ? link.hull : make_collider({Box{box.center(), box.size() / 2.0}}));
         balls_.push_back({box.center(), box.diagonal() / 2});
         tips_.push_back(shape ? tips_of(shape->parts().at(0)) : std::array<Vec3, 6>{});
-        if (shape) is_shaped_body_[robot.body_of(i)] = true;
+        if (shape || link.visual) is_shaped_body_[robot.body_of(i)] = true;
     }
 }
 

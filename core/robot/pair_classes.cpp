@@ -10,6 +10,9 @@ namespace {
 
 /// A pair that touches in this share of the poses counts as always touching, as in MoveIt.
 constexpr double nearly_always = 0.95;
+/// A pair that touches in a starting pose, and in this share of all, overlaps by design. A robot could not move
+/// otherwise.
+constexpr double by_design = 0.3;
 /// Links whose hulls touch in a smaller share of the poses are tested even if their meshes were never seen to touch.
 /// That costs few false alarms, and such rare contacts are the ones that a search misses.
 constexpr double often = 0.01;
@@ -17,6 +20,8 @@ constexpr double often = 0.01;
 constexpr double closed_share = 0.05;
 /// By the number of joints between two links, the poses in which their meshes are tested at most.
 constexpr std::array<int, 4> max_mesh_tests{1, 200, 500, 800};
+/// So many poses show that a contact is rare.
+constexpr int min_tries = 60;
 
 // Sampling misses a contact that needs several joints near their limits at once. So before a pair is classed as never
 // touching, a descent from several poses tries to bring it into contact: first the hulls, and then the meshes.
@@ -97,7 +102,8 @@ public:
     /// Batches must be passed in order.
     void try_batch(const PoseBatch& batch) {
         const int limit = max_mesh_tests[std::min(chain_.drivers.size(), max_mesh_tests.size() - 1)];
-        for (int pose = batch.first(); pose < batch.end() && !is_decided_ && std::ssize(hull_poses_) < limit; ++pose) {
+        for (int pose = batch.first();
+             pose < batch.end() && !is_decided_ && !is_sampled_ && std::ssize(hull_poses_) < limit; ++pose) {
             const double spacing = batch.spacing(result_.links, pose);
             if (auto& start = starts_[pose % hull_starts]; spacing < start.first) start = {spacing, pose};
             tried_ = pose + 1;
@@ -105,10 +111,10 @@ public:
                 hull_poses_.push_back(pose);
                 if (shapes_.really_within(result_.links, batch.places(pose), 0)) real_poses_.push_back(pose);
             }
-            const bool is_often_apart = tried_ - static_cast<int>(real_poses_.size()) > (1 - nearly_always) * limit;
-            if (real_poses_.empty() || !is_often_apart || may_be_jaws()) continue;
-            result_.example = sampled_pose(robot_, real_poses_.front());
-            is_decided_ = true;
+            const auto touching = static_cast<double>(real_poses_.size());
+            const bool is_often_apart = tried_ - touching > (1 - nearly_always) * limit;
+            const bool is_share_known = tried_ >= (touching < by_design / 2 * tried_ ? min_tries : 3 * min_tries);
+            is_sampled_ = touching > 0 && is_often_apart && is_share_known && !may_be_jaws();
         }
     }
 
@@ -122,6 +128,12 @@ private:
         if (!real_poses_.empty()) result_.example = sampled_pose(robot_, real_poses_.front());
         if (static_cast<double>(real_poses_.size()) >= nearly_always * tried_) return PairClass::always;
         if (are_jaws()) return PairClass::closing;
+        const auto touches_in = [&](const NamedPose& pose) {
+            chain_.place(pose.values, places_);
+            return shapes_.really_within(result_.links, places_, 0);
+        };
+        const bool is_frequent = static_cast<double>(real_poses_.size()) >= by_design * tried_;
+        if (is_frequent && std::ranges::any_of(starting, touches_in)) return PairClass::resting;
         if (!real_poses_.empty()) return PairClass::sometimes;
         std::vector<JointValues> near;
         for (const NamedPose& pose : starting) {
@@ -250,7 +262,7 @@ private:
     const Robot& robot_;
     Chain chain_;
     ClassifiedPair result_;
-    bool is_decided_ = false;
+    bool is_decided_ = false, is_sampled_ = false;
     /// The number of poses that were tried, and those of them in which the hulls and the meshes touch.
     int tried_ = 0;
     std::vector<int> hull_poses_, real_poses_;

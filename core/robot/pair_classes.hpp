@@ -11,11 +11,12 @@ enum class PairClass : std::uint8_t {
     always,    ///< They touch in nearly every pose.
     never,
     closing,    ///< A gripper's jaws, which meet only where their joint ends.
+    resting,    ///< They overlap by design: in a pose that the robot starts from, and in many others.
     sometimes,  ///< The only pairs that a planner or a simulator has to test.
 };
 
-inline constexpr std::array<std::string_view, 5> pair_class_names{"adjacent", "always", "never", "closing",
-                                                                  "sometimes"};
+inline constexpr std::array<std::string_view, 6> pair_class_names{"adjacent", "always",  "never",
+                                                                  "closing",  "resting", "sometimes"};
 
 struct ClassifiedPair {
     LinkPair links;

@@ -1,24 +1,30 @@
 #include "core/robot/part_budget.hpp"
 
 #include "core/base/parallel.hpp"
+#include "core/fit/common/inside.hpp"
 
 namespace hitlab {
 namespace {
 
 // Gains are in shares of all poses.
 
-/// A part that gains less is not worth its cost in a simulator.
-constexpr double worthwhile_gain = 4e-4;
-/// What it gains to take all the volume of a link that has the robot's size.
-constexpr double volume_gain = 0.02;
 /// What a piece gains at least by a cut, if it bulges beyond a gap that must be met.
 constexpr double required_gain = 0.1;
 /// A contact often takes several cuts to end. So a cut earns this share of it by making it shallow, and this share by
 /// just dividing the piece that is to blame.
-constexpr double shallowing_credit = 0.5, dividing_credit = 0.04;
+constexpr double shallowing_credit = 0.3, dividing_credit = 0.08;
 /// The weight of a piece's false contacts in the search for its cut, beside its volume. The first is for those that
 /// have this much weight or more.
-constexpr double contact_pull = 1, full_pull_weight = 0.004, bulge_pull = 0.15;
+constexpr double contact_pull = 2, full_pull_weight = 0.004, bulge_pull = 0.15;
+/// A hull is made anew for false contacts of this weight, and is taken if that ends this share of them.
+constexpr double turning_weight = 0.002, turning_gain = 0.15;
+/// A piece that is to blame for this weight of contacts has several cuts tried on them.
+constexpr double busy_weight = 0.008;
+constexpr std::size_t busy_ways = 4;
+/// A piece is judged on no more overlaps than about this.
+constexpr std::size_t max_involvements = 160;
+/// The cosine of 3 degrees.
+constexpr double same_direction = 0.9986;
 /// Samples of a part's surface miss its largest bulge, so they are held to this share of a gap.
 constexpr double sampled_gap_share = 0.97;
 
@@ -27,6 +33,8 @@ struct Overlap {
     std::array<std::size_t, 2> pieces{};
     double depth = 0;
     Vec3 point{0};
+    /// The way out for the second part. It is zero for a mesh.
+    Vec3 normal{0};
 };
 
 std::optional<Overlap> overlap_of(const LinkPiece& first, const LinkPiece& second, const Affine& relative) {
@@ -38,53 +46,37 @@ std::optional<Overlap> overlap_of(const LinkPiece& first, const LinkPiece& secon
     const Convex a = convex_of(first.part(), {}), b = convex_of(second.part(), relative);
     if (!is_within(b, a, 0)) return std::nullopt;
     const Impact impact = separation(b, a);
-    return Overlap{{}, std::max(-impact.distance, 1e-12), impact.point + impact.normal * (impact.distance / 2)};
+    return Overlap{
+        {}, std::max(-impact.distance, 1e-12), impact.point + impact.normal * (impact.distance / 2), impact.normal};
 }
 
 class PartSpender {
 public:
     PartSpender(std::span<LinkCover> covers, std::span<const FalseContact> contacts, const PartBudget& budget)
         : covers_(covers), budget_(budget), states_(covers.size()) {
-        std::map<int, std::pair<std::size_t, Affine>> of_link;
         for (std::size_t i = 0; i < covers.size(); ++i) {
-            for (const auto& [link, place] : covers[i].links) of_link[link] = {i, place};
             states_[i].cuts.resize(covers[i].pieces.size());
-            for (const LinkPiece& piece : covers[i].pieces) states_[i].volume += piece.volume();
             spent_ += static_cast<int>(covers[i].pieces.size() * covers[i].links.size());
         }
-        for (const FalseContact& contact : contacts) {
-            const auto& [first, into_first] = of_link.at(contact.links.first);
-            const auto& [second, into_second] = of_link.at(contact.links.second);
-            for (const int side : {0, 1})
-                states_[side == 0 ? first : second].contacts.emplace_back(contacts_.size(), side);
-            contacts_.push_back({{first, second},
-                                 into_first.inverse() * contact.relative * into_second,
-                                 contact.weight,
-                                 contact.is_at_start()});
+        for (const CoverContact& contact : cover_contacts(covers, contacts)) {
+            for (const int side : {0, 1}) states_[contact.covers[side]].contacts.emplace_back(contacts_.size(), side);
+            contacts_.push_back({contact});
         }
     }
 
     void run(Progress* progress) {
-        const int first = spent_;
+        update_contacts();
+        turn_faces();
         do {
-            if (!keep_going(progress, std::min(1.0, (spent_ - first) / std::max(1.0, 1.0 * budget_.parts - first))))
-                return;
-            parallel_each(contacts_.size(), [&](std::size_t i) { find_overlaps(contacts_[i]); });
-            for (Contact& contact : contacts_) {
-                if (!std::exchange(contact.is_stale, false)) continue;
-                for (const std::size_t cover : contact.covers) states_[cover].is_stale = true;
-            }
+            if (progress && progress->cancelled()) return;
+            update_contacts();
             judge_cuts();
         } while (make_best_cuts());
+        turn_faces();
     }
 
 private:
-    struct Contact {
-        std::array<std::size_t, 2> covers;
-        /// From the second cover's frame into the first's.
-        Affine relative;
-        double weight;
-        bool is_at_start;
+    struct Contact : CoverContact {
         std::vector<Overlap> overlaps;
         bool is_stale = true;
     };
@@ -101,7 +93,6 @@ private:
         std::vector<std::pair<std::size_t, int>> contacts;
         /// One for each piece.
         std::vector<Cut> cuts;
-        double volume = 0;
         bool is_stale = true;
     };
     /// An overlap of the piece that is being judged.
@@ -109,8 +100,11 @@ private:
         const Contact& contact;
         const Overlap& overlap;
         int side;
+        double stands_for = 1;
 
-        [[nodiscard]] double weight() const { return contact.weight / static_cast<double>(contact.overlaps.size()); }
+        [[nodiscard]] double weight() const {
+            return stands_for * contact.weight / static_cast<double>(contact.overlaps.size());
+        }
     };
 
     void find_overlaps(Contact& contact) const {
@@ -121,7 +115,78 @@ private:
         for (std::size_t a = 0; a < first.size(); ++a) {
             for (std::size_t b = 0; b < second.size(); ++b) {
                 if (const std::optional<Overlap> overlap = overlap_of(first[a], second[b], contact.relative))
-                    contact.overlaps.push_back({{a, b}, overlap->depth, overlap->point});
+                    contact.overlaps.push_back({{a, b}, overlap->depth, overlap->point, overlap->normal});
+            }
+        }
+    }
+
+    void update_contacts() {
+        parallel_for(contacts_.size(), 16, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) find_overlaps(contacts_[i]);
+        });
+        for (Contact& contact : contacts_) {
+            if (!std::exchange(contact.is_stale, false)) continue;
+            for (const std::size_t cover : contact.covers) states_[cover].is_stale = true;
+        }
+    }
+
+    [[nodiscard]] std::vector<Involvement> involvements_of(std::size_t cover, std::size_t piece) const {
+        std::vector<Involvement> all;
+        for (const auto& [contact, side] : states_[cover].contacts) {
+            for (const Overlap& overlap : contacts_[contact].overlaps) {
+                if (overlap.pieces[side] == piece) all.push_back({contacts_[contact], overlap, side});
+            }
+        }
+        // An even sample of them tells as much.
+        const std::size_t stride = all.size() / max_involvements + 1;
+        std::vector<Involvement> some;
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            if (all[i].contact.is_at_start) some.push_back(all[i]);
+            if (!all[i].contact.is_at_start && i % stride == 0)
+                some.emplace_back(all[i]).stands_for = static_cast<double>(stride);
+        }
+        return some;
+    }
+
+    /// Returns the directions in which a piece's false contacts lie, the weightiest first.
+    static std::vector<Vec3> normals_of(std::span<const Involvement> involvements) {
+        std::vector<std::pair<double, Vec3>> groups;
+        for (const Involvement& each : involvements) {
+            const Vec3 normal =
+                each.side == 0 ? each.overlap.normal : -(each.overlap.normal * each.contact.relative.linear);
+            const auto same = std::ranges::find_if(
+                groups, [&](const auto& group) { return dot(group.second, normal) > same_direction; });
+            if (length(normal) > 0)
+                (same == groups.end() ? groups.emplace_back(0, normalize(normal)) : *same).first += each.weight();
+        }
+        std::ranges::stable_sort(groups, std::greater(), &std::pair<double, Vec3>::first);
+        std::vector<Vec3> normals;
+        for (const auto& [weight, normal] : groups) normals.push_back(normal);
+        return normals;
+    }
+
+    /// A hull's corners stand out a little. Without any new part, it can have faces where its false contacts are.
+    void turn_faces() {
+        std::vector<std::vector<std::optional<LinkPiece>>> turned(covers_.size());
+        parallel_each(covers_.size(), [&](std::size_t cover) {
+            turned[cover].resize(covers_[cover].pieces.size());
+            parallel_each(turned[cover].size(), [&](std::size_t number) {
+                const LinkPiece& piece = covers_[cover].pieces[number];
+                const std::vector<Involvement> involvements = involvements_of(cover, number);
+                double weight = 0;
+                for (const Involvement& each : involvements) weight += each.weight();
+                if (!piece.can_be_cut() || covers_[cover].must_meet_aim || weight < turning_weight) return;
+                LinkPiece next = piece.facing(normals_of(involvements));
+                if (contacts_ended_by({&next, 1}, involvements) > turning_gain * weight)
+                    turned[cover][number] = std::move(next);
+            });
+        });
+        for (std::size_t cover = 0; cover < covers_.size(); ++cover) {
+            for (std::size_t number = 0; number < turned[cover].size(); ++number) {
+                std::optional<LinkPiece>& next = turned[cover][number];
+                if (!next) continue;
+                covers_[cover].pieces[number] = *std::move(next);
+                for (const auto& [contact, side] : states_[cover].contacts) contacts_[contact].is_stale = true;
             }
         }
     }
@@ -146,14 +211,13 @@ private:
             return piece.bulge() <= sampled_gap_share * cover.aim;
         };
         if (!cover.must_meet_aim || !cover.visual || !std::ranges::all_of(cover.pieces, is_within_aim)) return;
-        const DistanceTarget collider(make_collider(cover.parts()));
-        const SurfaceGap gap = measure_gap(*cover.visual, {}, collider, 0.002 * cover.aim, -infinity);
-        if (gap.bulge <= 0.99 * cover.aim) return;
+        const std::optional<Vec3> place = cover.bulge_beyond_aim(cover.parts());
+        if (!place) return;
         const auto remoteness = [&](const LinkPiece& piece) {
-            return closest_point(piece.touchable().world(), gap.place).value().distance;
+            return closest_point(piece.touchable().world(), *place).value().distance;
         };
         if (LinkPiece& nearest = *std::ranges::min_element(cover.pieces, {}, remoteness); nearest.can_be_cut())
-            nearest.add_sample(gap.place);
+            nearest.add_sample(*place);
     }
 
     void judge_cut(std::size_t index, std::size_t number) {
@@ -161,12 +225,7 @@ private:
         const LinkPiece& piece = cover.pieces[number];
         Cut& cut = states_[index].cuts[number];
         if (!piece.can_be_cut()) return;
-        std::vector<Involvement> involvements;
-        for (const auto& [contact, side] : states_[index].contacts) {
-            for (const Overlap& overlap : contacts_[contact].overlaps) {
-                if (overlap.pieces[side] == number) involvements.push_back({contacts_[contact], overlap, side});
-            }
-        }
+        const std::vector<Involvement> involvements = involvements_of(index, number);
         const std::vector<AirPoint> blame = air_points_of(cover, involvements);
         const bool bulges = piece.bulge() > sampled_gap_share * cover.aim || budget_.is_asked_for;
         const bool misses_gap = cover.must_meet_aim && piece.bulge() > sampled_gap_share * cover.aim;
@@ -181,15 +240,19 @@ private:
         if (!std::exchange(cut.is_tried, true)) {
             std::vector<AirPoint> air = piece.air_beyond(cover.aim);
             for (AirPoint& each : air) each.weight *= misses_gap ? 1 : bulge_pull;
-            for (const AirPoint& each : blame)
+            for (const AirPoint& each : spread_out(cover, piece, involvements, blame))
                 air.push_back({each.point, contact_pull * each.weight / std::max(blamed, full_pull_weight)});
-            cut.halves = piece.halves(air);
+            auto ways = piece.halves(air, normals_of(involvements), blamed > busy_weight ? busy_ways : 1);
+            const auto gain_of = [&](const std::vector<LinkPiece>& halves) {
+                return contacts_ended_by(halves, involvements);
+            };
+            if (!ways.empty()) cut.halves = std::move(*std::ranges::max_element(ways, {}, gain_of));
         }
         if (cut.halves.empty()) return;
-        const double saved = (piece.volume() - cut.halves[0].volume() - cut.halves[1].volume()) / states_[index].volume;
+        const double saved = (piece.volume() - cut.halves[0].volume() - cut.halves[1].volume());
         cut.gain = (contacts_ended_by(cut.halves, involvements) + dividing_credit * blamed) /
                    static_cast<double>(cover.links.size());
-        if (bulges) cut.gain += volume_gain * cover.importance * saved;
+        if (bulges) cut.gain += cover.worth_of_volume * saved;
         if (misses_gap) cut.gain += required_gain * piece.bulge() / cover.aim;
     }
 
@@ -202,17 +265,46 @@ private:
             const LinkCover& other = covers_[each.contact.covers[1 - each.side]];
             const double own = distance_in_air(cover.visual->world(), points[each.side]);
             const double theirs = other.visual ? distance_in_air(other.visual->world(), points[1 - each.side]) : 0;
-            if (own > 0) air.push_back({points[each.side], each.weight() * own / (own + theirs)});
+            air.push_back({points[each.side], own > 0 ? each.weight() * own / (own + theirs) : 0});
         }
         return air;
+    }
+
+    /// A contact ends only once the other part is wholly outside. So the weight of each, in `blame`, is shared with
+    /// those of that part's corners that are in the piece's part, and not in the link.
+    [[nodiscard]] std::vector<AirPoint> spread_out(const LinkCover& cover, const LinkPiece& piece,
+                                                   std::span<const Involvement> involvements,
+                                                   std::span<const AirPoint> blame) const {
+        std::vector<AirPoint> air;
+        for (std::size_t i = 0; i < involvements.size(); ++i) {
+            const Involvement& each = involvements[i];
+            if (blame[i].weight == 0) continue;
+            const Affine into_own = each.side == 0 ? each.contact.relative : each.contact.relative.inverse();
+            const Vec3 inward =
+                each.side == 0 ? -each.overlap.normal : each.overlap.normal * each.contact.relative.linear;
+            std::vector<Vec3> points{blame[i].point};
+            for (int turn = 0; turn < 5 && length(inward) > 0; ++turn) {
+                const Vec3 aside = turn == 4 ? Vec3(0) : Vec3(std::cos(turn * pi / 2), std::sin(turn * pi / 2), 0);
+                const Vec3 direction = normalize(basis_around(normalize(inward)) * (0.6 * aside + Vec3(0, 0, 1)));
+                const Vec3 corner = into_own(support(other_piece(each).part(), direction * into_own.linear));
+                if (closest_point(piece.touchable().world(), corner, 0) && !is_enclosed(cover.visual->world(), corner))
+                    points.push_back(corner);
+            }
+            for (const Vec3& point : points)
+                air.push_back({point, blame[i].weight / static_cast<double>(points.size())});
+        }
+        return air;
+    }
+
+    [[nodiscard]] const LinkPiece& other_piece(const Involvement& each) const {
+        return covers_[each.contact.covers[1 - each.side]].pieces[each.overlap.pieces[1 - each.side]];
     }
 
     [[nodiscard]] double contacts_ended_by(std::span<const LinkPiece> halves,
                                            std::span<const Involvement> involvements) const {
         double ended = 0;
         for (const Involvement& each : involvements) {
-            const LinkPiece& other =
-                covers_[each.contact.covers[1 - each.side]].pieces[each.overlap.pieces[1 - each.side]];
+            const LinkPiece& other = other_piece(each);
             double depth = 0;
             for (const LinkPiece& half : halves) {
                 const std::optional<Overlap> left = each.side == 0 ? overlap_of(half, other, each.contact.relative)
@@ -278,6 +370,30 @@ private:
 std::vector<Shape> LinkCover::parts() const {
     std::vector<Shape> all;
     for (const LinkPiece& piece : pieces) all.push_back(piece.part());
+    return all;
+}
+
+std::optional<Vec3> LinkCover::bulge_beyond_aim(std::vector<Shape> some) const {
+    // The margin is for the error of this measurement, and of the one that grades the result.
+    const SurfaceGap gap =
+        measure_gap(*visual, {}, DistanceTarget(make_collider(std::move(some))), 0.002 * aim, -infinity);
+    return gap.bulge > 0.99 * aim ? std::optional(gap.place) : std::nullopt;
+}
+
+std::vector<CoverContact> cover_contacts(std::span<const LinkCover> covers, std::span<const FalseContact> contacts) {
+    std::map<int, std::pair<std::size_t, Affine>> of_link;
+    for (std::size_t i = 0; i < covers.size(); ++i) {
+        for (const auto& [link, place] : covers[i].links) of_link[link] = {i, place};
+    }
+    std::vector<CoverContact> all;
+    for (const FalseContact& contact : contacts) {
+        const auto& [first, into_first] = of_link.at(contact.links.first);
+        const auto& [second, into_second] = of_link.at(contact.links.second);
+        all.push_back({{first, second},
+                       into_first.inverse() * contact.relative * into_second,
+                       contact.weight,
+                       contact.is_at_start()});
+    }
     return all;
 }
 

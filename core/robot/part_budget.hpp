@@ -23,11 +23,28 @@ struct LinkCover {
     double aim = 0;
     /// Whether `aim` must be met, whatever that takes of a budget that was not asked for.
     bool must_meet_aim = false;
-    /// How much its empty volume counts, beside that of other links.
-    double importance = 0;
+    /// What it gains to take a unit of empty volume from each of its links, in shares of all poses.
+    double worth_of_volume = 0;
 
     [[nodiscard]] std::vector<Shape> parts() const;
+    /// Measures some parts exactly, and returns where they bulge most, if that is by more than `aim`.
+    [[nodiscard]] std::optional<Vec3> bulge_beyond_aim(std::vector<Shape> some) const;
 };
+
+/// A part that ends false contacts in a smaller share of the poses is not worth its cost in a simulator.
+inline constexpr double worthwhile_gain = 4e-4;
+
+/// A false contact between two covers.
+struct CoverContact {
+    std::array<std::size_t, 2> covers{};
+    /// From the second cover's frame into the first's.
+    Affine relative;
+    double weight = 0;
+    bool is_at_start = false;
+};
+
+/// Every link of `contacts` must be in one cover.
+std::vector<CoverContact> cover_contacts(std::span<const LinkCover> covers, std::span<const FalseContact> contacts);
 
 struct PartBudget {
     int parts = 0;
@@ -36,8 +53,7 @@ struct PartBudget {
     bool is_asked_for = false;
 };
 
-/// Cuts the covers' pieces. Every link of `contacts` must be in one cover. The result is the same with any number of
-/// threads, unless it is cancelled.
+/// Cuts the covers' pieces. The result is the same with any number of threads, unless it is cancelled.
 void spend_parts(std::span<LinkCover> covers, std::span<const FalseContact> contacts, const PartBudget& budget,
                  Progress* progress);
 

@@ -5,6 +5,7 @@
 #include "core/base/text.hpp"
 #include "core/robot/exposed_surface.hpp"
 #include "core/robot/fit_inputs.hpp"
+#include "core/robot/own_geometry.hpp"
 #include "core/robot/stage_progress.hpp"
 
 namespace hitlab {
@@ -70,13 +71,6 @@ std::vector<std::vector<std::pair<int, Affine>>> RobotFitInputs::twins() const {
         group->emplace_back(index, link.from_original == to_first ? Affine{} : link.from_original * to_first.inverse());
     }
     return groups;
-}
-
-SurfaceGap measure_link_gap(const Link& link, const Mesh& exposed, const ColliderPtr& collider) {
-    // Overlapping spheres are slow to measure finely, and are never a close fit.
-    const bool has_spheres = std::ranges::count(collider->parts(), ShapeType::sphere, type_of) > 1;
-    const double slack = (has_spheres ? 1e-3 : 1e-4) * link.visual->bounds().diagonal();
-    return measure_gap(DistanceTarget(link.visual), exposed, DistanceTarget(collider), slack, -infinity);
 }
 
 ColliderPtr placed_for_twin(const ColliderPtr& collider, const Affine& place) {

@@ -87,7 +87,7 @@ private:
     [[nodiscard]] std::vector<FalseContact> contacts_to_avoid(const LinkShapes& shapes) const {
         std::vector<FalseContact> chosen;
         std::map<LinkPair, std::vector<std::pair<double, FalseContact>>> by_pair;
-        for (const FalseContact& contact : sample_false_contacts(shapes, inputs_.pairs, nullptr)) {
+        for (const FalseContact& contact : sample_false_contacts(shapes, inputs_.pairs)) {
             if (contact.is_at_start()) chosen.push_back(contact);
             if (!contact.is_at_start()) by_pair[contact.links].emplace_back(0, contact);
         }

@@ -55,6 +55,7 @@ void draw_pair_table(Robots& robots, const RobotFit& grade, const ShortNames& na
         "They touch in nearly every pose, so they are ignored.",
         "The links touch in no pose that was found, so they are ignored.",
         "They meet only as the gripper closes, so they are ignored.",
+        "Their meshes overlap in a pose that the robot starts from, and in many others, so they are ignored.",
         "They have to be tested. Click to see them touch."};
     std::vector<const PairFinding*> rows;
     for (const PairFinding& pair : grade.self_collision.pairs) rows.push_back(&pair);

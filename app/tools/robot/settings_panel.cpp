@@ -13,7 +13,7 @@ void edit_purpose(const Robot& robot, RobotFitOptions& options) {
     // The first are in the order of RobotPreset.
     constexpr std::array<ui::Choice, 4> purposes{
         {{"Planner", "Close hulls and the primitives of URDF, for MoveIt or Pinocchio."},
-         {"MuJoCo", "Only convex parts, with capsules, and hulls of up to 64 vertices."},
+         {"MuJoCo", "Only convex parts, and capsules among them."},
          {"GPU", "Primitives where they are nearly as close, and small hulls, for Isaac or MJX."},
          {"Spheres", "Only spheres, for a planner such as cuRobo."}}};
     constexpr int spheres = purposes.size() - 1;

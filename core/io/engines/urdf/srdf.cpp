@@ -11,7 +11,7 @@ namespace hitlab::writers {
 namespace {
 
 /// MoveIt's names for the reasons, in the order of PairClass.
-constexpr std::array<std::string_view, 4> srdf_reasons{"Adjacent", "Always", "Never", "Default"};
+constexpr std::array<std::string_view, 5> srdf_reasons{"Adjacent", "Always", "Never", "Default", "Default"};
 constexpr std::string_view record_title = "hitlab's pairs.";
 
 /// Two links in alphabetical order, named as the record spells them.
