@@ -144,7 +144,8 @@ void warn_of_starting_contacts(RobotReport& report) {
     for (const auto& [key, pairs] : by_pose) {
         report.warnings.push_back(
             fmt::format("in the pose \"{}\", {}: {}", excerpt(key.first),
-                        key.second ? "the robot's own meshes touch" : "colliders touch although their meshes do not",
+                        key.second ? "the robot's own meshes touch"
+                                   : "colliders touch whose meshes do not, which takes more parts or less padding",
                         listed_briefly(pairs)));
     }
 }

@@ -9,6 +9,7 @@
 #include "core/fit/fit.hpp"
 #include "core/robot/enclosing_part.hpp"
 #include "core/robot/fit_inputs.hpp"
+#include "core/robot/jaws.hpp"
 #include "core/robot/own_geometry.hpp"
 #include "core/robot/part_merging.hpp"
 
@@ -30,6 +31,8 @@ constexpr double stalled_share = 0.9;
 constexpr double volume_gain = 0.02;
 /// A link gets its own closer geometry back unless that has false contacts in this many more of the poses.
 constexpr double tolerated_contacts = 0.002;
+/// No part is thinner than this share of its link's size.
+constexpr double thinnest_share = 2e-3;
 constexpr double hub_margin = 1e-6;
 /// Fingers and feet touch other things far more than the rest does.
 constexpr double extremity_importance = 4;
@@ -85,9 +88,14 @@ public:
 
 private:
     void spend_budget(Progress* progress) {
-        contacts_ = sample_false_contacts(LinkShapes(robot_, colliders_), inputs_.pairs);
-        const PartBudget budget{inputs_.budget, options_.total_parts.has_value()};
-        const int spare = std::max(0, budget.parts - part_count());
+        const LinkShapes shapes(robot_, colliders_);
+        contacts_ = sample_false_contacts(shapes, inputs_.pairs, options_.padding);
+        const GraspProbes probes = grasp_probes(shapes);
+        if (options_.padding == 0) contacts_.insert(contacts_.end(), probes.contacts.begin(), probes.contacts.end());
+        // The probe has a cover too, whose part is none of the robot's.
+        covers_.emplace_back(LinkCover{{{held_object, {}}}}).pieces.emplace_back(Sphere{Vec3(0), probes.radius});
+        const PartBudget budget{inputs_.budget + 1, options_.total_parts.has_value()};
+        const int spare = std::max(0, inputs_.budget - part_count());
         std::pair<double, LinkColliders> best{infinity, {}};
         for (int round = 0;
              round < max_rounds && best.first > good_enough && keep_going(progress, (round + 1.0) / (max_rounds + 1));
@@ -154,17 +162,13 @@ private:
     /// Returns all that the twins show, in the frame of the first.
     [[nodiscard]] Mesh surface_of(const LinkCover& cover) const {
         const Mesh& first = inputs_.exposed[cover.links[0].first];
-        // A gap is measured on the whole link, so all of it is fitted.
-        const auto shown = [&](int link) {
-            return cover.must_meet_aim ? welded(robot_.links[link].mesh()) : inputs_.exposed[link];
-        };
-        Mesh whole = shown(cover.links[0].first);
+        Mesh whole = first;
         for (const auto& [link, place] : std::span(cover.links).subspan(1)) {
             const Mesh& own = inputs_.exposed[link];
             const bool is_same = robot_.links[link].is_exact_twin && robot_.links[cover.links[0].first].is_exact_twin &&
                                  own.triangles.size() == first.triangles.size() &&
                                  std::abs(own.area() / first.area() - 1) < 1e-5;
-            if (!is_same) whole.append(shown(link), place.inverse());
+            if (!is_same) whole.append(own, place.inverse());
         }
         return compacted(whole);
     }
@@ -174,7 +178,10 @@ private:
         const Link& link = robot_.links[first];
         const LinkRule& rule = inputs_.rules[first];
         cover.visual = std::make_shared<DistanceTarget>(link.visual);
-        cover.style = std::make_shared<PartStyle>(options_.style_for(rule));
+        PartStyle style = options_.style_for(rule);
+        style.min_thickness =
+            std::min(thinnest_share * link.visual->bounds().diagonal(), options_.gap_for(robot_, first) / 4);
+        cover.style = std::make_shared<PartStyle>(std::move(style));
         cover.must_meet_aim = rule.max_gap > 0;
         cover.max_parts = rule.parts.value_or(cover.must_meet_aim || options_.total_parts ? link_parts_for_a_gap
                                                                                           : default_link_parts);
@@ -234,8 +241,8 @@ private:
         drop_what_is_inside(surface, round);
         if (cover.max_parts == 1 && !surface.triangles.empty()) return false;
         if (!cover.must_meet_aim || !surface.triangles.empty()) return true;
-        const DistanceTarget part(make_collider({padded_part(round, options_.padding)}));
-        return measure_gap(*cover.visual, {}, part, 0.002 * cover.aim, -infinity).bulge <= cover.aim;
+        return measure_link_gap(cover.visual->collider(), {}, make_collider({padded_part(round, options_.padding)}))
+                   .bulge <= cover.aim;
     }
 
     void collect_colliders() {
@@ -262,8 +269,9 @@ private:
             const auto& [pair, relative, weight] = contacts_[i];
             const Affine unmoved;
             if (!counts(pair.first) && !counts(pair.second)) return;
-            if (are_within({shapes[pair.first].value(), unmoved}, {shapes[pair.second].value(), relative}, 0))
-                shares[i] = weight;
+            const Touchable& second =
+                pair.second == held_object ? covers_.back().pieces[0].touchable() : shapes[pair.second].value();
+            if (are_within({shapes[pair.first].value(), unmoved}, {second, relative}, 0)) shares[i] = weight;
         });
         return std::reduce(shares.begin(), shares.end());
     }
@@ -275,8 +283,8 @@ private:
             const int link = covers_[i].links[0].first;
             if (!std::ranges::all_of(covers_[i].links, [&](const auto& twin) { return may_keep_own(twin.first); }))
                 return;
-            is_worse[i] = static_cast<std::uint8_t>(measure_link_gap(robot_.links[link], {}, colliders_[link]).gap() >=
-                                                    own_[link].enclosing_gap);
+            is_worse[i] = static_cast<std::uint8_t>(
+                measure_link_gap(robot_.links[link].visual, {}, colliders_[link]).gap() >= own_[link].enclosing_gap);
         });
         for (std::size_t i = 0; i < fitted_covers_; ++i) {
             if (!is_worse[i]) continue;
@@ -298,7 +306,7 @@ private:
     double size_;
     /// It is set for each fitted link that has collision geometry.
     std::vector<OwnGeometry> own_;
-    /// First those that are fitted, and then one for each link that keeps its geometry.
+    /// First those that are fitted, then one for each link that keeps its geometry, and last that of the grasp probe.
     std::vector<LinkCover> covers_;
     std::size_t fitted_covers_ = 0;
     std::vector<FalseContact> contacts_;

@@ -10,8 +10,8 @@ namespace hitlab {
 /// by `padding`, and large flat faces of theirs are among them.
 Shape enclosing_hull(std::span<const Vec3> points, int max_vertices, double padding = 0);
 
-/// Returns the part of that style that encloses the points best. A hull spends up to half of its vertices on faces that
-/// look along `normals`, the first of them first.
+/// Returns the part of that style that encloses the points best. With `normals`, it is a hull where that is any
+/// closer, which first gets faces that look along those.
 Shape enclosing_part(std::span<const Vec3> points, const PartStyle& style, std::span<const Vec3> normals = {});
 
 /// Returns a solid that reaches farther by `padding` on every side.

@@ -10,6 +10,8 @@ namespace {
 /// The values at which the joint between two neighbours is tried.
 constexpr int hiding_steps = 9;
 constexpr int hiding_rays = 26;
+/// A surface that is within this share of a foot's size of that foot is a copy of it.
+constexpr double copy_tolerance = 0.02;
 
 /// A link that may hide points of another, in each of the places that it takes relative to that one.
 class Hider {
@@ -88,6 +90,21 @@ void drop_hidden(Mesh& mesh, const Hider& hider) {
     });
 }
 
+/// A shin's mesh often has a copy of its foot. That goes to the foot, which then alone touches the floor.
+void hand_over_copies(const Robot& robot, int foot, const Affine& into_foot, Mesh& shin, Mesh& of_foot) {
+    const World surface(robot.links[foot].visual);
+    const double reach = copy_tolerance * robot.links[foot].visual->bounds().diagonal();
+    std::vector<bool> is_on_foot;
+    for (const Vec3& vertex : shin.vertices)
+        is_on_foot.push_back(closest_point(surface, into_foot(vertex), reach).has_value());
+    const auto stays = [&](const Triangle& t) { return !is_on_foot[t[0]] || !is_on_foot[t[1]] || !is_on_foot[t[2]]; };
+    const auto copies = std::ranges::stable_partition(shin.triangles, stays);
+    if (copies.empty() || copies.size() == shin.triangles.size()) return;
+    of_foot.append(compacted({shin.vertices, {copies.begin(), copies.end()}}), into_foot);
+    shin.triangles.erase(copies.begin(), copies.end());
+    shin = compacted(shin);
+}
+
 }  // namespace
 
 std::vector<Mesh> exposed_surfaces(const Robot& robot, const std::vector<bool>& is_solid) {
@@ -106,6 +123,18 @@ std::vector<Mesh> exposed_surfaces(const Robot& robot, const std::vector<bool>& 
         // A link that is wholly hidden still gets a collider, which then costs nothing in accuracy.
         surfaces[index] = compacted(mesh.triangles.empty() ? link.mesh() : mesh);
     });
+    const std::vector<Affine> places = robot.places(robot.rest_values());
+    for (int foot = 1; foot < robot.link_count(); ++foot) {
+        int shin = robot.parent_of(foot);
+        while (shin > robot.body_of(foot) && surfaces[shin].triangles.empty()) shin = robot.parent_of(shin);
+        if (robot.body_of(foot) != robot.body_of(shin) || surfaces[foot].triangles.empty() ||
+            surfaces[shin].triangles.empty())
+            continue;
+        const bool is_a_foot =
+            robot.is_extremity(foot) && 2 * surfaces[foot].bounds().diagonal() < surfaces[shin].bounds().diagonal();
+        if (is_a_foot)
+            hand_over_copies(robot, foot, places[foot].inverse() * places[shin], surfaces[shin], surfaces[foot]);
+    }
     return surfaces;
 }
 

@@ -18,7 +18,8 @@ FalseContact contact_in(const LinkPair& pair, std::span<const Affine> places, do
 
 }  // namespace
 
-std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::span<const ClassifiedPair> pairs) {
+std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::span<const ClassifiedPair> pairs,
+                                                double padding) {
     struct Sample {
         LinkPair links;
         std::vector<FalseContact> contacts;
@@ -39,7 +40,7 @@ std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::s
                 if (batch.spacing(sample.links, pose) > 1 || !shapes.colliders_touch(sample.links, batch.places(pose)))
                     continue;
                 ++sample.tests;
-                if (!shapes.really_within(sample.links, batch.places(pose), 0))
+                if (!shapes.really_within(sample.links, batch.places(pose), 2 * padding))
                     sample.contacts.push_back(contact_in(sample.links, batch.places(pose), 0));
             }
         });
@@ -53,7 +54,8 @@ std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::s
         for (const std::vector<Affine>& places : starts) {
             const bool is_near =
                 shapes.hulls_within(sample.links, places, reach) || shapes.colliders_touch(sample.links, places);
-            if (is_near && !meet_within_rounding(shapes, sample.links, places))
+            if (is_near && !meet_within_rounding(shapes, sample.links, places) &&
+                !(padding > 0 && shapes.really_within(sample.links, places, 2.1 * padding)))
                 sample.contacts.push_back(contact_in(sample.links, places, 1));
         }
     });

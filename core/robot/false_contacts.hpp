@@ -16,7 +16,9 @@ struct FalseContact {
 };
 
 /// Returns a sample of the false contacts between the tested ones of `pairs`, in poses that no grade uses. In the
-/// starting poses it lists every pair that is near, since other colliders might touch there.
-std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::span<const ClassifiedPair> pairs);
+/// starting poses it lists every pair that is near, since other colliders might touch there. Meshes that are no farther
+/// apart than their `padding` count as touching.
+std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::span<const ClassifiedPair> pairs,
+                                                double padding);
 
 }  // namespace hitlab

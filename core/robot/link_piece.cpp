@@ -6,6 +6,7 @@
 #include "core/fit/contact/piece.hpp"
 #include "core/mesh/simplify.hpp"
 #include "core/robot/enclosing_part.hpp"
+#include "core/robot/own_geometry.hpp"
 
 namespace hitlab {
 namespace {
@@ -279,6 +280,12 @@ void LinkPiece::sample_part() {
 void LinkPiece::add_sample(const Vec3& point) {
     assert(can_be_cut());
     samples_.push_back({point, closest_point(link_->world(), point).value().point});
+}
+
+void LinkPiece::measure_bulge() {
+    if (std::exchange(is_measured_, true)) return;
+    const SurfaceGap gap = measure_link_gap(link_->collider(), {}, make_collider({part()}));
+    if (gap.bulge > 0) add_sample(gap.place);
 }
 
 double LinkPiece::bulge() const {

@@ -32,8 +32,8 @@ public:
     /// Returns points between the link and those samples that are farther from it than `gap`. Their weights add up
     /// to 1.
     [[nodiscard]] std::vector<AirPoint> air_beyond(double gap) const;
-    /// Adds a point of the part's surface that the samples have missed.
-    void add_sample(const Vec3& point);
+    /// Adds the point that bulges most to the samples, which makes bulge() exact.
+    void measure_bulge();
 
     /// Returns up to `ways` pairs of halves, which have the least volume and the least weight of `air` in their parts.
     /// The weights are in units of the piece's volume. Returns none if the piece is too small to cut.
@@ -52,6 +52,7 @@ private:
     LinkPiece(const LinkPiece& like, std::vector<Plane> cuts, Mesh surface, Mesh proxy, std::span<const Vec3> normals);
     [[nodiscard]] Shape fitted_part() const;
     void sample_part();
+    void add_sample(const Vec3& point);
 
     const DistanceTarget* link_ = nullptr;
     const PartStyle* style_ = nullptr;
@@ -64,6 +65,7 @@ private:
     Touchable touchable_;
     double volume_ = 0;
     std::vector<Sample> samples_;
+    bool is_measured_ = false;
 };
 
 /// Returns the distance from a point to a link's visuals if it is in the air, and 0 if they surround it.

@@ -59,7 +59,7 @@ PartStyle RobotFitOptions::style_for(const LinkRule& rule) const {
     // on a GPU test a hull's vertices one by one.
     const std::array<PartStyle, robot_preset_names.size()> presets{{{{box, cylinder, sphere, hull}, 128, 1.02},
                                                                     {{box, capsule, cylinder, sphere, hull}, 128, 1.04},
-                                                                    {{box, capsule, sphere, hull}, 20, 1.3}}};
+                                                                    {{box, capsule, sphere, hull}, 32, 1.3}}};
     PartStyle style = presets[static_cast<std::size_t>(preset.value_or(RobotPreset::planning))];
     style.vertices = rule.vertices.value_or(style.vertices);
     style.padding = padding;

@@ -46,6 +46,8 @@ struct PartStyle {
     /// A primitive is taken if its volume is at most this many times that of the hull.
     double primitive_excess = 1;
     double padding = 0;
+    /// A thinner part is padded to this, since engines refuse a sliver.
+    double min_thickness = 0;
     /// Whether a wheel may be a cylinder, and a ball a sphere.
     bool has_wheels = true, has_balls = true;
 

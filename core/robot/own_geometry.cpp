@@ -100,12 +100,14 @@ ColliderPtr grown_collider(const Collider& collider, double offset) {
 
 }  // namespace
 
-SurfaceGap measure_link_gap(const Link& link, const Mesh& exposed, const ColliderPtr& collider) {
+SurfaceGap measure_link_gap(const ColliderPtr& visual, const Mesh& exposed, const ColliderPtr& collider) {
     const bool has_spheres = std::ranges::count(collider->parts(), ShapeType::sphere, type_of) > 1;
-    const double size = link.visual->bounds().diagonal(),
+    const double size = visual->bounds().diagonal(),
                  slack = (has_spheres ? sphere_measuring_slack : measuring_slack) * size;
-    const DistanceTarget model(link.visual), target(collider);
-    if (std::ranges::all_of(collider->parts(), is_solid)) return measure_gap(model, exposed, target, slack, -infinity);
+    const DistanceTarget model(visual), target(collider);
+    const auto is_in_link = [&](const Vec3& point) { return is_enclosed(model.world(), point); };
+    if (std::ranges::all_of(collider->parts(), is_solid))
+        return measure_gap(model, exposed, target, slack, -infinity, is_in_link);
     SurfaceGap gap = measure_gap(model, {}, target, slack, -infinity);
     const MeshInterior interior(collider);
     const auto is_outside = [&](const Vec3& point, std::uint32_t /*tag*/) { return !interior.has(point); };
@@ -122,20 +124,20 @@ SurfaceGap measure_link_gap(const Link& link, const Mesh& exposed, const Collide
 OwnGeometry judge_own_geometry(const Link& link, const Mesh& exposed, double max_growth, double padding) {
     assert(link.visual && link.collision);
     const double size = link.visual->bounds().diagonal();
-    OwnGeometry own{measure_link_gap(link, exposed, link.collision)};
+    OwnGeometry own{measure_link_gap(link.visual, exposed, link.collision)};
     if (own.gap.uncovered <= enclosing_rounding * size && padding == 0) return {own.gap, link.collision, own.gap.gap()};
     // Tuned parts stay as they are, so the rest would have to grow over them.
     if (own.gap.uncovered > max_growth || !link.tuned_parts.empty()) return own;
     const double margin = 2 * measuring_slack * size;
     const ColliderPtr start = fitted_over(link.collision, exposed, margin);
-    SurfaceGap gap = start == link.collision ? own.gap : measure_link_gap(link, exposed, start);
+    SurfaceGap gap = start == link.collision ? own.gap : measure_link_gap(link.visual, exposed, start);
     if (gap.uncovered == 0 && padding == 0) return {own.gap, start, gap.gap()};
     double growth = 0;
     for (int attempt = 0; attempt < growth_attempts; ++attempt) {
         growth += 1.1 * gap.uncovered + margin;
         const ColliderPtr grown = grown_collider(*start, growth + padding);
         if (!grown) break;
-        gap = measure_link_gap(link, exposed, grown);
+        gap = measure_link_gap(link.visual, exposed, grown);
         if (gap.uncovered == 0) return {own.gap, grown, gap.gap()};
     }
     return own;

@@ -9,8 +9,8 @@
 namespace hitlab {
 
 /// Measures a collider against a link's visuals, of which only `exposed` must be covered. What a closed mesh
-/// surrounds is covered too.
-SurfaceGap measure_link_gap(const Link& link, const Mesh& exposed, const ColliderPtr& collider);
+/// surrounds is covered too, and what the visuals surround does not bulge.
+SurfaceGap measure_link_gap(const ColliderPtr& visual, const Mesh& exposed, const ColliderPtr& collider);
 
 struct OwnGeometry {
     /// The gap that it came with.

@@ -25,8 +25,6 @@ constexpr std::size_t busy_ways = 4;
 constexpr std::size_t max_involvements = 160;
 /// The cosine of 3 degrees.
 constexpr double same_direction = 0.9986;
-/// Samples of a part's surface miss its largest bulge, so they are held to this share of a gap.
-constexpr double sampled_gap_share = 0.97;
 
 /// Where two parts overlap, in the frame of the first.
 struct Overlap {
@@ -53,10 +51,9 @@ std::optional<Overlap> overlap_of(const LinkPiece& first, const LinkPiece& secon
 class PartSpender {
 public:
     PartSpender(std::span<LinkCover> covers, std::span<const FalseContact> contacts, const PartBudget& budget)
-        : covers_(covers), budget_(budget), states_(covers.size()) {
+        : covers_(covers), budget_(budget), states_(covers.size()), spent_(budget.spent_on(covers)) {
         for (std::size_t i = 0; i < covers.size(); ++i) {
             states_[i].cuts.resize(covers[i].pieces.size());
-            spent_ += static_cast<int>(covers[i].pieces.size() * covers[i].links.size());
         }
         for (const CoverContact& contact : cover_contacts(covers, contacts)) {
             for (const int side : {0, 1}) states_[contact.covers[side]].contacts.emplace_back(contacts_.size(), side);
@@ -192,7 +189,7 @@ private:
     }
 
     [[nodiscard]] bool has_room(std::size_t cover, bool is_required) const {
-        const bool fits = spent_ + std::ssize(covers_[cover].links) <= budget_.parts;
+        const bool fits = spent_ + budget_.cost_of_a_piece(covers_[cover]) <= budget_.parts;
         return std::ssize(covers_[cover].pieces) < covers_[cover].max_parts &&
                (fits || (is_required && !budget_.is_asked_for));
     }
@@ -200,35 +197,21 @@ private:
     void judge_cuts() {
         parallel_each(covers_.size(), [&](std::size_t cover) {
             if (!std::exchange(states_[cover].is_stale, false) || !has_room(cover, true)) return;
-            find_missed_bulge(covers_[cover]);
             parallel_each(covers_[cover].pieces.size(), [&](std::size_t piece) { judge_cut(cover, piece); });
         });
     }
 
-    /// Once the samples say that a gap is met, an exact measurement has the last word.
-    static void find_missed_bulge(LinkCover& cover) {
-        const auto is_within_aim = [&](const LinkPiece& piece) {
-            return piece.bulge() <= sampled_gap_share * cover.aim;
-        };
-        if (!cover.must_meet_aim || !cover.visual || !std::ranges::all_of(cover.pieces, is_within_aim)) return;
-        const std::optional<Vec3> place = cover.bulge_beyond_aim(cover.parts());
-        if (!place) return;
-        const auto remoteness = [&](const LinkPiece& piece) {
-            return closest_point(piece.touchable().world(), *place).value().distance;
-        };
-        if (LinkPiece& nearest = *std::ranges::min_element(cover.pieces, {}, remoteness); nearest.can_be_cut())
-            nearest.add_sample(*place);
-    }
-
     void judge_cut(std::size_t index, std::size_t number) {
         const LinkCover& cover = covers_[index];
-        const LinkPiece& piece = cover.pieces[number];
+        LinkPiece& piece = covers_[index].pieces[number];
         Cut& cut = states_[index].cuts[number];
         if (!piece.can_be_cut()) return;
+        // Once the samples say that a gap is met, an exact measurement has the last word.
+        if (cover.must_meet_aim && piece.bulge() <= kept_gap_share * cover.aim) piece.measure_bulge();
         const std::vector<Involvement> involvements = involvements_of(index, number);
         const std::vector<AirPoint> blame = air_points_of(cover, involvements);
-        const bool bulges = piece.bulge() > sampled_gap_share * cover.aim || budget_.is_asked_for;
-        const bool misses_gap = cover.must_meet_aim && piece.bulge() > sampled_gap_share * cover.aim;
+        const bool bulges = piece.bulge() > kept_gap_share * cover.aim || budget_.is_asked_for;
+        const bool misses_gap = cover.must_meet_aim && piece.bulge() > kept_gap_share * cover.aim;
         double blamed = 0;
         for (const AirPoint& air : blame) blamed += air.weight;
         cut.is_required = misses_gap || std::ranges::any_of(involvements, [](const Involvement& each) {
@@ -355,14 +338,14 @@ private:
         covers_[cover].pieces.push_back(std::move(cut.halves[1]));
         state.cuts.emplace_back();
         state.is_stale = true;
-        spent_ += static_cast<int>(covers_[cover].links.size());
+        spent_ += budget_.cost_of_a_piece(covers_[cover]);
     }
 
     std::span<LinkCover> covers_;
     PartBudget budget_;
     std::vector<State> states_;
     std::vector<Contact> contacts_;
-    int spent_ = 0;
+    int spent_;
 };
 
 }  // namespace
@@ -373,11 +356,12 @@ std::vector<Shape> LinkCover::parts() const {
     return all;
 }
 
-std::optional<Vec3> LinkCover::bulge_beyond_aim(std::vector<Shape> some) const {
-    // The margin is for the error of this measurement, and of the one that grades the result.
-    const SurfaceGap gap =
-        measure_gap(*visual, {}, DistanceTarget(make_collider(std::move(some))), 0.002 * aim, -infinity);
-    return gap.bulge > 0.99 * aim ? std::optional(gap.place) : std::nullopt;
+int PartBudget::spent_on(std::span<const LinkCover> covers) const {
+    int spent = 0;
+    for (const LinkCover& cover : covers)
+        spent +=
+            static_cast<int>(cover.links.size()) + cost_of_a_piece(cover) * (static_cast<int>(cover.pieces.size()) - 1);
+    return spent;
 }
 
 std::vector<CoverContact> cover_contacts(std::span<const LinkCover> covers, std::span<const FalseContact> contacts) {

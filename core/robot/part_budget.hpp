@@ -27,12 +27,13 @@ struct LinkCover {
     double worth_of_volume = 0;
 
     [[nodiscard]] std::vector<Shape> parts() const;
-    /// Measures some parts exactly, and returns where they bulge most, if that is by more than `aim`.
-    [[nodiscard]] std::optional<Vec3> bulge_beyond_aim(std::vector<Shape> some) const;
 };
 
 /// A part that ends false contacts in a smaller share of the poses is not worth its cost in a simulator.
 inline constexpr double worthwhile_gain = 4e-4;
+
+/// Parts are held to this share of a gap, which leaves room for the error of measuring it.
+inline constexpr double kept_gap_share = 0.985;
 
 /// A false contact between two covers.
 struct CoverContact {
@@ -51,6 +52,12 @@ struct PartBudget {
     /// Whether the user gave it. It is then used up, and never exceeded. Otherwise only parts that are worth it are
     /// added, and more if a gap or a starting pose needs them.
     bool is_asked_for = false;
+
+    /// Returns how much of it a further piece of a cover takes. What a gap needs is not taken from the other links.
+    [[nodiscard]] int cost_of_a_piece(const LinkCover& cover) const {
+        return cover.must_meet_aim && !is_asked_for ? 0 : static_cast<int>(cover.links.size());
+    }
+    [[nodiscard]] int spent_on(std::span<const LinkCover> covers) const;
 };
 
 /// Cuts the covers' pieces. The result is the same with any number of threads, unless it is cancelled.

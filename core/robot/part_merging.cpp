@@ -24,10 +24,13 @@ std::vector<Vec3> corners_of(const LinkPiece& a, const LinkPiece& b) {
 class PartMerger {
 public:
     PartMerger(std::span<LinkCover> covers, std::span<const FalseContact> contacts, const PartBudget& budget)
-        : covers_(covers), budget_(budget), contacts_(cover_contacts(covers, contacts)), states_(covers.size()) {
+        : covers_(covers),
+          budget_(budget),
+          contacts_(cover_contacts(covers, contacts)),
+          states_(covers.size()),
+          spent_(budget.spent_on(covers)) {
         for (std::size_t i = 0; i < covers.size(); ++i) {
             for (std::size_t piece = 0; piece < covers[i].pieces.size(); ++piece) states_[i].ids.push_back(next_id_++);
-            spent_ += static_cast<int>(covers[i].pieces.size() * covers[i].links.size());
         }
         for (std::size_t i = 0; i < contacts_.size(); ++i) {
             for (const int side : {0, 1}) states_[contacts_[i].covers[side]].contacts.emplace_back(i, side);
@@ -41,15 +44,11 @@ public:
         while (!progress || !progress->cancelled()) {
             std::optional<std::size_t> best;
             for (std::size_t i = 0; i < covers_.size(); ++i) {
-                if (!states_[i].merges.empty() &&
+                if (!states_[i].merges.empty() && states_[i].merges.front().loss < limit_for(covers_[i]) &&
                     (!best || states_[i].merges.front().loss < states_[*best].merges.front().loss))
                     best = i;
             }
             if (!best) return;
-            const bool is_over = spent_ > budget_.parts;
-            if (budget_.is_asked_for && !is_over) return;
-            const double limit = budget_.is_asked_for ? infinity : is_over ? forbidden_loss / 4 : worthwhile_gain / 2;
-            if (states_[*best].merges.front().loss >= limit) return;
             advance(*best);
         }
     }
@@ -60,7 +59,7 @@ private:
         /// For each part that it saves. It is an estimate until `piece` is set.
         double loss = 0;
         std::optional<LinkPiece> piece;
-        /// The number of merges that had been made when the loss was found.
+        /// The number of its cover's merges that had been made when the loss was found.
         int age = 0;
     };
     struct State {
@@ -71,7 +70,15 @@ private:
         std::vector<Merge> merges;
         /// Pieces with lower ids have had their merges listed.
         int first_unproposed = 0;
+        int merges_made = 0;
     };
+
+    /// Returns the loss below which a merge is made now.
+    [[nodiscard]] double limit_for(const LinkCover& cover) const {
+        const bool is_over = spent_ > budget_.parts && budget_.cost_of_a_piece(cover) > 0;
+        if (budget_.is_asked_for) return is_over ? infinity : -infinity;
+        return is_over ? forbidden_loss / 4 : cover.must_meet_aim ? 5 * worthwhile_gain : worthwhile_gain / 2;
+    }
 
     [[nodiscard]] bool touches(const Touchable& part, std::size_t index, int side) const {
         const CoverContact& contact = contacts_[index];
@@ -141,15 +148,10 @@ private:
         std::ranges::stable_sort(state.merges, {}, &Merge::loss);
     }
 
-    [[nodiscard]] bool misses_gap(std::size_t index, const Merge& merge, const LinkPiece& merged) const {
-        const LinkCover& cover = covers_[index];
+    static bool misses_gap(const LinkCover& cover, LinkPiece& merged) {
         if (!cover.must_meet_aim) return false;
-        if (merged.bulge() > cover.aim) return true;
-        std::vector<Shape> parts{merged.part()};
-        for (std::size_t i = 0; i < cover.pieces.size(); ++i) {
-            if (std::ranges::count(merge.ids, states_[index].ids[i]) == 0) parts.push_back(cover.pieces[i].part());
-        }
-        return cover.bulge_beyond_aim(std::move(parts)).has_value();
+        if (merged.bulge() <= kept_gap_share * cover.aim) merged.measure_bulge();
+        return merged.bulge() > kept_gap_share * cover.aim;
     }
 
     /// Makes a cover's cheapest merge if its loss is up to date, and else brings that up to date.
@@ -158,13 +160,13 @@ private:
         std::vector<LinkPiece>& pieces = covers_[index].pieces;
         Merge& merge = state.merges.front();
         const std::array ids = merge.ids;
-        if (!merge.piece || merge.age != merges_made_) {
+        if (!merge.piece || merge.age != state.merges_made) {
             if (!merge.piece)
                 merge.piece = pieces[index_of(index, ids[0])].merged_with(pieces[index_of(index, ids[1])]);
             merge.loss = loss_of(index, merge, merge.piece->touchable(), merge.piece->volume());
-            if (misses_gap(index, merge, *merge.piece))
+            if (misses_gap(covers_[index], *merge.piece))
                 merge.loss += forbidden_loss * merge.piece->bulge() / covers_[index].aim + forbidden_loss;
-            merge.age = merges_made_;
+            merge.age = state.merges_made;
             std::ranges::stable_sort(state.merges, {}, &Merge::loss);
             return;
         }
@@ -176,8 +178,8 @@ private:
         std::erase_if(state.merges, [&](const Merge& other) {
             return std::ranges::find_first_of(other.ids, ids) != other.ids.end();
         });
-        spent_ -= static_cast<int>(covers_[index].links.size());
-        ++merges_made_;
+        spent_ -= budget_.cost_of_a_piece(covers_[index]);
+        ++state.merges_made;
         const Touchable& merged = pieces[index_of(index, next_id_ - 1)].touchable();
         for (const auto& [contact, side] : state.contacts)
             is_touching_[contact] = static_cast<std::uint8_t>(is_touching_[contact] || touches(merged, contact, side));
@@ -189,7 +191,7 @@ private:
     std::vector<CoverContact> contacts_;
     std::vector<std::uint8_t> is_touching_;
     std::vector<State> states_;
-    int spent_ = 0, next_id_ = 0, merges_made_ = 0;
+    int spent_, next_id_ = 0;
 };
 
 }  // namespace

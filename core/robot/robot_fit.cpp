@@ -43,7 +43,8 @@ Result<RobotFit> grade(const RobotFitInputs& inputs, const LinkColliders& collid
         const Link& link = robot.links[i];
         LinkFit& fit = result.links[i] = {colliders[i], {}, inputs.options.gap_for(robot, static_cast<int>(i))};
         if (!link.visual || (link.is_ghost && !fit.collider) || !keep_going(progress, 0)) return;
-        fit.gap = fit.collider ? measure_link_gap(link, inputs.exposed[i], fit.collider) : SurfaceGap{0, infinity};
+        fit.gap =
+            fit.collider ? measure_link_gap(link.visual, inputs.exposed[i], fit.collider) : SurfaceGap{0, infinity};
     });
     HITLAB_TRY(survey,
                survey_self_collision(LinkShapes(robot, colliders), inputs.pairs, inputs.options.poses, progress));
@@ -60,7 +61,9 @@ std::vector<std::vector<std::pair<int, Affine>>> RobotFitInputs::twins() const {
         const Link& link = robot.links[index];
         const auto group = std::ranges::find_if(groups, [&](const auto& links) {
             const Link& first = robot.links[links[0].first];
-            return first.original == link.original && rules[links[0].first] == rules[index] &&
+            // Parts around both of two twins that differ could miss a gap on either.
+            const bool is_alike = rules[index].max_gap == 0 || (first.is_exact_twin && link.is_exact_twin);
+            return is_alike && first.original == link.original && rules[links[0].first] == rules[index] &&
                    first.tuned_parts.size() == link.tuned_parts.size();
         });
         if (group == groups.end()) {

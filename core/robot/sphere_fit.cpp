@@ -10,7 +10,7 @@ namespace hitlab {
 namespace {
 
 /// This share of the budget is spent before any pose is tried.
-constexpr double blind_share = 0.6;
+constexpr double blind_share = 0.4;
 /// Links whose spheres touch falsely in a larger share of the poses become obstacles to each other, in so many of
 /// those.
 constexpr double nuisance_share = 0.1;
@@ -65,6 +65,9 @@ private:
         }
         for (const Shape& part : link.visual ? std::span<const Part>() : link.collision->parts())
             mesh.append(surface_mesh(part));
+        // A foot may have been handed some of its shin's surface.
+        if (link.visual && inputs_.exposed[first].triangles.size() > link.mesh().triangles.size())
+            mesh.append(inputs_.exposed[first]);
         // A given budget is used in full, unless a gap says when to stop.
         const LinkRule& rule = inputs_.rules[first];
         const bool has_goal = rule.max_gap > 0 || !options_.total_parts;
@@ -87,7 +90,7 @@ private:
     [[nodiscard]] std::vector<FalseContact> contacts_to_avoid(const LinkShapes& shapes) const {
         std::vector<FalseContact> chosen;
         std::map<LinkPair, std::vector<std::pair<double, FalseContact>>> by_pair;
-        for (const FalseContact& contact : sample_false_contacts(shapes, inputs_.pairs)) {
+        for (const FalseContact& contact : sample_false_contacts(shapes, inputs_.pairs, options_.padding)) {
             if (contact.is_at_start()) chosen.push_back(contact);
             if (!contact.is_at_start()) by_pair[contact.links].emplace_back(0, contact);
         }

@@ -229,7 +229,8 @@ private:
     std::vector<World> worlds_;
 };
 
-FarthestPoint largest_bulge(const DistanceTarget& model, const Collider& collider, double slack, double floor) {
+FarthestPoint largest_bulge(const DistanceTarget& model, const Collider& collider, double slack, double floor,
+                            const std::function<bool(const Vec3&)>& is_in_model) {
     const Aabb& model_bounds = model.collider()->bounds();
     const OuterSurface outer(collider, model_bounds, slack, floor);
     std::vector<std::vector<TaggedTriangle>> by_part(collider.parts().size());
@@ -239,8 +240,13 @@ FarthestPoint largest_bulge(const DistanceTarget& model, const Collider& collide
     for (const std::vector<TaggedTriangle>& some : by_part) triangles.insert(triangles.end(), some.begin(), some.end());
 
     FarthestOptions options{.slack = slack, .finest = hiding_reach * model_bounds.diagonal()};
-    if (by_part.size() > 1 && !std::ranges::all_of(collider.parts(), is_solid))
-        options.counts = [&](const Vec3& point, std::uint32_t part) { return !outer.is_hidden_by_a_mesh(point, part); };
+    const bool has_hiding_mesh = by_part.size() > 1 && !std::ranges::all_of(collider.parts(), is_solid);
+    options.leaves_out_inside = is_in_model && !has_hiding_mesh;
+    if (has_hiding_mesh || is_in_model) {
+        options.counts = [&](const Vec3& point, std::uint32_t part) {
+            return !(has_hiding_mesh && outer.is_hidden_by_a_mesh(point, part)) && !(is_in_model && is_in_model(point));
+        };
+    }
     return farthest_from(model, triangles, options);
 }
 
@@ -337,8 +343,8 @@ void add_triangles(std::vector<TaggedTriangle>& triangles, std::span<const Vec3>
 }
 
 SurfaceGap measure_gap(const DistanceTarget& model, const Mesh& surface, const DistanceTarget& collider, double slack,
-                       double floor) {
-    const FarthestPoint bulge = largest_bulge(model, *collider.collider(), slack, floor);
+                       double floor, const std::function<bool(const Vec3&)>& is_in_model) {
+    const FarthestPoint bulge = largest_bulge(model, *collider.collider(), slack, floor, is_in_model);
     const FarthestPoint uncovered = farthest_from(collider, tagged_triangles(surface), {.slack = slack});
     const Aabb& box = model.collider()->bounds();
     const double rounding = 1e-12 * box.diagonal() + 1e-14 * max_magnitude(box.max);

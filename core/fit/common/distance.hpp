@@ -98,8 +98,9 @@ struct SurfaceGap {
 };
 
 /// Measures to within 0.4% or `slack`, whichever is more. `surface` holds the model's triangles. `floor` is the height
-/// of a floor that hides the collider's underside, or minus infinity for none.
+/// of a floor that hides the collider's underside, or minus infinity for none. A point of the collider for which
+/// `is_in_model` is true does not bulge.
 SurfaceGap measure_gap(const DistanceTarget& model, const Mesh& surface, const DistanceTarget& collider, double slack,
-                       double floor);
+                       double floor, const std::function<bool(const Vec3&)>& is_in_model = {});
 
 }  // namespace hitlab
