@@ -154,9 +154,8 @@ Shape enclosing_part(std::span<const Vec3> points, const PartStyle& style, std::
     const double padding = std::max(style.padding, style.min_thickness / 2 - min_component(guide.box.half));
     std::optional<Shape> hull;
     if (style.allows(ShapeType::hull)) hull = hull_along(guide, points, style.vertices, padding, normals);
-    const auto is_too_large = [&](const Shape& part) {
-        return hull && volume_of(part) > style.primitive_excess * volume_of(*hull);
-    };
+    const double excess = normals.empty() ? style.primitive_excess : 1;
+    const auto is_too_large = [&](const Shape& part) { return hull && volume_of(part) > excess * volume_of(*hull); };
     const std::optional<Shape> rough = best_primitive(guide, style);
     if (!rough || is_too_large(*rough)) return hull.value();
     const Shape primitive = padded_part(*rough, farthest_outside(*rough, points) + guide.margin + padding);

@@ -1,63 +1,86 @@
-"""The benchmark `robots`: real robots' own collision geometry beside ours. scripts/bench runs it.
+"""The benchmark `robots`: real robots' own collision geometry beside ours. scripts/bench runs it, with MuJoCo 3.
 
-usage: robots.py HITLAB DATA
+usage: robots.py HITLAB [ROBOT...]
 """
 import json
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
-POSER = Path(__file__).resolve().parents[1] / "engines/pose_robot.c"
-PANDA_READY = ["panda_joint2=-0.785", "panda_joint4=-2.356", "panda_joint6=1.571", "panda_joint7=0.785",
-               "panda_finger_joint1=0.02", "panda_finger_joint2=0.02"]
-HAND_OPEN = ["joint_12.0=0.263"]
+import mujoco
+import numpy as np
+from simulators import ALLEGRO, GO2, PANDA, SO101, UR5, on_a_floor
+
+LINK_MESH = Path(__file__).resolve().parents[2] / "assets/robots/sample_arm/meshes/upper_arm.obj"
 
 
-def output_of(*command: str | Path) -> Any:
-    return json.loads(subprocess.run(command, check=True, capture_output=True, text=True).stdout)
+def report_of(hitlab: str, *arguments: str | Path) -> Any:
+    return json.loads(subprocess.run([hitlab, "robot", *arguments], check=True, capture_output=True, text=True).stdout)
 
 
-def measure(hitlab: str, scratch: Path, robot: Path, pose: list[str], *options: str) -> Any:
-    """Returns the report of `hitlab robot`, with MuJoCo's time for one step."""
-    report = output_of(hitlab, "robot", robot, "-o", scratch / "robot.xml", *options)
-    return report | {"step_us": output_of(scratch / "pose_robot", scratch / "robot.xml", *pose)["step_us"]}
+def step_seconds(path: Path) -> float:
+    """Times the steps of a robot on a floor that moves each joint to and fro."""
+    model, data = on_a_floor(path)
+    swing = 0.3 * np.sin(np.arange(model.nu) + 1.0)
+    start, spent = data.ctrl.copy(), 0.0
+    for phase in np.linspace(0, 2 * np.pi, 40):
+        data.ctrl[:] = start + swing * np.sin(phase)
+        before = time.perf_counter()
+        mujoco.mj_step(model, data, 50)
+        spent += time.perf_counter() - before
+    return spent
 
 
 def print_row(*cells: str) -> None:
-    print("| " + " | ".join(cells) + " |")
+    print("| " + " | ".join(cells) + " |", flush=True)
 
 
-def print_table(reports: dict[str, Any], with_links: bool) -> None:
-    print_row("", *reports)
-    print("|---" + "|--:" * len(reports) + "|")
-    columns = [[link for link in report["links"] if link["parts"] > 0] for report in reports.values()]
-    for links in zip(*columns, strict=True) if with_links else []:
-        print_row(links[0]["name"], *(f"{link['parts']} / {1000 * link['gap']:.1f}" for link in links))
-    print_row("All links", *(f"{sum(link['parts'] for link in links)} / {1000 * max(link['gap'] for link in links):.1f}"
-                             for links in columns))
-    print_row("Wrong verdicts", *(f"{report['self_collision']['disagreement']:.1%}" for report in reports.values()))
-    print_row("A step in MuJoCo", *(f"{report['step_us']:.0f} µs" for report in reports.values()))
-    print_row("The command", *(f"{report['seconds']:.1f} s" for report in reports.values()))
+def compare(hitlab: str, scratch: Path, robot: Path) -> None:
+    same = scratch / f"fitted{robot.suffix}"
+    free = ["--free"] if robot == GO2 else []
+    theirs = report_of(hitlab, robot, "--keep", "-o", scratch / "theirs.xml", *free)
+    seconds = report_of(hitlab, robot, "-o", same)["seconds"]
+    ours = report_of(hitlab, robot, "-o", same, "--poses", "100000")
+    report_of(hitlab, robot, "-o", scratch / "ours.xml", *free)
+    steps = [[step_seconds(scratch / name) for name in ("theirs.xml", "ours.xml")] for _ in range(7)]
+    own, fitted = np.min(steps, axis=0)
+
+    def both(figure: Any) -> str:
+        return f"{figure(theirs)} / {figure(ours)}"
+
+    print_row(robot.stem, both(lambda report: sum(link["parts"] for link in report["links"])),
+              both(lambda report: f"{1000 * max(link['uncovered'] for link in report['links'] if link['parts']):.1f}"),
+              both(lambda report: f"{1000 * max(link['bulge'] for link in report['links'] if link['parts']):.0f}"),
+              both(lambda report: f"{report['self_collision']['false_alarms']:.1%}"),
+              both(lambda report: f"{report['self_collision']['missed']:.2%}"), f"{fitted / own:.2f}", f"{seconds:.1f} s")
 
 
-def main(hitlab: str, data: str) -> None:
-    robots = Path(data) / "models/robots/example-robot-data/robots"
-    panda = robots / "panda_description/urdf/panda.urdf"
-    hand = robots / "allegro_hand_description/urdf/allegro_right_hand.urdf"
+def chain(links: int) -> str:
+    """Returns a URDF of equal links, each bending up to 57 degrees across the one before."""
+    text = f'<robot name="chain"><link name="0"><visual><geometry><mesh filename="{LINK_MESH}"/></geometry></visual></link>'
+    for i in range(1, links):
+        text += (f'<link name="{i}"><visual><geometry><mesh filename="{LINK_MESH}"/></geometry></visual></link>'
+                 f'<joint name="{i}" type="revolute"><parent link="{i - 1}"/><child link="{i}"/><origin xyz="0 0 0.32" rpy="0 0 1.57"/>'
+                 '<axis xyz="0 1 0"/><limit lower="-1" upper="1" effort="1" velocity="1"/></joint>')
+    return text + "</robot>"
+
+
+def main(hitlab: str, *more: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        subprocess.run(["cc", "-O2", POSER, "-lmujoco", "-o", scratch / "pose_robot"], check=True)
-        print("\n## robots\n")
-        print_table({"`panda.urdf`": measure(hitlab, scratch, panda, PANDA_READY, "--keep"),
-                     "`panda_collision.urdf`": measure(hitlab, scratch, panda.with_stem("panda_collision"), PANDA_READY, "--keep"),
-                     "Fitted": measure(hitlab, scratch, panda, PANDA_READY),
-                     "`--parts 3`": measure(hitlab, scratch, panda, PANDA_READY, "--parts", "3"),
-                     "`--shapes sphere`": measure(hitlab, scratch, panda, PANDA_READY, "--shapes", "sphere")}, True)
-        print()
-        print_table({"The Allegro hand's own": measure(hitlab, scratch, hand, HAND_OPEN, "--keep"),
-                     "Fitted": measure(hitlab, scratch, hand, HAND_OPEN)}, False)
+        print("\n## robots\n\nEach pair of figures is the makers' / ours.\n")
+        print_row("Robot", "Parts", "Uncovered, mm", "Bulge, mm", "False alarms", "Missed", "A step, of theirs", "The command")
+        print("|---" + "|--:" * 7 + "|")
+        for robot in (PANDA, ALLEGRO, UR5, GO2, SO101, *map(Path, more)):
+            compare(hitlab, scratch, robot)
+        times = []
+        for links in (10, 100):
+            (scratch / "chain.urdf").write_text(chain(links))
+            times.append(min(report_of(hitlab, scratch / "chain.urdf", "-o", scratch / "out.urdf")["seconds"] for _ in range(3)))
+        print(f"\nA chain of 10 links takes {times[0]:.2f} s, and one of 100 takes {times[1]:.2f} s: {times[1] / times[0]:.0f} times as long.")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import numpy as np
 import pinocchio
 from pxr import Gf, Usd, UsdGeom, UsdPhysics
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
+sys.path[:0] = [str(Path(__file__).resolve().parents[1] / folder) for folder in ("cli", "bench")]
 from command import ROOT, CommandTest
 from simulators import ALLEGRO, GO2, PANDA, SHARED, SO101, UR5, on_a_floor, run, touching_bodies
 
@@ -123,21 +123,20 @@ class Mujoco(CommandTest):
     @needs_data
     def test_the_so101_picks_up_a_cube(self):
         path, half = self.fitted(SO101), 0.0125
-        # With the three pitches adding up to a right angle, the gripper points down.
+        # With the three pitches adding up to a right angle, the gripper points down. The roll squares it up.
         model, data = on_a_floor(path)
 
         def pose_at(height):
             site = data.site("gripperframe")
             def miss(lift):
-                data.qpos[1:4] = lift, 0.3, np.pi / 2 - lift - 0.3
+                data.qpos[1:5] = lift, 0.3, np.pi / 2 - lift - 0.3, 0.0486
                 mujoco.mj_kinematics(model, data)
                 return abs(site.xpos[2] - height)
             miss(min(np.linspace(-0.6, 0.6, 601), key=miss))
             return data.qpos[:5].copy(), site.xpos.copy()
 
         (high, _), (low, tip) = pose_at(0.1), pose_at(0.006)
-        toward_jaw = np.sign(data.body("moving_jaw_so101_v1").xpos[0] - tip[0])
-        model, data = on_a_floor(path, (np.array([tip[0] + toward_jaw * (half + 0.003), tip[1], half]), half))
+        model, data = on_a_floor(path, (np.array([tip[0] + half + 0.001, tip[1], half]), half))
         data.qpos[:6] = data.ctrl[:] = [*low, 0.7]
         for target in ([*low, 0.7], [*low, -0.1], [*high, -0.1]):
             for control in np.linspace(data.ctrl.copy(), target, 500):
@@ -189,7 +188,8 @@ class OpenUsd(CommandTest):
             stage, kinds, shapes = self.parsed()
             self.assertEqual(len(shapes), sum(link["parts"] for link in report["links"]))
             self.assertGreaterEqual(len(kinds[UsdPhysics.ObjectType.Articulation]), 1)
-            self.assertTrue(all(body.filteredCollisions is not None for body in kinds[UsdPhysics.ObjectType.RigidBody]))
+            filtered = sum(len(body.filteredCollisions) for body in kinds[UsdPhysics.ObjectType.RigidBody])
+            self.assertEqual(filtered, len(report["ignored_pairs"]))
             for joint in kinds[UsdPhysics.ObjectType.RevoluteJoint]:
                 def frame(body, position, rotation):
                     place = UsdGeom.Xformable(stage.GetPrimAtPath(body)).ComputeLocalToWorldTransform(0) if body else Gf.Matrix4d(1)

@@ -21,8 +21,7 @@ def on_a_floor(path: Path, cube: tuple[np.ndarray, float] | None = None) -> tupl
     if cube:
         body = spec.worldbody.add_body(name="cube", pos=cube[0])
         body.add_freejoint()
-        # With MuJoCo's default softness, a servo presses a jaw right through so light a body.
-        body.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=[cube[1]] * 3, mass=0.02, solref=[0.005, 1], condim=4, priority=1)
+        body.add_geom(type=mujoco.mjtGeom.mjGEOM_BOX, size=[cube[1]] * 3, mass=0.02)
     model = spec.compile()
     data = mujoco.MjData(model)
     if model.nkey:
