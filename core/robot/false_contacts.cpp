@@ -30,20 +30,25 @@ std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::s
         if (!pair.is_ignored() && shapes.collider(pair.links.first) && shapes.collider(pair.links.second))
             samples.push_back({pair.links});
     }
-    for_each_batch(
-        shapes, first_training_pose, training_poses, samples.size(), nullptr,
-        [&](std::size_t index, const PoseBatch& batch) {
-            Sample& sample = samples[index];
-            for (int pose = batch.first();
-                 pose < batch.end() && sample.contacts.size() < max_contacts && sample.tests < max_tests; ++pose) {
-                ++sample.poses;
-                if (batch.spacing(sample.links, pose) > 1 || !shapes.colliders_touch(sample.links, batch.places(pose)))
-                    continue;
-                ++sample.tests;
-                if (!shapes.really_within(sample.links, batch.places(pose), 2 * padding))
-                    sample.contacts.push_back(contact_in(sample.links, batch.places(pose), 0));
-            }
-        });
+    for_each_batch(shapes, first_training_pose, training_poses, samples.size(), nullptr,
+                   [&](std::size_t index, const PoseBatch& batch) {
+                       Sample& sample = samples[index];
+                       const auto has_enough = [&] {
+                           return sample.contacts.size() >= max_contacts || sample.tests >= max_tests;
+                       };
+                       if (has_enough()) return;
+                       sample.poses = batch.end() - first_training_pose;
+                       for (const int pose : batch.near_poses(sample.links)) {
+                           if (has_enough()) {
+                               sample.poses = pose - first_training_pose;
+                               return;
+                           }
+                           if (!shapes.colliders_touch(sample.links, batch.places(pose))) continue;
+                           ++sample.tests;
+                           if (!shapes.really_within(sample.links, batch.places(pose), 2 * padding))
+                               sample.contacts.push_back(contact_in(sample.links, batch.places(pose), 0));
+                       }
+                   });
     std::vector<std::vector<Affine>> starts;
     for (const NamedPose& pose : starting_poses(shapes.robot())) starts.push_back(shapes.robot().places(pose.values));
     parallel_each(samples.size(), [&](std::size_t index) {

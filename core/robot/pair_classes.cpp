@@ -27,6 +27,8 @@ constexpr int min_tries = 60;
 // touching, a descent from several poses tries to bring it into contact: first the hulls, and then the meshes.
 
 constexpr std::size_t hull_starts = 8, mesh_starts = 24;
+/// The hulls start from the closest of so many poses.
+constexpr int start_poses = 2000;
 constexpr int descent_steps = 30;
 /// The first step moves no joint by more than this share of its range, and a step is not made shorter than the last.
 constexpr double first_stride = 0.12, last_stride = 0.002;
@@ -101,21 +103,25 @@ public:
 
     /// Batches must be passed in order.
     void try_batch(const PoseBatch& batch) {
+        if (is_decided_ || is_sampled_) return;
+        for (int pose = batch.first(); pose < std::min(batch.end(), start_poses); ++pose) {
+            auto& start = starts_[pose % hull_starts];
+            start = std::min(start, {batch.spacing(result_.links, pose), pose});
+        }
         const int limit = max_mesh_tests[std::min(chain_.drivers.size(), max_mesh_tests.size() - 1)];
-        for (int pose = batch.first();
-             pose < batch.end() && !is_decided_ && !is_sampled_ && std::ssize(hull_poses_) < limit; ++pose) {
-            const double spacing = batch.spacing(result_.links, pose);
-            if (auto& start = starts_[pose % hull_starts]; spacing < start.first) start = {spacing, pose};
+        for (const int pose : batch.near_poses(result_.links)) {
+            if (!shapes_.hulls_within(result_.links, batch.places(pose), 0)) continue;
+            hull_poses_.push_back(pose);
+            if (shapes_.really_within(result_.links, batch.places(pose), 0)) real_poses_.push_back(pose);
             tried_ = pose + 1;
-            if (spacing <= 1 && shapes_.hulls_within(result_.links, batch.places(pose), 0)) {
-                hull_poses_.push_back(pose);
-                if (shapes_.really_within(result_.links, batch.places(pose), 0)) real_poses_.push_back(pose);
-            }
             const auto touching = static_cast<double>(real_poses_.size());
             const bool is_often_apart = tried_ - touching > (1 - nearly_always) * limit;
             const bool is_share_known = tried_ >= (touching < by_design / 2 * tried_ ? min_tries : 3 * min_tries);
-            is_sampled_ = touching > 0 && is_often_apart && is_share_known && !may_be_jaws();
+            is_sampled_ = std::ssize(hull_poses_) >= limit ||
+                          (touching > 0 && is_often_apart && is_share_known && !may_be_jaws());
+            if (is_sampled_) return;
         }
+        tried_ = batch.end();
     }
 
     ClassifiedPair conclude(std::span<const NamedPose> starting) {

@@ -21,21 +21,24 @@ public:
     [[nodiscard]] int first() const { return first_; }
     [[nodiscard]] int end() const { return first_ + static_cast<int>(places_.size()); }
     [[nodiscard]] std::span<const Affine> places(int pose) const { return places_[pose - first_]; }
-    /// Returns the squared distance between the bounding spheres' centres, over that at which they touch. The links can
-    /// meet only if it is at most 1.
-    [[nodiscard]] double spacing(const LinkPair& pair, int pose) const {
-        const Sphere &a = ball(pair.first, pose), &b = ball(pair.second, pose);
-        return length_squared(a.center - b.center) / square(a.radius + b.radius);
+    /// Returns the squared distance between the centres of two links' bounding spheres.
+    [[nodiscard]] float spacing(const LinkPair& pair, int pose) const {
+        const glm::vec3 apart = center(pair.first, pose) - center(pair.second, pose);
+        return dot(apart, apart);
     }
+    /// Returns the poses in which those spheres overlap, in order. In no other can the links meet.
+    [[nodiscard]] std::vector<int> near_poses(const LinkPair& pair) const;
 
 private:
-    [[nodiscard]] const Sphere& ball(int link, int pose) const {
-        return balls_[link * places_.size() + (pose - first_)];
+    [[nodiscard]] const glm::vec3& center(int link, int pose) const {
+        return centers_[link * places_.size() + (pose - first_)];
     }
 
     int first_;
     std::vector<std::vector<Affine>> places_;
-    std::vector<Sphere> balls_;
+    /// Floats are enough for the spheres, whose radii have a margin for their rounding.
+    std::vector<glm::vec3> centers_;
+    std::vector<float> radii_;
 };
 
 /// Shows `count` poses from `first` on to each task, in order. The tasks run in parallel. Cancelling ends it early.

@@ -14,8 +14,7 @@ public:
     void try_batch(const PoseBatch& batch) {
         if (finding_.verdict == PairClass::adjacent) return;
         const LinkPair& pair = finding_.links;
-        for (int pose = batch.first(); pose < batch.end(); ++pose) {
-            if (batch.spacing(pair, pose) > 1) continue;
+        for (const int pose : batch.near_poses(pair)) {
             const std::span<const Affine> places = batch.places(pose);
             const bool by_colliders = shapes_.colliders_touch(pair, places);
             // The class tells what the meshes do, unless the pose is new to it.

@@ -3,9 +3,10 @@ import re
 import shutil
 import unittest
 from pathlib import Path
+from unittest import mock
 from xml.etree import ElementTree
 
-from command import ROOT, CommandTest
+from command import ON_WINDOWS, ROOT, CommandTest
 
 ARM = ROOT / "assets/robots/sample_arm/arm.urdf"
 DATA = os.environ.get("HITLAB_DATA")
@@ -137,7 +138,7 @@ class RobotCommand(CommandTest):
         self.assertEqual(self.update_srdf(stale.replace("take out.", "take out.\nNever base: palm")), text)
 
     def test_an_extension_that_we_do_not_write_is_refused_before_the_work(self):
-        for name in ("x.usd", "x.sdf", "x.xrdf", "x.urdf.xacro"):
+        for name in ("x.usdc", "x.sdf", "x.urdf.xacro"):
             self.refuses(2, "hitlab writes no robot as", "robot", "missing.urdf", "-o", name)
         for target, name in (("mjcf", "x.urdf"), ("urdf", "x.yml"), ("spheres", "x.xrdf")):
             self.refuses(2, f"--to {target} must end in", "robot", "missing.urdf", "--to", target, "-o", name)
@@ -173,7 +174,55 @@ class RobotCommand(CommandTest):
         self.refuses(1, 'the package "sample_arm" is neither above', "robot", "arm.urdf", "-o", "new.urdf")
         self.json("robot", "--package", f"sample_arm={ARM.parent}", "arm.urdf", "--poses", 1)
         self.refuses(2, "NAME=DIR", "robot", "arm.urdf", "--package", "sample_arm")
-        self.refuses(1, "xacro", "info", self.write("arm.urdf.xacro", "<robot/>"))
+
+    def test_rules_for_links_hold_as_options_and_in_a_file(self):
+        def written(*options):
+            report = self.json("robot", ARM, "-o", "arm.urdf", "--poses", 1, *options)
+            return {link.pop("name"): link for link in report["links"]}, (self.folder / "arm.urdf").read_text()
+
+        links, text = written("--total-parts", 24, "--keep-links", "base,w*", "--link", "*finger:gap=2mm,shapes=hull+box,vertices=12", "--link", "turret:parts=2")
+        self.assertEqual([name for name, link in links.items() if link["kept"]], ["base", "wrist", "tool"])
+        self.assertLessEqual(sum(link["parts"] for link in links.values()), 24)
+        self.assertLessEqual(links["left_finger"]["gap"], 0.002)
+        self.assertLessEqual(links["turret"]["parts"], 2)
+        rules = [{"match": "base", "keep": True}, {"match": "w*", "keep": True}, {"match": "turret", "parts": 2},
+                 {"match": "*finger", "max_gap": "2mm", "shapes": ["hull", "box"], "vertices": 12}]
+        self.assertEqual(written("--settings", self.write("arm.json", {"total_parts": 9, "links": rules}), "--total-parts", 24), (links, text))
+
+        self.refuses(1, 'the pattern "leg*" matches no link', "robot", ARM, "-o", "x.urdf", "--keep-links", "leg*")
+        self.refuses(2, '"colour=red" is none of', "robot", ARM, "-o", "x.urdf", "--link", "base:colour=red")
+        self.refuses(1, 'bad.json: the pattern "leg"', "robot", ARM, "-o", "x.urdf", "--settings", self.write("bad.json", {"links": [{"match": "leg"}]}))
+        self.refuses(1, "links[0].parts", "robot", ARM, "-o", "x.urdf", "--settings", self.write("bad.json", {"links": [{"match": "base", "parts": 0}]}))
+
+    def test_the_first_settings_file_opens(self):
+        report = self.json("robot", ARM, "-o", "arm.urdf", "--poses", 1, "--settings", ROOT / "tests/fixtures/robot_settings_v1.json")
+        self.assertEqual([(link["kept"], link["max_gap"]) for link in report["links"] if link["name"] in ("base", "left_finger")], [(True, 0.0095), (False, 0.004)])
+
+    def test_an_mjcf_keeps_its_text_and_none_of_its_files_is_written_to(self):
+        folder = Path(shutil.copytree(ROOT / "tests/fixtures/odd_robot", self.folder / "odd"))
+        before = contents(folder)
+        for output in ("odd/scene.xml", "odd/parts/limbs.xml"):
+            self.refuses(1, "would replace one of the inputs", "robot", "odd/scene.xml", "-o", output)
+        self.refuses(1, "written as MJCF or as OpenUSD", "robot", "odd/scene.xml", "-o", "odd.urdf")
+        self.assertEqual(contents(folder), before)
+        fitted = self.json("robot", "odd/scene.xml", "-o", "fitted.xml", "--poses", 1)
+        text = (self.folder / "fitted.xml").read_text()
+        for path in before:
+            for line in path.read_text().splitlines() if path.suffix == ".xml" else []:
+                if not re.search("<(geom|include|compiler|/?mujoco)", line):
+                    self.assertIn(line.strip(), text)
+        self.assertEqual([link["parts"] for link in self.json("robot", "fitted.xml", "--poses", 1)["links"]], [link["parts"] for link in fitted["links"]])
+
+    @unittest.skipIf(ON_WINDOWS, "the stand-in for xacro is a shell script")
+    def test_a_xacro_is_expanded_where_xacro_is_installed(self):
+        source = self.write("a b.urdf.xacro", '<robot xmlns:xacro="x"><xacro:ball/></robot>')
+        with mock.patch.dict(os.environ, PATH=str(self.folder / "bin")):
+            self.refuses(1, "install xacro", "info", source)
+            ball = '<robot><link name=\\"$4\\"><visual><geometry><sphere radius=\\"1\\"/></geometry></visual></link></robot>'
+            self.write("bin/xacro", f'#!/bin/sh\n[ -f "$3" ] && [ -n "$4" ] || {{ echo "no size given" >&2; exit 2; }}\necho "{ball}" >"$2"\n').chmod(0o755)
+            self.refuses(1, "xacro cannot expand it, and says: no size given", "robot", source)
+            self.json("robot", source, "-o", "plain.urdf", "--xacro-arg", "size:=$(big)")
+        self.assertEqual(ElementTree.parse(self.folder / "plain.urdf").find("link[collision]").get("name"), "size:=$(big)")
 
     def test_other_commands_take_a_robot(self):
         self.assertEqual([node["name"] for node in self.json("info", ARM)["nodes"]][:3], ["base", "turret", "upper_arm"])

@@ -1,33 +1,14 @@
 /* pose_robot MODEL.xml [JOINT=VALUE...]: prints, as JSON, what MuJoCo makes of a robot in that pose: its bodies, its
- * joints and its contacts, and the time of a step. */
+ * joints and its contacts. */
 #include <mujoco/mujoco.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static void print_numbers(const char* name, const mjtNum* values, int count) {
     printf(", \"%s\": [", name);
     for (int i = 0; i < count; ++i) printf("%s%.17g", i ? ", " : "", values[i]);
     printf("]");
-}
-
-/* Every step starts from the same state, so that it has the same contacts to find. The fastest pass counts. */
-static double microseconds_a_step(const mjModel* model, mjData* data) {
-    mjtNum* pose = malloc(sizeof(mjtNum) * (model->nq + 1));
-    mju_copy(pose, data->qpos, model->nq);
-    double best = 1e9;
-    for (int pass = 0; pass < 5; ++pass) {
-        const clock_t start = clock();
-        for (int step = 0; step < 100; ++step) {
-            mju_copy(data->qpos, pose, model->nq);
-            mju_zero(data->qvel, model->nv);
-            mj_step(model, data);
-        }
-        best = mju_min(best, 1e4 * (double)(clock() - start) / CLOCKS_PER_SEC);
-    }
-    free(pose);
-    return best;
 }
 
 int main(int count, char** arguments) {
@@ -71,6 +52,6 @@ int main(int count, char** arguments) {
     mjtNum strain = 0;
     for (int i = 0; i < data->ne; ++i) strain = mju_max(strain, mju_abs(data->efc_pos[i]));
     printf("], \"equalities\": %d, \"strain\": %.17g, \"freedoms\": %d", data->ne, strain, model->nv);
-    printf(", \"step_us\": %.1f}\n", microseconds_a_step(model, data));
+    printf("}\n");
     return 0;
 }

@@ -141,12 +141,27 @@ class Robots(CommandTest):
         config = yaml.safe_load((self.folder / "odd.yml").read_text())
         self.assertEqual(list(config["collision_spheres"]), ["no", "sled", "1e3", "drone", "stuck"])
         self.assertEqual(config["self_collision_ignore"]["sled"], ["1e3"])
+        kinematics = config["robot_cfg"]["kinematics"]
+        self.assertEqual((kinematics["collision_spheres"], kinematics["base_link"]), (config["collision_spheres"], "world"))
+        self.assertEqual((kinematics["cspace"]["joint_names"], kinematics["cspace"]["max_jerk"]), (["spin"], 500.0))
         self.assertEqual(sum(map(len, config["collision_spheres"].values())), 20)
         points = np.random.default_rng(1).uniform(-0.08, 0.08, (5000, 3)).clip(-0.05, 0.05)
         surface = points[np.abs(points).max(axis=1) == 0.05]
         for spheres in config["collision_spheres"].values():
             depths = [sphere["radius"] - np.linalg.norm(surface - sphere["center"], axis=1) for sphere in spheres]
             self.assertGreaterEqual(np.max(depths, axis=0).min(), 0.001)
+
+    def test_a_bases_spheres_shrink_by_what_its_buffer_gives_back(self):
+        self.json("robot", ARM, "-o", "arm.xrdf", "--spheres", 30, "--tool-frame", "palm", "--poses", 1)
+        self.json("robot", ARM, "-o", "free.xrdf", "--spheres", 30, "--free", "--poses", 1)
+        mounted, free = (yaml.safe_load((self.folder / name).read_text()) for name in ("arm.xrdf", "free.xrdf"))
+        self.assertEqual((mounted["format"], mounted["tool_frames"], free["tool_frames"]), ("xrdf", ["palm"], ["tool"]))
+        self.assertEqual(list(mounted["default_joint_positions"]), mounted["cspace"]["joint_names"])
+        buffer = mounted["self_collision"]["buffer_distance"]["base"]
+        self.assertGreater(buffer, 0.001)
+        for small, whole in zip(*(config["geometry"][config["collision"]["geometry"]]["spheres"]["base"] for config in (mounted, free)), strict=True):
+            self.assertAlmostEqual(small["radius"] + buffer, whole["radius"] + 1e-6, delta=2e-6)
+            self.assertGreaterEqual(small["center"][2] - small["radius"], -1e-6)
 
 
 if __name__ == "__main__":

@@ -52,14 +52,17 @@ inline int try_model_readers(std::string_view bytes) {
                            true));
 }
 
-/// Poses a URDF, and writes it back with other colliders. Throws if that cannot be read again.
+/// Poses a URDF or an MJCF, and writes it back with other colliders. Throws if that cannot be read again.
 inline bool try_robot_reader(std::string_view bytes) {
     const Path path = "/nonexistent/robot.urdf";
     const Result<Robot> robot = parse_robot(bytes, path);
     if (!robot) return false;
     std::ignore = robot->places(sampled_pose(*robot, 1));
-    const LinkColliders balls(robot->links.size(), make_collider({Sphere{Vec3(0), 1}}));
-    const Result<Robot> again = parse_robot(writers::robot_urdf({*robot, balls, {}, path}).files.back().bytes, path);
+    const SelfCollision survey;
+    const writers::RobotJob job{*robot, LinkColliders(robot->links.size(), make_collider({Sphere{Vec3(0), 1}})), survey,
+                                path};
+    const Result<Robot> again = parse_robot(
+        (robot->source.is_mjcf ? writers::updated_mjcf(job) : writers::robot_urdf(job)).files.back().bytes, path);
     if (!again) throw std::logic_error(again.error().message);
     return true;
 }

@@ -1,3 +1,4 @@
+import json
 import re
 import tempfile
 import unittest
@@ -38,6 +39,22 @@ class RobotTool(unittest.TestCase):
             self.assertEqual(len(ElementTree.parse(window.folder / "fitted.urdf").findall("link/collision")), parts)
             window.key("ctrl+z")
             self.assertEqual(first_number(window.shown("Wrong")), before)
+
+    def test_a_rule_for_a_pattern_is_fitted_saved_and_exported_to_mujoco(self):
+        with Window(SAMPLE) as window:
+            window.click("×", "MuJoCo", "Rules for links")
+            window.set("Links", "*finger")
+            window.set("Max parts", 1)
+            window.set("Links", "base")
+            window.click("Keep their geometry", "Save…")
+            window.enter(str(window.folder / "arm.json"))
+            settings = json.loads((window.folder / "arm.json").read_text())
+            self.assertEqual((settings["preset"], settings["links"]), ("mujoco", [{"match": "*finger", "parts": 1}, {"match": "base", "keep": True}]))
+            window.click("Fit all links", "Export robot", "Free base", "MuJoCo (MJCF)")
+            window.enter(str(window.folder / "arm.xml"))
+            base = ElementTree.parse(window.folder / "arm.xml").find("worldbody/body[freejoint]")
+            for body in (base, base.find(".//body[@name='left_finger']")):
+                self.assertEqual(len(body.findall("geom[@class='collision']")), 1)
 
     def test_an_impossible_inertia_is_fixed_only_on_request(self):
         with tempfile.TemporaryDirectory() as folder:

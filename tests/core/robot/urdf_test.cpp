@@ -1,5 +1,6 @@
 #include "core/asset/bake.hpp"
 #include "core/io/documents/scene_file.hpp"
+#include "core/io/models/model_file.hpp"
 #include "tests/core/robot/robots.hpp"
 
 namespace hitlab::test {
@@ -198,6 +199,34 @@ TEST(Urdf, EachFaultIsNamedWithItsLine) {
     std::string many;
     for (int i = 0; i <= max_robot_links; ++i) many += link_xml(std::to_string(i));
     EXPECT_TRUE(fails_with(robot_of(many), "more links than the limit"));
+}
+
+TEST(Urdf, AMimicsOffsetHoldsInTheTreesRestPose) {
+    const std::string slide = "<axis xyz='0 0 1'/><limit lower='-2' upper='2'/>";
+    const Robot robot =
+        must(robot_of(link_xml("a") + link_xml("b") + ball_link_xml("c", 1) + joint_xml("prismatic", "a", "b", slide) +
+                      joint_xml("prismatic", "a", "c", slide + "<mimic joint='jb' offset='0.25'/>")));
+    EXPECT_DOUBLE_EQ(must(bake(robot.tree, TreePose::at_rest(robot.tree))).mesh.bounds().max.y, 1.25);
+}
+
+TEST(Urdf, AMissingVisualMeshFallsBackOnTheCollisionGeometry) {
+    const Robot robot =
+        must(robot_of(link_xml("a", visual_xml("<mesh filename='lost.dae'/>") +
+                                        "<collision><geometry><box size='2 4 6'/></geometry></collision>")));
+    EXPECT_TRUE(close(robot.links[0].visual->bounds().max, {1, 2, 3}));
+    ASSERT_EQ(robot.tree.warnings.size(), 1);
+    EXPECT_NE(robot.tree.warnings[0].find("line 2: mesh \"lost.dae\""), std::string::npos);
+}
+
+TEST(Urdf, AGltfIsTurnedFromYUpUnlessItIsSaidToHaveZUp) {
+    const Path mesh = source_folder / "tests/fixtures/wedge_draco.glb";
+    const std::string text =
+        "<robot>" + link_xml("a", visual_xml(fmt::format("<mesh filename='{}'/>", mesh.generic_string()))) + "</robot>";
+    const Aabb own = must(read_model(mesh)).mesh.bounds();
+    EXPECT_TRUE(close(must(parse_robot(text, "/nonexistent/a.urdf")).links[0].visual->bounds().max,
+                      {own.max.x, -own.min.z, own.max.y}));
+    EXPECT_TRUE(close(
+        must(parse_robot(text, "/nonexistent/a.urdf", {.is_gltf_z_up = true})).links[0].visual->bounds().max, own.max));
 }
 
 TEST(Urdf, ARobotCannotBeItsOwnMesh) {

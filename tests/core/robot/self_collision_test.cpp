@@ -1,6 +1,5 @@
-#include "core/base/parallel.hpp"
+#include "core/robot/self_collision.hpp"
 #include "core/geometry/nearest.hpp"
-#include "core/robot/robot_fit.hpp"
 #include "tests/core/robot/robots.hpp"
 
 namespace hitlab::test {
@@ -56,7 +55,8 @@ SelfCollision survey_of_balls(const Robot& robot, double padding = 0, int poses 
         const Sphere ball = link.visual ? std::get<Sphere>(link.primitives.at(0)) : Sphere{};
         colliders.push_back(link.visual ? make_collider({Sphere{ball.center, ball.radius + padding}}) : nullptr);
     }
-    return must(survey_self_collision(LinkShapes(robot, colliders), poses));
+    const LinkShapes shapes(robot, colliders);
+    return must(survey_self_collision(shapes, must(classify_pairs(shapes)), poses));
 }
 
 TEST(Touch, MeshesAreAsFarApartAsTheirNearestTriangles) {
@@ -170,89 +170,38 @@ TEST(SelfCollision, AContactThatNoSampleFindsIsSearchedFor) {
     EXPECT_EQ(finding_for(beyond, survey_of_balls(beyond, 0, 1000), "post", "tip").verdict, PairClass::never);
 }
 
-/// Returns how far the farthest of many points of a link's visuals lies outside its collider.
-double farthest_outside(const Link& link, const ColliderPtr& collider) {
-    const Mesh& mesh = *as_mesh(link.visual->parts()[0]);
-    const World world(collider);
-    Random random(5);
-    double farthest = 0;
-    for (std::size_t i = 0; i < 20 * mesh.triangles.size(); ++i) {
-        const Corners t = mesh.corners(i / 20);
-        const Vec3 point =
-            i % 20 < 3 ? t[i % 20] : mix(t[0], mix(t[1], t[2], random.uniform()), std::sqrt(random.uniform()));
-        farthest = std::max(farthest, closest_point(world, point)->distance);
-    }
-    return farthest;
+TEST(SelfCollision, LinksThatAreBoltedTogetherCountAsOne) {
+    const Robot robot = must(robot_of(
+        ball_link_xml("base", 0.1) + ball_link_xml("cover", 0.2, "1 0 0") + ball_link_xml("arm", 0.2, "1 0 0") +
+        ball_link_xml("tip", 0.1, "1 0 0") + joint_xml("fixed", "base", "cover") +
+        joint_xml("continuous", "base", "arm", "<axis xyz='0 0 1'/>") + joint_xml("fixed", "arm", "tip")));
+    for (const PairFinding& pair : survey_of_balls(robot, 0, 1).pairs) EXPECT_EQ(pair.verdict, PairClass::adjacent);
 }
 
-TEST(RobotFit, AHollowIsKeptWhicheverWayItOpens) {
-    // On a floor, a hollow that opens downward is as good as solid.
-    const ScratchFolder folder;
-    Mesh cup;
-    for (const Aabb& wall : {Aabb{{-1, 0.8, -1}, {1, 1, 1}},
-                             {{-1, 0, -1}, {-0.8, 1, 1}},
-                             {{0.8, 0, -1}, {1, 1, 1}},
-                             {{-1, 0, -1}, {1, 1, -0.8}},
-                             {{-1, 0, 0.8}, {1, 1, 1}}})
-        cup.append(box_mesh(wall));
-    folder.write("cup.obj", obj_text_of(cup));
-    const Robot robot =
-        must(robot_of(link_xml("cup", visual_xml("<mesh filename='cup.obj'/>")), folder.path / "robot.urdf"));
-    const ColliderPtr collider = must(fit_links(robot, {.max_gap = 0.05}))[0];
-    EXPECT_NEAR(must(raycast(World(collider), {{0, -1, 0}, {0, 1, 0}})).point.y, 0.8, 0.05);
-    EXPECT_NEAR(measure_gap(robot.links[0].visual, make_collider({Box{{0, 0.5, 0}, {1, 0.5, 1}}})).bulge, 0.8, 0.004);
+/// A ball on the second of two joints, both about Z, which swings past a post.
+Robot swinging_past(const char* post, double range) {
+    const std::string turns = fmt::format("<axis xyz='0 0 1'/><limit lower='{}' upper='{}'/>", -range / 2, range / 2);
+    return must(robot_of(ball_link_xml("post", 0.2, post) + ball_link_xml("hub", 0.01) +
+                         ball_link_xml("ball", 0.2, "1 0 0") + joint_xml("revolute", "post", "hub", turns) +
+                         joint_xml("revolute", "hub", "ball", turns)));
 }
 
-TEST(RobotFit, TheSampleArmKeepsToItsGapAloneAndInEveryPose) {
-    constexpr double gap = 0.004;
-    const Robot robot = must(read_robot(sample_arm_file));
-    const RobotFit fit = must(fit_robot(robot, {.max_gap = gap, .poses = 2000}));
-    for (int link = 0; link < robot.link_count(); ++link) {
-        if (!robot.links[link].visual) continue;
-        EXPECT_LE(fit.links[link].gap.gap(), gap) << robot.link_name(link);
-        EXPECT_LE(farthest_outside(robot.links[link], fit.links[link].collider), gap) << robot.link_name(link);
-    }
-    EXPECT_FALSE(fit.links[link_named(robot, "tool")].collider);
-    for (const PairFinding& pair : fit.self_collision.pairs) EXPECT_LE(pair.widest_false_contact, gap);
-    const RobotFit rough = must(grade_robot(robot, robot.own_colliders(), {.poses = 2000}));
-    EXPECT_LT(5 * fit.self_collision.disagreement(), rough.self_collision.disagreement());
+TEST(SelfCollision, ClassesComeFromTheMeshesWhateverTheCollidersAndThePoses) {
+    const Robot robot = swinging_past("-1 0 0", pi);
+    for (const auto& [padding, poses] : {std::pair{0.0, 1}, {5.0, 300}, {-0.005, 12'000}})
+        EXPECT_EQ(finding_for(robot, survey_of_balls(robot, padding, poses), "post", "ball").verdict,
+                  PairClass::sometimes)
+            << padding;
 }
 
-TEST(RobotFit, SpheresEncloseEveryLinkWithinOneBudget) {
-    const Robot robot = must(read_robot(sample_arm_file));
-    const auto fit_spheres = [&](int budget, double padding) {
-        return must(fit_links(robot, {.shapes = {ShapeType::sphere}, .spheres = budget, .padding = padding}));
-    };
-    const LinkColliders few = fit_spheres(12, 0), many = fit_spheres(40, 0), padded = fit_spheres(12, 0.01);
-    std::size_t count = 0;
-    double worst_of_few = 0, worst_of_many = 0;
-    for (int index = 0; index < robot.link_count(); ++index) {
-        const Link& link = robot.links[index];
-        if (!link.visual) continue;
-        count += many[index]->parts().size();
-        EXPECT_EQ(farthest_outside(link, many[index]), 0) << robot.link_name(index);
-        EXPECT_NEAR(padded[index]->bounds().max.z - few[index]->bounds().max.z, 0.01, 1e-12);
-        worst_of_few = std::max(worst_of_few, measure_gap(link.visual, few[index]).bulge);
-        worst_of_many = std::max(worst_of_many, measure_gap(link.visual, many[index]).bulge);
-    }
-    EXPECT_EQ(count, 40);
-    EXPECT_LT(worst_of_many, 0.7 * worst_of_few);
-    EXPECT_TRUE(fails_with(fit_links(robot, {.shapes = {ShapeType::sphere}, .spheres = 7}),
-                           "7 spheres cannot enclose 8 links"));
-}
-
-TEST(RobotFit, TheResultIsTheSameWithOneThreadAndCanBeCancelled) {
-    const Robot robot = must(read_robot(sample_arm_file));
-    const RobotFitOptions options{.max_gap = 0.02, .poses = 300};
-    const RobotFit all = must(fit_robot(robot, options));
-    RobotFit one;
-    with_threads(1, [&] { one = must(fit_robot(robot, options)); });
-    EXPECT_TRUE(std::ranges::equal(all.links, one.links,
-                                   [](const LinkFit& a, const LinkFit& b) { return a.gap.bulge == b.gap.bulge; }));
-    EXPECT_EQ(all.self_collision.disagreement(), one.self_collision.disagreement());
-    Progress progress;
-    progress.cancel();
-    EXPECT_TRUE(fails_with(fit_robot(robot, options, &progress), "cancelled"));
+TEST(SelfCollision, MeshesThatTouchAtRestAreIgnoredOnlyIfTheyOftenDo) {
+    const Robot narrow = swinging_past("1 0 0", 1), wide = swinging_past("1 0 0", 2 * pi);
+    EXPECT_EQ(finding_for(narrow, survey_of_balls(narrow, 0, 1), "post", "ball").verdict, PairClass::resting);
+    const SelfCollision survey = survey_of_balls(wide, 0, 1);
+    EXPECT_EQ(finding_for(wide, survey, "post", "ball").verdict, PairClass::sometimes);
+    ASSERT_EQ(survey.starting_contacts.size(), 1);
+    EXPECT_TRUE(survey.starting_contacts[0].is_real);
+    EXPECT_GT(distance(wide.places(survey.free_pose)[2]({1, 0, 0}), Vec3(1, 0, 0)), 0.4);
 }
 
 }  // namespace

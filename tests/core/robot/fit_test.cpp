@@ -1,0 +1,265 @@
+#include "core/base/parallel.hpp"
+#include "core/mesh/shapes.hpp"
+#include "core/robot/enclosing_part.hpp"
+#include "core/robot/own_geometry.hpp"
+#include "core/robot/robot_fit.hpp"
+#include "tests/core/robot/robots.hpp"
+
+namespace hitlab::test {
+namespace {
+
+/// Returns how far the farthest of many points of a link's visuals lies outside its collider.
+double farthest_outside(const Link& link, const ColliderPtr& collider) {
+    const Mesh& mesh = *as_mesh(link.visual->parts()[0]);
+    const World world(collider);
+    Random random(5);
+    double farthest = 0;
+    for (std::size_t i = 0; i < 20 * mesh.triangles.size(); ++i) {
+        const Corners t = mesh.corners(i / 20);
+        const Vec3 point =
+            i % 20 < 3 ? t[i % 20] : mix(t[0], mix(t[1], t[2], random.uniform()), std::sqrt(random.uniform()));
+        farthest = std::max(farthest, closest_point(world, point)->distance);
+    }
+    return farthest;
+}
+
+LinkColliders fitted_links(const Robot& robot, RobotFitOptions options = {}) {
+    options.poses = 1;
+    return must(fit_robot(robot, options)).colliders();
+}
+
+Mesh mesh_of_boxes(std::initializer_list<Aabb> boxes) {
+    Mesh mesh;
+    for (const Aabb& box : boxes) mesh.append(box_mesh(box));
+    return mesh;
+}
+
+/// Robots whose meshes are written into a folder.
+class RobotFits : public ::testing::Test {
+protected:
+    std::string mesh_xml(const Mesh& mesh) {
+        const std::string name = fmt::format("{}.obj", files_++);
+        folder.write(name, obj_text_of(mesh));
+        return fmt::format("<mesh filename='{}'/>", name);
+    }
+    std::string visual_of(const Mesh& mesh) { return visual_xml(mesh_xml(mesh)); }
+    static std::string collision_xml(std::string_view geometry, std::string_view origin = "") {
+        return fmt::format("<collision><origin {}/><geometry>{}</geometry></collision>", origin, geometry);
+    }
+    Robot robot_with(const std::string& content) const { return must(robot_of(content, folder.path / "robot.urdf")); }
+
+    ScratchFolder folder;
+    const Mesh bracket = mesh_of_boxes({{Vec3(0), {1, 0.2, 0.3}}, {Vec3(0), {0.2, 0.7, 0.3}}});
+
+private:
+    int files_ = 0;
+};
+
+TEST(EnclosingParts, HoldEveryPointWithTheirPaddingAndKeepToTheirVertices) {
+    Random random(1);
+    for (int i = 0; i < 60; ++i) {
+        // Some clouds are flat, and some are far from the origin.
+        const Affine place = Transform{random.in_ball(i % 3 == 0 ? 100 : 1),
+                                       random.rotation(),
+                                       {1, random.uniform(0.01, 1), i % 5 == 0 ? 0 : 0.5}}
+                                 .affine();
+        std::vector<Vec3> points;
+        for (int k = 0; k < 4 + 10 * i; ++k)
+            points.push_back(place(i % 2 ? random.direction() : random.in_box({Vec3(0), Vec3(1)})));
+        const auto shape = std::array{ShapeType::hull,    ShapeType::box,      ShapeType::hull,
+                                      ShapeType::capsule, ShapeType::cylinder, ShapeType::sphere}[i % 6];
+        const PartStyle style{{shape}, 8 + i, 1, i % 4 == 0 ? 0.05 : 0};
+        const Shape part = enclosing_part(points, style);
+        EXPECT_EQ(type_of(part), shape);
+        if (const auto* hull = std::get_if<Hull>(&part)) {
+            EXPECT_LE(std::ssize(hull->mesh().vertices), style.vertices);
+        }
+        const World world(make_collider({part}));
+        for (const Vec3& point : points)
+            ASSERT_EQ(must(closest_point(world, point + random.direction() * style.padding)).distance, 0) << i;
+    }
+}
+
+TEST_F(RobotFits, AHollowIsKeptWhicheverWayItOpens) {
+    const Robot robot = robot_with(link_xml("cup", visual_of(mesh_of_boxes({{{-1, 0.8, -1}, {1, 1, 1}},
+                                                                            {{-1, 0, -1}, {-0.8, 1, 1}},
+                                                                            {{0.8, 0, -1}, {1, 1, 1}},
+                                                                            {{-1, 0, -1}, {1, 1, -0.8}},
+                                                                            {{-1, 0, 0.8}, {1, 1, 1}}}))));
+    const ColliderPtr collider = fitted_links(robot, {.all = {.max_gap = 0.05}})[0];
+    EXPECT_NEAR(must(raycast(World(collider), {{0, -1, 0}, {0, 1, 0}})).point.y, 0.8, 0.05);
+    EXPECT_NEAR(measure_link_gap(robot.links[0].visual, {}, make_collider({Box{{0, 0.5, 0}, {1, 0.5, 1}}})).bulge, 0.8,
+                0.004);
+}
+
+TEST_F(RobotFits, TheSampleArmIsEnclosedWithinItsGapOrItsBudget) {
+    constexpr double gap = 0.004;
+    const Robot robot = must(read_robot(sample_arm_file));
+    const auto rough = must(grade_robot(robot, robot.own_colliders(), {.poses = 2000}));
+    for (const RobotFitOptions& options : {RobotFitOptions{.poses = 2000},
+                                           {.all = {.max_gap = gap}, .poses = 2000},
+                                           {.total_parts = 21, .poses = 2000}}) {
+        const auto fit = must(fit_robot(robot, options));
+        int parts = 0;
+        for (int link = 0; link < robot.link_count(); ++link) {
+            if (!robot.links[link].visual) continue;
+            parts += static_cast<int>(fit.links[link].collider->parts().size());
+            EXPECT_LE(fit.links[link].gap.gap(), options.all.max_gap > 0 ? gap : rough.links[link].gap.gap())
+                << robot.link_name(link);
+            EXPECT_EQ(fit.links[link].gap.uncovered, 0) << robot.link_name(link);
+        }
+        EXPECT_LE(parts, options.total_parts.value_or(options.all.max_gap > 0 ? 30 : 16));
+        EXPECT_FALSE(fit.links[link_named(robot, "tool")].collider);
+        EXPECT_EQ(fit.self_collision.missed, 0);
+        EXPECT_LT(5 * fit.self_collision.disagreement(), rough.self_collision.disagreement());
+    }
+    EXPECT_TRUE(
+        fails_with(fit_robot(robot, {.total_parts = 7}), "7 parts cannot enclose this robot, which takes at least 8"));
+}
+
+TEST_F(RobotFits, ALoneLinkIsEnclosedWithItsPaddingInEveryShape) {
+    const Robot robot = robot_with(link_xml("bracket", visual_of(bracket)));
+    for (const ShapeType shape : {ShapeType::hull, ShapeType::box, ShapeType::capsule, ShapeType::cylinder}) {
+        const ColliderPtr collider = fitted_links(robot, {.all = {.shapes = {shape}}, .padding = 0.01})[0];
+        EXPECT_EQ(std::ranges::count(collider->parts(), shape, type_of), std::ssize(collider->parts()));
+        EXPECT_EQ(farthest_outside(robot.links[0], transformed(*collider, {Mat3(1), Vec3(0.0057)})), 0);
+    }
+    const ColliderPtr plain = fitted_links(robot)[0];
+    EXPECT_EQ(plain->parts().size(), 2);
+    EXPECT_LT(measure_link_gap(robot.links[0].visual, {}, plain).bulge, 0.002);
+}
+
+TEST_F(RobotFits, AWheelIsACylinderAndAFootABallThatAloneTouchesTheFloor) {
+    // The shin's end is inside its foot, and the wheel has a hub.
+    Mesh wheel = cylinder_mesh(Cylinder{{0, 0, -0.02}, {0, 0, 0.02}, 0.1}, 24),
+         leg = box_mesh(Aabb{{-0.01, -0.01, -0.3}, {0.01, 0.01, 0}});
+    wheel.append(cylinder_mesh(Cylinder{{0, 0, 0}, {0, 0, 0.06}, 0.02}, 12));
+    Mesh shin = leg;
+    shin.append(sphere_mesh({{0, 0, -0.3}, 0.0299}));
+    leg.append(sphere_mesh({{0, 0, -0.3}, 0.03}));
+    const std::string bends = "<origin xyz='2 0 0'/><limit lower='-1' upper='1'/>";
+    const Robot robot = robot_with(
+        ball_link_xml("base", 0.1, "0 1 0") + link_xml("wheel", visual_of(wheel)) + link_xml("leg", visual_of(leg)) +
+        link_xml("shin", visual_of(shin)) + link_xml("foot", visual_of(sphere_mesh({{0, 0, -0.3}, 0.03}, 24))) +
+        joint_xml("continuous", "base", "wheel", "<axis xyz='0 0 1'/>") + joint_xml("revolute", "base", "leg", bends) +
+        joint_xml("revolute", "base", "shin", "<origin xyz='4 0 0'/><limit lower='-1' upper='1'/>") +
+        joint_xml("fixed", "shin", "foot"));
+    const LinkColliders colliders = fitted_links(robot, {.rules = {{"shin", {.parts = 3}}}});
+    const auto first_part = [&](const char* link) { return colliders[link_named(robot, link)]->parts().at(0).shape; };
+    const auto tyre = std::get<Cylinder>(first_part("wheel"));
+    EXPECT_NEAR(tyre.radius, 0.1, 1e-6);
+    EXPECT_NEAR(distance(tyre.a, tyre.b), 0.04, 1e-6);
+    for (const char* link : {"leg", "foot"}) {
+        EXPECT_NEAR(std::get<Sphere>(first_part(link)).radius, 0.03, 1e-5) << link;
+        EXPECT_NEAR(colliders[link_named(robot, link)]->bounds().min.z, -0.33, 1e-5) << link;
+    }
+    for (const char* link : {"wheel", "leg", "foot"})
+        EXPECT_EQ(farthest_outside(robot.links[link_named(robot, link)], colliders[link_named(robot, link)]), 0)
+            << link;
+    EXPECT_GT(colliders[link_named(robot, "shin")]->bounds().min.z, -0.31);
+}
+
+TEST_F(RobotFits, CloserGeometryStaysAndGrowsToEncloseItsLink) {
+    const std::vector<Vec2> profile{{0, 0}, {1, 0}, {1, 0.2}, {0.2, 0.2}, {0.2, 1}, {1, 1}, {1, 1.2}, {0, 1.2}};
+    const std::string fine = mesh_xml(lathe_mesh(profile, 96)), coarse = mesh_xml(lathe_mesh(profile, 20));
+    const Robot exact = robot_with(link_xml("reel", visual_xml(fine) + collision_xml(fine)));
+    EXPECT_EQ(fitted_links(exact)[0], exact.links[0].collision);
+    for (const Shape& part : fitted_links(exact, {.preset = RobotPreset::mujoco})[0]->shapes())
+        EXPECT_TRUE(is_solid(part));
+
+    const Robot robot = robot_with(link_xml("reel", visual_xml(fine) + collision_xml(coarse)));
+    const ColliderPtr grown = fitted_links(robot)[0];
+    ASSERT_EQ(grown->parts().size(), 1);
+    EXPECT_LT(measure_link_gap(robot.links[0].visual, {}, grown).bulge, 0.04);
+    // From inside a closed mesh, a ray meets the back of a face.
+    const World world(grown);
+    for (const Vec3& vertex : robot.links[0].mesh().vertices) {
+        const Hit hit = must(raycast(world, {vertex, {0.1, 1, 0.2}}, {.backfaces = true}));
+        EXPECT_GT(dot(area_normal(as_mesh(grown->parts()[0])->corners(hit.triangle)), Vec3(0.1, 1, 0.2)), 0);
+    }
+}
+
+TEST_F(RobotFits, OnlyALinkWithoutGeometryOnPurposeGetsNone) {
+    const std::string box = "<box size='1 1 1'/>";
+    const Robot robot = robot_with(link_xml("base", visual_xml(box) + collision_xml(box)) +
+                                   link_xml("beam", visual_xml("<box size='0.1 0.1 9'/>", "xyz='0 0 5'")) +
+                                   link_xml("cover", visual_xml("<box size='1 1 0.1'/>", "xyz='0 0 0.5'")) +
+                                   joint_xml("fixed", "base", "beam") + joint_xml("fixed", "base", "cover"));
+    const auto fit = must(fit_robot(robot, {.poses = 1}));
+    EXPECT_FALSE(fit.links[1].collider);
+    EXPECT_TRUE(fit.links[2].collider);
+    EXPECT_EQ(fit.self_collision.pairs.size(), 1);
+    EXPECT_TRUE(fitted_links(robot, {.rules = {{"b*m", {}}}})[1]);
+    EXPECT_TRUE(fails_with(fit_robot(robot, {.rules = {{"laser*", {}}}}),
+                           "the pattern \"laser*\" matches no link; the links are base, beam"));
+}
+
+TEST_F(RobotFits, AMirroredLinkFromAnotherFileGetsMirroredParts) {
+    const Affine mirror{scaling({1, -1, 1})};
+    Mesh other;
+    other.append(mesh_of_boxes({{Vec3(0), {0.2, 0.701, 0.3}}, {Vec3(0), {1, 0.2, 0.3}}}), mirror);
+    const Robot robot = robot_with(link_xml("left", visual_of(bracket)) + link_xml("right", visual_of(other)) +
+                                   joint_xml("fixed", "left", "right", "<origin xyz='0 -3 0'/>"));
+    const LinkColliders colliders = fitted_links(robot);
+    ASSERT_EQ(colliders[0]->parts().size(), colliders[1]->parts().size());
+    for (std::size_t i = 0; i < colliders[0]->parts().size(); ++i)
+        EXPECT_TRUE(
+            close(mirror(support(colliders[0]->parts()[i], {1, 2, 3})), support(colliders[1]->parts()[i], {1, -2, 3})));
+    for (const int link : {0, 1}) EXPECT_EQ(farthest_outside(robot.links[link], colliders[link]), 0);
+}
+
+TEST_F(RobotFits, ANamedPoseIsFreeWhereOnlyPartsWouldTouch) {
+    // The peg fits into the bracket's corner only at the end of its slide, which no random pose comes near.
+    folder.write("robot.srdf",
+                 "<robot><group_state name='docked'><joint name='jpeg' value='-3'/><joint name='other' value='1 "
+                 "2'/></group_state></robot>");
+    const Robot robot =
+        robot_with(link_xml("bracket", visual_of(bracket)) + ball_link_xml("hub", 0.01, "9 9 9") +
+                   ball_link_xml("peg", 0.05, "3.26 0.26 0.15") +
+                   joint_xml("prismatic", "bracket", "hub", "<axis xyz='0 1 0'/><limit lower='-9' upper='9'/>") +
+                   joint_xml("prismatic", "hub", "peg", "<limit lower='-3' upper='90'/>"));
+    ASSERT_EQ(robot.poses.size(), 1);
+    EXPECT_TRUE(must(fit_robot(robot, {.poses = 1})).self_collision.starting_contacts.empty());
+    const auto coarse = must(fit_robot(robot, {.all = {.parts = 1}, .poses = 1})).self_collision.starting_contacts;
+    ASSERT_EQ(coarse.size(), 1);
+    EXPECT_EQ(coarse[0].pose, "docked");
+}
+
+TEST_F(RobotFits, SpheresEncloseEveryLinkWithinOneBudget) {
+    const Robot robot = must(read_robot(sample_arm_file));
+    const auto fit_spheres = [&](int budget) {
+        return fitted_links(robot, {.all = {.shapes = {ShapeType::sphere}}, .total_parts = budget});
+    };
+    const LinkColliders few = fit_spheres(12), many = fit_spheres(40);
+    std::size_t count = 0;
+    double worst_of_few = 0, worst_of_many = 0;
+    for (int index = 0; index < robot.link_count(); ++index) {
+        const Link& link = robot.links[index];
+        if (!link.visual) continue;
+        count += many[index]->parts().size();
+        EXPECT_EQ(farthest_outside(link, many[index]), 0) << robot.link_name(index);
+        worst_of_few = std::max(worst_of_few, measure_link_gap(link.visual, {}, few[index]).bulge);
+        worst_of_many = std::max(worst_of_many, measure_link_gap(link.visual, {}, many[index]).bulge);
+    }
+    EXPECT_EQ(count, 40);
+    EXPECT_LT(worst_of_many, 0.7 * worst_of_few);
+    EXPECT_TRUE(fails_with(fit_robot(robot, {.all = {.shapes = {ShapeType::sphere}}, .total_parts = 7}),
+                           "7 spheres cannot enclose 8 links"));
+}
+
+TEST_F(RobotFits, TheResultIsTheSameWithOneThreadAndCanBeCancelled) {
+    const Robot robot = must(read_robot(sample_arm_file));
+    const RobotFitOptions options{.poses = 300};
+    const auto all = must(fit_robot(robot, options));
+    RobotFit one;
+    with_threads(1, [&] { one = must(fit_robot(robot, options)); });
+    EXPECT_TRUE(std::ranges::equal(all.links, one.links,
+                                   [](const LinkFit& a, const LinkFit& b) { return a.gap.bulge == b.gap.bulge; }));
+    EXPECT_EQ(all.self_collision.disagreement(), one.self_collision.disagreement());
+    Progress progress;
+    progress.cancel();
+    EXPECT_TRUE(fails_with(fit_robot(robot, options, &progress), "cancelled"));
+}
+
+}  // namespace
+}  // namespace hitlab::test
