@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/base/timing.hpp"
+#include "core/io/engines/names.hpp"
 #include "core/io/models/robot_file.hpp"
 #include "core/io/output_guard.hpp"
 #include "core/ops/robot_settings.hpp"
@@ -114,6 +115,14 @@ void judge_gaps(const RobotRequest& request, const RobotFitOptions& options, Rob
     report.shortfall = ModelInput{request.input}.about(fmt::format("the gap is {}{}", join(misses, ", and "), remedy));
 }
 
+/// The names are whole, so that they can be copied into an option.
+std::string some_names(std::vector<std::string> names) {
+    constexpr std::size_t max_listed = 6;
+    const std::size_t more = names.size() - std::min(names.size(), max_listed);
+    names.resize(names.size() - more);
+    return writers::plain_name(join(names, ", ")) + (more > 0 ? fmt::format(" and {} more", more) : "");
+}
+
 /// Tells of the links that a fit has left alone by itself.
 void warn_of_unfitted_links(const RobotFitOptions& options, RobotReport& report) {
     const Robot& robot = *report.robot;
@@ -127,12 +136,12 @@ void warn_of_unfitted_links(const RobotFitOptions& options, RobotReport& report)
     }
     if (!ghosts.empty())
         report.warnings.push_back(fmt::format(
-            "no collider for {}, as the file gives none; to fit one, add --link NAME:fit", listed_briefly(ghosts)));
+            "no collider for {}, as the file gives none; to fit one, add --link NAME:fit", some_names(ghosts)));
     if (!meshes.empty())
-        report.warnings.push_back(
-            fmt::format("{} keeps a triangle mesh, as no few convex parts are as close; for those, add --preset "
-                        "mujoco or --max-gap",
-                        listed_briefly(meshes)));
+        report.warnings.push_back(fmt::format(
+            "the collider is still a triangle mesh on {}, as no few convex parts are as close; for those, add --preset "
+            "mujoco or --max-gap",
+            some_names(meshes)));
 }
 
 /// A planner refuses to start from a pose in which the robot touches itself.
@@ -146,7 +155,7 @@ void warn_of_starting_contacts(RobotReport& report) {
             fmt::format("in the pose \"{}\", {}: {}", excerpt(key.first),
                         key.second ? "the robot's own meshes touch"
                                    : "colliders touch whose meshes do not, which takes more parts or less padding",
-                        listed_briefly(pairs)));
+                        some_names(pairs)));
     }
 }
 
@@ -279,8 +288,12 @@ void RobotRequest::declare(Options& table) {
                  return {};
              })
         .repeats = true;
-    table.flag("--gltf-z-up", import.is_gltf_z_up,
-               "Take a URDF's glTF meshes as they are, and do not turn their Y up to Z");
+    table.one_of("--gltf-up", std::span(up_axis_names).subspan(1),
+                 "The up axis of a URDF's glTF meshes; y unless its collision geometry shows z",
+                 [this](std::size_t index) {
+                     import.is_gltf_z_up = index == 1;
+                     return Result<>();
+                 });
     table.add("--at", "JOINT=VALUE,...", "Also print where each link is in this pose, and which links touch",
               [this](const std::string& text) { return add_joint_values(pose, text); });
     table.integer("--poses", options.poses, 1, 10'000'000, "How many poses to test for self-collision");

@@ -24,7 +24,7 @@ constexpr double tessellation_error = 1e-3;
 /// again, since a good cut may come only after a useless one. They overspend by this share of the parts beyond the
 /// first of each link.
 constexpr double good_enough = 0.025, overspending = 0.4;
-constexpr int max_rounds = 3;
+constexpr int max_spending_rounds = 3;
 /// A round that leaves this share of the false contacts is the last.
 constexpr double stalled_share = 0.9;
 /// What it gains to take all the volume of a link that has the robot's size, in shares of all poses.
@@ -33,7 +33,8 @@ constexpr double volume_gain = 0.02;
 constexpr double tolerated_contacts = 0.002;
 /// No part is thinner than this share of its link's size.
 constexpr double thinnest_share = 2e-3;
-constexpr double hub_margin = 1e-6;
+/// Lengths that differ by this share of their size differ only by rounding.
+constexpr double link_rounding = 1e-6;
 /// Fingers and feet touch other things far more than the rest does.
 constexpr double extremity_importance = 4;
 /// Parts are this much better spent on a link that is still looser than its makers had it.
@@ -97,15 +98,15 @@ private:
         const PartBudget budget{inputs_.budget + 1, options_.total_parts.has_value()};
         const int spare = std::max(0, inputs_.budget - part_count());
         std::pair<double, LinkColliders> best{infinity, {}};
-        for (int round = 0;
-             round < max_rounds && best.first > good_enough && keep_going(progress, (round + 1.0) / (max_rounds + 1));
+        for (int round = 0; round < max_spending_rounds && best.first > good_enough &&
+                            keep_going(progress, (round + 1.0) / (max_spending_rounds + 1));
              ++round) {
             spend_parts(covers_, contacts_,
                         {budget.parts + (round == 0 ? 0 : static_cast<int>(overspending * spare)), budget.is_asked_for},
                         progress);
             merge_parts(covers_, contacts_, budget, progress);
             collect_colliders();
-            const double share = false_share([](int /*link*/) { return true; });
+            const double share = false_share([](int /*link*/) { return true; }) + count_missed_gaps();
             const bool has_stalled = share > stalled_share * best.first;
             if (share < best.first) best = {share, colliders_};
             if (has_stalled) break;
@@ -162,12 +163,16 @@ private:
     /// Returns all that the twins show, in the frame of the first.
     [[nodiscard]] Mesh surface_of(const LinkCover& cover) const {
         const Mesh& first = inputs_.exposed[cover.links[0].first];
+        const double rounding = link_rounding * first.bounds().diagonal();
         Mesh whole = first;
         for (const auto& [link, place] : std::span(cover.links).subspan(1)) {
             const Mesh& own = inputs_.exposed[link];
-            const bool is_same = robot_.links[link].is_exact_twin && robot_.links[cover.links[0].first].is_exact_twin &&
-                                 own.triangles.size() == first.triangles.size() &&
-                                 std::abs(own.area() / first.area() - 1) < 1e-5;
+            // Twins may have other triangles hidden. If not, their vertices still correspond.
+            const auto is_moved = [&, map = place](const Vec3& a, const Vec3& b) {
+                return distance(map(a), b) <= rounding;
+            };
+            const bool is_same = own.triangles.size() == first.triangles.size() &&
+                                 std::ranges::equal(first.vertices, own.vertices, is_moved);
             if (!is_same) whole.append(own, place.inverse());
         }
         return compacted(whole);
@@ -226,7 +231,7 @@ private:
                 wheel && !rest.triangles.empty() && !cover.must_meet_aim) {
                 // What sticks out of a wheel is its hub.
                 const Shape hub = bounding_cylinder(std::exchange(rest, {}).vertices, normalize(wheel->b - wheel->a));
-                cover.pieces.emplace_back(padded_part(hub, options_.padding + hub_margin * wheel->radius));
+                cover.pieces.emplace_back(padded_part(hub, options_.padding + link_rounding * wheel->radius));
             }
         }
         for (const Shape& part : given) {
@@ -250,6 +255,16 @@ private:
             const ColliderPtr collider = make_collider(cover.parts());
             for (const auto& [link, place] : cover.links) colliders_[link] = placed_for_twin(collider, place);
         }
+    }
+
+    /// Returns the number of pieces that miss a gap that must be met. Merging others makes room for more cuts.
+    [[nodiscard]] double count_missed_gaps() const {
+        double count = 0;
+        for (const LinkCover& cover : covers_) {
+            for (const LinkPiece& piece : cover.pieces)
+                count += static_cast<double>(cover.must_meet_aim && piece.bulge() > cover.aim);
+        }
+        return count;
     }
 
     [[nodiscard]] int part_count() const {

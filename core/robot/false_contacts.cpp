@@ -54,6 +54,7 @@ std::vector<FalseContact> sample_false_contacts(const LinkShapes& shapes, std::s
     parallel_each(samples.size(), [&](std::size_t index) {
         Sample& sample = samples[index];
         for (FalseContact& contact : sample.contacts) contact.weight = 1.0 / sample.poses;
+        if (shapes.robot().disabled_pairs.contains({sample.links.first, sample.links.second})) return;
         const double reach =
             std::min(shapes.ball(sample.links.first).radius, shapes.ball(sample.links.second).radius) / 2;
         for (const std::vector<Affine>& places : starts) {

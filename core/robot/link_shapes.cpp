@@ -210,6 +210,13 @@ std::vector<LinkPair> LinkShapes::pairs() const {
 bool LinkShapes::are_adjacent(const LinkPair& pair) const {
     assert(pair.first < pair.second);
     const auto [upper, lower] = std::minmax({robot_.body_of(pair.first), robot_.body_of(pair.second)});
+    // A table that is fixed to the world beside a robot is no part of its base.
+    const auto branch_of = [&](int link) {
+        while (link > 0 && robot_.parent_of(link) > 0) link = robot_.parent_of(link);
+        return link;
+    };
+    const bool is_in_a_world = robot_.link_name(0) == "world" && !real(0);
+    if (is_in_a_world && upper != lower && branch_of(pair.first) != branch_of(pair.second)) return false;
     int above = lower;
     while (above > upper && (above == lower || !is_shaped_body_[above]))
         above = robot_.body_of(robot_.parent_of(above));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "core/asset/tree.hpp"
 #include "core/collider/collider.hpp"
@@ -94,6 +95,8 @@ struct Robot {
     std::vector<Link> links;
     RobotSource source;
     std::vector<NamedPose> poses;
+    /// The pairs of links, the lower first, whose contacts an MJCF turns off by its excludes or its contact masks.
+    std::set<std::pair<int, int>> disabled_pairs;
 
     [[nodiscard]] int link_count() const { return static_cast<int>(links.size()); }
     [[nodiscard]] const std::string& link_name(int link) const { return tree.nodes[link].name; }

@@ -17,9 +17,9 @@ constexpr double classified_share = 0.2, fitted_share = 0.7;
 constexpr int default_part_factor = 2, spheres_for_each_link = 6;
 
 bool is_fitted(const Link& link, const LinkRule& rule, bool are_spheres) {
-    // Visuals that are far smaller than the collision geometry are a marker or a label, and not the link.
-    const bool is_only_marked =
-        link.visual && link.collision && link.visual->bounds().diagonal() < link.collision->bounds().diagonal() / 3;
+    // Primitives that are far smaller than the collision geometry are a marker, and not the link.
+    const bool is_only_marked = !link.primitives.empty() && rule.max_gap == 0 && link.collision &&
+                                link.visual->bounds().diagonal() < link.collision->bounds().diagonal() / 3;
     if (rule.keeps.value_or(link.is_ghost || (is_only_marked && !are_spheres))) return false;
     return link.visual || (are_spheres && link.collision);
 }

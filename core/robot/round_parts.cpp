@@ -81,9 +81,10 @@ bool shows_half_of(const World& surface, const Sphere& sphere, const Vec3& outwa
 }
 
 std::optional<Sphere> ball_at_tip(const Link& link, std::span<const Vec3> points, const Vec3& joint) {
-    const World surface(link.visual);
+    const ColliderPtr& shape = link.visual ? link.visual : link.collision;
+    const World surface(shape);
     const Vec3 tip = std::ranges::max(points, {}, [&](const Vec3& point) { return length_squared(point - joint); });
-    const double size = link.visual->bounds().diagonal();
+    const double size = shape->bounds().diagonal();
     std::vector<Vec3> near(points.begin(), points.end());
     for (int step = 0; step < 9; ++step) {
         std::erase_if(near, [&](const Vec3& point) { return distance(point, tip) > size * std::pow(0.6, step); });

@@ -79,7 +79,8 @@ void try_starting_poses(const LinkShapes& shapes, SelfCollision& result) {
     const auto pairs_that_touch = [&](std::span<const Affine> places) {
         std::vector<LinkPair> pairs;
         for (const PairFinding& pair : result.pairs) {
-            if (!pair.is_ignored() && shapes.colliders_touch(pair.links, places)) pairs.push_back(pair.links);
+            if (pair.is_ignored() || robot.disabled_pairs.contains({pair.links.first, pair.links.second})) continue;
+            if (shapes.colliders_touch(pair.links, places)) pairs.push_back(pair.links);
         }
         return pairs;
     };

@@ -36,6 +36,8 @@ double eighth_power(double x) {
     return square(square(square(x)));
 }
 
+}  // namespace
+
 /// The depth of points in the solid that a surface bounds, ignoring inner walls.
 class SolidDepth {
 public:
@@ -63,7 +65,7 @@ private:
     double size_;
 };
 
-struct Site {
+struct SphereSite {
     Vec3 center{0};
     double depth = 0;
     /// Whether an obstacle has lowered its depth.
@@ -102,8 +104,8 @@ public:
         obstacles_ = std::move(obstacles);
         level_ = level;
         padding_ = padding;
-        for (Site& site : inner_) site = site_at(site.center, solid_.at(site.center));
-        for (Site& site : sites_) site = site_at(site.center, solid_.at(site.center));
+        for (SphereSite& site : inner_) site = site_at(site.center, solid_.at(site.center));
+        for (SphereSite& site : sites_) site = site_at(site.center, solid_.at(site.center));
         settle(settling_rounds);
     }
 
@@ -116,11 +118,11 @@ public:
 
     void add_sphere() {
         const Vec3 worst = points_[std::ranges::max_element(bulges_) - bulges_.begin()];
-        Site best = site_at(worst, 0);
+        SphereSite best = site_at(worst, 0);
         double best_gain = gain_by(best);
         // Among the sites that would lower that point's bulge, the one that helps all points most is chosen.
         const double to_beat = bulge();
-        for (const Site& site : inner_) {
+        for (const SphereSite& site : inner_) {
             const double gain = site.bulge_for(worst) < to_beat ? gain_by(site) : 0;
             if (gain <= best_gain) continue;
             best_gain = gain;
@@ -135,7 +137,7 @@ public:
         settle(last_settling_rounds);
         Random random(2);
         for (int attempt = 0; attempt < sphere_relocations && count() > 2; ++attempt) {
-            const std::vector<Site> before = sites_;
+            const std::vector<SphereSite> before = sites_;
             const double cost_before = cost();
             sites_.erase(sites_.begin() + static_cast<std::ptrdiff_t>(random.index(sites_.size())));
             settle(1);
@@ -149,7 +151,7 @@ public:
     /// Returns the spheres, with radii that contain every triangle.
     [[nodiscard]] std::vector<Sphere> spheres() const {
         std::vector<Sphere> balls;
-        for (const Site& site : sites_) balls.push_back({site.center, 0});
+        for (const SphereSite& site : sites_) balls.push_back({site.center, 0});
         for (std::size_t i = 0; i < points_.size(); ++i) grow(balls[owners_[i]], points_[i]);
         for (std::size_t i = 0; i < mesh_.triangles.size(); ++i) cover(mesh_.corners(i), balls);
         std::erase_if(balls, [](const Sphere& ball) { return ball.radius == 0; });
@@ -158,7 +160,7 @@ public:
     }
 
 private:
-    [[nodiscard]] Site site_at(const Vec3& center, double depth) const {
+    [[nodiscard]] SphereSite site_at(const Vec3& center, double depth) const {
         const std::optional<Hit> obstacle = obstacles_.size() > 0 ? closest_point(obstacles_, center) : std::nullopt;
         if (!obstacle) return {center, depth};
         const double room = glm::mix(depth, obstacle->distance, obstacle_share) - padding_;
@@ -171,7 +173,7 @@ private:
         return sum;
     }
 
-    [[nodiscard]] double gain_by(const Site& site) const {
+    [[nodiscard]] double gain_by(const SphereSite& site) const {
         double gain = 0;
         for (std::size_t i = 0; i < points_.size(); ++i) {
             const double bulge = site.bulge_for(points_[i]);
@@ -182,7 +184,7 @@ private:
     }
 
     [[nodiscard]] std::size_t owner_of(const Vec3& point) const {
-        return std::ranges::min_element(sites_, {}, [&](const Site& site) { return site.bulge_for(point); }) -
+        return std::ranges::min_element(sites_, {}, [&](const SphereSite& site) { return site.bulge_for(point); }) -
                sites_.begin();
     }
 
@@ -200,13 +202,13 @@ private:
         for (std::size_t i = 0; i < points_.size(); ++i) held[owners_[i]].push_back(points_[i]);
         const double first_step = std::max(bulge(), 1e-3 * solid_.size()) / 2;
         parallel_each(sites_.size(), [&](std::size_t index) {
-            Site& site = sites_[index];
+            SphereSite& site = sites_[index];
             Random random(index + 1000 * rounds_);
             double min_cost = cost_of(site, held[index]);
             for (double step = first_step; step > first_step / 30 && min_cost > 0; step *= 0.93) {
                 const Vec3 center = site.center + random.direction() * step;
                 // Most steps gain nothing even if they end inside, so the inside test is done last.
-                Site next{center, solid_.to_skin(center)};
+                SphereSite next{center, solid_.to_skin(center)};
                 double cost = cost_of(next, held[index]);
                 if (cost < min_cost) {
                     next = site_at(center, solid_.is_inside(center) ? next.depth : -next.depth);
@@ -224,7 +226,7 @@ private:
     void settle(int rounds) {
         assign();
         for (int round = 0; round < rounds; ++round) {
-            move_sites([&](const Site& site, std::span<const Vec3> held) {
+            move_sites([&](const SphereSite& site, std::span<const Vec3> held) {
                 double sum = 0;
                 for (const Vec3& point : held) sum += eighth_power(site.bulge_for(point) / solid_.size());
                 return sum;
@@ -235,7 +237,7 @@ private:
     /// Minimises each sphere's largest bulge, which is all that counts in the result.
     void level_out() {
         for (int round = 0; round < last_settling_rounds; ++round) {
-            move_sites([](const Site& site, std::span<const Vec3> held) {
+            move_sites([](const SphereSite& site, std::span<const Vec3> held) {
                 double worst = 0;
                 for (const Vec3& point : held) worst = std::max(worst, site.bulge_for(point));
                 return worst;
@@ -272,8 +274,8 @@ private:
     /// The points that must be enclosed.
     std::vector<Vec3> points_;
     /// Where a new sphere may start.
-    std::vector<Site> inner_;
-    std::vector<Site> sites_;
+    std::vector<SphereSite> inner_;
+    std::vector<SphereSite> sites_;
     /// For each point: its sphere, and how far that bulges to contain it.
     std::vector<std::size_t> owners_;
     std::vector<double> bulges_;
@@ -282,18 +284,10 @@ private:
     double level_ = 0, padding_ = 0;
 };
 
-bool has_room(const SphereSubject& subject, const SphereCover& cover) {
-    return cover.count() < subject.max_spheres && !cover.is_exact();
-}
-
-}  // namespace
-
-struct EnclosingSpheres::Covers : std::vector<std::optional<SphereCover>> {};
-
 EnclosingSpheres::EnclosingSpheres(std::vector<SphereSubject> subjects, Progress* progress)
-    : subjects_(std::move(subjects)), covers_(std::make_unique<Covers>()), progress_(progress) {
-    covers_->resize(subjects_.size());
-    parallel_each(subjects_.size(), [&](std::size_t i) { (*covers_)[i].emplace(subjects_[i].surface); });
+    : subjects_(std::move(subjects)), covers_(subjects_.size()), progress_(progress) {
+    parallel_each(subjects_.size(),
+                  [&](std::size_t i) { covers_[i] = std::make_unique<SphereCover>(subjects_[i].surface); });
     for (const SphereSubject& subject : subjects_) spent_ += subject.copies;
 }
 
@@ -304,17 +298,17 @@ void EnclosingSpheres::spend(int budget, bool only_on_obstacles) {
         std::optional<std::size_t> neediest;
         double need = 0;
         for (std::size_t i = 0; i < subjects_.size(); ++i) {
-            const SphereCover& cover = (*covers_)[i].value();
+            const SphereCover& cover = *covers_[i];
             const bool is_wanted =
                 cover.meets_an_obstacle() || (!only_on_obstacles && cover.bulge() > subjects_[i].enough);
-            if (!is_wanted || !has_room(subjects_[i], cover) || spent_ + subjects_[i].copies > budget ||
-                cover.bulge() <= need)
+            if (!is_wanted || cover.count() >= subjects_[i].max_spheres || cover.is_exact() ||
+                spent_ + subjects_[i].copies > budget || cover.bulge() <= need)
                 continue;
             neediest = i;
             need = cover.bulge();
         }
         if (!neediest) return;
-        (*covers_)[*neediest].value().add_sphere();
+        covers_[*neediest]->add_sphere();
         spent_ += subjects_[*neediest].copies;
     }
 }
@@ -322,17 +316,17 @@ void EnclosingSpheres::spend(int budget, bool only_on_obstacles) {
 void EnclosingSpheres::avoid(std::span<const std::vector<Instance>> obstacles, double padding) {
     assert(obstacles.size() == subjects_.size());
     double level = 0;
-    for (const std::optional<SphereCover>& cover : *covers_) level = std::max(level, cover.value().bulge());
+    for (const std::unique_ptr<SphereCover>& cover : covers_) level = std::max(level, cover->bulge());
     parallel_each(subjects_.size(), [&](std::size_t i) {
-        if (!obstacles[i].empty()) (*covers_)[i].value().avoid(World(obstacles[i]), level, padding);
+        if (!obstacles[i].empty()) covers_[i]->avoid(World(obstacles[i]), level, padding);
     });
 }
 
 std::vector<std::vector<Sphere>> EnclosingSpheres::spheres(bool polishes) {
     std::vector<std::vector<Sphere>> all(subjects_.size());
     parallel_each(subjects_.size(), [&](std::size_t i) {
-        if (polishes && keep_going(progress_, 1)) (*covers_)[i].value().polish();
-        all[i] = (*covers_)[i].value().spheres();
+        if (polishes && keep_going(progress_, 1)) covers_[i]->polish();
+        all[i] = covers_[i]->spheres();
     });
     return all;
 }

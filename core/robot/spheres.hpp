@@ -5,6 +5,8 @@
 
 namespace hitlab {
 
+class SphereCover;
+
 struct SphereSubject {
     /// The triangles to enclose, which need not be closed or clean.
     ColliderPtr surface;
@@ -31,10 +33,8 @@ public:
     std::vector<std::vector<Sphere>> spheres(bool polishes);
 
 private:
-    struct Covers;
-
     std::vector<SphereSubject> subjects_;
-    std::unique_ptr<Covers> covers_;
+    std::vector<std::unique_ptr<SphereCover>> covers_;
     Progress* progress_;
     int spent_ = 0;
 };

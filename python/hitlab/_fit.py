@@ -107,7 +107,7 @@ def fit_robot(urdf: AnyPath, output: AnyPath | None = None, *, to: Literal["urdf
               links: Mapping[str, LinkRule] | None = None, settings: AnyPath | None = None, free: bool = False,
               tool_frame: str | None = None, mend_inertia: bool = False, srdf: AnyPath | None = None,
               packages: Mapping[str, AnyPath] | None = None, xacro_args: Mapping[str, str] | None = None,
-              gltf_z_up: bool = False, at: Mapping[str, float] | None = None, poses: int | None = None,
+              gltf_up: Literal["y", "z"] | None = None, at: Mapping[str, float] | None = None, poses: int | None = None,
               threads: int = 0) -> dict[str, Any]:
     """Does what `hitlab robot` does with a URDF, a xacro or an MJCF, and returns its report.
 
@@ -116,7 +116,7 @@ def fit_robot(urdf: AnyPath, output: AnyPath | None = None, *, to: Literal["urdf
     given = options(to=to, preset=preset, max_gap=max_gap, parts=parts, shapes=listed(shapes), vertices=vertices,
                     total_parts=total_parts, spheres=spheres, padding=padding or None, keep=bool(keep),
                     keep_links=listed(keep_links), free=bool(free), tool_frame=tool_frame, mend_inertia=bool(mend_inertia),
-                    gltf_z_up=bool(gltf_z_up), poses=poses, threads=threads or None,
+                    gltf_up=gltf_up, poses=poses, threads=threads or None,
                     at=",".join(f"{joint}={float(value)!r}" for joint, value in at.items()) if at else None)
     given += [(name, os.fsencode(path)) for name, path in (("--output", output), ("--settings", settings), ("--srdf", srdf)) if path]
     given += [("--package", name.encode() + b"=" + os.fsencode(folder)) for name, folder in (packages or {}).items()]

@@ -155,7 +155,7 @@ class RobotCommand(CommandTest):
         pose = self.json("robot", ARM, "--poses", 500, "--at", "shoulder=1.7,elbow=0.63,pitch=-1.07")["pose"]
         self.assertEqual(pose["touching"], [["base", "wrist"]])
         self.refuses(1, "goes from -2.6 to 1.1", "robot", ARM, "--at", "elbow=3")
-        self.refuses(1, 'no joint "grip_right" that moves by itself', "robot", ARM, "--at", "grip_right=0")
+        self.refuses(1, 'no joint "grip_right" that moves by itself', "robot", ARM, "--at", "grip_right=0.01")
 
     def test_the_source_is_never_written_to(self):
         package = Path(shutil.copytree(ARM.parent, self.folder / "sample_arm"))
@@ -194,9 +194,19 @@ class RobotCommand(CommandTest):
         self.refuses(1, 'bad.json: the pattern "leg"', "robot", ARM, "-o", "x.urdf", "--settings", self.write("bad.json", {"links": [{"match": "leg"}]}))
         self.refuses(1, "links[0].parts", "robot", ARM, "-o", "x.urdf", "--settings", self.write("bad.json", {"links": [{"match": "base", "parts": 0}]}))
 
+    def test_a_wheel_without_visuals_gets_a_motor_and_an_arm_a_servo(self):
+        self.write("cart.urdf", """<robot name="cart"><link name="base"><visual><geometry><box size="1 1 1"/></geometry></visual></link>
+            <link name="wheel"><collision><geometry><cylinder radius="1" length="0.1"/></geometry></collision></link>
+            <link name="boom"><collision><geometry><box size="3 0.1 0.1"/></geometry></collision></link>
+            <joint name="axle" type="continuous"><parent link="base"/><child link="wheel"/><axis xyz="0 0 1"/><limit effort="3" velocity="9"/></joint>
+            <joint name="slew" type="continuous"><parent link="base"/><child link="boom"/><axis xyz="0 0 1"/><origin xyz="0 0 2"/></joint></robot>""")
+        self.json("robot", "cart.urdf", "-o", "cart.xml", "--poses", 1)
+        actuators = ElementTree.parse(self.folder / "cart.xml").find("actuator")
+        self.assertEqual([(each.tag, each.get("joint"), each.get("forcerange")) for each in actuators], [("motor", "axle", "-3 3"), ("general", "slew", None)])
+
     def test_the_first_settings_file_opens(self):
         report = self.json("robot", ARM, "-o", "arm.urdf", "--poses", 1, "--settings", ROOT / "tests/fixtures/robot_settings_v1.json")
-        self.assertEqual([(link["kept"], link["max_gap"]) for link in report["links"] if link["name"] in ("base", "left_finger")], [(True, 0.0095), (False, 0.004)])
+        self.assertEqual([(link["kept"], link["max_gap"]) for link in report["links"] if link["name"] in ("base", "left_finger")], [(True, 0.0085), (False, 0.004)])
 
     def test_an_mjcf_keeps_its_text_and_none_of_its_files_is_written_to(self):
         folder = Path(shutil.copytree(ROOT / "tests/fixtures/odd_robot", self.folder / "odd"))
@@ -221,8 +231,8 @@ class RobotCommand(CommandTest):
             ball = '<robot><link name=\\"$4\\"><visual><geometry><sphere radius=\\"1\\"/></geometry></visual></link></robot>'
             self.write("bin/xacro", f'#!/bin/sh\n[ -f "$3" ] && [ -n "$4" ] || {{ echo "no size given" >&2; exit 2; }}\necho "{ball}" >"$2"\n').chmod(0o755)
             self.refuses(1, "xacro cannot expand it, and says: no size given", "robot", source)
-            self.json("robot", source, "-o", "plain.urdf", "--xacro-arg", "size:=$(big)")
-        self.assertEqual(ElementTree.parse(self.folder / "plain.urdf").find("link[collision]").get("name"), "size:=$(big)")
+            self.json("robot", source, "-o", "plain.urdf", "--xacro-arg", "size:=very big; yes")
+        self.assertEqual(ElementTree.parse(self.folder / "plain.urdf").find("link[collision]").get("name"), "size:=very big; yes")
 
     def test_other_commands_take_a_robot(self):
         self.assertEqual([node["name"] for node in self.json("info", ARM)["nodes"]][:3], ["base", "turret", "upper_arm"])

@@ -1,6 +1,5 @@
 #include "app/tools/hitboxes/ragdoll_view.hpp"
 
-#include "app/shell/window.hpp"
 #include "app/tools/fit/part_editor.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
@@ -48,7 +47,7 @@ void RagdollView::stop(Context& context) {
 }
 
 void RagdollView::take_keys(Context& context, const FitSubject& subject) {
-    if (takes_clicks(subject) && std::erase(context.keys, KeyPress{keys::escape}) > 0) stop(context);
+    if (takes_clicks(subject) && std::erase(context.keys, KeyPress{'\x1b'}) > 0) stop(context);
 }
 
 void RagdollView::input(Context& context, const FitSubject& subject) {

@@ -95,9 +95,23 @@ TEST(Mjcf, ANewGeomTakesTheOldOnesPlaceNameAndContacts) {
                   "</worldbody>\n</mujoco>\n");
 }
 
+TEST(Mjcf, PadsStayAndWhatIsAddedBesideThemHasTheirContacts) {
+    const std::string pad = "<geom type='box' size='1 1 1' friction='2' conaffinity='0' group='3'/>";
+    const std::string plain = "<body><joint/><geom size='1'/></body>";
+    const Robot robot =
+        must(mjcf_of(plain + plain + "<body name='pad'><joint/><inertial mass='1'/>" + pad + "</body>"));
+    EXPECT_EQ(robot.links[3].tuned_parts, std::vector{0});
+    const std::string text = with_balls(robot);
+    EXPECT_NE(
+        text.find(pad + "\n" + R"(<geom name="pad_collision_0" friction="2" conaffinity="0" group="3" type="sphere")"),
+        std::string::npos)
+        << text;
+}
+
 TEST(Mjcf, ATunedFootGrowsInPlaceAndAGeomThatGivesMassStays) {
-    const std::string text = with_balls(
-        must(mjcf_of("<body><geom type='box' size='1 1 1'/><geom name='foot' size='1' priority='1'/></body>")));
+    const std::string text =
+        with_balls(must(mjcf_of("<body><geom size='1'/></body><body><geom type='box' size='1 1 1'/><geom name='foot' "
+                                "size='1' priority='1'/></body>")));
     EXPECT_NE(text.find("<geom type='box' size='1 1 1' contype=\"0\" conaffinity=\"0\"/><geom name='foot' size='1.1' "
                         "priority='1' pos=\"0 0 0\"/></body>"),
               std::string::npos)

@@ -59,6 +59,9 @@ SelfCollision survey_of_balls(const Robot& robot, double padding = 0, int poses 
     return must(survey_self_collision(shapes, must(classify_pairs(shapes)), poses));
 }
 
+/// It holds a post still, without bolting it to the base, which would make it adjacent to all that the base carries.
+const std::string post_joint = joint_xml("prismatic", "base", "post", "<limit lower='0' upper='0'/>");
+
 TEST(Touch, MeshesAreAsFarApartAsTheirNearestTriangles) {
     Random random(3);
     int touching = 0;
@@ -99,7 +102,7 @@ TEST(Touch, EverySolidMeetsAMeshAndABallWhereItsSupportSays) {
 TEST(SelfCollision, SharesOfPosesAreThoseOfTheClosedForm) {
     // A ball circles at 1 past a post at 1. They touch within an angle whose chord is the sum of their radii.
     const Robot robot = must(robot_of(ball_link_xml("base", 0.1) + ball_link_xml("post", 0.2, "-1 0 0") +
-                                      ball_link_xml("ball", 0.2, "1 0 0") + joint_xml("fixed", "base", "post") +
+                                      ball_link_xml("ball", 0.2, "1 0 0") + post_joint +
                                       joint_xml("continuous", "base", "ball", "<axis xyz='0 0 1'/>")));
     const auto share_within = [](double chord) { return 2 * std::asin(chord / 2) / pi; };
     const SelfCollision padded = survey_of_balls(robot, 0.1);
@@ -158,8 +161,8 @@ TEST(SelfCollision, AContactThatNoSampleFindsIsSearchedFor) {
     };
     const auto robot_with_post_at = [&](const char* place) {
         return must(robot_of(ball_link_xml("base", 0.01, "-1 -1 -1") + ball_link_xml("post", 0.02, place) +
-                             link_xml("x") + link_xml("y") + ball_link_xml("tip", 0.02) +
-                             joint_xml("fixed", "base", "post") + joint_xml("prismatic", "base", "x", slide("1 0 0")) +
+                             link_xml("x") + link_xml("y") + ball_link_xml("tip", 0.02) + post_joint +
+                             joint_xml("prismatic", "base", "x", slide("1 0 0")) +
                              joint_xml("prismatic", "x", "y", slide("0 1 0")) +
                              joint_xml("prismatic", "y", "tip", slide("0 0 1"))));
     };
@@ -176,6 +179,16 @@ TEST(SelfCollision, LinksThatAreBoltedTogetherCountAsOne) {
         ball_link_xml("tip", 0.1, "1 0 0") + joint_xml("fixed", "base", "cover") +
         joint_xml("continuous", "base", "arm", "<axis xyz='0 0 1'/>") + joint_xml("fixed", "arm", "tip")));
     for (const PairFinding& pair : survey_of_balls(robot, 0, 1).pairs) EXPECT_EQ(pair.verdict, PairClass::adjacent);
+}
+
+TEST(SelfCollision, WhatIsFixedToTheWorldBesideARobotIsAnObstacle) {
+    const Robot robot = must(robot_of(link_xml("world") + ball_link_xml("base", 0.1) +
+                                      ball_link_xml("table", 0.2, "-1 0 0") + ball_link_xml("arm", 0.2, "1 0 0") +
+                                      joint_xml("fixed", "world", "base") + joint_xml("fixed", "world", "table") +
+                                      joint_xml("continuous", "base", "arm", "<axis xyz='0 0 1'/>")));
+    const SelfCollision survey = survey_of_balls(robot, 0, 1);
+    EXPECT_EQ(finding_for(robot, survey, "table", "arm").verdict, PairClass::sometimes);
+    EXPECT_EQ(finding_for(robot, survey, "base", "arm").verdict, PairClass::adjacent);
 }
 
 /// A ball on the second of two joints, both about Z, which swings past a post.

@@ -218,7 +218,7 @@ TEST(Urdf, AMissingVisualMeshFallsBackOnTheCollisionGeometry) {
     EXPECT_NE(robot.tree.warnings[0].find("line 2: mesh \"lost.dae\""), std::string::npos);
 }
 
-TEST(Urdf, AGltfIsTurnedFromYUpUnlessItIsSaidToHaveZUp) {
+TEST(Urdf, AGltfIsTurnedFromYUpUnlessItIsSaidOrSeenToHaveZUp) {
     const Path mesh = source_folder / "tests/fixtures/wedge_draco.glb";
     const std::string text =
         "<robot>" + link_xml("a", visual_xml(fmt::format("<mesh filename='{}'/>", mesh.generic_string()))) + "</robot>";
@@ -227,6 +227,12 @@ TEST(Urdf, AGltfIsTurnedFromYUpUnlessItIsSaidToHaveZUp) {
                       {own.max.x, -own.min.z, own.max.y}));
     EXPECT_TRUE(close(
         must(parse_robot(text, "/nonexistent/a.urdf", {.is_gltf_z_up = true})).links[0].visual->bounds().max, own.max));
+    const std::string box =
+        fmt::format("<collision><origin xyz='{} {} {}'/><geometry><box size='{} {} {}'/></geometry></collision></link>",
+                    own.center().x, own.center().y, own.center().z, own.size().x, own.size().y, own.size().z);
+    EXPECT_TRUE(
+        close(must(parse_robot(replace_all(text, "</link>", box), "/nonexistent/a.urdf")).links[0].visual->bounds().max,
+              own.max));
 }
 
 TEST(Urdf, ARobotCannotBeItsOwnMesh) {

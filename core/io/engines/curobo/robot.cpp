@@ -80,6 +80,12 @@ struct SphereModel {
                                 yaml_number(radius - sinking + (sinking > 0 ? 2 : 1) * rounding));
         }
         spheres.push_back(text);
+        if (sinking > 0)
+            notes.push_back(
+                fmt::format("the spheres of \"{}\" are written {} smaller to keep them out of the table, and its "
+                            "self-collision buffer makes up for that; "
+                            "for a base that moves, add --free",
+                            excerpt(robot.link_name(link)), format_metres(sinking)));
         buffers.push_back(name_of(link) + ": " + yaml_number(sinking));
     }
 
@@ -104,7 +110,7 @@ struct SphereModel {
     }
 
     const Robot& robot;
-    std::vector<std::string> links, spheres, buffers, ignored, joints, positions;
+    std::vector<std::string> links, spheres, buffers, ignored, joints, positions, notes;
     std::string tool_frame;
 };
 
@@ -139,7 +145,7 @@ Result<Exported> robot_curobo(const RobotJob& job) {
                           "self_collision_ignore: *ignored", "self_collision_buffer:" + yaml_entries(model.buffers, 1),
                           "cspace:" + yaml_entries(space, 1)},
                          2);
-    Exported exported{{{job.path, text + "\n"}}};
+    Exported exported{{{job.path, text + "\n"}}, model.notes};
     if (extension_of(urdf) == ".xacro")
         exported.notes.emplace_back(
             "cuRobo reads no xacro; write the robot as a URDF too, and put that into urdf_path");
@@ -167,7 +173,7 @@ Result<Exported> robot_xrdf(const RobotJob& job) {
                           "ignore:" + yaml_entries(model.ignored, 1)},
                          1),
         "geometry:\n  hitlab_spheres:\n    spheres:" + yaml_entries(model.spheres, 3)};
-    return Exported{{{job.path, join(sections, "\n\n") + "\n"}}};
+    return Exported{{{job.path, join(sections, "\n\n") + "\n"}}, model.notes};
 }
 
 }  // namespace hitlab::writers

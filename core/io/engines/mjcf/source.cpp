@@ -40,17 +40,31 @@ public:
         add_to_section("asset", assets_);
         add_excludes();
         keep_files_reachable();
+        if (document_.root().select_node("size[@njmax or @nconmax or @nstack or @memory]") && assets_.first_child())
+            notes_.emplace_back(
+                "the model's <size> limits MuJoCo's memory, and the new geoms may make more contacts; remove it if "
+                "MuJoCo runs out");
         if (!new_sections_.empty()) xml_.append_to(document_.root(), join(new_sections_, "\n"));
     }
 
 private:
+    /// Returns the geom whose contact parameters a link's new geoms get: its first that is not tuned, or else any of
+    /// its own, of its nearest ancestor's, or of any body's. It is empty if nothing collides.
+    [[nodiscard]] pugi::xml_node model_for(int link) const {
+        while (link > 0 && !robot_.links[link].collision) link = robot_.parent_of(link);
+        while (link + 1 < robot_.link_count() && !robot_.links[link].collision) ++link;
+        const std::vector<mjcf::GeomRole> roles = roles_.of(bodies_[link]);
+        const auto best = std::ranges::min_element(
+            roles, {}, [](const mjcf::GeomRole& role) { return std::pair(!role.collides, role.is_tuned); });
+        return best != roles.end() && best->collides ? best->element : pugi::xml_node();
+    }
+
     void rewrite(int link) {
         const pugi::xml_node body = bodies_[link];
         std::vector<mjcf::GeomRole> old = roles_.of(body);
         std::erase_if(old, [](const mjcf::GeomRole& role) { return !role.collides; });
         std::vector<Shape> parts = job_.colliders[link] ? job_.colliders[link]->shapes() : std::vector<Shape>();
-        const auto like = std::ranges::find(old, false, &mjcf::GeomRole::is_tuned);
-        const pugi::xml_node model = like == old.end() ? pugi::xml_node() : like->element;
+        const pugi::xml_node model = model_for(link);
         // MuJoCo then weighs the body by its geoms, so the old ones stay as its mass.
         const bool has_mass_of_geoms =
             !body.child("inertial") || std::string_view(document_.setting("inertiafromgeom").value()) == "true";
@@ -186,10 +200,6 @@ private:
     }
 
     void add_excludes() {
-        std::set<std::pair<std::string, std::string>> present;
-        for (const pugi::xml_node exclude : document_.all("contact", "exclude"))
-            present.insert(
-                std::minmax<std::string>({exclude.attribute("body1").value(), exclude.attribute("body2").value()}));
         pugi::xml_document excludes;
         std::set<std::string> unnamed;
         for (const PairFinding& pair : job_.self_collision.pairs) {
@@ -200,7 +210,7 @@ private:
                               b = bodies_[second].attribute("name").value();
             if (a.empty() || b.empty()) {
                 if (pair.touching > 0) unnamed.insert(robot_.link_name(a.empty() ? first : second));
-            } else if (!present.contains(std::minmax({a, b}))) {
+            } else if (!robot_.disabled_pairs.contains({first, second})) {
                 add_element(excludes, "exclude", {{"body1", a}, {"body2", b}});
             }
         }

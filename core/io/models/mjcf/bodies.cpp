@@ -201,6 +201,27 @@ private:
     std::vector<Coordinate> coordinates_;
 };
 
+/// Two geoms collide if the contype of one has a bit of the other's conaffinity.
+void find_disabled_pairs(const Document& document, std::span<const pugi::xml_node> bodies, Robot& robot) {
+    std::vector<std::array<int, 2>> masks(bodies.size());
+    std::map<std::string, int> by_name;
+    for (int link = 0; link < robot.link_count(); ++link) {
+        by_name[robot.link_name(link)] = link;
+        for (const pugi::xml_node geom : members_of(bodies[link], "geom")) {
+            masks[link][0] |= document.attribute(geom, "contype").as_int(1);
+            masks[link][1] |= document.attribute(geom, "conaffinity").as_int(1);
+        }
+        for (int other = 0; other < link && robot.links[link].collision; ++other) {
+            if (robot.links[other].collision &&
+                ((masks[link][0] & masks[other][1]) | (masks[link][1] & masks[other][0])) == 0)
+                robot.disabled_pairs.emplace(other, link);
+        }
+    }
+    for (const pugi::xml_node exclude : document.all("contact", "exclude"))
+        robot.disabled_pairs.insert(
+            std::minmax({by_name[exclude.attribute("body1").value()], by_name[exclude.attribute("body2").value()]}));
+}
+
 }  // namespace
 
 std::vector<pugi::xml_node> bodies_of(const Document& document) {
@@ -215,7 +236,9 @@ Result<> read(Progress* progress, Robot& robot) {
     robot.name = document.root().attribute("model").as_string(robot.name.c_str());
     robot.tree.side_files = document.included_files();
     HITLAB_TRY(bodies, BodyReader(document, robot).read());
-    return read_geoms(document, bodies, progress, robot);
+    HITLAB_CHECK(read_geoms(document, bodies, progress, robot));
+    find_disabled_pairs(document, bodies, robot);
+    return {};
 }
 
 }  // namespace hitlab::mjcf

@@ -33,6 +33,18 @@ GeomRoles::GeomRoles(const Document& document) : document_(document) {
     });
     referred_.erase("");
     paired_.erase("");
+    std::map<std::string, int> bodies_with;
+    for (const pugi::xml_node body : bodies_of(document)) {
+        std::set<std::string> own;
+        for (const GeomRole& role : of(body)) {
+            if (role.collides) own.insert(contact_settings(role.element));
+        }
+        for (const std::string& settings : own) {
+            if (const int count = ++bodies_with[settings];
+                count > bodies_with[usual_settings_] || usual_settings_.empty())
+                usual_settings_ = settings;
+        }
+    }
 }
 
 std::string GeomRoles::contact_settings(pugi::xml_node geom) const {
@@ -44,7 +56,6 @@ std::string GeomRoles::contact_settings(pugi::xml_node geom) const {
 
 std::vector<GeomRole> GeomRoles::of(pugi::xml_node body) const {
     std::vector<GeomRole> roles;
-    std::vector<std::string> settings;
     bool has_visual_mesh = false;
     for (const pugi::xml_node geom : members_of(body, "geom")) {
         const auto value = [&](const char* name, int fallback) {
@@ -57,19 +68,17 @@ std::vector<GeomRole> GeomRoles::of(pugi::xml_node body) const {
             GeomRole{geom, value("contype", 1) != 0 || value("conaffinity", 1) != 0 || paired_.contains(name),
                      value("group", 0) < first_hidden_group && rgba[3] > 0, referred_.contains(name)});
         has_visual_mesh = has_visual_mesh || (role.is_drawn && !role.collides && document_.attribute(geom, "mesh"));
-        if (role.collides) settings.push_back(contact_settings(geom));
     }
-    // A mesh's settings are the usual ones, since pads and feet are primitives. Else they are those of the first geom.
+    // Pads and feet are primitives, so beside a mesh its settings are the usual ones.
     const auto collides_as_mesh = [&](const GeomRole& role) {
         return role.collides && document_.attribute(role.element, "mesh");
     };
     const auto mesh = std::ranges::find_if(roles, collides_as_mesh);
-    const std::string usual = mesh != roles.end() ? contact_settings(mesh->element)
-                              : settings.empty()  ? ""
-                                                  : settings[0];
+    const std::string usual = mesh != roles.end() ? contact_settings(mesh->element) : usual_settings_;
     for (GeomRole& role : roles) {
         if (!role.collides) continue;
-        role.is_tuned = role.is_tuned || contact_settings(role.element) != usual;
+        const bool is_a_named_pad = mesh != roles.end() && !collides_as_mesh(role) && role.element.attribute("name");
+        role.is_tuned = role.is_tuned || is_a_named_pad || contact_settings(role.element) != usual;
         role.is_drawn = role.is_drawn && !has_visual_mesh;
     }
     return roles;

@@ -24,6 +24,22 @@ Result<Model> read_msh(const Path& path) {
     return Model{std::move(mesh)};
 }
 
+/// Returns about the primitive that MuJoCo makes of a mesh. It has the size of the box with the mesh's inertia, which
+/// may leave much of the mesh outside.
+Shape fitted_primitive(std::string_view type, const Mesh& mesh, const Hull& hull) {
+    std::optional<Bulk> bulk = bulk_of(mesh);
+    if (!bulk) bulk = bulk_of(hull.mesh());
+    if (!bulk) return hull;
+    const Mat3 axes = principal_axes(bulk->spread), spread = transpose(axes) * bulk->spread * axes;
+    const Vec3 half = sqrt(3.0 * Vec3(spread[0][0], spread[1][1], spread[2][2]));
+    const double radius = (half.y + half.z) / 2;
+    const Vec3 end = axes[0] * (type == "capsule" ? std::max(half.x - radius / 2, 0.0) : half.x);
+    if (type == "sphere") return Sphere{bulk->center, (half.x + half.y + half.z) / 3};
+    if (type == "capsule") return Capsule{bulk->center - end, bulk->center + end, radius};
+    if (type == "cylinder") return Cylinder{bulk->center - end, bulk->center + end, radius};
+    return Box{bulk->center, half, axes};
+}
+
 class GeomReader {
 public:
     GeomReader(const Document& document, Robot& robot) : document_(document), robot_(robot), roles_(document) {
@@ -164,12 +180,13 @@ private:
         const auto [place, size] = placed;
         Geom geom;
         if (!mesh.empty() && type != "sdf") {
-            // A primitive that MuJoCo fits to a mesh is taken for that mesh.
             const MeshAsset& asset = meshes_.at(mesh);
             HITLAB_CHECK(asset.model);
             if (role.collides && !asset.hull) return document_.fail_at(asset.element, asset.hull.error().message);
             geom.model = *asset.model;
-            if (role.collides) geom.solid = *asset.hull;
+            if (role.collides)
+                geom.solid =
+                    type == "mesh" ? Shape(*asset.hull) : fitted_primitive(type, asset.model->mesh, *asset.hull);
         } else {
             HITLAB_TRY(solid, solid_of(element, type, size));
             geom = {Model::of(surface_mesh(solid, visual_segments)), solid, true};

@@ -20,7 +20,8 @@ std::vector<pugi::xml_node> bodies_of(const Document& document);
 struct GeomRole {
     pugi::xml_node element;
     bool collides = false, is_drawn = false;
-    /// Whether something else in the file refers to it, or it has other contact parameters than most of its body.
+    /// Whether something else in the file refers to it, it has unusual contact parameters, or it is a named primitive
+    /// beside a mesh.
     bool is_tuned = false;
 };
 
@@ -38,6 +39,8 @@ private:
     const Document& document_;
     /// The names of the geoms that anything refers to, and of those in a contact <pair>.
     std::set<std::string> referred_, paired_;
+    /// The contact parameters that the most bodies have.
+    std::string usual_settings_;
 };
 
 /// Gives the links their visuals and collision geometry. `bodies` has the element of each link, or an empty one.

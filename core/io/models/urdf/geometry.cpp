@@ -33,15 +33,20 @@ struct MeshFile {
     std::optional<int> first_material;
 };
 
-/// ROS takes the unit that a file declares, but not its up axis. The exception is glTF, which always has Y up.
-Result<Model> read_as_ros_does(const Path& path, const RobotImport& import) {
+/// ROS takes the unit that a file declares, but not its up axis.
+Result<Model> read_as_ros_does(const Path& path) {
     if (is_robot_file(path)) return fail("{}: a robot cannot be the mesh of a link", path.string());
     if (!is_tree_file(path)) return read_model(path, {}, nullptr, Textures::on_demand);
     HITLAB_TRY(tree, read_tree(path));
-    const bool has_y_up = (extension_of(path) == ".gltf" || extension_of(path) == ".glb") && !import.is_gltf_z_up;
-    tree.declared.axes = has_y_up ? transpose(ImportOptions{1, UpAxis::z}.conversion().axes) : Mat3(1);
+    tree.declared.axes = Mat3(1);
     return bake(tree, TreePose::at_rest(tree));
 }
+
+bool is_a_gltf(const MeshFile& file) {
+    return extension_of(file.path) == ".gltf" || extension_of(file.path) == ".glb";
+}
+
+const Affine y_up_to_z_up{Mat3(1, 0, 0, 0, 0, 1, 0, -1, 0)};
 
 class GeometryReader {
 public:
@@ -59,6 +64,7 @@ public:
             HITLAB_CHECK(read_pieces(link, "collision", collisions.emplace_back()));
         }
         HITLAB_CHECK(load_files(progress));
+        if (!import_.is_gltf_z_up.value_or(false)) turn_gltfs(visuals, collisions);
         HITLAB_CHECK(check_triangle_count(triangles_in(visuals) + triangles_in(collisions)));
         for (const pugi::xml_node material : links[0].parent().children("material")) name_material(material);
         for (const std::vector<LinkGeometry>& pieces : visuals) {
@@ -137,15 +143,18 @@ private:
         return source.files[name] = found->path;
     }
 
-    static bool can_stand_in(pugi::xml_node element) {
-        return std::string_view(element.name()) == "visual" && element.parent().child("collision").child("geometry");
+    /// Primitives stand in for a missing file, but not for a whole package, which the user has only to point at.
+    static bool can_stand_in(pugi::xml_node element, const Error& error) {
+        const pugi::xml_node geometry = element.parent().child("collision").child("geometry");
+        const bool is_a_file = error.message.find(missing_file_cause) != std::string::npos;
+        return std::string_view(element.name()) == "visual" && geometry && (is_a_file || geometry.child("mesh"));
     }
 
     /// Returns false if the file name or the file is empty.
     Result<bool> read_mesh(pugi::xml_node mesh, LinkGeometry& piece) {
         if (mesh.attribute("filename") && trim(mesh.attribute("filename").value()).empty()) return false;
         const Result<Path> found = find_file(mesh);
-        if (!found && can_stand_in(piece.element)) {
+        if (!found && can_stand_in(piece.element, found.error())) {
             if (lacking_.insert(piece.element.parent()).second)
                 tree_.warnings.push_back(found.error().message +
                                          "; the link's collision geometry stands in for its visuals");
@@ -167,7 +176,7 @@ private:
         std::atomic<std::size_t> done = 0;
         parallel_each(files_.size(), [&](std::size_t i) {
             if (keep_going(progress, static_cast<double>(done++) / static_cast<double>(files_.size())))
-                files_[i].model = read_as_ros_does(files_[i].path, import_);
+                files_[i].model = read_as_ros_does(files_[i].path);
         });
         if (!keep_going(progress, 1)) return fail("cancelled");
         for (const MeshFile& file : files_) {
@@ -178,6 +187,45 @@ private:
                                     file.model->side_files.end());
         }
         return {};
+    }
+
+    [[nodiscard]] Aabb bounds_of(std::span<const LinkGeometry> pieces, const Affine& of_gltfs) const {
+        Aabb box;
+        for (const LinkGeometry& piece : pieces) {
+            if (piece.primitive) {
+                box.grow(bounds(transformed(*piece.primitive, piece.place)));
+                continue;
+            }
+            const MeshFile& file = files_[piece.file];
+            const Affine place = is_a_gltf(file) ? piece.place * of_gltfs : piece.place;
+            for (const Vec3& vertex : file.model->mesh.vertices) box.grow(place(vertex));
+        }
+        return box;
+    }
+
+    /// glTF has Y up, but many robots were made for readers that ignore that. Their collision geometry gives them away.
+    void turn_gltfs(const std::vector<std::vector<LinkGeometry>>& visuals,
+                    const std::vector<std::vector<LinkGeometry>>& collisions) {
+        if (std::ranges::none_of(files_, is_a_gltf)) return;
+        const auto misfit = [&](const Affine& turn) {
+            double sum = 0;
+            for (std::size_t link = 0; link < visuals.size(); ++link) {
+                const Aabb shown = bounds_of(visuals[link], turn), solid = bounds_of(collisions[link], turn);
+                if (!shown.empty() && !solid.empty())
+                    sum += distance(shown.min, solid.min) + distance(shown.max, solid.max);
+            }
+            return sum;
+        };
+        constexpr double clearly_better = 0.6;
+        if (!import_.is_gltf_z_up && misfit({}) < clearly_better * misfit(y_up_to_z_up)) {
+            tree_.warnings.emplace_back(
+                "its glTF meshes are taken to have Z up, as its collision geometry shows; RViz and Drake will turn "
+                "them");
+            return;
+        }
+        for (MeshFile& file : files_) {
+            if (is_a_gltf(file)) file.model->transform(y_up_to_z_up);
+        }
     }
 
     [[nodiscard]] std::size_t triangles_in(const std::vector<std::vector<LinkGeometry>>& links) const {

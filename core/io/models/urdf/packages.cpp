@@ -105,7 +105,7 @@ Result<FoundFile> find_in_package(std::string_view reference, const Path& folder
         search(named != given.end() ? std::vector{named->second} : packages_above(package, folder));
     if (!found && named == given.end()) found = search(packages_of_ros(package));
     if (found) return *found;
-    if (first) return fail("the file is missing from the package \"{}\" at {}", excerpt(package), first->string());
+    if (first) return fail("{} from the package \"{}\" at {}", missing_file_cause, excerpt(package), first->string());
     return fail(
         "the package \"{0}\" is neither above the robot's file, nor in ROS_PACKAGE_PATH or AMENT_PREFIX_PATH; add its "
         "folder to one of those, or give hitlab robot --package {0}=DIR",
@@ -125,7 +125,7 @@ Result<FoundFile> find_robot_file(std::string_view name, const Path& folder, con
     for (const Path& start : {folder, folder.parent_path()}) {
         if (const std::optional<Path> file = file_below(start, name)) return FoundFile{*file};
     }
-    return fail("the file is missing: there is no {}", path_from(folder, name).lexically_normal().string());
+    return fail("{}: there is no {}", missing_file_cause, path_from(folder, name).lexically_normal().string());
 }
 
 std::string ros_package_name(const Path& package) {

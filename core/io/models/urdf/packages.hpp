@@ -17,8 +17,9 @@ struct RobotImport {
     PackageFolders packages;
     /// For a xacro: each is NAME:=VALUE.
     std::vector<std::string> xacro_arguments;
-    /// Whether a URDF's glTF meshes are taken as they are, and not turned from Y up to Z up as in RViz and Drake.
-    bool is_gltf_z_up = false;
+    /// Whether a URDF's glTF meshes are taken as they are, and not turned from Y up to Z up as in RViz and Drake. If
+    /// it is not set, they are turned unless the links' collision geometry shows that to be wrong.
+    std::optional<bool> is_gltf_z_up;
     /// An SRDF whose named poses are read. Without it, one beside the robot's file is looked for.
     Path srdf;
 };
@@ -29,6 +30,9 @@ struct FoundFile {
     std::string package;
     Path package_folder;
 };
+
+/// The error of find_robot_file() has these words unless it is the package that was not found.
+inline constexpr std::string_view missing_file_cause = "the file is missing";
 
 /// Finds the file that `name` means in a URDF in `folder`: a path, or a URI with file://, package:// or model://. A
 /// package is looked for among `given`, then in and beside each folder from there up, and then through
