@@ -152,8 +152,9 @@ void Robots::find_touches() {
     std::set<LinkPair> ignored;
     for (const PairFinding& pair :
          touches_grade_ ? std::span(touches_grade_->self_collision.pairs) : std::span<const PairFinding>()) {
-        if (pair.verdict == PairClass::always) ignored.insert(pair.links);
+        if (pair.verdict == PairClass::always || pair.verdict == PairClass::resting) ignored.insert(pair.links);
     }
+    for (const auto& [first, second] : robot()->disabled_pairs) ignored.insert({first, second});
     for (const LinkPair& pair : shapes.pairs()) {
         if (shapes.are_adjacent(pair) || ignored.contains(pair)) continue;
         const std::optional<Vec3> by_colliders = shapes.where_colliders_touch(pair, places);

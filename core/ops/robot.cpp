@@ -136,7 +136,8 @@ void warn_of_unfitted_links(const RobotFitOptions& options, RobotReport& report)
     }
     if (!ghosts.empty())
         report.warnings.push_back(fmt::format(
-            "no collider for {}, as the file gives none; to fit one, add --link NAME:fit", some_names(ghosts)));
+            "no collider for {}, as the file gives none; to fit one, give it a rule such as --link NAME:fit",
+            some_names(ghosts)));
     if (!meshes.empty())
         report.warnings.push_back(fmt::format(
             "the collider is still a triangle mesh on {}, as no few convex parts are as close; for those, add --preset "

@@ -43,9 +43,9 @@ class RobotTool(unittest.TestCase):
     def test_a_rule_for_a_pattern_is_fitted_saved_and_exported_to_mujoco(self):
         with Window(SAMPLE) as window:
             window.click("×", "MuJoCo", "Rules for links")
-            window.set("Links", "*finger")
+            window.type_into("Links", "*finger")
             window.set("Max parts", 1)
-            window.set("Links", "base")
+            window.type_into("Links", "base")
             window.click("Keep their geometry", "Save…")
             window.enter(str(window.folder / "arm.json"))
             settings = json.loads((window.folder / "arm.json").read_text())

@@ -81,6 +81,7 @@ public:
                 "which links "
                 "touch, and fit them all. One that is a single object has to be split first, in the Inspector.");
         settings_.draw(context, robots_);
+        ImGui::Separator();
         if (ui::button("Fit all links", "Give every link a new collider, unless it has a locked part.",
                        ui::Emphasis::chosen, -0.58F))
             robots_.fit();
@@ -173,8 +174,9 @@ private:
                    "How often the colliders say that the robot touches itself where its visual meshes do not, or the "
                    "other way round.");
         const std::size_t touches = robots_.touches().size();
-        ui::figure("Touching", touches == 0 ? "Nothing" : counted(touches, "pair"),
-                   "In this pose, without the pairs that are adjacent or always touch.");
+        ui::figure(
+            "Touching", touches == 0 ? "Nothing" : counted(touches, "pair"),
+            "In this pose, without the pairs that are adjacent, overlap by design, or are turned off in an MJCF.");
     }
 
     void edit_joints() {

@@ -46,6 +46,16 @@ void edit_rule(const RobotFitOptions& options, const LinkRule& whole, LinkRule& 
     edit_shapes(rule.shapes, options.style_for(&rule == &options.all ? LinkRule{} : options.all).shapes);
 }
 
+std::string summary_of(const LinkRule& rule) {
+    if (rule.keeps.value_or(false)) return "kept";
+    std::vector<std::string> words;
+    if (rule.max_gap > 0) words.push_back(format_metres(rule.max_gap));
+    if (rule.parts) words.push_back(counted(*rule.parts, "part"));
+    if (rule.vertices) words.push_back(fmt::format("{} vertices", *rule.vertices));
+    for (const ShapeType type : rule.shapes) words.emplace_back(shape_type_names[static_cast<std::size_t>(type)]);
+    return words.empty() ? "fitted" : join(words, ", ");
+}
+
 void offer_settings_file(Context& context, Robots& robots) {
     const std::string name = path_text(robots.robot()->source.path.stem()) + ".hitlab.json";
     if (ui::button("Save…", "Write all of these settings into a file, for hitlab robot --settings.",
@@ -89,13 +99,19 @@ void RobotSettingsPanel::follow_selection(const Context& context, const Robots& 
 void RobotSettingsPanel::edit_rules(const Robot& robot, RobotFitOptions& options) {
     for (std::size_t i = 0; i < options.rules.size(); ++i) {
         ImGui::PushID(static_cast<int>(i));
-        const std::string& pattern = options.rules[i].pattern;
-        if (ui::selectable(pattern, pattern == pattern_, 0, ImGui::GetContentRegionAvail().x - ui::px(70)))
-            pattern_ = pattern;
-        ImGui::SameLine();
-        if (ui::button("Remove")) options.rules.erase(options.rules.begin() + static_cast<std::ptrdiff_t>(i));
+        const PatternRule& each = options.rules[i];
+        const auto draw_row = [&] {
+            const float width = ImGui::GetContentRegionAvail().x - ui::px(28);
+            if (ui::selectable(ui::shortened(each.pattern + ": " + summary_of(each.rule), width),
+                               each.pattern == pattern_, 0, width))
+                pattern_ = each.pattern;
+        };
+        if (ui::dismissible(draw_row)) options.rules.erase(options.rules.begin() + static_cast<std::ptrdiff_t>(i));
         ImGui::PopID();
     }
+    ui::row_label("Links",
+                  "The links that the settings below are for: a name, in which * stands for any text. Selecting a link "
+                  "names it here.");
     ui::text_field("Links", pattern_, "a name, or *finger*");
     const auto first =
         std::ranges::find_if(robot.tree.nodes, [&](const AssetNode& node) { return matches(node.name, pattern_); });
