@@ -209,8 +209,8 @@ Json::Members robot_report(const Robot& robot, const RobotFit& fit) {
                                       {"gap", link.gap.gap()},
                                       {"bulge", link.gap.bulge},
                                       {"uncovered", link.gap.uncovered},
-                                      {"max_gap", link.max_gap},
-                                      {"kept", link.collider == robot.links[index].collision}}));
+                                      {"kept", link.collider == robot.links[index].collision},
+                                      {"max_gap", link.max_gap}}));
     }
     const SelfCollision& survey = fit.self_collision;
     for (const PairFinding& pair : survey.pairs) {

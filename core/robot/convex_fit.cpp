@@ -73,6 +73,7 @@ public:
             const double max_growth = options_.gap_for(robot_, static_cast<int>(link)) - options_.padding;
             own_[link] = judge_own_geometry(robot_.links[link], inputs_.exposed[link], max_growth, options_.padding);
         });
+        if (keep_going(progress, 0)) refuse_overgrown_geometry();
         start_covers(progress);
         if (!keep_going(progress, 0)) return fail("cancelled");
         collect_colliders();
@@ -137,6 +138,29 @@ private:
         const bool is_convex = std::ranges::all_of(own.enclosing->parts(), is_solid);
         return own.enclosing_gap <= (is_convex ? tessellation_error * robot_.links[link].visual->bounds().diagonal()
                                                : options_.gap_for(robot_, link));
+    }
+
+    /// Geometry that would stay is fitted after all if it has grown into the way of other links' own meshes, since no
+    /// fit of those could end its false contacts.
+    void refuse_overgrown_geometry() {
+        const LinkColliders before = colliders_;
+        std::vector<int> grown;
+        for (int link = 0; link < robot_.link_count(); ++link) {
+            if (!inputs_.is_fitted[link]) continue;
+            const bool has_grown = is_beyond_a_fit(link) && own_[link].enclosing != before[link];
+            colliders_[link] = has_grown ? own_[link].enclosing : robot_.links[link].visual;
+            if (has_grown) grown.push_back(link);
+        }
+        std::vector<ClassifiedPair> pairs = inputs_.pairs;
+        std::erase_if(pairs, [&](const ClassifiedPair& pair) {
+            return !std::ranges::binary_search(grown, pair.links.first) &&
+                   !std::ranges::binary_search(grown, pair.links.second);
+        });
+        if (!pairs.empty()) contacts_ = sample_false_contacts(LinkShapes(robot_, colliders_), pairs, options_.padding);
+        for (const int link : grown) {
+            if (false_share([&](int other) { return other == link; }) > good_enough) own_[link].enclosing = nullptr;
+        }
+        colliders_ = before;
     }
 
     void start_covers(Progress* progress) {
@@ -229,9 +253,11 @@ private:
             cover.pieces.emplace_back(padded_part(*round, options_.padding));
             if (const auto* wheel = std::get_if<Cylinder>(&*round);
                 wheel && !rest.triangles.empty() && !cover.must_meet_aim) {
-                // What sticks out of a wheel is its hub.
-                const Shape hub = bounding_cylinder(std::exchange(rest, {}).vertices, normalize(wheel->b - wheel->a));
-                cover.pieces.emplace_back(padded_part(hub, options_.padding + link_rounding * wheel->radius));
+                // What sticks out of a wheel is its hub. It can be cut, since an arm's flange is such a wheel too, with
+                // a shaft that reaches into the wrist.
+                const Shape hub = bounding_cylinder(rest.vertices, normalize(wheel->b - wheel->a));
+                cover.pieces.emplace_back(std::exchange(rest, {}), *cover.visual, *cover.style,
+                                          padded_part(hub, options_.padding + link_rounding * wheel->radius));
             }
         }
         for (const Shape& part : given) {

@@ -215,12 +215,12 @@ private:
 
 }  // namespace
 
-LinkPiece::LinkPiece(Mesh surface, const DistanceTarget& link, const PartStyle& style)
+LinkPiece::LinkPiece(Mesh surface, const DistanceTarget& link, const PartStyle& style, const std::optional<Shape>& part)
     : link_(&link),
       style_(&style),
       surface_(std::move(surface)),
-      touchable_(make_collider({fitted_part()})),
-      volume_(volume_of(part())) {
+      touchable_(make_collider({part ? *part : fitted_part()})),
+      volume_(volume_of(this->part())) {
     sample_part();
 }
 

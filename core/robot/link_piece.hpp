@@ -18,8 +18,9 @@ struct AirPoint {
 class LinkPiece {
 public:
     /// Makes the one piece of a whole surface, which must have triangles. `link` has all of the link's visuals. It and
-    /// `style` must outlive the piece and its halves.
-    LinkPiece(Mesh surface, const DistanceTarget& link, const PartStyle& style);
+    /// `style` must outlive the piece and its halves. A `part` that encloses the surface is used until the piece is
+    /// cut.
+    LinkPiece(Mesh surface, const DistanceTarget& link, const PartStyle& style, const std::optional<Shape>& part = {});
     /// Makes a piece that cannot be cut, of a part that is given.
     explicit LinkPiece(const Shape& part);
 

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-import mujoco
+import mujoco  # type: ignore[import]
 import numpy as np
 from simulators import ALLEGRO, GO2, PANDA, SO101, UR5, on_a_floor
 

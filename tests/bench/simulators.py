@@ -2,8 +2,9 @@
 import os
 from pathlib import Path
 
-import mujoco
+import mujoco  # type: ignore[import]
 import numpy as np
+from numpy.typing import NDArray
 
 SHARED = Path(os.environ.get("HITLAB_DATA", "")).resolve()
 ROBOTS = SHARED / "models/robots/example-robot-data/robots"
@@ -14,7 +15,7 @@ GO2 = ROBOTS / "go2_description/urdf/go2.urdf"
 SO101 = SHARED / "models/robots/so101/so101_new_calib.xml"
 
 
-def on_a_floor(path: Path, cube: tuple[np.ndarray, float] | None = None) -> tuple[mujoco.MjModel, mujoco.MjData]:
+def on_a_floor(path: Path, cube: tuple[NDArray[np.float64], float] | None = None) -> tuple[mujoco.MjModel, mujoco.MjData]:
     """Loads a robot in its first keyframe, with a floor at z = 0, and perhaps a loose cube with this centre and half size."""
     spec = mujoco.MjSpec.from_file(str(path))
     spec.worldbody.add_geom(name="test floor", type=mujoco.mjtGeom.mjGEOM_PLANE, size=[0, 0, 1])

@@ -154,8 +154,9 @@ class Faces(unittest.TestCase):
         self.assertEqual((single.returncode, json.loads(single.stdout)["links"]), (1, report["links"]))
         with Window(ARM, "--split") as window:
             window.click("Robot")
-            window.set("Parts per link", 1)
-            window.type_into("Gap", "1mm")
+            window.click("Rules for links")
+            window.set("Max parts", 1)
+            window.type_into("Gap of links", "1mm")
             window.click("Fit all links")
             self.assertIn("the gap is above", " ".join(window.state["notices"]))
             widest = 1000 * max(link["gap"] or 0 for link in report["links"])

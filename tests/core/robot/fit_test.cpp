@@ -149,6 +149,7 @@ TEST_F(RobotFits, AWheelIsACylinderAndAFootABallThatAloneTouchesTheFloor) {
     const auto tyre = std::get<Cylinder>(first_part("wheel"));
     EXPECT_NEAR(tyre.radius, 0.1, 1e-6);
     EXPECT_NEAR(distance(tyre.a, tyre.b), 0.04, 1e-6);
+    EXPECT_NEAR(std::get<Cylinder>(colliders[link_named(robot, "wheel")]->parts().at(1).shape).radius, 0.02, 1e-6);
     for (const char* link : {"leg", "foot"}) {
         EXPECT_NEAR(std::get<Sphere>(first_part(link)).radius, 0.03, 1e-5) << link;
         EXPECT_NEAR(colliders[link_named(robot, link)]->bounds().min.z, -0.33, 1e-5) << link;
@@ -157,6 +158,23 @@ TEST_F(RobotFits, AWheelIsACylinderAndAFootABallThatAloneTouchesTheFloor) {
         EXPECT_EQ(farthest_outside(robot.links[link_named(robot, link)], colliders[link_named(robot, link)]), 0)
             << link;
     EXPECT_GT(colliders[link_named(robot, "shin")]->bounds().min.z, -0.31);
+}
+
+TEST_F(RobotFits, AFlangesShaftIsCutWhereItsCylinderWouldTouchTheWrist) {
+    // The shaft is thin where it passes the arm's finger, and thick behind that.
+    Mesh flange = cylinder_mesh(Cylinder{{0, 0, 0}, {0, 0, 0.02}, 0.1}, 24);
+    flange.append(cylinder_mesh(Cylinder{{0, 0, -0.2}, {0, 0, 0}, 0.01}, 12));
+    flange.append(cylinder_mesh(Cylinder{{0, 0, -0.25}, {0, 0, -0.2}, 0.05}, 12));
+    const Robot robot =
+        robot_with(link_xml("arm", visual_of(box_mesh(Aabb{{0.03, -0.01, -0.11}, {0.3, 0.01, -0.09}}))) +
+                   ball_link_xml("wrist", 0.02, "0 0.3 0") + link_xml("flange", visual_of(flange)) +
+                   joint_xml("revolute", "arm", "wrist", "<axis xyz='0 1 0'/><limit lower='-0.25' upper='0.25'/>") +
+                   joint_xml("revolute", "wrist", "flange", "<axis xyz='0 0 1'/><limit lower='-7' upper='7'/>"));
+    const LinkColliders colliders = fitted_links(robot);
+    const LinkShapes shapes(robot, colliders);
+    EXPECT_FALSE(shapes.colliders_touch({0, 2}, robot.places(robot.rest_values())));
+    EXPECT_EQ(farthest_outside(robot.links[2], colliders[2]), 0);
+    EXPECT_NEAR(std::get<Cylinder>(colliders[2]->parts()[0].shape).radius, 0.1, 1e-6);
 }
 
 TEST_F(RobotFits, CloserGeometryStaysAndGrowsToEncloseItsLink) {
@@ -177,6 +195,25 @@ TEST_F(RobotFits, CloserGeometryStaysAndGrowsToEncloseItsLink) {
         const Hit hit = must(raycast(world, {vertex, {0.1, 1, 0.2}}, {.backfaces = true}));
         EXPECT_GT(dot(area_normal(as_mesh(grown->parts()[0])->corners(hit.triangle)), Vec3(0.1, 1, 0.2)), 0);
     }
+}
+
+TEST_F(RobotFits, GeometryThatWouldGrowIntoAnotherLinkIsFitted) {
+    // The reel's own mesh is too narrow. Grown on every side, it would reach the lid, which is just above it.
+    const auto reel = [&](double radius) {
+        const std::vector<Vec2> profile{{0, 0},   {radius, 0}, {radius, 0.2}, {0.2, 0.2},
+                                        {0.2, 1}, {radius, 1}, {radius, 1.2}, {0, 1.2}};
+        return mesh_xml(lathe_mesh(profile, 24));
+    };
+    const std::string turns = "<axis xyz='0 1 0'/><limit lower='-1' upper='1'/>", lid = "<box size='1 1 1'/>";
+    const Robot robot =
+        robot_with(link_xml("reel", visual_xml(reel(1)) + collision_xml(reel(0.99))) +
+                   link_xml("arm", visual_xml(lid, "xyz='5 0 0'") + collision_xml(lid, "xyz='5 0 0'")) +
+                   link_xml("lid", visual_xml(lid, "xyz='0 1.704 0'") + collision_xml(lid, "xyz='0 1.704 0'")) +
+                   joint_xml("revolute", "reel", "arm", turns) +
+                   joint_xml("prismatic", "arm", "lid", "<axis xyz='0 1 0'/><limit lower='-0.006' upper='0.02'/>"));
+    const auto fit = must(fit_robot(robot, {.poses = 200}));
+    EXPECT_LT(fit.self_collision.disagreement(), 0.03);
+    EXPECT_EQ(farthest_outside(robot.links[0], fit.links[0].collider), 0);
 }
 
 TEST_F(RobotFits, OnlyALinkWithoutGeometryOnPurposeGetsNone) {
