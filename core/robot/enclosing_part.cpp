@@ -73,7 +73,7 @@ Shape hull_along(const Guide& guide, std::span<const Vec3> points, int max_verti
         if (3 * std::ssize(corners) < max_vertices) cut(normal);
     }
     for (const Vec3& normal : normals) {
-        if (3 * std::ssize(corners) < 2 * max_vertices) cut(normal);
+        if (3 * std::ssize(corners) < 2 * std::ptrdiff_t{max_vertices}) cut(normal);
     }
     // Cutting only lowers how far the corners stand out beyond a plane, so a stale figure is an upper bound.
     std::priority_queue<std::pair<double, std::size_t>> by_excess;

@@ -19,6 +19,6 @@ Shape padded_part(const Shape& solid, double padding);
 
 /// Returns the cylinder of a link that is a wheel or a roller, or the sphere of one that is or ends in a ball. It has
 /// no padding. Something else of the link, such as an axle or a shin, may stick out of it.
-std::optional<Shape> round_part_of(const Robot& robot, int link, std::span<const Vec3> points, const PartStyle& style);
+std::optional<Shape> round_part_of(const Robot& robot, int index, std::span<const Vec3> points, const PartStyle& style);
 
 }  // namespace hitlab

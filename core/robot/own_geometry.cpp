@@ -117,7 +117,8 @@ SurfaceGap measure_link_gap(const ColliderPtr& visual, const Mesh& exposed, cons
                                   .finest = hiding_reach * size,
                                   .leaves_out_inside = true};
     const FarthestPoint uncovered = farthest_from(target, tagged_triangles(exposed), options);
-    if ((gap.uncovered = uncovered.distance) > gap.bulge) gap.place = uncovered.point;
+    gap.uncovered = uncovered.distance;
+    if (gap.uncovered > gap.bulge) gap.place = uncovered.point;
     return gap;
 }
 

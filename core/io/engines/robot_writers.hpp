@@ -37,7 +37,7 @@ struct JointDrive {
     /// The inertia of the motor itself, as the joint feels it.
     double armature = 0;
 
-    static JointDrive of(const Robot& robot, int link);
+    static JointDrive of(const Robot& robot, int index);
 };
 
 /// Returns the mass of a link that has none: that of its collider filled with water, or without one a milligram.

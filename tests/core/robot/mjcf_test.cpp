@@ -48,7 +48,7 @@ TEST(Mjcf, EachFaultIsNamedWithItsFileAndLine) {
     folder.write("parts/bad.xml", "<mujoco>\n<body pos='1 2'/></mujoco>");
     const auto body = [](const std::string& content) { return "<body>\n" + content + "</body>"; };
     std::string deep;
-    for (int i = 0; i < 2000; ++i) deep = "<frame>" + deep + "</frame>";
+    for (int i = 0; i < 2000; ++i) deep.insert(0, "<frame>").append("</frame>");
     const std::vector<std::pair<std::string, std::string>> cases{
         {"<include file='lost.xml'/>", "line 3: include \"lost.xml\": the file is missing"},
         {"<include file='loop.xml'/>", "loop.xml, line 3: include \"loop.xml\": the file includes itself"},

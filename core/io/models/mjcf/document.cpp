@@ -38,10 +38,10 @@ Quat euler_turn(const Vec3& angles, std::string_view sequence) {
 
 }  // namespace
 
-Result<Document> Document::parse(std::string text, const Path& path) {
+Result<Document> Document::parse(const std::string& text, const Path& path) {
     Document document;
     std::vector<Path> including{full_path(path)};
-    HITLAB_TRY(whole, document.expand(std::move(text), including[0], including));
+    HITLAB_TRY(whole, document.expand(text, full_path(path), including));
     HITLAB_TRY(xml, XmlSource::parse(document.text_ = std::move(whole)));
     document.xml_ = std::move(xml);
     const std::optional<std::vector<pugi::xml_node>> elements = elements_below(document.root());
@@ -53,7 +53,7 @@ Result<Document> Document::parse(std::string text, const Path& path) {
     return document;
 }
 
-Result<std::string> Document::expand(std::string text, const Path& path, std::vector<Path>& including) {
+Result<std::string> Document::expand(const std::string& text, const Path& path, std::vector<Path>& including) {
     HITLAB_TRY(xml, XmlSource::parse(text));
     SourceFile& file = files_.emplace_back(SourceFile{path, std::move(xml)});
     const std::optional<std::vector<pugi::xml_node>> elements = elements_below(file.xml.root());
@@ -92,11 +92,11 @@ Result<std::string> Document::included_by(const Origin& include, std::vector<Pat
         return refuse(fmt::format("there are more includes than the limits of {} in all, or {} deep",
                                   max_included_files, max_include_depth));
 
-    Result<std::string> text = read_bytes(path).and_then(decode_xml);
+    const Result<std::string> text = read_bytes(path).and_then(decode_xml);
     if (const Result<XmlSource> parsed = text.and_then(XmlSource::parse); !parsed)
         return refuse(parsed.error().message);
     including.push_back(path);
-    HITLAB_TRY(whole, expand(*std::move(text), path, including));
+    HITLAB_TRY(whole, expand(*text, path, including));
     including.pop_back();
     HITLAB_TRY(xml, XmlSource::parse(std::move(whole)));
     return xml.content_of(xml.root());

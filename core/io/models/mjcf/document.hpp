@@ -14,7 +14,7 @@ namespace hitlab::mjcf {
 class Document {
 public:
     /// `path` is where `text` came from. The files that it includes are read from beside it.
-    static Result<Document> parse(std::string text, const Path& path);
+    static Result<Document> parse(const std::string& text, const Path& path);
 
     /// The whole model as one file.
     [[nodiscard]] const std::string& text() const { return text_; }
@@ -60,7 +60,7 @@ private:
         pugi::xml_node element;
     };
 
-    Result<std::string> expand(std::string text, const Path& path, std::vector<Path>& including);
+    Result<std::string> expand(const std::string& text, const Path& path, std::vector<Path>& including);
     Result<std::string> included_by(const Origin& include, std::vector<Path>& including);
     Result<> read_classes();
     [[nodiscard]] Result<Quat> orientation(pugi::xml_node element) const;
