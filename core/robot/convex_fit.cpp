@@ -235,6 +235,11 @@ private:
             !link.tuned_parts.empty() ||
             !std::ranges::all_of(link.primitives, [&](const Shape& part) { return is_allowed(part, rule); }))
             return false;
+        // A foot also answers for the shin's copy of it, which may be a little larger.
+        const Mesh& exposed = inputs_.exposed[cover.links[0].first];
+        if (measure_link_gap(link.visual, exposed, make_collider(link.primitives)).uncovered >
+            link_rounding * link.visual->bounds().diagonal())
+            return false;
         for (const Shape& part : link.primitives) cover.pieces.emplace_back(padded_part(part, options_.padding));
         return true;
     }

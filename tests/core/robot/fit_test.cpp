@@ -160,6 +160,16 @@ TEST_F(RobotFits, AWheelIsACylinderAndAFootABallThatAloneTouchesTheFloor) {
     EXPECT_GT(colliders[link_named(robot, "shin")]->bounds().min.z, -0.31);
 }
 
+TEST_F(RobotFits, AFootThatIsAPrimitiveGrowsOverTheShinsCopyOfIt) {
+    Mesh shin = box_mesh(Aabb{{-0.01, -0.01, -0.3}, {0.01, 0.01, 0}});
+    shin.append(sphere_mesh({{0, 0, -0.3}, 0.0308}));
+    const Robot robot = robot_with(link_xml("shin", visual_of(shin)) + ball_link_xml("foot", 0.03, "0 0 -0.3") +
+                                   joint_xml("fixed", "shin", "foot"));
+    const LinkColliders colliders = fitted_links(robot, {});
+    EXPECT_NEAR(std::get<Sphere>(colliders[link_named(robot, "foot")]->parts().at(0).shape).radius, 0.0308, 1e-4);
+    EXPECT_GT(colliders[link_named(robot, "shin")]->bounds().min.z, -0.31);
+}
+
 TEST_F(RobotFits, AFlangesShaftIsCutWhereItsCylinderWouldTouchTheWrist) {
     // The shaft is thin where it passes the arm's finger, and thick behind that.
     Mesh flange = cylinder_mesh(Cylinder{{0, 0, 0}, {0, 0, 0.02}, 0.1}, 24);
