@@ -15,6 +15,8 @@ namespace {
 /// ImGui needs this many frames to settle its layout after a change.
 constexpr int settling_frames = 3;
 
+using FrameEnd = Workbench::FrameEnd;
+
 /// Tells a program that drives the window, such as a test, where the controls are and when the window is at rest.
 /// `marks` counts presses of the Pause key, by which that program learns that its earlier input has arrived.
 void write_ui_map(const Path& path, Workbench& workbench, bool at_rest, std::size_t marks) {
@@ -117,7 +119,9 @@ Result<> run_workbench(Window& window, const StartOptions& options) {
         if ((is_hidden && !events.any) || (frames_owed == 0 && clock.seconds() < next_frame)) continue;
 
         const bool was_busy = workbench.is_busy();
-        const double delay = workbench.frame(events);
+        // Of the settling frames, only the first and the last are worth drawing.
+        const bool is_in_between = frames_owed > 1 && frames_owed < settling_frames;
+        const double delay = workbench.frame(events, is_in_between ? FrameEnd::laid_out : FrameEnd::presented);
         // Warnings wait until the first scene is open, because opening it clears the notices.
         if (!workbench.is_busy()) editor.notices.warn(std::exchange(complaints, {}));
         next_frame = clock.seconds() + delay;
@@ -140,7 +144,7 @@ Result<Image> take_screenshot(Scene scene, WindowOptions options, const Screensh
     Workbench workbench(*window);
     Editor& editor = workbench.editor();
     // The first frame determines the viewport's aspect ratio, which framing the camera needs.
-    if (with_ui) workbench.frame({}, false);
+    if (with_ui) workbench.frame({}, FrameEnd::drawn);
     if (!with_ui) editor.viewpoint.aspect = static_cast<double>(options.size.x) / options.size.y;
     editor.show(Stage(std::move(scene)));
     Viewpoint& viewpoint = editor.viewpoint;
@@ -156,7 +160,7 @@ Result<Image> take_screenshot(Scene scene, WindowOptions options, const Screensh
     }
     if (!with_ui) return workbench.viewport_picture();
     for (int frame = 0; frame < 20; ++frame) {
-        const double delay = workbench.frame({}, false);
+        const double delay = workbench.frame({}, FrameEnd::drawn);
         if (frame >= settling_frames && delay > 1) break;
         window->wait(std::min(delay, 0.3));
     }

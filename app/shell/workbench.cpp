@@ -36,7 +36,7 @@ Workbench::~Workbench() {
     editor_.jobs.finish_all();
 }
 
-double Workbench::frame(const WindowEvents& events, bool present) {
+double Workbench::frame(const WindowEvents& events, FrameEnd end) {
     {
         const ProfileScope scope("Frame");
         window_.begin_frame();
@@ -46,8 +46,9 @@ double Workbench::frame(const WindowEvents& events, bool present) {
         window_.set_title(fmt::format("{}{}{}hitlab", editor_.document.has_unsaved_changes() ? "*" : "", editor_.title,
                                       editor_.title.empty() ? "" : " - "));
         const ProfileScope presenting("Present");
-        window_.end_frame();
-        if (present) window_.present();
+        ImGui::EndFrame();
+        if (end >= FrameEnd::drawn) window_.end_frame();
+        if (end == FrameEnd::presented) window_.present();
     }
     scopes_ = Profiler::instance().collect();
     if (viewport_.was_redrawn()) timings_.add_frame(scopes_, renderer_.gpu_passes());

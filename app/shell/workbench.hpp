@@ -16,8 +16,9 @@ public:
     Workbench(const Workbench&) = delete;
     Workbench& operator=(const Workbench&) = delete;
 
+    enum class FrameEnd { laid_out, drawn, presented };
     /// Returns the seconds until the next frame is due, if no input comes first.
-    double frame(const WindowEvents& events, bool present = true);
+    double frame(const WindowEvents& events, FrameEnd end = FrameEnd::presented);
 
     /// Asks whether to recover work that a crash left behind, if there is any.
     void offer(std::shared_ptr<Recovery> lost) { menus_.offer(std::move(lost)); }

@@ -17,7 +17,8 @@ ROOT = Path(__file__).resolve().parents[2]
 COMMON = ["algorithm", "filesystem", "functional", "map", "memory", "mutex", "optional", "span", "string", "unordered_map",
           "variant", "vector", "fmt/core.h", "glm/glm.hpp", "glm/gtc/quaternion.hpp", "tl/expected.hpp"]
 # A file gets the first of these that it includes.
-SHARED = ["tests/support/support.hpp", "app/tools/tool.hpp", "app/document/document.hpp", "core/scene/scene.hpp",
+SHARED = ["python/native/bridge.hpp", "app/shell/panels.hpp", "app/document/editor.hpp", "tests/support/support.hpp",
+          "app/tools/tool.hpp", "app/document/document.hpp", "core/scene/scene.hpp", "core/fit/contact/task.hpp",
           "core/io/engines/export_scene.hpp", "core/query/query.hpp", "core/collider/collider.hpp", "core/asset/tree.hpp",
           "core/mesh/mesh.hpp", "core/base/math.hpp"]
 PRECOMPILED = {"common": COMMON, **{Path(header).stem: [*COMMON, header] for header in SHARED}}
