@@ -36,6 +36,8 @@ def walk(window: Window) -> None:
 
 def robot(window: Window) -> None:
     window.click("×", "Fit all links", "base and palm")
+    window.set("waist", 0)
+    window.key("f")
 
 
 def hitboxes(window: Window) -> None:

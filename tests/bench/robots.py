@@ -34,13 +34,19 @@ def step_seconds(path: Path) -> float:
     return spent
 
 
+def has_legs(path: Path) -> bool:
+    """Returns whether a robot would hang through the floor if its base were bolted to it."""
+    return bool(on_a_floor(path)[1].xpos[:, 2].min() < -0.15)
+
+
 def print_row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
 def compare(hitlab: str, scratch: Path, robot: Path) -> None:
     same = scratch / f"fitted{robot.suffix}"
-    free = ["--free"] if robot == GO2 else []
+    report_of(hitlab, robot, "--keep", "-o", scratch / "theirs.xml")
+    free = ["--free"] if has_legs(scratch / "theirs.xml") else []
     theirs = report_of(hitlab, robot, "--keep", "-o", scratch / "theirs.xml", *free)
     seconds = report_of(hitlab, robot, "-o", same)["seconds"]
     ours = report_of(hitlab, robot, "-o", same, "--poses", "100000")
