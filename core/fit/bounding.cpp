@@ -94,6 +94,16 @@ Box bounding_box(std::span<const Vec3> points, const Mat3& axes) {
     return {points[0] + axes * local.center(), local.size() / 2.0, axes};
 }
 
+Box box_around_triangle(const Corners& t) {
+    const int i = largest_axis({length_squared(t[1] - t[0]), length_squared(t[2] - t[1]), length_squared(t[0] - t[2])});
+    const Vec3 along = normalize_or(t[(i + 1) % 3] - t[i], {1, 0, 0});
+    const Mat3 around = basis_around(along);
+    const Vec2 apex((t[(i + 2) % 3] - t[i]) * around);
+    const Vec3 across = normalize_or(around * Vec3(apex, 0), around[0]);
+    const Vec3 half(distance(t[i], t[(i + 1) % 3]) / 2, length(apex) / 2, 0);
+    return {t[i] + along * half.x + across * half.y, half, Mat3(along, across, cross(along, across))};
+}
+
 Cylinder bounding_cylinder(std::span<const Vec3> points, const Vec3& axis) {
     std::vector<Vec3> flat;
     for (const Vec3& point : points) flat.push_back(point - axis * dot(point - points[0], axis));

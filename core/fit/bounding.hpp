@@ -47,4 +47,7 @@ double volume_of(const Shape& solid);
 /// Returns one tight sphere, capsule, box or convex hull around the points.
 Result<Shape> wrap(std::span<const Vec3> points, ColliderKind kind);
 
+/// Returns a flat box along a triangle's longest side, which is tight around a sliver too.
+Box box_around_triangle(const Corners& t);
+
 }  // namespace hitlab

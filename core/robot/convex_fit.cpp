@@ -1,17 +1,16 @@
 // Decides what each link starts from, has the budget spent, and gives a link back its own geometry where that was
 // better.
 
-#include <numeric>
-
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/fit/bounding.hpp"
 #include "core/fit/fit.hpp"
 #include "core/robot/enclosing_part.hpp"
+#include "core/robot/exposed_surface.hpp"
 #include "core/robot/fit_inputs.hpp"
 #include "core/robot/jaws.hpp"
-#include "core/robot/own_geometry.hpp"
 #include "core/robot/part_merging.hpp"
+#include "core/robot/recutting.hpp"
 
 namespace hitlab {
 namespace {
@@ -20,13 +19,14 @@ namespace {
 constexpr int default_link_parts = 24, link_parts_for_a_gap = 128;
 /// The triangles of a round visual lie within this share of its size.
 constexpr double tessellation_error = 1e-3;
-/// While false contacts remain in a larger share of the poses, further rounds spend too many parts and merge some
-/// again, since a good cut may come only after a useless one. They overspend by this share of the parts beyond the
-/// first of each link.
-constexpr double good_enough = 0.025, overspending = 0.4;
+/// While false contacts remain in a larger share of the free poses, there are further rounds. Each spends too many
+/// parts and merges some again, since a good cut may come only after a useless one. It overspends by this share of the
+/// parts beyond the first of each link.
+constexpr double good_enough = 0.02, overspending = 0.4;
 constexpr int max_spending_rounds = 3;
-/// A round that leaves this share of the false contacts is the last.
-constexpr double stalled_share = 0.9;
+/// A simulator moves every part in every step, whether or not anything is near it. So there a part must gain this many
+/// times as much.
+constexpr double simulated_part_cost = 4;
 /// What it gains to take all the volume of a link that has the robot's size, in shares of all poses.
 constexpr double volume_gain = 0.02;
 /// A link gets its own closer geometry back unless that has false contacts in this many more of the poses.
@@ -64,15 +64,10 @@ public:
           robot_(inputs.robot),
           options_(inputs.options),
           size_(robot_.size()),
-          own_(robot_.links.size()),
+          own_(inputs.own),
           colliders_(robot_.own_colliders()) {}
 
     Result<LinkColliders> run(Progress* progress) {
-        parallel_each(own_.size(), [&](std::size_t link) {
-            if (!inputs_.is_fitted[link] || !robot_.links[link].collision || !keep_going(progress, 0)) return;
-            const double max_growth = options_.gap_for(robot_, static_cast<int>(link)) - options_.padding;
-            own_[link] = judge_own_geometry(robot_.links[link], inputs_.exposed[link], max_growth, options_.padding);
-        });
         if (keep_going(progress, 0)) refuse_overgrown_geometry();
         start_covers(progress);
         if (!keep_going(progress, 0)) return fail("cancelled");
@@ -96,21 +91,28 @@ private:
         if (options_.padding == 0) contacts_.insert(contacts_.end(), probes.contacts.begin(), probes.contacts.end());
         // The probe has a cover too, whose part is none of the robot's.
         covers_.emplace_back(LinkCover{{{held_object, {}}}}).pieces.emplace_back(Sphere{Vec3(0), probes.radius});
-        const PartBudget budget{inputs_.budget + 1, options_.total_parts.has_value()};
+        const bool is_simulated = options_.preset.value_or(RobotPreset::planning) != RobotPreset::planning;
+        const PartBudget budget{inputs_.budget + 1, options_.total_parts.has_value(),
+                                is_simulated ? simulated_part_cost * worthwhile_gain : worthwhile_gain};
         const int spare = std::max(0, inputs_.budget - part_count());
+        PartBudget too_many = budget;
+        too_many.parts += static_cast<int>(overspending * spare);
+        const auto share_left = [&] {
+            collect_colliders();
+            return false_share([](int /*link*/) { return true; }) + count_missed_gaps();
+        };
         std::pair<double, LinkColliders> best{infinity, {}};
         for (int round = 0; round < max_spending_rounds && best.first > good_enough &&
                             keep_going(progress, (round + 1.0) / (max_spending_rounds + 1));
              ++round) {
-            spend_parts(covers_, contacts_,
-                        {budget.parts + (round == 0 ? 0 : static_cast<int>(overspending * spare)), budget.is_asked_for},
-                        progress);
+            spend_parts(covers_, contacts_, too_many, progress);
             merge_parts(covers_, contacts_, budget, progress);
-            collect_colliders();
-            const double share = false_share([](int /*link*/) { return true; }) + count_missed_gaps();
-            const bool has_stalled = share > stalled_share * best.first;
+            double share = share_left();
+            if (share > good_enough / 2) {
+                recut_parts(covers_, contacts_, progress);
+                share = share_left();
+            }
             if (share < best.first) best = {share, colliders_};
-            if (has_stalled) break;
         }
         if (!best.second.empty()) colliders_ = best.second;
     }
@@ -128,7 +130,7 @@ private:
         const auto suits = [&](const Shape& part) { return is_solid(part) ? is_allowed(part, limits) : takes_meshes; };
         return own && std::ranges::all_of(own->parts(), suits) &&
                std::ssize(own->parts()) <= rule.parts.value_or(FitOptions::max_parts) &&
-               (rule.max_gap == 0 || own_[link].enclosing_gap <= rule.max_gap);
+               (rule.max_gap == 0 || own_[link].gap.bulge <= rule.max_gap);
     }
 
     /// Returns whether a link's own geometry is exact, or is a concave mesh that no few convex parts would match.
@@ -136,8 +138,8 @@ private:
         if (!may_keep_own(link) || options_.total_parts) return false;
         const OwnGeometry& own = own_[link];
         const bool is_convex = std::ranges::all_of(own.enclosing->parts(), is_solid);
-        return own.enclosing_gap <= (is_convex ? tessellation_error * robot_.links[link].visual->bounds().diagonal()
-                                               : options_.gap_for(robot_, link));
+        return own.gap.bulge <= (is_convex ? tessellation_error * robot_.links[link].visual->bounds().diagonal()
+                                           : options_.gap_for(robot_, link));
     }
 
     /// Geometry that would stay is fitted after all if it has grown into the way of other links' own meshes, since no
@@ -158,7 +160,7 @@ private:
         });
         if (!pairs.empty()) contacts_ = sample_false_contacts(LinkShapes(robot_, colliders_), pairs, options_.padding);
         for (const int link : grown) {
-            if (false_share([&](int other) { return other == link; }) > good_enough) own_[link].enclosing = nullptr;
+            if (false_share([&](int other) { return other == link; }) > good_enough / 2) own_[link].enclosing = nullptr;
         }
         colliders_ = before;
     }
@@ -217,8 +219,9 @@ private:
         cover.aim = options_.gap_for(robot_, first);
         cover.worth_of_volume = volume_gain / volume_of(link.hull->parts()[0]) * link.visual->bounds().diagonal() /
                                 size_ * (robot_.is_extremity(first) ? extremity_importance : 1);
-        if (link.collision && !cover.must_meet_aim && own_[first].gap.gap() < cover.aim) {
-            cover.aim = own_[first].gap.gap();
+        if (const OwnGeometry& own = inputs_.own[first];
+            own.enclosing && !cover.must_meet_aim && own.gap.bulge < cover.aim) {
+            cover.aim = own.gap.bulge;
             cover.worth_of_volume *= regression_importance;
         }
         if (!start_with_primitives(cover)) start_with_pieces(cover);
@@ -269,6 +272,10 @@ private:
             if (options_.padding == 0) drop_what_is_inside(rest, part);
             cover.pieces.emplace_back(part);
         }
+        if (!options_.total_parts && !inputs_.rules[first].parts) {
+            for (const std::vector<Vec3>& speck : take_specks(rest, cover.aim))
+                cover.pieces.emplace_back(enclosing_part(speck, *cover.style));
+        }
         if (!rest.triangles.empty()) cover.pieces.emplace_back(std::move(rest), *cover.visual, *cover.style);
     }
 
@@ -304,7 +311,7 @@ private:
         return static_cast<int>(count);
     }
 
-    /// Returns about the share of the poses in which some of the links have a false contact.
+    /// Returns about the share of the free poses in which some of the links have a false contact.
     [[nodiscard]] double false_share(const std::function<bool(int link)>& counts) const {
         std::vector<std::optional<Touchable>> shapes(colliders_.size());
         for (std::size_t link = 0; link < shapes.size(); ++link) {
@@ -312,14 +319,22 @@ private:
         }
         std::vector<double> shares(contacts_.size());
         parallel_each(shares.size(), [&](std::size_t i) {
-            const auto& [pair, relative, weight] = contacts_[i];
+            const auto& [pair, relative, weight, pose] = contacts_[i];
             const Affine unmoved;
             if (!counts(pair.first) && !counts(pair.second)) return;
             const Touchable& second =
                 pair.second == held_object ? covers_.back().pieces[0].touchable() : shapes[pair.second].value();
             if (are_within({shapes[pair.first].value(), unmoved}, {second, relative}, 0)) shares[i] = weight;
         });
-        return std::reduce(shares.begin(), shares.end());
+        // However many pairs touch in a pose, it is one false alarm.
+        std::map<int, double> of_pose;
+        double sum = 0;
+        for (std::size_t i = 0; i < shares.size(); ++i) {
+            const std::optional<int>& pose = contacts_[i].pose;
+            sum += pose ? std::max(0.0, shares[i] - of_pose[*pose]) : shares[i];
+            if (pose) of_pose[*pose] = std::max(of_pose[*pose], shares[i]);
+        }
+        return sum;
     }
 
     /// No link comes out worse than it went in. Twins are treated alike.
@@ -330,7 +345,7 @@ private:
             if (!std::ranges::all_of(covers_[i].links, [&](const auto& twin) { return may_keep_own(twin.first); }))
                 return;
             is_worse[i] = static_cast<std::uint8_t>(
-                measure_link_gap(robot_.links[link].visual, {}, colliders_[link]).gap() >= own_[link].enclosing_gap);
+                measure_link_gap(robot_.links[link].visual, {}, colliders_[link]).bulge >= own_[link].gap.bulge);
         });
         for (std::size_t i = 0; i < fitted_covers_; ++i) {
             if (!is_worse[i]) continue;
@@ -350,7 +365,7 @@ private:
     const Robot& robot_;
     const RobotFitOptions& options_;
     double size_;
-    /// It is set for each fitted link that has collision geometry.
+    /// Those of the inputs, less the enclosing geometry that is refused.
     std::vector<OwnGeometry> own_;
     /// First those that are fitted, then one for each link that keeps its geometry, and last that of the grasp probe.
     std::vector<LinkCover> covers_;

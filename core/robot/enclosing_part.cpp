@@ -15,6 +15,8 @@ constexpr double safety_margin = 1e-5;
 constexpr double hull_tolerance = 5e-4;
 /// The hull that guides the choice of faces has this many corners.
 constexpr std::size_t guide_corners = 160;
+/// The most significant of those are enough to turn a box by.
+constexpr std::size_t box_corners = 48;
 /// A flat face that has this share of a hull's area is kept exactly.
 constexpr double large_face_share = 0.025;
 
@@ -23,7 +25,8 @@ struct Guide {
     explicit Guide(std::span<const Vec3> points)
         : size(std::max(Aabb::of(points).diagonal(), 1e-9)),
           hull(contact::rough_hull(points, hull_tolerance * size / 4, guide_corners)),
-          box(bounding_box(points, bounding_box(hull.corners).axes)),
+          box(bounding_box(
+              points, bounding_box(std::span(hull.corners).first(std::min(hull.corners.size(), box_corners))).axes)),
           margin(safety_margin * size + 1e-7 * max_magnitude(box.center)) {}
 
     double size;

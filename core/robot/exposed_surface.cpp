@@ -3,6 +3,8 @@
 #include "core/base/parallel.hpp"
 #include "core/fit/bounding.hpp"
 #include "core/fit/common/distance.hpp"
+#include "core/fit/contact/piece.hpp"
+#include "core/mesh/adjacency.hpp"
 
 namespace hitlab {
 namespace {
@@ -12,6 +14,9 @@ constexpr int hiding_steps = 9;
 constexpr int hiding_rays = 26;
 /// A surface that is within this share of a foot's size of that foot is a copy of it.
 constexpr double copy_tolerance = 0.02;
+/// A speck has less than this share of its link's area. More of them than this are something real, such as a chain.
+constexpr double speck_area = 5e-4;
+constexpr std::size_t max_specks = 2;
 
 /// A link that may hide points of another, in each of the places that it takes relative to that one.
 class Hider {
@@ -136,6 +141,40 @@ std::vector<Mesh> exposed_surfaces(const Robot& robot, const std::vector<bool>& 
             hand_over_copies(robot, foot, places[foot].inverse() * places[shin], surfaces[shin], surfaces[foot]);
     }
     return surfaces;
+}
+
+std::vector<std::vector<Vec3>> take_specks(Mesh& surface, double reach) {
+    const std::vector<std::uint32_t> piece_of = label_pieces(surface);
+    std::vector<double> areas(piece_of.size());
+    for (std::size_t i = 0; i < surface.triangles.size(); ++i)
+        areas[piece_of[surface.triangles[i][0]]] += length(area_normal(surface.corners(i))) / 2;
+    const double tiny = speck_area * surface.area();
+    std::vector<Vec3> body;
+    for (std::size_t i = 0; i < piece_of.size(); ++i) {
+        if (areas[piece_of[i]] >= tiny) body.push_back(surface.vertices[i]);
+    }
+    if (body.empty() || body.size() == piece_of.size()) return {};
+
+    const std::vector<Plane> hull = contact::rough_hull(body, reach / 10, body.size()).planes;
+    std::vector<bool> stays(areas.size());
+    for (std::size_t i = 0; i < piece_of.size(); ++i) {
+        if (!stays[piece_of[i]])
+            stays[piece_of[i]] = areas[piece_of[i]] >= tiny || height_above(hull, surface.vertices[i]) < reach;
+    }
+    std::vector<std::vector<Vec3>> specks;
+    std::map<std::uint32_t, std::size_t> speck_of;
+    for (std::size_t i = 0; i < piece_of.size() && specks.size() <= max_specks; ++i) {
+        if (stays[piece_of[i]]) continue;
+        const auto is_near = [&](const auto& speck) { return distance(speck[0], surface.vertices[i]) < 2 * reach; };
+        const std::size_t speck =
+            speck_of.emplace(piece_of[i], std::ranges::find_if(specks, is_near) - specks.begin()).first->second;
+        specks.resize(std::max(specks.size(), speck + 1));
+        specks[speck].push_back(surface.vertices[i]);
+    }
+    if (specks.size() > max_specks) return {};
+    std::erase_if(surface.triangles, [&](const Triangle& t) { return !stays[piece_of[t[0]]]; });
+    surface = compacted(surface);
+    return specks;
 }
 
 }  // namespace hitlab

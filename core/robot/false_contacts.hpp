@@ -9,8 +9,10 @@ struct FalseContact {
     LinkPair links;
     /// From the second link's frame into the first's.
     Affine relative;
-    /// The share of all poses that it stands for. It is 1 in a pose that the robot starts from.
+    /// The share of the free poses that it stands for. It is 1 in a pose that the robot starts from.
     double weight = 0;
+    /// The number of its pose, if that is a sampled one.
+    std::optional<int> pose;
 
     [[nodiscard]] bool is_at_start() const { return weight == 1; }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/robot/link_rules.hpp"
+#include "core/robot/own_geometry.hpp"
 #include "core/robot/pair_classes.hpp"
 
 // The two ways to fit a robot's links, and what both start from.
@@ -16,6 +17,8 @@ struct RobotFitInputs {
     /// See exposed_surfaces().
     std::vector<Mesh> exposed;
     std::vector<ClassifiedPair> pairs;
+    /// It is set for each link that has collision geometry and gets convex parts.
+    std::vector<OwnGeometry> own = std::vector<OwnGeometry>(robot.links.size());
     /// The most parts of the whole robot.
     int budget = 0;
 

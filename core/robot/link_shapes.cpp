@@ -1,5 +1,6 @@
 #include "core/robot/link_shapes.hpp"
 
+#include "core/fit/bounding.hpp"
 #include "core/fit/common/inside.hpp"
 #include "core/query/pieces.hpp"
 #include "core/query/query.hpp"
@@ -20,17 +21,6 @@ std::array<Vec3, 6> tips_of(const Shape& shape) {
 constexpr double touch_rounding = 1e-9;
 /// The boxes of a tree are rounded to floats.
 constexpr double tree_box_rounding = 1e-6;
-
-/// Returns a flat box along a triangle's longest side, which is tight around a sliver too.
-Box box_around_triangle(const Corners& t) {
-    const int i = largest_axis({length_squared(t[1] - t[0]), length_squared(t[2] - t[1]), length_squared(t[0] - t[2])});
-    const Vec3 along = normalize_or(t[(i + 1) % 3] - t[i], {1, 0, 0});
-    const Mat3 around = basis_around(along);
-    const Vec2 apex((t[(i + 2) % 3] - t[i]) * around);
-    const Vec3 across = normalize_or(around * Vec3(apex, 0), around[0]);
-    const Vec3 half(distance(t[i], t[(i + 1) % 3]) / 2, length(apex) / 2, 0);
-    return {t[i] + along * half.x + across * half.y, half, Mat3(along, across, cross(along, across))};
-}
 
 /// One search for the closest pieces of two colliders. It works in the coordinates of the queried one.
 class PairSearch {
@@ -182,7 +172,8 @@ LinkShapes::LinkShapes(const Robot& robot, const LinkColliders& colliders)
     assert(colliders.size() == robot.links.size());
     for (int i = 0; i < robot.link_count(); ++i) {
         const Link& link = robot.links[i];
-        ColliderPtr shape = link.visual ? link.visual : link.collision ? link.collision : colliders[i];
+        const bool is_a_zone = link.is_only_marked() && colliders[i] == link.collision;
+        ColliderPtr shape = link.visual && !is_a_zone ? link.visual : link.collision ? link.collision : colliders[i];
         if (link.is_ghost && !colliders[i]) shape = nullptr;
         colliders_.push_back(colliders[i] ? std::make_shared<Touchable>(colliders[i]) : nullptr);
         reals_.push_back(shape ? std::make_shared<Touchable>(shape) : nullptr);
@@ -190,7 +181,8 @@ LinkShapes::LinkShapes(const Robot& robot, const LinkColliders& colliders)
         for (const ColliderPtr& each : {colliders[i], shape}) {
             if (each) box.grow(each->bounds());
         }
-        hulls_.push_back(link.hull || !shape ? link.hull : make_collider({Box{box.center(), box.size() / 2.0}}));
+        hulls_.push_back((link.hull && !is_a_zone) || !shape ? link.hull
+                                                             : make_collider({Box{box.center(), box.size() / 2.0}}));
         balls_.push_back({box.center(), box.diagonal() / 2});
         tips_.push_back(shape ? tips_of(shape->parts().at(0)) : std::array<Vec3, 6>{});
         if (shape || link.visual) is_shaped_body_[robot.body_of(i)] = true;

@@ -57,8 +57,8 @@ public:
     [[nodiscard]] const Robot& robot() const { return robot_; }
     /// Returns a link's collider, or null if it has none.
     [[nodiscard]] const Touchable* collider(int link) const { return colliders_[link].get(); }
-    /// Returns a link's visual mesh, or else its own collision geometry, or else its collider. A ghost without a
-    /// collider has no shape, and gives null.
+    /// Returns a link's visual mesh, or else its own collision geometry, or else its collider. A mere marker gives way
+    /// to the geometry that its link keeps. A ghost without a collider has no shape, and gives null.
     [[nodiscard]] const Touchable* real(int link) const { return reals_[link].get(); }
     /// Returns all pairs of links that have a shape.
     [[nodiscard]] std::vector<LinkPair> pairs() const;

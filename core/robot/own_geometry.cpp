@@ -98,25 +98,35 @@ ColliderPtr grown_collider(const Collider& collider, double offset) {
     return make_collider(std::move(parts));
 }
 
+double slack_for(const Collider& visual, const Collider& collider) {
+    const bool has_spheres = std::ranges::count(collider.parts(), ShapeType::sphere, type_of) > 1;
+    return (has_spheres ? sphere_measuring_slack : measuring_slack) * visual.bounds().diagonal();
+}
+
+FarthestPoint most_uncovered(const Collider& visual, const Mesh& exposed, const ColliderPtr& collider) {
+    const double size = visual.bounds().diagonal();
+    FarthestOptions options{.slack = slack_for(visual, *collider), .above = enclosing_rounding * size};
+    std::optional<MeshInterior> interior;
+    if (!std::ranges::all_of(collider->parts(), is_solid)) {
+        interior.emplace(collider);
+        options.counts = [&](const Vec3& point, std::uint32_t /*tag*/) { return !interior->has(point); };
+        options.finest = hiding_reach * size;
+        options.leaves_out_inside = true;
+    }
+    return farthest_from(DistanceTarget(collider), tagged_triangles(exposed), options);
+}
+
 }  // namespace
 
 SurfaceGap measure_link_gap(const ColliderPtr& visual, const Mesh& exposed, const ColliderPtr& collider) {
-    const bool has_spheres = std::ranges::count(collider->parts(), ShapeType::sphere, type_of) > 1;
-    const double size = visual->bounds().diagonal(),
-                 slack = (has_spheres ? sphere_measuring_slack : measuring_slack) * size;
-    const DistanceTarget model(visual), target(collider);
-    const auto is_in_link = [&](const Vec3& point) { return is_enclosed(model.world(), point); };
+    const DistanceTarget model(visual);
+    std::function<bool(const Vec3&)> is_in_link;
     if (std::ranges::all_of(collider->parts(), is_solid))
-        return measure_gap(model, exposed, target, slack, -infinity, is_in_link);
-    SurfaceGap gap = measure_gap(model, {}, target, slack, -infinity);
-    const MeshInterior interior(collider);
-    const auto is_outside = [&](const Vec3& point, std::uint32_t /*tag*/) { return !interior.has(point); };
-    const FarthestOptions options{.slack = slack,
-                                  .above = enclosing_rounding * size,
-                                  .counts = is_outside,
-                                  .finest = hiding_reach * size,
-                                  .leaves_out_inside = true};
-    const FarthestPoint uncovered = farthest_from(target, tagged_triangles(exposed), options);
+        is_in_link = [&](const Vec3& point) { return is_enclosed(model.world(), point); };
+    SurfaceGap gap =
+        measure_gap(model, {}, DistanceTarget(collider), slack_for(*visual, *collider), -infinity, is_in_link);
+    if (exposed.triangles.empty()) return gap;
+    const FarthestPoint uncovered = most_uncovered(*visual, exposed, collider);
     gap.uncovered = uncovered.distance;
     if (gap.uncovered > gap.bulge) gap.place = uncovered.point;
     return gap;
@@ -124,24 +134,28 @@ SurfaceGap measure_link_gap(const ColliderPtr& visual, const Mesh& exposed, cons
 
 OwnGeometry judge_own_geometry(const Link& link, const Mesh& exposed, double max_growth, double padding) {
     assert(link.visual && link.collision);
-    const double size = link.visual->bounds().diagonal();
-    OwnGeometry own{measure_link_gap(link.visual, exposed, link.collision)};
-    if (own.gap.uncovered <= enclosing_rounding * size && padding == 0) return {own.gap, link.collision, own.gap.gap()};
+    const auto uncovered_by = [&](const ColliderPtr& collider) {
+        return most_uncovered(*link.visual, exposed, collider).distance;
+    };
+    const double at_first = uncovered_by(link.collision);
+    const auto enclosed_by = [&](const ColliderPtr& collider) {
+        return OwnGeometry{collider, measure_link_gap(link.visual, {}, collider)};
+    };
+    if (at_first == 0 && padding == 0) return enclosed_by(link.collision);
     // Tuned parts stay as they are, so the rest would have to grow over them.
-    if (own.gap.uncovered > max_growth || !link.tuned_parts.empty()) return own;
-    const double margin = 2 * measuring_slack * size;
+    if (at_first > max_growth || !link.tuned_parts.empty()) return {};
+    const double margin = 2 * measuring_slack * link.visual->bounds().diagonal();
     const ColliderPtr start = fitted_over(link.collision, exposed, margin);
-    SurfaceGap gap = start == link.collision ? own.gap : measure_link_gap(link.visual, exposed, start);
-    if (gap.uncovered == 0 && padding == 0) return {own.gap, start, gap.gap()};
-    double growth = 0;
+    double uncovered = start == link.collision ? at_first : uncovered_by(start), growth = 0;
+    if (uncovered == 0 && padding == 0) return enclosed_by(start);
     for (int attempt = 0; attempt < growth_attempts; ++attempt) {
-        growth += 1.1 * gap.uncovered + margin;
+        growth += 1.1 * uncovered + margin;
         const ColliderPtr grown = grown_collider(*start, growth + padding);
         if (!grown) break;
-        gap = measure_link_gap(link.visual, exposed, grown);
-        if (gap.uncovered == 0) return {own.gap, grown, gap.gap()};
+        uncovered = uncovered_by(grown);
+        if (uncovered == 0) return enclosed_by(grown);
     }
-    return own;
+    return {};
 }
 
 }  // namespace hitlab

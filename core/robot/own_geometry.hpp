@@ -13,11 +13,9 @@ namespace hitlab {
 SurfaceGap measure_link_gap(const ColliderPtr& visual, const Mesh& exposed, const ColliderPtr& collider);
 
 struct OwnGeometry {
-    /// The gap that it came with.
-    SurfaceGap gap;
     /// The link's own collider if that encloses it, or else a grown copy. It is null if that would bulge too far.
     ColliderPtr enclosing;
-    double enclosing_gap = 0;
+    SurfaceGap gap;
 };
 
 /// The link must have visuals and collision geometry. That grows by at most `max_growth`, and then by `padding`.

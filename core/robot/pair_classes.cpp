@@ -104,9 +104,12 @@ public:
     /// Batches must be passed in order.
     void try_batch(const PoseBatch& batch) {
         if (is_decided_ || is_sampled_) return;
-        for (int pose = batch.first(); pose < std::min(batch.end(), start_poses); ++pose) {
-            auto& start = starts_[pose % hull_starts];
-            start = std::min(start, {batch.spacing(result_.links, pose), pose});
+        if (batch.first() < start_poses) {
+            const PoseBatch::Row spacings = batch.spacings(result_.links);
+            for (int pose = batch.first(); pose < batch.end(); ++pose) {
+                auto& start = starts_[pose % hull_starts];
+                start = std::min(start, {spacings[pose - batch.first()], pose});
+            }
         }
         const int limit = max_mesh_tests[std::min(chain_.drivers.size(), max_mesh_tests.size() - 1)];
         for (const int pose : batch.near_poses(result_.links)) {
@@ -149,16 +152,16 @@ private:
         const bool is_a_nuisance = !near.empty() || static_cast<double>(hull_poses_.size()) > often * tried_;
         for (std::size_t i = 0; i < std::min(mesh_starts, hull_poses_.size()); ++i)
             near.push_back(sampled_pose(robot_, hull_poses_[i]));
+        // With one or two joints, the samples and the descents leave no room for a contact.
+        const bool do_hulls_decide = !is_a_nuisance && chain_.drivers.size() > 2;
         for (const auto& [spacing, pose] : starts_) {
+            if (near.size() >= (do_hulls_decide ? 1 : hull_starts)) break;
             JointValues values = sampled_pose(robot_, pose);
-            if (near.size() < hull_starts && descend(values, [&] { return between_hulls(); }))
-                near.push_back(std::move(values));
+            if (descend(values, [&] { return between_hulls(); })) near.push_back(std::move(values));
         }
         if (near.empty()) return PairClass::never;
         result_.example = near.front();
-        // With one or two joints, the samples and the descents leave no room for a contact.
-        if (!is_a_nuisance && chain_.drivers.size() > 2) return PairClass::sometimes;
-        return can_meshes_meet(near) ? PairClass::sometimes : PairClass::never;
+        return do_hulls_decide || can_meshes_meet(near) ? PairClass::sometimes : PairClass::never;
     }
 
     [[nodiscard]] bool may_be_jaws() const {

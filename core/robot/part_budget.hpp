@@ -29,7 +29,7 @@ struct LinkCover {
     [[nodiscard]] std::vector<Shape> parts() const;
 };
 
-/// A part that ends false contacts in a smaller share of the poses is not worth its cost in a simulator.
+/// A part that ends false contacts in a smaller share of the free poses is not worth its cost in a planner.
 inline constexpr double worthwhile_gain = 4e-4;
 
 /// Parts are held to this share of a gap, which leaves room for the error of measuring it.
@@ -42,6 +42,9 @@ struct CoverContact {
     Affine relative;
     double weight = 0;
     bool is_at_start = false;
+
+    /// Returns whether a part on one side of it touches a part on the other.
+    [[nodiscard]] bool touches(int side, const Touchable& part, const Touchable& other) const;
 };
 
 /// Every link of `contacts` must be in one cover.
@@ -52,6 +55,8 @@ struct PartBudget {
     /// Whether the user gave it. It is then used up, and never exceeded. Otherwise only parts that are worth it are
     /// added, and more if a gap or a starting pose needs them.
     bool is_asked_for = false;
+    /// A part that gains less is not worth it.
+    double min_gain = worthwhile_gain;
 
     /// Returns how much of it a further piece of a cover takes. What a gap needs is not taken from the other links.
     [[nodiscard]] int cost_of_a_piece(const LinkCover& cover) const {

@@ -77,19 +77,13 @@ private:
     [[nodiscard]] double limit_for(const LinkCover& cover) const {
         const bool is_over = spent_ > budget_.parts && budget_.cost_of_a_piece(cover) > 0;
         if (budget_.is_asked_for) return is_over ? infinity : -infinity;
-        return is_over ? forbidden_loss / 4 : cover.must_meet_aim ? 5 * worthwhile_gain : worthwhile_gain / 2;
+        return is_over ? forbidden_loss / 4 : cover.must_meet_aim ? 5 * worthwhile_gain : budget_.min_gain / 2;
     }
 
     [[nodiscard]] bool touches(const Touchable& part, std::size_t index, int side) const {
         const CoverContact& contact = contacts_[index];
-        const Affine unmoved;
-        const Shape& shape = part.collider().parts()[0];
         return std::ranges::any_of(covers_[contact.covers[1 - side]].pieces, [&](const LinkPiece& other) {
-            const Affine &own = side == 0 ? unmoved : contact.relative,
-                         &theirs = side == 0 ? contact.relative : unmoved;
-            if (is_solid(shape) && is_solid(other.part()))
-                return is_within(convex_of(shape, own), convex_of(other.part(), theirs), 0);
-            return are_within({part, own}, {other.touchable(), theirs}, 0);
+            return contact.touches(side, part, other.touchable());
         });
     }
 

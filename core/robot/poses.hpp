@@ -16,28 +16,25 @@ std::vector<NamedPose> starting_poses(const Robot& robot);
 /// Consecutive sampled poses, few enough for their transforms to fit into the cache.
 class PoseBatch {
 public:
+    static constexpr int max_count = 256;
+    /// One value for each pose. Its fixed length lets the compiler vectorise.
+    using Row = std::array<float, max_count>;
+
     PoseBatch(const LinkShapes& shapes, int first, int count);
 
     [[nodiscard]] int first() const { return first_; }
     [[nodiscard]] int end() const { return first_ + static_cast<int>(places_.size()); }
     [[nodiscard]] std::span<const Affine> places(int pose) const { return places_[pose - first_]; }
-    /// Returns the squared distance between the centres of two links' bounding spheres.
-    [[nodiscard]] float spacing(const LinkPair& pair, int pose) const {
-        const glm::vec3 apart = center(pair.first, pose) - center(pair.second, pose);
-        return dot(apart, apart);
-    }
+    /// Returns the squared distance between the centres of two links' bounding spheres, in each pose.
+    [[nodiscard]] Row spacings(const LinkPair& pair) const;
     /// Returns the poses in which those spheres overlap, in order. In no other can the links meet.
     [[nodiscard]] std::vector<int> near_poses(const LinkPair& pair) const;
 
 private:
-    [[nodiscard]] const glm::vec3& center(int link, int pose) const {
-        return centers_[link * places_.size() + (pose - first_)];
-    }
-
     int first_;
     std::vector<std::vector<Affine>> places_;
     /// Floats are enough for the spheres, whose radii have a margin for their rounding.
-    std::vector<glm::vec3> centers_;
+    std::vector<std::array<Row, 3>> centers_;
     std::vector<float> radii_;
 };
 

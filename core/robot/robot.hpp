@@ -60,6 +60,10 @@ struct Link {
     /// Returns whether its joint has one degree of freedom. A planar or floating joint is held at its origin.
     [[nodiscard]] bool has_value() const { return joint != JointType::fixed && !is_loose(); }
     [[nodiscard]] bool is_loose() const { return joint == JointType::planar || joint == JointType::floating; }
+    /// Returns whether its visuals are only a marker, far smaller than its collision geometry, as in a keep-out zone.
+    [[nodiscard]] bool is_only_marked() const {
+        return !primitives.empty() && collision && visual->bounds().diagonal() < collision->bounds().diagonal() / 3;
+    }
     /// Returns the triangles of `visual`, which must not be null.
     [[nodiscard]] const Mesh& mesh() const { return *as_mesh(visual->parts()[0]); }
 };

@@ -5,7 +5,6 @@
 #include "core/base/text.hpp"
 #include "core/robot/exposed_surface.hpp"
 #include "core/robot/fit_inputs.hpp"
-#include "core/robot/own_geometry.hpp"
 #include "core/robot/stage_progress.hpp"
 
 namespace hitlab {
@@ -17,10 +16,8 @@ constexpr double classified_share = 0.2, fitted_share = 0.7;
 constexpr int default_part_factor = 2, spheres_for_each_link = 6;
 
 bool is_fitted(const Link& link, const LinkRule& rule, bool are_spheres) {
-    // Primitives that are far smaller than the collision geometry are a marker, and not the link.
-    const bool is_only_marked = !link.primitives.empty() && rule.max_gap == 0 && link.collision &&
-                                link.visual->bounds().diagonal() < link.collision->bounds().diagonal() / 3;
-    if (rule.keeps.value_or(link.is_ghost || (is_only_marked && !are_spheres))) return false;
+    const bool stays_a_zone = link.is_only_marked() && rule.max_gap == 0 && !are_spheres;
+    if (rule.keeps.value_or(link.is_ghost || stays_a_zone)) return false;
     return link.visual || (are_spheres && link.collision);
 }
 
@@ -43,8 +40,11 @@ Result<RobotFit> grade(const RobotFitInputs& inputs, const LinkColliders& collid
         const Link& link = robot.links[i];
         LinkFit& fit = result.links[i] = {colliders[i], {}, inputs.options.gap_for(robot, static_cast<int>(i))};
         if (!link.visual || (link.is_ghost && !fit.collider) || !keep_going(progress, 0)) return;
-        fit.gap =
-            fit.collider ? measure_link_gap(link.visual, inputs.exposed[i], fit.collider) : SurfaceGap{0, infinity};
+        if (link.is_only_marked() && fit.collider == link.collision) return;
+        fit.gap = !fit.collider ? SurfaceGap{0, infinity}
+                  : fit.collider == inputs.own[i].enclosing
+                      ? inputs.own[i].gap
+                      : measure_link_gap(link.visual, inputs.exposed[i], fit.collider);
     });
     HITLAB_TRY(survey,
                survey_self_collision(LinkShapes(robot, colliders), inputs.pairs, inputs.options.poses, progress));
@@ -123,6 +123,13 @@ Result<RobotFit> fit_robot(const Robot& robot, const RobotFitOptions& options, P
     }
     inputs.budget = options.total_parts.value_or(default_part_budget(robot, options));
     HITLAB_CHECK(analyse(inputs, stand_ins, StageProgress(progress, 0, classified_share).get()));
+    parallel_each(robot.links.size(), [&](std::size_t i) {
+        if (options.is_of_spheres() || !inputs.is_fitted[i] || !robot.links[i].collision ||
+            !keep_going(progress, classified_share))
+            return;
+        const double max_growth = options.gap_for(robot, static_cast<int>(i)) - options.padding;
+        inputs.own[i] = judge_own_geometry(robot.links[i], inputs.exposed[i], max_growth, options.padding);
+    });
     const auto fit = options.is_of_spheres() ? fit_spheres : fit_convex_parts;
     HITLAB_TRY(colliders, fit(inputs, StageProgress(progress, classified_share, fitted_share).get()));
     return grade(inputs, colliders, StageProgress(progress, fitted_share, 1).get());

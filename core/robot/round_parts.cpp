@@ -17,6 +17,8 @@ constexpr double hub_widening = 0.25;
 constexpr double ball_reach = 1.3;
 /// A ball may be this much larger or smaller than the sphere that the makers gave it.
 constexpr double ball_change = 0.2;
+/// A foot with a tread or flat sides still reaches this share of its ball's radius. A head in a crude sphere does not.
+constexpr double ball_fill = 0.7;
 constexpr double round_margin = 1e-6;
 
 std::optional<Shape> wheel_around(std::span<const Vec3> points, const Vec3& center, const Vec3& axis) {
@@ -52,8 +54,12 @@ std::optional<Sphere> ball_near(std::span<const Vec3> points, const Sphere& gues
     if (cap.empty()) return std::nullopt;
     Sphere ball = bounding_sphere(cap);
     ball.radius *= 1 + round_margin;
-    if (std::abs(ball.radius - guess.radius) > ball_change * guess.radius) return std::nullopt;
-    return ball;
+    const auto is_filled = [&](const Vec3& direction) {
+        return dot(direction, outward) < 0 ||
+               extent_along(cap, direction).y - dot(ball.center, direction) > ball_fill * ball.radius;
+    };
+    const bool is_alike = std::abs(ball.radius - guess.radius) <= ball_change * guess.radius;
+    return is_alike && std::ranges::all_of(even_directions(80), is_filled) ? std::optional(ball) : std::nullopt;
 }
 
 /// Fits a sphere by least squares. Its radius is not a number if the points lie in a plane.
@@ -96,6 +102,15 @@ std::optional<Sphere> ball_at_tip(const Link& link, std::span<const Vec3> points
     return std::nullopt;
 }
 
+/// An arm's last joint may make more than a turn too, but it has limits, and more joints above it than a wheel has.
+bool is_a_flange(const Robot& robot, int body) {
+    constexpr int min_arm_joints = 5;
+    int joints = 0;
+    for (int link = body; link > 0; link = robot.parent_of(link))
+        joints += static_cast<int>(robot.links[link].has_value());
+    return joints >= min_arm_joints && robot.links[body].joint != JointType::continuous;
+}
+
 }  // namespace
 
 std::optional<Shape> round_part_of(const Robot& robot, int index, std::span<const Vec3> points,
@@ -114,7 +129,7 @@ std::optional<Shape> round_part_of(const Robot& robot, int index, std::span<cons
             is_at_an_end && style.has_balls ? ball_at_tip(link, points, pivot) : std::nullopt)
         return *ball;
     const bool spins = robot.links[body].has_value() && !joint.slides && joint.upper - joint.lower >= 2 * pi;
-    if (style.has_wheels && spins && is_at_an_end) {
+    if (style.has_wheels && spins && is_at_an_end && !is_a_flange(robot, body)) {
         if (std::optional<Shape> wheel = wheel_around(points, pivot, normalize(from_body.linear * joint.axis)))
             return wheel;
     }

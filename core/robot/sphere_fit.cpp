@@ -116,7 +116,7 @@ private:
         std::vector<std::vector<Instance>> all(groups_.size());
         for (std::size_t i = 0; i < groups_.size(); ++i) {
             for (const auto& [link, place] : groups_[i]) {
-                for (const auto& [pair, relative, weight] : contacts) {
+                for (const auto& [pair, relative, weight, pose] : contacts) {
                     if (pair.first == link) all[i].push_back({shape_of(pair.second), place.inverse() * relative});
                     if (pair.second == link)
                         all[i].push_back({shape_of(pair.first), place.inverse() * relative.inverse()});

@@ -21,16 +21,16 @@ def report_of(hitlab: str, *arguments: str | Path) -> Any:
     return json.loads(subprocess.run([hitlab, "robot", *arguments], check=True, capture_output=True, text=True).stdout)
 
 
-def step_seconds(path: Path) -> float:
-    """Times the steps of a robot on a floor that moves each joint to and fro."""
+def step_seconds(path: Path) -> list[float]:
+    """Times each run of 50 steps of a robot on a floor that moves each joint to and fro."""
     model, data = on_a_floor(path)
     swing = 0.3 * np.sin(np.arange(model.nu) + 1.0)
-    start, spent = data.ctrl.copy(), 0.0
+    start, spent = data.ctrl.copy(), []
     for phase in np.linspace(0, 2 * np.pi, 40):
         data.ctrl[:] = start + swing * np.sin(phase)
         before = time.perf_counter()
         mujoco.mj_step(model, data, 50)
-        spent += time.perf_counter() - before
+        spent.append(time.perf_counter() - before)
     return spent
 
 
@@ -52,7 +52,8 @@ def compare(hitlab: str, scratch: Path, robot: Path) -> None:
     ours = report_of(hitlab, robot, "-o", same, "--poses", "100000")
     report_of(hitlab, robot, "-o", scratch / "ours.xml", *free)
     steps = [[step_seconds(scratch / name) for name in ("theirs.xml", "ours.xml")] for _ in range(7)]
-    own, fitted = np.min(steps, axis=0)
+    # Every repetition does the same work, so the quickest of each run is the least disturbed.
+    own, fitted = np.min(steps, axis=0).sum(axis=1)
 
     def both(figure: Any) -> str:
         return f"{figure(theirs)} / {figure(ours)}"

@@ -4,9 +4,11 @@
 
 #include "core/base/math.hpp"
 #include "core/base/parallel.hpp"
+#include "core/fit/bounding.hpp"
 #include "core/geometry/nearest.hpp"
 #include "core/geometry/polyline.hpp"
 #include "core/mesh/solid.hpp"
+#include "core/query/pieces.hpp"
 
 namespace hitlab {
 namespace {
@@ -44,7 +46,8 @@ BoundedTriangle bounded(const DistanceTarget& target, const TaggedTriangle& tria
                           target.distance_to(*nearest, t[2]));
     result.bound = max_component(to_corners);
     if (nearest->distance > known && !counts(center)) {
-        if (radius < options.finest || (options.leaves_out_inside && radius < nearest->distance)) result.bound = 0;
+        const bool is_inside = options.leaves_out_inside && (radius < nearest->distance || !target.touches(t));
+        if (radius < options.finest || is_inside) result.bound = 0;
         return result;
     }
     if (nearest->distance > known) result.seen = {nearest->distance, center};
@@ -150,8 +153,9 @@ std::vector<Plane> shadow_on(const Corners& face, const Vec3& normal, const Part
 /// Clips from each face what other solid parts and the floor hide. Clipping is exact, where samples would miss a crack.
 class OuterSurface {
 public:
-    OuterSurface(const Collider& collider, const Aabb& model, double slack, double floor)
-        : parts_(collider.parts()),
+    OuterSurface(const DistanceTarget& collider, const Aabb& model, double slack, double floor)
+        : collider_(collider),
+          parts_(collider.collider()->parts()),
           reach_(hiding_reach * model.diagonal()),
           epsilon_(1e-6 * model.diagonal()),
           has_floor_(floor > -infinity),
@@ -204,7 +208,7 @@ private:
         // Most hidden faces lie deep in one part, which is far quicker to test than to clip by its shadow.
         const auto swallows = [&](std::size_t other) {
             const auto is_inside = [&](const Vec3& corner) {
-                return closest_point(worlds_[other], corner + normal * (reach_ / 2), 0).has_value();
+                return collider_.is_in_part(other, corner + normal * (reach_ / 2));
             };
             return bounds_[other].overlaps(box) && std::ranges::all_of(face, is_inside);
         };
@@ -220,6 +224,7 @@ private:
         return left;
     }
 
+    const DistanceTarget& collider_;
     const std::vector<Part>& parts_;
     double reach_, epsilon_;
     bool has_floor_;
@@ -229,18 +234,19 @@ private:
     std::vector<World> worlds_;
 };
 
-FarthestPoint largest_bulge(const DistanceTarget& model, const Collider& collider, double slack, double floor,
+FarthestPoint largest_bulge(const DistanceTarget& model, const DistanceTarget& collider, double slack, double floor,
                             const std::function<bool(const Vec3&)>& is_in_model) {
     const Aabb& model_bounds = model.collider()->bounds();
     const OuterSurface outer(collider, model_bounds, slack, floor);
-    std::vector<std::vector<TaggedTriangle>> by_part(collider.parts().size());
+    const std::vector<Part>& parts = collider.collider()->parts();
+    std::vector<std::vector<TaggedTriangle>> by_part(parts.size());
     parallel_each(by_part.size(),
                   [&](std::size_t i) { by_part[i] = outer.triangles_of_part(static_cast<std::uint32_t>(i)); });
     std::vector<TaggedTriangle> triangles;
     for (const std::vector<TaggedTriangle>& some : by_part) triangles.insert(triangles.end(), some.begin(), some.end());
 
     FarthestOptions options{.slack = slack, .finest = hiding_reach * model_bounds.diagonal()};
-    const bool has_hiding_mesh = by_part.size() > 1 && !std::ranges::all_of(collider.parts(), is_solid);
+    const bool has_hiding_mesh = by_part.size() > 1 && !std::ranges::all_of(parts, is_solid);
     options.leaves_out_inside = is_in_model && !has_hiding_mesh;
     if (has_hiding_mesh || is_in_model) {
         options.counts = [&](const Vec3& point, std::uint32_t part) {
@@ -290,11 +296,43 @@ double DistanceTarget::distance_to(const Hit& hit, const Vec3& point) const {
     return closest_point(solid.world, point).value_or(Hit{infinity}).distance;
 }
 
+bool DistanceTarget::is_in_part(std::size_t part, const Vec3& point) const {
+    const Solid& solid = solids_[part];
+    if (!solid.bounds.overlaps({point, point})) return false;
+    return solid.planes.empty() ? closest_point(solid.world, point, 0).has_value() : solid.surrounds(point, 0);
+}
+
 bool DistanceTarget::holds(const Corners& triangle) const {
-    return std::ranges::any_of(solids_, [&](const Solid& solid) {
-        if (solid.planes.empty() || !solid.bounds.overlaps({triangle[0], triangle[0]})) return false;
-        return std::ranges::all_of(triangle, [&](const Vec3& p) { return solid.surrounds(p, rounding_); });
-    });
+    unsigned held = 0;
+    for (const Solid& solid : solids_) {
+        unsigned corners = 0;
+        for (int i = 0; i < 3 && !solid.planes.empty(); ++i) {
+            if (solid.bounds.overlaps({triangle[i], triangle[i]}) && solid.surrounds(triangle[i], rounding_))
+                corners |= 1U << i;
+        }
+        if (corners == 7) return true;
+        held |= corners;
+    }
+    if (held != 7) return false;
+    // It lies across a seam, along which no amount of splitting would find halves that are each in one part.
+    std::vector<Polygon> left{Polygon(triangle.begin(), triangle.end())};
+    const Aabb box = Aabb::of(triangle);
+    for (const Solid& solid : solids_) {
+        if (!solid.planes.empty() && !solid.skin && solid.bounds.overlaps(box)) subtract(left, solid.planes, rounding_);
+    }
+    return left.empty();
+}
+
+bool DistanceTarget::touches(const Corners& triangle) const {
+    const Box box = box_around_triangle(triangle);
+    const Convex piece = Convex(triangle).moved(-box.center);
+    bool has_any = false;
+    find_pieces_at(world_, box.center, {box.half + rounding_, 0, box.axes}, all_layers, 0,
+                   [&](const ConvexPiece& other, PieceLimits& limits) {
+                       has_any = has_any || is_within(piece, other.convex(), rounding_);
+                       if (has_any) limits = {-infinity, -infinity};
+                   });
+    return has_any;
 }
 
 // Branch and bound: the triangle with the highest bound is split, until none can beat the best by more than the slack.
@@ -344,7 +382,7 @@ void add_triangles(std::vector<TaggedTriangle>& triangles, std::span<const Vec3>
 
 SurfaceGap measure_gap(const DistanceTarget& model, const Mesh& surface, const DistanceTarget& collider, double slack,
                        double floor, const std::function<bool(const Vec3&)>& is_in_model) {
-    const FarthestPoint bulge = largest_bulge(model, *collider.collider(), slack, floor, is_in_model);
+    const FarthestPoint bulge = largest_bulge(model, collider, slack, floor, is_in_model);
     const FarthestPoint uncovered = farthest_from(collider, tagged_triangles(surface), {.slack = slack});
     const Aabb& box = model.collider()->bounds();
     const double rounding = 1e-12 * box.diagonal() + 1e-14 * max_magnitude(box.max);

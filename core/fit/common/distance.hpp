@@ -23,8 +23,11 @@ public:
     [[nodiscard]] double distance(const Vec3& point, double limit = infinity) const;
     /// Returns the distance to the convex element that `hit` lies on: a solid part, or a triangle.
     [[nodiscard]] double distance_to(const Hit& hit, const Vec3& point) const;
-    /// Returns whether a single box or hull contains the whole triangle.
+    /// Returns whether a solid part contains a point.
+    [[nodiscard]] bool is_in_part(std::size_t part, const Vec3& point) const;
+    /// Returns whether the boxes and hulls together contain the whole triangle.
     [[nodiscard]] bool holds(const Corners& triangle) const;
+    [[nodiscard]] bool touches(const Corners& triangle) const;
 
 private:
     struct Solid {
@@ -68,7 +71,7 @@ struct FarthestOptions {
     /// Returns false for points to exclude. It is called only for points that would raise the result.
     std::function<bool(const Vec3& point, std::uint32_t tag)> counts;
     /// A triangle with an excluded point is dropped once its radius is below `finest`. If the excluded region is the
-    /// model's inside, it is also dropped once its radius is below that point's distance.
+    /// model's inside, it is also dropped once it does not touch the model.
     double finest = 0;
     bool leaves_out_inside = false;
 };

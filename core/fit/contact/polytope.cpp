@@ -215,11 +215,12 @@ Polytope Polytope::clipped_by(std::span<const Plane> planes) const {
 }
 
 std::vector<Vec3> Polytope::corners() const {
+    const double reach = 100 * rounding_;
     std::vector<Vec3> corners;
     for (const Polygon& face : faces_) {
         for (const Vec3& corner : face) {
             const auto is_same = [&](const Vec3& other) {
-                return length_squared(other - corner) <= square(100 * rounding_);
+                return std::abs(other.x - corner.x) <= reach && length_squared(other - corner) <= square(reach);
             };
             if (std::ranges::none_of(corners, is_same)) corners.push_back(corner);
         }

@@ -187,6 +187,60 @@ TEST_F(RobotFits, AFlangesShaftIsCutWhereItsCylinderWouldTouchTheWrist) {
     EXPECT_NEAR(std::get<Cylinder>(colliders[2]->parts()[0].shape).radius, 0.1, 1e-6);
 }
 
+TEST_F(RobotFits, OnlyWhatIsRoundAndRollsIsABallOrAWheel) {
+    const Mesh head = box_mesh(Aabb{{-0.1, -0.02, 0.1}, {0.1, 0.02, 0.3}});
+    const Robot crude =
+        robot_with(link_xml("head", visual_of(head) + collision_xml("<sphere radius='0.15'/>", "xyz='0 0 0.2'")));
+    EXPECT_LT(measure_link_gap(crude.links[0].visual, {}, fitted_links(crude)[0]).bulge, 1e-3);
+
+    const Mesh cone = lathe_mesh(std::vector<Vec2>{{0, 0}, {0.1, 0}, {0.065, 0.05}, {0, 0.05}}, 48);
+    for (const bool is_an_arm : {true, false}) {
+        const int last = is_an_arm ? 6 : 1;
+        std::string arm = link_xml("0");
+        for (int i = 1; i <= last; ++i) {
+            arm += link_xml(std::to_string(i), i == last ? visual_of(cone) : "") +
+                   joint_xml("revolute", std::to_string(i - 1), std::to_string(i),
+                             "<axis xyz='0 1 0'/><limit lower='-7' upper='7'/>");
+        }
+        EXPECT_EQ(type_of(fitted_links(robot_with(arm))[last]->parts()[0]),
+                  is_an_arm ? ShapeType::hull : ShapeType::cylinder);
+    }
+}
+
+TEST_F(RobotFits, AStraySpeckIsEnclosedWithoutASpike) {
+    Mesh mesh = box_mesh(Aabb{Vec3(0), {1, 0.2, 0.2}});
+    mesh.append({{{0.5, 0.5, 0.1}, {0.505, 0.5, 0.1}, {0.5, 0.505, 0.1}}, {{0, 1, 2}}});
+    const Robot robot = robot_with(link_xml("beam", visual_of(mesh)));
+    const ColliderPtr collider = fitted_links(robot)[0];
+    EXPECT_EQ(collider->parts().size(), 2);
+    EXPECT_EQ(farthest_outside(robot.links[0], collider), 0);
+    EXPECT_LT(measure_link_gap(robot.links[0].visual, {}, collider).bulge, 0.005);
+}
+
+TEST_F(RobotFits, AKeepOutZoneStaysAndItsContactsAreReal) {
+    const std::string zone = visual_xml("<sphere radius='0.001'/>") + collision_xml("<sphere radius='0.3'/>");
+    const Robot robot =
+        robot_with(link_xml("zone", zone) + ball_link_xml("hub", 0.01, "9 9 9") +
+                   link_xml("hand", visual_xml("<sphere radius='0.1'/>") + collision_xml("<sphere radius='0.1'/>")) +
+                   joint_xml("prismatic", "zone", "hub", "<limit lower='0' upper='0'/>") +
+                   joint_xml("prismatic", "hub", "hand", "<limit lower='0.2' upper='1.2'/>"));
+    const auto fit = must(fit_robot(robot, {.rules = {{"hub", {}}}, .poses = 2000}));
+    EXPECT_EQ(fit.links[0].collider, robot.links[0].collision);
+    EXPECT_NEAR(fit.self_collision.colliding, 0.2, 0.03);
+    EXPECT_EQ(fit.self_collision.disagreement(), 0);
+}
+
+TEST_F(RobotFits, ACrackBetweenTwoPartsIsUncoveredAndASeamIsNot) {
+    const Mesh bar = box_mesh(Aabb{Vec3(0), {1, 0.2, 0.2}});
+    const auto uncovered_with = [&](double crack) {
+        const ColliderPtr halves =
+            make_collider({Box{{0.3 - 1 - crack / 2, 0, 0}, Vec3(1)}, Box{{0.3 + 1 + crack / 2, 0, 0}, Vec3(1)}});
+        return measure_link_gap(make_collider({MeshShape(bar)}), bar, halves).uncovered;
+    };
+    EXPECT_EQ(uncovered_with(0), 0);
+    EXPECT_NEAR(uncovered_with(0.004), 0.002, 2e-4);
+}
+
 TEST_F(RobotFits, CloserGeometryStaysAndGrowsToEncloseItsLink) {
     const std::vector<Vec2> profile{{0, 0}, {1, 0}, {1, 0.2}, {0.2, 0.2}, {0.2, 1}, {1, 1}, {1, 1.2}, {0, 1.2}};
     const std::string fine = mesh_xml(lathe_mesh(profile, 96)), coarse = mesh_xml(lathe_mesh(profile, 20));
