@@ -273,7 +273,7 @@ private:
             cover.pieces.emplace_back(part);
         }
         if (!options_.total_parts && !inputs_.rules[first].parts) {
-            for (const std::vector<Vec3>& speck : take_specks(rest, cover.aim))
+            for (const std::vector<Vec3>& speck : take_specks(rest, options_.gap_for(robot_, first)))
                 cover.pieces.emplace_back(enclosing_part(speck, *cover.style));
         }
         if (!rest.triangles.empty()) cover.pieces.emplace_back(std::move(rest), *cover.visual, *cover.style);

@@ -13,7 +13,7 @@ namespace {
 constexpr int hiding_steps = 9;
 constexpr int hiding_rays = 26;
 /// A surface that is within this share of a foot's size of that foot is a copy of it.
-constexpr double copy_tolerance = 0.02;
+constexpr double copy_tolerance = 0.03;
 /// A speck has less than this share of its link's area. More of them than this are something real, such as a chain.
 constexpr double speck_area = 5e-4;
 constexpr std::size_t max_specks = 2;

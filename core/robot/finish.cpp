@@ -134,6 +134,19 @@ void find_ghosts(Robot& robot) {
     }
 }
 
+/// A foot is often just a sphere for collision, which is drawn as the end of the shin's mesh. With that sphere for its
+/// visual, it takes that end over as any other foot does.
+void show_bare_foot(Robot& robot, int index) {
+    Link& link = robot.links[index];
+    if (!link.collision || link.collision->parts().size() > 1 || robot.body_of(index) == index ||
+        !robot.is_extremity(index))
+        return;
+    const auto* const ball = std::get_if<Sphere>(&link.collision->parts()[0].shape);
+    if (!ball) return;
+    link.primitives = {*ball};
+    link.visual = make_collider({MeshShape(surface_mesh(*ball))});
+}
+
 }  // namespace
 
 void finish_robot(Robot& robot) {
@@ -141,6 +154,7 @@ void finish_robot(Robot& robot) {
         Link& link = robot.links[index];
         if (const int mesh = robot.tree.nodes[index].mesh; mesh >= 0)
             link.visual = make_collider({MeshShape(robot.tree.meshes[mesh].model.mesh)});
+        if (!link.visual) show_bare_foot(robot, static_cast<int>(index));
         if (link.visual || link.collision) link.hull = hull_around(link);
     });
     for (int link = 0; link < robot.link_count(); ++link) find_original(robot.links, link);

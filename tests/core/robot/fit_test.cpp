@@ -163,11 +163,15 @@ TEST_F(RobotFits, AWheelIsACylinderAndAFootABallThatAloneTouchesTheFloor) {
 TEST_F(RobotFits, AFootThatIsAPrimitiveGrowsOverTheShinsCopyOfIt) {
     Mesh shin = box_mesh(Aabb{{-0.01, -0.01, -0.3}, {0.01, 0.01, 0}});
     shin.append(sphere_mesh({{0, 0, -0.3}, 0.0308}));
-    const Robot robot = robot_with(link_xml("shin", visual_of(shin)) + ball_link_xml("foot", 0.03, "0 0 -0.3") +
-                                   joint_xml("fixed", "shin", "foot"));
-    const LinkColliders colliders = fitted_links(robot, {});
-    EXPECT_NEAR(std::get<Sphere>(colliders[link_named(robot, "foot")]->parts().at(0).shape).radius, 0.0308, 1e-4);
-    EXPECT_GT(colliders[link_named(robot, "shin")]->bounds().min.z, -0.31);
+    for (const std::string& foot : {ball_link_xml("foot", 0.03, "0 0 -0.3"),
+                                    link_xml("foot", collision_xml("<sphere radius='0.03'/>", "xyz='0 0 -0.3'"))}) {
+        const Robot robot =
+            robot_with(link_xml("shin", visual_of(shin) + collision_xml("<box size='0.01 0.01 0.01'/>")) + foot +
+                       joint_xml("fixed", "shin", "foot"));
+        const LinkColliders colliders = fitted_links(robot, {});
+        EXPECT_NEAR(std::get<Sphere>(colliders[link_named(robot, "foot")]->parts().at(0).shape).radius, 0.0308, 1e-4);
+        EXPECT_GT(colliders[link_named(robot, "shin")]->bounds().min.z, -0.31);
+    }
 }
 
 TEST_F(RobotFits, AFlangesShaftIsCutWhereItsCylinderWouldTouchTheWrist) {
@@ -215,6 +219,10 @@ TEST_F(RobotFits, AStraySpeckIsEnclosedWithoutASpike) {
     EXPECT_EQ(collider->parts().size(), 2);
     EXPECT_EQ(farthest_outside(robot.links[0], collider), 0);
     EXPECT_LT(measure_link_gap(robot.links[0].visual, {}, collider).bulge, 0.005);
+
+    // A simulator cannot take the mesh itself, however exact that is.
+    const Robot exact = robot_with(link_xml("beam", visual_of(mesh) + collision_xml(mesh_xml(mesh))));
+    EXPECT_EQ(fitted_links(exact, {.preset = RobotPreset::mujoco})[0]->parts().size(), 2);
 }
 
 TEST_F(RobotFits, AKeepOutZoneStaysAndItsContactsAreReal) {
