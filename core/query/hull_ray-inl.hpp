@@ -31,7 +31,8 @@ HWY_INLINE std::optional<std::size_t> last_face_entered(const HullRows& hull, co
     const Points from{splat(start.x), splat(start.y), splat(start.z)};
     const Points along{splat(direction.x), splat(direction.y), splat(direction.z)};
     const Floats wider = splat(margin), never = no_key();
-    Floats enter = hn::Neg(never), leave = splat(limit);
+    // In its portable target, Highway's greatest lane is never below the lowest finite number.
+    Floats enter = hn::Set(d, std::numeric_limits<float>::lowest()), leave = splat(limit);
     Ints faces = hn::Zero(IntLanes()), next = hn::Iota(IntLanes(), 0);
     for (const HullRows::PlaneRow& row : hull.plane_rows()) {
         for (int i = 0; i < static_cast<int>(HullRows::width); i += lane_count) {
