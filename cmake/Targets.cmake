@@ -32,7 +32,9 @@ endfunction()
 
 # In a Quick build, halves the compile time of a target that spends its run time in the code that it calls.
 function(hitlab_optimise_lightly target)
-  if(NOT MSVC)
+  if(HITLAB_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Quick>:-O0>)
+  elseif(NOT MSVC)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Quick>:-Og>)
   endif()
 endfunction()

@@ -63,8 +63,10 @@ set(cast_kernels query/kernels.cpp query/batch_kernels.cpp)
 set_property(SOURCE ${cast_kernels} APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
 if(HITLAB_SANITIZE)
   set_source_files_properties(${cast_kernels} PROPERTIES COMPILE_DEFINITIONS HITLAB_SANITIZED)
-  # Clang's optimiser would still spend many minutes on them.
-  set_property(SOURCE ${cast_kernels} APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-O0>)
+endif()
+if(HITLAB_FUZZ)
+  # With the fuzzer's counters, the optimiser would still spend many minutes on them.
+  set_property(SOURCE ${cast_kernels} APPEND PROPERTY COMPILE_OPTIONS -O0)
 endif()
 
 if(NOT HITLAB_CORE)

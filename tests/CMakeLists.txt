@@ -5,7 +5,7 @@ include(GoogleTest)
 
 function(hitlab_test_program name library)
   hitlab_sources(sources ${ARGN})
-  add_executable(${name} ${sources})
+  add_executable(${name} ${sources} ${hitlab_optimised_objects})
   hitlab_configure(${name})
   hitlab_windows_resources(${name})
   hitlab_precompile(${name} <gtest/gtest.h>)

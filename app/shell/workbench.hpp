@@ -16,7 +16,7 @@ public:
     Workbench(const Workbench&) = delete;
     Workbench& operator=(const Workbench&) = delete;
 
-    enum class FrameEnd { laid_out, drawn, presented };
+    enum class FrameEnd : std::uint8_t { laid_out, drawn, presented };
     /// Returns the seconds until the next frame is due, if no input comes first.
     double frame(const WindowEvents& events, FrameEnd end = FrameEnd::presented);
 

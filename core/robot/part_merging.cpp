@@ -10,7 +10,7 @@ namespace hitlab {
 namespace {
 
 /// Each piece is tried with so many of those that add the least volume to it.
-constexpr std::size_t partners = 3;
+constexpr std::size_t merge_partners = 3;
 constexpr std::size_t estimate_corners = 48;
 /// What it costs to block a starting pose or to miss a gap, in shares of all poses.
 constexpr double forbidden_loss = 0.5;
@@ -126,7 +126,7 @@ private:
                     b);
             }
             std::ranges::sort(by_volume);
-            for (std::size_t i = 0; i < std::min(partners, by_volume.size()); ++i)
+            for (std::size_t i = 0; i < std::min(merge_partners, by_volume.size()); ++i)
                 wanted.insert(std::minmax(a, by_volume[i].second));
         }
         state.first_unproposed = next_id_;

@@ -312,13 +312,13 @@ private:
 
 Result<SplitModelPtr> SplitModel::of(AssetSource source, AssetTree tree) {
     const ProfileScope scope("Split model");
-    const auto file = std::make_shared<SplitModel>(std::move(source));
+    auto file = std::make_shared<SplitModel>(std::move(source));
     HITLAB_CHECK(Splitter(std::move(tree), *file).split());
     return file;
 }
 
 Result<SplitModelPtr> SplitModel::of_robot(AssetSource source, std::shared_ptr<const Robot> robot) {
-    const auto file = std::make_shared<SplitModel>(std::move(source));
+    auto file = std::make_shared<SplitModel>(std::move(source));
     assert(robot);
     file->robot = std::move(robot);
     HITLAB_CHECK(Splitter(file->robot->tree, *file).split());

@@ -19,7 +19,11 @@ build_packages=(
 test_packages=(libgtest-dev python3 xvfb xauth xdotool x11-xkb-utils assimp-testmodels)
 python_packages=(pybind11-dev python3-dev python3-numpy)
 benchmark_packages=(libembree-dev python3)
+clang_packages=(clang-22 libclang-rt-22-dev llvm-22)
 windows_packages=(g++-mingw-w64-x86-64-posix cmake ninja-build pkg-config dpkg-dev python3-glad fonts-inter fonts-wqy-microhei)
+
+# Clang compiles with the sanitizers in half of GCC's time. It would warn that libstdc++ 12 calls its own deprecated functions.
+with_clang=(-DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_CXX_FLAGS=-Wno-deprecated-declarations)
 
 # The folder that packages are made from. HITLAB_PACKAGE_BUILD=build tests them without compiling everything again.
 package_build=${HITLAB_PACKAGE_BUILD:-build-release}

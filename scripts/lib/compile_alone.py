@@ -24,11 +24,11 @@ SHARED = ["python/native/bridge.hpp", "app/shell/panels.hpp", "app/document/edit
 PRECOMPILED = {"common": COMMON, **{Path(header).stem: [*COMMON, header] for header in SHARED}}
 RULES = """
 rule precompile
-  command = clang++-16 $flags -MD -MF $out.d -fpch-instantiate-templates -x c++-header $in -o $out
+  command = clang++-22 $flags -MD -MF $out.d -fpch-instantiate-templates -x c++-header $in -o $out
   depfile = $out.d
   deps = gcc
 rule check
-  command = clang++-16 $flags -MD -MF $out.d -MT $out -include-pch $pch -fsyntax-only -x c++ $in && touch $out
+  command = clang++-22 $flags -MD -MF $out.d -MT $out -include-pch $pch -fsyntax-only -x c++ $in && touch $out
   description = Compiling $in alone
   depfile = $out.d
   deps = gcc

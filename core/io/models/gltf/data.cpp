@@ -231,7 +231,7 @@ Result<Numbers> Data::numbers(int accessor, std::size_t min_width, std::size_t m
 Result<std::string> decode_data_uri(std::string_view uri) {
     const std::size_t comma = uri.find(',');
     if (comma == std::string_view::npos) return fail("a data URI has no data");
-    const std::string text = percent_decoded(uri.substr(comma + 1));
+    std::string text = percent_decoded(uri.substr(comma + 1));
     if (!uri.substr(0, comma).ends_with(";base64")) return text;
 
     constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

@@ -10,12 +10,12 @@ namespace hitlab::godot {
 
 Result<Path> find_program() {
     if (const char* named = std::getenv(program_variable); named && *named) {
-        const Path found = Path(named).has_parent_path() ? Path() : program_on_path(std::array{std::string(named)});
+        Path found = Path(named).has_parent_path() ? Path() : program_on_path(std::array{std::string(named)});
         if (!found.empty()) return found;
         if (std::error_code ignored; std::filesystem::is_regular_file(named, ignored)) return full_path(named);
         return fail("Godot is not at {}, which --godot or the variable GODOT names", named);
     }
-    const Path found = program_on_path(std::to_array<std::string>({"godot4", "godot-4", "godot", "Godot"}));
+    Path found = program_on_path(std::to_array<std::string>({"godot4", "godot-4", "godot", "Godot"}));
     if (!found.empty()) return found;
     return fail(
         "it is read through Godot 4, which was not found. Put godot on the path, or name it with --godot, in the "

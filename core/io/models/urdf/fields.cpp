@@ -15,7 +15,7 @@ void Fields::warn_at(pugi::xml_node element, std::string_view cause) const {
 }
 
 Result<std::string> Fields::text(pugi::xml_node element, const char* attribute) const {
-    const std::string value = element.attribute(attribute).value();
+    std::string value = element.attribute(attribute).value();
     if (trim(value).empty()) return fail_at(element, fmt::format("<{}> has no {}", excerpt(element.name()), attribute));
     if (value.find("${") != std::string::npos || value.find("$(") != std::string::npos)
         return fail_at(element, fmt::format("{}=\"{}\": {}", attribute, excerpt(value), xacro_advice));
