@@ -21,17 +21,18 @@ def report_of(hitlab: str, *arguments: str | Path) -> Any:
     return json.loads(subprocess.run([hitlab, "robot", *arguments], check=True, capture_output=True, text=True).stdout)
 
 
-def step_seconds(path: Path) -> list[float]:
-    """Times each run of 50 steps of a robot on a floor that moves each joint to and fro."""
-    model, data = on_a_floor(path)
-    swing = 0.3 * np.sin(np.arange(model.nu) + 1.0)
-    start, spent = data.ctrl.copy(), []
+def step_ratio(theirs: Path, ours: Path) -> float:
+    """Returns how many times as long our steps take, for a robot on a floor that moves each joint to and fro."""
+    robots = [on_a_floor(path) for path in (theirs, ours)]
+    starts, spent = [data.ctrl.copy() for _, data in robots], [0.0, 0.0]
+    # The two take short turns, so that the machine's changes of speed affect both.
     for phase in np.linspace(0, 2 * np.pi, 40):
-        data.ctrl[:] = start + swing * np.sin(phase)
-        before = time.perf_counter()
-        mujoco.mj_step(model, data, 50)
-        spent.append(time.perf_counter() - before)
-    return spent
+        for i, (model, data) in enumerate(robots):
+            data.ctrl[:] = starts[i] + 0.3 * np.sin(np.arange(model.nu) + 1.0) * np.sin(phase)
+            before = time.perf_counter()
+            mujoco.mj_step(model, data, 50)
+            spent[i] += time.perf_counter() - before
+    return spent[1] / spent[0]
 
 
 def has_legs(path: Path) -> bool:
@@ -51,9 +52,7 @@ def compare(hitlab: str, scratch: Path, robot: Path) -> None:
     seconds = report_of(hitlab, robot, "-o", same)["seconds"]
     ours = report_of(hitlab, robot, "-o", same, "--poses", "100000")
     report_of(hitlab, robot, "-o", scratch / "ours.xml", *free)
-    steps = [[step_seconds(scratch / name) for name in ("theirs.xml", "ours.xml")] for _ in range(7)]
-    # Every repetition does the same work, so the quickest of each run is the least disturbed.
-    own, fitted = np.min(steps, axis=0).sum(axis=1)
+    step = np.median([step_ratio(scratch / "theirs.xml", scratch / "ours.xml") for _ in range(7)])
 
     def both(figure: Any) -> str:
         return f"{figure(theirs)} / {figure(ours)}"
@@ -62,7 +61,7 @@ def compare(hitlab: str, scratch: Path, robot: Path) -> None:
               both(lambda report: f"{1000 * max(link['uncovered'] for link in report['links'] if link['parts']):.1f}"),
               both(lambda report: f"{1000 * max(link['bulge'] for link in report['links'] if link['parts']):.0f}"),
               both(lambda report: f"{report['self_collision']['false_alarms']:.1%}"),
-              both(lambda report: f"{report['self_collision']['missed']:.2%}"), f"{fitted / own:.2f}", f"{seconds:.1f} s")
+              both(lambda report: f"{report['self_collision']['missed']:.2%}"), f"{step:.2f}", f"{seconds:.1f} s")
 
 
 def chain(links: int) -> str:
