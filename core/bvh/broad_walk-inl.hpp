@@ -92,7 +92,7 @@ public:
                 prefetch(node.children[i + std::countr_zero(met) % lane_count]);
                 prefetch(node.children[i + std::bit_width(met | 1) - 1]);
             }
-        } while (++head < std::min(tail, max_nodes));
+        } while (++head < std::min(tail, max_nodes) && tail <= crowded * head);
         size_ = found_.append_within(size, queue, head, tail, limit);
     }
 
@@ -122,6 +122,8 @@ public:
 
 private:
     static constexpr std::size_t nodes_a_round = 24;
+    /// A line that meets this many children of each node runs along a row of objects, and the nearest will stop it.
+    static constexpr std::size_t crowded = 6;
     static constexpr int max_a_round = 256;
     static_assert(nodes_a_round * BvhNode::width < max_a_round);
     /// A line through a tree of this size opens about `nodes_a_round` nodes, and finds them in the cache. In a larger

@@ -1,6 +1,7 @@
 // The top level of every query. Highway compiles this file once for each SIMD target and picks one at run time.
 
 #include <algorithm>
+#include <utility>
 
 #include "core/query/query.hpp"
 
@@ -118,19 +119,27 @@ std::optional<Hit> cast_first(const World& world, const Ray& ray, double radius,
     return cast_first_anywhere(world, ray, radius, options, stop_at_any, stats);
 }
 
-HITLAB_FLATTEN void cast_every(const World& world, const Ray& ray, double radius, const QueryOptions& options,
-                               std::vector<Hit>& hits, QueryStats* stats) {
+/// It is a function of its own, since flattening does not reach into the lambdas of with_cast().
+template <class Query>
+HWY_NOINLINE HITLAB_FLATTEN void add_every_hit(const World& world, const Query query, double reach, LayerMask layers,
+                                               std::vector<Hit>& hits) {
+    double last = -1;
+    bool is_sorted = true;
+    traverse_all(world.bvh(), query.probe(world.bvh()), reach, query.tally, [&](ObjectId id) HITLAB_INLINED HWY_ATTR {
+        Best best{reach};
+        if (!test_object(world, id, layers, query, best)) return;
+        write_hit(hits.emplace_back(), query, best, id);
+        is_sorted &= std::exchange(last, best.distance) < best.distance;
+    });
+    if (!is_sorted) sort_hits(hits);
+}
+
+void cast_every(const World& world, const Ray& ray, double radius, const QueryOptions& options, std::vector<Hit>& hits,
+                QueryStats* stats) {
     hits.clear();
     with_cast(ray, radius, options, false, stats, [&](const auto& query) HWY_ATTR {
-        const double reach = reach_of(ray, query.slack);
-        traverse_all(world.bvh(), query.probe(world.bvh()), reach, query.tally,
-                     [&](ObjectId id) HITLAB_INLINED HWY_ATTR {
-                         Best best{reach};
-                         if (test_object(world, id, options.layers, query, best))
-                             write_hit(hits.emplace_back(), query, best, id);
-                     });
+        add_every_hit(world, query, reach_of(ray, query.slack), options.layers, hits);
     });
-    sort_hits(hits);
 }
 
 std::optional<Hit> nearest_first(const World& world, const Sphere& ball, LayerMask layers, QueryStats* stats) {
