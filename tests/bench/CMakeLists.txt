@@ -10,3 +10,7 @@ set_target_properties(hitlab_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT
 target_compile_definitions(hitlab_bench PRIVATE HITLAB_PROGRAM="$<TARGET_FILE:hitlab>")
 target_link_libraries(hitlab_bench PRIVATE TinyGLTF::TinyGLTF hitlab_document assimp::assimp embree
                       tinyobjloader::tinyobjloader_double)
+
+add_executable(query_times ../commits/query_times.cpp)
+hitlab_configure(query_times)
+target_link_libraries(query_times PRIVATE hitlab::core)
