@@ -114,12 +114,16 @@ private:
         std::set<std::pair<std::size_t, std::size_t>> wanted;
         for (std::size_t a = 0; a < pieces.size(); ++a) {
             if (!pieces[a].can_be_cut() || state.ids[a] < state.first_unproposed) continue;
-            std::vector<std::pair<double, std::size_t>> by_volume;
             const double reach = 0.1 * bounds(pieces[a].part()).diagonal();
+            std::vector<std::size_t> close, apart;
             for (std::size_t b = 0; b < pieces.size(); ++b) {
-                if (b == a || !pieces[b].can_be_cut() ||
-                    !is_within(convex_of(pieces[a].part(), {}), convex_of(pieces[b].part(), {}), reach))
-                    continue;
+                if (b == a || !pieces[b].can_be_cut()) continue;
+                (is_within(convex_of(pieces[a].part(), {}), convex_of(pieces[b].part(), {}), reach) ? close : apart)
+                    .push_back(b);
+            }
+            // A piece that lies apart from all others needs a partner too, or a budget could not be kept.
+            std::vector<std::pair<double, std::size_t>> by_volume;
+            for (const std::size_t b : close.empty() ? apart : close) {
                 by_volume.emplace_back(
                     contact::rough_hull(corners_of(pieces[a], pieces[b]), reach / 100, estimate_corners).volume -
                         pieces[b].volume(),

@@ -163,11 +163,11 @@ TEST_F(RobotFits, AWheelIsACylinderAndAFootABallThatAloneTouchesTheFloor) {
 TEST_F(RobotFits, AFootThatIsAPrimitiveGrowsOverTheShinsCopyOfIt) {
     Mesh shin = box_mesh(Aabb{{-0.01, -0.01, -0.3}, {0.01, 0.01, 0}});
     shin.append(sphere_mesh({{0, 0, -0.3}, 0.0308}));
-    for (const std::string& foot : {ball_link_xml("foot", 0.03, "0 0 -0.3"),
-                                    link_xml("foot", collision_xml("<sphere radius='0.03'/>", "xyz='0 0 -0.3'"))}) {
-        const Robot robot =
-            robot_with(link_xml("shin", visual_of(shin) + collision_xml("<box size='0.01 0.01 0.01'/>")) + foot +
-                       joint_xml("fixed", "shin", "foot"));
+    const std::string drawn = link_xml("shin", visual_of(shin)) + ball_link_xml("foot", 0.03, "0 0 -0.3");
+    const std::string bare = link_xml("shin", visual_of(shin) + collision_xml("<box size='0.01 0.01 0.01'/>")) +
+                             link_xml("foot", collision_xml("<sphere radius='0.03'/>", "xyz='0 0 -0.3'"));
+    for (const std::string& links : {drawn, bare}) {
+        const Robot robot = robot_with(links + joint_xml("fixed", "shin", "foot"));
         const LinkColliders colliders = fitted_links(robot, {});
         EXPECT_NEAR(std::get<Sphere>(colliders[link_named(robot, "foot")]->parts().at(0).shape).radius, 0.0308, 1e-4);
         EXPECT_GT(colliders[link_named(robot, "shin")]->bounds().min.z, -0.31);
@@ -209,6 +209,15 @@ TEST_F(RobotFits, OnlyWhatIsRoundAndRollsIsABallOrAWheel) {
         EXPECT_EQ(type_of(fitted_links(robot_with(arm))[last]->parts()[0]),
                   is_an_arm ? ShapeType::hull : ShapeType::cylinder);
     }
+}
+
+TEST_F(RobotFits, ABudgetHoldsForALinkOfPiecesThatLieFarApart) {
+    Mesh studs;
+    for (int i = 0; i < 12; ++i) studs.append(box_mesh(Aabb::around({i, 0, 0}, Vec3(0.1))));
+    const Robot robot = robot_with(link_xml("studs", visual_of(studs)));
+    const ColliderPtr collider = fitted_links(robot, {.total_parts = 10})[0];
+    EXPECT_EQ(collider->parts().size(), 10);
+    EXPECT_EQ(farthest_outside(robot.links[0], collider), 0);
 }
 
 TEST_F(RobotFits, AStraySpeckIsEnclosedWithoutASpike) {
