@@ -176,6 +176,7 @@ private:
         CharacterPose now = reach_.places()[attempt.place].stance;
         Vec3 heading(1, 0, 0);
         MoveResult move{now};
+        std::optional<Route> to_a_gap;
         for (const Vec3& point : attempt.points) {
             const Vec3 ahead = horizontal_part(point - now.feet);
             heading = normalize_or(ahead, heading);
@@ -190,10 +191,27 @@ private:
                 route.add_trail(trail, 0.002 * radius);
             }
             if (opposed_pair(move.walls) || distance(move.end.feet, point) > 3 * radius) break;
+            if (const std::optional<Obstacle> gap = to_a_gap ? std::nullopt : narrow_gap_beside(move))
+                to_a_gap.emplace(route).obstacle = gap;
         }
         route.obstacle =
             move.fell || !move.walls.empty() ? find_obstacle(walker_, move, heading) : obstacle_in_sight(now, heading);
-        return route;
+        return route.obstacle->kind == Obstacle::Kind::wall && to_a_gap ? *to_a_gap : route;
+    }
+
+    /// A slimmer player's way may keep to one jamb of a door, so that following it never touches the other.
+    [[nodiscard]] std::optional<Obstacle> narrow_gap_beside(const MoveResult& move) const {
+        if (move.walls.empty()) return std::nullopt;
+        const Vec3 inward = -normalize_or(horizontal_part(move.walls.back().normal), Vec3(0));
+        for (const double side : {1, -1}) {
+            const Vec3 heading = normalize_or(inward + cross(inward, upward) * (2 * side), inward);
+            const MoveResult slide =
+                walker_.travel(move.end, move.end.feet + heading * player().radius, LedgeMode::fall);
+            if (!opposed_pair(slide.walls)) continue;
+            const Obstacle obstacle = find_obstacle(walker_, slide, heading);
+            if (obstacle.kind == Obstacle::Kind::too_wide) return obstacle;
+        }
+        return std::nullopt;
     }
 
     /// No wall touches the player, so the goal is on another storey, or beyond a ledge that it would drop from.

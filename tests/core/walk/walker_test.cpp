@@ -33,7 +33,8 @@ TEST(Walk, FindsEveryDoorThatItFitsHoweverThatLiesToTheGrid) {
         const double width = i % 2 == 0 ? 0.605 : random.uniform(0.35, 0.595);
         const ObjectId jamb = level.add_door(left, width, thickness);
         SCOPED_TRACE(fmt::format("case {}, {} wide", i, width));
-        const Route route = level.route({random.uniform(-3, 3), 0, 2}, {random.uniform(-3, 3), 0, -3});
+        const Vec3 from(random.uniform(-3, 3), 0, 2), to(random.uniform(-3, 3), 0, -3);
+        const Route route = level.route(from, to);
         EXPECT_EQ(route.reached(), width > 0.6);
         if (width > 0.6 || route.reached()) continue;
         expect_stop(route, Stopped::too_wide, 0.6 - width);
