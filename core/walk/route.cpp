@@ -190,6 +190,11 @@ private:
                 now = move.end;
                 route.add_trail(trail, 0.002 * radius);
             }
+            // The grid can miss a passage that the player only just fits, which the slimmer one has then shown it.
+            if (const std::optional<CharacterPose> last = finish(walker_, now, goal_)) {
+                route.add_trail(std::vector{now.feet, last->feet}, 0.002 * radius);
+                return route;
+            }
             if (opposed_pair(move.walls) || distance(move.end.feet, point) > 3 * radius) break;
             if (const std::optional<Obstacle> gap = to_a_gap ? std::nullopt : narrow_gap_beside(move))
                 to_a_gap.emplace(route).obstacle = gap;

@@ -25,7 +25,7 @@ TEST(Walk, OnOpenGroundThePathIsStraight) {
 
 TEST(Walk, FindsEveryDoorThatItFitsHoweverThatLiesToTheGrid) {
     Random random(1);
-    for (int i = 0; i < 30; ++i) {
+    for (int i = 0; i < 70; ++i) {
         Blocks level(static_cast<Make>(i % 3), i < 6 ? 0 : random.uniform(0, 2 * pi));
         level.add_floor();
         level.add_walls();
