@@ -36,7 +36,7 @@ struct Link {
     bool is_helper = false;
 
     std::optional<MassProperties> inertial;
-    /// The triangles of all its visuals. Null if it has none.
+    /// The triangles of all its visuals, or of the collision sphere of a foot that has none. Otherwise it is null.
     ColliderPtr visual;
     /// Its visuals as shapes, if every one of them is a primitive.
     std::vector<Shape> primitives;
