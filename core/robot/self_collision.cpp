@@ -73,6 +73,26 @@ void sum_up(std::span<const PairSurvey> surveys, SelfCollision& result) {
     for (double* count : {&result.colliding, &result.false_alarms, &result.missed}) *count /= result.poses;
 }
 
+/// Links that are bolted together count as one, so a contact that a foot finds for its shin is not missed.
+void discount_bolted_misses(const Robot& robot, std::span<const PairSurvey> surveys, SelfCollision& result) {
+    const auto bodies_of = [&](const LinkPair& links) -> std::pair<int, int> {
+        return std::minmax({robot.body_of(links.first), robot.body_of(links.second)});
+    };
+    std::map<std::pair<int, int>, std::set<int>> found;
+    for (std::size_t i = 0; i < surveys.size(); ++i) {
+        if (result.pairs[i].is_ignored()) continue;
+        found[bodies_of(result.pairs[i].links)].insert(surveys[i].collider_poses().begin(),
+                                                       surveys[i].collider_poses().end());
+    }
+    for (std::size_t i = 0; i < surveys.size(); ++i) {
+        if (result.pairs[i].is_ignored()) continue;
+        const std::set<int>& poses = found[bodies_of(result.pairs[i].links)];
+        const auto missed =
+            std::ranges::count_if(surveys[i].real_poses(), [&](int pose) { return !poses.contains(pose); });
+        result.pairs[i].missed = static_cast<double>(missed) / result.poses;
+    }
+}
+
 void try_starting_poses(const LinkShapes& shapes, SelfCollision& result) {
     constexpr int tries = 200;
     const Robot& robot = shapes.robot();
@@ -115,6 +135,7 @@ Result<SelfCollision> survey_self_collision(const LinkShapes& shapes, std::span<
     SelfCollision result{.poses = poses};
     for (PairSurvey& survey : surveys) result.pairs.push_back(survey.conclude(poses));
     sum_up(surveys, result);
+    discount_bolted_misses(shapes.robot(), surveys, result);
     try_starting_poses(shapes, result);
     return result;
 }

@@ -174,6 +174,19 @@ TEST_F(RobotFits, AFootThatIsAPrimitiveGrowsOverTheShinsCopyOfIt) {
     }
 }
 
+TEST_F(RobotFits, AContactThatAFootFindsIsNotMissedByItsShin) {
+    Mesh shin = box_mesh(Aabb{{-0.01, -0.01, -0.3}, {0.01, 0.01, 0}});
+    shin.append(sphere_mesh({{0, 0, -0.3}, 0.03}));
+    const Robot robot = robot_with(link_xml("shin", visual_of(shin)) + ball_link_xml("foot", 0.03, "0 0 -0.3") +
+                                   ball_link_xml("hub", 0.01, "9 9 9") + ball_link_xml("ball", 0.02, "0 0 -0.34") +
+                                   joint_xml("fixed", "shin", "foot") +
+                                   joint_xml("prismatic", "shin", "hub", "<limit lower='0' upper='0'/>") +
+                                   joint_xml("prismatic", "hub", "ball", "<limit lower='0.01' upper='0.3'/>"));
+    const SelfCollision survey = must(fit_robot(robot, {.poses = 500})).self_collision;
+    EXPECT_GT(survey.colliding, 0.03);
+    for (const PairFinding& pair : survey.pairs) EXPECT_EQ(pair.missed, 0);
+}
+
 TEST_F(RobotFits, AFlangesShaftIsCutWhereItsCylinderWouldTouchTheWrist) {
     // The shaft is thin where it passes the arm's finger, and thick behind that.
     Mesh flange = cylinder_mesh(Cylinder{{0, 0, 0}, {0, 0, 0.02}, 0.1}, 24);
