@@ -59,7 +59,7 @@ target_link_libraries(hitlab_query
   PRIVATE $<IF:$<TARGET_EXISTS:Qhull::qhull_r>,Qhull::qhull_r,Qhull::qhullstatic_r> TBB::tbb)
 
 # GCC pairs up the scalar doubles of the exact tests, and the shuffles cost more than they save.
-set(cast_kernels query/kernels.cpp query/batch_kernels.cpp)
+set(cast_kernels query/kernels.cpp query/batch_kernels.cpp query/packet_kernels.cpp)
 set_property(SOURCE ${cast_kernels} APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>)
 if(HITLAB_SANITIZE)
   set_source_files_properties(${cast_kernels} PROPERTIES COMPILE_DEFINITIONS HITLAB_SANITIZED)

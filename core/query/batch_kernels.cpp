@@ -1,4 +1,4 @@
-// Casts many rays at once on one thread. Highway compiles this file once for each SIMD target.
+// Casts many scattered rays at once on one thread. Highway compiles this file once for each SIMD target.
 //
 // A single ray spends most of its time stalled, on dependent steps, cache misses and mispredicted branches. Here some
 // dozens of rays are in flight, each in the queue for its next kind of step, as in wavefront ray tracing. A loop over
@@ -7,8 +7,7 @@
 
 #include <utility>
 
-#include "core/base/parallel.hpp"
-#include "core/query/query.hpp"
+#include "core/query/batch.hpp"
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
@@ -313,17 +312,9 @@ namespace hitlab {
 
 HWY_EXPORT(cast_rays);
 
-void cast_batch(const World& world, std::span<const Ray> rays, double radius, std::span<std::optional<Hit>> hits,
-                const QueryOptions& options) {
-    assert(hits.size() == rays.size());
-    parallel_for(rays.size(), radius > 0 ? 256 : 2048, [&](std::size_t begin, std::size_t end) {
-        const std::size_t count = end - begin;
-        if (radius == 0) {
-            HWY_DYNAMIC_DISPATCH(cast_rays)(world, rays.subspan(begin, count), hits.subspan(begin, count), options);
-            return;
-        }
-        for (std::size_t i = begin; i < end; ++i) hits[i] = sphere_cast(world, rays[i], radius, options);
-    });
+void cast_scattered(const World& world, std::span<const Ray> rays, std::span<std::optional<Hit>> hits,
+                    const QueryOptions& options) {
+    HWY_DYNAMIC_DISPATCH(cast_rays)(world, rays, hits, options);
 }
 
 }  // namespace hitlab

@@ -85,9 +85,14 @@ std::optional<Hit> closest_point(const World& world, const Vec3& point, double m
 void overlap_sphere(const World& world, const Sphere& sphere, std::vector<Hit>& hits, LayerMask layers = default_layers,
                     QueryStats* stats = nullptr);
 
-/// Runs sphere_cast() for each ray, on all cores, with the same results. With radius 0 it is also faster on each core.
+/// Runs sphere_cast() for each ray, on all cores, with the same results. With radius 0 it is also faster on each core,
+/// above all for rays that share an origin or a direction and come row by row, as a camera's do, or in tight runs of 64.
 /// `hits` must be as long as `rays`, and gets an empty entry for each miss.
 void cast_batch(const World& world, std::span<const Ray> rays, double radius, std::span<std::optional<Hit>> hits,
                 const QueryOptions& options = {});
+
+/// Like cast_batch() for any_hit(). `blocked` must be as long as `rays`, and gets 1 for each ray that hits, and else 0.
+void any_hit_batch(const World& world, std::span<const Ray> rays, std::span<std::uint8_t> blocked,
+                   const QueryOptions& options = {});
 
 }  // namespace hitlab

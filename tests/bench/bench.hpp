@@ -74,10 +74,14 @@ public:
 /// meshes and hulls are instanced triangles.
 class Embree : public Peer {
 public:
+    struct Packets {
+        bool are_coherent = false, stop_at_any = false;
+    };
+
     /// Rebuilds the BVHs on the existing device.
     virtual void rebuild() = 0;
     /// Casts packets of eight rays.
-    [[nodiscard]] virtual std::size_t cast_packets(std::span<const Ray> rays) const = 0;
+    [[nodiscard]] virtual std::size_t cast_packets(std::span<const Ray> rays, const Packets& kind) const = 0;
     /// Casts streams of 256 rays. Embree 4 has no streams, so it casts packets.
     [[nodiscard]] virtual std::size_t cast_streams(std::span<const Ray> rays) const = 0;
 };
@@ -89,6 +93,7 @@ std::unique_ptr<Peer> engine_peer(std::string_view name, const Scene& scene, dou
 
 // Each benchmark prints Markdown.
 void rays(const Folders& folders);
+void camera_rays(const Folders& folders);
 void queries(const Folders& folders);
 void shapes(const Folders& folders);
 void walking(const Folders& folders);

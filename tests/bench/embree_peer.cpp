@@ -21,8 +21,14 @@ RTCRayHit query_of(const Ray& ray) {
 void intersect(RTCScene scene, RTCRayHit& query) {
     rtcIntersect1(scene, &query);
 }
-void intersect(RTCScene scene, const int* valid, RTCRayHit8& packet) {
-    rtcIntersect8(valid, scene, &packet);
+void intersect(RTCScene scene, const int* valid, RTCRayHit8& packet, const Embree::Packets& kind) {
+    const auto with = [&](auto arguments, const auto& init, const auto& cast, auto* rays) {
+        init(&arguments);
+        if (kind.are_coherent) arguments.flags = RTC_RAY_QUERY_FLAG_COHERENT;
+        cast(valid, scene, rays, &arguments);
+    };
+    if (kind.stop_at_any) return with(RTCOccludedArguments(), rtcInitOccludedArguments, rtcOccluded8, &packet.ray);
+    with(RTCIntersectArguments(), rtcInitIntersectArguments, rtcIntersect8, &packet);
 }
 #else
 RTCIntersectContext new_context() {
@@ -34,8 +40,10 @@ void intersect(RTCScene scene, RTCRayHit& query) {
     RTCIntersectContext context = new_context();
     rtcIntersect1(scene, &context, &query);
 }
-void intersect(RTCScene scene, const int* valid, RTCRayHit8& packet) {
+void intersect(RTCScene scene, const int* valid, RTCRayHit8& packet, const Embree::Packets& kind) {
     RTCIntersectContext context = new_context();
+    if (kind.are_coherent) context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    if (kind.stop_at_any) return rtcOccluded8(valid, scene, &context, &packet.ray);
     rtcIntersect8(valid, scene, &context, &packet);
 }
 #endif
@@ -64,7 +72,7 @@ public:
         return hits;
     }
 
-    [[nodiscard]] std::size_t cast_packets(std::span<const Ray> rays) const override {
+    [[nodiscard]] std::size_t cast_packets(std::span<const Ray> rays, const Packets& kind) const override {
         std::size_t hits = 0;
         for (std::size_t first = 0; first < rays.size(); first += 8) {
             alignas(32) std::array<int, 8> valid{};
@@ -83,15 +91,16 @@ public:
                 packet.ray.mask[i] = ray.mask;
                 packet.hit.geomID[i] = packet.hit.instID[0][i] = RTC_INVALID_GEOMETRY_ID;
             }
-            intersect(top_, valid.data(), packet);
-            hits += count - std::ranges::count(std::span(packet.hit.geomID).first(count), RTC_INVALID_GEOMETRY_ID);
+            intersect(top_, valid.data(), packet, kind);
+            for (std::size_t i = 0; i < count; ++i)
+                hits += kind.stop_at_any ? packet.ray.tfar[i] < 0 : packet.hit.geomID[i] != RTC_INVALID_GEOMETRY_ID;
         }
         return hits;
     }
 
     [[nodiscard]] std::size_t cast_streams(std::span<const Ray> rays) const override {
 #if RTC_VERSION_MAJOR >= 4
-        return cast_packets(rays);
+        return cast_packets(rays, {});
 #else
         std::size_t hits = 0;
         std::vector<RTCRayHit> stream;

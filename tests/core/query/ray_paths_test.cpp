@@ -1,6 +1,7 @@
-// A ray has several code paths through the kernels: alone or in a batch, by a hull's planes or by its triangles, and on
+// A ray has several code paths through the kernels: alone, in a batch or in a packet, by a hull's planes or by its triangles, and on
 // each SIMD target. All must give the same hit to the bit, also where it is a tie.
 
+#include "core/query/batch.hpp"
 #include "core/query/simd.hpp"
 #include "tests/support/random_scene.hpp"
 
@@ -23,7 +24,10 @@ Hits expect_one_answer(const World& world, std::span<const Ray> rays, const Quer
         use_simd_target(target);
         Hits batch(rays.size(), Hit{7});
         cast_batch(world, rays, 0, batch, options);
+        std::vector<std::uint8_t> blocked(rays.size(), 7);
+        any_hit_batch(world, rays, blocked, options);
         for (std::size_t i = 0; i < rays.size() && !::testing::Test::HasFailure(); ++i) {
+            EXPECT_EQ(blocked[i], expected[i] ? 1 : 0) << target << ", any-hit, ray " << i;
             EXPECT_EQ(fields_of(batch[i]), fields_of(expected[i])) << target << ", batch, ray " << i;
             EXPECT_EQ(fields_of(raycast(world, rays[i], options)), fields_of(expected[i])) << target << ", ray " << i;
         }
@@ -59,6 +63,76 @@ TEST(RayPaths, AgreeAmongAllKindsOfShapes) {
         rays.back().max_distance = 0;
         for (const QueryOptions& options : {QueryOptions{}, {0xf0, true}, {all_layers, false, StartInside::report}})
             EXPECT_GT(count_of(expect_one_answer(scene.world, rays, options)), 100);
+    }
+}
+
+/// Returns rays row by row through a rectangle around `target`, from one point `back` from it or else parallel.
+std::vector<Ray> picture_of(const Vec3& target, const Vec3& back, double width, const glm::ivec2& size, bool is_parallel) {
+    const Mat3 axes = basis_around(normalize(back));
+    std::vector<Ray> rays;
+    for (int i = 0; i < size.x * size.y; ++i) {
+        const Vec3 offset = axes * Vec3(glm::ivec2(i % size.x, i / size.x) - size / 2, 0) * (width / size.x);
+        rays.push_back(is_parallel ? Ray{target + back + offset, -back} : Ray{target + back, offset - back});
+    }
+    return rays;
+}
+
+/// Returns the share of the rays that go in packets.
+double share_in_packets(const World& world, std::span<const Ray> rays) {
+    const RayTiles tiles(rays);
+    Hits hits(rays.size());
+    const std::size_t left_out = cast_packets(world, tiles, 0, tiles.size(), {.nearest = hits}, {}).size();
+    return 1 - static_cast<double>(left_out) / static_cast<double>(rays.size());
+}
+
+TEST(RayPaths, PacketsAgreeAmongAllKindsOfShapes) {
+    Random random(12);
+    for (const double size : {1e-8, 1.0, 1e8}) {
+        const RandomScene scene(3, size, Vec3(size));
+        const Aabb bounds = scene.world.bounds();
+        for (const QueryOptions& options : {QueryOptions{}, {0xf0, true}, {all_layers, false, StartInside::report}}) {
+            for (const bool is_parallel : {false, true}) {
+                // The eye is inside the scene or outside it, and the rows are no multiple of a tile.
+                const Vec3 back = random.direction() * bounds.diagonal() * (options.backfaces ? 1 : 0.1);
+                std::vector<Ray> rays = picture_of(bounds.center(), back, bounds.diagonal() / 8, {37, 21}, is_parallel);
+                for (std::size_t i = 0; i < rays.size(); i += 3)
+                    rays[i].max_distance = random.uniform(0, 2 * length(back));
+                rays[100].direction = Vec3(0);
+                rays[400].max_distance = -1;
+                EXPECT_GT(count_of(expect_one_answer(scene.world, rays, options)), 30);
+                EXPECT_GT(share_in_packets(scene.world, rays), 0.7);
+            }
+        }
+    }
+}
+
+TEST(RayPaths, PacketsAreWatertightAtVerticesAndEdges) {
+    Random random(13);
+    const Mesh grid = grid_mesh(Vec3(0), {0, 0, 16}, {16, 0, 0}, 16);
+    const ColliderPtr sheet = make_collider({MeshShape(grid)});
+    for (int turn = 0; turn < 12; ++turn) {
+        const Affine place =
+            turn < 2 ? Affine{} : Transform{Vec3(turn % 3 * 1e5), random.rotation(), {2, -0.7, 1}}.affine();
+        const World world(std::vector<Instance>(turn / 2 % 2 + 1, {sheet, place}));
+        // From high above, from just above, and nearly along the sheet.
+        const Vec3 eye = std::array{Vec3(8, 30, 8), Vec3(3, 2, 5), Vec3(-40, 0.01, 7)}[turn / 4];
+        std::vector<Ray> rays;
+        for (int i = 0; i < 31 * 31; ++i) {
+            const Vec3 target = place(Vec3(glm::ivec3(i % 31 + 1, 0, i / 31 + 1)) / 2.0);
+            const Vec3 back = place.linear * (eye - Vec3(8, 0, 8));
+            rays.push_back(turn % 2 == 0 ? Ray{target + back, -back} : Ray{place(eye), target - place(eye)});
+        }
+        EXPECT_EQ(count_of(expect_one_answer(world, rays, {.backfaces = true})), std::ssize(rays)) << turn;
+        EXPECT_GT(share_in_packets(world, rays), 0.3) << turn;
+    }
+}
+
+TEST(RayPaths, TheRowsOfAPictureAreFound) {
+    for (const bool is_parallel : {false, true}) {
+        const std::vector<Ray> rays = picture_of(Vec3(0), {1, 2, 3}, 3, {100, 20}, is_parallel);
+        std::array<std::size_t, RayTiles::rays_in_one> indices{};
+        ASSERT_EQ(RayTiles(rays).list(1, indices), indices.size());
+        for (std::size_t i = 0; i < indices.size(); ++i) EXPECT_EQ(indices[i], i / 8 * 100 + i % 8 + 8);
     }
 }
 
