@@ -39,6 +39,7 @@ CommandPtr throw_command();
 CommandPtr aim_command();
 CommandPtr walk_command();
 CommandPtr check_command();
+CommandPtr sight_command();
 CommandPtr measure_command();
 CommandPtr girth_command();
 CommandPtr fit_command();
@@ -53,14 +54,15 @@ CommandPtr draw_calls_command();
 CommandPtr experiment_command();
 
 std::span<const CommandInfo> all_commands() {
-    static constexpr std::array<CommandInfo, 19> commands{{
+    static constexpr std::array<CommandInfo, 20> commands{{
         {"", window_command, "hitlab, a workbench for hit detection. Without a command, it opens the window."},
         {"info", info_command, "Print a model's size, area, volume, faults, nodes, bones and clips"},
         {"cast", cast_command, "Cast rays, spheres, capsules or boxes from a CSV file, and print the hits"},
         {"throw", throw_command, "Throw a sphere, and print its path and its contacts"},
-        {"aim", aim_command, "Find the low and the high arc through a point"},
+        {"aim", aim_command, "Find the arcs through a point, or the throws that end at a place"},
         {"walk", walk_command, "Find a character controller's path to a point, or what blocks it"},
         {"check", check_command, "Find a level's cracks, narrow openings, falls, ghosts, invisible walls and snags"},
+        {"sight", sight_command, "Find where a player sees and can shoot another, and cover that is not what it seems"},
         {"measure", measure_command, "Find the shortest path (geodesic) between two points on a model's surface"},
         {"girth", girth_command, "Measure the loop in which a plane cuts a model"},
         {"fit", fit_command, "Fit a collider to a model, or to each model in a folder"},

@@ -1,8 +1,12 @@
+#include <set>
+
 #include "app/cli/shared_options.hpp"
 #include "core/base/limits.hpp"
 #include "core/io/documents/scene_fields.hpp"
 #include "core/io/documents/throw_preview.hpp"
 #include "core/io/output_guard.hpp"
+#include "core/ops/level/survey.hpp"
+#include "core/ops/level/throw_map.hpp"
 #include "core/scene/split.hpp"
 #include "core/scene/stage.hpp"
 #include "core/trajectory/aim.hpp"
@@ -28,6 +32,9 @@ protected:
     void declare_rules(Options& options) {
         constexpr int max_points = ThrowOptions::max_points;
         options.vector("--thrower-velocity", thrower_velocity_, "The thrower's own velocity, which is added");
+        options.optional(physics_, [&](ThrowPhysics& physics) -> auto& {
+            return options.choice("--physics", physics, throw_physics_names, "");
+        }).help = "Throw a rigid ball with that engine's step, gravity and damping (default godot in its scenes, else simple)";
         options.number("--radius", rules_.radius, 0, limits::coordinate, "The sphere's radius");
         options.number("--step", rules_.step, above_zero, 1e6, "Seconds between points");
         options.integer("--points", rules_.points, 1, max_points, "The maximum number of points, including the start");
@@ -40,11 +47,15 @@ protected:
         options.number("--drag", rules_.drag, 0, limits::coordinate,
                        "The linear drag, per second, on the velocity relative to the air");
         options.vector("--wind", rules_.wind, "The air's velocity; it acts through --drag");
-        options.ignored({"--wind"}, "without --drag", [this] { return rules_.drag == 0; });
-        options.ignored({"--bounciness"}, "without --bounces", [this] { return rules_.bounces == 0; });
+        options.vector("--spin", rules_.spin, "A rigid ball's angular velocity, in radians a second");
+        options.number("--spin-drag", rules_.spin_drag, 0, limits::coordinate, "A rigid ball's angular damping, per second");
         options.number("--fuse", rules_.fuse, 0, limits::coordinate, "End the flight after this many seconds");
         options.layers(rules_.layers);
-        options.on_finish([this, &options] { has_layers_ = options.is_given("--layers"); });
+        options.on_finish([this, &options] {
+            for (const Options::Option& option : options.all()) {
+                if (option.is_given) given_.insert(option.name);
+            }
+        });
         options.optional(load_.collider, [&](ColliderKind& kind) -> auto& {
             return options.choice("--collider", kind, collider_kind_names, "Give every object this collider");
         });
@@ -63,16 +74,38 @@ protected:
                        "The standard deviation of the aim on each axis, in degrees");
         options.number("--speed-error", errors_.speed_percent, 0, 100,
                        "The standard deviation of the speed, in percent");
-        options.length("--within", within_, "Count the throws that end within this distance of a perfect throw");
+        options.length("--within", within_, "How near to a perfect throw, or to --land, a throw must end");
         options.ignored({"--aim-error", "--speed-error", "--within"}, "without --spread",
-                        [this] { return !spread_count_; });
+                        [this] { return !spread_count_ && !land_; });
     }
 
     Result<Scene> load() {
         HITLAB_TRY(scene, clip_.load_posed(target_, load_));
         warn_of_doubts(target_, scene);
-        if (!has_layers_) rules_.layers = default_layers_of(scene);
+        take_defaults(default_throw_options(scene, physics_));
         return std::move(scene);
+    }
+
+    /// The defaults depend on the scene, and so does which options have an effect.
+    void take_defaults(const ThrowOptions& defaults) {
+        const auto take = [&](const char* name, auto member) {
+            if (!given_.contains(name)) rules_.*member = defaults.*member;
+        };
+        rules_.physics = defaults.physics;
+        take("--gravity", &ThrowOptions::gravity);
+        take("--step", &ThrowOptions::step);
+        take("--drag", &ThrowOptions::drag);
+        take("--spin-drag", &ThrowOptions::spin_drag);
+        take("--bounces", &ThrowOptions::bounces);
+        take("--layers", &ThrowOptions::layers);
+        const bool is_simple = rules_.physics == ThrowPhysics::simple;
+        for (const auto& [name, is_idle, when] : {std::tuple("--wind", rules_.drag == 0, "without --drag"),
+                                                  {"--bounciness", rules_.bounces == 0, "without --bounces"},
+                                                  {"--spin", is_simple, "without --physics"},
+                                                  {"--spin-drag", is_simple, "without --physics"},
+                                                  {"--stride", !is_simple, "on a rigid ball"}}) {
+            if (is_idle && given_.contains(name)) warn({fmt::format("{} has no effect {}", name, when)});
+        }
     }
 
     /// Finds the opening in the render meshes, so that a collider that closes it is reported as blocking.
@@ -116,8 +149,9 @@ protected:
     ClipOptions clip_;
     Vec3 from_{0}, thrower_velocity_{0};
     ThrowOptions rules_;
-    bool has_layers_ = false;
-    std::optional<Vec3> through_;
+    std::optional<ThrowPhysics> physics_;
+    std::set<std::string> given_;
+    std::optional<Vec3> through_, land_;
     std::optional<int> spread_count_;
     SpreadOptions errors_;
     double within_ = 1;
@@ -153,6 +187,8 @@ public:
         const World world = collider_world(scene);
         HITLAB_TRY(flight, fly(world, from_, velocity_ + thrower_velocity_, rules_));
         HITLAB_TRY(opening, find_opening(scene));
+        if (!script_path_.empty() && !has_preview(language(), rules_.physics))
+            return fail("--script: {} is for the other engine; give its --physics, or simple", script_path_.string());
         HITLAB_CHECK(OutputGuard(inputs_of(scene, target_)).write(outputs(flight)));
         std::vector<Json> contacts;
         for (const Contact& contact : flight.contacts) {
@@ -180,12 +216,15 @@ public:
     }
 
 private:
+    [[nodiscard]] PreviewLanguage language() const {
+        return extension_of(script_path_) == ".cs" ? PreviewLanguage::csharp : PreviewLanguage::gdscript;
+    }
+
     [[nodiscard]] std::vector<OutputFile> outputs(const Flight& flight) const {
         std::vector<OutputFile> files;
         if (!ribbon_path_.empty()) files.push_back({ribbon_path_, ribbon_obj(make_ribbon(flight.points, ribbon_))});
         if (script_path_.empty()) return files;
-        const auto language = extension_of(script_path_) == ".cs" ? PreviewLanguage::csharp : PreviewLanguage::gdscript;
-        files.push_back({script_path_, throw_preview(language, setup_for(velocity_), ribbon_)});
+        files.push_back({script_path_, throw_preview(language(), setup_for(velocity_), ribbon_)});
         return files;
     }
 
@@ -203,6 +242,15 @@ public:
             return options.vector("--to", point,
                                   "The point that the centre must pass through, which may be in the air");
         });
+        options.optional(land_, [&](Vec3& point) -> auto& {
+            return options.vector("--land", point, "In place of --to, the place where the flight must end");
+        });
+        options.flag("--anywhere", is_anywhere_,
+                     "With --land, throw from the eyes of the scene's player at any place that it reaches from --from");
+        options.optional(stock_, [&](StockPlayer& stock) -> auto& {
+            return options.choice("--player", stock, stock_player_names, "That engine's stock controller");
+        });
+        options.ignored({"--player"}, "without --anywhere", [this] { return !is_anywhere_; });
         options.number("--speed", speed_, 0, limits::coordinate, "The initial speed").required();
         declare_spread(options, "In place of --to, a point in an opening such as a window: aim at its centre");
         declare_rules(options);
@@ -210,7 +258,9 @@ public:
 
     [[nodiscard]] Result<> check() const override {
         HITLAB_CHECK(clip_.check());
-        if (!to_ && !through_) return fail("--to is required, or else --through");
+        if (!to_ && !through_ && !land_) return fail("--to is required, or else --through or --land");
+        if (land_ && (to_ || through_)) return fail("--land does not go with {}", to_ ? "--to" : "--through");
+        if (is_anywhere_ && !land_) return fail("--anywhere needs --land");
         if (to_ && through_) return fail("--to and --through do not go together");
         return {};
     }
@@ -218,6 +268,7 @@ public:
     Result<> run() override {
         HITLAB_TRY(scene, load());
         const World world = collider_world(scene);
+        if (land_) return land(scene, world, *land_);
         HITLAB_TRY(opening, find_opening(scene));
         HITLAB_TRY(found, aim(world, from_, opening ? opening->center : *to_, speed_, rules_, thrower_velocity_));
         std::vector<Json> solutions;
@@ -236,7 +287,62 @@ public:
     }
 
 private:
+    [[nodiscard]] Result<Json> landing_json(const World& world, const Landing& landing) const {
+        Json::Members members{{"from", landing.setup.from},
+                              {"velocity", landing.setup.velocity()},
+                              {"end", landing.flight.end()},
+                              {"share", landing.share},
+                              {"miss", landing.miss},
+                              {"ended_by", name_of(landing.flight.ending)},
+                              {"time", landing.flight.duration()}};
+        HITLAB_CHECK(add_spread(members, world, landing.setup, std::nullopt));
+        return Json::object(members);
+    }
+
+    [[nodiscard]] Result<Landings> land_from_anywhere(Scene scene, const World& world, const ThrowSetup& setup,
+                                                      const ObjectNames& names, Json::Members& result) const {
+        WalkSetup& walk = scene.notes.walk;
+        if (stock_) walk.player = PlayerCapsule::stock(*stock_);
+        walk.start = from_;
+        HITLAB_TRY(plan, ops::plan_survey(scene, world));
+        if (plan.warning) warn({*plan.warning});
+        TerminalProgress progress("Throwing");
+        HITLAB_TRY(room, StandingRoom::from({world, walk.player}, plan.start, plan.region, progress.get()));
+        HITLAB_TRY(map, ops::land_from_anywhere(world, room, setup, errors_, names, progress.get()));
+        result.emplace_back("area", room.area_of(room.spots().size()));
+        result.emplace_back("area_with_throws", room.area_of(map.shares.size() - std::ranges::count(map.shares, 0.0F)));
+        return std::move(map.landings);
+    }
+
+    Result<> land(const Scene& scene, const World& world, const Vec3& point) const {
+        const ObjectNames names = [&](ObjectId id) { return scene[id].name; };
+        const ThrowSetup setup{.from = from_, .speed = speed_, .carried = thrower_velocity_, .options = rules_, .goal = {{point, within_}}};
+        Json::Members result;
+        HITLAB_TRY(landings, is_anywhere_ ? land_from_anywhere(scene, world, setup, names, result)
+                                          : land_at(world, setup, errors_, names));
+        std::vector<Json> solutions;
+        for (const Landing& landing : landings.found) {
+            HITLAB_TRY(solution, landing_json(world, landing));
+            solutions.push_back(std::move(solution));
+        }
+        result.emplace(result.begin(), "solutions", Json::array(solutions));
+        if (landings.nearest) {
+            HITLAB_TRY(nearest, landing_json(world, *landings.nearest));
+            const bool is_blocked = landings.blocked_by != no_object;
+            result.insert(result.end(), {{"nearest", nearest},
+                                         {"blocked_by", is_blocked ? Json(names(landings.blocked_by)) : Json()},
+                                         {"least_speed", landings.min_speed},
+                                         {"text", describe_miss(landings, names)}});
+        }
+        if (!landings.found.empty() && landings.found[0].flight.ending == Ending::out_of_points)
+            warn({"the best throw is still moving when its points run out; give the grenade's --fuse, or more --points"});
+        print_json(result);
+        return {};
+    }
+
     std::optional<Vec3> to_;
+    bool is_anywhere_ = false;
+    std::optional<StockPlayer> stock_;
     double speed_ = -1;
 };
 

@@ -25,6 +25,12 @@ public class ThrowPreview : MonoBehaviour
     public float bounciness = 0.4f;
     public float friction = 0.6f;
 
+    [Header("Rigid ball")]
+    // Follows a Rigidbody with a SphereCollider and continuous collision detection. drag is then its linear damping.
+    public bool isRigidBall = false;
+    public Vector3 startSpin = new Vector3(0f, 0f, 0f);
+    public float spinDrag = 0f;
+
     [Header("Ribbon")]
     public float ribbonWidth = 0.12f;
     public Vector3 ribbonUp = new Vector3(0f, 1f, 0f);
@@ -42,8 +48,19 @@ public class ThrowPreview : MonoBehaviour
     const int MostContacts = 100;
     // More than the error of the engine's casts. The sphere is at least twice as large.
     const float Margin = 0.001f;
+    // Unity's defaults: the least speed of a bounce, the sum of two contact offsets, and the top spin.
+    const float BallBounceSpeed = 2f, BallGap = 0.02f, BallSpin = 7f;
 
-    Vector3 position, velocity;
+    class Surface
+    {
+        public Vector3 normal, drag;
+        public Collider collider;
+        public float gap, friction, least, push;
+    }
+
+    Vector3 position, velocity, spin;
+    SphereCollider probe;
+    readonly List<Surface> near = new List<Surface>();
     double clock;  // Time, counted in steps.
     int bouncesLeft;
     // The normals of the surfaces that it touches, and of those that it has slid into without moving on.
@@ -62,12 +79,16 @@ public class ThrowPreview : MonoBehaviour
     {
         ribbon = new Mesh { indexFormat = UnityEngine.Rendering.IndexFormat.UInt32 };
         plain = new Material(Shader.Find("Sprites/Default")) { color = new Color(1f, 0.69f, 0.23f, 0.9f) };
+        probe = new GameObject("Throw probe") { hideFlags = HideFlags.HideAndDontSave, layer = 2 }.AddComponent<SphereCollider>();
+        probe.isTrigger = true;
+        probe.transform.position = new Vector3(0f, -1e5f, 0f);
     }
 
     void OnDisable()
     {
         DestroyImmediate(ribbon);
         DestroyImmediate(plain);
+        DestroyImmediate(probe.gameObject);
     }
 
     void LateUpdate()
@@ -90,9 +111,10 @@ public class ThrowPreview : MonoBehaviour
         // It may start out lying on the floor.
         touching.Add(-gravity.normalized);
         bool hitBackfaces = Physics.queriesHitBackfaces;
-        Physics.queriesHitBackfaces = true;
+        Physics.queriesHitBackfaces = !isRigidBall;
         double lastStep = Math.Min(maxPoints - 1, fuse / step);
-        while (clock < lastStep && FlyStretch(Math.Min((Math.Floor(clock / stride) + 1) * stride, lastStep))) { }
+        if (isRigidBall) FlyBall(lastStep);
+        else while (clock < lastStep && FlyStretch(Math.Min((Math.Floor(clock / stride) + 1) * stride, lastStep))) { }
         Physics.queriesHitBackfaces = hitBackfaces;
     }
 
@@ -222,6 +244,101 @@ public class ThrowPreview : MonoBehaviour
     }
 
     static bool MovesInto(Vector3 move, Vector3 normal, float angle) => Vector3.Dot(move, normal) < -angle * move.magnitude;
+
+    void FlyBall(double lastStep)
+    {
+        spin = startSpin;
+        // It sleeps once no point of it has moved 8.5 cm in half a second.
+        double drift = 0, stillSince = 0;
+        while (clock < lastStep - 1e-4 && (clock - stillSince) * step < 0.5 - 1e-6)
+        {
+            double share = Math.Min(1, lastStep - clock);
+            bool goesOn = StepBall((float)share);
+            Points.Add(position);
+            if (!goesOn) return;
+            clock += share;
+            drift += (velocity.magnitude + spin.magnitude * radius) * step;
+            if (drift <= 0.085) continue;
+            drift = 0;
+            stillSince = clock;
+        }
+    }
+
+    // False once the flight is over.
+    bool StepBall(float share)
+    {
+        velocity = wind + (velocity + gravity * step - wind) * Mathf.Max(0f, 1f - drag * step);
+        spin = Vector3.ClampMagnitude(spin * Mathf.Max(0f, 1f - spinDrag * step), BallSpin);
+        near.Clear();
+        probe.radius = radius + BallGap;
+        foreach (Collider other in Physics.OverlapSphere(position, probe.radius, layers, QueryTriggerInteraction.Ignore))
+        {
+            if (Physics.ComputePenetration(probe, position, Quaternion.identity, other, other.transform.position,
+                                           other.transform.rotation, out Vector3 normal, out float overlap))
+                near.Add(new Surface { normal = normal, gap = BallGap - overlap, collider = other });
+        }
+        near.Sort((a, b) => a.gap.CompareTo(b.gap));
+        if (!Collide(near)) return false;
+
+        // A cast does not see what it starts in, so the sphere is smaller by as much as the ball may sink, or has.
+        Vector3 move = velocity * (step * share), from = position;
+        float depth = Mathf.Min(Margin, 0.02f * radius), sunk = near.Count > 0 ? Margin - near[0].gap : 0f;
+        float done = 1f, length = move.magnitude;
+        if (length > 0.75f * radius &&
+            Physics.SphereCast(position, radius - Mathf.Max(depth, sunk), move / length, out RaycastHit hit, length, layers,
+                               QueryTriggerInteraction.Ignore) && Vector3.Dot(hit.normal, move) < -depth)
+        {
+            float closing = -Vector3.Dot(hit.normal, move);
+            float touch = Mathf.Max(0f, Vector3.Dot(position - hit.point, hit.normal) - radius) / closing;
+            done = Mathf.Min(1f, touch + depth / closing);
+            position += move * touch;
+            if (!Collide(new List<Surface> { new Surface { normal = hit.normal, collider = hit.collider } })) return false;
+        }
+        position = from + move * done;
+        foreach (Surface surface in near)
+        {
+            float lifted = radius * (1f - (float)Math.Cos(Vector3.Cross(spin, surface.normal).magnitude * step));
+            float deep = -surface.gap - Vector3.Dot(position - from, surface.normal) - lifted;
+            position += surface.normal * (0.36f * Mathf.Max(0f, deep - Margin));
+        }
+        return true;
+    }
+
+    // Changes the velocity and the spin by the impulses of some surfaces. False if the flight ends there.
+    bool Collide(List<Surface> surfaces)
+    {
+        foreach (Surface surface in surfaces)
+        {
+            var own = surface.collider.sharedMaterial;
+            float bounce = (bounciness + (own != null ? own.bounciness : 0f)) / 2f;
+            float closing = -Vector3.Dot(velocity, surface.normal), allowed = Mathf.Max(surface.gap, 0f) / step;
+            surface.friction = (friction + (own != null ? own.dynamicFriction : 0.6f)) / 2f;
+            surface.least = bounce > 0f && closing > Mathf.Max(BallBounceSpeed, allowed) ? bounce * closing : -allowed;
+        }
+        for (int round = 0; round < (surfaces.Count > 1 ? 10 : 1); round++) surfaces.ForEach(Push);
+        spin = Vector3.ClampMagnitude(spin, BallSpin);
+        foreach (Surface surface in surfaces)
+        {
+            if (surface.push <= 0f || (surface.least <= 0f && bouncesLeft > 0)) continue;
+            Contacts.Add(new RaycastHit { point = position - surface.normal * (radius + surface.gap), normal = surface.normal });
+            if (--bouncesLeft < 0) return false;
+        }
+        return true;
+    }
+
+    void Push(Surface surface)
+    {
+        Vector3 normal = surface.normal, arm = normal * -(radius + surface.gap / 2f);
+        float push = Mathf.Max(0f, surface.push + surface.least - Vector3.Dot(velocity, normal));
+        velocity += normal * (push - surface.push);
+        float perInertia = 2.5f / (radius * radius);
+        Vector3 moving = velocity + Vector3.Cross(spin, arm), slip = moving - normal * Vector3.Dot(moving, normal);
+        Vector3 impulse = Vector3.ClampMagnitude(surface.drag - slip / (1f + Vector3.Dot(arm, arm) * perInertia), surface.friction * push);
+        velocity += impulse - surface.drag;
+        spin += Vector3.Cross(arm, impulse - surface.drag) * perInertia;
+        surface.push = push;
+        surface.drag = impulse;
+    }
 
     // A unit vector across each segment. One that runs straight toward what it should face keeps its neighbour's.
     void FindSides()

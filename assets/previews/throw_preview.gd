@@ -9,6 +9,10 @@ const BOUNCE_SPEED = 0.5
 const MOST_CONTACTS = 100
 # The engine's casts are less exact than this distance, so contacts are placed by their own planes.
 const MARGIN = 0.002
+# Jolt's defaults: the least speed of a bounce, the distance of a speculative contact and the slop, and the top spin.
+const BALL_BOUNCE_SPEED = 1.0
+const BALL_GAP = 0.02
+const BALL_SPIN = 15 * PI
 
 @export_group("Arc, in world space")
 @export var start: Vector3 = Vector3(0, 1.5, 0)
@@ -28,6 +32,12 @@ const MARGIN = 0.002
 @export var bounciness: float = 0.4
 @export var friction: float = 0.6
 
+@export_group("Rigid ball")
+## Follows a RigidBody3D with a SphereShape3D and continuous_cd under Jolt. drag is then its linear damping.
+@export var is_rigid_ball: bool = false
+@export var start_spin: Vector3 = Vector3(0, 0, 0)
+@export var spin_drag: float = 0
+
 @export_group("Ribbon")
 @export var ribbon_width: float = 0.12
 @export var ribbon_up: Vector3 = Vector3(0, 1, 0)
@@ -35,11 +45,12 @@ const MARGIN = 0.002
 
 ## The centre after each step, and at each contact between two steps.
 var points: Array[Vector3] = []
-## Each bounce, and the contact that ends the flight, as get_rest_info() gives them.
+## Each bounce, and the contact that ends the flight, with its "point" and its "normal".
 var contacts: Array[Dictionary] = []
 
 var _center := Vector3.ZERO
 var _velocity := Vector3.ZERO
+var _spin := Vector3.ZERO
 # Time, counted in steps.
 var _clock := 0.0
 var _bounces_left := 0
@@ -79,6 +90,9 @@ func simulate() -> void:
 	contacts.clear()
 	points.append(start)
 	var last_step := minf(max_points - 1, fuse / step)
+	if is_rigid_ball:
+		_fly_ball(last_step)
+		return
 	while _clock < last_step:
 		if not _fly_stretch(minf((floorf(_clock / stride) + 1) * stride, last_step)):
 			break
@@ -222,6 +236,129 @@ func _keep_to_crease(normal: Vector3) -> void:
 
 func _moves_into(move: Vector3, normal: Vector3, angle: float) -> bool:
 	return move.dot(normal) < -angle * move.length()
+
+
+func _fly_ball(last_step: float) -> void:
+	_spin = start_spin
+	# It sleeps once no point of it has moved 3 cm in half a second.
+	var drift := 0.0
+	var still_since := 0.0
+	while _clock < last_step - 1e-4 and (_clock - still_since) * step < 0.5 - 1e-6:
+		var share := minf(1, last_step - _clock)
+		var goes_on := _step_ball(share)
+		points.append(_center)
+		if not goes_on:
+			return
+		_clock += share
+		drift += (_velocity.length() + _spin.length() * radius) * step
+		if drift > 0.03:
+			drift = 0
+			still_since = _clock
+
+
+# False once the flight is over.
+func _step_ball(share: float) -> bool:
+	_velocity = wind + (_velocity - wind) * maxf(0, 1 - drag * step) + gravity * step
+	_spin = (_spin * maxf(0, 1 - spin_drag * step)).limit_length(BALL_SPIN)
+	var near := _surfaces_at(_center)
+	if not _collide(near):
+		return false
+	var move := _velocity * (step * share)
+	var depth := minf(BALL_GAP, radius / 4)
+	var stop := _stop_of(move, depth, near) if move.length() > 0.75 * radius else {}
+	if not stop.is_empty():
+		var normal: Vector3 = stop["normal"]
+		var touch := maxf(0, normal.dot(_center - stop["point"]) - radius) / -normal.dot(move)
+		var end := touch + depth / -normal.dot(move)
+		stop["gap"] = 0.0
+		if end < 1 and not _collide([stop]):
+			_center += move * touch
+			return false
+		move *= minf(end, 1)
+	_center += move
+	for surface in near:
+		var normal: Vector3 = surface["normal"]
+		var lifted := radius * (1 - cos(_spin.cross(normal).length() * step))
+		_center += normal * (0.36 * maxf(0, radius - normal.dot(_center - surface["point"]) - lifted - BALL_GAP))
+	return true
+
+
+# The surfaces near a ball there, the nearest first, without the edges that lie in a nearer one.
+func _surfaces_at(place: Vector3) -> Array[Dictionary]:
+	_sphere.radius = radius + BALL_GAP
+	_query.transform = Transform3D(Basis(), place)
+	_query.motion = Vector3.ZERO
+	var space := get_world_3d().direct_space_state
+	var pairs := space.collide_shape(_query)
+	var found: Array[Dictionary] = []
+	if pairs.is_empty():
+		return found
+	var body := instance_from_id(space.get_rest_info(_query).get("collider_id", 0) as int)
+	var material := body.get("physics_material_override") as PhysicsMaterial if body else null
+	var touched: Array[Vector3] = []
+	for i in range(1, pairs.size(), 2):
+		touched.append(pairs[i])
+	touched.sort_custom(func(a: Vector3, b: Vector3) -> bool: return place.distance_to(a) < place.distance_to(b))
+	for point in touched:
+		var is_new := true
+		for nearer in found:
+			var normal: Vector3 = nearer["normal"]
+			is_new = is_new and normal.dot(point - nearer["point"]) > MARGIN
+		if is_new:
+			found.append({"point": point, "normal": point.direction_to(place), "gap": point.distance_to(place) - radius,
+					"friction": minf(friction, material.friction if material else 1.0),
+					"bounce": minf(1, bounciness + (material.bounce if material else 0.0))})
+	return found
+
+
+# The surface that a move would take the ball into by more than `depth`. Empty if there is none.
+func _stop_of(move: Vector3, depth: float, near: Array[Dictionary]) -> Dictionary:
+	# A cast does not see a body that it starts in, so the sphere is smaller by as much as the ball has sunk.
+	_sphere.radius = radius - maxf(depth, 0.0 if near.is_empty() else MARGIN - near[0]["gap"] as float)
+	_query.transform = Transform3D(Basis(), _center)
+	_query.motion = move
+	var shares := get_world_3d().direct_space_state.cast_motion(_query)
+	if shares.is_empty() or shares[1] >= 1:
+		return {}
+	for surface in _surfaces_at(_center + move * shares[1]):
+		if -move.dot(surface["normal"] as Vector3) > depth:
+			return surface
+	return {}
+
+
+# Changes the velocity and the spin by the impulses of some surfaces. False if the flight ends there.
+func _collide(surfaces: Array[Dictionary]) -> bool:
+	for surface in surfaces:
+		var closing := -_velocity.dot(surface["normal"] as Vector3)
+		var allowed := maxf(surface["gap"] as float, 0) / step
+		var is_bounce: bool = surface["bounce"] > 0 and closing > maxf(BALL_BOUNCE_SPEED, allowed)
+		surface.merge({"least": closing * surface["bounce"] if is_bounce else -allowed, "push": 0.0, "drag": Vector3.ZERO})
+	for _round in range(10 if surfaces.size() > 1 else 1):
+		for surface in surfaces:
+			_push(surface)
+	_spin = _spin.limit_length(BALL_SPIN)
+	for surface in surfaces:
+		if surface["push"] > 0 and (surface["least"] > 0 or _bounces_left <= 0):
+			contacts.append(surface)
+			_bounces_left -= 1
+			if _bounces_left < 0:
+				return false
+	return true
+
+
+func _push(surface: Dictionary) -> void:
+	var normal: Vector3 = surface["normal"]
+	var pushed: float = surface["push"]
+	var dragged: Vector3 = surface["drag"]
+	var push := maxf(0, pushed + surface["least"] as float - _velocity.dot(normal))
+	_velocity += normal * (push - pushed)
+	var arm := normal * -(radius + (surface["gap"] as float) / 2)
+	var per_inertia := 2.5 / (radius * radius)
+	var slip := (_velocity + _spin.cross(arm)).slide(normal)
+	var impulse := (dragged - slip / (1 + arm.length_squared() * per_inertia)).limit_length(push * surface["friction"] as float)
+	_velocity += impulse - dragged
+	_spin += arm.cross(impulse - dragged) * per_inertia
+	surface.merge({"push": push, "drag": impulse}, true)
 
 
 # A unit vector across each segment. One that runs straight toward what it should face keeps its neighbour's.

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string_view>
 
+#include "core/collider/surface_material.hpp"
+
 namespace hitlab {
 
 enum class BodyType : std::uint8_t {
@@ -15,20 +17,6 @@ enum class BodyType : std::uint8_t {
 
 /// The names that options use, in the order of BodyType.
 inline constexpr std::array<std::string_view, 3> body_type_names{"static", "moving", "trigger"};
-
-/// How a surface responds to contact. Against a static body the moving body's values hold; those of two moving bodies
-/// multiply.
-struct SurfaceMaterial {
-    static constexpr double default_friction = 0.6;
-    static constexpr double default_restitution = 0.2;
-
-    std::optional<double> friction;
-    /// The share of the speed along the normal that a bounce keeps.
-    std::optional<double> restitution;
-
-    [[nodiscard]] bool is_set() const { return friction || restitution; }
-    bool operator==(const SurfaceMaterial&) const = default;
-};
 
 /// A rigid body, as a file's node, a scene's object and an export describe it. A member without a value takes the
 /// default of whoever simulates the body.

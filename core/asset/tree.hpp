@@ -146,8 +146,16 @@ struct GameSetup {
         std::uint32_t layers = 0;  ///< Those that it collides with.
     };
 
+    /// The project's settings for a rigid body.
+    struct Physics {
+        Vec3 gravity{0, -9.8, 0};
+        double step = 1.0 / 60;
+        double linear_damping = 0.1, angular_damping = 0.1;
+    };
+
     std::vector<std::string> layer_names;
     std::optional<Player> player;
+    Physics physics;
 };
 
 struct AssetTree {

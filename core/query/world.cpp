@@ -49,7 +49,7 @@ void World::move(ObjectId id, const Affine& transform) {
 void World::move_parts(ObjectId id, std::span<const Affine> motions, const Vec3& offset) {
     assert(id < slots_.size() && owners_[id].collider);
     assert(motions.size() == owners_[id].collider->parts().size());
-    auto& [collider, parts] = owners_[id];
+    auto& [collider, parts, material] = owners_[id];
     if (parts.use_count() != 1) parts = std::make_shared<PartTree>(collider->parts(), Affine{});
     parts->carry(collider->parts(), motions);
     slots_[id].placed = PlacedCompound{{Mat3(1), offset}, parts.get(), 1};
@@ -61,7 +61,7 @@ void World::move_parts(ObjectId id, std::span<const Affine> motions, const Vec3&
 void World::assign(ObjectId id, const Instance& instance) {
     assert(instance.layer >= 0 && instance.layer < layer_count);
     layers_[id] = 1U << instance.layer | instance.more_layers;
-    owners_[id] = {instance.collider};
+    owners_[id] = {instance.collider, nullptr, instance.material};
 }
 
 Aabb World::place(ObjectId id, const Affine& transform) {

@@ -2,6 +2,7 @@
 
 #include "core/bvh/dynamic_bvh.hpp"
 #include "core/collider/collider.hpp"
+#include "core/collider/surface_material.hpp"
 
 namespace hitlab {
 
@@ -22,6 +23,7 @@ struct Instance {
     Affine transform;           ///< From the collider's local space to world space.
     int layer = 0;              ///< From 0 to layer_count - 1.
     LayerMask more_layers = 0;  ///< Further layers that it is on, as a body in Godot can be.
+    SurfaceMaterial material;
 };
 
 /// A flat set of instances under one BVH. Any number of threads may query it while none changes it.
@@ -50,6 +52,8 @@ public:
     /// Returns the world-space bounds of the objects that can be hit. They are empty if there is none.
     [[nodiscard]] Aabb bounds() const { return tree_.tree().bounds(); }
 
+    [[nodiscard]] const SurfaceMaterial& material(ObjectId id) const { return owners_[id].material; }
+
     // The query kernels read these.
     [[nodiscard]] const Bvh& bvh() const { return tree_.tree(); }
     [[nodiscard]] const PlacedCollider& placed(ObjectId id) const { return slots_[id].placed; }
@@ -66,6 +70,7 @@ private:
         /// A posed compound cannot share its collider's tree. Nor can one with a non-uniform scale, since its round
         /// parts do not stretch. Copies of the world share this tree until either changes it.
         std::shared_ptr<PartTree> own_tree;
+        SurfaceMaterial material;
     };
 
     void assign(ObjectId id, const Instance& instance);

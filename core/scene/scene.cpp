@@ -226,7 +226,7 @@ std::vector<Instance> collider_instances(const Scene& scene) {
     for (ObjectId id = 0; id < instances.size(); ++id) {
         if (scene.is_shown(id) && !scene[id].is_trigger())
             instances[id] = {posed_collider(scene[id]), scene.world_transform(id), scene[id].layer,
-                             scene[id].more_layers()};
+                             scene[id].more_layers(), scene[id].body.material};
     }
     return instances;
 }

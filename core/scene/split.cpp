@@ -115,6 +115,21 @@ bool has_godot_scene(const Scene& scene) {
     return false;
 }
 
+ThrowOptions default_throw_options(const Scene& scene, std::optional<ThrowPhysics> physics) {
+    ThrowOptions options = ThrowOptions{.layers = default_layers_of(scene)}.under(
+        physics.value_or(has_godot_scene(scene) ? ThrowPhysics::godot : ThrowPhysics::simple));
+    for (ObjectId id = 0; id < scene.next_id() && options.physics == ThrowPhysics::godot; ++id) {
+        if (!scene[id].node || !scene[id].node->file->game) continue;
+        const GameSetup::Physics& project = scene[id].node->file->game->physics;
+        options.gravity = project.gravity;
+        options.step = project.step;
+        options.drag = project.linear_damping;
+        options.spin_drag = project.angular_damping;
+        break;
+    }
+    return options;
+}
+
 Result<> replace_file_colliders(ObjectChanges& nodes, ColliderKind kind, Progress* progress) {
     for (auto& [id, object] : nodes) {
         if (kind == ColliderKind::mesh && !object->model) object->collider = {};

@@ -4,7 +4,6 @@
 
 #include "core/base/limits.hpp"
 #include "core/base/parallel.hpp"
-#include "core/base/random.hpp"
 #include "core/geometry/nearest.hpp"
 
 // After n steps the centre is at from + a(n) * velocity + b(n), for a scalar a and a vector b, and between two steps
@@ -39,16 +38,6 @@ std::optional<Hit> level_spot(const World& world, const Ray& ray) {
 double to_two_digits(double value) {
     const double unit = std::pow(10.0, std::floor(std::log10(value)) - 1);
     return std::ceil(value / unit) * unit;
-}
-
-Vec3 velocity_with_errors(ThrowSetup setup, const SpreadOptions& options, std::size_t seed) {
-    Random random(seed);
-    const Mat3 basis = basis_around(normalize_or(setup.direction, {0, 1, 0}));
-    const Vec2 miss = Vec2{random.normal(), random.normal()} * glm::radians(options.degrees);
-    setup.direction =
-        basis * (normalize_or({miss, 0}, Vec3(0)) * std::sin(length(miss)) + Vec3(0, 0, std::cos(length(miss))));
-    setup.speed *= std::max(0.0, 1 + random.normal() * options.speed_percent / 100);
-    return setup.velocity();
 }
 
 }  // namespace
@@ -114,10 +103,15 @@ std::optional<Hit> foot_of(const World& world, const Vec3& point) {
     return raycast(world, {point, {0, -1, 0}}, {all_layers, true});
 }
 
-ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size) {
+ThrowOptions as_grenade(ThrowOptions options) {
+    options.bounces = std::max(options.bounces, 12);
+    if (options.physics != ThrowPhysics::simple && options.fuse == infinity) options.fuse = ThrowSetup::usual_fuse;
+    return options;
+}
+
+ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size, const ThrowOptions& rules) {
     assert(!sights.empty() && size > 0);
-    ThrowSetup setup{.from = sights[0].at(0.7 * size)};
-    setup.options.bounces = 12;
+    ThrowSetup setup{.from = sights[0].at(0.7 * size), .options = as_grenade(rules)};
     if (size < 2) setup.options.radius = to_two_digits(size / 100);
     // Throw from a hand's height, or lower beside something small.
     const double height = std::min(1.5, size / 8);
@@ -159,7 +153,7 @@ Result<Spread> throw_many(const World& world, const ThrowSetup& setup, const Spr
     std::atomic<int> done = 0;
     parallel_each(result.ends.size(), [&](std::size_t i) {
         if (!keep_going(progress, static_cast<double>(done++) / options.count)) return;
-        const auto flight = fly(world, setup.from, velocity_with_errors(setup, options, i), setup.options);
+        const auto flight = fly(world, setup.from, with_errors(setup, options, i).velocity(), setup.options);
         if (!flight) return;
         result.ends[i] = flight->end();
         if (result.opening) result.passages[i] = passage(*flight, *result.opening);

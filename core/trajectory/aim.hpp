@@ -39,9 +39,12 @@ World with_ground(World world, ObjectId id, const Aabb& bounds, LayerMask layers
 /// Returns the first hit straight below a point.
 std::optional<Hit> foot_of(const World& world, const Vec3& point);
 
-/// Returns a throw toward `focus` that suits a view of this `size`. The launcher stands on the first level spot that
+/// Returns the options with some bounces, and for a rigid ball, which would roll on and on, with a fuse.
+ThrowOptions as_grenade(ThrowOptions options);
+
+/// Returns a throw toward `focus` that suits a view of this `size`, by the physics of `rules`. The launcher stands on the first level spot that
 /// one of `sights` hits nearby.
-ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size);
+ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size, const ThrowOptions& rules = {});
 
 /// Returns the position on `sight` of a launcher that is dragged over the ground at its current height.
 std::optional<Vec3> slid_launcher(const World& world, const Vec3& from, const Ray& sight);

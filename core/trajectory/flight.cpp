@@ -4,6 +4,7 @@
 
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
+#include "core/trajectory/ball.hpp"
 
 namespace hitlab {
 namespace {
@@ -189,6 +190,21 @@ Vec3 up_against(const Vec3& gravity) {
 
 }  // namespace
 
+ThrowOptions ThrowOptions::under(ThrowPhysics engine) const {
+    constexpr int unlimited_bounces = 1000;
+    const bool is_godot = engine == ThrowPhysics::godot;
+    ThrowOptions options = *this;
+    options.physics = engine;
+    options.gravity = {0, is_godot ? -9.8 : -9.81, 0};
+    options.step = is_godot ? 1.0 / 60 : 0.02;
+    options.drag = is_godot ? 0.1 : 0;
+    options.spin_drag = is_godot ? 0.1 : engine == ThrowPhysics::unity ? 0.05 : 0;
+    if (engine == ThrowPhysics::simple) return options;
+    options.stride = 1;
+    options.bounces = unlimited_bounces;
+    return options;
+}
+
 Result<> validate(const ThrowOptions& options) {
     if (!(options.step > 0 && options.step <= 1e6))
         return fail("the step must be above 0 seconds and at most 1,000,000, and is {}", options.step);
@@ -200,6 +216,8 @@ Result<> validate(const ThrowOptions& options) {
              {"number of bounces", options.bounces, 0, max_count},
              {"radius", options.radius, 0, huge},
              {"drag", options.drag, 0, huge},
+             {"angular damping", options.spin_drag, 0, huge},
+             {"spin", length(options.spin), 0, huge},
              {"restitution (bounciness)", options.restitution, 0, 1},
              {"friction", options.friction, 0, huge},
              {"fuse", options.fuse, 0, infinity},
@@ -215,6 +233,7 @@ Result<Flight> fly(const World& world, const Vec3& from, const Vec3& velocity, c
     HITLAB_CHECK(validate(options));
     if (!(length(from) + length(velocity) <= 10 * limits::coordinate))
         return fail("the start and the velocity must be finite numbers within {:g}", limits::coordinate);
+    if (options.physics != ThrowPhysics::simple) return fly_rigid_ball(world, from, velocity, options);
     return FlightIntegrator(world, from, velocity, options).run();
 }
 

@@ -6,6 +6,10 @@
 
 namespace hitlab {
 
+/// How a throw bounces: by hitlab's simple rules, without spin, or as a rigid ball in Godot with Jolt or in Unity.
+enum class ThrowPhysics : std::uint8_t { simple, godot, unity };
+inline constexpr std::array<std::string_view, 3> throw_physics_names{"simple", "godot", "unity"};
+
 struct ThrowOptions {
     static constexpr int max_points = 1'000'000;
 
@@ -21,10 +25,20 @@ struct ThrowOptions {
     double friction = 0.6;     ///< The Coulomb friction coefficient.
     double fuse = infinity;    ///< The time at which the flight ends.
     LayerMask layers = default_layers;
+    ThrowPhysics physics = ThrowPhysics::simple;
+    /// A rigid ball's angular velocity at the start, in radians a second, and the share of it that a second takes.
+    Vec3 spin{0};
+    double spin_drag = 0;
 
+    /// Returns these options with the step, gravity, damping and rules of a new project in that engine. A rigid ball
+    /// bounces on until it stops by itself.
+    [[nodiscard]] ThrowOptions under(ThrowPhysics engine) const;
     /// Returns the velocity one step later.
     [[nodiscard]] Vec3 accelerated(const Vec3& velocity) const {
-        return wind + (velocity + gravity * step - wind) * std::max(0.0, 1 - drag * step);
+        const double kept = std::max(0.0, 1 - drag * step);
+        // Godot damps before it adds gravity.
+        if (physics == ThrowPhysics::godot) return wind + (velocity - wind) * kept + gravity * step;
+        return wind + (velocity + gravity * step - wind) * kept;
     }
     bool operator==(const ThrowOptions&) const = default;
 };
@@ -35,7 +49,7 @@ Result<> validate(const ThrowOptions& options);
 struct Contact {
     enum class Kind : std::uint8_t {
         bounce,
-        slide,  ///< Only the start of a slide on one surface is listed.
+        slide,  ///< Only the start of a slide or a roll on one surface is listed.
         stop,   ///< There was no bounce left.
     };
 
@@ -67,8 +81,8 @@ struct Flight {
     [[nodiscard]] double range(const Vec3& gravity) const;
 };
 
-/// Simulates a throw by sphere casts, without back-face culling. A sphere that starts inside a shape may leave it, and
-/// has a contact at once if it moves further in. A flight that hits nothing has no contacts, and every flight has at
+/// Simulates a throw. The simple rules cast a sphere without back-face culling: one that starts inside a shape may leave
+/// it, and has a contact at once if it moves further in. A flight that hits nothing has no contacts, and every flight has at
 /// least its starting point. Fails if an option is out of range, or the start or the velocity is huge or not finite.
 Result<Flight> fly(const World& world, const Vec3& from, const Vec3& velocity, const ThrowOptions& options = {});
 

@@ -1,21 +1,48 @@
 #pragma once
 
+#include "core/query/enclosure.hpp"
 #include "core/trajectory/setup.hpp"
+
+// Throws that are aimed by where their flight ends, after its bounces.
 
 namespace hitlab {
 
-/// A throw that is aimed by where its flight ends, after its bounces.
 struct Landing {
-    Vec3 direction{0};  ///< Unit length.
+    /// It has the goal that was asked for.
+    ThrowSetup setup;
     Flight flight;
-    /// How far from the target it ends.
+    /// How far from the goal's centre it ends.
     double miss = infinity;
-    /// Whether that is within two radii, or 2% of the distance to the target.
-    bool arrives = false;
+    /// The part of a player's imperfect throws that end in the goal too.
+    double share = 0;
+
+    [[nodiscard]] bool arrives() const { return setup.goal && miss <= setup.goal->radius; }
 };
 
-/// Searches the directions of a throw at the setup's speed. Of those that arrive, it returns the one that suffers least
-/// from errors in aim. If none does, it returns the nearest. Fails if the setup is not valid.
-Result<Landing> land_at(const World& world, const ThrowSetup& setup, const Vec3& target);
+struct Landings {
+    /// The throws that end in the goal, the largest share first.
+    std::vector<Landing> found;
+    /// If there is none: the throw that ends nearest, and what blocks the arcs straight to the goal, if anything does.
+    std::optional<Landing> nearest;
+    ObjectId blocked_by = no_object;
+    /// The speed that an arc straight to the goal needs.
+    double min_speed = 0;
+};
+
+/// Searches all directions from the setup's start at its speed, on all cores. The setup must have a goal. Fails if it
+/// is not valid, or starts inside a collider. `errors.count` is not used.
+Result<Landings> land_at(const World& world, const ThrowSetup& setup, const SpreadOptions& errors,
+                         const ObjectNames& names, Progress* progress = nullptr);
+
+/// A search on one core that takes a fiftieth of the throws, and so may miss a narrow way. Its share is rough. With
+/// `hints` it looks only near those directions. The setup must be valid, and have a goal.
+Landing land_quickly(const World& world, const ThrowSetup& setup, const SpreadOptions& errors,
+                     std::span<const Vec3> hints = {});
+
+/// Flies the setup's own throw, and counts the share as land_at() does. The setup must be valid, and have a goal.
+Landing try_landing(const World& world, const ThrowSetup& setup, const SpreadOptions& errors);
+
+/// Returns a sentence that says how near the best throw gets and why, for a search that found none.
+std::string describe_miss(const Landings& landings, const ObjectNames& names);
 
 }  // namespace hitlab

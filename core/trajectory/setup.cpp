@@ -1,8 +1,19 @@
 #include "core/trajectory/setup.hpp"
 
+#include "core/base/random.hpp"
 #include "core/fit/bounding.hpp"
 
 namespace hitlab {
+
+ThrowSetup with_errors(ThrowSetup setup, const SpreadOptions& options, std::size_t seed) {
+    Random random(seed);
+    const Mat3 basis = basis_around(normalize_or(setup.direction, {0, 1, 0}));
+    const Vec2 miss = Vec2{random.normal(), random.normal()} * glm::radians(options.degrees);
+    setup.direction =
+        basis * (normalize_or({miss, 0}, Vec3(0)) * std::sin(length(miss)) + Vec3(0, 0, std::cos(length(miss))));
+    setup.speed *= std::max(0.0, 1 + random.normal() * options.speed_percent / 100);
+    return setup;
+}
 
 double share_within(std::span<const Vec3> points, const Sphere& target) {
     const auto inside = std::ranges::count_if(

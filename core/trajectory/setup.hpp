@@ -7,12 +7,16 @@ namespace hitlab {
 
 /// The parameters of one throw, as a scene stores them.
 struct ThrowSetup {
+    static constexpr double usual_fuse = 3;
+
     Vec3 from{0, 1.5, 0};
     Vec3 direction{0, 0.6, -0.8};  ///< It may have any length.
     double speed = 10;
     Vec3 carried{0};  ///< The thrower's own velocity.
     ThrowOptions options;
     double blast_radius = 3;
+    /// Where the flight should end, if it was aimed by that.
+    std::optional<Sphere> goal;
 
     [[nodiscard]] Vec3 velocity() const { return normalize_or(direction, Vec3(0)) * speed + carried; }
     bool operator==(const ThrowSetup&) const = default;
@@ -26,6 +30,9 @@ struct SpreadOptions {
 
     bool operator==(const SpreadOptions&) const = default;
 };
+
+/// Returns a throw with random errors in its direction and its speed.
+ThrowSetup with_errors(ThrowSetup setup, const SpreadOptions& options, std::size_t seed);
 
 /// Returns the end points of throws with random errors. The same options give the same points.
 Result<std::vector<Vec3>> spread(const World& world, const ThrowSetup& setup, const SpreadOptions& options,

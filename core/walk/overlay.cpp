@@ -34,7 +34,7 @@ std::span<const Reach::Place> first_places(const Reach& reach, std::size_t max_p
 
 }  // namespace
 
-Mesh reached_overlay(const Reach& reach, std::size_t max_places) {
+Mesh place_squares(const Reach& reach, std::span<const std::uint32_t> places) {
     const auto height_near = [&](const Vec3& point) -> std::optional<double> {
         const std::optional<std::uint32_t> place = reach.place_near(point, 0, 1.5 * reach.cell_size());
         if (!place) return std::nullopt;
@@ -42,11 +42,17 @@ Mesh reached_overlay(const Reach& reach, std::size_t max_places) {
         return std::max(stance.feet.y, stance.level);
     };
     Mesh overlay;
-    for (const Reach::Place& place : first_places(reach, max_places)) {
-        if (place.is_reached && place.is_firm)
-            add_square(overlay, reach.cell_middle(place.stance.feet), reach.cell_size(), height_near);
-    }
+    for (const std::uint32_t place : places)
+        add_square(overlay, reach.cell_middle(reach.places()[place].stance.feet), reach.cell_size(), height_near);
     return overlay;
+}
+
+Mesh reached_overlay(const Reach& reach, std::size_t max_places) {
+    std::vector<std::uint32_t> places;
+    for (std::uint32_t i = 0; i < first_places(reach, max_places).size(); ++i) {
+        if (reach.places()[i].is_reached && reach.places()[i].is_firm) places.push_back(i);
+    }
+    return place_squares(reach, places);
 }
 
 Mesh unreached_overlay(const World& surfaces, const PlayerCapsule& player, const Reach& reach, std::size_t max_places) {

@@ -46,6 +46,10 @@ struct PlayerCapsule {
     bool operator==(const PlayerCapsule&) const = default;
 };
 
+inline Vec3 eyes_of(const PlayerCapsule& player, const Vec3& feet) {
+    return feet + upward * (player.height - 0.6 * player.radius);
+}
+
 /// docs/walk.md defines each kind.
 enum class FindingKind : std::uint8_t { crack, narrow, fall, ghost, invisible, snag, trap, flipped };
 inline constexpr std::array<std::string_view, 8> finding_kind_names{"crack",     "narrow", "fall", "ghost",

@@ -294,19 +294,6 @@ MoveResult CharacterController::jump(const CharacterPose& from, const Vec3& targ
     return {is_too_high ? from : end};
 }
 
-/// Returns the mesh that encloses a point. A mesh has no inside, so this tests whether rays hit only back faces.
-ObjectId CharacterController::mesh_around(const Vec3& point) const {
-    ObjectId around = no_object;
-    for (const Vec3& direction :
-         {Vec3(1, 0.1, 0.2), Vec3(-1, 0.1, -0.2), Vec3(-0.2, 0.1, 1), Vec3(0.2, 0.1, -1), upward}) {
-        const std::optional<Hit> any_side = raycast(world_, {point, direction}, {player_.layers, true});
-        if (!any_side || raycast(world_, {point, direction, any_side->distance + skin_}, {player_.layers}))
-            return no_object;
-        if (around == no_object) around = any_side->object;
-    }
-    return around;
-}
-
 Result<CharacterPose> CharacterController::drop_at(const Vec3& point, const ObjectNames& names) const {
     const auto refuse = [&](std::string_view cause) {
         return fail("the player cannot start at {:g}, {:g}, {:g}: {}", point.x, point.y, point.z, cause);
@@ -336,7 +323,7 @@ Result<CharacterPose> CharacterController::drop_at(const Vec3& point, const Obje
         }
     }
     if (!overlaps.empty()) return inside(deepest);
-    if (const ObjectId mesh = mesh_around(player_.center(feet)); mesh != no_object) return inside(mesh);
+    if (const ObjectId mesh = object_around(world_, player_.center(feet), player_.layers); mesh != no_object) return inside(mesh);
     const CharacterPose stance = fall(feet);
     if (!stance.is_grounded()) return refuse("there is nothing below to stand on");
     return stance;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <functional>
-
-#include "core/base/math.hpp"
+#include "core/query/enclosure.hpp"
 #include "core/walk/player.hpp"
 
 // A kinematic character controller. Every move is a capsule cast without back-face culling that stops a skin width
@@ -38,8 +36,6 @@ struct MoveResult {
 
 /// What CharacterController::travel does where the ground ends.
 enum class LedgeMode : std::uint8_t { fall, hover };
-
-using ObjectNames = std::function<std::string(ObjectId)>;
 
 class CharacterController {
 public:
@@ -86,7 +82,6 @@ private:
     [[nodiscard]] bool meets_a_step(const MoveResult& move, double highest) const;
     [[nodiscard]] std::optional<MoveResult> substep(const CharacterPose& from, const Vec3& move) const;
     [[nodiscard]] std::optional<MoveResult> step_up(const CharacterPose& from, const Vec3& move, double to_beat) const;
-    [[nodiscard]] ObjectId mesh_around(const Vec3& point) const;
 
     const World& world_;
     PlayerCapsule player_;

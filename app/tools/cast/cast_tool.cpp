@@ -3,6 +3,7 @@
 #include "app/document/hit_log.hpp"
 #include "app/tools/cast/method_comparison.hpp"
 #include "app/tools/cast/shot.hpp"
+#include "app/tools/cast/sight_view.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/limits.hpp"
 #include "core/base/text.hpp"
@@ -59,11 +60,19 @@ public:
         return {{{0, 1}, {0.62, 0.38}}, {{0.3, 0.36}, {0.64, 0.36}, {0.64, 0.7}}, {{0.5, 0}, {1, 0.5}}};
     }
     [[nodiscard]] std::string hint(const Context& /*context*/) const override {
+        if (shows_level_) return sight_.hint();
         if (line_start_) return "Click the line's end, B.";
         return is_exact() ? info().hint : comparison_.hint();
     }
 
+    [[nodiscard]] const char* report_title() const override {
+        return shows_level_ && sight_.has_findings() ? "Cover" : nullptr;
+    }
+    void report(Context& context) override { sight_.list_findings(context); }
+
     void reset(Context& context) override {
+        shows_level_ = false;
+        sight_.reset(context);
         shots_.clear();
         line_start_.reset();
         comparison_.clear();
@@ -77,6 +86,11 @@ public:
     void catch_up(Context& context) override { keep_up_to_date(context); }
 
     bool input(Context& context) override {
+        if (shows_level_) {
+            const bool is_held = sight_.input(context);
+            keep_up_to_date(context);
+            return is_held;
+        }
         if (const auto end = handles_.update(context.view, context.pointer, draggable_ends())) {
             const Vec3 in_the_air = context.view.unproject(context.pointer.pixel, context.view.depth(ends_[*end]));
             ends_[*end] = mode_ == CastMode::line && !context.pointer.shift
@@ -94,6 +108,8 @@ public:
 
     void panel(Context& context) override {
         choose_mode(context);
+        if (is_a_level(context)) choose_level_view(context);
+        if (shows_level_) return level_panel(context);
         if (mode_ != CastMode::overlap && mode_ != CastMode::line)
             ui::number("Distance", distance_, "m", {0, limits::coordinate}, "The maximum distance of the query.");
         edit_shape();
@@ -109,6 +125,7 @@ public:
     }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
+        if (shows_level_) return sight_.draw(context, sketch);
         std::erase_if(shots_, [&](const Shot& shot) { return context.time > shot.replaced_at + marker_lifetime; });
         for (std::size_t i = shots_.size(); i-- > 0;) {
             const Shot& shot = shots_[i];
@@ -206,15 +223,35 @@ private:
     void choose_mode(const Context& context) {
         std::array<ui::Choice, cast_modes.size()> buttons{};
         std::ranges::transform(cast_modes, buttons.begin(), &CastModeInfo::button);
-        const int chosen = is_exact() ? static_cast<int>(mode_) : -1;
+        const int chosen = is_exact() && !shows_level_ ? static_cast<int>(mode_) : -1;
         const std::optional<int> pressed = ui::choices(buttons, chosen, 3);
         if (!pressed) return;
+        shows_level_ = false;
         const bool was_at_a_point = is_at_a_point(), was_line = mode_ == CastMode::line;
         mode_ = static_cast<CastMode>(*pressed);
         line_start_.reset();
         if (was_at_a_point != is_at_a_point() || (!was_line && mode_ == CastMode::line)) retire_latest(context);
         comparison_.method = MethodComparison::Method::exact;
         comparison_.clear();
+    }
+
+    void choose_level_view(Context& context) {
+        constexpr std::array<ui::Choice, 2> views{
+            {{"Sight", "Tint the floor by where a player is seen and can be shot from one place."},
+             {"Exposure", "Tint the floor by how much of the level can shoot it, and show the longest lines of fire."}}};
+        const std::optional<int> pressed = ui::choices(views, shows_level_ ? static_cast<int>(sight_.mode) : -1);
+        if (!pressed) return;
+        shows_level_ = true;
+        sight_.mode = static_cast<SightView::Mode>(*pressed);
+        wants_report = sight_.mode == SightView::Mode::sight;
+        keep_up_to_date(context);
+    }
+
+    void level_panel(Context& context) {
+        sight_.edit_stances();
+        ui::layer_mask("Layers", options_.layers, context.document.notes().layer_names);
+        ui::toggle("Back faces", options_.backfaces, "The backs of triangles hide and stop shots too.");
+        sight_.describe();
     }
 
     void choose_method(Context& context) {
@@ -297,6 +334,7 @@ private:
 
     /// Repeats the latest and the pinned casts after any change to the scene or the panel.
     void keep_up_to_date(Context& context) {
+        if (shows_level_) return sight_.keep_up_to_date(context, options_);
         const bool scene_changed = revision_ != context.document.revision();
         revision_ = context.document.revision();
         if (latest() && (scene_changed || latest()->query.request != request())) {
@@ -357,6 +395,9 @@ private:
     QueryOptions options_;
     bool crosshair_ = true;
     MethodComparison comparison_;
+    /// Whether a view of the whole level takes the place of single casts.
+    bool shows_level_ = false;
+    SightView sight_;
     /// The start and end points of the latest cast.
     std::array<Vec3, 2> ends_{Vec3(0), Vec3(0, 0, -1)};
     /// How far the latest cast goes before it reaches what the view has cut away.

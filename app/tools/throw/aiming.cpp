@@ -63,18 +63,25 @@ void Aiming::clear() {
     target_.reset();
     opening_.reset();
     aim_ = {};
-    landing_.reset();
+    landings_.want_none();
 }
 
-std::optional<Landing> Aiming::landing_at_target(const World& world, const ThrowSetup& setup) const {
+void Aiming::reset(Context& context) {
+    clear();
+    hovered_.reset();
+    chosen_ = ArcKind::low;
+    landings_.reset(context);
+}
+
+std::optional<Sphere> Aiming::goal(const ThrowSetup& setup) const {
     if (!target_ || !is_on_floor_ || setup.options.bounces == 0) return std::nullopt;
-    Result<Landing> found = land_at(world, setup, *target_);
-    return found ? std::optional(*std::move(found)) : std::nullopt;
+    return Sphere{*target_, within};
 }
 
-std::string Aiming::landing_verdict() const {
-    return !landing_ || landing_->arrives ? "Ends there"
-                                          : fmt::format("Ends {} from it", format_metres(landing_->miss));
+std::optional<ThrowSetup> Aiming::found(Context& context, const World& world, bool has_ground, ThrowSetup setup) {
+    setup.goal = goal(setup);
+    landings_.keep_up_to_date(context, world, has_ground, setup, errors);
+    return landings_.take_wanted();
 }
 
 Aim Aiming::arcs_to_target(const World& world, const ThrowSetup& setup) const {
@@ -82,12 +89,11 @@ Aim Aiming::arcs_to_target(const World& world, const ThrowSetup& setup) const {
     return aim(world, setup.from, *target_, setup.speed, setup.options, setup.carried).value_or(Aim{});
 }
 
-ThrowSetup Aiming::aimed(const World& world, ThrowSetup setup) const {
-    if (const std::optional<Landing> landing =
-            chosen_ == ArcKind::landing ? landing_at_target(world, setup) : std::nullopt) {
-        setup.direction = landing->direction;
-        return setup;
-    }
+ThrowSetup Aiming::aimed(const World& world, ThrowSetup setup) {
+    if (!target_) return setup;
+    setup.goal = chosen_ == ArcKind::landing ? goal(setup) : std::nullopt;
+    setup.goal ? landings_.want_best() : landings_.want_none();
+    // Until the search is done, the throw points at the target.
     const std::vector<AimSolution> solutions = arcs_to_target(world, setup).solutions;
     if (solutions.empty()) return setup;
     const AimSolution& chosen = chosen_ == ArcKind::high ? solutions.back() : solutions.front();
@@ -97,8 +103,7 @@ ThrowSetup Aiming::aimed(const World& world, ThrowSetup setup) const {
 
 void Aiming::solve(const World& world, const ThrowSetup& setup) {
     aim_ = arcs_to_target(world, setup);
-    landing_ = landing_at_target(world, setup);
-    if (!landing_ && chosen_ == ArcKind::landing) chosen_ = ArcKind::low;
+    if (!goal(setup) && chosen_ == ArcKind::landing) chosen_ = ArcKind::low;
 }
 
 std::string Aiming::verdict(const Scene& scene, std::size_t index) const {
@@ -115,6 +120,8 @@ bool Aiming::panel(const Context& context, ThrowSetup& setup) {
     bool changed = ui::vector("Target, m", point, 0.02,
                               "The grenade's centre passes through this point, which may be in the air.");
     if (changed) move_to(point);
+    if (goal(setup)) changed |= ui::number("End within", within, "m", {1e-6, 1e6}, "How near to the target a throw must end.");
+    if (landings_.panel(context, setup)) chosen_ = ArcKind::landing;
     const auto offer = [&](ArcKind kind, const std::string& verdict, bool is_good, std::string_view tip) {
         ui::swatch(is_good ? palette::good : palette::hit);
         const bool pressed = ui::selectable(verdict, chosen_ == kind);
@@ -122,13 +129,10 @@ bool Aiming::panel(const Context& context, ThrowSetup& setup) {
         if (pressed) chosen_ = kind;
         changed |= pressed;
     };
-    if (landing_)
-        offer(ArcKind::landing, landing_verdict(), landing_->arrives,
-              "The throw that ends nearest to the target, after its bounces.");
     for (std::size_t i = 0; i < aim_.solutions.size(); ++i)
         offer(static_cast<ArcKind>(i), verdict(context.scene(), i), aim_.solutions[i].clear(),
               "A throw that reaches the target before it bounces.");
-    if (aim_.solutions.empty()) ui::note(fmt::format("Out of range at {:.3g} m/s.", setup.speed), palette::warning);
+    if (aim_.solutions.empty() && chosen_ != ArcKind::landing) ui::note(fmt::format("Out of range at {:.3g} m/s.", setup.speed), palette::warning);
     if (aim_.min_speed == infinity) return changed;
     ui::figure("Min speed", fmt::format("{:.3f} m/s", aim_.min_speed),
                "The slowest throw that reaches the target, if nothing is in the way.");
@@ -138,7 +142,7 @@ bool Aiming::panel(const Context& context, ThrowSetup& setup) {
     return changed;
 }
 
-void Aiming::draw(const Scene& scene, Sketch& sketch) const {
+void Aiming::draw(const Scene& scene, Sketch& sketch, const ThrowSetup& current, double ribbon_width) const {
     const bool hovers_target = hovered_ && opening_ && distance(hovered_->center, opening_->center) < opening_->width;
     if (hovered_ && !hovers_target) {
         draw_opening(sketch, *hovered_, white);
@@ -146,16 +150,20 @@ void Aiming::draw(const Scene& scene, Sketch& sketch) const {
     }
     if (!target_) return;
     if (opening_) draw_opening(sketch, *opening_, palette::accent);
-    for (std::size_t i = 0; i < aim_.solutions.size(); ++i) {
+    const bool is_by_end = chosen_ == ArcKind::landing;
+    if (is_by_end) {
+        landings_.draw(sketch, current, ribbon_width);
+        sketch.circle(*target_, upward, within, {white, 2});
+    }
+    for (std::size_t i = 0; i < aim_.solutions.size() && !is_by_end; ++i) {
         const Flight& flight = aim_.solutions[i].flight;
         const Color color = aim_.solutions[i].clear() ? palette::good : rgb(0xff7b7d);
         if (chosen_ != static_cast<ArcKind>(i)) sketch.path(flight.points, {color, 1.5});
         sketch.label_path(flight.points, verdict(scene, i), color);
     }
-    if (landing_ && chosen_ == ArcKind::landing)
-        sketch.label(landing_->flight.end(), landing_verdict(), landing_->arrives ? palette::good : palette::warning);
-    if (aim_.solutions.empty() && !landing_) sketch.label(*target_, "Out of range", palette::warning);
-    sketch.cross_mark(*target_, aim_.solutions.empty() ? palette::warning : white, 11);
+    const bool is_out_of_range = aim_.solutions.empty() && !is_by_end;
+    if (is_out_of_range) sketch.label(*target_, "Out of range", palette::warning);
+    sketch.cross_mark(*target_, is_out_of_range ? palette::warning : white, 11);
 }
 
 }  // namespace hitlab

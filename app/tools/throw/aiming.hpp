@@ -1,16 +1,19 @@
 #pragma once
 
-#include "app/tools/tool.hpp"
+#include "app/tools/throw/landing_view.hpp"
 #include "core/trajectory/aim.hpp"
-#include "core/trajectory/landing.hpp"
 #include "core/trajectory/opening.hpp"
 
 namespace hitlab {
 
 /// A throw's target, which may be on a surface, in an opening or in the air, and the arcs to it: the low and the high
-/// one through it, and on a floor, the one that ends there after its bounces.
+/// one through it, and on a floor, those that end there after their bounces.
 class Aiming {
 public:
+    /// A player's errors, and how near to the target a throw must end.
+    SpreadOptions errors;
+    double within = 1;
+
     [[nodiscard]] const std::optional<Vec3>& target() const { return target_; }
     /// Returns the opening that contains the target, if any.
     [[nodiscard]] const std::optional<Opening>& opening() const { return opening_; }
@@ -23,21 +26,26 @@ public:
     bool click(const Context& context, const World& world, const ThrowOptions& options);
     void move_to(const Vec3& point);
     void clear();
+    void reset(Context& context);
 
-    /// Returns `setup` aimed at the target, or unchanged if no target is in range.
-    [[nodiscard]] ThrowSetup aimed(const World& world, ThrowSetup setup) const;
+    /// Returns `setup` aimed at the target, or unchanged if no target is in range. A throw that is to end there takes a
+    /// search, and comes later, from found().
+    ThrowSetup aimed(const World& world, ThrowSetup setup);
+    /// Call it in each frame. Returns a throw that ends at the target, once, after aimed() has asked for one.
+    std::optional<ThrowSetup> found(Context& context, const World& world, bool has_ground, ThrowSetup setup);
+    void throw_from_here() { landings_.throw_from_here(); }
     /// Computes the arcs that the panel and the viewport show.
     void solve(const World& world, const ThrowSetup& setup);
 
     /// Returns true if the throw should be aimed again.
     bool panel(const Context& context, ThrowSetup& setup);
-    void draw(const Scene& scene, Sketch& sketch) const;
+    void draw(const Scene& scene, Sketch& sketch, const ThrowSetup& current, double ribbon_width) const;
 
 private:
     enum class ArcKind : std::uint8_t { low, high, landing };
 
-    [[nodiscard]] std::optional<Landing> landing_at_target(const World& world, const ThrowSetup& setup) const;
-    [[nodiscard]] std::string landing_verdict() const;
+    /// Returns where a throw is to end, unless the target is no place to end at.
+    [[nodiscard]] std::optional<Sphere> goal(const ThrowSetup& setup) const;
     [[nodiscard]] Aim arcs_to_target(const World& world, const ThrowSetup& setup) const;
     [[nodiscard]] std::string verdict(const Scene& scene, std::size_t index) const;
 
@@ -48,7 +56,7 @@ private:
     bool is_on_floor_ = false;
     ArcKind chosen_ = ArcKind::low;
     Aim aim_;
-    std::optional<Landing> landing_;
+    LandingView landings_;
 };
 
 void draw_opening(Sketch& sketch, const Opening& opening, Color color);

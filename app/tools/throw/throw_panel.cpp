@@ -4,6 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/io/documents/scene_fields.hpp"
 #include "core/io/documents/throw_preview.hpp"
+#include "core/scene/split.hpp"
 
 namespace hitlab {
 namespace {
@@ -28,6 +29,21 @@ std::string touched_name(const Scene& scene, ObjectId id) {
 
 Color arc_color(std::size_t number) {
     return number == 0 ? rgb(0xffb13b) : palette::series(2 * number - 2);
+}
+
+void edit_physics(const Scene& scene, ThrowOptions& options) {
+    ui::row_label("Physics");
+    ThrowPhysics physics = options.physics;
+    if (!ui::choice(physics, {{"Simple", "A sphere that bounces and slides, without spin."},
+                              {"Godot", "A RigidBody3D under Jolt, with Godot's step, gravity and damping."},
+                              {"Unity", "A Rigidbody, with Unity's step, gravity and damping."}}))
+        return;
+    const ThrowOptions engine = default_throw_options(scene, physics);
+    options = as_grenade(options.under(physics));
+    options.gravity = engine.gravity;
+    options.step = engine.step;
+    options.drag = engine.drag;
+    options.spin_drag = engine.spin_drag;
 }
 
 void edit_arc(ThrowSetup& setup) {
@@ -55,8 +71,13 @@ void edit_landing(ThrowSetup& setup, std::span<const std::string> layer_names) {
     ThrowOptions& options = setup.options;
     ui::number("Radius", options.radius, "m", {0, 1e6}, "The radius of the grenade.");
     ui::layer_mask("Layers", options.layers, layer_names);
-    ui::integer("Stride", options.stride, 1, 1000,
-                "Sweep between every Nth point. A larger stride is cheaper, but cuts corners.");
+    if (options.physics == ThrowPhysics::simple) {
+        ui::integer("Stride", options.stride, 1, 1000,
+                    "Sweep between every Nth point. A larger stride is cheaper, but cuts corners.");
+    } else {
+        ui::vector("Spin, rad/s", options.spin, 0.1, "The ball's angular velocity at the start.");
+        ui::number("Spin drag", options.spin_drag, "/s", {0, 1e3}, "Angular damping: the share of the spin that is lost per second.", 0.005);
+    }
     ui::integer("Bounces", options.bounces, 0, 1000, "The flight ends at the contact after the last bounce.");
     ui::slider("Restitution", options.restitution, {0, 1}, "%.2f",
                "Bounciness: the share of the speed along the normal that a bounce keeps.");
@@ -118,12 +139,12 @@ void export_buttons(const Context& context, const Arc& arc, const ArcStyle& styl
         context.notices.tell(Notice::Level::info, notice);
     };
     const RibbonOptions ribbon = style.options_for(context.view);
-    if (ui::button("Copy as C#", "A Unity component that casts, bounces and draws this arc.", ui::Emphasis::plain,
+    if (ui::button("Copy as C#", "A Unity component that casts, bounces and draws this arc.", ui::enabled_if(has_preview(PreviewLanguage::csharp, arc.setup.options.physics)),
                    -0.5F))
         copy(throw_preview(PreviewLanguage::csharp, arc.setup, ribbon),
              "Copied. Paste it into ThrowPreview.cs, and add that to any object.");
     ImGui::SameLine();
-    if (ui::button("Copy as GDScript", "A Godot 4 script that casts, bounces and draws this arc.", ui::Emphasis::plain,
+    if (ui::button("Copy as GDScript", "A Godot 4 script that casts, bounces and draws this arc.", ui::enabled_if(has_preview(PreviewLanguage::gdscript, arc.setup.options.physics)),
                    -0.5F))
         copy(throw_preview(PreviewLanguage::gdscript, arc.setup, ribbon),
              "Copied. Paste it into the script of a MeshInstance3D.");
@@ -143,6 +164,7 @@ void arc_table(const Scene& scene, std::span<const Arc* const> arcs) {
                                   {" Stride", 40},
                                   {" Bounces", 55},
                                   {"First hit", 0},
+                                  {"At its target", 120},
                                   {" Time", 50},
                                   {" Apex", 60},
                                   {" Range", 60}}))
@@ -157,6 +179,7 @@ void arc_table(const Scene& scene, std::span<const Arc* const> arcs) {
         ui::cell_right(std::to_string(arc.setup.options.stride));
         ui::cell_right(std::to_string(std::ranges::count(arc.flight.contacts, Contact::Kind::bounce, &Contact::kind)));
         ui::cell(first_touched(scene, arc.flight));
+        ui::cell(arc.check ? landing_verdict(*arc.check) : "", arc.check && arc.check->arrives() ? palette::good : palette::warning);
         ui::cell_right(fmt::format("{:.2f} s", arc.flight.duration()));
         ui::cell_right(apex_height(arc));
         ui::cell_right(format_metres(arc.flight.range(arc.setup.options.gravity)));

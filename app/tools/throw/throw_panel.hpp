@@ -7,6 +7,7 @@
 
 namespace hitlab {
 
+void edit_physics(const Scene& scene, ThrowOptions& options);
 void edit_arc(ThrowSetup& setup);
 void edit_landing(ThrowSetup& setup, std::span<const std::string> layer_names);
 void edit_style(ArcStyle& style);

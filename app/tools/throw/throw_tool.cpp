@@ -2,6 +2,7 @@
 #include "app/tools/throw/throw_view.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
+#include "core/scene/split.hpp"
 #include "core/trajectory/aim.hpp"
 
 namespace hitlab {
@@ -12,6 +13,8 @@ constexpr double arrow_seconds = 0.15;
 /// The texture scrolls for this long after a change, so that an idle window costs nothing.
 constexpr double scroll_seconds = 2.5;
 constexpr std::size_t launcher_handle = 0, arrow_handle = 1, target_handle = 2;
+
+enum class Launcher : std::uint8_t { tripod, player, camera };
 
 class ThrowTool : public Tool {
 public:
@@ -28,7 +31,7 @@ public:
                  {1, 0.66}}};
     }
     [[nodiscard]] std::string hint(const Context& /*context*/) const override {
-        if (from_camera_) return "Point to preview a throw, and click to throw.";
+        if (launcher_ == Launcher::camera) return "Point to preview a throw, and click to throw.";
         if (handles_.is_hot(launcher_handle))
             return "Drag the launcher over the ground, or with Shift through the air.";
         if (handles_.is_hot(target_handle)) return "Drag the target anywhere in the air.";
@@ -41,14 +44,17 @@ public:
         default_setup_.reset();
         ground_.reset(context.scene());
         arcs_.clear();
-        aiming_ = {};
+        aiming_.reset(context);
+        if (launcher_ == Launcher::player) launcher_ = Launcher::tripod;
         spread_.clear(context);
         play_time_.reset();
     }
 
     void catch_up(Context& context) override {
         ground_.update(context, stored(context).options.layers);
-        if (default_setup_) keep_up_to_date(context, stored(context));
+        if (!default_setup_) return;
+        follow_aim(context);
+        keep_up_to_date(context, stored(context));
     }
 
     bool input(Context& context) override {
@@ -56,25 +62,27 @@ public:
         ground_.update(context, stored(context).options.layers);
         if (!default_setup_) fit_defaults_to_view(context);
         ThrowSetup setup = stored(context);
-        if (from_camera_ && pointer.over && !ImGui::IsAnyMouseDown()) {
+        if (launcher_ == Launcher::camera && pointer.over && !ImGui::IsAnyMouseDown()) {
             // The throw starts below and beside the eye, since an arc from the eye itself is seen edge-on.
             setup.from =
                 pointer.ray.origin + context.view.axes() * Vec3(0.04, -0.04, -0.1) * context.camera().focus_distance();
             setup.direction = pointer.ray.direction;
+            setup.goal.reset();
             if (pointer.clicked) store(context, setup);
             if (pointer.clicked) play(context);
-        } else if (!from_camera_) {
+        } else if (launcher_ != Launcher::camera) {
             drag_and_aim(context, setup);
+            follow_aim(context);
+            setup = stored(context);
         }
         keep_up_to_date(context, setup);
         return handles_.is_held();
     }
 
     void panel(Context& context) override {
+        choose_launcher(context);
         ThrowSetup setup = stored(context);
-        if (ui::choice(from_camera_, {{"From a launcher", "Drag the launcher in the scene, and click targets."},
-                                      {"From the camera", "Throw toward the cursor, as a player does."}}))
-            aiming_ = {};
+        edit_physics(context.scene(), setup.options);
         ui::number("Speed", setup.speed, "m/s", {0, 1e6});
         playback(context);
         if (!arcs_.empty()) describe_arc(context.scene(), arcs_[0]);
@@ -92,7 +100,10 @@ public:
             export_buttons(context, arcs_[0], style_);
         }
         // A direction that is set by hand no longer aims at the target.
-        if (setup.direction != stored(context).direction) aiming_.clear();
+        if (setup.direction != stored(context).direction) {
+            aiming_.clear();
+            setup.goal.reset();
+        }
         if (is_retargeted || setup != stored(context)) store(context, aiming_.aimed(ground_.world(context), setup));
     }
 
@@ -113,12 +124,17 @@ public:
         }
         for (std::size_t i = arcs_.size(); i-- > 0;) {
             draw_arc(sketch, arcs_[i], style_, arc_color(i));
-            if (i > 0) sketch.label_path(arcs_[i].flight.points, fmt::format("Pin {}", i), arc_color(i));
+            if (i == 0) continue;
+            const std::optional<Landing>& check = arcs_[i].check;
+            const bool misses = check && !check->arrives();
+            sketch.label_path(arcs_[i].flight.points,
+                              fmt::format("Pin {}{}", i, misses ? " misses by " + format_metres(check->miss) : ""),
+                              misses ? palette::warning : arc_color(i));
         }
         const Arc& arc = arcs_[0];
         spread_.draw(sketch, aiming_);
-        aiming_.draw(context.scene(), sketch);
-        if (!from_camera_) draw_launcher(context, sketch, arc.setup);
+        aiming_.draw(context.scene(), sketch, arc.setup, style_.ribbon.width);
+        if (launcher_ != Launcher::camera) draw_launcher(context, sketch, arc.setup);
         if (const double age = context.time - landed_at_; age < Sketch::burst_seconds) {
             sketch.burst(arc.flight.end(), age, palette::selection, 130);
             context.redraw_in(0);
@@ -139,10 +155,48 @@ private:
         return context.document.notes().throw_setup.value_or(default_setup_.value_or(ThrowSetup{}));
     }
 
-    static void store(const Context& context, const ThrowSetup& setup) {
+    /// Returns where the player's eyes are at the scene's start, if the launcher is the player.
+    [[nodiscard]] std::optional<Vec3> players_eyes(const Context& context) const {
+        const WalkSetup& walk = context.document.notes().walk;
+        return launcher_ == Launcher::player && walk.start ? std::optional(eyes_of(walk.player, *walk.start)) : std::nullopt;
+    }
+    static bool is_at(const Vec3& point, const Vec3& other) { return distance(point, other) < 1e-9 * (1 + length(point)); }
+
+    /// A player that throws goes with the throw's start.
+    void store(const Context& context, const ThrowSetup& setup) const {
         SceneNotes notes = context.document.notes();
         notes.throw_setup = setup;
+        if (launcher_ == Launcher::player && !is_at(setup.from, players_eyes(context).value_or(Vec3(infinity))))
+            notes.walk.start = setup.from - eyes_of(notes.walk.player, Vec3(0));
         context.document.edit("Change throw", notes);
+    }
+
+    void choose_launcher(Context& context) {
+        ui::row_label("From");
+        if (!ui::choice(launcher_, {{"Launcher", "Drag the launcher in the scene, and click targets."},
+                                    {"Player", "Throw from the eyes of the Walk tool's player, at its start."},
+                                    {"Camera", "Throw toward the cursor, as a player does."}}))
+            return;
+        if (launcher_ == Launcher::camera) aiming_.reset(context);
+        if (launcher_ != Launcher::player || players_eyes(context)) return;
+        // A scene without a start gets one under the launcher.
+        ThrowSetup setup = stored(context);
+        if (const std::optional<Hit> foot = foot_of(ground_.world(context), setup.from))
+            setup.from = eyes_of(context.document.notes().walk.player, foot->point);
+        store(context, aiming_.aimed(ground_.world(context), setup));
+    }
+
+    /// Keeps the throw with the player, and takes the one that a search has found.
+    void follow_aim(Context& context) {
+        const World& world = ground_.world(context);
+        if (const std::optional<Vec3> eyes = players_eyes(context); eyes && !is_at(*eyes, stored(context).from)) {
+            ThrowSetup setup = stored(context);
+            setup.from = *eyes;
+            aiming_.throw_from_here();
+            store(context, aiming_.aimed(world, setup));
+        }
+        if (const std::optional<ThrowSetup> found = aiming_.found(context, world, ground_.is_on, stored(context)))
+            store(context, *found);
     }
 
     void fit_defaults_to_view(const Context& context) {
@@ -152,8 +206,8 @@ private:
         std::vector<Ray> sights;
         for (const Vec2& place : places) sights.push_back(context.view.ray(place * Vec2(context.view.size())));
         const Camera& camera = context.camera();
-        default_setup_ = default_throw(ground_.world(context), sights, camera.target, camera.focus_distance());
-        default_setup_->options.layers = default_layers_of(context.scene());
+        default_setup_ = default_throw(ground_.world(context), sights, camera.target, camera.focus_distance(), default_throw_options(context.scene()));
+        aiming_.within = std::min(1.0, 20 * default_setup_->options.radius);
         style_.ribbon.width = round_up_nicely(camera.focus_distance() / 100);
     }
 
@@ -171,11 +225,14 @@ private:
         const bool is_on_launcher = handles_.is_hot(launcher_handle) || handles_.is_hot(arrow_handle);
         aiming_.hover(context, setup.options, !is_on_launcher && !ImGui::IsAnyMouseDown());
         const Vec3 moved = context.view.unproject(pointer.pixel, context.view.depth(points[dragged.value_or(0)]));
-        if (dragged == launcher_handle)
+        if (dragged == launcher_handle) {
             setup.from = pointer.shift ? moved : slid_launcher(world, setup.from, pointer.ray).value_or(moved);
+            aiming_.throw_from_here();
+        }
         if (dragged == arrow_handle) {
             setup.direction = normalize_or(moved - setup.from, setup.direction);
             setup.speed = distance(moved, setup.from) / arrow_seconds;
+            setup.goal.reset();
             aiming_.clear();
         }
         if (dragged == target_handle) aiming_.move_to(moved);
@@ -186,7 +243,9 @@ private:
     }
 
     void draw_launcher(const Context& context, Sketch& sketch, const ThrowSetup& setup) const {
-        if (const std::optional<Hit> foot = foot_of(ground_.world(context), setup.from)) {
+        if (const PlayerCapsule& player = context.document.notes().walk.player; launcher_ == Launcher::player) {
+            sketch.shape(player.shape(), player.center(setup.from - eyes_of(player, Vec3(0))), faded(white, 0.6));
+        } else if (const std::optional<Hit> foot = foot_of(ground_.world(context), setup.from)) {
             // A tripod shows the launcher's position over the ground.
             const double spread = std::min(0.22 * foot->distance, 30 * sketch.view().point_size_at(foot->point));
             for (const double turn : {0.5, 2.6, 4.7})
@@ -210,11 +269,23 @@ private:
         changed_at_ = context.time;
         aiming_.solve(ground_.world(context), current);
         spread_.clear(context);
-        arcs_.clear();
+        std::vector<Arc> earlier = std::exchange(arcs_, {});
         for (const ThrowSetup& setup : setups) {
             auto arc = Arc::compute(ground_.world(context), setup);
             if (!arc) return context.notices.tell(Notice::Level::error, arc.error().message);
             arcs_.push_back(*std::move(arc));
+        }
+        check_pins(context, std::move(earlier));
+    }
+
+    /// That takes hundreds of throws, so a pin keeps its check until the level or the errors change.
+    void check_pins(const Context& context, std::vector<Arc> earlier) {
+        const std::tuple subject(context.document.object_changes(), ground_.is_on, aiming_.errors);
+        if (std::exchange(pins_checked_for_, subject) != subject) earlier.clear();
+        for (std::size_t i = 1; i < arcs_.size(); ++i) {
+            if (!arcs_[i].setup.goal) continue;
+            const bool is_known = i < earlier.size() && earlier[i].setup == arcs_[i].setup;
+            arcs_[i].check = is_known ? std::move(earlier[i].check) : try_landing(ground_.world(context), arcs_[i].setup, aiming_.errors);
         }
     }
 
@@ -258,7 +329,7 @@ private:
 
     /// The throw that is used while the scene has none of its own.
     std::optional<ThrowSetup> default_setup_;
-    bool from_camera_ = false;
+    Launcher launcher_ = Launcher::tripod;
     GroundPlane ground_;
     Aiming aiming_;
     SpreadView spread_;
@@ -269,6 +340,7 @@ private:
     /// What the arcs depend on besides their setups: the scene revision, the target and the ground plane.
     using Subject = std::tuple<std::uint64_t, std::optional<Vec3>, bool>;
     Subject computed_for_;
+    std::tuple<std::uint64_t, bool, SpreadOptions> pins_checked_for_;
     double changed_at_ = 0, drawn_at_ = 0, landed_at_ = -infinity;
     std::optional<double> play_time_;
     bool playing_ = false;

@@ -12,8 +12,6 @@ namespace {
 
 /// The maximum number of points, sweeps or contacts that are drawn individually.
 constexpr std::size_t max_marks = 1000;
-/// The ribbon's minimum width on screen.
-constexpr double min_ribbon_points = 9;
 
 /// Returns a texture of chevrons that point along the ribbon, with dark edges for contrast with a light floor.
 ImagePtr chevron_texture() {
@@ -29,29 +27,6 @@ ImagePtr chevron_texture() {
         }
     }
     return std::make_shared<Image>(std::move(image));
-}
-
-void draw_ribbon(Sketch& sketch, const Flight& flight, const ArcStyle& style, Color color) {
-    static const ImagePtr texture = chevron_texture();
-    Ribbon ribbon = make_ribbon(flight.points, style.options_for(sketch.view()));
-    std::vector<Color> colors;
-    // The distance along the ribbon so far, in ribbon widths.
-    double widths = 0;
-    for (std::size_t i = 0; i < ribbon.uvs.size(); ++i) {
-        const Vec3& point = flight.points[i / 2];
-        const double width = std::max(style.ribbon.width, min_ribbon_points * sketch.view().point_size_at(point));
-        ribbon.mesh.vertices[i] = point + (ribbon.mesh.vertices[i] - point) * (width / style.ribbon.width);
-        if (i > 0) widths += distance(flight.points[(i - 1) / 2], point) / width;
-        // The ribbon fades in at the start, and fades out if the flight never lands.
-        const double fade_out = flight.ending == Ending::out_of_points ? 4 * (1 - ribbon.uvs[i].y) : 1;
-        colors.push_back(faded(color, std::min({1.0, 0.5 + widths / 8, fade_out})));
-        ribbon.uvs[i].y = widths / 2.5 - glm::fract(style.scroll);
-    }
-    sketch.textured("Ribbon", ribbon.mesh, ribbon.uvs, colors, texture);
-    for (std::size_t i = 0; style.wireframe && i < std::min(ribbon.mesh.triangles.size(), 2 * max_marks); ++i) {
-        const auto [a, b, c] = ribbon.mesh.corners(i);
-        sketch.path(std::array{a, b, c, a}, {white, 1});
-    }
 }
 
 template <class T>
@@ -87,6 +62,29 @@ RibbonOptions ArcStyle::options_for(const View& view) const {
     if (faces_camera)
         options.eye = camera.is_orthographic ? camera.target + 1e3 * view.to_eye(camera.target) : view.eye();
     return options;
+}
+
+void draw_ribbon(Sketch& sketch, const Flight& flight, const ArcStyle& style, Color color) {
+    static const ImagePtr texture = chevron_texture();
+    Ribbon ribbon = make_ribbon(flight.points, style.options_for(sketch.view()));
+    std::vector<Color> colors;
+    // The distance along the ribbon so far, in ribbon widths.
+    double widths = 0;
+    for (std::size_t i = 0; i < ribbon.uvs.size(); ++i) {
+        const Vec3& point = flight.points[i / 2];
+        const double width = std::max(style.ribbon.width, style.min_points * sketch.view().point_size_at(point));
+        ribbon.mesh.vertices[i] = point + (ribbon.mesh.vertices[i] - point) * (width / style.ribbon.width);
+        if (i > 0) widths += distance(flight.points[(i - 1) / 2], point) / width;
+        // The ribbon fades in at the start, and fades out if the flight never lands.
+        const double fade_out = flight.ending == Ending::out_of_points ? 4 * (1 - ribbon.uvs[i].y) : 1;
+        colors.push_back(faded(color, std::min({1.0, 0.5 + widths / 8, fade_out})));
+        ribbon.uvs[i].y = widths / 2.5 - glm::fract(style.scroll);
+    }
+    sketch.textured("Ribbon", ribbon.mesh, ribbon.uvs, colors, texture);
+    for (std::size_t i = 0; style.wireframe && i < std::min(ribbon.mesh.triangles.size(), 2 * max_marks); ++i) {
+        const auto [a, b, c] = ribbon.mesh.corners(i);
+        sketch.path(std::array{a, b, c, a}, {white, 1});
+    }
 }
 
 void draw_arc(Sketch& sketch, const Arc& arc, const ArcStyle& style, Color color) {
@@ -149,32 +147,32 @@ void SpreadView::clear(Context& context) {
     context.jobs.abandon(spread_job);
 }
 
-void SpreadView::panel(Context& context, const World& world, const Arc& arc, const Aiming& aiming) {
+void SpreadView::panel(Context& context, const World& world, const Arc& arc, Aiming& aiming) {
     if (ui::button("Throw 1,000", "Mark where each throw ends, and count those that get through an opening.",
                    ui::Emphasis::plain, -1)) {
-        goal_.center = aiming.opening() ? arc.flight.end() : aiming.target().value_or(arc.flight.end());
+        goal_ = aiming.opening() ? arc.flight.end() : aiming.target().value_or(arc.flight.end());
         // A throw that is aimed at a surface is judged by where it ends, whatever it flies through on its way.
         const bool is_at_surface = aiming.target() && !aiming.opening();
         context.jobs.start(spread_job,
-                           [this, world, setup = arc.setup, options = options_, is_at_surface,
+                           [this, world, setup = arc.setup, options = aiming.errors, is_at_surface,
                             opening = aiming.opening()](Progress& progress) -> Result<Jobs::Finish> {
                                HITLAB_TRY(thrown, throw_many(world, setup, options, opening, &progress));
                                if (is_at_surface) thrown = {std::move(thrown.ends)};
                                return [this, thrown] { spread_ = thrown; };
                            });
     }
-    if (!spread_.ends.empty()) describe();
-    const SpreadOptions before = options_;
-    ui::number("Aim error", options_.degrees, "°", {0, 45},
+    if (!spread_.ends.empty()) describe(aiming.within);
+    const SpreadOptions before = aiming.errors;
+    ui::number("Aim error", aiming.errors.degrees, "°", {0, 45},
                "The standard deviation of the direction, on each of two axes.", 0.02);
-    ui::number("Speed error", options_.speed_percent, "%", {0, 100}, "The standard deviation of the speed.", 0.05);
-    if (options_ != before) clear(context);
-    ui::number("Within", goal_.radius, "m", {0, 1e6},
+    ui::number("Speed error", aiming.errors.speed_percent, "%", {0, 100}, "The standard deviation of the speed.", 0.05);
+    if (aiming.errors != before) clear(context);
+    ui::number("Within", aiming.within, "m", {1e-6, 1e6},
                "The radius around the target. With no target, or when aiming through an opening, it is "
                "centred where a perfect throw ends.");
 }
 
-void SpreadView::describe() const {
+void SpreadView::describe(double within) const {
     if (spread_.opening) {
         ui::figure("Get through",
                    fmt::format("{} of {}", with_commas(spread_.through()), with_commas(spread_.ends.size())),
@@ -182,8 +180,8 @@ void SpreadView::describe() const {
         ui::figure("Without touching", with_commas(spread_.untouched()),
                    "The throws that pass through without any contact.");
     }
-    ui::figure("End within " + format_metres(goal_.radius),
-               fmt::format("{:.1f}%", 100 * share_within(spread_.ends, goal_)));
+    ui::figure("End within " + format_metres(within),
+               fmt::format("{:.1f}%", 100 * share_within(spread_.ends, {goal_, within})));
 }
 
 void SpreadView::draw(Sketch& sketch, const Aiming& aiming) const {
@@ -191,10 +189,10 @@ void SpreadView::draw(Sketch& sketch, const Aiming& aiming) const {
     for (std::size_t i = 0; i < spread_.ends.size(); ++i) {
         const Vec3& end = spread_.ends[i];
         const bool is_good =
-            spread_.opening ? spread_.passages[i] != Passage::none : distance(end, goal_.center) <= goal_.radius;
+            spread_.opening ? spread_.passages[i] != Passage::none : distance(end, goal_) <= aiming.within;
         sketch.dot(end, {is_good ? palette::good : palette::hit, 3.5});
     }
-    sketch.circle(goal_.center, {0, 1, 0}, goal_.radius, {palette::good, 1.5});
+    sketch.circle(goal_, {0, 1, 0}, aiming.within, {palette::good, 1.5});
     if (!spread_.opening) return;
     if (!aiming.opening()) draw_opening(sketch, *spread_.opening, palette::accent);
     sketch.label(spread_.opening->center, fmt::format("{} get through", with_commas(spread_.through())), palette::good,

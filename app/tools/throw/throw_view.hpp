@@ -19,6 +19,8 @@ struct Arc {
     /// The same throw with a stride of 1, if its own is larger.
     std::optional<Flight> finest;
     std::vector<Hit> blasted;
+    /// For a pinned throw that has a goal: whether it still ends there.
+    std::optional<Landing> check;
 
     static Result<Arc> compute(const World& world, const ThrowSetup& setup);
     /// A fuse also goes off after the grenade has come to rest.
@@ -29,6 +31,8 @@ struct Arc {
 
 struct ArcStyle {
     RibbonOptions ribbon;
+    /// Its least width on screen.
+    double min_points = 9;
     bool faces_camera = true;
     bool wireframe = false, sample_points = false, sweeps = false;
     /// The texture's scroll offset, in texture lengths.
@@ -37,6 +41,7 @@ struct ArcStyle {
     [[nodiscard]] RibbonOptions options_for(const View& view) const;
 };
 
+void draw_ribbon(Sketch& sketch, const Flight& flight, const ArcStyle& style, Color color);
 /// Draws an arc's ribbon, contacts and blast.
 void draw_arc(Sketch& sketch, const Arc& arc, const ArcStyle& style, Color color);
 
@@ -66,15 +71,14 @@ class SpreadView {
 public:
     /// Discards the results. Call this when the throw or the scene has changed.
     void clear(Context& context);
-    void panel(Context& context, const World& world, const Arc& arc, const Aiming& aiming);
+    void panel(Context& context, const World& world, const Arc& arc, Aiming& aiming);
     void draw(Sketch& sketch, const Aiming& aiming) const;
 
 private:
-    void describe() const;
+    void describe(double within) const;
 
-    SpreadOptions options_;
-    /// The region in which throws should end.
-    Sphere goal_{Vec3(0), 1};
+    /// Where the throws should end.
+    Vec3 goal_{0};
     Spread spread_;
 };
 

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include "core/ops/level/survey.hpp"
+#include "core/view/paint/floor_tint.hpp"
 #include "core/walk/overlay.hpp"
 
 namespace hitlab {
@@ -37,8 +38,7 @@ std::string LevelSurvey::doubt() const {
 
 FindingsPtr LevelSurvey::findings() const {
     if (checks_ == 0) return nullptr;
-    const std::scoped_lock lock(preview_->mutex);
-    if (preview_->findings && !answer_.current()) return preview_->findings;
+    if (FindingsPtr so_far = preview_.get(); so_far && !answer_.current()) return so_far;
     return latest() ? FindingsPtr(latest(), &latest()->findings()) : nullptr;
 }
 
@@ -62,7 +62,7 @@ std::function<Result<LevelSurvey::Answer>(Progress&)> LevelSurvey::work_for(Cont
                                                                             const Question& question) {
     Question before = answer_.answered().value_or(Question());
     before.object_changes = question.object_changes;
-    preview_ = std::make_shared<Preview>();
+    preview_ = {};
     // The check is of the whole level, whatever the view has isolated.
     World colliders = context.stage().is_isolating() ? collider_world(context.scene()) : context.stage().colliders();
     return [scene = context.scene(), colliders = std::move(colliders), preview = preview_,
@@ -77,10 +77,7 @@ std::function<Result<LevelSurvey::Answer>(Progress&)> LevelSurvey::work_for(Cont
             const bool is_as_shut_in = check.reach().area() < 2 * earlier->check->reach().area();
             return Answer{std::make_shared<const LevelCheck>(std::move(check)), is_as_shut_in ? earlier->doubt : ""};
         }
-        const auto show = [&](const std::vector<LevelFinding>& findings) {
-            const std::scoped_lock lock(preview->mutex);
-            preview->findings = std::make_shared<const std::vector<LevelFinding>>(findings);
-        };
+        const auto show = [&](const std::vector<LevelFinding>& findings) { preview.set(findings); };
         HITLAB_TRY(check, LevelCheck::run(ops::level_of(scene), scene.notes.walk.player, plan.start, plan.region,
                                           &progress, show));
         const std::string doubt = plan.warning.value_or(ops::doubt_about_start(check).value_or(""));
@@ -100,15 +97,8 @@ void LevelSurvey::draw(const Context& context, Sketch& sketch) const {
         }
     }
     if (!tints || !latest() || !tints_.latest()) return;
-    for (const auto& [mesh, color] :
-         {std::pair(tints_.latest()->reached, palette::accent), {tints_.latest()->unreached, palette::selection}}) {
-        if (mesh)
-            sketch.list().add({.name = "Reach",
-                               .queue = queue::transparent - 10,
-                               .state = DrawState::blended(Shader::wire),
-                               .mesh = mesh},
-                              Affine{}, faded(color, 0.4));
-    }
+    draw_floor_tint(sketch, tints_.latest()->reached, faded(palette::accent, 0.4));
+    draw_floor_tint(sketch, tints_.latest()->unreached, faded(palette::selection, 0.4));
 }
 
 }  // namespace hitlab

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <mutex>
-
 #include "app/document/background_answer.hpp"
+#include "app/document/latest.hpp"
 #include "app/tools/tool.hpp"
 #include "core/walk/level_check.hpp"
 
@@ -52,18 +51,14 @@ private:
     struct Tints {
         RenderMeshPtr reached, unreached;
     };
-    /// What a running check has found so far.
-    struct Preview {
-        std::mutex mutex;
-        FindingsPtr findings;
-    };
 
     std::function<Result<Answer>(Progress&)> work_for(Context& context, const Question& question);
 
     int checks_ = 0;
     BackgroundAnswer<Question, Answer> answer_;
     BackgroundAnswer<std::shared_ptr<const LevelCheck>, Tints> tints_;
-    std::shared_ptr<Preview> preview_ = std::make_shared<Preview>();
+    /// What a running check has found so far.
+    Latest<std::vector<LevelFinding>> preview_;
 };
 
 }  // namespace hitlab

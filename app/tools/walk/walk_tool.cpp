@@ -1,10 +1,12 @@
 #include "app/document/hit_log.hpp"
 #include "app/tools/cast/shot.hpp"
+#include "app/tools/player_floor.hpp"
 #include "app/tools/throw/throw_view.hpp"
 #include "app/tools/walk/findings_view.hpp"
 #include "app/tools/walk/player_panel.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/base/text.hpp"
+#include "core/scene/split.hpp"
 #include "core/trajectory/aim.hpp"
 #include "core/view/pick/chase.hpp"
 #include "core/walk/route.hpp"
@@ -37,11 +39,7 @@ public:
     [[nodiscard]] const char* report_title() const override { return survey_.is_checking() ? "Findings" : nullptr; }
     [[nodiscard]] bool has_long_report() const override { return findings_.summary().has_value(); }
 
-    /// A level has a start, or room to walk some steps both ways.
-    [[nodiscard]] bool applies(const Context& context) const override {
-        const Vec3 size = context.stage().bounds().size();
-        return context.document.notes().walk.start || std::min(size.x, size.z) > 1.5 * player(context).height;
-    }
+    [[nodiscard]] bool applies(const Context& context) const override { return is_a_level(context); }
 
     void reset(Context& context) override {
         driver_ = {};
@@ -182,7 +180,8 @@ private:
 
     void throw_at(Context& context, const CharacterPose& from, const Vec3& target) {
         const World& world = context.stage().colliders();
-        ThrowSetup setup = context.document.notes().throw_setup.value_or(ThrowSetup{.options = {.bounces = 3}});
+        ThrowSetup setup = context.document.notes().throw_setup.value_or(
+            ThrowSetup{.options = as_grenade(default_throw_options(context.scene()))});
         setup.from = eyes_of(player(context), from.feet);
         setup.carried = Vec3(0);
         const auto found = aim(world, setup.from, target, setup.speed, setup.options);

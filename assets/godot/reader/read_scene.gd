@@ -108,7 +108,13 @@ func _project_settings() -> Dictionary:
 	var names: PackedStringArray = []
 	for layer in range(1, 33):
 		names.append(_settings.get_value("layer_names", "3d_physics/layer_%d" % layer, "") as String)
+	var down: Vector3 = _settings.get_value("physics", "3d/default_gravity_vector", Vector3.DOWN)
+	var strength: float = _settings.get_value("physics", "3d/default_gravity", 9.8)
 	return {
+		"gravity": [down.x * strength, down.y * strength, down.z * strength],
+		"ticks": _settings.get_value("physics", "common/physics_ticks_per_second", 60),
+		"linear_damp": _settings.get_value("physics", "3d/default_linear_damp", 0.1),
+		"angular_damp": _settings.get_value("physics", "3d/default_angular_damp", 0.1),
 		"layer_names": names,
 		"minor_version": Engine.get_version_info()["minor"],
 		"has_jolt": "Jolt" in _settings.get_value("physics", "3d/physics_engine", ""),

@@ -171,7 +171,7 @@ ThrowSetup read_throw(const JsonView& source) {
     const ThrowSetup defaults;
     const ThrowOptions& o = defaults.options;
     constexpr int max_points = ThrowOptions::max_points;
-    const ThrowSetup setup{
+    ThrowSetup setup{
         source["from"].vec3(defaults.from),
         source["direction"].vec3(defaults.direction),
         source["speed"].number(defaults.speed, 0),
@@ -180,15 +180,18 @@ ThrowSetup read_throw(const JsonView& source) {
          source["points"].integer(o.points, 1, max_points), source["stride"].integer(o.stride, 1, max_points),
          source["radius"].number(o.radius), source["drag"].number(o.drag), source["wind"].vec3(o.wind),
          source["bounces"].integer(o.bounces, 0, max_points), source["bounciness"].number(o.restitution),
-         source["friction"].number(o.friction), source["fuse"].number(o.fuse), read_layers(source["layers"])},
+         source["friction"].number(o.friction), source["fuse"].number(o.fuse), read_layers(source["layers"]),
+         static_cast<ThrowPhysics>(source["physics"].choice(throw_physics_names, 0)), source["spin"].vec3(o.spin),
+         source["spin_drag"].number(o.spin_drag)},
         source["blast_radius"].number(defaults.blast_radius, 0)};
+    if (source["land"]) setup.goal = {source["land"].vec3(), source["within"].number(1, 0, limits::coordinate)};
     if (const Result<> valid = validate(setup.options); !valid) source.reject(valid.error().message);
     return setup;
 }
 
 Json throw_json(const ThrowSetup& setup) {
     const ThrowOptions& o = setup.options;
-    return Json::object({{"from", setup.from},
+    Json::Members members{{"from", setup.from},
                          {"direction", setup.direction},
                          {"speed", setup.speed},
                          {"thrower_velocity", setup.carried},
@@ -204,7 +207,14 @@ Json throw_json(const ThrowSetup& setup) {
                          {"friction", o.friction},
                          {"fuse", o.fuse},
                          {"layers", layers_json(o.layers)},
-                         {"blast_radius", setup.blast_radius}});
+                         {"blast_radius", setup.blast_radius}};
+    if (o.physics != ThrowPhysics::simple) {
+        members.insert(members.end(), {{"physics", throw_physics_names[static_cast<std::size_t>(o.physics)]},
+                                       {"spin", o.spin},
+                                       {"spin_drag", o.spin_drag}});
+    }
+    if (setup.goal) members.insert(members.end(), {{"land", setup.goal->center}, {"within", setup.goal->radius}});
+    return Json::object(members);
 }
 
 }  // namespace hitlab

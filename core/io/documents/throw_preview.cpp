@@ -44,11 +44,17 @@ std::string preview_literal(const PreviewSetting& setting, PreviewLanguage langu
 
 }  // namespace
 
+bool has_preview(PreviewLanguage language, ThrowPhysics physics) {
+    return physics != (language == PreviewLanguage::csharp ? ThrowPhysics::godot : ThrowPhysics::unity);
+}
+
 std::string throw_preview(PreviewLanguage language, const ThrowSetup& setup, const RibbonOptions& ribbon) {
     const bool is_csharp = language == PreviewLanguage::csharp;
     const ThrowOptions& options = setup.options;
     // Godot has no layer Ignore Raycast.
     const LayerMask layers = !is_csharp && options.layers == default_layers ? all_layers : options.layers;
+    // A mirror reverses the sense of a spin.
+    const Vec3 spin = is_csharp ? -options.spin : options.spin;
     std::string script(preview_asset(is_csharp ? "ThrowPreview.cs" : "throw_preview.gd"));
     for (const PreviewSetting& setting :
          std::initializer_list<PreviewSetting>{{"start", "start", setup.from},
@@ -65,6 +71,9 @@ std::string throw_preview(PreviewLanguage language, const ThrowSetup& setup, con
                                                {"bounces", "bounces", std::int64_t{options.bounces}},
                                                {"bounciness", "bounciness", options.restitution},
                                                {"friction", "friction", options.friction},
+                                               {"isRigidBall", "is_rigid_ball", options.physics != ThrowPhysics::simple},
+                                               {"startSpin", "start_spin", spin},
+                                               {"spinDrag", "spin_drag", options.spin_drag},
                                                {"ribbonWidth", "ribbon_width", ribbon.width},
                                                {"ribbonUp", "ribbon_up", ribbon.up},
                                                {"facesCamera", "faces_camera", ribbon.eye.has_value()}}) {

@@ -12,6 +12,9 @@ enum class PreviewLanguage : std::uint8_t {
     gdscript,  ///< For Godot 4.
 };
 
+/// A script knows the simple rules and the rigid ball of its own engine.
+bool has_preview(PreviewLanguage language, ThrowPhysics physics);
+
 /// Returns a script of assets/previews with the throw's numbers filled in. If the ribbon has an `eye`, it faces the
 /// game's camera.
 std::string throw_preview(PreviewLanguage language, const ThrowSetup& setup, const RibbonOptions& ribbon = {});

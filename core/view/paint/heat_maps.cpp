@@ -60,9 +60,8 @@ void draw_ramp_legend(Sketch& sketch, std::span<const std::string> titles,
     for (std::size_t i = 0; i < ticks.size(); ++i) write(ticks[i], static_cast<float>(i) / 2, 50, palette::muted);
 }
 
-GapMap::Gap gap_along(const World& surfaces, const World& colliders, const Ray& ray, double noise) {
-    const std::optional<Hit> seen = raycast(surfaces, ray, {all_layers, true});
-    const std::optional<Hit> solid = raycast(colliders, ray, {all_layers, true});
+GapMap::Gap gap_between(const World& surfaces, const World& colliders, const std::optional<Hit>& seen,
+                        const std::optional<Hit>& solid, double noise) {
     if ((!seen && !solid) || (seen && solid && std::abs(seen->distance - solid->distance) <= noise)) return {};
     const bool is_bulge = solid && (!seen || solid->distance < seen->distance);
     const Vec3 point = is_bulge ? solid->point : seen->point;
@@ -124,9 +123,12 @@ GapMap::GapMap(const World& surfaces, const World& colliders, const View& view, 
     const glm::ivec2 cells = max(view.size() / cell, glm::ivec2(1));
     cells_per_pixel_ = Vec2(cells) / Vec2(view.size());
     const std::vector<Ray> rays = view.rays(cells);
+    std::vector<std::optional<Hit>> seen(rays.size()), solid(rays.size());
+    cast_batch(surfaces, rays, 0, seen, {all_layers, true});
+    cast_batch(colliders, rays, 0, solid, {all_layers, true});
     gaps_.resize(rays.size());
     parallel_for(rays.size(), 512, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) gaps_[i] = gap_along(surfaces, colliders, rays[i], noise_);
+        for (std::size_t i = begin; i < end; ++i) gaps_[i] = gap_between(surfaces, colliders, seen[i], solid[i], noise_);
     });
 
     // A scale ends at a round length above the 95th percentile, so that it holds still as the camera moves.

@@ -121,10 +121,18 @@ public:
           samples_(static_cast<std::size_t>(size.x) * size.y) {}
 
     void paint_surfaces() {
-        parallel_for(size_.y, 16, [&](std::size_t begin, std::size_t end) {
-            for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
-                for (int x = 0; x < size_.x; ++x) at(x, y) = trace(view_.ray(x, y));
+        constexpr int band = 16;
+        parallel_each((size_.y + band - 1) / band, [&](std::size_t index) {
+            const int top = static_cast<int>(index) * band;
+            std::vector<Ray> rays;
+            for (int y = top; y < std::min(top + band, size_.y); ++y) {
+                for (int x = 0; x < size_.x; ++x) rays.push_back(view_.ray(x, y));
             }
+            std::vector<std::optional<Hit>> on_model(rays.size()), on_collider(rays.size());
+            cast_batch(model_, rays, 0, on_model, {.backfaces = true});
+            cast_batch(colliders_, rays, 0, on_collider, {.backfaces = true});
+            for (std::size_t i = 0; i < rays.size(); ++i)
+                samples_[index * band * size_.x + i] = shade(rays[i], trace_model(rays[i], on_model[i]), on_collider[i]);
         });
     }
 
@@ -210,26 +218,24 @@ private:
         return light_of(thumbnail_background) * static_cast<float>(1 - shade);
     }
 
-    /// Returns the nearest surface of the model that is not transparent.
-    [[nodiscard]] std::optional<Sample> trace_model(const Ray& ray) const {
+    /// Returns the nearest surface of the model that is not transparent, from the ray's first hit on.
+    [[nodiscard]] std::optional<Sample> trace_model(const Ray& ray, std::optional<Hit> hit) const {
         constexpr int max_layers = 32;
         const double skin = 1e-6 * diagonal_;
         double depth = 0;
-        for (int layer = 0; layer < max_layers; ++layer) {
-            const std::optional<Hit> hit = raycast(model_, {ray.at(depth), ray.direction}, {.backfaces = true});
-            if (!hit) break;
+        for (int layer = 0; hit && layer < max_layers; ++layer) {
             depth += hit->distance;
             // The model may have more triangles than are shown, so the ray for the colour starts just short of the hit.
             if (const std::optional<glm::vec3> color = colors_.along({ray.at(depth - skin), ray.direction}))
                 return Sample{*color * brightness(hit->normal), depth};
             depth += 2 * skin;
+            hit = raycast(model_, {ray.at(depth), ray.direction}, {.backfaces = true});
         }
         return std::nullopt;
     }
 
-    [[nodiscard]] Sample trace(const Ray& ray) const {
-        const std::optional<Sample> on_model = trace_model(ray);
-        const std::optional<Hit> on_collider = raycast(colliders_, ray, {.backfaces = true});
+    [[nodiscard]] Sample shade(const Ray& ray, const std::optional<Sample>& on_model,
+                               const std::optional<Hit>& on_collider) const {
         Sample sample = on_model ? *on_model : Sample{ground_light(ray)};
         if (!on_collider) return sample;
         sample.part = static_cast<int>(on_collider->part);

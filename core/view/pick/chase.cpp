@@ -9,10 +9,6 @@ double room_along(const World& surfaces, const Ray& ray, double clearance) {
 
 }  // namespace
 
-Vec3 eyes_of(const PlayerCapsule& player, const Vec3& feet) {
-    return feet + upward * (player.height - 0.6 * player.radius);
-}
-
 Camera behind(const Camera& camera, const World& surfaces, const Vec3& target, double away, double clearance) {
     const Vec3 back = camera.axes()[2];
     const double room = std::max(room_along(surfaces, {target, back, away}, clearance), clearance);

@@ -7,8 +7,6 @@
 
 namespace hitlab {
 
-Vec3 eyes_of(const PlayerCapsule& player, const Vec3& feet);
-
 /// Returns the camera with its direction kept, `away` behind `target` or as far as there is room.
 Camera behind(const Camera& camera, const World& surfaces, const Vec3& target, double away, double clearance);
 

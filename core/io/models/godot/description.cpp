@@ -40,6 +40,8 @@ public:
         for (const JsonView& pair : root_["bone_names"].items())
             scene_.bone_names[pair.items().at(0).string()] = pair.items().at(1).string();
         scene_.has_jolt = root_["has_jolt"].boolean(false);
+        scene_.physics = {root_["gravity"].vec3(), 1 / root_["ticks"].number({}, 1, 1e6),
+                          std::max(0.0, root_["linear_damp"].number()), std::max(0.0, root_["angular_damp"].number())};
         places_ = array<glm::mat4x3>(root_["places"]);
         read_materials();
         for (const JsonView& shape : root_["shapes"].items()) {

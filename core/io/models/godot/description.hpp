@@ -58,6 +58,7 @@ struct Description {
     std::vector<Model> meshes;
     std::vector<Material> materials;
     std::vector<std::string> layer_names;
+    GameSetup::Physics physics;
     /// Whether the project uses Jolt, which treats scales differently from Godot Physics.
     bool has_jolt = false;
     /// For a retargeted model: the profile's name for each bone of the file.

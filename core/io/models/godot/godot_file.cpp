@@ -33,7 +33,7 @@ public:
             if (facts.is_kept && node > 0) facts_[nodes_[node].parent].is_kept = true;
         }
         if (facts_.empty() || !facts_[0].is_kept) return fail("it has no 3D mesh and no 3D collision shape");
-        tree_.game = {layer_names(), player()};
+        tree_.game = {layer_names(), player(), scene_.physics};
         tree_.materials = std::move(scene_.materials);
         for (int node = 0; node < std::ssize(nodes_); ++node) {
             if (facts_[node].is_kept) add_node(node);
