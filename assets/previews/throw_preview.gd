@@ -261,7 +261,7 @@ func _step_ball(share: float) -> bool:
 	_velocity = wind + (_velocity - wind) * maxf(0, 1 - drag * step) + gravity * step
 	_spin = (_spin * maxf(0, 1 - spin_drag * step)).limit_length(BALL_SPIN)
 	var near := _surfaces_at(_center)
-	if not _collide(near):
+	if not _collide(near, gravity * step):
 		return false
 	var move := _velocity * (step * share)
 	var depth := minf(BALL_GAP, radius / 4)
@@ -271,7 +271,7 @@ func _step_ball(share: float) -> bool:
 		var touch := maxf(0, normal.dot(_center - stop["point"]) - radius) / -normal.dot(move)
 		var end := touch + depth / -normal.dot(move)
 		stop["gap"] = 0.0
-		if end < 1 and not _collide([stop]):
+		if end < 1 and not _collide([stop], Vector3.ZERO):
 			_center += move * touch
 			return false
 		move *= minf(end, 1)
@@ -327,11 +327,13 @@ func _stop_of(move: Vector3, depth: float, near: Array[Dictionary]) -> Dictionar
 
 
 # Changes the velocity and the spin by the impulses of some surfaces. False if the flight ends there.
-func _collide(surfaces: Array[Dictionary]) -> bool:
+# A bounce leaves out the speed that `fallen` has given.
+func _collide(surfaces: Array[Dictionary], fallen: Vector3) -> bool:
 	for surface in surfaces:
 		var closing := -_velocity.dot(surface["normal"] as Vector3)
 		var allowed := maxf(surface["gap"] as float, 0) / step
 		var is_bounce: bool = surface["bounce"] > 0 and closing > maxf(BALL_BOUNCE_SPEED, allowed)
+		closing -= maxf(0, -fallen.dot(surface["normal"] as Vector3))
 		surface.merge({"least": closing * surface["bounce"] if is_bounce else -allowed, "push": 0.0, "drag": Vector3.ZERO})
 	for _round in range(10 if surfaces.size() > 1 else 1):
 		for surface in surfaces:

@@ -14,6 +14,8 @@ struct EngineRules {
     double contact_gap;   ///< Surfaces within this distance make speculative contacts.
     double slop;          ///< A ball may stay this deep in a surface.
     double sweep_depth;   ///< A sweep lets it in by this share of its radius, but no deeper than the slop.
+    /// Whether a bounce from a speculative contact leaves out the speed that this step's gravity gave.
+    bool takes_back_gravity;
     double max_spin;      ///< In radians a second.
     double box_rounding;
     double sleep_speed;
@@ -26,6 +28,7 @@ constexpr EngineRules jolt_rules{
     .contact_gap = 0.02,
     .slop = 0.02,
     .sweep_depth = 0.25,
+    .takes_back_gravity = true,
     .max_spin = 15 * pi,
     .box_rounding = 0.04,
     .sleep_speed = 0.06,
@@ -38,6 +41,7 @@ constexpr EngineRules physx_rules{
     .contact_gap = 0.02,
     .slop = 0.001,
     .sweep_depth = 0.02,
+    .takes_back_gravity = false,
     .max_spin = 7,
     .box_rounding = 0,
     .sleep_speed = 0.17,
@@ -98,12 +102,13 @@ private:
         if (const double rate = length(spin_); rate > rules_.max_spin) spin_ *= rules_.max_spin / rate;
     }
 
-    [[nodiscard]] Constraint constraint_for(const Surroundings::Touching& at) const {
+    [[nodiscard]] Constraint constraint_for(const Surroundings::Touching& at, bool takes_back_gravity) const {
         const SurfaceMaterial& surface = world_.material(at.object);
         const double closing = -dot(velocity_, at.normal), allowed = std::max(at.gap, 0.0) / options_.step;
         const double restitution = rules_.restitution(options_.restitution, surface);
         const bool bounces = restitution > 0 && closing > std::max(rules_.bounce_speed, allowed);
-        return {at, radius_ + at.gap / 2, bounces ? restitution * closing : -allowed,
+        const double fallen = takes_back_gravity ? std::max(0.0, -dot(options_.gravity, at.normal)) * options_.step : 0;
+        return {at, radius_ + at.gap / 2, bounces ? restitution * (closing - fallen) : -allowed,
                 rules_.friction(options_.friction, surface)};
     }
 
@@ -153,7 +158,7 @@ private:
 
         contacts_.clear();
         for (const Surroundings::Touching& at : around_.contacts(rules_.contact_gap))
-            contacts_.push_back(constraint_for(at));
+            contacts_.push_back(constraint_for(at, rules_.takes_back_gravity));
         const Vec3 before = velocity_, start = around_.center();
         for (int round = 0; round < (contacts_.size() > 1 ? solver_rounds : 1); ++round) {
             for (Constraint& contact : contacts_) solve(contact);
@@ -181,7 +186,7 @@ private:
         around_.move(move * (stop ? stop->touch : 1));
         if (!stop) return true;
         const Vec3 before = velocity_;
-        Constraint contact = constraint_for({0, stop->normal, stop->object});
+        Constraint contact = constraint_for({0, stop->normal, stop->object}, false);
         solve(contact);
         limit_spin();
         if (!report(contact, before, clock_ + share * stop->touch)) return false;

@@ -144,7 +144,9 @@ private:
 };
 
 /// Says what stops the arcs that are aimed straight at a point.
-Result<> find_cause(const World& world, const ThrowSetup& setup, const Vec3& point, Landings& landings) {
+Result<> find_cause(const World& world, const ThrowSetup& setup, const Sphere& goal, Landings& landings) {
+    const Vec3& point = goal.center;
+    landings.is_in_the_air = !closest_point(world, point, goal.radius + setup.options.radius, setup.options.layers);
     if (point == setup.from) return {};
     // A point on a floor is lifted, so that the floor itself is not in the way.
     const std::optional<Hit> beside = closest_point(world, point, setup.options.radius, setup.options.layers);
@@ -186,7 +188,7 @@ Result<Landings> land_at(const World& world, const ThrowSetup& setup, const Spre
     std::ranges::stable_sort(landings.found, std::greater(), &Landing::share);
     if (!landings.found.empty()) return landings;
     landings.nearest = throws.landing(tries[0].direction, throws.share_of(tries[0].direction));
-    HITLAB_CHECK(find_cause(world, setup, setup.goal->center, landings));
+    HITLAB_CHECK(find_cause(world, setup, *setup.goal, landings));
     return landings;
 }
 
@@ -215,6 +217,7 @@ std::string describe_miss(const Landings& landings, const ObjectNames& names) {
         : landings.min_speed == infinity ? "No speed carries it there"
         : landings.min_speed > nearest.setup.speed
             ? fmt::format("It is out of range: an arc there needs {:.3g} m/s", landings.min_speed)
+        : landings.is_in_the_air ? "It is in the air, with nothing to lie on"
             : "Nothing is in the way, but a throw at this speed does not stay there";
     return fmt::format("The nearest throw ends {} from it. {}", format_metres(nearest.miss), cause);
 }

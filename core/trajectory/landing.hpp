@@ -25,6 +25,8 @@ struct Landings {
     /// If there is none: the throw that ends nearest, and what blocks the arcs straight to the goal, if anything does.
     std::optional<Landing> nearest;
     ObjectId blocked_by = no_object;
+    /// Whether the goal has no surface in it.
+    bool is_in_the_air = false;
     /// The speed that an arc straight to the goal needs.
     double min_speed = 0;
 };
