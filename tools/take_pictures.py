@@ -34,6 +34,14 @@ def walk(window: Window) -> None:
     window.click("×", "Tint reach", "Check the level", (-1, 0, -3.5))
 
 
+def sight(window: Window) -> None:
+    window.click("×", "Sight", "False cover")
+
+
+def landing(window: Window) -> None:
+    window.click("×", "Throw", "Player", "Godot", (8, 0, -6), "Anywhere")
+
+
 def robot(window: Window) -> None:
     window.click("×", "Fit all links", "base and palm")
     window.set("waist", 0)
@@ -88,6 +96,7 @@ def godot(window: Window) -> None:
 
 PICTURES: list[tuple[str, Callable[[Window], None]]] = [
     ("playground", cast), ("playground", select), ("grenade", throw), ("measuring", measure), ("walking", walk),
+    ("cover", sight), ("cover", landing),
     ("fitting", fit), ("robot", robot), ("hitboxes", hitboxes), ("hitboxes", ragdoll),
     ("fitting", by_hand), ("walking", views), ("fitting", gaps), ("props", review), ("playground", experiments), ("draw_order", draw_order)]
 

@@ -260,8 +260,8 @@ class SightCommand : public PlayerCommand {
 public:
     void declare(Options& options) override {
         declare_start(options);
-        options.choice("--stance", sight_.own, stance_names, "The stance of the player who looks");
-        options.choice("--other", sight_.other, stance_names, "The stance of the player who is looked for");
+        options.choice("--stance", sight_.own, posture_names, "The stance of the player who looks");
+        options.choice("--other", sight_.other, posture_names, "The stance of the player who is looked for");
         options.flag("--backfaces", sight_.backfaces, "The backs of triangles hide and stop shots too");
         options.flag("--exposure", has_exposure_, "Also sum over the level: how exposed it is, and the longest lines of fire");
         options.optional(region_, [&](std::array<Vec3, 2>& region) -> auto& {

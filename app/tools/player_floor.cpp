@@ -14,11 +14,36 @@ std::string as_sentence(std::string text) {
     return text + ".";
 }
 
+/// If the camera sees little of the floor, looks down on it, and cuts away what is above the player's head.
+void bring_into_view(Context& context, const PlayerFloor& floor) {
+    constexpr std::size_t samples = 400;
+    const std::vector<StandingRoom::Spot>& spots = floor.room.spots();
+    const double height = floor.room.player().height;
+    Viewpoint& viewpoint = context.viewpoint;
+    std::vector<Vec3> points;
+    for (std::size_t i = 0; i < samples; ++i) points.push_back(spots[i * spots.size() / samples].feet + upward * (height / 8));
+    const auto is_mostly_hidden = [&] {
+        const auto is_hidden = [&](const Vec3& point) {
+            return any_hit(floor.surfaces, Ray::between(point, viewpoint.camera.position), 0, {all_layers, true}).has_value();
+        };
+        return 2 * std::ranges::count_if(points, is_hidden) > std::ssize(points);
+    };
+    if (viewpoint.section || !is_mostly_hidden()) return;
+    const Vec3 back = normalize_or(horizontal_part(viewpoint.camera.axes()[2]), {0, 0, 1});
+    viewpoint.camera.position = viewpoint.camera.target + back + upward * 2.0;
+    viewpoint.frame(Aabb::of(points));
+    if (!is_mostly_hidden()) return;
+    std::ranges::sort(points, {}, [](const Vec3& point) { return point.y; });
+    viewpoint.cut_roof(context.stage());
+    viewpoint.section = Plane{upward, points[samples * 19 / 20].y + height};
+}
+
 }  // namespace
 
 void FloorSurvey::reset(Context& context) {
     context.jobs.abandon(label_);
     answer_ = {};
+    has_been_shown_ = false;
 }
 
 void FloorSurvey::keep_up_to_date(Context& context, const std::optional<Vec3>& start) {
@@ -39,6 +64,7 @@ void FloorSurvey::keep_up_to_date(Context& context, const std::optional<Vec3>& s
                           as_sentence(plan->warning.value_or(""))};
         };
     });
+    if (current() && !std::exchange(has_been_shown_, true)) bring_into_view(context, *current());
 }
 
 bool is_a_level(const Context& context) {

@@ -22,7 +22,8 @@ public:
     /// `label` names the job.
     explicit FloorSurvey(const char* label) : label_(label) {}
 
-    /// Call it in each frame. Without a `start` it takes the scene's, or the main floor.
+    /// Call it in each frame. Without a `start` it takes the scene's, or the main floor. The first floor that is found
+    /// is brought into view.
     void keep_up_to_date(Context& context, const std::optional<Vec3>& start);
     void reset(Context& context);
 
@@ -38,6 +39,7 @@ private:
     };
 
     const char* label_;
+    bool has_been_shown_ = false;
     BackgroundAnswer<std::pair<std::uint64_t, WalkSetup>, Answer> answer_;
 };
 

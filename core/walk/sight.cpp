@@ -49,8 +49,8 @@ class LinesOfSight {
 public:
     LinesOfSight(const StandingRoom& room, const SightOptions& options, const Vec3& feet, bool is_low)
         : room_(room),
-          bodies_{in_stance(room.player(), options.other), in_stance(room.player(), Stance::crouched)},
-          eyes_(eyes_of(in_stance(room.player(), is_low ? Stance::crouched : options.own), feet)) {}
+          bodies_{in_posture(room.player(), options.other), in_posture(room.player(), Posture::crouched)},
+          eyes_(eyes_of(in_posture(room.player(), is_low ? Posture::crouched : options.own), feet)) {}
 
     [[nodiscard]] const Vec3& eyes() const { return eyes_; }
 
@@ -196,9 +196,9 @@ std::vector<std::size_t> distinct_lines(std::span<const Exposure::Line> lines, s
 
 }  // namespace
 
-PlayerCapsule in_stance(PlayerCapsule player, Stance stance) {
+PlayerCapsule in_posture(PlayerCapsule player, Posture posture) {
     if (player.crouch == 0) player.crouch = std::max(0.6 * player.height, 2 * player.radius);
-    return stance == Stance::crouched ? player.crouched() : player;
+    return posture == Posture::crouched ? player.crouched() : player;
 }
 
 std::array<Vec3, all_body_points> body_points(const PlayerCapsule& player, const Vec3& feet, const Vec3& eyes) {

@@ -7,12 +7,12 @@
 
 namespace hitlab {
 
-enum class Stance : std::uint8_t { standing, crouched };
-inline constexpr std::array<std::string_view, 2> stance_names{"standing", "crouched"};
+enum class Posture : std::uint8_t { standing, crouched };
+inline constexpr std::array<std::string_view, 2> posture_names{"standing", "crouched"};
 
 struct SightOptions {
     /// The stances of the player who looks, and of the other one.
-    Stance own = Stance::standing, other = Stance::standing;
+    Posture own = Posture::standing, other = Posture::standing;
     /// The layers that stop a shot.
     LayerMask layers = default_layers;
     /// Whether the backs of triangles hide and stop what their fronts do.
@@ -22,7 +22,7 @@ struct SightOptions {
 };
 
 /// Returns the player at the height of a stance. One that has no crouch of its own crouches to 60% of its height.
-PlayerCapsule in_stance(PlayerCapsule player, Stance stance);
+PlayerCapsule in_posture(PlayerCapsule player, Posture posture);
 
 /// The first few body points judge a place, and all of them where those find cover that is not what it seems.
 inline constexpr std::size_t first_body_points = 8, all_body_points = 64;

@@ -1,23 +1,22 @@
-# Throws a RigidBody3D ball into a scene for each entry of a JSON file, and prints its path and its first contact.
+# Throws a RigidBody3D ball into a scene for each entry of a JSON file, and prints its path and the contacts of its first hit.
 # Arguments: the scene, the file, and the number of steps.
 extends SceneTree
 
 
 class Ball extends RigidBody3D:
 	var path: Array = []
-	var first_contact: Array = []
+	var first_contacts: Array = []
+	var _free_velocity := Vector3.ZERO
 
 	func _integrate_forces(state: PhysicsDirectBodyState3D) -> void:
 		var place := state.transform.origin
 		path.append([place.x, place.y, place.z])
-		for index in state.get_contact_count() if first_contact.is_empty() else 0:
-			# Jolt also lists a surface that is only near. It has been hit once the velocity shows it.
-			var point := state.get_contact_collider_position(index)
-			if not state.linear_velocity.is_equal_approx(_free_velocity):
-				first_contact = [point.x, point.y, point.z]
+		# Jolt also lists a surface that is only near. It has been hit once the velocity shows it.
+		if first_contacts.is_empty() and not state.linear_velocity.is_equal_approx(_free_velocity):
+			for index in state.get_contact_count():
+				var point := state.get_contact_collider_position(index)
+				first_contacts.append([point.x, point.y, point.z])
 		_free_velocity = state.linear_velocity * (1 - state.total_linear_damp * state.step) + state.total_gravity * state.step
-
-	var _free_velocity := Vector3.ZERO
 
 
 static func _vector(numbers: Array) -> Vector3:
@@ -64,5 +63,5 @@ func _initialize() -> void:
 	for _frame in arguments[2].to_int() + 1:
 		await physics_frame
 	for ball in balls:
-		print("said ", JSON.stringify({"path": ball.path.slice(0, arguments[2].to_int()), "first_contact": ball.first_contact}))
+		print("said ", JSON.stringify({"path": ball.path.slice(0, arguments[2].to_int()), "first_contacts": ball.first_contacts}))
 	quit()

@@ -248,7 +248,7 @@ private:
     }
 
     void level_panel(Context& context) {
-        sight_.edit_stances();
+        sight_.edit_postures();
         ui::layer_mask("Layers", options_.layers, context.document.notes().layer_names);
         ui::toggle("Back faces", options_.backfaces, "The backs of triangles hide and stop shots too.");
         sight_.describe();

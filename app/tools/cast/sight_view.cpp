@@ -90,7 +90,7 @@ bool SightView::input(Context& context) {
     const std::optional<Hit> seen = pointer.over ? context.surface_under_pointer() : std::nullopt;
     std::vector<Vec3> grips;
     if (feet_ && mode == Mode::sight)
-        grips = {*feet_, in_stance(controller.player(), options_.own).center(*feet_)};
+        grips = {*feet_, in_posture(controller.player(), options_.own).center(*feet_)};
     const bool is_dragged = handles_.update(context.view, pointer, grips).has_value();
     hovered_ = seen && !handles_.hot() ? std::optional(seen->point) : std::nullopt;
     if (!seen || !(is_dragged || (pointer.clicked && !handles_.hot()))) return handles_.is_held();
@@ -112,7 +112,7 @@ std::string SightView::hint() const {
                                : "Click the floor to see from where a player there can be shot.";
 }
 
-void SightView::edit_stances() {
+void SightView::edit_postures() {
     for (const auto& [label, stance] : {std::pair("Shooter", &options_.own), {"Target", &options_.other}}) {
         ui::row_label(label);
         const bool is_own = stance == &options_.own;
@@ -141,7 +141,7 @@ void SightView::describe() {
             fmt::format("Line of fire {}: {}", ++i, format_metres(distance(line.from, line.to))), false);
         ui::tooltip("Stand at its end.");
         if (!is_pressed) continue;
-        feet_ = line.from - eyes_of(in_stance(summed->floor->room.player(), options_.own), Vec3(0));
+        feet_ = line.from - eyes_of(in_posture(summed->floor->room.player(), options_.own), Vec3(0));
         mode = Mode::sight;
     }
 }
@@ -177,9 +177,9 @@ std::optional<std::uint32_t> SightView::hovered_spot(const PlayerFloor& floor) c
     return hovered_ ? floor.room.spot_at(*hovered_) : std::nullopt;
 }
 
-void SightView::draw_sight(const Context& context, Sketch& sketch, const Sighting& sighting) const {
+void SightView::draw_sight(Sketch& sketch, const Sighting& sighting) const {
     draw_floor_tint(sketch, sighting.tint, faded(white, 0.6));
-    const PlayerCapsule other = in_stance(sighting.floor->room.player(), options_.other);
+    const PlayerCapsule other = in_posture(sighting.floor->room.player(), options_.other);
     const std::vector<CoverFinding>& findings = sighting.map.findings;
     if (const auto finding = std::ranges::find(findings, selected_, &CoverFinding::point); finding != findings.end()) {
         const Color color = look_of(finding->kind).color;
@@ -188,7 +188,7 @@ void SightView::draw_sight(const Context& context, Sketch& sketch, const Sightin
         if (finding->kind == Cover::false_one) sketch.line(finding->meeting, finding->shot.at(1), {palette::hit, 2.5, Occlusion::on_top});
         if (finding->kind == Cover::invisible) sketch.dashes(finding->meeting, finding->shot.at(1), {white, 2, Occlusion::on_top});
         sketch.cross_mark(finding->meeting, color, 13);
-        sketch.label(finding->meeting, blame_of(*finding, context.scene()), color, 14);
+        sketch.label(finding->meeting, finding->kind == Cover::false_one ? "The shot goes through" : "The shot stops here", color, 14);
     }
     if (const std::optional<std::uint32_t> spot = hovered_spot(*sighting.floor)) {
         const Vec3& feet = sighting.floor->room.spots()[*spot].feet;
@@ -219,9 +219,9 @@ void SightView::draw(const Context& context, Sketch& sketch) const {
         if (const std::shared_ptr<const Summing> summed = summing()) draw_exposure(sketch, *summed);
         return;
     }
-    if (sighting_.latest() && (floor_.current() || floor_.doubt().empty())) draw_sight(context, sketch, *sighting_.latest());
+    if (sighting_.latest() && (floor_.current() || floor_.doubt().empty())) draw_sight(sketch, *sighting_.latest());
     if (!feet_) return;
-    const PlayerCapsule player = in_stance(context.document.notes().walk.player, options_.own);
+    const PlayerCapsule player = in_posture(context.document.notes().walk.player, options_.own);
     sketch.shape(player.shape(), player.center(*feet_), rgb(0xf2f4f8));
     sketch.marker(player.center(*feet_), handles_.hot() ? palette::warning : palette::accent, 12);
 }

@@ -18,7 +18,7 @@ public:
     /// Returns true while the player is being dragged.
     bool input(Context& context);
     [[nodiscard]] std::string hint() const;
-    void edit_stances();
+    void edit_postures();
     void describe();
     void draw(const Context& context, Sketch& sketch) const;
 
@@ -44,7 +44,7 @@ private:
 
     [[nodiscard]] std::shared_ptr<const Summing> summing() const;
     [[nodiscard]] std::optional<std::uint32_t> hovered_spot(const PlayerFloor& floor) const;
-    void draw_sight(const Context& context, Sketch& sketch, const Sighting& sighting) const;
+    void draw_sight(Sketch& sketch, const Sighting& sighting) const;
     void draw_exposure(Sketch& sketch, const Summing& summed) const;
 
     SightOptions options_;

@@ -117,7 +117,7 @@ private:
     [[nodiscard]] ThrowSetup from(std::size_t thrower) const {
         const StandingRoom::Spot& spot = room_.spots()[districts_.centers[thrower]];
         ThrowSetup setup = setup_;
-        setup.from = eyes_of(in_stance(room_.player(), spot.is_low ? Stance::crouched : Stance::standing), spot.feet);
+        setup.from = eyes_of(in_posture(room_.player(), spot.is_low ? Posture::crouched : Posture::standing), spot.feet);
         return setup;
     }
 
