@@ -39,7 +39,9 @@ def sight(window: Window) -> None:
 
 
 def landing(window: Window) -> None:
-    window.click("×", "Throw", "Player", "Godot", (8, 0, -6), "Anywhere")
+    window.click("×", "Throw", "Player", "Godot")
+    window.set("Speed", 11)
+    window.click((8, 0, -7.5), "From anywhere")
 
 
 def robot(window: Window) -> None:

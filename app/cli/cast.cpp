@@ -125,7 +125,10 @@ private:
     void print_timings(const Scene& scene, const World& world, std::span<const Ray> rays) const {
         constexpr double budget = 0.5;
         std::vector<std::optional<Hit>> firsts(rays.size());
+        std::vector<std::uint8_t> blocked(rays.size());
         const auto batch = [&] {
+            if (request_.kind == QueryKind::any && !request_.shape && request_.radius == 0)
+                return any_hit_batch(world, rays, blocked, request_.options);
             if (request_.kind == QueryKind::first && !request_.shape)
                 return cast_batch(world, rays, request_.radius, firsts, request_.options);
             std::ignore = count_hits(world, request_, rays);

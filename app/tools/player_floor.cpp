@@ -48,7 +48,7 @@ void FloorSurvey::reset(Context& context) {
 
 void FloorSurvey::keep_up_to_date(Context& context, const std::optional<Vec3>& start) {
     const WalkSetup& stored = context.document.notes().walk;
-    const WalkSetup setup{.player = stored.player, .start = start ? start : stored.start, .region = stored.region};
+    const WalkSetup setup{.player = stored.player, .start = start, .region = stored.region};
     // While a value is being dragged, each answer would be out of date before it came.
     answer_.ask(context.jobs, label_, std::pair(context.document.object_changes(), setup), !ImGui::IsAnyMouseDown(), [&] {
         Scene scene = context.scene();
@@ -77,8 +77,7 @@ Color ShareBands::color_of(double share) const {
     return band_colors[static_cast<std::size_t>(std::min(share / top, 0.99) * band_colors.size())];
 }
 
-void ShareBands::legend(std::string_view title) const {
-    ui::note(title);
+void ShareBands::legend() const {
     for (std::size_t i = 0; i < band_colors.size(); ++i) {
         if (i > 0) ImGui::SameLine(0, ui::px(6));
         ui::swatch(band_colors[i]);

@@ -22,7 +22,7 @@ public:
     /// `label` names the job.
     explicit FloorSurvey(const char* label) : label_(label) {}
 
-    /// Call it in each frame. Without a `start` it takes the scene's, or the main floor. The first floor that is found
+    /// Call it in each frame. Without a `start` it takes the main floor. The first floor that is found
     /// is brought into view.
     void keep_up_to_date(Context& context, const std::optional<Vec3>& start);
     void reset(Context& context);
@@ -51,8 +51,8 @@ struct ShareBands {
     double top = 1;
 
     [[nodiscard]] Color color_of(double share) const;
-    /// Draws the bands with their bounds in the panel.
-    void legend(std::string_view title) const;
+    /// Draws the bands with their lower bounds, in one line.
+    void legend() const;
 };
 
 }  // namespace hitlab

@@ -79,16 +79,13 @@ public class ThrowPreview : MonoBehaviour
     {
         ribbon = new Mesh { indexFormat = UnityEngine.Rendering.IndexFormat.UInt32 };
         plain = new Material(Shader.Find("Sprites/Default")) { color = new Color(1f, 0.69f, 0.23f, 0.9f) };
-        probe = new GameObject("Throw probe") { hideFlags = HideFlags.HideAndDontSave, layer = 2 }.AddComponent<SphereCollider>();
-        probe.isTrigger = true;
-        probe.transform.position = new Vector3(0f, -1e5f, 0f);
     }
 
     void OnDisable()
     {
         DestroyImmediate(ribbon);
         DestroyImmediate(plain);
-        DestroyImmediate(probe.gameObject);
+        if (probe != null) DestroyImmediate(probe.gameObject);
     }
 
     void LateUpdate()
@@ -247,6 +244,13 @@ public class ThrowPreview : MonoBehaviour
 
     void FlyBall(double lastStep)
     {
+        if (probe == null)
+        {
+            // Physics.ComputePenetration needs a collider. This one is out of everything's way.
+            probe = new GameObject("Throw probe") { hideFlags = HideFlags.HideAndDontSave }.AddComponent<SphereCollider>();
+            probe.isTrigger = true;
+            probe.transform.localPosition = new Vector3(0f, -1e5f, 0f);
+        }
         spin = startSpin;
         // It sleeps once no point of it has moved 8.5 cm in half a second.
         double drift = 0, stillSince = 0;

@@ -29,7 +29,7 @@ struct LandingEffort {
     int rounds;
     std::size_t trials;
 };
-constexpr LandingEffort full_effort{1.5 * one_degree, 1200, 24, 8, 32}, quick_effort{7 * one_degree, 32, 2, 4, 12};
+constexpr LandingEffort full_effort{1.5 * one_degree, 1200, 24, 8, 32}, quick_effort{7 * one_degree, 32, 2, 4, 24};
 
 class ThrowsToward {
 public:

@@ -36,7 +36,7 @@ struct Landings {
 Result<Landings> land_at(const World& world, const ThrowSetup& setup, const SpreadOptions& errors,
                          const ObjectNames& names, Progress* progress = nullptr);
 
-/// A search on one core that takes a fiftieth of the throws, and so may miss a narrow way. Its share is rough. With
+/// A search on one core that takes a twentieth of the throws, and so may miss a narrow way. Its share is rough. With
 /// `hints` it looks only near those directions. The setup must be valid, and have a goal.
 Landing land_quickly(const World& world, const ThrowSetup& setup, const SpreadOptions& errors,
                      std::span<const Vec3> hints = {});

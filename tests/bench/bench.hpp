@@ -96,6 +96,7 @@ void rays(const Folders& folders);
 void camera_rays(const Folders& folders);
 void queries(const Folders& folders);
 void shapes(const Folders& folders);
+void sight(const Folders& folders);
 void walking(const Folders& folders);
 void characters(const Folders& folders);
 void scaling(const Folders& folders);

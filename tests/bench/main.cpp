@@ -96,7 +96,7 @@ int main(int argc, char** argv) try {
     using namespace hitlab::bench;
     const std::vector<std::pair<std::string, void (*)(const Folders&)>> benchmarks{
         {"growth", growth},       {"big-scenes", big_scenes}, {"batching", batching},    {"profiling", profiling},
-        {"rays", rays}, {"camera", camera_rays},          {"queries", queries},       {"scaling", scaling},      {"throwing", throwing},
+        {"rays", rays}, {"camera", camera_rays}, {"sight", sight},          {"queries", queries},       {"scaling", scaling},      {"throwing", throwing},
         {"measuring", measuring}, {"loading", loading},       {"reading", reading},      {"fitting", fitting},
         {"shapes", shapes},       {"walking", walking},       {"characters", characters}};
     if (argc < 3) throw std::runtime_error("run this through scripts/bench");

@@ -265,6 +265,11 @@ private:
         SceneNotes notes = document_.notes();
         ThrowSetup setup{vector(), vector(), number()};
         setup.options.step = number();
+        if (random_.index(2) == 0) {
+            setup.options = setup.options.under(ThrowPhysics::unity);
+            setup.options.spin = vector();
+            setup.goal = {vector(), number()};
+        }
         switch (random_.index(6)) {
             case 0: notes.pinned_casts.push_back({QueryKind::all, {vector(), vector()}, number()}); break;
             case 1: notes.pinned_throws.push_back(setup); break;

@@ -12,6 +12,7 @@ namespace UnityEngine
     {
         public static Vector3 right => new Vector3(1, 0, 0);
         public Vector3 normalized => magnitude > 1e-5f ? this / magnitude : zero;
+        public static Vector3 ClampMagnitude(Vector3 a, float most) => a.magnitude > most ? a * (most / a.magnitude) : a;
         public static float Dot(Vector3 a, Vector3 b) => a.x * b.x + a.y * b.y + a.z * b.z;
         public static Vector3 operator -(Vector3 a) => a * -1;
         public static Vector3 operator /(Vector3 a, float b) => new Vector3(a.x / b, a.y / b, a.z / b);
@@ -20,7 +21,7 @@ namespace UnityEngine
     public struct Vector2 { public float x, y; public Vector2(float x, float y) { this.x = x; this.y = y; } }
     public struct Color { public Color(float r, float g, float b, float a) { } }
     public struct Matrix4x4 { public static Matrix4x4 identity => new Matrix4x4(); }
-    public struct RaycastHit { public float distance; public Vector3 point, normal; }
+    public struct RaycastHit { public float distance; public Vector3 point, normal; public Collider collider; }
     public enum QueryTriggerInteraction { Ignore }
     public class ExecuteAlways : Attribute { }
     public class HeaderAttribute : Attribute { public HeaderAttribute(string title) { } }
@@ -47,6 +48,12 @@ namespace UnityEngine
         public double[] center, half;
         public double turn, rounding;
         public int layer;
+        SolidCollider made;
+        public Collider Collider()
+        {
+            if (made == null) (made = new GameObject("solid").AddComponent<SolidCollider>()).solid = this;
+            return made;
+        }
 
         static double[] Turned(double[] v, double angle) =>
             new[] { v[0] * Math.Cos(angle) - v[1] * Math.Sin(angle), v[0] * Math.Sin(angle) + v[1] * Math.Cos(angle), v[2] };
@@ -55,6 +62,8 @@ namespace UnityEngine
         public double[] Offset(double[] point) => Turned(
             Turned(point.Zip(center, (p, c) => p - c).ToArray(), -turn).Zip(half, (p, h) => p - Math.Max(-h, Math.Min(h, p))).ToArray(), turn);
     }
+
+    public class SolidCollider : Collider { public Solid solid; }
 
     public static class Physics
     {
@@ -65,6 +74,20 @@ namespace UnityEngine
 
         static double Dot(double[] a, double[] b) => a.Zip(b, (x, y) => x * y).Sum();
         static Vector3 Floats(IEnumerable<double> v) => new Vector3((float)v.First(), (float)v.ElementAt(1), (float)v.Last());
+
+        public static Collider[] OverlapSphere(Vector3 center, float radius, int layers, QueryTriggerInteraction triggers) =>
+            Solids.Where(solid => (layers >> solid.layer & 1) != 0 && Floats(solid.Offset(new double[] { center.x, center.y, center.z })).magnitude < solid.rounding + radius)
+                  .Select(solid => solid.Collider()).ToArray();
+
+        public static bool ComputePenetration(SphereCollider ball, Vector3 center, Quaternion turn, Collider other, Vector3 otherPlace, Quaternion otherTurn,
+                                              out Vector3 direction, out float depth)
+        {
+            Solid solid = ((SolidCollider)other).solid;
+            Vector3 offset = Floats(solid.Offset(new double[] { center.x, center.y, center.z }));
+            direction = offset.normalized;
+            depth = ball.radius + (float)solid.rounding - offset.magnitude;
+            return depth > 0;
+        }
 
         public static bool SphereCast(Vector3 origin, float radius, Vector3 direction, out RaycastHit hit, float reach, int layers, QueryTriggerInteraction triggers)
         {
@@ -79,7 +102,7 @@ namespace UnityEngine
                     double away = Math.Sqrt(Dot(offset, offset)), gap = away - solid.rounding - radius, closing = -Dot(offset, way) / away;
                     if (gap < 1e-12 && along > 0)
                     {
-                        hit = new RaycastHit { distance = (float)along, normal = Floats(offset.Select(x => x / away)),
+                        hit = new RaycastHit { distance = (float)along, collider = solid.Collider(), normal = Floats(offset.Select(x => x / away)),
                                                point = Floats(center.Zip(offset, (p, x) => p - x / away * radius)) };
                     }
                     if (gap < 1e-12 || closing <= 0 || (along == 0 && gap < Slop)) break;

@@ -45,8 +45,11 @@ namespace UnityEngine
         }
     }
 
+    public enum HideFlags { None, HideAndDontSave }
+
     public class Object
     {
+        public HideFlags hideFlags;
         public virtual string name { get; set; }
         // The file that holds it. A saved prefab loses its reference to an object that is in no file.
         public string AssetPath;

@@ -58,6 +58,8 @@ THROWS: dict[str, tuple[str, set[str]]] = {
 # The script works in floats, of which a flight adds up a few hundred, and casts from 0.1 mm off what it touches.
 TOLERANCE = 1e-4
 WIDTH = 0.2
+# Its ball is swept as a sphere that is smaller by up to 2 mm.
+BALL_TOLERANCE = 2e-3
 
 
 class ThrowPreview(CommandTest):
@@ -73,19 +75,33 @@ class ThrowPreview(CommandTest):
             span = min(spans[max(i // 2 - 1, 0):i // 2 + 1])
             self.assertLess(math.dist((-x, y, z), vertex), TOLERANCE * (1 + WIDTH / 2 / max(span, 1e-9)))
 
-    def test_its_points_contacts_and_ribbon_are_ours(self) -> None:
-        scene = self.scene(*(solid.in_hitlab() for solid in YARD))
+    def previews(self, script: Path, *slops: str) -> list[dict]:
         here = Path(__file__).parent
         sources = [here / "UnityStandIn.cs", here / "UnityCastStandIn.cs", here.parents[1] / "assets/unity/HitlabColliders.cs"]
+        subprocess.run(["mcs", "-define:UNITY_EDITOR", "-warnaserror", "-main:UnityEngine.PreviewProgram", "-out:run.exe", script, *sources],
+                       cwd=self.folder, check=True)
+        solids = json.dumps([solid.in_unity() for solid in YARD])
+        return [json.loads(subprocess.check_output(["mono", "run.exe", solids, slop], cwd=self.folder)) for slop in slops]
+
+    def test_its_rigid_ball_is_ours(self) -> None:
+        scene = self.scene(*(solid.in_hitlab() for solid in YARD))
+        for options in ("--from=0,1.5,0 --velocity=9,2,1 --bounciness 0.9", "--from=-6,3,0 --velocity=1,0,0.3 --spin=6,0,2 --radius 0.2",
+                        "--from=0.3,1.5,9 --velocity=0,0,2", "--from=0,1.5,0 --velocity=3,5,2 --bounces 1 --bounciness 1"):
+            with self.subTest(options):
+                ours = self.json("throw", scene, *options.split(), "--physics=unity", "--fuse=2.5", "--script", "ball.cs")
+                theirs = self.previews(self.folder / "ball.cs", "0")[0]
+                self.assertGreater(len(ours["contacts"]), 1)
+                self.assertEqual(len(theirs["points"]), len(ours["points"]))
+                self.assertLess(max(math.dist((-x, y, z), point) for (x, y, z), point in zip(theirs["points"], ours["points"])), BALL_TOLERANCE)
+
+    def test_its_points_contacts_and_ribbon_are_ours(self) -> None:
+        scene = self.scene(*(solid.in_hitlab() for solid in YARD))
         for number, (name, (options, expected)) in enumerate(THROWS.items()):
             with self.subTest(name):
                 script, ribbon = self.folder / f"{number}.cs", self.folder / f"{number}.obj"
                 ours = self.json("throw", scene, *options.split(), "--script", script, "--ribbon", ribbon, "--ribbon-width", WIDTH)
                 self.assertEqual({contact["kind"] for contact in ours["contacts"]} | {ours["ended_by"]}, expected)
-                subprocess.run(["mcs", "-define:UNITY_EDITOR", "-warnaserror", "-main:UnityEngine.PreviewProgram", "-out:run.exe", script, *sources],
-                               cwd=self.folder, check=True)
-                solids = json.dumps([solid.in_unity() for solid in YARD])
-                theirs, sloppy = (json.loads(subprocess.check_output(["mono", "run.exe", solids, slop], cwd=self.folder)) for slop in ("0", "0.0004"))
+                theirs, sloppy = self.previews(script, "0", "0.0004")
 
                 lowest = [min(point[1] for point in flight["points"]) for flight in (sloppy, ours)]
                 self.assertAlmostEqual(*lowest, delta=0.002, msg="with inexact casts, it sinks by no more than twice its margin")

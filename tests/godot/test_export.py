@@ -146,7 +146,7 @@ class Exports(ProjectTest):
         self.export(yard, "level.tscn")
         self.project.run("--import")
         throws = (["--velocity=9,2,1", "--bounces=3"], ["--velocity=-2,8,3", "--drag=0.7", "--wind=-1,0,2", "--bounces=9", "--bounciness=0.7", "--fuse=2.013"])
-        flights = [self.json("throw", "game/level.tscn", "--from=0,1.5,0", *options, "--script", f"game/throw{i}.gd") for i, options in enumerate(throws)]
+        flights = [self.json("throw", "game/level.tscn", "--from=0,1.5,0", "--physics=simple", *options, "--script", f"game/throw{i}.gd") for i, options in enumerate(throws)]
         self.assertLess(flights[0]["end"][0], 5)
         # From hitlab's own scene it flies through the wall, by Unity's rule. Godot has no such rule.
         self.assertGreater(self.json("throw", yard, "--from=0,1.5,0", *throws[0], "--script", "game/throw2.gd")["end"][0], 5)

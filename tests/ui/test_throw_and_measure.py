@@ -51,7 +51,7 @@ class ThrowTool(unittest.TestCase):
                 return float(window.shown("End within 1 m").rstrip("%"))
 
             window.click("×", (-2.5, 0, 3.5), "Spread")
-            self.assertIn("Ends there", window.labels())
+            self.assertIn("100% end there", window.labels())
             by_its_end = share()
             self.assertNotIn("Get through", window.state["texts"])
             window.click("Low arc: clear")

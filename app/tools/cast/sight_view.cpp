@@ -55,7 +55,7 @@ void SightView::reset(Context& context) {
 void SightView::keep_up_to_date(Context& context, const QueryOptions& shots) {
     options_.layers = shots.layers;
     options_.backfaces = shots.backfaces;
-    floor_.keep_up_to_date(context, start_);
+    floor_.keep_up_to_date(context, start_ ? start_ : context.document.notes().walk.start);
     const PlayerFloorPtr floor = floor_.current();
     if (!floor) return;
     if (!feet_) feet_ = floor->room.reach().places()[0].stance.feet;
@@ -135,7 +135,8 @@ void SightView::describe() {
     }
     if (!summed) return;
     ui::heading(fmt::format("Open to {:.0f}% of the floor, on average", 100 * summed->exposure.mean));
-    summed->bands.legend("The share of the floor that can shoot a place:");
+    ui::note("The share of the floor that can shoot a place:");
+    summed->bands.legend();
     for (std::size_t i = 0; const Exposure::Line& line : summed->exposure.longest) {
         const bool is_pressed = ui::selectable(
             fmt::format("Line of fire {}: {}", ++i, format_metres(distance(line.from, line.to))), false);

@@ -120,8 +120,7 @@ bool Aiming::panel(const Context& context, ThrowSetup& setup) {
     bool changed = ui::vector("Target, m", point, 0.02,
                               "The grenade's centre passes through this point, which may be in the air.");
     if (changed) move_to(point);
-    if (goal(setup)) changed |= ui::number("End within", within, "m", {1e-6, 1e6}, "How near to the target a throw must end.");
-    if (landings_.panel(context, setup)) chosen_ = ArcKind::landing;
+    if (landings_.summary(setup, is_by_end())) chosen_ = ArcKind::landing;
     const auto offer = [&](ArcKind kind, const std::string& verdict, bool is_good, std::string_view tip) {
         ui::swatch(is_good ? palette::good : palette::hit);
         const bool pressed = ui::selectable(verdict, chosen_ == kind);
@@ -150,18 +149,17 @@ void Aiming::draw(const Scene& scene, Sketch& sketch, const ThrowSetup& current,
     }
     if (!target_) return;
     if (opening_) draw_opening(sketch, *opening_, palette::accent);
-    const bool is_by_end = chosen_ == ArcKind::landing;
-    if (is_by_end) {
+    if (is_by_end()) {
         landings_.draw(sketch, current, ribbon_width);
         sketch.circle(*target_, upward, within, {white, 2});
     }
-    for (std::size_t i = 0; i < aim_.solutions.size() && !is_by_end; ++i) {
+    for (std::size_t i = 0; i < aim_.solutions.size() && !is_by_end(); ++i) {
         const Flight& flight = aim_.solutions[i].flight;
         const Color color = aim_.solutions[i].clear() ? palette::good : rgb(0xff7b7d);
         if (chosen_ != static_cast<ArcKind>(i)) sketch.path(flight.points, {color, 1.5});
         sketch.label_path(flight.points, verdict(scene, i), color);
     }
-    const bool is_out_of_range = aim_.solutions.empty() && !is_by_end;
+    const bool is_out_of_range = aim_.solutions.empty() && !is_by_end();
     if (is_out_of_range) sketch.label(*target_, "Out of range", palette::warning);
     sketch.cross_mark(*target_, is_out_of_range ? palette::warning : white, 11);
 }

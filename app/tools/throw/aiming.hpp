@@ -33,12 +33,14 @@ public:
     ThrowSetup aimed(const World& world, ThrowSetup setup);
     /// Call it in each frame. Returns a throw that ends at the target, once, after aimed() has asked for one.
     std::optional<ThrowSetup> found(Context& context, const World& world, bool has_ground, ThrowSetup setup);
-    void throw_from_here() { landings_.throw_from_here(); }
     /// Computes the arcs that the panel and the viewport show.
     void solve(const World& world, const ThrowSetup& setup);
 
     /// Returns true if the throw should be aimed again.
     bool panel(const Context& context, ThrowSetup& setup);
+    /// Returns whether the throw is aimed by where it ends.
+    [[nodiscard]] bool is_by_end() const { return target_ && chosen_ == ArcKind::landing; }
+    [[nodiscard]] LandingView& landings() { return landings_; }
     void draw(const Scene& scene, Sketch& sketch, const ThrowSetup& current, double ribbon_width) const;
 
 private:

@@ -9,24 +9,15 @@ namespace {
 
 constexpr const char* landing_job = "Trying throws";
 
+}  // namespace
+
+Color offer_color(std::size_t index) {
+    return std::array{palette::good, rgb(0x4fd1cf), rgb(0xe6e9ef), rgb(0xb48df2), rgb(0xf08fd0)}[index % 5];
+}
+
 bool is_thrown(const Landing& landing, const ThrowSetup& current) {
     return landing.setup.from == current.from && landing.setup.direction == current.direction;
 }
-
-std::string manner_of(const Landing& landing, bool is_from_anywhere) {
-    const Vec3 offset = landing.flight.end() - landing.setup.from;
-    if (is_from_anywhere) return fmt::format("from {:.0f} m", length(offset));
-    const auto bounces = std::ranges::count(landing.flight.contacts, Contact::Kind::bounce, &Contact::kind);
-    const double pitch = glm::degrees(std::asin(std::clamp(landing.setup.direction.y, -1.0, 1.0)));
-    return fmt::format("{:.0f}° {}, {}", std::abs(pitch), pitch < 0 ? "down" : "up", counted(bounces, "bounce"));
-}
-
-/// The colours of the throws that are offered. That of the current arc is not among them.
-Color landing_color(std::size_t index) {
-    return std::array{palette::good, rgb(0x4fd1cf), rgb(0x5aa9f5), rgb(0xb48df2), rgb(0xf08fd0)}[index % 5];
-}
-
-}  // namespace
 
 std::string landing_verdict(const Landing& landing) {
     return landing.arrives() ? fmt::format("{:.0f}% end there", 100 * landing.share)
@@ -42,7 +33,7 @@ void LandingView::reset(Context& context) {
 void LandingView::keep_up_to_date(Context& context, const World& world, bool has_ground, const ThrowSetup& setup,
                                   const SpreadOptions& errors) {
     has_goal_ = setup.goal.has_value();
-    if (has_goal_ && is_anywhere_) floor_.keep_up_to_date(context, std::nullopt);
+    if (has_goal_ && is_anywhere_) floor_.keep_up_to_date(context, start_);
     const PlayerFloorPtr floor = is_anywhere_ ? floor_.current() : nullptr;
     // What the search finds is no part of the question.
     ThrowSetup asked = setup;
@@ -66,9 +57,9 @@ void LandingView::keep_up_to_date(Context& context, const World& world, bool has
                 floor ? ops::land_from_anywhere(world, floor->room, asked, errors, names, &progress,
                                                 [&](const ops::ThrowMap& part) { so_far.set(answer_of(part)); })
                       : land_at(world, asked, errors, names, &progress).map([](const Landings& found) { return ops::ThrowMap{{}, found}; });
-            if (!map) return Answer{.fault = "No throw: " + map.error().message};
+            if (!map) return Answer{.fault = "No throw: " + map.error().message + "."};
             Answer answer = answer_of(*map);
-            if (map->landings.found.empty()) answer.fault = describe_miss(map->landings, names);
+            if (map->landings.found.empty()) answer.fault = describe_miss(map->landings, names) + ".";
             return answer;
         };
     });
@@ -87,37 +78,44 @@ std::optional<ThrowSetup> LandingView::take_wanted() {
     return landings.nearest ? std::optional(landings.nearest->setup) : std::nullopt;
 }
 
-bool LandingView::panel(const Context& context, const ThrowSetup& current) {
-    if (!has_goal_) return false;
-    bool is_picked = false;
-    if (is_a_level(context)) {
-        ui::row_label("Throw from");
-        is_picked = ui::choice(is_anywhere_, {{"Here", "Throw from the launcher."},
-                                              {"Anywhere", "Throw from wherever the Walk tool's player can get to."}});
-        if (is_picked) want_best();
-    }
-    if (is_anywhere_ && !floor_.doubt().empty()) ui::note(floor_.doubt(), palette::warning);
+std::vector<Landing> LandingView::offers() const {
     const std::shared_ptr<const Answer> answer = shown();
-    if (!answer) {
-        if (!is_anywhere_ || floor_.doubt().empty()) ui::note("Trying throws…");
-        return is_picked;
-    }
-    if (answer->tint) ShareBands().legend("The share of throws that end there:");
-    for (std::size_t i = 0; i < answer->landings.found.size(); ++i) {
-        const Landing& landing = answer->landings.found[i];
-        ImGui::PushID(static_cast<int>(i));
-        ui::swatch(is_thrown(landing, current) ? arc_color(0) : landing_color(i));
-        if (ui::selectable(fmt::format("{}: {}", landing_verdict(landing), manner_of(landing, is_anywhere_)),
-                           is_thrown(landing, current))) {
-            wanted_ = i;
-            is_picked = true;
-        }
-        ui::tooltip("The share of a player's throws, with the errors under Spread, that end there after their bounces.");
-        ui::expose(fmt::format("landing {}", i + 1));
-        ImGui::PopID();
-    }
-    if (!answer->fault.empty()) ui::note(answer->fault + ".", palette::warning);
+    return answer ? answer->landings.found : std::vector<Landing>();
+}
+
+bool LandingView::summary(const ThrowSetup& current, bool is_chosen) {
+    if (!has_goal_) return false;
+    const std::shared_ptr<const Answer> answer = answer_.current();
+    const std::string fault = is_anywhere_ && !floor_.doubt().empty() ? floor_.doubt() : answer ? answer->fault : "";
+    std::string verdict = !answer && fault.empty() ? "Trying throws…" : "No throw ends there";
+    const std::span<const Landing> found = answer ? std::span(answer->landings.found) : std::span<const Landing>();
+    const auto thrown = std::ranges::find_if(found, [&](const Landing& each) { return is_thrown(each, current); });
+    if (!found.empty()) verdict = landing_verdict(thrown == found.end() ? found[0] : *thrown);
+    ui::swatch(!found.empty() ? palette::good : fault.empty() ? palette::muted : palette::hit);
+    const bool is_picked = ui::selectable(verdict, is_chosen && (found.empty() || thrown != found.end()));
+    ui::tooltip("The share of a player's throws, with the errors under Spread, that end there after their bounces.");
+    if (is_picked) want_best();
+    if (!fault.empty()) ui::note(fault, palette::warning);
     return is_picked;
+}
+
+void LandingView::toolbar(const Context& context) {
+    for (const bool is_anywhere : {false, true}) {
+        if (is_anywhere && !is_a_level(context)) continue;
+        if (ui::button(is_anywhere ? "From anywhere" : "From here",
+                       is_anywhere ? "Tint the floor that the Walk tool's player reaches by the share of throws that end there."
+                                   : "Throw from the launcher.",
+                       is_anywhere == is_anywhere_ ? ui::Emphasis::chosen : ui::Emphasis::plain)) {
+            is_anywhere_ = is_anywhere;
+            start_ = context.document.notes().walk.start;
+            want_best();
+        }
+        ImGui::SameLine(0, ui::px(is_anywhere ? 12 : 3));
+    }
+    if (is_anywhere_) {
+        ShareBands().legend();
+        ImGui::SameLine(0, ui::px(12));
+    }
 }
 
 void LandingView::draw(Sketch& sketch, const ThrowSetup& current, double ribbon_width) const {
@@ -131,10 +129,10 @@ void LandingView::draw(Sketch& sketch, const ThrowSetup& current, double ribbon_
             sketch.label(landing.flight.end(), landing_verdict(landing), palette::good);
             continue;
         }
-        draw_ribbon(sketch, landing.flight, thin, landing_color(i));
+        draw_ribbon(sketch, landing.flight, thin, offer_color(i));
         if (!is_anywhere_) continue;
-        sketch.marker(landing.setup.from, landing_color(i), 9);
-        sketch.label(landing.setup.from, fmt::format("{:.0f}%", 100 * landing.share), landing_color(i));
+        sketch.marker(landing.setup.from, offer_color(i), 9);
+        sketch.label(landing.setup.from, fmt::format("{:.0f}%", 100 * landing.share), offer_color(i));
     }
     if (const std::optional<Landing>& nearest = answer->landings.nearest; nearest && is_thrown(*nearest, current))
         sketch.label(nearest->flight.end(), landing_verdict(*nearest), palette::warning);

@@ -21,8 +21,13 @@ public:
     std::optional<ThrowSetup> take_wanted();
     void throw_from_here() { is_anywhere_ = false; }
 
-    /// Returns true if the user has picked a throw, or where to throw from.
-    bool panel(const Context& context, const ThrowSetup& current);
+    /// Returns the throws on offer, the best first. While the search runs, they are those found so far.
+    [[nodiscard]] std::vector<Landing> offers() const;
+    void pick(std::size_t offer) { wanted_ = offer; }
+    /// Draws the panel's line about the best throw. Returns true if the user has picked it.
+    bool summary(const ThrowSetup& current, bool is_chosen);
+    /// Draws the choice of where to throw from, and the legend.
+    void toolbar(const Context& context);
     void draw(Sketch& sketch, const ThrowSetup& current, double ribbon_width) const;
 
 private:
@@ -41,11 +46,17 @@ private:
     bool is_anywhere_ = false, has_goal_ = false;
     /// The index of the throw that is to become the current one.
     std::optional<std::size_t> wanted_;
+    /// Where the floor is walked from. It stays, although a throw that is picked may move the player.
+    std::optional<Vec3> start_;
     FloorSurvey floor_{"Walking to throw"};
     BackgroundAnswer<Question, Answer> answer_;
     Latest<Answer> so_far_;
 };
 
+/// Returns the colour of a throw on offer.
+Color offer_color(std::size_t index);
+/// Whether a throw on offer is the current one.
+bool is_thrown(const Landing& landing, const ThrowSetup& current);
 /// Returns a text such as "84% end there", or "Misses by 3 m".
 std::string landing_verdict(const Landing& landing);
 

@@ -16,9 +16,27 @@ std::string first_touched(const Scene& scene, const Flight& flight) {
     return flight.contacts.empty() ? "nothing" : touched_name(scene, flight.contacts[0].object);
 }
 
-std::string apex_height(const Arc& arc) {
-    const Vec3& gravity = arc.setup.options.gravity;
-    return format_metres(dot(arc.flight.apex(gravity) - arc.setup.from, normalize_or(-gravity, {0, 1, 0})));
+std::string apex_height(const ThrowSetup& setup, const Flight& flight) {
+    const Vec3& gravity = setup.options.gravity;
+    return format_metres(dot(flight.apex(gravity) - setup.from, normalize_or(-gravity, {0, 1, 0})));
+}
+
+double pitch_of(const ThrowSetup& setup) {
+    return glm::degrees(std::asin(std::clamp(normalize_or(setup.direction, Vec3(0)).y, -1.0, 1.0)));
+}
+
+/// Fills a row of the table after its first cell. `landing` is null for a throw that has no goal.
+void arc_cells(const Scene& scene, const ThrowSetup& setup, const Flight& flight, const Landing* landing) {
+    ui::cell(landing ? landing_verdict(*landing) : "", landing && landing->arrives() ? palette::good : palette::warning);
+    ui::cell_right(fmt::format("{:.3g} m/s", setup.speed));
+    ui::cell_right(fmt::format("{:.0f}°", pitch_of(setup)));
+    ui::cell_right(fmt::format("{:.2g} /s", setup.options.drag));
+    ui::cell_right(std::to_string(setup.options.stride));
+    ui::cell_right(std::to_string(std::ranges::count(flight.contacts, Contact::Kind::bounce, &Contact::kind)));
+    ui::cell(first_touched(scene, flight));
+    ui::cell_right(fmt::format("{:.2f} s", flight.duration()));
+    ui::cell_right(apex_height(setup, flight));
+    ui::cell_right(format_metres(flight.range(setup.options.gravity)));
 }
 
 }  // namespace
@@ -51,7 +69,7 @@ void edit_arc(ThrowSetup& setup) {
     ui::vector("Start, m", setup.from, 0.02);
     const Vec3 direction = normalize_or(setup.direction, {0, 0, -1});
     double heading = glm::degrees(std::atan2(direction.x, -direction.z));
-    double pitch = glm::degrees(std::asin(std::clamp(direction.y, -1.0, 1.0)));
+    double pitch = pitch_of(setup);
     const bool turned = ui::number("Heading", heading, "°", {-360, 360}, "0 is along -Z, and 90 along +X.", 0.1);
     if (ui::number("Pitch", pitch, "°", {-90, 90}, "The angle above the horizontal.", 0.1) || turned) {
         setup.direction = glm::angleAxis(glm::radians(-heading), Vec3(0, 1, 0)) *
@@ -107,7 +125,7 @@ void describe_arc(const Scene& scene, const Arc& arc) {
     constexpr std::array endings{"lands", "comes to rest", "goes off", "runs out of points"};
     ui::heading(fmt::format("Hits {}, {} at {:.2f} s", first_touched(scene, flight),
                             endings[static_cast<std::size_t>(flight.ending)], flight.duration()));
-    ui::figure("Apex, range", apex_height(arc) + ", " + format_metres(flight.range(arc.setup.options.gravity)),
+    ui::figure("Apex, range", apex_height(arc.setup, flight) + ", " + format_metres(flight.range(arc.setup.options.gravity)),
                "The maximum height above the start, and the distance from the start to the end.");
     ui::figure(counted(flight.sweeps.size(), "sphere cast"), format_seconds(arc.seconds));
     if (const std::optional<Flight>& finest = arc.finest) {
@@ -157,34 +175,37 @@ void export_buttons(const Context& context, const Arc& arc, const ArcStyle& styl
     if (pressed == 2) context.export_text("Export the points", "points.csv", flight_csv(arc.flight));
 }
 
-void arc_table(const Scene& scene, std::span<const Arc* const> arcs) {
+std::optional<std::size_t> arc_table(const Scene& scene, std::span<const Arc> arcs, std::span<const Landing> offers) {
     if (!ui::begin_table("arcs", {{"Arc", 70},
-                                  {" Speed", 65},
-                                  {" Drag", 45},
+                                  {"At its target", 115},
+                                  {" Speed", 58},
+                                  {" Pitch", 38},
+                                  {" Drag", 42},
                                   {" Stride", 40},
                                   {" Bounces", 55},
                                   {"First hit", 0},
-                                  {"At its target", 120},
-                                  {" Time", 50},
-                                  {" Apex", 60},
-                                  {" Range", 60}}))
-        return;
-    for (std::size_t i = 0; i < arcs.size(); ++i) {
-        const Arc& arc = *arcs[i];
+                                  {" Time", 44},
+                                  {" Apex", 56},
+                                  {" Range", 56}}))
+        return std::nullopt;
+    std::optional<std::size_t> clicked;
+    const auto is_current = [&](const Landing& offer) { return is_thrown(offer, arcs[0].setup); };
+    for (std::size_t i = 0; i < offers.size(); ++i) {
+        ImGui::TableNextColumn();
+        ui::swatch(is_current(offers[i]) ? arc_color(0) : offer_color(i));
+        if (ui::selectable(fmt::format("Throw {}", i + 1), is_current(offers[i]), ImGuiSelectableFlags_SpanAllColumns))
+            clicked = i;
+        arc_cells(scene, offers[i].setup, offers[i].flight, &offers[i]);
+    }
+    for (std::size_t i = std::ranges::any_of(offers, is_current) ? 1 : 0; i < arcs.size(); ++i) {
         ImGui::TableNextColumn();
         ui::swatch(arc_color(i));
         ui::text(i == 0 ? "Current" : fmt::format("Pin {}", i));
-        ui::cell_right(fmt::format("{:.3g} m/s", arc.setup.speed));
-        ui::cell_right(fmt::format("{:.2g} /s", arc.setup.options.drag));
-        ui::cell_right(std::to_string(arc.setup.options.stride));
-        ui::cell_right(std::to_string(std::ranges::count(arc.flight.contacts, Contact::Kind::bounce, &Contact::kind)));
-        ui::cell(first_touched(scene, arc.flight));
-        ui::cell(arc.check ? landing_verdict(*arc.check) : "", arc.check && arc.check->arrives() ? palette::good : palette::warning);
-        ui::cell_right(fmt::format("{:.2f} s", arc.flight.duration()));
-        ui::cell_right(apex_height(arc));
-        ui::cell_right(format_metres(arc.flight.range(arc.setup.options.gravity)));
+        const std::optional<Landing>& check = arcs[i].check;
+        arc_cells(scene, arcs[i].setup, arcs[i].flight, check ? &*check : nullptr);
     }
     ImGui::EndTable();
+    return clicked;
 }
 
 }  // namespace hitlab

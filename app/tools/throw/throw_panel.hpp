@@ -15,8 +15,8 @@ void edit_style(ArcStyle& style);
 /// Shows the flight's time, apex and range, the error that its stride causes, and what the blast reaches.
 void describe_arc(const Scene& scene, const Arc& arc);
 void export_buttons(const Context& context, const Arc& arc, const ArcStyle& style);
-/// Shows a table with a row for each arc.
-void arc_table(const Scene& scene, std::span<const Arc* const> arcs);
+/// Shows a table of the current arc, the throws on offer and the pinned arcs. Returns the offer that was clicked.
+std::optional<std::size_t> arc_table(const Scene& scene, std::span<const Arc> arcs, std::span<const Landing> offers);
 
 /// Returns an object's name. An id that is not in the scene is the tool's ground plane.
 std::string touched_name(const Scene& scene, ObjectId id);

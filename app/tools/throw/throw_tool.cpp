@@ -108,10 +108,17 @@ public:
     }
 
     [[nodiscard]] const char* report_title() const override { return arcs_.empty() ? nullptr : "Arcs"; }
+    [[nodiscard]] bool has_long_report() const override { return aiming_.is_by_end(); }
     void report(Context& context) override {
-        std::vector<const Arc*> arcs;
-        for (const Arc& arc : arcs_) arcs.push_back(&arc);
-        arc_table(context.scene(), arcs);
+        if (arcs_.empty()) return;
+        LandingView& landings = aiming_.landings();
+        if (aiming_.is_by_end()) {
+            landings.toolbar(context);
+            if (ui::button("Pin this throw", "Keep the throw in the scene. It is checked again whenever the level changes."))
+                pin(context);
+        }
+        const std::vector<Landing> offers = aiming_.is_by_end() ? landings.offers() : std::vector<Landing>();
+        if (const std::optional<std::size_t> offer = arc_table(context.scene(), arcs_, offers)) landings.pick(*offer);
     }
 
     void draw(Context& context, Sketch& sketch, PaintOptions& /*scene*/) override {
@@ -192,7 +199,7 @@ private:
         if (const std::optional<Vec3> eyes = players_eyes(context); eyes && !is_at(*eyes, stored(context).from)) {
             ThrowSetup setup = stored(context);
             setup.from = *eyes;
-            aiming_.throw_from_here();
+            aiming_.landings().throw_from_here();
             store(context, aiming_.aimed(world, setup));
         }
         if (const std::optional<ThrowSetup> found = aiming_.found(context, world, ground_.is_on, stored(context)))
@@ -227,7 +234,7 @@ private:
         const Vec3 moved = context.view.unproject(pointer.pixel, context.view.depth(points[dragged.value_or(0)]));
         if (dragged == launcher_handle) {
             setup.from = pointer.shift ? moved : slid_launcher(world, setup.from, pointer.ray).value_or(moved);
-            aiming_.throw_from_here();
+            aiming_.landings().throw_from_here();
         }
         if (dragged == arrow_handle) {
             setup.direction = normalize_or(moved - setup.from, setup.direction);
@@ -238,6 +245,7 @@ private:
         if (dragged == target_handle) aiming_.move_to(moved);
         const bool clicked = pointer.clicked && !is_on_launcher && aiming_.click(context, world, setup.options);
         if (!dragged && !clicked) return;
+        if (clicked && aiming_.is_by_end() && setup.options.bounces > 0) wants_report = true;
         setup = aiming_.aimed(world, setup);
         store(context, setup);
     }
@@ -315,15 +323,20 @@ private:
         ui::expose("Scrub");
     }
 
-    void pin_buttons(const Context& context) {
+    void pin(const Context& context) {
         SceneNotes notes = context.document.notes();
-        if (ui::button("Pin this arc", "Keep the arc in the scene, to compare settings.", ui::Emphasis::plain, -0.5F)) {
-            notes.pinned_throws.push_back(arcs_[0].setup);
-            wants_report = true;
-        }
+        notes.pinned_throws.push_back(arcs_[0].setup);
+        context.document.edit("Change pinned arcs", notes);
+        wants_report = true;
+    }
+
+    void pin_buttons(const Context& context) {
+        if (ui::button("Pin this arc", "Keep the arc in the scene, to compare settings.", ui::Emphasis::plain, -0.5F))
+            pin(context);
         ImGui::SameLine();
-        if (ui::button("Unpin all", {}, ui::enabled_if(!notes.pinned_throws.empty()), -0.5F))
-            notes.pinned_throws.clear();
+        SceneNotes notes = context.document.notes();
+        if (!ui::button("Unpin all", {}, ui::enabled_if(!notes.pinned_throws.empty()), -0.5F)) return;
+        notes.pinned_throws.clear();
         context.document.edit("Change pinned arcs", notes);
     }
 

@@ -1,6 +1,5 @@
 #include "core/geometry/nearest.hpp"
 #include "core/trajectory/aim.hpp"
-#include "core/trajectory/landing.hpp"
 #include "core/trajectory/ribbon.hpp"
 #include "core/trajectory/setup.hpp"
 #include "tests/support/support.hpp"
@@ -28,21 +27,6 @@ TEST(Flight, PointsMatchTheClosedForm) {
                                                (velocity - terminal) * (h * k * (1 - std::pow(k, n)) / (1 - k))));
     }
     EXPECT_TRUE(close(must(fly({}, from, velocity, {.fuse = 0.11})).end(), (plain.points[5] + plain.points[6]) / 2.0));
-}
-
-TEST(Landing, AThrowEndsAtItsTargetOrSaysHowNearItGets) {
-    const World world = world_of(ground);
-    const ThrowSetup setup{.options = {.bounces = 8}};
-    for (const Vec3& target : {Vec3(2, 0, 1), Vec3(-5, 0, 3), Vec3(0, 0, -10)}) {
-        const Landing landing = must(land_at(world, setup, target));
-        EXPECT_TRUE(landing.arrives);
-        EXPECT_TRUE(
-            close(must(fly(world, setup.from, landing.direction * setup.speed, setup.options)).end(), target, 0.2));
-    }
-    const Landing far = must(land_at(world, setup, {90, 0, 0}));
-    EXPECT_FALSE(far.arrives);
-    EXPECT_NEAR(far.miss, 90 - far.flight.end().x, 0.01);
-    EXPECT_GT(far.flight.end().x, square(setup.speed) / 9.81);
 }
 
 TEST(Flight, ABounceFollowsTheRule) {

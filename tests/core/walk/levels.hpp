@@ -57,6 +57,7 @@ public:
     }
 
     [[nodiscard]] World colliders() const { return World(colliders_); }
+    [[nodiscard]] World surfaces() const { return World(surfaces_); }
     [[nodiscard]] Vec3 back(const Vec3& point) const { return (point - place.offset) * place.linear; }
 
     /// The arguments and the result are in the level's local coordinates.
