@@ -14,6 +14,8 @@
 namespace hitlab::cli {
 namespace {
 
+constexpr std::array<std::string_view, 2> godot_engine_names{"jolt", "godot-physics"};
+
 Json opening_json(const Opening& opening) {
     return Json::object({{"center", opening.center},
                          {"normal", opening.normal},
@@ -35,6 +37,10 @@ protected:
         options.optional(physics_, [&](ThrowPhysics& physics) -> auto& {
             return options.choice("--physics", physics, throw_physics_names, "");
         }).help = "Throw a rigid ball with that engine's step, gravity and damping (default godot in its scenes, else simple)";
+        options.one_of("--godot-engine", godot_engine_names, "Godot's physics engine (default the project's, or jolt)", [this](std::size_t index) {
+            rules_.has_jolt = index == 0;
+            return Result<>();
+        });
         options.number("--radius", rules_.radius, 0, limits::coordinate, "The sphere's radius");
         options.number("--step", rules_.step, above_zero, 1e6, "Seconds between points");
         options.integer("--points", rules_.points, 1, max_points, "The maximum number of points, including the start");
@@ -96,14 +102,18 @@ protected:
         take("--step", &ThrowOptions::step);
         take("--drag", &ThrowOptions::drag);
         take("--spin-drag", &ThrowOptions::spin_drag);
+        take("--godot-engine", &ThrowOptions::has_jolt);
         take("--bounces", &ThrowOptions::bounces);
         take("--layers", &ThrowOptions::layers);
         const bool is_simple = rules_.physics == ThrowPhysics::simple;
+        if (!is_simple && !given_.contains("--points") && rules_.fuse < infinity)
+            rules_.points = static_cast<int>(std::min<double>(rules_.fuse / rules_.step + 2, ThrowOptions::max_points));
         for (const auto& [name, is_idle, when] : {std::tuple("--wind", rules_.drag == 0, "without --drag"),
                                                   {"--bounciness", rules_.bounces == 0, "without --bounces"},
                                                   {"--spin", is_simple, "without --physics"},
                                                   {"--spin-drag", is_simple, "without --physics"},
-                                                  {"--stride", !is_simple, "on a rigid ball"}}) {
+                                                  {"--godot-engine", rules_.physics != ThrowPhysics::godot, "without --physics godot"},
+ {"--stride", !is_simple, "on a rigid ball"}}) {
             if (is_idle && given_.contains(name)) warn({fmt::format("{} has no effect {}", name, when)});
         }
     }
@@ -335,7 +345,7 @@ private:
                                          {"text", describe_miss(landings, names)}});
         }
         if (!landings.found.empty() && landings.found[0].flight.ending == Ending::out_of_points)
-            warn({"the best throw is still moving when its points run out; give the grenade's --fuse, or more --points"});
+            warn({"the best throw is still moving when its points run out; give more --points, or a --fuse that goes off before"});
         print_json(result);
         return {};
     }

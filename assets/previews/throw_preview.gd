@@ -33,10 +33,12 @@ const BALL_SPIN = 15 * PI
 @export var friction: float = 0.6
 
 @export_group("Rigid ball")
-## Follows a RigidBody3D with a SphereShape3D and continuous_cd under Jolt. drag is then its linear damping.
+## Follows a RigidBody3D with a SphereShape3D and continuous_cd. drag is then its linear damping.
 @export var is_rigid_ball: bool = false
 @export var start_spin: Vector3 = Vector3(0, 0, 0)
 @export var spin_drag: float = 0
+## Whether the project runs Jolt Physics, or else Godot Physics.
+@export var has_jolt: bool = true
 
 @export_group("Ribbon")
 @export var ribbon_width: float = 0.12
@@ -240,7 +242,7 @@ func _moves_into(move: Vector3, normal: Vector3, angle: float) -> bool:
 
 func _fly_ball(last_step: float) -> void:
 	_spin = start_spin
-	# It sleeps once no point of it has moved 3 cm in half a second.
+	# It sleeps once no point of it has moved far in half a second.
 	var drift := 0.0
 	var still_since := 0.0
 	while _clock < last_step - 1e-4 and (_clock - still_since) * step < 0.5 - 1e-6:
@@ -251,17 +253,21 @@ func _fly_ball(last_step: float) -> void:
 			return
 		_clock += share
 		drift += (_velocity.length() + _spin.length() * radius) * step
-		if drift > 0.03:
+		if drift > (0.03 if has_jolt else 0.015):
 			drift = 0
 			still_since = _clock
 
 
 # False once the flight is over.
 func _step_ball(share: float) -> bool:
+	var came := _velocity
 	_velocity = wind + (_velocity - wind) * maxf(0, 1 - drag * step) + gravity * step
-	_spin = (_spin * maxf(0, 1 - spin_drag * step)).limit_length(BALL_SPIN)
+	_spin = (_spin * maxf(0, 1 - spin_drag * step)).limit_length(BALL_SPIN if has_jolt else INF)
 	var near := _surfaces_at(_center)
-	if not _collide(near, gravity * step):
+	if not has_jolt:
+		return _step_in_godot_physics(share, came, near)
+	_aim_bounces(near, gravity * step)
+	if not _collide(near):
 		return false
 	var move := _velocity * (step * share)
 	var depth := minf(BALL_GAP, radius / 4)
@@ -271,7 +277,8 @@ func _step_ball(share: float) -> bool:
 		var touch := maxf(0, normal.dot(_center - stop["point"]) - radius) / -normal.dot(move)
 		var end := touch + depth / -normal.dot(move)
 		stop["gap"] = 0.0
-		if end < 1 and not _collide([stop], Vector3.ZERO):
+		_aim_bounces([stop], Vector3.ZERO)
+		if end < 1 and not _collide([stop]):
 			_center += move * touch
 			return false
 		move *= minf(end, 1)
@@ -283,9 +290,33 @@ func _step_ball(share: float) -> bool:
 	return true
 
 
-# The surfaces near a ball there, the nearest first, without the edges that lie in a nearer one.
+# Godot Physics has a contact only once the ball has sunk in, and slows a fast ball so that it just does.
+func _step_in_godot_physics(share: float, came: Vector3, near: Array[Dictionary]) -> bool:
+	var move := _velocity * step
+	if move.length() > 0.6 * radius:
+		var front := _center + move.normalized() * radius
+		var ray := PhysicsRayQueryParameters3D.create(front - move / 10, front + move, collision_layers)
+		if not near.is_empty():
+			ray.exclude = [near[0]["rid"]]
+		var hit := get_world_3d().direct_space_state.intersect_ray(ray)
+		if not hit.is_empty():
+			_velocity = move.normalized() * ((front.distance_to(hit["position"] as Vector3) + radius / 50) / step)
+	for surface in near:
+		var closing := -came.dot(surface["normal"] as Vector3)
+		surface.merge({"least": closing * surface["bounce"], "is_bounce": closing > BOUNCE_SPEED, "arm": radius})
+	if not _collide(near):
+		return false
+	var pushed := Vector3.ZERO
+	for surface in near:
+		var normal: Vector3 = surface["normal"]
+		pushed += normal * maxf(0, 0.8 * (-0.01 - surface["gap"] as float) - pushed.dot(normal))
+	_center += _velocity * (step * share) + pushed
+	return true
+
+
+# The surfaces near a ball there, the nearest first. Jolt leaves out the edges that lie in a nearer one.
 func _surfaces_at(place: Vector3) -> Array[Dictionary]:
-	_sphere.radius = radius + BALL_GAP
+	_sphere.radius = radius + (BALL_GAP if has_jolt else 0.0)
 	_query.transform = Transform3D(Basis(), place)
 	_query.motion = Vector3.ZERO
 	var space := get_world_3d().direct_space_state
@@ -293,8 +324,11 @@ func _surfaces_at(place: Vector3) -> Array[Dictionary]:
 	var found: Array[Dictionary] = []
 	if pairs.is_empty():
 		return found
-	var body := instance_from_id(space.get_rest_info(_query).get("collider_id", 0) as int)
-	var material := body.get("physics_material_override") as PhysicsMaterial if body else null
+	var deepest := space.get_rest_info(_query)
+	var rid: RID = deepest.get("rid", RID())
+	# A rough surface has a negative friction here, and an absorbent one a negative bounce.
+	var own_friction: float = PhysicsServer3D.body_get_param(rid, PhysicsServer3D.BODY_PARAM_FRICTION) if rid.is_valid() else 1.0
+	var own_bounce: float = PhysicsServer3D.body_get_param(rid, PhysicsServer3D.BODY_PARAM_BOUNCE) if rid.is_valid() else 0.0
 	var touched: Array[Vector3] = []
 	for i in range(1, pairs.size(), 2):
 		touched.append(pairs[i])
@@ -303,44 +337,52 @@ func _surfaces_at(place: Vector3) -> Array[Dictionary]:
 		var is_new := true
 		for nearer in found:
 			var normal: Vector3 = nearer["normal"]
-			is_new = is_new and normal.dot(point - nearer["point"]) > MARGIN
+			is_new = is_new and (normal.dot(point - nearer["point"]) > MARGIN or not has_jolt)
 		if is_new:
 			found.append({"point": point, "normal": point.direction_to(place), "gap": point.distance_to(place) - radius,
-					"friction": minf(friction, material.friction if material else 1.0),
-					"bounce": minf(1, bounciness + (material.bounce if material else 0.0))})
+					"rid": rid, "friction": absf(minf(friction, own_friction)), "bounce": clampf(bounciness + own_bounce, 0, 1)})
 	return found
 
 
 # The surface that a move would take the ball into by more than `depth`. Empty if there is none.
 func _stop_of(move: Vector3, depth: float, near: Array[Dictionary]) -> Dictionary:
-	# A cast does not see a body that it starts in, so the sphere is smaller by as much as the ball has sunk.
-	_sphere.radius = radius - maxf(depth, 0.0 if near.is_empty() else MARGIN - near[0]["gap"] as float)
-	_query.transform = Transform3D(Basis(), _center)
-	_query.motion = move
-	var shares := get_world_3d().direct_space_state.cast_motion(_query)
-	if shares.is_empty() or shares[1] >= 1:
-		return {}
-	for surface in _surfaces_at(_center + move * shares[1]):
-		if -move.dot(surface["normal"] as Vector3) > depth:
-			return surface
+	# A cast does not see a body that it starts in, so the sphere is smaller by as much as the ball has sunk. A second,
+	# smaller one gets past a surface that the ball only grazes.
+	var sunk := 0.0 if near.is_empty() else maxf(0, MARGIN - near[0]["gap"] as float)
+	for less: float in [sunk, maxf(sunk, depth)]:
+		_sphere.radius = radius - less
+		_query.transform = Transform3D(Basis(), _center)
+		_query.motion = move
+		var shares := get_world_3d().direct_space_state.cast_motion(_query)
+		if shares.is_empty() or shares[1] >= 1:
+			return {}
+		for surface in _surfaces_at(_center + move * shares[1]):
+			if -move.dot(surface["normal"] as Vector3) > depth and surface["gap"] < MARGIN:
+				return surface
 	return {}
 
 
-# Changes the velocity and the spin by the impulses of some surfaces. False if the flight ends there.
-# A bounce leaves out the speed that `fallen` has given.
-func _collide(surfaces: Array[Dictionary], fallen: Vector3) -> bool:
+# Sets the least speed that the ball must have along each normal. A bounce leaves out the speed that `fallen` has given.
+func _aim_bounces(surfaces: Array[Dictionary], fallen: Vector3) -> void:
 	for surface in surfaces:
-		var closing := -_velocity.dot(surface["normal"] as Vector3)
-		var allowed := maxf(surface["gap"] as float, 0) / step
-		var is_bounce: bool = surface["bounce"] > 0 and closing > maxf(BALL_BOUNCE_SPEED, allowed)
-		closing -= maxf(0, -fallen.dot(surface["normal"] as Vector3))
-		surface.merge({"least": closing * surface["bounce"] if is_bounce else -allowed, "push": 0.0, "drag": Vector3.ZERO})
+		var normal: Vector3 = surface["normal"]
+		var gap: float = surface["gap"]
+		var allowed := maxf(gap, 0) / step
+		var is_bounce: bool = surface["bounce"] > 0 and -_velocity.dot(normal) > maxf(BALL_BOUNCE_SPEED, allowed)
+		var closing := -_velocity.dot(normal) - maxf(0, -fallen.dot(normal))
+		surface.merge({"least": closing * surface["bounce"] if is_bounce else -allowed, "is_bounce": is_bounce, "arm": radius + gap / 2})
+
+
+# Changes the velocity and the spin by the impulses of some surfaces. False if the flight ends there.
+func _collide(surfaces: Array[Dictionary]) -> bool:
+	for surface in surfaces:
+		surface.merge({"push": 0.0, "drag": Vector3.ZERO})
 	for _round in range(10 if surfaces.size() > 1 else 1):
 		for surface in surfaces:
 			_push(surface)
-	_spin = _spin.limit_length(BALL_SPIN)
+	_spin = _spin.limit_length(BALL_SPIN if has_jolt else INF)
 	for surface in surfaces:
-		if surface["push"] > 0 and (surface["least"] > 0 or _bounces_left <= 0):
+		if surface["push"] > 0 and (surface["is_bounce"] or _bounces_left <= 0):
 			contacts.append(surface)
 			_bounces_left -= 1
 			if _bounces_left < 0:
@@ -354,7 +396,7 @@ func _push(surface: Dictionary) -> void:
 	var dragged: Vector3 = surface["drag"]
 	var push := maxf(0, pushed + surface["least"] as float - _velocity.dot(normal))
 	_velocity += normal * (push - pushed)
-	var arm := normal * -(radius + (surface["gap"] as float) / 2)
+	var arm := normal * -(surface["arm"] as float)
 	var per_inertia := 2.5 / (radius * radius)
 	var slip := (_velocity + _spin.cross(arm)).slide(normal)
 	var impulse := (dragged - slip / (1 + arm.length_squared() * per_inertia)).limit_length(push * surface["friction"] as float)

@@ -40,7 +40,7 @@ struct BodyDef {
                 weight.mass,
                 weight.density,
                 {either(overrides.material.friction, material.friction),
-                 either(overrides.material.restitution, material.restitution)}};
+                 either(overrides.material.restitution, material.restitution), material.is_rough, material.absorption}};
     }
 
     bool operator==(const BodyDef&) const = default;

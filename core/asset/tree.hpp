@@ -151,6 +151,7 @@ struct GameSetup {
         Vec3 gravity{0, -9.8, 0};
         double step = 1.0 / 60;
         double linear_damping = 0.1, angular_damping = 0.1;
+        bool has_jolt = true;
     };
 
     std::vector<std::string> layer_names;

@@ -13,6 +13,10 @@ struct SurfaceMaterial {
     std::optional<double> friction;
     /// The share of the speed along the normal that a bounce keeps.
     std::optional<double> restitution;
+    /// As a Godot scene can say: its friction holds even if the other body's is lower, and it takes this much off the
+    /// other's restitution.
+    bool is_rough = false;
+    double absorption = 0;
 
     [[nodiscard]] bool is_set() const { return friction || restitution; }
     bool operator==(const SurfaceMaterial&) const = default;

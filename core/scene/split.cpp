@@ -125,6 +125,7 @@ ThrowOptions default_throw_options(const Scene& scene, std::optional<ThrowPhysic
         options.step = project.step;
         options.drag = project.linear_damping;
         options.spin_drag = project.angular_damping;
+        options.has_jolt = project.has_jolt;
         break;
     }
     return options;

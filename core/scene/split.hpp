@@ -136,7 +136,7 @@ inline LayerMask default_layers_of(const Scene& scene) {
 }
 
 /// Returns the rules of a throw under `physics`. The default is Godot's for a Godot scene, and else the simple ones.
-/// Godot's take the gravity, the step and the damping of the scene's project.
+/// Godot's take the gravity, the step, the damping and the physics engine of the scene's project.
 ThrowOptions default_throw_options(const Scene& scene, std::optional<ThrowPhysics> physics = std::nullopt);
 
 /// Calls fit_colliders() for a file's nodes. Their drawn meshes replace all of the file's colliders, also those on

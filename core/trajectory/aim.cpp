@@ -130,6 +130,12 @@ ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const 
     return setup;
 }
 
+ThrowSetup players_throw(double height, const Vec3& eyes, const Vec3& focus, const ThrowOptions& options) {
+    // That is 12 m/s for a player of 1.8 m.
+    const double speed = to_two_digits(8.9 * std::sqrt(height));
+    return {eyes, normalize_or(horizontal_part(focus - eyes), {0, 0, -1}) + upward * 0.5, speed, Vec3(0), options};
+}
+
 std::optional<Vec3> slid_launcher(const World& world, const Vec3& from, const Ray& sight) {
     const std::optional<Hit> foot = foot_of(world, from);
     if (!foot) return std::nullopt;

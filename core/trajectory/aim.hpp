@@ -46,6 +46,9 @@ ThrowOptions as_grenade(ThrowOptions options);
 /// one of `sights` hits nearby.
 ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size, const ThrowOptions& rules = {});
 
+/// Returns a throw from the eyes of a player of that height, toward `focus` and as hard as a player throws.
+ThrowSetup players_throw(double height, const Vec3& eyes, const Vec3& focus, const ThrowOptions& options);
+
 /// Returns the position on `sight` of a launcher that is dragged over the ground at its current height.
 std::optional<Vec3> slid_launcher(const World& world, const Vec3& from, const Ray& sight);
 

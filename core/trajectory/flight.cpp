@@ -195,6 +195,7 @@ ThrowOptions ThrowOptions::under(ThrowPhysics engine) const {
     const bool is_godot = engine == ThrowPhysics::godot;
     ThrowOptions options = *this;
     options.physics = engine;
+    options.has_jolt = true;
     options.gravity = {0, is_godot ? -9.8 : -9.81, 0};
     options.step = is_godot ? 1.0 / 60 : 0.02;
     options.drag = is_godot ? 0.1 : 0;

@@ -6,7 +6,7 @@
 
 namespace hitlab {
 
-/// How a throw bounces: by hitlab's simple rules, without spin, or as a rigid ball in Godot with Jolt or in Unity.
+/// How a throw bounces: by hitlab's simple rules, without spin, or as a rigid ball in Godot or in Unity.
 enum class ThrowPhysics : std::uint8_t { simple, godot, unity };
 inline constexpr std::array<std::string_view, 3> throw_physics_names{"simple", "godot", "unity"};
 
@@ -29,6 +29,8 @@ struct ThrowOptions {
     /// A rigid ball's angular velocity at the start, in radians a second, and the share of it that a second takes.
     Vec3 spin{0};
     double spin_drag = 0;
+    /// Whether Godot runs Jolt, or else Godot Physics.
+    bool has_jolt = true;
 
     /// Returns these options with the step, gravity, damping and rules of a new project in that engine. A rigid ball
     /// bounces on until it stops by itself.

@@ -153,6 +153,7 @@ Result<> find_cause(const World& world, const ThrowSetup& setup, const Sphere& g
     const Vec3 target = beside ? beside->point + normalize_or(-setup.options.gravity, upward) * setup.options.radius : point;
     HITLAB_TRY(arcs, aim(world, setup.from, target, setup.speed, setup.options, setup.carried));
     landings.min_speed = arcs.min_speed;
+    landings.is_fuse_too_short = !arcs.solutions.empty() && arcs.solutions[0].time > setup.options.fuse;
     if (!arcs.solutions.empty() && std::ranges::none_of(arcs.solutions, &AimSolution::clear))
         landings.blocked_by = arcs.solutions[0].blocked_by;
     return {};
@@ -164,7 +165,9 @@ Result<Landings> land_at(const World& world, const ThrowSetup& setup, const Spre
                          const ObjectNames& names, Progress* progress) {
     HITLAB_CHECK(fly(world, setup.from, setup.velocity(), setup.options));
     if (!setup.goal || !is_finite(setup.goal->center)) return fail("the place to land at must be finite numbers");
-    if (const ObjectId object = object_around(world, setup.from, setup.options.layers); object != no_object) {
+    const std::optional<Hit> sunk_in = closest_point(world, setup.from, setup.options.radius / 2, setup.options.layers);
+    if (const ObjectId object = sunk_in ? sunk_in->object : object_around(world, setup.from, setup.options.layers);
+        object != no_object) {
         return fail("the throw cannot start at {:g}, {:g}, {:g}: it would be inside \"{}\"", setup.from.x, setup.from.y,
                     setup.from.z, names(object));
     }
@@ -186,6 +189,8 @@ Result<Landings> land_at(const World& world, const ThrowSetup& setup, const Spre
             landings.found.push_back(throws.landing(each.direction, throws.share_of(each.direction)));
     }
     std::ranges::stable_sort(landings.found, std::greater(), &Landing::share);
+    // A throw that only a perfect hand makes is offered if there is no other.
+    while (landings.found.size() > 1 && landings.found.back().share < 0.01) landings.found.pop_back();
     if (!landings.found.empty()) return landings;
     landings.nearest = throws.landing(tries[0].direction, throws.share_of(tries[0].direction));
     HITLAB_CHECK(find_cause(world, setup, *setup.goal, landings));
@@ -216,7 +221,8 @@ std::string describe_miss(const Landings& landings, const ObjectNames& names) {
         landings.blocked_by != no_object ? fmt::format("{} is in the way", names(landings.blocked_by))
         : landings.min_speed == infinity ? "No speed carries it there"
         : landings.min_speed > nearest.setup.speed
-            ? fmt::format("It is out of range: an arc there needs {:.3g} m/s", landings.min_speed)
+            ? fmt::format("It is out of range. An arc straight there needs {:.3g} m/s", landings.min_speed)
+        : landings.is_fuse_too_short ? "The fuse runs out before it gets there"
         : landings.is_in_the_air ? "It is in the air, with nothing to lie on"
             : "Nothing is in the way, but a throw at this speed does not stay there";
     return fmt::format("The nearest throw ends {} from it. {}", format_metres(nearest.miss), cause);

@@ -27,6 +27,7 @@ struct Landings {
     ObjectId blocked_by = no_object;
     /// Whether the goal has no surface in it.
     bool is_in_the_air = false;
+    bool is_fuse_too_short = false;
     /// The speed that an arc straight to the goal needs.
     double min_speed = 0;
 };

@@ -1,11 +1,13 @@
-# Runs each throw's preview of the arguments in level.tscn, and prints its points.
+# Runs each throw's preview of the arguments in the scene that comes first, and prints its points.
 extends SceneTree
+
+const Balls := preload("throw_balls.gd")
 
 
 func _initialize() -> void:
 	await process_frame
-	root.add_child((load("res://level.tscn") as PackedScene).instantiate())
-	for path in OS.get_cmdline_user_args():
+	root.add_child(Balls.still_level(OS.get_cmdline_user_args()[0]))
+	for path in OS.get_cmdline_user_args().slice(1):
 		var preview: Node = (load(path) as GDScript).new()
 		root.add_child(preview)
 		for _frame in 3:

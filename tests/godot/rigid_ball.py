@@ -25,10 +25,15 @@ def options_of(throw):
     return [f"--{name}={','.join(map(repr, value)) if isinstance(value, list) else value}" for name, value in throw.items()]
 
 
+def way_of(flight):
+    return sum(map(math.dist, flight["points"], flight["points"][1:]))
+
+
 @dataclass
 class Errors:
-    """How far Godot's ball is from hitlab's: at its first contact, at its end, and there as a share of its way."""
+    """hitlab's flights, and how far Godot's ball is from each: at its first contact, at its end, and there as a share of its way."""
 
+    flights: list
     first_contacts: list
     ends: list
     shares: list
@@ -41,11 +46,11 @@ def compare_balls(project: Project, scene, throws, ticks=60):
     ours = [flight(throws[0]), *ThreadPoolExecutor(2).map(flight, throws[1:])]
     project.write("throws.json", json.dumps(throws))
     theirs = project.run_script("throw_balls.gd", f"res://{scene}", "res://throws.json", str(SECONDS * ticks))
-    errors = Errors([], [], [])
+    errors = Errors(ours, [], [], [])
     for flown, thrown in zip(ours, theirs, strict=True):
         if flown["contacts"] or thrown["first_contacts"]:
             errors.first_contacts.append(min((math.dist(contact["point"], point) for contact in flown["contacts"][:1] for point in thrown["first_contacts"]),
                                              default=math.inf))
         errors.ends.append(math.dist(flown["end"], thrown["path"][-1]))
-        errors.shares.append(errors.ends[-1] / sum(map(math.dist, flown["points"], flown["points"][1:])))
+        errors.shares.append(errors.ends[-1] / way_of(flown))
     return errors

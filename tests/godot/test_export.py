@@ -152,7 +152,7 @@ class Exports(ProjectTest):
         self.assertGreater(self.json("throw", yard, "--from=0,1.5,0", *throws[0], "--script", "game/throw2.gd")["end"][0], 5)
         for engine in ENGINES:
             self.project.use(engine)
-            for flight, points in zip([*flights, flights[0]], self.project.run_script("preview.gd", "throw0.gd", "throw1.gd", "throw2.gd"), strict=True):
+            for flight, points in zip([*flights, flights[0]], self.project.run_script("preview.gd", "res://level.tscn", "throw0.gd", "throw1.gd", "throw2.gd"), strict=True):
                 self.assertEqual(len(points), len(flight["points"]), engine)
                 self.assertLess(max(map(math.dist, points, flight["points"])), 2e-3, engine)
 

@@ -23,6 +23,16 @@ static func _vector(numbers: Array) -> Vector3:
 	return Vector3(numbers[0] as float, numbers[1] as float, numbers[2] as float)
 
 
+## hitlab takes a level as it is before any script runs, and everything in it as static.
+static func still_level(path: String) -> Node:
+	var level := (load(path) as PackedScene).instantiate()
+	for node: Node in [level] + level.find_children("*", "", true, false):
+		node.set_script(null)
+		if node is RigidBody3D:
+			(node as RigidBody3D).freeze = true
+	return level
+
+
 func _ball(throw: Dictionary) -> Ball:
 	var ball := Ball.new()
 	var shape := CollisionShape3D.new()
@@ -47,13 +57,7 @@ func _ball(throw: Dictionary) -> Ball:
 func _initialize() -> void:
 	await process_frame
 	var arguments := OS.get_cmdline_user_args()
-	var level := (load(arguments[0]) as PackedScene).instantiate()
-	# hitlab takes a level as it is before any script runs, and everything in it as static.
-	for node: Node in [level] + level.find_children("*", "", true, false):
-		node.set_script(null)
-		if node is RigidBody3D:
-			(node as RigidBody3D).freeze = true
-	root.add_child(level)
+	root.add_child(still_level(arguments[0]))
 	for _frame in 5:
 		await physics_frame
 	var balls: Array[Ball] = []

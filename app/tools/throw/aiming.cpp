@@ -36,6 +36,9 @@ void Aiming::hover(const Context& context, const ThrowOptions& options, bool is_
     // The search uses the visible meshes, so that a collider that closes the opening is reported as blocking it.
     hovered_ =
         opening_along(context.stage().surfaces(), pointer.ray, {all_layers, 2 * options.radius, widest_hovered_slope});
+    // A room without a roof is no hoop.
+    if (hovered_ && std::abs(hovered_->normal.y) > 0.7 && hovered_->width > context.document.notes().walk.player.height)
+        hovered_.reset();
 }
 
 bool Aiming::click(const Context& context, const World& world, const ThrowOptions& options) {
@@ -135,7 +138,7 @@ bool Aiming::panel(const Context& context, ThrowSetup& setup) {
     if (aim_.min_speed == infinity) return changed;
     ui::figure("Min speed", fmt::format("{:.3f} m/s", aim_.min_speed),
                "The slowest throw that reaches the target, if nothing is in the way.");
-    if (aim_.solutions.empty() &&
+    if (aim_.solutions.empty() && landings_.offers().empty() &&
         ui::button("Throw hard enough", "5% above the minimum speed.", ui::Emphasis::plain, -1))
         setup.speed = 1.05 * aim_.min_speed;
     return changed;

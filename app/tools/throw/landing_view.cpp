@@ -33,7 +33,7 @@ void LandingView::reset(Context& context) {
 void LandingView::keep_up_to_date(Context& context, const World& world, bool has_ground, const ThrowSetup& setup,
                                   const SpreadOptions& errors) {
     has_goal_ = setup.goal.has_value();
-    if (has_goal_ && is_anywhere_) floor_.keep_up_to_date(context, start_);
+    if (has_goal_ && is_anywhere_) floor_.keep_up_to_date(context, context.document.notes().walk.start);
     const PlayerFloorPtr floor = is_anywhere_ ? floor_.current() : nullptr;
     // What the search finds is no part of the question.
     ThrowSetup asked = setup;
@@ -107,7 +107,6 @@ void LandingView::toolbar(const Context& context) {
                                    : "Throw from the launcher.",
                        is_anywhere == is_anywhere_ ? ui::Emphasis::chosen : ui::Emphasis::plain)) {
             is_anywhere_ = is_anywhere;
-            start_ = context.document.notes().walk.start;
             want_best();
         }
         ImGui::SameLine(0, ui::px(is_anywhere ? 12 : 3));

@@ -46,8 +46,6 @@ private:
     bool is_anywhere_ = false, has_goal_ = false;
     /// The index of the throw that is to become the current one.
     std::optional<std::size_t> wanted_;
-    /// Where the floor is walked from. It stays, although a throw that is picked may move the player.
-    std::optional<Vec3> start_;
     FloorSurvey floor_{"Walking to throw"};
     BackgroundAnswer<Question, Answer> answer_;
     Latest<Answer> so_far_;

@@ -53,7 +53,7 @@ void edit_physics(const Scene& scene, ThrowOptions& options) {
     ui::row_label("Physics");
     ThrowPhysics physics = options.physics;
     if (!ui::choice(physics, {{"Simple", "A sphere that bounces and slides, without spin."},
-                              {"Godot", "A RigidBody3D under Jolt, with Godot's step, gravity and damping."},
+                              {"Godot", "A RigidBody3D, with Godot's step, gravity and damping."},
                               {"Unity", "A Rigidbody, with Unity's step, gravity and damping."}}))
         return;
     const ThrowOptions engine = default_throw_options(scene, physics);
@@ -62,6 +62,7 @@ void edit_physics(const Scene& scene, ThrowOptions& options) {
     options.step = engine.step;
     options.drag = engine.drag;
     options.spin_drag = engine.spin_drag;
+    options.has_jolt = engine.has_jolt;
 }
 
 void edit_arc(ThrowSetup& setup) {
@@ -93,6 +94,8 @@ void edit_landing(ThrowSetup& setup, std::span<const std::string> layer_names) {
         ui::integer("Stride", options.stride, 1, 1000,
                     "Sweep between every Nth point. A larger stride is cheaper, but cuts corners.");
     } else {
+        if (options.physics == ThrowPhysics::godot)
+            ui::toggle("Jolt", options.has_jolt, "Whether the project runs Jolt Physics, or else Godot Physics.");
         ui::vector("Spin, rad/s", options.spin, 0.1, "The ball's angular velocity at the start.");
         ui::number("Spin drag", options.spin_drag, "/s", {0, 1e3}, "Angular damping: the share of the spin that is lost per second.", 0.005);
     }

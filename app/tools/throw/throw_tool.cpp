@@ -180,10 +180,12 @@ private:
 
     void choose_launcher(Context& context) {
         ui::row_label("From");
-        if (!ui::choice(launcher_, {{"Launcher", "Drag the launcher in the scene, and click targets."},
+        constexpr std::array<ui::Choice, 3> launchers{{{"Launcher", "Drag the launcher in the scene, and click targets."},
                                     {"Player", "Throw from the eyes of the Walk tool's player, at its start."},
-                                    {"Camera", "Throw toward the cursor, as a player does."}}))
-            return;
+                                    {"Camera", "Throw toward the cursor, as a player does."}}};
+        const std::optional<int> pressed = ui::choice_row(launchers, static_cast<int>(launcher_));
+        if (!pressed) return;
+        launcher_ = static_cast<Launcher>(*pressed);
         if (launcher_ == Launcher::camera) aiming_.reset(context);
         if (launcher_ != Launcher::player || players_eyes(context)) return;
         // A scene without a start gets one under the launcher.
@@ -202,8 +204,11 @@ private:
             aiming_.landings().throw_from_here();
             store(context, aiming_.aimed(world, setup));
         }
-        if (const std::optional<ThrowSetup> found = aiming_.found(context, world, ground_.is_on, stored(context)))
-            store(context, *found);
+        const std::optional<ThrowSetup> found = aiming_.found(context, world, ground_.is_on, stored(context));
+        if (!found) return;
+        // A throw from elsewhere leaves the player, and so the level's start, where it is.
+        if (launcher_ == Launcher::player && found->from != stored(context).from) launcher_ = Launcher::tripod;
+        store(context, *found);
     }
 
     void fit_defaults_to_view(const Context& context) {
@@ -214,6 +219,8 @@ private:
         for (const Vec2& place : places) sights.push_back(context.view.ray(place * Vec2(context.view.size())));
         const Camera& camera = context.camera();
         default_setup_ = default_throw(ground_.world(context), sights, camera.target, camera.focus_distance(), default_throw_options(context.scene()));
+        if (const WalkSetup& walk = context.document.notes().walk; walk.start)
+            default_setup_ = players_throw(walk.player.height, eyes_of(walk.player, *walk.start), camera.target, default_setup_->options);
         aiming_.within = std::min(1.0, 20 * default_setup_->options.radius);
         style_.ribbon.width = round_up_nicely(camera.focus_distance() / 100);
     }

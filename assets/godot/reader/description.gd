@@ -103,7 +103,7 @@ func _describe_body(body: CollisionObject3D, entry: Dictionary) -> void:
 
 static func _describe_surface(material: PhysicsMaterial, entry: Dictionary) -> void:
 	if material:
-		entry.merge({"friction": material.friction, "bounce": 0.0 if material.absorbent else material.bounce})
+		entry.merge({"friction": material.friction, "rough": material.rough, "bounce": -material.bounce if material.absorbent else material.bounce})
 
 
 func _describe_mesh(node: MeshInstance3D, entry: Dictionary) -> void:

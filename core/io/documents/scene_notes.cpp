@@ -182,7 +182,7 @@ ThrowSetup read_throw(const JsonView& source) {
          source["bounces"].integer(o.bounces, 0, max_points), source["bounciness"].number(o.restitution),
          source["friction"].number(o.friction), source["fuse"].number(o.fuse), read_layers(source["layers"]),
          static_cast<ThrowPhysics>(source["physics"].choice(throw_physics_names, 0)), source["spin"].vec3(o.spin),
-         source["spin_drag"].number(o.spin_drag)},
+         source["spin_drag"].number(o.spin_drag), source["jolt"].boolean(o.has_jolt)},
         source["blast_radius"].number(defaults.blast_radius, 0)};
     if (source["land"]) setup.goal = {source["land"].vec3(), source["within"].number(1, 0, limits::coordinate)};
     if (const Result<> valid = validate(setup.options); !valid) source.reject(valid.error().message);
@@ -213,6 +213,7 @@ Json throw_json(const ThrowSetup& setup) {
                                        {"spin", o.spin},
                                        {"spin_drag", o.spin_drag}});
     }
+    if (!o.has_jolt) members.emplace_back("jolt", false);
     if (setup.goal) members.insert(members.end(), {{"land", setup.goal->center}, {"within", setup.goal->radius}});
     return Json::object(members);
 }

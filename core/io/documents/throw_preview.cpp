@@ -74,9 +74,11 @@ std::string throw_preview(PreviewLanguage language, const ThrowSetup& setup, con
                                                {"isRigidBall", "is_rigid_ball", options.physics != ThrowPhysics::simple},
                                                {"startSpin", "start_spin", spin},
                                                {"spinDrag", "spin_drag", options.spin_drag},
+                                               {nullptr, "has_jolt", options.has_jolt},
                                                {"ribbonWidth", "ribbon_width", ribbon.width},
                                                {"ribbonUp", "ribbon_up", ribbon.up},
                                                {"facesCamera", "faces_camera", ribbon.eye.has_value()}}) {
+        if (is_csharp && !setting.csharp_name) continue;
         // The settings come first in each script, a line for each: "TYPE name = VALUE;" or "var name: TYPE = VALUE".
         const std::size_t name = script.find(is_csharp ? fmt::format(" {} = ", setting.csharp_name)
                                                        : fmt::format("var {}: ", setting.gdscript_name));

@@ -105,7 +105,7 @@ public:
             const auto is_near = [&](const Landing& other) {
                 return distance(other.setup.from, each->setup.from) < offered_apart * room_.player().height;
             };
-            const bool is_wanted = found.empty() || range_of(each) >= setup_.blast_radius;
+            const bool is_wanted = found.empty() || (range_of(each) >= setup_.blast_radius && each->share > 0);
             if (each->arrives() && is_wanted && found.size() < max_offered && std::ranges::none_of(found, is_near))
                 found.push_back(*each);
         }

@@ -53,7 +53,7 @@ TEST(Landing, AMissSaysHowNearItGetsAndWhy) {
     const World closed = two_rooms(0).colliders(), open = with_ground({}, 0, {}, 1);
     EXPECT_TRUE(cause(closed, {0, 0, -2}).starts_with("The nearest throw ends 2.05"));
     EXPECT_TRUE(cause(closed, {0, 0, -2}).ends_with("block 5 is in the way"));
-    EXPECT_TRUE(cause(open, {0, 0, -90}).ends_with("an arc there needs 29.9 m/s"));
+    EXPECT_TRUE(cause(open, {0, 0, -90}).ends_with("An arc straight there needs 29.9 m/s"));
     EXPECT_TRUE(cause(open, {0, 2, 0}).ends_with("nothing to lie on"));
 }
 
