@@ -8,7 +8,11 @@ class Ball extends RigidBody3D:
 	var first_contacts: Array = []
 	var _free_velocity := Vector3.ZERO
 
+	func _ready() -> void:
+		_free_velocity = linear_velocity
+
 	func _integrate_forces(state: PhysicsDirectBodyState3D) -> void:
+		_free_velocity = _free_velocity * (1 - state.total_linear_damp * state.step) + state.total_gravity * state.step
 		var place := state.transform.origin
 		path.append([place.x, place.y, place.z])
 		# Jolt also lists a surface that is only near. It has been hit once the velocity shows it.
@@ -16,20 +20,22 @@ class Ball extends RigidBody3D:
 			for index in state.get_contact_count():
 				var point := state.get_contact_collider_position(index)
 				first_contacts.append([point.x, point.y, point.z])
-		_free_velocity = state.linear_velocity * (1 - state.total_linear_damp * state.step) + state.total_gravity * state.step
+		_free_velocity = state.linear_velocity
 
 
 static func _vector(numbers: Array) -> Vector3:
 	return Vector3(numbers[0] as float, numbers[1] as float, numbers[2] as float)
 
 
-## hitlab takes a level as it is before any script runs, and everything in it as static.
+## hitlab takes a level as it is before any script runs, with everything in it static, and without its characters.
 static func still_level(path: String) -> Node:
 	var level := (load(path) as PackedScene).instantiate()
 	for node: Node in [level] + level.find_children("*", "", true, false):
 		node.set_script(null)
 		if node is RigidBody3D:
 			(node as RigidBody3D).freeze = true
+	for character in level.find_children("*", "CharacterBody3D", true, false):
+		character.queue_free()
 	return level
 
 
