@@ -62,8 +62,7 @@ public:
     /// Hits beyond `limit` do not count.
     TriangleHit(const PlacedMesh& mesh, double limit) : mesh_(&mesh), distance_(limit) {}
 
-    /// Tests some triangles of a leaf exactly, and returns true if one is the nearest so far. A tie goes to the lower
-    /// triangle index, so that the order of the search does not matter.
+    /// Tests some triangles of a leaf exactly, and returns true if one is the nearest so far.
     HWY_INLINE bool test(const ExactRay& outer, Sides sides, const Leaf& leaf, unsigned lanes) {
         const LocalRay local = LocalRay::in(*mesh_, outer.origin, outer.direction);
         const ShearedRay ray(local.origin, local.direction, slack_in(*mesh_, local.origin, outer.slack));
@@ -72,16 +71,22 @@ public:
             const int lane = std::countr_zero(lanes);
             const auto corner = [&](int which) { return leaf.corner(lane, which, {ray.x, ray.y, ray.z}); };
             const std::optional<double> t = ray.hit_permuted(corner(0), corner(1), corner(2), sides);
-            if (!t || *t < -outer.slack) continue;
-            const double ahead = *t > 0 ? *t : 0;
-            const auto wins_tie = [&] { return !exists() || leaf.triangle(lane) < triangle(); };
-            if (!(ahead < distance_ || (ahead == distance_ && wins_tie()))) continue;
-            distance_ = ahead;
-            leaf_ = leaf;
-            lane_ = lane;
-            is_nearer = true;
+            if (t) is_nearer |= take(*t, outer.slack, leaf, lane);
         }
         return is_nearer;
+    }
+
+    /// Takes a triangle that the ray's line hits at `t`, if that is the nearest so far. A tie goes to the lower triangle
+    /// index, so that the order of the search does not matter.
+    HWY_INLINE bool take(double t, double slack, const Leaf& leaf, int lane) {
+        if (t < -slack) return false;
+        const double ahead = t > 0 ? t : 0;
+        const auto wins_tie = [&] { return !exists() || leaf.triangle(lane) < triangle(); };
+        if (!(ahead < distance_ || (ahead == distance_ && wins_tie()))) return false;
+        distance_ = ahead;
+        leaf_ = leaf;
+        lane_ = lane;
+        return true;
     }
 
     /// Traverses the whole tree along `line`. Most rays need no exact test, so `exact_ray()` is called lazily.

@@ -8,7 +8,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/query/packet_kernels.cpp"
 #include <hwy/foreach_target.h>
-#include "core/bvh/frustum-inl.hpp"
+#include "core/query/packet_leaf-inl.hpp"
 #include "core/query/world_cast-inl.hpp"
 // clang-format on
 
@@ -17,72 +17,6 @@ namespace hitlab::HWY_NAMESPACE {
 namespace {
 
 static_assert(packet_size == RayTiles::rays_in_one);
-
-/// Culls a leaf's triangles for the rays of a frustum. The edge functions of RayFilter are linear in a ray's u and v,
-/// so the leaf is projected once, and a ray then costs two multiplications for each edge.
-class PacketFilter {
-public:
-    HWY_INLINE PacketFilter(const Frustum& frustum, const Leaf& leaf) {
-        const glm::ivec3& axes = frustum.axes();
-        VertexValues x = load_row(leaf, axes.x), y = load_row(leaf, axes.y), w = load_row(leaf, axes.z);
-        HWY_UNROLL(4)
-        for (std::size_t i = 0; i < w.size(); ++i) {
-            const Points p = frustum.sheared({x[i], y[i], w[i]});
-            x[i] = p.x;
-            y[i] = p.y;
-            w[i] = p.z;
-        }
-        const Floats spread = splat(frustum.spread()), error = splat(2 * frustum.error());
-        const auto length_of = [&](const Points& edge) HWY_ATTR {
-            return hn::MulAdd(spread, hn::Abs(edge.z), size_xy(edge));
-        };
-        HWY_UNROLL(2)
-        for (std::size_t i = 0; i < groups_.size(); ++i) {
-            const auto corner = [&](int which) HWY_ATTR {
-                const CornerPicker picker(leaf, which, static_cast<int>(i) * lane_count);
-                return Points{picker.pick(x), picker.pick(y), picker.pick(w)};
-            };
-            const Points a = corner(0), b = corner(1), c = corner(2);
-            // A ray that hits is within `extent` of each corner, which bounds what the error in their places does to an
-            // edge function. `offset` bounds their distance from the middle ray, and so the rounding of its terms.
-            const Floats extent = length_of(difference(b, a)) + length_of(difference(c, a)) + error;
-            const Floats offset = hn::MulAdd(spread + spread, hn::Abs(a.z), extent);
-            groups_[i] = {{edge_function(c, b), edge_function(a, c), edge_function(b, a)},
-                          hn::MulAdd(error, extent, offset * offset * splat(2 * float_error))};
-        }
-    }
-
-    /// Returns a bit for each triangle that the ray at `point` may pass through.
-    [[nodiscard]] HWY_INLINE unsigned candidates(const glm::vec2& point, Sides sides) const {
-        const Floats u = splat(point.x), v = splat(point.y);
-        unsigned dropped = 0;
-        HWY_UNROLL(2)
-        for (std::size_t i = 0; i < groups_.size(); ++i) {
-            const auto weight = [&](int edge) HWY_ATTR {
-                const Points& terms = groups_[i].edges[edge];
-                return hn::MulAdd(terms.x, u, hn::MulAdd(terms.y, v, terms.z));
-            };
-            const Floats a = weight(0), b = weight(1), c = weight(2);
-            Floats outside = hn::Neg(min3(a, b, c));
-            if (sides == Sides::both) outside = hn::Min(outside, max3(a, b, c));
-            dropped |= bits_of(hn::Gt(outside, groups_[i].tolerance)) << i * lane_count;
-        }
-        return ~dropped;
-    }
-
-private:
-    struct Group {
-        /// The factors of u, of v and of 1.
-        Triangles edges;
-        Floats tolerance;
-    };
-
-    static HWY_INLINE Points edge_function(const Points& a, const Points& b) {
-        return {hn::MulSub(a.y, b.z, a.z * b.y), hn::MulSub(a.z, b.x, a.x * b.z), cross_xy(a, b)};
-    }
-
-    std::array<Group, TriangleTree::leaf_size / lane_count> groups_;
-};
 
 class PacketCast {
 public:
@@ -119,12 +53,14 @@ private:
         const auto shared = is_parallel ? &Ray::direction : &Ray::origin;
         const auto own = is_parallel ? &Ray::origin : &Ray::direction;
         const Vec3 common = middle.*shared, base = is_parallel ? middle.origin : Vec3(0);
-        bool is_alike = true;
+        // Comparing the bits takes half the time of comparing the numbers.
+        const auto bits_apart = [](double a, double b) { return std::bit_cast<std::uint64_t>(a) ^ std::bit_cast<std::uint64_t>(b); };
+        std::uint64_t unlike = 0;
         for (int i = 0; i < packet_size; ++i) {
             const Ray& ray = i < count_ ? rays_[indices_[i]] : middle;
             hwy::Prefetch(&rays_[std::min(indices_[i] + 16, rays_.size() - 1)]);
             const Vec3 &same = ray.*shared, offset = ray.*own - base;
-            is_alike &= (same.x == common.x) & (same.y == common.y) & (same.z == common.z);
+            unlike |= bits_apart(same.x, common.x) | bits_apart(same.y, common.y) | bits_apart(same.z, common.z);
             packet_.own[0][i] = static_cast<float>(offset.x);
             packet_.own[1][i] = static_cast<float>(offset.y);
             packet_.own[2][i] = static_cast<float>(offset.z);
@@ -133,7 +69,7 @@ private:
         packet_.is_parallel = is_parallel;
         packet_.origin = middle.origin;
         packet_.direction = *direction;
-        return is_alike && normalise();
+        return unlike == 0 && normalise();
     }
 
     /// Gives the directions unit length. Returns false if floats cannot hold a ray.
@@ -230,12 +166,7 @@ private:
             for_each_ray(kept & ~tested,
                          [&](int ray) { exact_[ray].on_mesh = {mesh, exact_[ray].first.best.distance}; });
             tested |= kept;
-            for_each_ray(kept, [&](int ray) HITLAB_INLINED HWY_ATTR {
-                Exact& exact = exact_[ray];
-                if (!exact.on_mesh.test({exact.origin, exact.direction, exact.slack}, sides, leaf, lanes[ray])) return;
-                hit |= RayMask{1} << ray;
-                in_mesh_.set_limit(ray, stops_at_any_ ? -infinity : exact.on_mesh.distance());
-            });
+            hit |= test_exactly(mesh, leaf, sides, kept, lanes);
         });
         for_each_ray(hit, [&](int ray) HITLAB_INLINED HWY_ATTR {
             const TriangleHit& found = exact_[ray].on_mesh;
@@ -243,6 +174,36 @@ private:
             take(ray, object, {found.distance(), normal, 0, is_hull ? no_triangle : found.triangle()});
         });
         return true;
+    }
+
+    /// Tests each ray against its `lanes` of a leaf, one in each round. Returns the rays that have found a nearer hit.
+    HWY_INLINE RayMask test_exactly(const PlacedMesh& mesh, const Leaf& leaf, Sides sides, RayMask rays,
+                                    PerRay<unsigned>& lanes) {
+        RayMask nearer = 0;
+        while (rays != 0) {
+            RayMask left = 0;
+            int count = 0;
+            for_each_ray(rays, [&](int ray) HITLAB_INLINED HWY_ATTR {
+                const Exact& exact = exact_[ray];
+                pairs_.set(count++, {exact.origin, exact.direction, exact.slack}, leaf, std::countr_zero(lanes[ray]));
+            });
+            const RayMask astray = pairs_.test(count, mesh, in_mesh_.axes(), sides);
+            count = 0;
+            for_each_ray(rays, [&](int ray) HITLAB_INLINED HWY_ATTR {
+                Exact& exact = exact_[ray];
+                const int lane = std::countr_zero(lanes[ray]), pair = count++;
+                lanes[ray] &= lanes[ray] - 1;
+                left |= RayMask{lanes[ray] != 0} << ray;
+                if (HWY_UNLIKELY(astray >> pair & 1)
+                        ? !exact.on_mesh.test({exact.origin, exact.direction, exact.slack}, sides, leaf, 1U << lane)
+                        : !exact.on_mesh.take(pairs_.parameter(pair), exact.slack, leaf, lane))
+                    return;
+                nearer |= RayMask{1} << ray;
+                in_mesh_.set_limit(ray, stops_at_any_ ? -infinity : exact.on_mesh.distance());
+            });
+            rays = left;
+        }
+        return nearer;
     }
 
     HWY_INLINE void take(int ray, ObjectId object, const Best& best) {
@@ -286,6 +247,7 @@ private:
     RayMask with_hit_ = 0, improved_ = 0;
     bool is_exact_ = false;
     std::array<Exact, packet_size> exact_{};
+    RayTrianglePairs pairs_{};
     Frustum in_world_{}, in_mesh_{};
 };
 
