@@ -66,9 +66,8 @@ public:
                  component(start, axes_.z) * forward_ + skipped};
         error_ = static_cast<float>(float_error * size * (is_parallel_ ? 4 : 1 + gain / least) + margin);
 
-        // Rounding to bytes must not bring in many leaves that no ray meets.
         const float width = (high_.x - low_.x + high_.y - low_.y) * (is_parallel_ ? 1 : static_cast<float>(size));
-        if (!(square(width / byte_range) * static_cast<double>(bvh.nodes.size()) <= square(bvh.reach))) return false;
+        if (!(square(width) * static_cast<double>(bvh.nodes.size()) <= max_nodes * square(bvh.reach))) return false;
         prepare_tests(skipped);
         return true;
     }
@@ -126,6 +125,8 @@ public:
     [[nodiscard]] float error() const { return error_; }
 
 private:
+    /// Rays whose picture covers about this many nodes share too few of them.
+    static constexpr double max_nodes = 600;
     /// The rays' points are rounded to this many values on each axis.
     static constexpr float byte_range = 252;
     /// A direction that is only nearly of unit length gives depths that are only nearly right.

@@ -16,13 +16,15 @@ struct BatchResults {
 void cast_scattered(const World& world, std::span<const Ray> rays, std::span<std::optional<Hit>> hits,
                     const QueryOptions& options);
 
-/// Cuts rays that come row by row, as a camera's do, into rectangles of neighbours.
+/// Cuts rays into tiles of neighbours.
 class RayTiles {
 public:
     static constexpr std::size_t rays_in_one = 64;
 
-    /// Finds the length of a row. If there are no rows, a tile is a run of consecutive rays.
+    /// Of rays that come row by row, as a camera's do, a tile is a rectangle. Otherwise it is a run of consecutive rays.
     explicit RayTiles(std::span<const Ray> rays);
+    /// Sorts rays that share an origin or a direction, and come in any order.
+    static RayTiles sorted(std::span<const Ray> rays);
 
     [[nodiscard]] std::span<const Ray> rays() const { return rays_; }
     [[nodiscard]] std::size_t size() const { return across_ * ((rays_.size() - 1) / (row_ * height_) + 1); }
@@ -30,9 +32,16 @@ public:
     std::size_t list(std::size_t tile, std::array<std::size_t, rays_in_one>& indices) const;
 
 private:
+    RayTiles(std::span<const Ray> rays, std::size_t row);
+
     std::span<const Ray> rays_;
+    /// Empty unless the rays have been sorted.
+    std::vector<std::uint32_t> order_;
     std::size_t row_, height_, across_;
 };
+
+/// Returns whether cast_packets() would take a good part of the tiles, by a few samples.
+bool suit_packets(const World& world, const RayTiles& tiles);
 
 /// Casts the tiles from `begin` to `end` as packets. Returns the indices of the rays that it has left out, because
 /// those of their tile share neither an origin nor a direction, or lie too far apart.

@@ -21,15 +21,25 @@ static_assert(packet_size == RayTiles::rays_in_one);
 class PacketCast {
 public:
     PacketCast(const World& world, std::span<const Ray> rays, const BatchResults& results, const QueryOptions& options)
-        : world_(world), rays_(rays), results_(results), options_(options), stops_at_any_(results.nearest.empty()) {}
+        : world_(world), rays_(rays), results_(results), options_(options), stops_at_any_(results.nearest.empty()), lone_mesh_(is_lone(world) && world.is_in(0, options.layers) ? std::get_if<PlacedMesh>(&world.placed(0)) : nullptr) {}
+
+    /// Takes up a tile's rays. Returns false if they had better go one by one.
+    bool take_up(const RayTiles& tiles, std::size_t tile) {
+        count_ = static_cast<int>(tiles.list(tile, indices_));
+        if (count_ == 0 || world_.size() == 0 || !gather()) return false;
+        return lone_mesh_ ? aim_at(*lone_mesh_)
+                          : in_world_.aim(world_.bvh(), packet_, Mat3(1), packet_.origin, 2 * slack_);
+    }
 
     void cast(const RayTiles& tiles, std::size_t tile, std::vector<std::size_t>& left_out) {
-        count_ = static_cast<int>(tiles.list(tile, indices_));
-        if (count_ == 0) return;
+        if (!take_up(tiles, tile)) {
+            left_out.insert(left_out.end(), indices_.begin(), indices_.begin() + count_);
+            return;
+        }
         with_hit_ = 0;
         is_exact_ = false;
-        if (gather() && search()) return write_results();
-        left_out.insert(left_out.end(), indices_.begin(), indices_.begin() + count_);
+        search();
+        write_results();
     }
 
 private:
@@ -110,13 +120,14 @@ private:
         }
     }
 
-    /// Returns false if the rays had better go one by one.
-    HWY_NOINLINE HITLAB_FLATTEN bool search() {
+    HWY_NOINLINE HITLAB_FLATTEN bool aim_at(const PlacedMesh& mesh) {
+        const Vec3 origin = mesh.space.point(packet_.origin);
+        return in_mesh_.aim(mesh.tree->bvh(), packet_, mesh.space.to_local, origin, 4 * slack_in(mesh, origin, slack_));
+    }
+
+    HWY_NOINLINE HITLAB_FLATTEN void search() {
         const RayMask all = ~RayMask{0} >> (packet_size - count_);
-        if (world_.size() == 0) return true;
-        if (const PlacedMesh* mesh = is_lone(world_) ? std::get_if<PlacedMesh>(&world_.placed(0)) : nullptr)
-            return !world_.is_in(0, options_.layers) || search_mesh(0, *mesh, false, all);
-        if (!in_world_.aim(world_.bvh(), packet_, Mat3(1), packet_.origin, 2 * slack_)) return false;
+        if (lone_mesh_) return search_mesh(0, *lone_mesh_, false, all);
         in_world_.set_limits(reaches_);
         in_world_.traverse(world_.bvh(), all, prefetch_in(world_), [&](ObjectId object, RayMask rays) HWY_ATTR {
             if (!world_.is_in(object, options_.layers)) return;
@@ -124,7 +135,6 @@ private:
             test(object, rays);
             for_each_ray(improved_, [&](int ray) HWY_ATTR { in_world_.set_limit(ray, reaches_[ray]); });
         });
-        return true;
     }
 
     HWY_NOINLINE HITLAB_FLATTEN void test(ObjectId object, RayMask rays) {
@@ -132,7 +142,7 @@ private:
         const auto* hull = std::get_if<PlacedHull>(&placed);
         const bool is_hull = hull && !hull->cylinder && options_.inside == StartInside::skip;
         const PlacedMesh* mesh = is_hull ? &hull->surface : std::get_if<PlacedMesh>(&placed);
-        if (mesh && std::popcount(rays) >= min_rays_in_mesh && search_mesh(object, *mesh, is_hull, rays)) return;
+        if (mesh && std::popcount(rays) >= min_rays_in_mesh && aim_at(*mesh)) return search_mesh(object, *mesh, is_hull, rays);
         if (!is_exact_) prepare_exact_tests();
         for_each_ray(rays, [&](int ray) HITLAB_INLINED HWY_ATTR {
             const Exact& exact = exact_[ray];
@@ -142,12 +152,9 @@ private:
         });
     }
 
-    /// Returns false, having done nothing, if the rays had better go one by one.
-    HWY_NOINLINE HITLAB_FLATTEN bool search_mesh(ObjectId object, const PlacedMesh& mesh, bool is_hull, RayMask rays) {
+    /// The packet must have been aimed at the mesh.
+    HWY_NOINLINE HITLAB_FLATTEN void search_mesh(ObjectId object, const PlacedMesh& mesh, bool is_hull, RayMask rays) {
         const TriangleTree& tree = *mesh.tree;
-        const Vec3 origin = mesh.space.point(packet_.origin);
-        if (!in_mesh_.aim(tree.bvh(), packet_, mesh.space.to_local, origin, 4 * slack_in(mesh, origin, slack_)))
-            return false;
         in_mesh_.set_limits(reaches_);
         const Sides sides = options_.backfaces && !is_hull ? Sides::both : Sides::front;
         RayMask tested = 0, hit = 0;
@@ -173,7 +180,6 @@ private:
             const Vec3 normal = stops_at_any_ ? Vec3(0) : found.normal(exact_[ray].direction);
             take(ray, object, {found.distance(), normal, 0, is_hull ? no_triangle : found.triangle()});
         });
-        return true;
     }
 
     /// Tests each ray against its `lanes` of a leaf, one in each round. Returns the rays that have found a nearer hit.
@@ -234,6 +240,8 @@ private:
     BatchResults results_;
     const QueryOptions& options_;
     bool stops_at_any_;
+    /// The world's only object, if that is a mesh.
+    const PlacedMesh* lone_mesh_;
     static constexpr NoTally no_tally_{};
 
     std::array<std::size_t, packet_size> indices_{};
@@ -251,6 +259,16 @@ private:
     Frustum in_world_{}, in_mesh_{};
 };
 
+bool are_tiles_taken(const World& world, const RayTiles& tiles) {
+    constexpr std::size_t samples = 7;
+    const QueryOptions options{all_layers};
+    PacketCast packets(world, tiles.rays(), {}, options);
+    std::size_t taken = 0;
+    for (std::size_t i = 0; i < samples && taken < 2; ++i)
+        taken += static_cast<std::size_t>(packets.take_up(tiles, (2 * i + 1) * tiles.size() / (2 * samples)));
+    return taken == 2;
+}
+
 std::vector<std::size_t> cast_tiles(const World& world, const RayTiles& tiles, std::size_t begin, std::size_t end,
                                     const BatchResults& results, const QueryOptions& options) {
     std::vector<std::size_t> left_out;
@@ -266,7 +284,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace hitlab {
 
+HWY_EXPORT(are_tiles_taken);
 HWY_EXPORT(cast_tiles);
+
+bool suit_packets(const World& world, const RayTiles& tiles) {
+    return HWY_DYNAMIC_DISPATCH(are_tiles_taken)(world, tiles);
+}
 
 std::vector<std::size_t> cast_packets(const World& world, const RayTiles& tiles, std::size_t begin, std::size_t end,
                                       const BatchResults& results, const QueryOptions& options) {

@@ -127,6 +127,21 @@ TEST(RayPaths, PacketsAreWatertightAtVerticesAndEdges) {
     }
 }
 
+TEST(RayPaths, RaysInAnyOrderAreSortedIntoPackets) {
+    Random random(14);
+    const World world(make_collider({MeshShape(sphere_mesh({Vec3(0), 1}, 200))}));
+    for (const bool is_parallel : {false, true}) {
+        std::vector<Ray> rays(6000);
+        for (Ray& ray : rays)
+            ray = is_parallel ? Ray{random.in_ball(1.5) + Vec3(3, 1, 0), {-3, -1, 0}} : Ray{Vec3(0.1), random.direction()};
+        rays[9].direction = Vec3(0);
+        rays[10].origin.y = infinity;
+        EXPECT_FALSE(suit_packets(world, RayTiles(rays)));
+        EXPECT_TRUE(suit_packets(world, RayTiles::sorted(rays)));
+        EXPECT_GT(count_of(expect_one_answer(world, rays, {.backfaces = true})), 2000);
+    }
+}
+
 TEST(RayPaths, TheRowsOfAPictureAreFound) {
     for (const bool is_parallel : {false, true}) {
         const std::vector<Ray> rays = picture_of(Vec3(0), {1, 2, 3}, 3, {100, 20}, is_parallel);
