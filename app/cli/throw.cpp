@@ -34,13 +34,19 @@ protected:
     void declare_rules(Options& options) {
         constexpr int max_points = ThrowOptions::max_points;
         options.vector("--thrower-velocity", thrower_velocity_, "The thrower's own velocity, which is added");
-        options.optional(physics_, [&](ThrowPhysics& physics) -> auto& {
-            return options.choice("--physics", physics, throw_physics_names, "");
-        }).help = "Throw a rigid ball with that engine's step, gravity and damping (default godot in its scenes, else simple)";
-        options.one_of("--godot-engine", godot_engine_names, "Godot's physics engine (default the project's, or jolt)", [this](std::size_t index) {
-            rules_.has_jolt = index == 0;
-            return Result<>();
-        });
+        options
+            .optional(physics_,
+                      [&](ThrowPhysics& physics) -> auto& {
+                          return options.choice("--physics", physics, throw_physics_names, "");
+                      })
+            .help =
+            "Throw a rigid ball with that engine's step, gravity and damping (default godot in its scenes, else "
+            "simple)";
+        options.one_of("--godot-engine", godot_engine_names, "Godot's physics engine (default the project's, or jolt)",
+                       [this](std::size_t index) {
+                           rules_.has_jolt = index == 0;
+                           return Result<>();
+                       });
         options.number("--radius", rules_.radius, 0, limits::coordinate, "The sphere's radius");
         options.number("--step", rules_.step, above_zero, 1e6, "Seconds between points");
         options.integer("--points", rules_.points, 1, max_points, "The maximum number of points, including the start");
@@ -54,7 +60,8 @@ protected:
                        "The linear drag, per second, on the velocity relative to the air");
         options.vector("--wind", rules_.wind, "The air's velocity; it acts through --drag");
         options.vector("--spin", rules_.spin, "A rigid ball's angular velocity, in radians a second");
-        options.number("--spin-drag", rules_.spin_drag, 0, limits::coordinate, "A rigid ball's angular damping, per second");
+        options.number("--spin-drag", rules_.spin_drag, 0, limits::coordinate,
+                       "A rigid ball's angular damping, per second");
         options.number("--fuse", rules_.fuse, 0, limits::coordinate, "End the flight after this many seconds");
         options.layers(rules_.layers);
         options.on_finish([this, &options] {
@@ -108,12 +115,13 @@ protected:
         const bool is_simple = rules_.physics == ThrowPhysics::simple;
         if (!is_simple && !given_.contains("--points") && rules_.fuse < infinity)
             rules_.points = static_cast<int>(std::min<double>(rules_.fuse / rules_.step + 2, ThrowOptions::max_points));
-        for (const auto& [name, is_idle, when] : {std::tuple("--wind", rules_.drag == 0, "without --drag"),
-                                                  {"--bounciness", rules_.bounces == 0, "without --bounces"},
-                                                  {"--spin", is_simple, "without --physics"},
-                                                  {"--spin-drag", is_simple, "without --physics"},
-                                                  {"--godot-engine", rules_.physics != ThrowPhysics::godot, "without --physics godot"},
- {"--stride", !is_simple, "on a rigid ball"}}) {
+        for (const auto& [name, is_idle, when] :
+             {std::tuple("--wind", rules_.drag == 0, "without --drag"),
+              {"--bounciness", rules_.bounces == 0, "without --bounces"},
+              {"--spin", is_simple, "without --physics"},
+              {"--spin-drag", is_simple, "without --physics"},
+              {"--godot-engine", rules_.physics != ThrowPhysics::godot, "without --physics godot"},
+              {"--stride", !is_simple, "on a rigid ball"}}) {
             if (is_idle && given_.contains(name)) warn({fmt::format("{} has no effect {}", name, when)});
         }
     }
@@ -326,7 +334,11 @@ private:
 
     Result<> land(const Scene& scene, const World& world, const Vec3& point) const {
         const ObjectNames names = [&](ObjectId id) { return scene[id].name; };
-        const ThrowSetup setup{.from = from_, .speed = speed_, .carried = thrower_velocity_, .options = rules_, .goal = {{point, within_}}};
+        const ThrowSetup setup{.from = from_,
+                               .speed = speed_,
+                               .carried = thrower_velocity_,
+                               .options = rules_,
+                               .goal = {{point, within_}}};
         Json::Members result;
         HITLAB_TRY(landings, is_anywhere_ ? land_from_anywhere(scene, world, setup, names, result)
                                           : land_at(world, setup, errors_, names));
@@ -345,7 +357,9 @@ private:
                                          {"text", describe_miss(landings, names)}});
         }
         if (!landings.found.empty() && landings.found[0].flight.ending == Ending::out_of_points)
-            warn({"the best throw is still moving when its points run out; give more --points, or a --fuse that goes off before"});
+            warn(
+                {"the best throw is still moving when its points run out; give more --points, or a --fuse that goes "
+                 "off before"});
         print_json(result);
         return {};
     }

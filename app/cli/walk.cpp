@@ -262,8 +262,12 @@ public:
         declare_start(options);
         options.choice("--stance", sight_.own, posture_names, "The stance of the player who looks");
         options.choice("--other", sight_.other, posture_names, "The stance of the player who is looked for");
+        options
+            .optional(shot_layers_, [&](LayerMask& layers) -> auto& { return options.layers(layers, "--shot-layers"); })
+            .help = "The layers that stop a shot (default those of a raycast)";
         options.flag("--backfaces", sight_.backfaces, "The backs of triangles hide and stop shots too");
-        options.flag("--exposure", has_exposure_, "Also sum over the level: how exposed it is, and the longest lines of fire");
+        options.flag("--exposure", has_exposure_,
+                     "Also sum over the level: how exposed it is, and the longest lines of fire");
         options.optional(region_, [&](std::array<Vec3, 2>& region) -> auto& {
             return options.corners("--region", region, "Keep to this box");
         });
@@ -275,17 +279,19 @@ private:
         std::vector<std::string> names;
         for (const ObjectId id : finding.objects) names.push_back(scene[id].name);
         const Ray& shot = finding.shot;
-        return Json::object({{"kind", cover_names[static_cast<std::size_t>(finding.kind)]},
-                             {"severity", severity_names[static_cast<std::size_t>(finding.severity)]},
-                             {"point", finding.point},
-                             {"objects", Json::array(names)},
-                             {"size", finding.area},
-                             {"ray", Json::object({{"from", shot.origin}, {"to", shot.at(1)}, {"meets", finding.meeting}})}});
+        return Json::object(
+            {{"kind", cover_names[static_cast<std::size_t>(finding.kind)]},
+             {"severity", severity_names[static_cast<std::size_t>(finding.severity)]},
+             {"point", finding.point},
+             {"objects", Json::array(names)},
+             {"size", finding.area},
+             {"ray", Json::object({{"from", shot.origin}, {"to", shot.at(1)}, {"meets", finding.meeting}})}});
     }
 
     static Json exposure_json(const Exposure& exposure, const StandingRoom& room) {
         const auto place = [&](auto share) {
-            return Json::object({{"point", room.spots()[share - exposure.shares.begin()].feet}, {"share", double{*share}}});
+            return Json::object(
+                {{"point", room.spots()[share - exposure.shares.begin()].feet}, {"share", double{*share}}});
         };
         std::vector<Json> lines;
         for (const auto& [from, to] : exposure.longest)
@@ -298,20 +304,18 @@ private:
 
     Result<> run_in(Scene& scene, const CharacterController& controller) override {
         if (region_) scene.notes.walk.region = region_;
-        sight_.layers = default_layers_of(scene);
+        sight_.layers = shot_layers_.value_or(default_layers_of(scene));
         const Result<ops::SurveyPlan> plan = ops::plan_survey(scene, controller.world());
         if (!plan) return fail_in(target().string(), plan.error());
         if (plan->warning) warn({fmt::format("{}: {}", target().string(), *plan->warning)});
         HITLAB_TRY(room, StandingRoom::from(controller, plan->start, plan->region, TerminalProgress("Walking").get()));
-        const SightMap map = sight_from(controller.world(), World(ops::level_of(scene).surfaces), room, plan->start.feet, sight_);
+        const SightMap map =
+            sight_from(controller.world(), World(ops::level_of(scene).surfaces), room, plan->start.feet, sight_);
         std::vector<Json> findings;
         for (const CoverFinding& finding : map.findings) findings.push_back(finding_json(finding, scene));
-        Json::Members result{{"area", room.area_of(room.spots().size())},
-                             {"seen", map.seen},
-                             {"hit", map.hit},
-                             {"findings", Json::array(findings)},
-                             {"from", plan->start.feet},
-                             {"eyes", map.eyes}};
+        Json::Members result{
+            {"area", room.area_of(room.spots().size())}, {"seen", map.seen},         {"hit", map.hit},
+            {"findings", Json::array(findings)},         {"from", plan->start.feet}, {"eyes", map.eyes}};
         if (has_exposure_) {
             HITLAB_TRY(exposure, exposure_of(controller.world(), room, sight_, TerminalProgress("Shooting").get()));
             result.emplace_back("exposure", exposure_json(exposure, room));
@@ -321,6 +325,7 @@ private:
     }
 
     SightOptions sight_;
+    std::optional<LayerMask> shot_layers_;
     bool has_exposure_ = false;
     std::optional<std::array<Vec3, 2>> region_;
 };

@@ -21,10 +21,12 @@ void bring_into_view(Context& context, const PlayerFloor& floor) {
     const double height = floor.room.player().height;
     Viewpoint& viewpoint = context.viewpoint;
     std::vector<Vec3> points;
-    for (std::size_t i = 0; i < samples; ++i) points.push_back(spots[i * spots.size() / samples].feet + upward * (height / 8));
+    for (std::size_t i = 0; i < samples; ++i)
+        points.push_back(spots[i * spots.size() / samples].feet + upward * (height / 8));
     const auto is_mostly_hidden = [&] {
         const auto is_hidden = [&](const Vec3& point) {
-            return any_hit(floor.surfaces, Ray::between(point, viewpoint.camera.position), 0, {all_layers, true}).has_value();
+            return any_hit(floor.surfaces, Ray::between(point, viewpoint.camera.position), 0, {all_layers, true})
+                .has_value();
         };
         return 2 * std::ranges::count_if(points, is_hidden) > std::ssize(points);
     };
@@ -50,20 +52,23 @@ void FloorSurvey::keep_up_to_date(Context& context, const std::optional<Vec3>& s
     const WalkSetup& stored = context.document.notes().walk;
     const WalkSetup setup{.player = stored.player, .start = start, .region = stored.region};
     // While a value is being dragged, each answer would be out of date before it came.
-    answer_.ask(context.jobs, label_, std::pair(context.document.object_changes(), setup), !ImGui::IsAnyMouseDown(), [&] {
-        Scene scene = context.scene();
-        scene.notes.walk = setup;
-        return [scene = std::move(scene), near = context.camera().target](Progress& progress) -> Result<Answer> {
-            const Level level = ops::level_of(scene);
-            World colliders(level.colliders);
-            const Result<ops::SurveyPlan> plan = ops::plan_survey(scene, colliders, near);
-            if (!plan) return Answer{nullptr, as_sentence(plan.error().message)};
-            HITLAB_TRY(room, StandingRoom::from({colliders, scene.notes.walk.player}, plan->start, plan->region, &progress));
-            FloorSheet sheet(room);
-            return Answer{std::make_shared<const PlayerFloor>(PlayerFloor{std::move(colliders), World(level.surfaces), std::move(room), std::move(sheet)}),
-                          as_sentence(plan->warning.value_or(""))};
-        };
-    });
+    answer_.ask(
+        context.jobs, label_, std::pair(context.document.object_changes(), setup), !ImGui::IsAnyMouseDown(), [&] {
+            Scene scene = context.scene();
+            scene.notes.walk = setup;
+            return [scene = std::move(scene), near = context.camera().target](Progress& progress) -> Result<Answer> {
+                const Level level = ops::level_of(scene);
+                World colliders(level.colliders);
+                const Result<ops::SurveyPlan> plan = ops::plan_survey(scene, colliders, near);
+                if (!plan) return Answer{nullptr, as_sentence(plan.error().message)};
+                HITLAB_TRY(room, StandingRoom::from({colliders, scene.notes.walk.player}, plan->start, plan->region,
+                                                    &progress));
+                FloorSheet sheet(room);
+                return Answer{std::make_shared<const PlayerFloor>(PlayerFloor{
+                                  std::move(colliders), World(level.surfaces), std::move(room), std::move(sheet)}),
+                              as_sentence(plan->warning.value_or(""))};
+            };
+        });
     if (current() && !std::exchange(has_been_shown_, true)) bring_into_view(context, *current());
 }
 

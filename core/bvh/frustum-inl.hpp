@@ -217,14 +217,14 @@ private:
         const int is_backward = static_cast<int>(forward_ < 0);
         unsigned met = 0;
         for (int i = 0; i < BvhNode::width; i += lane_count) {
-            const auto plane = [&](int axis, int is_upper) HWY_ATTR {
-                return hn::Load(d, &node.planes[2 * axes_[axis] + is_upper][i]);
-            };
-            Floats enter = hn::Max(hn::MulSub(plane(2, is_backward), splat(forward_), splat(from_.z)) - error,
-                                   hn::Zero(d));
+            const auto plane = [&](int axis, int is_upper)
+                                   HWY_ATTR { return hn::Load(d, &node.planes[2 * axes_[axis] + is_upper][i]); };
+            Floats enter =
+                hn::Max(hn::MulSub(plane(2, is_backward), splat(forward_), splat(from_.z)) - error, hn::Zero(d));
             Floats leave = hn::MulSub(plane(2, 1 - is_backward), splat(forward_), splat(from_.z)) + error;
-            const std::array<Floats, 4> planes{plane(0, 0) - splat(from_.x) - error, plane(0, 1) - splat(from_.x) + error,
-                                               plane(1, 0) - splat(from_.y) - error, plane(1, 1) - splat(from_.y) + error};
+            const std::array<Floats, 4> planes{
+                plane(0, 0) - splat(from_.x) - error, plane(0, 1) - splat(from_.x) + error,
+                plane(1, 0) - splat(from_.y) - error, plane(1, 1) - splat(from_.y) + error};
             HWY_UNROLL(4)
             for (int side = 0; side < 4; ++side) {
                 const Floats crossing = (planes[side] - splat(sides_[side].offset)) * splat(sides_[side].rate);
@@ -268,15 +268,14 @@ private:
     /// Returns the rays in a child's rectangle.
     [[nodiscard]] HWY_INLINE RayMask within(const OpenNode& opened, int slot) const {
         const hn::CappedTag<std::int8_t, 32> d;
-        const auto edge = [&](int side) HWY_ATTR {
-            return hn::Set(d, static_cast<std::int8_t>(opened.rectangles[side][slot]));
-        };
+        const auto edge = [&](int side)
+                              HWY_ATTR { return hn::Set(d, static_cast<std::int8_t>(opened.rectangles[side][slot])); };
         RayMask outside = 0;
         HWY_UNROLL(4)
         for (int i = 0; i < packet_size; i += static_cast<int>(hn::MaxLanes(d))) {
             const auto u = hn::Load(d, &bytes_[0][i]), v = hn::Load(d, &bytes_[1][i]);
-            const auto is_out = hn::Or(hn::Or(hn::Lt(u, edge(0)), hn::Gt(u, edge(1))),
-                                       hn::Or(hn::Lt(v, edge(2)), hn::Gt(v, edge(3))));
+            const auto is_out =
+                hn::Or(hn::Or(hn::Lt(u, edge(0)), hn::Gt(u, edge(1))), hn::Or(hn::Lt(v, edge(2)), hn::Gt(v, edge(3))));
             std::array<std::uint8_t, sizeof(RayMask)> bits{};
             hn::StoreMaskBits(d, is_out, bits.data());
             outside |= std::bit_cast<RayMask>(bits) << i;

@@ -184,8 +184,8 @@ Options::Option& Options::size(glm::ivec2& value) {
                });
 }
 
-Options::Option& Options::layers(LayerMask& value) {
-    return add("--layers", "N,N", "The layers that can be hit (default all but 2)",
+Options::Option& Options::layers(LayerMask& value, std::string name) {
+    return add(std::move(name), "N,N", "The layers that can be hit (default all but 2)",
                [&value](const std::string& text) -> Result<> {
                    value = 0;
                    for (const std::string_view part : split(text, ',')) {

@@ -59,7 +59,7 @@ public:
     Option& corners(std::string name, std::array<Vec3, 2>& value, std::string help);
     Option& rotation(std::string name, Quat& value, std::string help);
     Option& size(glm::ivec2& value);
-    Option& layers(LayerMask& value);
+    Option& layers(LayerMask& value, std::string name = "--layers");
     /// Adds --shapes, a list of solid shapes, or of any.
     Option& shapes(std::vector<ShapeType>& value, const std::string& help, bool takes_meshes = false);
     /// A list of names with commas between them.

@@ -33,7 +33,8 @@ bool seem_in_order(std::span<const Ray> rays) {
     std::size_t near = 0;
     for (std::size_t i = 0; i < samples; ++i) {
         const std::size_t own = i * (rays.size() - 1) / samples, other = (own + rays.size() * 3 / 7) % rays.size();
-        near += static_cast<std::size_t>(!(9 * rays_apart(rays[own], rays[own + 1]) > rays_apart(rays[own], rays[other])));
+        near +=
+            static_cast<std::size_t>(!(9 * rays_apart(rays[own], rays[own + 1]) > rays_apart(rays[own], rays[other])));
     }
     return 2 * near > samples;
 }

@@ -21,7 +21,8 @@ class RayTiles {
 public:
     static constexpr std::size_t rays_in_one = 64;
 
-    /// Of rays that come row by row, as a camera's do, a tile is a rectangle. Otherwise it is a run of consecutive rays.
+    /// Of rays that come row by row, as a camera's do, a tile is a rectangle. Otherwise it is a run of consecutive
+    /// rays.
     explicit RayTiles(std::span<const Ray> rays);
     /// Sorts rays that share an origin or a direction, and come in any order.
     static RayTiles sorted(std::span<const Ray> rays);

@@ -11,7 +11,8 @@ ObjectId object_around(const World& world, const Vec3& point, LayerMask layers) 
     for (const Vec3& direction :
          {Vec3(1, 0.1, 0.2), Vec3(-1, 0.1, -0.2), Vec3(-0.2, 0.1, 1), Vec3(0.2, 0.1, -1), upward}) {
         const std::optional<Hit> any_side = raycast(world, {point, direction}, {layers, true});
-        if (!any_side || raycast(world, {point, direction, any_side->distance * (1 + 1e-6)}, {layers})) return no_object;
+        if (!any_side || raycast(world, {point, direction, any_side->distance * (1 + 1e-6)}, {layers}))
+            return no_object;
         if (around == no_object) around = any_side->object;
     }
     return around;

@@ -76,8 +76,8 @@ public:
         return is_nearer;
     }
 
-    /// Takes a triangle that the ray's line hits at `t`, if that is the nearest so far. A tie goes to the lower triangle
-    /// index, so that the order of the search does not matter.
+    /// Takes a triangle that the ray's line hits at `t`, if that is the nearest so far. A tie goes to the lower
+    /// triangle index, so that the order of the search does not matter.
     HWY_INLINE bool take(double t, double slack, const Leaf& leaf, int lane) {
         if (t < -slack) return false;
         const double ahead = t > 0 ? t : 0;

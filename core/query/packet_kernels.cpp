@@ -1,6 +1,7 @@
 // Casts packets of rays that share an origin or a direction. Highway compiles this file once for each SIMD target.
 //
-// The packet only culls, in floats. What it keeps goes to the exact tests of a single ray, so the hits are bit-identical.
+// The packet only culls, in floats. What it keeps goes to the exact tests of a single ray, so the hits are
+// bit-identical.
 
 #include "core/query/batch.hpp"
 
@@ -21,7 +22,13 @@ static_assert(packet_size == RayTiles::rays_in_one);
 class PacketCast {
 public:
     PacketCast(const World& world, std::span<const Ray> rays, const BatchResults& results, const QueryOptions& options)
-        : world_(world), rays_(rays), results_(results), options_(options), stops_at_any_(results.nearest.empty()), lone_mesh_(is_lone(world) && world.is_in(0, options.layers) ? std::get_if<PlacedMesh>(&world.placed(0)) : nullptr) {}
+        : world_(world),
+          rays_(rays),
+          results_(results),
+          options_(options),
+          stops_at_any_(results.nearest.empty()),
+          lone_mesh_(is_lone(world) && world.is_in(0, options.layers) ? std::get_if<PlacedMesh>(&world.placed(0))
+                                                                      : nullptr) {}
 
     /// Takes up a tile's rays. Returns false if they had better go one by one.
     bool take_up(const RayTiles& tiles, std::size_t tile) {
@@ -64,7 +71,9 @@ private:
         const auto own = is_parallel ? &Ray::origin : &Ray::direction;
         const Vec3 common = middle.*shared, base = is_parallel ? middle.origin : Vec3(0);
         // Comparing the bits takes half the time of comparing the numbers.
-        const auto bits_apart = [](double a, double b) { return std::bit_cast<std::uint64_t>(a) ^ std::bit_cast<std::uint64_t>(b); };
+        const auto bits_apart = [](double a, double b) {
+            return std::bit_cast<std::uint64_t>(a) ^ std::bit_cast<std::uint64_t>(b);
+        };
         std::uint64_t unlike = 0;
         for (int i = 0; i < packet_size; ++i) {
             const Ray& ray = i < count_ ? rays_[indices_[i]] : middle;
@@ -142,7 +151,8 @@ private:
         const auto* hull = std::get_if<PlacedHull>(&placed);
         const bool is_hull = hull && !hull->cylinder && options_.inside == StartInside::skip;
         const PlacedMesh* mesh = is_hull ? &hull->surface : std::get_if<PlacedMesh>(&placed);
-        if (mesh && std::popcount(rays) >= min_rays_in_mesh && aim_at(*mesh)) return search_mesh(object, *mesh, is_hull, rays);
+        if (mesh && std::popcount(rays) >= min_rays_in_mesh && aim_at(*mesh))
+            return search_mesh(object, *mesh, is_hull, rays);
         if (!is_exact_) prepare_exact_tests();
         for_each_ray(rays, [&](int ray) HITLAB_INLINED HWY_ATTR {
             const Exact& exact = exact_[ray];
@@ -170,8 +180,9 @@ private:
             });
             if (kept == 0) return;
             if (!is_exact_) prepare_exact_tests();
-            for_each_ray(kept & ~tested,
-                         [&](int ray) { exact_[ray].on_mesh = {mesh, exact_[ray].first.best.distance}; });
+            for_each_ray(kept & ~tested, [&](int ray) {
+                exact_[ray].on_mesh = {mesh, exact_[ray].first.best.distance};
+            });
             tested |= kept;
             hit |= test_exactly(mesh, leaf, sides, kept, lanes);
         });

@@ -28,9 +28,8 @@ public:
             w[i] = p.z;
         }
         const Floats spread = splat(frustum.spread()), error = splat(2 * frustum.error());
-        const auto length_of = [&](const Points& edge) HWY_ATTR {
-            return hn::MulAdd(spread, hn::Abs(edge.z), size_xy(edge));
-        };
+        const auto length_of = [&](const Points& edge)
+                                   HWY_ATTR { return hn::MulAdd(spread, hn::Abs(edge.z), size_xy(edge)); };
         HWY_UNROLL(2)
         for (std::size_t i = 0; i < groups_.size(); ++i) {
             const auto corner = [&](int which) HWY_ATTR {
@@ -143,7 +142,8 @@ private:
     static HWY_INLINE Triple local(const Rows& rows, int i, const Vec3& base, const PlacedMesh& mesh,
                                    const glm::ivec3& axes) {
         const Doubles d;
-        const auto outer = [&](int axis) HWY_ATTR { return hn::Load(d, &rows[axis][i]) - hn::Set(d, component(base, axis)); };
+        const auto outer = [&](int axis)
+                               HWY_ATTR { return hn::Load(d, &rows[axis][i]) - hn::Set(d, component(base, axis)); };
         if (mesh.is_upright) return {outer(axes.x), outer(axes.y), outer(axes.z)};
         const auto inner = [&](int axis) HWY_ATTR {
             const auto term = [&](int from) HWY_ATTR {

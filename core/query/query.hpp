@@ -86,8 +86,8 @@ void overlap_sphere(const World& world, const Sphere& sphere, std::vector<Hit>& 
                     QueryStats* stats = nullptr);
 
 /// Runs sphere_cast() for each ray, on all cores, with the same results. With radius 0 it is also faster on each core,
-/// above all for rays that share an origin or a direction. Those that come row by row, as a camera's do, need no sorting.
-/// `hits` must be as long as `rays`, and gets an empty entry for each miss.
+/// above all for rays that share an origin or a direction. Those that come row by row, as a camera's do, need no
+/// sorting. `hits` must be as long as `rays`, and gets an empty entry for each miss.
 void cast_batch(const World& world, std::span<const Ray> rays, double radius, std::span<std::optional<Hit>> hits,
                 const QueryOptions& options = {});
 

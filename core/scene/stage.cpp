@@ -94,7 +94,8 @@ Affine Stage::world_transform(ObjectId id) const {
 
 Instance Stage::collider_instance(ObjectId id) const {
     if (!is_shown(id) || scene_[id].is_trigger()) return {};
-    return {scene_[id].collider.shape, world_transform(id), scene_[id].layer, scene_[id].more_layers(), scene_[id].body.material};
+    return {scene_[id].collider.shape, world_transform(id), scene_[id].layer, scene_[id].more_layers(),
+            scene_[id].body.material};
 }
 
 void Stage::update(const std::vector<ObjectId>& ids) {

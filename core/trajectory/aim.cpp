@@ -109,7 +109,8 @@ ThrowOptions as_grenade(ThrowOptions options) {
     return options;
 }
 
-ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size, const ThrowOptions& rules) {
+ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size,
+                         const ThrowOptions& rules) {
     assert(!sights.empty() && size > 0);
     ThrowSetup setup{.from = sights[0].at(0.7 * size), .options = as_grenade(rules)};
     if (size < 2) setup.options.radius = to_two_digits(size / 100);

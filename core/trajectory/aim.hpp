@@ -42,9 +42,10 @@ std::optional<Hit> foot_of(const World& world, const Vec3& point);
 /// Returns the options with some bounces, and for a rigid ball, which would roll on and on, with a fuse.
 ThrowOptions as_grenade(ThrowOptions options);
 
-/// Returns a throw toward `focus` that suits a view of this `size`, by the physics of `rules`. The launcher stands on the first level spot that
-/// one of `sights` hits nearby.
-ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size, const ThrowOptions& rules = {});
+/// Returns a throw toward `focus` that suits a view of this `size`, by the physics of `rules`. The launcher stands on
+/// the first level spot that one of `sights` hits nearby.
+ThrowSetup default_throw(const World& world, std::span<const Ray> sights, const Vec3& focus, double size,
+                         const ThrowOptions& rules = {});
 
 /// Returns a throw from the eyes of a player of that height, toward `focus` and as hard as a player throws.
 ThrowSetup players_throw(double height, const Vec3& eyes, const Vec3& focus, const ThrowOptions& options);

@@ -17,9 +17,9 @@ struct EngineRules {
     double sweep_depth;   ///< A sweep lets it in by this share of its radius, but no deeper than the slop.
     /// Whether a bounce from a speculative contact leaves out the speed that this step's gravity gave.
     bool takes_back_gravity;
-    double max_spin;      ///< In radians a second.
-    double rounding;      ///< The convex radius of boxes and hulls.
-    double push_out;      ///< The share of a depth beyond the slop that one step removes.
+    double max_spin;  ///< In radians a second.
+    double rounding;  ///< The convex radius of boxes and hulls.
+    double push_out;  ///< The share of a depth beyond the slop that one step removes.
     int solver_rounds;
     double sleep_speed;
     double (*friction)(double ball, const SurfaceMaterial& surface);
@@ -33,33 +33,31 @@ double restitution_in_godot(double ball, const SurfaceMaterial& other) {
     return std::clamp(ball + other.restitution.value_or(0) - other.absorption, 0.0, 1.0);
 }
 
-constexpr EngineRules jolt_rules{
-    .bounce_speed = 1,
-    .contact_gap = 0.02,
-    .slop = 0.02,
-    .sweep_depth = 0.25,
-    .takes_back_gravity = true,
-    .max_spin = 15 * pi,
-    .rounding = 0.04,
-    .push_out = 0.36,
-    .solver_rounds = 10,
-    .sleep_speed = 0.06,
-    .friction = friction_in_godot,
-    .restitution = restitution_in_godot};
+constexpr EngineRules jolt_rules{.bounce_speed = 1,
+                                 .contact_gap = 0.02,
+                                 .slop = 0.02,
+                                 .sweep_depth = 0.25,
+                                 .takes_back_gravity = true,
+                                 .max_spin = 15 * pi,
+                                 .rounding = 0.04,
+                                 .push_out = 0.36,
+                                 .solver_rounds = 10,
+                                 .sleep_speed = 0.06,
+                                 .friction = friction_in_godot,
+                                 .restitution = restitution_in_godot};
 
-constexpr EngineRules godot_physics_rules{
-    .bounce_speed = 0.5,
-    .contact_gap = 0,
-    .slop = 0.01,
-    .sweep_depth = 0,
-    .takes_back_gravity = false,
-    .max_spin = infinity,
-    .rounding = 0,
-    .push_out = 0.8,
-    .solver_rounds = 16,
-    .sleep_speed = 0.03,
-    .friction = friction_in_godot,
-    .restitution = restitution_in_godot};
+constexpr EngineRules godot_physics_rules{.bounce_speed = 0.5,
+                                          .contact_gap = 0,
+                                          .slop = 0.01,
+                                          .sweep_depth = 0,
+                                          .takes_back_gravity = false,
+                                          .max_spin = infinity,
+                                          .rounding = 0,
+                                          .push_out = 0.8,
+                                          .solver_rounds = 16,
+                                          .sleep_speed = 0.03,
+                                          .friction = friction_in_godot,
+                                          .restitution = restitution_in_godot};
 
 constexpr EngineRules physx_rules{
     .bounce_speed = 2,
@@ -73,7 +71,8 @@ constexpr EngineRules physx_rules{
     .solver_rounds = 10,
     .sleep_speed = 0.17,
     .friction = [](double ball, const SurfaceMaterial& other) { return (ball + other.friction.value_or(0.6)) / 2; },
-    .restitution = [](double ball, const SurfaceMaterial& other) { return (ball + other.restitution.value_or(0)) / 2; }};
+    .restitution = [](double ball,
+                      const SurfaceMaterial& other) { return (ball + other.restitution.value_or(0)) / 2; }};
 
 constexpr double min_ball_radius = 1e-3;
 /// A solid ball's moment of inertia, for a unit of mass and of radius.
@@ -87,7 +86,9 @@ public:
     RigidBall(const World& world, const Vec3& from, const Vec3& velocity, const ThrowOptions& options)
         : world_(world),
           options_(options),
-          rules_(options.physics == ThrowPhysics::unity ? physx_rules : options.has_jolt ? jolt_rules : godot_physics_rules),
+          rules_(options.physics == ThrowPhysics::unity ? physx_rules
+                 : options.has_jolt                     ? jolt_rules
+                                                        : godot_physics_rules),
           radius_(std::max(options.radius, min_ball_radius)),
           around_(world, options.layers, {from, radius_}, rules_.rounding),
           velocity_(velocity),
@@ -162,17 +163,18 @@ private:
         if (contact.push == 0) return true;
         const auto& [gap, normal, object, part] = contact.at;
         const auto kind = bounces_left_ == 0 ? Contact::Kind::stop
-                          : contact.bounces          ? Contact::Kind::bounce
+                          : contact.bounces  ? Contact::Kind::bounce
                                              : Contact::Kind::slide;
         const std::span<const Contact> listed = flight_.contacts;
-        for (std::size_t back = 1; kind == Contact::Kind::slide && back <= std::min<std::size_t>(4, listed.size()); ++back) {
+        for (std::size_t back = 1; kind == Contact::Kind::slide && back <= std::min<std::size_t>(4, listed.size());
+             ++back) {
             const Contact& earlier = listed[listed.size() - back];
             if (earlier.kind != kind) break;
             if (earlier.object == object && dot(earlier.normal, normal) > 0.99) return true;
         }
         const Vec3& center = around_.center();
-        flight_.contacts.push_back({kind, clock * options_.step, center, center - normal * (radius_ + gap), normal, object,
-                                    before, kind == Contact::Kind::stop ? Vec3(0) : velocity_});
+        flight_.contacts.push_back({kind, clock * options_.step, center, center - normal * (radius_ + gap), normal,
+                                    object, before, kind == Contact::Kind::stop ? Vec3(0) : velocity_});
         bounces_left_ -= static_cast<int>(kind == Contact::Kind::bounce);
         if (kind != Contact::Kind::stop) return true;
         flight_.ending = Ending::contact;
@@ -214,7 +216,9 @@ private:
         flight_.sweeps.emplace_back(around_.center(), around_.center() + ahead * reach);
         raycast_all(world_, {front - ahead * (reach / 10), ahead, 1.1 * reach}, ahead_, {options_.layers, true});
         for (const Hit& hit : ahead_) {
-            const auto is_same = [&](const Constraint& each) { return each.at.object == hit.object && each.at.part == hit.part; };
+            const auto is_same = [&](const Constraint& each) {
+                return each.at.object == hit.object && each.at.part == hit.part;
+            };
             if (std::ranges::any_of(contacts_, is_same)) continue;
             velocity_ = ahead * ((distance(hit.point, front) + radius_ / 50) / options_.step);
             return;

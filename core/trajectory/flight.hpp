@@ -83,9 +83,10 @@ struct Flight {
     [[nodiscard]] double range(const Vec3& gravity) const;
 };
 
-/// Simulates a throw. The simple rules cast a sphere without back-face culling: one that starts inside a shape may leave
-/// it, and has a contact at once if it moves further in. A flight that hits nothing has no contacts, and every flight has at
-/// least its starting point. Fails if an option is out of range, or the start or the velocity is huge or not finite.
+/// Simulates a throw. The simple rules cast a sphere without back-face culling: one that starts inside a shape may
+/// leave it, and has a contact at once if it moves further in. A flight that hits nothing has no contacts, and every
+/// flight has at least its starting point. Fails if an option is out of range, or the start or the velocity is huge or
+/// not finite.
 Result<Flight> fly(const World& world, const Vec3& from, const Vec3& velocity, const ThrowOptions& options = {});
 
 std::string_view name_of(Contact::Kind kind);

@@ -95,22 +95,23 @@ public:
     [[nodiscard]] double share_of(const Vec3& direction) const {
         std::atomic<int> arrived = 0;
         parallel_each(share_throws, [&](std::size_t i) {
-            arrived += static_cast<int>(miss_with(with_errors(along(direction), errors_, i).velocity()) <= goal_.radius);
+            arrived +=
+                static_cast<int>(miss_with(with_errors(along(direction), errors_, i).velocity()) <= goal_.radius);
         });
         return arrived / static_cast<double>(share_throws);
     }
 
     [[nodiscard]] Landing landing(const Vec3& direction, double share) const {
         Landing result{along(direction), {}, infinity, share};
-        result.flight = fly(world_, setup_.from, result.setup.velocity(), setup_.options).value_or(Flight{{setup_.from}, {0}});
+        result.flight =
+            fly(world_, setup_.from, result.setup.velocity(), setup_.options).value_or(Flight{{setup_.from}, {0}});
         result.miss = distance(result.flight.end(), goal_.center);
         return result;
     }
 
     void rank(std::vector<Try>& tries) const {
-        std::ranges::stable_sort(tries, {}, [&](const Try& each) {
-            return std::tuple(each.miss > goal_.radius, -each.share, each.miss);
-        });
+        std::ranges::stable_sort(
+            tries, {}, [&](const Try& each) { return std::tuple(each.miss > goal_.radius, -each.share, each.miss); });
     }
 
     static std::vector<Try> distinct(std::span<const Try> tries, std::size_t most) {
@@ -150,7 +151,8 @@ Result<> find_cause(const World& world, const ThrowSetup& setup, const Sphere& g
     if (point == setup.from) return {};
     // A point on a floor is lifted, so that the floor itself is not in the way.
     const std::optional<Hit> beside = closest_point(world, point, setup.options.radius, setup.options.layers);
-    const Vec3 target = beside ? beside->point + normalize_or(-setup.options.gravity, upward) * setup.options.radius : point;
+    const Vec3 target =
+        beside ? beside->point + normalize_or(-setup.options.gravity, upward) * setup.options.radius : point;
     HITLAB_TRY(arcs, aim(world, setup.from, target, setup.speed, setup.options, setup.carried));
     landings.min_speed = arcs.min_speed;
     landings.is_fuse_too_short = !arcs.solutions.empty() && arcs.solutions[0].time > setup.options.fuse;
@@ -223,8 +225,8 @@ std::string describe_miss(const Landings& landings, const ObjectNames& names) {
         : landings.min_speed > nearest.setup.speed
             ? fmt::format("It is out of range. An arc straight there needs {:.3g} m/s", landings.min_speed)
         : landings.is_fuse_too_short ? "The fuse runs out before it gets there"
-        : landings.is_in_the_air ? "It is in the air, with nothing to lie on"
-            : "Nothing is in the way, but a throw at this speed does not stay there";
+        : landings.is_in_the_air     ? "It is in the air, with nothing to lie on"
+                                     : "Nothing is in the way, but a throw at this speed does not stay there";
     return fmt::format("The nearest throw ends {} from it. {}", format_metres(nearest.miss), cause);
 }
 

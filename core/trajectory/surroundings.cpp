@@ -41,9 +41,11 @@ Vec3 add_face(const ConvexPiece& piece, const Vec3& toward, std::vector<Vec3>& c
     std::vector<Corners> triangles;
     if (const Convex* hull = std::get_if<Convex>(&piece.shape)) hull->add_faces_to(triangles);
     if (triangles.empty()) return toward;
-    const Vec3 normal = front_of(std::ranges::max(triangles, {}, [&](const Corners& each) { return dot(front_of(each), toward); }));
+    const Vec3 normal =
+        front_of(std::ranges::max(triangles, {}, [&](const Corners& each) { return dot(front_of(each), toward); }));
     for (const Corners& triangle : triangles) {
-        if (dot(front_of(triangle), normal) > on_face_cosine) corners.insert(corners.end(), triangle.begin(), triangle.end());
+        if (dot(front_of(triangle), normal) > on_face_cosine)
+            corners.insert(corners.end(), triangle.begin(), triangle.end());
     }
     return normal;
 }
@@ -169,7 +171,8 @@ bool Surroundings::is_inner_edge(const ConvexPiece& piece, const Vec3& point) co
             const Corners* other = std::get_if<Corners>(&near.piece.shape);
             for (std::size_t i = 0; other && near.piece.object == piece.object && i < 3; ++i) {
                 if ((*other)[i] != b || (*other)[(i + 1) % 3] != a) continue;
-                return dot(front_of(*other), front) > smooth_ridge_cosine || dot((*other)[(i + 2) % 3] - a, front) > close;
+                return dot(front_of(*other), front) > smooth_ridge_cosine ||
+                       dot((*other)[(i + 2) % 3] - a, front) > close;
             }
             return false;
         };

@@ -125,7 +125,8 @@ CoverFinding finding_for(const StandingRoom& room, Cover kind, std::span<const s
     for (const auto& [object, count] : blame) finding.objects.push_back(object);
     std::ranges::stable_sort(finding.objects, std::greater(), [&](ObjectId object) { return blame[object]; });
     const std::uint32_t shown = std::ranges::min(patch, {}, [&](std::uint32_t spot) {
-        return std::pair(proofs.at(spot).meeting.object != finding.objects[0], distance(room.spots()[spot].feet, middle));
+        return std::pair(proofs.at(spot).meeting.object != finding.objects[0],
+                         distance(room.spots()[spot].feet, middle));
     });
     finding.point = room.spots()[shown].feet;
     finding.area = room.area_of(patch.size());

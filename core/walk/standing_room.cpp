@@ -30,7 +30,8 @@ StandingRoom::StandingRoom(const CharacterController& controller, Reach reach)
     for (std::uint32_t place = 0; place < reach_.places().size(); ++place) {
         const Vec3& feet = reach_.places()[place].stance.feet;
         const std::uint64_t code = morton_code(reach_.cell_of(feet));
-        if (reach_.places()[place].is_reached) order.emplace_back(code >> 8, std::floor(feet.y / player_.height), code, place);
+        if (reach_.places()[place].is_reached)
+            order.emplace_back(code >> 8, std::floor(feet.y / player_.height), code, place);
     }
     std::ranges::sort(order);
     for (const auto& [square, storey, code, place] : order) {
@@ -61,7 +62,8 @@ StandingRoom::Districts StandingRoom::districts_of_radius(double radius, const s
     // Centres are first taken from the open floor, and only then from beside walls.
     for (const auto suits : {&Reach::Place::is_roomy, &Reach::Place::is_firm}) {
         for (std::uint32_t center = 0; center < spots_.size(); ++center) {
-            if (!is_wanted[center] || all.of[center] != none || !(reach_.places()[spots_[center].place].*suits)) continue;
+            if (!is_wanted[center] || all.of[center] != none || !(reach_.places()[spots_[center].place].*suits))
+                continue;
             const auto claim = [&](std::uint32_t spot) {
                 const double from_center = distance(spots_[spot].feet, spots_[center].feet);
                 if (!is_wanted[spot] || from_center >= away[spot]) return;

@@ -323,7 +323,8 @@ Result<CharacterPose> CharacterController::drop_at(const Vec3& point, const Obje
         }
     }
     if (!overlaps.empty()) return inside(deepest);
-    if (const ObjectId mesh = object_around(world_, player_.center(feet), player_.layers); mesh != no_object) return inside(mesh);
+    if (const ObjectId mesh = object_around(world_, player_.center(feet), player_.layers); mesh != no_object)
+        return inside(mesh);
     const CharacterPose stance = fall(feet);
     if (!stance.is_grounded()) return refuse("there is nothing below to stand on");
     return stance;

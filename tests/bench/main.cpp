@@ -94,11 +94,23 @@ std::size_t peak_bytes(const std::function<void()>& work) {
 
 int main(int argc, char** argv) try {
     using namespace hitlab::bench;
-    const std::vector<std::pair<std::string, void (*)(const Folders&)>> benchmarks{
-        {"growth", growth},       {"big-scenes", big_scenes}, {"batching", batching},    {"profiling", profiling},
-        {"rays", rays}, {"camera", camera_rays}, {"sight", sight},          {"queries", queries},       {"scaling", scaling},      {"throwing", throwing},
-        {"measuring", measuring}, {"loading", loading},       {"reading", reading},      {"fitting", fitting},
-        {"shapes", shapes},       {"walking", walking},       {"characters", characters}};
+    const std::vector<std::pair<std::string, void (*)(const Folders&)>> benchmarks{{"growth", growth},
+                                                                                   {"big-scenes", big_scenes},
+                                                                                   {"batching", batching},
+                                                                                   {"profiling", profiling},
+                                                                                   {"rays", rays},
+                                                                                   {"camera", camera_rays},
+                                                                                   {"sight", sight},
+                                                                                   {"queries", queries},
+                                                                                   {"scaling", scaling},
+                                                                                   {"throwing", throwing},
+                                                                                   {"measuring", measuring},
+                                                                                   {"loading", loading},
+                                                                                   {"reading", reading},
+                                                                                   {"fitting", fitting},
+                                                                                   {"shapes", shapes},
+                                                                                   {"walking", walking},
+                                                                                   {"characters", characters}};
     if (argc < 3) throw std::runtime_error("run this through scripts/bench");
     const std::vector<std::string> wanted(argv + 3, argv + argc);
     for (const std::string& name : wanted) {

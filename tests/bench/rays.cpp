@@ -99,12 +99,16 @@ void run_view(const Workload& workload, bool is_orthographic, RayTimes& times) {
     nearest(view.rays);
     const std::size_t hit_count = std::ranges::count_if(hits, &std::optional<Hit>::has_value);
     const std::unique_ptr<Embree> embree = embree_peer(workload.scene);
-    const std::array<Contestant, 5> contestants{
-        {{"single", [&](auto rays) { return cast_each(view.world, rays); }},
-         {"nearest", [&](auto rays) { return nearest(rays), hit_count; }},
-         {"any", any},
-         {"Embree nearest", [&](auto rays) { return embree->cast_packets(rays, {true, false}); }},
-         {"Embree any", [&](auto rays) { return embree->cast_packets(rays, {true, true}); }}}};
+    const std::array<Contestant, 5> contestants{{{"single", [&](auto rays) { return cast_each(view.world, rays); }},
+                                                 {"nearest", [&](auto rays) { return nearest(rays), hit_count; }},
+                                                 {"any", any},
+                                                 {"Embree nearest",
+                                                  [&](auto rays) {
+                                                      return embree->cast_packets(rays, {true, false});
+                                                  }},
+                                                 {"Embree any", [&](auto rays) {
+                                                      return embree->cast_packets(rays, {true, true});
+                                                  }}}};
     run(view, view.rays.size(), 0.001, contestants, 5, times);
 }
 
@@ -133,11 +137,12 @@ std::array<Row, 4> rows_of(const Folders& folders, const std::function<void(cons
 
 void camera_rays(const Folders& folders) {
     fmt::print(
-        "| A camera's ray | Alone | Nearest | Embree | Times Embree's speed | Any-hit | Embree | Times Embree's speed |\n"
+        "| A camera's ray | Alone | Nearest | Embree | Times Embree's speed | Any-hit | Embree | Times Embree's speed "
+        "|\n"
         "|---|--:|--:|--:|--:|--:|--:|--:|\n");
     for (const bool is_orthographic : {false, true}) {
-        for (const Row& row : rows_of(
-                 folders, [&](const Workload& each, RayTimes& times) { run_view(each, is_orthographic, times); })) {
+        for (const Row& row :
+             rows_of(folders, [&](const Workload& each, RayTimes& times) { run_view(each, is_orthographic, times); })) {
             fmt::print("| {}{} | {} | {} | {} | {} | {} | {} | {} |\n", row.name, is_orthographic ? ", parallel" : "",
                        row.time("single"), row.time("nearest"), row.time("Embree nearest"),
                        row.speed("nearest", "Embree nearest").with_range(), row.time("any"), row.time("Embree any"),

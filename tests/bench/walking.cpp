@@ -67,7 +67,8 @@ void times_row(std::string_view what, std::size_t places, const std::function<vo
         work(place);
         seconds.values.push_back(clock.seconds());
     }
-    fmt::print("| {} | {} | {} |\n", what, format_seconds(seconds.median()), format_seconds(std::ranges::max(seconds.values)));
+    fmt::print("| {} | {} | {} |\n", what, format_seconds(seconds.median()),
+               format_seconds(std::ranges::max(seconds.values)));
 }
 
 }  // namespace
@@ -80,19 +81,26 @@ void sight(const Folders& folders) {
     const CharacterPose start = must(controller.drop_at({12.12, -2.02, 10.08}, names));
     const StandingRoom room = must(StandingRoom::from(controller, start, Reach::everywhere));
     const auto feet = [&](std::size_t place) { return room.spots()[Random(place).index(room.spots().size())].feet; };
-    fmt::print("| In zdm2, with {:.0f} m² in reach | Median | Slowest |\n|---|--:|--:|\n", room.area_of(room.spots().size()));
-    times_row("Finding the floor, once", 3, [&](std::size_t) { must(StandingRoom::from(controller, start, Reach::everywhere)); });
+    fmt::print("| In zdm2, with {:.0f} m² in reach | Median | Slowest |\n|---|--:|--:|\n",
+               room.area_of(room.spots().size()));
+    times_row("Finding the floor, once", 3,
+              [&](std::size_t) { must(StandingRoom::from(controller, start, Reach::everywhere)); });
     times_row("A sight map", 40, [&](std::size_t place) { sight_from(colliders, surfaces, room, feet(place)); });
     times_row("The exposure", 3, [&](std::size_t) { must(exposure_of(colliders, room)); });
     for (const ThrowPhysics physics : {ThrowPhysics::simple, ThrowPhysics::godot}) {
         const auto setup = [&](std::size_t place) {
             // The goal is a place about 10 m from the thrower.
-            const auto off = [&](const StandingRoom::Spot& spot) { return std::abs(distance(spot.feet, feet(place)) - 10); };
-            return ThrowSetup{.from = eyes_of(room.player(), feet(place)), .speed = 12, .options = as_grenade(ThrowOptions().under(physics)),
+            const auto off = [&](const StandingRoom::Spot& spot) {
+                return std::abs(distance(spot.feet, feet(place)) - 10);
+            };
+            return ThrowSetup{.from = eyes_of(room.player(), feet(place)),
+                              .speed = 12,
+                              .options = as_grenade(ThrowOptions().under(physics)),
                               .goal = {{std::ranges::min(room.spots(), {}, off).feet, 1}}};
         };
         const std::string_view name = throw_physics_names[static_cast<std::size_t>(physics)];
-        times_row(fmt::format("Throws from here, {}", name), 20, [&](std::size_t place) { must(land_at(colliders, setup(place), {}, names)); });
+        times_row(fmt::format("Throws from here, {}", name), 20,
+                  [&](std::size_t place) { must(land_at(colliders, setup(place), {}, names)); });
         times_row(fmt::format("Throws from anywhere, {}", name), 6,
                   [&](std::size_t place) { must(ops::land_from_anywhere(colliders, room, setup(place), {}, names)); });
     }

@@ -24,6 +24,7 @@ class Sight(CommandTest):
             self.assertEqual([hit["object"] for hit in self.rows("cast", COVER, "--rays", "-", stdin=ray)],
                              [] if finding["kind"] == "false_cover" else ["statue"])
         self.assertLess(self.json("sight", COVER, "--other", "crouched")["hit"], sight["hit"] - 10)
+        self.assertEqual(self.json("sight", COVER, "--shot-layers", "5")["hit"], sight["area"])
         same = self.json("sight", COVER, "--collider", "mesh")
         self.assertEqual((same["findings"], same["hit"]), ([], same["seen"]))
         self.refuses(1, 'inside "pillar"', "sight", COVER, "--from=-3.5,0,-4.5")
@@ -59,6 +60,8 @@ class Landing(CommandTest):
         self.assertAlmostEqual(missed["nearest"]["miss"], 1.2, delta=0.05)
         self.refuses(1, 'inside "pillar"', *aim, "--from=-3.5,1,-4.5", "--land=0,0,0")
         self.refuses(1, 'inside "pillar"', *aim, "--from=-3.5,0,-4.5", "--land=0,0,0", "--anywhere")
+        self.refuses(1, 'inside "ground"', *aim, "--from=-3,0,6", "--land=0,0,0")
+        self.assertEqual(self.json("throw", COVER, "--from=0,1,3", "--velocity=0,900,0", "--physics=godot", "--fuse=20")["ended_by"], "fuse")
         self.refuses(2, "--anywhere needs --land", *aim, "--from=0,1,0", "--to=1,0,0", "--anywhere")
         self.refuses(2, "--land does not go with --to", *aim, "--from=0,1,0", "--to=1,0,0", "--land=1,0,0")
         self.refuses(1, "other engine", "throw", COVER, "--from=0,1,0", "--velocity=1,1,1", "--physics=unity", "--script=a.gd")

@@ -5,6 +5,7 @@
 #include "core/io/documents/scene_file.hpp"
 #include "core/scene/figure.hpp"
 #include "core/view/hud/hud_painter.hpp"
+#include "core/view/paint/floor_tint.hpp"
 #include "core/view/paint/painter.hpp"
 #include "render/renderer.hpp"
 #include "tests/support/characters.hpp"
@@ -88,6 +89,21 @@ TEST_F(Pixels, EqualLeavesTheOrderToTheQueuesOwnRules) {
     EXPECT_EQ(seen(), "BRR");
     effect.queue = 3001;
     EXPECT_EQ(seen(), "GGR");
+}
+
+TEST_F(Pixels, EachSpotOfAFloorHasItsOwnTint) {
+    const World floor = world_of(Box{{0, -1, 0}, {8, 1, 2}});
+    const CharacterController controller(floor, {});
+    const StandingRoom room = must(StandingRoom::from(controller, controller.fall({0, 1, 0}), Reach::everywhere));
+    const RenderMeshPtr tint = FloorSheet(room).tinted([&](std::uint32_t spot) {
+        const double x = room.spots()[spot].feet.x;
+        return x < 0.8 ? red : x < 2.3 ? Color(0) : blue;
+    });
+    hud = {};
+    world = DrawList(View({{0, 8, 0.01}, Vec3(0)}, {120, 120}));
+    Sketch sketch(world, font);
+    draw_floor_tint(sketch, tint, faded(white, 0.6));
+    EXPECT_EQ(seen(), "R.B");
 }
 
 TEST_F(Pixels, ReversedZ) {

@@ -44,10 +44,12 @@ class Sight(unittest.TestCase):
             self.assertEqual(len(offers(window)), 5)
             self.assertNotEqual((offers(window), window.shown("Min speed")), (from_here, start))
             from_anywhere = offers(window)
-            window.click("Throw 3", "Pin this throw")
+            window.click("Throw 3", "Pin it")
             self.assertEqual(offers(window), [*from_anywhere, from_anywhere[2]])
             self.assertIn("Pin 1", window.labels())
-            window.click("ground", "None")
+            window.click("Walk")
+            self.assertEqual(window.shown("Feet"), "(-3, 0, 6) m", "a throw from elsewhere leaves the level's start alone")
+            window.click("Throw", "ground", "None")
             self.assertTrue(any(text.startswith("Misses by") for text in window.state["texts"]))
 
 

@@ -57,6 +57,14 @@ class ThrowTool(unittest.TestCase):
             window.click("Low arc: clear")
             self.assertGreater(by_its_end, share() + 50)
 
+    def test_a_room_without_a_roof_is_no_opening(self):
+        with Window(ROOT / "assets/scenes/cover.json") as window:
+            window.click("×", "Throw")
+            window.click(*["viewport"] * 6, button=5)
+            window.click((2, 0, 4))
+            self.assertIn("Aim", window.state["texts"])
+            self.assertTrue(any(label.endswith("% end there") for label in window.labels()))
+
     def test_aim_through_the_window_and_at_a_point_in_the_air(self):
         with Window(ROOT / "assets/scenes/grenade.json") as window:
             def through():

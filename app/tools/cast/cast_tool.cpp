@@ -238,7 +238,8 @@ private:
     void choose_level_view(Context& context) {
         constexpr std::array<ui::Choice, 2> views{
             {{"Sight", "Tint the floor by where a player is seen and can be shot from one place."},
-             {"Exposure", "Tint the floor by how much of the level can shoot it, and show the longest lines of fire."}}};
+             {"Exposure",
+              "Tint the floor by how much of the level can shoot it, and show the longest lines of fire."}}};
         const std::optional<int> pressed = ui::choices(views, shows_level_ ? static_cast<int>(sight_.mode) : -1);
         if (!pressed) return;
         shows_level_ = true;

@@ -33,8 +33,9 @@ std::string square_metres(double area) {
 
 std::string blame_of(const CoverFinding& finding, const Scene& scene) {
     const ObjectId object = finding.objects[0];
-    return fmt::format("{} {}", scene.contains(object) ? scene[object].name : "It",
-                       finding.kind == Cover::false_one ? "hides, but lets the shot through" : "stops the shot, but does not hide");
+    return fmt::format(
+        "{} {}", scene.contains(object) ? scene[object].name : "It",
+        finding.kind == Cover::false_one ? "hides, but lets the shot through" : "stops the shot, but does not hide");
 }
 
 }  // namespace
@@ -57,10 +58,11 @@ void SightView::keep_up_to_date(Context& context, const QueryOptions& shots) {
     options_.backfaces = shots.backfaces;
     floor_.keep_up_to_date(context, start_ ? start_ : context.document.notes().walk.start);
     const PlayerFloorPtr floor = floor_.current();
-    if (!floor) return;
-    if (!feet_) feet_ = floor->room.reach().places()[0].stance.feet;
-    if (!handles_.is_held() && !floor->room.spot_at(*feet_) && std::exchange(start_, feet_) != feet_)
+    if (floor && !feet_) feet_ = floor->room.reach().places()[0].stance.feet;
+    const bool is_off_the_floor = feet_ && (floor ? !floor->room.spot_at(*feet_) : !floor_.doubt().empty());
+    if (is_off_the_floor && !handles_.is_held() && std::exchange(start_, feet_) != feet_)
         return floor_.keep_up_to_date(context, start_);
+    if (!floor || !feet_) return;
 
     sighting_.ask(context.jobs, sight_job, Question(floor, *feet_, options_), mode == Mode::sight, [&] {
         return [floor, feet = *feet_, options = options_](Progress& /*progress*/) -> Result<Sighting> {
@@ -89,14 +91,14 @@ bool SightView::input(Context& context) {
     const CharacterController controller(context.stage().colliders(), context.document.notes().walk.player);
     const std::optional<Hit> seen = pointer.over ? context.surface_under_pointer() : std::nullopt;
     std::vector<Vec3> grips;
-    if (feet_ && mode == Mode::sight)
-        grips = {*feet_, in_posture(controller.player(), options_.own).center(*feet_)};
+    if (feet_ && mode == Mode::sight) grips = {*feet_, in_posture(controller.player(), options_.own).center(*feet_)};
     const bool is_dragged = handles_.update(context.view, pointer, grips).has_value();
     hovered_ = seen && !handles_.hot() ? std::optional(seen->point) : std::nullopt;
     if (!seen || !(is_dragged || (pointer.clicked && !handles_.hot()))) return handles_.is_held();
 
     // A click on a wall means the floor in front of it.
-    const Vec3 aside = controller.is_walkable(seen->normal) ? Vec3(0) : normalize_or(horizontal_part(seen->normal), Vec3(0));
+    const Vec3 aside =
+        controller.is_walkable(seen->normal) ? Vec3(0) : normalize_or(horizontal_part(seen->normal), Vec3(0));
     const Result<CharacterPose> pose = controller.crouched().drop_at(
         seen->point + aside * controller.player().radius, [&](ObjectId id) { return context.scene()[id].name; });
     if (is_dragged ? pose.has_value() : context.notices.succeeded(pose)) {
@@ -138,8 +140,8 @@ void SightView::describe() {
     ui::note("The share of the floor that can shoot a place:");
     summed->bands.legend();
     for (std::size_t i = 0; const Exposure::Line& line : summed->exposure.longest) {
-        const bool is_pressed = ui::selectable(
-            fmt::format("Line of fire {}: {}", ++i, format_metres(distance(line.from, line.to))), false);
+        const bool is_pressed =
+            ui::selectable(fmt::format("Line of fire {}: {}", ++i, format_metres(distance(line.from, line.to))), false);
         ui::tooltip("Stand at its end.");
         if (!is_pressed) continue;
         feet_ = line.from - eyes_of(in_posture(summed->floor->room.player(), options_.own), Vec3(0));
@@ -155,7 +157,8 @@ void SightView::list_findings(Context& context) {
     if (!has_findings()) return;
     const std::shared_ptr<const Sighting> sighting = sighting_.latest();
     const std::vector<CoverFinding>& findings = sighting->map.findings;
-    if (findings.empty()) return ui::note("From here, whatever hides a player also stops a shot, and nothing else does.");
+    if (findings.empty())
+        return ui::note("From here, whatever hides a player also stops a shot, and nothing else does.");
     if (!ui::begin_table("cover", {{"Finding", 150}, {" Area", 70}, {"To blame", 0}})) return;
     ui::visible_rows(findings.size(), [&](std::size_t row) {
         const CoverFinding& finding = findings[row];
@@ -165,7 +168,8 @@ void SightView::list_findings(Context& context) {
         if (ui::selectable(title_of(finding.kind), selected_ == finding.point, ImGuiSelectableFlags_SpanAllColumns)) {
             selected_ = finding.point;
             if (context.scene().contains(finding.objects[0])) context.document.select({finding.objects[0]});
-            context.viewpoint.frame(Aabb::of(std::array{finding.shot.origin, finding.point}).inflated(sighting->floor->room.player().height));
+            context.viewpoint.frame(Aabb::of(std::array{finding.shot.origin, finding.point})
+                                        .inflated(sighting->floor->room.player().height));
         }
         ui::tooltip(look_of(finding.kind).meaning);
         ui::cell_right(square_metres(finding.area));
@@ -186,10 +190,13 @@ void SightView::draw_sight(Sketch& sketch, const Sighting& sighting) const {
         const Color color = look_of(finding->kind).color;
         sketch.shape(other.shape(), other.center(finding->point), faded(color, 0.5));
         sketch.line(finding->shot.origin, finding->meeting, {palette::hit, 2.5, Occlusion::on_top});
-        if (finding->kind == Cover::false_one) sketch.line(finding->meeting, finding->shot.at(1), {palette::hit, 2.5, Occlusion::on_top});
-        if (finding->kind == Cover::invisible) sketch.dashes(finding->meeting, finding->shot.at(1), {white, 2, Occlusion::on_top});
+        if (finding->kind == Cover::false_one)
+            sketch.line(finding->meeting, finding->shot.at(1), {palette::hit, 2.5, Occlusion::on_top});
+        if (finding->kind == Cover::invisible)
+            sketch.dashes(finding->meeting, finding->shot.at(1), {white, 2, Occlusion::on_top});
         sketch.cross_mark(finding->meeting, color, 13);
-        sketch.label(finding->meeting, finding->kind == Cover::false_one ? "The shot goes through" : "The shot stops here", color, 14);
+        sketch.label(finding->meeting,
+                     finding->kind == Cover::false_one ? "The shot goes through" : "The shot stops here", color, 14);
     }
     if (const std::optional<std::uint32_t> spot = hovered_spot(*sighting.floor)) {
         const Vec3& feet = sighting.floor->room.spots()[*spot].feet;

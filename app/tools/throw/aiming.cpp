@@ -134,7 +134,8 @@ bool Aiming::panel(const Context& context, ThrowSetup& setup) {
     for (std::size_t i = 0; i < aim_.solutions.size(); ++i)
         offer(static_cast<ArcKind>(i), verdict(context.scene(), i), aim_.solutions[i].clear(),
               "A throw that reaches the target before it bounces.");
-    if (aim_.solutions.empty() && chosen_ != ArcKind::landing) ui::note(fmt::format("Out of range at {:.3g} m/s.", setup.speed), palette::warning);
+    if (aim_.solutions.empty() && chosen_ != ArcKind::landing)
+        ui::note(fmt::format("Out of range at {:.3g} m/s.", setup.speed), palette::warning);
     if (aim_.min_speed == infinity) return changed;
     ui::figure("Min speed", fmt::format("{:.3f} m/s", aim_.min_speed),
                "The slowest throw that reaches the target, if nothing is in the way.");

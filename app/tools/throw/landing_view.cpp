@@ -45,7 +45,8 @@ void LandingView::keep_up_to_date(Context& context, const World& world, bool has
     if (!question) so_far_ = {};
     answer_.ask(context.jobs, landing_job, question, !ImGui::IsAnyMouseDown(), [&] {
         so_far_ = {};
-        return [world, asked, errors, floor, scene = context.scene(), so_far = so_far_](Progress& progress) -> Result<Answer> {
+        return [world, asked, errors, floor, scene = context.scene(),
+                so_far = so_far_](Progress& progress) -> Result<Answer> {
             const ObjectNames names = [&](ObjectId id) { return touched_name(scene, id); };
             const auto answer_of = [&](const ops::ThrowMap& map) {
                 const auto color_of = [&](std::uint32_t spot) {
@@ -56,7 +57,9 @@ void LandingView::keep_up_to_date(Context& context, const World& world, bool has
             const Result<ops::ThrowMap> map =
                 floor ? ops::land_from_anywhere(world, floor->room, asked, errors, names, &progress,
                                                 [&](const ops::ThrowMap& part) { so_far.set(answer_of(part)); })
-                      : land_at(world, asked, errors, names, &progress).map([](const Landings& found) { return ops::ThrowMap{{}, found}; });
+                      : land_at(world, asked, errors, names, &progress).map([](const Landings& found) {
+                            return ops::ThrowMap{{}, found};
+                        });
             if (!map) return Answer{.fault = "No throw: " + map.error().message + "."};
             Answer answer = answer_of(*map);
             if (map->landings.found.empty()) answer.fault = describe_miss(map->landings, names) + ".";
@@ -103,8 +106,9 @@ void LandingView::toolbar(const Context& context) {
     for (const bool is_anywhere : {false, true}) {
         if (is_anywhere && !is_a_level(context)) continue;
         if (ui::button(is_anywhere ? "From anywhere" : "From here",
-                       is_anywhere ? "Tint the floor that the Walk tool's player reaches by the share of throws that end there."
-                                   : "Throw from the launcher.",
+                       is_anywhere
+                           ? "Tint the floor that the Walk tool's player reaches by the share of throws that end there."
+                           : "Throw from the launcher.",
                        is_anywhere == is_anywhere_ ? ui::Emphasis::chosen : ui::Emphasis::plain)) {
             is_anywhere_ = is_anywhere;
             want_best();

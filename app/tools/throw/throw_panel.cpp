@@ -27,16 +27,17 @@ double pitch_of(const ThrowSetup& setup) {
 
 /// Fills a row of the table after its first cell. `landing` is null for a throw that has no goal.
 void arc_cells(const Scene& scene, const ThrowSetup& setup, const Flight& flight, const Landing* landing) {
-    ui::cell(landing ? landing_verdict(*landing) : "", landing && landing->arrives() ? palette::good : palette::warning);
+    ui::cell(landing ? landing_verdict(*landing) : "",
+             landing && landing->arrives() ? palette::good : palette::warning);
     ui::cell_right(fmt::format("{:.3g} m/s", setup.speed));
     ui::cell_right(fmt::format("{:.0f}°", pitch_of(setup)));
-    ui::cell_right(fmt::format("{:.2g} /s", setup.options.drag));
-    ui::cell_right(std::to_string(setup.options.stride));
     ui::cell_right(std::to_string(std::ranges::count(flight.contacts, Contact::Kind::bounce, &Contact::kind)));
     ui::cell(first_touched(scene, flight));
     ui::cell_right(fmt::format("{:.2f} s", flight.duration()));
     ui::cell_right(apex_height(setup, flight));
     ui::cell_right(format_metres(flight.range(setup.options.gravity)));
+    ui::cell_right(fmt::format("{:.2g} /s", setup.options.drag));
+    ui::cell_right(std::to_string(setup.options.stride));
 }
 
 }  // namespace
@@ -97,7 +98,8 @@ void edit_landing(ThrowSetup& setup, std::span<const std::string> layer_names) {
         if (options.physics == ThrowPhysics::godot)
             ui::toggle("Jolt", options.has_jolt, "Whether the project runs Jolt Physics, or else Godot Physics.");
         ui::vector("Spin, rad/s", options.spin, 0.1, "The ball's angular velocity at the start.");
-        ui::number("Spin drag", options.spin_drag, "/s", {0, 1e3}, "Angular damping: the share of the spin that is lost per second.", 0.005);
+        ui::number("Spin drag", options.spin_drag, "/s", {0, 1e3},
+                   "Angular damping: the share of the spin that is lost per second.", 0.005);
     }
     ui::integer("Bounces", options.bounces, 0, 1000, "The flight ends at the contact after the last bounce.");
     ui::slider("Restitution", options.restitution, {0, 1}, "%.2f",
@@ -128,7 +130,8 @@ void describe_arc(const Scene& scene, const Arc& arc) {
     constexpr std::array endings{"lands", "comes to rest", "goes off", "runs out of points"};
     ui::heading(fmt::format("Hits {}, {} at {:.2f} s", first_touched(scene, flight),
                             endings[static_cast<std::size_t>(flight.ending)], flight.duration()));
-    ui::figure("Apex, range", apex_height(arc.setup, flight) + ", " + format_metres(flight.range(arc.setup.options.gravity)),
+    ui::figure("Apex, range",
+               apex_height(arc.setup, flight) + ", " + format_metres(flight.range(arc.setup.options.gravity)),
                "The maximum height above the start, and the distance from the start to the end.");
     ui::figure(counted(flight.sweeps.size(), "sphere cast"), format_seconds(arc.seconds));
     if (const std::optional<Flight>& finest = arc.finest) {
@@ -160,13 +163,13 @@ void export_buttons(const Context& context, const Arc& arc, const ArcStyle& styl
         context.notices.tell(Notice::Level::info, notice);
     };
     const RibbonOptions ribbon = style.options_for(context.view);
-    if (ui::button("Copy as C#", "A Unity component that casts, bounces and draws this arc.", ui::enabled_if(has_preview(PreviewLanguage::csharp, arc.setup.options.physics)),
-                   -0.5F))
+    if (ui::button("Copy as C#", "A Unity component that casts, bounces and draws this arc.",
+                   ui::enabled_if(has_preview(PreviewLanguage::csharp, arc.setup.options.physics)), -0.5F))
         copy(throw_preview(PreviewLanguage::csharp, arc.setup, ribbon),
              "Copied. Paste it into ThrowPreview.cs, and add that to any object.");
     ImGui::SameLine();
-    if (ui::button("Copy as GDScript", "A Godot 4 script that casts, bounces and draws this arc.", ui::enabled_if(has_preview(PreviewLanguage::gdscript, arc.setup.options.physics)),
-                   -0.5F))
+    if (ui::button("Copy as GDScript", "A Godot 4 script that casts, bounces and draws this arc.",
+                   ui::enabled_if(has_preview(PreviewLanguage::gdscript, arc.setup.options.physics)), -0.5F))
         copy(throw_preview(PreviewLanguage::gdscript, arc.setup, ribbon),
              "Copied. Paste it into the script of a MeshInstance3D.");
     constexpr std::array<ui::Choice, 3> others{
@@ -183,13 +186,13 @@ std::optional<std::size_t> arc_table(const Scene& scene, std::span<const Arc> ar
                                   {"At its target", 115},
                                   {" Speed", 58},
                                   {" Pitch", 38},
-                                  {" Drag", 42},
-                                  {" Stride", 40},
                                   {" Bounces", 55},
                                   {"First hit", 0},
                                   {" Time", 44},
                                   {" Apex", 56},
-                                  {" Range", 56}}))
+                                  {" Range", 56},
+                                  {" Drag", 42},
+                                  {" Stride", 40}}))
         return std::nullopt;
     std::optional<std::size_t> clicked;
     const auto is_current = [&](const Landing& offer) { return is_thrown(offer, arcs[0].setup); };

@@ -108,13 +108,12 @@ public:
     }
 
     [[nodiscard]] const char* report_title() const override { return arcs_.empty() ? nullptr : "Arcs"; }
-    [[nodiscard]] bool has_long_report() const override { return aiming_.is_by_end(); }
     void report(Context& context) override {
         if (arcs_.empty()) return;
         LandingView& landings = aiming_.landings();
         if (aiming_.is_by_end()) {
             landings.toolbar(context);
-            if (ui::button("Pin this throw", "Keep the throw in the scene. It is checked again whenever the level changes."))
+            if (ui::button("Pin it", "Keep the throw in the scene. It is checked again whenever the level changes."))
                 pin(context);
         }
         const std::vector<Landing> offers = aiming_.is_by_end() ? landings.offers() : std::vector<Landing>();
@@ -165,9 +164,12 @@ private:
     /// Returns where the player's eyes are at the scene's start, if the launcher is the player.
     [[nodiscard]] std::optional<Vec3> players_eyes(const Context& context) const {
         const WalkSetup& walk = context.document.notes().walk;
-        return launcher_ == Launcher::player && walk.start ? std::optional(eyes_of(walk.player, *walk.start)) : std::nullopt;
+        return launcher_ == Launcher::player && walk.start ? std::optional(eyes_of(walk.player, *walk.start))
+                                                           : std::nullopt;
     }
-    static bool is_at(const Vec3& point, const Vec3& other) { return distance(point, other) < 1e-9 * (1 + length(point)); }
+    static bool is_at(const Vec3& point, const Vec3& other) {
+        return distance(point, other) < 1e-9 * (1 + length(point));
+    }
 
     /// A player that throws goes with the throw's start.
     void store(const Context& context, const ThrowSetup& setup) const {
@@ -180,9 +182,10 @@ private:
 
     void choose_launcher(Context& context) {
         ui::row_label("From");
-        constexpr std::array<ui::Choice, 3> launchers{{{"Launcher", "Drag the launcher in the scene, and click targets."},
-                                    {"Player", "Throw from the eyes of the Walk tool's player, at its start."},
-                                    {"Camera", "Throw toward the cursor, as a player does."}}};
+        constexpr std::array<ui::Choice, 3> launchers{
+            {{"Launcher", "Drag the launcher in the scene, and click targets."},
+             {"Player", "Throw from the eyes of the Walk tool's player, at its start."},
+             {"Camera", "Throw toward the cursor, as a player does."}}};
         const std::optional<int> pressed = ui::choice_row(launchers, static_cast<int>(launcher_));
         if (!pressed) return;
         launcher_ = static_cast<Launcher>(*pressed);
@@ -218,9 +221,11 @@ private:
         std::vector<Ray> sights;
         for (const Vec2& place : places) sights.push_back(context.view.ray(place * Vec2(context.view.size())));
         const Camera& camera = context.camera();
-        default_setup_ = default_throw(ground_.world(context), sights, camera.target, camera.focus_distance(), default_throw_options(context.scene()));
+        default_setup_ = default_throw(ground_.world(context), sights, camera.target, camera.focus_distance(),
+                                       default_throw_options(context.scene()));
         if (const WalkSetup& walk = context.document.notes().walk; walk.start)
-            default_setup_ = players_throw(walk.player.height, eyes_of(walk.player, *walk.start), camera.target, default_setup_->options);
+            default_setup_ = players_throw(walk.player.height, eyes_of(walk.player, *walk.start), camera.target,
+                                           default_setup_->options);
         aiming_.within = std::min(1.0, 20 * default_setup_->options.radius);
         style_.ribbon.width = round_up_nicely(camera.focus_distance() / 100);
     }
@@ -300,7 +305,8 @@ private:
         for (std::size_t i = 1; i < arcs_.size(); ++i) {
             if (!arcs_[i].setup.goal) continue;
             const bool is_known = i < earlier.size() && earlier[i].setup == arcs_[i].setup;
-            arcs_[i].check = is_known ? std::move(earlier[i].check) : try_landing(ground_.world(context), arcs_[i].setup, aiming_.errors);
+            arcs_[i].check = is_known ? std::move(earlier[i].check)
+                                      : try_landing(ground_.world(context), arcs_[i].setup, aiming_.errors);
         }
     }
 

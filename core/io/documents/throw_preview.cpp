@@ -56,28 +56,28 @@ std::string throw_preview(PreviewLanguage language, const ThrowSetup& setup, con
     // A mirror reverses the sense of a spin.
     const Vec3 spin = is_csharp ? -options.spin : options.spin;
     std::string script(preview_asset(is_csharp ? "ThrowPreview.cs" : "throw_preview.gd"));
-    for (const PreviewSetting& setting :
-         std::initializer_list<PreviewSetting>{{"start", "start", setup.from},
-                                               {"startVelocity", "start_velocity", setup.velocity()},
-                                               {"gravity", "gravity", options.gravity},
-                                               {"wind", "wind", options.wind},
-                                               {"drag", "drag", options.drag},
-                                               {"step", "step", options.step},
-                                               {"maxPoints", "max_points", std::int64_t{options.points}},
-                                               {"stride", "stride", std::int64_t{options.stride}},
-                                               {"fuse", "fuse", options.fuse},
-                                               {"radius", "radius", options.radius},
-                                               {"layers", "collision_layers", std::int64_t{layers}},
-                                               {"bounces", "bounces", std::int64_t{options.bounces}},
-                                               {"bounciness", "bounciness", options.restitution},
-                                               {"friction", "friction", options.friction},
-                                               {"isRigidBall", "is_rigid_ball", options.physics != ThrowPhysics::simple},
-                                               {"startSpin", "start_spin", spin},
-                                               {"spinDrag", "spin_drag", options.spin_drag},
-                                               {nullptr, "has_jolt", options.has_jolt},
-                                               {"ribbonWidth", "ribbon_width", ribbon.width},
-                                               {"ribbonUp", "ribbon_up", ribbon.up},
-                                               {"facesCamera", "faces_camera", ribbon.eye.has_value()}}) {
+    for (const PreviewSetting& setting : std::initializer_list<PreviewSetting>{
+             {"start", "start", setup.from},
+             {"startVelocity", "start_velocity", setup.velocity()},
+             {"gravity", "gravity", options.gravity},
+             {"wind", "wind", options.wind},
+             {"drag", "drag", options.drag},
+             {"step", "step", options.step},
+             {"maxPoints", "max_points", std::int64_t{options.points}},
+             {"stride", "stride", std::int64_t{options.stride}},
+             {"fuse", "fuse", options.fuse},
+             {"radius", "radius", options.radius},
+             {"layers", "collision_layers", std::int64_t{layers}},
+             {"bounces", "bounces", std::int64_t{options.bounces}},
+             {"bounciness", "bounciness", options.restitution},
+             {"friction", "friction", options.friction},
+             {"isRigidBall", "is_rigid_ball", options.physics != ThrowPhysics::simple},
+             {"startSpin", "start_spin", spin},
+             {"spinDrag", "spin_drag", options.spin_drag},
+             {nullptr, "has_jolt", options.has_jolt},
+             {"ribbonWidth", "ribbon_width", ribbon.width},
+             {"ribbonUp", "ribbon_up", ribbon.up},
+             {"facesCamera", "faces_camera", ribbon.eye.has_value()}}) {
         if (is_csharp && !setting.csharp_name) continue;
         // The settings come first in each script, a line for each: "TYPE name = VALUE;" or "var name: TYPE = VALUE".
         const std::size_t name = script.find(is_csharp ? fmt::format(" {} = ", setting.csharp_name)

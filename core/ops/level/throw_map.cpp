@@ -74,7 +74,8 @@ public:
                 if (!is_new[neighbour] || theirs.share < best_[i].share + 0.15) continue;
                 // The same throw, and the same pitch toward the place where it first hits.
                 const Vec3& way = theirs.setup.direction;
-                const Vec3 first = theirs.flight.contacts.empty() ? theirs.flight.end() : theirs.flight.contacts[0].center;
+                const Vec3 first =
+                    theirs.flight.contacts.empty() ? theirs.flight.end() : theirs.flight.contacts[0].center;
                 const Vec3 level = normalize_or(horizontal_part(first - from(i).from), {1, 0, 0});
                 hints[i].insert(hints[i].end(), {way, level * length(horizontal_part(way)) + upward * way.y});
             }
@@ -117,7 +118,8 @@ private:
     [[nodiscard]] ThrowSetup from(std::size_t thrower) const {
         const StandingRoom::Spot& spot = room_.spots()[districts_.centers[thrower]];
         ThrowSetup setup = setup_;
-        setup.from = eyes_of(in_posture(room_.player(), spot.is_low ? Posture::crouched : Posture::standing), spot.feet);
+        setup.from =
+            eyes_of(in_posture(room_.player(), spot.is_low ? Posture::crouched : Posture::standing), spot.feet);
         return setup;
     }
 
@@ -167,7 +169,8 @@ Result<ThrowMap> land_from_anywhere(const World& world, const StandingRoom& room
         if (!keep_going(progress, 0.85)) return fail("cancelled");
         offered = try_landing(world, offered.setup, errors);
         const Result<Landings> thorough = land_at(world, offered.setup, errors, names);
-        if (thorough && !thorough->found.empty() && thorough->found[0].share > offered.share) offered = thorough->found[0];
+        if (thorough && !thorough->found.empty() && thorough->found[0].share > offered.share)
+            offered = thorough->found[0];
     }
     std::ranges::stable_sort(map.landings.found, std::greater(), &Landing::share);
     return map;

@@ -24,7 +24,8 @@ RenderMeshPtr FloorSheet::tinted(const std::function<Color(std::uint32_t)>& colo
         const Color color = color_of(spots_[i]);
         if (color.a == 0) continue;
         const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
-        for (std::size_t corner = 0; corner < 4; ++corner) mesh.vertices.push_back({corners_[4 * i + corner], {0, 127, 0, 0}, color});
+        for (std::size_t corner = 0; corner < 4; ++corner)
+            mesh.vertices.push_back({corners_[4 * i + corner], {0, 127, 0, 0}, color});
         mesh.indices.insert(mesh.indices.end(), {first, first + 1, first + 2, first, first + 2, first + 3});
     }
     if (mesh.indices.empty()) return nullptr;
@@ -34,9 +35,11 @@ RenderMeshPtr FloorSheet::tinted(const std::function<Color(std::uint32_t)>& colo
 
 void draw_floor_tint(Sketch& sketch, const RenderMeshPtr& sheet, Color color) {
     if (!sheet) return;
-    sketch.list().add(
-        {.name = "Floor tint", .queue = queue::transparent - 10, .state = DrawState::blended(Shader::wire), .mesh = sheet},
-        Affine{}, color);
+    sketch.list().add({.name = "Floor tint",
+                       .queue = queue::transparent - 10,
+                       .state = DrawState::blended(Shader::wire),
+                       .mesh = sheet},
+                      Affine{}, color);
 }
 
 }  // namespace hitlab

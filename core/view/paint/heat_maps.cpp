@@ -128,7 +128,8 @@ GapMap::GapMap(const World& surfaces, const World& colliders, const View& view, 
     cast_batch(colliders, rays, 0, solid, {all_layers, true});
     gaps_.resize(rays.size());
     parallel_for(rays.size(), 512, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) gaps_[i] = gap_between(surfaces, colliders, seen[i], solid[i], noise_);
+        for (std::size_t i = begin; i < end; ++i)
+            gaps_[i] = gap_between(surfaces, colliders, seen[i], solid[i], noise_);
     });
 
     // A scale ends at a round length above the 95th percentile, so that it holds still as the camera moves.

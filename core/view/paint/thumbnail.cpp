@@ -132,7 +132,8 @@ public:
             cast_batch(model_, rays, 0, on_model, {.backfaces = true});
             cast_batch(colliders_, rays, 0, on_collider, {.backfaces = true});
             for (std::size_t i = 0; i < rays.size(); ++i)
-                samples_[index * band * size_.x + i] = shade(rays[i], trace_model(rays[i], on_model[i]), on_collider[i]);
+                samples_[index * band * size_.x + i] =
+                    shade(rays[i], trace_model(rays[i], on_model[i]), on_collider[i]);
         });
     }
 

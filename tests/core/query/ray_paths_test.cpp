@@ -1,5 +1,5 @@
-// A ray has several code paths through the kernels: alone, in a batch or in a packet, by a hull's planes or by its triangles, and on
-// each SIMD target. All must give the same hit to the bit, also where it is a tie.
+// A ray has several code paths through the kernels: alone, in a batch or in a packet, by a hull's planes or by its
+// triangles, and on each SIMD target. All must give the same hit to the bit, also where it is a tie.
 
 #include "core/query/batch.hpp"
 #include "core/query/simd.hpp"
@@ -67,7 +67,8 @@ TEST(RayPaths, AgreeAmongAllKindsOfShapes) {
 }
 
 /// Returns rays row by row through a rectangle around `target`, from one point `back` from it or else parallel.
-std::vector<Ray> picture_of(const Vec3& target, const Vec3& back, double width, const glm::ivec2& size, bool is_parallel) {
+std::vector<Ray> picture_of(const Vec3& target, const Vec3& back, double width, const glm::ivec2& size,
+                            bool is_parallel) {
     const Mat3 axes = basis_around(normalize(back));
     std::vector<Ray> rays;
     for (int i = 0; i < size.x * size.y; ++i) {
@@ -133,7 +134,8 @@ TEST(RayPaths, RaysInAnyOrderAreSortedIntoPackets) {
     for (const bool is_parallel : {false, true}) {
         std::vector<Ray> rays(6000);
         for (Ray& ray : rays)
-            ray = is_parallel ? Ray{random.in_ball(1.5) + Vec3(3, 1, 0), {-3, -1, 0}} : Ray{Vec3(0.1), random.direction()};
+            ray = is_parallel ? Ray{random.in_ball(1.5) + Vec3(3, 1, 0), {-3, -1, 0}}
+                              : Ray{Vec3(0.1), random.direction()};
         rays[9].direction = Vec3(0);
         rays[10].origin.y = infinity;
         EXPECT_FALSE(suit_packets(world, RayTiles(rays)));

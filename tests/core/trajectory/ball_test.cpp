@@ -1,4 +1,6 @@
+#include "core/geometry/nearest.hpp"
 #include "core/trajectory/aim.hpp"
+#include "core/trajectory/surroundings.hpp"
 #include "tests/support/support.hpp"
 
 namespace hitlab::test {
@@ -20,7 +22,8 @@ Vec3 last_velocity(const Flight& flight) {
 
 TEST(RigidBall, ASlideTurnsIntoARollAtFiveSevenths) {
     // The many seams of a mesh are no bumps.
-    for (const World& world : {world_of(ball_floor), world_of(MeshShape(grid_mesh({-9, 0, -9}, {0, 0, 18}, {18, 0, 0}, 90)))}) {
+    for (const World& world :
+         {world_of(ball_floor), world_of(MeshShape(grid_mesh({-9, 0, -9}, {0, 0, 18}, {18, 0, 0}, 90)))}) {
         ThrowOptions options = undamped_ball(1.5);
         options.radius = 0.06;
         const Flight flight = must(fly(world, {0, 0.06, 0.03}, {3.5, 0, 0}, options));
@@ -70,6 +73,26 @@ TEST(RigidBall, ItStaysInAClosedRoomAndFallsAsleep) {
         for (const Vec3& point : flight.points) ASSERT_LT(max_magnitude(point), 2) << i;
         EXPECT_EQ(flight.ending, Ending::rest) << i;
     }
+}
+
+TEST(RoundedHull, ItIsTheRoundedBoxForABoxsCorners) {
+    Random random(3);
+    const Box box{{1, 2, 3}, {0.3, 1, 2}, mat3_cast(random.rotation())};
+    const Hull hull = must(Hull::around(box_mesh(box).vertices));
+    int tried = 0;
+    find_pieces_at(world_of(hull), Vec3(0), QueryShape{Vec3(0), 9}, all_layers, no_object,
+                   [&](const ConvexPiece& piece, PieceLimits&) {
+                       const RoundedHull rounded(piece.convex(), 0.04);
+                       for (int i = 0; i < 500; ++i) {
+                           const Vec3 point = box.center + random.in_ball(3);
+                           if (nearest_surface(box, point).distance <= 0) continue;
+                           const Touch expected = nearest_surface(Box{box.center, box.half - 0.024, box.axes}, point);
+                           EXPECT_NEAR(rounded.nearest_surface(point).distance, expected.distance - 0.024, 1e-6);
+                           EXPECT_TRUE(close(rounded.nearest_surface(point).normal, expected.normal, 1e-5));
+                           ++tried;
+                       }
+                   });
+    EXPECT_GT(tried, 300);
 }
 
 TEST(RigidBall, AnArcIsAimedByGodotsOwnStep) {

@@ -35,7 +35,8 @@ TEST(Landing, OnLevelGroundItFindsTheMostForgivingThrow) {
         expect_replayed(world, landings, goal);
         for (int pitch = -80; pitch < 90; ++pitch) {
             setup.direction = {0, std::tan(glm::radians(static_cast<double>(pitch))), -1};
-            if (distance(must(fly(world, setup.from, setup.velocity(), setup.options)).end(), goal.center) < goal.radius) {
+            if (distance(must(fly(world, setup.from, setup.velocity(), setup.options)).end(), goal.center) <
+                goal.radius) {
                 EXPECT_LT(try_landing(world, setup, {}).share, landings.found.at(0).share + 0.1) << pitch;
             }
         }
@@ -43,8 +44,9 @@ TEST(Landing, OnLevelGroundItFindsTheMostForgivingThrow) {
 }
 
 TEST(Landing, AMissSaysHowNearItGetsAndWhy) {
-    const auto cause = [](const World& world, const Vec3& point) {
-        const ThrowSetup setup{.from = {0, 1.5, 2}, .speed = 6, .options = {.bounces = 8}, .goal = {{point, 0.5}}};
+    const auto cause = [](const World& world, const Vec3& point, double fuse = infinity) {
+        const ThrowSetup setup{
+            .from = {0, 1.5, 2}, .speed = 6, .options = {.bounces = 8, .fuse = fuse}, .goal = {{point, 0.5}}};
         const Landings landings = must(land_at(world, setup, {}, Blocks::name_of));
         EXPECT_TRUE(landings.found.empty());
         EXPECT_EQ(must(landings.nearest).miss, distance(must(landings.nearest).flight.end(), point));
@@ -54,6 +56,7 @@ TEST(Landing, AMissSaysHowNearItGetsAndWhy) {
     EXPECT_TRUE(cause(closed, {0, 0, -2}).starts_with("The nearest throw ends 2.05"));
     EXPECT_TRUE(cause(closed, {0, 0, -2}).ends_with("block 5 is in the way"));
     EXPECT_TRUE(cause(open, {0, 0, -90}).ends_with("An arc straight there needs 29.9 m/s"));
+    EXPECT_TRUE(cause(open, {0, 0, -2}, 0.2).ends_with("The fuse runs out before it gets there"));
     EXPECT_TRUE(cause(open, {0, 2, 0}).ends_with("nothing to lie on"));
 }
 
@@ -71,12 +74,13 @@ TEST(Landing, AStartInsideAWallIsAnError) {
 TEST(Landing, FromAnywhereFindsTheDoorAndKeepsOutOfTheBlast) {
     const World world = two_rooms(1.5).colliders();
     const CharacterController controller(world, {.radius = 0.5});
-    const StandingRoom room = must(StandingRoom::from(controller, must(controller.drop_at({0, 0, 2}, Blocks::name_of)), Reach::everywhere));
+    const StandingRoom room =
+        must(StandingRoom::from(controller, must(controller.drop_at({0, 0, 2}, Blocks::name_of)), Reach::everywhere));
     const Sphere goal{{2.75, 0, -3}, 1};
     const ThrowSetup setup{.speed = 6, .options = {.bounces = 8}, .goal = goal};
     int previews = 0;
-    const ops::ThrowMap map =
-        must(ops::land_from_anywhere(world, room, setup, {}, Blocks::name_of, nullptr, [&](const ops::ThrowMap&) { ++previews; }));
+    const ops::ThrowMap map = must(ops::land_from_anywhere(world, room, setup, {}, Blocks::name_of, nullptr,
+                                                           [&](const ops::ThrowMap&) { ++previews; }));
     expect_replayed(world, map.landings, goal);
     EXPECT_GT(previews, 1);
     for (const Landing& landing : map.landings.found) {

@@ -77,7 +77,8 @@ TEST(Sight, AWallCastsItsShadowAndLowCoverHidesOnlyWhoCrouches) {
         level.add_floor();
         level.add({-4, 0, -0.2}, {2, 1.5, 0});
         const Vec3 from(0, 0, 3);
-        const SightMap standing = sight_in(level, from), crouched = sight_in(level, from, {Posture::crouched, Posture::crouched});
+        const SightMap standing = sight_in(level, from),
+                       crouched = sight_in(level, from, {Posture::crouched, Posture::crouched});
         EXPECT_TRUE(standing.findings.empty() && crouched.findings.empty());
         EXPECT_EQ(standing.seen, standing.hit);
         EXPECT_EQ(std::ranges::count(standing.cover, Cover::full), 0);
@@ -114,7 +115,8 @@ TEST(Sight, AnOpenFloorIsWhollyExposedAlongItsDiagonal) {
 
     const StandingRoom::Districts districts = room.districts(12, [](const StandingRoom::Spot&) { return true; });
     for (std::size_t spot = 0; spot < room.spots().size(); ++spot) {
-        const Vec3 &feet = room.spots()[spot].feet, &center = room.spots()[districts.centers.at(districts.of[spot])].feet;
+        const Vec3 &feet = room.spots()[spot].feet,
+                   &center = room.spots()[districts.centers.at(districts.of[spot])].feet;
         EXPECT_TRUE(center.x > 0 || (feet.z > 0) == (center.z > 0)) << "a district reaches through the wall";
     }
 }

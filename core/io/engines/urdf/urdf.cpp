@@ -96,7 +96,8 @@ private:
 
     /// URDF has no materials or triggers, so they are written in Gazebo's extension.
     void add_gazebo_surface(pugi::xml_node robot) const {
-        const std::optional<double> &friction = node_.body.material.friction, &restitution = node_.body.material.restitution;
+        const std::optional<double>&friction = node_.body.material.friction,
+              &restitution = node_.body.material.restitution;
         const bool is_trigger = node_.body.type == BodyType::trigger;
         if (!friction && !restitution && !is_trigger) return;
         const pugi::xml_node gazebo = add_element(robot, "gazebo", {{"reference", link_name_}});

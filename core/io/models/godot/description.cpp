@@ -41,7 +41,8 @@ public:
             scene_.bone_names[pair.items().at(0).string()] = pair.items().at(1).string();
         scene_.has_jolt = root_["has_jolt"].boolean(false);
         scene_.physics = {root_["gravity"].vec3(), 1 / root_["ticks"].number({}, 1, 1e6),
-                          std::max(0.0, root_["linear_damp"].number()), std::max(0.0, root_["angular_damp"].number()), scene_.has_jolt};
+                          std::max(0.0, root_["linear_damp"].number()), std::max(0.0, root_["angular_damp"].number()),
+                          scene_.has_jolt};
         places_ = array<glm::mat4x3>(root_["places"]);
         read_materials();
         for (const JsonView& shape : root_["shapes"].items()) {
@@ -228,7 +229,8 @@ private:
         if (entry["mass"]) node.body.mass = entry["mass"].number();
         if (entry["friction"])
             node.body.material = {std::max(0.0, entry["friction"].number()),
-                                  std::clamp(entry["bounce"].number(), 0.0, 1.0), entry["rough"].boolean(false), std::max(0.0, -entry["bounce"].number())};
+                                  std::clamp(entry["bounce"].number(), 0.0, 1.0), entry["rough"].boolean(false),
+                                  std::max(0.0, -entry["bounce"].number())};
         for (const JsonView& use : entry["shapes"].items()) {
             const int index = index_into(use["shape"], scene_.shapes.size());
             if (index < std::ssize(scene_.shapes) && scene_.shapes[index])
