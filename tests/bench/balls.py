@@ -11,13 +11,13 @@ import tempfile
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "godot"))
-from godot import DATA, ENGINES, HITLAB, Project
-from rigid_ball import SECONDS, compare_balls, options_of, random_throws, way_of
+from godot import DATA, ENGINES, HITLAB, Project  # type: ignore[import]
+from rigid_ball import SECONDS, compare_balls, options_of, random_throws, way_of  # type: ignore[import]
 
 THROWS, PREVIEWS = 200, 50
 
 
-def rows(project, scene):
+def rows(project: Project, scene: str) -> None:
     project.run("--import")
     # The throws start at the player's eyes, and along the longest lines of fire.
     sight = json.loads(subprocess.check_output([HITLAB, "sight", project.folder / scene, "--exposure"]))
@@ -37,7 +37,7 @@ def rows(project, scene):
               f"{statistics.mean(follows):.0%} |", flush=True)
 
 
-def main():
+def main() -> None:
     print("| Level | Engine | First contact within 1 cm | Ends within 5% of its way | Median at the end | The preview within 5% |\n|---|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         for name in ("zdm2", "dungeon"):
