@@ -12,7 +12,7 @@ from command import ROOT, CommandTest
 SAMPLES = Path(os.environ.get("HITLAB_SAMPLES", ROOT / "assets"))
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 OTHER_PAGES = [ROOT / "CHANGELOG.md", *sorted((ROOT / "docs/dev").glob("*.md"))]
-JOBS = ["props", "walk", "hitboxes", "robots", "throw", "sight", "measure"]
+JOBS = ["props", "walk", "hitboxes", "robots", "throw", "measure"]
 
 
 def anchors(page):

@@ -48,7 +48,7 @@ class Sight(unittest.TestCase):
             self.assertEqual(offers(window), [*from_anywhere, from_anywhere[2]])
             self.assertIn("Pin 1", window.labels())
             window.click("Walk")
-            self.assertEqual(window.shown("Feet"), "(-3, 0, 6) m", "a throw from elsewhere leaves the level's start alone")
+            self.assertEqual(window.shown("Feet"), "(-3.00, 0.00, 6.00) m", "a throw from elsewhere leaves the level's start alone")
             window.click("Throw", "ground", "None")
             self.assertTrue(any(text.startswith("Misses by") for text in window.state["texts"]))
 

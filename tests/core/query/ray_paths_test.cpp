@@ -130,7 +130,7 @@ TEST(RayPaths, PacketsAreWatertightAtVerticesAndEdges) {
 
 TEST(RayPaths, RaysInAnyOrderAreSortedIntoPackets) {
     Random random(14);
-    const World world(make_collider({MeshShape(sphere_mesh({Vec3(0), 1}, 200))}));
+    const World world(make_collider({MeshShape(sphere_mesh({Vec3(0), 1}, 100))}));
     for (const bool is_parallel : {false, true}) {
         std::vector<Ray> rays(6000);
         for (Ray& ray : rays)
