@@ -47,10 +47,10 @@ class Sight(unittest.TestCase):
             window.click("Throw 3", "Pin it")
             self.assertEqual(offers(window), [*from_anywhere, from_anywhere[2]])
             self.assertIn("Pin 1", window.labels())
+            window.click("ground", "None")
+            self.assertTrue(any(text.startswith("Misses by") for text in window.state["texts"]))
             window.click("Walk")
             self.assertEqual(window.shown("Feet"), "(-3.00, 0.00, 6.00) m", "a throw from elsewhere leaves the level's start alone")
-            window.click("Throw", "ground", "None")
-            self.assertTrue(any(text.startswith("Misses by") for text in window.state["texts"]))
 
 
 if __name__ == "__main__":
