@@ -137,6 +137,10 @@ HWY_NOINLINE HITLAB_FLATTEN void add_every_hit(const World& world, const Query q
 void cast_every(const World& world, const Ray& ray, double radius, const QueryOptions& options, std::vector<Hit>& hits,
                 QueryStats* stats) {
     hits.clear();
+    if (is_lone(world)) {
+        if (const std::optional<Hit> hit = cast_first(world, ray, radius, options, false, stats)) hits.push_back(*hit);
+        return;
+    }
     with_cast(ray, radius, options, false, stats, [&](const auto& query) HWY_ATTR {
         add_every_hit(world, query, reach_of(ray, query.slack), options.layers, hits);
     });
