@@ -53,6 +53,16 @@ class Sight(unittest.TestCase):
             window.click("Walk")
             self.assertEqual(window.shown("Feet"), "(-3.00, 0.00, 6.00) m", "a throw from elsewhere leaves the level's start alone")
 
+    def test_undo_goes_on_past_the_choice_of_the_player(self):
+        with Window(COVER) as window:
+            window.click("×", "Throw", "Arc")
+            window.set("Start, m y", 4)
+            high = window.shown("Apex, range")
+            window.click("Player")
+            self.assertNotEqual(window.shown("Apex, range"), high)
+            window.key("ctrl+z")
+            self.assertEqual(window.shown("Apex, range"), high)
+
 
 if __name__ == "__main__":
     unittest.main()

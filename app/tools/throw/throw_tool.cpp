@@ -201,7 +201,12 @@ private:
     /// Keeps the throw with the player, and takes the one that a search has found.
     void follow_aim(Context& context) {
         const World& world = ground_.world(context);
-        if (const std::optional<Vec3> eyes = players_eyes(context); eyes && !is_at(*eyes, stored(context).from)) {
+        const std::optional<Vec3> eyes = players_eyes(context);
+        const bool has_moved = std::exchange(followed_eyes_, eyes) != eyes;
+        const bool is_apart = eyes && !is_at(*eyes, stored(context).from);
+        // An undo has taken the throw from the player. To put it back would be a new edit, and block any further undo.
+        if (is_apart && !has_moved) launcher_ = Launcher::tripod;
+        if (is_apart && has_moved) {
             ThrowSetup setup = stored(context);
             setup.from = *eyes;
             aiming_.landings().throw_from_here();
@@ -356,6 +361,7 @@ private:
     /// The throw that is used while the scene has none of its own.
     std::optional<ThrowSetup> default_setup_;
     Launcher launcher_ = Launcher::tripod;
+    std::optional<Vec3> followed_eyes_;
     GroundPlane ground_;
     Aiming aiming_;
     SpreadView spread_;
