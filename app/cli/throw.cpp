@@ -62,7 +62,8 @@ protected:
         options.vector("--spin", rules_.spin, "A rigid ball's angular velocity, in radians a second");
         options.number("--spin-drag", rules_.spin_drag, 0, limits::coordinate,
                        "A rigid ball's angular damping, per second");
-        options.number("--fuse", rules_.fuse, 0, limits::coordinate, "End the flight after this many seconds");
+        options.number("--fuse", rules_.fuse, 0, limits::coordinate, "").help =
+            "End the flight after this many seconds (default none, or 3 for a rigid ball without --points)";
         options.layers(rules_.layers);
         options.on_finish([this, &options] {
             for (const Options::Option& option : options.all()) {
@@ -113,8 +114,11 @@ protected:
         take("--bounces", &ThrowOptions::bounces);
         take("--layers", &ThrowOptions::layers);
         const bool is_simple = rules_.physics == ThrowPhysics::simple;
-        if (!is_simple && !given_.contains("--points") && rules_.fuse < infinity)
+        // A ball rolls on for minutes, so its fuse ends the flight, as in the window.
+        if (!is_simple && !given_.contains("--points")) {
+            if (!given_.contains("--fuse")) rules_.fuse = ThrowSetup::usual_fuse;
             rules_.points = static_cast<int>(std::min<double>(rules_.fuse / rules_.step + 2, ThrowOptions::max_points));
+        }
         for (const auto& [name, is_idle, when] :
              {std::tuple("--wind", rules_.drag == 0, "without --drag"),
               {"--bounciness", rules_.bounces == 0, "without --bounces"},

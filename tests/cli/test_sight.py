@@ -53,6 +53,11 @@ class Landing(CommandTest):
                 self.assertLessEqual(math.dist(thrown["end"], (8, 0, -7)), 1.5)
                 self.assertAlmostEqual(math.hypot(*solution["velocity"]), 12)
 
+    def test_a_ball_goes_off_by_default_and_sleeps_if_it_is_given_the_points(self):
+        found = self.json("aim", COVER, "--from=0,1.6,0", "--land=8,0,-7", "--speed=12", "--physics=godot")
+        self.assertEqual({(solution["ended_by"], round(solution["time"], 9)) for solution in found["solutions"]}, {("fuse", 3)})
+        self.assertEqual(self.json("throw", COVER, "--from=0,1,3", "--velocity=1,0,0", "--physics=godot", "--points=9000")["ended_by"], "rest")
+
     def test_misses_and_refusals(self):
         aim = ("aim", COVER, "--speed=4", "--bounces=9")
         missed = self.json(*aim, "--from=7,1,-2.5", "--land=7,0,-4.5")
