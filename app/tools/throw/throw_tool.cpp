@@ -37,7 +37,7 @@ public:
         if (handles_.is_hot(target_handle)) return "Drag the target anywhere in the air.";
         if (aiming_.points_at_opening())
             return "Click to aim through this opening. Shift-click aims at what is behind it.";
-        return "Click a surface or an opening to aim at it. Drag the launcher or its arrow.";
+        return "Click a floor to land there, or a wall or an opening to aim at it. Drag the launcher.";
     }
 
     void reset(Context& context) override {
